@@ -26,7 +26,7 @@ export default defineConfig(({ isSsrBuild }) =>
           ssrEmitAssets: true,
           minify: true,
           license: { fileName: 'licenses.md' },
-          rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+          rolldownOptions: { input: ['src/cli/greychain.ts', 'src/cli/thread.ts'], output: { chunkFileNames: '[name]-[hash].js' } },
         },
       }
     : {

@@ -1,6 +1,7 @@
 import type { Signature } from '../model/alerts';
 import { RAISED } from '../model/chain';
 import type { Checkpoint } from '../model/task';
+import { signatureFor } from '../model/telemetry';
 import { BurstIndex } from './burst-index';
 import { weigh, type Scene } from './evidence';
 import { threatKey, type Folded } from './fold';
@@ -19,7 +20,7 @@ import { recoverStages } from './recover/stages';
 import { KEPT } from './weights';
 
 export interface Analysis extends Scene {
-  /** Those of the alerts, then any that only a supplied matrix names. */
+  /** Those of the alerts, then any that only a supplied matrix or a detector names. */
   threats: Signature[];
   /** The analyst's rules, with what each matches. */
   rules: Knowledge['rules'];
@@ -39,8 +40,11 @@ export async function analyse(
   checkpoint: Checkpoint,
 ): Promise<Analysis> {
   const known = new Set(seen.map(({ name }) => threatKey(name)));
-  const unseen = knowledge.given.filter(({ threat }) => !known.has(threatKey(threat)) && known.add(threatKey(threat)));
-  const threats = [...seen, ...unseen.map(({ threat }) => ({ name: threat, attack: [], classes: [] }))];
+  const unseen = [
+    ...knowledge.given.map(({ threat }) => threat),
+    ...knowledge.measured.flatMap((profiles) => profiles.threats.map(({ label }) => signatureFor(label))),
+  ].filter((name) => !known.has(threatKey(name)) && known.add(threatKey(name)));
+  const threats = [...seen, ...unseen.map((name) => ({ name, attack: [], classes: [] }))];
   const meanings = threats.map((signature) =>
     meaningOf(signature, knowledge.corrections.get(threatKey(signature.name))),
   );

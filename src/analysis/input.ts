@@ -3,6 +3,7 @@ import type { Meaning } from '../catalog/meaning';
 import type { AlertTable, Signature } from '../model/alerts';
 import type { Device, Inventory } from '../model/inventory';
 import type { GivenCell, MatrixSettings } from '../model/matrix';
+import type { Profiles } from '../model/telemetry';
 import type { Rule } from '../model/triage';
 import type { Grader } from './matrix/grader';
 
@@ -26,6 +27,8 @@ export interface Holdings {
 export interface Knowledge {
   /** Later cells override earlier ones. */
   given: GivenCell[];
+  /** What detectors have measured of their threats and of normal devices. */
+  measured: Profiles[];
   /** The analyst's kind for a signature. */
   corrections: ReadonlyMap<string, KindId>;
   settings: MatrixSettings;

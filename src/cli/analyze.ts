@@ -1,34 +1,24 @@
-import { createWriteStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { parseArgs } from 'node:util';
 import { Case, newDocument } from '../engine/case';
 import { EXPORT_FORMATS, exportCase } from '../engine/export';
 import { parseMapping, type Mapping } from '../engine/mapping';
 import { summariesOf } from '../engine/queries/overview';
-import type { Question, Upload } from '../engine/sources';
+import type { Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
 import { DEFAULT_MATRIX_SETTINGS } from '../model/matrix';
-import {
-  DATE_ORDERS,
-  ROLES,
-  type ColumnChoice,
-  type Content,
-  type SourceOptions,
-  type SourceSummary,
-} from '../model/source';
+import { ROLES, type ColumnChoice, type Content, type SourceOptions } from '../model/source';
 import type { Entry } from '../model/triage';
-import { counted, numeral, quoted } from '../model/words';
-import { asInputError, uploadsAt } from './files';
+import { quoted } from '../model/words';
+import { asInputError, uploadsAt, writeOut } from './files';
+import { insistOn, warnAbout } from './messages';
+import { many, one, oneOf, TIME_OPTIONS, timingFrom, within } from './options';
 import { tools } from './tools';
 
-const [one, many] = [{ type: 'string' }, { type: 'string', multiple: true }] as const;
 const OPTIONS = {
-  ...{ inventory: many, matrix: many, mapping: one, column: many, zone: one, year: one, 'date-order': one },
+  ...{ inventory: many, matrix: many, mapping: one, column: many, ...TIME_OPTIONS },
   ...{ rho: one, reference: one, format: one, chain: many, out: one },
 };
-const LISTED_REJECTIONS = 10;
 
 export async function analyze(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
@@ -47,9 +37,7 @@ export async function analyze(args: string[]): Promise<void> {
   const { files, headers, threats, format: _format, version: _version, ...mapped } = await mappingAt(values.mapping);
   const common: SourceOptions = {
     ...mapped,
-    zone: values.zone ?? mapped.zone,
-    year: within('--year', 1980, 2099, values.year) ?? mapped.year,
-    dateOrder: oneOf('--date-order', DATE_ORDERS, values['date-order']) ?? mapped.dateOrder,
+    ...timingFrom(values, mapped),
     columns: values.column ? columnsFrom(values.column) : mapped.columns,
   };
 
@@ -68,27 +56,9 @@ export async function analyze(args: string[]): Promise<void> {
   }
 
   const open = await Case.open(tools, { ...newDocument(), settings, journal: correctionsFrom(threats) });
-  const { failures, questions } = await open.add(uploads, headers);
-  const problems = [...failures.map(({ name, message }) => `${name}: ${message}`), ...questions.map(howToAnswer)];
-  if (problems.length) throw new InputError(problems.join('\ngreychain: '));
+  insistOn(await open.add(uploads, headers));
   summariesOf(open.picture).forEach(warnAbout);
-
-  const pieces = Readable.from(await exportCase(open.picture, format, values.chain));
-  if (values.out) await pipeline(pieces, createWriteStream(values.out)).catch(asInputError(values.out));
-  else await pipeline(pieces, process.stdout, { end: false });
-}
-
-function oneOf<T extends string>(option: string, choices: readonly T[], value?: string): T | undefined {
-  const choice = choices.find((other) => other === value?.toLowerCase());
-  if (value !== undefined && !choice)
-    throw new InputError(`${option} takes one of ${choices.join(', ')}, not ${quoted(value)}`);
-  return choice;
-}
-
-function within(option: string, low: number, high: number, value?: string): number | undefined {
-  if (value === undefined) return undefined;
-  if (Number(value) >= low && Number(value) <= high) return Number(value);
-  throw new InputError(`${option} takes a number from ${low} to ${high}, not ${quoted(value)}`);
+  await writeOut(await exportCase(open.picture, format, values.chain), values.out);
 }
 
 async function mappingAt(path?: string): Promise<Mapping> {
@@ -115,21 +85,3 @@ const correctionsFrom = (threats: Mapping['threats']): Entry[] =>
     ...{ id: `mapping-${i + 1}`, at: 0, by: '', note: '', summary: `Read ${quoted(threat)} as ${kind}` },
     action: { type: 'correct', threat, kind },
   }));
-
-function howToAnswer({ name, doubt, message, preview }: Question): string {
-  const guess = Object.entries(preview.columns).flatMap(([role, field]) =>
-    field ? [`--column ${role}=${/^column (\d+)$/.exec(field)?.[1] ?? JSON.stringify(field)}`] : [],
-  );
-  const advice = {
-    columns: `name the columns with --column ROLE=FIELD or with --mapping FILE.${guess.length > 2 ? ` A guess to check: ${guess.join(' ')}` : ''}`,
-    dateOrder: 'add --date-order dmy or --date-order mdy',
-    year: 'add --year YYYY',
-  };
-  return `${name}: ${message}; ${advice[doubt]}`;
-}
-
-function warnAbout({ name, format, holds, imported, skipped, rejectedCount, rejected, assumed }: SourceSummary): void {
-  const counts = `${counted(imported, 'record')} read, ${numeral(skipped)} skipped, ${numeral(rejectedCount)} rejected.`;
-  console.error([`${name} (${holds}, ${format}): ${counts}`, ...assumed].join(' '));
-  for (const { line, reason } of rejected.slice(0, LISTED_REJECTIONS)) console.error(`  line ${line}: ${reason}`);
-}

@@ -1,6 +1,8 @@
-import { openAsBlob } from 'node:fs';
+import { createWriteStream, openAsBlob } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import type { Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
@@ -22,4 +24,10 @@ export async function uploadsAt(path: string, name = basename(path)): Promise<Up
   }
   const members = (await readdir(path).catch(asInputError(path))).filter((member) => !member.startsWith('.')).sort();
   return (await Promise.all(members.map((member) => uploadsAt(join(path, member), `${name}/${member}`)))).flat();
+}
+
+/** To the file at `path`, or else to standard output. */
+export async function writeOut(pieces: Iterable<string>, path?: string): Promise<void> {
+  if (path) await pipeline(Readable.from(pieces), createWriteStream(path)).catch(asInputError(path));
+  else await pipeline(Readable.from(pieces), process.stdout, { end: false });
 }

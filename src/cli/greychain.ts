@@ -5,19 +5,36 @@ import { VERSION } from '../model/version';
 const USAGE = `Usage:
   greychain [--port N]           serve the page on 127.0.0.1 and print its URL
   greychain analyze FILE...      analyse alert files, archives or folders
+  greychain train FILE...        train a detector on telemetry
+  greychain detect MODEL FILE    label each record of FILE; further files are joined to it
 
 Options of analyze:
   --inventory FILE               a device list or a scan report; may be repeated
   --matrix FILE                  a threat-device matrix of High, Medium and Low
   --mapping FILE                 columns, sites and other answers, as the page saves them
   --column ROLE=FIELD            which column holds what, such as signature=10; may be repeated
-  --zone IANA                    the zone of times that name none (default UTC)
-  --year YYYY                    the year of times that name none (default: from the file's date)
-  --date-order dmy|mdy           how to read 03/04/2026
   --rho N                        the matrix's resolution factor, above 0 and up to 1 (default 0.5)
   --reference overall|device     the matrix's reference vector (default overall)
   --format FORMAT                json (default), csv, stix, afb, navigator or html
   --chain ID                     export only this chain; may be repeated
+
+Options of train:
+  --detector KIND                automl (default)
+  --label COLUMN                 the column with the labels (default: by its name)
+  --normal LABEL                 the label of normal records (default: by its name)
+  --binary                       learn only whether a record is an attack
+  --budget SECONDS               how long it may take, reading included (default 120)
+  --seed N                       (default 1)
+  --threshold SHARE|mean         the Shapley importance that a feature needs (default 0.002)
+
+Options of train and detect:
+  --use COLUMN=USE               time, date, source, target, number, category or ignore; may be repeated
+  --inventory FILE               joins tables that know a device by different names; may be repeated
+
+Options of all three:
+  --zone IANA                    the zone of times that name none (default UTC)
+  --year YYYY                    the year of times that name none (default: from the file's date)
+  --date-order dmy|mdy           how to read 03/04/2026
   --out FILE                     write there instead of to standard output
 `;
 
@@ -25,6 +42,8 @@ async function main(args: string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h')) return void process.stdout.write(USAGE);
   if (args.includes('--version')) return console.log(VERSION);
   if (args[0] === 'analyze') return (await import('./analyze')).analyze(args.slice(1));
+  if (args[0] === 'train') return (await import('./train')).train(args.slice(1));
+  if (args[0] === 'detect') return (await import('./detect')).detect(args.slice(1));
   return (await import('./serve')).serve(args[0] === 'serve' ? args.slice(1) : args);
 }
 

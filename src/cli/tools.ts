@@ -1,10 +1,5 @@
-import { fileURLToPath } from 'node:url';
-import plain from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url&no-inline';
-import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url&no-inline';
-import { grade, locateWasm } from '../engine/grader';
+import { grade } from '../engine/grader';
 import { toolsWith } from '../engine/tools';
-
-const beside = (asset: string): string => fileURLToPath(new URL(`.${asset}`, import.meta.url));
-locateWasm({ plain: beside(plain), simd: beside(simd) });
+import './wasm';
 
 export const tools = toolsWith(grade);

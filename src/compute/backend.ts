@@ -1,25 +1,25 @@
 import * as tf from '@tensorflow/tfjs';
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
+import { wasmFiles } from './wasm-files';
 
 export type Backend = 'WebGL' | 'wasm';
 
 /** A software renderer is about twenty times slower than wasm, which shows above this many element operations. */
 const SOFTWARE_WEBGL_WORK = 1_000_000;
 
-export interface WasmFiles {
-  plain: string;
-  simd: string;
-}
+let isConfigured = false;
 
-/** Says where the wasm files are. Left alone, tfjs would look for them on a CDN. */
-export function locateWasm({ plain, simd }: WasmFiles): void {
+function configure(): void {
+  if (isConfigured) return;
+  if (!wasmFiles) throw new Error('The wasm files have not been located.');
+  isConfigured = true;
   tf.enableProdMode();
   // With threads, wasm hangs on a page that is cross-origin isolated.
   tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   setWasmPaths({
-    'tfjs-backend-wasm.wasm': plain,
-    'tfjs-backend-wasm-simd.wasm': simd,
-    'tfjs-backend-wasm-threaded-simd.wasm': simd,
+    'tfjs-backend-wasm.wasm': wasmFiles.plain,
+    'tfjs-backend-wasm-simd.wasm': wasmFiles.simd,
+    'tfjs-backend-wasm-threaded-simd.wasm': wasmFiles.simd,
   });
 }
 
@@ -42,6 +42,7 @@ export async function warmUp(): Promise<void> {
 
 /** Starts the best back end for a job of this many element operations, and says which it is. */
 export async function startBackend(work: number): Promise<Backend> {
+  configure();
   renderer ??= probeRenderer();
   const suitsWebGl = renderer === 'hardware' || (renderer === 'software' && work <= SOFTWARE_WEBGL_WORK);
   if (suitsWebGl && (await tf.setBackend('webgl'))) {
@@ -50,6 +51,12 @@ export async function startBackend(work: number): Promise<Backend> {
     tf.env().set('WEBGL_USE_SHAPES_UNIFORMS', true);
     return 'WebGL';
   }
+  return startWasm();
+}
+
+/** For work in many small steps, where a GPU's round trips would cost more than it saves. */
+export async function startWasm(): Promise<Backend> {
+  configure();
   if (await tf.setBackend('wasm')) return 'wasm';
-  throw new Error('Neither WebGL nor WebAssembly could be started.');
+  throw new Error('WebAssembly could not be started.');
 }

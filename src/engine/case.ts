@@ -58,7 +58,8 @@ export class Case {
     const { sources, document } = this.picture;
     const taken = [...sources.map(({ file }) => file.name), ...this.waiting.keys()];
     const loaded = await loadSources(uploads, taken, answers, checkpoint);
-    const name = document.name || (loaded.sources.find(({ alerts }) => alerts)?.file.name ?? '');
+    const name =
+      document.name || (loaded.sources.find(({ alerts, telemetry }) => alerts ?? telemetry)?.file.name ?? '');
     if (loaded.sources.length) await this.change({ name }, [...sources, ...loaded.sources], checkpoint);
     const questions = loaded.questions.map(({ file, ...question }) => (this.waiting.set(file.name, file), question));
     return { failures: loaded.failures, questions };
@@ -79,6 +80,14 @@ export class Case {
       this.waiting.delete(name);
     }
     return { failures, questions: questions.map(({ file: _, ...question }) => question) };
+  }
+
+  /** Adds a file that we made ourselves, in place of any earlier one of its name. */
+  async put(upload: Upload, checkpoint = unwatched): Promise<void> {
+    const { sources, failures } = await loadSources([upload], [], [], checkpoint);
+    if (!sources.length) throw new InputError(failures.at(0)?.message ?? `${upload.name} cannot be read`);
+    const others = this.picture.sources.filter(({ file }) => file.name !== upload.name);
+    await this.change({}, [...others, ...sources], checkpoint);
   }
 
   withdraw(name: string): void {

@@ -1,10 +1,12 @@
 import { analyse, type Analysis } from '../analysis/analyse';
 import { fold, threatKey, type Folded } from '../analysis/fold';
 import type { Holdings, Knowledge, Tools } from '../analysis/input';
+import type { Step } from '../analysis/link/step';
 import { Matcher } from '../analysis/matcher';
 import { revise, REVISIONS } from '../analysis/revise';
 import { KINDS, type KindId } from '../catalog/kinds';
 import type { CaseDocument } from '../model/case';
+import type { Support } from '../model/chain';
 import { deviceName } from '../model/inventory';
 import type { Checkpoint } from '../model/task';
 import { entriesOf, inForce, type Entry, type Rule } from '../model/triage';
@@ -22,6 +24,8 @@ export interface Derived {
   folded: Stage<{ folded: Folded; matcher: Matcher }>;
   analysed: Stage<Analysis>;
   revised: Stage<Analysis>;
+  /** What telemetry says of the recovered steps. */
+  supports: Stage<Map<Step, Support[]>>;
   entries: Entry[];
 }
 
@@ -62,6 +66,7 @@ export async function derive(
           ...sources.flatMap(({ matrix = [] }) => matrix),
           ...entriesOf(entries, 'cell').map(({ action }) => action.cell),
         ],
+        measured: sources.flatMap(({ detector }) => detector?.threatModel.profiles ?? []),
         corrections: new Map(
           entriesOf(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
             isKind(kind) ? [[threatKey(threat), kind]] : [],
@@ -81,7 +86,12 @@ export async function derive(
   const revised = await stage(previous?.revised, [analysed, ...entriesOf(entries, ...REVISIONS)], () =>
     revise(analysed.value, matcher, entries),
   );
-  return { folded, analysed, revised, entries };
+  const supports = await stage(previous?.supports, [revised], async () =>
+    sources.some(({ detector }) => detector) && sources.some(({ telemetry }) => telemetry)
+      ? (await import('./detection/support')).supportsFor(revised.value, matcher, sources, checkpoint)
+      : new Map<Step, Support[]>(),
+  );
+  return { folded, analysed, revised, supports, entries };
 }
 
 /** What runs on past a rule's end, or a maintenance window's, is not covered by it. */

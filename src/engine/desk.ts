@@ -75,12 +75,14 @@ export class Desk {
     return { ...added, failures: [...failures, ...added.failures] };
   }
 
-  /** A new case, empty or with the open one's inventories, matrices, rules and corrections. */
+  /** A new case, empty or with the open one's inventories, matrices, detectors, rules and corrections. */
   async start(carryOver = false): Promise<Case> {
     const from = carryOver ? this.opened?.picture : undefined;
     const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device');
     // Copied, so that deleting the old case cannot take them along.
-    const sources = await Promise.all((from?.sources ?? []).filter(({ alerts }) => !alerts).map(copyOf));
+    const sources = await Promise.all(
+      (from?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copyOf),
+    );
     const open = await this.switchTo(
       { ...newDocument(), ...(from && { settings: from.document.settings, journal }) },
       sources,

@@ -14,12 +14,12 @@ import { quoted } from '../model/words';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import type { Picture } from './picture';
+import { inPieces } from './pieces';
 import { summariesOf } from './queries/overview';
 import { explainedNodeOf, nodeOf, storyOf } from './views';
 
 /** Chains further down the list are exported without their devices at risk. */
 const FULLY_TOLD = 50;
-const PIECE_LENGTH = 2 ** 20;
 
 export const EXPORT_FORMATS = EXPORTERS.map(({ write: _, ...format }) => format);
 
@@ -123,14 +123,4 @@ function evidenceOf(picture: Picture, burst: number): Evidence[] {
     evidence[evidence.length - 1].records.push(file.table.columns.record[row]);
   }
   return evidence;
-}
-
-function* inPieces(texts: Iterable<string>): Generator<string> {
-  let piece = '';
-  for (const text of texts) {
-    if ((piece += text).length < PIECE_LENGTH) continue;
-    yield piece;
-    piece = '';
-  }
-  yield piece;
 }

@@ -1,4 +1,4 @@
-// The only way to tfjs. A front loads it on demand, since it is most of the product's size.
+// The matrix needs tfjs. A front loads it on demand, since it is most of the product's size.
 export { grade, rehearse } from '../analysis/matrix/gra';
-export { locateWasm, warmUp } from '../compute/backend';
+export { warmUp } from '../compute/backend';
 export type { Grader } from '../analysis/matrix/grader';

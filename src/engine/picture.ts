@@ -4,22 +4,13 @@ import { stepOf, type Step } from '../analysis/link/step';
 import type { Matcher } from '../analysis/matcher';
 import { chainOf, type Chain } from '../analysis/rank';
 import type { CaseDocument } from '../model/case';
-import type { Judgement } from '../model/chain';
+import type { Judgement, Support } from '../model/chain';
 import { contentId } from '../model/id';
 import { entriesOf, type Entry, type EntryOf, type Match } from '../model/triage';
 import { lowerBound, NONE } from '../table/columns';
-import { Groups } from '../table/groups';
+import { Groups, oncePer } from '../table/groups';
 import type { Derived } from './derive';
 import type { Source } from './sources';
-
-/** Computes something once for each object that it is asked about, and forgets it with that object. */
-export function oncePer<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const values = new WeakMap<K, V>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as V;
-  };
-}
 
 const alertsByBurst = oncePer(({ burstOf, bursts }: Folded) => new Groups(burstOf, bursts.count));
 
@@ -65,6 +56,10 @@ export class Picture {
 
   assignmentOf(burst: number): EntryOf<'assign'> | undefined {
     return this.owners(burst);
+  }
+
+  supportFor(step: Step): Support[] | undefined {
+    return this.derived.supports.value.get(step);
   }
 
   chainWith(burst: number): Chain | undefined {

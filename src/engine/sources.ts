@@ -1,5 +1,6 @@
 import { createSHA256 } from 'hash-wasm';
 import { v4 as randomId } from 'uuid';
+import type { Detector } from '../detectors/detector';
 import { InDoubt } from '../import/doubt';
 import { readFile, type Imported } from '../import/read';
 import { splitBlob } from '../import/split/chunks';
@@ -8,8 +9,11 @@ import { InputError } from '../model/errors';
 import type { Doubt, Preview, SavedAnswer, SourceOptions } from '../model/source';
 import { breather, type Checkpoint } from '../model/task';
 
+/** What a file held. A detector has no records, and so no layout. */
+export type Held = Omit<Imported, 'layout'> & Partial<Pick<Imported, 'layout'>> & { detector?: Detector };
+
 /** A file of the case. `file` is its text, in UTF-8. */
-export interface Source extends Imported {
+export interface Source extends Held {
   key: string;
   file: InputFile;
   sha256: () => Promise<string>;
@@ -78,6 +82,25 @@ export async function loadSources(
   return loaded;
 }
 
+const DETECTOR_MARK = /^\s*\{\s*"format"\s*:\s*"greychain-detector"/;
+
+export async function readSource(
+  file: InputFile,
+  options: SourceOptions,
+  answers: readonly SavedAnswer[],
+  checkpoint: Checkpoint,
+): Promise<Held> {
+  if (!DETECTOR_MARK.test(await file.blob.slice(0, 100).text())) return readFile(file, options, answers, checkpoint);
+  const detector = await (await import('../detectors/file')).readDetector(file.blob);
+  const counts = { imported: 0, skipped: 0, rejectedCount: 0, rejected: [], assumed: [] };
+  return {
+    detector,
+    options: {},
+    summary: { name: file.name, holds: 'detector', format: detector.learned.kind, ...counts },
+    preview: { header: '', fields: [], rows: [], columns: {} },
+  };
+}
+
 async function loadOne(
   file: InputFile,
   options: SourceOptions,
@@ -86,7 +109,7 @@ async function loadOne(
   into: Loaded,
 ): Promise<void> {
   try {
-    const imported = await readFile(file, options, answers, checkpoint);
+    const imported = await readSource(file, options, answers, checkpoint);
     const sha256 = (): Promise<string> => sha256Of(file.original ?? file.blob);
     into.sources.push({ ...imported, key: randomId(), file, sha256 });
   } catch (error) {
@@ -98,7 +121,7 @@ async function loadOne(
   }
 }
 
-function freeName(name: string, taken: Set<string>): string {
+export function freeName(name: string, taken: Set<string>): string {
   let free = name;
   for (let copy = 2; taken.has(free); copy++) free = `${name} (${copy})`;
   taken.add(free);

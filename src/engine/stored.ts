@@ -1,24 +1,22 @@
 // An open case to its stored form, and back.
 import { layoutOf } from '../import/layouts';
-import { readFile, type Imported } from '../import/read';
 import type { StoredCase, StoredSource } from '../model/case';
 import type { Checkpoint } from '../model/task';
 import { VERSION } from '../model/version';
 import type { Bundle } from '../storage/case-file';
 import type { Picture } from './picture';
-import type { Source } from './sources';
+import { readSource, type Held, type Source } from './sources';
 
 /** What reading a source gave, less what cannot be stored. */
-export type ParsedSource = Omit<Imported, 'layout'>;
+export type ParsedSource = Omit<Held, 'layout'>;
 
-export const parsedOf = ({ summary, preview, options, alerts, inventory, matrix }: Source): ParsedSource => ({
-  summary,
-  preview,
-  options,
-  alerts,
-  inventory,
-  matrix,
-});
+export const parsedOf = ({
+  key: _key,
+  file: _file,
+  sha256: _sha256,
+  layout: _layout,
+  ...parsed
+}: Source): ParsedSource => parsed;
 
 export const stampOf = ({ options }: Pick<StoredSource, 'options'>): string =>
   JSON.stringify([
@@ -44,6 +42,8 @@ export async function restoreSource(
 ): Promise<Source> {
   const { key, name, modified, options, sha256 } = stored;
   const file = { name, modified, blob };
-  const imported = parsed ? { ...parsed, layout: await layoutOf(blob) } : await readFile(file, options, [], checkpoint);
+  const imported = parsed
+    ? { ...parsed, layout: parsed.detector ? undefined : await layoutOf(blob) }
+    : await readSource(file, options, [], checkpoint);
   return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
 }

@@ -3,7 +3,7 @@ import type { Analysis } from '../analysis/analyse';
 import { devicesAtRisk } from '../analysis/at-risk';
 import { judgingCell } from '../analysis/evidence';
 import { accountOf, linkReason, scoreReasons, titleOf } from '../analysis/explain/chain';
-import { burstReasons, hypothesisOf, recoveryReasons } from '../analysis/explain/node';
+import { burstReasons, hypothesisOf, recoveryReasons, supportReason } from '../analysis/explain/node';
 import { stageOf, threatName } from '../analysis/explain/phrases';
 import { isGreyed } from '../analysis/grey';
 import type { Step } from '../analysis/link/step';
@@ -15,7 +15,8 @@ import { LEVELS } from '../model/matrix';
 import type { Period } from '../model/time';
 import { NONE } from '../table/columns';
 import { best } from '../table/order';
-import { oncePer, type Picture } from './picture';
+import { oncePer } from '../table/groups';
+import type { Picture } from './picture';
 
 /** The paper numbers threats and devices. A name that ends in a number, as its `Threat2` and `D3` do, keeps it. */
 const numberFor = (name: string, index: number): string =>
@@ -51,14 +52,18 @@ export function nodeOf(picture: Picture, step: Step): Node {
     severity: SEVERITIES[step.severity],
     level: cell === NONE ? undefined : LEVELS[matrix.levels[cell]],
     judgement: recovery ? undefined : picture.judgementOf(burst),
-    hypothesis: recovery && hypothesisOf(analysis, step, recovery),
+    hypothesis: recovery && { ...hypothesisOf(analysis, step, recovery), support: picture.supportFor(step) },
   };
 }
 
 export function explainedNodeOf(picture: Picture, step: Step): ExplainedNode {
   const { analysis } = picture;
   const reasons = step.recovery
-    ? recoveryReasons(analysis, step, step.recovery)
+    ? recoveryReasons(analysis, step, step.recovery).toSpliced(
+        1,
+        0,
+        ...(picture.supportFor(step) ?? []).map(supportReason),
+      )
     : burstReasons(analysis, step.burst, picture.chainWith(step.burst) !== undefined);
   return { ...nodeOf(picture, step), reasons };
 }

@@ -1,6 +1,6 @@
-import Papa from 'papaparse';
 import { endsOf } from '../model/chain';
 import { isoTime } from '../model/time';
+import { csvLine } from './csv-line';
 import { auditLines, INFERRED, markedName, type Dossier, type Exporter, type FiledNode } from './exporter';
 
 // Timesketch needs the first three.
@@ -26,15 +26,12 @@ const COLUMNS: Record<string, (node: FiledNode) => unknown> = {
   reasons: ({ reasons }) => reasons.join(' '),
 };
 
-// Papa's own pattern misses a formula that has a line break in it.
-const line = (cells: unknown[]): string => `${Papa.unparse([cells], { escapeFormulae: /^[=+\-@\t\r]/ })}\r\n`;
-
 function* write(dossier: Dossier): Generator<string> {
-  yield line([...Object.keys(COLUMNS), 'audit']);
+  yield csvLine([...Object.keys(COLUMNS), 'audit']);
   // A table has no place for metadata, so the first row carries it.
   let audit = auditLines(dossier.audit).join(' | ');
   for (const node of dossier.nodes()) {
-    yield line([...Object.values(COLUMNS).map((cellOf) => cellOf(node)), audit]);
+    yield csvLine([...Object.values(COLUMNS).map((cellOf) => cellOf(node)), audit]);
     audit = '';
   }
 }

@@ -1,20 +1,9 @@
+import { keyOf } from '../model/names';
+
 /** A record as a parser gives it: flat or nested. */
 export type Fields = Record<string, unknown>;
 
 export const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
-
-// What Elasticsearch, Splunk and Azure wrap around an event.
-const WRAPPER = /^(?:_source|result|properties|fields)(?:\.|$)/;
-
-/** A field's name without case, accents, punctuation, wrappers or units, so that `Src IP` and `src_ip` are one. */
-export function keyOf(name: string): string {
-  return name
-    .replace(WRAPPER, '')
-    .replace(/\.keyword$|\s*[([][^)\]]*[)\]]$/, '')
-    .normalize('NFD')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
 
 /** Field names as one line of text, for the tables of usual names. */
 export const names = (list: string): string[] => list.trim().split(/\s+/).map(keyOf);

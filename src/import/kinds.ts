@@ -1,23 +1,24 @@
 import { InputError } from '../model/errors';
+import { keyOf } from '../model/names';
 import type { ColumnChoice, Content } from '../model/source';
 import type { AlertFormat } from './alerts/format';
 import { PLAIN_KEYS } from './alerts/names';
-import { keyOf } from './fields';
 import { fieldTest } from './formats';
 import { INVENTORY_FORMATS, type InventoryFormat } from './inventory/formats';
 import { FACT_KEYS, type Fact } from './inventory/names';
 import type { Layout } from './layouts/layout';
 import { isMatrix } from './matrix';
+import { isNumeric, labelIn, mostly, showsNormal, valuesIn } from './telemetry/roles';
 
 type Recognised =
   | { holds: 'alerts'; format?: AlertFormat }
   | { holds: 'inventory'; format?: InventoryFormat }
-  | { holds: 'matrix'; format?: undefined };
+  | { holds: 'matrix' | 'telemetry'; format?: undefined };
 
-const TABULAR = ['csv', 'json', 'jsonl'];
+const TABULAR = ['csv', 'json', 'jsonl', 'arff'];
 const DEVICE_FACTS: Fact[] = ['os', 'zone', 'ports', 'network', 'until'];
 
-/** Tells alerts, inventories and matrices apart by their content, or checks what the analyst said a file holds. */
+/** Tells alerts, inventories, matrices and telemetry apart by their content, or checks what the analyst said a file holds. */
 export function contentOf(
   layout: Layout,
   stated: Content | undefined,
@@ -44,12 +45,18 @@ export function contentOf(
       !describesDevices &&
       (plainly('time') || !shows('name') || !!columns.hostName));
 
+  const isTimed = plainly('time') || labelIn(layout) !== undefined;
+
   const recognise = (): Content => {
     if (isScanReport || (format && !alertFormat)) return 'inventory';
     if (!alertFormat && isMatrix(layout)) return 'matrix';
+    if (!alertFormat && !plainly('signature') && !(describesDevices && !isTimed) && isTelemetry(layout, columns))
+      return 'telemetry';
     return alertFormat || likeAlerts || !namesDevices ? 'alerts' : 'inventory';
   };
   const holds = stated ?? recognise();
+  if (holds === 'telemetry') return { holds };
+  if (holds === 'detector') throw new InputError('it is not a detector that Greychain has saved');
   if (holds === 'inventory' && !namesDevices && !isScanReport) {
     throw new InputError('no column is known to hold a device’s name or address; call one “name” or “ip”');
   }
@@ -60,4 +67,19 @@ export function contentOf(
     throw new InputError('it is not a table of alerts, an inventory, a matrix or a log in a known format');
   }
   return holds === 'matrix' ? { holds } : holds === 'inventory' ? { holds, format } : { holds, format: alertFormat };
+}
+
+/** Numbers that alerts have too. */
+const NO_MEASURE = /port|(?:id|no|pid|rev|ttl|year|level|priority|severity|score|count|time|stamp)$|^(?:ts|column\d+)$/;
+
+/** Telemetry is mostly measurements, or has records that are labelled normal. Alerts have words for what happened. */
+function isTelemetry(layout: Layout, columns: ColumnChoice): boolean {
+  const label = labelIn(layout);
+  if (layout.id === 'arff' || (label && !columns.severity && showsNormal(layout, label))) return true;
+  const holding = (test: (value: string) => boolean) =>
+    layout.fields.filter((field) => mostly(valuesIn(layout, field), test));
+  const measures = holding(isNumeric).filter((field) => !NO_MEASURE.test(keyOf(field))).length;
+  const hasWords = columns.signature !== undefined || holding((value) => /\p{L}{3} \p{L}{3}/u.test(value)).length > 0;
+  if (layout.unnamed || columns.severity) return false;
+  return hasWords ? measures >= Math.max(4, layout.fields.length / 2) : measures >= 2;
 }

@@ -1,7 +1,7 @@
 import { isPlaceholder } from '../model/address';
 import { levelOf, LEVELS, type GivenCell, type Level } from '../model/matrix';
+import { keyOf } from '../model/names';
 import { plainWords, quoted } from '../model/words';
-import { keyOf } from './fields';
 import { isKnownColumn } from './layouts/header';
 import { TAKEN, type Layout, type Reader } from './layouts/layout';
 

@@ -3,13 +3,14 @@ import { InputError } from '../model/errors';
 import type { Inventory } from '../model/inventory';
 import { LIMITS } from '../model/limits';
 import type { GivenCell } from '../model/matrix';
+import { keyOf } from '../model/names';
 import type { ColumnChoice, Preview, SavedAnswer, SourceOptions, SourceSummary } from '../model/source';
 import type { Checkpoint } from '../model/task';
+import type { Telemetry } from '../model/telemetry';
 import { byteSize, clipped, counted, quoted } from '../model/words';
 import { columnsOf, doubtAbout, guessColumns, keysFor } from './alerts/columns';
 import { readAlerts } from './alerts/read';
 import { InDoubt } from './doubt';
-import { keyOf } from './fields';
 import { alertFormatOf } from './formats';
 import { readInventory } from './inventory/read';
 import { contentOf } from './kinds';
@@ -21,16 +22,20 @@ import type { InputFile } from './unpack/unpack';
 
 const PREVIEW_ROWS = 6;
 
+interface Held {
+  alerts?: AlertTable;
+  inventory?: Inventory;
+  matrix?: GivenCell[];
+  telemetry?: Telemetry;
+}
+
 /** What one file held. */
-export interface Imported {
+export interface Imported extends Held {
   summary: SourceSummary;
   layout: Layout;
   preview: Preview;
   /** With any remembered answers that were used, so that the file reads the same in another browser. */
   options: SourceOptions;
-  alerts?: AlertTable;
-  inventory?: Inventory;
-  matrix?: GivenCell[];
 }
 
 /** Reads one file of UTF-8 text. Throws `InputError` if nothing in it can be used, or `InDoubt` to ask. */
@@ -50,18 +55,24 @@ export async function readFile(
   const columns = columnsOf(layout, keys);
   const preview = previewOf(layout, header, columns);
   const content = contentOf(layout, options.holds ?? (choice && 'alerts'), format, columns);
-  if (content.holds !== 'alerts' && file.blob.size > LIMITS.wholeFileBytes) {
+  if (['inventory', 'matrix'].includes(content.holds) && file.blob.size > LIMITS.wholeFileBytes) {
     throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for an inventory or a matrix`);
   }
 
-  const tally = new Tally();
-  const clock = new Clock({ ...options, modified: file.modified, usualOrder: saved?.dateOrder });
+  const timing = { ...options, modified: file.modified, usualOrder: saved?.dateOrder };
   const afterChunk = (bytes: number) => checkpoint({ doing: `Reading ${file.name}`, done: bytes / file.blob.size });
-  const reader = { tally, afterChunk };
 
-  async function read(): Promise<Pick<Imported, 'alerts' | 'inventory' | 'matrix'> & { assumed?: string[] }> {
-    if (content.holds === 'matrix') return { matrix: await readMatrix(layout, reader) };
-    if (content.holds === 'inventory') return { inventory: await readInventory(layout, content.format, clock, reader) };
+  async function read(): Promise<Held & { tally: Tally; clock: Clock; assumed?: string[] }> {
+    const fileBytes = file.blob.size;
+    if (content.holds === 'telemetry') {
+      const { readTelemetry } = await import('./telemetry/read');
+      return readTelemetry({ layout, uses: options.uses, clock: timing, fileBytes, afterChunk });
+    }
+    const [tally, clock] = [new Tally(), new Clock(timing)];
+    const reader = { tally, afterChunk };
+    if (content.holds === 'inventory')
+      return { tally, clock, inventory: await readInventory(layout, content.format, clock, reader) };
+    if (content.holds === 'matrix') return { tally, clock, matrix: await readMatrix(layout, reader) };
     const absent = Object.values(choice ?? {}).find(
       (field) => !layout.fields.some((other) => keyOf(other) === keyOf(field)),
     );
@@ -69,11 +80,11 @@ export async function readFile(
       ? `it has no column ${quoted(absent)}`
       : (choice || !format) && doubtAbout(layout, columns, !!choice);
     if (doubt) throw new InDoubt('columns', doubt);
-    return readAlerts({ layout, format, keys, columns, scale, clock, fileBytes: file.blob.size }, reader);
+    return { tally, clock, ...(await readAlerts({ layout, format, keys, columns, scale, clock, fileBytes }, reader)) };
   }
 
   try {
-    const { assumed = clock.assumed, ...held } = await read();
+    const { tally, clock, assumed = clock.assumed, ...held } = await read();
     const { imported, skipped, rejectedCount, rejected } = tally;
     if (rejectedCount && !imported && !skipped) {
       const { line, reason } = rejected[0];

@@ -41,6 +41,16 @@ export interface Hypothesis {
   /** The log that would show whether it happened. */
   check: string;
   confirmedBy?: string;
+  support?: Support[];
+}
+
+/** What a detector made of the telemetry that covers a recovered step. */
+export interface Support {
+  detector: string;
+  telemetry: string;
+  scored: number;
+  /** Each label that it gave, with the numbers of the records that it was surest of. */
+  flagged: { label: string; count: number; records: number[] }[];
 }
 
 export interface ExplainedNode extends Node {

@@ -15,6 +15,10 @@ export const LIMITS = {
   archiveEntries: 5_000,
   alerts: 30_000_000,
   signatures: 50_000,
+  telemetryColumns: 2_000,
+  /** Rows times columns, in one table. */
+  telemetryCells: 200_000_000,
+  classes: 100,
   /** Rejected rows beyond this many in one file are counted, not listed. */
   listedRejections: 100_000,
 } as const;

@@ -1,3 +1,4 @@
+import type { Use } from './telemetry';
 import type { Period } from './time';
 
 /** The parts that a field can play in an alert. `host` is the device that reported it. */
@@ -30,7 +31,8 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 export const SEVERITY_SCALES = ['4-1', '7-0', '1-3', '1-4', '1-5', '0-10', '0-15', '0-100'] as const;
 export type SeverityScale = (typeof SEVERITY_SCALES)[number];
 
-export type Content = 'alerts' | 'inventory' | 'matrix';
+export const CONTENTS = ['alerts', 'inventory', 'matrix', 'telemetry', 'detector'] as const;
+export type Content = (typeof CONTENTS)[number];
 
 /** What the analyst can say about one file. */
 export interface SourceOptions {
@@ -46,6 +48,8 @@ export interface SourceOptions {
   dateOrder?: DateOrder;
   severityScale?: SeverityScale;
   columns?: ColumnChoice;
+  /** For telemetry: the columns whose use is not left to the proposal. */
+  uses?: Record<string, Use>;
 }
 
 /** An answer kept for every file with this header. */

@@ -3,7 +3,8 @@ import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
-import { DATE_ORDERS, ROLES, SEVERITY_SCALES, type SavedAnswer, type SourceOptions } from '../model/source';
+import { CONTENTS, DATE_ORDERS, ROLES, SEVERITY_SCALES, type SavedAnswer, type SourceOptions } from '../model/source';
+import { USES } from '../model/telemetry';
 import { VERDICTS, type Verdict } from '../model/triage';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
@@ -16,7 +17,7 @@ const texts = z.array(text);
 const period = { start: number, end: number };
 
 export const sourceOptionsSchema = z.strictObject({
-  holds: z.enum(['alerts', 'inventory', 'matrix']).optional(),
+  holds: z.enum(CONTENTS).optional(),
   site: text.optional(),
   zone: text.optional(),
   clockOffset: number.optional(),
@@ -24,6 +25,7 @@ export const sourceOptionsSchema = z.strictObject({
   dateOrder: z.enum(DATE_ORDERS).optional(),
   severityScale: z.enum(SEVERITY_SCALES).optional(),
   columns: z.partialRecord(z.enum(ROLES), text.optional()).optional(),
+  uses: z.record(text, z.enum(USES)).optional(),
 }) satisfies z.ZodType<SourceOptions>;
 
 export const savedAnswerSchema = sourceOptionsSchema

@@ -34,3 +34,12 @@ export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<V>):
   if (!map.has(key)) map.set(key, create());
   return map.get(key) as V;
 }
+
+/** Computes something once for each object that it is asked about, and forgets it with that object. */
+export function oncePer<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const values = new WeakMap<K, V>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as V;
+  };
+}

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import { Case } from '../engine/case';
 import { exportCase } from '../engine/export';
-import { grade, locateWasm } from '../engine/grader';
+import { grade } from '../engine/grader';
 import { toolsWith } from '../engine/tools';
+import { locateWasm } from '../engine/wasm';
 
 const wasm = (name) => createRequire(import.meta.url).resolve(`@tensorflow/tfjs-backend-wasm/dist/${name}.wasm`);
 locateWasm({ plain: wasm('tfjs-backend-wasm'), simd: wasm('tfjs-backend-wasm-simd') });

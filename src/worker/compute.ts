@@ -1,10 +1,8 @@
 // tfjs has a thread of its own, so that it loads and starts while the engine is still reading.
-import plain from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url&no-inline';
-import simd from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url&no-inline';
 import { expose } from 'comlink';
-import { grade, locateWasm, rehearse, warmUp, type Grader } from '../engine/grader';
+import { grade, rehearse, warmUp, type Grader } from '../engine/grader';
+import './wasm';
 
-locateWasm({ plain, simd });
 // A failure here shows again, to someone who is listening, when the first matrix is asked for.
 let ready = warmUp().catch(() => undefined);
 

@@ -1,9 +1,9 @@
 import { logFor } from '../../catalog/logs';
 import type { Meaning } from '../../catalog/meaning';
 import { TACTICS } from '../../catalog/tactics';
-import type { Hypothesis } from '../../model/chain';
+import type { Hypothesis, Support } from '../../model/chain';
 import { plainTime } from '../../model/time';
-import { counted, numeral, percent, quoted } from '../../model/words';
+import { counted, listed, numeral, percent, quoted } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
 import { judgingCell } from '../evidence';
@@ -127,4 +127,12 @@ export function recoveryReasons(analysis: Analysis, step: Step, recovery: Recove
     runnerUp ? `The runner-up is ${runnerUp}.` : 'Nothing else is plausible.',
     `To check it: ${check}`,
   ];
+}
+
+export function supportReason({ detector, telemetry, scored, flagged }: Support): string {
+  const records = `${counted(scored, 'record')} of ${quoted(telemetry)} for these devices and this window`;
+  const found = listed(flagged.map(({ label, count }) => `${numeral(count)} as ${quoted(label)}`));
+  return flagged.length
+    ? `Telemetry supports it: of ${records}, ${quoted(detector)} flags ${found}.`
+    : `Telemetry shows nothing: ${quoted(detector)} finds no attack in ${records}.`;
 }

@@ -2,17 +2,19 @@
 import * as tf from '@tensorflow/tfjs';
 import { startBackend } from '../../compute/backend';
 import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
-import type { Grader } from './grader';
+import type { Block, Grader } from './grader';
 import { FEATURES } from './profiles';
 
 /** One broadcast of every threat, device and feature would not fit a texture or wasm's memory. */
 const TILE_ELEMENTS = 2 ** 21;
 const TINY = 1e-12;
 
-export const grade: Grader = async ({ threats, devices, features, A, E, exposure, meanBounds, rho, reference }) => {
+export const grade: Grader = async (input) => {
+  const { threats, devices, features, A, E, blocks = [], exposure, meanBounds, rho, reference } = input;
   const backend = await startBackend(threats * devices * features);
   const results = tf.tidy(() => {
-    const distances = distancesOf(tf.tensor2d(A, [threats, features]), tf.tensor2d(E, [devices, features]));
+    const fromAlerts = distancesOf(tf.tensor2d(A, [threats, features]), tf.tensor2d(E, [devices, features]));
+    const distances = blocks.reduce(withBlock, fromAlerts);
     const S = exposure ? tf.mul(distances, tf.tensor2d(exposure, [threats, devices])) : distances; // Eq. 4
     const [floor, ceiling] = meanBounds ?? [TINY, 1 / TINY];
     const s = tf.div(S, tf.clipByValue(tf.mean(S, 1, true), floor, ceiling)); // Eq. 5 and 6
@@ -42,6 +44,14 @@ export async function rehearse(): Promise<void> {
     (size) => new Float32Array(size),
   );
   await grade({ threats, devices, features: FEATURES, A, E, exposure, ...DEFAULT_MATRIX_SETTINGS });
+}
+
+/** A measured row is divided by its largest distance, which puts it on the others' scale. */
+function withBlock(distances: tf.Tensor, { rows, features, A, E }: Block): tf.Tensor {
+  const [threats, devices = 0] = distances.shape;
+  const own = distancesOf(tf.tensor2d(A, [rows.length, features]), tf.tensor2d(E, [devices, features]));
+  const order = Array.from({ length: threats }, (_, row) => (rows.includes(row) ? threats + rows.indexOf(row) : row));
+  return tf.gather(tf.concat([distances, tf.div(own, tf.add(tf.max(own, 1, true), TINY))]), order);
 }
 
 /** Algorithm 1: `S[i][j] = Σk |A[i][k] − E[j][k]|`. */

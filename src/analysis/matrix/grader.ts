@@ -1,6 +1,15 @@
 import type { Backend } from '../../compute/backend';
 import type { MatrixSettings } from '../../model/matrix';
 
+/** Some threats' A and E in features of their own, from telemetry. */
+export interface Block {
+  /** The rows that it replaces. */
+  rows: number[];
+  features: number;
+  A: Float32Array;
+  E: Float32Array;
+}
+
 /** Matrices are flat, row after row. */
 export interface GraInput extends MatrixSettings {
   threats: number;
@@ -10,6 +19,7 @@ export interface GraInput extends MatrixSettings {
   A: Float32Array;
   /** Each device's mean features when normal. */
   E: Float32Array;
+  blocks?: Block[];
   /** Scales each distance. */
   exposure?: Float32Array;
   /** Limits the row mean of Eq. 6, which would otherwise erase a whole row's size. */

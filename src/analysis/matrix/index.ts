@@ -10,6 +10,7 @@ import type { Knowledge } from '../input';
 import { chooseColumns, type MatrixColumn } from './columns';
 import { fitKey, fitOf } from './exposure';
 import type { Grader, GraResult } from './grader';
+import { measuredBlocks, type Measured } from './measured';
 import { FEATURES, profilesOf, subjectOf, type Setting } from './profiles';
 
 /**
@@ -32,6 +33,8 @@ export interface Matrix extends Omit<GraResult, 'backend'> {
   futile: Uint8Array;
   /** The cells that a rule has lowered. */
   ruled: Map<number, number>;
+  /** The rows that come from telemetry. */
+  measured: Map<number, Measured>;
   /** The cells that a file or the analyst set. */
   given: Map<number, GivenCell>;
 }
@@ -39,7 +42,7 @@ export interface Matrix extends Omit<GraResult, 'backend'> {
 export async function buildMatrix(
   setting: Setting,
   threats: Signature[],
-  { given, settings, rules }: Knowledge,
+  { given, measured, settings, rules }: Knowledge,
   grade: Grader,
 ): Promise<Matrix> {
   const { columns, columnOf } = chooseColumns(setting.directory, threats.length);
@@ -68,12 +71,14 @@ export async function buildMatrix(
   }
   for (const [cell, factor] of ruled) exposure[cell] *= factor;
 
+  const { blocks, sources } = measuredBlocks(measured, threats, columns, setting.directory);
   const shape = { threats: threats.length, devices: columns.length, features: FEATURES };
   const none = new Float32Array();
   const result = cells
     ? await grade({
         ...shape,
         ...profilesOf(setting, columns, columnOf),
+        blocks,
         exposure,
         meanBounds: MEAN_BOUNDS,
         ...settings,
@@ -96,6 +101,7 @@ export async function buildMatrix(
     levels,
     futile,
     ruled,
+    measured: sources,
     given: new Map<number, GivenCell>(),
   };
   applyGiven(matrix, setting, threats, given);

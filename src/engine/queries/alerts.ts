@@ -6,7 +6,8 @@ import { unwatched } from '../../model/task';
 import type { Period } from '../../model/time';
 import { capitalised } from '../../model/words';
 import { indexesWhere, lowerBound } from '../../table/columns';
-import { oncePer, type Picture } from '../picture';
+import { oncePer } from '../../table/groups';
+import type { Picture } from '../picture';
 import { chronologyOf, search } from '../search';
 import { nodeOf } from '../views';
 

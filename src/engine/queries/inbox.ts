@@ -7,7 +7,8 @@ import { endsOf, type Standing } from '../../model/chain';
 import { overlaps, type Period } from '../../model/time';
 import { gather, indexesWhere } from '../../table/columns';
 import { ascendingOrder } from '../../table/order';
-import { oncePer, type Picture } from '../picture';
+import { oncePer } from '../../table/groups';
+import type { Picture } from '../picture';
 import { nodeOf, observedBursts, periodOf, standingOf } from '../views';
 
 export interface InboxFilter {

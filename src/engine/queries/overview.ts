@@ -2,7 +2,8 @@ import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
 import type { Preview, SourceOptions, SourceSummary } from '../../model/source';
 import { counted } from '../../model/words';
-import { oncePer, type Picture } from '../picture';
+import { oncePer } from '../../table/groups';
+import type { Picture } from '../picture';
 
 const LISTED_ON_SCREEN = 200;
 

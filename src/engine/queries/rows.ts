@@ -1,9 +1,12 @@
 import { flatten } from '../../import/fields';
+import type { AlertColumns } from '../../model/alerts';
 import { InputError } from '../../model/errors';
 import type { Picture } from '../picture';
-import { isUnreadable } from '../sources';
+import { isUnreadable, type Source } from '../sources';
 
-/** An alert as its file has it. */
+type Places = Pick<AlertColumns, 'offset' | 'length' | 'record'>;
+
+/** A record as its file has it. */
 export interface SourceRow {
   source: string;
   record: number;
@@ -14,15 +17,21 @@ export async function sourceRow(picture: Picture, alert: number): Promise<Source
   if (!(alert < picture.folded.burstOf.length)) return null;
   const { file, row } = picture.locate(alert);
   const source = picture.sources.find((other) => other.file.name === file.name);
-  if (!source) return null;
-  const { offset, length, record } = file.table.columns;
-  const text = await source.file.blob
+  return source ? rowOf(source, file.table.columns, row) : null;
+}
+
+export async function rowOf(
+  { file, layout }: Source,
+  { offset, length, record }: Places,
+  row: number,
+): Promise<SourceRow> {
+  const text = await file.blob
     .slice(offset[row], offset[row] + length[row])
     .text()
     .catch((error: unknown) => {
       throw isUnreadable(error) ? new InputError(`${file.name} has changed or moved since it was added.`) : error;
     });
-  const fields = [...flatten(source.layout.parse(text) ?? { text })].filter(([, value]) => value !== '');
+  const fields = [...flatten(layout?.parse(text) ?? { text })].filter(([, value]) => value !== '');
   return { source: file.name, record: record[row], fields };
 }
 

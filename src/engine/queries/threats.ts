@@ -1,7 +1,8 @@
 import { meaningReason } from '../../analysis/explain/node';
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
-import { oncePer, type Picture } from '../picture';
+import { oncePer } from '../../table/groups';
+import type { Picture } from '../picture';
 
 const rowsOf = oncePer(({ threats, meanings, bursts, standings }: Analysis) => {
   const rows = threats.map(({ name }, threat) => {

@@ -1,7 +1,8 @@
-import { flatten, keyOf } from '../../import/fields';
+import { flatten } from '../../import/fields';
 import { Tally, TAKEN } from '../../import/layouts/layout';
 import { parseIdentifier, parseNetwork } from '../../model/address';
 import { InputError } from '../../model/errors';
+import { keyOf } from '../../model/names';
 import type { Checkpoint } from '../../model/task';
 import { lowerBound } from '../../table/columns';
 import { entryOf } from '../../table/groups';
@@ -24,7 +25,7 @@ export async function alertsWithField(
 
   for (const { name, table, firstAlert } of picture.folded.files) {
     const source = picture.sources.find(({ file }) => file.name === name);
-    if (!source) continue;
+    if (!source?.layout) continue;
     const { offset } = table.columns;
     const mark = (at: number): void => {
       const row = lowerBound(offset.length, (other) => offset[other], at);

@@ -1,8 +1,8 @@
 import { parseIdentifier } from '../../model/address';
+import { keyOf } from '../../model/names';
 import { ROLES, type ColumnChoice, type Role } from '../../model/source';
 import { quoted } from '../../model/words';
 import { best } from '../../table/order';
-import { keyOf } from '../fields';
 import type { Layout } from '../layouts/layout';
 import { readSpelling } from '../time/spellings';
 import type { AlertFormat } from './format';

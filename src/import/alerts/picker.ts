@@ -1,8 +1,9 @@
 import { isPlaceholder } from '../../model/address';
+import { keyOf } from '../../model/names';
 import { ROLES } from '../../model/source';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
-import { isFields, keyOf, type Fields } from '../fields';
+import { isFields, type Fields } from '../fields';
 import type { Keys } from './columns';
 
 /** Roles by number, for the code that runs once a record. */

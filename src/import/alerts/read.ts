@@ -1,6 +1,6 @@
 import type { AlertTable } from '../../model/alerts';
+import { keyOf } from '../../model/names';
 import type { ColumnChoice, Role, SeverityScale } from '../../model/source';
-import { keyOf } from '../fields';
 import { SKIPPED, type Layout, type Reader, type RowReader } from '../layouts/layout';
 import type { Clock } from '../time/clock';
 import { AlertBuilder } from './builder';

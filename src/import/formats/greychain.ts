@@ -1,17 +1,31 @@
-// Our own CSV export, one row a node.
+// Our own CSV files: the export, with a row for each node, and a detector's predictions.
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
+import { names, type Fields } from '../fields';
 
 /** The quote that keeps a spreadsheet from running a cell as a formula. */
 const GUARD = /^'(?=[=+\-@\t\r])/;
 
+const unguarded = (row: Fields): Fields =>
+  Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, String(cell).replace(GUARD, '')]));
+const keys = {
+  signature: names('threat'),
+  source: names('source'),
+  target: names('target'),
+  technique: [],
+  tactic: [],
+};
+
 export const greychainCsv: AlertFormat = {
   id: 'greychain-csv',
   matches: (has) => has('datetime timestamp_desc threat state chain'),
-  keys: { signature: names('threat'), source: names('source'), target: names('target'), technique: [], tactic: [] },
-  reshaper: () => (row) =>
-    // A recovered step is a hypothesis. Read back as an alert, it would become its own evidence.
-    row.state === 'recovered'
-      ? undefined
-      : Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, String(cell).replace(GUARD, '')])),
+  keys,
+  // A recovered step is a hypothesis. Read back as an alert, it would become its own evidence.
+  reshaper: () => (row) => (row.state === 'recovered' ? undefined : unguarded(row)),
+};
+
+export const greychainPredictions: AlertFormat = {
+  id: 'greychain-predictions',
+  matches: (has) => has('record label score threat detector telemetry'),
+  keys,
+  reshaper: () => (row) => (row.threat ? unguarded(row) : undefined),
 };

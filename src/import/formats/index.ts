@@ -1,11 +1,12 @@
+import { keyOf } from '../../model/names';
 import type { AlertFormat } from '../alerts/format';
-import { keyOf, names } from '../fields';
+import { names } from '../fields';
 import type { Layout } from '../layouts/layout';
 import { cefAlerts } from './cef';
 import { defender } from './defender';
 import { ecs } from './ecs';
 import { fastLogAlerts } from './fast-log';
-import { greychainCsv } from './greychain';
+import { greychainCsv, greychainPredictions } from './greychain';
 import { leefAlerts } from './leef';
 import { nozomi } from './nozomi';
 import { ocsf } from './ocsf';
@@ -22,6 +23,7 @@ const ALERT_FORMATS: AlertFormat[] = [
   leefAlerts,
   fastLogAlerts,
   greychainCsv,
+  greychainPredictions,
   wazuh,
   splunk,
   sentinel,

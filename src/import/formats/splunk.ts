@@ -1,6 +1,7 @@
 // Splunk's CSV and JSON exports, with the field names of its Common Information Model.
+import { keyOf } from '../../model/names';
 import type { AlertFormat } from '../alerts/format';
-import { isFields, keyOf, names, type Fields } from '../fields';
+import { isFields, names, type Fields } from '../fields';
 import { jsonLines } from '../layouts/json';
 import { LOG_SYNTAXES } from '../layouts/log';
 import { addPairs } from './key-values';

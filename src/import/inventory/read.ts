@@ -1,11 +1,12 @@
 import { cvesIn } from '../../catalog/cves';
 import { isPlaceholder, parseIdentifier, parseNetwork } from '../../model/address';
 import type { Device, Facts, Inventory } from '../../model/inventory';
+import { keyOf } from '../../model/names';
 import { quoted } from '../../model/words';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { entryOf } from '../../table/groups';
-import { flatten, itemsOf, keyOf, type Fields } from '../fields';
+import { flatten, itemsOf, type Fields } from '../fields';
 import { SKIPPED, TAKEN, type Layout, type Outcome, type Reader } from '../layouts/layout';
 import type { Clock } from '../time/clock';
 import { criticality, isYes, portsIn, purdueLevel } from './facts';

@@ -1,7 +1,7 @@
 import { parseIdentifier } from '../../model/address';
+import { keyOf } from '../../model/names';
 import { best } from '../../table/order';
 import { ALERT_KEYS } from '../alerts/names';
-import { keyOf } from '../fields';
 import { INVENTORY_KEYS } from '../inventory/names';
 import { CsvSplitter } from '../split/csv';
 import { readSpelling } from '../time/spellings';

@@ -1,4 +1,5 @@
 import { InputError } from '../../model/errors';
+import { arffLayout } from './arff';
 import { jsonLayout } from './json';
 import type { Head, Layout } from './layout';
 import { logLayout } from './log';
@@ -12,7 +13,7 @@ export async function layoutOf(blob: Blob): Promise<Layout> {
   if (!head.lines.length) throw new InputError('it is empty');
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).xmlLayout(head);
   if (head.bytes.subarray(0, 512).includes(0)) throw new InputError('it is not text');
-  return jsonLayout(head) ?? logLayout(head) ?? tableLayout(head);
+  return arffLayout(head) ?? jsonLayout(head) ?? logLayout(head) ?? tableLayout(head);
 }
 
 async function headOf(blob: Blob): Promise<Head> {

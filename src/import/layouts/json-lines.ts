@@ -23,6 +23,7 @@ export class JsonLinesSplitter implements Splitter {
     private readonly readerFor: (fields: string[]) => RowReader,
     private readonly tally: Tally,
     private readonly onText: (line: string, place: Place) => boolean,
+    private readonly withFlags = false,
   ) {}
 
   split(bytes: Uint8Array, offset: number, last: boolean): number {
@@ -50,7 +51,7 @@ export class JsonLinesSplitter implements Splitter {
   private readText(line: string): void {
     const isRecord = line.trim() !== '' && this.onText(line.trim(), this.place);
     if (!isRecord || !line.endsWith('\n') || line.length > LONGEST_TEMPLATE || this.learned++ >= MOST_TEMPLATES) return;
-    const template = new Template(line);
+    const template = new Template(line, this.withFlags);
     const reader = this.readerFor(template.fields);
     template.exact = Uint8Array.from(template.fields, (_, cell) => Number(reader.wants(cell)));
     this.known[Math.min(this.known.length, MOST_TRIED - 1)] = { template, reader };

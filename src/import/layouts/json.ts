@@ -58,7 +58,12 @@ function jsonLinesLayout(head: Head): Layout {
     scan(reader) {
       const { rows, tally } = reader;
       if (!rows || head.newline === '\r') return layout.scan(reader);
-      const splitter = new JsonLinesSplitter(rows, tally, (line, place) => readLine(jsonLines, reader, line, place));
+      const splitter = new JsonLinesSplitter(
+        rows,
+        tally,
+        (line, place) => readLine(jsonLines, reader, line, place),
+        reader.wantsFlags,
+      );
       return splitBlob(head.blob, head.start, splitter, reader.afterChunk);
     },
   };

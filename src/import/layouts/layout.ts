@@ -38,6 +38,8 @@ export interface Reader {
   record(record: Fields, place: Place): Outcome;
   /** Gives a reader for records that have these fields, as cells. It stands in for `record`, and spares their strings. */
   rows?: (fields: string[]) => RowReader;
+  /** JSON's `true` and `false` are among the cells. */
+  wantsFlags?: boolean;
   afterChunk?: (bytesDone: number) => Promise<void> | void;
 }
 
@@ -50,6 +52,8 @@ export interface Layout {
   sample: Map<string, string>[];
   /** The fields are only numbered, so the analyst must say what they are. */
   unnamed?: boolean;
+  /** The fields that the file declares to be categories. */
+  nominal?: string[];
   scan(reader: Reader): Promise<void>;
   /** One record again, from its own text. */
   parse(text: string): Fields | undefined;

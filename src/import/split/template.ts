@@ -2,7 +2,10 @@ import type { Cells } from '../../table/cells';
 import { firstMarked } from './bytes';
 
 const [SPACE, QUOTE, PLUS, DASH, DOT, ZERO, NINE, BACKSLASH] = [32, 34, 43, 45, 46, 48, 57, 92];
-const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|(-?\d[\d.eE+-]*)|[[\]{}]/g;
+const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|(-?\d[\d.eE+-]*)|(true|false)|[[\]{}]/g;
+const [NUMBER, STRING, FLAG] = [0, 1, 2];
+/** Four letters each. */
+const [TRUE, FALS] = [0x74727565, 0x66616c73];
 const encoder = new TextEncoder();
 
 export const NO_MATCH = -1;
@@ -19,18 +22,20 @@ export class Template {
   private readonly skeleton: DataView;
   /** For each value, where the skeleton before it ends. A last entry ends the line. */
   private readonly stops: Int32Array;
-  private readonly isString: Uint8Array;
+  private readonly kinds: Uint8Array;
 
-  /** From a line that `JSON.parse` has accepted, with its line ending. */
-  constructor(line: string) {
+  /** From a line that `JSON.parse` has accepted, with its line ending. Booleans are values only `withFlags`. */
+  constructor(line: string, withFlags = false) {
     const [pieces, kinds, open] = [[] as string[], [] as number[], [] as string[]];
     let [path, from] = ['', 0];
-    for (const { 0: token, 1: text, 2: colon, 3: number, index } of line.matchAll(TOKEN)) {
+    for (const { 0: token, 1: text, 2: colon, 3: number, 4: flag, index } of line.matchAll(TOKEN)) {
       if (colon) path = [open.at(-1), JSON.parse(text) as string].filter(Boolean).join('.');
-      else if (text || number) {
-        pieces.push(line.slice(from, index + Number(!number)));
-        from = index + token.length - Number(!number);
-        kinds.push(Number(!number));
+      else if (text || number || flag) {
+        if (flag && !withFlags) continue;
+        const quotes = text ? 1 : 0;
+        pieces.push(line.slice(from, index + quotes));
+        from = index + token.length - quotes;
+        kinds.push(text ? STRING : number ? NUMBER : FLAG);
         this.fields.push(path);
       } else if ('[{'.includes(token)) open.push(path);
       else path = open.pop() ?? '';
@@ -39,12 +44,12 @@ export class Template {
     let length = 0;
     this.stops = Int32Array.from(pieces, (piece) => (length += encoder.encode(piece).length));
     this.skeleton = new DataView(encoder.encode(pieces.join('')).buffer);
-    this.isString = Uint8Array.from(kinds);
+    this.kinds = Uint8Array.from(kinds);
   }
 
   /** Fills the cells if the line at `start` has this shape, and gives where the next line starts. */
   match(cells: Cells, start: number): number {
-    const { skeleton, stops, isString, exact } = this;
+    const { skeleton, stops, kinds, exact } = this;
     const { bytes, view } = cells;
     const size = bytes.length;
     let at = start;
@@ -55,10 +60,10 @@ export class Template {
       for (; i + 4 <= stop; i += 4, at += 4)
         if (view.getInt32(at, true) !== skeleton.getInt32(i, true)) return NO_MATCH;
       for (; i < stop; i++, at++) if (bytes[at] !== skeleton.getUint8(i)) return NO_MATCH;
-      if (value === isString.length) return at;
+      if (value === kinds.length) return at;
 
       const from = at;
-      if (isString[value]) {
+      if (kinds[value] === STRING) {
         for (;;) {
           // Four bytes at a time, up to a quote, a backslash or a control character.
           if (at + 4 > size) return NO_MATCH;
@@ -78,6 +83,10 @@ export class Template {
           at += 2;
         }
         if (exact[value] && (bytes[from] === SPACE || bytes[at - 1] === SPACE)) return NO_MATCH;
+      } else if (kinds[value] === FLAG) {
+        const word = at + 5 <= size && view.getUint32(at);
+        if (word !== TRUE && (word !== FALS || bytes[at + 4] !== 101)) return NO_MATCH;
+        at += word === TRUE ? 4 : 5;
       } else {
         while (at < size && isNumeric(bytes[at])) at++;
         if (at === from) return NO_MATCH;

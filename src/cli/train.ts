@@ -1,0 +1,51 @@
+import { access, constants } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { parseArgs } from 'node:util';
+import { trainOn } from '../engine/detection';
+import { accountOf } from '../engine/detection/account';
+import { InputError } from '../model/errors';
+import {
+  DETECTOR_KINDS,
+  LONGEST_BUDGET,
+  SHORTEST_BUDGET,
+  type DetectorKind,
+  type TrainingSettings,
+} from '../model/training';
+import { asInputError, writeOut } from './files';
+import { one, oneOf, timingFrom, within } from './options';
+import { insistOnColumns, load, onThreads, TELEMETRY_OPTIONS, usesFrom } from './telemetry';
+
+const OPTIONS = {
+  ...TELEMETRY_OPTIONS,
+  ...{ detector: one, label: one, normal: one, budget: one, seed: one, threshold: one },
+  binary: { type: 'boolean' },
+} as const;
+
+export async function train(args: string[]): Promise<void> {
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  if (!positionals.length) throw new InputError('train needs at least one file; see greychain --help');
+  const kind = oneOf('--detector', Object.keys(DETECTOR_KINDS) as DetectorKind[], values.detector) ?? 'automl';
+  const settings: TrainingSettings = {
+    ...{ kind, normal: values.normal, binary: values.binary },
+    budget: within('--budget', SHORTEST_BUDGET, LONGEST_BUDGET, values.budget) ?? DETECTOR_KINDS[kind].budget,
+    seed: within('--seed', 0, 2 ** 32 - 1, values.seed) ?? 1,
+    threshold: values.threshold === 'mean' ? 'mean' : within('--threshold', 0, 1, values.threshold),
+  };
+  // Found out now, not after minutes of training.
+  if (values.out) await access(dirname(values.out), constants.W_OK).catch(asInputError(values.out));
+
+  const uses = { ...usesFrom(values.use), ...(values.label !== undefined && { [values.label]: 'label' as const }) };
+  const tables = await load(positionals, { ...timingFrom(values), holds: 'telemetry', uses });
+  insistOnColumns(tables, uses);
+  const sources = [...tables, ...(await load(values.inventory, { holds: 'inventory' }, tables))];
+  let told = '';
+  const watch = ({ doing }: { doing: string }): void => {
+    if (doing !== told) console.error(`${(performance.now() / 1000).toFixed(0).padStart(4)} s  ${(told = doing)}`);
+  };
+  const names = tables.map(({ file }) => file.name);
+  const { detector, file } = await onThreads(tables, (pool) =>
+    trainOn(sources, names, settings, { pool, watch, start: performance.timeOrigin }),
+  );
+  console.error([...detector.training.notes, ...accountOf(detector)].join('\n'));
+  await writeOut([await file.text()], values.out);
+}

@@ -1,0 +1,13 @@
+import type { Run } from '../learn/data';
+
+/** What a job needs to know of its training run. `until` is by `Date.now()`, which all threads share. */
+export interface Allowance {
+  seed: number;
+  until: number;
+}
+
+/** A run that remembers whether the clock stopped it. */
+export function runFor({ seed, until }: Allowance): Run & { wasCut: boolean } {
+  const run = { seed, wasCut: false, isOver: (): boolean => (run.wasCut ||= Date.now() > until) };
+  return run;
+}

@@ -1,0 +1,108 @@
+// A trained detector. It is data alone, and this is the whole of its file's format.
+import { z } from 'zod';
+import { levelsOf } from '../learn/encode';
+import { encodingSchema, fits, modelSchema, numbers } from '../learn/schema';
+import { LIMITS } from '../model/limits';
+import type { Profiles } from '../model/telemetry';
+import { PARTIES } from './inputs/context';
+import type { Feature } from './inputs/features';
+
+// zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
+z.config({ jitless: true });
+
+export const DETECTOR_VERSION = 1;
+
+const [text, number] = [z.string(), z.number()];
+const texts = z.array(text);
+const [seconds, party] = [number.positive(), z.enum(PARTIES)];
+
+const feature = z.union([
+  z.object({ type: z.enum(['number', 'category']), column: text, of: z.enum(['source', 'target']).optional() }),
+  z.object({
+    type: z.literal('records'),
+    seconds,
+    per: party,
+    where: z.object({ column: text, value: text }).optional(),
+  }),
+  z.object({ type: z.literal('distinct'), seconds, per: party, other: party }),
+]) satisfies z.ZodType<Feature>;
+
+const profiles = z
+  .object({
+    ...{ features: texts.min(1), normal: numbers, threats: z.array(z.object({ label: text, means: numbers })) },
+    devices: z.array(z.object({ device: text, records: number.positive(), means: numbers })),
+  })
+  .refine(({ features, normal, threats, devices }) =>
+    [{ means: normal }, ...threats, ...devices].every(({ means }) => means.length === features.length),
+  ) satisfies z.ZodType<Profiles>;
+
+/** A cluster's first feature leads it. Its importance is for each class but the normal one. */
+const threatModel = z.object({
+  clusters: z.array(z.object({ features: texts.min(1), importance: numbers })),
+  profiles,
+});
+
+/** One candidate's cross-validation. `error` is the standard error of its macro-F1. */
+const standing = z.object({
+  ...{ name: text, settings: text, stage: text, rows: number, trainingMs: number, microseconds: number },
+  ...{ macroF1: number, error: number, macroRecall: number, accuracy: number },
+});
+
+/** One feature's Shapley values for some records, and the ranks of its values among them, from 0 to 1. */
+const swarm = z.object({ feature: text, importance: number, effects: numbers, ranks: numbers });
+
+const autoMl = z.object({
+  ...{ kind: z.literal('automl'), encodings: z.array(encodingSchema), model: modelSchema, typical: numbers },
+  findings: z.object({
+    ...{ leaderboard: z.array(standing).min(1), swarms: z.array(swarm), imputation: text, rows: number },
+    imputations: z.array(z.object({ name: text, macroF1: number })),
+    selections: z.array(z.object({ name: text, features: number, macroF1: number })),
+  }),
+});
+
+const common = {
+  format: z.literal('greychain-detector'),
+  version: z.literal(DETECTOR_VERSION),
+  product: text,
+  /** The first is the normal one. */
+  classes: texts.min(2).max(LIMITS.classes),
+  /** The columns that held the times and ends in training. */
+  roles: z.partialRecord(z.enum(['time', 'date', 'source', 'target', 'label']), text.optional()),
+  training: z.object({
+    files: texts,
+    records: number,
+    seed: number,
+    budget: number,
+    seconds: number,
+    wasCut: z.boolean(),
+    notes: texts,
+  }),
+};
+
+const classifier = z
+  .object({
+    ...common,
+    features: z.array(feature).min(1),
+    /** On the records that were held back. */
+    confusion: z.array(numbers),
+    threatModel,
+    learned: z.discriminatedUnion('kind', [autoMl]),
+  })
+  .refine(
+    ({ classes, features, confusion, learned }) =>
+      [confusion, ...confusion].every(({ length }) => length === classes.length) &&
+      learned.encodings.length === features.length &&
+      learned.encodings.every((encoding, i) => 'categories' in encoding === (features[i].type === 'category')) &&
+      learned.typical.length === features.length &&
+      fits(learned.model, learned.encodings.map(levelsOf), classes.length),
+    'its parts do not fit together',
+  );
+
+export const detectorSchema = classifier;
+
+export type Detector = z.infer<typeof detectorSchema>;
+export type Learned = Detector['learned'];
+export type AutoMl = z.infer<typeof autoMl>;
+export type Standing = z.infer<typeof standing>;
+export type Swarm = z.infer<typeof swarm>;
+export type ThreatModel = z.infer<typeof threatModel>;

@@ -1,0 +1,48 @@
+// A detector as a file: JSON, with typed arrays as little-endian base64.
+import { base64ToUint8Array, uint8ArrayToBase64 } from 'uint8array-extras';
+import { InputError } from '../model/errors';
+import { LIMITS } from '../model/limits';
+import { byteSize, quoted } from '../model/words';
+import { DETECTOR_VERSION, detectorSchema, type Detector } from './detector';
+
+const ARRAYS = { Float32Array, Int32Array, Uint8Array };
+
+export function writeDetector(detector: Detector): Blob {
+  const text = JSON.stringify(detector, (_, value: unknown) =>
+    ArrayBuffer.isView(value)
+      ? {
+          array: value.constructor.name,
+          base64: uint8ArrayToBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)),
+        }
+      : value,
+  );
+  return new Blob([text, '\n'], { type: 'application/json' });
+}
+
+function revived(_: string, value: unknown): unknown {
+  const { array, base64 } = (value ?? {}) as { array?: keyof typeof ARRAYS; base64?: string };
+  return array && base64 !== undefined && Object.hasOwn(ARRAYS, array)
+    ? new ARRAYS[array](base64ToUint8Array(base64).buffer)
+    : value;
+}
+
+/** When the format changes, older files are migrated here. */
+export async function readDetector(blob: Blob): Promise<Detector> {
+  if (blob.size > LIMITS.wholeFileBytes)
+    throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for a detector`);
+  const text = await blob.text();
+  let value: { version?: unknown; product?: unknown };
+  try {
+    value = JSON.parse(text, revived) as typeof value;
+  } catch {
+    throw new InputError('it is a detector that is damaged or cut off');
+  }
+  if (Number(value.version) > DETECTOR_VERSION)
+    throw new InputError(
+      `it was saved by a newer Greychain, ${quoted(String(value.product))}; open it with that version or a later one`,
+    );
+  const { data, error } = detectorSchema.safeParse(value);
+  if (error)
+    throw new InputError(`it is a damaged detector (${[...error.issues[0].path, error.issues[0].message].join(': ')})`);
+  return data;
+}

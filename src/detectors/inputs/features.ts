@@ -1,0 +1,103 @@
+// A detector's features as data, and their values in a table.
+import type { RawColumn } from '../../learn/encode';
+import type { TelemetryColumn } from '../../model/telemetry';
+import { listed, quoted } from '../../model/words';
+import { entryOf } from '../../table/groups';
+import { distinct } from '../../table/sets';
+import { Context, type Party } from './context';
+import { joinedRows } from './join';
+import { columnCalled, stacked, type Inputs, type Table } from './table';
+
+export type Feature =
+  /** With `of`, it is a column of another table, about the device at that end. */
+  | { type: 'number' | 'category'; column: string; of?: 'source' | 'target' }
+  | { type: 'records'; seconds: number; per: Party; where?: { column: string; value: string } }
+  | { type: 'distinct'; seconds: number; per: Party; other: Party };
+
+const WHOSE = { all: '', source: ' from the source', target: ' to the target', pair: ' between the two' };
+
+export function nameOf(feature: Feature): string {
+  if ('column' in feature) return feature.of ? `${feature.column} of the ${feature.of}` : feature.column;
+  const what = feature.type === 'distinct' ? `${feature.other}s` : `${feature.where?.value ?? ''} records`.trim();
+  return `${what}${WHOSE[feature.per]} in ${feature.seconds} s`;
+}
+
+/** A number that stands for a category is spelled the same whichever way the file had it. */
+export function asCategories({ numbers, codes, texts: own }: TelemetryColumn): Required<RawColumn> {
+  const texts = [...own];
+  const known = new Map<number, number>();
+  const values = numbers.map((value, row) => {
+    if (Number.isNaN(value)) return codes?.[row] ? codes[row] - 1 : NaN;
+    return known.get(value) ?? entryOf(known, value, () => texts.push(String(Number(value.toPrecision(8)))) - 1);
+  });
+  return { values, texts };
+}
+
+const rawOf = (column: TelemetryColumn, type: 'number' | 'category'): RawColumn =>
+  type === 'number' ? { values: column.numbers } : asCategories(column);
+
+/** Why these features cannot be had from the inputs, if they cannot. */
+export function lackIn({ table, others }: Inputs, features: Feature[]): string | undefined {
+  const own = distinct(
+    features.flatMap((f) =>
+      'column' in f ? (f.of ? [] : f.column) : f.type === 'records' ? (f.where?.column ?? []) : [],
+    ),
+  );
+  const absent = own.filter((name) => !columnCalled(table, name));
+  const isExcused = table.isSparse && 2 * absent.length < own.length;
+  if (absent.length && !isExcused) return `it has no column ${listed(absent.map(quoted), 4)}`;
+
+  const foreign = features.flatMap((feature) => ('column' in feature && feature.of ? feature.column : []));
+  const unjoined = distinct(foreign).filter((name) => !others.some((other) => other.time && columnCalled(other, name)));
+  if (unjoined.length) return `it needs a second table beside it, with times and ${listed(unjoined.map(quoted))}`;
+
+  const parties = features.flatMap((f) =>
+    'column' in f ? (f.of ? 'all' : []) : f.type === 'distinct' ? [f.per, f.other] : f.per,
+  );
+  if (parties.length && !table.time) return 'no column is known to hold its times';
+  const end = (['source', 'target'] as const).find(
+    (role) => !table.roles[role] && (parties.includes(role) || parties.includes('pair')),
+  );
+  return end && `no column is known to hold the ${end}`;
+}
+
+/** Computes features one at a time, and shares the work that they have in common. */
+export class FeatureReader {
+  private context?: Context;
+  private readonly stacks = new Map<string, Table>();
+  private readonly joins = new Map<string, Int32Array>();
+  private readonly categories = new Map<string, RawColumn>();
+
+  constructor(private readonly inputs: Inputs) {}
+
+  read(feature: Feature): RawColumn {
+    if ('column' in feature) {
+      const { column, type, of } = feature;
+      return of ? this.joined(column, type, of) : this.own(this.inputs.table, column, type);
+    }
+    const context = (this.context ??= new Context(this.inputs));
+    if (feature.type === 'distinct') return { values: context.distinct(feature.seconds, feature.per, feature.other) };
+    const { seconds, per, where } = feature;
+    if (!where) return { values: context.records(seconds, per) };
+    const { values, texts } = entryOf(this.categories, where.column, () =>
+      this.own(this.inputs.table, where.column, 'category'),
+    );
+    const code = texts?.indexOf(where.value);
+    return { values: context.records(seconds, per, (row) => values[row] === code) };
+  }
+
+  private own(table: Table, name: string, type: 'number' | 'category'): RawColumn {
+    return rawOf(
+      columnCalled(table, name) ?? { name, numbers: new Float32Array(table.count).fill(NaN), texts: [] },
+      type,
+    );
+  }
+
+  private joined(name: string, type: 'number' | 'category', end: 'source' | 'target'): RawColumn {
+    const holders = this.inputs.others.filter((other) => other.time && columnCalled(other, name));
+    const other = entryOf(this.stacks, holders.map((table) => table.name).join('\0'), () => stacked(holders));
+    const rows = entryOf(this.joins, `${end} ${other.name}`, () => joinedRows(this.inputs, other, end));
+    const { values, texts } = this.own(other, name, type);
+    return { values: Float32Array.from(rows, (row) => (row < 0 ? NaN : values[row])), texts };
+  }
+}

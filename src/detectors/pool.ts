@@ -1,0 +1,56 @@
+import type { Jobs } from './jobs';
+
+export type Call = (name: keyof Jobs, args: unknown[]) => Promise<unknown>;
+
+export interface Thread {
+  call: Call;
+  stop(): void;
+}
+
+/** Runs jobs on up to `size` threads, which start when they are first needed. */
+export class Pool {
+  private readonly threads: Thread[] = [];
+  private readonly idle: Thread[] = [];
+  private readonly waiting: ((thread: Thread) => void)[] = [];
+  private readonly closing = new AbortController();
+  private readonly closed = new Promise<never>((_, reject) =>
+    this.closing.signal.addEventListener('abort', () => reject(this.closing.signal.reason as Error)),
+  );
+
+  constructor(
+    readonly size: number,
+    private readonly start: () => Thread,
+  ) {
+    this.closed.catch(() => undefined);
+  }
+
+  async run<N extends keyof Jobs>(name: N, ...args: Parameters<Jobs[N]>): Promise<Awaited<ReturnType<Jobs[N]>>> {
+    this.closing.signal.throwIfAborted();
+    const thread = await Promise.race([this.closed, this.take()]);
+    try {
+      return (await Promise.race([this.closed, thread.call(name, args)])) as Awaited<ReturnType<Jobs[N]>>;
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next(thread);
+      else this.idle.push(thread);
+    }
+  }
+
+  /** Stops the threads at once. Every job that has not finished fails with the reason. */
+  close(reason?: unknown): void {
+    this.closing.abort(reason);
+    for (const thread of this.threads.splice(0)) thread.stop();
+  }
+
+  private take(): Thread | Promise<Thread> {
+    if (!this.idle.length && this.threads.length < this.size)
+      this.idle.push(this.threads[this.threads.push(this.start()) - 1]);
+    return this.idle.pop() ?? new Promise((resolve) => this.waiting.push(resolve));
+  }
+}
+
+export const callHere: Call = async (name, args) =>
+  ((await import('./jobs')).JOBS[name] as (...rest: unknown[]) => unknown)(...args);
+
+/** For work too small to be worth a thread. */
+export const poolHere = (): Pool => new Pool(1, () => ({ call: callHere, stop: () => undefined }));

@@ -1,0 +1,115 @@
+// What the page asks about detectors and telemetry.
+import { threatKey } from '../../analysis/fold';
+import { labelsOf, UNLABELLED, type Labels } from '../../detectors/inputs/labels';
+import { survey as surveyColumns } from '../../detectors/inputs/survey';
+import { poolHere } from '../../detectors/pool';
+import { countsOf } from '../../learn/data';
+import { figuresOf } from '../../learn/metrics';
+import { InputError } from '../../model/errors';
+import { signatureFor } from '../../model/telemetry';
+import { lowerBound, NONE } from '../../table/columns';
+import { oncePer } from '../../table/groups';
+import type { Picture } from '../picture';
+import { rowOf } from '../queries/rows';
+import { accountOf } from './account';
+import { detectorsIn, pairOf, pairsIn, tableOf, telemetryIn, type TelemetrySource } from './pairs';
+
+export function workshop({ sources }: Picture) {
+  return {
+    tables: telemetryIn(sources).map(({ file, telemetry }) => ({
+      name: file.name,
+      records: telemetry.count,
+      isLabelled: !!telemetry.roles.label,
+    })),
+    detectors: detectorsIn(sources).map(({ file, detector: { learned, confusion } }) => ({
+      name: file.name,
+      kind: learned.kind,
+      macroF1: figuresOf(confusion).macroF1,
+    })),
+  };
+}
+
+const surveyOf = oncePer((source: TelemetrySource) => {
+  const table = tableOf(source);
+  let [labels, problem]: [Labels?, string?] = [];
+  try {
+    labels = labelsOf(table);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problem = error.message;
+  }
+  const counts = labels ? countsOf(labels.y, UNLABELLED + 1) : [];
+  const { fields, rows } = source.preview;
+  return {
+    ...{ records: table.count, problem, options: source.options },
+    classes: labels?.classes.map((name, label) => ({ name, count: counts[label] })) ?? [],
+    columns: surveyColumns(table, labels).map((column) => ({
+      ...column,
+      examples: [...new Set(rows.map((row) => row[fields.indexOf(column.name)]))].filter(Boolean).slice(0, 3),
+    })),
+  };
+});
+
+export function survey({ sources }: Picture, name: string) {
+  const source = telemetryIn(sources).find(({ file }) => file.name === name);
+  return source ? { name, ...surveyOf(source) } : null;
+}
+
+/** All of a detector but what it computes with, and the tables that it can or cannot score. */
+export function detector({ sources }: Picture, name: string) {
+  const found = detectorsIn(sources).find(({ file }) => file.name === name)?.detector;
+  if (!found) return null;
+  const { classes, training, confusion, threatModel, learned } = found;
+  return {
+    ...{
+      name,
+      classes,
+      training,
+      confusion,
+      kind: learned.kind,
+      findings: learned.findings,
+      clusters: threatModel.clusters,
+    },
+    account: accountOf(found),
+    figures: figuresOf(confusion),
+    tables: pairsIn(sources).flatMap((pair) =>
+      pair.detector.file.name === name ? { name: pair.source.file.name, lack: pair.applied.lack } : [],
+    ),
+  };
+}
+
+/** Why a detector gave a record its label, with the record. Nothing if either file has left the case. */
+export async function why({ sources }: Picture, detectorName: string, telemetryName: string, record: number) {
+  const pair = pairOf(sources, detectorName, telemetryName);
+  if (!pair || pair.applied.lack) return null;
+  const { telemetry } = pair.source;
+  const row = lowerBound(telemetry.count, (at) => telemetry.record[at], record);
+  if (telemetry.record[row] !== record) return null;
+  return { ...(await pair.applied.explain(row, poolHere())), row: await rowOf(pair.source, telemetry, row) };
+}
+
+/** Eq. 3: the importance of features for a chain's threats together, as the sum of that for each. */
+export function chainImportance(picture: Picture, story: string) {
+  const steps = picture.storyCalled(story)?.steps ?? [];
+  const names = new Set(
+    [
+      ...steps.flatMap(({ threat }) => (threat === NONE ? [] : picture.analysis.threats[threat].name)),
+      ...steps
+        .flatMap((step) => picture.supportFor(step) ?? [])
+        .flatMap(({ flagged }) => flagged.map(({ label }) => signatureFor(label))),
+    ].map(threatKey),
+  );
+  return detectorsIn(picture.sources).flatMap(({ file, detector: { classes, threatModel } }) => {
+    const attacks = classes.slice(1);
+    const own = [...attacks.keys()].filter((attack) => names.has(threatKey(signatureFor(attacks[attack]))));
+    const features = threatModel.clusters
+      .map(({ features: [feature], importance }) => ({
+        feature,
+        share: own.reduce((sum, attack) => sum + importance[attack], 0) / own.length,
+      }))
+      .sort((a, b) => b.share - a.share);
+    return own.length
+      ? { detector: file.name, threats: own.map((attack) => attacks[attack]), features: features.slice(0, 5) }
+      : [];
+  });
+}

@@ -1,0 +1,70 @@
+// Training and running detectors, for the page and the command line alike. Fronts load this on demand.
+import { writeDetector } from '../../detectors/file';
+import type { Pool } from '../../detectors/pool';
+import { Session, type TrainingProgress } from '../../detectors/session';
+import { train } from '../../detectors/train';
+import { countsOf } from '../../learn/data';
+import { sequence } from '../../learn/random';
+import { InputError } from '../../model/errors';
+import type { Checkpoint } from '../../model/task';
+import { LONGEST_BUDGET, SHORTEST_BUDGET, type TrainingSettings } from '../../model/training';
+import { inPieces } from '../pieces';
+import type { Source } from '../sources';
+import { aliasesIn, called, pairOf, tableOf, telemetryIn } from './pairs';
+import { predictionLines } from './predictions';
+
+export interface Workplace {
+  pool: Pool;
+  watch: (progress: TrainingProgress) => ReturnType<Checkpoint>;
+  /** When the budget began, if that was before now. */
+  start?: number;
+}
+
+export async function trainOn(
+  sources: readonly Source[],
+  names: string[],
+  settings: TrainingSettings,
+  { pool, watch, start }: Workplace,
+) {
+  const { seed, budget } = settings;
+  if (!(budget >= SHORTEST_BUDGET && budget <= LONGEST_BUDGET))
+    throw new InputError(`the budget must be from ${SHORTEST_BUDGET} to ${LONGEST_BUDGET} seconds`);
+  const tables = names.map((name) => tableOf(called(telemetryIn(sources), name)));
+  const detector = await train(tables, aliasesIn(sources), settings, new Session(pool, seed, budget, watch, start));
+  return { detector, file: writeDetector(detector) };
+}
+
+export interface Detection {
+  /** How many records got each label. */
+  counts: { label: string; count: number }[];
+  /** Why its findings cannot be alerts, if they cannot. */
+  hindrance?: string;
+  csv: (onlyAlerts: boolean) => Iterable<string>;
+}
+
+export async function detect(
+  sources: readonly Source[],
+  detector: string,
+  telemetry: string,
+  pool: Pool,
+  checkpoint?: Checkpoint,
+): Promise<Detection> {
+  const pair = pairOf(sources, detector, telemetry);
+  if (!pair) throw new InputError('the detector or the telemetry is no longer in the case');
+  const { count, time, isRelative, roles } = pair.source.telemetry;
+  const { classes } = pair.applied.detector;
+  const verdicts = await pair.applied.judge(sequence(count), pool, checkpoint);
+  return {
+    counts: countsOf(verdicts.labels, classes.length).map((records, label) => ({
+      label: classes[label],
+      count: records,
+    })),
+    hindrance:
+      !time || isRelative
+        ? 'its records have no dates'
+        : !roles.source && !roles.target
+          ? 'its records name no device'
+          : undefined,
+    csv: (onlyAlerts) => inPieces(predictionLines(pair, verdicts, onlyAlerts)),
+  };
+}

@@ -1,0 +1,61 @@
+// A case's detectors and its telemetry, brought together.
+import { Applied } from '../../detectors/apply';
+import type { Inputs, Table } from '../../detectors/inputs/table';
+import { InputError } from '../../model/errors';
+import { deviceKey, type Telemetry } from '../../model/telemetry';
+import { quoted } from '../../model/words';
+import { oncePer } from '../../table/groups';
+import type { Source } from '../sources';
+
+export type TelemetrySource = Source & { telemetry: Telemetry };
+export type DetectorSource = Source & Required<Pick<Source, 'detector'>>;
+
+export const telemetryIn = (sources: readonly Source[]) =>
+  sources.filter((source): source is TelemetrySource => !!source.telemetry);
+export const detectorsIn = (sources: readonly Source[]) =>
+  sources.filter((source): source is DetectorSource => !!source.detector);
+
+export function called<T extends Source>(sources: T[], name: string): T {
+  const found = sources.find(({ file }) => file.name === name);
+  if (!found) throw new InputError(`${quoted(name)} is not in the case`);
+  return found;
+}
+
+export const tableOf = ({ telemetry, file, options }: TelemetrySource): Table => ({
+  ...telemetry,
+  name: file.name,
+  uses: options.uses,
+});
+
+/** Lets one table name a device and another give its address. */
+export function aliasesIn(sources: readonly Source[]): Inputs['aliases'] {
+  const devices = sources.flatMap(({ inventory }) => inventory?.devices ?? []);
+  return new Map(
+    devices.flatMap(({ names, addresses }) => {
+      const keys = [...names, ...addresses].map(deviceKey);
+      return keys.map((key) => [key, keys[0]]);
+    }),
+  );
+}
+
+export interface Pair {
+  detector: DetectorSource;
+  source: TelemetrySource;
+  applied: Applied;
+}
+
+/** Every detector with every table. A pair derives its features when first asked, and keeps them until the files change. */
+export const pairsIn = oncePer((sources: readonly Source[]): Pair[] => {
+  const [tables, aliases] = [telemetryIn(sources), aliasesIn(sources)];
+  return detectorsIn(sources).flatMap((detector) =>
+    tables.map((source) => {
+      const others = tables
+        .filter((other) => other !== source && other.options.site === source.options.site)
+        .map(tableOf);
+      return { detector, source, applied: new Applied(detector.detector, { table: tableOf(source), others, aliases }) };
+    }),
+  );
+});
+
+export const pairOf = (sources: readonly Source[], detector: string, telemetry: string): Pair | undefined =>
+  pairsIn(sources).find((pair) => pair.detector.file.name === detector && pair.source.file.name === telemetry);

@@ -1,0 +1,42 @@
+// A detector's verdicts as CSV. The rows that are not normal are alerts, so the file can be added to a case as it is.
+import type { Verdicts } from '../../detectors/apply';
+import { csvCells, csvLine } from '../../export/csv-line';
+import { columnIn, signatureFor } from '../../model/telemetry';
+import { isoTime } from '../../model/time';
+import type { Pair } from './pairs';
+
+const HEADER = 'record label score time source target threat severity detector telemetry'.split(' ');
+
+/** A line for every record of the file, also for one that could not be read, unless only the alerts are wanted. */
+export function* predictionLines(
+  { detector, source }: Pair,
+  { labels, scores }: Verdicts,
+  onlyAlerts: boolean,
+): Generator<string> {
+  const { telemetry, summary } = source;
+  const { record, time, isRelative, count } = telemetry;
+  // Each text is escaped once, not once a row.
+  const cell = (text: string): string => csvCells([text]);
+  const classes = detector.detector.classes.map(cell);
+  const threats = detector.detector.classes.map((label) => cell(signatureFor(label)));
+  const [from, to] = (['source', 'target'] as const).map((end) => {
+    const { codes = [], texts = [] } = columnIn(telemetry, end) ?? {};
+    const cells = texts.map(cell);
+    return (row: number): string => cells[codes[row] - 1] ?? '';
+  });
+  const origin = csvCells([detector.file.name, source.file.name]);
+
+  yield csvLine(HEADER);
+  for (let [number, row] = [1, 0]; number <= count + summary.rejectedCount; number++) {
+    if (record[row] !== number) {
+      if (!onlyAlerts) yield csvLine([number, ...HEADER.slice(1).fill('')]);
+      continue;
+    }
+    const label = labels[row];
+    if (label || !onlyAlerts) {
+      const at = !time || isRelative || Number.isNaN(time[row]) ? '' : isoTime(time[row]);
+      yield `${number},${classes[label]},${scores[row].toFixed(4)},${at},${from(row)},${to(row)},${label ? `${threats[label]},,${origin}` : ',,,'}\r\n`;
+    }
+    row++;
+  }
+}

@@ -1,0 +1,1 @@
+export { callHere, Pool, type Call, type Thread } from '../../detectors/pool';

@@ -1,0 +1,126 @@
+import { isPlaceholder } from '../../model/address';
+import { InputError } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
+import type { Telemetry, TelemetryColumn } from '../../model/telemetry';
+import { clipped, numeral } from '../../model/words';
+import type { Cells } from '../../table/cells';
+import { resized, resizedAll } from '../../table/columns';
+import { Dictionary } from '../../table/dictionary';
+import { entryOf } from '../../table/groups';
+import type { Place } from '../split/chunks';
+import type { NumberReader } from './numbers';
+
+const [EMPTY, FALSE, TRUE] = [0, -1, -2];
+const FIRST_ROOM = 1024;
+/** More different texts than these make a column an id, not a category. */
+const MOST_TEXTS = 10_000;
+const LONGEST_TEXT = 500;
+/** A spreadsheet's error, or a value that is no finite number. */
+const NOT_A_VALUE = /^(?:#[a-z/0]+[!?]?|[+-]?(?:inf(?:inity)?|∞)|\.)$/i;
+
+export class ColumnBuilder {
+  readonly column: TelemetryColumn;
+  private readonly known = new Map<string, number>();
+  private readonly dictionary = new Dictionary((text) => this.codeOf(text));
+
+  /** A column that `isVerbatim` keeps its cells as they are spelled, also those that look like numbers. */
+  constructor(
+    name: string,
+    private readonly isVerbatim: boolean,
+    private readonly numbers: NumberReader,
+  ) {
+    this.column = { name, numbers: new Float32Array(0), texts: [] };
+  }
+
+  put(cells: Cells, cell: number, row: number): void {
+    const { column } = this;
+    const [start, end] = [cells.starts[cell], cells.ends[cell]];
+    if (start === end) return;
+    const value = this.isVerbatim ? NaN : this.numbers.read(cells.bytes, start, end);
+    if (value === value) return void (column.numbers[row] = value);
+    if (column.overflows) return;
+    const code = this.dictionary.valueOf(cells, cell);
+    if (code < 0) column.numbers[row] = code === TRUE ? 1 : 0;
+    else if (code !== EMPTY) (column.codes ??= new Int32Array(column.numbers.length))[row] = code;
+  }
+
+  resize(rows: number): void {
+    const { column } = this;
+    const { length } = column.numbers;
+    column.numbers = resized(column.numbers, rows).fill(NaN, length);
+    column.codes &&= resized(column.codes, rows);
+  }
+
+  private codeOf(cell: string): number {
+    const { column, isVerbatim } = this;
+    const text = clipped(cell.trim(), LONGEST_TEXT);
+    const key = text.toLowerCase();
+    // As a label, "none" is a class.
+    if (isVerbatim ? /^(?:[-?]?|null|nan|#?n\/a)$/.test(key) : isPlaceholder(text) || NOT_A_VALUE.test(text))
+      return EMPTY;
+    if (!isVerbatim && (key === 'true' || key === 'false')) return key === 'true' ? TRUE : FALSE;
+    if (!isVerbatim && column.texts.length >= MOST_TEXTS) column.overflows = true;
+    return entryOf(this.known, key, () => column.texts.push(isVerbatim ? text : key));
+  }
+}
+
+/** Gathers the records of one file into columns. */
+export class TelemetryBuilder {
+  count = 0;
+  private readonly builders = new Map<string, ColumnBuilder>();
+  private places = {
+    time: new Float64Array(0),
+    record: new Uint32Array(0),
+    offset: new Float64Array(0),
+    length: new Uint32Array(0),
+  };
+
+  constructor(
+    private readonly verbatim: (string | undefined)[],
+    private readonly numbers: NumberReader,
+    private readonly fileBytes: number,
+  ) {}
+
+  column(name: string): ColumnBuilder {
+    return entryOf(this.builders, name, () => {
+      if (this.builders.size >= LIMITS.telemetryColumns)
+        throw new InputError(`it has over ${numeral(LIMITS.telemetryColumns)} columns`);
+      const builder = new ColumnBuilder(name, this.verbatim.includes(name), this.numbers);
+      this.check(this.count, this.builders.size + 1);
+      builder.resize(this.places.time.length);
+      return builder;
+    });
+  }
+
+  /** Starts a record, and gives its row. */
+  begin(record: number, place: Place, time: number): number {
+    const row = this.count++;
+    if (row === this.places.time.length) {
+      this.check(this.count, this.builders.size);
+      // Sized from the share of the file read so far, so that the columns are rarely copied.
+      const expected = row ? (1.05 * row * this.fileBytes) / place.offset : 0;
+      this.resize(Math.ceil(Math.min(expected + FIRST_ROOM, LIMITS.telemetryCells / this.builders.size)));
+    }
+    const { places } = this;
+    places.time[row] = time;
+    places.record[row] = record;
+    places.offset[row] = place.offset;
+    places.length[row] = place.length;
+    return row;
+  }
+
+  finish(): Pick<Telemetry, 'count' | 'columns' | 'record' | 'offset' | 'length'> & { time: Float64Array } {
+    this.resize(this.count);
+    return { count: this.count, columns: [...this.builders.values()].map(({ column }) => column), ...this.places };
+  }
+
+  private check(rows: number, columns: number): void {
+    if (rows * columns > LIMITS.telemetryCells)
+      throw new InputError(`it has over ${numeral(LIMITS.telemetryCells)} cells`);
+  }
+
+  private resize(rows: number): void {
+    this.places = resizedAll(this.places, rows);
+    for (const builder of this.builders.values()) builder.resize(rows);
+  }
+}

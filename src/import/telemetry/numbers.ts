@@ -1,0 +1,65 @@
+import { parseIpv4 } from '../../model/address';
+import { InputError } from '../../model/errors';
+
+const [PLUS, COMMA, MINUS, POINT, ZERO, COLON, LETTER_E] = [43, 44, 45, 46, 48, 58, 101];
+const POWERS = Array.from({ length: 23 }, (_, power) => 10 ** power);
+/** Columns hold 32-bit floats. */
+const LARGEST = 3e38;
+const GROUPED = /^\d{1,3}(?:([.,' \u00a0\u202f’])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
+const decoder = new TextDecoder();
+
+/** Reads numbers from bytes. `1,234` can be read two ways, so it notes what the file's other cells show. */
+export class NumberReader {
+  /** By a mark's code: the cells that prove it a decimal mark, and those that leave it open. */
+  private readonly proven = new Uint32Array(POINT + 1);
+  private readonly open = new Uint32Array(POINT + 1);
+
+  /** `grouping` is the mark that is known to group thousands. */
+  constructor(private readonly grouping = 0) {}
+
+  /** NaN for anything but a number. */
+  read(bytes: Uint8Array, start: number, end: number): number {
+    const sign = bytes[start] === MINUS ? -1 : 1;
+    if (sign < 0 || bytes[start] === PLUS) start++;
+    let digits = 0;
+    let markAt = -1;
+    for (let at = start; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
+      else if (markAt < 0 && (bytes[at] === POINT || bytes[at] === COMMA)) markAt = at;
+      else return at === start ? NaN : sign * this.readUnusual(bytes, start, end, at);
+    }
+    if (end - start <= (markAt < 0 ? 0 : 1)) return NaN;
+    if (markAt < 0) return sign * Math.min(LARGEST, digits);
+    const [mark, decimals] = [bytes[markAt], end - markAt - 1];
+    if (decimals === 3 && markAt > start && markAt - start <= 3 && bytes[start] !== ZERO) {
+      this.open[mark]++;
+      if (mark === this.grouping) return sign * digits;
+    } else this.proven[mark]++;
+    return sign * Math.min(LARGEST, digits / (POWERS[decimals] ?? 10 ** decimals));
+  }
+
+  /** The mark that turned out to group thousands, if the file must be read again for it. */
+  misread(): number | undefined {
+    const { open, proven } = this;
+    if (open[POINT] && !proven[POINT] && proven[COMMA]) return POINT;
+    if (!open[COMMA] || proven[COMMA]) return undefined;
+    if (proven[POINT]) return COMMA;
+    throw new InputError('a comma as in “1,234” may group thousands or start decimals, and no cell settles it');
+  }
+
+  /** An exponent, or groups of thousands. */
+  private readUnusual(bytes: Uint8Array, start: number, end: number, at: number): number {
+    const isExponent = (bytes[at] | 32) === LETTER_E;
+    // Dates and addresses come here too, and most leave before they cost a string.
+    const mayBeGrouped = at - start <= 3 ? bytes[at] !== MINUS && bytes[at] !== COLON : bytes[at - 4] < ZERO;
+    if (!isExponent && !mayBeGrouped) return NaN;
+    const text = decoder.decode(bytes.subarray(start, end));
+    if (isExponent) return Math.min(LARGEST, Number(text.replace(',', '.')));
+    if (parseIpv4(text) !== undefined) return NaN;
+    const [whole, group, decimal] = GROUPED.exec(text) ?? [];
+    if (!whole) return NaN;
+    this.proven[(decimal ?? { ',': '.', '.': ',' }[group] ?? '\0').charCodeAt(0)]++;
+    return Number(whole.replaceAll(group, '').replace(',', '.'));
+  }
+}

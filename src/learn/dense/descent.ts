@@ -1,0 +1,92 @@
+// The linear core: averaged stochastic gradient descent, with a loss to choose.
+import { softmax, weightedOrder, type Dataset, type Run } from '../data';
+import { randomFrom } from '../random';
+import type { Layer } from './model';
+import type { Dense } from './scale';
+
+/** Each turns a row's outputs into how much each of them should rise. */
+const LOSSES = {
+  logistic(outputs: Float32Array, label: number): void {
+    softmax(outputs, outputs.length);
+    for (let k = 0; k < outputs.length; k++) outputs[k] = Number(k === label) - outputs[k];
+  },
+  perceptron: (outputs: Float32Array, label: number): void => pullAhead(outputs, label, 0),
+  hinge: (outputs: Float32Array, label: number): void => pullAhead(outputs, label, 1),
+};
+
+/** Acts only if the right class does not lead its nearest rival by the margin. */
+function pullAhead(outputs: Float32Array, label: number, margin: number): void {
+  let rival = label ? 0 : 1;
+  for (let k = 0; k < outputs.length; k++) if (k !== label && outputs[k] > outputs[rival]) rival = k;
+  const pull = Number(outputs[label] - outputs[rival] <= margin);
+  outputs.fill(0);
+  outputs[label] = pull;
+  outputs[rival] = -pull;
+}
+
+export interface DescentSettings {
+  loss: keyof typeof LOSSES;
+  epochs: number;
+  ridge?: number;
+  /** Sets small weights to exactly 0. Such a model is not averaged, which would undo that. */
+  lasso?: number;
+}
+
+const BATCH = 64;
+
+export function descend(
+  { values, width }: Dense,
+  data: Omit<Dataset, 'x'>,
+  { loss, epochs, ridge = 0, lasso = 0 }: DescentSettings,
+  { seed, isOver }: Run,
+): Layer {
+  const { y, classes } = data;
+  const random = randomFrom(seed);
+  // The bias is the last row.
+  const [weights, average] = [0, 1].map(() => new Float32Array((width + 1) * classes));
+  const outputs = new Float32Array(classes);
+  const firstRate = 1 / (1 + values.reduce((sum, value) => sum + value * value, 0) / y.length);
+  let snapshots = 0;
+
+  function learnFrom(row: number, rate: number): void {
+    for (let k = 0; k < classes; k++) outputs[k] = weights[width * classes + k];
+    for (let i = 0, at = row * width; i < width; i++, at++) {
+      const value = values[at];
+      if (value !== 0) for (let k = 0, w = i * classes; k < classes; k++) outputs[k] += value * weights[w++];
+    }
+    LOSSES[loss](outputs, y[row]);
+    for (let k = 0; k < classes; k++) {
+      if (Math.abs(outputs[k]) < 1e-3) continue;
+      const push = rate * outputs[k];
+      for (let i = 0, at = row * width; i < width; i++) weights[i * classes + k] += push * values[at++];
+      weights[width * classes + k] += push;
+    }
+  }
+
+  function shrink(rate: number): void {
+    const [decay, cut] = [Math.max(0, 1 - rate * ridge * BATCH), rate * lasso * BATCH];
+    for (let at = 0; at < width * classes; at++) {
+      const weight = weights[at] * decay;
+      weights[at] = weight > cut ? weight - cut : weight < -cut ? weight + cut : 0;
+    }
+  }
+
+  for (let epoch = 0; epoch < epochs && !(snapshots && isOver()); epoch++) {
+    const rate = (4 * firstRate) / (1 + epoch);
+    const order = weightedOrder(data, random);
+    // The average starts afresh half-way, to forget the first, wild steps.
+    if (epoch === epochs >> 1) snapshots = 0;
+    order.forEach((row, i) => {
+      learnFrom(row, rate);
+      if ((order.length - 1 - i) % BATCH) return;
+      shrink(rate);
+      snapshots++;
+      for (let at = 0; at < weights.length; at++) average[at] += (weights[at] - average[at]) / snapshots;
+    });
+  }
+  const result = lasso ? weights : average;
+  return {
+    weights: { rows: width, width: classes, values: result.slice(0, width * classes) },
+    bias: result.slice(width * classes),
+  };
+}

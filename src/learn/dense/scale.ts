@@ -1,0 +1,62 @@
+// Scaling and one-hot encoding, for the learners that measure distances or take gradient steps.
+import type { Matrix } from '../data';
+
+export interface Scaler {
+  centre: number[];
+  spread: number[];
+  levels: number[];
+}
+
+/** Rows one after another. */
+export interface Dense {
+  rows: number;
+  width: number;
+  values: Float32Array;
+}
+
+const FURTHEST = 5;
+
+/** Byte counts span nine orders of magnitude, and a broken sensor thirty. */
+export const squashed = (value: number): number =>
+  value > 0 ? Math.log1p(value) : value < 0 ? -Math.log1p(-value) : 0;
+
+export function fitScaler({ columns, levels, rows }: Matrix): Scaler {
+  const scaler: Scaler = { centre: [], spread: [], levels };
+  for (const column of columns) {
+    let [sum, squares] = [0, 0];
+    const origin = squashed(column[0]);
+    for (let row = 0; row < rows; row++) {
+      const value = squashed(column[row]) - origin;
+      sum += value;
+      squares += value * value;
+    }
+    scaler.centre.push(origin + sum / rows);
+    scaler.spread.push(Math.sqrt(Math.max(0, squares / rows - (sum / rows) ** 2)) || 1);
+  }
+  return scaler;
+}
+
+/** The feature that each scaled column comes from. */
+export const originsOf = ({ levels }: Pick<Scaler, 'levels'>): number[] =>
+  levels.flatMap((count, feature) => new Array<number>(count || 1).fill(feature));
+
+export function scaled(scaler: Scaler, x: Matrix, from = 0, to = x.rows): Dense {
+  const [rows, width] = [to - from, originsOf(scaler).length];
+  const values = new Float32Array(rows * width);
+  let first = 0;
+  x.columns.forEach((column, feature) => {
+    const [centre, spread, levels] = [scaler.centre[feature], scaler.spread[feature], scaler.levels[feature]];
+    for (let row = from, at = first; row < to; row++, at += width) {
+      if (levels) values[at + column[row]] = 1;
+      else values[at] = Math.max(-FURTHEST, Math.min(FURTHEST, (squashed(column[row]) - centre) / spread));
+    }
+    first += levels || 1;
+  });
+  return { rows, width, values };
+}
+
+export function denseRows({ width, values }: Dense, rows: Uint32Array): Dense {
+  const picked = new Float32Array(rows.length * width);
+  rows.forEach((row, i) => picked.set(values.subarray(row * width, (row + 1) * width), i * width));
+  return { rows: rows.length, width, values: picked };
+}

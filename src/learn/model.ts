@@ -1,0 +1,16 @@
+import type { Matrix } from './data';
+import type { Layered, Neighbours } from './dense/model';
+import { predictTrees, type Ensemble } from './trees/ensemble';
+
+export type Model = Ensemble | Layered | Neighbours;
+
+export async function denseLearners(): Promise<typeof import('./dense')> {
+  const learners = await import('./dense');
+  await learners.startWasm();
+  return learners;
+}
+
+/** A score for each class, row after row. A row's scores add up to 1. */
+export async function predict(model: Model, x: Matrix, classes: number): Promise<Float32Array> {
+  return model.type === 'trees' ? predictTrees(model, x) : (await denseLearners()).predictDense(model, x, classes);
+}

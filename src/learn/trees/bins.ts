@@ -1,0 +1,70 @@
+import type { Matrix } from '../data';
+
+/** The bins are chosen from at most this many values. */
+const SAMPLE = 20_000;
+
+/** Each value as the number of its bin. A value above `thresholds[b]` is in a bin after `b`. */
+export interface Binned {
+  rows: number;
+  columns: Uint8Array[];
+  thresholds: Float32Array[];
+}
+
+/** Few rows need few bins, and the time to search them does not shrink with the rows. */
+export const binsFor = (rows: number): number => Math.max(32, Math.min(256, rows >> 6));
+
+export function binned(x: Matrix, most = 256): Binned {
+  const thresholds = x.columns.map((column) => thresholdsOf(column, most));
+  return { rows: x.rows, thresholds, columns: x.columns.map((column, i) => binsOf(column, thresholds[i])) };
+}
+
+function thresholdsOf(column: Float32Array, most: number): Float32Array {
+  const [values, counts] = distinctIn(column);
+  // A very common value has a bin of its own, and the others share the remaining bins evenly.
+  const fair = counts.reduce((sum, count) => sum + count, 0) / most;
+  const common = counts.filter((count) => count > fair).length;
+  const share = counts.reduce((sum, count) => (count > fair ? sum : sum + count), 0) / Math.max(1, most - 2 * common);
+  const thresholds: number[] = [];
+  for (let i = 0, held = 0; i + 1 < values.length && thresholds.length + 1 < most; i++) {
+    held += counts[i];
+    if (values.length > most && held < share && counts[i] <= fair && counts[i + 1] <= fair) continue;
+    const middle = Math.fround(values[i] / 2 + values[i + 1] / 2);
+    thresholds.push(middle < values[i + 1] ? middle : values[i]);
+    held = 0;
+  }
+  return Float32Array.from(thresholds);
+}
+
+/** In ascending order, with their counts. Zeros are only counted, so that a sparse column is sampled in full. */
+function distinctIn(column: Float32Array): [values: number[], counts: number[]] {
+  let others = 0;
+  for (let row = 0; row < column.length; row++) if (column[row] !== 0) others++;
+  const step = Math.ceil(others / SAMPLE) || 1;
+  const sample = new Float32Array(Math.ceil(others / step) + Number(others < column.length));
+  for (let row = 0, skip = 0, taken = 0; row < column.length; row++) {
+    if (column[row] === 0 || skip-- > 0) continue;
+    sample[taken++] = column[row];
+    skip = step - 1;
+  }
+  const [values, counts]: number[][] = [[], []];
+  for (const value of sample.sort()) {
+    if (value === values.at(-1)) counts[counts.length - 1]++;
+    else counts[values.push(value) - 1] = value === 0 ? Math.ceil((column.length - others) / step) : 1;
+  }
+  return [values, counts];
+}
+
+function binsOf(column: Float32Array, thresholds: Float32Array): Uint8Array {
+  const bins = new Uint8Array(column.length);
+  const padded = new Float32Array(256).fill(Infinity);
+  padded.set(thresholds);
+  const zero = padded.findIndex((threshold) => threshold >= 0);
+  const first = 1 << (31 - Math.clz32(thresholds.length || 1));
+  for (let row = 0; row < column.length; row++) {
+    const value = column[row];
+    let bin = value === 0 ? zero : 0;
+    if (value !== 0) for (let step = first; step > 0; step >>= 1) if (value > padded[bin + step - 1]) bin += step;
+    bins[row] = bin;
+  }
+  return bins;
+}

@@ -1,0 +1,118 @@
+// Deep trees have many small nodes, so each node counts only the features that it tries, one at a time.
+import { lowerBound } from '../../table/columns';
+import type { Random } from '../random';
+import type { Binned } from './bins';
+import { Scanner, type Node, type Penalty, type Rows, type Split } from './splits';
+
+export interface DeepShape extends Penalty {
+  maxDepth: number;
+  /** How many features each node tries, not counting those that are constant in it. */
+  tries: number;
+}
+
+/**
+ * A node chooses its split from about this many rows of each class, and then divides all of them. Large nodes are mostly
+ * one class, and counting all of it again at every level would be most of the time that a forest takes.
+ */
+const ENOUGH_ROWS = 400;
+
+/** The rows must be listed class by class. Dividing them keeps that order. */
+export function growDeep(data: Binned, rows: Rows, shape: DeepShape, random: Random): Node {
+  const { width } = rows.targets;
+  const scanner = new Scanner(width, shape);
+  const histogram = new Float64Array(256 * (width + 1));
+  // The features that are constant in a node stand first here, and stay so for the nodes below it.
+  const features = Int32Array.from(data.columns.keys());
+  const sample = new Sample(rows);
+
+  /** Says whether the feature varies in the sample. */
+  function tryFeature(feature: number, best: Split): boolean {
+    const range = count(histogram, data.columns[feature], sample, width);
+    const [low, high] = [range >> 8, range & 255];
+    if (low < high) scanner.scan(histogram, 0, low, high, feature, sample.totals, best);
+    histogram.fill(0, low * (width + 1), (high + 1) * (width + 1));
+    return low < high;
+  }
+
+  function grow(node: Node, inherited: number): void {
+    const weight = node.totals[width];
+    const isPure = node.totals.some((sum, k) => k < width && sum > weight * (1 - 1e-9));
+    if (isPure || node.depth >= shape.maxDepth || weight < 2 * shape.minWeight) return;
+    const isWhole = sample.take(node);
+    const best = scanner.noSplit();
+    let constants = inherited;
+    for (let next = constants; next < features.length && (next - constants < shape.tries || best.feature < 0); next++) {
+      const drawn = next + Math.floor(random() * (features.length - next));
+      const feature = features[drawn];
+      features[drawn] = features[next];
+      const place = tryFeature(feature, best) ? next : constants++;
+      features[next] = features[place];
+      features[place] = feature;
+    }
+    const split = best.feature >= 0 && rows.divide(node, best, data.columns[best.feature]);
+    if (split) for (const side of [split.left, split.right]) grow(side, isWhole ? constants : inherited);
+  }
+
+  const root = rows.root();
+  grow(root, 0);
+  return root;
+}
+
+/** The rows from which a node chooses its split, side by side for the features that it tries. */
+class Sample {
+  length = 0;
+  readonly totals: number[];
+  readonly rows: Int32Array;
+  readonly slots: Uint8Array;
+  readonly weights: Float32Array;
+
+  constructor(private readonly all: Rows) {
+    const room = Math.min(all.list.length, ENOUGH_ROWS * all.targets.width);
+    [this.rows, this.slots, this.weights] = [new Int32Array(room), new Uint8Array(room), new Float32Array(room)];
+    this.totals = new Array<number>(all.targets.width + 1).fill(0);
+  }
+
+  /** Takes every n-th row of each class, at n times its weight. Says whether that was all of them. */
+  take({ from, to }: Node): boolean {
+    const { rows, slots, weights, totals } = this;
+    const { list, targets } = this.all;
+    const { width, slot, g } = targets;
+    totals.fill(0);
+    let length = 0;
+    for (let start = from, end; start < to; start = end) {
+      const label = slot[list[start]];
+      end = from + lowerBound(to - from, (i) => slot[list[from + i]], label + 1);
+      const stride = Math.ceil((end - start) / ENOUGH_ROWS);
+      for (let i = start + (stride >> 1); i < end; i += stride, length++) {
+        rows[length] = list[i];
+        slots[length] = label;
+        weights[length] = g[list[i]] * stride;
+        totals[label] += weights[length];
+      }
+      totals[width] += totals[label];
+    }
+    this.length = length;
+    return length === to - from;
+  }
+}
+
+/** Fills the histogram, and gives its lowest and highest bin as the two bytes of one number. */
+function count(histogram: Float64Array, bins: Uint8Array, sample: Sample, width: number): number {
+  const { rows, slots, weights, length } = sample;
+  const stride = width + 1;
+  let low = 255;
+  let high = 0;
+  for (let i = 0; i < length; i++) {
+    const bin = bins[rows[i]];
+    if (bin < low) low = bin;
+    if (bin > high) high = bin;
+    histogram[bin * stride + slots[i]] += weights[i];
+  }
+  // These trees classify, so a bin's weight is the total of its sums.
+  for (let at = low * stride; at <= high * stride; at += stride) {
+    let weight = 0;
+    for (let k = 0; k < width; k++) weight += histogram[at + k];
+    histogram[at + width] = weight;
+  }
+  return (low << 8) | high;
+}

@@ -1,0 +1,16 @@
+// What Elasticsearch, Splunk and Azure wrap around an event.
+const WRAPPER = /^(?:_source|result|properties|fields)(?:\.|$)/;
+
+/** A field's name without case, accents, punctuation, wrappers or units, so that `Src IP` and `src_ip` are one. */
+export function keyOf(name: string): string {
+  return name
+    .replace(WRAPPER, '')
+    .replace(/\.keyword$|\s*[([][^)\]]*[)\]]$/, '')
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** A column by its name, or else by the same name in another case or spelling. */
+export const fieldCalled = (fields: string[], name: string): string | undefined =>
+  fields.find((field) => field === name) ?? fields.find((field) => keyOf(field) === keyOf(name));

@@ -1,0 +1,72 @@
+import { isPlaceholder, parseIdentifier } from './address';
+
+/** At most one column of a table has each of these roles. `target` is also the device of a table that names only one. */
+export const TELEMETRY_ROLES = ['time', 'date', 'source', 'target', 'label'] as const;
+export type TelemetryRole = (typeof TELEMETRY_ROLES)[number];
+
+/** What a column is used for. A `number` or a `category` is a feature. */
+export const USES = [...TELEMETRY_ROLES, 'number', 'category', 'ignore'] as const;
+export type Use = (typeof USES)[number];
+
+/** Patterns for the keys of columns that hold labels, best first. */
+export const LABEL_NAMES = [
+  /^labels?$/,
+  /^(?:attack|threat)(?:type|cat|category|label|name|class)$|^(?:multi|detailed)(?:label|class)$/,
+  /^(?:class|label)\d?$|^(?:normality|normalattack|groundtruth|isattack|attflag|attackflag|malicious|marker)$|(?<!flow)label$/,
+];
+
+export interface TelemetryColumn {
+  name: string;
+  /** NaN where a cell is empty or holds text. */
+  numbers: Float32Array;
+  /** For a cell that holds text, its place in `texts` plus 1. Missing in a column that has none. */
+  codes?: Int32Array;
+  texts: string[];
+  /** It has too many different texts to keep, so the later ones read as empty. */
+  overflows?: boolean;
+  /** The file itself declares it a category. */
+  isNominal?: boolean;
+}
+
+/** The records of one file of flows, logs or readings, in the file's order. */
+export interface Telemetry {
+  count: number;
+  columns: TelemetryColumn[];
+  roles: Partial<Record<TelemetryRole, string>>;
+  /** NaN for a record whose time cannot be read. */
+  time?: Float64Array;
+  /** The times only count from the start of the capture. */
+  isRelative: boolean;
+  /** As in JSON, a record may leave out a field, so a whole file may. */
+  isSparse: boolean;
+  /** Each record's number in its file, from 1, and where its bytes lie. */
+  record: Uint32Array;
+  offset: Float64Array;
+  length: Uint32Array;
+}
+
+export const textAt = (column: TelemetryColumn | undefined, row: number): string =>
+  column?.texts[(column.codes?.[row] ?? 0) - 1] ?? '';
+
+export const columnIn = (
+  { columns, roles }: Pick<Telemetry, 'columns' | 'roles'>,
+  role: TelemetryRole,
+): TelemetryColumn | undefined => columns.find(({ name }) => name === roles[role]);
+
+/** One spelling for a device's name or address. */
+export const deviceKey = (text: string): string =>
+  isPlaceholder(text) ? '' : (parseIdentifier(text)?.text ?? text).toLowerCase();
+
+/** The signature of a detector's alerts. */
+export const signatureFor = (label: string): string =>
+  `${/^-?[\d.]+$/.test(label) ? `Class ${label}` : label} (detector)`;
+
+/** A and E of Algorithm 1 as a detector measured them, over features scaled from 0 to 1. */
+export interface Profiles {
+  features: string[];
+  threats: { label: string; means: number[] }[];
+  /** Over all normal records. */
+  normal: number[];
+  /** By device, since only a case's inventory knows their types. */
+  devices: { device: string; records: number; means: number[] }[];
+}
