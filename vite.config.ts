@@ -34,6 +34,6 @@ export default defineConfig(({ isSsrBuild }) =>
         plugins: [react(), policy],
         worker: { format: 'es' },
         test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
-        build: { outDir: 'dist/page', chunkSizeWarningLimit: 1500, license: { fileName: 'licenses.md' } },
+        build: { outDir: 'dist/page', chunkSizeWarningLimit: 1500, rolldownOptions: { checks: { pluginTimings: false } }, license: { fileName: 'licenses.md' } },
       },
 );

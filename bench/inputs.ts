@@ -119,7 +119,7 @@ function* lines({ rows, format, mix }: Shape): Generator<string> {
   yield piece;
 }
 
-async function written(name: string, pieces: Iterable<string>): Promise<string> {
+export async function written(name: string, pieces: Iterable<string>): Promise<string> {
   const path = join(FOLDER, name);
   if (existsSync(path)) return path;
   mkdirSync(FOLDER, { recursive: true });

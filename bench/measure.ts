@@ -1,13 +1,15 @@
 // Each measurement runs in a new browser with an empty profile on disk, so that none warms up another.
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromium, type Page } from '@playwright/test';
+import { median } from 'd3';
 import { launchOptions } from '../e2e/chromium';
 import { FOLDER } from './inputs';
 
-const PATIENCE = 90_000;
+const PATIENCE = 330_000;
 
 export async function inBrowser<T>(work: (page: Page) => Promise<T>): Promise<T> {
   const profile = mkdtempSync(join(FOLDER, 'profile-'));
@@ -27,7 +29,7 @@ export async function inBrowser<T>(work: (page: Page) => Promise<T>): Promise<T>
 }
 
 /** A browser that has just started is busy for a while. */
-const settle = (page: Page) => page.waitForTimeout(1500);
+export const settle = (page: Page) => page.waitForTimeout(1500);
 
 export async function peerTime(page: Page, url: string, file: string): Promise<number> {
   const scripts = {
@@ -79,12 +81,8 @@ export async function timeUntil(
   return watch.evaluate(({ ms }) => ms);
 }
 
-export const CHAINS = '[aria-label="Chains"]';
-
-/** From choosing the files to the ranked list, with the longest task on the page's own thread until the graph is up. */
-export async function loadTime(page: Page, url: string, files: string[]): Promise<{ ms: number; longestTask: number }> {
-  await page.goto(url);
-  await settle(page);
+/** Starts to watch the page's own thread, and gives a way to ask for its longest task so far. 0 means under 50 ms. */
+export async function longTasks(page: Page): Promise<() => Promise<number>> {
   const tasks = await page.evaluateHandle(() => {
     const durations: number[] = [];
     new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration))).observe({
@@ -92,9 +90,19 @@ export async function loadTime(page: Page, url: string, files: string[]): Promis
     });
     return durations;
   });
+  return async () => Math.max(0, ...(await tasks.jsonValue()));
+}
+
+export const CHAINS = '[aria-label="Chains"]';
+
+/** From choosing the files to the ranked list, with the longest task on the page's own thread until the graph is up. */
+export async function loadTime(page: Page, url: string, files: string[]): Promise<{ ms: number; longestTask: number }> {
+  await page.goto(url);
+  await settle(page);
+  const longest = await longTasks(page);
   const ms = await timeUntil(page, 'change', () => page.locator('input[type=file]').setInputFiles(files), CHAINS);
   await page.waitForTimeout(1500);
-  return { ms, longestTask: Math.max(0, ...(await tasks.jsonValue())) };
+  return { ms, longestTask: await longest() };
 }
 
 /** The most memory that the page's process, workers included, has held. Linux only. */
@@ -106,4 +114,20 @@ export async function peakBytes(page: Page): Promise<number> {
   return process.platform === 'linux'
     ? Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakOf(id)))
     : NaN;
+}
+
+export const middle = (values: number[]): number => median(values) ?? NaN;
+export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+
+export async function rounds<T>(count: number, run: () => Promise<T> | T): Promise<T[]> {
+  const results: T[] = [];
+  for (let round = 0; round < count; round++) results.push(await run());
+  return results;
+}
+
+/** The milliseconds that Node takes with these arguments. */
+export function timed(args: string[]): number {
+  const start = performance.now();
+  execFileSync(process.execPath, args, { stdio: 'ignore' });
+  return performance.now() - start;
 }

@@ -1,14 +1,13 @@
 // `npm run bench [PATTERN]`: times the built product beside its baselines. docs/performance.md has the method.
-import { execFileSync } from 'node:child_process';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
-import { median } from 'd3';
 import { CLI, serve } from '../e2e/server';
+import { detectorBenchmarks } from './detectors';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
-import { CHAINS, inBrowser, loadTime, peakBytes, peerTime, timeUntil } from './measure';
+import { CHAINS, inBrowser, loadTime, middle, peakBytes, peerTime, rounds, seconds, timed, timeUntil } from './measure';
 
 const MILLION = 1_000_000;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
@@ -16,18 +15,10 @@ const only = new RegExp(process.argv[2] ?? '');
 const inventory = await inventoryFile();
 const { url, stop } = await serve();
 
-const middle = (values: number[]): number => median(values) ?? NaN;
-const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 const synthetic = async (shape: Partial<Shape>): Promise<string[]> => [
   await alertFile({ rows: MILLION, format: 'csv', mix: 'site', ...shape }),
   inventory,
 ];
-
-async function rounds<T>(count: number, run: () => Promise<T> | T): Promise<T[]> {
-  const results: T[] = [];
-  for (let round = 0; round < count; round++) results.push(await run());
-  return results;
-}
 
 /** The two take turns, so that a slow minute on the machine hits both. */
 async function besidePeer(files: string[]): Promise<string> {
@@ -87,11 +78,6 @@ async function interactions(page: Page, files: string[]): Promise<string> {
 }
 
 async function commandLine(files: string[], ...options: string[]): Promise<string> {
-  const timed = (args: string[]): number => {
-    const start = performance.now();
-    execFileSync(process.execPath, args, { stdio: 'ignore' });
-    return performance.now() - start;
-  };
   const papa = `require('papaparse').parse(require('fs').createReadStream(process.argv[1], 'utf8'), { chunk() {} })`;
   const runs = await rounds(3, () => [
     timed([CLI, 'analyze', ...files, ...options, '--out', devNull]),
@@ -122,6 +108,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'command line, 1M, top chain as STIX': async () => commandLine(await synthetic({}), '--format', 'stix'),
   'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
   ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => commandLine(fox()) }),
+  ...detectorBenchmarks(url),
 };
 
 try {

@@ -3,7 +3,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { PAPER_EXAMPLE } from '../src/sample';
+import { PAPER_EXAMPLE, samplePlant } from '../src/sample';
+import { sampleTelemetry } from '../src/sample/telemetry';
 import { expect, steps, test } from './fixtures';
 import { CLI, serve } from './server';
 
@@ -38,6 +39,34 @@ test('a doubt is an error that names the option, which then settles it', () => {
   });
   expect(run(['analyze', 'a.csv', '--date-order', 'dmy']).stdout).toContain('2026-04-03T10:00');
   expect(run(['analyze', 'absent.csv'])).toMatchObject({ status: 1, stderr: expect.stringContaining('absent.csv') });
+});
+
+test('train, detect and analyze lead from telemetry to a chain', () => {
+  for (const { name, text } of [...sampleTelemetry(), ...samplePlant()]) writeFileSync(join(folder, name), text);
+  expect(run(['train', 'sample-flows.csv'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/sample-flows.csv: .*labels/),
+  });
+  expect(run(['train', 'sample-exercise.csv', '--label', 'nope']).stderr).toContain('there is no column “nope”');
+  expect(run(['train', 'sample-exercise.csv', '--detector', 'automl', '--budget', '8', '--out', 'model']).status).toBe(
+    0,
+  );
+  expect(run(['detect', 'sample-flows.csv', 'model']).status).toBe(1);
+  expect(run(['detect', 'model', 'sample-flows.csv', '--out', 'found.csv']).status).toBe(0);
+  const [found, flows] = ['found.csv', 'sample-flows.csv'].map((name) =>
+    readFileSync(join(folder, name), 'utf8').split('\n'),
+  );
+  expect([found[0].slice(0, 18), found.length]).toEqual(['record,label,score', flows.length]);
+  const { stdout } = run([
+    'analyze',
+    'sample-alerts.csv',
+    'sample-inventory.csv',
+    'found.csv',
+    'model',
+    '--format',
+    'stix',
+  ]);
+  expect(stdout).toContain('Beacon (detector)');
 });
 
 test('the packed product serves the page and analyses, outside the checkout', async ({ page }) => {

@@ -127,7 +127,7 @@ test('hostile signatures stay text in every view and in the report', async ({ pa
   await expect(report.locator('body')).toContainText(markup);
   await expect(report.locator('img, script')).toHaveCount(0);
   await page.keyboard.press('t');
-  for (const key of '123456789') {
+  for (const key of '1234567890') {
     await page.keyboard.press(key);
     await page.waitForTimeout(200);
     await expect(page.locator('img[src=x], img:not([src])')).toHaveCount(0);

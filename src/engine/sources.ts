@@ -6,7 +6,7 @@ import { readFile, type Imported } from '../import/read';
 import { splitBlob } from '../import/split/chunks';
 import { unpack, type Failure, type InputFile } from '../import/unpack/unpack';
 import { InputError } from '../model/errors';
-import type { Doubt, Preview, SavedAnswer, SourceOptions } from '../model/source';
+import type { Content, Doubt, Preview, SavedAnswer, SourceOptions } from '../model/source';
 import { breather, type Checkpoint } from '../model/task';
 
 /** What a file held. A detector has no records, and so no layout. */
@@ -26,6 +26,7 @@ export interface Upload extends InputFile {
 /** A file that can be read once the analyst has answered. */
 export interface Question {
   name: string;
+  holds?: Content;
   doubt: Doubt;
   message: string;
   preview: Preview;
@@ -116,7 +117,8 @@ async function loadOne(
     if (!(error instanceof InputError)) throw error;
     const { name } = file;
     if (error instanceof InDoubt && error.preview) {
-      into.questions.push({ name, file, options, doubt: error.doubt, message: error.message, preview: error.preview });
+      const { doubt, message, preview, holds } = error;
+      into.questions.push({ name, file, options, doubt, message, preview, holds });
     } else into.failures.push({ name, message: error.message });
   }
 }

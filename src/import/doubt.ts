@@ -1,9 +1,10 @@
 import { InputError } from '../model/errors';
-import type { Doubt, Preview } from '../model/source';
+import type { Content, Doubt, Preview } from '../model/source';
 
 /** The file can be read once the analyst has answered. The page asks; the command line names the option. */
 export class InDoubt extends InputError {
   preview?: Preview;
+  holds?: Content;
 
   constructor(
     readonly doubt: Doubt,

@@ -106,6 +106,7 @@ export async function readFile(
     return { summary, layout, preview, options: used, ...held };
   } catch (error) {
     if (error instanceof InDoubt) {
+      error.holds = content.holds;
       error.preview = error.doubt === 'columns' ? { ...preview, columns: guessColumns(layout, columns) } : preview;
     }
     throw error;

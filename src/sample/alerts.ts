@@ -18,7 +18,7 @@ type Threat = [signature: string, severity: string, port?: number];
 
 const START = Date.UTC(2026, 4, 4);
 const DAYS = 5;
-const MISSED_HOP = { source: 'jump', target: 'eng-02' };
+export const MISSED_HOP = { source: 'jump', target: 'eng-02' };
 
 const THREATS = {
   phish: ['Mail attachment with a macro', 'medium', 25],

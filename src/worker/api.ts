@@ -1,13 +1,16 @@
 // All that the page knows of the engine.
 import type { Added } from '../engine/case';
 import type { Deed } from '../engine/deeds';
+import type { Detection, TrainingProgress } from '../engine/detection';
 import type { EXPORT_FORMATS } from '../engine/export';
 import type { SaveState } from '../engine/keeper';
 import type { QueryName } from '../engine/queries';
 import type { MatrixSettings } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
+import type { TrainingSettings } from '../model/training';
 
+export type { AutoMlFindings, Standing } from '../engine/detection';
 export type { Deed, RuleDraft, Subjects } from '../engine/deeds';
 export type { QueryArguments, QueryName, QueryResult } from '../engine/queries';
 export type { InboxFilter, InboxItem } from '../engine/queries/inbox';
@@ -22,6 +25,7 @@ export type Sample = 'plant' | 'paper';
 
 export interface Status {
   progress: Progress | null;
+  training: TrainingProgress | null;
   save: SaveState;
 }
 
@@ -32,7 +36,7 @@ export interface Engine {
   prepare(): void;
   query(name: QueryName, args: unknown[]): Promise<unknown>;
 
-  /** Takes alerts, inventories and matrices, or one case file. */
+  /** Takes alerts, inventories, matrices, telemetry and detectors, or one case file. */
   add(files: { name: string; file: File }[], answers: SavedAnswer[]): Promise<Added>;
   configure(name: string, options: SourceOptions): Promise<Added>;
   /** Forgets a file that waited for an answer. */
@@ -42,6 +46,14 @@ export interface Engine {
   setSettings(settings: MatrixSettings): Promise<void>;
   rename(name: string): Promise<void>;
   markSeen(story: string, by: string): Promise<void>;
+
+  /** Adds a detector to the case, and gives its name. */
+  train(telemetry: string[], settings: TrainingSettings): Promise<string>;
+  cancelTraining(): void;
+  /** Adds what a detector finds to the case as alerts, in place of what it found there before. */
+  detect(detector: string, telemetry: string): Promise<Omit<Detection, 'csv'>>;
+  predictions(detector: string, telemetry: string): Promise<Blob>;
+  fileOf(name: string): Promise<Blob>;
 
   formats(): typeof EXPORT_FORMATS;
   export(format: string, stories: string[]): Promise<Blob>;

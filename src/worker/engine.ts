@@ -8,7 +8,9 @@ import { toolsWith, type Grader } from '../engine/tools';
 import type { Checkpoint } from '../model/task';
 import type { Engine, Sample, Status } from './api';
 import type { Compute } from './compute';
+import { detectorsOn } from './detectors';
 import { Tasks } from './tasks';
+import './wasm';
 
 let listener: (status: Partial<Status>) => void = () => undefined;
 let compute: { grade: Grader; rehearse: () => Promise<void> } | undefined;
@@ -73,6 +75,8 @@ const engine: Engine = {
   setSettings: (settings) => edit((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
   rename: (name) => edit((open) => open.change({ name })),
   markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),
+
+  ...detectorsOn(desk, tasks, (status) => listener(status)),
 
   formats: () => EXPORT_FORMATS,
   export: (format, stories) =>

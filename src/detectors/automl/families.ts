@@ -1,4 +1,4 @@
-// The fourteen families of AID4I, each as a learner and a grid. The first point of a grid is the family's first try.
+// The fourteen families of AID4I, each as a learner and a grid. A grid starts with its simplest point, which is the first try.
 import { cross } from 'd3';
 import type { Dataset, Run } from '../../learn/data';
 import { fitScaler, scaled } from '../../learn/dense/scale';
@@ -14,25 +14,26 @@ interface Family {
   grid: Record<string, number[]>;
   /** Past this many rows it grows too slow, or too large to store. */
   mostRows?: number;
+  /** It goes on until the training rows are right, whatever they weigh, so one balance is enough to try. */
+  outgrowsWeights?: boolean;
   /** Several threads can each fit a part of it. */
   isDivisible?: boolean;
   fit(data: Dataset, settings: Settings, run: Run, part?: ForestSettings['part']): Model | Promise<Model>;
 }
 
-const DEEPEST = 48;
-
 export const FAMILIES = {
   'leaf-wise': {
     name: 'Leaf-wise boosting (LightGBM’s method)',
-    grid: { leaves: [8, 24], rounds: [100] },
+    grid: { leaves: [8, 16], rounds: [100] },
     fit: (data, { leaves, rounds }, run) =>
       fitBooster(data, { rounds, rate: 0.1, maxLeaves: leaves, sampling: 'gradient' }, run),
   },
   forest: {
     name: 'Random forest',
-    grid: { leaf: [2, 10], trees: [100] },
+    outgrowsWeights: true,
+    grid: { depth: [10, 24], trees: [100] },
     isDivisible: true,
-    fit: (data, { leaf, trees }, run, part) => fitForest(data, { trees, maxDepth: DEEPEST, minLeaf: leaf, part }, run),
+    fit: (data, { depth, trees }, run, part) => fitForest(data, { trees, maxDepth: depth, minLeaf: 0, part }, run),
   },
   newton: {
     name: 'Regularised boosting (XGBoost’s method)',
@@ -55,7 +56,7 @@ export const FAMILIES = {
   },
   tree: {
     name: 'Decision tree',
-    grid: { depth: [10, 20], leaf: [2, 10] },
+    grid: { depth: [8, 16], leaf: [10, 2] },
     fit: (data, { depth, leaf }, run) => fitForest(data, { trees: 1, maxDepth: depth, minLeaf: leaf }, run),
   },
   gradient: {
@@ -84,7 +85,8 @@ export const FAMILIES = {
   },
   ada: {
     name: 'AdaBoost',
-    grid: { depth: [4, 2], rounds: [60] },
+    outgrowsWeights: true,
+    grid: { depth: [3, 5], rounds: [60] },
     fit: (data, { depth, rounds }, run) => fitAdaBoost(data, { rounds, rate: 0.5, maxDepth: depth }, run),
   },
   sgd: {
@@ -103,7 +105,7 @@ export const FAMILIES = {
   },
   ridge: {
     name: 'Ridge',
-    grid: { penalty: [1, 100] },
+    grid: { penalty: [100, 1] },
     mostRows: 100_000,
     fit: async (data, { penalty }, run) => (await denseLearners()).fitLeastSquares(data, { noise: penalty }, run),
   },
@@ -134,7 +136,7 @@ export const FAMILIES = {
   },
   neighbours: {
     name: 'k-nearest neighbours',
-    grid: { k: [5, 15] },
+    grid: { k: [15, 5] },
     mostRows: 4000,
     fit({ x, y, weights }, { k }) {
       const scaler = fitScaler(x);
@@ -152,17 +154,29 @@ export interface Candidate {
   settings: Settings;
   /** How far rare classes are weighted up: 1 makes all classes count alike. */
   balance: number;
+  /** Its place in its family's grid. */
+  complexity: number;
 }
 
-const BALANCES = [0.5, 1];
+const BALANCES = [0.75, 1, 0.5];
 
 export function gridOf(family: FamilyId): Candidate[] {
   const points = Object.entries(familyOf(family).grid).reduce<Settings[]>(
     (partial, [name, values]) => cross(partial, values, (settings, value) => ({ ...settings, [name]: value })),
     [{}],
   );
-  return cross(points, BALANCES, (settings, balance) => ({ family, settings, balance }));
+  return cross(points, familyOf(family).outgrowsWeights ? [0.5] : BALANCES, (settings, balance) => ({
+    family,
+    settings,
+    balance,
+    complexity: points.indexOf(settings),
+  }));
 }
 
 /** The quick model that compares imputations and sets of features. */
-export const SCOUT: Candidate = { family: 'leaf-wise', settings: { leaves: 8, rounds: 40 }, balance: 0.5 };
+export const SCOUT: Candidate = {
+  family: 'leaf-wise',
+  settings: { leaves: 8, rounds: 40 },
+  balance: 0.75,
+  complexity: 0,
+};

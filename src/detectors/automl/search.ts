@@ -49,10 +49,23 @@ const [TUNED_FAMILIES, FINALISTS] = [4, 4];
 const SELECTIONS = { evolved: 'Shapley, then genetic search', passed: 'Shapley threshold' } as const;
 
 const plain = ({ x, y, sizes }: Sample): Sample => ({ x, y, sizes });
-const byF1 = (a: Standing, b: Standing): number => b.macroF1 - a.macroF1;
+const meritOf = ({ macroF1, macroRecall }: Standing): number => (macroF1 + macroRecall) / 2;
+const TIE = 0.02;
+
+/**
+ * A missed attack costs more than a false alert, and new attacks differ from the known ones. So recall counts beside
+ * F1, and among results that are nearly tied, one that gives rare classes more weight, or else is simpler, comes first.
+ */
+function inOrderOfMerit(results: Result[]): Result[] {
+  const ranked = results.toSorted((a, b) => meritOf(b) - meritOf(a));
+  const tied = ranked.filter((result) => meritOf(result) >= meritOf(ranked[0]) - TIE);
+  tied.sort(({ candidate: a }, { candidate: b }) => b.balance - a.balance || a.complexity - b.complexity);
+  return [...tied, ...ranked.slice(tied.length)];
+}
 
 export class Search {
-  private readonly board = new Map<string, Result>();
+  /** Each candidate has a place of its own, so the order in which threads finish cannot break a tie. */
+  private readonly rounds: Result[][][] = [];
 
   constructor(
     private readonly study: Study,
@@ -63,8 +76,10 @@ export class Search {
     const imputations = await this.compareImputations();
     const imputation = best(imputations, ({ macroF1 }) => macroF1)?.name ?? 'median';
     const selections = await this.compareSelections(imputation, threshold);
-    // Of equals, the smallest set comes first.
-    const { features } = best(selections, ({ macroF1 }) => macroF1) ?? selections[selections.length - 1];
+    // A feature that adds nothing on known attacks may catch a new one, so a smaller set must be clearly better.
+    const { features } = selections.reduceRight((kept, smaller) =>
+      smaller.macroF1 > kept.macroF1 + kept.error ? smaller : kept,
+    );
     const recipe = { imputation, features };
 
     const screened = await this.round(
@@ -75,19 +90,16 @@ export class Search {
     );
     const families = screened.slice(0, TUNED_FAMILIES).map(({ candidate }) => candidate.family);
     const tuned = await this.round('tuning', 'Tuning the best families', recipe, families.flatMap(gridOf));
-    const finalists = inOrderOfMerit(tuned)
-      .slice(0, FINALISTS)
-      .map(({ candidate }) => candidate);
-    const final = await this.round('final', 'Testing the finalists on more records', recipe, finalists);
-    const [winner] = inOrderOfMerit([final, tuned, screened].find(({ length }) => length) ?? []);
-    this.board.set(winner.candidate.family, winner);
+    const finalists = tuned.slice(0, FINALISTS).map(({ candidate }) => candidate);
+    await this.round('final', 'Testing the finalists on more records', recipe, finalists);
+    const [winner] = this.leaders();
     return {
       winner,
       imputation,
       features: features[this.study.folds.length],
-      leaderboard: this.leaderboard(winner),
+      leaderboard: this.leaders().map(standingOf),
       imputations,
-      selections: selections.flatMap(({ features: sets, ...selection }) =>
+      selections: selections.flatMap(({ features: sets, error: _, ...selection }) =>
         selection.macroF1 < 0 ? [] : { ...selection, features: sets[sets.length - 1].length },
       ),
     };
@@ -129,7 +141,9 @@ export class Search {
     );
     const isFair = results.every(Boolean);
     return options.flatMap((option, i) =>
-      isFair || i === options.length - 1 ? { ...option, macroF1: results[i]?.macroF1 ?? -1 } : [],
+      isFair || i === options.length - 1
+        ? { ...option, macroF1: results[i]?.macroF1 ?? -1, error: results[i]?.error ?? 0 }
+        : [],
     );
   }
 
@@ -137,16 +151,16 @@ export class Search {
   private async round(stage: Stage, doing: string, recipe: Recipe, candidates: Candidate[]): Promise<Result[]> {
     await this.session.begin(doing);
     const folds = this.folds(stage, recipe);
-    const results = await Promise.all(
+    const results = candidates.map((): Result[] => []);
+    this.rounds.push(results);
+    await Promise.all(
       candidates.map(async (candidate, i) => {
         const result = await this.validate(stage, candidate, folds, stage === 'screening' && !i);
-        const earlier = this.board.get(candidate.family);
-        if (result && (earlier?.stage !== stage || byF1(result, earlier) < 0)) this.board.set(candidate.family, result);
-        await this.session.show({ leaderboard: this.leaderboard() });
-        return result ?? [];
+        if (result) results[i].push(result);
+        await this.session.show({ leaderboard: this.leaders().map(standingOf) });
       }),
     );
-    return results.flat().sort(byF1);
+    return inOrderOfMerit(results.flat());
   }
 
   private async validate(
@@ -196,29 +210,17 @@ export class Search {
     return rowsWithin(STAGES[stage].rows, this.study, this.session.budget);
   }
 
-  private leaderboard(winner?: Result): Standing[] {
-    const depth = (result: Result): number =>
-      result === winner ? Infinity : Object.keys(STAGES).indexOf(result.stage);
-    return [...this.board.values()]
-      .sort((a, b) => depth(b) - depth(a) || byF1(a, b))
-      .map(({ candidate: _, ...standing }) => standing);
+  /** Each family's best result in the last stage that it reached, the furthest first. */
+  private leaders(): Result[] {
+    const ranked = this.rounds.toReversed().flatMap((results) => inOrderOfMerit(results.flat()));
+    return ranked.filter((result) => result === ranked.find(({ name }) => name === result.name));
   }
 }
+
+const standingOf = ({ candidate: _, ...standing }: Result): Standing => standing;
 
 /** The plan follows from the budget and the table, not from the clock, so that a seed gives one result on any machine. */
 export function rowsWithin(usual: number, { features, classes }: Study, budget: number): number {
   const cost = (features.length * (classes.length > 2 ? classes.length : 1.5)) / 200;
   return Math.max(30 * classes.length, 600, Math.round((usual * budget) / 120 / Math.max(0.5, cost)));
-}
-
-const WIDEST_TIE = 0.02;
-
-/** Results within a standard error of the best macro-F1 are tied, and among them the one that misses least comes first. */
-function inOrderOfMerit(results: Result[]): Result[] {
-  const isTied = ({ macroF1 }: Result): boolean =>
-    macroF1 >= results[0].macroF1 - Math.min(WIDEST_TIE, results[0].error);
-  return [
-    ...results.filter(isTied).sort((a, b) => b.macroRecall - a.macroRecall),
-    ...results.filter((result) => !isTied(result)),
-  ];
 }

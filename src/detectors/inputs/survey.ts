@@ -5,7 +5,7 @@ import { randomFrom, sequence, some } from '../../learn/random';
 import { parseIdentifier } from '../../model/address';
 import { fieldCalled, keyOf } from '../../model/names';
 import { LABEL_NAMES, TELEMETRY_ROLES, type TelemetryColumn, type Use } from '../../model/telemetry';
-import { percent, plainWords } from '../../model/words';
+import { plainWords } from '../../model/words';
 import { gather } from '../../table/columns';
 import { asCategories } from './features';
 import { UNLABELLED, type Labels } from './labels';
@@ -134,4 +134,4 @@ function againstTexts(
 }
 
 export const giveawayNote = (share: number): string =>
-  `it alone tells attacks from normal records ${percent(share)} of the time`;
+  `it alone tells attacks from normal records ${(100 * share).toFixed(1)}% of the time`;

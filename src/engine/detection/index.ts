@@ -1,4 +1,5 @@
 // Training and running detectors, for the page and the command line alike. Fronts load this on demand.
+import type { AutoMl, Standing } from '../../detectors/detector';
 import { writeDetector } from '../../detectors/file';
 import type { Pool } from '../../detectors/pool';
 import { Session, type TrainingProgress } from '../../detectors/session';
@@ -12,6 +13,9 @@ import { inPieces } from '../pieces';
 import type { Source } from '../sources';
 import { aliasesIn, called, pairOf, tableOf, telemetryIn } from './pairs';
 import { predictionLines } from './predictions';
+
+export type { Standing, TrainingProgress };
+export type AutoMlFindings = AutoMl['findings'];
 
 export interface Workplace {
   pool: Pool;

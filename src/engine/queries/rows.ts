@@ -1,4 +1,5 @@
 import { flatten } from '../../import/fields';
+import { greychainPredictions, unguarded } from '../../import/formats/greychain';
 import type { AlertColumns } from '../../model/alerts';
 import { InputError } from '../../model/errors';
 import type { Picture } from '../picture';
@@ -11,13 +12,19 @@ export interface SourceRow {
   source: string;
   record: number;
   fields: [name: string, value: string][];
+  /** For a detector's alert, the record that it was raised for. */
+  origin?: { detector: string; telemetry: string; record: number };
 }
 
 export async function sourceRow(picture: Picture, alert: number): Promise<SourceRow | null> {
   if (!(alert < picture.folded.burstOf.length)) return null;
   const { file, row } = picture.locate(alert);
   const source = picture.sources.find((other) => other.file.name === file.name);
-  return source ? rowOf(source, file.table.columns, row) : null;
+  if (!source) return null;
+  const found = await rowOf(source, file.table.columns, row);
+  if (source.summary.format !== greychainPredictions.id) return found;
+  const { detector, telemetry, record } = unguarded(Object.fromEntries(found.fields));
+  return { ...found, origin: { detector, telemetry, record: Number(record) } };
 }
 
 export async function rowOf(

@@ -5,7 +5,7 @@ import { names, type Fields } from '../fields';
 /** The quote that keeps a spreadsheet from running a cell as a formula. */
 const GUARD = /^'(?=[=+\-@\t\r])/;
 
-const unguarded = (row: Fields): Fields =>
+export const unguarded = (row: Fields): Record<string, string> =>
   Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, String(cell).replace(GUARD, '')]));
 const keys = {
   signature: names('threat'),

@@ -1,10 +1,10 @@
-import { Fragment, useState } from 'react';
+import { useState } from 'react';
 import type { Node } from '../../model/chain';
-import { clipped, numeral } from '../../model/words';
+import { numeral } from '../../model/words';
+import { Why } from '../detectors/Why';
 import { useAnswer } from '../state/engine';
 import { useSelection } from '../state/selection';
-
-const [MOST_FIELDS, LONGEST_VALUE] = [300, 5000];
+import { Fields } from './Fields';
 
 /** A node's alerts as their files have them, one at a time. */
 export function Evidence({ node }: { node: Node }) {
@@ -36,17 +36,8 @@ export function Evidence({ node }: { node: Node }) {
           </span>
         )}
       </h3>
-      <dl className="fields">
-        {row.fields.slice(0, MOST_FIELDS).map(([name, value]) => (
-          <Fragment key={name}>
-            <dt>{name}</dt>
-            <dd>{clipped(value, LONGEST_VALUE)}</dd>
-          </Fragment>
-        ))}
-      </dl>
-      {row.fields.length > MOST_FIELDS && (
-        <p className="muted">It has {numeral(row.fields.length - MOST_FIELDS)} more fields.</p>
-      )}
+      {row.origin && <Why {...row.origin} />}
+      <Fields fields={row.fields} />
     </section>
   );
 }

@@ -1,6 +1,7 @@
 import type { Node } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { counted, percent } from '../../model/words';
+import { Supporting } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
 import { CommandButton, DeviceLink, Empty, NodeTags, Tag } from '../parts/controls';
 import { Sentences, useClock } from '../parts/time';
@@ -90,6 +91,9 @@ export function NodeDetail({ id }: { id?: string }) {
       )}
       <h3>Why</h3>
       <Sentences of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
+      {node.hypothesis?.support?.map((support, i) => (
+        <Supporting key={i} support={support} />
+      ))}
       {!node.hypothesis && <Evidence node={node} />}
       <HistoryList subject={node.id} />
     </div>

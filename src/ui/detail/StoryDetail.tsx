@@ -1,4 +1,5 @@
 import type { StoryView } from '../../worker/api';
+import { ChainFeatures } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
 import { DeviceLink } from '../parts/controls';
 import { Sentences } from '../parts/time';
@@ -28,6 +29,7 @@ export function StoryDetail({ story }: { story: StoryView }) {
       )}
       <h3>Why it scores {story.score.toFixed(2)}</h3>
       <Sentences of={story.scoreReasons} />
+      <ChainFeatures story={story.id} />
       <HistoryList subject={story.id} />
     </div>
   );

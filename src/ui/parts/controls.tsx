@@ -57,6 +57,7 @@ export function NodeTags({ node: { state, judgement, hypothesis } }: { node: Nod
   return (
     <>
       {state !== 'observed' && <Tag kind={state} />}
+      {hypothesis?.support?.some(({ flagged }) => flagged.length) && <Tag kind="verdict">in telemetry</Tag>}
       {hypothesis?.confirmedBy !== undefined && <Tag kind="verdict">confirmed</Tag>}
       {judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
     </>

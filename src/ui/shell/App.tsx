@@ -18,7 +18,9 @@ const reopening = savedCase === undefined ? undefined : openCase(savedCase);
 export function App() {
   const overview = useAnswer('overview', []).data;
   const theme = usePreferences((preferences) => preferences.theme);
-  const isUnsaved = useStatus(({ save }) => save.state === 'saving' || save.state === 'failed');
+  const isUnsaved = useStatus(
+    ({ save, training }) => save.state === 'saving' || save.state === 'failed' || training !== null,
+  );
   const isOver = useDrop();
   const [isReopening, setReopening] = useState(reopening !== undefined);
 

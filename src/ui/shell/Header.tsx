@@ -9,6 +9,7 @@ const SAVE_WORDS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'No
 export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
   const current = useSelection(({ view }) => view);
   const save = useStatus((status) => status.save);
+  const isTraining = useStatus(({ training }) => training !== null);
   const rejected = overview?.sources.some(({ rejectedCount }) => rejectedCount);
   return (
     <header>
@@ -21,6 +22,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
             {VIEWS.map((view) => (
               <button key={view} aria-current={view === current ? 'page' : undefined} onClick={() => select({ view })}>
                 {view}
+                {view === 'Detectors' && isTraining && <span aria-label="training"> …</span>}
                 {view === 'Sources' && rejected && <span className="flag"> !</span>}
               </button>
             ))}

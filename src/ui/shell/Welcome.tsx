@@ -27,7 +27,9 @@ export function Welcome() {
         <span>
           CSV, xlsx or JSON from Suricata, Snort, Zeek, Wazuh, Elastic, Splunk, Sentinel and others, CEF and LEEF.
         </span>
-        <span>Archives, folders and saved cases work too. Nothing leaves this machine.</span>
+        <span>
+          Telemetry to train detectors on, archives, folders and saved cases work too. Nothing leaves this machine.
+        </span>
       </button>
       <div className="row">
         <button className="primary" onClick={() => void loadSample('plant')}>

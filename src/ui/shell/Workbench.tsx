@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import { AlertsView } from '../alerts/AlertsView';
+import { DetectorsView } from '../detectors/DetectorsView';
 import { DevicesView } from '../devices/DevicesView';
 import { GreyedView } from '../greyed/GreyedView';
 import { HistoryView } from '../history/HistoryView';
@@ -22,6 +23,7 @@ const SCREENS: Record<View, ComponentType> = {
   Rules: RulesView,
   Sources: SourcesView,
   History: HistoryView,
+  Detectors: DetectorsView,
 };
 const OVER_TIME: View[] = ['Triage', 'Alerts', 'Greyed'];
 

@@ -1,7 +1,15 @@
 import { useState, type SyntheticEvent } from 'react';
-import { DATE_ORDERS, SEVERITY_SCALES, type Doubt, type Preview, type SourceOptions } from '../../model/source';
+import {
+  DATE_ORDERS,
+  SEVERITY_SCALES,
+  type Content,
+  type Doubt,
+  type Preview,
+  type SourceOptions,
+} from '../../model/source';
 import { capitalised } from '../../model/words';
 import type { Question } from '../../worker/api';
+import { Choice } from '../parts/controls';
 import { closeDialog, Dialog } from '../parts/Dialog';
 import { fieldsOf, numberOf } from '../parts/form';
 import { ZoneSelect } from '../parts/ZoneSelect';
@@ -16,9 +24,11 @@ interface Props {
   name: string;
   options: SourceOptions;
   preview: Preview;
-  isInventory?: boolean;
+  holds?: Content;
   doubt?: Doubt;
 }
+
+const HOLDINGS = { alerts: 'Alerts', inventory: 'An inventory', telemetry: 'Telemetry' } as Record<Content, string>;
 
 function remember(header: string, { columns, dateOrder, severityScale }: SourceOptions): void {
   const others = usePreferences.getState().answers.filter((answer) => answer.header !== header);
@@ -26,7 +36,8 @@ function remember(header: string, { columns, dateOrder, severityScale }: SourceO
   usePreferences.setState({ answers: hasAnswer ? [...others, { header, columns, dateOrder, severityScale }] : others });
 }
 
-function SourceForm({ name, options, preview, isInventory, doubt }: Props) {
+function SourceForm({ name, options, preview, holds: read = 'alerts', doubt }: Props) {
+  const [holds, setHolds] = useState(read);
   // Left alone, the format's own names apply, and they cover fields that the preview does not show.
   const [columns, setColumns] = useState(doubt === 'columns' ? preview.columns : options.columns);
   const [problem, setProblem] = useState<string>();
@@ -34,8 +45,9 @@ function SourceForm({ name, options, preview, isInventory, doubt }: Props) {
     const field = fieldsOf(event);
     const answer: SourceOptions = {
       ...{
-        holds: options.holds,
-        columns,
+        holds: holds === read ? options.holds : holds,
+        columns: holds === 'alerts' ? columns : undefined,
+        uses: options.uses,
         site: field('site'),
         zone: field('zone') === 'UTC' ? undefined : field('zone'),
       },
@@ -51,7 +63,10 @@ function SourceForm({ name, options, preview, isInventory, doubt }: Props) {
   }
   return (
     <form className="form" onSubmit={(event) => void save(event)}>
-      {!isInventory && <ColumnMapper preview={preview} columns={columns ?? preview.columns} onChange={setColumns} />}
+      <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={setHolds} />
+      {holds === 'alerts' && (
+        <ColumnMapper preview={preview} columns={columns ?? preview.columns} onChange={setColumns} />
+      )}
       <div className="source-options">
         <label>
           Order of day and month
@@ -93,7 +108,7 @@ function SourceForm({ name, options, preview, isInventory, doubt }: Props) {
             defaultValue={options.clockOffset}
           />
         </label>
-        {!isInventory && (
+        {holds === 'alerts' && (
           <label>
             Numeric severities run
             <select name="severityScale" defaultValue={options.severityScale}>
@@ -142,7 +157,7 @@ export function SourceDialog({ name }: { name: string }) {
   if (!source) return null;
   return (
     <Dialog title={`How ${name} is read`} wide>
-      <SourceForm {...source} isInventory={source.holds === 'inventory'} />
+      <SourceForm {...source} />
     </Dialog>
   );
 }

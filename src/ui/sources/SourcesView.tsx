@@ -6,7 +6,7 @@ import { useClock } from '../parts/time';
 import { download, removeSource } from '../state/actions';
 import { ask, useAnswer } from '../state/engine';
 import { usePreferences } from '../state/preferences';
-import { select } from '../state/selection';
+import { select, showFile } from '../state/selection';
 
 async function saveRejections(name: string): Promise<void> {
   // A reason never starts with the file's own text, so no cell can be a formula.
@@ -35,7 +35,8 @@ function Source({ source }: { source: SourceView }) {
           {options.site && <Tag kind="plain">site {options.site}</Tag>}
         </h2>
         <span className="spacer" />
-        {holds !== 'matrix' && (
+        {(holds === 'telemetry' || holds === 'detector') && <button onClick={() => showFile(name)}>Show</button>}
+        {holds !== 'matrix' && holds !== 'detector' && (
           <button onClick={() => select({ dialog: { type: 'source', name } })}>Change how it is read</button>
         )}
         <button
@@ -49,7 +50,7 @@ function Source({ source }: { source: SourceView }) {
           Remove
         </button>
       </div>
-      <p>
+      <p hidden={holds === 'detector'}>
         {numeral(imported)} read, {numeral(skipped)} skipped,{' '}
         <span className={rejectedCount ? 'problem' : undefined}>{numeral(rejectedCount)} rejected</span>.{' '}
         {period && `From ${clock.full(period.start)} to ${clock.full(period.end)}.`} {assumed.join(' ')}

@@ -6,7 +6,7 @@ import type { Added, Deed, Sample } from '../../worker/api';
 import { ask, engine, queryClient, useStatus } from './engine';
 import { notify } from './notices';
 import { usePreferences } from './preferences';
-import { clearSelection, select, useSelection } from './selection';
+import { clearSelection, select, showFile, useSelection } from './selection';
 import { tellIfCutShort } from './unsaved';
 
 export function tell(error: unknown, about?: string): void {
@@ -55,6 +55,8 @@ export async function addFiles(files: { name: string; file: File }[]): Promise<v
   if ('storage' in navigator) void navigator.storage.persist();
   await change(async () => report(await engine.add(files, usePreferences.getState().answers)));
   const added = (await ask('overview')).sources.filter(({ name }) => !known.includes(name));
+  const forDetectors = added.filter(({ holds }) => holds === 'telemetry' || holds === 'detector');
+  if (forDetectors.length && !added.some(({ holds }) => holds === 'alerts')) showFile(forDetectors[0].name);
   const rejected = added.reduce((sum, source) => sum + source.rejectedCount, 0);
   const offer = { label: 'Show', run: () => select({ view: 'Sources' }) };
   if (rejected)

@@ -122,7 +122,7 @@ export const COMMANDS: Command[] = [
       'Clear the step, the marks and the time range',
       () => select({ node: undefined, alert: undefined, period: undefined, marked: NOTHING_MARKED }),
     ],
-    ...VIEWS.map((view, i): [string, string, () => void] => [String(i + 1), view, () => select({ view })]),
+    ...VIEWS.map((view, i): [string, string, () => void] => [String((i + 1) % 10), view, () => select({ view })]),
   ]),
   ...group('Judge', [
     ...verdicts.map(([verdict, key]): [string, string, () => unknown] => [

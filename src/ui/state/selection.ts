@@ -12,6 +12,7 @@ export const VIEWS = [
   'Rules',
   'Sources',
   'History',
+  'Detectors',
 ] as const;
 export type View = (typeof VIEWS)[number];
 
@@ -30,6 +31,8 @@ export interface Selection {
   alert?: number;
   device?: string;
   threat?: string;
+  /** A table of telemetry or a detector. */
+  file?: string;
   /** Set by brushing the timeline. */
   period?: Period;
   /** Marked for one verdict together. */
@@ -69,6 +72,7 @@ export const clearSelection = (): void => useSelection.setState(INITIAL, true);
 export const selectStory = (story: string | undefined): void =>
   select({ story, node: undefined, alert: undefined, played: undefined, isPlaying: false });
 export const showDevice = (device: string): void => select({ view: 'Devices', device });
+export const showFile = (file: string): void => select({ view: 'Detectors', file });
 export const showAlerts = (search: string): void => select({ view: 'Alerts', search });
 
 /** A search term that matches a whole value, whatever it holds. */

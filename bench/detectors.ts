@@ -1,0 +1,85 @@
+// Timings of the detectors. The peers need GREYCHAIN_PYTHON, a Python with pandas, scikit-learn and LightGBM.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { mean } from 'd3';
+import { CLI } from '../e2e/server';
+import type { Candidate } from '../src/detectors/automl/families';
+import { figuresOf } from '../src/learn/metrics';
+import { FOLDER } from './inputs';
+import { inLab } from './lab/open';
+import { inBrowser, longTasks, middle, peakBytes, rounds, seconds, timed, timeUntil } from './measure';
+import { corpusFile, flowFile } from './telemetry';
+
+const { GREYCHAIN_PYTHON: python, GREYCHAIN_CORPUS: corpus } = process.env;
+const NSL_KDD = ['nsl-kdd-train.csv.gz', 'nsl-kdd-test.csv.gz'].map(corpusFile);
+
+async function besidePython(
+  url: string,
+  family: Candidate['family'],
+  settings: Candidate['settings'],
+): Promise<string> {
+  const candidate = { family, settings, balance: 0, complexity: 0 };
+  let seed = 0;
+  const runs = await rounds(5, async () => {
+    const script = [fileURLToPath(new URL('peers.py', import.meta.url)), family, String(++seed), ...NSL_KDD];
+    const peer = JSON.parse(execFileSync(python ?? '', script, { encoding: 'utf8' })) as {
+      ms: number;
+      accuracy: number;
+    };
+    return {
+      peer,
+      ours: await inLab(url, NSL_KDD, (page) =>
+        page.evaluate((args) => lab.fitAndPredict(...args), [candidate, seed] as const),
+      ),
+    };
+  });
+  const [ours, peer] = (['ours', 'peer'] as const).map((side) => ({
+    ms: middle(runs.map((run) => run[side].ms)),
+    accuracy: mean(runs, (run) => run[side].accuracy)?.toFixed(4),
+  }));
+  const speed = Math.round(middle(runs.map((run) => run.ours.rowsPerSecond)) / 1000);
+  return `${seconds(ours.ms)} against ${seconds(peer.ms)}, ${(ours.ms / peer.ms).toFixed(2)}×; accuracy ${ours.accuracy} against ${peer.accuracy}; predicts ${speed}k rows/s`;
+}
+
+function throughPage(url: string, file: string): Promise<string> {
+  return inBrowser(async (page) => {
+    await page.goto(url);
+    const longest = await longTasks(page);
+    const click = (name: RegExp) => () => page.getByRole('button', { name }).click();
+    const reading = await timeUntil(
+      page,
+      'change',
+      () => page.locator('input[type=file]').setInputFiles(file),
+      '[aria-label="Columns"]',
+    );
+    await page.getByText('Saved', { exact: true }).waitFor();
+    const training = await timeUntil(page, 'click', click(/^Train$/), '[aria-label="Detector"]');
+    const raising = await timeUntil(page, 'click', click(/^Raise alerts/), '.notices .notice');
+    const peak = ((await peakBytes(page)) / 1e9).toFixed(2);
+    return `read ${seconds(reading)}, train ${seconds(training)} of 120, raise alerts ${seconds(raising)}; peak ${peak} GB; longest task ${await longest()} ms`;
+  });
+}
+
+function throughCommand(file: string): string {
+  const model = join(FOLDER, 'model.json');
+  const [training, detecting] = [
+    timed([CLI, 'train', file, '--out', model]),
+    timed([CLI, 'detect', model, file, '--out', devNull]),
+  ];
+  const { confusion } = JSON.parse(readFileSync(model, 'utf8')) as { confusion: number[][] };
+  return `train ${seconds(training)} of 120 (held-back macro-F1 ${figuresOf(confusion).macroF1.toFixed(2)}), detect ${seconds(detecting)}`;
+}
+
+export const detectorBenchmarks = (url: string): Record<string, () => Promise<string>> => ({
+  ...(python &&
+    corpus && {
+      'learners, forest': () => besidePython(url, 'forest', { trees: 100, depth: 64 }),
+      'learners, boosting': () => besidePython(url, 'leaf-wise', { rounds: 100, leaves: 31 }),
+    }),
+  'AutoML, page, 80k by 60': async () => throughPage(url, await flowFile(80_000)),
+  'AutoML, page, 800k by 60': async () => throughPage(url, await flowFile(800_000)),
+  'AutoML, command line, 800k by 60': async () => throughCommand(await flowFile(800_000)),
+});

@@ -1,0 +1,264 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { survey, why } from '../engine/detection/answers';
+import { tableOf } from '../engine/detection/pairs';
+import { SAMPLES } from '../engine/samples';
+import { figuresOf } from '../learn/metrics';
+import { randomFrom } from '../learn/random';
+import { fits, modelSchema } from '../learn/schema';
+import { column, csvOf, predictions, trained } from '../testing/detectors';
+import { caseOf, corpus, reportOf, stepsOf, uploadsOf } from '../testing/engine';
+import { blobs } from '../testing/learn';
+import { FAMILY_IDS, gridOf } from './automl/families';
+import { fit, trial } from './automl/trial';
+import { readDetector, writeDetector } from './file';
+import { Context } from './inputs/context';
+
+const START = Date.UTC(2026, 2, 2);
+const iso = (seconds) => new Date(START + 1000 * seconds).toISOString();
+const allowance = { seed: 1, until: Infinity };
+
+/** Synthetic flows in which an attack is large and slow. */
+function flows(count, seed, extra = () => ({})) {
+  const random = randomFrom(seed);
+  return Array.from({ length: count }, (_, i) => {
+    const isAttack = random() < 0.3;
+    const [bytes, seconds] = [900, 9].map((scale) => Math.round(scale * (random() + 0.8 * isAttack) * 100) / 100);
+    const ends = { src: `10.0.0.${1 + Math.floor(5 * random())}`, dst: '10.0.1.1' };
+    return {
+      time: iso(i),
+      ...ends,
+      bytes,
+      seconds,
+      ...extra(isAttack, i, random),
+      label: isAttack ? 'flood' : 'normal',
+    };
+  });
+}
+
+test.each(FAMILY_IDS)('%s learns three clear classes, and gives a model that may be stored', async (family) => {
+  const candidate = gridOf(family)[0];
+  const { confusion } = await trial(candidate, blobs(600, 1), blobs(300, 2), allowance);
+  expect(figuresOf(confusion).accuracy).toBeGreaterThan(0.95);
+  const { model } = await fit(candidate, blobs(90, 1), allowance);
+  expect(fits(modelSchema.parse(model), [0, 0, 0, 3], 3)).toBe(true);
+});
+
+describe('honest evaluation', () => {
+  test('shuffled labels score at chance, also where rows repeat', async () => {
+    const random = randomFrom(5);
+    const rows = Array.from({ length: 500 }, () => ({
+      a: random(),
+      b: random(),
+      c: random(),
+      label: random() < 0.5 ? 'normal' : 'dos',
+    }));
+    const { confusion, learned } = await trained(await caseOf(csvOf([...rows, ...rows, ...rows])), ['file1']);
+    expect(Math.abs(figuresOf(confusion).accuracy - 0.5)).toBeLessThan(0.15);
+    expect(learned.findings.leaderboard[0].macroF1).toBeLessThan(0.6);
+  });
+
+  test('ids, addresses, clocks and other labels are no features, and a giveaway is named', async () => {
+    const extra = (isAttack, i, random) => ({
+      ...{
+        flow_id: Math.floor(1e6 * random()),
+        uptime: 50 + i,
+        peer: `10.9.0.${i % 7}`,
+        src_port: 40_000 + (i % 90),
+        ended: iso(i + 1),
+      },
+      ...{
+        verdict: isAttack ? 'bad' : 'fine',
+        attack_cat: i % 2 ? 'a' : 'b',
+        entropy: isAttack + random() / 2,
+        protocol: i % 3 ? 'tcp' : 'udp',
+      },
+    });
+    const { columns } = survey(
+      (await caseOf(csvOf(flows(300, 1, extra).map((row) => ({ label: row.label, ...row }))))).picture,
+      'file1',
+    );
+    const named = (test) => columns.filter(test).map(({ name }) => name);
+    expect(named(({ use }) => use === 'number' || use === 'category')).toEqual([
+      'bytes',
+      'seconds',
+      'entropy',
+      'protocol',
+    ]);
+    expect(named(({ giveaway }) => giveaway)).toEqual(['verdict', 'entropy']);
+  });
+
+  test('counts over the last seconds match their definition', async () => {
+    const records = fc.array(fc.record({ at: fc.nat(30), src: fc.nat(3), dst: fc.nat(3) }), {
+      minLength: 2,
+      maxLength: 40,
+    });
+    await fc.assert(
+      fc.asyncProperty(records, async (rows) => {
+        const text = csvOf(rows.map(({ at, src, dst }) => ({ time: iso(at), src: `h${src}`, dst: `h${dst}`, x: 1 })));
+        const context = new Context({
+          table: tableOf((await caseOf({ text, options: { holds: 'telemetry' } })).picture.sources[0]),
+        });
+        const recent = (row) => rows.filter(({ at, src }) => src === row.src && at <= row.at && at >= row.at - 5);
+        expect([...context.records(5, 'source')]).toEqual(rows.map((row) => recent(row).length));
+        expect([...context.distinct(5, 'source', 'target')]).toEqual(
+          rows.map((row) => new Set(recent(row).map(({ dst }) => dst)).size),
+        );
+      }),
+      { seed: 1, numRuns: 40 },
+    );
+  });
+});
+
+describe('a trained detector', async () => {
+  const fresh = flows(200, 2);
+  const open = await caseOf(csvOf(flows(400, 1)), csvOf(fresh));
+  const detector = await trained(open, ['file1'], { budget: 60 });
+  const expected = column(await predictions(open, 'file2'), 1);
+  const on = async (text) => (
+    await open.put(uploadsOf([{ name: 'new', text, options: { holds: 'telemetry' } }])[0]),
+    predictions(open, 'new')
+  );
+
+  test('has tried every family, and finds new attacks', () => {
+    expect(detector.learned.findings.leaderboard).toHaveLength(14);
+    expect(expected.filter((label, i) => label === fresh[i].label).length).toBeGreaterThan(185);
+  });
+
+  test('is the same for the same seed', async () => {
+    const again = await trained(await caseOf(csvOf(flows(400, 1))), ['file1'], { budget: 60 });
+    expect([detector.training.wasCut, again.training.wasCut, again.learned.model]).toEqual([
+      false,
+      false,
+      detector.learned.model,
+    ]);
+  });
+
+  test('ignores labels, and the order and case of columns', async () => {
+    const changed = fresh.map(({ time, src, dst, bytes, seconds }) => ({
+      Seconds: seconds,
+      BYTES: bytes,
+      dst,
+      src,
+      time,
+      label: 'normal',
+    }));
+    expect(column(await on(csvOf(changed)), 1)).toEqual(expected);
+  });
+
+  test('gives a line for a record that cannot be read, and names a missing column', async () => {
+    const csv = await on(csvOf(fresh.slice(0, 40)).replace(`\n${iso(1)},`, `\n${iso(1)},x,y,`));
+    expect([column(csv, 0).length, column(csv, 0)[1], column(csv, 1)[1]]).toEqual([40, '2', '']);
+    await expect(on(csvOf(fresh.map(({ bytes: _, ...row }) => row)))).rejects.toThrow('it has no column “bytes”');
+  });
+
+  test('says why it fired', async () => {
+    const { label, reasons } = await why(open.picture, 'model', 'file2', expected.indexOf('flood') + 1);
+    expect([label, ['bytes', 'seconds'].includes(reasons[0].feature), reasons[0].share > 0]).toEqual([
+      'flood',
+      true,
+      true,
+    ]);
+  });
+
+  test('survives its file', async () => expect(await readDetector(writeDetector(detector))).toEqual(detector));
+});
+
+test('a damaged, looping or newer detector is refused', async () => {
+  const { text } = SAMPLES.plant.files().find(({ name }) => name === 'sample-detector');
+  await expect(caseOf(text.slice(0, 5000))).rejects.toThrow('damaged or cut off');
+  await expect(caseOf(text.replace('"version":1', '"version":2'))).rejects.toThrow('newer Greychain');
+  const detector = await readDetector(new Blob([text]));
+  detector.learned.model.trees[0].child[0] = 0;
+  await expect(readDetector(writeDetector(detector))).rejects.toThrow('do not fit together');
+});
+
+test('labels that are formulas stay text', async () => {
+  const open = await caseOf(csvOf(flows(100, 1)).replaceAll('flood', '=cmd|calc'));
+  await trained(open, ['file1'], { budget: 2 });
+  expect(await predictions(open, 'file1')).not.toMatch(/(^|,)"?=/m);
+});
+
+test('tables are joined on device and time, through the inventory’s names', async () => {
+  const random = randomFrom(1);
+  const states = Array.from({ length: 400 }, (_, i) => ({ at: 20 * i, host: i % 2, isBusy: random() < 0.4 }));
+  const logs = states.map(({ at, host, isBusy }) => ({
+    time: iso(at),
+    host: `plc${host}`,
+    cpu: 50 * isBusy + 40 * random(),
+    fan: random(),
+  }));
+  const traffic = states.map(({ at, host, isBusy }) => ({
+    time: iso(at + 5),
+    dst: `10.0.0.${host + 1}`,
+    bytes: random(),
+    label: isBusy ? 'miner' : 'normal',
+  }));
+  const open = await caseOf(csvOf(traffic), csvOf(logs), 'name,ip\nplc0,10.0.0.1\nplc1,10.0.0.2\n');
+  const { confusion, features } = await trained(open, ['file1', 'file2'], { budget: 4 });
+  expect(features).toContainEqual({ type: 'number', column: 'cpu', of: 'target' });
+  expect(figuresOf(confusion).accuracy).toBeGreaterThan(0.95);
+  await open.remove('file2');
+  await expect(predictions(open, 'file1')).rejects.toThrow('needs a second table');
+});
+
+describe('in the sample plant', () => {
+  const files = SAMPLES.plant.files();
+  const hopIn = (report) => report.nodes.find(({ state, source }) => state === 'recovered' && source === 'jump');
+
+  test('telemetry supports the recovered hop, and the detector’s alerts then replace it', async () => {
+    const open = await caseOf(...files);
+    expect(hopIn(await reportOf(open))).toMatchObject({
+      evidence: [],
+      hypothesis: { support: [{ flagged: [{ label: 'Lateral movement', count: 3 }] }] },
+    });
+    await open.add(uploadsOf([await predictions(open, 'sample-flows.csv', false, 'sample-detector')]));
+    const report = await reportOf(open);
+    expect(stepsOf(report)).toContain('Lateral movement (detector) jump>eng-02');
+    expect(hopIn(report)).toBeUndefined();
+  });
+
+  test('telemetry that shows nothing says so', async () => {
+    const quiet = files.map((file) =>
+      file.name === 'sample-flows.csv'
+        ? {
+            ...file,
+            text: file.text.replace(/(10\.40\.2\.11,10\.40\.3\.13),smb.*/g, '$1,rdp,800,400000,6000000,11000'),
+          }
+        : file,
+    );
+    expect(hopIn(await reportOf(await caseOf(...quiet))).reasons[1]).toMatch(/^Telemetry shows nothing/);
+  });
+
+  test('a detector’s rows of the matrix are Algorithm 1 on its means', async () => {
+    const { analysis, sources } = (await caseOf(...files)).picture;
+    const { threats, devices, normal } = sources.find(({ detector }) => detector).detector.threatModel.profiles;
+    const { columns, distances } = analysis.matrix;
+    const row = analysis.threats.findIndex(({ name }) => name === 'Beacon (detector)') * columns.length;
+    const at = (name) => distances[row + columns.findIndex((other) => other.name === name)];
+    const { means } = threats.find(({ label }) => label === 'Beacon');
+    const from = (usual) => means.reduce((sum, mean, k) => sum + Math.abs(mean - usual[k]), 0);
+    // The file server is the only one of its type, and no flow goes to the VPN gateway.
+    expect(at('files') / at('portal')).toBeCloseTo(
+      from(devices.find(({ device }) => device === '10.40.1.41').means) / from(normal),
+      3,
+    );
+  });
+});
+
+describe.skipIf(!corpus)('public data trains as it is', () => {
+  const load = (name) => caseOf({ text: readFileSync(`${corpus}/data/telemetry/${name}`) });
+
+  test('the gas pipeline', async () => {
+    const { classes, confusion } = await trained(await load('gas-pipeline-2014.arff.gz'), ['file1'], { budget: 8 });
+    expect([classes.join(''), figuresOf(confusion).accuracy > 0.9]).toEqual(['01234567', true]);
+  });
+
+  test('X-IIoTID, whose leaks are caught', async () => {
+    const { features, training } = await trained(await load('x-iiotid-sample.csv.gz'), ['file1'], { budget: 8 });
+    for (const leak of ['Scr_IP', 'class2', 'class3'])
+      expect(training.notes.join()).toContain(`“${leak}” gives the label away`);
+    expect(features.filter((feature) => /_IP|class|Date|Timestamp/.test(feature.column))).toEqual([]);
+  });
+});

@@ -1,0 +1,113 @@
+// Synthetic flow records for the sample plant: a labelled exercise to learn from, and the day of the campaign.
+import { csvFormat, randomLcg, randomLogNormal } from 'd3';
+import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../model/time';
+import { MISSED_HOP, sampleAlerts } from './alerts';
+import { sampleDevices } from './plant';
+
+/** A kind of connection: its service, and its usual seconds, bytes each way and packet size. */
+type Shape = [service: string, seconds: number, sent: number, received: number, packet: number];
+
+const SHAPES = {
+  poll: ['modbus', 30, 2400, 9000, 80],
+  s7: ['s7', 20, 3000, 12_000, 120],
+  web: ['tls', 8, 4000, 90_000, 900],
+  share: ['smb', 15, 9000, 150_000, 1000],
+  desktop: ['rdp', 900, 400_000, 6e6, 600],
+  snmp: ['snmp', 0.05, 90, 140, 110],
+  probe: ['other', 0.002, 60, 40, 55],
+  push: ['smb', 3, 180_000, 6000, 950],
+  beacon: ['tls', 0.4, 700, 350, 140],
+  download: ['s7', 12, 260_000, 5000, 420],
+} satisfies Record<string, Shape>;
+
+const ATTACKS = { probe: 'Port scan', push: 'Lateral movement', beacon: 'Beacon', download: 'S7 program download' };
+
+function network(seed: number, start: number, hours: number) {
+  const random = randomLcg(seed);
+  const spread = randomLogNormal.source(random)(0, 0.7);
+  const devices = sampleDevices();
+  const addresses = new Map(devices.map(({ name, ip }) => [name, ip]));
+  const pick = (pattern: RegExp): string => {
+    const names = devices.map(({ name }) => name).filter((name) => pattern.test(name));
+    return names[Math.floor(random() * names.length)];
+  };
+  const flows: { at: number; label: string; fields: Record<string, string | number> }[] = [];
+
+  function add(at: number, kind: keyof typeof SHAPES, source: string, target: string): void {
+    const [service, seconds, ...usual] = SHAPES[kind];
+    const [sent, received] = usual.map((bytes) => Math.ceil(bytes * spread()));
+    const packets = Math.ceil((sent + received) / (usual[2] * spread() ** 0.3));
+    const ends = { source_ip: addresses.get(source) ?? source, target_ip: addresses.get(target) ?? target };
+    const fields = {
+      time: isoTime(at),
+      ...ends,
+      service,
+      seconds: (seconds * spread()).toFixed(3),
+      bytes_sent: sent,
+      bytes_received: received,
+      packets,
+    };
+    flows.push({ at, fields, label: kind in ATTACKS ? ATTACKS[kind as keyof typeof ATTACKS] : 'normal' });
+  }
+  const often = (perHour: number, make: (at: number) => void): void => {
+    for (let left = perHour * hours; left > 0; left--) make(start + random() * hours * HOUR);
+  };
+  const repeat = (at: number, count: number, gap: number, make: (at: number) => void): void => {
+    for (let i = 0; i < count; i++) make(at + (i + random() / 2) * gap);
+  };
+  const toController = (kind: 'poll' | 's7') => (at: number) => {
+    const plc = pick(/plc/);
+    add(at, kind, kind === 'poll' ? plc.replace(/plc-.*/, 'hmi-01') : 'scada', plc);
+  };
+  often(120, toController('poll'));
+  often(40, toController('s7'));
+  often(110, (at) => add(at, 'web', pick(/^desk|eng/), `198.51.100.${200 + Math.floor(random() * 40)}`));
+  often(70, (at) => add(at, 'share', pick(/^desk|eng|jump/), pick(/files|dc/)));
+  often(30, (at) => add(at, 'snmp', 'netmon', pick(/gw|hmi/)));
+  often(3, (at) => add(at, 'desktop', 'jump', pick(/eng/)));
+
+  const text = (withLabels: boolean): string =>
+    `${csvFormat(flows.sort((a, b) => a.at - b.at).map(({ fields, label }) => (withLabels ? { ...fields, label } : fields)))}\n`;
+  return { add, often, repeat, pick, text };
+}
+
+/** Eight hours in which a red team tries each attack many times, from many machines. */
+export function exerciseFlows(seed = 2): string {
+  const { add, often, repeat, pick, text } = network(seed, Date.UTC(2026, 3, 20, 8), 8);
+  const from = (pattern: RegExp, make: (at: number, source: string) => void) => (at: number) => make(at, pick(pattern));
+  often(
+    1,
+    from(/^desk/, (at, source) => repeat(at, 25, 0.3 * SECOND, (next) => add(next, 'probe', source, pick(/./)))),
+  );
+  often(
+    4,
+    from(/^desk|jump|dc/, (at, source) =>
+      repeat(at, 3, 5 * SECOND, (next) => add(next, 'push', source, pick(/eng|files|historian/))),
+    ),
+  );
+  often(
+    2,
+    from(/^desk|eng/, (at, source) => repeat(at, 8, MINUTE, (next) => add(next, 'beacon', source, '203.0.113.9'))),
+  );
+  often(
+    6,
+    from(/eng/, (at, source) => add(at, 'download', source, pick(/plc/))),
+  );
+  return text(true);
+}
+
+/** The hours around the campaign. They hold the hop that no sensor raised an alert for. */
+export function campaignFlows(seed = 1): string {
+  const steps = sampleAlerts(sampleDevices(), seed).filter(({ isAttack }) => isAttack);
+  const { add, repeat, text } = network(seed, Math.floor(steps[0].time / DAY) * DAY + 14 * HOUR, 6);
+  const firstOf = (word: string, source: string) =>
+    steps.find((step) => step.signature.includes(word) && step.source === source) ?? steps[0];
+  for (const { time, source, target } of [firstOf('beacon', 'desk-17'), firstOf('beacon', MISSED_HOP.target)])
+    repeat(time, 4, MINUTE, (at) => add(at, 'beacon', source, target));
+  const hop = { ...MISSED_HOP, time: firstOf('beacon', MISSED_HOP.target).time - 2 * MINUTE };
+  for (const { time, source, target } of [firstOf('SMB', 'desk-17'), hop])
+    repeat(time, 3, 5 * SECOND, (at) => add(at, 'push', source, target));
+  const download = firstOf('download', MISSED_HOP.target);
+  add(download.time, 'download', download.source, download.target);
+  return text(false);
+}

@@ -1,0 +1,74 @@
+import { extent, scaleLinear } from 'd3';
+import { clipped, listed } from '../../model/words';
+import type { AutoMlFindings as Findings } from '../../worker/api';
+import { Card } from './figures';
+import { Leaderboard } from './Leaderboard';
+
+const [WIDTH, NAMES, ROW] = [900, 250, 24];
+
+function Swarms({ swarms }: Pick<Findings, 'swarms'>) {
+  const [low = 0, high = 0] = extent([0, ...swarms.flatMap(({ effects }) => effects)]);
+  const x = scaleLinear([low, high], [NAMES + 16, WIDTH - 16]).nice();
+  const height = swarms.length * ROW;
+  return (
+    <svg
+      className="chart"
+      role="img"
+      viewBox={`0 0 ${WIDTH} ${height + 20}`}
+      aria-label={`Shapley summary. Most important: ${listed(
+        swarms.map(({ feature }) => feature),
+        5,
+      )}`}
+    >
+      {x.ticks(8).map((tick) => (
+        <g key={tick} transform={`translate(${x(tick)})`}>
+          <line y2={height} className={tick ? 'grid' : 'axis'} />
+          <text y={height + 14} textAnchor="middle">
+            {tick}
+          </text>
+        </g>
+      ))}
+      {swarms.map(({ feature, effects, ranks }, row) => (
+        <g key={feature} transform={`translate(0 ${(row + 0.5) * ROW})`}>
+          <text className="name" x={NAMES} y={4} textAnchor="end">
+            {clipped(feature, 40)}
+          </text>
+          {effects.map((effect, i) => (
+            // The golden ratio spreads the dots evenly, and the same way each time.
+            <circle
+              key={i}
+              r={2.6}
+              cx={x(effect)}
+              cy={(((i * 0.618) % 1) - 0.5) * 0.6 * ROW}
+              className={!ranks.length ? 'plain' : ranks[i] > 0.5 ? 'high' : 'low'}
+            />
+          ))}
+        </g>
+      ))}
+    </svg>
+  );
+}
+
+export function AutoMlFindings({ leaderboard, swarms, imputations, selections }: Findings) {
+  return (
+    <>
+      <Card
+        title="Leaderboard"
+        about="Three-fold cross-validation, without the held-back records. Every family is tried on few records, and the best go on with more, so compare rows that reached the same stage."
+      >
+        <Leaderboard standings={leaderboard} />
+        <p className="muted">
+          {imputations.length > 0 &&
+            `Macro-F1 by imputation: ${imputations.map(({ name, macroF1 }) => `${name} ${macroF1.toFixed(3)}`).join(', ')}. `}
+          {selections.map(({ name, features, macroF1 }) => `${name} (${features}): ${macroF1.toFixed(3)}. `)}
+        </p>
+      </Card>
+      <Card
+        title="Shapley summary"
+        about="A dot is one record. To the right, the feature speaks for an attack; to the left, for normal. A filled dot has a high value of the feature, a hollow one a low value, and a grey one a category."
+      >
+        <Swarms swarms={swarms} />
+      </Card>
+    </>
+  );
+}

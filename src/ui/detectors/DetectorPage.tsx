@@ -1,0 +1,71 @@
+import { capitalised, counted, listed } from '../../model/words';
+import type { QueryResult } from '../../worker/api';
+import { Sentences } from '../parts/time';
+import { removeSource } from '../state/actions';
+import { exportDetector, runDetector, savePredictions } from '../state/detectors';
+import { useAnswer } from '../state/engine';
+import { AutoMlFindings } from './AutoMlFindings';
+import { Evaluation, ThreatFeatures } from './Evaluation';
+
+export type DetectorView = NonNullable<QueryResult<'detector'>>;
+
+function Runs({ name, tables }: DetectorView) {
+  if (!tables.length) return <p className="muted">Drop new telemetry on the page to run it.</p>;
+  return (
+    <ul className="runs" aria-label="Run it">
+      {tables.map((table) => (
+        <li key={table.name} className="row">
+          <b>{table.name}</b>
+          {table.lack ? (
+            <span className="muted">{capitalised(table.lack)}.</span>
+          ) : (
+            <>
+              <button aria-label={`Raise alerts from ${table.name}`} onClick={() => void runDetector(name, table.name)}>
+                Raise alerts
+              </button>
+              <button aria-label={`Save labels for ${table.name}`} onClick={() => savePredictions(name, table.name)}>
+                Save labels
+              </button>
+            </>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function DetectorPage({ name }: { name: string }) {
+  const detector = useAnswer('detector', [name]).data;
+  if (!detector) return null;
+  const { training, account } = detector;
+  const remove = () =>
+    confirm(`Remove ${name} from the case? Unless you have exported it, it is lost.`) && void removeSource(name);
+  return (
+    <>
+      <section className="card" aria-label="Detector">
+        <div className="row">
+          <h2>{name}</h2>
+          <span className="spacer" />
+          <button onClick={() => exportDetector(name)}>Export the detector</button>
+          <button onClick={remove}>Remove</button>
+        </div>
+        <p>
+          {account.join(' ')}{' '}
+          <span className="muted">
+            Trained on {listed(training.files)} in {training.seconds.toFixed(0)} s, with seed {training.seed}.
+          </span>
+        </p>
+        {training.notes.length > 0 && (
+          <details open={training.notes.some((note) => note.includes('It is used'))}>
+            <summary>{counted(training.notes.length, 'note')} on the data</summary>
+            <Sentences of={training.notes} />
+          </details>
+        )}
+        <Runs {...detector} />
+      </section>
+      <Evaluation {...detector} />
+      <AutoMlFindings {...detector.findings} />
+      <ThreatFeatures {...detector} />
+    </>
+  );
+}

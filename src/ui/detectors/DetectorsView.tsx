@@ -1,0 +1,57 @@
+import { numeral } from '../../model/words';
+import { Empty } from '../parts/controls';
+import { useAnswer, useStatus } from '../state/engine';
+import { showFile, useSelection } from '../state/selection';
+import { DetectorPage } from './DetectorPage';
+import './detectors.css';
+import { TelemetryPage } from './TelemetryPage';
+import { Training } from './Training';
+
+function Files({ title, files, shown }: { title: string; files: [name: string, note: string][]; shown?: string }) {
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      {files.map(([name, note]) => (
+        <button key={name} title={name} aria-pressed={name === shown} onClick={() => showFile(name)}>
+          <span>{name}</span> <span className="muted">{note}</span>
+        </button>
+      ))}
+      {!files.length && <p className="muted">None yet.</p>}
+    </section>
+  );
+}
+
+export function DetectorsView() {
+  const workshop = useAnswer('workshop', []).data;
+  const chosen = useSelection(({ file }) => file);
+  const isTraining = useStatus(({ training }) => training !== null);
+  if (!workshop) return null;
+  const { tables, detectors } = workshop;
+  const all = [...detectors, ...tables.filter(({ isLabelled }) => isLabelled), ...tables];
+  const shown = (all.find(({ name }) => name === chosen) ?? all.at(0))?.name;
+  if (shown === undefined && !isTraining) {
+    return (
+      <Empty>
+        Drop a table of flows, logs or readings anywhere on the page: CSV, JSON Lines or ARFF. If its records are
+        labelled, a detector can learn from it. A detector that was exported can be dropped too.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <nav className="facets scroll" aria-label="Telemetry and detectors">
+        <Files title="Telemetry" shown={shown} files={tables.map(({ name, records }) => [name, numeral(records)])} />
+        <Files title="Detectors" shown={shown} files={detectors.map(({ name }) => [name, ''])} />
+      </nav>
+      <div key={shown} className="page wide scroll">
+        <Training />
+        {shown !== undefined &&
+          (detectors.some(({ name }) => name === shown) ? (
+            <DetectorPage name={shown} />
+          ) : (
+            <TelemetryPage name={shown} tables={tables} />
+          ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { useState, type SyntheticEvent } from 'react';
+import { DETECTOR_KINDS, LONGEST_BUDGET, SHORTEST_BUDGET, type DetectorKind } from '../../model/training';
+import { fieldsOf } from '../parts/form';
+import { train } from '../state/detectors';
+import { useStatus } from '../state/engine';
+
+interface Props {
+  name: string;
+  /** The normal one first. */
+  classes: string[];
+  /** Why its labels cannot be learned from. */
+  problem?: string;
+  others: string[];
+}
+
+export function TrainingForm({ name, classes, problem, others }: Props) {
+  const [kind, setKind] = useState<DetectorKind>('automl');
+  const isTraining = useStatus(({ training }) => training !== null);
+  function start(event: SyntheticEvent<HTMLFormElement>): void {
+    const field = fieldsOf(event);
+    void train([name, ...others.filter((_, i) => field(`with ${i}`))], {
+      ...{ kind, budget: Number(field('budget')), seed: Number(field('seed')), binary: field('binary') !== undefined },
+      normal: field('normal') === classes[0] ? undefined : field('normal'),
+      threshold: field('threshold') ? 'mean' : undefined,
+    });
+  }
+  return (
+    <form className="form" onSubmit={start}>
+      <div className="row">
+        <label>
+          Method
+          <select value={kind} onChange={({ target }) => setKind(target.value as DetectorKind)}>
+            {Object.entries(DETECTOR_KINDS).map(([id, option]) => (
+              <option key={id} value={id}>
+                {option.name}
+              </option>
+            ))}
+          </select>
+        </label>
+        <label>
+          Seconds at most
+          <input
+            key={kind}
+            name="budget"
+            type="number"
+            required
+            min={SHORTEST_BUDGET}
+            max={LONGEST_BUDGET}
+            defaultValue={DETECTOR_KINDS[kind].budget}
+          />
+        </label>
+        <label>
+          Seed
+          <input name="seed" type="number" required min={0} max={2 ** 32 - 1} defaultValue={1} />
+        </label>
+      </div>
+      <p className="muted">{DETECTOR_KINDS[kind].about}</p>
+      <details>
+        <summary>More choices</summary>
+        <div className="form">
+          <label>
+            The label of normal records
+            <select key={classes.join()} name="normal">
+              {classes.map((label) => (
+                <option key={label}>{label}</option>
+              ))}
+            </select>
+          </label>
+          <label className="check">
+            <input type="checkbox" name="binary" /> Learn only whether a record is an attack
+          </label>
+          {kind === 'automl' && (
+            <label className="check">
+              <input type="checkbox" name="threshold" /> Pass only features of more than the mean Shapley importance
+            </label>
+          )}
+          {others.length > 0 && (
+            <p className="muted">
+              A table with the same columns adds its records. Another is joined on device and time.
+            </p>
+          )}
+          {others.map((other, i) => (
+            <label key={other} className="check">
+              <input type="checkbox" name={`with ${i}`} /> Also use {other}
+            </label>
+          ))}
+        </div>
+      </details>
+      <div className="row">
+        <button className="primary" disabled={isTraining || problem !== undefined}>
+          Train
+        </button>
+        {problem && <span className="muted">This method needs labels.</span>}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,46 @@
+import type { TrainingSettings } from '../../model/training';
+import { counted, listed, numeral, quoted } from '../../model/words';
+import { change, download, tell } from './actions';
+import { engine } from './engine';
+import { notify } from './notices';
+import { select, showFile, useSelection } from './selection';
+
+export async function train(names: string[], settings: TrainingSettings): Promise<void> {
+  await change(async () => {
+    const name = await engine.train(names, settings);
+    if (useSelection.getState().view === 'Detectors') showFile(name);
+    else notify({ text: `The detector ${name} is trained.`, offer: { label: 'Show', run: () => showFile(name) } });
+  }, 'No detector was trained');
+}
+
+export async function runDetector(detector: string, telemetry: string): Promise<void> {
+  await change(async () => {
+    const {
+      counts: [normal, ...others],
+      hindrance,
+    } = await engine.detect(detector, telemetry);
+    const found = listed(
+      others.flatMap(({ label, count }) => (count ? `${numeral(count)} ${quoted(label)}` : [])),
+      4,
+    );
+    const save = { label: 'Save the labels', run: () => savePredictions(detector, telemetry) };
+    if (!found) notify({ text: `It found nothing in ${counted(normal.count, 'record')}.` });
+    else if (hindrance)
+      notify({
+        text: `It found ${found}. They are not added as alerts, since ${hindrance}.`,
+        isProblem: true,
+        offer: save,
+      });
+    else
+      notify({
+        text: `It found ${found}, and they are now alerts.`,
+        offer: { label: 'Triage', run: () => select({ view: 'Triage' }) },
+      });
+  }, `${telemetry} was not scored`);
+}
+
+export const savePredictions = (detector: string, telemetry: string): void =>
+  void engine.predictions(detector, telemetry).then((blob) => download('predictions.csv', blob), tell);
+
+export const exportDetector = (name: string): void =>
+  void engine.fileOf(name).then((blob) => download(name.replace(/(\.json)?$/, '.json'), blob), tell);
