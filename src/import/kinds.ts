@@ -49,9 +49,13 @@ export function contentOf(
 
   const recognise = (): Content => {
     if (isScanReport || (format && !alertFormat)) return 'inventory';
-    if (!alertFormat && isMatrix(layout)) return 'matrix';
-    if (!alertFormat && !plainly('signature') && !(describesDevices && !isTimed) && isTelemetry(layout, columns))
-      return 'telemetry';
+    const isMeasured =
+      !alertFormat && !plainly('signature') && (isTimed || !describesDevices) && isTelemetry(layout, columns);
+    // Both can be full of numbers from 0 to 1, but a matrix has threats in its first column and no time or label.
+    const mayBeMatrix =
+      !isMeasured || !(isTimed || mostly(valuesIn(layout, layout.fields[0]), (value) => /^[\d\W]+$/.test(value)));
+    if (!alertFormat && mayBeMatrix && isMatrix(layout)) return 'matrix';
+    if (isMeasured) return 'telemetry';
     return alertFormat || likeAlerts || !namesDevices ? 'alerts' : 'inventory';
   };
   const holds = stated ?? recognise();

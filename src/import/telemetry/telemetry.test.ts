@@ -93,6 +93,10 @@ test('a table of alerts with a column called label is still alerts', async () =>
   expect(open.picture.sources[0].summary.holds).toBe('alerts');
 });
 
+test('rates from 0 to 1 are no matrix', async () => {
+  expect((await dump('duration,error_rate,same_rate,label\n0,0.1,1,normal\n0,1,0.25,dos\n')).roles.label).toBe('label');
+});
+
 test('numbers read as Number does, and nothing else reads as one', () => {
   const read = (text) => new NumberReader().read(new TextEncoder().encode(text), 0, text.length);
   const spellings = [String, (value) => value.toFixed(4), (value) => value.toExponential(5).toUpperCase()];

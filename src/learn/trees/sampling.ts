@@ -22,7 +22,7 @@ export const SAMPLINGS = {
   /** Gradient-based one-side sampling (Ke et al., 2017): the worst-fitted rows, and a few that stand for the others. */
   gradient: {
     lasts: 5,
-    draw(factors, random, errorsOf) {
+    draw: (factors, random, errorsOf) => {
       const errors = errorsOf();
       const probes = new Float32Array(1000).map(() => errors[Math.floor(random() * errors.length)]).sort();
       const bar = probes[probes.length * (1 - WORST_SHARE)];

@@ -10,7 +10,7 @@ import { Training } from './Training';
 function Files({ title, files, shown }: { title: string; files: [name: string, note: string][]; shown?: string }) {
   return (
     <section aria-label={title}>
-      <h3>{title}</h3>
+      <h2>{title}</h2>
       {files.map(([name, note]) => (
         <button key={name} title={name} aria-pressed={name === shown} onClick={() => showFile(name)}>
           <span>{name}</span> <span className="muted">{note}</span>
