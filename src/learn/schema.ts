@@ -1,5 +1,6 @@
 // What a stored model must look like. A file may be damaged or made by an attacker, so every index is checked.
 import { z } from 'zod';
+import { entryOf } from '../table/groups';
 import type { Layer, Layered, Neighbours } from './dense/model';
 import { originsOf, type Dense, type Scaler } from './dense/scale';
 import type { Encoding } from './encode';
@@ -90,8 +91,19 @@ function denseFits(model: Layered | Neighbours, classes: number): boolean {
 function treesFit({ base, width, trees, recode = [] }: Ensemble, levels: number[], classes: number): boolean {
   return (
     base.length === classes &&
+    hasFewCuts(trees) &&
     recode.every((numbers, feature) => !numbers || numbers.length === levels[feature]) &&
     trees.every((tree) => tree.output + width <= classes && isTree(tree, levels.length, width))
+  );
+}
+
+/** Trees are grown and run on bins, of which a feature has 256. */
+function hasFewCuts(trees: Tree[]): boolean {
+  const cuts = new Map<number, Set<number>>();
+  return trees.every(({ child, feature, threshold }) =>
+    child.every(
+      (left, node) => left < 0 || entryOf(cuts, feature[node], () => new Set()).add(threshold[node]).size < 256,
+    ),
   );
 }
 

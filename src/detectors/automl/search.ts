@@ -222,5 +222,5 @@ const standingOf = ({ candidate: _, ...standing }: Result): Standing => standing
 /** The plan follows from the budget and the table, not from the clock, so that a seed gives one result on any machine. */
 export function rowsWithin(usual: number, { features, classes }: Study, budget: number): number {
   const cost = (features.length * (classes.length > 2 ? classes.length : 1.5)) / 200;
-  return Math.max(30 * classes.length, 600, Math.round((usual * budget) / 120 / Math.max(0.5, cost)));
+  return Math.max(30 * classes.length, 600, Math.round((usual * budget) / 120 / Math.max(0.5, cost) ** 0.6));
 }

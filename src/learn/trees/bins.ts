@@ -15,7 +15,7 @@ export const binsFor = (rows: number): number => Math.max(32, Math.min(256, rows
 
 export function binned(x: Matrix, most = 256): Binned {
   const thresholds = x.columns.map((column) => thresholdsOf(column, most));
-  return { rows: x.rows, thresholds, columns: x.columns.map((column, i) => binsOf(column, thresholds[i])) };
+  return { rows: x.rows, thresholds, columns: x.columns.map((column, i) => placesAmong(column, thresholds[i])) };
 }
 
 function thresholdsOf(column: Float32Array, most: number): Float32Array {
@@ -54,16 +54,20 @@ function distinctIn(column: Float32Array): [values: number[], counts: number[]] 
   return [values, counts];
 }
 
-function binsOf(column: Float32Array, thresholds: Float32Array): Uint8Array {
+/** For each value, how many of up to 255 ascending thresholds are below it. */
+export function placesAmong(column: Float32Array, thresholds: Float32Array): Uint8Array {
   const bins = new Uint8Array(column.length);
   const padded = new Float32Array(256).fill(Infinity);
   padded.set(thresholds);
   const zero = padded.findIndex((threshold) => threshold >= 0);
   const first = 1 << (31 - Math.clz32(thresholds.length || 1));
-  for (let row = 0; row < column.length; row++) {
+  for (let row = 0, last = 0, bin = zero; row < column.length; row++) {
     const value = column[row];
-    let bin = value === 0 ? zero : 0;
-    if (value !== 0) for (let step = first; step > 0; step >>= 1) if (value > padded[bin + step - 1]) bin += step;
+    if (value !== last) {
+      last = value;
+      bin = value === 0 ? zero : 0;
+      if (value !== 0) for (let step = first; step > 0; step >>= 1) if (value > padded[bin + step - 1]) bin += step;
+    }
     bins[row] = bin;
   }
   return bins;

@@ -1,87 +1,108 @@
-// Running trees. Four rows go down side by side and without a branch, so that the processor overlaps their steps.
+// Running trees. Thirty-two rows go down together as the bits of one number, so a node costs one AND for all of them.
+import { gather } from '../../table/columns';
+import { ascendingOrder } from '../../table/order';
 import type { Matrix } from '../data';
 import { sequence } from '../random';
+import { placesAmong } from './bins';
 import type { Tree } from './ensemble';
 
-/** A block of rows and one tree fit in the cache together. */
-const BLOCK = 256;
-/** A packed node: its feature, its threshold, its left child, and where a leaf's values are. */
-const [FEATURE, THRESHOLD, LEFT, VALUES, NODE] = [0, 1, 2, 3, 4];
-const NEVER_PASSED = 0x3fffffff;
+const LANES = 32;
+const SORTING_TREES = 3;
 
-const bitsOf = ({ buffer, byteOffset, length }: Float32Array) => new Int32Array(buffer, byteOffset, length);
-/** A float's bits as an integer in the same order, and small enough that a difference shows by its sign which is larger. */
-const ordered = (bits: number): number => (bits ^ ((bits >> 31) & 0x7fffffff)) >> 1;
-
-/** A leaf leads to itself, so a row that has arrived can wait for the other three. */
-function packed({ feature, threshold, child }: Tree): Int32Array {
-  const nodes = new Int32Array(NODE * child.length);
-  const bits = bitsOf(threshold);
-  for (let node = 0, at = 0; node < child.length; node++, at += NODE) {
-    const isLeaf = child[node] < 0;
-    nodes[at + FEATURE] = feature[node];
-    nodes[at + THRESHOLD] = isLeaf ? NEVER_PASSED : ordered(bits[node]);
-    nodes[at + LEFT] = isLeaf ? at : NODE * child[node];
-    nodes[at + VALUES] = ~child[node];
+/** Numbers the distinct cuts of all trees, feature by feature in ascending order. */
+function cutsOf(trees: Tree[], features: number) {
+  const sets = Array.from({ length: features }, () => new Set<number>());
+  for (const { child, feature, threshold } of trees) {
+    child.forEach((left, node) => left >= 0 && sets[feature[node]].add(threshold[node]));
   }
-  return nodes;
+  const thresholds = sets.map((set) => Float32Array.from(set).sort());
+  const firsts = [0];
+  const numbers = thresholds.map((values, feature) => {
+    firsts.push(firsts[feature] + values.length + 1);
+    return new Map(Array.from(values, (value, i) => [value, firsts[feature] + i + 1]));
+  });
+  const ofNodes = trees.map(({ feature, threshold }) =>
+    feature.map((tested, node) => numbers[tested].get(threshold[node]) ?? 0),
+  );
+  return { thresholds, firsts, ofNodes };
+}
+
+/** Sorts rows by their leaves in a few trees. Rows that are alike take the same branches, so fewer nodes are visited. */
+function alikeTogether(rows: Uint32Array, trees: Tree[], { columns }: Matrix): Uint32Array {
+  const keys = new Float64Array(rows.length);
+  for (const { child, feature, threshold } of trees.slice(0, SORTING_TREES)) {
+    for (let i = 0; i < rows.length; i++) {
+      let node = 0;
+      while (child[node] >= 0) node = child[node] + (columns[feature[node]][rows[i]] > threshold[node] ? 1 : 0);
+      keys[i] = keys[i] * child.length + node;
+    }
+  }
+  return gather(rows, ascendingOrder(keys));
 }
 
 /** Adds the values of the leaves that these rows reach to their outputs. */
-export function addLeaves(sums: Float32Array, trees: Tree[], width: number, x: Matrix, rows = sequence(x.rows)): void {
-  if (!rows.length) return;
-  const [outputs, features] = [sums.length / x.rows, x.columns.length];
-  const [programs, columns] = [trees.map(packed), x.columns.map(bitsOf)];
-  const [block, leaves] = [new Int32Array(BLOCK * features), new Int32Array(BLOCK)];
-  const totals = new Float32Array(outputs * BLOCK);
-  for (let from = 0; from < rows.length; from += BLOCK) {
-    const some = rows.subarray(from, from + BLOCK);
-    columns.forEach((bits, feature) => {
-      for (let i = 0, at = feature; i < some.length; i++, at += features) block[at] = ordered(bits[some[i]]);
-    });
-    programs.forEach((nodes, tree) => {
-      descend(nodes, block, features, some.length, leaves);
-      collect(totals, trees[tree], width, leaves, some.length);
-    });
-    some.forEach((row, i) => {
-      for (let k = 0; k < outputs; k++) sums[row * outputs + k] += totals[k * BLOCK + i];
-    });
-    totals.fill(0);
-  }
-}
-
-function collect(
-  totals: Float32Array,
-  { output, values }: Tree,
+export function addLeaves(
+  sums: Float32Array,
+  trees: Tree[],
   width: number,
-  leaves: Int32Array,
-  count: number,
+  x: Matrix,
+  chosen = sequence(x.rows),
 ): void {
-  for (let k = 0; k < width; k++) {
-    for (let i = 0, at = (output + k) * BLOCK; i < count; i++, at++) totals[at] += values[leaves[i] + k];
+  if (!chosen.length) return;
+  const rows = alikeTogether(chosen, trees, x);
+  const outputs = sums.length / x.rows;
+  const { thresholds, firsts, ofNodes } = cutsOf(trees, x.columns.length);
+  const used = [...thresholds.keys()].filter((feature) => thresholds[feature].length);
+  const places = used.map((feature) => placesAmong(gather(x.columns[feature], rows), thresholds[feature]));
+  // For each cut, the rows that are above it.
+  const above = new Int32Array(firsts[firsts.length - 1]);
+  const [totals, stack] = [new Float64Array(outputs * LANES), new Int32Array(2 * LANES)];
+  for (let from = 0; from < rows.length; from += LANES) {
+    const count = Math.min(LANES, rows.length - from);
+    above.fill(0);
+    used.forEach((feature, i) => mark(above, firsts[feature], firsts[feature + 1], places[i], from, count));
+    totals.fill(0);
+    for (let tree = 0; tree < trees.length; tree++) descend(trees[tree], ofNodes[tree], above, width, totals, stack);
+    for (let i = 0; i < count; i++) {
+      for (let k = 0, at = rows[from + i] * outputs; k < outputs; k++) sums[at + k] += totals[k * LANES + i];
+    }
   }
 }
 
-// With numbers in place of the names above, which a bundler turns into variables that cost a load each.
-const step = (nodes: Int32Array, at: number, block: Int32Array, row: number): number =>
-  (nodes[(at + 2) | 0] + (((nodes[(at + 1) | 0] - block[(row + nodes[at]) | 0]) >> 31) & 4)) | 0;
+function mark(above: Int32Array, first: number, end: number, places: Uint8Array, from: number, count: number): void {
+  for (let i = 0; i < count; i++) above[first + places[from + i]] |= 1 << i;
+  for (let cut = end - 1, higher = 0; cut > first; cut--) above[cut] = higher |= above[cut];
+}
 
-function descend(nodes: Int32Array, block: Int32Array, features: number, count: number, leaves: Int32Array): void {
-  for (let i = 0, row = 0; i < count; i += 4, row += 4 * features) {
-    let a = 0;
-    let b = 0;
-    let c = 0;
-    let d = 0;
-    for (let before = -1; before !== ((a + b + c + d) | 0);) {
-      before = (a + b + c + d) | 0;
-      a = step(nodes, a, block, row);
-      b = step(nodes, b, block, (row + features) | 0);
-      c = step(nodes, c, block, (row + 2 * features) | 0);
-      d = step(nodes, d, block, (row + 3 * features) | 0);
+function descend(
+  tree: Tree,
+  cuts: Int32Array,
+  above: Int32Array,
+  width: number,
+  totals: Float64Array,
+  stack: Int32Array,
+): void {
+  const { child, values, output } = tree;
+  for (let node = 0, here = -1, waiting = 0; ;) {
+    const left = child[node];
+    if (left >= 0) {
+      const right = here & above[cuts[node]];
+      node = right === here ? left + 1 : left;
+      if (right === 0 || right === here) continue;
+      stack[waiting++] = left + 1;
+      stack[waiting++] = right;
+      here ^= right;
+      continue;
     }
-    leaves[i] = nodes[a + VALUES];
-    leaves[i + 1] = nodes[b + VALUES];
-    leaves[i + 2] = nodes[c + VALUES];
-    leaves[i + 3] = nodes[d + VALUES];
+    for (let k = 0; k < width; k++) {
+      const value = values[~left + k];
+      if (value === 0) continue;
+      const last = ((output + k) << 5) + 31;
+      for (let bits = here; bits !== 0; bits &= (bits - 1) | 0)
+        totals[(last - Math.clz32(bits & (-bits | 0))) | 0] += value;
+    }
+    if (waiting === 0) return;
+    here = stack[--waiting];
+    node = stack[--waiting];
   }
 }
