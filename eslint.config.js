@@ -11,6 +11,7 @@ const MAY_IMPORT = {
   model: ['table'],
   catalog: ['table', 'model'],
   import: ['table', 'model', 'catalog'],
+  connect: ['table', 'model', 'import'],
   analysis: ['table', 'compute', 'model', 'catalog'],
   learn: ['table', 'compute'],
   detectors: ['table', 'learn', 'model', 'catalog'],
@@ -18,7 +19,7 @@ const MAY_IMPORT = {
   export: ['table', 'model', 'catalog', 'layout'],
   storage: ['table', 'model'],
   sample: ['model'],
-  engine: ['table', 'compute', 'model', 'catalog', 'import', 'analysis', 'learn', 'detectors', 'export', 'storage', 'sample'],
+  engine: ['table', 'compute', 'model', 'catalog', 'import', 'connect', 'analysis', 'learn', 'detectors', 'export', 'storage', 'sample'],
   worker: ['engine', 'model'],
   cli: ['engine', 'model'],
   ui: ['model', 'catalog', 'layout'],
@@ -46,11 +47,12 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/no-non-null-assertion': 'error',
-      // Nothing leaves the machine.
+      // Only connect/http.ts uses the network.
       'no-restricted-globals': ['error', 'fetch', 'XMLHttpRequest', 'WebSocket', 'EventSource'],
     },
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
+  { files: ['src/connect/http.ts'], rules: { 'no-restricted-globals': 'off' } },
   { files: ['src/ui/**'], extends: [reactHooks.configs.flat.recommended] },
   importRules,
 );

@@ -81,12 +81,11 @@ function asEve(
   };
 }
 
-function* lines({ rows, format, mix }: Shape): Generator<string> {
+function* alertsOf({ rows, mix }: Omit<Shape, 'format'>, timeOf: (row: number) => number) {
   const random = randomLcg(0.42);
   const below = (count: number): number => Math.floor(random() * count);
   const anything = (): number[] => [below(SIGNATURES), below(HOSTS), below(HOSTS)];
   const habits = Array.from({ length: HABITS }, anything);
-  let piece = format === 'csv' ? 'timestamp,signature,category,severity,src_ip,src_port,dest_ip,dest_port,proto\n' : '';
   for (let row = 0; row < rows; row++) {
     const isRandom = mix === 'uniform' || row % 10 === 0;
     const [rule, source, target] = isRandom ? anything() : habits[Math.floor(random() ** 3 * HABITS)];
@@ -94,7 +93,7 @@ function* lines({ rows, format, mix }: Shape): Generator<string> {
     const step = (row % (rows / CAMPAIGNS)) % 200 === 0 ? CAMPAIGN.at((row % (rows / CAMPAIGNS)) / 200) : undefined;
     const victim = 41 * Math.floor(row / (rows / CAMPAIGNS));
     const alert = {
-      timestamp: new Date(START + Math.floor((row * WEEK) / rows)).toISOString(),
+      timestamp: new Date(timeOf(row)).toISOString(),
       signature: `Sensor rule ${1000 + rule} matched: ${ACTS[rule % ACTS.length]}`,
       category: CLASSES[rule % CLASSES.length],
       severity: SEVERITIES[Math.floor(rule / ACTS.length) % SEVERITIES.length],
@@ -113,6 +112,19 @@ function* lines({ rows, format, mix }: Shape): Generator<string> {
         dest_ip: addressOf(victim + step[2]),
       }),
     };
+    yield { alert, row, rule };
+  }
+}
+
+/** A site-like mix as JSON, a million at a time, with the times that the clock gives. */
+export function* endlessAlerts(clock: () => number): Generator<string> {
+  for (;;) for (const { alert } of alertsOf({ rows: 1_000_000, mix: 'site' }, clock)) yield JSON.stringify(alert);
+}
+
+function* lines(shape: Shape): Generator<string> {
+  const { rows, format } = shape;
+  let piece = format === 'csv' ? 'timestamp,signature,category,severity,src_ip,src_port,dest_ip,dest_port,proto\n' : '';
+  for (const { alert, row, rule } of alertsOf(shape, (at) => START + Math.floor((at * WEEK) / rows))) {
     piece += `${format === 'csv' ? Object.values(alert).join() : JSON.stringify(format === 'eve' ? asEve(alert, row, rule) : alert)}\n`;
     if (piece.length > 2 ** 20) piece = (yield piece) ?? '';
   }

@@ -7,6 +7,7 @@ import type { Page } from '@playwright/test';
 import { CLI, serve } from '../e2e/server';
 import { detectorBenchmarks } from './detectors';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
+import { liveBenchmarks } from './live';
 import { CHAINS, inBrowser, loadTime, middle, peakBytes, peerTime, rounds, seconds, timed, timeUntil } from './measure';
 
 const MILLION = 1_000_000;
@@ -109,6 +110,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
   ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => commandLine(fox()) }),
   ...detectorBenchmarks(url),
+  ...liveBenchmarks(url, () => synthetic({})),
 };
 
 try {

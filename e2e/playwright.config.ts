@@ -2,6 +2,7 @@ import { defineConfig } from '@playwright/test';
 import { launchOptions } from './chromium';
 
 export default defineConfig({
+  testIgnore: 'opensearch/**',
   outputDir: '../node_modules/.cache/playwright',
   timeout: 90_000,
   expect: { timeout: 20_000 },

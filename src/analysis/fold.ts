@@ -1,9 +1,8 @@
 // Stage 1: alerts to bursts.
 import type { Signature } from '../model/alerts';
-import type { Bursts } from '../model/bursts';
+import { BURST_GAP, type Bursts } from '../model/bursts';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { MINUTE } from '../model/time';
 import { numeral } from '../model/words';
 import { allocateLike, NONE, resizedAll, type Column } from '../table/columns';
 import { groupBy } from '../table/groups';
@@ -15,8 +14,6 @@ import type { Directory } from './devices/directory';
 import type { Ends } from './devices/resolve';
 import type { AlertFile, Holdings } from './input';
 import { dropOverlaps } from './overlap';
-
-const BURST_GAP = 5 * MINUTE;
 
 export interface ResolvedFile extends AlertFile, Ends {
   /** The threat for each of the file's signatures. */
@@ -92,6 +89,13 @@ function foldAlerts(files: ResolvedFile[], total: number): Pick<Folded, 'bursts'
   const threat = joined<Uint16Array>(new Uint16Array(), ({ table, threatOf }) =>
     table.columns.signature.map((id) => threatOf[id]),
   );
+  const hasRuns = files.some(({ table }) => table.runs);
+  const lengths = hasRuns
+    ? joined<Float64Array>(new Float64Array(), ({ table }) => table.runs?.length ?? new Float64Array(table.count))
+    : undefined;
+  const weights = hasRuns
+    ? joined<Uint32Array>(new Uint32Array(), ({ table }) => table.runs?.alerts ?? new Uint32Array(table.count).fill(1))
+    : undefined;
 
   // Sized for the worst case: the system gives no memory to the part that stays untouched.
   const columns = {
@@ -125,13 +129,14 @@ function foldAlerts(files: ResolvedFile[], total: number): Pick<Folded, 'bursts'
       columns.port[burst] = port[alert];
       columns.series[burst] = series;
     }
-    columns.end[burst] = time[alert];
-    columns.alerts[burst]++;
+    columns.end[burst] = lengths ? Math.max(columns.end[burst], time[alert] + lengths[alert]) : time[alert];
+    columns.alerts[burst] += weights ? weights[alert] : 1;
     if (severity[alert] > columns.severity[burst]) columns.severity[burst] = severity[alert];
     if (port[alert] !== columns.port[burst]) columns.port[burst] = 0;
     burstOf[alert] = burst;
   }
   const period = total ? { start: time[order[0]], end: time[order[total - 1]] } : { start: 0, end: 0 };
+  if (lengths) for (let burst = 0; burst < count; burst++) period.end = Math.max(period.end, columns.end[burst]);
   return { bursts: { ...resizedAll(columns, count), count, seriesCount, period }, burstOf };
 }
 

@@ -11,6 +11,8 @@ export interface AlertFile {
   name: string;
   site: string;
   table: AlertTable;
+  /** The parts of one live source never repeat each other. */
+  feed?: string;
 }
 
 /** What stage 1 folds into bursts. */

@@ -27,6 +27,9 @@ function repeatsOf(earlier: ResolvedFile, later: ResolvedFile): number[] {
   const [start, end] = [Math.max(a.start, b.start), Math.min(a.end, b.end)];
   // Files that only touch were cut apart there, perhaps in the middle of a run of identical rows.
   const onlyTouch = start === end && (a.start < a.end || b.start < b.end);
+  const isOneFeed = earlier.feed !== undefined && earlier.feed === later.feed;
+  // A folded row stands for more than the one alert that it would match.
+  if (isOneFeed || earlier.table.runs || later.table.runs) return [];
   if (earlier.site !== later.site || !overlaps(a, b) || onlyTouch) return [];
 
   const [series, alerts] = [new TupleIndex(), new TupleIndex()];

@@ -4,6 +4,7 @@ import { VERSION } from '../model/version';
 
 const USAGE = `Usage:
   greychain [--port N]           serve the page on 127.0.0.1 and print its URL
+  greychain --follow FILE        also serve a growing log to that page; may be repeated
   greychain analyze FILE...      analyse alert files, archives or folders
   greychain train FILE...        train a detector on telemetry
   greychain detect MODEL FILE    label each record of FILE; further files are joined to it

@@ -6,23 +6,26 @@ import { parseArgs } from 'node:util';
 import sirv from 'sirv';
 import { InputError } from '../model/errors';
 import { CONTENT_SECURITY_POLICY } from '../model/policy';
+import { many, one } from './options';
 
 /** Fixed, because a browser keeps saved cases by origin. */
 const USUAL_PORT = 4739;
 
 export async function serve(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: { port: { type: 'string' } } });
+  const { values } = parseArgs({ args, options: { port: one, follow: many } });
   const port = Number(values.port ?? USUAL_PORT);
   if (!Number.isInteger(port) || port < 0 || port > 65535)
     throw new InputError('--port takes a number from 0 to 65535');
 
   const files = sirv(fileURLToPath(new URL('../page', import.meta.url)), { etag: true });
+  const followed = values.follow && (await (await import('./follow')).follower(values.follow));
   const server = createServer((request, response) => {
     // A header also binds the workers, which the page's own meta tag does not.
     response.setHeader('Content-Security-Policy', `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`);
     response.setHeader('X-Content-Type-Options', 'nosniff');
     response.setHeader('Cache-Control', 'no-cache');
-    files(request, response);
+    if (followed && request.url === '/follow') followed.handle(request, response);
+    else files(request, response);
   });
   const listen = (on: number) => once(server.listen(on, '127.0.0.1'), 'listening');
   await listen(port).catch((error: NodeJS.ErrnoException) => {
@@ -31,5 +34,7 @@ export async function serve(args: string[]): Promise<void> {
     console.error(`Port ${port} is taken, so another is used. Cases saved under port ${port} do not show there.`);
     return listen(0);
   });
-  console.log(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  console.log(
+    `http://127.0.0.1:${(server.address() as AddressInfo).port}/${followed ? `#follow=${followed.key}` : ''}`,
+  );
 }

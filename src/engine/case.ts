@@ -29,6 +29,7 @@ export const newDocument = (): CaseDocument => ({
   changed: 0,
   settings: DEFAULT_MATRIX_SETTINGS,
   journal: [],
+  feeds: [],
   seen: [],
 });
 

@@ -105,7 +105,7 @@ function holdingsOf(sources: readonly Source[], entries: Entry[]): Holdings {
   const edits = entriesOf(entries, 'device').map(({ action }) => action.device);
   return {
     alerts: sources.flatMap(({ alerts, file, options }) =>
-      alerts?.count ? [{ name: file.name, site: options.site ?? '', table: alerts }] : [],
+      alerts?.count ? [{ name: file.name, site: options.site ?? '', table: alerts, feed: options.feed }] : [],
     ),
     inventories: sources
       .toSorted((a, b) => isScan(a) - isScan(b))

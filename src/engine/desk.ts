@@ -19,15 +19,8 @@ export class OpenElsewhere extends InputError {
   override name = 'OpenElsewhere';
 }
 
-const documentOf = ({ id, name, changed, filed, settings, journal, seen }: StoredCase): CaseDocument => ({
-  id,
-  name,
-  changed,
-  filed,
-  settings,
-  journal,
-  seen,
-});
+const documentOf = ({ format: _f, version: _v, product: _p, sources: _s, ...document }: StoredCase): CaseDocument =>
+  document;
 
 /** The analyst's desk in a browser: one open case, saved as it changes, and the shelf with the others. */
 export class Desk {
@@ -35,6 +28,8 @@ export class Desk {
   private readonly keeper: Keeper;
   private release = (): void => undefined;
   private opened?: Case;
+  /** Runs before another case takes the open one's place. */
+  beforeLeaving = (): Promise<void> => Promise.resolve();
 
   constructor(
     private readonly tools: Tools,
@@ -50,7 +45,8 @@ export class Desk {
   /** Saves the open case. `isEdit` is false for changes that an analyst would not call work, such as having looked. */
   async keep(isEdit = true): Promise<void> {
     const open = await this.current();
-    if (!open.picture.sources.length && !open.picture.document.changed) return;
+    const { sources, document } = open.picture;
+    if (!sources.length && !document.feeds.length && !document.changed) return;
     if (isEdit) await open.change({ changed: Date.now() });
     this.keeper.keep(open.picture);
   }
@@ -150,6 +146,7 @@ export class Desk {
     held?: () => void,
   ): Promise<Case> {
     const open = await Case.open(this.tools, document, sources, checkpoint);
+    await this.beforeLeaving();
     await this.keeper.settled();
     this.release();
     this.release = held ?? (await lock(document.id));

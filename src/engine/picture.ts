@@ -89,18 +89,17 @@ export class Picture {
 
   stepCalled(id: string): Step | undefined {
     const { bursts } = this.analysis;
-    const [time, hash] = id.split('-');
+    const [time, hash, recovered] = id.split('-');
     const start = parseInt(time, 36);
-    for (
-      let burst = lowerBound(bursts.count, (at) => bursts.start[at], start);
-      bursts.start[burst] < start + 1;
-      burst++
-    ) {
+    // A late alert may have moved the burst's start since the id was given out, so any that spans that time may be it.
+    for (let burst = lowerBound(bursts.count, (at) => bursts.start[at], start + 1) - 1; burst >= 0; burst--) {
+      if (bursts.end[burst] < start) continue;
       const step = this.stepAt(burst);
-      if (this.idOf(step) !== `${time}-${hash}`) continue;
-      return id === `${time}-${hash}`
-        ? step
-        : this.chainWith(burst)?.steps.find((other) => other.recovery && this.idOf(other) === id);
+      const own = this.idOf(step);
+      if (!own.endsWith(`-${hash}`)) continue;
+      return recovered
+        ? this.chainWith(burst)?.steps.find((other) => other.recovery && this.idOf(other) === `${own}-${recovered}`)
+        : step;
     }
     return undefined;
   }

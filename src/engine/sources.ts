@@ -102,6 +102,15 @@ export async function readSource(
   };
 }
 
+export async function sourceOf(...[file, ...how]: Parameters<typeof readSource>): Promise<Source> {
+  return {
+    ...(await readSource(file, ...how)),
+    key: randomId(),
+    file,
+    sha256: () => sha256Of(file.original ?? file.blob),
+  };
+}
+
 async function loadOne(
   file: InputFile,
   options: SourceOptions,
@@ -110,18 +119,20 @@ async function loadOne(
   into: Loaded,
 ): Promise<void> {
   try {
-    const imported = await readSource(file, options, answers, checkpoint);
-    const sha256 = (): Promise<string> => sha256Of(file.original ?? file.blob);
-    into.sources.push({ ...imported, key: randomId(), file, sha256 });
+    into.sources.push(await sourceOf(file, options, answers, checkpoint));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const { name } = file;
-    if (error instanceof InDoubt && error.preview) {
-      const { doubt, message, preview, holds } = error;
-      into.questions.push({ name, file, options, doubt, message, preview, holds });
-    } else into.failures.push({ name, message: error.message });
+    const question = error instanceof InDoubt && questionOf(file.name, options, error);
+    if (question) into.questions.push({ ...question, file });
+    else into.failures.push({ name: file.name, message: error.message });
   }
 }
+
+export const questionOf = (
+  name: string,
+  options: SourceOptions,
+  { doubt, message, preview, holds }: InDoubt,
+): Question | undefined => preview && { name, options, doubt, message, preview, holds };
 
 export function freeName(name: string, taken: Set<string>): string {
   let free = name;

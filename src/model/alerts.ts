@@ -46,6 +46,8 @@ export interface AlertTable {
   signatures: Signature[];
   ends: EndTable;
   period: Period;
+  /** Where a row stands for several alerts that a cluster has folded: how many, and over how many milliseconds. */
+  runs?: { alerts: Uint32Array; length: Float64Array };
 }
 
 /** The target of an alert that names none, such as one about a mailbox. It links nothing. */

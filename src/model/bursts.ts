@@ -1,4 +1,7 @@
-import type { Period } from './time';
+import { MINUTE, type Period } from './time';
+
+/** A longer silence ends a burst. */
+export const BURST_GAP = 5 * MINUTE;
 
 /** Alerts with the same threat and ends, close in time. Stages 2 to 6 read nothing else. In order of their start. */
 export interface Bursts {

@@ -1,3 +1,4 @@
+import type { Feed } from './feed';
 import type { MatrixSettings } from './matrix';
 import type { SourceOptions } from './source';
 import type { Entry } from './triage';
@@ -11,6 +12,7 @@ export interface CaseDocument {
   filed?: number;
   settings: MatrixSettings;
   journal: Entry[];
+  feeds: Feed[];
   /** For each analyst, the nodes that they have looked at. */
   seen: { by: string; nodes: string[] }[];
 }

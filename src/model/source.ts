@@ -48,6 +48,8 @@ export interface SourceOptions {
   dateOrder?: DateOrder;
   severityScale?: SeverityScale;
   columns?: ColumnChoice;
+  /** The live source that this file is a part of. */
+  feed?: string;
   /** For telemetry: the columns whose use is not left to the proposal. */
   uses?: Record<string, Use>;
 }

@@ -1,6 +1,6 @@
 import { csvFormat } from 'd3';
 import { isoTime } from '../model/time';
-import { sampleAlerts } from './alerts';
+import { sampleAlerts, type SampleAlert } from './alerts';
 import { sampleDevices } from './plant';
 
 export interface SampleFile {
@@ -8,24 +8,28 @@ export interface SampleFile {
   text: string;
 }
 
-/** The sample plant's files. They double as templates. */
-export function samplePlant(seed?: number, withAttack?: boolean): SampleFile[] {
-  const devices = sampleDevices();
-  const addresses = new Map(devices.map(({ name, ip }) => [name, ip]));
-  const alerts = sampleAlerts(devices, seed, withAttack).map(({ time, signature, severity, source, target, port }) => ({
+export function alertsText(alerts: SampleAlert[]): string {
+  const addresses = new Map(sampleDevices().map(({ name, ip }) => [name, ip]));
+  const rows = alerts.map(({ time, signature, severity, source, target, port }) => ({
     ...{ time: isoTime(time), signature, severity },
     source_ip: addresses.get(source) ?? source,
     target_ip: source && (addresses.get(target) ?? target),
     target_port: port,
     host: source ? '' : target,
   }));
+  return `${csvFormat(rows)}\n`;
+}
+
+/** The sample plant's files. They double as templates. */
+export function samplePlant(seed?: number, withAttack?: boolean): SampleFile[] {
+  const devices = sampleDevices();
   const inventory = devices.map(({ level, ports, ...device }) => ({
     ...device,
     purdue_level: level,
     open_ports: ports,
   }));
   return [
-    { name: 'sample-alerts.csv', text: `${csvFormat(alerts)}\n` },
+    { name: 'sample-alerts.csv', text: alertsText(sampleAlerts(devices, seed, withAttack)) },
     { name: 'sample-inventory.csv', text: `${csvFormat(inventory)}\n` },
   ];
 }

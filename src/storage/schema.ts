@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
+import { FEED_KINDS } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
 import { CONTENTS, DATE_ORDERS, ROLES, SEVERITY_SCALES, type SavedAnswer, type SourceOptions } from '../model/source';
@@ -25,6 +26,7 @@ export const sourceOptionsSchema = z.strictObject({
   dateOrder: z.enum(DATE_ORDERS).optional(),
   severityScale: z.enum(SEVERITY_SCALES).optional(),
   columns: z.partialRecord(z.enum(ROLES), text.optional()).optional(),
+  feed: text.optional(),
   uses: z.record(text, z.enum(USES)).optional(),
 }) satisfies z.ZodType<SourceOptions>;
 
@@ -73,6 +75,40 @@ const action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), entry: text }),
 ]);
 
+const feed = z.object({
+  ...{
+    name: text,
+    kind: z.enum(FEED_KINDS),
+    address: text,
+    retention: number.positive(),
+    options: sourceOptionsSchema,
+  },
+  ...{
+    parts: number,
+    expired: z.object({ count: number, until: number }),
+    gaps: z.array(z.object({ after: number, cause: text })),
+  },
+  query: z
+    .object({
+      index: text,
+      preset: z.enum(['ecs', 'wazuh', 'suricata']),
+      filter: text,
+      start: number,
+      end: number.optional(),
+    })
+    .optional(),
+  cursor: z
+    .object({
+      offset: number,
+      mark: text,
+      seen: texts,
+      lastEvent: text,
+      slices: z.array(z.object({ ...period, count: number })),
+    })
+    .partial()
+    .optional(),
+});
+
 const caseSchema = z.object({
   format: z.literal('greychain-case'),
   version: z.literal(CASE_VERSION),
@@ -80,6 +116,7 @@ const caseSchema = z.object({
   settings: z.object({ rho: number.positive().max(1), reference: z.enum(['overall', 'device']) }),
   sources: z.array(z.object({ key: text, name: text, modified: number, sha256: text, options: sourceOptionsSchema })),
   journal: z.array(z.object({ id: text, at: number, by: text, note: text, summary: text, action })),
+  feeds: z.array(feed).default([]),
   seen: z.array(z.object({ by: text, nodes: texts })),
 }) satisfies z.ZodType<StoredCase>;
 

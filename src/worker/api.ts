@@ -4,7 +4,9 @@ import type { Deed } from '../engine/deeds';
 import type { Detection, TrainingProgress } from '../engine/detection';
 import type { EXPORT_FORMATS } from '../engine/export';
 import type { SaveState } from '../engine/keeper';
+import type { FeedHealth } from '../engine/live';
 import type { QueryName } from '../engine/queries';
+import type { Access, FeedPlan } from '../model/feed';
 import type { MatrixSettings } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
@@ -19,14 +21,18 @@ export type { SourceView } from '../engine/queries/overview';
 export type { SourceRow } from '../engine/queries/rows';
 export type { StoryView } from '../engine/queries/story';
 export type { Question } from '../engine/sources';
-export type { Added, SaveState };
+export type { Added, FeedHealth, SaveState };
 
-export type Sample = 'plant' | 'paper';
+export type Sample = 'plant' | 'paper' | 'replay';
 
 export interface Status {
   progress: Progress | null;
   training: TrainingProgress | null;
   save: SaveState;
+  /** Of the live sources that are not paused. */
+  feeds: Record<string, FeedHealth>;
+  /** Rises each time that they change the case. */
+  revision: number;
 }
 
 export interface Engine {
@@ -54,6 +60,16 @@ export interface Engine {
   detect(detector: string, telemetry: string): Promise<Omit<Detection, 'csv'>>;
   predictions(detector: string, telemetry: string): Promise<Blob>;
   fileOf(name: string): Promise<Blob>;
+
+  addFeed(plan: FeedPlan, access: Access, answers: SavedAnswer[]): Promise<string>;
+  /** Without an access, the one that it last had in this tab is used. */
+  resumeFeed(name: string, access?: Access): Promise<void>;
+  pauseFeed(name: string): Promise<void>;
+  removeFeed(name: string): Promise<void>;
+  configureFeed(name: string, options: SourceOptions): Promise<void>;
+  indexesAt(address: string, access: Access): Promise<string[]>;
+  servedFiles(authorization: string): Promise<string[]>;
+  document(feed: string, line: string, place: number): Promise<{ name: string; fields: [string, string][] }>;
 
   formats(): typeof EXPORT_FORMATS;
   export(format: string, stories: string[]): Promise<Blob>;

@@ -9,6 +9,7 @@ import type { Checkpoint } from '../model/task';
 import type { Engine, Sample, Status } from './api';
 import type { Compute } from './compute';
 import { detectorsOn } from './detectors';
+import { liveOn } from './live';
 import { Tasks } from './tasks';
 import './wasm';
 
@@ -77,6 +78,7 @@ const engine: Engine = {
   markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),
 
   ...detectorsOn(desk, tasks, (status) => listener(status)),
+  ...liveOn(desk, tasks, (status) => listener(status)),
 
   formats: () => EXPORT_FORMATS,
   export: (format, stories) =>

@@ -4,7 +4,6 @@ import type { Inputs, Table } from '../../detectors/inputs/table';
 import { InputError } from '../../model/errors';
 import { deviceKey, type Telemetry } from '../../model/telemetry';
 import { quoted } from '../../model/words';
-import { oncePer } from '../../table/groups';
 import type { Source } from '../sources';
 
 export type TelemetrySource = Source & { telemetry: Telemetry };
@@ -44,10 +43,15 @@ export interface Pair {
   applied: Applied;
 }
 
-/** Every detector with every table. A pair derives its features when first asked, and keeps them until the files change. */
-export const pairsIn = oncePer((sources: readonly Source[]): Pair[] => {
-  const [tables, aliases] = [telemetryIn(sources), aliasesIn(sources)];
-  return detectorsIn(sources).flatMap((detector) =>
+const known = new WeakMap<Source, { from: Source[]; pairs: Pair[] }>();
+
+/** Every detector with every table. A pair derives its features when first asked, and keeps them while new alerts come. */
+export function pairsIn(sources: readonly Source[]): Pair[] {
+  const from = sources.filter(({ detector, telemetry, inventory }) => detector ?? telemetry ?? inventory);
+  const kept = from.length ? known.get(from[0]) : { from, pairs: [] };
+  if (kept?.from.length === from.length && kept.from.every((source, i) => source === from[i])) return kept.pairs;
+  const [tables, aliases] = [telemetryIn(from), aliasesIn(from)];
+  const pairs = detectorsIn(from).flatMap((detector) =>
     tables.map((source) => {
       const others = tables
         .filter((other) => other !== source && other.options.site === source.options.site)
@@ -55,7 +59,9 @@ export const pairsIn = oncePer((sources: readonly Source[]): Pair[] => {
       return { detector, source, applied: new Applied(detector.detector, { table: tableOf(source), others, aliases }) };
     }),
   );
-});
+  known.set(from[0], { from, pairs });
+  return pairs;
+}
 
 export const pairOf = (sources: readonly Source[], detector: string, telemetry: string): Pair | undefined =>
   pairsIn(sources).find((pair) => pair.detector.file.name === detector && pair.source.file.name === telemetry);

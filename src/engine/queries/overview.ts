@@ -1,6 +1,8 @@
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
+import type { Feed } from '../../model/feed';
 import type { Preview, SourceOptions, SourceSummary } from '../../model/source';
+import { plainTime } from '../../model/time';
 import { counted } from '../../model/words';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
@@ -12,9 +14,21 @@ export interface SourceView extends SourceSummary {
   preview: Preview;
 }
 
+const lossesOf = ({ name, gaps, expired }: Feed): string[] => [
+  ...(expired.count
+    ? [`Of ${name}, ${counted(expired.count, 'alert')} up to ${plainTime(expired.until)} expired.`]
+    : []),
+  ...gaps.map(
+    ({ after, cause }) =>
+      `Alerts of ${name} may be missing ${after ? `after ${plainTime(after)}` : 'at the start'}: ${cause}.`,
+  ),
+];
+
 /** What became of each file. Alerts that an earlier file already holds count as skipped. */
-export function summariesOf({ sources, folded }: Picture): SourceSummary[] {
-  return sources.map(({ summary }) => {
+export function summariesOf({ sources, folded, document }: Picture): SourceSummary[] {
+  return sources.map(({ summary, options }) => {
+    const feed = document.feeds.find(({ name }) => name === options.feed);
+    const isLast = feed && sources.findLast((other) => other.options.feed === feed.name)?.summary === summary;
     const repeats = folded.files.find(({ name }) => name === summary.name)?.repeats ?? 0;
     const note = repeats
       ? [`An earlier file holds ${counted(repeats, 'of its alerts', 'of its alerts')} too, so here they are skipped.`]
@@ -23,7 +37,7 @@ export function summariesOf({ sources, folded }: Picture): SourceSummary[] {
       ...summary,
       imported: summary.imported - repeats,
       skipped: summary.skipped + repeats,
-      assumed: [...summary.assumed, ...note],
+      assumed: [...summary.assumed, ...note, ...(isLast ? lossesOf(feed) : [])],
     };
   });
 }
@@ -34,22 +48,51 @@ const greyedCount = oncePer(({ standings }: Analysis) => {
   return count;
 });
 
+const alertCount = oncePer(({ alerts }: Analysis['bursts']) => alerts.reduce((sum, count) => sum + count, 0));
+
+/** A live source's parts as one. */
+function feedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: Picture['sources']) {
+  const total = (key: 'imported' | 'skipped' | 'rejectedCount'): number =>
+    parts.reduce((sum, part) => sum + part[key], 0);
+  const runs = sources.flatMap(({ alerts, options }) =>
+    options.feed === feed.name && alerts?.runs ? [alerts.runs.alerts] : [],
+  );
+  return {
+    ...feed,
+    ...{ imported: total('imported'), skipped: total('skipped'), rejectedCount: total('rejectedCount') },
+    /** How many alerts a cluster's bursts stand for. */
+    folded: runs.reduce((sum, counts) => counts.reduce((more, count) => more + count, sum), 0),
+    rejected: parts
+      .flatMap(({ name, rejected }) => rejected.map((row) => ({ ...row, part: name })))
+      .slice(-LISTED_ON_SCREEN),
+    latest: parts.at(-1),
+    newest: Math.max(0, ...parts.map(({ period }) => period?.end ?? 0)),
+  };
+}
+
 export function overview(picture: Picture) {
   const { analysis, document, sources } = picture;
-  const summaries = summariesOf(picture);
+  const views = summariesOf(picture).map((summary, i): SourceView => ({
+    ...summary,
+    rejected: summary.rejected.slice(0, LISTED_ON_SCREEN),
+    options: sources[i].options,
+    preview: sources[i].preview,
+  }));
   return {
     id: document.id,
     name: document.name,
     settings: document.settings,
     filed: document.filed,
     changed: document.changed,
-    sources: summaries.map((summary, i): SourceView => ({
-      ...summary,
-      rejected: summary.rejected.slice(0, LISTED_ON_SCREEN),
-      options: sources[i].options,
-      preview: sources[i].preview,
-    })),
-    alerts: summaries.reduce((sum, { holds, imported }) => sum + (holds === 'alerts' ? imported : 0), 0),
+    sources: views.filter(({ options }) => options.feed === undefined),
+    feeds: document.feeds.map(({ cursor: _, ...feed }) =>
+      feedView(
+        feed,
+        views.filter(({ options }) => options.feed === feed.name),
+        sources,
+      ),
+    ),
+    alerts: alertCount(analysis.bursts),
     bursts: analysis.bursts.count,
     greyed: greyedCount(analysis),
     period: analysis.bursts.period,

@@ -12,39 +12,51 @@ export interface SourceRow {
   source: string;
   record: number;
   fields: [name: string, value: string][];
+  /** For a burst that a cluster folded, what finds this alert's document there. */
+  remote?: { feed: string; line: string; place: number };
   /** For a detector's alert, the record that it was raised for. */
   origin?: { detector: string; telemetry: string; record: number };
 }
 
-export async function sourceRow(picture: Picture, alert: number): Promise<SourceRow | null> {
+export async function sourceRow(picture: Picture, alert: number, place = 0): Promise<SourceRow | null> {
   if (!(alert < picture.folded.burstOf.length)) return null;
   const { file, row } = picture.locate(alert);
   const source = picture.sources.find((other) => other.file.name === file.name);
   if (!source) return null;
   const found = await rowOf(source, file.table.columns, row);
+  const { feed } = source.options;
+  if (feed !== undefined && file.table.runs)
+    return { ...found, remote: { feed, place, line: await textOf(source, file.table.columns, row) } };
   if (source.summary.format !== greychainPredictions.id) return found;
   const { detector, telemetry, record } = unguarded(Object.fromEntries(found.fields));
   return { ...found, origin: { detector, telemetry, record: Number(record) } };
 }
 
-export async function rowOf(
-  { file, layout }: Source,
-  { offset, length, record }: Places,
-  row: number,
-): Promise<SourceRow> {
-  const text = await file.blob
+const textOf = ({ file }: Source, { offset, length }: Places, row: number): Promise<string> =>
+  file.blob
     .slice(offset[row], offset[row] + length[row])
     .text()
     .catch((error: unknown) => {
       throw isUnreadable(error) ? new InputError(`${file.name} has changed or moved since it was added.`) : error;
     });
-  const fields = [...flatten(layout?.parse(text) ?? { text })].filter(([, value]) => value !== '');
-  return { source: file.name, record: record[row], fields };
+
+export async function rowOf(source: Source, places: Places, row: number): Promise<SourceRow> {
+  const text = await textOf(source, places, row);
+  const fields = [...flatten(source.layout?.parse(text) ?? { text })].filter(([, value]) => value !== '');
+  return { source: source.file.name, record: places.record[row], fields };
 }
 
-/** One of the rows behind a node. */
+/** One of the alerts behind a node. */
 export async function evidence(picture: Picture, id: string, index: number): Promise<SourceRow | null> {
   const step = picture.stepCalled(id);
-  const alert = step && !step.recovery ? picture.alertsOf(step.burst).at(index) : undefined;
-  return alert === undefined ? null : sourceRow(picture, alert);
+  const alerts = step && !step.recovery ? picture.alertsOf(step.burst) : [];
+  if (!picture.folded.files.some(({ table }) => table.runs))
+    return index < alerts.length ? sourceRow(picture, alerts[index]) : null;
+  for (const alert of alerts) {
+    const { file, row } = picture.locate(alert);
+    const count = file.table.runs?.alerts[row] ?? 1;
+    if (index < count) return sourceRow(picture, alert, index);
+    index -= count;
+  }
+  return null;
 }

@@ -1,3 +1,4 @@
+import type { AlertTable } from '../../model/alerts';
 import type { SeverityScale } from '../../model/source';
 import type { Fields } from '../fields';
 import type { Layout } from '../layouts/layout';
@@ -18,5 +19,7 @@ export interface AlertFormat {
   mixed?: boolean;
   /** `host` is the sensor, so it stands in only for an alert that names neither end. */
   hostIsSensor?: boolean;
+  /** For a format whose records each stand for several alerts. */
+  runs?(layout: Layout, alerts: AlertTable): Promise<AlertTable['runs']>;
   reshaper?(layout: Layout): Promise<Reshape | undefined> | Reshape | undefined;
 }

@@ -53,5 +53,6 @@ export async function readAlerts(
       return builder.add(records.cells, records, tally.record, at);
     },
   });
-  return builder.finish(keyOf(columns.severity ?? ''), scale ?? format?.scale);
+  const { alerts, assumed } = builder.finish(keyOf(columns.severity ?? ''), scale ?? format?.scale);
+  return { alerts: { ...alerts, runs: await format?.runs?.(layout, alerts) }, assumed };
 }

@@ -2,6 +2,7 @@ import { keyOf } from '../../model/names';
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 import type { Layout } from '../layouts/layout';
+import { foldedBursts } from './bursts';
 import { cefAlerts } from './cef';
 import { defender } from './defender';
 import { ecs } from './ecs';
@@ -22,6 +23,7 @@ const ALERT_FORMATS: AlertFormat[] = [
   cefAlerts,
   leefAlerts,
   fastLogAlerts,
+  foldedBursts,
   greychainCsv,
   greychainPredictions,
   wazuh,

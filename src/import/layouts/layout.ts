@@ -52,6 +52,8 @@ export interface Layout {
   sample: Map<string, string>[];
   /** The fields are only numbered, so the analyst must say what they are. */
   unnamed?: boolean;
+  /** How many bytes come before the first record and are needed to read it, as a table's header is. */
+  prelude?: number;
   /** The fields that the file declares to be categories. */
   nominal?: string[];
   scan(reader: Reader): Promise<void>;

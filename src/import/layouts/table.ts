@@ -39,6 +39,7 @@ export function tableLayout(head: Head): Layout {
     id: 'csv',
     fields,
     unnamed: !known,
+    prelude: offset,
     sample: firstRows.map((cells) => new Map(entriesOf(cells))),
     parse(text) {
       let record: Fields | undefined;

@@ -13,6 +13,8 @@ import { TelemetryBuilder } from './builder';
 import { NumberReader } from './numbers';
 import { isNumeric, isRelative, mostly, rolesOf } from './roles';
 
+const NINE = 57;
+
 export interface TelemetryPlan {
   layout: Layout;
   uses?: Record<string, Use>;
@@ -67,6 +69,12 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<ReadTel
     const columns = fields.map((field, cell) =>
       cell === timeCell || cell === dateCell ? undefined : builder.column(field),
     );
+    const isRemark = (cells: Cells): boolean =>
+      tally.record === 1
+        ? !cells.texts().some(isNumeric) && [...(layout.sample.at(1)?.values() ?? [])].filter(isNumeric).length > 1
+        : cells.ends[0] - cells.starts[0] < 8 &&
+          cells.bytes[cells.starts[0]] > NINE &&
+          /^(?:totals?|sum|summe)\W*$/i.test(cells.text(0));
     const firstByte = new TextEncoder().encode(fields[0])[0];
     return {
       wants: () => true,
@@ -76,7 +84,9 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<ReadTel
           return `it has only ${cells.count} of the table’s ${fields.length} cells`;
         if (isTable && cells.bytes[cells.starts[0]] === firstByte && fields.every((name, i) => name === cells.text(i)))
           return 'it repeats the header';
-        const row = builder.begin(tally.record, place, roles.time ? timeOf(cells, timeCell, dateCell) : NaN);
+        if (isTable && isRemark(cells)) return 'it holds units or totals, not a record';
+        const time = roles.time ? timeOf(cells, timeCell, dateCell) : NaN;
+        const row = builder.begin(tally.record, place, time);
         for (let cell = Math.min(cells.count, columns.length) - 1; cell >= 0; cell--)
           columns[cell]?.put(cells, cell, row);
         return TAKEN;

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { Node } from '../../model/chain';
 import { numeral } from '../../model/words';
 import { Why } from '../detectors/Why';
+import { RemoteDocument } from '../live/RemoteDocument';
 import { useAnswer } from '../state/engine';
 import { useSelection } from '../state/selection';
 import { Fields } from './Fields';
@@ -37,7 +38,7 @@ export function Evidence({ node }: { node: Node }) {
         )}
       </h3>
       {row.origin && <Why {...row.origin} />}
-      <Fields fields={row.fields} />
+      {row.remote ? <RemoteDocument {...row.remote} fields={row.fields} /> : <Fields fields={row.fields} />}
     </section>
   );
 }

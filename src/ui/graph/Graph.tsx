@@ -1,5 +1,5 @@
 import cytoscape, { type Core, type ElementDefinition, type EventObject } from 'cytoscape';
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { drawingOf, labelOf, wrapped, type Drawing, type Point } from '../../layout/graph';
 import type { StoryView } from '../../worker/api';
 import { usePalette } from '../parts/usePalette';
@@ -42,6 +42,8 @@ function elementsOf({ cards, edges, lanes }: Drawing, notation: boolean): Elemen
   ];
 }
 
+const MOVES = 'dragpan scrollzoom pinchzoom';
+
 const membersOf = (element: { data(name: string): unknown }): string[] =>
   (element.data('members') as string[] | undefined) ?? [];
 
@@ -62,6 +64,10 @@ export function Graph({ story }: { story: StoryView }) {
   const chosen = useSelection(({ node }) => node);
   const played = useSelection((selection) => selection.played);
   const drawing = useMemo(() => drawingOf(story, story.context), [story]);
+  // As text, so that news that leaves the picture as it is does not draw it again.
+  const elements = useMemo(() => JSON.stringify(elementsOf(drawing, notation)), [drawing, notation]);
+  /** The chain whose picture the analyst has moved. It then stays where they put it, also as it grows. */
+  const moved = useRef<string>(undefined);
 
   useEffect(() => {
     const core = cytoscape({
@@ -87,10 +93,20 @@ export function Graph({ story }: { story: StoryView }) {
   useEffect(() => {
     cy?.elements().remove();
     // Measured now, so that the frame that draws them has less to do.
-    cy?.add(elementsOf(drawing, notation)).boundingBox();
-  }, [cy, drawing, notation]);
+    cy?.add(JSON.parse(elements) as ElementDefinition[]).boundingBox();
+  }, [cy, elements]);
 
   useEffect(() => {
+    const note = (): void => void (moved.current = story.id);
+    cy?.on(MOVES, note);
+    return () => {
+      cy?.off(MOVES, note);
+      moved.current = undefined;
+    };
+  }, [cy, story.id]);
+
+  useEffect(() => {
+    if (moved.current === story.id) return void cy?.resize();
     const fitting = Math.min((width - 2 * PADDING) / drawing.width, (height - 2 * PADDING) / drawing.height);
     const zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, fitting));
     const margin = (room: number, size: number): number => Math.max(PADDING, (room - zoom * size) / 2);
@@ -105,10 +121,14 @@ export function Graph({ story }: { story: StoryView }) {
       cy.nodes('.step').forEach((card) => void card.toggleClass('later', !shown.has(card.id())));
       cy.edges().forEach((edge) => void edge.toggleClass('later', edge.connectedNodes('.later').nonempty()));
     });
+  }, [cy, story, elements, chosen, played]);
+
+  useEffect(() => {
+    if (!cy) return;
     const focus = played === undefined ? cy.nodes('.chosen') : cy.nodes('.step').not('.later').last();
     const { x1, x2 } = focus.nonempty() ? focus.renderedBoundingBox() : { x1: PADDING, x2: 0 };
     cy.panBy({ x: Math.max(0, PADDING - x1) + Math.min(0, cy.width() - PADDING - x2), y: 0 });
-  }, [cy, story, drawing, notation, chosen, played]);
+  }, [cy, story.id, chosen, played]);
 
   const isCut = drawing.width * LEAST_ZOOM > width - PADDING && width > 0;
   return (

@@ -5,12 +5,12 @@ export const closeDialog = (): void => select({ dialog: undefined });
 
 export function Dialog({
   title,
-  wide,
+  size,
   onClose = closeDialog,
   children,
 }: {
   title: string;
-  wide?: boolean;
+  size?: 'medium' | 'wide';
   onClose?: () => void;
   children: ReactNode;
 }) {
@@ -18,7 +18,7 @@ export function Dialog({
   const heading = useId();
   useEffect(() => ref.current?.showModal(), []);
   return (
-    <dialog ref={ref} className={wide ? 'wide' : undefined} aria-labelledby={heading} onClose={onClose}>
+    <dialog ref={ref} className={size} aria-labelledby={heading} onClose={onClose}>
       <h2 id={heading}>{title}</h2>
       {children}
       <button className="close quiet" aria-label="Close" onClick={onClose}>

@@ -3,6 +3,7 @@ import { useModule } from '../parts/useModule';
 import { openCase } from '../state/actions';
 import { onKeyDown } from '../state/commands';
 import { useAnswer, useStatus } from '../state/engine';
+import { followCommand } from '../state/live';
 import { usePreferences } from '../state/preferences';
 import { Dialogs } from './Dialogs';
 import { useDrop } from './files';
@@ -14,6 +15,7 @@ import { Welcome } from './Welcome';
 
 const savedCase = /^#case=([\w-]+)$/.exec(location.hash)?.[1];
 const reopening = savedCase === undefined ? undefined : openCase(savedCase);
+void Promise.resolve(reopening).then(followCommand);
 
 export function App() {
   const overview = useAnswer('overview', []).data;
@@ -26,7 +28,7 @@ export function App() {
 
   useEffect(() => void reopening?.finally(() => setReopening(false)), []);
   useEffect(() => void (document.documentElement.dataset.theme = theme), [theme]);
-  const isOpen = Boolean(overview?.sources.length);
+  const isOpen = Boolean(overview?.sources.length || overview?.feeds.length);
   // Fetched once the first screen is up, so that it does not compete with the first files.
   const workbench = useModule('workbench', () => import('./Workbench'));
   useEffect(() => {

@@ -1,5 +1,6 @@
 import { CasesDialog } from '../cases/CasesDialog';
 import { ExportDialog } from '../cases/ExportDialog';
+import { FeedDialog } from '../live/FeedDialog';
 import { RuleDialog } from '../rules/RuleDialog';
 import { QuestionDialog, SourceDialog } from '../sources/SourceDialog';
 import { useSelection } from '../state/selection';
@@ -19,6 +20,8 @@ export function Dialogs() {
       return <ExportDialog />;
     case 'cases':
       return <CasesDialog />;
+    case 'feed':
+      return <FeedDialog />;
     case 'rule':
       return <RuleDialog node={dialog.node} />;
     case 'source':

@@ -5,7 +5,7 @@ const GROUPS = [...new Set(COMMANDS.map(({ group }) => group))];
 
 export function HelpDialog() {
   return (
-    <Dialog title="Keyboard" wide>
+    <Dialog title="Keyboard" size="wide">
       <div className="help">
         {GROUPS.map((group) => (
           <section key={group}>

@@ -1,4 +1,5 @@
 import { counted, percent } from '../../model/words';
+import { LiveStatus } from '../live/LiveStatus';
 import { useClock } from '../parts/time';
 import { useAnswer } from '../state/engine';
 import { NOTHING_MARKED, select, useSelection } from '../state/selection';
@@ -21,6 +22,7 @@ export function StatusLine() {
       <button className="link" onClick={() => select({ view: 'Greyed' })}>
         {percent(Math.floor((100 * overview.greyed) / (overview.bursts || 1)) / 100)} greyed
       </button>
+      <LiveStatus feeds={overview.feeds} />
       {period && (
         <button className="chip" onClick={() => select({ period: undefined })}>
           Only {clock.short(period.start)} to {clock.short(period.end)} ✕

@@ -3,6 +3,8 @@ import type { Sample } from '../../worker/api';
 import { CaseList } from '../cases/CaseList';
 import { download, loadSample, tell } from '../state/actions';
 import { engine } from '../state/engine';
+import { replaySample } from '../state/live';
+import { select } from '../state/selection';
 import { FILE_INPUT } from './files';
 
 function Template({ sample, index, children }: { sample: Sample; index: number; children: string }) {
@@ -35,7 +37,9 @@ export function Welcome() {
         <button className="primary" onClick={() => void loadSample('plant')}>
           Open the sample plant
         </button>
+        <button onClick={() => void replaySample()}>Replay it as a stream</button>
         <button onClick={() => void loadSample('paper')}>Open the paper’s example</button>
+        <button onClick={() => select({ dialog: { type: 'feed' } })}>Add a live source</button>
       </div>
       <p className="muted">
         The sample is synthetic: five days at a dairy, with one attack in them. Its files serve as templates:{' '}

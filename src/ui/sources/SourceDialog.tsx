@@ -8,13 +8,14 @@ import {
   type SourceOptions,
 } from '../../model/source';
 import { capitalised } from '../../model/words';
-import type { Question } from '../../worker/api';
+import type { FeedHealth, Question } from '../../worker/api';
 import { Choice } from '../parts/controls';
 import { closeDialog, Dialog } from '../parts/Dialog';
 import { fieldsOf, numberOf } from '../parts/form';
 import { ZoneSelect } from '../parts/ZoneSelect';
 import { configureSource } from '../state/actions';
-import { engine, useAnswer } from '../state/engine';
+import { engine, useAnswer, useStatus } from '../state/engine';
+import { configureFeed } from '../state/live';
 import { usePreferences } from '../state/preferences';
 import { select, useSelection } from '../state/selection';
 import { ColumnMapper } from './ColumnMapper';
@@ -26,6 +27,7 @@ interface Props {
   preview: Preview;
   holds?: Content;
   doubt?: Doubt;
+  isFeed?: boolean;
 }
 
 const HOLDINGS = { alerts: 'Alerts', inventory: 'An inventory', telemetry: 'Telemetry' } as Record<Content, string>;
@@ -36,7 +38,7 @@ function remember(header: string, { columns, dateOrder, severityScale }: SourceO
   usePreferences.setState({ answers: hasAnswer ? [...others, { header, columns, dateOrder, severityScale }] : others });
 }
 
-function SourceForm({ name, options, preview, holds: read = 'alerts', doubt }: Props) {
+function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isFeed }: Props) {
   const [holds, setHolds] = useState(read);
   // Left alone, the format's own names apply, and they cover fields that the preview does not show.
   const [columns, setColumns] = useState(doubt === 'columns' ? preview.columns : options.columns);
@@ -55,7 +57,7 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt }: P
       dateOrder: DATE_ORDERS.find((order) => order === field('dateOrder')),
       severityScale: SEVERITY_SCALES.find((scale) => scale === field('severityScale')),
     };
-    const failure = await configureSource(name, answer);
+    const failure = await (isFeed ? configureFeed : configureSource)(name, answer);
     setProblem(failure);
     if (failure !== undefined) return;
     remember(preview.header, answer);
@@ -63,7 +65,7 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt }: P
   }
   return (
     <form className="form" onSubmit={(event) => void save(event)}>
-      <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={setHolds} />
+      {!isFeed && <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={setHolds} />}
       {holds === 'alerts' && (
         <ColumnMapper preview={preview} columns={columns ?? preview.columns} onChange={setColumns} />
       )}
@@ -141,7 +143,7 @@ export function QuestionDialog({ question }: { question: Question }) {
     void engine.withdraw(question.name);
   }
   return (
-    <Dialog title={`How should ${question.name} be read?`} wide onClose={giveUp}>
+    <Dialog title={`How should ${question.name} be read?`} size="wide" onClose={giveUp}>
       <p>
         {capitalised(question.message)}.{' '}
         {question.doubt === 'columns' &&
@@ -153,11 +155,16 @@ export function QuestionDialog({ question }: { question: Question }) {
 }
 
 export function SourceDialog({ name }: { name: string }) {
-  const source = useAnswer('overview', []).data?.sources.find((other) => other.name === name);
+  const { sources = [], feeds = [] } = useAnswer('overview', []).data ?? {};
+  const question = useStatus((status) => (status.feeds[name] as FeedHealth | undefined)?.question);
+  const feed = feeds.find((other) => other.name === name);
+  const source = feed
+    ? (question ?? (feed.latest && { ...feed.latest, name, options: feed.options }))
+    : sources.find((other) => other.name === name);
   if (!source) return null;
   return (
-    <Dialog title={`How ${name} is read`} wide>
-      <SourceForm {...source} />
+    <Dialog title={`How ${name} is read`} size="wide">
+      <SourceForm {...source} isFeed={feed !== undefined} />
     </Dialog>
   );
 }

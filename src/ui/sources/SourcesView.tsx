@@ -1,6 +1,7 @@
 import { csvFormatRows } from 'd3';
 import { counted, numeral } from '../../model/words';
 import type { SourceView } from '../../worker/api';
+import { FeedCard } from '../live/FeedCard';
 import { Tag } from '../parts/controls';
 import { useClock } from '../parts/time';
 import { download, removeSource } from '../state/actions';
@@ -75,13 +76,17 @@ function Source({ source }: { source: SourceView }) {
 }
 
 export function SourcesView() {
-  const sources = useAnswer('overview', []).data?.sources ?? [];
+  const { sources = [], feeds = [] } = useAnswer('overview', []).data ?? {};
   return (
     <div className="page scroll">
+      {feeds.map((feed) => (
+        <FeedCard key={feed.name} feed={feed} />
+      ))}
       {sources.map((source) => (
         <Source key={source.name} source={source} />
       ))}
       <p className="muted">
+        <button onClick={() => select({ dialog: { type: 'feed' } })}>Add a live source</button>{' '}
         <button className="link" onClick={() => void saveMapping(sources)}>
           Save these settings as a mapping
         </button>{' '}

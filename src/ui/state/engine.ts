@@ -12,7 +12,13 @@ export const queryClient = new QueryClient({
   },
 });
 
-export const useStatus = create<Status>(() => ({ progress: null, training: null, save: { state: 'empty' } }));
+export const useStatus = create<Status>(() => ({
+  progress: null,
+  training: null,
+  feeds: {},
+  revision: 0,
+  save: { state: 'empty' },
+}));
 void engine.watch(proxy((status) => useStatus.setState(status)));
 
 const optionsOf = <N extends QueryName>(name: N, args: QueryArguments<N>) => ({

@@ -17,7 +17,7 @@ export const VIEWS = [
 export type View = (typeof VIEWS)[number];
 
 export type Dialog =
-  | { type: 'help' | 'settings' | 'export' | 'cases' }
+  | { type: 'help' | 'settings' | 'export' | 'cases' | 'feed' }
   | { type: 'rule'; node: string }
   | { type: 'source'; name: string };
 

@@ -37,7 +37,12 @@ export function TriageView() {
     return () => clearTimeout(timer);
   }, [id, size, by]);
 
-  if (!hasAlerts) return <Empty>This case has no alerts yet. Drop an alert file anywhere on the page.</Empty>;
+  if (!hasAlerts)
+    return (
+      <Empty>
+        This case has no alerts yet. Drop an alert file anywhere on the page, or see Sources for its live ones.
+      </Empty>
+    );
   return (
     <>
       <Inbox selected={story?.id} />

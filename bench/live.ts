@@ -1,0 +1,115 @@
+// Timings of live sources. The cluster needs GREYCHAIN_OPENSEARCH.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Page } from '@playwright/test';
+import { quantile, randomLcg } from 'd3';
+import { startOpenSearch } from '../e2e/opensearch/cluster';
+import { describeCluster } from '../e2e/opensearch/connect';
+import { endlessAlerts } from './inputs';
+import { CHAINS, inBrowser, loadTime, longTasks, peakBytes, seconds, timeUntil } from './measure';
+
+const MINUTES = Number(process.env.MINUTES ?? 10);
+const [RATE, TICK] = [5000, 50];
+const gigabytes = async (page: Page): Promise<string> => `${((await peakBytes(page)) / 1e9).toFixed(2)} GB`;
+
+/** Each alert carries the time at which it was sent, so its delay can be read off the page. */
+async function eventServer(): Promise<{ address: string; stop: () => void }> {
+  const server = createServer((_, response) => {
+    response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Access-Control-Allow-Origin': '*' });
+    const [alerts, start] = [endlessAlerts(Date.now), Date.now()];
+    let sent = 0;
+    const timer = setInterval(() => {
+      let text = '';
+      while (sent < ((Date.now() - start) * RATE) / 1000) text += `id: ${++sent}\ndata: ${alerts.next().value}\n\n`;
+      response.write(text);
+    }, TICK);
+    response.on('close', () => clearInterval(timer));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    stop: () => server.close().closeAllConnections(),
+  };
+}
+
+async function stream(page: Page, url: string, files: string[]): Promise<string> {
+  const { address, stop } = await eventServer();
+  await loadTime(page, url, files);
+  await page.getByText('Saved', { exact: true }).waitFor();
+  await page.keyboard.press('8');
+  for (const name of ['Add a live source', 'Server-sent events']) await page.getByRole('button', { name }).click();
+  await page.getByLabel('Address').fill(address);
+  await page.getByRole('button', { name: 'Connect' }).click();
+  await page.getByRole('button', { name: 'Triage' }).click();
+  const longest = await longTasks(page);
+  // At each update: the wait of the first alert that it shows, which is the longest of them.
+  const waits = await page.locator('[data-newest]').evaluateHandle((status: HTMLElement) => {
+    const all: number[] = [];
+    new MutationObserver(([{ oldValue }]) => Number(oldValue) && all.push(Date.now() - Number(oldValue))).observe(
+      status,
+      { attributeFilter: ['data-newest'], attributeOldValue: true },
+    );
+    return all;
+  });
+  const peaks: string[] = [];
+  for (let half = 0; half < 2; half++)
+    peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => gigabytes(page)));
+  const all = await waits.jsonValue();
+  const [usual, most, worst] = [0.5, 0.95, 1].map((share) => seconds(quantile(all, share) ?? NaN));
+  const held = await page.locator('.status-line button').first().innerText();
+  stop();
+  return `longest wait of an update: median ${usual}, 95% ${most}, worst ${worst}; ${held} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await longest()} ms`;
+}
+
+/** Synthetic ECS documents: this many bursts over a week, each of some alerts a second apart. */
+function* documents(bursts: number, each: number): Generator<object> {
+  const random = randomLcg(1);
+  for (let burst = 0; burst < bursts; burst++) {
+    const [rule, source, target] = [300, 2000, 2000].map((count) => Math.floor(count * random() ** 2));
+    const [from, to] = [source, target].map((host) => ({ ip: `10.20.${host >> 7}.${1 + (host & 127)}` }));
+    const start = Date.UTC(2026, 5, 1) + Math.floor((burst / bursts) * 7 * 86_400_000);
+    for (let i = 0; i < each; i++)
+      yield { '@timestamp': start + 1000 * i, rule: { name: `Rule ${rule} port scan` }, source: from, destination: to };
+  }
+}
+
+async function cluster(url: string): Promise<string> {
+  const server = await startOpenSearch();
+  const results: string[] = [];
+  try {
+    for (const [bursts, each] of [
+      [20_000, 50],
+      [20_000, 500],
+      [200_000, 5],
+    ]) {
+      const index = `alerts-${bursts}-${each}`;
+      await server.create(index, {
+        '@timestamp': { type: 'date' },
+        'rule.name': { type: 'keyword' },
+        'source.ip': { type: 'ip' },
+        'destination.ip': { type: 'ip' },
+      });
+      await server.insert(index, documents(bursts, each));
+      const figures = await inBrowser(async (page) => {
+        await page.goto(url);
+        await describeCluster(page, server.url, index, 'ecs');
+        await page.getByRole('button', { name: 'Connect' }).click();
+        const ms = await timeUntil(page, 'click', () => page.getByRole('button', { name: 'Triage' }).click(), CHAINS);
+        return `${await page.locator('.status-line button').first().innerText()}: ${seconds(ms)}, peak ${await gigabytes(page)}`;
+      });
+      results.push(figures);
+    }
+  } finally {
+    await server.stop();
+  }
+  return results.join('; ');
+}
+
+export const liveBenchmarks = (
+  url: string,
+  million: () => Promise<string[]>,
+): Record<string, () => Promise<string>> => ({
+  'stream, 5,000 a second on 1M': () => million().then((files) => inBrowser((page) => stream(page, url, files))),
+  ...(process.env.GREYCHAIN_OPENSEARCH && { 'cluster, up to 10M': () => cluster(url) }),
+});

@@ -1,0 +1,80 @@
+// A live source's alerts are ordinary files of the case, its parts. Only the last one grows, and it is read again each time.
+import type { Delivery } from '../../connect/delivery';
+import { layoutOf } from '../../import/layouts';
+import type { Feed } from '../../model/feed';
+import type { SavedAnswer } from '../../model/source';
+import type { Checkpoint } from '../../model/task';
+import { sourceOf, type Source } from '../sources';
+
+/** A part this large takes no more lines. */
+export const PART_BYTES = 3 * 2 ** 20;
+const MOST_GAPS = 200;
+
+export interface Fed {
+  feed: Feed;
+  parts: Source[];
+}
+
+export type PartReader = (name: string, blob: Blob) => Promise<Source>;
+
+export const readerFor =
+  ({ name: feed, options }: Feed, answers: readonly SavedAnswer[], checkpoint: Checkpoint): PartReader =>
+  (name, blob) =>
+    sourceOf({ name, blob, modified: Date.now() }, { ...options, holds: 'alerts', feed }, answers, checkpoint);
+
+export const partsOf = (sources: readonly Source[], feed: string): Source[] =>
+  sources.filter(({ options }) => options.feed === feed);
+
+/** A table's header, which each of its parts needs. */
+export const preludeOf = ({ file, layout }: Source): Promise<ArrayBuffer> =>
+  file.blob.slice(0, layout?.prelude ?? 0).arrayBuffer();
+
+/** Throws, and changes nothing, if the lines cannot be read. */
+export async function withDeliveries(
+  { feed, parts: before }: Fed,
+  deliveries: Delivery[],
+  read: PartReader,
+): Promise<Fed> {
+  const parts = new Map(before.map((part) => [part.file.name, part]));
+  const gaps = [...feed.gaps];
+  let count = feed.parts;
+  let waiting: BlobPart[] = [];
+  const lastName = (): string => `${feed.name} #${count}`;
+  const sizeOfLast = (): number => parts.get(lastName())?.file.blob.size ?? 0;
+
+  async function settle(): Promise<void> {
+    if (!waiting.length) return;
+    // Copied, since the browser's storage may delete the blob of an earlier version.
+    const earlier = (await parts.get(lastName())?.file.blob.arrayBuffer()) ?? '';
+    parts.set(lastName(), await read(lastName(), new Blob([earlier, ...waiting])));
+    waiting = [];
+  }
+
+  let size = sizeOfLast();
+  for (const { lines, isNewFile, gap, parts: whole = [] } of deliveries) {
+    for (const { label, text } of whole) parts.set(`${feed.name} ${label}`, await read(`${feed.name} ${label}`, text));
+    if (gap) {
+      await settle();
+      gaps.push({
+        after: Math.max(0, ...[...parts.values()].map(({ summary }) => summary.period?.end ?? 0)),
+        cause: gap,
+      });
+    }
+    if (!lines?.some((byte) => byte > 32)) continue;
+    if (!count || isNewFile || size >= PART_BYTES) {
+      await settle();
+      const previous = parts.get(lastName());
+      const hasOwnHeader = isNewFile && !(await layoutOf(new Blob([lines]))).unnamed;
+      if (previous && !hasOwnHeader) waiting.push(await preludeOf(previous));
+      [count, size] = [count + 1, 0];
+    }
+    // The last line of a rotated file may have no line break.
+    waiting.push(lines, lines.at(-1) === 10 ? '' : '\n');
+    size += lines.length;
+  }
+  await settle();
+  return {
+    feed: { ...feed, parts: count, gaps: gaps.slice(-MOST_GAPS), cursor: deliveries.at(-1)?.cursor ?? feed.cursor },
+    parts: [...parts.values()],
+  };
+}

@@ -1,0 +1,103 @@
+import { useMutation } from '@tanstack/react-query';
+import { useId, useState } from 'react';
+import { CLUSTER_PRESETS, type ClusterQuery } from '../../model/feed';
+import { DAY } from '../../model/time';
+import { capitalised, counted } from '../../model/words';
+import { engine } from '../state/engine';
+import { accessFrom } from './SignIn';
+
+const RANGES = {
+  1: 'The last day, and on',
+  7: 'The last week, and on',
+  30: 'The last 30 days, and on',
+  fixed: 'Between two times',
+};
+
+export function queryFrom(field: (name: string) => string | undefined): ClusterQuery {
+  const instant = (name: string): number | undefined => (field(name) ? Date.parse(`${field(name)}Z`) : undefined);
+  return {
+    ...{
+      index: field('index') ?? '',
+      filter: field('filter') ?? '',
+      preset: field('preset') as ClusterQuery['preset'],
+    },
+    start: instant('start') ?? Date.now() - Number(field('range')) * DAY,
+    end: instant('end'),
+  };
+}
+
+export function ClusterFields() {
+  const [list, [isFixed, setFixed]] = [useId(), useState(false)];
+  // A mutation, since a query's key would keep the sign-in in the cache.
+  const indexes = useMutation({
+    networkMode: 'always',
+    mutationFn: (form: HTMLFormElement | null) =>
+      engine.indexesAt((new FormData(form ?? undefined).get('address') as string).trim(), accessFrom(form)),
+  });
+  return (
+    <>
+      <div className="row end">
+        <label>
+          Index or pattern
+          <input name="index" required list={list} autoComplete="off" placeholder="wazuh-alerts-*" />
+        </label>
+        <datalist id={list}>
+          {indexes.data?.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+        <button
+          type="button"
+          disabled={indexes.isPending}
+          onClick={({ currentTarget }) => indexes.mutate(currentTarget.form)}
+        >
+          List the indexes
+        </button>
+        <label>
+          Its fields follow
+          <select name="preset">
+            {Object.entries(CLUSTER_PRESETS).map(([id, name]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      {indexes.data && <p role="status">The field above now offers {counted(indexes.data.length, 'name')}.</p>}
+      {indexes.error && (
+        <p role="alert" className="problem">
+          {capitalised(indexes.error.message)}
+        </p>
+      )}
+      <div className="row">
+        <label>
+          Time
+          <select name="range" defaultValue="7" onChange={({ target }) => setFixed(target.value === 'fixed')}>
+            {Object.entries(RANGES).map(([days, name]) => (
+              <option key={days} value={days}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </label>
+        {isFixed && (
+          <>
+            <label>
+              From, in UTC
+              <input name="start" type="datetime-local" required />
+            </label>
+            <label>
+              To (empty follows new alerts)
+              <input name="end" type="datetime-local" />
+            </label>
+          </>
+        )}
+      </div>
+      <label>
+        Filter, in Lucene’s syntax
+        <input name="filter" placeholder="rule.level:>=5 AND NOT agent.name:lab*" />
+      </label>
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { useState, type SyntheticEvent } from 'react';
+import { DEFAULT_RETENTION, RETENTIONS } from '../../model/feed';
+import { capitalised, numeral } from '../../model/words';
+import { Choice } from '../parts/controls';
+import { Dialog } from '../parts/Dialog';
+import { fieldsOf } from '../parts/form';
+import { change } from '../state/actions';
+import { addFeed } from '../state/live';
+import { select } from '../state/selection';
+import { ClusterFields, queryFrom } from './ClusterFields';
+import { canPickFolders, filesIn, pickFolder } from './folders';
+import { accessFrom, SignIn } from './SignIn';
+
+const KINDS = {
+  cluster: 'OpenSearch or Elasticsearch',
+  folder: 'A growing file',
+  url: 'A polled URL',
+  events: 'Server-sent events',
+};
+const ABOUT = {
+  cluster:
+    'The cluster folds its alerts into bursts, so it may hold far more than a tab could. Documents are fetched when you open a step.',
+  folder:
+    'Choose the log’s folder, so that its rotated copies can be read to their end too. In any browser, greychain --follow FILE does the same.',
+  url: 'A log that grows, or a JSON list of the latest alerts. It is asked once a second.',
+  events: 'Each event’s data is one alert: JSON, or a line of a log. With ids, a broken connection loses nothing.',
+};
+
+export function FeedDialog() {
+  const [kind, setKind] = useState<keyof typeof KINDS>('cluster');
+  const [picked, setPicked] = useState<{ folder: FileSystemDirectoryHandle; files: string[] }>();
+  const [problem, setProblem] = useState<string>();
+
+  async function pick(): Promise<void> {
+    const folder = await pickFolder();
+    if (folder) setPicked({ folder, files: await filesIn(folder) });
+  }
+
+  async function add(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
+    const [field, access] = [fieldsOf(event), { ...accessFrom(event.currentTarget), folder: picked?.folder }];
+    const [address, query] = [field('address') ?? '', kind === 'cluster' ? queryFrom(field) : undefined];
+    const name = query?.index ?? address.replace(/^https?:\/\/|\?.*$/g, '');
+    await change(() =>
+      addFeed({ name, kind, address, query, retention: Number(field('retention')), options: {} }, access).then(
+        () => select({ dialog: undefined, view: 'Sources' }),
+        (error: Error) => setProblem(error.message),
+      ),
+    );
+  }
+
+  return (
+    <Dialog title="Add a live source" size="medium">
+      <form className="form" onSubmit={(event) => void add(event)}>
+        <Choice label="Kind of source" value={kind} options={KINDS} onChange={setKind} />
+        <p className="muted">{ABOUT[kind]}</p>
+        {kind === 'folder' ? (
+          <div className="row end">
+            <button type="button" disabled={!canPickFolders} onClick={() => void pick()}>
+              {canPickFolders ? 'Choose the folder' : 'This browser cannot follow a file'}
+            </button>
+            <label>
+              File
+              <select name="address" required>
+                {picked?.files.map((name) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </select>
+            </label>
+          </div>
+        ) : (
+          <>
+            <label>
+              Address
+              <input
+                name="address"
+                type="url"
+                required
+                placeholder={kind === 'cluster' ? 'https://indexer.example:9200' : 'https://sensor.example/alerts'}
+              />
+            </label>
+            <SignIn />
+          </>
+        )}
+        {kind === 'cluster' && <ClusterFields />}
+        <label>
+          Keep the newest
+          <select name="retention" defaultValue={DEFAULT_RETENTION}>
+            {RETENTIONS.map((count) => (
+              <option key={count} value={count}>
+                {numeral(count)} {kind === 'cluster' ? 'bursts' : 'alerts'}, and all that was triaged
+              </option>
+            ))}
+          </select>
+        </label>
+        {problem && (
+          <p role="alert" className="problem">
+            {capitalised(problem)}.
+          </p>
+        )}
+        <div className="row">
+          <button className="primary">Connect</button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Health } from '../../model/feed';
+import { counted } from '../../model/words';
+import { Tag } from '../parts/controls';
+import { useClock } from '../parts/time';
+import { useStatus } from '../state/engine';
+import { pauseFeed, type FeedView } from '../state/live';
+import { select } from '../state/selection';
+
+/** The worst first, each with the kind of tag that shows it. */
+const STATES = {
+  failed: 'high',
+  retrying: 'medium',
+  paused: 'medium',
+  connecting: 'plain',
+  live: 'verdict',
+  complete: 'plain',
+};
+
+export function HealthTag({ health: { state } = { state: 'paused' } }: { health?: Pick<Health, 'state'> }) {
+  return <Tag kind={STATES[state]}>{state}</Tag>;
+}
+
+/** On every screen, so that a source that has stopped is never taken for a quiet night. */
+export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
+  const healths = useStatus((status) => status.feeds);
+  const clock = useClock();
+  if (!feeds.length) return null;
+  const states = feeds.map(({ name }) => (healths[name] as Health | undefined)?.state ?? 'paused');
+  const state = (Object.keys(STATES) as Health['state'][]).find((worst) => states.includes(worst)) ?? 'paused';
+  const newest = Math.max(...feeds.map((feed) => feed.newest));
+  const gaps = feeds.reduce((sum, feed) => sum + feed.gaps.length, 0);
+  const running = feeds.filter((_, i) => !['paused', 'complete'].includes(states[i]));
+  return (
+    <span role="group" aria-label="Live sources" data-newest={newest}>
+      <HealthTag health={{ state }} />{' '}
+      <button className="link" onClick={() => select({ view: 'Sources' })}>
+        {newest ? `newest ${clock.full(newest).slice(5)}` : 'nothing yet'}
+        {gaps > 0 && <span className="problem">, {counted(gaps, 'gap')}</span>}
+      </button>{' '}
+      {running.length > 0 && '· '}
+      {running.length > 0 && (
+        <button className="link" onClick={() => running.forEach(({ name }) => void pauseFeed(name))}>
+          Pause all
+        </button>
+      )}
+    </span>
+  );
+}
