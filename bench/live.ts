@@ -33,6 +33,23 @@ async function eventServer(): Promise<{ address: string; stop: () => void }> {
   };
 }
 
+/** Watches an attribute that holds the newest alert's time. At each change, the first alert after the old one has waited longest. */
+async function watchWaits(page: Page, attribute: string): Promise<() => Promise<string>> {
+  const waits = await page.locator(`[${attribute}]`).evaluateHandle((status: HTMLElement, name) => {
+    const all: number[] = [];
+    const note = (old: string): unknown => Number(old) === 0 || all.push(Date.now() - (Number(old) || Date.parse(old)));
+    new MutationObserver(([{ oldValue }]) => note(oldValue ?? '')).observe(status, {
+      attributeFilter: [name],
+      attributeOldValue: true,
+    });
+    return all;
+  }, attribute);
+  return async () => {
+    const all = await waits.jsonValue();
+    return `median ${seconds(quantile(all, 0.5) ?? NaN)}, worst ${seconds(Math.max(...all))}`;
+  };
+}
+
 async function stream(page: Page, url: string, files: string[]): Promise<string> {
   const { address, stop } = await eventServer();
   await loadTime(page, url, files);
@@ -43,23 +60,13 @@ async function stream(page: Page, url: string, files: string[]): Promise<string>
   await page.getByRole('button', { name: 'Connect' }).click();
   await page.getByRole('button', { name: 'Triage' }).click();
   const longest = await longTasks(page);
-  // At each update: the wait of the first alert that it shows, which is the longest of them.
-  const waits = await page.locator('[data-newest]').evaluateHandle((status: HTMLElement) => {
-    const all: number[] = [];
-    new MutationObserver(([{ oldValue }]) => Number(oldValue) && all.push(Date.now() - Number(oldValue))).observe(
-      status,
-      { attributeFilter: ['data-newest'], attributeOldValue: true },
-    );
-    return all;
-  });
+  const [shown, analysed] = [await watchWaits(page, 'data-just-in'), await watchWaits(page, 'data-newest')];
   const peaks: string[] = [];
   for (let half = 0; half < 2; half++)
     peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => gigabytes(page)));
-  const all = await waits.jsonValue();
-  const [usual, most, worst] = [0.5, 0.95, 1].map((share) => seconds(quantile(all, share) ?? NaN));
   const held = await page.locator('.status-line button').first().innerText();
   stop();
-  return `longest wait of an update: median ${usual}, 95% ${most}, worst ${worst}; ${held} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await longest()} ms`;
+  return `on screen: ${await shown()}; in the chains: ${await analysed()}; ${held} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await longest()} ms`;
 }
 
 /** Synthetic ECS documents: this many bursts over a week, each of some alerts a second apart. */

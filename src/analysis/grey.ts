@@ -55,7 +55,6 @@ function spareCoincident({ bursts, evidence, habits, meanings }: Scene, steps: S
     );
     for (; next < bursts.count && bursts.start[next] <= end + habits.slot; next++) {
       if (standings[next] !== HABITUAL && standings[next] !== UNFITTING) continue;
-      if (habits.of(next).isDaily) continue;
       const meaning = meanings[bursts.threat[next]];
       const { effect } = meaning;
       const isNear =
@@ -64,8 +63,9 @@ function spareCoincident({ bursts, evidence, habits, meanings }: Scene, steps: S
           : effect !== 'probe' && devices.has(bursts.target[next]);
       const isMild =
         standings[next] === HABITUAL && evidence[next] > WEIGHTS.sparedAbove && bursts.start[next] >= steps[0].start;
-      if ((isNear && (isTelling({ meaning, severity: bursts.severity[next] }) || effect === 'entry')) || isMild)
-        standings[next] = COINCIDENT;
+      const mayBelong =
+        isMild || (isNear && (effect === 'entry' || isTelling({ meaning, severity: bursts.severity[next] })));
+      if (mayBelong && !habits.isDaily(next)) standings[next] = COINCIDENT;
     }
   }
 }

@@ -80,7 +80,7 @@ export class Habits {
     const own = length < slots / 4 ? Math.floor(length) + 1 : 1;
     const alike = this.fromOtherOutsiders(series);
     habit.isNew = pairs.isNew(series);
-    habit.isDaily = !habit.isNew && pairs.isDaily(series);
+    habit.isDaily = this.isDaily(burst);
     habit.pair = alike + (habit.isNew ? 0 : Math.max(0, pairs.count(series) - own));
     habit.actor = Math.max(0, this.fromActor[series] - pairs.count(series) - alike);
 
@@ -95,6 +95,11 @@ export class Habits {
     const size = bursts.alerts[burst];
     habit.surge = size < SURGE_FROM ? 1 : size / Math.exp(rest && (totals.logAlerts[threat] - Math.log(size)) / rest);
     return habit;
+  }
+
+  isDaily(burst: number): boolean {
+    const series = this.bursts.series[burst];
+    return !this.pairs.isNew(series) && this.pairs.isDaily(series);
   }
 
   /** The occasions that a series adds to what is normal on its device. */

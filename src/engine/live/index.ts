@@ -2,7 +2,7 @@
 import { documentOf, indexesAt } from '../../connect/cluster';
 import type { BurstRow } from '../../connect/cluster/fold';
 import { PRESETS } from '../../connect/cluster/presets';
-import type { Link } from '../../connect/delivery';
+import type { Delivery, Link } from '../../connect/delivery';
 import { checkedAddress } from '../../connect/http';
 import { InDoubt } from '../../import/doubt';
 import { InputError } from '../../model/errors';
@@ -12,6 +12,7 @@ import { breather } from '../../model/task';
 import { capitalised } from '../../model/words';
 import type { Case } from '../case';
 import { freeName, questionOf, type Question, type Source } from '../sources';
+import { lastAlertIn, type JustIn } from './just-in';
 import { partsOf, readerFor, withDeliveries, type Fed } from './parts';
 import { retained } from './retention';
 import { Runner } from './runner';
@@ -21,6 +22,8 @@ export { servedFiles } from '../../connect/files';
 export interface FeedHealth extends Health {
   /** Its lines can be read once the analyst has answered. */
   question?: Question;
+  /** The last alert that it sent, ahead of the analysis. */
+  justIn?: JustIn;
 }
 
 const linkOf = (access: Access): Link => ({ ...access, signal: new AbortController().signal, tell: () => undefined });
@@ -32,6 +35,7 @@ export class Live {
   private readonly runners = new Map<string, Runner>();
   /** Kept through a pause, and gone with the tab. A source with none has not been started here, and is never contacted. */
   private readonly accesses = new Map<string, Access>();
+  private readonly latest = new Map<string, JustIn>();
   /** Why a source's waiting lines cannot be read, and how many were waiting then. */
   private readonly hitches = new Map<string, Pick<FeedHealth, 'detail' | 'question'> & { waiting: number }>();
 
@@ -49,7 +53,7 @@ export class Live {
           : health.state === 'complete' && waiting.length
             ? 'connecting'
             : health.state;
-        return [name, { ...health, state, ...hitch }];
+        return [name, { ...health, state, justIn: this.justIn(name, waiting), ...hitch }];
       }),
     );
   }
@@ -150,6 +154,12 @@ export class Live {
     const access = this.accesses.get(name);
     if (!access) throw new InputError(`resume ${name} under Sources to see its documents`);
     return documentOf(this.feedCalled(name), linkOf(access), JSON.parse(line) as BurstRow, place);
+  }
+
+  private justIn(name: string, waiting: Delivery[]): JustIn | undefined {
+    const found = lastAlertIn(waiting, partsOf(this.open.picture.sources, name).at(-1));
+    if (found) this.latest.set(name, found);
+    return this.latest.get(name);
   }
 
   private noteHitch({ name, options }: Feed, error: unknown, waiting: number): void {

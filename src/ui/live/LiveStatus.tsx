@@ -30,8 +30,11 @@ export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
   const newest = Math.max(...feeds.map((feed) => feed.newest));
   const gaps = feeds.reduce((sum, feed) => sum + feed.gaps.length, 0);
   const running = feeds.filter((_, i) => !['paused', 'complete'].includes(states[i]));
+  const justIn = Object.values(healths)
+    .sort((a, b) => (b.heard ?? 0) - (a.heard ?? 0))
+    .at(0)?.justIn;
   return (
-    <span role="group" aria-label="Live sources" data-newest={newest}>
+    <span className="live-status" role="group" aria-label="Live sources" data-newest={newest}>
       <HealthTag health={{ state }} />{' '}
       <button className="link" onClick={() => select({ view: 'Sources' })}>
         {newest ? `newest ${clock.full(newest).slice(5)}` : 'nothing yet'}
@@ -42,6 +45,12 @@ export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
         <button className="link" onClick={() => running.forEach(({ name }) => void pauseFeed(name))}>
           Pause all
         </button>
+      )}
+      {justIn && (
+        <span data-just-in={justIn.time}>
+          {' '}
+          · just in: {justIn.signature} {justIn.ends}
+        </span>
       )}
     </span>
   );
