@@ -1,14 +1,19 @@
-// `npm run sample`: trains the detector that the sample plant ships with.
+// `npm run sample`: trains the detectors that the sample plant ships with.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI } from '../e2e/server';
-import { sampleTelemetry } from '../src/sample/telemetry';
+import { samplePlant } from '../src/sample';
+import { sampleProcess, sampleTelemetry } from '../src/sample/telemetry';
 import { FOLDER } from './inputs';
 
-const [{ name, text }] = sampleTelemetry();
 mkdirSync(FOLDER, { recursive: true });
-writeFileSync(join(FOLDER, name), text);
-execFileSync(process.execPath, [CLI, 'train', join(FOLDER, name), '--out', 'src/sample/detector.json'], {
-  stdio: 'inherit',
-});
+const [flows, readings, inventory] = [sampleTelemetry()[0], sampleProcess()[0], samplePlant()[1]].map(
+  ({ name, text }) => {
+    writeFileSync(join(FOLDER, name), text);
+    return join(FOLDER, name);
+  },
+);
+const train = (...args: string[]) => execFileSync(process.execPath, [CLI, 'train', ...args], { stdio: 'inherit' });
+train(flows, '--out', 'src/sample/detector.json');
+train(readings, '--detector', 'twin', '--inventory', inventory, '--out', 'src/sample/twin.json');

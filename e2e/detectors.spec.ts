@@ -28,7 +28,7 @@ test('dropped telemetry trains a detector, whose alerts join a chain', async ({ 
 
   await add(page, ...samplePlant());
   await button(page, 'Raise alerts from sample-flows.csv').click();
-  await expect(page.getByText('they are now alerts')).toBeVisible();
+  await expect(page.getByText('they are now among the alerts')).toBeVisible();
   await expect(saveState(page)).toHaveText('Saved');
   await page.reload();
   await steps(page)
@@ -42,4 +42,24 @@ test('the sample’s recovered step shows its support with no training', async (
   await steps(page).filter({ hasText: 'in telemetry' }).click();
   await expect(page.getByText(/Telemetry supports it/)).toBeVisible();
   await expect(page.getByRole('region', { name: 'Why it fired' })).toContainText('bytes_sent');
+});
+
+test('the sample’s chain ends in the process, and the twin can be taught an expected anomaly', async ({ page }) => {
+  await button(page, 'Open the sample plant').click();
+  await steps(page).filter({ hasText: 'Unexplained process behaviour' }).click();
+  await page.getByRole('region', { name: 'Why it fired' }).getByRole('button', { name: 'sample-twin' }).click();
+  await expect(page.getByRole('img', { name: /milk_temp, measured and predicted/ })).toBeVisible();
+  await button(page, 'It is expected…').click();
+  await expect(page.getByLabel('Preview')).toContainText('It fits 1 episode');
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  const rule = page.getByRole('textbox', { name: 'Rule' });
+  const proposed = await rule.inputValue();
+  await rule.fill('always[0, 5s] nothing > 1');
+  await expect(page.getByLabel('Preview')).toContainText('At character 15, there is no tag “nothing”');
+  await rule.fill(proposed);
+  await page.getByRole('textbox', { name: 'Name' }).fill('Scaled sensor');
+  await button(page, 'Save the rule').click();
+  await expect(page.getByRole('region', { name: 'Episodes' })).toContainText('Scaled sensor');
+  await button(page, 'Triage').click();
+  await expect(steps(page).last()).toContainText('Process fault on a compromised controller');
 });

@@ -75,6 +75,7 @@ const TABLE = {
   'ransomware': ['Ransomware', 'hostile', 'action', 'impact', 'T1486'],
   'denial-of-service': ['Denial of service', 'hostile', 'action', 'impact', 'T1498 T1499 T0814'],
   'tampering': ['Tampering with data', 'suspect', 'action', 'impact', 'T1565'],
+  'physical-effect': ['Physical effect', 'hostile', 'action', 'impact', 'T0831'],
   'impact': ['Destructive action', 'hostile', 'action', 'impact'],
   'device-discovery': ['Controller discovery', 'dual', 'probe', 'discovery', 'T0888', 'read'],
   'process-read': ['Process read', 'routine', 'probe', 'collection', 'T0801 T0861 T0868 T0877', 'read'],

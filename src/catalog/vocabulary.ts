@@ -17,6 +17,7 @@ export const vocabulary = (entries: [KindId, string][]): Vocabulary =>
 
 /** General security words. `~` stands for up to four other words. */
 export const WORDS = vocabulary([
+  ['physical-effect', 'unexplained process|unsafe setpoint|on a compromised controller'],
   [
     'routine',
     `(?:database|signatures?|definitions?|virus db) (?:was |were )?update*|update (?:check|process)|heartbeat

@@ -20,16 +20,18 @@ Options of analyze:
   --chain ID                     export only this chain; may be repeated
 
 Options of train:
-  --detector KIND                automl (default)
+  --detector KIND                automl (default) or twin
   --label COLUMN                 the column with the labels (default: by its name)
   --normal LABEL                 the label of normal records (default: by its name)
   --binary                       learn only whether a record is an attack
   --budget SECONDS               how long it may take, reading included (default 120)
   --seed N                       (default 1)
   --threshold SHARE|mean         the Shapley importance that a feature needs (default 0.002)
+  --rules FILE                   a twin's expected anomalies, a line each: “name: rule”
 
 Options of train and detect:
-  --use COLUMN=USE               time, date, source, target, number, category or ignore; may be repeated
+  --use COLUMN=USE               time, date, source, target, tag, value, number, category, control, setpoint
+                                 or ignore; may be repeated
   --inventory FILE               joins tables that know a device by different names; may be repeated
 
 Options of all three:

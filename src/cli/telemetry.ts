@@ -9,7 +9,7 @@ import { InputError } from '../model/errors';
 import { fieldCalled } from '../model/names';
 import type { SourceOptions } from '../model/source';
 import { unwatched } from '../model/task';
-import { USES, type Use } from '../model/telemetry';
+import { columnIn, USES, type Use } from '../model/telemetry';
 import { quoted } from '../model/words';
 import { uploadsAt } from './files';
 import { insistOn, warnAbout } from './messages';
@@ -45,7 +45,12 @@ export function insistOnColumns(tables: Source[], uses: Record<string, Use>): vo
   if (!tables.length) throw new InputError('there is no file to read');
   const names = tables.map(({ file }) => file.name).join(', ');
   if (tables.some(({ detector }) => detector)) throw new InputError(`${names}: a detector is not telemetry`);
-  const absent = Object.keys(uses).find((name) => !tables.some(({ preview }) => fieldCalled(preview.fields, name)));
+  const absent = Object.keys(uses).find(
+    (name) =>
+      !tables.some(({ preview, telemetry }) =>
+        fieldCalled([...preview.fields, ...((telemetry && columnIn(telemetry, 'tag')?.texts) ?? [])], name),
+      ),
+  );
   if (absent !== undefined) throw new InputError(`${names}: there is no column ${quoted(absent)}`);
 }
 

@@ -1,4 +1,4 @@
-import { access, constants } from 'node:fs/promises';
+import { access, constants, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import { trainOn } from '../engine/detection';
@@ -17,7 +17,7 @@ import { insistOnColumns, load, onThreads, TELEMETRY_OPTIONS, usesFrom } from '.
 
 const OPTIONS = {
   ...TELEMETRY_OPTIONS,
-  ...{ detector: one, label: one, normal: one, budget: one, seed: one, threshold: one },
+  ...{ detector: one, label: one, normal: one, budget: one, seed: one, threshold: one, rules: one },
   binary: { type: 'boolean' },
 } as const;
 
@@ -30,6 +30,7 @@ export async function train(args: string[]): Promise<void> {
     budget: within('--budget', SHORTEST_BUDGET, LONGEST_BUDGET, values.budget) ?? DETECTOR_KINDS[kind].budget,
     seed: within('--seed', 0, 2 ** 32 - 1, values.seed) ?? 1,
     threshold: values.threshold === 'mean' ? 'mean' : within('--threshold', 0, 1, values.threshold),
+    rules: values.rules === undefined ? undefined : await rulesAt(values.rules),
   };
   // Found out now, not after minutes of training.
   if (values.out) await access(dirname(values.out), constants.W_OK).catch(asInputError(values.out));
@@ -48,4 +49,15 @@ export async function train(args: string[]): Promise<void> {
   );
   console.error([...detector.training.notes, ...accountOf(detector)].join('\n'));
   await writeOut([await file.text()], values.out);
+}
+
+/** A line for each: `name: rule`. */
+async function rulesAt(path: string): Promise<TrainingSettings['rules']> {
+  const lines = new TextDecoder().decode(await readFile(path).catch(asInputError(path))).split(/\r?\n/);
+  return lines.flatMap((line, i) => {
+    if (/^\s*(?:#|$)/.test(line)) return [];
+    const [, name, text] = /^([^:]+):(.+)$/.exec(line) ?? [];
+    if (!name) throw new InputError(`${path}: line ${i + 1} is not “name: rule”`);
+    return { name: name.trim(), text: text.trim() };
+  });
 }

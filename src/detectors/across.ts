@@ -1,4 +1,3 @@
-import { range } from 'd3';
 import type { Matrix } from '../learn/data';
 import type { Model } from '../learn/model';
 import type { Checkpoint } from '../model/task';
@@ -17,13 +16,9 @@ export async function predictAcross(
 ): Promise<Float32Array> {
   const scores = new Float32Array(rows.length * classes);
   const size = Math.min(MOST_ROWS, Math.max(4096, Math.ceil(rows.length / pool.size)));
-  let next = 0;
-  async function work(): Promise<void> {
-    for (let from; (from = (next += size) - size) < rows.length;) {
-      await checkpoint?.({ doing: 'Scoring records', done: from / rows.length });
-      scores.set(await pool.run('predict', model, matrixOf(rows.subarray(from, from + size)), classes), from * classes);
-    }
-  }
-  await Promise.all(range(pool.size).map(work));
+  await pool.inPieces(rows.length, size, async (from, to) => {
+    await checkpoint?.({ doing: 'Scoring records', done: from / rows.length });
+    scores.set(await pool.run('predict', model, matrixOf(rows.subarray(from, to)), classes), from * classes);
+  });
   return scores;
 }

@@ -1,18 +1,24 @@
-import { winners } from '../learn/data';
-import type { RawColumn } from '../learn/encode';
-import { InputError } from '../model/errors';
-import { unwatched, type Checkpoint } from '../model/task';
+import type { Severity } from '../model/alerts';
+import type { Checkpoint } from '../model/task';
+import { AppliedClassifier } from './classifier';
 import type { Detector } from './detector';
-import { FeatureReader, lackIn, nameOf } from './inputs/features';
 import type { Inputs } from './inputs/table';
-import type { Attribution, Records } from './method';
-import { methodOf } from './methods';
+import type { Attribution } from './method';
 import type { Pool } from './pool';
+import { AppliedTwin } from './twin/applied';
+
+export interface Raised {
+  threat: string;
+  target: string;
+  severity: Severity;
+}
 
 /** For each record, its class and how sure the detector is of it, from 0 to 1. */
 export interface Verdicts {
   labels: Uint8Array;
   scores: Float32Array;
+  /** Where only some of the records raise an alert: those, by their place. */
+  alerts?: Map<number, Raised>;
 }
 
 export interface Explanation extends Omit<Attribution, 'shares'> {
@@ -22,64 +28,15 @@ export interface Explanation extends Omit<Attribution, 'shares'> {
   reasons: { feature: string; value: string; share: number }[];
 }
 
-const MOST_REASONS = 8;
-
-/** A detector and a table that it can score. */
-export class Applied {
-  private records?: Records;
-
-  constructor(
-    readonly detector: Detector,
-    readonly inputs: Inputs,
-  ) {}
-
+/** A detector and a table. */
+export interface Applied {
+  detector: Detector;
+  inputs: Inputs;
   /** Why the detector cannot score the table, if it cannot. */
-  get lack(): string | undefined {
-    return lackIn(this.inputs, this.detector.features);
-  }
-
-  async judge(rows: Uint32Array, pool: Pool, checkpoint: Checkpoint = unwatched): Promise<Verdicts> {
-    const { learned, classes } = this.detector;
-    const all = await methodOf(learned).score(
-      learned,
-      classes.length,
-      await this.read(checkpoint),
-      rows,
-      pool,
-      checkpoint,
-    );
-    const labels = winners(all, classes.length);
-    return { labels, scores: new Float32Array(labels.length).map((_, i) => all[i * classes.length + labels[i]]) };
-  }
-
-  async explain(row: number, pool: Pool): Promise<Explanation> {
-    const { learned, classes, features } = this.detector;
-    const {
-      labels: [label],
-      scores: [score],
-    } = await this.judge(Uint32Array.of(row), pool);
-    const records = await this.read(unwatched);
-    const { shares, ...rest } = await methodOf(learned).explain(learned, classes.length, records, row, label, pool);
-    const reasons = features
-      .map((feature, i) => ({ feature: nameOf(feature), value: spelled(records.columns[i], row), share: shares[i] }))
-      .filter(({ share }) => share)
-      .sort((a, b) => Math.abs(b.share) - Math.abs(a.share))
-      .slice(0, MOST_REASONS);
-    return { ...rest, label: classes[label], score, reasons };
-  }
-
-  private async read(checkpoint: Checkpoint): Promise<Records> {
-    if (this.records) return this.records;
-    const { lack, inputs, detector } = this;
-    if (lack) throw new InputError(lack);
-    const [reader, columns] = [new FeatureReader(inputs), [] as RawColumn[]];
-    for (const feature of detector.features) {
-      await checkpoint({ doing: 'Deriving features', done: columns.length / detector.features.length });
-      columns.push(reader.read(feature));
-    }
-    return (this.records = { inputs, columns });
-  }
+  lack: string | undefined;
+  judge(rows: Uint32Array, pool: Pool, checkpoint?: Checkpoint): Promise<Verdicts>;
+  explain(row: number, pool: Pool): Promise<Explanation>;
 }
 
-const spelled = ({ values, texts }: RawColumn, row: number): string =>
-  Number.isNaN(values[row]) ? 'missing' : (texts?.[values[row]] ?? String(Number(values[row].toPrecision(6))));
+export const applied = (detector: Detector, inputs: Inputs): Applied =>
+  'features' in detector ? new AppliedClassifier(detector, inputs) : new AppliedTwin(detector, inputs);

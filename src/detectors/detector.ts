@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { levelsOf } from '../learn/encode';
 import { encodingSchema, fits, modelSchema, numbers } from '../learn/schema';
 import { LIMITS } from '../model/limits';
-import type { Profiles } from '../model/telemetry';
+import { TELEMETRY_ROLES, type Profiles } from '../model/telemetry';
 import { PARTIES } from './inputs/context';
 import type { Feature } from './inputs/features';
+import { twinSchema } from './twin/schema';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
@@ -67,7 +68,7 @@ const common = {
   /** The first is the normal one. */
   classes: texts.min(2).max(LIMITS.classes),
   /** The columns that held the times and ends in training. */
-  roles: z.partialRecord(z.enum(['time', 'date', 'source', 'target', 'label']), text.optional()),
+  roles: z.partialRecord(z.enum(TELEMETRY_ROLES), text.optional()),
   training: z.object({
     files: texts,
     records: number,
@@ -98,10 +99,15 @@ const classifier = z
     'its parts do not fit together',
   );
 
-export const detectorSchema = classifier;
+const twinDetector = z.object({ ...common, learned: twinSchema });
 
-export type Detector = z.infer<typeof detectorSchema>;
-export type Learned = Detector['learned'];
+/** By its kind, so that a complaint is about the right one. */
+export const schemaFor = (kind: unknown) => (kind === 'twin' ? twinDetector : classifier);
+
+export type Classifier = z.infer<typeof classifier>;
+export type TwinDetector = z.infer<typeof twinDetector>;
+export type Detector = Classifier | TwinDetector;
+export type Learned = Classifier['learned'];
 export type AutoMl = z.infer<typeof autoMl>;
 export type Standing = z.infer<typeof standing>;
 export type Swarm = z.infer<typeof swarm>;

@@ -3,7 +3,8 @@ import { base64ToUint8Array, uint8ArrayToBase64 } from 'uint8array-extras';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { byteSize, quoted } from '../model/words';
-import { DETECTOR_VERSION, detectorSchema, type Detector } from './detector';
+import { DETECTOR_VERSION, schemaFor, type Detector } from './detector';
+import { checkRule } from './twin/library';
 
 const ARRAYS = { Float32Array, Int32Array, Uint8Array };
 
@@ -31,7 +32,7 @@ export async function readDetector(blob: Blob): Promise<Detector> {
   if (blob.size > LIMITS.wholeFileBytes)
     throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for a detector`);
   const text = await blob.text();
-  let value: { version?: unknown; product?: unknown };
+  let value: { version?: unknown; product?: unknown; learned?: { kind?: unknown } };
   try {
     value = JSON.parse(text, revived) as typeof value;
   } catch {
@@ -41,8 +42,10 @@ export async function readDetector(blob: Blob): Promise<Detector> {
     throw new InputError(
       `it was saved by a newer Greychain, ${quoted(String(value.product))}; open it with that version or a later one`,
     );
-  const { data, error } = detectorSchema.safeParse(value);
+  const { data, error } = schemaFor(value.learned?.kind).safeParse(value);
   if (error)
     throw new InputError(`it is a damaged detector (${[...error.issues[0].path, error.issues[0].message].join(': ')})`);
+  if (data.learned.kind === 'twin')
+    for (const { name, text: rule } of data.learned.knowledge.rules) checkRule(name, rule, data.learned.tags);
   return data;
 }

@@ -36,6 +36,15 @@ export class Pool {
     }
   }
 
+  /** Works through `count` items in pieces of `size`, as many at a time as there are threads. */
+  async inPieces(count: number, size: number, work: (from: number, to: number) => Promise<void>): Promise<void> {
+    let next = 0;
+    const worker = async (): Promise<void> => {
+      while (next < count) await work(next, Math.min(count, (next += size)));
+    };
+    await Promise.all(Array.from({ length: this.size }, worker));
+  }
+
   /** Stops the threads at once. Every job that has not finished fails with the reason. */
   close(reason?: unknown): void {
     this.closing.abort(reason);

@@ -6,6 +6,8 @@ import type { Inputs, Table } from './inputs/table';
 import { METHODS } from './methods';
 import type { Session } from './session';
 import { threatModelOf } from './threat-model';
+import { TWIN_CLASSES } from './twin/applied';
+import { trainTwin } from './twin/train';
 
 export async function train(
   tables: Table[],
@@ -14,18 +16,28 @@ export async function train(
   session: Session,
 ): Promise<Detector> {
   const inputs = arranged(tables, aliases);
+  const { seed, budget } = session;
+  const described = (classes: string[], records: number, notes: string[]) => ({
+    ...({ format: 'greychain-detector', version: DETECTOR_VERSION, product: VERSION } as const),
+    ...{ classes, roles: inputs.table.roles },
+    training: {
+      files: tables.map(({ name }) => name),
+      records,
+      seed,
+      budget,
+      seconds: session.seconds,
+      wasCut: session.wasCut,
+      notes,
+    },
+  });
+  if (settings.kind === 'twin') {
+    const { twin, samples, notes } = await trainTwin(inputs, settings, session);
+    return { ...described(TWIN_CLASSES, samples, notes), learned: twin };
+  }
   const study = await studyOf(inputs, settings, ({ doing }) => session.begin(doing));
   const [threatModel, trained] = await Promise.all([
     threatModelOf(study, session),
     METHODS[settings.kind].train(study, settings, session),
   ]);
-  const { seed, budget, seconds, wasCut } = session;
-  const files = tables.map(({ name }) => name);
-  return {
-    ...{ format: 'greychain-detector', version: DETECTOR_VERSION, product: VERSION },
-    ...{ classes: study.classes, roles: inputs.table.roles },
-    training: { files, records: study.labelled.length, seed, budget, seconds, wasCut, notes: study.notes },
-    threatModel,
-    ...trained,
-  };
+  return { ...described(study.classes, study.labelled.length, study.notes), threatModel, ...trained };
 }

@@ -1,11 +1,26 @@
 import { PAPER_EXAMPLE, samplePlant, type SampleFile } from '../sample';
 import detector from '../sample/detector.json?raw';
-import { sampleTelemetry } from '../sample/telemetry';
+import { sampleProcess, sampleTelemetry } from '../sample/telemetry';
+import twin from '../sample/twin.json?raw';
 
-export const SAMPLES: Record<'plant' | 'paper' | 'replay', { name: string; files: () => SampleFile[] }> = {
+interface Sample {
+  name: string;
+  files: () => SampleFile[];
+  /** A detector that is run as soon as the files are in, and its table. */
+  run?: [detector: string, telemetry: string];
+}
+
+export const SAMPLES: Record<'plant' | 'paper' | 'replay', Sample> = {
   plant: {
     name: 'Sample plant (synthetic)',
-    files: () => [...samplePlant(), ...sampleTelemetry(), { name: 'sample-detector', text: detector }],
+    files: () => [
+      ...samplePlant(),
+      ...sampleTelemetry(),
+      ...sampleProcess(),
+      { name: 'sample-detector', text: detector },
+      { name: 'sample-twin', text: twin },
+    ],
+    run: ['sample-twin', 'sample-process.csv'],
   },
   replay: { name: 'Sample plant, replayed (synthetic)', files: () => samplePlant().slice(1) },
   paper: { name: 'The paper’s example', files: () => PAPER_EXAMPLE },

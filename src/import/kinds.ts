@@ -8,7 +8,7 @@ import { INVENTORY_FORMATS, type InventoryFormat } from './inventory/formats';
 import { FACT_KEYS, type Fact } from './inventory/names';
 import type { Layout } from './layouts/layout';
 import { isMatrix } from './matrix';
-import { isNumeric, labelIn, mostly, showsNormal, valuesIn } from './telemetry/roles';
+import { isNumeric, labelIn, mostly, readingsIn, showsNormal, valuesIn } from './telemetry/roles';
 
 type Recognised =
   | { holds: 'alerts'; format?: AlertFormat }
@@ -79,7 +79,12 @@ const NO_MEASURE = /port|(?:id|no|pid|rev|ttl|year|level|priority|severity|score
 /** Telemetry is mostly measurements, or has records that are labelled normal. Alerts have words for what happened. */
 function isTelemetry(layout: Layout, columns: ColumnChoice): boolean {
   const label = labelIn(layout);
-  if (layout.id === 'arff' || (label && !columns.severity && showsNormal(layout, label))) return true;
+  if (
+    layout.id === 'arff' ||
+    (readingsIn(layout.fields).tag && !columns.severity) ||
+    (label && !columns.severity && showsNormal(layout, label))
+  )
+    return true;
   const holding = (test: (value: string) => boolean) =>
     layout.fields.filter((field) => mostly(valuesIn(layout, field), test));
   const measures = holding(isNumeric).filter((field) => !NO_MEASURE.test(keyOf(field))).length;

@@ -30,21 +30,19 @@ export const scalerSchema = z
     ({ centre, spread, levels }) => centre.length === levels.length && spread.length === levels.length,
   ) satisfies z.ZodType<Scaler>;
 
+export const treeSchema = z.object({
+  output: count,
+  feature: integers,
+  threshold: floats,
+  child: integers,
+  cover: floats,
+  values: floats,
+});
+
 export const modelSchema = z.discriminatedUnion('type', [
   z.object({
     ...{ type: z.literal('trees'), link: z.enum(['mean', 'softmax']), base: numbers, width: count.positive() },
-    trees: z
-      .array(
-        z.object({
-          output: count,
-          feature: integers,
-          threshold: floats,
-          child: integers,
-          cover: floats,
-          values: floats,
-        }),
-      )
-      .min(1),
+    trees: z.array(treeSchema).min(1),
     recode: z.array(numbers.nullable()).optional(),
   }),
   z.object({
@@ -91,11 +89,13 @@ function denseFits(model: Layered | Neighbours, classes: number): boolean {
 function treesFit({ base, width, trees, recode = [] }: Ensemble, levels: number[], classes: number): boolean {
   return (
     base.length === classes &&
-    hasFewCuts(trees) &&
     recode.every((numbers, feature) => !numbers || numbers.length === levels[feature]) &&
-    trees.every((tree) => tree.output + width <= classes && isTree(tree, levels.length, width))
+    treesAreSound(trees, levels.length, width, classes)
   );
 }
+
+export const treesAreSound = (trees: Tree[], features: number, width: number, outputs: number): boolean =>
+  trees.every((tree) => tree.output + width <= outputs && isTree(tree, features, width)) && hasFewCuts(trees);
 
 /** Trees are grown and run on bins, of which a feature has 256. */
 function hasFewCuts(trees: Tree[]): boolean {

@@ -19,6 +19,8 @@ export const LIMITS = {
   /** Rows times columns, in one table. */
   telemetryCells: 200_000_000,
   classes: 100,
+  /** Of one twin. */
+  tags: 300,
   /** Rejected rows beyond this many in one file are counted, not listed. */
   listedRejections: 100_000,
 } as const;

@@ -1,6 +1,11 @@
 /** Each kind of detector, with its usual budget in seconds. */
 export const DETECTOR_KINDS = {
   automl: { name: 'AutoML', budget: 120, about: 'Tries fourteen families of model, and keeps the best. Start here.' },
+  twin: {
+    name: 'Digital twin',
+    budget: 120,
+    about: 'Learns a process from readings of its normal operation. It needs no labels.',
+  },
 } as const;
 export type DetectorKind = keyof typeof DETECTOR_KINDS;
 
@@ -17,4 +22,6 @@ export interface TrainingSettings {
   binary?: boolean;
   /** The share of the Shapley importance that a feature needs, or the mean of all features' shares. */
   threshold?: number | 'mean';
+  /** A twin's expected anomalies. */
+  rules?: { name: string; text: string }[];
 }

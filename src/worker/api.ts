@@ -1,7 +1,7 @@
 // All that the page knows of the engine.
 import type { Added } from '../engine/case';
 import type { Deed } from '../engine/deeds';
-import type { Detection, TrainingProgress } from '../engine/detection';
+import type { Detection, TrainingProgress, TwinKnowledge } from '../engine/detection';
 import type { EXPORT_FORMATS } from '../engine/export';
 import type { SaveState } from '../engine/keeper';
 import type { FeedHealth } from '../engine/live';
@@ -12,7 +12,7 @@ import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
 import type { TrainingSettings } from '../model/training';
 
-export type { AutoMlFindings, Standing } from '../engine/detection';
+export type { AutoMlFindings, Standing, TwinKnowledge } from '../engine/detection';
 export type { Deed, RuleDraft, Subjects } from '../engine/deeds';
 export type { QueryArguments, QueryName, QueryResult } from '../engine/queries';
 export type { InboxFilter, InboxItem } from '../engine/queries/inbox';
@@ -59,6 +59,9 @@ export interface Engine {
   /** Adds what a detector finds to the case as alerts, in place of what it found there before. */
   detect(detector: string, telemetry: string): Promise<Omit<Detection, 'csv'>>;
   predictions(detector: string, telemetry: string): Promise<Blob>;
+  monitor(twin: string, telemetry: string): Promise<void>;
+  /** Also brings the alerts that the twin has raised up to date. */
+  teach(twin: string, knowledge: TwinKnowledge): Promise<void>;
   fileOf(name: string): Promise<Blob>;
 
   addFeed(plan: FeedPlan, access: Access, answers: SavedAnswer[]): Promise<string>;

@@ -5,9 +5,10 @@ import type { Engine, Status } from './api';
 import { Tasks } from './tasks';
 import { onThreads } from './threads';
 
-type Part = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'fileOf'>;
+type Part = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'monitor' | 'teach' | 'fileOf'>;
 
 const stemOf = (name: string): string => name.replace(/^.*\//, '').replace(/(\.[a-z]\w{1,4})+$/i, '');
+const alertsName = (detector: string, telemetry: string): string => `${stemOf(detector)} on ${telemetry}`;
 
 export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
   // Training has a queue of its own, so that triage goes on meanwhile.
@@ -26,6 +27,7 @@ export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<S
     tasks.atOnce(async (checkpoint, signal) => {
       await checkpoint({ doing: 'Scoring records' });
       const [detection, all] = [await import('../engine/detection'), await sources()];
+      detection.informTwins((await desk.current()).picture);
       const { csv, ...found } = await onThreads(
         (pool) => detection.detect(all, detector, telemetry, pool, checkpoint),
         signal,
@@ -34,6 +36,12 @@ export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<S
       const pieces = onlyAlerts && found.hindrance ? [] : Array.from(csv(onlyAlerts), (piece) => new Blob([piece]));
       return { ...found, site, blob: new Blob(pieces, { type: 'text/csv' }) };
     });
+
+  async function raise(detector: string, telemetry: string): ReturnType<Engine['detect']> {
+    const { blob, site, ...found } = await detect(detector, telemetry, true);
+    if (!found.hindrance) await keep(() => alertsName(detector, telemetry), blob, site);
+    return found;
+  }
 
   return {
     async train(names, settings) {
@@ -45,10 +53,16 @@ export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<S
       return keep((taken) => freeName(`${stemOf(names[0])}-${settings.kind}`, taken), file);
     },
     cancelTraining: () => trainings.cancel(),
-    async detect(detector, telemetry) {
-      const { blob, site, ...found } = await detect(detector, telemetry, true);
-      if (!found.hindrance) await keep(() => `${stemOf(detector)} on ${telemetry}`, blob, site);
-      return found;
+    detect: raise,
+    monitor: (twin, telemetry) =>
+      tasks.atOnce(async (checkpoint, signal) => {
+        const [{ monitor }, all] = [await import('../engine/detection'), await sources()];
+        await onThreads((pool) => monitor(all, twin, telemetry, pool, checkpoint), signal);
+      }),
+    async teach(twin, knowledge) {
+      await keep(() => twin, (await import('../engine/detection')).taught(await sources(), twin, knowledge));
+      const names = (await sources()).map(({ file }) => file.name);
+      for (const name of names) if (names.includes(alertsName(twin, name))) await raise(twin, name);
     },
     predictions: async (detector, telemetry) => (await detect(detector, telemetry, false)).blob,
     async fileOf(name) {

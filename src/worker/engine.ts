@@ -92,17 +92,19 @@ const engine: Engine = {
       return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
     }),
   sampleFiles: async (sample) => (await sampleOf(sample)).files(),
-  loadSample: (sample) =>
-    tasks.inTurn(async (checkpoint) => {
-      startCompute();
-      const { name, files } = await sampleOf(sample);
+  async loadSample(sample) {
+    startCompute();
+    const { name, files, run } = await sampleOf(sample);
+    await tasks.inTurn(async (checkpoint) => {
       await (await desk.start()).change({ name });
       await desk.add(
         files().map((file) => ({ name: file.name, blob: new Blob([file.text]), modified: 0 })),
         [],
         checkpoint,
       );
-    }),
+    });
+    if (run) await engine.detect(...run);
+  },
 
   cases: () => desk.shelf.list(),
   startCase: (carryOver) => tasks.inTurn(async () => void (await desk.start(carryOver))),

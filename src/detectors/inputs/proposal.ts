@@ -18,7 +18,11 @@ export function featuresFor(inputs: Inputs, surveyed: ColumnSurvey[]): Feature[]
 }
 
 const featuresIn = (surveyed: ColumnSurvey[]): Extract<Feature, { column: string }>[] =>
-  surveyed.flatMap(({ name, use }) => (use === 'number' || use === 'category' ? [{ type: use, column: name }] : []));
+  surveyed.flatMap(({ name, use }) =>
+    ['number', 'category', 'control', 'setpoint'].includes(use)
+      ? [{ type: use === 'category' ? use : 'number', column: name }]
+      : [],
+  );
 
 function joinedFeatures({ table, others }: Inputs): Feature[] {
   const kinds = others.filter((other, i) => !others.slice(0, i).some((earlier) => areAlike(earlier, other)));

@@ -23,6 +23,8 @@ export interface ColumnSurvey {
   giveaway?: number;
 }
 
+export const CONSTANT = 'it is the same in every record';
+
 const SAMPLE = 20_000;
 const [SUSPICIOUS, FLAWLESS] = [0.97, 0.999];
 /** Fewer records than these show neither ids nor leaks. */
@@ -65,7 +67,7 @@ export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
     const texts = sample.codes?.filter(Boolean).length ?? 0;
     const type = column.isNominal || texts > 0.05 * numbers ? 'category' : 'number';
     const missing = 1 - (numbers + (type === 'category' ? texts : 0)) / (rows.length || 1);
-    if (role === 'label') return { name, use: role, missing };
+    if (role === 'label' || role === 'tag' || role === 'value') return { name, use: role, missing };
 
     const raw = (of: TelemetryColumn) => (type === 'number' ? { values: of.numbers } : asCategories(of));
     const { values } = raw(sample);
@@ -85,7 +87,7 @@ export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
       (isCode && told >= FLAWLESS);
     const varies = kinds > 1 || raw(column).values.some((value) => !Object.is(value, values[0]));
     const reason = !varies
-      ? 'it is the same in every record'
+      ? CONSTANT
       : ((type === 'number' ? againstNumbers(name, values, kinds, clocks) : againstTexts(sample, kinds)) ??
         (isSibling ? 'it is another label' : undefined));
     return { ...findings, use: reason ? 'ignore' : type, reason };

@@ -1,9 +1,25 @@
-import type { Detector } from '../../detectors/detector';
+import type { Classifier, Detector, TwinDetector } from '../../detectors/detector';
 import { figuresOf } from '../../learn/metrics';
-import { counted, numeral } from '../../model/words';
+import { counted, duration, numeral } from '../../model/words';
 
 /** What a detector is and how well it did, as sentences. */
-export function accountOf({ training, roles, confusion, features, learned }: Detector): string[] {
+export const accountOf = (detector: Detector): string[] => [
+  ...('features' in detector ? ofClassifier(detector) : ofTwin(detector)),
+  ...(detector.training.wasCut
+    ? ['The budget ran out before all that was planned, so the same seed may give another result.']
+    : []),
+];
+
+function ofTwin({ training, learned: { tags, step, dynamics } }: TwinDetector): string[] {
+  const followed = dynamics.outputs.length
+    ? ` It also follows ${counted(dynamics.outputs.length, 'measurement')} from the control inputs alone.`
+    : '';
+  return [
+    `A twin of ${counted(tags.length, 'tag')}, from ${counted(training.records, 'normal sample')}, one every ${step < 1000 ? `${Math.round(step)} ms` : duration(step)}.${followed}`,
+  ];
+}
+
+function ofClassifier({ training, roles, confusion, features, learned }: Classifier): string[] {
   const { macroF1, accuracy, classes } = figuresOf(confusion);
   const held = classes.reduce((sum, { support }) => sum + support, 0);
   const { leaderboard, rows } = learned.findings;
@@ -11,8 +27,5 @@ export function accountOf({ training, roles, confusion, features, learned }: Det
   return [
     `${leaderboard[0].name} won, and learned from ${sampled}${counted(training.records, 'record')} with ${counted(features.length, 'feature')}.`,
     `On ${counted(held, 'record')} that it had not seen, the last fifth of each class ${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
-    ...(training.wasCut
-      ? ['The budget ran out before all that was planned, so the same seed may give another result.']
-      : []),
   ];
 }

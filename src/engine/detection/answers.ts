@@ -1,5 +1,6 @@
 // What the page asks about detectors and telemetry.
 import { threatKey } from '../../analysis/fold';
+import type { Learned } from '../../detectors/detector';
 import { labelsOf, UNLABELLED, type Labels } from '../../detectors/inputs/labels';
 import { survey as surveyColumns } from '../../detectors/inputs/survey';
 import { poolHere } from '../../detectors/pool';
@@ -14,6 +15,8 @@ import { rowOf } from '../queries/rows';
 import { accountOf } from './account';
 import { detectorsIn, pairOf, pairsIn, tableOf, telemetryIn, type TelemetrySource } from './pairs';
 
+export * from './twin-answers';
+
 export function workshop({ sources }: Picture) {
   return {
     tables: telemetryIn(sources).map(({ file, telemetry }) => ({
@@ -21,10 +24,9 @@ export function workshop({ sources }: Picture) {
       records: telemetry.count,
       isLabelled: !!telemetry.roles.label,
     })),
-    detectors: detectorsIn(sources).map(({ file, detector: { learned, confusion } }) => ({
+    detectors: detectorsIn(sources).map(({ file, detector: { learned } }) => ({
       name: file.name,
       kind: learned.kind,
-      macroF1: figuresOf(confusion).macroF1,
     })),
   };
 }
@@ -55,23 +57,26 @@ export function survey({ sources }: Picture, name: string) {
   return source ? { name, ...surveyOf(source) } : null;
 }
 
+const findingsOf = ({ kind, findings }: Learned) => ({ kind, findings }) as Findings;
+type Findings = { [K in Learned['kind']]: Pick<Extract<Learned, { kind: K }>, 'kind' | 'findings'> }[Learned['kind']];
+
 /** All of a detector but what it computes with, and the tables that it can or cannot score. */
 export function detector({ sources }: Picture, name: string) {
   const found = detectorsIn(sources).find(({ file }) => file.name === name)?.detector;
   if (!found) return null;
-  const { classes, training, confusion, threatModel, learned } = found;
+  const { classes, training } = found;
   return {
-    ...{
-      name,
-      classes,
-      training,
-      confusion,
-      kind: learned.kind,
-      findings: learned.findings,
-      clusters: threatModel.clusters,
-    },
-    account: accountOf(found),
-    figures: figuresOf(confusion),
+    ...{ name, classes, training, account: accountOf(found) },
+    classifier:
+      'features' in found
+        ? {
+            confusion: found.confusion,
+            figures: figuresOf(found.confusion),
+            clusters: found.threatModel.clusters,
+            ...findingsOf(found.learned),
+          }
+        : undefined,
+    twin: 'features' in found ? undefined : { tags: found.learned.tags, knowledge: found.learned.knowledge },
     tables: pairsIn(sources).flatMap((pair) =>
       pair.detector.file.name === name ? { name: pair.source.file.name, lack: pair.applied.lack } : [],
     ),
@@ -99,7 +104,9 @@ export function chainImportance(picture: Picture, story: string) {
         .flatMap(({ flagged }) => flagged.map(({ label }) => signatureFor(label))),
     ].map(threatKey),
   );
-  return detectorsIn(picture.sources).flatMap(({ file, detector: { classes, threatModel } }) => {
+  return detectorsIn(picture.sources).flatMap(({ file, detector: found }) => {
+    if (!('threatModel' in found)) return [];
+    const { classes, threatModel } = found;
     const attacks = classes.slice(1);
     const own = [...attacks.keys()].filter((attack) => names.has(threatKey(signatureFor(attacks[attack]))));
     const features = threatModel.clusters

@@ -4,6 +4,8 @@ import { writeDetector } from '../../detectors/file';
 import type { Pool } from '../../detectors/pool';
 import { Session, type TrainingProgress } from '../../detectors/session';
 import { train } from '../../detectors/train';
+import { AppliedTwin } from '../../detectors/twin/applied';
+import type { Knowledge } from '../../detectors/twin/schema';
 import { countsOf } from '../../learn/data';
 import { sequence } from '../../learn/random';
 import { InputError } from '../../model/errors';
@@ -11,10 +13,11 @@ import type { Checkpoint } from '../../model/task';
 import { LONGEST_BUDGET, SHORTEST_BUDGET, type TrainingSettings } from '../../model/training';
 import { inPieces } from '../pieces';
 import type { Source } from '../sources';
-import { aliasesIn, called, pairOf, tableOf, telemetryIn } from './pairs';
+import { aliasesIn, called, detectorsIn, pairOf, tableOf, telemetryIn } from './pairs';
 import { predictionLines } from './predictions';
 
-export type { Standing, TrainingProgress };
+export { informTwins } from './holds';
+export type { Knowledge as TwinKnowledge, Standing, TrainingProgress };
 export type AutoMlFindings = AutoMl['findings'];
 
 export interface Workplace {
@@ -57,6 +60,7 @@ export async function detect(
   if (!pair) throw new InputError('the detector or the telemetry is no longer in the case');
   const { count, time, isRelative, roles } = pair.source.telemetry;
   const { classes } = pair.applied.detector;
+  if (pair.applied.lack) throw new InputError(pair.applied.lack);
   const verdicts = await pair.applied.judge(sequence(count), pool, checkpoint);
   return {
     counts: countsOf(verdicts.labels, classes.length).map((records, label) => ({
@@ -66,9 +70,30 @@ export async function detect(
     hindrance:
       !time || isRelative
         ? 'its records have no dates'
-        : !roles.source && !roles.target
+        : !roles.source && !roles.target && !verdicts.alerts
           ? 'its records name no device'
           : undefined,
     csv: (onlyAlerts) => inPieces(predictionLines(pair, verdicts, onlyAlerts)),
   };
+}
+
+/** Runs a twin over a table, so that questions about the run are quick. */
+export async function monitor(
+  sources: readonly Source[],
+  detector: string,
+  telemetry: string,
+  pool: Pool,
+  checkpoint: Checkpoint,
+): Promise<void> {
+  const applied = pairOf(sources, detector, telemetry)?.applied;
+  if (applied instanceof AppliedTwin) await applied.watch(pool, checkpoint);
+}
+
+/** A twin's file with other rules, limits or controllers. */
+export function taught(sources: readonly Source[], name: string, knowledge: Knowledge): Blob {
+  const { detector } = called(detectorsIn(sources), name);
+  if ('features' in detector) throw new InputError(`${name} is no twin`);
+  const crossed = knowledge.tags.findIndex(({ low, high }) => low > high);
+  if (crossed >= 0) throw new InputError(`the lowest ${detector.learned.tags[crossed].name} is above its highest`);
+  return writeDetector({ ...detector, learned: { ...detector.learned, knowledge } });
 }

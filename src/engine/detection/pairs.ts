@@ -1,5 +1,5 @@
 // A case's detectors and its telemetry, brought together.
-import { Applied } from '../../detectors/apply';
+import { applied, type Applied } from '../../detectors/apply';
 import type { Inputs, Table } from '../../detectors/inputs/table';
 import { InputError } from '../../model/errors';
 import { deviceKey, type Telemetry } from '../../model/telemetry';
@@ -56,7 +56,7 @@ export function pairsIn(sources: readonly Source[]): Pair[] {
       const others = tables
         .filter((other) => other !== source && other.options.site === source.options.site)
         .map(tableOf);
-      return { detector, source, applied: new Applied(detector.detector, { table: tableOf(source), others, aliases }) };
+      return { detector, source, applied: applied(detector.detector, { table: tableOf(source), others, aliases }) };
     }),
   );
   known.set(from[0], { from, pairs });

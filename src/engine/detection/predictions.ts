@@ -10,7 +10,7 @@ const HEADER = 'record label score time source target threat severity detector t
 /** A line for every record of the file, also for one that could not be read, unless only the alerts are wanted. */
 export function* predictionLines(
   { detector, source }: Pair,
-  { labels, scores }: Verdicts,
+  { labels, scores, alerts }: Verdicts,
   onlyAlerts: boolean,
 ): Generator<string> {
   const { telemetry, summary } = source;
@@ -33,9 +33,14 @@ export function* predictionLines(
       continue;
     }
     const label = labels[row];
-    if (label || !onlyAlerts) {
+    const own = alerts?.get(row);
+    const isAlert = alerts ? own !== undefined : label > 0;
+    if (isAlert || !onlyAlerts) {
       const at = !time || isRelative || Number.isNaN(time[row]) ? '' : isoTime(time[row]);
-      yield `${number},${classes[label]},${scores[row].toFixed(4)},${at},${from(row)},${to(row)},${label ? `${threats[label]},,${origin}` : ',,,'}\r\n`;
+      const what = own
+        ? csvCells(['', own.target, own.threat, own.severity])
+        : `${from(row)},${to(row)},${isAlert ? threats[label] : ''},`;
+      yield `${number},${classes[label]},${scores[row].toFixed(4)},${at},${what},${isAlert ? origin : ','}\r\n`;
     }
     row++;
   }

@@ -15,3 +15,7 @@ export const survey = lazily('survey');
 export const detector = lazily('detector');
 export const why = lazily('why');
 export const chainImportance = lazily('chainImportance');
+export const episodes = lazily('episodes');
+export const curve = lazily('curve');
+export const ruleTrial = lazily('ruleTrial');
+export const ruleFor = lazily('ruleFor');

@@ -1,6 +1,6 @@
 import type { Picture } from '../picture';
 import { alerts, greyed, greyedThreats, timeline } from './alerts';
-import { chainImportance, detector, survey, why, workshop } from './detectors';
+import * as detectors from './detectors';
 import { device, devices } from './devices';
 import { inbox } from './inbox';
 import { history, rulePreview, rules } from './journal';
@@ -14,7 +14,7 @@ import { threats } from './threats';
 export const QUERIES = {
   ...{ overview, rejections, inbox, story, node, plant, evidence, sourceRow, alerts, greyed, greyedThreats, timeline },
   ...{ matrix, cell, threats, devices, device, history, rules, rulePreview },
-  ...{ workshop, survey, detector, why, chainImportance },
+  ...detectors,
 };
 
 export type QueryName = keyof typeof QUERIES;

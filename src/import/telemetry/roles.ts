@@ -20,6 +20,8 @@ const TARGET = endPattern('[dr]', 'dst|des|dest|destination|target|resp|server|r
 const DEVICE = /^(?:device|host|asset|node|machine|controller|plc|computer)(?:id|name|ip)?$|^ip(?:address)?$/;
 /** These often mean something else, and count only in last place or if they hold a word for normal. */
 const LOOSE_LABEL = /^(?:attack|result|target|outcome|type|category|traffic|anomaly|status|y)$/;
+/** A tag, a value, and perhaps a quality, a unit and a description. */
+const MOST_BESIDE_READINGS = 6;
 const NORMAL = /^(?:normal|benign|natural)/i;
 
 export const valuesIn = ({ sample }: Layout, field: string): string[] =>
@@ -66,6 +68,14 @@ function endsIn(layout: Layout, free: string[]): Pick<Telemetry['roles'], 'sourc
   return addresses.length > 1 ? { source: addresses[0], target: addresses[1] } : { target: addresses.at(0) };
 }
 
+export function readingsIn(free: string[]): Pick<Telemetry['roles'], 'tag' | 'value'> {
+  const [tag, value] = [
+    /^(?:tag|point|signal|variable|sensor|item|metric)(?:name|id|path)?$|^name$/,
+    /^(?:value|val|reading|pv|wert)$/,
+  ].map((pattern) => free.find((field) => pattern.test(keyOf(field))));
+  return tag && value && free.length <= MOST_BESIDE_READINGS ? { tag, value } : {};
+}
+
 export function labelIn(layout: Layout, free = layout.fields): string | undefined {
   const loose = free.filter((field) => LOOSE_LABEL.test(keyOf(field)));
   const last = free.at(-1);
@@ -93,6 +103,7 @@ export function rolesOf(layout: Layout, uses: Record<string, Use> = {}): Telemet
   const times = timeIn(layout, roles.time ? [roles.time, ...free] : free);
   if (times.time === (roles.time ?? times.time)) propose(times);
   propose({ label: labelIn(layout, free) });
+  propose(readingsIn(free));
   propose(endsIn(layout, free));
   return roles;
 }

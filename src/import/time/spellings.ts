@@ -44,6 +44,8 @@ const SPELLINGS = [
   // No country writes dotted dates with the month first.
   pattern`(?<day>\d\d?)\. ?(?<month>\d\d?)\. ?(?<year>\d{4}|\d\d)${THEN_CLOCK}`,
   pattern`(?<first>\d\d?)[/-](?<other>\d\d?)[/-](?<year>\d{4}|\d\d)${THEN_CLOCK}`,
+  // An hourly historian may give no minutes.
+  pattern`(?<first>\d\d?)[/-](?<other>\d\d?)[/-](?<year>\d{4}|\d\d) (?<hour>\d\d)`,
   pattern`(?<first>\d\d?)/(?<other>\d\d?) ${CLOCK}${ZONE}`,
   pattern`${NAME}[ /-]${DAY_OF_MONTH},?[ /-](?<year>\d{4})${THEN_CLOCK}`,
   pattern`${DAY_OF_MONTH}[ /-]?${NAME},?[ /-]?(?<year>\d{4}|\d\d)${THEN_CLOCK}`,

@@ -4,16 +4,18 @@ import { Sentences } from '../parts/time';
 import { removeSource } from '../state/actions';
 import { exportDetector, runDetector, savePredictions } from '../state/detectors';
 import { useAnswer } from '../state/engine';
+import { TwinPage } from '../twin/TwinPage';
 import { AutoMlFindings } from './AutoMlFindings';
 import { Evaluation, ThreatFeatures } from './Evaluation';
 
 export type DetectorView = NonNullable<QueryResult<'detector'>>;
 
 function Runs({ name, tables }: DetectorView) {
+  const usable = tables.filter(({ lack }) => !lack);
   if (!tables.length) return <p className="muted">Drop new telemetry on the page to run it.</p>;
   return (
     <ul className="runs" aria-label="Run it">
-      {tables.map((table) => (
+      {(usable.length ? usable : tables).map((table) => (
         <li key={table.name} className="row">
           <b>{table.name}</b>
           {table.lack ? (
@@ -37,7 +39,7 @@ function Runs({ name, tables }: DetectorView) {
 export function DetectorPage({ name }: { name: string }) {
   const detector = useAnswer('detector', [name]).data;
   if (!detector) return null;
-  const { training, account } = detector;
+  const { classes, training, account, classifier, twin } = detector;
   const remove = () =>
     confirm(`Remove ${name} from the case? Unless you have exported it, it is lost.`) && void removeSource(name);
   return (
@@ -63,9 +65,14 @@ export function DetectorPage({ name }: { name: string }) {
         )}
         <Runs {...detector} />
       </section>
-      <Evaluation {...detector} />
-      <AutoMlFindings {...detector.findings} />
-      <ThreatFeatures {...detector} />
+      {twin && <TwinPage {...detector} twin={twin} />}
+      {classifier && (
+        <>
+          <Evaluation classes={classes} {...classifier} />
+          {classifier.kind === 'automl' && <AutoMlFindings {...classifier.findings} />}
+          <ThreatFeatures classes={classes} {...classifier} />
+        </>
+      )}
     </>
   );
 }

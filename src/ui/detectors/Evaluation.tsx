@@ -2,10 +2,12 @@ import { numeral, percent } from '../../model/words';
 import type { DetectorView } from './DetectorPage';
 import { Bar, Card, Figures, Shaded } from './figures';
 
+type Props = Pick<DetectorView, 'classes'> & NonNullable<DetectorView['classifier']>;
+
 /** Above this many classes, the two tables do not fit side by side. */
 const FEW = 3;
 
-export function Evaluation({ classes, confusion, figures }: Pick<DetectorView, 'classes' | 'confusion' | 'figures'>) {
+export function Evaluation({ classes, confusion, figures }: Props) {
   return (
     <div className={classes.length > FEW ? undefined : 'pair'}>
       <Card
@@ -46,7 +48,7 @@ export function Evaluation({ classes, confusion, figures }: Pick<DetectorView, '
   );
 }
 
-export function ThreatFeatures({ classes, clusters }: Pick<DetectorView, 'classes' | 'clusters'>) {
+export function ThreatFeatures({ classes, clusters }: Props) {
   const most = Math.max(...clusters.flatMap(({ importance }) => importance));
   return (
     <Card

@@ -16,6 +16,10 @@ const USE_NAMES: Record<Use, string> = {
   label: 'Label',
   number: 'Feature: number',
   category: 'Feature: category',
+  tag: 'Tag’s name',
+  value: 'Tag’s value',
+  control: 'Control input',
+  setpoint: 'Setpoint',
   ignore: 'Leave out',
 };
 

@@ -14,7 +14,8 @@ interface Props {
 }
 
 export function TrainingForm({ name, classes, problem, others }: Props) {
-  const [kind, setKind] = useState<DetectorKind>('automl');
+  const [kind, setKind] = useState<DetectorKind>(problem ? 'twin' : 'automl');
+  const lacksLabels = problem !== undefined && kind !== 'twin';
   const isTraining = useStatus(({ training }) => training !== null);
   function start(event: SyntheticEvent<HTMLFormElement>): void {
     const field = fieldsOf(event);
@@ -58,7 +59,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
       <details>
         <summary>More choices</summary>
         <div className="form">
-          <label>
+          <label hidden={!classes.length}>
             The label of normal records
             <select key={classes.join()} name="normal">
               {classes.map((label) => (
@@ -66,7 +67,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
               ))}
             </select>
           </label>
-          <label className="check">
+          <label className="check" hidden={kind === 'twin'}>
             <input type="checkbox" name="binary" /> Learn only whether a record is an attack
           </label>
           {kind === 'automl' && (
@@ -87,10 +88,10 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
         </div>
       </details>
       <div className="row">
-        <button className="primary" disabled={isTraining || problem !== undefined}>
+        <button className="primary" disabled={isTraining || lacksLabels}>
           Train
         </button>
-        {problem && <span className="muted">This method needs labels.</span>}
+        {lacksLabels && <span className="muted">This method needs labels.</span>}
       </div>
     </form>
   );

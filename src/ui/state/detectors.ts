@@ -1,5 +1,6 @@
 import type { TrainingSettings } from '../../model/training';
 import { counted, listed, numeral, quoted } from '../../model/words';
+import type { TwinKnowledge } from '../../worker/api';
 import { change, download, tell } from './actions';
 import { engine } from './engine';
 import { notify } from './notices';
@@ -33,7 +34,7 @@ export async function runDetector(detector: string, telemetry: string): Promise<
       });
     else
       notify({
-        text: `It found ${found}, and they are now alerts.`,
+        text: `It found ${found}, and they are now among the alerts.`,
         offer: { label: 'Triage', run: () => select({ view: 'Triage' }) },
       });
   }, `${telemetry} was not scored`);
@@ -44,3 +45,6 @@ export const savePredictions = (detector: string, telemetry: string): void =>
 
 export const exportDetector = (name: string): void =>
   void engine.fileOf(name).then((blob) => download(name.replace(/(\.json)?$/, '.json'), blob), tell);
+
+export const teach = (twin: string, knowledge: TwinKnowledge): Promise<boolean> =>
+  change(() => engine.teach(twin, knowledge), 'The twin was not changed');

@@ -1,0 +1,85 @@
+// `npm run accuracy [PATTERN]`: how well the detectors do on public data, through the command line.
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gunzipSync } from 'node:zlib';
+import { csvParse, mean } from 'd3';
+import { CLI } from '../e2e/server';
+import { confusionOf, figuresOf } from '../src/learn/metrics';
+import { fittedHeater, heaterFigures } from './heater';
+import { corpusFile } from './telemetry';
+
+const SEEDS = (process.env.SEEDS ?? '1,2,3').split(',');
+const only = new RegExp(process.argv[2] ?? '');
+const folder = mkdtempSync(join(tmpdir(), 'greychain-accuracy-'));
+const greychain = (...args: string[]) => promisify(execFile)(process.execPath, [CLI, ...args], { maxBuffer: 2 ** 28 });
+const columnOf = (path: string, name: string): string[] =>
+  csvParse(gunzipSync(readFileSync(path)).toString()).map((row) => row[name]);
+
+async function labelsFor(train: string, test: string, options: string[]): Promise<string[]> {
+  await greychain('train', train, ...options, '--out', join(folder, 'model'));
+  return csvParse((await greychain('detect', join(folder, 'model'), test)).stdout).map(({ label }) => label);
+}
+
+/** Trains on a data set's training file, and tests on its test file, once for each seed. */
+async function onTestFile(name: string, ...options: string[]): Promise<string> {
+  const [train, test] = ['train', 'test'].map((part) => corpusFile(`${name}-${part}.csv.gz`));
+  const truth = columnOf(test, 'label');
+  const classes = [...new Set(truth)].sort();
+  const numbered = (labels: string[]) => Uint8Array.from(labels, (label) => classes.indexOf(label));
+  const isNormal = (label: string): boolean => /^normal$/i.test(label);
+  const lines: string[] = [];
+  for (const seed of SEEDS) {
+    const said = await labelsFor(train, test, [...options, '--seed', seed]);
+    const figures = figuresOf(confusionOf(numbered(truth), numbered(said), classes.length));
+    const told = mean(said, (label, row) => Number(isNormal(label) === isNormal(truth[row]))) ?? NaN;
+    const recalls = figures.classes.map(({ recall }, label) => `${classes[label]} ${recall.toFixed(2)}`);
+    lines.push(
+      `seed ${seed}: macro-F1 ${figures.macroF1.toFixed(3)}, attack or not ${told.toFixed(3)}; recall: ${recalls.join(', ')}`,
+    );
+  }
+  return lines.join('\n');
+}
+
+/** The competition's score: half for the time to detect, and half for the two rates. */
+async function batadal(): Promise<string> {
+  const test = corpusFile('batadal-attacks.csv.gz');
+  const truth = columnOf(test, 'ATT_FLAG').map((flag) => flag === '1');
+  const flagged = (await labelsFor(corpusFile('batadal-normal.csv.gz'), test, ['--detector', 'twin'])).map(
+    (label) => label !== 'normal',
+  );
+  const delays = [...truth.keys()].flatMap((start) => {
+    if (!truth[start] || truth[start - 1]) return [];
+    const attack = flagged.slice(start, [...truth, false].indexOf(false, start));
+    return attack.includes(true) ? attack.indexOf(true) / attack.length : 1;
+  });
+  const [hits, passes] = [true, false].map(
+    (side) => mean(truth, (is, row) => (is === side ? Number(flagged[row] === is) : undefined)) ?? NaN,
+  );
+  const score = (1 - (mean(delays) ?? NaN)) / 2 + (hits + passes) / 4;
+  return `S ${score.toFixed(3)}, TPR ${hits.toFixed(3)}, TNR ${passes.toFixed(3)}, delays ${delays.map((delay) => delay.toFixed(2)).join(' ')}`;
+}
+
+async function heater(): Promise<string> {
+  const fitted = fittedHeater(corpusFile('tclab'));
+  return JSON.stringify(
+    { ...fitted, ...(await heaterFigures(fitted.heater, Number(process.env.RUNS ?? 100))) },
+    undefined,
+    1,
+  );
+}
+
+const CHECKS: Record<string, () => Promise<string>> = {
+  'AutoML, Westermo': () => onTestFile('westermo'),
+  'AutoML, NSL-KDD': () => onTestFile('nsl-kdd'),
+  'twin, BATADAL': batadal,
+  'twin, heater': heater,
+};
+
+try {
+  for (const [name, run] of Object.entries(CHECKS)) if (only.test(name)) console.log(`${name}\n${await run()}\n`);
+} finally {
+  rmSync(folder, { recursive: true });
+}

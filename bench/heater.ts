@@ -1,0 +1,168 @@
+// The twin on a simulated heater whose model is fitted to real step and sine tests (TCLab, Dowling's group).
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { csvFormat, csvParse, max, mean, range } from 'd3';
+import { poolHere } from '../src/detectors/pool';
+import { detect, trainOn } from '../src/engine/detection';
+import { loadSources } from '../src/engine/sources';
+import { randomFrom, type Random } from '../src/learn/random';
+import { unwatched } from '../src/model/task';
+import { runLoop, warmed, type Heat, type Heater, type Mischief, type Sample } from '../src/sample/heater';
+
+const [BATCH, NORMAL_BATCHES, RUN_BATCHES] = [600, 24, 5];
+
+/** By coordinate search on the squared error of a free run. */
+export function fittedHeater(folder: string): { heater: Heater; error: number } {
+  const tests = readdirSync(folder).flatMap((name) =>
+    name.endsWith('.csv') ? [csvParse(readFileSync(join(folder, name), 'utf8')).filter(({ T1 }) => T1)] : [],
+  );
+  const errorOf = (heater: Heater): number => {
+    const squares = tests.flatMap((rows) => {
+      const room = Number(rows[0].T1);
+      let heat: Heat = [room, room, room, room];
+      return rows.flatMap(({ T1, T2, Q1 }) => {
+        heat = warmed({ ...heater, room }, heat, Number(Q1));
+        return [(heat[2] - Number(T1)) ** 2, (heat[3] - Number(T2)) ** 2];
+      });
+    });
+    return Math.sqrt(mean(squares) ?? NaN);
+  };
+  let heater: Heater = {
+    gain: 0.004,
+    loss: 0.005,
+    coupling: 0.002,
+    sensing: 0.05,
+    room: 23,
+    resolution: 0.32,
+    noise: 0.12,
+  };
+  for (let step = 0.3; step > 0.002; step *= 0.93) {
+    for (const name of ['gain', 'loss', 'coupling', 'sensing'] as const)
+      for (const factor of [1 + step, 1 / (1 + step)])
+        if (errorOf({ ...heater, [name]: heater[name] * factor }) < errorOf(heater))
+          heater = { ...heater, [name]: heater[name] * factor };
+  }
+  return { heater, error: errorOf(heater) };
+}
+
+const between = (random: Random, low: number, high: number): number => low + (high - low) * random();
+const either = (random: Random): number => (random() < 0.5 ? -1 : 1);
+
+/** Each starts at `onset`, and lasts to the end of the run. */
+const TROUBLES: Record<string, { label: string; make: (onset: number, random: Random) => Mischief }> = {
+  'sensor offset': {
+    label: 'attack',
+    make: (onset, random, by = either(random) * between(random, 2, 5)) => ({
+      first: (now, value) => value + (now < onset ? 0 : by),
+    }),
+  },
+  'sensor ramp': {
+    label: 'attack',
+    make: (onset, random, rate = either(random) * between(random, 0.005, 0.02)) => ({
+      first: (now, value) => value + Math.max(0, now - onset) * rate,
+    }),
+  },
+  replay: {
+    label: 'attack',
+    make: (onset, random, back = Math.floor(between(random, 200, 600))) => ({
+      first: (now, value, earlier) => (now < onset ? value : earlier[now - back]),
+    }),
+  },
+  actuator: {
+    label: 'attack',
+    make: (onset, random, by = either(random) * between(random, 10, 25)) => ({
+      power: (now, value) => value + (now < onset ? 0 : by),
+    }),
+  },
+  draught: {
+    label: 'anomaly',
+    make: (onset, random, by = between(random, 1.2, 1.5)) => ({ draught: (now) => (now < onset ? 1 : by) }),
+  },
+  'broken wire': { label: 'anomaly', make: (onset) => ({ second: (now, value) => (now < onset ? value : 0) }) },
+};
+
+/** The library, as an engineer would write it from the physics: a draught cools the neighbour more than lost power does. */
+const RULES = [
+  {
+    name: 'Draught',
+    text: 'always[240s, 300s] drift(T1) < 0 and always[240s, 300s] eventually[0, 20s] drift(T2) < 0.36 * drift(T1) and always[0, 300s] T2 > 5',
+  },
+  { name: 'Broken wire', text: 'always[0, 30s] T2 < 5' },
+];
+
+export async function heaterFigures(heater: Heater, runs: number): Promise<Record<string, string>> {
+  function run(batches: number, seed: number, mischief?: Mischief): Sample[] {
+    const random = randomFrom(seed);
+    const setpoints = range(batches).map(() => Math.round(10 * between(random, 35, 55)) / 10);
+    return runLoop(heater, batches * BATCH, (second) => setpoints[Math.floor(second / BATCH)], seed, mischief);
+  }
+  const sourceOf = async (name: string, blob: Blob) =>
+    (await loadSources([{ name, blob, modified: 0 }], [], [], unwatched)).sources[0];
+  const tableOf = (samples: Sample[]) =>
+    sourceOf(
+      'run',
+      new Blob([
+        csvFormat(
+          samples.map(({ setpoint, power, first, second }, Time) => ({
+            Time,
+            SP: setpoint,
+            Q1: power.toFixed(1),
+            T1: first.toFixed(2),
+            T2: second.toFixed(2),
+          })),
+        ),
+      ]),
+    );
+
+  const normal = run(NORMAL_BATCHES, 0);
+  const { file } = await trainOn(
+    [await tableOf(normal)],
+    ['run'],
+    { kind: 'twin', budget: 600, seed: 1, rules: RULES },
+    { pool: poolHere(), watch: () => undefined },
+  );
+  const twin = await sourceOf('twin', file);
+  const labelsOf = async (samples: Sample[]): Promise<string[]> =>
+    csvParse([...(await detect([twin, await tableOf(samples)], 'twin', 'run', poolHere())).csv(false)].join('')).map(
+      ({ label }) => label,
+    );
+
+  // The plain method: a limit on the distance from the setpoint, set on the settled halves of the same normal data.
+  const offBy = ({ setpoint, first }: Sample): number => Math.abs(setpoint - first);
+  const limit =
+    1.6 *
+    (max(
+      normal.filter((_, now) => now % BATCH >= BATCH / 2),
+      offBy,
+    ) ?? NaN);
+  const counts = new Map<string, number[]>();
+  const note = (name: string, isSo: boolean) => counts.set(name, [...(counts.get(name) ?? []), Number(isSo)]);
+  for (let seed = 1; seed <= runs; seed++) {
+    const quiet = run(RUN_BATCHES, seed);
+    const labels = await labelsOf(quiet);
+    for (const from of range(BATCH, quiet.length, BATCH)) {
+      note(
+        'setpoint changes with a false alarm',
+        labels.slice(from, from + BATCH).some((label) => label !== 'normal'),
+      );
+      note(
+        'the same, by a plain residual threshold',
+        quiet.slice(from, from + BATCH).some((sample) => offBy(sample) > limit),
+      );
+    }
+    for (const [i, [name, { label, make }]] of Object.entries(TROUBLES).entries()) {
+      const random = randomFrom(seed, i);
+      const onset = Math.floor(between(random, 1.5, 3) * BATCH);
+      const after = (await labelsOf(run(RUN_BATCHES, seed, make(onset, random))))
+        .slice(onset)
+        .filter((said) => said !== 'normal');
+      note(
+        `${name}: most flagged samples say ${label}`,
+        after.filter((said) => said === label).length > after.length / 2,
+      );
+    }
+  }
+  return Object.fromEntries(
+    [...counts].map(([name, hits]) => [name, `${hits.filter(Boolean).length} of ${hits.length}`]),
+  );
+}

@@ -1,0 +1,136 @@
+// The controller twin's long sight: a state-space model that follows the measurements from the control inputs alone.
+// A controller hides a slow attack from the next sample, but not from this.
+import { deviation, mean, range, sum } from 'd3';
+import { ridgeWeights } from '../../learn/regression';
+import { gather } from '../../table/columns';
+import type { Tag, Twin } from './schema';
+import type { Series } from './series';
+
+type Dynamics = Twin['dynamics'];
+
+const PENALTY = 1e-4;
+/** A measurement is modelled only if the inputs explain it this well on samples that the fit has not seen. */
+const MOST_UNEXPLAINED = 0.3;
+/** A transient lasts this many time constants. */
+const TRANSIENT = 4;
+const MOST_CONSTANTS = 6;
+
+const inRole = (tags: Tag[], role: Tag['role']): number[] => [...tags.keys()].filter((tag) => tags[tag].role === role);
+
+/** The model's states, one at a time: each control input through each first-order lag. After a gap they start at rest. */
+function* statesOf({ columns, starts }: Series, tags: Tag[], constants: number[]): Generator<Float32Array> {
+  for (const input of inRole(tags, 'control').map((tag) => columns[tag])) {
+    for (const pull of constants.map((constant) => 1 - Math.exp(-1 / constant))) {
+      const state = new Float32Array(input.length);
+      for (let part = 0; part + 1 < starts.length; part++) {
+        for (let i = starts[part], level = input[i]; i < starts[part + 1]; i++) {
+          state[i] = level;
+          level += pull * (input[i] - level);
+        }
+      }
+      yield state;
+    }
+  }
+}
+
+export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32Array[]): Dynamics {
+  const longest = Math.max(...series.starts.slice(1).map((end, part) => end - series.starts[part]));
+  const constants = range(MOST_CONSTANTS)
+    .map((i) => 2 * 3 ** i)
+    .filter((constant, i) => !i || constant < longest / 12);
+  const states = [...statesOf(series, tags, constants)];
+  if (!states.length) return { constants, outputs: [] };
+  // The state at a record's start is not known, and takes a while to be forgotten.
+  const warmUp = Math.min(longest / 5, 2 * constants[constants.length - 1]);
+  const isWarm = (sample: number): boolean =>
+    sample - (series.starts.findLast((start) => start <= sample) ?? 0) >= warmUp;
+  const [rows, unseen] = [fitting.filter(isWarm), held.filter(isWarm)];
+  const [centres, spreads] = [
+    states.map((state) => mean(gather(state, rows)) ?? 0),
+    states.map((state) => deviation(state) || 1),
+  ];
+  const scaled = states.map((state, i) => gather(state, rows).map((value) => (value - centres[i]) / spreads[i]));
+
+  const measured = inRole(tags, 'measurement');
+  const targets = measured.map((tag) => gather(series.columns[tag], rows));
+  const outputs = ridgeWeights(scaled, targets, PENALTY).flatMap((weights, i) => {
+    const slopes = weights.map((weight, k) => weight / spreads[k]);
+    const offset = (mean(targets[i]) ?? 0) - sum(slopes, (slope, k) => slope * centres[k]);
+    const values = series.columns[measured[i]];
+    const misfit =
+      mean(unseen, (row) => (values[row] - offset - sum(slopes, (slope, k) => slope * states[k][row])) ** 2) ??
+      Infinity;
+    const settling =
+      sum(weights, (weight, k) => Math.abs(weight) * constants[k % constants.length]) / sum(weights, Math.abs);
+    return misfit < MOST_UNEXPLAINED * (deviation(values) ?? 0) ** 2
+      ? { tag: measured[i], gains: [...slopes, offset], settling }
+      : [];
+  });
+  return { constants, outputs };
+}
+
+/** The samples at which a setpoint steps, and which one. A step that follows another at once is part of the same move. */
+export function setpointChanges({ columns, age }: Series, tags: Tag[]): { sample: number; tag: number }[] {
+  const changes: { sample: number; tag: number }[] = [];
+  for (const tag of inRole(tags, 'setpoint')) {
+    const values = columns[tag];
+    for (let i = 1; i < values.length; i++)
+      if (values[i] !== values[i - 1] && (i < 2 || !age[i] || values[i - 1] === values[i - 2]))
+        changes.push({ sample: i, tag });
+  }
+  return changes.sort((a, b) => a.sample - b.sample);
+}
+
+export interface Departure {
+  /** Measured less modelled. */
+  drift: Float32Array;
+  /** The same, but during a transient from the estimated initial state. */
+  misfit: Float32Array;
+  /** During a transient, how far the initial state that Eq. 4 estimates is from where the process was. */
+  start: Float32Array;
+}
+
+export function departuresOf({ constants, outputs }: Dynamics, series: Series, tags: Tag[]): Departure[] {
+  const drifts = outputs.map(({ tag, gains }) => series.columns[tag].map((value) => value - gains[gains.length - 1]));
+  let k = 0;
+  for (const state of outputs.length ? statesOf(series, tags, constants) : []) {
+    outputs.forEach(({ gains }, output) => {
+      const [drift, gain] = [drifts[output], gains[k]];
+      for (let i = 0; i < drift.length; i++) drift[i] -= gain * state[i];
+    });
+    k++;
+  }
+  const changes = new Set(setpointChanges(series, tags).map(({ sample }) => sample));
+  return drifts.map((drift, output) => throughTransients(drift, outputs[output].settling, series.starts, changes));
+}
+
+/**
+ * Eq. 3 and 4. An error z in the initial state adds z·exp(−k / τ) to the output k samples later, so the z that fits the
+ * samples so far best is a ratio of two running sums. After a gap the state is unknown: it is estimated, and not tested.
+ */
+function throughTransients(drift: Float32Array, settling: number, starts: number[], changes: Set<number>): Departure {
+  const [misfit, start] = [drift.slice(), new Float32Array(drift.length)];
+  const decay = Math.exp(-1 / settling);
+  for (let part = 0; part + 1 < starts.length; part++) {
+    let [response, products, squares, before, unknownUntil] = [1, 0, 0, 0, starts[part] + TRANSIENT * settling];
+    for (let i = starts[part], until = unknownUntil; i < starts[part + 1]; i++, response *= decay) {
+      if (changes.has(i))
+        [response, products, squares, before, until] = [
+          1,
+          0,
+          0,
+          mean(drift.subarray(Math.max(0, i - 8), i)) ?? 0,
+          i + TRANSIENT * settling,
+        ];
+      if (i >= until) continue;
+      products += response * drift[i];
+      squares += response * response;
+      // The model is least sure while it forgets a start that it never knew.
+      if (i < unknownUntil)
+        misfit[i] =
+          (drift[i] - (response * products) / squares) * (1 - (unknownUntil - i) / (TRANSIENT * settling)) ** 2;
+      else [misfit[i], start[i]] = [drift[i] - (response * products) / squares, products / squares - before];
+    }
+  }
+  return { drift, misfit, start };
+}

@@ -1,0 +1,109 @@
+// A historian's export, wide or with a row for each reading, as each tag's readings in order of time.
+import { max, quantile } from 'd3';
+import { InputError } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
+import { fieldCalled } from '../../model/names';
+import { columnIn } from '../../model/telemetry';
+import { SECOND } from '../../model/time';
+import { plainWords } from '../../model/words';
+import { gather } from '../../table/columns';
+import { Groups } from '../../table/groups';
+import { CONSTANT, survey } from '../inputs/survey';
+import { columnCalled, timeOrder, type Table } from '../inputs/table';
+import type { Tag } from './schema';
+
+export interface Readings {
+  times: Float64Array;
+  values: Float32Array;
+}
+
+const SETPOINT = /\b(?:sp|set ?point|soll\w*|ref(?:erence)?|target)\b/;
+const CONTROL = /^[qu]$|\b(?:x?mv|op|co|cmd|command|output|control|actuator|duty|power|valve)\b/;
+const MARKS_ATTACKS = /attack|anomal|label|fault/i;
+const FEW_VALUES = 12;
+
+/** With no time column, the rows are taken to be a second apart. */
+export const timesOf = ({ time, count }: Table): Float64Array =>
+  time ?? new Float64Array(count).map((_, row) => row * SECOND);
+
+const isLong = ({ roles }: Table): boolean => roles.tag !== undefined && roles.value !== undefined;
+
+/** The tags that a table offers to learn from. */
+export function tagsIn(table: Table): string[] {
+  const own = isLong(table)
+    ? (columnIn(table, 'tag')?.texts ?? [])
+    : survey(table).flatMap(({ name, use, reason, missing }) => {
+        const isSteady =
+          reason === CONSTANT && missing < 1 && !columnCalled(table, name)?.codes && !MARKS_ATTACKS.test(name);
+        return ['number', 'control', 'setpoint'].includes(use) || isSteady ? name : [];
+      });
+  const kept = own.filter((name) => useOf(table, name) !== 'ignore');
+  if (!kept.length) throw new InputError('it has no column of numbers to learn from');
+  if (kept.length > LIMITS.tags)
+    throw new InputError(
+      `it has ${kept.length} tags, and a twin takes up to ${LIMITS.tags}; leave some out, or train one for each unit`,
+    );
+  return kept;
+}
+
+const useOf = ({ uses = {} }: Table, name: string) => uses[fieldCalled(Object.keys(uses), name) ?? ''];
+
+/** Finds a tag's readings among these rows. Gives nothing if the table does not have the tag. */
+export function readerOf(
+  table: Table,
+  keeps: (row: number) => boolean = () => true,
+): (name: string) => Readings | undefined {
+  const time = timesOf(table);
+  const order = timeOrder(table).filter((row) => !Number.isNaN(time[row]) && keeps(row));
+  const pick = (rows: Uint32Array, numbers: Float32Array): Readings => {
+    const present = rows.filter((row) => !Number.isNaN(numbers[row]));
+    return { times: gather(time, present), values: gather(numbers, present) };
+  };
+  const [tags, value] = [columnIn(table, 'tag'), columnIn(table, 'value')];
+  if (!tags?.codes || !value) {
+    return (name) => {
+      const column = columnCalled(table, name);
+      return column && pick(order, column.numbers);
+    };
+  }
+  const groups = new Groups(gather(tags.codes, order), tags.texts.length + 1);
+  return (name) => {
+    const code = tags.texts.indexOf(fieldCalled(tags.texts, name) ?? '\0');
+    return code < 0 ? undefined : pick(gather(order, groups.of(code + 1)), value.numbers);
+  };
+}
+
+/** The times between readings, of the first several thousand. */
+export const intervalsOf = ({ times }: Readings): number[] =>
+  Array.from(times.subarray(1, 5000), (time, i) => time - times[i]).filter((gap) => gap > 0);
+
+/** The coarsest power of ten that all values are a multiple of, or 0. */
+export function resolutionOf({ values }: Readings): number {
+  const some = values.subarray(0, 2000);
+  const fits = (unit: number): boolean =>
+    some.every((value) => Math.abs(value - Math.round(value / unit) * unit) <= 2e-7 * Math.abs(value));
+  return [1, 0.1, 0.01, 0.001].find(fits) ?? 0;
+}
+
+/**
+ * Exports are often cut to two decimals. A model that leaned on the digits after them would take such a file for an
+ * attack, so it never sees them. A tag with small values keeps three digits.
+ */
+function roundingFor({ values }: Readings): number {
+  const largest = max(values, Math.abs) ?? 0;
+  return largest && Math.min(0.01, 10 ** (Math.floor(Math.log10(largest)) - 2));
+}
+
+export function describeTag(table: Table, name: string, readings: Readings): Tag {
+  const [use, words] = [useOf(table, name), plainWords(name).replace(/\d+/g, ' ').trim()];
+  const named = SETPOINT.test(words) ? 'setpoint' : CONTROL.test(words) ? 'control' : 'measurement';
+  const role = use === 'setpoint' || use === 'control' ? use : use === 'number' ? 'measurement' : named;
+  const isDiscrete = role === 'setpoint' || new Set(readings.values.subarray(0, 20_000)).size <= FEW_VALUES;
+  return {
+    name,
+    role,
+    isDiscrete,
+    resolution: Math.max(resolutionOf(readings), roundingFor(readings)),
+    interval: quantile(intervalsOf(readings), 0.9) ?? 0,
+  };
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { denseSchema, numbers, treeSchema, treesAreSound } from '../../learn/schema';
+import { LIMITS } from '../../model/limits';
+
+const [text, number, positive] = [z.string(), z.number(), z.number().positive()];
+
+const tag = z.object({
+  name: text,
+  role: z.enum(['measurement', 'control', 'setpoint']),
+  /** It takes few values, so it is held between readings and never interpolated. */
+  isDiscrete: z.boolean(),
+  /** The step to which its values are rounded, and the longest usual time between its readings. */
+  ...{ resolution: number, interval: number },
+});
+
+/** What the engineer knows, and may change after training. */
+export const knowledgeSchema = z.object({
+  /** For each tag: its limits or its safe range, and the controller that it belongs to. */
+  tags: z.array(z.object({ low: number, high: number, device: text })),
+  /** The library of expected anomalies. */
+  rules: z.array(z.object({ name: text, text })),
+  /** Episodes that are attacks, whatever rule they fit. */
+  attacks: z.array(z.object({ start: number, end: number })),
+});
+
+/** Each tag from the others and from the last few samples: a ridge regression, and trees on what it leaves. */
+const predictor = z.object({
+  lags: z.int().min(1).max(10),
+  centre: numbers,
+  spread: z.array(positive),
+  weights: denseSchema,
+  trees: z.array(treeSchema),
+});
+
+/** Each measurement from the control inputs alone, through first-order lags with these time constants in samples. */
+const dynamics = z.object({
+  constants: z.array(positive),
+  /** `gains` has one for each control and constant, and then an offset. `settling` is the measurement's own time constant. */
+  outputs: z.array(z.object({ tag: z.int().nonnegative(), gains: numbers, settling: positive })),
+});
+
+/** The one-class boundary: how far each indicator goes in normal operation. */
+const boundary = z.object({
+  noise: z.array(positive),
+  unsettled: numbers,
+  overall: positive,
+  single: positive,
+  drift: z.array(positive),
+  start: z.array(positive),
+});
+
+export const twinSchema = z
+  .object({
+    kind: z.literal('twin'),
+    /** Milliseconds between samples. */
+    step: positive,
+    tags: z.array(tag).min(1).max(LIMITS.tags),
+    ...{ predictor, dynamics, boundary, knowledge: knowledgeSchema },
+  })
+  .refine(
+    ({
+      tags,
+      predictor: { lags, centre, spread, weights, trees },
+      dynamics: { constants, outputs },
+      boundary: { noise, unsettled, drift, start },
+      knowledge,
+    }) => {
+      const controls = tags.filter(({ role }) => role === 'control').length;
+      return (
+        [centre, spread, noise, unsettled, knowledge.tags, { length: weights.rows }].every(
+          ({ length }) => length === tags.length,
+        ) &&
+        weights.width === tags.length * (lags + 1) &&
+        treesAreSound(trees, weights.width, 1, tags.length) &&
+        [drift, start].every(({ length }) => length === outputs.length) &&
+        outputs.every((output) => output.tag < tags.length && output.gains.length === controls * constants.length + 1)
+      );
+    },
+    'its parts do not fit together',
+  );
+
+export type Twin = z.infer<typeof twinSchema>;
+export type Tag = z.infer<typeof tag>;
+export type Knowledge = z.infer<typeof knowledgeSchema>;

@@ -1,0 +1,60 @@
+// Readings at irregular times, laid on one even grid. A long silence is a gap, and the model starts afresh after it.
+import { InputError } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
+import { duration } from '../../model/words';
+import type { Readings } from './readings';
+import type { Tag } from './schema';
+
+export interface Series {
+  length: number;
+  times: Float64Array;
+  columns: Float32Array[];
+  /** For each sample, how many come before it since the last gap or missing reading. */
+  age: Uint32Array;
+  /** The first sample after each gap, and then the length. */
+  starts: number[];
+}
+
+/** In steps: the longest silence that is bridged, and how near a reading must be to stand for a sample. */
+const [BRIDGED, NEAR] = [5, 0.3];
+
+function gridOf(all: Readings[], tags: Tag[], step: number): Pick<Series, 'times' | 'starts'> {
+  // The tag that is read most often shows when the historian was recording.
+  const lead = all.reduce((best, { times }, tag) => (times.length > all[best].times.length ? tag : best), 0);
+  const [beats, silence] = [all[lead].times, BRIDGED * Math.max(step, tags[lead].interval)];
+  const [times, starts]: number[][] = [[], []];
+  for (let first = 0, last = 0; first < beats.length; first = ++last) {
+    while (beats[last + 1] - beats[last] <= silence) last++;
+    const count = Math.round((beats[last] - beats[first]) / step) + 1;
+    if ((times.length + count) * all.length > LIMITS.telemetryCells)
+      throw new InputError(`at a sample every ${duration(step)} it is too long; split it by time`);
+    starts.push(times.length);
+    for (let i = 0; i < count; i++) times.push(beats[first] + i * step);
+  }
+  return { times: Float64Array.from(times), starts: [...starts, times.length] };
+}
+
+export function seriesOf(all: Readings[], tags: Tag[], step: number): Series {
+  const { times: grid, starts } = gridOf(all, tags, step);
+  const isMissing = new Uint8Array(grid.length);
+  const columns = all.map(({ times, values }, tag) => {
+    const { isDiscrete, interval, resolution } = tags[tag];
+    const [column, usual] = [new Float32Array(grid.length), 1.5 * Math.max(step, interval)];
+    for (let i = 0, at = 0; i < grid.length; i++) {
+      while (times[at + 1] <= grid[i] + NEAR * step) at++;
+      const [since, span] = [grid[i] - times[at], times[at + 1] - times[at]];
+      const isBetween = since > NEAR * step && span <= BRIDGED * step;
+      column[i] = isBetween && !isDiscrete ? values[at] + ((values[at + 1] - values[at]) * since) / span : values[at];
+      if (resolution) column[i] = Math.round(column[i] / resolution) * resolution;
+      // A tag that stays silent for longer counts as stuck, or one dead sensor would blind the twin for good.
+      if (isBetween && span > usual) isMissing[i] = 1;
+    }
+    return column;
+  });
+  const age = new Uint32Array(grid.length);
+  for (let i = 0, gap = 0; i < grid.length; i++) {
+    if (i === starts[gap]) gap++;
+    else age[i] = isMissing[i] || isMissing[i - 1] ? 0 : age[i - 1] + 1;
+  }
+  return { length: grid.length, times: grid, columns, age, starts };
+}

@@ -1,0 +1,117 @@
+import { extent, median, min } from 'd3';
+import { randomFrom, sequence, some } from '../../learn/random';
+import { InputError } from '../../model/errors';
+import { columnIn } from '../../model/telemetry';
+import type { TrainingSettings } from '../../model/training';
+import { counted, listed, quoted } from '../../model/words';
+import { labelsOf, UNLABELLED } from '../inputs/labels';
+import type { Inputs, Table } from '../inputs/table';
+import type { Session } from '../session';
+import { fitBoundary } from './boundary';
+import { fitDynamics } from './dynamics';
+import { checkRule } from './library';
+import { fitPredictor } from './predictor';
+import { describeTag, intervalsOf, readerOf, tagsIn } from './readings';
+import type { Knowledge, Tag, Twin } from './schema';
+import { seriesOf } from './series';
+import { observe } from './watch';
+
+const [FEWEST_SAMPLES, MOST_FITTED, MOST_HELD] = [100, 12_000, 50_000];
+/** Every fourth of this many stretches is held back, so that the boundary sees every season. */
+const STRETCHES = 40;
+/** How far past the normal range a limit starts, as a share of that range. */
+const SLACK = { measurement: 1, control: 1, setpoint: 0.25 };
+
+function normalRows(table: Table, settings: TrainingSettings): (row: number) => boolean {
+  if ((columnIn(table, 'label')?.texts.length ?? 0) < 2) return () => true;
+  const { y } = labelsOf(table, settings);
+  return (row) => y[row] === 0 || y[row] === UNLABELLED;
+}
+
+export async function trainTwin(
+  { table, others, aliases }: Inputs,
+  settings: TrainingSettings,
+  session: Session,
+): Promise<{ twin: Twin; samples: number; notes: string[] }> {
+  if (others.length) throw new InputError('a twin learns from tables that have the same tags');
+  await session.begin('Laying the readings on one grid');
+  const keeps = normalRows(table, settings);
+  const read = readerOf(table, keeps);
+  const found = tagsIn(table).flatMap((name) =>
+    [read(name)].flatMap((readings) =>
+      readings?.times.length ? { tag: describeTag(table, name, readings), readings } : [],
+    ),
+  );
+  const tags = found.map(({ tag }) => tag);
+  const step = min(found, ({ readings }) => median(intervalsOf(readings)));
+  const series = step
+    ? seriesOf(
+        found.map(({ readings }) => readings),
+        tags,
+        step,
+      )
+    : undefined;
+  const lags = tags.length > 20 ? 1 : 3;
+  const usable = sequence(series?.length ?? 0).filter((sample) => (series?.age[sample] ?? 0) >= lags);
+  if (!step || !series || usable.length < FEWEST_SAMPLES)
+    throw new InputError(
+      `it has ${counted(usable.length, 'usable sample')} of normal operation, and a twin needs at least ${FEWEST_SAMPLES}`,
+    );
+  if (tags.every(({ role }) => role === 'setpoint')) throw new InputError('it has only setpoints, and no measurement');
+  const rules = settings.rules ?? [];
+  for (const { name, text } of rules) checkRule(name, text, tags);
+
+  const isHeld = (i: number): boolean => Math.floor((i * STRETCHES) / usable.length) % 4 === 2;
+  const held = usable.filter((_, i) => isHeld(i));
+  const split = [
+    some(
+      usable.filter((_, i) => !isHeld(i)),
+      MOST_FITTED,
+      randomFrom(session.seed),
+    ),
+    some(held, MOST_HELD, randomFrom(session.seed)),
+  ];
+  await session.begin('Identifying the process');
+  const [predictor, dynamics] = [
+    await fitPredictor(series, tags, lags, split, session),
+    fitDynamics(series, tags, split),
+  ];
+  await session.begin('Finding the boundary of normal');
+  const observed = await observe({ tags, predictor, dynamics }, series, session.pool);
+  const boundary = fitBoundary(observed, held, predictor.spread, dynamics);
+
+  const knowledge: Knowledge = {
+    tags: tags.map((tag, i) => defaultsFor(tag, series.columns[i], aliases)),
+    rules,
+    attacks: [],
+  };
+  const dropped = sequence(table.count).filter((row) => !keeps(row)).length;
+  const inRole = (role: Tag['role']): string[] => tags.flatMap((tag) => (tag.role === role ? quoted(tag.name) : []));
+  const notes = [
+    ...(table.time ? [] : ['It has no times, so its rows are taken to be a second apart.']),
+    ...(dropped ? [`Nothing is learned from ${counted(dropped, 'record')} that are not labelled normal.`] : []),
+    ...(series.starts.length > 2 ? [`The record has ${counted(series.starts.length - 2, 'gap')}.`] : []),
+    ...(inRole('setpoint').length ? [`Setpoints: ${listed(inRole('setpoint'), 8)}.`] : []),
+    inRole('control').length
+      ? `Control inputs: ${listed(inRole('control'), 8)}.`
+      : 'No tag is marked as a control input, so a slow drift that a controller makes up for may be missed.',
+  ];
+  return {
+    twin: { kind: 'twin', step, tags, predictor, dynamics, boundary, knowledge },
+    samples: usable.length,
+    notes,
+  };
+}
+
+/** A tag such as `plc-2.flow` belongs to the device that its name starts with. */
+function defaultsFor({ name, role }: Tag, values: Float32Array, aliases: Inputs['aliases']): Knowledge['tags'][number] {
+  const [low = 0, high = 0] = extent(values);
+  const slack = SLACK[role] * (high - low) || 0.05 * Math.abs(high) || 0.5;
+  const prefixes = Array.from(name.matchAll(/[._:/ ]/g), ({ index }) => name.slice(0, index));
+  const rounded = (value: number): number => Number(value.toPrecision(6));
+  return {
+    low: rounded(low - slack),
+    high: rounded(high + slack),
+    device: prefixes.findLast((prefix) => aliases?.has(prefix.toLowerCase())) ?? '',
+  };
+}

@@ -1,0 +1,150 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { taught } from '../../engine/detection';
+import { informTwins } from '../../engine/detection/holds';
+import { episodes, ruleFor } from '../../engine/detection/twin-answers';
+import { SAMPLES } from '../../engine/samples';
+import { randomFrom } from '../../learn/random';
+import { runLoop } from '../../sample/heater';
+import { column, csvOf, predictions, trained } from '../../testing/detectors';
+import { caseOf, corpus, reportOf, stepsOf, uploadsOf } from '../../testing/engine';
+
+const HEATER = { gain: 0.0045, loss: 0.005, coupling: 0.003, sensing: 0.05, room: 23, resolution: 0.1, noise: 0.1 };
+const START = Date.UTC(2026, 2, 2);
+
+function readings(batches, seed, mischief?, setpointAt?) {
+  const random = randomFrom(seed);
+  const setpoints = Array.from({ length: batches }, () => 36 + Math.round(18 * random()));
+  return runLoop(
+    HEATER,
+    600 * batches,
+    setpointAt ?? ((second) => setpoints[Math.floor(second / 600)]),
+    seed,
+    mischief,
+  ).map(({ setpoint, power, first, second }, i) => ({
+    time: new Date(START + 1000 * i).toISOString(),
+    ...{ SP: setpoint, Q1: power.toFixed(1), T1: first.toFixed(1), T2: second.toFixed(1) },
+  }));
+}
+
+describe('a twin of a heater', async () => {
+  const open = await caseOf(csvOf(readings(16, 1)));
+  const { learned } = await trained(open, ['file1'], { kind: 'twin', budget: 100 });
+  async function found(rows) {
+    await open.put(uploadsOf([{ name: 'new', text: csvOf(rows) }])[0]);
+    const all = (await episodes(open.picture, 'model', 'new')).episodes;
+    return all.map(({ start, label, cause, blame, rule }) => ({
+      second: (start - START) / 1000,
+      label,
+      cause,
+      rule,
+      worst: learned.tags[blame[0].tag].name,
+    }));
+  }
+  const offset = { second: (now, value) => value + (now < 1500 ? 0 : 3) };
+
+  test('knows the roles of its tags', () =>
+    expect(learned.tags.map(({ role }) => role)).toEqual(['setpoint', 'control', 'measurement', 'measurement']));
+
+  test('raises nothing for setpoint changes, a gap, missing cells or uneven times', async () => {
+    const rows = readings(5, 2);
+    expect(await found(rows)).toEqual([]);
+    const random = randomFrom(1);
+    const rough = rows
+      .filter((_, i) => (i < 1000 || i > 1700) && random() > 0.03)
+      .map((row) => ({
+        ...row,
+        time: new Date(Date.parse(row.time) + 200 * random()).toISOString(),
+        T1: random() < 0.02 ? '' : row.T1,
+      }));
+    expect(await found(rough)).toEqual([]);
+  });
+
+  test('blames the sensor that was moved, also in an export with a row for each reading', async () => {
+    const rows = readings(4, 3, offset);
+    const wide = await found(rows);
+    expect(wide[0]).toMatchObject({ label: 'attack', worst: 'T2', second: expect.closeTo(1503, -1.3) });
+    expect(
+      await found(
+        rows.flatMap(({ time, ...tags }) => Object.entries(tags).map(([tag, value]) => ({ time, tag, value }))),
+      ),
+    ).toEqual(wide);
+    expect(column(await predictions(open, 'new'), 1)).toHaveLength(4 * rows.length);
+  });
+
+  test('finds a slow ramp that the controller hides', async () => {
+    const [first] = await found(readings(4, 4, { first: (now, value) => value + Math.max(0, now - 1000) * 0.005 }));
+    expect([first.label, first.second > 1000, first.second < 1500]).toEqual(['attack', true, true]);
+  });
+
+  test('raises a setpoint outside its safe range', async () => {
+    expect((await found(readings(2, 5, {}, (second) => (second < 900 ? 45 : 70))))[0]).toMatchObject({
+      second: 900,
+      label: 'attack',
+      cause: 'setpoint',
+      worst: 'SP',
+    });
+  });
+
+  test('learns an expected anomaly from one labelled episode, and still finds an attack', async () => {
+    const wire = (onset) => ({ second: (now, value) => (now < onset ? value : 0) });
+    const [{ second }] = await found(readings(3, 6, wire(1000)));
+    const rules = [{ name: 'Broken wire', text: await ruleFor(open.picture, 'model', 'new', START + 1000 * second) }];
+    await open.put({
+      name: 'model',
+      modified: 0,
+      blob: taught(open.picture.sources, 'model', { ...learned.knowledge, rules }),
+    });
+    expect(await found(readings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
+    expect((await found(readings(4, 3, offset)))[0].label).toBe('attack');
+  });
+});
+
+describe('the sample’s campaign', () => {
+  const files = SAMPLES.plant.files();
+  async function lastSteps(changed = files) {
+    const open = await caseOf(...changed);
+    informTwins(open.picture);
+    await open.add(uploadsOf([await predictions(open, 'sample-process.csv', true, 'sample-twin')]));
+    return stepsOf(await reportOf(open)).slice(-2);
+  }
+  const withText = (name, change) =>
+    files.map((file) => (file.name === name ? { ...file, text: change(file.text) } : file));
+
+  test('ends in a physical effect', async () => {
+    expect(await lastSteps()).toEqual([
+      'S7 program download eng-02>pasteur-plc-02',
+      'Unexplained process behaviour >pasteur-plc-02',
+    ]);
+  });
+
+  test('ends in it too if it looks like a fault, since a chain holds the controller', async () => {
+    const excuse = (text) =>
+      text.replace('"rules":[', `"rules":[{"name":"Anything","text":"1 > 0"},`).replace(',]', ']');
+    expect((await lastSteps(withText('sample-twin', excuse)))[1]).toBe(
+      'Process fault on a compromised controller >pasteur-plc-02',
+    );
+  });
+
+  test('shows an ordinary setpoint that was set while the chain held the controller', async () => {
+    const nudged = (text) =>
+      text.replace(/^(\S+T17:5[5-9]\S+?),(\d+),/gm, (_, time, setpoint) => `${time},${+setpoint + 0.01},`);
+    const open = await caseOf(...withText('sample-process.csv', nudged));
+    expect((await episodes(open.picture, 'sample-twin', 'sample-process.csv')).episodes[0]).toMatchObject({
+      cause: 'held',
+      device: 'pasteur-plc-02',
+    });
+  });
+});
+
+test.skipIf(!corpus)('a twin of BATADAL finds all seven attacks, and little else', async () => {
+  const open = await caseOf(
+    ...['normal', 'attacks'].map((name) => ({ text: readFileSync(`${corpus}/data/telemetry/batadal-${name}.csv.gz`) })),
+  );
+  await trained(open, ['file1'], { kind: 'twin', budget: 200 });
+  const truth = column(await open.picture.sources[1].file.blob.text(), 44).map((flag) => flag === '1');
+  const flagged = column(await predictions(open, 'file2'), 1).map((label) => label !== 'normal');
+  const share = (side) =>
+    flagged.filter((is, row) => is && truth[row] === side).length / truth.filter((is) => is === side).length;
+  expect([share(true) > 0.9, share(false) < 0.03]).toEqual([true, true]);
+});

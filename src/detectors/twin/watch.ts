@@ -1,0 +1,75 @@
+// A twin run over new readings: everything that does not depend on what the engineer knows.
+import { InputError } from '../../model/errors';
+import type { Checkpoint } from '../../model/task';
+import { quoted } from '../../model/words';
+import type { Table } from '../inputs/table';
+import type { Pool } from '../pool';
+import { excessOf, type Observed } from './boundary';
+import { departuresOf, setpointChanges } from './dynamics';
+import type { Trace } from './logic/monitor';
+import { residualsOf } from './predictor';
+import { readerOf, resolutionOf, type Readings } from './readings';
+import type { Twin } from './schema';
+import { seriesOf, type Series } from './series';
+
+export interface Watch extends Observed {
+  series: Series;
+  /** The usual size of each tag's residual in this file. */
+  noise: number[];
+  excess: Float32Array;
+  trace: Trace;
+}
+
+/** An export with fewer decimals than the training data has rounding errors that the twin never saw. */
+function noiseIn({ tags, predictor: { weights, spread }, boundary }: Twin, all: Readings[]): number[] {
+  const rounding = tags.map(({ resolution }, tag) =>
+    tags[tag].isDiscrete ? 0 : Math.max(0, Math.min(resolutionOf(all[tag]), spread[tag]) ** 2 - resolution ** 2) / 12,
+  );
+  return boundary.noise.map((noise, tag) => {
+    const row = weights.values.subarray(tag * weights.width, (tag + 1) * weights.width);
+    const passed = row.reduce(
+      (sum, weight, i) => sum + ((weight * spread[tag]) / spread[i % tags.length]) ** 2 * rounding[i % tags.length],
+      0,
+    );
+    return Math.sqrt(noise ** 2 + rounding[tag] + passed);
+  });
+}
+
+export const observe = async (
+  { tags, predictor, dynamics }: Pick<Twin, 'tags' | 'predictor' | 'dynamics'>,
+  series: Series,
+  pool: Pool,
+  checkpoint?: Checkpoint,
+): Promise<Observed> => ({
+  tags,
+  residuals: await residualsOf(predictor, series, pool, checkpoint),
+  departures: departuresOf(dynamics, series, tags),
+  changes: setpointChanges(series, tags).map(({ sample }) => sample),
+});
+
+export async function watch(twin: Twin, table: Table, pool: Pool, checkpoint: Checkpoint): Promise<Watch> {
+  const { tags, step, dynamics } = twin;
+  const [read, all] = [readerOf(table), [] as Readings[]];
+  for (const { name } of tags) {
+    await checkpoint({ doing: 'Laying the readings on one grid', done: all.length / tags.length });
+    const readings = read(name);
+    if (!readings?.times.length) throw new InputError(`it has no reading of ${quoted(name)}`);
+    all.push(readings);
+  }
+  const [series, noise] = [seriesOf(all, tags, step), noiseIn(twin, all)];
+  const observed = await observe(twin, series, pool, checkpoint);
+  const signal: Trace['signal'] = (reading, tag) => {
+    const values = series.columns[tag];
+    if (reading === 'change') return values.map((value, i) => (series.age[i] ? value - values[i - 1] : 0));
+    if (reading === 'residual') return observed.residuals[tag].map((residual) => residual / noise[tag]);
+    const output = dynamics.outputs.findIndex((other) => other.tag === tag);
+    return reading === 'value' ? values : output < 0 ? observed.residuals[tag] : observed.departures[output].drift;
+  };
+  return {
+    ...observed,
+    series,
+    noise,
+    excess: excessOf(observed, twin.boundary, noise),
+    trace: { length: series.length, step, signal },
+  };
+}

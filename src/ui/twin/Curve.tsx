@@ -1,0 +1,71 @@
+import { area, extent, scaleLinear } from 'd3';
+import type { QueryArguments } from '../../worker/api';
+import { useAnswer } from '../state/engine';
+import type { Episode } from './TwinPage';
+
+const [WIDTH, HEIGHT, LEFT, TOP, AXIS] = [960, 84, 48, 16, 16];
+
+interface Props {
+  about: QueryArguments<'curve'>;
+  name: string;
+  episodes: Episode[];
+  onChoose: (start: number) => void;
+  /** Given to the last chart, which has the time axis. */
+  spell?: (time: number) => string;
+}
+
+export function Curve({ about, name, episodes, onChoose, spell }: Props) {
+  const columns = useAnswer('curve', about).data ?? [];
+  const { start, end } = about[3];
+  const [low = 0, high = 1] = extent(columns.flatMap(({ measured, predicted = [] }) => [...measured, ...predicted]));
+  const [x, y] = [
+    scaleLinear([start, end], [LEFT, WIDTH]).clamp(true),
+    scaleLinear([low, high], [HEIGHT - 3, TOP]).nice(2),
+  ];
+  // A gap is left open: a line across it would be invented.
+  const points = columns.flatMap((column) => (column.isAfterGap ? [undefined, column] : column));
+  const band = (kind: 'measured' | 'predicted') =>
+    area<(typeof points)[number]>()
+      .defined((point) => point?.[kind] !== undefined)
+      .x((point) => x(point?.time ?? 0))
+      .y0((point) => y(point?.[kind]?.[0] ?? 0))
+      .y1((point) => y(point?.[kind]?.[1] ?? 0))(points) ?? undefined;
+  return (
+    <svg
+      className="chart curve"
+      role="img"
+      aria-label={`${name}, measured and predicted`}
+      viewBox={`0 0 ${WIDTH} ${HEIGHT + (spell ? AXIS : 0)}`}
+    >
+      {episodes
+        .filter((episode) => episode.end >= start && episode.start <= end)
+        .map((episode) => (
+          <rect
+            key={episode.from}
+            className={episode.label}
+            x={x(episode.start)}
+            y={TOP}
+            width={Math.max(2, x(episode.end) - x(episode.start))}
+            height={HEIGHT - TOP}
+            onClick={() => onChoose(episode.start)}
+          />
+        ))}
+      <text className="name" x={LEFT} y={11}>
+        {name}
+      </text>
+      {y.domain().map((tick, i) => (
+        <text key={i} x={LEFT - 6} y={y(tick) + 3} textAnchor="end">
+          {Number(tick.toPrecision(4))}
+        </text>
+      ))}
+      <path className="predicted" d={band('predicted')} />
+      <path className="measured" d={band('measured')} />
+      {spell &&
+        (['start', 'middle', 'end'] as const).map((anchor, i) => (
+          <text key={anchor} x={LEFT + (i * (WIDTH - LEFT)) / 2} y={HEIGHT + AXIS - 3} textAnchor={anchor}>
+            {spell(start + (i * (end - start)) / 2)}
+          </text>
+        ))}
+    </svg>
+  );
+}
