@@ -20,18 +20,20 @@ Options of analyze:
   --chain ID                     export only this chain; may be repeated
 
 Options of train:
-  --detector KIND                automl (default) or twin
+  --detector KIND                automl (default), sequence, drl-gan or twin
   --label COLUMN                 the column with the labels (default: by its name)
   --normal LABEL                 the label of normal records (default: by its name)
   --binary                       learn only whether a record is an attack
-  --budget SECONDS               how long it may take, reading included (default 120)
+  --budget SECONDS               how long it may take, reading included (default 120; 300 for networks)
   --seed N                       (default 1)
   --threshold SHARE|mean         the Shapley importance that a feature needs (default 0.002)
+  --family NAME                  limits automl to a family, such as forest or svm; may be repeated
+  --variant NAME                 sequence: cnn-gru, lstm or cnn; drl-gan: oversampling, gan or alone
   --rules FILE                   a twin's expected anomalies, a line each: “name: rule”
 
 Options of train and detect:
-  --use COLUMN=USE               time, date, source, target, tag, value, number, category, control, setpoint
-                                 or ignore; may be repeated
+  --use COLUMN=USE               time, date, source, target, payload, tag, value, number, category, control,
+                                 setpoint or ignore; may be repeated
   --inventory FILE               joins tables that know a device by different names; may be repeated
 
 Options of all three:

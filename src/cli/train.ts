@@ -12,12 +12,22 @@ import {
   type TrainingSettings,
 } from '../model/training';
 import { asInputError, writeOut } from './files';
-import { one, oneOf, timingFrom, within } from './options';
+import { many, one, oneOf, timingFrom, within } from './options';
 import { insistOnColumns, load, onThreads, TELEMETRY_OPTIONS, usesFrom } from './telemetry';
 
 const OPTIONS = {
   ...TELEMETRY_OPTIONS,
-  ...{ detector: one, label: one, normal: one, budget: one, seed: one, threshold: one, rules: one },
+  ...{
+    detector: one,
+    label: one,
+    normal: one,
+    budget: one,
+    seed: one,
+    threshold: one,
+    rules: one,
+    variant: one,
+    family: many,
+  },
   binary: { type: 'boolean' },
 } as const;
 
@@ -30,6 +40,8 @@ export async function train(args: string[]): Promise<void> {
     budget: within('--budget', SHORTEST_BUDGET, LONGEST_BUDGET, values.budget) ?? DETECTOR_KINDS[kind].budget,
     seed: within('--seed', 0, 2 ** 32 - 1, values.seed) ?? 1,
     threshold: values.threshold === 'mean' ? 'mean' : within('--threshold', 0, 1, values.threshold),
+    variant: oneOf<string>('--variant', DETECTOR_KINDS[kind].variants, values.variant),
+    families: values.family,
     rules: values.rules === undefined ? undefined : await rulesAt(values.rules),
   };
   // Found out now, not after minutes of training.

@@ -17,6 +17,8 @@ export interface Raised {
 export interface Verdicts {
   labels: Uint8Array;
   scores: Float32Array;
+  /** Where the detector also chooses a reaction. */
+  severities?: Uint8Array;
   /** Where only some of the records raise an alert: those, by their place. */
   alerts?: Map<number, Raised>;
 }

@@ -4,6 +4,8 @@ import type { Run } from '../learn/data';
 export interface Allowance {
   seed: number;
   until: number;
+  /** The broadcast channel on which it may send its curves. */
+  channel?: string;
 }
 
 /** A run that remembers whether the clock stopped it. */

@@ -26,7 +26,7 @@ export class AppliedClassifier implements Applied {
 
   async judge(rows: Uint32Array, pool: Pool, checkpoint: Checkpoint = unwatched): Promise<Verdicts> {
     const { learned, classes } = this.detector;
-    const all = await methodOf(learned).score(
+    const { scores: all, severities } = await methodOf(learned).score(
       learned,
       classes.length,
       await this.read(checkpoint),
@@ -35,7 +35,11 @@ export class AppliedClassifier implements Applied {
       checkpoint,
     );
     const labels = winners(all, classes.length);
-    return { labels, scores: new Float32Array(labels.length).map((_, i) => all[i * classes.length + labels[i]]) };
+    return {
+      labels,
+      severities,
+      scores: new Float32Array(labels.length).map((_, i) => all[i * classes.length + labels[i]]),
+    };
   }
 
   async explain(row: number, pool: Pool): Promise<Explanation> {

@@ -1,11 +1,17 @@
 // A trained detector. It is data alone, and this is the whole of its file's format.
 import { z } from 'zod';
+import { originsOf } from '../learn/dense/scale';
 import { levelsOf } from '../learn/encode';
-import { encodingSchema, fits, modelSchema, numbers } from '../learn/schema';
+import { ARCHITECTURES, shapesOf } from '../learn/networks/recurrent-shape';
+import { ATOMS } from '../learn/networks/returns';
+import { encodingSchema, fits, layerSchema, modelSchema, numbers, scalerSchema } from '../learn/schema';
 import { LIMITS } from '../model/limits';
 import { TELEMETRY_ROLES, type Profiles } from '../model/telemetry';
+import { REACTIONS } from './drl-gan/rewards';
 import { PARTIES } from './inputs/context';
 import type { Feature } from './inputs/features';
+import { GRAM_BUCKETS } from './inputs/traffic';
+import { WINDOW } from './sequence/windows';
 import { twinSchema } from './twin/schema';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
@@ -25,6 +31,10 @@ const feature = z.union([
     per: party,
     where: z.object({ column: text, value: text }).optional(),
   }),
+  z.object({ type: z.literal('operation'), column: text, protocol: text.optional() }),
+  z
+    .object({ type: z.literal('grams'), column: text, size: z.literal([1, 2]), bucket: z.int().min(0) })
+    .refine(({ size, bucket }) => bucket < GRAM_BUCKETS[size]),
   z.object({ type: z.literal('distinct'), seconds, per: party, other: party }),
 ]) satisfies z.ZodType<Feature>;
 
@@ -61,6 +71,53 @@ const autoMl = z.object({
   }),
 });
 
+const network = {
+  encodings: z.array(encodingSchema),
+  scaler: scalerSchema,
+  layers: z.array(layerSchema).min(1),
+  typical: numbers,
+};
+const networkFindings = {
+  variant: text,
+  validation: number,
+  backend: text,
+  samplesPerSecond: number,
+  curves: z.array(z.object({ name: text, values: numbers.min(1) })),
+};
+
+const sequence = z.object({
+  ...network,
+  kind: z.literal('sequence'),
+  architecture: z.enum(ARCHITECTURES),
+  findings: z.object(networkFindings),
+});
+
+const agent = z.object({
+  ...network,
+  kind: z.literal('drl-gan'),
+  findings: z.object({
+    ...networkFindings,
+    /** For each class, how many of its held-back records got each reaction. */
+    reactions: z.array(z.object({ deserved: text, chosen: numbers })),
+    comparisons: z.array(
+      z.object({ label: text, features: z.array(z.object({ feature: text, real: numbers, generated: numbers })) }),
+    ),
+  }),
+});
+
+function modelFits(learned: AutoMl | Sequence | Agent, classes: number): boolean {
+  const levels = learned.encodings.map(levelsOf);
+  if (learned.kind === 'automl') return fits(learned.model, levels, classes);
+  const { scaler, layers } = learned;
+  if (learned.kind === 'drl-gan')
+    return fits({ type: 'layers', scaler, layers }, levels, (classes + REACTIONS.length) * ATOMS.length);
+  const shapes = shapesOf(learned.architecture, originsOf(scaler).length, WINDOW, classes);
+  return (
+    String(scaler.levels) === String(levels) &&
+    String(layers.map(({ weights }) => [weights.rows, weights.width])) === String(shapes)
+  );
+}
+
 const common = {
   format: z.literal('greychain-detector'),
   version: z.literal(DETECTOR_VERSION),
@@ -87,15 +144,17 @@ const classifier = z
     /** On the records that were held back. */
     confusion: z.array(numbers),
     threatModel,
-    learned: z.discriminatedUnion('kind', [autoMl]),
+    learned: z.discriminatedUnion('kind', [autoMl, sequence, agent]),
   })
   .refine(
     ({ classes, features, confusion, learned }) =>
       [confusion, ...confusion].every(({ length }) => length === classes.length) &&
       learned.encodings.length === features.length &&
-      learned.encodings.every((encoding, i) => 'categories' in encoding === (features[i].type === 'category')) &&
+      learned.encodings.every(
+        (encoding, i) => 'categories' in encoding === ['category', 'operation'].includes(features[i].type),
+      ) &&
       learned.typical.length === features.length &&
-      fits(learned.model, learned.encodings.map(levelsOf), classes.length),
+      modelFits(learned, classes.length),
     'its parts do not fit together',
   );
 
@@ -109,6 +168,8 @@ export type TwinDetector = z.infer<typeof twinDetector>;
 export type Detector = Classifier | TwinDetector;
 export type Learned = Classifier['learned'];
 export type AutoMl = z.infer<typeof autoMl>;
+export type Sequence = z.infer<typeof sequence>;
+export type Agent = z.infer<typeof agent>;
 export type Standing = z.infer<typeof standing>;
 export type Swarm = z.infer<typeof swarm>;
 export type ThreatModel = z.infer<typeof threatModel>;

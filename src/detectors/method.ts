@@ -19,10 +19,16 @@ export interface Attribution {
   shares: number[];
   /** How that was measured. */
   measure: string;
+  /** The weight that each row of the window had, oldest first. A blank has the row -1. */
+  attention?: { row: number; weight: number }[];
+  /** The chances of each return, for giving the label and for calling the record normal. */
+  returns?: { atoms: number[]; chosen: number[]; normal: number[] };
 }
 
 /** One way to learn from labelled records. `L` is what it learns. */
 export interface Method<L> {
+  /** It needs unbroken stretches of time, so all classes are split at the same moments. */
+  splitsWhole?: boolean;
   train(
     study: Study,
     settings: TrainingSettings,
@@ -36,6 +42,6 @@ export interface Method<L> {
     rows: Uint32Array,
     pool: Pool,
     checkpoint?: Checkpoint,
-  ): Promise<Float32Array>;
+  ): Promise<{ scores: Float32Array; severities?: Uint8Array }>;
   explain(learned: L, classes: number, records: Records, row: number, label: number, pool: Pool): Promise<Attribution>;
 }

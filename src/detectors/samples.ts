@@ -1,8 +1,9 @@
 // From a study's rows to data that a learner can take.
-import { classWeights, countsOf, thinned, type Dataset, type Matrix } from '../learn/data';
+import { median, mode } from 'd3';
+import { classWeights, countsOf, rowsOf, thinned, type Dataset, type Matrix } from '../learn/data';
 import { encode, fitEncoding, type Encoding, type Imputation } from '../learn/encode';
 import { randomFrom } from '../learn/random';
-import { gather } from '../table/columns';
+import { gather, indexesWhere } from '../table/columns';
 import type { Study } from './inputs/study';
 
 /** Some rows, with how many of each class they stand for. */
@@ -40,5 +41,16 @@ export const datasetOf = ({ x, y, sizes }: Sample, balance: number): Dataset => 
 });
 
 /** How many rows each row of a class stands for. */
-export const inflationOf = ({ y, sizes }: Sample): number[] =>
+export const inflationOf = ({ y, sizes }: Omit<Sample, 'x'>): number[] =>
   countsOf(y, sizes.length).map((count, label) => count && sizes[label] / count);
+
+/** A normal record that is ordinary in every feature. */
+export function typicalOf({ x, y }: Sample): number[] {
+  const normal = indexesWhere(y.length, (row) => y[row] === 0).subarray(0, 5000);
+  return rowsOf(x, normal).columns.map(
+    (column, feature) => column.length && Math.fround(x.levels[feature] ? mode(column) : (median(column) ?? 0)),
+  );
+}
+
+/** Without what only the thread that drew it needs. */
+export const plain = ({ x, y, sizes }: Sample): Sample => ({ x, y, sizes });

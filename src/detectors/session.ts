@@ -1,11 +1,14 @@
+import { v4 as randomId } from 'uuid';
 import type { Checkpoint, Progress } from '../model/task';
 import type { Allowance } from './budget';
+import type { Curve } from './curves';
 import type { Standing } from './detector';
 import type { Pool } from './pool';
 
 /** What can be shown of a training run before it ends. */
 export interface Interim {
   leaderboard?: Standing[];
+  curves?: Curve[];
 }
 
 export type TrainingProgress = Progress & Interim;
@@ -34,6 +37,14 @@ export class Session {
   allowance(share: number): Allowance {
     const origin = (this.origin ??= Date.now());
     return { seed: this.seed, until: origin + share * (this.start + 1000 * this.budget - origin) };
+  }
+
+  /** Runs a job, and shows its curves as they grow. */
+  async watched<T extends { wasCut: boolean }>(share: number, job: (allowance: Allowance) => Promise<T>): Promise<T> {
+    const channel = new BroadcastChannel(randomId());
+    // A cancellation reaches the job through its pool.
+    channel.onmessage = ({ data }: MessageEvent<Curve[]>) => void this.show({ curves: data }).catch(() => undefined);
+    return this.heed(await job({ ...this.allowance(share), channel: channel.name }).finally(() => channel.close()));
   }
 
   heed<T extends { wasCut: boolean }>(result: T): T {

@@ -34,7 +34,12 @@ export async function train(
     const { twin, samples, notes } = await trainTwin(inputs, settings, session);
     return { ...described(TWIN_CLASSES, samples, notes), learned: twin };
   }
-  const study = await studyOf(inputs, settings, ({ doing }) => session.begin(doing));
+  const study = await studyOf(
+    inputs,
+    settings,
+    ({ doing }) => session.begin(doing),
+    METHODS[settings.kind].splitsWhole,
+  );
   const [threatModel, trained] = await Promise.all([
     threatModelOf(study, session),
     METHODS[settings.kind].train(study, settings, session),

@@ -10,6 +10,12 @@ export async function denseLearners(): Promise<typeof import('./dense')> {
   return learners;
 }
 
+/** On WebGL where there is a real GPU, and else on wasm. */
+export async function deepLearners() {
+  const learners = await import('./networks');
+  return { ...learners, backend: await learners.startBackend(Infinity) };
+}
+
 /** A score for each class, row after row. A row's scores add up to 1. */
 export async function predict(model: Model, x: Matrix, classes: number): Promise<Float32Array> {
   return model.type === 'trees' ? predictTrees(model, x) : (await denseLearners()).predictDense(model, x, classes);

@@ -1,10 +1,28 @@
-/** Each kind of detector, with its usual budget in seconds. */
+/** Each kind of detector, with its usual budget in seconds, and its variants with the usual one first. */
 export const DETECTOR_KINDS = {
-  automl: { name: 'AutoML', budget: 120, about: 'Tries fourteen families of model, and keeps the best. Start here.' },
+  automl: {
+    name: 'AutoML',
+    budget: 120,
+    about: 'Tries fourteen families of model, and keeps the best. Start here.',
+    variants: [],
+  },
+  sequence: {
+    name: 'CNN-GRU with attention',
+    budget: 300,
+    about: 'Judges each record with the seven before it between the same devices.',
+    variants: ['cnn-gru', 'lstm', 'cnn'],
+  },
+  'drl-gan': {
+    name: 'Distributional agent',
+    budget: 300,
+    about: 'Learns by reward, and also chooses a reaction from low to critical.',
+    variants: ['oversampling', 'gan', 'alone'],
+  },
   twin: {
     name: 'Digital twin',
     budget: 120,
     about: 'Learns a process from readings of its normal operation. It needs no labels.',
+    variants: [],
   },
 } as const;
 export type DetectorKind = keyof typeof DETECTOR_KINDS;
@@ -22,6 +40,9 @@ export interface TrainingSettings {
   binary?: boolean;
   /** The share of the Shapley importance that a feature needs, or the mean of all features' shares. */
   threshold?: number | 'mean';
+  variant?: string;
+  /** Limits AutoML to these families. */
+  families?: string[];
   /** A twin's expected anomalies. */
   rules?: { name: string; text: string }[];
 }

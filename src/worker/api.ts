@@ -12,7 +12,7 @@ import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
 import type { TrainingSettings } from '../model/training';
 
-export type { AutoMlFindings, Standing, TwinKnowledge } from '../engine/detection';
+export type { AutoMlFindings, Curve, Standing, TwinKnowledge } from '../engine/detection';
 export type { Deed, RuleDraft, Subjects } from '../engine/deeds';
 export type { QueryArguments, QueryName, QueryResult } from '../engine/queries';
 export type { InboxFilter, InboxItem } from '../engine/queries/inbox';

@@ -6,6 +6,8 @@ import { denseLearners, type Model } from '../../learn/model';
 import { fitAdaBoost } from '../../learn/trees/adaboost';
 import { fitBooster } from '../../learn/trees/boost';
 import { fitForest, type ForestSettings } from '../../learn/trees/forest';
+import { InputError } from '../../model/errors';
+import { quoted } from '../../model/words';
 
 export type Settings = Record<string, number>;
 
@@ -148,6 +150,13 @@ export const FAMILIES = {
 export type FamilyId = keyof typeof FAMILIES;
 export const FAMILY_IDS = Object.keys(FAMILIES) as FamilyId[];
 export const familyOf = (id: FamilyId): Family => FAMILIES[id];
+
+export function familiesCalled(names: string[] = FAMILY_IDS): FamilyId[] {
+  const unknown = names.find((name) => !Object.hasOwn(FAMILIES, name));
+  if (unknown !== undefined)
+    throw new InputError(`${quoted(unknown)} is not one of the families: ${FAMILY_IDS.join(', ')}`);
+  return FAMILY_IDS.filter((id) => names.includes(id));
+}
 
 export interface Candidate {
   family: FamilyId;

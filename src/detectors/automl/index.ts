@@ -1,16 +1,16 @@
 // AID4I (Sezgin and Boyacı, 2023): imputation, Shapley and genetic selection, then a grid search over fourteen families.
-import { median, mode, range } from 'd3';
-import { rowsOf, winners } from '../../learn/data';
+import { range } from 'd3';
+import { winners } from '../../learn/data';
 import { encode } from '../../learn/encode';
 import { confusionOf } from '../../learn/metrics';
-import { gather, indexesWhere } from '../../table/columns';
+import { gather } from '../../table/columns';
 import { predictAcross } from '../across';
 import type { Allowance } from '../budget';
 import type { AutoMl } from '../detector';
 import type { Method } from '../method';
 import type { Pool } from '../pool';
-import { draw, narrowed, type Sample } from '../samples';
-import { familyOf, type Candidate } from './families';
+import { draw, narrowed, typicalOf, type Sample } from '../samples';
+import { familiesCalled, familyOf, type Candidate } from './families';
 import { rowsWithin, Search } from './search';
 import { swarmsOf } from './summary';
 import type { Fitted } from './trial';
@@ -19,8 +19,11 @@ const DEFAULT_THRESHOLD = 0.002;
 const [FINAL_ROWS, FITS_END] = [130_000, 0.93];
 
 export const automl: Method<AutoMl> = {
-  async train(whole, { threshold = DEFAULT_THRESHOLD }, session) {
-    const { winner, imputation, features, ...search } = await new Search(whole, session).run(threshold);
+  async train(whole, { threshold = DEFAULT_THRESHOLD, families }, session) {
+    const { winner, imputation, features, ...search } = await new Search(whole, session).run(
+      threshold,
+      familiesCalled(families),
+    );
     const study = narrowed(whole, features);
     const classes = study.classes.length;
 
@@ -61,8 +64,9 @@ export const automl: Method<AutoMl> = {
     };
   },
 
-  score: ({ model, encodings }, classes, { columns }, rows, pool, checkpoint) =>
-    predictAcross(pool, model, classes, rows, (some) => encode(encodings, columns, some), checkpoint),
+  score: async ({ model, encodings }, classes, { columns }, rows, pool, checkpoint) => ({
+    scores: await predictAcross(pool, model, classes, rows, (some) => encode(encodings, columns, some), checkpoint),
+  }),
 
   async explain({ model, encodings, typical }, classes, { columns }, row, label, pool) {
     const x = encode(encodings, columns, Uint32Array.of(row));
@@ -89,12 +93,4 @@ export async function fitAcross(
     model: model.type === 'trees' ? { ...model, trees } : model,
     wasCut: parts.some(({ wasCut }) => wasCut),
   };
-}
-
-/** A normal record that is ordinary in every feature. */
-function typicalOf({ x, y }: Sample): number[] {
-  const normal = indexesWhere(y.length, (row) => y[row] === 0).subarray(0, 5000);
-  return rowsOf(x, normal).columns.map(
-    (column, feature) => column.length && Math.fround(x.levels[feature] ? mode(column) : (median(column) ?? 0)),
-  );
 }

@@ -5,9 +5,9 @@ import { figuresOf, pooled } from '../../learn/metrics';
 import { best } from '../../table/order';
 import type { Standing } from '../detector';
 import { without, type Study } from '../inputs/study';
-import { draw, narrowed, type Sample } from '../samples';
+import { draw, narrowed, plain, type Sample } from '../samples';
 import type { Session } from '../session';
-import { FAMILY_IDS, familyOf, gridOf, SCOUT, type Candidate } from './families';
+import { familyOf, gridOf, SCOUT, type Candidate, type FamilyId } from './families';
 import type { Selection, Threshold } from './selection';
 
 interface Fold {
@@ -48,7 +48,6 @@ type Stage = keyof typeof STAGES;
 const [TUNED_FAMILIES, FINALISTS] = [4, 4];
 const SELECTIONS = { evolved: 'Shapley, then genetic search', passed: 'Shapley threshold' } as const;
 
-const plain = ({ x, y, sizes }: Sample): Sample => ({ x, y, sizes });
 const meritOf = ({ macroF1, macroRecall }: Standing): number => (macroF1 + macroRecall) / 2;
 const TIE = 0.02;
 
@@ -72,7 +71,7 @@ export class Search {
     private readonly session: Session,
   ) {}
 
-  async run(threshold: Threshold): Promise<Found> {
+  async run(threshold: Threshold, offered: FamilyId[]): Promise<Found> {
     const imputations = await this.compareImputations();
     const imputation = best(imputations, ({ macroF1 }) => macroF1)?.name ?? 'median';
     const selections = await this.compareSelections(imputation, threshold);
@@ -86,7 +85,7 @@ export class Search {
       'screening',
       'Trying every family',
       recipe,
-      FAMILY_IDS.map((family) => gridOf(family)[0]),
+      offered.map((family) => gridOf(family)[0]),
     );
     const families = screened.slice(0, TUNED_FAMILIES).map(({ candidate }) => candidate.family);
     const tuned = await this.round('tuning', 'Tuning the best families', recipe, families.flatMap(gridOf));

@@ -7,16 +7,25 @@ import { distinct } from '../../table/sets';
 import { Context, type Party } from './context';
 import { joinedRows } from './join';
 import { columnCalled, stacked, type Inputs, type Table } from './table';
+import { gramShares, operationsOf } from './traffic';
 
 export type Feature =
   /** With `of`, it is a column of another table, about the device at that end. */
   | { type: 'number' | 'category'; column: string; of?: 'source' | 'target' }
+  /** What a function code does, in the protocol that another column may name. */
+  | { type: 'operation'; column: string; protocol?: string; of?: undefined }
+  | { type: 'grams'; column: string; size: 1 | 2; bucket: number; of?: undefined }
   | { type: 'records'; seconds: number; per: Party; where?: { column: string; value: string } }
   | { type: 'distinct'; seconds: number; per: Party; other: Party };
 
 const WHOSE = { all: '', source: ' from the source', target: ' to the target', pair: ' between the two' };
 
 export function nameOf(feature: Feature): string {
+  if (feature.type === 'operation') return `what ${feature.column} does`;
+  if (feature.type === 'grams')
+    return feature.size === 1
+      ? `payload bytes ${feature.bucket.toString(16)}x`
+      : `payload byte pairs, group ${feature.bucket + 1}`;
   if ('column' in feature) return feature.of ? `${feature.column} of the ${feature.of}` : feature.column;
   const what = feature.type === 'distinct' ? `${feature.other}s` : `${feature.where?.value ?? ''} records`.trim();
   return `${what}${WHOSE[feature.per]} in ${feature.seconds} s`;
@@ -32,6 +41,9 @@ export function asCategories({ numbers, codes, texts: own }: TelemetryColumn): R
   });
   return { values, texts };
 }
+
+const columnOr = (table: Table, name: string): TelemetryColumn =>
+  columnCalled(table, name) ?? { name, numbers: new Float32Array(table.count).fill(NaN), texts: [] };
 
 const rawOf = (column: TelemetryColumn, type: 'number' | 'category'): RawColumn =>
   type === 'number' ? { values: column.numbers } : asCategories(column);
@@ -66,11 +78,22 @@ export class FeatureReader {
   private context?: Context;
   private readonly stacks = new Map<string, Table>();
   private readonly joins = new Map<string, Int32Array>();
+  private readonly grams = new Map<number, Float32Array[]>();
   private readonly categories = new Map<string, RawColumn>();
 
   constructor(private readonly inputs: Inputs) {}
 
   read(feature: Feature): RawColumn {
+    if (feature.type === 'operation')
+      return operationsOf(
+        columnOr(this.inputs.table, feature.column),
+        columnCalled(this.inputs.table, feature.protocol ?? '\0'),
+      );
+    if (feature.type === 'grams') {
+      const payloads = columnOr(this.inputs.table, feature.column);
+      const shares = entryOf(this.grams, feature.size, () => gramShares(payloads, feature.size))[feature.bucket];
+      return { values: payloads.numbers.map((_, row) => shares[payloads.codes?.[row] ?? 0]) };
+    }
     if ('column' in feature) {
       const { column, type, of } = feature;
       return of ? this.joined(column, type, of) : this.own(this.inputs.table, column, type);
@@ -87,10 +110,7 @@ export class FeatureReader {
   }
 
   private own(table: Table, name: string, type: 'number' | 'category'): RawColumn {
-    return rawOf(
-      columnCalled(table, name) ?? { name, numbers: new Float32Array(table.count).fill(NaN), texts: [] },
-      type,
-    );
+    return rawOf(columnOr(table, name), type);
   }
 
   private joined(name: string, type: 'number' | 'category', end: 'source' | 'target'): RawColumn {

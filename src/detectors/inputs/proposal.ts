@@ -1,10 +1,12 @@
 // Which features a detector is offered.
+import { range } from 'd3';
 import { InputError } from '../../model/errors';
 import { best } from '../../table/order';
 import type { Party } from './context';
 import type { Feature } from './features';
 import { survey, type ColumnSurvey } from './survey';
 import { areAlike, columnCalled, type Inputs, type Table } from './table';
+import { GRAM_BUCKETS, isFunctionCode } from './traffic';
 
 const [WINDOWS, LONGER_WINDOWS] = [
   [2, 10, 30],
@@ -14,15 +16,34 @@ const MOST_KINDS = 6;
 
 export function featuresFor(inputs: Inputs, surveyed: ColumnSurvey[]): Feature[] {
   const own = featuresIn(surveyed);
-  return [...own, ...joinedFeatures(inputs), ...contextFeatures(inputs.table, own)];
+  return [
+    ...own,
+    ...trafficFeatures(inputs.table, own),
+    ...joinedFeatures(inputs),
+    ...contextFeatures(inputs.table, own),
+  ];
 }
 
-const featuresIn = (surveyed: ColumnSurvey[]): Extract<Feature, { column: string }>[] =>
+const featuresIn = (surveyed: ColumnSurvey[]): Extract<Feature, { type: 'number' | 'category' }>[] =>
   surveyed.flatMap(({ name, use }) =>
     ['number', 'category', 'control', 'setpoint'].includes(use)
       ? [{ type: use === 'category' ? use : 'number', column: name }]
       : [],
   );
+
+function trafficFeatures({ roles: { payload } }: Table, own: ReturnType<typeof featuresIn>): Feature[] {
+  const protocol = own.find(({ type, column }) => type === 'category' && /proto|service/i.test(column))?.column;
+  return [
+    ...own.flatMap(({ column }): Feature[] =>
+      isFunctionCode(column) ? [{ type: 'operation', column, ...(protocol && { protocol }) }] : [],
+    ),
+    ...([1, 2] as const).flatMap((size) =>
+      payload
+        ? range(GRAM_BUCKETS[size]).map((bucket): Feature => ({ type: 'grams', column: payload, size, bucket }))
+        : [],
+    ),
+  ];
+}
 
 function joinedFeatures({ table, others }: Inputs): Feature[] {
   const kinds = others.filter((other, i) => !others.slice(0, i).some((earlier) => areAlike(earlier, other)));

@@ -1,6 +1,7 @@
 // Labelled telemetry made ready for any detector to learn from: features, labels and splits.
 import { countsOf } from '../../learn/data';
 import type { RawColumn } from '../../learn/encode';
+import { sequence } from '../../learn/random';
 import { cut, sameRows } from '../../learn/split';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
@@ -43,7 +44,12 @@ export function arranged(tables: Table[], aliases?: Inputs['aliases']): Inputs {
   return { table, others, aliases };
 }
 
-export async function studyOf(inputs: Inputs, choice: LabelChoice, checkpoint: Checkpoint): Promise<Study> {
+export async function studyOf(
+  inputs: Inputs,
+  choice: LabelChoice,
+  checkpoint: Checkpoint,
+  splitsWhole = false,
+): Promise<Study> {
   const { table } = inputs;
   const labels = labelsOf(table, choice);
   const { classes, y } = labels;
@@ -68,9 +74,13 @@ export async function studyOf(inputs: Inputs, choice: LabelChoice, checkpoint: C
     throw new InputError(`no column is left to learn from. ${notesOn(surveyed).join(' ')}`.replace(/\.\s*$/, ''));
 
   await checkpoint({ doing: 'Splitting the records' });
-  const groups = table.time ? instantsOf(table.time, labelled) : sameRows(columns, table.count);
+  const groups = table.time
+    ? instantsOf(table.time, labelled)
+    : splitsWhole
+      ? sequence(table.count)
+      : sameRows(columns, table.count);
   const shares = [...new Array<number>(FOLDS).fill((1 - HELD_SHARE) / FOLDS), HELD_SHARE];
-  const parts = cut(labelled, y, classes.length, groups, shares);
+  const parts = cut(labelled, splitsWhole ? new Uint8Array(y.length) : y, classes.length, groups, shares);
   if (parts.some(({ length }) => !length))
     throw new InputError(
       `too few of its records differ${table.time ? ' in time' : ''} to test a detector on some that it has not seen`,

@@ -67,7 +67,8 @@ export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
     const texts = sample.codes?.filter(Boolean).length ?? 0;
     const type = column.isNominal || texts > 0.05 * numbers ? 'category' : 'number';
     const missing = 1 - (numbers + (type === 'category' ? texts : 0)) / (rows.length || 1);
-    if (role === 'label' || role === 'tag' || role === 'value') return { name, use: role, missing };
+    if (role === 'label' || role === 'tag' || role === 'value' || role === 'payload')
+      return { name, use: role, missing };
 
     const raw = (of: TelemetryColumn) => (type === 'number' ? { values: of.numbers } : asCategories(of));
     const { values } = raw(sample);

@@ -21,6 +21,7 @@ const SETPOINT = /\b(?:sp|set ?point|soll\w*|ref(?:erence)?|target)\b/;
 const CONTROL = /^[qu]$|\b(?:x?mv|op|co|cmd|command|output|control|actuator|duty|power|valve)\b/;
 const MARKS_ATTACKS = /attack|anomal|label|fault/i;
 const FEW_VALUES = 12;
+export const COARSEST_ROUNDING = 0.01;
 
 /** With no time column, the rows are taken to be a second apart. */
 export const timesOf = ({ time, count }: Table): Float64Array =>
@@ -91,7 +92,7 @@ export function resolutionOf({ values }: Readings): number {
  */
 function roundingFor({ values }: Readings): number {
   const largest = max(values, Math.abs) ?? 0;
-  return largest && Math.min(0.01, 10 ** (Math.floor(Math.log10(largest)) - 2));
+  return largest && Math.min(COARSEST_ROUNDING, 10 ** (Math.floor(Math.log10(largest)) - 2));
 }
 
 export function describeTag(table: Table, name: string, readings: Readings): Tag {

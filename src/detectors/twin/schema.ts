@@ -9,7 +9,7 @@ const tag = z.object({
   role: z.enum(['measurement', 'control', 'setpoint']),
   /** It takes few values, so it is held between readings and never interpolated. */
   isDiscrete: z.boolean(),
-  /** The step to which its values are rounded, and the longest usual time between its readings. */
+  /** The smallest step in its values that counts, and the longest usual time between its readings. */
   ...{ resolution: number, interval: number },
 });
 

@@ -2,7 +2,7 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { duration } from '../../model/words';
-import type { Readings } from './readings';
+import { COARSEST_ROUNDING, type Readings } from './readings';
 import type { Tag } from './schema';
 
 export interface Series {
@@ -39,13 +39,14 @@ export function seriesOf(all: Readings[], tags: Tag[], step: number): Series {
   const isMissing = new Uint8Array(grid.length);
   const columns = all.map(({ times, values }, tag) => {
     const { isDiscrete, interval, resolution } = tags[tag];
+    const rounding = Math.min(resolution, COARSEST_ROUNDING);
     const [column, usual] = [new Float32Array(grid.length), 1.5 * Math.max(step, interval)];
     for (let i = 0, at = 0; i < grid.length; i++) {
       while (times[at + 1] <= grid[i] + NEAR * step) at++;
       const [since, span] = [grid[i] - times[at], times[at + 1] - times[at]];
       const isBetween = since > NEAR * step && span <= BRIDGED * step;
       column[i] = isBetween && !isDiscrete ? values[at] + ((values[at + 1] - values[at]) * since) / span : values[at];
-      if (resolution) column[i] = Math.round(column[i] / resolution) * resolution;
+      if (rounding) column[i] = Math.round(column[i] / rounding) * rounding;
       // A tag that stays silent for longer counts as stuck, or one dead sensor would blind the twin for good.
       if (isBetween && span > usual) isMissing[i] = 1;
     }

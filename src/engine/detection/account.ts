@@ -1,5 +1,6 @@
 import type { Classifier, Detector, TwinDetector } from '../../detectors/detector';
 import { figuresOf } from '../../learn/metrics';
+import { DETECTOR_KINDS } from '../../model/training';
 import { counted, duration, numeral } from '../../model/words';
 
 /** What a detector is and how well it did, as sentences. */
@@ -22,10 +23,16 @@ function ofTwin({ training, learned: { tags, step, dynamics } }: TwinDetector): 
 function ofClassifier({ training, roles, confusion, features, learned }: Classifier): string[] {
   const { macroF1, accuracy, classes } = figuresOf(confusion);
   const held = classes.reduce((sum, { support }) => sum + support, 0);
-  const { leaderboard, rows } = learned.findings;
-  const sampled = rows < training.records ? `${numeral(rows)} of ` : '';
+  const which =
+    learned.kind === 'automl'
+      ? `${learned.findings.leaderboard[0].name} won, and`
+      : `${DETECTOR_KINDS[learned.kind].name} (${learned.findings.variant})`;
+  const sampled =
+    learned.kind === 'automl' && learned.findings.rows < training.records
+      ? `${numeral(learned.findings.rows)} of `
+      : '';
   return [
-    `${leaderboard[0].name} won, and learned from ${sampled}${counted(training.records, 'record')} with ${counted(features.length, 'feature')}.`,
-    `On ${counted(held, 'record')} that it had not seen, the last fifth of each class ${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
+    `${which} learned from ${sampled}${counted(training.records, 'record')} with ${counted(features.length, 'feature')}.`,
+    `On ${counted(held, 'record')} that it had not seen, the last fifth ${learned.kind === 'sequence' ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
   ];
 }

@@ -90,7 +90,15 @@ export async function why({ sources }: Picture, detectorName: string, telemetryN
   const { telemetry } = pair.source;
   const row = lowerBound(telemetry.count, (at) => telemetry.record[at], record);
   if (telemetry.record[row] !== record) return null;
-  return { ...(await pair.applied.explain(row, poolHere())), row: await rowOf(pair.source, telemetry, row) };
+  const { attention, ...explanation } = await pair.applied.explain(row, poolHere());
+  return {
+    ...explanation,
+    attention: attention?.map((step) => ({
+      weight: step.weight,
+      record: step.row < 0 ? undefined : telemetry.record[step.row],
+    })),
+    row: await rowOf(pair.source, telemetry, row),
+  };
 }
 
 /** Eq. 3: the importance of features for a chain's threats together, as the sum of that for each. */

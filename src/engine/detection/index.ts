@@ -16,6 +16,7 @@ import type { Source } from '../sources';
 import { aliasesIn, called, detectorsIn, pairOf, tableOf, telemetryIn } from './pairs';
 import { predictionLines } from './predictions';
 
+export type { Curve } from '../../detectors/curves';
 export { informTwins } from './holds';
 export type { Knowledge as TwinKnowledge, Standing, TrainingProgress };
 export type AutoMlFindings = AutoMl['findings'];

@@ -1,6 +1,7 @@
 // A detector's verdicts as CSV. The rows that are not normal are alerts, so the file can be added to a case as it is.
 import type { Verdicts } from '../../detectors/apply';
 import { csvCells, csvLine } from '../../export/csv-line';
+import { SEVERITIES } from '../../model/alerts';
 import { columnIn, signatureFor } from '../../model/telemetry';
 import { isoTime } from '../../model/time';
 import type { Pair } from './pairs';
@@ -10,7 +11,7 @@ const HEADER = 'record label score time source target threat severity detector t
 /** A line for every record of the file, also for one that could not be read, unless only the alerts are wanted. */
 export function* predictionLines(
   { detector, source }: Pair,
-  { labels, scores, alerts }: Verdicts,
+  { labels, scores, severities, alerts }: Verdicts,
   onlyAlerts: boolean,
 ): Generator<string> {
   const { telemetry, summary } = source;
@@ -39,7 +40,7 @@ export function* predictionLines(
       const at = !time || isRelative || Number.isNaN(time[row]) ? '' : isoTime(time[row]);
       const what = own
         ? csvCells(['', own.target, own.threat, own.severity])
-        : `${from(row)},${to(row)},${isAlert ? threats[label] : ''},`;
+        : `${from(row)},${to(row)},${isAlert ? threats[label] : ''},${isAlert && severities ? SEVERITIES[severities[row]] : ''}`;
       yield `${number},${classes[label]},${scores[row].toFixed(4)},${at},${what},${isAlert ? origin : ','}\r\n`;
     }
     row++;

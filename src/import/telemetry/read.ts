@@ -48,7 +48,11 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<ReadTel
   const roles = rolesOf(layout, uses);
   const relative = roles.time !== undefined && isRelative(layout, roles.time);
   const [tally, clock] = [new Tally(), new Clock(plan.clock)];
-  const builder = new TelemetryBuilder([roles.source, roles.target, roles.label, roles.tag], numbers, fileBytes);
+  const builder = new TelemetryBuilder(
+    [roles.source, roles.target, roles.label, roles.tag, roles.payload],
+    numbers,
+    fileBytes,
+  );
   for (const field of layout.fields) builder.column(field).column.isNominal = layout.nominal?.includes(field);
   const isTable = layout.id === 'csv' || layout.id === 'arff';
   let [untimed, firstComplaint] = [0, ''];

@@ -104,6 +104,14 @@ export function rolesOf(layout: Layout, uses: Record<string, Use> = {}): Telemet
   if (times.time === (roles.time ?? times.time)) propose(times);
   propose({ label: labelIn(layout, free) });
   propose(readingsIn(free));
+  const isBytes = (value: string): boolean => !isNumeric(value) || value.length > 11;
+  propose({
+    payload: free.find(
+      (field) =>
+        /(?:payload|^pdu|^raw|^data)(?:hex|data|bytes)?$|^hex$/.test(keyOf(field)) &&
+        mostly(valuesIn(layout, field), isBytes),
+    ),
+  });
   propose(endsIn(layout, free));
   return roles;
 }

@@ -1,4 +1,5 @@
 // Scaling and one-hot encoding, for the learners that measure distances or take gradient steps.
+import { extent } from 'd3';
 import type { Matrix } from '../data';
 
 export interface Scaler {
@@ -34,6 +35,12 @@ export function fitScaler({ columns, levels, rows }: Matrix): Scaler {
     scaler.spread.push(Math.sqrt(Math.max(0, squares / rows - (sum / rows) ** 2)) || 1);
   }
   return scaler;
+}
+
+/** Puts the training values of each feature between 0 and 1. */
+export function fitUnitScaler({ columns, levels }: Matrix): Scaler {
+  const ranges = columns.map((column) => extent(column).map((end = 0) => squashed(end)));
+  return { levels, centre: ranges.map(([low]) => low), spread: ranges.map(([low, high]) => high - low || 1) };
 }
 
 /** The feature that each scaled column comes from. */

@@ -1,5 +1,7 @@
 // What every network here is made of.
 import * as tf from '@tensorflow/tfjs';
+import type { Layer } from '../dense/model';
+import { denseOf, tensorOf } from '../dense/tensors';
 import type { Random } from '../random';
 
 /** `x · w`. Its gradient transposes first, since wasm multiplies transposed inputs several times more slowly. */
@@ -26,6 +28,14 @@ export function affine(inputs: number, outputs: number, random: Random): Affine 
     bias: tf.variable(tf.zeros([outputs])),
   }));
 }
+
+export const layerOf = ({ weights, bias }: Affine): Layer => ({
+  weights: denseOf(weights),
+  bias: denseOf(bias).values,
+});
+
+export const restored = ({ weights, bias }: Layer): Affine =>
+  tf.tidy(() => ({ weights: tf.variable(tensorOf(weights)), bias: tf.variable(tf.tensor1d(bias)) }));
 
 export const apply = ({ weights, bias }: Affine, x: tf.Tensor): tf.Tensor2D => tf.add(times(x, weights), bias);
 

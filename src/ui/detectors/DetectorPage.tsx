@@ -7,6 +7,7 @@ import { useAnswer } from '../state/engine';
 import { TwinPage } from '../twin/TwinPage';
 import { AutoMlFindings } from './AutoMlFindings';
 import { Evaluation, ThreatFeatures } from './Evaluation';
+import { NetworkFindings } from './NetworkFindings';
 
 export type DetectorView = NonNullable<QueryResult<'detector'>>;
 
@@ -69,7 +70,11 @@ export function DetectorPage({ name }: { name: string }) {
       {classifier && (
         <>
           <Evaluation classes={classes} {...classifier} />
-          {classifier.kind === 'automl' && <AutoMlFindings {...classifier.findings} />}
+          {classifier.kind === 'automl' ? (
+            <AutoMlFindings {...classifier.findings} />
+          ) : (
+            <NetworkFindings classes={classes} {...classifier} />
+          )}
           <ThreatFeatures classes={classes} {...classifier} />
         </>
       )}

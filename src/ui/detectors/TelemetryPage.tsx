@@ -18,6 +18,7 @@ const USE_NAMES: Record<Use, string> = {
   category: 'Feature: category',
   tag: 'Tag’s name',
   value: 'Tag’s value',
+  payload: 'Payload',
   control: 'Control input',
   setpoint: 'Setpoint',
   ignore: 'Leave out',

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from 'react';
 import { engine, useStatus } from '../state/engine';
+import { Curves } from './Curves';
 import { Leaderboard } from './Leaderboard';
 
 export function Training() {
@@ -18,6 +19,7 @@ export function Training() {
       </div>
       <p className="muted">You can go on working in the other views.</p>
       {training.leaderboard && <Leaderboard standings={training.leaderboard} />}
+      {training.curves && <Curves curves={training.curves} />}
     </section>
   );
 }

@@ -22,6 +22,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
     void train([name, ...others.filter((_, i) => field(`with ${i}`))], {
       ...{ kind, budget: Number(field('budget')), seed: Number(field('seed')), binary: field('binary') !== undefined },
       normal: field('normal') === classes[0] ? undefined : field('normal'),
+      variant: field('variant'),
       threshold: field('threshold') ? 'mean' : undefined,
     });
   }
@@ -70,6 +71,16 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
           <label className="check" hidden={kind === 'twin'}>
             <input type="checkbox" name="binary" /> Learn only whether a record is an attack
           </label>
+          {DETECTOR_KINDS[kind].variants.length > 0 && (
+            <label>
+              Variant
+              <select key={kind} name="variant">
+                {DETECTOR_KINDS[kind].variants.map((variant) => (
+                  <option key={variant}>{variant}</option>
+                ))}
+              </select>
+            </label>
+          )}
           {kind === 'automl' && (
             <label className="check">
               <input type="checkbox" name="threshold" /> Pass only features of more than the mean Shapley importance

@@ -4,6 +4,7 @@ import { listed, numeral, percent, quoted } from '../../model/words';
 import { Fields } from '../detail/Fields';
 import { useAnswer } from '../state/engine';
 import { showFile } from '../state/selection';
+import { Histograms } from './Curves';
 import './detectors.css';
 import { Bar, Figures } from './figures';
 
@@ -45,6 +46,24 @@ export function Why({ detector, telemetry, record }: { detector: string; telemet
         </button>
         .
       </p>
+      {why.attention && (
+        <Figures label="Attention over time" head={['Record, oldest first', 'Attention']}>
+          {why.attention.map((step, i) => (
+            <tr key={i}>
+              <th scope="row">{step.record === undefined ? 'none yet' : numeral(step.record)}</th>
+              <Bar share={step.weight}>{percent(step.weight)}</Bar>
+            </tr>
+          ))}
+        </Figures>
+      )}
+      {why.returns && (
+        <Histograms
+          title="Return of this label, and of normal (outlined)"
+          filled={why.returns.chosen}
+          outlined={why.returns.normal}
+          ends={[0, -1].map((at) => String(why.returns?.atoms.at(at)))}
+        />
+      )}
       <details>
         <summary>The record in {telemetry}</summary>
         <Fields fields={why.row.fields} />

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { why } from '../engine/detection/answers';
+import { tableOf } from '../engine/detection/pairs';
+import { figuresOf } from '../learn/metrics';
+import { randomFrom } from '../learn/random';
+import { column, csvOf, predictions, trained } from '../testing/detectors';
+import { caseOf } from '../testing/engine';
+import { harmsOf } from './drl-gan/rewards';
+import { readDetector, writeDetector } from './file';
+import { FeatureReader } from './inputs/features';
+import { predecessorsIn, windowsOf } from './sequence/windows';
+
+const iso = (minutes) => new Date(Date.UTC(2026, 2, 2) + 60_000 * minutes).toISOString();
+const inputsOf = async (text) => ({
+  table: tableOf((await caseOf({ text, options: { holds: 'telemetry' } })).picture.sources[0]),
+  others: [],
+});
+
+test('a window holds its own pair’s past, and nothing from outside its split', async () => {
+  const inputs = await inputsOf(csvOf([...'abaabaa'].map((src, i) => ({ time: iso(i), src, dst: 'plc', x: i }))));
+  const { records, rows } = windowsOf(predecessorsIn(inputs, Uint32Array.of(2, 3, 4, 5, 6)), Uint32Array.of(5));
+  expect(Array.from(rows, (place) => records[place] ?? '-').join('')).toBe('-----235');
+});
+
+test('function codes and payloads become features', async () => {
+  const reader = new FeatureReader(
+    await inputsOf('protocol,function,payload\nmodbus,16,0x00ff\ndnp3,13,00:01:02:f0\niec104,45,1234\n'),
+  );
+  const { values, texts } = reader.read({ type: 'operation', column: 'function', protocol: 'protocol' });
+  expect(Array.from(values, (value) => texts[value])).toEqual(['write', 'restart', 'write']);
+  expect([...reader.read({ type: 'grams', column: 'payload', size: 1, bucket: 0 }).values]).toEqual([0.5, 0.75, 0]);
+});
+
+test('sequence finds an attack that only the order of records shows', async () => {
+  const random = randomFrom(1);
+  const last = [3, 3];
+  // A write is an attack when its sender's last record was a diagnosis.
+  const rows = Array.from({ length: 3000 }, (_, i) => {
+    const [src, code] = [Math.round(random()), [3, 8, 16][Math.floor(3 * random())]];
+    const label = code === 16 && last[src] === 8 ? 'injection' : 'normal';
+    return { time: iso(i), src: `hmi${src}`, dst: 'plc', function_code: (last[src] = code), size: random(), label };
+  });
+  const open = await caseOf(csvOf(rows));
+  const detector = await trained(open, ['file1'], { kind: 'sequence', budget: 50 });
+  expect(figuresOf(detector.confusion).macroF1).toBeGreaterThan(0.95);
+  expect(await readDetector(writeDetector(detector))).toEqual(detector);
+  const record = rows.findLastIndex(({ label }) => label === 'injection') + 1;
+  const { label, attention, reasons } = await why(open.picture, 'model', 'file1', record);
+  expect([label, attention.at(-1).record, reasons[0].feature]).toEqual([
+    'injection',
+    record,
+    expect.stringContaining('function_code'),
+  ]);
+});
+
+test('drl-gan fills out a rare class, and reacts by harm', async () => {
+  const random = randomFrom(2);
+  const rows = Array.from({ length: 1500 }, (_, i) => {
+    const label = i % 25 === 0 ? 'flood' : i % 4 === 0 ? 'port scan' : 'normal';
+    return {
+      bytes: random() + 3 * (label === 'flood'),
+      ports: random() + 2 * (label === 'port scan'),
+      proto: i % 3 ? 'tcp' : 'udp',
+      label,
+    };
+  });
+  const open = await caseOf(csvOf(rows));
+  const detector = await trained(open, ['file1'], { kind: 'drl-gan', variant: 'gan', budget: 25 });
+  expect(detector.learned.findings.comparisons.map(({ label }) => label)).toContain('flood');
+  expect(await readDetector(writeDetector(detector))).toEqual(detector);
+  const csv = await predictions(open, 'file1');
+  expect([0, 1, 4].map((row) => [column(csv, 1)[row], column(csv, 7)[row]])).toEqual([
+    ['flood', 'critical'],
+    ['normal', ''],
+    ['port scan', 'medium'],
+  ]);
+  expect(harmsOf(['normal', 'something new'])).toEqual([0, 2]);
+});

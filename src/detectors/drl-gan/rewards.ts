@@ -1,0 +1,19 @@
+// What the agent is rewarded for. The paper's own rewards are not in our copy of it, so these are ours.
+import { meaningOf } from '../../catalog/meaning';
+
+export const REACTIONS = ['low', 'medium', 'high', 'critical'] as const;
+const GRAVE = ['impact', 'impair-process-control', 'inhibit-response-function', 'exfiltration', 'privilege-escalation'];
+
+/** The reaction that each class deserves, by what the catalogue makes of its name. The first class is the normal one. */
+export const harmsOf = (classes: string[]): number[] =>
+  classes.map((name, label) => {
+    const { effect, tactic = '', control } = meaningOf({ name, attack: [], classes: [] });
+    return !label ? 0 : GRAVE.includes(tactic) || control === 'change' ? 3 : effect === 'probe' ? 1 : 2;
+  });
+
+/** An attack under the wrong name is still stopped. */
+export const labelReward = (truth: number, said: number): number => (truth === said ? 1 : truth && said ? -0.5 : -1);
+
+/** Each level too low costs more than each level too high. How sure the agent is plays no part. */
+export const reactionReward = (harm: number, reaction: number): number =>
+  Math.max(-1, 1 - (reaction < harm ? harm - reaction : (reaction - harm) * 0.6));

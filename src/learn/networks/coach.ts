@@ -1,0 +1,39 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Layer } from '../dense/model';
+import { layerOf, variablesOf, type Affine } from './parts';
+
+/** Trains some layers by Adam, remembers their best state, and frees all of it in the end. */
+export class Coach {
+  best?: { layers: Layer[]; merit: number };
+  private readonly adam: tf.AdamOptimizer;
+  private readonly variables: tf.Variable[];
+
+  constructor(
+    readonly layers: Affine[],
+    rate: number,
+    momentum = 0.9,
+  ) {
+    this.variables = variablesOf(layers);
+    this.adam = tf.train.adam(rate, momentum);
+  }
+
+  /** Gives the loss before the step. */
+  step(loss: () => tf.Scalar): number {
+    const value = this.adam.minimize(loss, true, this.variables);
+    const [number] = value?.dataSync() ?? [NaN];
+    value?.dispose();
+    return number;
+  }
+
+  /** Says whether the layers are now the best that they have been. */
+  note(merit: number): boolean {
+    const isBest = !this.best || merit > this.best.merit;
+    if (isBest) this.best = { layers: this.layers.map(layerOf), merit };
+    return isBest;
+  }
+
+  dispose(): void {
+    tf.dispose(this.variables);
+    this.adam.dispose();
+  }
+}

@@ -1,0 +1,131 @@
+import * as tf from '@tensorflow/tfjs';
+import { beforeAll, expect, test } from 'vitest';
+import { run } from '../../testing/learn';
+import { winners } from '../data';
+import { deepLearners } from '../model';
+import { gaussian, randomFrom, sequence } from '../random';
+import { fitAgent } from './agent';
+import { generate, gradientPenalty } from './gan';
+import { affine, stack, through, variablesOf } from './parts';
+import { ARCHITECTURES, shapesOf } from './recurrent-shape';
+import { projected } from './returns';
+import { fitSequences, lossOf, runSequences } from './sequences';
+
+beforeAll(deepLearners);
+
+/** How a number changes with one entry of a variable. */
+function slopeOf(valueOf, variable, at, step = 2e-3) {
+  const start = variable.dataSync().slice();
+  const moved = (by) => (
+    variable.assign(tf.tensor(start.with(at, start[at] + by), variable.shape)),
+    valueOf().dataSync()[0]
+  );
+  const slope = (moved(step) - moved(-step)) / (2 * step);
+  moved(0);
+  return slope;
+}
+
+function expectTrueGradients(valueOf, variables) {
+  const { grads } = tf.variableGrads(valueOf, variables);
+  for (const variable of variables) {
+    const gradient = grads[variable.name].dataSync();
+    const at = gradient.reduce((best, value, i) => (Math.abs(value) > Math.abs(gradient[best]) ? i : best), 0);
+    expect(slopeOf(valueOf, variable, at) / gradient[at]).toBeCloseTo(1, 1);
+  }
+}
+
+test('the gradient penalty and its own gradient match finite differences', () => {
+  const critic = stack([4, 8, 6, 1], randomFrom(1));
+  const inputs = tf.variable(tf.tensor2d(new Float32Array(12).map(gaussian(randomFrom(2))), [3, 4]));
+  const norms = [0, 1, 2].map((row) =>
+    Math.hypot(...[0, 1, 2].map((i) => slopeOf(() => tf.sum(through(critic, inputs)), inputs, 4 * row + i))),
+  );
+  const penalty = () => gradientPenalty(critic, inputs, 3);
+  expect(penalty().dataSync()[0]).toBeCloseTo(norms.reduce((sum, norm) => sum + (norm - 1) ** 2, 0) / 3, 3);
+  expectTrueGradients(
+    penalty,
+    critic.map(({ weights }) => weights),
+  );
+});
+
+test('the C51 projection matches a worked case', () => {
+  // The atoms move to 0.25, 0.75 and 1.25, of which the last is cut off at 1.
+  expect(projected([0.2, 0.4, 0.4], 0.75, 0.5, [-1, 0, 1])).toEqual(
+    [0, 0.2 * 0.75 + 0.4 * 0.25, 0.2 * 0.25 + 0.4 * 0.75 + 0.4].map((mass) => expect.closeTo(mass)),
+  );
+  expect(projected([0, 1, 0], 0, 0.5, [-1, 0, 1])).toEqual([0, 1, 0]);
+});
+
+/** Windows of noise. One step is marked, and its second feature is the label. */
+function planted(count, seed) {
+  const [random, length, width] = [randomFrom(seed), 6, 4];
+  const values = new Float32Array(count * length * width).map((_, at) => (at % width ? Math.round(random()) : 0));
+  const marked = Array.from({ length: count }, () => Math.floor(random() * (length - 1)));
+  marked.forEach((step, window) => (values[(window * length + step) * width] = 1));
+  const y = Uint8Array.from(marked, (step, window) => values[(window * length + step) * width + 1]);
+  return {
+    marked,
+    y,
+    length,
+    weights: [1, 1],
+    inputs: { rows: count * length, width, values },
+    rows: Int32Array.from(sequence(count * length)),
+  };
+}
+
+test.each(ARCHITECTURES)('the gradients of %s match finite differences', (architecture) => {
+  const [data, random] = [planted(4, 1), randomFrom(1)];
+  data.inputs.values.set(data.inputs.values.map(random));
+  const layers = shapesOf(architecture, 4, 6, 2).map(([inputs, outputs]) => affine(inputs, outputs, random));
+  // The attention's own gradients are too small at the start for a float's differences.
+  const checked = layers.filter((_, i) => architecture !== 'cnn-gru' || i < 6 || i > 7);
+  expectTrueGradients(() => lossOf(architecture, layers, data, sequence(4)), variablesOf(checked));
+});
+
+test('attention finds a planted time step, and training leaks no tensors', () => {
+  const [unseen, before] = [planted(300, 2), tf.memory().numTensors];
+  const { layers } = fitSequences(
+    { architecture: 'cnn-gru', train: planted(4000, 1), validation: planted(200, 3), epochs: 4 },
+    run,
+  );
+  const { scores, attention } = runSequences('cnn-gru', layers, unseen);
+  expect(winners(scores, 2).filter((label, i) => label === unseen.y[i]).length).toBeGreaterThan(285);
+  // A state knows only the past, so the weight must lie on the planted step and after it.
+  const early = unseen.marked.map((step, window) =>
+    attention.subarray(6 * window, 6 * window + step).reduce((sum, weight) => sum + weight, 0),
+  );
+  const byChance = unseen.marked.reduce((sum, step) => sum + step / 6, 0);
+  expect(early.reduce((sum, weight) => sum + weight)).toBeLessThan(byChance / 2);
+  expect(tf.memory().numTensors).toBe(before);
+});
+
+test('the GAN learns each class’s place, the agent its rewards, and neither leaks tensors', () => {
+  const [noise, before] = [gaussian(randomFrom(1)), tf.memory().numTensors];
+  const inputs = {
+    rows: 400,
+    width: 2,
+    values: new Float32Array(800).map((_, at) => (at < 400 ? -2 : 2) + 0.3 * noise()),
+  };
+  const made = generate(
+    inputs,
+    [sequence(400).slice(0, 200), sequence(400).slice(200)],
+    [200, 200],
+    300,
+    run,
+    () => undefined,
+  );
+  expect(made.map(({ values }) => values.reduce((sum, value) => sum + value) / values.length)).toEqual(
+    [-2, 2].map((centre) => expect.closeTo(centre, 0)),
+  );
+
+  const world = {
+    states: inputs,
+    choices: [2],
+    draw: (random) => Math.floor(400 * random()),
+    reward: (state, _, action) => (action === Number(state >= 200) ? 1 : -1),
+  };
+  const losses = [];
+  fitAgent(world, 500, run, (_, loss) => losses.push(loss));
+  expect(losses[1]).toBeLessThan(0.6 * losses[0]);
+  expect(tf.memory().numTensors).toBe(before);
+});
