@@ -1,12 +1,13 @@
 // `npm run accuracy [PATTERN]`: how well the detectors do on public data, through the command line.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { gunzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { csvParse, mean } from 'd3';
 import { CLI } from '../e2e/server';
+import type { Classifier } from '../src/detectors/detector';
 import { confusionOf, figuresOf } from '../src/learn/metrics';
 import { fittedHeater, heaterFigures } from './heater';
 import { corpusFile } from './telemetry';
@@ -23,21 +24,43 @@ async function labelsFor(train: string, test: string, options: string[]): Promis
   return csvParse((await greychain('detect', join(folder, 'model'), test)).stdout).map(({ label }) => label);
 }
 
-/** Trains on a data set's training file, and tests on its test file, once for each seed. */
-async function onTestFile(name: string, ...options: string[]): Promise<string> {
-  const [train, test] = ['train', 'test'].map((part) => corpusFile(`${name}-${part}.csv.gz`));
+const filesOf = (name: string): string[] => ['train', 'test'].map((part) => corpusFile(`${name}-${part}.csv.gz`));
+
+/** The gas data has no test file. Blocks of 50 rows stay together, and three of every ten are tested. */
+function gasFiles(): string[] {
+  const lines = gunzipSync(readFileSync(corpusFile('gas-pipeline-2014.arff.gz')))
+    .toString()
+    .split(/\r?\n/);
+  const header = lines.flatMap((line) => /^@attribute '(\w+)'/.exec(line)?.[1] ?? []).with(-1, 'label');
+  const rows = lines.filter((line) => /^\d/.test(line));
+  return [false, true].map((isTest) => {
+    const path = join(folder, `gas-${isTest}.csv.gz`);
+    writeFileSync(
+      path,
+      gzipSync(
+        `${[header, ...rows.filter((_, row) => [2, 5, 8].includes(Math.floor(row / 50) % 10) === isTest)].join('\n')}\n`,
+      ),
+    );
+    return path;
+  });
+}
+
+/** Trains on the first file, and tests on the second, once for each seed. */
+async function onTestFile([train, test]: string[], ...options: string[]): Promise<string> {
   const truth = columnOf(test, 'label');
   const classes = [...new Set(truth)].sort();
   const numbered = (labels: string[]) => Uint8Array.from(labels, (label) => classes.indexOf(label));
-  const isNormal = (label: string): boolean => /^normal$/i.test(label);
+  const isNormal = (label: string): boolean => /^(?:normal|0)$/i.test(label);
   const lines: string[] = [];
   for (const seed of SEEDS) {
     const said = await labelsFor(train, test, [...options, '--seed', seed]);
     const figures = figuresOf(confusionOf(numbered(truth), numbered(said), classes.length));
     const told = mean(said, (label, row) => Number(isNormal(label) === isNormal(truth[row]))) ?? NaN;
     const recalls = figures.classes.map(({ recall }, label) => `${classes[label]} ${recall.toFixed(2)}`);
+    const { training, learned } = JSON.parse(readFileSync(join(folder, 'model'), 'utf8')) as Classifier;
+    const validation = 'validation' in learned.findings ? `, validation ${learned.findings.validation.toFixed(3)}` : '';
     lines.push(
-      `seed ${seed}: macro-F1 ${figures.macroF1.toFixed(3)}, attack or not ${told.toFixed(3)}; recall: ${recalls.join(', ')}`,
+      `seed ${seed} (${training.seconds.toFixed(0)} s${training.wasCut ? ', cut short' : ''}${validation}):  macro-F1 ${figures.macroF1.toFixed(3)}, attack or not ${told.toFixed(3)}; recall: ${recalls.join(', ')}`,
     );
   }
   return lines.join('\n');
@@ -72,11 +95,25 @@ async function heater(): Promise<string> {
 }
 
 const CHECKS: Record<string, () => Promise<string>> = {
-  'AutoML, Westermo': () => onTestFile('westermo'),
-  'AutoML, NSL-KDD': () => onTestFile('nsl-kdd'),
+  'AutoML, Westermo': () => onTestFile(filesOf('westermo')),
+  'AutoML, NSL-KDD': () => onTestFile(filesOf('nsl-kdd')),
   'twin, BATADAL': batadal,
   'twin, heater': heater,
 };
+
+const SEQUENCE_AND_BASELINES = {
+  ...Object.fromEntries(
+    ['cnn-gru', 'lstm', 'cnn'].map((variant) => [variant, ['--detector', 'sequence', '--variant', variant]]),
+  ),
+  ...Object.fromEntries(['forest', 'svm'].map((family) => [family, ['--family', family, '--budget', '300']])),
+};
+for (const [name, options] of Object.entries(SEQUENCE_AND_BASELINES)) {
+  CHECKS[`sequence, Westermo, ${name}`] = () => onTestFile(filesOf('westermo'), ...options);
+  CHECKS[`sequence, gas, ${name}`] = () => onTestFile(gasFiles(), ...options);
+}
+for (const variant of ['alone', 'oversampling', 'gan'])
+  CHECKS[`drl-gan, NSL-KDD, ${variant}`] = () =>
+    onTestFile(filesOf('nsl-kdd'), '--detector', 'drl-gan', '--variant', variant);
 
 try {
   for (const [name, run] of Object.entries(CHECKS)) if (only.test(name)) console.log(`${name}\n${await run()}\n`);

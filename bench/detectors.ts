@@ -44,6 +44,14 @@ async function besidePython(
   return `${seconds(ours.ms)} against ${seconds(peer.ms)}, ${(ours.ms / peer.ms).toFixed(2)}×; accuracy ${ours.accuracy} against ${peer.accuracy}; predicts ${speed}k rows/s`;
 }
 
+async function besideLayers(url: string): Promise<string> {
+  const { backend, trained, predicted, stock } = await inLab(url, [], (page) =>
+    page.evaluate(() => lab.networkSpeeds()),
+  );
+  const peers = Object.entries(stock).map(([name, speed]) => `${name} ${speed ? Math.round(speed) : 'cannot'}`);
+  return `trains ${Math.round(trained)} samples/s on ${backend} against ${peers.join(', ')}: ${(trained / Math.max(...Object.values(stock))).toFixed(1)}×; predicts ${Math.round(predicted)}/s`;
+}
+
 function throughPage(url: string, file: string): Promise<string> {
   return inBrowser(async (page) => {
     await page.goto(url);
@@ -79,6 +87,7 @@ export const detectorBenchmarks = (url: string): Record<string, () => Promise<st
       'learners, forest': () => besidePython(url, 'forest', { trees: 100, depth: 64 }),
       'learners, boosting': () => besidePython(url, 'leaf-wise', { rounds: 100, leaves: 31 }),
     }),
+  'learners, CNN-GRU': () => besideLayers(url),
   'AutoML, page, 80k by 60': async () => throughPage(url, await flowFile(80_000)),
   'AutoML, page, 800k by 60': async () => throughPage(url, await flowFile(800_000)),
   'AutoML, command line, 800k by 60': async () => throughCommand(await flowFile(800_000)),

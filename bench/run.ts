@@ -9,6 +9,7 @@ import { detectorBenchmarks } from './detectors';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { liveBenchmarks } from './live';
 import { CHAINS, inBrowser, loadTime, middle, peakBytes, peerTime, rounds, seconds, timed, timeUntil } from './measure';
+import { twinBenchmarks } from './twin';
 
 const MILLION = 1_000_000;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
@@ -110,6 +111,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
   ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => commandLine(fox()) }),
   ...detectorBenchmarks(url),
+  ...twinBenchmarks(url),
   ...liveBenchmarks(url, () => synthetic({})),
 };
 

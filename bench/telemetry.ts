@@ -1,6 +1,6 @@
 // Synthetic telemetry for the benchmark.
 import { join } from 'node:path';
-import { randomLcg, randomNormal, range } from 'd3';
+import { randomLcg, randomNormal, range, sum } from 'd3';
 import { written } from './inputs';
 
 export const corpusFile = (name: string): string => join(process.env.GREYCHAIN_CORPUS ?? '', 'data/telemetry', name);
@@ -28,3 +28,29 @@ function* flowLines(rows: number): Generator<string> {
 }
 
 export const flowFile = (rows: number): Promise<string> => written(`flows-${rows}.csv`, flowLines(rows));
+
+const TAGS = 40;
+
+/** Tags that are noisy, bent mixtures of five slow states. */
+function* processLines(samples: number, seed: number): Generator<string> {
+  const [design, noise] = [randomLcg(1), randomNormal.source(randomLcg(seed))()];
+  const mixtures = range(TAGS).map(() => range(5).map(() => design() - 0.5));
+  let [states, piece] = [
+    range(5).map(() => 0),
+    `time,${range(TAGS)
+      .map((tag) => `tag${tag}`)
+      .join()}\n`,
+  ];
+  for (let sample = 0; sample < samples; sample++) {
+    states = states.map((state) => 0.95 * state + 0.3 * noise());
+    const values = mixtures.map(
+      (weights) => 50 + 10 * Math.tanh(sum(weights, (weight, i) => weight * states[i])) + 0.1 * noise(),
+    );
+    piece += `${1_780_000_000 + sample},${values.map((value) => value.toFixed(2)).join()}\n`;
+    if (piece.length > 2 ** 20) piece = (yield piece) ?? '';
+  }
+  yield piece;
+}
+
+export const processFile = (samples: number, seed: number): Promise<string> =>
+  written(`process-${samples}.csv`, processLines(samples, seed));

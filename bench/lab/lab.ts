@@ -39,6 +39,6 @@ async function fitAndPredict(candidate: Candidate, seed: number) {
   });
 }
 
-const lab = { fitAndPredict };
+const lab = { fitAndPredict, networkSpeeds: async () => (await import('./networks')).networkSpeeds() };
 export type Lab = typeof lab;
 Object.assign(globalThis, { lab });

@@ -28,7 +28,7 @@ Options of train:
   --seed N                       (default 1)
   --threshold SHARE|mean         the Shapley importance that a feature needs (default 0.002)
   --family NAME                  limits automl to a family, such as forest or svm; may be repeated
-  --variant NAME                 sequence: cnn-gru, lstm or cnn; drl-gan: oversampling, gan or alone
+  --variant NAME                 sequence: cnn-gru, lstm or cnn; drl-gan: gan, oversampling or alone
   --rules FILE                   a twin's expected anomalies, a line each: “name: rule”
 
 Options of train and detect:

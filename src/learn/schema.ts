@@ -25,7 +25,12 @@ export const layerSchema = z
   .object({ weights: denseSchema, bias: floats })
   .refine(({ weights, bias }) => bias.length === weights.width) satisfies z.ZodType<Layer>;
 export const scalerSchema = z
-  .object({ centre: numbers, spread: z.array(z.number().positive()), levels: z.array(count.max(1001)) })
+  .object({
+    centre: numbers,
+    spread: z.array(z.number().positive()),
+    levels: z.array(count.max(1001)),
+    quantiles: z.array(numbers).optional(),
+  })
   .refine(
     ({ centre, spread, levels }) => centre.length === levels.length && spread.length === levels.length,
   ) satisfies z.ZodType<Scaler>;

@@ -16,7 +16,7 @@ export const DETECTOR_KINDS = {
     name: 'Distributional agent',
     budget: 300,
     about: 'Learns by reward, and also chooses a reaction from low to critical.',
-    variants: ['oversampling', 'gan', 'alone'],
+    variants: ['gan', 'oversampling', 'alone'],
   },
   twin: {
     name: 'Digital twin',

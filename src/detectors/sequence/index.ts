@@ -1,6 +1,6 @@
 // Sharma (2025): fused features, convolution, stacked GRUs and attention.
 import { classWeights, countsOf, rowAt, thinned, winners } from '../../learn/data';
-import { fitUnitScaler } from '../../learn/dense/scale';
+import { fitRankScaler } from '../../learn/dense/scale';
 import { encode, type Encoding, type RawColumn } from '../../learn/encode';
 import { confusionOf } from '../../learn/metrics';
 import { ARCHITECTURES } from '../../learn/networks/recurrent-shape';
@@ -20,7 +20,7 @@ import { predecessorsIn, WINDOW, windowsOf } from './windows';
 
 const [MOST_WINDOWS, MOST_VALIDATED, BALANCE, PIECE, ORDERS] = [60_000, 6000, 0.6, 8192, 8];
 /** The shares of the budget by which the search and the last epochs must end, and the epochs that a usual budget buys. */
-const [SEARCH_ENDS, REFIT_ENDS, EPOCHS, REFIT_EPOCHS] = [0.7, 0.92, 24, 4];
+const [SEARCH_ENDS, REFIT_ENDS, EPOCHS, REFIT_EPOCHS] = [0.7, 0.92, 14, 4];
 
 const predecessorsOf = oncePer((inputs: Inputs) => predecessorsIn(inputs, timeOrder(inputs.table)));
 
@@ -76,7 +76,7 @@ export const sequence: Method<Sequence> = {
     const architecture = ARCHITECTURES.find((other) => other === variant) ?? 'cnn-gru';
     const cut = Math.floor(0.85 * development.length);
     const sample = draw(study, development.subarray(0, cut), MOST_WINDOWS, seed, 'median');
-    const [{ encodings }, scaler] = [sample, fitUnitScaler(sample.x)];
+    const [{ encodings }, scaler] = [sample, fitRankScaler(sample.x)];
     const windows = (part: Uint32Array, most = MOST_WINDOWS) =>
       windowsIn(study, part, encodings, most, seed, most === MOST_WINDOWS);
 

@@ -1,11 +1,13 @@
 // Scaling and one-hot encoding, for the learners that measure distances or take gradient steps.
-import { extent } from 'd3';
+import { lowerBound } from '../../table/columns';
 import type { Matrix } from '../data';
 
 export interface Scaler {
   centre: number[];
   spread: number[];
   levels: number[];
+  /** If given, a value is its rank among these, in place of its distance from the centre. */
+  quantiles?: number[][];
 }
 
 /** Rows one after another. */
@@ -15,7 +17,7 @@ export interface Dense {
   values: Float32Array;
 }
 
-const FURTHEST = 5;
+const [FURTHEST, QUANTILES] = [5, 24];
 
 /** Byte counts span nine orders of magnitude, and a broken sensor thirty. */
 export const squashed = (value: number): number =>
@@ -37,10 +39,26 @@ export function fitScaler({ columns, levels, rows }: Matrix): Scaler {
   return scaler;
 }
 
-/** Puts the training values of each feature between 0 and 1. */
-export function fitUnitScaler({ columns, levels }: Matrix): Scaler {
-  const ranges = columns.map((column) => extent(column).map((end = 0) => squashed(end)));
-  return { levels, centre: ranges.map(([low]) => low), spread: ranges.map(([low, high]) => high - low || 1) };
+/** Puts each feature between 0 and 1 by its rank, so that microseconds and gigabytes are spread alike. */
+export function fitRankScaler({ columns, levels }: Matrix): Scaler {
+  const quantiles = columns.map((column) => {
+    const sorted = column.toSorted();
+    const common = Array.from(
+      { length: QUANTILES + 1 },
+      (_, i) => sorted[Math.round((i * (sorted.length - 1)) / QUANTILES)],
+    );
+    // Rare values get steps of their own too, or an attack's would all look alike.
+    const different = [...new Set(sorted)];
+    const spread = common.map((_, i) => different[Math.round((i * (different.length - 1)) / QUANTILES)]);
+    return [...new Set([...common, ...spread])].sort((a, b) => a - b);
+  });
+  return { levels, quantiles, centre: levels.map(() => 0), spread: levels.map(() => 1) };
+}
+
+function rankAmong(steps: number[], value: number): number {
+  const above = lowerBound(steps.length, (at) => steps[at], value);
+  if (above === 0 || above === steps.length) return Math.sign(above);
+  return (above - (steps[above] - value) / (steps[above] - steps[above - 1])) / (steps.length - 1);
 }
 
 /** The feature that each scaled column comes from. */
@@ -53,8 +71,10 @@ export function scaled(scaler: Scaler, x: Matrix, from = 0, to = x.rows): Dense 
   let first = 0;
   x.columns.forEach((column, feature) => {
     const [centre, spread, levels] = [scaler.centre[feature], scaler.spread[feature], scaler.levels[feature]];
+    const steps = scaler.quantiles?.[feature];
     for (let row = from, at = first; row < to; row++, at += width) {
       if (levels) values[at + column[row]] = 1;
+      else if (steps) values[at] = rankAmong(steps, column[row]);
       else values[at] = Math.max(-FURTHEST, Math.min(FURTHEST, (squashed(column[row]) - centre) / spread));
     }
     first += levels || 1;

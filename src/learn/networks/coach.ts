@@ -2,10 +2,16 @@ import * as tf from '@tensorflow/tfjs';
 import type { Layer } from '../dense/model';
 import { layerOf, variablesOf, type Affine } from './parts';
 
+class Adam extends tf.AdamOptimizer {
+  slow(by: number): void {
+    this.learningRate *= by;
+  }
+}
+
 /** Trains some layers by Adam, remembers their best state, and frees all of it in the end. */
 export class Coach {
   best?: { layers: Layer[]; merit: number };
-  private readonly adam: tf.AdamOptimizer;
+  readonly adam: Adam;
   private readonly variables: tf.Variable[];
 
   constructor(
@@ -14,7 +20,7 @@ export class Coach {
     momentum = 0.9,
   ) {
     this.variables = variablesOf(layers);
-    this.adam = tf.train.adam(rate, momentum);
+    this.adam = new Adam(rate, momentum, 0.999);
   }
 
   /** Gives the loss before the step. */

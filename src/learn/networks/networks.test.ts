@@ -14,7 +14,7 @@ import { fitSequences, lossOf, runSequences } from './sequences';
 beforeAll(deepLearners);
 
 /** How a number changes with one entry of a variable. */
-function slopeOf(valueOf, variable, at, step = 2e-3) {
+function slopeOf(valueOf, variable, at, step = 5e-4) {
   const start = variable.dataSync().slice();
   const moved = (by) => (
     variable.assign(tf.tensor(start.with(at, start[at] + by), variable.shape)),
@@ -56,9 +56,11 @@ test('the C51 projection matches a worked case', () => {
   expect(projected([0, 1, 0], 0, 0.5, [-1, 0, 1])).toEqual([0, 1, 0]);
 });
 
+const LENGTH = 16;
+
 /** Windows of noise. One step is marked, and its second feature is the label. */
 function planted(count, seed) {
-  const [random, length, width] = [randomFrom(seed), 6, 4];
+  const [random, length, width] = [randomFrom(seed), LENGTH, 4];
   const values = new Float32Array(count * length * width).map((_, at) => (at % width ? Math.round(random()) : 0));
   const marked = Array.from({ length: count }, () => Math.floor(random() * (length - 1)));
   marked.forEach((step, window) => (values[(window * length + step) * width] = 1));
@@ -76,7 +78,7 @@ function planted(count, seed) {
 test.each(ARCHITECTURES)('the gradients of %s match finite differences', (architecture) => {
   const [data, random] = [planted(4, 1), randomFrom(1)];
   data.inputs.values.set(data.inputs.values.map(random));
-  const layers = shapesOf(architecture, 4, 6, 2).map(([inputs, outputs]) => affine(inputs, outputs, random));
+  const layers = shapesOf(architecture, 4, LENGTH, 2).map(([inputs, outputs]) => affine(inputs, outputs, random));
   // The attention's own gradients are too small at the start for a float's differences.
   const checked = layers.filter((_, i) => architecture !== 'cnn-gru' || i < 6 || i > 7);
   expectTrueGradients(() => lossOf(architecture, layers, data, sequence(4)), variablesOf(checked));
@@ -84,17 +86,14 @@ test.each(ARCHITECTURES)('the gradients of %s match finite differences', (archit
 
 test('attention finds a planted time step, and training leaks no tensors', () => {
   const [unseen, before] = [planted(300, 2), tf.memory().numTensors];
-  const { layers } = fitSequences(
-    { architecture: 'cnn-gru', train: planted(4000, 1), validation: planted(200, 3), epochs: 4 },
-    run,
-  );
+  const { layers } = fitSequences({ architecture: 'cnn-gru', train: planted(4000, 1), epochs: 6 }, run);
   const { scores, attention } = runSequences('cnn-gru', layers, unseen);
   expect(winners(scores, 2).filter((label, i) => label === unseen.y[i]).length).toBeGreaterThan(285);
   // A state knows only the past, so the weight must lie on the planted step and after it.
   const early = unseen.marked.map((step, window) =>
-    attention.subarray(6 * window, 6 * window + step).reduce((sum, weight) => sum + weight, 0),
+    attention.subarray(LENGTH * window, LENGTH * window + step).reduce((sum, weight) => sum + weight, 0),
   );
-  const byChance = unseen.marked.reduce((sum, step) => sum + step / 6, 0);
+  const byChance = unseen.marked.reduce((sum, step) => sum + step / LENGTH, 0);
   expect(early.reduce((sum, weight) => sum + weight)).toBeLessThan(byChance / 2);
   expect(tf.memory().numTensors).toBe(before);
 });

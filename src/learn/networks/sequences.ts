@@ -30,6 +30,8 @@ export interface Epoch {
 }
 
 export const BATCH = 128;
+/** Each epoch takes smaller steps than the last, so that the last ones settle. */
+const SLOWING = 0.85;
 const [RATE, PATIENCE, LONGEST_EPOCH, SHORTEST_EPOCH, RUN_BATCH] = [0.004, 5, 16_384, 2048, 1024];
 
 /** The rows of some windows, step by step. */
@@ -122,6 +124,7 @@ export function fitSequences(
           coach.step(() => lossOf(architecture, layers, train, Uint32Array.from(order.slice(from, from + BATCH)))),
         );
       [samples, ms] = [samples + BATCH * losses.length, ms + performance.now() - began];
+      coach.adam.slow(SLOWING);
       if (!validation) {
         coach.note(epoch);
         continue;
