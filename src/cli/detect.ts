@@ -16,7 +16,13 @@ export async function detect(args: string[]): Promise<void> {
   const trained = Object.entries(model.detector.roles).flatMap(([role, column]) =>
     column ? `${column}=${role === 'label' ? 'ignore' : role}` : [],
   );
-  const uses = { ...usesFrom(trained), ...usesFrom(values.use) };
+  const features =
+    'features' in model.detector
+      ? model.detector.features.flatMap((feature) =>
+          feature.type === 'number' || feature.type === 'category' ? `${feature.column}=${feature.type}` : [],
+        )
+      : [];
+  const uses = { ...usesFrom([...features, ...trained]), ...usesFrom(values.use) };
   const tables = await load(positionals.slice(1), { ...timingFrom(values), holds: 'telemetry', uses }, [model]);
   insistOnColumns(tables, usesFrom(values.use));
   const sources = [model, ...tables, ...(await load(values.inventory, { holds: 'inventory' }, [model, ...tables]))];

@@ -9,7 +9,7 @@ import type { Delivery } from './delivery';
 /** Gives fewer bytes than asked for at the file's end. */
 export type Log = (from: number, length: number) => Promise<Uint8Array<ArrayBuffer>>;
 
-export const MARK_BYTES = 1024;
+const MARK_BYTES = 1024;
 const PIECE_BYTES = LIMITS.recordBytes;
 const NEWLINE = 10;
 

@@ -262,3 +262,16 @@ describe.skipIf(!corpus)('public data trains as it is', () => {
     expect(features.filter((feature) => /_IP|class|Date|Timestamp/.test(feature.column))).toEqual([]);
   });
 });
+
+test('a last feature that looks like a label is still read in a file that has none', async () => {
+  const rows = Array.from({ length: 200 }, (_, i) => ({
+    a: i % 7,
+    b: i % 11,
+    c: i % 13,
+    status: i % 5,
+    label: i % 5 > 2 ? 'dos' : 'normal',
+  }));
+  const open = await caseOf(csvOf(rows), csvOf(rows.map(({ label: _, ...row }) => row)));
+  await trained(open, ['file1'], { families: ['tree'] });
+  expect(column(await predictions(open, 'file2'), 1)).toEqual(rows.map(({ label }) => label));
+});

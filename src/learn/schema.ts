@@ -73,7 +73,7 @@ export function fits(model: Model, levels: number[], classes: number): boolean {
 }
 
 /** The width of what the layers give for inputs of this width, or NaN if they do not fit together. */
-export const widthAfter = (layers: Layer[], inputs: number): number =>
+const widthAfter = (layers: Layer[], inputs: number): number =>
   layers.reduce((width, { weights }) => (weights.rows === width ? weights.width : NaN), inputs);
 
 function denseFits(model: Layered | Neighbours, classes: number): boolean {

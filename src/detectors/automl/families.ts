@@ -23,7 +23,7 @@ interface Family {
   fit(data: Dataset, settings: Settings, run: Run, part?: ForestSettings['part']): Model | Promise<Model>;
 }
 
-export const FAMILIES = {
+const FAMILIES = {
   'leaf-wise': {
     name: 'Leaf-wise boosting (LightGBM’s method)',
     grid: { leaves: [8, 16], rounds: [100] },

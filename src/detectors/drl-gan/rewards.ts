@@ -11,8 +11,9 @@ export const harmsOf = (classes: string[]): number[] =>
     return !label ? 0 : GRAVE.includes(tactic) || control === 'change' ? 3 : effect === 'probe' ? 1 : 2;
   });
 
-/** An attack under the wrong name is still stopped. */
-export const labelReward = (truth: number, said: number): number => (truth === said ? 1 : truth && said ? -0.5 : -1);
+/** More is at stake in an attack than in a normal record, and an attack under the wrong name is still stopped. */
+export const labelReward = (truth: number, said: number): number =>
+  truth ? (said === truth ? 1 : said ? 0 : -1) : said ? -0.5 : 0.5;
 
 /** Each level too low costs more than each level too high. How sure the agent is plays no part. */
 export const reactionReward = (harm: number, reaction: number): number =>

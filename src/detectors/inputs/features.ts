@@ -33,7 +33,7 @@ export function nameOf(feature: Feature): string {
 
 /** A number that stands for a category is spelled the same whichever way the file had it. */
 export function asCategories({ numbers, codes, texts: own }: TelemetryColumn): Required<RawColumn> {
-  const texts = [...own];
+  const texts = own.map((text) => text.toLowerCase());
   const known = new Map<number, number>();
   const values = numbers.map((value, row) => {
     if (Number.isNaN(value)) return codes?.[row] ? codes[row] - 1 : NaN;

@@ -20,7 +20,7 @@ export interface Observed {
   changes: number[];
 }
 
-export function smoothed(values: Float32Array): Float32Array {
+function smoothed(values: Float32Array): Float32Array {
   const means = new Float32Array(values.length);
   for (let i = 0, total = 0; i < values.length; i++)
     means[i] = (total += values[i] - (i < WINDOW ? 0 : values[i - WINDOW])) / WINDOW;
@@ -28,7 +28,7 @@ export function smoothed(values: Float32Array): Float32Array {
 }
 
 /** A logarithm, so that many tags that are a little off count for more than one spike. */
-export const surpriseOf = (residuals: Float32Array, noise: number): Float32Array =>
+const surpriseOf = (residuals: Float32Array, noise: number): Float32Array =>
   smoothed(residuals.map((residual) => Math.log1p((residual / noise) ** 2)));
 
 /** Setpoints are set from outside, so nothing predicts them. */

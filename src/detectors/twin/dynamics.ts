@@ -112,7 +112,8 @@ function throughTransients(drift: Float32Array, settling: number, starts: number
   const [misfit, start] = [drift.slice(), new Float32Array(drift.length)];
   const decay = Math.exp(-1 / settling);
   for (let part = 0; part + 1 < starts.length; part++) {
-    let [response, products, squares, before, unknownUntil] = [1, 0, 0, 0, starts[part] + TRANSIENT * settling];
+    const unknownUntil = starts[part] + TRANSIENT * settling;
+    let [response, products, squares, before] = [1, 0, 0, 0];
     for (let i = starts[part], until = unknownUntil; i < starts[part + 1]; i++, response *= decay) {
       if (changes.has(i))
         [response, products, squares, before, until] = [

@@ -14,7 +14,7 @@ const tag = z.object({
 });
 
 /** What the engineer knows, and may change after training. */
-export const knowledgeSchema = z.object({
+const knowledgeSchema = z.object({
   /** For each tag: its limits or its safe range, and the controller that it belongs to. */
   tags: z.array(z.object({ low: number, high: number, device: text })),
   /** The library of expected anomalies. */

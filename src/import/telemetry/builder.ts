@@ -18,9 +18,17 @@ const LONGEST_TEXT = 500;
 /** A spreadsheet's error, or a value that is no finite number. */
 const NOT_A_VALUE = /^(?:#[a-z/0]+[!?]?|[+-]?(?:inf(?:inity)?|∞)|\.)$/i;
 
-export class ColumnBuilder {
+const numberIn = (text: string): number =>
+  /^(?:true|false)$/i.test(text)
+    ? Number(text.length === 4)
+    : /^[-+.\d]/.test(text) && !/x/i.test(text)
+      ? Number(text.replace(',', '.'))
+      : NaN;
+
+class ColumnBuilder {
   readonly column: TelemetryColumn;
   private readonly known = new Map<string, number>();
+  private readonly values: number[] = [];
   private readonly dictionary = new Dictionary((text) => this.codeOf(text));
 
   /** A column that `isVerbatim` keeps its cells as they are spelled, also those that look like numbers. */
@@ -42,6 +50,8 @@ export class ColumnBuilder {
     const code = this.dictionary.valueOf(cells, cell);
     if (code < 0) column.numbers[row] = code === TRUE ? 1 : 0;
     else if (code !== EMPTY) (column.codes ??= new Int32Array(column.numbers.length))[row] = code;
+    // A column that is taken for a label here may be a feature to a detector.
+    if (this.isVerbatim && code !== EMPTY) column.numbers[row] = this.values[code] ??= numberIn(column.texts[code - 1]);
   }
 
   resize(rows: number): void {

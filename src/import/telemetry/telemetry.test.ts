@@ -68,7 +68,7 @@ test('a sparse ARFF record is filled in, and a misfit is rejected', async () => 
     roles: { label: 'kind' },
     a: [0, 7],
     b: ['x, y', 'z'],
-    kind: ['1', '0'],
+    kind: [1, 0],
     rejected: [{ line: 8 }],
   });
 });

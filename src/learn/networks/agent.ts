@@ -21,6 +21,8 @@ export interface Environment {
 const [BATCH, RATE, MEMORY, TARGET_EVERY, CHECK_EVERY, PATIENCE, LEAST_CURIOSITY] = [
   128, 0.002, 30_000, 100, 250, 6, 0.3,
 ];
+/** Noise on each replayed state, so that the agent also knows a record's neighbours. */
+const JITTER = 0.4;
 const HIDDEN = [96, 64];
 
 /** For each state and action, the chances of each return. */
@@ -89,15 +91,12 @@ export function fitAgent(
       }),
     );
     return coach.step(() => {
-      const outputs = through(
-        coach.layers,
-        tensorOf(
-          denseRows(
-            states,
-            Uint32Array.from(batch, ({ state }) => state),
-          ),
-        ),
+      const seen = denseRows(
+        states,
+        Uint32Array.from(batch, ({ state }) => state),
       );
+      seen.values.forEach((value, at) => (seen.values[at] = value + JITTER * (2 * random() - 1)));
+      const outputs = through(coach.layers, tensorOf(seen));
       return tf.div(
         tf.sum(
           tf.mul(

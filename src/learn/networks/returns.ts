@@ -1,6 +1,6 @@
 // C51's distributions of returns (Bellemare, Dabney and Munos, 2017).
 
-export const DISCOUNT = 0.2;
+const DISCOUNT = 0.2;
 /** Rewards lie from -1 to 1, so no return lies outside these. */
 export const ATOMS = Array.from({ length: 11 }, (_, i) => (i / 5 - 1) / (1 - DISCOUNT));
 

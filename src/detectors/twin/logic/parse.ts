@@ -3,7 +3,7 @@ import { InputError } from '../../../model/errors';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../model/time';
 import { quoted } from '../../../model/words';
 
-export const READINGS = ['value', 'residual', 'drift', 'change'] as const;
+const READINGS = ['value', 'residual', 'drift', 'change'] as const;
 export type Reading = (typeof READINGS)[number];
 
 export type Term =
