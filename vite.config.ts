@@ -1,4 +1,5 @@
 import react from '@vitejs/plugin-react';
+import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type Plugin } from 'vitest/config';
 import { CONTENT_SECURITY_POLICY } from './src/model/policy.ts';
 
@@ -15,7 +16,28 @@ const policy: Plugin = {
   ],
 };
 
-// Both builds bundle their libraries, so the published package has no dependencies.
+/** Keeps a copy of the page for when its host is out of reach. While the host answers, its own version is shown. */
+const offline = VitePWA({
+  manifest: false,
+  injectRegister: 'script-defer',
+  workbox: {
+    globPatterns: ['**/*.{html,js,css,wasm,svg}'],
+    maximumFileSizeToCacheInBytes: 2 ** 23,
+    inlineWorkboxRuntime: true,
+    clientsClaim: true,
+    directoryIndex: null,
+    navigateFallback: null,
+    runtimeCaching: [
+      {
+        urlPattern: ({ request }) => request.mode === 'navigate',
+        handler: 'NetworkOnly',
+        options: { precacheFallback: { fallbackURL: 'index.html' } },
+      },
+    ],
+  },
+});
+
+// Every build bundles its libraries, so the published package has no dependencies. src/build/ makes the one file.
 export default defineConfig(({ isSsrBuild }) =>
   isSsrBuild
     ? {
@@ -26,14 +48,18 @@ export default defineConfig(({ isSsrBuild }) =>
           ssrEmitAssets: true,
           minify: true,
           license: { fileName: 'licenses.md' },
-          rolldownOptions: { input: ['src/cli/greychain.ts', 'src/cli/thread.ts'], output: { chunkFileNames: '[name]-[hash].js' } },
+          rolldownOptions: {
+            input: ['src/cli/greychain.ts', 'src/cli/thread.ts'],
+            output: { chunkFileNames: '[name]-[hash].js', comments: false },
+          },
         },
       }
     : {
         base: './',
-        plugins: [react(), policy],
-        worker: { format: 'es' },
+        plugins: [react(), policy, offline],
+        // The licences are in licenses.md, and tfjs would repeat its own a thousand times.
+worker: { format: 'es', rolldownOptions: { output: { comments: false } } },
         test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
-        build: { outDir: 'dist/page', chunkSizeWarningLimit: 1500, rolldownOptions: { checks: { pluginTimings: false } }, license: { fileName: 'licenses.md' } },
+        build: { outDir: 'dist/page', chunkSizeWarningLimit: 2000, rolldownOptions: { checks: { pluginTimings: false } } },
       },
 );

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter';
-import { Pool, type Call } from '../engine/detection/threads';
+import { Pool, type Call, type Thread } from '../engine/detection/threads';
 import { loadSources, type Source, type Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
 import { fieldCalled } from '../model/names';
@@ -54,21 +54,19 @@ export function insistOnColumns(tables: Source[], uses: Record<string, Use>): vo
   if (absent !== undefined) throw new InputError(`${names}: there is no column ${quoted(absent)}`);
 }
 
+function startThread(fail: (reason: unknown) => void): Thread {
+  const worker = new Worker(new URL(/* @vite-ignore */ 'thread.js', import.meta.url)).on('error', fail);
+  const call = wrap<Call>(nodeEndpoint(worker));
+  return { call: (name, args) => call(name, args), stop: () => void worker.terminate() };
+}
+
 /** Work that fails for its input is told with the names of the files. */
 export async function onThreads<T>(about: Source[], work: (pool: Pool) => Promise<T>): Promise<T> {
-  const pool: Pool = new Pool(availableParallelism(), () => {
-    const worker = new Worker(new URL(/* @vite-ignore */ 'thread.js', import.meta.url));
-    worker.on('error', (error) => pool.close(error));
-    const call = wrap<Call>(nodeEndpoint(worker));
-    return { call: (name, args) => call(name, args), stop: () => void worker.terminate() };
-  });
   try {
-    return await work(pool);
+    return await Pool.lend(availableParallelism(), startThread, work);
   } catch (error) {
     if (error instanceof InputError)
       error.message = `${about.map(({ file }) => file.name).join(', ')}: ${error.message}`;
     throw error;
-  } finally {
-    pool.close();
   }
 }

@@ -19,9 +19,21 @@ export class Pool {
 
   constructor(
     readonly size: number,
-    private readonly start: () => Thread,
+    private readonly start: (fail: (reason: unknown) => void) => Thread,
   ) {
     this.closed.catch(() => undefined);
+  }
+
+  /** A pool for as long as the work takes. Aborting the signal stops its threads at once. */
+  static async lend<T>(
+    size: number,
+    start: Pool['start'],
+    work: (pool: Pool) => Promise<T>,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    const pool = new Pool(size, start);
+    signal?.addEventListener('abort', () => pool.close(signal.reason));
+    return work(pool).finally(() => pool.close());
   }
 
   async run<N extends keyof Jobs>(name: N, ...args: Parameters<Jobs[N]>): Promise<Awaited<ReturnType<Jobs[N]>>> {
@@ -46,14 +58,14 @@ export class Pool {
   }
 
   /** Stops the threads at once. Every job that has not finished fails with the reason. */
-  close(reason?: unknown): void {
+  private close(reason?: unknown): void {
     this.closing.abort(reason);
     for (const thread of this.threads.splice(0)) thread.stop();
   }
 
   private take(): Thread | Promise<Thread> {
     if (!this.idle.length && this.threads.length < this.size)
-      this.idle.push(this.threads[this.threads.push(this.start()) - 1]);
+      this.idle.push(this.threads[this.threads.push(this.start((reason) => this.close(reason))) - 1]);
     return this.idle.pop() ?? new Promise((resolve) => this.waiting.push(resolve));
   }
 }

@@ -1,12 +1,19 @@
 /** No eval but WebAssembly's, and no code from another origin. Inline styles are for cytoscape, which adds a style element. */
-export const CONTENT_SECURITY_POLICY = [
-  "default-src 'none'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  "worker-src 'self'",
-  // A policy cannot be loosened once the analyst has added a live source, so connect/ alone keeps to that list.
-  "connect-src 'self' http: https:",
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' blob:",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join('; ');
+const policyFor = (scripts: string, workers: string, assets: string): string =>
+  [
+    "default-src 'none'",
+    `script-src ${scripts} 'wasm-unsafe-eval'`,
+    `worker-src ${workers}`,
+    // A policy cannot be loosened once the analyst has added a live source, so connect/ alone keeps to that list.
+    `connect-src ${assets} http: https:`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ].join('; ');
+
+export const CONTENT_SECURITY_POLICY = policyFor("'self'", "'self'", "'self'");
+
+/** For the product in one file, whose scripts are known by their SHA-256 in base64. */
+export const inlinePolicy = (hashes: string[]): string =>
+  policyFor(hashes.map((hash) => `'sha256-${hash}'`).join(' '), 'blob:', 'data:');

@@ -1,7 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
-import { checkedCase } from './schema';
 
 /** A source's parsed form. It only spares reading the text again, so one from another build or options is ignored. */
 export interface Parsed<T> {
@@ -63,7 +62,7 @@ export class Shelf<T> {
   async load(id: string): Promise<StoredCase> {
     const stored = await (await this.database).get('cases', id);
     if (!stored) throw new InputError('it is not saved in this browser');
-    return checkedCase(stored);
+    return (await import('./schema')).checkedCase(stored);
   }
 
   async textOf(id: string, key: string): Promise<Blob> {

@@ -74,7 +74,7 @@ export interface Engine {
   servedFiles(authorization: string): Promise<string[]>;
   document(feed: string, line: string, place: number): Promise<{ name: string; fields: [string, string][] }>;
 
-  formats(): typeof EXPORT_FORMATS;
+  formats(): Promise<typeof EXPORT_FORMATS>;
   export(format: string, stories: string[]): Promise<Blob>;
   sampleFiles(sample: Sample): Promise<{ name: string; text: string }[]>;
   loadSample(sample: Sample): Promise<void>;

@@ -1,41 +1,20 @@
-import { expose, wrap } from 'comlink';
 import type { Case } from '../engine/case';
 import { Desk } from '../engine/desk';
-import { EXPORT_FORMATS, exportCase } from '../engine/export';
 import type { Picture } from '../engine/picture';
 import { QUERIES } from '../engine/queries';
-import { toolsWith, type Grader } from '../engine/tools';
+import { toolsWith } from '../engine/tools';
 import type { Checkpoint } from '../model/task';
 import type { Engine, Sample, Status } from './api';
-import type { Compute } from './compute';
 import { detectorsOn } from './detectors';
+import { grader } from './grader';
 import { liveOn } from './live';
 import { Tasks } from './tasks';
-import './wasm';
 
 let listener: (status: Partial<Status>) => void = () => undefined;
-let compute: { grade: Grader; rehearse: () => Promise<void> } | undefined;
-
-function startCompute(): NonNullable<typeof compute> {
-  if (compute) return compute;
-  const worker = new Worker(new URL('./compute.ts', import.meta.url), { type: 'module' });
-  const failed = new Promise<never>((_, reject) => {
-    worker.onerror = () => {
-      compute = undefined;
-      reject(new Error('TensorFlow.js could not be loaded.'));
-    };
-  });
-  failed.catch(() => undefined);
-  const remote = wrap<Compute>(worker);
-  return (compute = {
-    grade: (input) => Promise.race([remote.grade(input), failed]),
-    rehearse: () => remote.rehearse(),
-  });
-}
 
 const tasks = new Tasks((progress) => listener({ progress }));
 const desk = new Desk(
-  toolsWith((input) => startCompute().grade(input)),
+  toolsWith((input) => grader().grade(input)),
   (save) => listener({ save }),
 );
 const ready = tasks.inTurn(() => desk.current());
@@ -50,9 +29,9 @@ function edit<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, isEdi
   });
 }
 
-const engine: Engine = {
+export const engine: Engine = {
   watch: (callback) => void (listener = callback),
-  prepare: () => void startCompute().rehearse(),
+  prepare: () => void grader().rehearse(),
   cancel: () => tasks.cancel(),
   async query(name, args) {
     await ready;
@@ -65,7 +44,7 @@ const engine: Engine = {
   },
 
   add(files, answers) {
-    startCompute();
+    grader();
     const uploads = files.map(({ name, file }) => ({ name, blob: file, modified: file.lastModified }));
     return tasks.inTurn((checkpoint) => desk.add(uploads, answers, checkpoint));
   },
@@ -80,10 +59,11 @@ const engine: Engine = {
   ...detectorsOn(desk, tasks, (status) => listener(status)),
   ...liveOn(desk, tasks, (status) => listener(status)),
 
-  formats: () => EXPORT_FORMATS,
+  formats: async () => (await import('../engine/export')).EXPORT_FORMATS,
   export: (format, stories) =>
     tasks.atOnce(async (checkpoint) => {
       await checkpoint({ doing: 'Exporting' });
+      const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const parts: Blob[] = [];
       for (const piece of await exportCase((await desk.current()).picture, format, stories)) {
         parts.push(new Blob([piece]));
@@ -93,7 +73,7 @@ const engine: Engine = {
     }),
   sampleFiles: async (sample) => (await sampleOf(sample)).files(),
   async loadSample(sample) {
-    startCompute();
+    grader();
     const { name, files, run } = await sampleOf(sample);
     await tasks.inTurn(async (checkpoint) => {
       await (await desk.start()).change({ name });
@@ -109,12 +89,10 @@ const engine: Engine = {
   cases: () => desk.shelf.list(),
   startCase: (carryOver) => tasks.inTurn(async () => void (await desk.start(carryOver))),
   openCase(id, asCopy) {
-    startCompute();
+    grader();
     return tasks.inTurn((checkpoint) => desk.open(id, asCopy, checkpoint));
   },
   deleteCase: (id) => tasks.inTurn(() => desk.delete(id)),
   writeCaseFile: () => tasks.inTurn((checkpoint) => desk.writeFile(checkpoint)),
   saveAgain: () => tasks.inTurn(() => desk.keep(false)),
 };
-
-expose(engine);

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import { useModule } from '../parts/useModule';
 import { openCase } from '../state/actions';
 import { onKeyDown } from '../state/commands';
-import { useAnswer, useStatus } from '../state/engine';
+import { engine, useAnswer, useStatus } from '../state/engine';
 import { followCommand } from '../state/live';
 import { usePreferences } from '../state/preferences';
 import { Dialogs } from './Dialogs';
@@ -11,6 +11,7 @@ import { Header } from './Header';
 import { Notices, ProgressBar } from './Notices';
 import './screens.css';
 import './shell.css';
+import { useStirred } from './useStirred';
 import { Welcome } from './Welcome';
 
 const savedCase = /^#case=([\w-]+)$/.exec(location.hash)?.[1];
@@ -29,8 +30,11 @@ export function App() {
   useEffect(() => void reopening?.finally(() => setReopening(false)), []);
   useEffect(() => void (document.documentElement.dataset.theme = theme), [theme]);
   const isOpen = Boolean(overview?.sources.length || overview?.feeds.length);
-  // Fetched once the first screen is up, so that it does not compete with the first files.
-  const workbench = useModule('workbench', () => import('./Workbench'));
+  // The first screen needs neither tfjs nor the workbench. They load while the analyst looks for files.
+  const isStirred = useStirred();
+  const isBusy = useStatus(({ progress }) => progress !== null);
+  useEffect(() => void (isStirred && engine.prepare()), [isStirred]);
+  const workbench = useModule('workbench', () => import('./Workbench'), isStirred || isBusy || isOpen);
   useEffect(() => {
     if (!isOpen) return;
     addEventListener('keydown', onKeyDown);

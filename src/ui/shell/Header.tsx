@@ -1,3 +1,4 @@
+import icon from '../icon.svg';
 import type { QueryResult } from '../../worker/api';
 import { saveCaseFile, change } from '../state/actions';
 import { engine, useStatus } from '../state/engine';
@@ -15,7 +16,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
     <header>
       <div className="bar">
         <h1>
-          <img src="icon.svg" alt="" /> Greychain
+          <img src={icon} alt="" /> Greychain
         </h1>
         {overview && (
           <nav aria-label="Views">

@@ -1,4 +1,3 @@
-import { useEffect } from 'react';
 import type { Sample } from '../../worker/api';
 import { CaseList } from '../cases/CaseList';
 import { download, loadSample, tell } from '../state/actions';
@@ -20,8 +19,6 @@ function Template({ sample, index, children }: { sample: Sample; index: number; 
 }
 
 export function Welcome() {
-  // While the analyst looks for files.
-  useEffect(() => void engine.prepare(), []);
   return (
     <main className="welcome">
       <button className="drop-zone" onClick={() => document.getElementById(FILE_INPUT)?.click()}>

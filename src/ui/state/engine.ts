@@ -1,9 +1,13 @@
 import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { proxy, wrap } from 'comlink';
+import { proxy } from 'comlink';
 import { create } from 'zustand';
-import type { Engine, QueryArguments, QueryName, QueryResult, Status } from '../../worker/api';
+import type { QueryArguments, QueryName, QueryResult, Status } from '../../worker/api';
+import { spawn } from '../../worker/spawn';
+import { notify } from './notices';
 
-export const engine = wrap<Engine>(new Worker(new URL('../../worker/engine.ts', import.meta.url), { type: 'module' }));
+export const engine = spawn('engine', () =>
+  notify({ text: 'The engine has run into a fault. Reload the page: what was saved is intact.', isProblem: true }),
+).remote;
 
 // An answer holds until the case changes, and none of them needs a network.
 export const queryClient = new QueryClient({
