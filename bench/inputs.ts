@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
 import { randomLcg } from 'd3';
 
 export const FOLDER = join(tmpdir(), 'greychain-bench');
@@ -45,7 +46,7 @@ const CAMPAIGN: [signature: string, from: number, to: number][] = [
 export interface Shape {
   rows: number;
   /** `jsonl` has the CSV's nine fields; `eve` is Suricata's own nested layout, at twice the size. */
-  format: 'csv' | 'jsonl' | 'eve';
+  format: keyof typeof SPELLINGS;
   /**
    * `site`: nine alerts in ten repeat one of 20,000 habits. `uniform`: signature and ends are all random, so nearly
    * every alert is a burst of its own. `outsiders`: as `site`, with every tenth alert from an address of its own.
@@ -61,7 +62,10 @@ function asEve(
   rule: number,
 ): object {
   return {
-    ...{ ...packet, flow_id: 1e15 + 7919 * row, in_iface: 'eth1', event_type: 'alert' },
+    ...packet,
+    flow_id: 1e15 + 7919 * row,
+    in_iface: 'eth1',
+    event_type: 'alert',
     alert: {
       action: 'allowed',
       gid: 1,
@@ -121,21 +125,40 @@ export function* endlessAlerts(clock: () => number): Generator<string> {
   for (;;) for (const { alert } of alertsOf({ rows: 1_000_000, mix: 'site' }, clock)) yield JSON.stringify(alert);
 }
 
+type Made = ReturnType<typeof alertsOf> extends Generator<infer T> ? T : never;
+const asCsv = ({ alert, row }: Made): string =>
+  `${row ? '' : `${Object.keys(alert).join()}\n`}${Object.values(alert).join()}`;
+
+const SPELLINGS = {
+  csv: asCsv,
+  'csv.gz': asCsv,
+  jsonl: ({ alert }: Made) => JSON.stringify(alert),
+  eve: ({ alert, row, rule }: Made) => JSON.stringify(asEve(alert, row, rule)),
+  json: ({ alert, row }: Made) => `${row ? ',' : '['}${JSON.stringify(alert)}`,
+  cef: ({ alert, rule }: Made) =>
+    `CEF:0|Synthetic|Sensor|1|${rule}|${alert.signature}|${alert.severity}|rt=${Date.parse(alert.timestamp)} cat=${alert.category} src=${alert.src_ip} spt=${alert.src_port} dst=${alert.dest_ip} dpt=${alert.dest_port} proto=TCP`,
+  fast: ({ alert, rule }: Made) =>
+    `${alert.timestamp.replace(/(\d+)-(\d+)-(\d+)T(.*)Z/, '$2/$3/$1-$4000')}  [**] [1:${rule}:1] ${alert.signature} [**] [Classification: ${alert.category}] [Priority: ${alert.severity === 'low' ? 3 : alert.severity === 'medium' ? 2 : 1}] {TCP} ${alert.src_ip}:${alert.src_port} -> ${alert.dest_ip}:${alert.dest_port}`,
+};
+
 function* lines(shape: Shape): Generator<string> {
-  const { rows, format } = shape;
-  let piece = format === 'csv' ? 'timestamp,signature,category,severity,src_ip,src_port,dest_ip,dest_port,proto\n' : '';
-  for (const { alert, row, rule } of alertsOf(shape, (at) => START + Math.floor((at * WEEK) / rows))) {
-    piece += `${format === 'csv' ? Object.values(alert).join() : JSON.stringify(format === 'eve' ? asEve(alert, row, rule) : alert)}\n`;
+  let piece = '';
+  for (const made of alertsOf(shape, (at) => START + Math.floor((at * WEEK) / shape.rows))) {
+    piece += `${SPELLINGS[shape.format](made)}\n`;
     if (piece.length > 2 ** 20) piece = (yield piece) ?? '';
   }
-  yield piece;
+  yield shape.format === 'json' ? `${piece}]` : piece;
 }
 
 export async function written(name: string, pieces: Iterable<string>): Promise<string> {
   const path = join(FOLDER, name);
   if (existsSync(path)) return path;
   mkdirSync(FOLDER, { recursive: true });
-  await pipeline(Readable.from(pieces), createWriteStream(`${path}.part`));
+  await pipeline([
+    Readable.from(pieces),
+    ...(name.endsWith('.gz') ? [createGzip()] : []),
+    createWriteStream(`${path}.part`),
+  ]);
   renameSync(`${path}.part`, path);
   return path;
 }

@@ -31,6 +31,14 @@ export async function inBrowser<T>(work: (page: Page) => Promise<T>): Promise<T>
 /** A browser that has just started is busy for a while. */
 export const settle = (page: Page) => page.waitForTimeout(1500);
 
+/** Opens the page. An analyst then moves the pointer, at which the page starts to load tfjs. */
+export async function visit(page: Page, url: string, isStirred = true): Promise<void> {
+  await page.goto(url);
+  await page.locator('.welcome').waitFor();
+  if (isStirred) await page.mouse.move(10, 10);
+  await settle(page);
+}
+
 export async function peerTime(page: Page, url: string, file: string): Promise<number> {
   const scripts = {
     'peers.js': fileURLToPath(new URL('peers.js', import.meta.url)),
@@ -96,9 +104,13 @@ export async function longTasks(page: Page): Promise<() => Promise<number>> {
 export const CHAINS = '[aria-label="Chains"]';
 
 /** From choosing the files to the ranked list, with the longest task on the page's own thread until the graph is up. */
-export async function loadTime(page: Page, url: string, files: string[]): Promise<{ ms: number; longestTask: number }> {
-  await page.goto(url);
-  await settle(page);
+export async function loadTime(
+  page: Page,
+  url: string,
+  files: string[],
+  isStirred = true,
+): Promise<{ ms: number; longestTask: number }> {
+  await visit(page, url, isStirred);
   const longest = await longTasks(page);
   const ms = await timeUntil(page, 'change', () => page.locator('input[type=file]').setInputFiles(files), CHAINS);
   await page.waitForTimeout(1500);
@@ -119,9 +131,9 @@ export async function peakBytes(page: Page): Promise<number> {
 export const middle = (values: number[]): number => median(values) ?? NaN;
 export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
-export async function rounds<T>(count: number, run: () => Promise<T> | T): Promise<T[]> {
+export async function rounds<T>(count: number, run: (round: number) => Promise<T> | T): Promise<T[]> {
   const results: T[] = [];
-  for (let round = 0; round < count; round++) results.push(await run());
+  for (let round = 0; round < count; round++) results.push(await run(round));
   return results;
 }
 

@@ -3,19 +3,21 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import type { Page } from '@playwright/test';
 import { CLI, serve } from '../e2e/server';
 import { detectorBenchmarks } from './detectors';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { liveBenchmarks } from './live';
-import { CHAINS, inBrowser, loadTime, middle, peakBytes, peerTime, rounds, seconds, timed, timeUntil } from './measure';
+import { inBrowser, loadTime, middle, peakBytes, peerTime, rounds, seconds, timed } from './measure';
 import { twinBenchmarks } from './twin';
+import { start, workbench } from './workbench';
 
 const MILLION = 1_000_000;
+const OTHER_FORMATS = ['csv', 'csv.gz', 'json', 'cef', 'fast'] as const;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const only = new RegExp(process.argv[2] ?? '');
 const inventory = await inventoryFile();
 const { url, stop } = await serve();
+const ONE_FILE = new URL('../dist/greychain.html', import.meta.url).href;
 
 const synthetic = async (shape: Partial<Shape>): Promise<string[]> => [
   await alertFile({ rows: MILLION, format: 'csv', mix: 'site', ...shape }),
@@ -23,10 +25,10 @@ const synthetic = async (shape: Partial<Shape>): Promise<string[]> => [
 ];
 
 /** The two take turns, so that a slow minute on the machine hits both. */
-async function besidePeer(files: string[]): Promise<string> {
+async function besidePeer(files: string[], address = url, isStirred = true): Promise<string> {
   const runs = await rounds(ROUNDS, async () => ({
     peer: await inBrowser((page) => peerTime(page, url, files[0])),
-    ...(await inBrowser((page) => loadTime(page, url, files))),
+    ...(await inBrowser((page) => loadTime(page, address, files, isStirred))),
   }));
   const [ours, peer] = [middle(runs.map(({ ms }) => ms)), middle(runs.map((run) => run.peer))];
   const longest = Math.max(...runs.map(({ longestTask }) => longestTask));
@@ -43,40 +45,16 @@ async function tenfold(mix: Shape['mix']): Promise<string> {
   return `${seconds(ms)} against ${seconds(base)}, ${(ms / base).toFixed(1)}×; peak ${(peak / 1e9).toFixed(2)} GB; longest task ${longestTask || 'under 50'} ms`;
 }
 
-async function interactions(page: Page, files: string[]): Promise<string> {
-  const imported = await loadTime(page, url, files);
-  await page.getByText('Saved', { exact: true }).waitFor();
-  const press = (key: string) => () => page.keyboard.press(key);
-  const paced = async (run: (round: number) => Promise<number>): Promise<string> => {
-    let round = 0;
-    const times = await rounds(7, () => page.waitForTimeout(300).then(() => run(round++)));
-    return `${Math.round(middle(times))} ms (worst ${Math.round(Math.max(...times))})`;
-  };
-  const storyAt = async (i: number) =>
-    `.story[data-id="${await page.locator('.item').nth(i).getAttribute('data-id')}"]`;
-  const selecting = await paced(async (i) => timeUntil(page, 'keydown', press('j'), await storyAt(i + 1)));
-  const judging = await paced(async () => timeUntil(page, 'keydown', press('f'), await storyAt(8)));
-
-  await page.keyboard.press('/');
-  const searches = [
-    '10.20.3.0/24',
-    'modbus',
-    'severity:high port:445',
-    'dst:host-17 scan',
-    'after:2026-06-05 -state:greyed',
-    'src:10.21.0.0/16',
-    'rdp',
-  ];
-  const filtering = await paced(async (i) => {
-    await page.locator('#search').fill(searches[i]);
-    return timeUntil(page, 'keydown', press('Enter'), `[data-search="${searches[i]}"]`);
-  });
-
-  await page.getByText('Saved', { exact: true }).waitFor();
-  await page.goto(url);
-  await page.waitForTimeout(1500);
-  const reopening = await timeUntil(page, 'click', () => page.locator('.case-list .link').click(), CHAINS);
-  return `select ${selecting}, verdict ${judging}, filter ${filtering}; reopen ${seconds(reopening)} against import ${seconds(imported.ms)}`;
+/** These have no peer, so they stand beside the same alerts as CSV. */
+async function bothSizes(format: Shape['format']): Promise<string> {
+  const figures: string[] = [];
+  for (const rows of [10_000, MILLION]) {
+    const files = await synthetic({ format, rows });
+    const { ms } = await inBrowser((page) => loadTime(page, url, files));
+    const command = timed([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
+    figures.push(`${rows}: page ${seconds(ms)}, command line ${seconds(command)}`);
+  }
+  return figures.join('; ');
 }
 
 async function commandLine(files: string[], ...options: string[]): Promise<string> {
@@ -96,16 +74,23 @@ function fox(): string[] {
 }
 
 const BENCHMARKS: Record<string, () => Promise<string>> = {
+  'start, hosted': () => start(url),
+  'start, one file': () => start(ONE_FILE),
   'page, 1M CSV, site-like': async () => besidePeer(await synthetic({})),
   'page, 1M CSV, uniform': async () => besidePeer(await synthetic({ mix: 'uniform' })),
   'page, 1M JSON Lines, flat': async () => besidePeer(await synthetic({ format: 'jsonl' })),
   'page, 1M JSON Lines, Suricata': async () => besidePeer(await synthetic({ format: 'eve' })),
+  'page, 1M CSV, site-like, one file': async () => besidePeer(await synthetic({}), ONE_FILE),
+  'page, 1M CSV, site-like, untouched': async () => besidePeer(await synthetic({}), url, false),
+  'page, 10k CSV, untouched': async () => besidePeer(await synthetic({ rows: 10_000 }), url, false),
   'page, 10k CSV': async () => besidePeer(await synthetic({ rows: 10_000 })),
   ...(process.env.GREYCHAIN_CORPUS && { 'page, ait-fox': () => besidePeer(fox()) }),
+  ...Object.fromEntries(OTHER_FORMATS.map((format) => [`formats, ${format}`, () => bothSizes(format)])),
   'scale, 10M, site-like': () => tenfold('site'),
   'scale, 10M, a million outsiders': () => tenfold('outsiders'),
   'scale, 10M, uniform': () => tenfold('uniform'),
-  'workbench, 1M': () => synthetic({}).then((files) => inBrowser((page) => interactions(page, files))),
+  'workbench, 10k': async () => workbench(url, await synthetic({ rows: 10_000 })),
+  'workbench, 1M': async () => workbench(url, await synthetic({})),
   'command line, 10k, JSON report': async () => commandLine(await synthetic({ rows: 10_000 })),
   'command line, 1M, top chain as STIX': async () => commandLine(await synthetic({}), '--format', 'stix'),
   'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
