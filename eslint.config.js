@@ -19,7 +19,20 @@ const MAY_IMPORT = {
   export: ['table', 'model', 'catalog', 'layout'],
   storage: ['table', 'model'],
   sample: ['model'],
-  engine: ['table', 'compute', 'model', 'catalog', 'import', 'connect', 'analysis', 'learn', 'detectors', 'export', 'storage', 'sample'],
+  engine: [
+    'table',
+    'compute',
+    'model',
+    'catalog',
+    'import',
+    'connect',
+    'analysis',
+    'learn',
+    'detectors',
+    'export',
+    'storage',
+    'sample',
+  ],
   worker: ['engine', 'model'],
   cli: ['engine', 'model'],
   build: ['model'],
@@ -30,10 +43,16 @@ const TESTS = ['**/*.test.ts', 'src/testing/**'];
 const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   // The page has folders of its own with some of these names, one level down.
   const up = folder === 'ui' ? '(\\.\\./){2,}' : '(\\.\\./)+';
-  const others = [...Object.keys(MAY_IMPORT), 'testing'].filter((other) => other !== folder && !allowed.includes(other));
+  const others = [...Object.keys(MAY_IMPORT), 'testing'].filter(
+    (other) => other !== folder && !allowed.includes(other),
+  );
   const regex = `^${up}(${others.join('|')})(/${folder === 'ui' ? '(?!(api|spawn)$)' : ''}|$)`;
   const message = `${folder}/ may import only: ${allowed.join(', ') || 'nothing'}.`;
-  return { files: [`src/${folder}/**`], ignores: TESTS, rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
+  return {
+    files: [`src/${folder}/**`],
+    ignores: TESTS,
+    rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] },
+  };
 });
 
 export default defineConfig(

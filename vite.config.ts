@@ -58,8 +58,12 @@ export default defineConfig(({ isSsrBuild }) =>
         base: './',
         plugins: [react(), policy, offline],
         // The licences are in licenses.md, and tfjs would repeat its own a thousand times.
-worker: { format: 'es', rolldownOptions: { output: { comments: false } } },
+        worker: { format: 'es', rolldownOptions: { output: { comments: false } } },
         test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
-        build: { outDir: 'dist/page', chunkSizeWarningLimit: 2000, rolldownOptions: { checks: { pluginTimings: false } } },
+        build: {
+          outDir: 'dist/page',
+          chunkSizeWarningLimit: 2000,
+          rolldownOptions: { checks: { pluginTimings: false } },
+        },
       },
 );

@@ -5,7 +5,7 @@ import type { Matcher } from '../analysis/matcher';
 import { chainOf, type Chain } from '../analysis/rank';
 import type { CaseDocument } from '../model/case';
 import type { Judgement, Support } from '../model/chain';
-import { contentId } from '../model/id';
+import { base36, contentId } from '../model/id';
 import { entriesOf, type Entry, type EntryOf, type Match } from '../model/triage';
 import { lowerBound, NONE } from '../table/columns';
 import { Groups, oncePer } from '../table/groups';
@@ -80,7 +80,7 @@ export class Picture {
     const { directory, threats } = this.analysis;
     const ends = [step.source === NONE ? '' : directory.name(step.source), directory.name(step.target)];
     if (step.recovery) return `${this.idOf(step.recovery.needed)}-r${contentId(...ends).slice(0, 4)}`;
-    return `${Math.floor(step.start).toString(36)}-${contentId(threatKey(threats[step.threat].name), ...ends)}`;
+    return `${base36(Math.floor(step.start))}-${contentId(threatKey(threats[step.threat].name), ...ends)}`;
   }
 
   storyIdOf({ steps }: Chain): string {

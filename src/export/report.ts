@@ -24,11 +24,24 @@ function* write({ audit, sources, isWhole, matrix, ...dossier }: Dossier): Gener
   yield* list(matrix.threats.keys(), (row) => matrix.levels(row));
   yield '},\n"nodes":';
   yield* list(dossier.nodes(), (node) => ({
-    ...node,
-    stage: undefined,
-    notation: undefined,
+    id: node.id,
+    threat: node.threat,
+    kind: node.kind,
+    tactic: node.tactic,
+    technique: node.technique,
+    source: node.source,
+    target: node.target,
     start: isoTime(node.start),
     end: isoTime(node.end),
+    state: node.state,
+    alerts: node.alerts,
+    severity: node.severity,
+    level: node.level,
+    judgement: node.judgement,
+    hypothesis: node.hypothesis,
+    reasons: node.reasons,
+    chain: node.chain,
+    evidence: node.evidence,
   }));
   yield ',\n"chains":';
   yield* list(dossier.stories(), (story) => ({

@@ -6,5 +6,13 @@ export function contentId(...parts: (string | number)[]): string {
     a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
     b = Math.imul((b ^ (b >>> 15)) + text.charCodeAt(i), 0x85ebca6b);
   }
-  return (2 ** 20 * (b >>> 0) + (a >>> 12)).toString(36);
+  return base36(2 ** 20 * (b >>> 0) + (a >>> 12));
+}
+
+const FIVE_DIGITS = 36 ** 5;
+
+/** `toString(36)` of a whole number, in two halves: engines are ten times slower past 31 bits. */
+export function base36(value: number): string {
+  const [high, low] = [Math.floor(value / FIVE_DIGITS) | 0, (value % FIVE_DIGITS) | 0];
+  return high ? high.toString(36) + low.toString(36).padStart(5, '0') : low.toString(36);
 }

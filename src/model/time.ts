@@ -9,7 +9,15 @@ export interface Period {
   end: number;
 }
 
-export const isoTime = (time: number): string => new Date(Math.floor(time)).toISOString();
+let [lastMinute, minuteText] = [NaN, ''];
+
+/** A report asks for millions of times in order, so the text of the last minute is kept. */
+export function isoTime(time: number): string {
+  const minute = Math.floor(time / MINUTE) * MINUTE;
+  if (minute !== lastMinute) [lastMinute, minuteText] = [minute, new Date(minute).toISOString().slice(0, -7)];
+  const digits = String(Math.floor(time) - minute).padStart(5, '0');
+  return `${minuteText}${digits.slice(0, 2)}.${digits.slice(2)}Z`;
+}
 
 /** A time for a sentence, such as `2026-03-06 14:20 UTC`. */
 export const plainTime = (time: number): string => `${isoTime(time).slice(0, 16).replace('T', ' ')} UTC`;

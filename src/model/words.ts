@@ -3,7 +3,9 @@ import { DAY, HOUR, MINUTE, SECOND } from './time';
 const numbers = new Intl.NumberFormat('en');
 const lists = new Intl.ListFormat('en-GB');
 
-export const numeral = (value: number): string => numbers.format(value);
+// Most numbers are small counts, for which Intl is slow and changes nothing.
+export const numeral = (value: number): string =>
+  Number.isInteger(value) && Math.abs(value) < 1000 ? String(value) : numbers.format(value);
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${numeral(count)} ${count === 1 ? noun : plural}`;

@@ -13,7 +13,8 @@ export const cef: LineSyntax = {
     const parts = start < 0 ? undefined : splitHeader(line.slice(start), 7);
     if (!parts) return undefined;
     const [, vendor, product, , eventClass, name, severity, extension] = parts;
-    return addPairs({ ...syslogHeader(line.slice(0, start)), vendor, product, eventClass, name, severity }, extension);
+    const { syslogTime, syslogHost } = syslogHeader(line.slice(0, start));
+    return addPairs({ syslogTime, syslogHost, vendor, product, eventClass, name, severity }, extension);
   },
 };
 

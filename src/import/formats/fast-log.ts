@@ -41,9 +41,10 @@ export const fastLog: LineSyntax = {
 
 /** IPv6 is written without brackets, so only the protocol or a ninth group tells that the last one is a port. */
 function withoutPort(end: string, proto: string): [address: string, port?: string] {
-  const groups = end.split(':');
-  const hasPort = groups.length === 2 || groups.length === 9 || (groups.length > 2 && /^(TCP|UDP|SCTP)$/.test(proto));
-  return hasPort ? [groups.slice(0, -1).join(':'), groups.at(-1)] : [end];
+  const last = end.lastIndexOf(':');
+  const hasPort =
+    last >= 0 && (last === end.indexOf(':') || /^(TCP|UDP|SCTP)$/.test(proto) || end.split(':').length === 9);
+  return hasPort ? [end.slice(0, last), end.slice(last + 1)] : [end];
 }
 
 export const fastLogAlerts: AlertFormat = {

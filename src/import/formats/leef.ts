@@ -22,7 +22,8 @@ export const leef: LineSyntax = {
     const attributes = rest.slice(declared.length);
     // Some senders separate with spaces whatever they declare.
     const separator = attributes.includes(String.fromCharCode(code)) ? `\\u${code.toString(16).padStart(4, '0')}` : ' ';
-    const record = { ...syslogHeader(line.slice(0, start)), vendor, product, eventId };
+    const { syslogTime, syslogHost } = syslogHeader(line.slice(0, start));
+    const record = { syslogTime, syslogHost, vendor, product, eventId };
     return addPairs(record, attributes, new RegExp(`(?:^|${separator})([\\w.-]+)=`, 'g'));
   },
 };

@@ -79,7 +79,7 @@ export function readSpelling(cell: string, zoneGiven = false): Reading | undefin
   const text = cell
     .toLowerCase()
     .replace(/\s+/g, ' ')
-    .replace(/^['[]|^\/date\(|\)\/$|(?<=^\[.*)\]$/g, '');
+    .replace(/^(?:\[(.*)\]$|\/date\((.*)\)\/$|['[])/, '$1$2');
   for (const spelling of SPELLINGS) {
     const parts = spelling.exec(text)?.groups;
     const reading = parts && assemble(parts, zoneGiven);
