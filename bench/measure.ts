@@ -80,7 +80,10 @@ export async function timeUntil(
           capture: true,
           once: true,
         });
-        setTimeout(() => reject(new Error(`${target} never appeared`)), patience);
+        setTimeout(
+          () => reject(new Error(`${target} never appeared in: ${document.body.innerText.slice(-500)}`)),
+          patience,
+        );
       }),
     }),
     { type: event, target: selector, patience: PATIENCE },

@@ -42,7 +42,7 @@ async function timings(page: Page, url: string, files: string[]): Promise<Record
   /** A change is done when its notice shows. */
   const change = async (event: string, act: () => Promise<unknown>) => {
     await rest();
-    for (const dismiss of await page.getByLabel('Dismiss').all()) await dismiss.click();
+    for (const dismiss of (await page.getByLabel('Dismiss').all()).reverse()) await dismiss.dispatchEvent('click');
     return timeUntil(page, event, act, '.notices .notice');
   };
   const saved = async (act: () => Promise<unknown>, path?: string) => {

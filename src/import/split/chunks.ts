@@ -20,6 +20,9 @@ export interface Splitter {
 
 const CHUNK_BYTES = 2 ** 19;
 
+/** Chromium collects a BYOB reader that only its own pending read refers to, and that read then never ends. */
+const reading = new Set<ReadableStreamBYOBReader>();
+
 /** Feeds a file to a splitter, streamed through one buffer: fresh memory for each chunk would cost more than parsing it. */
 export async function splitBlob(
   blob: Blob,
@@ -30,6 +33,7 @@ export async function splitBlob(
   const reader = blob.slice(from).stream().getReader({ mode: 'byob' });
   let buffer = new Uint8Array(CHUNK_BYTES);
   let [held, unsplit, position] = [0, 0, from];
+  reading.add(reader);
   try {
     for (let last = position >= blob.size; !last;) {
       if (2 * held > buffer.length) buffer = resized(buffer, 2 * buffer.length);
@@ -48,6 +52,7 @@ export async function splitBlob(
       await afterChunk(position);
     }
   } finally {
+    reading.delete(reader);
     reader.cancel().catch(() => undefined);
   }
 }
