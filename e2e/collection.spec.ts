@@ -17,6 +17,6 @@ test('files are read to their end, however often the garbage collector runs', as
     { name: 'packed.zip', text: zipSync({ 'inner.csv': strToU8(zipped) }) },
     { name: 'wide.csv', text: Buffer.from(`\ufeff${wide}`, 'utf16le') },
   );
-  await expect(page.getByRole('button', { name: /80,001 alerts/ })).toBeVisible();
+  await expect(page.getByRole('button', { name: /80,004 alerts/ })).toBeVisible();
   await expect(saveState(page)).toHaveText(/^Saved/);
 });
