@@ -23,7 +23,7 @@ export interface Report {
 }
 
 /** A row for each record: its burst, its campaign and its step. Both are empty for noise. */
-export type Truth = string[][];
+type Truth = string[][];
 
 interface Burst {
   campaign: string;

@@ -80,11 +80,9 @@ export async function networkSpeeds() {
     rows: new Int32Array(COUNT * WINDOW).map((_, at) =>
       Math.max(-1, Math.floor(at / WINDOW) + (at % WINDOW) - WINDOW + 1),
     ),
-    ...{
-      length: WINDOW,
-      y: new Uint8Array(COUNT).map((_, i) => i % CLASSES),
-      weights: new Array<number>(CLASSES).fill(1),
-    },
+    length: WINDOW,
+    y: new Uint8Array(COUNT).map((_, i) => i % CLASSES),
+    weights: new Array<number>(CLASSES).fill(1),
   };
   const { layers, samplesPerSecond } = fitSequences(
     { architecture: 'cnn-gru', train, epochs: 1 },

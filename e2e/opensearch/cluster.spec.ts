@@ -13,8 +13,12 @@ const [alerts, inventory] = samplePlant();
 const rows = csvParse(alerts.text);
 const some = (text) => text || undefined;
 const asEcs = ({ time, signature, severity, source_ip, target_ip, target_port, host }) => ({
-  ...{ '@timestamp': time, rule: { name: signature }, event: { severity_label: severity }, host: { name: some(host) } },
-  ...{ source: { ip: some(source_ip) }, destination: { ip: some(target_ip), port: some(+target_port) } },
+  '@timestamp': time,
+  rule: { name: signature },
+  event: { severity_label: severity },
+  host: { name: some(host) },
+  source: { ip: some(source_ip) },
+  destination: { ip: some(target_ip), port: some(+target_port) },
 });
 
 let cluster, site;

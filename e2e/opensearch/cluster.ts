@@ -32,22 +32,16 @@ export async function startOpenSearch() {
   for (const name of ['plugins', 'extensions']) mkdirSync(join(home, name), { recursive: true });
   cpSync(join(home, 'config'), join(folder, 'config'), { recursive: true, dereference: true });
   const settings = {
-    ...{
-      'discovery.type': 'single-node',
-      'network.host': '127.0.0.1',
-      'http.port': port,
-      'transport.port': await freePort(),
-    },
-    ...{
-      'path.data': join(folder, 'data'),
-      'path.logs': join(folder, 'logs'),
-      'cluster.routing.allocation.disk.threshold_enabled': false,
-    },
-    ...{
-      'http.cors.enabled': true,
-      'http.cors.allow-origin': '/http:..127.0.0.1:[0-9]+/',
-      'http.cors.allow-headers': 'Authorization, Content-Type',
-    },
+    'discovery.type': 'single-node',
+    'network.host': '127.0.0.1',
+    'http.port': port,
+    'transport.port': await freePort(),
+    'path.data': join(folder, 'data'),
+    'path.logs': join(folder, 'logs'),
+    'cluster.routing.allocation.disk.threshold_enabled': false,
+    'http.cors.enabled': true,
+    'http.cors.allow-origin': '/http:..127.0.0.1:[0-9]+/',
+    'http.cors.allow-headers': 'Authorization, Content-Type',
   };
   writeFileSync(join(folder, 'config/opensearch.yml'), JSON.stringify(settings, undefined, 1));
   // The package's own options log into its own folder, which we may not write to.

@@ -36,7 +36,7 @@ const CODES = {
   },
 } satisfies Record<string, Codes>;
 
-export type Protocol = keyof typeof CODES;
+type Protocol = keyof typeof CODES;
 
 export const protocolIn = (text: string): Protocol | undefined =>
   /dnp/i.test(text)

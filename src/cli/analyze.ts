@@ -16,8 +16,16 @@ import { many, one, oneOf, TIME_OPTIONS, timingFrom, within } from './options';
 import { tools } from './tools';
 
 const OPTIONS = {
-  ...{ inventory: many, matrix: many, mapping: one, column: many, ...TIME_OPTIONS },
-  ...{ rho: one, reference: one, format: one, chain: many, out: one },
+  inventory: many,
+  matrix: many,
+  mapping: one,
+  column: many,
+  ...TIME_OPTIONS,
+  rho: one,
+  reference: one,
+  format: one,
+  chain: many,
+  out: one,
 };
 
 export async function analyze(args: string[]): Promise<void> {
@@ -82,6 +90,10 @@ function columnsFrom(pairs: string[]): ColumnChoice {
 
 const correctionsFrom = (threats: Mapping['threats']): Entry[] =>
   Object.entries(threats).map(([threat, kind], i) => ({
-    ...{ id: `mapping-${i + 1}`, at: 0, by: '', note: '', summary: `Read ${quoted(threat)} as ${kind}` },
+    id: `mapping-${i + 1}`,
+    at: 0,
+    by: '',
+    note: '',
+    summary: `Read ${quoted(threat)} as ${kind}`,
     action: { type: 'correct', threat, kind },
   }));

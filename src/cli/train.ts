@@ -17,17 +17,15 @@ import { insistOnColumns, load, onThreads, TELEMETRY_OPTIONS, usesFrom } from '.
 
 const OPTIONS = {
   ...TELEMETRY_OPTIONS,
-  ...{
-    detector: one,
-    label: one,
-    normal: one,
-    budget: one,
-    seed: one,
-    threshold: one,
-    rules: one,
-    variant: one,
-    family: many,
-  },
+  detector: one,
+  label: one,
+  normal: one,
+  budget: one,
+  seed: one,
+  threshold: one,
+  rules: one,
+  variant: one,
+  family: many,
   binary: { type: 'boolean' },
 } as const;
 
@@ -36,7 +34,9 @@ export async function train(args: string[]): Promise<void> {
   if (!positionals.length) throw new InputError('train needs at least one file; see greychain --help');
   const kind = oneOf('--detector', Object.keys(DETECTOR_KINDS) as DetectorKind[], values.detector) ?? 'automl';
   const settings: TrainingSettings = {
-    ...{ kind, normal: values.normal, binary: values.binary },
+    kind,
+    normal: values.normal,
+    binary: values.binary,
     budget: within('--budget', SHORTEST_BUDGET, LONGEST_BUDGET, values.budget) ?? DETECTOR_KINDS[kind].budget,
     seed: within('--seed', 0, 2 ** 32 - 1, values.seed) ?? 1,
     threshold: values.threshold === 'mean' ? 'mean' : within('--threshold', 0, 1, values.threshold),

@@ -1,4 +1,4 @@
-export interface WasmFiles {
+interface WasmFiles {
   plain: string;
   simd: string;
 }

@@ -40,7 +40,9 @@ const feature = z.union([
 
 const profiles = z
   .object({
-    ...{ features: texts.min(1), normal: numbers, threats: z.array(z.object({ label: text, means: numbers })) },
+    features: texts.min(1),
+    normal: numbers,
+    threats: z.array(z.object({ label: text, means: numbers })),
     devices: z.array(z.object({ device: text, records: number.positive(), means: numbers })),
   })
   .refine(({ features, normal, threats, devices }) =>
@@ -55,17 +57,31 @@ const threatModel = z.object({
 
 /** One candidate's cross-validation. `error` is the standard error of its macro-F1. */
 const standing = z.object({
-  ...{ name: text, settings: text, stage: text, rows: number, trainingMs: number, microseconds: number },
-  ...{ macroF1: number, error: number, macroRecall: number, accuracy: number },
+  name: text,
+  settings: text,
+  stage: text,
+  rows: number,
+  trainingMs: number,
+  microseconds: number,
+  macroF1: number,
+  error: number,
+  macroRecall: number,
+  accuracy: number,
 });
 
 /** One feature's Shapley values for some records, and the ranks of its values among them, from 0 to 1. */
 const swarm = z.object({ feature: text, importance: number, effects: numbers, ranks: numbers });
 
 const autoMl = z.object({
-  ...{ kind: z.literal('automl'), encodings: z.array(encodingSchema), model: modelSchema, typical: numbers },
+  kind: z.literal('automl'),
+  encodings: z.array(encodingSchema),
+  model: modelSchema,
+  typical: numbers,
   findings: z.object({
-    ...{ leaderboard: z.array(standing).min(1), swarms: z.array(swarm), imputation: text, rows: number },
+    leaderboard: z.array(standing).min(1),
+    swarms: z.array(swarm),
+    imputation: text,
+    rows: number,
     imputations: z.array(z.object({ name: text, macroF1: number })),
     selections: z.array(z.object({ name: text, features: number, macroF1: number })),
   }),

@@ -61,19 +61,15 @@ describe('honest evaluation', () => {
 
   test('ids, addresses, clocks and other labels are no features, and a giveaway is named', async () => {
     const extra = (isAttack, i, random) => ({
-      ...{
-        flow_id: Math.floor(1e6 * random()),
-        uptime: 50 + i,
-        peer: `10.9.0.${i % 7}`,
-        src_port: 40_000 + (i % 90),
-        ended: iso(i + 1),
-      },
-      ...{
-        verdict: isAttack ? 'bad' : 'fine',
-        attack_cat: i % 2 ? 'a' : 'b',
-        entropy: isAttack + random() / 2,
-        protocol: i % 3 ? 'tcp' : 'udp',
-      },
+      flow_id: Math.floor(1e6 * random()),
+      uptime: 50 + i,
+      peer: `10.9.0.${i % 7}`,
+      src_port: 40_000 + (i % 90),
+      ended: iso(i + 1),
+      verdict: isAttack ? 'bad' : 'fine',
+      attack_cat: i % 2 ? 'a' : 'b',
+      entropy: isAttack + random() / 2,
+      protocol: i % 3 ? 'tcp' : 'udp',
     });
     const { columns } = survey(
       (await caseOf(csvOf(flows(300, 1, extra).map((row) => ({ label: row.label, ...row }))))).picture,

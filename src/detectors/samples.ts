@@ -13,7 +13,7 @@ export interface Sample {
   sizes: number[];
 }
 
-export interface Drawn extends Sample {
+interface Drawn extends Sample {
   rows: Uint32Array;
   encodings: Encoding[];
 }

@@ -19,7 +19,8 @@ export async function train(
   const { seed, budget } = session;
   const described = (classes: string[], records: number, notes: string[]) => ({
     ...({ format: 'greychain-detector', version: DETECTOR_VERSION, product: VERSION } as const),
-    ...{ classes, roles: inputs.table.roles },
+    classes,
+    roles: inputs.table.roles,
     training: {
       files: tables.map(({ name }) => name),
       records,

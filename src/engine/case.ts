@@ -17,7 +17,7 @@ export interface Added {
   questions: Question[];
 }
 
-export interface Signature {
+interface Authorship {
   by: string;
   note: string;
   at: number;
@@ -103,8 +103,8 @@ export class Case {
     );
   }
 
-  async record(deed: Deed, signature: Signature, checkpoint = unwatched): Promise<void> {
-    const entry = { id: randomId(), ...signature, ...entryFor(this.picture, deed) };
+  async record(deed: Deed, authorship: Authorship, checkpoint = unwatched): Promise<void> {
+    const entry = { id: randomId(), ...authorship, ...entryFor(this.picture, deed) };
     await this.change({ journal: [...this.picture.document.journal, entry] }, undefined, checkpoint);
   }
 

@@ -15,7 +15,7 @@ import type { Tools } from './tools';
 /** After a reload, the page that went away may hold its case for a moment longer. */
 const LOCK_PATIENCE = 1500;
 
-export class OpenElsewhere extends InputError {
+class OpenElsewhere extends InputError {
   override name = 'OpenElsewhere';
 }
 
@@ -49,6 +49,8 @@ export class Desk {
     if (!sources.length && !document.feeds.length && !document.changed) return;
     if (isEdit) await open.change({ changed: Date.now() });
     this.keeper.keep(open.picture);
+    // Once the case is saved, the engine has nothing else to do.
+    void this.keeper.settled().then(() => open.picture.prepareForTriage());
   }
 
   /** Opens a case file if there is one among the files, and adds the others to the open case. */

@@ -41,7 +41,6 @@ export class Keeper {
       // Hashing and copying a new file would hold up the first look at it.
       if (picture.sources.some(({ summary }) => !this.cached.has(summary)))
         await new Promise((resolve) => setTimeout(resolve, FIRST_LOOK));
-      picture.prepareForTriage();
       const outcome = await this.save(picture).then((): SaveState => ({ state: 'saved' }), failureOf);
       if (this.isLatest()) this.report(outcome);
     }

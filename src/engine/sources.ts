@@ -33,7 +33,7 @@ export interface Question {
   options: SourceOptions;
 }
 
-export interface Loaded {
+interface Loaded {
   sources: Source[];
   failures: Failure[];
   questions: (Question & { file: InputFile })[];

@@ -47,10 +47,14 @@ function write(dossier: Dossier): string[] {
     const [tactic = null, technique = null] = [tacticIdOf(node), node.technique];
     const properties = Object.entries({
       name: markedName(node),
-      ...{ tactic_id: tactic, tactic_ref: null, technique_id: technique, technique_ref: null },
+      tactic_id: tactic,
+      tactic_ref: null,
+      technique_id: technique,
+      technique_ref: null,
       description: `${endsOf(node)}. ${node.reasons[0]}`,
       confidence: node.state === 'recovered' ? 'speculative' : null,
-      ...{ execution_start: isoTime(node.start), execution_end: isoTime(node.end) },
+      execution_start: isoTime(node.start),
+      execution_end: isoTime(node.end),
       ttp: Object.entries({ tactic, technique }),
     });
     const anchors = ANGLES.map((angle) => ({

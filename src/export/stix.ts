@@ -42,7 +42,11 @@ function write(dossier: Dossier): string[] {
     modified: isoTime(Math.max(story.end, story.judgement?.at ?? 0)),
   };
   const flowObject = (type: string, key: string, properties: object) => ({
-    ...{ type, id: idOf(type, key), ...common, created_by_ref: idOf('identity'), ...properties },
+    type,
+    id: idOf(type, key),
+    ...common,
+    created_by_ref: idOf('identity'),
+    ...properties,
     extensions: { [EXTENSION]: { extension_type: 'new-sdo' } },
   });
   const effects = new Map(story.nodes.map(({ id }): [string, string[]] => [id, []]));

@@ -38,6 +38,11 @@ ${arrows}${boxes}<text y="${size.height + 28}" fill="#5a6472">${LEGEND}</text></
 }
 
 export const svg: Exporter = {
-  ...{ id: 'svg', label: 'SVG picture', extension: 'svg', type: 'image/svg+xml', takes: 'top', single: true },
+  id: 'svg',
+  label: 'SVG picture',
+  extension: 'svg',
+  type: 'image/svg+xml',
+  takes: 'top',
+  single: true,
   write: (dossier) => [pictureOf(onlyStory(dossier), auditLines(dossier.audit).join('\n')).text],
 };

@@ -77,16 +77,23 @@ test('all evidence of one Defender alert lands on its machine', async () => {
 
 describe.skipIf(!corpus)('real exports', () => {
   const COUNTS = {
-    ...{ 'suricata-eve.json': 161, 'suricata-fast.log': 161, 'suricata-array.json': 207, 'snort2-header.csv': 500 },
-    ...{ 'snort2-default.log': 3, 'snort-fast.log': 4, 'snort3-headerless.txt': 2000, 'snort3-json.txt': 240 },
-    ...{ 'zeek-notice.log': 207, 'zeek-notice.json': 207, 'wazuh-alerts.json': 135, 'wazuh-flat.csv': 300 },
-    ...{
-      'ot-vendors.cef': 4,
-      'claroty-xdome.cef': 12,
-      'nozomi-alert.json': 1,
-      'ocsf-finding.jsonl': 2,
-      'defender-evidence.jsonl': 13,
-    },
+    'suricata-eve.json': 161,
+    'suricata-fast.log': 161,
+    'suricata-array.json': 207,
+    'snort2-header.csv': 500,
+    'snort2-default.log': 3,
+    'snort-fast.log': 4,
+    'snort3-headerless.txt': 2000,
+    'snort3-json.txt': 240,
+    'zeek-notice.log': 207,
+    'zeek-notice.json': 207,
+    'wazuh-alerts.json': 135,
+    'wazuh-flat.csv': 300,
+    'ot-vendors.cef': 4,
+    'claroty-xdome.cef': 12,
+    'nozomi-alert.json': 1,
+    'ocsf-finding.jsonl': 2,
+    'defender-evidence.jsonl': 13,
   };
   const read = (...path) => readFileSync(join(corpus, 'data', ...path));
 

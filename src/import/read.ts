@@ -94,7 +94,11 @@ export async function readFile(
       name: file.name,
       holds: content.holds,
       format: content.format?.id ?? layout.id,
-      ...{ imported, skipped, rejectedCount, rejected, assumed },
+      imported,
+      skipped,
+      rejectedCount,
+      rejected,
+      assumed,
       period: held.alerts?.count ? held.alerts.period : undefined,
     };
     const used = {

@@ -19,7 +19,7 @@ export interface Card {
 }
 
 /** The cards of one device, or of several that fared alike. */
-export interface Lane {
+interface Lane {
   name: string;
   cards: Card[];
 }

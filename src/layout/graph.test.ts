@@ -6,8 +6,16 @@ const chains = fc
   .array(fc.tuple(fc.nat(9), fc.nat(5), fc.nat(5), fc.nat()), { minLength: 1, maxLength: 60, size: 'max' })
   .map((steps) => ({
     nodes: steps.map(([threat, source, target], i) => ({
-      ...{ id: `n${i}`, threat: `threat ${threat}`, source: `d${source}`, target: `d${target}`, stage: `d${source}` },
-      ...{ start: i * 60_000, end: i * 60_000, state: 'observed', alerts: 1, severity: 'high' },
+      id: `n${i}`,
+      threat: `threat ${threat}`,
+      source: `d${source}`,
+      target: `d${target}`,
+      stage: `d${source}`,
+      start: i * 60_000,
+      end: i * 60_000,
+      state: 'observed',
+      alerts: 1,
+      severity: 'high',
     })),
     edges: steps.slice(1).map((step, i) => ({ from: `n${step[3] % (i + 1)}`, to: `n${i + 1}`, reason: '' })),
   }));

@@ -1,26 +1,26 @@
 // The plant as bands of Purdue levels, each with its zones side by side, and a chain's devices inside them.
 
-export interface Area {
+interface Area {
   level?: number;
   zone?: string;
   devices: number;
 }
 
-export interface Spot {
+interface Spot {
   name: string;
   level?: number;
   zone?: string;
   isInside: boolean;
 }
 
-export interface Box {
+interface Box {
   x: number;
   y: number;
   width: number;
   height: number;
 }
 
-export interface PlantDrawing {
+interface PlantDrawing {
   bands: (Box & { name: string })[];
   zones: (Box & { name: string })[];
   chips: Map<string, Box>;

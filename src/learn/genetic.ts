@@ -1,7 +1,7 @@
 import { entryOf } from '../table/groups';
 import type { Random } from './random';
 
-export interface Breeding {
+interface Breeding {
   population: number;
   generations: number;
   isOver: () => boolean;

@@ -3,14 +3,14 @@ import { mean, sum } from 'd3';
 /** A row for each true class, and a column for each predicted one. */
 export type Confusion = number[][];
 
-export interface ClassFigures {
+interface ClassFigures {
   support: number;
   precision: number;
   recall: number;
   f1: number;
 }
 
-export interface Figures {
+interface Figures {
   accuracy: number;
   macroF1: number;
   macroRecall: number;

@@ -10,7 +10,7 @@ import { DEEPEST } from './trees/shapley';
 
 export const numbers = z.array(z.number());
 const count = z.int().nonnegative();
-export const floats = z.custom<Float32Array>((value) => value instanceof Float32Array && value.every(Number.isFinite));
+const floats = z.custom<Float32Array>((value) => value instanceof Float32Array && value.every(Number.isFinite));
 const integers = z.custom<Int32Array>((value) => value instanceof Int32Array);
 
 export const encodingSchema = z.union([
@@ -46,22 +46,25 @@ export const treeSchema = z.object({
 
 export const modelSchema = z.discriminatedUnion('type', [
   z.object({
-    ...{ type: z.literal('trees'), link: z.enum(['mean', 'softmax']), base: numbers, width: count.positive() },
+    type: z.literal('trees'),
+    link: z.enum(['mean', 'softmax']),
+    base: numbers,
+    width: count.positive(),
     trees: z.array(treeSchema).min(1),
     recode: z.array(numbers.nullable()).optional(),
   }),
   z.object({
-    ...{ type: z.literal('layers'), scaler: scalerSchema, layers: z.array(layerSchema).min(1) },
+    type: z.literal('layers'),
+    scaler: scalerSchema,
+    layers: z.array(layerSchema).min(1),
     kernel: z.object({ centres: denseSchema, gamma: z.number().positive() }).optional(),
   }),
   z.object({
-    ...{
-      type: z.literal('neighbours'),
-      scaler: scalerSchema,
-      points: denseSchema,
-      weights: numbers,
-      k: count.min(1).max(100),
-    },
+    type: z.literal('neighbours'),
+    scaler: scalerSchema,
+    points: denseSchema,
+    weights: numbers,
+    k: count.min(1).max(100),
     labels: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
   }),
 ]) satisfies z.ZodType<Model>;

@@ -1,7 +1,7 @@
 import ipaddr from 'ipaddr.js';
 
 /** One way to name a device, in canonical spelling. An address is IPv4, IPv6 or a MAC. */
-export type Identifier = { kind: 'address' | 'name'; text: string; port?: number };
+type Identifier = { kind: 'address' | 'name'; text: string; port?: number };
 
 const IPV4 = /^(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})$/;
 const MAC = /^(?:[\da-f]{2}[:-]){5}[\da-f]{2}$|^(?:[\da-f]{4}\.){2}[\da-f]{4}$/i;
@@ -46,7 +46,7 @@ export function parseIdentifier(text: string): Identifier | undefined {
 
 export const isMac = (address: string): boolean => MAC.test(address);
 
-export type Scope = 'private' | 'public' | 'broadcast';
+type Scope = 'private' | 'public' | 'broadcast';
 
 /** By arithmetic, since it runs for each of millions of addresses. */
 export function ipv4Scope(ip: number): Scope {

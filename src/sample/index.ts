@@ -11,7 +11,9 @@ export interface SampleFile {
 export function alertsText(alerts: SampleAlert[]): string {
   const addresses = new Map(sampleDevices().map(({ name, ip }) => [name, ip]));
   const rows = alerts.map(({ time, signature, severity, source, target, port }) => ({
-    ...{ time: isoTime(time), signature, severity },
+    time: isoTime(time),
+    signature,
+    severity,
     source_ip: addresses.get(source) ?? source,
     target_ip: source && (addresses.get(target) ?? target),
     target_port: port,

@@ -26,7 +26,15 @@ function zoneOf(zone: string, subnet: number, level: number) {
   ): SampleDevice[] =>
     Array.from({ length: count }, (_, i) => ({
       name: count > 1 ? `${name}-${String(i + 1).padStart(2, '0')}` : name,
-      ...{ ip: `10.40.${subnet}.${host++}`, type, os, zone, level, ports, criticality: 'medium', cves: '', ...extra },
+      ip: `10.40.${subnet}.${host++}`,
+      type,
+      os,
+      zone,
+      level,
+      ports,
+      criticality: 'medium',
+      cves: '',
+      ...extra,
     }));
 }
 

@@ -51,9 +51,17 @@ const snapshot = z.object({
   edges: z.array(z.object({ from: number, to: number, reason: text })),
 });
 const device = z.object({
-  ...{ site: text, names: texts, addresses: texts, type: text.optional(), os: text.optional(), zone: text.optional() },
-  ...{ level: number.optional(), criticality: z.enum(CRITICALITIES).optional(), shared: z.boolean().optional() },
-  ...{ ports: z.array(number).optional(), cves: texts.optional() },
+  site: text,
+  names: texts,
+  addresses: texts,
+  type: text.optional(),
+  os: text.optional(),
+  zone: text.optional(),
+  level: number.optional(),
+  criticality: z.enum(CRITICALITIES).optional(),
+  shared: z.boolean().optional(),
+  ports: z.array(number).optional(),
+  cves: texts.optional(),
 });
 
 const action = z.discriminatedUnion('type', [
@@ -76,18 +84,14 @@ const action = z.discriminatedUnion('type', [
 ]);
 
 const feed = z.object({
-  ...{
-    name: text,
-    kind: z.enum(FEED_KINDS),
-    address: text,
-    retention: number.positive(),
-    options: sourceOptionsSchema,
-  },
-  ...{
-    parts: number,
-    expired: z.object({ count: number, until: number }),
-    gaps: z.array(z.object({ after: number, cause: text })),
-  },
+  name: text,
+  kind: z.enum(FEED_KINDS),
+  address: text,
+  retention: number.positive(),
+  options: sourceOptionsSchema,
+  parts: number,
+  expired: z.object({ count: number, until: number }),
+  gaps: z.array(z.object({ after: number, cause: text })),
   query: z
     .object({
       index: text,
@@ -112,7 +116,11 @@ const feed = z.object({
 const caseSchema = z.object({
   format: z.literal('greychain-case'),
   version: z.literal(CASE_VERSION),
-  ...{ product: text, id: text, name: text, changed: number, filed: number.optional() },
+  product: text,
+  id: text,
+  name: text,
+  changed: number,
+  filed: number.optional(),
   settings: z.object({ rho: number.positive().max(1), reference: z.enum(['overall', 'device']) }),
   sources: z.array(z.object({ key: text, name: text, modified: number, sha256: text, options: sourceOptionsSchema })),
   journal: z.array(z.object({ id: text, at: number, by: text, note: text, summary: text, action })),

@@ -3,7 +3,7 @@ import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
 
 /** A source's parsed form. It only spares reading the text again, so one from another build or options is ignored. */
-export interface Parsed<T> {
+interface Parsed<T> {
   stamp: string;
   value: T;
 }
@@ -15,7 +15,7 @@ interface Stores<T> extends DBSchema {
   parsed: { key: [string, string]; value: Parsed<T> };
 }
 
-export type ShelfItem = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
+type ShelfItem = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
 
 const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 

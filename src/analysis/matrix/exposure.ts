@@ -16,7 +16,7 @@ export interface Profile {
 export const profileOf = (facts: Facts): Profile => ({ facts, class: classOf(facts), platform: platformOf(facts.os) });
 
 /** How well a threat fits a device. `factor` scales the distance; a missing fact leaves it at 1. */
-export interface Fit {
+interface Fit {
   factor: number;
   /** The threat cannot work there. */
   futile?: boolean;

@@ -10,7 +10,7 @@ import { PRESETS, type ClusterRole } from './presets';
 export type Value = string | number | null;
 export type Fields = Record<ClusterRole, string[]>;
 
-export interface Answer<A> {
+interface Answer<A> {
   timed_out?: boolean;
   _shards?: { total: number; successful: number; failed: number };
   _clusters?: { total: number; successful: number };
@@ -37,7 +37,9 @@ export class Cluster {
   private readonly queries = new QueryClient({
     defaultOptions: {
       queries: {
-        ...{ gcTime: 0, networkMode: 'always', structuralSharing: false },
+        gcTime: 0,
+        networkMode: 'always',
+        structuralSharing: false,
         retry: (failures, error) => error instanceof Setback && failures < this.retries && !this.link.signal.aborted,
         retryDelay: (failures, error) => (
           this.link.tell(error.message),

@@ -57,7 +57,8 @@ export async function foldStretch(
     { date_histogram: { field: time, fixed_interval: `${BURST_GAP}ms` } },
   ];
   const measures = {
-    ...{ first: { min: { field: time } }, last: { max: { field: time } } },
+    first: { min: { field: time } },
+    last: { max: { field: time } },
     ...(fields.port.length && { ports: { terms: { field: fields.port[0], size: 1 } } }),
   };
   const hints = await hintsIn(cluster, query.index, fields, wanted);

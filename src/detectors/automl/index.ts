@@ -53,7 +53,9 @@ export const automl: Method<AutoMl> = {
       confusion: confusionOf(gather(study.y, study.held), winners(scores, classes), classes),
       learned: {
         kind: 'automl',
-        ...{ encodings: kept.encodings, model: kept.model, typical },
+        encodings: kept.encodings,
+        model: kept.model,
+        typical,
         findings: {
           ...search,
           imputation,

@@ -21,11 +21,11 @@ interface Recipe {
   features?: number[][];
 }
 
-export interface Result extends Standing {
+interface Result extends Standing {
   candidate: Candidate;
 }
 
-export interface Found {
+interface Found {
   winner: Result;
   imputation: Imputation;
   features: number[];
@@ -185,9 +185,14 @@ export class Search {
       settings: Object.entries({ ...candidate.settings, balance: candidate.balance })
         .map(([name, value]) => `${name} ${value}`)
         .join(', '),
-      ...{ stage, macroF1, macroRecall, accuracy },
+      stage,
+      macroF1,
+      macroRecall,
+      accuracy,
       error: (deviation(outcomes, ({ confusion }) => figuresOf(confusion).macroF1) ?? 0) / Math.sqrt(folds.length),
-      ...{ rows: Math.round(average('rows')), trainingMs: average('ms'), microseconds: average('microseconds') },
+      rows: Math.round(average('rows')),
+      trainingMs: average('ms'),
+      microseconds: average('microseconds'),
     };
   }
 

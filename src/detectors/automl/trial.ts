@@ -30,7 +30,7 @@ export async function fit(
   return { model, rows: rows.length, ms: performance.now() - start, wasCut: run.wasCut };
 }
 
-export interface Outcome extends Omit<Fitted, 'model'> {
+interface Outcome extends Omit<Fitted, 'model'> {
   confusion: Confusion;
   /** To predict one row. */
   microseconds: number;

@@ -12,7 +12,7 @@ import { inflationOf, type Sample } from '../samples';
 import { labelReward, reactionReward, REACTIONS } from './rewards';
 
 /** How rare classes are made up for: not at all, by repeating their records, or by generating more. */
-export type Variant = 'alone' | 'oversampling' | 'gan';
+type Variant = 'alone' | 'oversampling' | 'gan';
 
 /** A class with fewer records than this, and than half the largest, is filled up to it. */
 const FILL = 4000;

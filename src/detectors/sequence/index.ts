@@ -111,14 +111,12 @@ export const sequence: Method<Sequence> = {
       features: study.features,
       confusion: confusionOf(gather(study.y, held), winners(scores, classes.length), classes.length),
       learned: {
-        ...{
-          kind: 'sequence',
-          architecture,
-          encodings,
-          scaler,
-          layers: session.heed(refitted).layers,
-          typical: typicalOf(sample),
-        },
+        kind: 'sequence',
+        architecture,
+        encodings,
+        scaler,
+        layers: session.heed(refitted).layers,
+        typical: typicalOf(sample),
         findings: { variant: architecture, validation: merit, curves, backend, samplesPerSecond },
       },
     };

@@ -10,7 +10,8 @@ const tag = z.object({
   /** It takes few values, so it is held between readings and never interpolated. */
   isDiscrete: z.boolean(),
   /** The smallest step in its values that counts, and the longest usual time between its readings. */
-  ...{ resolution: number, interval: number },
+  resolution: number,
+  interval: number,
 });
 
 /** What the engineer knows, and may change after training. */
@@ -55,7 +56,10 @@ export const twinSchema = z
     /** Milliseconds between samples. */
     step: positive,
     tags: z.array(tag).min(1).max(LIMITS.tags),
-    ...{ predictor, dynamics, boundary, knowledge: knowledgeSchema },
+    predictor,
+    dynamics,
+    boundary,
+    knowledge: knowledgeSchema,
   })
   .refine(
     ({

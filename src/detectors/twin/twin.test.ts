@@ -23,7 +23,10 @@ function readings(batches, seed, mischief?, setpointAt?) {
     mischief,
   ).map(({ setpoint, power, first, second }, i) => ({
     time: new Date(START + 1000 * i).toISOString(),
-    ...{ SP: setpoint, Q1: power.toFixed(1), T1: first.toFixed(1), T2: second.toFixed(1) },
+    SP: setpoint,
+    Q1: power.toFixed(1),
+    T1: first.toFixed(1),
+    T2: second.toFixed(1),
   }));
 }
 

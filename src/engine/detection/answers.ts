@@ -43,7 +43,9 @@ const surveyOf = oncePer((source: TelemetrySource) => {
   const counts = labels ? countsOf(labels.y, UNLABELLED + 1) : [];
   const { fields, rows } = source.preview;
   return {
-    ...{ records: table.count, problem, options: source.options },
+    records: table.count,
+    problem,
+    options: source.options,
     classes: labels?.classes.map((name, label) => ({ name, count: counts[label] })) ?? [],
     columns: surveyColumns(table, labels).map((column) => ({
       ...column,
@@ -66,7 +68,10 @@ export function detector({ sources }: Picture, name: string) {
   if (!found) return null;
   const { classes, training } = found;
   return {
-    ...{ name, classes, training, account: accountOf(found) },
+    name,
+    classes,
+    training,
+    account: accountOf(found),
     classifier:
       'features' in found
         ? {

@@ -21,7 +21,7 @@ export { informTwins } from './holds';
 export type { Knowledge as TwinKnowledge, Standing, TrainingProgress };
 export type AutoMlFindings = AutoMl['findings'];
 
-export interface Workplace {
+interface Workplace {
   pool: Pool;
   watch: (progress: TrainingProgress) => ReturnType<Checkpoint>;
   /** When the budget began, if that was before now. */

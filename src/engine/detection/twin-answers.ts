@@ -37,11 +37,9 @@ export async function episodes(picture: Picture, detector: string, table: string
     table: { time, isRelative },
   } = run.applied.inputs;
   return {
-    ...{
-      period: { start: times[0], end: times[times.length - 1] },
-      step: run.twin.step,
-      hasDates: !!time && !isRelative,
-    },
+    period: { start: times[0], end: times[times.length - 1] },
+    step: run.twin.step,
+    hasDates: !!time && !isRelative,
     total: run.episodes.length,
     episodes: run.episodes
       .slice(0, MOST_EPISODES)

@@ -12,8 +12,26 @@ import { threats } from './threats';
 
 /** All that the page can ask of a case. The alerts stay here; each answer is a summary or a page. */
 export const QUERIES = {
-  ...{ overview, rejections, inbox, story, node, plant, evidence, sourceRow, alerts, greyed, greyedThreats, timeline },
-  ...{ matrix, cell, threats, devices, device, history, rules, rulePreview },
+  overview,
+  rejections,
+  inbox,
+  story,
+  node,
+  plant,
+  evidence,
+  sourceRow,
+  alerts,
+  greyed,
+  greyedThreats,
+  timeline,
+  matrix,
+  cell,
+  threats,
+  devices,
+  device,
+  history,
+  rules,
+  rulePreview,
   ...detectors,
 };
 

@@ -53,7 +53,12 @@ function matchesOf(picture: Picture, bursts: Uint32Array) {
 /** The rules in force, each with what it matches. */
 export function rules(picture: Picture) {
   return entriesOf(picture.entries, 'rule').map(({ id, at, by, note, action: { rule } }, i) => ({
-    ...{ id, at, by, note, text: describeRule(rule), end: rule.end },
+    id,
+    at,
+    by,
+    note,
+    text: describeRule(rule),
+    end: rule.end,
     matches: matchesOf(picture, picture.analysis.rules[i].bursts),
   }));
 }

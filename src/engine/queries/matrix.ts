@@ -8,7 +8,7 @@ import type { Picture } from '../picture';
 
 export type Grouping = 'type' | 'zone' | 'device';
 
-export interface MatrixRequest {
+interface MatrixRequest {
   groupBy: Grouping;
   /** Shows one group's devices in place of the groups. */
   open?: string;

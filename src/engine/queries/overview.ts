@@ -59,7 +59,9 @@ function feedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: Pict
   );
   return {
     ...feed,
-    ...{ imported: total('imported'), skipped: total('skipped'), rejectedCount: total('rejectedCount') },
+    imported: total('imported'),
+    skipped: total('skipped'),
+    rejectedCount: total('rejectedCount'),
     /** How many alerts a cluster's bursts stand for. */
     folded: runs.reduce((sum, counts) => counts.reduce((more, count) => more + count, sum), 0),
     rejected: parts

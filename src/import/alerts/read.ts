@@ -9,7 +9,7 @@ import type { AlertFormat } from './format';
 import { RecordPicker, RowPicker } from './picker';
 
 /** Everything decided about a file before its alerts are read. */
-export interface AlertPlan {
+interface AlertPlan {
   layout: Layout;
   format?: AlertFormat;
   keys: Keys;

@@ -9,8 +9,14 @@ export const foldedBursts: AlertFormat = {
   matches: (has, { id, fields }) =>
     id === 'jsonl' && has('time until alerts') && fields.some((field) => field.startsWith('match.')),
   keys: {
-    ...{ source: names('source'), target: names('target'), sourceName: [], targetName: [], port: names('port') },
-    ...{ host: names('host_ip'), hostName: names('host_name'), class: names('class') },
+    source: names('source'),
+    target: names('target'),
+    sourceName: [],
+    targetName: [],
+    port: names('port'),
+    host: names('host_ip'),
+    hostName: names('host_name'),
+    class: names('class'),
   },
   runs: runsOf,
 };

@@ -1,7 +1,7 @@
 import { flatten, isFields, type Fields } from '../fields';
 
 /** A scanner's XML report. */
-export interface ScanReport {
+interface ScanReport {
   id: string;
   root: RegExp;
   /** The tag of one host or finding. */

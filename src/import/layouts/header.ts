@@ -11,7 +11,7 @@ const SEPARATORS = [',', ';', '\t', '|'];
 const TITLE_ROWS = 30;
 const GLANCE = 16_384;
 
-export interface TableShape {
+interface TableShape {
   separator: number;
   quoting: boolean;
   /** Missing in a file without a header. */

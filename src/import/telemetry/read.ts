@@ -15,7 +15,7 @@ import { isNumeric, isRelative, mostly, rolesOf } from './roles';
 
 const NINE = 57;
 
-export interface TelemetryPlan {
+interface TelemetryPlan {
   layout: Layout;
   uses?: Record<string, Use>;
   clock: ClockOptions;
@@ -23,7 +23,7 @@ export interface TelemetryPlan {
   afterChunk: Reader['afterChunk'];
 }
 
-export interface ReadTelemetry {
+interface ReadTelemetry {
   telemetry: Telemetry;
   tally: Tally;
   clock: Clock;

@@ -29,7 +29,10 @@ test('a table of flows is told from alerts, and its roles are found', async () =
   expect(await dump(CLEAN)).toMatchObject({
     roles: { time: 'time', source: 'src_ip', target: 'dst_ip', label: 'label' },
     time: [0, 1, 2].map((second) => Date.UTC(2026, 2, 2, 8, 0, second)),
-    ...{ proto: ['tcp', 'udp', 'udp'], bytes: [1500, 64, 64], rate: [0.5, '', 2.25], syn: [1, 0, 1] },
+    proto: ['tcp', 'udp', 'udp'],
+    bytes: [1500, 64, 64],
+    rate: [0.5, '', 2.25],
+    syn: [1, 0, 1],
   });
 });
 

@@ -8,7 +8,7 @@ import type { Kernel, Layer, Layered } from './model';
 import { denseRows, fitScaler, scaled, type Dense } from './scale';
 import { bumps, computed, tensorOf } from './tensors';
 
-export interface KernelSettings {
+interface KernelSettings {
   centres: number;
   /** The kernel's γ, in units of 1 / features. */
   narrowness: number;

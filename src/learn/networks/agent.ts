@@ -9,7 +9,7 @@ import { Coach } from './coach';
 import { layerOf, stack, through } from './parts';
 import { ATOMS, bestOf, meansOf, projected } from './returns';
 
-export interface Environment {
+interface Environment {
   states: Dense;
   /** How many actions each choice has. */
   choices: number[];

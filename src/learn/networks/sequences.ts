@@ -11,7 +11,7 @@ import { encoded, judged } from './recurrent';
 import { shapesOf, type Architecture } from './recurrent-shape';
 
 /** Each window is `length` rows of `inputs`, oldest first, with -1 for a blank. It is about its last row. */
-export interface Windows {
+interface Windows {
   inputs: Dense;
   length: number;
   rows: Int32Array;
@@ -23,7 +23,7 @@ export interface LabelledWindows extends Windows {
   weights: number[];
 }
 
-export interface Epoch {
+interface Epoch {
   loss: number;
   validationLoss: number;
   macroF1: number;

@@ -9,7 +9,7 @@ import { SAMPLINGS, type Sampling } from './sampling';
 import { DEFAULT_SHAPE, ShallowGrower, type ShallowShape } from './shallow';
 import { Rows } from './splits';
 
-export interface BoostSettings extends Partial<ShallowShape> {
+interface BoostSettings extends Partial<ShallowShape> {
   rounds: number;
   rate: number;
   /** Splits by the squared error of the gradients, as Friedman does. Only the leaves then use the curvature. */

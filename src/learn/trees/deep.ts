@@ -4,7 +4,7 @@ import type { Random } from '../random';
 import type { Binned } from './bins';
 import { Scanner, type Node, type Penalty, type Rows, type Split } from './splits';
 
-export interface DeepShape extends Penalty {
+interface DeepShape extends Penalty {
   maxDepth: number;
   /** How many features each node tries, not counting those that are constant in it. */
   tries: number;

@@ -63,7 +63,7 @@ export function flattened(
   };
 }
 
-export function recoded({ recode }: Pick<Ensemble, 'recode'>, x: Matrix): Matrix {
+function recoded({ recode }: Pick<Ensemble, 'recode'>, x: Matrix): Matrix {
   const columns = x.columns.map((column, feature) => {
     const numbers = recode?.[feature];
     return numbers ? column.map((code) => numbers[code]) : column;

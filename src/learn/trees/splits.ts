@@ -39,7 +39,7 @@ export interface Split {
 /** What subtracting histograms may leave in an empty bin. */
 const DUST = 1e-9;
 
-export function scoreOf(totals: number[], ridge: number): number {
+function scoreOf(totals: number[], ridge: number): number {
   let squares = 0;
   for (let k = 0; k + 1 < totals.length; k++) squares += totals[k] * totals[k];
   return squares / (totals[totals.length - 1] + ridge);

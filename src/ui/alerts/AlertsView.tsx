@@ -61,7 +61,8 @@ export function AlertsView() {
         <Table
           key={`${search} ${period?.start}`}
           label="All alerts"
-          {...{ columns, page }}
+          columns={columns}
+          page={page}
           onWindow={setWindow}
           isSelected={(row) => row.alert === alert}
           classOf={(row) =>

@@ -20,7 +20,10 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
   function start(event: SyntheticEvent<HTMLFormElement>): void {
     const field = fieldsOf(event);
     void train([name, ...others.filter((_, i) => field(`with ${i}`))], {
-      ...{ kind, budget: Number(field('budget')), seed: Number(field('seed')), binary: field('binary') !== undefined },
+      kind,
+      budget: Number(field('budget')),
+      seed: Number(field('seed')),
+      binary: field('binary') !== undefined,
       normal: field('normal') === classes[0] ? undefined : field('normal'),
       variant: field('variant'),
       threshold: field('threshold') ? 'mean' : undefined,

@@ -22,7 +22,10 @@ export function DeviceForm({ entry, onDone }: { entry: Device; onDone: () => voi
       // The old names stay, since files and alerts still use them.
       names: [...new Set([field('name') ?? [], entry.names].flat())],
       addresses: typed.flatMap((text) => canonicalAddress(text) ?? []),
-      ...{ type: field('type'), os: field('os'), zone: field('zone'), level: numberOf(field('level')) },
+      type: field('type'),
+      os: field('os'),
+      zone: field('zone'),
+      level: numberOf(field('level')),
       criticality: CRITICALITIES.find((word) => word === field('criticality')),
       ports: field('ports')?.match(/\d+/g)?.map(Number),
       cves: cvesIn(field('cves') ?? ''),

@@ -69,7 +69,10 @@ export function PlantMap({ story: { nodes, places } }: { story: StoryView }) {
               <line
                 key={key}
                 className={`move ${node.state}${node === chosen ? ' chosen' : ''}`}
-                {...{ x1, y1, x2, y2 }}
+                x1={x1}
+                y1={y1}
+                x2={x2}
+                y2={y2}
                 markerEnd="url(#arrow)"
                 onClick={() => select({ node: node.id })}
               >

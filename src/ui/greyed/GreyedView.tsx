@@ -47,7 +47,8 @@ export function GreyedView() {
         <Table
           key={`${threat} ${period?.start}`}
           label="Greyed bursts"
-          {...{ columns, page }}
+          columns={columns}
+          page={page}
           onWindow={setWindow}
           isSelected={(row) => row.node.id === node}
           classOf={(row) =>

@@ -16,11 +16,9 @@ const RANGES = {
 export function queryFrom(field: (name: string) => string | undefined): ClusterQuery {
   const instant = (name: string): number | undefined => (field(name) ? Date.parse(`${field(name)}Z`) : undefined);
   return {
-    ...{
-      index: field('index') ?? '',
-      filter: field('filter') ?? '',
-      preset: field('preset') as ClusterQuery['preset'],
-    },
+    index: field('index') ?? '',
+    filter: field('filter') ?? '',
+    preset: field('preset') as ClusterQuery['preset'],
     start: instant('start') ?? Date.now() - Number(field('range')) * DAY,
     end: instant('end'),
   };

@@ -14,7 +14,7 @@ export interface Column<T> {
   cell: (row: T) => ReactNode;
 }
 
-export interface Window {
+interface Window {
   from: number;
   count: number;
 }

@@ -1,7 +1,7 @@
 import { isoTime } from '../../model/time';
 import { usePreferences } from '../state/preferences';
 
-export interface Clock {
+interface Clock {
   zone: string;
   /** `2026-03-06 14:20:05` */
   full(time: number): string;

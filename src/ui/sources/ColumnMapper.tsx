@@ -1,21 +1,21 @@
 import { ROLES, type ColumnChoice, type Preview, type Role } from '../../model/source';
 
 const ROLE_NAMES: Record<Role, string> = {
-  ...{ time: 'Time', date: 'Date, if apart', signature: 'Signature', source: 'Source', sourceName: 'Source’s name' },
-  ...{
-    target: 'Target',
-    targetName: 'Target’s name',
-    host: 'Reporting host',
-    hostName: 'Reporting host’s name',
-    port: 'Target port',
-  },
-  ...{
-    severity: 'Severity',
-    technique: 'ATT&CK technique',
-    tactic: 'ATT&CK tactic',
-    class: 'Class or tags',
-    cve: 'CVE',
-  },
+  time: 'Time',
+  date: 'Date, if apart',
+  signature: 'Signature',
+  source: 'Source',
+  sourceName: 'Source’s name',
+  target: 'Target',
+  targetName: 'Target’s name',
+  host: 'Reporting host',
+  hostName: 'Reporting host’s name',
+  port: 'Target port',
+  severity: 'Severity',
+  technique: 'ATT&CK technique',
+  tactic: 'ATT&CK tactic',
+  class: 'Class or tags',
+  cve: 'CVE',
 };
 
 interface Props {

@@ -46,14 +46,13 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
   async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     const field = fieldsOf(event);
     const answer: SourceOptions = {
-      ...{
-        holds: holds === read ? options.holds : holds,
-        columns: holds === 'alerts' ? columns : undefined,
-        uses: options.uses,
-        site: field('site'),
-        zone: field('zone') === 'UTC' ? undefined : field('zone'),
-      },
-      ...{ clockOffset: numberOf(field('clockOffset')), year: numberOf(field('year')) },
+      holds: holds === read ? options.holds : holds,
+      columns: holds === 'alerts' ? columns : undefined,
+      uses: options.uses,
+      site: field('site'),
+      zone: field('zone') === 'UTC' ? undefined : field('zone'),
+      clockOffset: numberOf(field('clockOffset')),
+      year: numberOf(field('year')),
       dateOrder: DATE_ORDERS.find((order) => order === field('dateOrder')),
       severityScale: SEVERITY_SCALES.find((scale) => scale === field('severityScale')),
     };

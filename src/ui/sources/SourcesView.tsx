@@ -18,7 +18,9 @@ async function saveRejections(name: string): Promise<void> {
 async function saveMapping(sources: SourceView[]): Promise<void> {
   const corrected = (await ask('threats')).filter(({ basis }) => basis === 'analyst');
   const mapping = {
-    ...{ format: 'greychain-mapping', version: 1, headers: usePreferences.getState().answers },
+    format: 'greychain-mapping',
+    version: 1,
+    headers: usePreferences.getState().answers,
     files: Object.fromEntries(sources.map(({ name, options }) => [name, options])),
     threats: Object.fromEntries(corrected.map(({ name, kind }) => [name, kind])),
   };

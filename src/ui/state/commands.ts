@@ -9,7 +9,7 @@ import { usePreferences } from './preferences';
 import { currentItems, currentStory } from './reading';
 import { NOTHING_MARKED, select, selectStory, toggleMark, useSelection, VIEWS } from './selection';
 
-export interface Command {
+interface Command {
   key: string;
   label: string;
   group: 'Move' | 'Judge' | 'Change the chain' | 'Case';

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-export interface Notice {
+interface Notice {
   id: number;
   text: string;
   /** A problem stays until it is dismissed. */

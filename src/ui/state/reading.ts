@@ -6,7 +6,7 @@ import { usePreferences } from './preferences';
 import { useSelection, type Selection } from './selection';
 
 const filterOf = ({ show, period, limit }: Selection): Omit<InboxFilter, 'by'> => ({ show, period, limit });
-export const itemsOf = (inbox?: QueryResult<'inbox'>): InboxItem[] => (inbox ? [...inbox.chains, ...inbox.lone] : []);
+const itemsOf = (inbox?: QueryResult<'inbox'>): InboxItem[] => (inbox ? [...inbox.chains, ...inbox.lone] : []);
 
 export function useInbox(): QueryResult<'inbox'> | undefined {
   const by = usePreferences(({ name }) => name);

@@ -90,14 +90,21 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
         about="An episode that fits no rule is unexplained. It may be an attack, or a sensor that is out of calibration. The twin only advises: it never writes to a plant."
       >
         <Episodes
-          {...{ run, twin, chosen, spell }}
+          run={run}
+          twin={twin}
+          chosen={chosen}
+          spell={spell}
           onChoose={choose}
           onExpected={(episode) => void expect(episode)}
           onAttack={({ start, end }) => void change({ attacks: [...twin.knowledge.attacks, { start, end }] })}
         />
       </Card>
       <Rules
-        {...{ name, table, draft, setDraft, spell }}
+        name={name}
+        table={table}
+        draft={draft}
+        setDraft={setDraft}
+        spell={spell}
         tag={run.spellings[tags[0]]}
         step={run.step}
         rules={twin.knowledge.rules}
