@@ -28,7 +28,7 @@ test('dropped telemetry trains a detector, whose alerts join a chain', async ({ 
 
   await add(page, ...samplePlant());
   await button(page, 'Raise alerts from sample-flows.csv').click();
-  await expect(page.getByText('they are now among the alerts')).toBeVisible();
+  await expect(page.getByText('its alerts are now in the case')).toBeVisible();
   await expect(saveState(page)).toHaveText('Saved');
   await page.reload();
   await steps(page)

@@ -50,6 +50,18 @@ describe('the paper’s example', () => {
   });
 });
 
+test.each([1985, 2016, 2090])('stray alerts dated %i change neither the chain nor the greying', async (year) => {
+  const strays = alertTable(
+    [0, 90, 9000, 40_000].map((minute) => [minute, 'Clock not set', '', 'sensor']),
+    Date.UTC(year, 0),
+  );
+  const [clean, mixed] = [await analysed(...samplePlant()), await analysed(...samplePlant(), strays)];
+  const greyed = ({ nodes }) => nodes.filter(({ state, target }) => state === 'greyed' && target !== 'sensor').length;
+  expect(raised(mixed)).toHaveLength(1);
+  expect(stepsOf(mixed)).toEqual(stepsOf(clean));
+  expect(greyed(mixed) / greyed(clean)).toBeCloseTo(1, 2);
+});
+
 describe.each([1, 2, 3, 4, 5])('the sample plant with seed %i', (seed) => {
   test('has one raised chain, from the office to the PLC, with its missed hop', async () => {
     const report = await analysed(...samplePlant(seed));

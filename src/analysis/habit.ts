@@ -1,9 +1,10 @@
 // Stage 2: how habitual a burst is on its pair of devices, for its actor, and anywhere.
 import type { Meaning } from '../catalog/meaning';
 import type { Bursts } from '../model/bursts';
-import { DAY, HOUR, MINUTE } from '../model/time';
+import { DAY, HOUR, MINUTE, type Period } from '../model/time';
 import { indexesWhere, NONE } from '../table/columns';
 import { TupleIndex } from '../table/tuple-index';
+import { captureOf } from './capture';
 import { PUBLIC, type Directory } from './devices/directory';
 import { Occasions } from './occasions';
 
@@ -30,6 +31,7 @@ export interface Habit {
 }
 
 export class Habits {
+  readonly capture: Period;
   /** The length of one occasion. It shrinks with the capture, so that 20 minutes can show a habit too. */
   readonly slot: number;
   /** The device that acts in each burst. */
@@ -52,9 +54,10 @@ export class Habits {
     private readonly directory: Directory,
     private readonly meanings: Meaning[],
   ) {
-    const { period, seriesCount } = bursts;
-    this.slot = Math.min(HOUR, Math.max(5 * MINUTE, (period.end - period.start) / 24));
-    this.slots = Math.max(12, (period.end - period.start) / this.slot);
+    const { seriesCount } = bursts;
+    const { start, end } = (this.capture = captureOf(bursts));
+    this.slot = Math.min(HOUR, Math.max(5 * MINUTE, (end - start) / 24));
+    this.slots = Math.max(12, (end - start) / this.slot);
     this.actorOf = actorsOf(bursts, directory, meanings);
     this.pairs = this.occasions(seriesCount);
     this.pools = this.occasions(seriesCount);
@@ -122,7 +125,7 @@ export class Habits {
   }
 
   private inSlots(time: number): number {
-    return (time - this.bursts.period.start) / this.slot;
+    return (time - this.capture.start) / this.slot;
   }
 
   /** Every public address stands for all of them. */

@@ -4,7 +4,7 @@ const SAME_TIME_OF_DAY = (10 * MINUTE) / DAY;
 // One scope's figures lie side by side, so that a look-up among millions costs one cache miss.
 const [COUNT, FIRST, UNTIL, DAILY, STRIDE] = [0, 1, 2, 3, 4];
 
-/** Counts occasions: the slots of time in which anything of one scope happened. Times are in slots from the start. */
+/** Counts occasions: the slots of time in which anything of one scope happened. Times are in slots into the capture. */
 export class Occasions {
   private readonly figures: Float32Array;
 
@@ -21,7 +21,7 @@ export class Occasions {
     const { figures } = this;
     const at = STRIDE * scope;
     if (figures[at + COUNT] === 0) figures[at + FIRST] = start;
-    const from = Math.max(start, figures[at + UNTIL]);
+    const from = figures[at + COUNT] ? Math.max(start, figures[at + UNTIL]) : start;
     if (end < from) return;
     const days = (start - figures[at + FIRST]) / this.slotsPerDay;
     if (days > 0.5 && Math.abs(days - Math.round(days)) < SAME_TIME_OF_DAY) figures[at + DAILY]++;

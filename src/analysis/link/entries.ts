@@ -1,7 +1,8 @@
 import { judgingCell } from '../evidence';
 import { contrastOf } from '../matrix';
 import { WEIGHTS } from '../weights';
-import { CLOCK_SKEW, HORIZON } from './odds';
+import { HORIZON } from '../capture';
+import { CLOCK_SKEW } from './odds';
 import { enters, type Step } from './step';
 import type { Web } from './web';
 

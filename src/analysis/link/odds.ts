@@ -1,5 +1,5 @@
 // How unlikely it is, in log-odds, that two things met by chance.
-import { DAY, HOUR, MINUTE } from '../../model/time';
+import { HOUR, MINUTE } from '../../model/time';
 import { entryOf } from '../../table/groups';
 import { crowdingOf, harmOf, judgingCell, KNOWN_ACTIVITY, type Scene } from '../evidence';
 import type { Habit } from '../habit';
@@ -8,8 +8,6 @@ import type { Step } from './step';
 
 /** How far apart two sensors' clocks may be. */
 export const CLOCK_SKEW = 90_000;
-/** No link spans more than this. */
-export const HORIZON = 7 * DAY;
 /** Gaps shorter than this say no more than this one does. */
 const MOMENT = 5 * MINUTE;
 
@@ -26,9 +24,9 @@ export class Odds {
     private readonly scene: Scene,
     seeds: number,
   ) {
-    const { count, period } = scene.bursts;
-    this.purity = 2 * (seeds / (count || 1)) ** 2;
-    this.capture = Math.max(HOUR, period.end - period.start);
+    const { bursts, habits } = scene;
+    this.purity = 2 * (seeds / (bursts.count || 1)) ** 2;
+    this.capture = Math.max(HOUR, habits.capture.end - habits.capture.start);
     this.span = Math.max(16 * HOUR, this.capture);
   }
 
@@ -57,10 +55,10 @@ export class Odds {
 
   /** Less than 0 for one of many targets that its actor hit with this threat at once. */
   singledOut({ actor, threat, start }: Step): number {
-    const { bursts, byActor } = this.scene;
-    const moment = Math.floor((start - bursts.period.start) / MOMENT);
+    const { bursts, byActor, habits } = this.scene;
+    const moment = Math.floor((start - habits.capture.start) / MOMENT);
     return entryOf(this.fanOuts, `${actor} ${threat} ${moment}`, () => {
-      const middle = bursts.period.start + (moment + 0.5) * MOMENT;
+      const middle = habits.capture.start + (moment + 0.5) * MOMENT;
       const near = byActor.of(actor, middle - 2 * MOMENT, middle + 2 * MOMENT);
       return (
         WEIGHTS.fanOut * Math.log(near.reduce((sum, burst) => sum + Number(bursts.threat[burst] === threat), 0) || 1)

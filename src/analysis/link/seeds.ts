@@ -1,11 +1,11 @@
 import { MINUTE } from '../../model/time';
 import { indexesWhere, lowerBound, NONE } from '../../table/columns';
 import { entryOf } from '../../table/groups';
+import { HORIZON } from '../capture';
 import { NOWHERE } from '../devices/directory';
 import { crowdingOf, type Scene } from '../evidence';
 import { WEIGHTS } from '../weights';
 import { isTelling, stepOf, type Relation, type Step } from './step';
-import { HORIZON } from './odds';
 import type { Web } from './web';
 
 /** In a noisy case the bar rises past the first of these. Past the second, even an outbreak's steps must join. */

@@ -3,7 +3,7 @@ import { lowerBound, NONE } from '../../table/columns';
 import { entryOf } from '../../table/groups';
 import { best } from '../../table/order';
 import { NOWHERE } from '../devices/directory';
-import { HORIZON } from '../link/odds';
+import { HORIZON } from '../capture';
 import { enters, isTelling, type Ground, type Step } from '../link/step';
 import type { Stay, Web } from '../link/web';
 import { cellOf } from '../matrix';

@@ -38,7 +38,7 @@ export function labelsOf(table: Table, choice: LabelChoice = {}): Labels {
     throw new InputError(
       `${quoted(column.name)} has ${numeral(kinds.length)} different labels, and the limit is ${LIMITS.classes}`,
     );
-  if (kinds.length < 2) throw new InputError(`${quoted(column.name)} must hold at least two different labels`);
+  if (kinds.length < 2) throw new InputError(`${quoted(column.name)} holds fewer than two different labels`);
 
   const counts = new Uint32Array(texts.length + 1);
   for (let row = 0; row < codes.length; row++) counts[codes[row]]++;

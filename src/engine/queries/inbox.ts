@@ -5,6 +5,7 @@ import type { Chain } from '../../analysis/rank';
 import { WEIGHTS } from '../../analysis/weights';
 import { endsOf, type Standing } from '../../model/chain';
 import { overlaps, type Period } from '../../model/time';
+import { counted } from '../../model/words';
 import { gather, indexesWhere } from '../../table/columns';
 import { ascendingOrder } from '../../table/order';
 import { oncePer } from '../../table/groups';
@@ -76,7 +77,7 @@ export function inbox(picture: Picture, { show, by, period, limit }: InboxFilter
       return itemOf(chain, {
         title: titleOf(analysis, chain),
         score: chain.score,
-        detail: `${chain.steps.length} steps${missed ? `, ${missed} inferred` : ''}`,
+        detail: `${counted(chain.steps.length, 'step')}${missed ? `, ${missed} recovered` : ''}`,
       });
     }),
     lone: lone.found.map((burst) => {

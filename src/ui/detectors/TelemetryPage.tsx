@@ -87,7 +87,10 @@ export function TelemetryPage({ name, tables }: { name: string; tables: QueryRes
         </Card>
         <Card title={counted(records, 'record')}>
           {problem ? (
-            <p className="muted">{capitalised(problem)}. To score them, choose a detector on the left.</p>
+            <p className="muted">
+              It has no labels to learn from: {problem}. A digital twin needs none. To score these records, choose a
+              detector on the left.
+            </p>
           ) : (
             <Figures label="Labels" head={['Label', 'Records']}>
               {classes.map((label) => (

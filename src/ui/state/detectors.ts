@@ -1,5 +1,5 @@
 import type { TrainingSettings } from '../../model/training';
-import { counted, listed, numeral, quoted } from '../../model/words';
+import { counted, listed, quoted } from '../../model/words';
 import type { TwinKnowledge } from '../../worker/api';
 import { change, download, tell } from './actions';
 import { engine } from './engine';
@@ -21,20 +21,20 @@ export async function runDetector(detector: string, telemetry: string): Promise<
       hindrance,
     } = await engine.detect(detector, telemetry);
     const found = listed(
-      others.flatMap(({ label, count }) => (count ? `${numeral(count)} ${quoted(label)}` : [])),
+      others.flatMap(({ label, count }) => (count ? `${counted(count, 'record')} as ${quoted(label)}` : [])),
       4,
     );
     const save = { label: 'Save the labels', run: () => savePredictions(detector, telemetry) };
     if (!found) notify({ text: `It found nothing in ${counted(normal.count, 'record')}.` });
     else if (hindrance)
       notify({
-        text: `It found ${found}. They are not added as alerts, since ${hindrance}.`,
+        text: `It flagged ${found}. They are not added as alerts, since ${hindrance}.`,
         isProblem: true,
         offer: save,
       });
     else
       notify({
-        text: `It found ${found}, and they are now among the alerts.`,
+        text: `It flagged ${found}, and its alerts are now in the case.`,
         offer: { label: 'Triage', run: () => select({ view: 'Triage' }) },
       });
   }, `${telemetry} was not scored`);

@@ -9,6 +9,7 @@ import {
   type D3BrushEvent,
 } from 'd3';
 import { useEffect, useMemo, useRef } from 'react';
+import { DAY } from '../../model/time';
 import { useClock } from '../parts/time';
 import { useSize } from '../parts/useSize';
 import { useAnswer } from '../state/engine';
@@ -18,7 +19,7 @@ import './timeline.css';
 
 const [HEIGHT, BASE, TOP, SIDE] = [62, 44, 10, 12];
 const MOST_MARKS = 300;
-const [dayLabel, timeLabel] = [utcFormat('%b %-d'), utcFormat('%H:%M')];
+const [monthLabel, dayLabel, timeLabel] = ['%b %Y', '%b %-d', '%H:%M'].map((pattern) => utcFormat(pattern));
 
 /** Bursts over the whole capture, with the selected chain above them. Brushing it narrows every list. */
 export function Timeline() {
@@ -43,11 +44,9 @@ export function Timeline() {
       .map((wall) => Number(wall) - clock.offsetAt(Number(wall) - offset));
     const label = (time: number): string => {
       const wall = new Date(time + clock.offsetAt(time));
-      return wall.getUTCSeconds()
-        ? clock.full(time).slice(11)
-        : timeLabel(wall) === '00:00'
-          ? dayLabel(wall)
-          : timeLabel(wall);
+      if (end - start > 365 * DAY) return monthLabel(wall);
+      if (wall.getUTCSeconds()) return clock.full(time).slice(11);
+      return timeLabel(wall) === '00:00' ? dayLabel(wall) : timeLabel(wall);
     };
     selectElement(axis.current).call(
       axisBottom(x)

@@ -20,7 +20,7 @@ export function Curve({ about, name, episodes, onChoose, spell }: Props) {
   const [low = 0, high = 1] = extent(columns.flatMap(({ measured, predicted = [] }) => [...measured, ...predicted]));
   const [x, y] = [
     scaleLinear([start, end], [LEFT, WIDTH]).clamp(true),
-    scaleLinear([low, high], [HEIGHT - 3, TOP]).nice(2),
+    scaleLinear([low, high], [HEIGHT - 3, TOP]).nice(),
   ];
   // A gap is left open: a line across it would be invented.
   const points = columns.flatMap((column) => (column.isAfterGap ? [undefined, column] : column));
