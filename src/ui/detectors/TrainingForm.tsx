@@ -32,7 +32,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
   return (
     <form className="form" onSubmit={start}>
       <div className="row">
-        <label>
+        <label className="method">
           Method
           <select value={kind} onChange={({ target }) => setKind(target.value as DetectorKind)}>
             {Object.entries(DETECTOR_KINDS).map(([id, option]) => (

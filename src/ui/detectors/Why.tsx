@@ -1,3 +1,4 @@
+import { rollups, sum } from 'd3';
 import { useState } from 'react';
 import type { Support } from '../../model/chain';
 import { listed, numeral, percent, quoted } from '../../model/words';
@@ -48,10 +49,14 @@ export function Why({ detector, telemetry, record }: { detector: string; telemet
       </p>
       {why.attention && (
         <Figures label="Attention over time" head={['Record, oldest first', 'Attention']}>
-          {why.attention.map((step, i) => (
-            <tr key={i}>
-              <th scope="row">{step.record === undefined ? 'none yet' : numeral(step.record)}</th>
-              <Bar share={step.weight}>{percent(step.weight)}</Bar>
+          {rollups(
+            why.attention,
+            (steps) => sum(steps, ({ weight }) => weight),
+            ({ record }) => record,
+          ).map(([record, weight]) => (
+            <tr key={record ?? 'padding'}>
+              <th scope="row">{record === undefined ? 'before their first' : numeral(record)}</th>
+              <Bar share={weight}>{percent(weight)}</Bar>
             </tr>
           ))}
         </Figures>
