@@ -117,10 +117,11 @@ test('a file in a chosen folder is followed, and can be paused', async ({ page }
 test('the replayed sample grows its chain in place, and the late alert fills the recovered step', async ({ page }) => {
   test.slow();
   await page.getByRole('button', { name: 'Replay it as a stream' }).click();
+  await expect(page.getByRole('heading', { name: /Phishing on desk-17/ })).toBeVisible({ timeout: 60_000 });
   await page
     .getByRole('list', { name: 'Chains' })
     .getByRole('button', { name: /Phishing on desk-17/ })
-    .click({ timeout: 60_000 });
+    .click();
   await steps(page).filter({ hasText: 'Mail attachment' }).click();
   const hop = steps(page).filter({ hasText: 'jump → eng-02' });
   await expect(hop).toContainText('recovered', { timeout: 30_000 });

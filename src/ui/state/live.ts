@@ -63,8 +63,9 @@ export async function followCommand(): Promise<void> {
 async function refresh(): Promise<void> {
   const before = useSelection.getState();
   const row = before.alert === undefined ? undefined : await ask('sourceRow', before.alert);
-  // Else a new chain that outranks the one on screen would take its place.
-  const shown = before.view === 'Triage' && before.story === undefined ? await currentStory() : undefined;
+  // Else a new chain that outranks the one on screen would take its place. The replayed sample is there to show that.
+  const isReplay = (await ask('overview')).feeds.every(({ kind }) => kind === 'sample');
+  const shown = !isReplay && before.view === 'Triage' && before.story === undefined ? await currentStory() : undefined;
   if (shown && useSelection.getState().story === undefined) select({ story: shown.id });
   await queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'remote' });
 
