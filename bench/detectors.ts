@@ -8,9 +8,10 @@ import { mean } from 'd3';
 import { CLI } from '../e2e/server';
 import type { Candidate } from '../src/detectors/automl/families';
 import { figuresOf } from '../src/learn/metrics';
+import type { DetectorKind } from '../src/model/training';
 import { FOLDER } from './inputs';
 import { inLab } from './lab/open';
-import { inBrowser, longTasks, middle, peakBytes, rounds, seconds, timed, timeUntil } from './measure';
+import { click, drop, inBrowser, longTasks, middle, peak, rounds, seconds, timed } from './measure';
 import { corpusFile, flowFile } from './telemetry';
 
 const { GREYCHAIN_PYTHON: python, GREYCHAIN_CORPUS: corpus } = process.env;
@@ -52,33 +53,33 @@ async function besideLayers(url: string): Promise<string> {
   return `trains ${Math.round(trained)} samples/s on ${backend} against ${peers.join(', ')}: ${(trained / Math.max(...Object.values(stock))).toFixed(1)}×; predicts ${Math.round(predicted)}/s`;
 }
 
-function throughPage(url: string, file: string): Promise<string> {
+/** Each detector with its budget in seconds, and the rows of a small and a large table. */
+const TRIALS: [kind: DetectorKind, budget: number, sizes: number[]][] = [
+  ['automl', 120, [80_000, 800_000]],
+  ['sequence', 60, [8000, 80_000]],
+  ['drl-gan', 60, [8000, 80_000]],
+];
+
+function throughPage(url: string, file: string, kind: DetectorKind, budget: number): Promise<string> {
   return inBrowser(async (page) => {
     await page.goto(url);
     const longest = await longTasks(page);
-    const click = (name: RegExp) => () => page.getByRole('button', { name }).click();
-    const reading = await timeUntil(
-      page,
-      'change',
-      () => page.locator('input[type=file]').setInputFiles(file),
-      '[aria-label="Columns"]',
-    );
+    const reading = await drop(page, file, '[aria-label="Columns"]');
     await page.getByText('Saved', { exact: true }).waitFor();
-    const training = await timeUntil(page, 'click', click(/^Train$/), '[aria-label="Detector"]');
-    const raising = await timeUntil(page, 'click', click(/^Raise alerts/), '.notices .notice');
-    const peak = ((await peakBytes(page)) / 1e9).toFixed(2);
-    return `read ${seconds(reading)}, train ${seconds(training)} of 120, raise alerts ${seconds(raising)}; peak ${peak} GB; longest task ${await longest()} ms`;
+    await page.getByLabel('Method').selectOption(kind);
+    await page.getByLabel('Seconds at most').fill(String(budget));
+    const training = await click(page, 'Train', '[aria-label="Detector"]');
+    const raising = await click(page, /^Raise alerts/, '.notices .notice');
+    return `read ${seconds(reading)}, train ${seconds(training)}, raise alerts ${seconds(raising)}; peak ${await peak(page)}; longest task ${await longest()} ms`;
   });
 }
 
-function throughCommand(file: string): string {
+function throughCommand(file: string, kind: DetectorKind, budget: number): string {
   const model = join(FOLDER, 'model.json');
-  const [training, detecting] = [
-    timed([CLI, 'train', file, '--out', model]),
-    timed([CLI, 'detect', model, file, '--out', devNull]),
-  ];
+  const training = timed([CLI, 'train', file, '--detector', kind, '--budget', String(budget), '--out', model]);
+  const detecting = timed([CLI, 'detect', model, file, '--out', devNull]);
   const { confusion } = JSON.parse(readFileSync(model, 'utf8')) as { confusion: number[][] };
-  return `train ${seconds(training)} of 120 (held-back macro-F1 ${figuresOf(confusion).macroF1.toFixed(2)}), detect ${seconds(detecting)}`;
+  return `train ${seconds(training)} (held-back macro-F1 ${figuresOf(confusion).macroF1.toFixed(2)}), detect ${seconds(detecting)}`;
 }
 
 export const detectorBenchmarks = (url: string): Record<string, () => Promise<string>> => ({
@@ -88,7 +89,12 @@ export const detectorBenchmarks = (url: string): Record<string, () => Promise<st
       'learners, boosting': () => besidePython(url, 'leaf-wise', { rounds: 100, leaves: 31 }),
     }),
   'learners, CNN-GRU': () => besideLayers(url),
-  'AutoML, page, 80k by 60': async () => throughPage(url, await flowFile(80_000)),
-  'AutoML, page, 800k by 60': async () => throughPage(url, await flowFile(800_000)),
-  'AutoML, command line, 800k by 60': async () => throughCommand(await flowFile(800_000)),
+  ...Object.fromEntries(
+    TRIALS.flatMap(([kind, budget, sizes]) =>
+      sizes.flatMap((rows): [string, () => Promise<string>][] => [
+        [`${kind}, page, ${rows / 1000}k by 60`, async () => throughPage(url, await flowFile(rows), kind, budget)],
+        [`${kind}, command, ${rows / 1000}k by 60`, async () => throughCommand(await flowFile(rows), kind, budget)],
+      ]),
+    ),
+  ),
 });

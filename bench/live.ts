@@ -7,11 +7,10 @@ import { quantile, randomLcg } from 'd3';
 import { startOpenSearch } from '../e2e/opensearch/cluster';
 import { describeCluster } from '../e2e/opensearch/connect';
 import { endlessAlerts } from './inputs';
-import { CHAINS, inBrowser, loadTime, longTasks, peakBytes, seconds, timeUntil } from './measure';
+import { CHAINS, click, inBrowser, loadTime, longTasks, peak, seconds } from './measure';
 
 const MINUTES = Number(process.env.MINUTES ?? 10);
 const [RATE, TICK] = [5000, 50];
-const gigabytes = async (page: Page): Promise<string> => `${((await peakBytes(page)) / 1e9).toFixed(2)} GB`;
 
 /** Each alert carries the time at which it was sent, so its delay can be read off the page. */
 async function eventServer(): Promise<{ address: string; stop: () => void }> {
@@ -62,8 +61,7 @@ async function stream(page: Page, url: string, files: string[]): Promise<string>
   const longest = await longTasks(page);
   const [shown, analysed] = [await watchWaits(page, 'data-just-in'), await watchWaits(page, 'data-newest')];
   const peaks: string[] = [];
-  for (let half = 0; half < 2; half++)
-    peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => gigabytes(page)));
+  for (let half = 0; half < 2; half++) peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => peak(page)));
   const held = await page.locator('.status-line button').first().innerText();
   stop();
   return `on screen: ${await shown()}; in the chains: ${await analysed()}; ${held} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await longest()} ms`;
@@ -102,8 +100,8 @@ async function cluster(url: string): Promise<string> {
         await page.goto(url);
         await describeCluster(page, server.url, index, 'ecs');
         await page.getByRole('button', { name: 'Connect' }).click();
-        const ms = await timeUntil(page, 'click', () => page.getByRole('button', { name: 'Triage' }).click(), CHAINS);
-        return `${await page.locator('.status-line button').first().innerText()}: ${seconds(ms)}, peak ${await gigabytes(page)}`;
+        const ms = await click(page, 'Triage', CHAINS);
+        return `${await page.locator('.status-line button').first().innerText()}: ${seconds(ms)}, peak ${await peak(page)}`;
       });
       results.push(figures);
     }

@@ -92,6 +92,12 @@ export async function timeUntil(
   return watch.evaluate(({ ms }) => ms);
 }
 
+export const drop = (page: Page, files: string | string[], until: string): Promise<number> =>
+  timeUntil(page, 'change', () => page.locator('input[type=file]').setInputFiles(files), until);
+
+export const click = (page: Page, name: string | RegExp, until: string): Promise<number> =>
+  timeUntil(page, 'click', () => page.getByRole('button', { name, exact: true }).click(), until);
+
 /** Starts to watch the page's own thread, and gives a way to ask for its longest task so far. 0 means under 50 ms. */
 export async function longTasks(page: Page): Promise<() => Promise<number>> {
   const tasks = await page.evaluateHandle(() => {
@@ -115,20 +121,20 @@ export async function loadTime(
 ): Promise<{ ms: number; longestTask: number }> {
   await visit(page, url, isStirred);
   const longest = await longTasks(page);
-  const ms = await timeUntil(page, 'change', () => page.locator('input[type=file]').setInputFiles(files), CHAINS);
+  const ms = await drop(page, files, CHAINS);
   await page.waitForTimeout(1500);
   return { ms, longestTask: await longest() };
 }
 
 /** The most memory that the page's process, workers included, has held. Linux only. */
-export async function peakBytes(page: Page): Promise<number> {
+export async function peak(page: Page): Promise<string> {
   const session = await page.context().browser()?.newBrowserCDPSession();
   const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
   const peakOf = (pid: number): number =>
     1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-  return process.platform === 'linux'
-    ? Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakOf(id)))
-    : NaN;
+  if (process.platform !== 'linux') return 'not known';
+  const bytes = Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakOf(id)));
+  return `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
 export const middle = (values: number[]): number => median(values) ?? NaN;

@@ -7,7 +7,7 @@ import { CLI, serve } from '../e2e/server';
 import { detectorBenchmarks } from './detectors';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { liveBenchmarks } from './live';
-import { inBrowser, loadTime, middle, peakBytes, peerTime, rounds, seconds, timed } from './measure';
+import { inBrowser, loadTime, middle, peak, peerTime, rounds, seconds, timed } from './measure';
 import { twinBenchmarks } from './twin';
 import { start, workbench } from './workbench';
 
@@ -38,11 +38,11 @@ async function besidePeer(files: string[], address = url, isStirred = true): Pro
 async function tenfold(mix: Shape['mix']): Promise<string> {
   const [small, large] = [await synthetic({ mix }), await synthetic({ mix, rows: 10 * MILLION })];
   const base = middle(await rounds(3, async () => (await inBrowser((page) => loadTime(page, url, small))).ms));
-  const { ms, longestTask, peak } = await inBrowser(async (page) => ({
+  const { ms, longestTask, memory } = await inBrowser(async (page) => ({
     ...(await loadTime(page, url, large)),
-    peak: await peakBytes(page),
+    memory: await peak(page),
   }));
-  return `${seconds(ms)} against ${seconds(base)}, ${(ms / base).toFixed(1)}×; peak ${(peak / 1e9).toFixed(2)} GB; longest task ${longestTask || 'under 50'} ms`;
+  return `${seconds(ms)} against ${seconds(base)}, ${(ms / base).toFixed(1)}×; peak ${memory}; longest task ${longestTask || 'under 50'} ms`;
 }
 
 /** These have no peer, so they stand beside the same alerts as CSV. */

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { FOLDER } from './inputs';
-import { CHAINS, inBrowser, loadTime, longTasks, middle, rounds, settle, timeUntil, visit } from './measure';
+import { CHAINS, click, inBrowser, loadTime, longTasks, middle, rounds, settle, timeUntil, visit } from './measure';
 
 const SEARCHES = [
   '10.20.3.0/24',
@@ -105,8 +105,7 @@ export async function start(url: string): Promise<string> {
         await page.waitForFunction(() => document.querySelector('.welcome') && performance.now())
       ).jsonValue();
       await visit(page, url);
-      const open = () => page.getByRole('button', { name: 'Open the sample plant' }).click();
-      return [Number(first), await timeUntil(page, 'click', open, CHAINS)];
+      return [Number(first), await click(page, 'Open the sample plant', CHAINS)];
     }),
   );
   const [first, sample] = [0, 1].map((i) => Math.round(middle(runs.map((run) => run[i]))));

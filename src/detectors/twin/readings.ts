@@ -62,9 +62,11 @@ export function readerOf(
   };
   const [tags, value] = [columnIn(table, 'tag'), columnIn(table, 'value')];
   if (!tags?.codes || !value) {
+    // Columns without holes share their times, which would otherwise take twice the room of the readings.
+    const times = gather(time, order);
     return (name) => {
-      const column = columnCalled(table, name);
-      return column && pick(order, column.numbers);
+      const numbers = columnCalled(table, name)?.numbers;
+      return numbers && (numbers.includes(NaN) ? pick(order, numbers) : { times, values: gather(numbers, order) });
     };
   }
   const groups = new Groups(gather(tags.codes, order), tags.texts.length + 1);

@@ -43,7 +43,8 @@ export function seriesOf(all: Readings[], tags: Tag[], step: number): Series {
     const [column, usual] = [new Float32Array(grid.length), 1.5 * Math.max(step, interval)];
     for (let i = 0, at = 0; i < grid.length; i++) {
       while (times[at + 1] <= grid[i] + NEAR * step) at++;
-      const [since, span] = [grid[i] - times[at], times[at + 1] - times[at]];
+      const since = grid[i] - times[at];
+      const span = times[at + 1] - times[at];
       const isBetween = since > NEAR * step && span <= BRIDGED * step;
       column[i] = isBetween && !isDiscrete ? values[at] + ((values[at + 1] - values[at]) * since) / span : values[at];
       if (rounding) column[i] = Math.round(column[i] / rounding) * rounding;
