@@ -19,9 +19,10 @@ export const test = base.extend({
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('dialog', (dialog) => (dialog.type() === 'alert' && faults.push('alert()'), dialog.accept()));
     page.context().on('request', (request) => {
+      const sender = request.serviceWorker()?.url() ?? (page.url() === 'about:blank' ? url : page.url());
       if (
         !request.url().startsWith('data:') &&
-        new URL(request.url()).origin !== new URL(page.url() === 'about:blank' ? url : page.url()).origin &&
+        new URL(request.url()).origin !== new URL(sender).origin &&
         !request.isNavigationRequest()
       )
         faults.push(request.url());

@@ -18,8 +18,12 @@ test('the paper’s example gives its chain, with one hop recovered and one aler
 });
 
 test('WebGL draws the worked example to 1e-5', async ({ page }) => {
-  const script = `assets/${readdirSync(new URL('assets', PAGE)).find((name) => name.startsWith('compute'))}`;
-  const handle = await page.evaluateHandle((path) => new Worker(`${path}?own`, { type: 'module' }), script);
+  const script = `assets/${readdirSync(new URL('assets', PAGE)).find((name) => name.startsWith('main'))}`;
+  const handle = await page.evaluateHandle((path) => {
+    const { port1, port2 } = new MessageChannel();
+    new Worker(`${path}?own`, { type: 'module', name: 'compute' }).postMessage(null, [port2]);
+    return port1;
+  }, script);
   await expect.poll(() => page.workers().some((each) => each.url().endsWith('?own'))).toBe(true);
   const worker = page.workers().find((each) => each.url().endsWith('?own'));
   await worker.evaluate(() => {
