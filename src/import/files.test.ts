@@ -87,6 +87,12 @@ test.each([
   );
 });
 
+test.each(['\0', 'x\0', '\xff\xfe', 'x\xff\xfe'])('the bytes %j in one alert do not spoil the file', async (bytes) => {
+  const text = `time,signature,host\n1773482400,odd${bytes}one,a\n${'1773482401,plain,b\n'.repeat(50)}`;
+  const { nodes } = await analysed(Buffer.from(text, 'latin1'));
+  expect(nodes).toMatchObject([{ alerts: 1 }, { threat: 'plain', alerts: 50 }]);
+});
+
 test('multi-byte characters survive every chunk edge', async () => {
   const { nodes } = await analysed(`time,signature,host\n${`1773482400,${'€😀'.repeat(20)},a\n`.repeat(30_000)}`);
   expect(nodes).toMatchObject([{ threat: '€😀'.repeat(20), alerts: 30_000 }]);

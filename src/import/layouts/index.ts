@@ -6,13 +6,16 @@ import { logLayout } from './log';
 import { tableLayout } from './table';
 
 const HEAD_BYTES = 2 ** 18;
+/** An alert's text may hold a few control characters. Binary files start with more. */
+const STRAY_CONTROLS = 3;
 
 /** Recognises how a file of UTF-8 text is laid out, by its content alone. */
 export async function layoutOf(blob: Blob): Promise<Layout> {
   const head = await headOf(blob);
   if (!head.lines.length) throw new InputError('it is empty');
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).xmlLayout(head);
-  if (head.bytes.subarray(0, 512).includes(0)) throw new InputError('it is not text');
+  if (head.bytes.subarray(0, 512).filter((byte) => byte < 9).length > STRAY_CONTROLS)
+    throw new InputError('it is not text');
   return arffLayout(head) ?? jsonLayout(head) ?? logLayout(head) ?? tableLayout(head);
 }
 

@@ -7,9 +7,11 @@ export async function asUtf8(blob: Blob): Promise<Blob> {
   const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
   // chardet is slow, and plain ASCII tells it nothing, so its sample starts where that ends.
   let from = 0;
-  while (from < head.length && head[from] > 0 && head[from] < 128) from++;
+  while (head[from] < 128 && (head[from] > 0 || from > 1)) from++;
   const matches = analyse(head.subarray(from & ~1, from + SAMPLE_BYTES));
-  const charset = matches.find(({ name }) => /^UTF-(8|16)/.test(name))?.name ?? 'windows-1252';
+  // UTF-16 shows in the first character. Further on, its signs may be an alert's own text.
+  const possible = from > 1 ? /^UTF-8/ : /^UTF-(8|16)/;
+  const charset = matches.find(({ name }) => possible.test(name))?.name ?? 'windows-1252';
   if (charset === 'UTF-8') return blob;
   return new Response(
     blob.stream().pipeThrough(new TextDecoderStream(charset)).pipeThrough(new TextEncoderStream()),
