@@ -37,6 +37,21 @@ test('dropped telemetry trains a detector, whose alerts join a chain', async ({ 
   await expect(page.getByRole('region', { name: 'Why it fired' })).toContainText('Shapley values');
 });
 
+test('an agent for many classes is trained, and its large layers are saved', async ({ page }) => {
+  const rows = Array.from(
+    { length: 1500 },
+    (_, i) => `${(i % 30) + Math.sin(i) / 4},${Math.cos(i)},${i % 30 ? `attack ${i % 30}` : 'normal'}\n`,
+  );
+  await add(page, { name: 'classes.csv', text: `size,noise,label\n${rows.join('')}` });
+  await page.getByLabel('Method').selectOption('drl-gan');
+  await page.getByLabel('Seconds at most').fill('8');
+  await button(page, 'Train').click();
+  await expect(page.getByRole('region', { name: 'Reactions' })).toBeVisible({ timeout: 30_000 });
+  const file = await downloaded(page, () => button(page, 'Export the detector').click());
+  // More bytes than a worker's stack has room for as arguments.
+  expect(JSON.parse(file).learned.layers.at(-1).weights.values.base64.length).toBeGreaterThan(100_000);
+});
+
 test('the sample’s recovered step shows its support with no training', async ({ page }) => {
   await button(page, 'Open the sample plant').click();
   await steps(page).filter({ hasText: 'in telemetry' }).click();

@@ -1,5 +1,5 @@
 // A detector as a file: JSON, with typed arrays as little-endian base64.
-import { base64ToUint8Array, uint8ArrayToBase64 } from 'uint8array-extras';
+import { fromUint8Array, toUint8Array } from 'js-base64';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { byteSize, quoted } from '../model/words';
@@ -13,7 +13,7 @@ export function writeDetector(detector: Detector): Blob {
     ArrayBuffer.isView(value)
       ? {
           array: value.constructor.name,
-          base64: uint8ArrayToBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)),
+          base64: fromUint8Array(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)),
         }
       : value,
   );
@@ -23,7 +23,7 @@ export function writeDetector(detector: Detector): Blob {
 function revived(_: string, value: unknown): unknown {
   const { array, base64 } = (value ?? {}) as { array?: keyof typeof ARRAYS; base64?: string };
   return array && base64 !== undefined && Object.hasOwn(ARRAYS, array)
-    ? new ARRAYS[array](base64ToUint8Array(base64).buffer)
+    ? new ARRAYS[array](toUint8Array(base64).buffer)
     : value;
 }
 

@@ -1,6 +1,6 @@
 // The controller twin's long sight: a state-space model that follows the measurements from the control inputs alone.
 // A controller hides a slow attack from the next sample, but not from this.
-import { deviation, mean, range, sum } from 'd3';
+import { deviation, max, mean, range, sum } from 'd3';
 import { ridgeWeights } from '../../learn/regression';
 import { gather } from '../../table/columns';
 import type { Tag, Twin } from './schema';
@@ -34,7 +34,7 @@ function* statesOf({ columns, starts }: Series, tags: Tag[], constants: number[]
 }
 
 export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32Array[]): Dynamics {
-  const longest = Math.max(...series.starts.slice(1).map((end, part) => end - series.starts[part]));
+  const longest = max(series.starts.slice(1), (end, part) => end - series.starts[part]) ?? 0;
   const constants = range(MOST_CONSTANTS)
     .map((i) => 2 * 3 ** i)
     .filter((constant, i) => !i || constant < longest / 12);

@@ -1,4 +1,4 @@
-import { stringToBase64 } from 'uint8array-extras';
+import { toBase64 } from 'js-base64';
 import type { Access } from '../../model/feed';
 
 export function accessFrom(form: HTMLFormElement | null): Access {
@@ -6,7 +6,7 @@ export function accessFrom(form: HTMLFormElement | null): Access {
   // A password may start or end with a space.
   const [user, password, token] = ['user', 'password', 'token'].map((name) => (data.get(name) as string | null) ?? '');
   if (token.trim()) return { authorization: token.trim().includes(' ') ? token.trim() : `Bearer ${token.trim()}` };
-  return user.trim() ? { authorization: `Basic ${stringToBase64(`${user.trim()}:${password}`)}` } : {};
+  return user.trim() ? { authorization: `Basic ${toBase64(`${user.trim()}:${password}`)}` } : {};
 }
 
 export function SignIn() {
