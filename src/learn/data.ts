@@ -98,6 +98,10 @@ export function softmax(values: Float32Array, width: number): Float32Array {
   return values;
 }
 
+/** For each row, how far a class's score is ahead of the first class's. */
+export const leadsOf = (scores: Float32Array, classes: number, label: number): Float32Array =>
+  new Float32Array(scores.length / classes).map((_, row) => scores[row * classes + label] - scores[row * classes]);
+
 /** The best class of each row. */
 export function winners(scores: Float32Array, classes: number): Uint8Array {
   const labels = new Uint8Array(scores.length / classes);

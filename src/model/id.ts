@@ -11,7 +11,7 @@ export function contentId(...parts: (string | number)[]): string {
 
 const FIVE_DIGITS = 36 ** 5;
 
-/** `toString(36)` of a whole number, in two halves: engines are ten times slower past 31 bits. */
+/** `toString(36)` of a whole number, in two halves: V8 is slow at it past 31 bits. */
 export function base36(value: number): string {
   const [high, low] = [Math.floor(value / FIVE_DIGITS) | 0, (value % FIVE_DIGITS) | 0];
   return high ? high.toString(36) + low.toString(36).padStart(5, '0') : low.toString(36);

@@ -1,4 +1,4 @@
-import { rowAt, type Matrix } from '../../learn/data';
+import { leadsOf, rowAt, type Matrix } from '../../learn/data';
 import { predict, type Model } from '../../learn/model';
 import { sampledShapley } from '../../learn/shapley';
 import { treeShapley } from '../../learn/trees/shapley';
@@ -22,7 +22,7 @@ export async function explainRows(
     const label = labels[row];
     const leadOf = async (columns: Float32Array[]): Promise<Float32Array> => {
       const scores = await predict(model, { ...x, rows: columns[0].length, columns }, classes);
-      return columns[0].map((_, i) => scores[i * classes + label] - scores[i * classes]);
+      return leadsOf(scores, classes, label);
     };
     explained.push(
       model.type === 'trees'

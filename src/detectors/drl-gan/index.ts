@@ -1,5 +1,5 @@
 // Distributional reinforcement learning, with a GAN that fills out the rare classes.
-import { rowAt, winners } from '../../learn/data';
+import { leadsOf, rowAt, winners } from '../../learn/data';
 import { encode, type RawColumn } from '../../learn/encode';
 import { confusionOf } from '../../learn/metrics';
 import { ATOMS } from '../../learn/networks/returns';
@@ -95,7 +95,7 @@ export const drlGan: Method<Agent> = {
     const x = encode(learned.encodings, columns, Uint32Array.of(row));
     const shares = await sampledShapley(rowAt(x, 0), learned.typical, ORDERS, async (mixed) => {
       const { scores } = await pool.run('runAgent', learned, { ...x, rows: mixed[0].length, columns: mixed }, classes);
-      return mixed[0].map((_, i) => scores[i * classes + label] - scores[i * classes]);
+      return leadsOf(scores, classes, label);
     });
     const { first } = await pool.run('runAgent', learned, x, classes);
     const chancesOf = (action: number): number[] => [

@@ -36,11 +36,12 @@ export async function runAgent({ scaler, layers }: { scaler: Scaler; layers: Lay
   return { ...decisionsOf(distributions, classes), first: distributions.slice(0, classes * ATOMS.length) };
 }
 
+const columnOf = ({ rows, width, values }: Dense, at: number): Float32Array =>
+  new Float32Array(rows).map((_, row) => values[row * width + at]);
+
 /** A generated record has one category of each kind, and no value that its class's real records could not reach. */
 function tidy(made: Dense, real: Dense, { levels }: Scaler): void {
   const origins = originsOf({ levels });
-  const columnOf = (dense: Dense, at: number): Float32Array =>
-    new Float32Array(dense.rows).map((_, row) => dense.values[row * dense.width + at]);
   levels.forEach((count, feature) => {
     const first = origins.indexOf(feature);
     const sorted = columnOf(real, first).sort();
@@ -53,9 +54,7 @@ function tidy(made: Dense, real: Dense, { levels }: Scaler): void {
 
 /** Histograms of the numbers that set a class most apart, in standard deviations. */
 function compared(real: Dense, made: Dense, { levels }: Scaler) {
-  const valuesIn = ({ rows, width, values }: Dense, at: number): number[] =>
-    range(rows).map((row) => values[row * width + at]);
-  const sharesOf = (values: number[]): number[] =>
+  const sharesOf = (values: Float32Array): number[] =>
     range(BINS).map(
       (bin) =>
         Math.round(
@@ -67,14 +66,14 @@ function compared(real: Dense, made: Dense, { levels }: Scaler) {
     );
   return originsOf({ levels })
     .flatMap((feature, at) =>
-      levels[feature] ? [] : { feature, at, distance: Math.abs(mean(valuesIn(real, at)) ?? 0) },
+      levels[feature] ? [] : { feature, at, distance: Math.abs(mean(columnOf(real, at)) ?? 0) },
     )
     .sort((a, b) => b.distance - a.distance)
     .slice(0, COMPARED)
     .map(({ feature, at }) => ({
       feature,
-      real: sharesOf(valuesIn(real, at)),
-      generated: sharesOf(valuesIn(made, at)),
+      real: sharesOf(columnOf(real, at)),
+      generated: sharesOf(columnOf(made, at)),
     }));
 }
 

@@ -2,6 +2,7 @@
 import { OPERATION_NAMES, operationOf, protocolIn } from '../../catalog/operations';
 import type { RawColumn } from '../../learn/encode';
 import { textAt, type TelemetryColumn } from '../../model/telemetry';
+import { entryOf } from '../../table/groups';
 
 /** Single bytes are counted by their first hex digit, and pairs by a hash. */
 export const GRAM_BUCKETS = { 1: 16, 2: 32 };
@@ -15,13 +16,10 @@ export function operationsOf(codes: TelemetryColumn, protocols?: TelemetryColumn
   const known = new Map<string, number>();
   const values = codes.numbers.map((number, row) => {
     const [code, protocol] = [Number.isNaN(number) ? parseInt(textAt(codes, row)) : number, textAt(protocols, row)];
-    const key = `${protocol} ${code}`;
-    if (!known.has(key))
-      known.set(
-        key,
-        Number.isNaN(code) ? NaN : OPERATION_NAMES.indexOf(operationOf(protocolIn(protocol) ?? usual, code)),
-      );
-    return known.get(key) ?? NaN;
+    if (Number.isNaN(code)) return NaN;
+    return entryOf(known, `${protocol} ${code}`, () =>
+      OPERATION_NAMES.indexOf(operationOf(protocolIn(protocol) ?? usual, code)),
+    );
   });
   return { values, texts: OPERATION_NAMES };
 }

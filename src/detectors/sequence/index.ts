@@ -1,5 +1,5 @@
 // Sharma (2025): fused features, convolution, stacked GRUs and attention.
-import { classWeights, countsOf, rowAt, thinned, winners } from '../../learn/data';
+import { classWeights, countsOf, leadsOf, rowAt, thinned, winners } from '../../learn/data';
 import { fitRankScaler } from '../../learn/dense/scale';
 import { encode, type Encoding, type RawColumn } from '../../learn/encode';
 import { confusionOf } from '../../learn/metrics';
@@ -141,7 +141,7 @@ export const sequence: Method<Sequence> = {
         at % WINDOW < WINDOW - 1 ? rows[at % WINDOW] : x.rows + Math.floor(at / WINDOW),
       );
       const { scores } = await pool.run('runWindows', learned, joined, windows);
-      return mixed[0].map((_, i) => scores[i * classes + label] - scores[i * classes]);
+      return leadsOf(scores, classes, label);
     });
     const { attention } = await pool.run('runWindows', learned, x, rows);
     const steps = Array.from(rows, (place, step) => ({

@@ -13,6 +13,7 @@ export const cef: LineSyntax = {
     const parts = start < 0 ? undefined : splitHeader(line.slice(start), 7);
     if (!parts) return undefined;
     const [, vendor, product, , eventClass, name, severity, extension] = parts;
+    // Not spread: keys are added far more slowly to an object that was made that way.
     const { syslogTime, syslogHost } = syslogHeader(line.slice(0, start));
     return addPairs({ syslogTime, syslogHost, vendor, product, eventClass, name, severity }, extension);
   },

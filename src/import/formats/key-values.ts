@@ -21,14 +21,12 @@ function unescaped(value: string): string {
 /** The first `count` fields of a header that is separated by `|`, then the rest of the line. */
 export function splitHeader(text: string, count: number): string[] | undefined {
   const parts: string[] = [];
-  let [from, isEscaped] = [0, false];
+  let from = 0;
   for (let at = 0; at < text.length && parts.length < count; at++) {
-    if (text[at] === '\\') {
-      isEscaped = true;
-      at++;
-    } else if (text[at] === '|') {
+    if (text[at] === '\\') at++;
+    else if (text[at] === '|') {
       const part = text.slice(from, at);
-      parts.push(isEscaped ? part.replace(/\\([\\|])/g, '$1') : part);
+      parts.push(part.includes('\\') ? part.replace(/\\([\\|])/g, '$1') : part);
       from = at + 1;
     }
   }
