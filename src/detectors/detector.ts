@@ -94,6 +94,7 @@ const network = {
   typical: numbers,
 };
 const networkFindings = {
+  rows: number,
   variant: text,
   validation: number,
   backend: text,

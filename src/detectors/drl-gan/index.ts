@@ -83,7 +83,16 @@ export const drlGan: Method<Agent> = {
         kind: 'drl-gan',
         ...agent,
         typical: typicalOf(train),
-        findings: { variant, validation: merit, curves, backend, samplesPerSecond, reactions, comparisons: named },
+        findings: {
+          rows: train.y.length,
+          variant,
+          validation: merit,
+          curves,
+          backend,
+          samplesPerSecond,
+          reactions,
+          comparisons: named,
+        },
       },
     };
   },

@@ -93,6 +93,7 @@ export const sequence: Method<Sequence> = {
     );
 
     await session.begin('Testing it, and going on with the latest records');
+    const all = windows(labelled);
     const [scores, refitted] = await Promise.all([
       scoresOf(
         { architecture, scaler, layers, encodings },
@@ -103,7 +104,7 @@ export const sequence: Method<Sequence> = {
       ),
       pool.run(
         'teachSequences',
-        { architecture, scaler, train: windows(labelled), start: layers, epochs: Math.min(epochs, REFIT_EPOCHS) },
+        { architecture, scaler, train: all, start: layers, epochs: Math.min(epochs, REFIT_EPOCHS) },
         session.allowance(REFIT_ENDS),
       ),
     ]);
@@ -117,7 +118,7 @@ export const sequence: Method<Sequence> = {
         scaler,
         layers: session.heed(refitted).layers,
         typical: typicalOf(sample),
-        findings: { variant: architecture, validation: merit, curves, backend, samplesPerSecond },
+        findings: { rows: all.y.length, variant: architecture, validation: merit, curves, backend, samplesPerSecond },
       },
     };
   },

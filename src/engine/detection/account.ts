@@ -27,9 +27,8 @@ function ofClassifier({ training, roles, confusion, features, learned }: Classif
     learned.kind === 'automl'
       ? `${learned.findings.leaderboard[0].name} won, and`
       : `${DETECTOR_KINDS[learned.kind].name} (${learned.findings.variant})`;
-  const seen =
-    learned.kind === 'automl' ? learned.findings.rows : training.records - (learned.kind === 'drl-gan' ? held : 0);
-  const sampled = seen < training.records ? `${numeral(seen)} of ` : '';
+  const { rows } = learned.findings;
+  const sampled = rows < training.records ? `${numeral(rows)} of ` : '';
   return [
     `${which} learned from ${sampled}${counted(training.records, 'record')} with ${counted(features.length, 'feature')}.`,
     `On ${counted(held, 'record')} that it had not seen, the last fifth ${learned.kind === 'sequence' ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
