@@ -34,11 +34,12 @@ export interface Analysis extends Scene {
 
 /** Stages 2 to 6. They read only bursts, never alerts. */
 export async function analyse(
-  { bursts, directory, threats: seen }: Pick<Folded, 'bursts' | 'directory' | 'threats'>,
+  folded: Folded,
   knowledge: Knowledge,
   { grade, meaningOf }: Tools,
   checkpoint: Checkpoint,
 ): Promise<Analysis> {
+  const { bursts, directory, threats: seen } = folded;
   const known = new Set(seen.map(({ name }) => threatKey(name)));
   const unseen = [
     ...knowledge.given.map(({ threat }) => threat),
@@ -48,7 +49,7 @@ export async function analyse(
   const meanings = threats.map((signature) =>
     meaningOf(signature, knowledge.corrections.get(threatKey(signature.name))),
   );
-  const habits = new Habits(bursts, directory, meanings);
+  const habits = new Habits(folded, directory, meanings);
   const [byActor, byTarget] = [habits.actorOf, bursts.target].map(
     (keys) => new BurstIndex(bursts, keys, directory.count),
   );

@@ -145,6 +145,39 @@ describe('greying', () => {
   });
 });
 
+describe('a file that starts two days after the first', () => {
+  const recurring = (threat, i, from = 3000) =>
+    Array.from({ length: (4400 - from) / 25 }, (_, k) => [from + 25 * k + i, threat, 'eng', 'jump', 'medium']);
+  const background = ['Odd flag', 'Short frame', 'Late reply', 'Bad checksum'].flatMap((name, i) => recurring(name, i));
+  async function statesWith(rows, threat) {
+    const { nodes } = await analysed(alertTable(NOISE), alertTable(rows), PLANT);
+    return [...new Set(nodes.filter((node) => node.threat === threat).map(({ state }) => state))];
+  }
+
+  test('has its own habits if it is a new sensor’s', async () =>
+    expect(await statesWith(background, 'Odd flag')).toEqual(['greyed']));
+
+  test('still shows what starts later in it', async () =>
+    expect(await statesWith([...background, ...recurring('Strange name', 7, 3800)], 'Strange name')).toEqual([
+      'observed',
+    ]));
+
+  test('has none if it goes on with the first sensor’s alerts, or holds only an attack', async () => {
+    const continued = NOISE.slice(140).map(([minute, threat, ...rest]) => [minute + 1, threat, ...rest]);
+    const more = continued.map(([minute, , ...rest]) => [minute, 'TCP reset', ...rest]);
+    const earlier = alertTable([...NOISE, ...NOISE.map(([minute, , ...rest]) => [minute, 'TCP reset', ...rest])]);
+    const { nodes } = await analysed(earlier, alertTable([...continued, ...more, ...background]), PLANT);
+    expect(nodes.filter(({ threat, state }) => threat === 'Odd flag' && state === 'greyed')).toEqual([]);
+    const attack = ['DNS exfiltration', 'Beacon to C2', 'Credential dumping', 'Ransomware'];
+    expect(
+      await statesWith(
+        attack.flatMap((name, i) => recurring(name, i)),
+        'Beacon to C2',
+      ),
+    ).toEqual(['observed']);
+  });
+});
+
 describe('linking', () => {
   const breakIn = [
     [0, 'Encoded PowerShell', '', 'desk'],

@@ -6,7 +6,8 @@ import { indexesWhere, NONE } from '../table/columns';
 import { TupleIndex } from '../table/tuple-index';
 import { captureOf } from './capture';
 import { PUBLIC, type Directory } from './devices/directory';
-import { Occasions } from './occasions';
+import { LEAST_SLOTS, Occasions } from './occasions';
+import { arrivalsOf, type Coverage } from './sensors';
 
 const ENOUGH_BURSTS = 60;
 /** A burst of fewer alerts is never a surge. */
@@ -36,7 +37,10 @@ export class Habits {
   readonly slot: number;
   /** The device that acts in each burst. */
   readonly actorOf: Int32Array;
+  private readonly bursts: Bursts;
   private readonly slots: number;
+  /** For each series: the slot from which it could have been seen. */
+  private readonly since: Float32Array;
   private readonly pairs: Occasions;
   private readonly threats: Occasions;
   /** For each series with a public end: the pool of those that differ only in that address. */
@@ -50,14 +54,16 @@ export class Habits {
   private readonly activeDevices: number;
 
   constructor(
-    private readonly bursts: Bursts,
+    coverage: Coverage,
     private readonly directory: Directory,
     private readonly meanings: Meaning[],
   ) {
+    const bursts = (this.bursts = coverage.bursts);
     const { seriesCount } = bursts;
     const { start, end } = (this.capture = captureOf(bursts));
     this.slot = Math.min(HOUR, Math.max(5 * MINUTE, (end - start) / 24));
-    this.slots = Math.max(12, (end - start) / this.slot);
+    this.slots = Math.max(LEAST_SLOTS, (end - start) / this.slot);
+    this.since = arrivalsOf(coverage, meanings, this.capture, this.slot);
     this.actorOf = actorsOf(bursts, directory, meanings);
     this.pairs = this.occasions(seriesCount);
     this.pools = this.occasions(seriesCount);
@@ -75,12 +81,12 @@ export class Habits {
 
   /** Fills `habit` in, so that a loop over millions of bursts can reuse one object. */
   of(burst: number, habit = {} as Habit): Habit {
-    const { bursts, pairs, threats, slots, totals } = this;
+    const { bursts, pairs, threats, totals } = this;
     const threat = bursts.threat[burst];
     const series = bursts.series[burst];
     const length = (bursts.end[burst] - bursts.start[burst]) / this.slot;
     // A long burst is one occasion, unless it fills so much of the capture that it is the background.
-    const own = length < slots / 4 ? Math.floor(length) + 1 : 1;
+    const own = length < pairs.watched(series) / 4 ? Math.floor(length) + 1 : 1;
     const alike = this.fromOtherOutsiders(series);
     habit.isNew = pairs.isNew(series);
     habit.isDaily = this.isDaily(burst);
@@ -90,7 +96,7 @@ export class Habits {
     // A handful of alerts cannot show what is normal for a whole site.
     const trust = Math.min(1, bursts.count / ENOUGH_BURSTS);
     const elsewhere = threats.isNew(threat) ? 0 : Math.max(0, threats.count(threat) - Math.abs(this.fromActor[series]));
-    habit.anywhere = trust * Math.min(1, elsewhere / slots);
+    habit.anywhere = trust * Math.min(1, elsewhere / threats.watched(threat));
     const others = totals.actors[threat] - (this.directory.isInside(this.actorOf[burst]) ? 1 : 0);
     habit.peers = (trust * others) / Math.max(3, this.activeDevices - 1);
 
@@ -148,9 +154,10 @@ export class Habits {
       }
       const first = this.inSlots(start[burst]);
       const last = this.inSlots(end[burst]);
-      this.pairs.note(id, first, last);
-      if (poolOf[id] !== NONE) this.pools.note(poolOf[id], first, last);
-      this.threats.note(threat[burst], first, last);
+      const since = this.since[id];
+      this.pairs.note(id, first, last, since);
+      if (poolOf[id] !== NONE) this.pools.note(poolOf[id], first, last, since);
+      this.threats.note(threat[burst], first, last, since);
       totals.bursts[threat[burst]]++;
       if (alerts[burst] > 1) totals.logAlerts[threat[burst]] += Math.log(alerts[burst]);
     }
@@ -159,7 +166,7 @@ export class Habits {
   // In short loops of their own: these reach all over memory, and only a short loop lets the processor overlap that.
   private countActors(): [fromActor: Int32Array, activeDevices: number] {
     const { count, start, end, threat, series, seriesCount } = this.bursts;
-    const { actorOf, directory, meanings } = this;
+    const { actorOf, directory, meanings, since } = this;
     // A table with a place for every threat and actor is quicker than a hash, where it is no larger.
     const tableSize = meanings.length * (directory.count + 1);
     const hashed = tableSize > seriesCount ? new TupleIndex(seriesCount) : undefined;
@@ -176,7 +183,7 @@ export class Habits {
 
     const actors = this.occasions(isCounted.length);
     for (let burst = 0; burst < count; burst++)
-      actors.note(scopeOf[series[burst]], this.inSlots(start[burst]), this.inSlots(end[burst]));
+      actors.note(scopeOf[series[burst]], this.inSlots(start[burst]), this.inSlots(end[burst]), since[series[burst]]);
     const signed = new Int32Array(hashed?.size ?? tableSize);
     for (let scope = 0; scope < signed.length; scope++)
       signed[scope] = actors.isNew(scope) ? -actors.count(scope) : actors.count(scope);

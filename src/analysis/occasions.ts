@@ -1,12 +1,15 @@
 import { DAY, MINUTE } from '../model/time';
 
 const SAME_TIME_OF_DAY = (10 * MINUTE) / DAY;
+export const LEAST_SLOTS = 12;
 // One scope's figures lie side by side, so that a look-up among millions costs one cache miss.
 const [COUNT, FIRST, UNTIL, DAILY, STRIDE] = [0, 1, 2, 3, 4];
 
 /** Counts occasions: the slots of time in which anything of one scope happened. Times are in slots into the capture. */
 export class Occasions {
   private readonly figures: Float32Array;
+  /** From when each scope could have been seen. Apart from the rest, since it is nearly always 0 and seldom read. */
+  private readonly since: Float32Array;
 
   constructor(
     scopes: number,
@@ -14,13 +17,15 @@ export class Occasions {
     private readonly slotsPerDay: number,
   ) {
     this.figures = new Float32Array(STRIDE * scopes);
+    this.since = new Float32Array(scopes);
   }
 
-  /** In order of their start. */
-  note(scope: number, start: number, end: number): void {
+  /** In order of their start. `since` is when its sensor began, if it came with a late one. */
+  note(scope: number, start: number, end: number, since: number): void {
     const { figures } = this;
     const at = STRIDE * scope;
     if (figures[at + COUNT] === 0) figures[at + FIRST] = start;
+    if (since && figures[at + COUNT] === 0) this.since[scope] = since;
     const from = figures[at + COUNT] ? Math.max(start, figures[at + UNTIL]) : start;
     if (end < from) return;
     const days = (start - figures[at + FIRST]) / this.slotsPerDay;
@@ -39,13 +44,17 @@ export class Occasions {
     return this.figures[STRIDE * scope + DAILY] > this.count(scope) / 4;
   }
 
-  /** Something frequent that was absent for much of the capture has started; it was not there all along. */
+  /** For how many slots it was watched. A few hours cannot show what is normal, so they count as more. */
+  watched(scope: number): number {
+    return Math.max(LEAST_SLOTS, this.slotsInCapture - this.since[scope]);
+  }
+
+  /** Something frequent that was absent for much of the capture has started, unless it came with its sensor. */
   isNew(scope: number): boolean {
     const count = this.count(scope);
     if (count < 3) return false;
     const quiet = this.figures[STRIDE * scope + FIRST];
-    return (
-      quiet > this.slotsInCapture / 4 && (quiet * (count - 1)) / (this.figures[STRIDE * scope + UNTIL] - quiet) > 12
-    );
+    const missed = (quiet * (count - 1)) / (this.figures[STRIDE * scope + UNTIL] - quiet);
+    return quiet > this.slotsInCapture / 4 && missed > 12 && !this.since[scope];
   }
 }
