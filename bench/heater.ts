@@ -81,6 +81,8 @@ const TROUBLES: Record<string, { label: string; make: (onset: number, random: Ra
   'broken wire': { label: 'anomaly', make: (onset) => ({ second: (now, value) => (now < onset ? value : 0) }) },
 };
 
+const FAULTS = Object.entries(TROUBLES).filter(([, { label }]) => label === 'anomaly');
+
 /** The library, as an engineer would write it from the physics: a draught cools the neighbour more than lost power does. */
 const RULES = [
   {
@@ -160,6 +162,12 @@ export async function heaterFigures(heater: Heater, runs: number): Promise<Recor
         `${name}: most flagged samples say ${label}`,
         after.filter((said) => said === label).length > after.length / 2,
       );
+      if (label !== 'attack') continue;
+      for (const [fault, { make: makeFault }] of FAULTS) {
+        const both = { ...makeFault(onset, random), ...make(onset + BATCH, random) };
+        const said = await labelsOf(run(RUN_BATCHES, seed, both));
+        note(`an attack ten minutes into a ${fault}: raised`, said.includes('attack', onset + BATCH));
+      }
     }
   }
   return Object.fromEntries(

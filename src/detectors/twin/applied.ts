@@ -101,7 +101,7 @@ export class AppliedTwin implements Applied {
     const watched = await this.watch(pool);
     const sample = this.sampleAt(watched, timesOf(this.inputs.table)[row]);
     const { label = 'normal', blame = [] } =
-      this.episodes(watched).find(({ from, to }) => sample >= from && sample < to) ?? {};
+      this.episodes(watched).findLast(({ from, to }) => sample >= from && sample < to) ?? {};
     const excess = Math.max(1, watched.excess[sample]);
     const reasons = blame.map(({ tag, share }) => ({
       feature: watched.tags[tag].name,

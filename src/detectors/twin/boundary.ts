@@ -1,7 +1,8 @@
 // The feature twin's indicators, and the detector twin's boundary around their normal values.
 import { max, mean, median, quantile } from 'd3';
-import { gather } from '../../table/columns';
+import { gather, lowerBound } from '../../table/columns';
 import type { Departure } from './dynamics';
+import type { Reading } from './logic/parse';
 import type { Tag, Twin } from './schema';
 
 type Boundary = Twin['boundary'];
@@ -11,6 +12,8 @@ export const WINDOW = 8;
 /** How far past the highest normal values the boundary lies. A mean over more tags has a lighter tail, and needs less. */
 const marginFor = (tags: number): number => 1.18 + 3 / Math.max(3, tags);
 const DRIFT_MARGIN = 1.6;
+/** Each tag is predicted from the others, so a fault in one pushes their residuals this far too. */
+const SPILL = 1.5;
 
 export interface Observed {
   tags: Tag[];
@@ -18,6 +21,13 @@ export interface Observed {
   departures: Departure[];
   /** The samples at which a setpoint steps. */
   changes: number[];
+}
+
+/** Where one of a tag's indicators leaves its bound. */
+export interface Crossing {
+  sample: number;
+  tag: number;
+  reading: Reading;
 }
 
 function smoothed(values: Float32Array): Float32Array {
@@ -36,13 +46,16 @@ function surprisesOf(
   { tags, residuals, changes }: Observed,
   noise: number[],
   unsettled: number[],
+  each?: (tag: number, surprise: Float32Array) => void,
 ): { overall: Float32Array; single: Float32Array } {
   const predicted = [...tags.keys()].filter((tag) => tags[tag].role !== 'setpoint');
   const [overall, single] = [0, 1].map(() => new Float32Array(residuals[0].length));
   for (const tag of predicted) {
     const counted = residuals[tag].slice();
     for (const change of changes) counted.fill(0, change, change + unsettled[tag]);
-    surpriseOf(counted, noise[tag]).forEach((value, i) => {
+    const surprise = surpriseOf(counted, noise[tag]);
+    each?.(tag, surprise);
+    surprise.forEach((value, i) => {
       overall[i] += value / predicted.length;
       if (value > single[i]) single[i] = value;
     });
@@ -94,16 +107,48 @@ export function fitBoundary(
   return { noise, unsettled, overall: beyond('overall'), single: beyond('single'), drift, start };
 }
 
-/** For each sample, how far out its worst indicator is. The boundary is at 1. */
-export function excessOf(observed: Observed, boundary: Boundary, noise: number[]): Float32Array {
-  const { overall, single } = surprisesOf(observed, noise, boundary.unsettled);
+/** For each sample, how far out its worst indicator is, with the boundary at 1. And where each one goes out. */
+export function excessOf(
+  observed: Observed,
+  { boundary, dynamics }: Twin,
+  noise: number[],
+): { excess: Float32Array; crossings: Crossing[] } {
+  const crossings: Crossing[][] = [];
+  const changesBefore = (sample: number): number =>
+    lowerBound(observed.changes.length, (i) => observed.changes[i], sample);
+  const { overall, single } = surprisesOf(observed, noise, boundary.unsettled, (tag, surprise) => {
+    // What shows as soon as a loop has settled may have been there before.
+    const isDated = ({ sample }: Crossing): boolean =>
+      !boundary.unsettled[tag] ||
+      changesBefore(sample + 1) === changesBefore(sample - boundary.unsettled[tag] - WINDOW);
+    crossings.push(crossingsOf(surprise, -Infinity, SPILL * boundary.single, tag, 'residual').filter(isDated));
+  });
   const excess = overall.map((value, i) => Math.max(value / boundary.overall, single[i] / boundary.single));
   observed.departures.forEach(({ misfit, start }, output) => {
     for (const [values, bound] of [
-      [misfit, boundary.drift[output]],
-      [start, boundary.start[output]],
-    ] as const)
-      smoothed(values).forEach((value, i) => (excess[i] = Math.max(excess[i], Math.abs(value) / bound)));
+      [smoothed(misfit), boundary.drift[output]],
+      [smoothed(start), boundary.start[output]],
+    ] as const) {
+      values.forEach((value, i) => (excess[i] = Math.max(excess[i], Math.abs(value) / bound)));
+      crossings.push(crossingsOf(values, -bound, bound, dynamics.outputs[output].tag, 'drift'));
+    }
   });
-  return excess;
+  return { excess, crossings: crossings.flat() };
+}
+
+/** One that wavers around its bound crosses it once. */
+export function crossingsOf(
+  values: Float32Array,
+  low: number,
+  high: number,
+  tag: number,
+  reading: Reading,
+): Crossing[] {
+  const crossings: Crossing[] = [];
+  for (let sample = 0, last = -Infinity; sample < values.length; sample++) {
+    if (!(values[sample] < low || values[sample] > high)) continue;
+    if (sample - last > WINDOW) crossings.push({ sample, tag, reading });
+    last = sample;
+  }
+  return crossings;
 }

@@ -1,17 +1,15 @@
-// The fault twin's limit checks, and the consistency twin: which abnormal stretches fit a rule for an expected anomaly.
+// Abnormal stretches, by the boundary and by the fault twin's limit checks, and the tags to blame for them.
 import { mean, sum } from 'd3';
 import { overlaps, type Period } from '../../model/time';
-import { WINDOW } from './boundary';
+import { lowerBound } from '../../table/columns';
+import { groupBy } from '../../table/groups';
+import { crossingsOf, WINDOW } from './boundary';
+import { partsOf, type Part, type Span, type Stretch } from './consistency';
 import { setpointChanges } from './dynamics';
-import { robustness } from './logic/monitor';
-import { parseRule } from './logic/parse';
 import type { Twin } from './schema';
 import type { Watch } from './watch';
 
-export interface Episode extends Period {
-  /** Its samples, from the first to before `to`. */
-  from: number;
-  to: number;
+export interface Episode extends Period, Span {
   label: 'anomaly' | 'attack';
   /** `held`: a setpoint was changed while an attacker held its controller. */
   cause: 'model' | 'limit' | 'setpoint' | 'held';
@@ -37,27 +35,35 @@ function trespasses({ knowledge }: Twin, { series }: Watch): Uint16Array {
   return tags;
 }
 
-function stretchesIn({ excess, series }: Watch, outside: Uint16Array): [from: number, to: number][] {
-  const stretches: [number, number][] = [];
+function stretchesIn({ knowledge }: Twin, { excess, series, crossings }: Watch, outside: Uint16Array): Stretch[] {
+  const spans: Span[] = [];
   for (let i = 0, part = 0; i < excess.length; i++) {
     if (i === series.starts[part + 1]) part++;
-    const last = stretches.at(-1);
-    const isOpen = last !== undefined && i - last[1] <= WINDOW && last[0] >= series.starts[part];
-    if (!outside[i] && excess[i] <= (isOpen && last[1] === i ? LINGERS : 1)) continue;
-    if (isOpen) last[1] = i + 1;
-    else stretches.push([i, i + 1]);
+    const last = spans.at(-1);
+    const isOpen = last !== undefined && i - last.to <= WINDOW && last.from >= series.starts[part];
+    if (!outside[i] && excess[i] <= (isOpen && last.to === i ? LINGERS : 1)) continue;
+    if (isOpen) last.to = i + 1;
+    else spans.push({ from: i, to: i + 1 });
   }
-  return stretches;
+  const all = knowledge.tags
+    .flatMap(({ low, high }, tag) => crossingsOf(series.columns[tag], low, high, tag, 'value'))
+    .concat(crossings)
+    .sort((a, b) => a.sample - b.sample);
+  const after = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
+  return spans.map(({ from, to }) => {
+    const byIndicator = groupBy(all.slice(after(from), after(to)), ({ tag, reading }) => `${tag} ${reading}`);
+    return { from, to, crossings: Array.from(byIndicator.values(), ([first]) => first) };
+  });
 }
 
 function blameFor(
   { tags, dynamics, boundary, knowledge }: Twin,
   watch: Watch,
-  from: number,
-  to: number,
+  { from, to, suspects }: Part,
 ): Episode['blame'] {
   const recent = (values: Float32Array): Float32Array => values.subarray(Math.max(0, from - WINDOW + 1), to);
   const weights = tags.map(({ role }, tag) => {
+    if (suspects && !suspects.includes(tag)) return 0;
     const { low, high } = knowledge.tags[tag];
     const output = dynamics.outputs.findIndex((other) => other.tag === tag);
     const surprise =
@@ -76,39 +82,22 @@ function blameFor(
     .slice(0, MOST_BLAMED);
 }
 
-/** A rule must hold where the episode starts, or within a window of that. One that holds only for lack of samples does not count. */
-export function fitsAt(values: Float32Array, { from, to }: Pick<Episode, 'from' | 'to'>): boolean {
-  return values.subarray(from, Math.min(to, from + WINDOW)).some((value) => value > 0 && value < Infinity);
-}
-
 export function episodesIn(twin: Twin, watch: Watch, isHeld: Held = () => false): Episode[] {
   const { tags, knowledge } = twin;
   const { times } = watch.series;
   const outside = trespasses(twin, watch);
-  const stretches = stretchesIn(watch, outside);
-  const rules = (stretches.length ? knowledge.rules : []).map(({ name, text }) => {
-    const values = robustness(
-      parseRule(
-        text,
-        tags.map((tag) => tag.name),
-      ),
-      watch.trace,
-    );
-    return { name, fits: stretches.map(([from, to]) => fitsAt(values, { from, to })) };
-  });
-
-  const abnormal = stretches.map(([from, to], i): Episode => {
-    const [period, blame] = [{ start: times[from], end: times[to - 1] }, blameFor(twin, watch, from, to)];
+  const abnormal = partsOf(stretchesIn(twin, watch, outside), twin, watch.trace).map((part): Episode => {
+    const { from, to } = part;
+    const [period, blame] = [{ start: times[from], end: times[to - 1] }, blameFor(twin, watch, part)];
     const cause = tags[blame[0].tag].role === 'setpoint' ? 'setpoint' : outside[from] ? 'limit' : 'model';
     const isAttack = cause === 'setpoint' || knowledge.attacks.some((attack) => overlaps(attack, period));
-    const rule = isAttack ? undefined : rules.find(({ fits }) => fits[i])?.name;
+    const rule = isAttack ? undefined : part.rule;
     return { ...period, from, to, cause, blame, rule, label: rule === undefined ? 'attack' : 'anomaly' };
   });
+  const isRaised = (sample: number): boolean =>
+    abnormal.some(({ from, to, label }) => sample === from || (label === 'attack' && sample > from && sample < to));
   const coerced = setpointChanges(watch.series, tags)
-    .filter(
-      ({ sample, tag }) =>
-        isHeld(tag, times[sample]) && !abnormal.some(({ from, to }) => sample >= from && sample < to),
-    )
+    .filter(({ sample, tag }) => isHeld(tag, times[sample]) && !isRaised(sample))
     .map(({ sample, tag }): Episode => ({
       start: times[sample],
       end: times[sample],

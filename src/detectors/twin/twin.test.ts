@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { taught } from '../../engine/detection';
 import { informTwins } from '../../engine/detection/holds';
 import { episodes, ruleFor } from '../../engine/detection/twin-answers';
@@ -101,6 +101,32 @@ describe('a twin of a heater', async () => {
     expect(await found(readings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
     expect((await found(readings(4, 3, offset)))[0].label).toBe('attack');
   });
+
+  describe('a standing fault is no cover', () => {
+    const wire = { second: (now, value) => (now < 700 ? value : 0) };
+    const fault = { second: expect.closeTo(700, -1), label: 'anomaly', rule: 'Broken wire', worst: 'T2' };
+    beforeAll(async () => {
+      const rules = [{ name: 'Broken wire', text: 'always[0, 30s] T2 < 5' }];
+      const blob = taught(open.picture.sources, 'model', { ...learned.knowledge, rules });
+      await open.put({ name: 'model', modified: 0, blob });
+    });
+
+    test('alone it is one anomaly', async () => expect(await found(readings(5, 8, wire))).toMatchObject([fault]));
+
+    test('for an attack on another sensor, which gets the blame', async () => {
+      const first = (now, value) => value + (now < 1600 ? 0 : 4);
+      expect(await found(readings(5, 8, { ...wire, first }))).toMatchObject([
+        fault,
+        { second: expect.closeTo(1605, -1.3), label: 'attack', worst: 'T1' },
+      ]);
+    });
+
+    test('for an unsafe setpoint, however soon', async () =>
+      expect(await found(readings(2, 8, wire, (second) => (second < 720 ? 45 : 70)))).toMatchObject([
+        fault,
+        { second: 720, label: 'attack', cause: 'setpoint', worst: 'SP' },
+      ]));
+  });
 });
 
 describe('the sample’s campaign', () => {
@@ -123,7 +149,7 @@ describe('the sample’s campaign', () => {
 
   test('ends in it too if it looks like a fault, since a chain holds the controller', async () => {
     const excuse = (text) =>
-      text.replace('"rules":[', `"rules":[{"name":"Anything","text":"1 > 0"},`).replace(',]', ']');
+      text.replace('"rules":[', `"rules":[{"name":"Anything","text":"always[0, 1h] 1 > 0"},`).replace(',]', ']');
     expect((await lastSteps(withText('sample-twin', excuse)))[1]).toBe(
       'Process fault on a compromised controller >pasteur-plc-02',
     );

@@ -4,7 +4,7 @@ import type { Checkpoint } from '../../model/task';
 import { quoted } from '../../model/words';
 import type { Table } from '../inputs/table';
 import type { Pool } from '../pool';
-import { excessOf, type Observed } from './boundary';
+import { excessOf, type Crossing, type Observed } from './boundary';
 import { departuresOf, setpointChanges } from './dynamics';
 import type { Trace } from './logic/monitor';
 import { residualsOf } from './predictor';
@@ -17,6 +17,7 @@ export interface Watch extends Observed {
   /** The usual size of each tag's residual in this file. */
   noise: number[];
   excess: Float32Array;
+  crossings: Crossing[];
   trace: Trace;
 }
 
@@ -69,7 +70,7 @@ export async function watch(twin: Twin, table: Table, pool: Pool, checkpoint: Ch
     ...observed,
     series,
     noise,
-    excess: excessOf(observed, twin.boundary, noise),
+    ...excessOf(observed, twin, noise),
     trace: { length: series.length, step, signal },
   };
 }

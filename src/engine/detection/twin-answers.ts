@@ -1,7 +1,7 @@
 // What the page asks about a twin's run over a table.
 import { poolHere } from '../../detectors/pool';
 import { AppliedTwin } from '../../detectors/twin/applied';
-import { fitsAt } from '../../detectors/twin/episodes';
+import { fitsAt } from '../../detectors/twin/consistency';
 import { ruleFrom } from '../../detectors/twin/library';
 import { robustness } from '../../detectors/twin/logic/monitor';
 import { parseRule, RuleError, spelledTag } from '../../detectors/twin/logic/parse';
