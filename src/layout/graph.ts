@@ -86,11 +86,19 @@ export function wrapped(text: string, width: number, most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most - 1), `${lines[most - 1].slice(0, width - 1)}…`] : lines;
 }
 
+/** Capitals are about a third wider, so a card's line holds fewer of them. */
+const roomFor = (text: string): number =>
+  25 - Math.round((6 * (text.match(/\p{Lu}/gu)?.length ?? 0)) / (text.length || 1));
+
 /** A card's text. State is in words too, so that it never rests on colour or on a border alone. */
 export function labelOf(card: Card, notation = false): string[] {
   const state = card.state !== 'observed' ? ` (${card.state})` : card.isContext ? ' (not in the chain)' : '';
   if (notation)
     return [`${card.nodes[0].notation}${card.nodes.length > 1 ? ` +${card.nodes.length - 1}` : ''}${state}`];
-  const detail = wrapped(card.detail, 25, 2);
-  return [...wrapped(card.title, 25, 4 - detail.length - Number(!!state)), ...detail, ...(state ? [state.trim()] : [])];
+  const detail = wrapped(card.detail, roomFor(card.detail), 2);
+  return [
+    ...wrapped(card.title, roomFor(card.title), 4 - detail.length - Number(!!state)),
+    ...detail,
+    ...(state ? [state.trim()] : []),
+  ];
 }

@@ -8,11 +8,12 @@ export function Curves({ curves }: { curves: Curve[] }) {
     <div className="multiples">
       {curves.map(({ name, values }) => {
         const [low = 0, high = 1] = extent(values);
+        const last = values.length - 1;
         const [x, y] = [
-          scaleLinear([0, Math.max(1, values.length - 1)], [LEFT, WIDTH - 6]),
+          scaleLinear([0, Math.max(1, last)], [LEFT, WIDTH - 6]),
           scaleLinear([low, high], [HEIGHT - 6, TOP]),
         ];
-        const title = `${name}: ${values[values.length - 1].toFixed(3)}`;
+        const title = `${name}: ${values[last].toFixed(3)}`;
         return (
           <svg key={name} className="chart" role="img" aria-label={title} viewBox={`0 0 ${WIDTH} ${HEIGHT}`}>
             <text className="name" x={LEFT} y={12}>
@@ -24,6 +25,7 @@ export function Curves({ curves }: { curves: Curve[] }) {
               </text>
             ))}
             <path className="line" d={line<number>((_, i) => x(i), y)(values) ?? undefined} />
+            <circle className="latest" cx={x(last)} cy={y(values[last])} r={2.5} />
           </svg>
         );
       })}
