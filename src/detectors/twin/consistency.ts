@@ -29,8 +29,8 @@ export function fitsAt(values: Float32Array, { from, to }: Span): boolean {
 }
 
 /**
- * A rule explains the signals that it names, and whatever goes wrong within the time that it describes. Anything else
- * starts a new part, or else a standing fault would be cover for any attack.
+ * A rule explains whatever goes wrong within the time that it describes, and later the signals that it names, while it
+ * holds. Anything else starts a new part, or else a standing fault would be cover for any attack.
  */
 export function partsOf(stretches: Stretch[], { tags, step, dynamics, knowledge }: Twin, trace: Trace): Part[] {
   const names = tags.map(({ name }) => name);
@@ -43,13 +43,14 @@ export function partsOf(stretches: Stretch[], { tags, step, dynamics, knowledge 
   const rules = (candidates.length ? knowledge.rules : []).map(({ name, text }) => {
     const formula = parseRule(text, names);
     const [values, { signals, horizon }] = [robustness(formula, trace), scopeOf(formula)];
+    const fits = new Set(candidates.filter((span) => fitsAt(values, span)).map(({ from }) => from));
     return {
       name,
-      fits: new Set(candidates.filter((span) => fitsAt(values, span)).map(({ from }) => from)),
+      fits,
       explains: ({ sample, tag, reading }: Crossing, since: number): boolean =>
         tags[tag].role !== 'setpoint' &&
         (sample - since <= WINDOW + horizon / step ||
-          signals.some((signal) => signal.tag === tag && indicatorOf(signal) === reading)),
+          (fits.has(sample) && signals.some((signal) => signal.tag === tag && indicatorOf(signal) === reading))),
     };
   });
 

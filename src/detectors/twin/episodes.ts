@@ -6,7 +6,7 @@ import { groupBy } from '../../table/groups';
 import { crossingsOf, WINDOW } from './boundary';
 import { partsOf, type Part, type Span, type Stretch } from './consistency';
 import { setpointChanges } from './dynamics';
-import type { Twin } from './schema';
+import type { Knowledge, Twin } from './schema';
 import type { Watch } from './watch';
 
 export interface Episode extends Period, Span {
@@ -26,16 +26,13 @@ export type Held = (tag: number, time: number) => boolean;
 const LINGERS = 0.9;
 const MOST_BLAMED = 6;
 
-/** For each sample, 1 more than the number of a tag that is past its limits, or 0. */
-function trespasses({ knowledge }: Twin, { series }: Watch): Uint16Array {
-  const tags = new Uint16Array(series.length);
-  knowledge.tags.forEach(({ low, high }, tag) =>
-    series.columns[tag].forEach((value, i) => (value < low || value > high) && (tags[i] = tag + 1)),
-  );
-  return tags;
-}
+const isPast = ({ low, high }: Knowledge['tags'][number], value: number): boolean => value < low || value > high;
 
-function stretchesIn({ knowledge }: Twin, { excess, series, crossings }: Watch, outside: Uint16Array): Stretch[] {
+function stretchesIn({ knowledge }: Twin, { excess, series, crossings }: Watch): Stretch[] {
+  const outside = new Uint8Array(series.length);
+  knowledge.tags.forEach((limits, tag) =>
+    series.columns[tag].forEach((value, i) => isPast(limits, value) && (outside[i] = 1)),
+  );
   const spans: Span[] = [];
   for (let i = 0, part = 0; i < excess.length; i++) {
     if (i === series.starts[part + 1]) part++;
@@ -64,7 +61,6 @@ function blameFor(
   const recent = (values: Float32Array): Float32Array => values.subarray(Math.max(0, from - WINDOW + 1), to);
   const weights = tags.map(({ role }, tag) => {
     if (suspects && !suspects.includes(tag)) return 0;
-    const { low, high } = knowledge.tags[tag];
     const output = dynamics.outputs.findIndex((other) => other.tag === tag);
     const surprise =
       role === 'setpoint'
@@ -72,7 +68,7 @@ function blameFor(
         : (mean(recent(watch.residuals[tag]), (residual) => Math.log1p((residual / watch.noise[tag]) ** 2)) ?? 0);
     const drift =
       output < 0 ? 0 : (mean(recent(watch.departures[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
-    const isOutside = recent(watch.series.columns[tag]).some((value) => value < low || value > high);
+    const isOutside = recent(watch.series.columns[tag]).some((value) => isPast(knowledge.tags[tag], value));
     return (surprise / boundary.single + drift + (isOutside ? (role === 'setpoint' ? 100 : 1) : 0)) ** 2;
   });
   const total = sum(weights) || 1;
@@ -84,12 +80,12 @@ function blameFor(
 
 export function episodesIn(twin: Twin, watch: Watch, isHeld: Held = () => false): Episode[] {
   const { tags, knowledge } = twin;
-  const { times } = watch.series;
-  const outside = trespasses(twin, watch);
-  const abnormal = partsOf(stretchesIn(twin, watch, outside), twin, watch.trace).map((part): Episode => {
-    const { from, to } = part;
+  const { times, columns } = watch.series;
+  const abnormal = partsOf(stretchesIn(twin, watch), twin, watch.trace).map((part): Episode => {
+    const { from, to, suspects = [...tags.keys()] } = part;
     const [period, blame] = [{ start: times[from], end: times[to - 1] }, blameFor(twin, watch, part)];
-    const cause = tags[blame[0].tag].role === 'setpoint' ? 'setpoint' : outside[from] ? 'limit' : 'model';
+    const isOutside = suspects.some((tag) => isPast(knowledge.tags[tag], columns[tag][from]));
+    const cause = tags[blame[0].tag].role === 'setpoint' ? 'setpoint' : isOutside ? 'limit' : 'model';
     const isAttack = cause === 'setpoint' || knowledge.attacks.some((attack) => overlaps(attack, period));
     const rule = isAttack ? undefined : part.rule;
     return { ...period, from, to, cause, blame, rule, label: rule === undefined ? 'attack' : 'anomaly' };

@@ -100,6 +100,8 @@ describe('a twin of a heater', async () => {
     });
     expect(await found(readings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
     expect((await found(readings(4, 3, offset)))[0].label).toBe('attack');
+    const during = await found(readings(4, 7, { ...wire(700), first: offset.second }));
+    expect(during.map(({ label, worst }) => `${label} ${worst}`)).toEqual(['anomaly T2', 'attack T1']);
   });
 
   describe('a standing fault is no cover', () => {
@@ -117,7 +119,7 @@ describe('a twin of a heater', async () => {
       const first = (now, value) => value + (now < 1600 ? 0 : 4);
       expect(await found(readings(5, 8, { ...wire, first }))).toMatchObject([
         fault,
-        { second: expect.closeTo(1605, -1.3), label: 'attack', worst: 'T1' },
+        { second: expect.closeTo(1605, -1.3), label: 'attack', cause: 'model', worst: 'T1' },
       ]);
     });
 
