@@ -17,7 +17,7 @@ import { useStory } from '../state/reading';
 import { select, useSelection } from '../state/selection';
 import './timeline.css';
 
-const [HEIGHT, BASE, TOP, SIDE] = [62, 44, 10, 12];
+const [HEIGHT, BASE, TOP, SIDE] = [62, 44, 10, 24];
 const MOST_MARKS = 300;
 const [monthLabel, dayLabel, timeLabel] = ['%b %Y', '%b %-d', '%H:%M'].map((pattern) => utcFormat(pattern));
 
