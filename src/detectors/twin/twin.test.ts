@@ -2,12 +2,15 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { taught } from '../../engine/detection';
 import { informTwins } from '../../engine/detection/holds';
+import { pairOf } from '../../engine/detection/pairs';
 import { episodes, ruleFor } from '../../engine/detection/twin-answers';
 import { SAMPLES } from '../../engine/samples';
 import { randomFrom } from '../../learn/random';
 import { runLoop } from '../../sample/heater';
 import { column, csvOf, predictions, trained } from '../../testing/detectors';
 import { caseOf, corpus, reportOf, stepsOf, uploadsOf } from '../../testing/engine';
+import { poolHere } from '../pool';
+import { episodesIn } from './episodes';
 
 const HEATER = { gain: 0.0045, loss: 0.005, coupling: 0.003, sensing: 0.05, room: 23, resolution: 0.1, noise: 0.1 };
 const START = Date.UTC(2026, 2, 2);
@@ -121,6 +124,13 @@ describe('a twin of a heater', async () => {
         fault,
         { second: expect.closeTo(1605, -1.3), label: 'attack', cause: 'model', worst: 'T1' },
       ]);
+    });
+
+    test('for a setpoint that is changed on a held controller', async () => {
+      await found(readings(2, 8, wire, (second) => (second < 900 ? 45 : 48)));
+      const { applied } = pairOf(open.picture.sources, 'model', 'new');
+      const all = episodesIn(applied.detector.learned, await applied.watch(poolHere()), () => true);
+      expect(all.map(({ label, cause }) => `${label} ${cause}`)).toEqual(['anomaly limit', 'attack held']);
     });
 
     test('for an unsafe setpoint, however soon', async () =>
