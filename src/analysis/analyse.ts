@@ -32,7 +32,7 @@ export interface Analysis extends Scene {
   standings: Uint8Array;
 }
 
-/** Stages 2 to 6. They read only bursts, never alerts. */
+/** Stages 2 to 6. They read bursts, and of the alerts only which bursts a late file holds. */
 export async function analyse(
   folded: Folded,
   knowledge: Knowledge,

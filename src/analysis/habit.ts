@@ -6,7 +6,7 @@ import { indexesWhere, NONE } from '../table/columns';
 import { TupleIndex } from '../table/tuple-index';
 import { captureOf } from './capture';
 import { PUBLIC, type Directory } from './devices/directory';
-import { LEAST_SLOTS, Occasions } from './occasions';
+import { Occasions } from './occasions';
 import { arrivalsOf, type Coverage } from './sensors';
 
 const ENOUGH_BURSTS = 60;
@@ -38,7 +38,6 @@ export class Habits {
   /** The device that acts in each burst. */
   readonly actorOf: Int32Array;
   private readonly bursts: Bursts;
-  private readonly slots: number;
   /** For each series: the slot from which it could have been seen. */
   private readonly since: Float32Array;
   private readonly pairs: Occasions;
@@ -62,7 +61,6 @@ export class Habits {
     const { seriesCount } = bursts;
     const { start, end } = (this.capture = captureOf(bursts));
     this.slot = Math.min(HOUR, Math.max(5 * MINUTE, (end - start) / 24));
-    this.slots = Math.max(LEAST_SLOTS, (end - start) / this.slot);
     this.since = arrivalsOf(coverage, meanings, this.capture, this.slot);
     this.actorOf = actorsOf(bursts, directory, meanings);
     this.pairs = this.occasions(seriesCount);
@@ -127,7 +125,7 @@ export class Habits {
   }
 
   private occasions(scopes: number): Occasions {
-    return new Occasions(scopes, this.slots, DAY / this.slot);
+    return new Occasions(scopes, this.inSlots(this.capture.end), DAY / this.slot);
   }
 
   private inSlots(time: number): number {

@@ -1,14 +1,14 @@
 import { DAY, MINUTE } from '../model/time';
 
 const SAME_TIME_OF_DAY = (10 * MINUTE) / DAY;
-export const LEAST_SLOTS = 12;
+const LEAST_SLOTS = 12;
 // One scope's figures lie side by side, so that a look-up among millions costs one cache miss.
 const [COUNT, FIRST, UNTIL, DAILY, STRIDE] = [0, 1, 2, 3, 4];
 
 /** Counts occasions: the slots of time in which anything of one scope happened. Times are in slots into the capture. */
 export class Occasions {
   private readonly figures: Float32Array;
-  /** From when each scope could have been seen. Apart from the rest, since it is nearly always 0 and seldom read. */
+  /** From when each scope could have been seen. Apart from the rest, since it is nearly always 0. */
   private readonly since: Float32Array;
 
   constructor(
@@ -55,6 +55,6 @@ export class Occasions {
     if (count < 3) return false;
     const quiet = this.figures[STRIDE * scope + FIRST];
     const missed = (quiet * (count - 1)) / (this.figures[STRIDE * scope + UNTIL] - quiet);
-    return quiet > this.slotsInCapture / 4 && missed > 12 && !this.since[scope];
+    return missed > 12 && !this.since[scope] && quiet > this.watched(scope) / 4;
   }
 }

@@ -1,6 +1,6 @@
 // The feature twin's indicators, and the detector twin's boundary around their normal values.
 import { max, mean, median, quantile } from 'd3';
-import { gather, lowerBound } from '../../table/columns';
+import { gather, indexesWhere, lowerBound } from '../../table/columns';
 import type { Departure } from './dynamics';
 import type { Reading } from './logic/parse';
 import type { Tag, Twin } from './schema';
@@ -121,7 +121,8 @@ export function excessOf(
     const isDated = ({ sample }: Crossing): boolean =>
       !boundary.unsettled[tag] ||
       changesBefore(sample + 1) === changesBefore(sample - boundary.unsettled[tag] - WINDOW);
-    crossings.push(crossingsOf(surprise, -Infinity, SPILL * boundary.single, tag, 'residual').filter(isDated));
+    const out = indexesWhere(surprise.length, (i) => surprise[i] > SPILL * boundary.single);
+    crossings.push(crossingsOf(out, tag, 'residual').filter(isDated));
   });
   const excess = overall.map((value, i) => Math.max(value / boundary.overall, single[i] / boundary.single));
   observed.departures.forEach(({ misfit, start }, output) => {
@@ -130,25 +131,16 @@ export function excessOf(
       [smoothed(start), boundary.start[output]],
     ] as const) {
       values.forEach((value, i) => (excess[i] = Math.max(excess[i], Math.abs(value) / bound)));
-      crossings.push(crossingsOf(values, -bound, bound, dynamics.outputs[output].tag, 'drift'));
+      const out = indexesWhere(values.length, (i) => Math.abs(values[i]) > bound);
+      crossings.push(crossingsOf(out, dynamics.outputs[output].tag, 'drift'));
     }
   });
   return { excess, crossings: crossings.flat() };
 }
 
-/** One that wavers around its bound crosses it once. */
-export function crossingsOf(
-  values: Float32Array,
-  low: number,
-  high: number,
-  tag: number,
-  reading: Reading,
-): Crossing[] {
-  const crossings: Crossing[] = [];
-  for (let sample = 0, last = -Infinity; sample < values.length; sample++) {
-    if (!(values[sample] < low || values[sample] > high)) continue;
-    if (sample - last > WINDOW) crossings.push({ sample, tag, reading });
-    last = sample;
-  }
-  return crossings;
-}
+/** From the samples at which an indicator is out. One that wavers around its bound crosses it once. */
+export const crossingsOf = (out: Uint32Array, tag: number, reading: Reading): Crossing[] =>
+  Array.from(
+    out.filter((sample, i) => !i || sample - out[i - 1] > WINDOW),
+    (sample) => ({ sample, tag, reading }),
+  );

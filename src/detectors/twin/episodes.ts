@@ -1,7 +1,7 @@
 // Abnormal stretches, by the boundary and by the fault twin's limit checks, and the tags to blame for them.
 import { mean, sum } from 'd3';
 import { overlaps, type Period } from '../../model/time';
-import { lowerBound } from '../../table/columns';
+import { indexesWhere, lowerBound } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { crossingsOf, WINDOW } from './boundary';
 import { partsOf, type Part, type Span, type Stretch } from './consistency';
@@ -30,9 +30,12 @@ const isPast = ({ low, high }: Knowledge['tags'][number], value: number): boolea
 
 function stretchesIn({ knowledge }: Twin, { excess, series, crossings }: Watch): Stretch[] {
   const outside = new Uint8Array(series.length);
-  knowledge.tags.forEach((limits, tag) =>
-    series.columns[tag].forEach((value, i) => isPast(limits, value) && (outside[i] = 1)),
-  );
+  const trespasses = knowledge.tags.flatMap((limits, tag) => {
+    const values = series.columns[tag];
+    const out = indexesWhere(values.length, (i) => isPast(limits, values[i]));
+    for (const sample of out) outside[sample] = 1;
+    return crossingsOf(out, tag, 'value');
+  });
   const spans: Span[] = [];
   for (let i = 0, part = 0; i < excess.length; i++) {
     if (i === series.starts[part + 1]) part++;
@@ -42,10 +45,7 @@ function stretchesIn({ knowledge }: Twin, { excess, series, crossings }: Watch):
     if (isOpen) last.to = i + 1;
     else spans.push({ from: i, to: i + 1 });
   }
-  const all = knowledge.tags
-    .flatMap(({ low, high }, tag) => crossingsOf(series.columns[tag], low, high, tag, 'value'))
-    .concat(crossings)
-    .sort((a, b) => a.sample - b.sample);
+  const all = trespasses.concat(crossings).sort((a, b) => a.sample - b.sample);
   const after = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
   return spans.map(({ from, to }) => {
     const byIndicator = groupBy(all.slice(after(from), after(to)), ({ tag, reading }) => `${tag} ${reading}`);
