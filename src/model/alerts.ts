@@ -1,3 +1,4 @@
+import type { EntityTable } from './entity';
 import type { Period } from './time';
 
 /** A severity's number is its place here. */
@@ -45,6 +46,8 @@ export interface AlertTable {
   columns: AlertColumns;
   signatures: Signature[];
   ends: EndTable;
+  /** Missing if no alert names one. */
+  entities?: EntityTable;
   period: Period;
   /** Where a row stands for several alerts that a cluster has folded: how many, and over how many milliseconds. */
   runs?: { alerts: Uint32Array; length: Float64Array };
