@@ -1,10 +1,12 @@
 import type { Signature } from '../model/alerts';
 import { plainWords } from '../model/words';
 import { best } from '../table/order';
+import { describesAnswer, saysUnauthorised } from './claims';
 import { TELLING_CLASSES, VAGUE_CLASSES } from './classes';
 import { cvesIn } from './cves';
 import { FUNCTION_NUMBER, INDUSTRIAL, OPERATIONS, PROTOCOLS, type Protocol } from './industrial';
 import { KIND_OF_TACTIC, KINDS, type Kind, type KindId } from './kinds';
+import { namesMalware } from './malware';
 import { platformNeeded, servicePorts, type Platform } from './platforms';
 import { tacticNamed } from './tactics';
 import { currentId, kindOfTechnique, techniquesIn } from './techniques';
@@ -14,12 +16,18 @@ import { WORDS, type Vocabulary } from './vocabulary';
 export interface Meaning extends Omit<Kind, 'techniques'> {
   kind: KindId;
   /** Where the kind came from. */
-  basis: 'analyst' | 'attack' | 'class' | 'words' | 'none';
+  basis: 'analyst' | 'attack' | 'class' | 'words' | 'learned' | 'none';
   technique?: string;
   platform?: Platform;
   protocol?: string;
   ports?: number[];
   cves: string[];
+  /** The name identifies a malware family or an attack tool, and does not hedge. */
+  namesMalware?: boolean;
+  /** The sensor itself says that the actor or the command is not allowed. */
+  unauthorised?: boolean;
+  /** The name describes what a server sent back. */
+  aboutAnswer?: boolean;
 }
 
 interface Reading {
@@ -63,8 +71,17 @@ export function meaningOf(signature: Signature, chosen?: KindId): Meaning {
     protocol: protocol?.name,
     ports: protocol?.ports ?? servicePorts(words),
     cves,
+    namesMalware: namesMalware(signature.name),
+    unauthorised: saysUnauthorised(words),
+    aboutAnswer: describesAnswer(words),
   };
 }
+
+/** What a kind means when there is no signature to read, as for a step that no sensor reported. */
+export const meaningOfKind = (kind: KindId): Meaning => ({
+  ...meaningOf({ name: '', attack: [], classes: [] }, kind),
+  basis: 'none',
+});
 
 function operationOf(words: string, protocol?: Protocol): KindId | undefined {
   const writes = protocol?.writes?.includes(Number(FUNCTION_NUMBER.exec(words)?.[1]));

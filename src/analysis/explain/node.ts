@@ -31,6 +31,7 @@ const BASES: Record<Meaning['basis'], string> = {
   attack: 'the alert’s own ATT&CK fields',
   class: 'the alert’s class',
   words: 'the signature’s words',
+  learned: 'a guess from the wording of similar rules',
   none: '',
 };
 

@@ -11,7 +11,14 @@ import { exactly, select, showAlerts, useSelection } from '../state/selection';
 
 type Row = QueryResult<'threats'>[number];
 
-const BASES = { analyst: 'analyst', attack: 'ATT&CK fields', class: 'class', words: 'words', none: '' };
+const BASES = {
+  analyst: 'analyst',
+  attack: 'ATT&CK fields',
+  class: 'class',
+  words: 'words',
+  learned: 'guess',
+  none: '',
+};
 const COLUMNS: Column<Row>[] = [
   { title: 'Signature', width: '3fr', cell: ({ name }) => name },
   { title: 'Read as', width: '1.4fr', cell: ({ kind }) => KINDS[kind].name },
