@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { BUILD_CONSTANTS } from './src/build/fingerprint.ts';
 import { CONTENT_SECURITY_POLICY } from './src/model/policy.ts';
 
 /** In the page itself, so that it holds on any static host. The development server needs inline scripts. */
@@ -56,6 +57,7 @@ export default defineConfig(({ isSsrBuild }) =>
       }
     : {
         base: './',
+        define: BUILD_CONSTANTS,
         plugins: [react(), policy, offline],
         // The licences are in licenses.md, and tfjs would repeat its own a thousand times.
         worker: { format: 'es', rolldownOptions: { output: { comments: false } } },

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { build, type Rolldown } from 'vite';
 import { inlinePolicy } from '../model/policy';
+import { BUILD_CONSTANTS } from './fingerprint';
 import { billOf, licencesOf, type Library } from './libraries';
 
 const read = (path: string): string => readFileSync(path, 'utf8');
@@ -15,6 +16,7 @@ async function bundle(input: string): Promise<{ code: string; css: string; libra
     configFile: false,
     logLevel: 'error',
     publicDir: false,
+    define: BUILD_CONSTANTS,
     plugins: [react()],
     resolve: { alias: [{ find: /^\.\/script$/, replacement: './script-inline' }] },
     build: {

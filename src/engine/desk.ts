@@ -1,5 +1,5 @@
 import { v4 as randomId } from 'uuid';
-import type { CaseDocument, StoredCase } from '../model/case';
+import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import type { SavedAnswer } from '../model/source';
 import type { Checkpoint } from '../model/task';
@@ -9,7 +9,7 @@ import { Shelf } from '../storage/shelf';
 import { Case, newDocument, type Added } from './case';
 import { Keeper, type SaveState } from './keeper';
 import type { Source, Upload } from './sources';
-import { bundleOf, restoreSource, stampOf, type ParsedSource } from './stored';
+import { bundleOf, documentOf, restoreCaseFile, restoreSource, stampOf, type ParsedSource } from './stored';
 import type { Tools } from './tools';
 
 /** After a reload, the page that went away may hold its case for a moment longer. */
@@ -18,9 +18,6 @@ const LOCK_PATIENCE = 1500;
 class OpenElsewhere extends InputError {
   override name = 'OpenElsewhere';
 }
-
-const documentOf = ({ format: _f, version: _v, product: _p, sources: _s, ...document }: StoredCase): CaseDocument =>
-  document;
 
 /** The analyst's desk in a browser: one open case, saved as it changes, and the shelf with the others. */
 export class Desk {
@@ -114,12 +111,8 @@ export class Desk {
 
   /** Always as a case of its own: an older file must never overwrite newer work. */
   private async openFile(file: Blob, checkpoint: Checkpoint): Promise<void> {
-    await checkpoint({ doing: 'Opening the case file' });
-    const { stored, texts } = await (await import('../storage/case-file')).readCaseFile(file);
-    const sources: Source[] = [];
-    for (const entry of stored.sources)
-      sources.push(await restoreSource(entry, texts.get(entry.key) ?? new Blob(), undefined, checkpoint));
-    await this.switchTo({ ...documentOf(stored), id: randomId() }, sources, checkpoint);
+    const { document, sources } = await restoreCaseFile(file, checkpoint);
+    await this.switchTo({ ...document, id: randomId() }, sources, checkpoint);
     await this.keep(false);
   }
 

@@ -1,6 +1,6 @@
 // An open case to its stored form, and back.
 import { layoutOf } from '../import/layouts';
-import type { StoredCase, StoredSource } from '../model/case';
+import type { CaseDocument, StoredCase, StoredSource } from '../model/case';
 import type { Checkpoint } from '../model/task';
 import { VERSION } from '../model/version';
 import type { Bundle } from '../storage/case-file';
@@ -18,9 +18,12 @@ export const parsedOf = ({
   ...parsed
 }: Source): ParsedSource => parsed;
 
+declare const BUILD_FINGERPRINT: string;
+
+/** A parsed form is good only for these options and this very build, since any change to a reader may alter it. */
 export const stampOf = ({ options }: Pick<StoredSource, 'options'>): string =>
   JSON.stringify([
-    VERSION,
+    BUILD_FINGERPRINT,
     Object.entries(options)
       .filter(([, value]) => value !== undefined)
       .sort(),
@@ -46,4 +49,25 @@ export async function restoreSource(
     ? { ...parsed, layout: parsed.detector ? undefined : await layoutOf(blob) }
     : await readSource(file, options, [], checkpoint);
   return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
+}
+
+export const documentOf = ({
+  format: _f,
+  version: _v,
+  product: _p,
+  sources: _s,
+  ...document
+}: StoredCase): CaseDocument => document;
+
+/** What `Case.open` needs to open a `.greychain` file. */
+export async function restoreCaseFile(
+  file: Blob,
+  checkpoint: Checkpoint,
+): Promise<{ document: CaseDocument; sources: Source[] }> {
+  await checkpoint({ doing: 'Opening the case file' });
+  const { stored, texts } = await (await import('../storage/case-file')).readCaseFile(file);
+  const sources: Source[] = [];
+  for (const entry of stored.sources)
+    sources.push(await restoreSource(entry, texts.get(entry.key) ?? new Blob(), undefined, checkpoint));
+  return { document: documentOf(stored), sources };
 }
