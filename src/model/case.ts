@@ -3,6 +3,9 @@ import type { MatrixSettings } from './matrix';
 import type { SourceOptions } from './source';
 import type { Entry } from './triage';
 
+/** Of the stored format. `storage/schema.ts` migrates older ones. */
+export const CASE_VERSION = 1;
+
 /** All of a case but its files. Everything else is computed again from this and from them. */
 export interface CaseDocument {
   id: string;
@@ -29,7 +32,7 @@ export interface StoredSource {
 
 export interface StoredCase extends CaseDocument {
   format: 'greychain-case';
-  version: 1;
+  version: typeof CASE_VERSION;
   /** The product's version. */
   product: string;
   sources: StoredSource[];
