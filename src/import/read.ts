@@ -74,7 +74,7 @@ export async function readFile(
       return { tally, clock, inventory: await readInventory(layout, content.format, clock, reader) };
     if (content.holds === 'matrix') return { tally, clock, matrix: await readMatrix(layout, reader) };
     const absent = Object.values(choice ?? {}).find(
-      (field) => !layout.fields.some((other) => keyOf(other) === keyOf(field)),
+      (field) => field && !layout.fields.some((other) => keyOf(other) === keyOf(field)),
     );
     const doubt = absent
       ? `it has no column ${quoted(absent)}`

@@ -18,6 +18,8 @@ export interface Signature {
 export interface LabelledEnd {
   address?: string;
   name?: string;
+  /** The end is an account or a mailbox, because the alert names no device there. `name` is the same text. */
+  account?: string;
 }
 
 /** The distinct ends in one file. Most are bare IPv4 addresses, and those are kept as numbers. */
@@ -32,7 +34,9 @@ export interface AlertColumns {
   /** Indexes into the end table. An alert that happened on one device has a target and no source. */
   source: Int32Array;
   target: Int32Array;
+  /** The target's port and the source's, or 0 if unknown. */
   port: Uint16Array;
+  sourcePort: Uint16Array;
   severity: Uint8Array;
   /** The record's number in its file, from 1, and where its bytes lie. The original text stays on disk. */
   record: Uint32Array;
@@ -53,5 +57,5 @@ export interface AlertTable {
   runs?: { alerts: Uint32Array; length: Float64Array };
 }
 
-/** The target of an alert that names none, such as one about a mailbox. It links nothing. */
+/** The target of an alert that names no device, account or mailbox there. It links nothing. */
 export const NO_DEVICE = '(no device)';

@@ -1,3 +1,4 @@
+import { ENTITY_TYPES } from './entity';
 import type { Use } from './telemetry';
 import type { Period } from './time';
 
@@ -13,11 +14,13 @@ export const ROLES = [
   'host',
   'hostName',
   'port',
+  'sourcePort',
   'severity',
   'technique',
   'tactic',
   'class',
   'cve',
+  ...ENTITY_TYPES,
 ] as const;
 export type Role = (typeof ROLES)[number];
 

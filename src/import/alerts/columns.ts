@@ -1,4 +1,5 @@
 import { parseIdentifier } from '../../model/address';
+import { ENTITY_TYPES } from '../../model/entity';
 import { keyOf } from '../../model/names';
 import { ROLES, type ColumnChoice, type Role } from '../../model/source';
 import { quoted } from '../../model/words';
@@ -11,6 +12,8 @@ import { LOOSE_KEYS, PLAIN_KEYS, type RoleKeys } from './names';
 export type Keys = Required<RoleKeys>;
 
 export const END_ROLES: Role[] = ['source', 'sourceName', 'target', 'targetName', 'host', 'hostName'];
+/** A choice that leaves these roles out does not turn them off: only an empty name does. */
+const DETAIL_ROLES: Role[] = ['sourcePort', ...ENTITY_TYPES];
 
 /** The keys to read for each role: the analyst's choice, else the format's own names, else the usual ones. */
 export function keysFor(layout: Layout, format?: AlertFormat, choice?: ColumnChoice): Keys {
@@ -22,8 +25,14 @@ export function keysFor(layout: Layout, format?: AlertFormat, choice?: ColumnCho
     const hidden = shown(plain).some((key) => !key.includes('mac'));
     return hidden ? plain : [...shown(LOOSE_KEYS[role]).slice(0, 1), ...plain];
   };
-  const chosen = (field?: string): string[] => (field ? [keyOf(field)] : []);
-  const keys = ROLES.map((role) => [role, choice ? chosen(choice[role]) : (format?.keys?.[role] ?? usual(role))]);
+  const taken = Object.values(choice ?? {}).map(keyOf);
+  function keysOf(role: Role): string[] {
+    const field = choice?.[role];
+    if (field) return [keyOf(field)];
+    if (choice && (field === '' || !DETAIL_ROLES.includes(role))) return [];
+    return (format?.keys?.[role] ?? usual(role)).filter((key) => !taken.includes(key));
+  }
+  const keys = ROLES.map((role) => [role, keysOf(role)]);
   return Object.fromEntries(keys) as Keys;
 }
 
@@ -39,7 +48,8 @@ export function doubtAbout(layout: Layout, columns: ColumnChoice, chosen: boolea
   if (layout.unnamed && !chosen) return 'it has no header, so its columns are not known';
   if (!columns.time && !columns.date) return 'no column is known to hold the time';
   if (!columns.signature) return 'no column is known to hold the signature';
-  if (!END_ROLES.some((role) => columns[role])) return 'no column is known to hold a source, a target or a host';
+  if (!END_ROLES.some((role) => columns[role]) && !columns.account && !columns.mailbox)
+    return 'no column is known to hold a source, a target, a host or an account';
   const sides = [columns.source ?? columns.sourceName, columns.target ?? columns.targetName].filter(Boolean);
   const spare = !chosen && sides.length === 1 && unused(layout, columns).find((field) => holds(layout, field, isIp));
   return spare ? `${quoted(spare)} holds addresses, and may be the alerts’ other end` : undefined;

@@ -1,5 +1,6 @@
 import { addressScope, formatIpv4, ipv4Scope, isPlaceholder, parseIdentifier, parseIpv4 } from '../../model/address';
-import type { EndTable, LabelledEnd } from '../../model/alerts';
+import { NO_DEVICE, type EndTable, type LabelledEnd } from '../../model/alerts';
+import { entityAt, type EntityTable } from '../../model/entity';
 import type { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
@@ -8,7 +9,7 @@ import { TupleIndex } from '../../table/tuple-index';
 import { itemsOf } from '../fields';
 
 export const DAMAGED = -2;
-const [IPV4, TEXT, PAIR] = [0, 1, 2];
+const [IPV4, TEXT, PAIR, PERSON, NOBODY] = [0, 1, 2, 3, 4];
 const [DOT, ZERO, COLON] = [46, 48, 58];
 
 /** Numbers the ends of one file's alerts as it reads them. */
@@ -33,8 +34,13 @@ export class EndReader {
     return end;
   }
 
-  named(name: string): number {
-    return this.parse(name).end;
+  /** The end that stands for an account or a mailbox, by its number among the file's entities. */
+  person(entity: number): number {
+    return this.index.add(entity, PERSON);
+  }
+
+  nobody(): number {
+    return this.index.add(0, NOBODY);
   }
 
   isPublic(end: number): boolean {
@@ -43,9 +49,17 @@ export class EndReader {
     return address !== undefined && addressScope(address) === 'public';
   }
 
-  finish(): EndTable {
+  finish(entities?: EntityTable): EndTable {
     const ipv4 = new Uint32Array(this.index.size);
-    for (let end = 0; end < ipv4.length; end++) ipv4[end] = this.index.part(end, 0);
+    for (let end = 0; end < ipv4.length; end++) {
+      ipv4[end] = this.index.part(end, 0);
+      const kind = this.index.part(end, 1);
+      if (kind === NOBODY) this.labelled.set(end, { name: NO_DEVICE });
+      else if (kind === PERSON && entities) {
+        const { value } = entityAt(entities, ipv4[end]);
+        this.labelled.set(end, { name: value, account: value });
+      }
+    }
     return { ipv4, labelled: this.labelled };
   }
 

@@ -39,6 +39,7 @@ export const PLAIN_KEYS: Required<RoleKeys> = {
     'host.name host.hostname hostname computer computer_name computer_dns_name device_name asset_name device_dns_name',
   ),
   port: [...endNames('dest dst destination target server', 'port'), ...names('dport dpt id.resp_p zielport')],
+  sourcePort: [...endNames('src source attacker client', 'port'), ...names('sport spt id.orig_p quellport')],
   severity: names(
     'severity alert.severity alert_severity rule.level severity_label priority event.severity urgency schweregrad',
   ),
@@ -51,6 +52,25 @@ export const PLAIN_KEYS: Required<RoleKeys> = {
     'category alert.category classification classtype rule.category rule.groups rule.tags categories kategorie',
   ),
   cve: names('cve cves cve_id vulnerability.id'),
+  // The account that was acted on comes first, since an alert without a device is about that one.
+  account: [
+    ...endNames('target dest dst destination', 'user user_name account'),
+    ...names(`user users user_name account accounts account_name account_upn user_principal_name upn sam_account_name
+      logon_user login_name user_account usr_name duser benutzer benutzername konto`),
+    ...endNames('src source subject actor client', 'user user_name account'),
+    ...names('suser initiating_process_account_name'),
+  ],
+  mailbox: names(`mailbox recipient recipients recipient_address recipient_email_address email_to mail_to email
+    email_address user_email sender sender_address sender_from_address email_from mail_from`),
+  file: names(`file files file_name file_path fname image image_path image_loaded target_filename process process_name
+    process_path process.executable new_process_name exe executable parent_image parent_process parent_process_name
+    source_image target_image initiating_process_file_name attachment attachment_name datei dateiname`),
+  hash: ['', 'file', 'filehash', 'hash', 'process', 'processhash', 'initiatingprocess'].flatMap((owner) =>
+    names('sha256 sha1 md5 sha512 hash hashes').map((hash) => owner + hash),
+  ),
+  domain: names(`domain domains domain_name dns_query query_name dns.question.name rrname sni tls.sni http.hostname
+    http_host url.domain remote_domain`),
+  url: names('url urls uri url.full url.original request_url remote_url http.url'),
 };
 
 /** Names that often mean something else. The best one is used, and only if no plain name is in sight. */

@@ -1,10 +1,12 @@
 import { isPlaceholder } from '../../model/address';
+import { ENTITY_TYPES } from '../../model/entity';
 import { keyOf } from '../../model/names';
 import { ROLES } from '../../model/source';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { isFields, type Fields } from '../fields';
 import type { Keys } from './columns';
+import type { Mention } from './entities';
 
 /** Roles by number, for the code that runs once a record. */
 export const ROLE = Object.fromEntries(ROLES.map((role, index) => [role, index])) as Record<
@@ -18,6 +20,7 @@ export interface Picked {
   readonly cellOf: Int32Array;
   /** Everything said about a signature counts, so these roles may have several cells. */
   readonly hints: readonly { cell: number; isAttack: boolean }[];
+  readonly mentions: readonly Mention[];
 }
 
 const DASH = 45;
@@ -26,11 +29,13 @@ const UNRANKED = 2 ** 15;
 const LONGEST_PLACEHOLDER = 9;
 
 const hintFor = (role: number, cell: number) => ({ cell, isAttack: role <= ROLE.tactic });
+const mentionFor = (role: number, cell: number): Mention => ({ cell, type: ENTITY_TYPES[role - ROLE.account] });
 
 /** Finds the cell that plays each role in rows that all have the same fields. */
 export class RowPicker implements Picked {
   readonly cellOf = new Int32Array(ROLE.technique).fill(NONE);
   readonly hints: Picked['hints'];
+  readonly mentions: Mention[];
   private readonly candidates: { role: number; cells: number[] }[];
 
   constructor(fields: string[], keys: Keys) {
@@ -40,11 +45,17 @@ export class RowPicker implements Picked {
       cells: keys[role].flatMap((key) => fieldKeys.flatMap((other, cell) => (other === key ? [cell] : []))),
     }));
     this.candidates = all.slice(0, ROLE.technique).filter(({ cells }) => cells.length);
-    this.hints = all.slice(ROLE.technique).flatMap(({ role, cells }) => cells.map((cell) => hintFor(role, cell)));
+    this.hints = all
+      .slice(ROLE.technique, ROLE.account)
+      .flatMap(({ role, cells }) => cells.map((cell) => hintFor(role, cell)));
+    this.mentions = all.slice(ROLE.account).flatMap(({ role, cells }) => cells.map((cell) => mentionFor(role, cell)));
   }
 
   wants(cell: number): boolean {
-    return this.candidates.some(({ cells }) => cells.includes(cell)) || this.hints.some((hint) => hint.cell === cell);
+    return (
+      this.candidates.some(({ cells }) => cells.includes(cell)) ||
+      [...this.hints, ...this.mentions].some((hint) => hint.cell === cell)
+    );
   }
 
   pick(cells: Cells): void {
@@ -82,7 +93,8 @@ interface Path {
 export class RecordPicker implements Picked {
   readonly cells = new Cells();
   readonly cellOf = new Int32Array(ROLE.technique);
-  readonly hints = [...ROLES.keys()].slice(ROLE.technique).map((role) => hintFor(role, role));
+  readonly hints = [...ROLES.keys()].slice(ROLE.technique, ROLE.account).map((role) => hintFor(role, role));
+  readonly mentions = [...ROLES.keys()].slice(ROLE.account).map((role) => mentionFor(role, role));
   private readonly values = ROLES.map(() => '');
   private readonly ranks = new Int32Array(ROLES.length);
   private readonly wanted: [key: string, role: number, rank: number][];
@@ -121,7 +133,7 @@ export class RecordPicker implements Picked {
 
   private offer(text: string, { role, rank }: Path): void {
     if (role === NONE || !text || (text.length <= LONGEST_PLACEHOLDER && isBlankFor(role, text))) return;
-    if (role >= ROLE.technique) this.values[role] = this.values[role] ? `${this.values[role]},${text}` : text;
+    if (role >= ROLE.technique) this.values[role] = this.values[role] ? `${this.values[role]}\n${text}` : text;
     else if (rank < this.ranks[role]) {
       this.values[role] = text;
       this.ranks[role] = rank;

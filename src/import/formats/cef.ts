@@ -36,9 +36,15 @@ export const cefAlerts: AlertFormat = {
     severity: names('severity'),
     technique: names('mitre_attack_techniques alert_mitre_technique_ids mitre_technique'),
     class: names('cat CtdCategory alert_category'),
+    account: names('duser suser usrName accountName user'),
+    file: names('fname filePath oldFileName dproc sproc'),
+    hash: names('fileHash oldFileHash'),
+    domain: names('destinationDnsDomain'),
+    url: names('request url'),
   },
   scale: '0-10',
   hostIsSensor: true,
   // Radiflow puts a new device's address in `dvc`, beside its MAC.
-  reshaper: () => (record) => (record.vendor === 'radiflow' && !record.src ? { src: record.dvc, ...record } : record),
+  reshaper: () => (record) =>
+    record.vendor === 'radiflow' && !record.src ? { dst: record.dvc, ...record, smac: undefined } : record,
 };

@@ -22,6 +22,10 @@ export const ecs: AlertFormat = {
     technique: names('threat.technique.id kibana.alert.rule.threat.technique.id signal.rule.threat.technique.id'),
     tactic: names('threat.tactic.id threat.tactic.name kibana.alert.rule.threat.tactic.id'),
     class: names('rule.category rule.tags kibana.alert.rule.tags'),
+    account: names('user.target.name destination.user.name user.name source.user.name client.user.name'),
+    mailbox: names('email.to.address email.from.address user.email'),
+    file: names('file.name file.path process.name process.executable process.parent.name dll.name'),
+    domain: names('dns.question.name url.domain destination.domain tls.client.server_name'),
   },
   mixed: true,
 };

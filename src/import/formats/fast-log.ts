@@ -21,6 +21,7 @@ export const fastLog: LineSyntax = {
       : rest.search(/ \[(?:Classification|Priority):/);
     if (!proto || messageEnd < 0) return undefined;
     const labels = rest.slice(messageEnd, flowAt);
+    const [src, sport] = withoutPort(source, proto);
     const [dst, port] = withoutPort(target, proto);
     return {
       time: /^[\d/]+-[\d:.]+/.exec(line)?.[0] ?? syslogHeader(line).syslogTime,
@@ -32,7 +33,8 @@ export const fastLog: LineSyntax = {
       classification: /\[Classification: ([^\]]*)\]/.exec(labels)?.[1],
       priority: /\[Priority: (\d+)\]/.exec(labels)?.[1],
       proto,
-      src: withoutPort(source, proto)[0],
+      src,
+      sport,
       dst,
       dport: port,
     };

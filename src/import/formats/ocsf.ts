@@ -2,6 +2,9 @@
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 
+/** A finding has these among its evidence, or at its top. */
+const evidence = (list: string): string[] => names(list).flatMap((key) => [`evidences${key}`, key]);
+
 export const ocsf: AlertFormat = {
   id: 'ocsf',
   matches: (has) => has('class_uid') || has('finding_info.title'),
@@ -17,11 +20,18 @@ export const ocsf: AlertFormat = {
       'device.hostname device.name evidences.device.hostname resources.hostname resources.name resources.uid',
     ),
     port: names('evidences.dst_endpoint.port dst_endpoint.port'),
+    sourcePort: names('evidences.src_endpoint.port src_endpoint.port'),
     severity: names('severity severity_id'),
     technique: names('finding_info.attacks.technique.uid attacks.technique.uid'),
     tactic: names('finding_info.attacks.tactic.uid attacks.tactic.uid attacks.tactics.uid'),
     class: names('finding_info.types finding.types'),
     cve: names('vulnerabilities.cve.uid'),
+    account: evidence('user.name actor.user.name process.user.name actor.process.user.name'),
+    mailbox: evidence('email.to email.from user.email_addr'),
+    file: evidence('file.name process.file.name process.name actor.process.file.name'),
+    hash: evidence('file.hashes.value process.file.hashes.value actor.process.file.hashes.value'),
+    domain: evidence('query.hostname url.hostname'),
+    url: evidence('url.url_string http_request.url.url_string'),
   },
   scale: '1-5',
   mixed: true,

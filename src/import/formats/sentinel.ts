@@ -1,7 +1,9 @@
 // Microsoft Sentinel's SecurityAlert table.
 import type { AlertFormat } from '../alerts/format';
 import { isFields, names, type Fields } from '../fields';
-import { embedded, endsOf, hostNameOf, textOf } from './entities';
+import { forEachRecord } from '../layouts/layout';
+import { AddressBook, embedded, EVIDENCE_KEYS, summarise, textOf, textsOf, type Evidence } from './evidence';
+import { readEntities } from './sentinel-entities';
 
 export const sentinel: AlertFormat = {
   id: 'sentinel',
@@ -9,45 +11,44 @@ export const sentinel: AlertFormat = {
     (has('AlertName') || has('DisplayName')) &&
     (has('CompromisedEntity') || fields.some((field) => field.startsWith('Entities'))),
   keys: {
+    ...EVIDENCE_KEYS,
     // The alert is generated some time after what it reports.
     time: names('StartTime TimeGenerated'),
     signature: names('AlertName DisplayName'),
-    source: names('from'),
-    target: names('to'),
-    sourceName: [],
-    hostName: [],
     severity: names('AlertSeverity Severity'),
+    technique: names('SubTechniques Techniques'),
   },
-  reshaper: () => (record) => ({ ...record, ...ends(record) }),
+  async reshaper(layout) {
+    const book = new AddressBook();
+    await forEachRecord(layout, (record) => book.learn(evidenceIn(record)));
+    return (record) => ({ ...record, ...summarise(evidenceIn(record), record.Tactics, book) });
+  },
 };
 
-function ends(record: Fields): Fields {
+function evidenceIn(record: Fields): Evidence {
+  const evidence = readEntities(embedded(record.Entities));
   // Defender for IoT names both ends.
   const extended = embedded(record.ExtendedProperties);
   if (isFields(extended) && textOf(extended.SourceDeviceAddress)) {
-    return { from: extended.SourceDeviceAddress, to: extended.DestinationDeviceAddress };
+    evidence.hosts = [];
+    evidence.addresses = [
+      ...textsOf(extended.SourceDeviceAddress).map((id) => ({ id, side: 'source' as const })),
+      ...textsOf(extended.DestinationDeviceAddress).map((id) => ({ id, side: 'target' as const })),
+    ];
+    return evidence;
   }
-  const list = embedded(record.Entities);
-  const entities = Array.isArray(list) ? list.filter(isFields) : [];
-  const ofType = (type: string): Fields[] => entities.filter((entity) => textOf(entity.Type)?.toLowerCase() === type);
-  const addressOf = (value: unknown): string | undefined => {
-    if (!isFields(value)) return textOf(value);
-    return textOf((value.$ref ? entities.find((entity) => entity.$id === value.$ref) : value)?.Address);
-  };
+  const compromised = textOf(record.CompromisedEntity);
+  if (compromised) addCompromised(evidence, compromised);
+  return evidence;
+}
 
-  const connection = ofType('network-connection').at(0);
-  if (connection) return { from: addressOf(connection.SourceAddress), to: addressOf(connection.DestinationAddress) };
-  const hosts = ofType('host');
-  const own = hosts
-    .flatMap((host) => [host.LastIpAddress, host.LastExternalIpAddress, host.IpInterfaces].flat())
-    .map(addressOf);
-  const addresses = ofType('ip')
-    .map(addressOf)
-    .filter((address) => !own.includes(address));
-  const target = textOf(record.CompromisedEntity) ?? hostNameOf(hosts.at(0)) ?? addresses.at(1);
-  return endsOf(
-    target,
-    addresses.find((address) => address !== target),
-    record.Tactics,
-  );
+/** `CompromisedEntity` is a display name of any type: a machine, an address or an account. */
+function addCompromised(evidence: Evidence, name: string): void {
+  const firstLabel = (text: string): string => text.toLowerCase().split(/[.@](?=\D)/)[0];
+  const isNamed = (other: string): boolean => firstLabel(other) === firstLabel(name);
+  const host = evidence.hosts.find(({ id, addresses }) => isNamed(id) || addresses?.includes(name));
+  if (/[@\\]/.test(name)) evidence.account.unshift(name);
+  else if (host) evidence.hosts.unshift(host);
+  else if (!evidence.account.some(isNamed) && !(name.includes(' ') && evidence.account.length))
+    evidence.hosts.unshift({ id: name });
 }

@@ -76,6 +76,17 @@ export interface Head {
   whole: boolean;
 }
 
+/** A pass over a file before it is read, for what one record says about another. */
+export function forEachRecord(layout: Layout, visit: (record: Fields) => void): Promise<void> {
+  return layout.scan({
+    tally: new Tally(),
+    record(record) {
+      visit(record);
+      return TAKEN;
+    },
+  });
+}
+
 export const SAMPLE_RECORDS = 200;
 
 export const fieldsIn = (sample: Map<string, string>[]): string[] => [

@@ -11,11 +11,18 @@ const ROLE_NAMES: Record<Role, string> = {
   host: 'Reporting host',
   hostName: 'Reporting host’s name',
   port: 'Target port',
+  sourcePort: 'Source port',
   severity: 'Severity',
   technique: 'ATT&CK technique',
   tactic: 'ATT&CK tactic',
   class: 'Class or tags',
   cve: 'CVE',
+  account: 'Account',
+  mailbox: 'Mailbox',
+  file: 'File',
+  hash: 'Hash',
+  domain: 'Domain',
+  url: 'URL',
 };
 
 interface Props {

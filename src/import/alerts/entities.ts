@@ -1,0 +1,188 @@
+import { ENTITY_TYPES, type Entity, type EntityTable, type EntityType } from '../../model/entity';
+import { numeral } from '../../model/words';
+import type { Cells } from '../../table/cells';
+import { NONE, resized, type Column } from '../../table/columns';
+import { Dictionary } from '../../table/dictionary';
+import { TupleIndex } from '../../table/tuple-index';
+import { spellEntities, type SpelledType } from './entity-spelling';
+
+/** A cell that names entities of one type. */
+export interface Mention {
+  cell: number;
+  type: EntityType;
+}
+
+export const ENTITY_LIMITS = { perFile: 5_000_000, textBytes: 2 ** 29, perAlert: 256, characters: 1000 };
+/** How many spellings are remembered before they are all forgotten, so that new ones in every row take no room. */
+const REMEMBERED_SPELLINGS = 50_000;
+const LONGEST_CELL = 64_000;
+const [ACCOUNT, MAILBOX, HASH] = (['account', 'mailbox', 'hash'] as const).map((type) => ENTITY_TYPES.indexOf(type));
+/** MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits. */
+const HASH_LENGTHS = [32, 40, 64, 128];
+const ZERO = 48;
+const encoder = new TextEncoder();
+
+/** For each byte that is a hexadecimal digit, that digit in lower case. */
+const HEX_DIGITS = new Uint8Array(256);
+for (const digit of '0123456789abcdefABCDEF') HEX_DIGITS[digit.charCodeAt(0)] = digit.toLowerCase().charCodeAt(0);
+
+const withRoom = <T extends Column>(column: T, length: number): T =>
+  length > column.length ? resized(column, 2 * length) : column;
+
+/** Numbers the entities that one file's alerts name. */
+export class EntityReader {
+  private readonly index = new TupleIndex();
+  private text = new Uint8Array(0);
+  private view = new DataView(this.text.buffer);
+  private textLength = 0;
+  private textEnd = new Uint32Array(0);
+  private mentions = new Uint32Array(0);
+  private mentionCount = 0;
+  private mentionEnd = new Uint32Array(0);
+  private rowCount = 0;
+  private rowStart = 0;
+  private overflowed = false;
+  private readonly spellings: Partial<Record<SpelledType, Dictionary<number[]>>> = {};
+
+  /** Notes what the alert in `row` names. Rows come in order. */
+  read(cells: Cells, mentions: readonly Mention[], row: number): void {
+    this.rowStart = this.mentionCount;
+    for (let i = 0; i < mentions.length; i++) {
+      const { cell, type } = mentions[i];
+      if (cells.isEmpty(cell)) continue;
+      if (type === 'hash') this.readHashes(cells, cell);
+      else for (const entity of this.spellingsOf(type).valueOf(cells, cell)) this.mention(entity);
+    }
+    if (this.mentionCount > this.rowStart) this.endRows(row + 1, this.rowStart, this.mentionCount);
+  }
+
+  /** The first account that the alert in `row` names, else its first mailbox, else `NONE`. */
+  findPerson(row: number): number {
+    if (row >= this.rowCount) return NONE;
+    let mailbox = NONE;
+    for (let at = this.rowStart; at < this.mentionCount; at++) {
+      const type = this.index.part(this.mentions[at], 2);
+      if (type === ACCOUNT) return this.mentions[at];
+      if (type === MAILBOX && mailbox === NONE) mailbox = this.mentions[at];
+    }
+    return mailbox;
+  }
+
+  finish(alertCount: number): { entities?: EntityTable; assumed: string[] } {
+    const count = this.index.size;
+    if (!count) return { assumed: [] };
+    this.endRows(alertCount, this.mentionCount, this.mentionCount);
+    const type = new Uint8Array(count);
+    const key = new Int32Array(2 * count);
+    for (let entity = 0; entity < count; entity++) {
+      key[2 * entity] = this.index.part(entity, 0);
+      key[2 * entity + 1] = this.index.part(entity, 1);
+      type[entity] = this.index.part(entity, 2);
+    }
+    // Copies, since storage would otherwise keep each column's spare room too.
+    const entities = {
+      count,
+      type,
+      key,
+      text: this.text.slice(0, this.textLength),
+      textEnd: this.textEnd.slice(0, count),
+      mentions: this.mentions.slice(0, this.mentionCount),
+      mentionEnd: this.mentionEnd.slice(0, alertCount),
+    };
+    const overflow = `Only the first ${numeral(count)} different accounts, files, hashes, domains and URLs are kept.`;
+    return { entities, assumed: this.overflowed ? [overflow] : [] };
+  }
+
+  /** Ends the lists of the rows before `rowCount`: the last at `end`, and those without entities at `start`. */
+  private endRows(rowCount: number, start: number, end: number): void {
+    this.mentionEnd = withRoom(this.mentionEnd, rowCount);
+    for (; this.rowCount < rowCount; this.rowCount++) this.mentionEnd[this.rowCount] = start;
+    this.mentionEnd[rowCount - 1] = end;
+  }
+
+  private spellingsOf(type: SpelledType): Dictionary<number[]> {
+    const known = this.spellings[type];
+    if (known && known.size < REMEMBERED_SPELLINGS) return known;
+    return (this.spellings[type] = new Dictionary((text) =>
+      spellEntities(type, text.slice(0, LONGEST_CELL)).map((entity) => this.addSpelled(entity)),
+    ));
+  }
+
+  private addSpelled({ type, value }: Entity): number {
+    this.reserveText(3 * ENTITY_LIMITS.characters);
+    const room = this.text.subarray(this.textLength);
+    const { written } = encoder.encodeInto(value.slice(0, ENTITY_LIMITS.characters), room);
+    return this.intern(ENTITY_TYPES.indexOf(type), written);
+  }
+
+  /** Every run of hexadecimal digits that is as long as a hash, so that `MD5=…,SHA256=…` and lists need no parser. */
+  private readHashes(cells: Cells, cell: number): void {
+    const { bytes } = cells;
+    const end = cells.ends[cell];
+    this.reserveText(end - cells.starts[cell]);
+    const { text } = this;
+    for (let at = cells.starts[cell]; at < end; at++) {
+      const start = at;
+      let to = this.textLength;
+      let differs = 0;
+      for (let digit; at < end && (digit = HEX_DIGITS[bytes[at]]) !== 0; at++) {
+        text[to++] = digit;
+        differs |= digit ^ ZERO;
+      }
+      if (differs && HASH_LENGTHS.includes(at - start) && !followsImphash(bytes, start))
+        this.mention(this.intern(HASH, at - start));
+    }
+  }
+
+  private reserveText(bytes: number): void {
+    if (this.textLength + bytes <= this.text.length) return;
+    this.text = withRoom(this.text, this.textLength + bytes);
+    this.view = new DataView(this.text.buffer);
+  }
+
+  /** The number of the entity whose value has just been written past the end of the text. A new one keeps it. */
+  private intern(type: number, length: number): number {
+    const { text, view, index } = this;
+    const end = this.textLength + length;
+    // No secret seed, unlike `Dictionary`: these keys are stored, and compared between files.
+    let a = 0x243f6a88 + type;
+    let b = 0x13198a2e + length;
+    for (let at = this.textLength; at < end; at += 4) {
+      let word = 0;
+      if (at + 4 <= end) word = view.getInt32(at, true);
+      else for (let i = at; i < end; i++) word = (word << 8) | text[i];
+      a = Math.imul(a ^ word, 0xcc9e2d51);
+      a ^= a >>> 15;
+      b = Math.imul(b + word, 0x85ebca6b);
+      b = ((b ^ (b >>> 13)) + a) | 0;
+    }
+    const { size } = index;
+    if (size >= ENTITY_LIMITS.perFile || end > ENTITY_LIMITS.textBytes) {
+      const known = index.find(a, b, type);
+      this.overflowed ||= known === NONE;
+      return known;
+    }
+    const entity = index.add(a, b, type);
+    if (entity === size) {
+      this.textEnd = withRoom(this.textEnd, size + 1);
+      this.textEnd[entity] = this.textLength = end;
+    }
+    return entity;
+  }
+
+  private mention(entity: number): void {
+    if (entity === NONE || this.mentionCount - this.rowStart >= ENTITY_LIMITS.perAlert) return;
+    for (let at = this.rowStart; at < this.mentionCount; at++) if (this.mentions[at] === entity) return;
+    this.mentions = withRoom(this.mentions, this.mentionCount + 1);
+    this.mentions[this.mentionCount++] = entity;
+  }
+}
+
+const IMPHASH = encoder.encode('IMPHASH=');
+
+/** Sysmon lists the hash of a program's imports beside its own. Unrelated programs share that one. */
+function followsImphash(bytes: Uint8Array, start: number): boolean {
+  for (let back = 1; back <= IMPHASH.length; back++)
+    if (bytes[start - back] !== IMPHASH[IMPHASH.length - back]) return false;
+  return true;
+}

@@ -1,0 +1,66 @@
+// The one spelling of each kind of entity. Hashes are read from bytes, in entities.ts.
+import { canonicalAddress, isPlaceholder } from '../../model/address';
+import type { Entity, EntityType } from '../../model/entity';
+
+export type SpelledType = Exclude<EntityType, 'hash'>;
+
+const MAILBOX = /(?<![^\s<>,;:|"'[\]])[^\s<>,;:|"'[\]@]+@[\p{L}\p{N}.-]*[\p{L}\p{N}]/gu;
+const DOMAIN = /^(?:[\p{L}\p{N}_-]{1,63}\.)+\p{L}[\p{L}\p{N}-]{1,62}$/u;
+const URL_PARTS = /^([a-z][a-z\d+]*:\/\/)?(?:[^/?#@]*@)?([^/?#]*)([^#]*)/i;
+const DISTINGUISHED_NAME = /^(?:cn|uid)=((?:\\.|[^,\\])+)/i;
+/** A path or a URL may hold a comma, so only a comma before a space or a quote ends one. */
+const BETWEEN_PATHS = /\n|[,;](?=[\s"'])|\s[|¦]\s/;
+const BETWEEN_NAMES = /[\n,;|¦]/;
+
+function splitList(text: string, separator: RegExp): string[] {
+  return text
+    .replace(/^\[(.*)\]$/s, '$1')
+    .split(separator)
+    .map((item) => item.trim().replace(/^["']|["']$/g, ''))
+    .filter((item) => !isPlaceholder(item));
+}
+
+const lastSegment = (path: string): string => path.slice(Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/')) + 1);
+
+/** Analysts and feeds write `hxxp://bad[.]example`, so that nobody clicks it. */
+const refang = (text: string): string => text.replace(/^hxxp/i, 'http').replace(/\[([.:])\]/g, '$1');
+
+function spellAccounts(line: string): string[] {
+  const commonName = DISTINGUISHED_NAME.exec(line)?.[1];
+  if (commonName) return [commonName.replaceAll('\\', '')];
+  // In `Quill, Ana` the comma is part of one name.
+  const items = /^\p{Lu}\p{Ll}+, \p{Lu}\p{Ll}+$/u.test(line) ? [line] : splitList(line, BETWEEN_NAMES);
+  return items.map((item) => lastSegment(item.match(MAILBOX)?.[0] ?? item).replace(/@.*|\(uid=\d+\)$/, ''));
+}
+
+function spellDomain(text: string): Entity[] {
+  const value = text.toLowerCase().replace(/\.?(?::\d+)?$/, '');
+  return DOMAIN.test(value) ? [{ type: 'domain', value }] : [];
+}
+
+/** A URL also names its domain. */
+function spellUrl(text: string): Entity[] {
+  const [, scheme = '', host = '', path = ''] = URL_PARTS.exec(refang(text)) ?? [];
+  const domain = spellDomain(host);
+  const isUrl = scheme || domain.length || !host || canonicalAddress(host.replace(/:\d+$/, ''));
+  const value = `${scheme}${host}`.toLowerCase() + (path === '/' ? '' : path);
+  return isUrl && value ? [{ type: 'url', value }, ...domain] : [];
+}
+
+/** The entities in one cell, which may list several. */
+export function spellEntities(type: SpelledType, text: string): Entity[] {
+  const named = (values: string[]): Entity[] =>
+    values.map((value) => ({ type, value: value.trim().toLowerCase() })).filter(({ value }) => !isPlaceholder(value));
+  switch (type) {
+    case 'account':
+      return named(text.split('\n').flatMap(spellAccounts));
+    case 'mailbox':
+      return named(text.match(MAILBOX) ?? []);
+    case 'file':
+      return named(splitList(text, BETWEEN_PATHS).map(lastSegment));
+    case 'domain':
+      return splitList(text, BETWEEN_NAMES).map(refang).flatMap(spellDomain);
+    case 'url':
+      return splitList(text, BETWEEN_PATHS).flatMap(spellUrl);
+  }
+}
