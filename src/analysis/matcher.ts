@@ -1,21 +1,24 @@
 import { isMac } from '../model/address';
-import type { DeviceRef, Match } from '../model/triage';
-import { lowerBound, NONE } from '../table/columns';
+import type { DeviceRef, Match, Rule } from '../model/triage';
+import { NONE } from '../table/columns';
 import { entryOf } from '../table/groups';
 import { distinct } from '../table/sets';
 import { BurstIndex } from './burst-index';
 import { nameKey } from './devices/host-names';
 import { threatKey, type Folded } from './fold';
 
-/** Finds the bursts that verdicts and rules refer to. They refer by content, so they outlive any one analysis. */
+/** Finds the bursts that journal entries refer to. They refer by content, so they outlive any one analysis. */
 export class Matcher {
-  readonly byTarget: BurstIndex;
+  private readonly byTarget: BurstIndex;
   private readonly byThreat: BurstIndex;
   private readonly threatIds: Map<string, number>;
   private readonly found = new WeakMap<Match, Uint32Array>();
   private aliases?: Map<string, number[]>;
 
-  constructor(private readonly folded: Folded) {
+  constructor(
+    private readonly folded: Folded,
+    private readonly alertsOf: (match: Match) => Uint32Array,
+  ) {
     const { bursts, directory, threats } = folded;
     this.byTarget = new BurstIndex(bursts, bursts.target, directory.count);
     this.byThreat = new BurstIndex(bursts, bursts.threat, threats.length);
@@ -40,39 +43,48 @@ export class Matcher {
     return listed.find((devices) => devices.length === 1) ?? ids.flatMap((id) => directory.findUnlisted(id, site));
   }
 
+  /** The bursts that hold any of a match's alerts. They may hold others too. */
   burstsOf(match: Match): Uint32Array {
-    const known = this.found.get(match) ?? this.search(match);
+    const { burstOf } = this.folded;
+    const known =
+      this.found.get(match) ?? Uint32Array.from(new Set(this.alertsOf(match).map((alert) => burstOf[alert])));
     this.found.set(match, known);
     return known;
   }
 
-  private search({ threat: name, source, target, start, end, alert }: Match): Uint32Array {
+  /** What runs on past a rule's end, or a maintenance window's, is not covered by it. */
+  burstsUnder({ threat: name, source, target, start, end }: Rule): Uint32Array {
     const { bursts } = this.folded;
-    const threat = name === undefined ? undefined : (this.threatIds.get(threatKey(name)) ?? NONE);
+    const threat = name === undefined ? undefined : this.threatNamed(name);
     if (threat === NONE) return new Uint32Array();
-    const sources = source === undefined ? undefined : source === null ? [NONE] : this.devicesOf(source);
+    let sources: number[] | undefined;
+    if (source !== undefined) sources = source ? this.devicesOf(source) : [NONE];
     const fits = (burst: number): boolean =>
-      bursts.start[burst] <= end &&
-      bursts.end[burst] >= start &&
+      bursts.start[burst] >= start &&
+      bursts.end[burst] <= end &&
       (threat === undefined || bursts.threat[burst] === threat) &&
       (!sources || sources.includes(bursts.source[burst]));
 
     const pools = target
-      ? this.devicesOf(target).map((device) => this.byTarget.of(device, -Infinity, end))
-      : [threat === undefined ? Uint32Array.from(bursts.start.keys()) : this.byThreat.of(threat, -Infinity, end)];
-    const matched = pools.flatMap((pool) => [...pool.filter(fits)]);
-    const own = alert ? this.burstOfRecord(alert.source, alert.record) : NONE;
-    // Once a file's times have been moved, the old period may hold other alerts.
-    const hasMoved = own !== NONE && bursts.threat[own] === threat && !matched.includes(own);
-    return Uint32Array.from(hasMoved ? [own] : matched);
+      ? this.devicesOf(target).map((device) => this.byTarget.of(device, start, end))
+      : [threat === undefined ? Uint32Array.from(bursts.start.keys()) : this.byThreat.of(threat, start, end)];
+    return Uint32Array.from(pools.flatMap((pool) => [...pool.filter(fits)]));
   }
 
-  private burstOfRecord(source: string, record: number): number {
-    const file = this.folded.files.find(({ name }) => name === source);
-    if (!file) return NONE;
-    const records = file.table.columns.record;
-    const row = lowerBound(records.length, (at) => records[at], record);
-    return records[row] === record ? this.folded.burstOf[file.firstAlert + row] : NONE;
+  burstsOfThreat(name: string): Uint32Array {
+    const threat = this.threatNamed(name);
+    return threat === NONE ? new Uint32Array() : this.byThreat.of(threat);
+  }
+
+  /** Whether a device is this one, at whatever site. */
+  isSameDevice(device: number, ref?: DeviceRef | null): boolean {
+    if (!ref || device === NONE) return !ref && device === NONE;
+    const ids = new Set(ref.ids.map(nameKey));
+    return this.refOf(device).ids.some((id) => ids.has(nameKey(id)));
+  }
+
+  private threatNamed(name: string): number {
+    return this.threatIds.get(threatKey(name)) ?? NONE;
   }
 
   private listedAs(id: string): number[] {

@@ -6,31 +6,42 @@ import type { ResolvedFile } from './fold';
 /** Two sensors may log the odd alert alike. Two exports of one stretch agree on nearly all of it. */
 const AGREEMENT = 0.8;
 
+/** If a file brings `originals`, each of its dropped rows gets there the number of its surviving copy, plus one. */
+type Overlapping = ResolvedFile & { originals?: Uint32Array };
+
 /**
  * Marks the alerts that an earlier file already holds, by setting their target to `NONE`, and counts them per file.
  * Identical rows within a file are real alerts, so each earlier row cancels only one later one.
  */
-export function dropOverlaps(files: ResolvedFile[]): number[] {
+export function dropOverlaps(files: Overlapping[]): number[] {
   return files.map((file, i) => {
     let dropped = 0;
+    let firstAlert = 0;
     for (const earlier of files.slice(0, i)) {
-      const repeats = repeatsOf(earlier, file);
-      for (const row of repeats) file.target[row] = NONE;
-      dropped += repeats.length;
+      const { rows, originals } = repeatsOf(earlier, file);
+      rows.forEach((row, at) => {
+        file.target[row] = NONE;
+        if (file.originals) file.originals[row] = firstAlert + originals[at] + 1;
+      });
+      dropped += rows.length;
+      firstAlert += earlier.table.count;
     }
     return dropped;
   });
 }
 
-function repeatsOf(earlier: ResolvedFile, later: ResolvedFile): number[] {
+const NO_REPEATS = { rows: [], originals: [] };
+
+/** Rows of the later file, and for each the row of the earlier one that it repeats. */
+function repeatsOf(earlier: ResolvedFile, later: ResolvedFile): { rows: number[]; originals: number[] } {
   const [a, b] = [earlier.table.period, later.table.period];
   const [start, end] = [Math.max(a.start, b.start), Math.min(a.end, b.end)];
   // Files that only touch were cut apart there, perhaps in the middle of a run of identical rows.
   const onlyTouch = start === end && (a.start < a.end || b.start < b.end);
   const isOneFeed = earlier.feed !== undefined && earlier.feed === later.feed;
   // A folded row stands for more than the one alert that it would match.
-  if (isOneFeed || earlier.table.runs || later.table.runs) return [];
-  if (earlier.site !== later.site || !overlaps(a, b) || onlyTouch) return [];
+  if (isOneFeed || earlier.table.runs || later.table.runs) return NO_REPEATS;
+  if (earlier.site !== later.site || !overlaps(a, b) || onlyTouch) return NO_REPEATS;
 
   const [series, alerts] = [new TupleIndex(), new TupleIndex()];
   function* keys({ table, threatOf, source, target }: ResolvedFile): Generator<[row: number, key: number]> {
@@ -44,16 +55,26 @@ function repeatsOf(earlier: ResolvedFile, later: ResolvedFile): number[] {
       ];
     }
   }
-  const unmatched: number[] = [];
-  const repeats: number[] = [];
-  let [inEarlier, inLater] = [0, 0];
-  for (const [, key] of keys(earlier)) {
-    unmatched[key] = (unmatched.at(key) ?? 0) + 1;
+  // The earlier rows with one key form a queue. These hold a row plus one.
+  const first = new Uint32Array(earlier.table.count);
+  const last = new Uint32Array(earlier.table.count);
+  const next = new Uint32Array(earlier.table.count + 1);
+  let inEarlier = 0;
+  for (const [row, key] of keys(earlier)) {
+    if (last[key]) next[last[key]] = row + 1;
+    else first[key] = row + 1;
+    last[key] = row + 1;
     inEarlier++;
   }
+  const rows: number[] = [];
+  const originals: number[] = [];
+  let inLater = 0;
   for (const [row, key] of keys(later)) {
     inLater++;
-    if (key < unmatched.length && unmatched[key]-- > 0) repeats.push(row);
+    if (key >= first.length || !first[key]) continue;
+    rows.push(row);
+    originals.push(first[key] - 1);
+    first[key] = next[first[key]];
   }
-  return repeats.length >= AGREEMENT * Math.min(inEarlier, inLater) ? repeats : [];
+  return rows.length >= AGREEMENT * Math.min(inEarlier, inLater) ? { rows, originals } : NO_REPEATS;
 }

@@ -1,9 +1,8 @@
 // The analyst's own changes to the chains, applied after the analysis and in the order in which they were made.
-import { overlaps } from '../model/time';
-import { entriesOf, type Entry, type Match } from '../model/triage';
+import { entriesOf, type Entry, type EntryOf, type Match } from '../model/triage';
 import { NONE } from '../table/columns';
 import { groupBy } from '../table/groups';
-import { DisjointSets } from '../table/sets';
+import { DisjointSets, distinct } from '../table/sets';
 import type { Analysis } from './analyse';
 import { isGreyed, standingsOf, UNGREYED } from './grey';
 import { stepOf, stepOrder, type Link, type Step } from './link/step';
@@ -13,88 +12,119 @@ import { WEIGHTS } from './weights';
 
 export const REVISIONS = ['ungrey', 'detach', 'merge', 'split', 'confirm', 'reject'] as const;
 
+type Revision = EntryOf<(typeof REVISIONS)[number]>;
+
+const isObserved = ({ recovery }: Step): boolean => !recovery;
+const isConfirmed = ({ recovery }: Step): boolean => recovery?.confirmedBy !== undefined;
+
 export function revise(analysis: Analysis, matcher: Matcher, entries: readonly Entry[]): Analysis {
   const revisions = entriesOf(entries, ...REVISIONS);
   if (!revisions.length) return analysis;
-  const order = stepOrder(analysis.directory);
   let { chains } = analysis;
-
-  /** One chain of these steps. Where a removal has cut it, the analyst's word holds it together. */
-  function joined(members: Step[], allLinks: Link[]): Chain[] {
-    const steps = members.toSorted(order);
-    const { links, sets } = connect(steps, allLinks);
-    for (let i = 1; i < steps.length; i++) {
-      if (sets.join(i - 1, i)) links.push({ from: steps[i - 1], to: steps[i], relation: 'analyst', device: NONE });
-    }
-    return steps.filter(({ recovery }) => !recovery).length > 1
-      ? [chainOf(analysis, steps, links, analysis.seeds)]
-      : [];
-  }
-  /** A recovered step goes when either of the steps that it stood between does. */
-  function keeping({ links }: Chain, steps: Step[]): Chain[] {
-    const kept = new Set(steps);
-    const stranded = new Set(
-      links.flatMap(({ from, to }) =>
-        kept.has(from) && kept.has(to) ? [] : [from, to].filter(({ recovery }) => recovery),
-      ),
-    );
-    return joined(
-      steps.filter((step) => !stranded.has(step)),
-      links,
-    );
-  }
-  const isRecoveredAs = (step: Step, match: Match): boolean =>
-    step.recovery !== undefined &&
-    overlaps(step, match) &&
-    (match.source ? matcher.devicesOf(match.source).includes(step.source) : step.source === NONE) &&
-    (!match.target || matcher.devicesOf(match.target).includes(step.target));
-
   const ungreyed: number[] = [];
-  for (const { action, by } of revisions) {
-    const isOfRecovered = action.type === 'confirm' || action.type === 'reject';
-    const bursts = new Set(isOfRecovered ? [] : action.steps.flatMap((match) => [...matcher.burstsOf(match)]));
-    const isMeant = (step: Step): boolean =>
-      isOfRecovered ? action.steps.some((match) => isRecoveredAs(step, match)) : bursts.has(step.burst);
-    const affected = action.type === 'ungrey' ? [] : chains.filter(({ steps }) => steps.some(isMeant));
-    chains = chains.filter((chain) => !affected.includes(chain));
-
-    if (action.type === 'ungrey' || action.type === 'merge') for (const burst of bursts) ungreyed.push(burst);
-    if (action.type === 'merge') {
-      const steps = affected.flatMap((chain) => chain.steps);
-      for (const { burst } of steps) bursts.delete(burst);
-      const lone = Array.from(bursts, (burst) => stepOf(analysis, burst, analysis.evidence[burst] >= WEIGHTS.seedFrom));
-      chains.push(
-        ...joined(
-          [...steps, ...lone],
-          affected.flatMap(({ links }) => links),
-        ),
-      );
-      continue;
-    }
-    for (const chain of affected) {
-      const others = chain.steps.filter((step) => !isMeant(step));
-      const at = chain.steps.findIndex(isMeant);
-      if (action.type === 'detach') chains.push(...keeping(chain, others));
-      if (action.type === 'split')
-        chains.push(...keeping(chain, chain.steps.slice(0, at)), ...keeping(chain, chain.steps.slice(at)));
-      if (action.type === 'confirm') chains.push(confirmed(chain, isMeant, by));
-      if (action.type === 'reject') {
-        const { sets } = connect(others, chain.links);
-        for (const part of groupBy(others.entries(), ([i]) => sets.find(i)).values())
-          chains.push(
-            ...joined(
-              part.map(([, step]) => step),
-              chain.links,
-            ),
-          );
-      }
-    }
+  for (const revision of revisions) {
+    const { type, steps } = revision.action;
+    const bursts = new Set(steps.flatMap((match) => [...matcher.burstsOf(match)]));
+    if (type === 'ungrey' || type === 'merge') for (const burst of bursts) ungreyed.push(burst);
+    if (type === 'merge') chains = merge(analysis, chains, bursts);
+    else if (type === 'confirm' || type === 'reject') {
+      const meant = new Set(steps.flatMap((match) => findRecovered(chains, match, matcher)));
+      chains = chains.flatMap((chain) => reviseChain(analysis, chain, revision, (step) => meant.has(step)));
+    } else if (type !== 'ungrey')
+      chains = chains.flatMap((chain) => reviseChain(analysis, chain, revision, ({ burst }) => bursts.has(burst)));
   }
 
+  const order = stepOrder(analysis.directory);
   chains = chains.toSorted((a, b) => logOddsOf(b.parts) - logOddsOf(a.parts) || order(a.steps[0], b.steps[0]));
   const standings = standingsOf(analysis, chains);
   for (const burst of ungreyed) if (isGreyed(standings[burst])) standings[burst] = UNGREYED;
   return { ...analysis, chains, standings };
+}
+
+/** The recovered step with these ends that the match's alerts need or, if more alerts have changed that, their chain. */
+function findRecovered(chains: Chain[], match: Match, matcher: Matcher): Step[] {
+  const bursts = new Set(matcher.burstsOf(match));
+  const hasEnds = (step: Step): boolean =>
+    !isObserved(step) &&
+    matcher.isSameDevice(step.source, match.source) &&
+    matcher.isSameDevice(step.target, match.target);
+  const isAnchor = (step?: Step): boolean => step !== undefined && bursts.has(step.burst);
+  const needed = chains.flatMap(({ steps }) =>
+    steps.filter((step) => isAnchor(step.recovery?.needed) && hasEnds(step)),
+  );
+  if (needed.length) return needed;
+  // What happens on one device may be any of several missed stages, so only a hop is known by its ends alone.
+  const hops = match.source ? chains.flatMap(({ steps }) => (steps.some(isAnchor) ? steps.filter(hasEnds) : [])) : [];
+  return hops.length === 1 ? hops : [];
+}
+
+function reviseChain(
+  analysis: Analysis,
+  chain: Chain,
+  { action, by }: Revision,
+  isMeant: (step: Step) => boolean,
+): Chain[] {
+  const { steps, links } = chain;
+  if (!steps.some(isMeant)) return [chain];
+  const others = steps.filter((step) => !isMeant(step));
+  if (action.type === 'confirm') return [confirmed(chain, isMeant, by)];
+  if (action.type === 'reject') {
+    const { sets } = connect(others, links);
+    const parts = groupBy(others.keys(), (i) => sets.find(i));
+    return [...parts.values()].flatMap((part) =>
+      joined(
+        analysis,
+        part.map((i) => others[i]),
+        links,
+      ),
+    );
+  }
+  if (action.type === 'detach') {
+    // With every observed step detached, the confirmed ones stay with those that need them.
+    const confirmedPairs = steps.filter(isConfirmed).flatMap((step) => [step, step.recovery?.needed ?? step]);
+    return keeping(analysis, chain, others.some(isObserved) ? others : distinct(confirmedPairs));
+  }
+  // A confirmed step stands just before the step that needs it, and goes where that goes.
+  const later = new Set(steps.slice(steps.findIndex(isMeant)));
+  for (const step of steps) if (step.recovery && isConfirmed(step) && later.has(step.recovery.needed)) later.add(step);
+  const earlier = steps.filter((step) => !later.has(step));
+  return [...keeping(analysis, chain, earlier), ...keeping(analysis, chain, [...later])];
+}
+
+function merge(analysis: Analysis, chains: Chain[], bursts: Set<number>): Chain[] {
+  const affected = chains.filter(({ steps }) => steps.some(({ burst }) => bursts.has(burst)));
+  const steps = affected.flatMap((chain) => chain.steps);
+  const chained = new Set(steps.map(({ burst }) => burst));
+  const lone = [...bursts]
+    .filter((burst) => !chained.has(burst))
+    .map((burst) => stepOf(analysis, burst, analysis.evidence[burst] >= WEIGHTS.seedFrom));
+  const links = affected.flatMap((chain) => chain.links);
+  return [...chains.filter((chain) => !affected.includes(chain)), ...joined(analysis, [...steps, ...lone], links)];
+}
+
+/** A recovered step goes when either of the steps that it stood between does, unless it has been confirmed. */
+function keeping(analysis: Analysis, { links }: Chain, steps: Step[]): Chain[] {
+  const kept = new Set(steps);
+  const cut = links.filter(({ from, to }) => !kept.has(from) || !kept.has(to));
+  const stranded = new Set(cut.flatMap(({ from, to }) => [from, to]));
+  const staying = steps.filter((step) => isObserved(step) || isConfirmed(step) || !stranded.has(step));
+  return joined(analysis, staying, links);
+}
+
+/** Nothing, if too little is left for a chain. */
+function joined(analysis: Analysis, steps: Step[], links: Link[]): Chain[] {
+  const known = steps.filter((step) => isObserved(step) || isConfirmed(step));
+  return known.length > 1 && known.some(isObserved) ? [chainByHand(analysis, steps, links)] : [];
+}
+
+/** One chain of these steps. Where the links do not connect them, the analyst's word does. */
+export function chainByHand(analysis: Analysis, members: Step[], allLinks: Link[] = []): Chain {
+  const steps = members.toSorted(stepOrder(analysis.directory));
+  const { links, sets } = connect(steps, allLinks);
+  for (let i = 1; i < steps.length; i++) {
+    if (sets.join(i - 1, i)) links.push({ from: steps[i - 1], to: steps[i], relation: 'analyst', device: NONE });
+  }
+  return chainOf(analysis, steps, links, analysis.seeds);
 }
 
 /** The links among these steps, and which steps they connect, by position. */

@@ -8,7 +8,9 @@ import type { SavedAnswer, SourceOptions } from '../model/source';
 import { unwatched, type Checkpoint } from '../model/task';
 import { distinct } from '../table/sets';
 import { entryFor, type Deed } from './deeds';
-import { derive } from './derive';
+import { derive, type Derived } from './derive';
+import { carryOver } from './judgements/carry-over';
+import { migrateJournal } from './judgements/version-1';
 import { Picture } from './picture';
 import { loadSources, type Question, type Source, type Upload } from './sources';
 
@@ -33,6 +35,21 @@ export const newDocument = (): CaseDocument => ({
   seen: [],
 });
 
+async function draw(
+  document: CaseDocument,
+  sources: readonly Source[],
+  previous: Derived | undefined,
+  tools: Tools,
+  checkpoint: Checkpoint,
+): Promise<Picture> {
+  const picture = new Picture(document, sources, await derive(sources, document, previous, tools, checkpoint));
+  if (picture.derived.folded === previous?.folded) return picture;
+  const journal = await migrateJournal(picture, checkpoint);
+  return journal === document.journal
+    ? picture
+    : draw({ ...document, journal }, sources, picture.derived, tools, checkpoint);
+}
+
 /** One open case. A change takes effect whole or, if it fails or is cancelled, not at all. */
 export class Case {
   /** Files that wait for an answer. */
@@ -49,10 +66,7 @@ export class Case {
     sources: Source[] = [],
     checkpoint = unwatched,
   ): Promise<Case> {
-    return new Case(
-      new Picture(document, sources, await derive(sources, document, undefined, tools, checkpoint)),
-      tools,
-    );
+    return new Case(await draw(document, sources, undefined, tools, checkpoint), tools);
   }
 
   async add(uploads: readonly Upload[], answers: readonly SavedAnswer[] = [], checkpoint = unwatched): Promise<Added> {
@@ -87,8 +101,9 @@ export class Case {
   async put(upload: Upload, checkpoint = unwatched): Promise<void> {
     const { sources, failures } = await loadSources([upload], [], [], checkpoint);
     if (!sources.length) throw new InputError(failures.at(0)?.message ?? `${upload.name} cannot be read`);
-    const others = this.picture.sources.filter(({ file }) => file.name !== upload.name);
-    await this.change({}, [...others, ...sources], checkpoint);
+    const all = this.picture.sources;
+    const at = all.findIndex(({ file }) => file.name === upload.name);
+    await this.change({}, at < 0 ? [...all, ...sources] : all.toSpliced(at, 1, ...sources), checkpoint);
   }
 
   withdraw(name: string): void {
@@ -103,8 +118,11 @@ export class Case {
     );
   }
 
-  async record(deed: Deed, authorship: Authorship, checkpoint = unwatched): Promise<void> {
-    const entry = { id: randomId(), ...authorship, ...entryFor(this.picture, deed) };
+  /** `shown` is the case as the analyst saw it. Alerts may have come since, and those are no part of the deed. */
+  async record(deed: Deed, authorship: Authorship, checkpoint = unwatched, shown = this.picture): Promise<void> {
+    if (shown.document.id !== this.picture.document.id) throw new InputError('Another case has been opened since.');
+    const basis = 'subjects' in deed && shown.sources !== this.picture.sources ? shown : this.picture;
+    const entry = { id: randomId(), ...authorship, ...(await entryFor(basis, deed, authorship.note, checkpoint)) };
     await this.change({ journal: [...this.picture.document.journal, entry] }, undefined, checkpoint);
   }
 
@@ -123,7 +141,7 @@ export class Case {
     checkpoint: Checkpoint = unwatched,
   ): Promise<void> {
     const document = { ...this.picture.document, ...changes };
-    const derived = await derive(sources, document, this.picture.derived, this.tools, checkpoint);
-    this.picture = new Picture(document, sources, derived);
+    const journal = await carryOver(document.journal, this.picture, sources, checkpoint);
+    this.picture = await draw({ ...document, journal }, sources, this.picture.derived, this.tools, checkpoint);
   }
 }

@@ -1,5 +1,4 @@
 // What the analyst does to what is on the screen, turned into journal entries that outlive it.
-import { titleOf } from '../analysis/explain/chain';
 import { endsPhrase, threatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { Chain } from '../analysis/rank';
@@ -7,19 +6,33 @@ import { KINDS, type KindId } from '../catalog/kinds';
 import { InputError } from '../model/errors';
 import { deviceName, type Device } from '../model/inventory';
 import type { GivenCell } from '../model/matrix';
+import type { Checkpoint } from '../model/task';
 import { plainTime, type Period } from '../model/time';
-import { VERDICTS, type Action, type Entry, type Match, type Rule, type Snapshot, type Verdict } from '../model/triage';
+import {
+  entriesOf,
+  undoneIn,
+  VERDICTS,
+  type Action,
+  type Entry,
+  type Match,
+  type Rule,
+  type Snapshot,
+  type Verdict,
+} from '../model/triage';
 import { counted, listed, quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { Picture } from './picture';
-import { storyOf } from './views';
+import { Unchanged, whyUnchanged } from './unchanged';
+import { storyOf, titleIn } from './views';
 
 /** Chains and lone alerts, single nodes, and every node of a signature, by id or name. */
 export interface Subjects {
   stories?: string[];
   nodes?: string[];
   threats?: string[];
+  /** The time range on screen, to which the signatures are held. */
+  period?: Period;
 }
 
 /** A rule made from one node. Each part that is not kept matches anything. */
@@ -35,8 +48,10 @@ export type Deed =
   | { type: 'rule'; draft: RuleDraft }
   | { type: 'cell'; cell: GivenCell }
   | { type: 'correct'; threat: string; kind: KindId }
-  | { type: 'device'; device: Device }
+  | { type: 'device'; device: Device; before?: Device }
   | { type: 'undo'; entry: string };
+
+export type DeedOnSubjects = Extract<Deed, { subjects: Subjects }>;
 
 const VERBS = {
   ungrey: 'Kept in view',
@@ -51,10 +66,15 @@ const gone = (): never => {
   throw new InputError('That is no longer in the case.');
 };
 
-export function entryFor(picture: Picture, deed: Deed): Pick<Entry, 'action' | 'summary'> {
+type Described = Pick<Entry, 'action' | 'summary'>;
+
+/** Throws if the deed would change nothing, so that the history holds only what happened. */
+export async function entryFor(picture: Picture, deed: Deed, note: string, checkpoint: Checkpoint): Promise<Described> {
   switch (deed.type) {
     case 'rule': {
       const rule = ruleFrom(picture, deed.draft);
+      if (entriesOf(picture.entries, 'rule').some(({ action }) => isSameRule(action.rule, rule)))
+        throw new Unchanged('That rule is already in force.');
       return { action: { type: 'rule', rule }, summary: `Known activity: ${describeRule(rule)}` };
     }
     case 'cell':
@@ -63,43 +83,67 @@ export function entryFor(picture: Picture, deed: Deed): Pick<Entry, 'action' | '
       return { action: deed, summary: `Read ${quoted(deed.threat)} as “${KINDS[deed.kind].name}”` };
     case 'device':
       return { action: deed, summary: `Edited the device ${deviceName(deed.device)}` };
-    case 'undo':
-      return {
-        action: deed,
-        summary: `Undid: ${(picture.document.journal.find(({ id }) => id === deed.entry) ?? gone()).summary}`,
-      };
+    case 'undo': {
+      const { journal } = picture.document;
+      const { summary } = journal.find(({ id }) => id === deed.entry) ?? gone();
+      if (undoneIn(journal).has(deed.entry)) throw new Unchanged('That has already been undone.');
+      return { action: deed, summary: `Undid: ${summary}` };
+    }
     default:
-      return onSubjects(picture, deed);
+      return onSubjects(picture, deed, note, checkpoint);
   }
 }
 
-function onSubjects(picture: Picture, deed: Extract<Deed, { subjects: Subjects }>): Pick<Entry, 'action' | 'summary'> {
-  const { analysis } = picture;
-  const { stories = [], nodes = [], threats = [] } = deed.subjects;
+const isSameRule = (a: Rule, b: Rule): boolean =>
+  describeRule(a) === describeRule(b) && a.source?.site === b.source?.site && a.target?.site === b.target?.site;
+
+async function onSubjects(
+  picture: Picture,
+  deed: DeedOnSubjects,
+  note: string,
+  checkpoint: Checkpoint,
+): Promise<Described> {
+  const { analysis, anchors } = picture;
+  const { stories = [], nodes = [], threats = [], period } = deed.subjects;
   const chains = distinct(stories.map((id) => picture.storyCalled(id) ?? gone()));
   const single = nodes.map((id) => picture.stepCalled(id) ?? gone());
   const isOfRecovered = deed.type === 'confirm' || deed.type === 'reject';
   const meant = [...chains.flatMap((chain) => chain.steps), ...single].filter(
     ({ recovery }) => !!recovery === isOfRecovered,
   );
-  // A signature's later alerts are not covered: that is what a rule is for.
-  const steps: Match[] = [
-    ...meant.map((step) => picture.matchOf(step)),
-    ...threats.map((threat) => ({ threat, ...analysis.bursts.period })),
-  ];
-  if (!steps.length)
+  if (!meant.length && (isOfRecovered || !threats.length))
     throw new InputError(
       isOfRecovered ? 'Select a recovered step first.' : 'Select an observed step or a chain first.',
     );
 
+  const sweeps = threats.map((threat) => sweep(picture, threat, period, deed.type === 'verdict'));
+  const parts = [
+    ...meant.map((step) => ({
+      shown: picture.describe(step),
+      alerts: picture.alertsOf((step.recovery?.needed ?? step).burst),
+    })),
+    ...sweeps,
+  ];
+  const spared = sweeps.reduce((sum, part) => sum + part.spared, 0);
+  const objection = whyUnchanged(picture, deed, {
+    steps: meant,
+    alerts: parts.map(({ alerts }) => alerts),
+    spared,
+    note,
+  });
+  if (objection) throw new Unchanged(objection);
+  const steps: Match[] = [];
+  for (const { shown, alerts } of parts) steps.push({ ...shown, rows: await anchors.fingerprint(alerts, checkpoint) });
+
   const describe = (step: Step): string => `${quoted(threatName(analysis, step))} ${endsPhrase(analysis, step)}`;
   const names = [
-    ...chains.map((chain) => quoted(titleOf(analysis, chain))),
+    ...chains.map((chain) => quoted(titleIn(picture, chain))),
     ...single.map(describe),
-    ...threats.map((threat) => `every ${quoted(threat)}`),
+    ...sweeps.map(({ shown, count }) => `every ${quoted(shown.threat)} (${counted(count, 'alert')})`),
   ];
   const what = names.length > 2 ? counted(names.length, 'item') : listed(names);
-  const entry = (action: Action, verb: string) => ({ action, summary: `${verb}: ${what}` });
+  const except = spared ? `, except ${counted(spared, 'alert')} judged with a chain or step` : '';
+  const entry = (action: Action, verb: string) => ({ action, summary: `${verb}: ${what}${except}` });
   if (deed.type === 'assign')
     return entry({ type: 'assign', owner: deed.owner, steps }, deed.owner ? `Assigned to ${deed.owner}` : 'Unassigned');
   if (deed.type !== 'verdict') return entry({ type: deed.type, steps }, VERBS[deed.type]);
@@ -108,6 +152,28 @@ function onSubjects(picture: Picture, deed: Extract<Deed, { subjects: Subjects }
     { type: 'verdict', verdict: deed.verdict, steps, chains: snapshots },
     deed.verdict ? VERDICTS[deed.verdict] : 'Opened again',
   );
+}
+
+/** A signature's alerts as they are now. A verdict on them all spares those that were looked at more closely. */
+function sweep(picture: Picture, threat: string, range: Period | undefined, isVerdict: boolean) {
+  const { anchors, matcher, verdicts } = picture;
+  const { bursts } = picture.folded;
+  const period = range ?? bursts.period;
+  const alerts: number[] = [];
+  let count = 0;
+  let spared = 0;
+  for (const burst of matcher.burstsOfThreat(threat)) {
+    if (bursts.start[burst] > period.end || bursts.end[burst] < period.start) continue;
+    for (const alert of anchors.alertsIn(burst)) {
+      if (isVerdict && verdicts.hasOwnVerdict(alert)) spared += anchors.weightOf(alert);
+      else {
+        alerts.push(alert);
+        count += anchors.weightOf(alert);
+      }
+    }
+  }
+  if (!count && !spared) gone();
+  return { shown: { threat, start: period.start, end: period.end }, alerts, count, spared };
 }
 
 function snapshotOf(picture: Picture, chain: Chain): Snapshot {
@@ -135,7 +201,7 @@ function snapshotOf(picture: Picture, chain: Chain): Snapshot {
 
 export function ruleFrom(picture: Picture, { node, keeps, start, end }: RuleDraft): Rule {
   const step = picture.stepCalled(node) ?? gone();
-  const { threat, source, target } = picture.matchOf(step);
+  const { threat, source, target } = picture.describe(step);
   const namesSomething = keeps.threat || keeps.target || (keeps.source && source);
   if (step.recovery || !namesSomething)
     throw new InputError('A rule must name a threat, a source or a target of an observed step.');

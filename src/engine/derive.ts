@@ -7,10 +7,11 @@ import { revise, REVISIONS } from '../analysis/revise';
 import { KINDS, type KindId } from '../catalog/kinds';
 import type { CaseDocument } from '../model/case';
 import type { Support } from '../model/chain';
-import { deviceName } from '../model/inventory';
 import type { Checkpoint } from '../model/task';
-import { entriesOf, inForce, type Entry, type Rule } from '../model/triage';
+import { entriesOf, inForce, type Entry } from '../model/triage';
 import { distinct } from '../table/sets';
+import { Anchors } from './judgements/anchors';
+import { Verdicts } from './judgements/verdicts';
 import type { Source } from './sources';
 
 /** A stage's result, with what it was computed from. */
@@ -21,7 +22,8 @@ interface Stage<T> {
 
 /** Everything that follows from a case's files and document. A change recomputes only the stages that it touches. */
 export interface Derived {
-  folded: Stage<{ folded: Folded; matcher: Matcher }>;
+  folded: Stage<{ folded: Folded; anchors: Anchors; matcher: Matcher }>;
+  verdicts: Stage<Verdicts>;
   analysed: Stage<Analysis>;
   revised: Stage<Analysis>;
   /** What telemetry says of the recovered steps. */
@@ -51,10 +53,20 @@ export async function derive(
   const entries = inForce(journal);
   const folded = await stage(previous?.folded, [...sources, ...entriesOf(entries, 'device')], async () => {
     await checkpoint({ doing: 'Folding alerts into bursts' });
-    const result = fold(holdingsOf(sources, entries));
-    return { folded: result, matcher: new Matcher(result) };
+    return foldSources(sources, entries);
   });
-  const { matcher } = folded.value;
+  const { anchors, matcher } = folded.value;
+  // The history also shows what has been undone.
+  await anchors.search(
+    journal.flatMap(({ action }) => ('steps' in action ? action.steps : [])),
+    checkpoint,
+  );
+  const judged = entriesOf(entries, 'verdict');
+  const verdicts = await stage(
+    previous?.verdicts,
+    [folded, ...judged],
+    () => new Verdicts(folded.value.folded, anchors, judged),
+  );
 
   const analysed = await stage(
     previous?.analysed,
@@ -76,7 +88,7 @@ export async function derive(
         ),
         rules: entriesOf(entries, 'rule').map(({ action: { rule } }) => ({
           rule,
-          bursts: burstsUnder(rule, folded.value.folded, matcher),
+          bursts: matcher.burstsUnder(rule),
         })),
       };
       const analysis = await analyse(folded.value.folded, knowledge, tools, checkpoint);
@@ -93,18 +105,22 @@ export async function derive(
       ? (await import('./detection/support')).supportsFor(revised.value, matcher, sources, checkpoint)
       : new Map<Step, Support[]>(),
   );
-  return { folded, analysed, revised, supports, entries };
+  return { folded, verdicts, analysed, revised, supports, entries };
 }
 
-/** What runs on past a rule's end, or a maintenance window's, is not covered by it. */
-export const burstsUnder = (rule: Rule, { bursts }: Folded, matcher: Matcher): Uint32Array =>
-  matcher.burstsOf(rule).filter((burst) => bursts.start[burst] >= rule.start && bursts.end[burst] <= rule.end);
+function foldSources(sources: readonly Source[], entries: Entry[]): Derived['folded']['value'] {
+  const holdings = holdingsOf(sources, entries);
+  // Memory that is never written to costs nothing, and most files overlap no other.
+  const alerts = holdings.alerts.map((file) => ({ ...file, originals: new Uint32Array(file.table.count) }));
+  const folded = fold({ ...holdings, alerts });
+  const anchors = new Anchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
+  return { folded, anchors, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };
+}
 
 const isKind = (kind: string): kind is KindId => Object.hasOwn(KINDS, kind);
 
-function holdingsOf(sources: readonly Source[], entries: Entry[]): Holdings {
+export function holdingsOf(sources: readonly Source[], entries: Entry[]): Holdings {
   const isScan = ({ summary }: Source): number => Number(SCANNED.includes(summary.format));
-  const edits = entriesOf(entries, 'device').map(({ action }) => action.device);
   return {
     alerts: sources.flatMap(({ alerts, file, options }) =>
       alerts?.count ? [{ name: file.name, site: options.site ?? '', table: alerts, feed: options.feed }] : [],
@@ -116,7 +132,7 @@ function holdingsOf(sources: readonly Source[], entries: Entry[]): Holdings {
         const atSite = <T extends { site: string }>(item: T): T => (site ? { ...item, site } : item);
         return [{ devices: inventory.devices.map(atSite), subnets: inventory.subnets.map(atSite) }];
       }),
-    edits: [...new Map(edits.map((device) => [`${device.site}\0${deviceName(device)}`, device])).values()],
+    edits: entriesOf(entries, 'device').map(({ action: { device, before } }) => ({ ...device, before })),
     matrixDevices: distinct(sources.flatMap(({ matrix = [] }) => matrix.map(({ device }) => device))),
   };
 }

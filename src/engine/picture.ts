@@ -6,13 +6,15 @@ import { chainOf, type Chain } from '../analysis/rank';
 import type { CaseDocument } from '../model/case';
 import type { Judgement, Support } from '../model/chain';
 import { base36, contentId } from '../model/id';
-import { entriesOf, type Entry, type EntryOf, type Match } from '../model/triage';
+import { breather } from '../model/task';
+import { entriesOf, type Entry, type EntryOf, type Rule } from '../model/triage';
 import { lowerBound, NONE } from '../table/columns';
-import { Groups, oncePer } from '../table/groups';
+import { oncePer } from '../table/groups';
 import type { Derived } from './derive';
+import type { Anchors } from './judgements/anchors';
+import { asJudged, judgedChainCalled } from './judgements/judged-chains';
+import { judgementIn, type Verdicts } from './judgements/verdicts';
 import type { Source } from './sources';
-
-const alertsByBurst = oncePer(({ burstOf, bursts }: Folded) => new Groups(burstOf, bursts.count));
 
 const membership = oncePer(({ chains }: Analysis) => {
   const members = new Map<number, { chain: Chain; step: Step }>();
@@ -21,41 +23,49 @@ const membership = oncePer(({ chains }: Analysis) => {
   return members;
 });
 
+/** A confirmed step may be in another chain than the step that needed it. */
+const chainsOfRecovered = oncePer(
+  ({ chains }: Analysis) =>
+    new Map(chains.flatMap((chain) => chain.steps.flatMap((step) => (step.recovery ? [[step, chain] as const] : [])))),
+);
+
 /** A case at one moment. It never changes, so queries can cache against it and against its parts. */
 export class Picture {
   readonly folded: Folded;
+  readonly anchors: Anchors;
   readonly matcher: Matcher;
+  readonly verdicts: Verdicts;
   readonly analysis: Analysis;
   /** The journal's entries that are in force. */
   readonly entries: Entry[];
-  private readonly verdicts: (burst: number) => EntryOf<'verdict'> | undefined;
-  private readonly owners: (burst: number) => EntryOf<'assign'> | undefined;
+  private owners?: Map<number, EntryOf<'assign'>>;
 
   constructor(
     readonly document: CaseDocument,
     readonly sources: readonly Source[],
     readonly derived: Derived,
   ) {
-    ({ folded: this.folded, matcher: this.matcher } = derived.folded.value);
+    ({ folded: this.folded, anchors: this.anchors, matcher: this.matcher } = derived.folded.value);
+    this.verdicts = derived.verdicts.value;
     this.analysis = derived.revised.value;
     this.entries = derived.entries;
-    this.verdicts = this.latest(entriesOf(this.entries, 'verdict'));
-    this.owners = this.latest(entriesOf(this.entries, 'assign'));
   }
 
-  verdictOn(burst: number): EntryOf<'verdict'> | undefined {
-    return this.verdicts(burst);
-  }
-
+  /** Only while every alert of the burst has a verdict. */
   judgementOf(burst: number): Judgement | undefined {
-    const entry = this.verdicts(burst);
-    return entry?.action.verdict
-      ? { verdict: entry.action.verdict, by: entry.by, at: entry.at, note: entry.note }
-      : undefined;
+    const latest = this.verdicts.latestIn(burst);
+    return latest && this.verdicts.isClosed(burst) ? judgementIn(latest.entry) : undefined;
   }
 
+  /** Whoever has taken a burst also has the alerts that it gains. */
   assignmentOf(burst: number): EntryOf<'assign'> | undefined {
-    return this.owners(burst);
+    if (!this.owners) {
+      this.owners = new Map();
+      for (const entry of entriesOf(this.entries, 'assign'))
+        for (const match of entry.action.steps)
+          for (const own of this.matcher.burstsOf(match)) this.owners.set(own, entry);
+    }
+    return this.owners.get(burst);
   }
 
   supportFor(step: Step): Support[] | undefined {
@@ -64,6 +74,10 @@ export class Picture {
 
   chainWith(burst: number): Chain | undefined {
     return membership(this.analysis).get(burst)?.chain;
+  }
+
+  chainOf(step: Step): Chain | undefined {
+    return step.recovery ? chainsOfRecovered(this.analysis).get(step) : this.chainWith(step.burst);
   }
 
   stepAt(burst: number): Step {
@@ -83,8 +97,9 @@ export class Picture {
     return `${base36(Math.floor(step.start))}-${contentId(threatKey(threats[step.threat].name), ...ends)}`;
   }
 
-  storyIdOf({ steps }: Chain): string {
-    return `c${this.idOf(steps.find(({ recovery }) => !recovery) ?? steps[0])}`;
+  storyIdOf(chain: Chain): string {
+    const { steps } = chain;
+    return asJudged(chain)?.id ?? `c${this.idOf(steps.find(({ recovery }) => !recovery) ?? steps[0])}`;
   }
 
   stepCalled(id: string): Step | undefined {
@@ -97,57 +112,48 @@ export class Picture {
       const step = this.stepAt(burst);
       const own = this.idOf(step);
       if (!own.endsWith(`-${hash}`)) continue;
-      return recovered
-        ? this.chainWith(burst)?.steps.find((other) => other.recovery && this.idOf(other) === `${own}-${recovered}`)
-        : step;
+      if (!recovered) return step;
+      return [...chainsOfRecovered(this.analysis).keys()].find(
+        (other) => other.recovery?.needed.burst === burst && this.idOf(other) === `${own}-${recovered}`,
+      );
     }
     return undefined;
   }
 
   /** An id stays good while its first step exists, even after the chain has grown or been merged. */
   storyCalled(id: string): Chain | undefined {
+    if (id.startsWith('j')) return judgedChainCalled(this, id);
     const step = id.startsWith('c') ? this.stepCalled(id.slice(1)) : undefined;
-    return step && this.storyWith((step.recovery?.needed ?? step).burst);
+    return step && (this.chainOf(step) ?? this.storyWith(step.burst));
   }
 
   /** A burst's alerts, numbered over all files. */
   alertsOf(burst: number): Uint32Array {
-    return alertsByBurst(this.folded).of(burst);
+    return this.anchors.alertsIn(burst);
   }
 
-  /** Builds the indexes that the first verdict would otherwise wait for. */
-  prepareForTriage(): void {
-    if (this.folded.bursts.count) this.matcher.burstsOf(this.matchOf(this.stepAt(0)));
+  /** Builds the indexes that the first verdict would otherwise wait for. That verdict also reports any failure. */
+  async prepareForTriage(): Promise<void> {
+    if (this.folded.bursts.count) this.alertsOf(0);
+    // A live source's index would be out of date with its next line.
+    const files = this.anchors.origins.filter(({ id }) => !this.document.feeds.some(({ name }) => name === id));
+    for (const origin of files) await origin.fingerprints(breather()).catch(() => undefined);
   }
 
   /** The file and the row of an alert. */
-  locate(alert: number): { file: Folded['files'][number]; row: number } {
-    const { files } = this.folded;
-    const file = files[lowerBound(files.length, (at) => files[at].firstAlert, alert + 1) - 1];
-    return { file, row: alert - file.firstAlert };
+  locate(alert: number): ReturnType<Anchors['locate']> {
+    return this.anchors.locate(alert);
   }
 
-  /** Refers to a step by content, for the journal. */
-  matchOf(step: Step): Match {
+  /** A step's threat, ends and period, in words that outlive this analysis. */
+  describe(step: Step): Rule {
     const { matcher, analysis } = this;
-    const place = step.recovery ? undefined : this.locate(this.alertsOf(step.burst)[0]);
     return {
       threat: step.recovery ? undefined : analysis.threats[step.threat].name,
       source: step.source === NONE ? null : matcher.refOf(step.source),
       target: matcher.refOf(step.target),
       start: step.start,
       end: step.end,
-      alert: place && { source: place.file.name, record: place.file.table.columns.record[place.row] },
     };
-  }
-
-  /** For each burst, the last of these entries that matches it. */
-  private latest<T extends EntryOf<'verdict' | 'assign'>>(entries: T[]): (burst: number) => T | undefined {
-    if (!entries.length) return () => undefined;
-    const positions = new Int32Array(this.folded.bursts.count);
-    entries.forEach(({ action }, i) => {
-      for (const match of action.steps) for (const burst of this.matcher.burstsOf(match)) positions[burst] = i + 1;
-    });
-    return (burst) => (positions[burst] ? entries[positions[burst] - 1] : undefined);
   }
 }

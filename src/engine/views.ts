@@ -16,6 +16,8 @@ import type { Period } from '../model/time';
 import { NONE } from '../table/columns';
 import { best } from '../table/order';
 import { oncePer } from '../table/groups';
+import { asJudged } from './judgements/judged-chains';
+import { judgementIn } from './judgements/verdicts';
 import type { Picture } from './picture';
 
 /** The paper numbers threats and devices. A name that ends in a number, as its `Threat2` and `D3` do, keeps it. */
@@ -52,8 +54,15 @@ export function nodeOf(picture: Picture, step: Step): Node {
     severity: SEVERITIES[step.severity],
     level: cell === NONE ? undefined : LEVELS[matrix.levels[cell]],
     judgement: recovery ? undefined : picture.judgementOf(burst),
+    partlyJudged: recovery ? undefined : partlyJudged(picture, burst),
     hypothesis: recovery && { ...hypothesisOf(analysis, step, recovery), support: picture.supportFor(step) },
   };
+}
+
+function partlyJudged({ verdicts, folded }: Picture, burst: number): Node['partlyJudged'] {
+  const latest = verdicts.latestIn(burst);
+  const judgement = latest && !verdicts.isClosed(burst) && judgementIn(latest.entry);
+  return judgement ? { judgement, open: folded.bursts.alerts[burst] - verdicts.judgedIn(burst) } : undefined;
 }
 
 export function explainedNodeOf(picture: Picture, step: Step): ExplainedNode {
@@ -77,23 +86,36 @@ export const periodOf = oncePer(({ steps }: Chain): Period => ({
   end: steps.reduce((last, { end }) => Math.max(last, end), -Infinity),
 }));
 
-/** A chain is closed while every step has a verdict. It reopens when a step joins that the verdict did not cover. */
+/** A chain is closed while every alert has a verdict. It reopens when it gains one that no verdict was about. */
 export function standingOf(picture: Picture, bursts: readonly number[]): Standing {
   const owner =
     best(
       bursts.flatMap((burst) => picture.assignmentOf(burst) ?? []),
       ({ at }) => at,
     )?.action.owner || undefined;
-  const judged = bursts.filter((burst) => picture.judgementOf(burst));
-  const isClosed = judged.length === bursts.length;
-  const asChain = judged.filter((burst) => picture.verdictOn(burst)?.action.chains.length);
-  const latest = best(asChain.length || !isClosed ? asChain : judged, (burst) => picture.verdictOn(burst)?.at ?? 0);
-  const judgement = latest === undefined ? undefined : picture.judgementOf(latest);
+  const { verdicts } = picture;
+  const isClosed = bursts.every((burst) => verdicts.isClosed(burst));
+  const latestIn = (some: readonly number[]) =>
+    best(
+      some.flatMap((burst) => verdicts.latestIn(burst)?.entry ?? []),
+      ({ at }) => at,
+    );
+  // A verdict on one step of an open chain has not closed it, so there is nothing to reopen.
+  const onWhole = latestIn(bursts.filter((burst) => verdicts.latestIn(burst)?.entry.action.chains.length));
+  const wasClosed = bursts.every((burst) => verdicts.judgedIn(burst) > 0);
+  const latest = onWhole ?? (wasClosed ? latestIn(bursts) : undefined);
+  const judgement = latest && judgementIn(latest);
   if (isClosed) return { status: 'closed', judgement, owner };
-  return judgement && bursts.some((burst) => !picture.verdictOn(burst))
-    ? { status: 'reopened', judgement, owner }
-    : { status: 'open', owner };
+  const newAlerts = bursts.reduce((sum, burst) => sum + verdicts.newIn(burst), 0);
+  return judgement && newAlerts ? { status: 'reopened', newAlerts, judgement, owner } : { status: 'open', owner };
 }
+
+/** A chain that stands only because it was judged keeps the title that it had then. */
+export const titleIn = ({ analysis }: Picture, chain: Chain): string =>
+  asJudged(chain)?.snapshot.title ?? titleOf(analysis, chain);
+
+const AS_JUDGED =
+  'That was its score when it was judged. With today’s alerts, the analysis no longer draws this chain.';
 
 const risksIn = oncePer((analysis: Analysis) => oncePer((chain: Chain) => devicesAtRisk(analysis, chain)));
 
@@ -107,8 +129,8 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
   return {
     id: picture.storyIdOf(chain),
     score: chain.score,
-    scoreReasons: scoreReasons(analysis, chain),
-    title: titleOf(analysis, chain),
+    scoreReasons: asJudged(chain) ? [AS_JUDGED] : scoreReasons(analysis, chain),
+    title: titleIn(picture, chain),
     account: accountOf(analysis, chain),
     ...periodOf(chain),
     ...standingOf(picture, observedBursts(chain)),

@@ -4,7 +4,7 @@ import type { SourceOptions } from './source';
 import type { Entry } from './triage';
 
 /** Of the stored format. `storage/schema.ts` migrates older ones. */
-export const CASE_VERSION = 1;
+export const CASE_VERSION = 2;
 
 /** All of a case but its files. Everything else is computed again from this and from them. */
 export interface CaseDocument {
@@ -32,7 +32,7 @@ export interface StoredSource {
 
 export interface StoredCase extends CaseDocument {
   format: 'greychain-case';
-  version: typeof CASE_VERSION;
+  version: number;
   /** The product's version. */
   product: string;
   sources: StoredSource[];

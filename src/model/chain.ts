@@ -31,7 +31,10 @@ export interface Node extends Period {
   alerts: number;
   severity: Severity;
   level?: Level;
+  /** Only while every one of its alerts has a verdict. */
   judgement?: Judgement;
+  /** While only some have: the latest verdict, and how many are without one. */
+  partlyJudged?: { judgement: Judgement; open: number };
   hypothesis?: Hypothesis;
 }
 
@@ -64,8 +67,10 @@ export interface Edge {
 }
 
 export interface Standing {
-  /** `reopened`: it was closed, and has gained steps since. */
+  /** `reopened`: it was closed, and has gained alerts since. */
   status: 'open' | 'closed' | 'reopened';
+  /** How many, if it is reopened. */
+  newAlerts?: number;
   judgement?: Judgement;
   owner?: string;
 }

@@ -17,18 +17,36 @@ export interface DeviceRef {
   ids: string[];
 }
 
-/** The bursts with this threat and these ends that overlap a period. A missing part matches anything. */
-export interface Match extends Period {
+/** Known activity. Its period is when it applies: up to its expiry, or a maintenance window. A missing part matches anything. */
+export interface Rule extends Period {
   threat?: string;
   /** `null` matches only what happened on the target itself. */
   source?: DeviceRef | null;
   target?: DeviceRef;
-  /** One of its alerts. That finds the burst again after its file's site, zone or clock has been changed. */
+}
+
+/** Alerts by the fingerprints of their records. */
+export interface Rows {
+  /** The key of the file that held them, or the name of their live source. */
+  origin: string;
+  /** Eight bytes for each, in base64. */
+  prints: string;
+  /** Where a row stands for several alerts that a cluster has folded: for how many it stood. */
+  counts?: number[];
+}
+
+/**
+ * What an entry is about: a step, or without ends a whole signature. `rows` alone says which alerts those are, and the
+ * rest is how they were shown. A recovered step has its ends, and the rows of the step that needed it.
+ */
+export interface Match extends Rule {
+  /** Missing only in an entry of version 1 whose alerts have not been found yet. */
+  rows?: Rows[];
+  /** In version 1: one of its alerts. */
   alert?: { source: string; record: number };
 }
 
-/** Known activity. Its period is when it applies: up to its expiry, or a maintenance window. */
-export type Rule = Omit<Match, 'alert'>;
+export const isOfSignature = ({ target }: Match): boolean => target === undefined;
 
 /** A chain as it was when judged. */
 export interface Snapshot {
@@ -54,7 +72,8 @@ export type Action =
   | { type: 'rule'; rule: Rule }
   | { type: 'cell'; cell: GivenCell }
   | { type: 'correct'; threat: string; kind: string }
-  | { type: 'device'; device: Device }
+  /** Only what differs from `before` is the analyst's word. Version 1 did not keep that. */
+  | { type: 'device'; device: Device; before?: Device }
   | { type: 'undo'; entry: string };
 
 /** One line of a case's history. The history only grows: an undo is an entry too. */
@@ -70,16 +89,25 @@ export interface Entry {
 
 export type EntryOf<T extends Action['type']> = Entry & { action: Action & { type: T } };
 
-/** The entries that have not been undone, oldest first. Undoing an undo brings its entry back. */
-export function inForce(journal: readonly Entry[]): Entry[] {
+/** An entry for people to read: the fingerprints mean nothing outside the case, and may run to megabytes. */
+export function withoutRows(entry: Entry): Entry {
+  const { action } = entry;
+  if (!('steps' in action)) return entry;
+  return { ...entry, action: { ...action, steps: action.steps.map(({ rows: _, ...shown }) => shown) } };
+}
+
+/** The ids of the entries that have been undone. Undoing an undo brings its entry back. */
+export function undoneIn(journal: readonly Entry[]): Set<string> {
   const undone = new Set<string>();
-  const standing: Entry[] = [];
-  for (const entry of journal.toReversed()) {
-    if (undone.has(entry.id)) continue;
-    if (entry.action.type === 'undo') undone.add(entry.action.entry);
-    else standing.push(entry);
-  }
-  return standing.reverse();
+  for (const { id, action } of journal.toReversed())
+    if (action.type === 'undo' && !undone.has(id)) undone.add(action.entry);
+  return undone;
+}
+
+/** The entries that have not been undone, oldest first. */
+export function inForce(journal: readonly Entry[]): Entry[] {
+  const undone = undoneIn(journal);
+  return journal.filter(({ id, action }) => action.type !== 'undo' && !undone.has(id));
 }
 
 export const entriesOf = <T extends Action['type']>(entries: readonly Entry[], ...types: T[]): EntryOf<T>[] =>

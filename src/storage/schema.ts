@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { StoredCase } from '../model/case';
+import { CASE_VERSION, type StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
 import { FEED_KINDS } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
@@ -10,8 +10,6 @@ import { VERDICTS, type Verdict } from '../model/triage';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
-
-const CASE_VERSION = 1;
 
 const [text, number] = [z.string(), z.number()];
 const texts = z.array(text);
@@ -41,7 +39,14 @@ const rule = z.object({
   source: deviceRef.nullish(),
   target: deviceRef.optional(),
 });
-const steps = z.array(rule.extend({ alert: z.object({ source: text, record: number }).optional() }));
+const rows = z.object({
+  origin: text,
+  prints: text.regex(/^[A-Za-z0-9+/]*={0,2}$/),
+  counts: z.array(number).optional(),
+});
+const steps = z.array(
+  rule.extend({ rows: z.array(rows).optional(), alert: z.object({ source: text, record: number }).optional() }),
+);
 const snapshot = z.object({
   title: text,
   score: number,
@@ -79,7 +84,7 @@ const action = z.discriminatedUnion('type', [
     cell: z.object({ threat: text, device: text, level: z.enum(LEVELS), grade: number.optional() }),
   }),
   z.object({ type: z.literal('correct'), threat: text, kind: text }),
-  z.object({ type: z.literal('device'), device }),
+  z.object({ type: z.literal('device'), device, before: device.optional() }),
   z.object({ type: z.literal('undo'), entry: text }),
 ]);
 
@@ -115,7 +120,7 @@ const feed = z.object({
 
 const caseSchema = z.object({
   format: z.literal('greychain-case'),
-  version: z.literal(CASE_VERSION),
+  version: z.literal([1, CASE_VERSION]),
   product: text,
   id: text,
   name: text,
@@ -131,7 +136,11 @@ const caseSchema = z.object({
 export const describeIssue = ({ issues: [{ path, message }] }: z.ZodError): string =>
   path.length ? `${path.join('.')}: ${message}` : message;
 
-/** Checks a case from the browser's storage or from a file. When the format changes, older ones are migrated here. */
+/**
+ * Checks a case from the browser's storage or from a file. When the format changes, older ones are migrated here.
+ * Version 1 lacks a step's `rows` and a device edit's `before`. Those follow from the case's files, so
+ * engine/judgements/version-1.ts adds them when it has read these.
+ */
 export function checkedCase(value: unknown): StoredCase {
   const { data: header } = z.object({ version: number, product: text }).safeParse(value);
   if (header && header.version > CASE_VERSION) {
@@ -141,5 +150,5 @@ export function checkedCase(value: unknown): StoredCase {
   }
   const { data, error } = caseSchema.safeParse(value);
   if (error) throw new InputError(`it is damaged (${describeIssue(error)})`);
-  return data;
+  return { ...data, version: CASE_VERSION };
 }

@@ -53,10 +53,10 @@ export interface Engine {
   rename(name: string): Promise<void>;
   markSeen(story: string, by: string): Promise<void>;
 
-  /** Adds a detector to the case, and gives its name. */
-  train(telemetry: string[], settings: TrainingSettings): Promise<string>;
+  /** Adds a detector to the case, and gives its name. If another case is open by then, it gives the file instead. */
+  train(telemetry: string[], settings: TrainingSettings): Promise<{ name: string; homeless?: Blob }>;
   cancelTraining(): void;
-  /** Adds what a detector finds to the case as alerts, in place of what it found there before. */
+  /** Adds what a detector finds to the case as alerts, in place of what it found in that very table before. */
   detect(detector: string, telemetry: string): Promise<Omit<Detection, 'csv'>>;
   predictions(detector: string, telemetry: string): Promise<Blob>;
   monitor(twin: string, telemetry: string): Promise<void>;

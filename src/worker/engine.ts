@@ -18,6 +18,8 @@ const desk = new Desk(
   (save) => listener({ save }),
 );
 const ready = tasks.inTurn(() => desk.current());
+/** What the page's last answer came from, and so what the analyst has before them. */
+let shown: Picture | undefined;
 const sampleOf = async (sample: Sample) => (await import('../engine/samples')).SAMPLES[sample];
 
 /** Changes the open case, then saves it. */
@@ -36,6 +38,7 @@ export const engine: Engine = {
   async query(name, args) {
     await ready;
     const { picture } = await desk.current();
+    shown = picture;
     const query = QUERIES[name] as (picture: Picture, ...rest: unknown[]) => unknown;
     // Only a search of the original fields takes long enough to be watched.
     return name === 'alerts'
@@ -51,7 +54,10 @@ export const engine: Engine = {
   configure: (name, options) => edit((open, checkpoint) => open.configure(name, options, checkpoint)),
   withdraw: async (name) => (await desk.current()).withdraw(name),
   remove: (name) => edit((open, checkpoint) => open.remove(name, checkpoint)),
-  record: (deed, by, note) => edit((open, checkpoint) => open.record(deed, { by, note, at: Date.now() }, checkpoint)),
+  record(deed, by, note) {
+    const seen = shown;
+    return edit((open, checkpoint) => open.record(deed, { by, note, at: Date.now() }, checkpoint, seen));
+  },
   setSettings: (settings) => edit((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
   rename: (name) => edit((open) => open.change({ name })),
   markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),

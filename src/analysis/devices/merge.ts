@@ -3,14 +3,15 @@ import { deviceName, type Device, type Facts } from '../../model/inventory';
 import { entryOf, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { DisjointSets, distinct } from '../../table/sets';
+import { applyEdit, type DeviceEdit } from './edits';
 import { nameKey, unifyNames } from './host-names';
 
 /** One record of one inventory. Entries come most trusted first. */
 export interface Entry {
   device: Device;
   file: number;
-  /** The analyst's own version of a device, which replaces what the files say. */
-  edited?: boolean;
+  /** For an entry that only says which device the analyst edited. Such entries come in the order of their edits. */
+  edit?: DeviceEdit;
 }
 
 /** Merges the entries that describe one device, within each site, and sorts the devices by name. */
@@ -45,18 +46,19 @@ function mergeSite(entries: Entry[]): Device[] {
 }
 
 function mergeEntries(entries: Entry[]): Device {
-  const all = entries.map(({ device }) => device);
-  const edit = entries.find(({ edited }) => edited)?.device;
-  const trusted = edit ? [edit] : all;
-  const addresses = distinct(trusted.flatMap((device) => device.addresses));
+  const all = entries.flatMap(({ device, edit }) => (edit ? [] : [device]));
+  const edits = entries.flatMap(({ edit }) => edit ?? []);
   const leases = all.flatMap((device) => device.leases ?? []);
-  return {
-    ...mergeFacts(trusted),
-    site: all[0].site,
+  const listed: Device = {
+    ...mergeFacts(all),
+    site: entries[0].device.site,
     names: distinct(all.flatMap((device) => device.names)),
-    addresses: addresses.sort((a, b) => Number(isMac(a)) - Number(isMac(b))),
+    // Without its inventory, a device is still where it was when it was edited.
+    addresses: distinct(all.length ? all.flatMap((device) => device.addresses) : (edits[0].before?.addresses ?? [])),
     leases: leases.length ? leases : undefined,
   };
+  const device = edits.reduce(applyEdit, listed);
+  return { ...device, addresses: device.addresses.toSorted((a, b) => Number(isMac(a)) - Number(isMac(b))) };
 }
 
 /** The first that knows a fact gives it. Ports and CVEs add up. */

@@ -11,7 +11,7 @@ import { signatureFor } from '../../model/telemetry';
 import { lowerBound, NONE } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
-import { rowOf } from '../queries/rows';
+import { rowOf, type Finding } from '../queries/rows';
 import { accountOf } from './account';
 import { detectorsIn, pairOf, pairsIn, tableOf, telemetryIn, type TelemetrySource } from './pairs';
 
@@ -88,14 +88,23 @@ export function detector({ sources }: Picture, name: string) {
   };
 }
 
-/** Why a detector gave a record its label, with the record. Nothing if either file has left the case. */
-export async function why({ sources }: Picture, detectorName: string, telemetryName: string, record: number) {
+/** Why a detector gave a record its label, with the record. Nothing if either file has left the case, also if another has its name. */
+export async function why(
+  { sources }: Picture,
+  detectorName: string,
+  telemetryName: string,
+  record: number,
+  expected?: Finding['expected'],
+) {
   const pair = pairOf(sources, detectorName, telemetryName);
   if (!pair || pair.applied.lack) return null;
   const { telemetry } = pair.source;
   const row = lowerBound(telemetry.count, (at) => telemetry.record[at], record);
   if (telemetry.record[row] !== record) return null;
+  if (expected && Math.floor(telemetry.time?.[row] ?? NaN) !== expected.time) return null;
   const { attention, ...explanation } = await pair.applied.explain(row, poolHere());
+  if (expected && (explanation.label !== expected.label || Math.abs(explanation.score - expected.score) > 0.01))
+    return null;
   return {
     ...explanation,
     attention: attention?.map((step) => ({

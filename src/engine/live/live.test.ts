@@ -9,6 +9,7 @@ import { chainsOf, following, serverOf } from '../../testing/live';
 import { Case } from '../case';
 import { evidence } from '../queries/rows';
 import { bundleOf } from '../stored';
+import { nodeOf } from '../views';
 import { Live } from '.';
 
 const START = Date.UTC(2026, 2, 2);
@@ -200,10 +201,10 @@ test('a late alert turns a recovered step into an observed one, and a verdict an
   await until(() => count() === total + 2);
   expect(stepsOf(await reportOf(open))).toContain('Remote service created over SMB jump>eng-02');
   const step = open.picture.stepCalled(first.id);
-  expect([step.start, open.picture.judgementOf(step.burst).verdict]).toEqual([
-    Date.parse(first.start) - 60_000,
-    'escalated',
-  ]);
+  expect(nodeOf(open.picture, step)).toMatchObject({
+    start: Date.parse(first.start) - 60_000,
+    partlyJudged: { judgement: { verdict: 'escalated' }, open: 1 },
+  });
 });
 
 test('the retention lets old alerts go, and keeps triaged evidence', async () => {

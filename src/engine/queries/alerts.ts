@@ -7,6 +7,7 @@ import type { Period } from '../../model/time';
 import { capitalised } from '../../model/words';
 import { indexesWhere, lowerBound } from '../../table/columns';
 import { oncePer } from '../../table/groups';
+import { judgementIn } from '../judgements/verdicts';
 import type { Picture } from '../picture';
 import { chronologyOf, search } from '../search';
 import { nodeOf } from '../views';
@@ -29,7 +30,18 @@ export async function alerts(picture: Picture, text: string, { from, count, peri
     const { file, row } = picture.locate(alert);
     const { port, severity } = file.table.columns;
     const node = nodeOf(picture, picture.stepAt(picture.folded.burstOf[alert]));
-    return { alert, node, time: time[alert], port: port[row], severity: SEVERITIES[severity[row]], file: file.name };
+    const ruling = picture.verdicts.onAlert(alert);
+    const holdsAll = picture.anchors.weightOf(alert, ruling?.match) === picture.anchors.weightOf(alert);
+    const judgement = ruling && holdsAll ? judgementIn(ruling.entry) : undefined;
+    return {
+      alert,
+      node,
+      judgement,
+      time: time[alert],
+      port: port[row],
+      severity: SEVERITIES[severity[row]],
+      file: file.name,
+    };
   });
   return { search: text, total: found.length, from, rows };
 }

@@ -1,16 +1,17 @@
 import type { Analysis } from '../../analysis/analyse';
-import { titleOf } from '../../analysis/explain/chain';
 import { CHAINED, isGreyed, PROTECTED } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
 import { WEIGHTS } from '../../analysis/weights';
 import { endsOf, type Standing } from '../../model/chain';
 import { overlaps, type Period } from '../../model/time';
+import { isOfSignature } from '../../model/triage';
 import { counted } from '../../model/words';
 import { gather, indexesWhere } from '../../table/columns';
 import { ascendingOrder } from '../../table/order';
 import { oncePer } from '../../table/groups';
+import { asJudged, dissolvedChains } from '../judgements/judged-chains';
 import type { Picture } from '../picture';
-import { nodeOf, observedBursts, periodOf, standingOf } from '../views';
+import { nodeOf, observedBursts, periodOf, standingOf, titleIn } from '../views';
 
 export interface InboxFilter {
   show: 'open' | 'new' | 'mine' | 'closed' | 'all';
@@ -40,6 +41,25 @@ const loneBursts = oncePer(({ standings, evidence }: Analysis) => {
   return gather(lone, ascendingOrder(keys));
 });
 
+/**
+ * The lone bursts, and the greyed ones that were judged. Those that were judged by themselves come first, and those that
+ * were judged with their signature last. A burst of a dissolved chain is listed with that.
+ */
+function* loneAndJudged(picture: Picture, dissolved: Chain[]): Generator<number> {
+  const { analysis, verdicts } = picture;
+  const listed = new Set(dissolved.flatMap(observedBursts));
+  function* greyed(bySignature: boolean): Generator<number> {
+    for (const burst of verdicts.bursts) {
+      const latest = verdicts.latestIn(burst);
+      if (!latest || isOfSignature(latest.match) !== bySignature || listed.has(burst)) continue;
+      if (isGreyed(analysis.standings[burst]) && !picture.chainWith(burst)) yield burst;
+    }
+  }
+  yield* greyed(false);
+  for (const burst of loneBursts(analysis)) if (!listed.has(burst) || !verdicts.isClosed(burst)) yield burst;
+  yield* greyed(true);
+}
+
 export function inbox(picture: Picture, { show, by, period, limit }: InboxFilter) {
   const { analysis } = picture;
   const { bursts } = analysis;
@@ -60,24 +80,28 @@ export function inbox(picture: Picture, { show, by, period, limit }: InboxFilter
     isNew: isNew(observedBursts(chain)),
   });
 
+  const showsClosed = show === 'closed' || show === 'all';
+  const dissolved = showsClosed ? dissolvedChains(picture) : [];
   const chains = firstOf(
-    analysis.chains,
+    dissolved.length ? [...analysis.chains, ...dissolved].sort((a, b) => b.score - a.score) : analysis.chains,
     limit,
-    (chain) => (!period || overlaps(period, periodOf(chain))) && passes(observedBursts(chain)),
+    (chain) => (!period || overlaps(period, periodOf(chain))) && (!!asJudged(chain) || passes(observedBursts(chain))),
   );
-  const lone = firstOf(loneBursts(analysis), limit, (burst) => {
+  const lone = firstOf(showsClosed ? loneAndJudged(picture, dissolved) : loneBursts(analysis), limit, (burst) => {
     if (period && (bursts.start[burst] > period.end || bursts.end[burst] < period.start)) return false;
     // Most of a million have had no attention, and are ruled out without a closer look.
-    if (show === 'closed' ? !picture.verdictOn(burst) : show === 'mine' && !picture.assignmentOf(burst)) return false;
+    if (show === 'closed' ? !picture.verdicts.isClosed(burst) : show === 'mine' && !picture.assignmentOf(burst))
+      return false;
     return passes([burst]);
   });
   return {
     chains: chains.found.map((chain) => {
       const missed = chain.steps.length - observedBursts(chain).length;
+      const size = `${counted(chain.steps.length, 'step')}${missed ? `, ${missed} recovered` : ''}`;
       return itemOf(chain, {
-        title: titleOf(analysis, chain),
+        title: titleIn(picture, chain),
         score: chain.score,
-        detail: `${counted(chain.steps.length, 'step')}${missed ? `, ${missed} recovered` : ''}`,
+        detail: asJudged(chain) ? `${size}, as judged` : size,
       });
     }),
     lone: lone.found.map((burst) => {
@@ -85,12 +109,12 @@ export function inbox(picture: Picture, { show, by, period, limit }: InboxFilter
       return itemOf(picture.storyWith(burst), { title: node.threat, threat: node.threat, detail: endsOf(node) });
     }),
     hasMore: chains.hasMore || lone.hasMore,
-    totals: { chains: analysis.chains.length, lone: loneBursts(analysis).length },
+    totals: { chains: analysis.chains.length + dissolved.length, lone: loneBursts(analysis).length },
   };
 }
 
-function firstOf<T>(items: ArrayLike<T>, limit: number, test: (item: T) => boolean): { found: T[]; hasMore: boolean } {
+function firstOf<T>(items: Iterable<T>, limit: number, test: (item: T) => boolean): { found: T[]; hasMore: boolean } {
   const found: T[] = [];
-  for (let i = 0; i < items.length && found.length <= limit; i++) if (test(items[i])) found.push(items[i]);
+  for (const item of items) if (test(item) && found.push(item) > limit) break;
   return { found: found.slice(0, limit), hasMore: found.length > limit };
 }

@@ -1,6 +1,5 @@
 import { entriesOf, inForce, type Entry } from '../../model/triage';
 import { describeRule, ruleFrom, type RuleDraft } from '../deeds';
-import { burstsUnder } from '../derive';
 import type { Picture } from '../picture';
 import { nodeOf } from '../views';
 
@@ -27,11 +26,13 @@ export function history(picture: Picture, subject?: string) {
     subject === undefined
       ? undefined
       : (picture.storyCalled(subject)?.steps ?? [picture.stepCalled(subject) ?? []].flat());
-  const bursts = new Set(steps?.map(({ burst }) => burst));
+  const bursts = new Set(steps?.map((step) => (step.recovery?.needed ?? step).burst));
   const touching = new Set<string>();
   for (const { id, action } of journal) {
     const touches =
+      steps &&
       'steps' in action &&
+      (action.type === 'confirm' || action.type === 'reject' || !steps.every(({ recovery }) => recovery)) &&
       action.steps.some((match) => picture.matcher.burstsOf(match).some((burst) => bursts.has(burst)));
     if (!steps || touches || (action.type === 'undo' && touching.has(action.entry))) touching.add(id);
   }
@@ -66,7 +67,7 @@ export function rules(picture: Picture) {
 /** What a rule would match, before it is made. */
 export function rulePreview(picture: Picture, draft: RuleDraft) {
   const rule = ruleFrom(picture, draft);
-  const bursts = burstsUnder(rule, picture.folded, picture.matcher);
+  const bursts = picture.matcher.burstsUnder(rule);
   const chained = bursts.filter((burst) => picture.chainWith(burst) !== undefined).length;
   return { text: describeRule(rule), chained, ...matchesOf(picture, bursts) };
 }

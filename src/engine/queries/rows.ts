@@ -1,11 +1,22 @@
 import { flatten } from '../../import/fields';
+import { foldedBursts } from '../../import/formats/bursts';
 import { greychainPredictions, unguarded } from '../../import/formats/greychain';
 import type { AlertColumns } from '../../model/alerts';
 import { InputError } from '../../model/errors';
+import { isRaisedFrom } from '../detection/raised';
 import type { Picture } from '../picture';
 import { isUnreadable, type Source } from '../sources';
 
 type Places = Pick<AlertColumns, 'offset' | 'length' | 'record'>;
+
+/** The record that a detector's alert was raised for. */
+export interface Finding {
+  detector: string;
+  telemetry: string;
+  record: number;
+  /** What they gave then, if the files of these names may be others by now. */
+  expected?: { time: number; label: string; score: number };
+}
 
 /** A record as its file has it. */
 export interface SourceRow {
@@ -14,8 +25,7 @@ export interface SourceRow {
   fields: [name: string, value: string][];
   /** For a burst that a cluster folded, what finds this alert's document there. */
   remote?: { feed: string; line: string; place: number };
-  /** For a detector's alert, the record that it was raised for. */
-  origin?: { detector: string; telemetry: string; record: number };
+  origin?: Finding;
 }
 
 export async function sourceRow(picture: Picture, alert: number, place = 0): Promise<SourceRow | null> {
@@ -25,11 +35,14 @@ export async function sourceRow(picture: Picture, alert: number, place = 0): Pro
   if (!source) return null;
   const found = await rowOf(source, file.table.columns, row);
   const { feed } = source.options;
-  if (feed !== undefined && file.table.runs)
+  if (feed !== undefined && source.summary.format === foldedBursts.id)
     return { ...found, remote: { feed, place, line: await textOf(source, file.table.columns, row) } };
   if (source.summary.format !== greychainPredictions.id) return found;
-  const { detector, telemetry, record } = unguarded(Object.fromEntries(found.fields));
-  return { ...found, origin: { detector, telemetry, record: Number(record) } };
+  const { detector, telemetry, record, time, label, score } = unguarded(Object.fromEntries(found.fields));
+  const expected = isRaisedFrom(picture.sources, source, detector, telemetry)
+    ? undefined
+    : { time: Date.parse(time), label, score: Number(score) };
+  return { ...found, origin: { detector, telemetry, record: Number(record), expected } };
 }
 
 const textOf = ({ file }: Source, { offset, length }: Places, row: number): Promise<string> =>

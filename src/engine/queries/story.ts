@@ -72,11 +72,11 @@ function contextOf(picture: Picture, chain: Chain): number[] {
 export function node(picture: Picture, id: string) {
   const step = picture.stepCalled(id);
   if (!step) return null;
-  const { burst } = step.recovery?.needed ?? step;
+  const chain = picture.chainOf(step);
   return {
     ...explainedNodeOf(picture, step),
-    story: picture.storyIdOf(picture.storyWith(burst)),
-    isChained: picture.chainWith(burst) !== undefined,
+    story: picture.storyIdOf(chain ?? picture.storyWith(step.burst)),
+    isChained: chain !== undefined,
   };
 }
 

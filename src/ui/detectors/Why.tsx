@@ -2,6 +2,7 @@ import { rollups, sum } from 'd3';
 import { useState } from 'react';
 import type { Support } from '../../model/chain';
 import { listed, numeral, percent, quoted } from '../../model/words';
+import type { SourceRow } from '../../worker/api';
 import { Fields } from '../detail/Fields';
 import { useAnswer } from '../state/engine';
 import { showFile } from '../state/selection';
@@ -10,13 +11,13 @@ import './detectors.css';
 import { Bar, Figures } from './figures';
 
 /** Why a detector gave one record its label. */
-export function Why({ detector, telemetry, record }: { detector: string; telemetry: string; record: number }) {
-  const { data: why, error } = useAnswer('why', [detector, telemetry, record]);
+export function Why({ detector, telemetry, record, expected }: NonNullable<SourceRow['origin']>) {
+  const { data: why, error } = useAnswer('why', [detector, telemetry, record, expected]);
   if (error) return <p role="alert">{error.message}</p>;
   if (why === null)
     return (
       <p className="muted">
-        To see why it fired, add {detector} and {telemetry} to the case.
+        To see why it fired, the case needs the {detector} and the {telemetry} that it was raised from.
       </p>
     );
   if (!why) return null;

@@ -1,17 +1,31 @@
 import type { TrainingSettings } from '../../model/training';
 import { counted, listed, quoted } from '../../model/words';
 import type { TwinKnowledge } from '../../worker/api';
-import { change, download, tell } from './actions';
-import { engine } from './engine';
+import { addFiles, change, download, openCase, tell } from './actions';
+import { ask, engine } from './engine';
 import { notify } from './notices';
 import { select, showFile, useSelection } from './selection';
 
 export async function train(names: string[], settings: TrainingSettings): Promise<void> {
+  const home = await ask('overview');
   await change(async () => {
-    const name = await engine.train(names, settings);
-    if (useSelection.getState().view === 'Detectors') showFile(name);
+    const { name, homeless } = await engine.train(names, settings);
+    if (homeless) {
+      notify({
+        text: `The detector ${name} is trained, but its case ${quoted(home.name)} is no longer open.`,
+        isProblem: true,
+        offer: { label: 'Add it to that case', run: () => void addTo(home.id, name, homeless) },
+      });
+    } else if (useSelection.getState().view === 'Detectors') showFile(name);
     else notify({ text: `The detector ${name} is trained.`, offer: { label: 'Show', run: () => showFile(name) } });
   }, 'No detector was trained');
+}
+
+/** If the case cannot be opened, the training is not lost: the detector is saved as a file. */
+async function addTo(caseId: string, name: string, detector: Blob): Promise<void> {
+  await openCase(caseId);
+  if ((await ask('overview')).id === caseId) await addFiles([{ name, file: new File([detector], name) }]);
+  else download(`${name}.json`, detector);
 }
 
 export async function runDetector(detector: string, telemetry: string): Promise<void> {

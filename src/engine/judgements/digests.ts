@@ -1,0 +1,79 @@
+// An alert is known by the text of its record, which no option, file name or reader can change.
+import { foldedBursts } from '../../import/formats/bursts';
+import { splitBlob } from '../../import/split/chunks';
+import type { AlertTable } from '../../model/alerts';
+import { InputError } from '../../model/errors';
+import type { Checkpoint } from '../../model/task';
+import { oncePer } from '../../table/groups';
+import { isUnreadable, type Source } from '../sources';
+
+const SPACE = 32;
+
+/** Passes that run at the same time share their progress, and a cancelled one leaves its own to the next. */
+const progressOf = oncePer(({ count }: AlertTable) => ({ digests: new Int32Array(2 * count), row: 0 }));
+
+/** Two words for each alert. The file is read again for them when first asked, so loading it does not pay. */
+export async function digestRows(
+  { file, summary }: Source,
+  table: AlertTable,
+  checkpoint: Checkpoint,
+): Promise<Int32Array> {
+  const progress = progressOf(table);
+  const { offset, length } = table.columns;
+  function split(bytes: Uint8Array, position: number): number {
+    const view = viewOf(bytes);
+    for (; progress.row < table.count; progress.row++) {
+      const { row, digests } = progress;
+      const start = offset[row] - position;
+      const end = start + length[row];
+      if (end > bytes.length) return Math.min(start, bytes.length);
+      if (summary.format === foldedBursts.id) digestRun(bytes.subarray(start, end), digests, row);
+      else digest(view, start, end, digests, row);
+    }
+    return bytes.length;
+  }
+  try {
+    if (progress.row < table.count) {
+      await splitBlob(file.blob, offset[progress.row], { line: 0, split }, (done) =>
+        checkpoint({ doing: `Identifying the alerts of ${file.name}`, done: done / file.blob.size }),
+      );
+    }
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+  }
+  if (progress.row < table.count) throw new InputError(`${file.name} has changed or moved since it was added.`);
+  return progress.digests;
+}
+
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** A cluster writes a run's line anew whenever the run grows. Its start and its search terms stay. */
+function digestRun(line: Uint8Array, into: Int32Array, row: number): void {
+  const { time, match } = JSON.parse(new TextDecoder().decode(line)) as Record<string, unknown>;
+  const lasting = new TextEncoder().encode(JSON.stringify([time, match]));
+  digest(viewOf(lasting), 0, lasting.length, into, row);
+}
+
+/**
+ * 64 bits, in two lanes that feed each other. Saved cases hold its results, so it must never change.
+ * A library's hash would cost three calls into wasm for each row, which is most of the time at this size.
+ */
+function digest(view: DataView, start: number, end: number, into: Int32Array, row: number): void {
+  while (start < end && view.getUint8(start) <= SPACE) start++;
+  while (start < end && view.getUint8(end - 1) <= SPACE) end--;
+  let high = 0x243f6a88 ^ (end - start);
+  let low = 0x13198a2e;
+  // Two rounds past the end spread the last word over both lanes.
+  for (let at = start; at < end + 8; at += 4) {
+    let word = 0;
+    if (at + 4 <= end) word = view.getInt32(at, true);
+    else for (let byte = at; byte < end; byte++) word = (word << 8) | view.getUint8(byte);
+    high = Math.imul(high ^ word, 0x9e3779b1);
+    high ^= high >>> 15;
+    low = Math.imul(low + high, 0x85ebca6b);
+    low ^= low >>> 13;
+    high = (high + low) | 0;
+  }
+  into[2 * row] = high;
+  into[2 * row + 1] = low;
+}

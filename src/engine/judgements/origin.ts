@@ -1,0 +1,53 @@
+import type { AlertTable } from '../../model/alerts';
+import type { Checkpoint } from '../../model/task';
+import { NONE } from '../../table/columns';
+import { TupleIndex } from '../../table/tuple-index';
+import type { Source } from '../sources';
+import { digestRows } from './digests';
+
+/** A live source's rows move between its parts, so the parts count as one origin. */
+export const originIdOf = ({ key, options }: Source): string => options.feed ?? key;
+
+/** An index outlives the folds in which its files stay as they are. It is kept with the first of them. */
+const indexes = new WeakMap<AlertTable, { tables: AlertTable[]; prints: TupleIndex }>();
+
+/** The alerts of one file or one live source, which are numbered without a gap. */
+export class Origin {
+  readonly count: number;
+
+  constructor(
+    readonly id: string,
+    readonly firstAlert: number,
+    private readonly parts: { source: Source; table: AlertTable }[],
+  ) {
+    this.count = parts.reduce((sum, { table }) => sum + table.count, 0);
+  }
+
+  /** Each alert's fingerprint, numbered as the alerts are. Identical rows get different ones, by their order. */
+  async fingerprints(checkpoint: Checkpoint): Promise<TupleIndex> {
+    const tables = this.parts.map(({ table }) => table);
+    const known = indexes.get(tables[0]);
+    if (known?.tables.length === tables.length && known.tables.every((table, i) => table === tables[i]))
+      return known.prints;
+
+    const prints = new TupleIndex(this.count);
+    const repeats = new Int32Array(this.count);
+    for (const { source, table } of this.parts) addRows(prints, await digestRows(source, table, checkpoint), repeats);
+    indexes.set(tables[0], { tables, prints });
+    return prints;
+  }
+
+  /** The alert with this fingerprint, or `NONE`. */
+  find(prints: TupleIndex, high: number, low: number): number {
+    const row = prints.find(high, low);
+    return row === NONE ? NONE : this.firstAlert + row;
+  }
+}
+
+function addRows(prints: TupleIndex, digests: Int32Array, repeats: Int32Array): void {
+  for (let at = 0; at < digests.length; at += 2) {
+    const { size } = prints;
+    const first = prints.add(digests[at], digests[at + 1]);
+    while (prints.size === size) prints.add(digests[at], (digests[at + 1] + ++repeats[first]) | 0);
+  }
+}
