@@ -12,6 +12,8 @@ export interface Facts {
   level?: number;
   criticality?: Criticality;
   ports?: number[];
+  /** `ports` lists only those that a scan found or tried, so any other is unknown, not closed. */
+  portsIncomplete?: boolean;
   cves?: string[];
   /** Many machines use this address, as behind NAT or in a VPN pool. */
   shared?: boolean;

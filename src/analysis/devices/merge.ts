@@ -74,6 +74,8 @@ export function mergeFacts(all: Facts[]): Facts {
     criticality: first('criticality'),
     shared: first('shared'),
     ports: ports.length ? ports : undefined,
+    portsIncomplete:
+      (ports.length > 0 && all.every((facts) => !facts.ports?.length || facts.portsIncomplete)) || undefined,
     cves: cves.length ? cves : undefined,
   };
 }
