@@ -1,4 +1,4 @@
-import { createWriteStream, openAsBlob } from 'node:fs';
+import { createWriteStream } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import type { Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
+import { FileBlob } from './file-blob';
 
 /** Says what the system said, with the path and without a stack. */
 export function asInputError(path: string): (error: NodeJS.ErrnoException) => never {
@@ -19,7 +20,7 @@ export function asInputError(path: string): (error: NodeJS.ErrnoException) => ne
 export async function uploadsAt(path: string, name = basename(path)): Promise<Upload[]> {
   const info = await stat(path).catch(asInputError(path));
   if (!info.isDirectory()) {
-    const blob = info.isFile() ? openAsBlob(path) : readFile(path).then((bytes) => new Blob([bytes]));
+    const blob = info.isFile() ? FileBlob.open(path) : readFile(path).then((bytes) => new Blob([bytes]));
     return [{ name, blob: await blob.catch(asInputError(path)), modified: info.mtimeMs }];
   }
   const members = (await readdir(path).catch(asInputError(path))).filter((member) => !member.startsWith('.')).sort();

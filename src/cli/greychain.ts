@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { isUnreadable } from '../model/blobs';
 import { InputError } from '../model/errors';
 import { VERSION } from '../model/version';
 
@@ -58,7 +59,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 main(process.argv.slice(2)).catch((error: unknown) => {
   const { code, message } = error as NodeJS.ErrnoException;
   const isMisuse = typeof code === 'string' && code.startsWith('ERR_PARSE_ARGS');
-  if (!(error instanceof InputError) && !isMisuse) throw error;
+  if (!(error instanceof InputError) && !isMisuse && !isUnreadable(error)) throw error;
   console.error(`greychain: ${message}${isMisuse ? `\n\n${USAGE}` : ''}`);
   process.exitCode = 1;
 });

@@ -1,6 +1,7 @@
+import { isUnreadable } from '../model/blobs';
 import type { Shelf } from '../storage/shelf';
 import type { Picture } from './picture';
-import { isUnreadable, type Source } from './sources';
+import type { Source } from './sources';
 import { bundleOf, parsedOf, stampOf, type ParsedSource } from './stored';
 
 export type SaveState =
