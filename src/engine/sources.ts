@@ -5,9 +5,11 @@ import { InDoubt } from '../import/doubt';
 import { readFile, type Imported } from '../import/read';
 import { splitBlob } from '../import/split/chunks';
 import { unpack, type Failure, type InputFile } from '../import/unpack/unpack';
+import { isUnreadable } from '../model/blobs';
 import { InputError } from '../model/errors';
 import type { Content, Doubt, Preview, SavedAnswer, SourceOptions } from '../model/source';
 import { breather, type Checkpoint } from '../model/task';
+import { quoted } from '../model/words';
 
 /** What a file held. A detector has no records, and so no layout. */
 export type Held = Omit<Imported, 'layout'> & Partial<Pick<Imported, 'layout'>> & { detector?: Detector };
@@ -42,7 +44,7 @@ interface Loaded {
 const digests = new WeakMap<Blob, Promise<string>>();
 
 /** In pieces, since Web Crypto needs the whole file in memory. Each file is hashed once, when first asked for. */
-function sha256Of(blob: Blob): Promise<string> {
+export function sha256Of(blob: Blob): Promise<string> {
   const compute = async (): Promise<string> => {
     const hash = await createSHA256();
     const hasher = { line: 0, split: (bytes: Uint8Array): number => (hash.update(bytes), bytes.length) };
@@ -55,9 +57,7 @@ function sha256Of(blob: Blob): Promise<string> {
   return digest;
 }
 
-/** The browser's word for a file that was moved, deleted or written to after it was chosen. */
-export const isUnreadable = (error: unknown): boolean =>
-  error instanceof DOMException && ['NotReadableError', 'NotFoundError'].includes(error.name);
+export { isUnreadable };
 const UNREADABLE = 'it changed or moved while it was being read; add a copy of it';
 
 /** Reads every file that can be read. One that cannot does not stop the others. */
@@ -70,14 +70,29 @@ export async function loadSources(
   const loaded: Loaded = { sources: [], failures: [], questions: [] };
   const taken = new Set(takenNames);
   for (const { options = {}, ...upload } of uploads) {
+    const first = loaded.sources.length;
+    const asked = loaded.questions.length;
+    // Failures and questions about a workbook's cover count only if no other sheet can be read.
+    const aside: Loaded = { sources: loaded.sources, failures: [], questions: [] };
     try {
       for await (const member of unpack(upload, checkpoint)) {
         if ('message' in member) loaded.failures.push(member);
-        else await loadOne({ ...member, name: freeName(member.name, taken) }, options, answers, checkpoint, loaded);
+        else {
+          const file = { ...member, name: freeName(member.name, taken) };
+          await loadOne(file, options, answers, checkpoint, file.isCommentary ? aside : loaded);
+        }
       }
     } catch (error) {
       if (!isUnreadable(error)) throw error;
       loaded.failures.push({ name: upload.name, message: UNREADABLE });
+    }
+    const read = loaded.sources.at(first);
+    if (read) {
+      for (const { name } of [...aside.failures, ...aside.questions])
+        read.summary.assumed.push(`The sheet ${quoted(name)} was passed over, since it holds no alerts or devices.`);
+    } else if (loaded.questions.length === asked) {
+      loaded.failures.push(...aside.failures);
+      loaded.questions.push(...aside.questions);
     }
   }
   return loaded;

@@ -1,9 +1,10 @@
 import { analyse } from 'chardet';
+import type { Inflate } from './inflate';
 
 const [HEAD_BYTES, SAMPLE_BYTES] = [2 ** 20, 4096];
 
 /** Readers work on UTF-8 bytes, so text in UTF-16 or Windows-1252 is converted first. */
-export async function asUtf8(blob: Blob): Promise<Blob> {
+export async function asUtf8(blob: Blob, collect: Inflate): Promise<Blob> {
   const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
   // chardet is slow, and plain ASCII tells it nothing, so its sample starts where that ends.
   let from = 0;
@@ -13,7 +14,8 @@ export async function asUtf8(blob: Blob): Promise<Blob> {
   const possible = from > 1 ? /^UTF-8/ : /^UTF-(8|16)/;
   const charset = matches.find(({ name }) => possible.test(name))?.name ?? 'windows-1252';
   if (charset === 'UTF-8') return blob;
-  return new Response(
+  return collect(
     blob.stream().pipeThrough(new TextDecoderStream(charset)).pipeThrough(new TextEncoderStream()),
-  ).blob();
+    blob.size,
+  );
 }

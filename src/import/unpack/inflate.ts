@@ -1,3 +1,4 @@
+import { isUnreadable } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { Checkpoint } from '../../model/task';
@@ -6,6 +7,12 @@ import { byteSize } from '../../model/words';
 const PART_BYTES = 2 ** 24;
 
 export type Inflate = (stream: ReadableStream<Uint8Array>, packedBytes: number) => Promise<Blob>;
+
+export class DamagedArchive extends InputError {
+  constructor() {
+    super('the archive is damaged or cut off');
+  }
+}
 
 export const tooLargeUnpacked = (): InputError =>
   new InputError(`it unpacks to over ${byteSize(LIMITS.unpackedBytes)}, or over ${LIMITS.packingRatio} times its size`);
@@ -27,8 +34,8 @@ export async function inflated(
   let pending: BlobPart[] = [];
   try {
     for (let size = 0; ;) {
-      const { value } = await reader.read().catch(() => {
-        throw new InputError('the archive is damaged or cut off');
+      const { value } = await reader.read().catch((error: unknown) => {
+        throw isUnreadable(error) ? error : new DamagedArchive();
       });
       if (!value) return new Blob([...parts, ...pending]);
       size += value.length;

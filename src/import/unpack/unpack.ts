@@ -3,7 +3,7 @@ import { LIMITS } from '../../model/limits';
 import type { Checkpoint } from '../../model/task';
 import { byteSize } from '../../model/words';
 import { asUtf8 } from './charset';
-import { inflated } from './inflate';
+import { DamagedArchive, inflated, type Inflate } from './inflate';
 
 export interface InputFile {
   name: string;
@@ -12,6 +12,8 @@ export interface InputFile {
   modified: number;
   /** The file as it was dropped, if this one was unpacked or converted from it. */
   original?: Blob;
+  /** A sheet that seems to be a cover or a legend, and so is no loss if it cannot be read. */
+  isCommentary?: boolean;
 }
 
 export interface Failure {
@@ -35,6 +37,7 @@ export async function* unpack(
   depth = 0,
 ): AsyncGenerator<InputFile | Failure> {
   const original = file.original ?? file.blob;
+  const inflate: Inflate = (stream, packed) => inflated(stream, packed, budget, file.name, checkpoint);
   try {
     if (file.blob.size > LIMITS.fileBytes)
       throw new InputError(`it is over the limit of ${byteSize(LIMITS.fileBytes)}`);
@@ -43,25 +46,30 @@ export async function* unpack(
     const refusal = NOT_TEXT.find(([pattern]) => pattern.test(magic));
     if (refusal) throw new InputError(`it is ${refusal[1]}`);
     if (!/^(1f8b|504b0[35])/.test(magic)) {
-      yield { ...file, original, blob: await asUtf8(file.blob) };
+      yield { ...file, original, blob: await asUtf8(file.blob, inflate) };
       return;
     }
 
     if (depth === LIMITS.archiveDepth) throw new InputError(`it nests archives more than ${depth} deep`);
     await checkpoint({ doing: `Unpacking ${file.name}` });
-    const inflate = (stream: ReadableStream<Uint8Array>, packed: number) =>
-      inflated(stream, packed, budget, file.name, checkpoint);
     const members = magic.startsWith('1f8b')
-      ? [
-          {
-            ...file,
-            blob: await inflate(file.blob.stream().pipeThrough(new DecompressionStream('gzip')), file.blob.size),
-          },
-        ]
-      : (await import('./zip')).membersOf(file, inflate);
+      ? [{ ...file, blob: await gunzip(file.blob, inflate, budget) }]
+      : (await import('./zip')).membersOf(file, inflate, checkpoint);
     for await (const member of members) yield* unpack({ ...member, original }, checkpoint, budget, depth + 1);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     yield { name: file.name, message: error.message };
+  }
+}
+
+/** The platform's decompressor is the faster, but in a browser it fails at the end of the first of several members. */
+async function gunzip(blob: Blob, inflate: Inflate, budget: { bytes: number }): Promise<Blob> {
+  const { bytes } = budget;
+  try {
+    return await inflate(blob.stream().pipeThrough(new DecompressionStream('gzip')), blob.size);
+  } catch (error) {
+    if (!(error instanceof DamagedArchive)) throw error;
+    budget.bytes = bytes;
+    return inflate(await (await import('./gzip-members')).gunzipMembers(blob), blob.size);
   }
 }

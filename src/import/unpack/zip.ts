@@ -1,37 +1,56 @@
-import { BlobReader, ZipReader, type Entry } from '@zip.js/zip.js/lib/zip-core-native.js';
+import { BlobReader, ZipReader, type Entry, type FileEntry } from '@zip.js/zip.js/lib/zip-core-native.js';
+import { isUnreadable } from '../../model/blobs';
+import { isManifest } from '../../model/case-file';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import type { Checkpoint } from '../../model/task';
 import { byteSize, numeral } from '../../model/words';
-import { isBomb, tooLargeUnpacked, type Inflate } from './inflate';
+import { DamagedArchive, isBomb, tooLargeUnpacked, type Inflate } from './inflate';
 import type { InputFile } from './unpack';
 
 /** What macOS and Windows add to a folder unasked. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
 
 /** The files in a zip archive, or the sheets of a workbook, which is one too. */
-export async function* membersOf(archive: InputFile, inflate: Inflate): AsyncGenerator<InputFile> {
+export async function* membersOf(
+  archive: InputFile,
+  inflate: Inflate,
+  checkpoint: Checkpoint,
+): AsyncGenerator<InputFile> {
   const entries = await entriesOf(archive.blob);
   const size = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
   if (size > LIMITS.unpackedBytes || isBomb(archive.blob.size, size)) throw tooLargeUnpacked();
   if (entries.some((entry) => entry.encrypted)) throw new InputError('the archive is protected by a password');
 
-  if (entries.some((entry) => entry.filename === 'xl/workbook.xml')) {
+  const files = entries.flatMap((entry) => (entry.directory || CLUTTER.test(entry.filename) ? [] : [entry]));
+  // Its alerts would load without their verdicts.
+  if (files.some(({ filename }) => isManifest(filename)))
+    throw new InputError('it is a saved case; add its .greychain file by itself');
+
+  if (files.some((entry) => entry.filename === 'xl/workbook.xml')) {
     if (size > LIMITS.wholeFileBytes) {
       throw new InputError(`the workbook unpacks to over ${byteSize(LIMITS.wholeFileBytes)}; save it as CSV`);
     }
-    return yield* await (await import('./workbook')).sheetsOf(archive);
+    const readPart = async (path: string): Promise<Blob | undefined> => {
+      const entry = files.find(({ filename }) => filename.toLowerCase() === path.toLowerCase());
+      return entry && (await extract(entry, inflate));
+    };
+    return yield* await (await import('./workbook')).readSheets(archive, readPart, checkpoint);
   }
-  const files = entries.flatMap((entry) => (entry.directory || CLUTTER.test(entry.filename) ? [] : [entry]));
   if (!files.length) throw new InputError('the archive is empty');
   for (const entry of files) {
-    let fail: (error: unknown) => void = () => undefined;
-    const pipe = new TransformStream<Uint8Array, Uint8Array>({
-      start: (controller) => void (fail = (error) => controller.error(error)),
-    });
-    entry.getData(pipe.writable).catch(fail);
-    const blob = await inflate(pipe.readable, entry.compressedSize);
+    const blob = await extract(entry, inflate);
     yield { name: `${archive.name}/${entry.filename}`, blob, modified: entry.lastModDate.getTime() };
   }
+}
+
+function extract(entry: FileEntry, inflate: Inflate): Promise<Blob> {
+  let fail: (error: unknown) => void = () => undefined;
+  const pipe = new TransformStream<Uint8Array, Uint8Array>({
+    start: (controller) => void (fail = (error) => controller.error(error)),
+  });
+  entry.getData(pipe.writable).catch(fail);
+  return inflate(pipe.readable, entry.compressedSize);
 }
 
 async function entriesOf(blob: Blob): Promise<Entry[]> {
@@ -39,8 +58,8 @@ async function entriesOf(blob: Blob): Promise<Entry[]> {
   const entries: Entry[] = [];
   try {
     for await (const entry of reader.getEntriesGenerator()) if (entries.push(entry) > LIMITS.archiveEntries) break;
-  } catch {
-    throw new InputError('the archive is damaged or cut off');
+  } catch (error) {
+    throw isUnreadable(error) ? error : new DamagedArchive();
   }
   if (entries.length > LIMITS.archiveEntries) {
     throw new InputError(`the archive holds more than ${numeral(LIMITS.archiveEntries)} files`);

@@ -1,0 +1,53 @@
+// Workbook libraries make a value of every place in a sheet's rectangle, and cannot be cancelled. So we read the XML.
+import { InputError } from '../../../model/errors';
+import type { Checkpoint } from '../../../model/task';
+import type { InputFile } from '../unpack';
+import { readDateStyles, readSharedStrings, type CellContext } from './cells';
+import { isCommentary, readRows, writeCsv } from './sheet';
+import { damagedWorkbook, decodeEntities, findElements, type Attributes } from './xml';
+
+/** Unpacks the member of the archive at this path, if there is one. */
+type PartReader = (path: string) => Promise<Blob | undefined>;
+
+/** Each sheet that holds anything, as CSV, so that one reader serves both. */
+export async function readSheets(file: InputFile, readPart: PartReader, checkpoint: Checkpoint): Promise<InputFile[]> {
+  const doing = `Unpacking ${file.name}`;
+  async function requirePart(path: string): Promise<Blob> {
+    const part = await readPart(path);
+    if (!part) throw damagedWorkbook();
+    return part;
+  }
+  const workbook = await requirePart('xl/workbook.xml');
+  const relations = await findElements(await requirePart('xl/_rels/workbook.xml.rels'), 'Relationship');
+  const readRelated = (type: string) => readPart(pathOf(relations.find(({ Type }) => Type?.endsWith(`/${type}`))));
+  const strings = await readRelated('sharedStrings');
+  const styles = await readRelated('styles');
+  const properties = (await findElements(workbook, 'workbookPr')).at(0);
+  const context: CellContext = {
+    strings: strings ? await readSharedStrings(strings, () => checkpoint({ doing })) : [],
+    dateStyles: styles ? await readDateStyles(styles) : [],
+    is1904: ['1', 'true'].includes(properties?.date1904 ?? ''),
+  };
+
+  const sheets: InputFile[] = [];
+  for (const sheet of await findElements(workbook, 'sheet', 'sheets')) {
+    const id = Object.entries(sheet).find(([name]) => name.endsWith(':id'))?.[1];
+    const part = await requirePart(pathOf(relations.find(({ Id }) => Id === id)));
+    const rows = await readRows(part, context, (bytes) => checkpoint({ doing, done: bytes / part.size }));
+    if (!rows.length) continue;
+    sheets.push({
+      name: `${file.name}/${decodeEntities(sheet.name ?? '')}`,
+      blob: writeCsv(rows),
+      modified: file.modified,
+      isCommentary: isCommentary(rows),
+    });
+  }
+  if (!sheets.length) throw new InputError('the workbook is empty');
+  return sheets.length > 1 ? sheets : [{ ...sheets[0], name: file.name, isCommentary: false }];
+}
+
+/** A relation's target is relative to the workbook, unless it starts with a slash. */
+function pathOf(relation?: Attributes): string {
+  const target = decodeEntities(relation?.Target ?? '');
+  return target.startsWith('/') ? target.slice(1) : `xl/${target}`;
+}

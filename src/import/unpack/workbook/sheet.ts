@@ -1,0 +1,113 @@
+import Papa from 'papaparse';
+import { InputError } from '../../../model/errors';
+import { LIMITS } from '../../../model/limits';
+import { byteSize } from '../../../model/words';
+import { formatCell, ValueCollector, type CellContext } from './cells';
+import { damagedWorkbook, scanXml, type Attributes } from './xml';
+
+/** Only the cells that hold something, so that a stray one far away costs no more than any other. */
+export interface Row {
+  number: number;
+  columns: number[];
+  cells: string[];
+}
+
+const MOST_ROWS = 2 ** 20;
+/** A few empty columns are kept, so that `column 5` is the fifth on the analyst's screen. */
+const WIDEST_GAP = 16;
+const MOST_TEXT = 2 ** 30;
+const PART_LENGTH = 2 ** 20;
+
+/** From 0, for a reference such as `AB12`. */
+function columnIndex(reference: string): number {
+  let column = 0;
+  for (let i = 0; reference.charCodeAt(i) >= 65; i++) column = 26 * column + (reference.charCodeAt(i) & 31);
+  return column - 1;
+}
+
+export async function readRows(
+  part: Blob,
+  context: CellContext,
+  afterChunk: (bytesDone: number) => Promise<void> | void,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  const collector = new ValueCollector();
+  let row: Row = { number: 0, columns: [], cells: [] };
+  let column = -1;
+  let cell: Attributes = {};
+
+  // A row or a cell that states no place follows the one before it.
+  function open(name: string, attributes: () => Attributes): void {
+    collector.open(name);
+    if (name === 'row') {
+      row = { number: Number(attributes().r ?? row.number + 1), columns: [], cells: [] };
+      column = -1;
+      if (!(row.number <= MOST_ROWS)) throw damagedWorkbook();
+    } else if (name === 'c') {
+      cell = attributes();
+      column = cell.r === undefined ? column + 1 : columnIndex(cell.r);
+    }
+  }
+  function close(name: string): void {
+    collector.close(name);
+    if (name === 'row' && row.cells.length) rows.push(row);
+    const text = name === 'c' && formatCell(collector.take(), cell, context);
+    if (!text) return;
+    row.columns.push(column);
+    row.cells.push(text);
+  }
+  await scanXml(part, { open, close, text: (text) => collector.add(text) }, afterChunk);
+  return rows;
+}
+
+/** Each used column's place in the table, once wide gaps are closed. */
+function placeColumns(rows: Row[]): { places: Map<number, number>; width: number } {
+  const used = new Set<number>();
+  for (const { columns } of rows) for (const column of columns) used.add(column);
+  const places = new Map<number, number>();
+  let width = 0;
+  let previous = -1;
+  for (const column of [...used].sort((a, b) => a - b)) {
+    const gap = column - previous - 1;
+    if (gap <= WIDEST_GAP) width += gap;
+    places.set(column, width++);
+    previous = column;
+  }
+  return { places, width };
+}
+
+/** Empty rows become empty lines, so that a rejected line's number is its row's. */
+export function writeCsv(rows: Row[]): Blob {
+  const { places, width } = placeColumns(rows);
+  if (rows.length * width > LIMITS.wholeFileBytes)
+    throw new InputError(`a sheet’s cells lie so far apart that its table is over ${byteSize(LIMITS.wholeFileBytes)}`);
+  const parts: Blob[] = [];
+  let text = '';
+  let bytes = 0;
+  let lastRow = 0;
+  for (const { number, columns, cells } of rows) {
+    const line = new Array<string>(width).fill('');
+    columns.forEach((column, i) => (line[places.get(column) ?? 0] = cells[i]));
+    text += `${'\r\n'.repeat(Math.max(0, number - lastRow - 1))}${Papa.unparse([line])}\r\n`;
+    lastRow = Math.max(lastRow, number);
+    if (text.length < PART_LENGTH) continue;
+    // Cells share their strings, so a small workbook can stand for any amount of text.
+    bytes += text.length;
+    if (bytes > MOST_TEXT) throw new InputError(`a sheet holds over ${byteSize(MOST_TEXT)} of text`);
+    parts.push(new Blob([text]));
+    text = '';
+  }
+  return new Blob([...parts, text]);
+}
+
+const TIME = /\d[-/.]\d\d?[-/.]\d|\d:\d\d|^\d{10}/;
+const IPV4 = /^\d{1,3}(\.\d{1,3}){3}\b/;
+/** Fewer are a label and its value, such as the date of the export. */
+const FEWEST_EVENT_CELLS = 3;
+
+/** A cover, a legend or a table of totals: most of its rows have neither a device's address nor an event's time. */
+export function isCommentary(rows: Row[]): boolean {
+  const isRecord = ({ cells }: Row): boolean =>
+    cells.some((cell) => IPV4.test(cell) || (cells.length >= FEWEST_EVENT_CELLS && TIME.test(cell)));
+  return 2 * rows.filter(isRecord).length < rows.length;
+}
