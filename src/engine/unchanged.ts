@@ -29,8 +29,12 @@ export function whyUnchanged(picture: Picture, deed: DeedOnSubjects, scope: Scop
   switch (deed.type) {
     case 'verdict':
       return whySameVerdict(picture, deed.verdict, scope);
-    case 'assign':
-      return undefined;
+    case 'assign': {
+      const ownerOf = (alert: number): string =>
+        picture.assignmentOf(picture.folded.burstOf[alert])?.action.owner ?? '';
+      if (scope.alerts.some((some) => some.some((alert) => ownerOf(alert) !== deed.owner))) return undefined;
+      return deed.owner ? `${deed.owner} has it already.` : 'Nobody has it.';
+    }
     case 'ungrey':
       return unless(({ burst }) => isGreyed(picture.analysis.standings[burst]), 'It is not greyed.');
     case 'detach':

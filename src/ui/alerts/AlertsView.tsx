@@ -47,7 +47,11 @@ export function AlertsView() {
     { title: 'Source', width: '1.2fr', cell: (row) => row.node.source },
     { title: 'Target', width: '1.2fr', cell: (row) => row.node.target },
     { title: 'Port', width: '54px', isNumber: true, cell: ({ port }) => port || '' },
-    { title: 'State', width: '110px', cell: (row) => <NodeTags node={row.node} /> },
+    {
+      title: 'State',
+      width: '110px',
+      cell: ({ node, judgement }) => <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />,
+    },
   ];
   return (
     <>

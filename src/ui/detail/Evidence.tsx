@@ -21,7 +21,7 @@ export function Evidence({ node }: { node: Node }) {
       <h3>
         {row.source}, record {numeral(row.record)}
         {chosen === undefined && node.alerts > 1 && (
-          <span className="pager">
+          <span className="pager" data-repeats>
             <button className="quiet" aria-label="Previous row" disabled={at === 0} onClick={() => setAt(at - 1)}>
               ‹
             </button>

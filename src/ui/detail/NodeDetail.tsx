@@ -1,15 +1,16 @@
 import type { Node } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
-import { counted, percent } from '../../model/words';
+import { counted, numeral, percent } from '../../model/words';
 import { Supporting } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
 import { CommandButton, DeviceLink, Empty, NodeTags, Tag } from '../parts/controls';
+import { MarkedNotice } from '../parts/MarkedNotice';
 import { Sentences, useClock } from '../parts/time';
 import { VERDICT_KEYS } from '../state/commands';
 import { useAnswer } from '../state/engine';
 import { useStory } from '../state/reading';
 import { select, useSelection } from '../state/selection';
-import { NoteField } from '../triage/StoryHead';
+import { NoteField } from '../triage/NoteField';
 import { Evidence } from './Evidence';
 
 const SHORT: Record<Verdict, string> = {
@@ -35,12 +36,21 @@ function Actions({ node, isChained }: { node: Node; isChained: boolean }) {
           {SHORT[verdict]}
         </CommandButton>
       ))}
-      {node.judgement && <CommandButton command="O">Open again</CommandButton>}
+      {(node.judgement ?? node.partlyJudged) && <CommandButton command="O">Open again</CommandButton>}
       {node.state === 'greyed' && <CommandButton command="g" />}
       {isChained && <CommandButton command="d" />}
       {isChained && <CommandButton command="s" />}
       <CommandButton command="r">Rule…</CommandButton>
     </div>
+  );
+}
+
+function PartlyJudged({ alerts, open, judgement }: NonNullable<Node['partlyJudged']> & { alerts: number }) {
+  return (
+    <p>
+      It is open: {numeral(alerts - open)} of its alerts {alerts - open === 1 ? 'was' : 'were'} judged (
+      {VERDICTS[judgement.verdict].toLowerCase()}), and {numeral(open)} {open === 1 ? 'has' : 'have'} no verdict.
+    </p>
   );
 }
 
@@ -80,10 +90,12 @@ export function NodeDetail({ id }: { id?: string }) {
           · {node.hypothesis ? `${percent(node.hypothesis.confidence)} confidence` : counted(node.alerts, 'alert')}
         </span>
       </p>
+      {node.partlyJudged && <PartlyJudged alerts={node.alerts} {...node.partlyJudged} />}
+      <MarkedNotice scope="step" />
       <Actions node={node} isChained={node.isChained} />
       {!isTriage && (
         <div className="row small">
-          <NoteField />
+          <NoteField noteKey={node.id} />
           {node.isChained && (
             <button onClick={() => select({ view: 'Triage', story: node.story })}>Show its chain</button>
           )}

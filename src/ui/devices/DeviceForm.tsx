@@ -1,40 +1,62 @@
 import { useState, type SyntheticEvent } from 'react';
-import { cvesIn } from '../../catalog/cves';
-import { canonicalAddress } from '../../model/address';
+import { InputError } from '../../model/errors';
 import { CRITICALITIES, deviceName, type Device } from '../../model/inventory';
-import { quoted } from '../../model/words';
 import { fieldsOf, numberOf } from '../parts/form';
 import { record } from '../state/actions';
+import { ask } from '../state/engine';
 import { select } from '../state/selection';
+import { readAddresses, readCves, readPorts } from './typed-lists';
 
-export function DeviceForm({ entry, onDone }: { entry: Device; onDone: () => void }) {
+function readDevice(field: ReturnType<typeof fieldsOf>, before: Device): Device {
+  const name = field('name');
+  const addresses = readAddresses(field('addresses'));
+  if (!name && before.names.length) throw new InputError('A name can be changed, but not taken away.');
+  if (!name && !addresses.length) throw new InputError('A device needs a name or an address.');
+  return {
+    site: before.site,
+    // The old names stay, since files and alerts still use them.
+    names: name ? [...new Set([name, ...before.names])] : [],
+    addresses,
+    type: field('type'),
+    os: field('os'),
+    zone: field('zone'),
+    level: numberOf(field('level')),
+    criticality: CRITICALITIES.find((word) => word === field('criticality')),
+    ports: readPorts(field('ports')),
+    cves: readCves(field('cves')),
+    shared: field('shared') ? true : undefined,
+  };
+}
+
+/** A device that shares its name with another is shown with its site or its address. */
+async function showEdited(device: Device): Promise<void> {
+  const name = deviceName(device);
+  for (const shown of [name, `${name} (${device.site})`, `${name} (${device.addresses[0]})`])
+    if (await ask('device', shown)) return select({ device: shown });
+}
+
+interface Props {
+  entry: Device;
+  isListed: boolean;
+  onDone: () => void;
+}
+
+export function DeviceForm({ entry: current, isListed, onDone }: Props) {
+  // A scan may arrive while the form is open. What it adds is not in the fields, and must not count as taken away.
+  const [entry] = useState(current);
+  const [isTouched, setTouched] = useState(false);
   const [problem, setProblem] = useState<string>();
   async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     const field = fieldsOf(event);
-    const typed =
-      field('addresses')
-        ?.split(/[\s,;]+/)
-        .filter(Boolean) ?? [];
-    const wrong = typed.find((text) => !canonicalAddress(text));
-    if (wrong) return setProblem(`${quoted(wrong)} is not an address.`);
-    const device: Device = {
-      site: entry.site,
-      // The old names stay, since files and alerts still use them.
-      names: [...new Set([field('name') ?? [], entry.names].flat())],
-      addresses: typed.flatMap((text) => canonicalAddress(text) ?? []),
-      type: field('type'),
-      os: field('os'),
-      zone: field('zone'),
-      level: numberOf(field('level')),
-      criticality: CRITICALITIES.find((word) => word === field('criticality')),
-      ports: field('ports')?.match(/\d+/g)?.map(Number),
-      cves: cvesIn(field('cves') ?? ''),
-      shared: field('shared') ? true : undefined,
-    };
-    if (!deviceName(device)) return setProblem('A device needs a name or an address.');
-    if (!(await record({ type: 'device', device }))) return;
-    select({ device: deviceName(device) });
-    onDone();
+    if (isListed && !isTouched) return onDone();
+    try {
+      const device = readDevice(field, entry);
+      if (!(await record({ type: 'device', device, before: entry }))) return;
+      onDone();
+      await showEdited(device);
+    } catch (error) {
+      setProblem((error as Error).message);
+    }
   }
   const text = (name: string, label: string, value?: string) => (
     <label>
@@ -43,7 +65,7 @@ export function DeviceForm({ entry, onDone }: { entry: Device; onDone: () => voi
     </label>
   );
   return (
-    <form className="detail scroll form" onSubmit={(event) => void save(event)}>
+    <form className="detail scroll form" onChange={() => setTouched(true)} onSubmit={(event) => void save(event)}>
       {text('name', 'Name', entry.names[0])}
       {text('addresses', 'Addresses', entry.addresses.join(', '))}
       {text('type', 'Type, such as PLC or HMI', entry.type)}

@@ -11,7 +11,7 @@ export function DevicePage({ name }: { name: string }) {
   if (device === null) return <Empty>That device is no longer in the case.</Empty>;
   if (!device) return null;
   const { entry, isListed, alerts, chains, usual, exposed } = device;
-  if (isEditing) return <DeviceForm entry={entry} onDone={() => setEditing(false)} />;
+  if (isEditing) return <DeviceForm entry={entry} isListed={isListed} onDone={() => setEditing(false)} />;
 
   const facts = Object.entries({
     'Other names': entry.names.slice(1).join(', '),

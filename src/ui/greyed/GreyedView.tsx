@@ -7,7 +7,7 @@ import { NodeTags } from '../parts/controls';
 import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
 import { useClock } from '../parts/time';
 import { useAnswer } from '../state/engine';
-import { select, useSelection } from '../state/selection';
+import { leaveList, select, useSelection } from '../state/selection';
 
 type Row = QueryResult<'greyed'>['rows'][number];
 
@@ -28,16 +28,25 @@ export function GreyedView() {
     {
       title: 'Why',
       width: '1.1fr',
-      cell: (row) => (row.node.judgement ? <NodeTags node={{ ...row.node, state: 'observed' }} /> : row.why),
+      cell: (row) =>
+        (row.node.judgement ?? row.node.partlyJudged) ? (
+          <NodeTags node={{ ...row.node, state: 'observed' }} />
+        ) : (
+          row.why
+        ),
     },
   ];
+  function showThreat(name?: string): void {
+    if (name !== threat) select({ ...leaveList(useSelection.getState()), node: undefined });
+    setThreat(name);
+  }
   const total = threats.reduce((sum, { bursts }) => sum + bursts, 0);
   return (
     <>
       <ul className="facets scroll" aria-label="Greyed threats">
         {[{ name: undefined, bursts: total }, ...threats.slice(0, MOST_THREATS)].map(({ name, bursts }) => (
           <li key={name ?? ''}>
-            <button title={name} aria-pressed={name === threat} onClick={() => setThreat(name)}>
+            <button title={name} aria-pressed={name === threat} onClick={() => showThreat(name)}>
               <span>{name ?? 'Everything greyed'}</span> {numeral(bursts)}
             </button>
           </li>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Node, Standing } from '../../model/chain';
 import { VERDICTS } from '../../model/triage';
+import { numeral } from '../../model/words';
 import { COMMANDS, runCommand } from '../state/commands';
 import { showDevice } from '../state/selection';
 
@@ -53,21 +54,22 @@ export function Tag({ kind, children }: { kind: string; children?: ReactNode }) 
 }
 
 /** Whatever sets a node apart from a plain observed one. */
-export function NodeTags({ node: { state, judgement, hypothesis } }: { node: Node }) {
+export function NodeTags({ node: { state, judgement, partlyJudged, hypothesis } }: { node: Node }) {
   return (
     <>
       {state !== 'observed' && <Tag kind={state} />}
       {hypothesis?.support?.some(({ flagged }) => flagged.length) && <Tag kind="verdict">in telemetry</Tag>}
       {hypothesis?.confirmedBy !== undefined && <Tag kind="verdict">confirmed</Tag>}
       {judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
+      {partlyJudged && <Tag kind="reopened">{numeral(partlyJudged.open)} not judged</Tag>}
     </>
   );
 }
 
-export function StandingTags({ of: { status, judgement, owner } }: { of: Standing }) {
+export function StandingTags({ of: { status, judgement, newAlerts = 0, owner } }: { of: Standing }) {
   return (
     <>
-      {status === 'reopened' && <Tag kind="reopened" />}
+      {status === 'reopened' && <Tag kind="reopened">reopened: {numeral(newAlerts)} new</Tag>}
       {status === 'closed' && judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
       {owner && <Tag kind="owner">{owner}</Tag>}
     </>

@@ -5,6 +5,7 @@ import { capitalised, counted } from '../../model/words';
 import type { Added, Deed, Sample } from '../../worker/api';
 import { ask, engine, queryClient, useStatus } from './engine';
 import { notify } from './notices';
+import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
 import { clearSelection, select, showFile, useSelection } from './selection';
 import { tellIfCutShort } from './unsaved';
@@ -12,11 +13,15 @@ import { tellIfCutShort } from './unsaved';
 export function tell(error: unknown, about?: string): void {
   const { name, message } = error as Error;
   if (name === 'Cancelled') notify({ text: 'Cancelled. Nothing has changed.' });
+  else if (name === 'Unchanged') notify({ text: message });
   else notify({ text: about ? `${about}: ${message}.` : capitalised(message), isProblem: true });
 }
 
 /** Says whether it worked. */
-export async function change(work: () => Promise<unknown>, about?: string): Promise<boolean> {
+export const change = (work: () => Promise<unknown>, about?: string): Promise<boolean> =>
+  holdTrigger(changeAndRefresh(work, about));
+
+async function changeAndRefresh(work: () => Promise<unknown>, about?: string): Promise<boolean> {
   const before = await ask('overview');
   try {
     await work();
@@ -101,9 +106,12 @@ export async function openCase(id: string, asCopy = false): Promise<void> {
 }
 
 /** Adds a deed to the case's history, signed with the analyst's name. */
-export async function record(deed: Deed, note = ''): Promise<boolean> {
+export const record = (deed: Deed, note = ''): Promise<boolean> => holdTrigger(recordAndTell(deed, note));
+
+async function recordAndTell(deed: Deed, note: string): Promise<boolean> {
   const done = await change(() => engine.record(deed, usePreferences.getState().name, note));
   if (done) {
+    select({ justJudged: undefined });
     const [{ id, summary }] = await ask('history');
     notify({
       text: summary,

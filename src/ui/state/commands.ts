@@ -1,13 +1,17 @@
 // The keyboard's commands. The buttons and the help are drawn from this table too.
+import type { Node } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
-import type { Deed, Subjects } from '../../worker/api';
+import { listed, quoted } from '../../model/words';
+import type { Deed } from '../../worker/api';
 import { moveInTable } from '../parts/table-cursor';
 import { record, saveCaseFile, tell } from './actions';
 import { ask } from './engine';
 import { notify } from './notices';
+import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
 import { currentItems, currentStory } from './reading';
-import { NOTHING_MARKED, select, selectStory, toggleMark, useSelection, VIEWS } from './selection';
+import { hasMarks, NOTHING_MARKED, select, selectStory, setNote, toggleMark, useSelection, VIEWS } from './selection';
+import { shownNode, shownNoteKey, shownStory, subjectsFor, type Scope } from './subjects';
 
 interface Command {
   key: string;
@@ -17,7 +21,16 @@ interface Command {
 }
 
 const state = useSelection.getState;
-const focus = (id: string): void => void requestAnimationFrame(() => document.getElementById(id)?.focus());
+
+async function focus(id: string): Promise<void> {
+  if (!document.getElementById(id)) await new Promise(requestAnimationFrame);
+  document.getElementById(id)?.focus();
+}
+
+async function search(): Promise<void> {
+  select({ view: 'Alerts' });
+  await focus('search');
+}
 
 async function moveInInbox(by: number): Promise<void> {
   if (state().view !== 'Triage') return moveInTable(by);
@@ -27,66 +40,67 @@ async function moveInInbox(by: number): Promise<void> {
 }
 
 async function moveInChain(by: number): Promise<void> {
-  const nodes = (await currentStory())?.nodes ?? [];
+  const nodes = (await shownStory())?.nodes ?? [];
+  if (!nodes.length) return;
   const at = nodes.findIndex(({ id }) => id === state().node) + by;
   select({ node: at < 0 ? undefined : nodes.at(Math.min(at, nodes.length - 1))?.id, alert: undefined });
 }
 
-/** What a command applies to: whatever is marked, else the chain in the inbox, else the selected node. */
-async function subjectsFor(scope: 'chain' | 'step'): Promise<Subjects> {
-  const { marked, view, node } = state();
-  if (scope === 'chain' && Object.values(marked).some(({ length }) => length)) return marked;
-  if (scope === 'step' && marked.nodes.length) return { nodes: marked.nodes };
-  if (node !== undefined && (scope === 'step' || view !== 'Triage')) return { nodes: [node] };
-  const story = view === 'Triage' ? await currentStory() : undefined;
-  return story && (scope === 'chain' || story.nodes.length === 1) ? { stories: [story.id] } : {};
-}
-
-async function apply(scope: 'chain' | 'step', deedFor: (subjects: Subjects) => Deed): Promise<boolean> {
-  const done = await record(deedFor(await subjectsFor(scope)), state().note.trim());
-  if (done) select({ note: '', marked: NOTHING_MARKED });
+async function apply(deed: Deed): Promise<boolean> {
+  const key = await shownNoteKey();
+  const done = await record(deed, key === undefined ? '' : state().notes[key]?.trim());
+  if (done) select({ marked: NOTHING_MARKED, carried: [] });
+  if (done && key !== undefined) setNote(key, '');
   return done;
 }
 
 /** Then moves on to the next item, if this one has left the inbox. */
-async function judge(scope: 'chain' | 'step', verdict: Verdict | null): Promise<void> {
-  const [before, story] = await Promise.all([currentItems(), currentStory()]);
-  if (!(await apply(scope, (subjects) => ({ type: 'verdict', verdict, subjects }))) || state().view !== 'Triage')
-    return;
+async function judge(scope: Scope, verdict: Verdict | null): Promise<void> {
+  const [before, story, subjects] = await Promise.all([currentItems(), shownStory(), subjectsFor(scope)]);
+  const chosen = state().story;
+  if (!(await apply({ type: 'verdict', verdict, subjects })) || !story) return;
   const left = new Set((await currentItems()).map(({ id }) => id));
-  const at = before.findIndex(({ id }) => id === story?.id);
-  if (story && at >= 0 && !left.has(story.id))
-    selectStory([...before.slice(at), ...before.slice(0, at).reverse()].find(({ id }) => left.has(id))?.id);
+  // The analyst may have turned to something else while the verdict was being recorded.
+  if (state().view !== 'Triage' || state().story !== chosen) return;
+  const at = before.findIndex(({ id }) => id === story.id);
+  const hasLeft = at >= 0 && !left.has(story.id);
+  if (hasLeft) selectStory([...before.slice(at), ...before.slice(0, at).reverse()].find(({ id }) => left.has(id))?.id);
+
+  const stories = subjects.stories?.length ? subjects.stories : [story.id].filter(() => hasLeft);
+  if (!verdict || !stories.length || (!hasLeft && stories.join() === story.id)) return;
+  const titles = stories.map((id) => quoted(before.find((item) => item.id === id)?.title ?? story.title));
+  select({ justJudged: { stories, title: listed(titles) } });
 }
 
 async function mark(): Promise<void> {
-  const { view, node } = state();
-  const story = view === 'Triage' && node === undefined ? await currentStory() : undefined;
+  const story = state().node === undefined ? await shownStory() : undefined;
   if (story) toggleMark('stories', story.id);
-  else if (node !== undefined) toggleMark('nodes', node);
+  else await withNode(({ id }) => toggleMark('nodes', id));
 }
 
-async function selectedNode() {
-  const { node, view } = state();
-  const { nodes = [] } = (view === 'Triage' && (await currentStory())) || {};
-  const id = node ?? (nodes.length === 1 ? nodes[0].id : undefined);
-  const found = id === undefined ? null : await ask('node', id);
-  if (!found) notify({ text: 'Select a step first.' });
-  return found;
+async function withNode(act: (node: Node) => void): Promise<void> {
+  const node = await shownNode();
+  if (node) act(node);
+  else notify({ text: 'Select a step first.' });
 }
 
+/** Into the chain that is shown. In a table, the marked rows and the selected one make a chain of their own. */
 async function merge(): Promise<void> {
-  const { marked } = state();
-  const stories = [...new Set([...marked.stories, (await currentStory())?.id ?? []].flat())];
-  if (stories.length + marked.nodes.length < 2) return notify({ text: 'Mark what to merge with x first.' });
-  await apply('chain', () => ({ type: 'merge', subjects: { stories, nodes: marked.nodes } }));
+  const { marked, carried } = state();
+  const story = await shownStory();
+  const others = story ? carried : [(await shownNode())?.id ?? []].flat();
+  const stories = story ? [...new Set([...marked.stories, story.id])] : [];
+  const nodes = [...new Set([...marked.nodes, ...others])];
+  if (stories.length + nodes.length > 1) await apply({ type: 'merge', subjects: { stories, nodes } });
+  else if (marked.nodes.length) notify({ text: 'Select the chain to merge it into under Triage, and press m there.' });
+  else notify({ text: 'Mark what to merge with x first.' });
 }
 
 async function takeOwnership(): Promise<void> {
   const { name } = usePreferences.getState();
   if (!name) return select({ dialog: { type: 'settings' } });
-  const owner = (await currentStory())?.owner === name ? '' : name;
-  await apply('chain', (subjects) => ({ type: 'assign', owner, subjects }));
+  const isMine = !hasMarks(state().marked) && (await shownStory())?.owner === name;
+  await apply({ type: 'assign', owner: isMine ? '' : name, subjects: await subjectsFor('chain') });
 }
 
 async function undo(): Promise<void> {
@@ -95,8 +109,8 @@ async function undo(): Promise<void> {
   else notify({ text: 'There is nothing to undo.' });
 }
 
-const onStep = (type: 'ungrey' | 'detach' | 'split' | 'confirm' | 'reject') => () =>
-  apply('step', (subjects) => ({ type, subjects }));
+const onStep = (type: 'ungrey' | 'detach' | 'split' | 'confirm' | 'reject') => async () =>
+  apply({ type, subjects: await subjectsFor('step') });
 
 export const VERDICT_KEYS: Record<Verdict, string> = {
   'true-positive': 't',
@@ -116,11 +130,11 @@ export const COMMANDS: Command[] = [
     ['n', 'Next step', () => moveInChain(1)],
     ['p', 'Previous step', () => moveInChain(-1)],
     ['v', 'Graph or plant map', () => select({ picture: state().picture === 'graph' ? 'map' : 'graph' })],
-    ['/', 'Search the alerts', () => (select({ view: 'Alerts' }), focus('search'))],
+    ['/', 'Search the alerts', search],
     [
       'Escape',
       'Clear the step, the marks and the time range',
-      () => select({ node: undefined, alert: undefined, period: undefined, marked: NOTHING_MARKED }),
+      () => select({ node: undefined, alert: undefined, period: undefined, marked: NOTHING_MARKED, carried: [] }),
     ],
     ...VIEWS.map((view, i): [string, string, () => void] => [String((i + 1) % 10), view, () => select({ view })]),
   ]),
@@ -139,17 +153,9 @@ export const COMMANDS: Command[] = [
     ['O', 'Open this step again', () => judge('step', null)],
     ['w', 'Write a note for the next verdict', () => focus('note')],
     ['x', 'Mark for a bulk verdict', mark],
-    [
-      '*',
-      'Mark everything with this signature',
-      async () => [await selectedNode()].forEach((node) => node && toggleMark('threats', node.threat)),
-    ],
+    ['*', 'Mark everything with this signature', () => withNode(({ threat }) => toggleMark('threats', threat))],
     ['i', 'Take it, or hand it back', takeOwnership],
-    [
-      'r',
-      'Make a rule for known activity',
-      async () => [await selectedNode()].forEach((node) => node && select({ dialog: { type: 'rule', node: node.id } })),
-    ],
+    ['r', 'Make a rule for known activity', () => withNode(({ id }) => select({ dialog: { type: 'rule', node: id } }))],
   ]),
   ...group('Change the chain', [
     ['c', 'Confirm the recovered step', onStep('confirm')],
@@ -168,12 +174,19 @@ export const COMMANDS: Command[] = [
 ];
 
 let queue: Promise<unknown> = Promise.resolve();
+/** A key that leads to a text field is waiting its turn. What is typed meanwhile is text, and no command. */
+let awaitsField = false;
 
 /** One at a time, so that quick typing acts on what each key before it has selected. */
 export function runCommand(key: string): boolean {
   const command = COMMANDS.find((other) => other.key === key);
-  if (command) queue = queue.then(command.run).catch(tell);
-  return command !== undefined;
+  if (!command) return false;
+  queue = holdTrigger(queue.then(command.run).catch(tell));
+  if (key === 'w' || key === '/') {
+    awaitsField = true;
+    queue = queue.then(() => (awaitsField = false));
+  }
+  return true;
 }
 
 export function onKeyDown(event: KeyboardEvent): void {
@@ -186,6 +199,7 @@ export function onKeyDown(event: KeyboardEvent): void {
     if (key === 'Escape' || (key === 'Enter' && target.id === 'note')) target.blur();
     return;
   }
+  if (awaitsField) return;
   // A held key may run through the inbox, but must not judge it.
   if ((!repeat || 'jknp'.includes(key)) && runCommand(key)) event.preventDefault();
 }

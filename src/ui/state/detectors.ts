@@ -7,8 +7,8 @@ import { notify } from './notices';
 import { select, showFile, useSelection } from './selection';
 
 export async function train(names: string[], settings: TrainingSettings): Promise<void> {
-  const home = await ask('overview');
   await change(async () => {
+    const home = await ask('overview');
     const { name, homeless } = await engine.train(names, settings);
     if (homeless) {
       notify({

@@ -3,6 +3,7 @@ import type { SourceOptions } from '../../model/source';
 import type { QueryResult } from '../../worker/api';
 import { change, loadSample, tell } from './actions';
 import { ask, engine, queryClient, useStatus } from './engine';
+import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
 import { currentStory } from './reading';
 import { select, useSelection } from './selection';
@@ -32,9 +33,11 @@ const planFor = (kind: FeedPlan['kind'], name: string): FeedPlan => ({
   options: {},
 });
 
-export async function replaySample(): Promise<void> {
+async function startReplay(): Promise<void> {
   if (await loadSample('replay')) await change(() => addFeed(planFor('sample', 'sample-stream'), {}));
 }
+
+export const replaySample = (): Promise<void> => holdTrigger(startReplay());
 
 /** The address that `greychain --follow` prints carries its key, which moves from there into this tab alone. */
 export function commandAccess(): Access {
@@ -66,13 +69,14 @@ async function refresh(): Promise<void> {
   // Else a new chain that outranks the one on screen would take its place. The replayed sample is there to show that.
   const isReplay = (await ask('overview')).feeds.every(({ kind }) => kind === 'sample');
   const shown = !isReplay && before.view === 'Triage' && before.story === undefined ? await currentStory() : undefined;
-  if (shown && useSelection.getState().story === undefined) select({ story: shown.id });
+  // Set directly, here and below: the analyst has not moved, so nothing is let go.
+  if (shown && useSelection.getState().story === undefined) useSelection.setState({ story: shown.id });
   await queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'remote' });
 
   const { node, alert } = useSelection.getState();
   // A late alert moves its step's start, and so its id. An alert's number moves when older ones expire.
   const [step, rowNow] = await Promise.all([node && ask('node', node), alert !== undefined && ask('sourceRow', alert)]);
-  if (node && useSelection.getState().node === node) select({ node: step ? step.id : undefined });
+  if (node && useSelection.getState().node === node) useSelection.setState({ node: step ? step.id : undefined });
   if (row && alert === before.alert && String(rowNow && rowNow.fields) !== String(row.fields))
     select({ alert: undefined });
 }

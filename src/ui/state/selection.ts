@@ -35,8 +35,12 @@ export interface Selection {
   file?: string;
   /** Set by brushing the timeline. */
   period?: Period;
-  /** Marked for one verdict together. */
+  /** Marked for one verdict together, in the list that is on the screen. */
   marked: { stories: string[]; nodes: string[]; threats: string[] };
+  /** Steps that were marked in a list that has since left the screen. They can only be merged into a chain. */
+  carried: string[];
+  /** What the last verdict closed, until the analyst turns to something else. */
+  justJudged?: { stories: string[]; title: string };
   show: InboxFilter['show'];
   limit: number;
   picture: 'graph' | 'map';
@@ -44,8 +48,8 @@ export interface Selection {
   played?: number;
   isPlaying?: boolean;
   search: string;
-  /** Goes with the next verdict. */
-  note: string;
+  /** By item: the note that will go with its verdict. */
+  notes: Partial<Record<string, string>>;
   dialog?: Dialog;
   questions: Question[];
 }
@@ -56,17 +60,45 @@ export const INBOX_PAGE = 60;
 const INITIAL: Selection = {
   view: 'Triage',
   marked: NOTHING_MARKED,
+  carried: [],
   show: 'open',
   limit: INBOX_PAGE,
   picture: 'graph',
   search: '',
-  note: '',
+  notes: {},
   questions: [],
 };
 
 export const useSelection = create<Selection>(() => INITIAL);
 
-export const select = (changes: Partial<Selection>): void => useSelection.setState(changes);
+export const hasMarks = (marked: Selection['marked']): boolean => Object.values(marked).some(({ length }) => length);
+
+/** What another list would hide is let go, so that no command can act on it unseen. */
+export function leaveList({ marked, carried }: Selection): Partial<Selection> {
+  return { marked: NOTHING_MARKED, carried: [...new Set([...carried, ...marked.nodes])], alert: undefined };
+}
+
+/** What follows from a change of selection, unless the change itself says otherwise. */
+function consequencesOf(changes: Partial<Selection>, before: Selection): Partial<Selection> {
+  const differs = (...keys: (keyof Selection)[]): boolean =>
+    keys.some((key) => key in changes && changes[key] !== before[key]);
+  const result: Partial<Selection> = {};
+  if (differs('view', 'search', 'period', 'show')) Object.assign(result, leaveList(before));
+  else if (differs('story')) Object.assign(result, leaveList(before), { marked: { ...before.marked, nodes: [] } });
+  const entersTriage = differs('view') && changes.view === 'Triage' && changes.story === undefined;
+  if (differs('search') || (differs('period') && before.view !== 'Triage') || entersTriage) result.node = undefined;
+  if (differs('view', 'story', 'node', 'show')) result.justJudged = undefined;
+  return result;
+}
+
+export const select = (changes: Partial<Selection>): void =>
+  useSelection.setState((before) => ({ ...consequencesOf(changes, before), ...changes }));
+
+export function setNote(key: string, note: string): void {
+  const { [key]: _, ...others } = useSelection.getState().notes;
+  select({ notes: note ? { ...others, [key]: note } : others });
+}
+
 export const clearSelection = (): void => useSelection.setState(INITIAL, true);
 
 export const selectStory = (story: string | undefined): void =>

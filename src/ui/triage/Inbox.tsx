@@ -45,6 +45,11 @@ const Item = memo(function Item({ item, isSelected }: { item: InboxItem; isSelec
   );
 });
 
+function showOnly(show: keyof typeof FILTERS): void {
+  select({ show, limit: INBOX_PAGE });
+  selectStory(undefined);
+}
+
 export function Inbox({ selected }: { selected?: string }) {
   const inbox = useInbox();
   const show = useSelection((selection) => selection.show);
@@ -57,12 +62,7 @@ export function Inbox({ selected }: { selected?: string }) {
   );
   return (
     <section className="inbox" aria-label="Inbox">
-      <Choice
-        label="Show"
-        value={show}
-        options={FILTERS}
-        onChange={(value) => (select({ show: value, limit: INBOX_PAGE }), selectStory(undefined))}
-      />
+      <Choice label="Show" value={show} options={FILTERS} onChange={showOnly} />
       <div className="scroll">
         <h2>
           Threat chains <span>{numeral(inbox.totals.chains)}</span>

@@ -1,22 +1,32 @@
 import { VERDICTS, type Verdict } from '../../model/triage';
+import { counted } from '../../model/words';
 import type { StoryView } from '../../worker/api';
 import { CommandButton, StandingTags } from '../parts/controls';
+import { MarkedNotice } from '../parts/MarkedNotice';
 import { useClock } from '../parts/time';
 import { VERDICT_KEYS } from '../state/commands';
 import { usePreferences } from '../state/preferences';
-import { select, useSelection } from '../state/selection';
+import { useSelection } from '../state/selection';
+import { noteKeyOf } from '../state/subjects';
+import { NoteField } from './NoteField';
 import { TacticStrip } from './TacticStrip';
 
-export function NoteField() {
-  const note = useSelection((selection) => selection.note);
+/** The verdict that it has or had, with its note. */
+function Outcome({ story: { status, judgement, newAlerts = 0 } }: { story: StoryView }) {
+  if (!judgement) return null;
+  const verdict = VERDICTS[judgement.verdict].toLowerCase();
+  if (status === 'reopened')
+    return (
+      <b>
+        It was closed as {verdict}, and has gained {counted(newAlerts, 'alert')} since.{' '}
+      </b>
+    );
   return (
-    <input
-      id="note"
-      aria-label="Note for the next verdict"
-      placeholder="Note (w)"
-      value={note}
-      onChange={({ target }) => select({ note: target.value })}
-    />
+    judgement.note && (
+      <b>
+        Closed as {verdict}: <q>{judgement.note}</q>{' '}
+      </b>
+    )
   );
 }
 
@@ -24,17 +34,18 @@ export function StoryHead({ story }: { story: StoryView }) {
   const clock = useClock();
   const name = usePreferences((preferences) => preferences.name);
   const hasMarks = useSelection(({ marked }) => marked.stories.length + marked.nodes.length > 0);
+  const carried = useSelection((selection) => selection.carried.length);
+  const noteKey = useSelection(({ notes }) => noteKeyOf(notes, story));
   return (
     <div className="story-head">
       <h2>
         {story.title} <StandingTags of={story} />
       </h2>
       <p>
-        {story.status === 'reopened' && story.judgement && (
-          <b>It was closed as {VERDICTS[story.judgement.verdict].toLowerCase()}, and has gained steps since. </b>
-        )}
+        <Outcome story={story} />
         {clock.prose(story.account)}
       </p>
+      <MarkedNotice scope="chain" />
       <div className="row">
         {(Object.keys(VERDICT_KEYS) as Verdict[]).map((verdict) => (
           <CommandButton key={verdict} command={VERDICT_KEYS[verdict]}>
@@ -46,8 +57,12 @@ export function StoryHead({ story }: { story: StoryView }) {
         ) : (
           <CommandButton command="i">{name && story.owner === name ? 'Hand back' : 'Take'}</CommandButton>
         )}
-        {hasMarks && <CommandButton command="m">Merge</CommandButton>}
-        <NoteField />
+        {(hasMarks || carried > 0) && (
+          <CommandButton command="m">
+            {carried ? `Merge with ${counted(carried, 'step')} marked elsewhere` : 'Merge'}
+          </CommandButton>
+        )}
+        <NoteField noteKey={noteKey} />
       </div>
       <TacticStrip nodes={story.nodes} />
     </div>

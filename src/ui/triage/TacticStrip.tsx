@@ -7,7 +7,7 @@ export function TacticStrip({ nodes }: { nodes: Node[] }) {
   const selected = useSelection(({ node }) => node);
   if (!nodes.some(({ tactic }) => tactic)) return null;
   return (
-    <div className="tactics" role="group" aria-label="ATT&CK tactics">
+    <div className="tactics" role="group" aria-label="ATT&CK tactics" data-repeats>
       {TACTIC_ORDER.map((tactic) => {
         const own = nodes.filter((node) => node.tactic === tactic);
         const { name } = TACTICS[tactic];
