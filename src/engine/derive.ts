@@ -110,8 +110,8 @@ export async function derive(
 
 function foldSources(sources: readonly Source[], entries: Entry[]): Derived['folded']['value'] {
   const holdings = holdingsOf(sources, entries);
-  // Memory that is never written to costs nothing, and most files overlap no other.
-  const alerts = holdings.alerts.map((file) => ({ ...file, originals: new Uint32Array(file.table.count) }));
+  // The first file repeats no other.
+  const alerts = holdings.alerts.map((file, i) => ({ ...file, originals: new Uint32Array(i ? file.table.count : 0) }));
   const folded = fold({ ...holdings, alerts });
   const anchors = new Anchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
   return { folded, anchors, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };

@@ -2,10 +2,11 @@
 import { foldedBursts } from '../../import/formats/bursts';
 import { splitBlob } from '../../import/split/chunks';
 import type { AlertTable } from '../../model/alerts';
+import { isUnreadable } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { oncePer } from '../../table/groups';
-import { isUnreadable, type Source } from '../sources';
+import type { Source } from '../sources';
 
 const SPACE = 32;
 

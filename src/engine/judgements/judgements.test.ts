@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { unwatched } from '../../model/task';
 import { PAPER_EXAMPLE } from '../../sample';
 import { alertTable, caseOf, corpus, line, reportOf, stepsOf, uploadsOf } from '../../testing/engine';
+import { FORMAT_SAMPLES } from '../../testing/formats';
 import { act, ATTACK, itemsIn, judge, nodeId, rowsIn, verdictsIn } from '../../testing/triage';
 import { QUERIES } from '../queries';
 
@@ -140,6 +141,28 @@ describe('a verdict follows its alerts', () => {
     await open.remove('copy');
     await add(open, 'again', alertTable(ATTACK));
     expect(await judgedCount(open)).toBe(4);
+  });
+
+  test.each(FORMAT_SAMPLES.map(([name, , text]) => [name, text]))(
+    'in %s, to a file of another name',
+    async (_, text) => {
+      const open = await caseOf(text);
+      await judge(open, 'escalated', { nodes: [(await rowsIn(open))[1].node.id] });
+      const { offset, length } = open.picture.sources[0].alerts.columns;
+      expect([length[0] > 0, offset[1] >= offset[0] + length[0]]).toEqual([true, true]);
+      await open.remove('file1');
+      await add(open, 'again', text);
+      expect(await verdictsIn(open)).toEqual(['-', 'escalated']);
+    },
+  );
+
+  test('from one part of a live source to another', async () => {
+    const part = (name, rows) => ({ name, text: alertTable(rows), options: { feed: 'feed' } });
+    const open = await caseOf(part('feed #1', [ATTACK[0]]), part('feed #2', [ATTACK[0], ATTACK[1]]));
+    await judge(open, 'escalated', { nodes: [await nodeId(open, 'Phishing')] });
+    const later = await caseOf(part('feed kept 1', [ATTACK[0], ATTACK[0]]), part('feed #3', [ATTACK[0]]));
+    await open.change({}, later.picture.sources);
+    expect(await verdictsIn(open)).toEqual(['escalated', 'escalated', '-']);
   });
 
   test('by fingerprints that saved cases rely on', async () => {

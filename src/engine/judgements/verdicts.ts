@@ -29,10 +29,12 @@ export class Verdicts {
     entries: EntryOf<'verdict'>[],
   ) {
     const { bursts, burstOf } = folded;
-    this.ofAlert = new Uint32Array(burstOf.length);
-    this.ofBurst = new Uint32Array(bursts.count);
-    this.judged = new Uint32Array(bursts.count);
-    this.openedAgain = new Uint32Array(bursts.count);
+    // A case without verdicts, as every case is while it loads, takes no room for them.
+    const column = (length: number) => new Uint32Array(entries.length ? length : 0);
+    this.ofAlert = column(burstOf.length);
+    this.ofBurst = column(bursts.count);
+    this.judged = column(bursts.count);
+    this.openedAgain = column(bursts.count);
     for (const entry of entries.toReversed()) {
       const tally = entry.action.verdict ? this.judged : this.openedAgain;
       for (const match of entry.action.steps) {
@@ -52,25 +54,25 @@ export class Verdicts {
 
   /** Also one that opened the alert again. */
   onAlert(alert: number): Ruling | undefined {
-    return this.rulings[this.ofAlert[alert]];
+    return this.rulings[this.ofAlert.at(alert) ?? 0];
   }
 
   /** The latest verdict on any of a burst's alerts. */
   latestIn(burst: number): Ruling | undefined {
-    return this.rulings[this.ofBurst[burst]];
+    return this.rulings[this.ofBurst.at(burst) ?? 0];
   }
 
   isClosed(burst: number): boolean {
-    return this.judged[burst] === this.folded.bursts.alerts[burst];
+    return this.judgedIn(burst) === this.folded.bursts.alerts[burst];
   }
 
   judgedIn(burst: number): number {
-    return this.judged[burst];
+    return this.judged.at(burst) ?? 0;
   }
 
   /** How many of a burst's alerts no verdict has ever been about. */
   newIn(burst: number): number {
-    return this.folded.bursts.alerts[burst] - this.judged[burst] - this.openedAgain[burst];
+    return this.folded.bursts.alerts[burst] - this.judgedIn(burst) - (this.openedAgain.at(burst) ?? 0);
   }
 
   /** It was judged with its chain or its step, and not in a sweep over its signature. */

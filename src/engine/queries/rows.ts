@@ -2,10 +2,11 @@ import { flatten } from '../../import/fields';
 import { foldedBursts } from '../../import/formats/bursts';
 import { greychainPredictions, unguarded } from '../../import/formats/greychain';
 import type { AlertColumns } from '../../model/alerts';
+import { isUnreadable } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import { isRaisedFrom } from '../detection/raised';
 import type { Picture } from '../picture';
-import { isUnreadable, type Source } from '../sources';
+import type { Source } from '../sources';
 
 type Places = Pick<AlertColumns, 'offset' | 'length' | 'record'>;
 
