@@ -84,7 +84,7 @@ test('a stop command keeps its protection whatever it is tagged with', () => {
 });
 
 test('a long, hostile signature is read quickly', () => {
-  const names = ['a '.repeat(250), 'log '.repeat(125), 'remote file large dump '.repeat(21), 'A'.repeat(500)];
+  const names = ['a '.repeat(250), 'log '.repeat(125), 'remote large many '.repeat(27), 'A'.repeat(500)];
   expect(names.map((name) => read(name).kind)).toEqual(Array(4).fill('unknown'));
 });
 

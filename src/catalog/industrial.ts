@@ -1,4 +1,6 @@
-import { anyOf, vocabulary } from './vocabulary';
+import type { KindId } from './kinds';
+import { operationOf, type CodedProtocol } from './operations';
+import { anyOf, lookUp, vocabulary } from './vocabulary';
 
 export interface Protocol {
   name: string;
@@ -6,8 +8,8 @@ export interface Protocol {
   ports: number[];
   /** Servers and gateways speak it as much as controllers do. */
   general?: boolean;
-  /** The numbers of its functions or types that write, where signatures give only those. */
-  writes?: number[];
+  /** Its table of function codes, for signatures that give only a number. */
+  codes?: CodedProtocol;
 }
 
 const protocol = (name: string, words: string, ports: number[], rest?: Partial<Protocol>): Protocol => ({
@@ -17,68 +19,109 @@ const protocol = (name: string, words: string, ports: number[], rest?: Partial<P
   ...rest,
 });
 
-export const PROTOCOLS: Protocol[] = [
-  protocol('Modbus', 'modbus*|umas', [502, 802], { writes: [5, 6, 15, 16, 21, 22, 23] }),
+const PROTOCOLS: Protocol[] = [
+  protocol('Modbus', 'modbus*|umas', [502, 802], { codes: 'modbus' }),
   protocol('S7', 's7*|step ?7|simatic', [102]),
-  protocol('DNP3', 'dnp ?3?', [20000], { writes: [2, 3, 4, 5, 6] }),
-  protocol('EtherNet/IP', 'ether ?net ip|enip|cip|pccc|\\w+ ?logix', [44818, 2222]),
-  protocol('IEC 104', 'iec ?(?:60870 5 )?10[14]|asdu', [2404], {
-    writes: [45, 46, 47, 48, 49, 50, 51, 58, 59, 60, 61, 62, 63, 64],
-  }),
-  protocol('IEC 61850', 'iec ?61850|goose', [102]),
+  protocol('DNP3', 'dnp ?3?', [20000], { codes: 'dnp3' }),
+  protocol('EtherNet/IP', 'ether ?net ip|enip|cip|pccc|(?:control|compact|micro|guard|rs) ?logix', [44818, 2222]),
+  protocol('IEC 104', 'iec ?(?:60870 5 )?10[14]|asdu', [2404], { codes: 'iec104' }),
+  protocol('IEC 61850', 'iec ?61850|goose|mms (?:read|write|service|request)', [102]),
   protocol('TriStation', 'tri ?station|tricon*', [1502]),
   protocol('BACnet', 'ba ?c ?net', [47808]),
   protocol('PROFINET', 'profinet|pn dcp', [34962, 34963, 34964]),
+  protocol('FINS', 'omron|fins', [9600]),
+  protocol('MELSEC', 'melsec|slmp', [5006, 5007]),
+  protocol('SRTP', 'ge srtp', [18245]),
+  protocol('CODESYS', 'codesys', [1217, 2455, 11740]),
   protocol('OPC UA', 'opc ?(?:ua|da)?', [4840], { general: true }),
   protocol('MQTT', 'mqtt|sparkplug', [1883, 8883], { general: true }),
 ];
 
-/** Words that make a signature industrial without naming a protocol. */
-export const INDUSTRIAL =
-  anyOf(`plcs?|rtus?|ieds?|sis|dcs|scada|(?<!domain )controllers?|outstation|ladder|set ?points?|coils?|breaker
-  holding register*|safety (?:system|logic|program|instrumented)|logic (?:update|change|download|upload)*|online edit*
-  program (?:change|download|upload|transfer)|configuration (?:download|upload)|firmware (?:change|download|update|upload)|mode change|cpu stop|stop cpu`);
+/** Words that make a signature industrial without naming a protocol. Other things have controllers too. */
+const INDUSTRIAL =
+  anyOf(`plcs?|rtus?|ieds?|sis|outstation|ladder|set ?points?|coils?|breaker|(?:protective|protection) relay|ot device|field device
+  (?:scada|dcs)(?! (?:server|host|workstation|client|user|account))|holding register*|safety (?:system|logic|program|instrumented)
+  (?<!(?:domain|ingress|admission|wireless|wlan|lan|wifi|delivery|storage|raid|disk|network|management|cluster) )controllers?
+  logic (?:update|change|download|upload)*|online edit*|program (?:change|download|upload|transfer)|configuration (?:download|upload)
+  firmware (?:change|download|update|upload)*|(?:operating|run|program) mode|^mode change|cpu stop|stop cpu`);
+
+export const findProtocol = (words: string): Protocol | undefined =>
+  PROTOCOLS.find(({ pattern }) => pattern.test(words));
+
+export const isIndustrial = (words: string): boolean => INDUSTRIAL.test(words) || !!findProtocol(words);
+
+/** What stops, resets or restarts without the controller doing so. */
+const LINK = '(?:connections?|sessions?|link|tcp|socket|communications?|polling|traffic|channel|capture|subscription)';
 
 /** What an industrial signature does. As in ATT&CK, a download goes to the controller and an upload comes from it. */
-export const OPERATIONS = vocabulary([
-  ['exploit', 'exploit*|overflow|shell ?code|rce|code execution'],
-  ['denial-of-service', 'd?dos|flood*|denial of service'],
+const OPERATIONS = vocabulary([
+  ['exploit', 'exploit*|(?<!event buffer |counter |queue )overflow|shell ?code|rce|code execution'],
+  ['denial-of-service', 'd?dos|(?<!alarm )flood*|denial of service'],
   ['brute-force', 'brute*|password guess*'],
   ['default-password', 'default (?:credential*|passw*)'],
   [
     'firmware-change',
-    'firmware ~ (?:change*|download*|updat*|upload*|writ*|flash*|modif*|push*|transfer*)|(?:updat*|writ*|flash*|modif*|new) ~ firmware|boot ?loader',
+    `firmware ~ (?:change*|download*|updat*|upgrad*|upload*|writ*|flash*|modif*|push*|transfer*)(?! (?:is )?(?:available|required|recommended))
+    (?:updat*|upgrad*|writ*|flash*|modif*|new) ~ firmware(?! (?:\\w+ )?available)|boot ?loader`,
   ],
   [
     'mode-change',
-    `stop(?:ped)?|halt*|(?:cold|warm) (?:re)?start|restart*|reboot*|reset|shut ?down|reinitiali[sz]e*|listen only|key ?switch
-    (?:program|run|remote|operating|test) mode|mode ~ (?:change*|switch*)|change* ~ mode|(?:plc|cpu) (?:start|control)`,
+    `(?<!${LINK} (?:was |has |is |been ){0,2}|password |counters? |alarm )(?:stop(?:ped)?|halt*|restart*|reboot*|reset|shut ?down)(?! (?:responding|reporting|by peer|(?:of )?(?:remote )?link|connection|password|counters?))
+    (?:cold|warm|hot) (?:re)?start|reinitiali[sz]e*|listen only|key ?(?:switch|state|position)|(?:program|run|remote|operating|test) mode
+    mode ~ (?:change*|switch*)|change* ~ mode|(?:plc|cpu|controller) (?:start|control)|(?:start|initiali[sz]e) (?:plc|cpu|application)|memory (?:clear*|eras*)`,
   ],
   [
     'program-upload',
-    'upload*(?! ~ (?:to|into))|(?:program|logic|project|blocks?|code) ~ (?:read*|pulled|retriev*|extract*|copied from)|(?:read*|retriev*) ~ (?:program|logic|project)',
+    `upload*(?! ~ (?:to|into))(?! (?:to|into))|(?:program|logic|project|blocks?|(?<!function |exception )code) ~ (?:read*|pulled|retriev*|extract*|copied from)
+    (?:read*|retriev*) ~ (?:program|logic|project)`,
   ],
   [
     'program-download',
-    `download*|upload*|online edit*|reprogram*|(?:program|logic|project|blocks?|ladder|task|configuration) ~ (?:append*|chang*|updat*|writ*|modif*|transfer*|push*|delet*|sent|load*|inject*|edit*)
+    `download*|upload*|online edit*|reprogram*|programming|(?:program|logic|project|(?<!data )blocks?|ladder|task|configuration) ~ (?:append*|chang*|updat*|writ*|modif*|transfer*|push*|delet*|sent|load*|inject*|edit*)
     (?:append*|chang*|updat*|writ*|modif*|push*|delet*|new|load*) ~ (?:program|logic|project|ladder)`,
   ],
   [
     'inhibit-response',
-    'disable unsolicited|(?:alarm|alert)s? ~ (?:suppress*|disabl*|shelv*)|(?:suppress*|disabl*) ~ alarms?|device ?communication ?control|clear ~ counters',
+    `disable (?:unsolicited|spontaneous)|(?:alarm|alert|interlock)s? ~ (?:suppress*|disabl*|shelv*|bypass*|inhibit*)|(?:suppress*|disabl*|bypass*) ~ (?:alarm|interlock)s?
+    device ?communication ?control|clear ~ counters`,
   ],
-  ['protocol-error', 'exception|malformed|illegal|invalid|crc|checksum|incorrect|timeout|non \\w+ communication'],
+  ['protocol-error', 'exception|error (?:response|reply|code)|(?:read|write) timeout'],
   [
     'control-command',
-    `writ*|operate|select|forc*|preset|command*|set ?points?|set attribute*|crob|control relay|trip*|actuat*|c [sdr][ce] [nt][a-c]
-    method call|call method|override|(?:open|close) ~ (?:breaker|valve)|control (?:request|operation|message)|parameter ~ (?:change*|modif*)`,
+    `writ*|operate|select|forc*|preset|set ?points?|set attribute*|crob|control relay|trip*|actuat*|c (?:[sdr]c|se|bo) [nt][a-c]
+    (?:single|double|step|control|switching) command|method call|call method|override|(?:open|close)* ~ (?:breaker|valve)|(?:breaker|valve) (?:open|close)*
+    control (?:request|operation|message)|parameter ~ (?:change*|modif*)`,
   ],
   ['false-data', 'publish*|inject*|spoof*|replay*|out of range'],
   [
+    'protocol-error',
+    `malformed|illegal|invalid|crc|checksum|incorrect|timeout|non \\w+ communication|${LINK} ~ (?:reset|lost|loss|fail*|stopped|refused|aborted)
+    (?:not|stopped) responding|unresponsive`,
+  ],
+  [
     'device-discovery',
-    'identi(?:fication|ty|fy)|list (?:services|interfaces)|who is|szl|(?:slave|server|unit|device) (?:id|info*)|brows*|get ?endpoints|find ?servers|enumerat*|scan*|discover*|diagnostic*|wildcard',
+    `identi(?:fication|ty|fy)|list (?:services|interfaces)|who is|szl|(?:slave|server|unit|device) (?:id|info*)|brows*|get ?endpoints|find ?servers
+    enumerat*|scan*(?! (?:time|cycle|rate))|(?<!asset )discover(?:y|ing)?|diagnostics?(?! (?:buffer|message|event))|wildcard`,
   ],
   ['process-read', 'read*|poll*|interrogation|subscri*|get attribute*'],
 ]);
 
-export const FUNCTION_NUMBER = /\b(?:function(?: code)?|func|fc|type(?: id)?) ?(\d{1,3})\b/;
+const FUNCTION_NUMBER = /\b(?:function(?: code)?|func|fc|type(?: id)?) ?(0x[\da-f]{1,2}|\d{1,3})\b/;
+
+const KIND_OF_OPERATION: Partial<Record<string, KindId>> = {
+  read: 'process-read',
+  write: 'control-command',
+  configure: 'control-command',
+  restart: 'mode-change',
+  diagnose: 'device-discovery',
+  exception: 'protocol-error',
+};
+
+const ANY_COMMAND = anyOf('commands?(?! (?:(?:and )?control|line|shell|prompt))');
+
+/** What an industrial signature does: by its words, else by its function code. Any other command may change the process. */
+export function readOperation(words: string, protocol?: Protocol): KindId | undefined {
+  const code = FUNCTION_NUMBER.exec(words)?.[1];
+  const byCode = code && protocol?.codes ? KIND_OF_OPERATION[operationOf(protocol.codes, Number(code))] : undefined;
+  return lookUp(OPERATIONS, words) ?? byCode ?? (ANY_COMMAND.test(words) ? 'control-command' : undefined);
+}

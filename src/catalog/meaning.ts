@@ -3,14 +3,19 @@ import { plainWords } from '../model/words';
 import { best } from '../table/order';
 import { describesAnswer, saysUnauthorised } from './claims';
 import { TELLING_CLASSES, VAGUE_CLASSES } from './classes';
+import { guessKind } from './classifier/guess';
+import { unpackModel, type Model } from './classifier/model';
+import weights from './classifier/weights.json';
 import { cvesIn } from './cves';
-import { FUNCTION_NUMBER, INDUSTRIAL, OPERATIONS, PROTOCOLS, type Protocol } from './industrial';
-import { KIND_OF_TACTIC, KINDS, type Kind, type KindId } from './kinds';
-import { namesMalware } from './malware';
+import { HINTS } from './hints';
+import { findProtocol, isIndustrial, readOperation, type Protocol } from './industrial';
+import { KIND_OF_TACTIC, KINDS, type Intent, type Kind, type KindId } from './kinds';
+import { FAMILIES, namesMalware } from './malware';
+import { HEADINGS, PHRASES, STATED_TACTICS } from './phrases';
 import { platformNeeded, servicePorts, type Platform } from './platforms';
 import { tacticNamed } from './tactics';
 import { currentId, kindOfTechnique, techniquesIn } from './techniques';
-import { WORDS, type Vocabulary } from './vocabulary';
+import { lookUp } from './vocabulary';
 
 /** What a signature means, and what it can apply to. */
 export interface Meaning extends Omit<Kind, 'techniques'> {
@@ -34,39 +39,41 @@ interface Reading {
   kind: KindId;
   basis: Meaning['basis'];
   technique?: string;
+  /** What the loose words suggested, where a guess overruled them. */
+  hint?: KindId;
 }
 
 const INTENTS = ['routine', 'odd', 'dual', 'suspect', 'hostile'];
 
-const lookUp = (vocabulary: Vocabulary, words: string): KindId | undefined =>
-  vocabulary.find(([, pattern]) => pattern.test(words))?.[0];
+let shippedModel: Model | undefined;
 
-/** The analyst's choice first, then the alert's own ATT&CK fields, then its class, then its words. */
+/** The analyst's choice first, then the alert's own ATT&CK fields and class, then its words, then a guess. */
 export function meaningOf(signature: Signature, chosen?: KindId): Meaning {
+  shippedModel ??= unpackModel(weights);
+  return meaningWith(shippedModel, signature, chosen);
+}
+
+/** As `meaningOf`, with other weights. */
+export function meaningWith(model: Model, signature: Signature, chosen?: KindId): Meaning {
   const cves = [...new Set([signature.name, ...signature.classes].flatMap(cvesIn))];
   const words = plainWords([signature.name, ...cves].join(' '));
-  const classes = signature.classes.map(plainWords).join(' , ');
-  const protocol = PROTOCOLS.find(({ pattern }) => pattern.test(words));
-  const operation = protocol || INDUSTRIAL.test(words) ? operationOf(words, protocol) : undefined;
-  const worded = operation ?? lookUp(WORDS, words);
+  const protocol = findProtocol(words);
+  const industrial = isIndustrial(words);
+  const operation = industrial ? readOperation(words, protocol) : undefined;
+  const wording = { words, industrial, operation };
+  const { kind, basis, technique, hint } = chosen
+    ? ({ kind: chosen, basis: 'analyst' } as Reading)
+    : readKind(model, signature, wording);
 
-  const reading = (kind: KindId | undefined, basis: Reading['basis']) => kind && { kind, basis };
-  const { kind, basis, technique }: Reading = reading(chosen, 'analyst') ??
-    fromAttack(signature, worded) ??
-    reading(operation, 'words') ??
-    reading(refined(lookUp(TELLING_CLASSES, classes), worded), 'class') ??
-    reading(worded, 'words') ??
-    reading(lookUp(VAGUE_CLASSES, classes), 'class') ?? { kind: 'unknown', basis: 'none' };
-
-  const { techniques, control, ...traits } = KINDS[kind];
-  // Whatever a rule's author tagged it with, a stop command keeps its protection from greying.
-  const changes = !chosen && operation && KINDS[operation].control === 'change';
+  const { techniques, intent, control, ...traits } = KINDS[kind];
+  const isGuess = basis === 'learned';
   return {
     ...traits,
     kind,
     basis,
-    technique: technique ?? techniques?.split(' ')[0],
-    control: changes ? 'change' : protocol?.general && control !== 'change' ? undefined : control,
+    intent: isGuess ? intentOfGuess(intent, hint) : intent,
+    technique: isGuess ? undefined : (technique ?? techniques?.split(' ')[0]),
+    control: readControl(control, chosen ? undefined : operation, protocol),
     platform: platformNeeded(words),
     protocol: protocol?.name,
     ports: protocol?.ports ?? servicePorts(words),
@@ -83,9 +90,55 @@ export const meaningOfKind = (kind: KindId): Meaning => ({
   basis: 'none',
 });
 
-function operationOf(words: string, protocol?: Protocol): KindId | undefined {
-  const writes = protocol?.writes?.includes(Number(FUNCTION_NUMBER.exec(words)?.[1]));
-  return lookUp(OPERATIONS, words) ?? (writes ? 'control-command' : undefined);
+/** A guess is hostile only when a word such as "trojan" or "exploit" says so. */
+function intentOfGuess(ofKind: Intent, hint?: KindId): Intent {
+  if (hint && KINDS[hint].intent === 'hostile') return 'hostile';
+  return ofKind === 'hostile' ? 'suspect' : ofKind;
+}
+
+/** Whatever a rule's author tagged it with, a stop or a write keeps its protection from greying. */
+function readControl(ofKind: Kind['control'], operation?: KindId, protocol?: Protocol): Kind['control'] {
+  const ofWords = operation && KINDS[operation].control;
+  if (ofKind === 'change' || ofWords === 'change') return 'change';
+  if (protocol?.general) return undefined;
+  return protocol && ofWords === 'command' ? ofWords : ofKind;
+}
+
+interface Wording {
+  words: string;
+  industrial: boolean;
+  operation?: KindId;
+}
+
+function readKind(model: Model, signature: Signature, { words, industrial, operation }: Wording): Reading {
+  const settled = readCore(words, operation);
+  const worded = settled ?? lookUp(HINTS, words);
+  const tagged = fromAttack(signature, worded);
+  if (tagged) return tagged;
+  if (operation && settled === operation) return { kind: operation, basis: 'words' };
+
+  const classes = signature.classes.map(plainWords).join(' , ');
+  const telling = refined(lookUp(TELLING_CLASSES, classes), worded);
+  if (telling) return { kind: telling, basis: 'class' };
+  if (settled) return { kind: settled, basis: 'words' };
+
+  // The classifier has seen no industrial rules, and even a vague class is its author's own word.
+  const vague = lookUp(VAGUE_CLASSES, classes);
+  const guess = vague || industrial ? worded : guessKind(model, words, worded);
+  if (guess && guess === worded) return { kind: guess, basis: 'words' };
+  if (guess) return { kind: guess, basis: 'learned', hint: worded };
+  return vague ? { kind: vague, basis: 'class' } : { kind: 'unknown', basis: 'none' };
+}
+
+/** The kind that the curated core settles on, if it does. */
+function readCore(words: string, operation?: KindId): KindId | undefined {
+  const phrased = lookUp(PHRASES, words) ?? lookUp(FAMILIES, words);
+  if (operation) {
+    // "LSASS read on the PLC's workstation" is no process read.
+    const isHostBehaviour = phrased && KINDS[phrased].intent === 'hostile' && KINDS[operation].intent !== 'hostile';
+    return isHostBehaviour && KINDS[operation].control !== 'change' ? phrased : operation;
+  }
+  return refined(lookUp(STATED_TACTICS, words), phrased) ?? phrased ?? lookUp(HEADINGS, words);
 }
 
 /** The words often say more than the label does. They are kept when the two agree on what kind of step it is. */

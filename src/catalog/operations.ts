@@ -36,18 +36,16 @@ const CODES = {
   },
 } satisfies Record<string, Codes>;
 
-type Protocol = keyof typeof CODES;
+export type CodedProtocol = keyof typeof CODES;
 
-export const protocolIn = (text: string): Protocol | undefined =>
-  /dnp/i.test(text)
-    ? 'dnp3'
-    : /104|iec|asdu/i.test(text)
-      ? 'iec104'
-      : /modbus|mbtcp/i.test(text)
-        ? 'modbus'
-        : undefined;
+export function protocolIn(text: string): CodedProtocol | undefined {
+  if (/dnp/i.test(text)) return 'dnp3';
+  if (/104|iec|asdu/i.test(text)) return 'iec104';
+  return /modbus|mbtcp/i.test(text) ? 'modbus' : undefined;
+}
 
+/** Saved detectors know an operation by its place in this list. */
 export const OPERATION_NAMES = [...new Set(Object.values(CODES).flatMap(Object.keys)), 'other'];
 
-export const operationOf = (protocol: Protocol, code: number): string =>
+export const operationOf = (protocol: CodedProtocol, code: number): string =>
   Object.entries<Codes[string]>(CODES[protocol]).find(([, test]) => test(code))?.[0] ?? 'other';
