@@ -9,10 +9,10 @@ import type { Audit } from '../model/case';
 import { RAISED } from '../model/chain';
 import { InputError } from '../model/errors';
 import { LEVELS } from '../model/matrix';
-import { VERSION } from '../model/version';
 import { quoted } from '../model/words';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
+import { buildAudit, scopeOf, type Scope } from './audit';
 import type { Picture } from './picture';
 import { inPieces } from './pieces';
 import { summariesOf } from './queries/overview';
@@ -33,7 +33,8 @@ export async function exportCase(
   if (!exporter)
     throw new InputError(`${quoted(format)} is not a format; use ${EXPORTERS.map(({ id }) => id).join(', ')}`);
   const chains = chosenChains(picture, exporter, stories);
-  return inPieces(exporter.write(dossierOf(picture, chains, await auditOf(picture))));
+  const scope = chains && (stories.length || exporter.takes === 'top') ? scopeOf(picture, chains) : undefined;
+  return inPieces(exporter.write(dossierOf(picture, chains, await buildAudit(picture, scope), scope)));
 }
 
 /** Nothing means the whole case. */
@@ -55,19 +56,12 @@ function unknown(id: string): never {
   throw new InputError(`there is no chain ${quoted(id)}`);
 }
 
-async function auditOf({ document, sources, entries }: Picture): Promise<Audit> {
-  const audited = [];
-  for (const { file, sha256, options } of sources) audited.push({ name: file.name, sha256: await sha256(), options });
-  return { product: VERSION, settings: document.settings, sources: audited, inForce: entries };
-}
-
-function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit): Dossier {
+function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit, scope?: Scope): Dossier {
   const { analysis } = picture;
-  const { columns, grades, levels } = analysis.matrix;
   const chains = chosen ?? analysis.chains;
   const storyIds = new Map(chains.map((chain) => [chain, picture.storyIdOf(chain)]));
   const filed = (step: Step): FiledNode => {
-    const chain = picture.chainWith((step.recovery?.needed ?? step).burst);
+    const chain = picture.chainOf(step);
     const node =
       !chain && !step.recovery && isGreyed(analysis.standings[step.burst])
         ? Object.assign(nodeOf(picture, step), { reasons: greyingReasons(analysis, step.burst) })
@@ -78,12 +72,6 @@ function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit):
       evidence: step.recovery ? [] : evidenceOf(picture, step.burst),
     });
   };
-  const rows = [...analysis.threats.keys()].sort((a, b) =>
-    compareText(analysis.threats[a].name, analysis.threats[b].name),
-  );
-  const cellsOf = (values: Float32Array | Uint8Array, row: number): number[] => [
-    ...values.subarray(rows[row] * columns.length, (rows[row] + 1) * columns.length),
-  ];
   return {
     audit,
     sources: summariesOf(picture),
@@ -95,12 +83,24 @@ function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit):
       if (!chosen) for (const step of burstsInOrder(picture)) yield filed(step);
       for (const { steps } of chains) for (const step of steps) if (chosen || step.recovery) yield filed(step);
     },
-    matrix: {
-      threats: rows.map((threat) => analysis.threats[threat].name),
-      devices: columns.map(({ name }) => name),
-      grades: (row) => cellsOf(grades, row).map((grade) => Math.round(grade * 1e4) / 1e4),
-      levels: (row) => cellsOf(levels, row).map((level) => LEVELS[level]),
-    },
+    matrix: matrixOf(picture, scope),
+  };
+}
+
+function matrixOf({ analysis: { threats, matrix } }: Picture, scope?: Scope): Dossier['matrix'] {
+  const rows = [...threats.keys()]
+    .filter((threat) => scope?.threats.has(threats[threat].name) ?? true)
+    .sort((a, b) => compareText(threats[a].name, threats[b].name));
+  const columns = [...matrix.columns.keys()].filter(
+    (column) => scope?.devices.has(matrix.columns[column].name) ?? true,
+  );
+  const cellsOf = (values: Float32Array | Uint8Array, row: number): number[] =>
+    columns.map((column) => values[rows[row] * matrix.columns.length + column]);
+  return {
+    threats: rows.map((threat) => threats[threat].name),
+    devices: columns.map((column) => matrix.columns[column].name),
+    grades: (row) => cellsOf(matrix.grades, row).map((grade) => Math.round(grade * 1e4) / 1e4),
+    levels: (row) => cellsOf(matrix.levels, row).map((level) => LEVELS[level]),
   };
 }
 

@@ -27,14 +27,14 @@ function rowOf(node: ExplainedNode, links: string[]): Markup {
   const isInferred = node.state === 'recovered';
   return markup`<tr class="${node.state}"><td>${plainTime(node.start)}${isInferred && markup`<br>to ${plainTime(node.end)}`}</td>
 <td><b>${node.threat}</b> ${endsOf(node)}<small>${[...links, ...node.reasons.slice(isInferred ? 0 : 1)].join(' ')}</small></td>
-<td style="white-space: nowrap">${isInferred ? INFERRED : `${counted(node.alerts, 'alert')}${node.state === 'greyed' ? ', greyed' : ''}`}</td></tr>\n`;
+<td style="white-space: nowrap">${isInferred ? INFERRED : `${counted(node.alerts, 'alert')}${node.state === 'greyed' ? ', greyed' : ''}`}${node.partlyJudged && markup`<small>${numeral(node.partlyJudged.open)} not judged</small>`}</td></tr>\n`;
 }
 
 function sectionOf(story: Story): Markup {
   const links = new Map(story.nodes.map(({ id }): [string, string[]] => [id, []]));
   for (const { to, reason } of story.edges) links.get(to)?.push(reason);
   return markup`<section><h2>${story.title}</h2>
-<p>Score ${story.score.toFixed(2)}. Status: ${story.status}. ${story.owner && `Owner: ${story.owner}. `}${story.judgement && judged(story.judgement)}</p>
+<p>Score ${story.score.toFixed(2)}. Status: ${story.status}${story.newAlerts !== undefined && `, with ${counted(story.newAlerts, 'new alert')}`}. ${story.owner && `Owner: ${story.owner}. `}${story.judgement && judged(story.judgement)}</p>
 <p>${story.account}</p>${pictureOf(story)}
 <h3>Steps</h3><table><thead><tr><th>Time<th>Step and reasons<th>Evidence</thead>${story.nodes.map((node) => rowOf(node, links.get(node.id) ?? []))}</table>
 ${story.atRisk.length > 0 && markup`<h3>Most at risk next</h3><ul>${story.atRisk.map(({ device, reason }) => markup`<li><b>${device}</b>: ${reason}`)}</ul>`}

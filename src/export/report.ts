@@ -38,6 +38,7 @@ function* write({ audit, sources, isWhole, matrix, ...dossier }: Dossier): Gener
     severity: node.severity,
     level: node.level,
     judgement: node.judgement,
+    partlyJudged: node.partlyJudged,
     hypothesis: node.hypothesis,
     reasons: node.reasons,
     chain: node.chain,

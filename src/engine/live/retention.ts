@@ -10,24 +10,30 @@ import { PART_BYTES, preludeOf, type Fed, type PartReader } from './parts';
 /** A log may be mostly other events, which take room but are no alerts. */
 const MOST_BYTES = 2 ** 30;
 
-/** For each burst that must stay, up to when. A burst that never ends must not keep all that it will ever gain. */
-const keptUntil = oncePer(({ analysis, entries, matcher }: Picture) => {
+/** For each burst of a raised chain, up to when it stays. One that never ends must not keep all that it will ever gain. */
+const keptUntil = oncePer(({ analysis }: Picture) => {
   const until = new Map<number, number>();
-  const keep = (burst: number, time: number) => until.set(burst, Math.max(time, until.get(burst) ?? 0));
   for (const { steps } of analysis.chains.filter(({ score }) => score >= RAISED))
-    for (const { burst, recovery, start } of steps) if (!recovery) keep(burst, start + MINUTE);
-  for (const { action } of entries)
-    for (const match of 'steps' in action ? action.steps : [])
-      for (const burst of matcher.burstsOf(match)) keep(burst, match.end);
+    for (const { burst, recovery, start } of steps) if (!recovery) until.set(burst, start + MINUTE);
   return until;
+});
+
+const triagedAlerts = oncePer(({ entries, anchors }: Picture) => {
+  const matches = entries.flatMap(({ action }) => ('steps' in action ? action.steps : []));
+  return new Set(matches.flatMap((match) => [...anchors.rowsOf(match), ...anchors.alertsOf(match)]));
 });
 
 function rowsToKeep(picture: Picture, { file }: Source): Uint32Array {
   const { files, burstOf } = picture.folded;
   const folded = files.find(({ name }) => name === file.name);
   if (!folded) return new Uint32Array();
-  const [until, { time }] = [keptUntil(picture), folded.table.columns];
-  return indexesWhere(time.length, (row) => time[row] <= (until.get(burstOf[folded.firstAlert + row]) ?? -Infinity));
+  const until = keptUntil(picture);
+  const triaged = triagedAlerts(picture);
+  const { time } = folded.table.columns;
+  return indexesWhere(time.length, (row) => {
+    const alert = folded.firstAlert + row;
+    return triaged.has(alert) || time[row] <= (until.get(burstOf[alert]) ?? -Infinity);
+  });
 }
 
 export async function retained(picture: Picture, { feed, parts }: Fed, read: PartReader): Promise<Fed> {
