@@ -7,6 +7,7 @@ import puppeteer from 'puppeteer-core';
 import which from 'which';
 import { samplePlant } from '../src/sample';
 import { sampleTelemetry } from '../src/sample/telemetry';
+import { ONE_FILE, PASSPHRASE } from './disk';
 import { expect } from './fixtures';
 import { serve } from './server';
 
@@ -16,7 +17,7 @@ const executablePath =
 
 const PLACES = {
   hosted: () => serve(),
-  'one file': async () => ({ url: new URL('../dist/greychain.html', import.meta.url).href, stop: () => undefined }),
+  'one file': async () => ({ url: ONE_FILE, stop: () => undefined }),
 };
 
 for (const [place, open] of Object.entries(PLACES)) {
@@ -48,7 +49,15 @@ for (const [place, open] of Object.entries(PLACES)) {
         );
       const click = (text) => page.locator(`::-p-xpath(//button[normalize-space()="${text}"])`).click();
 
+      const givePassphrase = async (...fields) => {
+        if (url !== ONE_FILE) return;
+        for (const field of fields) await page.locator(`input[name=${field}]`).fill(PASSPHRASE);
+        await page.keyboard.press('Enter');
+        await page.waitForSelector('input[name=passphrase]', { hidden: true });
+      };
+
       await page.goto(url);
+      await givePassphrase('passphrase', 'again');
       await add(samplePlant());
       await textOf('Steps').toContain('recovered');
       await textOf('Compute back end').toMatch(/WebGL|wasm/);
@@ -57,6 +66,7 @@ for (const [place, open] of Object.entries(PLACES)) {
       await textOf('Save state').toBe('Saved');
 
       await page.reload();
+      await givePassphrase('passphrase');
       await textOf('Inbox').toContain('Threat chains');
       await page.keyboard.press('9');
       await textOf('History').toContain('Escalated');

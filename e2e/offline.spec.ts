@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { test as bare } from '@playwright/test';
 import { launchOptions } from './chromium';
+import { setPassphrase, unlock } from './disk';
 import { add, downloaded, expect, history, manyAlerts, saveState, steps } from './fixtures';
 import { serve } from './server';
 
@@ -42,6 +43,7 @@ bare('the one file works from a disk with the network off, and keeps its cases',
   };
 
   const page = await start('first');
+  await setPassphrase(page);
   await button(page, 'Open the sample plant').click();
   await expect(steps(page).filter({ hasText: 'Unexplained process behaviour' })).toBeVisible();
   await expect(page.getByLabel('Compute back end')).toHaveText('WebGL');
@@ -62,11 +64,13 @@ bare('the one file works from a disk with the network off, and keeps its cases',
   await page.context().close();
 
   const again = await start('first');
+  await unlock(again);
   await button(again, 'Sample plant (synthetic)').click();
   await expectWhole(again);
   await again.context().close();
 
   const elsewhere = await start('second');
+  await setPassphrase(elsewhere);
   await add(elsewhere, { name: 'handover.greychain', text: file });
   await expectWhole(elsewhere);
   await elsewhere.context().close();

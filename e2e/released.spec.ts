@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { confirmedSteps, judgedRecords, releasedPath } from '../src/testing/released';
+import { confirmedSteps, judgedRecords, releasedFile, releasedPath } from '../src/testing/released';
 import { expect, exportOf, history, saveState, test } from './fixtures';
 import { fillStorage, releasedStorage } from './released-storage';
 import { CLI } from './server';
@@ -58,4 +58,10 @@ test('a mapping file of version 1 gives its answers', ({ browserName: _ }, info)
       severity: 'high',
     },
   ]);
+});
+
+test('the command analyses a case file with its verdicts', () => {
+  const command = [CLI, 'analyze', releasedPath('case.greychain')];
+  const report = JSON.parse(execFileSync(process.execPath, command, { stdio: 'pipe', maxBuffer: Infinity }));
+  expect(judgedRecords(report)).toEqual(judgedRecords(JSON.parse(releasedFile('case-report.json.gz'))));
 });

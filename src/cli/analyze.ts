@@ -1,13 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { Case, newDocument } from '../engine/case';
+import { findCaseFiles, restoreCaseFile } from '../engine/case-files';
 import { EXPORT_FORMATS, exportCase } from '../engine/export';
 import { parseMapping, type Mapping } from '../engine/mapping';
 import { summariesOf } from '../engine/queries/overview';
 import type { Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
-import { DEFAULT_MATRIX_SETTINGS } from '../model/matrix';
 import { ROLES, type ColumnChoice, type Content, type SourceOptions } from '../model/source';
+import { unwatched } from '../model/task';
 import type { Entry } from '../model/triage';
 import { quoted } from '../model/words';
 import { asInputError, uploadsAt, writeOut } from './files';
@@ -37,11 +38,8 @@ export async function analyze(args: string[]): Promise<void> {
       EXPORT_FORMATS.map(({ id }) => id),
       values.format,
     ) ?? 'json';
-  const settings = {
-    rho: within('--rho', 0.001, 1, values.rho) ?? DEFAULT_MATRIX_SETTINGS.rho,
-    reference:
-      oneOf('--reference', ['overall', 'device'] as const, values.reference) ?? DEFAULT_MATRIX_SETTINGS.reference,
-  };
+  const rho = within('--rho', 0.001, 1, values.rho);
+  const reference = oneOf('--reference', ['overall', 'device'] as const, values.reference);
   const { files, headers, threats, format: _format, version: _version, ...mapped } = await mappingAt(values.mapping);
   const common: SourceOptions = {
     ...mapped,
@@ -63,10 +61,24 @@ export async function analyze(args: string[]): Promise<void> {
     }
   }
 
-  const open = await Case.open(tools, { ...newDocument(), settings, journal: correctionsFrom(threats) });
-  insistOn(await open.add(uploads, headers));
+  const { cases, others, failures } = await findCaseFiles(uploads);
+  insistOn({ failures, questions: [] });
+  const { document, sources } = await startFrom(cases);
+  const settings = { rho: rho ?? document.settings.rho, reference: reference ?? document.settings.reference };
+  const journal = [...document.journal, ...correctionsFrom(threats)];
+  const open = await Case.open(tools, { ...document, settings, journal }, sources);
+  insistOn(await open.add(others, headers));
   summariesOf(open.picture).forEach(warnAbout);
   await writeOut(await exportCase(open.picture, format, values.chain), values.out);
+}
+
+/** A case file brings its sources, rules and verdicts. */
+async function startFrom(cases: Upload[]): ReturnType<typeof restoreCaseFile> {
+  if (!cases.length) return { document: newDocument(), sources: [], warnings: [] };
+  if (cases.length > 1) throw new InputError(`${cases[1].name}: only one case file can be analysed at a time`);
+  const restored = await restoreCaseFile(cases[0].blob, unwatched).catch(asInputError(cases[0].name));
+  for (const warning of restored.warnings) console.error(warning);
+  return restored;
 }
 
 async function mappingAt(path?: string): Promise<Mapping> {

@@ -5,14 +5,14 @@ import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import { DEFAULT_MATRIX_SETTINGS } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
-import { unwatched, type Checkpoint } from '../model/task';
+import { cancelled, immediately, unwatched, type Checkpoint } from '../model/task';
 import { distinct } from '../table/sets';
 import { entryFor, type Deed } from './deeds';
 import { derive, type Derived } from './derive';
 import { carryOver } from './judgements/carry-over';
 import { migrateJournal } from './judgements/version-1';
 import { Picture } from './picture';
-import { loadSources, type Question, type Source, type Upload } from './sources';
+import { freeName, loadSources, type Question, type Source, type Upload } from './sources';
 
 export interface Added {
   failures: Failure[];
@@ -69,29 +69,39 @@ export class Case {
     return new Case(await draw(document, sources, undefined, tools, checkpoint), tools);
   }
 
-  async add(uploads: readonly Upload[], answers: readonly SavedAnswer[] = [], checkpoint = unwatched): Promise<Added> {
-    const { sources, document } = this.picture;
-    const taken = [...sources.map(({ file }) => file.name), ...this.waiting.keys()];
+  /** The case may change while the files are read. They join it through `inTurn`. */
+  async add(
+    uploads: readonly Upload[],
+    answers: readonly SavedAnswer[] = [],
+    checkpoint = unwatched,
+    inTurn = immediately,
+  ): Promise<Added> {
+    const taken = [...this.picture.sources.map(({ file }) => file.name), ...this.waiting.keys()];
     const loaded = await loadSources(uploads, taken, answers, checkpoint);
-    const name =
-      document.name || (loaded.sources.find(({ alerts, telemetry }) => alerts ?? telemetry)?.file.name ?? '');
-    if (loaded.sources.length) await this.change({ name }, [...sources, ...loaded.sources], checkpoint);
+    const name = loaded.sources.find(({ alerts, telemetry }) => alerts ?? telemetry)?.file.name ?? '';
+    if (loaded.sources.length) await inTurn(() => this.append(loaded.sources, name, checkpoint));
     const questions = loaded.questions.map(({ file, ...question }) => (this.waiting.set(file.name, file), question));
     return { failures: loaded.failures, questions };
   }
 
   /** Reads a file again with other options, or for the first time with the answer that it waited for. */
-  async configure(name: string, options: SourceOptions, checkpoint = unwatched): Promise<Added> {
-    const { sources, document } = this.picture;
-    const old = sources.find(({ file }) => file.name === name);
+  async configure(name: string, options: SourceOptions, checkpoint = unwatched, inTurn = immediately): Promise<Added> {
+    const gone = new InputError(`${name} is no longer in the case.`);
+    const old = this.picture.sources.find(({ file }) => file.name === name);
     const file = old?.file ?? this.waiting.get(name);
-    if (!file) throw new InputError(`${name} is no longer in the case.`);
+    if (!file) throw gone;
     const { sources: [read] = [], failures, questions } = await loadSources([{ ...file, options }], [], [], checkpoint);
     if (!failures.length && !questions.length) {
-      const all = old
-        ? sources.map((source) => (source === old ? { ...read, key: old.key, sha256: old.sha256 } : source))
-        : [...sources, read];
-      await this.change({ name: document.name || name }, all, checkpoint);
+      await inTurn(async () => {
+        if (!old) return this.append([read], name, checkpoint);
+        const { sources } = this.picture;
+        if (!sources.includes(old)) throw gone;
+        await this.change(
+          {},
+          sources.with(sources.indexOf(old), { ...read, key: old.key, sha256: old.sha256 }),
+          checkpoint,
+        );
+      });
       this.waiting.delete(name);
     }
     return { failures, questions: questions.map(({ file: _, ...question }) => question) };
@@ -104,6 +114,12 @@ export class Case {
     const all = this.picture.sources;
     const at = all.findIndex(({ file }) => file.name === upload.name);
     await this.change({}, at < 0 ? [...all, ...sources] : all.toSpliced(at, 1, ...sources), checkpoint);
+  }
+
+  /** Whether a dropped file, or anything unpacked from it, is in the case or waits for an answer. */
+  uses(dropped: Blob): boolean {
+    const files = [...this.picture.sources.map(({ file }) => file), ...this.waiting.values()];
+    return files.some(({ original }) => original === dropped);
   }
 
   withdraw(name: string): void {
@@ -140,8 +156,23 @@ export class Case {
     sources = this.picture.sources,
     checkpoint: Checkpoint = unwatched,
   ): Promise<void> {
-    const document = { ...this.picture.document, ...changes };
-    const journal = await carryOver(document.journal, this.picture, sources, checkpoint);
-    this.picture = await draw({ ...document, journal }, sources, this.picture.derived, this.tools, checkpoint);
+    const before = this.picture;
+    const document = { ...before.document, ...changes };
+    const journal = await carryOver(document.journal, before, sources, checkpoint);
+    const after = await draw({ ...document, journal }, sources, before.derived, this.tools, checkpoint);
+    // Work that was stuck and left behind must not undo what has been done since.
+    if (this.picture !== before) throw cancelled();
+    this.picture = after;
+  }
+
+  /** Names the case, if it has no name yet. */
+  private append(added: Source[], caseName: string, checkpoint: Checkpoint): Promise<void> {
+    const { document, sources } = this.picture;
+    const taken = new Set(sources.map(({ file }) => file.name));
+    const named = added.map((source) => {
+      const name = freeName(source.file.name, taken);
+      return { ...source, file: { ...source.file, name }, summary: { ...source.summary, name } };
+    });
+    return this.change({ name: document.name || caseName }, [...sources, ...named], checkpoint);
   }
 }

@@ -2,37 +2,52 @@ import { v4 as randomId } from 'uuid';
 import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import type { SavedAnswer } from '../model/source';
-import type { Checkpoint } from '../model/task';
+import { cancelled, immediately, unwatched, type Checkpoint, type Scheduler } from '../model/task';
 import { entriesOf } from '../model/triage';
-import { isCaseFile } from '../storage/case-marker';
-import { Shelf } from '../storage/shelf';
+import { BrowserStorage, type Protection } from '../storage/browser-storage';
+import { lockCase, type Release } from '../storage/locks';
 import { Case, newDocument, type Added } from './case';
-import { Keeper, type SaveState } from './keeper';
+import { findCaseFiles, restoreCaseFile, writeCaseFile } from './case-files';
+import { describeFailure, Keeper, type SaveState } from './keeper';
 import type { Source, Upload } from './sources';
-import { bundleOf, documentOf, restoreCaseFile, restoreSource, stampOf, type ParsedSource } from './stored';
+import { documentOf, restoreSource, stampOf, warningsAbout, type ParsedSource } from './stored';
 import type { Tools } from './tools';
 
-/** After a reload, the page that went away may hold its case for a moment longer. */
-const LOCK_PATIENCE = 1500;
+export type { Protection };
 
-class OpenElsewhere extends InputError {
-  override name = 'OpenElsewhere';
+/** How the desk reaches the analyst. */
+export interface Analyst {
+  report: (state: SaveState) => void;
+  warn: (text: string) => void;
+  confirm: (question: string) => Promise<boolean>;
 }
 
-/** The analyst's desk in a browser: one open case, saved as it changes, and the shelf with the others. */
+interface Switch {
+  checkpoint?: Checkpoint;
+  /** The lock on a case that comes from the browser's storage. */
+  held?: Release;
+  /** The analyst has already agreed to lose the open case. */
+  discards?: boolean;
+}
+
+const LEAVING = 'This case is not saved. Leave it, and lose what has changed since it last was?';
+
+/** The analyst's desk in a browser: one open case, saved as it changes, and the storage with the others. */
 export class Desk {
-  readonly shelf = new Shelf<ParsedSource>();
-  private readonly keeper: Keeper;
-  private release = (): void => undefined;
+  readonly storage: BrowserStorage<ParsedSource>;
+  readonly keeper: Keeper;
+  private release: Release = () => undefined;
   private opened?: Case;
   /** Runs before another case takes the open one's place. */
   beforeLeaving = (): Promise<void> => Promise.resolve();
 
   constructor(
     private readonly tools: Tools,
-    private readonly report: (state: SaveState) => void,
+    isStorageShared: boolean,
+    private readonly analyst: Analyst,
   ) {
-    this.keeper = new Keeper(this.shelf, report);
+    this.storage = new BrowserStorage(isStorageShared);
+    this.keeper = new Keeper(this.storage, analyst.report);
   }
 
   async current(): Promise<Case> {
@@ -45,107 +60,139 @@ export class Desk {
     const { sources, document } = open.picture;
     if (!sources.length && !document.feeds.length && !document.changed) return;
     if (isEdit) await open.change({ changed: Date.now() });
-    this.keeper.keep(open.picture);
+    this.keeper.keep(open.picture, isEdit);
     // Once the case is saved, the engine has nothing else to do.
     void this.keeper.settled().then(() => open.picture.prepareForTriage());
   }
 
-  /** Opens a case file if there is one among the files, and adds the others to the open case. */
-  async add(uploads: readonly Upload[], answers: readonly SavedAnswer[], checkpoint: Checkpoint): Promise<Added> {
-    const failures: Added['failures'] = [];
-    const others: Upload[] = [];
-    for (const upload of uploads) {
-      if (!(await isCaseFile(upload.blob).catch(() => false))) others.push(upload);
-      else {
-        await this.openFile(upload.blob, checkpoint).catch((error: unknown) => {
-          if (!(error instanceof InputError)) throw error;
-          failures.push({ name: upload.name, message: error.message });
-        });
-      }
+  /** Opens any case file among the files, and adds the others to the open case. Only `inTurn` changes the case. */
+  async add(
+    uploads: readonly Upload[],
+    answers: readonly SavedAnswer[],
+    checkpoint: Checkpoint,
+    inTurn: Scheduler = immediately,
+  ): Promise<Added> {
+    await checkpoint({ doing: 'Opening' });
+    const { cases, others, failures } = await findCaseFiles(uploads);
+    for (const { name, blob } of cases) {
+      await this.openFile(blob, checkpoint, inTurn).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        failures.push({ name, message: error.message });
+      });
     }
-    const open = await this.current();
-    const before = open.picture;
-    const added = await open.add(others, answers, checkpoint);
-    if (open.picture !== before) await this.keep();
+    const added = await (await this.current()).add(others, answers, checkpoint, this.keeping(inTurn));
     return { ...added, failures: [...failures, ...added.failures] };
   }
 
+  /** Saves after each change that goes through it. */
+  keeping(inTurn: Scheduler): Scheduler {
+    return (change) =>
+      inTurn(async () => {
+        await change();
+        await this.keep();
+      });
+  }
+
   /** A new case, empty or with the open one's inventories, matrices, detectors, rules and corrections. */
-  async start(carryOver = false): Promise<Case> {
+  async start(carryOver = false, checkpoint = unwatched): Promise<Case> {
     const from = carryOver ? this.opened?.picture : undefined;
     const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device');
     // Copied, so that deleting the old case cannot take them along.
     const sources = await Promise.all(
       (from?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copyOf),
     );
-    const open = await this.switchTo(
-      { ...newDocument(), ...(from && { settings: from.document.settings, journal }) },
-      sources,
-    );
+    const document = { ...newDocument(), ...(from && { settings: from.document.settings, journal }) };
+    const open = await this.switchTo(document, sources, { checkpoint });
     if (from) await this.keep();
     return open;
   }
 
   async open(id: string, asCopy: boolean, checkpoint: Checkpoint): Promise<void> {
     if (id === this.opened?.picture.document.id && !asCopy) return;
-    const release = asCopy ? undefined : await lock(id);
+    const held = asCopy ? undefined : await lockCase(id);
+    const { shelf } = this.storage;
     try {
-      const stored = await this.shelf.load(id);
+      const stored = await shelf.load(id);
       const sources: Source[] = [];
       for (const entry of stored.sources) {
         await checkpoint({ doing: `Opening ${entry.name}` });
-        const parsed = await this.shelf.parsedOf(id, entry.key, stampOf(entry));
-        const source = await restoreSource(entry, await this.shelf.textOf(id, entry.key), parsed, checkpoint);
+        const parsed = await shelf.parsedOf(id, entry.key, stampOf(entry));
+        const source = await restoreSource(entry, await shelf.textOf(id, entry.key), parsed, checkpoint);
         if (parsed && !asCopy) this.keeper.knows(source);
         sources.push(source);
       }
       const document = { ...documentOf(stored), ...(asCopy && { id: randomId(), name: `${stored.name} (copy)` }) };
-      await this.switchTo(document, sources, checkpoint, release);
+      await this.switchTo(document, sources, { checkpoint, held });
+      warningsAbout(sources).forEach(this.analyst.warn);
     } catch (error) {
-      release?.();
+      held?.();
       throw error;
     }
     if (asCopy) await this.keep();
-    else this.report({ state: 'saved' });
-  }
-
-  /** Always as a case of its own: an older file must never overwrite newer work. */
-  private async openFile(file: Blob, checkpoint: Checkpoint): Promise<void> {
-    const { document, sources } = await restoreCaseFile(file, checkpoint);
-    await this.switchTo({ ...document, id: randomId() }, sources, checkpoint);
-    await this.keep(false);
+    this.tellOfUnsaved();
   }
 
   async writeFile(checkpoint: Checkpoint): Promise<Blob> {
     const open = await this.current();
     const filed = Date.now();
-    const { stored, texts } = await bundleOf(open.picture);
-    const file = await (
-      await import('../storage/case-file')
-    ).writeCaseFile({ stored: { ...stored, filed }, texts }, checkpoint);
+    const file = await writeCaseFile(open.picture, filed, checkpoint);
+    await checkpoint({ doing: 'Writing the case file' });
     await open.change({ filed });
+    this.keeper.noteFiled();
     await this.keep(false);
     return file;
   }
 
   async delete(id: string): Promise<void> {
-    if (id === this.opened?.picture.document.id) await this.start();
-    const release = await lock(id);
-    await this.shelf.delete(id).finally(release);
+    if (id === this.opened?.picture.document.id) await this.switchTo(newDocument(), [], { discards: true });
+    const release = await lockCase(id);
+    await this.storage.shelf.delete(id).finally(release);
   }
 
-  private async switchTo(
-    document: CaseDocument,
-    sources: Source[],
-    checkpoint?: Checkpoint,
-    held?: () => void,
-  ): Promise<Case> {
+  /** Opens the vault of a passphrase, and moves into it the open case and those that an earlier version left readable. */
+  async unlock(passphrase: string, mayCreate: boolean): Promise<void> {
+    await this.keeper.settled();
+    await this.storage.unlock(passphrase, mayCreate);
+    await this.encryptOldCases();
+    await this.keep(false);
+    this.tellOfUnsaved();
+  }
+
+  async encryptOldCases(): Promise<void> {
+    await this.keeper.settled();
+    await this.storage
+      .encryptOldCases((await this.current()).picture.document.id)
+      .catch((error: unknown) => this.analyst.warn(`A case is not encrypted yet, because ${describeFailure(error)}.`));
+  }
+
+  /** Tells of what pages that have gone did not get to save. A storage that fails is reported by the first save. */
+  tellOfUnsaved(): void {
+    this.keeper.mark.tellOfOthers(this.analyst.warn).catch(() => undefined);
+  }
+
+  /** Always as a case of its own: an older file must never overwrite newer work. */
+  private async openFile(file: Blob, checkpoint: Checkpoint, inTurn: Scheduler): Promise<void> {
+    const { document, sources, warnings } = await restoreCaseFile(file, checkpoint);
+    await inTurn(async () => {
+      await this.switchTo({ ...document, id: randomId() }, sources, { checkpoint });
+      await this.keep(false);
+    });
+    warnings.forEach(this.analyst.warn);
+  }
+
+  private async switchTo(document: CaseDocument, sources: Source[], how: Switch): Promise<Case> {
+    const { checkpoint = unwatched, held, discards } = how;
     const open = await Case.open(this.tools, document, sources, checkpoint);
+    if (this.keeper.isSaving) await checkpoint({ doing: 'Saving the open case' });
+    await this.keeper.settled();
+    if (this.keeper.isAtRisk && !discards && !(await this.analyst.confirm(LEAVING))) throw cancelled();
+    if (this.opened) await checkpoint({ doing: 'Opening' });
     await this.beforeLeaving();
     await this.keeper.settled();
+    const release = held ?? (await lockCase(document.id));
     this.release();
-    this.release = held ?? (await lock(document.id));
-    this.report({ state: 'empty' });
+    this.release = release;
+    this.keeper.begin(open.picture, held !== undefined);
     return (this.opened = open);
   }
 }
@@ -153,15 +200,4 @@ export class Desk {
 async function copyOf(source: Source): Promise<Source> {
   const blob = new Blob([await source.file.blob.arrayBuffer()]);
   return { ...source, summary: { ...source.summary }, file: { ...source.file, blob } };
-}
-
-/** Takes a case for this tab alone, since two that saved over each other would lose work. */
-function lock(id: string): Promise<() => void> {
-  // Locks exist only on HTTPS and on this machine.
-  if (!('locks' in navigator)) return Promise.resolve(() => undefined);
-  return new Promise((resolve, reject) => {
-    navigator.locks
-      .request(`greychain case ${id}`, { signal: AbortSignal.timeout(LOCK_PATIENCE) }, () => new Promise<void>(resolve))
-      .catch(() => reject(new OpenElsewhere('it is open in another tab')));
-  });
 }

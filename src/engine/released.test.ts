@@ -4,8 +4,8 @@ import { column, predictions } from '../testing/detectors';
 import { caseOf, reportOf, tools } from '../testing/engine';
 import { confirmedSteps, judgedRecords, releasedFile } from '../testing/released';
 import { Case } from './case';
+import { restoreCaseFile } from './case-files';
 import { history, rules } from './queries/journal';
-import { restoreCaseFile } from './stored';
 
 describe('a case file of version 0.1.0', () => {
   const then = JSON.parse(releasedFile('case-report.json.gz'));

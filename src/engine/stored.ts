@@ -1,9 +1,15 @@
 // An open case to its stored form, and back.
+import { InDoubt } from '../import/doubt';
 import { layoutOf } from '../import/layouts';
-import type { CaseDocument, StoredCase, StoredSource } from '../model/case';
+import type { InputFile } from '../import/unpack/unpack';
+import { isUnreadable } from '../model/blobs';
+import { CASE_VERSION, type CaseDocument, type StoredCase, type StoredSource } from '../model/case';
+import { InputError } from '../model/errors';
+import type { SourceOptions } from '../model/source';
 import type { Checkpoint } from '../model/task';
 import { VERSION } from '../model/version';
 import type { Bundle } from '../storage/case-file';
+import { plainBlob } from './dropped-file';
 import type { Picture } from './picture';
 import { readSource, type Held, type Source } from './sources';
 
@@ -29,12 +35,36 @@ export const stampOf = ({ options }: Pick<StoredSource, 'options'>): string =>
       .sort(),
   ]);
 
+/** From here on a source no longer depends on the file that was dropped. */
+export async function secureSource({ file, sha256 }: Source): Promise<{ text: Blob; sha256: string }> {
+  try {
+    if (file.original) await plainBlob(file.original);
+    return { text: await plainBlob(file.blob), sha256: await sha256() };
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+    throw new InputError(
+      `${file.name} was rewritten before it could be copied; remove it under Sources, and add it again`,
+    );
+  }
+}
+
 export async function bundleOf({ document, sources }: Picture): Promise<Bundle> {
   const entries: StoredSource[] = [];
-  for (const { key, file, options, sha256 } of sources)
-    entries.push({ key, name: file.name, modified: file.modified, options, sha256: await sha256() });
-  const stored: StoredCase = { format: 'greychain-case', version: 1, product: VERSION, ...document, sources: entries };
-  return { stored, texts: new Map(sources.map(({ key, file }) => [key, file.blob])) };
+  const texts = new Map<string, Blob>();
+  for (const source of sources) {
+    const { key, file, options } = source;
+    const { text, sha256 } = await secureSource(source);
+    entries.push({ key, name: file.name, modified: file.modified, options, sha256 });
+    texts.set(key, text);
+  }
+  const stored: StoredCase = {
+    format: 'greychain-case',
+    version: CASE_VERSION,
+    product: VERSION,
+    ...document,
+    sources: entries,
+  };
+  return { stored, texts };
 }
 
 export async function restoreSource(
@@ -46,10 +76,52 @@ export async function restoreSource(
   const { key, name, modified, options, sha256 } = stored;
   const file = { name, modified, blob };
   const imported = parsed
-    ? { ...parsed, layout: parsed.detector ? undefined : await layoutOf(blob) }
-    : await readSource(file, options, [], checkpoint);
+    ? { ...parsed, layout: parsed.preview.fields.length ? await layoutOf(blob) : undefined }
+    : await readAgain(file, options, checkpoint);
   return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
 }
+
+const UNREAD = 'unread';
+const isUnread = ({ summary }: Held): boolean => summary.format === UNREAD;
+
+/**
+ * Today's readers may doubt or refuse what an earlier version took. The case must open all the same, so a doubt about
+ * columns takes the best guess, and a file that still cannot be read stays in the case without its records.
+ */
+async function readAgain(
+  file: InputFile,
+  options: SourceOptions,
+  checkpoint: Checkpoint,
+  mayGuess = true,
+): Promise<Held> {
+  try {
+    return await readSource(file, options, [], checkpoint);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const doubt = error instanceof InDoubt ? error : undefined;
+    if (mayGuess && doubt?.doubt === 'columns' && doubt.preview) {
+      const guess = { ...options, holds: doubt.holds, columns: doubt.preview.columns };
+      const held = await readAgain(file, guess, checkpoint, false);
+      if (!isUnread(held)) {
+        held.summary.assumed.push('Its columns were guessed when the case was opened.');
+        return held;
+      }
+    }
+    const assumed = [`None of its records is shown, because ${error.message}.`];
+    const counts = { imported: 0, skipped: 0, rejectedCount: 0, rejected: [] };
+    return {
+      options,
+      summary: { name: file.name, holds: options.holds ?? 'alerts', format: UNREAD, ...counts, assumed },
+      preview: doubt?.preview ?? { header: '', fields: [], rows: [], columns: {} },
+    };
+  }
+}
+
+/** What the analyst must know of a case that has just been opened. */
+export const warningsAbout = (sources: Source[]): string[] =>
+  sources
+    .filter(isUnread)
+    .map(({ file }) => `${file.name} is still in the case, but this version cannot read it as it is. See Sources.`);
 
 export const documentOf = ({
   format: _f,
@@ -58,16 +130,3 @@ export const documentOf = ({
   sources: _s,
   ...document
 }: StoredCase): CaseDocument => document;
-
-/** What `Case.open` needs to open a `.greychain` file. */
-export async function restoreCaseFile(
-  file: Blob,
-  checkpoint: Checkpoint,
-): Promise<{ document: CaseDocument; sources: Source[] }> {
-  await checkpoint({ doing: 'Opening the case file' });
-  const { stored, texts } = await (await import('../storage/case-file')).readCaseFile(file);
-  const sources: Source[] = [];
-  for (const entry of stored.sources)
-    sources.push(await restoreSource(entry, texts.get(entry.key) ?? new Blob(), undefined, checkpoint));
-  return { document: documentOf(stored), sources };
-}

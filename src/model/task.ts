@@ -9,6 +9,13 @@ export type Checkpoint = (progress: Progress) => Promise<void> | void;
 
 export const unwatched: Checkpoint = () => undefined;
 
+export const cancelled = (): Error => Object.assign(new Error('Cancelled'), { name: 'Cancelled' });
+
+/** Runs a change to a case when no other is under way. */
+export type Scheduler = (change: () => Promise<void>) => Promise<void>;
+
+export const immediately: Scheduler = (change) => change();
+
 /** For background work in a loop: yields to other events whenever it has run for a while. */
 export function breather(every = 15): () => Promise<void> | undefined {
   let since = performance.now();

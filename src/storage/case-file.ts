@@ -1,4 +1,4 @@
-// A case as one file: a zip archive of `greychain-case.json` and each source's text.
+// A case as one file: a zip archive of `greychain-case.json`, each source's text, and their checksums.
 import {
   BlobReader,
   BlobWriter,
@@ -6,16 +6,20 @@ import {
   TextWriter,
   ZipReader,
   ZipWriter,
+  type FileEntry,
 } from '@zip.js/zip.js/lib/zip-core-native.js';
 import type { StoredCase } from '../model/case';
+import { isManifest, MANIFEST } from '../model/case-file';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import type { Checkpoint } from '../model/task';
 import { byteSize } from '../model/words';
-import { MANIFEST } from './case-marker';
-import { checkedCase } from './schema';
 
 const OPTIONS = { useWebWorkers: false, checkSignature: true };
+/** In the format of `sha256sum`. */
+const CHECKSUMS = 'SHA256SUMS';
+/** Where a zip archive has its first member's name. */
+const NAME_AT = 30;
 
 export interface Bundle {
   stored: StoredCase;
@@ -23,32 +27,63 @@ export interface Bundle {
   texts: Map<string, Blob>;
 }
 
-export async function writeCaseFile({ stored, texts }: Bundle, checkpoint: Checkpoint): Promise<Blob> {
+export interface CaseFile extends Bundle {
+  /** The SHA-256 of each text, by its key. Version 0.1.0 wrote none. */
+  checksums: Map<string, string>;
+}
+
+export async function writeCaseFile({ stored, texts, checksums }: CaseFile, checkpoint: Checkpoint): Promise<Blob> {
   const zip = new ZipWriter(new BlobWriter('application/zip'), OPTIONS);
   await zip.add(MANIFEST, new TextReader(JSON.stringify(stored, undefined, 1)));
   for (const [key, text] of texts) {
     await checkpoint({ doing: 'Writing the case file' });
     await zip.add(`sources/${key}`, new BlobReader(text));
   }
+  await zip.add(CHECKSUMS, new TextReader(Array.from(checksums, ([key, sum]) => `${sum}  sources/${key}\n`).join('')));
   return zip.close();
 }
 
-export async function readCaseFile(file: Blob): Promise<Bundle> {
-  try {
-    const entries = await new ZipReader(new BlobReader(file), OPTIONS).getEntries();
-    if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.fileBytes) {
-      throw new InputError(`it unpacks to over ${byteSize(LIMITS.fileBytes)}`);
-    }
-    const member = (name: string) => {
-      const entry = entries.find(({ filename }) => filename === name);
-      if (!entry || entry.directory) throw new InputError('it is damaged (a part of it is missing)');
-      return entry;
-    };
-    const stored = checkedCase(JSON.parse(await member(MANIFEST).getData(new TextWriter())));
-    const texts = new Map<string, Blob>();
-    for (const { key } of stored.sources) texts.set(key, await member(`sources/${key}`).getData(new BlobWriter()));
-    return { stored, texts };
-  } catch (error) {
-    throw error instanceof InputError ? error : new InputError('it is damaged or cut off');
+/** Tells a case file from any other zip archive, even if it was packed again or its end is missing. */
+export async function isCaseArchive(file: Blob): Promise<boolean> {
+  if ((await file.slice(NAME_AT, NAME_AT + MANIFEST.length).text()) === MANIFEST) return true;
+  let count = 0;
+  for await (const { filename } of new ZipReader(new BlobReader(file), OPTIONS).getEntriesGenerator()) {
+    if (isManifest(filename)) return true;
+    if (++count > LIMITS.archiveEntries) break;
   }
+  return false;
+}
+
+export async function readCaseFile(file: Blob, checkpoint: Checkpoint): Promise<CaseFile> {
+  const entries = await new ZipReader(new BlobReader(file), OPTIONS).getEntries().catch(damaged);
+  if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.fileBytes)
+    throw new InputError(`it unpacks to over ${byteSize(LIMITS.fileBytes)}`);
+  const members = new Map(entries.flatMap((entry) => (entry.directory ? [] : [[entry.filename, entry] as const])));
+  const manifests = [...members.keys()].filter(isManifest);
+  if (manifests.length > 1) throw new InputError('it holds several cases; pack each by itself');
+  const folder = manifests.at(0)?.slice(0, -MANIFEST.length) ?? '';
+  function member(name: string): FileEntry {
+    const entry = members.get(folder + name);
+    if (!entry) throw new InputError('it is damaged (a part of it is missing)');
+    return entry;
+  }
+
+  const manifest = await member(MANIFEST).getData(new TextWriter()).then<unknown>(JSON.parse).catch(damaged);
+  const stored = (await import('./schema')).checkedCase(manifest);
+  const texts = new Map<string, Blob>();
+  for (const { key, name } of stored.sources) {
+    await checkpoint({ doing: `Unpacking ${name}` });
+    texts.set(key, await member(`sources/${key}`).getData<Blob>(new BlobWriter()).catch(damaged));
+  }
+  const sums =
+    (await members
+      .get(folder + CHECKSUMS)
+      ?.getData(new TextWriter())
+      .catch(damaged)) ?? '';
+  const checksums = new Map(Array.from(sums.matchAll(/^(\w{64}) [ *]sources\/(.+)$/gm), ([, sum, key]) => [key, sum]));
+  return { stored, texts, checksums };
+}
+
+function damaged(): never {
+  throw new InputError('it is damaged or cut off');
 }

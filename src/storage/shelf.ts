@@ -1,6 +1,8 @@
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { DBSchema, IDBPDatabase } from 'idb';
 import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
+import type { Cipher } from './cipher';
+import { connectTo } from './database';
 
 /** A source's parsed form. It only spares reading the text again, so one from another build or options is ignored. */
 interface Parsed<T> {
@@ -9,84 +11,117 @@ interface Parsed<T> {
 }
 
 interface Stores<T> extends DBSchema {
-  cases: { key: string; value: StoredCase };
+  /** A blob if it is encrypted. */
+  cases: { key: string; value: StoredCase | Blob };
   /** Both by case id and source key. */
   texts: { key: [string, string]; value: Blob };
   parsed: { key: [string, string]; value: Parsed<T> };
 }
 
-type ShelfItem = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
+export type ShelfItem = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
+
+const STORES = ['cases', 'texts', 'parsed'] as const;
 
 const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 
-/** The cases that this browser keeps. */
-export class Shelf<T> {
-  private opened?: Promise<IDBPDatabase<Stores<T>>>;
+export const isStorageFull = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === 'QuotaExceededError';
 
-  private get database(): Promise<IDBPDatabase<Stores<T>>> {
-    return (this.opened ??= openDB<Stores<T>>('greychain', 1, {
-      upgrade: (database) =>
-        (['cases', 'texts', 'parsed'] as const).forEach((store) => database.createObjectStore(store)),
-      terminated: () => (this.opened = undefined),
-    }));
+/** The cases in one of the browser's databases. With a cipher they are encrypted, and no parsed forms are kept. */
+export class Shelf<T> {
+  private readonly database: () => Promise<IDBPDatabase<Stores<T>>>;
+
+  constructor(
+    name: string,
+    private readonly cipher?: Cipher,
+  ) {
+    this.database = connectTo<Stores<T>>(name, [...STORES]);
+  }
+
+  async ids(): Promise<string[]> {
+    return (await this.database()).getAllKeys('cases');
   }
 
   async list(): Promise<ShelfItem[]> {
-    const cases = await (await this.database).getAll('cases');
-    return cases
-      .map(({ id, name, changed, filed }) => ({ id, name, changed, filed }))
-      .sort((a, b) => b.changed - a.changed);
+    const items: ShelfItem[] = [];
+    for (const id of await this.ids()) {
+      const damaged = { name: 'A damaged case', changed: 0, filed: undefined };
+      const { name, changed, filed } = await this.loadUnchecked(id).catch(() => damaged);
+      items.push({ id, name, changed, filed });
+    }
+    return items.sort((a, b) => b.changed - a.changed);
   }
 
-  /** One transaction, flushed to disk: a crash or a full disk leaves the last saved state whole. */
+  /** A crash or a full disk leaves the last saved state whole. */
   async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>): Promise<void> {
-    const transaction = (await this.database).transaction(['cases', 'texts', 'parsed'], 'readwrite', {
-      durability: 'strict',
-    });
-    const write = async (): Promise<void> => {
-      const [textStore, parsedStore] = [transaction.objectStore('texts'), transaction.objectStore('parsed')];
-      const kept = (await textStore.getAllKeys(partsOf(stored.id))).map(([, key]) => key);
-      await Promise.all([
-        ...kept
-          .filter((key) => !texts.has(key))
-          .flatMap((key) => [textStore.delete([stored.id, key]), parsedStore.delete([stored.id, key])]),
-        ...[...texts]
-          .filter(([key]) => !kept.includes(key))
-          .map(([key, text]) => textStore.put(text, [stored.id, key])),
-        transaction.objectStore('cases').put(stored, stored.id),
-      ]);
-    };
-    await Promise.all([transaction.done, write()]);
+    const { id } = stored;
+    const record = (await this.cipher?.encryptJson(stored, id)) ?? stored;
+    const kept = await this.keysOf(id);
+    const added = new Map<string, Blob>();
+    for (const [key, text] of texts)
+      if (!kept.includes(key)) added.set(key, (await this.cipher?.encrypt(text, `${id}/${key}`)) ?? text);
+    const removed = kept.filter((key) => !texts.has(key));
+    try {
+      await this.write(id, record, added, removed);
+    } catch (error) {
+      if (!isStorageFull(error)) throw error;
+      // Parsed forms can be made again, and so make way for work that cannot.
+      await (await this.database()).clear('parsed');
+      await this.write(id, record, added, removed);
+    }
   }
 
   async load(id: string): Promise<StoredCase> {
-    const stored = await (await this.database).get('cases', id);
-    if (!stored) throw new InputError('it is not saved in this browser');
-    return (await import('./schema')).checkedCase(stored);
+    return (await import('./schema')).checkedCase(await this.loadUnchecked(id));
+  }
+
+  /** As it was stored, by whichever version. */
+  async loadUnchecked(id: string): Promise<StoredCase> {
+    const record = await (await this.database()).get('cases', id);
+    if (!record) throw new InputError('it is not saved in this browser');
+    return (this.cipher ? await this.cipher.decryptJson(record as Blob, id) : record) as StoredCase;
+  }
+
+  /** Of the texts that it has. */
+  async keysOf(id: string): Promise<string[]> {
+    return (await (await this.database()).getAllKeys('texts', partsOf(id))).map(([, key]) => key);
   }
 
   async textOf(id: string, key: string): Promise<Blob> {
-    const text = await (await this.database).get('texts', [id, key]);
+    const text = await (await this.database()).get('texts', [id, key]);
     if (!text) throw new InputError('the browser has lost one of its files');
-    return text;
+    return this.cipher?.decrypt(text, `${id}/${key}`) ?? text;
   }
 
   async parsedOf(id: string, key: string, stamp: string): Promise<T | undefined> {
-    const parsed = await (await this.database).get('parsed', [id, key]).catch(() => undefined);
+    if (this.cipher) return undefined;
+    const parsed = await (await this.database()).get('parsed', [id, key]).catch(() => undefined);
     return parsed?.stamp === stamp ? parsed.value : undefined;
   }
 
   async keepParsed(id: string, key: string, parsed: Parsed<T>): Promise<void> {
-    await (await this.database).put('parsed', parsed, [id, key]);
+    if (!this.cipher) await (await this.database()).put('parsed', parsed, [id, key]);
   }
 
   async delete(id: string): Promise<void> {
-    const transaction = (await this.database).transaction(['cases', 'texts', 'parsed'], 'readwrite');
+    const transaction = (await this.database()).transaction(STORES, 'readwrite');
     await Promise.all([
       transaction.objectStore('cases').delete(id),
       transaction.objectStore('texts').delete(partsOf(id)),
       transaction.objectStore('parsed').delete(partsOf(id)),
       transaction.done,
+    ]);
+  }
+
+  /** One transaction, flushed to disk. */
+  private async write(id: string, record: StoredCase | Blob, added: Map<string, Blob>, removed: string[]) {
+    const transaction = (await this.database()).transaction(STORES, 'readwrite', { durability: 'strict' });
+    const texts = transaction.objectStore('texts');
+    await Promise.all([
+      transaction.done,
+      transaction.objectStore('cases').put(record, id),
+      ...removed.flatMap((key) => [texts.delete([id, key]), transaction.objectStore('parsed').delete([id, key])]),
+      ...Array.from(added, ([key, text]) => texts.put(text, [id, key])),
     ]);
   }
 }

@@ -2,6 +2,8 @@
 import type { Added } from '../engine/case';
 import type { Deed } from '../engine/deeds';
 import type { Detection, TrainingProgress, TwinKnowledge } from '../engine/detection';
+import type { Protection } from '../engine/desk';
+import type { Dropped } from '../engine/dropped-file';
 import type { EXPORT_FORMATS } from '../engine/export';
 import type { SaveState } from '../engine/keeper';
 import type { FeedHealth } from '../engine/live';
@@ -21,7 +23,7 @@ export type { SourceView } from '../engine/queries/overview';
 export type { SourceRow } from '../engine/queries/rows';
 export type { StoryView } from '../engine/queries/story';
 export type { Question } from '../engine/sources';
-export type { Added, FeedHealth, SaveState };
+export type { Added, Dropped, FeedHealth, Protection, SaveState };
 
 export type Sample = 'plant' | 'paper' | 'replay';
 
@@ -35,15 +37,22 @@ export interface Status {
   revision: number;
 }
 
+/** All that the engine knows of the page. */
+export interface Page {
+  report(status: Partial<Status>): void;
+  warn(text: string): void;
+  confirm(question: string): boolean | Promise<boolean>;
+}
+
 export interface Engine {
-  watch(listener: (status: Partial<Status>) => void): void;
+  connect(page: Page): void;
   cancel(): void;
   /** Starts loading what an analysis will need. */
   prepare(): void;
   query(name: QueryName, args: unknown[]): Promise<unknown>;
 
   /** Takes alerts, inventories, matrices, telemetry and detectors, or one case file. */
-  add(files: { name: string; file: File }[], answers: SavedAnswer[]): Promise<Added>;
+  add(files: Dropped[], answers: SavedAnswer[]): Promise<Added>;
   configure(name: string, options: SourceOptions): Promise<Added>;
   /** Forgets a file that waited for an answer. */
   withdraw(name: string): Promise<void>;
@@ -85,4 +94,12 @@ export interface Engine {
   deleteCase(id: string): Promise<void>;
   writeCaseFile(): Promise<Blob>;
   saveAgain(): Promise<void>;
+
+  /** Null where the browser's storage is this page's alone, and so needs no passphrase. */
+  protection(): Promise<Protection | null>;
+  /** Gives the preferences that are kept under that passphrase. */
+  unlock(passphrase: string, mayCreate: boolean): Promise<object | undefined>;
+  keepPreferences(preferences: object): Promise<void>;
+  encryptOldCases(): Promise<void>;
+  deleteLockedCases(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Desk } from '../engine/desk';
 import { findRaised, keepJudgedRows, raisedName, stemOf } from '../engine/detection/raised';
+import { plainBlob } from '../engine/dropped-file';
 import type { Picture } from '../engine/picture';
 import { freeName, type Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
@@ -95,7 +96,7 @@ export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<S
     async fileOf(name) {
       const source = (await sources()).find(({ file }) => file.name === name);
       if (!source) throw new InputError(`${name} is no longer in the case.`);
-      return source.file.blob;
+      return plainBlob(source.file.blob);
     },
   };
 }

@@ -4,18 +4,27 @@ import type { Picture } from '../engine/picture';
 import { QUERIES } from '../engine/queries';
 import { toolsWith } from '../engine/tools';
 import type { Checkpoint } from '../model/task';
-import type { Engine, Sample, Status } from './api';
+import type { Engine, Page, Sample, Status } from './api';
+import { casesOn } from './cases';
 import { detectorsOn } from './detectors';
+import { filesOn } from './files';
 import { grader } from './grader';
 import { liveOn } from './live';
 import { Tasks } from './tasks';
 
-let listener: (status: Partial<Status>) => void = () => undefined;
+let page: Page | undefined;
+const report = (status: Partial<Status>): void => page?.report(status);
 
-const tasks = new Tasks((progress) => listener({ progress }));
+const tasks = new Tasks((progress) => report({ progress }));
 const desk = new Desk(
   toolsWith((input) => grader().grade(input)),
-  (save) => listener({ save }),
+  // Pages on file:// have no origin of their own, and may all have one storage.
+  !/^https?:/.test(origin),
+  {
+    report: (save) => report({ save }),
+    warn: (text) => page?.warn(text),
+    confirm: async (question) => (await page?.confirm(question)) ?? false,
+  },
 );
 const ready = tasks.inTurn(() => desk.current());
 /** What the page's last answer came from, and so what the analyst has before them. */
@@ -24,15 +33,19 @@ const sampleOf = async (sample: Sample) => (await import('../engine/samples')).S
 
 /** Changes the open case, then saves it. */
 function edit<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, isEdit = true): Promise<T> {
-  return tasks.inTurn(async (checkpoint) => {
+  const editing = tasks.inTurn(async (checkpoint) => {
     const result = await work(await desk.current(), checkpoint);
     await desk.keep(isEdit);
     return result;
   });
+  return isEdit ? desk.keeper.expect(editing) : editing;
 }
 
 export const engine: Engine = {
-  watch: (callback) => void (listener = callback),
+  connect(to) {
+    page = to;
+    desk.tellOfUnsaved();
+  },
   prepare: () => void grader().rehearse(),
   cancel: () => tasks.cancel(),
   async query(name, args) {
@@ -46,12 +59,7 @@ export const engine: Engine = {
       : query(picture, ...args);
   },
 
-  add(files, answers) {
-    grader();
-    const uploads = files.map(({ name, file }) => ({ name, blob: file, modified: file.lastModified }));
-    return tasks.inTurn((checkpoint) => desk.add(uploads, answers, checkpoint));
-  },
-  configure: (name, options) => edit((open, checkpoint) => open.configure(name, options, checkpoint)),
+  ...filesOn(desk, tasks),
   withdraw: async (name) => (await desk.current()).withdraw(name),
   remove: (name) => edit((open, checkpoint) => open.remove(name, checkpoint)),
   record(deed, by, note) {
@@ -62,8 +70,8 @@ export const engine: Engine = {
   rename: (name) => edit((open) => open.change({ name })),
   markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),
 
-  ...detectorsOn(desk, tasks, (status) => listener(status)),
-  ...liveOn(desk, tasks, (status) => listener(status)),
+  ...detectorsOn(desk, tasks, report),
+  ...liveOn(desk, tasks, report),
 
   formats: async () => (await import('../engine/export')).EXPORT_FORMATS,
   export: (format, stories) =>
@@ -81,8 +89,8 @@ export const engine: Engine = {
   async loadSample(sample) {
     grader();
     const { name, files, run } = await sampleOf(sample);
-    await tasks.inTurn(async (checkpoint) => {
-      await (await desk.start()).change({ name });
+    await tasks.afterAll(async (checkpoint) => {
+      await (await desk.start(false, checkpoint)).change({ name });
       await desk.add(
         files().map((file) => ({ name: file.name, blob: new Blob([file.text]), modified: 0 })),
         [],
@@ -92,13 +100,5 @@ export const engine: Engine = {
     if (run) await engine.detect(...run);
   },
 
-  cases: () => desk.shelf.list(),
-  startCase: (carryOver) => tasks.inTurn(async () => void (await desk.start(carryOver))),
-  openCase(id, asCopy) {
-    grader();
-    return tasks.inTurn((checkpoint) => desk.open(id, asCopy, checkpoint));
-  },
-  deleteCase: (id) => tasks.inTurn(() => desk.delete(id)),
-  writeCaseFile: () => tasks.inTurn((checkpoint) => desk.writeFile(checkpoint)),
-  saveAgain: () => tasks.inTurn(() => desk.keep(false)),
+  ...casesOn(desk, tasks),
 };

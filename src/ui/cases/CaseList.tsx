@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useClock } from '../parts/time';
 import { change, openCase } from '../state/actions';
 import { engine, useStatus } from '../state/engine';
+import { LockedCases } from './Passphrase';
 
 /** The cases that this browser keeps. */
 export function CaseList({ current }: { current?: string }) {
@@ -16,7 +17,7 @@ export function CaseList({ current }: { current?: string }) {
     if (confirm(`Delete “${name}” and its files from this browser? That cannot be undone.`))
       void change(() => engine.deleteCase(id), 'The case was not deleted');
   }
-  if (!cases.length) return null;
+  if (!cases.length) return <LockedCases />;
   return (
     <section className="case-list">
       <h3>Saved in this browser</h3>
@@ -39,6 +40,7 @@ export function CaseList({ current }: { current?: string }) {
           );
         })}
       </ul>
+      <LockedCases />
     </section>
   );
 }

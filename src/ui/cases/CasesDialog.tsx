@@ -2,7 +2,14 @@ import { useQuery } from '@tanstack/react-query';
 import { Dialog } from '../parts/Dialog';
 import { change, saveCaseFile, startCase } from '../state/actions';
 import { engine, useAnswer } from '../state/engine';
+import { useProtection } from '../state/protection';
 import { CaseList } from './CaseList';
+
+function describeStorage(isLocked: boolean, isPersistent?: boolean): string {
+  if (isLocked) return 'Without a passphrase, this browser keeps no copy.';
+  if (isPersistent) return 'This browser has agreed to keep saved cases.';
+  return 'This browser may delete saved cases when it runs short of space, so keep a file too.';
+}
 
 export function CasesDialog() {
   const overview = useAnswer('overview', []).data;
@@ -10,6 +17,7 @@ export function CasesDialog() {
     queryKey: ['persistent'],
     queryFn: () => 'storage' in navigator && navigator.storage.persisted(),
   });
+  const isLocked = useProtection()?.isUnlocked === false;
   if (!overview) return null;
   return (
     <Dialog title="Cases">
@@ -37,9 +45,7 @@ export function CasesDialog() {
         </div>
         <p className="muted">
           The file holds the alerts, the verdicts and the history, for the next shift.{' '}
-          {isPersistent
-            ? 'This browser has agreed to keep saved cases.'
-            : 'This browser may delete saved cases when it runs short of space, so keep a file too.'}
+          {describeStorage(isLocked, isPersistent)}
         </p>
         <CaseList current={overview.id} />
       </div>

@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'react';
 import { useModule } from '../parts/useModule';
-import { openCase } from '../state/actions';
 import { onKeyDown } from '../state/commands';
 import { engine, useAnswer, useStatus } from '../state/engine';
 import { followCommand } from '../state/live';
 import { usePreferences } from '../state/preferences';
+import { reopenCase } from '../state/protection';
 import { Dialogs } from './Dialogs';
 import { useDrop } from './files';
 import { Header } from './Header';
@@ -15,15 +15,13 @@ import { useStirred } from './useStirred';
 import { Welcome } from './Welcome';
 
 const savedCase = /^#case=([\w-]+)$/.exec(location.hash)?.[1];
-const reopening = savedCase === undefined ? undefined : openCase(savedCase);
+const reopening = savedCase === undefined ? undefined : reopenCase(savedCase);
 void Promise.resolve(reopening).then(followCommand);
 
 export function App() {
   const overview = useAnswer('overview', []).data;
   const theme = usePreferences((preferences) => preferences.theme);
-  const isUnsaved = useStatus(
-    ({ save, training }) => save.state === 'saving' || save.state === 'failed' || training !== null,
-  );
+  const isUnsaved = useStatus(({ save, training }) => save.state === 'saving' || save.isAtRisk || training !== null);
   const isOver = useDrop();
   const [isReopening, setReopening] = useState(reopening !== undefined);
 

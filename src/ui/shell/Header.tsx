@@ -1,11 +1,12 @@
 import icon from '../icon.svg';
 import type { QueryResult } from '../../worker/api';
+import { PassphraseBanner } from '../cases/Passphrase';
 import { saveCaseFile, change } from '../state/actions';
 import { engine, useStatus } from '../state/engine';
 import { select, useSelection, VIEWS } from '../state/selection';
 import { FileButton } from './files';
 
-const SAVE_WORDS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved' };
+const SAVE_WORDS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved', locked: 'Not saved' };
 
 export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
   const current = useSelection(({ view }) => view);
@@ -58,6 +59,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
           <button onClick={() => void change(() => engine.saveAgain())}>Try again</button>
         </p>
       )}
+      <PassphraseBanner />
     </header>
   );
 }

@@ -1,6 +1,22 @@
+import { transfer } from 'comlink';
 import { fromEvent, type FileWithPath } from 'file-selector';
 import { useEffect, useState, type ChangeEvent } from 'react';
+import type { Dropped } from '../../worker/api';
 import { addFiles, tell } from '../state/actions';
+
+/** Each costs the browser a file handle. */
+const MOST_HELD_OPEN = 64;
+
+/** Opens the newest files at once, before anything can write to them. engine/dropped-file.ts copies them from there. */
+function holdOpen(files: Dropped[]): Dropped[] {
+  const newest = files.toSorted((a, b) => b.file.lastModified - a.file.lastModified).slice(0, MOST_HELD_OPEN);
+  const streams = newest.map((dropped) => {
+    dropped.size = dropped.file.size;
+    // A pipe reads its first chunk without being asked.
+    return (dropped.stream = dropped.file.stream().pipeThrough(new TransformStream<Uint8Array, Uint8Array>()));
+  });
+  return transfer(files, streams);
+}
 
 /** Takes files and folders dropped anywhere on the page. Says whether some are being dragged over it. */
 export function useDrop(): boolean {
@@ -23,7 +39,7 @@ export function useDrop(): boolean {
       setOver(false);
       const named = (file: FileWithPath) => ({ file, name: (file.relativePath ?? file.name).replace(/^\.?\//, '') });
       fromEvent(event)
-        .then((files) => addFiles((files as FileWithPath[]).map(named)))
+        .then((files) => addFiles(holdOpen((files as FileWithPath[]).map(named))))
         .catch(tell);
     });
     return () => listeners.abort();
@@ -38,7 +54,7 @@ export function FileButton() {
     const files = [...(input.files ?? [])];
     // Or choosing the same file again would do nothing.
     input.value = '';
-    if (files.length) void addFiles(files.map((file) => ({ file, name: file.name })));
+    if (files.length) void addFiles(holdOpen(files.map((file) => ({ file, name: file.name }))));
   }
   return (
     <label className="button file">

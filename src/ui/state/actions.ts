@@ -2,13 +2,12 @@
 import type { MatrixSettings } from '../../model/matrix';
 import type { SourceOptions } from '../../model/source';
 import { capitalised, counted } from '../../model/words';
-import type { Added, Deed, Sample } from '../../worker/api';
-import { ask, engine, queryClient, useStatus } from './engine';
+import type { Added, Deed, Dropped, Sample } from '../../worker/api';
+import { ask, engine, queryClient } from './engine';
 import { notify } from './notices';
 import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
 import { clearSelection, select, showFile, useSelection } from './selection';
-import { tellIfCutShort } from './unsaved';
 
 export function tell(error: unknown, about?: string): void {
   const { name, message } = error as Error;
@@ -40,21 +39,12 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string): P
   }
 }
 
-/** A case that the browser could not keep exists only in this page. */
-function mayLeaveCase(): boolean {
-  return (
-    useStatus.getState().save.state !== 'failed' ||
-    confirm('This case is not saved. Leave it, and lose what has changed since it last was?')
-  );
-}
-
 function report({ failures, questions }: Added, answered?: string): void {
   for (const { name, message } of failures) tell({ message }, `${name} was not added`);
   select({ questions: [...questions, ...useSelection.getState().questions.filter(({ name }) => name !== answered)] });
 }
 
-export async function addFiles(files: { name: string; file: File }[]): Promise<void> {
-  if (files.some(({ name }) => name.endsWith('.greychain')) && !mayLeaveCase()) return;
+export async function addFiles(files: Dropped[]): Promise<void> {
   const known = (await ask('overview')).sources.map(({ name }) => name);
   // Without this, a browser that runs short of space may delete saved cases.
   if ('storage' in navigator) void navigator.storage.persist();
@@ -84,15 +74,13 @@ export async function configureSource(name: string, options: SourceOptions): Pro
 
 export const removeSource = (name: string) => change(() => engine.remove(name));
 export const setSettings = (settings: MatrixSettings) => change(() => engine.setSettings(settings));
-export const loadSample = (sample: Sample) => mayLeaveCase() && change(() => engine.loadSample(sample));
-export const startCase = (carryOver: boolean) => mayLeaveCase() && change(() => engine.startCase(carryOver));
+export const loadSample = (sample: Sample) => change(() => engine.loadSample(sample));
+export const startCase = (carryOver: boolean) => change(() => engine.startCase(carryOver));
 
 export async function openCase(id: string, asCopy = false): Promise<void> {
-  if (!mayLeaveCase()) return;
   await change(async () => {
     try {
       await engine.openCase(id, asCopy);
-      if (!asCopy) tellIfCutShort(id);
     } catch (error) {
       if ((error as Error).name !== 'OpenElsewhere') throw error;
       const offer = { label: 'Open a copy', run: () => void openCase(id, true) };

@@ -1,7 +1,7 @@
 import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { proxy } from 'comlink';
 import { create } from 'zustand';
-import type { QueryArguments, QueryName, QueryResult, Status } from '../../worker/api';
+import type { Page, QueryArguments, QueryName, QueryResult, Status } from '../../worker/api';
 import { spawn } from '../../worker/spawn';
 import { notify } from './notices';
 
@@ -23,7 +23,13 @@ export const useStatus = create<Status>(() => ({
   revision: 0,
   save: { state: 'empty' },
 }));
-void engine.watch(proxy((status) => useStatus.setState(status)));
+void engine.connect(
+  proxy({
+    report: (status) => useStatus.setState(status),
+    warn: (text) => notify({ text, isProblem: true }),
+    confirm: (question) => confirm(question),
+  } satisfies Page),
+);
 
 const optionsOf = <N extends QueryName>(name: N, args: QueryArguments<N>) => ({
   queryKey: [name, ...args],

@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { PAPER_EXAMPLE } from '../src/sample';
+import { alertRows, rowsXml, workbookOf } from '../src/testing/workbook';
+import { launchOptions } from './chromium';
+import { add, expect, exportOf, history, manyAlerts, saveState, steps, test } from './fixtures';
+
+test('a log that is still being written, a workbook and joined gzip files are read, saved and exported', async ({
+  page,
+}, info) => {
+  const { text } = manyAlerts(1000);
+  const other = text.replaceAll('rule', 'packed');
+  const files = {
+    'live.log': text,
+    'joined.gz': Buffer.concat([gzipSync(other.slice(0, 9000)), gzipSync(other.slice(9000))]),
+    'book.xlsx': workbookOf({ Alerts: rowsXml(alertRows(1500)) }),
+  };
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(info.outputPath(name), bytes);
+  await page.getByLabel('Add files').setInputFiles(Object.keys(files).map((name) => info.outputPath(name)));
+  await page
+    .getByRole('heading', { name: /chains/i })
+    .first()
+    .waitFor();
+  appendFileSync(info.outputPath('live.log'), '1783482401,one more,a,b\n');
+  rmSync(info.outputPath('joined.gz'));
+
+  await expect(saveState(page)).toHaveText('Saved');
+  const report = JSON.parse(await exportOf(page, /^JSON/));
+  expect(report.sources.map(({ imported, skipped }) => imported + skipped)).toEqual([1001, 1001, 1500]);
+  expect(report.audit.sources.map(({ sha256 }) => sha256)).toEqual(
+    Object.values(files).map((bytes) => createHash('sha256').update(bytes).digest('hex')),
+  );
+  await page.reload();
+  await expect(saveState(page)).toHaveText('Saved');
+  expect(JSON.parse(await exportOf(page, /^JSON/))).toEqual(report);
+});
+
+test('a stuck job blocks neither a verdict nor Cancel, and a killed browser names the file that it lost', async ({
+  playwright,
+  url,
+}, info) => {
+  const start = async (address) => {
+    const [page] = (
+      await playwright.chromium.launchPersistentContext(info.outputPath('profile'), launchOptions)
+    ).pages();
+    await page.goto(address);
+    return page;
+  };
+  const page = await start(url);
+  await add(page, ...PAPER_EXAMPLE);
+  await expect(steps(page).first()).toBeVisible();
+  await page.workers()[0].evaluate(() => {
+    globalThis.DecompressionStream = function () {
+      return { readable: new ReadableStream(), writable: new WritableStream() };
+    };
+  });
+  await add(page, { name: 'stuck.gz', text: gzipSync('never read') });
+  await expect(page.getByText('Unpacking stuck.gz')).toBeVisible();
+  await page.keyboard.press('e');
+  await expect(await history(page)).toContainText([/Escalated/]);
+  await expect(saveState(page)).toHaveText('Saved');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByLabel('Progress')).toBeHidden();
+
+  const address = page.url();
+  const session = await page.context().browser().newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  await add(page, manyAlerts(100));
+  await saveState(page).getByText('Saving…').waitFor();
+  for (const { id } of processInfo) process.kill(id, 'SIGKILL');
+  await page.context().close();
+
+  const again = await start(address);
+  await expect(again.getByRole('alert')).toContainText(/closed before.*Add “many.csv” again/);
+  await expect(saveState(again)).toHaveText('Saved');
+  await expect(await history(again)).toContainText([/Escalated/]);
+  await again.context().close();
+});

@@ -1,0 +1,101 @@
+import { v4 as randomId } from 'uuid';
+import type { StoredCase } from '../model/case';
+import { InputError } from '../model/errors';
+import { lock, lockCase } from './locks';
+import { Records } from './records';
+import { Shelf } from './shelf';
+import { deleteVault, Vault, vaultIds, type RecordGroup } from './vault';
+
+/** How things stand where other pages can read the browser's storage. */
+export interface Protection {
+  isUnlocked: boolean;
+  /** How many passphrases have been set in this browser, other than the one that this tab has. */
+  lockedVaults: number;
+  /** An earlier version left these readable. */
+  unencryptedCases: number;
+}
+
+/** What this browser keeps. Where other pages can read that, as on file://, nothing is written but to a vault. */
+export class BrowserStorage<T> {
+  private readonly plain = new Shelf<T>('greychain');
+  private vault?: Vault<T>;
+
+  constructor(private readonly isShared: boolean) {}
+
+  get isWritable(): boolean {
+    return !this.isShared || this.vault !== undefined;
+  }
+
+  /** For reading and deleting. Before a passphrase is given, it has what an earlier version left. */
+  get shelf(): Shelf<T> {
+    return this.vault?.shelf ?? this.plain;
+  }
+
+  records<R>(group: RecordGroup): Records<R> | undefined {
+    return this.isShared ? this.vault?.records(group) : new Records(group);
+  }
+
+  async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>): Promise<void> {
+    if (!this.isWritable) throw new Error('Nothing is stored here without a passphrase.');
+    await this.vault?.keepHeader();
+    await this.shelf.save(stored, texts);
+  }
+
+  /** Null where the storage is this page's alone. */
+  async protection(): Promise<Protection | null> {
+    if (!this.isShared) return null;
+    return {
+      isUnlocked: this.vault !== undefined,
+      lockedVaults: (await this.lockedVaultIds()).length,
+      unencryptedCases: (await this.plain.ids()).length,
+    };
+  }
+
+  async unlock(passphrase: string, mayCreate: boolean): Promise<void> {
+    if (this.vault) return;
+    // Or two tabs could each make a vault for one passphrase.
+    const release = mayCreate ? await lock('new vault') : undefined;
+    try {
+      this.vault = await Vault.find(passphrase);
+      if (mayCreate) this.vault ??= await Vault.create(passphrase);
+    } finally {
+      release?.();
+    }
+    if (!this.vault) throw new InputError('That passphrase opens nothing here. Nothing has changed.');
+  }
+
+  /** Moves what an earlier version left into the vault. A case that cannot be moved stays, and its error is thrown. */
+  async encryptOldCases(openId: string): Promise<void> {
+    if (!this.vault) return;
+    const failures: unknown[] = [];
+    for (const id of await this.plain.ids()) {
+      try {
+        const release = id === openId ? undefined : await lockCase(id);
+        await this.move(id, this.vault.shelf).finally(release);
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length) throw failures[0];
+  }
+
+  async deleteLockedVaults(): Promise<void> {
+    for (const id of await this.lockedVaultIds()) await deleteVault(id);
+  }
+
+  private async lockedVaultIds(): Promise<string[]> {
+    return (await vaultIds()).filter((id) => id !== this.vault?.id);
+  }
+
+  /** The readable one goes only once the other is on disk, and it never replaces a case that is in the vault. */
+  private async move(id: string, to: Shelf<T>): Promise<void> {
+    const stored = await this.plain.loadUnchecked(id);
+    const there = (await to.ids()).includes(id) ? await to.loadUnchecked(id) : undefined;
+    if (JSON.stringify(there) !== JSON.stringify(stored)) {
+      const texts = new Map<string, Blob>();
+      for (const key of await this.plain.keysOf(id)) texts.set(key, await this.plain.textOf(id, key));
+      await to.save({ ...stored, id: there ? randomId() : id }, texts);
+    }
+    await this.plain.delete(id);
+  }
+}
