@@ -25,6 +25,11 @@ export const readCommonExamples = (corpus: string): Example[] => [
   ...readPhrases('routine.txt'),
 ];
 
+export const readAllExamples = (corpus: string): Example[] => [
+  ...[...readRuleSets(corpus).values()].flat(),
+  ...readCommonExamples(corpus),
+];
+
 /** Each rule set's score under a model that never saw it. */
 export function scoreHeldOut(corpus: string): (Score & { ruleSet: string })[] {
   const ruleSets = [...readRuleSets(corpus)];

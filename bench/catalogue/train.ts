@@ -1,9 +1,8 @@
 // Prints the catalogue's held-out figures, then fits its classifier on everything and writes the weights.
 import { writeFileSync } from 'node:fs';
 import { format } from 'd3';
-import { readRuleSets } from './examples';
 import { fitModel } from './fit';
-import { readCommonExamples, scoreHeldOut } from './score';
+import { readAllExamples, scoreHeldOut } from './score';
 
 const corpus = process.env.GREYCHAIN_CORPUS;
 if (!corpus) throw new Error('Set GREYCHAIN_CORPUS to the folder that holds data/signatures.csv and reference/attack.');
@@ -12,7 +11,7 @@ const share = format('.1%');
 for (const { ruleSet, right, wrong } of scoreHeldOut(corpus))
   console.log(`${ruleSet}, held out: ${share(right)} right, ${share(wrong)} wrong`);
 
-const examples = [...[...readRuleSets(corpus).values()].flat(), ...readCommonExamples(corpus)];
+const examples = readAllExamples(corpus);
 const json = `${JSON.stringify(fitModel(examples), null, 2)}\n`;
 writeFileSync(new URL('../../src/catalog/classifier/weights.json', import.meta.url), json);
 console.log(`Fitted on ${examples.length} examples. The weights take ${Math.round(json.length / 1000)} kB.`);

@@ -20,7 +20,7 @@ export const TELLING_CLASSES = vocabulary([
   ['scan', 'network scan|web scan'],
   ['log-clearing', 'logs? cleared'],
   ['ransomware', 'ransomware'],
-  ['malware', 'coin mining|crypto ?currency mining'],
+  ['mining', 'coin mining|crypto ?currency mining'],
 ]);
 
 /** Classes that rule sets hand out loosely. They count only when the signature's own words say nothing. */

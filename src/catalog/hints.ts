@@ -1,17 +1,16 @@
 // Single words and loose phrases that often mean one thing but not always. They count when the core is silent and the
 // classifier agrees or abstains.
-import { vocabulary } from './vocabulary';
+import { anyOf, vocabulary } from './vocabulary';
 
 export const HINTS = vocabulary([
   [
     'exploit',
-    'exploit*(?! (?:guard|protection))|overflow|shell ?code|rce|remote code execution|cve \\d{4} \\d+|auth* bypass|print ?nightmare|worm',
+    'exploit*(?! (?:guard|protection))|overflow|(?<!power )shell ?code|rce|remote code execution|cve \\d{4} \\d+|auth* bypass|print ?nightmare|worm',
   ],
-  ['command-and-control', 'backdoor*|implant|rat|zombie|check ?in|call ?backs?'],
+  ['command-and-control', 'backdoor*|implant|rat|zombie|(?<!agent )check ?in(?! fail)|call ?backs?'],
   [
     'malware',
-    `(?<!anti )(?:malware|virus|spyware)(?! (?:protection|filter|scan))|trojan*|rootkit|infect*|stealer|dropper|hack ?tool|(?:coin|crypto) ?(?:min|jack)*|malicious (?:file|process|code|activity)
-    process (?:inject*|hollow*)`,
+    `(?<!anti )(?:malware|virus|spyware)(?! (?:protection|filter|scan))|trojan*|rootkit|infect*|stealer|dropper|hack ?tool|malicious (?:file|process|code|activity)`,
   ],
   ['credential-theft', 'lsass'],
   ['hidden-script', '(?:suspicious|malicious|obfuscated|encoded) (?:\\w+ )?(?:power ?shell|scripts?)'],
@@ -23,8 +22,7 @@ export const HINTS = vocabulary([
   ['elevation', 'sudo|su to|runas|changed uid|switch* user|root (?:shell|session)|special privileges'],
   [
     'anomaly',
-    `anomal*|unusual|deviat*|outlier|abnormal|entropy|first time|never seen|out of (?:expected )?range|baseline|^(?:\\w+ )?new
-    duplicate (?:ip|mac)|broadcast storm`,
+    `anomal*|unusual|deviat*|outlier|abnormal|entropy|first time|never seen|out of (?:expected )?range|baseline|^(?:\\w+ )?new|broadcast storm`,
   ],
   [
     'failed-login',
@@ -34,6 +32,7 @@ export const HINTS = vocabulary([
   [
     'routine',
     `outdated|obsolete|deprecated|expired|self signed|end of life|retransmi*|clear ?text|plain ?text|public community|community string|p2p|torrent
+    (?:compliance|hardening) check|vulnerable (?:software|package|version)|(?:patch|update) (?:is )?(?:available|missing)
     package management|policy violation|informational|invalid server cert|heartbeat|keep ?alive|log ?out|agent (?:started|stopped|disconnected)`,
   ],
   [
@@ -52,3 +51,8 @@ export const HINTS = vocabulary([
     'invalid|malformed|illegal|exception|errors?|checksum|truncated|unable to|timeout|mismatch|out of (?:window|order)|non compliant',
   ],
 ]);
+
+/** Words that make a step hostile, whichever tactic it serves. */
+export const MALICE =
+  anyOf(`(?<!anti )(?:malware|virus|spyware)(?! (?:protection|filter|scan|policy|db|database|definitions?|signatures? (?:update|version)*))|trojan*|rootkit|backdoor*|implant|worm|stealer|dropper
+  hack ?tool|malicious|exploit*(?! (?:guard|protection))|(?<!power )shell ?code|rce|overflow|(?:process|dll|thread) (?:inject*|hollow*)`);

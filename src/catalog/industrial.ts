@@ -38,7 +38,7 @@ const PROTOCOLS: Protocol[] = [
 ];
 
 /** Words that make a signature industrial without naming a protocol. Other things have controllers too. */
-const INDUSTRIAL =
+export const INDUSTRIAL =
   anyOf(`plcs?|rtus?|ieds?|sis|outstation|ladder|set ?points?|coils?|breaker|(?:protective|protection) relay|ot device|field device
   (?:scada|dcs)(?! (?:server|host|workstation|client|user|account))|holding register*|safety (?:system|logic|program|instrumented)
   (?<!(?:domain|ingress|admission|wireless|wlan|lan|wifi|delivery|storage|raid|disk|network|management|cluster) )controllers?
@@ -48,15 +48,16 @@ const INDUSTRIAL =
 export const findProtocol = (words: string): Protocol | undefined =>
   PROTOCOLS.find(({ pattern }) => pattern.test(words));
 
-export const isIndustrial = (words: string): boolean => INDUSTRIAL.test(words) || !!findProtocol(words);
-
 /** What stops, resets or restarts without the controller doing so. */
-const LINK = '(?:connections?|sessions?|link|tcp|socket|communications?|polling|traffic|channel|capture|subscription)';
+const LINK = '(?:connections?|sessions?|link|socket|communications?|polling|traffic|channel|capture|subscription)';
 
 /** What an industrial signature does. As in ATT&CK, a download goes to the controller and an upload comes from it. */
 const OPERATIONS = vocabulary([
   ['exploit', 'exploit*|(?<!event buffer |counter |queue )overflow|shell ?code|rce|code execution'],
-  ['denial-of-service', 'd?dos|(?<!alarm )flood*|denial of service'],
+  [
+    'denial-of-service',
+    'd?dos|(?<!alarm )flood*(?! (?:alarm|sensor))|denial of service|(?:response|request|message) storm',
+  ],
   ['brute-force', 'brute*|password guess*'],
   ['default-password', 'default (?:credential*|passw*)'],
   [
@@ -66,13 +67,13 @@ const OPERATIONS = vocabulary([
   ],
   [
     'mode-change',
-    `(?<!${LINK} (?:was |has |is |been ){0,2}|password |counters? |alarm )(?:stop(?:ped)?|halt*|restart*|reboot*|reset|shut ?down)(?! (?:responding|reporting|by peer|(?:of )?(?:remote )?link|connection|password|counters?))
+    `(?<!${LINK} (?:was |has |is |been ){0,2}|password |counters? |alarm )(?:stop(?:ped)?|halt*|restart*|reboot*|(?<!tcp )reset|shut ?down)(?! (?:responding|reporting|by peer|(?:of )?(?:remote )?link|connections?|password|counters?))
     (?:cold|warm|hot) (?:re)?start|reinitiali[sz]e*|listen only|key ?(?:switch|state|position)|(?:program|run|remote|operating|test) mode
-    mode ~ (?:change*|switch*)|change* ~ mode|(?:plc|cpu|controller) (?:start|control)|(?:start|initiali[sz]e) (?:plc|cpu|application)|memory (?:clear*|eras*)`,
+    mode ~ (?:change*|switch*)|change* ~ mode|(?:plc|cpu|controller|device) (?:start|control)|(?:start|initiali[sz]e) (?:plc|cpu|application)|memory (?:clear*|eras*)`,
   ],
   [
     'program-upload',
-    `upload*(?! ~ (?:to|into))(?! (?:to|into))|(?:program|logic|project|blocks?|(?<!function |exception )code) ~ (?:read*|pulled|retriev*|extract*|copied from)
+    `upload*(?! ~ (?:to|into))(?! (?:to|into))|(?:program|logic|project|configuration|(?<!data )blocks?|(?<!function |exception )code) ~ (?:read*|pulled|retriev*|extract*|copied from)
     (?:read*|retriev*) ~ (?:program|logic|project)`,
   ],
   [
@@ -85,23 +86,23 @@ const OPERATIONS = vocabulary([
     `disable (?:unsolicited|spontaneous)|(?:alarm|alert|interlock)s? ~ (?:suppress*|disabl*|shelv*|bypass*|inhibit*)|(?:suppress*|disabl*|bypass*) ~ (?:alarm|interlock)s?
     device ?communication ?control|clear ~ counters`,
   ],
-  ['protocol-error', 'exception|error (?:response|reply|code)|(?:read|write) timeout'],
+  ['protocol-error', 'exception|error (?:response|reply|code)|(?:read|write) timeout|(?:scan|cycle) time'],
   [
     'control-command',
     `writ*|operate|select|forc*|preset|set ?points?|set attribute*|crob|control relay|trip*|actuat*|c (?:[sdr]c|se|bo) [nt][a-c]
     (?:single|double|step|control|switching) command|method call|call method|override|(?:open|close)* ~ (?:breaker|valve)|(?:breaker|valve) (?:open|close)*
-    control (?:request|operation|message)|parameter ~ (?:change*|modif*)`,
+    control (?:request|operation|message)|parameter ~ (?:change*|modif*)|(?:time|clock) change`,
   ],
   ['false-data', 'publish*|inject*|spoof*|replay*|out of range'],
   [
     'protocol-error',
     `malformed|illegal|invalid|crc|checksum|incorrect|timeout|non \\w+ communication|${LINK} ~ (?:reset|lost|loss|fail*|stopped|refused|aborted)
-    (?:not|stopped) responding|unresponsive`,
+    tcp reset|(?:not|stopped) responding|unresponsive`,
   ],
   [
     'device-discovery',
     `identi(?:fication|ty|fy)|list (?:services|interfaces)|who is|szl|(?:slave|server|unit|device) (?:id|info*)|brows*|get ?endpoints|find ?servers
-    enumerat*|scan*(?! (?:time|cycle|rate))|(?<!asset )discover(?:y|ing)?|diagnostics?(?! (?:buffer|message|event))|wildcard`,
+    enumerat*|scan*(?! (?:cycle|rate))|(?<!asset )discover(?:y|ing)?|diagnostics?(?! (?:buffer|message|event))|wildcard`,
   ],
   ['process-read', 'read*|poll*|interrogation|subscri*|get attribute*'],
 ]);

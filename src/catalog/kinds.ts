@@ -76,6 +76,7 @@ const TABLE = {
   'denial-of-service': ['Denial of service', 'hostile', 'action', 'impact', 'T1498 T1499 T0814'],
   'tampering': ['Tampering with data', 'suspect', 'action', 'impact', 'T1565'],
   'physical-effect': ['Physical effect', 'hostile', 'action', 'impact', 'T0831'],
+  'mining': ['Cryptocurrency mining', 'hostile', 'action', 'impact', 'T1496'],
   'shutdown': ['Shutdown or removal', 'dual', 'action', 'impact', 'T1529 T1489 T1531'],
   'impact': ['Destructive action', 'hostile', 'action', 'impact'],
   'device-discovery': ['Controller discovery', 'dual', 'probe', 'discovery', 'T0888', 'read'],

@@ -19,6 +19,8 @@ export const STATED_TACTICS = vocabulary([
 
 export const PHRASES = vocabulary([
   ['physical-effect', 'unexplained process|unsafe setpoint|on a compromised controller'],
+  // A report on a host's state may quote any other phrase.
+  ['routine', '^(?:\\w+ )?(?:(?:cis|sca|stig) (?:.+ )?(?:benchmark|ensure|summary|check)|cve \\d+ \\d+ affects)'],
   [
     'ransomware',
     `ransom*|encrypted for impact|(?:mass|bulk|many|multiple|rapid*|high rate|large number) ~ files? ~ (?:encrypt*|renam*)
@@ -39,7 +41,7 @@ export const PHRASES = vocabulary([
     'credential-theft',
     `lsass ~ (?:dump*|memory|access*|read|handle|clone)|(?:dump*|access*|read*|handle) ~ lsass|dc ?sync|kerberoast*|as ?rep ?roast*|ntds|hash ?dump|key ?logg*
     ${SECRETS} ~ (?:dump*|theft|steal*|stolen|harvest*|extract*|scrap*|crack*)|(?:dump*|theft|steal*|harvest*|extract*) ~ ${SECRETS}
-    lsa secrets|sam (?:hive|database)|(?:golden|silver) ticket|etc shadow|replication of directory`,
+    lsa secrets|sam (?:hive|database)|(?:golden|silver) ticket|etc shadow`,
   ],
   [
     'man-in-the-middle',
@@ -64,7 +66,7 @@ export const PHRASES = vocabulary([
   ],
   [
     'denial-of-service',
-    `(?<!ms )[dr]?dos(?! (?:machine|mode|device|header|stub|command))|denial of service|(?<!queue |queue is |buffer |alarm |log )flood*|amplification|slowloris|smurf|teardrop
+    `(?<!ms )[dr]?dos(?! (?:machine|mode|device|header|stub|command))|denial of service|(?<!queue |queue is |buffer |alarm |log |water )flood*(?! (?:alarm|sensor|level|warning|detector))|amplification|slowloris|smurf|teardrop
     ping of death|resource exhaustion|(?:packet|traffic|syn|udp) storm`,
   ],
   [
@@ -82,12 +84,12 @@ export const PHRASES = vocabulary([
     'insider',
     `insider*|(?:impossible|atypical) travel|(?:stolen|compromised|dormant|leaked) (?:user )?(?:account|credential)*
     (?:unusual|anomalous|suspicious|risky|unfamiliar|unauthori[sz]ed) (?:\\w+ )?(?:log[io]n|sign ?in)(?! (?:fail*|script|item|hook))
-    (?:log[io]n|sign ?in)s? from ~ (?:malicious|anonymous|unusual|unfamiliar|infrequent|suspicious|risky|tor)`,
+    anonymous ip|(?:risky|compromised) user|(?:log[io]n|sign ?in|activity)s? from ~ (?:malicious|anonymous|unusual|unfamiliar|infrequent|suspicious|risky|tor)`,
   ],
   [
     'command-and-control',
-    `beacon*(?! frame)|c2|c c|cn ?c(?! (?:machine|program|mill|lathe))|command (?:and |n )?control|call* home|phon* home|bot ?net*|dga|domain generation|covert channel
-    (?:malware|trojan|bot|rat|implant|backdoor) ~ (?:check ?in|call ?back|outbound|traffic|communicat*|connect*)|remote access trojan|(?:icmp|ssh|https?|protocol) tunnel*
+    `beacon*(?! (?:frame|light|lamp|interval mismatch))|c2|c c|cn ?c(?! (?:machine|program|mill|lathe))|command (?:and |n )?control|call* home|phon* home|bot ?net*|dga|domain generation|covert channel
+    (?:malware|trojan|bot|rat|implant|backdoor) ~ (?:check ?in|call ?back|outbound|traffic|communicat*|connect*)|remote access trojan|hands on keyboard|^intel notice|(?:ti|threat intel*) (?:map|match|indicator)|(?:icmp|ssh|https?|protocol) tunnel*
     (?:malicious|black ?listed|block ?listed|known bad|rare|newly (?:seen|registered)|sinkholed?) (?:ip|domain|url|internet|destination)
     periodic ~ (?:connection*|traffic|tls|https?|call ?backs?)|dns (?:query|lookup) ~ onion|tor (?:exit|relay|node|traffic|client|network)`,
   ],
@@ -99,8 +101,8 @@ export const PHRASES = vocabulary([
   ],
   [
     'brute-force',
-    `brute*(?! ratel)|(?<!heap )spray*|dictionary attack|credential stuffing|(?:password|login|credential) guess*|guess* ~ password*|hydra|accounts? lock(?:ed)? ?outs?
-    (?:multiple|many|repeated|excessive|burst of|high number of|maximum) ~ (?:fail* ~ (?:log ?[io]n*|auth*|sign ?in*|password*)|(?:log ?[io]n|auth*|sign ?in|password) (?:fail*|attempts)|invalid (?:user|login|password)*)
+    `brute*(?! ratel)|(?:password|credential|kerberos|ntlm|log[io]n|account) ?spray*|spray* ~ (?:attack|password|account)s?|dictionary attack|credential stuffing|(?:password|login|credential) guess*|guess* ~ password*|hydra|accounts? lock(?:ed)? ?outs?
+    (?:multiple|many|repeated|excessive|burst of|high number of|maximum) ~ (?:(?:fail*|unsuccessful) ~ (?:log ?[io]n*|auth*|sign ?in*|password*)|(?:log ?[io]n|auth*|sign ?in|password) (?:fail*|attempts)|invalid (?:user|login|password)*)
     (?:multiple|many) (?:accounts|users) ~ fail*|fail* ~ (?:multiple|many) (?:accounts|users|passwords)|missed the password`,
   ],
   [
@@ -112,13 +114,13 @@ export const PHRASES = vocabulary([
     'web-exploit',
     `(?:sql|command|cmd|php code|template|ldap|xpath|jndi|ognl|os|crlf|header) ?inject*|sqli|xss|cross site|xxe|ssrf|server side request|[lr]fi|file inclusion
     (?<!command line )(?:path|dir|directory) traversal|log4(?:j|shell)|spring4shell|proxy ?(?:shell|logon|not ?shell)|shellshock|cve 2014 6271|deseriali*|union select
-    web (?:app* )?(?:attack|exploit*)|web specific apps|server webapp|sql errors? in|public facing
+    web (?:app* )?(?:attack|exploit*)|web specific apps|server webapp|public facing
     (?:https?|web|cgi|php|apache|tomcat|struts|iis|vpn|portal) ~ (?:rce|exploit*|code execution|auth* bypass)`,
   ],
   [
     'exploit',
     `(?:buffer|heap|stack|integer) (?:based )?over(?:flow|run)|overflow attempt|ms\\d\\d \\d{3}|eternal ?(?:blue|romance|champion)|blue ?keep|zero ?logon|smb ?ghost
-    heart ?bleed|use after free|format string|heap spray|(?:smb*|rpc|dcerpc|netbios|rdp) ~ (?:exploit*|rce|code execution)`,
+    heart ?bleed|use after free|memory corruption|format string|heap spray|(?:smb*|rpc|dcerpc|netbios|rdp) ~ (?:exploit*|rce|code execution)`,
   ],
   [
     'remote-execution',
@@ -154,19 +156,13 @@ export const PHRASES = vocabulary([
     multiple ~ 4\\d\\d`,
   ],
   [
-    'routine',
-    `(?:database|signatures?|definitions?|virus db) (?:was |were )?update*|update check|log(?:ged)? ?off|session closed|test (?:alert|rule|event)|clock (?:drift|skew)
-    (?:scan|backup|backup job) (?:was |has )?(?:started|ended|completed|finished)(?! (?:\\w+ ){0,3}(?:malware|virus|threats?|infect*))
-    (?:scheduled|planned|normal|clean|graceful) (?:\\w+ )?(?:shut ?down|restart|reboot)|(?:anti ?virus|av|integrity|compliance|scheduled|full|quick) scan$`,
-  ],
-  [
     'scan',
     `(?:port|ping|syn|tcp|udp|icmp|arp|network|address|host|subnet|service|ssh|smb|rdp|vnc|fin|xmas|null|horizontal|vertical) ?(?:scan|sweep)*|nmap|masscan|zmap
     (?:network service|port) (?:discovery|enumeration)|many ports|banner grab*|os (?:detection|fingerprint*)`,
   ],
   [
     'discovery',
-    '(?<!(?:credential|password|secret)s? )enumerat*(?! ~ (?:credential|password|secret)s?)|discovery|whoami|ad ?find|nltest|net view|zone transfer|snmp ?walk',
+    '(?<!(?:credential|password|secret)s? )enumerat*(?! ~ (?:credential|password|secret)s?)|(?<!\\be )discovery|whoami|ad ?find|nltest|net view|zone transfer|snmp ?walk',
   ],
   [
     'collection',
@@ -176,6 +172,21 @@ export const PHRASES = vocabulary([
     'removable-media',
     'usb (?:device|drive|stick|storage|mass)*|removable (?:media|drive|storage|device)|mass storage|thumb drive',
   ],
+]);
+
+/** What happens on any host. These count only when no word says that it was malicious. */
+export const EVERYDAY_EVENTS = vocabulary([
+  [
+    'routine',
+    `(?:database|signatures?|definitions?|virus db) (?:was |were )?update*|update check|log(?:ged)? ?off|session closed|test (?:alert|rule|event)|clock (?:drift|skew)
+    (?:scan|backup|backup job) (?:was |has )?(?:started|ended|completed|finished)(?! (?:\\w+ ){0,3}(?:threats?|infect*))
+    (?:scheduled|planned|normal|clean|graceful) (?:\\w+ )?(?:shut ?down|restart|reboot)|(?:anti ?virus|av|integrity|compliance|scheduled|full|quick) scan$`,
+  ],
+  [
+    'anomaly',
+    `(?:integrity )?checksum changed|^(?:\\w+ )?(?:file|registry (?:key|value)(?: entry)?) (?:was )?(?:added|deleted|modified)(?: (?:to|from) the system)?$
+    duplicated? (?:ip|mac)`,
+  ],
   [
     'failed-login',
     `(?:log ?[io]n|auth(?:entication)?|sign ?in) (?:attempt )?(?:fail*|denied|rejected|incorrect)|(?:invalid|non ?existent|unknown) user(?! agent)
@@ -184,42 +195,5 @@ export const PHRASES = vocabulary([
   [
     'shutdown',
     '(?:system|host|server|computer|machine|workstation) (?:is |was )?(?:shut* ?down|reboot*|restart*|power* off)',
-  ],
-]);
-
-/** A rule set's own heading, for when nothing after it settles the matter. An exporter may put two words before it. */
-const heading = (alternatives: string): string => `^(?:\\w+ ){0,2}(?:${alternatives})`;
-const EMERGING = '(?:et|etpro|gpl)';
-
-export const HEADINGS = vocabulary([
-  ['routine', `${heading(`${EMERGING} malware`)} .*\\b(?:adware|pu[ap]|toolbar)`],
-  [
-    'command-and-control',
-    `${heading(`${EMERGING} (?:mobile )?(?:malware|trojan)`)} .+ (?:check ?in|call ?back|domain|sni)|${heading('et ja3|malware backdoor')}`,
-  ],
-  ['malware', heading(`${EMERGING} (?:(?:mobile )?malware|trojan|worm|coinminer)|malware (?:other|tools)`)],
-  [
-    'scan',
-    `${heading(`${EMERGING} scan|indicator scan`)}|portmap ~ (?:listing|request)|version (?:attempt|query|request|probe)`,
-  ],
-  ['web-exploit', heading(`${EMERGING} web (?:server|client)|server (?:apache|iis)`)],
-  [
-    'exploit',
-    heading(
-      `${EMERGING} (?:exploit|shellcode)|indicator shellcode|os (?:windows|linux)|server (?:other|samba|mail|mysql|mssql|oracle)`,
-    ),
-  ],
-  ['reverse-shell', heading(`${EMERGING} attack response|attack responses`)],
-  [
-    'protocol-error',
-    '^(?:\\w+ alert )?suricata (?:stream|tls|https?2?|smtp|dns|smb|tcp|udp|icmp*|ipv[46]|frag|applayer|ftp|ssh|ike|krb5|quic|nfs|dhcp|snmp)|^weird|^http inspect',
-  ],
-  ['exploit', `${heading(EMERGING)} (?!info|policy).*\\bcve \\d+`],
-  ['anomaly', heading(`${EMERGING} (?:hunting|dns|dyn dns|current events|ftp|snmp|netbios|rpc|misc)`)],
-  [
-    'routine',
-    heading(
-      `${EMERGING} (?:info|policy|games|chat|p2p|user agents|icmp info|adware|inappropriate|file sharing)|policy (?:other|social|multimedia|spam)|pua (?:p2p|toolbars|adware|other)|app detect`,
-    ),
   ],
 ]);

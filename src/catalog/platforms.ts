@@ -8,7 +8,7 @@ const SIGNATURE_WORDS: [Platform, RegExp][] = [
     'Windows',
     anyOf(`windows|win(?:32|64)|ms\\d\\d \\d{3}|eternal ?(?:blue|romance|champion)|double ?pulsar|blue ?keep|zero ?logon|print ?nightmare
       smb ?ghost|wanna ?cry|conficker|ps ?exe(?:c|svc)|wmi*|win ?rm|dcom|lsass|iis|spooler|netlogon|power ?shell|mimikatz|schtasks
-      registry(?<!(?:container|docker|package|npm|image) registry)|reg (?:add|save|exe)|hk(?:lm|cu|ey)|run (?:once )?keys?|scheduled tasks?|task scheduler|start ?up folder
+      registry(?<!(?:container|docker|package|npm|image|hash) registry)|reg (?:add|save|exe)|hk(?:lm|cu|ey)|run (?:once )?keys?|scheduled tasks?|task scheduler|start ?up folder
       sam (?:hive|database)|ntds|lsa|dpapi|dc ?sync|winlogon|uac|amsi|etw|dlls?|com (?:object|hijack*)|named pipes?|shadow ?cop*|event ?logs?|admin(?:istrative)? shares?
       (?:cmd|net|sc|explorer|at) exe|rundll32|regsvr32|mshta|msiexec|msbuild|[cw]script|vb[as]|certutil|bitsadmin|vssadmin|wbadmin|bcdedit|wevtutil|netsh|nltest|svchost
       procdump|rubeus|sharp ?hound|group policy|active directory|defender (?:antivirus|av|exclusion*|real ?time)|msil|w32|lnk|sysmon

@@ -5,7 +5,7 @@ export type Vocabulary = [kind: KindId, pattern: RegExp][];
 
 /**
  * Alternatives split by `|` or a line break. Each starts at a word; it ends at one unless it ends in `*`.
- * `~` stands for up to four other words.
+ * `~` stands for up to four other words. Since `*` is taken, write `.+` for any text.
  */
 export function anyOf(alternatives: string): RegExp {
   const parts = alternatives
