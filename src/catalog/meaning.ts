@@ -76,12 +76,6 @@ export function meaningWith(model: Model, signature: Signature, chosen?: KindId)
   };
 }
 
-/** What a kind means when there is no signature to read, as for a step that no sensor reported. */
-export const meaningOfKind = (kind: KindId): Meaning => ({
-  ...meaningOf({ name: '', attack: [], classes: [] }, kind),
-  basis: 'none',
-});
-
 function readKind(model: Model, signature: Signature, wording: Wording): Reading {
   const { words, isIndustrial, operation, settled, hint } = wording;
   const tagged = fromAttack(signature, settled ?? hint);
