@@ -145,8 +145,8 @@ async function loadOne(
 
 export const questionOf = (
   name: string,
-  options: SourceOptions,
-  { doubt, message, preview, holds }: InDoubt,
+  given: SourceOptions,
+  { doubt, message, preview, holds, options = given }: InDoubt,
 ): Question | undefined => preview && { name, options, doubt, message, preview, holds };
 
 export function freeName(name: string, taken: Set<string>): string {

@@ -8,6 +8,10 @@ export const isFields = (value: unknown): value is Fields => typeof value === 'o
 /** Field names as one line of text, for the tables of usual names. */
 export const names = (list: string): string[] => list.trim().split(/\s+/).map(keyOf);
 
+/** Each of these names below each of these paths, where `.` is the record itself. */
+export const under = (paths: string, list: string): string[] =>
+  names(list).flatMap((key) => names(paths).map((path) => path + key));
+
 /** Every value of a record under its dotted path. The items of a list are joined. */
 export function flatten(record: Fields): Map<string, string> {
   const flat = new Map<string, string>();
@@ -17,8 +21,9 @@ export function flatten(record: Fields): Map<string, string> {
     const [path, value] = next;
     if (isFields(value)) {
       const inList = Array.isArray(value);
+      const prefix = path && `${path}.`;
       for (const [key, item] of Object.entries(value).reverse()) {
-        pending.push([inList ? path : path ? `${path}.${key}` : key, item]);
+        pending.push([inList ? path : prefix + key, item]);
       }
     } else if (isScalar(value)) {
       flat.set(path, flat.has(path) ? `${flat.get(path)}, ${value}` : String(value));
@@ -34,7 +39,7 @@ const isScalar = (value: unknown): value is string | number | boolean =>
 export const itemsOf = (text: string): string[] =>
   text
     .replace(/^\[(.*?)\]$/gms, '$1')
-    .split(/[;,|\n]/)
+    .split(/[;,|¦\n]/)
     .map((item) => item.trim().replace(/^['"]|['"]$/g, ''))
     .filter(Boolean);
 

@@ -1,94 +1,112 @@
+// Tells alerts, inventories, matrices and telemetry apart by their content.
 import { InputError } from '../model/errors';
-import { keyOf } from '../model/names';
-import type { ColumnChoice, Content } from '../model/source';
-import type { AlertFormat } from './alerts/format';
-import { PLAIN_KEYS } from './alerts/names';
-import { fieldTest } from './formats';
-import { INVENTORY_FORMATS, type InventoryFormat } from './inventory/formats';
-import { FACT_KEYS, type Fact } from './inventory/names';
+import type { Content, FieldsByRole } from '../model/source';
+import { namesSide } from './alerts/judge/ends';
+import { isKnownThreat, rankSignatures, SIGNATURE_SCORE, type SignatureCandidate } from './alerts/judge/signature';
+import { rankTimes, TIME_RANK } from './alerts/judge/time';
+import { listsFindings } from './inventory/judge';
 import type { Layout } from './layouts/layout';
 import { isMatrix } from './matrix';
-import { isNumeric, labelIn, mostly, readingsIn, showsNormal, valuesIn } from './telemetry/roles';
+import { holdsIpAddresses, isHostName, isNumeric, isPhrase, isWholeNumber, type Column } from './profile';
+import { labelIn, readingsIn, showsNormal } from './telemetry/roles';
 
-type Recognised =
-  | { holds: 'alerts'; format?: AlertFormat }
-  | { holds: 'inventory'; format?: InventoryFormat }
-  | { holds: 'matrix' | 'telemetry'; format?: undefined };
-
-const TABULAR = ['csv', 'json', 'jsonl', 'arff'];
-const DEVICE_FACTS: Fact[] = ['os', 'zone', 'ports', 'network', 'until'];
-
-/** Tells alerts, inventories, matrices and telemetry apart by their content, or checks what the analyst said a file holds. */
-export function contentOf(
-  layout: Layout,
-  stated: Content | undefined,
-  alertFormat: AlertFormat | undefined,
-  columns: ColumnChoice,
-): Recognised {
-  const present = new Set(layout.fields.map(keyOf));
-  const shows = (fact: Fact): boolean => FACT_KEYS[fact].some((key) => present.has(key));
-  const has = fieldTest(layout);
-  const format = INVENTORY_FORMATS.find(({ fields }) => has(fields));
-  const namesDevices = format !== undefined || shows('name') || shows('address') || shows('network');
-  const isScanReport = !alertFormat && !TABULAR.includes(layout.id);
-
-  // Both kinds can have a name, an address and a date, so the other columns decide.
-  const hasEnds = !!(columns.source ?? columns.sourceName ?? columns.target ?? columns.targetName);
-  const isLease = shows('until') && namesDevices && !columns.severity;
-  const plainly = (role: 'time' | 'signature'): boolean => PLAIN_KEYS[role].some((key) => present.has(key));
-  const describesDevices = DEVICE_FACTS.some(shows) || (shows('type') && shows('name') && !plainly('time'));
-  const likeAlerts =
-    plainly('signature') ||
-    (hasEnds && !isLease) ||
-    (columns.signature &&
-      (columns.time ?? columns.date) &&
-      !describesDevices &&
-      (plainly('time') || !shows('name') || !!columns.hostName));
-
-  const isTimed = plainly('time') || labelIn(layout) !== undefined;
-
-  const recognise = (): Content => {
-    if (isScanReport || (format && !alertFormat)) return 'inventory';
-    const isMeasured =
-      !alertFormat && !plainly('signature') && (isTimed || !describesDevices) && isTelemetry(layout, columns);
-    // Both can be full of numbers from 0 to 1, but a matrix has threats in its first column and no time or label.
-    const mayBeMatrix =
-      !isMeasured || !(isTimed || mostly(valuesIn(layout, layout.fields[0]), (value) => /^[\d\W]+$/.test(value)));
-    if (!alertFormat && mayBeMatrix && isMatrix(layout)) return 'matrix';
-    if (isMeasured) return 'telemetry';
-    return alertFormat || likeAlerts || !namesDevices ? 'alerts' : 'inventory';
-  };
-  const holds = stated ?? recognise();
-  if (holds === 'telemetry') return { holds };
-  if (holds === 'detector') throw new InputError('it is not a detector that Greychain has saved');
-  if (holds === 'inventory' && !namesDevices && !isScanReport) {
-    throw new InputError('no column is known to hold a device’s name or address; call one “name” or “ip”');
-  }
-  if (holds === 'matrix' && !isMatrix(layout)) {
-    throw new InputError('it is not a matrix: a column of threats, then High, Medium or Low under each device');
-  }
-  if (holds === 'alerts' && !alertFormat && layout.fields.length < 3) {
-    throw new InputError('it is not a table of alerts, an inventory, a matrix or a log in a known format');
-  }
-  return holds === 'matrix' ? { holds } : holds === 'inventory' ? { holds, format } : { holds, format: alertFormat };
+/** A file in no known format, with the roles that its columns would have in either kind of file. */
+interface Unknown {
+  layout: Layout;
+  columns: Column[];
+  proposal: FieldsByRole;
+  /** As an inventory, it could be read without a question. */
+  namesDevices: boolean;
 }
 
 /** Numbers that alerts have too. */
 const NO_MEASURE = /port|(?:id|no|pid|rev|ttl|year|level|priority|severity|score|count|time|stamp)$|^(?:ts|column\d+)$/;
+const FLOW_MEASURE = /bytes|pkts|packets|octets|duration|^dur$/;
+
+function hasSeverity({ proposal }: Unknown): boolean {
+  return proposal.severity?.some((field) => /sev|prio|urgen|level|risk|schwer/i.test(field)) ?? false;
+}
 
 /** Telemetry is mostly measurements, or has records that are labelled normal. Alerts have words for what happened. */
-function isTelemetry(layout: Layout, columns: ColumnChoice): boolean {
+function isTelemetry(file: Unknown, signature?: SignatureCandidate): boolean {
+  const { layout, columns } = file;
   const label = labelIn(layout);
-  if (
-    layout.id === 'arff' ||
-    (readingsIn(layout.fields).tag && !columns.severity) ||
-    (label && !columns.severity && showsNormal(layout, label))
-  )
-    return true;
-  const holding = (test: (value: string) => boolean) =>
-    layout.fields.filter((field) => mostly(valuesIn(layout, field), test));
-  const measures = holding(isNumeric).filter((field) => !NO_MEASURE.test(keyOf(field))).length;
-  const hasWords = columns.signature !== undefined || holding((value) => /\p{L}{3} \p{L}{3}/u.test(value)).length > 0;
-  if (layout.unnamed || columns.severity) return false;
-  return hasWords ? measures >= Math.max(4, layout.fields.length / 2) : measures >= 2;
+  if (layout.id === 'arff') return true;
+  if (hasSeverity(file)) return false;
+  if (readingsIn(layout.fields).tag || (label && showsNormal(layout, label))) return true;
+  if (layout.unnamed) return false;
+  const measures = columns.filter((column) => !NO_MEASURE.test(column.key) && column.mostly(isNumeric));
+  const namesThreats =
+    signature?.column.field !== label && signature?.column.mostly((value) => isPhrase(value) && isKnownThreat(value));
+  if (namesThreats) return false;
+  const isNamed = (signature?.named ?? 0) >= SIGNATURE_SCORE.prose;
+  if (!isNamed && measures.filter(({ key }) => FLOW_MEASURE.test(key)).length > 1) return true;
+  const hasWords =
+    signature?.named || columns.some((column) => column.mostly((value) => /\p{L}{3} \p{L}{3}/u.test(value)));
+  // Two ports and a priority, under names that we do not know, are no measurements.
+  const mayBeAlerts =
+    signature && columns.some(holdsIpAddresses) && measures.every((column) => column.mostly(isWholeNumber));
+  return measures.length >= (hasWords || mayBeAlerts ? Math.max(4, layout.fields.length / 2) : 2);
+}
+
+/** Both kinds can have a name, an address and a date, so the other columns and the values decide. */
+function isAlerts(file: Unknown, timeRank: number, signature?: SignatureCandidate): boolean {
+  const { columns, proposal } = file;
+  const describesDevices = (['os', 'zone', 'ports', 'network', 'until'] as const).some((fact) => proposal[fact]);
+  const sides = [proposal.source ?? proposal.sourceName, proposal.target ?? proposal.targetName].filter((fields) =>
+    columns.some((column) => fields?.includes(column.field) && namesSide(column)),
+  );
+  const isLease = proposal.until && !hasSeverity(file) && sides.length < 2;
+  if (sides.length > (timeRank ? 0 : 1) && !isLease) return true;
+  if (listsFindings(columns)) return false;
+  const { named = 0, score = 0, column } = signature ?? {};
+  if (score >= SIGNATURE_SCORE.plain || (named === SIGNATURE_SCORE.plain && !describesDevices)) return true;
+  if (!timeRank) return false;
+
+  const isEventTime = timeRank >= TIME_RANK.start;
+  const namesThreats =
+    column !== undefined && !column.isConstant && column.mostly((value) => isPhrase(value) && isKnownThreat(value));
+  if (named >= SIGNATURE_SCORE.strong && score >= SIGNATURE_SCORE.fair) return true;
+  if (namesThreats && (isEventTime || named >= SIGNATURE_SCORE.fair || hasSeverity(file))) return true;
+  if (hasSeverity(file) && !proposal.criticality && (isEventTime || column?.mostly(isPhrase))) return true;
+  const namesDevices =
+    column !== undefined && proposal.name?.includes(column.field) && (column.mostly(isHostName) || !proposal.hostName);
+  if (isEventTime) return !describesDevices || (column !== undefined && named >= SIGNATURE_SCORE.fair && !namesDevices);
+  return (
+    !describesDevices &&
+    !namesDevices &&
+    !(proposal.type && proposal.name) &&
+    named > 0 &&
+    !(proposal.name && named <= SIGNATURE_SCORE.prose && !namesThreats)
+  );
+}
+
+export function recogniseContent(file: Unknown): Content {
+  const { layout, columns, proposal } = file;
+  const signature = rankSignatures(columns).at(0);
+  const timeRank = rankTimes(columns).at(0)?.rank ?? 0;
+  const isTimed = timeRank >= TIME_RANK.plain || labelIn(layout) !== undefined;
+  const describesDevices = proposal.os ?? proposal.zone ?? proposal.network ?? (proposal.type && proposal.name);
+  const isMeasured =
+    signature?.named !== SIGNATURE_SCORE.plain && (isTimed || !describesDevices) && isTelemetry(file, signature);
+  // Both can be full of numbers from 0 to 1, but a matrix has threats in its first column and no time or label.
+  const mayBeMatrix = !isMeasured || !(isTimed || columns.at(0)?.mostly((value) => /^[\d\W]+$/.test(value)));
+  if (mayBeMatrix && isMatrix(layout)) return 'matrix';
+  if (isMeasured) return 'telemetry';
+  // A header alone has no values to go by.
+  if (!layout.sample.length && proposal.time && proposal.signature) return 'alerts';
+  if (isAlerts(file, timeRank, signature)) return 'alerts';
+  // Under names that say nothing, a time makes alerts the better guess.
+  return file.namesDevices || (proposal.address && !timeRank) ? 'inventory' : 'alerts';
+}
+
+/** Refuses a file that cannot hold what it was taken for, or what the analyst says it does. */
+export function checkContent(holds: Content, layout: Layout, hasFormat: boolean): void {
+  if (holds === 'detector') throw new InputError('it is not a detector that Greychain has saved');
+  if (holds === 'matrix' && !isMatrix(layout)) {
+    throw new InputError('it is not a matrix: a column of threats, then High, Medium or Low under each device');
+  }
+  if (holds === 'alerts' && !hasFormat && layout.fields.length < 3) {
+    throw new InputError('it is not a table of alerts, an inventory, a matrix or a log in a known format');
+  }
 }

@@ -4,16 +4,15 @@ import type { Inventory } from '../model/inventory';
 import { LIMITS } from '../model/limits';
 import type { GivenCell } from '../model/matrix';
 import { keyOf } from '../model/names';
-import type { ColumnChoice, Preview, SavedAnswer, SourceOptions, SourceSummary } from '../model/source';
+import type { Content, Preview, SavedAnswer, SourceOptions, SourceSummary } from '../model/source';
 import type { Checkpoint } from '../model/task';
 import type { Telemetry } from '../model/telemetry';
-import { byteSize, clipped, counted, quoted } from '../model/words';
-import { columnsOf, doubtAbout, guessColumns, keysFor } from './alerts/columns';
+import { byteSize, clipped, counted } from '../model/words';
 import { readAlerts } from './alerts/read';
+import { findAbsent, fitsAnswer } from './choice';
+import { settleColumns, type Reading } from './columns';
 import { InDoubt } from './doubt';
-import { alertFormatOf } from './formats';
 import { readInventory } from './inventory/read';
-import { contentOf } from './kinds';
 import { layoutOf } from './layouts';
 import { Tally, type Layout } from './layouts/layout';
 import { readMatrix } from './matrix';
@@ -41,21 +40,23 @@ export interface Imported extends Held {
 /** Reads one file of UTF-8 text. Throws `InputError` if nothing in it can be used, or `InDoubt` to ask. */
 export async function readFile(
   file: InputFile,
-  options: SourceOptions,
+  given: SourceOptions,
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<Imported> {
   const layout = await layoutOf(file.blob);
   const header = layout.fields.map(keyOf).join(',');
-  const saved = answers.find((answer) => answer.header === header);
-  const choice = options.columns ?? saved?.columns;
-  const scale = options.severityScale ?? saved?.severityScale;
-  const format = alertFormatOf(layout);
-  const keys = keysFor(layout, format, choice);
-  const columns = columnsOf(layout, keys);
-  const preview = previewOf(layout, header, columns);
-  const content = contentOf(layout, options.holds ?? (choice && 'alerts'), format, columns);
-  if (['inventory', 'matrix'].includes(content.holds) && file.blob.size > LIMITS.wholeFileBytes) {
+  const saved = answers.find((answer) => answer.header === header && fitsAnswer(layout, answer));
+  const options = {
+    ...given,
+    columns: given.columns ?? saved?.columns,
+    severityScale: given.severityScale ?? saved?.severityScale,
+    ...(!given.zone && saved?.zone && { zone: saved.zone, inheritsZone: true }),
+  };
+  const reading = await settleColumns(layout, options.holds, options.columns);
+  const { holds, format } = reading;
+  let preview = previewOf(layout, header, reading);
+  if (['inventory', 'matrix'].includes(holds) && file.blob.size > LIMITS.wholeFileBytes) {
     throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for an inventory or a matrix`);
   }
 
@@ -64,23 +65,24 @@ export async function readFile(
 
   async function read(): Promise<Held & { tally: Tally; clock: Clock; assumed?: string[] }> {
     const fileBytes = file.blob.size;
-    if (content.holds === 'telemetry') {
+    if (holds === 'telemetry') {
       const { readTelemetry } = await import('./telemetry/read');
       return readTelemetry({ layout, uses: options.uses, clock: timing, fileBytes, afterChunk });
     }
     const [tally, clock] = [new Tally(), new Clock(timing)];
     const reader = { tally, afterChunk };
-    if (content.holds === 'inventory')
-      return { tally, clock, inventory: await readInventory(layout, content.format, clock, reader) };
-    if (content.holds === 'matrix') return { tally, clock, matrix: await readMatrix(layout, reader) };
-    const absent = Object.values(choice ?? {}).find(
-      (field) => field && !layout.fields.some((other) => keyOf(other) === keyOf(field)),
-    );
-    const doubt = absent
-      ? `it has no column ${quoted(absent)}`
-      : (choice || !format) && doubtAbout(layout, columns, !!choice);
+    if (holds === 'matrix') return { tally, clock, matrix: await readMatrix(layout, reader) };
+    // One part of a live source may lack a field that the others have.
+    const isPartial = options.feed !== undefined && layout.id !== 'csv';
+    const absent = options.columns && !isPartial ? findAbsent(options.columns, preview.fields) : undefined;
+    // A choice that does not fit the file is no good as a guess.
+    if (absent) preview = previewOf(layout, header, await settleColumns(layout, holds));
+    const doubt = absent ?? reading.doubt;
     if (doubt) throw new InDoubt('columns', doubt);
-    return { tally, clock, ...(await readAlerts({ layout, format, keys, columns, scale, clock, fileBytes }, reader)) };
+    if (holds === 'inventory')
+      return { tally, clock, inventory: await readInventory(layout, reading.inventory, clock, reader) };
+    const source = { layout, planner: reading.planner, scale: options.severityScale, clock, fileBytes };
+    return { tally, clock, ...(await readAlerts(source, reader)) };
   }
 
   try {
@@ -92,34 +94,43 @@ export async function readFile(
     }
     const summary: SourceSummary = {
       name: file.name,
-      holds: content.holds,
-      format: content.format?.id ?? layout.id,
+      holds,
+      format,
       imported,
       skipped,
       rejectedCount,
       rejected,
-      assumed,
+      assumed: [
+        ...(imported || options.feed ? [] : [describeNothing(holds, skipped)]),
+        ...(options.columns && !given.columns ? ['Its columns are as answered earlier for this header.'] : []),
+        ...reading.assumed,
+        ...assumed,
+      ],
       period: held.alerts?.count ? held.alerts.period : undefined,
     };
-    const used = {
-      ...options,
-      columns: choice,
-      severityScale: scale,
-      dateOrder: options.dateOrder ?? clock.rememberedOrder,
-    };
+    const used = { ...options, dateOrder: options.dateOrder ?? clock.rememberedOrder };
     return { summary, layout, preview, options: used, ...held };
   } catch (error) {
     if (error instanceof InDoubt) {
-      error.holds = content.holds;
-      error.preview = error.doubt === 'columns' ? { ...preview, columns: guessColumns(layout, columns) } : preview;
+      error.holds = holds;
+      error.options = options;
+      error.preview = preview;
     }
     throw error;
   }
 }
 
-function previewOf({ fields, sample }: Layout, header: string, columns: ColumnChoice): Preview {
+function describeNothing(holds: Content, skipped: number): string {
+  if (!skipped) return 'Nothing was read: it has no records.';
+  return `Nothing was read: none of its ${counted(skipped, 'record')} is ${holds === 'alerts' ? 'an alert' : 'of use'}.`;
+}
+
+function previewOf(layout: Layout, header: string, reading: Reading): Preview {
+  const { holds, planner, chosen, proposal, isGuess } = reading;
+  const { fields, sample } = holds === 'alerts' ? planner : layout;
   const rows = sample
     .slice(0, PREVIEW_ROWS)
     .map((record) => fields.map((field) => clipped(record.get(field) ?? '', 200)));
-  return { header, fields, rows, columns };
+  const columns = Object.fromEntries(Object.entries(chosen).map(([role, [first]]) => [role, first]));
+  return { header, fields, rows, columns, roles: chosen, proposal, isGuess };
 }

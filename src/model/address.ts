@@ -5,7 +5,9 @@ type Identifier = { kind: 'address' | 'name'; text: string; port?: number };
 
 const IPV4 = /^(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})$/;
 const MAC = /^(?:[\da-f]{2}[:-]){5}[\da-f]{2}$|^(?:[\da-f]{4}\.){2}[\da-f]{4}$/i;
-const WITH_PORT = /^(?:\[(.+)\]|([^:]+)):(\d{1,5})$/;
+const WITH_PORT = /^(?:\[(.+)\]|(.+)):(\d{1,5})$/;
+/** `plc-1 (10.0.0.1)`, or the other way round. */
+const ANNOTATED = /^([^()[\]]*[^()[\] ]) ?[([]([^()[\]]+)[)\]]$/;
 const PLACEHOLDER = /^(?:-+|\?|n\/?a|#n\/a|none|null|nil|nan|unknown|undefined|any|\(empty\)|\[\])?$/i;
 
 /** What people and tools write in a cell that has no value. */
@@ -31,10 +33,23 @@ export function canonicalAddress(text: string): string | undefined {
   return bare.includes(':') && ipaddr.IPv6.isValid(bare) ? ipaddr.process(bare).toString() : undefined;
 }
 
+/** Without brackets, the last group of an IPv6 address is a port only if the address cannot include it. */
+function splitPort(text: string): [host: string, port?: string] {
+  const [, bracketed, plain, port] = WITH_PORT.exec(text) ?? [];
+  if (bracketed) return [bracketed, port];
+  const hasPort = plain && (!plain.includes(':') || (!canonicalAddress(text) && canonicalAddress(plain)));
+  return hasPort ? [plain, port] : [text];
+}
+
+/** Every machine has a loopback address, and may give itself a link-local one, so neither tells which it is. */
+export const isLocalOnly = (text: string): boolean =>
+  /^(?:127\.\d|169\.254\.|fe80:|::1?$|0\.0\.0\.0$|localhost$)/i.test(text);
+
 /** Reads an address or a host name, with or without a port. Gives nothing for a damaged address such as `10.0.0.`. */
 export function parseIdentifier(text: string): Identifier | undefined {
-  const [, bracketed, plain, port] = WITH_PORT.exec(text) ?? [];
-  const host = (bracketed ?? plain ?? text).replace(/\/(?:32|128)$/, '');
+  const bare = ANNOTATED.exec(text)?.slice(1).find(canonicalAddress) ?? text;
+  const [withoutPort, port] = splitPort(bare);
+  const host = withoutPort.replace(/\/(?:32|128)$/, '');
   const address = canonicalAddress(host);
   if (!address && /^\d+\.[\d.]*$/.test(host)) return undefined;
   return {

@@ -53,8 +53,13 @@ export interface AlertTable {
   /** Missing if no alert names one. */
   entities?: EntityTable;
   period: Period;
-  /** Where a row stands for several alerts that a cluster has folded: how many, and over how many milliseconds. */
-  runs?: { alerts: Uint32Array; length: Float64Array };
+  /** Where a row stands for several alerts: how many, and over how many milliseconds. */
+  runs?: {
+    alerts: Uint32Array;
+    length: Float64Array;
+    /** A cluster folded them, and still has the single alerts. Otherwise the row itself gave a count. */
+    folded?: boolean;
+  };
 }
 
 /** The target of an alert that names no device, account or mailbox there. It links nothing. */

@@ -10,6 +10,8 @@ export const LIMITS = {
   /** Workbooks, XML and inventories are parsed whole, not streamed. */
   wholeFileBytes: 256 * MB,
   recordBytes: 8 * MB,
+  /** Of any table. It is also the most that a spreadsheet has. */
+  columns: 16_384,
   jsonDepth: 100,
   archiveDepth: 3,
   archiveEntries: 5_000,

@@ -1,11 +1,13 @@
 // What Elasticsearch, Splunk and Azure wrap around an event.
 const WRAPPER = /^(?:_source|result|properties|fields)(?:\.|$)/;
 
+/** A field's name without a SIEM's wrapper, or a unit in brackets. */
+export const unwrapName = (name: string): string =>
+  name.replace(WRAPPER, '').replace(/\.keyword$|\s*[([][^)\]]*[)\]]$/, '');
+
 /** A field's name without case, accents, punctuation, wrappers or units, so that `Src IP` and `src_ip` are one. */
 export function keyOf(name: string): string {
-  return name
-    .replace(WRAPPER, '')
-    .replace(/\.keyword$|\s*[([][^)\]]*[)\]]$/, '')
+  return unwrapName(name)
     .normalize('NFD')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');

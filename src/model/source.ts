@@ -2,30 +2,81 @@ import { ENTITY_TYPES } from './entity';
 import type { Use } from './telemetry';
 import type { Period } from './time';
 
-/** The parts that a field can play in an alert. `host` is the device that reported it. */
-export const ROLES = [
-  'time',
-  'date',
-  'signature',
-  'source',
-  'sourceName',
-  'target',
-  'targetName',
-  'host',
-  'hostName',
-  'port',
-  'sourcePort',
-  'severity',
+/** The parts that a field can play in an alert, each with what a sentence calls it. */
+export const ROLE_NAMES = {
+  time: 'time',
+  date: 'date',
+  signature: 'signature',
+  source: 'source',
+  sourceName: 'source’s name',
+  target: 'target',
+  targetName: 'target’s name',
+  host: 'reporting host',
+  hostName: 'reporting host’s name',
+  port: 'target port',
+  sourcePort: 'source port',
+  severity: 'severity',
+  count: 'number of alerts',
+  technique: 'ATT&CK technique',
+  tactic: 'ATT&CK tactic',
+  class: 'class or tags',
+  cve: 'CVE',
+  account: 'account',
+  mailbox: 'mailbox',
+  file: 'file',
+  hash: 'hash',
+  domain: 'domain',
+  url: 'URL',
+};
+export type Role = keyof typeof ROLE_NAMES;
+export const ROLES = Object.keys(ROLE_NAMES) as Role[];
+
+/** The same for an inventory. */
+export const FACT_NAMES = {
+  name: 'name',
+  address: 'address',
+  network: 'subnet',
+  type: 'type',
+  os: 'operating system',
+  zone: 'zone',
+  level: 'Purdue level',
+  criticality: 'criticality',
+  ports: 'open ports',
+  cves: 'CVEs',
+  site: 'site',
+  shared: 'mark of a shared address',
+  from: 'start of a lease',
+  until: 'end of a lease',
+};
+export type Fact = keyof typeof FACT_NAMES;
+export const FACTS = Object.keys(FACT_NAMES) as Fact[];
+
+/** What a column of either kind of file can be mapped to. */
+export type ColumnRole = Role | Fact;
+export const COLUMN_ROLES: ColumnRole[] = [...ROLES, ...FACTS];
+
+/** Every field in one of these roles counts. In any other, the first that has a value does. */
+export const GATHERED_ROLES: ColumnRole[] = [
   'technique',
   'tactic',
   'class',
   'cve',
   ...ENTITY_TYPES,
-] as const;
-export type Role = (typeof ROLES)[number];
+  'name',
+  'address',
+  'network',
+  'ports',
+  'cves',
+];
 
-/** The field that plays each role. Fields of a file without a header are `column 1`, `column 2` and so on. */
-export type ColumnChoice = Partial<Record<Role, string>>;
+/**
+ * The field or fields that play each role, or an empty name for none. Fields of a file without a header are
+ * `column 1`, `column 2` and so on.
+ */
+export type ColumnChoice = Partial<Record<ColumnRole, string | string[]>>;
+
+/** The fields that play each role, best first. */
+export type FieldsByRole = Partial<Record<ColumnRole, string[]>>;
 
 export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
@@ -44,6 +95,8 @@ export interface SourceOptions {
   site?: string;
   /** IANA zone for times that name none. */
   zone?: string;
+  /** The zone is that of an earlier answer, and follows if that is corrected. */
+  inheritsZone?: boolean;
   /** Seconds to add to every time, for a sensor whose clock is off. */
   clockOffset?: number;
   /** The year of the earliest record, for times that name none. */
@@ -57,8 +110,10 @@ export interface SourceOptions {
   uses?: Record<string, Use>;
 }
 
+export const REMEMBERED_OPTIONS = ['columns', 'dateOrder', 'severityScale', 'zone'] as const;
+
 /** An answer kept for every file with this header. */
-export interface SavedAnswer extends Pick<SourceOptions, 'columns' | 'dateOrder' | 'severityScale'> {
+export interface SavedAnswer extends Pick<SourceOptions, (typeof REMEMBERED_OPTIONS)[number]> {
   header: string;
 }
 
@@ -68,7 +123,14 @@ export interface Preview {
   header: string;
   fields: string[];
   rows: string[][];
-  columns: ColumnChoice;
+  /** The best field in each role, as the file is read or as is guessed. */
+  columns: Partial<Record<ColumnRole, string>>;
+  /** All of the fields in each of those roles. */
+  roles?: FieldsByRole;
+  /** The fields in each role if the analyst chooses none, for alerts and for an inventory alike. */
+  proposal?: FieldsByRole;
+  /** The proposal is not sure enough to be used without the analyst's word. */
+  isGuess?: boolean;
 }
 
 export type Doubt = 'columns' | 'dateOrder' | 'year';

@@ -4,7 +4,14 @@ import { InputError } from '../model/errors';
 import { FEED_KINDS } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
-import { CONTENTS, DATE_ORDERS, ROLES, SEVERITY_SCALES, type SavedAnswer, type SourceOptions } from '../model/source';
+import {
+  CONTENTS,
+  DATE_ORDERS,
+  COLUMN_ROLES,
+  SEVERITY_SCALES,
+  type SavedAnswer,
+  type SourceOptions,
+} from '../model/source';
 import { USES } from '../model/telemetry';
 import { VERDICTS, type Verdict } from '../model/triage';
 
@@ -19,17 +26,18 @@ export const sourceOptionsSchema = z.strictObject({
   holds: z.enum(CONTENTS).optional(),
   site: text.optional(),
   zone: text.optional(),
+  inheritsZone: z.boolean().optional(),
   clockOffset: number.optional(),
   year: z.int().min(1980).max(2099).optional(),
   dateOrder: z.enum(DATE_ORDERS).optional(),
   severityScale: z.enum(SEVERITY_SCALES).optional(),
-  columns: z.partialRecord(z.enum(ROLES), text.optional()).optional(),
+  columns: z.partialRecord(z.enum(COLUMN_ROLES), text.or(z.array(text)).optional()).optional(),
   feed: text.optional(),
   uses: z.record(text, z.enum(USES)).optional(),
 }) satisfies z.ZodType<SourceOptions>;
 
 export const savedAnswerSchema = sourceOptionsSchema
-  .pick({ columns: true, dateOrder: true, severityScale: true })
+  .pick({ columns: true, dateOrder: true, severityScale: true, zone: true })
   .extend({ header: text }) satisfies z.ZodType<SavedAnswer>;
 
 const deviceRef = z.object({ site: text, ids: texts.min(1) });

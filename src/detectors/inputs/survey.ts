@@ -38,6 +38,8 @@ const KIND_NAME =
 const CLIENT_PORT = /^(?:s|src|scr|source|client|orig|l4src|tcpsrc|udpsrc)port$|^idorigp$/;
 const TIME_NAME = /time|date|stamp|^(?:start|end|ts|first|last)/;
 const LABEL_LIKE = /label|class|attack|categ|result|type$|threat|anomal|malic|target|truth/;
+/** It marks where an anomaly begins and ends. */
+const CHANGE_POINT = /^changepoints?$/;
 const DATE = /\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d:\d\d:\d\d/;
 
 function sampleOf(column: TelemetryColumn, rows: Uint32Array): TelemetryColumn {
@@ -84,6 +86,7 @@ export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
         : kinds <= (labels?.classes.length ?? 0) && !KIND_NAME.test(plainWords(name));
     const isSibling =
       LABEL_NAMES.some((pattern) => pattern.test(keyOf(name))) ||
+      CHANGE_POINT.test(keyOf(name)) ||
       (LABEL_LIKE.test(keyOf(name)) && told >= SUSPICIOUS && kinds <= 100) ||
       (isCode && told >= FLAWLESS);
     const varies = kinds > 1 || raw(column).values.some((value) => !Object.is(value, values[0]));

@@ -1,22 +1,23 @@
-import type { AlertColumns, AlertTable } from '../../model/alerts';
+import type { AlertColumns, AlertTable, Signature } from '../../model/alerts';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import type { SeverityScale } from '../../model/source';
-import { numeral, quoted } from '../../model/words';
+import { counted, numeral, quoted } from '../../model/words';
 import type { Cells } from '../../table/cells';
-import { NONE, resizedAll } from '../../table/columns';
-import { Dictionary } from '../../table/dictionary';
+import { NONE, resized, resizedAll } from '../../table/columns';
 import { SKIPPED, TAKEN, type Outcome } from '../layouts/layout';
 import type { Place } from '../split/chunks';
 import type { Clock } from '../time/clock';
 import { DAMAGED, EndReader, portAt } from './ends';
 import { EntityReader } from './entities';
-import type { AlertFormat } from './format';
-import { ROLE, type Picked } from './picker';
-import { settleSeverities, severityCode } from './severity';
+import { SLOT, type Picked } from './picker';
+import type { RecordRules } from './rules';
+import { settleSeverities } from './severity';
 import { SignatureReader } from './signatures';
 
 const FIRST_ROOM = 4096;
+/** A row that claims more alerts counts as this many, so that sums stay within 32 bits. */
+const HIGHEST_COUNT = 1_000_000;
+const ZERO = 48;
 
 /** Turns records into the columns of an alert table. Every format ends up here. */
 export class AlertBuilder {
@@ -33,51 +34,43 @@ export class AlertBuilder {
     offset: new Float64Array(0),
     length: new Uint32Array(0),
   };
+  /** For each row, how many alerts it stands for beyond the first. Empty until some row gives a count. */
+  private repeats = new Uint32Array(0);
+  private rowsWithLists = 0;
   private readonly ends = new EndReader();
   private readonly entities = new EntityReader();
   private readonly signatures = new SignatureReader();
-  private readonly severities = new Dictionary(severityCode);
 
   constructor(
-    private readonly format: AlertFormat | undefined,
     private readonly clock: Clock,
     private readonly fileBytes: number,
   ) {}
 
-  add(cells: Cells, { cellOf, hints, mentions }: Picked, record: number, place: Place): Outcome {
-    const { ends, format } = this;
-    if (cellOf[ROLE.signature] === NONE) return format?.mixed ? SKIPPED : 'it has no signature';
-
-    let source = ends.read(cells, cellOf[ROLE.source], cellOf[ROLE.sourceName]);
-    const sourcePort = readPort(cells, cellOf[ROLE.sourcePort], ends.port);
-    let target = ends.read(cells, cellOf[ROLE.target], cellOf[ROLE.targetName]);
-    const port = readPort(cells, cellOf[ROLE.port], ends.port);
-    if (source === DAMAGED) return damaged(cells, cellOf, ROLE.source);
-    if (target === DAMAGED) return damaged(cells, cellOf, ROLE.target);
-    if (format?.hostIsSensor ? source === NONE && target === NONE : source === NONE || target === NONE) {
-      const host = ends.read(cells, cellOf[ROLE.host], cellOf[ROLE.hostName]);
-      if (host === DAMAGED) return damaged(cells, cellOf, ROLE.host);
-      if (target === NONE) target = host;
-      else if (ends.isPublic(target)) source = host;
-    }
+  add(cells: Cells, picked: Picked, rules: RecordRules, record: number, place: Place): Outcome {
+    const { cellOf, hints, mentions } = picked;
+    const isAlert = rules.isAlert(cells, picked);
+    if (isAlert === false) return SKIPPED;
+    const signatureCell = isAlert && cellOf[SLOT.signature] === NONE ? cellOf[SLOT.otherwise] : cellOf[SLOT.signature];
+    if (signatureCell === NONE) return rules.mixed && !isAlert ? SKIPPED : 'it has no signature';
 
     const row = this.count;
-    const time = this.clock.read(cells, cellOf[ROLE.time], cellOf[ROLE.date], row);
-    if (typeof time === 'string') return time;
     if (row === this.columns.time.length) this.makeRoom(place.offset);
-    if (mentions.length) this.entities.read(cells, mentions, row);
-    if (target === NONE) {
-      const person = this.entities.findPerson(row);
-      target = person === NONE ? ends.nobody() : ends.person(person);
-    }
+    const damage = this.readEnds(cells, picked, rules, row);
+    if (damage) return damage;
+    const time = this.clock.read(cells, cellOf[SLOT.time], cellOf[SLOT.date], row, rules.readStated(cells, picked));
+    if (typeof time === 'string') return time;
+    if (rules.isRepeat(cells, picked)) return SKIPPED;
+
     const { columns } = this;
+    if (mentions.length) this.entities.read(cells, mentions, row);
+    if (columns.target[row] === NONE) {
+      const person = this.entities.findPerson(row);
+      columns.target[row] = person === NONE ? this.ends.nobody() : this.ends.person(person);
+    }
+    if (cellOf[SLOT.count] !== NONE) this.readCount(cells, cellOf[SLOT.count], row);
     columns.time[row] = time;
-    columns.signature[row] = this.signatures.read(cells, cellOf[ROLE.signature], hints);
-    columns.source[row] = source;
-    columns.target[row] = target;
-    columns.port[row] = port;
-    columns.sourcePort[row] = sourcePort;
-    columns.severity[row] = cellOf[ROLE.severity] === NONE ? 0 : this.severities.valueOf(cells, cellOf[ROLE.severity]);
+    columns.signature[row] = this.signatures.read(cells, signatureCell, hints);
+    columns.severity[row] = rules.readSeverity(cells, picked);
     columns.record[row] = record;
     columns.offset[row] = place.offset;
     columns.length[row] = place.length;
@@ -85,24 +78,73 @@ export class AlertBuilder {
     return TAKEN;
   }
 
-  finish(severityKey: string, scale?: SeverityScale): { alerts: AlertTable; assumed: string[] } {
-    const { count, clock } = this;
+  finish(severityKey: string): { alerts: AlertTable; assumed: string[] } {
+    const { count, clock, rowsWithLists } = this;
     const columns = resizedAll(this.columns, count);
-    const signatures = this.signatures.finish();
+    const signatures = this.signatures.finish().map(withoutParents);
     clock.settle(columns.time);
     const names = signatures.map(({ name }) => name);
     const { entities, assumed: aboutEntities } = this.entities.finish(count);
     const assumed = [
       ...clock.assumed,
       ...aboutEntities,
-      ...settleSeverities(columns.severity, { of: columns.signature, names }, severityKey, scale),
+      ...settleSeverities(columns.severity, { of: columns.signature, names }, severityKey),
     ];
+    if (rowsWithLists)
+      assumed.push(`Of the several sources or targets in ${counted(rowsWithLists, 'record')}, the first is used.`);
     const period = { start: Infinity, end: -Infinity };
     for (let row = 0; row < count; row++) {
       period.start = Math.min(period.start, columns.time[row]);
       period.end = Math.max(period.end, columns.time[row]);
     }
-    return { alerts: { count, columns, signatures, ends: this.ends.finish(entities), entities, period }, assumed };
+    const runs = this.repeats.length
+      ? { alerts: resized(this.repeats, count).map((more) => more + 1), length: new Float64Array(count) }
+      : undefined;
+    return {
+      alerts: { count, columns, signatures, ends: this.ends.finish(entities), entities, period, runs },
+      assumed,
+    };
+  }
+
+  /** Fills in a row's ends and ports, or says which of them is damaged. */
+  private readEnds(cells: Cells, picked: Picked, rules: RecordRules, row: number): string | undefined {
+    const { ends, columns } = this;
+    const { cellOf } = picked;
+    let source = ends.read(cells, cellOf[SLOT.source], cellOf[SLOT.sourceName]);
+    const sourcePort = readPort(cells, cellOf[SLOT.sourcePort], ends.port);
+    const hadList = ends.wasList;
+    let target = ends.read(cells, cellOf[SLOT.target], cellOf[SLOT.targetName]);
+    const port = readPort(cells, cellOf[SLOT.port], ends.port);
+    if (hadList || ends.wasList) this.rowsWithLists++;
+    if (source === DAMAGED) return describeDamage(cells, cellOf, SLOT.source);
+    if (target === DAMAGED) return describeDamage(cells, cellOf, SLOT.target);
+
+    // A loopback address is the reporting host itself.
+    const isOnHost = target !== NONE && ends.isLoopback(target);
+    const isFromHost = source !== NONE && ends.isLoopback(source);
+    if (isFromHost) source = NONE;
+    const needsHost = rules.hostIsSensor ? source === NONE && target === NONE : source === NONE || target === NONE;
+    if (needsHost || isOnHost) {
+      const host = ends.read(cells, cellOf[SLOT.host], cellOf[SLOT.hostName]);
+      if (host === DAMAGED) return describeDamage(cells, cellOf, SLOT.host);
+      if (target === NONE || (isOnHost && host !== NONE)) target = host;
+      else if (source === NONE && (isFromHost || ends.isPublic(target))) source = host;
+    }
+    const isReversed = source !== NONE && target !== NONE && rules.isReversed(cells, picked, sourcePort, port);
+    columns.source[row] = isReversed ? target : source;
+    columns.target[row] = isReversed ? source : target;
+    columns.sourcePort[row] = isReversed ? port : sourcePort;
+    columns.port[row] = isReversed ? sourcePort : port;
+    return undefined;
+  }
+
+  private readCount({ bytes, starts, ends }: Cells, cell: number, row: number): void {
+    let count = 0;
+    for (let at = starts[cell]; at < ends[cell] && bytes[at] >= ZERO && bytes[at] <= ZERO + 9; at++)
+      count = Math.min(HIGHEST_COUNT, count * 10 + bytes[at] - ZERO);
+    if (count < 2) return;
+    if (row >= this.repeats.length) this.repeats = resized(this.repeats, this.columns.time.length);
+    this.repeats[row] = count - 1;
   }
 
   /** Sizes the columns from the share of the file read so far, so that they are rarely copied. */
@@ -113,12 +155,19 @@ export class AlertBuilder {
   }
 }
 
+/** A sub-technique says all that its parent does. */
+function withoutParents(signature: Signature): Signature {
+  const parents = new Set(signature.attack.flatMap((id) => /^(T\d{4})\.\d/i.exec(id)?.[1] ?? []));
+  return { ...signature, attack: signature.attack.filter((id) => !parents.has(id)) };
+}
+
 /** A port's own cell goes before a port that stood after the address. */
 function readPort(cells: Cells, cell: number, afterAddress: number): number {
   return cell === NONE ? afterAddress : Math.max(0, portAt(cells.bytes, cells.starts[cell], cells.ends[cell]));
 }
 
-function damaged(cells: Cells, cellOf: Int32Array, addressRole: number): string {
-  const cell = cellOf[addressRole] === NONE ? cellOf[addressRole + 1] : cellOf[addressRole];
+/** The slot of an end's name follows that of its address. */
+function describeDamage(cells: Cells, cellOf: Int32Array, addressSlot: number): string {
+  const cell = cellOf[addressSlot] === NONE ? cellOf[addressSlot + 1] : cellOf[addressSlot];
   return `${quoted(cells.text(cell))} is not an address or a host name`;
 }

@@ -1,4 +1,12 @@
-import { addressScope, formatIpv4, ipv4Scope, isPlaceholder, parseIdentifier, parseIpv4 } from '../../model/address';
+import {
+  addressScope,
+  formatIpv4,
+  ipv4Scope,
+  isLocalOnly,
+  isPlaceholder,
+  parseIdentifier,
+  parseIpv4,
+} from '../../model/address';
 import { NO_DEVICE, type EndTable, type LabelledEnd } from '../../model/alerts';
 import { entityAt, type EntityTable } from '../../model/entity';
 import type { Cells } from '../../table/cells';
@@ -11,13 +19,18 @@ import { itemsOf } from '../fields';
 export const DAMAGED = -2;
 const [IPV4, TEXT, PAIR, PERSON, NOBODY] = [0, 1, 2, 3, 4];
 const [DOT, ZERO, COLON] = [46, 48, 58];
+const LOOPBACK_OCTET = 127;
+const LONGEST_PORT = ':65535'.length;
 
 /** Numbers the ends of one file's alerts as it reads them. */
 export class EndReader {
   /** The port that stood after the last address read, or 0. */
   port = 0;
+  /** Whether the last cell read listed several ends, of which one was taken. */
+  wasList = false;
   private readonly index = new TupleIndex();
   private readonly labelled = new Map<number, LabelledEnd>();
+  private readonly localOnly = new Set<number>();
   private readonly texts = new Map<string, number>();
   private readonly spelled = new Dictionary((text) => this.parse(text));
 
@@ -25,8 +38,10 @@ export class EndReader {
   read(cells: Cells, addressCell: number, nameCell: number): number {
     const name = nameCell === NONE ? NONE : this.readCell(cells, nameCell);
     this.port = 0;
+    this.wasList = false;
     const address = addressCell === NONE ? NONE : this.readCell(cells, addressCell);
     if (address === NONE) return name;
+    if (name >= 0 && address >= 0 && this.isLocalOnly(address)) return name;
     if (name < 0 || address === DAMAGED || address === name) return address;
     const { size } = this.index;
     const end = this.index.add(address, PAIR, name);
@@ -47,6 +62,18 @@ export class EndReader {
     if (this.index.part(end, 1) === IPV4) return ipv4Scope(this.index.part(end, 0)) === 'public';
     const { address } = this.labelOf(end);
     return address !== undefined && addressScope(address) === 'public';
+  }
+
+  /** An address that every machine has. */
+  isLocalOnly(end: number): boolean {
+    const kind = this.index.part(end, 1);
+    if (kind !== IPV4) return kind === TEXT && this.localOnly.has(end);
+    const ip = this.index.part(end, 0);
+    return ip >>> 24 === LOOPBACK_OCTET || ip === 0;
+  }
+
+  isLoopback(end: number): boolean {
+    return this.isLocalOnly(end) && (this.index.part(end, 1) === TEXT || this.index.part(end, 0) !== 0);
   }
 
   finish(entities?: EntityTable): EndTable {
@@ -86,38 +113,46 @@ export class EndReader {
       } else break;
     }
     if (dots === 3 && digits > 0 && octet < 256) {
-      this.port = at === end ? 0 : bytes[at] === COLON ? portAt(bytes, at + 1, end) : NONE;
+      if (at === end) this.port = 0;
+      else this.port = bytes[at] === COLON && end - at <= LONGEST_PORT ? portAt(bytes, at + 1, end) : NONE;
       if (this.port !== NONE) return this.index.add((ip << 8) | octet, IPV4);
     }
     const known = this.spelled.valueOf(cells, cell);
     this.port = known.port;
+    this.wasList = known.isList ?? false;
     return known.end;
   }
 
-  private parse(text: string): { end: number; port: number } {
-    // A host may list all of its addresses.
-    const items = /[,;]|^\[['"]/.test(text) ? itemsOf(text) : [text];
-    const item = items.find((other) => parseIpv4(other) && !other.startsWith('127.')) ?? items.at(0) ?? '';
+  private parse(text: string): { end: number; port: number; isList?: boolean } {
+    // A host may list all of its addresses, and an alert several targets.
+    const all = /[,;|\n]|^\[(?!.*\]:)|^[\d.]{7,15} [\d. ]{7,}$/.test(text)
+      ? itemsOf(text.replace(/(?<=\d\.\d+) (?=\d+\.)/g, ','))
+      : [text];
+    const items = all.filter((other) => !isPlaceholder(other) && !isLocalOnly(other));
+    const item = items.find(parseIpv4) ?? items.at(0) ?? all.at(0) ?? '';
+    const isList = items.length > 1;
     if (isPlaceholder(item) || item === ':0') return { end: NONE, port: 0 };
     const identifier = parseIdentifier(item);
     if (!identifier) return { end: DAMAGED, port: 0 };
     const { kind, port = 0 } = identifier;
     const ipv4 = parseIpv4(identifier.text);
-    if (ipv4 !== undefined) return { end: this.index.add(ipv4, IPV4), port };
+    if (ipv4 !== undefined) return { end: this.index.add(ipv4, IPV4), port, isList };
     const end = this.index.add(
       entryOf(this.texts, identifier.text, () => this.texts.size),
       TEXT,
     );
     this.labelled.set(end, { [kind]: identifier.text });
-    return { end, port };
+    if (/^(?:::1|localhost)$/i.test(identifier.text)) this.localOnly.add(end);
+    return { end, port, isList };
   }
 }
 
-/** The port that these bytes spell, such as `502` or a data frame's `502.0`, or `NONE`. */
+/** The port that these bytes start with, as in `502`, `502/tcp`, `443 (https)` or a data frame's `502.0`, or `NONE`. */
 export function portAt(bytes: Uint8Array, start: number, end: number): number {
   let port = 0;
-  for (let at = start; at < end && !(at > start && (bytes[at] === DOT || bytes[at] === DOT + 1)); at++) {
+  for (let at = start; at < end; at++) {
     const digit = bytes[at] - ZERO;
+    if (digit < 0 && at > start) break;
     if (digit < 0 || digit > 9 || (port = port * 10 + digit) > 65535) return NONE;
   }
   return port;

@@ -6,6 +6,10 @@ export type SpelledType = Exclude<EntityType, 'hash'>;
 
 const MAILBOX = /(?<![^\s<>,;:|"'[\]])[^\s<>,;:|"'[\]@]+@[\p{L}\p{N}.-]*[\p{L}\p{N}]/gu;
 const DOMAIN = /^(?:[\p{L}\p{N}_-]{1,63}\.)+\p{L}[\p{L}\p{N}-]{1,62}$/u;
+/** A field for URLs may hold a bare file name, which looks like a domain. */
+const FILE_ENDING = /\.(?:php|aspx?|jsp?|cgi|html?|exe|dll|ps1|bat|bin|pdf|docx?|xlsx?|txt|png|gif|jpe?g)$/;
+/** What Cisco's firewalls write where they know no user. */
+const NOBODY = /^(?:no authentication required|not found)$/i;
 const URL_PARTS = /^([a-z][a-z\d+]*:\/\/)?(?:[^/?#@]*@)?([^/?#]*)([^#]*)/i;
 const DISTINGUISHED_NAME = /^(?:cn|uid)=((?:\\.|[^,\\])+)/i;
 /** A path or a URL may hold a comma, so only a comma before a space or a quote ends one. */
@@ -26,6 +30,7 @@ const lastSegment = (path: string): string => path.slice(Math.max(path.lastIndex
 const refang = (text: string): string => text.replace(/^hxxp/i, 'http').replace(/\[([.:])\]/g, '$1');
 
 function spellAccounts(line: string): string[] {
+  if (NOBODY.test(line)) return [];
   const commonName = DISTINGUISHED_NAME.exec(line)?.[1];
   if (commonName) return [commonName.replaceAll('\\', '')];
   // In `Quill, Ana` the comma is part of one name.
@@ -35,7 +40,7 @@ function spellAccounts(line: string): string[] {
 
 function spellDomain(text: string): Entity[] {
   const value = text.toLowerCase().replace(/\.?(?::\d+)?$/, '');
-  return DOMAIN.test(value) ? [{ type: 'domain', value }] : [];
+  return DOMAIN.test(value) && !FILE_ENDING.test(value) ? [{ type: 'domain', value }] : [];
 }
 
 /** A URL also names its domain. */

@@ -1,24 +1,84 @@
 import type { AlertTable } from '../../model/alerts';
-import type { SeverityScale } from '../../model/source';
+import type { Role, SeverityScale } from '../../model/source';
 import type { Fields } from '../fields';
 import type { Layout } from '../layouts/layout';
-import type { RoleKeys } from './names';
+import type { Shape } from '../shape';
+
+/** Fields that are no part of an alert, but tell how to read its record. The analyst cannot map them. */
+export const CUES = [
+  /** The zone of a time that names none, and a Java pattern for its spelling. */
+  'zone',
+  'timeFormat',
+  /** Whether the record is an alert, by `alertIf`; and the signature of one that is and has no other. */
+  'kind',
+  'otherwise',
+  /** Whether it is a kind of record that is no alert after all, by `skipIf`. */
+  'subkind',
+  /** Which tool's numbers the severity is in, by `fallingIf`. */
+  'sensor',
+  /** Whether it fired on the server's answer, by `answerIf`; the flow's client; and the address that the rule calls the target. */
+  'direction',
+  'client',
+  'victim',
+  /** The finding that the record is about, and whether it only updates that, by `updateIf`. */
+  'finding',
+  'activity',
+] as const;
+
+/** Anything that a field can be read for. */
+export type Slot = Role | (typeof CUES)[number];
+
+/** For each slot, the keys of the fields that can fill it, best first. */
+export type SlotKeys = Partial<Record<Slot, string[]>>;
+
+/** The keys of all, slot by slot, in this order. */
+export function joinKeys(...all: SlotKeys[]): SlotKeys {
+  const joined: SlotKeys = {};
+  for (const [slot, keys] of all.flatMap(Object.entries) as [Slot, string[]][])
+    joined[slot] = [...(joined[slot] ?? []), ...keys];
+  return joined;
+}
 
 /** Changes a record before its fields are picked. Gives nothing for a record that is no alert. */
 export type Reshape = (record: Fields) => Fields | undefined;
 
-/** What one tool's export means. The same entry serves its CSV and its JSON. */
-export interface AlertFormat {
-  id: string;
-  /** `has` tells whether the file shows all of these space-separated fields. */
-  matches(has: (fields: string) => boolean, layout: Layout): boolean;
-  /** These replace the usual names, role by role. */
-  keys?: RoleKeys;
+/** How one tool's records are read, whether they come as CSV, JSON, CEF or key=value. */
+export interface Dialect {
+  /** These replace the usual names, slot by slot. */
+  keys?: SlotKeys;
   scale?: SeverityScale;
+  /** The scales of severity fields that have their own, by key. */
+  scales?: Record<string, SeverityScale>;
+  /** Numbers that stand for "unknown" or "other". */
+  unknownSeverities?: number[];
+  fallingIf?: RegExp;
+  alertIf?: RegExp;
+  skipIf?: RegExp;
+  answerIf?: RegExp;
+  /** Some versions give an answer's own addresses and some the session's, so ports must show which it is. */
+  answerNeedsPorts?: boolean;
+  /** The source is a remote address, which a record with such a direction calls from the host. */
+  outboundIf?: RegExp;
+  updateIf?: RegExp;
   /** The log mixes alerts with other events, which have no signature. */
   mixed?: boolean;
   /** `host` is the sensor, so it stands in only for an alert that names neither end. */
   hostIsSensor?: boolean;
+}
+
+export interface AlertFormat extends Dialect {
+  id: string;
+  matches(shape: Shape): boolean;
+  /** Anyone can add fields to it, so the roles that its keys leave open are judged by name and values. */
+  open?: boolean;
+  /** The keys of its own bookkeeping, which look like roles and have none. */
+  hidden?: RegExp;
+  /** Its field for the signature may name only the kind of log. */
+  vagueSignature?: boolean;
+  /** It carries other tools' records. Those that give the same text here are of one tool. */
+  variantOf?: (record: Fields) => string;
+  /** The carrier has already settled the time, with its zone and year. */
+  ownTime?: boolean;
   /** For a format whose records each stand for several alerts. */
   runs?(layout: Layout, alerts: AlertTable): Promise<AlertTable['runs']>;
   reshaper?(layout: Layout): Promise<Reshape | undefined> | Reshape | undefined;

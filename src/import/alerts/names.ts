@@ -1,9 +1,6 @@
 import type { Role } from '../../model/source';
 import { names } from '../fields';
 
-/** For each role, the keys of the fields that can play it, best first. */
-export type RoleKeys = Partial<Record<Role, string[]>>;
-
 const endNames = (sides: string, parts: string): string[] =>
   names(sides).flatMap((side) => names(parts).flatMap((part) => [side + part, part + side]));
 
@@ -13,13 +10,13 @@ const ADDRESS = 'ip ip_address addr address ipv4 ip_addr ap';
 const NAME = 'host hostname host_name name nt_host device device_name asset machine computer fqdn';
 
 /** Names that mean one thing. If a record leaves one of them empty, the next is used. */
-export const PLAIN_KEYS: Required<RoleKeys> = {
+export const PLAIN_KEYS: Record<Role, string[]> = {
   time: names(`event_time event_timestamp timestamp time datetime ts alert_time detection_time time_generated
     time_stamp utc_time time_utc timestamp_utc local_time date_and_time epoch unix_time zeit zeitstempel zeitpunkt
     uhrzeit horodatage heure hora`),
   date: names('date event_date alert_date datum fecha'),
   signature: names(`signature alert.signature signature_name sig_name alert_name alert_title rule.name
-    rule.description rule_title event_name threat threat_name attack_name detection_name signatur`),
+    rule.description rule_title signature_msg event_name threat threat_name attack_name detection_name signatur`),
   source: [
     ...endNames(SOURCE, ADDRESS),
     ...names('src id.orig_h saddr src_endpoint.ip sip quelle quell_ip'),
@@ -41,10 +38,12 @@ export const PLAIN_KEYS: Required<RoleKeys> = {
   port: [...endNames('dest dst destination target server', 'port'), ...names('dport dpt id.resp_p zielport')],
   sourcePort: [...endNames('src source attacker client', 'port'), ...names('sport spt id.orig_p quellport')],
   severity: names(
-    'severity alert.severity alert_severity rule.level severity_label priority event.severity urgency schweregrad',
+    'severity alert.severity alert_severity rule.level severity_label severity_name priority event.severity urgency schweregrad',
   ),
+  count: names('cnt event_count repeat_count alert_count'),
   technique: names(`technique technique_id techniques threat.technique.id mitre_technique mitre_technique_id
-    mitre_techniques mitre_id rule.mitre.id attack_id attack_technique attack_techniques mitre_attack_techniques`),
+    mitre_techniques mitre_id rule.mitre.id attack_id attack_technique attack_techniques mitre_attack_techniques
+    sub_techniques threat.technique.subtechnique.id`),
   tactic: names(
     'tactic tactics tactic_id threat.tactic.id threat.tactic.name mitre_tactic mitre_tactics rule.mitre.tactic mitre_attack_tactics',
   ),
@@ -73,20 +72,15 @@ export const PLAIN_KEYS: Required<RoleKeys> = {
   url: names('url urls uri url.full url.original request_url remote_url http.url'),
 };
 
-/** Names that often mean something else. The best one is used, and only if no plain name is in sight. */
-export const LOOSE_KEYS: RoleKeys = {
-  time: names(`start_time start first_seen first_activity alert_creation_time created_date_time created_at created
-    creation_time detected_at detected occurred_at occurred logged_at received_at receive_time seen_at when last_seen`),
-  signature: names(`alert msg rule title name event alarm detection attack finding event_type alert_type summary
-    message description meldung type label signature_id sid rule_id`),
-  source: names('source attacker from origin client remote_ip'),
-  target: names('target victim to server'),
-  host: names('ip ip_address address'),
-  hostName: names('host device asset machine endpoint system node agent.name'),
-  port: names('port'),
-  severity: names('level sev risk risk_level prio criticality risk_score'),
-  technique: names('mitre mitre_attack att&ck'),
-  class: names('class tags groups'),
-};
+/** What some logs give beside a local and a remote address. */
+export const DIRECTION_KEYS = names('direction connection_direction network_direction traffic_direction');
 
-export const ALERT_KEYS = new Set([PLAIN_KEYS, LOOSE_KEYS].flatMap((keys) => Object.values(keys).flat()));
+export const ZONE_KEYS = names('timezone tz dtz utc_offset event.timezone');
+
+/** Names that often mean something else, but show that a row is a header. */
+const LOOSE_KEYS = names(`start_time start first_seen created_at created detected occurred received_at receive_time
+  when last_seen alert msg rule title name event alarm detection attack finding event_type alert_type summary message
+  description meldung type label signature_id sid rule_id source attacker from origin client remote_ip target victim to
+  server ip ip_address address host device asset machine endpoint system node port level sev risk prio class tags`);
+
+export const ALERT_KEYS = new Set([...Object.values(PLAIN_KEYS).flat(), ...LOOSE_KEYS]);

@@ -1,151 +1,182 @@
-import { isPlaceholder } from '../../model/address';
+import { isLocalOnly, isPlaceholder } from '../../model/address';
 import { ENTITY_TYPES } from '../../model/entity';
 import { keyOf } from '../../model/names';
-import { ROLES } from '../../model/source';
+import { GATHERED_ROLES, ROLES } from '../../model/source';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { isFields, type Fields } from '../fields';
-import type { Keys } from './columns';
 import type { Mention } from './entities';
+import { CUES, type Slot, type SlotKeys } from './format';
 
-/** Roles by number, for the code that runs once a record. */
-export const ROLE = Object.fromEntries(ROLES.map((role, index) => [role, index])) as Record<
-  (typeof ROLES)[number],
-  number
->;
+/** The slots that take one value, then those in which every value counts. */
+const SINGLE_SLOTS: Slot[] = [...ROLES.filter((role) => !GATHERED_ROLES.includes(role)), ...CUES];
+const SLOTS: Slot[] = [...SINGLE_SLOTS, 'technique', 'tactic', 'class', 'cve', ...ENTITY_TYPES];
+
+/** Slots by number, for the code that runs once a record. */
+export const SLOT = Object.fromEntries(SLOTS.map((slot, index) => [slot, index])) as Record<Slot, number>;
 
 /** Where in a record's cells each part of the alert is. */
 export interface Picked {
-  /** For each role before `technique`: its cell, or `NONE`. */
+  /** For each slot that takes one value: its cell, or `NONE`; and which of the slot's keys that cell has. */
   readonly cellOf: Int32Array;
+  readonly rankOf: Int32Array;
   /** Everything said about a signature counts, so these roles may have several cells. */
   readonly hints: readonly { cell: number; isAttack: boolean }[];
   readonly mentions: readonly Mention[];
 }
 
-const DASH = 45;
+const [DASH, NINE] = [45, 57];
 const MOST_PATHS = 20_000;
-const UNRANKED = 2 ** 15;
+const UNRANKED = 2 ** 20;
+/** Added to the rank of an address that every machine has, so that any other goes first. */
+const LAST_RESORT = 2 ** 15;
 const LONGEST_PLACEHOLDER = 9;
 
-const hintFor = (role: number, cell: number) => ({ cell, isAttack: role <= ROLE.tactic });
-const mentionFor = (role: number, cell: number): Mention => ({ cell, type: ENTITY_TYPES[role - ROLE.account] });
+const hintFor = (slot: number, cell: number) => ({ cell, isAttack: slot <= SLOT.tactic });
+const mentionFor = (slot: number, cell: number, rank = 0) => ({
+  cell,
+  type: ENTITY_TYPES[slot - SLOT.account],
+  order: slot * LAST_RESORT + rank,
+});
+const takesAddress = (slot: number): boolean => slot === SLOT.host || slot === SLOT.source || slot === SLOT.target;
+const isBlankFor = (slot: number, text: string): boolean =>
+  slot === SLOT.signature ? text === '-' : isPlaceholder(text);
 
-/** Finds the cell that plays each role in rows that all have the same fields. */
+/** Whether a cell starts like one of `isLocalOnly`'s addresses. Most do not, and then need no string. */
+function mayBeLocalOnly(bytes: Uint8Array, at: number): boolean {
+  return bytes[at] === 49 ? bytes[at + 1] === 50 || bytes[at + 1] === 54 : bytes[at] === 48 || bytes[at] > NINE;
+}
+
+/** Finds the cell that fills each slot in rows that all have the same fields. */
 export class RowPicker implements Picked {
-  readonly cellOf = new Int32Array(ROLE.technique).fill(NONE);
+  readonly cellOf = new Int32Array(SINGLE_SLOTS.length).fill(NONE);
+  readonly rankOf = new Int32Array(SINGLE_SLOTS.length);
   readonly hints: Picked['hints'];
   readonly mentions: Mention[];
-  private readonly candidates: { role: number; cells: number[] }[];
+  private readonly candidates: { slot: number; cells: number[]; ranks: number[] }[];
 
-  constructor(fields: string[], keys: Keys) {
+  constructor(fields: string[], keys: SlotKeys) {
     const fieldKeys = fields.map(keyOf);
-    const all = ROLES.map((role) => ({
-      role: ROLE[role],
-      cells: keys[role].flatMap((key) => fieldKeys.flatMap((other, cell) => (other === key ? [cell] : []))),
-    }));
-    this.candidates = all.slice(0, ROLE.technique).filter(({ cells }) => cells.length);
+    const all = SLOTS.map((name, slot) => {
+      const ranks = fieldKeys.map((key) => keys[name]?.indexOf(key) ?? NONE);
+      const cells = [...ranks.keys()].filter((cell) => ranks[cell] !== NONE).sort((a, b) => ranks[a] - ranks[b]);
+      return { slot, cells, ranks: cells.map((cell) => ranks[cell]) };
+    });
+    this.candidates = all.slice(0, SLOT.technique).filter(({ cells }) => cells.length);
     this.hints = all
-      .slice(ROLE.technique, ROLE.account)
-      .flatMap(({ role, cells }) => cells.map((cell) => hintFor(role, cell)));
-    this.mentions = all.slice(ROLE.account).flatMap(({ role, cells }) => cells.map((cell) => mentionFor(role, cell)));
+      .slice(SLOT.technique, SLOT.account)
+      .flatMap(({ slot, cells }) => cells.map((cell) => hintFor(slot, cell)));
+    this.mentions = all.slice(SLOT.account).flatMap(({ slot, cells }) => cells.map((cell) => mentionFor(slot, cell)));
   }
 
   wants(cell: number): boolean {
-    return (
-      this.candidates.some(({ cells }) => cells.includes(cell)) ||
-      [...this.hints, ...this.mentions].some((hint) => hint.cell === cell)
-    );
+    const gathered = [...this.hints, ...this.mentions];
+    return this.candidates.some(({ cells }) => cells.includes(cell)) || gathered.some((other) => other.cell === cell);
   }
 
   pick(cells: Cells): void {
     const { bytes, starts, ends, count } = cells;
     for (let i = 0; i < this.candidates.length; i++) {
-      const { role, cells: options } = this.candidates[i];
+      const { slot, cells: options, ranks } = this.candidates[i];
       let found = NONE;
-      for (let j = 0; j < options.length && found === NONE; j++) {
+      for (let j = 0; j < options.length; j++) {
         const cell = options[j];
         const length = cell < count ? ends[cell] - starts[cell] : 0;
-        // Zeek and Kibana write a dash for an empty cell. Other placeholders matter only if there is a next choice.
+        // Zeek and Kibana write a dash for an empty cell. Other placeholders matter only if there is another choice.
         if (length === 0 || (length === 1 && bytes[starts[cell]] === DASH)) continue;
-        const mayBeBlank = j + 1 < options.length && length <= LONGEST_PLACEHOLDER && bytes[starts[cell]] > 57;
-        if (!mayBeBlank || !isBlankFor(role, cells.text(cell))) found = cell;
+        if (options.length > 1) {
+          const mayBeBlank = length <= LONGEST_PLACEHOLDER && bytes[starts[cell]] > NINE;
+          if (mayBeBlank && isBlankFor(slot, cells.text(cell))) continue;
+          if (takesAddress(slot) && mayBeLocalOnly(bytes, starts[cell]) && isLocalOnly(cells.text(cell))) {
+            if (found === NONE) found = j;
+            continue;
+          }
+        }
+        found = j;
+        break;
       }
-      this.cellOf[role] = found;
+      this.cellOf[slot] = found === NONE ? NONE : options[found];
+      this.rankOf[slot] = found === NONE ? 0 : ranks[found];
     }
   }
 }
 
-const isBlankFor = (role: number, text: string): boolean =>
-  role === ROLE.signature ? text === '-' : isPlaceholder(text);
+interface Use {
+  slot: number;
+  rank: number;
+}
 
 /** What one path in a record can give. Paths are looked up once, then found again through their parent. */
 interface Path {
   text: string;
-  role: number;
-  rank: number;
+  uses: Use[];
   /** Some wanted key lies below it. */
   leadsOn: boolean;
   children: Map<string, Path>;
 }
 
-/** Finds the value for each role in a record of any shape, in one walk that skips whatever is not wanted. */
+/** Finds the value for each slot in a record of any shape, in one walk that skips whatever is not wanted. */
 export class RecordPicker implements Picked {
   readonly cells = new Cells();
-  readonly cellOf = new Int32Array(ROLE.technique);
-  readonly hints = [...ROLES.keys()].slice(ROLE.technique, ROLE.account).map((role) => hintFor(role, role));
-  readonly mentions = [...ROLES.keys()].slice(ROLE.account).map((role) => mentionFor(role, role));
-  private readonly values = ROLES.map(() => '');
-  private readonly ranks = new Int32Array(ROLES.length);
-  private readonly wanted: [key: string, role: number, rank: number][];
-  private readonly root: Path = { text: '', role: NONE, rank: 0, leadsOn: true, children: new Map() };
+  readonly cellOf = new Int32Array(SINGLE_SLOTS.length);
+  readonly rankOf = new Int32Array(SINGLE_SLOTS.length);
+  readonly hints: Picked['hints'][number][] = [];
+  readonly mentions: ReturnType<typeof mentionFor>[] = [];
+  private readonly values: string[] = [];
+  private readonly wanted: (Use & { key: string })[];
+  private readonly root: Path = { text: '', uses: [], leadsOn: true, children: new Map() };
   private pathCount = 0;
 
-  constructor(keys: Keys) {
-    this.wanted = ROLES.flatMap((role) =>
-      keys[role].map((key, rank): [string, number, number] => [key, ROLE[role], rank]),
+  constructor(keys: SlotKeys) {
+    this.wanted = SLOTS.flatMap((name, slot) =>
+      [...new Set(keys[name])].map((key) => ({ key, slot, rank: keys[name]?.indexOf(key) ?? 0 })),
     );
   }
 
   pick(record: Fields): void {
-    const { values, ranks, cellOf } = this;
-    for (let role = 0; role < values.length; role++) {
-      values[role] = '';
-      ranks[role] = UNRANKED;
-    }
+    this.values.length = this.hints.length = this.mentions.length = 0;
+    this.cellOf.fill(NONE);
+    this.rankOf.fill(UNRANKED);
     this.walk(record, this.root, 0);
-    this.cells.fill(values);
-    for (let role = 0; role < cellOf.length; role++) cellOf[role] = values[role] ? role : NONE;
+    // In the order of the keys, as in a row, since the first account may become the alert's target.
+    if (this.mentions.length > 1) this.mentions.sort((a, b) => a.order - b.order);
+    this.cells.fill(this.values);
   }
 
   private walk(value: unknown, path: Path, depth: number): void {
-    if (typeof value === 'string') this.offer(value.trim(), path);
-    else if (typeof value === 'number') this.offer(String(value), path);
-    else if (!isFields(value) || depth > 10) return;
+    if (typeof value === 'string' || typeof value === 'number') {
+      const text = typeof value === 'string' ? value.trim() : String(value);
+      if (text) for (const use of path.uses) this.offer(text, use);
+    } else if (!isFields(value) || depth > 10) return;
     else if (Array.isArray(value)) for (const item of value) this.walk(item, path, depth + 1);
     else if (path.leadsOn) {
       for (const key in value) {
         const child = path.children.get(key) ?? this.extend(path, key);
-        if (child.role !== NONE || child.leadsOn) this.walk(value[key], child, depth + 1);
+        if (child.uses.length || child.leadsOn) this.walk(value[key], child, depth + 1);
       }
     }
   }
 
-  private offer(text: string, { role, rank }: Path): void {
-    if (role === NONE || !text || (text.length <= LONGEST_PLACEHOLDER && isBlankFor(role, text))) return;
-    if (role >= ROLE.technique) this.values[role] = this.values[role] ? `${this.values[role]}\n${text}` : text;
-    else if (rank < this.ranks[role]) {
-      this.values[role] = text;
-      this.ranks[role] = rank;
+  private offer(text: string, { slot, rank }: Use): void {
+    if (text.length <= LONGEST_PLACEHOLDER && isBlankFor(slot, text)) return;
+    const { values, cellOf, rankOf } = this;
+    if (slot >= SLOT.account) this.mentions.push(mentionFor(slot, values.push(text) - 1, rank));
+    else if (slot >= SLOT.technique) this.hints.push(hintFor(slot, values.push(text) - 1));
+    else {
+      const effective = takesAddress(slot) && isLocalOnly(text) ? rank + LAST_RESORT : rank;
+      if (effective >= rankOf[slot]) return;
+      if (cellOf[slot] === NONE) cellOf[slot] = values.length;
+      values[cellOf[slot]] = text;
+      rankOf[slot] = effective;
     }
   }
 
   private extend(parent: Path, name: string): Path {
     const text = parent.text ? `${parent.text}.${name}` : name;
     const key = keyOf(text);
-    const [, role = NONE, rank = 0] = this.wanted.find(([wanted]) => wanted === key) ?? [];
-    const leadsOn = this.wanted.some(([wanted]) => wanted !== key && wanted.startsWith(key));
-    const path = { text, role, rank, leadsOn, children: new Map<string, Path>() };
+    const uses = this.wanted.filter((use) => use.key === key);
+    const leadsOn = this.wanted.some((use) => use.key !== key && use.key.startsWith(key));
+    const path = { text, uses, leadsOn, children: new Map<string, Path>() };
     if (this.pathCount++ < MOST_PATHS) parent.children.set(name, path);
     return path;
   }

@@ -1,58 +1,64 @@
 import type { AlertTable } from '../../model/alerts';
 import { keyOf } from '../../model/names';
-import type { ColumnChoice, Role, SeverityScale } from '../../model/source';
+import type { Role, SeverityScale } from '../../model/source';
+import { oncePer } from '../../table/groups';
 import { SKIPPED, type Layout, type Reader, type RowReader } from '../layouts/layout';
 import type { Clock } from '../time/clock';
 import { AlertBuilder } from './builder';
-import { END_ROLES, type Keys } from './columns';
-import type { AlertFormat } from './format';
+import { END_ROLES } from './judge/ends';
 import { RecordPicker, RowPicker } from './picker';
+import type { Plan, Planner } from './plan';
+import { RecordRules } from './rules';
 
-/** Everything decided about a file before its alerts are read. */
-interface AlertPlan {
+interface AlertSource {
   layout: Layout;
-  format?: AlertFormat;
-  keys: Keys;
-  columns: ColumnChoice;
+  planner: Planner;
+  /** The analyst's, which goes before any format's own. */
   scale?: SeverityScale;
   clock: Clock;
   fileBytes: number;
 }
 
 export async function readAlerts(
-  { layout, format, keys, columns, scale, clock, fileBytes }: AlertPlan,
+  { layout, planner, scale, clock, fileBytes }: AlertSource,
   { tally, afterChunk }: Pick<Reader, 'tally' | 'afterChunk'>,
 ): Promise<{ alerts: AlertTable; assumed: string[] }> {
-  const builder = new AlertBuilder(format, clock, fileBytes);
-  const reshape = await format?.reshaper?.(layout);
-  const records = new RecordPicker(keys);
+  const { reshape, only, chosen } = planner;
+  const builder = new AlertBuilder(clock, fileBytes);
+  const toolsFor = oncePer((plan: Plan) => ({
+    picker: new RecordPicker(plan.keys),
+    rules: new RecordRules(plan, scale),
+  }));
   // Spreadsheets leave out a row's empty cells at the end, but a row that stops before its target has lost it.
-  const place = (role: Role): number => layout.fields.indexOf(columns[role] ?? '');
+  const place = (role: Role): number => layout.fields.indexOf(chosen[role]?.[0] ?? '');
   const firstEnd = END_ROLES.map(place).find((cell) => cell >= 0) ?? 0;
   const shortest = layout.id === 'csv' ? 1 + Math.max(place('time'), place('signature'), place('target'), firstEnd) : 0;
 
-  function rows(fields: string[]): RowReader {
-    const picker = new RowPicker(fields, keys);
+  function readRows(plan: Plan, fields: string[]): RowReader {
+    const picker = new RowPicker(fields, plan.keys);
+    const { rules } = toolsFor(plan);
     return {
       wants: (cell) => picker.wants(cell),
       read(cells, at) {
         if (cells.count < shortest) return `it has only ${cells.count} of the table’s ${fields.length} cells`;
         picker.pick(cells);
-        return builder.add(cells, picker, tally.record, at);
+        return builder.add(cells, picker, rules, tally.record, at);
       },
     };
   }
   await layout.scan({
     tally,
     afterChunk,
-    rows: reshape ? undefined : rows,
+    rows: only && !reshape ? (fields) => readRows(only, fields) : undefined,
     record(record, at) {
       const shaped = reshape ? reshape(record) : record;
       if (!shaped) return SKIPPED;
-      records.pick(shaped);
-      return builder.add(records.cells, records, tally.record, at);
+      const { picker, rules } = toolsFor(planner.planFor(shaped));
+      picker.pick(shaped);
+      return builder.add(picker.cells, picker, rules, tally.record, at);
     },
   });
-  const { alerts, assumed } = builder.finish(keyOf(columns.severity ?? ''), scale ?? format?.scale);
-  return { alerts: { ...alerts, runs: await format?.runs?.(layout, alerts) }, assumed };
+  const { alerts, assumed } = builder.finish(keyOf(chosen.severity?.[0] ?? ''));
+  const runs = (await planner.format?.runs?.(layout, alerts)) ?? alerts.runs;
+  return { alerts: { ...alerts, runs }, assumed };
 }

@@ -3,7 +3,7 @@ import type { SeverityScale } from '../../model/source';
 import { plainWords } from '../../model/words';
 
 const WORDS: [RegExp, Severity][] = [
-  [/\b(very high|crit|kritisch|severe|emerg|fatal)/, 'critical'],
+  [/\b(very high|crit|kritisch|severe|emer|fatal)/, 'critical'],
   [/\b(high|hoch|major|error|alert)/, 'high'],
   [/\b(med|mittel|moderate|warn)/, 'medium'],
   [/\b(info|debug|very low)/, 'info'],
@@ -22,11 +22,25 @@ const THRESHOLDS: Record<SeverityScale, number[]> = {
   '0-100': [1, 40, 70, 90],
 };
 
+const RISING_SCALES: [SeverityScale, highest: number][] = [
+  ['1-4', 4],
+  ['1-5', 5],
+  ['0-10', 10],
+  ['0-15', 16],
+];
+
 /** While a file is read, a numeric severity is kept above this, until the scale is known. */
 const NUMERIC = 100;
 /** How Suricata's and Snort's rule sets begin their messages. */
 const IDS_RULE = /^(?:ET|ETPRO|GPL|SURICATA) |^[A-Z]{2,}-[A-Z]{2,} |^\([a-z_]+\) /;
 
+/** A whole cell that is a severity and nothing else, perhaps beside its number. */
+export const isSeverityWord = (text: string): boolean =>
+  /^(?:\d+\W+)?(?:(?:very[ _-]?)?(?:high|low)|crit(?:ical)?|severe|emergency|fatal|major|minor|med(?:ium)?|moderate|warn(?:ing)?|notice|info(?:rmation(?:al)?)?|kritisch|hoch|mittel|niedrig)(?:\W+\d+\W*)?$/i.test(
+    text,
+  );
+
+/** A severity, or a number that waits for `settleSeverities`. */
 export function severityCode(text: string): number {
   if (/^\d+(?:[.,]\d+)?$/.test(text)) return NUMERIC + Math.min(100, parseInt(text));
   const words = plainWords(text);
@@ -40,10 +54,19 @@ function severityOn(scale: SeverityScale, value: number): number {
   return 1 + THRESHOLDS[scale].filter((threshold) => (falls ? value <= threshold : value >= threshold)).length;
 }
 
+/** Puts a code on a scale that is known already. */
+export function settleSeverity(code: number, scale: SeverityScale, unknown: number[] = []): number {
+  if (code < NUMERIC) return code;
+  return unknown.includes(code - NUMERIC) ? 0 : severityOn(scale, code - NUMERIC);
+}
+
+/** Suricata's and Snort's priorities end at 4. */
+export const isPriority = (code: number): boolean => code >= NUMERIC && code <= NUMERIC + 4;
+
 function likelyScale(columnKey: string, highest: number): SeverityScale {
-  if (/^(?:priority|prio|alertseverity)$/.test(columnKey) && highest <= 5) return '4-1';
+  if (/prio|^alertseverity$/.test(columnKey) && highest <= 5) return '4-1';
   if (columnKey === 'rulelevel' && highest <= 16) return '0-15';
-  return highest <= 4 ? '1-4' : highest <= 5 ? '1-5' : highest <= 10 ? '0-10' : highest <= 16 ? '0-15' : '0-100';
+  return RISING_SCALES.find(([, top]) => highest <= top)?.[0] ?? '0-100';
 }
 
 /** Replaces numeric codes by severities, in place, and says what it had to assume. */
@@ -51,16 +74,15 @@ export function settleSeverities(
   codes: Uint8Array,
   signatures: { of: Uint16Array; names: string[] },
   columnKey: string,
-  known?: SeverityScale,
 ): string[] {
   let highest = 0;
   for (let row = 0; row < codes.length; row++) if (codes[row] > highest) highest = codes[row];
   if (highest < NUMERIC) return [];
 
   // A table that mixes sensors keeps each one's own numbers, and an IDS rule's 1 is high wherever it stands.
-  const isIdsRule = signatures.names.map((name) => !known && IDS_RULE.test(name));
+  const isIdsRule = signatures.names.map((name) => IDS_RULE.test(name));
   const allIds = isIdsRule.filter(Boolean).length > isIdsRule.length / 2 && highest <= NUMERIC + 4;
-  const scale = known ?? (allIds ? '4-1' : likelyScale(columnKey, highest - NUMERIC));
+  const scale = allIds ? '4-1' : likelyScale(columnKey, highest - NUMERIC);
   const [usual, ids] = [scale, '4-1' as const].map((on) =>
     Uint8Array.from({ length: 101 }, (_, value) => severityOn(on, value)),
   );
@@ -70,5 +92,5 @@ export function settleSeverities(
   }
   const [mildest, worst] = scale.split('-');
   const exception = scale !== '4-1' && isIdsRule.includes(true) ? ', but 1 is the worst for IDS rules' : '';
-  return known ? [] : [`Severities run from ${mildest}, the mildest, to ${worst}${exception}.`];
+  return [`Severities run from ${mildest}, the mildest, to ${worst}${exception}.`];
 }

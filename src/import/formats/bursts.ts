@@ -6,8 +6,8 @@ import { TAKEN, Tally, type Layout } from '../layouts/layout';
 
 export const foldedBursts: AlertFormat = {
   id: 'cluster-bursts',
-  matches: (has, { id, fields }) =>
-    id === 'jsonl' && has('time until alerts') && fields.some((field) => field.startsWith('match.')),
+  matches: ({ syntax, has, fields }) =>
+    syntax === 'jsonl' && has('time until alerts') && fields.some((field) => field.startsWith('match.')),
   keys: {
     source: names('source'),
     target: names('target'),
@@ -16,13 +16,17 @@ export const foldedBursts: AlertFormat = {
     port: names('port'),
     host: names('host_ip'),
     hostName: names('host_name'),
+    count: [],
     class: names('class'),
   },
   runs: runsOf,
 };
 
 async function runsOf(layout: Layout, { count, columns }: AlertTable): Promise<AlertTable['runs']> {
-  const [runs, tally] = [{ length: new Float64Array(count), alerts: new Uint32Array(count) }, new Tally()];
+  const [runs, tally] = [
+    { length: new Float64Array(count), alerts: new Uint32Array(count), folded: true },
+    new Tally(),
+  ];
   let row = 0;
   await layout.scan({
     tally,

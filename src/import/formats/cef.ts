@@ -1,4 +1,4 @@
-// ArcSight's Common Event Format, with the keys of Nozomi, Claroty (CTD and xDome) and Radiflow.
+// ArcSight's Common Event Format.
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
@@ -21,30 +21,34 @@ export const cef: LineSyntax = {
 
 export const cefAlerts: AlertFormat = {
   id: 'cef',
-  matches: (_, layout) => layout.id === cef.id,
+  matches: ({ syntax }) => syntax === cef.id,
+  variantOf: ({ vendor, product }) => `${String(vendor)}|${String(product)}`,
+  open: true,
+  vagueSignature: true,
+  // A custom field is judged under its label.
+  hidden:
+    /^(?:vendor|product|agt|ahost|art|(?:cs|cn|cfp|c6a[14]|flexstring|flexnumber|devicecustom[a-z]+)\d?(?:label)?)$/,
   keys: {
-    time: names('start rt end CtdTimeGenerated event_timestamp change_timestamp alert_timestamp timestamp syslogTime'),
-    // xDome's `name` is a sentence about one event, or only the kind of message.
-    signature: names('signature_name alert_type_name alert_name event_type change_type name eventClass'),
-    source: names('src CtdSourceIp src_ip c6a2 smac CtdSourceMac SrcMac'),
-    sourceName: names('shost CtdSourceHost'),
-    target: names('dst CtdDestinationIp dst_ip c6a3 dmac CtdDestinationMac DstMac'),
-    targetName: names('dhost CtdDestinationHost'),
-    host: names('device_ip_list dvc device_mac_list'),
-    hostName: names('dvchost device_name'),
-    port: names('dpt dst_port pt'),
+    time: names('start rt end'),
+    zone: names('dtz'),
+    signature: names('name eventClass'),
+    source: names('src c6a2 smac'),
+    sourceName: names('shost'),
+    target: names('dst c6a3 dmac'),
+    targetName: names('dhost'),
+    host: names('dvc'),
+    hostName: names('dvchost'),
+    sourcePort: names('spt'),
+    port: names('dpt'),
     severity: names('severity'),
-    technique: names('mitre_attack_techniques alert_mitre_technique_ids mitre_technique'),
-    class: names('cat CtdCategory alert_category'),
-    account: names('duser suser usrName accountName user'),
+    count: names('cnt'),
+    class: names('cat'),
+    account: names('duser suser'),
     file: names('fname filePath oldFileName dproc sproc'),
     hash: names('fileHash oldFileHash'),
     domain: names('destinationDnsDomain'),
-    url: names('request url'),
+    url: names('request'),
   },
   scale: '0-10',
   hostIsSensor: true,
-  // Radiflow puts a new device's address in `dvc`, beside its MAC.
-  reshaper: () => (record) =>
-    record.vendor === 'radiflow' && !record.src ? { dst: record.dvc, ...record, smac: undefined } : record,
 };

@@ -14,7 +14,7 @@ const alertOf = (row: Fields): string => JSON.stringify([row.AlertId, row.Title]
 
 export const defender: AlertFormat = {
   id: 'defender',
-  matches: (has) => has('AlertId Title') && (has('EntityType') || has('ServiceSource')),
+  matches: ({ has }) => has('AlertId Title EntityType|ServiceSource'),
   keys: {
     ...EVIDENCE_KEYS,
     time: names('Timestamp TimeGenerated'),

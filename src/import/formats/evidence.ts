@@ -1,7 +1,7 @@
 // Microsoft's alerts list their evidence, and seldom say who did what to whom. Sentinel, Defender and Graph share this.
 import { addressScope, canonicalAddress } from '../../model/address';
 import { ENTITY_TYPES, type EntityType } from '../../model/entity';
-import type { RoleKeys } from '../alerts/names';
+import type { SlotKeys } from '../alerts/format';
 import { names, parseJson, type Fields } from '../fields';
 
 /** A machine or an address in an alert. */
@@ -35,7 +35,7 @@ export const noEvidence = (): Evidence => ({
 });
 
 /** The fields that `summarise` gives. */
-export const EVIDENCE_KEYS: RoleKeys = {
+export const EVIDENCE_KEYS: SlotKeys = {
   source: names('from'),
   target: names('to'),
   sourceName: [],

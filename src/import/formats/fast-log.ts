@@ -1,9 +1,12 @@
 // The one-line alerts of Suricata (fast.log) and Snort (alert_fast), also when sent through syslog.
 import type { AlertFormat } from '../alerts/format';
+import { names } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { syslogHeader } from './syslog';
 
 const RULE = /\[(\d+:\d+:\d+)\] /;
+/** Suricata ends the line of a packet that it could not decode with its bytes or its number. */
+const NO_FLOW = / \[\*\*\] \[(?:Raw pkt|pcap file packet):[\w\s]*\](?: \[pcap file packet: \d+\])?$/;
 const FLOW = /^\{([^}]*)\} (\S+) -> (\S+)$/;
 
 export const fastLog: LineSyntax = {
@@ -14,21 +17,22 @@ export const fastLog: LineSyntax = {
     if (!rule) return undefined;
     const rest = line.slice(rule.index + rule[0].length);
     // The last of each marker is the real one: the message before it could imitate them.
-    const flowAt = rest.lastIndexOf('{');
-    const [, proto, source, target] = FLOW.exec(rest.slice(flowAt)) ?? [];
-    const messageEnd = rest.includes(' [**]')
-      ? rest.lastIndexOf(' [**]')
-      : rest.search(/ \[(?:Classification|Priority):/);
-    if (!proto || messageEnd < 0) return undefined;
-    const labels = rest.slice(messageEnd, flowAt);
-    const [src, sport] = withoutPort(source, proto);
-    const [dst, port] = withoutPort(target, proto);
+    const flowAt = rest.endsWith(']') ? rest.search(NO_FLOW) : rest.lastIndexOf('{');
+    const [, proto = '', source = '', target = ''] = FLOW.exec(rest.slice(flowAt)) ?? [];
+    const described = rest.slice(0, flowAt);
+    const messageEnd = described.includes(' [**]')
+      ? described.lastIndexOf(' [**]')
+      : described.search(/ \[(?:Classification|Priority):/);
+    if (flowAt < 0 || messageEnd < 0 || !(proto || rest.endsWith(']'))) return undefined;
+    const labels = described.slice(messageEnd);
+    const [src, sport] = splitEnd(source, proto);
+    const [dst, port] = splitEnd(target, proto);
     return {
       time: /^[\d/]+-[\d:.]+/.exec(line)?.[0] ?? syslogHeader(line).syslogTime,
       rule: rule[1],
       signature: rest
         .slice(0, messageEnd)
-        .replace(/^<[\w.]+> /, '')
+        .replace(/^\s*<[\w.:-]+> /, '')
         .replace(/^"(.*)"$/s, '$1'),
       classification: /\[Classification: ([^\]]*)\]/.exec(labels)?.[1],
       priority: /\[Priority: (\d+)\]/.exec(labels)?.[1],
@@ -41,16 +45,22 @@ export const fastLog: LineSyntax = {
   },
 };
 
-/** IPv6 is written without brackets, so only the protocol or a ninth group tells that the last one is a port. */
-function withoutPort(end: string, proto: string): [address: string, port?: string] {
+/**
+ * IPv6 is written without brackets, so only the protocol or a ninth group tells that the last one is not part of it.
+ * Suricata, which spells it `IPv6-ICMP`, puts ICMP's type and code there. Snort puts nothing.
+ */
+function splitEnd(end: string, proto: string): [address: string, port?: string] {
   const last = end.lastIndexOf(':');
-  const hasPort =
-    last >= 0 && (last === end.indexOf(':') || /^(TCP|UDP|SCTP)$/.test(proto) || end.split(':').length === 9);
-  return hasPort ? [end.slice(0, last), end.slice(last + 1)] : [end];
+  const hasPort = /^(?:TCP|UDP|SCTP)$/.test(proto);
+  const hasNumber = last === end.indexOf(':') || hasPort || proto === 'IPv6-ICMP' || end.split(':').length === 9;
+  if (last < 0 || !hasNumber) return [end];
+  return [end.slice(0, last), hasPort ? end.slice(last + 1) : undefined];
 }
 
 export const fastLogAlerts: AlertFormat = {
   id: 'fast',
-  matches: (_, layout) => layout.id === fastLog.id,
+  matches: ({ syntax }) => syntax === fastLog.id,
+  keys: { signature: names('signature'), severity: names('priority') },
   scale: '4-1',
+  hostIsSensor: true,
 };

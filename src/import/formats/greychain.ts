@@ -1,12 +1,11 @@
 // Our own CSV files: the export, with a row for each node, and a detector's predictions.
+import { unguardFormulas } from '../../model/spreadsheet';
 import type { AlertFormat } from '../alerts/format';
 import { names, type Fields } from '../fields';
-
-/** The quote that keeps a spreadsheet from running a cell as a formula. */
-const GUARD = /^'(?=[=+\-@\t\r])/;
+import { showing } from '../shape';
 
 export const unguarded = (row: Fields): Record<string, string> =>
-  Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, String(cell).replace(GUARD, '')]));
+  Object.fromEntries(Object.entries(row).map(([key, cell]) => [key, unguardFormulas(String(cell))]));
 const keys = {
   signature: names('threat'),
   source: names('source'),
@@ -17,7 +16,7 @@ const keys = {
 
 export const greychainCsv: AlertFormat = {
   id: 'greychain-csv',
-  matches: (has) => has('datetime timestamp_desc threat state chain'),
+  matches: showing('datetime timestamp_desc threat state chain'),
   keys,
   // A recovered step is a hypothesis. Read back as an alert, it would become its own evidence.
   reshaper: () => (row) => (row.state === 'recovered' ? undefined : unguarded(row)),
@@ -25,7 +24,7 @@ export const greychainCsv: AlertFormat = {
 
 export const greychainPredictions: AlertFormat = {
   id: 'greychain-predictions',
-  matches: (has) => has('record label score threat detector telemetry'),
+  matches: showing('record label score threat detector telemetry'),
   keys,
   reshaper: () => (row) => (row.threat ? unguarded(row) : undefined),
 };

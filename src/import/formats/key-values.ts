@@ -1,4 +1,31 @@
 import type { Fields } from '../fields';
+import type { LineSyntax } from '../layouts/lines';
+import { splitRow } from '../split/csv';
+import { syslogHeader } from './syslog';
+
+const COMMA = 44;
+const FEWEST_PAIRS = 3;
+/** A value is quoted, or runs up to the next key. Check Point writes `key:"value"`. */
+const PAIR =
+  /(?<![^\s,;|[])([a-z_][\w.-]*)(?:=|:(?="))(?:"([^"\\]*(?:\\.[^"\\]*)*)"|(.*?)(?=[\s,;|][a-z_][\w.-]*=|$))/gis;
+
+/** `key=value` pairs, bare or behind a syslog header. */
+export const keyValueLog: LineSyntax = {
+  id: 'key-value',
+  complaint: 'it is not a line of key=value pairs',
+  parse(line) {
+    // FortiAnalyzer's CSV has a pair in each cell.
+    const text = /^"\w+=/.test(line) ? (splitRow(line, COMMA)?.join(' ') ?? '') : line;
+    const pairs = [...text.matchAll(PAIR)];
+    const prefix = text.slice(0, pairs.at(0)?.index);
+    // A row of a table may have pairs in one of its cells.
+    if (pairs.length < FEWEST_PAIRS || /[,;\t|].*[,;\t|]/.test(prefix)) return undefined;
+    const record: Fields = syslogHeader(prefix);
+    for (const [, key, quoted, bare] of pairs as (string | undefined)[][])
+      record[key ?? ''] ??= quoted?.replace(/\\(["\\])/g, '$1') ?? bare?.trim().replace(/[,;|]$/, '');
+    return record;
+  },
+};
 
 /** Adds `key=value` pairs whose values may hold spaces, to a record. `start` matches what precedes each value. */
 export function addPairs(record: Fields, text: string, start = /(?:^|\s)([\w.-]+)=/g): Fields {
@@ -10,9 +37,22 @@ export function addPairs(record: Fields, text: string, start = /(?:^|\s)([\w.-]+
   return record;
 }
 
+/** `Key: value` pairs, of which the first with each key counts. */
+export function splitLabelled(text: string, separator: RegExp): Fields {
+  const record: Fields = {};
+  for (const part of text.split(separator)) {
+    const colon = part.indexOf(': ');
+    if (colon > 0) record[part.slice(0, colon).trim()] ??= unquoted(part.slice(colon + 2).trim());
+  }
+  return record;
+}
+
 // Most values have no quotes or escapes, and looking is several times quicker than replacing.
+const unquoted = (value: string): string =>
+  value[0] === '"' || value[0] === "'" ? value.replace(/^'(.*)'$|^"(.*)"$/s, '$1$2') : value;
+
 function unescaped(value: string): string {
-  const bare = value[0] === '"' || value[0] === "'" ? value.replace(/^'(.*)'$|^"(.*)"$/s, '$1$2') : value;
+  const bare = unquoted(value);
   return bare.includes('\\')
     ? bare.replace(/\\([\\=nr])/g, (_, code: string) => (/[nr]/.test(code) ? '\n' : code))
     : bare;

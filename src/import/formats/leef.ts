@@ -1,6 +1,6 @@
 // IBM's Log Event Extended Format, versions 1 and 2.
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
+import { names, type Fields } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { cefAlerts } from './cef';
 import { addPairs, splitHeader } from './key-values';
@@ -23,22 +23,30 @@ export const leef: LineSyntax = {
     // Some senders separate with spaces whatever they declare.
     const separator = attributes.includes(String.fromCharCode(code)) ? `\\u${code.toString(16).padStart(4, '0')}` : ' ';
     const { syslogTime, syslogHost } = syslogHeader(line.slice(0, start));
-    const record = { syslogTime, syslogHost, vendor, product, eventId };
-    return addPairs(record, attributes, new RegExp(`(?:^|${separator})([\\w.-]+)=`, 'g'));
+    const record: Fields = { syslogTime, syslogHost, vendor, product, eventId };
+    addPairs(record, attributes, new RegExp(`(?:^|${separator})([\\w.-]+)=`, 'g'));
+    // `cat` extends the event's id, as in "Login" and "Failed".
+    if (typeof record.cat === 'string' && !eventId.includes(record.cat))
+      record.eventIdAndCat = `${eventId}: ${record.cat}`;
+    return record;
   },
 };
 
 export const leefAlerts: AlertFormat = {
   ...cefAlerts,
   id: 'leef',
-  matches: (_, layout) => layout.id === leef.id,
+  matches: ({ syntax }) => syntax === leef.id,
   keys: {
     ...cefAlerts.keys,
-    time: names('devTime start rt syslogTime'),
-    signature: names('signature eventName name eventId'),
+    time: names('devTime start rt'),
+    timeFormat: names('devTimeFormat'),
+    signature: names('signature eventName name eventIdAndCat eventId'),
     sourceName: names('srcHostName shost'),
     targetName: names('dstHostName dhost'),
     hostName: names('identHostName dvchost'),
+    account: names('usrName accountName duser suser'),
+    url: names('url request'),
+    sourcePort: names('srcPort spt'),
     port: names('dstPort dpt'),
     severity: names('sev severity'),
   },

@@ -1,10 +1,11 @@
 // Nozomi Guardian's and Vantage's alerts, as their API and their CSV export give them.
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
+import { showing } from '../shape';
 
 export const nozomi: AlertFormat = {
   id: 'nozomi',
-  matches: (has) => has('type_id') && (has('ip_src') || has('mac_src') || has('id_src')),
+  matches: showing('type_id ip_src|mac_src|id_src'),
   keys: {
     time: names('time created_time record_created_at'),
     signature: names('type_name name type_id'),

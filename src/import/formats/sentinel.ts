@@ -7,9 +7,8 @@ import { readEntities } from './sentinel-entities';
 
 export const sentinel: AlertFormat = {
   id: 'sentinel',
-  matches: (has, { fields }) =>
-    (has('AlertName') || has('DisplayName')) &&
-    (has('CompromisedEntity') || fields.some((field) => field.startsWith('Entities'))),
+  matches: ({ has, fields }) =>
+    has('AlertName|DisplayName') && (has('CompromisedEntity') || fields.some((field) => field.startsWith('Entities'))),
   keys: {
     ...EVIDENCE_KEYS,
     // The alert is generated some time after what it reports.

@@ -1,5 +1,6 @@
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
+import { showing } from '../shape';
 
 /** The columns that Snort writes by default, without a header. Any other choice needs the analyst's mapping. */
 const DEFAULT_COLUMNS: [test: RegExp, columns: string][] = [
@@ -28,13 +29,16 @@ export function snortColumns(firstRow: string[]): string[] | undefined {
 
 export const snort: AlertFormat = {
   id: 'snort',
-  matches: (has) => has('pkt_num') || has('dst_ap') || has('msg srcport dstport src dst') || has('msg dst_addr rule'),
+  matches: showing('pkt_num', 'dst_ap', 'msg srcport dstport src dst', 'msg dst_addr rule'),
   keys: {
     time: names('seconds timestamp time'),
     signature: names('msg rule sid sig_id'),
     source: names('src_addr src_ap src eth_src'),
     target: names('dst_addr dst_ap dst eth_dst'),
     class: names('class classification'),
+    direction: names('dir'),
+    victim: names('target'),
   },
+  answerIf: /^S2C$/,
   scale: '4-1',
 };

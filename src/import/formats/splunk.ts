@@ -6,26 +6,41 @@ import { jsonLines } from '../layouts/json';
 import { LOG_SYNTAXES } from '../layouts/log';
 import { addPairs } from './key-values';
 
-const SIGNATURES = names('signature alert.signature rule_name search_name rule_title alert_name rule.name name msg');
+const SIGNATURES = names('signature alert.signature rule_name search_name rule_title alert_name rule.name');
+const HOSTS = 'orig_host ComputerName Computer dvc';
 
-/** One index holds many sensors' events, so an IDS's falling scale is put in words. */
-const IDS_PRIORITIES = ['high', 'medium', 'low', 'info'];
+function withRawFields(event: Fields, raw: string): Fields {
+  for (const syntax of [jsonLines, ...LOG_SYNTAXES]) {
+    const inner = syntax.parse(raw);
+    // A field called `time` has the same key as `_time`.
+    if (inner) return { ...event, ...inner, syntax: syntax.id, time: undefined, _raw: undefined };
+  }
+  return addPairs({ ...event }, raw);
+}
 
 export const splunk: AlertFormat = {
   id: 'splunk',
-  matches: (_, { fields }) => fields.includes('_time') || fields.includes('result._time'),
+  matches: ({ fields }) => fields.includes('_time') || fields.includes('result._time'),
+  // One index holds many tools' events.
+  variantOf: ({ sourcetype, syntax, vendor, product, flow_id }) =>
+    JSON.stringify([sourcetype, syntax, vendor, product, !flow_id]),
+  open: true,
+  ownTime: true,
+  // `source` is the log's path.
+  hidden: /^(?:source|sourcetype|index|raw|punct|eventtype|splunkserver.*|tag.*|count|syntax)$/,
   keys: {
-    time: names('_time'),
-    date: [],
+    // A correlation search runs some time after the event that it finds.
+    time: names('orig_time _time'),
     signature: SIGNATURES,
-    // `source` is the log's path, and `host` is whoever forwarded it.
-    source: names('src_ip src source.ip srcip src_addr'),
-    target: names('dest_ip dest dst_ip dst destination.ip dstip dst_addr'),
+    source: names('src_ip src source.ip src_addr'),
+    target: names('dest_ip dest dst_ip dst destination.ip dst_addr'),
+    // `host` is whoever forwarded it.
+    hostName: names(`${HOSTS} host`),
   },
   hostIsSensor: true,
   reshaper({ id, fields }) {
     const extracted = fields.some((field) => SIGNATURES.includes(keyOf(field)));
-    if (id === 'csv' && extracted) return undefined;
+    if (id === 'csv' && (extracted || !fields.includes('_raw'))) return undefined;
     return (record) => {
       // A running search first sends previews of the same results, and ends with a row that holds none.
       if (record.preview === true || (record.lastrow === true && !record.result)) return undefined;
@@ -35,11 +50,12 @@ export const splunk: AlertFormat = {
   },
 };
 
-function withRawFields(event: Fields, raw: string): Fields | undefined {
-  const inner = [jsonLines, ...LOG_SYNTAXES].map((syntax) => syntax.parse(raw)).find(Boolean) ?? addPairs({}, raw);
-  // Suricata's log mixes alerts with other events.
-  if (inner.flow_id && !inner.alert) return undefined;
-  const priority = isFields(inner.alert) ? inner.alert.severity : inner.classification && inner.priority;
-  const graded = priority ? { severity: IDS_PRIORITIES[Number(priority) - 1] } : {};
-  return { ...event, ...inner, ...graded, time: undefined };
-}
+/** Enterprise Security's notable events, whose `host` is the search head. */
+export const splunkNotables: AlertFormat = {
+  ...splunk,
+  matches: (shape) =>
+    splunk.matches(shape) &&
+    (shape.has('search_name|orig_time') || shape.says('index sourcetype', /^(?:notable|risk|stash)$/)),
+  hidden: new RegExp(`${splunk.hidden?.source}|^host$`),
+  keys: { ...splunk.keys, hostName: names(HOSTS), severity: names('urgency severity') },
+};

@@ -1,10 +1,11 @@
 // https://docs.zeek.org/en/master/logs/weird-and-notice.html
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
+import { showing } from '../shape';
 
 export const zeek: AlertFormat = {
   id: 'zeek-notice',
-  matches: (has) => has('ts note'),
+  matches: showing('ts note'),
   keys: {
     time: names('ts'),
     signature: names('note'),
@@ -13,5 +14,6 @@ export const zeek: AlertFormat = {
     target: names('id.resp_h dst'),
     port: names('id.resp_p p'),
     hostName: [],
+    count: [],
   },
 };

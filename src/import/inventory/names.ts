@@ -1,7 +1,8 @@
+import type { Fact } from '../../model/source';
 import { names } from '../fields';
 
 /** For each fact, the keys of the fields that can hold it, best first. */
-export const FACT_KEYS = {
+export const FACT_KEYS: Record<Fact, string[]> = {
   name: names(`name hostname host_name device_name asset_name device asset host computer computer_name label display
     fqdn dns_name netbios netbios_name client_hostname gerät gerätename bezeichnung nom nombre`),
   address: names(`ip ip_address ips ip_addresses address addresses addr ipv4 ipv4_address ipv6 ipv6_address primary_ip
@@ -22,7 +23,5 @@ export const FACT_KEYS = {
     'lease_end lease_until lease_expiry lease_expiry_time valid_to valid_until ends end until to expires expire expiry',
   ),
 };
-
-export type Fact = keyof typeof FACT_KEYS;
 
 export const INVENTORY_KEYS = new Set(Object.values(FACT_KEYS).flat());

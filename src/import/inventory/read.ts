@@ -2,6 +2,7 @@ import { cvesIn } from '../../catalog/cves';
 import { isPlaceholder, parseIdentifier, parseNetwork } from '../../model/address';
 import type { Device, Facts, Inventory } from '../../model/inventory';
 import { keyOf } from '../../model/names';
+import type { Fact } from '../../model/source';
 import { quoted } from '../../model/words';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
@@ -11,21 +12,21 @@ import { SKIPPED, TAKEN, type Layout, type Outcome, type Reader } from '../layou
 import type { Clock } from '../time/clock';
 import { criticality, isYes, portsIn, purdueLevel } from './facts';
 import type { InventoryFormat } from './formats';
-import { FACT_KEYS, type Fact } from './names';
 
 const SHARED_TYPE = /\bnat\b|\bpool\b/i;
 const SUM_ROW = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt):?$/i;
+
+export type InventoryPlan = Omit<InventoryFormat, 'id' | 'matches'>;
 
 type Row = (fact: Fact) => string[];
 
 /** Reads a list of devices, subnets, leases or findings. Each record becomes an entry; the analysis merges them. */
 export async function readInventory(
   layout: Layout,
-  format: InventoryFormat | undefined,
+  { keys, skip, portsIncomplete }: InventoryPlan,
   clock: Clock,
   reader: Pick<Reader, 'tally' | 'afterChunk'>,
 ): Promise<Inventory> {
-  const keys = { ...FACT_KEYS, ...format?.keys };
   const inventory: Inventory = { devices: [], subnets: [] };
   const meanings = new Map<string, ReturnType<typeof meaningOf>>();
   /** The facts that a field can hold, each with its place among the fields for that fact. */
@@ -71,16 +72,20 @@ export async function readInventory(
       if (facts.length && !isPlaceholder(value) && value !== '—')
         for (const [fact, rank] of facts) found.push([fact, rank, value]);
     }
+    if (skip?.keys.some((key) => skip.when.test(values.get(key) ?? ''))) return SKIPPED;
     found.sort((a, b) => a[1] - b[1]);
     const row: Row = (fact) => found.filter((entry) => entry[0] === fact).map((entry) => entry[2]);
     const device: Device = { site: row('site').at(0) ?? '', names: [], addresses: [], ...factsOf(row) };
+    if (device.ports && (layout.isScanReport ? !record.allPortsTried : portsIncomplete)) device.portsIncomplete = true;
     const networks: string[] = [];
 
     const addresses = row('address')
       .flatMap(itemsOf)
       .flatMap((item) => item.split(/\s+/));
     for (const text of [
-      ...row('name').flatMap((cell) => (layout.id === 'csv' ? [cell] : itemsOf(cell))),
+      ...row('name').flatMap((cell) =>
+        layout.id === 'csv' && !/^\[|^[\w.-]+(?:[;|\n] ?[\w.-]+)+$/.test(cell) ? [cell] : itemsOf(cell),
+      ),
       ...addresses,
     ]) {
       const network = parseNetwork(text);

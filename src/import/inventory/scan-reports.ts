@@ -6,8 +6,8 @@ interface ScanReport {
   root: RegExp;
   /** The tag of one host or finding. */
   element: string;
-  /** The element as a row with an inventory's usual names. */
-  recordOf(element: unknown): Fields;
+  /** Given the start of the report, turns an element into a row with an inventory's usual names. */
+  readerFor(start: string): (element: unknown) => Fields;
 }
 
 /** The elements at a path of tags. The parser gives one bare and several as a list. */
@@ -17,13 +17,21 @@ const all = (node: unknown, ...path: string[]): Fields[] =>
 const cvesIn = (nodes: Fields[]): string[] =>
   nodes.flatMap((node) => [...flatten(node).values()].join(' ').match(/CVE-\d{4}-\d+/g) ?? []);
 
+/** Even nmap's usual thousand ports leave out Modbus and S7. */
+const ALL_PORTS = /<scaninfo [^>]*protocol="tcp"[^>]*services="[01]-65535"/;
+/** nmap's words for devices that would otherwise be taken for office machines. */
+const NMAP_TYPES = new Map([
+  ['terminal server', 'serial gateway'],
+  ['print server', 'printer'],
+]);
+
 export const SCAN_REPORTS: ScanReport[] = [
   {
     // https://nmap.org/book/nmap-dtd.html
     id: 'nmap',
     root: /<nmaprun[\s>]/,
     element: 'host',
-    recordOf(host) {
+    readerFor: (start) => (host) => {
       const open = all(host, 'ports', 'port').filter((port) => all(port, 'state').at(0)?.state === 'open');
       const services = open.flatMap((port) => all(port, 'service'));
       // A loose guess at the system would grey real exploits, so only a close match counts.
@@ -35,7 +43,8 @@ export const SCAN_REPORTS: ScanReport[] = [
         name: all(host, 'hostnames', 'hostname').map(({ name }) => name),
         ip: all(host, 'address').map(({ addr }) => addr),
         os: match?.name ?? services.find(({ ostype }) => ostype)?.ostype,
-        type: services.find(({ devicetype }) => devicetype)?.devicetype,
+        type: services.map(({ devicetype }) => NMAP_TYPES.get(String(devicetype)) ?? devicetype).find(Boolean),
+        allPortsTried: ALL_PORTS.test(start),
         ports: open.map(({ portid }) => portid),
         cves: cvesIn(scripts.filter(({ output }) => !String(output).includes('NOT VULNERABLE'))),
       };
@@ -45,7 +54,7 @@ export const SCAN_REPORTS: ScanReport[] = [
     id: 'nessus',
     root: /<NessusClientData/,
     element: 'ReportHost',
-    recordOf(host) {
+    readerFor: () => (host) => {
       const tags = new Map(all(host, 'HostProperties', 'tag').map((tag) => [tag.name, tag['#text']]));
       const items = all(host, 'ReportItem');
       return {
@@ -61,7 +70,7 @@ export const SCAN_REPORTS: ScanReport[] = [
     id: 'openvas',
     root: /<(?:report|get_reports_response)[\s>]/,
     element: 'result',
-    recordOf(result) {
+    readerFor: () => (result) => {
       const host = all(result, 'host').at(0);
       return {
         name: host?.hostname,

@@ -1,5 +1,8 @@
 import { parseIdentifier } from '../../model/address';
+import { InputError } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
 import { keyOf } from '../../model/names';
+import { byteSize, numeral } from '../../model/words';
 import { best } from '../../table/order';
 import { ALERT_KEYS } from '../alerts/names';
 import { INVENTORY_KEYS } from '../inventory/names';
@@ -26,6 +29,7 @@ interface TableShape {
 interface Row {
   cells: string[];
   offset: number;
+  length: number;
   line: number;
 }
 
@@ -35,7 +39,7 @@ export const isKnownColumn = (name: string): boolean => ALERT_KEYS.has(keyOf(nam
 export const namesColumns = (cells: string[]): number => new Set(cells.filter(isKnownColumn)).size;
 
 /** Finds a table's separator, and its header below any title rows. */
-export function shapeOf(head: Head): TableShape {
+export function findTableShape(head: Head): TableShape {
   const declared = /^"?sep=(.)"?$/i.exec(head.text.split(/[\r\n]/, 1)[0])?.[1];
   const quoting = !head.text.startsWith('#separator');
   const candidates = (declared ? [declared] : SEPARATORS).map((text) => {
@@ -65,23 +69,35 @@ export function shapeOf(head: Head): TableShape {
   const records = rows.slice(header ? rows.indexOf(header) + 1 : 0);
   // Zeek labels its header line.
   const names = header?.cells.slice(header.cells[0] === '#fields' ? 1 : 0);
+  if (names && endsInUnnamedMessage(records, names.length)) names.push('');
+  const headerEnd = header ? header.offset + header.length : head.start;
+  if ((names?.length ?? width) > LIMITS.columns)
+    throw new InputError(`it has over ${numeral(LIMITS.columns)} columns, which is the limit`);
+  if (!head.whole && headerEnd >= head.start + head.bytes.length)
+    throw new InputError(`its header is over the limit of ${byteSize(head.bytes.length)}`);
   return {
     separator,
     quoting,
     header: names,
     width: names?.length ?? width,
-    offset: records[0]?.offset ?? head.blob.size,
-    line: records[0]?.line ?? 1,
+    offset: records[0]?.offset ?? headerEnd,
+    line: records[0]?.line ?? header?.line ?? 1,
     rows: records.map(({ cells }) => cells).filter((cells) => !cells[0].startsWith('#')),
   };
+}
+
+/** Event Viewer leaves its last column, the message, out of the header. Any other extra cell may be a stray separator. */
+function endsInUnnamedMessage(records: Row[], named: number): boolean {
+  const isMessage = ({ cells }: Row): boolean => cells.length === named + 1 && /\n|\S+ \S+ \S/.test(cells[named]);
+  return records.filter(isMessage).length > 0.8 * records.length;
 }
 
 function firstRows(head: Head, separator: number, quoting: boolean): Row[] {
   const rows: Row[] = [];
   const splitter = new CsvSplitter(
     separator,
-    ({ cells, offset, line }) => {
-      if (rows.length < SAMPLE_RECORDS) rows.push({ cells: cells.texts(), offset, line });
+    ({ cells, offset, length, line }) => {
+      if (rows.length < SAMPLE_RECORDS) rows.push({ cells: cells.texts(), offset, length, line });
     },
     1,
     quoting,

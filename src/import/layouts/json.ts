@@ -1,15 +1,10 @@
 import { flatten, isFields, parseJson, type Fields } from '../fields';
 import { splitBlob } from '../split/chunks';
 import { JsonSplitter } from '../split/json';
+import { findEnvelope } from './envelope';
 import { fieldsIn, SAMPLE_RECORDS, type Head, type Layout } from './layout';
 import { JsonLinesSplitter } from './json-lines';
 import { lineLayout, readLine, type LineSyntax } from './lines';
-
-// The list of records in an API's answer: Elasticsearch, Splunk, Graph, Azure, Nozomi, Wazuh, NetBox, or a plain name.
-const ENVELOPE =
-  /"(?:hits|results?|value|records|affected_items|items|data|alerts|events|findings|devices|assets|hosts)"\s*:\s*\[\s*[{\]]/i;
-// A record may hold such a list too, but it also has a time of its own.
-const OWN_TIME = /"(?:@?timestamp|_?time|ts)"\s*:/i;
 
 export const jsonLines: LineSyntax = {
   id: 'jsonl',
@@ -22,27 +17,39 @@ export const jsonLines: LineSyntax = {
 
 export function jsonLayout(head: Head): Layout | undefined {
   const opens = /^\s*(?:\{\s*["}]|\[\s*[{\]])/.exec(head.text)?.[0].trim()[0];
-  const depth = opens === '[' ? 1 : opens ? envelopeDepth(head.text) : 0;
+  const envelope = opens === '{' ? findEnvelope(head.text) : undefined;
+  const depth = envelope?.depth ?? Number(opens === '[');
   // The second line counts too, since a rotated log may start in the middle of a record.
   const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => jsonLines.parse(line));
   if (byLine && !head.lines[0].includes('}{')) return jsonLinesLayout(head);
   if (!opens) return undefined;
 
-  const sample: Map<string, string>[] = [];
+  const columns = envelope?.columns;
+  /** Beside rows that are lists stand the descriptions of their columns. */
+  const isRecord = (text: string): boolean => !columns || text.startsWith('[');
+  function parse(text: string): Fields | undefined {
+    if (!columns) return jsonLines.parse(text);
+    const cells = parseJson(text);
+    return Array.isArray(cells) ? Object.fromEntries(columns.map((name, i) => [name, cells[i]])) : undefined;
+  }
+  const records: Fields[] = [];
   new JsonSplitter(depth, (text) => {
-    const record = sample.length < SAMPLE_RECORDS && jsonLines.parse(text);
-    if (record) sample.push(flatten(record));
+    const record = records.length < SAMPLE_RECORDS && parse(text);
+    if (record) records.push(record);
   }).split(head.bytes, 0, head.whole);
+  const sample = records.map(flatten);
 
   return {
     id: 'json',
     fields: fieldsIn(sample),
     sample,
-    parse: (text) => jsonLines.parse(text),
+    records,
+    parse,
     async scan(reader) {
       let record: Fields | undefined;
       const splitter = new JsonSplitter(depth, (text, place) => {
-        record = jsonLines.parse(text);
+        if (!isRecord(text)) return;
+        record = parse(text);
         reader.tally.note(record ? reader.record(record, place) : jsonLines.complaint, place.line);
       });
       await splitBlob(head.blob, head.start, splitter, reader.afterChunk);
@@ -67,15 +74,4 @@ function jsonLinesLayout(head: Head): Layout {
       return splitBlob(head.blob, head.start, splitter, reader.afterChunk);
     },
   };
-}
-
-function envelopeDepth(text: string): number {
-  const list = ENVELOPE.exec(text);
-  const before = text.slice(0, list?.index ?? 0);
-  if (!list || OWN_TIME.test(before)) return 0;
-  let depth = 0;
-  for (const [token] of before.matchAll(/"(?:[^"\\]|\\.)*"|[[\]{}]/g)) {
-    if (token.length === 1 && (depth += '[{'.includes(token) ? 1 : -1) === 0) return 0;
-  }
-  return depth + 1;
 }

@@ -50,8 +50,14 @@ export interface Layout {
   fields: string[];
   /** The first records, flattened. */
   sample: Map<string, string>[];
+  /** The same records as they were parsed, unless they are flat anyway. */
+  records?: Fields[];
+  /** Some records from all over a long file, since its start may be all of one kind. */
+  spread?(): Promise<Fields[]>;
   /** The fields are only numbered, so the analyst must say what they are. */
   unnamed?: boolean;
+  /** A scanner's XML, whose records have an inventory's usual names. */
+  isScanReport?: boolean;
   /** How many bytes come before the first record and are needed to read it, as a table's header is. */
   prelude?: number;
   /** The fields that the file declares to be categories. */
@@ -88,6 +94,19 @@ export function forEachRecord(layout: Layout, visit: (record: Fields) => void): 
 }
 
 export const SAMPLE_RECORDS = 200;
+
+const [SPREAD_PLACES, SPREAD_BYTES, SPREAD_LINES] = [8, 2 ** 15, 12];
+
+/** A few whole lines from each of several places in a file. */
+export async function spreadLines({ blob, newline }: Head): Promise<string[]> {
+  const lines: string[] = [];
+  for (let place = 1; place <= SPREAD_PLACES && blob.size > SPREAD_BYTES / 2; place++) {
+    const start = Math.floor((blob.size * place) / (SPREAD_PLACES + 1));
+    const text = await blob.slice(start, start + SPREAD_BYTES).text();
+    lines.push(...text.split(newline, SPREAD_LINES + 2).slice(1, -1));
+  }
+  return lines;
+}
 
 export const fieldsIn = (sample: Map<string, string>[]): string[] => [
   ...new Set(sample.flatMap((record) => [...record.keys()])),

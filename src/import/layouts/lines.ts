@@ -1,7 +1,7 @@
-import { flatten, type Fields } from '../fields';
+import { flatten, isFields, type Fields } from '../fields';
 import { splitBlob, type Place } from '../split/chunks';
 import { LineSplitter } from '../split/lines';
-import { fieldsIn, SAMPLE_RECORDS, type Head, type Layout, type Reader } from './layout';
+import { fieldsIn, SAMPLE_RECORDS, spreadLines, type Head, type Layout, type Reader } from './layout';
 
 /** A format with one record a line. */
 export interface LineSyntax {
@@ -20,12 +20,15 @@ export function readLine(syntax: LineSyntax, reader: Reader, line: string, place
 }
 
 export function lineLayout(head: Head, syntax: LineSyntax): Layout {
-  const records = head.lines.slice(0, SAMPLE_RECORDS).map((line) => syntax.parse(line));
-  const sample = records.flatMap((record) => (record ? [flatten(record)] : []));
+  const parseAll = (lines: string[]): Fields[] => lines.map((line) => syntax.parse(line.trim())).filter(isFields);
+  const records = parseAll(head.lines.slice(0, SAMPLE_RECORDS));
+  const sample = records.map(flatten);
   return {
     id: syntax.id,
     fields: fieldsIn(sample),
     sample,
+    records,
+    spread: async () => parseAll(await spreadLines(head)),
     parse: (text) => syntax.parse(text.trim()),
     scan(reader) {
       const splitter = new LineSplitter((line, place) => readLine(syntax, reader, line, place), head.newline);

@@ -1,20 +1,30 @@
+import { best } from '../../table/order';
 import { cef } from '../formats/cef';
 import { fastLog } from '../formats/fast-log';
+import { firepowerLog } from '../formats/firepower';
+import { keyValueLog } from '../formats/key-values';
 import { leef } from '../formats/leef';
+import { panOsLog } from '../formats/palo-alto';
+import { syslogJson } from '../formats/syslog';
 import type { Head, Layout } from './layout';
 import { lineLayout, type LineSyntax } from './lines';
 import { namesColumns } from './header';
 
-export const LOG_SYNTAXES: LineSyntax[] = [cef, leef, fastLog];
+/** The first that fits is used, so the loosest comes last. */
+export const LOG_SYNTAXES: LineSyntax[] = [syslogJson, cef, leef, fastLog, firepowerLog, panOsLog, keyValueLog];
 
 export function logLayout(head: Head): Layout | undefined {
   const lines = head.lines.slice(0, 50);
-  const syntax = LOG_SYNTAXES.find((candidate) => lines.some((line) => candidate.parse(line)));
-  if (!syntax) return undefined;
+  // An alert's text may quote another syntax, so the one that most lines have wins.
+  const syntaxes = lines.map((line) => LOG_SYNTAXES.find((candidate) => candidate.parse(line)));
+  const linesIn = (syntax: LineSyntax): number => syntaxes.filter((other) => other === syntax).length;
+  const syntax =
+    best(
+      LOG_SYNTAXES.filter((candidate) => candidate !== keyValueLog && linesIn(candidate)),
+      linesIn,
+    ) ?? keyValueLog;
+  if (syntax === keyValueLog && linesIn(syntax) <= lines.length / 2) return undefined;
   // A table may quote log lines in a cell; its header comes before the first of them.
-  const before = lines.slice(
-    0,
-    lines.findIndex((line) => syntax.parse(line)),
-  );
+  const before = lines.slice(0, syntaxes.indexOf(syntax));
   return before.some((line) => namesColumns(line.split(/[,;\t|]/)) > 1) ? undefined : lineLayout(head, syntax);
 }

@@ -2,16 +2,16 @@ import type { Cells } from '../../table/cells';
 import type { Fields } from '../fields';
 import { snortColumns } from '../formats/snort';
 import { splitBlob } from '../split/chunks';
-import { CsvSplitter, type CsvRow } from '../split/csv';
-import { shapeOf } from './header';
-import type { Head, Layout, Outcome, Reader, RowReader } from './layout';
+import { CsvSplitter, splitRow, type CsvRow } from '../split/csv';
+import { findTableShape } from './header';
+import { spreadLines, type Head, type Layout, type Outcome, type Reader, type RowReader } from './layout';
 import { realigned } from './realign';
 
 const HASH = 35;
 
 /** CSV, TSV and Zeek's logs. Any text can be read this way, so it is tried last. */
 export function tableLayout(head: Head): Layout {
-  const { separator, quoting, header, width, offset, line, rows: firstRows } = shapeOf(head);
+  const { separator, quoting, header, width, offset, line, rows: firstRows } = findTableShape(head);
   const known = header ?? snortColumns(firstRows[0] ?? []);
   const fields = uniqueNames(known ?? new Array<string>(width).fill(''));
   const fullRow = known ? undefined : firstRows.find((cells) => cells.length === width);
@@ -41,11 +41,14 @@ export function tableLayout(head: Head): Layout {
     unnamed: !known,
     prelude: offset,
     sample: firstRows.map((cells) => new Map(entriesOf(cells))),
+    async spread() {
+      // A line may be the middle of a quoted cell, and then has another width.
+      const rows = (await spreadLines(head)).map((line) => splitRow(line, separator, quoting));
+      return rows.flatMap((cells) => (cells?.length === width ? [recordOf(cells)] : []));
+    },
     parse(text) {
-      let record: Fields | undefined;
-      const splitter = new CsvSplitter(separator, ({ cells }) => (record ??= recordOf(cells.texts())), 1, quoting);
-      splitter.split(new TextEncoder().encode(text), 0, true);
-      return record;
+      const cells = splitRow(text, separator, quoting);
+      return cells && recordOf(cells);
     },
     scan(reader) {
       const rows = reader.rows?.(fields);

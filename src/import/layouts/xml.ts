@@ -15,9 +15,10 @@ export async function xmlLayout({ blob, text: start }: Head): Promise<Layout> {
 
   const text = await blob.text();
   const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', parseTagValue: false });
+  const recordOf = report.readerFor(start);
   const parse = (element: string) => {
     try {
-      return report.recordOf((parser.parse(element) as Record<string, unknown>)[report.element]);
+      return recordOf((parser.parse(element) as Record<string, unknown>)[report.element]);
     } catch {
       return undefined;
     }
@@ -32,6 +33,7 @@ export async function xmlLayout({ blob, text: start }: Head): Promise<Layout> {
     id: report.id,
     fields: fieldsIn(sample),
     sample,
+    isScanReport: true,
     parse,
     scan(reader) {
       for (const { record, line } of records) {
@@ -47,8 +49,10 @@ export async function xmlLayout({ blob, text: start }: Head): Promise<Layout> {
 function elementsOf(text: string, tag: string): { element: string; line: number }[] {
   const found: { element: string; line: number }[] = [];
   let [depth, start, line] = [0, 0, 1];
-  for (const match of text.matchAll(new RegExp(`\\n|<${tag}(?=[\\s>])|</${tag}>`, 'g'))) {
+  for (const match of text.matchAll(new RegExp(`\\n|<${tag}(?:\\s[^<>\\n]*/>|(?=[\\s>]))|</${tag}>`, 'g'))) {
     if (match[0] === '\n') line++;
+    // OpenVAS's notes refer to their result with an empty element.
+    else if (match[0].endsWith('/>')) continue;
     else if (match[0][1] !== '/') {
       if (depth++ > 0) continue;
       start = match.index;

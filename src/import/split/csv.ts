@@ -135,6 +135,15 @@ export class CsvSplitter implements Splitter {
   }
 }
 
+const encoder = new TextEncoder();
+
+/** The cells of the first row in a text. */
+export function splitRow(text: string, separator: number, quoting = true): string[] | undefined {
+  let first: string[] | undefined;
+  new CsvSplitter(separator, ({ cells }) => (first ??= cells.texts()), 1, quoting).split(encoder.encode(text), 0, true);
+  return first;
+}
+
 function isBlank(cells: Cells): boolean {
   for (let cell = 0; cell < cells.count; cell++) if (!cells.isEmpty(cell)) return false;
   return true;

@@ -1,7 +1,7 @@
 import type { Cells } from '../../table/cells';
 import { firstMarked } from './bytes';
 
-const [SPACE, QUOTE, PLUS, DASH, DOT, ZERO, NINE, BACKSLASH] = [32, 34, 43, 45, 46, 48, 57, 92];
+const [SPACE, QUOTE, PLUS, DASH, DOT, SLASH, ZERO, NINE, BACKSLASH] = [32, 34, 43, 45, 46, 47, 48, 57, 92];
 const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|(-?\d[\d.eE+-]*)|(true|false)|[[\]{}]/g;
 const [NUMBER, STRING, FLAG] = [0, 1, 2];
 /** Four letters each. */
@@ -17,7 +17,7 @@ export const NO_MATCH = -1;
 export class Template {
   /** The dotted path of each value. */
   readonly fields: string[] = [];
-  /** 1 for a value that must be read exactly, so that an escape in it is left to `JSON.parse`. */
+  /** 1 for a value that must be read exactly, so that its escapes are undone, or left to `JSON.parse`. */
   exact = new Uint8Array(0);
   private readonly skeleton: DataView;
   /** For each value, where the skeleton before it ends. A last entry ends the line. */
@@ -53,6 +53,7 @@ export class Template {
     const { bytes, view } = cells;
     const size = bytes.length;
     let at = start;
+    let isEscaped = false;
     cells.count = 0;
     for (let value = 0, i = 0; ; value++) {
       const stop = stops[value];
@@ -60,7 +61,10 @@ export class Template {
       for (; i + 4 <= stop; i += 4, at += 4)
         if (view.getInt32(at, true) !== skeleton.getInt32(i, true)) return NO_MATCH;
       for (; i < stop; i++, at++) if (bytes[at] !== skeleton.getUint8(i)) return NO_MATCH;
-      if (value === kinds.length) return at;
+      if (value === kinds.length) {
+        if (isEscaped) this.unescape(cells);
+        return at;
+      }
 
       const from = at;
       if (kinds[value] === STRING) {
@@ -79,7 +83,12 @@ export class Template {
           }
           at += firstMarked(found);
           if (bytes[at] === QUOTE) break;
-          if (bytes[at] !== BACKSLASH || exact[value] || !(bytes[at + 1] > SPACE)) return NO_MATCH;
+          const escaped = bytes[at + 1];
+          if (bytes[at] !== BACKSLASH || !(escaped > SPACE)) return NO_MATCH;
+          if (exact[value]) {
+            if (escaped !== BACKSLASH && escaped !== QUOTE && escaped !== SLASH) return NO_MATCH;
+            isEscaped = true;
+          }
           at += 2;
         }
         if (exact[value] && (bytes[from] === SPACE || bytes[at - 1] === SPACE)) return NO_MATCH;
@@ -92,6 +101,16 @@ export class Template {
         if (at === from) return NO_MATCH;
       }
       cells.push(from, at);
+    }
+  }
+
+  /** In place, since Windows paths would otherwise send every line to `JSON.parse`. The line is not scanned again. */
+  private unescape({ bytes, starts, ends, count }: Cells): void {
+    for (let cell = 0; cell < count; cell++) {
+      if (!this.exact[cell]) continue;
+      let to = starts[cell];
+      for (let at = to; at < ends[cell]; at++) bytes[to++] = bytes[bytes[at] === BACKSLASH ? ++at : at];
+      ends[cell] = to;
     }
   }
 }

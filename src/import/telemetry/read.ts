@@ -6,14 +6,17 @@ import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { flatten } from '../fields';
-import { TAKEN, Tally, type Layout, type Outcome, type Reader, type RowReader } from '../layouts/layout';
+import { SKIPPED, TAKEN, Tally, type Layout, type Outcome, type Reader, type RowReader } from '../layouts/layout';
+import { isNumeric } from '../profile';
 import type { Place } from '../split/chunks';
 import { Clock, type ClockOptions } from '../time/clock';
 import { TelemetryBuilder } from './builder';
 import { NumberReader } from './numbers';
-import { isNumeric, isRelative, mostly, rolesOf } from './roles';
+import { isRelative, mostly, rolesOf } from './roles';
 
-const NINE = 57;
+const [DOLLAR, NINE] = [36, 57];
+/** WinCC logs its own stops and errors as if they were tags. */
+const RUNTIME_MARK = /^\$RT_\w+\$$/;
 
 interface TelemetryPlan {
   layout: Layout;
@@ -79,6 +82,7 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<ReadTel
         : cells.ends[0] - cells.starts[0] < 8 &&
           cells.bytes[cells.starts[0]] > NINE &&
           /^(?:totals?|sum|summe)\W*$/i.test(cells.text(0));
+    const tagCell = fields.indexOf(roles.tag ?? '\0');
     const firstByte = new TextEncoder().encode(fields[0])[0];
     return {
       wants: () => true,
@@ -89,6 +93,8 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<ReadTel
         if (isTable && cells.bytes[cells.starts[0]] === firstByte && fields.every((name, i) => name === cells.text(i)))
           return 'it repeats the header';
         if (isTable && isRemark(cells)) return 'it holds units or totals, not a record';
+        if (tagCell !== NONE && cells.bytes[cells.starts[tagCell]] === DOLLAR && RUNTIME_MARK.test(cells.text(tagCell)))
+          return SKIPPED;
         const time = roles.time ? timeOf(cells, timeCell, dateCell) : NaN;
         const row = builder.begin(tally.record, place, time);
         for (let cell = Math.min(cells.count, columns.length) - 1; cell >= 0; cell--)

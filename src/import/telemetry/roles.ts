@@ -2,15 +2,15 @@
 import { isMac, isPlaceholder, parseIdentifier } from '../../model/address';
 import { fieldCalled, keyOf } from '../../model/names';
 import { LABEL_NAMES, TELEMETRY_ROLES, type Telemetry, type TelemetryRole, type Use } from '../../model/telemetry';
-import { LOOSE_KEYS, PLAIN_KEYS } from '../alerts/names';
+import { PLAIN_KEYS } from '../alerts/names';
 import { names } from '../fields';
 import type { Layout } from '../layouts/layout';
-import { readSpelling } from '../time/spellings';
+import { isInstant, isNumeric, isTimeOfDay } from '../profile';
 
 const TIME_KEYS = [
   ...PLAIN_KEYS.time,
-  ...(LOOSE_KEYS.time ?? []),
-  ...names('start_date stime flow_start frame.time t date'),
+  ...names(`start_time start first_seen created_date_time created_at created creation_time occurred_at logged_at
+    received_at receive_time seen_at when last_seen start_date stime flow_start frame.time t date`),
 ];
 const WHAT = '(?:service|device|node|endpoint)?(?:ip|ipv4|addr|address|host|hostname|name|device|mac)*s?';
 const endPattern = (short: string, sides: string): RegExp =>
@@ -20,6 +20,8 @@ const TARGET = endPattern('[dr]', 'dst|des|dest|destination|target|resp|server|r
 const DEVICE = /^(?:device|host|asset|node|machine|controller|plc|computer)(?:id|name|ip)?$|^ip(?:address)?$/;
 /** These often mean something else, and count only in last place or if they hold a word for normal. */
 const LOOSE_LABEL = /^(?:attack|result|target|outcome|type|category|traffic|anomaly|status|y)$/;
+/** These count anywhere if they hold only yes and no. */
+const FLAG_LABEL = /^(?:attack|anomaly)$/;
 /** A tag, a value, and perhaps a quality, a unit and a description. */
 const MOST_BESIDE_READINGS = 6;
 const NORMAL = /^(?:normal|benign|natural)/i;
@@ -31,9 +33,6 @@ export function mostly(values: string[], test: (value: string) => boolean): bool
   return values.filter(test).length > values.length / 2;
 }
 
-export const isNumeric = (value: string): boolean => /^[-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?$/i.test(value);
-const isInstant = (value: string): boolean => readSpelling(value) !== undefined;
-const isTimeOfDay = (value: string): boolean => /^\d\d?:\d\d/.test(value);
 const isAddress = (value: string): boolean => !isNumeric(value) && parseIdentifier(value)?.kind === 'address';
 export const showsNormal = (layout: Layout, field: string): boolean =>
   valuesIn(layout, field).some((value) => NORMAL.test(value));
@@ -70,8 +69,8 @@ function endsIn(layout: Layout, free: string[]): Pick<Telemetry['roles'], 'sourc
 
 export function readingsIn(free: string[]): Pick<Telemetry['roles'], 'tag' | 'value'> {
   const [tag, value] = [
-    /^(?:tag|point|signal|variable|sensor|item|metric)(?:name|id|path)?$|^name$/,
-    /^(?:value|val|reading|pv|wert)$/,
+    /^(?:tag|point|signal|var|variable|sensor|item|metric|node)(?:name|id|path)?$|^name$/,
+    /^(?:var|tag|real|numeric|process)?(?:value|val)$|^(?:reading|pv|wert)$/,
   ].map((pattern) => free.find((field) => pattern.test(keyOf(field))));
   return tag && value && free.length <= MOST_BESIDE_READINGS ? { tag, value } : {};
 }
@@ -82,6 +81,11 @@ export function labelIn(layout: Layout, free = layout.fields): string | undefine
   return (
     LABEL_NAMES.flatMap((pattern) => free.filter((field) => pattern.test(keyOf(field)))).at(0) ??
     loose.find((field) => showsNormal(layout, field)) ??
+    loose.find(
+      (field) =>
+        FLAG_LABEL.test(keyOf(field)) &&
+        valuesIn(layout, field).every((value) => /^(?:[01](?:[.,]0)?|true|false)$/i.test(value)),
+    ) ??
     (last && (loose.includes(last) || layout.nominal?.includes(last) || showsNormal(layout, last)) ? last : undefined)
   );
 }

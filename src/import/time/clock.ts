@@ -1,4 +1,4 @@
-import { IANAZone } from 'luxon';
+import { IANAZone, type Zone } from 'luxon';
 import { InputError } from '../../model/errors';
 import type { DateOrder, SourceOptions } from '../../model/source';
 import { DAY, MINUTE, SECOND } from '../../model/time';
@@ -7,6 +7,7 @@ import type { Cells } from '../../table/cells';
 import { NONE, resized } from '../../table/columns';
 import { entryOf } from '../../table/groups';
 import { InDoubt } from '../doubt';
+import { mendHalfDays } from './half-days';
 import { readQuickly } from './quick';
 import { dateTime, readSpelling, type Reading } from './spellings';
 
@@ -22,6 +23,12 @@ export interface ClockOptions extends Pick<SourceOptions, 'zone' | 'clockOffset'
   usualOrder?: DateOrder;
 }
 
+/** What a record itself states about its time. It goes before the analyst's options. */
+export interface Stated {
+  zone?: Zone;
+  format?: RegExp;
+}
+
 /** Reads one file's times. What a cell leaves open (zone, year, order of day and month) is settled at the end. */
 export class Clock {
   readonly assumed: string[] = [];
@@ -30,6 +37,11 @@ export class Clock {
   private open = new Uint8Array(0);
   private readonly offsets = new Map<number, number>();
   private readonly seen = { dmy: 0, mdy: 0, either: 0 };
+  /** The zones that records state, and for each row its zone's place here, from 1. */
+  private readonly zones: Zone[] = [];
+  private zoneOfRow = new Uint16Array(0);
+  /** No time so far has shown that its clock has 24 hours, or said AM or PM. */
+  private mayLackHalves = true;
   private flags = 0;
   private ambiguous = '';
 
@@ -40,24 +52,28 @@ export class Clock {
   }
 
   /** The provisional time of the alert in `row`, or why there is none. A date may stand in a cell of its own. */
-  read(cells: Cells, timeCell: number, dateCell: number, row: number): number | string {
+  read(cells: Cells, timeCell: number, dateCell: number, row: number, stated?: Stated): number | string {
     const cell = timeCell === NONE ? dateCell : timeCell;
     if (cell === NONE) return 'it has no time';
     const quick = readQuickly(cells.bytes, cells.starts[cell], cells.ends[cell]);
-    if (quick) return this.note(quick, row);
+    if (quick && !stated?.format) {
+      this.mayLackHalves = false;
+      return this.note(quick, row, stated?.zone);
+    }
 
     let text = cells.text(cell);
     if (cell !== dateCell && dateCell !== NONE && /^\d\d?[:.]\d\d(?!\.\d{4})/.test(text)) {
       text = `${cells.text(dateCell)} ${text}`;
     }
     const { dateOrder, zone } = this.options;
-    const reading = readSpelling(text, zone !== undefined);
+    const reading = readSpelling(text, (zone ?? stated?.zone) !== undefined, stated?.format);
     if (!reading) return `${quoted(text)} is not a time that can be read`;
     if (reading.order === 'either') this.ambiguous ||= text;
     else if (dateOrder && reading.order && reading.order !== dateOrder) {
       return `${quoted(text)} is not a date with the ${ORDER_WORDS[dateOrder]}`;
     }
-    return this.note(reading, row);
+    if (reading.hasHalf || reading.zoned) this.mayLackHalves = false;
+    return this.note(reading, row, stated?.zone);
   }
 
   /** Turns provisional times into instants, in place. */
@@ -66,7 +82,9 @@ export class Clock {
     const { clockOffset } = this.options;
     if (this.flags & EITHER_ORDER) this.settleOrder(times);
     if (this.flags & YEARLESS) this.settleYears(times);
-    if (this.flags & LOCAL) this.settleZone(times);
+    if (this.mayLackHalves && mendHalfDays(times))
+      this.assumed.push('Times have a 12-hour clock without AM or PM; their order tells which is which.');
+    if (this.flags & LOCAL) this.settleZones(times);
     if (clockOffset) {
       for (let row = 0; row < times.length; row++) times[row] += clockOffset * SECOND;
       this.assumed.push(
@@ -75,16 +93,23 @@ export class Clock {
     }
   }
 
-  private note({ time, zoned, offset, order, yearless }: Reading, row: number): number {
+  private note({ time, zoned, offset, order, yearless }: Reading, row: number, zone?: Zone): number {
     const flags = (zoned ? 0 : LOCAL) | (order === 'either' ? EITHER_ORDER : 0) | (yearless ? YEARLESS : 0);
     if (order) this.seen[order]++;
-    if (flags) {
+    // A row is read again if its record was left out after all.
+    if (flags || row < this.open.length) {
       if (row >= this.open.length) this.open = resized(this.open, 2 * row + 1024);
       this.open[row] = flags;
       this.flags |= flags;
-      if (offset) this.offsets.set(row, offset);
+      if (flags && offset) this.offsets.set(row, offset);
+      if (zone || row < this.zoneOfRow.length) this.noteZone(row, zone);
     }
     return time;
+  }
+
+  private noteZone(row: number, zone?: Zone): void {
+    if (row >= this.zoneOfRow.length) this.zoneOfRow = resized(this.zoneOfRow, 2 * row + 1024);
+    this.zoneOfRow[row] = zone ? this.zones.findIndex((other) => other.equals(zone)) + 1 || this.zones.push(zone) : 0;
   }
 
   /** Calls `change` with the date of each flagged row as its cell spelled it, and keeps the time of day. */
@@ -147,16 +172,19 @@ export class Clock {
     this.assumed.push(`Times name no year, and start in ${first}${given ? '' : ', going by the file’s date'}.`);
   }
 
-  private settleZone(times: Float64Array): void {
+  private settleZones(times: Float64Array): void {
     const name = this.options.zone ?? 'UTC';
-    this.assumed.push(`Times without a zone are in ${name}.`);
-    if (name === 'UTC') return;
-    const zone = IANAZone.create(name);
-    const quarters = new Map<number, number[]>();
+    const usual = name === 'UTC' ? undefined : IANAZone.create(name);
+    const zoneOfRow = resized(this.zoneOfRow, this.zones.length ? times.length : 0);
+    if (!this.zones.length || this.open.some((flags, row) => flags & LOCAL && !zoneOfRow[row]))
+      this.assumed.push(`Times without a zone are in ${name}.`);
+    if (!usual && !this.zones.length) return;
+    const zones = [usual, ...this.zones].map((zone) => ({ zone, quarters: new Map<number, number[]>() }));
     const direction = times[0] <= times[times.length - 1] ? 1 : -1;
     let previous = -direction * Infinity;
     for (let row = 0; row < times.length; previous = times[row++]) {
-      if (!(this.open[row] & LOCAL)) continue;
+      const { zone, quarters } = zones[zoneOfRow[row] ?? 0];
+      if (!zone || !(this.open[row] & LOCAL)) continue;
       const wall = times[row];
       const offsets = entryOf(quarters, Math.floor(wall / (15 * MINUTE)), () => offsetsAt(zone, wall));
       // The autumn hour comes twice. Take its first pass unless that would turn the file's order round.
@@ -167,7 +195,7 @@ export class Clock {
 }
 
 /** The offsets under which a zone's clocks show this time, earlier instant first. */
-function offsetsAt(zone: IANAZone, wall: number): number[] {
+function offsetsAt(zone: Zone, wall: number): number[] {
   const near = [...new Set([wall - DAY, wall + DAY].map((time) => zone.offset(time) * MINUTE))];
   const valid = near.filter((offset) => zone.offset(wall - offset) * MINUTE === offset);
   return valid.length ? valid : near.slice(0, 1);

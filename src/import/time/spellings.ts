@@ -1,5 +1,6 @@
 import type { DateOrder } from '../../model/source';
 import { DAY, HOUR, MINUTE, SECOND } from '../../model/time';
+import { ZONE_HOURS } from './zones';
 
 /** A time as a cell gives it, before the file as a whole settles what the cell leaves open. */
 export interface Reading {
@@ -12,6 +13,8 @@ export interface Reading {
   order?: DateOrder | 'either';
   /** `time` is in the placeholder year. */
   yearless?: boolean;
+  /** It says AM or PM. */
+  hasHalf?: boolean;
 }
 
 /** A leap year, so that 29 February can be held until the real year is known. */
@@ -20,13 +23,6 @@ const [EARLIEST, LATEST] = [Date.UTC(1980, 0), Date.UTC(2100, 0)];
 const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-// Only abbreviations with one meaning: CST, IST and BST each name several zones.
-// prettier-ignore
-const ZONE_HOURS = new Map(Object.entries({
-  z: 0, utc: 0, gmt: 0, ut: 0, wet: 0, west: 1, cet: 1, mez: 1, cest: 2, mesz: 2, eet: 2, eest: 3, msk: 3, sgt: 8,
-  hkt: 8, awst: 8, jst: 9, kst: 9, aest: 10, aedt: 11, nzst: 12, nzdt: 13, edt: -4, est: -5, cdt: -5, mdt: -6, mst: -7,
-  pdt: -7, pst: -8,
-}));
 
 const pattern = String.raw;
 const WEEKDAY = pattern`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?`;
@@ -74,19 +70,51 @@ export function readNumber(value: number): Reading | undefined {
 }
 
 /** Reads any spelling that we know. `zoneGiven` lets an abbreviation that we don't know stand for the source's zone. */
-export function readSpelling(cell: string, zoneGiven = false): Reading | undefined {
+export function readSpelling(cell: string, zoneGiven = false, stated?: RegExp): Reading | undefined {
   if (cell.length > 80) return undefined;
   const text = cell
     .toLowerCase()
     .replace(/\s+/g, ' ')
     .replace(/^(?:\[(.*)\]$|\/date\((.*)\)\/$|['[])/, '$1$2');
-  for (const spelling of SPELLINGS) {
+  for (const spelling of stated ? [stated, ...SPELLINGS] : SPELLINGS) {
     const parts = spelling.exec(text)?.groups;
     const reading = parts && assemble(parts, zoneGiven);
     if (reading) return reading;
   }
   // A spreadsheet's 1.64221E+12 has lost the time of day, so an exponent needs ten digits before it.
   return /^\d+(?:[.,]\d+)?$|^\d[.,]\d{9,}e\+?\d+$/.test(text) ? readNumber(Number(text.replace(',', '.'))) : undefined;
+}
+
+/** The letters of a Java date pattern, as parts of a spelling. */
+const PATTERN_LETTERS: Record<string, string> = {
+  y: pattern`(?<year>\d{4}|\d\d)`,
+  yy: pattern`(?<year>\d\d)`,
+  M: pattern`(?<month>\d\d?)`,
+  MMM: NAME,
+  MMMM: NAME,
+  d: pattern`(?<day>\d\d?)`,
+  H: pattern`(?<hour>\d\d?)`,
+  h: pattern`(?<hour>\d\d?)`,
+  m: pattern`(?<minute>\d\d)`,
+  s: pattern`(?<second>\d\d)`,
+  S: pattern`(?<fraction>\d+)`,
+  a: '(?<half>[ap])m',
+  E: '[a-z]+',
+  z: ZONE,
+  Z: ZONE,
+  X: ZONE,
+};
+
+/** The spelling that a record states for its own time, such as LEEF's `yy/MM/dd HH:mm:ss`. */
+export function compileTimeFormat(format: string): RegExp | undefined {
+  const escape = (text: string): string => text.toLowerCase().replace(/[^\w ]/g, '\\$&');
+  const source = format
+    .slice(0, 60)
+    .replace(/'([^']*)'|([a-z])\2*|./gi, (token, literal?: string, letter?: string) =>
+      letter ? (PATTERN_LETTERS[token] ?? PATTERN_LETTERS[letter] ?? '(?!)') : escape(literal ?? token),
+    );
+  const groups: string[] = source.match(/\(\?<\w+>/g) ?? [];
+  return new Set(groups).size === groups.length ? new RegExp(`^${source}$`) : undefined;
 }
 
 type Parts = Record<string, string | undefined>;
@@ -98,12 +126,15 @@ function assemble(parts: Parts, zoneGiven: boolean): Reading | undefined {
   let order: Reading['order'];
   if (parts.first) {
     [day, month] = [Number(parts.first), Number(parts.other)];
-    if (day !== month) order = month > 12 ? 'mdy' : day > 12 ? 'dmy' : 'either';
+    if (month > 12) order = 'mdy';
+    else if (day !== month) order = day > 12 ? 'dmy' : 'either';
     if (order === 'mdy') [day, month] = [month, day];
   }
   const offset = offsetOf(parts, zoneGiven);
   const time = dateTime(year, month, day) + timeOfDay(parts) - (offset ?? 0);
-  return Number.isNaN(time) ? undefined : { time, zoned: offset !== undefined, offset, order, yearless: !parts.year };
+  return Number.isNaN(time)
+    ? undefined
+    : { time, zoned: offset !== undefined, offset, order, yearless: !parts.year, hasHalf: !!parts.half };
 }
 
 const fullYear = (digits: string): number =>

@@ -1,42 +1,23 @@
-import { ROLES, type ColumnChoice, type Preview, type Role } from '../../model/source';
+import { FACT_NAMES, ROLE_NAMES, type ColumnRole, type FieldsByRole, type Preview } from '../../model/source';
+import { capitalised } from '../../model/words';
+import { assignRole } from './roles';
 
-const ROLE_NAMES: Record<Role, string> = {
-  time: 'Time',
-  date: 'Date, if apart',
-  signature: 'Signature',
-  source: 'Source',
-  sourceName: 'Source’s name',
-  target: 'Target',
-  targetName: 'Target’s name',
-  host: 'Reporting host',
-  hostName: 'Reporting host’s name',
-  port: 'Target port',
-  sourcePort: 'Source port',
-  severity: 'Severity',
-  technique: 'ATT&CK technique',
-  tactic: 'ATT&CK tactic',
-  class: 'Class or tags',
-  cve: 'CVE',
-  account: 'Account',
-  mailbox: 'Mailbox',
-  file: 'File',
-  hash: 'Hash',
-  domain: 'Domain',
-  url: 'URL',
-};
+const NAMES = { ...ROLE_NAMES, ...FACT_NAMES };
 
 interface Props {
   preview: Preview;
-  columns: ColumnChoice;
-  onChange: (columns: ColumnChoice) => void;
+  /** The roles of this kind of file. */
+  offered: ColumnRole[];
+  roles: FieldsByRole;
+  onChange: (roles: FieldsByRole) => void;
 }
 
 /** The file's first records, with a choice of role over each field. */
-export function ColumnMapper({ preview: { fields, rows }, columns, onChange }: Props) {
-  const roleOf = (field: string): Role | undefined => ROLES.find((role) => columns[role] === field);
-  function assign(field: string, role: string): void {
-    const others = Object.entries(columns).filter(([, other]) => other !== field);
-    onChange(Object.fromEntries(role ? [...others, [role, field]] : others));
+export function ColumnMapper({ preview: { fields, rows, proposal = {} }, offered, roles, onChange }: Props) {
+  const roleOf = (field: string): ColumnRole | undefined => offered.find((role) => roles[role]?.includes(field));
+  function assign(field: string, chosen: string): void {
+    const role = offered.find((other) => other === chosen);
+    onChange(assignRole(roles, proposal, field, role));
   }
   return (
     <div className="preview" tabIndex={0} role="group" aria-label="Preview">
@@ -51,9 +32,9 @@ export function ColumnMapper({ preview: { fields, rows }, columns, onChange }: P
                   onChange={({ target }) => assign(field, target.value)}
                 >
                   <option value="">not used</option>
-                  {ROLES.map((role) => (
+                  {offered.map((role) => (
                     <option key={role} value={role}>
-                      {ROLE_NAMES[role]}
+                      {capitalised(NAMES[role])}
                     </option>
                   ))}
                 </select>

@@ -1,9 +1,14 @@
 import { useState, type SyntheticEvent } from 'react';
 import {
   DATE_ORDERS,
+  FACTS,
+  ROLES,
   SEVERITY_SCALES,
+  type ColumnChoice,
+  type ColumnRole,
   type Content,
   type Doubt,
+  type FieldsByRole,
   type Preview,
   type SourceOptions,
 } from '../../model/source';
@@ -16,9 +21,11 @@ import { ZoneSelect } from '../parts/ZoneSelect';
 import { configureSource } from '../state/actions';
 import { engine, useAnswer, useStatus } from '../state/engine';
 import { configureFeed } from '../state/live';
-import { usePreferences } from '../state/preferences';
+import { notify } from '../state/notices';
 import { select, useSelection } from '../state/selection';
+import { shareAnswer } from './answers';
 import { ColumnMapper } from './ColumnMapper';
+import { areSameRoles, choiceFor } from './roles';
 import './sources.css';
 
 interface Props {
@@ -31,26 +38,40 @@ interface Props {
 }
 
 const HOLDINGS = { alerts: 'Alerts', inventory: 'An inventory', telemetry: 'Telemetry' } as Record<Content, string>;
-
-function remember(header: string, { columns, dateOrder, severityScale }: SourceOptions): void {
-  const others = usePreferences.getState().answers.filter((answer) => answer.header !== header);
-  const hasAnswer = (columns ?? dateOrder ?? severityScale) !== undefined;
-  usePreferences.setState({ answers: hasAnswer ? [...others, { header, columns, dateOrder, severityScale }] : others });
-}
+const OFFERED: Partial<Record<Content, ColumnRole[]>> = { alerts: ROLES, inventory: FACTS };
 
 function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isFeed }: Props) {
+  const { proposal = {} } = preview;
   const [holds, setHolds] = useState(read);
-  // Left alone, the format's own names apply, and they cover fields that the preview does not show.
-  const [columns, setColumns] = useState(doubt === 'columns' ? preview.columns : options.columns);
+  const [edited, setEdited] = useState<FieldsByRole>();
   const [problem, setProblem] = useState<string>();
+  const offered = OFFERED[holds];
+  const roles = edited ?? (holds === read ? preview.roles : undefined) ?? proposal;
+  const isProposal = !offered || areSameRoles(offered, roles, proposal);
+
+  function chooseColumns(): ColumnChoice | undefined {
+    if (!offered) return undefined;
+    if (doubt !== 'columns' && holds === read && !edited) return options.columns;
+    // Left to the readers, the usual names also cover fields that the preview does not show.
+    const isSettled = doubt !== 'columns' && holds === read && !preview.isGuess;
+    return isProposal && isSettled ? undefined : choiceFor(offered, roles, proposal);
+  }
+
+  function changeContent(content: Content): void {
+    setHolds(content);
+    setEdited(undefined);
+  }
+
   async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     const field = fieldsOf(event);
+    const zone = field('zone') === 'UTC' ? undefined : field('zone');
     const answer: SourceOptions = {
       holds: holds === read ? options.holds : holds,
-      columns: holds === 'alerts' ? columns : undefined,
+      columns: chooseColumns(),
       uses: options.uses,
       site: field('site'),
-      zone: field('zone') === 'UTC' ? undefined : field('zone'),
+      zone,
+      inheritsZone: zone === options.zone ? options.inheritsZone : undefined,
       clockOffset: numberOf(field('clockOffset')),
       year: numberOf(field('year')),
       dateOrder: DATE_ORDERS.find((order) => order === field('dateOrder')),
@@ -59,15 +80,13 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
     const failure = await (isFeed ? configureFeed : configureSource)(name, answer);
     setProblem(failure);
     if (failure !== undefined) return;
-    remember(preview.header, answer);
     closeDialog();
+    await shareAnswer({ name, preview, options }, answer);
   }
   return (
     <form className="form" onSubmit={(event) => void save(event)}>
-      {!isFeed && <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={setHolds} />}
-      {holds === 'alerts' && (
-        <ColumnMapper preview={preview} columns={columns ?? preview.columns} onChange={setColumns} />
-      )}
+      {!isFeed && <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={changeContent} />}
+      {offered && <ColumnMapper preview={preview} offered={offered} roles={roles} onChange={setEdited} />}
       <div className="source-options">
         <label>
           Order of day and month
@@ -130,7 +149,14 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
       )}
       <div className="row">
         <button className="primary">Read the file</button>
-        <span className="muted">Columns, date order and severities are remembered for files with this header.</span>
+        {offered && (
+          <button type="button" disabled={isProposal} onClick={() => setEdited(proposal)}>
+            Reset the columns
+          </button>
+        )}
+        <span className="muted">
+          Columns, date order, zone and severities are remembered for files with this header.
+        </span>
       </div>
     </form>
   );
@@ -140,13 +166,14 @@ export function QuestionDialog({ question }: { question: Question }) {
   function giveUp(): void {
     select({ questions: useSelection.getState().questions.filter((other) => other !== question) });
     void engine.withdraw(question.name);
+    notify({ text: `${question.name} was not added. Add it again to say how it is read.`, isProblem: true });
   }
   return (
     <Dialog title={`How should ${question.name} be read?`} size="wide" onClose={giveUp}>
       <p>
         {capitalised(question.message)}.{' '}
         {question.doubt === 'columns' &&
-          'The roles below are a guess; check above all which is the source and which the target.'}
+          `The roles below are a guess${question.holds === 'inventory' ? '' : '; check above all which is the source and which the target'}.`}
       </p>
       <SourceForm {...question} />
     </Dialog>

@@ -1,4 +1,5 @@
 import { csvFormatRows } from 'd3';
+import { guardFormulas } from '../../model/spreadsheet';
 import { counted, numeral } from '../../model/words';
 import type { SourceView } from '../../worker/api';
 import { FeedCard } from '../live/FeedCard';
@@ -10,8 +11,7 @@ import { usePreferences } from '../state/preferences';
 import { select, showFile } from '../state/selection';
 
 async function saveRejections(name: string): Promise<void> {
-  // A reason never starts with the file's own text, so no cell can be a formula.
-  const rows = (await ask('rejections', name)).map(({ line, reason }) => [String(line), reason]);
+  const rows = (await ask('rejections', name)).map(({ line, reason }) => [String(line), guardFormulas(reason)]);
   download('rejected-rows.csv', new Blob([csvFormatRows([['line', 'reason'], ...rows])], { type: 'text/csv' }));
 }
 

@@ -1,0 +1,138 @@
+// Which column names what was detected.
+import { meaningOf } from '../../../catalog/meaning';
+import { quoted } from '../../../model/words';
+import { holdsAddresses, isInstant, isNumeric, isOpaque, isPhrase, wordPattern, type Column } from '../../profile';
+import { PLAIN_KEYS } from '../names';
+import { isSeverityWord } from '../severity';
+import type { Role } from '../../../model/source';
+import type { Judge } from '../../judge';
+
+export const SIGNATURE_SCORE = { plain: 6.5, strong: 5, fair: 4, prose: 3, vague: 2.5 };
+/** A lead of less than this is a close call. */
+const CLEAR_LEAD = 0.75;
+const PROSE_LENGTH = 90;
+
+/** A field that names a threat under any vendor's prefix. */
+export const THREAT_FIELD =
+  wordPattern(`(?:^|\\b)(?:(?:threat|attack|virus|malware|signature|sig|detection|detect|protection|exploit) (?:name|title|msg)
+  |signature|attack|virus)$`);
+
+/** The first that fits a name scores it. */
+const SCORES: [RegExp, number][] = [
+  [THREAT_FIELD, SIGNATURE_SCORE.strong],
+  [
+    wordPattern(`\\b(?:alert|alarm|rule|event|incident|finding|offense|offence|model|analytic|search|risk|notable|anomaly|behaviou?r) (?:display )?(?:name|title)$
+      |^(?:title|alert|alarm|detections?|finding|activity|meldung)$|\\b(?:threat|detection)s?$`),
+    SIGNATURE_SCORE.strong,
+  ],
+  [
+    wordPattern('^(?:(?:display )?name|msg|rule|event|headline)$|\\btitle$|\\b(?:alert|rule) (?:msg|message)$'),
+    SIGNATURE_SCORE.fair,
+  ],
+  [
+    wordPattern(`^(?:(?:alert|alarm|event|rule|threat|incident|short) )?(?:summary|message|description|desc|text|reason|subject)$
+      |\\b(?:alert|alarm|event|threat|attack|detection|incident|violation) (?:sub )?type(?: name)?$|\\bpolicy name$`),
+    SIGNATURE_SCORE.prose,
+  ],
+  [wordPattern('^(?:(?:sub )?type|label|operation|event action|note)$'), SIGNATURE_SCORE.vague],
+];
+const RULE_ID = wordPattern('^(?:(?:signature|sig|rule|threat|attack) id|sid)$');
+const RULE_OR_POLICY = wordPattern('rule|policy');
+const FIREWALL_RULE =
+  /^(?:allow|deny|block|permit|drop|default|in(?:ter|tra)zone)(?:\b|_)|[-_ ](?:to|any|all)[-_ ]\w+$|^rule ?\d+$/i;
+/** Columns that only a firewall's log has. */
+const OF_FIREWALL = wordPattern(
+  '\\b(?:src|source|from|dst|destination|to|ingress|egress|inbound|outbound) (?:zone|interface|intf)',
+);
+
+function scoreName({ key, words }: Column): number {
+  if (PLAIN_KEYS.signature.includes(key)) return SIGNATURE_SCORE.plain;
+  return SCORES.find(([pattern]) => pattern.test(words))?.[1] ?? 0;
+}
+
+/** Only what the catalogue lists counts, since a classifier has an opinion on any text. */
+export const isKnownThreat = (name: string): boolean =>
+  ['attack', 'words'].includes(meaningOf({ name: name.slice(0, 300), attack: [], classes: [] }).basis);
+
+const isNoText = (value: string): boolean => isNumeric(value) || isOpaque(value) || /^[\d\W]+$/.test(value);
+
+export interface SignatureCandidate {
+  column: Column;
+  /** What its name alone gives. */
+  named: number;
+  score: number;
+}
+
+function scoreValues(column: Column, named: number, columns: Column[]): number {
+  if (
+    holdsAddresses(column) ||
+    column.mostly((value) => isSeverityWord(value) || (!isNumeric(value) && isInstant(value)))
+  )
+    return -Infinity;
+  // A rule's number will do if there is nothing better.
+  if (column.mostly(isNoText))
+    return named === SIGNATURE_SCORE.plain || RULE_ID.test(column.words) ? SIGNATURE_SCORE.vague : -Infinity;
+  if (!named && !column.mostly((value) => /\p{L}{3}/u.test(value) && !/^\w+:\/\/|^[a-z]:\\|^[/{]|^\[[{"]/i.test(value)))
+    return -Infinity;
+
+  const known = column.share(isKnownThreat);
+  let score = named + known + (named ? 0 : known + column.share(isPhrase));
+  if (column.mostly((value) => value.length > PROSE_LENGTH))
+    score -= named > SIGNATURE_SCORE.prose ? 1.5 : Math.min(1, known + 0.5);
+  if (column.isConstant && !known) score -= named > SIGNATURE_SCORE.fair ? 2 : 2.5;
+  // Such a name is enough for a file with one kind of alert, unless another column rivals it.
+  if (named >= SIGNATURE_SCORE.fair) score = Math.max(score, SIGNATURE_SCORE.vague);
+  const isFirewall = columns.some(({ words }) => OF_FIREWALL.test(words)) && known < 0.5;
+  if (RULE_OR_POLICY.test(column.words) && (isFirewall || column.mostly((value) => FIREWALL_RULE.test(value))))
+    score = Math.min(score, 2);
+  return score;
+}
+
+/** The columns that could hold the signature, best first. */
+export function rankSignatures(columns: Column[]): SignatureCandidate[] {
+  const candidates = columns.filter(({ filled }) => filled).map((column) => ({ column, named: scoreName(column) }));
+  const scored = (some: typeof candidates) =>
+    some.map(({ column, named }) => ({ column, named, score: scoreValues(column, named, columns) }));
+  const byName = scored(candidates.filter(({ named }) => named));
+  // No column without a telling name can come near a sound one that has such a name.
+  const isSettled = byName.some(({ score }) => score >= SIGNATURE_SCORE.fair);
+  const place = ({ column }: SignatureCandidate): number => PLAIN_KEYS.signature.indexOf(column.key) >>> 0;
+  const rounded = ({ score }: SignatureCandidate): number => Math.min(score, SIGNATURE_SCORE.plain);
+  return [...byName, ...scored(isSettled ? [] : candidates.filter(({ named }) => !named))]
+    .filter(({ score }) => score > -Infinity)
+    .sort((a, b) => rounded(b) - rounded(a) || place(a) - place(b));
+}
+
+export const NO_SIGNATURE = 'no column is known to hold the signature';
+
+export function judgeSignature(judge: Judge<Role>): void {
+  const ranked = rankSignatures(judge.free);
+  const first = ranked.at(0);
+  if (!first) {
+    // With no records, only names can tell.
+    const empty = judge.free.filter((column) => !column.filled && scoreName(column) >= SIGNATURE_SCORE.prose);
+    judge.take('signature', empty.sort((a, b) => scoreName(b) - scoreName(a)).slice(0, 1));
+    if (!judge.has('signature')) judge.ask(NO_SIGNATURE);
+    return;
+  }
+  const isPlain = first.score >= SIGNATURE_SCORE.plain;
+  const rival = ranked.find(
+    ({ column, score }) => first.score - score < CLEAR_LEAD && column.differsFrom(first.column),
+  );
+  if (first.score < SIGNATURE_SCORE.vague || (!first.named && !RULE_ID.test(first.column.words)))
+    judge.ask(NO_SIGNATURE);
+  else if (rival && !isPlain)
+    judge.ask(`${quoted(first.column.field)} and ${quoted(rival.column.field)} could each be the signature`);
+
+  // Each kind of record may name its threat in a field of its own.
+  const taken: Column[] = [];
+  for (const { column, named, score } of ranked) {
+    if (taken.length && !(named && score >= SIGNATURE_SCORE.vague && column.fillsGapsOf(taken))) continue;
+    taken.push(column);
+    judge.take(
+      'signature',
+      [column],
+      named < SIGNATURE_SCORE.plain || (column === first.column && rival !== undefined),
+    );
+  }
+}

@@ -1,0 +1,104 @@
+// Palo Alto Networks' threat log, as syslog, CSV export, CEF, LEEF or JSON:
+// https://docs.paloaltonetworks.com/pan-os/10-2/pan-os-admin/monitoring/use-syslog-for-monitoring/syslog-field-descriptions/threat-log-fields
+import type { AlertFormat } from '../alerts/format';
+import { names, under } from '../fields';
+import type { LineSyntax } from '../layouts/lines';
+import { splitRow } from '../split/csv';
+import { syslogHeader } from './syslog';
+
+const COMMA = 44;
+const START = /(?<![^\s>])\d*,\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d,[\w-]*,[A-Z-]+,/;
+/** Where the fields that we read stand in a syslog message. */
+const PLACES = Object.entries({
+  'Receive Time': 1,
+  Type: 3,
+  'Threat/Content Type': 4,
+  'Generate Time': 6,
+  'Source address': 7,
+  'Destination address': 8,
+  Rule: 11,
+  'Source User': 12,
+  'Destination User': 13,
+  Application: 14,
+  'Repeat Count': 23,
+  'Source Port': 24,
+  'Destination Port': 25,
+  Action: 30,
+  'URL/Filename': 31,
+  'Threat/Content Name': 32,
+  Severity: 34,
+  Direction: 35,
+  'File Digest': 43,
+  Sender: 50,
+  Recipient: 52,
+  'Device Name': 59,
+  'Threat Category': 69,
+});
+/** Every type of log has these first fields. */
+const COMMON_PLACES = 4;
+const SHORTEST_THREAT = 36;
+
+export const panOsLog: LineSyntax = {
+  id: 'pan-os',
+  complaint: 'it is not a whole PAN-OS log line',
+  parse(line) {
+    const start = line.search(START);
+    const cells = start < 0 ? undefined : splitRow(line.slice(start), COMMA);
+    const isThreat = cells?.[3] === 'THREAT';
+    if (!cells || (isThreat && cells.length < SHORTEST_THREAT)) return undefined;
+    const fields = PLACES.slice(0, isThreat ? undefined : COMMON_PLACES).map(([name, place]) => [name, cells[place]]);
+    // Only this later addition names its zone.
+    const precise = isThreat
+      ? cells.slice(SHORTEST_THREAT).findLast((cell) => /^20\d\d-\d\d-\d\dT/.test(cell))
+      : undefined;
+    return {
+      ...syslogHeader(line.slice(0, start)),
+      ...(Object.fromEntries(fields) as object),
+      'High Res Timestamp': precise,
+    };
+  },
+};
+
+const own = (list: string): string[] => under('PanOS .', list);
+
+export const paloAlto: AlertFormat = {
+  id: 'palo-alto',
+  matches: ({ syntax, has, says }) =>
+    syntax === panOsLog.id ||
+    (says('vendor', /^palo alto/i) && says('product', /^(?:pan-os|lf$|next generation)/i)) ||
+    has('Threat/Content_Type Generate_Time') ||
+    has('DeviceSN LogType'),
+  keys: {
+    time: own('High_Res_Timestamp start Generate_Time Generated_Time TimeGenerated'),
+    kind: names('Type LogType name cat'),
+    subkind: names('Threat/Content_Type Subtype eventClass'),
+    // `Rule` is the firewall's, and names no threat.
+    signature: own('Threat/Content_Name Threat_Name ThreatID cat'),
+    source: names('Source_address src'),
+    target: names('Destination_address dst'),
+    hostName: names('Device_Name'),
+    severity: own('VendorSeverity Severity'),
+    count: names('Repeat_Count'),
+    class: own('Threat_Category thr_category'),
+    account: names('Destination_User Source_User'),
+    mailbox: own('Recipient Sender RecipientEmail SenderEmail'),
+    file: own('FileName'),
+    hash: own('File_Digest FileHash'),
+    url: names('URL/Filename URL'),
+    direction: own('Direction DirectionOfAttack'),
+  },
+  alertIf: /^(?:threat|vulnerability|spyware|(?:ml-|wildfire-)?virus|wildfire|scan|flood|packet)$/i,
+  // These are records of web pages and files that passed.
+  skipIf: /^(?:url|file|data)$/i,
+  answerIf: /server.to.client/i,
+  answerNeedsPorts: true,
+  hostIsSensor: true,
+};
+
+/** The firewall's own CEF and LEEF number severities from 1 to 5, where the logging service keeps to CEF's scale. */
+export const panOsCef: AlertFormat = {
+  ...paloAlto,
+  matches: ({ says }) => says('vendor', /^palo alto/i) && says('product', /^pan-os/i),
+  keys: { ...paloAlto.keys, signature: own('ThreatID cat eventClass'), severity: names('Severity sev') },
+  scale: '1-5',
+};
