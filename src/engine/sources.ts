@@ -57,7 +57,7 @@ export function sha256Of(blob: Blob): Promise<string> {
   return digest;
 }
 
-export { isUnreadable };
+const NO_RECORDS = 'it seems to hold no alerts or devices';
 const UNREADABLE = 'it changed or moved while it was being read; add a copy of it';
 
 /** Reads every file that can be read. One that cannot does not stop the others. */
@@ -67,34 +67,42 @@ export async function loadSources(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<Loaded> {
-  const loaded: Loaded = { sources: [], failures: [], questions: [] };
+  const all: Loaded[] = [];
   const taken = new Set(takenNames);
-  for (const { options = {}, ...upload } of uploads) {
-    const first = loaded.sources.length;
-    const asked = loaded.questions.length;
-    // Failures and questions about a workbook's cover count only if no other sheet can be read.
-    const aside: Loaded = { sources: loaded.sources, failures: [], questions: [] };
-    try {
-      for await (const member of unpack(upload, checkpoint)) {
-        if ('message' in member) loaded.failures.push(member);
-        else {
-          const file = { ...member, name: freeName(member.name, taken) };
-          await loadOne(file, options, answers, checkpoint, file.isCommentary ? aside : loaded);
-        }
+  for (const upload of uploads) all.push(await loadUpload(upload, taken, answers, checkpoint));
+  return {
+    sources: all.flatMap(({ sources }) => sources),
+    failures: all.flatMap(({ failures }) => failures),
+    questions: all.flatMap(({ questions }) => questions),
+  };
+}
+
+async function loadUpload(
+  { options = {}, ...upload }: Upload,
+  taken: Set<string>,
+  answers: readonly SavedAnswer[],
+  checkpoint: Checkpoint,
+): Promise<Loaded> {
+  const loaded: Loaded = { sources: [], failures: [], questions: [] };
+  // Failures and questions about a workbook's cover count only if it has no other sheet to read.
+  const aside: Loaded = { sources: loaded.sources, failures: [], questions: [] };
+  try {
+    for await (const member of unpack(upload, checkpoint)) {
+      if ('message' in member) loaded.failures.push(member);
+      else if (member.cover === 'certain') aside.failures.push({ name: member.name, message: NO_RECORDS });
+      else {
+        const file = { ...member, cover: undefined, name: freeName(member.name, taken) };
+        await loadOne(file, options, answers, checkpoint, member.cover ? aside : loaded);
       }
-    } catch (error) {
-      if (!isUnreadable(error)) throw error;
-      loaded.failures.push({ name: upload.name, message: UNREADABLE });
     }
-    const read = loaded.sources.at(first);
-    if (read) {
-      for (const { name } of [...aside.failures, ...aside.questions])
-        read.summary.assumed.push(`The sheet ${quoted(name)} was passed over, since it holds no alerts or devices.`);
-    } else if (loaded.questions.length === asked) {
-      loaded.failures.push(...aside.failures);
-      loaded.questions.push(...aside.questions);
-    }
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+    loaded.failures.push({ name: upload.name, message: UNREADABLE });
   }
+  if (!loaded.sources.length && !loaded.questions.length)
+    return { ...aside, failures: [...loaded.failures, ...aside.failures] };
+  for (const { name } of [...aside.failures, ...aside.questions])
+    loaded.sources.at(0)?.summary.assumed.push(`The sheet ${quoted(name)} was passed over, since ${NO_RECORDS}.`);
   return loaded;
 }
 

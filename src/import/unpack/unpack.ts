@@ -12,8 +12,8 @@ export interface InputFile {
   modified: number;
   /** The file as it was dropped, if this one was unpacked or converted from it. */
   original?: Blob;
-  /** A sheet that seems to be a cover or a legend, and so is no loss if it cannot be read. */
-  isCommentary?: boolean;
+  /** A sheet may be a cover or a legend. A likely one is read if it can be, and a certain one is not. */
+  cover?: 'likely' | 'certain';
 }
 
 export interface Failure {

@@ -3,7 +3,8 @@ import { InputError } from '../../../model/errors';
 import type { Checkpoint } from '../../../model/task';
 import type { InputFile } from '../unpack';
 import { readDateStyles, readSharedStrings, type CellContext } from './cells';
-import { isCommentary, readRows, writeCsv } from './sheet';
+import { judgeCover } from './cover';
+import { readRows, writeCsv } from './sheet';
 import { damagedWorkbook, decodeEntities, findElements, type Attributes } from './xml';
 
 /** Unpacks the member of the archive at this path, if there is one. */
@@ -35,15 +36,16 @@ export async function readSheets(file: InputFile, readPart: PartReader, checkpoi
     const part = await requirePart(pathOf(relations.find(({ Id }) => Id === id)));
     const rows = await readRows(part, context, (bytes) => checkpoint({ doing, done: bytes / part.size }));
     if (!rows.length) continue;
+    const name = decodeEntities(sheet.name ?? '');
     sheets.push({
-      name: `${file.name}/${decodeEntities(sheet.name ?? '')}`,
+      name: `${file.name}/${name}`,
       blob: writeCsv(rows),
       modified: file.modified,
-      isCommentary: isCommentary(rows),
+      cover: judgeCover(name, rows),
     });
   }
   if (!sheets.length) throw new InputError('the workbook is empty');
-  return sheets.length > 1 ? sheets : [{ ...sheets[0], name: file.name, isCommentary: false }];
+  return sheets.length > 1 ? sheets : [{ ...sheets[0], name: file.name, cover: undefined }];
 }
 
 /** A relation's target is relative to the workbook, unless it starts with a slash. */

@@ -17,6 +17,7 @@ const MOST_ROWS = 2 ** 20;
 const WIDEST_GAP = 16;
 const MOST_TEXT = 2 ** 30;
 const PART_LENGTH = 2 ** 20;
+const EMPTY_LINE = [''];
 
 /** From 0, for a reference such as `AB12`. */
 function columnIndex(reference: string): number {
@@ -82,32 +83,23 @@ export function writeCsv(rows: Row[]): Blob {
   if (rows.length * width > LIMITS.wholeFileBytes)
     throw new InputError(`a sheet’s cells lie so far apart that its table is over ${byteSize(LIMITS.wholeFileBytes)}`);
   const parts: Blob[] = [];
-  let text = '';
-  let bytes = 0;
+  let lines: string[][] = [];
+  let length = 0;
   let lastRow = 0;
+  function flush(): void {
+    if (lines.length) parts.push(new Blob([Papa.unparse(lines), '\r\n']));
+    lines = [];
+  }
   for (const { number, columns, cells } of rows) {
+    while (++lastRow < number) lines.push(EMPTY_LINE);
     const line = new Array<string>(width).fill('');
     columns.forEach((column, i) => (line[places.get(column) ?? 0] = cells[i]));
-    text += `${'\r\n'.repeat(Math.max(0, number - lastRow - 1))}${Papa.unparse([line])}\r\n`;
-    lastRow = Math.max(lastRow, number);
-    if (text.length < PART_LENGTH) continue;
+    lines.push(line);
+    length += cells.reduce((sum, cell) => sum + cell.length, width);
     // Cells share their strings, so a small workbook can stand for any amount of text.
-    bytes += text.length;
-    if (bytes > MOST_TEXT) throw new InputError(`a sheet holds over ${byteSize(MOST_TEXT)} of text`);
-    parts.push(new Blob([text]));
-    text = '';
+    if (length > MOST_TEXT) throw new InputError(`a sheet holds over ${byteSize(MOST_TEXT)} of text`);
+    if (length > (parts.length + 1) * PART_LENGTH) flush();
   }
-  return new Blob([...parts, text]);
-}
-
-const TIME = /\d[-/.]\d\d?[-/.]\d|\d:\d\d|^\d{10}/;
-const IPV4 = /^\d{1,3}(\.\d{1,3}){3}\b/;
-/** Fewer are a label and its value, such as the date of the export. */
-const FEWEST_EVENT_CELLS = 3;
-
-/** A cover, a legend or a table of totals: most of its rows have neither a device's address nor an event's time. */
-export function isCommentary(rows: Row[]): boolean {
-  const isRecord = ({ cells }: Row): boolean =>
-    cells.some((cell) => IPV4.test(cell) || (cells.length >= FEWEST_EVENT_CELLS && TIME.test(cell)));
-  return 2 * rows.filter(isRecord).length < rows.length;
+  flush();
+  return new Blob(parts);
 }

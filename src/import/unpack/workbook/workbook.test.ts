@@ -71,23 +71,41 @@ test.each([
 const COVERS = {
   prose: [['Alert export'], ['Made on 2026-03-14 10:00 for the night shift.'], ['Ask the SOC, not IT.']],
   labels: [['Read me'], ['Exported', 46095.5], ['From', 46090], ['Sensor', '10.0.0.9'], ['By', 'SOC']],
-  legend: [
+  fields: [
     ['Field', 'Type', 'Meaning'],
     ['time', 'date', 'When it happened'],
     ['signature', 'text', 'The rule that fired'],
   ],
 };
 
-test.each(Object.keys(COVERS))('a cover sheet of %s is passed over, and named', async (cover) => {
-  const { sources } = await analysed(workbookOf({ 'Read me': rowsXml(COVERS[cover]), Alerts: rowsXml(alertRows(3)) }));
+test.each([
+  ...Object.entries(COVERS),
+  [
+    'Read me',
+    [
+      ['Name', 'Description'],
+      ['Alerts', 'All that the sensor raised'],
+    ],
+  ],
+])('the cover sheet “%s” is passed over, and named', async (name, rows) => {
+  const { sources } = await analysed(workbookOf({ [name]: rowsXml(rows), Alerts: rowsXml(alertRows(3)) }));
   expect(sources).toMatchObject([{ name: 'file1/Alerts', imported: 3 }]);
-  expect(sources[0].assumed.join()).toContain('“file1/Read me” was passed over');
+  expect(sources[0].assumed.join()).toContain(`“file1/${name}” was passed over`);
 });
 
 test('a sheet of records that cannot be read is no cover, and nor is a workbook of covers alone', async () => {
   const unreadable = rowsXml([alertRows(0)[0], ['soon', 'Rule 1', '10.0.0.1', '10.0.0.2']]);
   const prose = rowsXml(COVERS.prose);
-  const files = [workbookOf({ good: rowsXml(alertRows(3)), bad: unreadable }), workbookOf({ a: prose, b: prose })];
+  const long = rowsXml([['time', 'signature', 'host'], ...Array(50).fill(['soon', 'Rule 1', 'plc'])]);
+  const files = [
+    workbookOf({ good: rowsXml(alertRows(3)), Notes: unreadable, long }),
+    workbookOf({ a: prose, b: prose }),
+  ];
   const { failures, questions } = await (await Case.open(tools)).add(uploadsOf(files));
-  expect([...failures, ...questions].map(({ name }) => name).sort()).toEqual(['file1/bad', 'file2/a', 'file2/b']);
+  expect([...failures, ...questions].map(({ name }) => name).sort()).toEqual([
+    'file1/Notes',
+    'file1/long',
+    'file2/a',
+    'file2/b',
+  ]);
 });
