@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Case } from './case';
 import { exported, tools } from '../testing/engine';
-import { DroppedFile, plainBlob } from './dropped-file';
+import { DroppedFile, plainBlob, preferSaved } from './dropped-file';
 
 /** Too large to be copied at once. */
 const TEXT = `time,signature,host,notes\n${`2026-03-02T08:00:00Z,Port scan,plc,${'x'.repeat(1000)}\n`.repeat(33_000)}`;
@@ -18,7 +18,11 @@ function drop(later = TEXT) {
       stream: () =>
         disk.hasChanged ? new ReadableStream({ type: 'bytes', pull: refuse }) : Blob.prototype.stream.call(blob),
     });
-  const blob = DroppedFile.from({ name: 'log', file: watch(new Blob([TEXT])), stream: new Blob([later]).stream() });
+  const blob = DroppedFile.from({
+    name: 'log',
+    file: watch(new Blob([TEXT])),
+    stream: later ? new Blob([later]).stream() : new ReadableStream({ pull: refuse }),
+  });
   return { disk, blob };
 }
 
@@ -28,6 +32,14 @@ test('a large log that grows as it is read is taken as it arrived', async () => 
   expect((await new Response(blob.slice(5).stream()).text()) === TEXT.slice(5)).toBe(true);
   expect(await blob.slice(5).slice(0, 9).text()).toBe('signature');
   expect((await plainBlob(blob)).size).toBe(TEXT.length);
+});
+
+test('one that cannot be copied is read from its disk, and then from the saved case', async () => {
+  const { disk, blob } = drop(null);
+  expect((await plainBlob(blob)).size).toBe(TEXT.length);
+  await preferSaved(blob, async () => new Blob([TEXT]));
+  disk.hasChanged = true;
+  expect(await blob.slice(0, 4).text()).toBe('time');
 });
 
 test.each([

@@ -43,6 +43,10 @@ class Origin {
     return (this.copying ??= this.makeCopy().catch(() => undefined));
   }
 
+  get isOnDisk(): boolean {
+    return this.blob === this.disk;
+  }
+
   release(): void {
     this.copying ??= this.stream?.cancel().catch(() => undefined);
   }
@@ -139,7 +143,7 @@ export class DroppedFile extends Blob {
   async plain(): Promise<Blob> {
     await this.origin.copy();
     return this.origin.read(async (blob) => {
-      await readTail(blob);
+      if (this.origin.isOnDisk) await readTail(blob);
       return blob.slice(this.start, this.end);
     });
   }
@@ -147,3 +151,8 @@ export class DroppedFile extends Blob {
 
 /** The same bytes in a blob that the browser can store or send on. A dropped file is copied for that. */
 export const plainBlob = async (blob: Blob): Promise<Blob> => (blob instanceof DroppedFile ? blob.plain() : blob);
+
+/** A dropped file for which there was no room for a copy is read from the saved case from now on. */
+export async function preferSaved(blob: Blob, load: () => Promise<Blob>): Promise<void> {
+  if (blob instanceof DroppedFile && blob.origin.isOnDisk) blob.origin.blob = await load();
+}

@@ -1,6 +1,7 @@
 import { InputError } from '../model/errors';
 import type { BrowserStorage } from '../storage/browser-storage';
 import { isStorageFull } from '../storage/shelf';
+import { preferSaved } from './dropped-file';
 import type { Picture } from './picture';
 import type { Source } from './sources';
 import { bundleOf, parsedOf, stampOf, type ParsedSource } from './stored';
@@ -140,6 +141,7 @@ export class Keeper {
     this.stored = new Set(texts.keys());
     for (const source of picture.sources.filter(({ summary }) => !this.cached.has(summary))) {
       this.knows(source);
+      await preferSaved(source.file.blob, () => this.storage.shelf.textOf(stored.id, source.key));
       await this.storage.shelf
         .keepParsed(stored.id, source.key, { stamp: stampOf(source), value: parsedOf(source) })
         .catch(() => undefined);

@@ -9,7 +9,7 @@ import type { SourceOptions } from '../model/source';
 import type { Checkpoint } from '../model/task';
 import { VERSION } from '../model/version';
 import type { Bundle } from '../storage/case-file';
-import { plainBlob } from './dropped-file';
+import { DroppedFile, plainBlob } from './dropped-file';
 import type { Picture } from './picture';
 import { readSource, type Held, type Source } from './sources';
 
@@ -38,7 +38,7 @@ export const stampOf = ({ options }: Pick<StoredSource, 'options'>): string =>
 /** From here on a source no longer depends on the file that was dropped. */
 export async function secureSource({ file, sha256 }: Source): Promise<{ text: Blob; sha256: string }> {
   try {
-    if (file.original) await plainBlob(file.original);
+    if (file.original instanceof DroppedFile) await file.original.origin.copy();
     return { text: await plainBlob(file.blob), sha256: await sha256() };
   } catch (error) {
     if (!isUnreadable(error)) throw error;

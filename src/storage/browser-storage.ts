@@ -61,7 +61,7 @@ export class BrowserStorage<T> {
     } finally {
       release?.();
     }
-    if (!this.vault) throw new InputError('That passphrase opens nothing here. Nothing has changed.');
+    if (!this.vault) throw new InputError('That passphrase opens nothing here.');
   }
 
   /** Moves what an earlier version left into the vault. A case that cannot be moved stays, and its error is thrown. */

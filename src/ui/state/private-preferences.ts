@@ -1,4 +1,5 @@
 // Where other pages can read localStorage, the analyst's name and remembered answers are kept with the encrypted cases.
+import type { StorageValue } from 'zustand/middleware';
 import { engine } from './engine';
 import { usePreferences } from './preferences';
 
@@ -12,16 +13,16 @@ function privatePart(preferences: Partial<Preferences>): Partial<Preferences> {
   return Object.fromEntries(Object.entries(preferences).filter(([name]) => !(name in shown)));
 }
 
-/** What an earlier version left stays where it is, until there is a passphrase to move it under. */
-function storePublicly(leftBefore: Partial<Preferences> = {}): void {
-  usePreferences.persist.setOptions({
-    partialize: (state) => ({ ...leftBefore, ...publicPart(state) }) as Preferences,
-  });
-}
+const { persist } = usePreferences;
 
+const storeOnly = (part: (state: Preferences) => Partial<Preferences>): void =>
+  persist.setOptions({ partialize: (state) => part(state) as Preferences });
+
+/** What an earlier version left stays where it is, until there is a passphrase to move it under. */
 export function hidePrivatePreferences(): void {
-  const { name, answers } = usePreferences.getState();
-  storePublicly(name || answers.length ? { name, answers } : {});
+  const { storage, name = '' } = persist.getOptions();
+  const stored = () => (storage?.getItem(name) as StorageValue<Preferences> | null)?.state;
+  storeOnly((state) => ({ ...stored(), ...publicPart(state) }));
 }
 
 /** Joins those under the passphrase with any that this tab has, and keeps them there from now on. */
@@ -31,7 +32,7 @@ export async function adoptPrivatePreferences(kept: Partial<Preferences> = {}): 
   usePreferences.setState({ ...kept, name: name || (kept.name ?? ''), answers: [...answers, ...older] });
   const keep = (): Promise<void> => engine.keepPreferences(privatePart(usePreferences.getState()));
   await keep();
-  storePublicly();
+  storeOnly(publicPart);
   usePreferences.setState({});
   // A storage that fails is reported by the case's next save.
   usePreferences.subscribe(() => void keep().catch(() => undefined));
