@@ -7,7 +7,15 @@ import { parseMapping, type Mapping } from '../engine/mapping';
 import { summariesOf } from '../engine/queries/overview';
 import type { Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
-import { ROLES, type ColumnChoice, type Content, type SourceOptions } from '../model/source';
+import {
+  COLUMN_ROLES,
+  FACTS,
+  ROLES,
+  type ColumnChoice,
+  type ColumnRole,
+  type Content,
+  type SourceOptions,
+} from '../model/source';
 import { unwatched } from '../model/task';
 import type { Entry } from '../model/triage';
 import { quoted } from '../model/words';
@@ -44,8 +52,9 @@ export async function analyze(args: string[]): Promise<void> {
   const common: SourceOptions = {
     ...mapped,
     ...timingFrom(values, mapped),
-    columns: values.column ? columnsFrom(values.column) : mapped.columns,
+    columns: columnsFrom(ROLES, values.column) ?? mapped.columns,
   };
+  const facts = columnsFrom(FACTS, values.column);
 
   const uploads: Upload[] = [];
   const roles: [string[] | undefined, Content?][] = [
@@ -55,7 +64,7 @@ export async function analyze(args: string[]): Promise<void> {
   ];
   for (const [paths = [], holds] of roles) {
     for (const path of paths) {
-      const options = holds ? { ...common, holds, columns: undefined } : common;
+      const options = holds ? { ...common, holds, columns: holds === 'inventory' ? facts : undefined } : common;
       for (const upload of await uploadsAt(path))
         uploads.push({ ...upload, options: { ...options, ...files[upload.name] } });
     }
@@ -89,15 +98,16 @@ async function mappingAt(path?: string): Promise<Mapping> {
         .catch(asInputError(path));
 }
 
-function columnsFrom(pairs: string[]): ColumnChoice {
+/** The part of `--column` that is about one kind of file. */
+function columnsFrom(wanted: ColumnRole[], pairs: string[] = []): ColumnChoice | undefined {
   const choice: ColumnChoice = {};
   for (const pair of pairs) {
-    const [, name, field] = /^(\w+)=(.+)$/.exec(pair) ?? [];
-    const role = ROLES.find((other) => other === name);
-    if (!role) throw new InputError(`--column takes ROLE=FIELD, where ROLE is one of ${ROLES.join(', ')}`);
-    choice[role] = /^\d+$/.test(field) ? `column ${field}` : field;
+    const [, name, field] = /^(\w+)=(.*)$/.exec(pair) ?? [];
+    const role = COLUMN_ROLES.find((other) => other === name);
+    if (!role) throw new InputError(`--column takes ROLE=FIELD, where ROLE is one of ${COLUMN_ROLES.join(', ')}`);
+    if (wanted.includes(role)) choice[role] = /^\d+$/.test(field) ? `column ${field}` : field;
   }
-  return choice;
+  return Object.keys(choice).length ? choice : undefined;
 }
 
 const correctionsFrom = (threats: Mapping['threats']): Entry[] =>

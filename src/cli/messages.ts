@@ -12,12 +12,14 @@ export function insistOn({ failures, questions }: Added): void {
   if (problems.length) throw new InputError(problems.join('\ngreychain: '));
 }
 
-function howToAnswer({ name, doubt, message, preview }: Question): string {
+function howToAnswer({ name, holds, doubt, message, preview }: Question): string {
   const guess = Object.entries(preview.columns).flatMap(([role, field]) =>
     field ? [`--column ${role}=${/^column (\d+)$/.exec(field)?.[1] ?? JSON.stringify(field)}`] : [],
   );
+  const isInventory = holds === 'inventory';
+  const hint = guess.length > (isInventory ? 0 : 2) ? ` A guess to check: ${guess.join(' ')}` : '';
   const advice = {
-    columns: `name the columns with --column ROLE=FIELD or with --mapping FILE.${guess.length > 2 ? ` A guess to check: ${guess.join(' ')}` : ''}`,
+    columns: `${isInventory ? 'give it with --inventory, and ' : ''}name the columns with --column ROLE=FIELD or with --mapping FILE.${hint}`,
     dateOrder: 'add --date-order dmy or --date-order mdy',
     year: 'add --year YYYY',
   };

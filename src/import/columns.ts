@@ -1,7 +1,7 @@
 // Settles what a file holds and which field plays which role, or finds what the analyst must be asked.
 import { keyOf } from '../model/names';
 import { FACTS, type ColumnChoice, type Content, type FieldsByRole } from '../model/source';
-import { Planner } from './alerts/plan';
+import { Planner } from './alerts/planner';
 import { departures, describeJudgement, fieldsWithKeys, withDepartures } from './choice';
 import { findAlertFormat } from './formats';
 import { INVENTORY_FORMATS, type InventoryFormat } from './inventory/formats';
@@ -21,6 +21,7 @@ export interface Reading {
   proposal: FieldsByRole;
   /** The fields in each role, after it. */
   chosen: FieldsByRole;
+  /** About an inventory. The planner tells of alerts once it has seen all of their kinds. */
   assumed: string[];
   doubt?: string;
   /** Without a choice, it would be in doubt. */
@@ -59,8 +60,8 @@ export async function settleColumns(layout: Layout, stated?: Content, choice?: C
   if (holds === 'alerts') {
     const isGuess = planner.findDoubt() !== undefined || recognise() !== holds;
     if (choice) planner.choose(choice);
-    const { chosen, assumed } = planner;
-    return { ...common, format: alertFormat?.id ?? layout.id, chosen, assumed, isGuess, doubt: planner.findDoubt() };
+    const { chosen } = planner;
+    return { ...common, format: alertFormat?.id ?? layout.id, chosen, isGuess, doubt: planner.findDoubt() };
   }
   if (holds !== 'inventory') return common;
   const chosen = fieldsWithKeys(layout.fields, keys);

@@ -1,6 +1,6 @@
 // Tells alerts, inventories, matrices and telemetry apart by their content.
 import { InputError } from '../model/errors';
-import type { Content, FieldsByRole } from '../model/source';
+import type { Content, Fact, FieldsByRole } from '../model/source';
 import { namesSide } from './alerts/judge/ends';
 import { isKnownThreat, rankSignatures, SIGNATURE_SCORE, type SignatureCandidate } from './alerts/judge/signature';
 import { rankTimes, TIME_RANK } from './alerts/judge/time';
@@ -22,6 +22,9 @@ interface Unknown {
 /** Numbers that alerts have too. */
 const NO_MEASURE = /port|(?:id|no|pid|rev|ttl|year|level|priority|severity|score|count|time|stamp)$|^(?:ts|column\d+)$/;
 const FLOW_MEASURE = /bytes|pkts|packets|octets|duration|^dur$/;
+const DEVICE_FACTS: Fact[] = ['os', 'zone', 'ports', 'network', 'until'];
+
+const namesThreats = (column: Column): boolean => column.mostly((value) => isPhrase(value) && isKnownThreat(value));
 
 function hasSeverity({ proposal }: Unknown): boolean {
   return proposal.severity?.some((field) => /sev|prio|urgen|level|risk|schwer/i.test(field)) ?? false;
@@ -36,9 +39,7 @@ function isTelemetry(file: Unknown, signature?: SignatureCandidate): boolean {
   if (readingsIn(layout.fields).tag || (label && showsNormal(layout, label))) return true;
   if (layout.unnamed) return false;
   const measures = columns.filter((column) => !NO_MEASURE.test(column.key) && column.mostly(isNumeric));
-  const namesThreats =
-    signature?.column.field !== label && signature?.column.mostly((value) => isPhrase(value) && isKnownThreat(value));
-  if (namesThreats) return false;
+  if (signature && signature.column.field !== label && namesThreats(signature.column)) return false;
   const isNamed = (signature?.named ?? 0) >= SIGNATURE_SCORE.prose;
   if (!isNamed && measures.filter(({ key }) => FLOW_MEASURE.test(key)).length > 1) return true;
   const hasWords =
@@ -49,36 +50,39 @@ function isTelemetry(file: Unknown, signature?: SignatureCandidate): boolean {
   return measures.length >= (hasWords || mayBeAlerts ? Math.max(4, layout.fields.length / 2) : 2);
 }
 
+/** How many of the two ends have a column whose name says so. */
+function countSides({ columns, proposal }: Unknown): number {
+  const sides = [proposal.source ?? proposal.sourceName, proposal.target ?? proposal.targetName];
+  return sides.filter((fields) => columns.some((column) => fields?.includes(column.field) && namesSide(column))).length;
+}
+
 /** Both kinds can have a name, an address and a date, so the other columns and the values decide. */
 function isAlerts(file: Unknown, timeRank: number, signature?: SignatureCandidate): boolean {
   const { columns, proposal } = file;
-  const describesDevices = (['os', 'zone', 'ports', 'network', 'until'] as const).some((fact) => proposal[fact]);
-  const sides = [proposal.source ?? proposal.sourceName, proposal.target ?? proposal.targetName].filter((fields) =>
-    columns.some((column) => fields?.includes(column.field) && namesSide(column)),
-  );
-  const isLease = proposal.until && !hasSeverity(file) && sides.length < 2;
-  if (sides.length > (timeRank ? 0 : 1) && !isLease) return true;
-  if (listsFindings(columns)) return false;
   const { named = 0, score = 0, column } = signature ?? {};
+  const describesDevices = DEVICE_FACTS.some((fact) => proposal[fact]);
+  const sides = countSides(file);
+  const isLease = proposal.until !== undefined && !hasSeverity(file);
+  if (sides === 2 || (sides === 1 && timeRank > 0 && !isLease)) return true;
+  if (listsFindings(columns)) return false;
   if (score >= SIGNATURE_SCORE.plain || (named === SIGNATURE_SCORE.plain && !describesDevices)) return true;
   if (!timeRank) return false;
 
+  // From here on it has a time, which may be an event's or only when a device was last seen.
   const isEventTime = timeRank >= TIME_RANK.start;
-  const namesThreats =
-    column !== undefined && !column.isConstant && column.mostly((value) => isPhrase(value) && isKnownThreat(value));
+  const isPhrases = column?.mostly(isPhrase) ?? false;
   if (named >= SIGNATURE_SCORE.strong && score >= SIGNATURE_SCORE.fair) return true;
-  if (namesThreats && (isEventTime || named >= SIGNATURE_SCORE.fair || hasSeverity(file))) return true;
-  if (hasSeverity(file) && !proposal.criticality && (isEventTime || column?.mostly(isPhrase))) return true;
-  const namesDevices =
-    column !== undefined && proposal.name?.includes(column.field) && (column.mostly(isHostName) || !proposal.hostName);
-  if (isEventTime) return !describesDevices || (column !== undefined && named >= SIGNATURE_SCORE.fair && !namesDevices);
-  return (
-    !describesDevices &&
-    !namesDevices &&
-    !(proposal.type && proposal.name) &&
-    named > 0 &&
-    !(proposal.name && named <= SIGNATURE_SCORE.prose && !namesThreats)
-  );
+  if (hasSeverity(file) && !proposal.criticality && (isEventTime || isPhrases)) return true;
+  // A device's description may mention a threat, but hardly that of most devices, unless it stands where a rule's name would.
+  const isProse = named > 0 && named <= SIGNATURE_SCORE.prose;
+  if (column && !column.isConstant && namesThreats(column) && (isEventTime || !isProse)) return true;
+
+  const isDeviceName =
+    column && proposal.name?.includes(column.field) && (column.mostly(isHostName) || !proposal.hostName);
+  const namesRules = named >= SIGNATURE_SCORE.fair && !isDeviceName;
+  if (isEventTime) return !describesDevices || namesRules;
+  if (describesDevices || (proposal.type && proposal.name)) return false;
+  return namesRules || (timeRank === TIME_RANK.unknown && !named && isPhrases) || (named > 0 && !proposal.name);
 }
 
 export function recogniseContent(file: Unknown): Content {

@@ -7,7 +7,8 @@ import type { Clock } from '../time/clock';
 import { AlertBuilder } from './builder';
 import { END_ROLES } from './judge/ends';
 import { RecordPicker, RowPicker } from './picker';
-import type { Plan, Planner } from './plan';
+import type { Plan } from './plan';
+import type { Planner } from './planner';
 import { RecordRules } from './rules';
 
 interface AlertSource {
@@ -60,5 +61,5 @@ export async function readAlerts(
   });
   const { alerts, assumed } = builder.finish(keyOf(chosen.severity?.[0] ?? ''));
   const runs = (await planner.format?.runs?.(layout, alerts)) ?? alerts.runs;
-  return { alerts: { ...alerts, runs }, assumed };
+  return { alerts: { ...alerts, runs }, assumed: [...planner.assumed, ...assumed] };
 }

@@ -7,7 +7,7 @@ const COMMA = 44;
 const FEWEST_PAIRS = 3;
 /** A value is quoted, or runs up to the next key. Check Point writes `key:"value"`. */
 const PAIR =
-  /(?<![^\s,;|[])([a-z_][\w.-]*)(?:=|:(?="))(?:"([^"\\]*(?:\\.[^"\\]*)*)"|(.*?)(?=[\s,;|][a-z_][\w.-]*=|$))/gis;
+  /(?<![^\s,;|[>])([a-z_][\w.-]*)(?:=|:(?="))(?:"([^"\\]*(?:\\.[^"\\]*)*)"|(.*?)(?=[\s,;|][a-z_][\w.-]*=|$))/gis;
 
 /** `key=value` pairs, bare or behind a syslog header. */
 export const keyValueLog: LineSyntax = {

@@ -14,7 +14,7 @@ export interface Envelope {
 const USUAL_LIST =
   /^(?:hits|results?|values?|records|resources|rows|affecteditems|items|data|alerts|events|findings|detections|devices|assets|hosts)$/;
 /** Only an alert or a device has one of these. */
-const RECORD_KEY = /(?:signature|hostname|fqdn|computername|devicename|(?:rule|alert|threat)name|severity)$/;
+const RECORD_KEY = /(?:signature|hostname|fqdn|computername|devicename|(?:rule|alert|threat)name|severity)s?$/;
 const COLUMN_LIST = /"(?:columns|fields)"\s*:\s*(\[[^[\]]*\])/;
 const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:)?|[[\]{}]|\d[\d.]*/g;
 const DEEPEST_LIST = 4;
@@ -26,7 +26,7 @@ interface List {
   hasRows: boolean;
 }
 
-/** The lists of records in a text's first value, and the keys and values outside all lists. */
+/** The lists of records in a text's first value, and the keys and values outside those. */
 function outline(text: string): { lists: List[]; beside: [key: string, value: string][] } {
   const lists: List[] = [];
   const beside: [string, string][] = [];
@@ -44,7 +44,8 @@ function outline(text: string): { lists: List[]; beside: [key: string, value: st
         lists.push({ key: keyOf(key), depth: open.length, hasRows: false });
       open.pop();
       if (!open.length) break;
-    } else if (open.length <= DEEPEST_LIST && !open.includes('[')) beside.push([keyOf(key), quoted ?? token]);
+    } else if (open.length <= DEEPEST_LIST && !open.slice(0, -1).includes('['))
+      beside.push([keyOf(key), quoted ?? token]);
     previous = token;
   }
   return { lists, beside };
@@ -68,5 +69,7 @@ export function findEnvelope(text: string): Envelope | undefined {
   const hasTitle = beside.some(([key]) => /(?:name|title|message|msg|description)$/.test(key));
   const usual = lists.find(({ key }) => USUAL_LIST.test(key));
   if (usual) return isAboutOne && (hasTime || hasTitle) ? undefined : { depth: usual.depth };
-  return lists.length && !isAboutOne && !(hasTime && hasTitle) ? { depth: lists[0].depth } : undefined;
+  // Under any other name, a list holds the records only if the object around it is the whole file.
+  const isAlone = !/\}\r?\n\{/.test(text);
+  return lists.length && isAlone && !isAboutOne && !(hasTime && hasTitle) ? { depth: lists[0].depth } : undefined;
 }

@@ -10,7 +10,7 @@ import { CsvSplitter } from '../split/csv';
 import { readSpelling } from '../time/spellings';
 import { SAMPLE_RECORDS, type Head } from './layout';
 
-const SEPARATORS = [',', ';', '\t', '|'];
+export const SEPARATORS = [',', ';', '\t', '|'];
 const TITLE_ROWS = 30;
 const GLANCE = 16_384;
 

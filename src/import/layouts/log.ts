@@ -6,9 +6,10 @@ import { keyValueLog } from '../formats/key-values';
 import { leef } from '../formats/leef';
 import { panOsLog } from '../formats/palo-alto';
 import { syslogJson } from '../formats/syslog';
+import { splitRow } from '../split/csv';
 import type { Head, Layout } from './layout';
 import { lineLayout, type LineSyntax } from './lines';
-import { namesColumns } from './header';
+import { namesColumns, SEPARATORS } from './header';
 
 /** The first that fits is used, so the loosest comes last. */
 export const LOG_SYNTAXES: LineSyntax[] = [syslogJson, cef, leef, fastLog, firepowerLog, panOsLog, keyValueLog];
@@ -24,7 +25,15 @@ export function logLayout(head: Head): Layout | undefined {
       linesIn,
     ) ?? keyValueLog;
   if (syntax === keyValueLog && linesIn(syntax) <= lines.length / 2) return undefined;
-  // A table may quote log lines in a cell; its header comes before the first of them.
-  const before = lines.slice(0, syntaxes.indexOf(syntax));
-  return before.some((line) => namesColumns(line.split(/[,;\t|]/)) > 1) ? undefined : lineLayout(head, syntax);
+  const first = syntaxes.indexOf(syntax);
+  return lines.slice(0, first).some((line) => isHeaderOf(line, lines[first])) ? undefined : lineLayout(head, syntax);
+}
+
+/** A table may quote log lines in a cell. Its header then comes before the first of them. */
+function isHeaderOf(line: string, row: string): boolean {
+  if (namesColumns(line.split(/[,;\t|]/)) > 1) return true;
+  return SEPARATORS.some((separator) => {
+    const [names = [], cells = []] = [line, row].map((text) => splitRow(text, separator.charCodeAt(0)));
+    return names.length > 1 && names.length === cells.length && !names.some((name) => /[=:]/.test(name));
+  });
 }

@@ -1,6 +1,6 @@
 // Which column names what was detected.
-import { meaningOf } from '../../../catalog/meaning';
-import { quoted } from '../../../model/words';
+import { readWording } from '../../../catalog/wording';
+import { plainWords, quoted } from '../../../model/words';
 import { holdsAddresses, isInstant, isNumeric, isOpaque, isPhrase, wordPattern, type Column } from '../../profile';
 import { PLAIN_KEYS } from '../names';
 import { isSeverityWord } from '../severity';
@@ -13,7 +13,7 @@ const CLEAR_LEAD = 0.75;
 const PROSE_LENGTH = 90;
 
 /** A field that names a threat under any vendor's prefix. */
-export const THREAT_FIELD =
+const THREAT_FIELD =
   wordPattern(`(?:^|\\b)(?:(?:threat|attack|virus|malware|signature|sig|detection|detect|protection|exploit) (?:name|title|msg)
   |signature|attack|virus)$`);
 
@@ -51,8 +51,10 @@ function scoreName({ key, words }: Column): number {
 }
 
 /** Only what the catalogue lists counts, since a classifier has an opinion on any text. */
-export const isKnownThreat = (name: string): boolean =>
-  ['attack', 'words'].includes(meaningOf({ name: name.slice(0, 300), attack: [], classes: [] }).basis);
+export function isKnownThreat(name: string): boolean {
+  const { settled, hint, saysMalice } = readWording(plainWords(name.slice(0, 300)));
+  return saysMalice || (settled ?? hint) !== undefined;
+}
 
 const isNoText = (value: string): boolean => isNumeric(value) || isOpaque(value) || /^[\d\W]+$/.test(value);
 
@@ -135,4 +137,25 @@ export function judgeSignature(judge: Judge<Role>): void {
       named < SIGNATURE_SCORE.plain || (column === first.column && rival !== undefined),
     );
   }
+}
+
+/** CEF's and LEEF's header often names only the kind of log, and the threat is in a field of the vendor's own. */
+export function findOwnSignature(columns: Column[], headerKeys: string[]): Column | undefined {
+  const header = headerKeys.map((key) => columns.find((column) => column.key === key)).find(Boolean);
+  const texts = columns.filter(
+    (column) =>
+      !headerKeys.includes(column.key) &&
+      column.mostly((value) => /^(?!(?:true|false|yes|no)$).*\p{L}{3}/iu.test(value)),
+  );
+  const isVague = header?.isConstant && !header.mostly(isKnownThreat);
+  return (
+    texts.find(({ words }) => THREAT_FIELD.test(words)) ??
+    texts.find(
+      (column) =>
+        isVague &&
+        /^(?:msg|message|reason|cat|.*(?:rule|alert|event) ?name)$/.test(column.words) &&
+        !column.isConstant &&
+        column.mostly(isKnownThreat),
+    )
+  );
 }

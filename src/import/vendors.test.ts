@@ -1,0 +1,308 @@
+// Each vendor's row, in the forms that the vendor writes. The content is invented.
+import { describe, expect, test } from 'vitest';
+import { alertsIn, listAlerts, readText } from '../testing/import';
+
+const TIME = '2026-03-17T09:00:00.000Z';
+const EPOCH = Date.parse(TIME) / 1000;
+const HASH = 'ab'.repeat(32);
+const PROBE = { time: TIME, signature: 'Kestrel probe', source: '203.0.113.7', target: '10.0.0.2', severity: 'high' };
+const ON_HOST = { time: TIME, signature: 'Odd launch', source: undefined, target: 'ws-a', severity: 'high' };
+const lines = (...records) => records.map((one) => (typeof one === 'string' ? one : JSON.stringify(one))).join('\n');
+const quote = (cell) => `"${cell.replaceAll('"', '""')}"`;
+
+function panOs(type, subtype, changes = {}) {
+  const cells = Object.assign(Array(72).fill(''), {
+    ...{ 0: 1, 1: '2026/03/17 10:00:05', 2: '0042', 3: type, 4: subtype, 6: '2026/03/17 10:00:00' },
+    ...{ 7: '203.0.113.7', 8: '10.0.0.2', 11: 'allow-plant', 23: 3, 24: 50100, 25: 443, 31: '"a,b.php"' },
+    ...{ 32: 'Kestrel probe', 34: 'high', 35: 'client-to-server', 71: '2026-03-17T10:00:00.000+01:00' },
+    ...changes,
+  });
+  return `<14>Mar 17 10:00:05 fw-1 ${cells.join()}`;
+}
+const forti = (rest) =>
+  `<189>date=2026-03-17 time=10:00:00 devname="fw-1" logid="0419016384" tz="+0100" srcip=203.0.113.7 dstip=10.0.0.2 ${rest}`;
+const FORTI_IPS = forti('type="utm" subtype="ips" agent="x attack=Forged" severity="high" attack="Kestrel probe"');
+const FORTI_TRAFFIC = forti('type="traffic" subtype="forward" action="deny"');
+const sophos = (rest) => `device="SFW" date=2026-03-17 time=10:00:00 timezone="CET" device_name="XG" ${rest}`;
+const SOPHOS_IPS = sophos(
+  'log_type="IDP" log_component="Signatures" priority=Warning signature_msg="Kestrel probe" rule_priority=1 src_ip=203.0.113.7 dst_ip=10.0.0.2 target="Server"',
+);
+const firepower = (id, rest) =>
+  `${TIME} ftd %FTD-1-${id}: SrcIP: 203.0.113.7, DstIP: 10.0.0.2, User: No Authentication Required, ${rest}`;
+const cef = (header, rest) => `CEF:0|${header}|rt=${EPOCH}000 src=203.0.113.7 dst=10.0.0.2 ${rest}`;
+const eve = (rest) => ({
+  timestamp: TIME,
+  event_type: 'alert',
+  src_ip: '10.0.0.2',
+  dest_ip: '203.0.113.7',
+  direction: 'to_client',
+  alert: { signature: 'Kestrel probe', severity: 1 },
+  ...rest,
+});
+
+describe('one alert is read, and the other records are skipped', () => {
+  test.each<[string, string, object, number?]>([
+    [
+      'PAN-OS syslog',
+      lines(panOs('TRAFFIC', 'end'), panOs('THREAT', 'url'), panOs('THREAT', 'spyware')),
+      { ...PROBE, count: 3 },
+      2,
+    ],
+    [
+      'PAN-OS syslog with an answer’s own addresses',
+      panOs('THREAT', 'virus', { 7: '10.0.0.2', 8: '203.0.113.7', 24: 443, 25: 50100, 35: 'server-to-client' }),
+      { ...PROBE, sourcePort: 50100, port: 443 },
+    ],
+    ['PAN-OS syslog with the session’s addresses', panOs('THREAT', 'virus', { 35: 'server-to-client' }), PROBE],
+    [
+      'PAN-OS CEF',
+      lines(
+        cef('Palo Alto Networks|PAN-OS|10|end|TRAFFIC|1', 'cat=from-policy'),
+        cef('Palo Alto Networks|PAN-OS|10|url|THREAT|1', 'cat=(9999)'),
+        cef('Palo Alto Networks|PAN-OS|10|vulnerability|THREAT|4', 'cat=Kestrel probe'),
+      ),
+      PROBE,
+      2,
+    ],
+    [
+      'Palo Alto’s logging service as JSON',
+      lines({
+        ...{ TimeReceived: '2026-03-17T09:05:00Z', DeviceSN: '42', LogType: 'THREAT', Subtype: 'spyware', Rule: 'any' },
+        ...{ TimeGenerated: TIME, SourceAddress: '203.0.113.7', DestinationAddress: '10.0.0.2' },
+        ...{ ThreatID: 'Kestrel probe', VendorSeverity: 'High' },
+      }),
+      PROBE,
+    ],
+    ['FortiGate', lines(FORTI_TRAFFIC, FORTI_IPS), PROBE, 1],
+    [
+      'FortiAnalyzer’s CSV',
+      FORTI_IPS.slice(5)
+        .match(/\w+=(?:"[^"]*"|\S+)/g)
+        .map(quote)
+        .join(),
+      PROBE,
+    ],
+    [
+      'Sophos Firewall',
+      lines(sophos('log_type="Firewall" log_component="Rule" src_ip=10.0.0.9'), SOPHOS_IPS),
+      PROBE,
+      1,
+    ],
+    [
+      'Sophos Central',
+      lines({
+        items: ['UpdateSuccess', 'Threat::Detected'].map((type) => ({
+          ...{ customer_id: 'c', type: `Event::Endpoint::${type}`, when: TIME, created_at: '2026-03-17T09:05:00Z' },
+          ...{ name: 'Odd launch', severity: 'high', location: 'ws-a', source: 'WS-A\\Ana' },
+        })),
+      }),
+      { ...ON_HOST, entities: ['account ana'] },
+      1,
+    ],
+    [
+      'Firepower',
+      lines(
+        `${TIME} ftd %FTD-6-302013: Built inbound TCP connection`,
+        firepower(430003, 'AccessControlRuleAction: Allow'),
+        firepower(430005, 'FileAction: Malware Cloud Lookup, SHA_Disposition: Unknown, ThreatName: Invalid ID'),
+        firepower(430001, 'Priority: 1, Message: "Kestrel probe, again", Classification: Misc'),
+      ),
+      { ...PROBE, signature: 'Kestrel probe, again', entities: [] },
+      3,
+    ],
+    [
+      'Firepower’s export',
+      `Time,Priority,Impact,Inline Result,Source IP,Destination IP,Destination Port / ICMP Code,Message\n${TIME},high,2,,203.0.113.7,plc (10.0.0.2),502 (modbus) / tcp,Kestrel probe\n`,
+      { ...PROBE, port: 502 },
+    ],
+    [
+      'Falcon’s stream',
+      lines(
+        { metadata: { eventType: 'AuthActivityAuditEvent', eventCreationTime: 1 }, event: { UserId: 'bo' } },
+        {
+          metadata: { eventType: 'EppDetectionSummaryEvent', eventCreationTime: 1000 * EPOCH },
+          event: {
+            ProcessStartTime: EPOCH - 9000,
+            Name: 'Odd launch',
+            Hostname: 'ws-a',
+            SeverityName: 'High',
+            SHA256String: HASH,
+          },
+        },
+      ),
+      { ...ON_HOST, entities: [`hash ${HASH}`] },
+      1,
+    ],
+    [
+      'Falcon’s API',
+      lines({
+        meta: { query_time: 0.1 },
+        resources: [
+          {
+            cid: 'c',
+            composite_id: 'x',
+            timestamp: TIME,
+            display_name: 'Odd launch',
+            severity: 70,
+            device: { hostname: 'ws-a' },
+          },
+        ],
+      }),
+      ON_HOST,
+    ],
+    [
+      'Hayabusa',
+      `"Timestamp","RuleTitle","Level","Computer","Channel","Details"\n"2026-03-17 10:00:00.000 +01:00","Odd launch","high","ws-a","Sec","Type: 3 ¦ TgtUser: Ana ¦ SrcIP: 203.0.113.7"\n`,
+      { ...ON_HOST, source: '203.0.113.7', entities: ['account ana'] },
+    ],
+    [
+      'Chainsaw’s JSON',
+      JSON.stringify([
+        {
+          ...{ name: 'Odd launch', timestamp: TIME, level: 'high' },
+          document: {
+            kind: 'evtx',
+            data: { Event: { System: { Computer: 'ws-a' }, EventData: { IpAddress: '::1', Image: 'C:\\Job.exe' } } },
+          },
+        },
+      ]),
+      { ...ON_HOST, entities: ['file job.exe'] },
+    ],
+    [
+      'FortiGate in CommonSecurityLog',
+      'TimeGenerated,DeviceVendor,DeviceProduct,Activity,LogSeverity,SourceIP,DestinationIP,AdditionalExtensions,Type\n' +
+        ['forward', 'ips;FTNTFGTattack=Kestrel probe']
+          .map(
+            (rest) =>
+              `${TIME},Fortinet,Fortigate,utm,7,203.0.113.7,10.0.0.2,FTNTFGTsubtype=${rest},CommonSecurityLog\n`,
+          )
+          .join(''),
+      PROBE,
+      1,
+    ],
+    [
+      'FortiGate in Splunk',
+      `_time,host,_raw\n${[FORTI_TRAFFIC, FORTI_IPS].map((raw) => `${TIME},relay,${quote(raw)}\n`).join('')}`,
+      PROBE,
+      1,
+    ],
+    ['an unknown vendor’s CEF', cef('Acme|Gate|1|7|IPS event|8', 'cs1=Kestrel probe cs1Label=Attack Name'), PROBE],
+    ['Suricata’s answer, and the packet that it dropped', lines(eve({}), eve({ event_type: 'drop' })), PROBE, 1],
+    [
+      'Suricata’s answer to a client that is the rule’s target',
+      lines(
+        eve({ src_ip: '203.0.113.7', dest_ip: '10.0.0.2', alert: { ...eve({}).alert, target: { ip: '10.0.0.2' } } }),
+      ),
+      PROBE,
+    ],
+    [
+      'Suricata’s answer in Wazuh',
+      lines({
+        timestamp: TIME,
+        rule: { level: 3, description: 'Kestrel probe' },
+        agent: { name: 'ids' },
+        data: eve({}),
+      }),
+      PROBE,
+    ],
+    [
+      'Snort’s answer',
+      lines({
+        seconds: EPOCH,
+        msg: 'Kestrel probe',
+        dir: 'S2C',
+        src_ap: '10.0.0.2:22',
+        dst_ap: '203.0.113.7:50100',
+        priority: 1,
+      }),
+      { ...PROBE, sourcePort: 50100, port: 22 },
+    ],
+    [
+      'an OCSF finding whose closing comes first',
+      lines(
+        ...[3, 2, 1].map((activity_id) => ({
+          ...{
+            class_uid: 2004,
+            activity_id,
+            time: 1000 * (EPOCH + activity_id),
+            start_time: 1000 * EPOCH,
+            severity_id: 4,
+          },
+          ...{ finding_info: { uid: 'f', title: 'Odd launch' }, device: { hostname: 'ws-a' } },
+        })),
+      ),
+      ON_HOST,
+      2,
+    ],
+    [
+      'an ECS alert without a rule’s name',
+      lines({
+        '@timestamp': TIME,
+        event: { kind: 'alert', severity_label: 'high' },
+        message: 'Odd launch',
+        host: { name: 'ws-a' },
+      }),
+      ON_HOST,
+    ],
+  ])('%s', async (_, text, alert, skipped = 0) => {
+    const { alerts, summary } = await readText(text);
+    expect(listAlerts(alerts)).toMatchObject([alert]);
+    expect(summary).toMatchObject({ skipped, rejected: [] });
+  });
+});
+
+test('one syslog file may hold several vendors, also one that first shows late', async () => {
+  expect(await alertsIn(lines(...Array(300).fill(FORTI_TRAFFIC), FORTI_IPS, SOPHOS_IPS))).toMatchObject([PROBE, PROBE]);
+});
+
+test('lists and escapes read the same on a line that is parsed as on one that fits a template', async () => {
+  const record = {
+    ...{
+      '@timestamp': TIME,
+      rule: { name: 'Odd "launch"' },
+      host: { name: 'ws-a', ip: ['::1', '169.254.0.1', '10.0.0.2'] },
+    },
+    ...{ user: { name: 'CORP\\Bo', target: { name: 'ana' } }, process: { executable: 'C:\\Tools\\Job.exe' } },
+  };
+  const [first, ...others] = await alertsIn(`${lines(record, record, record)}\n`);
+  expect(first).toMatchObject({ target: '10.0.0.2', entities: ['account ana', 'account bo', 'file job.exe'] });
+  expect(others).toEqual([first, first]);
+});
+
+test.each([
+  [
+    'Tenable’s assets',
+    lines({
+      has_agent: false,
+      ipv4s: ['10.0.0.2'],
+      hostnames: ['ws-a'],
+      operating_systems: ['Windows 10'],
+      sources: [{ name: 'SCAN' }],
+    }),
+    { os: 'Windows 10' },
+  ],
+  [
+    'Tenable’s findings',
+    lines(
+      ...['FIXED', 'OPEN'].map((state, i) => ({
+        ...{ asset: { hostname: 'ws-a', ipv4: '10.0.0.2' }, port: { port: 445 }, state },
+        plugin: { id: i, name: 'Old service', cve: [`CVE-2020-100${i}`] },
+      })),
+    ),
+    { cves: ['CVE-2020-1001'], ports: [445], portsIncomplete: true },
+  ],
+  [
+    'Qualys’s scan results',
+    'IP,DNS,NetBIOS,QID,Title,Type,Severity,Threat\n10.0.0.2,ws-a,,7,Old service,Vuln,5,Text\n',
+    { type: undefined },
+  ],
+  [
+    'runZero’s CSV',
+    'alive,names,addresses,type,service_ports_tcp\ntrue,ws-a,10.0.0.2,PLC,502\n',
+    { type: 'PLC', ports: [502] },
+  ],
+])('%s are an inventory', async (_, text, facts) => {
+  expect((await readText(text)).inventory.devices).toMatchObject([
+    { names: ['ws-a'], addresses: ['10.0.0.2'], ...facts },
+  ]);
+});
