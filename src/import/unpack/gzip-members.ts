@@ -19,6 +19,7 @@ export async function gunzipMembers(blob: Blob): Promise<ReadableStream<Uint8Arr
   let position = 0;
   /** How much the current member has unpacked to. */
   let size = 0;
+  const unpacked: Uint8Array[] = [];
 
   function checkMember(end: number): void {
     const trailer = new DataView(recent.buffer, recent.length - (position - end) - TRAILER_BYTES);
@@ -29,26 +30,33 @@ export async function gunzipMembers(blob: Blob): Promise<ReadableStream<Uint8Arr
     checksum.init();
   }
   gunzip.onmember = checkMember;
+  gunzip.ondata = (bytes) => {
+    checksum.update(bytes);
+    size += bytes.length;
+    unpacked.push(bytes);
+  };
 
   const unpacker = new TransformStream<Uint8Array, Uint8Array>({
-    start(controller) {
-      gunzip.ondata = (bytes) => {
-        checksum.update(bytes);
-        size += bytes.length;
-        if (bytes.length) controller.enqueue(bytes);
-      };
-    },
-    transform(chunk) {
-      const kept = recent.subarray(-KEPT_BYTES);
-      recent = new Uint8Array(kept.length + chunk.length);
-      recent.set(kept);
-      recent.set(chunk, kept.length);
+    transform(chunk, controller) {
+      recent = joinBytes([recent.subarray(-KEPT_BYTES), chunk]);
       position += chunk.length;
       gunzip.push(chunk);
+      // As one chunk, since a logger may write a member for each line.
+      controller.enqueue(joinBytes(unpacked.splice(0)));
     },
     flush: () => checkMember(position),
   });
   return streamInPieces(blob).pipeThrough(unpacker);
+}
+
+function joinBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const joined = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    joined.set(part, at);
+    at += part.length;
+  }
+  return joined;
 }
 
 function streamInPieces(blob: Blob): ReadableStream<Uint8Array> {
