@@ -63,6 +63,15 @@ test('a stuck job blocks neither a verdict nor Cancel, and a killed browser name
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByLabel('Progress')).toBeHidden();
 
+  // A verdict does wait for a stuck analysis, but not under "Saved", and the next analysis does not.
+  await page.workers()[1].evaluate(() => void (MessagePort.prototype.postMessage = () => undefined));
+  await add(page, manyAlerts(50));
+  await expect(page.getByText('Computing the matrix')).toBeVisible();
+  await page.keyboard.press('u');
+  await expect(saveState(page)).toHaveText('Saving…');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(saveState(page)).toHaveText('Saved');
+
   const address = page.url();
   const session = await page.context().browser().newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
@@ -74,6 +83,6 @@ test('a stuck job blocks neither a verdict nor Cancel, and a killed browser name
   const again = await start(address);
   await expect(again.getByRole('alert')).toContainText(/closed before.*Add “many.csv” again/);
   await expect(saveState(again)).toHaveText('Saved');
-  await expect(await history(again)).toContainText([/Escalated/]);
+  await expect(await history(again)).toContainText([/Undid/, /Escalated/]);
   await again.context().close();
 });

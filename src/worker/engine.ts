@@ -8,14 +8,14 @@ import type { Engine, Page, Sample, Status } from './api';
 import { casesOn } from './cases';
 import { detectorsOn } from './detectors';
 import { filesOn } from './files';
-import { grader } from './grader';
+import { grader, stopBusyGrader } from './grader';
 import { liveOn } from './live';
 import { Tasks } from './tasks';
 
 let page: Page | undefined;
 const report = (status: Partial<Status>): void => page?.report(status);
 
-const tasks = new Tasks((progress) => report({ progress }));
+const tasks = new Tasks((progress) => report({ progress }), stopBusyGrader);
 const desk = new Desk(
   toolsWith((input) => grader().grade(input)),
   // Pages on file:// have no origin of their own, and may all have one storage.

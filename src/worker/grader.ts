@@ -1,21 +1,38 @@
 // The engine's side of the worker that computes the matrix.
 import type { Grader } from '../engine/tools';
+import { cancelled } from '../model/task';
 import { spawn } from './spawn';
 
-let running: { grade: Grader; rehearse: () => Promise<void> } | undefined;
+interface Running {
+  grade: Grader;
+  rehearse: () => Promise<void>;
+  stopIfBusy: () => void;
+}
+
+let running: Running | undefined;
 
 /** Starts it, unless it is running. */
-export function grader(): NonNullable<typeof running> {
+export function grader(): Running {
   if (running) return running;
-  let fail: (error: Error) => void;
-  const failed = new Promise<never>((_, reject) => (fail = reject));
+  let reject: (error: Error) => void;
+  const failed = new Promise<never>((_, fail) => (reject = fail));
   failed.catch(() => undefined);
-  const { remote } = spawn('compute', () => {
+  let asked = 0;
+  function end(error: Error): void {
     running = undefined;
-    fail(new Error('TensorFlow.js could not be loaded.'));
-  });
+    stop();
+    reject(error);
+  }
+  const { remote, stop } = spawn('compute', () => end(new Error('TensorFlow.js could not be loaded.')));
   return (running = {
-    grade: (input) => Promise.race([remote.grade(input), failed]),
+    grade(input) {
+      asked++;
+      return Promise.race([remote.grade(input), failed]).finally(() => asked--);
+    },
     rehearse: () => remote.rehearse(),
+    stopIfBusy: () => void (asked && end(cancelled())),
   });
 }
+
+/** A matrix that never comes would hold up every later one. The next starts a new worker. */
+export const stopBusyGrader = (): void => running?.stopIfBusy();

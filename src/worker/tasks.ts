@@ -29,7 +29,10 @@ export class Tasks {
   private readonly readings = new Queue();
   private readonly running = new Set<Task>();
 
-  constructor(private readonly report: (progress: Progress | null) => void) {}
+  constructor(
+    private readonly report: (progress: Progress | null) => void,
+    private readonly onLeftBehind?: () => void,
+  ) {}
 
   /** After every change before it, since each builds on the last. */
   inTurn<T>(work: Work<T>): Promise<T> {
@@ -65,13 +68,19 @@ export class Tasks {
       await new Promise((resolve) => setTimeout(resolve));
       signal.throwIfAborted();
     };
+    let grace: ReturnType<typeof setTimeout> | undefined;
     const abandoned = new Promise<never>((_, reject) => {
-      signal.addEventListener('abort', () => setTimeout(() => reject(cancelled()), GRACE));
+      const leaveBehind = (): void => {
+        this.onLeftBehind?.();
+        reject(cancelled());
+      };
+      signal.addEventListener('abort', () => (grace = setTimeout(leaveBehind, GRACE)));
     });
     this.running.add(task);
     try {
       return await Promise.race([abandoned, (async () => work(checkpoint, signal))()]);
     } finally {
+      clearTimeout(grace);
       this.running.delete(task);
       if (task.progress) this.report(this.shown ?? null);
     }
