@@ -112,7 +112,7 @@ export class AlertBuilder {
     const { cellOf } = picked;
     let source = ends.read(cells, cellOf[SLOT.source], cellOf[SLOT.sourceName]);
     const sourcePort = readPort(cells, cellOf[SLOT.sourcePort], ends.port);
-    const hadList = ends.wasList;
+    const { wasList: hadList, wasLoopback: isFromHost } = ends;
     let target = ends.read(cells, cellOf[SLOT.target], cellOf[SLOT.targetName]);
     const port = readPort(cells, cellOf[SLOT.port], ends.port);
     if (hadList || ends.wasList) this.rowsWithLists++;
@@ -120,8 +120,7 @@ export class AlertBuilder {
     if (target === DAMAGED) return describeDamage(cells, cellOf, SLOT.target);
 
     // A loopback address is the reporting host itself.
-    const isOnHost = target !== NONE && ends.isLoopback(target);
-    const isFromHost = source !== NONE && ends.isLoopback(source);
+    const isOnHost = ends.wasLoopback;
     if (isFromHost) source = NONE;
     const needsHost = rules.hostIsSensor ? source === NONE && target === NONE : source === NONE || target === NONE;
     if (needsHost || isOnHost) {

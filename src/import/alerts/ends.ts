@@ -28,9 +28,10 @@ export class EndReader {
   port = 0;
   /** Whether the last cell read listed several ends, of which one was taken. */
   wasList = false;
+  /** Whether the last end read was a loopback address, which every machine has. */
+  wasLoopback = false;
   private readonly index = new TupleIndex();
   private readonly labelled = new Map<number, LabelledEnd>();
-  private readonly localOnly = new Set<number>();
   private readonly texts = new Map<string, number>();
   private readonly spelled = new Dictionary((text) => this.parse(text));
 
@@ -38,10 +39,13 @@ export class EndReader {
   read(cells: Cells, addressCell: number, nameCell: number): number {
     const name = nameCell === NONE ? NONE : this.readCell(cells, nameCell);
     this.port = 0;
-    this.wasList = false;
+    this.wasList = this.wasLoopback = false;
     const address = addressCell === NONE ? NONE : this.readCell(cells, addressCell);
     if (address === NONE) return name;
-    if (name >= 0 && address >= 0 && this.isLocalOnly(address)) return name;
+    if (name >= 0 && (this.wasLoopback || this.isUnspecified(address))) {
+      this.wasLoopback = false;
+      return name;
+    }
     if (name < 0 || address === DAMAGED || address === name) return address;
     const { size } = this.index;
     const end = this.index.add(address, PAIR, name);
@@ -64,18 +68,6 @@ export class EndReader {
     return address !== undefined && addressScope(address) === 'public';
   }
 
-  /** An address that every machine has. */
-  isLocalOnly(end: number): boolean {
-    const kind = this.index.part(end, 1);
-    if (kind !== IPV4) return kind === TEXT && this.localOnly.has(end);
-    const ip = this.index.part(end, 0);
-    return ip >>> 24 === LOOPBACK_OCTET || ip === 0;
-  }
-
-  isLoopback(end: number): boolean {
-    return this.isLocalOnly(end) && (this.index.part(end, 1) === TEXT || this.index.part(end, 0) !== 0);
-  }
-
   finish(entities?: EntityTable): EndTable {
     const ipv4 = new Uint32Array(this.index.size);
     for (let end = 0; end < ipv4.length; end++) {
@@ -88,6 +80,11 @@ export class EndReader {
       }
     }
     return { ipv4, labelled: this.labelled };
+  }
+
+  /** `0.0.0.0`, which tools write where they know no address. */
+  private isUnspecified(end: number): boolean {
+    return end >= 0 && this.index.part(end, 0) === 0 && this.index.part(end, 1) === IPV4;
   }
 
   private labelOf(end: number): LabelledEnd {
@@ -115,15 +112,17 @@ export class EndReader {
     if (dots === 3 && digits > 0 && octet < 256) {
       if (at === end) this.port = 0;
       else this.port = bytes[at] === COLON && end - at <= LONGEST_PORT ? portAt(bytes, at + 1, end) : NONE;
+      this.wasLoopback = ip >>> 16 === LOOPBACK_OCTET;
       if (this.port !== NONE) return this.index.add((ip << 8) | octet, IPV4);
     }
     const known = this.spelled.valueOf(cells, cell);
     this.port = known.port;
     this.wasList = known.isList ?? false;
+    this.wasLoopback = known.isLoopback ?? false;
     return known.end;
   }
 
-  private parse(text: string): { end: number; port: number; isList?: boolean } {
+  private parse(text: string): { end: number; port: number; isList?: boolean; isLoopback?: boolean } {
     // A host may list all of its addresses, and an alert several targets.
     const all = /[,;|\n]|^\[(?!.*\]:)|^[\d.]{7,15} [\d. ]{7,}$/.test(text)
       ? itemsOf(text.replace(/(?<=\d\.\d+) (?=\d+\.)/g, ','))
@@ -135,15 +134,15 @@ export class EndReader {
     const identifier = parseIdentifier(item);
     if (!identifier) return { end: DAMAGED, port: 0 };
     const { kind, port = 0 } = identifier;
+    const isLoopback = /^(?:127\.\d|::1$|localhost$)/i.test(identifier.text);
     const ipv4 = parseIpv4(identifier.text);
-    if (ipv4 !== undefined) return { end: this.index.add(ipv4, IPV4), port, isList };
+    if (ipv4 !== undefined) return { end: this.index.add(ipv4, IPV4), port, isList, isLoopback };
     const end = this.index.add(
       entryOf(this.texts, identifier.text, () => this.texts.size),
       TEXT,
     );
     this.labelled.set(end, { [kind]: identifier.text });
-    if (/^(?:::1|localhost)$/i.test(identifier.text)) this.localOnly.add(end);
-    return { end, port, isList };
+    return { end, port, isList, isLoopback };
   }
 }
 

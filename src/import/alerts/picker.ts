@@ -12,8 +12,8 @@ import { CUES, type Slot, type SlotKeys } from './format';
 const SINGLE_SLOTS: Slot[] = [...ROLES.filter((role) => !GATHERED_ROLES.includes(role)), ...CUES];
 const SLOTS: Slot[] = [...SINGLE_SLOTS, 'technique', 'tactic', 'class', 'cve', ...ENTITY_TYPES];
 
-/** Slots by number, for the code that runs once a record. */
-export const SLOT = Object.fromEntries(SLOTS.map((slot, index) => [slot, index])) as Record<Slot, number>;
+/** Slots by number, for the code that runs once a record. The copy is an object whose fields V8 finds without hashing. */
+export const SLOT = { ...Object.fromEntries(SLOTS.map((slot, index) => [slot, index])) } as Record<Slot, number>;
 
 /** Where in a record's cells each part of the alert is. */
 export interface Picked {

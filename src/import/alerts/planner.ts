@@ -39,6 +39,7 @@ export class Planner {
   /** The fields in each role, before the analyst's choice. */
   readonly proposal: FieldsByRole;
   private readonly plans = new Map<string, Plan>();
+  private readonly variantOf?: (record: Fields) => string;
   private changed: SlotKeys = {};
   private choice?: ColumnChoice;
 
@@ -56,6 +57,7 @@ export class Planner {
     if (!format?.variantOf) this.plans.set('', planRecords(format ? [format] : [], this.columns));
     else if (layout.id === 'csv' && !reshape) this.plans.set('', this.planVariant(records, this.fields));
     else {
+      this.variantOf = format.variantOf;
       for (const [variant, alike] of groupBy(records, format.variantOf))
         this.plans.set(variant, this.planVariant(alike));
     }
@@ -77,7 +79,7 @@ export class Planner {
   }
 
   planFor(record: Fields): Plan {
-    const variant = this.only ? '' : (this.format?.variantOf?.(record) ?? '');
+    const variant = this.variantOf?.(record) ?? '';
     const known = this.plans.get(variant);
     if (known) return known;
     const isFull = this.plans.size >= MOST_VARIANTS;

@@ -22,7 +22,7 @@ export const cef: LineSyntax = {
 export const cefAlerts: AlertFormat = {
   id: 'cef',
   matches: ({ syntax }) => syntax === cef.id,
-  variantOf: ({ vendor, product }) => `${String(vendor)}|${String(product)}`,
+  variantOf: ({ vendor, product }) => String(product) || String(vendor),
   open: true,
   vagueSignature: true,
   // A custom field is judged under its label.

@@ -32,6 +32,7 @@ export function addPairs(record: Fields, text: string, start = /(?:^|\s)([\w.-]+
   const parts = text.split(start);
   for (let i = 1; i < parts.length; i += 2) record[parts[i]] ??= unescaped(parts[i + 1].trim());
   // Custom fields carry their name in a second key.
+  if (!text.includes('Label=')) return record;
   for (let i = 1; i < parts.length; i += 2)
     if (parts[i].endsWith('Label')) record[String(record[parts[i]])] ??= record[parts[i].slice(0, -5)];
   return record;

@@ -3,7 +3,8 @@ import { dateTime, readNumber, type Reading } from './spellings';
 
 const [SPACE, PLUS, DASH, DOT, ZERO, COLON, T, Z] = [32, 43, 45, 46, 48, 58, 84, 90];
 const shared: Reading = { time: 0, zoned: false };
-let [lastDate, lastMidnight] = [NaN, NaN];
+const last = { date: 0, midnight: NaN };
+const NO_NUMBER = 100;
 
 /**
  * Reads ISO 8601 and whole epochs straight from bytes, since nearly every large export uses one of them.
@@ -19,15 +20,19 @@ function readIso(bytes: Uint8Array, start: number, end: number): Reading | undef
   const middle = bytes[start + 10];
   const marked = bytes[start + 7] === DASH && bytes[start + 13] === COLON && bytes[start + 16] === COLON;
   if (!marked || (middle !== T && middle !== SPACE)) return undefined;
-  const year = digits(bytes, start, 4);
-  const month = digits(bytes, start + 5, 2);
-  const day = digits(bytes, start + 8, 2);
-  const hour = digits(bytes, start + 11, 2);
-  const minute = digits(bytes, start + 14, 2);
-  const second = digits(bytes, start + 17, 2);
-  const date = year * 10_000 + month * 100 + day;
-  if (date !== lastDate) [lastDate, lastMidnight] = [date, dateTime(year, month, day)];
-  if (!(hour < 24 && minute < 60 && second < 60)) return undefined;
+  const century = twoDigits(bytes, start);
+  const year = twoDigits(bytes, start + 2);
+  const month = twoDigits(bytes, start + 5);
+  const day = twoDigits(bytes, start + 8);
+  const hour = twoDigits(bytes, start + 11);
+  const minute = twoDigits(bytes, start + 14);
+  const second = twoDigits(bytes, start + 17);
+  if (century > 99 || year > 99 || month > 12 || day > 31 || hour > 23 || minute > 59 || second > 59) return undefined;
+  const date = ((century * 100 + year) * 100 + month) * 100 + day;
+  if (date !== last.date) {
+    last.date = date;
+    last.midnight = dateTime(century * 100 + year, month, day);
+  }
 
   let at = start + 19;
   let micros = 0;
@@ -37,7 +42,7 @@ function readIso(bytes: Uint8Array, start: number, end: number): Reading | undef
     if (at === start + 20) return undefined;
   }
   const offset = at === end ? 0 : offsetAt(bytes, at, end);
-  shared.time = lastMidnight + (hour * HOUR + minute * MINUTE + second * SECOND + micros / 1000) - offset;
+  shared.time = last.midnight + (hour * HOUR + minute * MINUTE + second * SECOND + micros / 1000) - offset;
   shared.zoned = at < end;
   return Number.isNaN(shared.time) ? undefined : shared;
 }
@@ -46,12 +51,19 @@ function offsetAt(bytes: Uint8Array, at: number, end: number): number {
   if (end - at === 1) return bytes[at] === Z ? 0 : NaN;
   const sign = bytes[at] === PLUS ? 1 : bytes[at] === DASH ? -1 : NaN;
   if (end - at !== (bytes[at + 3] === COLON ? 6 : 5)) return NaN;
-  const hours = digits(bytes, at + 1, 2);
-  const minutes = digits(bytes, end - 2, 2);
+  const hours = twoDigits(bytes, at + 1);
+  const minutes = twoDigits(bytes, end - 2);
   return hours < 14 && minutes < 60 ? sign * (hours * HOUR + minutes * MINUTE) : NaN;
 }
 
 const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
+
+/** A small integer even if they are no digits, since NaN would make every sum a floating-point one. */
+function twoDigits(bytes: Uint8Array, at: number): number {
+  const tens = bytes[at] - ZERO;
+  const units = bytes[at + 1] - ZERO;
+  return tens >>> 0 > 9 || units >>> 0 > 9 ? NO_NUMBER : tens * 10 + units;
+}
 
 function digits(bytes: Uint8Array, start: number, count: number): number {
   let value = 0;
