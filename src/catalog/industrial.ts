@@ -104,7 +104,7 @@ const OPERATIONS = vocabulary([
     `identi(?:fication|ty|fy)|list (?:services|interfaces)|who is|szl|(?:slave|server|unit|device) (?:id|info*)|brows*|get ?endpoints|find ?servers
     enumerat*|scan*(?! (?:cycle|rate))|(?<!asset )discover(?:y|ing)?|diagnostics?(?! (?:buffer|message|event))|wildcard`,
   ],
-  ['process-read', 'read*|poll*|interrogation|subscri*|get attribute*'],
+  ['process-read', 'read*|poll*|interrogation|subscri*|get attribute*|(?:time|clock) sync*'],
 ]);
 
 const FUNCTION_NUMBER = /\b(?:function(?: code)?|func|fc|type(?: id)?) ?(0x[\da-f]{1,2}|\d{1,3})\b/;

@@ -109,6 +109,13 @@ test('values are judged from all over a long file, whose start may be all alike'
   expect((await readText(`time,event_type,host\n${rows.join('')}`)).alerts.signatures).toHaveLength(4);
 });
 
+test('a count is so many alerts, however it is grouped, and a serial date is a time', async () => {
+  const serials = TIMES.map((time) => 25569 + Date.parse(time) / 86_400_000);
+  const hits = ['"1,200"', '1 200', '3.0', 'n/a'];
+  const alerts = await alertsIn(table({ Detected: serials, signature: THREATS, ...ENDS, Hits: hits }));
+  expect(alerts).toMatchObject([1200, 1200, 3, 1].map((count, i) => ({ ...RIGHT[i], count })));
+});
+
 test('an outside address beside an account is the caller, not the victim', async () => {
   const [first] = await alertsIn(
     table({ time: TIMES, signature: THREATS, user: same('ana'), ip: same('203.0.113.7') }),

@@ -68,6 +68,18 @@ export const wordPattern = (source: string): RegExp => new RegExp(source.replace
 
 export const isNumeric = (value: string): boolean => /^[-+]?(?:\d+[.,]?\d*|\.\d+)(?:e[-+]?\d+)?$/i.test(value);
 export const isWholeNumber = (value: string): boolean => /^\d+(?:\.0)?$/.test(value);
+
+/** A whole number above 0, however its thousands are grouped. */
+export function parseCount(text: string): number | undefined {
+  const count = Number(
+    text
+      .normalize('NFKC')
+      .replace(/^\d{1,3}(?:[ ,.'’]\d{3})+$/, (grouped) => grouped.replace(/\D/g, ''))
+      .replace(',', '.'),
+  );
+  return Number.isInteger(count) && count > 0 ? count : undefined;
+}
+
 export const isInstant = (value: string): boolean => readSpelling(value) !== undefined;
 export const isTimeOfDay = (value: string): boolean => /^\d\d?:\d\d(?![\da-f:]{5})|^\d\d?\.\d\d\.\d\d$/i.test(value);
 /** A hash or a UUID. */

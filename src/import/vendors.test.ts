@@ -251,6 +251,12 @@ describe('one alert is read, and the other records are skipped', () => {
   });
 });
 
+test('a vendor’s table reads the same with its header in capitals', async () => {
+  const header = 'StartTime,AlertName,AlertSeverity,CompromisedEntity,Entities';
+  const row = `${TIME},Odd launch,High,ws-a,${quote('[{"Type":"account","Name":"Ana"}]')}`;
+  expect(await alertsIn(lines(header.toUpperCase(), row))).toMatchObject([{ ...ON_HOST, entities: ['account ana'] }]);
+});
+
 test('one syslog file may hold several vendors, also one that first shows late', async () => {
   expect(await alertsIn(lines(...Array(300).fill(FORTI_TRAFFIC), FORTI_IPS, SOPHOS_IPS))).toMatchObject([PROBE, PROBE]);
 });

@@ -8,7 +8,8 @@ const MAC = /^(?:[\da-f]{2}[:-]){5}[\da-f]{2}$|^(?:[\da-f]{4}\.){2}[\da-f]{4}$/i
 const WITH_PORT = /^(?:\[(.+)\]|(.+)):(\d{1,5})$/;
 /** `plc-1 (10.0.0.1)`, or the other way round. */
 const ANNOTATED = /^([^()[\]]*[^()[\] ]) ?[([]([^()[\]]+)[)\]]$/;
-const PLACEHOLDER = /^(?:-+|\?|n\/?a|#n\/a|none|null|nil|nan|unknown|undefined|any|\(empty\)|\[\])?$/i;
+const PLACEHOLDER =
+  /^(?:-+|\?|n\/?a|#(?:n\/a|div\/0!|value!|ref!|num!|name\?)|none|null|nil|nan|unknown|undefined|any|\(empty\)|\[\])?$/i;
 
 /** What people and tools write in a cell that has no value. */
 export const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text);

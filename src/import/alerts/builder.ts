@@ -4,7 +4,9 @@ import { LIMITS } from '../../model/limits';
 import { counted, numeral, quoted } from '../../model/words';
 import type { Cells } from '../../table/cells';
 import { NONE, resized, resizedAll } from '../../table/columns';
+import { Dictionary } from '../../table/dictionary';
 import { SKIPPED, TAKEN, type Outcome } from '../layouts/layout';
+import { parseCount } from '../profile';
 import type { Place } from '../split/chunks';
 import type { Clock } from '../time/clock';
 import { DAMAGED, EndReader, portAt } from './ends';
@@ -17,7 +19,6 @@ import { SignatureReader } from './signatures';
 const FIRST_ROOM = 4096;
 /** A row that claims more alerts counts as this many, so that sums stay within 32 bits. */
 const HIGHEST_COUNT = 1_000_000;
-const ZERO = 48;
 
 /** Turns records into the columns of an alert table. Every format ends up here. */
 export class AlertBuilder {
@@ -39,6 +40,7 @@ export class AlertBuilder {
   private rowsWithLists = 0;
   private readonly ends = new EndReader();
   private readonly entities = new EntityReader();
+  private readonly counts = new Dictionary((text) => Math.min(HIGHEST_COUNT, parseCount(text) ?? 1));
   private readonly signatures = new SignatureReader();
 
   constructor(
@@ -137,10 +139,8 @@ export class AlertBuilder {
     return undefined;
   }
 
-  private readCount({ bytes, starts, ends }: Cells, cell: number, row: number): void {
-    let count = 0;
-    for (let at = starts[cell]; at < ends[cell] && bytes[at] >= ZERO && bytes[at] <= ZERO + 9; at++)
-      count = Math.min(HIGHEST_COUNT, count * 10 + bytes[at] - ZERO);
+  private readCount(cells: Cells, cell: number, row: number): void {
+    const count = this.counts.valueOf(cells, cell);
     if (count < 2) return;
     if (row >= this.repeats.length) this.repeats = resized(this.repeats, this.columns.time.length);
     this.repeats[row] = count - 1;

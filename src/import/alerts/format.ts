@@ -81,5 +81,7 @@ export interface AlertFormat extends Dialect {
   ownTime?: boolean;
   /** For a format whose records each stand for several alerts. */
   runs?(layout: Layout, alerts: AlertTable): Promise<AlertTable['runs']>;
+  /** The fields that `reshaper` reads, as it spells them. */
+  reshapes?: string[];
   reshaper?(layout: Layout): Promise<Reshape | undefined> | Reshape | undefined;
 }

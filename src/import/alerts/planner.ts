@@ -13,6 +13,7 @@ import { NO_TIME } from './judge';
 import { END_ROLES, NO_PARTY, PARTY_ROLES } from './judge/ends';
 import { NO_SIGNATURE } from './judge/signature';
 import { planRecords, type Plan } from './plan';
+import { prepareReshape } from './respell';
 
 /** A choice that leaves one of these out turns it off. Any other needs an empty name for that. */
 const OFF_WHEN_ABSENT: Role[] = [
@@ -70,7 +71,7 @@ export class Planner {
 
   static async create(layout: Layout, format: AlertFormat | undefined): Promise<Planner> {
     const later = !format || format.open ? await layout.spread?.() : undefined;
-    return new Planner(layout, format, await format?.reshaper?.(layout), later ?? []);
+    return new Planner(layout, format, await prepareReshape(layout, format), later ?? []);
   }
 
   /** The one plan of a file whose records are all of one tool. */

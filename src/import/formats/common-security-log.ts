@@ -52,5 +52,7 @@ export const commonSecurityLog: AlertFormat = {
     file: names('FileName DestinationProcessName SourceProcessName'),
     url: names('RequestURL'),
   },
+  reshapes: `DeviceVendor DeviceProduct DeviceEventClassID DeviceEventCategory DeviceTimeZone Activity LogSeverity
+    AdditionalExtensions StartTime ReceiptTime Type`.split(/\s+/),
   reshaper: () => restoreCef,
 };

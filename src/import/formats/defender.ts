@@ -22,6 +22,9 @@ export const defender: AlertFormat = {
     tactic: names('Categories Category'),
     class: [],
   },
+  reshapes:
+    `AlertId Title Category Categories EntityType EvidenceRole EvidenceDirection AdditionalFields DeviceName LocalIP
+    RemoteIP RemoteUrl AccountName AccountUpn AccountSid AccountObjectId FileName SHA1 SHA256`.split(/\s+/),
 
   // Only some of an alert's records name its machine, so a first pass finds it, and all of them share one step.
   async reshaper(layout) {

@@ -60,6 +60,7 @@ export const graph: AlertFormat = {
     tactic: names('category'),
     class: names('threatFamilyName'),
   },
+  reshapes: ['evidence', 'category'],
   async reshaper(layout) {
     const book = new AddressBook();
     await forEachRecord(layout, (record) => book.learn(readEvidence(record)));

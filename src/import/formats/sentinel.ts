@@ -8,7 +8,7 @@ import { readEntities } from './sentinel-entities';
 export const sentinel: AlertFormat = {
   id: 'sentinel',
   matches: ({ has, fields }) =>
-    has('AlertName|DisplayName') && (has('CompromisedEntity') || fields.some((field) => field.startsWith('Entities'))),
+    has('AlertName|DisplayName') && (has('CompromisedEntity') || fields.some((field) => /^entities/i.test(field))),
   keys: {
     ...EVIDENCE_KEYS,
     // The alert is generated some time after what it reports.
@@ -17,6 +17,7 @@ export const sentinel: AlertFormat = {
     severity: names('AlertSeverity Severity'),
     technique: names('SubTechniques Techniques'),
   },
+  reshapes: ['Entities', 'ExtendedProperties', 'CompromisedEntity', 'Tactics'],
   async reshaper(layout) {
     const book = new AddressBook();
     await forEachRecord(layout, (record) => book.learn(evidenceIn(record)));

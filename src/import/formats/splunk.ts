@@ -20,7 +20,7 @@ function withRawFields(event: Fields, raw: string): Fields {
 
 export const splunk: AlertFormat = {
   id: 'splunk',
-  matches: ({ fields }) => fields.includes('_time') || fields.includes('result._time'),
+  matches: ({ fields }) => fields.some((field) => /^(?:result\.)?_time$/i.test(field)),
   // One index holds many tools' events.
   variantOf: ({ sourcetype, syntax, vendor, product, flow_id }) =>
     JSON.stringify([sourcetype, syntax, vendor, product, !flow_id]),
@@ -38,6 +38,7 @@ export const splunk: AlertFormat = {
     hostName: names(`${HOSTS} host`),
   },
   hostIsSensor: true,
+  reshapes: ['_raw'],
   reshaper({ id, fields }) {
     const extracted = fields.some((field) => SIGNATURES.includes(keyOf(field)));
     if (id === 'csv' && (extracted || !fields.includes('_raw'))) return undefined;

@@ -25,6 +25,7 @@ function expand(record: Fields, fields: string[], separator: RegExp): Fields {
   return expanded;
 }
 
+const CHAINSAW_LISTS = ['Event Data'];
 const chainsawData = windowsKeys('Event_Data document.data.Event.EventData .');
 
 // https://github.com/WithSecureLabs/chainsaw
@@ -39,10 +40,12 @@ export const chainsaw: AlertFormat = {
     count: [],
     class: names('tags'),
   },
-  reshaper: () => (record) => expand(record, ['Event Data'], /\r?\n/),
+  reshapes: CHAINSAW_LISTS,
+  reshaper: () => (record) => expand(record, CHAINSAW_LISTS, /\r?\n/),
 };
 
-const hayabusaData = windowsKeys('Details ExtraFieldInfo AllFieldInfo');
+const HAYABUSA_LISTS = ['Details', 'ExtraFieldInfo', 'AllFieldInfo'];
+const hayabusaData = windowsKeys(HAYABUSA_LISTS.join(' '));
 
 // https://github.com/Yamato-Security/hayabusa/wiki/Timeline-Output
 export const hayabusa: AlertFormat = {
@@ -60,5 +63,6 @@ export const hayabusa: AlertFormat = {
     account: [...under('Details', 'TgtUser SrcUser'), ...hayabusaData.account],
     file: [...under('Details', 'Proc SrcProc TgtProc Path'), ...hayabusaData.file],
   },
-  reshaper: () => (record) => expand(record, ['Details', 'ExtraFieldInfo', 'AllFieldInfo'], / ¦ |\r?\n/),
+  reshapes: HAYABUSA_LISTS,
+  reshaper: () => (record) => expand(record, HAYABUSA_LISTS, / ¦ |\r?\n/),
 };

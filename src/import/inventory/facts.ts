@@ -8,7 +8,7 @@ const MOST_PORTS_IN_RANGE = 1024;
 
 /** `3`, `3,5`, `L2`, `Level 1` or `DMZ`. */
 export function purdueLevel(text: string): number | undefined {
-  const level = Number(/\d+(?:[.,]\d)?/.exec(text)?.[0].replace(',', '.'));
+  const level = Number(/\d+(?:[.,]\d)?/.exec(text.normalize('NFKC'))?.[0].replace(',', '.'));
   return level <= 5 ? level : LEVEL_WORDS.find(([words]) => words.test(text))?.[1];
 }
 

@@ -98,7 +98,7 @@ export async function readInventory(
       else if (!identifier) return `${quoted(text)} is not an address`;
     }
     // Nozomi calls an asset after its product when it knows no name, and that must not merge all of its kind.
-    device.names = device.names.filter((name) => name !== values.get('productname'));
+    device.names = device.names.filter((name) => name !== values.get('productname') && /[\p{L}\p{N}]/u.test(name));
     if (!device.addresses.length)
       networks.push(
         ...row('network')

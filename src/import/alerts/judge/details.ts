@@ -1,14 +1,6 @@
 // The roles that an alert can do without: a wrong guess costs little, so none of them is asked about.
 import type { Role } from '../../../model/source';
-import {
-  holdsAddresses,
-  isHostName,
-  isNumeric,
-  isOpaque,
-  isWholeNumber,
-  wordPattern,
-  type Column,
-} from '../../profile';
+import { holdsAddresses, isHostName, isNumeric, isOpaque, parseCount, wordPattern, type Column } from '../../profile';
 import { isSeverityWord } from '../severity';
 import type { Judge } from '../../judge';
 
@@ -43,7 +35,7 @@ function judgeSeverity(judge: Judge<Role>): void {
 }
 
 const isPort = (value: string): boolean => /^\d{1,5}(?!\d)/.test(value) && parseInt(value) < 65536;
-const isCount = (value: string): boolean => isWholeNumber(value) && parseInt(value) > 0;
+const isCount = (value: string): boolean => parseCount(value) !== undefined;
 const isPath = (value: string): boolean => /[\\/]|\.\w{1,5}$/.test(value);
 const isName = (value: string): boolean => !isNumeric(value) && !isOpaque(value) && value.length < 100;
 const NOT_THE_ALERTS =

@@ -56,7 +56,8 @@ export function isKnownThreat(name: string): boolean {
   return saysMalice || (settled ?? hint) !== undefined;
 }
 
-const isNoText = (value: string): boolean => isNumeric(value) || isOpaque(value) || /^[\d\W]+$/.test(value);
+const isNoText = (value: string): boolean =>
+  isNumeric(value) || isOpaque(value) || /^[\d\W]+$|^\W*TA?\d{4}(?:\.\d+)?\W*$/.test(value);
 
 export interface SignatureCandidate {
   column: Column;

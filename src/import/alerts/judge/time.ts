@@ -39,7 +39,10 @@ function holdsInstants(column: Column): boolean {
   if (!column.mostly(isInstant)) return false;
   if (!column.mostly(isNumeric) || TIME_WORD.test(column.words) || PLAIN_KEYS.time.includes(column.key)) return true;
   const mayBeTime = !/id$|no$|number|serial|size|bytes|offset|count|port/.test(column.key);
-  return mayBeTime && column.mostly((value) => /^[12]\d{9}(?:\d{3})*(?:\.\d+)?$/.test(value));
+  if (!mayBeTime) return false;
+  // A spreadsheet's serial date has the time of day as its fraction.
+  if (rankName(column) && column.mostly((value) => /^\d{5}[.,]\d/.test(value))) return true;
+  return column.mostly((value) => /^[12]\d{9}(?:\d{3})*(?:\.\d+)?$/.test(value));
 }
 
 const holdsDates = (column: Column): boolean =>
@@ -88,6 +91,9 @@ export function judgeTime(judge: Judge<Role>): void {
     // Its rows are then rejected one by one, each with the value that cannot be read.
     judge.take('time', judge.plain('time'));
     judge.take('date', judge.plain('date'));
+    // With no records, only names can tell.
+    const empty = judge.free.filter((column) => !column.filled && (rankName(column) ?? 0) >= TIME_RANK.created);
+    judge.take('time', judge.has('time') ? [] : empty.slice(0, 1));
     return;
   }
   const isPlain = PLAIN_KEYS.time.includes(first.column.key) || PLAIN_KEYS.date.includes(first.column.key);
