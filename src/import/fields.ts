@@ -38,7 +38,7 @@ const isScalar = (value: unknown): value is string | number | boolean =>
 /** The items of a cell that lists several: `a;b`, `a, b`, `['a', 'b']`. */
 export const itemsOf = (text: string): string[] =>
   text
-    .replace(/^\[(.*?)\]$/gms, '$1')
+    .replace(/^\[(.*)\]$/s, '$1')
     .split(/[;,|¦\n]/)
     .map((item) => item.trim().replace(/^['"]|['"]$/g, ''))
     .filter(Boolean);

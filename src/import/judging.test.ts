@@ -173,6 +173,18 @@ test.each([
     { detected: TIMES, name: THREATS, host: HOSTS, cvss: same('9.8'), severity: same('High') },
   ],
   [
+    'inventory',
+    'devices with the name of a protection',
+    {
+      name: HOSTS,
+      os: same('Linux'),
+      type: same('PLC'),
+      purdue: same('1'),
+      protection_name: same('Basic'),
+      created: TIMES,
+    },
+  ],
+  [
     'telemetry',
     'flows without a label',
     { time: TIMES, ...ENDS, type: same('tcp'), bytes: [1, 2, 3, 4], packets: [1, 1, 2, 2] },

@@ -2,7 +2,7 @@
 import { InputError } from '../model/errors';
 import type { Content, Fact, FieldsByRole } from '../model/source';
 import { namesSide } from './alerts/judge/ends';
-import { isKnownThreat, rankSignatures, SIGNATURE_SCORE, type SignatureCandidate } from './alerts/judge/signature';
+import { namesThreats, rankSignatures, SIGNATURE_SCORE, type SignatureCandidate } from './alerts/judge/signature';
 import { rankTimes, TIME_RANK } from './alerts/judge/time';
 import { listsFindings } from './inventory/judge';
 import type { Layout } from './layouts/layout';
@@ -22,9 +22,9 @@ interface Unknown {
 /** Numbers that alerts have too. */
 const NO_MEASURE = /port|(?:id|no|pid|rev|ttl|year|level|priority|severity|score|count|time|stamp)$|^(?:ts|column\d+)$/;
 const FLOW_MEASURE = /bytes|pkts|packets|octets|duration|^dur$/;
+/** An alert may mention one or two of these. */
+const RICH_FACTS: Fact[] = ['os', 'type', 'zone', 'level', 'criticality', 'ports'];
 const DEVICE_FACTS: Fact[] = ['os', 'zone', 'ports', 'network', 'until'];
-
-const namesThreats = (column: Column): boolean => column.mostly((value) => isPhrase(value) && isKnownThreat(value));
 
 function hasSeverity({ proposal }: Unknown): boolean {
   return proposal.severity?.some((field) => /sev|prio|urgen|level|risk|schwer/i.test(field)) ?? false;
@@ -71,6 +71,8 @@ function isAlerts(file: Unknown, timeRank: number, signature?: SignatureCandidat
   // From here on it has a time, which may be an event's or only when a device was last seen.
   const isEventTime = timeRank >= TIME_RANK.start;
   const isPhrases = column?.mostly(isPhrase) ?? false;
+  const isRichInFacts = file.namesDevices && RICH_FACTS.filter((fact) => proposal[fact]).length > 2;
+  if (isRichInFacts && !isEventTime && !(column && namesThreats(column))) return false;
   if (named >= SIGNATURE_SCORE.strong && score >= SIGNATURE_SCORE.fair) return true;
   if (hasSeverity(file) && !proposal.criticality && (isEventTime || isPhrases)) return true;
   // A device's description may mention a threat, but hardly that of most devices, unless it stands where a rule's name would.

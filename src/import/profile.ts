@@ -8,6 +8,7 @@ import { readSpelling } from './time/spellings';
 
 /** Enough different values to tell what a column holds. */
 const TESTED_VALUES = 24;
+const TESTED_LENGTH = 500;
 
 /** One field of some flattened records. */
 export class Column {
@@ -25,9 +26,9 @@ export class Column {
     records: Map<string, string>[],
   ) {
     this.key = keyOf(field);
-    this.words = plainWords(unwrapName(field));
+    this.words = plainWords(unwrapName(field).slice(-TESTED_LENGTH));
     this.cells = records
-      .map((record) => record.get(field)?.trim() ?? '')
+      .map((record) => record.get(field)?.trim().slice(0, TESTED_LENGTH) ?? '')
       .map((cell) => (isPlaceholder(cell) ? '' : cell));
     const values = this.cells.filter(Boolean);
     this.filled = values.length;

@@ -251,6 +251,31 @@ describe('one alert is read, and the other records are skipped', () => {
   });
 });
 
+test('a vendor without a row: its zone, its way with addresses, and a firewall’s rule among threats', async () => {
+  const line = (rest) => `time="2026-03-17 10:00:00" tz=+0100 src=203.0.113.7:50100:X1 dst=10.0.0.2:443:X0 ${rest}`;
+  const { alerts, summary } = await readText(
+    lines(
+      line('action=Accept rule_name="Web in"'),
+      line('action=Prevent protection_name="Kestrel probe" severity=High'),
+    ),
+  );
+  expect(listAlerts(alerts)).toMatchObject([{ ...PROBE, port: 443 }]);
+  expect(summary).toMatchObject({ skipped: 1, rejected: [] });
+});
+
+test('the free text at the end of a line goes before a rule’s number', async () => {
+  const line = `signature=1:9:1 priority=1 timestamp=${EPOCH} src=203.0.113.7:80 dst=10.0.0.2:80 message: Kestrel probe`;
+  expect(await alertsIn(line)).toMatchObject([PROBE]);
+});
+
+test('where a CEF header says the same on every line, the field that names threats is the signature', async () => {
+  const threats = ['Port scan', 'SMB password guessing', 'SQL injection attempt'];
+  const text = lines(
+    ...threats.map((name) => cef('Acme|Eye|1|7|Model hit|8', `msg=It saw a ${name} cs1=${name} cs1Label=Model`)),
+  );
+  expect((await alertsIn(text)).map(({ signature }) => signature)).toEqual(threats);
+});
+
 test('a vendor’s table reads the same with its header in capitals', async () => {
   const header = 'StartTime,AlertName,AlertSeverity,CompromisedEntity,Entities';
   const row = `${TIME},Odd launch,High,ws-a,${quote('[{"Type":"account","Name":"Ana"}]')}`;

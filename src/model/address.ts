@@ -8,6 +8,8 @@ const MAC = /^(?:[\da-f]{2}[:-]){5}[\da-f]{2}$|^(?:[\da-f]{4}\.){2}[\da-f]{4}$/i
 const WITH_PORT = /^(?:\[(.+)\]|(.+)):(\d{1,5})$/;
 /** `plc-1 (10.0.0.1)`, or the other way round. */
 const ANNOTATED = /^([^()[\]]*[^()[\] ]) ?[([]([^()[\]]+)[)\]]$/;
+/** An address, perhaps a port, and then an interface or a name: `10.0.0.1:502:X0`. */
+const SUFFIXED = /^(\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?)(?:::?|\s+)[a-z].*$/i;
 const PLACEHOLDER =
   /^(?:-+|\?|n\/?a|#(?:n\/a|div\/0!|value!|ref!|num!|name\?)|none|null|nil|nan|unknown|undefined|any|\(empty\)|\[\])?$/i;
 
@@ -48,7 +50,7 @@ export const isLocalOnly = (text: string): boolean =>
 
 /** Reads an address or a host name, with or without a port. Gives nothing for a damaged address such as `10.0.0.`. */
 export function parseIdentifier(text: string): Identifier | undefined {
-  const bare = ANNOTATED.exec(text)?.slice(1).find(canonicalAddress) ?? text;
+  const bare = ANNOTATED.exec(text)?.slice(1).find(canonicalAddress) ?? text.replace(SUFFIXED, '$1');
   const [withoutPort, port] = splitPort(bare);
   const host = withoutPort.replace(/\/(?:32|128)$/, '');
   const address = canonicalAddress(host);

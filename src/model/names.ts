@@ -3,7 +3,7 @@ const WRAPPER = /^(?:_source|result|properties|fields)(?:\.|$)/;
 
 /** A field's name without a SIEM's wrapper, or a unit in brackets. */
 export const unwrapName = (name: string): string =>
-  name.replace(WRAPPER, '').replace(/\.keyword$|\s*[([][^)\]]*[)\]]$/, '');
+  name.replace(WRAPPER, '').replace(/\.keyword$|[([][^()[\]]*[)\]]$/, '');
 
 /** A field's name without case, accents, punctuation, wrappers or units, so that `Src IP` and `src_ip` are one. */
 export function keyOf(name: string): string {

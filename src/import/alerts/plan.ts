@@ -4,7 +4,7 @@ import { describeJudgement } from '../choice';
 import type { Column } from '../profile';
 import { joinKeys, type AlertFormat, type Dialect, type Slot, type SlotKeys } from './format';
 import { judgeColumns } from './judge';
-import { findOwnSignature } from './judge/signature';
+import { findOwnSignature, holdsVerdicts } from './judge/signature';
 import { DIRECTION_KEYS, PLAIN_KEYS, ZONE_KEYS } from './names';
 
 export interface Plan extends Dialect {
@@ -40,7 +40,7 @@ function judgeOpenRoles(
   formats: AlertFormat[],
   given: SlotKeys,
   all: Column[],
-): Pick<Plan, 'keys' | 'assumed' | 'doubt' | 'outboundIf'> {
+): Pick<Plan, 'keys' | 'assumed' | 'doubt' | 'outboundIf' | 'mixed'> {
   const hasSyslog = (slot: Slot): boolean => all.some(({ key }) => SYSLOG_KEYS[slot]?.includes(key));
   const columns = all.filter(
     ({ key }) => !key.startsWith('syslog') && !formats.some(({ hidden }) => hidden?.test(key)),
@@ -54,8 +54,10 @@ function judgeOpenRoles(
   if (own) judgement.loose.unshift(['signature', own.field]);
   const isRemote = judgement.loose.some(([role, field]) => role === 'source' && /remote/i.test(field));
   return {
-    keys: { zone: ZONE_KEYS, direction: isRemote ? DIRECTION_KEYS : [], ...judgement.keys },
+    keys: { direction: isRemote ? DIRECTION_KEYS : [], ...judgement.keys },
     outboundIf: isRemote ? OUTBOUND : undefined,
+    // A firewall also logs the connections that it merely let through.
+    mixed: formats.some(({ mixed }) => mixed) || columns.some(holdsVerdicts),
     assumed: describeJudgement(judgement),
     doubt: judgement.doubt,
   };
@@ -73,5 +75,10 @@ export function planRecords(formats: AlertFormat[], columns: Column[]): Plan {
   const isOpen = formats.every(({ open }) => open) || lacksSignature;
   const plan = isOpen ? judgeOpenRoles(formats, dialect.keys, columns) : { keys, assumed: [] };
   const outer = dialect.hostIsSensor ? { time: SYSLOG_KEYS.time } : SYSLOG_KEYS;
-  return { ...dialect, ...plan, keys: joinKeys(plan.keys, outer), fields: columns.map(({ field }) => field) };
+  return {
+    ...dialect,
+    ...plan,
+    keys: joinKeys(plan.keys, outer, { zone: ZONE_KEYS }),
+    fields: columns.map(({ field }) => field),
+  };
 }

@@ -9,6 +9,9 @@ const FEWEST_PAIRS = 3;
 const PAIR =
   /(?<![^\s,;|[>])([a-z_][\w.-]*)(?:=|:(?="))(?:"([^"\\]*(?:\\.[^"\\]*)*)"|(.*?)(?=[\s,;|][a-z_][\w.-]*=|$))/gis;
 
+/** Some end in free text, in which an `=` starts no pair. */
+const LAST_MESSAGE = / (?:message|msg): (.*)/s;
+
 /** `key=value` pairs, bare or behind a syslog header. */
 export const keyValueLog: LineSyntax = {
   id: 'key-value',
@@ -16,13 +19,15 @@ export const keyValueLog: LineSyntax = {
   parse(line) {
     // FortiAnalyzer's CSV has a pair in each cell.
     const text = /^"\w+=/.test(line) ? (splitRow(line, COMMA)?.join(' ') ?? '') : line;
-    const pairs = [...text.matchAll(PAIR)];
+    const last = text.includes('"') ? null : LAST_MESSAGE.exec(text);
+    const pairs = [...text.slice(0, last?.index).matchAll(PAIR)];
     const prefix = text.slice(0, pairs.at(0)?.index);
     // A row of a table may have pairs in one of its cells.
     if (pairs.length < FEWEST_PAIRS || /[,;\t|].*[,;\t|]/.test(prefix)) return undefined;
     const record: Fields = syslogHeader(prefix);
     for (const [, key, quoted, bare] of pairs as (string | undefined)[][])
       record[key ?? ''] ??= quoted?.replace(/\\(["\\])/g, '$1') ?? bare?.trim().replace(/[,;|]$/, '');
+    if (last) record.message ??= last[1];
     return record;
   },
 };

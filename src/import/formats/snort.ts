@@ -29,7 +29,9 @@ export function snortColumns(firstRow: string[]): string[] | undefined {
 
 export const snort: AlertFormat = {
   id: 'snort',
-  matches: showing('pkt_num', 'dst_ap', 'msg srcport dstport src dst', 'msg dst_addr rule'),
+  matches: (shape) =>
+    showing('pkt_num', 'dst_ap', 'msg dst_addr rule')(shape) ||
+    (shape.syntax === 'csv' && shape.has('msg srcport dstport src dst')),
   keys: {
     time: names('seconds timestamp time'),
     signature: names('msg rule sid sig_id'),

@@ -19,7 +19,8 @@ export const syslogJson: LineSyntax = {
     const prefix = line.slice(0, Math.max(0, start));
     const header = syslogHeader(prefix);
     const isHeader =
-      (header.syslogTime !== undefined || /^<\d+>/.test(prefix)) && !/[,;|=\t]/.test(prefix.replace(/\[.*\]/, ''));
+      (header.syslogTime !== undefined || /^<\d+>/.test(prefix)) &&
+      !/[,;|=\t]/.test(prefix.replace(/\[[^[\]]*\]/g, ''));
     const value = isHeader && parseJson(line.slice(start));
     return isFields(value) ? Object.assign(value, header) : undefined;
   },

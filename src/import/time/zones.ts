@@ -22,7 +22,7 @@ export function zoneNamed(text: string): Zone | undefined {
 
 /** The zone in `TimeGenerated [UTC]`, `Time (UTC+01:00)` or `timestamp_utc`. */
 export function zoneInName(field: string): Zone | undefined {
-  const bracketed = /[([]([^)\]]+)[)\]]$/.exec(field)?.[1];
+  const bracketed = /[([]([^()[\]]+)[)\]]$/.exec(field)?.[1];
   if (bracketed) return zoneNamed(bracketed.trim());
   return /^(?:utc|gmt)|(?:utc|gmt)$/i.test(field) ? FixedOffsetZone.utcInstance : undefined;
 }

@@ -15,7 +15,7 @@ import {
   type Column,
 } from '../../profile';
 import { PLAIN_KEYS } from '../names';
-import { names } from '../../fields';
+import { itemsOf, names } from '../../fields';
 import type { Judge } from '../../judge';
 
 const MACHINE = 'host|computer|machine|device|endpoint|asset|agent|workstation|system|node';
@@ -25,7 +25,7 @@ function side(address: Role, name: Role, words: string, bare: string) {
     address,
     name,
     pattern: wordPattern(`\\b(?:${words})(?:s?\\b|ip|addr|host)`),
-    named: wordPattern(`\\b(?:${words}) (?:(?:${MACHINE}) )+(?:name|fqdn|label)?$`),
+    named: wordPattern(`\\b(?:${words}) (?:(?:${MACHINE}) )+(?:name|fqdn|label)?s?$`),
     /** Alone, these words may mean a log, a product or a program. */
     bare: names(bare),
   };
@@ -98,7 +98,11 @@ function judgeSide(judge: Judge<Role>, { address, name, pattern, named, bare }: 
     }
     judge.take(address, plain);
   }
-  judge.takePlainOr(name, (column) => named.test(column.words) && isOwn(column) && column.mostly(isHostName));
+  judge.takePlainOr(
+    name,
+    (column) =>
+      named.test(column.words) && isOwn(column) && column.mostly((value) => isHostName(itemsOf(value).at(0) ?? '')),
+  );
 }
 
 /** A machine has one address, or a few. An address that changes from alert to alert is someone else's. */

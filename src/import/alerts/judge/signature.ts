@@ -1,6 +1,7 @@
 // Which column names what was detected.
 import { readWording } from '../../../catalog/wording';
 import { plainWords, quoted } from '../../../model/words';
+import { best } from '../../../table/order';
 import { holdsAddresses, isInstant, isNumeric, isOpaque, isPhrase, wordPattern, type Column } from '../../profile';
 import { PLAIN_KEYS } from '../names';
 import { isSeverityWord } from '../severity';
@@ -10,6 +11,8 @@ import type { Judge } from '../../judge';
 export const SIGNATURE_SCORE = { plain: 6.5, strong: 5, fair: 4, prose: 3, vague: 2.5 };
 /** A lead of less than this is a close call. */
 const CLEAR_LEAD = 0.75;
+/** Too low to be used without a question. */
+const POLICY_SCORE = 2;
 const PROSE_LENGTH = 90;
 
 /** A field that names a threat under any vendor's prefix. */
@@ -21,7 +24,7 @@ const THREAT_FIELD =
 const SCORES: [RegExp, number][] = [
   [THREAT_FIELD, SIGNATURE_SCORE.strong],
   [
-    wordPattern(`\\b(?:alert|alarm|rule|event|incident|finding|offense|offence|model|analytic|search|risk|notable|anomaly|behaviou?r) (?:display )?(?:name|title)$
+    wordPattern(`\\b(?:alert|alarm|rule|event|incident|finding|offense|offence|model|report|analytic|search|risk|notable|anomaly|behaviou?r) (?:display )?(?:name|title)$
       |^(?:title|alert|alarm|detections?|finding|activity|meldung)$|\\b(?:threat|detection)s?$`),
     SIGNATURE_SCORE.strong,
   ],
@@ -39,10 +42,10 @@ const SCORES: [RegExp, number][] = [
 const RULE_ID = wordPattern('^(?:(?:signature|sig|rule|threat|attack) id|sid)$');
 const RULE_OR_POLICY = wordPattern('rule|policy');
 const FIREWALL_RULE =
-  /^(?:allow|deny|block|permit|drop|default|in(?:ter|tra)zone)(?:\b|_)|[-_ ](?:to|any|all)[-_ ]\w+$|^rule ?\d+$/i;
+  /^(?:allow|deny|block|permit|drop|default|in(?:ter|tra)zone)(?:\b|_)|[-_ ](?:to|any|all)[-_ ]\w+$|^(?:rule|policy)[ _-]?\d\w*$/i;
 /** Columns that only a firewall's log has. */
 const OF_FIREWALL = wordPattern(
-  '\\b(?:src|source|from|dst|destination|to|ingress|egress|inbound|outbound) (?:zone|interface|intf)',
+  '\\b(?:src|source|from|dst|destination|to|ingress|egress|inbound|outbound) (?:zone|interface|intf|if\\b|if name)',
 );
 
 function scoreName({ key, words }: Column): number {
@@ -51,10 +54,13 @@ function scoreName({ key, words }: Column): number {
 }
 
 /** Only what the catalogue lists counts, since a classifier has an opinion on any text. */
-export function isKnownThreat(name: string): boolean {
+function isKnownThreat(name: string): boolean {
   const { settled, hint, saysMalice } = readWording(plainWords(name.slice(0, 300)));
   return saysMalice || (settled ?? hint) !== undefined;
 }
+
+export const namesThreats = (column: Column): boolean =>
+  column.mostly((value) => isPhrase(value) && isKnownThreat(value));
 
 const isNoText = (value: string): boolean =>
   isNumeric(value) || isOpaque(value) || /^[\d\W]+$|^\W*TA?\d{4}(?:\.\d+)?\W*$/.test(value);
@@ -64,6 +70,19 @@ export interface SignatureCandidate {
   /** What its name alone gives. */
   named: number;
   score: number;
+}
+
+/** What a firewall did with a connection, where it lets some through. */
+export const holdsVerdicts = (column: Column): boolean =>
+  /(?:^act|action)$/.test(column.key) && column.share((value) => /^(?:allow|accept|permit|pass)/i.test(value)) > 0;
+
+/** A firewall's rule or an agent's policy says what applied, not what was found. */
+function isPolicy(column: Column, columns: Column[], known: number): boolean {
+  if (column.mostly((value) => FIREWALL_RULE.test(value))) return true;
+  if (known >= 0.5) return false;
+  const hasThreats = columns.some(({ words, filled }) => filled && THREAT_FIELD.test(words));
+  const isFirewall = columns.some((other) => OF_FIREWALL.test(other.words) || (hasThreats && holdsVerdicts(other)));
+  return isFirewall || column.words.includes('policy');
 }
 
 function scoreValues(column: Column, named: number, columns: Column[]): number {
@@ -85,10 +104,7 @@ function scoreValues(column: Column, named: number, columns: Column[]): number {
   if (column.isConstant && !known) score -= named > SIGNATURE_SCORE.fair ? 2 : 2.5;
   // Such a name is enough for a file with one kind of alert, unless another column rivals it.
   if (named >= SIGNATURE_SCORE.fair) score = Math.max(score, SIGNATURE_SCORE.vague);
-  const isFirewall = columns.some(({ words }) => OF_FIREWALL.test(words)) && known < 0.5;
-  if (RULE_OR_POLICY.test(column.words) && (isFirewall || column.mostly((value) => FIREWALL_RULE.test(value))))
-    score = Math.min(score, 2);
-  return score;
+  return RULE_OR_POLICY.test(column.words) && isPolicy(column, columns, known) ? Math.min(score, POLICY_SCORE) : score;
 }
 
 /** The columns that could hold the signature, best first. */
@@ -149,14 +165,8 @@ export function findOwnSignature(columns: Column[], headerKeys: string[]): Colum
       column.mostly((value) => /^(?!(?:true|false|yes|no)$).*\p{L}{3}/iu.test(value)),
   );
   const isVague = header?.isConstant && !header.mostly(isKnownThreat);
-  return (
-    texts.find(({ words }) => THREAT_FIELD.test(words)) ??
-    texts.find(
-      (column) =>
-        isVague &&
-        /^(?:msg|message|reason|cat|.*(?:rule|alert|event) ?name)$/.test(column.words) &&
-        !column.isConstant &&
-        column.mostly(isKnownThreat),
-    )
-  );
+  const namingThreats = isVague ? texts.filter((column) => !column.isConstant && namesThreats(column)) : [];
+  // Of several, the shortest is a name and the others are sentences about it.
+  const brevity = ({ values }: Column): number => -values.join().length / values.length;
+  return texts.find(({ words }) => THREAT_FIELD.test(words)) ?? best(namingThreats, brevity);
 }
