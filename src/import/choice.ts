@@ -3,6 +3,7 @@ import { keyOf } from '../model/names';
 import {
   COLUMN_ROLES,
   FACT_NAMES,
+  GATHERED_ROLES,
   ROLE_NAMES,
   type ColumnChoice,
   type ColumnRole,
@@ -10,6 +11,7 @@ import {
   type SavedAnswer,
 } from '../model/source';
 import { listed, quoted } from '../model/words';
+import { groupBy } from '../table/groups';
 import type { Judgement } from './judge';
 import type { Layout } from './layouts/layout';
 import { isAddress, isHostName, isInstant, isTimeOfDay, profileColumns, type Column } from './profile';
@@ -83,7 +85,10 @@ const MOST_NAMED = 12;
 
 /** What a judgement assumed, as sentences. */
 export function describeJudgement({ loose, spareAddresses }: Judgement<ColumnRole>): string[] {
-  const taken = loose.map(([role, field], i) => `${quoted(field)} ${i ? '' : 'is taken '}for the ${NAMES[role]}`);
+  const taken = [...groupBy(loose, ([role]) => role)].map(([role, choices], i) => {
+    const fields = choices.map(([, field]) => quoted(field)).join(GATHERED_ROLES.includes(role) ? ' with ' : ' or ');
+    return `${fields} ${i ? '' : 'is taken '}for the ${NAMES[role]}`;
+  });
   const spare = listed(spareAddresses.map(quoted), MOST_NAMED);
   return [
     ...(taken.length ? [`${listed(taken, MOST_NAMED)}.`] : []),

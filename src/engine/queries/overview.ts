@@ -55,7 +55,7 @@ function feedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: Pict
   const total = (key: 'imported' | 'skipped' | 'rejectedCount'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
   const runs = sources.flatMap(({ alerts, options }) =>
-    options.feed === feed.name && alerts?.runs ? [alerts.runs.alerts] : [],
+    options.feed === feed.name && alerts?.runs?.folded ? [alerts.runs.alerts] : [],
   );
   return {
     ...feed,

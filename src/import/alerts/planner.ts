@@ -1,5 +1,6 @@
 import { keyOf } from '../../model/names';
 import { ROLES, type ColumnChoice, type FieldsByRole, type Role } from '../../model/source';
+import { NONE } from '../../table/columns';
 import { entryOf, groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { departures, fieldsWithKeys, withDepartures } from '../choice';
@@ -62,8 +63,12 @@ export class Planner {
       for (const [variant, alike] of groupBy(records, format.variantOf))
         this.plans.set(variant, this.planVariant(alike));
     }
-    const proposals = [...this.plans.values()].map(({ fields, keys }) => fieldsWithKeys(fields, keys));
-    const inRole = (role: Role): string[] => distinct(proposals.flatMap((proposal) => proposal[role] ?? []));
+    const plans = [...this.plans.values()];
+    const proposals = plans.map(({ fields, keys }) => fieldsWithKeys(fields, keys));
+    const rank = (role: Role, field: string): number =>
+      Math.min(...plans.map(({ keys }) => (keys[role]?.indexOf(keyOf(field)) ?? NONE) >>> 0));
+    const inRole = (role: Role): string[] =>
+      distinct(proposals.flatMap((proposal) => proposal[role] ?? [])).sort((a, b) => rank(role, a) - rank(role, b));
     this.proposal = Object.fromEntries(
       ROLES.map((role) => [role, inRole(role)] as const).filter(([, fields]) => fields.length),
     );

@@ -1,8 +1,20 @@
-import { FACT_NAMES, ROLE_NAMES, type ColumnRole, type FieldsByRole, type Preview } from '../../model/source';
+import {
+  FACT_NAMES,
+  GATHERED_ROLES,
+  ROLE_NAMES,
+  type ColumnRole,
+  type FieldsByRole,
+  type Preview,
+} from '../../model/source';
 import { capitalised } from '../../model/words';
 import { assignRole } from './roles';
 
+/** The choice shown for a field that is read only where those before it in its role are empty. */
+const FALLBACK = 'fallback';
 const NAMES = { ...ROLE_NAMES, ...FACT_NAMES };
+
+const FallbackOption = ({ role }: { role?: ColumnRole }) =>
+  role && <option value={FALLBACK}>Else {NAMES[role]}</option>;
 
 interface Props {
   preview: Preview;
@@ -15,6 +27,10 @@ interface Props {
 /** The file's first records, with a choice of role over each field. */
 export function ColumnMapper({ preview: { fields, rows, proposal = {} }, offered, roles, onChange }: Props) {
   const roleOf = (field: string): ColumnRole | undefined => offered.find((role) => roles[role]?.includes(field));
+  function fallbackRole(field: string): ColumnRole | undefined {
+    const role = roleOf(field);
+    return role && !GATHERED_ROLES.includes(role) && roles[role]?.[0] !== field ? role : undefined;
+  }
   function assign(field: string, chosen: string): void {
     const role = offered.find((other) => other === chosen);
     onChange(assignRole(roles, proposal, field, role));
@@ -28,10 +44,11 @@ export function ColumnMapper({ preview: { fields, rows, proposal = {} }, offered
               <th key={field} className={roleOf(field) && 'used'}>
                 <select
                   aria-label={`Role of ${field}`}
-                  value={roleOf(field) ?? ''}
+                  value={fallbackRole(field) ? FALLBACK : (roleOf(field) ?? '')}
                   onChange={({ target }) => assign(field, target.value)}
                 >
                   <option value="">not used</option>
+                  <FallbackOption role={fallbackRole(field)} />
                   {offered.map((role) => (
                     <option key={role} value={role}>
                       {capitalised(NAMES[role])}

@@ -34,6 +34,13 @@ test('taking a field’s role away and giving it back leaves no trace', async ()
   );
 });
 
+test('a fallback that is given its role comes first', async () => {
+  const { proposal } = (await readText(LOG)).preview;
+  expect(proposal.signature).toEqual(['event_type', 'change_type', 'name', 'eventClass']);
+  const columns = choiceFor(ROLES, assignRole(proposal, proposal, 'name', 'signature'), proposal);
+  expect((await readText(LOG, { columns })).alerts.signatures).toMatchObject([{ name: 'event' }]);
+});
+
 test('a change to one role leaves the others as they were, in the dialog’s choice and in a mapping of single names', async () => {
   const { preview, alerts } = await readText(LOG);
   const expected = listAlerts(alerts).map((alert) => ({ ...alert, severity: 'unknown' }));

@@ -12,6 +12,8 @@ export function assignRole(
   for (const [other, fields] of Object.entries(roles))
     next[other as ColumnRole] = fields.filter((one) => one !== field);
   if (!role) return next;
+  // It was a fallback in this role, and now comes first.
+  if (roles[role]?.includes(field)) return { ...next, [role]: [field, ...(next[role] ?? [])] };
   if (!proposal[role]?.includes(field)) {
     return { ...next, [role]: GATHERED_ROLES.includes(role) ? [...(next[role] ?? []), field] : [field] };
   }
