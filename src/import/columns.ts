@@ -1,11 +1,10 @@
 // Settles what a file holds and which field plays which role, or finds what the analyst must be asked.
-import { keyOf } from '../model/names';
 import { FACTS, type ColumnChoice, type Content, type FieldsByRole } from '../model/source';
 import { Planner } from './alerts/planner';
 import { departures, describeJudgement, fieldsWithKeys, withDepartures } from './choice';
 import { findAlertFormat } from './formats';
 import { INVENTORY_FORMATS, type InventoryFormat } from './inventory/formats';
-import { judgeInventory, NO_DEVICES } from './inventory/judge';
+import { judgeInventory, listsFindings, NO_DEVICES } from './inventory/judge';
 import type { InventoryPlan } from './inventory/read';
 import { checkContent, recogniseContent } from './kinds';
 import type { Layout } from './layouts/layout';
@@ -53,7 +52,7 @@ export async function settleColumns(layout: Layout, stated?: Content, choice?: C
   const inventory = {
     ...inventoryFormat,
     keys,
-    portsIncomplete: inventoryFormat?.portsIncomplete ?? keys.ports?.at(0) === keyOf('port'),
+    portsIncomplete: inventoryFormat ? inventoryFormat.portsIncomplete : listsFindings(planner.columns),
   };
   const common = { holds, planner, inventory, proposal, format: layout.id, chosen: {}, assumed: [] };
 

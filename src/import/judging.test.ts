@@ -92,6 +92,18 @@ describe('is read right, and says what it assumed', () => {
       '“remote_ip” is taken for the source',
     ],
     [
+      'a local and a remote address, whose ports tell who called',
+      {
+        ...{ time: TIMES, signature: THREATS, 'Current IP': SOURCES, 'Remote Host IP': TARGETS },
+        ...{
+          'Local Port': same('50100'),
+          'Remote Port': same('443'),
+          text: SOURCES.map((source) => `${source} is at it`),
+        },
+      },
+      '“Remote Host IP” is taken for the source',
+    ],
+    [
       'a zone in the header',
       { 'Time (UTC+02:00)': LATER.map((time) => time.slice(0, 19)), signature: THREATS, ...ENDS },
       undefined,
@@ -202,6 +214,14 @@ test('an inventory’s nested names and addresses are found, and other addresses
   const { inventory, summary } = await readText(JSON.stringify({ generated: TIMES[0], machines: assets }));
   expect(inventory.devices).toMatchObject(HOSTS.map((name, i) => ({ names: [name], addresses: [TARGETS[i]] })));
   expect(summary.assumed).toContain('The addresses in “interfaces.gateway” are not used.');
+});
+
+test('any list of findings gives each of a device’s names, and only some of its ports', async () => {
+  const text =
+    'Asset IP Address,Asset Names,Service Port,Vulnerability Title\n10.0.0.2,"ws-2,ws-2.corp.example",445,Old\n';
+  expect((await readText(text)).inventory.devices).toMatchObject([
+    { names: ['ws-2', 'ws-2.corp.example'], ports: [445], portsIncomplete: true },
+  ]);
 });
 
 describe('no file reads as nothing in silence', () => {

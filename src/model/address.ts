@@ -9,7 +9,7 @@ const WITH_PORT = /^(?:\[(.+)\]|(.+)):(\d{1,5})$/;
 /** `plc-1 (10.0.0.1)`, or the other way round. */
 const ANNOTATED = /^([^()[\]]*[^()[\] ]) ?[([]([^()[\]]+)[)\]]$/;
 /** An address, perhaps a port, and then an interface or a name: `10.0.0.1:502:X0`. */
-const SUFFIXED = /^(\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?)(?:::?|\s+)[a-z].*$/i;
+const SUFFIXED = /^(\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?)(?:::?|\s+)[a-z]\S*$/i;
 const PLACEHOLDER =
   /^(?:-+|\?|n\/?a|#(?:n\/a|div\/0!|value!|ref!|num!|name\?)|none|null|nil|nan|unknown|undefined|any|\(empty\)|\[\])?$/i;
 

@@ -81,10 +81,10 @@ export class RecordRules {
   /** Whether the record says that its source is not the one who acted, as for a packet that answered a request. */
   isReversed(cells: Cells, { cellOf }: Picked, sourcePort: number, port: number): boolean {
     const direction = cellOf[SLOT.direction];
-    if (this.outbound) return direction !== NONE && this.outbound.valueOf(cells, direction);
+    const isFromServer = sourcePort > 0 && sourcePort < port;
+    if (this.outbound) return direction === NONE ? isFromServer : this.outbound.valueOf(cells, direction);
     if (!this.answer || areEqual(cells, cellOf[SLOT.victim], cellOf[SLOT.target])) return false;
     if (cellOf[SLOT.client] !== NONE) return areEqual(cells, cellOf[SLOT.client], cellOf[SLOT.target]);
-    const isFromServer = sourcePort > 0 && sourcePort < port;
     if (direction !== NONE)
       return this.answer.valueOf(cells, direction) && (isFromServer || !this.plan.answerNeedsPorts);
     // A rule may also call the sender the target because it is the one that calls home.

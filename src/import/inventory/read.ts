@@ -84,7 +84,7 @@ export async function readInventory(
       .flatMap((item) => item.split(/\s+/));
     for (const text of [
       ...row('name').flatMap((cell) =>
-        layout.id === 'csv' && !/^\[|^[\w.-]+(?:[;|\n] ?[\w.-]+)+$/.test(cell) ? [cell] : itemsOf(cell),
+        layout.id === 'csv' && !/^\[|^[\w.-]+(?:(?:[;|\n] ?|,)[\w.-]+)+$/.test(cell) ? [cell] : itemsOf(cell),
       ),
       ...addresses,
     ]) {

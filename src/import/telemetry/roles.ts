@@ -10,7 +10,7 @@ import { isInstant, isNumeric, isTimeOfDay } from '../profile';
 const TIME_KEYS = [
   ...PLAIN_KEYS.time,
   ...names(`start_time start first_seen created_date_time created_at created creation_time occurred_at logged_at
-    received_at receive_time seen_at when last_seen start_date stime flow_start frame.time t date`),
+    received_at receive_time seen_at when last_seen start_date stime flow_start frame.time t_stamp t date`),
 ];
 const WHAT = '(?:service|device|node|endpoint)?(?:ip|ipv4|addr|address|host|hostname|name|device|mac)*s?';
 const endPattern = (short: string, sides: string): RegExp =>
@@ -70,7 +70,7 @@ function endsIn(layout: Layout, free: string[]): Pick<Telemetry['roles'], 'sourc
 export function readingsIn(free: string[]): Pick<Telemetry['roles'], 'tag' | 'value'> {
   const [tag, value] = [
     /^(?:tag|point|signal|var|variable|sensor|item|metric|node)(?:name|id|path)?$|^name$/,
-    /^(?:var|tag|real|numeric|process)?(?:value|val)$|^(?:reading|pv|wert)$/,
+    /^(?:var|tag|real|float|numeric|process)?(?:value|val)$|^(?:reading|pv|wert)$/,
   ].map((pattern) => free.find((field) => pattern.test(keyOf(field))));
   return tag && value && free.length <= MOST_BESIDE_READINGS ? { tag, value } : {};
 }

@@ -47,13 +47,13 @@ const SIDES = [
 ];
 const FIRST_CLIENT_PORT = 32_768;
 const REMOTE = wordPattern('\\bremote');
-const OWN_ADDRESS = wordPattern(`\\b(?:${MACHINE}|local|internal|private)`);
+const OWN_ADDRESS = wordPattern(`\\b(?:${MACHINE}|local|internal|private|current|primary)`);
 const BARE_ADDRESS = wordPattern('^(?:ip(?: v[46])?(?: addr(?:ess)?)?|addr(?:ess)?)(?:e?s)?$');
 const HOST_NAME = wordPattern(
   `(?:${MACHINE}) (?:dns |display )?names?$|\\bfqdn$|^(?:${MACHINE})s?$|\\b(?:host|computer)$`,
 );
 const NOT_THE_HOST = wordPattern(
-  'http|url|dns quer|\\btls|syslog|\\b(?:operating|file|virtual|source|log) system|user agent|\\bos\\b',
+  'remote|http|url|dns quer|\\btls|syslog|\\b(?:operating|file|virtual|source|log) system|user agent|\\bos\\b',
 );
 /** Names that tell that a column of single words is not about machines. */
 const SOMETHING_ELSE =
@@ -111,6 +111,15 @@ function belongsTo(addresses: Column, hosts: Column): boolean {
   return pairs.size <= 1.25 * hosts.values.length;
 }
 
+/** An agent gives its own end and the remote one. Which of them called is settled record by record. */
+function judgeRemote(judge: Judge<Role>): void {
+  const remote = judge.free.find((column) => REMOTE.test(column.words) && holdsIpAddresses(column));
+  if (!remote || judge.has('source')) return;
+  judge.take('source', [remote], true);
+  judge.take('sourcePort', judge.withKeys(names('remote_port')));
+  judge.take('port', judge.withKeys(names('local_port')));
+}
+
 function judgeHost(judge: Judge<Role>): void {
   const isHosts = (column: Column): boolean =>
     HOST_NAME.test(column.words) &&
@@ -127,11 +136,12 @@ function judgeHost(judge: Judge<Role>): void {
   judge.takePlainOr('hostName', (column) => column.filled > 0 && isHosts(column));
   judge.takePlainOr(
     'host',
-    (column) => OWN_ADDRESS.test(column.words) && !BYSTANDER.test(column.words) && holdsIpAddresses(column),
+    (column) =>
+      OWN_ADDRESS.test(column.words) &&
+      !REMOTE.test(column.words) &&
+      !BYSTANDER.test(column.words) &&
+      holdsIpAddresses(column),
   );
-
-  const remote = judge.free.find((column) => REMOTE.test(column.words) && holdsIpAddresses(column));
-  if (remote && !judge.has('source')) judge.take('source', [remote], true);
 
   const bare = judge.free.find(
     (column) => BARE_ADDRESS.test(column.words) && (!column.filled || holdsAddresses(column)),
@@ -207,5 +217,6 @@ export const NO_PARTY = 'no column is known to hold a source, a target, a host o
 
 export function judgeEnds(judge: Judge<Role>): void {
   for (const one of SIDES) judgeSide(judge, one);
+  judgeRemote(judge);
   judgeHost(judge);
 }

@@ -101,7 +101,7 @@ function scoreValues(column: Column, named: number, columns: Column[]): number {
   let score = named + known + (named ? 0 : known + column.share(isPhrase));
   if (column.mostly((value) => value.length > PROSE_LENGTH))
     score -= named > SIGNATURE_SCORE.prose ? 1.5 : Math.min(1, known + 0.5);
-  if (column.isConstant && !known) score -= named > SIGNATURE_SCORE.fair ? 2 : 2.5;
+  if (column.isConstant && !known) score -= named > SIGNATURE_SCORE.fair ? 1.25 : 2.5;
   // Such a name is enough for a file with one kind of alert, unless another column rivals it.
   if (named >= SIGNATURE_SCORE.fair) score = Math.max(score, SIGNATURE_SCORE.vague);
   return RULE_OR_POLICY.test(column.words) && isPolicy(column, columns, known) ? Math.min(score, POLICY_SCORE) : score;

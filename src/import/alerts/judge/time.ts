@@ -18,7 +18,9 @@ const RANKS: [RegExp, number][] = [
   ],
   [wordPattern('device time'), TIME_RANK.own],
   [
-    wordPattern('\\b(?:process|parent|file|agent|device|host|asset|user|account|cert|rule|boot|session)'),
+    wordPattern(
+      '\\b(?:process|parent|file|agent|device|host|asset|user|account|cert|rule|boot|session|instance|launch)',
+    ),
     TIME_RANK.foreign,
   ],
   [wordPattern('first seen|\\blast|latest|\\bend|\\bstop|finish|until'), TIME_RANK.seen],
