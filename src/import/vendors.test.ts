@@ -238,7 +238,7 @@ describe('one alert is read, and the other records are skipped', () => {
       'an ECS alert without a rule’s name',
       lines({
         '@timestamp': TIME,
-        event: { kind: 'alert', severity_label: 'high' },
+        event: { kind: 'Alert', severity_label: 'high' },
         message: 'Odd launch',
         host: { name: 'ws-a' },
       }),

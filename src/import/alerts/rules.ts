@@ -11,8 +11,11 @@ import { SLOT, type Picked } from './picker';
 import type { Plan } from './plan';
 import { isPriority, settleSeverity, severityCode } from './severity';
 
-const tester = (pattern?: RegExp): Dictionary<boolean> | undefined =>
-  pattern && new Dictionary((text) => pattern.test(text));
+/** In any case of letters, which a SIEM or a spreadsheet may have changed. */
+function tester(pattern?: RegExp): Dictionary<boolean> | undefined {
+  const anyCase = pattern && new RegExp(pattern, 'i');
+  return anyCase && new Dictionary((text) => anyCase.test(text));
+}
 
 function areEqual({ bytes, starts, ends }: Cells, one: number, other: number): boolean {
   if (one === NONE || other === NONE || ends[one] - starts[one] !== ends[other] - starts[other]) return false;
