@@ -2,86 +2,109 @@ import type { Signature } from '../model/alerts';
 import { RAISED } from '../model/chain';
 import type { Checkpoint } from '../model/task';
 import { signatureFor } from '../model/telemetry';
+import { Baseline } from './baseline/baseline';
 import { BurstIndex } from './burst-index';
-import { weigh, type Scene } from './evidence';
+import { KEPT_FROM, PROMISING_FROM } from './constants';
+import { findActors, KNOWN_ACTIVITY, type AnalysisContext, type Observations } from './context';
+import { computePriors } from './evidence/burst';
 import { threatKey, type Folded } from './fold';
-import { standingsOf } from './grey';
-import { Habits } from './habit';
+import { greyAlone, greyAround, isGreyed } from './grey';
 import type { Knowledge, Tools } from './input';
-import { linkEntries } from './link/entries';
-import { linkFollowers } from './link/followers';
-import { linkOutsiders } from './link/outsiders';
-import { chooseSeeds, linkSeeds } from './link/seeds';
-import { Web } from './link/web';
+import { addNeighbours, findUnusual } from './link/candidates';
+import { growForest } from './link/forest';
+import { Routes } from './link/routes';
 import { buildMatrix } from './matrix';
-import { rankChains, type Chain } from './rank';
+import { scoreChain, type Chain } from './rank';
 import { recoverHops } from './recover/hops';
 import { recoverStages } from './recover/stages';
-import { KEPT } from './weights';
 
-export interface Analysis extends Scene {
+export interface Analysis extends AnalysisContext {
   /** Those of the alerts, then any that only a supplied matrix or a detector names. */
   threats: Signature[];
   /** The analyst's rules, with what each matches. */
   rules: Knowledge['rules'];
   /** Best first. */
   chains: Chain[];
-  /** How many bursts were unusual enough to start a chain. */
-  seeds: number;
   /** For each burst: whether it is greyed, and why. */
-  standings: Uint8Array;
+  greyReasons: Uint8Array;
+  /** The same if there were no chains, for when the analyst changes them. */
+  greyReasonsAlone: Uint8Array;
 }
 
-/** Stages 2 to 6. They read bursts, and of the alerts only which bursts a late file holds. */
+/** Stages 2 to 6. */
 export async function analyse(
   folded: Folded,
   knowledge: Knowledge,
-  { grade, meaningOf }: Tools,
+  tools: Tools,
   checkpoint: Checkpoint,
 ): Promise<Analysis> {
-  const { bursts, directory, threats: seen } = folded;
-  const known = new Set(seen.map(({ name }) => threatKey(name)));
-  const unseen = [
-    ...knowledge.given.map(({ threat }) => threat),
-    ...knowledge.measured.flatMap((profiles) => profiles.threats.map(({ label }) => signatureFor(label))),
-  ].filter((name) => !known.has(threatKey(name)) && known.add(threatKey(name)));
-  const threats = [...seen, ...unseen.map((name) => ({ name, attack: [], classes: [] }))];
-  const meanings = threats.map((signature) =>
-    meaningOf(signature, knowledge.corrections.get(threatKey(signature.name))),
-  );
-  const habits = new Habits(folded, directory, meanings);
-  const [byActor, byTarget] = [habits.actorOf, bursts.target].map(
-    (keys) => new BurstIndex(bursts, keys, directory.count),
-  );
-  const setting = { bursts, directory, meanings, habits, byActor, byTarget };
-
+  const threats = listThreats(folded, knowledge);
+  const observations = await observe(folded, threats, knowledge, tools);
   await checkpoint({ doing: 'Computing the matrix' });
-  const scene = weigh(setting, await buildMatrix(setting, threats, knowledge, grade), knowledge.rules);
+  const matrix = await buildMatrix(observations, threats, knowledge, tools.grade);
 
   await checkpoint({ doing: 'Linking chains' });
-  const web = new Web(scene, chooseSeeds(scene));
-  linkSeeds(web);
-  linkOutsiders(web);
-  linkEntries(web);
-  linkFollowers(web);
-  // A follower may be the way into a device that acts.
-  linkEntries(web);
-  linkFollowers(web, recoverHops(web));
-  const raised = new Set(
-    rankChains(web).flatMap(({ score, steps }) => (score >= RAISED ? [web.fragmentOf(steps[0])] : [])),
-  );
-  recoverStages(
-    web,
-    web.stays().filter(({ steps }) => raised.has(web.fragmentOf(steps[0]))),
-  );
+  const weighable = { ...observations, matrix, weights: tools.weights };
+  const context = { ...weighable, priors: computePriors(weighable) };
+  for (const rule of knowledge.rules) for (const burst of rule.bursts) context.priors[burst] = KNOWN_ACTIVITY;
+  return { ...context, ...findChains(context), threats, rules: knowledge.rules };
+}
 
-  const chains = rankChains(web).filter(({ score }) => score >= KEPT);
+/** Stages 4 to 6. */
+export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 'greyReasons' | 'greyReasonsAlone'> {
+  const routes = new Routes(context);
+  // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
+  const outline = growForest(context, routes, findUnusual(context));
+  const promising = outline.trees.filter((tree) => scoreChain(context, tree).score >= PROMISING_FROM);
+  const around = promising.flatMap(({ steps }) => steps.map(({ burst }) => burst));
+  const { trees, margins } = around.length ? growForest(context, routes, addNeighbours(context, around)) : outline;
+  // A tree's steps speak for each other only while it stands as a chain.
+  for (const { steps } of trees) for (const { burst } of steps) margins.delete(burst);
+  const greyReasonsAlone = greyAlone(context, margins);
+  const kept = trees
+    .map((tree) => scoreChain(context, tree))
+    .filter((chain) => isWorthKeeping(chain, greyReasonsAlone));
+  const taken = new Set(kept.flatMap(({ steps }) => steps.map(({ burst }) => burst)));
+  const chains = kept
+    .map((chain) => {
+      const whole = recoverHops(context, routes, chain, taken);
+      return scoreChain(context, chain.score >= RAISED ? recoverStages(context, whole) : whole);
+    })
+    .sort((a, b) => b.logOdds - a.logOdds);
+  return { chains, greyReasonsAlone, greyReasons: greyAround(context, greyReasonsAlone, chains) };
+}
+
+/** A chain that is not raised is still shown, unless it is mere coincidence or would mostly be greyed. */
+function isWorthKeeping({ score, steps }: Chain, greyReasonsAlone: Uint8Array): boolean {
+  const greyed = steps.filter(({ burst }) => isGreyed(greyReasonsAlone[burst])).length;
+  return score >= RAISED || (score >= KEPT_FROM && greyed <= steps.length - greyed);
+}
+
+function listThreats({ threats }: Folded, { given, measured }: Knowledge): Signature[] {
+  const known = new Set(threats.map(({ name }) => threatKey(name)));
+  const unseen = [
+    ...given.map(({ threat }) => threat),
+    ...measured.flatMap((profiles) => profiles.threats.map(({ label }) => signatureFor(label))),
+  ].filter((name) => !known.has(threatKey(name)) && known.add(threatKey(name)));
+  return [...threats, ...unseen.map((name) => ({ name, attack: [], classes: [] }))];
+}
+
+async function observe(
+  { bursts, directory, entities }: Folded,
+  threats: Signature[],
+  { corrections }: Knowledge,
+  tools: Tools,
+): Promise<Observations> {
+  const meanings = await tools.classify(threats, ({ name }) => corrections.get(threatKey(name)));
+  const actors = findActors(bursts, directory, meanings);
   return {
-    ...scene,
-    threats,
-    rules: knowledge.rules,
-    chains,
-    seeds: web.seeds.length,
-    standings: standingsOf(scene, chains),
+    bursts,
+    directory,
+    entities,
+    meanings,
+    actors,
+    baseline: new Baseline(bursts, directory, actors, threats.length),
+    byActor: new BurstIndex(bursts, actors, directory.count),
+    byTarget: new BurstIndex(bursts, bursts.target, directory.count),
   };
 }

@@ -1,31 +1,27 @@
 import type { Risk } from '../model/chain';
-import { LEVELS } from '../model/matrix';
+import { LEVELS, LOW } from '../model/matrix';
 import { quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { best } from '../table/order';
 import { distinct } from '../table/sets';
 import type { Analysis } from './analyse';
+import { MOST_NAMED } from './constants';
 import { LISTED } from './devices/directory';
+import { countStakes } from './evidence/chain';
+import { weighRoute } from './evidence/hop';
+import { Routes } from './link/routes';
 import { enters } from './link/step';
-import { cellOf } from './matrix';
-import { stakesOf, type Chain } from './rank';
-import { supportOf } from './recover/candidates';
-import { Routes } from './recover/routes';
-
-const [MOST_SHOWN, LATEST_FOOTHOLDS, MOST_THREATS] = [5, 3, 8];
+import { cellOf, contrastOf } from './matrix';
+import type { Chain } from './rank';
 
 /** The devices that the chain could reach next: where the matrix rates its means highest, near its latest footholds. */
 export function devicesAtRisk(analysis: Analysis, { steps }: Chain): Risk[] {
   const { directory, matrix, threats, meanings } = analysis;
-  const moves = steps.filter(
-    (step) => step.threat !== NONE && enters(step, directory) && directory.isInside(step.target),
-  );
-  const means = distinct(moves.map(({ threat }) => threat).reverse()).slice(0, MOST_THREATS);
-  const footholds = distinct(steps.map(({ actor }) => actor).reverse())
-    .filter((device) => directory.isInside(device))
-    .slice(0, LATEST_FOOTHOLDS);
+  const latest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MOST_NAMED);
+  const means = latest(steps.flatMap((step) => (step.threat !== NONE && enters(step, directory) ? [step.threat] : [])));
+  const footholds = latest(steps.flatMap(({ actor }) => (directory.isDevice(actor) ? [actor] : [])));
   const touched = new Set(
-    steps.flatMap((step) => (step.meaning.effect === 'probe' ? [step.actor] : [step.actor, step.target])),
+    steps.flatMap(({ actor, target, meaning }) => (meaning.effect === 'probe' ? [actor] : [actor, target])),
   );
   const mayBeBroadcast = (device: number): boolean =>
     directory.places[device] !== LISTED && directory.name(device).endsWith('.255');
@@ -34,23 +30,32 @@ export function devicesAtRisk(analysis: Analysis, { steps }: Chain): Risk[] {
   const risks = matrix.columns.flatMap(({ devices, class: deviceClass }) => {
     const device = devices.find((other) => !touched.has(other) && !mayBeBroadcast(other));
     if (device === undefined) return [];
+    const cell = (threat: number): number => cellOf(matrix, threat, device);
     const threat = best(
-      means.filter((other) => !meanings[other].control || deviceClass === 'controller'),
-      (other) => supportOf(analysis, other, device) ?? -Infinity,
+      means.filter(
+        (other) => matrix.levels[cell(other)] !== LOW && (!meanings[other].control || deviceClass === 'controller'),
+      ),
+      (other) => matrix.grades[cell(other)],
     );
-    const support = threat === undefined ? undefined : supportOf(analysis, threat, device);
+    const route = (source: number): number => weighRoute(analysis, routes, source, device);
     const from = best(
       footholds.filter((held) => directory.site(held) === directory.site(device)),
-      (held) => routes.between(held, device).weight,
+      route,
     );
-    if (threat === undefined || support === undefined || from === undefined) return [];
+    if (threat === undefined || from === undefined) return [];
     return [
-      { device, threat, from, weight: support + routes.between(from, device).weight + stakesOf(analysis, device) },
+      {
+        device,
+        threat,
+        from,
+        stakes: countStakes(analysis, device),
+        weight: contrastOf(matrix, cell(threat)) + route(from),
+      },
     ];
   });
   return risks
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, MOST_SHOWN)
+    .sort((a, b) => b.stakes - a.stakes || b.weight - a.weight)
+    .slice(0, MOST_NAMED)
     .map(({ device, threat, from }) => ({
       device: directory.name(device),
       reason: `${quoted(threats[threat].name)} is ${LEVELS[matrix.levels[cellOf(matrix, threat, device)]]} there, and could come from ${directory.name(from)}.`,

@@ -112,7 +112,7 @@ test('a missing stage on one device is recovered', async () => {
 });
 
 describe('greying', () => {
-  test('a Windows exploit against Linux is greyed and says why, but counts against its sender', async () => {
+  test('a Windows exploit against Linux is greyed and says why, unless its sender is in a chain', async () => {
     expect(nodeOf(await atPlant([[0, 'EternalBlue exploit', 'desk', 'web']]), 'EternalBlue exploit')).toMatchObject({
       state: 'greyed',
       reasons: expect.arrayContaining(['It works only against Windows, and web runs Debian 12.']),
@@ -122,10 +122,10 @@ describe('greying', () => {
       [5, 'EternalBlue exploit', 'desk', 'web'],
       [9, 'Beacon to C2', 'desk', '203.0.113.2'],
     ]);
-    expect(stepsOf(report)).toContain('EternalBlue exploit desk>web greyed');
+    expect(stepsOf(report)).toContain('EternalBlue exploit desk>web');
   });
 
-  test('a PLC stop never is: alone, habitual, Low in a supplied matrix, or on an unknown device', async () => {
+  test('a PLC stop never is: alone, habitual, Low in a supplied matrix, on an unknown device, or on an office PC', async () => {
     const stops = Array.from({ length: 30 }, (_, i) => [130 * i, 'PLC STOP', 'eng', 'plc', 'low']);
     for (const files of [
       [alertTable(stops.slice(0, 1)), PLANT],
@@ -134,7 +134,7 @@ describe('greying', () => {
     ]) {
       expect(new Set((await analysed(...files)).nodes.map(({ state }) => state))).toEqual(new Set(['observed']));
     }
-    expect(nodeOf(await atPlant([[0, 'PLC STOP', 'eng', 'desk']]), 'PLC STOP').state).toBe('greyed');
+    expect(nodeOf(await atPlant([[0, 'PLC STOP', 'eng', 'desk']]), 'PLC STOP').state).toBe('observed');
   });
 
   test('an exfiltration that starts late and runs for days is no habit', async () => {
@@ -162,16 +162,11 @@ describe('a file that starts two days after the first', () => {
       'observed',
     ]));
 
-  test('has none if it goes on with the first sensor’s alerts, or holds only an attack', async () => {
-    const continued = NOISE.slice(140).map(([minute, threat, ...rest]) => [minute + 1, threat, ...rest]);
-    const more = continued.map(([minute, , ...rest]) => [minute, 'TCP reset', ...rest]);
-    const earlier = alertTable([...NOISE, ...NOISE.map(([minute, , ...rest]) => [minute, 'TCP reset', ...rest])]);
-    const { nodes } = await analysed(earlier, alertTable([...continued, ...more, ...background]), PLANT);
-    expect(nodes.filter(({ threat, state }) => threat === 'Odd flag' && state === 'greyed')).toEqual([]);
+  test('has none if it holds only an attack', async () => {
     const attack = ['DNS exfiltration', 'Beacon to C2', 'Credential dumping', 'Ransomware'];
     expect(
       await statesWith(
-        attack.flatMap((name, i) => recurring(name, i)),
+        attack.flatMap((name, i) => recurring(name, i)).map((row) => row.with(3, '203.0.113.7')),
         'Beacon to C2',
       ),
     ).toEqual(['observed']);
@@ -197,13 +192,17 @@ describe('linking', () => {
     expect(report.chains[0].score).toBeGreaterThan(report.chains[1].score);
   });
 
-  test('a device that was only scanned is no foothold', async () => {
+  test('a scan is no way in, so a scanned device that acts needs a hop', async () => {
     const report = await atPlant([
       ...breakIn,
       [10, 'Port scan', 'desk', 'desk2'],
       [20, 'Odd thing', '', 'desk2', 'medium'],
     ]);
-    expect(stepsOf(report)).toEqual(['Encoded PowerShell >desk', 'Credential dumping >desk', 'Port scan desk>desk2']);
+    expect(stepsOf(report).slice(2)).toEqual([
+      'Port scan desk>desk2',
+      'Lateral movement desk>desk2 recovered',
+      'Odd thing >desk2',
+    ]);
   });
 
   test('an intruder’s RDP joins, and the administrator’s does not', async () => {

@@ -3,21 +3,26 @@ import type { Signature } from '../model/alerts';
 import { BURST_GAP, type Bursts } from '../model/bursts';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
+import { toTemplate } from '../model/signature-template';
 import { numeral } from '../model/words';
 import { allocateLike, NONE, resizedAll, type Column } from '../table/columns';
 import { groupBy } from '../table/groups';
 import { ascendingOrder, compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
+import { turnAnswersRound } from './answers';
 import { identifyDevices } from './devices';
 import type { Directory } from './devices/directory';
 import type { Ends } from './devices/resolve';
-import type { AlertFile, Holdings } from './input';
+import { EntityIndex } from './entities';
+import type { AlertFile, Holdings, Tools } from './input';
 import { dropOverlaps } from './overlap';
 
 export interface ResolvedFile extends AlertFile, Ends {
   /** The threat for each of the file's signatures. */
   threatOf: Int32Array;
+  /** The port at each alert's target. */
+  port: Uint16Array;
 }
 
 export interface Folded {
@@ -25,13 +30,14 @@ export interface Folded {
   /** Every signature once, in order of name. A threat's number is its place here. */
   threats: Signature[];
   bursts: Bursts;
+  entities: EntityIndex;
   /** The files' alerts are numbered end to end. `firstAlert` is where each file begins. */
   files: (AlertFile & { firstAlert: number; repeats: number })[];
   /** The burst of each alert, or `NONE` for one that an earlier file already holds. */
   burstOf: Int32Array;
 }
 
-export function fold(holdings: Holdings): Folded {
+export async function fold(holdings: Holdings, { classify }: Pick<Tools, 'classify'>): Promise<Folded> {
   const total = holdings.alerts.reduce((sum, { table }) => sum + table.count, 0);
   if (total > LIMITS.alerts) throw new InputError(`the case would hold over ${numeral(LIMITS.alerts)} alerts`);
   const { directory, ends } = identifyDevices(holdings);
@@ -39,8 +45,10 @@ export function fold(holdings: Holdings): Folded {
   const resolved = holdings.alerts.map((file, i) => ({
     ...file,
     ...ends[i],
+    port: file.table.columns.port,
     threatOf: Int32Array.from(file.table.signatures, ({ name }) => threatNamed(name)),
   }));
+  await turnAnswersRound(resolved, threats, classify);
   const repeats = dropOverlaps(resolved);
   let next = 0;
   const files = holdings.alerts.map((file, i) => ({
@@ -48,11 +56,19 @@ export function fold(holdings: Holdings): Folded {
     repeats: repeats[i],
     firstAlert: (next += file.table.count) - file.table.count,
   }));
-  return { directory, threats, files, ...foldAlerts(resolved, total) };
+  const folded = { directory, threats, files, ...foldAlerts(resolved, total) };
+  return { ...folded, entities: new EntityIndex(folded) };
 }
 
-/** A signature that differs only in letter case is the same threat. */
-export const threatKey = (name: string): string => name.toLowerCase();
+/** A signature that differs only in letter case or in its parameters is the same threat. */
+export const threatKey = (name: string): string => toTemplate(name).toLowerCase();
+
+function chooseName(signatures: Signature[]): string {
+  const names = signatures.map(({ name }) => name).sort();
+  return names.every((name) => name.toLowerCase() === names[0].toLowerCase())
+    ? names[0]
+    : names.map(toTemplate).sort()[0];
+}
 
 function mergeSignatures(files: AlertFile[]): { threats: Signature[]; threatNamed: (name: string) => number } {
   const groups = [
@@ -66,7 +82,7 @@ function mergeSignatures(files: AlertFile[]): { threats: Signature[]; threatName
   groups.sort(([a], [b]) => compareText(a, b));
   const ids = new Map(groups.map(([key], id) => [key, id]));
   const threats = groups.map(([, same]) => ({
-    name: same.map(({ name }) => name).sort()[0],
+    name: chooseName(same),
     attack: distinct(same.flatMap(({ attack }) => attack)).sort(),
     classes: distinct(same.flatMap(({ classes }) => classes)).sort(),
   }));
@@ -83,7 +99,7 @@ function foldAlerts(files: ResolvedFile[], total: number): Pick<Folded, 'bursts'
   }
   const time = joined<Float64Array>(new Float64Array(), ({ table }) => table.columns.time);
   const severity = joined<Uint8Array>(new Uint8Array(), ({ table }) => table.columns.severity);
-  const port = joined<Uint16Array>(new Uint16Array(), ({ table }) => table.columns.port);
+  const port = joined<Uint16Array>(new Uint16Array(), (file) => file.port);
   const source = joined<Int32Array>(new Int32Array(), (file) => file.source);
   const target = joined<Int32Array>(new Int32Array(), (file) => file.target);
   const threat = joined<Uint16Array>(new Uint16Array(), ({ table, threatOf }) =>

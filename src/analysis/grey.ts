@@ -1,71 +1,133 @@
 // Stage 6: greying likely false positives. It hides nothing and deletes nothing.
+import { SEVERITIES } from '../model/alerts';
 import { RAISED } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { lowerBound, NONE } from '../table/columns';
-import { judgingCell, KNOWN_ACTIVITY, type Scene } from './evidence';
-import { isTelling, type Step } from './link/step';
+import { COINCIDENT_FROM, GREY_BELOW, OCCASION } from './constants';
+import { isNeverNormal, KNOWN_ACTIVITY, type AnalysisContext } from './context';
+import { toLogOdds } from './evidence/features';
+import { UNUSUAL_PRIOR } from './link/candidates';
+import { findJudgingCell } from './matrix';
 import type { Chain } from './rank';
-import { WEIGHTS } from './weights';
 
-/** Why a burst is greyed or not. From `FUTILE` on it is greyed. */
-export const [UNUSUAL, CHAINED, PROTECTED, COINCIDENT, UNGREYED, FUTILE, UNFITTING, HABITUAL, KNOWN] = [
-  0, 1, 2, 3, 4, 5, 6, 7, 8,
-];
+/** Why a burst is greyed or not. From `futile` on it is greyed. */
+export const GREY_REASONS = [
+  'unusual',
+  'chained',
+  'protected',
+  'neverNormal',
+  'coincident',
+  'ungreyed',
+  'futile',
+  'unfitting',
+  'habitual',
+  'known',
+] as const;
+export type GreyReason = (typeof GREY_REASONS)[number];
 
-export const isGreyed = (standing: number): boolean => standing >= FUTILE;
+/** A reason's number is its place in the list. */
+export const GREY = Object.fromEntries(GREY_REASONS.map((reason, i) => [reason, i])) as Record<GreyReason, number>;
 
-export function standingsOf(scene: Scene, chains: Chain[]): Uint8Array {
-  const { bursts, matrix, meanings, evidence, isFamiliar } = scene;
-  const standings = new Uint8Array(bursts.count);
-  const changesController = meanings.map(({ control }) => control === 'change');
+const CRITICAL = SEVERITIES.indexOf('critical');
+
+export const isGreyed = (reason: number): boolean => reason >= GREY.futile;
+
+/** Each burst's reason on its own. `margins` are the log-odds of those that were weighed among their neighbours. */
+export function greyAlone(context: AnalysisContext, margins: Map<number, number>): Uint8Array {
+  const { bursts, matrix, meanings, priors, baseline, directory, actors } = context;
+  const mildBar = toLogOdds(GREY_BELOW);
+
+  function judge(burst: number, margin: number): number {
+    if (priors[burst] === KNOWN_ACTIVITY) return GREY.known;
+    const meaning = meanings[bursts.threat[burst]];
+    if (meaning.control === 'change') return GREY.protected;
+    if (isNeverNormal(meaning)) return GREY.neverNormal;
+    const cell = findJudgingCell(context, burst);
+    // The inventory may be stale, so it alone never greys a command to a controller.
+    const isLow = matrix.levels[cell] === LOW && meaning.control !== 'command';
+    if (isLow && matrix.futile[cell]) return GREY.futile;
+    if (isLow && matrix.given.has(cell)) return GREY.unfitting;
+    const { isEstablished, isFirst, isShort } = baseline.conclude(burst);
+    const isGrave =
+      (meaning.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
+    // That others do the same does not excuse a grave alert: so does every victim of a worm.
+    if (isGrave && isFirst) return GREY.unusual;
+    // In a short capture every prior is high, so the bar is higher too.
+    const bar = isShort && !isGrave ? mildBar : UNUSUAL_PRIOR;
+    if (priors[burst] >= bar) return GREY.unusual;
+    if (!isEstablished && !isLow) return GREY.unusual;
+    if (margin >= bar) return GREY.coincident;
+    return isEstablished ? GREY.habitual : GREY.unfitting;
+  }
+  const reasons = new Uint8Array(bursts.count);
   for (let burst = 0; burst < bursts.count; burst++) {
-    const cell = judgingCell(scene, matrix, burst);
-    const isHabitual = evidence[burst] < WEIGHTS.greyBelow && isFamiliar[burst] === 1;
-    if (evidence[burst] === KNOWN_ACTIVITY) standings[burst] = KNOWN;
-    else if (changesController[bursts.threat[burst]] && mayBeController(scene, bursts.target[burst]))
-      standings[burst] = PROTECTED;
-    else if (matrix.futile[cell]) standings[burst] = FUTILE;
-    else if (isHabitual) standings[burst] = HABITUAL;
-    else if (matrix.levels[cell] === LOW) standings[burst] = UNFITTING;
+    // Most bursts are just like the first of their series.
+    const first = baseline.firstBursts[bursts.series[burst]];
+    const isAlike =
+      first < burst && priors[first] === priors[burst] && bursts.severity[first] === bursts.severity[burst];
+    reasons[burst] = isAlike ? reasons[first] : judge(burst, -Infinity);
   }
-
-  for (const { steps, score } of chains) {
-    if (score >= RAISED) spareCoincident(scene, steps, standings);
-    for (const { burst } of steps) if (burst !== NONE && standings[burst] !== FUTILE) standings[burst] = CHAINED;
-  }
-  return standings;
+  for (const [burst, margin] of margins) reasons[burst] = judge(burst, margin);
+  return reasons;
 }
 
-function mayBeController({ matrix }: Scene, device: number): boolean {
-  return matrix.columns[matrix.columnOf[device]].class !== 'office';
+/** No step of a chain is greyed, and neither is what may belong to a raised one. */
+export function greyAround(context: AnalysisContext, alone: Uint8Array, chains: Chain[]): Uint8Array {
+  const reasons = alone.slice();
+  for (const chain of chains) {
+    if (chain.score >= RAISED) spareCoincident(context, chain, reasons);
+    for (const { burst } of chain.steps) if (burst !== NONE) reasons[burst] = GREY.chained;
+  }
+  return reasons;
 }
 
 /**
- * Spares the habitual bursts that may belong to a raised chain though nothing links them: the telling ones on its
- * devices, and mildly habitual ones anywhere, such as load on a monitored host.
+ * An attacker's login or command may look just like the operator's. So while a chain advances, these are not greyed:
+ * a command to a controller, a way into its devices, a suspect act of theirs, and anything that is only mildly habitual.
  */
-function spareCoincident({ bursts, evidence, habits, meanings }: Scene, steps: Step[], standings: Uint8Array): void {
-  const devices = new Set(steps.flatMap(({ actor, target }) => [actor, target]));
-  let next = 0;
-  for (const { start, end, recovery } of steps) {
-    if (recovery) continue;
-    next = Math.max(
-      next,
-      lowerBound(bursts.count, (at) => bursts.start[at], start - habits.slot),
-    );
-    for (; next < bursts.count && bursts.start[next] <= end + habits.slot; next++) {
-      if (standings[next] !== HABITUAL && standings[next] !== UNFITTING) continue;
-      const meaning = meanings[bursts.threat[next]];
-      const { effect } = meaning;
-      const isNear =
-        effect === 'action'
-          ? devices.has(habits.actorOf[next])
-          : effect !== 'probe' && devices.has(bursts.target[next]);
-      const isMild =
-        standings[next] === HABITUAL && evidence[next] > WEIGHTS.sparedAbove && bursts.start[next] >= steps[0].start;
-      const mayBelong =
-        isMild || (isNear && (effect === 'entry' || isTelling({ meaning, severity: bursts.severity[next] })));
-      if (mayBelong && !habits.isDaily(next)) standings[next] = COINCIDENT;
+function spareCoincident(context: AnalysisContext, { steps, links }: Chain, reasons: Uint8Array): void {
+  const { bursts, meanings, actors, directory, priors, baseline } = context;
+  const repeats = new Set(
+    links.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
+  );
+  const advances = steps.filter((step) => !repeats.has(step));
+  const inside = advances.filter(({ actor }) => directory.isInside(actor));
+  const firstActs = new Map(inside.toReversed().map(({ actor, start }) => [actor, start]));
+  const entrances = new Map<number, number>();
+  const mildFrom = toLogOdds(COINCIDENT_FROM);
+
+  function isNearStep(time: number): boolean {
+    const next = lowerBound(advances.length, (at) => advances[at].start, time - OCCASION);
+    return next < advances.length && advances[next].start <= time + OCCASION;
+  }
+  function mayBelong(burst: number): boolean {
+    const { control, tactic, effect, intent } = meanings[bursts.threat[burst]];
+    const start = bursts.start[burst];
+    if (control === 'command') return true;
+    if (tactic && effect !== 'probe' && start <= (firstActs.get(bursts.target[burst]) ?? -Infinity)) {
+      // The device that it came from needs a way in too.
+      if (effect === 'entry' && directory.isInside(actors[burst]) && !entrances.has(actors[burst]))
+        entrances.set(actors[burst], start);
+      return true;
     }
+    if (
+      tactic &&
+      effect !== 'probe' &&
+      !directory.isInside(actors[burst]) &&
+      start <= (entrances.get(bursts.target[burst]) ?? -Infinity)
+    )
+      return true;
+    if ((intent === 'suspect' || intent === 'hostile') && firstActs.has(actors[burst])) return true;
+    // In a short capture nearly everything is only mildly habitual.
+    return priors[burst] >= mildFrom && isNearStep(start) && !baseline.conclude(burst).isShort;
+  }
+
+  const first = advances[0].start;
+  const last = advances[advances.length - 1].start;
+  // The slower the attack has been, the further off its missed steps may lie.
+  const margin = OCCASION + (last - first) / Math.sqrt(advances.length);
+  let burst = lowerBound(bursts.count, (at) => bursts.start[at], last + margin) - 1;
+  for (; burst >= 0 && bursts.start[burst] >= first - margin; burst--) {
+    if (isGreyed(reasons[burst]) && reasons[burst] !== GREY.known && mayBelong(burst)) reasons[burst] = GREY.coincident;
   }
 }

@@ -1,10 +1,11 @@
+import type { classifySignatures } from '../catalog/classify';
 import type { KindId } from '../catalog/kinds';
-import type { Meaning } from '../catalog/meaning';
-import type { AlertTable, Signature } from '../model/alerts';
+import type { AlertTable } from '../model/alerts';
 import type { Device, Inventory } from '../model/inventory';
 import type { GivenCell, MatrixSettings } from '../model/matrix';
 import type { Profiles } from '../model/telemetry';
 import type { Rule } from '../model/triage';
+import type { Weights } from './evidence/weights';
 import type { Grader } from './matrix/grader';
 
 export interface AlertFile {
@@ -38,8 +39,9 @@ export interface Knowledge {
   rules: { rule: Rule; bursts: Uint32Array }[];
 }
 
-/** Passed in, so that tfjs can run on another thread, and the evaluation can take either away. */
+/** Passed in, so that tfjs can run on another thread, and the evaluation can take any of them away. */
 export interface Tools {
   grade: Grader;
-  meaningOf: (signature: Signature, chosen?: KindId) => Meaning;
+  classify: typeof classifySignatures;
+  weights: Weights;
 }

@@ -1,10 +1,8 @@
 import { overlaps } from '../model/time';
 import { NONE } from '../table/columns';
 import { TupleIndex } from '../table/tuple-index';
+import { OVERLAP_AGREEMENT } from './constants';
 import type { ResolvedFile } from './fold';
-
-/** Two sensors may log the odd alert alike. Two exports of one stretch agree on nearly all of it. */
-const AGREEMENT = 0.8;
 
 /** If a file brings `originals`, each of its dropped rows gets there the number of its surviving copy, plus one. */
 type Overlapping = ResolvedFile & { originals?: Uint32Array };
@@ -40,7 +38,7 @@ function repeatsOf(earlier: ResolvedFile, later: ResolvedFile): { rows: number[]
   const onlyTouch = start === end && (a.start < a.end || b.start < b.end);
   const isOneFeed = earlier.feed !== undefined && earlier.feed === later.feed;
   // A folded row stands for more than the one alert that it would match.
-  if (isOneFeed || earlier.table.runs || later.table.runs) return NO_REPEATS;
+  if (isOneFeed || earlier.table.runs?.folded || later.table.runs?.folded) return NO_REPEATS;
   if (earlier.site !== later.site || !overlaps(a, b) || onlyTouch) return NO_REPEATS;
 
   const [series, alerts] = [new TupleIndex(), new TupleIndex()];
@@ -76,5 +74,5 @@ function repeatsOf(earlier: ResolvedFile, later: ResolvedFile): { rows: number[]
     originals.push(first[key] - 1);
     first[key] = next[first[key]];
   }
-  return rows.length >= AGREEMENT * Math.min(inEarlier, inLater) ? { rows, originals } : NO_REPEATS;
+  return rows.length >= OVERLAP_AGREEMENT * Math.min(inEarlier, inLater) ? { rows, originals } : NO_REPEATS;
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkChains, nodesByRecord } from '../../bench/score';
+import { checkChains, nodesByRecord } from '../testing/report';
 import { samplePlant } from '../sample';
 import { alertTable, analysed } from '../testing/engine';
 

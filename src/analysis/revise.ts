@@ -4,11 +4,10 @@ import { NONE } from '../table/columns';
 import { groupBy } from '../table/groups';
 import { DisjointSets, distinct } from '../table/sets';
 import type { Analysis } from './analyse';
-import { isGreyed, standingsOf, UNGREYED } from './grey';
-import { stepOf, stepOrder, type Link, type Step } from './link/step';
+import { GREY, greyAround, isGreyed } from './grey';
+import { createStep, stepOrder, type Link, type Step } from './link/step';
 import type { Matcher } from './matcher';
-import { chainOf, logOddsOf, type Chain } from './rank';
-import { WEIGHTS } from './weights';
+import { scoreChain, type Chain } from './rank';
 
 export const REVISIONS = ['ungrey', 'detach', 'merge', 'split', 'confirm', 'reject'] as const;
 
@@ -35,10 +34,10 @@ export function revise(analysis: Analysis, matcher: Matcher, entries: readonly E
   }
 
   const order = stepOrder(analysis.directory);
-  chains = chains.toSorted((a, b) => logOddsOf(b.parts) - logOddsOf(a.parts) || order(a.steps[0], b.steps[0]));
-  const standings = standingsOf(analysis, chains);
-  for (const burst of ungreyed) if (isGreyed(standings[burst])) standings[burst] = UNGREYED;
-  return { ...analysis, chains, standings };
+  chains = chains.toSorted((a, b) => b.logOdds - a.logOdds || order(a.steps[0], b.steps[0]));
+  const greyReasons = greyAround(analysis, analysis.greyReasonsAlone, chains);
+  for (const burst of ungreyed) if (isGreyed(greyReasons[burst])) greyReasons[burst] = GREY.ungreyed;
+  return { ...analysis, chains, greyReasons };
 }
 
 /** The recovered step with these ends that the match's alerts need or, if more alerts have changed that, their chain. */
@@ -95,9 +94,7 @@ function merge(analysis: Analysis, chains: Chain[], bursts: Set<number>): Chain[
   const affected = chains.filter(({ steps }) => steps.some(({ burst }) => bursts.has(burst)));
   const steps = affected.flatMap((chain) => chain.steps);
   const chained = new Set(steps.map(({ burst }) => burst));
-  const lone = [...bursts]
-    .filter((burst) => !chained.has(burst))
-    .map((burst) => stepOf(analysis, burst, analysis.evidence[burst] >= WEIGHTS.seedFrom));
+  const lone = [...bursts].filter((burst) => !chained.has(burst)).map((burst) => createStep(analysis, burst));
   const links = affected.flatMap((chain) => chain.links);
   return [...chains.filter((chain) => !affected.includes(chain)), ...joined(analysis, [...steps, ...lone], links)];
 }
@@ -124,7 +121,7 @@ export function chainByHand(analysis: Analysis, members: Step[], allLinks: Link[
   for (let i = 1; i < steps.length; i++) {
     if (sets.join(i - 1, i)) links.push({ from: steps[i - 1], to: steps[i], relation: 'analyst', device: NONE });
   }
-  return chainOf(analysis, steps, links, analysis.seeds);
+  return scoreChain(analysis, { steps, links });
 }
 
 /** The links among these steps, and which steps they connect, by position. */

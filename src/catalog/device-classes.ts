@@ -8,6 +8,11 @@ import { anyOf } from './vocabulary';
  */
 export type DeviceClass = 'controller' | 'supervisory' | 'gateway' | 'office';
 
+/** The Purdue level between the office and the plant. */
+export const DMZ_LEVEL = 3.5;
+/** The level that faces the internet. */
+export const OUTSIDE_LEVEL = 5;
+
 const TYPES: [DeviceClass, RegExp, level?: number][] = [
   ['office', anyOf('domain controller|(?:wireless|wlan|wifi) controller'), 4],
   ['supervisory', anyOf('hmi|operator|panel|(?:edge|iot|iiot|protocol|field|modbus|serial) gateway'), 2],

@@ -19,7 +19,7 @@ const protocol = (name: string, words: string, ports: number[], rest?: Partial<P
   ...rest,
 });
 
-const PROTOCOLS: Protocol[] = [
+export const PROTOCOLS: Protocol[] = [
   protocol('Modbus', 'modbus*|umas', [502, 802], { codes: 'modbus' }),
   protocol('S7', 's7*|step ?7|simatic', [102]),
   protocol('DNP3', 'dnp ?3?', [20000], { codes: 'dnp3' }),
@@ -126,3 +126,7 @@ export function readOperation(words: string, protocol?: Protocol): KindId | unde
   const byCode = code && protocol?.codes ? KIND_OF_OPERATION[operationOf(protocol.codes, Number(code))] : undefined;
   return lookUp(OPERATIONS, words) ?? byCode ?? (ANY_COMMAND.test(words) ? 'control-command' : undefined);
 }
+
+/** Whether a signature is about a protocol that only controllers and their masters speak. */
+export const isControlProtocol = ({ protocol }: { protocol?: string }): boolean =>
+  PROTOCOLS.some(({ name, general }) => name === protocol && !general);

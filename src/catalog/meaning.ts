@@ -26,11 +26,11 @@ export interface Meaning extends Omit<Kind, 'techniques'> {
   ports?: number[];
   cves: string[];
   /** The name identifies a malware family or an attack tool, and does not hedge. */
-  namesMalware?: boolean;
+  namesMalware: boolean;
   /** The sensor itself says that the actor or the command is not allowed. */
-  unauthorised?: boolean;
+  unauthorised: boolean;
   /** The name describes what a server sent back. */
-  aboutAnswer?: boolean;
+  aboutAnswer: boolean;
 }
 
 interface Reading {

@@ -4,7 +4,7 @@ import { Case, newDocument } from '../engine/case';
 import { findCaseFiles, restoreCaseFile } from '../engine/case-files';
 import { EXPORT_FORMATS, exportCase } from '../engine/export';
 import { parseMapping, type Mapping } from '../engine/mapping';
-import { summariesOf } from '../engine/queries/overview';
+import { summariesOf, warnings } from '../engine/queries/overview';
 import type { Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
 import {
@@ -78,6 +78,7 @@ export async function analyze(args: string[]): Promise<void> {
   const open = await Case.open(tools, { ...document, settings, journal }, sources);
   insistOn(await open.add(others, headers));
   summariesOf(open.picture).forEach(warnAbout);
+  for (const warning of warnings(open.picture)) console.error(warning);
   await writeOut(await exportCase(open.picture, format, values.chain), values.out);
 }
 

@@ -3,10 +3,12 @@ import { endsPhrase, threatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { Chain } from '../analysis/rank';
 import { KINDS, type KindId } from '../catalog/kinds';
+import type { Entity } from '../model/entity';
 import { InputError } from '../model/errors';
 import { deviceName, type Device } from '../model/inventory';
 import type { GivenCell } from '../model/matrix';
 import type { Checkpoint } from '../model/task';
+import { toTemplate } from '../model/signature-template';
 import { plainTime, type Period } from '../model/time';
 import {
   entriesOf,
@@ -39,6 +41,8 @@ export interface Subjects {
 export interface RuleDraft extends Period {
   node: string;
   keeps: { threat: boolean; source: boolean; target: boolean };
+  /** One of the node's entities, which every alert must name. */
+  entity?: Entity;
 }
 
 export type Deed =
@@ -199,24 +203,27 @@ function snapshotOf(picture: Picture, chain: Chain): Snapshot {
   };
 }
 
-export function ruleFrom(picture: Picture, { node, keeps, start, end }: RuleDraft): Rule {
+export function ruleFrom(picture: Picture, { node, keeps, entity, start, end }: RuleDraft): Rule {
   const step = picture.stepCalled(node) ?? gone();
   const { threat, source, target } = picture.describe(step);
-  const namesSomething = keeps.threat || keeps.target || (keeps.source && source);
+  const namesSomething = keeps.threat || keeps.target || (keeps.source && source) || entity;
   if (step.recovery || !namesSomething)
-    throw new InputError('A rule must name a threat, a source or a target of an observed step.');
+    throw new InputError('A rule must name a threat, a source, a target or an entity of an observed step.');
   if (!(start <= end)) throw new InputError('A rule cannot end before it starts.');
   return {
-    threat: keeps.threat ? threat : undefined,
+    // It covers the signature whatever its parameters, and must say so.
+    threat: keeps.threat && threat ? toTemplate(threat) : undefined,
     source: keeps.source ? source : undefined,
     target: keeps.target ? target : undefined,
+    entity,
     start,
     end,
   };
 }
 
-export function describeRule({ threat, source, target, start, end }: Rule): string {
+export function describeRule({ threat, source, target, entity, start, end }: Rule): string {
   const from = source === undefined ? ' from any source' : source ? ` from ${source.ids[0]}` : '';
+  const naming = entity ? `, with the ${entity.type} ${quoted(entity.value)}` : '';
   const when = start > 0 ? `from ${plainTime(start)} to ${plainTime(end)}` : `until ${plainTime(end)}`;
-  return `${threat === undefined ? 'any threat' : quoted(threat)}${from} on ${target?.ids[0] ?? 'any device'}, ${when}`;
+  return `${threat === undefined ? 'any threat' : quoted(threat)}${from} on ${target?.ids[0] ?? 'any device'}${naming}, ${when}`;
 }

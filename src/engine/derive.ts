@@ -53,7 +53,7 @@ export async function derive(
   const entries = inForce(journal);
   const folded = await stage(previous?.folded, [...sources, ...entriesOf(entries, 'device')], async () => {
     await checkpoint({ doing: 'Folding alerts into bursts' });
-    return foldSources(sources, entries);
+    return foldSources(sources, entries, tools);
   });
   const { anchors, matcher } = folded.value;
   // The history also shows what has been undone.
@@ -108,11 +108,15 @@ export async function derive(
   return { folded, verdicts, analysed, revised, supports, entries };
 }
 
-function foldSources(sources: readonly Source[], entries: Entry[]): Derived['folded']['value'] {
+async function foldSources(
+  sources: readonly Source[],
+  entries: Entry[],
+  tools: Tools,
+): Promise<Derived['folded']['value']> {
   const holdings = holdingsOf(sources, entries);
   // The first file repeats no other.
   const alerts = holdings.alerts.map((file, i) => ({ ...file, originals: new Uint32Array(i ? file.table.count : 0) }));
-  const folded = fold({ ...holdings, alerts });
+  const folded = await fold({ ...holdings, alerts }, tools);
   const anchors = new Anchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
   return { folded, anchors, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };
 }

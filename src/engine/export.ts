@@ -1,4 +1,6 @@
-import { greyingReasons } from '../analysis/explain/node';
+import { explainGreying } from '../analysis/explain/node';
+import { formatReasons } from '../analysis/explain/sentences';
+import { warnOfConflicts, warnOfHistory } from '../analysis/explain/warnings';
 import { isGreyed } from '../analysis/grey';
 import type { Step } from '../analysis/link/step';
 import { stepOrder } from '../analysis/link/step';
@@ -16,7 +18,7 @@ import { buildAudit, scopeOf, type Scope } from './audit';
 import type { Picture } from './picture';
 import { inPieces } from './pieces';
 import { summariesOf } from './queries/overview';
-import { explainedNodeOf, nodeOf, storyOf } from './views';
+import { explain, explainedNodeOf, nodeOf, storyOf } from './views';
 
 /** Chains further down the list are exported without their devices at risk. */
 const FULLY_TOLD = 50;
@@ -63,8 +65,8 @@ function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit, 
   const filed = (step: Step): FiledNode => {
     const chain = picture.chainOf(step);
     const node =
-      !chain && !step.recovery && isGreyed(analysis.standings[step.burst])
-        ? Object.assign(nodeOf(picture, step), { reasons: greyingReasons(analysis, step.burst) })
+      !chain && !step.recovery && isGreyed(analysis.greyReasons[step.burst])
+        ? Object.assign(nodeOf(picture, step), explain(analysis, step, explainGreying(analysis, step.burst)))
         : explainedNodeOf(picture, step);
     // Assigned, not spread: this runs for every burst.
     return Object.assign(node, {
@@ -76,6 +78,7 @@ function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit, 
     audit,
     sources: summariesOf(picture),
     isWhole: !chosen,
+    warnings: formatReasons(analysis, [...warnOfHistory(analysis), ...(chosen ? [] : warnOfConflicts(analysis))]),
     *stories() {
       for (const [rank, chain] of chains.entries()) yield storyOf(picture, chain, rank >= FULLY_TOLD);
     },

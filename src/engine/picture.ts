@@ -1,8 +1,9 @@
 import type { Analysis } from '../analysis/analyse';
 import { threatKey, type Folded } from '../analysis/fold';
-import { stepOf, type Step } from '../analysis/link/step';
+import { createStep, type Step } from '../analysis/link/step';
 import type { Matcher } from '../analysis/matcher';
-import { chainOf, type Chain } from '../analysis/rank';
+import { scoreChain, type Chain } from '../analysis/rank';
+import type { Signature } from '../model/alerts';
 import type { CaseDocument } from '../model/case';
 import type { Judgement, Support } from '../model/chain';
 import { base36, contentId } from '../model/id';
@@ -15,6 +16,8 @@ import type { Anchors } from './judgements/anchors';
 import { asJudged, judgedChainCalled } from './judgements/judged-chains';
 import { judgementIn, type Verdicts } from './judgements/verdicts';
 import type { Source } from './sources';
+
+const keyOfThreat = oncePer(({ name }: Signature) => threatKey(name));
 
 const membership = oncePer(({ chains }: Analysis) => {
   const members = new Map<number, { chain: Chain; step: Step }>();
@@ -81,12 +84,12 @@ export class Picture {
   }
 
   stepAt(burst: number): Step {
-    return membership(this.analysis).get(burst)?.step ?? stepOf(this.analysis, burst);
+    return membership(this.analysis).get(burst)?.step ?? createStep(this.analysis, burst);
   }
 
   /** The burst's chain, or the burst as a chain of one. */
   storyWith(burst: number): Chain {
-    return this.chainWith(burst) ?? chainOf(this.analysis, [this.stepAt(burst)], [], this.analysis.seeds);
+    return this.chainWith(burst) ?? scoreChain(this.analysis, { steps: [this.stepAt(burst)], links: [] });
   }
 
   /** A burst's id starts with its time, so that it can be found again. A recovered step's holds that of its need. */
@@ -94,7 +97,7 @@ export class Picture {
     const { directory, threats } = this.analysis;
     const ends = [step.source === NONE ? '' : directory.name(step.source), directory.name(step.target)];
     if (step.recovery) return `${this.idOf(step.recovery.needed)}-r${contentId(...ends).slice(0, 4)}`;
-    return `${base36(Math.floor(step.start))}-${contentId(threatKey(threats[step.threat].name), ...ends)}`;
+    return `${base36(Math.floor(step.start))}-${contentId(keyOfThreat(threats[step.threat]), ...ends)}`;
   }
 
   storyIdOf(chain: Chain): string {

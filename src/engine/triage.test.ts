@@ -47,7 +47,7 @@ describe('a verdict', () => {
   });
 });
 
-test('known activity changes the matrix and the ranking', async () => {
+test('known activity changes the ranking, and leaves the matrix alone', async () => {
   const open = await caseOf(...samplePlant());
   const before = await reportOf(open);
   const draft = {
@@ -58,7 +58,7 @@ test('known activity changes the matrix and the ranking', async () => {
   };
   await act(open, { type: 'rule', draft });
   const after = await reportOf(open);
-  expect(after.matrix.grades).not.toEqual(before.matrix.grades);
+  expect(after.matrix.grades).toEqual(before.matrix.grades);
   expect(after.chains[0].score).toBeLessThan(before.chains[0].score);
 });
 

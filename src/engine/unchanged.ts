@@ -36,7 +36,7 @@ export function whyUnchanged(picture: Picture, deed: DeedOnSubjects, scope: Scop
       return deed.owner ? `${deed.owner} has it already.` : 'Nobody has it.';
     }
     case 'ungrey':
-      return unless(({ burst }) => isGreyed(picture.analysis.standings[burst]), 'It is not greyed.');
+      return unless(({ burst }) => isGreyed(picture.analysis.greyReasons[burst]), 'It is not greyed.');
     case 'detach':
       return unless((step) => observedWith(step).length > 1, 'It is not linked to another alert.');
     case 'split':

@@ -1,13 +1,14 @@
 // Steps and chains as the page and the exports see them.
 import type { Analysis } from '../analysis/analyse';
 import { devicesAtRisk } from '../analysis/at-risk';
-import { judgingCell } from '../analysis/evidence';
-import { accountOf, linkReason, scoreReasons, titleOf } from '../analysis/explain/chain';
-import { burstReasons, hypothesisOf, recoveryReasons, supportReason } from '../analysis/explain/node';
+import { accountOf, explainScore, titleOf } from '../analysis/explain/chain';
+import { describeHypothesis, explainBurst, explainRecovery } from '../analysis/explain/node';
 import { stageOf, threatName } from '../analysis/explain/phrases';
+import type { Reason } from '../analysis/explain/reason';
+import { formatReason, formatReasons } from '../analysis/explain/sentences';
 import { isGreyed } from '../analysis/grey';
 import type { Step } from '../analysis/link/step';
-import { cellOf } from '../analysis/matrix';
+import { cellOf, findJudgingCell } from '../analysis/matrix';
 import type { Chain } from '../analysis/rank';
 import { SEVERITIES } from '../model/alerts';
 import type { ExplainedNode, Node, Standing, Story } from '../model/chain';
@@ -26,14 +27,14 @@ const numberFor = (name: string, index: number): string =>
 
 export function nodeOf(picture: Picture, step: Step): Node {
   const { analysis } = picture;
-  const { directory, matrix, bursts, standings } = analysis;
+  const { directory, matrix, bursts, greyReasons } = analysis;
   const { burst, meaning, recovery } = step;
   const threat = threatName(analysis, step);
   const ends = [step.source, step.target]
     .filter((end) => end !== NONE)
     .map((end) => numberFor(directory.name(end), matrix.columnOf[end]));
   const cell = !recovery
-    ? judgingCell(analysis, matrix, burst)
+    ? findJudgingCell(analysis, burst)
     : step.threat === NONE
       ? NONE
       : cellOf(matrix, step.threat, step.target);
@@ -49,13 +50,13 @@ export function nodeOf(picture: Picture, step: Step): Node {
     notation: `t${step.threat === NONE ? '?' : numberFor(threat, step.threat)}(${ends.join(',')})`,
     start: step.start,
     end: step.end,
-    state: recovery ? 'recovered' : isGreyed(standings[burst]) ? 'greyed' : 'observed',
+    state: recovery ? 'recovered' : isGreyed(greyReasons[burst]) ? 'greyed' : 'observed',
     alerts: recovery ? 0 : bursts.alerts[burst],
     severity: SEVERITIES[step.severity],
     level: cell === NONE ? undefined : LEVELS[matrix.levels[cell]],
     judgement: recovery ? undefined : picture.judgementOf(burst),
     partlyJudged: recovery ? undefined : partlyJudged(picture, burst),
-    hypothesis: recovery && { ...hypothesisOf(analysis, step, recovery), support: picture.supportFor(step) },
+    hypothesis: recovery && { ...describeHypothesis(analysis, step, recovery), support: picture.supportFor(step) },
   };
 }
 
@@ -68,13 +69,18 @@ function partlyJudged({ verdicts, folded }: Picture, burst: number): Node['partl
 export function explainedNodeOf(picture: Picture, step: Step): ExplainedNode {
   const { analysis } = picture;
   const reasons = step.recovery
-    ? recoveryReasons(analysis, step, step.recovery).toSpliced(
-        1,
-        0,
-        ...(picture.supportFor(step) ?? []).map(supportReason),
-      )
-    : burstReasons(analysis, step.burst, picture.chainWith(step.burst) !== undefined);
-  return { ...nodeOf(picture, step), reasons };
+    ? explainRecovery(analysis, step, step.recovery, picture.supportFor(step))
+    : explainBurst(analysis, step.burst);
+  return { ...nodeOf(picture, step), ...explain(analysis, step, reasons) };
+}
+
+/** What an explained node has that a plain one lacks. */
+export function explain(analysis: Analysis, { burst }: Step, reasons: Reason[]): Omit<ExplainedNode, keyof Node> {
+  const { entities } = analysis;
+  return {
+    entities: burst === NONE ? [] : entities.inBurst(burst).map((id) => entities.entity(id)),
+    reasons: formatReasons(analysis, reasons),
+  };
 }
 
 export const observedBursts = oncePer(({ steps }: Chain) =>
@@ -129,7 +135,7 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
   return {
     id: picture.storyIdOf(chain),
     score: chain.score,
-    scoreReasons: asJudged(chain) ? [AS_JUDGED] : scoreReasons(analysis, chain),
+    scoreReasons: asJudged(chain) ? [AS_JUDGED] : formatReasons(analysis, explainScore(analysis, chain)),
     title: titleIn(picture, chain),
     account: accountOf(analysis, chain),
     ...periodOf(chain),
@@ -138,7 +144,7 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
     edges: links.map((link) => ({
       from: nodes[placeOf(link.from)].id,
       to: nodes[placeOf(link.to)].id,
-      reason: linkReason(analysis, link),
+      reason: formatReason(analysis, { code: 'link', link, weight: link.weight }),
     })),
     atRisk: brief ? [] : risksIn(analysis)(chain),
   };

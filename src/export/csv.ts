@@ -1,4 +1,4 @@
-import { endsOf } from '../model/chain';
+import { endsOf, listEntities } from '../model/chain';
 import { isoTime } from '../model/time';
 import { csvLine } from './csv-line';
 import { auditLines, INFERRED, markedName, type Dossier, type Exporter, type FiledNode } from './exporter';
@@ -24,6 +24,7 @@ const COLUMNS: Record<string, (node: FiledNode) => unknown> = {
   verdict_by: ({ judgement }) => judgement?.by,
   verdict_note: ({ judgement }) => judgement?.note,
   reasons: ({ reasons }) => reasons.join(' '),
+  entities: listEntities,
 };
 
 function* write(dossier: Dossier): Generator<string> {

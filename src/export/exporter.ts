@@ -19,6 +19,8 @@ export interface Dossier {
   sources: SourceSummary[];
   /** False if the analyst chose only some of the case. */
   isWhole: boolean;
+  /** What limits the result: too little history, or an inventory that the alerts contradict. */
+  warnings: string[];
   stories(): Iterable<Story>;
   nodes(): Iterable<FiledNode>;
   matrix: { threats: string[]; devices: string[]; grades(row: number): number[]; levels(row: number): Level[] };

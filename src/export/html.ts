@@ -1,4 +1,4 @@
-import { endsOf, type ExplainedNode, type Judgement, type Story } from '../model/chain';
+import { endsOf, listEntities, type ExplainedNode, type Judgement, type Story } from '../model/chain';
 import { plainTime } from '../model/time';
 import { VERDICTS, type Entry } from '../model/triage';
 import { counted, numeral } from '../model/words';
@@ -26,7 +26,7 @@ const judged = ({ verdict, by, at, note }: Judgement): string =>
 function rowOf(node: ExplainedNode, links: string[]): Markup {
   const isInferred = node.state === 'recovered';
   return markup`<tr class="${node.state}"><td>${plainTime(node.start)}${isInferred && markup`<br>to ${plainTime(node.end)}`}</td>
-<td><b>${node.threat}</b> ${endsOf(node)}<small>${[...links, ...node.reasons.slice(isInferred ? 0 : 1)].join(' ')}</small></td>
+<td><b>${node.threat}</b> ${endsOf(node)}${node.entities.length > 0 && markup`<small>${listEntities(node)}</small>`}<small>${[...links, ...node.reasons.slice(isInferred ? 0 : 1)].join(' ')}</small></td>
 <td style="white-space: nowrap">${isInferred ? INFERRED : `${counted(node.alerts, 'alert')}${node.state === 'greyed' ? ', greyed' : ''}`}${node.partlyJudged && markup`<small>${numeral(node.partlyJudged.open)} not judged</small>`}</td></tr>\n`;
 }
 
@@ -52,6 +52,7 @@ function historyOf({ at, by, summary, note, action }: Entry): Markup {
 function* write(dossier: Dossier): Generator<string> {
   const { audit, sources } = dossier;
   yield HEAD.text;
+  for (const warning of dossier.warnings) yield markup`<p><b>${warning}</b></p>\n`.text;
   const stories = [...dossier.stories()];
   if (!stories.length) yield '<p>No chain was found.</p>\n';
   for (const story of stories) yield sectionOf(story).text;

@@ -11,13 +11,14 @@ function* list<T>(items: Iterable<T>, toValue: (item: T) => unknown): Generator<
   yield separator === '[\n' ? '[]' : '\n]';
 }
 
-function* write({ audit, sources, isWhole, matrix, ...dossier }: Dossier): Generator<string> {
+function* write({ audit, sources, isWhole, warnings, matrix, ...dossier }: Dossier): Generator<string> {
   yield `{"format":"greychain-report","version":1,${isWhole ? '' : '"selection":true,'}\n"sources":`;
   yield* list(sources, ({ period, ...summary }) => ({
     ...summary,
     start: period && isoTime(period.start),
     end: period && isoTime(period.end),
   }));
+  yield `,\n"warnings":${JSON.stringify(warnings)}`;
   yield `,\n"matrix":{"threats":${JSON.stringify(matrix.threats)},\n"devices":${JSON.stringify(matrix.devices)},\n"grades":`;
   yield* list(matrix.threats.keys(), (row) => matrix.grades(row));
   yield ',\n"levels":';
@@ -34,6 +35,7 @@ function* write({ audit, sources, isWhole, matrix, ...dossier }: Dossier): Gener
     start: isoTime(node.start),
     end: isoTime(node.end),
     state: node.state,
+    entities: node.entities,
     alerts: node.alerts,
     severity: node.severity,
     level: node.level,

@@ -1,4 +1,5 @@
 import type { Severity } from './alerts';
+import type { Entity } from './entity';
 import type { Level } from './matrix';
 import type { Period } from './time';
 import type { Verdict } from './triage';
@@ -57,6 +58,8 @@ export interface Support {
 }
 
 export interface ExplainedNode extends Node {
+  /** The accounts, files and the like that its alerts name. */
+  entities: Entity[];
   reasons: string[];
 }
 
@@ -98,3 +101,6 @@ export const RAISED = 0.5;
 
 export const endsOf = ({ source, target }: Pick<Node, 'source' | 'target'>): string =>
   source === null ? `on ${target}` : `${source} → ${target}`;
+
+export const listEntities = ({ entities }: Pick<ExplainedNode, 'entities'>): string =>
+  entities.map(({ type, value }) => `${type}: ${value}`).join(' | ');

@@ -1,3 +1,4 @@
+import type { Entity } from './entity';
 import type { Device } from './inventory';
 import type { GivenCell } from './matrix';
 import type { Period } from './time';
@@ -23,6 +24,8 @@ export interface Rule extends Period {
   /** `null` matches only what happened on the target itself. */
   source?: DeviceRef | null;
   target?: DeviceRef;
+  /** Every alert of a burst must name it. */
+  entity?: Entity;
 }
 
 /** Alerts by the fingerprints of their records. */

@@ -14,11 +14,14 @@ export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** A signature or a name, short enough to stand in a sentence. */
+export const clippedName = (text: string): string => clipped(text, 80);
+
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
 /** Someone else's text inside one of our sentences: quoted, on one line, short, and safe to print on a terminal. */
-export const quoted = (text: string): string => `“${clipped(text, 80).replace(/\p{Cc}+/gu, ' ')}”`;
+export const quoted = (text: string): string => `“${clippedName(text).replace(/\p{Cc}+/gu, ' ')}”`;
 
 /** `a, b and c`, or `a, b and 7 more`. */
 export function listed(items: readonly string[], most = 3): string {

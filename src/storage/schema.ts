@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CASE_VERSION, type StoredCase } from '../model/case';
+import { ENTITY_TYPES } from '../model/entity';
 import { InputError } from '../model/errors';
 import { FEED_KINDS } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
@@ -46,6 +47,7 @@ const rule = z.object({
   threat: text.optional(),
   source: deviceRef.nullish(),
   target: deviceRef.optional(),
+  entity: z.object({ type: z.enum(ENTITY_TYPES), value: text }).optional(),
 });
 const rows = z.object({
   origin: text,

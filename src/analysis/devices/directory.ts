@@ -19,6 +19,7 @@ export class Directory {
   private readonly unlisted = new TupleIndex();
   private readonly textIds = new Map<string, number>();
   private readonly texts: string[] = [];
+  private readonly accounts = new Set<number>();
   private readonly extraFacts = new Map<number, Facts>();
 
   constructor(
@@ -53,6 +54,13 @@ export class Directory {
     return id;
   }
 
+  /** An account or a mailbox, as the end of an alert that names no device. */
+  addAccount(name: string, site: string): number {
+    const id = this.add(name, site, UNLISTED);
+    this.accounts.add(id);
+    return id;
+  }
+
   /** The devices outside the inventory that have this name or address, at this site or, if it is empty, at any. */
   findUnlisted(label: string, site: string): number[] {
     const ipv4 = parseIpv4(label);
@@ -65,6 +73,15 @@ export class Directory {
 
   isInside(device: number): boolean {
     return this.places[device] <= UNLISTED;
+  }
+
+  isAccount(device: number): boolean {
+    return this.accounts.has(device);
+  }
+
+  /** A machine of the site, which an attacker can hold. */
+  isDevice(device: number): boolean {
+    return this.isInside(device) && !this.isAccount(device);
   }
 
   /** Unique in the case: it names the site where two have the same name or address. */

@@ -24,7 +24,7 @@ export function resolveSite(tables: AlertTable[], site: string, register: Regist
   const usages = tables.map(usageOf);
   const labelled = tables.flatMap(({ ends }, i) =>
     [...ends.labelled].flatMap(([end, label]) =>
-      usages[i][end] ? [{ ...label, reports: usages[i][end] >= REPORTS }] : [],
+      usages[i][end] && !label.account ? [{ ...label, reports: usages[i][end] >= REPORTS }] : [],
     ),
   );
   const named = labelled.flatMap(({ name, ...rest }) => (name ? [{ name, ...rest }] : []));
@@ -68,7 +68,8 @@ export function resolveSite(tables: AlertTable[], site: string, register: Regist
   }
 
   /** Nothing if the address decides. */
-  function byName({ name, address }: LabelledEnd): number | undefined {
+  function byName({ name, address, account }: LabelledEnd): number | undefined {
+    if (account) return directory.addAccount(account, site);
     if (!name) return undefined;
     if (name === NO_DEVICE) return directory.add(name, site, NOWHERE);
     const seen = sightings.get(unify(nameKey(name)));

@@ -1,36 +1,60 @@
-import { LEVELS } from '../../model/matrix';
+import { levelOf, LOW } from '../../model/matrix';
 import { listed, quoted } from '../../model/words';
 import type { Analysis } from '../analyse';
-import { fitOf } from '../matrix/exposure';
-import type { Measured } from '../matrix/measured';
+import { findFit, type Fit } from '../matrix/exposure';
+import type { Reason } from './reason';
 
-/** Below this distance a threat looks like the device's normal. */
-const FAMILIAR = 0.85;
-
-/** Why a cell of the matrix has its level. The first sentence gives the level. */
-export function cellReasons({ matrix, meanings }: Analysis, cell: number): string[] {
-  const column = matrix.columns[cell % matrix.columns.length];
-  const meaning = meanings[Math.floor(cell / matrix.columns.length)];
-  const name = column.outside ? 'outside addresses' : column.name;
-  const level = `The matrix rates this threat ${LEVELS[matrix.levels[cell]]} on ${name}, with a grade of ${matrix.grades[cell].toFixed(2)}.`;
-  if (matrix.given.has(cell)) return [level, 'That cell was supplied, not computed.'];
-
-  const distance = matrix.distances[cell];
-  const measured = matrix.measured.get(Math.floor(cell / matrix.columns.length));
-  const likeness = distance < FAMILIAR ? 'It resembles' : 'It stands out from';
-  return [
-    level,
-    fitOf(meaning, column).reason(meaning, name, column.facts),
-    measured
-      ? measuredReason(measured, cell % matrix.columns.length, distance)
-      : `${likeness} the usual alerts there: a distance of ${distance.toFixed(2)} out of 1.`,
-    ...(matrix.ruled.has(cell) ? ['A rule for known activity lowers the cell.'] : []),
-  ];
+/** Why a cell of the matrix has its level. */
+export function explainCell({ matrix }: Analysis, cell: number): Reason[] {
+  const level: Reason = { code: 'level', cell };
+  if (matrix.given.has(cell)) return [level, { code: 'suppliedCell' }];
+  const [device] = matrix.columns[cell % matrix.columns.length].devices;
+  const conflict = matrix.conflicts.get(device);
+  return [level, conflict ? { code: 'conflict', device, conflict } : { code: 'fit', cell }, { code: 'distance', cell }];
 }
 
-function measuredReason({ features, means, normals }: Measured, column: number, distance: number): string {
-  const { type, means: usual } = normals[column];
-  const gaps = features.map((name, k) => ({ name, gap: Math.abs(means[k] - usual[k]) })).sort((a, b) => b.gap - a.gap);
-  const most = listed(gaps.slice(0, 2).map(({ name }) => quoted(name)));
-  return `Its telemetry is ${distance.toFixed(2)} out of 1 from the normal records of ${type ? `the type ${quoted(type)}` : 'all devices'}, most of all in ${most}.`;
+export function locateCell({ matrix: { columns } }: Analysis, cell: number) {
+  const column = columns[cell % columns.length];
+  return {
+    threat: Math.floor(cell / columns.length),
+    column,
+    device: column.outside ? 'outside addresses' : column.name,
+  };
+}
+
+export function describeFit(analysis: Analysis, cell: number): string {
+  const { threat, column, device } = locateCell(analysis, cell);
+  const meaning = analysis.meanings[threat];
+  const { cves, ports = [], platform } = meaning;
+  const { facts } = column;
+  const sentences: Record<Fit, () => string> = {
+    vulnerable: () => `The inventory lists ${listed(cves.filter((cve) => facts.cves?.includes(cve)))} on ${device}.`,
+    controller: () => `It is aimed at controllers, and ${device} is one${facts.type ? ` (${facts.type})` : ''}.`,
+    listens: () => `${device} has port ${ports.find((port) => facts.ports?.includes(port))} open.`,
+    platform: () => `It needs ${platform}, and ${device} runs ${facts.os}.`,
+    neutral: () => `Nothing known about ${device} speaks for it or against it.`,
+    outside: () => 'It is aimed at industrial devices, which are inside the site.',
+    nearController: () => `It is aimed at controllers. ${device} (${facts.type}) is none, but may stand in for one.`,
+    closed: () => `It goes through port ${ports[0]}, which the inventory does not list as open on ${device}.`,
+    unlikelyPlatform: () => `It is typical of ${platform}, but ${device} runs ${facts.os}.`,
+    noHost: () => `It is typical of ${platform}, but ${device} is a controller.`,
+    wrongPlatform: () => `It works only against ${platform}, and ${device} runs ${facts.os}.`,
+    noController: () => `It works only against a controller, and the inventory has ${device} as: ${facts.type}.`,
+  };
+  return sentences[findFit(meaning, column)]();
+}
+
+export function describeDistance(analysis: Analysis, cell: number): string {
+  const { distances, measured, columns } = analysis.matrix;
+  const distance = distances[cell].toFixed(2);
+  const row = measured.get(locateCell(analysis, cell).threat);
+  if (!row) {
+    const likeness = levelOf(distances[cell]) === LOW ? 'It resembles' : 'It stands out from';
+    return `${likeness} the usual alerts there: a distance of ${distance} out of 1.`;
+  }
+  const { type, means: usual } = row.normals[cell % columns.length];
+  const gaps = row.features.map((name, k) => ({ name, gap: Math.abs(row.means[k] - usual[k]) }));
+  const [first, second] = gaps.sort((a, b) => b.gap - a.gap).map(({ name }) => quoted(name));
+  const most = second ? `${first} and ${second}` : first;
+  return `Its telemetry is ${distance} out of 1 from the normal records of ${type ? `the type ${quoted(type)}` : 'all devices'}, most of all in ${most}.`;
 }

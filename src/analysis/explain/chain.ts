@@ -1,70 +1,51 @@
-import { TACTIC_ORDER } from '../../catalog/tactics';
-import { RAISED } from '../../model/chain';
-import { plainTime } from '../../model/time';
-import { capitalised, clipped, counted, duration, listed } from '../../model/words';
+import { plainTime, SECOND } from '../../model/time';
+import { capitalised, counted, duration, listed } from '../../model/words';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { best } from '../../table/order';
 import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
-import { isTelling, type Link, type Step } from '../link/step';
-import { stakesOf, type Chain } from '../rank';
+import { MOST_NAMED } from '../constants';
+import { CHAIN_GROUPS, countStakes, describeChain } from '../evidence/chain';
+import { weigh } from '../evidence/features';
+import { tacticRank, type Step } from '../link/step';
+import type { Chain } from '../rank';
 import { endsPhrase, kindPhrase, stageOf } from './phrases';
+import type { Reason } from './reason';
 
-export function linkReason({ directory }: Analysis, { from, to, relation, device }: Link): string {
-  const name = device === NONE ? '' : directory.name(device);
-  const gap = to.start - from.end;
-  const when = gap < 1000 ? 'at the same time' : `${duration(gap)} later`;
-  switch (relation) {
-    case 'sameActor':
-      return `${name} acts in both, ${when}.`;
-    case 'sameOutsider':
-      return `Both involve the outside party ${name}, ${when}.`;
-    case 'together':
-      return `The same unusual alert appears on another device, ${when}.`;
-    case 'foothold':
-      return from.actor === device
-        ? `${name} acts just before the alert that reaches it, which the sensors’ clocks can explain.`
-        : `${name} was the target, and acts itself ${when}.`;
-    case 'followed':
-      return `A habitual alert, but from ${name} just when the attacker held it, which is unlikely to be chance.`;
-    case 'recovered':
-      return to.recovery
-        ? `The attacker had reached ${name}, so the missed step could start there.`
-        : `${name} could not do this without the missed step.`;
-    case 'analyst':
-      return 'An analyst put these in one chain.';
-  }
-}
-
-/** Where the chain begins, and the step that matters most: the highest stakes at the latest stage. */
-function landmarks(analysis: Analysis, { steps }: Chain): [first: Step, climax: Step] {
+/** Where the chain begins, and the step that matters most. */
+function findLandmarks(analysis: Analysis, { steps }: Chain): [first: Step, climax: Step] {
   const observed = steps.filter(({ recovery }) => !recovery);
-  const first = observed.find((step) => step.start <= observed[0].end + 60_000 && isTelling(step)) ?? observed[0];
-  const weight = (step: Step): number => {
-    const { tactic, effect, control } = step.meaning;
-    const stage = effect === 'probe' ? 0 : tactic ? TACTIC_ORDER.indexOf(tactic) / (effect === 'action' ? 1 : 4) : 0;
-    return step.futile
-      ? -1
-      : 5 * stakesOf(analysis, step.target) * Number(effect !== 'probe') +
-          (control === 'change' ? 16 : stage) +
-          Math.max(0, step.evidence) / 3;
-  };
-  return [first, best(observed.filter((step) => step !== first).reverse(), weight) ?? first];
+  const opening = observed.filter(({ start }) => start <= observed[0].end);
+  const first = opening.find(({ meaning }) => meaning.tactic) ?? observed[0];
+  // Each test narrows the steps down, and the latest that is left wins.
+  const tests: ((step: Step) => number)[] = [
+    ({ futile, meaning }) => Number(!futile && meaning.effect !== 'probe' && meaning.tactic !== undefined),
+    ({ target }) => countStakes(analysis, target),
+    ({ meaning }) => Number(meaning.control === 'change' || meaning.kind === 'physical-effect'),
+    ({ meaning }) => Number(meaning.effect === 'action' && meaning.basis !== 'learned'),
+    tacticRank,
+  ];
+  let finalists = observed.filter((step) => step !== first);
+  for (const test of tests) {
+    const top = test(best(finalists, test) ?? first);
+    finalists = finalists.filter((step) => test(step) === top);
+  }
+  return [first, finalists.at(-1) ?? first];
 }
 
 export function titleOf(analysis: Analysis, chain: Chain): string {
   const { directory } = analysis;
-  const [first, climax] = landmarks(analysis, chain);
+  const [first, climax] = findLandmarks(analysis, chain);
   const phrase = (step: Step): string =>
-    `${clipped(kindPhrase(analysis, step), 60)} on ${directory.name(directory.isInside(step.target) ? step.target : stageOf(analysis, step))}`;
+    `${kindPhrase(analysis, step)} on ${directory.name(directory.isInside(step.target) ? step.target : stageOf(analysis, step))}`;
   return capitalised(phrase(first) === phrase(climax) ? phrase(first) : `${phrase(first)}, then ${phrase(climax)}`);
 }
 
 export function accountOf(analysis: Analysis, chain: Chain): string {
   const { directory } = analysis;
   const { steps } = chain;
-  const [first, climax] = landmarks(analysis, chain);
+  const [first, climax] = findLandmarks(analysis, chain);
   const what = (step: Step): string => `${kindPhrase(analysis, step)} ${endsPhrase(analysis, step)}`;
   if (steps.length === 1)
     return `${capitalised(what(first))}, at ${plainTime(first.start)}. Nothing links it to another alert.`;
@@ -81,22 +62,24 @@ export function accountOf(analysis: Analysis, chain: Chain): string {
   return [
     `It starts at ${plainTime(first.start)} with ${what(first)}.`,
     between.length > 0 &&
-      `It takes in ${kinds.length ? listed(kinds, 5) : counted(between.length, 'further step')} on ${listed(devices, 4)}.`,
+      `It takes in ${kinds.length ? listed(kinds, MOST_NAMED) : counted(between.length, 'further step')} on ${listed(devices, MOST_NAMED)}.`,
     missed.length > 0 && `No alert shows ${listed(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,
-    `${elapsed >= 1000 ? `After ${duration(elapsed)} it` : 'It also'} reaches ${what(climax)}${type ? ` (${type})` : ''}.`,
+    `${elapsed >= SECOND ? `After ${duration(elapsed)} it` : 'It also'} reaches ${what(climax)}${type ? ` (${type})` : ''}.`,
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-export function scoreReasons({ seeds }: Analysis, { steps, parts, score }: Chain): string[] {
-  const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(1)}`;
-  const tactics = distinct(steps.flatMap(({ meaning, recovery }) => (recovery ? [] : (meaning.tactic ?? [])))).length;
-  return [
-    `${signed(parts.stages)} for how unusual and harmful its steps are${tactics > 1 ? `, over ${tactics} tactics` : ''}.`,
-    parts.hops > 0 && `${signed(parts.hops)} for moving from device to device.`,
-    parts.stakes > 0 && `${signed(parts.stakes)} for reaching a controller or a critical device.`,
-    `${signed(-parts.bar)} for chance, in a case with ${counted(seeds, 'unusual burst')}.`,
-    `A sum of 0 is a score of ${RAISED}, and from there a chain is worth a look. This one has ${score.toFixed(2)}.`,
-  ].filter((sentence) => sentence !== false);
+export function explainScore(analysis: Analysis, chain: Chain): Reason[] {
+  const x = describeChain(analysis, chain);
+  const sum = (from: number, to?: number): number => weigh(analysis.weights.chain, x, from, to);
+  const { steps: first, breadth, links, stakes } = CHAIN_GROUPS;
+  const parts: Reason[] = [
+    { code: 'scorePart', part: 'steps', weight: sum(first, breadth) },
+    { code: 'scorePart', part: 'breadth', weight: sum(breadth, links) },
+    { code: 'scorePart', part: 'links', weight: sum(links, stakes) },
+    { code: 'scorePart', part: 'stakes', weight: sum(stakes) },
+    { code: 'scorePart', part: 'chance', weight: sum(0, first) },
+  ];
+  return [...parts.filter(({ weight }) => weight !== 0), { code: 'score', score: chain.score }];
 }

@@ -1,99 +1,65 @@
 import { logFor } from '../../catalog/logs';
-import type { Meaning } from '../../catalog/meaning';
-import { TACTICS } from '../../catalog/tactics';
 import type { Hypothesis, Support } from '../../model/chain';
-import { plainTime } from '../../model/time';
-import { counted, listed, numeral, percent, quoted } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
-import { judgingCell } from '../evidence';
-import { CHAINED, COINCIDENT, FUTILE, HABITUAL, KNOWN, PROTECTED, UNFITTING, UNGREYED, UNUSUAL } from '../grey';
-import type { Habit } from '../habit';
-import type { Ground, Recovery, Step } from '../link/step';
-import { cellOf } from '../matrix';
-import { cellReasons } from './cell';
+import { ESTABLISHED_FROM } from '../constants';
+import { BURST_FEATURES, describeBurst, splitEvidence } from '../evidence/burst';
+import { emptyVector } from '../evidence/features';
+import { GREY_REASONS } from '../grey';
+import type { Recovery, Step } from '../link/step';
+import { cellOf, findJudgingCell } from '../matrix';
+import { explainCell } from './cell';
 import { endsPhrase, threatName } from './phrases';
+import type { Reason } from './reason';
 
-export const STANDING_REASONS: Record<number, string> = {
-  [UNUSUAL]: 'It is in no chain, but it is neither habitual nor Low in the matrix, so it is worth a look.',
-  [CHAINED]: 'It is a step of a chain.',
-  [PROTECTED]: 'It changes the program, firmware or mode of what may be a controller. Only a rule can grey that.',
-  [COINCIDENT]: 'It would be greyed, but it happened while a chain was active and may belong to it.',
-  [UNGREYED]: 'It would be greyed, but an analyst has kept it in view.',
-  [FUTILE]: 'Greyed: it cannot work on its target.',
-  [UNFITTING]: 'Greyed: it is in no chain, and Low in the matrix.',
-  [HABITUAL]: 'Greyed: it is in no chain, and habitual.',
-  [KNOWN]: 'Greyed: a rule marks it as known activity.',
-};
+const explainGrey = ({ greyReasons }: Analysis, burst: number): Reason => ({ code: GREY_REASONS[greyReasons[burst]] });
 
-const BASES: Record<Meaning['basis'], string> = {
-  analyst: 'an analyst’s correction',
-  attack: 'the alert’s own ATT&CK fields',
-  class: 'the alert’s class',
-  words: 'the signature’s words',
-  learned: 'a guess from the wording of similar rules',
-  none: '',
-};
-
-export function meaningReason({ name, tactic, technique, basis }: Meaning): string {
-  if (basis === 'none')
-    return 'The catalogue does not know this signature, so its severity, habit and the matrix decide.';
-  const labels = [tactic && TACTICS[tactic].name, technique].filter(Boolean).join(', ');
-  return `It is read as “${name}”${labels && ` (${labels})`}, from ${BASES[basis]}.`;
+function explainHistory({ baseline, bursts }: Analysis, burst: number): Reason[] {
+  const history = baseline.describe(burst);
+  const { occasions, actorOccasions, otherOccasions, peers, watchedDays } = history;
+  const isLocal = bursts.source[burst] === NONE;
+  const quietDays = history.isNew ? history.quietDays : 0;
+  const times = Math.floor(Math.exp(baseline.surge(burst)));
+  const reasons: Reason[] = [];
+  if (occasions)
+    reasons.push({ code: 'repeats', occasions, isLocal, isScheduled: history.scheduled >= ESTABLISHED_FROM });
+  if (quietDays) reasons.push({ code: 'afterQuiet', days: quietDays });
+  if (actorOccasions) reasons.push({ code: 'actorRepeats', occasions: actorOccasions });
+  if (otherOccasions) reasons.push({ code: 'othersRepeat', occasions: otherOccasions });
+  if (peers) reasons.push({ code: 'peers', count: peers });
+  if (!occasions) reasons.push({ code: 'firstTime', isLocal });
+  if (times > ESTABLISHED_FROM) reasons.push({ code: 'surge', times });
+  if (history.isShort) reasons.push({ code: 'littleHistory', days: watchedDays });
+  return reasons;
 }
 
-function habitReasons({ pair, actor, anywhere, peers, isNew, isDaily, surge }: Habit, isLocal: boolean): string[] {
-  const where = isLocal ? 'on this device' : 'between these ends';
-  const sentences = [
-    pair > 0 &&
-      `It has happened ${where} on ${counted(pair, 'other occasion')}${isDaily ? ', at the same time of day' : ''}.`,
-    pair === 0 &&
-      (isNew
-        ? `It recurs ${where}, but began only after a long quiet.`
-        : `It has not happened ${where} at any other time.`),
-    actor > 0 && `Its actor did the same to others on ${counted(actor, 'occasion')}.`,
-    anywhere >= 0.2 && `Others show this threat during ${percent(anywhere)} of the capture.`,
-    peers >= 0.3 && `${percent(Math.min(1, peers))} of the active devices show it.`,
-    surge >= 10 && `It has ${numeral(Math.round(surge))} times as many alerts as is usual for this threat.`,
-  ];
-  return sentences.filter((sentence) => sentence !== false);
-}
-
-/** Why a burst stands as it does. The first sentence says whether it is greyed. */
-export function burstReasons(analysis: Analysis, burst: number, isChained: boolean): string[] {
-  const { bursts, habits, meanings, matrix, standings, directory } = analysis;
-  const countsAgainst =
-    isChained && standings[burst] === FUTILE
-      ? [`It still counts against ${directory.name(habits.actorOf[burst])}, which sent it.`]
-      : [];
+/** Why a burst is greyed or not, then its history, its cell and its kind, each with what it weighs. */
+export function explainBurst(analysis: Analysis, burst: number): Reason[] {
+  const evidence = splitEvidence(analysis, describeBurst(analysis, burst, emptyVector(BURST_FEATURES)));
+  const weighed = (part: keyof typeof evidence): Reason[] =>
+    evidence[part] ? [{ code: 'evidence', part, weight: evidence[part] }] : [];
   return [
-    STANDING_REASONS[standings[burst]],
-    ...countsAgainst,
-    ...habitReasons(habits.of(burst), bursts.source[burst] === NONE),
-    ...cellReasons(analysis, judgingCell(analysis, matrix, burst)),
-    meaningReason(meanings[bursts.threat[burst]]),
+    explainGrey(analysis, burst),
+    ...explainHistory(analysis, burst),
+    ...weighed('baseline'),
+    ...explainCell(analysis, findJudgingCell(analysis, burst)),
+    ...weighed('matrix'),
+    { code: 'classified', meaning: analysis.meanings[analysis.bursts.threat[burst]] },
+    ...weighed('kind'),
   ];
 }
 
 /** Only what decided that a burst is greyed. A report may hold a million of them. */
-export function greyingReasons(analysis: Analysis, burst: number): string[] {
-  const { bursts, habits, matrix, standings } = analysis;
+export function explainGreying(analysis: Analysis, burst: number): Reason[] {
+  const reason = explainGrey(analysis, burst);
   const grounds =
-    standings[burst] === HABITUAL
-      ? habitReasons(habits.of(burst), bursts.source[burst] === NONE)
-      : cellReasons(analysis, judgingCell(analysis, matrix, burst));
-  return [STANDING_REASONS[standings[burst]], ...grounds.slice(0, 2)];
+    reason.code === 'habitual'
+      ? explainHistory(analysis, burst)
+      : explainCell(analysis, findJudgingCell(analysis, burst));
+  return [reason, ...grounds.slice(0, 2)];
 }
 
-const GROUNDS: Record<Ground, (source: string, target: string) => string> = {
-  sameZone: (source, target) => `${source} and ${target} are in the same zone.`,
-  knownPath: (source, target) => `Other alerts show ${source} reaching ${target} or its zone.`,
-  probed: (source, target) => `${source} had already aimed something at ${target}.`,
-  vouched: (source, target) => `The supplied matrix rates this threat High on both ${source} and ${target}.`,
-  sibling: (source, target) => `${source} got into a similar device, which then did what ${target} does.`,
-};
-
-export function hypothesisOf(
+export function describeHypothesis(
   analysis: Analysis,
   step: Step,
   { confidence, runnerUp, confirmedBy }: Recovery,
@@ -102,7 +68,7 @@ export function hypothesisOf(
   const log = logFor(step.meaning, matrix.columns[matrix.columnOf[step.target]].platform);
   const traffic = step.source === NONE ? '' : `, and firewall or flow records ${endsPhrase(analysis, step)}`;
   return {
-    confidence: Math.round(100 * confidence) / 100,
+    confidence: Number(confidence.toFixed(2)),
     runnerUp:
       runnerUp &&
       `${threatName(analysis, runnerUp)} ${endsPhrase(analysis, { source: runnerUp.source, target: step.target })}`,
@@ -111,29 +77,21 @@ export function hypothesisOf(
   };
 }
 
-export function recoveryReasons(analysis: Analysis, step: Step, recovery: Recovery): string[] {
-  const { directory, matrix } = analysis;
-  const target = directory.name(step.target);
-  const { confidence, runnerUp, check, confirmedBy } = hypothesisOf(analysis, step, recovery);
-  const gap = step.source === NONE ? 'the stage that must come before it' : 'how the attacker got there';
-  return [
-    `Recovered, not observed: ${target} shows ${quoted(threatName(analysis, recovery.needed))}, and no alert shows ${gap}.`,
-    ...(confirmedBy === undefined ? [] : [`Confirmed by ${confirmedBy || 'an analyst'}.`]),
-    `It would have happened between ${plainTime(step.start)} and ${plainTime(step.end)}. The confidence is ${percent(confidence)}.`,
-    ...(step.source === NONE ? [] : [`The attacker already held ${directory.name(step.source)}.`]),
-    ...recovery.grounds.map((ground) => GROUNDS[ground](directory.name(step.source), target)),
-    ...(step.threat === NONE
-      ? ['No signature of this case fits, so only the kind of step is named.']
-      : cellReasons(analysis, cellOf(matrix, step.threat, step.target)).slice(0, 2)),
-    runnerUp ? `The runner-up is ${runnerUp}.` : 'Nothing else is plausible.',
-    `To check it: ${check}`,
+export function explainRecovery(analysis: Analysis, step: Step, recovery: Recovery, support: Support[] = []): Reason[] {
+  const { source, target, threat, start, end } = step;
+  const { confidence, runnerUp, check, confirmedBy } = describeHypothesis(analysis, step, recovery);
+  const reasons: Reason[] = [
+    { code: 'missed', target, needed: threatName(analysis, recovery.needed), isHop: source !== NONE },
   ];
-}
-
-export function supportReason({ detector, telemetry, scored, flagged }: Support): string {
-  const records = `${counted(scored, 'record')} of ${quoted(telemetry)} for these devices and this window`;
-  const found = listed(flagged.map(({ label, count }) => `${numeral(count)} as ${quoted(label)}`));
-  return flagged.length
-    ? `Telemetry supports it: of ${records}, ${quoted(detector)} flags ${found}.`
-    : `Telemetry shows nothing: ${quoted(detector)} finds no attack in ${records}.`;
+  for (const found of support) reasons.push({ code: 'support', ...found });
+  if (confirmedBy !== undefined) reasons.push({ code: 'confirmed', by: confirmedBy });
+  reasons.push({ code: 'window', start, end, confidence });
+  if (source !== NONE) reasons.push({ code: 'held', source });
+  reasons.push(...recovery.reasons);
+  if (threat === NONE) reasons.push({ code: 'unnamed' });
+  else
+    reasons.push(
+      ...explainCell(analysis, cellOf(analysis.matrix, threat, target)).filter(({ code }) => code !== 'distance'),
+    );
+  return [...reasons, { code: 'runnerUp', step: runnerUp }, { code: 'check', log: check }];
 }

@@ -1,3 +1,6 @@
+import type { Meaning } from '../../catalog/meaning';
+import { TACTICS } from '../../catalog/tactics';
+import { clippedName } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
 import type { Step } from '../link/step';
@@ -10,7 +13,7 @@ export const threatName = ({ threats }: Analysis, { threat, meaning }: Named): s
 
 /** What a step is, inside a sentence: the catalogue's words if they say anything, else the signature. */
 export function kindPhrase(analysis: Analysis, step: Named): string {
-  return step.meaning.tactic ? step.meaning.name.toLowerCase() : threatName(analysis, step);
+  return step.meaning.tactic ? step.meaning.name.toLowerCase() : clippedName(threatName(analysis, step));
 }
 
 export function endsPhrase({ directory }: Analysis, { source, target }: Pick<Step, 'source' | 'target'>): string {
@@ -22,4 +25,19 @@ export function endsPhrase({ directory }: Analysis, { source, target }: Pick<Ste
 /** The inside device that a step is about: where it happens, or what an outsider hits. */
 export function stageOf({ directory }: Analysis, { actor, target }: Pick<Step, 'actor' | 'target'>): number {
   return !directory.isInside(actor) && directory.isInside(target) ? target : actor;
+}
+
+const BASES: Record<Exclude<Meaning['basis'], 'none'>, string> = {
+  analyst: 'an analyst’s correction',
+  attack: 'the alert’s own ATT&CK fields',
+  class: 'the alert’s class',
+  words: 'the signature’s words',
+  learned: 'a guess from the wording of similar rules',
+};
+
+export function describeMeaning({ name, tactic, technique, basis }: Meaning): string {
+  if (basis === 'none')
+    return 'The catalogue does not know this signature, so its severity, its history and the matrix decide.';
+  const labels = [tactic && TACTICS[tactic].name, technique].filter(Boolean).join(', ');
+  return `It is read as “${name}”${labels && ` (${labels})`}, from ${BASES[basis]}.`;
 }

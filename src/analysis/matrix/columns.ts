@@ -3,12 +3,9 @@ import { counted } from '../../model/words';
 import { indexesWhere } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
+import { MOST_CELLS, MOST_UNLISTED } from '../constants';
 import { LISTED, UNLISTED, type Directory } from '../devices/directory';
 import { profileOf, type Profile } from './exposure';
-
-/** Past this many cells, devices that are alike share a column. */
-const MOST_CELLS = 4_000_000;
-const MOST_UNLISTED = 5_000;
 
 export interface MatrixColumn extends Profile {
   name: string;
@@ -23,18 +20,23 @@ const LIKENESS: ((facts: Facts) => unknown[])[] = [
   (facts) => [profileOf(facts).class, profileOf(facts).platform],
 ];
 
-/** The matrix's columns in order of name, and the column of every device. Outsiders are pooled. */
+/** The matrix's columns in order of name, and the column of every device. Outsiders and accounts are pooled. */
 export function chooseColumns(
   directory: Directory,
   threats: number,
+  contradicted: ReadonlyMap<number, unknown>,
 ): { columns: MatrixColumn[]; columnOf: Int32Array } {
   const placed = (place: number): Uint32Array =>
-    indexesWhere(directory.count, (device) => directory.places[device] === place);
+    indexesWhere(directory.count, (device) => directory.places[device] === place && !directory.isAccount(device));
   const room = Math.floor(MOST_CELLS / Math.max(1, threats));
   const [listed, unlisted] = [placed(LISTED), placed(UNLISTED)];
   const poolsUnlisted = unlisted.length > Math.max(0, Math.min(MOST_UNLISTED, room - listed.length));
   const devices = [...listed, ...(poolsUnlisted ? [] : unlisted)]
-    .map((device) => ({ device, name: directory.name(device), facts: directory.facts(device) }))
+    .map((device) => ({
+      device,
+      name: directory.name(device),
+      facts: contradicted.has(device) ? {} : directory.facts(device),
+    }))
     .sort((a, b) => compareText(a.name, b.name));
 
   let groups = devices.map((device) => [device]);
@@ -55,11 +57,14 @@ export function chooseColumns(
 
   const columnOf = new Int32Array(directory.count);
   const pool = (name: string, outside: boolean): number => columns.push({ name, devices: [], facts: {}, outside }) - 1;
-  if (listed.length + unlisted.length < directory.count) columnOf.fill(pool('(outside)', true));
-  if (poolsUnlisted) {
-    const column = pool('(not in the inventory)', false);
-    for (const device of unlisted) columnOf[device] = column;
+  const accounts = indexesWhere(directory.count, (device) => directory.isAccount(device));
+  if (listed.length + unlisted.length + accounts.length < directory.count) columnOf.fill(pool('(outside)', true));
+  function poolInside(name: string, members: Uint32Array): void {
+    const column = pool(name, false);
+    for (const device of members) columnOf[device] = column;
   }
+  if (poolsUnlisted) poolInside('(not in the inventory)', unlisted);
+  if (accounts.length) poolInside('(accounts)', accounts);
   columns.forEach((column, index) => column.devices.forEach((device) => (columnOf[device] = index)));
   return { columns, columnOf };
 }

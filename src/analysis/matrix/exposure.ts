@@ -1,8 +1,9 @@
 import { classOf, type DeviceClass } from '../../catalog/device-classes';
+import { isControlProtocol } from '../../catalog/industrial';
 import type { Meaning } from '../../catalog/meaning';
 import { platformOf, type Platform } from '../../catalog/platforms';
 import type { Facts } from '../../model/inventory';
-import { listed } from '../../model/words';
+import type { EXPOSURE } from '../constants';
 
 /** A device's facts, read once. */
 export interface Profile {
@@ -15,78 +16,45 @@ export interface Profile {
 
 export const profileOf = (facts: Facts): Profile => ({ facts, class: classOf(facts), platform: platformOf(facts.os) });
 
-/** How well a threat fits a device. `factor` scales the distance; a missing fact leaves it at 1. */
-interface Fit {
-  factor: number;
-  /** The threat cannot work there. */
-  futile?: boolean;
-  reason(meaning: Meaning, device: string, facts: Facts): string;
-}
+/** What the inventory can say of a threat on a device, and how that scales their distance. */
+export const FITS = {
+  vulnerable: 'fits',
+  controller: 'fits',
+  listens: 'fits',
+  platform: 'fits',
+  neutral: undefined,
+  outside: 'unlikely',
+  nearController: 'unlikely',
+  closed: 'unlikely',
+  unlikelyPlatform: 'unlikely',
+  noHost: 'unlikely',
+  wrongPlatform: 'futile',
+  noController: 'futile',
+} satisfies Record<string, keyof typeof EXPOSURE | undefined>;
+export type Fit = keyof typeof FITS;
 
-const FITS = {
-  vulnerable: {
-    factor: 1.8,
-    reason: ({ cves }, device, facts) =>
-      `The inventory lists ${listed(cves.filter((cve) => facts.cves?.includes(cve)))} on ${device}.`,
-  },
-  controller: {
-    factor: 1.5,
-    reason: (_, device, { type }) => `It is aimed at controllers, and ${device} is one${type ? ` (${type})` : ''}.`,
-  },
-  listens: {
-    factor: 1.2,
-    reason: ({ ports = [] }, device, facts) =>
-      `${device} has port ${ports.find((port) => facts.ports?.includes(port))} open.`,
-  },
-  platform: {
-    factor: 1.1,
-    reason: ({ platform }, device, { os }) => `It needs ${platform}, and ${device} runs ${os}.`,
-  },
-  neutral: { factor: 1, reason: (_, device) => `Nothing known about ${device} speaks for it or against it.` },
-  nearController: {
-    factor: 0.46,
-    reason: (_, device, { type }) =>
-      `It is aimed at controllers. ${device} (${type}) is none, but may stand in for one.`,
-  },
-  closed: {
-    factor: 0.3,
-    reason: ({ ports = [] }, device) =>
-      `It goes through port ${ports[0]}, which the inventory does not list as open on ${device}.`,
-  },
-  unlikelyPlatform: {
-    factor: 0.5,
-    reason: ({ platform }, device, { os }) => `It is typical of ${platform}, but ${device} runs ${os}.`,
-  },
-  wrongPlatform: {
-    factor: 0.05,
-    futile: true,
-    reason: ({ platform }, device, { os }) => `It works only against ${platform}, and ${device} runs ${os}.`,
-  },
-  noController: {
-    factor: 0.05,
-    futile: true,
-    reason: (_, device, { type }) => `It works only against a controller, and the inventory has ${device} as: ${type}.`,
-  },
-} satisfies Record<string, Fit>;
-
-export function fitOf(meaning: Meaning, { facts, class: deviceClass, platform }: Profile): Fit {
-  if (meaning.cves.some((cve) => facts.cves?.includes(cve))) return FITS.vulnerable;
-  const listens = meaning.ports?.some((port) => facts.ports?.includes(port));
-  if (meaning.control) {
-    if (deviceClass === 'controller') return FITS.controller;
+export function findFit(meaning: Meaning, { facts, class: deviceClass, platform, outside }: Profile): Fit {
+  const { cves, ports, control, effect, protocol } = meaning;
+  if (cves.some((cve) => facts.cves?.includes(cve))) return 'vulnerable';
+  if (outside) return control || protocol ? 'outside' : 'neutral';
+  const listens = ports?.some((port) => facts.ports?.includes(port));
+  if (control) {
+    if (deviceClass === 'controller') return 'controller';
     // An office machine that listens on the protocol's port may be a soft PLC or a simulator.
-    if (listens) return FITS.listens;
-    return deviceClass === 'office' ? FITS.noController : deviceClass ? FITS.nearController : FITS.neutral;
+    if (listens) return 'listens';
+    if (deviceClass === 'office') return 'noController';
+    return deviceClass ? 'nearController' : 'neutral';
   }
-  const getsIn = meaning.effect === 'entry' || meaning.effect === 'attempt';
-  const hasPlatforms = meaning.platform && platform;
-  if (hasPlatforms && meaning.platform !== platform)
-    return meaning.effect === 'entry' ? FITS.wrongPlatform : FITS.unlikelyPlatform;
-  if (getsIn && listens) return FITS.listens;
-  if (getsIn && meaning.ports && facts.ports) return FITS.closed;
-  return hasPlatforms ? FITS.platform : FITS.neutral;
+  if (meaning.platform && platform && meaning.platform !== platform)
+    return effect === 'entry' ? 'wrongPlatform' : 'unlikelyPlatform';
+  if (meaning.platform && deviceClass === 'controller' && !platform) return 'noHost';
+  const needsPort = ports !== undefined && (effect === 'entry' || effect === 'attempt' || protocol !== undefined);
+  if (needsPort && listens) return 'listens';
+  if (needsPort && facts.ports && !facts.portsIncomplete) return 'closed';
+  if (isControlProtocol(meaning) && deviceClass === 'office') return 'nearController';
+  return meaning.platform && platform ? 'platform' : 'neutral';
 }
 
 /** Meanings with the same key fit every device alike. */
-export const fitKey = ({ cves, ports, control, effect, platform }: Meaning): string =>
-  [cves, ports, !!control, effect, platform].join('|');
+export const fitKey = ({ cves, ports, control, effect, platform, protocol }: Meaning): string =>
+  [cves, ports, !!control, effect, platform, protocol].join('|');

@@ -2,11 +2,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { startBackend } from '../../compute/backend';
 import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
+import { TILE_ELEMENTS } from '../constants';
 import type { Block, Grader } from './grader';
 import { FEATURES } from './profiles';
 
-/** One broadcast of every threat, device and feature would not fit a texture or wasm's memory. */
-const TILE_ELEMENTS = 2 ** 21;
 const TINY = 1e-12;
 
 export const grade: Grader = async (input) => {

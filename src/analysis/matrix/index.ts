@@ -2,25 +2,26 @@
 import type { Backend } from '../../compute/backend';
 import { parseIdentifier } from '../../model/address';
 import type { Signature } from '../../model/alerts';
-import { levelOf, LEVELS, LOW, type GivenCell } from '../../model/matrix';
+import { levelOf, LEVELS, LOW, MEDIUM, type GivenCell } from '../../model/matrix';
+import { NONE } from '../../table/columns';
 import { entryOf } from '../../table/groups';
+import { EXPOSURE, ROW_MEAN_RANGE } from '../constants';
+import { findSubject, type Observations } from '../context';
 import { nameKey, shortName } from '../devices/host-names';
 import { threatKey } from '../fold';
 import type { Knowledge } from '../input';
 import { chooseColumns, type MatrixColumn } from './columns';
-import { fitKey, fitOf } from './exposure';
+import { findConflicts, type Conflict } from './conflicts';
+import { findFit, fitKey, FITS } from './exposure';
 import type { Grader, GraResult } from './grader';
 import { measuredBlocks, type Measured } from './measured';
-import { FEATURES, profilesOf, subjectOf, type Setting } from './profiles';
+import { FEATURES, profilesOf } from './profiles';
 
-/**
- * Eq. 6 divides by the row's mean. Without a floor, a threat that fits no device would be Medium or High on all of
- * them; without a ceiling, a worm that fits all would be only Medium, and a device with no facts could be Low.
- */
-const MEAN_BOUNDS: [number, number] = [0.4, 1.15];
-/** How a rule scales the cells of what it matches. A narrow one must not excuse the same threat from another source. */
-const KNOWN = { anySource: 0.15, oneSource: 0.9 };
-const GIVEN_GRADES = { Low: 0.3333, Medium: 0.5, High: 0.75 };
+/** Back ends differ in the last bits, and that must not tip a cell or a tie. */
+const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
+
+/** For a supplied level: a third, a half or three quarters. */
+const gradeOfLevel = (level: number): number => rounded(EXPOSURE.fits ** (level - MEDIUM) / 2);
 
 /** Cells are flat, a row for each threat. */
 export interface Matrix extends Omit<GraResult, 'backend'> {
@@ -31,8 +32,8 @@ export interface Matrix extends Omit<GraResult, 'backend'> {
   levels: Uint8Array;
   /** 1 where the inventory shows that the threat cannot work. */
   futile: Uint8Array;
-  /** The cells that a rule has lowered. */
-  ruled: Map<number, number>;
+  /** The devices whose alerts contradict their row of the inventory. The matrix takes nothing from those rows. */
+  conflicts: Map<number, Conflict>;
   /** The rows that come from telemetry. */
   measured: Map<number, Measured>;
   /** The cells that a file or the analyst set. */
@@ -40,53 +41,43 @@ export interface Matrix extends Omit<GraResult, 'backend'> {
 }
 
 export async function buildMatrix(
-  setting: Setting,
+  observations: Observations,
   threats: Signature[],
-  { given, measured, settings, rules }: Knowledge,
+  { given, measured, settings }: Knowledge,
   grade: Grader,
 ): Promise<Matrix> {
-  const { columns, columnOf } = chooseColumns(setting.directory, threats.length);
+  const conflicts = findConflicts(observations);
+  const { columns, columnOf } = chooseColumns(observations.directory, threats.length, conflicts);
   const cells = threats.length * columns.length;
   const [exposure, futile] = [new Float32Array(cells), new Uint8Array(cells)];
   const firstAlike = new Map<string, number>();
-  setting.meanings.forEach((meaning, threat) => {
+  observations.meanings.forEach((meaning, threat) => {
     const row = threat * columns.length;
     const alike = entryOf(firstAlike, fitKey(meaning), () => row);
     if (alike < row)
       return [exposure, futile].forEach((values) => values.copyWithin(row, alike, alike + columns.length));
     columns.forEach((column, i) => {
-      const fit = fitOf(meaning, column);
-      exposure[row + i] = fit.factor;
-      futile[row + i] = Number(fit.futile === true);
+      const fit = FITS[findFit(meaning, column)];
+      exposure[row + i] = fit ? EXPOSURE[fit] : 1;
+      futile[row + i] = Number(fit === 'futile');
     });
   });
 
-  const ruled = new Map<number, number>();
-  for (const { rule, bursts } of rules) {
-    const factor = rule.source === undefined && rule.start === 0 ? KNOWN.anySource : KNOWN.oneSource;
-    for (const burst of bursts) {
-      const cell = setting.bursts.threat[burst] * columns.length + columnOf[subjectOf(setting, burst)];
-      if (columns[cell % columns.length].devices.length === 1) ruled.set(cell, Math.min(factor, ruled.get(cell) ?? 1));
-    }
-  }
-  for (const [cell, factor] of ruled) exposure[cell] *= factor;
-
-  const { blocks, sources } = measuredBlocks(measured, threats, columns, setting.directory);
+  const { blocks, sources } = measuredBlocks(measured, threats, columns, observations.directory);
   const shape = { threats: threats.length, devices: columns.length, features: FEATURES };
   const none = new Float32Array();
   const result = cells
     ? await grade({
         ...shape,
-        ...profilesOf(setting, columns, columnOf),
+        ...profilesOf(observations, columns, columnOf),
         blocks,
         exposure,
-        meanBounds: MEAN_BOUNDS,
+        // Eq. 6 alone would make a threat that fits no device High on some, and a worm that fits all High on none.
+        meanBounds: [1 - ROW_MEAN_RANGE, 1 + ROW_MEAN_RANGE],
         ...settings,
       })
     : { distances: none, normalised: none, grades: none, neutralGrade: 1 };
 
-  // Back ends differ in the last bits, and that must not tip a cell or a tie.
-  const rounded = (value: number): number => Math.round(value * 1e4) / 1e4;
   const levels = new Uint8Array(cells);
   for (let cell = 0; cell < cells; cell++) {
     result.grades[cell] = rounded(result.grades[cell]);
@@ -100,15 +91,15 @@ export async function buildMatrix(
     columnOf,
     levels,
     futile,
-    ruled,
+    conflicts,
     measured: sources,
     given: new Map<number, GivenCell>(),
   };
-  applyGiven(matrix, setting, threats, given);
+  applyGiven(matrix, observations, threats, given);
   return matrix;
 }
 
-function applyGiven(matrix: Matrix, { directory }: Setting, threats: Signature[], given: GivenCell[]): void {
+function applyGiven(matrix: Matrix, { directory }: Observations, threats: Signature[], given: GivenCell[]): void {
   if (!given.length) return;
   const rows = new Map(threats.map(({ name }, row) => [threatKey(name), row]));
   const [byName, byType] = [new Map<string, Set<number>>(), new Map<string, Set<number>>()];
@@ -128,7 +119,7 @@ function applyGiven(matrix: Matrix, { directory }: Setting, threats: Signature[]
       for (const column of columnsBy.get(nameKey(parseIdentifier(cell.device)?.text ?? cell.device)) ?? []) {
         const at = row * matrix.columns.length + column;
         matrix.levels[at] = LEVELS.indexOf(cell.level);
-        matrix.grades[at] = cell.grade ?? GIVEN_GRADES[cell.level];
+        matrix.grades[at] = cell.grade ?? gradeOfLevel(matrix.levels[at]);
         matrix.futile[at] = 0;
         matrix.given.set(at, cell);
       }
@@ -139,8 +130,19 @@ function applyGiven(matrix: Matrix, { directory }: Setting, threats: Signature[]
 export const cellOf = ({ columns, columnOf }: Matrix, threat: number, device: number): number =>
   threat * columns.length + columnOf[device];
 
-/** A cell's grade against an ordinary cell's, as log-odds. It weighs links and the candidates for a missed step. */
+/** The cell that judges a burst. A supplied matrix ties a moving threat to both its ends, and the better one counts. */
+export function findJudgingCell(context: Observations & { matrix: Matrix }, burst: number): number {
+  const { bursts, matrix } = context;
+  const threat = bursts.threat[burst];
+  const source = bursts.source[burst];
+  const cell = cellOf(matrix, threat, findSubject(context, burst));
+  if (source === NONE || !matrix.given.size) return cell;
+  const other = cellOf(matrix, threat, source);
+  return matrix.given.has(other) && matrix.given.has(cell) && matrix.levels[other] > matrix.levels[cell] ? other : cell;
+}
+
+/** A cell's grade against an ordinary cell's, as log-odds. It weighs the candidates for a missed step. */
 export function contrastOf(matrix: Matrix, cell: number): number {
-  const neutral = matrix.given.has(cell) ? GIVEN_GRADES.Medium : matrix.neutralGrade;
-  return Math.log(Math.max(0.1, matrix.grades[cell]) / neutral);
+  const neutral = matrix.given.has(cell) ? gradeOfLevel(MEDIUM) : matrix.neutralGrade;
+  return Math.log(Math.max(EXPOSURE.futile, matrix.grades[cell]) / neutral);
 }

@@ -1,16 +1,11 @@
 // A and E of Algorithm 1, from alerts alone: what each threat looks like, and what is normal on each device.
-import type { Meaning } from '../../catalog/meaning';
 import { TACTIC_ORDER } from '../../catalog/tactics';
-import type { Bursts } from '../../model/bursts';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
-import type { BurstIndex } from '../burst-index';
-import type { Directory } from '../devices/directory';
-import type { Habits } from '../habit';
+import { OWN_FEATURES, OWN_HISTORY, THREAT_SHARE } from '../constants';
+import { findSubject, isNeverNormal, type Observations } from '../context';
 import type { MatrixColumn } from './columns';
 
-/** The most habitual threats each have a feature. The rest are told apart by tactic and direction. */
-const OWN_FEATURES = 16;
 const [LOCAL, INBOUND, OUTBOUND, INTERNAL] = [0, 1, 2, 3];
 const TACTIC_AT = OWN_FEATURES;
 const DIRECTION_AT = TACTIC_AT + TACTIC_ORDER.length + 1;
@@ -20,34 +15,14 @@ const QUIET = NOVEL + 1;
 export const FEATURES = QUIET + 1;
 
 /** Each profile adds up to 1/2, so that distances run from 0 to 1. */
-const SHARES = { threat: 0.35, tactic: 0.075, direction: 0.075 };
-/** This many repeats of one threat weigh as much as a device's silence on all the others. */
-const SILENCE = 3;
-/** With this many repeats, a device's own history counts as much as its type's. */
-const OWN_HISTORY = 5;
-
-export interface Setting {
-  bursts: Bursts;
-  directory: Directory;
-  habits: Habits;
-  meanings: Meaning[];
-  byActor: BurstIndex;
-  byTarget: BurstIndex;
-}
-
-/** The device whose cell judges a burst: the target, unless that is outside and the source is not. */
-export function subjectOf({ bursts, directory }: Pick<Setting, 'bursts' | 'directory'>, burst: number): number {
-  const source = bursts.source[burst];
-  const target = bursts.target[burst];
-  return source !== NONE && !directory.isInside(target) && directory.isInside(source) ? source : target;
-}
+const SHARES = { threat: THREAT_SHARE / 2, tactic: (1 - THREAT_SHARE) / 4, direction: (1 - THREAT_SHARE) / 4 };
 
 export function profilesOf(
-  setting: Setting,
+  observations: Observations,
   columns: MatrixColumn[],
   columnOf: Int32Array,
 ): { A: Float32Array; E: Float32Array } {
-  const { bursts, directory, habits, meanings } = setting;
+  const { bursts, directory, baseline, meanings } = observations;
   const directionOf = (burst: number): number => {
     if (bursts.source[burst] === NONE) return LOCAL;
     if (!directory.isInside(bursts.source[burst])) return INBOUND;
@@ -57,10 +32,9 @@ export function profilesOf(
   const directions = new Float64Array(4 * meanings.length);
   const repeatsOfThreat = new Float64Array(meanings.length);
   const habitual: number[] = [];
-  for (let burst = 0, series = 0; burst < bursts.count; burst++) {
+  for (const burst of baseline.firstBursts) {
     directions[4 * bursts.threat[burst] + directionOf(burst)]++;
-    if (bursts.series[burst] !== series) continue;
-    const repeats = habits.repeatsOf(series++);
+    const repeats = isNeverNormal(meanings[bursts.threat[burst]]) ? 0 : baseline.countRepeats(burst);
     repeatsOfThreat[bursts.threat[burst]] += repeats;
     if (repeats > 0) habitual.push(burst);
   }
@@ -83,8 +57,8 @@ export function profilesOf(
   // Whole repeats add up exactly, in any order.
   const history = new Float64Array(columns.length * FEATURES);
   for (const burst of habitual) {
-    const repeats = habits.repeatsOf(bursts.series[burst]);
-    const at = columnOf[subjectOf(setting, burst)] * FEATURES;
+    const repeats = baseline.countRepeats(burst);
+    const at = columnOf[findSubject(observations, burst)] * FEATURES;
     history[at + (ownFeature.get(bursts.threat[burst]) ?? QUIET)] += repeats;
     history[at + tacticFeature[bursts.threat[burst]]] += repeats;
     history[at + DIRECTION_AT + directionOf(burst)] += repeats;
@@ -122,7 +96,7 @@ function sharesOf(repeats: Float64Array): Float64Array {
     [DIRECTION_AT, NOVEL, SHARES.direction, 0],
   ];
   for (const [from, to, share, unnamed] of blocks) {
-    const silence = Math.sqrt(SILENCE) + unnamed;
+    const silence = Math.sqrt(OWN_HISTORY) + unnamed;
     const total = sumOf(roots, from, to) + silence;
     for (let k = from; k < to; k++) shares[k] = (share * roots[k]) / total;
     shares[QUIET] += (share * silence) / total;

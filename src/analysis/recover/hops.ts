@@ -1,100 +1,155 @@
-// Stage 5: a device acts for an attacker, but no alert shows how the attacker got there.
-import { HIGH } from '../../model/matrix';
+// Stage 5: a device acts for the attacker, and no alert shows how they got there.
+import { meaningOfKind } from '../../catalog/classify';
+import { LOW } from '../../model/matrix';
 import { NONE } from '../../table/columns';
-import { groupBy } from '../../table/groups';
-import { judgingCell, KNOWN_ACTIVITY } from '../evidence';
-import { enters, isTelling, recoveredStep, type Step } from '../link/step';
-import type { Stay, Web } from '../link/web';
-import { WEIGHTS } from '../weights';
-import { sigmoid } from './candidates';
-import { OriginSearch, Rivals, type Origin } from './origins';
+import { entryOf, groupBy } from '../../table/groups';
+import { best } from '../../table/order';
+import { distinct } from '../../table/sets';
+import { CLOCK_TOLERANCE, HOP_FROM, NEAREST } from '../constants';
+import { KNOWN_ACTIVITY, type AnalysisContext } from '../context';
+import { NOWHERE } from '../devices/directory';
+import { emptyVector, weigh } from '../evidence/features';
+import { describeHop, HOP_FEATURES, type Foothold, type Gap } from '../evidence/hop';
+import { weighSupplied } from '../evidence/link';
+import type { Reason } from '../explain/reason';
+import type { Tree } from '../link/forest';
+import type { Routes } from '../link/routes';
+import { createRecoveredStep, createStep, enters, stepOrder, type Link, type Step } from '../link/step';
+import { cellOf } from '../matrix';
 
-/** In a case this crowded, only the strongest fragments are worth the search. */
-const MOST_ORPHANS = 500;
-/** How much a rival on a device of another type counts. */
-const OTHER_TYPE = 0.1;
+/** The features that are worth telling an analyst, when they speak for a source. */
+const GROUNDS = ['sameZone', 'knownPath', 'probed', 'sibling', 'contacted'] as const;
 
-/** Adds the most plausible hop before each foothold that lacks one, and returns the stays that gained one. */
-export function recoverHops(web: Web): Stay[] {
-  const { directory } = web.scene;
-  const orphans = web.stays().flatMap((stay) => {
-    const needy = directory.isInside(stay.device) && needOf(web, stay);
-    return needy ? [{ stay, needy, bulk: web.bulk(needy), type: directory.facts(stay.device).type }] : [];
-  });
-  const rivalsAmong = (some: typeof orphans): Rivals => new Rivals(some.map(({ bulk }) => bulk));
-  const anywhere = rivalsAmong(orphans);
-  const ofType = new Map([...groupBy(orphans, ({ type }) => type)].map(([type, alike]) => [type, rivalsAmong(alike)]));
-  const chosen = new Set(orphans.toSorted((a, b) => b.bulk - a.bulk).slice(0, MOST_ORPHANS));
-  const search = new OriginSearch(web);
-
-  return orphans.flatMap((orphan) => {
-    const { stay, needy, bulk, type } = orphan;
-    if (!chosen.has(orphan) || web.isEntered(needy)) return [];
-    // The more devices show as much with no way in, above all devices of this type, the likelier is chance.
-    const rivals = (1 - OTHER_TYPE) * (ofType.get(type)?.of(bulk) ?? 1) + OTHER_TYPE * anywhere.of(bulk);
-    const origins = search.originsOf(stay, needy, rivals);
-    const isPlausible = origins.length > 0 && origins[0].gain >= WEIGHTS.hopFrom;
-    return isPlausible ? [{ device: stay.device, steps: [addHop(web, stay, needy, origins), ...stay.steps] }] : [];
-  });
-}
-
-/** The stay's first step that nobody could have taken without first getting onto the device. */
-function needOf(web: Web, { device, steps }: Stay): Step | undefined {
-  const { scene } = web;
-  const { matrix } = scene;
-  const isGateway = matrix.columns[matrix.columnOf[device]].class === 'gateway';
-  for (const step of steps) {
-    const { effect, basis } = step.meaning;
-    const isOwnSensorsWayIn =
-      step.source === NONE && (effect === 'entry' || effect === 'delivery' || effect === 'attempt');
-    if (step.actor !== device || isOwnSensorsWayIn) return undefined;
-    const isActive = (effect === 'action' || effect === 'none' || step.source !== NONE) && isTelling(step);
-    // Sessions start at a gateway all day. Anywhere else, someone had to get there first.
-    const movesOn = effect === 'entry' && !isGateway;
-    const isCredible = basis === 'none' && matrix.levels[judgingCell(scene, matrix, step.burst)] === HIGH;
-    if (isActive || movesOn || isCredible) return web.isEntered(step) ? undefined : step;
-  }
-  return undefined;
-}
-
-function addHop(web: Web, { device, steps: [first] }: Stay, needed: Step, origins: Origin[]): Step {
-  const { bursts, byTarget, evidence, directory } = web.scene;
-  const [origin, second] = [origins[0], origins.at(1)];
-  const held = web.stepsHolding(origin.device).find((step) => web.together(step, origin.step)) ?? origin.step;
-
-  // An alert for the hop, however weak, is better than a hypothesis.
-  const seen = [...byTarget.of(device, held.start, first.start)]
-    .filter((burst) => bursts.source[burst] === origin.device && evidence[burst] !== KNOWN_ACTIVITY)
-    .map((burst) => web.stepFor(burst))
-    .sort(web.order)
-    .findLast((step) => enters(step, directory));
-  if (seen) {
-    if (!web.together(held, seen)) web.link(held, seen, 'followed', origin.device);
-    if (!web.together(seen, first)) web.link(seen, first, 'foothold', device);
-    return seen;
+/** Walks a chain in time, and stops at each device that acts with no way in. */
+export function* findGaps({ directory }: AnalysisContext, steps: Step[]): Generator<Gap> {
+  const acts = groupBy(steps, ({ actor }) => actor);
+  const entries = steps.filter((step) => enters(step, directory));
+  const entriesInto = groupBy(entries, ({ target }) => target);
+  const entriesFrom = groupBy(entries, ({ actor }) => actor);
+  const footholds = new Map<number, Foothold>();
+  const latestFirst: Foothold[] = [];
+  function hold(device: number, step: Step): void {
+    entryOf(footholds, device, () => {
+      const foothold = { device, steps: [], moves: entriesFrom.get(device) ?? [] };
+      if (latestFirst.unshift(foothold) > NEAREST) latestFirst.pop();
+      return foothold;
+    }).steps.push(step);
   }
 
-  const [{ threat, meaning }, otherThreat] = [origin.threats[0], origin.threats.at(1)];
-  const share = 1 / origins.reduce((sum, { gain }) => sum + Math.exp(gain - origin.gain), 0);
-  const hop = recoveredStep(
-    {
-      threat,
-      meaning,
-      source: origin.device,
-      target: device,
-      start: Math.min(held.start, first.start),
-      end: first.start,
-    },
-    {
-      needed,
-      confidence: share * sigmoid(origin.gain - WEIGHTS.hopFrom),
-      grounds: origin.grounds,
-      runnerUp: second
-        ? { ...second.threats[0], source: second.device }
-        : otherThreat && { ...otherThreat, source: origin.device },
-    },
+  for (const [i, needed] of steps.entries()) {
+    const { actor } = needed;
+    const isEntered = (entriesInto.get(actor)?.[0].start ?? Infinity) <= needed.start + CLOCK_TOLERANCE;
+    if (latestFirst.length && !footholds.has(actor) && !isEntered && directory.isDevice(actor))
+      yield { needed, footholds: [...latestFirst], previous: steps[i - 1], acts, entries };
+    if (directory.places[actor] !== NOWHERE && !directory.isAccount(actor)) hold(actor, needed);
+    const gotIn = enters(needed, directory) && (needed.meaning.effect === 'entry' || acts.has(needed.target));
+    if (gotIn && directory.isDevice(needed.target)) hold(needed.target, needed);
+  }
+}
+
+/** `taken` holds the bursts that are in any chain, and gains those that are found to show a hop after all. */
+export function recoverHops(context: AnalysisContext, routes: Routes, tree: Tree, taken: Set<number>): Tree {
+  const added: Step[] = [];
+  const links: Link[] = [];
+  const explained = new Set<Step>();
+  for (const gap of findGaps(context, tree.steps)) {
+    const { needed } = gap;
+    const [likeliest, runnerUp] = rankSources(context, routes, gap);
+    if (likeliest.confidence < HOP_FROM) continue;
+    const { foothold, confidence, reasons } = likeliest;
+    const before = foothold.steps[foothold.steps.length - 1];
+    const shown = findAlertFor(context, foothold, needed);
+    if (shown !== undefined && taken.has(shown)) continue;
+
+    const hop =
+      shown === undefined
+        ? createRecoveredStep(
+            {
+              ...nameHop(context, gap, foothold),
+              target: needed.actor,
+              start: foothold.steps[0].start,
+              end: needed.start,
+            },
+            { needed, confidence, reasons, runnerUp: runnerUp && nameHop(context, gap, runnerUp.foothold) },
+          )
+        : createStep(context, shown);
+    if (shown !== undefined) taken.add(shown);
+    added.push(hop);
+    explained.add(needed);
+    links.push(
+      {
+        from: hop.recovery ? before : foothold.steps[0],
+        to: hop,
+        relation: hop.recovery ? 'recovered' : 'foothold',
+        device: foothold.device,
+      },
+      { from: hop, to: needed, relation: hop.recovery ? 'recovered' : 'foothold', device: needed.actor },
+    );
+  }
+  if (!added.length) return tree;
+  return {
+    steps: [...tree.steps, ...added].sort(stepOrder(context.directory)),
+    links: [...tree.links.filter(({ relation, to }) => relation !== 'unseen' || !explained.has(to)), ...links],
+  };
+}
+
+/** Each source with its share of the odds. "No hop" has odds of 1, and takes its share too. */
+function rankSources(context: AnalysisContext, routes: Routes, gap: Gap) {
+  const weights = context.weights.hop;
+  const x = emptyVector(HOP_FEATURES);
+  const sources = gap.footholds.map((foothold) => {
+    describeHop(context, routes, gap, foothold, x);
+    const reasons = GROUNDS.flatMap((code): Reason[] => {
+      const weight = weights[HOP_FEATURES.at[code]] * x[HOP_FEATURES.at[code]];
+      return weight > 0 ? [{ code, source: foothold.device, target: gap.needed.actor, weight }] : [];
+    });
+    const move = foothold.moves.at(-1);
+    const supplied = move ? weighSupplied(context, move, gap.needed.actor) : 0;
+    if (supplied > 0)
+      reasons.push({ code: 'supplied', source: foothold.device, target: gap.needed.actor, weight: supplied });
+    return { foothold, reasons, odds: Math.exp(weigh(weights, x) + supplied) };
+  });
+  const total = sources.reduce((sum, { odds }) => sum + odds, 1);
+  const [likeliest, ...others] = sources
+    .map((source) => ({ ...source, confidence: source.odds / total }))
+    .sort((a, b) => b.odds - a.odds);
+  return [likeliest, others.at(0)] as const;
+}
+
+/** A real alert for the hop, however weak, is better than a guess. */
+function findAlertFor(context: AnalysisContext, { device, steps }: Foothold, needed: Step): number | undefined {
+  const { bursts, byTarget, directory, priors } = context;
+  const shown = Array.from(byTarget.of(needed.actor, steps[0].start, needed.start))
+    .filter((burst) => bursts.source[burst] === device && priors[burst] !== KNOWN_ACTIVITY)
+    .map((burst) => createStep(context, burst))
+    .filter((step) => enters(step, directory) && step.meaning.effect !== 'none');
+  return shown.sort(stepOrder(directory)).at(-1)?.burst;
+}
+
+/**
+ * Of the means by which the attacker has moved, or by which the source is known to reach others, the one that the matrix
+ * rates highest on the target. Where it allows none, only the kind of step is named.
+ */
+function nameHop(
+  context: AnalysisContext,
+  { needed, entries }: Gap,
+  { device, moves }: Foothold,
+): Pick<Step, 'threat' | 'meaning' | 'source'> {
+  const { matrix, meanings, directory, bursts, byActor } = context;
+  const level = (threat: number): number => matrix.levels[cellOf(matrix, threat, needed.actor)];
+  const isInside = directory.isInside(device);
+  const own = moves.filter(({ meaning }) => meaning.effect !== 'action');
+  const alike = entries.filter(({ actor }) => directory.isInside(actor) === isInside);
+  const usual = distinct(Array.from(byActor.of(device), (burst) => bursts.threat[burst])).sort((a, b) => a - b);
+  const others = [...usual, ...alike.map(({ threat }) => threat)].filter(
+    (threat) => meanings[threat].effect === 'entry',
   );
-  web.link(origin.step, hop, 'recovered', origin.device);
-  web.link(hop, first, 'recovered', device);
-  return hop;
+  const means = [...own.map(({ threat }) => threat).reverse(), ...others];
+  const threat =
+    best(
+      means.filter((other) => level(other) !== LOW),
+      level,
+    ) ?? NONE;
+  const unnamed = meaningOfKind(isInside ? 'lateral-movement' : 'access');
+  return { threat, meaning: threat === NONE ? unnamed : meanings[threat], source: device };
 }

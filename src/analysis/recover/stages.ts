@@ -1,46 +1,46 @@
 // Stage 5: the alerts on one device skip a stage that the later ones depend on.
-import { KINDS, type Effect, type KindId } from '../../catalog/kinds';
+import type { Effect, KindId } from '../../catalog/kinds';
+import { meaningOfKind } from '../../catalog/classify';
 import { NONE } from '../../table/columns';
-import { recoveredStep, type Step } from '../link/step';
-import type { Stay, Web } from '../link/web';
-import { sigmoid, supportOf, unnamed } from './candidates';
+import type { AnalysisContext } from '../context';
+import { toProbability } from '../evidence/features';
+import type { Tree } from '../link/forest';
+import { createRecoveredStep, stepOrder, type Link, type Step } from '../link/step';
 
 /** What must have happened between the furthest that the alerts got and an act that needs control of the device. */
-const MISSING: Partial<Record<Effect, { kind: KindId; fits: (kind: KindId) => boolean }>> = {
-  delivery: { kind: 'execution', fits: (kind) => KINDS[kind].tactic === 'execution' && !KINDS[kind].control },
-  attempt: { kind: 'login', fits: (kind) => kind === 'login' },
-  probe: { kind: 'access', fits: (kind) => KINDS[kind].effect === 'entry' && KINDS[kind].tactic === 'initial-access' },
-};
-const NEAREST_FIRST: Effect[] = ['delivery', 'attempt', 'probe'];
+const MISSING: Partial<Record<Effect, KindId>> = { delivery: 'execution', attempt: 'login' };
 
-export function recoverStages(web: Web, stays: Stay[]): void {
-  const { scene } = web;
-  for (const { device, steps } of stays) {
-    const isDoneTo = (step: Step): boolean => step.target === device && step.meaning.effect !== 'action';
-    const needsControl = (step: Step): boolean =>
-      step.actor === device && step.meaning.effect === 'action' && step.meaning.intent !== 'dual' && step.isSeed;
-    const at = steps.findIndex(needsControl);
-    const [before, needed] = [steps.slice(0, Math.max(0, at)), steps[at]];
-    if (at < 1 || [...before, needed].some(({ meaning }) => meaning.tactic === 'execution')) continue;
-    if (before.some((step) => isDoneTo(step) && step.meaning.effect === 'entry')) continue;
-
-    const earlier = NEAREST_FIRST.map((effect) =>
-      before.findLast((step) => isDoneTo(step) && step.meaning.effect === effect),
-    ).find(Boolean);
-    const missing = earlier && MISSING[earlier.meaning.effect];
-    if (!missing) continue;
-    const named = scene.meanings.flatMap((meaning, threat) => {
-      const weight = missing.fits(meaning.kind) ? supportOf(scene, threat, device) : undefined;
-      return weight === undefined ? [] : [{ threat, meaning, weight }];
-    });
-    const candidates = [...named, unnamed(missing.kind)].sort((a, b) => b.weight - a.weight);
-    const [{ threat, meaning, weight }, second] = [candidates[0], candidates.at(1)];
-    const confidence = sigmoid((weight + web.odds.closeness(needed.start - earlier.end)) / 2);
-    const stage = recoveredStep(
-      { threat, meaning, source: NONE, target: device, start: earlier.start, end: needed.start },
-      { needed, confidence, grounds: [], runnerUp: second && { ...second, source: NONE } },
-    );
-    web.link(earlier, stage, 'recovered', device);
-    web.link(stage, needed, 'recovered', device);
+export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree {
+  const opened = new Set<number>();
+  const firstAct = new Map<number, Step>();
+  for (const step of tree.steps) {
+    if (!firstAct.has(step.actor)) firstAct.set(step.actor, step);
+    if (step.meaning.effect === 'entry' && !firstAct.has(step.target)) opened.add(step.target);
   }
+  const added: Step[] = [];
+  const links = tree.links.flatMap((link): Link[] => {
+    const { from, to: needed, device, weight = 0 } = link;
+    const kind = MISSING[from.meaning.effect];
+    const needsControl = needed.meaning.effect === 'action' && needed.meaning.tactic !== 'execution';
+    if (link.relation !== 'foothold' || !kind || !needsControl || firstAct.get(device) !== needed || opened.has(device))
+      return [link];
+    // It holds if the earlier step is an attack, and the later one follows from it.
+    const stage = createRecoveredStep(
+      {
+        threat: NONE,
+        meaning: meaningOfKind(kind),
+        source: NONE,
+        target: device,
+        start: from.start,
+        end: needed.start,
+      },
+      { needed, confidence: toProbability(weight + from.prior), reasons: [] },
+    );
+    added.push(stage);
+    return [
+      { from, to: stage, relation: 'recovered', device },
+      { from: stage, to: needed, relation: 'recovered', device, weight },
+    ];
+  });
+  return added.length ? { steps: [...tree.steps, ...added].sort(stepOrder(directory)), links } : tree;
 }

@@ -1,10 +1,9 @@
 import type { Analysis } from '../../analysis/analyse';
-import { STANDING_REASONS } from '../../analysis/explain/node';
-import { isGreyed } from '../../analysis/grey';
+import { GREY_LABELS } from '../../analysis/explain/sentences';
+import { GREY_REASONS, isGreyed } from '../../analysis/grey';
 import { SEVERITIES } from '../../model/alerts';
 import { unwatched } from '../../model/task';
 import type { Period } from '../../model/time';
-import { capitalised } from '../../model/words';
 import { indexesWhere, lowerBound } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import { judgementIn } from '../judgements/verdicts';
@@ -46,8 +45,8 @@ export async function alerts(picture: Picture, text: string, { from, count, peri
   return { search: text, total: found.length, from, rows };
 }
 
-const greyedBursts = oncePer(({ standings }: Analysis) =>
-  indexesWhere(standings.length, (burst) => isGreyed(standings[burst])),
+const greyedBursts = oncePer(({ greyReasons }: Analysis) =>
+  indexesWhere(greyReasons.length, (burst) => isGreyed(greyReasons[burst])),
 );
 
 function greyedIn({ analysis }: Picture, period?: Period): Uint32Array {
@@ -67,18 +66,18 @@ export function greyedThreats(picture: Picture, period?: Period) {
 }
 
 export function greyed(picture: Picture, threat: string | undefined, { from, count, period }: Page) {
-  const { bursts, threats, standings } = picture.analysis;
+  const { bursts, threats, greyReasons } = picture.analysis;
   const wanted = threats.findIndex(({ name }) => name === threat);
   const all = greyedIn(picture, period);
   const found = threat === undefined ? all : all.filter((burst) => bursts.threat[burst] === wanted);
   const rows = Array.from(found.subarray(from, from + count), (burst) => ({
     node: nodeOf(picture, picture.stepAt(burst)),
-    why: capitalised(STANDING_REASONS[standings[burst]].replace(/^Greyed: (?:it is in no chain, and )?|\.$/g, '')),
+    why: GREY_LABELS[GREY_REASONS[greyReasons[burst]]],
   }));
   return { total: found.length, from, rows };
 }
 
-const histogramOf = oncePer(({ bursts, standings }: Analysis) => {
+const histogramOf = oncePer(({ bursts, greyReasons }: Analysis) => {
   const { start, end } = bursts.period;
   const width = Math.max(1, end - start + 1) / TIMELINE_BINS;
   const bins = Array.from({ length: TIMELINE_BINS }, (_, i) => ({
@@ -89,7 +88,7 @@ const histogramOf = oncePer(({ bursts, standings }: Analysis) => {
   }));
   for (let burst = 0; burst < bursts.count; burst++) {
     const bin = bins[Math.floor((bursts.start[burst] - start) / width)];
-    if (isGreyed(standings[burst])) bin.greyed++;
+    if (isGreyed(greyReasons[burst])) bin.greyed++;
     else bin.other++;
   }
   return bins;

@@ -1,6 +1,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { LISTED, PRIVATE, UNLISTED } from '../../analysis/devices/directory';
 import { titleOf } from '../../analysis/explain/chain';
+import { formatReason } from '../../analysis/explain/sentences';
 import { isGreyed } from '../../analysis/grey';
 import { cellOf } from '../../analysis/matrix';
 import { parseIdentifier } from '../../model/address';
@@ -15,13 +16,13 @@ import { describeCell } from './matrix';
 
 const MOST_LISTED = 8;
 
-const activityOf = oncePer(({ bursts, directory, standings }: Analysis) => {
+const activityOf = oncePer(({ bursts, directory, greyReasons }: Analysis) => {
   const [alerts, notable] = [new Float64Array(directory.count), new Uint32Array(directory.count)];
   for (let burst = 0; burst < bursts.count; burst++) {
     for (const ends of [bursts.source, bursts.target]) {
       if (ends[burst] === NONE) continue;
       alerts[ends[burst]] += bursts.alerts[burst];
-      notable[ends[burst]] += Number(!isGreyed(standings[burst]));
+      notable[ends[burst]] += Number(!isGreyed(greyReasons[burst]));
     }
   }
   return { alerts, notable };
@@ -31,6 +32,7 @@ function rowOf({ analysis }: Picture, device: number) {
   const { directory } = analysis;
   const { alerts, notable } = activityOf(analysis);
   const label = directory.label(device);
+  const conflict = analysis.matrix.conflicts.get(device);
   const isAddress = parseIdentifier(label)?.kind === 'address';
   const entry: Device = directory.listed.at(device) ?? {
     ...directory.facts(device),
@@ -42,28 +44,32 @@ function rowOf({ analysis }: Picture, device: number) {
     name: directory.name(device),
     entry,
     isListed: directory.places[device] === LISTED,
+    conflict: conflict && formatReason(analysis, { code: 'conflict', device, conflict }),
     alerts: alerts[device],
     notable: notable[device],
   };
 }
 
-/** The inventory, or the private addresses and host names that alerts show and it lacks. */
-export function devices(picture: Picture, which: 'listed' | 'missing', text: string, { from, count }: Page) {
-  const { directory } = picture.analysis;
-  const isMissing = (device: number): boolean =>
-    directory.places[device] === UNLISTED || directory.places[device] === PRIVATE;
+/** The inventory, the private addresses and host names that alerts show and it lacks, and its rows that they contradict. */
+export type DeviceList = 'listed' | 'missing' | 'contradicted';
+
+export function devices(picture: Picture, which: DeviceList, text: string, { from, count }: Page) {
+  const { directory, matrix } = picture.analysis;
+  const isIn: Record<DeviceList, (device: number) => boolean> = {
+    listed: (device) => directory.places[device] === LISTED,
+    missing: (device) =>
+      (directory.places[device] === UNLISTED && !directory.isAccount(device)) || directory.places[device] === PRIVATE,
+    contradicted: (device) => matrix.conflicts.has(device),
+  };
   const matching = text ? devicesMatching(directory, text) : undefined;
-  const found = indexesWhere(
-    directory.count,
-    (device) =>
-      (which === 'listed' ? directory.places[device] === LISTED : isMissing(device)) && matching?.[device] !== 0,
-  );
+  const found = indexesWhere(directory.count, (device) => isIn[which](device) && matching?.[device] !== 0);
   return {
     total: found.length,
     from,
     rows: Array.from(found.subarray(from, from + count), (device) => rowOf(picture, device)),
     listed: directory.listed.length,
-    missing: indexesWhere(directory.count, isMissing).length,
+    missing: indexesWhere(directory.count, isIn.missing).length,
+    contradicted: matrix.conflicts.size,
   };
 }
 

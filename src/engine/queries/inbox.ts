@@ -1,7 +1,8 @@
 import type { Analysis } from '../../analysis/analyse';
-import { CHAINED, isGreyed, PROTECTED } from '../../analysis/grey';
+import { toProbability } from '../../analysis/evidence/features';
+import { GREY, isGreyed } from '../../analysis/grey';
+import { findJudgingCell } from '../../analysis/matrix';
 import type { Chain } from '../../analysis/rank';
-import { WEIGHTS } from '../../analysis/weights';
 import { endsOf, type Standing } from '../../model/chain';
 import { overlaps, type Period } from '../../model/time';
 import { isOfSignature } from '../../model/triage';
@@ -32,12 +33,18 @@ export interface InboxItem extends Standing, Period {
   isNew: boolean;
 }
 
-/** The bursts that are neither chained nor greyed, the most telling first. */
-const loneBursts = oncePer(({ standings, evidence }: Analysis) => {
-  const lone = indexesWhere(standings.length, (burst) => standings[burst] !== CHAINED && !isGreyed(standings[burst]));
-  const keys = gather(evidence, lone);
+/** The bursts that are neither chained nor greyed, changes to controllers first and then the most telling. */
+const loneBursts = oncePer((analysis: Analysis) => {
+  const { greyReasons, priors, matrix } = analysis;
+  const lone = indexesWhere(
+    greyReasons.length,
+    (burst) => greyReasons[burst] !== GREY.chained && !isGreyed(greyReasons[burst]),
+  );
+  const keys = gather(priors, lone);
   for (let i = 0; i < keys.length; i++)
-    keys[i] = -Math.max(-100, keys[i]) - (standings[lone[i]] === PROTECTED ? WEIGHTS.chain.controller : 0);
+    keys[i] =
+      -toProbability(keys[i]) -
+      Number(greyReasons[lone[i]] === GREY.protected && !matrix.futile[findJudgingCell(analysis, lone[i])]);
   return gather(lone, ascendingOrder(keys));
 });
 
@@ -52,7 +59,7 @@ function* loneAndJudged(picture: Picture, dissolved: Chain[]): Generator<number>
     for (const burst of verdicts.bursts) {
       const latest = verdicts.latestIn(burst);
       if (!latest || isOfSignature(latest.match) !== bySignature || listed.has(burst)) continue;
-      if (isGreyed(analysis.standings[burst]) && !picture.chainWith(burst)) yield burst;
+      if (isGreyed(analysis.greyReasons[burst]) && !picture.chainWith(burst)) yield burst;
     }
   }
   yield* greyed(false);

@@ -1,5 +1,6 @@
 import type { Analysis } from '../../analysis/analyse';
-import { cellReasons } from '../../analysis/explain/cell';
+import { explainCell } from '../../analysis/explain/cell';
+import { formatReasons } from '../../analysis/explain/sentences';
 import type { MatrixColumn } from '../../analysis/matrix/columns';
 import { LEVELS } from '../../model/matrix';
 import { groupBy } from '../../table/groups';
@@ -65,11 +66,17 @@ export function describeCell(analysis: Analysis, at: number) {
     matrix: { levels, grades, columns },
     threats,
   } = analysis;
+  const reasons = explainCell(analysis, at);
   return {
     threat: threats[Math.floor(at / columns.length)].name,
     level: LEVELS[levels[at]],
     grade: grades[at],
-    reasons: cellReasons(analysis, at),
+    reasons: formatReasons(analysis, reasons),
+    /** What the inventory, or the analyst, says of it. */
+    fit: formatReasons(
+      analysis,
+      reasons.filter(({ code }) => code !== 'level' && code !== 'distance'),
+    ).join(' '),
   };
 }
 

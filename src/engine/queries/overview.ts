@@ -1,5 +1,7 @@
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
+import { formatReasons } from '../../analysis/explain/sentences';
+import { warnOfConflicts, warnOfHistory } from '../../analysis/explain/warnings';
 import type { Feed } from '../../model/feed';
 import type { Preview, SourceOptions, SourceSummary } from '../../model/source';
 import { plainTime } from '../../model/time';
@@ -42,9 +44,9 @@ export function summariesOf({ sources, folded, document }: Picture): SourceSumma
   });
 }
 
-const greyedCount = oncePer(({ standings }: Analysis) => {
+const greyedCount = oncePer(({ greyReasons }: Analysis) => {
   let count = 0;
-  for (let burst = 0; burst < standings.length; burst++) if (isGreyed(standings[burst])) count++;
+  for (let burst = 0; burst < greyReasons.length; burst++) if (isGreyed(greyReasons[burst])) count++;
   return count;
 });
 
@@ -97,11 +99,15 @@ export function overview(picture: Picture) {
     alerts: alertCount(analysis.bursts),
     bursts: analysis.bursts.count,
     greyed: greyedCount(analysis),
+    historyWarning: formatReasons(analysis, warnOfHistory(analysis)).at(0),
     period: analysis.bursts.period,
     columns: analysis.matrix.columns.length,
     backend: analysis.matrix.backend,
   };
 }
+
+export const warnings = ({ analysis }: Picture): string[] =>
+  formatReasons(analysis, [...warnOfHistory(analysis), ...warnOfConflicts(analysis)]);
 
 export const rejections = ({ sources }: Picture, name: string) =>
   sources.find(({ file }) => file.name === name)?.summary.rejected ?? [];

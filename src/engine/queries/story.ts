@@ -51,7 +51,7 @@ export function story(picture: Picture, id: string): StoryView | null {
 }
 
 function contextOf(picture: Picture, chain: Chain): number[] {
-  const { bursts, byActor, evidence, directory, standings } = picture.analysis;
+  const { bursts, byActor, priors, directory, greyReasons } = picture.analysis;
   const own = new Set(chain.steps.map(({ burst }) => burst));
   const isApart = (burst: number): boolean => !own.has(burst) && !picture.chainWith(burst);
   if (bursts.count - own.size <= SMALL_CASE) return [...bursts.start.keys()].filter(isApart);
@@ -64,7 +64,7 @@ function contextOf(picture: Picture, chain: Chain): number[] {
     .flatMap((device) => [...byActor.of(device, start - HOUR, end + HOUR).subarray(0, 500)])
     .filter(isApart);
   near.sort(
-    (a, b) => Number(isGreyed(standings[a])) - Number(isGreyed(standings[b])) || evidence[b] - evidence[a] || 0,
+    (a, b) => Number(isGreyed(greyReasons[a])) - Number(isGreyed(greyReasons[b])) || priors[b] - priors[a] || 0,
   );
   return [...groupBy(near, (burst) => bursts.threat[burst]).values()].slice(0, MOST_CONTEXT).map(([first]) => first);
 }

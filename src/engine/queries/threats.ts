@@ -1,10 +1,10 @@
-import { meaningReason } from '../../analysis/explain/node';
+import { describeMeaning } from '../../analysis/explain/phrases';
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
 
-const rowsOf = oncePer(({ threats, meanings, bursts, standings }: Analysis) => {
+const rowsOf = oncePer(({ threats, meanings, bursts, greyReasons }: Analysis) => {
   const rows = threats.map(({ name }, threat) => {
     const { kind, tactic, technique, basis, platform, protocol, cves } = meanings[threat];
     const needs = [platform, protocol, ...cves].filter((need) => need !== undefined);
@@ -15,7 +15,7 @@ const rowsOf = oncePer(({ threats, meanings, bursts, standings }: Analysis) => {
       technique,
       basis,
       needs,
-      reason: meaningReason(meanings[threat]),
+      reason: describeMeaning(meanings[threat]),
       alerts: 0,
       bursts: 0,
       greyed: 0,
@@ -25,7 +25,7 @@ const rowsOf = oncePer(({ threats, meanings, bursts, standings }: Analysis) => {
     const row = rows[bursts.threat[burst]];
     row.alerts += bursts.alerts[burst];
     row.bursts++;
-    row.greyed += Number(isGreyed(standings[burst]));
+    row.greyed += Number(isGreyed(greyReasons[burst]));
   }
   return rows.sort((a, b) => b.bursts - a.bursts);
 });

@@ -65,7 +65,7 @@ function markBy(keys: Int32Array, marked: Uint8Array, marks = new Uint8Array(key
 /** 1 for each alert for which a term holds. */
 async function marksFor(picture: Picture, term: Term, checkpoint: Checkpoint): Promise<Uint8Array> {
   const { files, burstOf } = picture.folded;
-  const { bursts, directory, threats, standings } = picture.analysis;
+  const { bursts, directory, threats, greyReasons } = picture.analysis;
   const { field, value } = term;
 
   const inRange = (column: 'time' | 'port' | 'severity', low: number, high = low): Uint8Array => {
@@ -115,7 +115,7 @@ async function marksFor(picture: Picture, term: Term, checkpoint: Checkpoint): P
       const wantsGreyed = oneOf(['observed', 'greyed']) === 1;
       return markBy(
         burstOf,
-        standings.map((standing) => Number(isGreyed(standing) === wantsGreyed)),
+        greyReasons.map((standing) => Number(isGreyed(standing) === wantsGreyed)),
       );
     }
     case 'chain': {

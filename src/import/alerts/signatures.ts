@@ -1,6 +1,7 @@
 import type { Signature } from '../../model/alerts';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { toTemplate } from '../../model/signature-template';
 import { clipped, numeral } from '../../model/words';
 import type { Cells } from '../../table/cells';
 import { Dictionary } from '../../table/dictionary';
@@ -15,7 +16,9 @@ const MOST_HINTS = 200_000;
 /** Numbers one file's signatures, and gathers what its alerts say about each. */
 export class SignatureReader {
   private readonly ids = new Map<string, number>();
-  private readonly names = new Dictionary((text) => entryOf(this.ids, tidy(text), () => this.ids.size));
+  /** Each signature's one spelling or, if it has several, its template. */
+  private readonly shown: string[] = [];
+  private readonly names = new Dictionary((text) => this.number(tidy(text)));
   private readonly hintItems: string[][] = [];
   private readonly hints = new Dictionary((text) => this.hintItems.push(itemsOf(clipped(text, 2000))) - 1);
   private readonly said = new TupleIndex();
@@ -39,12 +42,19 @@ export class SignatureReader {
   }
 
   finish(): Signature[] {
-    const signatures = [...this.ids.keys()].map((name): Signature => ({ name, attack: [], classes: [] }));
+    const signatures = this.shown.map((name): Signature => ({ name, attack: [], classes: [] }));
     for (let id = 0; id < this.said.size; id++) {
       const signature = signatures[this.said.part(id, 0)];
       signature[this.said.part(id, 2) ? 'attack' : 'classes'].push(...this.hintItems[this.said.part(id, 1)]);
     }
     return signatures;
+  }
+
+  private number(name: string): number {
+    const template = toTemplate(name);
+    const id = entryOf(this.ids, template, () => this.shown.push(name) - 1);
+    if (this.shown[id] !== name) this.shown[id] = template;
+    return id;
   }
 }
 

@@ -11,6 +11,7 @@ import { useAnswer } from '../state/engine';
 import { useStory } from '../state/reading';
 import { select, useSelection } from '../state/selection';
 import { NoteField } from '../triage/NoteField';
+import { Entities } from './Entities';
 import { Evidence } from './Evidence';
 
 const SHORT: Record<Verdict, string> = {
@@ -101,6 +102,7 @@ export function NodeDetail({ id }: { id?: string }) {
           )}
         </div>
       )}
+      {node.entities.length > 0 && <Entities of={node.entities} />}
       <h3>Why</h3>
       <Sentences of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
       {node.hypothesis?.support?.map((support, i) => (

@@ -56,7 +56,7 @@ export function AutoMlFindings({ leaderboard, swarms, imputations, selections }:
         title="Leaderboard"
         about="Three-fold cross-validation, without the held-back records. Every family is tried on few records, and the best go on with more, so compare rows that reached the same stage."
       >
-        <Leaderboard standings={leaderboard} />
+        <Leaderboard greyReasons={leaderboard} />
         <p className="muted">
           {imputations.length > 0 &&
             `Macro-F1 by imputation: ${imputations.map(({ name, macroF1 }) => `${name} ${macroF1.toFixed(3)}`).join(', ')}. `}

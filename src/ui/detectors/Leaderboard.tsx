@@ -4,10 +4,10 @@ import { Bar, Figures } from './figures';
 
 const HEAD = ['Family', 'Reached', 'Records', 'Macro-F1', 'Mean recall', 'Training', 'A prediction'];
 
-export function Leaderboard({ standings }: { standings: Standing[] }) {
+export function Leaderboard({ greyReasons }: { greyReasons: Standing[] }) {
   return (
     <Figures label="Leaderboard" head={HEAD} words={['Reached']}>
-      {standings.map(({ name, settings, stage, rows, macroF1, error, macroRecall, trainingMs, microseconds }) => (
+      {greyReasons.map(({ name, settings, stage, rows, macroF1, error, macroRecall, trainingMs, microseconds }) => (
         <tr key={name}>
           <th scope="row" className="long" title={settings}>
             {name} <span className="muted">{settings}</span>

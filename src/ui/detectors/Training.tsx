@@ -18,7 +18,7 @@ export function Training() {
         <button onClick={() => void engine.cancelTraining()}>Cancel</button>
       </div>
       <p className="muted">You can go on working in the other views.</p>
-      {training.leaderboard && <Leaderboard standings={training.leaderboard} />}
+      {training.leaderboard && <Leaderboard greyReasons={training.leaderboard} />}
       {training.curves && <Curves curves={training.curves} />}
     </section>
   );

@@ -10,7 +10,7 @@ export function DevicePage({ name }: { name: string }) {
   const [isEditing, setEditing] = useState(false);
   if (device === null) return <Empty>That device is no longer in the case.</Empty>;
   if (!device) return null;
-  const { entry, isListed, alerts, chains, usual, exposed } = device;
+  const { entry, isListed, conflict, alerts, chains, usual, exposed } = device;
   if (isEditing) return <DeviceForm entry={entry} isListed={isListed} onDone={() => setEditing(false)} />;
 
   const facts = Object.entries({
@@ -29,6 +29,7 @@ export function DevicePage({ name }: { name: string }) {
   return (
     <div className="detail scroll" tabIndex={0}>
       <h2>{name}</h2>
+      {conflict && <p className="caution">{conflict} Until its row is corrected, the matrix takes nothing from it.</p>}
       <div className="row small">
         <button onClick={() => setEditing(true)}>{isListed ? 'Edit' : 'Add to the inventory'}</button>
         <button onClick={() => showAlerts(exactly('device', name))}>Show its {counted(alerts, 'alert')}</button>
@@ -62,9 +63,9 @@ export function DevicePage({ name }: { name: string }) {
       </ul>
       {exposed.length > 0 && <h3>High in the matrix</h3>}
       <ul className="sentences">
-        {exposed.map(({ threat, reasons }) => (
+        {exposed.map(({ threat, fit }) => (
           <li key={threat}>
-            {threat}. <span className="muted">{reasons[1]}</span>
+            {threat}. <span className="muted">{fit}</span>
           </li>
         ))}
       </ul>

@@ -23,7 +23,7 @@ const COLUMNS: Column<Row>[] = [
 export function DevicesView() {
   const device = useSelection((selection) => selection.device);
   const hasInventory = useAnswer('plant', []).data?.length !== 0;
-  const [choice, setChoice] = useState<'listed' | 'missing'>();
+  const [choice, setChoice] = useState<'listed' | 'missing' | 'contradicted'>();
   const [text, setText] = useState('');
   const [window, setWindow] = useState(FIRST_WINDOW);
   const which = choice ?? (hasInventory ? 'listed' : 'missing');
@@ -31,6 +31,7 @@ export function DevicesView() {
   const options = {
     listed: `Inventory (${numeral(page?.listed ?? 0)})`,
     missing: `Seen but not listed (${numeral(page?.missing ?? 0)})`,
+    contradicted: `To correct (${numeral(page?.contradicted ?? 0)})`,
   };
   return (
     <>

@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import type { Node } from '../../model/chain';
+import type { ExplainedNode } from '../../model/chain';
 import { DAY, HOUR, isoTime } from '../../model/time';
-import { counted } from '../../model/words';
+import { clippedName, counted } from '../../model/words';
 import type { RuleDraft } from '../../worker/api';
 import { Choice } from '../parts/controls';
 import { closeDialog, Dialog } from '../parts/Dialog';
@@ -31,7 +31,7 @@ function TimeField({ label, value, onChange }: { label: string; value: number; o
   );
 }
 
-function RuleForm({ node }: { node: Node }) {
+function RuleForm({ node }: { node: ExplainedNode }) {
   const [periods] = useState(() => ({
     expiry: { start: 0, end: Math.ceil((Math.max(Date.now(), node.end) + USUAL_LIFE) / DAY) * DAY },
     window: { start: Math.floor(node.start / HOUR) * HOUR, end: Math.floor(node.end / HOUR + 1) * HOUR },
@@ -68,6 +68,23 @@ function RuleForm({ node }: { node: Node }) {
       {part('threat', `Only the threat ${node.threat}`)}
       {node.source !== null && part('source', `Only from ${node.source}`)}
       {part('target', `Only on ${node.target}`)}
+      {node.entities.length > 0 && (
+        <label>
+          Only if every alert names
+          <select
+            onChange={({ target }) =>
+              setDraft({ ...draft, entity: target.value ? node.entities[Number(target.value)] : undefined })
+            }
+          >
+            <option value="">anything</option>
+            {node.entities.map(({ type, value }, i) => (
+              <option key={i} value={i}>
+                the {type} {clippedName(value)}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
       <Choice
         label="When"
         value={mode}

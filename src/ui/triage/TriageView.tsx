@@ -16,7 +16,7 @@ import './triage.css';
 const LOOK = 1200;
 
 export function TriageView() {
-  const hasAlerts = useAnswer('overview', []).data?.alerts;
+  const { alerts: hasAlerts, historyWarning } = useAnswer('overview', []).data ?? {};
   const story = useStory();
   const node =
     useSelection((selection) => selection.node) ?? (story?.nodes.length === 1 ? story.nodes[0].id : undefined);
@@ -49,6 +49,7 @@ export function TriageView() {
       {story ? (
         <>
           <section className="story" data-id={story.id} aria-label="Selected item">
+            {historyWarning && <p className="caution small">{historyWarning}</p>}
             <StoryHead story={story} />
             <Picture story={story} />
           </section>

@@ -1,0 +1,137 @@
+// Labelled cases, from the corpus or the simulator, and running the analysis on them.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { csvParseRows } from 'd3';
+import { analyse, findChains, type Analysis } from '../src/analysis/analyse';
+import { computePriors } from '../src/analysis/evidence/burst';
+import type { Weights } from '../src/analysis/evidence/weights';
+import { fold, type Folded } from '../src/analysis/fold';
+import type { Tools } from '../src/analysis/input';
+import { readFile } from '../src/import/read';
+import type { AlertTable } from '../src/model/alerts';
+import type { Inventory } from '../src/model/inventory';
+import { DEFAULT_MATRIX_SETTINGS } from '../src/model/matrix';
+import { unwatched } from '../src/model/task';
+
+export const FAMILIES = ['public', 'plant', 'site', 'field'] as const;
+export type Family = (typeof FAMILIES)[number] | 'daily' | 'simulated';
+
+export interface LabelledCase {
+  name: string;
+  family: Family;
+  alerts: string;
+  inventory?: string;
+  /** A row for each record: its burst, its campaign and its step. Both are empty for noise, and the step is `?` if unknown. */
+  truth: string[][];
+  /** The hops that were removed from the alerts, as `source,target`. */
+  hidden: string[];
+}
+
+export const UNSCORED = '?';
+
+function familyOf(name: string): Family {
+  if (name.includes('-daily-')) return 'daily';
+  return FAMILIES.find((family) => name.startsWith(family)) ?? 'public';
+}
+
+/** The families that are left out of the fit together. One generator made the plants and the sites. */
+export const FOLDS = ['public', 'plant and site', 'field'] as const;
+export type Fold = (typeof FOLDS)[number];
+
+export function foldOf({ name, family }: Pick<LabelledCase, 'name' | 'family'>): Fold | undefined {
+  if (family === 'simulated') return undefined;
+  // The real day is cut from a public case.
+  if (family === 'daily') return name.startsWith('site') ? 'plant and site' : 'public';
+  return family === 'plant' || family === 'site' ? 'plant and site' : family;
+}
+
+export const CORPUS_CASES = process.env.GREYCHAIN_CORPUS && join(process.env.GREYCHAIN_CORPUS, 'scorecard');
+
+/** Every folder with a `truth.csv` below this one, in order of name. */
+export function listCaseFolders(root: string): string[] {
+  return readdirSync(root, { recursive: true, encoding: 'utf8' })
+    .filter((path) => /(?:^|\/)truth\.csv(?:\.gz)?$/.test(path))
+    .map((path) => join(root, path, '..'))
+    .sort();
+}
+
+export function readCase(folder: string): LabelledCase {
+  function read(name: string): string | undefined {
+    const path = join(folder, `${name}.csv`);
+    if (existsSync(`${path}.gz`)) return gunzipSync(readFileSync(`${path}.gz`)).toString();
+    return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+  }
+  const rows = (name: string): string[][] => csvParseRows(read(name) ?? '').slice(1);
+  const name = basename(folder);
+  return {
+    name,
+    family: familyOf(name),
+    alerts: read('alerts') ?? '',
+    inventory: read('inventory'),
+    truth: rows('truth'),
+    hidden: rows('hidden').map(String),
+  };
+}
+
+export interface AnalysedCase extends Pick<LabelledCase, 'name' | 'family' | 'hidden'> {
+  analysis: Analysis;
+  /** The labelled bursts, each with the analysis's burst that holds most of its records. */
+  labels: { burst: number; campaign: string; step: string }[];
+}
+
+/** A case with its files read. */
+export interface ParsedCase extends Omit<LabelledCase, 'alerts' | 'inventory'> {
+  table: AlertTable;
+  devices?: Inventory;
+}
+
+export async function parseCase({ alerts, inventory, ...rest }: LabelledCase): Promise<ParsedCase> {
+  const { name, truth } = rest;
+  const read = (text: string) =>
+    readFile({ name, blob: new Blob([`${text.trimEnd()}\n`]), modified: 0 }, {}, [], unwatched);
+  const table = (await read(alerts)).alerts;
+  if (table?.count !== truth.length) throw new Error(`${name}: ${table?.count} of ${truth.length} records were read`);
+  return { ...rest, table, devices: inventory === undefined ? undefined : (await read(inventory)).inventory };
+}
+
+export async function analyseCase(
+  { name, family, table, devices, truth, hidden }: ParsedCase,
+  tools: Tools,
+): Promise<AnalysedCase> {
+  const folded = await fold(
+    { alerts: [{ name, site: '', table }], inventories: devices ? [devices] : [], edits: [], matrixDevices: [] },
+    tools,
+  );
+  const knowledge = { given: [], measured: [], corrections: new Map(), settings: DEFAULT_MATRIX_SETTINGS, rules: [] };
+  return {
+    name,
+    family,
+    hidden,
+    analysis: await analyse(folded, knowledge, tools, unwatched),
+    labels: matchLabels(folded, truth),
+  };
+}
+
+function matchLabels({ burstOf }: Folded, truth: string[][]): AnalysedCase['labels'] {
+  const votes = new Map<string, { burst: number; lead: number; campaign: string; step: string }>();
+  truth.forEach(([id, campaign, step], record) => {
+    // A majority vote in one pass, after Boyer and Moore.
+    const vote = votes.get(id) ?? { burst: 0, lead: 0, campaign, step };
+    if (vote.lead === 0) vote.burst = burstOf[record];
+    vote.lead += vote.burst === burstOf[record] ? 1 : -1;
+    votes.set(id, vote);
+  });
+  return [...votes.values()];
+}
+
+/** The same case under other weights, up to its priors. The matrix does not depend on them. */
+export function reweigh({ analysis }: AnalysedCase, weights: Weights): Analysis {
+  const context = { ...analysis, weights };
+  return { ...context, priors: computePriors(context) };
+}
+
+export function reanalyse(analysed: AnalysedCase, weights: Weights): AnalysedCase {
+  const context = reweigh(analysed, weights);
+  return { ...analysed, analysis: { ...context, ...findChains(context) } };
+}

@@ -1,0 +1,59 @@
+import { FEATURE_SETS, type NamedWeights, type Question, type Weights } from '../../src/analysis/evidence/weights';
+import { addNeighbours, findUnusual } from '../../src/analysis/link/candidates';
+import { growForest } from '../../src/analysis/link/forest';
+import { Routes } from '../../src/analysis/link/routes';
+import { reweigh, type AnalysedCase, type Family } from '../cases';
+import { explainBursts, explainChains, explainHops, explainLinks, type Example } from './likelihoods';
+import { maximise } from './optimise';
+
+/** Real cases are few, and would be lost among the synthetic ones. Simulated ones are many. */
+const IMPORTANCE: Record<Family, number> = {
+  simulated: 0.3,
+  plant: 2,
+  site: 2,
+  daily: 1,
+  public: 5,
+  field: 5,
+};
+
+/** Fits each question from nothing, in turn, on what the answers to the earlier ones give. */
+export function fitWeights(cases: AnalysedCase[]): Weights {
+  const weights = { ...cases[0].analysis.weights };
+  const listExamples = (): Example[] =>
+    cases.map((analysed) => ({
+      context: reweigh(analysed, weights),
+      // Where a burst holds both, the attack counts.
+      labels: new Map(
+        analysed.labels.toSorted((a, b) => a.step.length - b.step.length).map((label) => [label.burst, label]),
+      ),
+      hidden: analysed.hidden,
+      importance: IMPORTANCE[analysed.family],
+    }));
+  weights.burst = maximise(FEATURE_SETS.burst, listExamples().map(explainBursts), {
+    epochs: 40,
+    rate: 0.1,
+    penalty: 0.002,
+  });
+
+  const examples = listExamples();
+  weights.link = maximise(FEATURE_SETS.link, examples.map(explainLinks), {
+    epochs: 40,
+    rate: 0.15,
+    penalty: 0.0005,
+  });
+
+  const forests = examples.map(
+    ({ context }) => growForest(context, new Routes(context), addNeighbours(context, findUnusual(context))).trees,
+  );
+  const hops = examples.map((example, i) => explainHops(example, forests[i]));
+  weights.hop = maximise(FEATURE_SETS.hop, hops, { epochs: 150, rate: 0.1, penalty: 0.0007 });
+  const chains = examples.map((example, i) => explainChains(example, forests[i]));
+  weights.chain = maximise(FEATURE_SETS.chain, chains, { epochs: 100, rate: 0.1, penalty: 0.001 });
+  return weights;
+}
+
+export function nameWeights(weights: Weights): NamedWeights {
+  const name = (question: Question) =>
+    Object.fromEntries(FEATURE_SETS[question].names.map((feature, i) => [feature, weights[question][i]]));
+  return { burst: name('burst'), link: name('link'), hop: name('hop'), chain: name('chain') };
+}

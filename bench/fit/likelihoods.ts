@@ -1,0 +1,183 @@
+// For each of the model's four questions: how well some weights explain one labelled case.
+import type { AnalysisContext } from '../../src/analysis/context';
+import { BURST_FEATURES, describeBurst } from '../../src/analysis/evidence/burst';
+import { describeChain } from '../../src/analysis/evidence/chain';
+import { emptyVector, toLogOdds, toProbability } from '../../src/analysis/evidence/features';
+import { describeHop, HOP_FEATURES } from '../../src/analysis/evidence/hop';
+import { buildLinkGraph, type Tree } from '../../src/analysis/link/forest';
+import { addNeighbours, findUnusual } from '../../src/analysis/link/candidates';
+import type { Group } from '../../src/analysis/link/groups';
+import { findBestForest } from '../../src/analysis/link/inference';
+import { Routes } from '../../src/analysis/link/routes';
+import { findGaps } from '../../src/analysis/recover/hops';
+import { randomFrom } from '../../src/learn/random';
+import { NONE } from '../../src/table/columns';
+import { entryOf, groupBy } from '../../src/table/groups';
+import { UNSCORED, type AnalysedCase } from '../cases';
+import { SparseRows, type Likelihood } from './optimise';
+
+/** A case with each burst's label, as the weights so far see it. */
+export interface Example {
+  context: AnalysisContext;
+  labels: Map<number, AnalysedCase['labels'][number]>;
+  hidden: string[];
+  /** How much it counts among the cases. */
+  importance: number;
+}
+
+/** A case with more attack steps than this counts no more for it. */
+const USUAL_STEPS = 15;
+/** Log-odds so large that they settle a label. */
+const CERTAIN = 100;
+/** These errors are worse than a false step, so the truth must beat them by so much more. */
+const COSTS = {
+  missedStep: 2.5,
+  missedHop: 6,
+  mergedAttacks: 5,
+};
+
+const isAttack = (step = ''): boolean => step !== '' && step !== UNSCORED;
+
+/** Logistic regression: each row has so much weight for attack, and so much for background. */
+function logistic(rows: SparseRows, outcomes: { attack: number; background: number }[], scale: number): Likelihood {
+  return (weights, gradient) =>
+    outcomes.forEach(({ attack, background }, row) => {
+      const probability = toProbability(rows.weigh(row, weights));
+      rows.addTo(gradient, row, scale * (attack * (1 - probability) - background * probability));
+    });
+}
+
+export function explainBursts({ context, labels, importance }: Example): Likelihood {
+  const { series } = context.bursts;
+  const attacks = groupBy(
+    [...labels.values()].filter(({ step }) => isAttack(step)),
+    ({ step }) => step,
+  );
+  const rows = new SparseRows();
+  const x = emptyVector(BURST_FEATURES);
+  // A series is described once, by its first burst.
+  const outcomes = new Map<number, { attack: number; background: number }>();
+  let total = 0;
+  for (const { burst, step } of labels.values()) {
+    if (step === UNSCORED) continue;
+    const outcome = entryOf(outcomes, series[burst], () => {
+      rows.add(describeBurst(context, burst, x));
+      return { attack: 0, background: 0 };
+    });
+    // A scan of a hundred devices is one step, and must not outweigh the others.
+    const share = step ? 1 / Math.sqrt(attacks.get(step)?.length ?? 1) : 0;
+    outcome.attack += share;
+    outcome.background += Number(!step);
+    total += share;
+  }
+  return logistic(rows, [...outcomes.values()], importance / Math.max(USUAL_STEPS, total));
+}
+
+/**
+ * The gradient is the features of the best forest that fits the labels, less those of a forest drawn at random by its
+ * odds. The best forest under logistic noise stands in for that draw (perturb-and-MAP, Papandreou and Yuille, 2011).
+ */
+export function explainLinks({ context, labels, hidden, importance }: Example): Likelihood {
+  const rows = new SparseRows();
+  const graph = buildLinkGraph(context, new Routes(context), addNeighbours(context, findUnusual(context)), (x) =>
+    rows.add(x),
+  );
+  const offsets = Int32Array.from(graph.offsets);
+  const predecessors = Int32Array.from(graph.predecessors);
+  const known = graph.steps.map(({ group }) => labelGroup(group, labels));
+  const forced = new Float64Array(rows.count);
+  // What each wrong option must lose by.
+  const margins = new Float64Array(rows.count);
+  const hopTargets = new Set(hidden.map((hop) => hop.split(',')[1]));
+  known.forEach(({ campaign, step }, i) => {
+    if (step === UNSCORED) return;
+    forced.fill(-Infinity, offsets[i], offsets[i + 1]);
+    if (!step) return;
+    const isAfterHop = hopTargets.delete(context.directory.name(graph.steps[i].actor));
+    margins.fill(-(isAfterHop ? COSTS.missedHop : COSTS.missedStep), offsets[i], offsets[i + 1]);
+    let follows = false;
+    for (let option = offsets[i] + 1; option < offsets[i + 1]; option++) {
+      const before = known[predecessors[option]];
+      const isOwn = isAttack(before.step) && before.campaign === campaign;
+      if (isOwn || before.step === UNSCORED) forced[option] = CERTAIN;
+      else if (isAttack(before.step)) margins[option] += COSTS.mergedAttacks;
+      follows ||= isOwn;
+    }
+    // A campaign is one chain, so its later steps may not start another.
+    if (!follows || !campaign) forced[offsets[i]] = CERTAIN;
+  });
+  const scale = importance / Math.max(USUAL_STEPS, known.filter(({ step }) => isAttack(step)).length);
+  const random = randomFrom(rows.count);
+  return (linkWeights, gradient) => {
+    const weights = forced.map((_, option) => rows.weigh(option, linkWeights));
+    const labelled = findBestForest({
+      offsets,
+      predecessors,
+      weights: weights.map((weight, option) => weight + forced[option]),
+    });
+    known.forEach((_, i) => {
+      const noise = toLogOdds(random() || 0.5);
+      for (let option = offsets[i]; option < offsets[i + 1]; option++) weights[option] += noise + margins[option];
+    });
+    const drawn = findBestForest({ offsets, predecessors, weights });
+    labelled.taken.forEach((option, i) => {
+      if (option === drawn.taken[i] || known[i].step === UNSCORED) return;
+      if (option !== NONE) rows.addTo(gradient, option, scale);
+      if (drawn.taken[i] !== NONE) rows.addTo(gradient, drawn.taken[i], -scale);
+    });
+  };
+}
+
+/** The label that most of a group's scored bursts have. */
+function labelGroup({ members }: Group, labels: Example['labels']): { campaign: string; step: string } {
+  const scored = members.flatMap(({ burst }) => labels.get(burst) ?? []).filter(({ step }) => step !== UNSCORED);
+  const attacks = scored.filter(({ step }) => step);
+  if (!scored.length) return { campaign: '', step: UNSCORED };
+  return 2 * attacks.length >= scored.length ? attacks[0] : { campaign: '', step: '' };
+}
+
+/** The share of a tree's labelled bursts that are attack, or `NaN`. */
+export function measureAttack({ labels }: Example, { steps }: Tree): number {
+  const scored = steps.flatMap(({ burst }) => labels.get(burst) ?? []).filter(({ step }) => step !== UNSCORED);
+  return scored.filter(({ step }) => step).length / scored.length;
+}
+
+export function explainChains(example: Example, trees: Tree[]): Likelihood {
+  const rows = new SparseRows();
+  const outcomes = trees.flatMap((tree) => {
+    const attack = measureAttack(example, tree);
+    if (Number.isNaN(attack)) return [];
+    rows.add(describeChain(example.context, tree));
+    return [{ attack: 2 * Number(attack >= 0.5), background: Number(attack < 0.5) }];
+  });
+  return logistic(rows, outcomes, example.importance / Math.sqrt(Math.max(1, outcomes.length)));
+}
+
+/** A choice among the footholds and "no hop", at each gap of the chains that are attacks. */
+export function explainHops(example: Example, trees: Tree[]): Likelihood {
+  const { context, hidden, importance } = example;
+  const { directory } = context;
+  const routes = new Routes(context);
+  const rows = new SparseRows();
+  const x = emptyVector(HOP_FEATURES);
+  const choices = trees
+    .filter((tree) => measureAttack(example, tree) > 0)
+    .flatMap(({ steps }) => [...findGaps(context, steps)])
+    .map((gap) => {
+      const first = rows.count;
+      for (const foothold of gap.footholds) rows.add(describeHop(context, routes, gap, foothold, x));
+      const right = gap.footholds.findIndex(({ device }) =>
+        hidden.includes(`${directory.name(device)},${directory.name(gap.needed.actor)}`),
+      );
+      return { first, count: gap.footholds.length, right };
+    });
+  const scale = importance / Math.sqrt(Math.max(1, choices.length));
+  return (weights, gradient) => {
+    for (const { first, count, right } of choices) {
+      const odds = Array.from({ length: count }, (_, i) => Math.exp(rows.weigh(first + i, weights)));
+      const total = odds.reduce((sum, value) => sum + value, 1);
+      odds.forEach((value, i) => rows.addTo(gradient, first + i, (-scale * value) / total));
+      if (right !== NONE) rows.addTo(gradient, first + right, scale);
+    }
+  };
+}

@@ -1,0 +1,74 @@
+import type { FeatureSet } from '../../src/analysis/evidence/features';
+import { randomFrom, sequence, shuffle } from '../../src/learn/random';
+
+/** Feature vectors end to end, without their zeros. */
+export class SparseRows {
+  private readonly ends: number[] = [];
+  private readonly features: number[] = [];
+  private readonly values: number[] = [];
+
+  get count(): number {
+    return this.ends.length;
+  }
+
+  add(x: Float64Array): void {
+    for (let feature = 0; feature < x.length; feature++) {
+      if (x[feature] === 0) continue;
+      this.features.push(feature);
+      this.values.push(x[feature]);
+    }
+    this.ends.push(this.values.length);
+  }
+
+  weigh(row: number, weights: Float64Array): number {
+    let sum = 0;
+    for (let at = row ? this.ends[row - 1] : 0; at < this.ends[row]; at++)
+      sum += weights[this.features[at]] * this.values[at];
+    return sum;
+  }
+
+  addTo(gradient: Float64Array, row: number, factor: number): void {
+    for (let at = row ? this.ends[row - 1] : 0; at < this.ends[row]; at++)
+      gradient[this.features[at]] += factor * this.values[at];
+  }
+}
+
+/** Adds one case's gradient of the log-likelihood. */
+export type Likelihood = (weights: Float64Array, gradient: Float64Array) => void;
+
+interface Plan {
+  epochs: number;
+  rate: number;
+  /** The weights' pull towards 0, against the mean case. */
+  penalty: number;
+}
+
+const [MOMENTUM, MEMORY, BATCH] = [0.9, 0.99, 8];
+
+/** Adam, on a few cases at a time, with a falling rate. Each weight is kept to its feature's sign. */
+export function maximise(
+  { names, signs }: FeatureSet,
+  cases: Likelihood[],
+  { epochs, rate, penalty }: Plan,
+): Float64Array {
+  const [weights, gradient, mean, variance] = Array.from({ length: 4 }, () => new Float64Array(names.length));
+  const random = randomFrom(1);
+  const updates = epochs * Math.ceil(cases.length / BATCH);
+  for (let epoch = 0, update = 1; epoch < epochs; epoch++) {
+    const order = shuffle(sequence(cases.length), random);
+    for (let at = 0; at < order.length; at += BATCH, update++) {
+      gradient.fill(0);
+      for (const index of order.subarray(at, at + BATCH)) cases[index](weights, gradient);
+      names.forEach((name, i) => {
+        const slope = gradient[i] / BATCH - (name === 'base' ? 0 : penalty * weights[i]);
+        mean[i] += (1 - MOMENTUM) * (slope - mean[i]);
+        variance[i] += (1 - MEMORY) * (slope * slope - variance[i]);
+        const spread = Math.sqrt(variance[i] / (1 - MEMORY ** update)) + 1e-8;
+        weights[i] += (rate * (1 - update / updates) * mean[i]) / spread;
+        if (signs[name] === 'for') weights[i] = Math.max(0, weights[i]);
+        if (signs[name] === 'against') weights[i] = Math.min(0, weights[i]);
+      });
+    }
+  }
+  return weights.map((weight) => Number(weight.toFixed(3)));
+}

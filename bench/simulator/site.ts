@@ -1,0 +1,88 @@
+import type { Dice } from './dice';
+
+export interface SiteDevice {
+  name: string;
+  address: string;
+  role: Role;
+  type: string;
+  os: string;
+  level: number;
+  zone: string;
+  ports: string;
+}
+
+const [WINDOWS, LINUX] = ['445;3389', '22;443'];
+const ROLES = {
+  desk: ['Workstation', 'Windows 11', 4, WINDOWS],
+  server: ['Server', 'Windows Server 2022', 4, WINDOWS],
+  linux: ['Server', 'Debian 12', 4, LINUX],
+  portal: ['VPN gateway', 'Linux', 3.5, LINUX],
+  jump: ['Jump host', 'Windows Server 2019', 3.5, WINDOWS],
+  station: ['Engineering workstation', 'Windows 10', 3, WINDOWS],
+  scada: ['SCADA server', 'Windows Server 2019', 3, WINDOWS],
+  hmi: ['HMI', 'Windows 10', 2, WINDOWS],
+  gadget: ['IoT gateway', 'Linux', 2, '22;23;443'],
+  plc: ['PLC', 'firmware', 1, '102;502;20000'],
+} satisfies Record<string, [type: string, os: string, level: number, ports: string]>;
+export type Role = keyof typeof ROLES;
+
+export class Site {
+  readonly devices: SiteDevice[] = [];
+  private readonly zones: string[] = [];
+
+  constructor(
+    private readonly dice: Dice,
+    readonly hasPlant: boolean,
+    private readonly network = `10.${dice.integer(1, 99)}`,
+  ) {
+    const size = dice.scale(1, 12);
+    const hasDmz = dice.chance(0.8);
+    this.add('desk', 'office', Math.round(4 * size));
+    this.add('server', dice.pick(['office', 'servers']), dice.integer(2, 5));
+    this.add('linux', dice.pick(['office', 'servers']), dice.integer(2, 5));
+    this.add('portal', 'dmz', dice.integer(1, 3));
+    if (!hasPlant) return;
+    if (hasDmz) this.add('jump', 'dmz', dice.integer(1, 2));
+    this.add('station', 'operations', dice.integer(1, 4));
+    this.add('scada', 'operations', dice.integer(1, 3));
+    for (let cell = dice.integer(1, 1 + size / 2); cell > 0; cell--) {
+      this.add('hmi', `cell-${cell}`, dice.integer(1, 2));
+      this.add('gadget', `cell-${cell}`, dice.integer(1, 4));
+      this.add('plc', `cell-${cell}`, dice.integer(2, 6));
+    }
+  }
+
+  all(...roles: Role[]): SiteDevice[] {
+    return this.devices.filter(({ role }) => roles.includes(role));
+  }
+
+  any(...roles: Role[]): SiteDevice {
+    return this.dice.pick(this.all(...roles));
+  }
+
+  get hosts(): SiteDevice[] {
+    return this.devices.filter(({ role }) => role !== 'plc');
+  }
+
+  /** An address on the internet. */
+  outsider(): string {
+    return `${this.dice.pick(['192.0.2', '198.51.100', '203.0.113'])}.${this.dice.integer(1, 254)}`;
+  }
+
+  /** A machine on the site's network that the inventory does not know. */
+  stranger(): string {
+    return `${this.network}.${this.dice.pick([1, 250])}.${this.dice.integer(200, 250)}`;
+  }
+
+  private add(role: Role, zone: string, count: number): void {
+    const [type, os, level, ports] = ROLES[role];
+    if (!this.zones.includes(zone)) this.zones.push(zone);
+    for (let i = 0; i < count; i++) {
+      const number = this.devices.length + 1;
+      const address = `${this.network}.${this.zones.indexOf(zone) + 1}.${number}`;
+      this.devices.push({ name: `${role}-${number}`, address, role, type, os, level, zone, ports });
+    }
+  }
+}
+
+export const isWindows = ({ os }: SiteDevice): boolean => os.startsWith('Windows');

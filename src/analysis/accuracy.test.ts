@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { analyseCase, parseCase } from '../../bench/cases';
+import { scoreCase, summarise } from '../../bench/score';
+import { FITTED_SEEDS, simulateCase, STYLES } from '../../bench/simulator';
+import { tools } from '../testing/engine';
+
+test('accuracy holds on simulated sites that the weights were not fitted on', async () => {
+  const scores = [];
+  for (let seed = FITTED_SEEDS; seed < FITTED_SEEDS + 3 * STYLES.length; seed++)
+    scores.push(scoreCase(await analyseCase(await parseCase(simulateCase(seed)), tools)));
+  const figures = summarise(scores);
+  expect(figures.chainF1).toBeGreaterThan(0.62);
+  expect(figures.falseChains).toBeLessThan(0.4);
+  expect(figures.noiseGreyed).toBeGreaterThan(0.78);
+  expect(figures.stepsLost).toBeLessThan(0.04);
+  expect(figures.controlLost).toBe(0);
+  expect(figures.hopRecall).toBeGreaterThan(0.35);
+});

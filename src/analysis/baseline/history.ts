@@ -1,0 +1,61 @@
+import { ENOUGH_DAYS, ESTABLISHED_FROM, NEW_FROM } from '../constants';
+
+/** How often the like of one series has happened. A series is one threat between the same ends. */
+export class History {
+  /** The days on which its signature or its devices raised any alert. */
+  watchedDays = 0;
+  /** The same as a length of time, which may be a part of one day. */
+  watched = 0;
+  /** Its bursts, occasions and days beyond the first. */
+  bursts = 0;
+  occasions = 0;
+  days = 0;
+  /** Those of the days on which it came at the same time of day. */
+  scheduled = 0;
+  /** The days from its first occasion to its last, and those for which its devices were watched before. */
+  span = 0;
+  quietDays = 0;
+  /** Further occasions and days with this threat from this actor. All outside addresses count as one actor. */
+  actorOccasions = 0;
+  actorDays = 0;
+  /** Further occasions with this threat from other actors. */
+  otherOccasions = 0;
+  /** The other inside devices that show this threat. */
+  peers = 0;
+  /** The other actors, on the same side of the site's edge, that show it on some pair just once. */
+  newcomers = 0;
+
+  /** It keeps coming, but began only after a long quiet. */
+  get isNew(): boolean {
+    return this.occasions >= NEW_FROM && this.quietDays * this.occasions >= NEW_FROM * this.span;
+  }
+
+  /** Its actor has done this at no other time. */
+  get isFirst(): boolean {
+    return (this.occasions === 0 || this.isNew) && this.actorOccasions === 0;
+  }
+
+  get isEstablished(): boolean {
+    const occasions = (this.isNew ? 0 : this.occasions) + this.actorOccasions + this.otherOccasions;
+    return Math.max(occasions, this.peers) >= ESTABLISHED_FROM;
+  }
+
+  get isShort(): boolean {
+    return this.watchedDays < ENOUGH_DAYS;
+  }
+}
+
+/** What a history comes to. These are kept for every series, as a byte each. */
+export type Conclusions = Pick<History, 'isNew' | 'isFirst' | 'isEstablished' | 'isShort'>;
+
+const UNPACKED: Conclusions[] = Array.from({ length: 1 << 4 }, (_, bits) => ({
+  isNew: (bits & 1) > 0,
+  isFirst: (bits & 2) > 0,
+  isEstablished: (bits & 4) > 0,
+  isShort: (bits & 8) > 0,
+}));
+
+export const packConclusions = ({ isNew, isFirst, isEstablished, isShort }: Conclusions): number =>
+  Number(isNew) | (Number(isFirst) << 1) | (Number(isEstablished) << 2) | (Number(isShort) << 3);
+
+export const unpackConclusions = (bits: number): Conclusions => UNPACKED[bits];

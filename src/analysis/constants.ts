@@ -1,0 +1,81 @@
+// Every number of the analysis that is set by hand. docs/method.md explains each. The weights are fitted instead.
+import { DAY, HOUR, MINUTE, SECOND } from '../model/time';
+
+// Folding
+
+/** The share of their common stretch on which two files must agree to be overlapping exports. */
+export const OVERLAP_AGREEMENT = 0.8;
+/** Alerts between the same ends within this time are taken for one event that several rules have seen. */
+export const ECHO_WITHIN = 10 * SECOND;
+/** From this many targets of one actor, or outside sources of one target, the bursts are one step. */
+export const FAN_FROM = 5;
+/** A burst is linked by this many of its entities, and shows as many. */
+export const MOST_ENTITIES = 32;
+
+// The baseline
+
+/** Alerts within this time of an occasion's start belong to it. */
+export const OCCASION = HOUR;
+/** Something is established from this many other occasions or peers. Twice is not a habit. */
+export const ESTABLISHED_FROM = 2;
+/** A series is new, not a habit, if at its own rate it should have come this often in the quiet before it. */
+export const NEW_FROM = 6;
+/** With alerts on fewer days than this, the page and the report say that little is known of what is normal. */
+export const ENOUGH_DAYS = 3;
+/** How far two sensors' clocks, or two runs of a daily job, may disagree. */
+export const CLOCK_TOLERANCE = 20 * MINUTE;
+
+// The matrix
+
+/** How the inventory scales a distance where the threat fits the device, is unlikely to work, and cannot work. */
+export const EXPOSURE = { fits: 1.5, unlikely: 0.5, futile: 0.1 };
+/** A row's mean (Eq. 6) is kept this close to 1. */
+export const ROW_MEAN_RANGE = 0.15;
+/** The most habitual threats each have a feature of their own in the profiles. */
+export const OWN_FEATURES = 16;
+/** The share of a profile that names the threat. Tactic and direction halve the rest. */
+export const THREAT_SHARE = 0.7;
+/** With this many repeats, a device's own history counts as much as its silence, or as its type's history. */
+export const OWN_HISTORY = 4;
+/** Past this many cells, devices that are alike share a column. */
+export const MOST_CELLS = 4_000_000;
+/** Past this many devices that the inventory lacks, they share one column. */
+export const MOST_UNLISTED = 5_000;
+/** The elements of one tensor operation. More would not fit a texture or wasm's memory. */
+export const TILE_ELEMENTS = 2 ** 21;
+
+// Links
+
+/** From this probability of attack a burst is unusual: chains are looked for around it, and it is not greyed if grave. */
+export const UNUSUAL_FROM = 0.02;
+/** Below this probability a burst is not considered even beside an unusual one. */
+export const CONSIDERED_FROM = 0.00002;
+/** How many bursts are compared with a step on each device, entity or signature that it has. */
+export const NEAREST = 6;
+/** How many recently active devices are tried as the source of an unseen hop. */
+export const HOP_SOURCES = 16;
+/** No link spans more than this. */
+export const HORIZON = 14 * DAY;
+/** Rounds of the search for the best forest. */
+export const ROUNDS = 3;
+/** A tree that falls short of even odds by less than this is still scored as a chain, which has the last word. */
+export const BENEFIT_OF_DOUBT = 4;
+/** The log-odds that a supplied matrix adds to a hop where it rates the threat High, and takes where Low. */
+export const SUPPLIED_WEIGHT = 6;
+
+// Results
+
+/** With little history every prior is high, and a mild, established burst is greyed up to this probability. */
+export const GREY_BELOW = 0.3;
+/** From this probability no burst is greyed that comes with a step of a raised chain, on whatever device. */
+export const COINCIDENT_FROM = 0.001;
+/** A recovered hop is drawn from this confidence. */
+export const HOP_FROM = 1 / 3;
+/** The log-odds at which a chain scores 0.75. */
+export const SCORE_SCALE = 4;
+/** From this score, the habitual bursts around a chain of unusual ones are tried as its steps. */
+export const PROMISING_FROM = 0.25;
+/** A chain below this score is taken apart. */
+export const KEPT_FROM = 0.25;
+/** How many items a list in an explanation names. */
+export const MOST_NAMED = 5;

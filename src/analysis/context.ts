@@ -1,0 +1,64 @@
+import type { Meaning } from '../catalog/meaning';
+import type { Bursts } from '../model/bursts';
+import { NONE } from '../table/columns';
+import type { Baseline } from './baseline/baseline';
+import type { BurstIndex } from './burst-index';
+import type { Directory } from './devices/directory';
+import type { EntityIndex } from './entities';
+import type { Weights } from './evidence/weights';
+import type { Matrix } from './matrix';
+
+/** What is known of the bursts before the matrix. */
+export interface Observations {
+  bursts: Bursts;
+  directory: Directory;
+  entities: EntityIndex;
+  meanings: Meaning[];
+  /** The device that acts in each burst. */
+  actors: Int32Array;
+  baseline: Baseline;
+  byActor: BurstIndex;
+  byTarget: BurstIndex;
+}
+
+/** What links, recovery and scores work from. */
+export interface AnalysisContext extends Observations {
+  matrix: Matrix;
+  weights: Weights;
+  /** For each burst: how strongly it points to an attack on its own, in log-odds, or `KNOWN_ACTIVITY`. */
+  priors: Float32Array;
+}
+
+/** The prior of a burst that an analyst's rule matches. It joins no chain. */
+export const KNOWN_ACTIVITY = -Infinity;
+
+/** It is the victim that calls home or sends data out, whichever way the packet went and whatever relayed it. */
+const isCalledHome = ({ tactic }: Meaning): boolean => tactic === 'command-and-control' || tactic === 'exfiltration';
+
+export function findActors(
+  { count, source, target, threat }: Bursts,
+  directory: Directory,
+  meanings: Meaning[],
+): Int32Array {
+  const callsHome = meanings.map(isCalledHome);
+  const actors = new Int32Array(count);
+  for (let burst = 0; burst < count; burst++) {
+    const from = source[burst];
+    const isAnswer =
+      from !== NONE && callsHome[threat[burst]] && !directory.isInside(from) && directory.isInside(target[burst]);
+    actors[burst] = from === NONE || isAnswer ? target[burst] : from;
+  }
+  return actors;
+}
+
+/** The device whose cell of the matrix judges a burst: the target, unless it is an inside device that reaches out. */
+export function findSubject({ bursts, directory, meanings }: Observations, burst: number): number {
+  const source = bursts.source[burst];
+  const target = bursts.target[burst];
+  if (source === NONE || !directory.isInside(source)) return target;
+  return !directory.isInside(target) || isCalledHome(meanings[bursts.threat[burst]]) ? source : target;
+}
+
+/** Named malware, an unexplained process and an unauthorised command do not become normal by going on. */
+export const isNeverNormal = ({ namesMalware, unauthorised, control, kind }: Meaning): boolean =>
+  namesMalware || kind === 'physical-effect' || (unauthorised && control !== undefined);

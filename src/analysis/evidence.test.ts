@@ -1,0 +1,291 @@
+import { describe, expect, test } from 'vitest';
+import { QUERIES } from '../engine/queries';
+import { samplePlant } from '../sample';
+import { alertTable, analysed, caseOf, exported, reportOf, stepsOf } from '../testing/engine';
+
+const DAY = 1440;
+const PLANT = `name,ip,type,os,purdue_level,zone,ports
+desk,10.0.1.1,Workstation,Windows 11,4,office,445
+desk2,10.0.1.2,Workstation,Windows 11,4,office,445
+dc,10.0.1.4,Domain controller,Windows Server 2022,4,office,445
+web,10.0.1.3,Server,Debian 12,4,office,22
+jump,10.0.2.1,Jump host,Windows Server 2019,3.5,dmz,3389
+eng,10.0.3.1,Engineering workstation,Windows 10,3,operations,445
+plc,10.0.4.1,PLC,firmware,1,cell,102;502
+`;
+const every = (minutes, days, ...row) =>
+  Array.from({ length: (days * DAY) / minutes }, (_, i) => [minutes * i + 1, ...row]);
+const noise = (days) =>
+  ['desk', 'desk2', 'eng'].flatMap((host, i) => every(60 + i, days, 'TCP retransmission', host, 'web', 'low'));
+const attack = (start, pace) =>
+  [
+    ['Phishing attachment', '203.0.113.1', 'desk'],
+    ['Encoded PowerShell', '', 'desk'],
+    ['Credential dumping', '', 'desk'],
+    ['PsExec service', 'desk', 'jump'],
+    ['Event log cleared', '', 'jump'],
+    ['PsExec service', 'jump', 'eng'],
+    ['S7 CPU stop', 'eng', 'plc', 'critical'],
+  ].map((step, i) => [start + pace * i, ...step]);
+
+const raised = ({ chains }) => chains.filter(({ score }) => score >= 0.5);
+const statesOf = ({ nodes }, threat) => [
+  ...new Set(nodes.filter((node) => node.threat === threat).map(({ state }) => state)),
+];
+const csv = (header, rows) =>
+  `${header}\n${rows.map(([minute, ...cells]) => [new Date(Date.UTC(2026, 2, 2) + minute * 60_000).toISOString(), ...cells].join()).join('\n')}\n`;
+
+describe('what does not become normal by going on', () => {
+  test.each([
+    ['Cobalt Strike beacon', 'desk', '203.0.113.9', 'critical'],
+    ['Modbus write from an unauthorised host', '10.0.4.66', 'plc', 'high'],
+  ])('%s is one raised chain, with nothing greyed', async (...row) => {
+    const series = every(10, 5, ...row);
+    const report = await analysed(alertTable([...noise(5), ...series]), PLANT);
+    expect(statesOf(report, row[0])).toEqual(['observed']);
+    expect(raised(report).map(({ nodes }) => nodes.length)).toEqual([series.length]);
+  });
+
+  test('an attack that is repeated the next day', async () => {
+    const report = await analysed(alertTable([...noise(6), ...attack(2 * DAY, 9), ...attack(3 * DAY + 120, 9)]), PLANT);
+    expect(raised(report).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(14);
+  });
+
+  test('an attack that takes a step a day is not greyed', async () => {
+    const report = await analysed(alertTable([...noise(14), ...attack(4 * DAY, DAY)]), PLANT);
+    expect(report.nodes.filter(({ threat, state }) => state === 'greyed' && threat !== 'TCP retransmission')).toEqual(
+      [],
+    );
+    expect(raised(report)).toHaveLength(1);
+  });
+
+  test('ransomware on many hosts at once', async () => {
+    const hosts = Array.from({ length: 300 }, (_, i) => [3 * DAY + i, 'Ransomware note written', '', `host${i}`]);
+    expect(statesOf(await analysed(alertTable([...noise(5), ...hosts])), 'Ransomware note written')).toEqual([
+      'observed',
+    ]);
+  });
+});
+
+describe('volume', () => {
+  const quiet = [...noise(5), ...attack(3 * DAY, 9)];
+  const stepsWith = async (rows) => {
+    const report = await analysed(alertTable([...quiet, ...rows]), PLANT);
+    return raised(report).map((_, rank) => stepsOf(report, rank));
+  };
+
+  test('a flood from forged sources on another day changes nothing', async () => {
+    const flood = Array.from({ length: 5000 }, (_, i) => [
+      DAY + i / 100,
+      'SYN flood',
+      `198.18.${i >> 8}.${i & 255}`,
+      'web',
+    ]);
+    expect(await stepsWith(flood)).toContainEqual((await stepsWith([]))[0]);
+  });
+
+  test('a scan of every device at the same time is a chain of its own', async () => {
+    const targets = [
+      'desk',
+      'desk2',
+      'dc',
+      'web',
+      'jump',
+      'eng',
+      'plc',
+      ...Array.from({ length: 60 }, (_, i) => `10.0.1.${20 + i}`),
+    ];
+    const scan = targets.flatMap((target, i) =>
+      ['Port scan', 'SMB exploit'].map((name) => [3 * DAY + i, name, '10.0.1.250', target]),
+    );
+    expect(await stepsWith(scan)).toContainEqual((await stepsWith([]))[0]);
+  });
+
+  test('60,000 signatures that differ only by an id are one threat', async () => {
+    const rows = Array.from({ length: 60_000 }, (_, i) => [i / 100, `Odd packet seen (id ${100_000 + i})`, 'a', 'b']);
+    expect((await analysed(alertTable(rows))).matrix.threats).toEqual(['Odd packet seen (id <id>)']);
+  });
+
+  test('a signature keeps its words until a second spelling comes, in any file', async () => {
+    const [one, other] = ['ws-01', 'ws-02'].map((host) => alertTable([[0, `Log cleared on ${host}`, '', host]]));
+    expect((await analysed(one)).matrix.threats).toEqual(['Log cleared on ws-01']);
+    expect((await analysed(one, other)).matrix.threats).toEqual(['Log cleared on <name>']);
+  });
+});
+
+test.each([
+  ['SSH brute force', 22, '10.0.0.9>10.0.0.1'],
+  ['Modbus exception response', 502, '10.0.0.9>10.0.0.1'],
+  ['Drive-by download', 80, '10.0.0.1>10.0.0.9'],
+  ['Port scan', 53, '10.0.0.1>10.0.0.9'],
+])('%s from port %i to a client’s port reads %s', async (signature, port, ends) => {
+  const { nodes } = await analysed(
+    csv('time,signature,src_ip,src_port,dest_ip,dest_port', [[0, signature, '10.0.0.1', port, '10.0.0.9', 51234]]),
+  );
+  expect(nodes.map(({ source, target }) => `${source}>${target}`)).toEqual([ends]);
+});
+
+describe('entities', () => {
+  const HEADER = 'time,signature,severity,src_ip,host,user';
+  const takeover = [
+    [0, 'Password spraying', 'high', '203.0.113.5', '', 'ana@corp.example'],
+    [6, 'Suspicious mail forwarding rule', 'high', '203.0.113.77', '', 'ana@corp.example'],
+    [11, 'Credential dumping', 'high', '', 'pc1', 'CORP\\Ana'],
+  ];
+
+  test('an account links alerts that have no device in common, and the attacker’s address is no victim', async () => {
+    const report = await analysed(csv(HEADER, takeover));
+    expect(stepsOf(report)).toEqual([
+      'Password spraying 203.0.113.5>ana',
+      'Suspicious mail forwarding rule 203.0.113.77>ana',
+      'Credential dumping >pc1',
+    ]);
+    expect(report.chains[0].edges.at(-1).reason).toContain('Both name the account “ana”');
+    expect(report.nodes.map(({ entities }) => entities)).toEqual(Array(3).fill([{ type: 'account', value: 'ana' }]));
+    expect(report.matrix.devices).toEqual(['pc1', '(outside)', '(accounts)']);
+  });
+
+  test('they are the same in every file, and reach the CSV and HTML exports', async () => {
+    const open = await caseOf(csv(HEADER, takeover.slice(0, 2)), csv(HEADER, takeover.slice(2)));
+    expect(stepsOf(await reportOf(open))).toHaveLength(3);
+    for (const format of ['csv', 'html']) expect(await exported(open, format)).toContain('account: ana');
+  });
+
+  test('one that is everywhere links nothing', async () => {
+    const pair = (user) => [
+      [2 * DAY, 'Credential dumping', 'high', '', 'pc1', user],
+      [2 * DAY + 3, 'Event log cleared', 'high', '', 'pc2', user],
+    ];
+    const routine = Array.from({ length: 400 }, (_, i) => [
+      15 * i,
+      'Service restarted',
+      'low',
+      '',
+      `srv${i % 40}`,
+      'SYSTEM',
+    ]);
+    const chains = async (user) => (await analysed(csv(HEADER, [...routine, ...pair(user)]))).chains.length;
+    expect([await chains('ana'), await chains('SYSTEM')]).toEqual([1, 0]);
+  });
+
+  test('a rule can test one, and covers only bursts in which every alert names it', async () => {
+    const rows = [
+      [0, 'backup'],
+      [60, 'ana'],
+      [120, 'backup'],
+      [121, 'ana'],
+    ];
+    const open = await caseOf(
+      csv(
+        HEADER,
+        rows.map(([minute, user]) => [minute, 'Shadow copies deleted', 'high', '', 'pc1', user]),
+      ),
+    );
+    const [{ id, entities }] = (await reportOf(open)).nodes;
+    const draft = {
+      node: id,
+      keeps: { threat: true, source: true, target: false },
+      entity: entities[0],
+      start: 0,
+      end: 2e12,
+    };
+    await open.record({ type: 'rule', draft }, { by: '', note: '', at: 1 });
+    expect((await reportOf(open)).nodes.map(({ state }) => state)).toEqual(['greyed', 'observed', 'observed']);
+    expect(open.picture.entries[0].summary).toContain('with the account “backup”');
+  });
+});
+
+test('a rule with an end date changes nothing after it', async () => {
+  const rows = [...noise(5), [DAY, 'SMB exploit', 'desk', 'dc'], [4 * DAY, 'SMB exploit', 'desk2', 'dc']];
+  const open = await caseOf(alertTable(rows), PLANT);
+  const before = await reportOf(open);
+  const [first, later] = before.nodes.filter(({ threat }) => threat === 'SMB exploit');
+  const draft = {
+    node: first.id,
+    keeps: { threat: true, source: false, target: true },
+    start: 0,
+    end: Date.UTC(2026, 2, 4),
+  };
+  await open.record({ type: 'rule', draft }, { by: '', note: '', at: 1 });
+  const after = await reportOf(open);
+  expect(after.nodes.filter(({ threat }) => threat === 'SMB exploit')).toEqual([
+    expect.objectContaining({ state: 'greyed' }),
+    later,
+  ]);
+  expect(after.matrix).toEqual(before.matrix);
+});
+
+describe('hops', () => {
+  test('none is drawn where an alert shows it, however habitual', async () => {
+    const routine = every(200, 5, 'RDP logon', 'desk', 'jump', 'low');
+    const steps = attack(3 * DAY, 9).with(3, [3 * DAY + 27, 'RDP logon', 'desk', 'jump', 'low']);
+    const found = stepsOf(await analysed(alertTable([...noise(5), ...routine, ...steps]), PLANT));
+    expect(found).toContain('RDP logon desk>jump');
+    expect(found.filter((step) => step.endsWith('recovered'))).toEqual([]);
+  });
+
+  test('none leads into an attacker’s own machine', async () => {
+    const sweep = (source, start, name) =>
+      Array.from({ length: 30 }, (_, i) => [start + i / 10, name, source, `10.0.1.${i + 1}`]);
+    const rows = [
+      sweep('10.0.254.1', 0, 'Port scan'),
+      sweep('10.0.254.1', 9, 'SMB exploit'),
+      sweep('10.0.254.2', 14, 'Port scan'),
+      sweep('10.0.254.2', 20, 'SSH brute force'),
+    ];
+    const report = await analysed(alertTable(rows.flat()));
+    expect(raised(report).length).toBeGreaterThan(0);
+    expect(report.nodes.filter(({ state }) => state === 'recovered')).toEqual([]);
+  });
+});
+
+describe('a stale inventory', () => {
+  test.each(['TriStation program append', 'Modbus write single coil'])('does not grey %s', async (name) => {
+    expect(statesOf(await analysed(alertTable([...noise(5), [DAY, name, 'eng', 'desk2']]), PLANT), name)).toEqual([
+      'observed',
+    ]);
+  });
+
+  test('has its contradicted rows listed, and the matrix takes nothing from them', async () => {
+    const rows = [
+      ...noise(5),
+      ...every(90, 5, 'Modbus write single coil', 'eng', 'desk2'),
+      [DAY, 'LSASS memory dumped', '', 'web'],
+    ];
+    const open = await caseOf(alertTable(rows), PLANT);
+    const report = await reportOf(open);
+    expect(report.warnings).toEqual([
+      'The inventory has desk2 as: Workstation. But it is routinely the target of “Modbus write single coil”, as a controller is.',
+      'The inventory says that web runs Debian 12, but it raised “LSASS memory dumped”, which needs Windows.',
+    ]);
+    expect(report.nodes.find(({ threat }) => threat.startsWith('LSASS'))).toMatchObject({
+      state: 'observed',
+      level: 'Medium',
+    });
+    const listed = QUERIES.devices(open.picture, 'contradicted', '', { from: 0, count: 9 }).rows;
+    expect(listed.map(({ name, conflict }) => [name, conflict])).toEqual([
+      ['desk2', report.warnings[0]],
+      ['web', report.warnings[1]],
+    ]);
+  });
+});
+
+test('with too little history, the page and the reports say so', async () => {
+  const [short, long] = [await caseOf(alertTable(noise(1))), await caseOf(alertTable(noise(4)))];
+  const { historyWarning } = QUERIES.overview(short.picture);
+  expect(historyWarning).toMatch(/^There is too little history to know what is normal/);
+  expect((await reportOf(short)).warnings).toEqual([historyWarning]);
+  expect(await exported(short, 'html')).toContain(historyWarning);
+  expect([(await reportOf(long)).warnings, QUERIES.overview(long.picture).historyWarning]).toEqual([[], undefined]);
+});
+
+test.each([
+  ['Modbus exception response', 'dc', 'Low'],
+  ['S7 CPU stop', '(outside)', 'Low'],
+  ['S7 CPU stop', 'pasteur-plc-02', 'High'],
+  ['Credential dumping from LSASS', 'pasteur-plc-02', 'Low'],
+  ['Credential dumping from LSASS', 'dc', 'High'],
+])('in the sample, %s on %s is %s', async (threat, device, level) => {
+  const { threats, devices, levels } = (await analysed(...samplePlant())).matrix;
+  expect(levels[threats.indexOf(threat)][devices.indexOf(device)]).toBe(level);
+});

@@ -1,0 +1,143 @@
+// How strongly one burst points to an attack on its own.
+import { SEVERITIES } from '../../model/alerts';
+import { HIGH, LOW } from '../../model/matrix';
+import { DAY } from '../../model/time';
+import { NONE } from '../../table/columns';
+import { History } from '../baseline/history';
+import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION } from '../constants';
+import { isNeverNormal, type AnalysisContext, type Observations } from '../context';
+import { LISTED, UNLISTED } from '../devices/directory';
+import { findJudgingCell, type Matrix } from '../matrix';
+import { defineFeatures, emptyVector, logCount, saturate, weigh } from './features';
+
+export const BURST_FEATURES = defineFeatures({
+  base: 'either',
+  // What kind of alert it is.
+  hostile: 'for',
+  suspect: 'for',
+  routine: 'against',
+  hasTactic: 'for',
+  neverNormal: 'for',
+  severity: 'for',
+  fromOutside: 'either',
+  fromStranger: 'for',
+  // The matrix.
+  matrixHigh: 'for',
+  matrixLow: 'against',
+  futile: 'against',
+  // The baseline.
+  surge: 'for',
+  firstOnPair: 'for',
+  busyActor: 'against',
+  history: 'either',
+  repeats: 'against',
+  rate: 'against',
+  days: 'against',
+  shareOfDays: 'against',
+  schedule: 'against',
+  actorRepeats: 'against',
+  actorRate: 'against',
+  actorDays: 'against',
+  peers: 'against',
+  hostilePeers: 'against',
+  hostPeers: 'against',
+  newcomers: 'against',
+});
+const F = BURST_FEATURES.at;
+
+/** The parts of a burst's prior, in log-odds. */
+export type Evidence = Record<'kind' | 'matrix' | 'baseline', number>;
+
+export const splitEvidence = ({ weights }: AnalysisContext, x: Float64Array): Evidence => ({
+  kind: weigh(weights.burst, x, F.hostile, F.matrixHigh),
+  matrix: weigh(weights.burst, x, F.matrixHigh, F.surge),
+  baseline: weigh(weights.burst, x, F.surge),
+});
+
+const MEDIUM_SEVERITY = SEVERITIES.indexOf('medium');
+const history = new History();
+
+/** Its steps above medium. A missing severity counts as medium. */
+const rateSeverity = (severity: number): number => severity && severity - MEDIUM_SEVERITY;
+
+/** All but the features that differ between the bursts of one series. */
+function describeSeries(context: Observations & { matrix: Matrix }, burst: number, x: Float64Array): Float64Array {
+  const { bursts, meanings, matrix, directory, baseline, actors } = context;
+  const meaning = meanings[bursts.threat[burst]];
+  const cell = findJudgingCell(context, burst);
+  const isHostile = meaning.intent === 'hostile';
+  x.fill(0);
+  x[F.base] = 1;
+  x[F.hostile] = Number(isHostile);
+  x[F.suspect] = Number(meaning.intent === 'suspect');
+  x[F.routine] = Number(meaning.intent === 'routine');
+  x[F.hasTactic] = Number(meaning.tactic !== undefined);
+  x[F.fromOutside] = Number(!directory.isInside(actors[burst]));
+  x[F.fromStranger] = Number(
+    bursts.source[burst] === actors[burst] &&
+      directory.places[actors[burst]] === UNLISTED &&
+      directory.places[bursts.target[burst]] === LISTED,
+  );
+  x[F.matrixHigh] = Number(matrix.levels[cell] === HIGH);
+  x[F.futile] = matrix.futile[cell];
+  if (isNeverNormal(meaning)) {
+    x[F.neverNormal] = 1;
+    return x;
+  }
+  x[F.matrixLow] = Number(matrix.levels[cell] === LOW);
+
+  const { watchedDays, watched, occasions, actorOccasions, otherOccasions, peers, newcomers } = baseline.describe(
+    burst,
+    history,
+  );
+  const otherDays = Math.max(1, watchedDays - 1);
+  x[F.history] = saturate(watchedDays - 1);
+  x[F.firstOnPair] = occasions && !history.isNew ? 0 : x[F.history];
+  x[F.busyActor] = x[F.history] * logCount(baseline.noveltyRate(actors[burst]) - ESTABLISHED_FROM);
+  if (!history.isNew) {
+    x[F.repeats] = saturate(history.bursts);
+    x[F.rate] = logCount(occasions / watched);
+    x[F.days] = saturate(Math.max(0, history.days - 1));
+    x[F.shareOfDays] = Math.min(1, history.days / otherDays);
+    x[F.schedule] = history.scheduled / otherDays;
+  }
+  x[F.actorRepeats] = saturate(actorOccasions);
+  x[F.actorRate] = logCount(actorOccasions / watched);
+  x[F.actorDays] = Math.min(1, history.actorDays / otherDays);
+  // What many devices show is a rollout or a logon script, unless it is what a worm does. So for a hostile threat from
+  // inside, peers count only up to a point, unless it has long been a part of their background.
+  const isBackground = otherOccasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && baseline.isolation(burst) === 0;
+  const most = isHostile && !x[F.fromOutside] && !isBackground ? FAN_FROM : Infinity;
+  const isOnHost = bursts.source[burst] === NONE && meaning.effect === 'action';
+  x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(most, peers));
+  x[F.hostPeers] = isOnHost ? logCount(Math.min(most, peers / (1 + otherOccasions))) : 0;
+  x[F.newcomers] = logCount(Math.min(most, newcomers / Math.max(1, watched)));
+  return x;
+}
+
+export function describeBurst(
+  context: Observations & { matrix: Matrix },
+  burst: number,
+  x: Float64Array,
+): Float64Array {
+  describeSeries(context, burst, x);
+  x[F.severity] = rateSeverity(context.bursts.severity[burst]);
+  x[F.surge] = context.baseline.surge(burst);
+  return x;
+}
+
+/** The weighted sum of `describeBurst` for every burst, with each series described once. */
+export function computePriors(context: Omit<AnalysisContext, 'priors'>): Float32Array {
+  const { bursts, baseline, weights } = context;
+  const x = emptyVector(BURST_FEATURES);
+  const bySeries = new Float64Array(bursts.seriesCount);
+  for (let id = 0; id < bursts.seriesCount; id++)
+    bySeries[id] = weigh(weights.burst, describeSeries(context, baseline.firstBursts[id], x));
+  const priors = new Float32Array(bursts.count);
+  for (let burst = 0; burst < bursts.count; burst++) {
+    const own =
+      weights.burst[F.severity] * rateSeverity(bursts.severity[burst]) + weights.burst[F.surge] * baseline.surge(burst);
+    priors[burst] = bySeries[bursts.series[burst]] + own;
+  }
+  return priors;
+}

@@ -1,0 +1,76 @@
+// How likely a whole chain is to be an attack.
+import { LOW } from '../../model/matrix';
+import { NONE } from '../../table/columns';
+import { groupBy } from '../../table/groups';
+import { distinct } from '../../table/sets';
+import { isNeverNormal, type AnalysisContext } from '../context';
+import type { Tree } from '../link/forest';
+import { cellOf } from '../matrix';
+import { defineFeatures, emptyVector, logCount, toProbability } from './features';
+
+export const CHAIN_FEATURES = defineFeatures({
+  base: 'either',
+  // Its steps.
+  unusual: 'for',
+  mostUnusual: 'for',
+  meanUnusual: 'for',
+  hostile: 'for',
+  neverNormal: 'for',
+  isolated: 'for',
+  rollout: 'against',
+  dual: 'against',
+  anomalies: 'against',
+  // Its breadth.
+  tactics: 'for',
+  unknowns: 'for',
+  // How well its steps follow each other.
+  links: 'for',
+  // Its stakes.
+  stakes: 'for',
+});
+const F = CHAIN_FEATURES.at;
+
+export const CHAIN_GROUPS = { steps: F.unusual, breadth: F.tactics, links: F.links, stakes: F.stakes };
+
+/** 1 for a controller or a critical device, and 2 for one that is both. */
+export function countStakes({ matrix, directory }: AnalysisContext, device: number): number {
+  const { criticality } = directory.facts(device);
+  const isController = matrix.columns[matrix.columnOf[device]].class === 'controller';
+  return Number(isController) + Number(criticality === 'critical' || criticality === 'high');
+}
+
+export function describeChain(context: AnalysisContext, { steps, links }: Tree): Float64Array {
+  const { matrix } = context;
+  const observed = steps.filter(({ recovery }) => !recovery);
+  // Repeats and fans say no more than their most unusual member.
+  const threats = [...groupBy(observed, ({ threat }) => threat).values()].map((same) => ({
+    meaning: same[0].meaning,
+    isRolledOut:
+      same[0].meaning.effect === 'action' &&
+      same.some(({ source, target }) => source === NONE && target !== same[0].target),
+    probability: toProbability(same.reduce((top, { prior }) => Math.max(top, prior), -Infinity)),
+  }));
+  const sum = (some: typeof threats): number => some.reduce((total, { probability }) => total + probability, 0);
+  const hits = observed.filter(
+    ({ threat, target, meaning }) =>
+      meaning.effect !== 'probe' && matrix.levels[cellOf(matrix, threat, target)] !== LOW,
+  );
+  const x = emptyVector(CHAIN_FEATURES);
+  x[F.base] = 1;
+  x[F.unusual] = logCount(sum(threats));
+  x[F.mostUnusual] = threats.reduce((top, { probability }) => Math.max(top, probability), 0);
+  x[F.meanUnusual] = sum(threats) / threats.length;
+  x[F.hostile] = logCount(sum(threats.filter(({ meaning }) => meaning.intent === 'hostile')));
+  x[F.neverNormal] = Number(threats.some(({ meaning }) => isNeverNormal(meaning)));
+  x[F.isolated] = observed.reduce((total, { burst }) => total + context.baseline.isolation(burst), 0) / observed.length;
+  x[F.rollout] =
+    threats.filter(({ isRolledOut, meaning }) => isRolledOut && meaning.intent !== 'hostile').length / threats.length;
+  x[F.dual] =
+    sum(threats.filter(({ meaning }) => meaning.intent === 'dual' || meaning.intent === 'routine')) / sum(threats);
+  x[F.anomalies] = sum(threats.filter(({ meaning }) => meaning.kind === 'anomaly')) / sum(threats);
+  x[F.tactics] = logCount(distinct(threats.flatMap(({ meaning }) => meaning.tactic ?? [])).length);
+  x[F.unknowns] = logCount(sum(threats.filter(({ meaning }) => meaning.kind === 'unknown')));
+  x[F.links] = logCount(links.reduce((total, { weight = 0 }) => total + weight, 0));
+  x[F.stakes] = hits.reduce((top, { target }) => Math.max(top, countStakes(context, target)), 0);
+  return x;
+}

@@ -1,0 +1,33 @@
+/** Which way a feature may count. The fit keeps to it, so that every weight reads as an analyst would expect. */
+export type Sign = 'for' | 'against' | 'either';
+
+/** Named features, and the place of each in a vector of values. */
+export interface FeatureSet<Name extends string = string> {
+  names: Name[];
+  signs: Record<Name, Sign>;
+  at: Record<Name, number>;
+}
+
+export function defineFeatures<Name extends string>(signs: Record<Name, Sign>): FeatureSet<Name> {
+  const names = Object.keys(signs) as Name[];
+  return { names, signs, at: Object.fromEntries(names.map((name, i) => [name, i])) as Record<Name, number> };
+}
+
+export const emptyVector = ({ names }: FeatureSet): Float64Array => new Float64Array(names.length);
+
+/** The weighted sum of the features from `from` to before `to`, in log-odds. */
+export function weigh(weights: Float64Array, values: Float64Array, from = 0, to = values.length): number {
+  let sum = 0;
+  for (let i = from; i < to; i++) sum += weights[i] * values[i];
+  return sum;
+}
+
+/** Rises from 0 towards 1, and is a half at a count of 1. A longer capture then changes it less and less. */
+export const saturate = (count: number): number => count / (count + 1);
+
+/** `Math.log1p`, without its cost for the many counts that are 0. */
+export const logCount = (count: number): number => (count > 0 ? Math.log(1 + count) : 0);
+
+export const toProbability = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
+export const toLogOdds = (probability: number): number => Math.log(probability / (1 - probability));

@@ -1,0 +1,124 @@
+// Where the attacker came from, when a device acts and no alert shows a way in.
+import { MINUTE } from '../../model/time';
+import { NONE } from '../../table/columns';
+import type { AnalysisContext } from '../context';
+import { LISTED } from '../devices/directory';
+import type { Routes } from '../link/routes';
+import type { Step } from '../link/step';
+import { defineFeatures, emptyVector, logCount, saturate, weigh } from './features';
+
+export const HOP_FEATURES = defineFeatures({
+  // Whether there was a hop at all.
+  base: 'either',
+  listed: 'for',
+  onNetwork: 'for',
+  chainMoves: 'for',
+  atOnce: 'against',
+  startsWithProbe: 'either',
+  sweeps: 'against',
+  kind: 'for',
+  history: 'either',
+  wayIn: 'for',
+  // From where.
+  fromOutside: 'either',
+  recency: 'against',
+  latestActive: 'for',
+  hasActed: 'for',
+  hasMovedOn: 'either',
+  sideBranch: 'against',
+  callsHome: 'either',
+  sameZone: 'for',
+  levels: 'against',
+  downward: 'for',
+  skipsDmz: 'against',
+  knownPath: 'for',
+  probed: 'for',
+  probedOther: 'either',
+  sibling: 'for',
+  twin: 'against',
+  contacted: 'for',
+});
+const F = HOP_FEATURES.at;
+
+/** A device that the attacker holds, or an outside address that they use. */
+export interface Foothold {
+  device: number;
+  /** The chain's steps by which it acts or was entered, in order. */
+  steps: Step[];
+  /** The steps by which it gets into other devices, at any time in the chain. */
+  moves: Step[];
+}
+
+/** A device that acts with no way in, at the moment of its first step. */
+export interface Gap {
+  needed: Step;
+  /** The most recently entered first. */
+  footholds: Foothold[];
+  /** The chain's step before it. */
+  previous: Step;
+  /** All that each device does in the chain. */
+  acts: Map<number, Step[]>;
+  /** The chain's steps that do show a way into a device. */
+  entries: Step[];
+}
+
+function describeRoute(routes: Routes, source: number, target: number, x: Float64Array): Float64Array {
+  const descent = routes.descent(source, target);
+  x[F.sameZone] = Number(routes.isSameZone(source, target));
+  x[F.levels] = Math.abs(descent);
+  x[F.downward] = Math.sign(descent);
+  x[F.skipsDmz] = Number(routes.skipsDmz(source, target));
+  x[F.knownPath] = Number(routes.isKnownPath(source, target));
+  return x;
+}
+
+/** How easily an attacker gets from one device to another, in log-odds. */
+export const weighRoute = ({ weights }: AnalysisContext, routes: Routes, source: number, target: number): number =>
+  weigh(weights.hop, describeRoute(routes, source, target, emptyVector(HOP_FEATURES)));
+
+export function describeHop(
+  context: AnalysisContext,
+  routes: Routes,
+  gap: Gap,
+  foothold: Foothold,
+  x: Float64Array,
+): Float64Array {
+  const { directory, baseline } = context;
+  const { needed, footholds, previous, acts } = gap;
+  const { device: source, steps, moves } = foothold;
+  const target = needed.actor;
+  const own = acts.get(target) ?? [];
+  const isOnNetwork = (device: number): boolean =>
+    baseline.countIncoming(device) > 0 || (acts.get(device) ?? []).some((step) => step.source !== NONE);
+  const latest = steps[steps.length - 1];
+  const probes = steps.filter(({ actor, meaning }) => actor === source && meaning.effect === 'probe');
+  x.fill(0);
+  x[F.base] = 1;
+  x[F.listed] = Number(directory.places[target] === LISTED);
+  x[F.onNetwork] = Number(isOnNetwork(source) && isOnNetwork(target));
+  x[F.chainMoves] = Number(gap.entries.length > 0);
+  x[F.atOnce] = 1 / (1 + (needed.start - previous.start) / MINUTE);
+  x[F.startsWithProbe] = Number(needed.meaning.effect === 'probe');
+  x[F.sweeps] = Math.log(new Set(own.map((step) => step.target)).size);
+  x[F.history] = saturate(baseline.describe(needed.burst).watchedDays - 1);
+  x[F.kind] = Number(own.some(({ meaning }) => meaning.effect === 'action' && meaning.intent !== 'dual'));
+  x[F.wayIn] = routes.rateWayIn(target);
+
+  x[F.fromOutside] = Number(!directory.isInside(source));
+  x[F.recency] = logCount(footholds.indexOf(foothold));
+  x[F.latestActive] = Number(latest === previous);
+  x[F.hasActed] = Number(acts.has(source));
+  x[F.sideBranch] = Number(steps[0].target === source && routes.descent(steps[0].actor, source) < 0);
+  x[F.callsHome] = Number(steps.some((step) => step.actor === source && !directory.isInside(step.target)));
+  x[F.hasMovedOn] = Number(moves.some(({ start }) => start < needed.start));
+  describeRoute(routes, source, target, x);
+  x[F.probed] = Number(probes.some((probe) => probe.target === target));
+  x[F.probedOther] = Number(probes.length > 0 && !x[F.probed]);
+  // A twin is a device of the target's type whose first act is the same. They are likely to have one source.
+  const isTwin = (device: number): boolean =>
+    acts.get(device)?.[0].threat === needed.threat && directory.facts(device).type === directory.facts(target).type;
+  x[F.sibling] = Number(moves.some((move) => isTwin(move.target)));
+  x[F.twin] = Number(isTwin(source));
+  x[F.contacted] = Number(own.some((step) => step.target === source));
+  return x;
+}

@@ -1,0 +1,277 @@
+// How likely a burst is to be an attack's next step after a given one, or after none.
+import { DMZ_LEVEL } from '../../catalog/device-classes';
+import { BURST_GAP } from '../../model/bursts';
+import { HIGH, LOW } from '../../model/matrix';
+import { DAY, HOUR, MINUTE } from '../../model/time';
+import { NONE } from '../../table/columns';
+import { SUPPLIED_WEIGHT } from '../constants';
+import { type AnalysisContext } from '../context';
+import { LISTED, NOWHERE } from '../devices/directory';
+import type { Candidate } from '../link/candidates';
+import type { Routes } from '../link/routes';
+import { enters, tacticRank, type Link, type Step } from '../link/step';
+import { cellOf } from '../matrix';
+import { defineFeatures, logCount } from './features';
+
+export const LINK_FEATURES = defineFeatures({
+  // The step itself.
+  base: 'either',
+  kind: 'for',
+  matrix: 'for',
+  baseline: 'for',
+  fan: 'either',
+  echoes: 'either',
+  telling: 'either',
+  lesserMembers: 'for',
+  commands: 'either',
+  changesController: 'either',
+  grave: 'for',
+  getsIn: 'either',
+  anomaly: 'either',
+  history: 'either',
+  isolated: 'for',
+  // Background comes in clusters too, so what has just happened makes the like of it less of a surprise.
+  afterRepeat: 'either',
+  afterPeer: 'against',
+  afterAny: 'against',
+  // With no step before it.
+  start: 'either',
+  startFromOutside: 'either',
+  startGetsIn: 'for',
+  startWithHistory: 'either',
+  startBaseline: 'either',
+  startUnentered: 'against',
+  startDeep: 'against',
+  // What the two have in common.
+  repeat: 'either',
+  repeatBaseline: 'against',
+  sameActor: 'either',
+  sameOutsideActor: 'either',
+  enteredBefore: 'either',
+  attemptedBefore: 'either',
+  touchedBefore: 'either',
+  fanBefore: 'against',
+  seriesBefore: 'against',
+  reachesBack: 'either',
+  sameTarget: 'either',
+  sameOutsideTarget: 'either',
+  commonTarget: 'against',
+  rareAccount: 'for',
+  rareEntity: 'for',
+  sameThreat: 'either',
+  // The order of tactics.
+  laterTactic: 'either',
+  earlierTactic: 'either',
+  enteredTwice: 'either',
+  atOnce: 'for',
+  tellingDelay: 'either',
+  // The delay.
+  longDelay: 'against',
+  busyDelay: 'against',
+  isolatedDelay: 'for',
+  outsideDelay: 'for',
+  slowerThanBefore: 'against',
+  pacedBefore: 'for',
+  repeatDelay: 'against',
+  // With no device in common: an unseen hop, or one cause seen on two devices.
+  unseen: 'either',
+  unseenGrave: 'for',
+  unseenDelay: 'against',
+  unseenLongDelay: 'against',
+  unseenAtOnce: 'for',
+  unseenLevels: 'against',
+  unseenDownward: 'for',
+  unseenSkipsDmz: 'against',
+  unseenKnownPath: 'for',
+  unseenUnlisted: 'against',
+  unseenTelling: 'either',
+  unseenMatrix: 'for',
+  unseenCoincidence: 'either',
+});
+const F = LINK_FEATURES.at;
+
+/** How close the nearest unusual bursts before a step are, whether they are attack or not. */
+export interface Company {
+  repeat: number;
+  peer: number;
+  any: number;
+  pace?: number;
+}
+
+/** 1 for bursts that start together, and a half at a minute. */
+const closeness = (from: Step, to: Step): number => 1 / (1 + (to.start - from.start) / MINUTE);
+
+const isTelling = ({ meaning }: Step): boolean => meaning.tactic !== undefined && meaning.intent !== 'routine';
+
+const areBothTelling = (from: Step, to: Step): boolean => isTelling(from) && isTelling(to) && from.threat !== to.threat;
+
+export function findCompany({ bursts }: AnalysisContext, step: Candidate, predecessors: Candidate[]): Company {
+  const company: Company = { repeat: 0, peer: 0, any: 0 };
+  for (const other of predecessors) {
+    if (!other.group.lead.isUnusual) continue;
+    const gap = step.start - other.start;
+    if (gap > BURST_GAP && (other.actor === step.actor || other.target === step.actor))
+      company.pace = Math.min(gap, company.pace ?? gap);
+    if (bursts.series[other.burst] === bursts.series[step.burst]) company.repeat = 1;
+    else if (other.actor === step.actor) continue;
+    else if (other.threat === step.threat) company.peer += 1 / (1 + (step.start - other.start) / HOUR);
+    else company.any += closeness(other, step);
+  }
+  return company;
+}
+
+function describeStep(step: Candidate, company: Company, x: Float64Array): void {
+  x.fill(0);
+  x[F.base] = 1;
+  x[F.kind] = step.evidence.kind;
+  x[F.matrix] = step.evidence.matrix;
+  x[F.baseline] = step.evidence.baseline;
+  x[F.fan] = Math.log(step.group.ends);
+  x[F.echoes] = Math.log(step.group.threats);
+  x[F.telling] = Number(isTelling(step));
+  x[F.lesserMembers] = step.group.meanPrior - step.prior;
+  x[F.commands] = Number(step.meaning.control !== undefined && step.meaning.effect === 'action');
+  x[F.changesController] = Number(step.meaning.control === 'change' && !step.futile);
+  x[F.grave] = Number(step.meaning.intent === 'hostile');
+  x[F.getsIn] = Number(step.meaning.effect === 'entry' || step.meaning.effect === 'attempt');
+  x[F.anomaly] = Number(step.meaning.intent === 'odd');
+  x[F.isolated] = step.isolation;
+  x[F.history] = step.history;
+  x[F.afterRepeat] = company.repeat;
+  x[F.afterPeer] = logCount(company.peer);
+  x[F.afterAny] = logCount(company.any);
+}
+
+export function describeStart(
+  { directory, baseline }: AnalysisContext,
+  routes: Routes,
+  step: Candidate,
+  company: Company,
+  x: Float64Array,
+): void {
+  const { effect } = step.meaning;
+  describeStep(step, company, x);
+  x[F.start] = 1;
+  x[F.startBaseline] = step.evidence.baseline;
+  x[F.startFromOutside] = Number(!directory.isInside(step.actor));
+  x[F.startGetsIn] = Number(effect === 'entry' || effect === 'attempt' || effect === 'delivery');
+  x[F.startWithHistory] = step.history;
+  x[F.startUnentered] = Number(directory.isDevice(step.actor) && baseline.countIncoming(step.actor) > 0);
+  x[F.startDeep] = Number((routes.position(step.actor).level ?? Infinity) <= DMZ_LEVEL);
+}
+
+/** What two steps have in common. */
+export function relate({ directory, bursts }: AnalysisContext, from: Candidate, to: Candidate): Link {
+  const entity = findRarestShared(from, to)?.id;
+  const link = (relation: Link['relation'], device = NONE): Link => ({ from, to, relation, device, entity });
+  // Behind NAT or in a VPN pool, one address is many machines.
+  const isShared = (a: number, b: number): boolean =>
+    a === b && directory.places[a] !== NOWHERE && !directory.facts(a).shared;
+  if (bursts.series[from.burst] === bursts.series[to.burst]) return link('repeat', to.actor);
+  if (isShared(from.actor, to.actor)) return link('sameActor', to.actor);
+  if (isShared(from.target, to.actor)) return link('foothold', to.actor);
+  if (isShared(from.actor, to.target)) return link('reachesBack', to.target);
+  if (isShared(from.target, to.target)) return link('sameTarget', to.target);
+  return link(entity === undefined ? 'unseen' : 'sameEntity');
+}
+
+const rarity = ({ spread }: Candidate['entities'][number]): number => 1 / Math.sqrt(spread.devices * spread.occasions);
+
+function findRarestShared(from: Candidate, to: Candidate): Candidate['entities'][number] | undefined {
+  let rarest: Candidate['entities'][number] | undefined;
+  for (const entity of to.entities) {
+    if ((!rarest || rarity(entity) > rarity(rarest)) && from.entities.some(({ id }) => id === entity.id))
+      rarest = entity;
+  }
+  return rarest;
+}
+
+/** The device that the attacker has reached with this step. */
+export const findReached = ({ directory }: AnalysisContext, step: Step): number =>
+  enters(step, directory) || !directory.isInside(step.actor) ? step.target : step.actor;
+
+export function describeLink(
+  context: AnalysisContext,
+  routes: Routes,
+  from: Candidate,
+  to: Candidate,
+  company: Company,
+  x: Float64Array,
+): void {
+  const { directory, baseline, entities } = context;
+  const { relation, device } = relate(context, from, to);
+  const gap = Math.max(0, to.start - from.end);
+  describeStep(to, company, x);
+  if (relation === 'repeat') {
+    x[F.repeat] = 1;
+    x[F.repeatBaseline] = to.evidence.baseline;
+    x[F.repeatDelay] = logCount(gap / HOUR);
+    return;
+  }
+
+  const shared = findRarestShared(from, to);
+  if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(rarity(shared));
+  x[F.fanBefore] = from.actor === to.actor ? 0 : Math.log(from.group.ends);
+  x[F.pacedBefore] = Number(from.group.pace !== undefined);
+  x[F.slowerThanBefore] = from.group.pace ? logCount(gap / from.group.pace) : logCount(gap / HOUR);
+  x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
+  if (device === NONE) return describeUnseen(context, routes, from, to, x);
+
+  const isInside = directory.isInside(device);
+  if (relation === 'sameActor') x[isInside ? F.sameActor : F.sameOutsideActor] = 1;
+  if (relation === 'reachesBack') x[F.reachesBack] = 1;
+  if (relation === 'sameTarget') {
+    x[isInside ? F.sameTarget : F.sameOutsideTarget] = 1;
+    x[F.commonTarget] = Math.log(Math.max(1, baseline.countIncoming(device)));
+    x[F.enteredTwice] = Number(!directory.isInside(to.actor));
+  }
+  if (relation === 'foothold') {
+    if (!enters(from, directory)) x[F.touchedBefore] = 1;
+    else x[from.meaning.effect === 'entry' ? F.enteredBefore : F.attemptedBefore] = 1;
+  }
+  const tacticsOnward = from.meaning.tactic && to.meaning.tactic ? tacticRank(to) - tacticRank(from) : 0;
+  x[F.laterTactic] = Number(tacticsOnward > 0);
+  x[F.earlierTactic] = Number(tacticsOnward < 0);
+  x[F.sameThreat] = Number(from.threat === to.threat);
+  x[F.tellingDelay] = Number(areBothTelling(from, to)) * logCount(gap / HOUR);
+  x[F.atOnce] = closeness(from, to);
+  x[F.longDelay] = logCount(gap / HOUR);
+  x[F.outsideDelay] = isInside ? 0 : x[F.longDelay] / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
+  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.noveltyRate(device));
+  x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
+}
+
+function describeUnseen(
+  context: AnalysisContext,
+  routes: Routes,
+  from: Candidate,
+  to: Candidate,
+  x: Float64Array,
+): void {
+  const { directory } = context;
+  const source = findReached(context, from);
+  const descent = routes.descent(source, to.actor);
+  const gap = Math.max(0, to.start - from.end);
+  x[F.unseen] = 1;
+  x[F.unseenGrave] = Number(to.meaning.tactic === 'impact' || to.meaning.control !== undefined);
+  x[F.unseenDelay] = logCount(gap / MINUTE);
+  x[F.unseenLongDelay] = logCount(gap / HOUR);
+  x[F.unseenAtOnce] = closeness(from, to);
+  x[F.unseenTelling] = Number(areBothTelling(from, to)) * to.history;
+  x[F.unseenCoincidence] =
+    Number(from.source === NONE && to.source === NONE && to.meaning.effect !== 'action') * x[F.unseenAtOnce];
+  x[F.unseenMatrix] = to.evidence.matrix;
+  x[F.unseenLevels] = Math.abs(descent);
+  x[F.unseenDownward] = Math.sign(descent);
+  x[F.unseenSkipsDmz] = Number(routes.skipsDmz(source, to.actor));
+  x[F.unseenKnownPath] = Number(routes.isKnownPath(source, to.actor));
+  x[F.unseenUnlisted] = Number(directory.places[source] === LISTED && directory.places[to.actor] !== LISTED);
+}
+
+/** What a supplied matrix says of a step's threat moving on to a device. It is taken at its word, not fitted. */
+export function weighSupplied({ matrix }: AnalysisContext, { threat, source }: Step, device: number): number {
+  if (source === NONE || threat === NONE || !matrix.given.size) return 0;
+  const cell = cellOf(matrix, threat, device);
+  if (!matrix.given.has(cell)) return 0;
+  return SUPPLIED_WEIGHT * (Number(matrix.levels[cell] === HIGH) - Number(matrix.levels[cell] === LOW));
+}

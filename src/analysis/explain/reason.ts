@@ -1,0 +1,60 @@
+import type { Meaning } from '../../catalog/meaning';
+import type { Support } from '../../model/chain';
+import type { Period } from '../../model/time';
+import type { Evidence } from '../evidence/burst';
+import type { CHAIN_GROUPS } from '../evidence/chain';
+import type { GreyReason } from '../grey';
+import type { Link } from '../link/step';
+import type { Conflict } from '../matrix/conflicts';
+
+type Nothing = Record<never, never>;
+type Ends = { source: number; target: number };
+
+/** Each reason's code, and its parameters. Devices, threats and cells go by their numbers. */
+export interface ReasonParameters extends Record<GreyReason, Nothing> {
+  evidence: { part: keyof Evidence };
+  // A burst's history.
+  repeats: { occasions: number; isLocal: boolean; isScheduled: boolean };
+  firstTime: { isLocal: boolean };
+  afterQuiet: { days: number };
+  actorRepeats: { occasions: number };
+  othersRepeat: { occasions: number };
+  peers: { count: number };
+  surge: { times: number };
+  littleHistory: { days: number };
+  // Its cell of the matrix, and its kind.
+  level: { cell: number };
+  suppliedCell: Nothing;
+  fit: { cell: number };
+  distance: { cell: number };
+  conflict: { device: number; conflict: Conflict };
+  classified: { meaning: Meaning };
+  shortCase: { needed: number };
+  // A link.
+  link: { link: Link };
+  // A recovered step.
+  missed: { target: number; needed: string; isHop: boolean };
+  confirmed: { by: string };
+  window: Period & { confidence: number };
+  held: { source: number };
+  sameZone: Ends;
+  knownPath: Ends;
+  probed: Ends;
+  sibling: Ends;
+  contacted: Ends;
+  supplied: Ends;
+  unnamed: Nothing;
+  runnerUp: { step?: string };
+  check: { log: string };
+  support: Support;
+  // A chain's score.
+  scorePart: { part: keyof typeof CHAIN_GROUPS | 'chance' };
+  score: { score: number };
+}
+
+export type ReasonCode = keyof ReasonParameters;
+
+/** One ground for a result. `weight` is what it added, in log-odds, where the model weighed it. */
+export type Reason<Code extends ReasonCode = ReasonCode> = {
+  [C in Code]: { code: C; weight?: number } & ReasonParameters[C];
+}[Code];

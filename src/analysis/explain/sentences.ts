@@ -1,0 +1,158 @@
+// The one place where reasons become sentences, for the page, the command line and the exports.
+import { RAISED } from '../../model/chain';
+import { LEVELS } from '../../model/matrix';
+import { DAY, plainTime, SECOND } from '../../model/time';
+import { counted, duration, listed, numeral, percent, quoted } from '../../model/words';
+import { NONE } from '../../table/columns';
+import type { Analysis } from '../analyse';
+import type { GreyReason } from '../grey';
+import type { Link } from '../link/step';
+import { describeDistance, describeFit, locateCell } from './cell';
+import { describeMeaning } from './phrases';
+import type { Reason, ReasonCode } from './reason';
+
+type Sentence<Code extends ReasonCode> =
+  string | ((reason: Reason<Code>, name: (device: number) => string, analysis: Analysis) => string);
+
+const where = (isLocal: boolean): string => (isLocal ? 'on this device' : 'between these ends');
+const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(1)}`;
+
+/** The reasons for greying, short enough for a table. */
+export const GREY_LABELS: Partial<Record<GreyReason, string>> = {
+  futile: 'It cannot work on its target',
+  unfitting: 'Low in the matrix',
+  habitual: 'Habitual',
+  known: 'A rule marks it as known activity',
+};
+
+const EVIDENCE = { baseline: 'Its history', matrix: 'The matrix', kind: 'Its kind, with its severity,' };
+
+const SCORE_PARTS = {
+  steps: 'how unusual and hostile its steps are',
+  breadth: 'the tactics that it spans',
+  links: 'how closely its steps follow each other',
+  stakes: 'reaching a controller or a critical device',
+  chance: 'the chance that unrelated alerts line up',
+};
+
+const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
+  unusual: 'It is in no chain, but it is not known to be normal, so it is worth a look.',
+  chained: 'It is a step of a chain.',
+  protected: 'It changes the program, firmware or mode of what may be a controller. Only a rule can grey that.',
+  neverNormal:
+    'Named malware, an unauthorised command or an unexplained process is never normal. Only a rule can grey it.',
+  coincident: 'It would be greyed, but it happened beside something unusual, and may belong to that.',
+  ungreyed: 'It would be greyed, but an analyst has kept it in view.',
+  futile: 'Greyed: it is in no chain, and cannot work on its target.',
+  unfitting: 'Greyed: it is in no chain, and Low in the matrix.',
+  habitual: 'Greyed: it is in no chain, and habitual.',
+  known: 'Greyed: a rule marks it as known activity.',
+
+  evidence: ({ part, weight = 0 }) =>
+    `${EVIDENCE[part]} counts ${weight < 0 ? 'against' : 'for'} an attack (${signed(weight)}).`,
+  repeats: ({ occasions, isLocal, isScheduled }) =>
+    `It has happened ${where(isLocal)} on ${counted(occasions, 'other occasion')}${isScheduled ? ', at the same time of day' : ''}.`,
+  firstTime: ({ isLocal }) => `It has not happened ${where(isLocal)} on any other occasion.`,
+  afterQuiet: ({ days }) => `But it began only after ${duration(days * DAY)} of quiet, so it is new and not a habit.`,
+  actorRepeats: ({ occasions }) =>
+    `Its actor, or another like it, did the same on ${counted(occasions, 'further occasion')}.`,
+  othersRepeat: ({ occasions }) => `Others show this threat on ${counted(occasions, 'further occasion')}.`,
+  peers: ({ count }) => `It is also seen on ${counted(count, 'other device')} of the site.`,
+  surge: ({ times }) => `It has ${numeral(times)} times as many alerts as is usual for this threat.`,
+  littleHistory: ({ days }) =>
+    `Its devices have alerts from only ${counted(days, 'day')}, so its kind and severity count most.`,
+
+  level: ({ cell }, _, analysis) => {
+    const { levels, grades } = analysis.matrix;
+    return `The matrix rates this threat ${LEVELS[levels[cell]]} on ${locateCell(analysis, cell).device}, with a grade of ${grades[cell].toFixed(2)}.`;
+  },
+  suppliedCell: 'That cell was supplied, not computed.',
+  fit: ({ cell }, _, analysis) => describeFit(analysis, cell),
+  distance: ({ cell }, _, analysis) => describeDistance(analysis, cell),
+  conflict: ({ device, conflict: { code, threat } }, name, { directory, threats, meanings }) => {
+    const { os, type } = directory.facts(device);
+    return code === 'otherPlatform'
+      ? `The inventory says that ${name(device)} runs ${os}, but it raised ${quoted(threats[threat].name)}, which needs ${meanings[threat].platform}.`
+      : `The inventory has ${name(device)} as: ${type}. But it is routinely the target of ${quoted(threats[threat].name)}, as a controller is.`;
+  },
+  classified: ({ meaning }) => describeMeaning(meaning),
+  shortCase: ({ needed }) =>
+    `There is too little history to know what is normal: no device has alerts from ${needed} days. So less is greyed, and routine work may look like an attack. Add earlier exports.`,
+
+  link: ({ link }, name, { entities }) => {
+    const shared = link.entity === undefined ? undefined : entities.entity(link.entity);
+    const both = shared ? `Both name the ${shared.type} ${quoted(shared.value)}` : '';
+    if (link.relation === 'sameEntity') return `${both}, ${describeDelay(link)}.`;
+    return describeRelation(link, link.device === NONE ? '' : name(link.device)) + (both && ` ${both}.`);
+  },
+
+  missed: ({ target, needed, isHop }, name) =>
+    `Recovered, not observed: ${name(target)} shows ${quoted(needed)}, and no alert shows ${isHop ? 'how the attacker got there' : 'the stage that must come before it'}.`,
+  confirmed: ({ by }) => `Confirmed by ${by || 'an analyst'}.`,
+  window: ({ start, end, confidence }) =>
+    `It would have happened between ${plainTime(start)} and ${plainTime(end)}. The confidence is ${percent(confidence)}.`,
+  held: ({ source }, name) => `The attacker already held ${name(source)}.`,
+  sameZone: ({ source, target }, name) => `${name(source)} and ${name(target)} are in the same zone.`,
+  knownPath: ({ source, target }, name) => `Other alerts show ${name(source)} reaching ${name(target)} or its zone.`,
+  probed: ({ source, target }, name) => `${name(source)} had already probed ${name(target)}.`,
+  sibling: ({ source, target }, name) =>
+    `${name(source)} got into a similar device, which then did what ${name(target)} does.`,
+  contacted: ({ source, target }, name) => `${name(target)} then contacts ${name(source)}.`,
+  supplied: ({ source, target }, name) =>
+    `The supplied matrix rates the threat from ${name(source)} High on ${name(target)}.`,
+  unnamed: 'Only the kind of step is named, since no signature of this case is known to fit.',
+  runnerUp: ({ step }) => (step ? `The runner-up is ${step}.` : 'Nothing else is plausible.'),
+  check: ({ log }) => `To check it: ${log}`,
+  support: ({ detector, telemetry, scored, flagged }) => {
+    const records = `${counted(scored, 'record')} of ${quoted(telemetry)} for these devices and this window`;
+    const found = listed(flagged.map(({ label, count }) => `${numeral(count)} as ${quoted(label)}`));
+    return flagged.length
+      ? `Telemetry supports it: of ${records}, ${quoted(detector)} flags ${found}.`
+      : `Telemetry shows nothing: ${quoted(detector)} finds no attack in ${records}.`;
+  },
+
+  scorePart: ({ part, weight = 0 }) => `${signed(weight)} for ${SCORE_PARTS[part]}.`,
+  score: ({ score }) =>
+    `A sum of 0 is a score of ${RAISED}, and from there a chain is worth a look. This one has ${score.toFixed(2)}.`,
+};
+
+export function formatReason<Code extends ReasonCode>(analysis: Analysis, reason: Reason<Code>): string {
+  const sentence: Sentence<Code> = SENTENCES[reason.code];
+  return typeof sentence === 'string'
+    ? sentence
+    : sentence(reason, (device) => analysis.directory.name(device), analysis);
+}
+
+export const formatReasons = (analysis: Analysis, reasons: Reason[]): string[] =>
+  reasons.map((reason) => formatReason(analysis, reason));
+
+function describeDelay({ from, to }: Link): string {
+  const gap = to.start - from.end;
+  return gap < SECOND ? 'at the same time' : `${duration(gap)} later`;
+}
+
+function describeRelation(link: Link, device: string): string {
+  const when = describeDelay(link);
+  switch (link.relation) {
+    case 'repeat':
+      return `The same alert comes again between the same ends, ${when}.`;
+    case 'sameActor':
+      return `${device} acts in both, ${when}.`;
+    case 'foothold':
+      return `${device} was the target, and acts itself ${when}.`;
+    case 'reachesBack':
+      return `${device} acted, and is the target ${when}.`;
+    case 'sameTarget':
+      return `Both are aimed at ${device}, ${when}.`;
+    case 'recovered':
+      return link.to.recovery
+        ? `The attacker had reached ${device}, so the missed step could start there.`
+        : `${device} could not do this without the missed step.`;
+    case 'analyst':
+      return 'An analyst put these in one chain.';
+    default:
+      return link.from.threat === link.to.threat
+        ? `The same unusual alert appears on another device, ${when}.`
+        : `No alert connects the two, but this one comes ${when}, which is unlikely to be chance.`;
+  }
+}

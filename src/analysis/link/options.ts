@@ -1,0 +1,115 @@
+// Each step's possible predecessors: the latest steps that share something with it, and the latest on other devices.
+import { entryOf } from '../../table/groups';
+import { ECHO_WITHIN, FAN_FROM, HOP_SOURCES, HORIZON, NEAREST } from '../constants';
+import type { AnalysisContext } from '../context';
+import { LISTED, NOWHERE } from '../devices/directory';
+import { findReached } from '../evidence/link';
+import type { Candidate } from './candidates';
+import type { Group } from './groups';
+import type { Routes } from './routes';
+
+/** The latest few groups under each key, each by its lead or, once that is long past, by its latest member. */
+class Latest {
+  private readonly lists = new Map<number, Candidate[]>();
+
+  add(key: number, candidate: Candidate): void {
+    const list = entryOf(this.lists, key, () => []);
+    const last = list.at(-1);
+    if (last?.group === candidate.group) {
+      if (candidate === candidate.group.lead || candidate.start - last.start > ECHO_WITHIN)
+        list[list.length - 1] = candidate;
+    } else if (list.push(candidate) > NEAREST) list.shift();
+  }
+
+  get(key: number): Candidate[] {
+    return this.lists.get(key) ?? [];
+  }
+}
+
+/** Gives each group's lead, in order, with the earlier candidates that it could follow. */
+export function* listPredecessors(
+  context: AnalysisContext,
+  routes: Routes,
+  candidates: Candidate[],
+): Generator<{ step: Candidate; predecessors: Candidate[] }> {
+  const { directory, bursts } = context;
+  // Habitual bursts are listed apart, so that they cannot crowd out the unusual ones.
+  const [byActor, byTarget, habitualByActor, habitualByTarget, byEntity, byThreat] = Array.from(
+    { length: 6 },
+    () => new Latest(),
+  );
+  const bySeries = new Map<number, Candidate>();
+  /** For each network, its devices with their latest unusual step, the most recent last. */
+  const active = new Map<string, Map<number, Candidate>>();
+
+  function* findEarlier(step: Candidate): Generator<Candidate | undefined> {
+    yield bySeries.get(bursts.series[step.burst]);
+    // A fan hits so many devices that it says nothing if another step is on one of them.
+    const isFan = step.group.ends >= FAN_FROM && step.group.members.every(({ actor }) => actor === step.actor);
+    for (const device of new Set(isFan ? [step.actor] : [step.actor, step.target])) {
+      if (directory.places[device] === NOWHERE) continue;
+      for (const index of [byActor, byTarget, habitualByActor, habitualByTarget]) yield* index.get(device);
+    }
+    if (isFan && directory.places[step.actor] !== LISTED) return;
+    for (const { id } of step.entities) yield* byEntity.get(id);
+    yield* byThreat.get(step.threat);
+    // A habitual alert with no tactic says nothing of a hop.
+    if (step.isUnusual || step.meaning.tactic)
+      yield* active.get(routes.position(step.actor).network ?? '')?.values() ?? [];
+  }
+
+  function noteActive(device: number, step: Candidate): void {
+    const { network } = routes.position(device);
+    if (!network) return;
+    const devices = entryOf(active, network, () => new Map());
+    devices.delete(device);
+    devices.set(device, step);
+    const [oldest] = devices.keys();
+    if (devices.size > HOP_SOURCES) devices.delete(oldest);
+  }
+
+  function note(step: Candidate): void {
+    const { lead } = step.group;
+    const isOpening = step.start - lead.start <= ECHO_WITHIN;
+    bySeries.set(bursts.series[step.burst], step);
+    if (step.actor !== step.target) (lead.isUnusual ? byTarget : habitualByTarget).add(step.target, step);
+    (lead.isUnusual ? byActor : habitualByActor).add(step.actor, step);
+    if (!lead.isUnusual || !isOpening) return;
+    for (const { id } of step.entities) byEntity.add(id, step);
+    byThreat.add(step.threat, step);
+    noteActive(findReached(context, lead), lead);
+  }
+
+  for (const step of candidates) {
+    const { lead, members } = step.group;
+    if (step.place > lead.place) note(step);
+    if (step !== lead) continue;
+    const predecessors = new Set<Candidate>();
+    for (const other of findEarlier(step)) {
+      if (other && step.start - other.end <= HORIZON && isSameSite(context, other, step)) predecessors.add(other);
+    }
+    yield { step, predecessors: keepOnePerGroup(predecessors, step) };
+    for (const member of members) if (member.place <= lead.place) note(member);
+  }
+}
+
+/** Two sites are linked only by an outside address or an entity, not by a coincidence. */
+function isSameSite({ directory }: AnalysisContext, a: Candidate, b: Candidate): boolean {
+  const site = ({ actor, target }: Candidate): string => directory.site(directory.isInside(actor) ? actor : target);
+  const shares =
+    a.actor === b.actor ||
+    a.target === b.target ||
+    a.entities.some(({ id }) => b.entities.some((other) => other.id === id));
+  return directory.sites.length < 2 || shares || site(a) === site(b);
+}
+
+/** A group counts once: by the member that reached the step's actor if one did, else by the first that was found. */
+function keepOnePerGroup(predecessors: Set<Candidate>, step: Candidate): Candidate[] {
+  const byGroup = new Map<Group, Candidate>();
+  const reaches = (other?: Candidate): boolean => other?.target === step.actor && other.actor !== step.actor;
+  for (const other of predecessors) {
+    if (!byGroup.has(other.group) || (reaches(other) && !reaches(byGroup.get(other.group))))
+      byGroup.set(other.group, other);
+  }
+  return [...byGroup.values()];
+}

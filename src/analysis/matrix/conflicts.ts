@@ -1,0 +1,32 @@
+// An inventory goes stale. What a device's alerts show of it counts for more than its row.
+import { isControlProtocol } from '../../catalog/industrial';
+import { NONE } from '../../table/columns';
+import { ESTABLISHED_FROM } from '../constants';
+import type { Observations } from '../context';
+import { profileOf } from './exposure';
+
+export interface Conflict {
+  /** It raises another platform's host alerts, or is routinely spoken to as a controller. */
+  code: 'otherPlatform' | 'usedAsController';
+  threat: number;
+}
+
+export function findConflicts({ bursts, directory, meanings, baseline }: Observations): Map<number, Conflict> {
+  const conflicts = new Map<number, Conflict>();
+  const profiles = directory.listed.map(profileOf);
+  const isIndustrial = meanings.map((meaning) => meaning.control !== undefined || isControlProtocol(meaning));
+  for (const burst of baseline.firstBursts) {
+    const device = bursts.target[burst];
+    const threat = bursts.threat[burst];
+    if (device >= profiles.length || (conflicts.get(device)?.threat ?? Infinity) <= threat) continue;
+    const { platform, class: deviceClass } = profiles[device];
+    const meaning = meanings[threat];
+    if (bursts.source[burst] === NONE) {
+      if (meaning.effect === 'action' && platform && meaning.platform && meaning.platform !== platform)
+        conflicts.set(device, { code: 'otherPlatform', threat });
+    } else if (isIndustrial[threat] && deviceClass === 'office' && meaning.effect !== 'probe') {
+      if (baseline.countRepeats(burst) >= ESTABLISHED_FROM) conflicts.set(device, { code: 'usedAsController', threat });
+    }
+  }
+  return conflicts;
+}

@@ -1,0 +1,30 @@
+import { Fragment } from 'react';
+import { ENTITY_TYPES, type Entity, type EntityType } from '../../model/entity';
+
+const LABELS: Record<EntityType, string> = {
+  account: 'Accounts',
+  mailbox: 'Mailboxes',
+  file: 'Files',
+  hash: 'Hashes',
+  domain: 'Domains',
+  url: 'URLs',
+};
+
+/** What a step's alerts name besides their ends. A URL stays text: an attacker wrote it. */
+export function Entities({ of: entities }: { of: Entity[] }) {
+  return (
+    <dl className="fields" aria-label="Entities">
+      {ENTITY_TYPES.map((type) => {
+        const values = entities.flatMap((entity) => (entity.type === type ? [entity.value] : []));
+        return (
+          values.length > 0 && (
+            <Fragment key={type}>
+              <dt>{LABELS[type]}</dt>
+              <dd>{values.sort().join(', ')}</dd>
+            </Fragment>
+          )
+        );
+      })}
+    </dl>
+  );
+}
