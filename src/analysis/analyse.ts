@@ -4,7 +4,7 @@ import type { Checkpoint } from '../model/task';
 import { signatureFor } from '../model/telemetry';
 import { Baseline } from './baseline/baseline';
 import { BurstIndex } from './burst-index';
-import { KEPT_FROM, PROMISING_FROM } from './constants';
+import { KEPT_FROM } from './constants';
 import { findActors, KNOWN_ACTIVITY, type AnalysisContext, type Observations } from './context';
 import { computePriors } from './evidence/burst';
 import { threatKey, type Folded } from './fold';
@@ -55,7 +55,7 @@ export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 
   const routes = new Routes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
   const outline = growForest(context, routes, findUnusual(context));
-  const promising = outline.trees.filter((tree) => scoreChain(context, tree).score >= PROMISING_FROM);
+  const promising = outline.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);
   const around = promising.flatMap(({ steps }) => steps.map(({ burst }) => burst));
   const { trees, margins } = around.length ? growForest(context, routes, addNeighbours(context, around)) : outline;
   // A tree's steps speak for each other only while it stands as a chain.

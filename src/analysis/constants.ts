@@ -9,8 +9,6 @@ export const OVERLAP_AGREEMENT = 0.8;
 export const ECHO_WITHIN = 10 * SECOND;
 /** From this many targets of one actor, or outside sources of one target, the bursts are one step. */
 export const FAN_FROM = 5;
-/** A burst is linked by this many of its entities, and shows as many. */
-export const MOST_ENTITIES = 32;
 
 // The baseline
 
@@ -37,12 +35,6 @@ export const OWN_FEATURES = 16;
 export const THREAT_SHARE = 0.7;
 /** With this many repeats, a device's own history counts as much as its silence, or as its type's history. */
 export const OWN_HISTORY = 4;
-/** Past this many cells, devices that are alike share a column. */
-export const MOST_CELLS = 4_000_000;
-/** Past this many devices that the inventory lacks, they share one column. */
-export const MOST_UNLISTED = 5_000;
-/** The elements of one tensor operation. More would not fit a texture or wasm's memory. */
-export const TILE_ELEMENTS = 2 ** 21;
 
 // Links
 
@@ -73,9 +65,7 @@ export const COINCIDENT_FROM = 0.001;
 export const HOP_FROM = 1 / 3;
 /** The log-odds at which a chain scores 0.75. */
 export const SCORE_SCALE = 4;
-/** From this score, the habitual bursts around a chain of unusual ones are tried as its steps. */
-export const PROMISING_FROM = 0.25;
-/** A chain below this score is taken apart. */
+/** A chain below this score is taken apart, and no habitual burst is tried as its step. */
 export const KEPT_FROM = 0.25;
 /** How many items a list in an explanation names. */
 export const MOST_NAMED = 5;

@@ -1,8 +1,9 @@
 import { entityAt, ENTITY_TYPES, type Entity, type EntityTable } from '../model/entity';
+import { LIMITS } from '../model/limits';
 import { lowerBound, NONE } from '../table/columns';
 import { Groups } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
-import { MOST_ENTITIES, OCCASION } from './constants';
+import { OCCASION } from './constants';
 import type { Folded } from './fold';
 
 interface EntityFile {
@@ -43,7 +44,7 @@ export class EntityIndex {
       return { id, type: table.type[id - firstEntity], key: table.key[2 * (id - firstEntity)] };
     });
     keyed.sort((a, b) => a.type - b.type || a.key - b.key);
-    return keyed.slice(0, MOST_ENTITIES).map(({ id }) => id);
+    return keyed.slice(0, LIMITS.burstEntities).map(({ id }) => id);
   }
 
   isInEveryAlert(id: number, burst: number): boolean {

@@ -60,3 +60,6 @@ export async function startWasm(): Promise<Backend> {
   if (await tf.setBackend('wasm')) return 'wasm';
   throw new Error('WebAssembly could not be started.');
 }
+
+/** The elements of one tensor operation. Many more would not fit a texture or wasm's memory. */
+export const TILE_ELEMENTS = 2 ** 21;

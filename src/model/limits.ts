@@ -25,4 +25,10 @@ export const LIMITS = {
   tags: 300,
   /** Rejected rows beyond this many in one file are counted, not listed. */
   listedRejections: 100_000,
+  /** A burst is linked by this many of its entities, and shows as many. */
+  burstEntities: 32,
+  /** Past this many cells of the matrix, devices that are alike share a column. */
+  matrixCells: 4_000_000,
+  /** Past this many devices that the inventory lacks, they share one column. */
+  unlistedColumns: 5_000,
 } as const;

@@ -1,9 +1,9 @@
 import type { Facts } from '../../model/inventory';
+import { LIMITS } from '../../model/limits';
 import { counted } from '../../model/words';
 import { indexesWhere } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
-import { MOST_CELLS, MOST_UNLISTED } from '../constants';
 import { LISTED, UNLISTED, type Directory } from '../devices/directory';
 import { profileOf, type Profile } from './exposure';
 
@@ -28,9 +28,9 @@ export function chooseColumns(
 ): { columns: MatrixColumn[]; columnOf: Int32Array } {
   const placed = (place: number): Uint32Array =>
     indexesWhere(directory.count, (device) => directory.places[device] === place && !directory.isAccount(device));
-  const room = Math.floor(MOST_CELLS / Math.max(1, threats));
+  const room = Math.floor(LIMITS.matrixCells / Math.max(1, threats));
   const [listed, unlisted] = [placed(LISTED), placed(UNLISTED)];
-  const poolsUnlisted = unlisted.length > Math.max(0, Math.min(MOST_UNLISTED, room - listed.length));
+  const poolsUnlisted = unlisted.length > Math.max(0, Math.min(LIMITS.unlistedColumns, room - listed.length));
   const devices = [...listed, ...(poolsUnlisted ? [] : unlisted)]
     .map((device) => ({
       device,

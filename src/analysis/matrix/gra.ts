@@ -1,8 +1,7 @@
 // Grey relational analysis, after section 5.1.2 of the hybrid-threats paper (see docs/method.md).
 import * as tf from '@tensorflow/tfjs';
-import { startBackend } from '../../compute/backend';
+import { startBackend, TILE_ELEMENTS } from '../../compute/backend';
 import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
-import { TILE_ELEMENTS } from '../constants';
 import type { Block, Grader } from './grader';
 import { FEATURES } from './profiles';
 
