@@ -83,7 +83,7 @@ export class Cluster {
           `${quoted(index)} has no keyword or date field for the ${role}, such as ${PRESETS[preset].fields[role]?.split(' ').at(-1)}; choose another preset`,
         );
     }
-    return { host_ip: [], host_name: [], ...found } as Fields;
+    return { kind: [], host_ip: [], host_name: [], ...found } as Fields;
   }
 
   search<A>(index: string, body: object): Promise<Answer<A>> {

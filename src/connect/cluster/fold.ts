@@ -30,13 +30,17 @@ interface Measures {
 
 export function documentsIn(
   { filter }: ClusterQuery,
-  { time: [time], signature }: Fields,
+  { time: [time], signature, kind }: Fields,
   { start, end }: Stretch,
 ): object[] {
   return [
     { range: { [time]: { gte: start, lt: end, format: 'epoch_millis' } } },
     // An index of Suricata's or Elastic's holds other events too.
     { bool: { should: signature.map((field) => ({ exists: { field } })) } },
+    // A firewall's traffic has a `rule.name` too. As in a file, a document that states no kind counts.
+    ...kind.map((field) => ({
+      bool: { should: [{ terms: { [field]: ['alert', 'signal'] } }, { bool: { must_not: { exists: { field } } } }] },
+    })),
     ...(filter.trim() ? [{ query_string: { query: filter } }] : []),
   ];
 }

@@ -4,7 +4,7 @@ import type { SeverityScale } from '../../model/source';
 /** The parts of an alert that tell bursts apart, and those that describe a signature. */
 export const KEY_ROLES = ['signature', 'source', 'target', 'host_ip', 'host_name', 'severity'] as const;
 export const HINT_ROLES = ['technique', 'tactic', 'class', 'cve'] as const;
-export type ClusterRole = 'time' | 'port' | (typeof KEY_ROLES)[number] | (typeof HINT_ROLES)[number];
+export type ClusterRole = 'time' | 'kind' | 'port' | (typeof KEY_ROLES)[number] | (typeof HINT_ROLES)[number];
 
 /** For each part, the fields that may hold it, best first. */
 export const PRESETS: Record<
@@ -14,6 +14,7 @@ export const PRESETS: Record<
   ecs: {
     fields: {
       time: '@timestamp',
+      kind: 'event.kind',
       signature: 'kibana.alert.rule.name signal.rule.name rule.name suricata.eve.alert.signature zeek.notice.note',
       source: 'source.ip source.address client.ip',
       target: 'destination.ip destination.address server.ip',
