@@ -1,5 +1,5 @@
 // Settles what a file holds and which field plays which role, or finds what the analyst must be asked.
-import { FACTS, type ColumnChoice, type Content, type FieldsByRole } from '../model/source';
+import { FACTS, type ColumnChoice, type Content, type FieldsByRole, type SourceOptions } from '../model/source';
 import { Planner } from './alerts/planner';
 import { departures, describeJudgement, fieldsWithKeys, withDepartures } from './choice';
 import { findAlertFormat } from './formats';
@@ -32,10 +32,13 @@ function contentChosen(choice?: ColumnChoice): Content | undefined {
   return FACTS.some((fact) => choice[fact] !== undefined) ? 'inventory' : 'alerts';
 }
 
-export async function settleColumns(layout: Layout, stated?: Content, choice?: ColumnChoice): Promise<Reading> {
+export async function settleColumns(
+  layout: Layout,
+  { holds: stated, columns: choice, judged }: SourceOptions,
+): Promise<Reading> {
   const shape = shapeOf(layout);
   const alertFormat = findAlertFormat(shape);
-  const planner = await Planner.create(layout, alertFormat);
+  const planner = await Planner.create(layout, alertFormat, judged);
   const inventoryFormat: InventoryFormat | undefined = INVENTORY_FORMATS.find((format) => format.matches(shape));
   const judgement = judgeInventory(planner.columns, inventoryFormat);
   const facts = fieldsWithKeys(layout.fields, judgement.keys);

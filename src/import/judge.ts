@@ -49,6 +49,11 @@ export class Judge<R extends string> {
     return this.keys[role] !== undefined;
   }
 
+  /** It was filled by the given names, and is not to be judged. */
+  isSettled(role: R): boolean {
+    return this.settled.includes(role);
+  }
+
   taken(role: R): Column[] {
     return this.columns.filter((column) => this.roles.get(column) === role);
   }
@@ -60,6 +65,13 @@ export class Judge<R extends string> {
       (this.keys[role] ??= []).push(column.key);
       if (isLoose && column.filled) this.loose.push([role, column.field]);
     }
+  }
+
+  /** Gives the columns of one role another. */
+  move(from: R, to: R): void {
+    const columns = this.taken(from);
+    this.keys[from] = undefined;
+    this.take(to, columns);
   }
 
   /** Fills a role that is still open with its usual names, else loosely with the first column that fits. */
@@ -78,7 +90,7 @@ export class Judge<R extends string> {
     const seen = new Set(this.columns.map(({ key }) => key));
     const keys = { ...given };
     for (const role of Object.keys(this.plainKeys) as R[]) {
-      if (this.settled.includes(role)) continue;
+      if (this.isSettled(role)) continue;
       // A later record may have a field that none of these has.
       const unseen = this.plainKeys[role].filter((key) => !seen.has(key));
       keys[role] = [...(given[role] ?? []), ...(this.keys[role] ?? []), ...unseen];

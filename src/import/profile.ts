@@ -115,4 +115,4 @@ export const holdsIpAddresses = (column: Column): boolean => holdsAddresses(colu
 
 /** Addresses that stand beside those of an alert's ends or of a device, and are not theirs. */
 export const BYSTANDER = wordPattern(`\\bnat|translat|xlate|external|\\bext\\b|public|forward|xff|proxy|gateway|\\bdns
-  |dhcp|sensor|observer|collector|scanner|manager|appliance|relay|router|related|report(?:er|ing)|connected from`);
+  |dhcp|sensor|observer|collector|scanner|manager|appliance|relay|router|related|report(?:er|ing)|connected from|^dvc`);

@@ -53,7 +53,7 @@ export async function readFile(
     severityScale: given.severityScale ?? saved?.severityScale,
     ...(!given.zone && saved?.zone && { zone: saved.zone, inheritsZone: true }),
   };
-  const reading = await settleColumns(layout, options.holds, options.columns);
+  const reading = await settleColumns(layout, options);
   const { holds, format } = reading;
   let preview = previewOf(layout, header, reading);
   if (['inventory', 'matrix'].includes(holds) && file.blob.size > LIMITS.wholeFileBytes) {
@@ -76,7 +76,7 @@ export async function readFile(
     const isPartial = options.feed !== undefined && layout.id !== 'csv';
     const absent = options.columns && !isPartial ? findAbsent(options.columns, preview.fields) : undefined;
     // A choice that does not fit the file is no good as a guess.
-    if (absent) preview = previewOf(layout, header, await settleColumns(layout, holds));
+    if (absent) preview = previewOf(layout, header, await settleColumns(layout, { holds }));
     const doubt = absent ?? reading.doubt;
     if (doubt) throw new InDoubt('columns', doubt);
     if (holds === 'inventory')
@@ -108,7 +108,11 @@ export async function readFile(
       ],
       period: held.alerts?.count ? held.alerts.period : undefined,
     };
-    const used = { ...options, dateOrder: options.dateOrder ?? clock.rememberedOrder };
+    const used = {
+      ...options,
+      dateOrder: options.dateOrder ?? clock.rememberedOrder,
+      ...(options.feed !== undefined && { judged: reading.planner.judged }),
+    };
     return { summary, layout, preview, options: used, ...held };
   } catch (error) {
     if (error instanceof InDoubt) {

@@ -106,8 +106,16 @@ export interface SourceOptions {
   columns?: ColumnChoice;
   /** The live source that this file is a part of. */
   feed?: string;
+  /** For such a part: what has been made of each kind of the source's records so far. */
+  judged?: Record<string, Judged>;
   /** For telemetry: the columns whose use is not left to the proposal. */
   uses?: Record<string, Use>;
+}
+
+/** The keys of the fields that were given each role by judgement, and of those that were given none. */
+export interface Judged {
+  roles: Partial<Record<Role, string[]>>;
+  unused: string[];
 }
 
 export const REMEMBERED_OPTIONS = ['columns', 'dateOrder', 'severityScale', 'zone'] as const;

@@ -9,6 +9,7 @@ import {
   CONTENTS,
   DATE_ORDERS,
   COLUMN_ROLES,
+  ROLES,
   SEVERITY_SCALES,
   type SavedAnswer,
   type SourceOptions,
@@ -34,6 +35,9 @@ export const sourceOptionsSchema = z.strictObject({
   severityScale: z.enum(SEVERITY_SCALES).optional(),
   columns: z.partialRecord(z.enum(COLUMN_ROLES), text.or(z.array(text)).optional()).optional(),
   feed: text.optional(),
+  judged: z
+    .record(text, z.strictObject({ roles: z.partialRecord(z.enum(ROLES), z.array(text)), unused: z.array(text) }))
+    .optional(),
   uses: z.record(text, z.enum(USES)).optional(),
 }) satisfies z.ZodType<SourceOptions>;
 

@@ -108,9 +108,10 @@ export class Live {
   /** Reads all that a source has sent again, with other options. Throws if it cannot be read that way. */
   async configure(name: string, options: SourceOptions): Promise<void> {
     const feed = { ...this.feedCalled(name), options };
-    const [read, parts] = [readerFor(feed, [], breather()), [] as Source[]];
-    for (const { file } of partsOf(this.open.picture.sources, name))
-      parts.push(await read(file.name, new Blob([await file.blob.arrayBuffer()])));
+    const before = partsOf(this.open.picture.sources, name);
+    const read = readerFor(feed, [], breather(), before);
+    const parts: Source[] = [];
+    for (const { file } of before) parts.push(await read(file.name, new Blob([await file.blob.arrayBuffer()])));
     const waiting = this.runners.get(name)?.waiting ?? [];
     const taken = [...waiting];
     await this.commit([await withDeliveries({ feed, parts }, taken, read)]);
@@ -126,14 +127,10 @@ export class Live {
       const [feed, deliveries] = [this.feedCalled(name), [...runner.waiting]];
       if (!deliveries.length) continue;
       try {
-        const [read, { picture }] = [readerFor(feed, this.answers, breather()), this.open];
-        news.push(
-          await retained(
-            picture,
-            await withDeliveries({ feed, parts: partsOf(picture.sources, name) }, deliveries, read),
-            read,
-          ),
-        );
+        const { picture } = this.open;
+        const parts = partsOf(picture.sources, name);
+        const read = readerFor(feed, this.answers, breather(), parts);
+        news.push(await retained(picture, await withDeliveries({ feed, parts }, deliveries, read), read));
         taken.push([runner, deliveries.length]);
         this.hitches.delete(name);
       } catch (error) {

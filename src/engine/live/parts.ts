@@ -17,10 +17,21 @@ export interface Fed {
 
 export type PartReader = (name: string, blob: Blob) => Promise<Source>;
 
-export const readerFor =
-  ({ name: feed, options }: Feed, answers: readonly SavedAnswer[], checkpoint: Checkpoint): PartReader =>
-  (name, blob) =>
-    sourceOf({ name, blob, modified: Date.now() }, { ...options, holds: 'alerts', feed }, answers, checkpoint);
+/** Each part keeps to what was made of the columns before it, starting from the parts that are `earlier`. */
+export function readerFor(
+  { name: feed, options }: Feed,
+  answers: readonly SavedAnswer[],
+  checkpoint: Checkpoint,
+  earlier: readonly Source[],
+): PartReader {
+  let judged = earlier.at(-1)?.options.judged;
+  return async (name, blob) => {
+    const file = { name, blob, modified: Date.now() };
+    const part = await sourceOf(file, { ...options, holds: 'alerts', feed, judged }, answers, checkpoint);
+    judged = part.options.judged;
+    return part;
+  };
+}
 
 export const partsOf = (sources: readonly Source[], feed: string): Source[] =>
   sources.filter(({ options }) => options.feed === feed);

@@ -20,7 +20,7 @@ export const CUES = [
   'direction',
   'client',
   'victim',
-  /** The finding that the record is about, and whether it only updates that, by `updateIf`. */
+  /** The finding that the record is about, and whether it only updates that, by `updateIf`; without one, any repeat does. */
   'finding',
   'activity',
 ] as const;

@@ -39,8 +39,10 @@ const mentionFor = (slot: number, cell: number, rank = 0) => ({
   order: slot * LAST_RESORT + rank,
 });
 const takesAddress = (slot: number): boolean => slot === SLOT.host || slot === SLOT.source || slot === SLOT.target;
-const isBlankFor = (slot: number, text: string): boolean =>
-  slot === SLOT.signature ? text === '-' : isPlaceholder(text);
+/** What a log that mixes alerts with other events writes where it found no threat. Elsewhere it may be a rule's name. */
+const NO_THREAT = /^(?:none|null|n\/?a)$/i;
+const isBlankFor = (slot: number, text: string, isMixed: boolean): boolean =>
+  slot === SLOT.signature ? text === '-' || (isMixed && NO_THREAT.test(text)) : isPlaceholder(text);
 
 /** Whether a cell starts like one of `isLocalOnly`'s addresses. Most do not, and then need no string. */
 function mayBeLocalOnly(bytes: Uint8Array, at: number): boolean {
@@ -53,14 +55,19 @@ export class RowPicker implements Picked {
   readonly rankOf = new Int32Array(SINGLE_SLOTS.length);
   readonly hints: Picked['hints'];
   readonly mentions: Mention[];
-  private readonly candidates: { slot: number; cells: number[]; ranks: number[] }[];
+  private readonly candidates: { slot: number; cells: number[]; ranks: number[]; isChoice: boolean }[];
 
-  constructor(fields: string[], keys: SlotKeys) {
+  constructor(
+    fields: string[],
+    keys: SlotKeys,
+    private readonly isMixed = false,
+  ) {
     const fieldKeys = fields.map(keyOf);
     const all = SLOTS.map((name, slot) => {
       const ranks = fieldKeys.map((key) => keys[name]?.indexOf(key) ?? NONE);
       const cells = [...ranks.keys()].filter((cell) => ranks[cell] !== NONE).sort((a, b) => ranks[a] - ranks[b]);
-      return { slot, cells, ranks: cells.map((cell) => ranks[cell]) };
+      const isChoice = cells.length > 1 || (isMixed && name === 'signature');
+      return { slot, cells, ranks: cells.map((cell) => ranks[cell]), isChoice };
     });
     this.candidates = all.slice(0, SLOT.technique).filter(({ cells }) => cells.length);
     this.hints = all
@@ -77,16 +84,16 @@ export class RowPicker implements Picked {
   pick(cells: Cells): void {
     const { bytes, starts, ends, count } = cells;
     for (let i = 0; i < this.candidates.length; i++) {
-      const { slot, cells: options, ranks } = this.candidates[i];
+      const { slot, cells: options, ranks, isChoice } = this.candidates[i];
       let found = NONE;
       for (let j = 0; j < options.length; j++) {
         const cell = options[j];
         const length = cell < count ? ends[cell] - starts[cell] : 0;
         // Zeek and Kibana write a dash for an empty cell. Other placeholders matter only if there is another choice.
         if (length === 0 || (length === 1 && bytes[starts[cell]] === DASH)) continue;
-        if (options.length > 1) {
+        if (isChoice) {
           const mayBeBlank = length <= LONGEST_PLACEHOLDER && bytes[starts[cell]] > NINE;
-          if (mayBeBlank && isBlankFor(slot, cells.text(cell))) continue;
+          if (mayBeBlank && isBlankFor(slot, cells.text(cell), this.isMixed)) continue;
           if (takesAddress(slot) && mayBeLocalOnly(bytes, starts[cell]) && isLocalOnly(cells.text(cell))) {
             if (found === NONE) found = j;
             continue;
@@ -127,7 +134,10 @@ export class RecordPicker implements Picked {
   private readonly root: Path = { text: '', uses: [], leadsOn: true, children: new Map() };
   private pathCount = 0;
 
-  constructor(keys: SlotKeys) {
+  constructor(
+    keys: SlotKeys,
+    private readonly isMixed = false,
+  ) {
     this.wanted = SLOTS.flatMap((name, slot) =>
       [...new Set(keys[name])].map((key) => ({ key, slot, rank: keys[name]?.indexOf(key) ?? 0 })),
     );
@@ -158,7 +168,7 @@ export class RecordPicker implements Picked {
   }
 
   private offer(text: string, { slot, rank }: Use): void {
-    if (text.length <= LONGEST_PLACEHOLDER && isBlankFor(slot, text)) return;
+    if (text.length <= LONGEST_PLACEHOLDER && isBlankFor(slot, text, this.isMixed)) return;
     const { values, cellOf, rankOf } = this;
     if (slot >= SLOT.account) this.mentions.push(mentionFor(slot, values.push(text) - 1, rank));
     else if (slot >= SLOT.technique) this.hints.push(hintFor(slot, values.push(text) - 1));

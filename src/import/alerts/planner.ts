@@ -1,5 +1,5 @@
 import { keyOf } from '../../model/names';
-import { ROLES, type ColumnChoice, type FieldsByRole, type Role } from '../../model/source';
+import { ROLES, type ColumnChoice, type FieldsByRole, type Judged, type Role } from '../../model/source';
 import { NONE } from '../../table/columns';
 import { entryOf, groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
@@ -50,18 +50,19 @@ export class Planner {
     readonly format: AlertFormat | undefined,
     readonly reshape: Reshape | undefined,
     later: Fields[],
+    private readonly earlier: Map<string, Judged>,
   ) {
     const first = layout.records ?? layout.sample.map((record) => Object.fromEntries(record));
     const records = [...first, ...later].map((record) => (reshape ? reshape(record) : record)).filter(isFields);
     this.sample = records.map(flatten);
     this.fields = distinct([...(reshape && records.length ? [] : layout.fields), ...fieldsIn(this.sample)]);
     this.columns = profileColumns(this.fields, this.sample);
-    if (!format?.variantOf) this.plans.set('', planRecords(format ? [format] : [], this.columns));
-    else if (layout.id === 'csv' && !reshape) this.plans.set('', this.planVariant(records, this.fields));
+    if (!format?.variantOf) this.plans.set('', planRecords(format ? [format] : [], this.columns, earlier.get('')));
+    else if (layout.id === 'csv' && !reshape) this.plans.set('', this.planVariant('', records, this.fields));
     else {
       this.variantOf = format.variantOf;
       for (const [variant, alike] of groupBy(records, format.variantOf))
-        this.plans.set(variant, this.planVariant(alike));
+        this.plans.set(variant, this.planVariant(variant, alike));
     }
     const plans = [...this.plans.values()];
     const proposals = plans.map(({ fields, keys }) => fieldsWithKeys(fields, keys));
@@ -74,9 +75,19 @@ export class Planner {
     );
   }
 
-  static async create(layout: Layout, format: AlertFormat | undefined): Promise<Planner> {
+  static async create(
+    layout: Layout,
+    format: AlertFormat | undefined,
+    earlier: Record<string, Judged> = {},
+  ): Promise<Planner> {
     const later = !format || format.open ? await layout.spread?.() : undefined;
-    return new Planner(layout, format, await prepareReshape(layout, format), later ?? []);
+    return new Planner(
+      layout,
+      format,
+      await prepareReshape(layout, format),
+      later ?? [],
+      new Map(Object.entries(earlier)),
+    );
   }
 
   /** The one plan of a file whose records are all of one tool. */
@@ -90,9 +101,9 @@ export class Planner {
     if (known) return known;
     const isFull = this.plans.size >= MOST_VARIANTS;
     return entryOf(this.plans, isFull ? '\0' : variant, () => {
-      const plan = this.planVariant(isFull ? [] : [record]);
+      const plan = this.planVariant(variant, isFull ? [] : [record]);
       // It is too late to ask, so only the usual names are trusted. A record that lacks them is rejected.
-      return this.amend(plan.doubt ? this.planVariant([]) : plan);
+      return this.amend(plan.doubt ? this.planVariant(variant, []) : plan);
     });
   }
 
@@ -122,11 +133,17 @@ export class Planner {
     return this.format || PARTY_ROLES.some((role) => chosen[role]) ? undefined : NO_PARTY;
   }
 
+  /** What the next part of a live source keeps to. */
+  get judged(): Record<string, Judged> {
+    const own = [...this.plans].flatMap(([variant, { judged }]) => (judged ? [[variant, judged] as const] : []));
+    return Object.fromEntries([...this.earlier, ...own]);
+  }
+
   get assumed(): string[] {
     return this.choice ? [] : distinct([...this.plans.values()].flatMap(({ assumed }) => assumed));
   }
 
-  private planVariant(records: Fields[], header?: string[]): Plan {
+  private planVariant(variant: string, records: Fields[], header?: string[]): Plan {
     const sample = records.map(flatten);
     const fields = header ?? fieldsIn(sample);
     const shape = shapeOf({ id: sample.at(0)?.get('syntax') ?? this.layout.id, fields, sample });
@@ -134,6 +151,7 @@ export class Planner {
     return planRecords(
       distinct([...inner, this.format]).filter((format) => format !== undefined),
       profileColumns(fields, sample),
+      this.earlier.get(variant),
     );
   }
 

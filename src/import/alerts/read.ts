@@ -27,7 +27,7 @@ export async function readAlerts(
   const { reshape, only, chosen } = planner;
   const builder = new AlertBuilder(clock, fileBytes);
   const toolsFor = oncePer((plan: Plan) => ({
-    picker: new RecordPicker(plan.keys),
+    picker: new RecordPicker(plan.keys, plan.mixed),
     rules: new RecordRules(plan, scale),
   }));
   // Spreadsheets leave out a row's empty cells at the end, but a row that stops before its target has lost it.
@@ -36,7 +36,7 @@ export async function readAlerts(
   const shortest = layout.id === 'csv' ? 1 + Math.max(place('time'), place('signature'), place('target'), firstEnd) : 0;
 
   function readRows(plan: Plan, fields: string[]): RowReader {
-    const picker = new RowPicker(fields, plan.keys);
+    const picker = new RowPicker(fields, plan.keys, plan.mixed);
     const { rules } = toolsFor(plan);
     return {
       wants: (cell) => picker.wants(cell),

@@ -72,9 +72,10 @@ export class RecordRules {
 
   /** A finding counts once, however often it is updated and in whichever order its records come. */
   isRepeat(cells: Cells, { cellOf }: Picked): boolean {
-    if (!this.update || cellOf[SLOT.finding] === NONE) return false;
+    if (cellOf[SLOT.finding] === NONE) return false;
     const finding = this.findings.valueOf(cells, cellOf[SLOT.finding]);
-    const isUpdate = cellOf[SLOT.activity] !== NONE && this.update.valueOf(cells, cellOf[SLOT.activity]);
+    const activity = cellOf[SLOT.activity];
+    const isUpdate = !this.update || (activity !== NONE && this.update.valueOf(cells, activity));
     const isRepeat = finding.isKept && (isUpdate || !finding.isCreated);
     finding.isKept = true;
     finding.isCreated ||= !isUpdate;

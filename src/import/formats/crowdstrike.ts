@@ -1,4 +1,5 @@
 // CrowdStrike Falcon: its event stream, and the alerts and detections of its API.
+// https://www.falconpy.io/Service-Collections/Alerts.html
 import type { AlertFormat } from '../alerts/format';
 import { names, under } from '../fields';
 import { showing } from '../shape';

@@ -1,4 +1,5 @@
 // Cisco Secure Firewall (Firepower): security events through syslog, and the management centre's export.
+// https://cisco.com/c/en/us/td/docs/security/secure-firewall/management-center/admin/740/management-center-admin-74/events-intrusion.html
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 import type { LineSyntax } from '../layouts/lines';

@@ -1,4 +1,5 @@
 // The alerts of Microsoft Graph's security API (alerts_v2).
+// https://learn.microsoft.com/en-us/graph/api/resources/security-alert?view=graph-rest-1.0
 import type { AlertFormat } from '../alerts/format';
 import { isFields, names, type Fields } from '../fields';
 import { forEachRecord } from '../layouts/layout';

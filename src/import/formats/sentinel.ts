@@ -15,13 +15,19 @@ export const sentinel: AlertFormat = {
     time: names('StartTime TimeGenerated'),
     signature: names('AlertName DisplayName'),
     severity: names('AlertSeverity Severity'),
+    finding: names('alert_and_ends'),
     technique: names('SubTechniques Techniques'),
   },
-  reshapes: ['Entities', 'ExtendedProperties', 'CompromisedEntity', 'Tactics'],
+  reshapes: ['Entities', 'ExtendedProperties', 'CompromisedEntity', 'Tactics', 'SystemAlertId'],
   async reshaper(layout) {
     const book = new AddressBook();
     await forEachRecord(layout, (record) => book.learn(evidenceIn(record)));
-    return (record) => ({ ...record, ...summarise(evidenceIn(record), record.Tactics, book) });
+    return (record) => {
+      const summary = summarise(evidenceIn(record), record.Tactics, book);
+      // Each change of status is a new row. One that names other ends is kept, so that no device is lost.
+      const id = textOf(record.SystemAlertId);
+      return { ...record, ...summary, alert_and_ends: id && JSON.stringify([id, summary.from, summary.to]) };
+    };
   },
 };
 

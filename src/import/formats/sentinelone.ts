@@ -1,4 +1,5 @@
 // SentinelOne's threats, as its API gives them.
+// https://usea1-partners.sentinelone.net/api-doc/overview (behind a customer’s login)
 import type { AlertFormat } from '../alerts/format';
 import { names, under } from '../fields';
 import { showing } from '../shape';

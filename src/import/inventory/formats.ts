@@ -25,11 +25,13 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
   findings('nessus', showing('plugin_id host'), { name: names('host fqdn netbios') }),
   findings('nessus', showing('plugin plugin_name ip_address'), { name: names('dns_name netbios_name') }),
   findings('openvas', showing('nvt_name ip'), { name: names('hostname') }),
+  // https://docs.qualys.com/en/vm/qweb-all-api/mergedProjects/qapi-assets/host_lists/host_detection.htm
   findings('qualys', showing('QID IP|Asset_IPV4'), {
     name: names('Asset_Name DNS NetBIOS'),
     address: names('IP Asset_IPV4 Asset_IPV6'),
     cves: names('CVE CVE_ID'),
   }),
+  // https://developer.tenable.com/reference/exports-vulns-request-export
   findings('tenable', showing('plugin.id|definition.id asset.ipv4|asset.hostname|asset.name'), {
     name: names('asset.hostname asset.name asset.fqdn asset.netbios_name'),
     address: names('asset.ipv4 asset.ipv6 asset.mac_address asset.ipv4_addresses asset.display_ipv4_address'),
@@ -44,6 +46,7 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
     os: names('device.os.name'),
     cves: names('vulnerabilities.cve.uid'),
   }),
+  // https://developer.tenable.com/reference/exports-assets-download-chunk
   {
     id: 'tenable',
     matches: showing('ipv4s has_agent|has_plugin_results'),
@@ -54,6 +57,7 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
       os: names('operating_systems'),
     },
   },
+  // https://help.runzero.com/docs/data-formats/
   {
     id: 'runzero',
     matches: showing('addresses names alive|macs|service_ports_tcp'),

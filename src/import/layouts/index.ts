@@ -1,6 +1,6 @@
 import { InputError } from '../../model/errors';
 import { arffLayout } from './arff';
-import { jsonLayout } from './json';
+import { jsonLayout, OPENS_JSON } from './json';
 import type { Head, Layout } from './layout';
 import { logLayout } from './log';
 import { tableLayout } from './table';
@@ -8,6 +8,7 @@ import { tableLayout } from './table';
 const HEAD_BYTES = 2 ** 18;
 /** An alert's text may hold a few control characters. Binary files start with more. */
 const STRAY_CONTROLS = 3;
+const LONGEST_PREAMBLE = 50;
 
 /** Recognises how a file of UTF-8 text is laid out, by its content alone. */
 export async function layoutOf(blob: Blob): Promise<Layout> {
@@ -16,7 +17,21 @@ export async function layoutOf(blob: Blob): Promise<Layout> {
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).xmlLayout(head);
   if (head.bytes.subarray(0, 512).filter((byte) => byte < 9).length > STRAY_CONTROLS)
     throw new InputError('it is not text');
-  return arffLayout(head) ?? jsonLayout(head) ?? logLayout(head) ?? tableLayout(head);
+  const layout = arffLayout(head) ?? jsonLayout(head) ?? logLayout(head);
+  if (layout) return layout;
+  refuseWrappedJson(head);
+  return tableLayout(head);
+}
+
+/** JSON that was copied from a manual or a chat would else be taken for a table. */
+function refuseWrappedJson({ lines }: Head): void {
+  const start = lines.slice(0, LONGEST_PREAMBLE).findIndex((line) => /^[[{]/.test(line));
+  if (start < 1 || !OPENS_JSON.test(lines.slice(start, start + 3).join(''))) return;
+  const before = lines.slice(0, start);
+  if (before.some((line) => /^(?:```|~~~)/.test(line)))
+    throw new InputError('it is JSON inside a code fence; delete the fence and any text around it');
+  if (/^(?:#|\/[/*])/.test(before[0]))
+    throw new InputError('it is JSON behind a comment, which JSON does not allow; delete the comment');
 }
 
 async function headOf(blob: Blob): Promise<Head> {

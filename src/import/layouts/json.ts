@@ -15,8 +15,10 @@ export const jsonLines: LineSyntax = {
   },
 };
 
+export const OPENS_JSON = /^\s*(?:\{\s*["}]|\[\s*[{\]])/;
+
 export function jsonLayout(head: Head): Layout | undefined {
-  const opens = /^\s*(?:\{\s*["}]|\[\s*[{\]])/.exec(head.text)?.[0].trim()[0];
+  const opens = OPENS_JSON.exec(head.text)?.[0].trim()[0];
   const envelope = opens === '{' ? findEnvelope(head.text) : undefined;
   const depth = envelope?.depth ?? Number(opens === '[');
   // The second line counts too, since a rotated log may start in the middle of a record.

@@ -5,7 +5,7 @@ import { isSeverityWord } from '../severity';
 import type { Judge } from '../../judge';
 
 const SEVERITY = wordPattern(
-  'severity|\\bsev\\b|priority|\\bprio\\b|urgency|^(?:(?:alert|alarm|threat|risk|rule|event|log) )?(?:level|risk|score)$|^criticality$',
+  'severity|\\bsev\\b|priority|\\bprio\\b|urgency|^(?:(?:alert|alarm|threat|risk|rule|event|log) )?(?:level|risk|score)$|^(?:criticality|magnitude)$',
 );
 const NO_SEVERITY = wordPattern(
   'confidence|certainty|fidelity|impact|reputation|trust|integrity|\\b(?:asset|host|device|user|app)',
@@ -17,8 +17,9 @@ function judgeSeverity(judge: Judge<Role>): void {
   const likely = judge.free.filter(({ words }) => !NO_SEVERITY.test(words));
   const named = likely.filter(({ words }) => SEVERITY.test(words));
   const hasWords = (column: Column): boolean => column.mostly(isSeverityWord);
+  // A share from 0 to 1 fits none of the scales, and would make every alert the mildest.
   const hasNumbers = (column: Column): boolean =>
-    column.mostly((value) => isNumeric(value) && parseFloat(value) <= 100);
+    column.mostly((value) => isNumeric(value) && parseFloat(value) <= 100 && !/^0?[.,]\d*[1-9]/.test(value));
   // Words need no scale, so they go before the number that stands beside them.
   const worded = [...plain, ...named.filter(({ words }) => /sev|prio/.test(words))].find(hasWords);
   const found =
@@ -37,6 +38,7 @@ function judgeSeverity(judge: Judge<Role>): void {
 const isPort = (value: string): boolean => /^\d{1,5}(?!\d)/.test(value) && parseInt(value) < 65536;
 const isCount = (value: string): boolean => parseCount(value) !== undefined;
 const isPath = (value: string): boolean => /[\\/]|\.\w{1,5}$/.test(value);
+const isMailAddress = (value: string): boolean => /^[^@]+@[\w-]+\.\w/.test(value);
 const isName = (value: string): boolean => !isNumeric(value) && !isOpaque(value) && value.length < 100;
 const NOT_THE_ALERTS =
   wordPattern(`assign|owner|analyst|agent$|(?:modifi|clos|resolv|updat|creat|acknowledg)ed|\\b(?:rule|log|evtx|pcap|config)
@@ -47,7 +49,9 @@ const DETAILS: [Role, RegExp, (value: string) => boolean][] = [
   ['sourcePort', wordPattern('\\b(?:src|source|client|orig|attacker|initiator|from)\\b.*port$'), isPort],
   [
     'port',
-    wordPattern('\\b(?:dst|dest|destination|server|resp|responder|target|victim|service|to)\\b.*port$|^port$'),
+    wordPattern(
+      '\\b(?:dst|dest|destination|server|resp|responder|target|victim|service|to)\\b(?!.*(?:remote|local)).*port$|^port$',
+    ),
     isPort,
   ],
   [
@@ -65,7 +69,8 @@ const DETAILS: [Role, RegExp, (value: string) => boolean][] = [
   ],
   ['cve', /./, (value) => /^\W*CVE-\d{4}-\d+/i.test(value)],
   ['account', wordPattern('(?:user|account|logon|login)s?(?: (?:name|upn))?$|\\bupn$|principal name$'), isName],
-  ['mailbox', wordPattern('recipient|sender|mail'), (value) => /^[^@]+@[\w-]+\.\w/.test(value)],
+  ['account', wordPattern('\\b(?:actor|principal|identity|user) (?:\\w+ )?id$'), isMailAddress],
+  ['mailbox', wordPattern('recipient|sender|mail'), isMailAddress],
   [
     'file',
     wordPattern('(?:file|process|image|object|executable) (?:name|path)$|\\b(?:image|exe|executable)$|^path$'),

@@ -58,7 +58,7 @@ const NOT_THE_HOST = wordPattern(
 /** Names that tell that a column of single words is not about machines. */
 const SOMETHING_ELSE =
   wordPattern(`id$|code|type|stat(?:us|e)|action|categor|class|version|country|city|region|app|proto|polic|rule|group
-  |zone|site|interface|intf|user|account|file|process|product|vendor|model|service|result|tag|label|technique|tactic|cve|\\bos\\b|domain`);
+  |zone|site|interface|intf|user|account|file|process|product|vendor|model|service|result|reason|outcome|tag|label|technique|tactic|cve|\\bos\\b|domain`);
 
 /** Its name says that it is an end of something. */
 export const namesSide = ({ key, words }: Column): boolean =>
@@ -116,8 +116,10 @@ function judgeRemote(judge: Judge<Role>): void {
   const remote = judge.free.find((column) => REMOTE.test(column.words) && holdsIpAddresses(column));
   if (!remote || judge.has('source')) return;
   judge.take('source', [remote], true);
-  judge.take('sourcePort', judge.withKeys(names('remote_port')));
-  judge.take('port', judge.withKeys(names('local_port')));
+  const portOf = (pattern: RegExp): Column[] =>
+    judge.free.filter((column) => pattern.test(column.words) && (!column.filled || column.mostly(isNumeric)));
+  judge.take('sourcePort', portOf(/\bremote.*port$/));
+  judge.take('port', portOf(/\blocal.*port$/));
 }
 
 function judgeHost(judge: Judge<Role>): void {
@@ -182,7 +184,18 @@ export function askAboutAddresses(judge: Judge<Role>): void {
   }
 }
 
-/** The same for a column of names. */
+/** Beside a private target and no source, a host is either the sensor or the one who acted. A sensor stays the same. */
+export function askAboutHost(judge: Judge<Role>): void {
+  const host = judge.taken('host').find(({ filled }) => filled);
+  const target = judge.taken('target').find(holdsIpAddresses);
+  if (!host || !target || judge.isSettled('host') || judge.has('source') || judge.has('sourceName')) return;
+  if (host.isConstant || !host.differsFrom(target) || target.mostly(isPublic)) return;
+  judge.ask(`${quoted(host.field)} may be the alerts’ source, or only the device that reported them`);
+  judge.move('host', 'source');
+  judge.move('hostName', 'sourceName');
+}
+
+/** Asks about a column of names that has no role and may be an end that is missing. */
 export function askAboutNames(judge: Judge<Role>): void {
   const missing = missingSides(judge);
   const hasHost = judge.has('host') || judge.has('hostName');

@@ -5,7 +5,7 @@ import type { Column } from '../../profile';
 import type { SlotKeys } from '../format';
 import { PLAIN_KEYS } from '../names';
 import { judgeDetails } from './details';
-import { askAboutAddresses, askAboutNames, judgeEnds, NO_PARTY, PARTY_ROLES } from './ends';
+import { askAboutAddresses, askAboutHost, askAboutNames, judgeEnds, NO_PARTY, PARTY_ROLES } from './ends';
 import { judgeSignature } from './signature';
 import { judgeTime } from './time';
 
@@ -30,6 +30,7 @@ export function judgeColumns(columns: Column[], known: Known): Judgement<Role> {
   askAboutAddresses(judge);
   if (!known.hasParty) {
     askAboutNames(judge);
+    askAboutHost(judge);
     if (!PARTY_ROLES.some((role) => judge.has(role))) judge.ask(NO_PARTY);
   }
   return judge.conclude();

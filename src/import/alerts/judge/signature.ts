@@ -19,6 +19,15 @@ const PROSE_LENGTH = 90;
 const THREAT_FIELD =
   wordPattern(`(?:^|\\b)(?:(?:threat|attack|virus|malware|signature|sig|detection|detect|protection|exploit) (?:name|title|msg)
   |signature|attack|virus)$`);
+/** Beside a field that ends in `name`, one of these holds the threat's family. */
+const BARE_THREAT_FIELD = /(?:attack|virus)$/;
+const CLASS_FIELD = /categor|class|tactic/;
+/** Words that say only that something was found, or by which kind of tool. */
+const HEADING_WORDS = new Set(
+  `security event events alert alerts alarm threat intrusion ips ids idp attack signature detection detected prevention
+  prevented blocked found match matched log message notification incident generic system network rule policy triggered
+  new syslog audit warning utm firewall antivirus`.split(/\s+/),
+);
 
 /** The first that fits a name scores it. */
 const SCORES: [RegExp, number][] = [
@@ -33,7 +42,8 @@ const SCORES: [RegExp, number][] = [
     SIGNATURE_SCORE.fair,
   ],
   [
-    wordPattern(`^(?:(?:alert|alarm|event|rule|threat|incident|short) )?(?:summary|message|description|desc|text|reason|subject)$
+    wordPattern(`^(?:(?:alert|alarm|event|rule|threat|incident|short|display) )?(?:summary|message|description|desc|details?|text|reason|subject)$
+      |\\b(?:alert|alarm|model|finding|detection|threat|incident) (?:info|details?|definition|data|meta|then|now) name$
       |\\b(?:alert|alarm|event|threat|attack|detection|incident|violation) (?:sub )?type(?: name)?$|\\bpolicy name$`),
     SIGNATURE_SCORE.prose,
   ],
@@ -61,6 +71,20 @@ function isKnownThreat(name: string): boolean {
 
 export const namesThreats = (column: Column): boolean =>
   column.mostly((value) => isPhrase(value) && isKnownThreat(value));
+
+/** Its values are such as "Security event" or "IPS". */
+const holdsHeadings = (column: Column): boolean =>
+  column.mostly((value) =>
+    plainWords(value)
+      .split(' ')
+      .every((word) => HEADING_WORDS.has(word)),
+  );
+
+const holdsProse = (column: Column): boolean => column.mostly((value) => value.length > PROSE_LENGTH);
+
+const isBareBesideName = ({ words }: Column, columns: Column[]): boolean =>
+  BARE_THREAT_FIELD.test(words) &&
+  columns.some((other) => other.filled && THREAT_FIELD.test(other.words) && !BARE_THREAT_FIELD.test(other.words));
 
 const isNoText = (value: string): boolean =>
   isNumeric(value) || isOpaque(value) || /^[\d\W]+$|^\W*TA?\d{4}(?:\.\d+)?\W*$/.test(value);
@@ -99,8 +123,9 @@ function scoreValues(column: Column, named: number, columns: Column[]): number {
 
   const known = column.share(isKnownThreat);
   let score = named + known + (named ? 0 : known + column.share(isPhrase));
-  if (column.mostly((value) => value.length > PROSE_LENGTH))
-    score -= named > SIGNATURE_SCORE.prose ? 1.5 : Math.min(1, known + 0.5);
+  if (holdsProse(column)) score -= named > SIGNATURE_SCORE.prose ? 1.5 : Math.min(1, known + 0.5);
+  if (!named && CLASS_FIELD.test(column.words)) score -= 0.5;
+  if (isBareBesideName(column, columns)) score -= 1;
   if (column.isConstant && !known) score -= named > SIGNATURE_SCORE.fair ? 1.25 : 2.5;
   // Such a name is enough for a file with one kind of alert, unless another column rivals it.
   if (named >= SIGNATURE_SCORE.fair) score = Math.max(score, SIGNATURE_SCORE.vague);
@@ -122,10 +147,29 @@ export function rankSignatures(columns: Column[]): SignatureCandidate[] {
     .sort((a, b) => rounded(b) - rounded(a) || place(a) - place(b));
 }
 
+/** A column of headings gives way to one that tells what was found, whatever their names. */
+function rankPastHeadings(columns: Column[]): SignatureCandidate[] {
+  const ranked = rankSignatures(columns);
+  const first = ranked.at(0);
+  if (!first || !holdsHeadings(first.column)) return ranked;
+  const others = rankSignatures(columns.filter((column) => !holdsHeadings(column)));
+  const next = others.at(0);
+  const tellsMore =
+    next && !holdsProse(next.column) && (next.score >= SIGNATURE_SCORE.fair || namesThreats(next.column));
+  return tellsMore ? [...others, first] : ranked;
+}
+
+/** A loose name over single words that the catalogue does not know is no surer than another column's known threats. */
+function findChallenger({ column: first, named }: SignatureCandidate, columns: Column[]): Column | undefined {
+  if (named > SIGNATURE_SCORE.fair || first.share((value) => isPhrase(value) || isKnownThreat(value)) > 0)
+    return undefined;
+  return columns.find((column) => !CLASS_FIELD.test(column.words) && !holdsProse(column) && namesThreats(column));
+}
+
 export const NO_SIGNATURE = 'no column is known to hold the signature';
 
 export function judgeSignature(judge: Judge<Role>): void {
-  const ranked = rankSignatures(judge.free);
+  const ranked = rankPastHeadings(judge.free);
   const first = ranked.at(0);
   if (!first) {
     // With no records, only names can tell.
@@ -135,18 +179,23 @@ export function judgeSignature(judge: Judge<Role>): void {
     return;
   }
   const isPlain = first.score >= SIGNATURE_SCORE.plain;
-  const rival = ranked.find(
-    ({ column, score }) => first.score - score < CLEAR_LEAD && column.differsFrom(first.column),
+  const close = ranked.find(
+    ({ column, score }) =>
+      first.score - score < CLEAR_LEAD && column.differsFrom(first.column) && !holdsHeadings(column),
   );
+  const rival = close?.column ?? findChallenger(first, judge.free);
   if (first.score < SIGNATURE_SCORE.vague || (!first.named && !RULE_ID.test(first.column.words)))
     judge.ask(NO_SIGNATURE);
   else if (rival && !isPlain)
-    judge.ask(`${quoted(first.column.field)} and ${quoted(rival.column.field)} could each be the signature`);
+    judge.ask(`${quoted(first.column.field)} and ${quoted(rival.field)} could each be the signature`);
 
   // Each kind of record may name its threat in a field of its own.
   const taken: Column[] = [];
+  // But where a firewall names no threat, its reason for letting a connection through is none either.
+  const needsThreats = THREAT_FIELD.test(first.column.words) && judge.columns.some(holdsVerdicts);
   for (const { column, named, score } of ranked) {
     if (taken.length && !(named && score >= SIGNATURE_SCORE.vague && column.fillsGapsOf(taken))) continue;
+    if (taken.length && needsThreats && named < SIGNATURE_SCORE.strong && !column.share(isKnownThreat)) continue;
     taken.push(column);
     judge.take(
       'signature',
@@ -164,9 +213,21 @@ export function findOwnSignature(columns: Column[], headerKeys: string[]): Colum
       !headerKeys.includes(column.key) &&
       column.mostly((value) => /^(?!(?:true|false|yes|no)$).*\p{L}{3}/iu.test(value)),
   );
-  const isVague = header?.isConstant && !header.mostly(isKnownThreat);
-  const namingThreats = isVague ? texts.filter((column) => !column.isConstant && namesThreats(column)) : [];
+  const isHeading = header !== undefined && holdsHeadings(header);
+  const isVague = isHeading || (header?.isConstant && !header.mostly(isKnownThreat));
+  const telling = isVague ? texts.filter((column) => (isHeading ? !holdsHeadings(column) : !column.isConstant)) : [];
+  const namingThreats = telling.filter((column) => namesThreats(column) && !CLASS_FIELD.test(column.words));
+  // Under a heading, even a text that the catalogue does not know says more.
+  const named = telling.filter((column) => isHeading && scoreName(column) >= SIGNATURE_SCORE.prose);
   // Of several, the shortest is a name and the others are sentences about it.
   const brevity = ({ values }: Column): number => -values.join().length / values.length;
-  return texts.find(({ words }) => THREAT_FIELD.test(words)) ?? best(namingThreats, brevity);
+  return (
+    texts.find((column) => THREAT_FIELD.test(column.words) && !isBareBesideName(column, texts)) ??
+    best(namingThreats, brevity) ??
+    best(
+      named.filter((column) => column.mostly(isPhrase) && !holdsProse(column) && !RULE_OR_POLICY.test(column.words)),
+      scoreName,
+    ) ??
+    telling.find(namesThreats)
+  );
 }

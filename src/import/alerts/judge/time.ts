@@ -23,6 +23,7 @@ const RANKS: [RegExp, number][] = [
     ),
     TIME_RANK.foreign,
   ],
+  [wordPattern('event first|first event'), TIME_RANK.start],
   [wordPattern('first seen|\\blast|latest|\\bend|\\bstop|finish|until'), TIME_RANK.seen],
   [wordPattern('creat|generat|report'), TIME_RANK.created],
   [wordPattern('event (?:time|date|ts)|occur|\\borig|happen|activity|detect|identif|observ'), TIME_RANK.own],

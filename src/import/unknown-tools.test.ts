@@ -1,0 +1,104 @@
+// Invented records in the shapes of tools that have no row of their own.
+import { describe, expect, test } from 'vitest';
+import { alertsIn, readText } from '../testing/import';
+
+const TIME = '2026-03-17T09:00:00.000Z';
+const ENDS = { src_ip: '10.0.0.2', dest_ip: '10.0.0.3' };
+const jsonLines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+const csv = (...records) => `${[Object.keys(records[0]), ...records.map(Object.values)].join('\n')}\n`;
+const cef = (name, rest) =>
+  `CEF:0|Acme|Guard|1|100|${name}|8|rt=${Date.parse(TIME)} src=10.0.0.2 dst=10.0.0.3 ${rest}\n`;
+const signaturesIn = async (text) => (await alertsIn(text)).map(({ signature }) => signature);
+const questionFor = (text) =>
+  readText(text).then(
+    () => expect.unreachable(),
+    (error) => error,
+  );
+
+describe('the signature', () => {
+  test.each([
+    ['a heading in CEF', cef('Security Event', 'msg=SQL injection attempt'), 'SQL injection attempt'],
+    ['a heading over an unknown text', cef('IPS Alert', 'msg=Odd frame on line 4'), 'Odd frame on line 4'],
+    ['a heading and nothing better', cef('IPS Alert', 'act=drop'), 'IPS Alert'],
+    ['a name that is no heading', cef('Odd frame on line 4', 'msg=It may follow a port scan'), 'Odd frame on line 4'],
+    [
+      'a threat’s family before its name',
+      cef('IPS', 'attack=Web violation cs4Label=Protection Name cs4=Struts code execution'),
+      'Struts code execution',
+    ],
+    [
+      'a heading under a usual name',
+      csv({ time: TIME, 'Event Name': 'Intrusion Detected', Details: 'Port scan', ...ENDS }),
+      'Port scan',
+    ],
+    ['a name below the alert', jsonLines({ time: TIME, alert: { info: { name: 'Port scan' } }, ...ENDS }), 'Port scan'],
+  ])('with %s', async (_, text, signature) => expect(await signaturesIn(text)).toEqual([signature]));
+
+  test('is asked about if a bare name has single words, and another column known threats', async () => {
+    const { message } = await questionFor(csv({ time: TIME, name: 'sensor-east', what: 'Port scan', ...ENDS }));
+    expect(message).toBe('“name” and “what” could each be the signature');
+  });
+
+  test.each([csv, jsonLines])('“None” is no threat in a proxy’s log, but elsewhere a rule’s name', async (write) => {
+    const request = (threatname, action) => ({ time: TIME, threatname, action, reason: action, ...ENDS });
+    const log = write(request('None', 'Allowed'), request('Trojan.Agent', 'Blocked'));
+    expect(await signaturesIn(log)).toEqual(['Trojan.Agent']);
+    expect((await readText(log)).summary).toMatchObject({ skipped: 1, rejectedCount: 0 });
+    expect(await signaturesIn(write({ time: TIME, signature: 'None', ...ENDS }))).toEqual(['None']);
+  });
+});
+
+test('a nested direction and ports tell who called, and the first event goes before the finding’s creation', async () => {
+  const finding = (connectionDirection) => ({
+    title: 'SSH brute force',
+    createdAt: '2026-03-17T09:20:00Z',
+    instance: { privateIpAddress: '10.0.0.2' },
+    service: { eventFirstSeen: TIME, connectionDirection, remoteIp: '203.0.113.7', remotePort: 22, localPort: 50111 },
+  });
+  expect(await alertsIn(jsonLines(finding('OUTBOUND'), finding('INBOUND')))).toMatchObject([
+    { time: TIME, source: '10.0.0.2', target: '203.0.113.7', port: 22 },
+    { time: TIME, source: '203.0.113.7', target: '10.0.0.2', port: 50111 },
+  ]);
+});
+
+test('a host beside a private target is asked about, unless it stays the same, as a sensor does', async () => {
+  const alert = (host_ip) => ({ time: TIME, signature: 'Port scan', host_ip, dest_ip: '10.0.0.9' });
+  const { preview } = await questionFor(csv(alert('10.0.0.2'), alert('10.0.0.3')));
+  expect(preview.columns).toMatchObject({ source: 'host_ip', target: 'dest_ip' });
+  expect(await alertsIn(csv(...Array(3).fill(alert('10.0.0.2'))))).toHaveLength(3);
+});
+
+test('an actor’s id is an account, a magnitude is a severity, and a share from 0 to 1 is none', async () => {
+  const alert = { time: TIME, signature: 'Password spray', src_ip: '203.0.113.7' };
+  const first = async (more) => (await alertsIn(jsonLines({ ...alert, ...more })))[0];
+  expect((await first({ actor: { alternateId: 'ana@corp.example' } })).target).toBe('account ana');
+  expect((await first({ Magnitude: 8 })).severity).toBe('high');
+  expect((await first({ score: 0.87 })).severity).toBe('unknown');
+});
+
+test('Sentinel’s rows of one alert count once, unless they name another device', async () => {
+  const row = (SystemAlertId, Status, CompromisedEntity) => ({
+    TimeGenerated: TIME,
+    AlertName: 'Port scan',
+    SystemAlertId,
+    Status,
+    CompromisedEntity,
+  });
+  const rows = [
+    row('a', 'Resolved', 'ws-1'),
+    row('a', 'New', 'ws-1'),
+    row('b', 'New', 'ws-1'),
+    row('b', 'New', 'ws-2'),
+  ];
+  for (const write of [csv, jsonLines])
+    expect((await readText(write(...rows))).summary).toMatchObject({ imported: 3, skipped: 1 });
+});
+
+test.each([
+  ['Here it is:\n```json\n', '\n```\n', 'inside a code fence'],
+  ['// From the API\n', '', 'behind a comment'],
+  ['/*\n From the API\n*/\n', '', 'behind a comment'],
+])('JSON after %j is refused with the cause', async (before, after, cause) => {
+  const json = JSON.stringify([{ time: TIME, signature: 'Port scan', ...ENDS }], null, 2);
+  await expect(readText(before + json + after)).rejects.toThrow(cause);
+});
