@@ -2,8 +2,9 @@
 import { SEVERITIES } from '../model/alerts';
 import { RAISED } from '../model/chain';
 import { LOW } from '../model/matrix';
-import { lowerBound, NONE } from '../table/columns';
-import { COINCIDENT_FROM, GREY_BELOW, OCCASION } from './constants';
+import { NONE } from '../table/columns';
+import { findCoincident } from './coincident';
+import { GREY_BELOW } from './constants';
 import { isNeverNormal, KNOWN_ACTIVITY, type AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
 import { UNUSUAL_PRIOR } from './link/candidates';
@@ -74,60 +75,10 @@ export function greyAlone(context: AnalysisContext, margins: Map<number, number>
 /** No step of a chain is greyed, and neither is what may belong to a raised one. */
 export function greyAround(context: AnalysisContext, alone: Uint8Array, chains: Chain[]): Uint8Array {
   const reasons = alone.slice();
-  for (const chain of chains) {
-    if (chain.score >= RAISED) spareCoincident(context, chain, reasons);
-    for (const { burst } of chain.steps) if (burst !== NONE) reasons[burst] = GREY.chained;
-  }
+  const raised = chains.filter(({ score }) => score >= RAISED);
+  findCoincident(context, raised, (burst) => {
+    if (isGreyed(reasons[burst]) && reasons[burst] !== GREY.known) reasons[burst] = GREY.coincident;
+  });
+  for (const { steps } of chains) for (const { burst } of steps) if (burst !== NONE) reasons[burst] = GREY.chained;
   return reasons;
-}
-
-/**
- * An attacker's login or command may look just like the operator's. So while a chain advances, these are not greyed:
- * a command to a controller, a way into its devices, a suspect act of theirs, and anything that is only mildly habitual.
- */
-function spareCoincident(context: AnalysisContext, { steps, links }: Chain, reasons: Uint8Array): void {
-  const { bursts, meanings, actors, directory, priors, baseline } = context;
-  const repeats = new Set(
-    links.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
-  );
-  const advances = steps.filter((step) => !repeats.has(step));
-  const inside = advances.filter(({ actor }) => directory.isInside(actor));
-  const firstActs = new Map(inside.toReversed().map(({ actor, start }) => [actor, start]));
-  const entrances = new Map<number, number>();
-  const mildFrom = toLogOdds(COINCIDENT_FROM);
-
-  function isNearStep(time: number): boolean {
-    const next = lowerBound(advances.length, (at) => advances[at].start, time - OCCASION);
-    return next < advances.length && advances[next].start <= time + OCCASION;
-  }
-  function mayBelong(burst: number): boolean {
-    const { control, tactic, effect, intent } = meanings[bursts.threat[burst]];
-    const start = bursts.start[burst];
-    if (control === 'command') return true;
-    if (tactic && effect !== 'probe' && start <= (firstActs.get(bursts.target[burst]) ?? -Infinity)) {
-      // The device that it came from needs a way in too.
-      if (effect === 'entry' && directory.isInside(actors[burst]) && !entrances.has(actors[burst]))
-        entrances.set(actors[burst], start);
-      return true;
-    }
-    if (
-      tactic &&
-      effect !== 'probe' &&
-      !directory.isInside(actors[burst]) &&
-      start <= (entrances.get(bursts.target[burst]) ?? -Infinity)
-    )
-      return true;
-    if ((intent === 'suspect' || intent === 'hostile') && firstActs.has(actors[burst])) return true;
-    // In a short capture nearly everything is only mildly habitual.
-    return priors[burst] >= mildFrom && isNearStep(start) && !baseline.conclude(burst).isShort;
-  }
-
-  const first = advances[0].start;
-  const last = advances[advances.length - 1].start;
-  // The slower the attack has been, the further off its missed steps may lie.
-  const margin = OCCASION + (last - first) / Math.sqrt(advances.length);
-  let burst = lowerBound(bursts.count, (at) => bursts.start[at], last + margin) - 1;
-  for (; burst >= 0 && bursts.start[burst] >= first - margin; burst--) {
-    if (isGreyed(reasons[burst]) && reasons[burst] !== GREY.known && mayBelong(burst)) reasons[burst] = GREY.coincident;
-  }
 }

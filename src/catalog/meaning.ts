@@ -59,8 +59,11 @@ export function meaningWith(model: Model, signature: Signature, chosen?: KindId)
     : readKind(model, signature, wording);
 
   const { techniques, ...traits } = KINDS[kind];
+  // Not spread: objects of one shape are much quicker to read for a million bursts.
   return {
-    ...traits,
+    name: traits.name,
+    effect: traits.effect,
+    tactic: traits.tactic,
     kind,
     basis,
     intent: readIntent(traits, basis, wording),

@@ -2,7 +2,7 @@ import { createSHA256 } from 'hash-wasm';
 import { v4 as randomId } from 'uuid';
 import type { Detector } from '../detectors/detector';
 import { InDoubt } from '../import/doubt';
-import { readFile, type Imported } from '../import/read';
+import type { Imported } from '../import/read';
 import { splitBlob } from '../import/split/chunks';
 import { unpack, type Failure, type InputFile } from '../import/unpack/unpack';
 import { isUnreadable } from '../model/blobs';
@@ -106,6 +106,10 @@ async function loadUpload(
   return loaded;
 }
 
+/** The readers and the catalogue are not part of the first screen. This fetches them before the first file comes. */
+export const preloadReaders = (): Promise<unknown> =>
+  Promise.all([import('../import/read'), import('../catalog/meaning')]);
+
 const DETECTOR_MARK = /^\s*\{\s*"format"\s*:\s*"greychain-detector"/;
 
 export async function readSource(
@@ -114,7 +118,8 @@ export async function readSource(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<Held> {
-  if (!DETECTOR_MARK.test(await file.blob.slice(0, 100).text())) return readFile(file, options, answers, checkpoint);
+  if (!DETECTOR_MARK.test(await file.blob.slice(0, 100).text()))
+    return (await import('../import/read')).readFile(file, options, answers, checkpoint);
   const detector = await (await import('../detectors/file')).readDetector(file.blob);
   const counts = { imported: 0, skipped: 0, rejectedCount: 0, rejected: [], assumed: [] };
   return {

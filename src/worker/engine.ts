@@ -8,6 +8,7 @@ import type { Engine, Page, Sample, Status } from './api';
 import { casesOn } from './cases';
 import { detectorsOn } from './detectors';
 import { filesOn } from './files';
+import { preloadReaders } from '../engine/sources';
 import { grader, stopBusyGrader } from './grader';
 import { liveOn } from './live';
 import { Tasks } from './tasks';
@@ -46,7 +47,11 @@ export const engine: Engine = {
     page = to;
     desk.tellOfUnsaved();
   },
-  prepare: () => void grader().rehearse(),
+  prepare(): void {
+    void grader().rehearse();
+    // A failure is reported when they are needed.
+    preloadReaders().catch(() => undefined);
+  },
   cancel: () => tasks.cancel(),
   async query(name, args) {
     await ready;

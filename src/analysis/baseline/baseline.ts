@@ -164,15 +164,20 @@ export class Baseline {
 
   private numberActorScopes(): number {
     const { firstBursts, actors, directory } = this;
-    const scopes = new TupleIndex(firstBursts.length);
+    const { threat } = this.bursts;
+    // A table with a place for every threat and actor is quicker than a hash, where it is no larger.
+    const tableSize = this.insideActors.length * (directory.count + 1);
+    const hashed = tableSize > firstBursts.length ? new TupleIndex(firstBursts.length) : undefined;
+    const isCounted = new Uint8Array(Math.min(tableSize, firstBursts.length));
     for (let id = 0; id < firstBursts.length; id++) {
-      const threat = this.bursts.threat[firstBursts[id]];
-      const actor = actors[firstBursts[id]];
-      const { size } = scopes;
-      this.actorScopes[id] = scopes.add(threat, directory.places[actor] === PUBLIC ? NONE : actor);
-      if (scopes.size > size && directory.isInside(actor)) this.insideActors[threat]++;
+      const burst = firstBursts[id];
+      const actor = directory.places[actors[burst]] === PUBLIC ? directory.count : actors[burst];
+      const scope = hashed?.add(threat[burst], actor) ?? actor * this.insideActors.length + threat[burst];
+      this.actorScopes[id] = scope;
+      if (!isCounted[scope] && directory.isInside(actors[burst])) this.insideActors[threat[burst]]++;
+      isCounted[scope] = 1;
     }
-    return scopes.size;
+    return hashed?.size ?? tableSize;
   }
 
   private countActors(): void {

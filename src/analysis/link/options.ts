@@ -42,20 +42,21 @@ export function* listPredecessors(
   /** For each network, its devices with their latest unusual step, the most recent last. */
   const active = new Map<string, Map<number, Candidate>>();
 
-  function* findEarlier(step: Candidate): Generator<Candidate | undefined> {
-    yield bySeries.get(bursts.series[step.burst]);
+  function findEarlier(step: Candidate): Iterable<Candidate>[] {
+    const { actor, target, group } = step;
+    const repeated = bySeries.get(bursts.series[step.burst]);
+    const lists: Iterable<Candidate>[] = [repeated ? [repeated] : []];
+    if (directory.places[actor] !== NOWHERE)
+      lists.push(byActor.get(actor), byTarget.get(actor), habitualByActor.get(actor), habitualByTarget.get(actor));
     // A fan hits so many devices that it says nothing if another step is on one of them.
-    const isFan = step.group.ends >= FAN_FROM && step.group.members.every(({ actor }) => actor === step.actor);
-    for (const device of new Set(isFan ? [step.actor] : [step.actor, step.target])) {
-      if (directory.places[device] === NOWHERE) continue;
-      for (const index of [byActor, byTarget, habitualByActor, habitualByTarget]) yield* index.get(device);
-    }
-    if (isFan && directory.places[step.actor] !== LISTED) return;
-    for (const { id } of step.entities) yield* byEntity.get(id);
-    yield* byThreat.get(step.threat);
-    // A habitual alert with no tactic says nothing of a hop.
-    if (step.isUnusual || step.meaning.tactic)
-      yield* active.get(routes.position(step.actor).network ?? '')?.values() ?? [];
+    const isFan = group.ends >= FAN_FROM && group.members.every((member) => member.actor === actor);
+    if (!isFan && target !== actor && directory.places[target] !== NOWHERE)
+      lists.push(byActor.get(target), byTarget.get(target));
+    if (isFan && directory.places[actor] !== LISTED) return lists;
+    for (const { id } of step.entities) lists.push(byEntity.get(id));
+    // A habitual alert says nothing of a hop, unless it is a command to a controller.
+    if (!step.isUnusual && step.meaning.control !== 'command') return lists;
+    return [...lists, byThreat.get(step.threat), active.get(routes.position(actor).network ?? '')?.values() ?? []];
   }
 
   function noteActive(device: number, step: Candidate): void {
@@ -85,8 +86,9 @@ export function* listPredecessors(
     if (step.place > lead.place) note(step);
     if (step !== lead) continue;
     const predecessors = new Set<Candidate>();
-    for (const other of findEarlier(step)) {
-      if (other && step.start - other.end <= HORIZON && isSameSite(context, other, step)) predecessors.add(other);
+    for (const list of findEarlier(step)) {
+      for (const other of list)
+        if (step.start - other.end <= HORIZON && isSameSite(context, other, step)) predecessors.add(other);
     }
     yield { step, predecessors: keepOnePerGroup(predecessors, step) };
     for (const member of members) if (member.place <= lead.place) note(member);
@@ -95,12 +97,13 @@ export function* listPredecessors(
 
 /** Two sites are linked only by an outside address or an entity, not by a coincidence. */
 function isSameSite({ directory }: AnalysisContext, a: Candidate, b: Candidate): boolean {
+  if (directory.sites.length < 2) return true;
   const site = ({ actor, target }: Candidate): string => directory.site(directory.isInside(actor) ? actor : target);
   const shares =
     a.actor === b.actor ||
     a.target === b.target ||
     a.entities.some(({ id }) => b.entities.some((other) => other.id === id));
-  return directory.sites.length < 2 || shares || site(a) === site(b);
+  return shares || site(a) === site(b);
 }
 
 /** A group counts once: by the member that reached the step's actor if one did, else by the first that was found. */

@@ -1,0 +1,77 @@
+// An attacker's login or command may look just like the operator's. These are the bursts that may belong to a chain.
+import type { Period } from '../model/time';
+import { lowerBound } from '../table/columns';
+import { COINCIDENT_FROM, OCCASION } from './constants';
+import type { AnalysisContext } from './context';
+import { toLogOdds } from './evidence/features';
+import type { Tree } from './link/forest';
+import type { Step } from './link/step';
+
+/** A command to a controller, a way into a chain's devices, a suspect act of theirs, and what is only mildly habitual. */
+export function findCoincident(context: AnalysisContext, chains: Tree[], found: (burst: number) => void): void {
+  const { bursts, meanings, priors, baseline } = context;
+  const advancing = chains.map(listAdvances);
+  for (const advances of advancing) findOnDevices(context, advances, found);
+
+  const isCommand = meanings.map(({ control }) => control === 'command');
+  visitDuring(context, advancing.map(widenPeriod), (burst) => {
+    if (isCommand[bursts.threat[burst]]) found(burst);
+  });
+  const mildFrom = toLogOdds(COINCIDENT_FROM);
+  const aroundSteps = advancing.flat().map(({ start }) => ({ start: start - OCCASION, end: start + OCCASION }));
+  visitDuring(context, aroundSteps, (burst) => {
+    // In a short capture nearly everything is only mildly habitual.
+    if (priors[burst] >= mildFrom && !baseline.conclude(burst).isShort) found(burst);
+  });
+}
+
+/** The steps that are more than a repeat. */
+function listAdvances({ steps, links }: Tree): Step[] {
+  const repeats = new Set(
+    links.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
+  );
+  return steps.filter((step) => !repeats.has(step));
+}
+
+/** The slower an attack has been, the further off its missed steps may lie. */
+function widenPeriod(advances: Step[]): Period {
+  const first = advances[0].start;
+  const last = advances[advances.length - 1].start;
+  const margin = OCCASION + (last - first) / Math.sqrt(advances.length);
+  return { start: first - margin, end: last + margin };
+}
+
+function findOnDevices(context: AnalysisContext, advances: Step[], found: (burst: number) => void): void {
+  const { bursts, meanings, directory, actors, byActor, byTarget } = context;
+  const { start, end } = widenPeriod(advances);
+  const meaningAt = (burst: number) => meanings[bursts.threat[burst]];
+  const listWaysIn = (device: number, until: number): Uint32Array =>
+    byTarget.of(device, start, until).filter((burst) => meaningAt(burst).tactic && meaningAt(burst).effect !== 'probe');
+
+  const inside = advances.filter(({ actor }) => directory.isInside(actor));
+  for (const [device, firstAct] of new Map(inside.toReversed().map((step) => [step.actor, step.start]))) {
+    for (const burst of byActor.of(device, start, end))
+      if (['suspect', 'hostile'].includes(meaningAt(burst).intent)) found(burst);
+    const entrances = new Map<number, number>();
+    for (const burst of listWaysIn(device, firstAct)) {
+      found(burst);
+      if (meaningAt(burst).effect === 'entry' && directory.isInside(actors[burst]))
+        entrances.set(actors[burst], bursts.start[burst]);
+    }
+    // The device that a login came from needs a way in too.
+    for (const [entrance, time] of entrances)
+      for (const burst of listWaysIn(entrance, time)) if (!directory.isInside(actors[burst])) found(burst);
+  }
+}
+
+/** Visits each burst that starts in any of the periods, once. */
+function visitDuring({ bursts }: AnalysisContext, periods: Period[], visit: (burst: number) => void): void {
+  let next = 0;
+  for (const { start, end } of periods.toSorted((a, b) => a.start - b.start)) {
+    next = Math.max(
+      next,
+      lowerBound(bursts.count, (at) => bursts.start[at], start),
+    );
+    for (; next < bursts.count && bursts.start[next] <= end; next++) visit(next);
+  }
+}
