@@ -18,7 +18,9 @@ import type { Chain } from './rank';
 export function devicesAtRisk(analysis: Analysis, { steps }: Chain): Risk[] {
   const { directory, matrix, threats, meanings } = analysis;
   const latest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MOST_NAMED);
-  const means = latest(steps.flatMap((step) => (step.threat !== NONE && enters(step, directory) ? [step.threat] : [])));
+  const moves = steps.filter((step) => step.threat !== NONE && enters(step, directory));
+  const within = moves.filter(({ actor }) => directory.isInside(actor));
+  const means = latest((within.length ? within : moves).map(({ threat }) => threat));
   const footholds = latest(steps.flatMap(({ actor }) => (directory.isDevice(actor) ? [actor] : [])));
   const touched = new Set(
     steps.flatMap(({ actor, target, meaning }) => (meaning.effect === 'probe' ? [actor] : [actor, target])),

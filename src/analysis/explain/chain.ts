@@ -1,3 +1,4 @@
+import { SEVERITIES } from '../../model/alerts';
 import { plainTime, SECOND } from '../../model/time';
 import { capitalised, counted, duration, listed } from '../../model/words';
 import { NONE } from '../../table/columns';
@@ -24,6 +25,8 @@ function findLandmarks(analysis: Analysis, { steps }: Chain): [first: Step, clim
     ({ target }) => countStakes(analysis, target),
     ({ meaning }) => Number(meaning.control === 'change' || meaning.kind === 'physical-effect'),
     ({ meaning }) => Number(meaning.effect === 'action' && meaning.basis !== 'learned'),
+    ({ meaning }) => Number(meaning.intent === 'hostile'),
+    ({ severity }) => Number(severity >= SEVERITIES.indexOf('high')),
     tacticRank,
   ];
   let finalists = observed.filter((step) => step !== first);

@@ -77,7 +77,7 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   },
   classified: ({ meaning }) => describeMeaning(meaning),
   shortCase: ({ needed }) =>
-    `There is too little history to know what is normal: no device has alerts from ${needed} days. So less is greyed, and routine work may look like an attack. Add earlier exports.`,
+    `There is too little history to know what is normal: no device has alerts on ${needed} different days. Routine work may look like an attack, so add earlier exports.`,
 
   link: ({ link }, name, { entities }) => {
     const shared = link.entity === undefined ? undefined : entities.entity(link.entity);

@@ -20,7 +20,11 @@ export function Entities({ of: entities }: { of: Entity[] }) {
           values.length > 0 && (
             <Fragment key={type}>
               <dt>{LABELS[type]}</dt>
-              <dd>{values.sort().join(', ')}</dd>
+              <dd>
+                {values.sort().map((value) => (
+                  <div key={value}>{value}</div>
+                ))}
+              </dd>
             </Fragment>
           )
         );

@@ -102,9 +102,14 @@ export function NodeDetail({ id }: { id?: string }) {
           )}
         </div>
       )}
-      {node.entities.length > 0 && <Entities of={node.entities} />}
       <h3>Why</h3>
       <Sentences of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
+      {node.entities.length > 0 && (
+        <>
+          <h3>It names</h3>
+          <Entities of={node.entities} />
+        </>
+      )}
       {node.hypothesis?.support?.map((support, i) => (
         <Supporting key={i} support={support} />
       ))}
