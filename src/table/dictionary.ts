@@ -22,16 +22,19 @@ export class Dictionary<T> {
     const end = cells.ends[cell];
     let a = HASH_SEED;
     let b = ~HASH_SEED;
-    for (let at = start; at < end; at += 4) {
-      let word = 0;
-      if (at + 4 <= end) word = view.getInt32(at, true);
-      else for (let i = at; i < end; i++) word = (word << 8) | bytes[i];
+    const lastWord = end - 4;
+    for (let at = start; at < lastWord; at += 4) {
+      const word = view.getInt32(at, true);
       a = Math.imul(a ^ word, 0xcc9e2d51);
       a ^= a >>> 15;
       b = Math.imul(b + word, 0x85ebca6b);
-      b = (b ^ (b >>> 13)) + a;
+      b = ((b ^ (b >>> 13)) + a) | 0;
     }
-    const id = this.index.add(a, b | 0, end - start);
+    // The last four bytes may overlap the word before, which spares a loop over the rest. The index mixes them.
+    let last = 0;
+    if (lastWord >= start) last = view.getInt32(lastWord, true);
+    else for (let at = start; at < end; at++) last = (last << 8) | bytes[at];
+    const id = this.index.add(a ^ last, (b + last) | 0, end - start);
     if (id === this.values.length) this.values.push(this.convert(cells.text(cell)));
     return this.values[id];
   }

@@ -49,6 +49,12 @@ function mayBeLocalOnly(bytes: Uint8Array, at: number): boolean {
   return bytes[at] === 49 ? bytes[at + 1] === 50 || bytes[at + 1] === 54 : bytes[at] === 48 || bytes[at] > NINE;
 }
 
+/** Zeek and Kibana write a dash for an empty cell. Other placeholders matter only if there is another choice. */
+function isVoid({ bytes, starts, ends, count }: Cells, cell: number): boolean {
+  const length = cell < count ? ends[cell] - starts[cell] : 0;
+  return length <= 1 && (length === 0 || bytes[starts[cell]] === DASH);
+}
+
 /** Finds the cell that fills each slot in rows that all have the same fields. */
 export class RowPicker implements Picked {
   readonly cellOf = new Int32Array(SINGLE_SLOTS.length).fill(NONE);
@@ -56,6 +62,9 @@ export class RowPicker implements Picked {
   readonly hints: Picked['hints'];
   readonly mentions: Mention[];
   private readonly candidates: { slot: number; cells: number[]; ranks: number[]; isChoice: boolean }[];
+  private readonly choices: RowPicker['candidates'];
+  /** Each slot that has one cell and so no choice, then that cell. */
+  private readonly sole: Int32Array;
 
   constructor(
     fields: string[],
@@ -70,6 +79,10 @@ export class RowPicker implements Picked {
       return { slot, cells, ranks: cells.map((cell) => ranks[cell]), isChoice };
     });
     this.candidates = all.slice(0, SLOT.technique).filter(({ cells }) => cells.length);
+    this.choices = this.candidates.filter(({ isChoice }) => isChoice);
+    const sole = this.candidates.filter(({ isChoice }) => !isChoice);
+    this.sole = Int32Array.from(sole.flatMap(({ slot, cells }) => [slot, cells[0]]));
+    for (const { slot, ranks } of sole) this.rankOf[slot] = ranks[0];
     this.hints = all
       .slice(SLOT.technique, SLOT.account)
       .flatMap(({ slot, cells }) => cells.map((cell) => hintFor(slot, cell)));
@@ -82,27 +95,25 @@ export class RowPicker implements Picked {
   }
 
   pick(cells: Cells): void {
-    const { bytes, starts, ends, count } = cells;
-    for (let i = 0; i < this.candidates.length; i++) {
-      const { slot, cells: options, ranks, isChoice } = this.candidates[i];
+    const { bytes, starts, ends } = cells;
+    const { cellOf, sole } = this;
+    for (let i = 0; i < sole.length; i += 2) cellOf[sole[i]] = isVoid(cells, sole[i + 1]) ? NONE : sole[i + 1];
+    for (let i = 0; i < this.choices.length; i++) {
+      const { slot, cells: options, ranks } = this.choices[i];
       let found = NONE;
       for (let j = 0; j < options.length; j++) {
         const cell = options[j];
-        const length = cell < count ? ends[cell] - starts[cell] : 0;
-        // Zeek and Kibana write a dash for an empty cell. Other placeholders matter only if there is another choice.
-        if (length === 0 || (length === 1 && bytes[starts[cell]] === DASH)) continue;
-        if (isChoice) {
-          const mayBeBlank = length <= LONGEST_PLACEHOLDER && bytes[starts[cell]] > NINE;
-          if (mayBeBlank && isBlankFor(slot, cells.text(cell), this.isMixed)) continue;
-          if (takesAddress(slot) && mayBeLocalOnly(bytes, starts[cell]) && isLocalOnly(cells.text(cell))) {
-            if (found === NONE) found = j;
-            continue;
-          }
+        if (isVoid(cells, cell)) continue;
+        const mayBeBlank = ends[cell] - starts[cell] <= LONGEST_PLACEHOLDER && bytes[starts[cell]] > NINE;
+        if (mayBeBlank && isBlankFor(slot, cells.text(cell), this.isMixed)) continue;
+        if (takesAddress(slot) && mayBeLocalOnly(bytes, starts[cell]) && isLocalOnly(cells.text(cell))) {
+          if (found === NONE) found = j;
+          continue;
         }
         found = j;
         break;
       }
-      this.cellOf[slot] = found === NONE ? NONE : options[found];
+      cellOf[slot] = found === NONE ? NONE : options[found];
       this.rankOf[slot] = found === NONE ? 0 : ranks[found];
     }
   }

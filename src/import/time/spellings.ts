@@ -71,7 +71,7 @@ export function readNumber(value: number): Reading | undefined {
 
 /** Reads any spelling that we know. `zoneGiven` lets an abbreviation that we don't know stand for the source's zone. */
 export function readSpelling(cell: string, zoneGiven = false, stated?: RegExp): Reading | undefined {
-  if (cell.length > 80) return undefined;
+  if (cell.length > 80 || !/\d/.test(cell)) return undefined;
   const text = cell
     .toLowerCase()
     .replace(/\s+/g, ' ')
