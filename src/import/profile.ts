@@ -85,6 +85,7 @@ export const isInstant = (value: string): boolean => readSpelling(value) !== und
 export const isTimeOfDay = (value: string): boolean => /^\d\d?:\d\d(?![\da-f:]{5})|^\d\d?\.\d\d\.\d\d$/i.test(value);
 /** A hash or a UUID. */
 export const isOpaque = (value: string): boolean => /^\{?(?=.*\d)[\da-f-]{24,}\}?$/i.test(value);
+export const isProgram = (value: string): boolean => /^\S+\.(?:exe|dll|ps1|bat|js|vbs)$/i.test(value);
 export const isPhrase = (value: string): boolean => /\p{L}{2}[ _]\p{L}{2}|\p{L}{3} \S/u.test(value);
 
 /** The first address that a cell lists. */

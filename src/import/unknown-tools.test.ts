@@ -20,6 +20,17 @@ describe('the signature', () => {
     ['a heading in CEF', cef('Security Event', 'msg=SQL injection attempt'), 'SQL injection attempt'],
     ['a heading over an unknown text', cef('IPS Alert', 'msg=Odd frame on line 4'), 'Odd frame on line 4'],
     ['a heading and nothing better', cef('IPS Alert', 'act=drop'), 'IPS Alert'],
+    ['the tool’s name in CEF', cef('Guard Alert', 'msg=Port scan'), 'Port scan'],
+    ['a rule’s number in CEF', cef('Port scan', 'cs1Label=Signature cs1=sid-4711'), 'Port scan'],
+    [
+      'a number in LEEF',
+      `LEEF:1.0|Acme|Guard|1|4711|cat=IPS\tdevTime=${TIME}\tdst=10.0.0.3\tmsg=Port scan\n`,
+      'Port scan',
+    ],
+    ['a verdict under a usual name', csv({ time: TIME, Threat: 'Malicious', Name: 'Port scan', ...ENDS }), 'Port scan'],
+    ['a flag under a usual name', csv({ time: TIME, threat: 'true', title: 'Odd frame', ...ENDS }), 'Odd frame'],
+    ['a heading beside a device’s name', csv({ time: TIME, signature: 'Attack', Name: 'plc-1', ...ENDS }), 'Attack'],
+    ['a name in another script', cef('端口扫描', 'msg=Port scan'), '端口扫描'],
     ['a name that is no heading', cef('Odd frame on line 4', 'msg=It may follow a port scan'), 'Odd frame on line 4'],
     [
       'a threat’s family before its name',
@@ -37,6 +48,21 @@ describe('the signature', () => {
   test('is asked about if a bare name has single words, and another column known threats', async () => {
     const { message } = await questionFor(csv({ time: TIME, name: 'sensor-east', what: 'Port scan', ...ENDS }));
     expect(message).toBe('“name” and “what” could each be the signature');
+  });
+
+  test('is asked about if a description has sentences, and another column known threats', async () => {
+    const { message } = await questionFor(
+      csv({ time: TIME, description: 'Somebody did this.', model: 'Port scan', ...ENDS }),
+    );
+    expect(message).toBe('“description” and “model” could each be the signature');
+  });
+
+  test.each([
+    [{ displayName: 'mimikatz.exe', detectionType: 'Credential theft' }, 'detectionType'],
+    [{ activity: 'update', riskEventType: 'passwordSpray' }, 'riskEventType'],
+    [{ rule: 'LAN-2-OT', info: 'SMB brute force' }, 'info'],
+  ])('is asked about in %j, with known threats as the guess', async (fields, guess) => {
+    expect((await questionFor(csv({ time: TIME, ...fields, ...ENDS }))).preview.columns.signature).toBe(guess);
   });
 
   test.each([csv, jsonLines])('“None” is no threat in a proxy’s log, but elsewhere a rule’s name', async (write) => {

@@ -1,6 +1,7 @@
 // How one tool's records are read: by the rows of the tools that wrote and carried them, else by judgement.
 import { keyOf } from '../../model/names';
 import type { Judged } from '../../model/source';
+import { plainWords } from '../../model/words';
 import { describeJudgement } from '../choice';
 import { holdsIpAddresses, type Column } from '../profile';
 import { addJudged, keepRoles, keysInRoles, listLoose, NOTHING_JUDGED } from './earlier';
@@ -38,6 +39,11 @@ function mergeFormats(formats: AlertFormat[]): Dialect & { keys: SlotKeys } {
   return { ...formats.reduceRight<Dialect>((outer, inner) => ({ ...outer, ...inner }), {}), keys, scales };
 }
 
+const toolWordsIn = (columns: Column[]): string[] =>
+  columns
+    .filter(({ key }) => key === 'vendor' || key === 'product')
+    .flatMap(({ values }) => plainWords(values.join(' ')).split(' '));
+
 /** Fills the roles that the formats, and the earlier parts of a live source, leave open. */
 function judgeOpenRoles(
   formats: AlertFormat[],
@@ -51,7 +57,7 @@ function judgeOpenRoles(
   const kept = keysInRoles(earlier);
   const fresh = columns.filter(({ key }) => !kept.includes(key));
   const mayHaveOwn = formats.at(0)?.vagueSignature && !earlier.roles.signature;
-  const own = mayHaveOwn ? findOwnSignature(fresh, given.signature ?? []) : undefined;
+  const own = mayHaveOwn ? findOwnSignature(fresh, given.signature ?? [], toolWordsIn(all)) : undefined;
   const ownKeys = own ? [own.key] : earlier.roles.signature;
   const judgement = judgeColumns(columns, {
     keys: joinKeys(ownKeys ? { signature: ownKeys } : {}, given, keepRoles(earlier)),

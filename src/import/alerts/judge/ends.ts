@@ -11,6 +11,7 @@ import {
   isHostName,
   isInstant,
   isNumeric,
+  isProgram,
   wordPattern,
   type Column,
 } from '../../profile';
@@ -204,7 +205,7 @@ export function askAboutNames(judge: Judge<Role>): void {
     (column) =>
       !SOMETHING_ELSE.test(column.words) &&
       !BYSTANDER.test(column.words) &&
-      column.mostly((value) => isHostName(value) && /[\d._-]/.test(value)),
+      column.mostly((value) => isHostName(value) && /[\d._-]/.test(value) && !isProgram(value)),
   );
   const host = hasHost ? undefined : unplaced.find((column) => column.fillsGapsOf(victims));
   if (host) {

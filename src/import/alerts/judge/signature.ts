@@ -2,9 +2,19 @@
 import { readWording } from '../../../catalog/wording';
 import { plainWords, quoted } from '../../../model/words';
 import { best } from '../../../table/order';
-import { holdsAddresses, isInstant, isNumeric, isOpaque, isPhrase, wordPattern, type Column } from '../../profile';
+import {
+  holdsAddresses,
+  isInstant,
+  isNumeric,
+  isOpaque,
+  isPhrase,
+  isProgram,
+  wordPattern,
+  type Column,
+} from '../../profile';
 import { PLAIN_KEYS } from '../names';
 import { isSeverityWord } from '../severity';
+import { holdsHeadings } from './headings';
 import type { Role } from '../../../model/source';
 import type { Judge } from '../../judge';
 
@@ -21,14 +31,7 @@ const THREAT_FIELD =
   |signature|attack|virus)$`);
 /** Beside a field that ends in `name`, one of these holds the threat's family. */
 const BARE_THREAT_FIELD = /(?:attack|virus)$/;
-const CLASS_FIELD = /categor|class|tactic/;
-/** Words that say only that something was found, or by which kind of tool. */
-const HEADING_WORDS = new Set(
-  `security event events alert alerts alarm threat intrusion ips ids idp attack signature detection detected prevention
-  prevented blocked found match matched log message notification incident generic system network rule policy triggered
-  new syslog audit warning utm firewall antivirus`.split(/\s+/),
-);
-
+const CLASS_FIELD = /categor|class|tactic|technique/;
 /** The first that fits a name scores it. */
 const SCORES: [RegExp, number][] = [
   [THREAT_FIELD, SIGNATURE_SCORE.strong],
@@ -52,7 +55,7 @@ const SCORES: [RegExp, number][] = [
 const RULE_ID = wordPattern('^(?:(?:signature|sig|rule|threat|attack) id|sid)$');
 const RULE_OR_POLICY = wordPattern('rule|policy');
 const FIREWALL_RULE =
-  /^(?:allow|deny|block|permit|drop|default|in(?:ter|tra)zone)(?:\b|_)|[-_ ](?:to|any|all)[-_ ]\w+$|^(?:rule|policy)[ _-]?\d\w*$/i;
+  /^(?:allow|deny|block|permit|drop|default|in(?:ter|tra)zone)(?:\b|_)|[-_ ](?:to|2|any|all)[-_ ]\w+$|^(?:rule|policy)[ _-]?\d\w*$/i;
 /** Columns that only a firewall's log has. */
 const OF_FIREWALL = wordPattern(
   '\\b(?:src|source|from|dst|destination|to|ingress|egress|inbound|outbound) (?:zone|interface|intf|if\\b|if name)',
@@ -72,14 +75,6 @@ function isKnownThreat(name: string): boolean {
 export const namesThreats = (column: Column): boolean =>
   column.mostly((value) => isPhrase(value) && isKnownThreat(value));
 
-/** Its values are such as "Security event" or "IPS". */
-const holdsHeadings = (column: Column): boolean =>
-  column.mostly((value) =>
-    plainWords(value)
-      .split(' ')
-      .every((word) => HEADING_WORDS.has(word)),
-  );
-
 const holdsProse = (column: Column): boolean => column.mostly((value) => value.length > PROSE_LENGTH);
 
 const isBareBesideName = ({ words }: Column, columns: Column[]): boolean =>
@@ -88,6 +83,8 @@ const isBareBesideName = ({ words }: Column, columns: Column[]): boolean =>
 
 const isNoText = (value: string): boolean =>
   isNumeric(value) || isOpaque(value) || /^[\d\W]+$|^\W*TA?\d{4}(?:\.\d+)?\W*$/.test(value);
+
+const isRuleNumber = (value: string): boolean => /^(?:s?id|sig|rule)\W?[\d:.-]+$/i.test(value);
 
 export interface SignatureCandidate {
   column: Column;
@@ -109,6 +106,12 @@ function isPolicy(column: Column, columns: Column[], known: number): boolean {
   return isFirewall || column.words.includes('policy');
 }
 
+const isBeyondDoubt = (column: Column, columns: Column[]): boolean =>
+  !column.isConstant &&
+  !holdsProse(column) &&
+  !RULE_OR_POLICY.test(column.words) &&
+  !columns.some((other) => other !== column && other.filled && scoreName(other));
+
 function scoreValues(column: Column, named: number, columns: Column[]): number {
   if (
     holdsAddresses(column) ||
@@ -120,6 +123,9 @@ function scoreValues(column: Column, named: number, columns: Column[]): number {
     return named === SIGNATURE_SCORE.plain || RULE_ID.test(column.words) ? SIGNATURE_SCORE.vague : -Infinity;
   if (!named && !column.mostly((value) => /\p{L}{3}/u.test(value) && !/^\w+:\/\/|^[a-z]:\\|^[/{]|^\[[{"]/i.test(value)))
     return -Infinity;
+
+  // The catalogue takes long to start, and would change nothing.
+  if (named === SIGNATURE_SCORE.plain && isBeyondDoubt(column, columns)) return named;
 
   const known = column.share(isKnownThreat);
   let score = named + known + (named ? 0 : known + column.share(isPhrase));
@@ -154,16 +160,25 @@ function rankPastHeadings(columns: Column[]): SignatureCandidate[] {
   if (!first || !holdsHeadings(first.column)) return ranked;
   const others = rankSignatures(columns.filter((column) => !holdsHeadings(column)));
   const next = others.at(0);
-  const tellsMore =
-    next && !holdsProse(next.column) && (next.score >= SIGNATURE_SCORE.fair || namesThreats(next.column));
+  if (!next || holdsProse(next.column)) return ranked;
+  const isNamed =
+    next.score >= SIGNATURE_SCORE.fair && next.column.mostly((value) => isPhrase(value) || isKnownThreat(value));
+  const tellsMore = isNamed || namesThreats(next.column);
   return tellsMore ? [...others, first] : ranked;
 }
 
-/** A loose name over single words that the catalogue does not know is no surer than another column's known threats. */
+/** A loose name over single words, programs or sentences that the catalogue does not know is no surer than known threats. */
 function findChallenger({ column: first, named }: SignatureCandidate, columns: Column[]): Column | undefined {
-  if (named > SIGNATURE_SCORE.fair || first.share((value) => isPhrase(value) || isKnownThreat(value)) > 0)
-    return undefined;
-  return columns.find((column) => !CLASS_FIELD.test(column.words) && !holdsProse(column) && namesThreats(column));
+  const isName = (value: string): boolean =>
+    !isProgram(value) && (isKnownThreat(value) || (isPhrase(value) && !value.endsWith('.')));
+  if (named === SIGNATURE_SCORE.plain || THREAT_FIELD.test(first.words) || first.share(isName) > 0) return undefined;
+  return columns.find(
+    (column) =>
+      !CLASS_FIELD.test(column.words) &&
+      !holdsProse(column) &&
+      column !== first &&
+      (namesThreats(column) || (scoreName(column) > 0 && column.mostly(isKnownThreat))),
+  );
 }
 
 export const NO_SIGNATURE = 'no column is known to hold the signature';
@@ -183,11 +198,14 @@ export function judgeSignature(judge: Judge<Role>): void {
     ({ column, score }) =>
       first.score - score < CLEAR_LEAD && column.differsFrom(first.column) && !holdsHeadings(column),
   );
-  const rival = close?.column ?? findChallenger(first, judge.free);
+  const challenger = findChallenger(first, judge.free);
+  const rival = challenger ?? close?.column;
   if (first.score < SIGNATURE_SCORE.vague || (!first.named && !RULE_ID.test(first.column.words)))
     judge.ask(NO_SIGNATURE);
   else if (rival && !isPlain)
     judge.ask(`${quoted(first.column.field)} and ${quoted(rival.field)} could each be the signature`);
+
+  if (challenger) return judge.take('signature', [challenger], true);
 
   // Each kind of record may name its threat in a field of its own.
   const taken: Column[] = [];
@@ -206,14 +224,14 @@ export function judgeSignature(judge: Judge<Role>): void {
 }
 
 /** CEF's and LEEF's header often names only the kind of log, and the threat is in a field of the vendor's own. */
-export function findOwnSignature(columns: Column[], headerKeys: string[]): Column | undefined {
+export function findOwnSignature(columns: Column[], headerKeys: string[], toolWords: string[]): Column | undefined {
   const header = headerKeys.map((key) => columns.find((column) => column.key === key)).find(Boolean);
   const texts = columns.filter(
     (column) =>
       !headerKeys.includes(column.key) &&
       column.mostly((value) => /^(?!(?:true|false|yes|no)$).*\p{L}{3}/iu.test(value)),
   );
-  const isHeading = header !== undefined && holdsHeadings(header);
+  const isHeading = header !== undefined && holdsHeadings(header, toolWords);
   const isVague = isHeading || (header?.isConstant && !header.mostly(isKnownThreat));
   const telling = isVague ? texts.filter((column) => (isHeading ? !holdsHeadings(column) : !column.isConstant)) : [];
   const namingThreats = telling.filter((column) => namesThreats(column) && !CLASS_FIELD.test(column.words));
@@ -222,7 +240,12 @@ export function findOwnSignature(columns: Column[], headerKeys: string[]): Colum
   // Of several, the shortest is a name and the others are sentences about it.
   const brevity = ({ values }: Column): number => -values.join().length / values.length;
   return (
-    texts.find((column) => THREAT_FIELD.test(column.words) && !isBareBesideName(column, texts)) ??
+    texts.find(
+      (column) =>
+        THREAT_FIELD.test(column.words) &&
+        !isBareBesideName(column, texts) &&
+        (isHeading || !column.mostly(isRuleNumber)),
+    ) ??
     best(namingThreats, brevity) ??
     best(
       named.filter((column) => column.mostly(isPhrase) && !holdsProse(column) && !RULE_OR_POLICY.test(column.words)),
