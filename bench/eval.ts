@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { csvFormatRows, csvParseRows } from 'd3';
 import { compileWeights } from '../src/analysis/evidence/weights';
-import { meaningOfKind } from '../src/catalog/classify';
+import { classifyKind } from '../src/catalog/classify';
 import type { Tools } from '../src/engine/tools';
 import { contentId } from '../src/model/id';
 import { groupBy } from '../src/table/groups';
@@ -31,7 +31,7 @@ const { values: options, positionals } = parseArgs({
 
 const WITHOUT: Record<string, Partial<Tools>> = {
   inventory: {},
-  catalogue: { classify: (signatures) => Promise.resolve(signatures.map(() => meaningOfKind('unknown'))) },
+  catalogue: { classify: (signatures) => Promise.resolve(signatures.map(() => classifyKind('unknown'))) },
   matrix: {
     grade: ({ threats, devices }) => {
       const ones = (): Float32Array => new Float32Array(threats * devices).fill(1);

@@ -1,5 +1,5 @@
 import { unpackModel, type Model } from '../../src/catalog/classifier/model';
-import { meaningWith } from '../../src/catalog/meaning';
+import { meaningWith } from '../../src/catalog/classification';
 import { labelOf, readPhrases, readRuleSets, readTechniques, type Example } from './examples';
 import { fitModel } from './fit';
 

@@ -54,12 +54,12 @@ export async function analyse(
 export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 'greyReasons' | 'greyReasonsAlone'> {
   const routes = new Routes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
-  const outline = growForest(context, routes, findUnusual(context));
+  const unusual = findUnusual(context);
+  const outline = growForest(context, routes, unusual);
   const promising = outline.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);
   const around = promising.flatMap(({ steps }) => steps.map(({ burst }) => burst));
-  const { trees, margins } = around.length ? growForest(context, routes, addNeighbours(context, around)) : outline;
-  // A tree's steps speak for each other only while it stands as a chain.
-  for (const { steps } of trees) for (const { burst } of steps) margins.delete(burst);
+  const widened = addNeighbours(context, around);
+  const { trees, margins } = widened.length > unusual.length ? growForest(context, routes, widened) : outline;
   const greyReasonsAlone = greyAlone(context, margins);
   const kept = trees
     .map((tree) => scoreChain(context, tree))
@@ -95,13 +95,13 @@ async function observe(
   { corrections }: Knowledge,
   tools: Tools,
 ): Promise<Observations> {
-  const meanings = await tools.classify(threats, ({ name }) => corrections.get(threatKey(name)));
-  const actors = findActors(bursts, directory, meanings);
+  const classifications = await tools.classify(threats, ({ name }) => corrections.get(threatKey(name)));
+  const actors = findActors(bursts, directory, classifications);
   return {
     bursts,
     directory,
     entities,
-    meanings,
+    classifications,
     actors,
     baseline: new Baseline(bursts, directory, actors, threats.length),
     byActor: new BurstIndex(bursts, actors, directory.count),

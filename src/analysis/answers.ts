@@ -1,5 +1,5 @@
 import type { KindId } from '../catalog/kinds';
-import type { Meaning } from '../catalog/meaning';
+import type { Classification } from '../catalog/classification';
 import { isClientPort, isServicePort } from '../catalog/ports';
 import type { Signature } from '../model/alerts';
 import { indexesWhere, NONE } from '../table/columns';
@@ -9,7 +9,7 @@ import type { Tools } from './input';
 const LOGINS: KindId[] = ['login', 'remote-login', 'remote-execution', 'default-password'];
 
 /** It is the client that does these. A payload or an exploit may well come from the server, and a scan from any port. */
-const isClientsDoing = ({ kind, effect, control, aboutAnswer }: Meaning): boolean =>
+const isClientsDoing = ({ kind, effect, control, aboutAnswer }: Classification): boolean =>
   effect === 'attempt' ||
   LOGINS.includes(kind) ||
   control !== undefined ||
@@ -30,11 +30,11 @@ export async function turnAnswersRound(
   const threatAt = ({ threatOf, table }: ResolvedFile, row: number): number => threatOf[table.columns.signature[row]];
   const answering = new Set<number>();
   files.forEach((file, i) => answers[i].forEach((row) => answering.add(threatAt(file, row))));
-  const meanings = await classify(
+  const classifications = await classify(
     Array.from(answering, (threat) => threats[threat]),
     () => undefined,
   );
-  const turned = new Set([...answering].filter((_, i) => isClientsDoing(meanings[i])));
+  const turned = new Set([...answering].filter((_, i) => isClientsDoing(classifications[i])));
 
   files.forEach((file, i) => {
     const { source, target, table } = file;

@@ -16,14 +16,16 @@ import type { Chain } from './rank';
 
 /** The devices that the chain could reach next: where the matrix rates its means highest, near its latest footholds. */
 export function devicesAtRisk(analysis: Analysis, { steps }: Chain): Risk[] {
-  const { directory, matrix, threats, meanings } = analysis;
+  const { directory, matrix, threats, classifications } = analysis;
   const latest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MOST_NAMED);
   const moves = steps.filter((step) => step.threat !== NONE && enters(step, directory));
   const within = moves.filter(({ actor }) => directory.isInside(actor));
   const means = latest((within.length ? within : moves).map(({ threat }) => threat));
   const footholds = latest(steps.flatMap(({ actor }) => (directory.isDevice(actor) ? [actor] : [])));
   const touched = new Set(
-    steps.flatMap(({ actor, target, meaning }) => (meaning.effect === 'probe' ? [actor] : [actor, target])),
+    steps.flatMap(({ actor, target, classification }) =>
+      classification.effect === 'probe' ? [actor] : [actor, target],
+    ),
   );
   const mayBeBroadcast = (device: number): boolean =>
     directory.places[device] !== LISTED && directory.name(device).endsWith('.255');
@@ -35,7 +37,8 @@ export function devicesAtRisk(analysis: Analysis, { steps }: Chain): Risk[] {
     const cell = (threat: number): number => cellOf(matrix, threat, device);
     const threat = best(
       means.filter(
-        (other) => matrix.levels[cell(other)] !== LOW && (!meanings[other].control || deviceClass === 'controller'),
+        (other) =>
+          matrix.levels[cell(other)] !== LOW && (!classifications[other].control || deviceClass === 'controller'),
       ),
       (other) => matrix.grades[cell(other)],
     );

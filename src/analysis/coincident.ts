@@ -9,11 +9,11 @@ import type { Step } from './link/step';
 
 /** A command to a controller, a way into a chain's devices, a suspect act of theirs, and what is only mildly habitual. */
 export function findCoincident(context: AnalysisContext, chains: Tree[], found: (burst: number) => void): void {
-  const { bursts, meanings, priors, baseline } = context;
+  const { bursts, classifications, priors, baseline } = context;
   const advancing = chains.map(listAdvances);
   for (const advances of advancing) findOnDevices(context, advances, found);
 
-  const isCommand = meanings.map(({ control }) => control === 'command');
+  const isCommand = classifications.map(({ control }) => control === 'command');
   visitDuring(context, advancing.map(widenPeriod), (burst) => {
     if (isCommand[bursts.threat[burst]]) found(burst);
   });
@@ -42,20 +42,22 @@ function widenPeriod(advances: Step[]): Period {
 }
 
 function findOnDevices(context: AnalysisContext, advances: Step[], found: (burst: number) => void): void {
-  const { bursts, meanings, directory, actors, byActor, byTarget } = context;
+  const { bursts, classifications, directory, actors, byActor, byTarget } = context;
   const { start, end } = widenPeriod(advances);
-  const meaningAt = (burst: number) => meanings[bursts.threat[burst]];
+  const classificationAt = (burst: number) => classifications[bursts.threat[burst]];
   const listWaysIn = (device: number, until: number): Uint32Array =>
-    byTarget.of(device, start, until).filter((burst) => meaningAt(burst).tactic && meaningAt(burst).effect !== 'probe');
+    byTarget
+      .of(device, start, until)
+      .filter((burst) => classificationAt(burst).tactic && classificationAt(burst).effect !== 'probe');
 
   const inside = advances.filter(({ actor }) => directory.isInside(actor));
   for (const [device, firstAct] of new Map(inside.toReversed().map((step) => [step.actor, step.start]))) {
     for (const burst of byActor.of(device, start, end))
-      if (['suspect', 'hostile'].includes(meaningAt(burst).intent)) found(burst);
+      if (['suspect', 'hostile'].includes(classificationAt(burst).intent)) found(burst);
     const entrances = new Map<number, number>();
     for (const burst of listWaysIn(device, firstAct)) {
       found(burst);
-      if (meaningAt(burst).effect === 'entry' && directory.isInside(actors[burst]))
+      if (classificationAt(burst).effect === 'entry' && directory.isInside(actors[burst]))
         entrances.set(actors[burst], bursts.start[burst]);
     }
     // The device that a login came from needs a way in too.

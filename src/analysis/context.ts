@@ -1,4 +1,4 @@
-import type { Meaning } from '../catalog/meaning';
+import type { Classification } from '../catalog/classification';
 import type { Bursts } from '../model/bursts';
 import { NONE } from '../table/columns';
 import type { Baseline } from './baseline/baseline';
@@ -13,7 +13,7 @@ export interface Observations {
   bursts: Bursts;
   directory: Directory;
   entities: EntityIndex;
-  meanings: Meaning[];
+  classifications: Classification[];
   /** The device that acts in each burst. */
   actors: Int32Array;
   baseline: Baseline;
@@ -33,14 +33,15 @@ export interface AnalysisContext extends Observations {
 export const KNOWN_ACTIVITY = -Infinity;
 
 /** It is the victim that calls home or sends data out, whichever way the packet went and whatever relayed it. */
-const isCalledHome = ({ tactic }: Meaning): boolean => tactic === 'command-and-control' || tactic === 'exfiltration';
+const isCalledHome = ({ tactic }: Classification): boolean =>
+  tactic === 'command-and-control' || tactic === 'exfiltration';
 
 export function findActors(
   { count, source, target, threat }: Bursts,
   directory: Directory,
-  meanings: Meaning[],
+  classifications: Classification[],
 ): Int32Array {
-  const callsHome = meanings.map(isCalledHome);
+  const callsHome = classifications.map(isCalledHome);
   const actors = new Int32Array(count);
   for (let burst = 0; burst < count; burst++) {
     const from = source[burst];
@@ -52,13 +53,13 @@ export function findActors(
 }
 
 /** The device whose cell of the matrix judges a burst: the target, unless it is an inside device that reaches out. */
-export function findSubject({ bursts, directory, meanings }: Observations, burst: number): number {
+export function findSubject({ bursts, directory, classifications }: Observations, burst: number): number {
   const source = bursts.source[burst];
   const target = bursts.target[burst];
   if (source === NONE || !directory.isInside(source)) return target;
-  return !directory.isInside(target) || isCalledHome(meanings[bursts.threat[burst]]) ? source : target;
+  return !directory.isInside(target) || isCalledHome(classifications[bursts.threat[burst]]) ? source : target;
 }
 
 /** Named malware, an unexplained process and an unauthorised command do not become normal by going on. */
-export const isNeverNormal = ({ namesMalware, unauthorised, control, kind }: Meaning): boolean =>
+export const isNeverNormal = ({ namesMalware, unauthorised, control, kind }: Classification): boolean =>
   namesMalware || kind === 'physical-effect' || (unauthorised && control !== undefined);

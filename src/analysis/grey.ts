@@ -35,22 +35,22 @@ export const isGreyed = (reason: number): boolean => reason >= GREY.futile;
 
 /** Each burst's reason on its own. `margins` are the log-odds of those that were weighed among their neighbours. */
 export function greyAlone(context: AnalysisContext, margins: Map<number, number>): Uint8Array {
-  const { bursts, matrix, meanings, priors, baseline, directory, actors } = context;
+  const { bursts, matrix, classifications, priors, baseline, directory, actors } = context;
   const mildBar = toLogOdds(GREY_BELOW);
 
   function judge(burst: number, margin: number): number {
     if (priors[burst] === KNOWN_ACTIVITY) return GREY.known;
-    const meaning = meanings[bursts.threat[burst]];
-    if (meaning.control === 'change') return GREY.protected;
-    if (isNeverNormal(meaning)) return GREY.neverNormal;
+    const classification = classifications[bursts.threat[burst]];
+    if (classification.control === 'change') return GREY.protected;
+    if (isNeverNormal(classification)) return GREY.neverNormal;
     const cell = findJudgingCell(context, burst);
     // The inventory may be stale, so it alone never greys a command to a controller.
-    const isLow = matrix.levels[cell] === LOW && meaning.control !== 'command';
+    const isLow = matrix.levels[cell] === LOW && classification.control !== 'command';
     if (isLow && matrix.futile[cell]) return GREY.futile;
     if (isLow && matrix.given.has(cell)) return GREY.unfitting;
     const { isEstablished, isFirst, isShort } = baseline.conclude(burst);
     const isGrave =
-      (meaning.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
+      (classification.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
     // That others do the same does not excuse a grave alert: so does every victim of a worm.
     if (isGrave && isFirst) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too.

@@ -4,11 +4,11 @@ import { tsvParse } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { corpus } from '../testing/engine';
 import { KIND_IDS, KINDS } from './kinds';
-import { meaningOf } from './meaning';
+import { classifySignature } from './classification';
 import { TACTICS } from './tactics';
 import { currentId, isIcsTechnique, kindOfTechnique } from './techniques';
 
-const read = (name, attack = [], classes = []) => meaningOf({ name, attack, classes });
+const read = (name, attack = [], classes = []) => classifySignature({ name, attack, classes });
 
 test.each(
   Object.entries({
@@ -64,7 +64,7 @@ test('ATT&CK fields come first, then the class, then the words', () => {
   });
   expect(read('Port scan', [], ['web-application-attack'])).toMatchObject({ kind: 'web-exploit', basis: 'class' });
   expect(read('Port scan', [], ['Potentially Bad Traffic'])).toMatchObject({ kind: 'scan', basis: 'words' });
-  expect(meaningOf({ name: 'Port scan', attack: ['T1486'], classes: [] }, 'routine')).toMatchObject({
+  expect(classifySignature({ name: 'Port scan', attack: ['T1486'], classes: [] }, 'routine')).toMatchObject({
     kind: 'routine',
     basis: 'analyst',
   });
@@ -77,7 +77,7 @@ test.each([
   [['syslog', 'authentication_failures'], { kind: 'brute-force' }],
   [['Attempted Administrator Privilege Gain'], { kind: 'exploit' }],
   [['cve.2017.0144'], { kind: 'exploit', platform: 'Windows', cves: ['CVE-2017-0144'] }],
-])('tags %j are understood', (tags, meaning) => expect(read('x', [], tags)).toMatchObject(meaning));
+])('tags %j are understood', (tags, classification) => expect(read('x', [], tags)).toMatchObject(classification));
 
 test('a stop command keeps its protection whatever it is tagged with', () => {
   expect(read('PLC stop', ['T1046']).control).toBe('change');

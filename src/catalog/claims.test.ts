@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { meaningOf } from './meaning';
+import { classifySignature } from './classification';
 
-const read = (name) => meaningOf({ name, attack: [], classes: [] });
+const read = (name) => classifySignature({ name, attack: [], classes: [] });
 
 test.each([
   [

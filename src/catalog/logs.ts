@@ -1,4 +1,4 @@
-import type { Meaning } from './meaning';
+import type { Classification } from './classification';
 import type { Platform } from './platforms';
 
 const BY_PORT: [port: number, log: string][] = [
@@ -9,15 +9,15 @@ const BY_PORT: [port: number, log: string][] = [
 ];
 
 /** Where a step that no sensor reported would have left a trace on its target. */
-export function logFor(meaning: Meaning, platform?: Platform | 'other'): string {
-  if (meaning.control) return 'the controller’s diagnostic buffer and the engineering software’s audit trail';
-  if (meaning.kind === 'web-exploit') return 'the web server’s access and error logs';
-  if (meaning.effect === 'action') {
+export function logFor(classification: Classification, platform?: Platform | 'other'): string {
+  if (classification.control) return 'the controller’s diagnostic buffer and the engineering software’s audit trail';
+  if (classification.kind === 'web-exploit') return 'the web server’s access and error logs';
+  if (classification.effect === 'action') {
     if (platform === 'Windows')
       return 'process creation (Security event 4688 or Sysmon event 1) and the PowerShell log';
     return platform === 'Unix' ? 'auditd’s execve records and the shell history' : 'the record of processes started';
   }
-  const byService = BY_PORT.find(([port]) => meaning.ports?.includes(port))?.[1];
+  const byService = BY_PORT.find(([port]) => classification.ports?.includes(port))?.[1];
   if (platform === 'Windows') return byService ?? 'logons (Security events 4624 and 4648)';
   return byService ?? (platform === 'Unix' ? 'the authentication log' : 'the login history');
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KINDS } from './kinds';
-import { meaningOf } from './meaning';
+import { classifySignature } from './classification';
 
-const read = (name, attack = [], classes = []) => meaningOf({ name, attack, classes });
+const read = (name, attack = [], classes = []) => classifySignature({ name, attack, classes });
 const cases = (namesByKind) =>
   Object.entries(namesByKind).flatMap(([kind, names]) => names.map((name) => [name, kind]));
 

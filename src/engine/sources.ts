@@ -108,7 +108,7 @@ async function loadUpload(
 
 /** The readers and the catalogue are not part of the first screen. This fetches them before the first file comes. */
 export const preloadReaders = (): Promise<unknown> =>
-  Promise.all([import('../import/read'), import('../catalog/meaning')]);
+  Promise.all([import('../import/read'), import('../catalog/classification')]);
 
 const DETECTOR_MARK = /^\s*\{\s*"format"\s*:\s*"greychain-detector"/;
 

@@ -28,7 +28,7 @@ const numberFor = (name: string, index: number): string =>
 export function nodeOf(picture: Picture, step: Step): Node {
   const { analysis } = picture;
   const { directory, matrix, bursts, greyReasons } = analysis;
-  const { burst, meaning, recovery } = step;
+  const { burst, classification, recovery } = step;
   const threat = threatName(analysis, step);
   const ends = [step.source, step.target]
     .filter((end) => end !== NONE)
@@ -41,9 +41,9 @@ export function nodeOf(picture: Picture, step: Step): Node {
   return {
     id: picture.idOf(step),
     threat,
-    kind: meaning.kind === 'unknown' ? undefined : meaning.name,
-    tactic: meaning.tactic,
-    technique: meaning.technique,
+    kind: classification.kind === 'unknown' ? undefined : classification.name,
+    tactic: classification.tactic,
+    technique: classification.technique,
     source: step.source === NONE ? null : directory.name(step.source),
     target: directory.name(step.target),
     stage: directory.name(stageOf(analysis, step)),

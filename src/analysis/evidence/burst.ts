@@ -62,16 +62,16 @@ const rateSeverity = (severity: number): number => severity && severity - MEDIUM
 
 /** All but the features that differ between the bursts of one series. */
 function describeSeries(context: Observations & { matrix: Matrix }, burst: number, x: Float64Array): Float64Array {
-  const { bursts, meanings, matrix, directory, baseline, actors } = context;
-  const meaning = meanings[bursts.threat[burst]];
+  const { bursts, classifications, matrix, directory, baseline, actors } = context;
+  const classification = classifications[bursts.threat[burst]];
   const cell = findJudgingCell(context, burst);
-  const isHostile = meaning.intent === 'hostile';
+  const isHostile = classification.intent === 'hostile';
   x.fill(0);
   x[F.base] = 1;
   x[F.hostile] = Number(isHostile);
-  x[F.suspect] = Number(meaning.intent === 'suspect');
-  x[F.routine] = Number(meaning.intent === 'routine');
-  x[F.hasTactic] = Number(meaning.tactic !== undefined);
+  x[F.suspect] = Number(classification.intent === 'suspect');
+  x[F.routine] = Number(classification.intent === 'routine');
+  x[F.hasTactic] = Number(classification.tactic !== undefined);
   x[F.fromOutside] = Number(!directory.isInside(actors[burst]));
   x[F.fromStranger] = Number(
     bursts.source[burst] === actors[burst] &&
@@ -80,7 +80,7 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   );
   x[F.matrixHigh] = Number(matrix.levels[cell] === HIGH);
   x[F.futile] = matrix.futile[cell];
-  if (isNeverNormal(meaning)) {
+  if (isNeverNormal(classification)) {
     x[F.neverNormal] = 1;
     return x;
   }
@@ -108,7 +108,7 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   // inside, peers count only up to a point, unless it has long been a part of their background.
   const isBackground = otherOccasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && baseline.isolation(burst) === 0;
   const most = isHostile && !x[F.fromOutside] && !isBackground ? FAN_FROM : Infinity;
-  const isOnHost = bursts.source[burst] === NONE && meaning.effect === 'action';
+  const isOnHost = bursts.source[burst] === NONE && classification.effect === 'action';
   x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(most, peers));
   x[F.hostPeers] = isOnHost ? logCount(Math.min(most, peers / (1 + otherOccasions))) : 0;
   x[F.newcomers] = logCount(Math.min(most, newcomers / Math.max(1, watched)));

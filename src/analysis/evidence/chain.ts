@@ -44,32 +44,35 @@ export function describeChain(context: AnalysisContext, { steps, links }: Tree):
   const observed = steps.filter(({ recovery }) => !recovery);
   // Repeats and fans say no more than their most unusual member.
   const threats = [...groupBy(observed, ({ threat }) => threat).values()].map((same) => ({
-    meaning: same[0].meaning,
+    classification: same[0].classification,
     isRolledOut:
-      same[0].meaning.effect === 'action' &&
+      same[0].classification.effect === 'action' &&
       same.some(({ source, target }) => source === NONE && target !== same[0].target),
     probability: toProbability(same.reduce((top, { prior }) => Math.max(top, prior), -Infinity)),
   }));
   const sum = (some: typeof threats): number => some.reduce((total, { probability }) => total + probability, 0);
   const hits = observed.filter(
-    ({ threat, target, meaning }) =>
-      meaning.effect !== 'probe' && matrix.levels[cellOf(matrix, threat, target)] !== LOW,
+    ({ threat, target, classification }) =>
+      classification.effect !== 'probe' && matrix.levels[cellOf(matrix, threat, target)] !== LOW,
   );
   const x = emptyVector(CHAIN_FEATURES);
   x[F.base] = 1;
   x[F.unusual] = logCount(sum(threats));
   x[F.mostUnusual] = threats.reduce((top, { probability }) => Math.max(top, probability), 0);
   x[F.meanUnusual] = sum(threats) / threats.length;
-  x[F.hostile] = logCount(sum(threats.filter(({ meaning }) => meaning.intent === 'hostile')));
-  x[F.neverNormal] = Number(threats.some(({ meaning }) => isNeverNormal(meaning)));
+  x[F.hostile] = logCount(sum(threats.filter(({ classification }) => classification.intent === 'hostile')));
+  x[F.neverNormal] = Number(threats.some(({ classification }) => isNeverNormal(classification)));
   x[F.isolated] = observed.reduce((total, { burst }) => total + context.baseline.isolation(burst), 0) / observed.length;
   x[F.rollout] =
-    threats.filter(({ isRolledOut, meaning }) => isRolledOut && meaning.intent !== 'hostile').length / threats.length;
+    threats.filter(({ isRolledOut, classification }) => isRolledOut && classification.intent !== 'hostile').length /
+    threats.length;
   x[F.dual] =
-    sum(threats.filter(({ meaning }) => meaning.intent === 'dual' || meaning.intent === 'routine')) / sum(threats);
-  x[F.anomalies] = sum(threats.filter(({ meaning }) => meaning.kind === 'anomaly')) / sum(threats);
-  x[F.tactics] = logCount(distinct(threats.flatMap(({ meaning }) => meaning.tactic ?? [])).length);
-  x[F.unknowns] = logCount(sum(threats.filter(({ meaning }) => meaning.kind === 'unknown')));
+    sum(
+      threats.filter(({ classification }) => classification.intent === 'dual' || classification.intent === 'routine'),
+    ) / sum(threats);
+  x[F.anomalies] = sum(threats.filter(({ classification }) => classification.kind === 'anomaly')) / sum(threats);
+  x[F.tactics] = logCount(distinct(threats.flatMap(({ classification }) => classification.tactic ?? [])).length);
+  x[F.unknowns] = logCount(sum(threats.filter(({ classification }) => classification.kind === 'unknown')));
   x[F.links] = logCount(links.reduce((total, { weight = 0 }) => total + weight, 0));
   x[F.stakes] = hits.reduce((top, { target }) => Math.max(top, countStakes(context, target)), 0);
   return x;

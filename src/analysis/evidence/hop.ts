@@ -91,17 +91,19 @@ export function describeHop(
   const isOnNetwork = (device: number): boolean =>
     baseline.countIncoming(device) > 0 || (acts.get(device) ?? []).some((step) => step.source !== NONE);
   const latest = steps[steps.length - 1];
-  const probes = steps.filter(({ actor, meaning }) => actor === source && meaning.effect === 'probe');
+  const probes = steps.filter(({ actor, classification }) => actor === source && classification.effect === 'probe');
   x.fill(0);
   x[F.base] = 1;
   x[F.listed] = Number(directory.places[target] === LISTED);
   x[F.onNetwork] = Number(isOnNetwork(source) && isOnNetwork(target));
   x[F.chainMoves] = Number(gap.entries.length > 0);
   x[F.atOnce] = 1 / (1 + (needed.start - previous.start) / MINUTE);
-  x[F.startsWithProbe] = Number(needed.meaning.effect === 'probe');
+  x[F.startsWithProbe] = Number(needed.classification.effect === 'probe');
   x[F.sweeps] = Math.log(new Set(own.map((step) => step.target)).size);
   x[F.history] = saturate(baseline.describe(needed.burst).watchedDays - 1);
-  x[F.kind] = Number(own.some(({ meaning }) => meaning.effect === 'action' && meaning.intent !== 'dual'));
+  x[F.kind] = Number(
+    own.some(({ classification }) => classification.effect === 'action' && classification.intent !== 'dual'),
+  );
   x[F.wayIn] = routes.rateWayIn(target);
 
   x[F.fromOutside] = Number(!directory.isInside(source));

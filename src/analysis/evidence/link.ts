@@ -101,7 +101,8 @@ export interface Company {
 /** 1 for bursts that start together, and a half at a minute. */
 const closeness = (from: Step, to: Step): number => 1 / (1 + (to.start - from.start) / MINUTE);
 
-const isTelling = ({ meaning }: Step): boolean => meaning.tactic !== undefined && meaning.intent !== 'routine';
+const isTelling = ({ classification }: Step): boolean =>
+  classification.tactic !== undefined && classification.intent !== 'routine';
 
 const areBothTelling = (from: Step, to: Step): boolean => isTelling(from) && isTelling(to) && from.threat !== to.threat;
 
@@ -130,11 +131,11 @@ function describeStep(step: Candidate, company: Company, x: Float64Array): void 
   x[F.echoes] = Math.log(step.group.threats);
   x[F.telling] = Number(isTelling(step));
   x[F.lesserMembers] = step.group.meanPrior - step.prior;
-  x[F.commands] = Number(step.meaning.control !== undefined && step.meaning.effect === 'action');
-  x[F.changesController] = Number(step.meaning.control === 'change' && !step.futile);
-  x[F.grave] = Number(step.meaning.intent === 'hostile');
-  x[F.getsIn] = Number(step.meaning.effect === 'entry' || step.meaning.effect === 'attempt');
-  x[F.anomaly] = Number(step.meaning.intent === 'odd');
+  x[F.commands] = Number(step.classification.control !== undefined && step.classification.effect === 'action');
+  x[F.changesController] = Number(step.classification.control === 'change' && !step.futile);
+  x[F.grave] = Number(step.classification.intent === 'hostile');
+  x[F.getsIn] = Number(step.classification.effect === 'entry' || step.classification.effect === 'attempt');
+  x[F.anomaly] = Number(step.classification.intent === 'odd');
   x[F.isolated] = step.isolation;
   x[F.history] = step.history;
   x[F.afterRepeat] = company.repeat;
@@ -149,7 +150,7 @@ export function describeStart(
   company: Company,
   x: Float64Array,
 ): void {
-  const { effect } = step.meaning;
+  const { effect } = step.classification;
   describeStep(step, company, x);
   x[F.start] = 1;
   x[F.startBaseline] = step.evidence.baseline;
@@ -161,9 +162,9 @@ export function describeStart(
 }
 
 /** What two steps have in common. */
-export function relate({ directory, bursts }: AnalysisContext, from: Candidate, to: Candidate): Link {
+export function relate({ directory, bursts }: AnalysisContext, from: Candidate, to: Candidate, isFolded = false): Link {
   const entity = findRarestShared(from, to)?.id;
-  const link = (relation: Link['relation'], device = NONE): Link => ({ from, to, relation, device, entity });
+  const link = (relation: Link['relation'], device = NONE): Link => ({ from, to, relation, device, entity, isFolded });
   // Behind NAT or in a VPN pool, one address is many machines.
   const isShared = (a: number, b: number): boolean =>
     a === b && directory.places[a] !== NOWHERE && !directory.facts(a).shared;
@@ -227,9 +228,9 @@ export function describeLink(
   }
   if (relation === 'foothold') {
     if (!enters(from, directory)) x[F.touchedBefore] = 1;
-    else x[from.meaning.effect === 'entry' ? F.enteredBefore : F.attemptedBefore] = 1;
+    else x[from.classification.effect === 'entry' ? F.enteredBefore : F.attemptedBefore] = 1;
   }
-  const tacticsOnward = from.meaning.tactic && to.meaning.tactic ? tacticRank(to) - tacticRank(from) : 0;
+  const tacticsOnward = from.classification.tactic && to.classification.tactic ? tacticRank(to) - tacticRank(from) : 0;
   x[F.laterTactic] = Number(tacticsOnward > 0);
   x[F.earlierTactic] = Number(tacticsOnward < 0);
   x[F.sameThreat] = Number(from.threat === to.threat);
@@ -253,13 +254,13 @@ function describeUnseen(
   const descent = routes.descent(source, to.actor);
   const gap = Math.max(0, to.start - from.end);
   x[F.unseen] = 1;
-  x[F.unseenGrave] = Number(to.meaning.tactic === 'impact' || to.meaning.control !== undefined);
+  x[F.unseenGrave] = Number(to.classification.tactic === 'impact' || to.classification.control !== undefined);
   x[F.unseenDelay] = logCount(gap / MINUTE);
   x[F.unseenLongDelay] = logCount(gap / HOUR);
   x[F.unseenAtOnce] = closeness(from, to);
   x[F.unseenTelling] = Number(areBothTelling(from, to)) * to.history;
   x[F.unseenCoincidence] =
-    Number(from.source === NONE && to.source === NONE && to.meaning.effect !== 'action') * x[F.unseenAtOnce];
+    Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') * x[F.unseenAtOnce];
   x[F.unseenMatrix] = to.evidence.matrix;
   x[F.unseenLevels] = Math.abs(descent);
   x[F.unseenDownward] = Math.sign(descent);

@@ -24,8 +24,8 @@ export function locateCell({ matrix: { columns } }: Analysis, cell: number) {
 
 export function describeFit(analysis: Analysis, cell: number): string {
   const { threat, column, device } = locateCell(analysis, cell);
-  const meaning = analysis.meanings[threat];
-  const { cves, ports = [], platform } = meaning;
+  const classification = analysis.classifications[threat];
+  const { cves, ports = [], platform } = classification;
   const { facts } = column;
   const sentences: Record<Fit, () => string> = {
     vulnerable: () => `The inventory lists ${listed(cves.filter((cve) => facts.cves?.includes(cve)))} on ${device}.`,
@@ -41,7 +41,7 @@ export function describeFit(analysis: Analysis, cell: number): string {
     wrongPlatform: () => `It works only against ${platform}, and ${device} runs ${facts.os}.`,
     noController: () => `It works only against a controller, and the inventory has ${device} as: ${facts.type}.`,
   };
-  return sentences[findFit(meaning, column)]();
+  return sentences[findFit(classification, column)]();
 }
 
 export function describeDistance(analysis: Analysis, cell: number): string {

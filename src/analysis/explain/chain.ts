@@ -18,14 +18,15 @@ import type { Reason } from './reason';
 function findLandmarks(analysis: Analysis, { steps }: Chain): [first: Step, climax: Step] {
   const observed = steps.filter(({ recovery }) => !recovery);
   const opening = observed.filter(({ start }) => start <= observed[0].end);
-  const first = opening.find(({ meaning }) => meaning.tactic) ?? observed[0];
+  const first = opening.find(({ classification }) => classification.tactic) ?? observed[0];
   // Each test narrows the steps down, and the latest that is left wins.
   const tests: ((step: Step) => number)[] = [
-    ({ futile, meaning }) => Number(!futile && meaning.effect !== 'probe' && meaning.tactic !== undefined),
+    ({ futile, classification }) =>
+      Number(!futile && classification.effect !== 'probe' && classification.tactic !== undefined),
     ({ target }) => countStakes(analysis, target),
-    ({ meaning }) => Number(meaning.control === 'change' || meaning.kind === 'physical-effect'),
-    ({ meaning }) => Number(meaning.effect === 'action' && meaning.basis !== 'learned'),
-    ({ meaning }) => Number(meaning.intent === 'hostile'),
+    ({ classification }) => Number(classification.control === 'change' || classification.kind === 'physical-effect'),
+    ({ classification }) => Number(classification.effect === 'action' && classification.basis !== 'learned'),
+    ({ classification }) => Number(classification.intent === 'hostile'),
     ({ severity }) => Number(severity >= SEVERITIES.indexOf('high')),
     tacticRank,
   ];
@@ -54,7 +55,9 @@ export function accountOf(analysis: Analysis, chain: Chain): string {
     return `${capitalised(what(first))}, at ${plainTime(first.start)}. Nothing links it to another alert.`;
 
   const between = steps.filter((step) => step !== first && step !== climax && !step.recovery);
-  const kinds = distinct(between.filter(({ meaning }) => meaning.tactic).map((step) => kindPhrase(analysis, step)));
+  const kinds = distinct(
+    between.filter(({ classification }) => classification.tactic).map((step) => kindPhrase(analysis, step)),
+  );
   const busiest = [...groupBy(between, (step) => stageOf(analysis, step))].sort(([, a], [, b]) => b.length - a.length);
   const devices = busiest.map(([device]) => directory.name(device));
   const missed = steps

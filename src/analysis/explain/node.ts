@@ -44,7 +44,7 @@ export function explainBurst(analysis: Analysis, burst: number): Reason[] {
     ...weighed('baseline'),
     ...explainCell(analysis, findJudgingCell(analysis, burst)),
     ...weighed('matrix'),
-    { code: 'classified', meaning: analysis.meanings[analysis.bursts.threat[burst]] },
+    { code: 'classified', classification: analysis.classifications[analysis.bursts.threat[burst]] },
     ...weighed('kind'),
   ];
 }
@@ -65,7 +65,7 @@ export function describeHypothesis(
   { confidence, runnerUp, confirmedBy }: Recovery,
 ): Hypothesis {
   const { matrix, directory } = analysis;
-  const log = logFor(step.meaning, matrix.columns[matrix.columnOf[step.target]].platform);
+  const log = logFor(step.classification, matrix.columns[matrix.columnOf[step.target]].platform);
   const traffic = step.source === NONE ? '' : `, and firewall or flow records ${endsPhrase(analysis, step)}`;
   return {
     confidence: Number(confidence.toFixed(2)),

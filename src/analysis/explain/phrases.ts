@@ -1,19 +1,19 @@
-import type { Meaning } from '../../catalog/meaning';
+import type { Classification } from '../../catalog/classification';
 import { TACTICS } from '../../catalog/tactics';
 import { clippedName } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
 import type { Step } from '../link/step';
 
-type Named = Pick<Step, 'threat' | 'meaning'>;
+type Named = Pick<Step, 'threat' | 'classification'>;
 
 /** The signature, or the kind for a recovered step that no signature of the case fits. */
-export const threatName = ({ threats }: Analysis, { threat, meaning }: Named): string =>
-  threat === NONE ? meaning.name : threats[threat].name;
+export const threatName = ({ threats }: Analysis, { threat, classification }: Named): string =>
+  threat === NONE ? classification.name : threats[threat].name;
 
 /** What a step is, inside a sentence: the catalogue's words if they say anything, else the signature. */
 export function kindPhrase(analysis: Analysis, step: Named): string {
-  return step.meaning.tactic ? step.meaning.name.toLowerCase() : clippedName(threatName(analysis, step));
+  return step.classification.tactic ? step.classification.name.toLowerCase() : clippedName(threatName(analysis, step));
 }
 
 export function endsPhrase({ directory }: Analysis, { source, target }: Pick<Step, 'source' | 'target'>): string {
@@ -27,7 +27,7 @@ export function stageOf({ directory }: Analysis, { actor, target }: Pick<Step, '
   return !directory.isInside(actor) && directory.isInside(target) ? target : actor;
 }
 
-const BASES: Record<Exclude<Meaning['basis'], 'none'>, string> = {
+const BASES: Record<Exclude<Classification['basis'], 'none'>, string> = {
   analyst: 'an analyst’s correction',
   attack: 'the alert’s own ATT&CK fields',
   class: 'the alert’s class',
@@ -35,7 +35,7 @@ const BASES: Record<Exclude<Meaning['basis'], 'none'>, string> = {
   learned: 'a guess from the wording of similar rules',
 };
 
-export function describeMeaning({ name, tactic, technique, basis }: Meaning): string {
+export function describeClassification({ name, tactic, technique, basis }: Classification): string {
   if (basis === 'none')
     return 'The catalogue does not know this signature, so its severity, its history and the matrix decide.';
   const labels = [tactic && TACTICS[tactic].name, technique].filter(Boolean).join(', ');

@@ -1,4 +1,4 @@
-import type { Meaning } from '../../catalog/meaning';
+import type { Classification } from '../../catalog/classification';
 import type { Support } from '../../model/chain';
 import type { Period } from '../../model/time';
 import type { Evidence } from '../evidence/burst';
@@ -28,7 +28,7 @@ export interface ReasonParameters extends Record<GreyReason, Nothing> {
   fit: { cell: number };
   distance: { cell: number };
   conflict: { device: number; conflict: Conflict };
-  classified: { meaning: Meaning };
+  classified: { classification: Classification };
   shortCase: { needed: number };
   // A link.
   link: { link: Link };

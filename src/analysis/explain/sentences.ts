@@ -8,7 +8,7 @@ import type { Analysis } from '../analyse';
 import type { GreyReason } from '../grey';
 import type { Link } from '../link/step';
 import { describeDistance, describeFit, locateCell } from './cell';
-import { describeMeaning } from './phrases';
+import { describeClassification } from './phrases';
 import type { Reason, ReasonCode } from './reason';
 
 type Sentence<Code extends ReasonCode> =
@@ -69,13 +69,13 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   suppliedCell: 'That cell was supplied, not computed.',
   fit: ({ cell }, _, analysis) => describeFit(analysis, cell),
   distance: ({ cell }, _, analysis) => describeDistance(analysis, cell),
-  conflict: ({ device, conflict: { code, threat } }, name, { directory, threats, meanings }) => {
+  conflict: ({ device, conflict: { code, threat } }, name, { directory, threats, classifications }) => {
     const { os, type } = directory.facts(device);
     return code === 'otherPlatform'
-      ? `The inventory says that ${name(device)} runs ${os}, but it raised ${quoted(threats[threat].name)}, which needs ${meanings[threat].platform}.`
+      ? `The inventory says that ${name(device)} runs ${os}, but it raised ${quoted(threats[threat].name)}, which needs ${classifications[threat].platform}.`
       : `The inventory has ${name(device)} as: ${type}. But it is routinely the target of ${quoted(threats[threat].name)}, as a controller is.`;
   },
-  classified: ({ meaning }) => describeMeaning(meaning),
+  classified: ({ classification }) => describeClassification(classification),
   shortCase: ({ needed }) =>
     `There is too little history to know what is normal: no device has alerts on ${needed} different days. Routine work may look like an attack, so add earlier exports.`,
 

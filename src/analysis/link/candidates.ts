@@ -28,25 +28,26 @@ export interface Candidate extends Step {
 /** In the order of `stepOrder`. */
 export function createCandidates(context: AnalysisContext, bursts: Uint32Array): Candidate[] {
   const { entities, actors, directory } = context;
-  const named = Array.from(bursts, (burst) => entities.inBurst(burst));
+  const steps = Array.from(bursts, (burst) => createStep(context, burst)).sort(stepOrder(directory));
+  const named = steps.map(({ burst }) => entities.inBurst(burst));
   const spreads = entities.measureSpread(named.flat(), actors);
   const x = emptyVector(BURST_FEATURES);
-  const steps = Array.from(bursts, (burst, i) => ({ step: createStep(context, burst), ids: named[i] }));
-  const order = stepOrder(directory);
-  const candidates = steps
-    .sort((a, b) => order(a.step, b.step))
-    .map(({ step, ids }, place) => {
-      describeBurst(context, step.burst, x);
-      // Its group follows below.
-      return Object.assign(step, {
-        place,
-        isUnusual: step.prior >= UNUSUAL_PRIOR,
-        evidence: splitEvidence(context, x),
-        history: x[BURST_FEATURES.at.history],
-        isolation: context.baseline.isolation(step.burst),
-        entities: ids.map((id) => ({ id, spread: spreads.get(id) ?? { devices: 1, occasions: 1 } })),
-      }) as Candidate;
-    });
+  const candidates = steps.map(
+    ({ burst, threat, classification, source, target, actor, start, end, severity, prior, futile }, place) => {
+      describeBurst(context, burst, x);
+      // Not spread: objects of one shape are smaller and quicker, and there may be a million. `foldCandidates` sets the group.
+      // prettier-ignore
+      return {
+      burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place,
+      isUnusual: prior >= UNUSUAL_PRIOR,
+      evidence: splitEvidence(context, x),
+      history: x[BURST_FEATURES.at.history],
+      isolation: context.baseline.isolation(burst),
+      entities: named[place].map((id) => ({ id, spread: spreads.get(id) ?? { devices: 1, occasions: 1 } })),
+      group: undefined as unknown as Group,
+    };
+    },
+  );
   foldCandidates(context, candidates);
   return candidates;
 }

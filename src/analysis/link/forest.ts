@@ -64,7 +64,7 @@ export function buildLinkGraph(
   return graph;
 }
 
-/** The trees of two or more steps, and each candidate burst's log-odds of attack among its neighbours. */
+/** The trees of two or more steps, and each other candidate's log-odds of attack among its neighbours. */
 export function growForest(
   context: AnalysisContext,
   routes: Routes,
@@ -88,9 +88,12 @@ export function growForest(
     tree?.steps.push(step);
     if (step === lead) continue;
     const [from, to] = step.place < lead.place ? [step, lead] : [lead, step];
-    tree?.links.push({ ...relate(context, from, to), isFolded: true });
+    tree?.links.push(relate(context, from, to, true));
   }
   const byBurst = new Map<number, number>();
-  graph.steps.forEach(({ group }, i) => group.members.forEach(({ burst }) => byBurst.set(burst, margins[i])));
+  graph.steps.forEach(({ group }, i) => {
+    // A tree's steps speak for each other only while it stands as a chain.
+    if (!treeOfGroup.get(group)?.links.length) for (const { burst } of group.members) byBurst.set(burst, margins[i]);
+  });
   return { trees: trees.filter(({ links }) => links.length), margins: byBurst };
 }

@@ -52,7 +52,8 @@ function listFoldings({ directory, baseline }: AnalysisContext): Record<string, 
     // What keeps going without being a habit.
     series: {
       key: (step) =>
-        (isNeverNormal(step.meaning) || baseline.conclude(step.burst).isNew) && `${step.threat} ${endsKey(step)}`,
+        (isNeverNormal(step.classification) || baseline.conclude(step.burst).isNew) &&
+        `${step.threat} ${endsKey(step)}`,
       continues: () => true,
       least: 2,
     },

@@ -55,7 +55,7 @@ export function* listPredecessors(
     if (isFan && directory.places[actor] !== LISTED) return lists;
     for (const { id } of step.entities) lists.push(byEntity.get(id));
     // A habitual alert says nothing of a hop, unless it is a command to a controller.
-    if (!step.isUnusual && step.meaning.control !== 'command') return lists;
+    if (!step.isUnusual && step.classification.control !== 'command') return lists;
     return [...lists, byThreat.get(step.threat), active.get(routes.position(actor).network ?? '')?.values() ?? []];
   }
 

@@ -22,9 +22,9 @@ export class Routes {
   private readonly hasDmz: boolean;
 
   constructor(private readonly context: AnalysisContext) {
-    const { directory, meanings } = context;
+    const { directory, classifications } = context;
     this.hasDmz = directory.listed.some((device) => levelOfDevice(device) === DMZ_LEVEL);
-    this.entryThreats = [...meanings.keys()].filter((threat) => meanings[threat].effect === 'entry');
+    this.entryThreats = [...classifications.keys()].filter((threat) => classifications[threat].effect === 'entry');
   }
 
   position(device: number): Position {
@@ -63,12 +63,12 @@ export class Routes {
 
   /** Whether alerts at any time show the source logging in to or attacking the target, or another zone that holds it. */
   isKnownPath(source: number, target: number): boolean {
-    const { bursts, meanings, byActor } = this.context;
+    const { bursts, classifications, byActor } = this.context;
     const reached = entryOf(this.reached, source, () => {
       const found = new Set<string | number>();
       for (const burst of byActor.of(source)) {
         const other = bursts.target[burst];
-        if (other === source || meanings[bursts.threat[burst]].effect !== 'entry') continue;
+        if (other === source || classifications[bursts.threat[burst]].effect !== 'entry') continue;
         found.add(other);
         if (!this.isSameZone(source, other)) found.add(this.position(other).zone ?? other);
       }

@@ -1,4 +1,4 @@
-import type { Meaning } from '../../catalog/meaning';
+import type { Classification } from '../../catalog/classification';
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import type { Period } from '../../model/time';
 import { NONE } from '../../table/columns';
@@ -14,7 +14,7 @@ export interface Step extends Period {
   burst: number;
   /** `NONE` for a recovered step whose threat no alert of the case has. */
   threat: number;
-  meaning: Meaning;
+  classification: Classification;
   source: number;
   target: number;
   actor: number;
@@ -33,7 +33,7 @@ export interface Recovery {
   reasons: Reason[];
   confirmedBy?: string;
   /** The next most plausible step, if there is one. */
-  runnerUp?: Pick<Step, 'threat' | 'meaning' | 'source'>;
+  runnerUp?: Pick<Step, 'threat' | 'classification' | 'source'>;
 }
 
 /** What two steps have in common, the strongest first. */
@@ -64,11 +64,11 @@ export interface Link {
 }
 
 export function createStep(context: AnalysisContext, burst: number): Step {
-  const { bursts, meanings, actors, matrix, priors } = context;
+  const { bursts, classifications, actors, matrix, priors } = context;
   return {
     burst,
     threat: bursts.threat[burst],
-    meaning: meanings[bursts.threat[burst]],
+    classification: classifications[bursts.threat[burst]],
     source: bursts.source[burst],
     target: bursts.target[burst],
     actor: actors[burst],
@@ -81,7 +81,7 @@ export function createStep(context: AnalysisContext, burst: number): Step {
 }
 
 export function createRecoveredStep(
-  at: Pick<Step, 'threat' | 'meaning' | 'source' | 'target' | 'start' | 'end'>,
+  at: Pick<Step, 'threat' | 'classification' | 'source' | 'target' | 'start' | 'end'>,
   recovery: Recovery,
 ): Step {
   const actor = at.source === NONE ? at.target : at.source;
@@ -89,22 +89,23 @@ export function createRecoveredStep(
 }
 
 /** The step can leave its target in the attacker's hands. A device that was only scanned is no foothold. */
-export const enters = ({ actor, target, meaning }: Step, directory: Directory): boolean =>
+export const enters = ({ actor, target, classification }: Step, directory: Directory): boolean =>
   actor !== target &&
   directory.isInside(target) &&
-  meaning.effect !== 'probe' &&
-  meaning.tactic !== 'command-and-control' &&
-  meaning.tactic !== 'exfiltration';
+  classification.effect !== 'probe' &&
+  classification.tactic !== 'command-and-control' &&
+  classification.tactic !== 'exfiltration';
 
 /** Its place among the tactics, or `NONE`. */
-export const tacticRank = ({ meaning }: Step): number => (meaning.tactic ? TACTIC_ORDER.indexOf(meaning.tactic) : NONE);
+export const tacticRank = ({ classification }: Step): number =>
+  classification.tactic ? TACTIC_ORDER.indexOf(classification.tactic) : NONE;
 
 /** By time, then by content: never by the order in which the alerts came. */
 export function stepOrder(directory: Directory): (a: Step, b: Step) => number {
   // Within one instant, a way in comes before what it allows.
   function stage(step: Step): number {
-    if (step.meaning.effect === 'none') return TACTIC_ORDER.length;
-    return step.meaning.effect === 'action' ? tacticRank(step) : NONE;
+    if (step.classification.effect === 'none') return TACTIC_ORDER.length;
+    return step.classification.effect === 'action' ? tacticRank(step) : NONE;
   }
   const name = (device: number): string => (device === NONE ? '' : directory.name(device));
   // A recovered step stands just before the step that needs it.

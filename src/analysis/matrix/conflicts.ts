@@ -11,20 +11,27 @@ export interface Conflict {
   threat: number;
 }
 
-export function findConflicts({ bursts, directory, meanings, baseline }: Observations): Map<number, Conflict> {
+export function findConflicts({ bursts, directory, classifications, baseline }: Observations): Map<number, Conflict> {
   const conflicts = new Map<number, Conflict>();
   const profiles = directory.listed.map(profileOf);
-  const isIndustrial = meanings.map((meaning) => meaning.control !== undefined || isControlProtocol(meaning));
+  const isIndustrial = classifications.map(
+    (classification) => classification.control !== undefined || isControlProtocol(classification),
+  );
   for (const burst of baseline.firstBursts) {
     const device = bursts.target[burst];
     const threat = bursts.threat[burst];
     if (device >= profiles.length || (conflicts.get(device)?.threat ?? Infinity) <= threat) continue;
     const { platform, class: deviceClass } = profiles[device];
-    const meaning = meanings[threat];
+    const classification = classifications[threat];
     if (bursts.source[burst] === NONE) {
-      if (meaning.effect === 'action' && platform && meaning.platform && meaning.platform !== platform)
+      if (
+        classification.effect === 'action' &&
+        platform &&
+        classification.platform &&
+        classification.platform !== platform
+      )
         conflicts.set(device, { code: 'otherPlatform', threat });
-    } else if (isIndustrial[threat] && deviceClass === 'office' && meaning.effect !== 'probe') {
+    } else if (isIndustrial[threat] && deviceClass === 'office' && classification.effect !== 'probe') {
       if (baseline.countRepeats(burst) >= ESTABLISHED_FROM) conflicts.set(device, { code: 'usedAsController', threat });
     }
   }

@@ -1,6 +1,6 @@
 import { classOf, type DeviceClass } from '../../catalog/device-classes';
 import { isControlProtocol } from '../../catalog/industrial';
-import type { Meaning } from '../../catalog/meaning';
+import type { Classification } from '../../catalog/classification';
 import { platformOf, type Platform } from '../../catalog/platforms';
 import type { Facts } from '../../model/inventory';
 import type { EXPOSURE } from '../constants';
@@ -33,8 +33,11 @@ export const FITS = {
 } satisfies Record<string, keyof typeof EXPOSURE | undefined>;
 export type Fit = keyof typeof FITS;
 
-export function findFit(meaning: Meaning, { facts, class: deviceClass, platform, outside }: Profile): Fit {
-  const { cves, ports, control, effect, protocol } = meaning;
+export function findFit(
+  classification: Classification,
+  { facts, class: deviceClass, platform, outside }: Profile,
+): Fit {
+  const { cves, ports, control, effect, protocol } = classification;
   if (cves.some((cve) => facts.cves?.includes(cve))) return 'vulnerable';
   if (outside) return control || protocol ? 'outside' : 'neutral';
   const listens = ports?.some((port) => facts.ports?.includes(port));
@@ -45,16 +48,16 @@ export function findFit(meaning: Meaning, { facts, class: deviceClass, platform,
     if (deviceClass === 'office') return 'noController';
     return deviceClass ? 'nearController' : 'neutral';
   }
-  if (meaning.platform && platform && meaning.platform !== platform)
+  if (classification.platform && platform && classification.platform !== platform)
     return effect === 'entry' ? 'wrongPlatform' : 'unlikelyPlatform';
-  if (meaning.platform && deviceClass === 'controller' && !platform) return 'noHost';
+  if (classification.platform && deviceClass === 'controller' && !platform) return 'noHost';
   const needsPort = ports !== undefined && (effect === 'entry' || effect === 'attempt' || protocol !== undefined);
   if (needsPort && listens) return 'listens';
   if (needsPort && facts.ports && !facts.portsIncomplete) return 'closed';
-  if (isControlProtocol(meaning) && deviceClass === 'office') return 'nearController';
-  return meaning.platform && platform ? 'platform' : 'neutral';
+  if (isControlProtocol(classification) && deviceClass === 'office') return 'nearController';
+  return classification.platform && platform ? 'platform' : 'neutral';
 }
 
-/** Meanings with the same key fit every device alike. */
-export const fitKey = ({ cves, ports, control, effect, platform, protocol }: Meaning): string =>
+/** Classifications with the same key fit every device alike. */
+export const fitKey = ({ cves, ports, control, effect, platform, protocol }: Classification): string =>
   [cves, ports, !!control, effect, platform, protocol].join('|');

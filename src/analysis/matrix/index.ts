@@ -51,13 +51,13 @@ export async function buildMatrix(
   const cells = threats.length * columns.length;
   const [exposure, futile] = [new Float32Array(cells), new Uint8Array(cells)];
   const firstAlike = new Map<string, number>();
-  observations.meanings.forEach((meaning, threat) => {
+  observations.classifications.forEach((classification, threat) => {
     const row = threat * columns.length;
-    const alike = entryOf(firstAlike, fitKey(meaning), () => row);
+    const alike = entryOf(firstAlike, fitKey(classification), () => row);
     if (alike < row)
       return [exposure, futile].forEach((values) => values.copyWithin(row, alike, alike + columns.length));
     columns.forEach((column, i) => {
-      const fit = FITS[findFit(meaning, column)];
+      const fit = FITS[findFit(classification, column)];
       exposure[row + i] = fit ? EXPOSURE[fit] : 1;
       futile[row + i] = Number(fit === 'futile');
     });

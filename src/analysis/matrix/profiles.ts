@@ -22,28 +22,30 @@ export function profilesOf(
   columns: MatrixColumn[],
   columnOf: Int32Array,
 ): { A: Float32Array; E: Float32Array } {
-  const { bursts, directory, baseline, meanings } = observations;
+  const { bursts, directory, baseline, classifications } = observations;
   const directionOf = (burst: number): number => {
     if (bursts.source[burst] === NONE) return LOCAL;
     if (!directory.isInside(bursts.source[burst])) return INBOUND;
     return directory.isInside(bursts.target[burst]) ? INTERNAL : OUTBOUND;
   };
 
-  const directions = new Float64Array(4 * meanings.length);
-  const repeatsOfThreat = new Float64Array(meanings.length);
+  const directions = new Float64Array(4 * classifications.length);
+  const repeatsOfThreat = new Float64Array(classifications.length);
   const habitual: number[] = [];
   for (const burst of baseline.firstBursts) {
     directions[4 * bursts.threat[burst] + directionOf(burst)]++;
-    const repeats = isNeverNormal(meanings[bursts.threat[burst]]) ? 0 : baseline.countRepeats(burst);
+    const repeats = isNeverNormal(classifications[bursts.threat[burst]]) ? 0 : baseline.countRepeats(burst);
     repeatsOfThreat[bursts.threat[burst]] += repeats;
     if (repeats > 0) habitual.push(burst);
   }
-  const ranked = [...meanings.keys()].sort((a, b) => repeatsOfThreat[b] - repeatsOfThreat[a]);
+  const ranked = [...classifications.keys()].sort((a, b) => repeatsOfThreat[b] - repeatsOfThreat[a]);
   const ownFeature = new Map(ranked.slice(0, OWN_FEATURES).map((threat, feature) => [threat, feature]));
-  const tacticFeature = meanings.map(({ tactic }) => TACTIC_AT + 1 + (tactic ? TACTIC_ORDER.indexOf(tactic) : -1));
+  const tacticFeature = classifications.map(
+    ({ tactic }) => TACTIC_AT + 1 + (tactic ? TACTIC_ORDER.indexOf(tactic) : -1),
+  );
 
-  const A = new Float32Array(meanings.length * FEATURES);
-  meanings.forEach((_, threat) => {
+  const A = new Float32Array(classifications.length * FEATURES);
+  classifications.forEach((_, threat) => {
     const row = A.subarray(threat * FEATURES);
     const seen = directions.subarray(4 * threat, 4 * threat + 4);
     const total = seen.reduce((sum, count) => sum + count);

@@ -1,5 +1,5 @@
 // Stage 5: a device acts for the attacker, and no alert shows how they got there.
-import { meaningOfKind } from '../../catalog/classify';
+import { classifyKind } from '../../catalog/classify';
 import { LOW } from '../../model/matrix';
 import { NONE } from '../../table/columns';
 import { entryOf, groupBy } from '../../table/groups';
@@ -42,7 +42,7 @@ export function* findGaps({ directory }: AnalysisContext, steps: Step[]): Genera
     if (latestFirst.length && !footholds.has(actor) && !isEntered && directory.isDevice(actor))
       yield { needed, footholds: [...latestFirst], previous: steps[i - 1], acts, entries };
     if (directory.places[actor] !== NOWHERE && !directory.isAccount(actor)) hold(actor, needed);
-    const gotIn = enters(needed, directory) && (needed.meaning.effect === 'entry' || acts.has(needed.target));
+    const gotIn = enters(needed, directory) && (needed.classification.effect === 'entry' || acts.has(needed.target));
     if (gotIn && directory.isDevice(needed.target)) hold(needed.target, needed);
   }
 }
@@ -122,7 +122,7 @@ function findAlertFor(context: AnalysisContext, { device, steps }: Foothold, nee
   const shown = Array.from(byTarget.of(needed.actor, steps[0].start, needed.start))
     .filter((burst) => bursts.source[burst] === device && priors[burst] !== KNOWN_ACTIVITY)
     .map((burst) => createStep(context, burst))
-    .filter((step) => enters(step, directory) && step.meaning.effect !== 'none');
+    .filter((step) => enters(step, directory) && step.classification.effect !== 'none');
   return shown.sort(stepOrder(directory)).at(-1)?.burst;
 }
 
@@ -134,15 +134,15 @@ function nameHop(
   context: AnalysisContext,
   { needed, entries }: Gap,
   { device, moves }: Foothold,
-): Pick<Step, 'threat' | 'meaning' | 'source'> {
-  const { matrix, meanings, directory, bursts, byActor } = context;
+): Pick<Step, 'threat' | 'classification' | 'source'> {
+  const { matrix, classifications, directory, bursts, byActor } = context;
   const level = (threat: number): number => matrix.levels[cellOf(matrix, threat, needed.actor)];
   const isInside = directory.isInside(device);
-  const own = moves.filter(({ meaning }) => meaning.effect !== 'action');
+  const own = moves.filter(({ classification }) => classification.effect !== 'action');
   const alike = entries.filter(({ actor }) => directory.isInside(actor) === isInside);
   const usual = distinct(Array.from(byActor.of(device), (burst) => bursts.threat[burst])).sort((a, b) => a - b);
   const others = [...usual, ...alike.map(({ threat }) => threat)].filter(
-    (threat) => meanings[threat].effect === 'entry',
+    (threat) => classifications[threat].effect === 'entry',
   );
   const means = [...own.map(({ threat }) => threat).reverse(), ...others];
   const threat =
@@ -150,6 +150,6 @@ function nameHop(
       means.filter((other) => level(other) !== LOW),
       level,
     ) ?? NONE;
-  const unnamed = meaningOfKind(isInside ? 'lateral-movement' : 'access');
-  return { threat, meaning: threat === NONE ? unnamed : meanings[threat], source: device };
+  const unnamed = classifyKind(isInside ? 'lateral-movement' : 'access');
+  return { threat, classification: threat === NONE ? unnamed : classifications[threat], source: device };
 }

@@ -1,6 +1,6 @@
 // Stage 5: the alerts on one device skip a stage that the later ones depend on.
 import type { Effect, KindId } from '../../catalog/kinds';
-import { meaningOfKind } from '../../catalog/classify';
+import { classifyKind } from '../../catalog/classify';
 import { NONE } from '../../table/columns';
 import type { AnalysisContext } from '../context';
 import { toProbability } from '../evidence/features';
@@ -15,20 +15,20 @@ export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree 
   const firstAct = new Map<number, Step>();
   for (const step of tree.steps) {
     if (!firstAct.has(step.actor)) firstAct.set(step.actor, step);
-    if (step.meaning.effect === 'entry' && !firstAct.has(step.target)) opened.add(step.target);
+    if (step.classification.effect === 'entry' && !firstAct.has(step.target)) opened.add(step.target);
   }
   const added: Step[] = [];
   const links = tree.links.flatMap((link): Link[] => {
     const { from, to: needed, device, weight = 0 } = link;
-    const kind = MISSING[from.meaning.effect];
-    const needsControl = needed.meaning.effect === 'action' && needed.meaning.tactic !== 'execution';
+    const kind = MISSING[from.classification.effect];
+    const needsControl = needed.classification.effect === 'action' && needed.classification.tactic !== 'execution';
     if (link.relation !== 'foothold' || !kind || !needsControl || firstAct.get(device) !== needed || opened.has(device))
       return [link];
     // It holds if the earlier step is an attack, and the later one follows from it.
     const stage = createRecoveredStep(
       {
         threat: NONE,
-        meaning: meaningOfKind(kind),
+        classification: classifyKind(kind),
         source: NONE,
         target: device,
         start: from.start,

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { fitModel } from '../../../bench/catalogue/fit';
 import { readAllExamples, scoreHeldOut } from '../../../bench/catalogue/score';
 import { corpus } from '../../testing/engine';
-import { meaningOf } from '../meaning';
+import { classifySignature } from '../classification';
 import weights from './weights.json';
 
-const read = (name, classes = []) => meaningOf({ name, attack: [], classes });
+const read = (name, classes = []) => classifySignature({ name, attack: [], classes });
 
 test.each([
   ['Cloud database cluster deleted', 'impact'],
@@ -13,9 +13,9 @@ test.each([
   ['Outbound connection to a paste site', 'command-and-control'],
   ['Federation domain added to the tenant', 'persistence'],
 ])('“%s” is guessed to be %s, and no more is claimed', (name, tactic) => {
-  const meaning = read(name);
-  expect(meaning).toMatchObject({ basis: 'learned', tactic, technique: undefined, control: undefined });
-  expect(meaning.intent).not.toBe('hostile');
+  const classification = read(name);
+  expect(classification).toMatchObject({ basis: 'learned', tactic, technique: undefined, control: undefined });
+  expect(classification.intent).not.toBe('hostile');
 });
 
 test('even a vague class comes before a guess', () => {

@@ -1,5 +1,5 @@
 // What the agent is rewarded for. The paper's own rewards are not in our copy of it, so these are ours.
-import { meaningOf } from '../../catalog/meaning';
+import { classifySignature } from '../../catalog/classification';
 
 export const REACTIONS = ['low', 'medium', 'high', 'critical'] as const;
 const GRAVE = ['impact', 'impair-process-control', 'inhibit-response-function', 'exfiltration', 'privilege-escalation'];
@@ -7,7 +7,7 @@ const GRAVE = ['impact', 'impair-process-control', 'inhibit-response-function', 
 /** The reaction that each class deserves, by what the catalogue makes of its name. The first class is the normal one. */
 export const harmsOf = (classes: string[]): number[] =>
   classes.map((name, label) => {
-    const { effect, tactic = '', control } = meaningOf({ name, attack: [], classes: [] });
+    const { effect, tactic = '', control } = classifySignature({ name, attack: [], classes: [] });
     return !label ? 0 : GRAVE.includes(tactic) || control === 'change' ? 3 : effect === 'probe' ? 1 : 2;
   });
 

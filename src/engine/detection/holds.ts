@@ -14,7 +14,8 @@ function heldIn(picture: Picture, devices: string[], site = ''): Held {
   const steps = analysis.chains
     .flatMap(({ score, steps: all }) => (score >= RAISED ? all : []))
     .filter(
-      (step) => enters(step, analysis.directory) || (step.actor === step.target && step.meaning.effect === 'action'),
+      (step) =>
+        enters(step, analysis.directory) || (step.actor === step.target && step.classification.effect === 'action'),
     )
     .filter(
       ({ recovery, threat, burst }) =>

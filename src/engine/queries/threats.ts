@@ -1,12 +1,12 @@
-import { describeMeaning } from '../../analysis/explain/phrases';
+import { describeClassification } from '../../analysis/explain/phrases';
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
 
-const rowsOf = oncePer(({ threats, meanings, bursts, greyReasons }: Analysis) => {
+const rowsOf = oncePer(({ threats, classifications, bursts, greyReasons }: Analysis) => {
   const rows = threats.map(({ name }, threat) => {
-    const { kind, tactic, technique, basis, platform, protocol, cves } = meanings[threat];
+    const { kind, tactic, technique, basis, platform, protocol, cves } = classifications[threat];
     const needs = [platform, protocol, ...cves].filter((need) => need !== undefined);
     return {
       name,
@@ -15,7 +15,7 @@ const rowsOf = oncePer(({ threats, meanings, bursts, greyReasons }: Analysis) =>
       technique,
       basis,
       needs,
-      reason: describeMeaning(meanings[threat]),
+      reason: describeClassification(classifications[threat]),
       alerts: 0,
       bursts: 0,
       greyed: 0,

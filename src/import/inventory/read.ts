@@ -28,9 +28,9 @@ export async function readInventory(
   reader: Pick<Reader, 'tally' | 'afterChunk'>,
 ): Promise<Inventory> {
   const inventory: Inventory = { devices: [], subnets: [] };
-  const meanings = new Map<string, ReturnType<typeof meaningOf>>();
+  const meanings = new Map<string, ReturnType<typeof classifySignature>>();
   /** The facts that a field can hold, each with its place among the fields for that fact. */
-  function meaningOf(field: string) {
+  function classifySignature(field: string) {
     const key = keyOf(field);
     const ranks = Object.entries(keys).map(([fact, names]): [Fact, number] => [fact as Fact, names.indexOf(key)]);
     return { key, facts: ranks.filter(([, rank]) => rank >= 0) };
@@ -66,7 +66,7 @@ export async function readInventory(
     const values = new Map<string, string>();
     const found: [fact: Fact, rank: number, value: string][] = [];
     for (const [field, text] of flatten(record)) {
-      const { key, facts } = entryOf(meanings, field, () => meaningOf(field));
+      const { key, facts } = entryOf(meanings, field, () => classifySignature(field));
       const value = text.trim();
       values.set(key, value);
       if (facts.length && !isPlaceholder(value) && value !== '—')

@@ -72,7 +72,7 @@ const COVERS = {
   prose: [['Alert export'], ['Made on 2026-03-14 10:00 for the night shift.'], ['Ask the SOC, not IT.']],
   labels: [['Read me'], ['Exported', 46095.5], ['From', 46090], ['Sensor', '10.0.0.9'], ['By', 'SOC']],
   fields: [
-    ['Field', 'Type', 'Meaning'],
+    ['Field', 'Type', 'Classification'],
     ['time', 'date', 'When it happened'],
     ['signature', 'text', 'The rule that fired'],
   ],

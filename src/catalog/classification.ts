@@ -16,7 +16,7 @@ import { lookUp } from './vocabulary';
 import { readWording, refineKind, type Wording } from './wording';
 
 /** What a signature means, and what it can apply to. */
-export interface Meaning extends Omit<Kind, 'techniques'> {
+export interface Classification extends Omit<Kind, 'techniques'> {
   kind: KindId;
   /** Where the kind came from. */
   basis: 'analyst' | 'attack' | 'class' | 'words' | 'learned' | 'none';
@@ -35,7 +35,7 @@ export interface Meaning extends Omit<Kind, 'techniques'> {
 
 interface Reading {
   kind: KindId;
-  basis: Meaning['basis'];
+  basis: Classification['basis'];
   technique?: string;
 }
 
@@ -44,13 +44,13 @@ const INTENTS = ['routine', 'odd', 'dual', 'suspect', 'hostile'];
 let shippedModel: Model | undefined;
 
 /** The analyst's choice first, then the alert's own ATT&CK fields and class, then its words, then a guess. */
-export function meaningOf(signature: Signature, chosen?: KindId): Meaning {
+export function classifySignature(signature: Signature, chosen?: KindId): Classification {
   shippedModel ??= unpackModel(weights);
   return meaningWith(shippedModel, signature, chosen);
 }
 
-/** As `meaningOf`, with other weights. */
-export function meaningWith(model: Model, signature: Signature, chosen?: KindId): Meaning {
+/** As `classifySignature`, with other weights. */
+export function meaningWith(model: Model, signature: Signature, chosen?: KindId): Classification {
   const cves = [...new Set([signature.name, ...signature.classes].flatMap(cvesIn))];
   const words = plainWords([signature.name, ...cves].join(' '));
   const wording = readWording(words);
@@ -98,7 +98,7 @@ function readKind(model: Model, signature: Signature, wording: Wording): Reading
 }
 
 /** A word such as "trojan" makes a step hostile whatever its tactic. Without one, a guess is never hostile. */
-function readIntent({ intent, effect, tactic }: Kind, basis: Meaning['basis'], { saysMalice }: Wording): Intent {
+function readIntent({ intent, effect, tactic }: Kind, basis: Classification['basis'], { saysMalice }: Wording): Intent {
   if (basis === 'words' && saysMalice && tactic && effect !== 'probe') return 'hostile';
   if (basis !== 'learned') return intent;
   if (saysMalice) return 'hostile';
@@ -106,7 +106,11 @@ function readIntent({ intent, effect, tactic }: Kind, basis: Meaning['basis'], {
 }
 
 /** Whatever a rule's author tagged it with, a stop or a write keeps its protection from greying. */
-function readControl({ control }: Kind, basis: Meaning['basis'], { operation, protocol }: Wording): Kind['control'] {
+function readControl(
+  { control }: Kind,
+  basis: Classification['basis'],
+  { operation, protocol }: Wording,
+): Kind['control'] {
   const worded = operation && basis !== 'analyst' ? KINDS[operation].control : undefined;
   if (control === 'change' || worded === 'change') return 'change';
   if (protocol?.general) return undefined;
