@@ -61,7 +61,7 @@ export async function fold(holdings: Holdings, { classify }: Pick<Tools, 'classi
 }
 
 /** A signature that differs only in letter case or in its parameters is the same threat. */
-export const threatKey = (name: string): string => toTemplate(name).toLowerCase();
+export const threatKey = (name: string): string => toTemplate(name.normalize()).toLowerCase();
 
 function chooseName(signatures: Signature[]): string {
   const names = signatures.map(({ name }) => name).sort();

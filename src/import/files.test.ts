@@ -4,6 +4,7 @@ import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { Case } from '../engine/case';
 import { analysed, line, reportOf, tools, uploadsOf } from '../testing/engine';
+import { alertsIn } from '../testing/import';
 
 const ROWS = [
   ['time', 'signature', 'src_ip', 'dest_ip', 'severity'],
@@ -85,6 +86,22 @@ test.each([
   expect(JSON.stringify(report.nodes).replace(/"source":"file1[^"]*"/g, '"source":"file1"')).toBe(
     JSON.stringify(clean.nodes),
   );
+});
+
+test.each([
+  ['full-width digits and letters', '１０.０.０.１,ｗｓ-ａ,５０２,２'],
+  ['numbers with an exponent', '10.0.0.1,ws-a,502,2E+00'],
+])('%s read as plain ones', async (_, cells) => {
+  const header = 'time,signature,src_ip,dest_host,dest_port,priority';
+  expect(await alertsIn(`${header}\n1773482400,Scan,${cells}\n`)).toMatchObject([
+    { source: '10.0.0.1', target: 'ws-a', port: 502, severity: 'medium' },
+  ]);
+});
+
+test('a signature is one threat however its accents are composed', async () => {
+  const rows = ['NFC', 'NFD'].map((form, i) => `${1773482400 + i},${'Überlauf'.normalize(form)},a\n`);
+  const { nodes } = await analysed(`time,signature,host\n${rows.join('')}`);
+  expect(nodes).toMatchObject([{ threat: 'Überlauf', alerts: 2 }]);
 });
 
 test.each(['\0', 'x\0', '\xff\xfe', 'x\xff\xfe'])('the bytes %j in one alert do not spoil the file', async (bytes) => {

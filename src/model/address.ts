@@ -49,7 +49,8 @@ export const isLocalOnly = (text: string): boolean =>
   /^(?:127\.\d|169\.254\.|fe80:|::1?$|0\.0\.0\.0$|localhost$)/i.test(text);
 
 /** Reads an address or a host name, with or without a port. Gives nothing for a damaged address such as `10.0.0.`. */
-export function parseIdentifier(text: string): Identifier | undefined {
+export function parseIdentifier(written: string): Identifier | undefined {
+  const text = written.normalize('NFKC');
   const bare = ANNOTATED.exec(text)?.slice(1).find(canonicalAddress) ?? text.replace(SUFFIXED, '$1');
   const [withoutPort, port] = splitPort(bare);
   const host = withoutPort.replace(/\/(?:32|128)$/, '');

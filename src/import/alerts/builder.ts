@@ -19,6 +19,7 @@ import { SignatureReader } from './signatures';
 const FIRST_ROOM = 4096;
 /** A row that claims more alerts counts as this many, so that sums stay within 32 bits. */
 const HIGHEST_COUNT = 1_000_000;
+const FIRST_NON_ASCII = 0x80;
 
 /** Turns records into the columns of an alert table. Every format ends up here. */
 export class AlertBuilder {
@@ -162,7 +163,12 @@ function withoutParents(signature: Signature): Signature {
 
 /** A port's own cell goes before a port that stood after the address. */
 function readPort(cells: Cells, cell: number, afterAddress: number): number {
-  return cell === NONE ? afterAddress : Math.max(0, portAt(cells.bytes, cells.starts[cell], cells.ends[cell]));
+  if (cell === NONE) return afterAddress;
+  const start = cells.starts[cell];
+  if (cells.bytes[start] < FIRST_NON_ASCII) return Math.max(0, portAt(cells.bytes, start, cells.ends[cell]));
+  // Full-width digits, as typed on an East Asian keyboard.
+  const narrow = new TextEncoder().encode(cells.text(cell).normalize('NFKC'));
+  return Math.max(0, portAt(narrow, 0, narrow.length));
 }
 
 /** The slot of an end's name follows that of its address. */

@@ -53,7 +53,9 @@ function spellUrl(text: string): Entity[] {
 }
 
 /** The entities in one cell, which may list several. */
-export function spellEntities(type: SpelledType, text: string): Entity[] {
+export function spellEntities(type: SpelledType, cell: string): Entity[] {
+  // Full-width letters spell the same account or domain, but another file.
+  const text = cell.normalize(type === 'file' || type === 'url' ? 'NFC' : 'NFKC');
   const named = (values: string[]): Entity[] =>
     values.map((value) => ({ type, value: value.trim().toLowerCase() })).filter(({ value }) => !isPlaceholder(value));
   switch (type) {

@@ -42,7 +42,8 @@ export const isSeverityWord = (text: string): boolean =>
 
 /** A severity, or a number that waits for `settleSeverities`. */
 export function severityCode(text: string): number {
-  if (/^\d+(?:[.,]\d+)?$/.test(text)) return NUMERIC + Math.min(100, parseInt(text));
+  const number = text.normalize('NFKC').replace(',', '.');
+  if (/^\d+(?:\.\d+)?(?:e[+-]\d+)?$/i.test(number)) return NUMERIC + Math.min(100, Math.floor(Number(number)));
   const words = plainWords(text);
   return SEVERITIES.indexOf(WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'unknown');
 }

@@ -58,4 +58,4 @@ export class SignatureReader {
   }
 }
 
-const tidy = (text: string): string => clipped(text.trim().replace(/\s+/g, ' '), LONGEST_NAME);
+const tidy = (text: string): string => clipped(text.normalize().trim().replace(/\s+/g, ' '), LONGEST_NAME);
