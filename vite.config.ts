@@ -61,7 +61,12 @@ export default defineConfig(({ isSsrBuild }) =>
         plugins: [react(), policy, offline],
         // The licences are in licenses.md, and tfjs would repeat its own a thousand times.
         worker: { format: 'es', rolldownOptions: { output: { comments: false } } },
-        test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+        test: {
+          // By default one core is left idle, which on a small machine is half of them.
+          maxWorkers: '100%',
+          include: ['src/**/*.test.ts'],
+          testTimeout: 60_000,
+        },
         build: {
           outDir: 'dist/page',
           chunkSizeWarningLimit: 2000,
