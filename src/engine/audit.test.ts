@@ -18,7 +18,7 @@ beforeAll(async () => {
   chain = nodes.find(({ target }) => target === 'D5').chain;
   expect(chains.map(({ id }) => id)).toContain(chain);
   const on = (address) => nodes.find(({ target, state }) => target === address && state !== 'recovered').id;
-  const record = (deed, note) => open.record(deed, { by: 'Day shift', note, at: 1 });
+  const record = (command, note) => open.record(command, { by: 'Day shift', note, at: 1 });
   const judge = (subjects, note) => record({ type: 'verdict', verdict: 'escalated', subjects }, note);
   await judge({ nodes: [on('10.7.0.2')] }, 'A private note on another item');
   await judge({ stories: [chain], nodes: [on('10.7.1.2')] }, 'A note on both');

@@ -7,7 +7,7 @@ import { DEFAULT_MATRIX_SETTINGS } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
 import { cancelled, immediately, unwatched, type Checkpoint } from '../model/task';
 import { distinct } from '../table/sets';
-import { entryFor, type Deed } from './deeds';
+import { entryFor, type Command } from './commands';
 import { derive, type Derived } from './derive';
 import { carryOver } from './judgements/carry-over';
 import { migrateJournal } from './judgements/version-1';
@@ -134,11 +134,11 @@ export class Case {
     );
   }
 
-  /** `shown` is the case as the analyst saw it. Alerts may have come since, and those are no part of the deed. */
-  async record(deed: Deed, authorship: Authorship, checkpoint = unwatched, shown = this.picture): Promise<void> {
+  /** `shown` is the case as the analyst saw it. Alerts may have come since, and those are no part of the command. */
+  async record(command: Command, authorship: Authorship, checkpoint = unwatched, shown = this.picture): Promise<void> {
     if (shown.document.id !== this.picture.document.id) throw new InputError('Another case has been opened since.');
-    const basis = 'subjects' in deed && shown.sources !== this.picture.sources ? shown : this.picture;
-    const entry = { id: randomId(), ...authorship, ...(await entryFor(basis, deed, authorship.note, checkpoint)) };
+    const basis = 'subjects' in command && shown.sources !== this.picture.sources ? shown : this.picture;
+    const entry = { id: randomId(), ...authorship, ...(await entryFor(basis, command, authorship.note, checkpoint)) };
     await this.change({ journal: [...this.picture.document.journal, entry] }, undefined, checkpoint);
   }
 

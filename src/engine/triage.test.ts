@@ -9,7 +9,7 @@ const ATTACK = [
   [12, 'SMB exploit', '10.0.1.1', '10.0.2.1'],
   [20, 'Credential dumping', '', '10.0.2.1'],
 ];
-const act = (open, deed, note = '') => open.record(deed, { by: 'analyst', note, at: 1 });
+const act = (open, command, note = '') => open.record(command, { by: 'analyst', note, at: 1 });
 const inbox = (open, show = 'all') => QUERIES.inbox(open.picture, { show, by: 'analyst', limit: 50 });
 const first = (open) => inbox(open).chains[0];
 const judge = (open, verdict) => act(open, { type: 'verdict', verdict, subjects: { stories: [first(open).id] } });

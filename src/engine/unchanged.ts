@@ -4,14 +4,14 @@ import type { Step } from '../analysis/link/step';
 import { InputError } from '../model/errors';
 import { VERDICTS, type Verdict } from '../model/triage';
 import { counted } from '../model/words';
-import type { DeedOnSubjects } from './deeds';
+import type { CommandOnSubjects } from './commands';
 import type { Picture } from './picture';
 
 export class Unchanged extends InputError {
   override name = 'Unchanged';
 }
 
-/** What a deed has been found to be about. */
+/** What a command has been found to be about. */
 interface Scope {
   steps: Step[];
   /** Those of each step, then those of each signature. */
@@ -21,19 +21,19 @@ interface Scope {
   note: string;
 }
 
-/** Nothing if the deed would change something. */
-export function whyUnchanged(picture: Picture, deed: DeedOnSubjects, scope: Scope): string | undefined {
+/** Nothing if the command would change something. */
+export function whyUnchanged(picture: Picture, command: CommandOnSubjects, scope: Scope): string | undefined {
   const { steps } = scope;
   const observedWith = (step: Step): Step[] => picture.chainOf(step)?.steps.filter(({ recovery }) => !recovery) ?? [];
   const unless = (changes: (step: Step) => boolean, reason: string) => (steps.some(changes) ? undefined : reason);
-  switch (deed.type) {
+  switch (command.type) {
     case 'verdict':
-      return whySameVerdict(picture, deed.verdict, scope);
+      return whySameVerdict(picture, command.verdict, scope);
     case 'assign': {
       const ownerOf = (alert: number): string =>
         picture.assignmentOf(picture.folded.burstOf[alert])?.action.owner ?? '';
-      if (scope.alerts.some((some) => some.some((alert) => ownerOf(alert) !== deed.owner))) return undefined;
-      return deed.owner ? `${deed.owner} has it already.` : 'Nobody has it.';
+      if (scope.alerts.some((some) => some.some((alert) => ownerOf(alert) !== command.owner))) return undefined;
+      return command.owner ? `${command.owner} has it already.` : 'Nobody has it.';
     }
     case 'ungrey':
       return unless(({ burst }) => isGreyed(picture.analysis.greyReasons[burst]), 'It is not greyed.');

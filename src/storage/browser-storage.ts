@@ -3,7 +3,7 @@ import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
 import { lock, lockCase } from './locks';
 import { Records } from './records';
-import { Shelf } from './shelf';
+import { CaseStore } from './case-store';
 import { deleteVault, Vault, vaultIds, type RecordGroup } from './vault';
 
 /** How things stand where other pages can read the browser's storage. */
@@ -17,7 +17,7 @@ export interface Protection {
 
 /** What this browser keeps. Where other pages can read that, as on file://, nothing is written but to a vault. */
 export class BrowserStorage<T> {
-  private readonly plain = new Shelf<T>('greychain');
+  private readonly plain = new CaseStore<T>('greychain');
   private vault?: Vault<T>;
 
   constructor(private readonly isShared: boolean) {}
@@ -27,8 +27,8 @@ export class BrowserStorage<T> {
   }
 
   /** For reading and deleting. Before a passphrase is given, it has what an earlier version left. */
-  get shelf(): Shelf<T> {
-    return this.vault?.shelf ?? this.plain;
+  get cases(): CaseStore<T> {
+    return this.vault?.cases ?? this.plain;
   }
 
   records<R>(group: RecordGroup): Records<R> | undefined {
@@ -38,7 +38,7 @@ export class BrowserStorage<T> {
   async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>): Promise<void> {
     if (!this.isWritable) throw new Error('Nothing is stored here without a passphrase.');
     await this.vault?.keepHeader();
-    await this.shelf.save(stored, texts);
+    await this.cases.save(stored, texts);
   }
 
   /** Null where the storage is this page's alone. */
@@ -71,7 +71,7 @@ export class BrowserStorage<T> {
     for (const id of await this.plain.ids()) {
       try {
         const release = id === openId ? undefined : await lockCase(id);
-        await this.move(id, this.vault.shelf).finally(release);
+        await this.move(id, this.vault.cases).finally(release);
       } catch (error) {
         failures.push(error);
       }
@@ -88,7 +88,7 @@ export class BrowserStorage<T> {
   }
 
   /** The readable one goes only once the other is on disk, and it never replaces a case that is in the vault. */
-  private async move(id: string, to: Shelf<T>): Promise<void> {
+  private async move(id: string, to: CaseStore<T>): Promise<void> {
     const stored = await this.plain.loadUnchecked(id);
     const there = (await to.ids()).includes(id) ? await to.loadUnchecked(id) : undefined;
     if (JSON.stringify(there) !== JSON.stringify(stored)) {

@@ -4,7 +4,7 @@ import { v4 as randomId } from 'uuid';
 import { Cipher, newKeyRecipe, type KeyRecipe } from './cipher';
 import { lock } from './locks';
 import { Records } from './records';
-import { Shelf } from './shelf';
+import { CaseStore } from './case-store';
 
 interface Header extends KeyRecipe {
   /** Only the right passphrase decrypts it. */
@@ -31,14 +31,14 @@ export async function deleteVault(id: string): Promise<void> {
 }
 
 export class Vault<T> {
-  readonly shelf: Shelf<T>;
+  readonly cases: CaseStore<T>;
 
   private constructor(
     readonly id: string,
     private readonly header: Header,
     private readonly cipher: Cipher,
   ) {
-    this.shelf = new Shelf(databaseName(id), cipher);
+    this.cases = new CaseStore(databaseName(id), cipher);
   }
 
   /** The vault that this passphrase opens, if any. */

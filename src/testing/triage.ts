@@ -8,8 +8,8 @@ export const ATTACK = [
   [20, 'Credential dumping', '', '10.0.2.1'],
 ];
 
-export const act = (open, deed, note = '') =>
-  open.record(deed, { by: 'analyst', note, at: open.picture.document.journal.length });
+export const act = (open, command, note = '') =>
+  open.record(command, { by: 'analyst', note, at: open.picture.document.journal.length });
 export const judge = (open, verdict, subjects, note?) => act(open, { type: 'verdict', verdict, subjects }, note);
 
 export function itemsIn(open, show = 'all') {

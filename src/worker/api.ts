@@ -1,11 +1,11 @@
 // All that the page knows of the engine.
 import type { Added } from '../engine/case';
-import type { Deed } from '../engine/deeds';
+import type { Command } from '../engine/commands';
 import type { Detection, TrainingProgress, TwinKnowledge } from '../engine/detection';
-import type { Protection } from '../engine/desk';
+import type { Protection } from '../engine/workspace';
 import type { Dropped } from '../engine/dropped-file';
 import type { EXPORT_FORMATS } from '../engine/export';
-import type { SaveState } from '../engine/keeper';
+import type { SaveState } from '../engine/autosaver';
 import type { FeedHealth } from '../engine/live';
 import type { QueryName } from '../engine/queries';
 import type { Access, FeedPlan } from '../model/feed';
@@ -15,7 +15,7 @@ import type { Progress } from '../model/task';
 import type { TrainingSettings } from '../model/training';
 
 export type { AutoMlFindings, Curve, Standing, TwinKnowledge } from '../engine/detection';
-export type { Deed, RuleDraft, Subjects } from '../engine/deeds';
+export type { Command, RuleDraft, Subjects } from '../engine/commands';
 export type { QueryArguments, QueryName, QueryResult } from '../engine/queries';
 export type { InboxFilter, InboxItem } from '../engine/queries/inbox';
 export type { Grouping } from '../engine/queries/matrix';
@@ -57,7 +57,7 @@ export interface Engine {
   /** Forgets a file that waited for an answer. */
   withdraw(name: string): Promise<void>;
   remove(name: string): Promise<void>;
-  record(deed: Deed, by: string, note: string): Promise<void>;
+  record(command: Command, by: string, note: string): Promise<void>;
   setSettings(settings: MatrixSettings): Promise<void>;
   rename(name: string): Promise<void>;
   markSeen(story: string, by: string): Promise<void>;

@@ -1,31 +1,31 @@
-import type { Desk } from '../engine/desk';
+import type { Workspace } from '../engine/workspace';
 import type { Engine } from './api';
 import { grader } from './grader';
 import type { Tasks } from './tasks';
 
 const PREFERENCES = 'all';
 
-export function casesOn(desk: Desk, tasks: Tasks) {
-  const { storage } = desk;
+export function casesOn(workspace: Workspace, tasks: Tasks) {
+  const { storage } = workspace;
   const preferences = () => storage.records<object>('preferences');
   return {
-    cases: () => storage.shelf.list(),
-    startCase: (carryOver) => tasks.afterAll(async (checkpoint) => void (await desk.start(carryOver, checkpoint))),
+    cases: () => storage.cases.list(),
+    startCase: (carryOver) => tasks.afterAll(async (checkpoint) => void (await workspace.start(carryOver, checkpoint))),
     openCase(id, asCopy) {
       grader();
-      return tasks.afterAll((checkpoint) => desk.open(id, asCopy, checkpoint));
+      return tasks.afterAll((checkpoint) => workspace.open(id, asCopy, checkpoint));
     },
-    deleteCase: (id) => tasks.afterAll(() => desk.delete(id)),
-    writeCaseFile: () => tasks.inTurn((checkpoint) => desk.writeFile(checkpoint)),
-    saveAgain: () => tasks.inTurn(() => desk.keep(false)),
+    deleteCase: (id) => tasks.afterAll(() => workspace.delete(id)),
+    writeCaseFile: () => tasks.inTurn((checkpoint) => workspace.writeFile(checkpoint)),
+    saveAgain: () => tasks.inTurn(() => workspace.keep(false)),
 
     protection: () => storage.protection(),
     async unlock(passphrase, mayCreate) {
-      await tasks.inTurn(() => desk.unlock(passphrase, mayCreate));
+      await tasks.inTurn(() => workspace.unlock(passphrase, mayCreate));
       return preferences()?.get(PREFERENCES);
     },
     keepPreferences: async (value) => preferences()?.put(PREFERENCES, value),
-    encryptOldCases: () => tasks.inTurn(() => desk.encryptOldCases()),
+    encryptOldCases: () => tasks.inTurn(() => workspace.encryptOldCases()),
     deleteLockedCases: () => storage.deleteLockedVaults(),
   } satisfies Partial<Engine>;
 }

@@ -1,4 +1,4 @@
-import type { Desk } from '../engine/desk';
+import type { Workspace } from '../engine/workspace';
 import { findRaised, keepJudgedRows, raisedName, stemOf } from '../engine/detection/raised';
 import { plainBlob } from '../engine/dropped-file';
 import type { Picture } from '../engine/picture';
@@ -16,10 +16,10 @@ const nameIn = ({ sources }: Picture, wanted: string): string =>
   freeName(wanted, new Set(sources.map(({ file }) => file.name)));
 const keyOf = ({ sources }: Picture, name: string) => sources.find(({ file }) => file.name === name)?.key;
 
-export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
+export function detectorsOn(workspace: Workspace, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
   // Training has a queue of its own, so that triage goes on meanwhile.
   const trainings = new Tasks((training) => report({ training }));
-  const current = async () => (await desk.current()).picture;
+  const current = async () => (await workspace.current()).picture;
   const sources = async () => (await current()).sources;
 
   /** Adds a file to the case in which its work began, and gives its name. Nothing, if another case is open by now. */
@@ -28,11 +28,11 @@ export function detectorsOn(desk: Desk, tasks: Tasks, report: (status: Partial<S
     fileFor: (now: Picture) => Promise<Omit<Upload, 'modified'>> | Omit<Upload, 'modified'>,
   ) =>
     tasks.inTurn(async (checkpoint) => {
-      const open = await desk.current();
+      const open = await workspace.current();
       if (open.picture.document.id !== began.document.id) return undefined;
       const file = await fileFor(open.picture);
       await open.put({ ...file, modified: Date.now() }, checkpoint);
-      await desk.keep();
+      await workspace.keep();
       return file.name;
     });
 

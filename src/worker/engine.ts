@@ -1,5 +1,5 @@
 import type { Case } from '../engine/case';
-import { Desk } from '../engine/desk';
+import { Workspace } from '../engine/workspace';
 import type { Picture } from '../engine/picture';
 import { QUERIES } from '../engine/queries';
 import { toolsWith } from '../engine/tools';
@@ -17,7 +17,7 @@ let page: Page | undefined;
 const report = (status: Partial<Status>): void => page?.report(status);
 
 const tasks = new Tasks((progress) => report({ progress }), stopBusyGrader);
-const desk = new Desk(
+const workspace = new Workspace(
   toolsWith((input) => grader().grade(input)),
   // Pages on file:// have no origin of their own, and may all have one storage.
   !/^https?:/.test(origin),
@@ -27,7 +27,7 @@ const desk = new Desk(
     confirm: async (question) => (await page?.confirm(question)) ?? false,
   },
 );
-const ready = tasks.inTurn(() => desk.current());
+const ready = tasks.inTurn(() => workspace.current());
 /** What the page's last answer came from, and so what the analyst has before them. */
 let shown: Picture | undefined;
 const sampleOf = async (sample: Sample) => (await import('../engine/samples')).SAMPLES[sample];
@@ -35,17 +35,17 @@ const sampleOf = async (sample: Sample) => (await import('../engine/samples')).S
 /** Changes the open case, then saves it. */
 function edit<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, isEdit = true): Promise<T> {
   const editing = tasks.inTurn(async (checkpoint) => {
-    const result = await work(await desk.current(), checkpoint);
-    await desk.keep(isEdit);
+    const result = await work(await workspace.current(), checkpoint);
+    await workspace.keep(isEdit);
     return result;
   });
-  return isEdit ? desk.keeper.expect(editing) : editing;
+  return isEdit ? workspace.autosaver.expect(editing) : editing;
 }
 
 export const engine: Engine = {
   connect(to) {
     page = to;
-    desk.tellOfUnsaved();
+    workspace.tellOfUnsaved();
   },
   prepare(): void {
     void grader().rehearse();
@@ -55,7 +55,7 @@ export const engine: Engine = {
   cancel: () => tasks.cancel(),
   async query(name, args) {
     await ready;
-    const { picture } = await desk.current();
+    const { picture } = await workspace.current();
     shown = picture;
     const query = QUERIES[name] as (picture: Picture, ...rest: unknown[]) => unknown;
     // Only a search of the original fields takes long enough to be watched.
@@ -64,19 +64,19 @@ export const engine: Engine = {
       : query(picture, ...args);
   },
 
-  ...filesOn(desk, tasks),
-  withdraw: async (name) => (await desk.current()).withdraw(name),
+  ...filesOn(workspace, tasks),
+  withdraw: async (name) => (await workspace.current()).withdraw(name),
   remove: (name) => edit((open, checkpoint) => open.remove(name, checkpoint)),
-  record(deed, by, note) {
+  record(command, by, note) {
     const seen = shown;
-    return edit((open, checkpoint) => open.record(deed, { by, note, at: Date.now() }, checkpoint, seen));
+    return edit((open, checkpoint) => open.record(command, { by, note, at: Date.now() }, checkpoint, seen));
   },
   setSettings: (settings) => edit((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
   rename: (name) => edit((open) => open.change({ name })),
   markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),
 
-  ...detectorsOn(desk, tasks, report),
-  ...liveOn(desk, tasks, report),
+  ...detectorsOn(workspace, tasks, report),
+  ...liveOn(workspace, tasks, report),
 
   formats: async () => (await import('../engine/export')).EXPORT_FORMATS,
   export: (format, stories) =>
@@ -84,7 +84,7 @@ export const engine: Engine = {
       await checkpoint({ doing: 'Exporting' });
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const parts: Blob[] = [];
-      for (const piece of await exportCase((await desk.current()).picture, format, stories)) {
+      for (const piece of await exportCase((await workspace.current()).picture, format, stories)) {
         parts.push(new Blob([piece]));
         await checkpoint({ doing: `Exporting: ${parts.length} MB` });
       }
@@ -95,8 +95,8 @@ export const engine: Engine = {
     grader();
     const { name, files, run } = await sampleOf(sample);
     await tasks.afterAll(async (checkpoint) => {
-      await (await desk.start(false, checkpoint)).change({ name });
-      await desk.add(
+      await (await workspace.start(false, checkpoint)).change({ name });
+      await workspace.add(
         files().map((file) => ({ name: file.name, blob: new Blob([file.text]), modified: 0 })),
         [],
         checkpoint,
@@ -105,5 +105,5 @@ export const engine: Engine = {
     if (run) await engine.detect(...run);
   },
 
-  ...casesOn(desk, tasks),
+  ...casesOn(workspace, tasks),
 };

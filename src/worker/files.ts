@@ -1,4 +1,4 @@
-import type { Desk } from '../engine/desk';
+import type { Workspace } from '../engine/workspace';
 import { DroppedFile } from '../engine/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
@@ -6,7 +6,7 @@ import { grader } from './grader';
 import type { Tasks } from './tasks';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */
-export function filesOn(desk: Desk, tasks: Tasks): Pick<Engine, 'add' | 'configure'> {
+export function filesOn(workspace: Workspace, tasks: Tasks): Pick<Engine, 'add' | 'configure'> {
   const inTurn: Scheduler = (change) => tasks.inTurn(change);
   return {
     async add(files, answers) {
@@ -16,19 +16,19 @@ export function filesOn(desk: Desk, tasks: Tasks): Pick<Engine, 'add' | 'configu
         blob: DroppedFile.from(dropped),
         modified: dropped.file.lastModified,
       }));
-      const adding = tasks.afterReading((checkpoint) => desk.add(uploads, answers, checkpoint, inTurn));
+      const adding = tasks.afterReading((checkpoint) => workspace.add(uploads, answers, checkpoint, inTurn));
       const names = files.map(({ name }) => name);
       try {
-        return await desk.keeper.expect(adding, names);
+        return await workspace.autosaver.expect(adding, names);
       } finally {
-        const open = await desk.current();
+        const open = await workspace.current();
         for (const { blob } of uploads) if (!open.uses(blob)) blob.origin.release();
       }
     },
     configure: (name, options) =>
-      desk.keeper.expect(
+      workspace.autosaver.expect(
         tasks.afterReading(async (checkpoint) =>
-          (await desk.current()).configure(name, options, checkpoint, desk.keeping(inTurn)),
+          (await workspace.current()).configure(name, options, checkpoint, workspace.keeping(inTurn)),
         ),
       ),
   };

@@ -1,4 +1,4 @@
-import type { Desk } from '../engine/desk';
+import type { Workspace } from '../engine/workspace';
 import type { Live } from '../engine/live';
 import type { Engine, Status } from './api';
 import type { Tasks } from './tasks';
@@ -12,7 +12,7 @@ type Part = Pick<
 const REST = 120;
 const SAVE_EVERY = 5000;
 
-export function liveOn(desk: Desk, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
+export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
   const module = () => import('../engine/live');
   let live: Live | undefined;
   let [isDue, isTelling, isSaveDue, revision, saved] = [false, false, false, 0, 0];
@@ -22,7 +22,7 @@ export function liveOn(desk: Desk, tasks: Tasks, report: (status: Partial<Status
     isSaveDue = true;
     const save = (): Promise<void> => {
       [isSaveDue, saved] = [false, Date.now()];
-      return desk.keep(false);
+      return workspace.keep(false);
     };
     setTimeout(() => void tasks.inTurn(save), Math.max(0, saved + SAVE_EVERY - Date.now()));
   }
@@ -44,20 +44,20 @@ export function liveOn(desk: Desk, tasks: Tasks, report: (status: Partial<Status
   }
 
   async function current(): Promise<Live> {
-    const [{ Live }, open] = [await module(), await desk.current()];
+    const [{ Live }, open] = [await module(), await workspace.current()];
     return live?.open === open ? live : (live = new Live(open, onChange));
   }
 
-  desk.beforeLeaving = async () => {
+  workspace.beforeLeaving = async () => {
     live?.close();
-    if (live && isSaveDue) await desk.keep(false);
+    if (live && isSaveDue) await workspace.keep(false);
     live = undefined;
   };
 
   const edit = <T>(work: (own: Live) => Promise<T>): Promise<T> =>
     tasks.inTurn(async () => {
       const result = await work(await current());
-      await desk.keep();
+      await workspace.keep();
       return result;
     });
 

@@ -67,9 +67,9 @@ describe('a verdict never reaches a later alert', () => {
   test('that arrived after the screen was drawn', async () => {
     const open = await caseOf(alertTable(ATTACK));
     const shown = open.picture;
-    const deed = { type: 'verdict', verdict: 'escalated', subjects: { stories: [itemsIn(open)[0].id] } };
+    const command = { type: 'verdict', verdict: 'escalated', subjects: { stories: [itemsIn(open)[0].id] } };
     await add(open, 'late', alertTable([[21, ...ATTACK[3].slice(1)]]));
-    await open.record(deed, { by: '', note: '', at: 0 }, unwatched, shown);
+    await open.record(command, { by: '', note: '', at: 0 }, unwatched, shown);
     expect(await verdictsIn(open)).toEqual([...Array(4).fill('escalated'), '-']);
   });
 
@@ -268,7 +268,7 @@ test('a command that would change nothing says so, and leaves no entry', async (
   await act(open, { type: 'assign', owner: 'me', subjects: lone });
   const undo = { type: 'undo', entry: open.picture.document.journal.at(-1).id };
   await act(open, undo);
-  for (const [deed, reason] of [
+  for (const [command, reason] of [
     [{ type: 'split', subjects: first }, 'starts here'],
     [{ type: 'split', subjects: lone }, 'in no chain'],
     [{ type: 'detach', subjects: lone }, 'not linked'],
@@ -279,6 +279,6 @@ test('a command that would change nothing says so, and leaves no entry', async (
     [{ type: 'rule', draft }, 'already in force'],
     [undo, 'already been undone'],
   ])
-    await expect(act(open, deed), reason).rejects.toThrow(reason);
+    await expect(act(open, command), reason).rejects.toThrow(reason);
   expect(open.picture.document.journal).toHaveLength(4);
 });

@@ -94,12 +94,12 @@ class Shift {
 
   correct({ at, how }, rows) {
     const { node } = pick(rows, at);
-    const deeds = {
+    const commands = {
       kind: { type: 'correct', threat: node.threat, kind: 'unknown' },
       rule: { type: 'rule', draft: { node: node.id, keeps: { threat: true }, start: 0, end: 2e12 } },
       device: { type: 'device', device: { site: '', names: [`host-${at}`], addresses: ['10.0.1.1', '10.0.2.1'] } },
     };
-    return act(this.open, deeds[how] ?? { type: how, subjects: { nodes: [node.id] } });
+    return act(this.open, commands[how] ?? { type: how, subjects: { nodes: [node.id] } });
   }
 
   async undo({ at }) {

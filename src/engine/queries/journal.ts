@@ -1,5 +1,5 @@
 import { entriesOf, inForce, type Entry } from '../../model/triage';
-import { describeRule, ruleFrom, type RuleDraft } from '../deeds';
+import { describeRule, ruleFrom, type RuleDraft } from '../commands';
 import type { Picture } from '../picture';
 import { nodeOf } from '../views';
 

@@ -2,7 +2,7 @@
 import type { MatrixSettings } from '../../model/matrix';
 import type { SourceOptions } from '../../model/source';
 import { capitalised, counted } from '../../model/words';
-import type { Added, Deed, Dropped, Sample } from '../../worker/api';
+import type { Added, Command, Dropped, Sample } from '../../worker/api';
 import { ask, engine, queryClient } from './engine';
 import { notify } from './notices';
 import { holdTrigger } from './once';
@@ -93,17 +93,17 @@ export async function openCase(id: string, asCopy = false): Promise<void> {
   }, 'The case cannot be opened');
 }
 
-/** Adds a deed to the case's history, signed with the analyst's name. */
-export const record = (deed: Deed, note = ''): Promise<boolean> => holdTrigger(recordAndTell(deed, note));
+/** Adds a command to the case's history, signed with the analyst's name. */
+export const record = (command: Command, note = ''): Promise<boolean> => holdTrigger(recordAndTell(command, note));
 
-async function recordAndTell(deed: Deed, note: string): Promise<boolean> {
-  const done = await change(() => engine.record(deed, usePreferences.getState().name, note));
+async function recordAndTell(command: Command, note: string): Promise<boolean> {
+  const done = await change(() => engine.record(command, usePreferences.getState().name, note));
   if (done) {
     select({ justJudged: undefined });
     const [{ id, summary }] = await ask('history');
     notify({
       text: summary,
-      offer: { label: deed.type === 'undo' ? 'Redo' : 'Undo', run: () => void record({ type: 'undo', entry: id }) },
+      offer: { label: command.type === 'undo' ? 'Redo' : 'Undo', run: () => void record({ type: 'undo', entry: id }) },
     });
   }
   return done;

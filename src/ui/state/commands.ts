@@ -2,7 +2,7 @@
 import type { Node } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { listed, quoted } from '../../model/words';
-import type { Deed } from '../../worker/api';
+import type { Command } from '../../worker/api';
 import { moveInTable } from '../parts/table-cursor';
 import { record, saveCaseFile, tell } from './actions';
 import { ask } from './engine';
@@ -13,7 +13,7 @@ import { currentItems, currentStory } from './reading';
 import { hasMarks, NOTHING_MARKED, select, selectStory, setNote, toggleMark, useSelection, VIEWS } from './selection';
 import { shownNode, shownNoteKey, shownStory, subjectsFor, type Scope } from './subjects';
 
-interface Command {
+interface KeyCommand {
   key: string;
   label: string;
   group: 'Move' | 'Judge' | 'Change the chain' | 'Case';
@@ -46,9 +46,9 @@ async function moveInChain(by: number): Promise<void> {
   select({ node: at < 0 ? undefined : nodes.at(Math.min(at, nodes.length - 1))?.id, alert: undefined });
 }
 
-async function apply(deed: Deed): Promise<boolean> {
+async function apply(command: Command): Promise<boolean> {
   const key = await shownNoteKey();
-  const done = await record(deed, key === undefined ? '' : state().notes[key]?.trim());
+  const done = await record(command, key === undefined ? '' : state().notes[key]?.trim());
   if (done) select({ marked: NOTHING_MARKED, carried: [] });
   if (done && key !== undefined) setNote(key, '');
   return done;
@@ -119,11 +119,11 @@ export const VERDICT_KEYS: Record<Verdict, string> = {
   escalated: 'e',
 };
 
-const group = (name: Command['group'], commands: [key: string, label: string, run: () => unknown][]): Command[] =>
+const group = (name: KeyCommand['group'], commands: [key: string, label: string, run: () => unknown][]): KeyCommand[] =>
   commands.map(([key, label, run]) => ({ key, label, run, group: name }));
 const verdicts = Object.entries(VERDICT_KEYS) as [Verdict, string][];
 
-export const COMMANDS: Command[] = [
+export const COMMANDS: KeyCommand[] = [
   ...group('Move', [
     ['j', 'Next item or row', () => moveInInbox(1)],
     ['k', 'Previous item or row', () => moveInInbox(-1)],

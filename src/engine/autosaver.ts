@@ -1,6 +1,6 @@
 import { InputError } from '../model/errors';
 import type { BrowserStorage } from '../storage/browser-storage';
-import { isStorageFull } from '../storage/shelf';
+import { isStorageFull } from '../storage/case-store';
 import { preferSaved } from './dropped-file';
 import type { Picture } from './picture';
 import type { Source } from './sources';
@@ -21,7 +21,7 @@ export type SaveState = (
 const FIRST_LOOK = 800;
 
 /** Saves a case as it changes, one write at a time. It reports `saved` only once the latest state is on disk. */
-export class Keeper {
+export class Autosaver {
   readonly mark: UnsavedMark;
   private outcome: SaveState = { state: 'empty' };
   private wanted?: Picture;
@@ -89,7 +89,7 @@ export class Keeper {
     this.hasUnsavedWork = false;
   }
 
-  /** Says that the shelf already has this source's parsed form. */
+  /** Says that the store already has this source's parsed form. */
   knows(source: Source): void {
     this.cached.add(source.summary);
   }
@@ -141,8 +141,8 @@ export class Keeper {
     this.stored = new Set(texts.keys());
     for (const source of picture.sources.filter(({ summary }) => !this.cached.has(summary))) {
       this.knows(source);
-      await preferSaved(source.file.blob, () => this.storage.shelf.textOf(stored.id, source.key));
-      await this.storage.shelf
+      await preferSaved(source.file.blob, () => this.storage.cases.textOf(stored.id, source.key));
+      await this.storage.cases
         .keepParsed(stored.id, source.key, { stamp: stampOf(source), value: parsedOf(source) })
         .catch(() => undefined);
     }

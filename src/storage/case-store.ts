@@ -18,7 +18,7 @@ interface Stores<T> extends DBSchema {
   parsed: { key: [string, string]; value: Parsed<T> };
 }
 
-export type ShelfItem = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
+export type CaseListing = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
 
 const STORES = ['cases', 'texts', 'parsed'] as const;
 
@@ -28,7 +28,7 @@ export const isStorageFull = (error: unknown): boolean =>
   error instanceof DOMException && error.name === 'QuotaExceededError';
 
 /** The cases in one of the browser's databases. With a cipher they are encrypted, and no parsed forms are kept. */
-export class Shelf<T> {
+export class CaseStore<T> {
   private readonly database: () => Promise<IDBPDatabase<Stores<T>>>;
 
   constructor(
@@ -42,8 +42,8 @@ export class Shelf<T> {
     return (await this.database()).getAllKeys('cases');
   }
 
-  async list(): Promise<ShelfItem[]> {
-    const items: ShelfItem[] = [];
+  async list(): Promise<CaseListing[]> {
+    const items: CaseListing[] = [];
     for (const id of await this.ids()) {
       const damaged = { name: 'A damaged case', changed: 0, filed: undefined };
       const { name, changed, filed } = await this.loadUnchecked(id).catch(() => damaged);

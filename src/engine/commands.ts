@@ -45,7 +45,7 @@ export interface RuleDraft extends Period {
   entity?: Entity;
 }
 
-export type Deed =
+export type Command =
   | { type: 'verdict'; verdict: Verdict | null; subjects: Subjects }
   | { type: 'assign'; owner: string; subjects: Subjects }
   | { type: 'ungrey' | 'detach' | 'merge' | 'split' | 'confirm' | 'reject'; subjects: Subjects }
@@ -55,7 +55,7 @@ export type Deed =
   | { type: 'device'; device: Device; before?: Device }
   | { type: 'undo'; entry: string };
 
-export type DeedOnSubjects = Extract<Deed, { subjects: Subjects }>;
+export type CommandOnSubjects = Extract<Command, { subjects: Subjects }>;
 
 const VERBS = {
   ungrey: 'Kept in view',
@@ -72,29 +72,37 @@ const gone = (): never => {
 
 type Described = Pick<Entry, 'action' | 'summary'>;
 
-/** Throws if the deed would change nothing, so that the history holds only what happened. */
-export async function entryFor(picture: Picture, deed: Deed, note: string, checkpoint: Checkpoint): Promise<Described> {
-  switch (deed.type) {
+/** Throws if the command would change nothing, so that the history holds only what happened. */
+export async function entryFor(
+  picture: Picture,
+  command: Command,
+  note: string,
+  checkpoint: Checkpoint,
+): Promise<Described> {
+  switch (command.type) {
     case 'rule': {
-      const rule = ruleFrom(picture, deed.draft);
+      const rule = ruleFrom(picture, command.draft);
       if (entriesOf(picture.entries, 'rule').some(({ action }) => isSameRule(action.rule, rule)))
         throw new Unchanged('That rule is already in force.');
       return { action: { type: 'rule', rule }, summary: `Known activity: ${describeRule(rule)}` };
     }
     case 'cell':
-      return { action: deed, summary: `Set ${quoted(deed.cell.threat)} to ${deed.cell.level} on ${deed.cell.device}` };
+      return {
+        action: command,
+        summary: `Set ${quoted(command.cell.threat)} to ${command.cell.level} on ${command.cell.device}`,
+      };
     case 'correct':
-      return { action: deed, summary: `Read ${quoted(deed.threat)} as “${KINDS[deed.kind].name}”` };
+      return { action: command, summary: `Read ${quoted(command.threat)} as “${KINDS[command.kind].name}”` };
     case 'device':
-      return { action: deed, summary: `Edited the device ${deviceName(deed.device)}` };
+      return { action: command, summary: `Edited the device ${deviceName(command.device)}` };
     case 'undo': {
       const { journal } = picture.document;
-      const { summary } = journal.find(({ id }) => id === deed.entry) ?? gone();
-      if (undoneIn(journal).has(deed.entry)) throw new Unchanged('That has already been undone.');
-      return { action: deed, summary: `Undid: ${summary}` };
+      const { summary } = journal.find(({ id }) => id === command.entry) ?? gone();
+      if (undoneIn(journal).has(command.entry)) throw new Unchanged('That has already been undone.');
+      return { action: command, summary: `Undid: ${summary}` };
     }
     default:
-      return onSubjects(picture, deed, note, checkpoint);
+      return onSubjects(picture, command, note, checkpoint);
   }
 }
 
@@ -103,15 +111,15 @@ const isSameRule = (a: Rule, b: Rule): boolean =>
 
 async function onSubjects(
   picture: Picture,
-  deed: DeedOnSubjects,
+  command: CommandOnSubjects,
   note: string,
   checkpoint: Checkpoint,
 ): Promise<Described> {
   const { analysis, anchors } = picture;
-  const { stories = [], nodes = [], threats = [], period } = deed.subjects;
+  const { stories = [], nodes = [], threats = [], period } = command.subjects;
   const chains = distinct(stories.map((id) => picture.storyCalled(id) ?? gone()));
   const single = nodes.map((id) => picture.stepCalled(id) ?? gone());
-  const isOfRecovered = deed.type === 'confirm' || deed.type === 'reject';
+  const isOfRecovered = command.type === 'confirm' || command.type === 'reject';
   const meant = [...chains.flatMap((chain) => chain.steps), ...single].filter(
     ({ recovery }) => !!recovery === isOfRecovered,
   );
@@ -120,7 +128,7 @@ async function onSubjects(
       isOfRecovered ? 'Select a recovered step first.' : 'Select an observed step or a chain first.',
     );
 
-  const sweeps = threats.map((threat) => sweep(picture, threat, period, deed.type === 'verdict'));
+  const sweeps = threats.map((threat) => sweep(picture, threat, period, command.type === 'verdict'));
   const parts = [
     ...meant.map((step) => ({
       shown: picture.describe(step),
@@ -129,7 +137,7 @@ async function onSubjects(
     ...sweeps,
   ];
   const spared = sweeps.reduce((sum, part) => sum + part.spared, 0);
-  const objection = whyUnchanged(picture, deed, {
+  const objection = whyUnchanged(picture, command, {
     steps: meant,
     alerts: parts.map(({ alerts }) => alerts),
     spared,
@@ -148,13 +156,16 @@ async function onSubjects(
   const what = names.length > 2 ? counted(names.length, 'item') : listed(names);
   const except = spared ? `, except ${counted(spared, 'alert')} judged with a chain or step` : '';
   const entry = (action: Action, verb: string) => ({ action, summary: `${verb}: ${what}${except}` });
-  if (deed.type === 'assign')
-    return entry({ type: 'assign', owner: deed.owner, steps }, deed.owner ? `Assigned to ${deed.owner}` : 'Unassigned');
-  if (deed.type !== 'verdict') return entry({ type: deed.type, steps }, VERBS[deed.type]);
+  if (command.type === 'assign')
+    return entry(
+      { type: 'assign', owner: command.owner, steps },
+      command.owner ? `Assigned to ${command.owner}` : 'Unassigned',
+    );
+  if (command.type !== 'verdict') return entry({ type: command.type, steps }, VERBS[command.type]);
   const snapshots = chains.map((chain) => snapshotOf(picture, chain));
   return entry(
-    { type: 'verdict', verdict: deed.verdict, steps, chains: snapshots },
-    deed.verdict ? VERDICTS[deed.verdict] : 'Opened again',
+    { type: 'verdict', verdict: command.verdict, steps, chains: snapshots },
+    command.verdict ? VERDICTS[command.verdict] : 'Opened again',
   );
 }
 

@@ -8,14 +8,14 @@ import { BrowserStorage, type Protection } from '../storage/browser-storage';
 import { lockCase, type Release } from '../storage/locks';
 import { Case, newDocument, type Added } from './case';
 import { findCaseFiles, restoreCaseFile, writeCaseFile } from './case-files';
-import { describeFailure, Keeper, type SaveState } from './keeper';
+import { describeFailure, Autosaver, type SaveState } from './autosaver';
 import type { Source, Upload } from './sources';
 import { documentOf, restoreSource, stampOf, warningsAbout, type ParsedSource } from './stored';
 import type { Tools } from './tools';
 
 export type { Protection };
 
-/** How the desk reaches the analyst. */
+/** How the workspace reaches the analyst. */
 export interface Analyst {
   report: (state: SaveState) => void;
   warn: (text: string) => void;
@@ -32,10 +32,10 @@ interface Switch {
 
 const LEAVING = 'This case is not saved. Leave it, and lose what has changed since it last was?';
 
-/** The analyst's desk in a browser: one open case, saved as it changes, and the storage with the others. */
-export class Desk {
+/** The analyst's workspace in a browser: one open case, saved as it changes, and the storage with the others. */
+export class Workspace {
   readonly storage: BrowserStorage<ParsedSource>;
-  readonly keeper: Keeper;
+  readonly autosaver: Autosaver;
   private release: Release = () => undefined;
   private opened?: Case;
   /** Runs before another case takes the open one's place. */
@@ -47,7 +47,7 @@ export class Desk {
     private readonly analyst: Analyst,
   ) {
     this.storage = new BrowserStorage(isStorageShared);
-    this.keeper = new Keeper(this.storage, analyst.report);
+    this.autosaver = new Autosaver(this.storage, analyst.report);
   }
 
   async current(): Promise<Case> {
@@ -60,9 +60,9 @@ export class Desk {
     const { sources, document } = open.picture;
     if (!sources.length && !document.feeds.length && !document.changed) return;
     if (isEdit) await open.change({ changed: Date.now() });
-    this.keeper.keep(open.picture, isEdit);
+    this.autosaver.keep(open.picture, isEdit);
     // Once the case is saved, the engine has nothing else to do.
-    void this.keeper.settled().then(() => open.picture.prepareForTriage());
+    void this.autosaver.settled().then(() => open.picture.prepareForTriage());
   }
 
   /** Opens any case file among the files, and adds the others to the open case. Only `inTurn` changes the case. */
@@ -110,15 +110,15 @@ export class Desk {
   async open(id: string, asCopy: boolean, checkpoint: Checkpoint): Promise<void> {
     if (id === this.opened?.picture.document.id && !asCopy) return;
     const held = asCopy ? undefined : await lockCase(id);
-    const { shelf } = this.storage;
+    const { cases } = this.storage;
     try {
-      const stored = await shelf.load(id);
+      const stored = await cases.load(id);
       const sources: Source[] = [];
       for (const entry of stored.sources) {
         await checkpoint({ doing: `Opening ${entry.name}` });
-        const parsed = await shelf.parsedOf(id, entry.key, stampOf(entry));
-        const source = await restoreSource(entry, await shelf.textOf(id, entry.key), parsed, checkpoint);
-        if (parsed && !asCopy) this.keeper.knows(source);
+        const parsed = await cases.parsedOf(id, entry.key, stampOf(entry));
+        const source = await restoreSource(entry, await cases.textOf(id, entry.key), parsed, checkpoint);
+        if (parsed && !asCopy) this.autosaver.knows(source);
         sources.push(source);
       }
       const document = { ...documentOf(stored), ...(asCopy && { id: randomId(), name: `${stored.name} (copy)` }) };
@@ -138,7 +138,7 @@ export class Desk {
     const file = await writeCaseFile(open.picture, filed, checkpoint);
     await checkpoint({ doing: 'Writing the case file' });
     await open.change({ filed });
-    this.keeper.noteFiled();
+    this.autosaver.noteFiled();
     await this.keep(false);
     return file;
   }
@@ -146,12 +146,12 @@ export class Desk {
   async delete(id: string): Promise<void> {
     if (id === this.opened?.picture.document.id) await this.switchTo(newDocument(), [], { discards: true });
     const release = await lockCase(id);
-    await this.storage.shelf.delete(id).finally(release);
+    await this.storage.cases.delete(id).finally(release);
   }
 
   /** Opens the vault of a passphrase, and moves into it the open case and those that an earlier version left readable. */
   async unlock(passphrase: string, mayCreate: boolean): Promise<void> {
-    await this.keeper.settled();
+    await this.autosaver.settled();
     await this.storage.unlock(passphrase, mayCreate);
     await this.encryptOldCases();
     await this.keep(false);
@@ -159,7 +159,7 @@ export class Desk {
   }
 
   async encryptOldCases(): Promise<void> {
-    await this.keeper.settled();
+    await this.autosaver.settled();
     await this.storage
       .encryptOldCases((await this.current()).picture.document.id)
       .catch((error: unknown) => this.analyst.warn(`A case is not encrypted yet, because ${describeFailure(error)}.`));
@@ -167,7 +167,7 @@ export class Desk {
 
   /** Tells of what pages that have gone did not get to save. A storage that fails is reported by the first save. */
   tellOfUnsaved(): void {
-    this.keeper.mark.tellOfOthers(this.analyst.warn).catch(() => undefined);
+    this.autosaver.mark.tellOfOthers(this.analyst.warn).catch(() => undefined);
   }
 
   /** Always as a case of its own: an older file must never overwrite newer work. */
@@ -183,16 +183,16 @@ export class Desk {
   private async switchTo(document: CaseDocument, sources: Source[], how: Switch): Promise<Case> {
     const { checkpoint = unwatched, held, discards } = how;
     const open = await Case.open(this.tools, document, sources, checkpoint);
-    if (this.keeper.isSaving) await checkpoint({ doing: 'Saving the open case' });
-    await this.keeper.settled();
-    if (this.keeper.isAtRisk && !discards && !(await this.analyst.confirm(LEAVING))) throw cancelled();
+    if (this.autosaver.isSaving) await checkpoint({ doing: 'Saving the open case' });
+    await this.autosaver.settled();
+    if (this.autosaver.isAtRisk && !discards && !(await this.analyst.confirm(LEAVING))) throw cancelled();
     if (this.opened) await checkpoint({ doing: 'Opening' });
     await this.beforeLeaving();
-    await this.keeper.settled();
+    await this.autosaver.settled();
     const release = held ?? (await lockCase(document.id));
     this.release();
     this.release = release;
-    this.keeper.begin(open.picture, held !== undefined);
+    this.autosaver.begin(open.picture, held !== undefined);
     return (this.opened = open);
   }
 }
