@@ -103,7 +103,14 @@ export async function analyseCase(
     { alerts: [{ name, site: '', table }], inventories: devices ? [devices] : [], edits: [], matrixDevices: [] },
     tools,
   );
-  const knowledge = { given: [], measured: [], corrections: new Map(), settings: DEFAULT_MATRIX_SETTINGS, rules: [] };
+  const knowledge = {
+    given: [],
+    measured: [],
+    corrections: new Map(),
+    settings: DEFAULT_MATRIX_SETTINGS,
+    rules: [],
+    marks: [],
+  };
   return {
     name,
     family,

@@ -2,11 +2,13 @@ import type { Signature } from '../model/alerts';
 import { RAISED } from '../model/chain';
 import type { Checkpoint } from '../model/task';
 import { signatureFor } from '../model/telemetry';
+import { entryOf } from '../table/groups';
 import { Baseline } from './baseline/baseline';
 import { BurstIndex } from './burst-index';
 import { KEPT_FROM } from './constants';
 import { findActors, KNOWN_ACTIVITY, type AnalysisContext, type Observations } from './context';
 import { computePriors } from './evidence/burst';
+import type { Reason } from './explain/reason';
 import { threatKey, type Folded } from './fold';
 import { greyAlone, greyAround, isGreyed } from './grey';
 import type { Knowledge, Tools } from './input';
@@ -44,9 +46,11 @@ export async function analyse(
   const matrix = await buildMatrix(observations, threats, knowledge, tools.grade);
 
   await checkpoint({ doing: 'Linking chains' });
-  const weighable = { ...observations, matrix, weights: tools.weights };
+  const weighable = { ...observations, matrix, weights: tools.weights, marks: indexMarks(knowledge) };
   const context = { ...weighable, priors: computePriors(weighable) };
-  for (const rule of knowledge.rules) for (const burst of rule.bursts) context.priors[burst] = KNOWN_ACTIVITY;
+  for (const rule of knowledge.rules) {
+    for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY;
+  }
   return { ...context, ...findChains(context), threats, rules: knowledge.rules };
 }
 
@@ -78,6 +82,12 @@ export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 
 function isWorthKeeping({ score, steps }: Chain, greyReasonsAlone: Uint8Array): boolean {
   const greyed = steps.filter(({ burst }) => isGreyed(greyReasonsAlone[burst])).length;
   return score >= RAISED || (score >= KEPT_FROM && greyed <= steps.length - greyed);
+}
+
+function indexMarks({ marks }: Knowledge): Map<number, Reason[]> {
+  const byBurst = new Map<number, Reason[]>();
+  for (const { bursts, reason } of marks) for (const burst of bursts) entryOf(byBurst, burst, () => []).push(reason);
+  return byBurst;
 }
 
 function listThreats({ threats }: Folded, { given, measured }: Knowledge): Signature[] {

@@ -52,7 +52,7 @@ export const HORIZON = 14 * DAY;
 export const ROUNDS = 3;
 /** A tree that falls short of even odds by less than this is still scored as a chain, which has the last word. */
 export const BENEFIT_OF_DOUBT = 4;
-/** The log-odds that a supplied matrix adds to a hop where it rates the threat High, and takes where Low. */
+/** The log-odds of what the analyst supplies: an indicator's match, or a matrix's High for a hop and its Low against. */
 export const SUPPLIED_WEIGHT = 6;
 
 // Results

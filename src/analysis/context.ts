@@ -6,6 +6,7 @@ import type { BurstIndex } from './burst-index';
 import type { Directory } from './devices/directory';
 import type { EntityIndex } from './entities';
 import type { Weights } from './evidence/weights';
+import type { Reason } from './explain/reason';
 import type { Matrix } from './matrix';
 
 /** What is known of the bursts before the matrix. */
@@ -25,6 +26,8 @@ export interface Observations {
 export interface AnalysisContext extends Observations {
   matrix: Matrix;
   weights: Weights;
+  /** What is known of some bursts from outside their alerts. */
+  marks: ReadonlyMap<number, Reason[]>;
   /** For each burst: how strongly it points to an attack on its own, in log-odds, or `KNOWN_ACTIVITY`. */
   priors: Float32Array;
 }

@@ -17,6 +17,7 @@ export const GREY_REASONS = [
   'chained',
   'protected',
   'neverNormal',
+  'marked',
   'coincident',
   'ungreyed',
   'futile',
@@ -40,6 +41,7 @@ export function greyAlone(context: AnalysisContext, margins: Map<number, number>
 
   function judge(burst: number, margin: number): number {
     if (priors[burst] === KNOWN_ACTIVITY) return GREY.known;
+    if (context.marks.has(burst)) return GREY.marked;
     const classification = classifications[bursts.threat[burst]];
     if (classification.control === 'change') return GREY.protected;
     if (isNeverNormal(classification)) return GREY.neverNormal;

@@ -6,6 +6,7 @@ import type { GivenCell, MatrixSettings } from '../model/matrix';
 import type { Profiles } from '../model/telemetry';
 import type { Rule } from '../model/triage';
 import type { Weights } from './evidence/weights';
+import type { Reason } from './explain/reason';
 import type { Grader } from './matrix/grader';
 
 export interface AlertFile {
@@ -26,6 +27,12 @@ export interface Holdings {
   matrixDevices: string[];
 }
 
+/** Bursts that are known from elsewhere to be hostile. They are never greyed, not even by a rule. */
+export interface Mark {
+  bursts: Uint32Array;
+  reason: Reason<'indicator'>;
+}
+
 /** What stages 2 to 6 take beside the bursts. */
 export interface Knowledge {
   /** Later cells override earlier ones. */
@@ -37,6 +44,7 @@ export interface Knowledge {
   settings: MatrixSettings;
   /** Each of the analyst's rules, with the bursts that it matches. */
   rules: { rule: Rule; bursts: Uint32Array }[];
+  marks: Mark[];
 }
 
 /** Passed in, so that tfjs can run on another thread, and the evaluation can take any of them away. */

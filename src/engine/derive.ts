@@ -74,6 +74,7 @@ export async function derive(
     async () => {
       const knowledge: Knowledge = {
         settings,
+        marks: [],
         given: [
           ...sources.flatMap(({ matrix = [] }) => matrix),
           ...entriesOf(entries, 'cell').map(({ action }) => action.cell),

@@ -4,7 +4,7 @@ import { HIGH, LOW } from '../../model/matrix';
 import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { History } from '../baseline/history';
-import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION } from '../constants';
+import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
 import { isNeverNormal, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
 import { findJudgingCell, type Matrix } from '../matrix';
@@ -139,5 +139,6 @@ export function computePriors(context: Omit<AnalysisContext, 'priors'>): Float32
       weights.burst[F.severity] * rateSeverity(bursts.severity[burst]) + weights.burst[F.surge] * baseline.surge(burst);
     priors[burst] = bySeries[bursts.series[burst]] + own;
   }
+  for (const burst of context.marks.keys()) priors[burst] += SUPPLIED_WEIGHT;
   return priors;
 }

@@ -40,6 +40,7 @@ export function explainBurst(analysis: Analysis, burst: number): Reason[] {
     evidence[part] ? [{ code: 'evidence', part, weight: evidence[part] }] : [];
   return [
     explainGrey(analysis, burst),
+    ...(analysis.marks.get(burst) ?? []),
     ...explainHistory(analysis, burst),
     ...weighed('baseline'),
     ...explainCell(analysis, findJudgingCell(analysis, burst)),

@@ -13,6 +13,7 @@ type Ends = { source: number; target: number };
 /** Each reason's code, and its parameters. Devices, threats and cells go by their numbers. */
 export interface ReasonParameters extends Record<GreyReason, Nothing> {
   evidence: { part: keyof Evidence };
+  indicator: { list: string; value: string };
   // A burst's history.
   repeats: { occasions: number; isLocal: boolean; isScheduled: boolean };
   firstTime: { isLocal: boolean };

@@ -41,6 +41,7 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   protected: 'It changes the program, firmware or mode of what may be a controller. Only a rule can grey that.',
   neverNormal:
     'Named malware, an unauthorised command or an unexplained process is never normal. Only a rule can grey it.',
+  marked: 'It is in no chain, but it is never greyed, for what is known of it from elsewhere.',
   coincident: 'It would be greyed, but it happened beside something unusual, and may belong to that.',
   ungreyed: 'It would be greyed, but an analyst has kept it in view.',
   futile: 'Greyed: it is in no chain, and cannot work on its target.',
@@ -50,6 +51,7 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
 
   evidence: ({ part, weight = 0 }) =>
     `${EVIDENCE[part]} counts ${weight < 0 ? 'against' : 'for'} an attack (${signed(weight)}).`,
+  indicator: ({ list, value }) => `It matches ${quoted(value)} in the indicator list ${quoted(list)}.`,
   repeats: ({ occasions, isLocal, isScheduled }) =>
     `It has happened ${where(isLocal)} on ${counted(occasions, 'other occasion')}${isScheduled ? ', at the same time of day' : ''}.`,
   firstTime: ({ isLocal }) => `It has not happened ${where(isLocal)} on any other occasion.`,

@@ -1,7 +1,7 @@
 // The bursts that could be steps of a chain: the unusual ones, and those beside them on the same devices.
 import { indexesWhere, lowerBound } from '../../table/columns';
 import { entryOf } from '../../table/groups';
-import { CONSIDERED_FROM, HORIZON, NEAREST, UNUSUAL_FROM } from '../constants';
+import { CONSIDERED_FROM, HORIZON, NEAREST, SUPPLIED_WEIGHT, UNUSUAL_FROM } from '../constants';
 import type { AnalysisContext } from '../context';
 import { NOWHERE } from '../devices/directory';
 import type { Spread } from '../entities';
@@ -34,13 +34,14 @@ export function createCandidates(context: AnalysisContext, bursts: Uint32Array):
   const x = emptyVector(BURST_FEATURES);
   const candidates = steps.map(
     ({ burst, threat, classification, source, target, actor, start, end, severity, prior, futile }, place) => {
-      describeBurst(context, burst, x);
+      const evidence = splitEvidence(context, describeBurst(context, burst, x));
+      if (context.marks.has(burst)) evidence.baseline += SUPPLIED_WEIGHT;
       // Not spread: objects of one shape are smaller and quicker, and there may be a million. `foldCandidates` sets the group.
       // prettier-ignore
       return {
       burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place,
       isUnusual: prior >= UNUSUAL_PRIOR,
-      evidence: splitEvidence(context, x),
+      evidence,
       history: x[BURST_FEATURES.at.history],
       isolation: context.baseline.isolation(burst),
       entities: named[place].map((id) => ({ id, spread: spreads.get(id) ?? { devices: 1, occasions: 1 } })),
