@@ -1,12 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { Case, newDocument } from '../engine/case';
-import { findCaseFiles, restoreCaseFile } from '../engine/case-files';
+import { findCaseFiles } from '../engine/case-files';
+import { DetectorRuns } from '../engine/detection/runs';
 import { EXPORT_FORMATS, exportCase } from '../engine/export';
 import { parseMapping, type Mapping } from '../engine/mapping';
 import { summariesOf, warnings } from '../engine/queries/overview';
 import type { Upload } from '../engine/sources';
+import { NO_STORAGE, Workspace, type OnThreads } from '../engine/workspace';
+import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
+import type { MatrixSettings } from '../model/matrix';
 import {
   COLUMN_ROLES,
   FACTS,
@@ -16,7 +19,6 @@ import {
   type Content,
   type SourceOptions,
 } from '../model/source';
-import { unwatched } from '../model/task';
 import type { Entry } from '../model/triage';
 import { quoted } from '../model/words';
 import { asInputError, uploadsAt, writeOut } from './files';
@@ -34,8 +36,9 @@ const OPTIONS = {
   reference: one,
   format: one,
   chain: many,
+  detect: { type: 'boolean' },
   out: one,
-};
+} as const;
 
 export async function analyze(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
@@ -70,25 +73,42 @@ export async function analyze(args: string[]): Promise<void> {
     }
   }
 
+  const workspace = new Workspace({ tools, storage: NO_STORAGE, onThreads, warn: console.error });
+  // A case file comes first, since the options and the other files add to what it brings.
   const { cases, others, failures } = await findCaseFiles(uploads);
   insistOn({ failures, questions: [] });
-  const { document, sources } = await startFrom(cases);
-  const settings = { rho: rho ?? document.settings.rho, reference: reference ?? document.settings.reference };
-  const journal = [...document.journal, ...correctionsFrom(threats)];
-  const open = await Case.open(tools, { ...document, settings, journal }, sources);
-  insistOn(await open.add(others, headers));
+  if (cases.length > 1) throw new InputError(`${cases[1].name}: only one case file can be analysed at a time`);
+  insistOn(await workspace.add(cases));
+  const open = await workspace.current();
+  await open.change(applyOptions(open.picture.document, { rho, reference }, threats));
+  insistOn(await workspace.add(others, headers));
+  if (values.detect) await runDetectors(workspace);
+
   summariesOf(open.picture).forEach(warnAbout);
   for (const warning of warnings(open.picture)) console.error(warning);
   await writeOut(await exportCase(open.picture, format, values.chain), values.out);
 }
 
-/** A case file brings its sources, rules and verdicts. */
-async function startFrom(cases: Upload[]): ReturnType<typeof restoreCaseFile> {
-  if (!cases.length) return { document: newDocument(), sources: [], warnings: [] };
-  if (cases.length > 1) throw new InputError(`${cases[1].name}: only one case file can be analysed at a time`);
-  const restored = await restoreCaseFile(cases[0].blob, unwatched).catch(asInputError(cases[0].name));
-  for (const warning of restored.warnings) console.error(warning);
-  return restored;
+const onThreads: OnThreads = async (work) => (await import('./threads')).lendThreads(work);
+
+/** What does not change stays the same object, so that the case is not analysed again for it. */
+function applyOptions(
+  { settings, journal }: CaseDocument,
+  { rho = settings.rho, reference = settings.reference }: Partial<MatrixSettings>,
+  threats: Mapping['threats'],
+): Partial<CaseDocument> {
+  const isSame = rho === settings.rho && reference === settings.reference;
+  return { settings: isSame ? settings : { rho, reference }, journal: [...journal, ...correctionsFrom(threats)] };
+}
+
+async function runDetectors(workspace: Workspace): Promise<void> {
+  const runs = new DetectorRuns(workspace);
+  const pairs = await runs.listRuns();
+  if (!pairs.length) throw new InputError('--detect needs a detector, and a table that it can score, among the files');
+  for (const { detector, telemetry } of pairs) {
+    const { hindrance } = await runs.raise(detector, telemetry).catch(asInputError(telemetry));
+    if (hindrance) console.error(`${telemetry}: ${detector} raises no alerts on it, because ${hindrance}.`);
+  }
 }
 
 async function mappingAt(path?: string): Promise<Mapping> {

@@ -1,9 +1,5 @@
 // What `train` and `detect` share.
-import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
-import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/esm/node-adapter';
-import { Pool, type Call, type Thread } from '../engine/detection/threads';
+import type { Pool } from '../engine/detection/threads';
 import { loadSources, type Source, type Upload } from '../engine/sources';
 import { InputError } from '../model/errors';
 import { fieldCalled } from '../model/names';
@@ -14,6 +10,7 @@ import { quoted } from '../model/words';
 import { uploadsAt } from './files';
 import { insistOn, warnAbout } from './messages';
 import { many, one, oneOf, TIME_OPTIONS } from './options';
+import { lendThreads } from './threads';
 
 export const TELEMETRY_OPTIONS = { ...TIME_OPTIONS, use: many, inventory: many, out: one };
 
@@ -54,16 +51,10 @@ export function insistOnColumns(tables: Source[], uses: Record<string, Use>): vo
   if (absent !== undefined) throw new InputError(`${names}: there is no column ${quoted(absent)}`);
 }
 
-function startThread(fail: (reason: unknown) => void): Thread {
-  const worker = new Worker(new URL(/* @vite-ignore */ 'thread.js', import.meta.url)).on('error', fail);
-  const call = wrap<Call>(nodeEndpoint(worker));
-  return { call: (name, args) => call(name, args), stop: () => void worker.terminate() };
-}
-
 /** Work that fails for its input is told with the names of the files. */
 export async function onThreads<T>(about: Source[], work: (pool: Pool) => Promise<T>): Promise<T> {
   try {
-    return await Pool.lend(availableParallelism(), startThread, work);
+    return await lendThreads(work);
   } catch (error) {
     if (error instanceof InputError)
       error.message = `${about.map(({ file }) => file.name).join(', ')}: ${error.message}`;

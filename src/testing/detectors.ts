@@ -1,5 +1,5 @@
 import { poolHere } from '../detectors/pool';
-import { detect, trainOn } from '../engine/detection';
+import { detectInCase, trainOn } from '../engine/detection';
 import { uploadsOf } from './engine';
 
 /** Trains on the case's named tables, and adds the detector to it as `model`. */
@@ -11,7 +11,7 @@ export async function trained(open, names, settings = {}) {
 }
 
 export const predictions = async (open, table, onlyAlerts = false, model = 'model') =>
-  [...(await detect(open.picture.sources, model, table, poolHere())).csv(onlyAlerts)].join('');
+  [...(await detectInCase(open.picture, model, table, poolHere())).csv(onlyAlerts)].join('');
 
 export const column = (csv, index) =>
   csv

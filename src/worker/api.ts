@@ -2,7 +2,7 @@
 import type { Added } from '../engine/case';
 import type { Command } from '../engine/commands';
 import type { Detection, TrainingProgress, TwinKnowledge } from '../engine/detection';
-import type { Protection } from '../engine/workspace';
+import type { Protection } from '../engine/browser-workspace';
 import type { Dropped } from '../engine/dropped-file';
 import type { EXPORT_FORMATS } from '../engine/export';
 import type { SaveState } from '../engine/autosaver';

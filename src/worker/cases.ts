@@ -1,11 +1,11 @@
-import type { Workspace } from '../engine/workspace';
+import type { BrowserWorkspace } from '../engine/browser-workspace';
 import type { Engine } from './api';
 import { grader } from './grader';
 import type { Tasks } from './tasks';
 
 const PREFERENCES = 'all';
 
-export function casesOn(workspace: Workspace, tasks: Tasks) {
+export function casesOn(workspace: BrowserWorkspace, tasks: Tasks) {
   const { storage } = workspace;
   const preferences = () => storage.records<object>('preferences');
   return {

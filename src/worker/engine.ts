@@ -1,5 +1,5 @@
 import type { Case } from '../engine/case';
-import { Workspace } from '../engine/workspace';
+import { BrowserWorkspace } from '../engine/browser-workspace';
 import type { Picture } from '../engine/picture';
 import { QUERIES } from '../engine/queries';
 import { toolsWith } from '../engine/tools';
@@ -12,18 +12,18 @@ import { preloadReaders } from '../engine/sources';
 import { grader, stopBusyGrader } from './grader';
 import { liveOn } from './live';
 import { Tasks } from './tasks';
+import { onThreads } from './threads';
 
 let page: Page | undefined;
 const report = (status: Partial<Status>): void => page?.report(status);
 
 const tasks = new Tasks((progress) => report({ progress }), stopBusyGrader);
-const workspace = new Workspace(
-  toolsWith((input) => grader().grade(input)),
+const workspace = new BrowserWorkspace(
+  { tools: toolsWith((input) => grader().grade(input)), onThreads, warn: (text) => page?.warn(text) },
   // Pages on file:// have no origin of their own, and may all have one storage.
   !/^https?:/.test(origin),
   {
     report: (save) => report({ save }),
-    warn: (text) => page?.warn(text),
     confirm: async (question) => (await page?.confirm(question)) ?? false,
   },
 );

@@ -1,4 +1,4 @@
-import type { Workspace } from '../engine/workspace';
+import type { BrowserWorkspace } from '../engine/browser-workspace';
 import { DroppedFile } from '../engine/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
@@ -6,7 +6,7 @@ import { grader } from './grader';
 import type { Tasks } from './tasks';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */
-export function filesOn(workspace: Workspace, tasks: Tasks): Pick<Engine, 'add' | 'configure'> {
+export function filesOn(workspace: BrowserWorkspace, tasks: Tasks): Pick<Engine, 'add' | 'configure'> {
   const inTurn: Scheduler = (change) => tasks.inTurn(change);
   return {
     async add(files, answers) {

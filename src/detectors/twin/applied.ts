@@ -26,12 +26,10 @@ export const isTwinThreat = (name: string): boolean => Object.values(THREATS).in
 const watches = new WeakMap<object, { model: string; watch: Promise<Watch> }>();
 
 export class AppliedTwin implements Applied {
-  /** Set by whoever knows the chains. */
-  isHeld: Held = () => false;
-
   constructor(
     readonly detector: TwinDetector,
     readonly inputs: Inputs,
+    private readonly isHeld: Held = () => false,
   ) {}
 
   get lack(): string | undefined {

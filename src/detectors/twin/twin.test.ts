@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { taught } from '../../engine/detection';
-import { informTwins } from '../../engine/detection/holds';
 import { pairOf } from '../../engine/detection/pairs';
 import { episodes, ruleFor } from '../../engine/detection/twin-answers';
 import { SAMPLES } from '../../engine/samples';
@@ -145,7 +144,6 @@ describe('the sample’s campaign', () => {
   const files = SAMPLES.plant.files();
   async function lastSteps(changed = files) {
     const open = await caseOf(...changed);
-    informTwins(open.picture);
     await open.add(uploadsOf([await predictions(open, 'sample-process.csv', true, 'sample-twin')]));
     return stepsOf(await reportOf(open)).slice(-2);
   }

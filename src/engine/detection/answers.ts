@@ -13,6 +13,7 @@ import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
 import { rowOf, type Finding } from '../queries/rows';
 import { accountOf } from './account';
+import { informTwin } from './holds';
 import { detectorsIn, pairOf, pairsIn, tableOf, telemetryIn, type TelemetrySource } from './pairs';
 
 export * from './twin-answers';
@@ -90,19 +91,19 @@ export function detector({ sources }: Picture, name: string) {
 
 /** Why a detector gave a record its label, with the record. Nothing if either file has left the case, also if another has its name. */
 export async function why(
-  { sources }: Picture,
+  picture: Picture,
   detectorName: string,
   telemetryName: string,
   record: number,
   expected?: Finding['expected'],
 ) {
-  const pair = pairOf(sources, detectorName, telemetryName);
+  const pair = pairOf(picture.sources, detectorName, telemetryName);
   if (!pair || pair.applied.lack) return null;
   const { telemetry } = pair.source;
   const row = lowerBound(telemetry.count, (at) => telemetry.record[at], record);
   if (telemetry.record[row] !== record) return null;
   if (expected && Math.floor(telemetry.time?.[row] ?? NaN) !== expected.time) return null;
-  const { attention, ...explanation } = await pair.applied.explain(row, poolHere());
+  const { attention, ...explanation } = await informTwin(picture, pair).applied.explain(row, poolHere());
   if (expected && (explanation.label !== expected.label || Math.abs(explanation.score - expected.score) > 0.01))
     return null;
   return {

@@ -6,7 +6,7 @@ import { RAISED } from '../../model/chain';
 import { deviceKey } from '../../model/telemetry';
 import { DAY } from '../../model/time';
 import type { Picture } from '../picture';
-import { pairsIn } from './pairs';
+import type { Pair } from './pairs';
 
 /** From a raised chain's step into a device, or on it, until a day after. A twin's own alerts prove nothing to it. */
 function heldIn(picture: Picture, devices: string[], site = ''): Held {
@@ -30,13 +30,11 @@ function heldIn(picture: Picture, devices: string[], site = ''): Held {
   return (tag, time) => own[tag].some(({ start, end }) => time >= start && time <= end + DAY);
 }
 
-export function informTwins(picture: Picture): void {
-  for (const { applied, source } of pairsIn(picture.sources)) {
-    if (applied instanceof AppliedTwin)
-      applied.isHeld = heldIn(
-        picture,
-        applied.detector.learned.knowledge.tags.map(({ device }) => device),
-        source.options.site,
-      );
-  }
+/** The same pair, whose twin knows what this picture's chains hold. The pair itself is shared, and never changes. */
+export function informTwin(picture: Picture, pair: Pair): Pair {
+  const { applied, source } = pair;
+  if (!(applied instanceof AppliedTwin)) return pair;
+  const devices = applied.detector.learned.knowledge.tags.map(({ device }) => device);
+  const isHeld = heldIn(picture, devices, source.options.site);
+  return { ...pair, applied: new AppliedTwin(applied.detector, applied.inputs, isHeld) };
 }

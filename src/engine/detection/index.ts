@@ -11,13 +11,14 @@ import { sequence } from '../../learn/random';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { LONGEST_BUDGET, SHORTEST_BUDGET, type TrainingSettings } from '../../model/training';
+import type { Picture } from '../picture';
 import { inPieces } from '../pieces';
 import type { Source } from '../sources';
-import { aliasesIn, called, detectorsIn, pairOf, tableOf, telemetryIn } from './pairs';
+import { informTwin } from './holds';
+import { aliasesIn, called, detectorsIn, pairOf, tableOf, telemetryIn, type Pair } from './pairs';
 import { predictionLines } from './predictions';
 
 export type { Curve } from '../../detectors/curves';
-export { informTwins } from './holds';
 export type { Knowledge as TwinKnowledge, Standing, TrainingProgress };
 export type AutoMlFindings = AutoMl['findings'];
 
@@ -50,6 +51,13 @@ export interface Detection {
   csv: (onlyAlerts: boolean) => Iterable<string>;
 }
 
+function findPair(sources: readonly Source[], detector: string, telemetry: string): Pair {
+  const pair = pairOf(sources, detector, telemetry);
+  if (!pair) throw new InputError('the detector or the telemetry is no longer in the case');
+  return pair;
+}
+
+/** From the files alone, with no chains to go by. */
 export async function detect(
   sources: readonly Source[],
   detector: string,
@@ -57,8 +65,21 @@ export async function detect(
   pool: Pool,
   checkpoint?: Checkpoint,
 ): Promise<Detection> {
-  const pair = pairOf(sources, detector, telemetry);
-  if (!pair) throw new InputError('the detector or the telemetry is no longer in the case');
+  return runPair(findPair(sources, detector, telemetry), pool, checkpoint);
+}
+
+/** A twin also knows which controllers the case's chains hold. */
+export async function detectInCase(
+  picture: Picture,
+  detector: string,
+  telemetry: string,
+  pool: Pool,
+  checkpoint?: Checkpoint,
+): Promise<Detection> {
+  return runPair(informTwin(picture, findPair(picture.sources, detector, telemetry)), pool, checkpoint);
+}
+
+async function runPair(pair: Pair, pool: Pool, checkpoint?: Checkpoint): Promise<Detection> {
   const { count, time, isRelative, roles } = pair.source.telemetry;
   const { classes } = pair.applied.detector;
   if (pair.applied.lack) throw new InputError(pair.applied.lack);

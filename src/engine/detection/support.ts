@@ -1,4 +1,5 @@
 // Inference backs recovery: detectors score the telemetry that covers each recovered step.
+// A twin is not told here which controllers the chains hold, or a chain would vouch for itself.
 import type { Analysis } from '../../analysis/analyse';
 import type { Step } from '../../analysis/link/step';
 import type { Matcher } from '../../analysis/matcher';

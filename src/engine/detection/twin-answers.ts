@@ -9,24 +9,25 @@ import type { Period } from '../../model/time';
 import { lowerBound } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
-import { informTwins } from './holds';
-import { pairOf } from './pairs';
+import { informTwin } from './holds';
+import { pairOf, type Pair } from './pairs';
 
 const COLUMNS = 500;
 const MOST_EPISODES = 500;
 
 /** The episodes depend on the chains too. */
 const runsIn = oncePer((picture: Picture) =>
-  oncePer(async (applied: AppliedTwin) => {
+  oncePer(async (pair: Pair) => {
+    const { applied } = informTwin(picture, pair);
+    if (!(applied instanceof AppliedTwin) || applied.lack) return undefined;
     const watched = await applied.watch(poolHere());
-    informTwins(picture);
     return { applied, watched, twin: applied.detector.learned, episodes: applied.episodes(watched) };
   }),
 );
 
 function runOf(picture: Picture, detector: string, table: string) {
-  const applied = pairOf(picture.sources, detector, table)?.applied;
-  return applied instanceof AppliedTwin && !applied.lack ? runsIn(picture)(applied) : undefined;
+  const pair = pairOf(picture.sources, detector, table);
+  return pair && runsIn(picture)(pair);
 }
 
 export async function episodes(picture: Picture, detector: string, table: string) {

@@ -1,0 +1,114 @@
+import { v4 as randomId } from 'uuid';
+import { cancelled, type Checkpoint } from '../model/task';
+import { BrowserStorage, type Protection } from '../storage/browser-storage';
+import { lockCase, type Release } from '../storage/locks';
+import { Autosaver, describeFailure, type SaveState } from './autosaver';
+import { newDocument } from './case';
+import type { Source } from './sources';
+import { documentOf, restoreSource, stampOf, warningsAbout, type ParsedSource } from './stored';
+import { Workspace, type Host, type WorkspaceStorage } from './workspace';
+
+export type { Protection };
+
+/** How the storage reaches the analyst. */
+export interface Analyst {
+  report: (state: SaveState) => void;
+  confirm: (question: string) => Promise<boolean>;
+}
+
+const LEAVING = 'This case is not saved. Leave it, and lose what has changed since it last was?';
+
+/** Saves the open case in the browser, and keeps other tabs out of it. */
+function createStorage(autosaver: Autosaver, analyst: Analyst): WorkspaceStorage {
+  let release: Release | undefined;
+  return {
+    save(picture, isEdit) {
+      autosaver.keep(picture, isEdit);
+      // Once the case is saved, the engine has nothing else to do.
+      void autosaver.settled().then(() => picture.prepareForTriage());
+    },
+    noteFiled: () => autosaver.noteFiled(),
+    async prepareToLeave({ checkpoint, discards }) {
+      if (autosaver.isSaving) await checkpoint?.({ doing: 'Saving the open case' });
+      await autosaver.settled();
+      if (autosaver.isAtRisk && !discards && !(await analyst.confirm(LEAVING))) throw cancelled();
+    },
+    async enter(picture, { held }) {
+      await autosaver.settled();
+      const next = held ?? (await lockCase(picture.document.id));
+      release?.();
+      release = next;
+      autosaver.begin(picture, held !== undefined);
+    },
+  };
+}
+
+/** The workspace of the page, which also has the other cases that this browser keeps. */
+export class BrowserWorkspace extends Workspace {
+  readonly storage: BrowserStorage<ParsedSource>;
+  readonly autosaver: Autosaver;
+
+  constructor(host: Omit<Host, 'storage'>, isStorageShared: boolean, analyst: Analyst) {
+    const storage = new BrowserStorage<ParsedSource>(isStorageShared);
+    const autosaver = new Autosaver(storage, analyst.report);
+    super({ ...host, storage: createStorage(autosaver, analyst) });
+    this.storage = storage;
+    this.autosaver = autosaver;
+  }
+
+  async open(id: string, asCopy: boolean, checkpoint: Checkpoint): Promise<void> {
+    if (id === (await this.openId()) && !asCopy) return;
+    const held = asCopy ? undefined : await lockCase(id);
+    const { cases } = this.storage;
+    try {
+      const stored = await cases.load(id);
+      const sources: Source[] = [];
+      for (const entry of stored.sources) {
+        await checkpoint({ doing: `Opening ${entry.name}` });
+        const parsed = await cases.parsedOf(id, entry.key, stampOf(entry));
+        const source = await restoreSource(entry, await cases.textOf(id, entry.key), parsed, checkpoint);
+        if (parsed && !asCopy) this.autosaver.knows(source);
+        sources.push(source);
+      }
+      const document = { ...documentOf(stored), ...(asCopy && { id: randomId(), name: `${stored.name} (copy)` }) };
+      await this.switchTo(document, sources, { checkpoint, held });
+      for (const warning of warningsAbout(sources)) this.host.warn(warning);
+    } catch (error) {
+      held?.();
+      throw error;
+    }
+    if (asCopy) await this.keep();
+    this.tellOfUnsaved();
+  }
+
+  async delete(id: string): Promise<void> {
+    if (id === (await this.openId())) await this.switchTo(newDocument(), [], { discards: true });
+    const release = await lockCase(id);
+    await this.storage.cases.delete(id).finally(release);
+  }
+
+  /** Opens the vault of a passphrase, and moves into it the open case and those that an earlier version left readable. */
+  async unlock(passphrase: string, mayCreate: boolean): Promise<void> {
+    await this.autosaver.settled();
+    await this.storage.unlock(passphrase, mayCreate);
+    await this.encryptOldCases();
+    await this.keep(false);
+    this.tellOfUnsaved();
+  }
+
+  async encryptOldCases(): Promise<void> {
+    await this.autosaver.settled();
+    await this.storage
+      .encryptOldCases(await this.openId())
+      .catch((error: unknown) => this.host.warn(`A case is not encrypted yet, because ${describeFailure(error)}.`));
+  }
+
+  /** Tells of what pages that have gone did not get to save. A storage that fails is reported by the first save. */
+  tellOfUnsaved(): void {
+    this.autosaver.mark.tellOfOthers(this.host.warn).catch(() => undefined);
+  }
+
+  private async openId(): Promise<string> {
+    return (await this.current()).picture.document.id;
+  }
+}
