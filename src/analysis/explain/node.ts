@@ -19,7 +19,8 @@ function explainHistory({ baseline, bursts }: Analysis, burst: number): Reason[]
   const { occasions, actorOccasions, otherOccasions, peers, watchedDays } = history;
   const isLocal = bursts.source[burst] === NONE;
   const quietDays = history.isNew ? history.quietDays : 0;
-  const times = Math.floor(Math.exp(baseline.surge(burst)));
+  // JavaScript engines differ in the last bit of `exp`, and a whole ratio must read the same in all of them.
+  const times = Math.floor(Math.exp(baseline.surge(burst)) + 1e-9);
   const reasons: Reason[] = [];
   if (occasions)
     reasons.push({ code: 'repeats', occasions, isLocal, isScheduled: history.scheduled >= ESTABLISHED_FROM });
