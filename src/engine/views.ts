@@ -6,12 +6,13 @@ import { describeHypothesis, explainBurst, explainRecovery } from '../analysis/e
 import { stageOf, threatName } from '../analysis/explain/phrases';
 import type { Reason } from '../analysis/explain/reason';
 import { formatReason, formatReasons } from '../analysis/explain/sentences';
+import { describeDevice, isController, listOrigins, listVictims } from '../analysis/explain/victims';
 import { isGreyed } from '../analysis/grey';
 import type { Step } from '../analysis/link/step';
 import { cellOf, findJudgingCell } from '../analysis/matrix';
 import type { Chain } from '../analysis/rank';
 import { SEVERITIES } from '../model/alerts';
-import type { ExplainedNode, Node, Standing, Story } from '../model/chain';
+import type { ExplainedNode, Node, Party, Standing, Story } from '../model/chain';
 import { LEVELS } from '../model/matrix';
 import type { Period } from '../model/time';
 import { NONE } from '../table/columns';
@@ -111,7 +112,12 @@ export function standingOf(picture: Picture, bursts: readonly number[]): Standin
   const wasClosed = bursts.every((burst) => verdicts.judgedIn(burst) > 0);
   const latest = onWhole ?? (wasClosed ? latestIn(bursts) : undefined);
   const judgement = latest && judgementIn(latest);
-  if (isClosed) return { status: 'closed', judgement, owner };
+  if (isClosed) {
+    const handedOn = latestIn(bursts.filter((burst) => picture.judgementOf(burst)?.verdict === 'escalated'));
+    return handedOn
+      ? { status: 'escalated', judgement: judgementIn(handedOn), owner }
+      : { status: 'closed', judgement, owner };
+  }
   const newAlerts = bursts.reduce((sum, burst) => sum + verdicts.newIn(burst), 0);
   return judgement && newAlerts ? { status: 'reopened', newAlerts, judgement, owner } : { status: 'open', owner };
 }
@@ -124,6 +130,28 @@ const AS_JUDGED =
   'That was its score when it was judged. With today’s alerts, the analysis no longer draws this chain.';
 
 const risksIn = oncePer((analysis: Analysis) => oncePer((chain: Chain) => devicesAtRisk(analysis, chain)));
+
+function listParties(
+  analysis: Analysis,
+  chain: Chain,
+  idOf: (step: Step) => string,
+): Pick<Story, 'victims' | 'origins'> {
+  const { directory } = analysis;
+  const toParty = (device: number): Party => ({ name: directory.name(device), kind: describeDevice(analysis, device) });
+  const victims = listVictims(analysis, chain);
+  return {
+    victims: victims.map(({ device, steps, hit, gravest, gravity, waysIn }) => ({
+      ...toParty(device),
+      isController: isController(analysis, device),
+      steps: steps.map(idOf),
+      hit: idOf(hit),
+      gravest: idOf(gravest),
+      gravity,
+      waysIn: waysIn.map((step) => ({ from: directory.name(step.actor), step: idOf(step) })),
+    })),
+    origins: listOrigins(chain, victims).map(toParty),
+  };
+}
 
 /** `brief` leaves out the devices at risk, which take a pass over the whole matrix. */
 export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
@@ -146,6 +174,7 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
       to: nodes[placeOf(link.to)].id,
       reason: formatReason(analysis, { code: 'link', link, weight: link.weight }),
     })),
+    ...listParties(analysis, chain, (step) => nodes[placeOf(step)].id),
     atRisk: brief ? [] : risksIn(analysis)(chain),
   };
 }

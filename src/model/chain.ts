@@ -70,8 +70,8 @@ export interface Edge {
 }
 
 export interface Standing {
-  /** `reopened`: it was closed, and has gained alerts since. */
-  status: 'open' | 'closed' | 'reopened';
+  /** `escalated` is in progress: all is judged, and some was handed on. `reopened`: it has gained alerts since. */
+  status: 'open' | 'escalated' | 'closed' | 'reopened';
   /** How many, if it is reopened. */
   newAlerts?: number;
   judgement?: Judgement;
@@ -81,6 +81,27 @@ export interface Standing {
 export interface Risk {
   device: string;
   reason: string;
+}
+
+/** A device or an account in a chain. */
+export interface Party {
+  name: string;
+  /** The inventory's type, else `controller`, `host`, `account` or `outside`. */
+  kind: string;
+}
+
+/** Its steps are given by their ids. */
+export interface Victim extends Party {
+  isController: boolean;
+  /** What happened to it, in order of time. */
+  steps: string[];
+  /** The step that dates it: the first that is more than a look at it, or in which it acts itself. */
+  hit: string;
+  gravest: string;
+  /** Only orders the victims of one chain. */
+  gravity: number;
+  /** From each party that reaches it, the first step and any recovered one. */
+  waysIn: { from: string; step: string }[];
 }
 
 /** A chain, or a lone alert as a chain of one. */
@@ -93,6 +114,10 @@ export interface Story extends Standing, Period {
   /** In order of time. */
   nodes: ExplainedNode[];
   edges: Edge[];
+  /** In the order in which they are hit. */
+  victims: Victim[];
+  /** Where it comes from: parties that act, and to which nothing happens. */
+  origins: Party[];
   atRisk: Risk[];
 }
 

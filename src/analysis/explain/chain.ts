@@ -1,6 +1,5 @@
-import { SEVERITIES } from '../../model/alerts';
 import { plainTime, SECOND } from '../../model/time';
-import { capitalised, counted, duration, listed } from '../../model/words';
+import { capitalised, counted, duration, listed, numeral } from '../../model/words';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { best } from '../../table/order';
@@ -9,41 +8,32 @@ import type { Analysis } from '../analyse';
 import { MOST_NAMED } from '../constants';
 import { CHAIN_GROUPS, countStakes, describeChain } from '../evidence/chain';
 import { weigh } from '../evidence/features';
-import { tacticRank, type Step } from '../link/step';
+import type { Step } from '../link/step';
 import type { Chain } from '../rank';
+import { findVictim, rankByGravity } from './gravity';
 import { endsPhrase, kindPhrase, stageOf } from './phrases';
 import type { Reason } from './reason';
 
-/** Where the chain begins, and the step that matters most. */
+/** Where the chain begins, and its gravest well-supported step after that: the latest of equals. */
 function findLandmarks(analysis: Analysis, { steps }: Chain): [first: Step, climax: Step] {
   const observed = steps.filter(({ recovery }) => !recovery);
   const opening = observed.filter(({ start }) => start <= observed[0].end);
   const first = opening.find(({ classification }) => classification.tactic) ?? observed[0];
-  // Each test narrows the steps down, and the latest that is left wins.
-  const tests: ((step: Step) => number)[] = [
-    ({ futile, classification }) =>
-      Number(!futile && classification.effect !== 'probe' && classification.tactic !== undefined),
-    ({ target }) => countStakes(analysis, target),
-    ({ classification }) => Number(classification.control === 'change' || classification.kind === 'physical-effect'),
-    ({ classification }) => Number(classification.effect === 'action' && classification.basis !== 'learned'),
-    ({ classification }) => Number(classification.intent === 'hostile'),
-    ({ severity }) => Number(severity >= SEVERITIES.indexOf('high')),
-    tacticRank,
-  ];
-  let finalists = observed.filter((step) => step !== first);
-  for (const test of tests) {
-    const top = test(best(finalists, test) ?? first);
-    finalists = finalists.filter((step) => test(step) === top);
-  }
-  return [first, finalists.at(-1) ?? first];
+  const others = observed.filter((step) => step !== first).reverse();
+  return [first, best(others, rankByGravity(analysis, steps)) ?? first];
 }
 
 export function titleOf(analysis: Analysis, chain: Chain): string {
-  const { directory } = analysis;
   const [first, climax] = findLandmarks(analysis, chain);
-  const phrase = (step: Step): string =>
-    `${kindPhrase(analysis, step)} on ${directory.name(directory.isInside(step.target) ? step.target : stageOf(analysis, step))}`;
-  return capitalised(phrase(first) === phrase(climax) ? phrase(first) : `${phrase(first)}, then ${phrase(climax)}`);
+  function phrase(step: Step): string {
+    const what = kindPhrase(analysis, step);
+    const alike = chain.steps.filter((other) => !other.recovery && kindPhrase(analysis, other) === what);
+    const others = distinct(alike.map((other) => findVictim(analysis, other))).length - 1;
+    const where = analysis.directory.name(findVictim(analysis, step));
+    return `${what} on ${where}${others > 1 ? ` and ${numeral(others)} more` : ''}`;
+  }
+  const isOneKind = kindPhrase(analysis, first) === kindPhrase(analysis, climax);
+  return capitalised(isOneKind ? phrase(climax) : `${phrase(first)}, then ${phrase(climax)}`);
 }
 
 export function accountOf(analysis: Analysis, chain: Chain): string {

@@ -185,7 +185,9 @@ describe('what was judged stays under Closed and All', () => {
     }
     expect(open.picture.analysis.chains).toEqual([]);
     for (const show of ['closed', 'all'])
-      expect(itemsIn(open, show)).toMatchObject([{ title, status: 'closed', judgement: { note: 'Called the plant' } }]);
+      expect(itemsIn(open, show)).toMatchObject([
+        { title, status: 'escalated', judgement: { note: 'Called the plant' } },
+      ]);
     const { id } = itemsIn(open)[0];
     expect(QUERIES.story(open.picture, id).nodes.map(({ threat }) => threat)).toEqual(ATTACK.map(([, name]) => name));
     await judge(open, null, { stories: [id] });

@@ -76,7 +76,8 @@ export function inbox(picture: Picture, { show, by, period, limit }: InboxFilter
   const passes = (members: readonly number[]): boolean => {
     if (show === 'all') return true;
     const { status, owner } = standingOf(picture, members);
-    if (show === 'closed' || status === 'closed') return show === status;
+    const isJudged = status === 'closed' || status === 'escalated';
+    if (show === 'closed' || isJudged) return isJudged === (show === 'closed');
     return show === 'open' || (show === 'mine' ? owner === by : isNew(members));
   };
   const itemOf = (chain: Chain, labels: Pick<InboxItem, 'title' | 'detail' | 'score' | 'threat'>): InboxItem => ({

@@ -70,6 +70,7 @@ export function StandingTags({ of: { status, judgement, newAlerts = 0, owner } }
   return (
     <>
       {status === 'reopened' && <Tag kind="reopened">reopened: {numeral(newAlerts)} new</Tag>}
+      {status === 'escalated' && <Tag kind="escalated">Escalated</Tag>}
       {status === 'closed' && judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
       {owner && <Tag kind="owner">{owner}</Tag>}
     </>

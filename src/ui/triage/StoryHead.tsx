@@ -52,7 +52,7 @@ export function StoryHead({ story }: { story: StoryView }) {
             {verdict === 'authorised' ? 'Authorised' : undefined}
           </CommandButton>
         ))}
-        {story.status === 'closed' ? (
+        {story.status === 'closed' || story.status === 'escalated' ? (
           <CommandButton command="o" />
         ) : (
           <CommandButton command="i">{name && story.owner === name ? 'Hand back' : 'Take'}</CommandButton>

@@ -1,0 +1,71 @@
+// Which steps of a chain matter most. It decides titles and what a picture names, and never a score.
+import { TACTIC_ORDER } from '../../catalog/tactics';
+import { SEVERITIES } from '../../model/alerts';
+import { NONE } from '../../table/columns';
+import { groupBy } from '../../table/groups';
+import { distinct } from '../../table/sets';
+import type { Analysis } from '../analyse';
+import { FAN_FROM } from '../constants';
+import { countStakes } from '../evidence/chain';
+import { tacticRank, type Step } from '../link/step';
+
+const UNKNOWN = SEVERITIES.indexOf('unknown');
+const MEDIUM = SEVERITIES.indexOf('medium');
+const HIGH = SEVERITIES.indexOf('high');
+/** More than any one criterion's highest value. */
+const RADIX = 32;
+
+/** The inside device or account that a step happens to. One that calls home or attacks outsiders is itself the victim. */
+export function findVictim({ directory }: Analysis, { actor, source, target, classification }: Step): number {
+  if (source === NONE || !directory.isInside(actor)) return target;
+  const callsHome = classification.tactic === 'command-and-control' || classification.tactic === 'exfiltration';
+  return callsHome || !directory.isInside(target) ? actor : target;
+}
+
+const speaksForItself = ({ classification: { control, namesMalware, basis } }: Step): boolean =>
+  control !== undefined || namesMalware || basis === 'analyst';
+
+/** What one actor sprays over many devices is a scan, whatever harm its rule names. */
+function findSprayed(analysis: Analysis, steps: Step[]): Set<Step> {
+  const claims = steps.filter(
+    (step) =>
+      step.classification.effect === 'action' && !speaksForItself(step) && findVictim(analysis, step) !== step.actor,
+  );
+  const series = [...groupBy(claims, ({ threat, actor }) => `${threat} ${actor}`).values()];
+  return new Set(series.filter((same) => distinct(same.map(({ target }) => target)).length >= FAN_FROM).flat());
+}
+
+/** The alert bears out what its kind claims. */
+function isSupported(step: Step): boolean {
+  const { basis } = step.classification;
+  if (step.recovery || basis === 'learned') return false;
+  if (speaksForItself(step) || basis === 'attack' || step.severity === UNKNOWN) return true;
+  // A sensor on the device sees what happened there. One on the network sees only what was tried.
+  return step.severity >= (step.source === NONE ? MEDIUM : HIGH);
+}
+
+/** Calling home comes late among the tactics, but is only a means to the others. */
+const rankOutcome = (step: Step): number =>
+  step.classification.tactic === 'command-and-control' ? TACTIC_ORDER.indexOf('persistence') : tacticRank(step);
+
+/** A number for each step that only orders them: the graver and better supported, the higher. */
+export function rankByGravity(analysis: Analysis, steps: Step[]): (step: Step) => number {
+  const sprayed = findSprayed(analysis, steps);
+  return (step) => {
+    if (sprayed.has(step)) return 0;
+    const { effect, tactic, control, kind, intent } = step.classification;
+    const doesHarm = !step.futile && effect !== 'probe' && tactic !== undefined;
+    // Each criterion only breaks the ties of those before it.
+    const criteria = [
+      doesHarm,
+      doesHarm && isSupported(step),
+      countStakes(analysis, step.target),
+      control === 'change' || kind === 'physical-effect',
+      effect === 'action',
+      intent === 'hostile',
+      step.severity >= HIGH,
+      rankOutcome(step) - NONE,
+    ];
+    return criteria.reduce<number>((rank, criterion) => rank * RADIX + Number(criterion), 0);
+  };
+}

@@ -1,0 +1,71 @@
+// A chain by whom it hits, and from where.
+import { NONE } from '../../table/columns';
+import { groupBy } from '../../table/groups';
+import { best } from '../../table/order';
+import { distinct } from '../../table/sets';
+import type { Analysis } from '../analyse';
+import type { Tree } from '../link/forest';
+import type { Step } from '../link/step';
+import { findVictim, rankByGravity } from './gravity';
+
+/** A device or an account that a chain hits. */
+export interface ChainVictim {
+  device: number;
+  /** What happened to it, in order of time. */
+  steps: Step[];
+  /** The first step that is more than a look at it, or in which it acts itself. Else the first look. */
+  hit: Step;
+  gravest: Step;
+  /** Orders the victims. One that attacks others is as grave as what it does to them. */
+  gravity: number;
+  /** For each device that reaches it, the first step from there, and any recovered one. */
+  waysIn: Step[];
+}
+
+const isMoreThanALook = ({ classification }: Step): boolean =>
+  classification.effect !== 'probe' && classification.effect !== 'none';
+
+/** In the order in which they are hit. */
+export function listVictims(analysis: Analysis, { steps }: Tree): ChainVictim[] {
+  const gravityOf = rankByGravity(analysis, steps);
+  const places = new Map(steps.map((step, place) => [step, place]));
+  const placeOf = (step: Step): number => places.get(step) ?? NONE;
+  const byActor = groupBy(steps, ({ actor }) => actor);
+  const victims = Array.from(
+    groupBy(steps, (step) => findVictim(analysis, step)),
+    ([device, own]): ChainVictim => {
+      const onOthers = (byActor.get(device) ?? []).filter((step) => findVictim(analysis, step) !== device);
+      const telling = [...own.filter(isMoreThanALook), ...onOthers];
+      const fromOthers = own.filter(({ actor }) => actor !== device);
+      const ways = groupBy(fromOthers, ({ actor, recovery }) => `${actor} ${!recovery}`);
+      return {
+        device,
+        steps: own,
+        hit: best(telling, (step) => -placeOf(step)) ?? own[0],
+        gravest: best(own, gravityOf) ?? own[0],
+        gravity: [...own, ...onOthers].reduce((top, step) => Math.max(top, gravityOf(step)), 0),
+        waysIn: Array.from(ways.values(), (way) => way.find(isMoreThanALook) ?? way[0]),
+      };
+    },
+  );
+  // Where one step is the first of two victims, its actor was hit earlier.
+  const isPassive = ({ device, hit }: ChainVictim): number => Number(hit.actor !== device);
+  return victims.sort((a, b) => placeOf(a.hit) - placeOf(b.hit) || isPassive(a) - isPassive(b));
+}
+
+/** The devices from which the chain comes, and to which it shows nothing happening. In order of time. */
+export function listOrigins({ steps }: Tree, victims: ChainVictim[]): number[] {
+  const hit = new Set(victims.map(({ device }) => device));
+  return distinct(steps.map(({ actor }) => actor)).filter((actor) => !hit.has(actor));
+}
+
+export const isController = ({ matrix }: Analysis, device: number): boolean =>
+  matrix.columns[matrix.columnOf[device]].class === 'controller';
+
+/** What it is, in a word or two: the inventory's type if there is one. */
+export function describeDevice(analysis: Analysis, device: number): string {
+  const { directory } = analysis;
+  if (directory.isAccount(device)) return 'account';
+  if (!directory.isInside(device)) return 'outside';
+  return directory.facts(device).type ?? (isController(analysis, device) ? 'controller' : 'host');
+}
