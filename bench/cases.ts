@@ -4,14 +4,18 @@ import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { csvParseRows } from 'd3';
 import { analyse, findChains, type Analysis } from '../src/analysis/analyse';
+import { findActors } from '../src/analysis/context';
 import { computePriors } from '../src/analysis/evidence/burst';
 import type { Weights } from '../src/analysis/evidence/weights';
-import { fold, type Folded } from '../src/analysis/fold';
-import type { Tools } from '../src/analysis/input';
+import type { Folded } from '../src/analysis/fold';
+import type { Knowledge, Tools } from '../src/analysis/input';
 import { readFile } from '../src/import/read';
+import { learn } from '../src/memory/learn';
+import { foldWithMemory } from '../src/memory/recall';
 import type { AlertTable } from '../src/model/alerts';
 import type { Inventory } from '../src/model/inventory';
 import { DEFAULT_MATRIX_SETTINGS } from '../src/model/matrix';
+import { EMPTY_MEMORY, type Memory } from '../src/model/memory';
 import { unwatched } from '../src/model/task';
 
 export const FAMILIES = ['public', 'plant', 'site', 'field'] as const;
@@ -22,6 +26,8 @@ export interface LabelledCase {
   family: Family;
   alerts: string;
   inventory?: string;
+  /** The exports of earlier days, which go through the site's memory. */
+  history?: string[];
   /** A row for each record: its burst, its campaign and its step. Both are empty for noise, and the step is `?` if unknown. */
   truth: string[][];
   /** The hops that were removed from the alerts, as `source,target`. */
@@ -69,6 +75,10 @@ export function readCase(folder: string): LabelledCase {
     family: familyOf(name),
     alerts: read('alerts') ?? '',
     inventory: read('inventory'),
+    history: readdirSync(folder)
+      .flatMap((file) => /^history-[^.]+/.exec(file) ?? [])
+      .sort()
+      .flatMap((day) => read(day) ?? []),
     truth: rows('truth'),
     hidden: rows('hidden').map(String),
   };
@@ -81,44 +91,51 @@ export interface AnalysedCase extends Pick<LabelledCase, 'name' | 'family' | 'hi
 }
 
 /** A case with its files read. */
-export interface ParsedCase extends Omit<LabelledCase, 'alerts' | 'inventory'> {
+export interface ParsedCase extends Omit<LabelledCase, 'alerts' | 'inventory' | 'history'> {
   table: AlertTable;
+  history: AlertTable[];
   devices?: Inventory;
 }
 
-export async function parseCase({ alerts, inventory, ...rest }: LabelledCase): Promise<ParsedCase> {
+export async function parseCase({ alerts, inventory, history = [], ...rest }: LabelledCase): Promise<ParsedCase> {
   const { name, truth } = rest;
   const read = (text: string) =>
     readFile({ name, blob: new Blob([`${text.trimEnd()}\n`]), modified: 0 }, {}, [], unwatched);
   const table = (await read(alerts)).alerts;
   if (table?.count !== truth.length) throw new Error(`${name}: ${table?.count} of ${truth.length} records were read`);
-  return { ...rest, table, devices: inventory === undefined ? undefined : (await read(inventory)).inventory };
+  const earlier = await Promise.all(history.map(read));
+  return {
+    ...rest,
+    table,
+    history: earlier.flatMap((day) => day.alerts ?? []),
+    devices: inventory === undefined ? undefined : (await read(inventory)).inventory,
+  };
 }
 
 export async function analyseCase(
-  { name, family, table, devices, truth, hidden }: ParsedCase,
+  { name, family, table, history, devices, truth, hidden }: ParsedCase,
   tools: Tools,
 ): Promise<AnalysedCase> {
-  const folded = await fold(
-    { alerts: [{ name, site: '', table }], inventories: devices ? [devices] : [], edits: [], matrixDevices: [] },
-    tools,
-  );
-  const knowledge = {
-    given: [],
-    measured: [],
-    corrections: new Map(),
-    settings: DEFAULT_MATRIX_SETTINGS,
-    rules: [],
-    marks: [],
-  };
-  return {
-    name,
-    family,
-    hidden,
-    analysis: await analyse(folded, knowledge, tools, unwatched),
-    labels: matchLabels(folded, truth),
-  };
+  let memory: Memory | undefined;
+  async function analyseDay(day: AlertTable): Promise<{ folded: Folded; analysis: Analysis }> {
+    const inventories = devices ? [devices] : [];
+    const holdings = { alerts: [{ name, site: '', table: day }], inventories, edits: [], matrixDevices: [] };
+    const folded = await foldWithMemory(holdings, memory, tools);
+    return { folded, analysis: await analyse(folded, NO_KNOWLEDGE, tools, unwatched) };
+  }
+  for (const day of history) memory = learn(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis);
+  const { folded, analysis } = await analyseDay(table);
+  return { name, family, hidden, analysis, labels: matchLabels(folded, truth) };
 }
+
+const NO_KNOWLEDGE: Knowledge = {
+  given: [],
+  measured: [],
+  corrections: new Map(),
+  settings: DEFAULT_MATRIX_SETTINGS,
+  rules: [],
+  marks: [],
+};
 
 function matchLabels({ burstOf }: Folded, truth: string[][]): AnalysedCase['labels'] {
   const votes = new Map<string, { burst: number; lead: number; campaign: string; step: string }>();
@@ -134,7 +151,9 @@ function matchLabels({ burstOf }: Folded, truth: string[][]): AnalysedCase['labe
 
 /** The same case under other weights, up to its priors. The matrix does not depend on them. */
 export function reweigh({ analysis }: AnalysedCase, weights: Weights): Analysis {
-  const context = { ...analysis, weights };
+  const { past, directory, classifications } = analysis;
+  const bursts = past?.bursts ?? analysis.bursts;
+  const context = { ...analysis, weights, bursts, actors: findActors(bursts, directory, classifications) };
   return { ...context, priors: computePriors(context) };
 }
 

@@ -13,6 +13,7 @@ import { threatKey, type Folded } from './fold';
 import { greyAlone, greyAround, isGreyed } from './grey';
 import type { Knowledge, Tools } from './input';
 import { addNeighbours, findUnusual } from './link/candidates';
+import { setEarlierApart } from './link/connect';
 import { growForest } from './link/forest';
 import { Routes } from './link/routes';
 import { buildMatrix } from './matrix';
@@ -51,7 +52,14 @@ export async function analyse(
   for (const rule of knowledge.rules) {
     for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY;
   }
-  return { ...context, ...findChains(context), threats, rules: knowledge.rules };
+  const { bursts } = folded;
+  // The memory's bursts have done their work, and whoever reads the result sees the case's alone.
+  const own = {
+    bursts,
+    actors: context.actors.subarray(0, bursts.count),
+    priors: context.priors.subarray(0, bursts.count),
+  };
+  return { ...context, ...findChains(context), ...own, threats, rules: knowledge.rules };
 }
 
 /** Stages 4 to 6. */
@@ -74,6 +82,8 @@ export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 
       const whole = recoverHops(context, routes, chain, taken);
       return scoreChain(context, chain.score >= RAISED ? recoverStages(context, whole) : whole);
     })
+    .map((chain) => setEarlierApart(chain, context.bursts.count))
+    .filter(({ steps }) => steps.length)
     .sort((a, b) => b.logOdds - a.logOdds);
   return { chains, greyReasonsAlone, greyReasons: greyAround(context, greyReasonsAlone, chains) };
 }
@@ -100,21 +110,23 @@ function listThreats({ threats }: Folded, { given, measured }: Knowledge): Signa
 }
 
 async function observe(
-  { bursts, directory, entities }: Folded,
+  { bursts: own, past, directory, entities }: Folded,
   threats: Signature[],
   { corrections }: Knowledge,
   tools: Tools,
 ): Promise<Observations> {
   const classifications = await tools.classify(threats, ({ name }) => corrections.get(threatKey(name)));
+  const bursts = past?.bursts ?? own;
   const actors = findActors(bursts, directory, classifications);
   return {
     bursts,
+    past,
     directory,
     entities,
     classifications,
     actors,
-    baseline: new Baseline(bursts, directory, actors, threats.length),
-    byActor: new BurstIndex(bursts, actors, directory.count),
-    byTarget: new BurstIndex(bursts, bursts.target, directory.count),
+    baseline: new Baseline(bursts, directory, actors, threats.length, past?.days),
+    byActor: new BurstIndex(own, actors.subarray(0, own.count), directory.count),
+    byTarget: new BurstIndex(own, own.target, directory.count),
   };
 }

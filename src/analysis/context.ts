@@ -2,6 +2,7 @@ import type { Classification } from '../catalog/classification';
 import type { Bursts } from '../model/bursts';
 import { NONE } from '../table/columns';
 import type { Baseline } from './baseline/baseline';
+import type { Past } from './baseline/past';
 import type { BurstIndex } from './burst-index';
 import type { Directory } from './devices/directory';
 import type { EntityIndex } from './entities';
@@ -12,6 +13,7 @@ import type { Matrix } from './matrix';
 /** What is known of the bursts before the matrix. */
 export interface Observations {
   bursts: Bursts;
+  past?: Past;
   directory: Directory;
   entities: EntityIndex;
   classifications: Classification[];
@@ -40,13 +42,13 @@ const isCalledHome = ({ tactic }: Classification): boolean =>
   tactic === 'command-and-control' || tactic === 'exfiltration';
 
 export function findActors(
-  { count, source, target, threat }: Bursts,
+  { source, target, threat }: Bursts,
   directory: Directory,
   classifications: Classification[],
 ): Int32Array {
   const callsHome = classifications.map(isCalledHome);
-  const actors = new Int32Array(count);
-  for (let burst = 0; burst < count; burst++) {
+  const actors = new Int32Array(threat.length);
+  for (let burst = 0; burst < actors.length; burst++) {
     const from = source[burst];
     const isAnswer =
       from !== NONE && callsHome[threat[burst]] && !directory.isInside(from) && directory.isInside(target[burst]);

@@ -36,7 +36,7 @@ export class EntityIndex {
 
   /** A burst's entities by type, in an order that depends on their values alone. */
   inBurst(burst: number): number[] {
-    if (!this.files.length) return [];
+    if (!this.files.length || burst >= this.folded.bursts.count) return [];
     const found = new Set<number>();
     for (const alert of this.alertsIn(burst)) for (const id of this.inAlert(alert)) found.add(id);
     const keyed = Array.from(found, (id) => {

@@ -11,6 +11,7 @@ import { ascendingOrder, compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
 import { turnAnswersRound } from './answers';
+import type { Past } from './baseline/past';
 import { identifyDevices } from './devices';
 import type { Directory } from './devices/directory';
 import type { Ends } from './devices/resolve';
@@ -35,19 +36,23 @@ export interface Folded {
   files: (AlertFile & { firstAlert: number; repeats: number })[];
   /** The burst of each alert, or `NONE` for one that an earlier file already holds. */
   burstOf: Int32Array;
+  remembered: ResolvedFile[];
+  past?: Past;
 }
 
 export async function fold(holdings: Holdings, { classify }: Pick<Tools, 'classify'>): Promise<Folded> {
   const total = holdings.alerts.reduce((sum, { table }) => sum + table.count, 0);
   if (total > LIMITS.alerts) throw new InputError(`the case would hold over ${numeral(LIMITS.alerts)} alerts`);
-  const { directory, ends } = identifyDevices(holdings);
-  const { threats, threatNamed } = mergeSignatures(holdings.alerts);
-  const resolved = holdings.alerts.map((file, i) => ({
+  const all = [...holdings.alerts, ...(holdings.remembered ?? [])];
+  const { directory, ends } = identifyDevices({ ...holdings, alerts: all });
+  const { threats, threatNamed } = mergeSignatures(holdings);
+  const resolved = all.map((file, i) => ({
     ...file,
     ...ends[i],
     port: file.table.columns.port,
     threatOf: Int32Array.from(file.table.signatures, ({ name }) => threatNamed(name)),
   }));
+  const remembered = resolved.splice(holdings.alerts.length);
   await turnAnswersRound(resolved, threats, classify);
   const repeats = dropOverlaps(resolved);
   let next = 0;
@@ -56,7 +61,7 @@ export async function fold(holdings: Holdings, { classify }: Pick<Tools, 'classi
     repeats: repeats[i],
     firstAlert: (next += file.table.count) - file.table.count,
   }));
-  const folded = { directory, threats, files, ...foldAlerts(resolved, total) };
+  const folded = { directory, threats, files, remembered, ...foldAlerts(resolved, total) };
   return { ...folded, entities: new EntityIndex(folded) };
 }
 
@@ -70,14 +75,19 @@ function chooseName(signatures: Signature[]): string {
     : names.map(toTemplate).sort()[0];
 }
 
-function mergeSignatures(files: AlertFile[]): { threats: Signature[]; threatNamed: (name: string) => number } {
-  const groups = [
-    ...groupBy(
+function mergeSignatures({ alerts, remembered = [] }: Holdings): {
+  threats: Signature[];
+  threatNamed: (name: string) => number;
+} {
+  const group = (files: AlertFile[]) =>
+    groupBy(
       files.flatMap(({ table }) => table.signatures),
       ({ name }) => threatKey(name),
-    ),
-  ];
-  if (groups.length > LIMITS.signatures)
+    );
+  const own = group(alerts);
+  // A threat goes by the case's own words for it, where it has any.
+  const groups = [...new Map([...group(remembered), ...own])];
+  if (own.size > LIMITS.signatures)
     throw new InputError(`the case would hold over ${numeral(LIMITS.signatures)} signatures`);
   groups.sort(([a], [b]) => compareText(a, b));
   const ids = new Map(groups.map(([key], id) => [key, id]));

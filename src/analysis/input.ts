@@ -20,6 +20,8 @@ export interface AlertFile {
 /** What stage 1 folds into bursts. */
 export interface Holdings {
   alerts: AlertFile[];
+  /** The series of the site's memory, a row each. They name threats and devices, and are no alerts of the case. */
+  remembered?: AlertFile[];
   inventories: Inventory[];
   /** Devices as the analyst edited them. */
   edits: Device[];

@@ -12,9 +12,9 @@ export interface Chain extends Tree {
   score: number;
 }
 
-export function scoreChain(context: AnalysisContext, { steps, links }: Tree): Chain {
-  const logOdds = weigh(context.weights.chain, describeChain(context, { steps, links }));
+export function scoreChain(context: AnalysisContext, { steps, links, earlier }: Tree): Chain {
+  const logOdds = weigh(context.weights.chain, describeChain(context, { steps, links, earlier }));
   // Unlike a logistic curve, this keeps strong chains apart to three decimals.
   const score = (1 + logOdds / (Math.abs(logOdds) + SCORE_SCALE)) / 2;
-  return { steps, links, logOdds, score: Number(score.toFixed(3)) };
+  return { steps, links, earlier, logOdds, score: Number(score.toFixed(3)) };
 }

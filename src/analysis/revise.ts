@@ -1,10 +1,10 @@
 // The analyst's own changes to the chains, applied after the analysis and in the order in which they were made.
 import { entriesOf, type Entry, type EntryOf, type Match } from '../model/triage';
-import { NONE } from '../table/columns';
 import { groupBy } from '../table/groups';
-import { DisjointSets, distinct } from '../table/sets';
+import { distinct } from '../table/sets';
 import type { Analysis } from './analyse';
 import { GREY, greyAround, isGreyed } from './grey';
+import { connect, connectAll } from './link/connect';
 import { createStep, stepOrder, type Link, type Step } from './link/step';
 import type { Matcher } from './matcher';
 import { scoreChain, type Chain } from './rank';
@@ -117,20 +117,7 @@ function joined(analysis: Analysis, steps: Step[], links: Link[]): Chain[] {
 /** One chain of these steps. Where the links do not connect them, the analyst's word does. */
 export function chainByHand(analysis: Analysis, members: Step[], allLinks: Link[] = []): Chain {
   const steps = members.toSorted(stepOrder(analysis.directory));
-  const { links, sets } = connect(steps, allLinks);
-  for (let i = 1; i < steps.length; i++) {
-    if (sets.join(i - 1, i)) links.push({ from: steps[i - 1], to: steps[i], relation: 'analyst', device: NONE });
-  }
-  return scoreChain(analysis, { steps, links });
-}
-
-/** The links among these steps, and which steps they connect, by position. */
-function connect(steps: Step[], allLinks: Link[]): { links: Link[]; sets: DisjointSets } {
-  const positions = new Map(steps.map((step, i) => [step, i]));
-  const links = allLinks.filter(({ from, to }) => positions.has(from) && positions.has(to));
-  const sets = new DisjointSets();
-  for (const { from, to } of links) sets.join(positions.get(from) ?? 0, positions.get(to) ?? 0);
-  return { links, sets };
+  return scoreChain(analysis, { steps, links: connectAll(steps, allLinks, 'analyst') });
 }
 
 function confirmed(chain: Chain, isMeant: (step: Step) => boolean, by: string): Chain {

@@ -31,4 +31,11 @@ export const LIMITS = {
   matrixCells: 4_000_000,
   /** Past this many devices that the inventory lacks, they share one column. */
   unlistedColumns: 5_000,
+  /** A site's memory holds its latest days, as far as they fit. Nine weeks show a monthly job twice. */
+  memoryDays: 63,
+  memorySeries: 100_000,
+  /** One for each series on each of its days. */
+  memorySightings: 1_200_000,
+  /** The bursts from the memory that are tried as steps of a case's chains. */
+  earlierSteps: 20_000,
 } as const;

@@ -1,12 +1,13 @@
 // Stage 2: what is normal. Every count belongs to a burst's own signature or devices, never to the case as a whole.
 import type { Bursts } from '../../model/bursts';
-import { DAY } from '../../model/time';
-import { NONE } from '../../table/columns';
+import { sightingHours, sightingStart, type RememberedDay } from '../../model/memory';
+import { DAY, HOUR } from '../../model/time';
+import { gather, NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import { ESTABLISHED_FROM, FAN_FROM, NEW_FROM } from '../constants';
 import { NOWHERE, PUBLIC, type Directory } from '../devices/directory';
 import { History, packConclusions, unpackConclusions, type Conclusions } from './history';
-import { Presence } from './presence';
+import { PastPresence, Presence } from './presence';
 
 export class Baseline {
   /** The first burst of each series. */
@@ -24,6 +25,8 @@ export class Baseline {
   private readonly insideActors: Uint32Array;
   private readonly newcomers: Uint32Array;
   private readonly logAlerts: Float64Array;
+  /** For each threat, its bursts in the case. The memory does not know their sizes. */
+  private readonly sized: Uint32Array;
   /** For each device: how many series are aimed at it from elsewhere, and whether any series on it recurs. */
   private readonly incoming: Uint32Array;
   private readonly hasBackground: Uint8Array;
@@ -35,6 +38,7 @@ export class Baseline {
     private readonly directory: Directory,
     private readonly actors: Int32Array,
     threatCount: number,
+    past: RememberedDay[] = [],
   ) {
     const { seriesCount } = bursts;
     this.firstBursts = new Uint32Array(seriesCount);
@@ -46,6 +50,7 @@ export class Baseline {
     this.insideActors = new Uint32Array(threatCount);
     this.newcomers = new Uint32Array(2 * threatCount);
     this.logAlerts = new Float64Array(threatCount);
+    this.sized = new Uint32Array(threatCount);
     this.incoming = new Uint32Array(directory.count);
     this.hasBackground = new Uint8Array(directory.count);
     this.conclusions = new Uint8Array(seriesCount);
@@ -56,6 +61,7 @@ export class Baseline {
     this.byActor = new Presence(scopes);
     this.isNewcomer = new Uint8Array(scopes);
     this.countActors();
+    if (past.length) this.countPast(past, scopes);
     this.countOneOffs();
   }
 
@@ -99,7 +105,7 @@ export class Baseline {
   surge(burst: number): number {
     if (this.bursts.alerts[burst] === 1) return 0;
     const threat = this.bursts.threat[burst];
-    const others = this.threats.bursts(threat) - 1;
+    const others = this.sized[threat] - 1;
     const size = Math.log(this.bursts.alerts[burst]);
     return others && Math.max(0, size - (this.logAlerts[threat] - size) / others);
   }
@@ -146,9 +152,9 @@ export class Baseline {
 
   private countSeries(): void {
     const { count, start, end, series } = this.bursts;
-    for (let burst = 0, unseen = 0; burst < count; burst++) {
+    for (let burst = 0, unseen = 0; burst < series.length; burst++) {
       if (series[burst] === unseen) this.firstBursts[unseen++] = burst;
-      this.series.note(series[burst], start[burst], end[burst]);
+      if (burst < count) this.series.note(series[burst], start[burst], end[burst]);
     }
   }
 
@@ -158,6 +164,7 @@ export class Baseline {
       this.threats.note(threat[burst], start[burst], end[burst]);
       this.devices.note(target[burst], start[burst], end[burst]);
       if (source[burst] !== NONE) this.devices.note(source[burst], start[burst], end[burst]);
+      this.sized[threat[burst]]++;
       if (alerts[burst] > 1) this.logAlerts[threat[burst]] += Math.log(alerts[burst]);
     }
   }
@@ -186,9 +193,37 @@ export class Baseline {
       this.byActor.note(this.actorScopes[series[burst]], start[burst], end[burst]);
   }
 
+  private countPast(days: RememberedDay[], actorScopes: number): void {
+    const { firstBursts, bursts } = this;
+    const threat = gather(bursts.threat, firstBursts);
+    const source = gather(bursts.source, firstBursts);
+    const target = gather(bursts.target, firstBursts);
+    const series = new PastPresence(bursts.seriesCount);
+    const threats = new PastPresence(this.sized.length);
+    const devices = new PastPresence(this.directory.count);
+    const byActor = new PastPresence(actorScopes);
+    for (const { day, series: seen, sightings } of days) {
+      for (let at = 0; at < seen.length; at++) {
+        const id = seen[at];
+        const start = day * DAY + sightingStart(sightings[at]);
+        const hours = sightingHours(sightings[at]);
+        series.noteDay(id, day, start, hours);
+        threats.noteDay(threat[id], day, start, hours);
+        byActor.noteDay(this.actorScopes[id], day, start, hours);
+        devices.noteDay(target[id], day, start, hours);
+        if (source[id] !== NONE) devices.noteDay(source[id], day, start, hours);
+      }
+    }
+    this.series.include(series);
+    this.threats.include(threats);
+    this.devices.include(devices);
+    this.byActor.include(byActor);
+  }
+
   private countOneOffs(): void {
     const { firstBursts, directory } = this;
-    const { start, threat, source, target } = this.bursts;
+    const { count, start, threat, source, target } = this.bursts;
+    const past = start.length > count ? new PastPresence(directory.count) : undefined;
     for (let id = 0; id < firstBursts.length; id++) {
       const burst = firstBursts[id];
       const actor = this.actors[burst];
@@ -198,10 +233,13 @@ export class Baseline {
         this.hasBackground[target[burst]] = 1;
         continue;
       }
-      this.oneOffs.note(actor, start[burst], start[burst]);
+      const time = start[burst];
+      if (burst < count) this.oneOffs.note(actor, time, time);
+      else past?.noteDay(actor, Math.floor(time / DAY), time, 1 << Math.floor((time % DAY) / HOUR));
       if (this.isNewcomer[this.actorScopes[id]] && directory.places[actor] !== PUBLIC) continue;
       this.isNewcomer[this.actorScopes[id]] = 1;
       this.newcomers[2 * threat[burst] + Number(directory.isInside(actor))]++;
     }
+    if (past) this.oneOffs.include(past);
   }
 }

@@ -1,3 +1,4 @@
+import { countOccasions, lastHour } from '../../model/memory';
 import { DAY, SECOND } from '../../model/time';
 import { CLOCK_TOLERANCE, OCCASION } from '../constants';
 
@@ -9,12 +10,14 @@ const OCCASION_SECONDS = OCCASION / SECOND;
 const DAY_SECONDS = DAY / SECOND;
 const TOLERANCE_SECONDS = CLOCK_TOLERANCE / SECOND;
 
+const isWholeDays = (seconds: number): boolean => (seconds + TOLERANCE_SECONDS) % DAY_SECONDS <= 2 * TOLERANCE_SECONDS;
+
 /**
  * Counts in how many bursts, occasions and days each scope, such as a series or a device, was present.
  * A day runs from its first alert, so the counts depend neither on a time zone nor on what else the case holds.
  */
 export class Presence {
-  private readonly fields: Uint32Array;
+  protected readonly fields: Uint32Array;
 
   constructor(scopes: number) {
     this.fields = new Uint32Array(scopes * FIELD_COUNT);
@@ -29,8 +32,7 @@ export class Presence {
 
     const sinceDay = start - fields[at + FIELD.dayStart];
     if (sinceDay >= DAY_SECONDS - TOLERANCE_SECONDS) {
-      const isSameTimeOfDay = (sinceDay + TOLERANCE_SECONDS) % DAY_SECONDS <= 2 * TOLERANCE_SECONDS;
-      if (fields[at + FIELD.days]++ > 0 && isSameTimeOfDay) fields[at + FIELD.scheduled]++;
+      if (fields[at + FIELD.days]++ > 0 && isWholeDays(sinceDay)) fields[at + FIELD.scheduled]++;
       fields[at + FIELD.dayStart] = start;
     }
     if (start - fields[at + FIELD.occasionStart] >= OCCASION_SECONDS) {
@@ -40,6 +42,21 @@ export class Presence {
     if (endTime - startTime < OCCASION) return;
     this.extend(at + FIELD.occasions, at + FIELD.occasionStart, endTime / SECOND, OCCASION_SECONDS);
     this.extend(at + FIELD.days, at + FIELD.dayStart, endTime / SECOND, DAY_SECONDS);
+  }
+
+  /** Adds the counts from the site's memory, once the case's own are complete. */
+  include({ fields: past }: PastPresence): void {
+    const { fields } = this;
+    for (let at = 0; at < fields.length; at += FIELD_COUNT) {
+      if (past[at + FIELD.bursts] === 0) continue;
+      const first = fields[at + FIELD.bursts] ? fields[at + FIELD.first] : Infinity;
+      const gap = Math.abs(first - past[at + FIELD.dayStart]);
+      for (let count = FIELD.bursts; count <= FIELD.scheduled; count++) fields[at + count] += past[at + count];
+      if (gap < DAY_SECONDS - TOLERANCE_SECONDS) fields[at + FIELD.days]--;
+      else if (isWholeDays(gap)) fields[at + FIELD.scheduled]++;
+      fields[at + FIELD.first] = Math.min(first, past[at + FIELD.first]);
+      fields[at + FIELD.occasionStart] = Math.max(fields[at + FIELD.occasionStart], past[at + FIELD.occasionStart]);
+    }
   }
 
   bursts(scope: number): number {
@@ -75,5 +92,32 @@ export class Presence {
     const periods = Math.max(0, Math.floor((end - this.fields[mark]) / length));
     this.fields[count] += periods;
     this.fields[mark] += periods * length;
+  }
+}
+
+/** The same counts from the site's memory, which knows the hours of each day. */
+export class PastPresence extends Presence {
+  private readonly hours = new Uint32Array(this.fields.length / FIELD_COUNT);
+
+  /** Days must come in order. `hours` has a bit for each hour of the day in which the scope was present. */
+  noteDay(scope: number, day: number, startTime: number, hours: number): void {
+    const { fields } = this;
+    const at = scope * FIELD_COUNT;
+    const start = startTime / SECOND;
+    const midnight = day * DAY_SECONDS;
+    if (fields[at + FIELD.days] === 0 || fields[at + FIELD.dayStart] < midnight) {
+      if (fields[at + FIELD.days]++ === 0) fields[at + FIELD.first] = start;
+      else if (isWholeDays(start - fields[at + FIELD.dayStart])) fields[at + FIELD.scheduled]++;
+      fields[at + FIELD.dayStart] = start;
+      this.hours[scope] = 0;
+    }
+    fields[at + FIELD.first] = Math.min(start, fields[at + FIELD.first]);
+    const before = this.hours[scope];
+    if ((before | hours) === before) return;
+    this.hours[scope] |= hours;
+    const added = countOccasions(before | hours) - countOccasions(before);
+    fields[at + FIELD.bursts] += added;
+    fields[at + FIELD.occasions] += added;
+    fields[at + FIELD.occasionStart] = midnight + lastHour(before | hours) * OCCASION_SECONDS;
   }
 }

@@ -5,7 +5,7 @@ import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { History } from '../baseline/history';
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
-import { isNeverNormal, type AnalysisContext, type Observations } from '../context';
+import { isNeverNormal, KNOWN_ACTIVITY, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
 import { findJudgingCell, type Matrix } from '../matrix';
 import { defineFeatures, emptyVector, logCount, saturate, weigh } from './features';
@@ -133,12 +133,14 @@ export function computePriors(context: Omit<AnalysisContext, 'priors'>): Float32
   const bySeries = new Float64Array(bursts.seriesCount);
   for (let id = 0; id < bursts.seriesCount; id++)
     bySeries[id] = weigh(weights.burst, describeSeries(context, baseline.firstBursts[id], x));
-  const priors = new Float32Array(bursts.count);
-  for (let burst = 0; burst < bursts.count; burst++) {
+  const priors = new Float32Array(bursts.series.length);
+  for (let burst = 0; burst < priors.length; burst++) {
     const own =
       weights.burst[F.severity] * rateSeverity(bursts.severity[burst]) + weights.burst[F.surge] * baseline.surge(burst);
     priors[burst] = bySeries[bursts.series[burst]] + own;
   }
+  // These only stand for the memory's series.
+  if (context.past) priors.fill(KNOWN_ACTIVITY, bursts.count, context.past.stepsFrom);
   for (const burst of context.marks.keys()) priors[burst] += SUPPLIED_WEIGHT;
   return priors;
 }

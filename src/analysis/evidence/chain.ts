@@ -39,8 +39,10 @@ export function countStakes({ matrix, directory }: AnalysisContext, device: numb
   return Number(isController) + Number(criticality === 'critical' || criticality === 'high');
 }
 
-export function describeChain(context: AnalysisContext, { steps, links }: Tree): Float64Array {
+export function describeChain(context: AnalysisContext, { earlier, ...own }: Tree): Float64Array {
   const { matrix } = context;
+  const steps = earlier ? [...earlier.steps, ...own.steps] : own.steps;
+  const links = earlier ? [...earlier.links, ...own.links] : own.links;
   const observed = steps.filter(({ recovery }) => !recovery);
   // Repeats and fans say no more than their most unusual member.
   const threats = [...groupBy(observed, ({ threat }) => threat).values()].map((same) => ({

@@ -150,6 +150,8 @@ function describeRelation(link: Link, device: string): string {
       return link.to.recovery
         ? `The attacker had reached ${device}, so the missed step could start there.`
         : `${device} could not do this without the missed step.`;
+    case 'earlier':
+      return 'Both follow from steps that the site’s memory holds of earlier cases.';
     case 'analyst':
       return 'An analyst put these in one chain.';
     default:

@@ -60,7 +60,7 @@ export const findUnusual = ({ priors }: AnalysisContext): Uint32Array =>
 export function addNeighbours(context: AnalysisContext, around: Iterable<number>): Uint32Array {
   const { bursts, priors, actors, directory, byActor, byTarget } = context;
   const floor = toLogOdds(CONSIDERED_FROM);
-  const isChosen = new Uint8Array(bursts.count);
+  const isChosen = new Uint8Array(priors.length);
   const [mayAct, mayBeHit] = [byActor, byTarget].map((index) => {
     const lists = new Map<number, Uint32Array>();
     return (device: number) =>
@@ -86,5 +86,5 @@ export function addNeighbours(context: AnalysisContext, around: Iterable<number>
       chooseNearest(mayBeHit(device), bursts.start[burst]);
     }
   }
-  return indexesWhere(bursts.count, (burst) => isChosen[burst] === 1 || priors[burst] >= UNUSUAL_PRIOR);
+  return indexesWhere(priors.length, (burst) => isChosen[burst] === 1 || priors[burst] >= UNUSUAL_PRIOR);
 }

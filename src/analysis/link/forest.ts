@@ -15,6 +15,8 @@ import type { Link, Step } from './step';
 export interface Tree {
   steps: Step[];
   links: Link[];
+  /** Its part in earlier cases, from the site's memory, with the links from there into this case. */
+  earlier?: Tree;
 }
 
 export interface LinkGraph extends Options {

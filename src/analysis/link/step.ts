@@ -46,6 +46,7 @@ export type Relation =
   | 'sameEntity'
   | 'unseen'
   | 'recovered'
+  | 'earlier'
   | 'analyst';
 
 /** `from` never starts after `to` ends. */

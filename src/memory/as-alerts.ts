@@ -1,0 +1,49 @@
+import type { AlertFile } from '../analysis/input';
+import { parseIdentifier, parseIpv4 } from '../model/address';
+import type { EndTable } from '../model/alerts';
+import type { Memory } from '../model/memory';
+import { DAY } from '../model/time';
+import { gather, indexesWhere } from '../table/columns';
+
+/** One site's series as a file with a row for each, so that their threats and devices are found as an alert's are. */
+export interface RememberedFile extends AlertFile {
+  /** The series in each row. */
+  series: Uint32Array;
+}
+
+export function listAsAlerts(memory: Memory, sites: readonly string[]): RememberedFile[] {
+  const ends = tabulateEnds(memory);
+  // An address that is leased goes to whoever held it last.
+  const time = (memory.days.at(-1)?.day ?? 0) * DAY;
+  return sites.flatMap((site) => {
+    const place = memory.sites.indexOf(site);
+    const series = indexesWhere(memory.series.site.length, (id) => memory.series.site[id] === place);
+    const count = series.length;
+    if (!count) return [];
+    const columns = {
+      time: new Float64Array(count).fill(time),
+      signature: Uint16Array.from(gather(memory.series.threat, series)),
+      source: gather(memory.series.source, series),
+      target: gather(memory.series.target, series),
+      severity: gather(memory.series.severity, series),
+      port: new Uint16Array(count),
+      sourcePort: new Uint16Array(count),
+      record: new Uint32Array(count),
+      offset: new Float64Array(count),
+      length: new Uint32Array(count),
+    };
+    const table = { count, columns, signatures: memory.threats, ends, period: { start: time, end: time } };
+    return [{ name: '', site, table, series }];
+  });
+}
+
+function tabulateEnds({ ends }: Memory): EndTable {
+  const table: EndTable = { ipv4: new Uint32Array(ends.length), labelled: new Map() };
+  ends.forEach((end, i) => {
+    if (typeof end !== 'string') return table.labelled.set(i, { name: end.account, account: end.account });
+    const ipv4 = parseIpv4(end);
+    if (ipv4 !== undefined) table.ipv4[i] = ipv4;
+    else table.labelled.set(i, parseIdentifier(end)?.kind === 'address' ? { address: end } : { name: end });
+  });
+  return table;
+}

@@ -1,0 +1,79 @@
+import { threatKey } from '../analysis/fold';
+import type { Signature } from '../model/alerts';
+import type { Memory, RememberedEnd, RememberedSeries } from '../model/memory';
+import { resizedAll } from '../table/columns';
+import { entryOf } from '../table/groups';
+import { distinct } from '../table/sets';
+import { TupleIndex } from '../table/tuple-index';
+
+/** No name or address starts with a space. */
+export const endKey = (end: RememberedEnd): string => (typeof end === 'string' ? end : ` ${end.account}`);
+
+/** Room for the threats of one site, so that a site and a threat make one number. */
+const SITE_STRIDE = 2 ** 20;
+const NEVER = 2 ** 31 - 1;
+
+/** Adds to a memory's lists. What it already holds keeps its number. */
+export class MemoryBuilder {
+  private readonly sites: string[];
+  private readonly threats: Signature[];
+  private readonly ends: RememberedEnd[];
+  private series: RememberedSeries;
+  private readonly threatIds: Map<string, number>;
+  private readonly endIds: Map<string, number>;
+  private readonly seriesIds: TupleIndex;
+
+  constructor({ sites, threats, ends, series }: Memory) {
+    const count = series.site.length;
+    this.sites = [...sites];
+    this.threats = [...threats];
+    this.ends = [...ends];
+    // Longer, and so a copy.
+    this.series = resizedAll(series, count + 1);
+    this.threatIds = new Map(threats.map(({ name }, id) => [threatKey(name), id]));
+    this.endIds = new Map(ends.map((end, id) => [endKey(end), id]));
+    this.seriesIds = new TupleIndex(count);
+    for (let id = 0; id < count; id++)
+      this.seriesIds.add(series.site[id] * SITE_STRIDE + series.threat[id], series.source[id], series.target[id]);
+  }
+
+  addThreat(key: string, threat: Signature): number {
+    const id = entryOf(this.threatIds, key, () => this.threats.push(threat) - 1);
+    const known = this.threats[id];
+    this.threats[id] = {
+      name: known.name < threat.name ? known.name : threat.name,
+      attack: distinct([...known.attack, ...threat.attack]).sort(),
+      classes: distinct([...known.classes, ...threat.classes]).sort(),
+    };
+    return id;
+  }
+
+  addEnd(end: RememberedEnd): number {
+    return entryOf(this.endIds, endKey(end), () => this.ends.push(end) - 1);
+  }
+
+  addSeries(siteName: string, threat: number, source: number, target: number): number {
+    if (!this.sites.includes(siteName)) this.sites.push(siteName);
+    const site = this.sites.indexOf(siteName);
+    const { size } = this.seriesIds;
+    const id = this.seriesIds.add(site * SITE_STRIDE + threat, source, target);
+    if (id < size) return id;
+    if (id === this.series.site.length) this.series = resizedAll(this.series, 2 * id);
+    this.series.site[id] = site;
+    this.series.threat[id] = threat;
+    this.series.source[id] = source;
+    this.series.target[id] = target;
+    this.series.firstDay[id] = NEVER;
+    return id;
+  }
+
+  noteBurst(series: number, day: number, severity: number): void {
+    this.series.firstDay[series] = Math.min(this.series.firstDay[series], day);
+    this.series.severity[series] = Math.max(this.series.severity[series], severity);
+  }
+
+  finish(): Pick<Memory, 'sites' | 'threats' | 'ends' | 'series'> {
+    const { sites, threats, ends } = this;
+    return { sites, threats, ends, series: resizedAll(this.series, this.seriesIds.size) };
+  }
+}

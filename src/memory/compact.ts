@@ -1,0 +1,117 @@
+// Keeping a memory within its limits, and in its one order.
+import { threatKey } from '../analysis/fold';
+import { LIMITS } from '../model/limits';
+import { OUTCOME, sightingOutcome, type Memory, type RememberedDay } from '../model/memory';
+import { gather, indexesWhere, NONE, resizedAll } from '../table/columns';
+import { compareText } from '../table/order';
+import { endKey } from './builder';
+
+export function compact(memory: Memory): Memory {
+  const days = dropOldestDays(memory.days);
+  const kept = chooseSeries(memory, days);
+  const old = memory.series;
+  const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
+  const threats = sortUsed(memory.threats, ({ name }) => threatKey(name), [gather(old.threat, kept)]);
+  const ends = sortUsed(memory.ends, endKey, [gather(old.source, kept), gather(old.target, kept)]);
+  const site = old.site.map((id) => sites.places[id]);
+  const threat = old.threat.map((id) => threats.places[id]);
+  const source = old.source.map((id) => (id === NONE ? NONE : ends.places[id]));
+  const target = old.target.map((id) => ends.places[id]);
+  const order = Uint32Array.from(
+    // A plain array's sort is quick on what is nearly in order already.
+    Array.from(kept).sort(
+      (a, b) => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b],
+    ),
+  );
+  const places = invert(order, site.length);
+  return {
+    ...memory,
+    sites: sites.items,
+    threats: threats.items,
+    ends: ends.items,
+    series: {
+      site: gather(site, order),
+      threat: gather(threat, order),
+      source: gather(source, order),
+      target: gather(target, order),
+      severity: gather(old.severity, order),
+      firstDay: gather(old.firstDay, order),
+      forgottenUntil: gather(old.forgottenUntil, order),
+    },
+    days: days.map((day) => renumber(day, places)).filter(({ series }) => series.length),
+  };
+}
+
+/** No day can hold more than the limit of series once those are chosen, so one flood does not cost the other days. */
+function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
+  let room = LIMITS.memorySightings;
+  let first = days.length;
+  while (first > 0 && (room -= Math.min(days[first - 1].series.length, LIMITS.memorySeries)) >= 0) first--;
+  return days.slice(first);
+}
+
+/** Past the limit, what was seen on the fewest days goes first, and what was judged or chained on a device goes last. */
+function chooseSeries({ series, ends, threats }: Memory, days: RememberedDay[]): Uint32Array {
+  const worth = new Uint32Array(series.site.length);
+  const lastDay = new Int32Array(worth.length);
+  for (const { day, series: seen, sightings } of days) {
+    for (let at = 0; at < seen.length; at++) {
+      worth[seen[at]] += sightingOutcome(sightings[at]) === OUTCOME.counted ? 2 : 3;
+      lastDay[seen[at]] = day;
+    }
+  }
+  const used = indexesWhere(worth.length, (id) => worth[id] > 0);
+  if (used.length <= LIMITS.memorySeries) return used;
+
+  // The sources of a flood are each in one series, where a device of the site is in many.
+  const seriesAt = new Uint32Array(ends.length);
+  for (const id of used) for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesAt[end]++;
+  const isFleeting = (id: number): number => Number(seriesAt[series.source[id]] === 1);
+  const key = (end: number): string => (end === NONE ? '' : endKey(ends[end]));
+  const ranked = Array.from(used).sort(
+    (a, b) =>
+      isFleeting(a) - isFleeting(b) ||
+      worth[b] - worth[a] ||
+      lastDay[b] - lastDay[a] ||
+      compareText(key(series.source[a]), key(series.source[b])) ||
+      compareText(key(series.target[a]), key(series.target[b])) ||
+      compareText(threats[series.threat[a]].name, threats[series.threat[b]].name),
+  );
+  return Uint32Array.from(ranked.slice(0, LIMITS.memorySeries)).sort();
+}
+
+/** The items that the columns refer to, in order of their keys, and the new place of each old one. */
+function sortUsed<T>(
+  items: T[],
+  toKey: (item: T) => string,
+  columns: Int32Array[],
+): { items: T[]; places: Int32Array } {
+  const isUsed = new Uint8Array(items.length);
+  for (const column of columns) for (const id of column) if (id !== NONE) isUsed[id] = 1;
+  const keys = items.map((item, id) => (isUsed[id] ? toKey(item) : ''));
+  const order = Array.from(indexesWhere(items.length, (id) => isUsed[id] === 1));
+  order.sort((a, b) => compareText(keys[a], keys[b]));
+  return { items: order.map((id) => items[id]), places: invert(order, items.length) };
+}
+
+function invert(order: ArrayLike<number>, length: number): Int32Array {
+  const places = new Int32Array(length).fill(NONE);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  return places;
+}
+
+function renumber({ day, series, sightings }: RememberedDay, places: Int32Array): RememberedDay {
+  const kept = { series: new Uint32Array(series.length), sightings: new Uint32Array(series.length) };
+  let count = 0;
+  let isSorted = true;
+  for (let at = 0; at < series.length; at++) {
+    const place = places[series[at]];
+    if (place === NONE) continue;
+    isSorted &&= count === 0 || kept.series[count - 1] < place;
+    kept.series[count] = place;
+    kept.sightings[count++] = sightings[at];
+  }
+  if (isSorted) return { day, ...resizedAll(kept, count) };
+  const order = indexesWhere(count, () => true).sort((a, b) => kept.series[a] - kept.series[b]);
+  return { day, series: gather(kept.series, order), sightings: gather(kept.sightings, order) };
+}

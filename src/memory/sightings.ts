@@ -1,0 +1,49 @@
+import { BURST_GAP, type Bursts } from '../model/bursts';
+import { OUTCOME, packSighting, uniteSightings } from '../model/memory';
+import { DAY, HOUR, MINUTE } from '../model/time';
+import { entryOf } from '../table/groups';
+
+/** For each day, the sighting of each series. */
+export type Sightings = Map<number, Map<number, number>>;
+
+export const toDay = (time: number): number => Math.floor(time / DAY);
+
+export function addSighting(sightings: Sightings, day: number, series: number, sighting: number): void {
+  const ofDay = entryOf(sightings, day, () => new Map());
+  const other = ofDay.get(series);
+  ofDay.set(series, other === undefined ? sighting : uniteSightings(other, sighting));
+}
+
+/** The case's bursts as a memory would hold them, on the given days alone. */
+export function listSightings(
+  { count, start, end, series }: Bursts,
+  days: ReadonlySet<number>,
+  outcomeAt: (burst: number) => number = () => OUTCOME.counted,
+): Sightings {
+  const sightings: Sightings = new Map();
+  for (let burst = 0; burst < count; burst++) {
+    for (let day = toDay(start[burst]); day <= toDay(end[burst]); day++) {
+      if (!days.has(day)) continue;
+      const from = Math.max(0, start[burst] - day * DAY);
+      const to = Math.min(DAY - 1, end[burst] - day * DAY);
+      const hours = (2 << Math.floor(to / HOUR)) - (1 << Math.floor(from / HOUR));
+      // An export that starts at midnight cuts a burst, and the part must read as the whole does.
+      const minute = from <= BURST_GAP ? 0 : Math.floor((from % HOUR) / MINUTE);
+      addSighting(sightings, day, series[burst], packSighting(hours, minute, outcomeAt(burst)));
+    }
+  }
+  return sightings;
+}
+
+/** The days on which the case has alerts. */
+export function listDays({ count, start, end }: Bursts): number[] {
+  const days: number[] = [];
+  let latest = -Infinity;
+  for (let burst = 0; burst < count; burst++) {
+    for (let day = Math.max(latest + 1, toDay(start[burst])); day <= toDay(end[burst]); day++) {
+      days.push(day);
+      latest = day;
+    }
+  }
+  return days;
+}

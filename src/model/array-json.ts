@@ -1,0 +1,25 @@
+// JSON with typed arrays as little-endian base64, for the files of detectors and of the site's memory.
+import { fromUint8Array, toUint8Array } from 'js-base64';
+
+const ARRAYS = { Float32Array, Int32Array, Uint32Array, Uint8Array };
+
+export function writeArrayJson(value: unknown): Blob {
+  const text = JSON.stringify(value, (_, part: unknown) =>
+    ArrayBuffer.isView(part)
+      ? {
+          array: part.constructor.name,
+          base64: fromUint8Array(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)),
+        }
+      : part,
+  );
+  return new Blob([text, '\n'], { type: 'application/json' });
+}
+
+export function parseArrayJson(text: string): unknown {
+  return JSON.parse(text, (_, part: unknown) => {
+    const { array, base64 } = (part ?? {}) as { array?: keyof typeof ARRAYS; base64?: string };
+    return array && base64 !== undefined && Object.hasOwn(ARRAYS, array)
+      ? new ARRAYS[array](toUint8Array(base64).buffer)
+      : part;
+  });
+}

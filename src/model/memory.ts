@@ -1,0 +1,92 @@
+// The site's memory: in which hours each threat was seen between which ends. It holds no alert.
+import type { Signature } from './alerts';
+import { HOUR, MINUTE } from './time';
+
+/** A device's name or address, or an account that stands in for a device. */
+export type RememberedEnd = string | { account: string };
+
+/** A series is one threat between the same ends. All but the days are places in the memory's lists. */
+export interface RememberedSeries {
+  site: Int32Array;
+  threat: Int32Array;
+  /** `NONE` when it happened on the target itself. */
+  source: Int32Array;
+  target: Int32Array;
+  /** The highest that it has had. */
+  severity: Uint8Array;
+  /** It may lie before the oldest day that is still held. */
+  firstDay: Int32Array;
+  /** An analyst has said that its days up to this one are not normal. Otherwise 0. */
+  forgottenUntil: Int32Array;
+}
+
+/** The series that were seen on one day, in order, each with its sighting. */
+export interface RememberedDay {
+  /** In UTC, counted from 1970. */
+  day: number;
+  series: Uint32Array;
+  sightings: Uint32Array;
+}
+
+/** Every list is sorted, so the same alerts give the same memory however they were cut into files. */
+export interface Memory {
+  sites: string[];
+  threats: Signature[];
+  ends: RememberedEnd[];
+  series: RememberedSeries;
+  days: RememberedDay[];
+}
+
+export const EMPTY_MEMORY: Memory = {
+  sites: [],
+  threats: [],
+  ends: [],
+  series: {
+    site: new Int32Array(),
+    threat: new Int32Array(),
+    source: new Int32Array(),
+    target: new Int32Array(),
+    severity: new Uint8Array(),
+    firstDay: new Int32Array(),
+    forgottenUntil: new Int32Array(),
+  },
+  days: [],
+};
+
+/** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the later counts. */
+export const OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;
+
+// A sighting is one series on one day, in 32 bits: a bit for each hour, the minute of its first alert, and its outcome.
+const MINUTE_SHIFT = 24;
+const OUTCOME_SHIFT = 30;
+
+export const packSighting = (hours: number, minute: number, outcome: number): number =>
+  (hours | (minute << MINUTE_SHIFT) | (outcome << OUTCOME_SHIFT)) >>> 0;
+
+export const sightingHours = (sighting: number): number => sighting & ((1 << MINUTE_SHIFT) - 1);
+export const sightingMinute = (sighting: number): number => (sighting >>> MINUTE_SHIFT) & 63;
+export const sightingOutcome = (sighting: number): number => sighting >>> OUTCOME_SHIFT;
+
+export const firstHour = (hours: number): number => 31 - Math.clz32(hours & -hours);
+export const lastHour = (hours: number): number => 31 - Math.clz32(hours);
+
+/** The time of its first alert, from midnight. */
+export const sightingStart = (sighting: number): number =>
+  firstHour(sightingHours(sighting)) * HOUR + sightingMinute(sighting) * MINUTE;
+
+/** The hours of both, the earlier start and the graver outcome. */
+export function uniteSightings(a: number, b: number): number {
+  return packSighting(
+    sightingHours(a) | sightingHours(b),
+    sightingMinute(sightingStart(a) <= sightingStart(b) ? a : b),
+    Math.max(sightingOutcome(a), sightingOutcome(b)),
+  );
+}
+
+/** What runs on past the full hour is still one occasion, so a run of several hours counts one less. */
+export function countOccasions(hours: number): number {
+  const secondOfRun = hours & (hours << 1) & ~(hours << 2);
+  let count = 0;
+  for (let rest = hours & ~secondOfRun; rest; rest &= rest - 1) count++;
+  return count;
+}
