@@ -30,6 +30,7 @@ const OPTIONS = {
   inventory: many,
   matrix: many,
   mapping: one,
+  memory: one,
   column: many,
   ...TIME_OPTIONS,
   rho: one,
@@ -81,12 +82,16 @@ export async function analyze(args: string[]): Promise<void> {
   insistOn(await workspace.add(cases));
   const open = await workspace.current();
   await open.change(applyOptions(open.picture.document, { rho, reference }, threats));
+  const memory = values.memory === undefined ? undefined : new (await import('./memory')).MemoryFile(values.memory);
+  await memory?.addTo(open);
   insistOn(await workspace.add(others, headers));
   if (values.detect) await runDetectors(workspace);
 
   summariesOf(open.picture).forEach(warnAbout);
   for (const warning of warnings(open.picture)) console.error(warning);
-  await writeOut(await exportCase(open.picture, format, values.chain), values.out);
+  const report = await exportCase(open.picture, format, values.chain);
+  await memory?.learnFrom(open);
+  await writeOut(report, values.out);
 }
 
 const onThreads: OnThreads = async (work) => (await import('./threads')).lendThreads(work);

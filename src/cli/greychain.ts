@@ -14,6 +14,7 @@ Options of analyze:
   --inventory FILE               a device list or a scan report; may be repeated
   --matrix FILE                  a threat-device matrix of High, Medium and Low
   --mapping FILE                 columns, sites and other answers, as the page saves them
+  --memory FILE                  the site's memory: read if it exists, and written back with these alerts counted in
   --column ROLE=FIELD            which column holds what, such as signature=10, or name=Tag for --inventory; may be repeated
   --detect                       run each detector among the files on each table that it can score, and add its alerts
   --rho N                        the matrix's resolution factor, above 0 and up to 1 (default 0.5)

@@ -37,6 +37,7 @@ export function warnAbout({
   assumed,
 }: SourceSummary): void {
   if (holds === 'detector') return;
+  if (holds === 'memory') return console.error(`${name} (memory): ${assumed.join(' ')}`);
   const counts = `${counted(imported, 'record')} read, ${numeral(skipped)} skipped, ${numeral(rejectedCount)} rejected.`;
   console.error([`${name} (${holds}, ${format}): ${counts}`, ...assumed].join(' '));
   for (const { line, reason } of rejected.slice(0, LISTED_REJECTIONS)) console.error(`  line ${line}: ${reason}`);

@@ -1,31 +1,12 @@
-// A detector as a file: JSON, with typed arrays as little-endian base64.
-import { fromUint8Array, toUint8Array } from 'js-base64';
+// A detector as a file.
+import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { byteSize, quoted } from '../model/words';
 import { DETECTOR_VERSION, schemaFor, type Detector } from './detector';
 import { checkRule } from './twin/library';
 
-const ARRAYS = { Float32Array, Int32Array, Uint8Array };
-
-export function writeDetector(detector: Detector): Blob {
-  const text = JSON.stringify(detector, (_, value: unknown) =>
-    ArrayBuffer.isView(value)
-      ? {
-          array: value.constructor.name,
-          base64: fromUint8Array(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)),
-        }
-      : value,
-  );
-  return new Blob([text, '\n'], { type: 'application/json' });
-}
-
-function revived(_: string, value: unknown): unknown {
-  const { array, base64 } = (value ?? {}) as { array?: keyof typeof ARRAYS; base64?: string };
-  return array && base64 !== undefined && Object.hasOwn(ARRAYS, array)
-    ? new ARRAYS[array](toUint8Array(base64).buffer)
-    : value;
-}
+export const writeDetector = (detector: Detector): Blob => writeArrayJson(detector);
 
 /** When the format changes, older files are migrated here. */
 export async function readDetector(blob: Blob): Promise<Detector> {
@@ -34,7 +15,7 @@ export async function readDetector(blob: Blob): Promise<Detector> {
   const text = await blob.text();
   let value: { version?: unknown; product?: unknown; learned?: { kind?: unknown } };
   try {
-    value = JSON.parse(text, revived) as typeof value;
+    value = parseArrayJson(text) as typeof value;
   } catch {
     throw new InputError('it is a detector that is damaged or cut off');
   }

@@ -1,10 +1,11 @@
 import { analyse, type Analysis } from '../analysis/analyse';
-import { fold, threatKey, type Folded } from '../analysis/fold';
+import { threatKey, type Folded } from '../analysis/fold';
 import type { Holdings, Knowledge, Tools } from '../analysis/input';
 import type { Step } from '../analysis/link/step';
 import { Matcher } from '../analysis/matcher';
 import { revise, REVISIONS } from '../analysis/revise';
 import { KINDS, type KindId } from '../catalog/kinds';
+import { foldWithMemory } from '../memory/recall';
 import type { CaseDocument } from '../model/case';
 import type { Support } from '../model/chain';
 import type { Checkpoint } from '../model/task';
@@ -117,7 +118,7 @@ async function foldSources(
   const holdings = holdingsOf(sources, entries);
   // The first file repeats no other.
   const alerts = holdings.alerts.map((file, i) => ({ ...file, originals: new Uint32Array(i ? file.table.count : 0) }));
-  const folded = await fold({ ...holdings, alerts }, tools);
+  const folded = await foldWithMemory({ ...holdings, alerts }, sources.findLast(({ memory }) => memory)?.memory, tools);
   const anchors = new Anchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
   return { folded, anchors, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };
 }

@@ -7,12 +7,14 @@ import { splitBlob } from '../import/split/chunks';
 import { unpack, type Failure, type InputFile } from '../import/unpack/unpack';
 import { isUnreadable } from '../model/blobs';
 import { InputError } from '../model/errors';
+import { summariseMemory, type Memory } from '../model/memory';
 import type { Content, Doubt, Preview, SavedAnswer, SourceOptions } from '../model/source';
 import { breather, type Checkpoint } from '../model/task';
 import { quoted } from '../model/words';
 
-/** What a file held. A detector has no records, and so no layout. */
-export type Held = Omit<Imported, 'layout'> & Partial<Pick<Imported, 'layout'>> & { detector?: Detector };
+/** What a file held. A detector and a memory have no records, and so no layout. */
+export type Held = Omit<Imported, 'layout'> &
+  Partial<Pick<Imported, 'layout'>> & { memory?: Memory; detector?: Detector };
 
 /** A file of the case. `file` is its text, in UTF-8. */
 export interface Source extends Held {
@@ -110,7 +112,8 @@ async function loadUpload(
 export const preloadReaders = (): Promise<unknown> =>
   Promise.all([import('../import/read'), import('../catalog/classification')]);
 
-const DETECTOR_MARK = /^\s*\{\s*"format"\s*:\s*"greychain-detector"/;
+/** How the files that Greychain saves itself begin. */
+const OWN_FORMAT = /^\s*\{\s*"format"\s*:\s*"greychain-(detector|memory)"/;
 
 export async function readSource(
   file: InputFile,
@@ -118,14 +121,20 @@ export async function readSource(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<Held> {
-  if (!DETECTOR_MARK.test(await file.blob.slice(0, 100).text()))
-    return (await import('../import/read')).readFile(file, options, answers, checkpoint);
+  const own = OWN_FORMAT.exec(await file.blob.slice(0, 100).text())?.[1];
+  if (own === 'memory' || options.holds === 'memory') {
+    const memory = await (await import('../memory/file')).readMemory(file.blob);
+    return { memory, ...withoutRecords(file, 'memory', 'greychain', [summariseMemory(memory)]) };
+  }
+  if (!own) return (await import('../import/read')).readFile(file, options, answers, checkpoint);
   const detector = await (await import('../detectors/file')).readDetector(file.blob);
-  const counts = { imported: 0, skipped: 0, rejectedCount: 0, rejected: [], assumed: [] };
+  return { detector, ...withoutRecords(file, 'detector', detector.learned.kind) };
+}
+
+function withoutRecords({ name }: InputFile, holds: Content, format: string, assumed: string[] = []): Held {
   return {
-    detector,
     options: {},
-    summary: { name: file.name, holds: 'detector', format: detector.learned.kind, ...counts },
+    summary: { name, holds, format, imported: 0, skipped: 0, rejectedCount: 0, rejected: [], assumed },
     preview: { header: '', fields: [], rows: [], columns: {} },
   };
 }

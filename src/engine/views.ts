@@ -12,7 +12,7 @@ import type { Step } from '../analysis/link/step';
 import { cellOf, findJudgingCell } from '../analysis/matrix';
 import type { Chain } from '../analysis/rank';
 import { SEVERITIES } from '../model/alerts';
-import type { ExplainedNode, Node, Party, Standing, Story } from '../model/chain';
+import type { EarlierStep, ExplainedNode, Node, Party, Standing, Story } from '../model/chain';
 import { LEVELS } from '../model/matrix';
 import type { Period } from '../model/time';
 import { NONE } from '../table/columns';
@@ -131,6 +131,17 @@ const AS_JUDGED =
 
 const risksIn = oncePer((analysis: Analysis) => oncePer((chain: Chain) => devicesAtRisk(analysis, chain)));
 
+function describeEarlier(analysis: Analysis, step: Step): EarlierStep {
+  const { directory } = analysis;
+  return {
+    threat: threatName(analysis, step),
+    source: step.source === NONE ? null : directory.name(step.source),
+    target: directory.name(step.target),
+    start: step.start,
+    state: step.recovery ? 'recovered' : 'observed',
+  };
+}
+
 function listParties(
   analysis: Analysis,
   chain: Chain,
@@ -174,6 +185,7 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
       to: nodes[placeOf(link.to)].id,
       reason: formatReason(analysis, { code: 'link', link, weight: link.weight }),
     })),
+    earlier: chain.earlier?.steps.map((step) => describeEarlier(analysis, step)),
     ...listParties(analysis, chain, (step) => nodes[placeOf(step)].id),
     atRisk: brief ? [] : risksIn(analysis)(chain),
   };

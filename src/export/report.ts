@@ -52,6 +52,7 @@ function* write({ audit, sources, isWhole, warnings, matrix, ...dossier }: Dossi
     start: isoTime(story.start),
     end: isoTime(story.end),
     nodes: story.nodes.map(({ id }) => id),
+    earlier: story.earlier?.map((step) => ({ ...step, start: isoTime(step.start) })),
   }));
   yield `,\n"audit":${JSON.stringify(audit)}}\n`;
 }

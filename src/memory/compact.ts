@@ -4,6 +4,7 @@ import { LIMITS } from '../model/limits';
 import { OUTCOME, sightingOutcome, type Memory, type RememberedDay } from '../model/memory';
 import { gather, indexesWhere, NONE, resizedAll } from '../table/columns';
 import { compareText } from '../table/order';
+import { distinct } from '../table/sets';
 import { endKey } from './builder';
 
 export function compact(memory: Memory): Memory {
@@ -61,7 +62,7 @@ function chooseSeries({ series, ends, threats }: Memory, days: RememberedDay[]):
     }
   }
   const used = indexesWhere(worth.length, (id) => worth[id] > 0);
-  if (used.length <= LIMITS.memorySeries) return used;
+  if (used.length <= LIMITS.memorySeries && threats.length <= LIMITS.memoryThreats) return used;
 
   // The sources of a flood are each in one series, where a device of the site is in many.
   const seriesAt = new Uint32Array(ends.length);
@@ -77,7 +78,8 @@ function chooseSeries({ series, ends, threats }: Memory, days: RememberedDay[]):
       compareText(key(series.target[a]), key(series.target[b])) ||
       compareText(threats[series.threat[a]].name, threats[series.threat[b]].name),
   );
-  return Uint32Array.from(ranked.slice(0, LIMITS.memorySeries)).sort();
+  const admitted = new Set(distinct(ranked.map((id) => series.threat[id])).slice(0, LIMITS.memoryThreats));
+  return Uint32Array.from(ranked.filter((id) => admitted.has(series.threat[id])).slice(0, LIMITS.memorySeries)).sort();
 }
 
 /** The items that the columns refer to, in order of their keys, and the new place of each old one. */

@@ -17,7 +17,7 @@ const words = z.array(z.string());
 
 const schema = z.object({
   sites: words,
-  threats: z.array(z.object({ name: z.string(), attack: words, classes: words })).max(LIMITS.signatures),
+  threats: z.array(z.object({ name: z.string(), attack: words, classes: words })).max(LIMITS.memoryThreats),
   ends: z.array(z.union([z.string(), z.object({ account: z.string() })])),
   series: z.object({
     site: integers,

@@ -63,6 +63,8 @@ export interface ExplainedNode extends Node {
   reasons: string[];
 }
 
+export type EarlierStep = Pick<Node, 'threat' | 'source' | 'target' | 'start' | 'state'>;
+
 export interface Edge {
   from: string;
   to: string;
@@ -114,6 +116,8 @@ export interface Story extends Standing, Period {
   /** In order of time. */
   nodes: ExplainedNode[];
   edges: Edge[];
+  /** Its steps in earlier cases, as the site's memory holds them. They are no nodes of this case. */
+  earlier?: EarlierStep[];
   /** In the order in which they are hit. */
   victims: Victim[];
   /** Where it comes from: parties that act, and to which nothing happens. */

@@ -34,6 +34,8 @@ export const LIMITS = {
   /** A site's memory holds its latest days, as far as they fit. Nine weeks show a monthly job twice. */
   memoryDays: 63,
   memorySeries: 100_000,
+  /** With a case's own signatures, they must fit into 16 bits. */
+  memoryThreats: 10_000,
   /** One for each series on each of its days. */
   memorySightings: 1_200_000,
   /** The bursts from the memory that are tried as steps of a case's chains. */

@@ -1,6 +1,7 @@
 // The site's memory: in which hours each threat was seen between which ends. It holds no alert.
 import type { Signature } from './alerts';
-import { HOUR, MINUTE } from './time';
+import { DAY, HOUR, isoTime, MINUTE } from './time';
+import { counted } from './words';
 
 /** A device's name or address, or an account that stands in for a device. */
 export type RememberedEnd = string | { account: string };
@@ -52,6 +53,12 @@ export const EMPTY_MEMORY: Memory = {
   },
   days: [],
 };
+
+export function summariseMemory({ days, threats }: Memory): string {
+  if (!days.length) return 'It knows nothing yet.';
+  const [first, last] = [days[0], days[days.length - 1]].map(({ day }) => isoTime(day * DAY).slice(0, 10));
+  return `It knows ${counted(threats.length, 'threat')} on ${counted(days.length, 'day')}, from ${first} to ${last}.`;
+}
 
 /** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the later counts. */
 export const OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;

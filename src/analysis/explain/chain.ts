@@ -41,8 +41,12 @@ export function accountOf(analysis: Analysis, chain: Chain): string {
   const { steps } = chain;
   const [first, climax] = findLandmarks(analysis, chain);
   const what = (step: Step): string => `${kindPhrase(analysis, step)} ${endsPhrase(analysis, step)}`;
+  const earlier = chain.earlier?.steps ?? [];
+  const continuation =
+    earlier.length > 0 &&
+    `It continues ${counted(earlier.length, 'step')} of earlier cases, which began at ${plainTime(earlier[0].start)} with ${what(earlier[0])}.`;
   if (steps.length === 1)
-    return `${capitalised(what(first))}, at ${plainTime(first.start)}. Nothing links it to another alert.`;
+    return `${capitalised(what(first))}, at ${plainTime(first.start)}. ${continuation || 'Nothing links it to another alert.'}`;
 
   const between = steps.filter((step) => step !== first && step !== climax && !step.recovery);
   const kinds = distinct(
@@ -56,7 +60,8 @@ export function accountOf(analysis: Analysis, chain: Chain): string {
   const { type } = directory.facts(climax.target);
   const elapsed = climax.start - first.start;
   return [
-    `It starts at ${plainTime(first.start)} with ${what(first)}.`,
+    continuation,
+    `${continuation ? 'Here it' : 'It'} starts at ${plainTime(first.start)} with ${what(first)}.`,
     between.length > 0 &&
       `It takes in ${kinds.length ? listed(kinds, MOST_NAMED) : counted(between.length, 'further step')} on ${listed(devices, MOST_NAMED)}.`,
     missed.length > 0 && `No alert shows ${listed(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,

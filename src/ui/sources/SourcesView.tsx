@@ -39,7 +39,7 @@ function Source({ source }: { source: SourceView }) {
         </h2>
         <span className="spacer" />
         {(holds === 'telemetry' || holds === 'detector') && <button onClick={() => showFile(name)}>Show</button>}
-        {holds !== 'matrix' && holds !== 'detector' && (
+        {holds !== 'matrix' && holds !== 'detector' && holds !== 'memory' && (
           <button onClick={() => select({ dialog: { type: 'source', name } })}>Change how it is read</button>
         )}
         <button
@@ -53,7 +53,8 @@ function Source({ source }: { source: SourceView }) {
           Remove
         </button>
       </div>
-      <p hidden={holds === 'detector'}>
+      {holds === 'memory' && <p>{assumed.join(' ')}</p>}
+      <p hidden={holds === 'detector' || holds === 'memory'}>
         {numeral(imported)} read, {numeral(skipped)} skipped,{' '}
         <span className={rejectedCount ? 'problem' : undefined}>{numeral(rejectedCount)} rejected</span>.{' '}
         {period && `From ${clock.full(period.start)} to ${clock.full(period.end)}.`} {assumed.join(' ')}

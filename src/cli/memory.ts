@@ -1,0 +1,45 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Case } from '../engine/case';
+import { learnCase, readMemory, writeMemory } from '../engine/memory';
+import type { Upload } from '../engine/sources';
+import { asInputError } from './files';
+
+/** The file that `--memory` names. It need not exist yet. */
+export class MemoryFile {
+  private upload?: Upload;
+
+  constructor(private readonly path: string) {}
+
+  /** It takes the place of any memory that a case file has brought. */
+  async addTo(open: Case): Promise<void> {
+    const modified = await this.findModified();
+    if (modified === undefined) return;
+    this.upload = { name: basename(this.path), blob: await this.read(), modified, options: { holds: 'memory' } };
+    await open.put(this.upload).catch(asInputError(this.path));
+  }
+
+  /** Written beside the old file and then moved over it, so that a kill leaves one or the other whole. */
+  async learnFrom({ picture }: Case): Promise<void> {
+    let memory = picture.sources.findLast((source) => source.memory)?.memory;
+    // Another run may have written it meanwhile.
+    if ((await this.findModified()) !== this.upload?.modified)
+      memory = await readMemory(await this.read()).catch(asInputError(this.path));
+    const bytes = Buffer.from(await writeMemory(learnCase(picture, memory)).arrayBuffer());
+    await writeFileAtomic(this.path, bytes).catch(asInputError(this.path));
+  }
+
+  private async read(): Promise<Blob> {
+    return new Blob([await readFile(this.path).catch(asInputError(this.path))]);
+  }
+
+  /** Nothing if the file is missing, or empty as `mktemp` leaves it. */
+  private async findModified(): Promise<number | undefined> {
+    const info = await stat(this.path).catch((error: unknown) => {
+      const failure = error as NodeJS.ErrnoException;
+      return failure.code === 'ENOENT' ? undefined : asInputError(this.path)(failure);
+    });
+    return info?.size ? info.mtimeMs : undefined;
+  }
+}
