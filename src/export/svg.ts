@@ -1,40 +1,109 @@
-import { CARD, drawingOf, labelOf, wrapped } from '../layout/graph';
+import { drawGraph, labelOf, type PlacedCard } from '../layout/graph';
+import { drawOverview } from '../layout/overview';
+import { CARD } from '../layout/routes';
+import {
+  colourOfSeverity,
+  labelAttributes,
+  pathAttributes,
+  type Colour,
+  type Label,
+  type Path,
+} from '../layout/shapes';
 import type { Story } from '../model/chain';
+import { plainTime } from '../model/time';
 import { auditLines, onlyStory, type Exporter } from './exporter';
-import { markup, type Markup } from './markup';
+import { Markup, markup } from './markup';
 
-const [MARGIN, LINE, LEGEND] = [
-  28,
-  13,
-  'Solid: observed. Dotted: recovered, so inferred and not observed. Grey: likely false positive.',
-];
-const STYLES = {
-  observed: markup`fill="#fff" stroke="#1c2430"`,
-  recovered: markup`fill="#fff" stroke="#0b62c4" stroke-width="2" stroke-dasharray="2 4"`,
-  greyed: markup`fill="#dfe2e6" stroke="#8b929b"`,
+const MARGIN = 28;
+const LINE = 13;
+const OVERVIEW = { width: 900, height: 640 };
+const LEGEND =
+  'Solid: observed. Dotted: recovered, so inferred and not observed. Grey: likely false positive. Red: high severity. Shaded: a controller.';
+
+/** The page's light theme. */
+const COLOURS: Record<Colour | 'grey', string> = {
+  text: '#1c2430',
+  muted: '#586170',
+  line: '#d9dde3',
+  surface: '#fff',
+  accent: '#0b5cb8',
+  danger: '#b3261e',
+  'danger-soft': '#fceae8',
+  warning: '#7d4e00',
+  grey: '#e2e5e9',
 };
+const paint = (colour: Colour): string => COLOURS[colour];
 
-export function pictureOf(story: Story, description = ''): Markup {
-  const { cards, edges, lanes, ...size } = drawingOf(story);
-  const [width, height] = [Math.max(size.width, 520) + 2 * MARGIN, size.height + 2 * MARGIN + 16];
-  const arrows = edges.map(
-    ({ route, isInferred }) =>
-      markup`<path d="M${route.join(' ')}" fill="none" stroke="#5a6472" marker-end="url(#head)" stroke-dasharray="${isInferred ? '2 4' : 'none'}"/>`,
+/** How to write a time, as `03-06 14:20`, and the zone that it is in. */
+export interface PictureClock {
+  zone: string;
+  short: (time: number) => string;
+}
+
+const UTC: PictureClock = { zone: 'UTC', short: (time) => plainTime(time).slice(5, 16) };
+
+function writeAttributes(attributes: Record<string, string | number | undefined>): Markup[] {
+  const hyphenate = (name: string) => new Markup(name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`));
+  return Object.entries(attributes).flatMap(([name, value]) =>
+    value === undefined ? [] : markup` ${hyphenate(name)}="${value}"`,
   );
-  const boxes = cards.map((card) => {
-    const lines = labelOf(card).map(
-      (line, i, all) =>
-        markup`<text x="${card.x}" y="${card.y + 4 + LINE * (i - (all.length - 1) / 2)}" text-anchor="middle">${line}</text>`,
-    );
-    const corner = markup`x="${card.x - CARD.width / 2}" y="${card.y - CARD.height / 2}"`;
-    return markup`<rect ${corner} width="${CARD.width}" height="${CARD.height}" rx="${card.state === 'greyed' ? 0 : 8}" ${STYLES[card.state]}/>${lines}\n`;
+}
+
+const writePath = (path: Path): Markup => markup`<path${writeAttributes(pathAttributes(path, paint))}/>`;
+
+const writeLabel = (label: Label): Markup =>
+  markup`<text${writeAttributes(labelAttributes(label, paint))}>${label.text}</text>`;
+
+function writeCard(card: PlacedCard): Markup {
+  const { x, y, state, severity, reachesController } = card;
+  const ground = reachesController ? COLOURS['danger-soft'] : COLOURS.surface;
+  const box = {
+    x: x - CARD.width / 2,
+    y: y - CARD.height / 2,
+    ...CARD,
+    rx: state === 'greyed' ? 0 : 8,
+    fill: state === 'greyed' ? COLOURS.grey : ground,
+    stroke: paint(state === 'recovered' ? 'accent' : colourOfSeverity(severity)),
+    strokeWidth: state === 'recovered' ? 2 : 1.5,
+    strokeDasharray: state === 'recovered' ? '2 4' : undefined,
+  };
+  const lines = labelOf(card).map((text, i, all) =>
+    writeLabel({ text, x, y: y + LINE * (i - (all.length - 1) / 2), size: 11, colour: 'text', anchor: 'middle' }),
+  );
+  return markup`<rect${writeAttributes(box)}/>${lines}\n`;
+}
+
+/** The overview by host and account, and under it the steps. Both have the page's layout. */
+export function pictureOf(story: Story, description = '', clock = UTC): Markup {
+  const overview = drawOverview(story, { ...OVERVIEW, formatTime: clock.short });
+  const graph = drawGraph(story, { formatTime: clock.short });
+  const graphTop = overview.height + MARGIN;
+  const width = Math.max(graph.width, OVERVIEW.width) + 2 * MARGIN;
+  const height = graphTop + graph.height + 2 * MARGIN + 16;
+
+  const figures = [overview.header, ...overview.rows];
+  const paths = [...figures, ...overview.arrows, ...overview.marks].flatMap((figure) => figure.paths);
+  const lanes = graph.lanes.map(({ name, x, width: room }) =>
+    writeLabel({ text: name, x: x + room / 2, y: 8, size: 12, isBold: true, colour: 'text', anchor: 'middle' }),
+  );
+  const arrows = graph.edges.map(
+    ({ route, isInferred }) =>
+      markup`<path d="M${route.join(' ')}" fill="none" stroke="${COLOURS.muted}" marker-end="url(#head)" stroke-dasharray="${isInferred ? '2 4' : 'none'}"/>`,
+  );
+  const legend = writeLabel({
+    text: `${LEGEND} Times in ${clock.zone}.`,
+    x: 0,
+    y: graph.height + MARGIN,
+    size: 11,
+    colour: 'muted',
   });
-  return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}" font-family="sans-serif" font-size="11" fill="#1c2430">
+  return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}" font-family="sans-serif">
 <title>${story.title}</title><desc>${story.account}\n${description}</desc>
-<marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto"><path d="M0,0 8,4 0,8z" fill="#5a6472"/></marker>
-<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" fill="#fff"/>
-${lanes.map(({ name, x, width: room }) => markup`<text x="${x + room / 2}" y="12" text-anchor="middle" font-weight="bold">${wrapped(name, 24, 1)}</text>`)}
-${arrows}${boxes}<text y="${size.height + 28}" fill="#5a6472">${LEGEND}</text></svg>\n`;
+<marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto"><path d="M0,0 8,4 0,8z" fill="${COLOURS.muted}"/></marker>
+<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" fill="${COLOURS.surface}"/>
+${paths.map(writePath)}
+${figures.flatMap(({ labels }) => labels.map(writeLabel))}
+<g transform="translate(0 ${graphTop})">${lanes}${arrows}${graph.cards.map(writeCard)}${legend}</g></svg>\n`;
 }
 
 export const svg: Exporter = {

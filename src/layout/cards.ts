@@ -3,9 +3,13 @@ import { endsOf, type Edge, type Node, type NodeState } from '../model/chain';
 import { MINUTE } from '../model/time';
 import { counted } from '../model/words';
 import { groupBy } from '../table/groups';
+import { DisjointSets } from '../table/sets';
 
 const SAME_MOMENT = 15 * MINUTE;
-const [FEW_LANES, MOST_LANES, MOST_CARDS] = [3, 12, 15];
+const FEW_STEPS = 6;
+const FEW_LANES = 3;
+const MOST_LANES = 12;
+const MOST_CARDS = 15;
 
 export interface Card {
   /** The id of its first node. */
@@ -33,6 +37,13 @@ const grouped = <T>(items: readonly T[], keyOf: (item: T) => string): T[][] => [
 const valuesOf = <K extends keyof Node>(nodes: readonly Node[], key: K): Node[K][] => [
   ...new Set(nodes.map((node) => node[key])),
 ];
+
+/** A recovered step stands at the end of its window, just before the step that needs it. */
+export const timeOfStep = ({ state, start, end }: Node): number => (state === 'recovered' ? end : start);
+
+/** Its steps fit on a screen, and no card of it hides a device. */
+export const isShort = (nodes: readonly Node[]): boolean =>
+  nodes.length <= FEW_STEPS && valuesOf(nodes, 'stage').length <= FEW_LANES;
 
 /** In the order in which the chain reaches them. */
 export function lanesOf(nodes: readonly Node[], context: readonly Node[] = []): Lane[] {
@@ -70,7 +81,8 @@ export function lanesOf(nodes: readonly Node[], context: readonly Node[] = []): 
 function fold(nodes: Node[]): Card[] {
   // A few steps are all shown, unless they repeat. More are folded by kind, and then without regard to time.
   const attempts: [keyOf: (node: Node) => string, gap: number, most: number][] = [
-    [({ threat }) => threat, SAME_MOMENT, 6],
+    [(node) => `${node.threat} ${endsOf(node)}`, SAME_MOMENT, FEW_STEPS],
+    [({ threat }) => threat, SAME_MOMENT, FEW_STEPS],
     [({ threat, kind, tactic }) => (tactic ? (kind ?? threat) : ''), SAME_MOMENT, MOST_CARDS],
     [({ tactic }) => tactic ?? '', Infinity, Infinity],
   ];
@@ -108,27 +120,26 @@ function cardOf(nodes: Node[], isContext: boolean): Card {
   };
 }
 
-/** The edges between cards: the shortest that keep the picture connected. */
+/** Each card's first way in from another, every edge of a recovered step, and what else keeps the picture connected. */
 export function edgesBetween(cards: readonly Card[], edges: readonly Edge[]): CardEdge[] {
-  const cardWith = new Map(cards.flatMap((card) => card.nodes.map(({ id }) => [id, card])));
-  const parts = new Map(cards.map((card) => [card, new Set([card])]));
-  const places = new Map(cards.map((card, i) => [card, i]));
-  const lengthOf = ({ from, to }: Edge): number => {
-    const ends = [from, to].flatMap((id) => cardWith.get(id) ?? []);
-    return ends.some(({ state }) => state === 'recovered')
-      ? 0
-      : Math.abs((places.get(ends[0]) ?? 0) - (places.get(ends[1]) ?? 0));
-  };
-  return edges
-    .toSorted((a, b) => lengthOf(a) - lengthOf(b))
-    .flatMap(({ from, to, reason }) => {
-      const [a, b] = [cardWith.get(from), cardWith.get(to)];
-      const [one, other] = [a && parts.get(a), b && parts.get(b)];
-      if (!a || !b || !one || !other) return [];
-      const isInferred = a.state === 'recovered' || b.state === 'recovered';
-      // A recovered stage stands beside the link that it explains, and is drawn with both of its own.
-      if (a === b || (one === other && !(isInferred && a.nodes.length + b.nodes.length === 2))) return [];
-      for (const card of other) parts.set(card, one.add(card));
-      return [{ from: a.id, to: b.id, reason, isInferred }];
-    });
+  const places = new Map(cards.flatMap((card, place) => card.nodes.map(({ id }) => [id, place])));
+  const candidates = edges.flatMap(({ from, to, reason }) => {
+    const a = places.get(from);
+    const b = places.get(to);
+    if (a === undefined || b === undefined || a === b) return [];
+    return [{ a, b, reason, isInferred: cards[a].state === 'recovered' || cards[b].state === 'recovered' }];
+  });
+  const pairs = grouped(candidates, ({ a, b }) => `${a} ${b}`).map(([first]) => first);
+  const kept = new Set([
+    ...grouped(pairs, ({ b }) => `${b}`).map(([first]) => first),
+    ...pairs.filter(({ isInferred }) => isInferred),
+  ]);
+  const parts = new DisjointSets();
+  for (const pair of [...kept, ...pairs]) if (parts.join(pair.a, pair.b)) kept.add(pair);
+  return Array.from(kept, ({ a, b, reason, isInferred }) => ({
+    from: cards[a].id,
+    to: cards[b].id,
+    reason,
+    isInferred,
+  }));
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CARD, drawingOf } from './graph';
+import { drawGraph } from './graph';
+import { CARD } from './routes';
 
 const chains = fc
   .array(fc.tuple(fc.nat(9), fc.nat(5), fc.nat(5), fc.nat()), { minLength: 1, maxLength: 60, size: 'max' })
@@ -18,7 +19,14 @@ const chains = fc
       severity: 'high',
     })),
     edges: steps.slice(1).map((step, i) => ({ from: `n${step[3] % (i + 1)}`, to: `n${i + 1}`, reason: '' })),
+    victims: [],
   }));
+
+const holds = (check) =>
+  fc.assert(
+    fc.property(chains, (chain) => check(drawGraph(chain, { formatTime: String }), chain)),
+    { seed: 1, numRuns: 60 },
+  );
 
 const covers = (card, [x0, y0], [x1, y1]) =>
   Math.max(x0, x1) > card.x - CARD.width / 2 &&
@@ -26,20 +34,41 @@ const covers = (card, [x0, y0], [x1, y1]) =>
   Math.max(y0, y1) > card.y - CARD.height / 2 &&
   Math.min(y0, y1) < card.y + CARD.height / 2;
 
-test('every node is on one card, and neither a card nor an edge covers a card', () => {
-  fc.assert(
-    fc.property(chains, (chain) => {
-      const { cards, edges } = drawingOf(chain);
-      expect(cards.flatMap(({ nodes }) => nodes.map(({ id }) => id)).sort()).toEqual(
-        chain.nodes.map(({ id }) => id).sort(),
-      );
-      const boxes = cards.map(({ x, y }) => [
-        [x - CARD.width / 2, y - CARD.height / 2],
-        [x + CARD.width / 2, y + CARD.height / 2],
-      ]);
-      const segments = edges.flatMap(({ route }) => route.slice(1).map((point, i) => [route[i], point]));
-      for (const card of cards) expect([...boxes, ...segments].filter((ends) => covers(card, ...ends))).toHaveLength(1);
-    }),
-    { seed: 1, numRuns: 60 },
-  );
-});
+const segmentsOf = ({ route }) => route.slice(1).map((point, i) => [route[i], point]);
+
+function runTogether([a, b], [c, d]) {
+  return [0, 1].some((across) => {
+    const along = 1 - across;
+    const shared =
+      Math.min(Math.max(a[along], b[along]), Math.max(c[along], d[along])) -
+      Math.max(Math.min(a[along], b[along]), Math.min(c[along], d[along]));
+    return [b, c, d].every((point) => point[across] === a[across]) && shared > 0;
+  });
+}
+
+test('every node is on one card, and neither a card nor an edge covers a card', () =>
+  holds(({ cards, edges }, chain) => {
+    expect(cards.flatMap(({ nodes }) => nodes.map(({ id }) => id)).sort()).toEqual(
+      chain.nodes.map(({ id }) => id).sort(),
+    );
+    const boxes = cards.map(({ x, y }) => [
+      [x - CARD.width / 2, y - CARD.height / 2],
+      [x + CARD.width / 2, y + CARD.height / 2],
+    ]);
+    const segments = edges.flatMap(segmentsOf);
+    for (const card of cards) expect([...boxes, ...segments].filter((ends) => covers(card, ...ends))).toHaveLength(1);
+  }));
+
+test('a card with a link into it has an arrow into it', () =>
+  holds(({ cards, edges }, chain) => {
+    const cardWith = (id) => cards.find(({ nodes }) => nodes.some((node) => node.id === id)).id;
+    const reached = chain.edges.filter(({ from, to }) => cardWith(from) !== cardWith(to)).map(({ to }) => cardWith(to));
+    expect(new Set(edges.map(({ to }) => to))).toEqual(new Set(reached));
+  }));
+
+test('arrows run together only if they leave or enter one card', () =>
+  holds(({ edges }) => {
+    const unrelated = edges.flatMap((a) => edges.filter((b) => a.from !== b.from && a.to !== b.to).map((b) => [a, b]));
+    const overlap = ([a, b]) => segmentsOf(a).some((one) => segmentsOf(b).some((other) => runTogether(one, other)));
+    expect(unrelated.filter(overlap)).toEqual([]);
+  }));

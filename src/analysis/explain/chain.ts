@@ -6,7 +6,7 @@ import { best } from '../../table/order';
 import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
 import { MOST_NAMED } from '../constants';
-import { CHAIN_GROUPS, countStakes, describeChain } from '../evidence/chain';
+import { CHAIN_GROUPS, describeChain } from '../evidence/chain';
 import { weigh } from '../evidence/features';
 import type { Step } from '../link/step';
 import type { Chain } from '../rank';
@@ -25,12 +25,14 @@ function findLandmarks(analysis: Analysis, { steps }: Chain): [first: Step, clim
 
 export function titleOf(analysis: Analysis, chain: Chain): string {
   const [first, climax] = findLandmarks(analysis, chain);
+  /** Where many are hit alike, the opening only counts them, and the climax names its gravest. */
   function phrase(step: Step): string {
     const what = kindPhrase(analysis, step);
     const alike = chain.steps.filter((other) => !other.recovery && kindPhrase(analysis, other) === what);
-    const others = distinct(alike.map((other) => findVictim(analysis, other))).length - 1;
-    const where = analysis.directory.name(findVictim(analysis, step));
-    return `${what} on ${where}${others > 1 ? ` and ${numeral(others)} more` : ''}`;
+    const victims = distinct(alike.map((other) => findVictim(analysis, other))).length;
+    const name = analysis.directory.name(findVictim(analysis, step));
+    if (victims <= 2) return `${what} on ${name}`;
+    return `${what} on ${step === climax ? `${name} and ${numeral(victims - 1)} more` : counted(victims, 'target')}`;
   }
   const isOneKind = kindPhrase(analysis, first) === kindPhrase(analysis, climax);
   return capitalised(isOneKind ? phrase(climax) : `${phrase(first)}, then ${phrase(climax)}`);

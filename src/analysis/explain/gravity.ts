@@ -61,7 +61,8 @@ export function rankByGravity(analysis: Analysis, steps: Step[]): (step: Step) =
       doesHarm && isSupported(step),
       countStakes(analysis, step.target),
       control === 'change' || kind === 'physical-effect',
-      effect === 'action',
+      // A tool that was fetched has yet to be used.
+      effect === 'action' && kind !== 'tool-download',
       intent === 'hostile',
       step.severity >= HIGH,
       rankOutcome(step) - NONE,

@@ -1,22 +1,33 @@
 import cytoscape, { type Core, type ElementDefinition, type EventObject } from 'cytoscape';
 import { useEffect, useMemo, useRef, useState } from 'react';
-import { drawingOf, labelOf, wrapped, type Drawing, type Point } from '../../layout/graph';
+import { drawGraph, labelOf, type Drawing } from '../../layout/graph';
+import type { Point } from '../../layout/routes';
+import { colourOfSeverity } from '../../layout/shapes';
 import type { StoryView } from '../../worker/api';
+import { useClock } from '../parts/time';
 import { usePalette } from '../parts/usePalette';
 import { useSize } from '../parts/useSize';
+import { narrowSteps } from '../state/picture';
 import { usePreferences } from '../state/preferences';
-import { select, useSelection } from '../state/selection';
+import { selectNextAmong, useSelection } from '../state/selection';
 import { styleOf } from './style';
 
 const PADDING = 16;
-/** Labels stay legible down to the first; a wider chain is panned instead. */
-const [LEAST_ZOOM, MOST_ZOOM] = [0.62, 1.15];
+/** Labels stay legible down to this. A larger chain is panned instead. */
+const LEAST_ZOOM = 0.85;
+const MOST_ZOOM = 1.15;
 
-/** cytoscape takes an edge's bends as shares along, and distances from, the line between the centres of its ends. */
-function bendsOf(route: Point[], [x0, y0]: Point = [0, 0], [x1, y1]: Point = [1, 1]) {
-  const [dx, dy, bends] = [x1 - x0, y1 - y0, route.slice(1, -1)];
+/** cytoscape takes an edge's ends from its cards' centres, and its bends as shares along, and distances from, the line between the ends. */
+function describeRoute(route: Point[], from: Point = [0, 0], to: Point = [0, 0]) {
+  const [x0, y0] = route[0];
+  const [x1, y1] = route[route.length - 1];
+  const dx = x1 - x0;
+  const dy = y1 - y0;
   const length = Math.hypot(dx, dy);
+  const bends = route.slice(1, -1);
   return {
+    start: `${x0 - from[0]}px ${y0 - from[1]}px`,
+    end: `${x1 - to[0]}px ${y1 - to[1]}px`,
     weights: bends.map(([x, y]) => ((x - x0) * dx + (y - y0) * dy) / length ** 2),
     distances: bends.map(([x, y]) => ((y - y0) * dx - (x - x0) * dy) / length),
   };
@@ -26,17 +37,22 @@ function elementsOf({ cards, edges, lanes }: Drawing, notation: boolean): Elemen
   const centres = new Map(cards.map(({ id, x, y }): [string, Point] => [id, [x, y]]));
   return [
     ...lanes.map(({ name, x, width }, i) => ({
-      data: { id: `lane ${i}`, label: wrapped(name, 24, 1)[0] },
+      data: { id: `lane ${i}`, label: name },
       position: { x: x + width / 2, y: 8 },
       classes: 'lane',
     })),
     ...cards.map((card) => ({
       data: { id: card.id, label: labelOf(card, notation).join('\n'), members: card.nodes.map(({ id }) => id) },
       position: { x: card.x, y: card.y },
-      classes: [card.state, card.isContext ? 'context' : 'step'],
+      classes: [
+        card.state,
+        card.isContext ? 'context' : 'step',
+        colourOfSeverity(card.severity),
+        ...(card.reachesController ? ['controller'] : []),
+      ],
     })),
     ...edges.map(({ from, to, route, isInferred }) => ({
-      data: { source: from, target: to, members: [to], ...bendsOf(route, centres.get(from), centres.get(to)) },
+      data: { source: from, target: to, members: [to], ...describeRoute(route, centres.get(from), centres.get(to)) },
       classes: [route.length > 2 ? 'bent' : 'straight', isInferred ? 'inferred' : 'seen'],
     })),
   ];
@@ -47,14 +63,8 @@ const MOVES = 'dragpan scrollzoom pinchzoom';
 const membersOf = (element: { data(name: string): unknown }): string[] =>
   (element.data('members') as string[] | undefined) ?? [];
 
-/** A folded card gives its next node with every click. An edge gives the step whose reasons explain it. */
-function onTap({ target, cy }: EventObject): void {
-  const members = target === cy ? [] : membersOf(target as Core);
-  select({
-    node: members.at((members.indexOf(useSelection.getState().node ?? '') + 1) % members.length),
-    alert: undefined,
-  });
-}
+/** An edge gives the step whose reasons explain it. */
+const onTap = ({ target, cy }: EventObject): void => selectNextAmong(target === cy ? [] : membersOf(target as Core));
 
 export function Graph({ story }: { story: StoryView }) {
   const [container, { width, height }] = useSize<HTMLDivElement>();
@@ -63,7 +73,17 @@ export function Graph({ story }: { story: StoryView }) {
   const notation = usePreferences((preferences) => preferences.notation);
   const chosen = useSelection(({ node }) => node);
   const played = useSelection((selection) => selection.played);
-  const drawing = useMemo(() => drawingOf(story, story.context), [story]);
+  const party = useSelection((selection) => selection.party);
+  const clock = useClock();
+  const drawing = useMemo(
+    () =>
+      drawGraph(story, {
+        only: narrowSteps(story, party),
+        context: party ? [] : story.context,
+        formatTime: clock.short,
+      }),
+    [story, party, clock],
+  );
   // As text, so that news that leaves the picture as it is does not draw it again.
   const elements = useMemo(() => JSON.stringify(elementsOf(drawing, notation)), [drawing, notation]);
   /** The chain whose picture the analyst has moved. It then stays where they put it, also as it grows. */
@@ -103,7 +123,7 @@ export function Graph({ story }: { story: StoryView }) {
       cy?.off(MOVES, note);
       moved.current = undefined;
     };
-  }, [cy, story.id]);
+  }, [cy, story.id, party]);
 
   useEffect(() => {
     if (moved.current === story.id) return void cy?.resize();
@@ -111,7 +131,7 @@ export function Graph({ story }: { story: StoryView }) {
     const zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, fitting));
     const margin = (room: number, size: number): number => Math.max(PADDING, (room - zoom * size) / 2);
     cy?.resize().viewport({ zoom, pan: { x: margin(width, drawing.width), y: margin(height, drawing.height) } });
-  }, [cy, story.id, drawing.width, drawing.height, width, height]);
+  }, [cy, story.id, party, drawing.width, drawing.height, width, height]);
 
   useEffect(() => {
     if (!cy) return;
@@ -126,11 +146,15 @@ export function Graph({ story }: { story: StoryView }) {
   useEffect(() => {
     if (!cy) return;
     const focus = played === undefined ? cy.nodes('.chosen') : cy.nodes('.step').not('.later').last();
-    const { x1, x2 } = focus.nonempty() ? focus.renderedBoundingBox() : { x1: PADDING, x2: 0 };
-    cy.panBy({ x: Math.max(0, PADDING - x1) + Math.min(0, cy.width() - PADDING - x2), y: 0 });
+    if (focus.empty()) return;
+    const { x1, x2, y1, y2 } = focus.renderedBoundingBox();
+    const intoView = (low: number, high: number, room: number): number =>
+      Math.max(0, PADDING - low) + Math.min(0, room - PADDING - high);
+    cy.panBy({ x: intoView(x1, x2, cy.width()), y: intoView(y1, y2, cy.height()) });
   }, [cy, story.id, chosen, played]);
 
-  const isCut = drawing.width * LEAST_ZOOM > width - PADDING && width > 0;
+  const isCut =
+    width > 0 && LEAST_ZOOM * Math.max(drawing.width / (width - PADDING), drawing.height / (height - PADDING)) > 1;
   return (
     <>
       <div
@@ -141,7 +165,7 @@ export function Graph({ story }: { story: StoryView }) {
       />
       {isCut && (
         <button className="fit" onClick={() => cy?.fit(undefined, PADDING)}>
-          It goes on to the right. Show all
+          It goes on. Drag it, or show all
         </button>
       )}
     </>

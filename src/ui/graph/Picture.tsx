@@ -1,10 +1,13 @@
 import { useEffect } from 'react';
+import { timeOfStep } from '../../layout/cards';
 import type { StoryView } from '../../worker/api';
 import { Choice } from '../parts/controls';
 import { useClock } from '../parts/time';
 import { useModule } from '../parts/useModule';
-import { select, useSelection } from '../state/selection';
+import { choosePicture } from '../state/picture';
+import { select, useSelection, type PictureKind } from '../state/selection';
 import './graph.css';
+import { Overview } from './Overview';
 import { PlantMap } from './PlantMap';
 
 const PLAYBACK = 8000;
@@ -38,33 +41,40 @@ function Playback({ story: { nodes } }: { story: StoryView }) {
           select({ isPlaying: false, played: target.valueAsNumber < nodes.length ? target.valueAsNumber : undefined })
         }
       />
-      <time>{clock.short(latest.state === 'recovered' ? latest.end : latest.start)}</time>
+      <time>{clock.short(timeOfStep(latest))}</time>
     </div>
   );
 }
 
-/** The chain as a graph or on the map of the plant, with one playback and one legend for both. */
+const PICTURES: Record<PictureKind, string> = { overview: 'Overview', graph: 'Graph', map: 'Plant map' };
+
+const LEGENDS: Record<PictureKind, string[]> = {
+  overview: ['high', 'medium', 'other', 'recovered', 'controller'],
+  graph: ['observed', 'recovered', 'greyed', 'controller'],
+  map: ['observed', 'recovered', 'greyed'],
+};
+
+/** The chain by host and account, as a graph of its steps, or on the map of the plant. All share one playback. */
 export function Picture({ story }: { story: StoryView }) {
+  const picture = useSelection((selection) => choosePicture(story, selection.picture));
   // cytoscape is large, and the list of chains should not wait for it.
   const graph = useModule('graph', () => import('./Graph'));
-  const picture = useSelection((selection) => selection.picture);
   return (
     <div className="picture">
       <div className="canvas">
-        {picture === 'graph' ? graph && <graph.Graph story={story} /> : <PlantMap story={story} />}
+        {picture === 'overview' && <Overview key={story.id} story={story} />}
+        {picture === 'graph' && graph && <graph.Graph story={story} />}
+        {picture === 'map' && <PlantMap story={story} />}
       </div>
       <div className="picture-bar">
-        <Choice
-          label="Picture"
-          value={picture}
-          options={{ graph: 'Graph', map: 'Plant map' }}
-          onChange={(value) => select({ picture: value })}
-        />
+        <Choice label="Picture" value={picture} options={PICTURES} onChange={(value) => select({ picture: value })} />
         <Playback story={story} />
-        <ul className="legend" aria-label="Legend">
-          <li className="observed">observed</li>
-          <li className="recovered">recovered</li>
-          <li className="greyed">greyed</li>
+        <ul className={`legend of-${picture}`} aria-label="Legend">
+          {LEGENDS[picture].map((entry) => (
+            <li key={entry} className={entry}>
+              {entry}
+            </li>
+          ))}
         </ul>
       </div>
     </div>

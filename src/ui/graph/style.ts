@@ -1,5 +1,5 @@
 import type { StylesheetJson } from 'cytoscape';
-import { CARD } from '../../layout/graph';
+import { CARD } from '../../layout/routes';
 import type { Palette } from '../parts/usePalette';
 
 /** As in the paper's Fig. 7: observed steps are solid, recovered ones dotted, likely false positives in grey boxes. */
@@ -20,9 +20,12 @@ export const styleOf = (palette: Palette, notation: boolean): StylesheetJson => 
       ...CARD,
       'background-color': palette.surface,
       'border-width': 1.5,
-      'border-color': palette.text,
+      'border-color': palette.muted,
     },
   },
+  { selector: '.warning', style: { 'border-color': palette.warning } },
+  { selector: '.danger', style: { 'border-color': palette.danger, 'border-width': 2 } },
+  { selector: '.controller', style: { 'background-color': palette['danger-soft'] } },
   {
     selector: '.recovered',
     style: {
@@ -49,13 +52,17 @@ export const styleOf = (palette: Palette, notation: boolean): StylesheetJson => 
       'target-arrow-color': palette.muted,
       'target-arrow-shape': 'triangle',
       'curve-style': 'straight',
+      'source-endpoint': 'data(start)',
+      'target-endpoint': 'data(end)',
     },
   },
   {
     selector: '.bent',
     style: {
       'curve-style': 'round-segments',
-      'edge-distances': 'node-position',
+      // @ts-expect-error cytoscape has had this value since 3.27, and its types lack it.
+      'edge-distances': 'endpoints',
+      'segment-radii': [6],
       'segment-weights': 'data(weights)',
       'segment-distances': 'data(distances)',
     },

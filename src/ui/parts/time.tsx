@@ -6,7 +6,7 @@ interface Clock {
   /** `2026-03-06 14:20:05` */
   full(time: number): string;
   /** `03-06 14:20` */
-  short(time: number): string;
+  short: (time: number) => string;
   /** The engine writes its sentences in UTC. This moves their times to the chosen zone. */
   prose(text: string): string;
   /** What to add to an instant to get the zone's wall-clock time. */

@@ -2,7 +2,20 @@ import { useMemo, useSyncExternalStore } from 'react';
 import { usePreferences } from '../state/preferences';
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
-const TOKENS = ['surface', 'text', 'muted', 'line', 'accent', 'accent-soft', 'grey', 'heat-low', 'heat-high'] as const;
+const TOKENS = [
+  'surface',
+  'text',
+  'muted',
+  'line',
+  'accent',
+  'accent-soft',
+  'grey',
+  'danger',
+  'danger-soft',
+  'warning',
+  'heat-low',
+  'heat-high',
+] as const;
 
 export type Palette = Record<(typeof TOKENS)[number], string>;
 

@@ -8,6 +8,7 @@ import { record, saveCaseFile, tell } from './actions';
 import { ask } from './engine';
 import { notify } from './notices';
 import { holdTrigger } from './once';
+import { choosePicture, narrowSteps } from './picture';
 import { usePreferences } from './preferences';
 import { currentItems, currentStory } from './reading';
 import { hasMarks, NOTHING_MARKED, select, selectStory, setNote, toggleMark, useSelection, VIEWS } from './selection';
@@ -40,10 +41,16 @@ async function moveInInbox(by: number): Promise<void> {
 }
 
 async function moveInChain(by: number): Promise<void> {
-  const nodes = (await shownStory())?.nodes ?? [];
-  if (!nodes.length) return;
+  const story = await shownStory();
+  if (!story) return;
+  const nodes = narrowSteps(story, state().party);
   const at = nodes.findIndex(({ id }) => id === state().node) + by;
   select({ node: at < 0 ? undefined : nodes.at(Math.min(at, nodes.length - 1))?.id, alert: undefined });
+}
+
+async function switchPicture(): Promise<void> {
+  const story = await shownStory();
+  if (story) select({ picture: choosePicture(story, state().picture) === 'overview' ? 'graph' : 'overview' });
 }
 
 async function apply(command: Command): Promise<boolean> {
@@ -129,12 +136,21 @@ export const COMMANDS: KeyCommand[] = [
     ['k', 'Previous item or row', () => moveInInbox(-1)],
     ['n', 'Next step', () => moveInChain(1)],
     ['p', 'Previous step', () => moveInChain(-1)],
-    ['v', 'Graph or plant map', () => select({ picture: state().picture === 'graph' ? 'map' : 'graph' })],
+    ['b', 'By host and account, or by step', switchPicture],
+    ['v', 'To the plant map, and back', () => select({ picture: state().picture === 'map' ? undefined : 'map' })],
     ['/', 'Search the alerts', search],
     [
       'Escape',
       'Clear the step, the marks and the time range',
-      () => select({ node: undefined, alert: undefined, period: undefined, marked: NOTHING_MARKED, carried: [] }),
+      () =>
+        select({
+          node: undefined,
+          alert: undefined,
+          party: undefined,
+          period: undefined,
+          marked: NOTHING_MARKED,
+          carried: [],
+        }),
     ],
     ...VIEWS.map((view, i): [string, string, () => void] => [String((i + 1) % 10), view, () => select({ view })]),
   ]),

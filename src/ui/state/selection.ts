@@ -16,6 +16,8 @@ export const VIEWS = [
 ] as const;
 export type View = (typeof VIEWS)[number];
 
+export type PictureKind = 'overview' | 'graph' | 'map';
+
 export type Dialog =
   | { type: 'help' | 'settings' | 'export' | 'cases' | 'feed' }
   | { type: 'rule'; node: string }
@@ -43,7 +45,10 @@ export interface Selection {
   justJudged?: { stories: string[]; title: string };
   show: InboxFilter['show'];
   limit: number;
-  picture: 'graph' | 'map';
+  /** Without one, the chain's size decides. */
+  picture?: PictureKind;
+  /** The host or account of the chain to which its steps are narrowed. */
+  party?: string;
   /** During playback, how many steps are shown. */
   played?: number;
   isPlaying?: boolean;
@@ -63,7 +68,6 @@ const INITIAL: Selection = {
   carried: [],
   show: 'open',
   limit: INBOX_PAGE,
-  picture: 'graph',
   search: '',
   notes: {},
   questions: [],
@@ -88,6 +92,10 @@ function consequencesOf(changes: Partial<Selection>, before: Selection): Partial
   const entersTriage = differs('view') && changes.view === 'Triage' && changes.story === undefined;
   if (differs('search') || (differs('period') && before.view !== 'Triage') || entersTriage) result.node = undefined;
   if (differs('view', 'story', 'node', 'show')) result.justJudged = undefined;
+  // The map is a way of working. The other two pictures suit one chain and not the next.
+  if (differs('story'))
+    Object.assign(result, { party: undefined, picture: before.picture === 'map' ? 'map' : undefined });
+  else if (differs('picture')) result.party = undefined;
   return result;
 }
 
@@ -103,6 +111,14 @@ export const clearSelection = (): void => useSelection.setState(INITIAL, true);
 
 export const selectStory = (story: string | undefined): void =>
   select({ story, node: undefined, alert: undefined, played: undefined, isPlaying: false });
+export const showStepsOf = (party: string): void => select({ picture: 'graph', party, node: undefined });
+
+/** Something that stands for several steps gives the next of them with every click. */
+export function selectNextAmong(ids: string[]): void {
+  const at = ids.indexOf(useSelection.getState().node ?? '');
+  select({ node: ids.at((at + 1) % ids.length), alert: undefined });
+}
+
 export const showDevice = (device: string): void => select({ view: 'Devices', device });
 export const showFile = (file: string): void => select({ view: 'Detectors', file });
 export const showAlerts = (search: string): void => select({ view: 'Alerts', search });

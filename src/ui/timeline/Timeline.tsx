@@ -9,6 +9,7 @@ import {
   type D3BrushEvent,
 } from 'd3';
 import { useEffect, useMemo, useRef } from 'react';
+import { timeOfStep } from '../../layout/cards';
 import { DAY } from '../../model/time';
 import { useClock } from '../parts/time';
 import { useSize } from '../parts/useSize';
@@ -18,7 +19,6 @@ import { select, useSelection } from '../state/selection';
 import './timeline.css';
 
 const [HEIGHT, BASE, TOP, SIDE] = [62, 44, 10, 24];
-const MOST_MARKS = 300;
 const [monthLabel, dayLabel, timeLabel] = ['%b %Y', '%b %-d', '%H:%M'].map((pattern) => utcFormat(pattern));
 
 /** Bursts over the whole capture, with the selected chain above them. Brushing it narrows every list. */
@@ -81,6 +81,9 @@ export function Timeline() {
     return { all: path(({ greyed, other }) => greyed + other), notable: path(({ other }) => other) };
   }, [bins, x]);
 
+  // One for each pixel at most, however long the chain.
+  const marks = new Map(story?.nodes.map((node) => [Math.round(x(timeOfStep(node))), node.state]));
+
   return (
     <div ref={container} className="timeline">
       <svg
@@ -91,14 +94,8 @@ export function Timeline() {
       >
         <path className="all" d={bars.all} />
         <path className="notable" d={bars.notable} />
-        {story?.nodes.slice(0, MOST_MARKS).map((node) => (
-          <circle
-            key={node.id}
-            className={node.state}
-            cx={x(node.state === 'recovered' ? node.end : node.start)}
-            cy={5}
-            r={3}
-          />
+        {Array.from(marks, ([at, state]) => (
+          <circle key={at} className={state} cx={at} cy={5} r={3} />
         ))}
         <g ref={axis} transform={`translate(0 ${BASE})`} />
         <g ref={brushArea} />

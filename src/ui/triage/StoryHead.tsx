@@ -41,7 +41,7 @@ export function StoryHead({ story }: { story: StoryView }) {
       <h2>
         {story.title} <StandingTags of={story} />
       </h2>
-      <p>
+      <p className="account" tabIndex={0}>
         <Outcome story={story} />
         {clock.prose(story.account)}
       </p>

@@ -1,6 +1,6 @@
 import { TACTIC_ORDER, TACTICS } from '../../catalog/tactics';
 import type { Node } from '../../model/chain';
-import { select, useSelection } from '../state/selection';
+import { selectNextAmong, useSelection } from '../state/selection';
 
 /** ATT&CK's tactics in order. Those that the chain uses are named, and lead to their steps. */
 export function TacticStrip({ nodes }: { nodes: Node[] }) {
@@ -12,15 +12,14 @@ export function TacticStrip({ nodes }: { nodes: Node[] }) {
         const own = nodes.filter((node) => node.tactic === tactic);
         const { name } = TACTICS[tactic];
         if (!own.length) return <span key={tactic} title={`${name}: not seen`} />;
-        const at = own.findIndex(({ id }) => id === selected);
         const isInferred = own.every(({ state }) => state === 'recovered');
         return (
           <button
             key={tactic}
             className={isInferred ? 'inferred' : undefined}
-            aria-pressed={at >= 0}
+            aria-pressed={own.some(({ id }) => id === selected)}
             title={`${name}: ${own.length}${isInferred ? ', inferred' : ''}`}
-            onClick={() => select({ node: own[(at + 1) % own.length].id })}
+            onClick={() => selectNextAmong(own.map(({ id }) => id))}
           >
             {name.replace('Command and Control', 'C2')}
           </button>

@@ -1,0 +1,66 @@
+// Packs a chain's steps into columns, left to right in time. No two arrows share one, so none can hide another.
+import type { Node } from '../../model/chain';
+import { entryOf, groupBy } from '../../table/groups';
+import type { Chain, Row } from './rows';
+
+export interface Column {
+  /** The row from which its arrow starts, if its steps are ways in. */
+  from?: number;
+  isInferred: boolean;
+  /** By row. */
+  steps: Map<number, Node[]>;
+}
+
+interface Event {
+  node: Node;
+  row: number;
+  from?: number;
+}
+
+function listEvents({ nodes, victims }: Chain, rows: Row[]): Event[] {
+  const rowOfParty = new Map(rows.flatMap(({ names }, row) => names.map((name) => [name, row])));
+  const rowOfStep = new Map(rows.flatMap(({ steps }, row) => steps.map(({ id }) => [id, row])));
+  const sources = new Map(
+    victims.flatMap(({ waysIn }) => waysIn.map(({ from, step }) => [step, rowOfParty.get(from)])),
+  );
+  // A row that stands for many is reached many times from one place, and one arrow says that.
+  const firstWays = new Map<string, Node>();
+  return nodes.map((node) => {
+    const row = rowOfStep.get(node.id) ?? 0;
+    const from = sources.get(node.id);
+    if (from === undefined || from === row) return { node, row };
+    const first = entryOf(firstWays, `${from} ${row} ${node.state}`, () => node);
+    return first === node ? { node, row, from } : { node, row };
+  });
+}
+
+/** Among `stride` steps in a row, the ways in from one place share a column, and so do all the other steps. */
+function pack(events: Event[], stride: number): Event[][] {
+  const columns: Event[][] = [];
+  for (let first = 0; first < events.length; first += stride) {
+    const alike = groupBy(events.slice(first, first + stride), ({ node, from }) => `${from} ${node.state}`);
+    columns.push(...alike.values());
+  }
+  return columns;
+}
+
+/** Each step has a column of its own while there is room. */
+export function listColumns(chain: Chain, rows: Row[], most: number): Column[] {
+  const events = listEvents(chain, rows);
+  let stride = Math.ceil(events.length / most);
+  let packed = pack(events, stride);
+  while (packed.length > most && stride < events.length) {
+    stride = Math.ceil(1.2 * stride);
+    packed = pack(events, stride);
+  }
+  return packed.map((own) => ({
+    from: own[0].from,
+    isInferred: own[0].node.state === 'recovered',
+    steps: new Map(
+      Array.from(
+        groupBy(own, ({ row }) => row),
+        ([row, here]) => [row, here.map(({ node }) => node)],
+      ),
+    ),
+  }));
+}

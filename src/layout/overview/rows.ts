@@ -1,0 +1,120 @@
+// Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they are hit.
+import type { ExplainedNode, Story, Victim } from '../../model/chain';
+import { counted } from '../../model/words';
+import { groupBy } from '../../table/groups';
+import { distinct } from '../../table/sets';
+import { shortenNames } from '../text';
+
+const MOST_VICTIMS = 12;
+const MOST_ORIGINS = 3;
+
+export type Chain = Pick<Story, 'nodes' | 'victims' | 'origins'>;
+
+export interface Row {
+  /** One party, or those that found no room. */
+  names: string[];
+  isRest?: boolean;
+  /** As it is shown. */
+  name: string;
+  kind: string;
+  /** A victim's place in the order, from 1. */
+  number?: number;
+  isController: boolean;
+  /** What happened to it. */
+  steps: ExplainedNode[];
+  hit?: ExplainedNode;
+  gravest?: ExplainedNode;
+  /** How it was reached. */
+  way: string;
+  outcome: string;
+  extent: string;
+}
+
+/** The gravest. Of equals, those that reach the most others, and then those to which the most happened. */
+function chooseVictims(victims: Victim[], countReached: (names: string[]) => number): Set<Victim> {
+  const ranked = victims
+    .map((victim) => ({ victim, reached: countReached([victim.name]) }))
+    .sort(
+      (a, b) =>
+        b.victim.gravity - a.victim.gravity || b.reached - a.reached || b.victim.steps.length - a.victim.steps.length,
+    );
+  return new Set(ranked.slice(0, MOST_VICTIMS).map(({ victim }) => victim));
+}
+
+const describeReach = (reached: number): string => (reached ? `reaches ${counted(reached, 'victim')}` : '');
+
+/** The signature says more than a kind such as "Anomaly". */
+const nameStep = ({ kind, tactic, threat }: ExplainedNode): string => (tactic && kind) || threat;
+
+function listAccounts(steps: ExplainedNode[]): string[] {
+  return distinct(
+    steps.flatMap(({ entities }) => entities.flatMap(({ type, value }) => (type === 'account' ? value : []))),
+  );
+}
+
+export function listRows({ nodes, victims, origins }: Chain, showsAll = false): Row[] {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const find = (ids: string[]): ExplainedNode[] => ids.flatMap((id) => byId.get(id) ?? []);
+  const shorten = shortenNames([...origins, ...victims].map(({ name }) => name));
+  const blank = { kind: '', isController: false, steps: [], way: '', outcome: '', extent: '' };
+
+  const ways = groupBy(
+    victims.flatMap(({ name, waysIn }) => waysIn.map(({ from }) => ({ from, name }))),
+    ({ from }) => from,
+  );
+  const countReached = (names: string[]): number =>
+    distinct(names.flatMap((from) => ways.get(from) ?? []).map(({ name }) => name)).length;
+
+  function originRow(names: string[], name: string, kind: string): Row {
+    return { ...blank, names, name, kind, outcome: describeReach(countReached(names)) };
+  }
+  function victimRow(victim: Victim, number: number): Row {
+    const { name, kind, isController, waysIn } = victim;
+    const steps = find(victim.steps);
+    const [hit, gravest] = find([victim.hit, victim.gravest]);
+    const wayIn = waysIn.find(({ step }) => step === hit.id) ?? waysIn.at(0);
+    const entry = wayIn && byId.get(wayIn.step);
+    const reached = countReached([name]);
+    const harm = `${nameStep(gravest)}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
+    const inferred = entry?.state === 'recovered' ? 'Inferred: ' : '';
+    return {
+      names: [name],
+      name: shorten(name),
+      kind,
+      number,
+      isController,
+      steps,
+      hit,
+      gravest,
+      way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : `First: ${nameStep(steps[0])}`,
+      // An attacker's own machine is better told by what it does.
+      outcome: reached > MOST_VICTIMS ? describeReach(reached) : harm,
+      extent: [counted(steps.length, 'step'), ...listAccounts(steps).filter((account) => account !== name)].join(' · '),
+    };
+  }
+  function restRow(rest: Victim[]): Row {
+    const controllers = rest.filter(({ isController }) => isController).length;
+    const steps = find(rest.flatMap((victim) => victim.steps));
+    return {
+      ...blank,
+      names: rest.map(({ name }) => name),
+      isRest: true,
+      name: `and ${counted(rest.length, 'more', 'more')}`,
+      kind: controllers ? counted(controllers, 'controller') : '',
+      isController: controllers > 0,
+      steps,
+      outcome: counted(steps.length, 'step'),
+    };
+  }
+
+  const named = origins.length > MOST_ORIGINS && !showsAll ? origins.slice(0, MOST_ORIGINS - 1) : origins;
+  const unnamed = origins.slice(named.length).map(({ name }) => name);
+  const shown = showsAll ? new Set(victims) : chooseVictims(victims, countReached);
+  const rest = victims.filter((victim) => !shown.has(victim));
+  return [
+    ...named.map(({ name, kind }) => originRow([name], shorten(name), kind)),
+    ...(unnamed.length ? [{ ...originRow(unnamed, `${unnamed.length} more sources`, ''), isRest: true }] : []),
+    ...victims.flatMap((victim, place) => (shown.has(victim) ? victimRow(victim, place + 1) : [])),
+    ...(rest.length ? [restRow(rest)] : []),
+  ];
+}

@@ -1,0 +1,72 @@
+// Edges between cards on a grid. They run in the gaps, where each has a track of its own.
+import { entryOf } from '../table/groups';
+
+export const CARD = { width: 180, height: 76 };
+export const GAP = { x: 44, y: 22 };
+/** How far from a card's middle an edge meets its side. They differ, so that facing cards share no line. */
+const PORTS = { leave: { right: 10, left: 22 }, enter: { left: -10, right: -22 } };
+
+export type Point = [x: number, y: number];
+
+export interface Cell {
+  column: number;
+  row: number;
+  /** Its centre. */
+  x: number;
+  y: number;
+}
+
+/** Hands out the tracks in the gaps. The edges of one card share theirs. */
+class Tracks {
+  private readonly users = new Map<number, Cell[]>();
+
+  constructor(private readonly width: number) {}
+
+  /** Its distance from the gap's start, which is known once all have been reserved. */
+  reserve(gap: number, user: Cell): () => number {
+    const users = entryOf(this.users, gap, () => []);
+    if (!users.includes(user)) users.push(user);
+    // Arrow heads need room at both sides.
+    const margin = this.width / 5;
+    return () => margin + ((users.indexOf(user) + 1) * (this.width - 2 * margin)) / (users.length + 1);
+  }
+}
+
+function planRoute(from: Cell, to: Cell, upright: Tracks, level: Tracks): () => Point[] {
+  const across = Math.sign(to.column - from.column);
+  const down = Math.sign(to.row - from.row);
+  if (Math.abs(to.column - from.column) + Math.abs(to.row - from.row) === 1) {
+    // Two cards may lead to each other.
+    const aside = across + down < 0 ? 5 : 0;
+    const side = (cell: Cell, sign: number): Point => [
+      cell.x + (sign * across * CARD.width) / 2 + aside * down,
+      cell.y + (sign * down * CARD.height) / 2 + aside * across,
+    ];
+    return () => [side(from, 1), side(to, -1)];
+  }
+  const leave = across > 0 ? 'right' : 'left';
+  const enter = across < 0 ? 'right' : 'left';
+  const sideOf = ({ x }: Cell, side: 'left' | 'right'): number => x + ((side === 'left' ? -1 : 1) * CARD.width) / 2;
+  function trackBeside(cell: Cell, side: 'left' | 'right'): () => number {
+    const offset = upright.reserve(cell.column + Number(side === 'right'), from);
+    return () => sideOf(cell, side) - (side === 'left' ? GAP.x : 0) + offset();
+  }
+  const start: Point = [sideOf(from, leave), from.y + PORTS.leave[leave]];
+  const end: Point = [sideOf(to, enter), to.y + PORTS.enter[enter]];
+  const first = trackBeside(from, leave);
+  if (Math.abs(to.column - from.column) <= 1) return () => [start, [first(), start[1]], [first(), end[1]], end];
+
+  const last = trackBeside(to, enter);
+  const below = level.reserve(from.row, from);
+  return () => {
+    const y = from.y + CARD.height / 2 + below();
+    return [start, [first(), start[1]], [first(), y], [last(), y], [last(), end[1]], end];
+  };
+}
+
+/** For each pair, the way from the side of one card to the side of the other. */
+export function findRoutes(pairs: [from: Cell, to: Cell][]): Point[][] {
+  const upright = new Tracks(GAP.x);
+  const level = new Tracks(GAP.y);
+  return pairs.map(([from, to]) => planRoute(from, to, upright, level)).map((route) => route());
+}

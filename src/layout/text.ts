@@ -1,0 +1,58 @@
+import type { Font } from './shapes';
+
+export type Measure = (text: string, font: Font) => number;
+
+/** In ems, and generous: as in DejaVu Sans and Verdana, the widest of the usual fonts. */
+const WIDTHS: [RegExp, number][] = [
+  [/[ijl.,:;|!' ]/, 0.34],
+  [/[frtI()/-]/, 0.43],
+  [/[mwMW@%…→]|[^\p{Script=Latin}\p{N}\p{P}]/u, 1],
+  [/\p{Lu}/u, 0.77],
+];
+const USUAL_WIDTH = 0.64;
+const BOLD = 1.14;
+
+/** For where there is no browser to ask. */
+export const estimateWidth: Measure = (text, { size, isBold }) => {
+  let ems = 0;
+  for (const character of text) ems += WIDTHS.find(([pattern]) => pattern.test(character))?.[1] ?? USUAL_WIDTH;
+  return ems * size * (isBold ? BOLD : 1);
+};
+
+/** No label is wider than this many characters, so the rest of a huge one is never measured. */
+const LONGEST = 200;
+
+/** Cuts a text to a width. A name keeps its end too, where numbered hosts differ. */
+export function fitText(text: string, fits: (text: string) => boolean, keepsEnd = false): string {
+  if (text.length <= LONGEST && fits(text)) return text;
+  const head = [...text.slice(0, LONGEST)];
+  const tail = keepsEnd ? [...text.slice(-LONGEST)].slice(-5).join('') : '';
+  let length = head.length - 1;
+  const cut = (): string => `${head.slice(0, length).join('').trimEnd()}…${tail}`;
+  while (length > 1 && !fits(cut())) length--;
+  return cut();
+}
+
+/** Host names without their domain, wherever that leaves them apart. */
+export function shortenNames(names: readonly string[]): (name: string) => string {
+  const shorten = (name: string): string => name.replace(/^([^.@\s]*\p{L}[^.@\s]*)(?:\.[\w-]+){2,}(?= \(|$)/u, '$1');
+  const counts = new Map<string, number>();
+  for (const name of new Set(names)) counts.set(shorten(name), (counts.get(shorten(name)) ?? 0) + 1);
+  return (name) => (counts.get(shorten(name)) === 1 ? shorten(name) : name);
+}
+
+/** Breaks a label into at most `most` lines of `width` characters, so that it never leaves its card. */
+export function wrapped(text: string, width: number, most: number): string[] {
+  const lines =
+    text.replace(/[^\S\u00a0]+/g, ' ').match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, 'gu')) ?? [];
+  return lines.length > most ? [...lines.slice(0, most - 1), `${lines[most - 1].slice(0, width - 1)}…`] : lines;
+}
+
+/** `03-06 14:20` as `14:20`, if all of the times are on one day. */
+export function shortenTimes(times: readonly number[], format: (time: number) => string) {
+  const first = times.reduce((a, b) => Math.min(a, b), Infinity);
+  const last = times.reduce((a, b) => Math.max(a, b), -Infinity);
+  const [day] = format(first).split(' ');
+  if (!format(last).startsWith(day)) return { format };
+  return { day, format: (time: number): string => format(time).slice(day.length + 1) };
+}
