@@ -29,6 +29,7 @@ import { tools } from './tools';
 const OPTIONS = {
   inventory: many,
   matrix: many,
+  indicators: many,
   mapping: one,
   memory: one,
   column: many,
@@ -65,6 +66,7 @@ export async function analyze(args: string[]): Promise<void> {
     [positionals],
     [values.inventory, 'inventory'],
     [values.matrix, 'matrix'],
+    [values.indicators, 'indicators'],
   ];
   for (const [paths = [], holds] of roles) {
     for (const path of paths) {

@@ -13,6 +13,7 @@ const USAGE = `Usage:
 Options of analyze:
   --inventory FILE               a device list or a scan report; may be repeated
   --matrix FILE                  a threat-device matrix of High, Medium and Low
+  --indicators FILE              hostile addresses, ranges, domains, URLs and hashes: text, CSV, STIX or MISP; may be repeated
   --mapping FILE                 columns, sites and other answers, as the page saves them
   --memory FILE                  the site's memory: read if it exists, and written back with these alerts counted in
   --column ROLE=FIELD            which column holds what, such as signature=10, or name=Tag for --inventory; may be repeated

@@ -20,6 +20,7 @@ function howToAnswer({ name, holds, doubt, message, preview }: Question): string
   const hint = guess.length > (isInventory ? 0 : 2) ? ` A guess to check: ${guess.join(' ')}` : '';
   const advice = {
     columns: `${isInventory ? 'give it with --inventory, and ' : ''}name the columns with --column ROLE=FIELD or with --mapping FILE.${hint}`,
+    content: 'give it with --indicators or with --inventory, or else name its columns with --column ROLE=FIELD',
     dateOrder: 'add --date-order dmy or --date-order mdy',
     year: 'add --year YYYY',
   };

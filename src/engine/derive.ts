@@ -11,6 +11,8 @@ import type { Support } from '../model/chain';
 import type { Checkpoint } from '../model/task';
 import { entriesOf, inForce, type Entry } from '../model/triage';
 import { distinct } from '../table/sets';
+import type { IndicatorMatch } from './indicators';
+import { markMatches } from './indicators/marks';
 import { Anchors } from './judgements/anchors';
 import { Verdicts } from './judgements/verdicts';
 import type { Source } from './sources';
@@ -25,6 +27,7 @@ interface Stage<T> {
 export interface Derived {
   folded: Stage<{ folded: Folded; anchors: Anchors; matcher: Matcher }>;
   verdicts: Stage<Verdicts>;
+  indicators: Stage<IndicatorMatch[]>;
   analysed: Stage<Analysis>;
   revised: Stage<Analysis>;
   /** What telemetry says of the recovered steps. */
@@ -52,9 +55,11 @@ export async function derive(
   checkpoint: Checkpoint,
 ): Promise<Derived> {
   const entries = inForce(journal);
-  const folded = await stage(previous?.folded, [...sources, ...entriesOf(entries, 'device')], async () => {
+  const lists = sources.filter(({ indicators }) => indicators);
+  const files = sources.filter(({ indicators }) => !indicators);
+  const folded = await stage(previous?.folded, [...files, ...entriesOf(entries, 'device')], async () => {
     await checkpoint({ doing: 'Folding alerts into bursts' });
-    return foldSources(sources, entries, tools);
+    return foldSources(files, entries, tools);
   });
   const { anchors, matcher } = folded.value;
   // The history also shows what has been undone.
@@ -68,14 +73,19 @@ export async function derive(
     [folded, ...judged],
     () => new Verdicts(folded.value.folded, anchors, judged),
   );
+  const indicators = await stage(previous?.indicators, [folded, ...lists], async () =>
+    lists.length
+      ? (await import('./indicators')).matchIndicators(sources, folded.value.folded, anchors, checkpoint)
+      : [],
+  );
 
   const analysed = await stage(
     previous?.analysed,
-    [folded, settings, ...entriesOf(entries, 'rule', 'cell', 'correct')],
+    [folded, indicators, settings, ...entriesOf(entries, 'rule', 'cell', 'correct')],
     async () => {
       const knowledge: Knowledge = {
         settings,
-        marks: [],
+        marks: markMatches(indicators.value),
         given: [
           ...sources.flatMap(({ matrix = [] }) => matrix),
           ...entriesOf(entries, 'cell').map(({ action }) => action.cell),
@@ -107,7 +117,7 @@ export async function derive(
       ? (await import('./detection/support')).supportsFor(revised.value, matcher, sources, checkpoint)
       : new Map<Step, Support[]>(),
   );
-  return { folded, verdicts, analysed, revised, supports, entries };
+  return { folded, verdicts, indicators, analysed, revised, supports, entries };
 }
 
 async function foldSources(

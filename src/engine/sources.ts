@@ -7,14 +7,15 @@ import { splitBlob } from '../import/split/chunks';
 import { unpack, type Failure, type InputFile } from '../import/unpack/unpack';
 import { isUnreadable } from '../model/blobs';
 import { InputError } from '../model/errors';
+import type { IndicatorList } from '../model/indicators';
 import { summariseMemory, type Memory } from '../model/memory';
 import type { Content, Doubt, Preview, SavedAnswer, SourceOptions } from '../model/source';
 import { breather, type Checkpoint } from '../model/task';
 import { quoted } from '../model/words';
 
-/** What a file held. A detector and a memory have no records, and so no layout. */
+/** What a file held. Only one whose records are shown again has a layout. */
 export type Held = Omit<Imported, 'layout'> &
-  Partial<Pick<Imported, 'layout'>> & { memory?: Memory; detector?: Detector };
+  Partial<Pick<Imported, 'layout'>> & { memory?: Memory; detector?: Detector; indicators?: IndicatorList };
 
 /** A file of the case. `file` is its text, in UTF-8. */
 export interface Source extends Held {
@@ -108,12 +109,15 @@ async function loadUpload(
   return loaded;
 }
 
+const listReaders = () => import('../import/indicators');
+
 /** The readers and the catalogue are not part of the first screen. This fetches them before the first file comes. */
 export const preloadReaders = (): Promise<unknown> =>
-  Promise.all([import('../import/read'), import('../catalog/classification')]);
+  Promise.all([import('../import/read'), listReaders(), import('../catalog/classification')]);
 
 /** How the files that Greychain saves itself begin. */
 const OWN_FORMAT = /^\s*\{\s*"format"\s*:\s*"greychain-(detector|memory)"/;
+const findOwnFormat = async ({ blob }: InputFile) => OWN_FORMAT.exec(await blob.slice(0, 100).text())?.[1];
 
 export async function readSource(
   file: InputFile,
@@ -121,11 +125,12 @@ export async function readSource(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<Held> {
-  const own = OWN_FORMAT.exec(await file.blob.slice(0, 100).text())?.[1];
+  const own = await findOwnFormat(file);
   if (own === 'memory' || options.holds === 'memory') {
     const memory = await (await import('../memory/file')).readMemory(file.blob);
     return { memory, ...withoutRecords(file, 'memory', 'greychain', [summariseMemory(memory)]) };
   }
+  if (options.holds === 'indicators') return (await listReaders()).readIndicators(file, checkpoint);
   if (!own) return (await import('../import/read')).readFile(file, options, answers, checkpoint);
   const detector = await (await import('../detectors/file')).readDetector(file.blob);
   return { detector, ...withoutRecords(file, 'detector', detector.learned.kind) };
@@ -148,6 +153,12 @@ export async function sourceOf(...[file, ...how]: Parameters<typeof readSource>)
   };
 }
 
+/** Only for a file that is new to its case, so that what an earlier version read as an inventory stays one. */
+async function recogniseList(file: InputFile, options: SourceOptions): Promise<SourceOptions> {
+  if (options.holds ?? options.columns ?? (await findOwnFormat(file))) return options;
+  return (await (await listReaders()).isIndicatorList(file.blob)) ? { ...options, holds: 'indicators' } : options;
+}
+
 async function loadOne(
   file: InputFile,
   options: SourceOptions,
@@ -156,7 +167,7 @@ async function loadOne(
   into: Loaded,
 ): Promise<void> {
   try {
-    into.sources.push(await sourceOf(file, options, answers, checkpoint));
+    into.sources.push(await sourceOf(file, await recogniseList(file, options), answers, checkpoint));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const question = error instanceof InDoubt && questionOf(file.name, options, error);

@@ -18,6 +18,7 @@ import type { Period } from '../model/time';
 import { NONE } from '../table/columns';
 import { best } from '../table/order';
 import { oncePer } from '../table/groups';
+import { distinct } from '../table/sets';
 import { asJudged } from './judgements/judged-chains';
 import { judgementIn } from './judgements/verdicts';
 import type { Picture } from './picture';
@@ -58,7 +59,13 @@ export function nodeOf(picture: Picture, step: Step): Node {
     judgement: recovery ? undefined : picture.judgementOf(burst),
     partlyJudged: recovery ? undefined : partlyJudged(picture, burst),
     hypothesis: recovery && { ...describeHypothesis(analysis, step, recovery), support: picture.supportFor(step) },
+    indicators: recovery ? undefined : listIndicators(analysis, burst),
   };
+}
+
+function listIndicators({ marks }: Analysis, burst: number): Node['indicators'] {
+  const values = marks.get(burst)?.flatMap((reason) => (reason.code === 'indicator' ? [reason.value] : []));
+  return values?.length ? distinct(values) : undefined;
 }
 
 function partlyJudged({ verdicts, folded }: Picture, burst: number): Node['partlyJudged'] {

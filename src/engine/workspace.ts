@@ -99,7 +99,7 @@ export class Workspace {
       });
   }
 
-  /** A new case, empty or with the open one's inventories, matrices, detectors, rules and corrections. */
+  /** A new case, empty or with the open one's inventories, matrices, detectors, indicators, rules and corrections. */
   async start(carryOver = false, checkpoint = unwatched): Promise<Case> {
     const from = carryOver ? this.opened?.picture : undefined;
     const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device');

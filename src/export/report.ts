@@ -36,6 +36,7 @@ function* write({ audit, sources, isWhole, warnings, matrix, ...dossier }: Dossi
     end: isoTime(node.end),
     state: node.state,
     entities: node.entities,
+    indicators: node.indicators,
     alerts: node.alerts,
     severity: node.severity,
     level: node.level,

@@ -4,7 +4,7 @@ import type { SourceOptions } from './source';
 import type { Entry } from './triage';
 
 /** Of the stored format. `storage/schema.ts` migrates older ones. */
-export const CASE_VERSION = 2;
+export const CASE_VERSION = 3;
 
 /** All of a case but its files. Everything else is computed again from this and from them. */
 export interface CaseDocument {

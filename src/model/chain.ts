@@ -37,6 +37,8 @@ export interface Node extends Period {
   /** While only some have: the latest verdict, and how many are without one. */
   partlyJudged?: { judgement: Judgement; open: number };
   hypothesis?: Hypothesis;
+  /** The listed indicators that its alerts name, if any. */
+  indicators?: string[];
 }
 
 export interface Hypothesis {

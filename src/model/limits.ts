@@ -17,6 +17,8 @@ export const LIMITS = {
   archiveEntries: 5_000,
   alerts: 30_000_000,
   signatures: 50_000,
+  /** In one list. */
+  indicators: 5_000_000,
   telemetryColumns: 2_000,
   /** Rows times columns, in one table. */
   telemetryCells: 200_000_000,
@@ -25,7 +27,7 @@ export const LIMITS = {
   tags: 300,
   /** Rejected rows beyond this many in one file are counted, not listed. */
   listedRejections: 100_000,
-  /** A burst is linked by this many of its entities, and shows as many. */
+  /** A burst is linked by this many of its entities, and shows as many, and as many indicators. */
   burstEntities: 32,
   /** Past this many cells of the matrix, devices that are alike share a column. */
   matrixCells: 4_000_000,

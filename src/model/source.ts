@@ -85,7 +85,7 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 export const SEVERITY_SCALES = ['4-1', '7-0', '1-3', '1-4', '1-5', '0-10', '0-15', '0-100'] as const;
 export type SeverityScale = (typeof SEVERITY_SCALES)[number];
 
-export const CONTENTS = ['alerts', 'inventory', 'matrix', 'telemetry', 'detector', 'memory'] as const;
+export const CONTENTS = ['alerts', 'inventory', 'matrix', 'telemetry', 'detector', 'memory', 'indicators'] as const;
 export type Content = (typeof CONTENTS)[number];
 
 /** What the analyst can say about one file. */
@@ -141,7 +141,7 @@ export interface Preview {
   isGuess?: boolean;
 }
 
-export type Doubt = 'columns' | 'dateOrder' | 'year';
+export type Doubt = 'content' | 'columns' | 'dateOrder' | 'year';
 
 export interface Rejection {
   line: number;

@@ -134,7 +134,7 @@ const feed = z.object({
 
 const caseSchema = z.object({
   format: z.literal('greychain-case'),
-  version: z.literal([1, CASE_VERSION]),
+  version: z.literal([1, 2, CASE_VERSION]),
   product: text,
   id: text,
   name: text,

@@ -1,11 +1,9 @@
 // An alert is known by the text of its record, which no option, file name or reader can change.
 import { foldedBursts } from '../../import/formats/bursts';
-import { splitBlob } from '../../import/split/chunks';
 import type { AlertTable } from '../../model/alerts';
-import { isUnreadable } from '../../model/blobs';
-import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { oncePer } from '../../table/groups';
+import { scanRecordTexts } from '../record-texts';
 import type { Source } from '../sources';
 
 const SPACE = 32;
@@ -14,36 +12,18 @@ const SPACE = 32;
 const progressOf = oncePer(({ count }: AlertTable) => ({ digests: new Int32Array(2 * count), row: 0 }));
 
 /** Two words for each alert. The file is read again for them when first asked, so loading it does not pay. */
-export async function digestRows(
-  { file, summary }: Source,
-  table: AlertTable,
-  checkpoint: Checkpoint,
-): Promise<Int32Array> {
+export async function digestRows(source: Source, table: AlertTable, checkpoint: Checkpoint): Promise<Int32Array> {
   const progress = progressOf(table);
-  const { offset, length } = table.columns;
-  function split(bytes: Uint8Array, position: number): number {
+  const { digests } = progress;
+  function visitor(bytes: Uint8Array): (row: number, start: number, end: number) => void {
+    if (source.summary.format === foldedBursts.id)
+      return (row, start, end) => digestRun(bytes.subarray(start, end), digests, row);
     const view = viewOf(bytes);
-    for (; progress.row < table.count; progress.row++) {
-      const { row, digests } = progress;
-      const start = offset[row] - position;
-      const end = start + length[row];
-      if (end > bytes.length) return Math.min(start, bytes.length);
-      if (summary.format === foldedBursts.id) digestRun(bytes.subarray(start, end), digests, row);
-      else digest(view, start, end, digests, row);
-    }
-    return bytes.length;
+    return (row, start, end) => digest(view, start, end, digests, row);
   }
-  try {
-    if (progress.row < table.count) {
-      await splitBlob(file.blob, offset[progress.row], { line: 0, split }, (done) =>
-        checkpoint({ doing: `Identifying the alerts of ${file.name}`, done: done / file.blob.size }),
-      );
-    }
-  } catch (error) {
-    if (!isUnreadable(error)) throw error;
-  }
-  if (progress.row < table.count) throw new InputError(`${file.name} has changed or moved since it was added.`);
-  return progress.digests;
+  const doing = `Identifying the alerts of ${source.file.name}`;
+  await scanRecordTexts(source, table, visitor, (done) => checkpoint({ doing, done }), progress);
+  return digests;
 }
 
 const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -3,6 +3,7 @@ import { alerts, greyed, greyedThreats, timeline } from './alerts';
 import * as detectors from './detectors';
 import { device, devices } from './devices';
 import { inbox } from './inbox';
+import { indicatorMatches } from './indicators';
 import { history, rulePreview, rules } from './journal';
 import { cell, matrix } from './matrix';
 import { overview, rejections } from './overview';
@@ -32,6 +33,7 @@ export const QUERIES = {
   history,
   rules,
   rulePreview,
+  indicatorMatches,
   ...detectors,
 };
 

@@ -26,8 +26,12 @@ function splitList(text: string, separator: RegExp): string[] {
 
 const lastSegment = (path: string): string => path.slice(Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/')) + 1);
 
+const DEFANGED = /\bh(?:xx|\[tt\]|\*\*)p(?=s?\[?:)|[[({](\.|dot|:|:\/\/|\/|@|at)[\])}]/gi;
+const FANGS: Partial<Record<string, string>> = { dot: '.', at: '@' };
+const restoreFang = (_: string, fang = 'http'): string => FANGS[fang.toLowerCase()] ?? fang;
+
 /** Analysts and feeds write `hxxp://bad[.]example`, so that nobody clicks it. */
-const refang = (text: string): string => text.replace(/^hxxp/i, 'http').replace(/\[([.:])\]/g, '$1');
+export const refang = (text: string): string => text.replace(DEFANGED, restoreFang);
 
 function spellAccounts(line: string): string[] {
   if (NOBODY.test(line)) return [];
@@ -38,7 +42,7 @@ function spellAccounts(line: string): string[] {
   return items.map((item) => lastSegment(item.match(MAILBOX)?.[0] ?? item).replace(/@.*|\(uid=\d+\)$/, ''));
 }
 
-function spellDomain(text: string): Entity[] {
+export function spellDomain(text: string): Entity[] {
   const value = text.toLowerCase().replace(/\.?(?::\d+)?$/, '');
   return DOMAIN.test(value) && !FILE_ENDING.test(value) ? [{ type: 'domain', value }] : [];
 }

@@ -34,7 +34,7 @@ function refuseWrappedJson({ lines }: Head): void {
     throw new InputError('it is JSON behind a comment, which JSON does not allow; delete the comment');
 }
 
-async function headOf(blob: Blob): Promise<Head> {
+export async function headOf(blob: Blob): Promise<Head> {
   const raw = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
   const start = raw[0] === 0xef && raw[1] === 0xbb && raw[2] === 0xbf ? 3 : 0;
   const text = new TextDecoder().decode(raw);

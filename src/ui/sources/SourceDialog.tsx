@@ -25,6 +25,7 @@ import { notify } from '../state/notices';
 import { select, useSelection } from '../state/selection';
 import { shareAnswer } from './answers';
 import { ColumnMapper } from './ColumnMapper';
+import { ContentChoice } from './ContentChoice';
 import { areSameRoles, choiceFor } from './roles';
 import './sources.css';
 
@@ -37,7 +38,12 @@ interface Props {
   isFeed?: boolean;
 }
 
-const HOLDINGS = { alerts: 'Alerts', inventory: 'An inventory', telemetry: 'Telemetry' } as Record<Content, string>;
+const HOLDINGS = {
+  alerts: 'Alerts',
+  inventory: 'An inventory',
+  telemetry: 'Telemetry',
+  indicators: 'Indicators',
+} as Record<Content, string>;
 const OFFERED: Partial<Record<Content, ColumnRole[]>> = { alerts: ROLES, inventory: FACTS };
 
 function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isFeed }: Props) {
@@ -87,7 +93,7 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
     <form className="form" onSubmit={(event) => void save(event)}>
       {!isFeed && <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={changeContent} />}
       {offered && <ColumnMapper preview={preview} offered={offered} roles={roles} onChange={setEdited} />}
-      <div className="source-options">
+      <div className="source-options" hidden={holds === 'indicators'}>
         <label>
           Order of day and month
           <select name="dateOrder" required={doubt === 'dateOrder'} defaultValue={options.dateOrder}>
@@ -175,7 +181,7 @@ export function QuestionDialog({ question }: { question: Question }) {
         {question.doubt === 'columns' &&
           `The roles below are a guess${question.holds === 'inventory' ? '' : '; check above all which is the source and which the target'}.`}
       </p>
-      <SourceForm {...question} />
+      {question.doubt === 'content' ? <ContentChoice {...question} /> : <SourceForm {...question} />}
     </Dialog>
   );
 }
@@ -190,7 +196,11 @@ export function SourceDialog({ name }: { name: string }) {
   if (!source) return null;
   return (
     <Dialog title={`How ${name} is read`} size="wide">
-      <SourceForm {...source} isFeed={feed !== undefined} />
+      {source.holds === 'indicators' ? (
+        <ContentChoice {...source} />
+      ) : (
+        <SourceForm {...source} isFeed={feed !== undefined} />
+      )}
     </Dialog>
   );
 }

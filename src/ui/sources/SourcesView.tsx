@@ -9,6 +9,7 @@ import { download, removeSource } from '../state/actions';
 import { ask, useAnswer } from '../state/engine';
 import { usePreferences } from '../state/preferences';
 import { select, showFile } from '../state/selection';
+import { IndicatorMatches } from './IndicatorMatches';
 
 async function saveRejections(name: string): Promise<void> {
   const rows = (await ask('rejections', name)).map(({ line, reason }) => [String(line), guardFormulas(reason)]);
@@ -59,6 +60,7 @@ function Source({ source }: { source: SourceView }) {
         <span className={rejectedCount ? 'problem' : undefined}>{numeral(rejectedCount)} rejected</span>.{' '}
         {period && `From ${clock.full(period.start)} to ${clock.full(period.end)}.`} {assumed.join(' ')}
       </p>
+      {holds === 'indicators' && <IndicatorMatches list={name} />}
       {rejectedCount > 0 && (
         <details open={rejectedCount <= 10}>
           <summary>{counted(rejectedCount, 'rejected row')}</summary>

@@ -4,6 +4,7 @@ import type { SourceOptions } from '../../model/source';
 import { capitalised, counted } from '../../model/words';
 import type { Added, Command, Dropped, Sample } from '../../worker/api';
 import { ask, engine, queryClient } from './engine';
+import { tellOfMatches } from './indicators';
 import { notify } from './notices';
 import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
@@ -54,10 +55,11 @@ export async function addFiles(files: Dropped[]): Promise<void> {
   if (forDetectors.length && !added.some(({ holds }) => holds === 'alerts')) showFile(forDetectors[0].name);
   const rejected = added.reduce((sum, source) => sum + source.rejectedCount, 0);
   const offer = { label: 'Show', run: () => select({ view: 'Sources' }) };
+  const assumption = added.flatMap(({ holds, assumed }) => (holds === 'indicators' ? [] : assumed)).at(0);
   if (rejected)
     notify({ text: `${counted(rejected, 'row')} could not be read. The rest was added.`, isProblem: true, offer });
-  else if (added.some(({ assumed }) => assumed.length))
-    notify({ text: added.flatMap(({ assumed }) => assumed)[0], offer });
+  else if (assumption) notify({ text: assumption, offer });
+  for (const { name, holds } of added) if (holds === 'indicators') await tellOfMatches(name);
 }
 
 /** Gives the reason if the file cannot be read that way. A different question counts as progress. */
@@ -69,6 +71,7 @@ export async function configureSource(name: string, options: SourceOptions): Pro
     problem = added.failures.at(0)?.message ?? added.questions.find(({ doubt }) => !asked || doubt === asked)?.message;
     if (problem === undefined) report(added, name);
   });
+  if (problem === undefined && options.holds === 'indicators') await tellOfMatches(name);
   return problem;
 }
 

@@ -1,0 +1,48 @@
+// STIX and MISP wrap their records in several ways, and may be far too large to parse whole.
+import { isFields, parseJson, type Fields } from '../fields';
+import type { Head, Tally } from '../layouts/layout';
+import { splitBlob } from '../split/chunks';
+import { JsonSplitter } from '../split/json';
+
+const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:\s*\[)?|[[\]{}]/g;
+
+/** How many brackets are open around the items of the first list that has one of these names. */
+export function findListDepth(text: string, keys: string[]): number | undefined {
+  let depth = 0;
+  for (const [token, key, opensList] of text.matchAll(TOKEN)) {
+    if (opensList || token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth--;
+    if (opensList && keys.includes(key)) return depth;
+  }
+  return undefined;
+}
+
+/** Where the records stand in a file that does not wrap them. */
+export const findBareDepth = (text: string): number => Number(/^\s*\[/.test(text));
+
+/** The first records, by which a format is recognised. */
+export function sampleRecords({ bytes, whole }: Head, depth: number): Fields[] {
+  const records: unknown[] = [];
+  new JsonSplitter(depth, (text) => {
+    if (records.length < 20) records.push(parseJson(text));
+  }).split(bytes.subarray(0, 2 ** 16), 0, whole);
+  return records.filter(isFields);
+}
+
+export async function scanRecords(
+  head: Head,
+  depth: number,
+  tally: Tally,
+  visit: (record: Fields, line: number) => void,
+  afterChunk: (bytesDone: number) => Promise<void> | void,
+): Promise<void> {
+  const splitter = new JsonSplitter(depth, (text, { line }) => {
+    const record = parseJson(text);
+    if (isFields(record)) visit(record, line);
+    else if (record === undefined) tally.note('it is not a whole JSON object', line);
+  });
+  await splitBlob(head.blob, head.start, splitter, afterChunk);
+  if (!splitter.complete) tally.note('the file is cut off here', splitter.line);
+}
+
+export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');

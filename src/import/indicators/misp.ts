@@ -1,0 +1,47 @@
+// MISP's events, and the answers of its search: https://datatracker.ietf.org/doc/draft-dulaunoy-misp-core-format/
+import { isFields, type Fields } from '../fields';
+import { OPENS_JSON } from '../layouts/json';
+import type { Outcome } from '../layouts/layout';
+import type { ListBuilder } from './builder';
+import type { ListFormat } from './format';
+import { findBareDepth, findListDepth, scanRecords, textIn } from './json-records';
+
+const isOn = (flag: unknown): boolean => flag === true || flag === 1 || flag === '1';
+export const isOff = (flag: unknown): boolean => /^(?:false|0|no)$/i.test(String(flag));
+
+/** MISP's own exports for sensors leave out such attributes too. They are context, such as a victim's address. */
+export const NOT_FOR_DETECTION = 'not meant for detection (“to_ids” is off)';
+
+function readAttribute({ type, value, deleted, to_ids }: Fields, builder: ListBuilder): Outcome {
+  if (isOn(deleted)) return builder.skip('deleted');
+  if (isOff(to_ids)) return builder.skip(NOT_FOR_DETECTION);
+  return builder.addTyped(textIn(type), textIn(value));
+}
+
+/** An event's lists hold attributes, objects that have attributes, and tags and the like, which are no records. */
+function listAttributes(item: Fields): Fields[] {
+  if (!Array.isArray(item.Attribute)) return 'type' in item && 'value' in item ? [item] : [];
+  return item.Attribute.filter(isFields).map((attribute) =>
+    isOn(item.deleted) ? { ...attribute, deleted: true } : attribute,
+  );
+}
+
+export const mispList: ListFormat = (head) => {
+  const { text } = head;
+  if (!OPENS_JSON.test(text) || !/"(?:Attribute|Object)"\s*:\s*\[/.test(text)) return undefined;
+  const depth = findListDepth(text, ['Attribute', 'Object']);
+  // An alert that was enriched from MISP holds attributes too, but under a key of its own.
+  const isWrapped = /^[\s[]*\{\s*"(?:Event|response)"/.test(text);
+  const isBare = depth === findBareDepth(text) + 2 && /"(?:to_ids|info)"/.test(text);
+  if (depth === undefined || !(isWrapped || isBare)) return undefined;
+  return {
+    format: 'misp',
+    isList: 'yes',
+    read(builder, afterChunk) {
+      function visit(item: Fields, line: number): void {
+        for (const attribute of listAttributes(item)) builder.tally.note(readAttribute(attribute, builder), line);
+      }
+      return scanRecords(head, depth, builder.tally, visit, afterChunk);
+    },
+  };
+};

@@ -1,0 +1,144 @@
+// A list with named columns, in CSV or JSON. Alerts and inventories have addresses too, so the other columns decide.
+import type { Indicator } from '../../model/indicators';
+import { keyOf } from '../../model/names';
+import { listed, quoted } from '../../model/words';
+import { flatten, names } from '../fields';
+import { findAlertFormat } from '../formats';
+import type { Head, Layout, Outcome } from '../layouts/layout';
+import { shapeOf } from '../shape';
+import { parseExpiry, type ListBuilder } from './builder';
+import type { ListFormat, ListReading } from './format';
+import { isOff, NOT_FOR_DETECTION } from './misp';
+import { findIndicators, isDefanged, isInternal, isMatchedType, parseIndicator, stripRemark } from './spelling';
+
+/** Only a list has such a column, or an alert about a match. */
+const INDICATOR = /^(?:threat)?(?:indicators?|iocs?|observables?)(?:value)?$/;
+const VALUE = /^(?:(?:attribute)?value|artifact|data|entry)$/;
+const ONE_KIND =
+  /^(?:(?:bad|malicious|c2|network|dst)?(?:ips?|ipv[46]|ipaddr(?:ess(?:es)?)?)|address|cidr|(?:ip)?range|network|subnet|domains?(?:name)?|fqdn|urls?|(?:file)?(?:hash(?:es|value)?|md5|sha\d+)(?:hash)?)$/;
+const TYPE = /^(?:indicator|ioc|observable|attribute|entity|data)?(?:type|kind)$/;
+const OF_LISTS =
+  /threat|malware|confidence|tlp|^(?:first|date)(?:seen|added)|feed|campaign|actor|reporter|abuse|^source$|reason|reference|blocklist/;
+const OF_ALERTS =
+  /^(?:(?:alert|rule|event|detection)(?:name|title|type|id)?|signatureid|(?:src|dst|dest|destination|target|client|victim)(?:ip|addr|address|host|name)?|source(?:ip|address|host)|user(?:name)?|account)$/;
+const OF_DEVICES =
+  /^(?:(?:host|computer|device|asset|machine|endpoint|agent)(?:name|type|id)?|mac(?:address)?|os|operatingsystem|zone|vlan|role|vendor|purdue(?:level)?|level|criticality|site|location|owner|(?:open)?ports)$/;
+const EVENT_TIME = /^(?:time|timestamp|ts|datetime|eventtime|timegenerated)$/;
+const LIST_TIME = /seen|added|creat|modif|updat|expir|valid|online|publish|report|^date$/;
+const EXPIRY = names('valid_until expiration expiration_time expiration_date expiration_date_time expires expiry');
+
+interface Column {
+  field: string;
+  key: string;
+  values: string[];
+  /** One for each value that is an indicator and nothing else. */
+  indicators: Indicator[];
+}
+
+function profileColumns({ fields, sample }: Layout): Column[] {
+  return fields.map((field) => {
+    const values = sample.slice(0, 50).flatMap((record) => record.get(field) || []);
+    const indicators = values.flatMap((value) => parseIndicator(value.split(/[|,;] ?/)[0]) ?? []);
+    return { field, key: keyOf(field), values, indicators };
+  });
+}
+
+const isMost = (part: unknown[], whole: unknown[]): boolean => 2 * part.length > whole.length;
+const holdsIndicators = ({ indicators, values }: Column): boolean => isMost(indicators, values);
+const holdsInternal = ({ indicators, values }: Column): boolean => isMost(indicators.filter(isInternal), values);
+const holdsAddresses = ({ indicators }: Column): boolean =>
+  indicators.some(({ type }) => type === 'address' || type === 'range');
+const holdsEventTimes = ({ key, values }: Column): boolean =>
+  EVENT_TIME.test(key) || (!LIST_TIME.test(key) && values.some((value) => /^\S*\d[T ]\d\d?:\d\d/.test(value)));
+
+interface Roles {
+  chosen: Column[];
+  type?: Column;
+  /** Its name, or a column of types, says that it holds indicators. */
+  isNamed: boolean;
+}
+
+function assignRoles(columns: Column[]): Roles {
+  const type = columns.find(
+    ({ key, values }) => TYPE.test(key) && 4 * values.filter(isMatchedType).length > values.length,
+  );
+  const named = columns.filter(
+    ({ key, indicators, values }) =>
+      (INDICATOR.test(key) || (type && VALUE.test(key))) && (indicators.length || !values.length),
+  );
+  if (named.length) return { chosen: named, type, isNamed: true };
+  const ofOneKind = columns.filter(({ key }) => ONE_KIND.test(key) || VALUE.test(key));
+  if (ofOneKind.some(holdsIndicators))
+    return { chosen: ofOneKind.filter((column) => holdsIndicators(column) || !column.values.length), isNamed: false };
+  return { chosen: columns.filter(holdsIndicators).slice(0, 1), isNamed: false };
+}
+
+function judge(layout: Layout, columns: Column[], roles: Roles): Pick<ListReading, 'isList' | 'objection'> {
+  const { chosen, type, isNamed } = roles;
+  const others = columns.filter((column) => !chosen.includes(column) && column !== type);
+  const foreign = others.filter(
+    (column) => OF_ALERTS.test(column.key) || OF_DEVICES.test(column.key) || holdsInternal(column),
+  );
+  const isTimed = others.some(holdsEventTimes);
+  const isOurs = chosen.some(holdsInternal);
+  if (isNamed) {
+    // MISP's table tells of the event that each attribute comes from.
+    if (foreign.some(({ key }) => !/^event/.test(key)) || others.some(holdsAddresses)) return { isList: 'no' };
+    return { isList: isTimed && !type ? 'maybe' : 'yes' };
+  }
+
+  const hasRule = others.some(({ key }) => key === 'signature');
+  if (findAlertFormat(shapeOf(layout)) || (isTimed && (foreign.length || hasRule)))
+    return { isList: 'no', objection: 'it holds alerts, not indicators' };
+  if (isOurs && foreign.length) return { isList: 'no', objection: 'it describes devices, and lists no indicators' };
+  if (foreign.length || isOurs || isTimed) return { isList: 'no' };
+  if (chosen.some(({ values }) => values.some(isDefanged))) return { isList: 'yes' };
+  if (!chosen.every(({ key }) => ONE_KIND.test(key) || VALUE.test(key))) return { isList: 'no' };
+  const mayBeDevices = chosen.some((column) => holdsAddresses(column) || column.key === 'fqdn');
+  if (!mayBeDevices || others.some(({ key }) => OF_LISTS.test(key))) return { isList: 'yes' };
+  return { isList: others.some(({ key }) => key === 'name' || TYPE.test(key)) || others.length > 3 ? 'no' : 'maybe' };
+}
+
+function createRowReader(columns: Column[], { chosen, type }: Roles, builder: ListBuilder) {
+  const fieldWith = (keys: string[]): string => columns.find(({ key }) => keys.includes(key))?.field ?? '';
+  const expiry = fieldWith(EXPIRY);
+  const action = fieldWith(['action']);
+  const toIds = fieldWith(['toids']);
+  return (row: Map<string, string>): Outcome => {
+    // Defender keeps what it must let through in the same list.
+    if (/^allow(?:ed)?$/i.test(row.get(action) ?? '')) return builder.skip('allowed');
+    if (isOff(row.get(toIds))) return builder.skip(NOT_FOR_DETECTION);
+    const text = chosen.flatMap(({ field }) => row.get(field) || []).join(' ');
+    const until = parseExpiry(row.get(expiry));
+    const stated = type && row.get(type.field);
+    return stated ? builder.addTyped(stated, text, until) : builder.add(findIndicators(text), text, until);
+  };
+}
+
+/** Any text can be read as a table, with its first indicator, its title or a remark for a header. */
+export function hasHeader({ lines }: Head, layout: Layout): boolean {
+  if (layout.id !== 'csv') return true;
+  if (layout.unnamed || layout.fields.some((field) => findIndicators(field).length)) return false;
+  const isKnown = (key: string): boolean => INDICATOR.test(key) || ONE_KIND.test(key) || VALUE.test(key);
+  const isRemark = findIndicators(lines.find(stripRemark) ?? '').length > 0;
+  if (layout.fields.length === 1) return !isRemark && isKnown(keyOf(layout.fields[0]));
+  // Feeds put their header behind a `#`.
+  return !isRemark || profileColumns(layout).some((column) => isKnown(column.key) && holdsIndicators(column));
+}
+
+export const tableList: ListFormat = (head, layout) => {
+  if (!hasHeader(head, layout)) return undefined;
+  const columns = profileColumns(layout);
+  const roles = assignRoles(columns);
+  if (!roles.chosen.length) return undefined;
+  return {
+    format: layout.id,
+    ...judge(layout, columns, roles),
+    read(builder, afterChunk) {
+      if (columns.length > 1)
+        builder.note(`They are read from ${listed(roles.chosen.map(({ field }) => quoted(field)))}.`);
+      const readRow = createRowReader(columns, roles, builder);
+      return layout.scan({ tally: builder.tally, record: (record) => readRow(flatten(record)), afterChunk });
+    },
+  };
+};

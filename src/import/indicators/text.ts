@@ -1,0 +1,57 @@
+// One indicator a line, with remarks, as feeds publish them and people paste them.
+import type { Indicator } from '../../model/indicators';
+import { distinct } from '../../table/sets';
+import type { Head, Layout } from '../layouts/layout';
+import { splitBlob } from '../split/chunks';
+import { LineSplitter } from '../split/lines';
+import type { ListFormat, ListReading } from './format';
+import { findIndicators, isDefanged, isInternal, parseIndicator, splitWords, stripRemark } from './spelling';
+import { hasHeader } from './table';
+
+const SAMPLE_LINES = 200;
+/** A bullet or a number, then perhaps a label such as `C2 server:`. */
+const LEAD_IN = /^(?:[-*•]\s+|\d{1,4}[.)]\s+)?(?:[\p{L}\d -]{1,30}:\s+)?/u;
+const TIME_OF_DAY = /\d:\d\d|^1\d{9}(?:\d{3}|\.\d+)?$/;
+
+/** A line of a log may start with an address too, but goes on to a time. */
+function isEntry(line: string): boolean {
+  const [first = '', ...rest] = splitWords(line.replace(LEAD_IN, ''));
+  return parseIndicator(first) !== undefined && !rest.some((word) => TIME_OF_DAY.test(word) && !parseIndicator(word));
+}
+
+/** `plc1.plant.example`, `plc2.plant.example` and so on. */
+function areSiblings(indicators: Indicator[]): boolean {
+  const parents = indicators.map(({ type, value }) => (type === 'domain' ? value.replace(/^[^.]+\./, '') : ''));
+  return parents.length > 2 && parents[0].includes('.') && distinct(parents).length === 1;
+}
+
+function judge(head: Head, layout: Layout): ListReading['isList'] {
+  const lines = head.lines.map(stripRemark).filter(Boolean).slice(0, SAMPLE_LINES);
+  const naming = lines.filter((line) => findIndicators(line).length);
+  const entries = naming.filter(isEntry);
+  // Headings and damaged lines may stand among them.
+  if (!entries.length || 3 * entries.length < lines.length || entries.length < 0.8 * naming.length) return 'no';
+  if (entries.some(isDefanged)) return 'yes';
+  if (layout.fields.length > 1 && hasHeader(head, layout)) return 'no';
+  const named = entries.map(findIndicators);
+  const internal = named.filter((indicators) => indicators.some(isInternal));
+  if (2 * internal.length <= named.length) return areSiblings(named.flat()) ? 'maybe' : 'yes';
+  // Beside a name, or under a heading, an internal address is a device's.
+  return lines.every((line) => splitWords(line).length === 1 && isEntry(line)) ? 'maybe' : 'no';
+}
+
+export const textList: ListFormat = (head, layout) => {
+  const isStructured = layout.id !== 'csv' && layout.fields.length > 0;
+  return {
+    format: 'text',
+    isList: isStructured ? 'no' : judge(head, layout),
+    objection: isStructured ? 'none of its fields holds indicators' : undefined,
+    read(builder, afterChunk) {
+      const splitter = new LineSplitter((line, place) => {
+        const text = stripRemark(line);
+        if (text) builder.tally.note(builder.add(findIndicators(text), text), place.line);
+      }, head.newline);
+      return splitBlob(head.blob, head.start, splitter, afterChunk);
+    },
+  };
+};

@@ -1,0 +1,41 @@
+import ipaddr from 'ipaddr.js';
+import { parseIpv4 } from './address';
+
+/** An address's place in one order of all addresses: IPv4 as a number, and IPv6 after it. */
+export type Position = number | bigint;
+
+export interface AddressRange {
+  value: string;
+  first: Position;
+  last: Position;
+}
+
+/** Something that is known to be hostile, in its one spelling. */
+export type Indicator =
+  { type: 'address' | 'domain' | 'url' | 'hash' | 'mailbox'; value: string } | ({ type: 'range' } & AddressRange);
+
+export interface IndicatorList {
+  /** Addresses, domains, hashes and mailboxes, whose spellings cannot be confused. */
+  values: Set<string>;
+  /** Each URL by its `urlKey`. */
+  urls: Map<string, string>;
+  /** By their first address. */
+  ranges: AddressRange[];
+  /** For those that expire: when. */
+  expiries: Map<string, number>;
+}
+
+const FIRST_IPV6 = 2n ** 32n;
+
+/** Nothing for a MAC. */
+export function locateAddress(canonical: string): Position | undefined {
+  if (!canonical.includes(':')) return parseIpv4(canonical);
+  if (!ipaddr.IPv6.isValid(canonical)) return undefined;
+  return FIRST_IPV6 + ipaddr.IPv6.parse(canonical).parts.reduce((sum, part) => (sum << 16n) + BigInt(part), 0n);
+}
+
+/** A URL without its scheme and usual port, which sensors often leave out. A slash always follows its host. */
+export function urlKey(url: string): string {
+  const [, host = '', path = ''] = /^(?:[a-z][a-z\d+]*:\/\/)?([^/?#]*)\/?([^#]*)/i.exec(url) ?? [];
+  return `${host.toLowerCase().replace(/\.?(?::(?:80|443))?$/, '')}/${path}`;
+}
