@@ -1,5 +1,6 @@
 import type { Classification } from '../../catalog/classification';
 import { TACTICS } from '../../catalog/tactics';
+import { findAttackTactic } from '../../catalog/techniques';
 import { clippedName } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
@@ -35,7 +36,9 @@ const BASES: Record<Exclude<Classification['basis'], 'none'>, string> = {
   learned: 'a guess from the wording of similar rules',
 };
 
-export function describeClassification({ name, tactic, technique, basis }: Classification): string {
+export function describeClassification(classification: Classification): string {
+  const { name, technique, basis } = classification;
+  const tactic = findAttackTactic(classification);
   if (basis === 'none')
     return 'The catalogue does not know this signature, so its severity, its history and the matrix decide.';
   const labels = [tactic && TACTICS[tactic].name, technique].filter(Boolean).join(', ');
