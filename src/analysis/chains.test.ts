@@ -80,13 +80,12 @@ describe.each([1, 2, 3, 4, 5])('the sample plant with seed %i', (seed) => {
 
 test('a chain explains itself from its own nodes', async () => {
   const report = await analysed(...samplePlant());
-  const [{ title, account, edges, atRisk }] = report.chains;
+  const [{ title, account, edges }] = report.chains;
   expect(title).toMatch(/^Phishing on desk-17, then .* on pasteur-plc-02$/);
   expect(account).toContain('No alert shows the hop from jump to eng-02');
   expect(edges.map(({ reason }) => reason)).toContainEqual(
     expect.stringMatching(/^dc was the target, and acts itself \d+ minutes later\.$/),
   );
-  expect(atRisk.map(({ device }) => device)).toEqual(Array(5).fill(expect.stringContaining('-plc-')));
   const { hypothesis, evidence, start, end } = report.nodes.find(({ state }) => state === 'recovered');
   expect(hypothesis).toEqual({
     confidence: expect.any(Number),

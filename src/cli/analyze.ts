@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { findCaseFiles } from '../engine/case-files';
 import { DetectorRuns } from '../engine/detection/runs';
-import { EXPORT_FORMATS, exportCase } from '../engine/export';
+import { EXPORT_FORMATS, exportCase, exportRedactionKey } from '../engine/export';
 import { parseMapping, type Mapping } from '../engine/mapping';
 import { summariesOf, warnings } from '../engine/queries/overview';
 import type { Upload } from '../engine/sources';
@@ -38,6 +38,8 @@ const OPTIONS = {
   reference: one,
   format: one,
   chain: many,
+  redact: { type: 'boolean' },
+  'redaction-key': one,
   detect: { type: 'boolean' },
   out: one,
 } as const;
@@ -51,6 +53,8 @@ export async function analyze(args: string[]): Promise<void> {
       EXPORT_FORMATS.map(({ id }) => id),
       values.format,
     ) ?? 'json';
+  const keyPath = values['redaction-key'];
+  if (keyPath !== undefined && !values.redact) throw new InputError('--redaction-key needs --redact');
   const rho = within('--rho', 0.001, 1, values.rho);
   const reference = oneOf('--reference', ['overall', 'device'] as const, values.reference);
   const { files, headers, threats, format: _format, version: _version, ...mapped } = await mappingAt(values.mapping);
@@ -91,9 +95,14 @@ export async function analyze(args: string[]): Promise<void> {
 
   summariesOf(open.picture).forEach(warnAbout);
   for (const warning of warnings(open.picture)) console.error(warning);
-  const report = await exportCase(open.picture, format, values.chain);
+  const report = await exportCase(open.picture, format, {
+    stories: values.chain,
+    redact: values.redact,
+    zone: common.zone,
+  });
   await memory?.learnFrom(open);
   await writeOut(report, values.out);
+  if (keyPath !== undefined) await writeOut(exportRedactionKey(open.picture), keyPath);
 }
 
 const onThreads: OnThreads = async (work) => (await import('./threads')).lendThreads(work);

@@ -20,8 +20,10 @@ Options of analyze:
   --detect                       run each detector among the files on each table that it can score, and add its alerts
   --rho N                        the matrix's resolution factor, above 0 and up to 1 (default 0.5)
   --reference overall|device     the matrix's reference vector (default overall)
-  --format FORMAT                json (default), csv, stix, afb, navigator or html
+  --format FORMAT                json (default), csv, html, ticket, nis2, thehive, misp, ocsf, stix, afb or navigator
   --chain ID                     export only this chain; may be repeated
+  --redact                       pseudonyms for the site's names, addresses and accounts; no notes or alert text
+  --redaction-key FILE           write there what each pseudonym stands for
 
 Options of train:
   --detector KIND                automl (default), sequence, drl-gan or twin

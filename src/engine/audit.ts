@@ -14,15 +14,19 @@ export interface Scope {
   bursts: Set<number>;
   threats: Set<string>;
   devices: Set<string>;
+  entities: Set<string>;
 }
 
 export function scopeOf(picture: Picture, chains: readonly Chain[]): Scope {
   const steps = chains.flatMap((chain) => chain.steps);
   const nodes = steps.map((step) => nodeOf(picture, step));
+  const observed = steps.filter(({ recovery }) => !recovery);
+  const { entities } = picture.analysis;
   return {
     bursts: new Set(steps.map((step) => (step.recovery?.needed ?? step).burst)),
     threats: new Set(nodes.map(({ threat }) => threat)),
     devices: new Set(nodes.flatMap(({ source, target }) => (source === null ? [target] : [source, target]))),
+    entities: new Set(observed.flatMap(({ burst }) => entities.inBurst(burst)).map((id) => entities.entity(id).value)),
   };
 }
 
@@ -54,7 +58,7 @@ function narrow(entry: Entry, picture: Picture, scope: Scope): Entry | undefined
   return { ...entry, summary, action: { ...action, steps, chains } };
 }
 
-function bearsOn(action: Exclude<Action, { steps: Match[] }>, { threats, devices }: Scope): boolean {
+function bearsOn(action: Exclude<Action, { steps: Match[] }>, { threats, devices, entities }: Scope): boolean {
   switch (action.type) {
     case 'rule': {
       const { threat, source, target } = action.rule;
@@ -67,6 +71,8 @@ function bearsOn(action: Exclude<Action, { steps: Match[] }>, { threats, devices
       return threats.has(action.threat);
     case 'device':
       return devices.has(deviceName(action.device));
+    case 'contain':
+      return action.device ? devices.has(action.device.ids[0]) : entities.has(action.entity?.value ?? '');
     case 'undo':
       return false;
   }

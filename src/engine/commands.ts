@@ -25,6 +25,7 @@ import { counted, listed, quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { Picture } from './picture';
+import { describeResponseCommand, type ResponseCommand } from './response/entries';
 import { Unchanged, whyUnchanged } from './unchanged';
 import { storyOf, titleIn } from './views';
 
@@ -53,6 +54,7 @@ export type Command =
   | { type: 'cell'; cell: GivenCell }
   | { type: 'correct'; threat: string; kind: KindId }
   | { type: 'device'; device: Device; before?: Device }
+  | ResponseCommand
   | { type: 'undo'; entry: string };
 
 export type CommandOnSubjects = Extract<Command, { subjects: Subjects }>;
@@ -95,6 +97,9 @@ export async function entryFor(
       return { action: command, summary: `Read ${quoted(command.threat)} as “${KINDS[command.kind].name}”` };
     case 'device':
       return { action: command, summary: `Edited the device ${deviceName(command.device)}` };
+    case 'contain':
+    case 'notice':
+      return describeResponseCommand(picture, command, checkpoint);
     case 'undo': {
       const { journal } = picture.document;
       const { summary } = journal.find(({ id }) => id === command.entry) ?? gone();

@@ -6,59 +6,113 @@ import type { Step } from '../analysis/link/step';
 import { stepOrder } from '../analysis/link/step';
 import type { Chain } from '../analysis/rank';
 import { EXPORTERS } from '../export';
+import { csvLine } from '../export/csv-line';
 import type { Dossier, Evidence, Exporter, FiledNode } from '../export/exporter';
-import type { Audit } from '../model/case';
-import { RAISED } from '../model/chain';
+import { RAISED, type Story } from '../model/chain';
+import { clockFor } from '../model/clock';
 import { InputError } from '../model/errors';
 import { LEVELS } from '../model/matrix';
+import { isAffirmed } from '../model/response';
 import { quoted } from '../model/words';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { buildAudit, scopeOf, type Scope } from './audit';
+import { dissolvedChains } from './judgements/judged-chains';
+import { judgementIn } from './judgements/verdicts';
 import type { Picture } from './picture';
 import { inPieces } from './pieces';
 import { summariesOf } from './queries/overview';
-import { explain, explainedNodeOf, nodeOf, storyOf } from './views';
+import { findPseudonyms, redactCase } from './redaction';
+import { buildIncident } from './response/incident';
+import { explain, explainedNodeOf, nodeOf, observedBursts, storyOf } from './views';
 
 /** Chains further down the list are exported without their devices at risk. */
 const FULLY_TOLD = 50;
 
 export const EXPORT_FORMATS = EXPORTERS.map(({ write: _, ...format }) => format);
 
-/** An export as pieces of about a megabyte. `stories` chooses chains or lone alerts by id. */
+export interface ExportOptions {
+  /** Chains or lone alerts, by id. */
+  stories?: readonly string[];
+  redact?: boolean;
+  /** Site time. Without it, that is the zone in which the files were read, if they have one and the same. */
+  zone?: string;
+}
+
+/** An export as pieces of about a megabyte. */
 export async function exportCase(
-  picture: Picture,
+  original: Picture,
   format: string,
-  stories: readonly string[] = [],
+  options: ExportOptions = {},
 ): Promise<Iterable<string>> {
+  const { stories = [], redact = false, zone = findSiteZone(original) } = options;
   const exporter = EXPORTERS.find(({ id }) => id === format);
   if (!exporter)
     throw new InputError(`${quoted(format)} is not a format; use ${EXPORTERS.map(({ id }) => id).join(', ')}`);
-  const chains = chosenChains(picture, exporter, stories);
+  const picture = redact ? redactCase(original) : original;
+  const named = stories.map(
+    (id) => picture.storyCalled(id) ?? findTwin(picture, original.storyCalled(id) ?? unknown(id)),
+  );
+  const chains = chosenChains(picture, exporter, distinct(named));
   const scope = chains && (stories.length || exporter.takes === 'top') ? scopeOf(picture, chains) : undefined;
-  return inPieces(exporter.write(dossierOf(picture, chains, await buildAudit(picture, scope), scope)));
+  const audit = await buildAudit(picture, scope);
+  const dossier: Dossier = {
+    ...describeContents(picture, chains, scope),
+    name: picture.document.name,
+    sites: picture.analysis.directory.sites.filter(Boolean),
+    clock: clockFor(zone),
+    isRedacted: redact,
+    // Redacted entries say nothing that the nodes and measures do not.
+    audit: redact ? { ...audit, inForce: [] } : audit,
+  };
+  return inPieces(exporter.write(dossier));
 }
 
+/** What each pseudonym of the redacted exports stands for, as CSV. */
+export function exportRedactionKey(picture: Picture): Iterable<string> {
+  // Sites and files get their pseudonyms with the redacted case.
+  redactCase(picture);
+  return inPieces([['pseudonym', 'original'], ...findPseudonyms(picture).listKey()].map(csvLine));
+}
+
+function findSiteZone({ sources }: Picture): string {
+  const zones = distinct(sources.flatMap(({ options }) => options.zone ?? []));
+  return zones.length === 1 ? zones[0] : 'UTC';
+}
+
+/** A redacted case has other ids, since an id is a hash of names. */
+const findTwin = (redacted: Picture, chain: Chain): Chain => redacted.storyWith(observedBursts(chain)[0]);
+
 /** Nothing means the whole case. */
-function chosenChains(
-  picture: Picture,
-  { takes, single, label }: Exporter,
-  ids: readonly string[],
-): Chain[] | undefined {
-  const chosen = distinct(ids.map((id) => picture.storyCalled(id) ?? unknown(id)));
-  if (single && chosen.length > 1) throw new InputError(`${label} holds one chain; choose one`);
-  if (chosen.length) return chosen.sort((a, b) => b.score - a.score);
+function chosenChains(picture: Picture, { takes, single, label }: Exporter, named: Chain[]): Chain[] | undefined {
+  if (single && named.length > 1) throw new InputError(`${label} holds one chain; choose one`);
+  const byScore = (a: Chain, b: Chain): number => b.score - a.score;
+  if (named.length) return named.sort(byScore);
   const { chains } = picture.analysis;
   if (takes === 'everything') return undefined;
-  if (takes === 'top' && !chains.length) throw new InputError(`there is no chain to export as ${label}`);
-  return chains.filter(({ score }, rank) => rank === 0 || (takes === 'raised' && score >= RAISED));
+  if (takes === 'top') {
+    if (!chains.length) throw new InputError(`there is no chain to export as ${label}`);
+    return chains.slice(0, 1);
+  }
+  const isVouchedFor = (chain: Chain): boolean =>
+    observedBursts(chain).some((burst) => isAffirmedBurst(picture, burst));
+  return [
+    ...chains.filter((chain, rank) => rank === 0 || chain.score >= RAISED || isVouchedFor(chain)),
+    ...dissolvedChains(picture).filter(isVouchedFor),
+  ].sort(byScore);
+}
+
+/** Also one that has gained alerts since. */
+function isAffirmedBurst({ verdicts }: Picture, burst: number): boolean {
+  const latest = verdicts.latestIn(burst);
+  return isAffirmed({ judgement: latest && judgementIn(latest.entry) });
 }
 
 function unknown(id: string): never {
   throw new InputError(`there is no chain ${quoted(id)}`);
 }
 
-function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit, scope?: Scope): Dossier {
+function describeContents(picture: Picture, chosen: Chain[] | undefined, scope?: Scope) {
   const { analysis } = picture;
   const chains = chosen ?? analysis.chains;
   const storyIds = new Map(chains.map((chain) => [chain, picture.storyIdOf(chain)]));
@@ -74,13 +128,22 @@ function dossierOf(picture: Picture, chosen: Chain[] | undefined, audit: Audit, 
       evidence: step.recovery ? [] : evidenceOf(picture, step.burst),
     });
   };
+  const tell = (chain: Chain, rank: number): Story => storyOf(picture, chain, rank >= FULLY_TOLD);
   return {
-    audit,
     sources: summariesOf(picture),
     isWhole: !chosen,
     warnings: formatReasons(analysis, [...warnOfHistory(analysis), ...(chosen ? [] : warnOfConflicts(analysis))]),
     *stories() {
-      for (const [rank, chain] of chains.entries()) yield storyOf(picture, chain, rank >= FULLY_TOLD);
+      for (const [rank, chain] of chains.entries()) yield tell(chain, rank);
+    },
+    *incidents() {
+      for (const [rank, chain] of chains.entries()) yield buildIncident(picture, chain, tell(chain, rank));
+    },
+    *loneAlerts() {
+      if (scope) return;
+      const told = new Set(chains.flatMap(observedBursts));
+      for (const burst of picture.verdicts.bursts.toSorted((a, b) => a - b))
+        if (!told.has(burst) && isAffirmedBurst(picture, burst)) yield explainedNodeOf(picture, picture.stepAt(burst));
     },
     *nodes() {
       if (!chosen) for (const step of burstsInOrder(picture)) yield filed(step);
@@ -94,9 +157,11 @@ function matrixOf({ analysis: { threats, matrix } }: Picture, scope?: Scope): Do
   const rows = [...threats.keys()]
     .filter((threat) => scope?.threats.has(threats[threat].name) ?? true)
     .sort((a, b) => compareText(threats[a].name, threats[b].name));
-  const columns = [...matrix.columns.keys()].filter(
-    (column) => scope?.devices.has(matrix.columns[column].name) ?? true,
-  );
+  const isPool = (column: number): number => Number(!matrix.columns[column].devices.length);
+  // Sorted by the names that are shown, or the order of pseudonyms would tell of the real ones.
+  const columns = [...matrix.columns.keys()]
+    .filter((column) => scope?.devices.has(matrix.columns[column].name) ?? true)
+    .sort((a, b) => isPool(a) - isPool(b) || compareText(matrix.columns[a].name, matrix.columns[b].name));
   const cellsOf = (values: Float32Array | Uint8Array, row: number): number[] =>
     columns.map((column) => values[rows[row] * matrix.columns.length + column]);
   return {

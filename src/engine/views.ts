@@ -1,6 +1,5 @@
 // Steps and chains as the page and the exports see them.
 import type { Analysis } from '../analysis/analyse';
-import { devicesAtRisk } from '../analysis/at-risk';
 import { accountOf, explainScore, titleOf } from '../analysis/explain/chain';
 import { describeHypothesis, explainBurst, explainRecovery } from '../analysis/explain/node';
 import { stageOf, threatName } from '../analysis/explain/phrases';
@@ -11,10 +10,13 @@ import { isGreyed } from '../analysis/grey';
 import type { Step } from '../analysis/link/step';
 import { cellOf, findJudgingCell } from '../analysis/matrix';
 import type { Chain } from '../analysis/rank';
+import { findAttackTactic } from '../catalog/techniques';
 import { SEVERITIES } from '../model/alerts';
 import type { EarlierStep, ExplainedNode, Node, Party, Standing, Story } from '../model/chain';
 import { LEVELS } from '../model/matrix';
 import type { Period } from '../model/time';
+import { findDevicesAtRisk } from '../response/at-risk';
+import { describeRisk } from '../response/sentences';
 import { NONE } from '../table/columns';
 import { best } from '../table/order';
 import { oncePer } from '../table/groups';
@@ -44,7 +46,7 @@ export function nodeOf(picture: Picture, step: Step): Node {
     id: picture.idOf(step),
     threat,
     kind: classification.kind === 'unknown' ? undefined : classification.name,
-    tactic: classification.tactic,
+    tactic: findAttackTactic(classification),
     technique: classification.technique,
     source: step.source === NONE ? null : directory.name(step.source),
     target: directory.name(step.target),
@@ -136,7 +138,9 @@ export const titleIn = ({ analysis }: Picture, chain: Chain): string =>
 const AS_JUDGED =
   'That was its score when it was judged. With today’s alerts, the analysis no longer draws this chain.';
 
-const risksIn = oncePer((analysis: Analysis) => oncePer((chain: Chain) => devicesAtRisk(analysis, chain)));
+const risksIn = oncePer((analysis: Analysis) =>
+  oncePer(({ steps }: Chain) => findDevicesAtRisk(analysis, steps).map((risk) => describeRisk(analysis, risk))),
+);
 
 function describeEarlier(analysis: Analysis, step: Step): EarlierStep {
   const { directory } = analysis;

@@ -1,14 +1,24 @@
 // Attack Flow Builder's own format. It has no schema; this follows the files that the Builder writes.
 import { lanesOf } from '../layout/cards';
-import { endsOf } from '../model/chain';
+import { endsOf, type ExplainedNode } from '../model/chain';
+import { isDismissed } from '../model/response';
 import { isoTime } from '../model/time';
+import { VERDICTS } from '../model/triage';
 import { tacticIdOf, uuidFor } from './attack-ids';
 import { asJson, auditLines, markedName, onlyStory, type Dossier, type Exporter } from './exporter';
+import { describeJudgement, groupByJudgement } from './judgements';
 
 /** A block has an anchor every 30 degrees, anticlockwise from its right side. */
 const ANGLES = Array.from({ length: 12 }, (_, i) => 30 * i);
 const [RIGHT, TOP, LEFT, BOTTOM] = [0, 90, 180, 270];
 const SPACING = { x: 520, y: 460 };
+
+/** On the Builder's own scale. */
+function rateConfidence(node: ExplainedNode): string | null {
+  if (node.state === 'recovered') return 'speculative';
+  if (isDismissed(node)) return 'very-doubtful';
+  return node.judgement?.verdict === 'true-positive' ? 'certain' : null;
+}
 
 function write(dossier: Dossier): string[] {
   const story = onlyStory(dossier);
@@ -20,10 +30,18 @@ function write(dossier: Dossier): string[] {
         .map(({ id }, row): [string, number[]] => [id, [lane * SPACING.x, row * SPACING.y]]),
     ),
   );
+  // Each verdict is a note above the chain, which points at the first of its steps.
+  const notes = groupByJudgement(story.nodes).map(({ judgement, nodes }, i) => ({
+    from: `note ${i}`,
+    to: nodes[0].id,
+    judgement,
+  }));
+  notes.forEach(({ from }, i) => positions.set(from, [i * SPACING.x, -SPACING.y]));
+  const arrows = [...story.edges, ...notes];
   const layout = Object.fromEntries([...positions].map(([id, position]) => [uuid(id), position]));
   const latchesAt = new Map<string, string[]>();
 
-  const lines = story.edges.flatMap(({ from, to }, i) => {
+  const lines = arrows.flatMap(({ from, to }, i) => {
     const isDownward = positions.get(from)?.[0] === positions.get(to)?.[0];
     const ends = [
       [from, isDownward ? BOTTOM : RIGHT],
@@ -43,35 +61,44 @@ function write(dossier: Dossier): string[] {
     ];
   });
 
-  const blocks = story.nodes.flatMap((node) => {
-    const [tactic = null, technique = null] = [tacticIdOf(node), node.technique];
-    const properties = Object.entries({
+  function createBlock(template: string, key: string, properties: object): object[] {
+    const anchors = ANGLES.map((angle) => ({
+      id: angle % 180 >= 60 && angle % 180 <= 120 ? 'vertical_anchor' : 'horizontal_anchor',
+      instance: uuid(key, angle),
+      latches: latchesAt.get(uuid(key, angle)) ?? [],
+    }));
+    const block = {
+      id: template,
+      instance: uuid(key),
+      properties: Object.entries(properties),
+      anchors: Object.fromEntries(ANGLES.map((angle) => [angle, uuid(key, angle)])),
+    };
+    return [block, ...anchors];
+  }
+
+  const actions = story.nodes.flatMap((node) => {
+    const tactic = tacticIdOf(node) ?? null;
+    const technique = node.technique ?? null;
+    return createBlock('action', node.id, {
       name: markedName(node),
       tactic_id: tactic,
       tactic_ref: null,
       technique_id: technique,
       technique_ref: null,
-      description: `${endsOf(node)}. ${node.reasons[0]}`,
-      confidence: node.state === 'recovered' ? 'speculative' : null,
+      description: `${endsOf(node)}. ${node.judgement ? `${VERDICTS[node.judgement.verdict]}.` : node.reasons[0]}`,
+      confidence: rateConfidence(node),
       execution_start: isoTime(node.start),
       execution_end: isoTime(node.end),
       ttp: Object.entries({ tactic, technique }),
     });
-    const anchors = ANGLES.map((angle) => ({
-      id: angle % 180 >= 60 && angle % 180 <= 120 ? 'vertical_anchor' : 'horizontal_anchor',
-      instance: uuid(node.id, angle),
-      latches: latchesAt.get(uuid(node.id, angle)) ?? [],
-    }));
-    return [
-      {
-        id: 'action',
-        instance: uuid(node.id),
-        properties,
-        anchors: Object.fromEntries(ANGLES.map((angle) => [angle, uuid(node.id, angle)])),
-      },
-      ...anchors,
-    ];
   });
+  const verdicts = notes.flatMap(({ from, judgement }) =>
+    createBlock('note', from, {
+      abstract: VERDICTS[judgement.verdict],
+      content: describeJudgement(judgement),
+      authors: [],
+    }),
+  );
 
   const flow = {
     id: 'flow',
@@ -84,12 +111,12 @@ function write(dossier: Dossier): string[] {
       external_references: [],
       created: isoTime(story.end),
     }),
-    objects: [...story.edges.map((_, i) => uuid('line', i)), ...story.nodes.map(({ id }) => uuid(id))],
+    objects: [...arrows.map((_, i) => uuid('line', i)), ...[...positions.keys()].map((id) => uuid(id))],
   };
   return asJson({
     schema: 'attack_flow_v2',
     theme: 'dark_theme',
-    objects: [flow, ...lines, ...blocks],
+    objects: [flow, ...lines, ...actions, ...verdicts],
     layout,
     camera: { x: SPACING.x, y: SPACING.y, k: 0.4 },
   });

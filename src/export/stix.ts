@@ -1,8 +1,14 @@
 // STIX 2.1 with Attack Flow 2.0: https://center-for-threat-informed-defense.github.io/attack-flow/language/
-import { endsOf } from '../model/chain';
+import { endsOf, type ExplainedNode } from '../model/chain';
+import { EXPOSURE_LABELS, type Incident } from '../model/response';
 import { isoTime } from '../model/time';
+import { VERDICTS, type Verdict } from '../model/triage';
+import { distinct } from '../table/sets';
 import { tacticIdOf, uuidFor } from './attack-ids';
-import { asJson, auditLines, markedName, onlyStory, type Dossier, type Exporter } from './exporter';
+import { asJson, auditLines, markedName, onlyIncident, type Dossier, type Exporter } from './exporter';
+import { groupByJudgement } from './judgements';
+import { describeMeasure, describeObservable } from './outline';
+import { createAssetObservable, createObservable } from './stix-observables';
 
 const EXTENSION = 'extension-definition--fb9c968a-745b-4ade-9b25-c324172197f4';
 const EXTENSION_AUTHOR = 'identity--d673f8cb-c168-42da-8ed4-0cb26725f86c';
@@ -32,42 +38,84 @@ const EXTENSION_OBJECTS = [
   created_by_ref: EXTENSION_AUTHOR,
 }));
 
-function write(dossier: Dossier): string[] {
-  const story = onlyStory(dossier);
-  const idOf = (type: string, key = ''): string => `${type}--${uuidFor(type, story.id, key)}`;
-  // Dated by the chain, not by the clock, so that the same case gives the same bytes.
-  const common = {
-    spec_version: '2.1',
-    created: isoTime(story.start),
-    modified: isoTime(Math.max(story.end, story.judgement?.at ?? 0)),
-  };
-  const flowObject = (type: string, key: string, properties: object) => ({
-    type,
-    id: idOf(type, key),
-    ...common,
-    created_by_ref: idOf('identity'),
-    ...properties,
-    extensions: { [EXTENSION]: { extension_type: 'new-sdo' } },
-  });
-  const effects = new Map(story.nodes.map(({ id }): [string, string[]] => [id, []]));
-  for (const { from, to } of story.edges) effects.get(from)?.push(idOf('attack-action', to));
-  const caused = new Set(story.edges.map(({ to }) => to));
-  const devices = new Set(story.nodes.flatMap(({ source, target }) => [source ?? [], target].flat()));
+/** An opinion is on whether the step is part of an attack. */
+const OPINIONS: Record<Verdict, string> = {
+  'true-positive': 'strongly-agree',
+  escalated: 'agree',
+  authorised: 'disagree',
+  'false-positive': 'strongly-disagree',
+};
 
-  const objects = [
-    ...EXTENSION_OBJECTS,
-    { type: 'identity', id: idOf('identity'), ...common, name: 'Greychain', identity_class: 'system' },
-    flowObject('attack-flow', '', {
-      name: story.title,
-      description: [story.account, ...auditLines(dossier.audit)].join('\n'),
+/** An observable is tied to no more of its steps than this, since a scan may have thousands. */
+const MOST_TIES = 20;
+
+interface StixObject {
+  id: string;
+}
+
+/** STIX allows no empty list. */
+const unlessEmpty = <T>(items: T[] = []): T[] | undefined => (items.length ? items : undefined);
+
+/** Makes one incident's objects. They are dated by the chain, not by the clock, so the same case gives the same bytes. */
+class ObjectFactory {
+  private readonly modified: number;
+
+  constructor(readonly incident: Incident) {
+    const changes = [
+      ...incident.nodes.map(({ judgement }) => judgement?.at),
+      ...incident.measures.map(({ done }) => done?.at),
+    ];
+    this.modified = changes.reduce<number>((latest, at = 0) => Math.max(latest, at), incident.end);
+  }
+
+  id(type: string, key = ''): string {
+    return `${type}--${uuidFor(type, this.incident.id, key)}`;
+  }
+
+  create(type: string, key: string, properties: object): StixObject {
+    const common = {
+      type,
+      id: this.id(type, key),
+      spec_version: '2.1',
+      created: isoTime(this.incident.start),
+      modified: isoTime(this.modified),
+      created_by_ref: this.id('identity'),
+    };
+    return { ...common, ...properties };
+  }
+
+  createInFlow(type: string, key: string, properties: object): StixObject {
+    return this.create(type, key, { ...properties, extensions: { [EXTENSION]: { extension_type: 'new-sdo' } } });
+  }
+
+  relate(source: string, target: string): StixObject {
+    return this.create('relationship', `${source} ${target}`, {
+      relationship_type: 'related-to',
+      source_ref: source,
+      target_ref: target,
+    });
+  }
+}
+
+function createFlow(factory: ObjectFactory, dossier: Dossier): StixObject[] {
+  const { title, account, judgement, nodes, edges } = factory.incident;
+  const effects = new Map(nodes.map(({ id }): [string, string[]] => [id, []]));
+  for (const { from, to } of edges) effects.get(from)?.push(factory.id('attack-action', to));
+  const caused = new Set(edges.map(({ to }) => to));
+  const label = (node: ExplainedNode): string[] =>
+    node.state === 'recovered' ? ['recovered', 'inferred'] : [node.state, node.judgement?.verdict ?? []].flat();
+  return [
+    factory.createInFlow('attack-flow', '', {
+      name: title,
+      description: [account, ...auditLines(dossier.audit)].join('\n'),
       scope: 'incident',
-      labels: story.judgement && [story.judgement.verdict],
-      start_refs: story.nodes
+      labels: judgement && [judgement.verdict],
+      start_refs: nodes
         .filter(({ id }, i) => i === 0 || !caused.has(id))
-        .map(({ id }) => idOf('attack-action', id)),
+        .map(({ id }) => factory.id('attack-action', id)),
     }),
-    ...story.nodes.map((node) =>
-      flowObject('attack-action', node.id, {
+    ...nodes.map((node) =>
+      factory.createInFlow('attack-action', node.id, {
         name: markedName(node),
         description: [`${node.threat} ${endsOf(node)}.`, ...node.reasons].join(' '),
         tactic_id: tacticIdOf(node),
@@ -75,15 +123,87 @@ function write(dossier: Dossier): string[] {
         execution_start: isoTime(node.start),
         execution_end: isoTime(node.end),
         confidence: node.hypothesis && Math.round(100 * node.hypothesis.confidence),
-        labels: node.state === 'recovered' ? ['recovered', 'inferred'] : [node.state],
-        asset_refs: [idOf('attack-asset', node.target)],
-        // An empty list is invalid.
-        effect_refs: effects.get(node.id)?.length ? effects.get(node.id) : undefined,
+        labels: label(node),
+        asset_refs: [factory.id('attack-asset', node.target)],
+        effect_refs: unlessEmpty(effects.get(node.id)),
       }),
     ),
-    ...[...devices].map((name) => flowObject('attack-asset', name, { name })),
   ];
-  return asJson({ type: 'bundle', id: idOf('bundle'), objects });
+}
+
+function createAssets(factory: ObjectFactory): StixObject[] {
+  const { nodes, assets } = factory.incident;
+  const assetsByName = new Map(assets.map((asset) => [asset.name, asset]));
+  const ends = nodes.flatMap(({ source, target }) => [source ?? [], target].flat());
+  return distinct([...ends, ...assetsByName.keys()]).flatMap((name) => {
+    const asset = assetsByName.get(name);
+    const observable = asset && createAssetObservable(asset);
+    const description = asset && EXPOSURE_LABELS[asset.exposure];
+    const object = factory.createInFlow('attack-asset', name, { name, description, object_ref: observable?.id });
+    return observable ? [object, observable] : [object];
+  });
+}
+
+function createObservables(factory: ObjectFactory): StixObject[] {
+  return factory.incident.observables.flatMap((observable) => {
+    const { object, pattern } = createObservable(observable);
+    const ties = observable.nodes
+      .slice(0, MOST_TIES)
+      .map((node) => factory.relate(factory.id('attack-action', node), object.id));
+    if (!observable.isIndicator) return [object, ...ties];
+    const indicator = factory.create('indicator', object.id, {
+      name: observable.value,
+      description: describeObservable(observable),
+      indicator_types: ['malicious-activity'],
+      pattern,
+      pattern_type: 'stix',
+      valid_from: isoTime(observable.start),
+    });
+    return [object, ...ties, indicator, factory.relate(indicator.id, object.id)];
+  });
+}
+
+function createVerdicts(factory: ObjectFactory): StixObject[] {
+  return groupByJudgement(factory.incident.nodes).flatMap(({ judgement: { verdict, by, at, note }, nodes }) => {
+    const key = `${at} ${nodes[0].id}`;
+    const common = {
+      created: isoTime(at),
+      modified: isoTime(at),
+      authors: by ? [by] : undefined,
+      object_refs: nodes.map(({ id }) => factory.id('attack-action', id)),
+    };
+    return [
+      factory.create('opinion', key, { ...common, opinion: OPINIONS[verdict], explanation: VERDICTS[verdict] }),
+      ...(note ? [factory.create('note', key, { ...common, abstract: VERDICTS[verdict], content: note })] : []),
+    ];
+  });
+}
+
+function createMeasures(factory: ObjectFactory): StixObject[] {
+  return factory.incident.measures.flatMap((measure) => {
+    const course = factory.create('course-of-action', measure.id, {
+      name: measure.title,
+      description: describeMeasure(measure),
+      labels: [measure.done ? 'done' : 'proposed'],
+    });
+    return [course, factory.relate(course.id, factory.id('attack-action', measure.node))];
+  });
+}
+
+function write(dossier: Dossier): string[] {
+  const factory = new ObjectFactory(onlyIncident(dossier));
+  const objects = [
+    ...EXTENSION_OBJECTS,
+    factory.create('identity', '', { name: 'Greychain', identity_class: 'system' }),
+    ...createFlow(factory, dossier),
+    ...createAssets(factory),
+    ...createObservables(factory),
+    ...createVerdicts(factory),
+    ...createMeasures(factory),
+  ];
+  // Devices of two sites may have one address, and so one observable.
+  const unique = new Map(objects.map((object) => [object.id, object]));
+  return asJson({ type: 'bundle', id: factory.id('bundle'), objects: [...unique.values()] });
 }
 
 export const stix: Exporter = {

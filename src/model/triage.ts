@@ -1,6 +1,8 @@
 import type { Entity } from './entity';
 import type { Device } from './inventory';
 import type { GivenCell } from './matrix';
+import type { NoticeAnswers } from './nis2';
+import type { MeasureType } from './response';
 import type { Period } from './time';
 
 export const VERDICTS = {
@@ -77,6 +79,10 @@ export type Action =
   | { type: 'correct'; threat: string; kind: string }
   /** Only what differs from `before` is the analyst's word. Version 1 did not keep that. */
   | { type: 'device'; device: Device; before?: Device }
+  /** A containment measure is done, on a device or an entity. `until` is the end of the latest step that called for it. */
+  | { type: 'contain'; measure: MeasureType; device?: DeviceRef; entity?: Entity; until: number }
+  /** The analyst's answers for the NIS2 notice of the chain that holds these steps. */
+  | { type: 'notice'; answers: NoticeAnswers; steps: Match[] }
   | { type: 'undo'; entry: string };
 
 /** One line of a case's history. The history only grows: an undo is an entry too. */

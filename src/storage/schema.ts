@@ -5,6 +5,8 @@ import { InputError } from '../model/errors';
 import { FEED_KINDS } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
+import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../model/nis2';
+import { MEASURE_TYPES } from '../model/response';
 import {
   CONTENTS,
   DATE_ORDERS,
@@ -46,12 +48,13 @@ export const savedAnswerSchema = sourceOptionsSchema
   .extend({ header: text }) satisfies z.ZodType<SavedAnswer>;
 
 const deviceRef = z.object({ site: text, ids: texts.min(1) });
+const entity = z.object({ type: z.enum(ENTITY_TYPES), value: text });
 const rule = z.object({
   ...period,
   threat: text.optional(),
   source: deviceRef.nullish(),
   target: deviceRef.optional(),
-  entity: z.object({ type: z.enum(ENTITY_TYPES), value: text }).optional(),
+  entity: entity.optional(),
 });
 const rows = z.object({
   origin: text,
@@ -83,6 +86,11 @@ const device = z.object({
   cves: texts.optional(),
 });
 
+const noticeAnswers = z.object({
+  ...Object.fromEntries(Object.keys(NOTICE_QUESTIONS).map((question) => [question, text.optional()])),
+  ...Object.fromEntries(Object.keys(NOTICE_TIMES).map((time) => [time, number.optional()])),
+});
+
 const action = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('verdict'),
@@ -99,6 +107,14 @@ const action = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('correct'), threat: text, kind: text }),
   z.object({ type: z.literal('device'), device, before: device.optional() }),
+  z.object({
+    type: z.literal('contain'),
+    measure: z.enum(MEASURE_TYPES),
+    device: deviceRef.optional(),
+    entity: entity.optional(),
+    until: number,
+  }),
+  z.object({ type: z.literal('notice'), answers: noticeAnswers, steps }),
   z.object({ type: z.literal('undo'), entry: text }),
 ]);
 

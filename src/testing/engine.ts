@@ -32,8 +32,8 @@ export async function caseOf(...files) {
   return open;
 }
 
-export const exported = async (open, format, stories?) =>
-  [...(await exportCase(open.picture, format, stories))].join('');
+export const exported = async (open, format, stories?, options?) =>
+  [...(await exportCase(open.picture, format, { stories, ...options }))].join('');
 
 export const reportOf = async (open) => JSON.parse(await exported(open, 'json'));
 

@@ -4,7 +4,7 @@ import type { Command } from '../engine/commands';
 import type { Detection, TrainingProgress, TwinKnowledge } from '../engine/detection';
 import type { Protection } from '../engine/browser-workspace';
 import type { Dropped } from '../engine/dropped-file';
-import type { EXPORT_FORMATS } from '../engine/export';
+import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
 import type { SaveState } from '../engine/autosaver';
 import type { FeedHealth } from '../engine/live';
 import type { QueryName } from '../engine/queries';
@@ -84,7 +84,8 @@ export interface Engine {
   document(feed: string, line: string, place: number): Promise<{ name: string; fields: [string, string][] }>;
 
   formats(): Promise<typeof EXPORT_FORMATS>;
-  export(format: string, stories: string[]): Promise<Blob>;
+  export(format: string, options: ExportOptions): Promise<Blob>;
+  redactionKey(): Promise<Blob>;
   sampleFiles(sample: Sample): Promise<{ name: string; text: string }[]>;
   loadSample(sample: Sample): Promise<void>;
 

@@ -79,17 +79,21 @@ export const engine: Engine = {
   ...liveOn(workspace, tasks, report),
 
   formats: async () => (await import('../engine/export')).EXPORT_FORMATS,
-  export: (format, stories) =>
+  export: (format, options) =>
     tasks.atOnce(async (checkpoint) => {
       await checkpoint({ doing: 'Exporting' });
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const parts: Blob[] = [];
-      for (const piece of await exportCase((await workspace.current()).picture, format, stories)) {
+      for (const piece of await exportCase((await workspace.current()).picture, format, options)) {
         parts.push(new Blob([piece]));
         await checkpoint({ doing: `Exporting: ${parts.length} MB` });
       }
       return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
     }),
+  async redactionKey() {
+    const { exportRedactionKey } = await import('../engine/export');
+    return new Blob([...exportRedactionKey((await workspace.current()).picture)], { type: 'text/csv' });
+  },
   sampleFiles: async (sample) => (await sampleOf(sample)).files(),
   async loadSample(sample) {
     grader();

@@ -7,6 +7,7 @@ import { indicatorMatches } from './indicators';
 import { history, rulePreview, rules } from './journal';
 import { cell, matrix } from './matrix';
 import { overview, rejections } from './overview';
+import { response } from './response';
 import { evidence, sourceRow } from './rows';
 import { node, plant, story } from './story';
 import { threats } from './threats';
@@ -17,6 +18,7 @@ export const QUERIES = {
   rejections,
   inbox,
   story,
+  response,
   node,
   plant,
   evidence,

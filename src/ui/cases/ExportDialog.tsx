@@ -1,14 +1,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
+import { create } from 'zustand';
 import { counted, quoted } from '../../model/words';
 import { Choice } from '../parts/controls';
 import { closeDialog, Dialog } from '../parts/Dialog';
 import { download, fileStem, tell } from '../state/actions';
 import { engine } from '../state/engine';
+import { notify } from '../state/notices';
+import { usePreferences } from '../state/preferences';
 import { useStory } from '../state/reading';
 import { useSelection } from '../state/selection';
 
 const PNG_SCALE = 2;
+
+/** Outlasts the dialog, so that the second file for the same recipient does not go out in the clear. */
+const useRedaction = create(() => ({ redact: false }));
 
 async function asPng(svg: Blob): Promise<Blob> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
@@ -17,6 +23,8 @@ async function asPng(svg: Blob): Promise<Blob> {
   canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }
+
+type Format = Awaited<ReturnType<typeof engine.formats>>[number];
 
 interface Chosen {
   stories: string[];
@@ -38,7 +46,37 @@ function useChoices(): Partial<Record<'judged' | 'chosen', Chosen>> {
   };
 }
 
+function RedactionChoice() {
+  const { redact } = useRedaction();
+  const saveKey = async (): Promise<void> =>
+    download(`${await fileStem()}.redaction-key.csv`, await engine.redactionKey());
+  return (
+    <>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={redact}
+          onChange={({ target }) => useRedaction.setState({ redact: target.checked })}
+        />
+        Redact, for sharing outside the site
+      </label>
+      {redact && (
+        <p className="muted">
+          The site’s names, addresses and accounts become pseudonyms. Notes and the alerts’ own words are left out.
+          Times, hashes, outside addresses and the domains on your indicator lists stay.{' '}
+          <button className="link" onClick={() => void saveKey().catch(tell)}>
+            Save the key to the pseudonyms
+          </button>
+          , and do not send it along.
+        </p>
+      )}
+    </>
+  );
+}
+
 export function ExportDialog() {
+  const { redact } = useRedaction();
+  const zone = usePreferences((preferences) => preferences.zone);
   const { data: formats = [] } = useQuery({ queryKey: ['formats'], queryFn: () => engine.formats() });
   const choices = useChoices();
   const isMarked = useSelection(({ marked }) => marked.stories.length > 0);
@@ -47,14 +85,25 @@ export function ExportDialog() {
   const chosen = choice?.stories ?? [];
   const scopes = Object.fromEntries(Object.entries(choices).map(([key, { label }]) => [key, label]));
 
-  async function save(format: (typeof formats)[number], convert?: (blob: Blob) => Promise<Blob>): Promise<void> {
+  function write(format: Format): Promise<Blob> {
     closeDialog();
-    const blob = await engine.export(format.id, scope !== 'case' || format.takes === 'top' ? chosen : []);
-    download(`${await fileStem()}.${convert ? 'png' : format.extension}`, (await convert?.(blob)) ?? blob);
+    const stories = scope !== 'case' || format.takes === 'top' ? chosen : [];
+    // UTC is what the page shows until a zone is chosen, so then the files' own zone is the better site time.
+    return engine.export(format.id, { stories, redact, zone: zone === 'UTC' ? undefined : zone });
   }
-  const holds = ({ takes }: (typeof formats)[number]): string => {
+  async function save(format: Format, convert?: (blob: Blob) => Promise<Blob>): Promise<void> {
+    const blob = await write(format);
+    // The case's name may be a host's.
+    const stem = redact ? 'redacted' : await fileStem();
+    download(`${stem}.${convert ? 'png' : format.extension}`, (await convert?.(blob)) ?? blob);
+  }
+  async function copy(format: Format): Promise<void> {
+    await navigator.clipboard.writeText(await (await write(format)).text());
+    notify({ text: `Copied${redact ? ', redacted' : ''}: ${format.label}.` });
+  }
+  const holds = ({ takes }: Format): string => {
     if (scope !== 'case' || takes === 'top') return choice?.label.toLowerCase() ?? 'needs a chain';
-    return takes === 'raised' ? 'the raised chains' : 'every node and chain';
+    return takes === 'raised' ? 'the raised and the confirmed chains' : 'every node and chain';
   };
   const options = formats.flatMap((format) => [
     { format, label: format.label },
@@ -62,7 +111,7 @@ export function ExportDialog() {
   ]);
 
   return (
-    <Dialog title="Export">
+    <Dialog title="Export" size="medium">
       <div className="form">
         <Choice
           label="What to export"
@@ -75,6 +124,7 @@ export function ExportDialog() {
             {choice.label}: <b>{choice.title}</b>
           </p>
         )}
+        <RedactionChoice />
         <ul className="formats">
           {options.map((option) => (
             <li key={option.label}>
@@ -89,6 +139,15 @@ export function ExportDialog() {
               <span className="muted">
                 {option.format.single && chosen.length > 1 ? 'holds only one chain' : holds(option.format)}
               </span>
+              {option.format.type === 'text/plain' && chosen.length === 1 && (
+                <button
+                  className="link"
+                  aria-label={`Copy the ${option.format.id} text`}
+                  onClick={() => void copy(option.format).catch(tell)}
+                >
+                  Copy
+                </button>
+              )}
             </li>
           ))}
         </ul>

@@ -1,9 +1,13 @@
 import type { StoryView } from '../../worker/api';
 import { ChainFeatures } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
-import { DeviceLink } from '../parts/controls';
+import { CommandButton, DeviceLink } from '../parts/controls';
 import { Sentences } from '../parts/time';
+import { ContainFirst } from '../response/ContainFirst';
+import { RunningDeadlines } from '../response/Deadlines';
 import { showAlerts } from '../state/selection';
+
+const SHOWN_MEASURES = 3;
 
 export function StoryDetail({ story }: { story: StoryView }) {
   return (
@@ -14,6 +18,11 @@ export function StoryDetail({ story }: { story: StoryView }) {
           all of the chain’s alerts
         </button>
         .
+      </p>
+      <ContainFirst key={story.id} story={story.id} shown={SHOWN_MEASURES} />
+      <RunningDeadlines story={story.id} />
+      <p>
+        <CommandButton command="R" />
       </p>
       {story.atRisk.length > 0 && (
         <>

@@ -1,6 +1,7 @@
 import { CasesDialog } from '../cases/CasesDialog';
 import { ExportDialog } from '../cases/ExportDialog';
 import { FeedDialog } from '../live/FeedDialog';
+import { ResponseDialog } from '../response/ResponseDialog';
 import { RuleDialog } from '../rules/RuleDialog';
 import { QuestionDialog, SourceDialog } from '../sources/SourceDialog';
 import { useSelection } from '../state/selection';
@@ -24,6 +25,8 @@ export function Dialogs() {
       return <FeedDialog />;
     case 'rule':
       return <RuleDialog node={dialog.node} />;
+    case 'response':
+      return <ResponseDialog story={dialog.story} />;
     case 'source':
       return <SourceDialog name={dialog.name} />;
     case undefined:

@@ -110,6 +110,12 @@ async function takeOwnership(): Promise<void> {
   await apply({ type: 'assign', owner: isMine ? '' : name, subjects: await subjectsFor('chain') });
 }
 
+async function respond(): Promise<void> {
+  const story = await shownStory();
+  if (story) select({ dialog: { type: 'response', story: story.id } });
+  else notify({ text: 'Select a chain or an alert under Triage first.' });
+}
+
 async function undo(): Promise<void> {
   const last = (await ask('history')).find(({ canUndo }) => canUndo);
   if (last) await record({ type: 'undo', entry: last.id });
@@ -171,6 +177,7 @@ export const COMMANDS: KeyCommand[] = [
     ['x', 'Mark for a bulk verdict', mark],
     ['*', 'Mark everything with this signature', () => withNode(({ threat }) => toggleMark('threats', threat))],
     ['i', 'Take it, or hand it back', takeOwnership],
+    ['R', 'Respond: contain it, and NIS2', respond],
     ['r', 'Make a rule for known activity', () => withNode(({ id }) => select({ dialog: { type: 'rule', node: id } }))],
   ]),
   ...group('Change the chain', [

@@ -21,6 +21,7 @@ export type PictureKind = 'overview' | 'graph' | 'map';
 export type Dialog =
   | { type: 'help' | 'settings' | 'export' | 'cases' | 'feed' }
   | { type: 'rule'; node: string }
+  | { type: 'response'; story: string }
   | { type: 'source'; name: string };
 
 /** What the analyst has chosen. Every view reads the same selection. */

@@ -1,0 +1,124 @@
+// Pseudonyms are counted off, not computed from the name, so no guess at a name can be checked against one.
+import type { Analysis } from '../../analysis/analyse';
+import { LISTED, NOWHERE, PRIVATE, PUBLIC } from '../../analysis/devices/directory';
+import type { Folded } from '../../analysis/fold';
+import { Routes } from '../../analysis/link/routes';
+import { NO_DEVICE } from '../../model/alerts';
+import type { Entity } from '../../model/entity';
+import { formatPseudonym } from '../../model/pseudonym';
+import { isBuiltInAccount } from '../../response/participants';
+import { NONE } from '../../table/columns';
+import { entryOf } from '../../table/groups';
+import { compareText } from '../../table/order';
+import { Disclosure } from './disclosure';
+
+const PLACE_NAMES: Partial<Record<number, string>> = {
+  [PRIVATE]: 'private',
+  [PUBLIC]: 'outside',
+  [NOWHERE]: 'broadcast',
+};
+
+/**
+ * What a redacted export calls each thing. Numbers go by first appearance, file by file, so they are the same in every
+ * format and for every chain, and stay when more alerts are added.
+ */
+export class Pseudonyms {
+  private readonly numbers = new Map<string, Map<string, number>>();
+  private readonly devices: (string | undefined)[];
+  private readonly disclosure: Disclosure;
+  private readonly routes: Routes;
+
+  constructor(
+    private readonly analysis: Analysis,
+    folded: Folded,
+  ) {
+    const { bursts, directory, entities, threats } = analysis;
+    this.devices = new Array<undefined>(directory.count);
+    this.disclosure = new Disclosure(analysis);
+    this.routes = new Routes(analysis);
+    for (const burst of orderByFirstFile(folded)) {
+      this.nameThreat(bursts.threat[burst]);
+      if (bursts.source[burst] !== NONE) this.addDevice(bursts.source[burst], true);
+      this.addDevice(bursts.target[burst], true);
+      for (const id of entities.inBurst(burst)) this.nameEntity(entities.entity(id));
+    }
+    for (const threat of threats.keys()) this.nameThreat(threat);
+    for (let device = 0; device < directory.count; device++) this.addDevice(device, false);
+  }
+
+  nameDevice(device: number): string {
+    return this.devices[device] ?? '';
+  }
+
+  /** The inventory's zone, else the subnet that stands in for one. */
+  nameZone(device: number): string | undefined {
+    const zone = this.analysis.directory.isDevice(device) ? this.routes.position(device).zone : undefined;
+    return zone === undefined ? undefined : this.name('zone', zone);
+  }
+
+  /** No word of a signature is kept, since any may be a name. The catalogue's reading of it takes its place. */
+  nameThreat(threat: number): string {
+    const { name, protocol, cves } = this.analysis.classifications[threat];
+    const details = [protocol, ...cves, `signature ${this.count('signature', this.analysis.threats[threat].name)}`];
+    return `${name} (${details.filter(Boolean).join(', ')})`;
+  }
+
+  nameEntity({ type, value }: Entity): string {
+    if (type === 'hash' || (type === 'account' && isBuiltInAccount(value))) return value;
+    if (type === 'domain') return this.disclosure.findListedDomain(value) ?? this.name(type, value);
+    // The `$` marks a machine's own account.
+    return this.name(type, value) + (type === 'account' && value.endsWith('$') ? '$' : '');
+  }
+
+  name(kind: string, original: string): string {
+    return formatPseudonym(kind, this.count(kind, original));
+  }
+
+  /** For the site to keep, so that it can tell what a recipient is asking about. */
+  *listKey(): Generator<[pseudonym: string, original: string]> {
+    for (const [kind, numbers] of this.numbers)
+      for (const [original, number] of numbers)
+        yield [kind === 'signature' ? `signature ${number}` : formatPseudonym(kind, number), original];
+  }
+
+  private count(kind: string, original: string): number {
+    const numbers = entryOf(this.numbers, kind, () => new Map());
+    return entryOf(numbers, original, () => numbers.size + 1);
+  }
+
+  private addDevice(device: number, hasAlerts: boolean): void {
+    if (this.devices[device] !== undefined) return;
+    this.devices[device] = this.chooseDeviceName(device, hasAlerts);
+    this.nameZone(device);
+  }
+
+  private chooseDeviceName(device: number, hasAlerts: boolean): string {
+    const { directory } = this.analysis;
+    const label = directory.label(device);
+    if (directory.isAccount(device))
+      return this.nameEntity({ type: label.includes('@') ? 'mailbox' : 'account', value: label });
+    if (label === NO_DEVICE || (hasAlerts && this.disclosure.isOutsider(device))) return label;
+    // Devices without alerts are counted apart, so that a number is never passed on to another device when they get one.
+    if (!hasAlerts) return this.name(directory.places[device] === LISTED ? 'asset' : 'other', directory.name(device));
+    return this.name(PLACE_NAMES[directory.places[device]] ?? 'device', directory.name(device));
+  }
+}
+
+/** The bursts by the first file that has them, then by time, and then by content: never by the order of the rows. */
+function orderByFirstFile({ files, burstOf, bursts, directory }: Folded): number[] {
+  const firstFile = new Int32Array(bursts.count);
+  for (let file = files.length - 1; file >= 0; file--) {
+    const { firstAlert, table } = files[file];
+    for (const burst of burstOf.subarray(firstAlert, firstAlert + table.count))
+      if (burst !== NONE) firstFile[burst] = file;
+  }
+  const name = (device: number): string => (device === NONE ? '' : directory.name(device));
+  return Array.from(firstFile.keys()).sort(
+    (a, b) =>
+      firstFile[a] - firstFile[b] ||
+      bursts.start[a] - bursts.start[b] ||
+      bursts.threat[a] - bursts.threat[b] ||
+      compareText(name(bursts.source[a]), name(bursts.source[b])) ||
+      compareText(name(bursts.target[a]), name(bursts.target[b])),
+  );
+}

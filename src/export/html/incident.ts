@@ -1,0 +1,80 @@
+// One incident, for a reader who runs the plant. How it was found and scored is in the appendix.
+import type { Clock } from '../../model/clock';
+import { EXPOSURE_LABELS, isCompromised, type Asset, type Incident, type Measure } from '../../model/response';
+import { listed } from '../../model/words';
+import { groupBy } from '../../table/groups';
+import { markup, type Markup } from '../markup';
+import { draftNotice, NIS2_CAUTION, TO_FILL_IN } from '../nis2';
+import { describeAsset, describeTick, summarise, warnOfOwner } from '../outline';
+import { pictureOf } from '../svg';
+import { foldTimeline } from '../timeline';
+import { drawSeverity, drawTable, drawTimeline, formatMinute, noteLeftOut } from './parts';
+
+const MOST_OPEN_MEASURES = 12;
+const MOST_ASSETS = 30;
+const MOST_TIMELINE_ROWS = 30;
+
+function drawMeasures({ measures }: Incident, clock: Clock): Markup | false {
+  const next = new Set(measures.filter(({ done }) => !done).slice(0, MOST_OPEN_MEASURES));
+  const isShown = (measure: Measure): boolean => next.has(measure) || measure.done !== undefined;
+  const rows = measures.flatMap((measure, i) =>
+    isShown(measure)
+      ? markup`<tr><td class="tight">${i + 1}<td><b>${measure.title}</b><small>${clock.prose(measure.reason)}</small>
+<td style="width: 34%">${measure.cutOff} <span class="warning">${warnOfOwner(measure)}</span>
+<td style="width: 14%">${clock.prose(describeTick(measure)) || 'To do'}\n`
+      : [],
+  );
+  return (
+    rows.length > 0 &&
+    markup`<h3>Contain first</h3>${drawTable(['No.', 'Measure, and why', 'What it cuts off', 'State'], rows)}
+${noteLeftOut(measures.length - rows.length, 'the chain’s list in Greychain')}`
+  );
+}
+
+function drawAssets({ assets }: Incident, clock: Clock): Markup | false {
+  const affected = assets.filter(isCompromised);
+  // A controller is never among those that are only counted.
+  const shown = affected.filter(({ isController }, i) => isController || i < MOST_ASSETS);
+  const drawRow = (asset: Asset): Markup =>
+    markup`<tr><td><b>${asset.name}</b>${asset.isController && markup` <span class="warning">control system</span>`}
+<td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`;
+  const lesser = groupBy(
+    assets.filter((asset) => !isCompromised(asset)),
+    ({ exposure }) => exposure,
+  );
+  const listNames = (own: Asset[]): string =>
+    listed(
+      own.map(({ name }) => name),
+      MOST_OPEN_MEASURES,
+    );
+  return (
+    assets.length > 0 &&
+    markup`<h3>Affected assets and accounts</h3>
+${shown.length > 0 && drawTable(['Name', 'What it is', 'What the alerts show', 'From'], shown.map(drawRow))}
+${noteLeftOut(affected.length - shown.length, 'the STIX export')}
+${Array.from(lesser, ([exposure, own]) => markup`<p>${EXPOSURE_LABELS[exposure]}: ${listNames(own)}.</p>`)}`
+  );
+}
+
+export function drawNotice(incident: Incident, clock: Clock): Markup {
+  const parts = draftNotice(incident).map(({ heading, fields }) => {
+    const rows = fields.map(({ label, value, hint }) => {
+      const blank = markup`<span class="blank">${TO_FILL_IN}</span> <span class="muted">${hint}</span>`;
+      return markup`<tr><th class="label" scope="row">${label}<td>${value === undefined ? blank : clock.prose(value)}\n`;
+    });
+    return markup`<h4>${heading}</h4><table>${rows}</table>`;
+  });
+  return markup`<h3>NIS2 reporting</h3><p class="muted">${NIS2_CAUTION}</p>${parts}`;
+}
+
+export function drawIncident(incident: Incident, number: number, clock: Clock): Markup {
+  const { title, start, end, owner, nodes, atRisk } = incident;
+  const risks = atRisk.map(({ device, reason }) => markup`<li><b>${device}</b>: ${reason}`);
+  return markup`<h2 id="incident-${number}">${number}. ${title}</h2>
+<p>${drawSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
+<div class="summary ${incident.severity}">${summarise(incident).map((sentence) => markup`<p>${clock.prose(sentence)}</p>`)}</div>
+${drawMeasures(incident, clock)}${drawAssets(incident, clock)}
+<h3>Timeline</h3>${drawTimeline(foldTimeline(nodes, MOST_TIMELINE_ROWS), clock)}
+${!incident.isDismissed && markup`<h3>The chain</h3>${pictureOf(incident, '', clock)}`}
+${risks.length > 0 && markup`<h3>Most at risk next</h3><ul>${risks}</ul>`}\n`;
+}

@@ -1,0 +1,41 @@
+// https://docs.oasis-open.org/cti/stix/v2.1/os/stix-v2.1-os.html, sections 2.9, 6 and 9
+import { v5 as namedUuid } from 'uuid';
+import { isMac } from '../model/address';
+import { nameHashAlgorithm, type Asset, type Observable } from '../model/response';
+
+/** The standard's own, so that every producer gives the same observable the same id. */
+const NAMESPACE = '00abedb4-aa42-466c-9c01-fed23315a9b7';
+
+const TYPES = { domain: 'domain-name', url: 'url', mailbox: 'email-addr' };
+
+const create = (type: string, identity: object) => ({
+  type,
+  spec_version: '2.1',
+  id: `${type}--${namedUuid(JSON.stringify(identity), NAMESPACE)}`,
+  ...identity,
+});
+
+function findAddressType(address: string): string {
+  if (isMac(address)) return 'mac-addr';
+  return address.includes(':') ? 'ipv6-addr' : 'ipv4-addr';
+}
+
+export function createAssetObservable({ name, isAccount, addresses }: Asset) {
+  if (isAccount) return create('user-account', { account_login: name });
+  return addresses.length ? create(findAddressType(addresses[0]), { value: addresses[0] }) : undefined;
+}
+
+/** The object, and the pattern that finds it. */
+export function createObservable({ type, value }: Observable) {
+  const finding = (path: string): string => `[${path} = '${value.replace(/['\\]/g, '\\$&')}']`;
+  if (type === 'file') return { object: create('file', { name: value }), pattern: finding('file:name') };
+  if (type === 'hash') {
+    const algorithm = nameHashAlgorithm(value);
+    return {
+      object: create('file', { hashes: { [algorithm]: value } }),
+      pattern: finding(`file:hashes.'${algorithm}'`),
+    };
+  }
+  const stixType = type === 'address' ? findAddressType(value) : TYPES[type];
+  return { object: create(stixType, { value }), pattern: finding(`${stixType}:value`) };
+}

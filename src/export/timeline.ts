@@ -1,0 +1,70 @@
+// A chain's steps as few enough rows for a person to read.
+import type { ExplainedNode, Judgement } from '../model/chain';
+import type { Period } from '../model/time';
+import { VERDICTS } from '../model/triage';
+import { counted, listed } from '../model/words';
+import { groupBy } from '../table/groups';
+import { distinct } from '../table/sets';
+import { INFERRED } from './exporter';
+
+export interface TimelineRow extends Period {
+  /** The kind of threat in the catalogue's words, else the signature. */
+  what: string;
+  signatures: string[];
+  where: string;
+  alerts: number;
+  isInferred: boolean;
+  judgement?: Judgement;
+  /** How many alerts have come since a verdict on the others. */
+  unjudged: number;
+}
+
+const describeKind = ({ kind, threat }: ExplainedNode): string => kind ?? threat;
+
+/** What the steps of one row have in common, from the finest. The first that gives few enough rows is taken. */
+const LIKENESSES: ((node: ExplainedNode) => unknown[])[] = [
+  ({ id }) => [id],
+  ({ threat, source, target }) => [threat, source, target],
+  (node) => [describeKind(node), node.source, node.target],
+  (node) => [describeKind(node), node.source ?? node.target],
+  (node) => [describeKind(node)],
+  ({ kind }) => [kind],
+];
+
+/** Steps with different verdicts, or inferred and observed ones, never share a row. */
+export function foldTimeline(nodes: readonly ExplainedNode[], mostRows: number): TimelineRow[] {
+  let groups: ExplainedNode[][] = [];
+  for (const likeness of LIKENESSES) {
+    const keyed = groupBy(nodes, (node) =>
+      JSON.stringify([likeness(node), node.state === 'recovered', node.judgement]),
+    );
+    groups = [...keyed.values()];
+    if (groups.length <= mostRows) break;
+  }
+  return groups.map(toRow).sort((a, b) => a.start - b.start);
+}
+
+function toRow(nodes: ExplainedNode[]): TimelineRow {
+  const kinds = distinct(nodes.map(describeKind));
+  const sources = distinct(nodes.flatMap(({ source }) => source ?? []));
+  const targets = listed(distinct(nodes.map(({ target }) => target)));
+  const sum = (count: (node: ExplainedNode) => number): number => nodes.reduce((all, node) => all + count(node), 0);
+  return {
+    start: nodes.reduce((first, { start }) => Math.min(first, start), Infinity),
+    end: nodes.reduce((last, { end }) => Math.max(last, end), -Infinity),
+    what: kinds.length > 1 ? 'Other alerts' : kinds[0],
+    signatures: distinct(nodes.map(({ threat }) => threat)),
+    where: sources.length ? `from ${listed(sources)} to ${targets}` : `on ${targets}`,
+    alerts: sum(({ alerts }) => alerts),
+    isInferred: nodes[0].state === 'recovered',
+    judgement: nodes[0].judgement,
+    unjudged: sum(({ partlyJudged }) => partlyJudged?.open ?? 0),
+  };
+}
+
+/** What stands behind a row, and what an analyst made of it. */
+export function describeEvidence({ isInferred, alerts, judgement, unjudged }: TimelineRow): string {
+  if (isInferred) return INFERRED;
+  const verdict = judgement ? `, judged: ${VERDICTS[judgement.verdict].toLowerCase()}` : '';
+  return `${counted(alerts, 'alert')}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
+}

@@ -1,0 +1,106 @@
+// What to do about a chain, and what a report says of it beyond its steps.
+import type { Severity } from './alerts';
+import type { Judgement, Story } from './chain';
+import type { EntityType } from './entity';
+import type { Criticality } from './inventory';
+import type { NoticeAnswers } from './nis2';
+import type { Period } from './time';
+
+/** An analyst has found that it is no attack. */
+export const isDismissed = ({ judgement }: { judgement?: Judgement }): boolean =>
+  judgement?.verdict === 'false-positive' || judgement?.verdict === 'authorised';
+
+/** An analyst has confirmed or escalated it. */
+export const isAffirmed = (judged: { judgement?: Judgement }): boolean =>
+  judged.judgement !== undefined && !isDismissed(judged);
+
+/** `consult` is for controllers and safety systems: what becomes of those is their process owner's decision. */
+export const MEASURE_TYPES = ['consult', 'isolate', 'block', 'reset', 'examine'] as const;
+export type MeasureType = (typeof MEASURE_TYPES)[number];
+
+/** Who ticked a measure off, and in which entry of the journal. */
+export interface Tick {
+  entry: string;
+  by: string;
+  at: number;
+  note: string;
+}
+
+/** One line of a chain's "Contain first". */
+export interface Measure {
+  id: string;
+  type: MeasureType;
+  /** What to do, such as `Isolate eng-02`. */
+  title: string;
+  reason: string;
+  /** What the plant loses by it. */
+  cutOff: string;
+  /** It touches the running process, so its owner must agree first. */
+  needsOwner: boolean;
+  /** The node that is the main ground for it. */
+  node: string;
+  done?: Tick;
+  /** It was ticked off, but the chain has gone on with this target since. */
+  lapsed?: Tick;
+}
+
+/** How far the attacker got with a device or an account, the worst first. */
+export const EXPOSURES = ['held', 'hit', 'unusual', 'attempted', 'probed'] as const;
+export type Exposure = (typeof EXPOSURES)[number];
+
+export const isCompromised = ({ exposure }: Asset): boolean => exposure === 'held' || exposure === 'hit';
+
+export const EXPOSURE_LABELS: Record<Exposure, string> = {
+  held: 'Used by the attacker',
+  hit: 'Attacked, perhaps with success',
+  unusual: 'Unusual activity',
+  attempted: 'Attacked, with no sign of success',
+  probed: 'Only scanned or read',
+};
+
+/** A device or an account of the site that a chain touches. */
+export interface Asset extends Period {
+  name: string;
+  isAccount: boolean;
+  exposure: Exposure;
+  /** It runs the process or keeps it safe, or may do so. */
+  isController: boolean;
+  addresses: string[];
+  type?: string;
+  zone?: string;
+  criticality?: Criticality;
+}
+
+export type ObservableType = 'address' | Exclude<EntityType, 'account'>;
+
+/** An outside address, a file, a domain or the like that a chain's alerts name. */
+export interface Observable extends Period {
+  type: ObservableType;
+  value: string;
+  /** The chain shows it to be the attacker's, so others may search for it. */
+  isIndicator: boolean;
+  /** The analyst's indicator lists that hold it. */
+  lists: string[];
+  /** An address that sends, and not only receives. */
+  isSource: boolean;
+  nodes: string[];
+}
+
+/** A chain with what follows from it. Steps that were judged false or authorised have no part in that. */
+export interface Incident extends Story {
+  /** Every observed step was judged so. */
+  isDismissed: boolean;
+  severity: Exclude<Severity, 'unknown' | 'info'>;
+  /** In the order in which the chain reached them. */
+  assets: Asset[];
+  observables: Observable[];
+  measures: Measure[];
+  notice: NoticeAnswers;
+}
+
+const HASH_ALGORITHMS: Record<number, string> = { 32: 'MD5', 40: 'SHA-1', 64: 'SHA-256', 128: 'SHA-512' };
+
+/** The readers take hashes of these lengths only. */
+export const nameHashAlgorithm = (hash: string): string => HASH_ALGORITHMS[hash.length];
+
+export const nameZone = (zone: string): string => (/\bzone/i.test(zone) ? zone : `zone ${zone}`);

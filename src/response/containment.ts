@@ -1,0 +1,117 @@
+// "Contain first": what to isolate, reset and block, and in which order.
+import type { Analysis } from '../analysis/analyse';
+import type { Step } from '../analysis/link/step';
+import type { Exposure, MeasureType } from '../model/response';
+import { NONE } from '../table/columns';
+import { findLists, isCallOut } from './indicators';
+import { isAccount, judgeExposure, judgeStep, nameSubject, type Participant } from './participants';
+import { findRoles, isControllerRole } from './roles';
+
+/** In the order of the list: keep the process safe, cut the way to it, then the attacker's way in and out, then the rest. */
+const GROUNDS = [
+  'controllerHit',
+  'reachesController',
+  'callOut',
+  'held',
+  'accountUsed',
+  'attacker',
+  'entered',
+  'suspect',
+  'scanner',
+] as const;
+export type Ground = (typeof GROUNDS)[number];
+
+/** Its `steps` are those that call for it. */
+export interface PlannedMeasure extends Participant {
+  type: MeasureType;
+  ground: Ground;
+}
+
+/** `hostile` are the participants that are the attacker's own. */
+export function planContainment(
+  analysis: Analysis,
+  participants: Participant[],
+  hostile: Participant[],
+): PlannedMeasure[] {
+  const { directory, entities } = analysis;
+  const roles = findRoles(analysis);
+  const isController = ({ kind, id }: Participant): boolean => kind === 'device' && isControllerRole(roles.get(id));
+  // The block of a URL's domain covers it.
+  const isUrl = ({ kind, id }: Participant): boolean => kind === 'entity' && entities.entity(id).type === 'url';
+
+  const measures = [
+    ...participants.flatMap((participant) => {
+      // This comes first, so that no other rule ever sees a controller.
+      if (isController(participant)) return planForController(participant) ?? [];
+      if (isAccount(analysis, participant)) return planForAccount(analysis, participant) ?? [];
+      return (
+        (participant.kind === 'device' && directory.isInside(participant.id) && planForHost(analysis, participant)) ||
+        []
+      );
+    }),
+    ...hostile
+      .filter((participant) => !isController(participant) && !isUrl(participant))
+      .map((participant) => planBlock(analysis, participant)),
+  ];
+
+  // Within one ground, the order stays that of the participants' gravest steps.
+  return measures.sort((a, b) => GROUNDS.indexOf(a.ground) - GROUNDS.indexOf(b.ground));
+}
+
+const keepSteps = (participant: Participant, ...exposures: Exposure[]): Participant => ({
+  ...participant,
+  steps: participant.steps.filter((step) => exposures.includes(judgeStep(participant, step))),
+});
+
+function planForController(participant: Participant): PlannedMeasure | undefined {
+  const exposure = judgeExposure(participant);
+  if (exposure === 'probed') return undefined;
+  if (exposure === 'held' || exposure === 'hit')
+    return { ...keepSteps(participant, 'held', 'hit'), type: 'consult', ground: 'controllerHit' };
+  return { ...keepSteps(participant, exposure), type: 'consult', ground: 'suspect' };
+}
+
+/** A name that was only tried in a guess at passwords gives the attacker nothing. A machine's account goes with it. */
+function planForAccount(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
+  if (nameSubject(analysis, participant).endsWith('$')) return undefined;
+  const used = keepSteps(participant, 'held', 'hit');
+  return used.steps.length ? { ...used, type: 'reset', ground: 'accountUsed' } : undefined;
+}
+
+function planForHost(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
+  const exposure = judgeExposure(participant);
+  if (exposure === 'attempted' || exposure === 'probed') return undefined;
+  const shown = keepSteps(participant, exposure);
+  // To isolate an address that many machines share would cut them all off.
+  const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
+  if (exposure === 'held') {
+    if (shown.steps.some((step) => reachesController(analysis, step)))
+      return { ...shown, type, ground: 'reachesController' };
+    if (shown.steps.some(({ classification }) => classification.effect !== 'probe'))
+      return { ...shown, type, ground: 'held' };
+  }
+  if (exposure !== 'unusual' && participant.steps.some((step) => isLikelyEntry(participant, step)))
+    return { ...keepSteps(participant, 'held', 'hit'), type, ground: 'entered' };
+  return { ...shown, type: 'examine', ground: 'suspect' };
+}
+
+/** A login that the device reports of itself may be anyone's, and a mail must still be opened. */
+function isLikelyEntry(participant: Participant, step: Step): boolean {
+  const { effect, intent } = step.classification;
+  return judgeStep(participant, step) === 'hit' && effect === 'entry' && (step.source !== NONE || intent === 'hostile');
+}
+
+function planBlock(analysis: Analysis, participant: Participant): PlannedMeasure {
+  const { steps } = participant;
+  const block = (ground: Ground): PlannedMeasure => ({ ...participant, type: 'block', ground });
+  if (participant.kind === 'device' && steps.some((step) => reachesController(analysis, step)))
+    return block('reachesController');
+  if (steps.some(isCallOut)) return block('callOut');
+  const doesHarm = steps.some(({ classification: { effect } }) => effect !== 'probe' && effect !== 'none');
+  return block(doesHarm || findLists(analysis, participant).length ? 'attacker' : 'scanner');
+}
+
+function reachesController(analysis: Analysis, { source, target, classification }: Step): boolean {
+  const isAimed = classification.effect !== 'probe' || classification.control !== undefined;
+  return source !== NONE && source !== target && isAimed && isControllerRole(findRoles(analysis).get(target));
+}

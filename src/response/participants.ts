@@ -1,0 +1,81 @@
+// The devices, accounts and other things that a chain's steps involve, each with its own steps.
+import type { Analysis } from '../analysis/analyse';
+import { NOWHERE } from '../analysis/devices/directory';
+import { rankByGravity } from '../analysis/explain/gravity';
+import type { Step } from '../analysis/link/step';
+import { EXPOSURES, type Exposure } from '../model/response';
+import { NONE } from '../table/columns';
+import { entryOf } from '../table/groups';
+
+/** A device or an entity, by its number. An account that is the end of an alert is a device. */
+export interface Subject {
+  kind: 'device' | 'entity';
+  id: number;
+}
+
+export interface Participant extends Subject {
+  /** The gravest first, and the latest among equals. */
+  steps: Step[];
+}
+
+/** What the operating system runs its own work under. Nobody can reset these, and every machine has them. */
+export const isBuiltInAccount = (name: string): boolean =>
+  /^(?:system|local ?system|(?:local|network) ?service|anonymous(?: logon)?|nobody|(?:dwm|umfd)-\d+|s-1-5-(?:18|19|20))$/.test(
+    name,
+  );
+
+/** Those of the gravest steps come first. */
+export function findParticipants(analysis: Analysis, steps: Step[]): Participant[] {
+  const { directory, entities } = analysis;
+  const rateGravity = rankByGravity(analysis, steps);
+  const gravities = new Map(steps.map((step) => [step, rateGravity(step)]));
+  const gravestFirst = steps.toReversed().sort((a, b) => (gravities.get(b) ?? 0) - (gravities.get(a) ?? 0));
+  // An account may be the end of one alert and be named in another.
+  const accountEnds = new Map(
+    steps
+      .flatMap(({ source, target }) => [source, target])
+      .flatMap((end) => (directory.isAccount(end) ? [[directory.label(end), end] as const] : [])),
+  );
+
+  const participants = new Map<string, Participant>();
+  function add(kind: Subject['kind'], id: number, step: Step): void {
+    const own = entryOf(participants, `${kind} ${id}`, () => ({ kind, id, steps: [] })).steps;
+    if (own.at(-1) !== step) own.push(step);
+  }
+  for (const step of gravestFirst) {
+    for (const end of [step.target, step.source])
+      if (end !== NONE && directory.places[end] !== NOWHERE) add('device', end, step);
+    for (const id of step.recovery ? [] : entities.inBurst(step.burst)) {
+      const asEnd = entities.isAccount(id) ? accountEnds.get(entities.entity(id).value) : undefined;
+      if (asEnd === undefined) add('entity', id, step);
+      else add('device', asEnd, step);
+    }
+  }
+  return [...participants.values()].filter(
+    (participant) => !isAccount(analysis, participant) || !isBuiltInAccount(nameSubject(analysis, participant)),
+  );
+}
+
+export const isAccount = ({ directory, entities }: Analysis, { kind, id }: Subject): boolean =>
+  kind === 'device' ? directory.isAccount(id) : entities.entity(id).type === 'account';
+
+export const nameSubject = ({ directory, entities }: Analysis, { kind, id }: Subject): string =>
+  kind === 'device' ? directory.name(id) : entities.entity(id).value;
+
+/** Whether the participant does the step, to another or on itself, and is not only where it is aimed. */
+export function isActing({ kind, id }: Subject, { actor, source, classification }: Step): boolean {
+  if (kind === 'entity') return classification.effect === 'action';
+  return actor === id && (source !== NONE || classification.effect === 'action');
+}
+
+/** What one step shows of a participant. */
+export function judgeStep(participant: Subject, step: Step): Exposure {
+  const { effect, intent } = step.classification;
+  if (effect === 'none') return 'unusual';
+  if (isActing(participant, step)) return intent === 'routine' || intent === 'odd' ? 'unusual' : 'held';
+  if (effect === 'probe') return 'probed';
+  return step.futile || effect === 'attempt' ? 'attempted' : 'hit';
+}
+
+export const judgeExposure = (participant: Participant): Exposure =>
+  EXPOSURES.find((exposure) => participant.steps.some((step) => judgeStep(participant, step) === exposure)) ?? 'probed';

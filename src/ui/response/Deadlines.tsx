@@ -1,0 +1,60 @@
+import { useEffect, useState } from 'react';
+import { listDeadlines, type Deadline, type NoticeAnswers } from '../../model/nis2';
+import { MINUTE } from '../../model/time';
+import { duration } from '../../model/words';
+import { useClock } from '../parts/time';
+import { useAnswer } from '../state/engine';
+
+function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), MINUTE / 2);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
+
+function DeadlineItem({ deadline: { name, hours, due, sent } }: { deadline: Deadline }) {
+  const clock = useClock();
+  const now = useNow();
+  if (sent !== undefined)
+    return (
+      <li>
+        {name}: sent at {clock.short(sent)}.
+      </li>
+    );
+  if (due === undefined)
+    return (
+      <li>
+        {name}: within {hours} hours of becoming aware.
+      </li>
+    );
+  return (
+    <li className={due < now ? 'problem' : undefined}>
+      {name}: due by {clock.short(due)}, <b>{due < now ? `${duration(now - due)} ago` : `in ${duration(due - now)}`}</b>
+      .
+    </li>
+  );
+}
+
+export function Deadlines({ notice }: { notice: NoticeAnswers }) {
+  return (
+    <ul className="sentences" aria-label="NIS2 deadlines">
+      {listDeadlines(notice).map((deadline) => (
+        <DeadlineItem key={deadline.name} deadline={deadline} />
+      ))}
+    </ul>
+  );
+}
+
+/** Nothing until someone has become aware of an incident. */
+export function RunningDeadlines({ story }: { story: string }) {
+  const response = useAnswer('response', [story, 0]).data;
+  if (response?.notice.aware === undefined || response.isDismissed) return null;
+  return (
+    <>
+      <h3>NIS2, if it is significant</h3>
+      <Deadlines notice={response.notice} />
+    </>
+  );
+}
