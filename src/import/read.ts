@@ -12,6 +12,7 @@ import { readAlerts } from './alerts/read';
 import { findAbsent, fitsAnswer } from './choice';
 import { settleColumns, type Reading } from './columns';
 import { InDoubt } from './doubt';
+import { foldedBursts } from './formats/bursts';
 import { readInventory } from './inventory/read';
 import { layoutOf } from './layouts';
 import { Tally, type Layout } from './layouts/layout';
@@ -88,7 +89,8 @@ export async function readFile(
   try {
     const { tally, clock, assumed = clock.assumed, ...held } = await read();
     const { imported, skipped, rejectedCount, rejected } = tally;
-    if (rejectedCount && !imported && !skipped) {
+    // A cluster's slice may hold nothing but one damaged alert, which must not stop the others.
+    if (rejectedCount && !imported && !skipped && format !== foldedBursts.id) {
       const { line, reason } = rejected[0];
       throw new InputError(`none of its ${counted(rejectedCount, 'record')} can be read; on line ${line}, ${reason}`);
     }

@@ -1,5 +1,6 @@
 // Bursts that a cluster has folded: each line stands for several alerts, from `time` to `until`.
 import type { AlertTable } from '../../model/alerts';
+import { ENTITY_TYPES } from '../../model/entity';
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 import { TAKEN, Tally, type Layout } from '../layouts/layout';
@@ -9,24 +10,26 @@ export const foldedBursts: AlertFormat = {
   matches: ({ syntax, has, fields }) =>
     syntax === 'jsonl' && has('time until alerts') && fields.some((field) => field.startsWith('match.')),
   keys: {
-    source: names('source'),
-    target: names('target'),
-    sourceName: [],
-    targetName: [],
+    // Earlier versions wrote these beside `match`.
+    signature: names('signature match.signature'),
+    source: names('source match.source'),
+    target: names('target match.target'),
+    host: names('host_ip match.host'),
+    hostName: names('host_name match.hostName'),
+    severity: names('severity match.severity'),
+    sourceName: names('match.sourceName'),
+    targetName: names('match.targetName'),
     port: names('port'),
-    host: names('host_ip'),
-    hostName: names('host_name'),
     count: [],
     class: names('class'),
+    ...Object.fromEntries(ENTITY_TYPES.map((type) => [type, names(`match.${type}`)])),
   },
-  runs: runsOf,
+  runs: readRuns,
 };
 
-async function runsOf(layout: Layout, { count, columns }: AlertTable): Promise<AlertTable['runs']> {
-  const [runs, tally] = [
-    { length: new Float64Array(count), alerts: new Uint32Array(count), folded: true },
-    new Tally(),
-  ];
+async function readRuns(layout: Layout, { count, columns }: AlertTable): Promise<AlertTable['runs']> {
+  const runs = { length: new Float64Array(count), alerts: new Uint32Array(count), folded: true };
+  const tally = new Tally();
   let row = 0;
   await layout.scan({
     tally,

@@ -32,10 +32,16 @@ export const ecs: AlertFormat = {
       port: event('destination.port'),
       severity: names('rule.level rule.severity event.severity severity log.level'),
       sensor: names('suricata.eve.event_type event.dataset event.module'),
-      technique: under('. kibana.alert.rule signal.rule', 'threat.technique.id threat.technique.subtechnique.id'),
-      tactic: names('threat.tactic.id threat.tactic.name kibana.alert.rule.threat.tactic.id'),
+      technique: [
+        ...under('. kibana.alert.rule signal.rule', 'threat.technique.id threat.technique.subtechnique.id'),
+        // Security Onion keeps Suricata's `alert` as `rule`.
+        ...names('rule.metadata.mitre_technique_id'),
+      ],
+      tactic: names(
+        'threat.tactic.id threat.tactic.name kibana.alert.rule.threat.tactic.id rule.metadata.mitre_tactic_id',
+      ),
       class: names('rule.category rule.tags kibana.alert.rule.tags'),
-      cve: names('vulnerability.id'),
+      cve: names('vulnerability.id rule.metadata.cve'),
       account: event('user.target.name destination.user.name user.name source.user.name client.user.name'),
       mailbox: event('email.to.address email.from.address user.email'),
       file: event('file.name file.path process.name process.executable process.parent.name dll.name'),
