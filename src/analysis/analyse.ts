@@ -32,6 +32,8 @@ export interface Analysis extends AnalysisContext {
   greyReasons: Uint8Array;
   /** The same if there were no chains, for when the analyst changes them. */
   greyReasonsAlone: Uint8Array;
+  /** The bursts that earlier verdicts rank lower, and why. */
+  lowered?: ReadonlyMap<number, Reason<'dismissed'>>;
 }
 
 /** Stages 2 to 6. */

@@ -42,7 +42,7 @@ const isCalledHome = ({ tactic }: Classification): boolean =>
   tactic === 'command-and-control' || tactic === 'exfiltration';
 
 export function findActors(
-  { source, target, threat }: Bursts,
+  { source, target, threat }: Pick<Bursts, 'source' | 'target' | 'threat'>,
   directory: Directory,
   classifications: Classification[],
 ): Int32Array {

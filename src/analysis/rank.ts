@@ -3,6 +3,7 @@ import { SCORE_SCALE } from './constants';
 import type { AnalysisContext } from './context';
 import { describeChain } from './evidence/chain';
 import { weigh } from './evidence/features';
+import type { Reason } from './explain/reason';
 import type { Tree } from './link/forest';
 
 export interface Chain extends Tree {
@@ -10,11 +11,19 @@ export interface Chain extends Tree {
   logOdds: number;
   /** From 0 to 1, and a half at even odds. */
   score: number;
+  /** What verdicts have added to its log-odds. */
+  adjustment?: Reason<'incident' | 'dismissedSteps'>;
 }
+
+/** Unlike a logistic curve, this keeps strong chains apart to three decimals. */
+const toScore = (logOdds: number): number => Number(((1 + logOdds / (Math.abs(logOdds) + SCORE_SCALE)) / 2).toFixed(3));
 
 export function scoreChain(context: AnalysisContext, { steps, links, earlier }: Tree): Chain {
   const logOdds = weigh(context.weights.chain, describeChain(context, { steps, links, earlier }));
-  // Unlike a logistic curve, this keeps strong chains apart to three decimals.
-  const score = (1 + logOdds / (Math.abs(logOdds) + SCORE_SCALE)) / 2;
-  return { steps, links, earlier, logOdds, score: Number(score.toFixed(3)) };
+  return { steps, links, earlier, logOdds, score: toScore(logOdds) };
+}
+
+export function adjustScore(chain: Chain, adjustment: NonNullable<Chain['adjustment']>): Chain {
+  const logOdds = chain.logOdds + (adjustment.weight ?? 0);
+  return { ...chain, logOdds, score: toScore(logOdds), adjustment };
 }

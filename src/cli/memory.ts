@@ -22,10 +22,12 @@ export class MemoryFile {
 
   /** Written beside the old file and then moved over it, so that a kill leaves one or the other whole. */
   async learnFrom({ picture }: Case): Promise<void> {
-    let memory = picture.sources.findLast((source) => source.memory)?.memory;
-    // Another run may have written it meanwhile.
-    if ((await this.findModified()) !== this.upload?.modified)
-      memory = await readMemory(await this.read()).catch(asInputError(this.path));
+    const modified = await this.findModified();
+    const source = picture.sources.findLast(({ memory }) => memory);
+    // Another run may have written it meanwhile, or the case may have been given another memory among its files.
+    const isInCase = modified === this.upload?.modified && source?.file.name === this.upload?.name;
+    const mustRead = modified !== undefined && !isInCase;
+    const memory = mustRead ? await readMemory(await this.read()).catch(asInputError(this.path)) : source?.memory;
     const bytes = Buffer.from(await writeMemory(learnCase(picture, memory)).arrayBuffer());
     await writeFileAtomic(this.path, bytes).catch(asInputError(this.path));
   }

@@ -73,6 +73,10 @@ function bearsOn(action: Exclude<Action, { steps: Match[] }>, { threats, devices
       return devices.has(deviceName(action.device));
     case 'contain':
       return action.device ? devices.has(action.device.ids[0]) : entities.has(action.entity?.value ?? '');
+    case 'forget':
+      return devices.has(action.device.ids[0]);
+    case 'clear':
+      return action.assets.every(({ ids }) => devices.has(ids[0]));
     case 'undo':
       return false;
   }

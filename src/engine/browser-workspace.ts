@@ -1,12 +1,14 @@
 import { v4 as randomId } from 'uuid';
+import type { CaseDocument } from '../model/case';
 import { cancelled, type Checkpoint } from '../model/task';
 import { BrowserStorage, type Protection } from '../storage/browser-storage';
 import { lockCase, type Release } from '../storage/locks';
 import { Autosaver, describeFailure, type SaveState } from './autosaver';
-import { newDocument } from './case';
+import { newDocument, type Case } from './case';
+import { SiteMemories } from './memory/site-memories';
 import type { Source } from './sources';
 import { documentOf, restoreSource, stampOf, warningsAbout, type ParsedSource } from './stored';
-import { Workspace, type Host, type WorkspaceStorage } from './workspace';
+import { Workspace, type Host, type Switch, type WorkspaceStorage } from './workspace';
 
 export type { Protection };
 
@@ -19,13 +21,16 @@ export interface Analyst {
 const LEAVING = 'This case is not saved. Leave it, and lose what has changed since it last was?';
 
 /** Saves the open case in the browser, and keeps other tabs out of it. */
-function createStorage(autosaver: Autosaver, analyst: Analyst): WorkspaceStorage {
+function createStorage(autosaver: Autosaver, memories: SiteMemories, analyst: Analyst): WorkspaceStorage {
   let release: Release | undefined;
   return {
     save(picture, isEdit) {
       autosaver.keep(picture, isEdit);
       // Once the case is saved, the engine has nothing else to do.
-      void autosaver.settled().then(() => picture.prepareForTriage());
+      void autosaver.settled().then(() => {
+        memories.learnSoon(picture);
+        return picture.prepareForTriage();
+      });
     },
     noteFiled: () => autosaver.noteFiled(),
     async prepareToLeave({ checkpoint, discards }) {
@@ -35,10 +40,13 @@ function createStorage(autosaver: Autosaver, analyst: Analyst): WorkspaceStorage
     },
     async enter(picture, { held }) {
       await autosaver.settled();
+      await memories.settle();
       const next = held ?? (await lockCase(picture.document.id));
       release?.();
       release = next;
       autosaver.begin(picture, held !== undefined);
+      // Its tab may have been closed before its last changes were learned.
+      if (held) memories.learnSoon(picture);
     },
   };
 }
@@ -47,13 +55,32 @@ function createStorage(autosaver: Autosaver, analyst: Analyst): WorkspaceStorage
 export class BrowserWorkspace extends Workspace {
   readonly storage: BrowserStorage<ParsedSource>;
   readonly autosaver: Autosaver;
+  readonly memories: SiteMemories;
 
   constructor(host: Omit<Host, 'storage'>, isStorageShared: boolean, analyst: Analyst) {
     const storage = new BrowserStorage<ParsedSource>(isStorageShared);
     const autosaver = new Autosaver(storage, analyst.report);
-    super({ ...host, storage: createStorage(autosaver, analyst) });
+    const memories = new SiteMemories(() => storage.memories, host.warn);
+    super({ ...host, storage: createStorage(autosaver, memories, analyst) });
     this.storage = storage;
     this.autosaver = autosaver;
+    this.memories = memories;
+  }
+
+  override async start(carryOver = false, checkpoint?: Checkpoint): Promise<Case> {
+    const from = carryOver ? (await this.current()).picture : undefined;
+    const open = await super.start(carryOver, checkpoint);
+    if (from) {
+      await this.memories.carryOver(from, open);
+      await this.keep();
+    }
+    return open;
+  }
+
+  override async switchTo(document: CaseDocument, sources: Source[], how: Switch): Promise<Case> {
+    const open = await super.switchTo(document, sources, how);
+    open.complete = (next, before) => this.memories.complete(next, before);
+    return open;
   }
 
   async open(id: string, asCopy: boolean, checkpoint: Checkpoint): Promise<void> {

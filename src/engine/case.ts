@@ -19,6 +19,8 @@ export interface Added {
   questions: Question[];
 }
 
+export type CaseInputs = Pick<Picture, 'document' | 'sources'>;
+
 interface Authorship {
   by: string;
   note: string;
@@ -54,6 +56,9 @@ async function draw(
 export class Case {
   /** Files that wait for an answer. */
   private readonly waiting = new Map<string, InputFile>();
+
+  /** May add to a change of the case's files, as the browser does with the site's memory. */
+  complete?: (next: CaseInputs, before: CaseInputs) => Promise<CaseInputs>;
 
   private constructor(
     public picture: Picture,
@@ -153,11 +158,12 @@ export class Case {
 
   async change(
     changes: Partial<CaseDocument>,
-    sources = this.picture.sources,
+    files = this.picture.sources,
     checkpoint: Checkpoint = unwatched,
   ): Promise<void> {
     const before = this.picture;
-    const document = { ...before.document, ...changes };
+    const next = { document: { ...before.document, ...changes }, sources: files };
+    const { document, sources } = this.complete && files !== before.sources ? await this.complete(next, before) : next;
     const journal = await carryOver(document.journal, before, sources, checkpoint);
     const after = await draw({ ...document, journal }, sources, before.derived, this.tools, checkpoint);
     // Work that was stuck and left behind must not undo what has been done since.

@@ -24,6 +24,7 @@ import {
 import { counted, listed, quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
+import { describeMemoryCommand, type MemoryCommand } from './memory/commands';
 import type { Picture } from './picture';
 import { describeResponseCommand, type ResponseCommand } from './response/entries';
 import { Unchanged, whyUnchanged } from './unchanged';
@@ -55,6 +56,7 @@ export type Command =
   | { type: 'correct'; threat: string; kind: KindId }
   | { type: 'device'; device: Device; before?: Device }
   | ResponseCommand
+  | MemoryCommand
   | { type: 'undo'; entry: string };
 
 export type CommandOnSubjects = Extract<Command, { subjects: Subjects }>;
@@ -100,6 +102,9 @@ export async function entryFor(
     case 'contain':
     case 'notice':
       return describeResponseCommand(picture, command, checkpoint);
+    case 'forget':
+    case 'clear':
+      return describeMemoryCommand(picture, command);
     case 'undo': {
       const { journal } = picture.document;
       const { summary } = journal.find(({ id }) => id === command.entry) ?? gone();
@@ -169,7 +174,7 @@ async function onSubjects(
   if (command.type !== 'verdict') return entry({ type: command.type, steps }, VERBS[command.type]);
   const snapshots = chains.map((chain) => snapshotOf(picture, chain));
   return entry(
-    { type: 'verdict', verdict: command.verdict, steps, chains: snapshots },
+    { type: 'verdict', verdict: command.verdict, steps, chains: snapshots, seenUntil: analysis.bursts.period.end },
     command.verdict ? VERDICTS[command.verdict] : 'Opened again',
   );
 }

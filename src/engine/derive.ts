@@ -5,9 +5,11 @@ import type { Step } from '../analysis/link/step';
 import { Matcher } from '../analysis/matcher';
 import { revise, REVISIONS } from '../analysis/revise';
 import { KINDS, type KindId } from '../catalog/kinds';
+import { forget } from '../memory/forget';
 import { foldWithMemory } from '../memory/recall';
 import type { CaseDocument } from '../model/case';
 import type { Support } from '../model/chain';
+import type { Memory } from '../model/memory';
 import type { Checkpoint } from '../model/task';
 import { entriesOf, inForce, type Entry } from '../model/triage';
 import { distinct } from '../table/sets';
@@ -15,6 +17,8 @@ import type { IndicatorMatch } from './indicators';
 import { markMatches } from './indicators/marks';
 import { Anchors } from './judgements/anchors';
 import { Verdicts } from './judgements/verdicts';
+import { drawLessons, type Lessons } from './lessons';
+import { findMemorySource } from './memory/identity';
 import type { Source } from './sources';
 
 /** A stage's result, with what it was computed from. */
@@ -25,11 +29,13 @@ interface Stage<T> {
 
 /** Everything that follows from a case's files and document. A change recomputes only the stages that it touches. */
 export interface Derived {
-  folded: Stage<{ folded: Folded; anchors: Anchors; matcher: Matcher }>;
+  /** `memory` is the case's, less what the analyst has made it forget. */
+  folded: Stage<{ folded: Folded; anchors: Anchors; matcher: Matcher; memory?: Memory }>;
   verdicts: Stage<Verdicts>;
   indicators: Stage<IndicatorMatch[]>;
   analysed: Stage<Analysis>;
   revised: Stage<Analysis>;
+  lessons: Stage<Lessons>;
   /** What telemetry says of the recovered steps. */
   supports: Stage<Map<Step, Support[]>>;
   entries: Entry[];
@@ -57,7 +63,7 @@ export async function derive(
   const entries = inForce(journal);
   const lists = sources.filter(({ indicators }) => indicators);
   const files = sources.filter(({ indicators }) => !indicators);
-  const folded = await stage(previous?.folded, [...files, ...entriesOf(entries, 'device')], async () => {
+  const folded = await stage(previous?.folded, [...files, ...entriesOf(entries, 'device', 'forget')], async () => {
     await checkpoint({ doing: 'Folding alerts into bursts' });
     return foldSources(files, entries, tools);
   });
@@ -112,12 +118,15 @@ export async function derive(
   const revised = await stage(previous?.revised, [analysed, ...entriesOf(entries, ...REVISIONS)], () =>
     revise(analysed.value, matcher, entries),
   );
+  const lessons = await stage(previous?.lessons, [revised, verdicts, ...entriesOf(entries, 'clear')], () =>
+    drawLessons({ ...folded.value, analysis: revised.value, verdicts: verdicts.value, journal, entries }),
+  );
   const supports = await stage(previous?.supports, [revised], async () =>
     sources.some(({ detector }) => detector) && sources.some(({ telemetry }) => telemetry)
       ? (await import('./detection/support')).supportsFor(revised.value, matcher, sources, checkpoint)
       : new Map<Step, Support[]>(),
   );
-  return { folded, verdicts, indicators, analysed, revised, supports, entries };
+  return { folded, verdicts, indicators, analysed, revised, lessons, supports, entries };
 }
 
 async function foldSources(
@@ -128,9 +137,12 @@ async function foldSources(
   const holdings = holdingsOf(sources, entries);
   // The first file repeats no other.
   const alerts = holdings.alerts.map((file, i) => ({ ...file, originals: new Uint32Array(i ? file.table.count : 0) }));
-  const folded = await foldWithMemory({ ...holdings, alerts }, sources.findLast(({ memory }) => memory)?.memory, tools);
+  const remembered = findMemorySource(sources)?.memory;
+  const forgettings = entriesOf(entries, 'forget').map(({ action }) => action);
+  const memory = remembered && forget(remembered, forgettings);
+  const folded = await foldWithMemory({ ...holdings, alerts }, memory, tools);
   const anchors = new Anchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
-  return { folded, anchors, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };
+  return { folded, anchors, memory, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };
 }
 
 const isKind = (kind: string): kind is KindId => Object.hasOwn(KINDS, kind);

@@ -1,6 +1,6 @@
 import { explainGreying } from '../analysis/explain/node';
 import { formatReasons } from '../analysis/explain/sentences';
-import { warnOfConflicts, warnOfHistory } from '../analysis/explain/warnings';
+import { warnOfHistory } from '../analysis/explain/warnings';
 import { isGreyed } from '../analysis/grey';
 import type { Step } from '../analysis/link/step';
 import { stepOrder } from '../analysis/link/step';
@@ -21,7 +21,7 @@ import { dissolvedChains } from './judgements/judged-chains';
 import { judgementIn } from './judgements/verdicts';
 import type { Picture } from './picture';
 import { inPieces } from './pieces';
-import { summariesOf } from './queries/overview';
+import { summariesOf, warnings } from './queries/overview';
 import { findPseudonyms, redactCase } from './redaction';
 import { buildIncident } from './response/incident';
 import { explain, explainedNodeOf, nodeOf, observedBursts, storyOf } from './views';
@@ -132,7 +132,7 @@ function describeContents(picture: Picture, chosen: Chain[] | undefined, scope?:
   return {
     sources: summariesOf(picture),
     isWhole: !chosen,
-    warnings: formatReasons(analysis, [...warnOfHistory(analysis), ...(chosen ? [] : warnOfConflicts(analysis))]),
+    warnings: chosen ? formatReasons(analysis, warnOfHistory(analysis)) : warnings(picture),
     *stories() {
       for (const [rank, chain] of chains.entries()) yield tell(chain, rank);
     },

@@ -15,6 +15,7 @@ import type { Derived } from './derive';
 import type { Anchors } from './judgements/anchors';
 import { asJudged, judgedChainCalled } from './judgements/judged-chains';
 import { judgementIn, type Verdicts } from './judgements/verdicts';
+import type { Lessons } from './lessons';
 import type { Source } from './sources';
 
 const keyOfThreat = oncePer(({ name }: Signature) => threatKey(name));
@@ -38,6 +39,7 @@ export class Picture {
   readonly anchors: Anchors;
   readonly matcher: Matcher;
   readonly verdicts: Verdicts;
+  readonly lessons: Lessons;
   readonly analysis: Analysis;
   /** The journal's entries that are in force. */
   readonly entries: Entry[];
@@ -50,7 +52,8 @@ export class Picture {
   ) {
     ({ folded: this.folded, anchors: this.anchors, matcher: this.matcher } = derived.folded.value);
     this.verdicts = derived.verdicts.value;
-    this.analysis = derived.revised.value;
+    this.lessons = derived.lessons.value;
+    this.analysis = this.lessons.analysis;
     this.entries = derived.entries;
   }
 

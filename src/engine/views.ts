@@ -103,7 +103,9 @@ export const periodOf = oncePer(({ steps }: Chain): Period => ({
 }));
 
 /** A chain is closed while every alert has a verdict. It reopens when it gains one that no verdict was about. */
-export function standingOf(picture: Picture, bursts: readonly number[]): Standing {
+export function standingOf(picture: Picture, members: readonly number[]): Standing {
+  const uncovered = members.filter((burst) => !picture.lessons.covered.has(burst));
+  const bursts = uncovered.length ? uncovered : members;
   const owner =
     best(
       bursts.flatMap((burst) => picture.assignmentOf(burst) ?? []),

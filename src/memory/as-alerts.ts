@@ -1,9 +1,10 @@
+import type { Folded } from '../analysis/fold';
 import type { AlertFile } from '../analysis/input';
 import { parseIdentifier, parseIpv4 } from '../model/address';
 import type { EndTable } from '../model/alerts';
 import type { Memory } from '../model/memory';
 import { DAY } from '../model/time';
-import { gather, indexesWhere } from '../table/columns';
+import { gather, indexesWhere, NONE } from '../table/columns';
 
 /** One site's series as a file with a row for each, so that their threats and devices are found as an alert's are. */
 export interface RememberedFile extends AlertFile {
@@ -16,8 +17,7 @@ export function listAsAlerts(memory: Memory, sites: readonly string[]): Remember
   // An address that is leased goes to whoever held it last.
   const time = (memory.days.at(-1)?.day ?? 0) * DAY;
   return sites.flatMap((site) => {
-    const place = memory.sites.indexOf(site);
-    const series = indexesWhere(memory.series.site.length, (id) => memory.series.site[id] === place);
+    const series = listSeriesAt(memory, site);
     const count = series.length;
     if (!count) return [];
     const columns = {
@@ -35,6 +35,27 @@ export function listAsAlerts(memory: Memory, sites: readonly string[]): Remember
     const table = { count, columns, signatures: memory.threats, ends, period: { start: time, end: time } };
     return [{ name: '', site, table, series }];
   });
+}
+
+/** Each series of a memory in the numbers of a case that was folded with it. One of another site has `NONE` throughout. */
+export type ResolvedSeries = Record<'threat' | 'source' | 'target', Int32Array>;
+
+export function resolveSeries(memory: Memory, { remembered }: Folded): ResolvedSeries {
+  const column = (): Int32Array => new Int32Array(memory.series.site.length).fill(NONE);
+  const resolved = { threat: column(), source: column(), target: column() };
+  for (const { site, table, threatOf, source, target } of remembered) {
+    listSeriesAt(memory, site).forEach((id, row) => {
+      resolved.threat[id] = threatOf[table.columns.signature[row]];
+      resolved.source[id] = source[row];
+      resolved.target[id] = target[row];
+    });
+  }
+  return resolved;
+}
+
+function listSeriesAt({ sites, series }: Memory, site: string): Uint32Array {
+  const place = sites.indexOf(site);
+  return indexesWhere(series.site.length, (id) => series.site[id] === place);
 }
 
 function tabulateEnds({ ends }: Memory): EndTable {

@@ -1,13 +1,30 @@
+import type { Directory } from '../analysis/devices/directory';
 import { threatKey } from '../analysis/fold';
 import type { Signature } from '../model/alerts';
 import type { Memory, RememberedEnd, RememberedSeries } from '../model/memory';
-import { resizedAll } from '../table/columns';
+import { NONE, resizedAll } from '../table/columns';
 import { entryOf } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
 
 /** No name or address starts with a space. */
 export const endKey = (end: RememberedEnd): string => (typeof end === 'string' ? end : ` ${end.account}`);
+
+export function nameEnd(directory: Directory, device: number): RememberedEnd {
+  const label = directory.label(device);
+  if (directory.isAccount(device)) return { account: label };
+  // A name that two devices share would find neither of them again.
+  const listed = directory.listed.at(device);
+  return listed && directory.name(device) !== label ? (listed.addresses.at(0) ?? label) : label;
+}
+
+/** The site that alerts between these ends came from. An inventory may name a site where the alerts name none. */
+export function findSite(directory: Directory, source: number, target: number): string {
+  const { sites } = directory;
+  if (sites.length === 1) return sites[0];
+  const site = directory.site(target) || (source === NONE ? '' : directory.site(source));
+  return sites.includes(site) ? site : sites[0];
+}
 
 /** Room for the threats of one site, so that a site and a threat make one number. */
 const SITE_STRIDE = 2 ** 20;
@@ -37,8 +54,8 @@ export class MemoryBuilder {
       this.seriesIds.add(series.site[id] * SITE_STRIDE + series.threat[id], series.source[id], series.target[id]);
   }
 
-  addThreat(key: string, threat: Signature): number {
-    const id = entryOf(this.threatIds, key, () => this.threats.push(threat) - 1);
+  addThreat(threat: Signature): number {
+    const id = entryOf(this.threatIds, threatKey(threat.name), () => this.threats.push(threat) - 1);
     const known = this.threats[id];
     this.threats[id] = {
       name: known.name < threat.name ? known.name : threat.name,
@@ -70,6 +87,10 @@ export class MemoryBuilder {
   noteBurst(series: number, day: number, severity: number): void {
     this.series.firstDay[series] = Math.min(this.series.firstDay[series], day);
     this.series.severity[series] = Math.max(this.series.severity[series], severity);
+  }
+
+  forgetUntil(series: number, day: number): void {
+    this.series.forgottenUntil[series] = Math.max(this.series.forgottenUntil[series], day);
   }
 
   finish(): Pick<Memory, 'sites' | 'threats' | 'ends' | 'series'> {

@@ -1,11 +1,17 @@
 // Keeping a memory within its limits, and in its one order.
 import { threatKey } from '../analysis/fold';
 import { LIMITS } from '../model/limits';
-import { OUTCOME, sightingOutcome, type Memory, type RememberedDay } from '../model/memory';
+import { OUTCOME, sightingOutcome, type Memory, type RememberedDay, type RememberedSeries } from '../model/memory';
 import { gather, indexesWhere, NONE, resizedAll } from '../table/columns';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { endKey } from './builder';
+
+export const compareSeries = (
+  { site, threat, source, target }: Pick<RememberedSeries, 'site' | 'threat' | 'source' | 'target'>,
+  a: number,
+  b: number,
+): number => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b];
 
 export function compact(memory: Memory): Memory {
   const days = dropOldestDays(memory.days);
@@ -18,12 +24,9 @@ export function compact(memory: Memory): Memory {
   const threat = old.threat.map((id) => threats.places[id]);
   const source = old.source.map((id) => (id === NONE ? NONE : ends.places[id]));
   const target = old.target.map((id) => ends.places[id]);
-  const order = Uint32Array.from(
-    // A plain array's sort is quick on what is nearly in order already.
-    Array.from(kept).sort(
-      (a, b) => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b],
-    ),
-  );
+  const renumbered = { site, threat, source, target };
+  // A plain array's sort is quick on what is nearly in order already.
+  const order = Uint32Array.from(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
   const places = invert(order, site.length);
   return {
     ...memory,

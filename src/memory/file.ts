@@ -4,13 +4,23 @@ import { SEVERITIES } from '../model/alerts';
 import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { sightingHours, type Memory } from '../model/memory';
+import { SENSOR_KINDS, sightingHours, sightingMinute, type Memory, type RememberedSeries } from '../model/memory';
+import { DAY } from '../model/time';
 import { byteSize } from '../model/words';
 import { NONE } from '../table/columns';
+import { distinct } from '../table/sets';
+import { endKey } from './builder';
+import { compareSeries } from './compact';
 
 const FORMAT = 'greychain-memory';
 const VERSION = 1;
 
+// zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
+z.config({ jitless: true });
+
+const LAST_TIME = Date.UTC(9999, 0);
+const LAST_DAY = LAST_TIME / DAY;
+const time = z.number().min(-LAST_TIME).max(LAST_TIME);
 const integers = z.instanceof(Int32Array);
 const naturals = z.instanceof(Uint32Array);
 const words = z.array(z.string());
@@ -28,10 +38,27 @@ const schema = z.object({
     firstDay: integers,
     forgottenUntil: integers,
   }),
-  days: z.array(z.object({ day: z.int(), series: naturals, sightings: naturals })),
+  days: z
+    .array(z.object({ day: z.int().min(-LAST_DAY).max(LAST_DAY), series: naturals, sightings: naturals }))
+    .max(LIMITS.memoryDays),
+  compromises: z.array(
+    z.object({
+      type: z.enum(['host', 'account']),
+      site: z.string(),
+      ids: words.min(1),
+      entry: z.string(),
+      at: time,
+      by: z.string(),
+      incident: z.object({ title: z.string(), since: time }).optional(),
+    }),
+  ),
+  sensors: z.array(
+    z.object({ site: z.string(), kind: z.enum(SENSOR_KINDS), name: z.string(), hours: integers, alerts: naturals }),
+  ),
 });
 
-export const writeMemory = (memory: Memory): Blob => writeArrayJson({ format: FORMAT, version: VERSION, ...memory });
+export const writeMemory = ({ sites, threats, ends, series, days, compromises, sensors }: Memory): Blob =>
+  writeArrayJson({ format: FORMAT, version: VERSION, sites, threats, ends, series, days, compromises, sensors });
 
 /** When the format changes, older files are migrated here. */
 export async function readMemory(blob: Blob): Promise<Memory> {
@@ -51,25 +78,50 @@ export async function readMemory(blob: Blob): Promise<Memory> {
   return data;
 }
 
-function isConsistent({ sites, threats, ends, series, days }: Memory): boolean {
+function isWithin(column: ArrayLike<number>, least: number, bound: number): boolean {
+  for (let at = 0; at < column.length; at++) if (column[at] < least || column[at] >= bound) return false;
+  return true;
+}
+
+function isAscending(column: ArrayLike<number>): boolean {
+  for (let at = 1; at < column.length; at++) if (column[at] <= column[at - 1]) return false;
+  return true;
+}
+
+const isUnique = (keys: string[]): boolean => distinct(keys).length === keys.length;
+
+function isInOrder(series: RememberedSeries): boolean {
+  for (let id = 1; id < series.site.length; id++) if (compareSeries(series, id - 1, id) >= 0) return false;
+  return true;
+}
+
+function areSound(sightings: Uint32Array): boolean {
+  for (let at = 0; at < sightings.length; at++)
+    if (!sightingHours(sightings[at]) || sightingMinute(sightings[at]) >= 60) return false;
+  return true;
+}
+
+function isConsistent({ sites, threats, ends, series, days, sensors }: Memory): boolean {
   const count = series.site.length;
-  function isWithin(column: ArrayLike<number>, least: number, bound: number): boolean {
-    for (let at = 0; at < column.length; at++) if (column[at] < least || column[at] >= bound) return false;
-    return true;
-  }
   return (
+    isUnique(sites) &&
+    isUnique(ends.map(endKey)) &&
     Object.values(series).every(({ length }: ArrayLike<number>) => length === count) &&
     isWithin(series.site, 0, sites.length) &&
     isWithin(series.threat, 0, threats.length) &&
     isWithin(series.source, NONE, ends.length) &&
     isWithin(series.target, 0, ends.length) &&
     isWithin(series.severity, 0, SEVERITIES.length) &&
+    isWithin(series.firstDay, -LAST_DAY, LAST_DAY) &&
+    isInOrder(series) &&
+    isAscending(days.map(({ day }) => day)) &&
     days.every(
-      (day, i) =>
-        day.day > (days[i - 1]?.day ?? -Infinity) &&
+      (day) =>
         day.series.length === day.sightings.length &&
         isWithin(day.series, 0, count) &&
-        day.sightings.every(sightingHours),
-    )
+        isAscending(day.series) &&
+        areSound(day.sightings),
+    ) &&
+    sensors.every(({ hours, alerts }) => hours.length === alerts.length && isAscending(hours))
   );
 }

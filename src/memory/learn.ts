@@ -1,6 +1,5 @@
 // Counting a case into the site's memory. Hours are united, not added, so nothing counts twice.
 import type { Analysis } from '../analysis/analyse';
-import type { Directory } from '../analysis/devices/directory';
 import { threatKey } from '../analysis/fold';
 import { RAISED } from '../model/chain';
 import { LIMITS } from '../model/limits';
@@ -12,26 +11,18 @@ import {
   sightingOutcome,
   uniteSightings,
   type Memory,
-  type RememberedDay,
-  type RememberedEnd,
 } from '../model/memory';
 import { toTemplate } from '../model/signature-template';
-import { DAY, HOUR, MINUTE } from '../model/time';
 import type { Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
+import { entryOf } from '../table/groups';
 import { distinct } from '../table/sets';
-import { MemoryBuilder } from './builder';
+import { findSite, MemoryBuilder, nameEnd } from './builder';
 import { compact } from './compact';
-import { addSighting, listDays, listSightings, toDay, type Sightings } from './sightings';
+import { indexDay, listDays, listSightings, packDay, toDay, type Sightings } from './sightings';
 
-/** The analyst's word on a case. */
-export interface Triage {
-  verdictOn: (burst: number) => Verdict | undefined;
-  /** Verdicts have been given in it, if only to be undone. So where it has none, an earlier one no longer holds. */
-  hasBegun: boolean;
-}
-
-export const NO_TRIAGE: Triage = { verdictOn: () => undefined, hasBegun: false };
+/** The verdict on each burst that the case's history speaks of. It is `null` where a verdict has been taken back. */
+export type Triage = ReadonlyMap<number, Verdict | null>;
 
 const OUTCOME_OF_VERDICT: Record<Verdict, number> = {
   'true-positive': OUTCOME.confirmed,
@@ -40,48 +31,81 @@ const OUTCOME_OF_VERDICT: Record<Verdict, number> = {
   authorised: OUTCOME.dismissed,
 };
 
-export function learn(memory: Memory, analysis: Analysis, triage = NO_TRIAGE): Memory {
+export function learn(memory: Memory, analysis: Analysis, triage: Triage = new Map()): Memory {
   const { bursts } = analysis;
   const held = new Map(memory.days.map((day) => [day.day, day]));
   const window = distinct([...held.keys(), ...listDays(bursts)])
     .sort((a, b) => a - b)
     .slice(-LIMITS.memoryDays);
-  const outcomes = findOutcomes(analysis, triage);
-  const own = listSightings(bursts, new Set(window), (burst) => outcomes[burst]);
-  const earlier = judgeEarlierSteps(analysis, outcomes);
-
   const builder = new MemoryBuilder(memory);
   const ids = enterSeries(builder, analysis);
-  const days = window.map((day): RememberedDay => {
-    const old = held.get(day);
-    if (old && !own.has(day) && !earlier.has(day)) return old;
-    const sightings = new Map(Array.from(old?.series ?? [], (series, at) => [series, old?.sightings[at] ?? 0]));
-    for (const [series, sighting] of own.get(day) ?? []) {
+  const changed: Sightings = new Map();
+  const open = (day: number) => entryOf(changed, day, () => indexDay(held.get(day)));
+
+  const outcomes = findOutcomes(analysis, triage);
+  const own = listSightings(bursts, new Set(window), (burst) => outcomes[burst]);
+  // Alerts that the memory already has may chain otherwise by now, and feeding them again must change nothing.
+  const isNews = [...own].some(([day, seen]) =>
+    [...seen].some(([series, sighting]) => addsHours(sighting, open(day).get(ids[series]))),
+  );
+  const judged = listSeriesByDay(analysis, triage.keys());
+  const marked = listSeriesByDay(analysis, analysis.marks.keys());
+  for (const [day, seen] of own) {
+    const sightings = open(day);
+    for (const [series, sighting] of seen) {
       const known = sightings.get(ids[series]);
-      sightings.set(ids[series], known === undefined ? sighting : update(known, sighting, triage));
+      if (known === undefined) sightings.set(ids[series], sighting);
+      else if (judged.get(day)?.has(series)) sightings.set(ids[series], overrule(known, sighting));
+      else sightings.set(ids[series], update(known, sighting, isNews || !!marked.get(day)?.has(series)));
     }
-    for (const [series, judged] of earlier.get(day) ?? []) {
-      const known = sightings.get(ids[series]);
-      if (known !== undefined && sightingOutcome(known) !== OUTCOME.confirmed)
-        sightings.set(ids[series], withOutcome(known, sightingOutcome(judged)));
-    }
-    return { day, series: Uint32Array.from(sightings.keys()), sightings: Uint32Array.from(sightings.values()) };
+  }
+  for (const { day, series, outcome } of listEarlierSteps(analysis, outcomes)) {
+    const known = open(day).get(ids[series]);
+    if (known !== undefined) open(day).set(ids[series], settleEarlier(known, outcome, isNews));
+  }
+
+  const days = window.flatMap((day) => {
+    const sightings = changed.get(day);
+    return sightings ? packDay(day, sightings) : (held.get(day) ?? []);
   });
   return compact({ ...memory, ...builder.finish(), days });
 }
 
+const addsHours = (sighting: number, other = 0): boolean => (sightingHours(sighting) & ~sightingHours(other)) !== 0;
+
 const withOutcome = (sighting: number, outcome: number): number =>
   packSighting(sightingHours(sighting), sightingMinute(sighting), outcome);
 
-/** A case that holds all of a sighting has the last word on it, but only a triaged one can overrule a verdict. */
-function update(known: number, sighting: number, { hasBegun }: Triage): number {
+/** An analyst who had all of a sighting before them has the last word on it. */
+function overrule(known: number, sighting: number): number {
   const united = uniteSightings(known, sighting);
-  if (sightingHours(united) !== sightingHours(sighting)) return united;
-  const wasJudged = sightingOutcome(known) === OUTCOME.dismissed || sightingOutcome(known) === OUTCOME.confirmed;
-  return withOutcome(united, sightingOutcome(wasJudged && !hasBegun ? known : sighting));
+  return addsHours(known, sighting) ? united : withOutcome(united, sightingOutcome(sighting));
 }
 
-function findOutcomes({ bursts, chains, marks, baseline }: Analysis, { verdictOn, hasBegun }: Triage): Uint8Array {
+/** The analysis alone never overrules a verdict on the same hours. */
+function update(known: number, sighting: number, mayChain: boolean): number {
+  const united = uniteSightings(known, sighting);
+  const isSettled = !mayChain || (sightingOutcome(known) === OUTCOME.dismissed && !addsHours(sighting, known));
+  return isSettled ? withOutcome(united, sightingOutcome(known)) : united;
+}
+
+/** A step from an earlier case follows its chain in this one, unless it has a verdict of its own. */
+function settleEarlier(known: number, outcome: number, isNews: boolean): number {
+  const was = sightingOutcome(known);
+  if (was === OUTCOME.confirmed || was === OUTCOME.dismissed || (outcome === OUTCOME.chained && !isNews)) return known;
+  return withOutcome(known, outcome);
+}
+
+function listSeriesByDay({ bursts }: Analysis, some: Iterable<number>): Map<number, Set<number>> {
+  const byDay = new Map<number, Set<number>>();
+  for (const burst of some) {
+    for (let day = toDay(bursts.start[burst]); day <= toDay(bursts.end[burst]); day++)
+      entryOf(byDay, day, () => new Set()).add(bursts.series[burst]);
+  }
+  return byDay;
+}
+
+function findOutcomes({ bursts, chains, marks, baseline }: Analysis, triage: Triage): Uint8Array {
   const outcomes = new Uint8Array(bursts.count);
   for (const burst of marks.keys()) outcomes[burst] = OUTCOME.chained;
   for (const { steps } of chains.filter(({ score }) => score >= RAISED)) {
@@ -89,32 +113,28 @@ function findOutcomes({ bursts, chains, marks, baseline }: Analysis, { verdictOn
     for (const { burst } of steps)
       if (burst !== NONE && !baseline.conclude(burst).isShort) outcomes[burst] = OUTCOME.chained;
   }
-  for (let burst = 0; hasBegun && burst < bursts.count; burst++) {
-    const verdict = verdictOn(burst);
-    if (verdict) outcomes[burst] = OUTCOME_OF_VERDICT[verdict];
-  }
+  for (const [burst, verdict] of triage) if (verdict) outcomes[burst] = OUTCOME_OF_VERDICT[verdict];
   return outcomes;
 }
 
-/** A verdict on a chain also settles the steps that it has from earlier cases. */
-function judgeEarlierSteps({ chains, past }: Analysis, outcomes: Uint8Array): Sightings {
-  const judged: Sightings = new Map();
+/** The steps that chains have from earlier cases, each with what has become of its chain. */
+function* listEarlierSteps({ chains, past }: Analysis, outcomes: Uint8Array) {
   for (const { steps, earlier } of chains) {
-    const own = steps.flatMap(({ burst }) => (burst === NONE ? [] : [outcomes[burst]]));
-    const isConfirmed = own.includes(OUTCOME.confirmed);
-    if (!past || !earlier || !(isConfirmed || own.every((outcome) => outcome === OUTCOME.dismissed))) continue;
-    for (const { burst, start } of earlier.steps.filter(({ recovery }) => !recovery)) {
-      const hours = 1 << Math.floor((start % DAY) / HOUR);
-      const outcome = isConfirmed ? OUTCOME.confirmed : OUTCOME.counted;
-      addSighting(
-        judged,
-        toDay(start),
-        past.bursts.series[burst],
-        packSighting(hours, (start % HOUR) / MINUTE, outcome),
-      );
-    }
+    if (!past || !earlier) continue;
+    const own = distinct(steps.flatMap(({ burst }) => (burst === NONE ? [] : [outcomes[burst]])));
+    const gravest = Math.max(...own);
+    if (gravest < OUTCOME.chained && own.includes(OUTCOME.counted)) continue;
+    // Nobody has looked at the earlier steps of a dismissed chain, so they only cease to be held back.
+    const outcome = gravest === OUTCOME.dismissed ? OUTCOME.counted : gravest;
+    for (const { burst, start, recovery } of earlier.steps)
+      if (!recovery) yield { day: toDay(start), series: past.bursts.series[burst], outcome };
   }
-  return judged;
+}
+
+/** Parameters are alert text, which the memory does not keep, unless the threat would not be found again without them. */
+function nameThreat(name: string): string {
+  const template = toTemplate(name);
+  return threatKey(template) === threatKey(name) ? template : name;
 }
 
 /** Enters each series of the case and of its past, and gives its number in the memory. */
@@ -122,7 +142,7 @@ function enterSeries(builder: MemoryBuilder, analysis: Analysis): Int32Array {
   const { directory, threats, baseline } = analysis;
   const bursts = analysis.past?.bursts ?? analysis.bursts;
   const threatIds = threats.map(({ name, attack, classes }) =>
-    builder.addThreat(threatKey(name), { name: toTemplate(name), attack, classes }),
+    builder.addThreat({ name: nameThreat(name), attack, classes }),
   );
   const endIds = new Int32Array(directory.count).fill(NONE);
   function enterEnd(device: number): number {
@@ -132,18 +152,10 @@ function enterSeries(builder: MemoryBuilder, analysis: Analysis): Int32Array {
   const ids = Int32Array.from(baseline.firstBursts, (burst) => {
     const source = bursts.source[burst];
     const target = bursts.target[burst];
-    const site = directory.site(target) || (source !== NONE && directory.site(source)) || directory.sites[0];
+    const site = findSite(directory, source, target);
     return builder.addSeries(site, threatIds[bursts.threat[burst]], enterEnd(source), enterEnd(target));
   });
   for (let burst = 0; burst < bursts.count; burst++)
     builder.noteBurst(ids[bursts.series[burst]], toDay(bursts.start[burst]), bursts.severity[burst]);
   return ids;
-}
-
-function nameEnd(directory: Directory, device: number): RememberedEnd {
-  const label = directory.label(device);
-  if (directory.isAccount(device)) return { account: label };
-  // A name that two devices share would find neither of them again.
-  const listed = directory.listed.at(device);
-  return listed && directory.name(device) !== label ? (listed.addresses.at(0) ?? label) : label;
 }

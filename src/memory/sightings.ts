@@ -1,5 +1,5 @@
 import { BURST_GAP, type Bursts } from '../model/bursts';
-import { OUTCOME, packSighting, uniteSightings } from '../model/memory';
+import { OUTCOME, packSighting, uniteSightings, type RememberedDay } from '../model/memory';
 import { DAY, HOUR, MINUTE } from '../model/time';
 import { entryOf } from '../table/groups';
 
@@ -13,6 +13,19 @@ export function addSighting(sightings: Sightings, day: number, series: number, s
   const other = ofDay.get(series);
   ofDay.set(series, other === undefined ? sighting : uniteSightings(other, sighting));
 }
+
+export function indexDay(day?: RememberedDay): Map<number, number> {
+  const sightings = new Map<number, number>();
+  day?.series.forEach((series, at) => sightings.set(series, day.sightings[at]));
+  return sightings;
+}
+
+/** Its series are not in order until the memory is compacted. */
+export const packDay = (day: number, sightings: Map<number, number>): RememberedDay => ({
+  day,
+  series: Uint32Array.from(sightings.keys()),
+  sightings: Uint32Array.from(sightings.values()),
+});
 
 /** The case's bursts as a memory would hold them, on the given days alone. */
 export function listSightings(

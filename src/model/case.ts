@@ -16,6 +16,8 @@ export interface CaseDocument {
   settings: MatrixSettings;
   journal: Entry[];
   feeds: Feed[];
+  /** Set once the analyst has chosen the site's memory, or none. Until then the browser chooses. */
+  memoryChoice?: 'chosen' | 'none';
   /** For each analyst, the nodes that they have looked at. */
   seen: { by: string; nodes: string[] }[];
 }

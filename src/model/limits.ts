@@ -40,6 +40,11 @@ export const LIMITS = {
   memoryThreats: 10_000,
   /** One for each series on each of its days. */
   memorySightings: 1_200_000,
+  /** One for each host or account that a verdict has marked, or an entry has cleared. The latest are kept. */
+  memoryCompromises: 2_000,
+  memorySensors: 250,
+  /** Sensors are compared over two weeks and a day. */
+  sensorDays: 15,
   /** The bursts from the memory that are tried as steps of a case's chains. */
   earlierSteps: 20_000,
 } as const;

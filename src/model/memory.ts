@@ -1,6 +1,7 @@
 // The site's memory: in which hours each threat was seen between which ends. It holds no alert.
 import type { Signature } from './alerts';
 import { DAY, HOUR, isoTime, MINUTE } from './time';
+import type { DeviceRef } from './triage';
 import { counted } from './words';
 
 /** A device's name or address, or an account that stands in for a device. */
@@ -29,6 +30,35 @@ export interface RememberedDay {
   sightings: Uint32Array;
 }
 
+/** A host, or an account by its one name. */
+export interface Asset extends DeviceRef {
+  type: 'host' | 'account';
+}
+
+/** What one entry of a case's history says of an asset: that an attacker holds it, or that it has been cleared. */
+export interface Compromise extends Asset {
+  entry: string;
+  at: number;
+  by: string;
+  /** Missing if the entry clears it. `since` is its first act in the incident. */
+  incident?: { title: string; since: number };
+}
+
+export const SENSOR_KINDS = ['format', 'feed', 'zone', 'host'] as const;
+
+/** Something whose alerts could stop: the files of one format, a live source, a zone or a reporting host. */
+export interface Sensor {
+  site: string;
+  kind: (typeof SENSOR_KINDS)[number];
+  name: string;
+}
+
+/** The hours in which a sensor had alerts, in order and counted from 1970, and how many it had in each. */
+export interface SensorVolume extends Sensor {
+  hours: Int32Array;
+  alerts: Uint32Array;
+}
+
 /** Every list is sorted, so the same alerts give the same memory however they were cut into files. */
 export interface Memory {
   sites: string[];
@@ -36,6 +66,9 @@ export interface Memory {
   ends: RememberedEnd[];
   series: RememberedSeries;
   days: RememberedDay[];
+  compromises: Compromise[];
+  /** Not of hosts: their series tell their hours. */
+  sensors: SensorVolume[];
 }
 
 export const EMPTY_MEMORY: Memory = {
@@ -52,15 +85,19 @@ export const EMPTY_MEMORY: Memory = {
     forgottenUntil: new Int32Array(),
   },
   days: [],
+  compromises: [],
+  sensors: [],
 };
+
+export const formatDay = (day: number): string => isoTime(day * DAY).slice(0, 10);
 
 export function summariseMemory({ days, threats }: Memory): string {
   if (!days.length) return 'It knows nothing yet.';
-  const [first, last] = [days[0], days[days.length - 1]].map(({ day }) => isoTime(day * DAY).slice(0, 10));
+  const [first, last] = [days[0], days[days.length - 1]].map(({ day }) => formatDay(day));
   return `It knows ${counted(threats.length, 'threat')} on ${counted(days.length, 'day')}, from ${first} to ${last}.`;
 }
 
-/** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the later counts. */
+/** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the higher counts. */
 export const OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;
 
 // A sighting is one series on one day, in 32 bits: a bit for each hour, the minute of its first alert, and its outcome.
@@ -96,4 +133,33 @@ export function countOccasions(hours: number): number {
   let count = 0;
   for (let rest = hours & ~secondOfRun; rest; rest &= rest - 1) count++;
   return count;
+}
+
+/** An analyst's word that one threat, or every threat, has not been normal on a device. */
+export interface Forgetting {
+  device: DeviceRef;
+  threat?: string;
+  /** The last day that it is about. */
+  until: number;
+}
+
+/** Hashes of a site's own devices, and of its series with all outsiders taken as one. In order. */
+export interface SiteSketch {
+  devices: number[];
+  series: number[];
+}
+
+/** What a browser knows of a memory that it keeps, without reading it. */
+export interface MemoryListing {
+  name: string;
+  summary: string;
+  updated: number;
+  /** The sites that its alerts were said to be from, and those that its inventories named. */
+  sites: string[];
+  inventorySites: string[];
+  sketch: SiteSketch;
+  /** The case that it learned from last, which can still be taken back. */
+  lastCase?: string;
+  /** When each of its latest cases had last changed. */
+  learned: { id: string; changed: number }[];
 }

@@ -3,6 +3,7 @@ import type { Device } from './inventory';
 import type { GivenCell } from './matrix';
 import type { NoticeAnswers } from './nis2';
 import type { MeasureType } from './response';
+import type { Asset, Forgetting } from './memory';
 import type { Period } from './time';
 
 export const VERDICTS = {
@@ -12,6 +13,9 @@ export const VERDICTS = {
   escalated: 'Escalated',
 } as const;
 export type Verdict = keyof typeof VERDICTS;
+
+/** The verdicts that say that it was an attack. */
+export const CONFIRMING: Verdict[] = ['true-positive', 'escalated'];
 
 /** A device by all that is known to identify it, so that it is still found when an inventory comes or goes. */
 export interface DeviceRef {
@@ -70,8 +74,8 @@ export interface Snapshot {
 }
 
 export type Action =
-  /** A verdict of `null` opens the steps again. */
-  | { type: 'verdict'; verdict: Verdict | null; steps: Match[]; chains: Snapshot[] }
+  /** A verdict of `null` opens the steps again. `seenUntil` is the time of the case's last alert by then. */
+  | { type: 'verdict'; verdict: Verdict | null; steps: Match[]; chains: Snapshot[]; seenUntil?: number }
   | { type: 'assign'; owner: string; steps: Match[] }
   | { type: 'ungrey' | 'detach' | 'merge' | 'split' | 'confirm' | 'reject'; steps: Match[] }
   | { type: 'rule'; rule: Rule }
@@ -83,6 +87,9 @@ export type Action =
   | { type: 'contain'; measure: MeasureType; device?: DeviceRef; entity?: Entity; until: number }
   /** The analyst's answers for the NIS2 notice of the chain that holds these steps. */
   | { type: 'notice'; answers: NoticeAnswers; steps: Match[] }
+  | ({ type: 'forget' } & Forgetting)
+  /** These hosts and accounts are no longer compromised. */
+  | { type: 'clear'; assets: Asset[] }
   | { type: 'undo'; entry: string };
 
 /** One line of a case's history. The history only grows: an undo is an entry too. */

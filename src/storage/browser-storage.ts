@@ -2,6 +2,7 @@ import { v4 as randomId } from 'uuid';
 import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
 import { lock, lockCase } from './locks';
+import { MemoryStore } from './memory-store';
 import { Records } from './records';
 import { CaseStore } from './case-store';
 import { deleteVault, Vault, vaultIds, type RecordGroup } from './vault';
@@ -18,6 +19,7 @@ export interface Protection {
 /** What this browser keeps. Where other pages can read that, as on file://, nothing is written but to a vault. */
 export class BrowserStorage<T> {
   private readonly plain = new CaseStore<T>('greychain');
+  private readonly plainMemories = new MemoryStore('greychain memories');
   private vault?: Vault<T>;
 
   constructor(private readonly isShared: boolean) {}
@@ -29,6 +31,11 @@ export class BrowserStorage<T> {
   /** For reading and deleting. Before a passphrase is given, it has what an earlier version left. */
   get cases(): CaseStore<T> {
     return this.vault?.cases ?? this.plain;
+  }
+
+  /** Nothing while nothing may be stored. */
+  get memories(): MemoryStore | undefined {
+    return this.isShared ? this.vault?.memories : this.plainMemories;
   }
 
   records<R>(group: RecordGroup): Records<R> | undefined {

@@ -97,6 +97,7 @@ const action = z.discriminatedUnion('type', [
     verdict: z.enum(Object.keys(VERDICTS) as Verdict[]).nullable(),
     steps,
     chains: z.array(snapshot),
+    seenUntil: number.optional(),
   }),
   z.object({ type: z.literal('assign'), owner: text, steps }),
   z.object({ type: z.literal(['ungrey', 'detach', 'merge', 'split', 'confirm', 'reject']), steps }),
@@ -115,6 +116,8 @@ const action = z.discriminatedUnion('type', [
     until: number,
   }),
   z.object({ type: z.literal('notice'), answers: noticeAnswers, steps }),
+  z.object({ type: z.literal('forget'), device: deviceRef, threat: text.optional(), until: z.int() }),
+  z.object({ type: z.literal('clear'), assets: z.array(deviceRef.extend({ type: z.enum(['host', 'account']) })) }),
   z.object({ type: z.literal('undo'), entry: text }),
 ]);
 
@@ -160,6 +163,7 @@ const caseSchema = z.object({
   sources: z.array(z.object({ key: text, name: text, modified: number, sha256: text, options: sourceOptionsSchema })),
   journal: z.array(z.object({ id: text, at: number, by: text, note: text, summary: text, action })),
   feeds: z.array(feed).default([]),
+  memoryChoice: z.enum(['chosen', 'none']).optional(),
   seen: z.array(z.object({ by: text, nodes: texts })),
 }) satisfies z.ZodType<StoredCase>;
 

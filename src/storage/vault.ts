@@ -3,6 +3,7 @@ import { deleteDB } from 'idb';
 import { v4 as randomId } from 'uuid';
 import { Cipher, newKeyRecipe, type KeyRecipe } from './cipher';
 import { lock } from './locks';
+import { MemoryStore } from './memory-store';
 import { Records } from './records';
 import { CaseStore } from './case-store';
 
@@ -16,6 +17,7 @@ export type RecordGroup = (typeof GROUPS)[number];
 
 const headers = new Records<Header>('vaults');
 const databaseName = (id: string): string => `greychain vault ${id}`;
+const memoriesName = (id: string): string => `${databaseName(id)} memories`;
 
 export const vaultIds = (): Promise<string[]> => headers.names();
 
@@ -23,6 +25,7 @@ export async function deleteVault(id: string): Promise<void> {
   const release = await lock(`vault ${id}`);
   try {
     await deleteDB(databaseName(id));
+    await deleteDB(memoriesName(id));
     for (const group of GROUPS) await new Records(`${id} ${group}`).clear();
     await headers.delete(id);
   } finally {
@@ -32,6 +35,7 @@ export async function deleteVault(id: string): Promise<void> {
 
 export class Vault<T> {
   readonly cases: CaseStore<T>;
+  readonly memories: MemoryStore;
 
   private constructor(
     readonly id: string,
@@ -39,6 +43,7 @@ export class Vault<T> {
     private readonly cipher: Cipher,
   ) {
     this.cases = new CaseStore(databaseName(id), cipher);
+    this.memories = new MemoryStore(memoriesName(id), cipher);
   }
 
   /** The vault that this passphrase opens, if any. */

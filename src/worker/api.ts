@@ -7,6 +7,7 @@ import type { Dropped } from '../engine/dropped-file';
 import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
 import type { SaveState } from '../engine/autosaver';
 import type { FeedHealth } from '../engine/live';
+import type { MemoryChoice } from '../engine/memory/site-memories';
 import type { QueryName } from '../engine/queries';
 import type { Access, FeedPlan } from '../model/feed';
 import type { MatrixSettings } from '../model/matrix';
@@ -23,7 +24,7 @@ export type { SourceView } from '../engine/queries/overview';
 export type { SourceRow } from '../engine/queries/rows';
 export type { StoryView } from '../engine/queries/story';
 export type { Question } from '../engine/sources';
-export type { Added, Dropped, FeedHealth, Protection, SaveState };
+export type { Added, Dropped, FeedHealth, MemoryChoice, Protection, SaveState };
 
 export type Sample = 'plant' | 'paper' | 'replay';
 
@@ -95,6 +96,18 @@ export interface Engine {
   deleteCase(id: string): Promise<void>;
   writeCaseFile(): Promise<Blob>;
   saveAgain(): Promise<void>;
+
+  /** The sites' memories in this browser. `used` is the one that the open case is counted into. */
+  memories(): Promise<{
+    stored: { id: string; name: string; summary: string }[];
+    used?: string;
+    canStore: boolean;
+  }>;
+  chooseMemory(choice: MemoryChoice): Promise<void>;
+  renameMemory(id: string, name: string): Promise<void>;
+  deleteMemory(id: string): Promise<void>;
+  /** Without an id, the open case's memory with the case counted in. */
+  memoryFile(id?: string): Promise<Blob>;
 
   /** Null where the browser's storage is this page's alone, and so needs no passphrase. */
   protection(): Promise<Protection | null>;

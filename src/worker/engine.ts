@@ -11,6 +11,7 @@ import { filesOn } from './files';
 import { preloadReaders } from '../engine/sources';
 import { grader, stopBusyGrader } from './grader';
 import { liveOn } from './live';
+import { memoriesOn } from './memories';
 import { Tasks } from './tasks';
 import { onThreads } from './threads';
 
@@ -99,7 +100,8 @@ export const engine: Engine = {
     grader();
     const { name, files, run } = await sampleOf(sample);
     await tasks.afterAll(async (checkpoint) => {
-      await (await workspace.start(false, checkpoint)).change({ name });
+      // A sample is of no site, and must teach none.
+      await (await workspace.start(false, checkpoint)).change({ name, memoryChoice: 'none' });
       await workspace.add(
         files().map((file) => ({ name: file.name, blob: new Blob([file.text]), modified: 0 })),
         [],
@@ -110,4 +112,5 @@ export const engine: Engine = {
   },
 
   ...casesOn(workspace, tasks),
+  ...memoriesOn(workspace, tasks),
 };

@@ -1,5 +1,5 @@
 import { plainTime, SECOND } from '../../model/time';
-import { capitalised, counted, duration, listed, numeral } from '../../model/words';
+import { capitalised, counted, duration, listed, numeral, quoted } from '../../model/words';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { best } from '../../table/order';
@@ -38,15 +38,26 @@ export function titleOf(analysis: Analysis, chain: Chain): string {
   return capitalised(isOneKind ? phrase(climax) : `${phrase(first)}, then ${phrase(climax)}`);
 }
 
+/** Empty unless the chain goes on from earlier cases. */
+function describeContinuation(
+  { bursts, marks }: Analysis,
+  { steps, earlier }: Chain,
+  what: (step: Step) => string,
+): string {
+  const compromise = marks.get(steps[0].burst)?.find((reason) => reason.code === 'compromised');
+  if (compromise && compromise.since < bursts.period.start)
+    return `It continues the confirmed incident ${quoted(compromise.incident)}, which has held ${compromise.name} since ${plainTime(compromise.since)}.`;
+  const first = earlier?.steps.at(0);
+  if (!earlier || !first) return '';
+  return `It continues ${counted(earlier.steps.length, 'step')} of earlier cases, which began at ${plainTime(first.start)} with ${what(first)}.`;
+}
+
 export function accountOf(analysis: Analysis, chain: Chain): string {
   const { directory } = analysis;
   const { steps } = chain;
   const [first, climax] = findLandmarks(analysis, chain);
   const what = (step: Step): string => `${kindPhrase(analysis, step)} ${endsPhrase(analysis, step)}`;
-  const earlier = chain.earlier?.steps ?? [];
-  const continuation =
-    earlier.length > 0 &&
-    `It continues ${counted(earlier.length, 'step')} of earlier cases, which began at ${plainTime(earlier[0].start)} with ${what(earlier[0])}.`;
+  const continuation = describeContinuation(analysis, chain, what);
   if (steps.length === 1)
     return `${capitalised(what(first))}, at ${plainTime(first.start)}. ${continuation || 'Nothing links it to another alert.'}`;
 
@@ -83,6 +94,7 @@ export function explainScore(analysis: Analysis, chain: Chain): Reason[] {
     { code: 'scorePart', part: 'links', weight: sum(links, stakes) },
     { code: 'scorePart', part: 'stakes', weight: sum(stakes) },
     { code: 'scorePart', part: 'chance', weight: sum(0, first) },
+    ...(chain.adjustment ? [chain.adjustment] : []),
   ];
   return [...parts.filter(({ weight }) => weight !== 0), { code: 'score', score: chain.score }];
 }

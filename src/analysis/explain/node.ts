@@ -39,9 +39,11 @@ export function explainBurst(analysis: Analysis, burst: number): Reason[] {
   const evidence = splitEvidence(analysis, describeBurst(analysis, burst, emptyVector(BURST_FEATURES)));
   const weighed = (part: keyof typeof evidence): Reason[] =>
     evidence[part] ? [{ code: 'evidence', part, weight: evidence[part] }] : [];
+  const lowered = analysis.lowered?.get(burst);
   return [
     explainGrey(analysis, burst),
     ...(analysis.marks.get(burst) ?? []),
+    ...(lowered ? [lowered] : []),
     ...explainHistory(analysis, burst),
     ...weighed('baseline'),
     ...explainCell(analysis, findJudgingCell(analysis, burst)),

@@ -1,5 +1,6 @@
 import type { Classification } from '../../catalog/classification';
 import type { Support } from '../../model/chain';
+import type { Asset } from '../../model/memory';
 import type { Period } from '../../model/time';
 import type { Evidence } from '../evidence/burst';
 import type { CHAIN_GROUPS } from '../evidence/chain';
@@ -14,6 +15,11 @@ type Ends = { source: number; target: number };
 export interface ReasonParameters extends Record<GreyReason, Nothing> {
   evidence: { part: keyof Evidence };
   indicator: { list: string; value: string };
+  // What verdicts teach.
+  compromised: { type: Asset['type']; name: string; since: number; by: string; incident: string };
+  incident: Nothing;
+  dismissed: { occasions: number };
+  dismissedSteps: Nothing;
   // A burst's history.
   repeats: { occasions: number; isLocal: boolean; isScheduled: boolean };
   firstTime: { isLocal: boolean };

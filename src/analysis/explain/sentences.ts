@@ -52,6 +52,13 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   evidence: ({ part, weight = 0 }) =>
     `${EVIDENCE[part]} counts ${weight < 0 ? 'against' : 'for'} an attack (${signed(weight)}).`,
   indicator: ({ list, value }) => `It matches ${quoted(value)} in the indicator list ${quoted(list)}.`,
+  compromised: ({ type, name, since, by, incident }) =>
+    `The ${type} ${quoted(name)} counts as compromised from ${plainTime(since)}, because ${by || 'an analyst'} confirmed ${quoted(incident)}. Nothing that it does is greyed until it is cleared.`,
+  incident: ({ weight = 0 }) => `${signed(weight)} for belonging to a confirmed incident.`,
+  dismissed: ({ occasions, weight = 0 }) =>
+    `It ranks lower, because this threat from this actor was closed as a false positive or as authorised on ${counted(occasions, 'separate occasion')} (${signed(weight)}).`,
+  dismissedSteps: ({ weight = 0 }) =>
+    `${signed(weight)} for steps whose like has repeatedly been closed as a false positive or as authorised.`,
   repeats: ({ occasions, isLocal, isScheduled }) =>
     `It has happened ${where(isLocal)} on ${counted(occasions, 'other occasion')}${isScheduled ? ', at the same time of day' : ''}.`,
   firstTime: ({ isLocal }) => `It has not happened ${where(isLocal)} on any other occasion.`,
@@ -152,6 +159,8 @@ function describeRelation(link: Link, device: string): string {
         : `${device} could not do this without the missed step.`;
     case 'earlier':
       return 'Both follow from steps that the site’s memory holds of earlier cases.';
+    case 'compromised':
+      return device ? `${device} is compromised, and does this ${when}.` : 'Both belong to one confirmed incident.';
     case 'analyst':
       return 'An analyst put these in one chain.';
     default:

@@ -47,6 +47,7 @@ export type Relation =
   | 'unseen'
   | 'recovered'
   | 'earlier'
+  | 'compromised'
   | 'analyst';
 
 /** `from` never starts after `to` ends. */

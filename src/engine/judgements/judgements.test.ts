@@ -178,16 +178,14 @@ describe('what was judged stays under Closed and All', () => {
   test('a chain that the analysis draws no more, with its note', async () => {
     const open = await caseOf(alertTable(ATTACK));
     const { title } = itemsIn(open)[0];
-    await judgeFirst(open, 'escalated', 'Called the plant');
+    await judgeFirst(open, 'authorised', 'Called the plant');
     for (const [, threat] of ATTACK) {
       const keeps = { threat: true, source: false, target: false };
       await act(open, { type: 'rule', draft: { node: await nodeId(open, threat), keeps, start: 0, end: 2e12 } });
     }
     expect(open.picture.analysis.chains).toEqual([]);
     for (const show of ['closed', 'all'])
-      expect(itemsIn(open, show)).toMatchObject([
-        { title, status: 'escalated', judgement: { note: 'Called the plant' } },
-      ]);
+      expect(itemsIn(open, show)).toMatchObject([{ title, status: 'closed', judgement: { note: 'Called the plant' } }]);
     const { id } = itemsIn(open)[0];
     expect(QUERIES.story(open.picture, id).nodes.map(({ threat }) => threat)).toEqual(ATTACK.map(([, name]) => name));
     await judge(open, null, { stories: [id] });

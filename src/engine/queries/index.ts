@@ -6,6 +6,7 @@ import { inbox } from './inbox';
 import { indicatorMatches } from './indicators';
 import { history, rulePreview, rules } from './journal';
 import { cell, matrix } from './matrix';
+import * as memory from './memory';
 import { overview, rejections } from './overview';
 import { response } from './response';
 import { evidence, sourceRow } from './rows';
@@ -37,6 +38,7 @@ export const QUERIES = {
   rulePreview,
   indicatorMatches,
   ...detectors,
+  ...memory,
 };
 
 export type QueryName = keyof typeof QUERIES;

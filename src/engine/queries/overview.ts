@@ -7,6 +7,7 @@ import type { Preview, SourceOptions, SourceSummary } from '../../model/source';
 import { plainTime } from '../../model/time';
 import { counted } from '../../model/words';
 import { oncePer } from '../../table/groups';
+import { warnOfSensors } from '../memory/sensors';
 import type { Picture } from '../picture';
 
 const LISTED_ON_SCREEN = 200;
@@ -106,8 +107,13 @@ export function overview(picture: Picture) {
   };
 }
 
-export const warnings = ({ analysis }: Picture): string[] =>
-  formatReasons(analysis, [...warnOfHistory(analysis), ...warnOfConflicts(analysis)]);
+export function warnings(picture: Picture): string[] {
+  const { analysis } = picture;
+  return [
+    ...formatReasons(analysis, [...warnOfHistory(analysis), ...warnOfConflicts(analysis)]),
+    ...warnOfSensors(picture),
+  ];
+}
 
 export const rejections = ({ sources }: Picture, name: string) =>
   sources.find(({ file }) => file.name === name)?.summary.rejected ?? [];

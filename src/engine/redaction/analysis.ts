@@ -43,6 +43,7 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
     byTarget: original.byTarget,
     weights: original.weights,
     priors: original.priors,
+    lowered: original.lowered,
     greyReasons: original.greyReasons,
     greyReasonsAlone: original.greyReasonsAlone,
   };

@@ -51,6 +51,7 @@ export const redactCase = oncePer((original: Picture): Picture => {
     indicators: asStage([]),
     analysed: asStage(analysis),
     revised: asStage(analysis),
+    lessons: asStage({ analysis, covered: original.lessons.covered, compromises: [], compromised: [], dismissals: [] }),
     supports: asStage(new Map()),
     entries,
   });

@@ -1,0 +1,159 @@
+// Which hosts and accounts an attacker holds: those that act in a confirmed chain, until someone clears them.
+import type { Analysis } from '../../analysis/analyse';
+import { FAN_FROM } from '../../analysis/constants';
+import { NOWHERE } from '../../analysis/devices/directory';
+import { titleOf } from '../../analysis/explain/chain';
+import { isGreyed } from '../../analysis/grey';
+import { createStep, type Step } from '../../analysis/link/step';
+import type { Chain } from '../../analysis/rank';
+import { LIMITS } from '../../model/limits';
+import type { Asset, Compromise } from '../../model/memory';
+import { entriesOf, type Entry, type EntryOf } from '../../model/triage';
+import { NONE } from '../../table/columns';
+import { entryOf, groupBy, oncePer } from '../../table/groups';
+import { compareText } from '../../table/order';
+import { distinct } from '../../table/sets';
+import { identifyAsset, listActs } from './assets';
+import { findFinding, type LessonBasis } from './basis';
+
+/** Every host has its own account by one of these names, so the name points to nobody. */
+const BUILT_IN =
+  /^(?:system|local ?system|(?:local|network) ?service|anonymous(?: logon)?|administrator|root|www-data|nobody|s-1-5-\d+)$/;
+
+/** An asset that is compromised now. */
+export interface Compromised {
+  asset: Asset;
+  /** The confirmations since it was last cleared, oldest first. */
+  confirmations: (Compromise & Required<Pick<Compromise, 'incident'>>)[];
+  since: number;
+  /** The case's alerts reached this far when it was first confirmed. Before all of them if that was in another case. */
+  seenUntil: number;
+}
+
+export const indexChains = oncePer(
+  ({ chains }: Analysis) =>
+    new Map(
+      chains.flatMap((chain) => chain.steps.flatMap(({ burst }) => (burst === NONE ? [] : [[burst, chain] as const]))),
+    ),
+);
+
+/** What this case's history says, in its order. */
+export function listOwnCompromises(basis: LessonBasis): Compromise[] {
+  const { verdicts, entries } = basis;
+  const confirmed = groupBy(
+    verdicts.bursts.filter((burst) => findFinding(verdicts, burst) === 'attack'),
+    (burst) => verdicts.latestIn(burst)?.entry as Entry,
+  );
+  return entriesOf(entries, 'verdict', 'clear').flatMap((entry): Compromise[] => {
+    const { id, at, by, action } = entry;
+    if (action.type === 'clear') return action.assets.map((asset) => ({ ...asset, entry: id, at, by }));
+    return findAttackers(basis, confirmed.get(entry) ?? []).map((found) => ({ ...found, entry: id, at, by }));
+  });
+}
+
+type Attacker = Asset & Pick<Compromise, 'incident'>;
+
+function findAttackers(basis: LessonBasis, confirmed: number[]): Attacker[] {
+  const { analysis, matcher } = basis;
+  const { directory, greyReasons, threats } = analysis;
+  // An incident takes in the routine work of its hosts. Whoever that names is no attacker.
+  const telling = confirmed.filter((burst) => !isGreyed(greyReasons[burst]));
+  const byChain = groupBy(
+    (telling.length ? telling : confirmed).toSorted((a, b) => a - b),
+    (burst) => indexChains(analysis).get(burst),
+  );
+  const hosts = new Map<number, Attacker['incident']>();
+  const accounts = new Map<string, Attacker['incident']>();
+  for (const [chain, bursts] of byChain) {
+    const title = chain && titleOf(analysis, chain);
+    for (const step of [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))]) {
+      const describe = () => ({ title: title ?? threats[step.threat].name, since: step.start });
+      if (isHeld(analysis, step)) entryOf(hosts, step.actor, describe);
+      for (const account of listAccounts(analysis, step)) entryOf(accounts, account, describe);
+    }
+  }
+  // The sources of a flood are not worth following, and would bury the site's own hosts.
+  const isFlood = [...hosts.keys()].filter((host) => !directory.isInside(host)).length >= FAN_FROM;
+  const actors = new Set(hosts.keys());
+  return [
+    ...[...hosts]
+      .filter(([host]) => !isFlood || directory.isInside(host))
+      .map(([host, incident]): Attacker => ({ type: 'host', ...matcher.refOf(host), incident })),
+    ...Array.from(accounts, ([name, incident]): Attacker => ({
+      type: 'account',
+      site: '',
+      ids: [name],
+      incident,
+    })).filter((account) => !isEverywhere(basis, account, actors)),
+  ];
+}
+
+/** A verdict on one step says nothing of its chain's steps in earlier cases. */
+function listEarlierSteps(chain: Chain | undefined, confirmed: number[]): Step[] {
+  const isWhole = chain?.steps.filter(({ recovery }) => !recovery).length === confirmed.length;
+  return isWhole ? (chain.earlier?.steps.filter(({ recovery }) => !recovery) ?? []) : [];
+}
+
+function isHeld({ directory }: Analysis, { actor, source, classification }: Step): boolean {
+  if (directory.isAccount(actor) || directory.places[actor] === NOWHERE || directory.facts(actor).shared) return false;
+  // A host that reports being scanned or guessed at is the target. One that looks around itself is not.
+  const isReported =
+    classification.effect === 'attempt' || (classification.effect === 'probe' && classification.kind !== 'discovery');
+  return source !== NONE || !isReported;
+}
+
+/** Not those whose passwords were only guessed at, or who were only sent something. */
+function listAccounts({ entities, directory }: Analysis, { burst, source, target, classification }: Step): string[] {
+  if (classification.effect === 'attempt' || classification.effect === 'delivery') return [];
+  const named = entities.inBurst(burst).map((id) => entities.entity(id));
+  return [
+    ...named.filter(({ type }) => type === 'account').map(({ value }) => value),
+    ...[source, target].filter((end) => directory.isAccount(end)).map((end) => directory.label(end)),
+  ];
+}
+
+function isEverywhere(basis: LessonBasis, account: Asset, held: ReadonlySet<number>): boolean {
+  const { actors, directory } = basis.analysis;
+  if (BUILT_IN.test(account.ids[0])) return true;
+  const hosts = distinct(listActs(basis, account).map((burst) => actors[burst]));
+  return hosts.filter((host) => directory.isDevice(host) && !held.has(host)).length >= FAN_FROM;
+}
+
+/** For the entries of this case, its history counts and not what a memory once learned from it. Oldest first. */
+export function uniteCompromises(
+  remembered: readonly Compromise[],
+  own: readonly Compromise[],
+  journal: readonly Entry[],
+): Compromise[] {
+  const ownEntries = new Set(journal.map(({ id }) => id));
+  const describe = ({ type, site, ids }: Asset): string => [type, site, ids[0]].join();
+  return [...remembered.filter(({ entry }) => !ownEntries.has(entry)), ...own]
+    .sort(
+      (a, b) =>
+        a.at - b.at ||
+        // Where a clearing and a confirmation tie, caution wins.
+        Number(!!a.incident) - Number(!!b.incident) ||
+        compareText(a.entry, b.entry) ||
+        compareText(describe(a), describe(b)),
+    )
+    .slice(-LIMITS.memoryCompromises);
+}
+
+/** The latest word on each asset counts. */
+export function listCompromised(basis: LessonBasis, own: readonly Compromise[]): Compromised[] {
+  const { memory, journal } = basis;
+  // What is said in this case is said knowing its memory, whatever the analysts' clocks show.
+  const said = [...uniteCompromises(memory?.compromises ?? [], [], journal), ...own];
+  const verdicts = new Map<string, EntryOf<'verdict'>>(entriesOf(journal, 'verdict').map((entry) => [entry.id, entry]));
+  return [...groupBy(said, (word) => identifyAsset(basis, word)).values()].flatMap((words): Compromised[] => {
+    const confirmations = words
+      .slice(words.findLastIndex(({ incident }) => !incident) + 1)
+      .flatMap(({ incident, ...word }) => (incident ? [{ ...word, incident }] : []));
+    if (!confirmations.length) return [];
+    const { type, site, ids } = confirmations[confirmations.length - 1];
+    const first = verdicts.get(confirmations[0].entry);
+    const since = Math.min(...confirmations.map(({ incident }) => incident.since));
+    const seenUntil = first ? (first.action.seenUntil ?? first.at) : -Infinity;
+    return [{ asset: { type, site, ids }, confirmations, since, seenUntil }];
+  });
+}

@@ -1,0 +1,2 @@
+export { readMemory, writeMemory } from '../../memory/file';
+export { learnCase } from './learn-case';

@@ -1,0 +1,127 @@
+// What the site's memory holds with this case counted in, and what verdicts have taught.
+import { isNeverNormal } from '../../analysis/context';
+import { threatKey } from '../../analysis/fold';
+import { GREY, isGreyed } from '../../analysis/grey';
+import { endLabel } from '../../memory/forget';
+import { listHabits } from '../../memory/habits';
+import { formatDay, summariseMemory, type Memory } from '../../model/memory';
+import { NONE } from '../../table/columns';
+import { entryOf, oncePer } from '../../table/groups';
+import { compareText } from '../../table/order';
+import { distinct } from '../../table/sets';
+import type { Lessons } from '../lessons';
+import { findMemorySource } from '../memory/identity';
+import { learnCase } from '../memory/learn-case';
+import { warnOfSensors } from '../memory/sensors';
+import type { Picture } from '../picture';
+import type { Page } from './alerts';
+
+const MOST_PEERS = 3;
+const MOST_LISTED = 50;
+
+const learned = new WeakMap<Lessons, Memory>();
+
+function learnOnce(picture: Picture): Memory {
+  const memory = learned.get(picture.lessons) ?? learnCase(picture);
+  learned.set(picture.lessons, memory);
+  return memory;
+}
+
+const habitRows = oncePer((picture: Picture) => {
+  const { matcher, analysis } = picture;
+  const { directory, threats, classifications } = analysis;
+  const memory = learnOnce(picture);
+  const neverNormal = new Set(
+    threats.filter((_, id) => isNeverNormal(classifications[id])).map(({ name }) => threatKey(name)),
+  );
+  const canBeNormal = memory.threats.map(({ name }) => !neverNormal.has(threatKey(name)));
+  const devices = new Map<string, number>();
+  const rows = listHabits(memory).flatMap(({ site: place, end, threat, peers, days, occasions, first, last }) => {
+    const ref = { site: memory.sites[place], ids: [endLabel(memory.ends[end])] };
+    const device = entryOf(devices, `${place} ${end}`, () => matcher.devicesOf(ref).at(0) ?? NONE);
+    if (device === NONE || !directory.isInside(device) || !canBeNormal[threat]) return [];
+    return {
+      device: directory.name(device),
+      ref,
+      threat: memory.threats[threat].name,
+      peers: peers.slice(0, MOST_PEERS).map((peer) => endLabel(memory.ends[peer])),
+      peerCount: peers.length,
+      days,
+      occasions,
+      since: formatDay(first),
+      last: formatDay(last),
+    };
+  });
+  return rows.sort(
+    (a, b) => compareText(a.device, b.device) || b.occasions - a.occasions || compareText(a.threat, b.threat),
+  );
+});
+
+/** What is held to be normal, on the devices and of the threats whose names hold the text. */
+export function habits(picture: Picture, text: string, { from, count }: Page) {
+  const wanted = text.trim().toLowerCase();
+  const found = habitRows(picture).filter(({ device, threat }) => `${device} ${threat}`.toLowerCase().includes(wanted));
+  return { total: found.length, from, rows: found.slice(from, from + count) };
+}
+
+export const deviceHabits = (picture: Picture, name: string) =>
+  habitRows(picture).filter(({ device }) => device === name);
+
+export function memory(picture: Picture) {
+  const source = findMemorySource(picture.sources);
+  return {
+    began: source?.memory && summariseMemory(source.memory),
+    now: summariseMemory(learnOnce(picture)),
+  };
+}
+
+export const sensorWarnings = warnOfSensors;
+
+/** The hosts and accounts that are marked as compromised: all, or only one device, or those that act in a chain. */
+export function compromised(picture: Picture, { device, story }: { device?: string; story?: string }) {
+  const { lessons, analysis, matcher } = picture;
+  const steps = story === undefined ? undefined : (picture.storyCalled(story)?.steps ?? []);
+  const acting = new Set(
+    steps
+      ?.flatMap(({ burst }) => analysis.marks.get(burst) ?? [])
+      .flatMap((reason) => (reason.code === 'compromised' ? [reason.name] : [])),
+  );
+  const rows = lessons.compromised.map(({ asset, since, confirmations: [{ incident, by, at }] }) => {
+    const host = asset.type === 'host' ? matcher.devicesOf(asset).at(0) : undefined;
+    const name = host === undefined ? undefined : analysis.directory.name(host);
+    return { asset, device: name, since, incident: incident.title, by, at };
+  });
+  return rows.filter(
+    (row) => (!steps || acting.has(row.asset.ids[0])) && (device === undefined || row.device === device),
+  );
+}
+
+/** A rule for each threat and actor that keeps being closed as harmless, and that no rule covers yet. */
+export function proposedRules(picture: Picture, node?: string) {
+  const { lessons, analysis, derived } = picture;
+  const { bursts, actors, threats, directory, marks } = analysis;
+  const { greyReasons } = derived.revised.value;
+  const shown = node === undefined ? undefined : (picture.stepCalled(node)?.burst ?? NONE);
+  const proposals = lessons.dismissals.flatMap(({ occasions, bursts: alike }) => {
+    const example = alike.findLast((burst) => greyReasons[burst] !== GREY.known && !marks.has(burst));
+    if (example === undefined || (shown !== undefined && !alike.includes(shown))) return [];
+    // What is greyed anyway needs no rule.
+    const inView = alike.filter((burst) => !isGreyed(greyReasons[burst])).length;
+    return inView ? { occasions, alike, example, inView } : [];
+  });
+  return proposals
+    .sort((a, b) => b.occasions - a.occasions || b.inView - a.inView || a.example - b.example)
+    .slice(0, MOST_LISTED)
+    .map(({ occasions, alike, example, inView }) => {
+      const isOne = (ends: Int32Array): boolean => distinct(alike.map((burst) => ends[burst])).length === 1;
+      const keepsEnd = (ends: Int32Array): boolean => ends[example] === actors[example] || isOne(ends);
+      return {
+        node: picture.idOf(picture.stepAt(example)),
+        keeps: { threat: true, source: keepsEnd(bursts.source), target: keepsEnd(bursts.target) },
+        threat: threats[bursts.threat[example]].name,
+        actor: directory.name(actors[example]),
+        occasions,
+        inView,
+      };
+    });
+}

@@ -1,0 +1,162 @@
+// Sensors that have gone silent or changed their volume: a case's last hours against the same hours of earlier days.
+import { ENOUGH_DAYS } from '../../analysis/constants';
+import type { Folded } from '../../analysis/fold';
+import { LIMITS } from '../../model/limits';
+import { sightingHours, type Memory, type Sensor } from '../../model/memory';
+import { HOUR } from '../../model/time';
+import { NONE } from '../../table/columns';
+import { entryOf } from '../../table/groups';
+import { resolveSeries } from '../as-alerts';
+import { findSite } from '../builder';
+import { HOURS_IN_DAY, toHour, uniteCounts, type SensorCounts } from './count';
+
+/** An earlier day is compared if its exports covered this share of the hours. */
+const LEAST_COVERAGE = 2 / 3;
+/** The chance that any sensor of a site is taken for silent by accident, if its hours were independent. */
+const SILENT_BY_CHANCE = 0.001;
+/** A volume has changed sharply when it lies this many times, and this many alerts, beyond every earlier day's. */
+const SHARP_RATIO = 3;
+const SHARP_DIFFERENCE = 100;
+
+/** `days` is the number of earlier days that it was compared with. */
+export type SensorChange = Sensor & { days: number } & (
+    | { change: 'silent'; since: number }
+    | { change: 'fewer' | 'more'; hours: number; alerts: number; least: number; most: number }
+  );
+
+interface Track extends Sensor {
+  count: (hour: number) => number;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const dayOfHour = (hour: number): number => Math.floor(hour / HOURS_IN_DAY);
+const isOrigin = ({ kind }: Sensor): boolean => kind === 'format' || kind === 'feed';
+
+export function compareSensors(memory: Memory, folded: Folded, own: SensorCounts[]): SensorChange[] {
+  const { directory } = folded;
+  const all = uniteCounts(memory.sensors, own);
+  const hosts = trackHosts(memory, folded);
+  // Without today's inventory, no alert is in any zone.
+  const zones = new Set(own.some(({ kind }) => kind === 'zone') ? directory.listed.map(({ zone }) => zone) : []);
+  return directory.sites.flatMap((site) => {
+    const isHere = (sensor: Sensor): boolean => sensor.site === site;
+    const watched = listCoveredHours(own.filter(isHere));
+    // An export may begin or end within an hour.
+    const hours = watched.slice(1, -1).slice(-HOURS_IN_DAY);
+    const covered = new Set(listCoveredHours(all.filter(isHere)));
+    const isKnown = ({ kind, name }: Sensor): boolean =>
+      memory.sensors.some((other) => isHere(other) && other.kind === kind && other.name === name);
+    // The same alerts may now come by another way.
+    const hasNewOrigin = own.some((sensor) => isHere(sensor) && isOrigin(sensor) && !isKnown(sensor));
+    const counted = all
+      .filter((sensor) => isHere(sensor) && (isOrigin(sensor) ? !hasNewOrigin : zones.has(sensor.name)))
+      .map(({ counts, ...sensor }): Track => ({ ...sensor, count: (hour) => counts.get(hour) ?? 0 }));
+    const tracks = [...counted, ...hosts.filter(isHere)];
+    const comparison = { hours, last: watched[watched.length - 1], covered, chance: SILENT_BY_CHANCE / tracks.length };
+    return hours.length
+      ? tracks.flatMap((track) => findSilence(track, comparison) ?? findSharpChange(track, comparison) ?? [])
+      : [];
+  });
+}
+
+/** No file says which hours it covers, so a day is taken to be covered from its first alert to its last. */
+function listCoveredHours(sensors: SensorCounts[]): number[] {
+  const spans = new Map<number, { first: number; last: number }>();
+  for (const { counts } of sensors.filter(isOrigin)) {
+    for (const hour of counts.keys()) {
+      const span = entryOf(spans, dayOfHour(hour), () => ({ first: hour, last: hour }));
+      span.first = Math.min(span.first, hour);
+      span.last = Math.max(span.last, hour);
+    }
+  }
+  return [...spans.values()]
+    .sort((a, b) => a.first - b.first)
+    .flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, i) => first + i));
+}
+
+/** The hosts that report on themselves. Only their hours are known, and each counts as one alert. */
+function trackHosts(memory: Memory, folded: Folded): Track[] {
+  const { bursts, directory } = folded;
+  const { source, target } = resolveSeries(memory, folded);
+  const hosts = new Map<number, Map<number, number>>();
+  function note(host: number, day: number, hours: number): void {
+    const days = entryOf(hosts, host, () => new Map());
+    days.set(day, (days.get(day) ?? 0) | hours);
+  }
+  const isLocal = target.map((device, id) =>
+    Number(device !== NONE && source[id] === NONE && directory.isDevice(device)),
+  );
+  for (const { day, series, sightings } of memory.days.slice(-LIMITS.sensorDays)) {
+    for (let at = 0; at < series.length; at++)
+      if (isLocal[series[at]]) note(target[series[at]], day, sightingHours(sightings[at]));
+  }
+  for (let burst = 0; burst < bursts.count; burst++) {
+    if (bursts.source[burst] !== NONE || !hosts.has(bursts.target[burst])) continue;
+    for (let hour = toHour(bursts.start[burst]); hour <= toHour(bursts.end[burst]); hour++)
+      note(bursts.target[burst], dayOfHour(hour), 1 << (hour % HOURS_IN_DAY));
+  }
+  return Array.from(hosts, ([host, days]) => ({
+    site: findSite(directory, NONE, host),
+    kind: 'host',
+    name: directory.label(host),
+    count: (hour) => ((days.get(dayOfHour(hour)) ?? 0) >> (hour % HOURS_IN_DAY)) & 1,
+  }));
+}
+
+interface Comparison {
+  /** The case's last whole hours, in order, and the hour of its last alert. */
+  hours: number[];
+  last: number;
+  /** The hours that any export of the site has covered. */
+  covered: ReadonlySet<number>;
+  chance: number;
+}
+
+/** The same hours on each earlier day that was covered well enough, the latest first, back to the sensor's first alerts. */
+function listLikeHours(track: Track, hours: number[], covered: ReadonlySet<number>): number[][] {
+  const days: number[][] = [];
+  for (let back = 1; back < LIMITS.sensorDays; back++) {
+    const like = hours.map((hour) => hour - back * HOURS_IN_DAY);
+    if (like.filter((hour) => covered.has(hour)).length >= LEAST_COVERAGE * hours.length) days.push(like);
+  }
+  const hasAlertsThatDay = ([first]: number[]): boolean =>
+    Array.from({ length: HOURS_IN_DAY }, (_, i) => first + i).some(track.count);
+  return days.slice(0, days.findLastIndex(hasAlertsThatDay) + 1);
+}
+
+function findSilence(track: Track, { hours, last, covered, chance }: Comparison): SensorChange | undefined {
+  const { count, ...sensor } = track;
+  let heard = last;
+  while (!count(heard)) if (last - --heard > LIMITS.sensorDays * HOURS_IN_DAY) return undefined;
+  const quiet = hours.filter((hour) => hour > heard);
+  if (!quiet.length) return undefined;
+  // The days since it fell silent must not make its silence normal.
+  const days = listLikeHours(track, quiet, covered).filter((like) => like[like.length - 1] <= heard);
+  if (days.length < ENOUGH_DAYS || !days.every((like) => like.some(count))) return undefined;
+  const chanceOfQuiet = quiet.reduce(
+    (product, _, at) => product * (1 - days.filter((like) => count(like[at])).length / (days.length + 1)),
+    1,
+  );
+  return chanceOfQuiet < chance
+    ? { ...sensor, change: 'silent', since: (heard + 1) * HOUR, days: days.length }
+    : undefined;
+}
+
+function findSharpChange(track: Track, { hours, covered }: Comparison): SensorChange | undefined {
+  const { count, ...sensor } = track;
+  if (sensor.kind === 'host') return undefined;
+  const days = listLikeHours(track, hours, covered);
+  if (days.length < ENOUGH_DAYS) return undefined;
+  const alerts = sum(hours.map(count));
+  const totals = days.map((like) => sum(like.map(count)));
+  const least = Math.min(...totals);
+  const most = Math.max(...totals);
+  const isFarAbove = (high: number, low: number): boolean =>
+    high >= SHARP_RATIO * low && high - low >= SHARP_DIFFERENCE;
+  const figures = { ...sensor, hours: hours.length, alerts, least, most, days: days.length };
+  if (isFarAbove(least, alerts)) return { ...figures, change: 'fewer' };
+  // What happened in the hours that a day's exports missed is not known, so those are left out on both sides.
+  const isAbove = (like: number[], day: number): boolean =>
+    isFarAbove(sum(hours.filter((_, at) => covered.has(like[at])).map(count)), totals[day]);
+  return days.every(isAbove) ? { ...figures, change: 'more' } : undefined;
+}

@@ -1,0 +1,89 @@
+// How many alerts each sensor had in each hour. Of two counts the higher stands, so overlapping exports count once.
+import type { Folded } from '../../analysis/fold';
+import { LIMITS } from '../../model/limits';
+import type { Memory, Sensor, SensorVolume } from '../../model/memory';
+import { DAY, HOUR } from '../../model/time';
+import { NONE } from '../../table/columns';
+import { entryOf } from '../../table/groups';
+import { compareText } from '../../table/order';
+
+export const HOURS_IN_DAY = DAY / HOUR;
+
+export const toHour = (time: number): number => Math.floor(time / HOUR);
+
+/** Alerts by the hour, counted from 1970. */
+export interface SensorCounts extends Sensor {
+  counts: Map<number, number>;
+}
+
+const sensorKey = ({ site, kind, name }: Sensor): string => [site, kind, name].join('\0');
+
+const findCounts = (sensors: Map<string, SensorCounts>, { site, kind, name }: Sensor): Map<number, number> =>
+  entryOf(sensors, sensorKey({ site, kind, name }), () => ({ site, kind, name, counts: new Map() })).counts;
+
+/** `formats` has the format of each file, by its name. An alert is in its target's zone, or else in its source's. */
+export function countAlerts(
+  { files, burstOf, bursts, directory }: Folded,
+  formats: ReadonlyMap<string, string>,
+): SensorCounts[] {
+  const sensors = new Map<string, SensorCounts>();
+  const findZone = (device: number): string | undefined => (device === NONE ? undefined : directory.facts(device).zone);
+  const zones = new Array<string | undefined>(bursts.seriesCount);
+  for (let burst = 0, unseen = 0; burst < bursts.count; burst++)
+    if (bursts.series[burst] === unseen)
+      zones[unseen++] = findZone(bursts.target[burst]) ?? findZone(bursts.source[burst]);
+
+  for (const { name, site, feed, table, firstAlert } of files) {
+    const origin = findCounts(
+      sensors,
+      feed === undefined ? { site, kind: 'format', name: formats.get(name) ?? '' } : { site, kind: 'feed', name: feed },
+    );
+    const byZone = new Map<string, Map<number, number>>();
+    const add = (counts: Map<number, number>, row: number): void => {
+      const hour = toHour(table.columns.time[row]);
+      counts.set(hour, (counts.get(hour) ?? 0) + (table.runs?.alerts[row] ?? 1));
+    };
+    for (let row = 0; row < table.count; row++) {
+      const burst = burstOf[firstAlert + row];
+      if (burst === NONE) continue;
+      add(origin, row);
+      const zone = zones[bursts.series[burst]];
+      if (zone)
+        add(
+          entryOf(byZone, zone, () => findCounts(sensors, { site, kind: 'zone', name: zone })),
+          row,
+        );
+    }
+  }
+  return [...sensors.values()];
+}
+
+export function uniteCounts(remembered: readonly SensorVolume[], own: readonly SensorCounts[]): SensorCounts[] {
+  const sensors = new Map<string, SensorCounts>();
+  for (const sensor of remembered) {
+    const counts = findCounts(sensors, sensor);
+    sensor.hours.forEach((hour, at) => counts.set(hour, sensor.alerts[at]));
+  }
+  for (const sensor of own) {
+    const counts = findCounts(sensors, sensor);
+    for (const [hour, alerts] of sensor.counts) counts.set(hour, Math.max(alerts, counts.get(hour) ?? 0));
+  }
+  return [...sensors.values()];
+}
+
+/** Keeps the memory's latest days and, past the limit, the sensors that alert in the most hours. */
+export function learnVolumes(memory: Memory, own: readonly SensorCounts[]): Memory {
+  const from = (memory.days.slice(-LIMITS.sensorDays).at(0)?.day ?? 0) * HOURS_IN_DAY;
+  const byKey = (a: Sensor, b: Sensor): number => compareText(sensorKey(a), sensorKey(b));
+  const sensors = uniteCounts(memory.sensors, own)
+    .map(({ counts, ...sensor }): SensorVolume => {
+      const hours = Int32Array.from(counts.keys())
+        .filter((hour) => hour >= from)
+        .sort();
+      return { ...sensor, hours, alerts: Uint32Array.from(hours, (hour) => counts.get(hour) ?? 0) };
+    })
+    .filter(({ hours }) => hours.length)
+    .sort((a, b) => b.hours.length - a.hours.length || byKey(a, b))
+    .slice(0, LIMITS.memorySensors);
+  return { ...memory, sensors: sensors.sort(byKey) };
+}
