@@ -47,22 +47,6 @@ export class EntityIndex {
     return keyed.slice(0, LIMITS.burstEntities).map(({ id }) => id);
   }
 
-  isInEveryAlert(id: number, burst: number): boolean {
-    return this.alertsIn(burst).every((alert) => this.inAlert(alert).includes(id));
-  }
-
-  /** Its number, or `NONE` if no alert names it. */
-  find({ type, value }: Entity): number {
-    const length = new TextEncoder().encode(value).length;
-    for (const { table, firstEntity } of this.files) {
-      for (let entity = 0, start = 0; entity < table.count; start = table.textEnd[entity++]) {
-        const mayBe = table.textEnd[entity] - start === length && ENTITY_TYPES[table.type[entity]] === type;
-        if (mayBe && entityAt(table, entity).value === value) return firstEntity + entity;
-      }
-    }
-    return NONE;
-  }
-
   private alertsIn(burst: number): Uint32Array {
     this.groups ??= new Groups(this.folded.burstOf, this.folded.bursts.count);
     return this.groups.of(burst);

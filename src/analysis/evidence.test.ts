@@ -185,13 +185,13 @@ describe('entities', () => {
     const draft = {
       node: id,
       keeps: { threat: true, source: true, target: false },
-      entity: entities[0],
+      conditions: [{ on: 'entity', name: 'account', test: 'is', value: entities[0].value }],
       start: 0,
       end: 2e12,
     };
     await open.record({ type: 'rule', draft }, { by: '', note: '', at: 1 });
     expect((await reportOf(open)).nodes.map(({ state }) => state)).toEqual(['greyed', 'observed', 'observed']);
-    expect(open.picture.entries[0].summary).toContain('with the account “backup”');
+    expect(open.picture.entries[0].summary).toContain('where the account is “backup”');
   });
 });
 

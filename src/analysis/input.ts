@@ -35,6 +35,14 @@ export interface Mark {
   reason: Reason<'indicator'>;
 }
 
+/** One of the analyst's rules, with its entry's id and note, and the bursts that it matches. */
+export interface AppliedRule {
+  id: string;
+  note: string;
+  rule: Rule;
+  bursts: Uint32Array;
+}
+
 /** What stages 2 to 6 take beside the bursts. */
 export interface Knowledge {
   /** Later cells override earlier ones. */
@@ -44,8 +52,7 @@ export interface Knowledge {
   /** The analyst's kind for a signature. */
   corrections: ReadonlyMap<string, KindId>;
   settings: MatrixSettings;
-  /** Each of the analyst's rules, with the bursts that it matches. */
-  rules: { rule: Rule; bursts: Uint32Array }[];
+  rules: AppliedRule[];
   marks: Mark[];
 }
 

@@ -52,20 +52,18 @@ export class Matcher {
     return known;
   }
 
-  /** What runs on past a rule's end, or a maintenance window's, is not covered by it. */
-  burstsUnder({ threat: name, source, target, entity, start, end }: Rule): Uint32Array {
-    const { bursts, entities } = this.folded;
+  /** Before its conditions are tested. What runs on past a rule's end, or a maintenance window's, is not covered by it. */
+  burstsUnder({ threat: name, source, target, start, end }: Rule): Uint32Array {
+    const { bursts } = this.folded;
     const threat = name === undefined ? undefined : this.threatNamed(name);
-    const named = entity && entities.find(entity);
-    if (threat === NONE || named === NONE) return new Uint32Array();
+    if (threat === NONE) return new Uint32Array();
     let sources: number[] | undefined;
     if (source !== undefined) sources = source ? this.devicesOf(source) : [NONE];
     const fits = (burst: number): boolean =>
       bursts.start[burst] >= start &&
       bursts.end[burst] <= end &&
       (threat === undefined || bursts.threat[burst] === threat) &&
-      (!sources || sources.includes(bursts.source[burst])) &&
-      (named === undefined || entities.isInEveryAlert(named, burst));
+      (!sources || sources.includes(bursts.source[burst]));
 
     const pools = target
       ? this.devicesOf(target).map((device) => this.byTarget.of(device, start, end))

@@ -9,6 +9,7 @@ import type { Upload } from '../engine/sources';
 import { NO_STORAGE, Workspace, type OnThreads } from '../engine/workspace';
 import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
+import { contentId } from '../model/id';
 import type { MatrixSettings } from '../model/matrix';
 import {
   COLUMN_ROLES,
@@ -19,7 +20,7 @@ import {
   type Content,
   type SourceOptions,
 } from '../model/source';
-import type { Entry } from '../model/triage';
+import { entriesOf, inForce, type Entry, type EntryOf } from '../model/triage';
 import { quoted } from '../model/words';
 import { asInputError, uploadsAt, writeOut } from './files';
 import { insistOn, warnAbout } from './messages';
@@ -41,6 +42,7 @@ const OPTIONS = {
   redact: { type: 'boolean' },
   'redaction-key': one,
   detect: { type: 'boolean' },
+  save: one,
   out: one,
 } as const;
 
@@ -80,12 +82,18 @@ export async function analyze(args: string[]): Promise<void> {
     }
   }
 
-  const workspace = new Workspace({ tools, storage: NO_STORAGE, onThreads, warn: console.error });
-  // A case file comes first, since the options and the other files add to what it brings.
+  const workspace = new Workspace({
+    tools,
+    storage: NO_STORAGE,
+    onThreads,
+    warn: console.error,
+    offerMerge: () => Promise.resolve('merge'),
+  });
+  // Case files come first, since the options and the other files add to what they bring.
   const { cases, others, failures } = await findCaseFiles(uploads);
   insistOn({ failures, questions: [] });
-  if (cases.length > 1) throw new InputError(`${cases[1].name}: only one case file can be analysed at a time`);
-  insistOn(await workspace.add(cases));
+  insistOn(await workspace.add(cases.slice(0, 1)));
+  for (const { name, blob } of cases.slice(1)) await workspace.mergeFile(blob).catch(asInputError(name));
   const open = await workspace.current();
   await open.change(applyOptions(open.picture.document, { rho, reference }, threats));
   const memory = values.memory === undefined ? undefined : new (await import('./memory')).MemoryFile(values.memory);
@@ -101,6 +109,7 @@ export async function analyze(args: string[]): Promise<void> {
     zone: common.zone,
   });
   await memory?.learnFrom(open);
+  if (values.save !== undefined) await saveCase(workspace, values.save);
   await writeOut(report, values.out);
   if (keyPath !== undefined) await writeOut(exportRedactionKey(open.picture), keyPath);
 }
@@ -113,8 +122,16 @@ function applyOptions(
   { rho = settings.rho, reference = settings.reference }: Partial<MatrixSettings>,
   threats: Mapping['threats'],
 ): Partial<CaseDocument> {
+  const corrections = correctionsFrom(threats, entriesOf(inForce(journal), 'correct'), journal.length);
   const isSame = rho === settings.rho && reference === settings.reference;
-  return { settings: isSame ? settings : { rho, reference }, journal: [...journal, ...correctionsFrom(threats)] };
+  return { settings: isSame ? settings : { rho, reference }, journal: [...journal, ...corrections] };
+}
+
+/** It may replace a file that it was read from, so it is written beside that and then moved over it. */
+async function saveCase(workspace: Workspace, path: string): Promise<void> {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  const bytes = Buffer.from(await (await workspace.writeFile()).arrayBuffer());
+  await writeFileAtomic(path, bytes).catch(asInputError(path));
 }
 
 async function runDetectors(workspace: Workspace): Promise<void> {
@@ -147,12 +164,16 @@ function columnsFrom(wanted: ColumnRole[], pairs: string[] = []): ColumnChoice |
   return Object.keys(choice).length ? choice : undefined;
 }
 
-const correctionsFrom = (threats: Mapping['threats']): Entry[] =>
-  Object.entries(threats).map(([threat, kind], i) => ({
-    id: `mapping-${i + 1}`,
-    at: 0,
-    by: '',
-    note: '',
-    summary: `Read ${quoted(threat)} as ${kind}`,
-    action: { type: 'correct', threat, kind },
-  }));
+/** A saved case may be merged later, so an id tells of its entry's content and place, and is yet the same in every run. */
+function correctionsFrom(threats: Mapping['threats'], made: EntryOf<'correct'>[], place: number): Entry[] {
+  return Object.entries(threats)
+    .filter(([threat, kind]) => made.findLast(({ action }) => action.threat === threat)?.action.kind !== kind)
+    .map(([threat, kind]) => ({
+      id: `mapping-${place}-${contentId(threat, kind)}`,
+      at: 0,
+      by: '',
+      note: '',
+      summary: `Read ${quoted(threat)} as ${kind}`,
+      action: { type: 'correct', threat, kind },
+    }));
+}

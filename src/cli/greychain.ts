@@ -18,6 +18,7 @@ Options of analyze:
   --memory FILE                  the site's memory: read if it exists, and written back with these alerts counted in
   --column ROLE=FIELD            which column holds what, such as signature=10, or name=Tag for --inventory; may be repeated
   --detect                       run each detector among the files on each table that it can score, and add its alerts
+  --save FILE                    also write the case as a .greychain file; several case files are merged
   --rho N                        the matrix's resolution factor, above 0 and up to 1 (default 0.5)
   --reference overall|device     the matrix's reference vector (default overall)
   --format FORMAT                json (default), csv, html, ticket, nis2, thehive, misp, ocsf, stix, afb or navigator

@@ -77,6 +77,7 @@ function bearsOn(action: Exclude<Action, { steps: Match[] }>, { threats, devices
       return devices.has(action.device.ids[0]);
     case 'clear':
       return action.assets.every(({ ids }) => devices.has(ids[0]));
+    case 'remove-rule':
     case 'undo':
       return false;
   }

@@ -6,9 +6,11 @@ import { lockCase, type Release } from '../storage/locks';
 import { Autosaver, describeFailure, type SaveState } from './autosaver';
 import { newDocument, type Case } from './case';
 import { SiteMemories } from './memory/site-memories';
+import { isOfOneCase, type Copy } from './merge/copy';
+import { compareCopies } from './merge/offer';
 import type { Source } from './sources';
 import { documentOf, restoreSource, stampOf, warningsAbout, type ParsedSource } from './stored';
-import { Workspace, type Host, type Switch, type WorkspaceStorage } from './workspace';
+import { Workspace, type Host, type Original, type Switch, type WorkspaceStorage } from './workspace';
 
 export type { Protection };
 
@@ -133,6 +135,26 @@ export class BrowserWorkspace extends Workspace {
   /** Tells of what pages that have gone did not get to save. A storage that fails is reported by the first save. */
   tellOfUnsaved(): void {
     this.autosaver.mark.tellOfOthers(this.host.warn).catch(() => undefined);
+  }
+
+  /** Also among the saved cases, as when the night shift's file is dropped on the first screen. */
+  protected override async findOriginal(copy: Copy): Promise<Original | undefined> {
+    // A storage that fails must not keep a file shut.
+    return (await super.findOriginal(copy)) ?? this.findSavedOriginal(copy).catch(() => undefined);
+  }
+
+  private async findSavedOriginal(copy: Copy): Promise<Original | undefined> {
+    const { cases } = this.storage;
+    const keys = new Set(copy.sources.filter(isOfOneCase).map(({ key }) => key));
+    for (const { id } of await cases.list()) {
+      if (id !== copy.document.id && !(await cases.keysOf(id)).some((key) => keys.has(key))) continue;
+      const stored = await cases.load(id);
+      const outline = { document: documentOf(stored), sources: stored.sources };
+      // With nothing to merge, the file simply opens.
+      if (compareCopies(outline, copy).isAlike) return undefined;
+      return { outline, open: (checkpoint) => this.open(id, false, checkpoint) };
+    }
+    return undefined;
   }
 
   private async openId(): Promise<string> {

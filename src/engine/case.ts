@@ -165,8 +165,18 @@ export class Case {
     const next = { document: { ...before.document, ...changes }, sources: files };
     const { document, sources } = this.complete && files !== before.sources ? await this.complete(next, before) : next;
     const journal = await carryOver(document.journal, before, sources, checkpoint);
-    const after = await draw({ ...document, journal }, sources, before.derived, this.tools, checkpoint);
-    // Work that was stuck and left behind must not undo what has been done since.
+    this.advance(before, await draw({ ...document, journal }, sources, before.derived, this.tools, checkpoint));
+  }
+
+  /** Takes the document and the files that a merge has made of this case's and another's. */
+  async replace(document: CaseDocument, sources: readonly Source[], checkpoint = unwatched): Promise<void> {
+    const before = this.picture;
+    // From nothing, since the other's entries may be of version 1, which only a new fold completes.
+    this.advance(before, await draw(document, sources, undefined, this.tools, checkpoint));
+  }
+
+  /** Work that was stuck and left behind must not undo what has been done since. */
+  private advance(before: Picture, after: Picture): void {
     if (this.picture !== before) throw cancelled();
     this.picture = after;
   }

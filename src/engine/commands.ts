@@ -3,21 +3,18 @@ import { endsPhrase, threatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { Chain } from '../analysis/rank';
 import { KINDS, type KindId } from '../catalog/kinds';
-import type { Entity } from '../model/entity';
 import { InputError } from '../model/errors';
 import { deviceName, type Device } from '../model/inventory';
 import type { GivenCell } from '../model/matrix';
 import type { Checkpoint } from '../model/task';
-import { toTemplate } from '../model/signature-template';
-import { plainTime, type Period } from '../model/time';
+import type { Period } from '../model/time';
 import {
-  entriesOf,
+  describeRule,
   undoneIn,
   VERDICTS,
   type Action,
   type Entry,
   type Match,
-  type Rule,
   type Snapshot,
   type Verdict,
 } from '../model/triage';
@@ -25,8 +22,10 @@ import { counted, listed, quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import { describeMemoryCommand, type MemoryCommand } from './memory/commands';
+import { describeSettlement, type SettleCommand } from './merge/settle';
 import type { Picture } from './picture';
 import { describeResponseCommand, type ResponseCommand } from './response/entries';
+import { describeRuleEntry, findRule, type RuleDraft } from './rules/draft';
 import { Unchanged, whyUnchanged } from './unchanged';
 import { storyOf, titleIn } from './views';
 
@@ -39,24 +38,18 @@ export interface Subjects {
   period?: Period;
 }
 
-/** A rule made from one node. Each part that is not kept matches anything. */
-export interface RuleDraft extends Period {
-  node: string;
-  keeps: { threat: boolean; source: boolean; target: boolean };
-  /** One of the node's entities, which every alert must name. */
-  entity?: Entity;
-}
-
 export type Command =
   | { type: 'verdict'; verdict: Verdict | null; subjects: Subjects }
   | { type: 'assign'; owner: string; subjects: Subjects }
   | { type: 'ungrey' | 'detach' | 'merge' | 'split' | 'confirm' | 'reject'; subjects: Subjects }
   | { type: 'rule'; draft: RuleDraft }
+  | { type: 'remove-rule'; replaces: string }
   | { type: 'cell'; cell: GivenCell }
   | { type: 'correct'; threat: string; kind: KindId }
   | { type: 'device'; device: Device; before?: Device }
   | ResponseCommand
   | MemoryCommand
+  | SettleCommand
   | { type: 'undo'; entry: string };
 
 export type CommandOnSubjects = Extract<Command, { subjects: Subjects }>;
@@ -84,12 +77,14 @@ export async function entryFor(
   checkpoint: Checkpoint,
 ): Promise<Described> {
   switch (command.type) {
-    case 'rule': {
-      const rule = ruleFrom(picture, command.draft);
-      if (entriesOf(picture.entries, 'rule').some(({ action }) => isSameRule(action.rule, rule)))
-        throw new Unchanged('That rule is already in force.');
-      return { action: { type: 'rule', rule }, summary: `Known activity: ${describeRule(rule)}` };
+    case 'rule':
+      return describeRuleEntry(picture, command.draft, note);
+    case 'remove-rule': {
+      const { rule } = findRule(picture, command.replaces).action;
+      return { action: command, summary: `Removed the rule: ${describeRule(rule)}` };
     }
+    case 'settle':
+      return describeSettlement(picture, command, checkpoint);
     case 'cell':
       return {
         action: command,
@@ -115,9 +110,6 @@ export async function entryFor(
       return onSubjects(picture, command, note, checkpoint);
   }
 }
-
-const isSameRule = (a: Rule, b: Rule): boolean =>
-  describeRule(a) === describeRule(b) && a.source?.site === b.source?.site && a.target?.site === b.target?.site;
 
 async function onSubjects(
   picture: Picture,
@@ -222,29 +214,4 @@ function snapshotOf(picture: Picture, chain: Chain): Snapshot {
       reason,
     })),
   };
-}
-
-export function ruleFrom(picture: Picture, { node, keeps, entity, start, end }: RuleDraft): Rule {
-  const step = picture.stepCalled(node) ?? gone();
-  const { threat, source, target } = picture.describe(step);
-  const namesSomething = keeps.threat || keeps.target || (keeps.source && source) || entity;
-  if (step.recovery || !namesSomething)
-    throw new InputError('A rule must name a threat, a source, a target or an entity of an observed step.');
-  if (!(start <= end)) throw new InputError('A rule cannot end before it starts.');
-  return {
-    // It covers the signature whatever its parameters, and must say so.
-    threat: keeps.threat && threat ? toTemplate(threat) : undefined,
-    source: keeps.source ? source : undefined,
-    target: keeps.target ? target : undefined,
-    entity,
-    start,
-    end,
-  };
-}
-
-export function describeRule({ threat, source, target, entity, start, end }: Rule): string {
-  const from = source === undefined ? ' from any source' : source ? ` from ${source.ids[0]}` : '';
-  const naming = entity ? `, with the ${entity.type} ${quoted(entity.value)}` : '';
-  const when = start > 0 ? `from ${plainTime(start)} to ${plainTime(end)}` : `until ${plainTime(end)}`;
-  return `${threat === undefined ? 'any threat' : quoted(threat)}${from} on ${target?.ids[0] ?? 'any device'}${naming}, ${when}`;
 }

@@ -16,9 +16,11 @@ import { distinct } from '../table/sets';
 import type { IndicatorMatch } from './indicators';
 import { markMatches } from './indicators/marks';
 import { Anchors } from './judgements/anchors';
+import { findConflicts } from './judgements/conflicts';
 import { Verdicts } from './judgements/verdicts';
 import { drawLessons, type Lessons } from './lessons';
 import { findMemorySource } from './memory/identity';
+import { findCoveredBursts } from './rules/conditions';
 import type { Source } from './sources';
 
 /** A stage's result, with what it was computed from. */
@@ -77,7 +79,13 @@ export async function derive(
   const verdicts = await stage(
     previous?.verdicts,
     [folded, ...judged],
-    () => new Verdicts(folded.value.folded, anchors, judged),
+    () =>
+      new Verdicts(
+        folded.value.folded,
+        anchors,
+        judged,
+        findConflicts(journal, judged, anchors, folded.value.folded.burstOf.length),
+      ),
   );
   const indicators = await stage(previous?.indicators, [folded, ...lists], async () =>
     lists.length
@@ -89,6 +97,11 @@ export async function derive(
     previous?.analysed,
     [folded, indicators, settings, ...entriesOf(entries, 'rule', 'cell', 'correct')],
     async () => {
+      const rules: Knowledge['rules'] = [];
+      for (const { id, note, action } of entriesOf(entries, 'rule')) {
+        const bursts = await findCoveredBursts(action.rule, { ...folded.value, sources }, checkpoint);
+        rules.push({ id, note, rule: action.rule, bursts });
+      }
       const knowledge: Knowledge = {
         settings,
         marks: markMatches(indicators.value),
@@ -104,10 +117,7 @@ export async function derive(
             isKind(kind) ? [[threatKey(threat), kind]] : [],
           ),
         ),
-        rules: entriesOf(entries, 'rule').map(({ action: { rule } }) => ({
-          rule,
-          bursts: matcher.burstsUnder(rule),
-        })),
+        rules,
       };
       const analysis = await analyse(folded.value.folded, knowledge, tools, checkpoint);
       // The last moment at which a cancellation can still be honoured.

@@ -60,6 +60,7 @@ export function nodeOf(picture: Picture, step: Step): Node {
     level: cell === NONE ? undefined : LEVELS[matrix.levels[cell]],
     judgement: recovery ? undefined : picture.judgementOf(burst),
     partlyJudged: recovery ? undefined : partlyJudged(picture, burst),
+    isDisputed: (!recovery && picture.verdicts.disputedBursts.has(burst)) || undefined,
     hypothesis: recovery && { ...describeHypothesis(analysis, step, recovery), support: picture.supportFor(step) },
     indicators: recovery ? undefined : listIndicators(analysis, burst),
   };

@@ -7,6 +7,8 @@ import { entriesOf } from '../model/triage';
 import { Case, newDocument, type Added } from './case';
 import { findCaseFiles, restoreCaseFile, writeCaseFile } from './case-files';
 import type { Pool } from './detection/threads';
+import { areCopies, type Copy } from './merge/copy';
+import { compareCopies, type CaseOutline, type MergeChoice, type MergeOffer } from './merge/offer';
 import type { Picture } from './picture';
 import type { Source, Upload } from './sources';
 import type { Tools } from './tools';
@@ -48,6 +50,14 @@ export interface Host {
   storage: WorkspaceStorage;
   onThreads: OnThreads;
   warn: (text: string) => void;
+  offerMerge: (offer: MergeOffer) => Promise<MergeChoice>;
+}
+
+/** A case that a file can be merged into. */
+export interface Original {
+  outline: CaseOutline;
+  /** Unless it is open already. */
+  open?: (checkpoint: Checkpoint) => Promise<void>;
 }
 
 /** One open case, and all that brings files into it or puts another in its place. */
@@ -80,10 +90,10 @@ export class Workspace {
   ): Promise<Added> {
     await checkpoint({ doing: 'Opening' });
     const { cases, others, failures } = await findCaseFiles(uploads);
-    for (const { name, blob } of cases) {
-      await this.openFile(blob, checkpoint, inTurn).catch((error: unknown) => {
+    for (const file of cases) {
+      await this.openFile(file, checkpoint, inTurn).catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
-        failures.push({ name, message: error.message });
+        failures.push({ name: file.name, message: error.message });
       });
     }
     const added = await (await this.current()).add(others, answers, checkpoint, this.keeping(inTurn));
@@ -102,7 +112,9 @@ export class Workspace {
   /** A new case, empty or with the open one's inventories, matrices, detectors, indicators, rules and corrections. */
   async start(carryOver = false, checkpoint = unwatched): Promise<Case> {
     const from = carryOver ? this.opened?.picture : undefined;
-    const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device');
+    const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device').map(
+      ({ after: _, ...entry }) => entry,
+    );
     // Copied, so that deleting the old case cannot take them along.
     const sources = await Promise.all(
       (from?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copySource),
@@ -136,13 +148,47 @@ export class Workspace {
     return open;
   }
 
-  /** Always as a case of its own: an older file must never overwrite newer work. */
-  private async openFile(file: Blob, checkpoint: Checkpoint, inTurn: Scheduler): Promise<void> {
-    const { document, sources, warnings } = await restoreCaseFile(file, checkpoint);
+  /** Unites a case file with the open case. */
+  async mergeFile(file: Blob): Promise<void> {
+    const { warnings, ...copy } = await restoreCaseFile(file, unwatched);
+    await this.merge(copy, unwatched);
+    for (const warning of warnings) this.host.warn(warning);
+  }
+
+  /** The case of which this is another copy, if there is one. */
+  protected async findOriginal(copy: Copy): Promise<Original | undefined> {
+    const { picture } = await this.current();
+    return (await areCopies(picture, copy)) ? { outline: picture } : undefined;
+  }
+
+  /** Merged if the analyst says so, and otherwise as a case of its own: a file must never overwrite newer work. */
+  private async openFile({ name, blob }: Upload, checkpoint: Checkpoint, inTurn: Scheduler): Promise<void> {
+    const { document, sources, warnings } = await restoreCaseFile(blob, checkpoint);
+    const copy = { document, sources };
+    const original = await this.findOriginal(copy);
+    const offer = original && { file: name, isOpen: !original.open, ...compareCopies(original.outline, copy) };
+    const choice = offer ? await this.host.offerMerge(offer) : 'separate';
+    if (choice === 'cancel') return;
     await inTurn(async () => {
-      await this.switchTo({ ...document, id: randomId() }, sources, { checkpoint });
-      await this.keep(false);
+      if (choice === 'merge') {
+        await original?.open?.(checkpoint);
+        await this.merge(copy, checkpoint);
+      } else {
+        await this.switchTo({ ...document, id: randomId() }, sources, { checkpoint });
+        await this.keep(false);
+      }
     });
+    for (const warning of warnings) this.host.warn(warning);
+  }
+
+  private async merge(copy: Copy, checkpoint: Checkpoint): Promise<void> {
+    const open = await this.current();
+    // A live source that is running would go on from a place that the merge may have moved.
+    if (copy.document.feeds.length) await this.beforeLeaving();
+    const { mergeCopies } = await import('./merge');
+    const { document, sources, warnings } = await mergeCopies(open.picture, copy, checkpoint);
+    await open.replace(document, sources, checkpoint);
+    await this.keep();
     for (const warning of warnings) this.host.warn(warning);
   }
 }

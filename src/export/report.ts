@@ -42,6 +42,7 @@ function* write({ audit, sources, isWhole, warnings, matrix, ...dossier }: Dossi
     level: node.level,
     judgement: node.judgement,
     partlyJudged: node.partlyJudged,
+    disputed: node.isDisputed,
     hypothesis: node.hypothesis,
     reasons: node.reasons,
     chain: node.chain,

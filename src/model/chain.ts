@@ -36,6 +36,8 @@ export interface Node extends Period {
   judgement?: Judgement;
   /** While only some have: the latest verdict, and how many are without one. */
   partlyJudged?: { judgement: Judgement; open: number };
+  /** Merged copies gave some of its alerts different verdicts, and nobody has decided. */
+  isDisputed?: true;
   hypothesis?: Hypothesis;
   /** The listed indicators that its alerts name, if any. */
   indicators?: string[];

@@ -4,7 +4,8 @@ import type { GivenCell } from './matrix';
 import type { NoticeAnswers } from './nis2';
 import type { MeasureType } from './response';
 import type { Asset, Forgetting } from './memory';
-import type { Period } from './time';
+import { plainTime, type Period } from './time';
+import { listed, quoted } from './words';
 
 export const VERDICTS = {
   'true-positive': 'True positive',
@@ -24,14 +25,36 @@ export interface DeviceRef {
   ids: string[];
 }
 
+export const CONDITION_TESTS = { is: 'is', starts: 'starts with', ends: 'ends with', contains: 'contains' } as const;
+
+export interface Condition {
+  on: 'entity' | 'field';
+  /** The type of the entity, or the name of the original field. */
+  name: string;
+  test: keyof typeof CONDITION_TESTS;
+  value: string;
+}
+
 /** Known activity. Its period is when it applies: up to its expiry, or a maintenance window. A missing part matches anything. */
 export interface Rule extends Period {
   threat?: string;
   /** `null` matches only what happened on the target itself. */
   source?: DeviceRef | null;
   target?: DeviceRef;
-  /** Every alert of a burst must name it. */
-  entity?: Entity;
+  /** Every alert of a burst must meet them all. */
+  conditions?: Condition[];
+}
+
+export function describeRule({ threat, source, target, conditions = [], start, end }: Rule): string {
+  const what = threat === undefined ? 'any threat' : quoted(threat);
+  const from = source === null ? '' : ` from ${source?.ids[0] ?? 'any source'}`;
+  const tests = conditions.map(
+    ({ on, name, test, value }) =>
+      `the ${on === 'field' ? `field ${quoted(name)}` : name} ${CONDITION_TESTS[test]} ${quoted(value)}`,
+  );
+  const where = tests.length ? `, where ${listed(tests, Infinity)}` : '';
+  const when = start > 0 ? `from ${plainTime(start)} to ${plainTime(end)}` : `until ${plainTime(end)}`;
+  return `${what}${from} on ${target?.ids[0] ?? 'any device'}${where}, ${when}`;
 }
 
 /** Alerts by the fingerprints of their records. */
@@ -78,7 +101,9 @@ export type Action =
   | { type: 'verdict'; verdict: Verdict | null; steps: Match[]; chains: Snapshot[]; seenUntil?: number }
   | { type: 'assign'; owner: string; steps: Match[] }
   | { type: 'ungrey' | 'detach' | 'merge' | 'split' | 'confirm' | 'reject'; steps: Match[] }
-  | { type: 'rule'; rule: Rule }
+  /** An edit names the entry of the rule that it replaces. */
+  | { type: 'rule'; rule: Rule; replaces?: string }
+  | { type: 'remove-rule'; replaces: string }
   | { type: 'cell'; cell: GivenCell }
   | { type: 'correct'; threat: string; kind: string }
   /** Only what differs from `before` is the analyst's word. Version 1 did not keep that. */
@@ -101,6 +126,11 @@ export interface Entry {
   /** What was done, as a sentence. */
   summary: string;
   action: Action;
+  /**
+   * The latest entries that its author had seen. Only a merge sets this: without it, an entry follows all that
+   * stand before it.
+   */
+  after?: string[];
 }
 
 export type EntryOf<T extends Action['type']> = Entry & { action: Action & { type: T } };
@@ -120,10 +150,14 @@ export function undoneIn(journal: readonly Entry[]): Set<string> {
   return undone;
 }
 
-/** The entries that have not been undone, oldest first. */
+/** The entries that have been neither undone nor replaced, oldest first. */
 export function inForce(journal: readonly Entry[]): Entry[] {
   const undone = undoneIn(journal);
-  return journal.filter(({ id, action }) => action.type !== 'undo' && !undone.has(id));
+  const replaced = new Set<string | undefined>();
+  // A later edit also replaces what the one before it did, even if that one has been undone.
+  for (const { id, action } of journal.toReversed())
+    if ('replaces' in action && (!undone.has(id) || replaced.has(id))) replaced.add(action.replaces);
+  return journal.filter(({ id, action }) => action.type !== 'undo' && !undone.has(id) && !replaced.has(id));
 }
 
 export const entriesOf = <T extends Action['type']>(entries: readonly Entry[], ...types: T[]): EntryOf<T>[] =>

@@ -17,7 +17,7 @@ import {
   type SourceOptions,
 } from '../model/source';
 import { USES } from '../model/telemetry';
-import { VERDICTS, type Verdict } from '../model/triage';
+import { CONDITION_TESTS, VERDICTS, type Condition, type Rule, type Verdict } from '../model/triage';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
@@ -49,20 +49,34 @@ export const savedAnswerSchema = sourceOptionsSchema
 
 const deviceRef = z.object({ site: text, ids: texts.min(1) });
 const entity = z.object({ type: z.enum(ENTITY_TYPES), value: text });
-const rule = z.object({
+const shown = z.object({
   ...period,
   threat: text.optional(),
   source: deviceRef.nullish(),
   target: deviceRef.optional(),
-  entity: entity.optional(),
 });
+const condition = z.object({
+  on: z.enum(['entity', 'field']),
+  name: text,
+  test: z.enum(Object.keys(CONDITION_TESTS) as Condition['test'][]),
+  value: text,
+});
+const rule = shown
+  .extend({
+    conditions: z.array(condition).optional(),
+    // Version 2 had this one condition.
+    entity: entity.optional(),
+  })
+  .transform(({ entity: named, ...rest }): Rule =>
+    named ? { ...rest, conditions: [{ on: 'entity', name: named.type, test: 'is', value: named.value }] } : rest,
+  );
 const rows = z.object({
   origin: text,
   prints: text.regex(/^[A-Za-z0-9+/]*={0,2}$/),
   counts: z.array(number).optional(),
 });
 const steps = z.array(
-  rule.extend({ rows: z.array(rows).optional(), alert: z.object({ source: text, record: number }).optional() }),
+  shown.extend({ rows: z.array(rows).optional(), alert: z.object({ source: text, record: number }).optional() }),
 );
 const snapshot = z.object({
   title: text,
@@ -101,7 +115,8 @@ const action = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('assign'), owner: text, steps }),
   z.object({ type: z.literal(['ungrey', 'detach', 'merge', 'split', 'confirm', 'reject']), steps }),
-  z.object({ type: z.literal('rule'), rule }),
+  z.object({ type: z.literal('rule'), rule, replaces: text.optional() }),
+  z.object({ type: z.literal('remove-rule'), replaces: text }),
   z.object({
     type: z.literal('cell'),
     cell: z.object({ threat: text, device: text, level: z.enum(LEVELS), grade: number.optional() }),
@@ -161,7 +176,9 @@ const caseSchema = z.object({
   filed: number.optional(),
   settings: z.object({ rho: number.positive().max(1), reference: z.enum(['overall', 'device']) }),
   sources: z.array(z.object({ key: text, name: text, modified: number, sha256: text, options: sourceOptionsSchema })),
-  journal: z.array(z.object({ id: text, at: number, by: text, note: text, summary: text, action })),
+  journal: z.array(
+    z.object({ id: text, at: number, by: text, note: text, summary: text, action, after: texts.optional() }),
+  ),
   feeds: z.array(feed).default([]),
   memoryChoice: z.enum(['chosen', 'none']).optional(),
   seen: z.array(z.object({ by: text, nodes: texts })),

@@ -8,6 +8,7 @@ import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
 import type { SaveState } from '../engine/autosaver';
 import type { FeedHealth } from '../engine/live';
 import type { MemoryChoice } from '../engine/memory/site-memories';
+import type { MergeChoice, MergeOffer } from '../engine/merge/offer';
 import type { QueryName } from '../engine/queries';
 import type { Access, FeedPlan } from '../model/feed';
 import type { MatrixSettings } from '../model/matrix';
@@ -16,7 +17,9 @@ import type { Progress } from '../model/task';
 import type { TrainingSettings } from '../model/training';
 
 export type { AutoMlFindings, Curve, Standing, TwinKnowledge } from '../engine/detection';
-export type { Command, RuleDraft, Subjects } from '../engine/commands';
+export type { Command, Subjects } from '../engine/commands';
+export type { MergeChoice, MergeOffer };
+export type { RuleBasis, RuleDraft } from '../engine/rules/draft';
 export type { QueryArguments, QueryName, QueryResult } from '../engine/queries';
 export type { InboxFilter, InboxItem } from '../engine/queries/inbox';
 export type { Grouping } from '../engine/queries/matrix';
@@ -43,6 +46,7 @@ export interface Page {
   report(status: Partial<Status>): void;
   warn(text: string): void;
   confirm(question: string): boolean | Promise<boolean>;
+  offerMerge(offer: MergeOffer): Promise<MergeChoice>;
 }
 
 export interface Engine {

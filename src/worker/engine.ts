@@ -20,7 +20,12 @@ const report = (status: Partial<Status>): void => page?.report(status);
 
 const tasks = new Tasks((progress) => report({ progress }), stopBusyGrader);
 const workspace = new BrowserWorkspace(
-  { tools: toolsWith((input) => grader().grade(input)), onThreads, warn: (text) => page?.warn(text) },
+  {
+    tools: toolsWith((input) => grader().grade(input)),
+    onThreads,
+    warn: (text) => page?.warn(text),
+    offerMerge: async (offer) => (await page?.offerMerge(offer)) ?? 'cancel',
+  },
   // Pages on file:// have no origin of their own, and may all have one storage.
   !/^https?:/.test(origin),
   {

@@ -1,11 +1,13 @@
 import { logFor } from '../../catalog/logs';
 import type { Hypothesis, Support } from '../../model/chain';
 import { NONE } from '../../table/columns';
+import { entryOf, oncePer } from '../../table/groups';
 import type { Analysis } from '../analyse';
 import { ESTABLISHED_FROM } from '../constants';
 import { BURST_FEATURES, describeBurst, splitEvidence } from '../evidence/burst';
 import { emptyVector } from '../evidence/features';
-import { GREY_REASONS } from '../grey';
+import { GREY, GREY_REASONS } from '../grey';
+import type { AppliedRule } from '../input';
 import type { Recovery, Step } from '../link/step';
 import { cellOf, findJudgingCell } from '../matrix';
 import { explainCell } from './cell';
@@ -13,6 +15,19 @@ import { endsPhrase, threatName } from './phrases';
 import type { Reason } from './reason';
 
 const explainGrey = ({ greyReasons }: Analysis, burst: number): Reason => ({ code: GREY_REASONS[greyReasons[burst]] });
+
+const indexRules = oncePer((rules: AppliedRule[]) => {
+  const byBurst = new Map<number, AppliedRule[]>();
+  for (const rule of rules) for (const burst of rule.bursts) entryOf(byBurst, burst, () => []).push(rule);
+  return byBurst;
+});
+
+/** The rules that grey a burst. */
+export const findRulesOn = ({ rules, greyReasons }: Analysis, burst: number): AppliedRule[] =>
+  greyReasons[burst] === GREY.known ? (indexRules(rules).get(burst) ?? []) : [];
+
+const explainRules = (analysis: Analysis, burst: number): Reason[] =>
+  findRulesOn(analysis, burst).map(({ rule, note }) => ({ code: 'rule', rule, note }));
 
 function explainHistory({ baseline, bursts }: Analysis, burst: number): Reason[] {
   const history = baseline.describe(burst);
@@ -42,6 +57,7 @@ export function explainBurst(analysis: Analysis, burst: number): Reason[] {
   const lowered = analysis.lowered?.get(burst);
   return [
     explainGrey(analysis, burst),
+    ...explainRules(analysis, burst),
     ...(analysis.marks.get(burst) ?? []),
     ...(lowered ? [lowered] : []),
     ...explainHistory(analysis, burst),
@@ -56,6 +72,7 @@ export function explainBurst(analysis: Analysis, burst: number): Reason[] {
 /** Only what decided that a burst is greyed. A report may hold a million of them. */
 export function explainGreying(analysis: Analysis, burst: number): Reason[] {
   const reason = explainGrey(analysis, burst);
+  if (reason.code === 'known') return [reason, ...explainRules(analysis, burst)];
   const grounds =
     reason.code === 'habitual'
       ? explainHistory(analysis, burst)

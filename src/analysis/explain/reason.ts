@@ -2,6 +2,7 @@ import type { Classification } from '../../catalog/classification';
 import type { Support } from '../../model/chain';
 import type { Asset } from '../../model/memory';
 import type { Period } from '../../model/time';
+import type { Rule } from '../../model/triage';
 import type { Evidence } from '../evidence/burst';
 import type { CHAIN_GROUPS } from '../evidence/chain';
 import type { GreyReason } from '../grey';
@@ -14,6 +15,7 @@ type Ends = { source: number; target: number };
 /** Each reason's code, and its parameters. Devices, threats and cells go by their numbers. */
 export interface ReasonParameters extends Record<GreyReason, Nothing> {
   evidence: { part: keyof Evidence };
+  rule: { rule: Rule; note: string };
   indicator: { list: string; value: string };
   // What verdicts teach.
   compromised: { type: Asset['type']; name: string; since: number; by: string; incident: string };

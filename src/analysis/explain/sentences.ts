@@ -2,6 +2,7 @@
 import { RAISED } from '../../model/chain';
 import { LEVELS } from '../../model/matrix';
 import { DAY, plainTime, SECOND } from '../../model/time';
+import { describeRule } from '../../model/triage';
 import { counted, duration, listed, numeral, percent, quoted } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
@@ -51,6 +52,7 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
 
   evidence: ({ part, weight = 0 }) =>
     `${EVIDENCE[part]} counts ${weight < 0 ? 'against' : 'for'} an attack (${signed(weight)}).`,
+  rule: ({ rule, note }) => `The rule${note && ` ${quoted(note)}`} covers ${describeRule(rule)}.`,
   indicator: ({ list, value }) => `It matches ${quoted(value)} in the indicator list ${quoted(list)}.`,
   compromised: ({ type, name, since, by, incident }) =>
     `The ${type} ${quoted(name)} counts as compromised from ${plainTime(since)}, because ${by || 'an analyst'} confirmed ${quoted(incident)}. Nothing that it does is greyed until it is cleared.`,

@@ -49,7 +49,7 @@ async function passToCopies(journal: Entry[], before: Picture, sources: readonly
 }
 
 /** When the last file of a site moves to another, the site has been renamed: its edits and rules go along. */
-function moveSites(journal: Entry[], before: readonly Source[], after: readonly Source[]): Entry[] {
+export function moveSites(journal: Entry[], before: readonly Source[], after: readonly Source[]): Entry[] {
   const moves = new Map<string, string>();
   for (const source of before) {
     const { site } = source.options;

@@ -2,6 +2,7 @@ import type { Folded } from '../../analysis/fold';
 import type { Judgement } from '../../model/chain';
 import { isOfSignature, type EntryOf, type Match } from '../../model/triage';
 import type { Anchors } from './anchors';
+import type { Conflict } from './conflicts';
 
 /** A verdict, and the part of it that names an alert. */
 export interface Ruling {
@@ -12,10 +13,11 @@ export interface Ruling {
 export const judgementIn = ({ action: { verdict }, by, at, note }: EntryOf<'verdict'>): Judgement | undefined =>
   verdict ? { verdict, by, at, note } : undefined;
 
-/** Which verdict each alert has, and what that adds up to in each burst. The latest on an alert counts. */
+/** Which verdict each alert has, and what that adds up to in each burst. The latest on an alert counts, and a disputed one has none. */
 export class Verdicts {
   /** The bursts that hold a judged alert, the most recently judged first. */
   readonly bursts: number[] = [];
+  readonly disputedBursts = new Set<number>();
   /** Newest first, after a blank that stands for no verdict. */
   private readonly rulings: (Ruling | undefined)[] = [undefined];
   private readonly ofAlert: Uint32Array;
@@ -27,6 +29,7 @@ export class Verdicts {
     private readonly folded: Folded,
     anchors: Anchors,
     entries: EntryOf<'verdict'>[],
+    readonly conflicts: Conflict[],
   ) {
     const { bursts, burstOf } = folded;
     // A case without verdicts, as every case is while it loads, takes no room for them.
@@ -35,12 +38,14 @@ export class Verdicts {
     this.ofBurst = column(bursts.count);
     this.judged = column(bursts.count);
     this.openedAgain = column(bursts.count);
+    const disputed = new Set(conflicts.flatMap(({ alerts }) => alerts));
+    for (const alert of disputed) this.disputedBursts.add(burstOf[alert]);
     for (const entry of entries.toReversed()) {
       const tally = entry.action.verdict ? this.judged : this.openedAgain;
       for (const match of entry.action.steps) {
         const ruling = this.rulings.push({ entry, match }) - 1;
         for (const alert of anchors.alertsOf(match)) {
-          if (this.ofAlert[alert]) continue;
+          if (this.ofAlert[alert] || disputed.has(alert)) continue;
           const burst = burstOf[alert];
           this.ofAlert[alert] = ruling;
           tally[burst] += anchors.weightOf(alert, match);

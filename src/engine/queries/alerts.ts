@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
+import { findRulesOn } from '../../analysis/explain/node';
 import { GREY_LABELS } from '../../analysis/explain/sentences';
 import { GREY_REASONS, isGreyed } from '../../analysis/grey';
 import { SEVERITIES } from '../../model/alerts';
@@ -72,7 +73,10 @@ export function greyed(picture: Picture, threat: string | undefined, { from, cou
   const found = threat === undefined ? all : all.filter((burst) => bursts.threat[burst] === wanted);
   const rows = Array.from(found.subarray(from, from + count), (burst) => ({
     node: nodeOf(picture, picture.stepAt(burst)),
-    why: GREY_LABELS[GREY_REASONS[greyReasons[burst]]],
+    why:
+      findRulesOn(picture.analysis, burst)
+        .flatMap(({ note }) => (note ? `Rule: ${note}` : []))
+        .at(0) ?? GREY_LABELS[GREY_REASONS[greyReasons[burst]]],
   }));
   return { total: found.length, from, rows };
 }

@@ -1,15 +1,17 @@
 import type { Picture } from '../picture';
 import { alerts, greyed, greyedThreats, timeline } from './alerts';
+import { conflicts } from './conflicts';
 import * as detectors from './detectors';
 import { device, devices } from './devices';
 import { inbox } from './inbox';
 import { indicatorMatches } from './indicators';
-import { history, rulePreview, rules } from './journal';
+import { history } from './journal';
 import { cell, matrix } from './matrix';
 import * as memory from './memory';
 import { overview, rejections } from './overview';
 import { response } from './response';
 import { evidence, sourceRow } from './rows';
+import { ruleChoices, rulePreview, rules, rulesOn } from './rules';
 import { node, plant, story } from './story';
 import { threats } from './threats';
 
@@ -34,7 +36,10 @@ export const QUERIES = {
   devices,
   device,
   history,
+  conflicts,
   rules,
+  rulesOn,
+  ruleChoices,
   rulePreview,
   indicatorMatches,
   ...detectors,

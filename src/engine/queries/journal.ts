@@ -1,9 +1,5 @@
-import { entriesOf, inForce, type Entry } from '../../model/triage';
-import { describeRule, ruleFrom, type RuleDraft } from '../commands';
+import { inForce, type Entry } from '../../model/triage';
 import type { Picture } from '../picture';
-import { nodeOf } from '../views';
-
-const MOST_MATCHES = 50;
 
 function lineOf({ id, at, by, note, summary, action }: Entry, standing: Set<string>) {
   return {
@@ -40,34 +36,4 @@ export function history(picture: Picture, subject?: string) {
     .filter(({ id }) => touching.has(id))
     .map((entry) => lineOf(entry, standing))
     .reverse();
-}
-
-function matchesOf(picture: Picture, bursts: Uint32Array) {
-  const { alerts } = picture.analysis.bursts;
-  return {
-    bursts: bursts.length,
-    alerts: bursts.reduce((sum, burst) => sum + alerts[burst], 0),
-    nodes: Array.from(bursts.subarray(0, MOST_MATCHES), (burst) => nodeOf(picture, picture.stepAt(burst))),
-  };
-}
-
-/** The rules in force, each with what it matches. */
-export function rules(picture: Picture) {
-  return entriesOf(picture.entries, 'rule').map(({ id, at, by, note, action: { rule } }, i) => ({
-    id,
-    at,
-    by,
-    note,
-    text: describeRule(rule),
-    end: rule.end,
-    matches: matchesOf(picture, picture.analysis.rules[i].bursts),
-  }));
-}
-
-/** What a rule would match, before it is made. */
-export function rulePreview(picture: Picture, draft: RuleDraft) {
-  const rule = ruleFrom(picture, draft);
-  const bursts = picture.matcher.burstsUnder(rule);
-  const chained = bursts.filter((burst) => picture.chainWith(burst) !== undefined).length;
-  return { text: describeRule(rule), chained, ...matchesOf(picture, bursts) };
 }

@@ -7,6 +7,7 @@ import type { Preview, SourceOptions, SourceSummary } from '../../model/source';
 import { plainTime } from '../../model/time';
 import { counted } from '../../model/words';
 import { oncePer } from '../../table/groups';
+import { describeConflict } from '../judgements/conflicts';
 import { warnOfSensors } from '../memory/sensors';
 import type { Picture } from '../picture';
 
@@ -112,6 +113,7 @@ export function warnings(picture: Picture): string[] {
   return [
     ...formatReasons(analysis, [...warnOfHistory(analysis), ...warnOfConflicts(analysis)]),
     ...warnOfSensors(picture),
+    ...picture.verdicts.conflicts.map(describeConflict),
   ];
 }
 

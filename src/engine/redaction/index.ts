@@ -43,11 +43,12 @@ export const redactCase = oncePer((original: Picture): Picture => {
     return kept ? [{ id, at, by: '', note: '', summary: '', action: kept }] : [];
   });
   const matcher = new Matcher(folded, (match) => anchors.alertsOf(match));
+  const conflicts = original.verdicts.conflicts.map(({ alerts }) => ({ id: '', entries: [], alerts }));
   const asStage = <T>(value: T) => ({ inputs: [], value });
   const document = { ...newDocument(), name: WITHHELD, settings: original.document.settings, journal: entries };
   return new Picture(document, sources, {
     folded: asStage({ folded, anchors, matcher }),
-    verdicts: asStage(new Verdicts(folded, anchors, entriesOf(entries, 'verdict'))),
+    verdicts: asStage(new Verdicts(folded, anchors, entriesOf(entries, 'verdict'), conflicts)),
     indicators: asStage([]),
     analysed: asStage(analysis),
     revised: asStage(analysis),

@@ -6,6 +6,7 @@ import { HistoryList } from '../history/HistoryList';
 import { CommandButton, DeviceLink, Empty, NodeTags, Tag } from '../parts/controls';
 import { MarkedNotice } from '../parts/MarkedNotice';
 import { Sentences, useClock } from '../parts/time';
+import { RuleLinks } from '../rules/RuleLinks';
 import { VERDICT_KEYS } from '../state/commands';
 import { useAnswer } from '../state/engine';
 import { useStory } from '../state/reading';
@@ -102,6 +103,7 @@ export function NodeDetail({ id }: { id?: string }) {
           )}
         </div>
       )}
+      {node.state === 'greyed' && <RuleLinks node={node.id} />}
       <h3>Why</h3>
       <Sentences of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
       {node.entities.length > 0 && (

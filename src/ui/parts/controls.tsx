@@ -54,13 +54,19 @@ export function Tag({ kind, children }: { kind: string; children?: ReactNode }) 
 }
 
 /** Whatever sets a node apart from a plain observed one. */
-export function NodeTags({ node: { state, judgement, partlyJudged, hypothesis } }: { node: Node }) {
+export function NodeTags({
+  node: { state, judgement, partlyJudged, isDisputed, indicators, hypothesis },
+}: {
+  node: Node;
+}) {
   return (
     <>
       {state !== 'observed' && <Tag kind={state} />}
       {hypothesis?.support?.some(({ flagged }) => flagged.length) && <Tag kind="verdict">in telemetry</Tag>}
       {hypothesis?.confirmedBy !== undefined && <Tag kind="verdict">confirmed</Tag>}
       {judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
+      {indicators && <Tag kind="critical">indicator</Tag>}
+      {isDisputed && <Tag kind="reopened">verdicts conflict</Tag>}
       {partlyJudged && <Tag kind="reopened">{numeral(partlyJudged.open)} not judged</Tag>}
     </>
   );

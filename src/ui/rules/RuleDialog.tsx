@@ -1,16 +1,20 @@
-import { useState } from 'react';
-import type { ExplainedNode } from '../../model/chain';
-import { DAY, HOUR, isoTime } from '../../model/time';
-import { clippedName, counted } from '../../model/words';
-import type { RuleDraft } from '../../worker/api';
+import { useEffect, useState } from 'react';
+import { DAY, HOUR, isoTime, type Period } from '../../model/time';
+import { counted } from '../../model/words';
+import type { QueryResult, RuleBasis, RuleDraft } from '../../worker/api';
 import { Choice } from '../parts/controls';
 import { closeDialog, Dialog } from '../parts/Dialog';
 import { fieldsOf } from '../parts/form';
 import { useClock } from '../parts/time';
 import { record } from '../state/actions';
 import { useAnswer } from '../state/engine';
+import { Conditions } from './Conditions';
+import './rules.css';
+
+type Choices = QueryResult<'ruleChoices'>;
 
 const USUAL_LIFE = 30 * DAY;
+const TYPING_PAUSE = 200;
 
 function TimeField({ label, value, onChange }: { label: string; value: number; onChange: (time: number) => void }) {
   const clock = useClock();
@@ -31,17 +35,48 @@ function TimeField({ label, value, onChange }: { label: string; value: number; o
   );
 }
 
-function RuleForm({ node }: { node: ExplainedNode }) {
-  const [periods] = useState(() => ({
-    expiry: { start: 0, end: Math.ceil((Math.max(Date.now(), node.end) + USUAL_LIFE) / DAY) * DAY },
-    window: { start: Math.floor(node.start / HOUR) * HOUR, end: Math.floor(node.end / HOUR + 1) * HOUR },
-  }));
-  const [draft, setDraft] = useState<RuleDraft>({
-    node: node.id,
-    keeps: { threat: true, source: true, target: true },
-    ...periods.expiry,
-  });
-  const { data: preview, error } = useAnswer('rulePreview', [draft]);
+function proposePeriods({ period, edited }: Choices): Record<'expiry' | 'window', Period> {
+  const now = Date.now();
+  const { start, end } = period ?? { start: now, end: now };
+  const periods = {
+    expiry: { start: 0, end: Math.ceil((Math.max(now, end) + USUAL_LIFE) / DAY) * DAY },
+    window: { start: Math.floor(start / HOUR) * HOUR, end: Math.floor(end / HOUR + 1) * HOUR },
+  };
+  const own = edited?.rule;
+  return own ? { ...periods, [own.start ? 'window' : 'expiry']: { start: own.start, end: own.end } } : periods;
+}
+
+function startDraft({ basis, edited }: Choices, expiry: Period): RuleDraft {
+  if (!edited) return { ...basis, keeps: { threat: true, source: true, target: true }, ...expiry };
+  const { threat, source, target, conditions, start, end } = edited.rule;
+  const keeps = { threat: threat !== undefined, source: source !== undefined, target: target !== undefined };
+  return { ...basis, keeps, conditions, start, end };
+}
+
+/** A condition on a field reads the files again, so the preview waits until typing pauses. */
+function useSettled<T>(value: T): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
+
+function describePreview({ alerts, bursts, chained, spared, missesNode, text }: QueryResult<'rulePreview'>): string {
+  return [
+    `It matches ${counted(alerts, 'alert')} in ${counted(bursts, 'burst')}${chained ? `, of which ${chained} now in a chain` : ''}: ${text}.`,
+    ...(spared ? [`It will not grey ${counted(spared, 'burst')} known to be hostile.`] : []),
+    ...(missesNode ? ['It does not cover the step that you selected.'] : []),
+  ].join(' ');
+}
+
+function RuleForm({ choices }: { choices: Choices }) {
+  const { parts, edited } = choices;
+  const [periods] = useState(() => proposePeriods(choices));
+  const [draft, setDraft] = useState(() => startDraft(choices, periods.expiry));
+  const previewed = useSettled(draft);
+  const { data: preview, error } = useAnswer('rulePreview', [previewed]);
   const clock = useClock();
   const mode = draft.start ? 'window' : 'expiry';
   const part = (key: keyof RuleDraft['keeps'], text: string) => (
@@ -63,28 +98,16 @@ function RuleForm({ node }: { node: ExplainedNode }) {
     >
       <label>
         Why is it known?
-        <input name="note" placeholder="Such as: the nightly vulnerability scan" />
+        <input name="note" placeholder="Such as: the nightly vulnerability scan" defaultValue={edited?.note} />
       </label>
-      {part('threat', `Only the threat ${node.threat}`)}
-      {node.source !== null && part('source', `Only from ${node.source}`)}
-      {part('target', `Only on ${node.target}`)}
-      {node.entities.length > 0 && (
-        <label>
-          Only if every alert names
-          <select
-            onChange={({ target }) =>
-              setDraft({ ...draft, entity: target.value ? node.entities[Number(target.value)] : undefined })
-            }
-          >
-            <option value="">anything</option>
-            {node.entities.map(({ type, value }, i) => (
-              <option key={i} value={i}>
-                the {type} {clippedName(value)}
-              </option>
-            ))}
-          </select>
-        </label>
-      )}
+      {parts.threat !== undefined && part('threat', `Only the threat ${parts.threat}`)}
+      {parts.source && part('source', `Only from ${parts.source.ids[0]}`)}
+      {parts.target && part('target', `Only on ${parts.target.ids[0]}`)}
+      <Conditions
+        conditions={draft.conditions ?? []}
+        offered={choices.conditions}
+        onChange={(conditions) => setDraft({ ...draft, conditions })}
+      />
       <Choice
         label="When"
         value={mode}
@@ -97,14 +120,12 @@ function RuleForm({ node }: { node: ExplainedNode }) {
         )}
         <TimeField label="Until" value={draft.end} onChange={(end) => setDraft({ ...draft, end })} />
       </div>
-      <p role="status" className={error || preview?.chained ? 'problem' : undefined}>
-        {error?.message ??
-          (preview &&
-            `It greys ${counted(preview.alerts, 'alert')} in ${counted(preview.bursts, 'burst')}${preview.chained ? `, of which ${preview.chained} now in a chain` : ''}: ${clock.prose(preview.text)}.`)}
+      <p role="status" className={error || preview?.chained ? 'rule-preview problem' : 'rule-preview'}>
+        {error?.message ?? (preview && clock.prose(describePreview(preview)))}
       </p>
       <div className="row">
-        <button className="primary" disabled={error !== null}>
-          Make the rule
+        <button className="primary" disabled={error !== null && previewed === draft}>
+          {edited ? 'Save the rule' : 'Make the rule'}
         </button>
         <span className="muted">It hides nothing, and can be undone.</span>
       </div>
@@ -112,12 +133,12 @@ function RuleForm({ node }: { node: ExplainedNode }) {
   );
 }
 
-export function RuleDialog({ node: id }: { node: string }) {
-  const node = useAnswer('node', [id]).data;
-  if (!node) return null;
+export function RuleDialog({ node, replaces }: RuleBasis) {
+  const { data: choices, error } = useAnswer('ruleChoices', [{ node, replaces }]);
+  if (!choices && !error) return null;
   return (
-    <Dialog title="Mark as known activity">
-      <RuleForm node={node} />
+    <Dialog title={replaces === undefined ? 'Mark as known activity' : 'Edit the rule'} size="medium">
+      {choices ? <RuleForm choices={choices} /> : <p className="problem">{error?.message}</p>}
     </Dialog>
   );
 }

@@ -1,5 +1,6 @@
 import icon from '../icon.svg';
 import type { QueryResult } from '../../worker/api';
+import { ConflictBanner } from '../cases/Conflicts';
 import { PassphraseBanner } from '../cases/Passphrase';
 import { saveCaseFile, change } from '../state/actions';
 import { engine, useStatus } from '../state/engine';
@@ -59,6 +60,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
           <button onClick={() => void change(() => engine.saveAgain())}>Try again</button>
         </p>
       )}
+      <ConflictBanner />
       <PassphraseBanner />
     </header>
   );

@@ -3,6 +3,7 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import type { Page, QueryArguments, QueryName, QueryResult, Status } from '../../worker/api';
 import { spawn } from '../../worker/spawn';
+import { offerMerge } from './merge';
 import { notify } from './notices';
 
 export const engine = spawn('engine', () =>
@@ -28,6 +29,7 @@ void engine.connect(
     report: (status) => useStatus.setState(status),
     warn: (text) => notify({ text, isProblem: true }),
     confirm: (question) => confirm(question),
+    offerMerge,
   } satisfies Page),
 );
 

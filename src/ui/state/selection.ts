@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Period } from '../../model/time';
-import type { InboxFilter, Question } from '../../worker/api';
+import type { InboxFilter, Question, RuleBasis } from '../../worker/api';
 
 export const VIEWS = [
   'Triage',
@@ -19,8 +19,8 @@ export type View = (typeof VIEWS)[number];
 export type PictureKind = 'overview' | 'graph' | 'map';
 
 export type Dialog =
-  | { type: 'help' | 'settings' | 'export' | 'cases' | 'feed' }
-  | { type: 'rule'; node: string }
+  | { type: 'help' | 'settings' | 'export' | 'cases' | 'conflicts' | 'feed' }
+  | ({ type: 'rule' } & RuleBasis)
   | { type: 'response'; story: string }
   | { type: 'source'; name: string };
 
@@ -34,6 +34,7 @@ export interface Selection {
   alert?: number;
   device?: string;
   threat?: string;
+  rule?: string;
   /** A table of telemetry or a detector. */
   file?: string;
   /** Set by brushing the timeline. */

@@ -1,0 +1,87 @@
+// Two copies of a case become one. The result is the same whichever is merged into which, but for its id and name.
+import type { CaseDocument } from '../../model/case';
+import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
+import type { Checkpoint } from '../../model/task';
+import { entriesOf, inForce, undoneIn, type Entry } from '../../model/triage';
+import { listed, quoted } from '../../model/words';
+import { groupBy } from '../../table/groups';
+import { compareText } from '../../table/order';
+import { distinct } from '../../table/sets';
+import { moveSites } from '../judgements/carry-over';
+import type { Source } from '../sources';
+import { findDuplicates, mergeSettings, type Copy } from './copy';
+import { yieldFeeds } from './feeds';
+import { canonicalJson, mergeJournals } from './journals';
+import { mergeSources, unifyKeys } from './sources';
+
+export interface Merged extends Copy {
+  /** Where the copies disagreed on something other than a verdict. */
+  warnings: string[];
+}
+
+export async function mergeCopies(one: Copy, other: Copy, checkpoint: Checkpoint): Promise<Merged> {
+  await checkpoint({ doing: 'Merging' });
+  const duplicates = await findDuplicates(one, other);
+  const ours = await yieldFeeds(unifyKeys(one, duplicates, 0), other);
+  const theirs = await yieldFeeds(unifyKeys(other, duplicates, 1), one);
+  const lead = ours.document.changed - theirs.document.changed;
+  const sources = await mergeSources(ours, theirs, lead, checkpoint);
+  const [ourJournal, theirJournal] = [ours, theirs].map((copy) =>
+    moveSites(copy.document.journal, copy.sources, sources),
+  );
+  const feeds = new Map([...theirs.document.feeds, ...ours.document.feeds].map((feed) => [feed.name, feed]));
+  const document: CaseDocument = {
+    ...ours.document,
+    changed: Math.max(ours.document.changed, theirs.document.changed),
+    settings: mergeSettings(ours.document.settings, theirs.document.settings, lead, DEFAULT_MATRIX_SETTINGS),
+    journal: mergeJournals(ourJournal, theirJournal),
+    feeds: [...feeds.values()].sort((a, b) => compareText(a.name, b.name)),
+    seen: mergeSeen([...ours.document.seen, ...theirs.document.seen]),
+  };
+  const warnings = [
+    ...warnOfOptions(ours, theirs, sources),
+    ...warnOfSettings(ours, theirs, document),
+    ...warnOfRules(document.journal, [ourJournal, theirJournal]),
+  ];
+  return { document, sources, warnings };
+}
+
+function mergeSeen(readers: CaseDocument['seen']): CaseDocument['seen'] {
+  return Array.from(
+    groupBy(readers, ({ by }) => by),
+    ([by, own]) => ({ by, nodes: distinct(own.flatMap(({ nodes }) => nodes)).sort() }),
+  ).sort((a, b) => compareText(a.by, b.by));
+}
+
+function warnOfOptions(ours: Copy, theirs: Copy, sources: Source[]): string[] {
+  return sources.flatMap(({ key, file, options }) => {
+    const [one, other] = [ours, theirs].map((copy) => copy.sources.find((source) => source.key === key)?.options);
+    if (!one || !other) return [];
+    const differing = (Object.keys(options) as (keyof typeof options)[])
+      .filter((name) => canonicalJson(one[name]) !== canonicalJson(other[name]))
+      .map(
+        (name) => `${name} ${quoted(typeof options[name] === 'string' ? options[name] : canonicalJson(options[name]))}`,
+      );
+    return differing.length ? `The copies read ${file.name} differently. It now has ${listed(differing, 6)}.` : [];
+  });
+}
+
+function warnOfSettings(ours: Copy, theirs: Copy, { settings }: CaseDocument): string[] {
+  if (canonicalJson(ours.document.settings) === canonicalJson(theirs.document.settings)) return [];
+  return [
+    `The copies set the matrix differently. It now has ρ = ${settings.rho} and the ${settings.reference} reference.`,
+  ];
+}
+
+/** An edit stays in force even if the other copy has meanwhile edited or removed the same rule. */
+function warnOfRules(merged: Entry[], journals: Entry[][]): string[] {
+  const byId = new Map(entriesOf(merged, 'rule').map((entry) => [entry.id, entry]));
+  const isEndedIn = (journal: Entry[], id: string): boolean =>
+    undoneIn(journal).has(id) || inForce(journal).some(({ action }) => 'replaces' in action && action.replaces === id);
+  return entriesOf(inForce(merged), 'rule').flatMap(({ id, summary, action }) => {
+    const unaware = journals.find((journal) => !journal.some((entry) => entry.id === id));
+    for (let earlier = action.replaces; unaware && earlier; earlier = byId.get(earlier)?.action.replaces)
+      if (isEndedIn(unaware, earlier)) return `Both copies changed one rule, and this is still in force. ${summary}.`;
+    return [];
+  });
+}

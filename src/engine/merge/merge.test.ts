@@ -1,0 +1,176 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { unwatched } from '../../model/task';
+import { alertTable, caseOf, reportOf, tools, uploadsOf } from '../../testing/engine';
+import { act, ATTACK, itemsIn, judge, nodeId, verdictsIn } from '../../testing/triage';
+import { Case } from '../case';
+import { writeCaseFile } from '../case-files';
+import { QUERIES } from '../queries';
+import { NO_STORAGE, Workspace } from '../workspace';
+import { mergeCopies } from '.';
+import { traceCausality } from './causal-order';
+import { mergeJournals } from './journals';
+
+test('journals merge commutatively, associatively and idempotently, lose no entry and keep what each author saw', () => {
+  // Three analysts write with clocks that disagree, and now and then take in each other's copy.
+  const step = fc.record({ copy: fc.nat(2), from: fc.option(fc.nat(2), { freq: 2 }), at: fc.nat(5) });
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 25, size: 'max' }), (steps) => {
+      const copies = [[], [], []];
+      const seenBy = new Map();
+      steps.forEach(({ copy, from, at }, i) => {
+        if (from !== null && i % 2) copies[copy] = mergeJournals(copies[copy], copies[from]);
+        seenBy.set(`e${i}`, new Set(copies[copy].map(({ id }) => id)));
+        copies[copy] = [...copies[copy], { id: `e${i}`, at, action: { type: 'correct' } }];
+      });
+      const [a, b, c] = copies;
+      const all = mergeJournals(mergeJournals(a, b), c);
+      expect(mergeJournals(a, b)).toEqual(mergeJournals(b, a));
+      expect(mergeJournals(a, mergeJournals(b, c))).toEqual(all);
+      expect(mergeJournals(a, a)).toEqual(a);
+      expect(mergeJournals(all, b)).toEqual(all);
+      expect(all.map(({ id }) => id).sort()).toEqual([...seenBy.keys()].sort());
+      const hasSeen = traceCausality(all);
+      all.forEach((entry, place) => {
+        const seen = all.filter((other) => other !== entry && hasSeen(entry, other));
+        expect(new Set(seen.map(({ id }) => id))).toEqual(seenBy.get(entry.id));
+        expect(seen.every((other) => all.indexOf(other) < place)).toBe(true);
+      });
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+const fork = ({ picture }) => Case.open(tools, picture.document, [...picture.sources]);
+
+async function merged(one, other) {
+  const { document, sources, warnings } = await mergeCopies(one.picture, other.picture, unwatched);
+  return Object.assign(await Case.open(tools, document, [...sources]), { warnings });
+}
+
+const judgeAll = (open, verdict, note?) => judge(open, verdict, { stories: [itemsIn(open)[0].id] }, note);
+const later = (n) => alertTable([[600 * (n + 1), 'Port scan', '10.0.9.9', `10.0.3.${n}`]]);
+
+test('cases merge commutatively and idempotently, and lose no entry, file or verdict', async () => {
+  const base = await caseOf(alertTable(ATTACK));
+  const moves = {
+    async verdict(open, n) {
+      const { nodes } = await reportOf(open);
+      const observed = nodes.filter(({ state }) => state !== 'recovered');
+      await judge(open, n % 2 ? 'escalated' : 'false-positive', { nodes: [observed[n % observed.length].id] }, `${n}`);
+    },
+    undo: (open) => act(open, { type: 'undo', entry: open.picture.document.journal.at(-1)?.id }),
+    add: (open, n) => open.add(uploadsOf([{ name: 'today', text: later(n % 2) }])),
+    zone: (open, n) => open.configure('file1', n % 2 ? { site: `site ${n}` } : { clockOffset: n }),
+  };
+  const work = fc.array(fc.tuple(fc.constantFrom('verdict', 'verdict', 'undo', 'add', 'zone'), fc.nat(3)), {
+    maxLength: 4,
+  });
+  await fc.assert(
+    fc.asyncProperty(work, work, async (...works) => {
+      const [a, b] = [await fork(base), await fork(base)];
+      for (const [i, open] of [a, b].entries()) {
+        for (const [move, n] of works[i])
+          await moves[move](open, n).catch((error) => expect(error.message).toMatch(/already|no longer/));
+      }
+      const both = await merged(a, b);
+      const report = await reportOf(both);
+      expect(await reportOf(await merged(b, a))).toEqual(report);
+      expect(await reportOf(await merged(both, b))).toEqual(report);
+      const { document, sources, verdicts, anchors, entries } = both.picture;
+      const ids = (...opens) => new Set(opens.flatMap(({ picture }) => picture.document.journal.map(({ id }) => id)));
+      expect([ids(both), document.journal.length]).toEqual([ids(a, b), ids(a, b).size]);
+      const texts = async (all) => new Set(await Promise.all(all.map(({ file }) => file.blob.text())));
+      expect(await texts(sources)).toEqual(await texts([...a.picture.sources, ...b.picture.sources]));
+      const disputed = verdicts.conflicts.flatMap(({ alerts }) => alerts);
+      for (const match of entries.flatMap(({ action }) => action.steps)) {
+        const [alert] = anchors.alertsOf(match);
+        expect(Boolean(verdicts.onAlert(alert)) !== disputed.includes(alert)).toBe(true);
+      }
+    }),
+    { seed: 1, numRuns: 12 },
+  );
+}, 60_000);
+
+describe('verdicts', () => {
+  test('that conflict leave their alerts open until one is chosen, also in the other copy', async () => {
+    const day = await caseOf(alertTable(ATTACK));
+    const night = await fork(day);
+    await judgeAll(day, 'false-positive');
+    await judge(night, 'escalated', { nodes: [await nodeId(night, 'SMB')] }, 'Called the control room');
+    const both = await merged(day, night);
+    expect(await verdictsIn(both)).toEqual(['false-positive', 'false-positive', '-', 'false-positive']);
+    expect(itemsIn(both, 'open')).toHaveLength(1);
+
+    const [{ id, sides, nodes }] = QUERIES.conflicts(both.picture).shown;
+    expect(nodes).toMatchObject([{ threat: 'SMB exploit', isDisputed: true }]);
+    await act(both, { type: 'settle', conflict: id, entry: sides.find(({ note }) => note).entry });
+    for (const open of [both, await merged(day, both)]) {
+      expect(await verdictsIn(open)).toEqual(['false-positive', 'false-positive', 'escalated', 'false-positive']);
+      expect(QUERIES.conflicts(open.picture).total).toBe(0);
+    }
+    await act(both, { type: 'undo', entry: both.picture.document.journal.at(-1).id });
+    expect(QUERIES.conflicts(both.picture).total).toBe(1);
+  });
+
+  test('do not conflict if they agree, or if one was given over the other, whatever the clocks say', async () => {
+    const day = await caseOf(alertTable(ATTACK));
+    const subjects = { stories: [itemsIn(day)[0].id] };
+    await day.record({ type: 'verdict', verdict: 'authorised', subjects }, { by: '', note: '', at: 1e12 });
+    const night = await fork(day);
+    await judgeAll(night, 'escalated');
+    const third = await fork(day);
+    await judgeAll(third, 'escalated');
+    expect(new Set(await verdictsIn(await merged(await merged(day, night), third)))).toEqual(new Set(['escalated']));
+  });
+});
+
+test('a rule that one copy removed and the other edited is told of', async () => {
+  const day = await caseOf(alertTable(ATTACK));
+  const draft = { node: await nodeId(day, 'SMB'), keeps: { threat: true }, start: 0, end: 2e12 };
+  await act(day, { type: 'rule', draft });
+  const replaces = day.picture.document.journal[0].id;
+  const night = await fork(day);
+  await act(night, { type: 'rule', draft: { ...draft, replaces, end: 3e12 } });
+  expect((await merged(day, night)).warnings).toEqual([]);
+  await act(day, { type: 'remove-rule', replaces });
+  expect((await merged(day, night)).warnings).toEqual([expect.stringContaining('Both copies changed one rule')]);
+});
+
+test('of a live source that both followed, the longer is kept, with any alert that only the other has', async () => {
+  async function following(rows, modified) {
+    const options = { feed: 'ids', holds: 'alerts' };
+    const open = await caseOf({ name: 'ids #1', text: alertTable(rows), options, modified });
+    await open.change({ feeds: [{ name: 'ids', address: 'a', parts: 1, gaps: [], expired: {} }] });
+    return open;
+  }
+  const longer = await following(ATTACK.slice(0, 3), 2);
+  const behind = await merged(await following(ATTACK.slice(0, 2), 1), longer);
+  expect(behind.picture.sources).toEqual(longer.picture.sources);
+
+  const apart = await following([ATTACK[0], ATTACK[3]], 1);
+  await judge(apart, 'escalated', { threats: ['Credential dumping'] });
+  for (const both of [await merged(apart, longer), await merged(await merged(longer, apart), apart)]) {
+    expect(await verdictsIn(both)).toEqual(['-', '-', '-', 'escalated']);
+    expect(both.picture.sources.map(({ file }) => file.name)).toEqual(['ids #1 (2)', 'ids #1']);
+  }
+});
+
+test('a copy of the open case is offered for merging, and the site’s next case is not', async () => {
+  const offers = [];
+  const offerMerge = async (offer) => (offers.push(offer), 'merge');
+  const workspace = new Workspace({ tools, storage: NO_STORAGE, warn() {}, offerMerge });
+  await workspace.add(uploadsOf([alertTable(ATTACK), 'name,ip\npc,10.0.1.1\n']));
+  const night = await fork(await workspace.current());
+  await judgeAll(night, 'escalated');
+  const file = { name: 'night', blob: await writeCaseFile(night.picture, 1, unwatched), modified: 0 };
+  await workspace.add([file]);
+  await workspace.add([file]);
+  expect(offers).toMatchObject([{ entries: 1, authors: ['analyst'], isAlike: false }, { isAlike: true }]);
+  expect((await workspace.current()).picture.document.journal).toHaveLength(1);
+
+  await workspace.start(true);
+  await workspace.add([...uploadsOf([later(1)])]);
+  await workspace.add([file]);
+  expect(offers).toHaveLength(2);
+});

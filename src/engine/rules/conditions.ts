@@ -1,0 +1,104 @@
+// Tests a rule's conditions on single alerts.
+import type { Folded } from '../../analysis/fold';
+import type { Matcher } from '../../analysis/matcher';
+import { flatten } from '../../import/fields';
+import type { AlertTable } from '../../model/alerts';
+import { entityAt, ENTITY_TYPES } from '../../model/entity';
+import { fieldCalled } from '../../model/names';
+import type { Checkpoint } from '../../model/task';
+import type { Condition, Rule } from '../../model/triage';
+import { oncePer } from '../../table/groups';
+import { scanRecordTexts } from '../record-texts';
+import type { Source } from '../sources';
+
+const UNTESTED = 0;
+const MET = 1;
+const UNMET = 2;
+const decoder = new TextDecoder();
+
+/** What is known of each row of a file. It outlives a fold, so a file is read once for a rule. */
+const resultsFor = oncePer((_conditions: Condition[]) => oncePer(({ count }: AlertTable) => new Uint8Array(count)));
+
+/** Case, and the width of white space, never count. */
+const normalise = (text: string): string => text.trim().replace(/\s+/g, ' ').toLowerCase();
+
+function holds({ test, value }: Condition, text: string): boolean {
+  const found = normalise(text);
+  const wanted = normalise(value);
+  switch (test) {
+    case 'is':
+      return found === wanted;
+    case 'starts':
+      return found.startsWith(wanted);
+    case 'ends':
+      return found.endsWith(wanted);
+    case 'contains':
+      return found.includes(wanted);
+  }
+}
+
+function namesEntity(condition: Condition, { entities }: AlertTable, row: number): boolean {
+  if (!entities) return false;
+  const { mentions, mentionEnd, type } = entities;
+  return mentions
+    .subarray(row ? mentionEnd[row - 1] : 0, mentionEnd[row])
+    .some((id) => ENTITY_TYPES[type[id]] === condition.name && holds(condition, entityAt(entities, id).value));
+}
+
+function hasField(condition: Condition, fields: Map<string, string>): boolean {
+  const name = fields.has(condition.name) ? condition.name : fieldCalled([...fields.keys()], condition.name);
+  return name !== undefined && holds(condition, fields.get(name) ?? '');
+}
+
+/** Only the rows that are wanted are parsed again. */
+async function testRows(
+  conditions: Condition[],
+  source: Source,
+  table: AlertTable,
+  isWanted: (row: number) => boolean,
+  checkpoint: Checkpoint,
+): Promise<Uint8Array> {
+  const results = resultsFor(conditions)(table);
+  const onEntities = conditions.filter(({ on }) => on === 'entity');
+  const onFields = conditions.filter(({ on }) => on === 'field');
+  let firstUnread: number | undefined;
+  for (let row = 0; row < table.count; row++) {
+    if (results[row] !== UNTESTED || !isWanted(row)) continue;
+    if (!onEntities.every((condition) => namesEntity(condition, table, row))) results[row] = UNMET;
+    else if (!onFields.length) results[row] = MET;
+    // A row that a cluster folded does not have the fields of the alerts that it stands for.
+    else if (table.runs?.folded) results[row] = UNMET;
+    else firstUnread ??= row;
+  }
+  if (firstUnread === undefined) return results;
+
+  const visitor = (bytes: Uint8Array) => (row: number, start: number, end: number) => {
+    if (results[row] !== UNTESTED || !isWanted(row)) return;
+    const fields = flatten(source.layout?.parse(decoder.decode(bytes.subarray(start, end))) ?? {});
+    results[row] = onFields.every((condition) => hasField(condition, fields)) ? MET : UNMET;
+  };
+  const doing = `Testing a rule on ${source.file.name}`;
+  await scanRecordTexts(source, table, visitor, (done) => checkpoint({ doing, done }), { row: firstUnread });
+  return results;
+}
+
+/** One alert that fails a condition keeps its whole burst out of the rule, since a burst is greyed as one. */
+export async function findCoveredBursts(
+  rule: Rule,
+  { folded, matcher, sources }: { folded: Folded; matcher: Matcher; sources: readonly Source[] },
+  checkpoint: Checkpoint,
+): Promise<Uint32Array> {
+  const candidates = matcher.burstsUnder(rule);
+  if (!rule.conditions?.length || !candidates.length) return candidates;
+  const { burstOf, bursts, files } = folded;
+  const isCovered = new Uint8Array(bursts.count);
+  for (const burst of candidates) isCovered[burst] = 1;
+  for (const { name, table, firstAlert } of files) {
+    const source = sources.find(({ file }) => file.name === name);
+    const isWanted = (row: number): boolean => isCovered[burstOf[firstAlert + row]] === 1;
+    const results = source && (await testRows(rule.conditions, source, table, isWanted, checkpoint));
+    for (let row = 0; row < table.count; row++)
+      if (isWanted(row) && results?.[row] !== MET) isCovered[burstOf[firstAlert + row]] = 0;
+  }
+  return candidates.filter((burst) => isCovered[burst]);
+}

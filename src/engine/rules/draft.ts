@@ -1,0 +1,77 @@
+// From what the analyst has chosen to a rule, and to its entry in the journal.
+import { InputError } from '../../model/errors';
+import { toTemplate } from '../../model/signature-template';
+import type { Period } from '../../model/time';
+import { describeRule, entriesOf, type Condition, type Entry, type EntryOf, type Rule } from '../../model/triage';
+import type { Picture } from '../picture';
+import { Unchanged } from '../unchanged';
+
+/** Where a rule's threat and ends come from: a node, a rule that is being edited, or both. */
+export interface RuleBasis {
+  node?: string;
+  /** The entry of the rule. */
+  replaces?: string;
+}
+
+/** Each part that is not kept matches anything. */
+export interface RuleDraft extends RuleBasis, Period {
+  keeps: { threat: boolean; source: boolean; target: boolean };
+  conditions?: Condition[];
+}
+
+export function findRule({ entries }: Picture, id: string): EntryOf<'rule'> {
+  const found = entriesOf(entries, 'rule').find((entry) => entry.id === id);
+  if (!found) throw new InputError('That rule is no longer in force.');
+  return found;
+}
+
+/** A rule that is edited keeps its own parts. The node offers those that it lacks. */
+export function gatherParts(picture: Picture, { node, replaces }: RuleBasis): Pick<Rule, keyof RuleDraft['keeps']> {
+  const step = node === undefined ? undefined : picture.stepCalled(node);
+  if (step?.recovery) throw new InputError('A rule is made from an observed step.');
+  if (!step && replaces === undefined) throw new InputError('That is no longer in the case.');
+  const shown = step && picture.describe(step);
+  const own = replaces === undefined ? undefined : findRule(picture, replaces).action.rule;
+  return {
+    // It covers the signature whatever its parameters, and must say so.
+    threat: own?.threat ?? (shown?.threat && toTemplate(shown.threat)),
+    source: own?.source === undefined ? shown?.source : own.source,
+    target: own?.target ?? shown?.target,
+  };
+}
+
+export function buildRule(picture: Picture, draft: RuleDraft): Rule {
+  const { keeps, conditions = [], start, end } = draft;
+  const parts = gatherParts(picture, draft);
+  const rule = {
+    threat: keeps.threat ? parts.threat : undefined,
+    source: keeps.source ? parts.source : undefined,
+    target: keeps.target ? parts.target : undefined,
+    conditions: conditions.length ? conditions : undefined,
+    start,
+    end,
+  };
+  if (!rule.threat && !rule.source && !rule.target && !rule.conditions)
+    throw new InputError('A rule must name a threat, a source or a target, or have a condition.');
+  if (conditions.some(({ value }) => !value.trim())) throw new InputError('Each condition needs a value.');
+  if (!(start <= end)) throw new InputError('A rule cannot end before it starts.');
+  return rule;
+}
+
+const identify = ({ threat, source, target, conditions = [], start, end }: Rule): string =>
+  JSON.stringify([
+    threat,
+    [source, target].map((device) => (device ? [device.site, device.ids[0]] : String(device))),
+    conditions.map(({ on, name, test, value }) => [on, name, test, value]),
+    start,
+    end,
+  ]);
+
+export function describeRuleEntry(picture: Picture, draft: RuleDraft, note: string): Pick<Entry, 'action' | 'summary'> {
+  const rule = buildRule(picture, draft);
+  const { replaces } = draft;
+  const same = entriesOf(picture.entries, 'rule').find(({ action }) => identify(action.rule) === identify(rule));
+  if (same && (same.id !== replaces || same.note === note)) throw new Unchanged('That rule is already in force.');
+  const verb = replaces === undefined ? 'Known activity' : 'Known activity, edited';
+  return { action: { type: 'rule', rule, replaces }, summary: `${verb}: ${describeRule(rule)}` };
+}
