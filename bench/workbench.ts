@@ -20,7 +20,18 @@ const VIEWS = {
   5: '.threats [aria-selected]',
   6: '.devices [aria-selected]',
 };
-const EXPORTS = ['JSON report', 'CSV', 'HTML report', 'STIX', 'Attack Flow Builder', 'ATT&CK Navigator', 'SVG', 'PNG'];
+const EXPORTS = [
+  'JSON report',
+  'CSV',
+  'HTML report',
+  'Ticket text',
+  'MISP',
+  'STIX',
+  'Attack Flow Builder',
+  'ATT&CK Navigator',
+  'SVG',
+  'PNG',
+];
 
 async function timings(page: Page, url: string, files: string[]): Promise<Record<string, number | number[]>> {
   const { ms: imported } = await loadTime(page, url, files);
@@ -55,6 +66,11 @@ async function timings(page: Page, url: string, files: string[]): Promise<Record
 
   results['select a chain'] = await seven(async (i) => key('j', await storyAt(i + 1)));
   results['give a verdict'] = await seven(async () => key('f', await storyAt(8)));
+  results['open a response'] = await rest().then(() => key('R', '.response .measures'));
+  results['tick a measure off'] = await change('click', () =>
+    page.locator('.response .measures input').first().click(),
+  );
+  await page.keyboard.press('Escape');
   await page.keyboard.type('nn');
   results['split a chain'] = await change('keydown', () => page.keyboard.press('s'));
   await page.keyboard.press('r');

@@ -81,7 +81,7 @@ function write(dossier: Dossier): string[] {
 
 export const nis2: Exporter = {
   id: 'nis2',
-  label: 'NIS2 early warning and notification',
+  label: 'NIS2 notice, as a draft',
   extension: 'nis2.txt',
   type: 'text/plain',
   takes: 'top',

@@ -31,13 +31,18 @@ const listNames = (assets: Asset[]): string =>
   );
 
 /** The first thing that a plant asks. */
-export function describeProcessRisk({ assets }: Incident): string {
+export function describeProcessRisk({ assets, knowsControllers }: Incident): string {
   const controllers = assets.filter(({ isController }) => isController);
   const reached = controllers.filter(isCompromised);
+  const stations = assets.filter((asset) => asset.isSupervisory && isCompromised(asset));
   if (reached.length) return `It reached equipment that runs or protects the process: ${listNames(reached)}.`;
+  if (stations.length)
+    return `It reached ${listNames(stations)}, through which the process is run. No alert shows a change to a controller.`;
   if (controllers.length)
     return `It came as far as ${listNames(controllers)} in the control system, but no alert shows a change there.`;
-  return 'No alert shows it reaching a known controller.';
+  return knowsControllers
+    ? 'No alert shows it reaching a controller.'
+    : 'No alert is about a control system, but no inventory says which devices are controllers.';
 }
 
 export function describeExtent({ assets }: Incident): string {
@@ -87,7 +92,7 @@ export function describeAsset({ isAccount, type, zone, criticality, addresses, n
 }
 
 export function describeObservable({ isIndicator, lists, nodes }: Observable): string {
-  const found = `Found in ${counted(nodes.length, 'step')} of the chain`;
+  const found = `Found in ${nodes.length ? counted(nodes.length, 'step') : 'an earlier case'} of the chain`;
   if (lists.length) return `${found}, and on the indicator list ${listed(lists.map(quoted))}.`;
   return isIndicator ? `${found}, as the attacker’s.` : `${found}. It may be harmless.`;
 }

@@ -25,8 +25,16 @@ export function createAssetObservable({ name, isAccount, addresses }: Asset) {
   return addresses.length ? create(findAddressType(addresses[0]), { value: addresses[0] }) : undefined;
 }
 
+/** STIX demands RFC 3986, which allows less than browsers and attackers do. */
+function encodeUrl(text: string): string {
+  const { protocol, host, pathname, search } = new URL(text);
+  const rest = (pathname + search).replace(/[^\w!$%&'()*+,./:;=?@~-]|%(?![\da-f]{2})/gi, encodeURIComponent);
+  return `${protocol}//${host}${rest === '/' ? '' : rest}`;
+}
+
 /** The object, and the pattern that finds it. */
-export function createObservable({ type, value }: Observable) {
+export function createObservable({ type, value: written }: Observable) {
+  const value = type === 'url' ? encodeUrl(written) : written;
   const finding = (path: string): string => `[${path} = '${value.replace(/['\\]/g, '\\$&')}']`;
   if (type === 'file') return { object: create('file', { name: value }), pattern: finding('file:name') };
   if (type === 'hash') {

@@ -186,7 +186,8 @@ function createMeasures(factory: ObjectFactory): StixObject[] {
       description: describeMeasure(measure),
       labels: [measure.done ? 'done' : 'proposed'],
     });
-    return [course, factory.relate(course.id, factory.id('attack-action', measure.node))];
+    const about = measure.node ? factory.id('attack-action', measure.node) : factory.id('attack-flow');
+    return [course, factory.relate(course.id, about)];
   });
 }
 

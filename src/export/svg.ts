@@ -73,18 +73,19 @@ function writeCard(card: PlacedCard): Markup {
   return markup`<rect${writeAttributes(box)}/>${lines}\n`;
 }
 
-/** The overview by host and account, and under it the steps. Both have the page's layout. */
-export function pictureOf(story: Story, description = '', clock = UTC): Markup {
+/** The overview by host and account, and under it the steps if they fit into `room`. Both have the page's layout. */
+export function pictureOf(story: Story, description = '', clock = UTC, room = Infinity): Markup {
   const overview = drawOverview(story, { ...OVERVIEW, formatTime: clock.short });
-  const graph = drawGraph(story, { formatTime: clock.short });
+  const steps = drawGraph(story, { formatTime: clock.short });
+  const graph = steps.width <= room ? steps : { width: 0, height: 0, lanes: [], cards: [], edges: [] };
   const graphTop = overview.height + MARGIN;
   const width = Math.max(graph.width, OVERVIEW.width) + 2 * MARGIN;
   const height = graphTop + graph.height + 2 * MARGIN + 16;
 
   const figures = [overview.header, ...overview.rows];
   const paths = [...figures, ...overview.arrows, ...overview.marks].flatMap((figure) => figure.paths);
-  const lanes = graph.lanes.map(({ name, x, width: room }) =>
-    writeLabel({ text: name, x: x + room / 2, y: 8, size: 12, isBold: true, colour: 'text', anchor: 'middle' }),
+  const lanes = graph.lanes.map(({ name, x, width: laneWidth }) =>
+    writeLabel({ text: name, x: x + laneWidth / 2, y: 8, size: 12, isBold: true, colour: 'text', anchor: 'middle' }),
   );
   const arrows = graph.edges.map(
     ({ route, isInferred }) =>
@@ -113,5 +114,5 @@ export const svg: Exporter = {
   type: 'image/svg+xml',
   takes: 'top',
   single: true,
-  write: (dossier) => [pictureOf(onlyStory(dossier), auditLines(dossier.audit).join('\n')).text],
+  write: (dossier) => [pictureOf(onlyStory(dossier), auditLines(dossier.audit).join('\n'), dossier.clock).text],
 };

@@ -5,7 +5,7 @@ import { HOUR } from './time';
 export const NOTICE_QUESTIONS = {
   organisation: 'Reporting entity and sector',
   contact: 'Contact person',
-  significance: 'Why it is significant: disruption, financial loss, or damage to others',
+  significance: 'Why it is significant (disruption, financial loss, or damage to others)',
   malicious: 'Is it suspected of being caused by unlawful or malicious acts?',
   crossBorder: 'Could it have a cross-border impact?',
   severity: 'Initial assessment of its severity',

@@ -37,8 +37,8 @@ export interface Measure {
   cutOff: string;
   /** It touches the running process, so its owner must agree first. */
   needsOwner: boolean;
-  /** The node that is the main ground for it. */
-  node: string;
+  /** The node that is the main ground for it, unless only earlier cases call for it. */
+  node?: string;
   done?: Tick;
   /** It was ticked off, but the chain has gone on with this target since. */
   lapsed?: Tick;
@@ -65,6 +65,8 @@ export interface Asset extends Period {
   exposure: Exposure;
   /** It runs the process or keeps it safe, or may do so. */
   isController: boolean;
+  /** Operators or engineers work the process through it. */
+  isSupervisory: boolean;
   addresses: string[];
   type?: string;
   zone?: string;
@@ -96,6 +98,8 @@ export interface Incident extends Story {
   observables: Observable[];
   measures: Measure[];
   notice: NoticeAnswers;
+  /** Without an inventory that names one, no report can say that the controllers were spared. */
+  knowsControllers: boolean;
 }
 
 const HASH_ALGORITHMS: Record<number, string> = { 32: 'MD5', 40: 'SHA-1', 64: 'SHA-256', 128: 'SHA-512' };

@@ -27,7 +27,7 @@ interface Grounds {
 
 export interface DeviceAtRisk extends Grounds {
   device: number;
-  /** The devices of the same type and zone that are at risk on the same grounds. */
+  /** The devices of the same type that are at risk on the same grounds. */
   alike: number[];
 }
 
@@ -66,7 +66,7 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
       ease,
     );
     if (threat === undefined || nearest === undefined) return [];
-    const { type, zone, criticality } = directory.facts(device);
+    const { type, criticality } = directory.facts(device);
     const grounds: Grounds = {
       threat,
       level: matrix.levels[cell(threat)],
@@ -77,7 +77,7 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
     return {
       device,
       grounds,
-      likeness: JSON.stringify([grounds, type, zone, criticality]),
+      likeness: JSON.stringify([grounds, type, criticality]),
       stakes: countStakes(analysis, device),
       weight: contrastOf(matrix, cell(threat)) + ease(nearest),
     };

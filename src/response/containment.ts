@@ -54,8 +54,18 @@ export function planContainment(
       .map((participant) => planBlock(analysis, participant)),
   ];
 
-  // Within one ground, the order stays that of the participants' gravest steps.
-  return measures.sort((a, b) => GROUNDS.indexOf(a.ground) - GROUNDS.indexOf(b.ground));
+  // Within one ground: whatever reaches the most devices, and then the order of the participants' gravest steps.
+  const ranked = measures.map((measure) => ({
+    measure,
+    rank: GROUNDS.indexOf(measure.ground),
+    reach: countTargets(measure),
+  }));
+  return ranked.sort((a, b) => a.rank - b.rank || b.reach - a.reach).map(({ measure }) => measure);
+}
+
+function countTargets({ kind, id, steps }: Participant): number {
+  const attacks = steps.filter(({ source, classification }) => source === id && classification.effect !== 'probe');
+  return kind === 'device' ? new Set(attacks.map(({ target }) => target)).size : 0;
 }
 
 const keepSteps = (participant: Participant, ...exposures: Exposure[]): Participant => ({
@@ -85,7 +95,8 @@ function planForHost(analysis: Analysis, participant: Participant): PlannedMeasu
   // To isolate an address that many machines share would cut them all off.
   const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
   if (exposure === 'held') {
-    if (shown.steps.some((step) => reachesController(analysis, step)))
+    const isSupervisory = findRoles(analysis).get(participant.id) === 'supervisory';
+    if (isSupervisory || shown.steps.some((step) => reachesController(analysis, step)))
       return { ...shown, type, ground: 'reachesController' };
     if (shown.steps.some(({ classification }) => classification.effect !== 'probe'))
       return { ...shown, type, ground: 'held' };

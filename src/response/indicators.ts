@@ -2,10 +2,10 @@
 import type { Analysis } from '../analysis/analyse';
 import type { Step } from '../analysis/link/step';
 import type { KindId } from '../catalog/kinds';
-import { parseNetwork } from '../model/address';
+import { canonicalAddress, parseNetwork } from '../model/address';
 import { oncePer } from '../table/groups';
 import { distinct } from '../table/sets';
-import { isActing, type Participant } from './participants';
+import type { Participant } from './participants';
 
 /** The kinds whose alerts are about the file itself. Other alerts give the hash of whatever program ran, such as a shell. */
 const ABOUT_A_FILE: KindId[] = ['malware', 'ransomware', 'web-shell', 'phishing', 'drive-by', 'mining'];
@@ -53,10 +53,15 @@ export function findHostile(analysis: Analysis, participants: readonly Participa
   const namesSystemProgram = ({ burst }: Step): boolean =>
     entities.inBurst(burst).some((id) => SYSTEM_PROGRAM.test(entities.entity(id).value));
 
+  function isAttackersEnd(device: number, step: Step): boolean {
+    const label = directory.label(device);
+    if (!canonicalAddress(label) && !isForeignDomain(label, findSiteDomains(analysis))) return false;
+    return isCallOut(step) ? step.actor !== device : step.source === device;
+  }
+
   function showsHostility(participant: Participant, step: Step): boolean {
     const { kind, intent, effect, namesMalware } = step.classification;
-    if (participant.kind === 'device')
-      return isCallOut(step) || (isActing(participant, step) && step.source === participant.id);
+    if (participant.kind === 'device') return isAttackersEnd(participant.id, step);
     const { type, value } = entities.entity(participant.id);
     if (type === 'hash') return (namesMalware || ABOUT_A_FILE.includes(kind)) && !namesSystemProgram(step);
     if (type !== 'domain' && type !== 'url') return false;

@@ -3,10 +3,10 @@ import type { Analysis } from '../analysis/analyse';
 import { kindPhrase } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { Risk } from '../model/chain';
-import { LEVELS } from '../model/matrix';
+import { HIGH } from '../model/matrix';
 import { nameZone } from '../model/response';
 import { plainTime } from '../model/time';
-import { capitalised, counted, listed, quoted } from '../model/words';
+import { counted, listed, quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { DeviceAtRisk } from './at-risk';
@@ -52,7 +52,7 @@ export function describeGrounds(analysis: Analysis, measure: PlannedMeasure): st
   return joinSentences(
     lists.length > 0 && `It is on the indicator list ${listed(lists.map(quoted))}.`,
     isNamed
-      ? `Alerts name it in ${listKinds(analysis, steps)}${hosts.length ? `, by ${listDevices(analysis, hosts)}` : ''}.`
+      ? `Alerts name it in ${listKinds(analysis, steps)}${hosts.length ? `, involving ${listDevices(analysis, hosts)}` : ''}.`
       : describeDealings(analysis, measure, steps),
     observed.length ? `Last seen at ${plainTime(latest)}.` : 'That is inferred: no alert shows it.',
   );
@@ -88,7 +88,7 @@ export function describeCutOff(analysis: Analysis, measure: PlannedMeasure, cutO
     case 'consult':
       return joinSentences(
         CONTROLLER_CAUTIONS[role],
-        'Do not isolate or restart it without them. Have them compare its program and settings with a trusted copy.',
+        'Do not isolate or restart it without its process owner, who should compare its program and settings with a trusted copy.',
       );
     case 'examine':
       return analysis.directory.facts(measure.id).shared
@@ -135,7 +135,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
   const from = directory.name(risk.from);
   const traits = [
     facts.type,
-    facts.zone && nameZone(facts.zone),
+    facts.zone && !alike.length && nameZone(facts.zone),
     facts.criticality && `${facts.criticality} criticality`,
   ];
   const ways = {
@@ -152,9 +152,9 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
   return {
     device: directory.name(device),
     reason: joinSentences(
-      traits.some(Boolean) && `${capitalised(traits.filter(Boolean).join(', '))}.`,
+      traits.some(Boolean) && `It is listed as: ${traits.filter(Boolean).join(', ')}.`,
       ways[route],
-      `${quoted(threats[threat].name)} is ${LEVELS[level]} there${weaknesses[fit] ?? ''}.`,
+      `${quoted(threats[threat].name)} ${level === HIGH ? 'is likely to' : 'may'} work there${weaknesses[fit] ?? ''}.`,
       sibling !== undefined && `${directory.name(sibling)}, of the same type, has been hit.`,
       alike.length > 0 && `The same goes for ${listDevices(analysis, alike)}.`,
     ),

@@ -1,4 +1,5 @@
 // A chain as the reports tell it: with its assets, observables and measures.
+import { PUBLIC } from '../../analysis/devices/directory';
 import { accountOf, titleOf } from '../../analysis/explain/chain';
 import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
@@ -10,7 +11,6 @@ import type { Period } from '../../model/time';
 import { findLists, findSiteDomains, isForeignDomain } from '../../response/indicators';
 import { isAccount, judgeExposure, judgeStep, nameSubject, type Participant } from '../../response/participants';
 import { findRoles, isControllerRole } from '../../response/roles';
-import { PUBLIC } from '../../analysis/devices/directory';
 import type { Picture } from '../picture';
 import { explainMeasure, planResponse, type Response } from './measures';
 import { findNotice } from './notice';
@@ -18,7 +18,8 @@ import { findNotice } from './notice';
 export function buildIncident(picture: Picture, chain: Chain, story: Story): Incident {
   const { analysis } = picture;
   const response = planResponse(picture, chain);
-  const { steps, participants, measures } = response;
+  const { participants, measures } = response;
+  const steps = [...response.own];
   const assets = participants.flatMap((participant) => describeAsset(picture, participant) ?? []);
   // A step that was judged false must not name the incident.
   const standing = steps.length > 0 && steps.length < chain.steps.length ? { ...chain, steps } : undefined;
@@ -31,14 +32,16 @@ export function buildIncident(picture: Picture, chain: Chain, story: Story): Inc
     observables: listObservables(picture, response),
     measures: measures.map((measure) => explainMeasure(picture, response, measure)),
     notice: findNotice(picture, chain),
+    knowsControllers: findRoles(analysis).listControllers().length > 0,
     atRisk: steps.length ? story.atRisk : [],
   };
 }
 
 function rateSeverity(assets: Asset[], score: number): Incident['severity'] {
   const compromised = assets.filter(isCompromised);
-  if (compromised.some(({ isController, criticality }) => isController || criticality === 'critical'))
-    return 'critical';
+  const isCritical = ({ isController, isSupervisory, exposure, criticality }: Asset): boolean =>
+    isController || criticality === 'critical' || (isSupervisory && exposure === 'held');
+  if (compromised.some(isCritical)) return 'critical';
   if (compromised.some(({ exposure, criticality }) => exposure === 'held' || criticality === 'high')) return 'high';
   return compromised.length || (assets.length && score >= RAISED) ? 'medium' : 'low';
 }
@@ -58,13 +61,24 @@ function describeAsset({ analysis }: Picture, participant: Participant): Asset |
     exposure,
     ...findPeriod(steps.filter((step) => told.has(judgeStep(participant, step)))),
   };
-  if (isAccount(analysis, participant)) return { ...common, isAccount: true, isController: false, addresses: [] };
+  if (isAccount(analysis, participant))
+    return { ...common, isAccount: true, isController: false, isSupervisory: false, addresses: [] };
   if (kind === 'entity') return undefined;
-  const isController = isControllerRole(findRoles(analysis).get(id));
+  const role = findRoles(analysis).get(id);
+  const isController = isControllerRole(role);
   if (!directory.isInside(id) && !isController) return undefined;
   const { type, zone, criticality } = directory.facts(id);
   const addresses = directory.listed.at(id)?.addresses ?? [canonicalAddress(directory.label(id)) ?? []].flat();
-  return { ...common, isAccount: false, isController, addresses, type, zone, criticality };
+  return {
+    ...common,
+    isAccount: false,
+    isController,
+    isSupervisory: role === 'supervisory',
+    addresses,
+    type,
+    zone,
+    criticality,
+  };
 }
 
 /** Nothing for a part of the site, and for what no other tool could look up, such as a pseudonym or a bare path. */
@@ -82,7 +96,7 @@ function findObservableType({ analysis }: Picture, { kind, id }: Participant): O
 
 const isAbsoluteUrl = (text: string): boolean => /^[a-z][a-z\d+]*:\/\//.test(text) && URL.canParse(text);
 
-function listObservables(picture: Picture, { participants, hostile }: Response): Observable[] {
+function listObservables(picture: Picture, { participants, hostile, own }: Response): Observable[] {
   const { analysis } = picture;
   const { directory } = analysis;
   const hostileKeys = new Set(hostile.map(({ kind, id }) => `${kind} ${id}`));
@@ -102,7 +116,7 @@ function listObservables(picture: Picture, { participants, hostile }: Response):
       isIndicator,
       lists: findLists(analysis, participant),
       isSource: kind === 'device' && steps.some(({ actor }) => actor === id),
-      nodes: steps.map((step) => picture.idOf(step)),
+      nodes: steps.filter((step) => own.has(step)).map((step) => picture.idOf(step)),
       ...findPeriod(steps),
     });
   }

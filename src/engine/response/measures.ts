@@ -1,4 +1,5 @@
 // A chain's "Contain first", with what the journal says has been done.
+import type { Analysis } from '../../analysis/analyse';
 import { nameKey } from '../../analysis/devices/host-names';
 import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
@@ -13,7 +14,6 @@ import { describeAction, describeCutOff, describeGrounds } from '../../response/
 import { oncePer } from '../../table/groups';
 import type { Verdicts } from '../judgements/verdicts';
 import type { Picture } from '../picture';
-import type { Analysis } from '../../analysis/analyse';
 
 type Containment = Extract<Action, { type: 'contain' }>;
 
@@ -22,10 +22,12 @@ function plan(picture: Picture, chain: Chain) {
   const stands = (step: Step): boolean =>
     !isDismissed({ judgement: picture.judgementOf((step.recovery?.needed ?? step).burst) });
   const steps = chain.steps.filter(stands);
-  const participants = findParticipants(analysis, steps);
+  // What the attacker took in an earlier case is still theirs.
+  const earlier = steps.length ? (chain.earlier?.steps ?? []) : [];
+  const participants = findParticipants(analysis, [...earlier, ...steps]);
   const hostile = findHostile(analysis, participants);
   const measures = planContainment(analysis, participants, hostile);
-  return { steps, bursts: new Set(steps.map(({ burst }) => burst)), participants, hostile, measures };
+  return { own: new Set(steps), bursts: new Set(steps.map(({ burst }) => burst)), participants, hostile, measures };
 }
 
 export type Response = ReturnType<typeof plan>;
@@ -84,9 +86,10 @@ export function findTick(picture: Picture, measure: PlannedMeasure): Pick<Measur
   return now.until > Math.max(at, action.until) ? { lapsed: tick } : { done: tick };
 }
 
-export function explainMeasure(picture: Picture, { bursts }: Response, measure: PlannedMeasure): Measure {
+export function explainMeasure(picture: Picture, { bursts, own }: Response, measure: PlannedMeasure): Measure {
   const { analysis } = picture;
   const cutOff = findCutOff(analysis, measure, bursts);
+  const step = measure.steps.find((other) => own.has(other));
   return {
     id: identifyMeasure(picture, measure),
     type: measure.type,
@@ -94,7 +97,7 @@ export function explainMeasure(picture: Picture, { bursts }: Response, measure: 
     reason: describeGrounds(analysis, measure),
     cutOff: describeCutOff(analysis, measure, cutOff),
     needsOwner: needsOwner(measure, cutOff),
-    node: picture.idOf(measure.steps[0]),
+    node: step && picture.idOf(step),
     ...findTick(picture, measure),
   };
 }

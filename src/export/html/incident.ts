@@ -1,8 +1,8 @@
 // One incident, for a reader who runs the plant. How it was found and scored is in the appendix.
+import { endsOf } from '../../model/chain';
 import type { Clock } from '../../model/clock';
-import { EXPOSURE_LABELS, isCompromised, type Asset, type Incident, type Measure } from '../../model/response';
+import { EXPOSURE_LABELS, EXPOSURES, isCompromised, type Incident, type Measure } from '../../model/response';
 import { listed } from '../../model/words';
-import { groupBy } from '../../table/groups';
 import { markup, type Markup } from '../markup';
 import { draftNotice, NIS2_CAUTION, TO_FILL_IN } from '../nis2';
 import { describeAsset, describeTick, summarise, warnOfOwner } from '../outline';
@@ -11,7 +11,10 @@ import { foldTimeline } from '../timeline';
 import { drawSeverity, drawTable, drawTimeline, formatMinute, noteLeftOut } from './parts';
 
 const MOST_OPEN_MEASURES = 12;
-const MOST_ASSETS = 30;
+const MOST_ASSETS = 15;
+const MOST_NAMES = 40;
+/** A wider picture of the steps would be shrunk until it cannot be read. */
+const READABLE_WIDTH = 1100;
 const MOST_TIMELINE_ROWS = 30;
 
 function drawMeasures({ measures }: Incident, clock: Clock): Markup | false {
@@ -33,27 +36,31 @@ ${noteLeftOut(measures.length - rows.length, 'the chain’s list in Greychain')}
 
 function drawAssets({ assets }: Incident, clock: Clock): Markup | false {
   const affected = assets.filter(isCompromised);
-  // A controller is never among those that are only counted.
-  const shown = affected.filter(({ isController }, i) => isController || i < MOST_ASSETS);
-  const drawRow = (asset: Asset): Markup =>
-    markup`<tr><td><b>${asset.name}</b>${asset.isController && markup` <span class="warning">control system</span>`}
-<td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`;
-  const lesser = groupBy(
-    assets.filter((asset) => !isCompromised(asset)),
-    ({ exposure }) => exposure,
-  );
-  const listNames = (own: Asset[]): string =>
-    listed(
-      own.map(({ name }) => name),
-      MOST_OPEN_MEASURES,
+  const heldFirst = affected.toSorted((a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure));
+  // What runs the process always has a row. The rest is only named.
+  const shown = new Set(heldFirst.filter((asset, i) => i < MOST_ASSETS || asset.isController || asset.isSupervisory));
+  const rows = affected
+    .filter((asset) => shown.has(asset))
+    .map(
+      (
+        asset,
+      ) => markup`<tr><td><b>${asset.name}</b>${(asset.isController || asset.isSupervisory) && markup` <span class="warning">control system</span>`}
+<td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`,
     );
+  const others = EXPOSURES.map((exposure) => {
+    const names = assets.filter((asset) => asset.exposure === exposure && !shown.has(asset)).map(({ name }) => name);
+    return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${listed(names, MOST_NAMES)}.</p>`;
+  });
   return (
     assets.length > 0 &&
     markup`<h3>Affected assets and accounts</h3>
-${shown.length > 0 && drawTable(['Name', 'What it is', 'What the alerts show', 'From'], shown.map(drawRow))}
-${noteLeftOut(affected.length - shown.length, 'the STIX export')}
-${Array.from(lesser, ([exposure, own]) => markup`<p>${EXPOSURE_LABELS[exposure]}: ${listNames(own)}.</p>`)}`
+${rows.length > 0 && drawTable(['Name', 'What it is', 'What the alerts show', 'From'], rows)}${others}`
   );
+}
+
+function drawEarlier({ earlier = [] }: Incident, clock: Clock): Markup | false {
+  const steps = earlier.map((step) => `${step.threat} ${endsOf(step)} at ${formatMinute(clock, step.start)}`);
+  return steps.length > 0 && markup`<p>It began in earlier cases, with ${listed(steps, MOST_ASSETS)}.</p>`;
 }
 
 export function drawNotice(incident: Incident, clock: Clock): Markup {
@@ -74,7 +81,7 @@ export function drawIncident(incident: Incident, number: number, clock: Clock): 
 <p>${drawSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
 <div class="summary ${incident.severity}">${summarise(incident).map((sentence) => markup`<p>${clock.prose(sentence)}</p>`)}</div>
 ${drawMeasures(incident, clock)}${drawAssets(incident, clock)}
-<h3>Timeline</h3>${drawTimeline(foldTimeline(nodes, MOST_TIMELINE_ROWS), clock)}
-${!incident.isDismissed && markup`<h3>The chain</h3>${pictureOf(incident, '', clock)}`}
+<h3>Timeline</h3>${drawEarlier(incident, clock)}${drawTimeline(foldTimeline(nodes, MOST_TIMELINE_ROWS), clock)}
+${!incident.isDismissed && markup`<h3>The chain</h3>${pictureOf(incident, '', clock, READABLE_WIDTH)}`}
 ${risks.length > 0 && markup`<h3>Most at risk next</h3><ul>${risks}</ul>`}\n`;
 }

@@ -138,7 +138,7 @@ export function ExportDialog() {
               </button>
               <span className="muted">
                 {option.format.single && chosen.length > 1 ? 'holds only one chain' : holds(option.format)}
-              </span>
+              </span>{' '}
               {option.format.type === 'text/plain' && chosen.length === 1 && (
                 <button
                   className="link"

@@ -1,7 +1,7 @@
 import type { StoryView } from '../../worker/api';
 import { ChainFeatures } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
-import { CommandButton, DeviceLink } from '../parts/controls';
+import { DeviceLink } from '../parts/controls';
 import { Sentences } from '../parts/time';
 import { ContainFirst } from '../response/ContainFirst';
 import { RunningDeadlines } from '../response/Deadlines';
@@ -21,9 +21,6 @@ export function StoryDetail({ story }: { story: StoryView }) {
       </p>
       <ContainFirst key={story.id} story={story.id} shown={SHOWN_MEASURES} />
       <RunningDeadlines story={story.id} />
-      <p>
-        <CommandButton command="R" />
-      </p>
       {story.atRisk.length > 0 && (
         <>
           <h3>Most at risk next</h3>

@@ -57,6 +57,7 @@ export function StoryHead({ story }: { story: StoryView }) {
         ) : (
           <CommandButton command="i">{name && story.owner === name ? 'Hand back' : 'Take'}</CommandButton>
         )}
+        <CommandButton command="R">Respond</CommandButton>
         {(hasMarks || carried > 0) && (
           <CommandButton command="m">
             {carried ? `Merge with ${counted(carried, 'step')} marked elsewhere` : 'Merge'}

@@ -1,0 +1,52 @@
+import AxeBuilder from '@axe-core/playwright';
+import { incidentFiles } from '../src/testing/incident-files';
+import { add, chains, expect, exportOf, test } from './fixtures';
+
+async function expectAccessible(page, within) {
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).include(within).analyze();
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  }
+}
+
+test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await add(page, ...incidentFiles());
+  await expect(chains(page)).toHaveCount(1);
+  const dialog = page.getByRole('dialog');
+
+  await page.keyboard.press('R');
+  const isolate = dialog.getByRole('checkbox', { name: /^Isolate potoroo-eng/ });
+  await isolate.press('Space');
+  await expect(dialog.getByRole('heading', { name: 'Contain first: 1 of 10 done' })).toBeVisible();
+  await isolate.press('Space');
+  await expect(isolate).not.toBeChecked();
+  await isolate.press('Space');
+  await expect(isolate).toBeChecked();
+  await dialog.getByLabel('Became aware').fill('2026-03-02T10:00');
+  await dialog.getByLabel('cross-border').fill('No');
+  await expectAccessible(page, 'dialog');
+  // What was typed is kept, however the dialog is left.
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('list', { name: 'NIS2 deadlines' })).toContainText('due by 03-03 10:00');
+
+  await page.keyboard.press('X');
+  await dialog.getByRole('button', { name: 'Copy the nis2 text' }).press('Enter');
+  await expect(page.getByText('Copied')).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/impact\? No.*Isolate potoroo-eng: Done/s);
+
+  await page.keyboard.press('X');
+  await dialog.getByRole('checkbox', { name: 'Redact' }).press('Space');
+  await expectAccessible(page, 'dialog');
+  await page.keyboard.press('Escape');
+  const download = page.waitForEvent('download');
+  const report = String(await exportOf(page, 'HTML report'));
+  expect((await download).suggestedFilename()).toBe('redacted.html');
+  expect(report).toContain('203.0.113.66');
+  expect(report).not.toMatch(/potoroo|wombat|10\.71\./);
+
+  const reader = await context.newPage();
+  await reader.setContent(report);
+  expect((await new AxeBuilder({ page: reader }).setLegacyMode().analyze()).violations).toEqual([]);
+});

@@ -1,0 +1,169 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { csvParse } from 'd3';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { isBuiltInAccount } from '../../response/participants';
+import { samplePlant } from '../../sample';
+import { caseOf, corpus, exported, reportOf, uploadsOf } from '../../testing/engine';
+import { HASH, incidentFiles, ROWS, writeAlerts } from '../../testing/incident-files';
+import { nodeId } from '../../testing/triage';
+import { EXPORT_FORMATS, exportRedactionKey } from '../export';
+import { QUERIES } from '../queries';
+
+const incidentCase = (rows?) => caseOf(...incidentFiles(rows));
+const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
+const redacted = (open, format, stories = []) => exported(open, format, stories, { redact: true });
+const redactedReport = async (open) => JSON.parse(await redacted(open, 'json'));
+const readKey = (open) =>
+  Object.fromEntries(
+    csvParse([...exportRedactionKey(open.picture)].join('')).map((row) => [row.pseudonym, row.original]),
+  );
+
+/** Every part of every name, address, path, note and file name in the case below. */
+const SECRETS =
+  /quokka|wombat|bilby|numbat|dunnart|potoroo|kowari|galah|brolga|jabiru|emuwren|dugong|cuscus|tasmin|oddfellow|bettong|mulgara|woolloomooloo|antechinus|phascogale|planigale|10\.71\.|198\.51\.100\.|192\.0\.2\.|172\.19\.|2001:db8/gi;
+
+describe('a case with names in every place that can hold one', () => {
+  let open;
+  beforeAll(async () => {
+    const rows = [
+      ...ROWS,
+      // The site's own addresses that its inventory lacks: public ones, a private range, and an account as an end.
+      [10, 'SMB exploit', '10.71.1.10', '198.51.100.21'],
+      [11, 'SMB exploit', '10.71.1.10', '172.19.0.4'],
+      [12, 'Web shell', '203.0.113.200', '192.0.2.80'],
+      [13, 'Web shell', '', '2001:db8::5'],
+      [14, 'SMB exploit', '10.71.1.10', 'planigale.wombatworks.example'],
+      [16, 'Impossible travel', '203.0.113.9', '', 'toddfellow@wombatworks.example'],
+      [17, 'Antechinus rule 9', '', '10.71.3.20', 'POTOROO-ENG$'],
+    ];
+    const [alerts, inventory] = incidentFiles(rows);
+    const list = 'bad-cdn.example\n203.0.113.66\nwombatworks.example\n10.71.0.0/16\n192.0.2.80\n';
+    open = await caseOf({ ...alerts, text: `${alerts.text}never,Quokka,10.71.1.10\n` }, inventory, {
+      name: 'phascogale-list.txt',
+      text: list,
+      options: { holds: 'indicators' },
+    });
+    const story = (await reportOf(open)).chains[0].id;
+    const act = (command) =>
+      open.record(command, { by: 'Phascogale', note: 'Rang Antechinus', at: Date.UTC(2026, 2, 3) });
+    const node = await nodeId(open, 'Antechinus');
+    await act({ type: 'cell', cell: { threat: 'SMB exploit', device: 'potoroo-eng', level: 'High' } });
+    await act({
+      type: 'rule',
+      draft: { node: await nodeId(open, 'S7 read'), keeps: { source: true }, start: 0, end: Date.UTC(2026, 2, 2) },
+    });
+    await act({ type: 'assign', owner: 'Phascogale', subjects: { stories: [story] } });
+    await act({ type: 'verdict', verdict: 'true-positive', subjects: { stories: [story] } });
+    await act({ type: 'verdict', verdict: 'escalated', subjects: { nodes: [node, await nodeId(open, 'Web shell')] } });
+    await act({ type: 'notice', story, answers: { organisation: 'Wombat Works', warned: Date.UTC(2026, 2, 4) } });
+    for (const { id } of QUERIES.response(open.picture, story, Infinity).measures)
+      await act({ type: 'contain', story, measure: id });
+  });
+
+  test.each(FORMATS)('gives none of them away in %s', async (format) => {
+    const { nodes, chains, audit } = await reportOf(open);
+    expect(await exported(open, format)).toMatch(SECRETS);
+    // An id or a checksum would let a recipient test a guess.
+    const hashes = [
+      ...[...nodes, ...chains].map(({ id }) => id.split('-')[1]),
+      ...audit.sources.map(({ sha256 }) => sha256),
+    ];
+    for (const stories of [[], [chains[0].id], [`c${await nodeId(open, 'Web shell')}`]]) {
+      const text = await redacted(open, format, stories);
+      expect(text.match(SECRETS)).toBeNull();
+      expect(hashes.filter((hash) => text.includes(hash))).toEqual([]);
+    }
+  });
+
+  test('keeps what a CERT needs: the chain, its verdicts, what was done, and the attacker’s indicators', async () => {
+    const shape = ({ nodes, chains }) => ({
+      nodes: nodes
+        .map((n) => [n.start, n.state, n.technique, n.judgement?.verdict, n.evidence[0]?.records].join())
+        .sort(),
+      chains: chains.map(({ score, nodes, edges, status }) => [score, nodes.length, edges.length, status]),
+    });
+    const report = await redactedReport(open);
+    expect(shape(report)).toEqual(shape(await reportOf(open)));
+    expect(report.nodes.flatMap(({ indicators = [] }) => indicators)).toEqual(
+      expect.arrayContaining(['203.0.113.66', 'bad-cdn.example']),
+    );
+    const { Attribute } = JSON.parse(await redacted(open, 'misp')).Event;
+    expect(Attribute.flatMap(({ to_ids, value }) => (to_ids ? value : [])).sort()).toEqual(
+      ['203.0.113.66', '203.0.113.9', HASH, 'bad-cdn.example'].sort(),
+    );
+    expect(await redacted(open, 'ticket')).toMatch(/Containment: (\d+) of \1 measures done/);
+    expect(await redacted(open, 'nis2')).toContain('Sent: 2026-03-04 00:00');
+  });
+
+  test('has a key that leads back, and takes the ids of a redacted report', async () => {
+    const key = readKey(open);
+    const { nodes, chains } = await redactedReport(open);
+    const { source, target, threat } = nodes.find(({ kind }) => kind === 'Program download');
+    expect([key[source], key[target], key[/signature \d+/.exec(threat)[0]]]).toEqual([
+      'potoroo-eng',
+      'galah-plc',
+      'S7 program download',
+    ]);
+    expect(await redacted(open, 'stix', [chains[0].id])).toBe(await redacted(open, 'stix'));
+  });
+});
+
+test('other names and addresses give the same bytes, so a guess at one cannot be checked', async () => {
+  const renamed = incidentFiles().map((file) => ({
+    ...file,
+    text: file.text.replaceAll('10.71.', '10.93.').replaceAll('potoroo', 'aardvark').replaceAll('mulgara', 'zebu'),
+  }));
+  const one = await incidentCase();
+  const other = await caseOf(...renamed);
+  for (const format of FORMATS) expect(await redacted(other, format), format).toBe(await redacted(one, format));
+});
+
+test('pseudonyms do not depend on the order of rows, and stay when earlier and later alerts are added', async () => {
+  const open = await incidentCase();
+  const before = readKey(open);
+  expect(readKey(await incidentCase(ROWS.toReversed()))).toEqual(before);
+  const text = writeAlerts([
+    [-2000, 'A new rule', '10.71.1.77', '10.71.1.78', 'aaron'],
+    [90, 'SMB exploit', '10.71.1.10', '10.71.1.79'],
+  ]);
+  await open.add(uploadsOf([{ ...incidentFiles()[0], name: 'more.csv', text }]));
+  expect(readKey(open)).toMatchObject(before);
+});
+
+test('whoever confirmed a recovered step is not named', async () => {
+  const open = await caseOf(...samplePlant());
+  const { id } = (await reportOf(open)).nodes.find(({ state }) => state === 'recovered');
+  await open.record({ type: 'confirm', subjects: { nodes: [id] } }, { by: 'Phascogale', note: '', at: 1 });
+  expect(await exported(open, 'html')).toContain('Confirmed by Phascogale');
+  expect(await redacted(open, 'html')).toContain('Confirmed by an analyst');
+  expect(await redacted(open, 'json')).not.toContain('Phascogale');
+});
+
+test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
+  '%s gives none of its names away',
+  async (path) => {
+    const files = ['alerts.csv.gz', 'inventory.csv']
+      .map((name) => join(corpus, 'scorecard', path, name))
+      .filter(existsSync);
+    const open = await caseOf(...files.map((file) => ({ text: readFileSync(file) })));
+    const { nodes } = await reportOf(open);
+    const kept = (await redactedReport(open)).nodes.flatMap(({ source, target }) => [source, target]);
+    const names = nodes.flatMap(({ source, target, entities }) => [
+      ...[source, target].filter((end) => end && !(kept.includes(end) && /^(?!10\.|192\.168\.)[\d.]+$|^\(/.test(end))),
+      ...entities.flatMap(({ type, value }) => (type === 'hash' ? [] : value)),
+    ]);
+    // Short names such as `system` and `hmi` are words of our own sentences too.
+    const secrets = [...new Set(names.map((name) => name.toLowerCase()))].filter(
+      (name) => /[\d._-]/.test(name) || (name.length > 6 && !isBuiltInAccount(name)),
+    );
+    expect(secrets.length).toBeGreaterThan(1);
+    for (const format of FORMATS) {
+      const text = (await redacted(open, format)).toLowerCase();
+      expect(
+        secrets.filter((name) => text.includes(name)),
+        format,
+      ).toEqual([]);
+    }
+  },
+);

@@ -1,0 +1,173 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { HOUR } from '../../model/time';
+import { unwatched } from '../../model/task';
+import { samplePlant } from '../../sample';
+import { alertTable, caseOf, exported, reportOf, tools, uploadsOf } from '../../testing/engine';
+import { HASH, incidentFiles, ROWS, START, writeAlerts } from '../../testing/incident-files';
+import { act, judge, nodeId } from '../../testing/triage';
+import { Case } from '../case';
+import { restoreCaseFile, writeCaseFile } from '../case-files';
+import { QUERIES } from '../queries';
+
+const incidentCase = (rows?) => caseOf(...incidentFiles(rows));
+const topChain = ({ picture }) => picture.storyIdOf(picture.analysis.chains[0]);
+const respond = (open, story = topChain(open)) => QUERIES.response(open.picture, story, Infinity);
+const titles = (open, story?) => respond(open, story).measures.map(({ title }) => title);
+const measure = (open, title) => respond(open).measures.find((other) => other.title === title);
+const tick = (open, title, at = START + HOUR) =>
+  open.record(
+    { type: 'contain', story: topChain(open), measure: measure(open, title).id },
+    { by: 'ana', note: '', at },
+  );
+
+describe('Contain first', () => {
+  test('starts with the process, then the way to it, then the attacker’s channel', async () => {
+    const all = titles(await incidentCase());
+    expect(all.slice(0, 2).sort()).toEqual([
+      'Call the process owner of dugong-sis',
+      'Call the process owner of galah-plc',
+    ]);
+    expect(all.slice(2, 6).sort()).toEqual([
+      'Block 203.0.113.66',
+      'Block the domain quokka-ws.bad-cdn.example',
+      'Isolate potoroo-eng',
+      'Isolate quokka-ws.wombatworks.example',
+    ]);
+    expect(all[2]).toBe('Isolate potoroo-eng');
+    // Not SYSTEM, PowerShell's hash, or the site's own domain.
+    expect(all.slice(6).sort()).toEqual([
+      'Block 203.0.113.9',
+      `Block the hash ${HASH}`,
+      'Reset the account svc-mulgara',
+      'Reset the account toddfellow',
+    ]);
+  });
+
+  test('says why, and what would be cut off from the controllers', async () => {
+    const open = await incidentCase();
+    const station = measure(open, 'Isolate potoroo-eng');
+    expect(station.reason).toMatch(/source of .*program download.* against .*galah-plc/);
+    expect(station.cutOff).toMatch(
+      /cuts its link to jabiru-plc.*shares a zone with brolga-plc, dugong-sis and galah-plc/,
+    );
+    expect(station.needsOwner).toBe(true);
+    expect(measure(open, 'Isolate quokka-ws.wombatworks.example')).toMatchObject({
+      needsOwner: false,
+      cutOff: 'Neither the inventory nor another alert links it to a controller.',
+    });
+    expect(measure(open, 'Call the process owner of dugong-sis').cutOff).toContain('safety system');
+    expect(measure(open, 'Reset the account svc-mulgara').cutOff).toContain('used on potoroo-eng');
+  });
+
+  test('never isolates or blocks what is or may be a controller, whatever it does and however that is known', async () => {
+    const known = {
+      'by its type': ['x-1', 'name,type\nx-1,RTU\n'],
+      'by its level': ['x-1', 'name,type,purdue_level\nx-1,computer,1\n'],
+      'by its port': ['x-1', 'name,type,open_ports\nx-1,server,502\n'],
+      'by its zone': ['x-1', 'name,type,zone\nx-1,workstation,safety\n'],
+      'by its name': ['plc07', 'name,type\nother,server\n'],
+      'by its traffic': ['10.9.9.9', 'name,ip\nother,10.1.1.1\n', [[-5, 'Modbus write coil', 'other', '10.9.9.9']]],
+    };
+    const signatures = ['SMB exploit', 'Malware beacon', 'Ransomware', 'Credential dumping', 'Port scan', 'Odd thing'];
+    const step = fc.tuple(fc.constantFrom(...signatures), fc.constantFrom('acts', 'suffers', 'alone'));
+    const property = fc.asyncProperty(
+      fc.constantFrom(...Object.values(known)),
+      fc.array(step, { minLength: 1, maxLength: 4 }),
+      async ([name, inventory, earlier = []], steps) => {
+        const ends = { acts: [name, 'desk'], suffers: ['desk', name], alone: ['', name] };
+        const rows = steps.map(([signature, way], i) => [i, signature, ...ends[way]]);
+        const open = await caseOf(alertTable([...earlier, ...rows]), {
+          text: inventory,
+          options: { holds: 'inventory' },
+        });
+        for (const { id } of (await reportOf(open)).nodes) {
+          const onIt = respond(open, `c${id}`).measures.filter(({ title }) => title.endsWith(name));
+          expect(onIt.filter(({ type, needsOwner }) => type !== 'consult' || !needsOwner)).toEqual([]);
+          const redacted = await exported(open, 'ticket', [`c${id}`], { redact: true });
+          expect(redacted.includes('- Call the process owner')).toBe(onIt.length > 0);
+        }
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 30 });
+  });
+
+  test('leaves out what only a step that was judged false calls for', async () => {
+    const open = await incidentCase();
+    await judge(open, 'false-positive', { nodes: [await nodeId(open, 'S7 PLC stop')] });
+    expect(titles(open).join()).not.toContain('dugong-sis');
+    await judge(open, 'authorised', { stories: [topChain(open)] });
+    expect(respond(open)).toMatchObject({ isDismissed: true, measures: [] });
+  });
+
+  test('blocks what an indicator list holds, and names the list', async () => {
+    const rows = [...ROWS, [7, 'Encoded PowerShell', '', '10.71.1.10', '', '', '', 'http://a.listed.example/x']];
+    const list = { name: 'cert.txt', text: 'listed.example\n', options: { holds: 'indicators' } };
+    expect(titles(await incidentCase(rows)).join()).not.toContain('listed.example');
+    const open = await caseOf(...incidentFiles(rows), list);
+    expect(measure(open, 'Block the domain a.listed.example').reason).toContain('indicator list “cert.txt”');
+  });
+});
+
+describe('a tick', () => {
+  test('goes into the journal once, is kept in the case file, and can be undone', async () => {
+    const open = await incidentCase();
+    await tick(open, 'Isolate potoroo-eng');
+    await tick(open, 'Reset the account toddfellow');
+    await expect(tick(open, 'Isolate potoroo-eng')).rejects.toThrow('already');
+    expect(QUERIES.history(open.picture).at(-1).summary).toBe('Done: Isolate potoroo-eng');
+
+    const { document, sources } = await restoreCaseFile(await writeCaseFile(open.picture, 0, unwatched), unwatched);
+    const again = await Case.open(tools, document, sources);
+    expect(respond(again).done).toBe(2);
+    await act(again, { type: 'undo', entry: measure(again, 'Isolate potoroo-eng').done.entry });
+    expect(respond(again).measures.flatMap(({ title, done }) => (done ? title : []))).toEqual([
+      'Reset the account toddfellow',
+    ]);
+  });
+
+  test('outlasts a new name for its device and late alerts, but lapses when the device acts again', async () => {
+    const [alerts, inventory] = incidentFiles();
+    const open = await caseOf(alerts);
+    const add = (minute) => {
+      const text = writeAlerts([[minute, 'SMB exploit', '10.71.1.10', '10.71.3.20']]);
+      return open.add(uploadsOf([{ ...alerts, name: `${minute}.csv`, text }]));
+    };
+    await tick(open, 'Isolate 10.71.1.10');
+    await open.add(uploadsOf([inventory]));
+    await add(50);
+    const title = 'Isolate quokka-ws.wombatworks.example';
+    expect(measure(open, title).done).toMatchObject({ by: 'ana' });
+    await add(70);
+    expect(measure(open, title).lapsed).toMatchObject({ by: 'ana' });
+    expect(measure(open, title).done).toBeUndefined();
+    await tick(open, title, START + 2 * HOUR);
+    expect(measure(open, title).done.at).toBe(START + 2 * HOUR);
+  });
+});
+
+test('the NIS2 clocks run from the first confirmation, or from when the analyst says', async () => {
+  const open = await incidentCase();
+  const story = topChain(open);
+  const draft = () => exported(open, 'nis2', [], { zone: 'Europe/Berlin' });
+  expect(await draft()).toContain('Became aware: [to fill in]');
+
+  const confirm = { type: 'verdict', verdict: 'true-positive', subjects: { stories: [story] } };
+  await open.record(confirm, { by: 'ana', note: '', at: Date.UTC(2026, 2, 27, 9) });
+  await open.record(confirm, { by: 'ana', note: 'More', at: Date.UTC(2026, 2, 27, 15) });
+  // The clocks go forward in between.
+  expect(await draft()).toMatch(/24 hours of becoming aware: by 2026-03-28 10:00[^]*aware: by 2026-03-30 11:00/);
+  expect(await draft()).toContain('cross-border impact? [to fill in]');
+
+  await act(open, { type: 'notice', story, answers: { aware: Date.UTC(2026, 2, 3), crossBorder: 'No' } });
+  await open.add(uploadsOf([{ ...incidentFiles([[-9, ...ROWS[0].slice(1)]])[0], name: 'earlier.csv' }]));
+  expect(await draft()).toMatch(/by 2026-03-04 01:00[^]*cross-border impact\? No/);
+});
+
+test('each device at risk has a reason of its own, and those that share one are named together', async () => {
+  const [{ atRisk }] = (await reportOf(await caseOf(...samplePlant()))).chains;
+  expect(atRisk.length).toBeGreaterThan(1);
+  expect(new Set(atRisk.map(({ reason }) => reason.replace(/ The same goes.*/, ''))).size).toBe(atRisk.length);
+  expect(atRisk[0]).toEqual({ device: expect.stringContaining('-plc-'), reason: expect.stringContaining('eng-02') });
+  expect(atRisk.map(({ reason }) => reason).join()).toMatch(/The same goes for \S+-plc-/);
+});

@@ -1,0 +1,191 @@
+// What the tools that read our exports accept. Each check throws at the first fault.
+// The STIX schemas are OASIS's and MITRE's own files. The other makers ship their loaders for Python only, so those
+// schemas are restated here from the source named above each, as far as we use them, and allow no other field.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Ajv from 'ajv/dist/2020';
+import addFormats from 'ajv-formats';
+import { z } from 'zod';
+
+const text = z.string().min(1);
+const texts = z.array(text);
+const strict = z.strictObject;
+const isUnique = (keys) => new Set(keys).size === keys.length;
+
+// MISP/MISP: format/2.5/schema.json. MISP/PyMISP: pymisp/data/schema.json for what is required, and describeTypes.json.
+const MISP_TYPES = {
+  'Network activity': ['ip-src', 'ip-dst', 'mac-address', 'domain', 'url', 'email'],
+  'Payload delivery': ['md5', 'sha1', 'sha256', 'sha512', 'filename'],
+  'Targeting data': ['target-machine', 'target-user'],
+  Other: ['text'],
+};
+const seconds = z.string().regex(/^\d+$/);
+const mispAttribute = strict({
+  uuid: z.uuid(),
+  timestamp: seconds,
+  distribution: z.enum(['0', '1', '2', '3', '4', '5']),
+  category: text,
+  type: text,
+  value: text,
+  to_ids: z.boolean(),
+  comment: text.optional(),
+  first_seen: z.iso.datetime().optional(),
+  last_seen: z.iso.datetime().optional(),
+  disable_correlation: z.boolean().optional(),
+}).refine(({ category, type }) => MISP_TYPES[category]?.includes(type));
+const misp = strict({
+  Event: strict({
+    uuid: z.uuid(),
+    info: text,
+    date: z.iso.date(),
+    timestamp: seconds,
+    threat_level_id: z.enum(['1', '2', '3', '4']),
+    analysis: z.enum(['0', '1', '2']),
+    distribution: z.enum(['0', '1', '2', '3', '4']),
+    published: z.boolean(),
+    Tag: z.array(strict({ name: text })).refine((tags) => isUnique(tags.map(({ name }) => name))),
+    Attribute: z.array(mispAttribute).refine((all) => isUnique(all.map(({ uuid }) => uuid))),
+  }),
+});
+
+// TheHive-Project/TheHive4py: thehive4py/types/alert.py and observable.py
+const thehive = strict({
+  type: text,
+  source: text,
+  sourceRef: text,
+  title: text,
+  description: text,
+  severity: z.int().min(1).max(4),
+  date: z.int(),
+  tlp: z.int().min(0).max(4),
+  pap: z.int().min(0).max(3),
+  tags: texts,
+  observables: z.array(
+    strict({
+      dataType: text,
+      data: text,
+      message: text,
+      tags: texts.optional(),
+      ioc: z.boolean(),
+      sighted: z.boolean().optional(),
+      sightedAt: z.int().optional(),
+    }),
+  ),
+});
+
+// ocsf/ocsf-schema: events/findings/incident_finding.json, and objects/finding_info.json, attack.json and observable.json
+const attacks = z.array(
+  strict({
+    version: text,
+    tactic: strict({ uid: z.string().regex(/^TA\d{4}$/), name: text }),
+    technique: strict({ uid: z.string().regex(/^T\d{4}$/) }).optional(),
+    sub_technique: strict({ uid: z.string().regex(/^T\d{4}\.\d{3}$/) }).optional(),
+  }),
+);
+const ocsf = strict({
+  category_uid: z.literal(2),
+  category_name: text,
+  class_uid: z.literal(2005),
+  class_name: text,
+  activity_id: z.int().min(1).max(3),
+  activity_name: text,
+  type_uid: z.int(),
+  type_name: text,
+  time: z.int(),
+  start_time: z.int(),
+  end_time: z.int(),
+  message: text,
+  desc: text,
+  severity_id: z.int().min(0).max(6),
+  severity: text,
+  status_id: z.int().min(1).max(5),
+  status: text,
+  verdict_id: z.int().min(0).max(10),
+  verdict: text,
+  comment: text.optional(),
+  confidence_score: z.int(),
+  assignee: strict({ name: text }).optional(),
+  assignee_group: strict({ name: text }).optional(),
+  metadata: strict({
+    version: text,
+    uid: text,
+    profiles: z.tuple([z.literal('incident')]),
+    product: strict({ name: text, vendor_name: text, version: text }),
+  }),
+  attacks,
+  finding_info_list: z
+    .array(
+      strict({
+        uid: text,
+        title: text,
+        desc: text,
+        types: texts,
+        first_seen_time: z.int(),
+        last_seen_time: z.int(),
+        attacks: attacks.optional(),
+      }),
+    )
+    .min(1),
+  observables: z.array(strict({ name: text, type_id: z.int(), type: text, value: text })),
+  unmapped: z.object({}),
+}).refine((event) => event.type_uid === 200500 + event.activity_id && (event.assignee ?? event.assignee_group));
+
+// mitre-attack/attack-navigator: layers/spec/v4.5/layerformat.md
+const colour = z.string().regex(/^#[\da-f]{6}$/);
+const layer = strict({
+  name: text,
+  versions: strict({ attack: text, navigator: text, layer: z.literal('4.5') }),
+  domain: z.enum(['enterprise-attack', 'ics-attack']),
+  description: text,
+  techniques: z.array(
+    strict({
+      techniqueID: z.string().regex(/^T\d{4}(\.\d{3})?$/),
+      score: z.number().optional(),
+      color: colour.optional(),
+      comment: text.optional(),
+      metadata: z.array(strict({ name: text, value: text })).optional(),
+      showSubtechniques: z.boolean().optional(),
+    }).refine(({ techniqueID, showSubtechniques }) => !showSubtechniques || !techniqueID.includes('.')),
+  ),
+  legendItems: z.array(strict({ label: text, color: colour })),
+});
+
+export const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)) };
+
+const readReference = (corpus, ...path) => JSON.parse(readFileSync(join(corpus, 'reference', ...path), 'utf8'));
+
+export function createStixCheck(corpus) {
+  const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false, logger: false }));
+  const ids = {};
+  for (const path of readdirSync(join(corpus, 'reference/stix2.1'), { recursive: true })) {
+    if (!path.endsWith('.json')) continue;
+    const schema = readReference(corpus, 'stix2.1', path);
+    ajv.addSchema(schema);
+    ids[path.replace(/.*\/|\.json/g, '')] = schema.$id;
+  }
+  // Attack Flow knows this one by another address.
+  const $id =
+    'https://raw.githubusercontent.com/oasis-open/cti-stix2-json-schemas/master/schemas/common/timestamp.json';
+  ajv.addSchema({ ...readReference(corpus, 'stix2.1/common/timestamp.json'), $id });
+  const flow = readReference(corpus, 'attack-flow/attack-flow-schema-2.0.0.json');
+
+  return ({ objects }) => {
+    const held = new Set(objects.map(({ id }) => id));
+    if (held.size < objects.length) throw new Error('two objects have one id');
+    for (const object of objects) {
+      if (!ajv.validate(ids[object.type] ?? flow, object)) throw new Error(`${object.id}: ${ajv.errorsText()}`);
+      const references = Object.entries(object).flatMap(([key, value]) => (/_refs?$/.test(key) ? value : []));
+      if (!references.every((id) => held.has(id))) throw new Error(`${object.id} refers to what the bundle lacks`);
+    }
+  };
+}
+
+/** The Builder has no schema, so each of our objects must have the fields that one of its own files has. */
+export function createBuilderCheck(corpus) {
+  const describe = (object) => JSON.stringify([object.id, Object.keys(object), object.properties?.map(([key]) => key)]);
+  const known = new Set(readReference(corpus, 'attack-flow/example-tesla.afb').objects.map(describe));
+  return ({ objects }) => {
+    const strange = objects.map(describe).find((shape) => !known.has(shape));
+    if (strange) throw new Error(`the Builder writes no ${strange}`);
+  };
+}
