@@ -90,6 +90,12 @@ export function addressScope(address: string): Scope {
   return ['uniqueLocal', 'linkLocal', 'loopback'].includes(range) ? 'private' : 'public';
 }
 
+/** Nothing for any other kind of address. */
+export const parseIpv6 = (text: string): bigint | undefined =>
+  ipaddr.IPv6.isValid(text)
+    ? ipaddr.IPv6.parse(text).parts.reduce((ip, part) => (ip << 16n) | BigInt(part), 0n)
+    : undefined;
+
 export interface Network {
   /** The canonical spelling, such as `10.20.4.0/24`. */
   text: string;

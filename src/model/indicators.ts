@@ -1,5 +1,4 @@
-import ipaddr from 'ipaddr.js';
-import { parseIpv4 } from './address';
+import { parseIpv4, parseIpv6 } from './address';
 
 /** An address's place in one order of all addresses: IPv4 as a number, and IPv6 after it. */
 export type Position = number | bigint;
@@ -30,8 +29,8 @@ const FIRST_IPV6 = 2n ** 32n;
 /** Nothing for a MAC. */
 export function locateAddress(canonical: string): Position | undefined {
   if (!canonical.includes(':')) return parseIpv4(canonical);
-  if (!ipaddr.IPv6.isValid(canonical)) return undefined;
-  return FIRST_IPV6 + ipaddr.IPv6.parse(canonical).parts.reduce((sum, part) => (sum << 16n) + BigInt(part), 0n);
+  const ipv6 = parseIpv6(canonical);
+  return ipv6 === undefined ? undefined : FIRST_IPV6 + ipv6;
 }
 
 /** A URL without its scheme and usual port, which sensors often leave out. A slash always follows its host. */

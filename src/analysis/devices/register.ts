@@ -1,4 +1,4 @@
-import { isMac, parseIpv4, parseNetwork, type Network } from '../../model/address';
+import { isMac, parseIpv4, parseIpv6, parseNetwork } from '../../model/address';
 import type { Device, Lease, Subnet } from '../../model/inventory';
 import { entryOf } from '../../table/groups';
 import { nameKey, shortName } from './host-names';
@@ -9,9 +9,8 @@ export class Register {
   private readonly byName = new Map<string, number[]>();
   private readonly byShortName = new Map<string, number[]>();
   private readonly leases = new Map<string | number, (Lease & { device: number })[]>();
-  /** By prefix length, longest first. */
-  private readonly ipv4Subnets: [bits: number, subnets: Map<number, Subnet>][];
-  private readonly ipv6Subnets: [Network, Subnet][] = [];
+  private readonly ipv4Subnets = new SubnetTable<number>((ip, bits) => (bits === 0 ? 0 : ip >>> (32 - bits)));
+  private readonly ipv6Subnets = new SubnetTable<bigint>((ip, bits) => ip >> BigInt(128 - bits));
   private readonly neighbourhoods = new Set<number>();
   /** The inventory has addresses, so it can say what is inside. */
   readonly knowsAddresses: boolean;
@@ -37,16 +36,13 @@ export class Register {
     });
     for (const leases of this.leases.values()) leases.sort((a, b) => a.start - b.start);
 
-    const byBits = new Map<number, Map<number, Subnet>>();
-    for (const subnet of subnets.filter(visible).toReversed()) {
+    for (const subnet of subnets.filter(visible)) {
       const network = parseNetwork(subnet.network);
-      const base = network && parseIpv4(network.address);
       if (!network) continue;
-      if (base === undefined) this.ipv6Subnets.push([network, subnet]);
-      else entryOf(byBits, network.bits, () => new Map()).set(prefixOf(base, network.bits), subnet);
+      const ipv4 = parseIpv4(network.address);
+      if (ipv4 === undefined) this.ipv6Subnets.add(parseIpv6(network.address) ?? 0n, network.bits, subnet);
+      else this.ipv4Subnets.add(ipv4, network.bits, subnet);
     }
-    this.ipv4Subnets = [...byBits].sort(([a], [b]) => b - a);
-    this.ipv6Subnets.sort(([a], [b]) => b.bits - a.bits);
 
     const addresses = [...this.byAddress.keys(), ...this.leases.keys()];
     for (const address of addresses) if (typeof address === 'number') this.neighbourhoods.add(address >>> 8);
@@ -72,12 +68,9 @@ export class Register {
   }
 
   subnetOf(address: string | number): Subnet | undefined {
-    if (typeof address === 'string') return this.ipv6Subnets.find(([network]) => network.contains(address))?.[1];
-    for (const [bits, subnets] of this.ipv4Subnets) {
-      const subnet = subnets.get(prefixOf(address, bits));
-      if (subnet) return subnet;
-    }
-    return undefined;
+    if (typeof address === 'number') return this.ipv4Subnets.find(address);
+    const ipv6 = this.ipv6Subnets.isEmpty ? undefined : parseIpv6(address);
+    return ipv6 === undefined ? undefined : this.ipv6Subnets.find(ipv6);
   }
 
   /** A listed device is in the same /24. */
@@ -91,4 +84,33 @@ const NOBODY: readonly number[] = [];
 /** IPv4 as its number, other addresses as their text. */
 export const addressKey = (address: string): string | number => parseIpv4(address) ?? address;
 
-const prefixOf = (ip: number, bits: number): number => (bits === 0 ? 0 : ip >>> (32 - bits));
+/** Finds the narrowest subnet around an address, with one look-up for each prefix length. */
+class SubnetTable<Ip> {
+  /** The longest prefixes first. */
+  private readonly levels: { bits: number; subnets: Map<Ip, Subnet> }[] = [];
+
+  constructor(private readonly takePrefix: (ip: Ip, bits: number) => Ip) {}
+
+  get isEmpty(): boolean {
+    return !this.levels.length;
+  }
+
+  /** Of two rows for one subnet, the first counts. */
+  add(ip: Ip, bits: number, subnet: Subnet): void {
+    let level = this.levels.find((other) => other.bits === bits);
+    if (!level) {
+      level = { bits, subnets: new Map() };
+      this.levels.push(level);
+      this.levels.sort((a, b) => b.bits - a.bits);
+    }
+    entryOf(level.subnets, this.takePrefix(ip, bits), () => subnet);
+  }
+
+  find(ip: Ip): Subnet | undefined {
+    for (const { bits, subnets } of this.levels) {
+      const subnet = subnets.get(this.takePrefix(ip, bits));
+      if (subnet) return subnet;
+    }
+    return undefined;
+  }
+}
