@@ -5,20 +5,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { test as bare } from '@playwright/test';
-import { expect, saveState, steps, test } from './fixtures';
+import { expect, history, saveState, steps, test } from './fixtures';
 import { CLI, serve } from './server';
 
 const lines = (from, to) =>
   Array.from(
     { length: to - from },
     (_, i) =>
-      `${JSON.stringify({ time: 1773482400 + from + i, signature: 'Port scan', src: '10.0.0.1', dst: '10.0.0.2' })}\n`,
+      `${JSON.stringify({ time: 1773482400 + from + i, signature: 'Ransomware detected', src: '10.0.0.1', dst: '10.0.0.2' })}\n`,
   ).join('');
 const holds = (page, count) =>
   expect(page.getByRole('button', { name: new RegExp(`^${count} alerts in`) })).toBeVisible({ timeout: 15_000 });
 const status = (page) => page.getByRole('group', { name: 'Live sources' });
 
-bare('--follow loses and doubles nothing over a rotation, a restart and a reload', async ({ page }) => {
+bare('--follow loses and doubles nothing over a rotation, a restart, a reload and a new tab', async ({ page }) => {
   const folder = mkdtempSync(join(tmpdir(), 'greychain-'));
   const log = join(folder, 'eve.json');
   process.env.XDG_STATE_HOME = folder;
@@ -53,6 +53,23 @@ bare('--follow loses and doubles nothing over a rotation, a restart and a reload
   appendFileSync(log, lines(20, 21));
   await holds(page, 21);
   await expect(status(page)).not.toContainText('gap');
+
+  // The address that the command prints leads back to this case and its verdicts.
+  await page.keyboard.press('e');
+  await expect(await history(page)).toContainText([/Escalated/]);
+  await expect(saveState(page)).toHaveText('Saved');
+  const ownCase = page.url();
+  const tab = await page.context().newPage();
+  await tab.goto(second.url);
+  await expect(tab.getByText('open in another tab')).toBeVisible();
+  await page.close();
+  appendFileSync(log, lines(21, 22));
+  await tab.goto(second.url);
+  await holds(tab, 22);
+  expect(tab.url()).toBe(ownCase);
+  await expect(await history(tab)).toContainText([/Escalated/]);
+  await tab.keyboard.press('8');
+  await expect(tab.getByRole('region', { name: 'eve.json' })).toContainText('Last heard');
   second.stop();
   rmSync(folder, { recursive: true });
 });

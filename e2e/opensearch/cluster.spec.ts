@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { test } from '@playwright/test';
 import { csvParse } from 'd3';
 import { samplePlant } from '../../src/sample';
 import { add, expect, exportOf, steps } from '../fixtures';
 import { serve } from '../server';
-import { startOpenSearch } from './cluster';
 import { describeCluster } from './connect';
+import { test } from './fixtures';
 
 const corpus = process.env.GREYCHAIN_CORPUS;
 const [alerts, inventory] = samplePlant();
@@ -22,12 +21,13 @@ const asEcs = ({ time, signature, severity, source_ip, target_ip, target_port, h
 });
 
 let cluster, site;
-test.beforeAll(async () => {
-  [cluster, site] = await Promise.all([startOpenSearch(), serve()]);
+test.beforeAll(async ({ cluster: started }) => {
+  cluster = started;
+  site = await serve();
   await cluster.create('ecs', { 'source.ip': { type: 'ip' }, 'destination.ip': { type: 'ip' } });
   await cluster.insert('ecs', [...rows.map(asEcs), { '@timestamp': rows[0].time, message: 'no alert' }]);
 });
-test.afterAll(() => (site.stop(), cluster.stop()));
+test.afterAll(() => site.stop());
 
 const holds = (page, count) =>
   expect(page.getByRole('button', { name: new RegExp(`^${count.toLocaleString('en')} alerts in`) })).toBeVisible({

@@ -80,9 +80,9 @@ export async function startOpenSearch() {
   return {
     url,
     call,
-    create: (index: string, properties: object = {}) =>
+    create: (index: string, properties: object = {}, shards = 3) =>
       call('PUT', index, {
-        settings: { number_of_shards: 3, number_of_replicas: 0, refresh_interval: -1 },
+        settings: { number_of_shards: shards, number_of_replicas: 0, refresh_interval: -1 },
         mappings: { properties },
       }),
     async insert(index: string, documents: Iterable<object>): Promise<void> {

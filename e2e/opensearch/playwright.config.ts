@@ -7,5 +7,5 @@ export default defineConfig({
   testIgnore: [],
   outputDir: '../../node_modules/.cache/playwright',
   timeout: 240_000,
-  maxFailures: 1,
+  workers: 1,
 });

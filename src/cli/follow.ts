@@ -3,77 +3,75 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { mkdir, open, readdir, readFile, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { DELIVERY_HEADER, isRotated, nextPiece, type Delivery, type Log } from '../engine/live/served';
+import { DELIVERY_HEADER, isRotatedCopy, readNextPiece, type Delivery, type LogFile } from '../engine/live/served';
 import { InputError } from '../model/errors';
-import type { Cursor } from '../model/feed';
+import { namesFile, type Cursor, type ServedFile } from '../model/feed';
 import { asInputError } from './files';
 
 /** Other users of this machine can reach loopback too. The key is kept, so that an open page outlives a restart. */
-async function ownKey(): Promise<string> {
-  const [path, fresh] = [
-    join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'greychain/follow-key'),
-    randomBytes(24).toString('base64url'),
-  ];
+async function loadKey(): Promise<string> {
+  const path = join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'greychain/follow-key');
+  const fresh = randomBytes(24).toString('base64url');
   await mkdir(dirname(path), { recursive: true })
     .then(() => writeFile(path, fresh, { flag: 'wx', mode: 0o600 }))
     .catch(() => undefined);
   return (await readFile(path, 'utf8').catch(() => '')).trim() || fresh;
 }
 
-const logOf =
-  (file: FileHandle, size: number): Log =>
-  async (from, length) => {
-    const bytes = new Uint8Array(Math.max(0, Math.min(length, size - from)));
-    return bytes.subarray(0, (await file.read(bytes, 0, bytes.length, from)).bytesRead);
-  };
-
 /** All files are opened first, so that a rotation during the reading cannot mix them up. */
-async function pieceOf(path: string, cursor?: Cursor): Promise<Delivery | undefined> {
-  const files: FileHandle[] = [];
+export async function readLog(path: string, cursor?: Cursor): Promise<Delivery | undefined> {
+  const handles: FileHandle[] = [];
+  async function openLog(name: string): Promise<LogFile & { inode: number }> {
+    const handle = await open(join(dirname(path), name));
+    handles.push(handle);
+    const { size, mtimeMs: modified, ino: inode } = await handle.stat();
+    const read: LogFile['read'] = async (from, length) => {
+      const bytes = new Uint8Array(Math.max(0, Math.min(length, size - from)));
+      return bytes.subarray(0, (await handle.read(bytes, 0, bytes.length, from)).bytesRead);
+    };
+    return { name, size, modified, inode, read };
+  }
   try {
-    files.push(await open(path));
-    for (const name of await readdir(dirname(path)))
-      if (isRotated(basename(path), name)) files.push(await open(join(dirname(path), name)));
-    const [current, ...copies] = await Promise.all(files.map(async (file) => ({ file, info: await file.stat() })));
-    const older = copies
-      .filter(({ info }) => info.ino !== current.info.ino)
-      .sort((a, b) => a.info.mtimeMs - b.info.mtimeMs);
-    return await nextPiece(
-      [...older, current].map(({ file, info }) => logOf(file, info.size)),
-      cursor,
-    );
+    const current = await openLog(basename(path));
+    const copies: LogFile[] = [];
+    for (const entry of await readdir(dirname(path), { withFileTypes: true })) {
+      if (entry.isDirectory() || !isRotatedCopy(current.name, entry.name)) continue;
+      const copy = await openLog(entry.name);
+      if (copy.inode !== current.inode) copies.push(copy);
+    }
+    return await readNextPiece(current, copies, cursor);
   } finally {
-    await Promise.all(files.map((file) => file.close()));
+    await Promise.all(handles.map((handle) => handle.close()));
   }
 }
 
-export async function follower(paths: string[]) {
+export async function serveLogs(paths: string[]) {
   for (const path of paths)
     if (!(await stat(path).catch(asInputError(path))).isFile()) throw new InputError(`${path}: it is not a file`);
-  const named = new Map(
-    paths.map((path) => [
-      paths.filter((other) => basename(other) === basename(path)).length > 1 ? path : basename(path),
-      path,
-    ]),
-  );
-  const key = await ownKey();
+  const files = paths.map((path): ServedFile => {
+    const isAmbiguous = paths.filter((other) => basename(other) === basename(path)).length > 1;
+    return { name: isAmbiguous ? path : basename(path), path: resolve(path) };
+  });
+  const key = await loadKey();
 
   function isOurPage({ headers: { host = '', origin, authorization = '' } }: IncomingMessage): boolean {
-    const [given, wanted] = [authorization, `Bearer ${key}`].map((text) => Buffer.from(text));
+    const given = Buffer.from(authorization);
+    const wanted = Buffer.from(`Bearer ${key}`);
     const isLocal = /^(?:127\.0\.0\.1|localhost):\d+$/.test(host) && (origin ?? `http://${host}`) === `http://${host}`;
     return isLocal && given.length === wanted.length && timingSafeEqual(given, wanted);
   }
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!isOurPage(request)) return void response.writeHead(401).end();
-    if (request.method !== 'POST') return void response.end(JSON.stringify([...named.keys()]));
+    if (request.method !== 'POST') return void response.end(JSON.stringify(files));
     const { name, cursor } = (await json(request)) as { name: string; cursor?: Cursor };
-    const path = named.get(name);
-    if (!path) return void response.writeHead(404).end();
-    const { lines, ...said } = (await pieceOf(path, cursor)) ?? {};
-    response.writeHead(200, lines && { [DELIVERY_HEADER]: JSON.stringify(said) }).end(lines);
+    const file = files.find((served) => namesFile(name, served));
+    if (!file) return void response.writeHead(404).end();
+    const delivery = await readLog(file.path, cursor);
+    const { lines, ...rest } = delivery ?? {};
+    response.writeHead(200, delivery && { [DELIVERY_HEADER]: JSON.stringify(rest) }).end(lines);
   }
 
   return {

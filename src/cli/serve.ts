@@ -18,7 +18,7 @@ export async function serve(args: string[]): Promise<void> {
     throw new InputError('--port takes a number from 0 to 65535');
 
   const files = sirv(fileURLToPath(new URL('../page', import.meta.url)), { etag: true });
-  const followed = values.follow && (await (await import('./follow')).follower(values.follow));
+  const followed = values.follow && (await (await import('./follow')).serveLogs(values.follow));
   const server = createServer((request, response) => {
     // A header also binds the workers, which the page's own meta tag does not.
     response.setHeader('Content-Security-Policy', `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`);

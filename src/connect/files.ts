@@ -1,67 +1,73 @@
 // Logs on this machine: in a folder that the analyst picked, or served by `greychain --follow`.
 import { InputError } from '../model/errors';
-import { pause, type Delivery, type Transport } from './delivery';
-import { request, Setback } from './http';
-import { isRotated, nextPiece, type Log } from './tail';
+import type { Access, Cursor, ServedFile } from '../model/feed';
+import { readBody, readText, request } from './http';
+import { RetryableError } from './retry';
+import { isRotatedCopy, readNextPiece, type LogFile } from './tail';
+import { connectOnce, type Connection, type Delivery, type Transport } from './transport';
+import { sleep } from './wait';
 
-const EVERY = 200;
+type ReadPiece = (address: string, cursor: Cursor | undefined, connection: Connection) => Promise<Delivery | undefined>;
 
-async function logsIn(folder: FileSystemDirectoryHandle, name: string): Promise<Log[]> {
-  const copies: File[] = [];
-  for await (const entry of folder.values())
-    if (entry.kind === 'file' && isRotated(name, entry.name)) copies.push(await entry.getFile());
-  const files = [
-    ...copies.sort((a, b) => a.lastModified - b.lastModified),
-    await (await folder.getFileHandle(name)).getFile(),
-  ];
-  return files.map(
-    (file) => async (from, length) => new Uint8Array(await file.slice(from, from + length).arrayBuffer()),
-  );
+const pollLog = (readPiece: ReadPiece): Transport =>
+  async function* ({ address, cursor }, connection) {
+    for (;;) {
+      const delivery = await readPiece(address, cursor, connection);
+      connection.report('live');
+      if (delivery) {
+        cursor = delivery.cursor;
+        yield delivery;
+      } else await sleep(connection.timing.filePollMs, connection.signal);
+    }
+  };
+
+async function openInFolder(handle: FileSystemFileHandle): Promise<LogFile> {
+  const file = await handle.getFile();
+  return {
+    name: file.name,
+    size: file.size,
+    modified: file.lastModified,
+    read: async (from, length) => new Uint8Array(await file.slice(from, from + length).arrayBuffer()),
+  };
 }
 
-export const fromFolder: Transport = async function* ({ address, cursor }, { folder, signal, tell }) {
+export const followFolder = pollLog(async (name, cursor, { folder }) => {
   if (!folder) throw new InputError('choose its folder again; a browser does not keep that permission');
-  for (;;) {
-    const delivery = await logsIn(folder, address)
-      .then((logs) => nextPiece(logs, cursor))
-      .catch((error: Error) => {
-        // The browser refuses a file that was written to since it was opened, so that is only a matter of asking again.
-        if (error.name === 'NotReadableError') return undefined;
-        throw error.name === 'NotFoundError' ? new Setback(`${address} is not in the folder.`) : error;
-      });
-    tell();
-    if (delivery) yield ({ cursor } = delivery);
-    else await pause(EVERY, signal);
+  try {
+    // Opened first, so that a rotation during the listing shows among the copies.
+    const current = await openInFolder(await folder.getFileHandle(name));
+    const copies: LogFile[] = [];
+    for await (const entry of folder.values())
+      if (entry.kind === 'file' && isRotatedCopy(name, entry.name)) copies.push(await openInFolder(entry));
+    return await readNextPiece(current, copies, cursor);
+  } catch (error) {
+    // The browser refuses a file that was written to since it was opened, so that is only a matter of asking again.
+    if ((error as Error).name === 'NotReadableError') return undefined;
+    throw (error as Error).name === 'NotFoundError' ? new RetryableError(`${name} is not in the folder.`) : error;
   }
-};
+});
 
 /** The header in which the command says all of a delivery but its lines. */
 export const DELIVERY_HEADER = 'Greychain-Delivery';
 
-export const fromCommand: Transport = async function* ({ address, cursor }, link) {
-  const url = new URL('/follow', globalThis.location.origin).href;
-  for (;;) {
-    const response = await request(
-      url,
-      link,
-      { method: 'POST', body: JSON.stringify({ name: address, cursor }) },
-      [401, 404],
-    ).catch((error: unknown) => {
-      throw error instanceof Setback
-        ? new Setback(`The command cannot serve ${address}. Is greychain --follow running, and may it read the file?`)
-        : error;
-    });
-    if (!response.ok) throw new InputError(`start greychain --follow ${address}, and open the address that it prints`);
-    link.tell();
-    const said = response.headers.get(DELIVERY_HEADER);
-    const delivery = said && { ...(JSON.parse(said) as Delivery), lines: new Uint8Array(await response.arrayBuffer()) };
-    if (delivery) yield ({ cursor } = delivery);
-    await pause(EVERY, link.signal);
-  }
-};
+const commandUrl = (): string => new URL('/follow', globalThis.location.origin).href;
 
-/** The names of the files that the command serves. */
-export async function servedFiles(authorization: string): Promise<string[]> {
-  const link = { authorization, signal: new AbortController().signal, tell: () => undefined };
-  return (await request(new URL('/follow', globalThis.location.origin).href, link)).json() as Promise<string[]>;
+export const followCommand = pollLog(async (path, cursor, connection) => {
+  const body = JSON.stringify({ name: path, cursor });
+  const options = { method: 'POST', body, allowedStatuses: [401, 404] };
+  const response = await request(commandUrl(), connection, options).catch((error: unknown) => {
+    if (!(error instanceof RetryableError)) throw error;
+    throw new RetryableError(
+      `The command cannot serve ${path}. Is greychain --follow running, and may it read the file?`,
+    );
+  });
+  const lines = await readBody(response, connection);
+  if (!response.ok) throw new InputError(`start greychain --follow ${path}, and open the address that it prints`);
+  const header = response.headers.get(DELIVERY_HEADER);
+  return header ? { ...(JSON.parse(header) as Delivery), lines } : undefined;
+});
+
+export async function listServedFiles(access: Access): Promise<ServedFile[]> {
+  const connection = connectOnce(access);
+  return JSON.parse(await readText(await request(commandUrl(), connection), connection)) as ServedFile[];
 }

@@ -1,61 +1,45 @@
 // The only code that uses the network. It asks nothing but the address of a source that the analyst added.
 import { InputError } from '../model/errors';
-import { byteSize, clipped, quoted } from '../model/words';
-import type { Link } from './delivery';
+import { MINUTE, SECOND } from '../model/time';
+import { byteSize, quoted } from '../model/words';
+import { parseAddress } from './address';
+import { RetryableError } from './retry';
+import type { Connection } from './transport';
+import { settlesWithin } from './wait';
 
-/** A failure that may pass, so that it is worth trying again. An `InputError` is one that will not. */
-export class Setback extends Error {
-  constructor(
-    message: string,
-    readonly patience = 0,
-  ) {
-    super(message);
-  }
-}
+export const LARGEST_ANSWER = 64 * 2 ** 20;
+/** A server may ask for a wait, up to this long. */
+export const LONGEST_ASKED_WAIT = MINUTE;
 
-const ANSWER_WITHIN = 90_000;
-const SECRET = /token|key|secret|passw|pwd|auth|sig|credential|session/i;
-
-export function checkedAddress(address: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) throw new InputError('the address must start with http:// or https://');
-  if (
-    url.username ||
-    url.password ||
-    [...url.searchParams.keys()].some((name) => SECRET.test(name) && !/^signature(?:_id)?$/.test(name))
-  )
-    throw new InputError(
-      'the address holds a credential, and addresses are saved with the case; use the sign-in fields',
-    );
-  return url;
+export interface RequestOptions extends Pick<RequestInit, 'method' | 'body'> {
+  headers?: Record<string, string>;
+  /** Failures that the caller wants to look at. */
+  allowedStatuses?: number[];
+  /** How long the answer may take to begin. */
+  timeoutMs?: number;
 }
 
 /** Browsers do not say whether a request failed for the network, a certificate or CORS. */
-function unreachable({ origin, protocol }: URL): Setback {
+function describeUnreachable({ origin, protocol }: URL): string {
   const page = globalThis.location?.origin ?? 'this page';
   const certificate = protocol === 'https:' ? ', that this browser trusts its certificate' : '';
   const mixed = page.startsWith('https:') && protocol === 'http:' ? ' A page on https cannot call http.' : '';
-  return new Setback(
-    `${origin} does not answer this page. Check that it is running${certificate}, and that its CORS settings allow the origin ${page} and the headers Authorization, Content-Type, Range and Last-Event-ID.${mixed}`,
-  );
+  return `${origin} does not answer this page. Check that it is running${certificate}, and that its CORS settings allow the origin ${page} and the headers Authorization, Content-Type, Range and Last-Event-ID.${mixed}`;
 }
 
-/** Gives the answer if its status is a success or one of `also`. */
 export async function request(
   address: string,
-  { signal, authorization }: Link,
-  init: RequestInit = {},
-  also: number[] = [],
+  { signal, authorization, timing }: Connection,
+  { allowedStatuses = [], timeoutMs = timing.stallMs, ...init }: RequestOptions = {},
 ): Promise<Response> {
-  const url = checkedAddress(address);
-  const headers = { ...init.headers, ...(authorization && { Authorization: authorization }) };
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), ANSWER_WITHIN);
+  const url = parseAddress(address);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), timeoutMs);
   // No cookies, and no redirect to a host that the analyst did not name.
   const response = await fetch(url, {
     ...init,
-    headers,
-    signal: AbortSignal.any([signal, late.signal]),
+    headers: { ...init.headers, ...(authorization && { Authorization: authorization }) },
+    signal: AbortSignal.any([signal, timeout.signal]),
     credentials: 'omit',
     redirect: 'manual',
     referrerPolicy: 'no-referrer',
@@ -63,19 +47,17 @@ export async function request(
   })
     .catch(() => {
       signal.throwIfAborted();
-      throw late.signal.aborted
-        ? new Setback(`${url.origin} gave no answer in ${ANSWER_WITHIN / 1000} s.`)
-        : unreachable(url);
+      if (timeout.signal.aborted) throw new RetryableError(`${url.origin} gave no answer in ${timeoutMs / SECOND} s.`);
+      throw new RetryableError(describeUnreachable(url));
     })
     .finally(() => clearTimeout(timer));
-  const { status } = response;
-  if (response.ok || also.includes(status)) return response;
+  if (response.ok || allowedStatuses.includes(response.status)) return response;
   await response.body?.cancel();
-  throw failureOf(response, url, authorization !== undefined);
+  throw explainStatus(response, url, authorization !== undefined);
 }
 
-export function failureOf({ status, headers }: Response, { origin }: URL, isSignedIn: boolean, reason = ''): Error {
-  const said = reason && `: ${quoted(clipped(reason, 80))}`;
+export function explainStatus({ status, headers }: Response, { origin }: URL, isSignedIn: boolean, reason = ''): Error {
+  const said = reason && `: ${quoted(reason)}`;
   if (status < 400) return new InputError(`${origin} redirects elsewhere; give the address that it leads to`);
   if (status === 401)
     return new InputError(
@@ -87,30 +69,47 @@ export function failureOf({ status, headers }: Response, { origin }: URL, isSign
     return new InputError(
       `${origin} forbids it${said}; the account needs the right to read, and the server must allow this page’s origin`,
     );
-  if (status === 429)
-    return new Setback(
-      `${origin} is too busy, and asks to wait.`,
-      Math.min(60_000, 1000 * Number(headers.get('Retry-After')) || 0),
-    );
-  return status >= 500 || status === 404 || status === 408
-    ? new Setback(`${origin} answered with status ${status}${said}.`)
-    : new InputError(`${origin} refused the request with status ${status}${said}`);
+  const retryAfterMs = Math.min(LONGEST_ASKED_WAIT, SECOND * Number(headers.get('Retry-After')) || 0);
+  if (status === 429) return new RetryableError(`${origin} is too busy, and asks to wait.`, retryAfterMs);
+  if (status >= 500 || status === 404 || status === 408)
+    return new RetryableError(`${origin} answered with status ${status}${said}.`, retryAfterMs);
+  return new InputError(`${origin} refused the request with status ${status}${said}`);
 }
 
-/** Refuses a body past the limit before it has all arrived. */
-export async function bodyOf(response: Response, limit: number): Promise<Uint8Array<ArrayBuffer>> {
-  let size = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      if ((size += chunk.length) > limit)
-        controller.error(new InputError(`its answer is over the limit of ${byteSize(limit)}`));
-      else controller.enqueue(chunk);
+/** The next bytes of a body, or nothing at its end. */
+export const readChunk = (reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>>) =>
+  reader.read().then(
+    ({ value }) => value,
+    () => {
+      throw new RetryableError('The connection was lost.');
     },
-  });
+  );
+
+/** Gives up on a body that stalls, and refuses one past the limit before it has all arrived. */
+export async function readBody(
+  { body }: Response,
+  { timing }: Connection,
+  limit = LARGEST_ANSWER,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const reader = body?.getReader();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
-  const collect = new WritableStream<Uint8Array>({
-    write: (chunk) => void chunks.push(chunk as Uint8Array<ArrayBuffer>),
-  });
-  await response.body?.pipeThrough(meter).pipeTo(collect);
+  let size = 0;
+  try {
+    while (reader) {
+      const reading = readChunk(reader);
+      if (!(await settlesWithin(reading, timing.stallMs)))
+        throw new RetryableError(`Its answer began, and then stalled for ${timing.stallMs / SECOND} s.`);
+      const chunk = await reading;
+      if (!chunk) break;
+      size += chunk.length;
+      if (size > limit) throw new InputError(`its answer is over the limit of ${byteSize(limit)}`);
+      chunks.push(chunk);
+    }
+  } finally {
+    reader?.cancel().catch(() => undefined);
+  }
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
+
+export const readText = async (response: Response, connection: Connection, limit?: number): Promise<string> =>
+  new TextDecoder().decode(await readBody(response, connection, limit));

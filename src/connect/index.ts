@@ -1,14 +1,14 @@
 import type { FeedKind } from '../model/feed';
-import { fromCluster } from './cluster';
-import type { Transport } from './delivery';
-import { fromEvents } from './events';
-import { fromCommand, fromFolder } from './files';
-import { fromUrl } from './polled';
+import { followCluster } from './cluster';
+import { followEvents } from './events';
+import { followCommand, followFolder } from './files';
+import { followUrl } from './polled';
+import type { Transport } from './transport';
 
 export const TRANSPORTS: Record<Exclude<FeedKind, 'sample'>, Transport> = {
-  url: fromUrl,
-  events: fromEvents,
-  folder: fromFolder,
-  command: fromCommand,
-  cluster: fromCluster,
+  url: followUrl,
+  events: followEvents,
+  folder: followFolder,
+  command: followCommand,
+  cluster: followCluster,
 };

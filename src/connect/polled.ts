@@ -1,91 +1,146 @@
 // A URL that is asked again and again. It may be a log that grows, or a list of the latest alerts in any order.
+import { InDoubt } from '../import/doubt';
 import { layoutOf } from '../import/layouts';
-import { TAKEN, Tally } from '../import/layouts/layout';
+import { TAKEN, Tally, type Layout } from '../import/layouts/layout';
+import { isInstant } from '../import/profile';
+import { readFile } from '../import/read';
 import { InputError } from '../model/errors';
-import type { Cursor } from '../model/feed';
+import type { Cursor, Feed } from '../model/feed';
 import { contentId } from '../model/id';
-import { numeral } from '../model/words';
-import { linesOf, pause, type Delivery, type Link, type Transport } from './delivery';
-import { bodyOf, request } from './http';
-import { markOf, readOn, type Log } from './tail';
+import { unwatched } from '../model/task';
+import { numeral, quoted } from '../model/words';
+import { readBody, request } from './http';
+import { RetryableError } from './retry';
+import { SeenRecords } from './seen';
+import { dropNulRuns, hashEnd, readLinesAfter, type ReadRange } from './tail';
+import { encodeLines, REMEMBERED_RECORDS, type Connection, type Delivery, type Transport } from './transport';
+import { sleep } from './wait';
 
-const EVERY = 1000;
-const LARGEST_ANSWER = 64 * 2 ** 20;
-/** How many records are remembered, to tell which of a list are new. */
-const REMEMBERED = 20_000;
+type Bytes = Uint8Array<ArrayBuffer>;
 
-const textLines = (bytes: Uint8Array): string[] =>
+const HEAD_BYTES = 2 ** 20;
+/** After this much, more is probably waiting, so it is asked for at once. */
+const CATCHING_UP_BYTES = 2 ** 22;
+const [NEWLINE, SPACE] = [10, 32];
+
+const isBlank = (bytes: Bytes): boolean => bytes.every((byte) => byte <= SPACE);
+
+const splitLines = (bytes: Bytes): string[] =>
   new TextDecoder()
     .decode(bytes)
     .split(/\r?\n/)
     .filter((line) => line.trim());
 
-const logAt =
-  (address: string, link: Link): Log =>
-  async (from, length) => {
-    const response = await request(address, link, { headers: { Range: `bytes=${from}-${from + length - 1}` } }, [416]);
-    const bytes = await bodyOf(response, LARGEST_ANSWER);
-    return response.status === 206 ? bytes : response.ok ? bytes.subarray(from, from + length) : new Uint8Array();
-  };
+export const followUrl: Transport = async function* (feed, connection) {
+  let cursor = feed.cursor ?? {};
+  for (;;) {
+    const delivery =
+      (await readAppended(feed, cursor, connection)) ?? (await readWholeAnswer(feed, cursor, connection));
+    connection.report('live');
+    const size = delivery.lines?.length ?? 0;
+    if (size) {
+      cursor = delivery.cursor;
+      yield delivery;
+    }
+    if (size < CATCHING_UP_BYTES) await sleep(connection.timing.urlPollMs, connection.signal);
+  }
+};
 
-/** The records of a JSON document, a line each. Nothing for a log. */
-async function recordsIn(bytes: Uint8Array<ArrayBuffer>): Promise<string[] | undefined> {
-  const layout = bytes.some((byte) => byte > 32) ? await layoutOf(new Blob([bytes])) : undefined;
-  if (layout?.id !== 'json') return undefined;
-  const [records, tally] = [[] as string[], new Tally()];
-  await layout.scan({ tally, record: (record) => (records.push(JSON.stringify(record)), TAKEN) });
+/** The lines that a log has gained. Nothing if it is a list, or no longer the same log. */
+async function readAppended(feed: Feed, cursor: Cursor, connection: Connection): Promise<Delivery | undefined> {
+  const readRange: ReadRange = async (from, length) => {
+    const headers = { Range: `bytes=${from}-${from + length - 1}` };
+    const response = await request(feed.address, connection, { headers, allowedStatuses: [416] });
+    const bytes = await readBody(response, connection);
+    if (response.status === 206) return bytes;
+    return response.ok ? bytes.subarray(from, from + length) : new Uint8Array();
+  };
+  if (!cursor.offset) {
+    if (cursor.seen) return undefined;
+    const head = dropNulRuns(await readRange(0, HEAD_BYTES));
+    if (await recogniseList(head)) return undefined;
+    await requireAlerts(head, feed, cursor);
+  }
+  const piece = await readLinesAfter(readRange, cursor);
+  if (!piece) return undefined;
+  if (!cursor.offset) await requireAlerts(piece.lines, feed, cursor);
+  const hashes = splitLines(piece.lines)
+    .slice(-REMEMBERED_RECORDS)
+    .map((line) => contentId(line));
+  const seen = [...(cursor.seen ?? []), ...hashes].slice(-REMEMBERED_RECORDS);
+  return { lines: piece.lines, cursor: { ...piece.place, seen } };
+}
+
+/** Reads the whole answer, and keeps the records that no earlier one held. */
+async function readWholeAnswer(feed: Feed, cursor: Cursor, connection: Connection): Promise<Delivery> {
+  const { seen = [] } = cursor;
+  const body = await readBody(await request(feed.address, connection), connection);
+  const list = await recogniseList(body);
+  const wholeLines = body.subarray(0, body.lastIndexOf(NEWLINE) + 1);
+  const records = list ? await readList(list) : splitLines(dropNulRuns(wholeLines));
+  const hashes = records.map((record) => contentId(record));
+  const earlier = new SeenRecords(seen);
+  const isKnown = hashes.map((hash) => earlier.take(hash));
+  // A log's first line may be a header, which every answer shares.
+  const firstKnown = isKnown.indexOf(true, list ? 0 : 1);
+  if (firstKnown < 0) await requireAlerts(list ? encodeLines(records) : dropNulRuns(body), feed, cursor);
+  const isNewFile = !list && firstKnown < 0 && !(isKnown.length === 1 && isKnown[0]);
+  // In a log, what stands before the oldest record that we remember was read before it.
+  const start = !list && seen.length === REMEMBERED_RECORDS ? firstKnown : 0;
+  // Records that have left the answer may come back, as when two servers take turns.
+  const absent = seen.filter((hash) => earlier.take(hash));
+  return {
+    isNewFile,
+    lines: encodeLines(records.filter((_, i) => isNewFile || (i >= start && !isKnown[i]))),
+    gap: firstKnown < 0 && seen.length ? 'its answer held nothing of the one before' : undefined,
+    cursor: {
+      seen: [...absent, ...hashes].slice(-REMEMBERED_RECORDS),
+      ...(!list && { offset: wholeLines.length, mark: hashEnd(wholeLines) }),
+    },
+  };
+}
+
+/** The layout of a JSON document. Nothing for a log. */
+async function recogniseList(bytes: Bytes): Promise<Layout | undefined> {
+  const layout = await layoutOf(new Blob([bytes])).catch(() => undefined);
+  return layout?.id === 'json' ? layout : undefined;
+}
+
+/** Its records, a line each. */
+async function readList(layout: Layout): Promise<string[]> {
+  const records: string[] = [];
+  const tally = new Tally();
+  await layout.scan({
+    tally,
+    record(record) {
+      records.push(JSON.stringify(record));
+      return TAKEN;
+    },
+  });
+  if (records.length > REMEMBERED_RECORDS)
+    throw new InputError(
+      `it lists over ${numeral(REMEMBERED_RECORDS)} records at once; have it give fewer, or JSON Lines`,
+    );
   // What cannot be read is passed on as such, so that it is counted.
   return [...records, ...tally.rejected.map(({ line, reason }) => `line ${line}: ${reason}`)];
 }
 
-/** Reads the whole answer, and keeps the records that the last did not hold. Each that it held cancels one of its like. */
-async function whole(address: string, link: Link, { seen = [], offset = 0 }: Cursor): Promise<Delivery> {
-  const body = await bodyOf(await request(address, link), LARGEST_ANSWER);
-  const listed = await recordsIn(body);
-  if (listed && listed.length > REMEMBERED)
-    throw new InputError(`it lists over ${numeral(REMEMBERED)} records at once; have it give fewer, or JSON Lines`);
-  const bytes = body.subarray(0, body.lastIndexOf(10) + 1);
-  const records = listed ?? textLines(bytes);
-  const hashes = records.map((record) => contentId(record));
-  const left = new Map<string, number>();
-  for (const hash of seen) left.set(hash, (left.get(hash) ?? 0) + 1);
-  const isKnown = hashes
-    .map((hash) => left.set(hash, (left.get(hash) ?? 0) - 1).get(hash) ?? -1)
-    .map((count) => count >= 0);
-  // A log's first line may be a header, which every answer shares.
-  const overlap = isKnown.indexOf(true, listed ? 0 : 1);
-  const isNewFile = !listed && overlap < 0;
-  // In a log, what stands before the oldest record that we remember was read before it.
-  const from = !listed && seen.length === REMEMBERED ? overlap : 0;
-  return {
-    isNewFile,
-    lines: linesOf(records.filter((_, i) => isNewFile || (i >= from && !isKnown[i]))),
-    gap:
-      overlap < 0 && records.length && (seen.length || offset)
-        ? 'its answer held nothing of the one before'
-        : undefined,
-    cursor: records.length
-      ? { seen: hashes.slice(-REMEMBERED), ...(!listed && { offset: bytes.length, mark: markOf(bytes) }) }
-      : { seen },
-  };
+/** A server under maintenance may send a notice with status 200. Taking that for a new log would lose our place. */
+async function requireAlerts(bytes: Bytes, { name, options }: Feed, { seen }: Cursor): Promise<void> {
+  if (isBlank(bytes)) return;
+  const file = { name, blob: new Blob([bytes]), modified: Date.now() };
+  try {
+    await readFile(file, { ...options, holds: 'alerts', feed: name }, [], unwatched);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (error instanceof InDoubt && isWorthAsking(error, seen !== undefined)) return;
+    const start = new TextDecoder().decode(bytes.subarray(0, 200)).trim();
+    throw new RetryableError(`Its answer holds no alerts, and may be a maintenance page. It begins ${quoted(start)}.`);
+  }
 }
 
-export const fromUrl: Transport = async function* ({ address, cursor = {} }, link) {
-  const log = logAt(address, link);
-  for (;;) {
-    const isLog = cursor.offset !== undefined || !(cursor.seen ?? (await recordsIn(await log(0, 2 ** 16))));
-    const added = isLog ? await readOn(log, cursor) : undefined;
-    const seen =
-      added &&
-      [
-        ...(cursor.seen ?? []),
-        ...textLines(added.lines)
-          .slice(-REMEMBERED)
-          .map((line) => contentId(line)),
-      ].slice(-REMEMBERED);
-    const delivery = added ? { ...added, cursor: { ...added.cursor, seen } } : await whole(address, link, cursor);
-    link.tell();
-    if (delivery.lines?.length) yield ({ cursor } = delivery);
-    if ((delivery.lines?.length ?? 0) < 2 ** 22) await pause(EVERY, link.signal);
-  }
-};
+/** Dated records with unknown columns are put to the analyst. A notice can have a date too, but is one record. */
+function isWorthAsking({ doubt, preview }: InDoubt, hasSentAlerts: boolean): boolean {
+  const dated = preview?.rows.filter((row) => row.some(isInstant)) ?? [];
+  return doubt !== 'columns' || dated.length > (hasSentAlerts ? 1 : 0);
+}

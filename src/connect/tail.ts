@@ -1,69 +1,165 @@
-// Following a log that grows and is rotated. A cursor knows its file by content, so it outlives renames and restarts.
+// Following a log that grows and is rotated. A place in a file is known by the bytes before it, so it outlives renames.
 import { InputError } from '../model/errors';
-import type { Cursor } from '../model/feed';
+import type { Cursor, LogPlace } from '../model/feed';
 import { contentId } from '../model/id';
 import { LIMITS } from '../model/limits';
 import { byteSize } from '../model/words';
-import type { Delivery } from './delivery';
+import type { Delivery } from './transport';
+
+type Bytes = Uint8Array<ArrayBuffer>;
 
 /** Gives fewer bytes than asked for at the file's end. */
-export type Log = (from: number, length: number) => Promise<Uint8Array<ArrayBuffer>>;
+export type ReadRange = (from: number, length: number) => Promise<Bytes>;
+
+export interface LogFile {
+  name: string;
+  size: number;
+  modified: number;
+  read: ReadRange;
+}
 
 const MARK_BYTES = 1024;
 const PIECE_BYTES = LIMITS.recordBytes;
-const NEWLINE = 10;
+const [NUL, NEWLINE] = [0, 10];
+const COMPRESSED = /\.(?:gz|bz2|xz|zst|zip)$/;
 
-export const markOf = (bytes: Uint8Array): string => contentId(String.fromCharCode(...bytes.subarray(-MARK_BYTES)));
+export const hashEnd = (bytes: Uint8Array): string => contentId(String.fromCharCode(...bytes.subarray(-MARK_BYTES)));
 
-/** The whole lines after the cursor, or nothing if this is not the cursor's file. A file that `isOver` needs no last line break. */
-export async function readOn(
-  log: Log,
-  { offset = 0, mark }: Cursor,
-  isOver = false,
-): Promise<Required<Pick<Delivery, 'cursor' | 'lines'>> | undefined> {
+/** A crash or a truncation leaves NULs where a line should start. One inside a line is part of its text. */
+export function dropNulRuns(bytes: Bytes): Bytes {
+  if (!bytes.includes(NUL)) return bytes;
+  let isAtLineStart = true;
+  return bytes.filter((byte) => {
+    if (byte === NUL && isAtLineStart) return false;
+    isAtLineStart = byte === NEWLINE;
+    return true;
+  });
+}
+
+/** The whole lines after a place, or nothing if this is not its file. A finished file needs no last line break. */
+export async function readLinesAfter(
+  read: ReadRange,
+  { offset = 0, mark }: Partial<LogPlace>,
+  isFinished = false,
+): Promise<{ lines: Bytes; place: LogPlace } | undefined> {
   const overlap = Math.min(offset, MARK_BYTES);
-  const bytes = await log(offset - overlap, overlap + PIECE_BYTES);
-  if (offset && (bytes.length < overlap || markOf(bytes.subarray(0, overlap)) !== mark)) return undefined;
+  const bytes = await read(offset - overlap, overlap + PIECE_BYTES);
+  if (offset && (bytes.length < overlap || hashEnd(bytes.subarray(0, overlap)) !== mark)) return undefined;
   const isFull = bytes.length === overlap + PIECE_BYTES;
-  const end = isOver && !isFull ? bytes.length : Math.max(overlap, bytes.lastIndexOf(NEWLINE) + 1);
+  const end = isFinished && !isFull ? bytes.length : Math.max(overlap, bytes.lastIndexOf(NEWLINE) + 1);
   if (isFull && end === overlap) throw new InputError(`a line is over the limit of ${byteSize(PIECE_BYTES)}`);
   return {
-    lines: bytes.subarray(overlap, end),
-    cursor: { offset: offset - overlap + end, mark: markOf(bytes.subarray(0, end)) },
+    lines: dropNulRuns(bytes.subarray(overlap, end)),
+    place: { offset: offset - overlap + end, mark: hashEnd(bytes.subarray(0, end)) },
   };
 }
 
-/** `logs` are a file's rotated copies, oldest first, and then the file. Gives nothing if nothing is new. */
-export async function nextPiece(logs: Log[], cursor: Cursor = {}): Promise<Delivery | undefined> {
-  const current = logs[logs.length - 1];
-  const own = await readOn(current, cursor);
-  if (own) return own.lines.length ? own : undefined;
-
-  for (let i = logs.length - 2; i >= 0; i--) {
-    const rest = await readOn(logs[i], cursor);
-    if (!rest) continue;
-    if (rest.lines.length) return rest;
-    // The writer may hold the old file open until it starts on a newer one.
-    for (const newer of logs.slice(i + 1)) {
-      const start = await readOn(newer, {});
-      if (!start?.lines.length) continue;
-      const last = await readOn(logs[i], cursor, true);
-      return last?.lines.length ? last : { ...start, isNewFile: true };
-    }
-    return undefined;
-  }
-  const start = await readOn(current, {});
-  const gap = 'the file was replaced, and no rotated copy beside it holds the end of the old one';
-  return start?.lines.length ? { ...start, isNewFile: true, gap } : undefined;
+async function markPlace({ read }: LogFile, offset: number): Promise<LogPlace> {
+  const length = Math.min(offset, MARK_BYTES);
+  return { offset, mark: hashEnd(await read(offset - length, length)) };
 }
 
-/** Says whether a file in the same folder may be a rotated copy, such as `eve.json.1` or `eve-20260304.json`. */
-export function isRotated(name: string, other: string): boolean {
+const markEnds = (files: LogFile[]): Promise<LogPlace[]> =>
+  Promise.all(files.map((file) => markPlace(file, file.size)));
+
+/** After copytruncate, a writer that does not append goes on at its old offset, behind a hole as long as the old file. */
+async function findStart(file: LogFile): Promise<LogPlace> {
+  const findText = async (offset: number): Promise<number> =>
+    (await file.read(offset, MARK_BYTES)).findIndex((byte) => byte !== NUL);
+  // Bisects for the first block that holds any text.
+  let low = 0;
+  let high = (await findText(0)) < 0 ? Math.ceil(file.size / MARK_BYTES) : 0;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if ((await findText(middle * MARK_BYTES)) < 0) low = middle + 1;
+    else high = middle;
+  }
+  const first = await findText(low * MARK_BYTES);
+  return markPlace(file, first < 0 ? file.size : low * MARK_BYTES + first);
+}
+
+/** Finds the files that the places are in. A copy that was read to its end keeps that place to itself. */
+async function matchPlaces(copies: LogFile[], current: LogFile, places: LogPlace[]): Promise<Map<LogFile, LogPlace>> {
+  const matched = new Map<LogFile, LogPlace>();
+  const ends = await markEnds(copies);
+  const byMark = new Map(places.map((place) => [`${place.offset} ${place.mark}`, place]));
+  ends.forEach(({ offset, mark }, i) => {
+    const place = byMark.get(`${offset} ${mark}`);
+    if (place) matched.set(copies[i], place);
+  });
+  const taken = new Set(matched.values());
+  // The latest place may be in two files, between a copy and the truncation that follows it.
+  const open = places.filter((place, i) => i === 0 || !taken.has(place)).sort((a, b) => b.offset - a.offset);
+  for (const file of [...copies, current]) {
+    for (const place of open) {
+      if (matched.has(file)) break;
+      if (place.offset > 0 && place.offset <= file.size && (await markPlace(file, place.offset)).mark === place.mark)
+        matched.set(file, place);
+    }
+  }
+  return matched;
+}
+
+/**
+ * The next lines of a log or of its rotated copies, or nothing if none are new. The cursor has a place in each file, so
+ * no line is read twice, whatever the files' names and dates say of their order.
+ */
+export async function readNextPiece(
+  current: LogFile,
+  rotated: LogFile[],
+  cursor: Cursor | undefined,
+): Promise<Delivery | undefined> {
+  const copies = rotated.filter(({ name, size }) => size && !COMPRESSED.test(name));
+  copies.sort((a, b) => a.modified - b.modified);
+  if (!cursor) return readFromStart(current, copies);
+
+  const latest = { offset: cursor.offset ?? 0, mark: cursor.mark ?? '' };
+  // A short place may be just a header, which the next file has too.
+  const own = latest.offset > MARK_BYTES && cursor.copies ? await readLinesAfter(current.read, latest) : undefined;
+  if (own) return own.lines.length ? { lines: own.lines, cursor: { ...own.place, copies: cursor.copies } } : undefined;
+
+  const files = [...copies, current];
+  const matched = await matchPlaces(copies, current, [latest, ...(cursor.copies ?? [])]);
+  const holder = files.find((file) => matched.get(file) === latest);
+  const isCompressedSince = ({ name, modified }: LogFile): boolean =>
+    COMPRESSED.test(name) && modified > (cursor.emptySince ?? Infinity);
+  if (latest.offset ? !holder : rotated.some(isCompressedSince)) {
+    const start = await readFromStart(current, copies);
+    const gap = 'the file was replaced, and no uncompressed copy beside it holds the end of the old one';
+    return start.lines?.length || !latest.offset ? { ...start, isNewFile: true, gap } : undefined;
+  }
+
+  const unread: { file: LogFile; place: LogPlace }[] = [];
+  for (const [i, file] of files.entries()) {
+    // A cursor of an earlier version has no places in the copies, so their dates must tell which were read.
+    if (!cursor.copies && i < files.indexOf(holder ?? current)) matched.set(file, await markPlace(file, file.size));
+    const place = matched.get(file) ?? (await findStart(file));
+    if (place.offset < file.size) unread.push({ file, place });
+  }
+  for (const [i, { file, place }] of unread.entries()) {
+    // The writer may hold an old file open until it starts on a newer one.
+    const piece = await readLinesAfter(file.read, place, i < unread.length - 1);
+    if (!piece || piece.place.offset === place.offset) continue;
+    const others = [...matched].flatMap(([other, its]) => (other === file ? [] : [its]));
+    return { lines: piece.lines, isNewFile: place !== latest, cursor: { ...piece.place, copies: others } };
+  }
+  return undefined;
+}
+
+/** Starts on the file itself. The copies that are there already count as read. */
+async function readFromStart(current: LogFile, copies: LogFile[]): Promise<Delivery> {
+  const piece = await readLinesAfter(current.read, await findStart(current));
+  const place = piece?.lines.length ? piece.place : { emptySince: current.modified };
+  return { lines: piece?.lines, cursor: { ...place, copies: await markEnds(copies) } };
+}
+
+/** Says whether a file in the same folder may be a rotated copy, such as `eve.json.2.gz` or `eve-20260304.json`. */
+export function isRotatedCopy(name: string, other: string): boolean {
   const [, stem, extension = ''] = /^(.+?)(\.[^.]+)?$/.exec(name) ?? [];
-  const added = other.startsWith(name)
-    ? other.slice(name.length)
-    : other.startsWith(stem) && other.endsWith(extension)
-      ? other.slice(stem.length, other.length - extension.length)
-      : '';
+  const plain = other.replace(COMPRESSED, '');
+  let added = '';
+  if (plain.startsWith(name)) added = plain.slice(name.length);
+  else if (plain.startsWith(stem) && plain.endsWith(extension))
+    added = plain.slice(stem.length, plain.length - extension.length);
   return /^[._-](?:\d[\dTZ._:-]*|old)$/.test(added);
 }

@@ -1,14 +1,23 @@
 import type { SourceOptions } from './source';
+import type { Period } from './time';
 
 export const FEED_KINDS = ['url', 'events', 'folder', 'command', 'cluster', 'sample'] as const;
 export type FeedKind = (typeof FEED_KINDS)[number];
 
-export const CLUSTER_PRESETS = { ecs: 'Elastic Common Schema', wazuh: 'Wazuh', suricata: 'Suricata EVE' } as const;
+/** The kinds of cluster, each with the pattern under which its alerts usually are. */
+export const CLUSTER_PRESETS = {
+  ecs: { name: 'Elastic Common Schema', index: '.alerts-security.alerts-*' },
+  'security-onion': { name: 'Security Onion', index: 'logs-*-so' },
+  malcolm: { name: 'Malcolm', index: 'arkime_sessions3-*' },
+  wazuh: { name: 'Wazuh', index: 'wazuh-alerts-*' },
+  suricata: { name: 'Suricata EVE', index: 'suricata-*' },
+};
+export type ClusterPreset = keyof typeof CLUSTER_PRESETS;
 
 /** Which of a cluster's documents are wanted. */
 export interface ClusterQuery {
   index: string;
-  preset: keyof typeof CLUSTER_PRESETS;
+  preset: ClusterPreset;
   /** In Lucene's query string syntax. */
   filter: string;
   start: number;
@@ -20,7 +29,7 @@ export interface ClusterQuery {
 export interface FeedPlan {
   name: string;
   kind: FeedKind;
-  /** A URL, or a file's name. Never a credential. */
+  /** A URL, or a file's name or path. Never a credential. */
   address: string;
   /** How many of its newest rows the case keeps. */
   retention: number;
@@ -28,16 +37,45 @@ export interface FeedPlan {
   options: SourceOptions;
 }
 
+export interface ClusterDocument {
+  name: string;
+  fields: [name: string, value: string][];
+}
+
+/** A log that `greychain --follow` serves. */
+export interface ServedFile {
+  name: string;
+  path: string;
+}
+
+/** Cases of earlier versions know the file only by its name. */
+export const namesFile = (address: string, { name, path }: ServedFile): boolean => address === path || address === name;
+
+/** How far a log has been read, and a hash of the bytes just before. */
+export interface LogPlace {
+  offset: number;
+  mark: string;
+}
+
+/** A stretch of a cluster's time, with how many documents it had when it was folded. */
+export interface Slice extends Period {
+  count: number;
+}
+
 /** Where a live source has got to. Each kind uses the parts that it needs. */
-export interface Cursor {
-  /** In a log: how far it has been read, and a hash of the bytes just before. */
-  offset?: number;
-  mark?: string;
+export interface Cursor extends Partial<LogPlace> {
+  /** How far a log's other files, its rotated copies, have been read. */
+  copies?: LogPlace[];
+  /** The date of a log that has had no lines yet. */
+  emptySince?: number;
   /** Hashes of the latest records, for a source that may send them again. */
   seen?: string[];
+  /** In an event stream: its latest id, and the one from which a server that resumes would repeat our last alert. */
   lastEvent?: string;
-  /** In a cluster: stretches of time, each with how many documents it had when it was folded. */
-  slices?: { start: number; end: number; count: number }[];
+  eventBeforeLastAlert?: string;
+  /** Rises when an id is one more than the last, and falls when it is not. */
+  idRegularity?: number;
+  slices?: Slice[];
 }
 
 /** A live source as a case stores it. Its alerts are files of the case, called its parts, and saved with the cursor. */
@@ -45,6 +83,8 @@ export interface Feed extends FeedPlan {
   cursor?: Cursor;
   /** How many parts it has begun. */
   parts: number;
+  /** The names of the parts that hold what the retention has kept of older ones. */
+  kept: string[];
   /** How many alerts the retention has let go, and the time of the latest. */
   expired: { count: number; until: number };
   /** Where alerts may be missing. `after` is the time of the last alert before it. */
@@ -61,9 +101,12 @@ export interface Health {
   state: 'connecting' | 'live' | 'retrying' | 'failed' | 'paused' | 'complete';
   /** What it is doing, or what is wrong and how to fix it. */
   detail?: string;
-  /** When it last sent anything. */
-  heard?: number;
+  /** When it last answered, be it with nothing new. */
+  heardAt?: number;
 }
 
 export const DEFAULT_RETENTION = 500_000;
 export const RETENTIONS = [50_000, DEFAULT_RETENTION, 2_000_000];
+
+/** Its address is a URL, which may ask for a sign-in. */
+export const isRemote = ({ kind }: Pick<FeedPlan, 'kind'>): boolean => ['url', 'events', 'cluster'].includes(kind);

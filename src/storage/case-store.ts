@@ -18,7 +18,10 @@ interface Stores<T> extends DBSchema {
   parsed: { key: [string, string]; value: Parsed<T> };
 }
 
-export type CaseListing = Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'>;
+export interface CaseListing extends Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'> {
+  /** The addresses of the files that it has from `greychain --follow`. */
+  followed: string[];
+}
 
 const STORES = ['cases', 'texts', 'parsed'] as const;
 
@@ -45,9 +48,10 @@ export class CaseStore<T> {
   async list(): Promise<CaseListing[]> {
     const items: CaseListing[] = [];
     for (const id of await this.ids()) {
-      const damaged = { name: 'A damaged case', changed: 0, filed: undefined };
-      const { name, changed, filed } = await this.loadUnchecked(id).catch(() => damaged);
-      items.push({ id, name, changed, filed });
+      const damaged = { name: 'A damaged case', changed: 0, filed: undefined, feeds: [] };
+      const { name, changed, filed, feeds = [] } = await this.loadUnchecked(id).catch(() => damaged);
+      const followed = feeds.filter(({ kind }) => kind === 'command').map(({ address }) => address);
+      items.push({ id, name, changed, filed, followed });
     }
     return items.sort((a, b) => b.changed - a.changed);
   }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CASE_VERSION, type StoredCase } from '../model/case';
 import { ENTITY_TYPES } from '../model/entity';
 import { InputError } from '../model/errors';
-import { FEED_KINDS } from '../model/feed';
+import { CLUSTER_PRESETS, FEED_KINDS, type ClusterPreset } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
 import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../model/nis2';
@@ -143,12 +143,13 @@ const feed = z.object({
   retention: number.positive(),
   options: sourceOptionsSchema,
   parts: number,
+  kept: texts.default([]),
   expired: z.object({ count: number, until: number }),
   gaps: z.array(z.object({ after: number, cause: text })),
   query: z
     .object({
       index: text,
-      preset: z.enum(['ecs', 'wazuh', 'suricata']),
+      preset: z.enum(Object.keys(CLUSTER_PRESETS) as ClusterPreset[]),
       filter: text,
       start: number,
       end: number.optional(),
@@ -158,8 +159,12 @@ const feed = z.object({
     .object({
       offset: number,
       mark: text,
+      copies: z.array(z.object({ offset: number, mark: text })),
+      emptySince: number,
       seen: texts,
       lastEvent: text,
+      eventBeforeLastAlert: text,
+      idRegularity: number,
       slices: z.array(z.object({ ...period, count: number })),
     })
     .partial()
@@ -201,5 +206,13 @@ export function checkedCase(value: unknown): StoredCase {
   }
   const { data, error } = caseSchema.safeParse(value);
   if (error) throw new InputError(`it is damaged (${describeIssue(error)})`);
-  return { ...data, version: CASE_VERSION };
+  const feeds =
+    data.version < 3 ? data.feeds.map((own) => ({ ...own, kept: findKeptParts(own.name, data) })) : data.feeds;
+  return { ...data, feeds, version: CASE_VERSION };
 }
+
+/** Before version 3, only their names told the parts that a live source's retention had kept. */
+const findKeptParts = (feedName: string, { sources }: StoredCase): string[] =>
+  sources.flatMap(({ name, options }) =>
+    options.feed === feedName && name.startsWith(`${feedName} kept `) ? name : [],
+  );

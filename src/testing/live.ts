@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished, vi } from 'vitest';
-import { Live } from '../engine/live';
+import { LiveSources } from '../engine/live';
+import { QUICK, runFeed, startRelay } from './feed';
 
 /** A server of our own on loopback, for as long as the test runs. */
 export async function serverOf(handle) {
@@ -11,9 +12,49 @@ export async function serverOf(handle) {
   return { server, url: `http://127.0.0.1:${server.address().port}` };
 }
 
+export async function relayTo(url) {
+  const relay = await startRelay(url);
+  onTestFinished(relay.close);
+  return relay;
+}
+
+export function running(plan, timing?) {
+  const feed = runFeed(plan, timing);
+  onTestFinished(() => feed.runner.stop());
+  return feed;
+}
+
+export const waitUntil = (holds) => vi.waitUntil(holds, { timeout: 20_000, interval: 5 });
+
+const START = Date.UTC(2026, 2, 2);
+export const alert = (i, extra = {}) =>
+  JSON.stringify({
+    time: new Date(START + 1000 * i).toISOString(),
+    signature: `rule ${i % 3}`,
+    src: '10.0.0.1',
+    dst: '10.0.0.2',
+    ...extra,
+  });
+export const alerts = (from, to) => Array.from({ length: to - from }, (_, i) => alert(from + i));
+export const asLog = (lines) => lines.map((line) => `${line}\n`).join('');
+
+/** A URL whose text the test can change. `interrupt` answers in its place while it is set. */
+export async function served(text, withRanges = true) {
+  const state = { text, requests: [], interrupt: undefined };
+  const { url } = await serverOf((request, response) => {
+    state.requests.push(request.headers);
+    if (state.interrupt) return state.interrupt(response);
+    const bytes = Buffer.from(state.text);
+    const range = withRanges && /(\d+)-(\d+)/.exec(request.headers.range ?? '');
+    if (!range) response.end(bytes);
+    else response.writeHead(+range[1] < bytes.length ? 206 : 416).end(bytes.subarray(+range[1], +range[2] + 1));
+  });
+  return Object.assign(state, { url });
+}
+
 /** Adds a live source to a case. `until` takes in its news until a condition holds. */
 export async function following(open, plan, access = {}) {
-  const live = new Live(open, () => undefined);
+  const live = new LiveSources(open, () => undefined, QUICK);
   onTestFinished(() => live.close());
   await live.add({ name: 'feed', retention: 1e6, options: {}, ...plan }, access);
   const until = (holds, timeout = 30_000) =>

@@ -10,7 +10,7 @@ import type { FeedHealth } from '../engine/live';
 import type { MemoryChoice } from '../engine/memory/site-memories';
 import type { MergeChoice, MergeOffer } from '../engine/merge/offer';
 import type { QueryName } from '../engine/queries';
-import type { Access, FeedPlan } from '../model/feed';
+import type { Access, ClusterDocument, FeedPlan, ServedFile } from '../model/feed';
 import type { MatrixSettings } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
@@ -84,9 +84,9 @@ export interface Engine {
   pauseFeed(name: string): Promise<void>;
   removeFeed(name: string): Promise<void>;
   configureFeed(name: string, options: SourceOptions): Promise<void>;
-  indexesAt(address: string, access: Access): Promise<string[]>;
-  servedFiles(authorization: string): Promise<string[]>;
-  document(feed: string, line: string, place: number): Promise<{ name: string; fields: [string, string][] }>;
+  listIndexes(address: string, access: Access): Promise<string[]>;
+  listServedFiles(access: Access): Promise<ServedFile[]>;
+  fetchDocument(feed: string, line: string, place: number): Promise<ClusterDocument>;
 
   formats(): Promise<typeof EXPORT_FORMATS>;
   export(format: string, options: ExportOptions): Promise<Blob>;
@@ -94,7 +94,7 @@ export interface Engine {
   sampleFiles(sample: Sample): Promise<{ name: string; text: string }[]>;
   loadSample(sample: Sample): Promise<void>;
 
-  cases(): Promise<{ id: string; name: string; changed: number; filed?: number }[]>;
+  cases(): Promise<{ id: string; name: string; changed: number; filed?: number; followed: string[] }[]>;
   startCase(carryOver: boolean): Promise<void>;
   openCase(id: string, asCopy: boolean): Promise<void>;
   deleteCase(id: string): Promise<void>;

@@ -1,30 +1,39 @@
+import type { LiveSources } from '../engine/live';
 import type { Workspace } from '../engine/workspace';
-import type { Live } from '../engine/live';
 import type { Engine, Status } from './api';
 import type { Tasks } from './tasks';
 
-type Part = Pick<
-  Engine,
-  'addFeed' | 'resumeFeed' | 'pauseFeed' | 'removeFeed' | 'configureFeed' | 'indexesAt' | 'servedFiles' | 'document'
->;
-
 /** The rest between two updates, in which the page's questions and the analyst's verdicts get their turn. */
-const REST = 120;
-const SAVE_EVERY = 5000;
+const REST_MS = 120;
+const SAVE_EVERY_MS = 5000;
 
-export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
-  const module = () => import('../engine/live');
-  let live: Live | undefined;
-  let [isDue, isTelling, isSaveDue, revision, saved] = [false, false, false, 0, 0];
+export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Partial<Status>) => void) {
+  const loadModule = () => import('../engine/live');
+  let live: LiveSources | undefined;
+  let isUpdateDue = false;
+  let isReportDue = false;
+  let isSaveDue = false;
+  let revision = 0;
+  let savedAt = 0;
 
   function saveSoon(): void {
     if (isSaveDue) return;
     isSaveDue = true;
     const save = (): Promise<void> => {
-      [isSaveDue, saved] = [false, Date.now()];
+      isSaveDue = false;
+      savedAt = Date.now();
       return workspace.keep(false);
     };
-    setTimeout(() => void tasks.inTurn(save), Math.max(0, saved + SAVE_EVERY - Date.now()));
+    setTimeout(() => void tasks.inTurn(save), Math.max(0, savedAt + SAVE_EVERY_MS - Date.now()));
+  }
+
+  function reportSoon(): void {
+    if (isReportDue) return;
+    isReportDue = true;
+    setTimeout(() => {
+      isReportDue = false;
+      report({ feeds: live?.health ?? {} });
+    }, REST_MS);
   }
 
   async function update(): Promise<void> {
@@ -36,16 +45,21 @@ export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Part
   }
 
   function onChange(): void {
-    if (!isTelling) setTimeout(() => ((isTelling = false), report({ feeds: live?.health ?? {} })), REST);
-    isTelling = true;
-    if (isDue || !live?.hasNews) return;
-    isDue = true;
-    setTimeout(() => void tasks.inTurn(update).finally(() => ((isDue = false), onChange())), REST);
+    reportSoon();
+    if (isUpdateDue || !live?.hasNews) return;
+    isUpdateDue = true;
+    const onUpdated = (): void => {
+      isUpdateDue = false;
+      onChange();
+    };
+    setTimeout(() => void tasks.inTurn(update).finally(onUpdated), REST_MS);
   }
 
-  async function current(): Promise<Live> {
-    const [{ Live }, open] = [await module(), await workspace.current()];
-    return live?.open === open ? live : (live = new Live(open, onChange));
+  async function current(): Promise<LiveSources> {
+    const { LiveSources } = await loadModule();
+    const open = await workspace.current();
+    if (live?.open !== open) live = new LiveSources(open, onChange);
+    return live;
   }
 
   workspace.beforeLeaving = async () => {
@@ -54,7 +68,7 @@ export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Part
     live = undefined;
   };
 
-  const edit = <T>(work: (own: Live) => Promise<T>): Promise<T> =>
+  const edit = <T>(work: (sources: LiveSources) => Promise<T> | T): Promise<T> =>
     tasks.inTurn(async () => {
       const result = await work(await current());
       await workspace.keep();
@@ -62,13 +76,13 @@ export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Part
     });
 
   return {
-    addFeed: (plan, access, answers) => edit((own) => Object.assign(own, { answers }).add(plan, access)),
+    addFeed: (plan, access, answers) => edit((sources) => Object.assign(sources, { answers }).add(plan, access)),
     resumeFeed: (name, access) => tasks.inTurn(async () => (await current()).resume(name, access)),
-    pauseFeed: (name) => edit((own) => Promise.resolve(own.pause(name))),
-    removeFeed: (name) => edit((own) => own.remove(name)),
-    configureFeed: (name, options) => edit((own) => own.configure(name, options)),
-    indexesAt: async (address, access) => (await module()).indexesOf(address, access),
-    servedFiles: async (authorization) => (await module()).servedFiles(authorization),
-    document: async (name, line, place) => (await current()).document(name, line, place),
-  };
+    pauseFeed: (name) => edit((sources) => sources.pause(name)),
+    removeFeed: (name) => edit((sources) => sources.remove(name)),
+    configureFeed: (name, options) => edit((sources) => sources.configure(name, options)),
+    listIndexes: async (address, access) => (await loadModule()).listClusterIndexes(address, access),
+    listServedFiles: async (access) => (await loadModule()).listServedFiles(access),
+    fetchDocument: async (name, line, place) => (await current()).fetchDocument(name, line, place),
+  } satisfies Partial<Engine>;
 }

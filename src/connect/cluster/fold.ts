@@ -1,142 +1,162 @@
-// Stage 1, done by the cluster: alerts with one signature and the same ends, counted in steps of the gap that ends a burst.
-import { isPlaceholder } from '../../model/address';
+// Stage 1, done by the cluster where it can: like alerts are counted in steps of the gap that ends a burst.
+// Documents that it would miscount or leave out are fetched instead.
+import type { Fields } from '../../import/fields';
 import { BURST_GAP } from '../../model/bursts';
-import { InputError } from '../../model/errors';
-import type { ClusterQuery } from '../../model/feed';
-import { entryOf } from '../../table/groups';
-import type { Cluster, Fields, Value } from './client';
-import { HINT_ROLES, KEY_ROLES } from './presets';
+import type { Period } from '../../model/time';
+import type { Bucket, ClusterClient, Hit } from './client';
+import { LineBuilder } from './lines';
+import { allOf, anyOf, exists, HINT_SLOTS, KEY_SLOTS, noneOf, PORT_SLOTS } from './mapping';
+import type { Field, IndexMapping } from './mapping';
+import { DocumentReader } from './reader';
 
-/** From `start`, and before `end`. */
-export interface Stretch {
-  start: number;
-  end: number;
+type Groupable = Required<Field>;
+type Terms = Record<`terms${number}`, { buckets: { key: string | number; doc_count: number }[] }>;
+type Extent = Record<'first' | 'last', { value: number }>;
+
+const HINTS_A_FIELD = 20;
+
+const isGroupable = (field: Field): field is Groupable => field.groupBy !== undefined;
+const toSources = (fields: Groupable[]): object[] =>
+  fields.map(({ groupBy }) => ({ terms: { field: groupBy, missing_bucket: true } }));
+const toTerms = (fields: Groupable[], size: number): object =>
+  Object.fromEntries(fields.map(({ groupBy }, i) => [`terms${i}`, { terms: { field: groupBy, size } }]));
+
+function readKey(fields: Groupable[], { key }: Bucket): Fields {
+  const record: Fields = {};
+  fields.forEach(({ name }, i) => (record[name] = key[i]));
+  return record;
 }
 
-/** A burst as a line of a part. `match` finds its documents again. */
-export interface BurstRow {
-  time: number;
-  until: number;
-  alerts: number;
-  port?: Value;
-  match: Record<string, Value>;
-}
+/** Folds the documents of one period. */
+export class PeriodFolder {
+  private readonly lines = new LineBuilder();
+  private readonly reader: DocumentReader;
+  private readonly index: string;
+  private documentCount = 0;
 
-interface Measures {
-  first: { value: number };
-  last: { value: number };
-  ports?: { buckets: { key: Value; doc_count: number }[] };
-}
-
-export function documentsIn(
-  { filter }: ClusterQuery,
-  { time: [time], signature, kind }: Fields,
-  { start, end }: Stretch,
-): object[] {
-  return [
-    { range: { [time]: { gte: start, lt: end, format: 'epoch_millis' } } },
-    // An index of Suricata's or Elastic's holds other events too.
-    { bool: { should: signature.map((field) => ({ exists: { field } })) } },
-    // A firewall's traffic has a `rule.name` too. As in a file, a document that states no kind counts.
-    ...kind.map((field) => ({
-      bool: { should: [{ terms: { [field]: ['alert', 'signal'] } }, { bool: { must_not: { exists: { field } } } }] },
-    })),
-    ...(filter.trim() ? [{ query_string: { query: filter } }] : []),
-  ];
-}
-
-/** The bursts of a stretch of time, as JSON Lines. `count` is told how many alerts and bursts each page held. */
-export async function foldStretch(
-  cluster: Cluster,
-  query: ClusterQuery,
-  fields: Fields,
-  stretch: Stretch,
-  count: (alerts: number, bursts: number) => void,
-): Promise<Blob> {
-  const wanted = { bool: { filter: documentsIn(query, fields, stretch) } };
-  const [time] = fields.time;
-  const keys = KEY_ROLES.flatMap((role) => fields[role]);
-  const sources = [
-    ...keys.map((field) => ({ terms: { field, missing_bucket: true } })),
-    { date_histogram: { field: time, fixed_interval: `${BURST_GAP}ms` } },
-  ];
-  const measures = {
-    first: { min: { field: time } },
-    last: { max: { field: time } },
-    ...(fields.port.length && { ports: { terms: { field: fields.port[0], size: 1 } } }),
-  };
-  const hints = await hintsIn(cluster, query.index, fields, wanted);
-
-  function lineOf({ match, ...burst }: BurstRow): string {
-    const parts = KEY_ROLES.map(
-      (role) =>
-        [
-          role,
-          fields[role].map((field) => match[field]).find((value) => value !== null && !isPlaceholder(String(value))),
-        ] as const,
-    );
-    return `${JSON.stringify({ ...burst, ...Object.fromEntries(parts), ...hints.get(parts[0][1] ?? ''), match })}\n`;
+  constructor(
+    private readonly client: ClusterClient,
+    private readonly mapping: IndexMapping,
+    /** Is told the totals so far, after each page. */
+    private readonly onProgress: (documents: number, lines: number) => void,
+  ) {
+    this.reader = new DocumentReader(mapping);
+    this.index = mapping.query.index;
   }
 
-  // The buckets come in order of key and then of time, so each burst is whole before the next begins.
-  const pieces: Blob[] = [];
-  let [open, openKey]: [BurstRow?, string?] = [];
-  for await (const buckets of cluster.buckets<Measures>(query.index, wanted, sources, measures)) {
-    const lines: string[] = [];
-    for (const { key, doc_count: alerts, first, last, ports } of buckets) {
-      const values = keys.map((_, i) => key[`k${i}`]);
-      const [id, port] = [JSON.stringify(values), ports?.buckets.find(({ doc_count }) => doc_count === alerts)?.key];
-      if (open && id === openKey && first.value - open.until <= BURST_GAP) {
-        Object.assign(open, {
-          until: last.value,
-          alerts: open.alerts + alerts,
-          port: port === open.port ? port : undefined,
-        });
-        continue;
-      }
-      if (open) lines.push(lineOf(open));
-      [open, openKey] = [
-        {
-          time: first.value,
-          until: last.value,
-          alerts,
-          port,
-          match: Object.fromEntries(keys.map((field, i) => [field, values[i]])),
-        },
-        id,
-      ];
+  /** The period's bursts, as JSON Lines. */
+  async fold(period: Period): Promise<Blob> {
+    const { mapping } = this;
+    for (const clock of mapping.clocks) {
+      const all = mapping.selectByClock(clock, period);
+      const { total, filled, withLists } = await this.survey(all);
+      if (!total) continue;
+      const irregular = this.selectIrregular(clock, withLists);
+      const regular = allOf([all, noneOf([irregular])]);
+      await this.countInCluster(regular, clock, filled);
+      await this.gatherHints(regular, filled);
+      await this.fetch(allOf([all, irregular]));
     }
-    pieces.push(new Blob([lines.join('')]));
-    count(
-      buckets.reduce((sum, { doc_count }) => sum + doc_count, 0),
-      lines.length,
-    );
+    return this.lines.finish();
   }
-  if (!open) throw new InputError('its documents went away while they were being read');
-  return new Blob([...pieces, lineOf(open)]);
-}
 
-/** What the documents say about each signature. These fields hold lists, which would count a document twice as keys. */
-async function hintsIn(
-  cluster: Cluster,
-  index: string,
-  fields: Fields,
-  wanted: object,
-): Promise<Map<Value, Record<string, string>>> {
-  const hints = new Map<Value, Record<string, string>>();
-  for (const role of HINT_ROLES) {
-    for (const pair of fields.signature.flatMap((signature) => fields[role].map((field) => [signature, field]))) {
-      for await (const buckets of cluster.buckets(
-        index,
-        wanted,
-        pair.map((field) => ({ terms: { field } })),
-      )) {
-        for (const { key } of buckets) {
-          const said = entryOf(hints, key.k0, () => ({}));
-          if (!(said[role]?.length > 500)) said[role] = [said[role], key.k1].filter(Boolean).join();
+  /** Finds the fields that are in use at all, and those in which some document has several values. */
+  private async survey(query: object): Promise<{ total: number; filled: Groupable[]; withLists: Groupable[] }> {
+    const fields = this.mapping.fieldsIn(...KEY_SLOTS, ...PORT_SLOTS).filter(isGroupable);
+    const filters = [{ match_all: {} }, ...fields.map(({ groupBy }) => exists(groupBy))];
+    const values = fields.map(({ groupBy }, i) => [`values${i}`, { value_count: { field: groupBy } }] as const);
+    const { aggregations } = await this.client.search<
+      { documents: { buckets: { doc_count: number }[] } } & Record<`values${number}`, { value: number }>
+    >(this.index, { size: 0, query, aggs: { documents: { filters: { filters } }, ...Object.fromEntries(values) } });
+    const [total = 0, ...counts] = aggregations?.documents.buckets.map(({ doc_count }) => doc_count) ?? [];
+    return {
+      total,
+      filled: fields.filter((_, i) => counts[i] > 0),
+      withLists: fields.filter((_, i) => (aggregations?.[`values${i}`].value ?? 0) > counts[i]),
+    };
+  }
+
+  /** The documents for which a bucket's key would not say all that their text does. */
+  private selectIrregular(clock: string, withLists: Field[]): object {
+    const { mapping } = this;
+    const fields = mapping.fieldsIn(...KEY_SLOTS, ...PORT_SLOTS);
+    const times = mapping.fieldsIn('time').map(({ name }) => name);
+    return anyOf([
+      // A list would put its document in several buckets, and the cluster does not know which item came first.
+      ...withLists.map(({ name }) => exists(name)),
+      // A field may be text in some indexes only, and a keyword twin leaves out long values.
+      ...fields
+        .filter(({ name, groupBy }) => groupBy !== name)
+        .map(({ name, groupBy }) => allOf([exists(name), noneOf(groupBy ? [exists(groupBy)] : [])])),
+      { terms: { _ignored: fields.map(({ name }) => name) } },
+      ...times.slice(0, times.indexOf(clock)).map(exists),
+      ...mapping.holders.map(exists),
+      noneOf([mapping.hasAny('signature')]),
+    ]);
+  }
+
+  private async countInCluster(query: object, clock: string, filled: Groupable[]): Promise<void> {
+    const { mapping } = this;
+    const keys = filled.filter((field) => mapping.fieldsIn(...KEY_SLOTS).includes(field));
+    // As keys, the ports would give each connection a bucket of its own.
+    const ports = PORT_SLOTS.flatMap((slot) =>
+      filled.filter((field) => mapping.fieldsIn(slot).includes(field)).map((field) => ({ ...field, slot })),
+    );
+    const sources = [...toSources(keys), { date_histogram: { field: clock, fixed_interval: `${BURST_GAP}ms` } }];
+    const measures = { first: { min: { field: clock } }, last: { max: { field: clock } }, ...toTerms(ports, 1) };
+    for await (const buckets of this.client.pageBuckets<Extent & Terms>(this.index, query, sources, measures)) {
+      for (const bucket of buckets) {
+        const { doc_count: documents, first, last } = bucket;
+        const record = readKey(keys, bucket);
+        const varying = ports.flatMap(({ name, slot }, i) => {
+          const commonest = bucket[`terms${i}`].buckets.at(0);
+          record[name] = commonest?.key;
+          return commonest && commonest.doc_count < documents ? [slot] : [];
+        });
+        const facts = this.reader.read(record, varying);
+        const time = Math.floor(first.value);
+        const until = Math.floor(last.value);
+        if (facts) this.lines.add(facts, { time, until, clockTime: time, clockUntil: until }, documents);
+        this.documentCount += documents;
+      }
+      this.onProgress(this.documentCount, this.lines.lineCount);
+    }
+  }
+
+  /** What the documents say about each signature. One of them speaks for the fields that cannot be grouped by. */
+  private async gatherHints(query: object, filled: Groupable[]): Promise<void> {
+    const { mapping } = this;
+    const hints = mapping.fieldsIn(...HINT_SLOTS);
+    const keys = filled.filter((field) => mapping.fieldsIn('signature').includes(field));
+    if (!hints.length || !keys.length) return;
+    const listed = hints.filter(isGroupable);
+    const example = { top_hits: { size: 1, _source: hints.map(({ name }) => name) } };
+    for await (const buckets of this.client.pageBuckets<Terms & { example: { hits: { hits: Hit[] } } }>(
+      this.index,
+      allOf([query, mapping.hasAny(...HINT_SLOTS)]),
+      toSources(keys),
+      { example, ...toTerms(listed, HINTS_A_FIELD) },
+    )) {
+      for (const bucket of buckets) {
+        const record = readKey(keys, bucket);
+        listed.forEach(({ name }, i) => (record[name] = bucket[`terms${i}`].buckets.map(({ key }) => key)));
+        for (const own of [record, { ...record, ...bucket.example.hits.hits[0]._source }]) {
+          const facts = this.reader.read(own);
+          if (facts) this.lines.addHints(facts);
         }
       }
     }
   }
-  return hints;
+
+  private async fetch(query: object): Promise<void> {
+    const { reader } = this;
+    for await (const hits of this.client.pageHits(this.index, reader.searchFor(query))) {
+      for (const hit of hits) {
+        const { facts, time, clockTime } = reader.readHit(hit);
+        if (facts) this.lines.add(facts, { time, until: time, clockTime, clockUntil: clockTime }, 1);
+      }
+      this.documentCount += hits.length;
+      this.onProgress(this.documentCount, this.lines.lineCount);
+    }
+  }
 }

@@ -1,117 +1,148 @@
 // OpenSearch and Elasticsearch as a live source.
-import { flatten } from '../../import/fields';
 import { InputError } from '../../model/errors';
-import type { ClusterQuery, Cursor, FeedPlan } from '../../model/feed';
-import { HOUR, isoTime } from '../../model/time';
-import { numeral, percent } from '../../model/words';
-import { pause, type Delivery, type Link, type Transport } from '../delivery';
-import { Cluster, type Fields } from './client';
-import { documentsIn, foldStretch, type BurstRow, type Stretch } from './fold';
+import type { ClusterDocument, ClusterQuery, Feed, FeedPlan, Slice } from '../../model/feed';
+import { HOUR, isoTime, MINUTE } from '../../model/time';
+import { numeral, percent, quoted } from '../../model/words';
+import { retry } from '../retry';
+import type { Connection, Delivery, Transport } from '../transport';
+import { sleep } from '../wait';
+import { ClusterClient } from './client';
+import { findDocument } from './documents';
+import { PeriodFolder } from './fold';
+import type { BurstLine } from './lines';
+import { allOf, exists, IndexMapping, noneOf } from './mapping';
 
-type Slice = NonNullable<Cursor['slices']>[number];
-
-const EVERY = 3000;
 const FOREVER = Date.UTC(2100, 0);
 /** Every page of an aggregation passes over all documents of its slice, so slices keep the work linear. */
 const SLICE_DOCUMENTS = 250_000;
-/** A cluster gives no hit past this one, by its default `index.max_result_window`. */
-const LAST_HIT = 9999;
+/** A mapping can list thousands of fields, so it is not asked for with every count. */
+const MAPPING_LIFE = MINUTE;
 
-function queryOf({ query }: FeedPlan): ClusterQuery {
+function requireQuery({ query }: FeedPlan): ClusterQuery {
   if (!query) throw new InputError('it names no index');
   return query;
 }
 
-async function hoursIn(cluster: Cluster, query: ClusterQuery, fields: Fields): Promise<Slice[]> {
-  const { start, end = FOREVER } = query;
-  const wanted = { bool: { filter: documentsIn(query, fields, { start, end }) } };
-  const hours: Slice[] = [];
-  for await (const buckets of cluster.buckets(query.index, wanted, [
-    { date_histogram: { field: fields.time[0], fixed_interval: '1h' } },
-  ])) {
-    for (const { key, doc_count } of buckets)
-      hours.push({ start: Number(key.k0), end: Number(key.k0) + HOUR, count: doc_count });
+const fetchMapping = async (client: ClusterClient, query: ClusterQuery): Promise<IndexMapping> =>
+  new IndexMapping(query, await client.listFields(query.index));
+
+async function countHours(client: ClusterClient, mapping: IndexMapping): Promise<Slice[]> {
+  const { index, start, end = FOREVER } = mapping.query;
+  const counts = new Map<number, number>();
+  for (const clock of mapping.clocks) {
+    const byHour = { date_histogram: { field: clock, fixed_interval: '1h' } };
+    for await (const buckets of client.pageBuckets(index, mapping.selectByClock(clock, { start, end }), [byHour]))
+      for (const { key, doc_count } of buckets)
+        counts.set(Number(key[0]), (counts.get(Number(key[0])) ?? 0) + doc_count);
   }
-  return hours;
+  return Array.from(counts, ([hour, count]) => ({ start: hour, end: hour + HOUR, count })).sort(
+    (a, b) => a.start - b.start,
+  );
 }
 
-/** Known slices keep their bounds. The latest hour starts a new one, since it will be folded again and again. */
-function slicesOf(hours: Slice[], known: Slice[], isFollowed: boolean): Slice[] {
-  const slices = known.map((slice) => ({ ...slice, count: 0 }));
-  let growing: Slice | undefined;
+/** Known slices keep their bounds and come first. The latest hour starts a new one, since it will be folded again and again. */
+function cutSlices(hours: Slice[], known: Slice[], isFollowed: boolean): Slice[] {
+  const recounted = known.map((slice) => ({ ...slice, count: 0 }));
+  const added: Slice[] = [];
   for (const hour of hours) {
-    const home = slices.slice(0, known.length).find(({ start, end }) => hour.start >= start && hour.start < end);
-    const isLatest = isFollowed && hour === hours.at(-1);
-    if (home) [home.count, growing] = [home.count + hour.count, undefined];
-    else if (growing && !known.length && !isLatest && growing.count + hour.count <= SLICE_DOCUMENTS)
-      Object.assign(growing, { end: hour.end, count: growing.count + hour.count });
-    else slices.push((growing = { ...hour }));
+    const home = recounted.find(({ start, end }) => hour.start >= start && hour.start < end);
+    const last = added.at(-1);
+    const mayJoin = !known.length && !(isFollowed && hour === hours.at(-1));
+    if (home) home.count += hour.count;
+    else if (last && mayJoin && last.count + hour.count <= SLICE_DOCUMENTS) {
+      last.end = hour.end;
+      last.count += hour.count;
+    } else added.push({ ...hour });
   }
-  return slices;
+  return [...recounted, ...added];
+}
+
+/** An alert without a date is in no period, and so would never be counted. */
+async function describeUndated(client: ClusterClient, mapping: IndexMapping): Promise<string | undefined> {
+  const query = allOf([mapping.selectAlerts(), noneOf(mapping.clocks.map(exists))]);
+  const { hits } = await client.search(mapping.query.index, { query, size: 1, _source: false });
+  const clocks = mapping.clocks.map(quoted).join(' or ');
+  return hits.hits.length ? `some documents have no date in ${clocks}, and are left out` : undefined;
 }
 
 /** Folds each slice again whenever it has gained documents, so a late one is found however late it is. */
-export const fromCluster: Transport = async function* (feed, link) {
-  const [query, cluster] = [queryOf(feed), new Cluster(feed.address, link)];
-  for (let known = feed.cursor?.slices ?? []; ; await pause(EVERY, link.signal)) {
-    const fields = await cluster.fieldsFor(query);
-    const slices = slicesOf(await hoursIn(cluster, query, fields), known, query.end === undefined);
+export const followCluster: Transport = async function* (feed, connection) {
+  const query = requireQuery(feed);
+  const client = new ClusterClient(feed.address, connection);
+  const toldGaps = new Set(feed.gaps.map(({ cause }) => cause));
+  let known = feed.cursor?.slices ?? [];
+  let mapping = await fetchMapping(client, query);
+  let mappedAt = 0;
+  for (;;) {
+    const startedAt = Date.now();
+    const slices = cutSlices(await countHours(client, mapping), known, query.end === undefined);
     // What the cluster has deleted stays in the case.
     const grown = slices.filter(
-      (slice, i) => slice.count > (known[i]?.count ?? 0) && slice.start >= feed.expired.until,
+      ({ count, start }, i) => count > (known.at(i)?.count ?? 0) && start >= feed.expired.until,
     );
-    const total = grown.reduce((sum, { count }) => sum + count, 0);
-    let [alerts, bursts] = [0, 0];
-    const parts: Delivery['parts'] = [];
-    for (const slice of grown) {
-      const stretch: Stretch = {
-        start: Math.max(slice.start, query.start),
-        end: Math.min(slice.end, query.end ?? FOREVER),
-      };
-      const text = await foldStretch(cluster, query, fields, stretch, (moreAlerts, moreBursts) => {
-        [alerts, bursts] = [alerts + moreAlerts, bursts + moreBursts];
-        if (bursts > feed.retention)
-          throw new InputError(
-            `it has over ${numeral(feed.retention)} bursts, the most that it may keep; choose a shorter time, a filter or a higher retention`,
-          );
-        if (!known.length)
-          link.tell(`Folding ${numeral(total)} alerts in the cluster: ${percent(Math.min(1, alerts / total))}`);
-      });
-      parts.push({ label: `from ${isoTime(slice.start).slice(0, 13)}h`, text });
+    let gap: string | undefined;
+    if (grown.length || Date.now() - mappedAt > MAPPING_LIFE) {
+      // After the count, so that it has the fields of every document that was counted.
+      mapping = await fetchMapping(client, query);
+      mappedAt = Date.now();
+      gap = await describeUndated(client, mapping);
     }
-    known = slices.map((slice, i) => (grown.includes(slice) ? slice : (known[i] ?? slice)));
-    link.tell(known.length ? undefined : 'No document matches.');
+    const parts = await foldSlices(grown, { client, mapping, feed, connection, showsProgress: !known.length });
+    known = slices.map((slice, i) => (grown.includes(slice) ? slice : (known.at(i) ?? slice)));
+    connection.report('live', known.length ? undefined : 'No document matches.');
+    if (gap && toldGaps.has(gap)) gap = undefined;
+    if (gap) toldGaps.add(gap);
     // All at once: a case that held only some slices would look whole.
-    if (parts.length) yield { cursor: { slices: known }, parts };
+    yield { cursor: { slices: known }, parts, gap };
     if (query.end !== undefined) return;
+    // The cluster has other users, so it rests at least as long as it has just worked for us.
+    await sleep(Math.max(connection.timing.clusterPollMs, Math.min(MINUTE, Date.now() - startedAt)), connection.signal);
   }
 };
 
-export const indexesAt = (address: string, link: Link): Promise<string[]> => new Cluster(address, link, 0).indexes();
+interface FoldContext {
+  client: ClusterClient;
+  mapping: IndexMapping;
+  feed: Feed;
+  connection: Connection;
+  showsProgress: boolean;
+}
 
-/** One of a burst's documents, counted from its first. */
-export async function documentOf(
+async function foldSlices(slices: Slice[], context: FoldContext): Promise<Delivery['parts']> {
+  const { client, mapping, feed, connection, showsProgress } = context;
+  const { start, end = FOREVER } = mapping.query;
+  const total = slices.reduce((sum, { count }) => sum + count, 0);
+  const parts: Delivery['parts'] = [];
+  let done = { documents: 0, lines: 0 };
+  for (const slice of slices) {
+    const before = done;
+    const onProgress = (documents: number, lines: number): void => {
+      done = { documents: before.documents + documents, lines: before.lines + lines };
+      if (done.lines > feed.retention)
+        throw new InputError(
+          `it has over ${numeral(feed.retention)} bursts, the most that it may keep; choose a shorter time, a filter or a higher retention`,
+        );
+      const share = percent(Math.min(1, done.documents / total));
+      if (showsProgress) connection.report('connecting', `Folding ${numeral(total)} alerts in the cluster: ${share}`);
+    };
+    const period = { start: Math.max(slice.start, start), end: Math.min(slice.end, end) };
+    // Each slice is retried by itself, so that one bad page does not lose the others.
+    const text = await retry(connection, () => new PeriodFolder(client, mapping, onProgress).fold(period));
+    if (text.size) parts.push({ label: `from ${isoTime(slice.start).slice(0, 13)}h`, text });
+  }
+  return parts;
+}
+
+export const listIndexes = (address: string, connection: Connection): Promise<string[]> =>
+  new ClusterClient(address, connection).listIndexes();
+
+/** One of the documents behind a line of a part. */
+export async function fetchDocument(
   feed: FeedPlan,
-  link: Link,
-  { time, until, match }: BurstRow,
+  connection: Connection,
+  line: string,
   place: number,
-): Promise<{ name: string; fields: [string, string][] }> {
-  if (place > LAST_HIT)
-    throw new InputError(`the cluster gives only the first ${numeral(LAST_HIT + 1)} documents of a burst`);
-  const [query, cluster] = [queryOf(feed), new Cluster(feed.address, link, 1)];
-  const fields = await cluster.fieldsFor(query);
-  // Values go in as terms, never as query text, so nothing that an attacker wrote is parsed.
-  const terms = Object.entries(match).map(([field, value]) =>
-    value === null ? { bool: { must_not: { exists: { field } } } } : { term: { [field]: value } },
-  );
-  const filter = [...documentsIn(query, fields, { start: Math.floor(time), end: Math.floor(until) + 1 }), ...terms];
-  const { hits } = await cluster.search(query.index, {
-    from: place,
-    size: 1,
-    query: { bool: { filter } },
-    sort: [{ [fields.time[0]]: 'asc' }, '_doc'],
-  });
-  const hit = hits.hits.at(0);
-  if (!hit) throw new InputError('the cluster no longer has this document');
-  return { name: `${hit._index}/${hit._id}`, fields: [...flatten(hit._source ?? {})] };
+): Promise<ClusterDocument> {
+  const client = new ClusterClient(feed.address, connection);
+  return findDocument(client, await fetchMapping(client, requireQuery(feed)), JSON.parse(line) as BurstLine, place);
 }

@@ -1,4 +1,4 @@
-import type { Delivery } from '../../connect/delivery';
+import type { Delivery } from '../../connect/transport';
 import { flatten } from '../../import/fields';
 import { clipped } from '../../model/words';
 import type { Source } from '../sources';
@@ -8,22 +8,24 @@ export interface JustIn {
   time: string;
   signature: string;
   ends: string;
+  arrivedAt: number;
 }
 
 /** Enough for several lines, since not all of a log's are alerts. */
-const GLANCE = 16_384;
+const TAIL_BYTES = 16_384;
 
 /** Reads the last alert of some waiting lines the way that an earlier part was read. In a large case the analysis takes seconds. */
-export function lastAlertIn(waiting: Delivery[], earlier?: Source): JustIn | undefined {
+export function readLastAlert(waiting: Delivery[], earlier?: Source): JustIn | undefined {
   const bytes = waiting.at(-1)?.lines;
   if (!bytes || !earlier?.layout) return undefined;
-  const lines = new TextDecoder().decode(bytes.subarray(-GLANCE)).trimEnd().split('\n');
-  for (const line of lines.slice(bytes.length > GLANCE ? 1 : 0).reverse()) {
+  const lines = new TextDecoder().decode(bytes.subarray(-TAIL_BYTES)).trimEnd().split('\n');
+  for (const line of lines.slice(bytes.length > TAIL_BYTES ? 1 : 0).reverse()) {
     const fields = flatten(earlier.layout.parse(line) ?? {});
     const { time, signature, source, target, hostName } = earlier.preview.columns;
-    const textOf = (field = ''): string => clipped(fields.get(field) ?? '', 100);
-    const ends = [source, target].map(textOf).filter(Boolean).join(' → ') || textOf(hostName);
-    if (textOf(signature)) return { time: textOf(time), signature: textOf(signature), ends };
+    const readField = (field = ''): string => clipped(fields.get(field) ?? '', 100);
+    const ends = [source, target].map(readField).filter(Boolean).join(' → ') || readField(hostName);
+    if (readField(signature))
+      return { time: readField(time), signature: readField(signature), ends, arrivedAt: Date.now() };
   }
   return undefined;
 }

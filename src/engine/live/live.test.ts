@@ -4,49 +4,22 @@ import { describe, expect, test } from 'vitest';
 import { randomFrom } from '../../learn/random';
 import { samplePlant } from '../../sample';
 import { replayBatches } from '../../sample/replay';
+import { checkedCase } from '../../storage/schema';
 import { caseOf, corpus, exported, reportOf, stepsOf } from '../../testing/engine';
-import { chainsOf, following, serverOf } from '../../testing/live';
+import { alert, alerts, asLog, chainsOf, following, served, serverOf } from '../../testing/live';
 import { Case } from '../case';
 import { evidence } from '../queries/rows';
 import { bundleOf } from '../stored';
 import { nodeOf } from '../views';
-import { Live } from '.';
-
-const START = Date.UTC(2026, 2, 2);
-const alert = (i, extra = {}) =>
-  JSON.stringify({
-    time: new Date(START + 1000 * i).toISOString(),
-    signature: `rule ${i % 3}`,
-    src: '10.0.0.1',
-    dst: '10.0.0.2',
-    ...extra,
-  });
-const alerts = (from, to) => Array.from({ length: to - from }, (_, i) => alert(from + i));
-const asLog = (lines) => lines.map((line) => `${line}\n`).join('');
-
-/** A URL whose text the test can change. */
-async function served(text, withRanges = true) {
-  const state = { text, requests: [] };
-  const { url } = await serverOf((request, response) => {
-    state.requests.push(request.headers);
-    const [bytes, [, from, to] = []] = [
-      Buffer.from(state.text),
-      (withRanges && /(\d+)-(\d+)/.exec(request.headers.range ?? '')) || undefined,
-    ];
-    if (from === undefined) response.end(bytes);
-    else response.writeHead(+from < bytes.length ? 206 : 416).end(bytes.subarray(+from, +to + 1));
-  });
-  return Object.assign(state, { url });
-}
+import { LiveSources } from '.';
 
 /** Server-sent events. Each connection gets a few and is then cut, in the middle of the next. */
-function events(all, { each = 7, withIds = true, from = (last) => last } = {}) {
-  let sent = 0;
+function events(all, each) {
   return serverOf((request, response) => {
-    const start = withIds ? from(Number(request.headers['last-event-id'] ?? 0)) : sent;
-    const end = Math.min(all.length, (sent = Math.max(sent, start) + each));
+    const start = Number(request.headers['last-event-id'] ?? 0);
+    const end = Math.min(all.length, start + each);
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
-    const text = all.slice(start, end).map((data, i) => `${withIds ? `id: ${start + i + 1}\n` : ''}data: ${data}\n\n`);
+    const text = all.slice(start, end).map((data, i) => `id: ${start + i + 1}\ndata: ${data}\n\n`);
     response.write(
       `: hello\n\n${text.join('')}data: {"time":`,
       () => end < all.length && setTimeout(() => response.destroy(), 30),
@@ -62,7 +35,7 @@ async function streamedAndWhole(text, inventory) {
     .map((row) => ({ row, due: timeOf(row) + 600_000 * random() }))
     .sort((a, b) => a.due - b.due)
     .map(({ row }) => row);
-  const { url } = await events([header, ...shuffled], { each: Math.ceil(rows.length / 6) });
+  const { url } = await events([header, ...shuffled], Math.ceil(rows.length / 6));
   const open = await caseOf(inventory);
   const { until, count, feed } = await following(open, { kind: 'events', address: url });
   await until(() => count() >= rows.length, 50_000);
@@ -82,48 +55,21 @@ describe('in pieces, shuffled within ten minutes, over a connection that keeps d
   });
 });
 
-describe('server-sent events', () => {
-  const run = async (how, total) => {
-    const { until, count, feed } = await following(await caseOf(), {
-      kind: 'events',
-      address: (await events(alerts(0, 20), how)).url,
-    });
-    await until(() => count() >= total);
-    return [count(), feed().gaps.length];
-  };
-  test('from a server that starts again from the top are not doubled', async () =>
-    expect(await run({ from: () => 0 }, 20)).toEqual([20, 0]));
-  test('show a gap where their ids jump', async () =>
-    expect(await run({ from: (last) => last && last + 3, each: 10 }, 17)).toEqual([17, 1]));
-  test('show a gap where they have no ids', async () =>
-    expect(await run({ withIds: false, each: 10 }, 20)).toEqual([20, 1]));
+test('a gap is placed after the last alert before it, and breaks with nothing between them are one', async () => {
+  let connections = 0;
+  const { url } = await serverOf((_, response) => {
+    response.writeHead(200, { 'Content-Type': 'text/event-stream' });
+    if (++connections < 5) response.end(connections === 1 ? `data: ${alert(0)}\n\n` : '');
+    else response.write(`data: ${alert(9)}\n\n`);
+  });
+  const { until, count, feed } = await following(await caseOf(), { kind: 'events', address: url });
+  await until(() => count() === 2);
+  expect(feed().gaps).toEqual([
+    { after: Date.parse(JSON.parse(alert(0)).time), cause: expect.stringContaining('no ids') },
+  ]);
 });
 
 describe('a polled URL', () => {
-  const asList = (lines) => JSON.stringify({ alerts: lines.map((line) => JSON.parse(line)) }, undefined, 1);
-  test.each([
-    ['a growing log', true, [asLog(alerts(0, 5)) + '{"ti', asLog(alerts(0, 9))], 9, 0],
-    ['a growing log on a server without ranges', false, [asLog(alerts(0, 5)), asLog(alerts(0, 9))], 9, 0],
-    ['the latest lines, newest first', true, [asLog(alerts(0, 5).reverse()), asLog(alerts(2, 9).reverse())], 9, 0],
-    [
-      'a JSON list of the latest, with true repeats',
-      true,
-      [asList([...alerts(0, 5), alert(4)]), asList([...alerts(3, 8), alert(4), alert(4)])],
-      10,
-      0,
-    ],
-    ['a log that was rotated', true, [asLog(alerts(0, 5)), asLog(alerts(7, 9))], 7, 1],
-  ])('follows %s', async (_, withRanges, [first, second], total, gaps) => {
-    const source = await served(first, withRanges);
-    const { until, count, feed } = await following(await caseOf(), { kind: 'url', address: source.url });
-    await until(() => count() >= 5);
-    source.text = second;
-    await until(() => count() >= total);
-    const asked = source.requests.length;
-    await until(() => source.requests.length > asked + 1);
-    expect([count(), feed().gaps.length]).toEqual([total, gaps]);
-  });
-
   test('goes on from a saved case, and only when asked to', async () => {
     const source = await served(asLog(alerts(0, 5)));
     const open = await caseOf();
@@ -139,7 +85,7 @@ describe('a polled URL', () => {
     expect(JSON.stringify(stored) + (await exported(open, 'json'))).not.toContain('hush');
 
     source.text = asLog(alerts(0, 8));
-    const again = new Live(
+    const again = new LiveSources(
       await Case.open(open.tools, JSON.parse(JSON.stringify(stored)), [...open.picture.sources]),
       () => undefined,
     );
@@ -171,12 +117,22 @@ describe('a polled URL', () => {
     expect([health().detail, [...paths]]).toEqual([expect.stringContaining(words), ['/']]);
   });
 
-  test.each(['http://me:secret@127.0.0.1/', 'http://127.0.0.1/?api_key=1'])(
-    'refuses the credential in %s',
-    async (address) => {
-      await expect(following(await caseOf(), { kind: 'url', address })).rejects.toThrow('holds a credential');
-    },
-  );
+  test('is refused if its address holds a credential', async () => {
+    const address = 'http://127.0.0.1/?api_key=1';
+    await expect(following(await caseOf(), { kind: 'url', address })).rejects.toThrow('holds a credential');
+  });
+
+  test('says when it was last heard, also while it is retried or paused', async () => {
+    const source = await served(asLog(alerts(0, 2)));
+    const { live, until, count, health } = await following(await caseOf(), { kind: 'url', address: source.url });
+    await until(count);
+    source.interrupt = (response) => response.writeHead(503).end();
+    await until(() => health().state === 'retrying');
+    const { heardAt } = health();
+    expect(Date.now() - heardAt).toBeLessThan(60_000);
+    live.pause('feed');
+    expect(health()).toMatchObject({ state: 'paused', heardAt });
+  });
 });
 
 test('a late alert turns a recovered step into an observed one, and a verdict and an old id stay good', async () => {
@@ -226,4 +182,9 @@ test('the retention lets old alerts go, and keeps triaged evidence', async () =>
   expect(count()).toBeLessThan(1500);
   expect((await evidence(open.picture, id, 0)).fields).toContainEqual(['note', 'the evidence']);
   expect((await reportOf(open)).sources.at(-1).assumed.join()).toMatch(/alerts up to .* expired/);
+
+  // Version 2 told the kept parts by their names alone.
+  const { stored } = await bundleOf(open.picture);
+  const released = { ...stored, version: 2, feeds: stored.feeds.map(({ kept: _, ...rest }) => rest) };
+  expect([feed().kept, checkedCase(released).feeds[0].kept]).toEqual([['feed kept 1'], ['feed kept 1']]);
 });

@@ -1,5 +1,5 @@
 // A live source's alerts are ordinary files of the case, its parts. Only the last one grows, and it is read again each time.
-import type { Delivery } from '../../connect/delivery';
+import type { Delivery } from '../../connect/transport';
 import { layoutOf } from '../../import/layouts';
 import type { Feed } from '../../model/feed';
 import type { SavedAnswer } from '../../model/source';
@@ -9,8 +9,10 @@ import { sourceOf, type Source } from '../sources';
 /** A part this large takes no more lines. */
 export const PART_BYTES = 3 * 2 ** 20;
 const MOST_GAPS = 200;
+const NEWLINE = 10;
+const SPACE = 32;
 
-export interface Fed {
+export interface FeedWithParts {
   feed: Feed;
   parts: Source[];
 }
@@ -18,7 +20,7 @@ export interface Fed {
 export type PartReader = (name: string, blob: Blob) => Promise<Source>;
 
 /** Each part keeps to what was made of the columns before it, starting from the parts that are `earlier`. */
-export function readerFor(
+export function createPartReader(
   { name: feed, options }: Feed,
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
@@ -33,57 +35,56 @@ export function readerFor(
   };
 }
 
-export const partsOf = (sources: readonly Source[], feed: string): Source[] =>
+export const listParts = (sources: readonly Source[], feed: string): Source[] =>
   sources.filter(({ options }) => options.feed === feed);
 
 /** A table's header, which each of its parts needs. */
-export const preludeOf = ({ file, layout }: Source): Promise<ArrayBuffer> =>
+export const readPrelude = ({ file, layout }: Source): Promise<ArrayBuffer> =>
   file.blob.slice(0, layout?.prelude ?? 0).arrayBuffer();
 
 /** Throws, and changes nothing, if the lines cannot be read. */
-export async function withDeliveries(
-  { feed, parts: before }: Fed,
+export async function addDeliveries(
+  { feed, parts: before }: FeedWithParts,
   deliveries: Delivery[],
   read: PartReader,
-): Promise<Fed> {
+): Promise<FeedWithParts> {
   const parts = new Map(before.map((part) => [part.file.name, part]));
   const gaps = [...feed.gaps];
   let count = feed.parts;
-  let waiting: BlobPart[] = [];
+  let unread: BlobPart[] = [];
   const lastName = (): string => `${feed.name} #${count}`;
-  const sizeOfLast = (): number => parts.get(lastName())?.file.blob.size ?? 0;
+  let lastSize = parts.get(lastName())?.file.blob.size ?? 0;
 
-  async function settle(): Promise<void> {
-    if (!waiting.length) return;
+  async function flush(): Promise<void> {
+    if (!unread.length) return;
     // Copied, since the browser's storage may delete the blob of an earlier version.
     const earlier = (await parts.get(lastName())?.file.blob.arrayBuffer()) ?? '';
-    parts.set(lastName(), await read(lastName(), new Blob([earlier, ...waiting])));
-    waiting = [];
+    parts.set(lastName(), await read(lastName(), new Blob([earlier, ...unread])));
+    unread = [];
   }
 
-  let size = sizeOfLast();
   for (const { lines, isNewFile, gap, parts: whole = [] } of deliveries) {
     for (const { label, text } of whole) parts.set(`${feed.name} ${label}`, await read(`${feed.name} ${label}`, text));
     if (gap) {
-      await settle();
-      gaps.push({
-        after: Math.max(0, ...[...parts.values()].map(({ summary }) => summary.period?.end ?? 0)),
-        cause: gap,
-      });
+      await flush();
+      const after = Math.max(0, ...[...parts.values()].map(({ summary }) => summary.period?.end ?? 0));
+      // Breaks with no alert between them are one gap.
+      if (!gaps.some((other) => other.after === after && other.cause === gap)) gaps.push({ after, cause: gap });
     }
-    if (!lines?.some((byte) => byte > 32)) continue;
-    if (!count || isNewFile || size >= PART_BYTES) {
-      await settle();
+    if (!lines?.some((byte) => byte > SPACE)) continue;
+    if (!count || isNewFile || lastSize >= PART_BYTES) {
+      await flush();
       const previous = parts.get(lastName());
       const hasOwnHeader = isNewFile && !(await layoutOf(new Blob([lines]))).unnamed;
-      if (previous && !hasOwnHeader) waiting.push(await preludeOf(previous));
-      [count, size] = [count + 1, 0];
+      if (previous && !hasOwnHeader) unread.push(await readPrelude(previous));
+      count++;
+      lastSize = 0;
     }
     // The last line of a rotated file may have no line break.
-    waiting.push(lines, lines.at(-1) === 10 ? '' : '\n');
-    size += lines.length;
+    unread.push(lines, lines.at(-1) === NEWLINE ? '' : '\n');
+    lastSize += lines.length;
   }
-  await settle();
+  await flush();
   return {
     feed: { ...feed, parts: count, gaps: gaps.slice(-MOST_GAPS), cursor: deliveries.at(-1)?.cursor ?? feed.cursor },
     parts: [...parts.values()],

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { sourceOptionsSchema } from '../../storage/schema';
 import { listAlerts } from '../../testing/import';
-import { readerFor } from './parts';
+import { createPartReader } from './parts';
 
 const TIME = '2026-03-17T09:00:00Z';
 const FEED = { name: 'feed', options: {} };
@@ -12,7 +12,7 @@ async function readParts(...lists) {
   const parts = [];
   for (const records of lists) {
     const text = records.map((record) => `${JSON.stringify({ time: TIME, ...record })}\n`).join('');
-    const part = await readerFor(FEED, [], () => undefined, parts)(`part ${parts.length}`, new Blob([text]));
+    const part = await createPartReader(FEED, [], () => undefined, parts)(`part ${parts.length}`, new Blob([text]));
     parts.push({ ...part, options: sourceOptionsSchema.parse(JSON.parse(JSON.stringify(part.options))) });
   }
   return parts;

@@ -5,30 +5,30 @@ import { indexesWhere } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
 import type { Source } from '../sources';
-import { PART_BYTES, preludeOf, type Fed, type PartReader } from './parts';
+import { PART_BYTES, readPrelude, type FeedWithParts, type PartReader } from './parts';
 
 /** A log may be mostly other events, which take room but are no alerts. */
 const MOST_BYTES = 2 ** 30;
 
 /** For each burst of a raised chain, up to when it stays. One that never ends must not keep all that it will ever gain. */
-const keptUntil = oncePer(({ analysis }: Picture) => {
+const listKeptUntil = oncePer(({ analysis }: Picture) => {
   const until = new Map<number, number>();
   for (const { steps } of analysis.chains.filter(({ score }) => score >= RAISED))
     for (const { burst, recovery, start } of steps) if (!recovery) until.set(burst, start + MINUTE);
   return until;
 });
 
-const triagedAlerts = oncePer(({ entries, anchors }: Picture) => {
+const listTriagedAlerts = oncePer(({ entries, anchors }: Picture) => {
   const matches = entries.flatMap(({ action }) => ('steps' in action ? action.steps : []));
   return new Set(matches.flatMap((match) => [...anchors.rowsOf(match), ...anchors.alertsOf(match)]));
 });
 
-function rowsToKeep(picture: Picture, { file }: Source): Uint32Array {
+function findRowsToKeep(picture: Picture, { file }: Source): Uint32Array {
   const { files, burstOf } = picture.folded;
   const folded = files.find(({ name }) => name === file.name);
   if (!folded) return new Uint32Array();
-  const until = keptUntil(picture);
-  const triaged = triagedAlerts(picture);
+  const until = listKeptUntil(picture);
+  const triaged = listTriagedAlerts(picture);
   const { time } = folded.table.columns;
   return indexesWhere(time.length, (row) => {
     const alert = folded.firstAlert + row;
@@ -36,9 +36,13 @@ function rowsToKeep(picture: Picture, { file }: Source): Uint32Array {
   });
 }
 
-export async function retained(picture: Picture, { feed, parts }: Fed, read: PartReader): Promise<Fed> {
-  const isKept = ({ file }: Source): boolean => file.name.startsWith(`${feed.name} kept `);
-  const [kept, recent] = [parts.filter(isKept), parts.filter((part) => !isKept(part))];
+export async function applyRetention(
+  picture: Picture,
+  { feed, parts }: FeedWithParts,
+  read: PartReader,
+): Promise<FeedWithParts> {
+  const kept = parts.filter(({ file }) => feed.kept.includes(file.name));
+  const recent = parts.filter((part) => !kept.includes(part));
   const expired = { ...feed.expired };
   let rows = recent.reduce((sum, { summary }) => sum + summary.imported, 0);
   let bytes = recent.reduce((sum, { file }) => sum + file.blob.size, 0);
@@ -46,26 +50,22 @@ export async function retained(picture: Picture, { feed, parts }: Fed, read: Par
   while (recent.length > 1 && (rows > feed.retention || bytes > MOST_BYTES) && picture.sources.includes(recent[0])) {
     const [oldest] = recent.splice(0, 1);
     const { summary, file, alerts } = oldest;
-    const saved = rowsToKeep(picture, oldest);
-    [rows, bytes] = [rows - summary.imported, bytes - file.blob.size];
-    const weight = (row: number): number => alerts?.runs?.alerts[row] ?? 1;
-    expired.count +=
-      (alerts?.runs?.alerts.reduce((sum, count) => sum + count, 0) ?? summary.imported) -
-      saved.reduce((sum, row) => sum + weight(row), 0);
+    rows -= summary.imported;
+    bytes -= file.blob.size;
+    const saved = findRowsToKeep(picture, oldest);
+    const weights = alerts?.runs?.alerts;
+    const total = weights?.reduce((sum, count) => sum + count, 0) ?? summary.imported;
+    expired.count += total - saved.reduce((sum, row) => sum + (weights?.[row] ?? 1), 0);
     expired.until = Math.max(expired.until, summary.period?.end ?? 0);
     if (!alerts || !saved.length) continue;
 
     const { offset, length } = alerts.columns;
-    const [text, prelude] = [new Uint8Array(await file.blob.arrayBuffer()), await preludeOf(oldest)];
+    const text = new Uint8Array(await file.blob.arrayBuffer());
     const lines = Array.from(saved, (row) => [text.subarray(offset[row], offset[row] + length[row]), '\n']).flat();
     const last = kept.at(-1);
-    const hasRoom =
-      last && last.file.blob.size < PART_BYTES && String(last.layout?.fields) === String(oldest.layout?.fields);
-    const name = hasRoom ? last.file.name : `${feed.name} kept ${kept.length + 1}`;
-    kept[kept.length - Number(hasRoom ?? 0)] = await read(
-      name,
-      new Blob([hasRoom ? await last.file.blob.arrayBuffer() : prelude, ...lines]),
-    );
+    if (last && last.file.blob.size < PART_BYTES && String(last.layout?.fields) === String(oldest.layout?.fields))
+      kept[kept.length - 1] = await read(last.file.name, new Blob([await last.file.blob.arrayBuffer(), ...lines]));
+    else kept.push(await read(`${feed.name} kept ${kept.length + 1}`, new Blob([await readPrelude(oldest), ...lines])));
   }
-  return { feed: { ...feed, expired }, parts: [...kept, ...recent] };
+  return { feed: { ...feed, expired, kept: kept.map(({ file }) => file.name) }, parts: [...kept, ...recent] };
 }

@@ -1,26 +1,27 @@
 import { TRANSPORTS } from '../../connect';
-import { linesOf, pause, type Delivery, type Link, type Transport } from '../../connect/delivery';
-import { Setback } from '../../connect/http';
-import { InputError } from '../../model/errors';
+import { retry } from '../../connect/retry';
+import { encodeLines, type Connection, type Delivery, type Timing, type Transport } from '../../connect/transport';
+import { sleep } from '../../connect/wait';
 import type { Access, Feed, Health } from '../../model/feed';
+import { SECOND } from '../../model/time';
 import { capitalised } from '../../model/words';
 
 /** With this much waiting to be read, the source is not asked for more. */
-const MOST_WAITING = 48 * 2 ** 20;
-const [FIRST_WAIT, LONGEST_WAIT] = [250, 10_000];
-const [REPLAY_EVERY, BEFORE_THE_LATE_ALERT] = [700, 8000];
+const MOST_WAITING_BYTES = 48 * 2 ** 20;
+const REPLAY_STEP_MS = 700;
+const LATE_ALERT_MS = 8000;
 
-const replay: Transport = async function* ({ cursor }, { signal, tell }) {
+const replaySample: Transport = async function* ({ cursor }, { signal, report }) {
   const batches = (await import('../../sample/replay')).replayBatches();
   for (let next = cursor?.offset ?? 0; next < batches.length; next++) {
-    tell();
-    await pause(next === batches.length - 1 ? BEFORE_THE_LATE_ALERT : REPLAY_EVERY, signal);
-    yield { cursor: { offset: next + 1 }, lines: linesOf([batches[next].trimEnd()]) };
+    report('live');
+    await sleep(next === batches.length - 1 ? LATE_ALERT_MS : REPLAY_STEP_MS, signal);
+    yield { cursor: { offset: next + 1 }, lines: encodeLines([batches[next].trimEnd()]) };
   }
 };
 
 /** Keeps one source connected, and holds what it has sent until the case has taken it. */
-export class Runner {
+export class FeedRunner {
   readonly waiting: Delivery[] = [];
   health: Health = { state: 'connecting' };
   private readonly stopping = new AbortController();
@@ -28,52 +29,53 @@ export class Runner {
   constructor(
     feed: Feed,
     access: Access,
+    timing: Timing,
     private readonly onChange: () => void,
   ) {
-    void this.run(feed, {
-      ...access,
-      signal: this.stopping.signal,
-      tell: (detail) => this.set({ state: detail ? 'connecting' : 'live', detail }),
-    });
+    const report: Connection['report'] = (state, detail) => {
+      // To the second, so that the page is not told of every answer.
+      const heardAt = state === 'retrying' ? this.health.heardAt : SECOND * Math.floor(Date.now() / SECOND);
+      this.setHealth({ state, detail, heardAt });
+    };
+    this.run(feed, { ...access, timing, report, signal: this.stopping.signal }).then(
+      () => this.setHealth({ ...this.health, state: 'complete' }),
+      ({ message }: Error) => this.setHealth({ ...this.health, state: 'failed', detail: `${capitalised(message)}.` }),
+    );
   }
 
   /** What is still waiting is forgotten. The case's cursor is from before it, so it will be sent again. */
   stop(): void {
     this.stopping.abort();
+    this.waiting.length = 0;
+    this.health = { state: 'paused', heardAt: this.health.heardAt };
   }
 
-  private set({ state, detail, heard = this.health.heard }: Health): void {
-    const isNews = state !== this.health.state || detail !== this.health.detail || heard !== this.health.heard;
-    this.health = { state, detail, heard };
-    if (isNews && !this.stopping.signal.aborted) this.onChange();
+  private setHealth(health: Health): void {
+    const { state, detail, heardAt } = this.health;
+    const isSame = health.state === state && health.detail === detail && health.heardAt === heardAt;
+    if (isSame || this.stopping.signal.aborted) return;
+    this.health = health;
+    this.onChange();
   }
 
-  private async run(feed: Feed, link: Link): Promise<void> {
-    const transport = feed.kind === 'sample' ? replay : TRANSPORTS[feed.kind];
-    for (
-      let [cursor, wait] = [feed.cursor, FIRST_WAIT];
-      !link.signal.aborted;
-      wait = Math.min(LONGEST_WAIT, 2 * wait)
-    ) {
-      try {
-        for await (const delivery of transport({ ...feed, cursor }, link)) {
-          [cursor, wait] = [delivery.cursor, FIRST_WAIT];
-          this.waiting.push(delivery);
-          this.set({ state: 'live', heard: Date.now() });
-          this.onChange();
-          while (this.waiting.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > MOST_WAITING)
-            await pause(FIRST_WAIT, link.signal);
-        }
-        return this.set({ state: 'complete', detail: this.health.detail });
-      } catch (error) {
-        if (error instanceof InputError) return this.set({ state: 'failed', detail: `${capitalised(error.message)}.` });
-        // A body that breaks off is a TypeError with no more to say.
-        this.set({
-          state: 'retrying',
-          detail: error instanceof Setback ? error.message : `The connection was lost (${String(error)}).`,
-        });
-        await pause(Math.max(wait, error instanceof Setback ? error.patience : 0), link.signal).catch(() => undefined);
+  private run(feed: Feed, connection: Connection): Promise<void> {
+    const transport = feed.kind === 'sample' ? replaySample : TRANSPORTS[feed.kind];
+    const { signal, timing } = connection;
+    let { cursor } = feed;
+    return retry(connection, async (noteProgress) => {
+      for await (const delivery of transport({ ...feed, cursor }, connection)) {
+        signal.throwIfAborted();
+        const hasAlerts = Boolean(delivery.lines?.length || delivery.parts?.length);
+        // A heartbeat is not worth a change to the case. The first cursor is, since it says where following began.
+        const changesCase = hasAlerts || delivery.gap !== undefined || !cursor;
+        cursor = delivery.cursor;
+        if (hasAlerts) noteProgress();
+        if (!changesCase) continue;
+        this.waiting.push(delivery);
+        this.onChange();
+        while (this.waiting.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > MOST_WAITING_BYTES)
+          await sleep(timing.firstRetryMs, signal);
       }
-    }
+    });
   }
 }

@@ -1,4 +1,4 @@
 // What `greychain --follow` needs to serve a log.
-export type { Delivery } from '../../connect/delivery';
 export { DELIVERY_HEADER } from '../../connect/files';
-export { isRotated, nextPiece, type Log } from '../../connect/tail';
+export { isRotatedCopy, readNextPiece, type LogFile } from '../../connect/tail';
+export type { Delivery } from '../../connect/transport';

@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { useId, useState } from 'react';
-import { CLUSTER_PRESETS, type ClusterQuery } from '../../model/feed';
+import { CLUSTER_PRESETS, type ClusterPreset, type ClusterQuery } from '../../model/feed';
 import { DAY } from '../../model/time';
 import { capitalised, counted } from '../../model/words';
 import { engine } from '../state/engine';
-import { accessFrom } from './SignIn';
+import { readAccess } from './SignIn';
 
 const RANGES = {
   1: 'The last day, and on',
@@ -13,31 +13,42 @@ const RANGES = {
   fixed: 'Between two times',
 };
 
-export function queryFrom(field: (name: string) => string | undefined): ClusterQuery {
+export function readQuery(field: (name: string) => string | undefined): ClusterQuery {
   const instant = (name: string): number | undefined => (field(name) ? Date.parse(`${field(name)}Z`) : undefined);
   return {
     index: field('index') ?? '',
     filter: field('filter') ?? '',
-    preset: field('preset') as ClusterQuery['preset'],
+    preset: field('preset') as ClusterPreset,
     start: instant('start') ?? Date.now() - Number(field('range')) * DAY,
     end: instant('end'),
   };
 }
 
 export function ClusterFields() {
-  const [list, [isFixed, setFixed]] = [useId(), useState(false)];
+  const list = useId();
+  const [isFixed, setFixed] = useState(false);
+  const [preset, setPreset] = useState<ClusterPreset>('ecs');
+  // Until the analyst types one, the pattern is the preset's usual one.
+  const [typedIndex, setTypedIndex] = useState<string>();
   // A mutation, since a query's key would keep the sign-in in the cache.
   const indexes = useMutation({
     networkMode: 'always',
     mutationFn: (form: HTMLFormElement | null) =>
-      engine.indexesAt((new FormData(form ?? undefined).get('address') as string).trim(), accessFrom(form)),
+      engine.listIndexes((new FormData(form ?? undefined).get('address') as string).trim(), readAccess(form)),
   });
   return (
     <>
       <div className="row end">
         <label>
           Index or pattern
-          <input name="index" required list={list} autoComplete="off" placeholder="wazuh-alerts-*" />
+          <input
+            name="index"
+            required
+            list={list}
+            autoComplete="off"
+            value={typedIndex ?? CLUSTER_PRESETS[preset].index}
+            onChange={({ target }) => setTypedIndex(target.value)}
+          />
         </label>
         <datalist id={list}>
           {indexes.data?.map((name) => (
@@ -47,14 +58,18 @@ export function ClusterFields() {
         <button
           type="button"
           disabled={indexes.isPending}
-          onClick={({ currentTarget }) => indexes.mutate(currentTarget.form)}
+          onClick={({ currentTarget }) => {
+            // A browser offers only the names that fit what the field holds.
+            setTypedIndex(typedIndex ?? '');
+            indexes.mutate(currentTarget.form);
+          }}
         >
           List the indexes
         </button>
         <label>
           Its fields follow
-          <select name="preset">
-            {Object.entries(CLUSTER_PRESETS).map(([id, name]) => (
+          <select name="preset" value={preset} onChange={({ target }) => setPreset(target.value as ClusterPreset)}>
+            {Object.entries(CLUSTER_PRESETS).map(([id, { name }]) => (
               <option key={id} value={id}>
                 {name}
               </option>

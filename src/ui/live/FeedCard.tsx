@@ -1,14 +1,14 @@
 import { useState, type SyntheticEvent } from 'react';
-import { CLUSTER_PRESETS } from '../../model/feed';
+import { CLUSTER_PRESETS, isRemote } from '../../model/feed';
 import { counted, numeral } from '../../model/words';
 import { Tag } from '../parts/controls';
 import { Sentences, useClock } from '../parts/time';
 import { useStatus } from '../state/engine';
-import { commandAccess, pauseFeed, removeFeed, resumeFeed, type FeedView } from '../state/live';
+import { pauseFeed, readCommandAccess, removeFeed, resumeFeed, type FeedView } from '../state/live';
 import { select } from '../state/selection';
 import { pickFolder } from './folders';
 import { HealthTag } from './LiveStatus';
-import { accessFrom, SignIn } from './SignIn';
+import { readAccess, SignIn } from './SignIn';
 
 const KIND_NAMES = {
   url: 'polled',
@@ -19,7 +19,7 @@ const KIND_NAMES = {
   sample: 'synthetic',
 };
 
-function Holdings({ feed }: { feed: FeedView }) {
+function FeedContents({ feed }: { feed: FeedView }) {
   const { imported, folded, skipped, rejected, rejectedCount, retention, newest, latest } = feed;
   const clock = useClock();
   return (
@@ -55,17 +55,20 @@ export function FeedCard({ feed }: { feed: FeedView }) {
   const { name, kind, address, query, latest } = feed;
   const health = useStatus(({ feeds }) => feeds[name] as (typeof feeds)[string] | undefined);
   const [isSigningIn, setSigningIn] = useState(false);
-  const isRemote = ['url', 'events', 'cluster'].includes(kind);
-  const isRunning = health && !['failed', 'complete'].includes(health.state);
+  const clock = useClock();
+  const isRunning = health && !['failed', 'complete', 'paused'].includes(health.state);
   const question = health?.question;
+  const heard = health?.heardAt ? `Last heard ${clock.full(health.heardAt)}` : 'Not heard since this case was opened';
+  const whereFrom = [address !== name && address, query && CLUSTER_PRESETS[query.preset].name, query?.filter];
 
   async function resume(): Promise<void> {
+    if (kind === 'command') return void (await resumeFeed(name, readCommandAccess()));
     const folder = kind === 'folder' && health?.state === 'failed' ? await pickFolder() : undefined;
-    await resumeFeed(name, folder ? { folder } : kind === 'command' ? commandAccess() : undefined);
+    await resumeFeed(name, folder && { folder });
   }
   function signIn(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault();
-    void resumeFeed(name, accessFrom(event.currentTarget)).then(() => setSigningIn(false));
+    void resumeFeed(name, readAccess(event.currentTarget)).then(() => setSigningIn(false));
   }
   const remove = () => confirm(`Remove ${name}, and all the alerts that it has sent?`) && void removeFeed(name);
 
@@ -81,15 +84,11 @@ export function FeedCard({ feed }: { feed: FeedView }) {
             {question ? 'Say how it is read' : 'Change how it is read'}
           </button>
         )}
-        {isRemote && <button onClick={() => setSigningIn(!isSigningIn)}>Sign in</button>}
+        {isRemote(feed) && <button onClick={() => setSigningIn(!isSigningIn)}>Sign in</button>}
         <button onClick={() => void (isRunning ? pauseFeed(name) : resume())}>{isRunning ? 'Pause' : 'Resume'}</button>
         <button onClick={remove}>Remove</button>
       </div>
-      {isRemote && (
-        <p className="muted">
-          {address} {query && `· ${CLUSTER_PRESETS[query.preset]}${query.filter && ` · ${query.filter}`}`}
-        </p>
-      )}
+      <p className="muted">{[heard, ...whereFrom].filter(Boolean).join(' · ')}</p>
       {health?.detail && (
         <p role="status" className={health.state === 'failed' || health.state === 'retrying' ? 'problem' : undefined}>
           {health.detail}
@@ -103,7 +102,7 @@ export function FeedCard({ feed }: { feed: FeedView }) {
           </div>
         </form>
       )}
-      <Holdings feed={feed} />
+      <FeedContents feed={feed} />
     </section>
   );
 }

@@ -7,9 +7,9 @@ import { fieldsOf } from '../parts/form';
 import { change } from '../state/actions';
 import { addFeed } from '../state/live';
 import { select } from '../state/selection';
-import { ClusterFields, queryFrom } from './ClusterFields';
-import { canPickFolders, filesIn, pickFolder } from './folders';
-import { accessFrom, SignIn } from './SignIn';
+import { ClusterFields, readQuery } from './ClusterFields';
+import { canPickFolders, listFiles, pickFolder } from './folders';
+import { readAccess, SignIn } from './SignIn';
 
 const KINDS = {
   cluster: 'OpenSearch or Elasticsearch',
@@ -23,7 +23,8 @@ const ABOUT = {
   folder:
     'Choose the log’s folder, so that its rotated copies can be read to their end too. In any browser, greychain --follow FILE does the same.',
   url: 'A log that grows, or a JSON list of the latest alerts. It is asked once a second.',
-  events: 'Each event’s data is one alert: JSON, or a line of a log. With ids, a broken connection loses nothing.',
+  events:
+    'Each event’s data is one alert: JSON, or a line of a log. If the server resumes by id, a broken connection loses nothing.',
 };
 
 export function FeedDialog() {
@@ -33,12 +34,14 @@ export function FeedDialog() {
 
   async function pick(): Promise<void> {
     const folder = await pickFolder();
-    if (folder) setPicked({ folder, files: await filesIn(folder) });
+    if (folder) setPicked({ folder, files: await listFiles(folder) });
   }
 
   async function add(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
-    const [field, access] = [fieldsOf(event), { ...accessFrom(event.currentTarget), folder: picked?.folder }];
-    const [address, query] = [field('address') ?? '', kind === 'cluster' ? queryFrom(field) : undefined];
+    const field = fieldsOf(event);
+    const access = { ...readAccess(event.currentTarget), folder: picked?.folder };
+    const address = field('address') ?? '';
+    const query = kind === 'cluster' ? readQuery(field) : undefined;
     const name = query?.index ?? address.replace(/^https?:\/\/|\?.*$/g, '');
     await change(() =>
       addFeed({ name, kind, address, query, retention: Number(field('retention')), options: {} }, access).then(

@@ -31,8 +31,9 @@ export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
   const gaps = feeds.reduce((sum, feed) => sum + feed.gaps.length, 0);
   const running = feeds.filter((_, i) => !['paused', 'complete'].includes(states[i]));
   const justIn = Object.values(healths)
-    .sort((a, b) => (b.heard ?? 0) - (a.heard ?? 0))
-    .at(0)?.justIn;
+    .flatMap((health) => health.justIn ?? [])
+    .sort((a, b) => b.arrivedAt - a.arrivedAt)
+    .at(0);
   return (
     <span className="live-status" role="group" aria-label="Live sources" data-newest={newest}>
       <HealthTag health={{ state }} />{' '}

@@ -13,7 +13,7 @@ export function RemoteDocument({
 }: Required<SourceRow>['remote'] & Pick<SourceRow, 'fields'>) {
   const { data, error } = useQuery({
     queryKey: ['remote', feed, line, place],
-    queryFn: () => engine.document(feed, line, place),
+    queryFn: () => engine.fetchDocument(feed, line, place),
   });
   return (
     <>

@@ -1,12 +1,14 @@
 import { toBase64 } from 'js-base64';
 import type { Access } from '../../model/feed';
 
-export function accessFrom(form: HTMLFormElement | null): Access {
+export function readAccess(form: HTMLFormElement | null): Access {
   const data = new FormData(form ?? undefined);
+  const read = (name: string): string => (data.get(name) as string | null) ?? '';
+  const token = read('token').trim();
+  if (token) return { authorization: token.includes(' ') ? token : `Bearer ${token}` };
+  const user = read('user').trim();
   // A password may start or end with a space.
-  const [user, password, token] = ['user', 'password', 'token'].map((name) => (data.get(name) as string | null) ?? '');
-  if (token.trim()) return { authorization: token.trim().includes(' ') ? token.trim() : `Bearer ${token.trim()}` };
-  return user.trim() ? { authorization: `Basic ${toBase64(`${user.trim()}:${password}`)}` } : {};
+  return user ? { authorization: `Basic ${toBase64(`${user}:${read('password')}`)}` } : {};
 }
 
 export function SignIn() {

@@ -1,7 +1,7 @@
-import { DEFAULT_RETENTION, type Access, type FeedPlan } from '../../model/feed';
+import { DEFAULT_RETENTION, namesFile, type Access, type FeedPlan, type ServedFile } from '../../model/feed';
 import type { SourceOptions } from '../../model/source';
 import type { QueryResult } from '../../worker/api';
-import { change, loadSample, tell } from './actions';
+import { change, loadSample, openCase, startCase, tell } from './actions';
 import { ask, engine, queryClient, useStatus } from './engine';
 import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
@@ -25,7 +25,7 @@ export async function configureFeed(name: string, options: SourceOptions): Promi
   return problem;
 }
 
-const planFor = (kind: FeedPlan['kind'], name: string): FeedPlan => ({
+const createPlan = (kind: FeedPlan['kind'], name: string): FeedPlan => ({
   name,
   kind,
   address: name,
@@ -34,33 +34,57 @@ const planFor = (kind: FeedPlan['kind'], name: string): FeedPlan => ({
 });
 
 async function startReplay(): Promise<void> {
-  if (await loadSample('replay')) await change(() => addFeed(planFor('sample', 'sample-stream'), {}));
+  if (await loadSample('replay')) await change(() => addFeed(createPlan('sample', 'sample-stream'), {}));
 }
 
 export const replaySample = (): Promise<void> => holdTrigger(startReplay());
 
+const findFollowKey = (): string | undefined => /^#follow=([\w-]+)$/.exec(location.hash)?.[1];
+
 /** The address that `greychain --follow` prints carries its key, which moves from there into this tab alone. */
-export function commandAccess(): Access {
-  const key = /^#follow=([\w-]+)$/.exec(location.hash)?.[1];
-  if (key) sessionStorage.setItem(KEY, key);
-  if (key) history.replaceState(null, '', location.pathname);
+export function readCommandAccess(): Access {
+  const key = findFollowKey();
+  if (key) {
+    sessionStorage.setItem(KEY, key);
+    history.replaceState(null, '', location.pathname);
+  }
   const kept = sessionStorage.getItem(KEY);
   return kept ? { authorization: `Bearer ${kept}` } : {};
 }
 
+const listCommandFeeds = async (): Promise<FeedView[]> =>
+  (await ask('overview')).feeds.filter(({ kind }) => kind === 'command');
+
+/** Goes to the case that last followed any of these files, or to a new one. Says whether it got there. */
+async function openFollowingCase(files: ServedFile[]): Promise<boolean> {
+  const isServed = (address: string): boolean => files.some((file) => namesFile(address, file));
+  if ((await listCommandFeeds()).some(({ address }) => isServed(address))) return true;
+  const saved = (await engine.cases()).find(({ followed }) => followed.some(isServed));
+  if (!saved) return !(await ask('overview')).changed || startCase(false);
+  await openCase(saved.id);
+  return (await ask('overview')).id === saved.id;
+}
+
 /** Starts the command's files when its address is opened, and again in the case that a reload comes back to. */
 export async function followCommand(): Promise<void> {
-  const isAsked = location.hash.startsWith('#follow=');
-  const access = commandAccess();
-  const { feeds } = await ask('overview');
-  const own = feeds.filter(({ kind }) => kind === 'command');
-  if (!access.authorization || !(isAsked || own.length)) return;
+  const isAsked = findFollowKey() !== undefined;
+  const access = readCommandAccess();
+  if (!access.authorization || !(isAsked || (await listCommandFeeds()).length)) return;
   await change(async () => {
-    for (const { name } of own) await engine.resumeFeed(name, access);
-    for (const file of isAsked ? await engine.servedFiles(access.authorization ?? '') : [])
-      if (!own.some(({ address }) => address === file)) await addFeed(planFor('command', file), access);
+    const files = isAsked ? await engine.listServedFiles(access) : [];
+    if (isAsked && !(await openFollowingCase(files))) return;
+    const feeds = await listCommandFeeds();
+    for (const { name } of feeds) await engine.resumeFeed(name, access);
+    for (const file of files)
+      if (!feeds.some(({ address }) => namesFile(address, file)))
+        await addFeed({ ...createPlan('command', file.name), address: file.path }, access);
   }, 'The command’s files cannot be followed');
 }
+
+// Opening the address in a tab that already shows the page does not load it again.
+addEventListener('hashchange', () => {
+  if (findFollowKey()) void followCommand();
+});
 
 /** Brings every view up to date, and keeps what is selected selected. */
 async function refresh(): Promise<void> {
@@ -91,7 +115,10 @@ function catchUp(): void {
   shownRevision = revision;
   refreshing = refresh()
     .catch(tell)
-    .finally(() => ((refreshing = undefined), catchUp()));
+    .finally(() => {
+      refreshing = undefined;
+      catchUp();
+    });
 }
 
 useStatus.subscribe(catchUp);

@@ -1,0 +1,119 @@
+// Joins like alerts that are close in time into the lines of a part, which import/formats/bursts.ts reads.
+import { BURST_GAP } from '../../model/bursts';
+import { HOUR } from '../../model/time';
+import { entryOf } from '../../table/groups';
+import type { AlertFacts, Port } from './reader';
+
+/** A scan names another URL in each alert. Past this many sets of details in an hour, the rest share one line. */
+export const MOST_VARIANTS = 100;
+const MOST_HINTS = 50;
+const FIRST_CLIENT_PORT = 1024;
+
+export interface Span {
+  time: number;
+  until: number;
+  /** The same by the documents' clock. */
+  clockTime: number;
+  clockUntil: number;
+}
+
+interface Run extends Span, Pick<AlertFacts, 'port' | 'sourcePort'> {
+  alerts: number;
+}
+
+/** A verdict knows a line by its `time` and `match`, so those must not change when the line grows. */
+export interface BurstLine {
+  time: number;
+  until: number;
+  alerts: number;
+  /** Only if the documents' clock differs from their time. */
+  clock?: { time: number; until: number };
+  match: AlertFacts['core'] & AlertFacts['details'] & { moreDetails?: true };
+}
+
+const joinPorts = (one: Port, other: Port): Port => ({
+  value: one.value,
+  varies: one.varies || other.varies || one.value !== other.value,
+});
+
+/** Adds a run to the list, as part of the last one if no gap lies between them. */
+function append(runs: Run[], run: Run): void {
+  const last = runs.at(-1);
+  if (!last || run.time < last.time || run.time - last.until > BURST_GAP) {
+    runs.push(run);
+    return;
+  }
+  last.until = Math.max(last.until, run.until);
+  last.clockTime = Math.min(last.clockTime, run.clockTime);
+  last.clockUntil = Math.max(last.clockUntil, run.clockUntil);
+  last.alerts += run.alerts;
+  last.port = joinPorts(last.port, run.port);
+  last.sourcePort = joinPorts(last.sourcePort, run.sourcePort);
+}
+
+/** A server's answers go to many client ports. One of those is kept, so that the analysis can turn the line round. */
+function choosePorts({ port, sourcePort }: Run): { port?: number; sourcePort?: number } {
+  const from = sourcePort.varies ? 0 : sourcePort.value;
+  const mayBeAnswer = from > 0 && from < port.value && port.value >= FIRST_CLIENT_PORT;
+  const to = !port.varies || mayBeAnswer ? port.value : 0;
+  return { port: to || undefined, sourcePort: from || undefined };
+}
+
+export class LineBuilder {
+  lineCount = 0;
+  /** By the JSON of their `match`. */
+  private readonly series = new Map<string, { signature: string; runs: Run[] }>();
+  private readonly variants = new Map<string, Set<string>>();
+  private readonly hints = new Map<string, { technique: Set<string>; class: Set<string> }>();
+
+  add(facts: AlertFacts, span: Span, documents: number): void {
+    const { core, port, sourcePort, weight } = facts;
+    const { runs } = entryOf(this.series, this.spellMatch(facts, span.time), () => ({
+      signature: core.signature,
+      runs: [],
+    }));
+    const before = runs.length;
+    append(runs, { ...span, port, sourcePort, alerts: documents * weight });
+    this.lineCount += runs.length - before;
+    this.addHints(facts);
+  }
+
+  addHints({ core, hints }: AlertFacts): void {
+    for (const { text, isAttack } of hints) {
+      const said = entryOf(this.hints, core.signature, () => ({
+        technique: new Set<string>(),
+        class: new Set<string>(),
+      }));
+      const texts = isAttack ? said.technique : said.class;
+      if (texts.size < MOST_HINTS) texts.add(text);
+    }
+  }
+
+  /** As JSON Lines. */
+  finish(): Blob {
+    const lines: string[] = [];
+    for (const [match, { signature, runs }] of this.series) {
+      const said = this.hints.get(signature);
+      const joinHints = (texts: Iterable<string> = []): string | undefined => [...texts].sort().join() || undefined;
+      const hints = { technique: joinHints(said?.technique), class: joinHints(said?.class) };
+      const joined: Run[] = [];
+      for (const run of runs.sort((a, b) => a.time - b.time)) append(joined, run);
+      for (const run of joined) {
+        const { time, until, alerts, clockTime, clockUntil } = run;
+        const clock = clockTime === time && clockUntil === until ? undefined : { time: clockTime, until: clockUntil };
+        const line = JSON.stringify({ time, until, alerts, clock, ...choosePorts(run), ...hints });
+        lines.push(`${line.slice(0, -1)},"match":${match}}\n`);
+      }
+    }
+    return new Blob([lines.join('')]);
+  }
+
+  private spellMatch({ core, details }: AlertFacts, time: number): string {
+    const whole = JSON.stringify({ ...core, ...details });
+    if (!Object.keys(details).length) return whole;
+    const shared = JSON.stringify({ ...core, moreDetails: true });
+    const variants = entryOf(this.variants, `${Math.floor(time / HOUR)}${shared}`, () => new Set());
+    if (variants.size < MOST_VARIANTS) variants.add(whole);
+    return variants.has(whole) ? whole : shared;
+  }
+}

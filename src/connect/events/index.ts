@@ -1,0 +1,101 @@
+// Server-sent events. After a break, either the server shows that it went on where it left off, or there is a gap.
+import type { Cursor, Feed } from '../../model/feed';
+import { SECOND } from '../../model/time';
+import type { Connection, Transport } from '../transport';
+import { settlesWithin } from '../wait';
+import { EventHistory, isAlert } from './history';
+import { EventStream } from './stream';
+
+export const followEvents: Transport = async function* (feed, connection) {
+  const { address } = feed;
+  let { cursor } = feed;
+  let stream = await EventStream.open(address, connection, cursor?.lastEvent);
+  connection.report('live');
+  try {
+    for (;;) {
+      const history = new EventHistory(cursor);
+      const gap = cursor && !history.isCounted ? await findGap(stream, address, cursor, connection) : undefined;
+      yield { gap, cursor: history.cursor };
+      let replacement: EventStream | undefined;
+      while (!replacement) {
+        if (stream.events.length) yield* history.accept(stream.events.splice(0));
+        if (await settlesWithin(stream.hear(), connection.timing.silenceMs)) {
+          stream.acknowledge();
+          connection.report('live');
+        } else replacement = await replaceIfDead(stream, { ...feed, cursor: history.cursor }, connection);
+      }
+      stream.close();
+      stream = replacement;
+      cursor = history.cursor;
+    }
+  } finally {
+    stream.close();
+  }
+};
+
+/** Waits for the stream's first alerts, which stay in it. If it does not start by repeating ours, a second stream is asked to. */
+async function findGap(
+  stream: EventStream,
+  address: string,
+  cursor: Cursor,
+  connection: Connection,
+): Promise<string | undefined> {
+  if (await startsWithLastAlert(stream, cursor, connection)) return undefined;
+  if (!cursor.lastEvent) return 'the connection was broken, and its events have no ids to resume from';
+  if (cursor.eventBeforeLastAlert) {
+    const probe = await EventStream.open(address, connection, cursor.eventBeforeLastAlert).catch(() => undefined);
+    const resumes = probe && (await startsWithLastAlert(probe, cursor, connection));
+    probe?.close();
+    if (resumes) return undefined;
+  }
+  return 'the connection was broken, and the server did not show that it resumed after our last event';
+}
+
+async function startsWithLastAlert(stream: EventStream, cursor: Cursor, connection: Connection): Promise<boolean> {
+  const history = new EventHistory(cursor);
+  let deadline = Date.now() + connection.timing.greetingMs;
+  for (let checked = 0; ;) {
+    const arrived = stream.events.slice(checked);
+    checked = stream.events.length;
+    const verdict = history.repeatsLastAlert(arrived);
+    if (verdict !== undefined) return verdict;
+    // A long backlog is waited for, but heartbeats are not.
+    if (arrived.some(isAlert)) deadline = Date.now() + connection.timing.greetingMs;
+    // A stream that fails here fails again when it is next heard, after its events have been taken.
+    if (!(await settlesWithin(stream.hear(), deadline - Date.now()).catch(() => false))) return false;
+    stream.acknowledge();
+    connection.report('live');
+  }
+}
+
+/**
+ * A silent stream may be a quiet night or a half-open connection, so a second one is opened beside it. Gives that if it
+ * alone shows life. Dropping the first at once would make a gap of every quiet spell on a stream without ids.
+ */
+async function replaceIfDead(
+  silent: EventStream,
+  { address, cursor }: Feed,
+  connection: Connection,
+): Promise<EventStream | undefined> {
+  const { silenceMs, greetingMs } = connection.timing;
+  connection.report(
+    'retrying',
+    `Nothing has come for ${silenceMs / SECOND} s, not even a heartbeat. It may be quiet or stuck, so a second connection is tried.`,
+  );
+  const history = new EventHistory(cursor);
+  const second = await EventStream.open(address, connection, cursor?.lastEvent);
+  const greetingEnd = Date.now() + greetingMs;
+  let isReplacement = false;
+  try {
+    while (!isReplacement && (await settlesWithin(Promise.race([silent.hear(), second.hear()]), silenceMs))) {
+      const showsLife = Date.now() > greetingEnd || second.events.some((event) => history.isNewAlert(event));
+      if (await settlesWithin(silent.hear(), showsLife ? greetingMs : 0)) break;
+      isReplacement = showsLife;
+      // Its sign of life is left for the caller to hear.
+      if (!isReplacement) second.acknowledge();
+    }
+  } finally {
+    if (!isReplacement) second.close();
+  }
+  return isReplacement ? second : undefined;
+}
