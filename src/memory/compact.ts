@@ -13,9 +13,16 @@ export const compareSeries = (
   b: number,
 ): number => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b];
 
+/** Series go before days do, so that a flood does not cost the site its history. */
 export function compact(memory: Memory): Memory {
-  const days = dropOldestDays(memory.days);
-  const kept = chooseSeries(memory, days);
+  const sorted = sortAndTrim(memory);
+  const days = dropOldestDays(sorted.days);
+  return days.length < sorted.days.length ? sortAndTrim({ ...sorted, days }) : sorted;
+}
+
+function sortAndTrim(memory: Memory): Memory {
+  const { days } = memory;
+  const kept = chooseSeries(memory);
   const old = memory.series;
   const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
   const threats = sortUsed(memory.threats, ({ name }) => threatKey(name), [gather(old.threat, kept)]);
@@ -46,16 +53,15 @@ export function compact(memory: Memory): Memory {
   };
 }
 
-/** No day can hold more than the limit of series once those are chosen, so one flood does not cost the other days. */
 function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
   let room = LIMITS.memorySightings;
   let first = days.length;
-  while (first > 0 && (room -= Math.min(days[first - 1].series.length, LIMITS.memorySeries)) >= 0) first--;
+  while (first > 0 && (room -= days[first - 1].series.length) >= 0) first--;
   return days.slice(first);
 }
 
 /** Past the limit, what was seen on the fewest days goes first, and what was judged or chained on a device goes last. */
-function chooseSeries({ series, ends, threats }: Memory, days: RememberedDay[]): Uint32Array {
+function chooseSeries({ series, ends, threats, days }: Memory): Uint32Array {
   const worth = new Uint32Array(series.site.length);
   const lastDay = new Int32Array(worth.length);
   for (const { day, series: seen, sightings } of days) {
@@ -71,7 +77,8 @@ function chooseSeries({ series, ends, threats }: Memory, days: RememberedDay[]):
   const seriesAt = new Uint32Array(ends.length);
   for (const id of used) for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesAt[end]++;
   const isFleeting = (id: number): number => Number(seriesAt[series.source[id]] === 1);
-  const key = (end: number): string => (end === NONE ? '' : endKey(ends[end]));
+  const keys = ends.map(endKey);
+  const key = (end: number): string => (end === NONE ? '' : keys[end]);
   const ranked = Array.from(used).sort(
     (a, b) =>
       isFleeting(a) - isFleeting(b) ||

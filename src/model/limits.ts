@@ -35,11 +35,11 @@ export const LIMITS = {
   unlistedColumns: 5_000,
   /** A site's memory holds its latest days, as far as they fit. Nine weeks show a monthly job twice. */
   memoryDays: 63,
-  memorySeries: 100_000,
+  memorySeries: 60_000,
   /** With a case's own signatures, they must fit into 16 bits. */
   memoryThreats: 10_000,
-  /** One for each series on each of its days. */
-  memorySightings: 1_200_000,
+  /** One for each series on each of its days. They decide what a memory adds to a load. */
+  memorySightings: 800_000,
   /** One for each host or account that a verdict has marked, or an entry has cleared. The latest are kept. */
   memoryCompromises: 2_000,
   memorySensors: 250,

@@ -205,7 +205,7 @@ export class Baseline {
     for (const { day, series: seen, sightings } of days) {
       for (let at = 0; at < seen.length; at++) {
         const id = seen[at];
-        const start = day * DAY + sightingStart(sightings[at]);
+        const start = sightingStart(sightings[at]);
         const hours = sightingHours(sightings[at]);
         series.noteDay(id, day, start, hours);
         threats.noteDay(threat[id], day, start, hours);
@@ -235,7 +235,7 @@ export class Baseline {
       }
       const time = start[burst];
       if (burst < count) this.oneOffs.note(actor, time, time);
-      else past?.noteDay(actor, Math.floor(time / DAY), time, 1 << Math.floor((time % DAY) / HOUR));
+      else past?.noteDay(actor, Math.floor(time / DAY), time % DAY, 1 << Math.floor((time % DAY) / HOUR));
       if (this.isNewcomer[this.actorScopes[id]] && directory.places[actor] !== PUBLIC) continue;
       this.isNewcomer[this.actorScopes[id]] = 1;
       this.newcomers[2 * threat[burst] + Number(directory.isInside(actor))]++;

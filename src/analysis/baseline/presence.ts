@@ -45,8 +45,10 @@ export class Presence {
   }
 
   /** Adds the counts from the site's memory, once the case's own are complete. */
-  include({ fields: past }: PastPresence): void {
+  include(remembered: PastPresence): void {
+    remembered.endDay();
     const { fields } = this;
+    const past = remembered.fields;
     for (let at = 0; at < fields.length; at += FIELD_COUNT) {
       if (past[at + FIELD.bursts] === 0) continue;
       const first = fields[at + FIELD.bursts] ? fields[at + FIELD.first] : Infinity;
@@ -97,27 +99,39 @@ export class Presence {
 
 /** The same counts from the site's memory, which knows the hours of each day. */
 export class PastPresence extends Presence {
-  private readonly hours = new Uint32Array(this.fields.length / FIELD_COUNT);
+  // A day is first gathered in these small arrays, since many of its sightings may be of one scope.
+  private readonly hours = new Int32Array(this.fields.length / FIELD_COUNT);
+  private readonly starts = new Int32Array(this.hours.length);
+  private readonly present = new Int32Array(this.hours.length);
+  private presentCount = 0;
+  private day = 0;
 
-  /** Days must come in order. `hours` has a bit for each hour of the day in which the scope was present. */
-  noteDay(scope: number, day: number, startTime: number, hours: number): void {
-    const { fields } = this;
-    const at = scope * FIELD_COUNT;
-    const start = startTime / SECOND;
-    const midnight = day * DAY_SECONDS;
-    if (fields[at + FIELD.days] === 0 || fields[at + FIELD.dayStart] < midnight) {
-      if (fields[at + FIELD.days]++ === 0) fields[at + FIELD.first] = start;
-      else if (isWholeDays(start - fields[at + FIELD.dayStart])) fields[at + FIELD.scheduled]++;
-      fields[at + FIELD.dayStart] = start;
-      this.hours[scope] = 0;
-    }
-    fields[at + FIELD.first] = Math.min(start, fields[at + FIELD.first]);
+  /** Days must come in order. `start` is from midnight, and `hours` has a bit for each hour with alerts. */
+  noteDay(scope: number, day: number, start: number, hours: number): void {
+    if (day !== this.day) this.endDay(day);
     const before = this.hours[scope];
-    if ((before | hours) === before) return;
-    this.hours[scope] |= hours;
-    const added = countOccasions(before | hours) - countOccasions(before);
-    fields[at + FIELD.bursts] += added;
-    fields[at + FIELD.occasions] += added;
-    fields[at + FIELD.occasionStart] = midnight + lastHour(before | hours) * OCCASION_SECONDS;
+    if (before === 0) this.present[this.presentCount++] = scope;
+    if (before === 0 || start < this.starts[scope]) this.starts[scope] = start;
+    this.hours[scope] = before | hours;
+  }
+
+  endDay(next = this.day): void {
+    const { fields, present } = this;
+    const midnight = this.day * DAY_SECONDS;
+    for (let i = 0; i < this.presentCount; i++) {
+      const at = present[i] * FIELD_COUNT;
+      const hours = this.hours[present[i]];
+      const start = midnight + Math.floor(this.starts[present[i]] / SECOND);
+      if (fields[at + FIELD.days]++ === 0) fields[at + FIELD.first] = start;
+      else if (isWholeDays((start - fields[at + FIELD.dayStart]) | 0)) fields[at + FIELD.scheduled]++;
+      const occasions = countOccasions(hours);
+      fields[at + FIELD.bursts] += occasions;
+      fields[at + FIELD.occasions] += occasions;
+      fields[at + FIELD.dayStart] = start;
+      fields[at + FIELD.occasionStart] = midnight + lastHour(hours) * OCCASION_SECONDS;
+      this.hours[present[i]] = 0;
+    }
+    this.presentCount = 0;
+    this.day = next;
   }
 }
