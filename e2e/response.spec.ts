@@ -32,7 +32,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   await expect(page.getByRole('list', { name: 'NIS2 deadlines' })).toContainText('due by 03-03 10:00');
 
   await page.keyboard.press('X');
-  await dialog.getByRole('button', { name: 'Copy the nis2 text' }).press('Enter');
+  await dialog.getByRole('button', { name: 'Copy nis2' }).press('Enter');
   await expect(page.getByText('Copied')).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/impact\? No.*Isolate potoroo-eng: Done/s);
 

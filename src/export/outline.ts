@@ -1,6 +1,6 @@
 // An incident in plain sentences and short lists. The report, the ticket and the other tools' descriptions share them.
 import { EXPOSURE_LABELS, isCompromised, nameZone } from '../model/response';
-import type { Asset, Incident, Measure, Observable } from '../model/response';
+import type { AffectedAsset, Incident, Measure, Observable } from '../model/response';
 import { plainTime } from '../model/time';
 import { counted, listed, numeral, quoted } from '../model/words';
 import { describeJudgement, describeSigning, groupByJudgement } from './judgements';
@@ -24,7 +24,7 @@ export function describeStanding({ status, judgement, newAlerts = 0, nodes, isDi
   return `Analysts have judged ${numeral(judged)} of its ${counted(nodes.length, 'step')}.`;
 }
 
-const listNames = (assets: Asset[]): string =>
+const listNames = (assets: AffectedAsset[]): string =>
   listed(
     assets.map(({ name }) => name),
     5,
@@ -81,7 +81,7 @@ export const warnOfOwner = ({ needsOwner, type }: Measure): string =>
 export const describeMeasure = (measure: Measure): string =>
   [measure.reason, measure.cutOff, warnOfOwner(measure), describeTick(measure)].filter(Boolean).join(' ');
 
-export function describeAsset({ isAccount, type, zone, criticality, addresses, name }: Asset): string {
+export function describeAsset({ isAccount, type, zone, criticality, addresses, name }: AffectedAsset): string {
   const traits = [
     isAccount ? 'account' : type,
     zone && nameZone(zone),

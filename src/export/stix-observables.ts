@@ -1,7 +1,7 @@
 // https://docs.oasis-open.org/cti/stix/v2.1/os/stix-v2.1-os.html, sections 2.9, 6 and 9
 import { v5 as namedUuid } from 'uuid';
 import { isMac } from '../model/address';
-import { nameHashAlgorithm, type Asset, type Observable } from '../model/response';
+import { nameHashAlgorithm, type AffectedAsset, type Observable } from '../model/response';
 
 /** The standard's own, so that every producer gives the same observable the same id. */
 const NAMESPACE = '00abedb4-aa42-466c-9c01-fed23315a9b7';
@@ -20,7 +20,7 @@ function findAddressType(address: string): string {
   return address.includes(':') ? 'ipv6-addr' : 'ipv4-addr';
 }
 
-export function createAssetObservable({ name, isAccount, addresses }: Asset) {
+export function createAssetObservable({ name, isAccount, addresses }: AffectedAsset) {
   if (isAccount) return create('user-account', { account_login: name });
   return addresses.length ? create(findAddressType(addresses[0]), { value: addresses[0] }) : undefined;
 }

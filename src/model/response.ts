@@ -5,14 +5,15 @@ import type { EntityType } from './entity';
 import type { Criticality } from './inventory';
 import type { NoticeAnswers } from './nis2';
 import type { Period } from './time';
-
-/** An analyst has found that it is no attack. */
-export const isDismissed = ({ judgement }: { judgement?: Judgement }): boolean =>
-  judgement?.verdict === 'false-positive' || judgement?.verdict === 'authorised';
+import { CONFIRMING } from './triage';
 
 /** An analyst has confirmed or escalated it. */
-export const isAffirmed = (judged: { judgement?: Judgement }): boolean =>
-  judged.judgement !== undefined && !isDismissed(judged);
+export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
+  judgement !== undefined && CONFIRMING.includes(judgement.verdict);
+
+/** An analyst has found that it is no attack. */
+export const isDismissed = (judged: { judgement?: Judgement }): boolean =>
+  judged.judgement !== undefined && !isAffirmed(judged);
 
 /** `consult` is for controllers and safety systems: what becomes of those is their process owner's decision. */
 export const MEASURE_TYPES = ['consult', 'isolate', 'block', 'reset', 'examine'] as const;
@@ -48,7 +49,7 @@ export interface Measure {
 export const EXPOSURES = ['held', 'hit', 'unusual', 'attempted', 'probed'] as const;
 export type Exposure = (typeof EXPOSURES)[number];
 
-export const isCompromised = ({ exposure }: Asset): boolean => exposure === 'held' || exposure === 'hit';
+export const isCompromised = ({ exposure }: AffectedAsset): boolean => exposure === 'held' || exposure === 'hit';
 
 export const EXPOSURE_LABELS: Record<Exposure, string> = {
   held: 'Used by the attacker',
@@ -59,7 +60,7 @@ export const EXPOSURE_LABELS: Record<Exposure, string> = {
 };
 
 /** A device or an account of the site that a chain touches. */
-export interface Asset extends Period {
+export interface AffectedAsset extends Period {
   name: string;
   isAccount: boolean;
   exposure: Exposure;
@@ -94,7 +95,7 @@ export interface Incident extends Story {
   isDismissed: boolean;
   severity: Exclude<Severity, 'unknown' | 'info'>;
   /** In the order in which the chain reached them. */
-  assets: Asset[];
+  assets: AffectedAsset[];
   observables: Observable[];
   measures: Measure[];
   notice: NoticeAnswers;

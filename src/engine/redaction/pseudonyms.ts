@@ -36,6 +36,11 @@ export class Pseudonyms {
     this.devices = new Array<undefined>(directory.count);
     this.disclosure = new Disclosure(analysis);
     this.routes = new Routes(analysis);
+    // The whole inventory is counted first, so that no number passes to another device when one gets its first alert.
+    for (const device of directory.listed.keys()) {
+      this.name('asset', directory.name(device));
+      this.nameZone(device);
+    }
     for (const burst of orderByFirstFile(folded)) {
       this.nameThreat(bursts.threat[burst]);
       if (bursts.source[burst] !== NONE) this.addDevice(bursts.source[burst], true);
@@ -98,7 +103,6 @@ export class Pseudonyms {
     if (directory.isAccount(device))
       return this.nameEntity({ type: label.includes('@') ? 'mailbox' : 'account', value: label });
     if (label === NO_DEVICE || (hasAlerts && this.disclosure.isOutsider(device))) return label;
-    // Devices without alerts are counted apart, so that a number is never passed on to another device when they get one.
     if (!hasAlerts) return this.name(directory.places[device] === LISTED ? 'asset' : 'other', directory.name(device));
     return this.name(PLACE_NAMES[directory.places[device]] ?? 'device', directory.name(device));
   }

@@ -5,9 +5,10 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { isBuiltInAccount } from '../../response/participants';
 import { samplePlant } from '../../sample';
 import { caseOf, corpus, exported, reportOf, uploadsOf } from '../../testing/engine';
-import { HASH, incidentFiles, ROWS, writeAlerts } from '../../testing/incident-files';
+import { HASH, incidentFiles, ROWS, START, writeAlerts } from '../../testing/incident-files';
 import { nodeId } from '../../testing/triage';
 import { EXPORT_FORMATS, exportRedactionKey } from '../export';
+import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
 
 const incidentCase = (rows?) => caseOf(...incidentFiles(rows));
@@ -112,7 +113,7 @@ describe('a case with names in every place that can hold one', () => {
 test('other names and addresses give the same bytes, so a guess at one cannot be checked', async () => {
   const renamed = incidentFiles().map((file) => ({
     ...file,
-    text: file.text.replaceAll('10.71.', '10.93.').replaceAll('potoroo', 'aardvark').replaceAll('mulgara', 'zebu'),
+    text: file.text.replaceAll('10.71.', '10.93.').replaceAll('potoroo', 'numbfish').replaceAll('mulgara', 'zebu'),
   }));
   const one = await incidentCase();
   const other = await caseOf(...renamed);
@@ -125,7 +126,7 @@ test('pseudonyms do not depend on the order of rows, and stay when earlier and l
   expect(readKey(await incidentCase(ROWS.toReversed()))).toEqual(before);
   const text = writeAlerts([
     [-2000, 'A new rule', '10.71.1.77', '10.71.1.78', 'aaron'],
-    [90, 'SMB exploit', '10.71.1.10', '10.71.1.79'],
+    [90, 'SMB exploit', '10.71.1.10', '10.71.4.31'],
   ]);
   await open.add(uploadsOf([{ ...incidentFiles()[0], name: 'more.csv', text }]));
   expect(readKey(open)).toMatchObject(before);
@@ -167,3 +168,17 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
     }
   },
 );
+
+test('what the site’s memory brings from an earlier case is redacted too', async () => {
+  const yesterday = await incidentCase(ROWS.slice(0, 5));
+  const stories = [(await reportOf(yesterday)).chains[0].id];
+  const authorship = { by: 'Phascogale', note: 'Rang Antechinus', at: START };
+  await yesterday.record({ type: 'verdict', verdict: 'true-positive', subjects: { stories } }, authorship);
+  const today = ROWS.slice(5, 8).map(([minute, ...rest]) => [minute + 1500, ...rest]);
+  const open = await caseOf(...incidentFiles(today), {
+    name: 'wombat.memory',
+    text: writeMemory(learnCase(yesterday.picture)),
+  });
+  expect(await exported(open, 'ticket')).toMatch(/It continues.*quokka/);
+  for (const format of FORMATS) expect((await redacted(open, format)).match(SECRETS), format).toBeNull();
+});

@@ -6,7 +6,13 @@ import type { Chain } from '../../analysis/rank';
 import { canonicalAddress } from '../../model/address';
 import { RAISED, type Story } from '../../model/chain';
 import { isPseudonym } from '../../model/pseudonym';
-import { isCompromised, type Asset, type Incident, type Observable, type ObservableType } from '../../model/response';
+import {
+  isCompromised,
+  type AffectedAsset,
+  type Incident,
+  type Observable,
+  type ObservableType,
+} from '../../model/response';
 import type { Period } from '../../model/time';
 import { findLists, findSiteDomains, isForeignDomain } from '../../response/indicators';
 import { isAccount, judgeExposure, judgeStep, nameSubject, type Participant } from '../../response/participants';
@@ -37,9 +43,9 @@ export function buildIncident(picture: Picture, chain: Chain, story: Story): Inc
   };
 }
 
-function rateSeverity(assets: Asset[], score: number): Incident['severity'] {
+function rateSeverity(assets: AffectedAsset[], score: number): Incident['severity'] {
   const compromised = assets.filter(isCompromised);
-  const isCritical = ({ isController, isSupervisory, exposure, criticality }: Asset): boolean =>
+  const isCritical = ({ isController, isSupervisory, exposure, criticality }: AffectedAsset): boolean =>
     isController || criticality === 'critical' || (isSupervisory && exposure === 'held');
   if (compromised.some(isCritical)) return 'critical';
   if (compromised.some(({ exposure, criticality }) => exposure === 'held' || criticality === 'high')) return 'high';
@@ -51,7 +57,7 @@ const findPeriod = (steps: Step[]): Period => ({
   end: steps.reduce((last, { end }) => Math.max(last, end), -Infinity),
 });
 
-function describeAsset({ analysis }: Picture, participant: Participant): Asset | undefined {
+function describeAsset({ analysis }: Picture, participant: Participant): AffectedAsset | undefined {
   const { directory } = analysis;
   const { kind, id, steps } = participant;
   const exposure = judgeExposure(participant);

@@ -142,7 +142,7 @@ export function ExportDialog() {
               {option.format.type === 'text/plain' && chosen.length === 1 && (
                 <button
                   className="link"
-                  aria-label={`Copy the ${option.format.id} text`}
+                  aria-label={`Copy ${option.format.id}`}
                   onClick={() => void copy(option.format).catch(tell)}
                 >
                   Copy
