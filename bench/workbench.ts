@@ -11,7 +11,7 @@ const SEARCHES = [
   'dst:host-17 scan',
   'after:2026-06-05 -state:greyed',
   'src:10.21.0.0/16',
-  'rdp',
+  'rdp OR (smb -port:445)',
 ];
 const VIEWS = {
   2: '.alerts [aria-selected]',

@@ -67,7 +67,7 @@ test('a verdict closes one chain with its own note, exports that chain, and leav
   const [minute, ...last] = attack(Number(second)).at(-1);
   await add(page, table('later.csv', [[minute + 1, ...last]]));
   await chains(page).filter({ hasText: 'reopened: 1 new' }).getByRole('button').click();
-  await expect(shownItem(page)).toContainText('It was closed as escalated, and has gained 1 alert since');
+  await expect(shownItem(page)).toContainText('It was escalated, and has gained 1 alert since');
   await expect(steps(page).last()).toContainText('1 not judged');
 });
 

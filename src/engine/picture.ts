@@ -16,6 +16,7 @@ import type { Anchors } from './judgements/anchors';
 import { asJudged, judgedChainCalled } from './judgements/judged-chains';
 import { judgementIn, type Verdicts } from './judgements/verdicts';
 import type { Lessons } from './lessons';
+import { asGroup, findGroup, identifyGroup } from './lone-alerts/groups';
 import type { Source } from './sources';
 
 const keyOfThreat = oncePer(({ name }: Signature) => threatKey(name));
@@ -105,6 +106,8 @@ export class Picture {
 
   storyIdOf(chain: Chain): string {
     const { steps } = chain;
+    const group = asGroup(chain);
+    if (group) return identifyGroup(this, group);
     return asJudged(chain)?.id ?? `c${this.idOf(steps.find(({ recovery }) => !recovery) ?? steps[0])}`;
   }
 
@@ -129,6 +132,7 @@ export class Picture {
   /** An id stays good while its first step exists, even after the chain has grown or been merged. */
   storyCalled(id: string): Chain | undefined {
     if (id.startsWith('j')) return judgedChainCalled(this, id);
+    if (id.startsWith('g')) return findGroup(this, id);
     const step = id.startsWith('c') ? this.stepCalled(id.slice(1)) : undefined;
     return step && (this.chainOf(step) ?? this.storyWith(step.burst));
   }

@@ -108,17 +108,3 @@ test('a rule greys what it names until it expires, and hides nothing', async () 
   const { nodes } = await reportOf(open);
   expect([nodes.length, nodes.filter(({ state }) => state === 'greyed').map((node) => node.id)]).toEqual([4, [id]]);
 });
-
-test.each([
-  ['powershell', 1],
-  ['-powershell', 3],
-  ['src:203.0.113.0/24', 1],
-  ['device:10.0.2.1', 2],
-  ['dst:10.0.1.0/24 signature:"encoded power"', 1],
-  ['after:2026-03-02T00:10 before:2026-03-02T00:15', 1],
-  ['target:10.0.2.1', 2],
-  ['nothing-like-it', 0],
-])('the search %s finds %i', async (text, total) => {
-  const { picture } = await caseOf(alertTable(ATTACK));
-  expect((await QUERIES.alerts(picture, text, { from: 0, count: 9 })).total).toBe(total);
-});

@@ -23,6 +23,8 @@ import { oncePer } from '../table/groups';
 import { distinct } from '../table/sets';
 import { asJudged } from './judgements/judged-chains';
 import { judgementIn } from './judgements/verdicts';
+import { asGroup } from './lone-alerts/groups';
+import { describeGroup, explainGrouping, titleGroup } from './lone-alerts/words';
 import type { Picture } from './picture';
 
 /** The paper numbers threats and devices. A name that ends in a number, as its `Threat2` and `D3` do, keeps it. */
@@ -135,11 +137,22 @@ export function standingOf(picture: Picture, members: readonly number[]): Standi
 }
 
 /** A chain that stands only because it was judged keeps the title that it had then. */
-export const titleIn = ({ analysis }: Picture, chain: Chain): string =>
-  asJudged(chain)?.snapshot.title ?? titleOf(analysis, chain);
+export function titleIn({ analysis }: Picture, chain: Chain): string {
+  const group = asGroup(chain);
+  return group ? titleGroup(analysis, group) : (asJudged(chain)?.snapshot.title ?? titleOf(analysis, chain));
+}
 
 const AS_JUDGED =
   'That was its score when it was judged. With today’s alerts, the analysis no longer draws this chain.';
+
+function narrate(analysis: Analysis, chain: Chain): Pick<Story, 'account' | 'scoreReasons'> {
+  const group = asGroup(chain);
+  if (group) return { account: describeGroup(analysis, group), scoreReasons: explainGrouping(group) };
+  return {
+    account: accountOf(analysis, chain),
+    scoreReasons: asJudged(chain) ? [AS_JUDGED] : formatReasons(analysis, explainScore(analysis, chain)),
+  };
+}
 
 const risksIn = oncePer((analysis: Analysis) =>
   oncePer(({ steps }: Chain) => findDevicesAtRisk(analysis, steps).map((risk) => describeRisk(analysis, risk))),
@@ -188,9 +201,8 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
   return {
     id: picture.storyIdOf(chain),
     score: chain.score,
-    scoreReasons: asJudged(chain) ? [AS_JUDGED] : formatReasons(analysis, explainScore(analysis, chain)),
     title: titleIn(picture, chain),
-    account: accountOf(analysis, chain),
+    ...narrate(analysis, chain),
     ...periodOf(chain),
     ...standingOf(picture, observedBursts(chain)),
     nodes,

@@ -50,3 +50,14 @@ export function best<T>(items: Iterable<T>, valueOf: (item: T) => number): T | u
 
 /** Text order that is the same in every locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** The places of the highest counts, the highest first. */
+export function findHighest(counts: Float64Array, most: number): number[] {
+  const top: number[] = [];
+  for (let at = 0; at < counts.length; at++) {
+    if (!counts[at] || (top.length === most && counts[at] <= counts[top[most - 1]])) continue;
+    top.push(at);
+    top.sort((a, b) => counts[b] - counts[a]).splice(most);
+  }
+  return top;
+}

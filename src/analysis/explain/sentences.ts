@@ -6,7 +6,6 @@ import { describeRule } from '../../model/triage';
 import { counted, duration, listed, numeral, percent, quoted } from '../../model/words';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
-import type { GreyReason } from '../grey';
 import type { Link } from '../link/step';
 import { describeDistance, describeFit, locateCell } from './cell';
 import { describeClassification } from './phrases';
@@ -17,14 +16,6 @@ type Sentence<Code extends ReasonCode> =
 
 const where = (isLocal: boolean): string => (isLocal ? 'on this device' : 'between these ends');
 const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(1)}`;
-
-/** The reasons for greying, short enough for a table. */
-export const GREY_LABELS: Partial<Record<GreyReason, string>> = {
-  futile: 'It cannot work on its target',
-  unfitting: 'Low in the matrix',
-  habitual: 'Habitual',
-  known: 'A rule marks it as known activity',
-};
 
 const EVIDENCE = { baseline: 'Its history', matrix: 'The matrix', kind: 'Its kind, with its severity,' };
 

@@ -59,10 +59,11 @@ export function judgedChainCalled(picture: Picture, id: string): Chain | undefin
 export function dissolvedChains(picture: Picture): Chain[] {
   const { anchors, verdicts } = picture;
   function isDissolved(judged: JudgedChain): boolean {
-    const { entry, matches } = judged;
+    const { entry, matches, snapshot } = judged;
     const stands = (match: Match): boolean =>
       anchors.alertsOf(match).some((alert) => verdicts.onAlert(alert)?.entry === entry);
-    if (!entry.action.verdict || matches.length < 2 || !matches.some(stands)) return false;
+    // A row of lone alerts has no edges, and never was a chain.
+    if (!entry.action.verdict || matches.length < 2 || !snapshot.edges.length || !matches.some(stands)) return false;
     const homes = distinct(burstsOf(picture, judged).map((burst) => picture.chainWith(burst)));
     return homes.length > 1 || homes[0] === undefined;
   }

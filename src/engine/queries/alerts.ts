@@ -1,7 +1,6 @@
 import type { Analysis } from '../../analysis/analyse';
 import { findRulesOn } from '../../analysis/explain/node';
-import { GREY_LABELS } from '../../analysis/explain/sentences';
-import { GREY_REASONS, isGreyed } from '../../analysis/grey';
+import { GREY_REASONS, isGreyed, type GreyReason } from '../../analysis/grey';
 import { SEVERITIES } from '../../model/alerts';
 import { unwatched } from '../../model/task';
 import type { Period } from '../../model/time';
@@ -11,8 +10,17 @@ import { judgementIn } from '../judgements/verdicts';
 import type { Picture } from '../picture';
 import { chronologyOf, search } from '../search';
 import { nodeOf } from '../views';
+import { createBins } from './bins';
 
 const TIMELINE_BINS = 240;
+
+/** Short enough for a column. A burst's details have the sentence. */
+const WHY_GREYED: Partial<Record<GreyReason, string>> = {
+  futile: 'Cannot work there',
+  unfitting: 'Low in the matrix',
+  habitual: 'Habitual',
+  known: 'Under a rule',
+};
 
 export interface Page {
   from: number;
@@ -21,9 +29,10 @@ export interface Page {
 }
 
 /** One screenful of the alerts that match a search. */
-export async function alerts(picture: Picture, text: string, { from, count, period }: Page, checkpoint = unwatched) {
+export async function alerts(picture: Picture, text: string, page: Page & { zone?: string }, checkpoint = unwatched) {
+  const { from, count, period, zone = 'UTC' } = page;
   const { time } = chronologyOf(picture.folded);
-  const all = await search(picture, text, checkpoint);
+  const all = await search({ picture, zone, checkpoint }, text);
   const position = (moment: number): number => lowerBound(all.length, (at) => time[all[at]], moment);
   const found = period ? all.subarray(position(period.start), position(period.end + 0.001)) : all;
   const rows = Array.from(found.subarray(from, from + count), (alert) => {
@@ -76,25 +85,14 @@ export function greyed(picture: Picture, threat: string | undefined, { from, cou
     why:
       findRulesOn(picture.analysis, burst)
         .flatMap(({ note }) => (note ? `Rule: ${note}` : []))
-        .at(0) ?? GREY_LABELS[GREY_REASONS[greyReasons[burst]]],
+        .at(0) ?? WHY_GREYED[GREY_REASONS[greyReasons[burst]]],
   }));
   return { total: found.length, from, rows };
 }
 
 const histogramOf = oncePer(({ bursts, greyReasons }: Analysis) => {
-  const { start, end } = bursts.period;
-  const width = Math.max(1, end - start + 1) / TIMELINE_BINS;
-  const bins = Array.from({ length: TIMELINE_BINS }, (_, i) => ({
-    start: start + i * width,
-    end: start + (i + 1) * width,
-    greyed: 0,
-    other: 0,
-  }));
-  for (let burst = 0; burst < bursts.count; burst++) {
-    const bin = bins[Math.floor((bursts.start[burst] - start) / width)];
-    if (isGreyed(greyReasons[burst])) bin.greyed++;
-    else bin.other++;
-  }
+  const { bins, add } = createBins(bursts.period, TIMELINE_BINS);
+  for (let burst = 0; burst < bursts.count; burst++) add(bursts.start[burst], isGreyed(greyReasons[burst]));
   return bins;
 });
 

@@ -10,19 +10,20 @@ import { HIGH } from '../../model/matrix';
 import { indexesWhere, NONE } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
-import { devicesMatching } from '../search/devices';
+import { findDevice, markDevices } from '../search/devices';
 import type { Page } from './alerts';
 import { describeCell } from './matrix';
 
 const MOST_LISTED = 8;
 
 const activityOf = oncePer(({ bursts, directory, greyReasons }: Analysis) => {
-  const [alerts, notable] = [new Float64Array(directory.count), new Uint32Array(directory.count)];
+  const alerts = new Float64Array(directory.count);
+  const notable = new Float64Array(directory.count);
   for (let burst = 0; burst < bursts.count; burst++) {
     for (const ends of [bursts.source, bursts.target]) {
       if (ends[burst] === NONE) continue;
       alerts[ends[burst]] += bursts.alerts[burst];
-      notable[ends[burst]] += Number(!isGreyed(greyReasons[burst]));
+      if (!isGreyed(greyReasons[burst])) notable[ends[burst]] += bursts.alerts[burst];
     }
   }
   return { alerts, notable };
@@ -61,7 +62,7 @@ export function devices(picture: Picture, which: DeviceList, text: string, { fro
       (directory.places[device] === UNLISTED && !directory.isAccount(device)) || directory.places[device] === PRIVATE,
     contradicted: (device) => matrix.conflicts.has(device),
   };
-  const matching = text ? devicesMatching(directory, text) : undefined;
+  const matching = text ? markDevices(directory, text) : undefined;
   const found = indexesWhere(directory.count, (device) => isIn[which](device) && matching?.[device] !== 0);
   return {
     total: found.length,
@@ -77,18 +78,12 @@ export function devices(picture: Picture, which: DeviceList, text: string, { fro
 export function device(picture: Picture, name: string) {
   const { analysis } = picture;
   const { directory, bursts, matrix, threats, byActor, byTarget } = analysis;
-  const [, label = name, site = ''] = /^(.*) \((.*)\)$/.exec(name) ?? [];
-  const candidates = [
-    ...directory.listed.keys(),
-    ...directory.findUnlisted(name, ''),
-    ...directory.findUnlisted(label, site),
-  ];
-  const found = candidates.find((other) => directory.name(other) === name);
+  const found = findDevice(directory, name);
   if (found === undefined) return null;
 
   const counts = new Map<number, number>();
   for (const burst of new Set([...byActor.of(found), ...byTarget.of(found)]))
-    counts.set(bursts.threat[burst], (counts.get(bursts.threat[burst]) ?? 0) + 1);
+    counts.set(bursts.threat[burst], (counts.get(bursts.threat[burst]) ?? 0) + bursts.alerts[burst]);
   const cells = [...threats.keys()]
     .map((threat) => cellOf(matrix, threat, found))
     .filter((cell) => matrix.levels[cell] === HIGH);
@@ -103,7 +98,7 @@ export function device(picture: Picture, name: string) {
     usual: [...counts]
       .sort(([, a], [, b]) => b - a)
       .slice(0, MOST_LISTED)
-      .map(([threat, count]) => ({ threat: threats[threat].name, bursts: count })),
+      .map(([threat, count]) => ({ threat: threats[threat].name, alerts: count })),
     exposed: cells
       .sort((a, b) => matrix.grades[b] - matrix.grades[a])
       .slice(0, MOST_LISTED)

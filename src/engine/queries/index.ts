@@ -10,8 +10,11 @@ import { cell, matrix } from './matrix';
 import * as memory from './memory';
 import { overview, rejections } from './overview';
 import { response } from './response';
+import { entity, matchingPivots } from './pivots';
 import { evidence, sourceRow } from './rows';
 import { ruleChoices, rulePreview, rules, rulesOn } from './rules';
+import { sensors } from './sensors';
+import { shift } from './shift';
 import { node, plant, story } from './story';
 import { threats } from './threats';
 
@@ -19,6 +22,8 @@ import { threats } from './threats';
 export const QUERIES = {
   overview,
   rejections,
+  shift,
+  sensors,
   inbox,
   story,
   response,
@@ -27,6 +32,8 @@ export const QUERIES = {
   evidence,
   sourceRow,
   alerts,
+  entity,
+  matchingPivots,
   greyed,
   greyedThreats,
   timeline,

@@ -6,6 +6,7 @@ import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { isGreyed } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
+import { asGroup } from '../lone-alerts/groups';
 import type { Picture } from '../picture';
 import { explainedNodeOf, nodeOf, periodOf, storyOf } from '../views';
 
@@ -31,13 +32,15 @@ export interface StoryView extends Story {
 export function story(picture: Picture, id: string): StoryView | null {
   const chain = picture.storyCalled(id);
   if (!chain) return null;
+  const isGroup = asGroup(chain) !== undefined;
   const { directory } = picture.analysis;
   const devices = distinct(chain.steps.flatMap(({ source, target }) => [source, target])).filter(
     (device) => device !== NONE,
   );
   return {
-    ...storyOf(picture, chain),
-    context: contextOf(picture, chain).map((burst) => nodeOf(picture, picture.stepAt(burst))),
+    ...storyOf(picture, chain, isGroup),
+    // A row of lone alerts shows nothing that its verdict would not reach.
+    context: (isGroup ? [] : contextOf(picture, chain)).map((burst) => nodeOf(picture, picture.stepAt(burst))),
     places: devices.map((device) => {
       const facts = directory.facts(device);
       return {

@@ -1,20 +1,40 @@
 import type { Directory } from '../../analysis/devices/directory';
 import { canonicalAddress, parseNetwork } from '../../model/address';
-import { textTest } from './parse';
+import type { Device } from '../../model/inventory';
+import { createTextTest } from './values';
+
+const listAddresses = ({ addresses, leases = [] }: Device): string[] => [
+  ...addresses,
+  ...leases.map(({ address }) => address),
+];
 
 /** Marks the devices that match an address, a CIDR range or a name. */
-export function devicesMatching(directory: Directory, value: string): Uint8Array {
-  const [network, address] = [parseNetwork(value), canonicalAddress(value)];
-  const matchesText = textTest(value);
-  const matches = new Uint8Array(directory.count);
-  for (let device = 0; device < matches.length; device++) {
-    const listed = directory.listed.at(device);
-    const addresses = listed
-      ? [...listed.addresses, ...(listed.leases ?? []).map((lease) => lease.address)]
-      : [directory.label(device)];
-    if (network) matches[device] = Number(addresses.some((other) => network.contains(other)));
-    else if (address) matches[device] = Number(addresses.includes(address));
-    else matches[device] = Number([directory.name(device), ...(listed?.names ?? []), ...addresses].some(matchesText));
+export function markDevices(directory: Directory, value: string): Uint8Array {
+  const marks = new Uint8Array(directory.count);
+  const address = canonicalAddress(value.replace(/^=/, ''));
+  if (address) {
+    directory.listed.forEach((listed, device) => (marks[device] = Number(listAddresses(listed).includes(address))));
+    for (const device of directory.findUnlisted(address, '')) marks[device] = 1;
+    return marks;
   }
-  return matches;
+  const network = parseNetwork(value);
+  const matchesText = createTextTest(value);
+  for (let device = 0; device < marks.length; device++) {
+    const listed = directory.listed.at(device);
+    const addresses = listed ? listAddresses(listed) : [directory.label(device)];
+    if (network) marks[device] = Number(addresses.some((other) => network.contains(other)));
+    else marks[device] = Number([directory.name(device), ...(listed?.names ?? []), ...addresses].some(matchesText));
+  }
+  return marks;
+}
+
+/** The device that is shown by this name. */
+export function findDevice(directory: Directory, name: string): number | undefined {
+  const [, label = name, site = ''] = /^(.*) \((.*)\)$/.exec(name) ?? [];
+  const candidates = [
+    ...directory.listed.keys(),
+    ...directory.findUnlisted(name, ''),
+    ...directory.findUnlisted(label, site),
+  ];
+  return candidates.find((device) => directory.name(device) === name);
 }

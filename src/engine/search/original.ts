@@ -1,13 +1,12 @@
 import { flatten } from '../../import/fields';
 import { Tally, TAKEN } from '../../import/layouts/layout';
-import { parseIdentifier, parseNetwork } from '../../model/address';
 import { InputError } from '../../model/errors';
 import { keyOf } from '../../model/names';
 import type { Checkpoint } from '../../model/task';
 import { lowerBound } from '../../table/columns';
 import { entryOf } from '../../table/groups';
 import type { Picture } from '../picture';
-import { textTest } from './parse';
+import { createFieldTest } from './values';
 
 /** Marks the alerts whose original field has a value; `raw` stands for any field. It reads the files again. */
 export async function alertsWithField(
@@ -16,8 +15,7 @@ export async function alertsWithField(
   value: string,
   checkpoint: Checkpoint,
 ): Promise<Uint8Array> {
-  const network = parseNetwork(value);
-  const test = network ? (text: string) => network.contains(parseIdentifier(text)?.text ?? '') : textTest(value);
+  const test = createFieldTest(value);
   const wanted = new Map<string, boolean>();
   const isWanted = (name: string): boolean =>
     field === 'raw' || entryOf(wanted, name, () => keyOf(name) === keyOf(field));

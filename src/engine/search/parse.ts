@@ -1,37 +1,88 @@
-import { readSpelling } from '../../import/time/spellings';
 import { InputError } from '../../model/errors';
-import { quoted } from '../../model/words';
 
-/** One condition of a search. Without a field it is looked for in the signature and in both devices. */
+/** One condition of a search. Without a field it is looked for in the signature, the devices and the entities. */
 export interface Term {
   field?: string;
   value: string;
-  negated: boolean;
 }
 
-// The lookahead keeps the start of an IPv6 address or a MAC from being taken for a field.
-const TERM = /(-)?(?:(?![\da-f]{1,4}:[\da-f]{0,4}:)([a-z@_][\w.@-]*):)?(?:"((?:[^"]|"")*)"?|(\S+))/gi;
+export type Query = { term: Term } | { not: Query } | { all: Query[] } | { any: Query[] };
 
-/** Reads `scan src:10.0.0.0/8 -signature:"ET INFO"`. All terms must hold. */
-export function parseSearch(text: string): Term[] {
-  return [...text.matchAll(TERM)].map((match) => ({
-    field: match.at(2)?.toLowerCase(),
-    value: match.at(4) ?? match[3].replaceAll('""', '"'),
-    negated: Boolean(match[1]),
-  }));
+type Token = Term | '(' | ')' | '-' | 'AND' | 'OR';
+
+const DEEPEST = 32;
+
+// The lookaheads keep the start of an IPv6 address, a MAC, a URL or a Windows path from being taken for a field.
+const FIELD = String.raw`(?![\da-f]{1,4}:[\da-f]{0,4}:)(?<field>[a-z@_][\w.@-]*):(?!//|(?<=\b[a-z]:)\\)`;
+const VALUE = String.raw`"(?<phrase>(?:[^"]|"")*)(?<closing>"?)|(?<word>\S*)`;
+const TOKEN = new RegExp(String.raw`\s*(?:(?<sign>[()]|-(?=\S))|(?=\S)(?:${FIELD})?(?:${VALUE}))`, 'giy');
+
+const countOf = (text: string, sign: string): number => text.split(sign).length - 1;
+
+/** A word may hold brackets of its own, as `sudo(8)` does. Only those beyond them close a group. */
+function splitClosing(word: string): { value: string; closed: number } {
+  const trailing = word.length - word.replace(/(?<!\))\)+$/, '').length;
+  const closed = Math.max(0, Math.min(trailing, countOf(word, ')') - countOf(word, '(')));
+  return { value: word.slice(0, word.length - closed), closed };
 }
 
-export function timeIn({ field, value }: Term): number {
-  const reading = readSpelling(value);
-  if (!reading || reading.yearless || reading.order === 'either') {
-    throw new InputError(`${field}: needs a time such as 2026-03-06T14:00, not ${quoted(value)}.`);
+function toTerm(field: string | undefined, value: string): Term {
+  if (field && !value) throw new InputError(`${field}: needs a value straight after the colon.`);
+  return { field: field?.toLowerCase(), value };
+}
+
+function tokenise(text: string): Token[] {
+  return [...text.matchAll(TOKEN)].flatMap(({ groups }): Token[] => {
+    const { sign, field, phrase, closing, word = '' }: Partial<Record<string, string>> = groups ?? {};
+    if (sign === '(' || sign === ')' || sign === '-') return [sign];
+    if (phrase !== undefined) {
+      if (!closing) throw new InputError('A quotation mark is not closed.');
+      return [toTerm(field, phrase.replaceAll('""', '"'))];
+    }
+    if (!field && (word === 'AND' || word === 'OR')) return [word];
+    if (!field && word === 'NOT') return ['-'];
+    if (field && word.startsWith('(') && countOf(word, '(') > countOf(word, ')'))
+      throw new InputError(`Write the field before each value, as in ${field}:a OR ${field}:b.`);
+    const { value, closed } = splitClosing(word);
+    return [toTerm(field, value), ...new Array<Token>(closed).fill(')')];
+  });
+}
+
+/** Reads `scan src:10.0.0.0/8 OR src:vpn -(port:22 OR port:23)`. All terms must hold, and `OR` binds its neighbours. */
+export function parseSearch(text: string): Query {
+  const tokens = tokenise(text).reverse();
+  const take = (token: Token): boolean => tokens.at(-1) === token && tokens.pop() !== undefined;
+
+  function readOne(depth: number): Query {
+    if (depth > DEEPEST) throw new InputError('The search is nested too deeply.');
+    const token = tokens.pop();
+    if (typeof token === 'object') return { term: token };
+    if (token === '-') return { not: readOne(depth + 1) };
+    if (token !== '(') throw new InputError(`A term is missing ${token ? `before ${token}` : 'at the end'}.`);
+    const group = readAll(depth + 1);
+    if (!take(')')) throw new InputError('A bracket is not closed.');
+    return group;
   }
-  return reading.time;
+  function readAlternatives(depth: number): Query {
+    const any = [readOne(depth)];
+    while (take('OR')) any.push(readOne(depth));
+    return any.length > 1 ? { any } : any[0];
+  }
+  function readAll(depth: number): Query {
+    const all = [readAlternatives(depth)];
+    while (take('AND') || (tokens.length && tokens.at(-1) !== ')')) all.push(readAlternatives(depth));
+    return all.length > 1 ? { all } : all[0];
+  }
+
+  if (!tokens.length) return { all: [] };
+  const query = readAll(0);
+  if (tokens.length) throw new InputError('A bracket is closed that was not opened.');
+  return query;
 }
 
-/** Tests for a part of a text, or for all of it if the value starts with `=`. Case never counts. */
-export function textTest(value: string): (text: string) => boolean {
-  const wanted = value.toLowerCase();
-  return (text) =>
-    text.toLowerCase().includes(wanted) || (wanted.startsWith('=') && text.toLowerCase() === wanted.slice(1));
+/** The terms that an alert may be found by. */
+export function listPositiveTerms(query: Query): Term[] {
+  if ('term' in query) return [query.term];
+  if ('not' in query) return [];
+  return ('all' in query ? query.all : query.any).flatMap(listPositiveTerms);
 }

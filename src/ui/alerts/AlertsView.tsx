@@ -1,17 +1,12 @@
-import { useState } from 'react';
-import { counted } from '../../model/words';
-import type { QueryResult } from '../../worker/api';
+import { useState, type SyntheticEvent } from 'react';
 import { NodeDetail } from '../detail/NodeDetail';
-import { NodeTags, Tag } from '../parts/controls';
-import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
-import { useClock } from '../parts/time';
+import { PivotLink } from '../parts/links';
 import { useAnswer } from '../state/engine';
 import { select, useSelection } from '../state/selection';
-
-type Row = QueryResult<'alerts'>['rows'][number];
+import { AlertTable } from './AlertTable';
 
 const HINT =
-  'Words, 10.0.0.0/8, src: dst: device: signature: port: severity: state: after: before:, any original field, or raw:';
+  'A word, host, account, hash or range; OR; src: dst: signature: port: severity: state: after: before:, any original field, or raw:';
 
 function SearchField({ search }: { search: string }) {
   const [text, setText] = useState(search);
@@ -20,8 +15,12 @@ function SearchField({ search }: { search: string }) {
     setShownFor(search);
     setText(search);
   }
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    select({ search: text });
+  }
   return (
-    <form role="search" onSubmit={(event) => (event.preventDefault(), select({ search: text }))}>
+    <form role="search" onSubmit={submit}>
       <input
         id="search"
         aria-label="Search the alerts"
@@ -35,50 +34,29 @@ function SearchField({ search }: { search: string }) {
   );
 }
 
+/** The pages of what the search's words name. */
+function MatchingPivots({ search }: { search: string }) {
+  const pivots = useAnswer('matchingPivots', [search]).data ?? [];
+  if (!pivots.length) return null;
+  return (
+    <ul className="pivots" aria-label="Matching entities">
+      {pivots.map((pivot) => (
+        <li key={`${pivot.type} ${pivot.value}`}>
+          <span className="muted">{pivot.type}</span> <PivotLink to={pivot} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function AlertsView() {
-  const { search, period, alert, node, marked } = useSelection();
-  const [window, setWindow] = useState(FIRST_WINDOW);
-  const { data: page, error } = useAnswer('alerts', [search, { ...window, period }]);
-  const clock = useClock();
-  const columns: Column<Row>[] = [
-    { title: 'Time', width: '158px', cell: ({ time }) => clock.full(time) },
-    { title: 'Severity', width: '82px', cell: ({ severity }) => severity !== 'unknown' && <Tag kind={severity} /> },
-    { title: 'Signature', width: '3fr', cell: (row) => row.node.threat },
-    { title: 'Source', width: '1.2fr', cell: (row) => row.node.source },
-    { title: 'Target', width: '1.2fr', cell: (row) => row.node.target },
-    { title: 'Port', width: '54px', isNumber: true, cell: ({ port }) => port || '' },
-    {
-      title: 'State',
-      width: '110px',
-      cell: ({ node, judgement }) => <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />,
-    },
-  ];
+  const search = useSelection((selection) => selection.search);
+  const node = useSelection((selection) => selection.node);
   return (
     <>
-      <div className="pane" data-search={page?.search}>
-        <div className="toolbar">
-          <SearchField search={search} />
-          <span role={error ? 'alert' : 'status'} className={error ? 'problem' : 'muted'}>
-            {error?.message ?? (page && counted(page.total, 'alert'))}
-          </span>
-        </div>
-        <Table
-          key={`${search} ${period?.start}`}
-          label="All alerts"
-          columns={columns}
-          page={page}
-          onWindow={setWindow}
-          isSelected={(row) => row.alert === alert}
-          classOf={(row) =>
-            marked.nodes.includes(row.node.id) || marked.threats.includes(row.node.threat)
-              ? 'marked'
-              : row.node.id === node
-                ? 'related'
-                : undefined
-          }
-          onSelect={(row) => select({ alert: row.alert, node: row.node.id })}
-        />
-      </div>
+      <AlertTable label="All alerts" search={search} heading={<SearchField search={search} />}>
+        <MatchingPivots search={search} />
+      </AlertTable>
       <aside className="side" aria-label="Details">
         <NodeDetail id={node} />
       </aside>

@@ -1,5 +1,6 @@
 import { Fragment } from 'react';
 import { ENTITY_TYPES, type Entity, type EntityType } from '../../model/entity';
+import { PivotLink } from '../parts/links';
 
 const LABELS: Record<EntityType, string> = {
   account: 'Accounts',
@@ -10,7 +11,7 @@ const LABELS: Record<EntityType, string> = {
   url: 'URLs',
 };
 
-/** What a step's alerts name besides their ends. A URL stays text: an attacker wrote it. */
+/** What a step's alerts name besides their ends. */
 export function Entities({ of: entities }: { of: Entity[] }) {
   return (
     <dl className="fields" aria-label="Entities">
@@ -22,7 +23,9 @@ export function Entities({ of: entities }: { of: Entity[] }) {
               <dt>{LABELS[type]}</dt>
               <dd>
                 {values.sort().map((value) => (
-                  <div key={value}>{value}</div>
+                  <div key={value}>
+                    <PivotLink to={{ type, value }} />
+                  </div>
                 ))}
               </dd>
             </Fragment>

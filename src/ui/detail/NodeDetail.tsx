@@ -3,7 +3,7 @@ import { VERDICTS, type Verdict } from '../../model/triage';
 import { counted, numeral, percent } from '../../model/words';
 import { Supporting } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
-import { CommandButton, DeviceLink, Empty, NodeTags, Tag } from '../parts/controls';
+import { CommandButton, DeviceLink, Empty, NodeTags, SeverityTag } from '../parts/controls';
 import { MarkedNotice } from '../parts/MarkedNotice';
 import { Sentences, useClock } from '../parts/time';
 import { RuleLinks } from '../rules/RuleLinks';
@@ -82,8 +82,7 @@ export function NodeDetail({ id }: { id?: string }) {
             <DeviceLink name={node.source} /> →{' '}
           </>
         )}
-        <DeviceLink name={node.target} /> {node.severity !== 'unknown' && <Tag kind={node.severity} />}{' '}
-        <NodeTags node={node} />
+        <DeviceLink name={node.target} /> <SeverityTag of={node.severity} /> <NodeTags node={node} />
         <br />
         <span className="muted">
           {clock.full(node.start)}

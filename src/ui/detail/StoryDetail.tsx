@@ -5,7 +5,7 @@ import { DeviceLink } from '../parts/controls';
 import { Sentences } from '../parts/time';
 import { ContainFirst } from '../response/ContainFirst';
 import { RunningDeadlines } from '../response/Deadlines';
-import { showAlerts } from '../state/selection';
+import { isGroupId, showAlerts } from '../state/selection';
 
 const SHOWN_MEASURES = 3;
 
@@ -15,7 +15,7 @@ export function StoryDetail({ story }: { story: StoryView }) {
       <p className="muted">
         Select a step for its reasons and source rows, or see{' '}
         <button className="link" onClick={() => showAlerts(`chain:${story.id}`)}>
-          all of the chain’s alerts
+          all of its alerts
         </button>
         .
       </p>
@@ -33,7 +33,7 @@ export function StoryDetail({ story }: { story: StoryView }) {
           </ul>
         </>
       )}
-      <h3>Why it scores {story.score.toFixed(2)}</h3>
+      <h3>{isGroupId(story.id) ? 'Why these are one row' : `Why it scores ${story.score.toFixed(2)}`}</h3>
       <Sentences of={story.scoreReasons} />
       <ChainFeatures story={story.id} />
       <HistoryList subject={story.id} />

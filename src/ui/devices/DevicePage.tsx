@@ -2,7 +2,7 @@ import { Fragment, useState } from 'react';
 import { counted, listed, numeral } from '../../model/words';
 import { Empty } from '../parts/controls';
 import { useAnswer } from '../state/engine';
-import { exactly, select, showAlerts } from '../state/selection';
+import { select, showPivot } from '../state/selection';
 import { DeviceForm } from './DeviceForm';
 
 export function DevicePage({ name }: { name: string }) {
@@ -32,7 +32,7 @@ export function DevicePage({ name }: { name: string }) {
       {conflict && <p className="caution">{conflict} Until its row is corrected, the matrix takes nothing from it.</p>}
       <div className="row small">
         <button onClick={() => setEditing(true)}>{isListed ? 'Edit' : 'Add to the inventory'}</button>
-        <button onClick={() => showAlerts(exactly('device', name))}>Show its {counted(alerts, 'alert')}</button>
+        <button onClick={() => showPivot({ type: 'device', value: name })}>Show its {counted(alerts, 'alert')}</button>
       </div>
       <dl className="fields">
         {facts.map(([label, value]) => (
@@ -55,9 +55,9 @@ export function DevicePage({ name }: { name: string }) {
       </ul>
       {usual.length > 0 && <h3>Most frequent here</h3>}
       <ul className="sentences">
-        {usual.map(({ threat, bursts }) => (
+        {usual.map(({ threat, alerts: count }) => (
           <li key={threat}>
-            {threat} <span className="muted">×{numeral(bursts)}</span>
+            {threat} <span className="muted">×{numeral(count)}</span>
           </li>
         ))}
       </ul>

@@ -1,10 +1,12 @@
 import { useState } from 'react';
+import type { Device } from '../../model/inventory';
 import { numeral } from '../../model/words';
 import type { QueryResult } from '../../worker/api';
 import { Choice, Empty } from '../parts/controls';
 import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
 import { useAnswer } from '../state/engine';
 import { select, useSelection } from '../state/selection';
+import { DeviceForm } from './DeviceForm';
 import { DevicePage } from './DevicePage';
 
 type Row = QueryResult<'devices'>['rows'][number];
@@ -17,8 +19,15 @@ const COLUMNS: Column<Row>[] = [
   { title: 'Zone', width: '1fr', cell: ({ entry }) => entry.zone },
   { title: 'Level', width: '60px', isNumber: true, cell: ({ entry }) => entry.level },
   { title: 'Alerts', width: '76px', isNumber: true, cell: ({ alerts }) => numeral(alerts) },
-  { title: 'Not greyed', width: '104px', isNumber: true, cell: ({ notable }) => (notable ? numeral(notable) : '') },
+  {
+    title: 'Of those, not greyed',
+    width: '170px',
+    isNumber: true,
+    cell: ({ notable }) => (notable ? numeral(notable) : ''),
+  },
 ];
+
+const BLANK: Device = { site: '', names: [], addresses: [] };
 
 export function DevicesView() {
   const device = useSelection((selection) => selection.device);
@@ -26,6 +35,7 @@ export function DevicesView() {
   const [choice, setChoice] = useState<'listed' | 'missing' | 'contradicted'>();
   const [text, setText] = useState('');
   const [window, setWindow] = useState(FIRST_WINDOW);
+  const [isAdding, setAdding] = useState(false);
   const which = choice ?? (hasInventory ? 'listed' : 'missing');
   const page = useAnswer('devices', [which, text, window]).data;
   const options = {
@@ -44,6 +54,7 @@ export function DevicesView() {
             value={text}
             onChange={({ target }) => setText(target.value)}
           />
+          <button onClick={() => setAdding(true)}>Add a device</button>
         </div>
         <Table
           key={`${which} ${text}`}
@@ -56,11 +67,11 @@ export function DevicesView() {
         />
       </div>
       <aside className="side" aria-label="Details">
-        {device === undefined ? (
+        {isAdding && <DeviceForm entry={BLANK} isListed={false} onDone={() => setAdding(false)} />}
+        {!isAdding && device === undefined && (
           <Empty>Select a device to see its chains and its habits, or to edit it.</Empty>
-        ) : (
-          <DevicePage key={device} name={device} />
         )}
+        {!isAdding && device !== undefined && <DevicePage key={device} name={device} />}
       </aside>
     </>
   );

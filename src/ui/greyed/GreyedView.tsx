@@ -22,12 +22,12 @@ export function GreyedView() {
   const clock = useClock();
   const columns: Column<Row>[] = [
     { title: 'Time', width: '102px', cell: (row) => clock.short(row.node.start) },
-    { title: 'Threat', width: '2fr', cell: (row) => row.node.threat },
-    { title: 'Where', width: '1.8fr', cell: (row) => endsOf(row.node) },
+    { title: 'Threat', width: '1.1fr', cell: (row) => row.node.threat },
+    { title: 'Where', width: '1fr', cell: (row) => endsOf(row.node) },
     { title: 'Alerts', width: '66px', isNumber: true, cell: (row) => numeral(row.node.alerts) },
     {
       title: 'Why',
-      width: '1.1fr',
+      width: '138px',
       cell: (row) =>
         (row.node.judgement ?? row.node.partlyJudged) ? (
           <NodeTags node={{ ...row.node, state: 'observed' }} />

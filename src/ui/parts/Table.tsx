@@ -31,6 +31,19 @@ interface Props<T> {
   classOf?: (row: T) => string | undefined;
 }
 
+/** Text that its column cuts off can be read under the pointer. */
+function Cell({ isNumber, children }: { isNumber?: boolean; children: ReactNode }) {
+  return (
+    <span
+      role="gridcell"
+      className={isNumber ? 'number' : undefined}
+      title={typeof children === 'string' ? children : undefined}
+    >
+      {children}
+    </span>
+  );
+}
+
 /** A table of any length. It draws, and asks for, only the rows that are on screen. */
 export function Table<T>({ label, columns, page, onWindow, isSelected, onSelect, classOf }: Props<T>) {
   const [ref, { height }] = useSize<HTMLDivElement>();
@@ -112,9 +125,9 @@ export function Table<T>({ label, columns, page, onWindow, isSelected, onSelect,
               onClick={() => onSelect(row)}
             >
               {columns.map(({ title, isNumber, cell }) => (
-                <span key={title} role="gridcell" className={isNumber ? 'number' : undefined}>
+                <Cell key={title} isNumber={isNumber}>
                   {cell(row)}
-                </span>
+                </Cell>
               ))}
             </div>
           ))}

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import type { Severity } from '../../model/alerts';
 import type { Node, Standing } from '../../model/chain';
 import { VERDICTS } from '../../model/triage';
 import { numeral } from '../../model/words';
 import { COMMANDS, runCommand } from '../state/commands';
-import { showDevice } from '../state/selection';
+import { showPivot } from '../state/selection';
 
 /** A button for a keyboard command, which shows its key. */
 export function CommandButton({ command: key, children }: { command: string; children?: ReactNode }) {
@@ -23,11 +24,13 @@ export function Choice<T extends string>({
   label,
   value,
   options,
+  counts,
   onChange,
 }: {
   label: string;
   value: T;
   options: Record<T, string>;
+  counts?: Record<T, number>;
   onChange: (value: T) => void;
 }) {
   return (
@@ -35,6 +38,7 @@ export function Choice<T extends string>({
       {(Object.keys(options) as T[]).map((option) => (
         <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
           {options[option]}
+          {counts && <span className="count"> {numeral(counts[option])}</span>}
         </button>
       ))}
     </div>
@@ -43,7 +47,7 @@ export function Choice<T extends string>({
 
 export function DeviceLink({ name }: { name: string }) {
   return (
-    <button className="link" onClick={() => showDevice(name)}>
+    <button className="link" onClick={() => showPivot({ type: 'device', value: name })}>
       {name}
     </button>
   );
@@ -51,6 +55,10 @@ export function DeviceLink({ name }: { name: string }) {
 
 export function Tag({ kind, children }: { kind: string; children?: ReactNode }) {
   return <span className={`tag ${kind.toLowerCase()}`}>{children ?? kind}</span>;
+}
+
+export function SeverityTag({ of: severity = 'unknown' }: { of?: Severity }) {
+  return severity !== 'unknown' && <Tag kind={severity} />;
 }
 
 /** Whatever sets a node apart from a plain observed one. */

@@ -4,10 +4,12 @@ import { ConflictBanner } from '../cases/Conflicts';
 import { PassphraseBanner } from '../cases/Passphrase';
 import { saveCaseFile, change } from '../state/actions';
 import { engine, useStatus } from '../state/engine';
-import { select, useSelection, VIEWS } from '../state/selection';
+import { select, useSelection, VIEWS, type View } from '../state/selection';
 import { FileButton } from './files';
 
 const SAVE_WORDS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved', locked: 'Not saved' };
+
+const TABS: View[] = ['Shift', ...VIEWS];
 
 export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
   const current = useSelection(({ view }) => view);
@@ -18,11 +20,11 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
     <header>
       <div className="bar">
         <h1>
-          <img src={icon} alt="" /> Greychain
+          <img src={icon} alt="" /> <span>Greychain</span>
         </h1>
         {overview && (
           <nav aria-label="Views">
-            {VIEWS.map((view) => (
+            {TABS.map((view) => (
               <button key={view} aria-current={view === current ? 'page' : undefined} onClick={() => select({ view })}>
                 {view}
                 {view === 'Detectors' && isTraining && <span aria-label="training"> …</span>}

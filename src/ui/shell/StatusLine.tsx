@@ -1,5 +1,6 @@
-import { counted, percent } from '../../model/words';
+import { counted } from '../../model/words';
 import { LiveStatus } from '../live/LiveStatus';
+import { percentDown } from '../parts/percent';
 import { useClock } from '../parts/time';
 import { useAnswer } from '../state/engine';
 import { NOTHING_MARKED, select, useSelection } from '../state/selection';
@@ -20,7 +21,7 @@ export function StatusLine() {
         {counted(overview.alerts, 'alert')} in {counted(overview.bursts, 'burst')}
       </button>
       <button className="link" onClick={() => select({ view: 'Greyed' })}>
-        {percent(Math.floor((100 * overview.greyed) / (overview.bursts || 1)) / 100)} greyed
+        {percentDown(overview.greyed / (overview.bursts || 1))} greyed
       </button>
       <LiveStatus feeds={overview.feeds} />
       {period && (

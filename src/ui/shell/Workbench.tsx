@@ -1,12 +1,15 @@
-import type { ComponentType } from 'react';
+import { useEffect, type ComponentType } from 'react';
 import { AlertsView } from '../alerts/AlertsView';
 import { DetectorsView } from '../detectors/DetectorsView';
 import { DevicesView } from '../devices/DevicesView';
+import { EntityView } from '../entity/EntityView';
 import { GreyedView } from '../greyed/GreyedView';
 import { HistoryView } from '../history/HistoryView';
 import { MatrixView } from '../matrix/MatrixView';
 import { RulesView } from '../rules/RulesView';
+import { ShiftView } from '../shift/ShiftView';
 import { SourcesView } from '../sources/SourcesView';
+import { followNavigation } from '../state/navigation';
 import { useSelection, type View } from '../state/selection';
 import { ThreatsView } from '../threats/ThreatsView';
 import { Timeline } from '../timeline/Timeline';
@@ -14,6 +17,8 @@ import { TriageView } from '../triage/TriageView';
 import { StatusLine } from './StatusLine';
 
 const SCREENS: Record<View, ComponentType> = {
+  Shift: ShiftView,
+  Entity: EntityView,
   Triage: TriageView,
   Alerts: AlertsView,
   Greyed: GreyedView,
@@ -25,10 +30,11 @@ const SCREENS: Record<View, ComponentType> = {
   History: HistoryView,
   Detectors: DetectorsView,
 };
-const OVER_TIME: View[] = ['Triage', 'Alerts', 'Greyed'];
+const OVER_TIME: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
 
 export function Workbench() {
   const view = useSelection((selection) => selection.view);
+  useEffect(() => followNavigation(), []);
   const Screen = SCREENS[view];
   return (
     <>

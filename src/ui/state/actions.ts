@@ -36,7 +36,7 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string): P
     const { id, changed } = await ask('overview');
     if (id !== before.id && before.changed) clearSelection();
     // So that a reload comes back to this case.
-    history.replaceState(null, '', changed ? `#case=${id}` : location.pathname + location.search);
+    history.replaceState(history.state, '', changed ? `#case=${id}` : location.pathname + location.search);
   }
 }
 

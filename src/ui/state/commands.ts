@@ -2,7 +2,7 @@
 import type { Node } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { listed, quoted } from '../../model/words';
-import type { Command } from '../../worker/api';
+import type { Command, InboxItem } from '../../worker/api';
 import { moveInTable } from '../parts/table-cursor';
 import { record, saveCaseFile, tell } from './actions';
 import { ask } from './engine';
@@ -10,9 +10,20 @@ import { notify } from './notices';
 import { holdTrigger } from './once';
 import { choosePicture, narrowSteps } from './picture';
 import { usePreferences } from './preferences';
-import { currentItems, currentStory } from './reading';
-import { hasMarks, NOTHING_MARKED, select, selectStory, setNote, toggleMark, useSelection, VIEWS } from './selection';
-import { shownNode, shownNoteKey, shownStory, subjectsFor, type Scope } from './subjects';
+import { currentInbox, currentItems, currentStory } from './reading';
+import {
+  hasMarks,
+  NOTHING_MARKED,
+  select,
+  selectStory,
+  setNote,
+  showMoreOfInbox,
+  showPivot,
+  toggleMark,
+  useSelection,
+  VIEWS,
+} from './selection';
+import { shownExample, shownNode, shownNoteKey, shownStory, subjectsFor, type Scope } from './subjects';
 
 interface KeyCommand {
   key: string;
@@ -35,7 +46,11 @@ async function search(): Promise<void> {
 
 async function moveInInbox(by: number): Promise<void> {
   if (state().view !== 'Triage') return moveInTable(by);
-  const [items, story] = await Promise.all([currentItems(), currentStory()]);
+  const [{ chains, lone, totals }, story] = await Promise.all([currentInbox(), currentStory()]);
+  const endsPage = (shown: InboxItem[], passing: number): boolean =>
+    shown.length < passing && shown.at(-1)?.id === story?.id;
+  if (by > 0 && (endsPage(chains, totals.chains.passing) || endsPage(lone, totals.lone.passing))) showMoreOfInbox();
+  const items = await currentItems();
   const next = items.at(Math.max(0, items.findIndex(({ id }) => id === story?.id) + by));
   if (next) selectStory(next.id);
 }
@@ -61,17 +76,25 @@ async function apply(command: Command): Promise<boolean> {
   return done;
 }
 
-/** Then moves on to the next item, if this one has left the inbox. */
+/** If the item has left the inbox, moves on to what is left of its row, or else to the next. */
 async function judge(scope: Scope, verdict: Verdict | null): Promise<void> {
   const [before, story, subjects] = await Promise.all([currentItems(), shownStory(), subjectsFor(scope)]);
   const chosen = state().story;
   if (!(await apply({ type: 'verdict', verdict, subjects })) || !story) return;
-  const left = new Set((await currentItems()).map(({ id }) => id));
+  const after = await currentItems();
+  const left = new Set(after.map(({ id }) => id));
   // The analyst may have turned to something else while the verdict was being recorded.
   if (state().view !== 'Triage' || state().story !== chosen) return;
   const at = before.findIndex(({ id }) => id === story.id);
   const hasLeft = at >= 0 && !left.has(story.id);
-  if (hasLeft) selectStory([...before.slice(at), ...before.slice(0, at).reverse()].find(({ id }) => left.has(id))?.id);
+  if (hasLeft) {
+    const { likeness, status } = before[at];
+    const remainder = after.find(
+      (item) => likeness !== undefined && item.likeness === likeness && item.status === status,
+    );
+    const neighbour = [...before.slice(at), ...before.slice(0, at).reverse()].find(({ id }) => left.has(id));
+    selectStory((remainder ?? neighbour)?.id);
+  }
 
   const stories = subjects.stories?.length ? subjects.stories : [story.id].filter(() => hasLeft);
   if (!verdict || !stories.length || (!hasLeft && stories.join() === story.id)) return;
@@ -86,7 +109,7 @@ async function mark(): Promise<void> {
 }
 
 async function withNode(act: (node: Node) => void): Promise<void> {
-  const node = await shownNode();
+  const node = await shownExample();
   if (node) act(node);
   else notify({ text: 'Select a step first.' });
 }
@@ -144,6 +167,11 @@ export const COMMANDS: KeyCommand[] = [
     ['p', 'Previous step', () => moveInChain(-1)],
     ['b', 'By host and account, or by step', switchPicture],
     ['v', 'To the plant map, and back', () => select({ picture: state().picture === 'map' ? undefined : 'map' })],
+    [
+      'P',
+      'The page of the step’s target',
+      () => withNode(({ target }) => showPivot({ type: 'device', value: target })),
+    ],
     ['/', 'Search the alerts', search],
     [
       'Escape',
@@ -158,6 +186,7 @@ export const COMMANDS: KeyCommand[] = [
           carried: [],
         }),
     ],
+    ['h', 'Shift', () => select({ view: 'Shift' })],
     ...VIEWS.map((view, i): [string, string, () => void] => [String((i + 1) % 10), view, () => select({ view })]),
   ]),
   ...group('Judge', [

@@ -22,13 +22,20 @@ export function useStory(): StoryView | undefined {
   return chosen ?? fallback ?? undefined;
 }
 
-export async function currentItems(): Promise<InboxItem[]> {
-  return itemsOf(await ask('inbox', { ...filterOf(useSelection.getState()), by: usePreferences.getState().name }));
-}
+export const currentInbox = (): Promise<QueryResult<'inbox'>> =>
+  ask('inbox', { ...filterOf(useSelection.getState()), by: usePreferences.getState().name });
+
+export const currentItems = async (): Promise<InboxItem[]> => itemsOf(await currentInbox());
 
 export async function currentStory(): Promise<StoryView | undefined> {
   const { story } = useSelection.getState();
   const chosen = story === undefined ? null : await ask('story', story);
   const first = chosen ? undefined : (await currentItems()).at(0);
   return chosen ?? (first && (await ask('story', first.id))) ?? undefined;
+}
+
+/** The entity whose page is shown. */
+export function useEntity(): QueryResult<'entity'> | undefined {
+  const pivot = useSelection((selection) => (selection.view === 'Entity' ? selection.pivot : undefined));
+  return useAnswer('entity', pivot && [pivot]).data;
 }

@@ -1,7 +1,9 @@
 import { create } from 'zustand';
+import type { Pivot } from '../../model/pivot';
 import type { Period } from '../../model/time';
-import type { InboxFilter, Question, RuleBasis } from '../../worker/api';
+import type { InboxFilter, InboxItem, Question, RuleBasis } from '../../worker/api';
 
+/** Those that a number key leads to, in order. */
 export const VIEWS = [
   'Triage',
   'Alerts',
@@ -14,7 +16,7 @@ export const VIEWS = [
   'History',
   'Detectors',
 ] as const;
-export type View = (typeof VIEWS)[number];
+export type View = (typeof VIEWS)[number] | 'Shift' | 'Entity';
 
 export type PictureKind = 'overview' | 'graph' | 'map';
 
@@ -32,6 +34,8 @@ export interface Selection {
   node?: string;
   /** The row chosen in the alert table. */
   alert?: number;
+  /** Whose page the Entity view shows. */
+  pivot?: Pivot;
   device?: string;
   threat?: string;
   rule?: string;
@@ -62,7 +66,7 @@ export interface Selection {
 }
 
 export const NOTHING_MARKED: Selection['marked'] = { stories: [], nodes: [], threats: [] };
-export const INBOX_PAGE = 60;
+const INBOX_PAGE = 60;
 
 const INITIAL: Selection = {
   view: 'Triage',
@@ -84,16 +88,21 @@ export function leaveList({ marked, carried }: Selection): Partial<Selection> {
   return { marked: NOTHING_MARKED, carried: [...new Set([...carried, ...marked.nodes])], alert: undefined };
 }
 
+export const isGroupId = (id?: string): boolean => id?.startsWith('g') ?? false;
+
 /** What follows from a change of selection, unless the change itself says otherwise. */
 function consequencesOf(changes: Partial<Selection>, before: Selection): Partial<Selection> {
   const differs = (...keys: (keyof Selection)[]): boolean =>
     keys.some((key) => key in changes && changes[key] !== before[key]);
   const result: Partial<Selection> = {};
-  if (differs('view', 'search', 'period', 'show')) Object.assign(result, leaveList(before));
+  if (differs('view', 'search', 'pivot', 'period', 'show')) Object.assign(result, leaveList(before));
   else if (differs('story')) Object.assign(result, leaveList(before), { marked: { ...before.marked, nodes: [] } });
   const entersTriage = differs('view') && changes.view === 'Triage' && changes.story === undefined;
-  if (differs('search') || (differs('period') && before.view !== 'Triage') || entersTriage) result.node = undefined;
+  if (differs('search', 'pivot') || (differs('period') && before.view !== 'Triage') || entersTriage)
+    result.node = undefined;
   if (differs('view', 'story', 'node', 'show')) result.justJudged = undefined;
+  // A row of lone alerts is cut to the time range, so with another range it is another row.
+  if (differs('period') && isGroupId(before.story)) Object.assign(result, { story: undefined, node: undefined });
   // The map is a way of working. The other two pictures suit one chain and not the next.
   if (differs('story'))
     Object.assign(result, { party: undefined, picture: before.picture === 'map' ? 'map' : undefined });
@@ -111,8 +120,18 @@ export function setNote(key: string, note: string): void {
 
 export const clearSelection = (): void => useSelection.setState(INITIAL, true);
 
-export const selectStory = (story: string | undefined): void =>
-  select({ story, node: undefined, alert: undefined, played: undefined, isPlaying: false });
+const AFRESH = { node: undefined, alert: undefined, played: undefined, isPlaying: false };
+
+export const selectStory = (story: string | undefined): void => select({ story, ...AFRESH });
+
+export const showInbox = (show: Selection['show'], changes: Partial<Selection> = {}): void =>
+  select({ view: 'Triage', show, limit: INBOX_PAGE, story: undefined, ...AFRESH, ...changes });
+
+/** Under a filter that lists it. */
+export const showItem = ({ id, status }: InboxItem): void =>
+  showInbox(status === 'reopened' ? 'open' : status, { story: id, period: undefined });
+
+export const showMoreOfInbox = (): void => select({ limit: 2 * useSelection.getState().limit });
 export const showStepsOf = (party: string): void => select({ picture: 'graph', party, node: undefined });
 
 /** Something that stands for several steps gives the next of them with every click. */
@@ -121,12 +140,9 @@ export function selectNextAmong(ids: string[]): void {
   select({ node: ids.at((at + 1) % ids.length), alert: undefined });
 }
 
-export const showDevice = (device: string): void => select({ view: 'Devices', device });
+export const showPivot = (pivot: Pivot): void => select({ view: 'Entity', pivot });
 export const showFile = (file: string): void => select({ view: 'Detectors', file });
 export const showAlerts = (search: string): void => select({ view: 'Alerts', search });
-
-/** A search term that matches a whole value, whatever it holds. */
-export const exactly = (field: string, value: string): string => `${field}:"=${value.replaceAll('"', '""')}"`;
 
 export function toggleMark(kind: keyof Selection['marked'], id: string): void {
   const { marked } = useSelection.getState();

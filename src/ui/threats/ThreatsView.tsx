@@ -1,13 +1,14 @@
 import { useMemo, useState } from 'react';
 import { KIND_IDS, KINDS, type KindId } from '../../catalog/kinds';
 import { TACTIC_ORDER, TACTICS } from '../../catalog/tactics';
+import { exactly } from '../../model/pivot';
 import { counted, numeral, percent } from '../../model/words';
 import type { QueryResult } from '../../worker/api';
 import { Empty } from '../parts/controls';
 import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
 import { record } from '../state/actions';
 import { useAnswer } from '../state/engine';
-import { exactly, select, showAlerts, useSelection } from '../state/selection';
+import { select, showAlerts, useSelection } from '../state/selection';
 
 type Row = QueryResult<'threats'>[number];
 

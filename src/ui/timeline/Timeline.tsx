@@ -14,19 +14,21 @@ import { DAY } from '../../model/time';
 import { useClock } from '../parts/time';
 import { useSize } from '../parts/useSize';
 import { useAnswer } from '../state/engine';
-import { useStory } from '../state/reading';
+import { useEntity, useStory } from '../state/reading';
 import { select, useSelection } from '../state/selection';
 import './timeline.css';
 
 const [HEIGHT, BASE, TOP, SIDE] = [62, 44, 10, 24];
 const [monthLabel, dayLabel, timeLabel] = ['%b %Y', '%b %-d', '%H:%M'].map((pattern) => utcFormat(pattern));
 
-/** Bursts over the whole capture, with the selected chain above them. Brushing it narrows every list. */
+/** Bursts over the whole capture, or one entity's alerts, with the selected chain above them. Brushing it narrows every list. */
 export function Timeline() {
   const [container, { width }] = useSize<HTMLDivElement>();
   const axis = useRef<SVGGElement>(null);
   const brushArea = useRef<SVGGElement>(null);
-  const bins = useAnswer('timeline', []).data;
+  const ofCase = useAnswer('timeline', []).data;
+  const entity = useEntity();
+  const bins = entity?.bins ?? ofCase;
   const period = useSelection((selection) => selection.period);
   const story = useStory();
   const clock = useClock();
@@ -82,7 +84,8 @@ export function Timeline() {
   }, [bins, x]);
 
   // One for each pixel at most, however long the chain.
-  const marks = new Map(story?.nodes.map((node) => [Math.round(x(timeOfStep(node))), node.state]));
+  const steps = entity ? [] : story?.nodes;
+  const marks = new Map(steps?.map((node) => [Math.round(x(timeOfStep(node))), node.state]));
 
   return (
     <div ref={container} className="timeline">

@@ -1,14 +1,21 @@
 import { memo } from 'react';
 import { RAISED } from '../../model/chain';
 import { numeral } from '../../model/words';
-import type { InboxItem } from '../../worker/api';
-import { Choice, StandingTags } from '../parts/controls';
+import type { InboxFilter, InboxItem } from '../../worker/api';
+import { Choice, SeverityTag, StandingTags } from '../parts/controls';
 import { reveal } from '../parts/reveal';
 import { useClock } from '../parts/time';
 import { useInbox } from '../state/reading';
-import { INBOX_PAGE, select, selectStory, toggleMark, useSelection } from '../state/selection';
+import { selectStory, showInbox, showMoreOfInbox, toggleMark, useSelection } from '../state/selection';
 
-const FILTERS = { open: 'Open', new: 'New', mine: 'Mine', closed: 'Closed', all: 'All' };
+const FILTERS: Record<InboxFilter['show'], string> = {
+  open: 'Open',
+  new: 'New',
+  mine: 'Mine',
+  escalated: 'In progress',
+  closed: 'Closed',
+  all: 'All',
+};
 
 const Item = memo(function Item({ item, isSelected }: { item: InboxItem; isSelected: boolean }) {
   const clock = useClock();
@@ -38,47 +45,69 @@ const Item = memo(function Item({ item, isSelected }: { item: InboxItem; isSelec
           <span className={item.score >= RAISED ? 'score raised' : 'score'}>{item.score.toFixed(2)}</span>
         )}
         <span className="meta">
-          {clock.short(item.start)} · {item.detail} <StandingTags of={item} />
+          <SeverityTag of={item.severity} /> {clock.short(item.start)} · {item.detail} <StandingTags of={item} />
         </span>
       </button>
     </li>
   );
 });
 
-function showOnly(show: keyof typeof FILTERS): void {
-  select({ show, limit: INBOX_PAGE });
-  selectStory(undefined);
+interface ListProps {
+  title: string;
+  label: string;
+  items: InboxItem[];
+  total: { passing: number; all: number };
+  /** What to say if the case has none at all. */
+  none: string;
+  selected?: string;
+}
+
+function List({ title, label, items, total, none, selected }: ListProps) {
+  return (
+    <>
+      <h2>
+        {title} <span>{numeral(total.passing)}</span>
+      </h2>
+      <ol aria-label={label}>
+        {items.map((item) => (
+          <Item key={item.id} item={item} isSelected={item.id === selected} />
+        ))}
+      </ol>
+      {!items.length && <p className="muted none">{total.all ? 'None passes the filter.' : none}</p>}
+      {items.length < total.passing && (
+        <button className="more" onClick={showMoreOfInbox}>
+          Show more
+        </button>
+      )}
+    </>
+  );
 }
 
 export function Inbox({ selected }: { selected?: string }) {
   const inbox = useInbox();
   const show = useSelection((selection) => selection.show);
-  const limit = useSelection((selection) => selection.limit);
   if (!inbox) return null;
-  const itemsOf = (items: InboxItem[]) =>
-    items.map((item) => <Item key={item.id} item={item} isSelected={item.id === selected} />);
-  const none = (total: number, otherwise: string) => (
-    <p className="muted none">{total ? 'None passes the filter.' : otherwise}</p>
-  );
+  const { chains, lone, totals, counts } = inbox;
   return (
     <section className="inbox" aria-label="Inbox">
-      <Choice label="Show" value={show} options={FILTERS} onChange={showOnly} />
+      <Choice label="Show" value={show} options={FILTERS} counts={counts} onChange={showInbox} />
       <div className="scroll">
-        <h2>
-          Threat chains <span>{numeral(inbox.totals.chains)}</span>
-        </h2>
-        <ol aria-label="Chains">{itemsOf(inbox.chains)}</ol>
-        {!inbox.chains.length && none(inbox.totals.chains, 'No alerts link up.')}
-        <h2>
-          Lone alerts <span>{numeral(inbox.totals.lone)}</span>
-        </h2>
-        <ol aria-label="Lone alerts">{itemsOf(inbox.lone)}</ol>
-        {!inbox.lone.length && none(inbox.totals.lone, 'None is worth a look.')}
-        {inbox.hasMore && (
-          <button className="more" onClick={() => select({ limit: 2 * limit })}>
-            Show more
-          </button>
-        )}
+        <List
+          title="Threat chains"
+          label="Chains"
+          items={chains}
+          total={totals.chains}
+          none="No alerts link up."
+          selected={selected}
+        />
+        <List
+          title="Lone alerts"
+          label="Lone alerts"
+          items={lone}
+          total={totals.lone}
+          none="None is worth a look."
+          selected={selected}
+        />
       </div>
     </section>
   );

@@ -28,14 +28,12 @@ const Step = memo(function Step({ node, number, isSelected, isFirst }: StepProps
         tabIndex={isSelected || isFirst ? 0 : -1}
         onClick={() => select({ node: isSelected ? undefined : node.id, alert: undefined })}
       >
-        <time title={clock.full(node.start)}>
-          {node.state === 'recovered' ? '?' : clock.short(node.start).slice(6)}
-        </time>{' '}
-        <span className="title">
+        <time>{node.state === 'recovered' ? '?' : clock.short(node.start).slice(6)}</time>{' '}
+        <span className="title" title={node.threat}>
           {isMarked && '☑ '}
-          {node.threat}
+          <span className="muted">{number}.</span> {node.threat}
         </span>{' '}
-        <span className="meta">{number}</span>{' '}
+        <span className="meta">{node.state !== 'recovered' && clock.short(node.start).slice(0, 5)}</span>{' '}
         <span className="meta">
           {endsOf(node)}
           {node.alerts > 1 && ` · ${numeral(node.alerts)}×`} <NodeTags node={node} />

@@ -18,13 +18,14 @@ function Outcome({ story: { status, judgement, newAlerts = 0 } }: { story: Story
   if (status === 'reopened')
     return (
       <b>
-        It was closed as {verdict}, and has gained {counted(newAlerts, 'alert')} since.{' '}
+        It was {judgement.verdict === 'escalated' ? verdict : `closed as ${verdict}`}, and has gained{' '}
+        {counted(newAlerts, 'alert')} since.{' '}
       </b>
     );
   return (
     judgement.note && (
       <b>
-        Closed as {verdict}: <q>{judgement.note}</q>{' '}
+        {status === 'escalated' ? 'Escalated' : `Closed as ${verdict}`}: <q>{judgement.note}</q>{' '}
       </b>
     )
   );

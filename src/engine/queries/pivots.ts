@@ -1,0 +1,146 @@
+// The page of a host, an address, an account, a hash or a domain, and finding such pages by a word.
+import { describeDevice } from '../../analysis/explain/victims';
+import { isGreyed } from '../../analysis/grey';
+import { NO_DEVICE } from '../../model/alerts';
+import { entityAt, ENTITY_TYPES } from '../../model/entity';
+import { InputError } from '../../model/errors';
+import { exactly, type Pivot } from '../../model/pivot';
+import { unwatched } from '../../model/task';
+import { indexesWhere, NONE } from '../../table/columns';
+import { entryOf, groupBy } from '../../table/groups';
+import { compareText, findHighest } from '../../table/order';
+import type { Picture } from '../picture';
+import { chronologyOf, search } from '../search';
+import { findDevice, markDevices } from '../search/devices';
+import { markEntities } from '../search/entities';
+import { listPositiveTerms, parseSearch, type Term } from '../search/parse';
+import { createBins } from './bins';
+import { listInboxRows, type InboxRow } from './inbox';
+
+const BINS = 240;
+const MOST_LISTED = 8;
+/** Of the entities that go with another, only the latest alerts' are counted. */
+const MOST_READ = 5000;
+/** How many matches of a word are weighed for the few that are offered. */
+const MOST_WEIGHED = 200;
+
+function countEntities(picture: Picture, alerts: Uint32Array): { pivot: Pivot; alerts: number }[] {
+  const counts = new Map<string, { pivot: Pivot; alerts: number }>();
+  const located = Array.from(alerts.subarray(-MOST_READ), (alert) => picture.locate(alert));
+  for (const [table, own] of groupBy(located, ({ file }) => file.table.entities)) {
+    if (!table) continue;
+    const mentioned = new Float64Array(table.count);
+    for (const { row } of own) {
+      for (let at = row ? table.mentionEnd[row - 1] : 0; at < table.mentionEnd[row]; at++)
+        mentioned[table.mentions[at]]++;
+    }
+    for (const entity of findHighest(mentioned, MOST_LISTED + 1)) {
+      const pivot = entityAt(table, entity);
+      entryOf(counts, `${pivot.type} ${pivot.value}`, () => ({ pivot, alerts: 0 })).alerts += mentioned[entity];
+    }
+  }
+  return [...counts.values()].sort((a, b) => b.alerts - a.alerts);
+}
+
+function tally({ analysis, anchors, folded }: Picture, alerts: Uint32Array) {
+  const { bursts, directory, threats, greyReasons } = analysis;
+  const { time } = chronologyOf(folded);
+  const { bins, add } = createBins(bursts.period, BINS);
+  const byThreat = new Float64Array(threats.length);
+  const byDevice = new Float64Array(directory.count);
+  const hasBurst = new Uint8Array(bursts.count);
+  for (let i = 0; i < alerts.length; i++) {
+    const burst = folded.burstOf[alerts[i]];
+    const weight = anchors.weightOf(alerts[i]);
+    add(time[alerts[i]], isGreyed(greyReasons[burst]), weight);
+    hasBurst[burst] = 1;
+    byThreat[bursts.threat[burst]] += weight;
+    byDevice[bursts.target[burst]] += weight;
+    if (bursts.source[burst] !== NONE) byDevice[bursts.source[burst]] += weight;
+  }
+  const period = alerts.length ? { start: time[alerts[0]], end: time[alerts[alerts.length - 1]] } : undefined;
+  return { bins, period, byThreat, byDevice, hasBurst };
+}
+
+export async function entity(picture: Picture, { type, value }: Pivot) {
+  const { directory, threats } = picture.analysis;
+  const device = type === 'device' ? findDevice(directory, value) : undefined;
+  const isAccount = device !== undefined && directory.isAccount(device);
+  const text = exactly(isAccount ? 'account' : type, value);
+  const alerts = await search({ picture, zone: 'UTC', checkpoint: unwatched }, text);
+  const { bins, period, byThreat, byDevice, hasBurst } = tally(picture, alerts);
+
+  // A device may be in a chain by a recovered step alone.
+  const holdsIt = ({ subject, bursts }: InboxRow): boolean =>
+    bursts.some((burst) => hasBurst[burst]) ||
+    ('steps' in subject && subject.steps.some(({ source, target }) => source === device || target === device));
+  const rows = listInboxRows(picture, '');
+  const chains = rows.chains.filter(holdsIt);
+  const lone = rows.lone.filter(holdsIt);
+  const describe = (some: InboxRow[]) => some.slice(0, MOST_LISTED).map((row) => row.describe());
+  const peers = findHighest(byDevice, MOST_LISTED).map((peer) => ({
+    pivot: { type: 'device', value: directory.name(peer) } satisfies Pivot,
+    alerts: byDevice[peer],
+  }));
+  const isOther = ({ pivot }: { pivot: Pivot }): boolean => pivot.value !== value && pivot.value !== NO_DEVICE;
+  return {
+    value,
+    kind: device === undefined ? type : describeDevice(picture.analysis, device),
+    /** Of a device of the site. */
+    facts:
+      device !== undefined && directory.isDevice(device)
+        ? { ...directory.facts(device), ...directory.listed.at(device) }
+        : undefined,
+    search: text,
+    alerts: bins.reduce((sum, { greyed, other }) => sum + greyed + other, 0),
+    greyed: bins.reduce((sum, { greyed }) => sum + greyed, 0),
+    period,
+    bins,
+    chains: describe(chains),
+    lone: describe(lone),
+    unlisted: Math.max(0, chains.length - MOST_LISTED) + Math.max(0, lone.length - MOST_LISTED),
+    signatures: findHighest(byThreat, MOST_LISTED).map((threat) => ({
+      name: threats[threat].name,
+      alerts: byThreat[threat],
+    })),
+    related: [...peers.filter(isOther), ...countEntities(picture, alerts).filter(isOther).slice(0, MOST_LISTED)],
+  };
+}
+
+function findPivots({ analysis: { directory }, folded }: Picture, { field, value }: Term): Pivot[] {
+  const firstMarked = (marks: Uint8Array): number[] => [
+    ...indexesWhere(marks.length, (at) => marks[at] === 1).subarray(0, MOST_WEIGHED),
+  ];
+  const devices = !field || ['src', 'dst', 'device'].includes(field) ? firstMarked(markDevices(directory, value)) : [];
+  const types = ENTITY_TYPES.filter((type) => !field || type === field);
+  const entities = folded.files.flatMap(({ table: { entities: table } }) =>
+    table && types.length ? firstMarked(markEntities(table, types, value)).map((at) => entityAt(table, at)) : [],
+  );
+  const ends = devices.map((device): Pivot => ({
+    type: directory.isAccount(device) ? 'account' : 'device',
+    value: directory.name(device),
+  }));
+  return [...ends, ...entities];
+}
+
+/** What the words of a search name, the closest match first. Nothing for a search that cannot be read. */
+export function matchingPivots(picture: Picture, text: string): Pivot[] {
+  let terms: Term[];
+  try {
+    terms = listPositiveTerms(parseSearch(text));
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+  const matches = terms
+    .filter(({ value }) => value)
+    .flatMap((term) =>
+      findPivots(picture, term).map((pivot) => ({ pivot, excess: pivot.value.length - term.value.length })),
+    )
+    .sort(
+      (a, b) =>
+        a.excess - b.excess || compareText(a.pivot.type, b.pivot.type) || compareText(a.pivot.value, b.pivot.value),
+    );
+  const distinct = groupBy(matches, ({ pivot }) => `${pivot.type} ${pivot.value}`);
+  return [...distinct.values()].slice(0, MOST_LISTED).map(([{ pivot }]) => pivot);
+}

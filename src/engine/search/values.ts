@@ -1,0 +1,77 @@
+// What the value of a search term means. One that can mean nothing is an error, since "0 alerts" would be believed.
+import { DateTime } from 'luxon';
+import { readSpelling } from '../../import/time/spellings';
+import { canonicalAddress, parseIdentifier, parseNetwork } from '../../model/address';
+import { InputError } from '../../model/errors';
+import { quoted } from '../../model/words';
+import type { Term } from './parse';
+
+export type TextTest = (text: string) => boolean;
+
+const HIGHEST_PORT = 65535;
+
+function refuse({ field, value }: Term, wanted: string): never {
+  throw new InputError(`${field ? `${field}: needs` : 'The search needs'} ${wanted}, not ${quoted(value)}.`);
+}
+
+/** In the site's zone, unless it names its own. */
+export function readTime(term: Term, zone: string): number {
+  const reading = readSpelling(term.value);
+  if (!reading || reading.yearless || reading.order === 'either') refuse(term, 'a time such as 2026-03-06T14:00');
+  if (reading.zoned) return reading.time;
+  return DateTime.fromMillis(reading.time, { zone: 'utc' }).setZone(zone, { keepLocalTime: true }).toMillis();
+}
+
+export function readPorts(term: Term): [low: number, high: number] {
+  const [, first, last = first] = /^=?(\d+)(?:-(\d+))?$/.exec(term.value) ?? [];
+  const low = Number(first);
+  const high = Number(last);
+  return low <= high && high <= HIGHEST_PORT
+    ? [low, high]
+    : refuse(term, 'a port such as 502, or a range such as 1-1023');
+}
+
+export function readChoice(term: Term, options: readonly string[]): number {
+  const at = options.indexOf(term.value.toLowerCase().replace(/^=/, ''));
+  return at >= 0 ? at : refuse(term, `one of ${options.join(', ')}`);
+}
+
+/** Refuses a damaged range, and where only a device can be meant, a damaged address. */
+export function checkAddress(term: Term): void {
+  const { field, value } = term;
+  if (/^\d+(?:\.\d+){2,}\/\d*$/.test(value) && !parseNetwork(value)) refuse(term, 'a range such as 10.0.3.0/24');
+  if (field && /^\d+(?:\.\d+){3,}$/.test(value) && !canonicalAddress(value))
+    refuse(term, 'an address such as 10.0.3.7');
+}
+
+const MAYBE_ADDRESS = /(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)|(?<![\w:])[\da-f]*[:-][\da-f:-]{2,44}(?![\w:])/gi;
+
+/** The addresses that a text is or holds, each in its canonical spelling. */
+function findAddresses(text: string): string[] {
+  const found = (text.match(MAYBE_ADDRESS) ?? []).flatMap((part) => canonicalAddress(part) ?? []);
+  if (found.length || text.length > 64) return found;
+  const whole = parseIdentifier(text);
+  return whole?.kind === 'address' ? [whole.text] : [];
+}
+
+/** Tests for a part of a text, or for all of it if the value starts with `=`. An address is never a part of a longer one. */
+export function createTextTest(value: string): TextTest {
+  const network = parseNetwork(value);
+  if (network) return (text) => findAddresses(text).some((address) => network.contains(address));
+  const address = canonicalAddress(value);
+  if (address) {
+    // Whatever its padding, an IPv4 address ends as it does here. That rules most texts out quickly.
+    const ending = address.includes('.') ? address.slice(address.lastIndexOf('.') + 1) : '';
+    return (text) => text.includes(ending) && findAddresses(text).includes(address);
+  }
+  const wanted = value.toLowerCase();
+  return (text) =>
+    text.toLowerCase().includes(wanted) || (wanted.startsWith('=') && text.toLowerCase() === wanted.slice(1));
+}
+
+/** In an original field a number, such as a port, is whole too. */
+export function createFieldTest(value: string): TextTest {
+  if (!/^\d+$/.test(value)) return createTextTest(value);
+  const whole = new RegExp(String.raw`(?<![\da-z]|\d\.)${value}(?:\.0+)?(?![\da-z]|\.\d)`, 'i');
+  return (text) => whole.test(text);
+}

@@ -1,0 +1,65 @@
+import { useState, type ReactNode } from 'react';
+import { counted } from '../../model/words';
+import type { QueryResult } from '../../worker/api';
+import { NodeTags, SeverityTag } from '../parts/controls';
+import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
+import { useClock } from '../parts/time';
+import { useAnswer } from '../state/engine';
+import { select, useSelection } from '../state/selection';
+
+type Row = QueryResult<'alerts'>['rows'][number];
+
+interface Props {
+  label: string;
+  search: string;
+  /** Stands beside the count. */
+  heading: ReactNode;
+  /** Stands above the rows. */
+  children?: ReactNode;
+}
+
+/** The alerts that a search finds in the time range. */
+export function AlertTable({ label, search, heading, children }: Props) {
+  const { period, alert, node, marked } = useSelection();
+  const [window, setWindow] = useState(FIRST_WINDOW);
+  const clock = useClock();
+  const { data: page, error } = useAnswer('alerts', [search, { ...window, period, zone: clock.zone }]);
+  const columns: Column<Row>[] = [
+    { title: 'Time', width: '158px', cell: ({ time }) => clock.full(time) },
+    { title: 'Severity', width: '82px', cell: ({ severity }) => <SeverityTag of={severity} /> },
+    { title: 'Signature', width: '2.4fr', cell: (row) => row.node.threat },
+    { title: 'Source', width: '1.4fr', cell: (row) => row.node.source },
+    { title: 'Target', width: '1.4fr', cell: (row) => row.node.target },
+    { title: 'Port', width: '56px', isNumber: true, cell: ({ port }) => port || '' },
+    {
+      title: 'State',
+      width: 'minmax(70px, 1fr)',
+      cell: ({ node, judgement }) => <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />,
+    },
+  ];
+  function classify({ node: { id, threat } }: Row): string | undefined {
+    if (marked.nodes.includes(id) || marked.threats.includes(threat)) return 'marked';
+    return id === node ? 'related' : undefined;
+  }
+  return (
+    <div className="pane" data-search={page?.search}>
+      <div className="toolbar">
+        {heading}
+        <span role={error ? 'alert' : 'status'} className={error ? 'problem' : 'muted'}>
+          {error?.message ?? (page && counted(page.total, 'alert'))}
+        </span>
+      </div>
+      {children}
+      <Table
+        key={`${search} ${period?.start}`}
+        label={label}
+        columns={columns}
+        page={page}
+        onWindow={setWindow}
+        isSelected={(row) => row.alert === alert}
+        classOf={classify}
+        onSelect={(row) => select({ alert: row.alert, node: row.node.id })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import { Fragment } from 'react';
+import { exactly } from '../../model/pivot';
+import { clipped, numeral } from '../../model/words';
+import type { QueryResult } from '../../worker/api';
+import { AlertTable } from '../alerts/AlertTable';
+import { NodeDetail } from '../detail/NodeDetail';
+import { ItemLinks, PivotLink } from '../parts/links';
+import { percentDown } from '../parts/percent';
+import { useClock } from '../parts/time';
+import { useEntity } from '../state/reading';
+import { select, showAlerts, useSelection } from '../state/selection';
+import './entity.css';
+
+type Entity = QueryResult<'entity'>;
+
+function Facts({ entity: { facts, period, alerts, greyed } }: { entity: Entity }) {
+  const clock = useClock();
+  const known = Object.entries({
+    Addresses: facts?.addresses?.join(', '),
+    System: facts?.os,
+    Zone: facts?.zone,
+    'Purdue level': facts?.level?.toString(),
+    Criticality: facts?.criticality,
+    'First seen': period && clock.full(period.start),
+    'Last seen': period && clock.full(period.end),
+    Greyed: alerts ? `${percentDown(greyed / alerts)} of its alerts` : undefined,
+  }).filter(([, value]) => value);
+  return (
+    <dl className="fields">
+      {known.map(([label, value]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+function Summary({ entity }: { entity: Entity }) {
+  const { value, kind, facts, search, chains, lone, unlisted, signatures, related } = entity;
+  return (
+    <section className="summary detail scroll" aria-label="Summary" tabIndex={0}>
+      <h2>
+        {clipped(value, 300)} <span className="tag">{kind}</span>
+      </h2>
+      <Facts entity={entity} />
+      <div className="row small">
+        <button onClick={() => showAlerts(search)}>Search within</button>
+        {facts && <button onClick={() => select({ view: 'Devices', device: value })}>Inventory entry</button>}
+      </div>
+      <h3>Its chains</h3>
+      {chains.length ? <ItemLinks label="Its chains" items={chains} /> : <p className="muted">It is in no chain.</p>}
+      {lone.length > 0 && <h3>Among lone alerts</h3>}
+      <ItemLinks label="Its lone alerts" items={lone} />
+      {unlisted > 0 && <p className="muted">It is in {numeral(unlisted)} more.</p>}
+      {related.length > 0 && <h3>Seen with</h3>}
+      <ul className="tally">
+        {related.map(({ pivot, alerts }) => (
+          <li key={`${pivot.type} ${pivot.value}`}>
+            <span>
+              {pivot.type !== 'device' && <span className="muted">{pivot.type} </span>}
+              <PivotLink to={pivot} />
+            </span>
+            {numeral(alerts)}
+          </li>
+        ))}
+      </ul>
+      {signatures.length > 0 && <h3>Most frequent</h3>}
+      <ul className="tally">
+        {signatures.map(({ name, alerts }) => (
+          <li key={name}>
+            <button className="link" onClick={() => showAlerts(`${search} ${exactly('signature', name)}`)}>
+              {name}
+            </button>
+            {numeral(alerts)}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** One host, address, account, hash or domain. The timeline below shows its alerts alone. */
+export function EntityView() {
+  const entity = useEntity();
+  const node = useSelection((selection) => selection.node);
+  if (!entity) return null;
+  return (
+    <>
+      <Summary key={entity.search} entity={entity} />
+      <AlertTable label="Its alerts" search={entity.search} heading={<h2>Its alerts</h2>} />
+      <aside className="side" aria-label="Details">
+        <NodeDetail id={node} />
+      </aside>
+    </>
+  );
+}

@@ -1,0 +1,175 @@
+import type { ReactNode } from 'react';
+import { counted, numeral } from '../../model/words';
+import { exactly } from '../../model/pivot';
+import type { InboxFilter, QueryResult } from '../../worker/api';
+import { DeviceLink, Tag } from '../parts/controls';
+import { ItemLinks } from '../parts/links';
+import { percentDown } from '../parts/percent';
+import { useAnswer } from '../state/engine';
+import { usePreferences } from '../state/preferences';
+import { select, showAlerts, showInbox } from '../state/selection';
+import { SensorHealth } from './SensorHealth';
+import './shift.css';
+
+type Shift = QueryResult<'shift'>;
+
+const EXPOSURE_TAGS = { 'in a chain': 'critical', 'urgent alerts': 'high', 'grave alerts': 'medium' };
+
+function Panel({ title, aside, children }: { title: string; aside?: string; children: ReactNode }) {
+  return (
+    <section className="panel" aria-label={title}>
+      <h2>
+        {title} <span>{aside}</span>
+      </h2>
+      {children}
+    </section>
+  );
+}
+
+const describeShare = (shown: number, all: number): string => (all > shown ? `${shown} of ${numeral(all)}` : '');
+
+function Tiles({ shift: { counts, openChains } }: { shift: Shift }) {
+  const tiles: { show: InboxFilter['show']; label: string }[] = [
+    { show: 'open', label: `open, with ${counted(openChains, 'chain')}` },
+    { show: 'new', label: 'not seen yet' },
+    { show: 'mine', label: 'mine' },
+    { show: 'escalated', label: 'in progress' },
+    { show: 'closed', label: 'closed' },
+  ];
+  return (
+    <div className="tiles" role="group" aria-label="The inbox in numbers">
+      {tiles.map(({ show, label }) => (
+        <button key={show} onClick={() => showInbox(show, { period: undefined })}>
+          <b>{numeral(counts[show])}</b> {label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Devices({ devices }: Pick<Shift, 'devices'>) {
+  if (!devices.length) return <p className="muted">No device has grave work open.</p>;
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Device</th>
+          <th>Why</th>
+          <th className="number">Alerts</th>
+        </tr>
+      </thead>
+      <tbody>
+        {devices.map(({ name, kind, isController, exposure, alerts }) => (
+          <tr key={name}>
+            <td className="wide" title={`${name}, ${kind}`}>
+              <DeviceLink name={name} /> <span className={isController ? 'problem' : 'muted'}>{kind}</span>
+            </td>
+            <td>
+              <Tag kind={EXPOSURE_TAGS[exposure]}>{exposure}</Tag>
+            </td>
+            <td className="number">{numeral(alerts)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Zones({ zones }: Pick<Shift, 'zones'>) {
+  if (!zones.length) return <p className="muted">No zone has grave work open.</p>;
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Zone</th>
+          <th className="number">Devices</th>
+          <th className="number">In chains</th>
+          <th className="number">Controllers</th>
+        </tr>
+      </thead>
+      <tbody>
+        {zones.map(({ name, devices, inChains, controllers }) => (
+          <tr key={name}>
+            <td className="wide" title={name}>
+              {name}
+            </td>
+            <td className="number">{numeral(devices)}</td>
+            <td className="number problem">{inChains > 0 && numeral(inChains)}</td>
+            <td className="number problem">{controllers > 0 && numeral(controllers)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Noise({ noisiest }: Pick<Shift, 'noisiest'>) {
+  if (!noisiest.length) return <p className="muted">Every alert is in a chain or under a rule.</p>;
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th>Signature</th>
+          <th>Busiest</th>
+          <th className="number">Alerts</th>
+          <th className="number">Greyed</th>
+          <th>Known?</th>
+        </tr>
+      </thead>
+      <tbody>
+        {noisiest.map(({ name, busiest, alerts, greyed, chained, node }) => (
+          <tr key={name}>
+            <td className="wide" title={name}>
+              {chained > 0 && <Tag kind="medium">also in a chain</Tag>}{' '}
+              <button className="link" onClick={() => showAlerts(exactly('signature', name))}>
+                {name}
+              </button>
+            </td>
+            <td className="ends muted" title={busiest}>
+              {busiest}
+            </td>
+            <td className="number">{numeral(alerts)}</td>
+            <td className="number">{percentDown(greyed / alerts)}</td>
+            <td>
+              <button
+                className="rule"
+                aria-label={`Rule for ${name}`}
+                onClick={() => select({ dialog: { type: 'rule', node } })}
+              >
+                Rule…
+              </button>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The whole case, whatever the time range. */
+export function ShiftView() {
+  const by = usePreferences(({ name }) => name);
+  const shift = useAnswer('shift', [by]).data;
+  if (!shift) return null;
+  const { counts, work, devices, deviceCount, zones, zoneCount, noisiest } = shift;
+  return (
+    <div className="dashboard scroll">
+      <Tiles shift={shift} />
+      <Panel title="To do first" aside={describeShare(work.length, counts.open + counts.escalated)}>
+        {work.length ? <ItemLinks label="Unfinished work" items={work} /> : <p className="muted">Nothing is open.</p>}
+      </Panel>
+      <Panel title="Devices at risk" aside={describeShare(devices.length, deviceCount)}>
+        <Devices devices={devices} />
+      </Panel>
+      <Panel title="Zones at risk" aside={describeShare(zones.length, zoneCount)}>
+        <Zones zones={zones} />
+      </Panel>
+      <Panel title="Noisiest signatures" aside="outside chains and rules">
+        <Noise noisiest={noisiest} />
+      </Panel>
+      <Panel title="Sensors" aside="the longest silent first">
+        <SensorHealth />
+      </Panel>
+    </div>
+  );
+}
