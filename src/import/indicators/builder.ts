@@ -43,9 +43,11 @@ export class ListBuilder {
   /** Takes the indicators of one record. `text` is what stood there, for the message if there are none. */
   add(indicators: Indicator[], text: string, expiry = Infinity): Outcome {
     if (!indicators.length) return `${quoted(text)} is no address, range, domain, URL, hash or mailbox`;
-    const usable = indicators.filter((indicator) => !matchesEveryone(indicator));
-    const refused = indicators.find(matchesEveryone);
-    for (const indicator of usable) this.insert(indicator, expiry);
+    let refused: Indicator | undefined;
+    for (const indicator of indicators) {
+      if (matchesEveryone(indicator)) refused = indicator;
+      else this.insert(indicator, expiry);
+    }
     if (this.size > LIMITS.indicators)
       throw new InputError(`it holds over ${numeral(LIMITS.indicators)} indicators, which is the limit`);
     return refused ? `${refused.value} is reserved for local use, and would match the site’s own traffic` : TAKEN;

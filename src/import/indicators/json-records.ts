@@ -6,6 +6,9 @@ import { JsonSplitter } from '../split/json';
 
 const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:\s*\[)?|[[\]{}]/g;
 
+/** One line may stand before it, such as a code fence. */
+export const holdsJson = ({ lines }: Head): boolean => lines.slice(0, 2).some((line) => /^[[{]/.test(line));
+
 /** How many brackets are open around the items of the first list that has one of these names. */
 export function findListDepth(text: string, keys: string[]): number | undefined {
   let depth = 0;

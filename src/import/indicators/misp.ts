@@ -1,10 +1,9 @@
 // MISP's events, and the answers of its search: https://datatracker.ietf.org/doc/draft-dulaunoy-misp-core-format/
 import { isFields, type Fields } from '../fields';
-import { OPENS_JSON } from '../layouts/json';
 import type { Outcome } from '../layouts/layout';
 import type { ListBuilder } from './builder';
 import type { ListFormat } from './format';
-import { findBareDepth, findListDepth, scanRecords, textIn } from './json-records';
+import { findBareDepth, findListDepth, holdsJson, scanRecords, textIn } from './json-records';
 
 const isOn = (flag: unknown): boolean => flag === true || flag === 1 || flag === '1';
 export const isOff = (flag: unknown): boolean => /^(?:false|0|no)$/i.test(String(flag));
@@ -28,10 +27,10 @@ function listAttributes(item: Fields): Fields[] {
 
 export const mispList: ListFormat = (head) => {
   const { text } = head;
-  if (!OPENS_JSON.test(text) || !/"(?:Attribute|Object)"\s*:\s*\[/.test(text)) return undefined;
+  if (!holdsJson(head) || !/"(?:Attribute|Object)"\s*:\s*\[/.test(text)) return undefined;
   const depth = findListDepth(text, ['Attribute', 'Object']);
   // An alert that was enriched from MISP holds attributes too, but under a key of its own.
-  const isWrapped = /^[\s[]*\{\s*"(?:Event|response)"/.test(text);
+  const isWrapped = /^[\s[]*\{\s*"(?:Event|response)"/.test(text.slice(text.search(/[[{]/)));
   const isBare = depth === findBareDepth(text) + 2 && /"(?:to_ids|info)"/.test(text);
   if (depth === undefined || !(isWrapped || isBare)) return undefined;
   return {

@@ -1,5 +1,5 @@
 // From what a feed or a person writes to indicators.
-import { addressScope, canonicalAddress, isLocalOnly, isMac, parseIdentifier, parseNetwork } from '../../model/address';
+import { addressScope, canonicalAddress, formatIpv4, isLocalOnly, isMac, parseIdentifier, parseIpv4, parseNetwork } from '../../model/address';
 import { locateAddress, type Indicator } from '../../model/indicators';
 import { refang, spellDomain } from '../alerts/entity-spelling';
 
@@ -30,13 +30,30 @@ function parseAddress(text: string): Indicator | undefined {
   return kind === 'address' && !isMac(value) ? { type: 'address', value } : undefined;
 }
 
+/** By arithmetic, since ipaddr.js finds that a network is IPv4 by an exception, and a list may hold a million. */
+function parseIpv4Cidr(address: number, bits: number): Indicator | undefined {
+  if (!(bits <= 32)) return undefined;
+  if (bits === 32) return { type: 'address', value: formatIpv4(address) };
+  const size = 2 ** (32 - bits);
+  const first = address - (address % size);
+  return { type: 'range', value: `${formatIpv4(first)}/${bits}`, first, last: first + size - 1 };
+}
+
+/** `255.255.255.0` is 24. Not a number if its bits have a gap. */
+function countMaskBits(text: string): number {
+  const bits = 32 - Math.log2(2 ** 32 - (parseIpv4(text) ?? NaN));
+  return Number.isInteger(bits) ? bits : NaN;
+}
+
 function parseCidr(text: string): Indicator | undefined {
+  const [host, length] = text.split('/');
+  const ipv4 = parseIpv4(host);
+  if (ipv4 !== undefined) return parseIpv4Cidr(ipv4, length.includes('.') ? countMaskBits(length) : Number(length));
   const network = parseNetwork(text);
   const first = network && locateAddress(network.text.split('/')[0]);
-  if (!network || first === undefined) return undefined;
-  const last =
-    typeof first === 'number' ? first + 2 ** (32 - network.bits) - 1 : first + 2n ** BigInt(128 - network.bits) - 1n;
-  return first === last ? parseAddress(network.address) : { type: 'range', value: network.text, first, last };
+  if (!network || typeof first !== 'bigint') return undefined;
+  if (network.bits === 128) return { type: 'address', value: network.address };
+  return { type: 'range', value: network.text, first, last: first + 2n ** BigInt(128 - network.bits) - 1n };
 }
 
 function parseSpan(text: string): Indicator | undefined {
@@ -56,6 +73,9 @@ function parseUrl(text: string): Indicator | undefined {
 
 export function parseIndicator(written: string): Indicator | undefined {
   if (written.length > LONGEST) return undefined;
+  // The commonest by far.
+  const ipv4 = parseIpv4(written);
+  if (ipv4 !== undefined) return { type: 'address', value: formatIpv4(ipv4) };
   const text = refang(written.replace(WRAPPING, '').replace(LABEL, ''));
   if (HASH.test(text)) return { type: 'hash', value: text.toLowerCase() };
   // A network with a wrong length must not pass for a URL.

@@ -1,11 +1,10 @@
 // STIX 2.0 and 2.1: https://docs.oasis-open.org/cti/stix/v2.1/os/stix-v2.1-os.html, sections 4.7 and 9.
 import { quoted } from '../../model/words';
 import { isFields, type Fields } from '../fields';
-import { OPENS_JSON } from '../layouts/json';
 import { Tally, type Outcome } from '../layouts/layout';
 import { parseExpiry, type ListBuilder } from './builder';
 import type { ListFormat } from './format';
-import { findBareDepth, findListDepth, sampleRecords, scanRecords, textIn } from './json-records';
+import { findBareDepth, findListDepth, holdsJson, sampleRecords, scanRecords, textIn } from './json-records';
 import { parseIndicator } from './spelling';
 
 const STRING = String.raw`'(?:[^'\\]|\\.)*'`;
@@ -52,10 +51,10 @@ function readObservable({ value, hashes }: Fields, builder: ListBuilder): Outcom
 }
 
 export const stixList: ListFormat = (head) => {
-  if (!OPENS_JSON.test(head.text) || !/"(?:bundle|indicator)"|"spec_version"/.test(head.text)) return undefined;
+  if (!holdsJson(head) || !/"(?:bundle|indicator)"|"spec_version"/.test(head.text)) return undefined;
   const bare = findBareDepth(head.text);
   const depth = findListDepth(head.text, ['objects']) ?? bare;
-  const isBundle = /^\s*\{[^{[]*"type"\s*:\s*"bundle"/.test(head.text);
+  const isBundle = /^\s*\{[^{[]*"type"\s*:\s*"bundle"/m.test(head.text.slice(0, 1000));
   const isObject = (record: Fields): boolean =>
     isStixObject(record) || (record.type === 'indicator' && 'pattern' in record);
   if (!isBundle && !sampleRecords(head, depth).some(isObject)) return undefined;
@@ -70,7 +69,7 @@ export const stixList: ListFormat = (head) => {
 
       function readObject(object: Fields): Outcome {
         const type = textIn(object.type);
-        if (type === 'indicator') return readIndicator(object, builder);
+        if (type === 'indicator' || 'pattern' in object) return readIndicator(object, builder);
         if (takesObservables && OBSERVABLES.includes(type)) return readObservable(object, builder);
         return builder.skip(`of the type ${quoted(type)}`);
       }
