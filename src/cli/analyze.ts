@@ -57,6 +57,8 @@ export async function analyze(args: string[]): Promise<void> {
     ) ?? 'json';
   const keyPath = values['redaction-key'];
   if (keyPath !== undefined && !values.redact) throw new InputError('--redaction-key needs --redact');
+  if (values.save !== undefined && values.redact)
+    throw new InputError('--save writes the whole case, so it cannot go with --redact');
   const rho = within('--rho', 0.001, 1, values.rho);
   const reference = oneOf('--reference', ['overall', 'device'] as const, values.reference);
   const { files, headers, threats, format: _format, version: _version, ...mapped } = await mappingAt(values.mapping);

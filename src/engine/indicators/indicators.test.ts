@@ -41,12 +41,20 @@ test.each([
   ['http://bad.example/a.ps1', { http: { hostname: 'bad.example', url: '/b.ps1' } }, false],
   ['http://host.example/ana/', { note: 'http://host.example/ana/x' }, true],
   ['http://bad.example/', { dns: { rrname: 'bad.example' } }, true],
+  ['http://bad.example:8080/', { note: 'http://bad.example:8080' }, true],
+  ['http://bad.example:8080/', { note: 'http://bad.example/' }, false],
   [MD5, { fileinfo: { md5: MD5.toUpperCase() } }, true],
   [MD5, { fileinfo: { sha1: `${MD5}00000000` } }, false],
   ['ana@bad.example', { email: { from: '<Ana@bad.example>' } }, true],
 ])('%s in %j: %s', async (value, fields, matches) => {
   const { nodes } = await analysed(eve(fields), listOf(value));
   expect(nodes[0].indicators).toEqual(matches ? [value] : undefined);
+});
+
+test('a megabyte of dots and slashes does not hide what follows it', async () => {
+  const note = `${'a.'.repeat(250_000)} ${'a.b/'.repeat(125_000)} bad.example`;
+  const { nodes } = await analysed(`${eve({})}\n${eve({ note })}`, listOf('bad.example\nhttp://x.example/a'));
+  expect(nodes[0].indicators).toEqual(['bad.example']);
 });
 
 test('an indicator matches only up to its expiry', async () => {

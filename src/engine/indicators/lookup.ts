@@ -1,6 +1,15 @@
 import { locateAddress, urlKey, type IndicatorList, type Position } from '../../model/indicators';
 import { oncePer } from '../../table/groups';
 
+/** One more than DNS allows, so that what is cut from a longer one is never a whole name. */
+const LONGEST_NAME = 254;
+
+const listUrlHosts = oncePer(
+  ({ urls }: IndicatorList) => new Set(Array.from(urls.keys(), (key) => key.split(/[:/]/, 1)[0])),
+);
+
+export const hasUrlOn = (list: IndicatorList, host: string): boolean => listUrlHosts(list).has(host);
+
 /** For each range, the last address that it or any before it covers. */
 const measureReach = oncePer(({ ranges }: IndicatorList) => {
   let furthest: Position = -1;
@@ -30,7 +39,7 @@ export function findDomain({ values, urls }: IndicatorList, domain: string): str
   const found: string[] = [];
   const site = urls.size ? urls.get(`${domain}/`) : undefined;
   if (site) found.push(site);
-  for (let name = domain; name.includes('.'); name = name.slice(name.indexOf('.') + 1))
+  for (let name = domain.slice(-LONGEST_NAME); name.includes('.'); name = name.slice(name.indexOf('.') + 1))
     if (values.has(name)) found.push(name);
   return found;
 }

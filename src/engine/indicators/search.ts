@@ -10,15 +10,15 @@ import { NONE } from '../../table/columns';
 import { entryOf } from '../../table/groups';
 import { scanRecordTexts } from '../record-texts';
 import type { Source } from '../sources';
-import { findAddress, findDomain, findUrl } from './lookup';
+import { findAddress, findDomain, findUrl, hasUrlOn } from './lookup';
 
 /** For each indicator of one list that is found, the rows that name it. A row may stand twice. */
 export type Hits = Map<string, number[]>;
 
-/** A dotted name or address with what may follow it in a URL, or a hash. Each starts only where a word does. */
-const NAME_OR_HASH =
-  /(?<![\w-])(?:([\w-]+(?:\.[\w-]+)+)(?=((?::\d{1,5})?\/[^\s"'<>|\\]{0,2000})?)|[\da-f]{32,128}(?!\w))/gi;
-const MAILBOX = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
+/** A dotted name or address, or a hash. Each starts only where a word does. */
+const NAME_OR_HASH = /(?<![\w-])(?:([\w-]+(?:\.[\w-]+){1,127})|[\da-f]{32,128}(?!\w))/gi;
+const AFTER_HOST = /(?::\d{1,5})?(?:[/?][^\s"'<>|\\]{0,2000})?/y;
+const MAILBOX = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+){1,127}/g;
 const DOMAIN_TYPE = ENTITY_TYPES.indexOf('domain');
 const URL_TYPE = ENTITY_TYPES.indexOf('url');
 const decoder = new TextDecoder();
@@ -42,13 +42,16 @@ function listEndings(url: string): string[] {
 function searchText(list: IndicatorList, text: string, found: (value: string) => void): void {
   NAME_OR_HASH.lastIndex = 0;
   for (let match; (match = NAME_OR_HASH.exec(text));) {
-    const [word, host, rest] = match as (string | undefined)[] & [string];
-    const value = word.toLowerCase();
+    const value = match[0].toLowerCase();
+    const host = match.at(1);
     const isName = host !== undefined && /[a-z]$/.test(value);
     if (isName) findDomain(list, value).forEach(found);
     else if (host && text.endsWith('://', match.index)) findAddress(list, value).forEach(found);
     else if (list.values.has(value)) found(value);
-    if (rest && list.urls.size) for (const url of listEndings(value + rest)) findUrl(list, url).forEach(found);
+    if (!list.urls.size || !hasUrlOn(list, value)) continue;
+    AFTER_HOST.lastIndex = NAME_OR_HASH.lastIndex;
+    const rest = AFTER_HOST.exec(text)?.[0] ?? '';
+    for (const url of listEndings(value + rest)) findUrl(list, url).forEach(found);
   }
   if (!text.includes('@')) return;
   for (const [mailbox] of text.toLowerCase().matchAll(MAILBOX)) if (list.values.has(mailbox)) found(mailbox);

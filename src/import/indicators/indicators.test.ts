@@ -92,6 +92,13 @@ describe('a list is recognised and read:', () => {
     ['notes without a header', `203.0.113.7,C2 server\n${MD5},dropper\n`, ['203.0.113.7', MD5]],
     ['one private address among others', `10.0.0.5\n203.0.113.7\n${MD5}\n`, ['10.0.0.5', '203.0.113.7', MD5]],
     ['a JSON list of strings', '[\n "203.0.113.7",\n "bad.example"\n]', ['203.0.113.7', 'bad.example']],
+    ['a hosts file that blocks', '0.0.0.0 bad.example\n0.0.0.0 worse.example\n', ['bad.example', 'worse.example']],
+    ['a remark under a header', 'domain\n# see feed.example\nbad.example\n', ['bad.example']],
+    [
+      'hashes with a feed’s columns',
+      `first_seen_utc,sha1_hash,md5_hash,reporter,file_name,signature\n2026-03-02 10:00:00,${SHA1},${MD5},x,a1.exe,Foo\n`,
+      [SHA1, MD5],
+    ],
     ['a named column', 'indicator;note\n10.0.0.5;see other.example\n', ['10.0.0.5']],
     [
       'types and values',
@@ -189,6 +196,7 @@ describe('no list', () => {
     ['alerts', 'time,signature,host,indicator,type\n2026-03-02 10:00,Intel hit,ws-1,bad.example,domain\n'],
     ['alerts', `time,rule,computer,sha1\n2026-03-02 10:00,Malware found,ws-1,${SHA1}\n`],
     ['inventory', DEVICES],
+    ['inventory', 'name,domain\nws-1,plant.example\nws-2,plant.example\n'],
     ['inventory', 'ip\n10.0.0.1\n10.0.0.2\n'],
     ['inventory', 'hostname,ip\nweb.plant.example,203.0.113.7\n'],
     ['inventory', 'ip,name,type\n203.0.113.7,vpn,firewall\n'],
@@ -197,17 +205,23 @@ describe('no list', () => {
 
   test.each([
     '10.0.0.1 plc-1\n10.0.0.2 plc-2\n',
+    `date,threat,pc,sha1\n2026-03-02 10:00,Trojan.Foo,ws-1,${SHA1}\n`,
+    'Export of the night shift\nContact: soc@plant.example\n',
+    '203.0.113.7,1390,198.51.100.1,53,udp,132,164\n',
+    'url,label\nhttp://a.example/,benign\nhttp://b.example/,phishing\n',
     '203.0.113.7,198.51.100.1,Port scan,2026-03-02 10:00:00\n',
     '203.0.113.7 - - [02/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 1\n',
   ])('is made of %j', async (text) => expect(await isIndicatorList(new Blob([text]))).toBe(false));
 
-  test.each(['10.0.0.1\n10.0.0.2\n', 'ip\n203.0.113.7\n', 'a.plant.example\nb.plant.example\nc.plant.example\n'])(
-    'is guessed at in %j',
-    async (text) => {
-      expect((await load(text)).doubt).toBe('content');
-      expect((await load(text, { holds: 'indicators' })).rejectedCount).toBe(0);
-    },
-  );
+  test.each([
+    '10.0.0.1\n10.0.0.2\n',
+    'ip\n203.0.113.7\n',
+    '203.0.113.7,web-1\n203.0.113.8,web-2\n',
+    'a.plant.example\nb.plant.example\nc.plant.example\n',
+  ])('is guessed at in %j', async (text) => {
+    expect((await load(text)).doubt).toBe('content');
+    expect((await load(text, { holds: 'indicators' })).rejectedCount).toBe(0);
+  });
 
   test.each([
     [ALERTS, 'it holds alerts'],

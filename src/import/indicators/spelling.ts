@@ -1,5 +1,14 @@
 // From what a feed or a person writes to indicators.
-import { addressScope, canonicalAddress, formatIpv4, isLocalOnly, isMac, parseIdentifier, parseIpv4, parseNetwork } from '../../model/address';
+import {
+  addressScope,
+  canonicalAddress,
+  formatIpv4,
+  isLocalOnly,
+  isMac,
+  parseIdentifier,
+  parseIpv4,
+  parseNetwork,
+} from '../../model/address';
 import { locateAddress, type Indicator } from '../../model/indicators';
 import { refang, spellDomain } from '../alerts/entity-spelling';
 
@@ -120,6 +129,9 @@ export function findIndicators(text: string): Indicator[] {
 }
 
 export const isDefanged = (text: string): boolean => refang(text) !== text;
+
+/** `ws-01`, `PC12` or `plc.plant.example`, but no plain word. */
+export const looksLikeDevice = (text: string): boolean => /^(?=.*[\d.-])[a-z][a-z\d.-]{1,39}$/i.test(text);
 
 /** It may well be one of the site's own devices or networks. */
 export function isInternal({ type, value }: Indicator): boolean {

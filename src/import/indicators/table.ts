@@ -9,7 +9,15 @@ import { shapeOf } from '../shape';
 import { parseExpiry, type ListBuilder } from './builder';
 import type { ListFormat, ListReading } from './format';
 import { isOff, NOT_FOR_DETECTION } from './misp';
-import { findIndicators, isDefanged, isInternal, isMatchedType, parseIndicator, stripRemark } from './spelling';
+import {
+  findIndicators,
+  isDefanged,
+  isInternal,
+  isMatchedType,
+  looksLikeDevice,
+  parseIndicator,
+  stripRemark,
+} from './spelling';
 
 /** Only a list has such a column, or an alert about a match. */
 const INDICATOR = /^(?:threat)?(?:indicators?|iocs?|observables?)(?:value)?$/;
@@ -24,7 +32,10 @@ const OF_ALERTS =
 const OF_DEVICES =
   /^(?:(?:host|computer|device|asset|machine|endpoint|agent)(?:name|type|id)?|mac(?:address)?|os|operatingsystem|zone|vlan|role|vendor|purdue(?:level)?|level|criticality|site|location|owner|(?:open)?ports)$/;
 const EVENT_TIME = /^(?:time|timestamp|ts|datetime|eventtime|timegenerated)$/;
-const LIST_TIME = /seen|added|creat|modif|updat|expir|valid|online|publish|report|^date$/;
+const LIST_TIME = /seen|added|expir|valid|online|publish/;
+/** What either a list or something else may say about a row. */
+const NEUTRAL =
+  /^(?:id|uuid|date|(?:last)?(?:created|modified|updated|reported)(?:at|on)?|descr?(?:iption)?|comments?|notes?|title|tags?|category|severity|score|status|action|(?:url)?link|country|asn|file(?:name|type).*|mimetype|ssdeep|tlsh|imphash)$/;
 const EXPIRY = names('valid_until expiration expiration_time expiration_date expiration_date_time expires expiry');
 
 interface Column {
@@ -50,6 +61,9 @@ const holdsAddresses = ({ indicators }: Column): boolean =>
   indicators.some(({ type }) => type === 'address' || type === 'range');
 const holdsEventTimes = ({ key, values }: Column): boolean =>
   EVENT_TIME.test(key) || (!LIST_TIME.test(key) && values.some((value) => /^\S*\d[T ]\d\d?:\d\d/.test(value)));
+const holdsDeviceNames = ({ values }: Column): boolean => isMost(values.filter(looksLikeDevice), values);
+const holdsLabels = ({ key, values }: Column): boolean =>
+  /^(?:label|class)$/.test(key) || values.some((value) => /^(?:normal|benign|legit(?:imate)?)$/i.test(value));
 
 interface Roles {
   chosen: Column[];
@@ -73,30 +87,51 @@ function assignRoles(columns: Column[]): Roles {
   return { chosen: columns.filter(holdsIndicators).slice(0, 1), isNamed: false };
 }
 
-function judge(layout: Layout, columns: Column[], roles: Roles): Pick<ListReading, 'isList' | 'objection'> {
-  const { chosen, type, isNamed } = roles;
-  const others = columns.filter((column) => !chosen.includes(column) && column !== type);
+/** What the columns beside the indicators speak for. */
+function weighOthers(others: Column[]) {
   const foreign = others.filter(
     (column) => OF_ALERTS.test(column.key) || OF_DEVICES.test(column.key) || holdsInternal(column),
   );
-  const isTimed = others.some(holdsEventTimes);
-  const isOurs = chosen.some(holdsInternal);
-  if (isNamed) {
-    // MISP's table tells of the event that each attribute comes from.
-    if (foreign.some(({ key }) => !/^event/.test(key)) || others.some(holdsAddresses)) return { isList: 'no' };
-    return { isList: isTimed && !type ? 'maybe' : 'yes' };
-  }
+  const isKnown = ({ key }: Column): boolean => [OF_LISTS, LIST_TIME, NEUTRAL, TYPE].some((known) => known.test(key));
+  const unknown = others.filter((column) => !isKnown(column));
+  const timed = others.filter(holdsEventTimes);
+  return {
+    foreign,
+    unknown,
+    hasHint: others.some(({ key }) => OF_LISTS.test(key)),
+    hasEventTime: timed.some((column) => unknown.includes(column)),
+    hasAnyTime: timed.length > 0,
+    namesDevices: unknown.some(holdsDeviceNames),
+  };
+}
 
-  const hasRule = others.some(({ key }) => key === 'signature');
-  if (findAlertFormat(shapeOf(layout)) || (isTimed && (foreign.length || hasRule)))
+/** A column that is called `indicator` makes a list, unless the rows also say where each was seen. */
+function judgeNamed(others: Column[], type?: Column): ListReading['isList'] {
+  const { foreign, hasEventTime, hasAnyTime, namesDevices } = weighOthers(others);
+  // MISP's table tells of the event that each attribute comes from.
+  if (foreign.some(({ key }) => !key.startsWith('event')) || others.some(holdsAddresses)) return 'no';
+  if (hasAnyTime && namesDevices) return 'maybe';
+  return hasEventTime && !type ? 'maybe' : 'yes';
+}
+
+/** A column of addresses, domains or hashes makes a list only if nothing else explains it. */
+function judgePlain(layout: Layout, chosen: Column[], others: Column[]): Pick<ListReading, 'isList' | 'objection'> {
+  const { foreign, unknown, hasHint, hasEventTime, hasAnyTime, namesDevices } = weighOthers(others);
+  const isOurs = chosen.some(holdsInternal);
+  const tellsOfEvents = hasAnyTime && (foreign.length > 0 || others.some(({ key }) => key === 'signature'));
+  if (tellsOfEvents || findAlertFormat(shapeOf(layout)))
     return { isList: 'no', objection: 'it holds alerts, not indicators' };
   if (isOurs && foreign.length) return { isList: 'no', objection: 'it describes devices, and lists no indicators' };
-  if (foreign.length || isOurs || isTimed) return { isList: 'no' };
+  if (foreign.length || isOurs || hasEventTime || others.some(holdsLabels)) return { isList: 'no' };
   if (chosen.some(({ values }) => values.some(isDefanged))) return { isList: 'yes' };
   if (!chosen.every(({ key }) => ONE_KIND.test(key) || VALUE.test(key))) return { isList: 'no' };
+  if (namesDevices) return { isList: 'no' };
+  if (hasHint) return { isList: hasAnyTime && unknown.length ? 'maybe' : 'yes' };
+
   const mayBeDevices = chosen.some((column) => holdsAddresses(column) || column.key === 'fqdn');
-  if (!mayBeDevices || others.some(({ key }) => OF_LISTS.test(key))) return { isList: 'yes' };
-  return { isList: others.some(({ key }) => key === 'name' || TYPE.test(key)) || others.length > 3 ? 'no' : 'maybe' };
+  if (!mayBeDevices && !unknown.length) return { isList: 'yes' };
+  const mayDescribeDevices = mayBeDevices && others.some(({ key }) => key === 'name' || TYPE.test(key));
+  return { isList: mayDescribeDevices || unknown.length > 2 ? 'no' : 'maybe' };
 }
 
 function createRowReader(columns: Column[], { chosen, type }: Roles, builder: ListBuilder) {
@@ -108,7 +143,7 @@ function createRowReader(columns: Column[], { chosen, type }: Roles, builder: Li
     // Defender keeps what it must let through in the same list.
     if (/^allow(?:ed)?$/i.test(row.get(action) ?? '')) return builder.skip('allowed');
     if (isOff(row.get(toIds))) return builder.skip(NOT_FOR_DETECTION);
-    const text = chosen.flatMap(({ field }) => row.get(field) || []).join(' ');
+    const text = chosen.flatMap(({ field }) => stripRemark(row.get(field) ?? '') || []).join(' ');
     const until = parseExpiry(row.get(expiry));
     const stated = type && row.get(type.field);
     return stated ? builder.addTyped(stated, text, until) : builder.add(findIndicators(text), text, until);
@@ -130,13 +165,14 @@ export const tableList: ListFormat = (head, layout) => {
   if (!hasHeader(head, layout)) return undefined;
   const columns = profileColumns(layout);
   const roles = assignRoles(columns);
-  if (!roles.chosen.length) return undefined;
+  const { chosen, type, isNamed } = roles;
+  if (!chosen.length) return undefined;
+  const others = columns.filter((column) => !chosen.includes(column) && column !== type);
   return {
     format: layout.id,
-    ...judge(layout, columns, roles),
+    ...(isNamed ? { isList: judgeNamed(others, type) } : judgePlain(layout, chosen, others)),
     read(builder, afterChunk) {
-      if (columns.length > 1)
-        builder.note(`They are read from ${listed(roles.chosen.map(({ field }) => quoted(field)))}.`);
+      if (columns.length > 1) builder.note(`They are read from ${listed(chosen.map(({ field }) => quoted(field)))}.`);
       const readRow = createRowReader(columns, roles, builder);
       return layout.scan({ tally: builder.tally, record: (record) => readRow(flatten(record)), afterChunk });
     },

@@ -5,7 +5,15 @@ import type { Head, Layout } from '../layouts/layout';
 import { splitBlob } from '../split/chunks';
 import { LineSplitter } from '../split/lines';
 import type { ListFormat, ListReading } from './format';
-import { findIndicators, isDefanged, isInternal, parseIndicator, splitWords, stripRemark } from './spelling';
+import {
+  findIndicators,
+  isDefanged,
+  isInternal,
+  looksLikeDevice,
+  parseIndicator,
+  splitWords,
+  stripRemark,
+} from './spelling';
 import { hasHeader } from './table';
 
 const SAMPLE_LINES = 200;
@@ -13,10 +21,21 @@ const SAMPLE_LINES = 200;
 const LEAD_IN = /^(?:[-*•]\s+|\d{1,4}[.)]\s+)?(?:[\p{L}\d -]{1,30}:\s+)?/u;
 const TIME_OF_DAY = /\d:\d\d|^1\d{9}(?:\d{3}|\.\d+)?$/;
 
-/** A line of a log may start with an address too, but goes on to a time. */
+/** A line of a log or a flow may start with an address too, but goes on to a time, to numbers or to another end. */
 function isEntry(line: string): boolean {
   const [first = '', ...rest] = splitWords(line.replace(LEAD_IN, ''));
-  return parseIndicator(first) !== undefined && !rest.some((word) => TIME_OF_DAY.test(word) && !parseIndicator(word));
+  const notes = rest.filter((word) => !parseIndicator(word));
+  const hasOtherEnd = notes.length > 0 && rest.some((word) => parseIndicator(word)?.type === 'address');
+  const hasNumbers = notes.filter((word) => /^[\d.]+$/.test(word)).length > 2;
+  return Boolean(parseIndicator(first)) && !hasOtherEnd && !hasNumbers && !notes.some((word) => TIME_OF_DAY.test(word));
+}
+
+/** As in a hosts file, unless the address is one that blocks the name. */
+function namesDevice(line: string): boolean {
+  const [first, second = ''] = splitWords(line);
+  return (
+    findIndicators(line)[0].value === first && parseIndicator(first)?.type === 'address' && looksLikeDevice(second)
+  );
 }
 
 /** `plc1.plant.example`, `plc2.plant.example` and so on. */
@@ -34,8 +53,12 @@ function judge(head: Head, layout: Layout): ListReading['isList'] {
   if (entries.some(isDefanged)) return 'yes';
   if (layout.fields.length > 1 && hasHeader(head, layout)) return 'no';
   const named = entries.map(findIndicators);
+  // A note may give a contact or a link.
+  if (2 * entries.length <= lines.length && named.flat().every(({ type }) => type === 'mailbox' || type === 'url'))
+    return 'no';
   const internal = named.filter((indicators) => indicators.some(isInternal));
-  if (2 * internal.length <= named.length) return areSiblings(named.flat()) ? 'maybe' : 'yes';
+  const mayBeDevices = areSiblings(named.flat()) || 2 * entries.filter(namesDevice).length > entries.length;
+  if (2 * internal.length <= named.length) return mayBeDevices ? 'maybe' : 'yes';
   // Beside a name, or under a heading, an internal address is a device's.
   return lines.every((line) => splitWords(line).length === 1 && isEntry(line)) ? 'maybe' : 'no';
 }

@@ -5,7 +5,12 @@ import type { PendingOffer } from '../state/merge';
 
 function describeNews({ entries, authors, files, isAlike }: MergeOffer): string {
   const news = [
-    ...(entries ? [counted(entries, 'entry', 'entries') + (authors.length ? ` by ${listed(authors)}` : '')] : []),
+    ...(entries
+      ? [
+          counted(entries, 'verdict or other change', 'verdicts and other changes') +
+            (authors.length ? ` by ${listed(authors)}` : ''),
+        ]
+      : []),
     ...(files.length ? [`${counted(files.length, 'file')} (${listed(files)})`] : []),
   ];
   if (news.length) return `It brings ${listed(news)}.`;

@@ -6,8 +6,9 @@ import { ask } from '../state/engine';
 import { select } from '../state/selection';
 
 async function showNode({ id, state }: Node): Promise<void> {
-  if (state === 'greyed') select({ view: 'Greyed', node: id, alert: undefined });
-  else select({ view: 'Triage', story: (await ask('node', id))?.story, node: id, alert: undefined });
+  const shown = { node: id, alert: undefined, dialog: undefined };
+  if (state === 'greyed') select({ view: 'Greyed', ...shown });
+  else select({ view: 'Triage', story: (await ask('node', id))?.story, ...shown });
 }
 
 /** Some of `total` bursts, each leading to where it is shown. */

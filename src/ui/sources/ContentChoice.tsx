@@ -14,7 +14,7 @@ const CHOICES: [Content, string][] = [
 export function ContentChoice({ name, options, preview }: { name: string; options: SourceOptions; preview: Preview }) {
   const [problem, setProblem] = useState<string>();
   async function choose(holds: Content): Promise<void> {
-    const failure = await configureSource(name, { ...options, holds });
+    const failure = await configureSource(name, { ...options, holds }, 'content');
     setProblem(failure);
     if (failure === undefined) closeDialog();
   }

@@ -63,8 +63,11 @@ export async function addFiles(files: Dropped[]): Promise<void> {
 }
 
 /** Gives the reason if the file cannot be read that way. A different question counts as progress. */
-export async function configureSource(name: string, options: SourceOptions): Promise<string | undefined> {
-  const asked = useSelection.getState().questions.find((question) => question.name === name)?.doubt;
+export async function configureSource(
+  name: string,
+  options: SourceOptions,
+  asked = useSelection.getState().questions.find((question) => question.name === name)?.doubt,
+): Promise<string | undefined> {
   let problem: string | undefined;
   await change(async () => {
     const added = await engine.configure(name, options);
