@@ -8,6 +8,7 @@ import { detectorBenchmarks } from './detectors';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { liveBenchmarks } from './live';
 import { inBrowser, loadTime, middle, peak, peerTime, rounds, seconds, timed } from './measure';
+import { memoryBenchmarks } from './memory/year';
 import { twinBenchmarks } from './twin';
 import { start, workbench } from './workbench';
 
@@ -96,6 +97,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
   ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => commandLine(fox()) }),
   ...detectorBenchmarks(url),
+  ...memoryBenchmarks(url),
   ...twinBenchmarks(url),
   ...liveBenchmarks(url, () => synthetic({})),
 };

@@ -19,6 +19,7 @@ import { distinct } from '../table/sets';
 import { buildAudit, scopeOf, type Scope } from './audit';
 import { dissolvedChains } from './judgements/judged-chains';
 import { judgementIn } from './judgements/verdicts';
+import { findInCase } from './memory/in-case';
 import type { Picture } from './picture';
 import { inPieces } from './pieces';
 import { summariesOf, warnings } from './queries/overview';
@@ -153,14 +154,16 @@ function describeContents(picture: Picture, chosen: Chain[] | undefined, scope?:
   };
 }
 
-function matrixOf({ analysis: { threats, matrix } }: Picture, scope?: Scope): Dossier['matrix'] {
+function matrixOf({ analysis }: Picture, scope?: Scope): Dossier['matrix'] {
+  const { threats, matrix } = analysis;
+  const { hasThreat, hasColumn } = findInCase(analysis);
   const rows = [...threats.keys()]
-    .filter((threat) => scope?.threats.has(threats[threat].name) ?? true)
+    .filter((threat) => scope?.threats.has(threats[threat].name) ?? hasThreat(threat))
     .sort((a, b) => compareText(threats[a].name, threats[b].name));
   const isPool = (column: number): number => Number(!matrix.columns[column].devices.length);
   // Sorted by the names that are shown, or the order of pseudonyms would tell of the real ones.
   const columns = [...matrix.columns.keys()]
-    .filter((column) => scope?.devices.has(matrix.columns[column].name) ?? true)
+    .filter((column) => scope?.devices.has(matrix.columns[column].name) ?? hasColumn(column))
     .sort((a, b) => isPool(a) - isPool(b) || compareText(matrix.columns[a].name, matrix.columns[b].name));
   const cellsOf = (values: Float32Array | Uint8Array, row: number): number[] =>
     columns.map((column) => values[rows[row] * matrix.columns.length + column]);

@@ -7,6 +7,7 @@ import type { Reason } from '../analysis/explain/reason';
 import { formatReason, formatReasons } from '../analysis/explain/sentences';
 import { describeDevice, isController, listOrigins, listVictims } from '../analysis/explain/victims';
 import { isGreyed } from '../analysis/grey';
+import { withoutRoutine } from '../analysis/link/forest';
 import type { Step } from '../analysis/link/step';
 import { cellOf, findJudgingCell } from '../analysis/matrix';
 import type { Chain } from '../analysis/rank';
@@ -155,7 +156,9 @@ function narrate(analysis: Analysis, chain: Chain): Pick<Story, 'account' | 'sco
 }
 
 const risksIn = oncePer((analysis: Analysis) =>
-  oncePer(({ steps }: Chain) => findDevicesAtRisk(analysis, steps).map((risk) => describeRisk(analysis, risk))),
+  oncePer((chain: Chain) =>
+    findDevicesAtRisk(analysis, withoutRoutine(chain).steps).map((risk) => describeRisk(analysis, risk)),
+  ),
 );
 
 function describeEarlier(analysis: Analysis, step: Step): EarlierStep {
@@ -212,7 +215,7 @@ export function storyOf(picture: Picture, chain: Chain, brief = false): Story {
       reason: formatReason(analysis, { code: 'link', link, weight: link.weight }),
     })),
     earlier: chain.earlier?.steps.map((step) => describeEarlier(analysis, step)),
-    ...listParties(analysis, chain, (step) => nodes[placeOf(step)].id),
+    ...listParties(analysis, withoutRoutine(chain), (step) => nodes[placeOf(step)].id),
     atRisk: brief ? [] : risksIn(analysis)(chain),
   };
 }

@@ -1,23 +1,24 @@
 // Telling whether alerts are of the site that a memory is of. One site's normal must never grey another's attack.
+import { OCCASION } from '../analysis/constants';
 import { identifyDevices } from '../analysis/devices';
 import { threatKey } from '../analysis/fold';
 import type { Holdings } from '../analysis/input';
 import { addressScope, parseIdentifier } from '../model/address';
-import { NO_DEVICE } from '../model/alerts';
+import { NO_DEVICE, type AlertTable } from '../model/alerts';
 import { contentId } from '../model/id';
 import type { Memory, RememberedEnd, SiteSketch } from '../model/memory';
-import { NONE } from '../table/columns';
+import { gather, indexesWhere, NONE } from '../table/columns';
 import { entryOf } from '../table/groups';
-import { TupleIndex } from '../table/tuple-index';
 import { nameEnd } from './builder';
 import { endLabel, hostKey } from './forget';
 
 /** Of a larger set, only the lowest hashes are kept. They are the same sample of it wherever they are taken. */
 const MOST_HASHES = 8192;
-/** A file's first alerts tell enough, and a large one must not wait for this. */
-const MOST_ALERTS = 50_000;
+/** A sample tells enough, and a large case must not wait for this. */
+const MOST_ALERTS = 10_000;
 const LEAST_KNOWN_SERIES = 3;
-const LEAST_SHARE = 0.5;
+/** Plants that are built alike, with the same names and rules, share up to three quarters of their series. */
+const LEAST_SHARE = 0.8;
 
 const OUTSIDE = '';
 
@@ -28,60 +29,78 @@ function toSketchKey(end: RememberedEnd): string {
   return isForeign ? OUTSIDE : hostKey(label);
 }
 
-/** Each series is its threat's key, its source's or none, and its target's. */
-function sketch(series: Iterable<[string, string | undefined, string]>): SiteSketch {
-  const devices = new Set<string>();
-  const texts = new Set<string>();
-  for (const [threat, source, target] of series) {
-    if (!source && !target) continue;
-    for (const end of [source, target]) if (end) devices.add(end);
-    texts.add([threat, source ?? target, target].join('\0'));
-  }
-  const hashAll = (some: Set<string>): number[] => [
-    ...Float64Array.from(some, (text) => parseInt(contentId(text), 36))
+/** A series by the keys of its threat and ends. */
+interface KeyedSeries {
+  threat: string;
+  source?: string;
+  target: string;
+}
+
+const isOfSite = ({ source, target }: KeyedSeries): boolean => !!source || !!target;
+const spell = ({ threat, source, target }: KeyedSeries): string => [threat, source ?? target, target].join('\0');
+
+function sketch(series: KeyedSeries[]): SiteSketch {
+  const hashAll = (texts: string[]): number[] => [
+    ...Float64Array.from(new Set(texts), (text) => parseInt(contentId(text), 36))
       .sort()
       .subarray(0, MOST_HASHES),
   ];
-  return { devices: hashAll(devices), series: hashAll(texts) };
+  return {
+    devices: hashAll(series.flatMap(({ source = OUTSIDE, target }) => [source, target]).filter(Boolean)),
+    series: hashAll(series.map(spell)),
+  };
 }
 
 /** Of what came from no named site. */
 export function sketchMemory({ sites, threats, ends, series }: Memory): SiteSketch {
   const threatKeys = threats.map(({ name }) => threatKey(name));
   const endKeys = ends.map(toSketchKey);
-  function* list(): Generator<[string, string | undefined, string]> {
-    for (let id = 0; id < series.site.length; id++)
-      if (!sites[series.site[id]])
-        yield [threatKeys[series.threat[id]], endKeys[series.source[id]], endKeys[series.target[id]]];
-  }
-  return sketch(list());
+  const unnamed = indexesWhere(series.site.length, (id) => !sites[series.site[id]]);
+  const keyed = Array.from(unnamed, (id) => ({
+    threat: threatKeys[series.threat[id]],
+    source: series.source[id] === NONE ? undefined : endKeys[series.source[id]],
+    target: endKeys[series.target[id]],
+  }));
+  return sketch(keyed.filter(isOfSite));
 }
 
+/** Of the series that recur, if there are enough: an attack's are new at any site, and so are the one-offs. */
 export function sketchAlerts(holdings: Holdings): SiteSketch {
-  const alerts = holdings.alerts.map((file) => ({
-    ...file,
-    table: { ...file.table, count: Math.min(file.table.count, MOST_ALERTS) },
-  }));
+  const stride = Math.ceil(holdings.alerts.reduce((sum, { table }) => sum + table.count, 0) / MOST_ALERTS);
+  const alerts = holdings.alerts.map((file) => ({ ...file, table: sampleRows(file.table, stride) }));
   const { directory, ends } = identifyDevices({ ...holdings, alerts });
   const keys = new Map<number, string>();
   const toKey = (device: number): string => entryOf(keys, device, () => toSketchKey(nameEnd(directory, device)));
-  function* list(): Generator<[string, string | undefined, string]> {
-    for (const [file, { table }] of alerts.entries()) {
-      const { source, target } = ends[file];
-      const threatKeys = table.signatures.map(({ name }) => threatKey(name));
-      const seen = new TupleIndex();
-      for (let row = 0; row < table.count; row++) {
-        const { size } = seen;
-        if (seen.add(table.columns.signature[row], source[row], target[row]) < size) continue;
-        yield [
-          threatKeys[table.columns.signature[row]],
-          source[row] === NONE ? undefined : toKey(source[row]),
-          toKey(target[row]),
-        ];
-      }
+  const found = new Map<string, KeyedSeries & { time: number; recurs: boolean }>();
+  for (const [file, { table }] of alerts.entries()) {
+    const { source, target } = ends[file];
+    const threatKeys = table.signatures.map(({ name }) => threatKey(name));
+    for (let row = 0; row < table.count; row++) {
+      const time = table.columns.time[row];
+      const keyed = {
+        threat: threatKeys[table.columns.signature[row]],
+        source: source[row] === NONE ? undefined : toKey(source[row]),
+        target: toKey(target[row]),
+      };
+      const first = entryOf(found, spell(keyed), () => ({ ...keyed, time, recurs: false }));
+      first.recurs ||= Math.abs(time - first.time) >= OCCASION;
     }
   }
-  return sketch(list());
+  const all = [...found.values()].filter(isOfSite);
+  const recurring = all.filter(({ recurs }) => recurs);
+  return sketch(recurring.length >= LEAST_KNOWN_SERIES ? recurring : all);
+}
+
+function sampleRows(table: AlertTable, stride: number): AlertTable {
+  const rows = Uint32Array.from({ length: Math.ceil(table.count / stride) }, (_, at) => at * stride);
+  const { time, signature, source, target } = table.columns;
+  const columns = {
+    time: gather(time, rows),
+    signature: gather(signature, rows),
+    source: gather(source, rows),
+    target: gather(target, rows),
+  };
+  return { ...table, count: rows.length, columns: { ...table.columns, ...columns } };
 }
 
 function compareHashes(hashes: number[], known: number[]): { count: number; share: number } {
@@ -95,6 +114,6 @@ function compareHashes(hashes: number[], known: number[]): { count: number; shar
 export function measureLikeness(alerts: SiteSketch, memory: SiteSketch): number {
   const devices = compareHashes(alerts.devices, memory.devices);
   const series = compareHashes(alerts.series, memory.series);
-  const isEvident = series.count >= LEAST_KNOWN_SERIES && series.share > LEAST_SHARE && devices.share > LEAST_SHARE;
+  const isEvident = series.count >= LEAST_KNOWN_SERIES && Math.min(series.share, devices.share) >= LEAST_SHARE;
   return isEvident ? series.share : 0;
 }

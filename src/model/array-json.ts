@@ -16,14 +16,13 @@ export function writeArrayJson(value: unknown): Blob {
 }
 
 /** Node 20 has no `Uint8Array.fromBase64`, and the library's stand-in for it is ten times slower than `Buffer`. */
-const decode = (base64: string): Uint8Array =>
-  typeof Buffer === 'undefined' ? toUint8Array(base64) : new Uint8Array(Buffer.from(base64, 'base64'));
+const decode = (base64: string): ArrayBuffer =>
+  (typeof Buffer === 'undefined' ? toUint8Array(base64) : new Uint8Array(Buffer.from(base64, 'base64')))
+    .buffer as ArrayBuffer;
 
 export function parseArrayJson(text: string): unknown {
   return JSON.parse(text, (_, part: unknown) => {
     const { array, base64 } = (part ?? {}) as { array?: keyof typeof ARRAYS; base64?: string };
-    return array && base64 !== undefined && Object.hasOwn(ARRAYS, array)
-      ? new ARRAYS[array](decode(base64).buffer)
-      : part;
+    return array && base64 !== undefined && Object.hasOwn(ARRAYS, array) ? new ARRAYS[array](decode(base64)) : part;
   });
 }

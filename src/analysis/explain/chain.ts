@@ -8,6 +8,7 @@ import type { Analysis } from '../analyse';
 import { MOST_NAMED } from '../constants';
 import { CHAIN_GROUPS, describeChain } from '../evidence/chain';
 import { weigh } from '../evidence/features';
+import { withoutRoutine } from '../link/forest';
 import type { Step } from '../link/step';
 import type { Chain } from '../rank';
 import { findVictim, rankByGravity } from './gravity';
@@ -23,7 +24,12 @@ function findLandmarks(analysis: Analysis, { steps }: Chain): [first: Step, clim
   return [first, best(others, rankByGravity(analysis, steps)) ?? first];
 }
 
-export function titleOf(analysis: Analysis, chain: Chain): string {
+export function titleOf(analysis: Analysis, whole: Chain): string {
+  const chain = withoutRoutine(whole);
+  if (chain.steps[0].isRoutine) {
+    const actors = distinct(chain.steps.map(({ actor }) => actor));
+    return `Compromised and still active: ${listed(actors.map((actor) => analysis.directory.name(actor)))}`;
+  }
   const [first, climax] = findLandmarks(analysis, chain);
   /** Where many are hit alike, the opening only counts them, and the climax names its gravest. */
   function phrase(step: Step): string {
@@ -53,6 +59,15 @@ function describeContinuation(
 }
 
 export function accountOf(analysis: Analysis, chain: Chain): string {
+  const told = withoutRoutine(chain);
+  const routine = chain.steps.length - told.steps.length;
+  const account = tellSteps(analysis, told);
+  return routine
+    ? `${account} Its compromised hosts and accounts also take ${counted(routine, 'step')} that would otherwise be greyed.`
+    : account;
+}
+
+function tellSteps(analysis: Analysis, chain: Chain): string {
   const { directory } = analysis;
   const { steps } = chain;
   const [first, climax] = findLandmarks(analysis, chain);

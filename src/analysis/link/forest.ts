@@ -99,3 +99,9 @@ export function growForest(
   });
   return { trees: trees.filter(({ links }) => links.length), margins: byBurst };
 }
+
+/** What an incident is told by. One that has only routine steps is told by those. */
+export function withoutRoutine<T extends Tree>(tree: T): T {
+  const steps = tree.steps.filter(({ isRoutine }) => !isRoutine);
+  return steps.length && steps.length < tree.steps.length ? { ...tree, steps } : tree;
+}

@@ -24,6 +24,8 @@ export interface Step extends Period {
   /** The inventory says that it cannot work on its target. It still counts against its sender. */
   futile: boolean;
   recovery?: Recovery;
+  /** It would be greyed, and is in its chain only because its host or account is compromised. */
+  isRoutine?: boolean;
 }
 
 export interface Recovery {

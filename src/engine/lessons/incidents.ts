@@ -1,7 +1,6 @@
 // What compromised hosts and accounts do is never greyed, and joins their incident.
 import type { Analysis } from '../../analysis/analyse';
 import { SUPPLIED_WEIGHT } from '../../analysis/constants';
-import { KNOWN_ACTIVITY } from '../../analysis/context';
 import type { Reason } from '../../analysis/explain/reason';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { connect, connectAll } from '../../analysis/link/connect';
@@ -63,6 +62,17 @@ export function gatherIncidents(basis: LessonBasis, allCompromised: Compromised[
     return covered.has(burst);
   }
 
+  function createLoneStep(burst: number): Step {
+    const step = createStep(analysis, burst);
+    // A habit that is named as hostile, and comes after the verdict, may be just what the attacker hides behind.
+    const mayBeRoutine = covered.has(burst) || step.classification.intent !== 'hostile';
+    return {
+      ...step,
+      prior: Math.max(step.prior, LEAST_PRIOR),
+      isRoutine: mayBeRoutine && isGreyed(analysis.greyReasons[burst]),
+    };
+  }
+
   const members = allCompromised.map((compromised): Member => {
     const { asset, since, seenUntil, confirmations } = compromised;
     const acts = listActs(basis, asset).filter((burst) => bursts.end[burst] >= since);
@@ -89,7 +99,7 @@ export function gatherIncidents(basis: LessonBasis, allCompromised: Compromised[
       joining.some((burst) => bursts.end[burst] > compromised.seenUntil),
     );
     if (items.length < 2 && !goesOn) continue;
-    const incident = buildIncident(analysis, group, items, goesOn);
+    const incident = buildIncident(analysis, group, items, { goesOn, createLoneStep });
     for (const item of items) if (typeof item !== 'number') chains.delete(item);
     for (const { burst } of incident.steps) if (burst !== NONE) greyReasons[burst] = GREY.chained;
     chains.add(incident);
@@ -119,12 +129,14 @@ function groupByIncident(members: Member[], findItem: (burst: number) => Item): 
   );
 }
 
-function buildIncident(analysis: Analysis, members: Member[], items: Item[], goesOn: boolean): Chain {
+function buildIncident(
+  analysis: Analysis,
+  members: Member[],
+  items: Item[],
+  { goesOn, createLoneStep }: { goesOn: boolean; createLoneStep: (burst: number) => Step },
+): Chain {
   const parts = items.filter((item) => typeof item !== 'number');
-  const lone = items
-    .filter((item) => typeof item === 'number')
-    .map((burst) => createStep(analysis, burst))
-    .map((step) => (step.prior === KNOWN_ACTIVITY ? { ...step, prior: LEAST_PRIOR } : step));
+  const lone = items.filter((item) => typeof item === 'number').map(createLoneStep);
   const order = stepOrder(analysis.directory);
   const steps = [...parts.flatMap((part) => part.steps), ...lone].sort(order);
   const pasts = parts.flatMap(({ earlier }) => earlier ?? []);
@@ -145,7 +157,8 @@ function buildIncident(analysis: Analysis, members: Member[], items: Item[], goe
   const gravest = best(lone, ({ prior }) => prior);
   const scored = gravest ? [...parts, scoreChain(analysis, { steps: [gravest], links: [] })] : parts;
   const strongest = scored.reduce((top, { logOdds }) => Math.max(top, logOdds), whole.logOdds);
-  const logOdds = goesOn ? Math.max(0, strongest + SUPPLIED_WEIGHT) : strongest;
+  const bonus = steps.every(({ isRoutine }) => isRoutine) ? 0 : SUPPLIED_WEIGHT;
+  const logOdds = goesOn ? Math.max(0, strongest + bonus) : strongest;
   return adjustScore(whole, { code: 'incident', weight: logOdds - whole.logOdds });
 }
 

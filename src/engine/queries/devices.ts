@@ -9,6 +9,7 @@ import type { Device } from '../../model/inventory';
 import { HIGH } from '../../model/matrix';
 import { indexesWhere, NONE } from '../../table/columns';
 import { oncePer } from '../../table/groups';
+import { findInCase } from '../memory/in-case';
 import type { Picture } from '../picture';
 import { findDevice, markDevices } from '../search/devices';
 import type { Page } from './alerts';
@@ -56,10 +57,12 @@ export type DeviceList = 'listed' | 'missing' | 'contradicted';
 
 export function devices(picture: Picture, which: DeviceList, text: string, { from, count }: Page) {
   const { directory, matrix } = picture.analysis;
+  const { hasDevice } = findInCase(picture.analysis);
   const isIn: Record<DeviceList, (device: number) => boolean> = {
     listed: (device) => directory.places[device] === LISTED,
     missing: (device) =>
-      (directory.places[device] === UNLISTED && !directory.isAccount(device)) || directory.places[device] === PRIVATE,
+      hasDevice(device) &&
+      ((directory.places[device] === UNLISTED && !directory.isAccount(device)) || directory.places[device] === PRIVATE),
     contradicted: (device) => matrix.conflicts.has(device),
   };
   const matching = text ? markDevices(directory, text) : undefined;
@@ -85,6 +88,7 @@ export function device(picture: Picture, name: string) {
   for (const burst of new Set([...byActor.of(found), ...byTarget.of(found)]))
     counts.set(bursts.threat[burst], (counts.get(bursts.threat[burst]) ?? 0) + bursts.alerts[burst]);
   const cells = [...threats.keys()]
+    .filter(findInCase(analysis).hasThreat)
     .map((threat) => cellOf(matrix, threat, found))
     .filter((cell) => matrix.levels[cell] === HIGH);
   const chains = analysis.chains.filter(({ steps }) =>

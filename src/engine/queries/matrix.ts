@@ -5,6 +5,7 @@ import type { MatrixColumn } from '../../analysis/matrix/columns';
 import { LEVELS } from '../../model/matrix';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
+import { findInCase } from '../memory/in-case';
 import type { Picture } from '../picture';
 
 export type Grouping = 'type' | 'zone' | 'device';
@@ -27,10 +28,13 @@ export function matrix(picture: Picture, { groupBy: grouping, open, story }: Mat
   const steps = story === undefined ? undefined : picture.storyCalled(story)?.steps;
   const ownColumns = new Set(steps?.flatMap(({ source, target }) => [columnOf[source], columnOf[target]]));
   const ownThreats = new Set(steps?.map(({ threat }) => threat));
-  const rows = [...analysis.threats.keys()]
+  const { hasThreat, hasColumn } = findInCase(analysis);
+  const allThreats = [...analysis.threats.keys()].filter(hasThreat);
+  const allColumns = [...columns.keys()].filter(hasColumn);
+  const rows = allThreats
     .filter((threat) => !steps || ownThreats.has(threat))
     .sort((a, b) => compareText(analysis.threats[a].name, analysis.threats[b].name));
-  const shown = [...columns.keys()].filter((column) =>
+  const shown = allColumns.filter((column) =>
     steps ? ownColumns.has(column) : open === undefined || groupName(columns[column], grouping) === open,
   );
   const groups = [
@@ -57,7 +61,7 @@ export function matrix(picture: Picture, { groupBy: grouping, open, story }: Mat
     groups: groups.map(([name, members]) => ({ name, size: members.length, column: columns[members[0]].name })),
     grades: meanGrades,
     levels: meanLevels,
-    size: { threats: analysis.threats.length, devices: columns.length },
+    size: { threats: allThreats.length, devices: allColumns.length },
   };
 }
 
@@ -89,9 +93,11 @@ export function cell(
 ) {
   const { columns, levels } = analysis.matrix;
   const row = analysis.threats.findIndex(({ name }) => name === threat) * columns.length;
-  const members = [...columns.keys()].filter((column) =>
-    group.size > 1 ? groupName(columns[column], grouping) === group.name : columns[column].name === group.column,
-  );
+  const members = [...columns.keys()]
+    .filter(findInCase(analysis).hasColumn)
+    .filter((column) =>
+      group.size > 1 ? groupName(columns[column], grouping) === group.name : columns[column].name === group.column,
+    );
   if (row < 0 || !members.length) return null;
   const byLevel = [...groupBy(members, (column) => levels[row + column])].sort(([a], [b]) => b - a);
   return byLevel.map(([, alike]) => ({

@@ -96,15 +96,19 @@ export function compromised(picture: Picture, { device, story }: { device?: stri
   );
 }
 
-/** A rule for each threat and actor that keeps being closed as harmless, and that no rule covers yet. */
-export function proposedRules(picture: Picture, node?: string) {
+/** A rule for each threat and actor that keeps being closed as harmless, and that no rule covers yet. With a chain's or a node's id, only those for its steps. */
+export function proposedRules(picture: Picture, subject?: string) {
   const { lessons, analysis, derived } = picture;
   const { bursts, actors, threats, directory, marks } = analysis;
   const { greyReasons } = derived.revised.value;
-  const shown = node === undefined ? undefined : (picture.stepCalled(node)?.burst ?? NONE);
+  const steps =
+    subject === undefined
+      ? undefined
+      : (picture.storyCalled(subject)?.steps ?? [picture.stepCalled(subject) ?? []].flat());
+  const shown = new Set(steps?.map(({ burst }) => burst));
   const proposals = lessons.dismissals.flatMap(({ occasions, bursts: alike }) => {
     const example = alike.findLast((burst) => greyReasons[burst] !== GREY.known && !marks.has(burst));
-    if (example === undefined || (shown !== undefined && !alike.includes(shown))) return [];
+    if (example === undefined || (steps && !alike.some((burst) => shown.has(burst)))) return [];
     // What is greyed anyway needs no rule.
     const inView = alike.filter((burst) => !isGreyed(greyReasons[burst])).length;
     return inView ? { occasions, alike, example, inView } : [];

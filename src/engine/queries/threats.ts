@@ -2,9 +2,11 @@ import { describeClassification } from '../../analysis/explain/phrases';
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
 import { oncePer } from '../../table/groups';
+import { findInCase } from '../memory/in-case';
 import type { Picture } from '../picture';
 
-const rowsOf = oncePer(({ threats, classifications, bursts, greyReasons }: Analysis) => {
+const rowsOf = oncePer((analysis: Analysis) => {
+  const { threats, classifications, bursts, greyReasons } = analysis;
   const rows = threats.map(({ name }, threat) => {
     const { kind, tactic, technique, basis, platform, protocol, cves } = classifications[threat];
     const needs = [platform, protocol, ...cves].filter((need) => need !== undefined);
@@ -27,7 +29,7 @@ const rowsOf = oncePer(({ threats, classifications, bursts, greyReasons }: Analy
     row.bursts++;
     row.greyed += Number(isGreyed(greyReasons[burst]));
   }
-  return rows.sort((a, b) => b.bursts - a.bursts);
+  return rows.filter((_, threat) => findInCase(analysis).hasThreat(threat)).sort((a, b) => b.bursts - a.bursts);
 });
 
 /** Every signature with what the catalogue makes of it, the most frequent first. */

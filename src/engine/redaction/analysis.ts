@@ -36,6 +36,7 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
     rules: [],
     // These give only numbers, and the catalogue's own words.
     bursts: original.bursts,
+    past: original.past,
     classifications: original.classifications,
     actors: original.actors,
     baseline: original.baseline,

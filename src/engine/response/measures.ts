@@ -20,7 +20,7 @@ type Containment = Extract<Action, { type: 'contain' }>;
 function plan(picture: Picture, chain: Chain) {
   const { analysis } = picture;
   const stands = (step: Step): boolean =>
-    !isDismissed({ judgement: picture.judgementOf((step.recovery?.needed ?? step).burst) });
+    !step.isRoutine && !isDismissed({ judgement: picture.judgementOf((step.recovery?.needed ?? step).burst) });
   const steps = chain.steps.filter(stands);
   // What the attacker took in an earlier case is still theirs.
   const earlier = steps.length ? (chain.earlier?.steps ?? []) : [];
@@ -35,7 +35,7 @@ export type Response = ReturnType<typeof plan>;
 // A tick changes neither the analysis nor the verdicts, so it does not plan again.
 const plans = oncePer((_: Analysis) => oncePer((_: Verdicts) => new WeakMap<Chain, Response>()));
 
-/** What follows from a chain's steps, but for those that were judged false or authorised. */
+/** What follows from a chain's steps, but for routine ones and those that were judged false or authorised. */
 export function planResponse(picture: Picture, chain: Chain): Response {
   const known = plans(picture.analysis)(picture.verdicts);
   const response = known.get(chain) ?? plan(picture, chain);

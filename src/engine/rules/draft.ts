@@ -11,6 +11,8 @@ export interface RuleBasis {
   node?: string;
   /** The entry of the rule. */
   replaces?: string;
+  /** What a proposed rule keeps of the node. Otherwise it keeps all. */
+  keeps?: RuleDraft['keeps'];
 }
 
 /** Each part that is not kept matches anything. */

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { StoredMemories } from '../memory/StoredMemories';
 import { Dialog } from '../parts/Dialog';
 import { change, saveCaseFile, startCase } from '../state/actions';
 import { engine, useAnswer } from '../state/engine';
@@ -36,7 +37,7 @@ export function CasesDialog() {
             Save to a file
           </button>
           <button
-            title="Keeps the inventory, the matrix, the rules and the corrections"
+            title="Keeps the inventory, the matrix, the rules, the corrections and the site’s memory"
             onClick={() => void startCase(true)}
           >
             Start this site’s next case
@@ -48,6 +49,7 @@ export function CasesDialog() {
           {describeStorage(isLocked, isPersistent)}
         </p>
         <CaseList current={overview.id} />
+        <StoredMemories />
       </div>
     </Dialog>
   );

@@ -3,6 +3,9 @@ import { VERDICTS, type Verdict } from '../../model/triage';
 import { counted, numeral, percent } from '../../model/words';
 import { Supporting } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
+import { Compromised } from '../memory/Compromised';
+import { EarlierSteps } from '../memory/EarlierSteps';
+import { ProposedRules } from '../memory/ProposedRules';
 import { CommandButton, DeviceLink, Empty, NodeTags, SeverityTag } from '../parts/controls';
 import { MarkedNotice } from '../parts/MarkedNotice';
 import { Sentences, useClock } from '../parts/time';
@@ -105,6 +108,13 @@ export function NodeDetail({ id }: { id?: string }) {
       {node.state === 'greyed' && <RuleLinks node={node.id} />}
       <h3>Why</h3>
       <Sentences of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
+      {story?.nodes.length === 1 && story.nodes[0].id === node.id && (
+        <>
+          <Compromised story={story.id} />
+          <EarlierSteps steps={story.earlier} />
+        </>
+      )}
+      <ProposedRules subject={node.id} />
       {node.entities.length > 0 && (
         <>
           <h3>It names</h3>

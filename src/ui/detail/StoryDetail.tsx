@@ -1,6 +1,9 @@
 import type { StoryView } from '../../worker/api';
 import { ChainFeatures } from '../detectors/Why';
 import { HistoryList } from '../history/HistoryList';
+import { Compromised } from '../memory/Compromised';
+import { EarlierSteps } from '../memory/EarlierSteps';
+import { ProposedRules } from '../memory/ProposedRules';
 import { DeviceLink } from '../parts/controls';
 import { Sentences } from '../parts/time';
 import { ContainFirst } from '../response/ContainFirst';
@@ -19,6 +22,9 @@ export function StoryDetail({ story }: { story: StoryView }) {
         </button>
         .
       </p>
+      <Compromised story={story.id} />
+      <EarlierSteps steps={story.earlier} />
+      <ProposedRules subject={story.id} />
       <ContainFirst key={story.id} story={story.id} shown={SHOWN_MEASURES} />
       <RunningDeadlines story={story.id} />
       {story.atRisk.length > 0 && (

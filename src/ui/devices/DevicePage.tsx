@@ -1,5 +1,7 @@
 import { Fragment, useState } from 'react';
 import { counted, listed, numeral } from '../../model/words';
+import { Compromised } from '../memory/Compromised';
+import { DeviceHabits } from '../memory/Habits';
 import { Empty } from '../parts/controls';
 import { useAnswer } from '../state/engine';
 import { select, showPivot } from '../state/selection';
@@ -42,6 +44,7 @@ export function DevicePage({ name }: { name: string }) {
           </Fragment>
         ))}
       </dl>
+      <Compromised device={name} />
       {chains.length > 0 && <h3>It is in</h3>}
       <ul className="sentences">
         {chains.map(({ id, title, score }) => (
@@ -53,6 +56,7 @@ export function DevicePage({ name }: { name: string }) {
           </li>
         ))}
       </ul>
+      <DeviceHabits name={name} />
       {usual.length > 0 && <h3>Most frequent here</h3>}
       <ul className="sentences">
         {usual.map(({ threat, alerts: count }) => (

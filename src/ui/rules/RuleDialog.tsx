@@ -15,6 +15,7 @@ type Choices = QueryResult<'ruleChoices'>;
 
 const USUAL_LIFE = 30 * DAY;
 const TYPING_PAUSE = 200;
+const KEEPS_ALL = { threat: true, source: true, target: true };
 
 function TimeField({ label, value, onChange }: { label: string; value: number; onChange: (time: number) => void }) {
   const clock = useClock();
@@ -46,8 +47,8 @@ function proposePeriods({ period, edited }: Choices): Record<'expiry' | 'window'
   return own ? { ...periods, [own.start ? 'window' : 'expiry']: { start: own.start, end: own.end } } : periods;
 }
 
-function startDraft({ basis, edited }: Choices, expiry: Period): RuleDraft {
-  if (!edited) return { ...basis, keeps: { threat: true, source: true, target: true }, ...expiry };
+function startDraft({ basis, edited }: Choices, expiry: Period, proposed = KEEPS_ALL): RuleDraft {
+  if (!edited) return { ...basis, keeps: proposed, ...expiry };
   const { threat, source, target, conditions, start, end } = edited.rule;
   const keeps = { threat: threat !== undefined, source: source !== undefined, target: target !== undefined };
   return { ...basis, keeps, conditions, start, end };
@@ -71,10 +72,10 @@ function describePreview({ alerts, bursts, chained, spared, missesNode, text }: 
   ].join(' ');
 }
 
-function RuleForm({ choices }: { choices: Choices }) {
+function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'keeps'>) {
   const { parts, edited } = choices;
   const [periods] = useState(() => proposePeriods(choices));
-  const [draft, setDraft] = useState(() => startDraft(choices, periods.expiry));
+  const [draft, setDraft] = useState(() => startDraft(choices, periods.expiry, keeps));
   const previewed = useSettled(draft);
   const { data: preview, error } = useAnswer('rulePreview', [previewed]);
   const clock = useClock();
@@ -133,12 +134,12 @@ function RuleForm({ choices }: { choices: Choices }) {
   );
 }
 
-export function RuleDialog({ node, replaces }: RuleBasis) {
+export function RuleDialog({ node, replaces, keeps }: RuleBasis) {
   const { data: choices, error } = useAnswer('ruleChoices', [{ node, replaces }]);
   if (!choices && !error) return null;
   return (
     <Dialog title={replaces === undefined ? 'Mark as known activity' : 'Edit the rule'} size="medium">
-      {choices ? <RuleForm choices={choices} /> : <p className="problem">{error?.message}</p>}
+      {choices ? <RuleForm choices={choices} keeps={keeps} /> : <p className="problem">{error?.message}</p>}
     </Dialog>
   );
 }

@@ -9,7 +9,7 @@ import { FileButton } from './files';
 
 const SAVE_WORDS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved', locked: 'Not saved' };
 
-const TABS: View[] = ['Shift', ...VIEWS];
+const TABS: View[] = ['Shift', ...VIEWS, 'Memory'];
 
 export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
   const current = useSelection(({ view }) => view);

@@ -1,5 +1,6 @@
 import type { Sample } from '../../worker/api';
 import { CaseList } from '../cases/CaseList';
+import { StoredMemories } from '../memory/StoredMemories';
 import { download, loadSample, tell } from '../state/actions';
 import { engine } from '../state/engine';
 import { replaySample } from '../state/live';
@@ -54,6 +55,7 @@ export function Welcome() {
         .
       </p>
       <CaseList />
+      <StoredMemories />
     </main>
   );
 }

@@ -6,6 +6,7 @@ import { EntityView } from '../entity/EntityView';
 import { GreyedView } from '../greyed/GreyedView';
 import { HistoryView } from '../history/HistoryView';
 import { MatrixView } from '../matrix/MatrixView';
+import { MemoryView } from '../memory/MemoryView';
 import { RulesView } from '../rules/RulesView';
 import { ShiftView } from '../shift/ShiftView';
 import { SourcesView } from '../sources/SourcesView';
@@ -29,6 +30,7 @@ const SCREENS: Record<View, ComponentType> = {
   Sources: SourcesView,
   History: HistoryView,
   Detectors: DetectorsView,
+  Memory: MemoryView,
 };
 const OVER_TIME: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
 

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { counted, numeral } from '../../model/words';
 import { exactly } from '../../model/pivot';
 import type { InboxFilter, QueryResult } from '../../worker/api';
+import { SensorWarnings } from '../memory/SensorWarnings';
 import { DeviceLink, Tag } from '../parts/controls';
 import { ItemLinks } from '../parts/links';
 import { percentDown } from '../parts/percent';
@@ -168,6 +169,7 @@ export function ShiftView() {
         <Noise noisiest={noisiest} />
       </Panel>
       <Panel title="Sensors" aside="the longest silent first">
+        <SensorWarnings />
         <SensorHealth />
       </Panel>
     </div>

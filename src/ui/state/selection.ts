@@ -16,7 +16,7 @@ export const VIEWS = [
   'History',
   'Detectors',
 ] as const;
-export type View = (typeof VIEWS)[number] | 'Shift' | 'Entity';
+export type View = (typeof VIEWS)[number] | 'Shift' | 'Entity' | 'Memory';
 
 export type PictureKind = 'overview' | 'graph' | 'map';
 

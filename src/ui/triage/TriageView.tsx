@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { NodeDetail } from '../detail/NodeDetail';
 import { StoryDetail } from '../detail/StoryDetail';
 import { Picture } from '../graph/Picture';
+import { SensorNotice } from '../memory/SensorWarnings';
 import { Empty } from '../parts/controls';
 import { engine, queryClient, useAnswer } from '../state/engine';
 import { usePreferences } from '../state/preferences';
@@ -50,6 +51,7 @@ export function TriageView() {
         <>
           <section className="story" data-id={story.id} aria-label="Selected item">
             {historyWarning && <p className="caution small">{historyWarning}</p>}
+            <SensorNotice />
             <StoryHead story={story} />
             <Picture story={story} />
           </section>
@@ -59,7 +61,10 @@ export function TriageView() {
           </aside>
         </>
       ) : (
-        <Empty>Nothing here needs a look. Greyed and Alerts still hold everything that was read.</Empty>
+        <section className="story">
+          <SensorNotice />
+          <Empty>Nothing here needs a look. Greyed and Alerts still hold everything that was read.</Empty>
+        </section>
       )}
     </>
   );

@@ -1,0 +1,26 @@
+import { endsOf, type EarlierStep } from '../../model/chain';
+import { counted } from '../../model/words';
+import { Tag } from '../parts/controls';
+import { useClock } from '../parts/time';
+
+const MOST_SHOWN = 30;
+
+/** A chain's steps in earlier cases. The site's memory knows no more of them than this. */
+export function EarlierSteps({ steps = [] }: { steps?: EarlierStep[] }) {
+  const clock = useClock();
+  if (!steps.length) return null;
+  return (
+    <>
+      <h3>In earlier cases</h3>
+      <ol className="sentences" aria-label="In earlier cases">
+        {steps.slice(0, MOST_SHOWN).map((step, i) => (
+          <li key={i}>
+            <span className="muted">{clock.short(step.start)}</span> {step.threat} {endsOf(step)}{' '}
+            {step.state === 'recovered' && <Tag kind="recovered" />}
+          </li>
+        ))}
+        {steps.length > MOST_SHOWN && <li className="muted">and {counted(steps.length - MOST_SHOWN, 'more step')}</li>}
+      </ol>
+    </>
+  );
+}
