@@ -11,9 +11,7 @@ export interface Section {
   lines: string[];
 }
 
-export const NEEDS_OWNER = 'Agree it with the process owner first.';
-
-export function describeStanding({ status, judgement, newAlerts = 0, nodes, isDismissed }: Incident): string {
+function describeStanding({ status, judgement, newAlerts = 0, nodes, isDismissed }: Incident): string {
   if (judgement && status === 'reopened')
     return `It has gained ${counted(newAlerts, 'alert')} since its verdict. ${describeJudgement(judgement)}`;
   const verdicts = groupByJudgement(nodes);
@@ -42,7 +40,7 @@ export function describeProcessRisk({ assets, knowsControllers }: Incident): str
     return `It came as far as ${listNames(controllers)} in the control system, but no alert shows a change there.`;
   return knowsControllers
     ? 'No alert shows it reaching a controller.'
-    : 'No alert is about a control system, but no inventory says which devices are controllers.';
+    : 'None of its alerts is about a control system, but no inventory says which devices are controllers.';
 }
 
 export function describeExtent({ assets }: Incident): string {
@@ -56,7 +54,7 @@ export function describeExtent({ assets }: Incident): string {
   return parts.length ? `The attacker used or attacked ${listed(parts)}.` : 'No alert shows that an attacker got in.';
 }
 
-export function describeProgress({ measures }: Incident): string {
+function describeProgress({ measures }: Incident): string {
   const next = measures.find(({ done }) => !done);
   const count = measures.filter(({ done }) => done).length;
   if (!measures.length) return 'The alerts point to nothing to contain.';
@@ -76,7 +74,7 @@ export function describeTick({ done, lapsed }: Measure): string {
 
 /** A measure to call the owner need not say so twice. */
 export const warnOfOwner = ({ needsOwner, type }: Measure): string =>
-  needsOwner && type !== 'consult' ? NEEDS_OWNER : '';
+  needsOwner && type !== 'consult' ? 'Agree it with the process owner first.' : '';
 
 export const describeMeasure = (measure: Measure): string =>
   [measure.reason, measure.cutOff, warnOfOwner(measure), describeTick(measure)].filter(Boolean).join(' ');
@@ -85,7 +83,7 @@ export function describeAsset({ isAccount, type, zone, criticality, addresses, n
   const traits = [
     isAccount ? 'account' : type,
     zone && nameZone(zone),
-    criticality && `${criticality} criticality`,
+    criticality && `criticality ${criticality}`,
     addresses.find((address) => address !== name),
   ];
   return traits.filter(Boolean).join(', ');
@@ -97,7 +95,7 @@ export function describeObservable({ isIndicator, lists, nodes }: Observable): s
   return isIndicator ? `${found}, as the attacker’s.` : `${found}. It may be harmless.`;
 }
 
-export const describeRow = (row: TimelineRow): string =>
+const describeRow = (row: TimelineRow): string =>
   `${plainTime(row.start)} ${row.signatures.length > 1 ? row.what : row.signatures[0]} ${row.where} (${describeEvidence(row)})`;
 
 /** The first lines, and how many were left out. */
@@ -107,7 +105,7 @@ export const shorten = (lines: string[], most: number): string[] =>
 export const listIndicators = ({ observables }: Incident): string[] =>
   observables.filter(({ isIndicator }) => isIndicator).map(({ type, value }) => `${type} ${value}`);
 
-export function listAffected({ assets }: Incident): string[] {
+function listAffected({ assets }: Incident): string[] {
   return assets.filter(isCompromised).map((asset) => {
     const traits = describeAsset(asset);
     return `${asset.name}${traits && ` (${traits})`}: ${EXPOSURE_LABELS[asset.exposure].toLowerCase()}`;

@@ -94,15 +94,15 @@ function planForHost(analysis: Analysis, participant: Participant): PlannedMeasu
   const shown = keepSteps(participant, exposure);
   // To isolate an address that many machines share would cut them all off.
   const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
+  const taken = { ...keepSteps(participant, 'held', 'hit'), type } as const;
   if (exposure === 'held') {
     const isSupervisory = findRoles(analysis).get(participant.id) === 'supervisory';
     if (isSupervisory || shown.steps.some((step) => reachesController(analysis, step)))
-      return { ...shown, type, ground: 'reachesController' };
+      return { ...taken, ground: 'reachesController' };
     if (shown.steps.some(({ classification }) => classification.effect !== 'probe'))
-      return { ...shown, type, ground: 'held' };
+      return { ...taken, ground: 'held' };
   }
-  if (exposure !== 'unusual' && participant.steps.some((step) => isLikelyEntry(participant, step)))
-    return { ...keepSteps(participant, 'held', 'hit'), type, ground: 'entered' };
+  if (taken.steps.some((step) => isLikelyEntry(participant, step))) return { ...taken, ground: 'entered' };
   return { ...shown, type: 'examine', ground: 'suspect' };
 }
 

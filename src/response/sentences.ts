@@ -1,6 +1,6 @@
 // The one place where measures and risks become sentences, for the page and the exports.
 import type { Analysis } from '../analysis/analyse';
-import { kindPhrase } from '../analysis/explain/phrases';
+import { kindPhrase, threatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { Risk } from '../model/chain';
 import { HIGH } from '../model/matrix';
@@ -21,8 +21,11 @@ const joinSentences = (...sentences: (string | false | undefined)[]): string => 
 const listDevices = ({ directory }: Analysis, devices: number[]): string =>
   listed(distinct(devices).map((device) => directory.name(device)));
 
-const listKinds = (analysis: Analysis, steps: Step[]): string =>
-  listed(distinct(steps.map((step) => kindPhrase(analysis, step))));
+function listKinds(analysis: Analysis, steps: Step[]): string {
+  const describe = (step: Step): string =>
+    step.classification.tactic ? kindPhrase(analysis, step) : quoted(threatName(analysis, step));
+  return listed(distinct(steps.map(describe)));
+}
 
 export function describeAction(analysis: Analysis, measure: PlannedMeasure): string {
   const name = nameSubject(analysis, measure);
@@ -136,7 +139,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
   const traits = [
     facts.type,
     facts.zone && !alike.length && nameZone(facts.zone),
-    facts.criticality && `${facts.criticality} criticality`,
+    facts.criticality && `criticality ${facts.criticality}`,
   ];
   const ways = {
     probed: `${from} has already probed it.`,

@@ -15,7 +15,7 @@ const MOST_ASSETS = 15;
 const MOST_NAMES = 40;
 /** A wider picture of the steps would be shrunk until it cannot be read. */
 const READABLE_WIDTH = 1100;
-const MOST_TIMELINE_ROWS = 30;
+const MOST_TIMELINE_ROWS = 20;
 
 function drawMeasures({ measures }: Incident, clock: Clock): Markup | false {
   const next = new Set(measures.filter(({ done }) => !done).slice(0, MOST_OPEN_MEASURES));
@@ -44,7 +44,7 @@ function drawAssets({ assets }: Incident, clock: Clock): Markup | false {
     .map(
       (
         asset,
-      ) => markup`<tr><td><b>${asset.name}</b>${(asset.isController || asset.isSupervisory) && markup` <span class="warning">control system</span>`}
+      ) => markup`<tr><td><b>${asset.name}</b>${(asset.isController || asset.isSupervisory) && markup`<small class="warning">control system</small>`}
 <td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`,
     );
   const others = EXPOSURES.map((exposure) => {
