@@ -20,8 +20,7 @@ const KEEPS_ALL = { threat: true, source: true, target: true };
 function TimeField({ label, value, onChange }: { label: string; value: number; onChange: (time: number) => void }) {
   const clock = useClock();
   function read(wall: string): void {
-    const time = Date.parse(`${wall}Z`);
-    if (time) onChange(time - clock.offsetAt(time - clock.offsetAt(time)));
+    if (wall) onChange(clock.parse(wall));
   }
   return (
     <label>
