@@ -65,7 +65,15 @@ async function timings(page: Page, url: string, files: string[]): Promise<Record
   };
 
   results['select a chain'] = await seven(async (i) => key('j', await storyAt(i + 1)));
-  results['give a verdict'] = await seven(async () => key('f', await storyAt(8)));
+  const anotherStory = async () => `.story:not([data-id="${await page.locator('.story').getAttribute('data-id')}"])`;
+  results['give a verdict'] = await seven(async () => key('f', await anotherStory()));
+  await page.locator('.item button').first().click();
+  await rest();
+  await button('Overview').click();
+  results['open a victim’s steps'] = await rest().then(() =>
+    timeUntil(page, 'click', () => page.locator('.overview .party text').first().click(), '.cytoscape canvas'),
+  );
+  results['draw the overview'] = await rest().then(() => key('b', '.overview .party'));
   results['open a response'] = await rest().then(() => key('R', '.response .measures'));
   results['tick a measure off'] = await change('click', () =>
     page.locator('.response .measures input').first().click(),
@@ -79,6 +87,13 @@ async function timings(page: Page, url: string, files: string[]): Promise<Record
 
   const views: number[] = (results['open a view'] = []);
   for (const [view, until] of Object.entries(VIEWS)) views.push(await rest().then(() => key(view, until)));
+  results['open the dashboard'] = await rest().then(() => key('h', '.dashboard .sensors li'));
+  results['open a device’s page'] = await seven(async (i) => {
+    const link = page.getByLabel('Devices at risk').getByRole('button').nth(i);
+    const ms = await timeUntil(page, 'click', () => link.click(), '.entity [aria-selected]');
+    await page.goBack();
+    return ms;
+  });
   await page.keyboard.press('/');
   results['filter the table'] = await seven((i) => search(SEARCHES[i]));
   results['search an original field'] = await search('src_port:4444');

@@ -11,20 +11,39 @@ const ATTACK = [
   [31, 'Event log cleared', '', '10.0.3.1', ''],
   [40, 'S7 CPU stop', '10.0.3.1', '10.0.4.1', ''],
 ];
-const REPEATS = Array.from({ length: 30 }, (_, i) => [20 * DAY * (i + 1), 'Ransomware note', '', `10.9.0.${i + 1}`, '']);
+const REPEATS = Array.from({ length: 30 }, (_, i) => [
+  20 * DAY * (i + 1),
+  'Ransomware note',
+  '',
+  `10.9.0.${i + 1}`,
+  '',
+]);
 /** Urgent signatures are never mixed, so these are more rows than one page has. */
-const URGENT = Array.from({ length: 62 }, (_, i) => [20 * DAY * (i + 40), `Mimikatz kind ${i}`, '', `10.8.0.${i + 1}`, '']);
+const URGENT = Array.from({ length: 62 }, (_, i) => [
+  20 * DAY * (i + 40),
+  `Mimikatz kind ${i}`,
+  '',
+  `10.8.0.${i + 1}`,
+  '',
+]);
 
-const toLines = (rows, severity) => rows.map(([minute, ...rest]) => `${1572409600 + 60 * minute},${rest.join()},${severity}\n`);
+const toLines = (rows, severity) =>
+  rows.map(([minute, ...rest]) => `${1572409600 + 60 * minute},${rest.join()},${severity}\n`);
 const FILES = [
   {
     name: 'a file with a long name.csv',
-    text: ['time,signature,source,target,user,severity\n', ...toLines([...ATTACK, ...REPEATS], 'high'), ...toLines(URGENT, 'critical')].join(''),
+    text: [
+      'time,signature,source,target,user,severity\n',
+      ...toLines([...ATTACK, ...REPEATS], 'high'),
+      ...toLines(URGENT, 'critical'),
+    ].join(''),
   },
   { name: 'devices.csv', text: 'name,ip,type,zone\npc,10.0.1.1,workstation,office\nplc-1,10.0.4.1,PLC,cell\n' },
 ];
 
-test('the overview, the inbox, pivots and the dashboard work by keyboard, and Back retraces the way', async ({ page }) => {
+test('the overview, the inbox, pivots and the dashboard work by keyboard, and Back retraces the way', async ({
+  page,
+}) => {
   const press = (name) => page.getByRole('button', { name }).first().press('Enter');
   const heading = (name) => expect(page.getByRole('heading', { name }).first()).toBeVisible();
   async function expectAccessible() {
@@ -36,7 +55,13 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
   }
   await add(page, ...FILES);
   const parties = page.getByRole('group', { name: 'Hosts and accounts' }).getByRole('button');
-  await expect(parties).toContainText([/203\.0\.113\.1, outside/, /1\. pc, workstation.*ana/, /2\. 10\.0\.2\.1/, /3\. 10\.0\.3\.1/, /4\. plc-1, PLC/]);
+  await expect(parties).toContainText([
+    /203\.0\.113\.1, outside/,
+    /1\. pc, workstation.*ana/,
+    /2\. 10\.0\.2\.1/,
+    /3\. 10\.0\.3\.1/,
+    /4\. plc-1, PLC/,
+  ]);
   await parties.nth(3).press('ArrowDown');
   await page.keyboard.press('Enter');
   await expect(steps(page)).toContainText([/7\. S7 CPU stop/]);
@@ -75,7 +100,10 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
   await expect(page.getByRole('group', { name: 'Show' })).toContainText(/Open 63.*Closed 1/);
 
   await page.setViewportSize({ width: 1093, height: 614 });
-  const [tabs, name] = await Promise.all([page.getByLabel('Views').boundingBox(), page.getByTitle('Cases').boundingBox()]);
+  const [tabs, name] = await Promise.all([
+    page.getByLabel('Views').boundingBox(),
+    page.getByTitle('Cases').boundingBox(),
+  ]);
   expect(name.x >= tabs.x + tabs.width || name.y >= tabs.y + tabs.height).toBe(true);
 
   await page.keyboard.press('6');

@@ -10,7 +10,7 @@ import {
   type Path,
 } from '../layout/shapes';
 import type { Story } from '../model/chain';
-import { plainTime } from '../model/time';
+import type { Clock } from '../model/clock';
 import { auditLines, onlyStory, type Exporter } from './exporter';
 import { Markup, markup } from './markup';
 
@@ -33,14 +33,6 @@ const COLOURS: Record<Colour | 'grey', string> = {
   grey: '#e2e5e9',
 };
 const paint = (colour: Colour): string => COLOURS[colour];
-
-/** How to write a time, as `03-06 14:20`, and the zone that it is in. */
-export interface PictureClock {
-  zone: string;
-  short: (time: number) => string;
-}
-
-const UTC: PictureClock = { zone: 'UTC', short: (time) => plainTime(time).slice(5, 16) };
 
 function writeAttributes(attributes: Record<string, string | number | undefined>): Markup[] {
   const hyphenate = (name: string) => new Markup(name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`));
@@ -74,7 +66,7 @@ function writeCard(card: PlacedCard): Markup {
 }
 
 /** The overview by host and account, and under it the steps if they fit into `room`. Both have the page's layout. */
-export function pictureOf(story: Story, description = '', clock = UTC, room = Infinity): Markup {
+export function pictureOf(story: Story, description: string, clock: Clock, room = Infinity): Markup {
   const overview = drawOverview(story, { ...OVERVIEW, formatTime: clock.short });
   const steps = drawGraph(story, { formatTime: clock.short });
   const graph = steps.width <= room ? steps : { width: 0, height: 0, lanes: [], cards: [], edges: [] };

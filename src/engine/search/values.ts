@@ -1,8 +1,9 @@
 // What the value of a search term means. One that can mean nothing is an error, since "0 alerts" would be believed.
-import { DateTime } from 'luxon';
 import { readSpelling } from '../../import/time/spellings';
 import { canonicalAddress, parseIdentifier, parseNetwork } from '../../model/address';
+import { clockFor } from '../../model/clock';
 import { InputError } from '../../model/errors';
+import { isoTime } from '../../model/time';
 import { quoted } from '../../model/words';
 import type { Term } from './parse';
 
@@ -18,8 +19,7 @@ function refuse({ field, value }: Term, wanted: string): never {
 export function readTime(term: Term, zone: string): number {
   const reading = readSpelling(term.value);
   if (!reading || reading.yearless || reading.order === 'either') refuse(term, 'a time such as 2026-03-06T14:00');
-  if (reading.zoned) return reading.time;
-  return DateTime.fromMillis(reading.time, { zone: 'utc' }).setZone(zone, { keepLocalTime: true }).toMillis();
+  return reading.zoned ? reading.time : clockFor(zone).parse(isoTime(reading.time).slice(0, -1));
 }
 
 export function readPorts(term: Term): [low: number, high: number] {

@@ -5,6 +5,7 @@ import { capitalised, counted } from '../../model/words';
 import type { Added, Command, Dropped, Sample } from '../../worker/api';
 import { ask, engine, queryClient } from './engine';
 import { tellOfMatches } from './indicators';
+import { showCaseInAddress } from './navigation';
 import { notify } from './notices';
 import { holdTrigger } from './once';
 import { usePreferences } from './preferences';
@@ -35,8 +36,7 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string): P
     void queryClient.invalidateQueries();
     const { id, changed } = await ask('overview');
     if (id !== before.id && before.changed) clearSelection();
-    // So that a reload comes back to this case.
-    history.replaceState(history.state, '', changed ? `#case=${id}` : location.pathname + location.search);
+    showCaseInAddress(changed ? id : undefined);
   }
 }
 

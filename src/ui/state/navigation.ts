@@ -15,6 +15,14 @@ const detailOf = ({ node, alert, picture, period }: Selection) => ({ node, alert
 
 const placeOf = (selection: Selection) => ({ ...pageOf(selection), ...itemOf(selection), ...detailOf(selection) });
 
+let address: string | undefined;
+
+/** So that a reload comes back to this case, or with none to the first screen. */
+export function showCaseInAddress(id: string | undefined): void {
+  history.replaceState(history.state, '', id === undefined ? location.pathname + location.search : `#case=${id}`);
+  address = location.href;
+}
+
 /** Records the analyst's way through one case. Returns how to stop. */
 export function followNavigation(): () => void {
   const places = new Map<number, Partial<Selection>>();
@@ -24,8 +32,6 @@ export function followNavigation(): () => void {
   // Entries of an earlier case or page load must not be taken for this one's.
   const visit = Math.random();
   const stateOf = (place: number) => ({ visit, place });
-  /** With the case's id, which a reload needs. */
-  let address = location.href;
 
   function record(selection: Selection, before: Selection): void {
     if (isReturning) return;
@@ -36,7 +42,6 @@ export function followNavigation(): () => void {
     if (movesInList) lastEntered = now;
     else if (turnsPage) lastEntered = 0;
     places.set(current, placeOf(selection));
-    address = location.href;
   }
   function onPopState({ state }: PopStateEvent): void {
     const entry = state as ReturnType<typeof stateOf> | null;
