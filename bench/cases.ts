@@ -42,14 +42,14 @@ function familyOf(name: string): Family {
 }
 
 /** The families that are left out of the fit together. One generator made the plants and the sites. */
-export const FOLDS = ['public', 'plant and site', 'field'] as const;
-export type Fold = (typeof FOLDS)[number];
+export const FAMILY_FOLDS = ['public', 'plant and site', 'field'] as const;
+/** Every other case of the corpus, in order of name. */
+export const HALF_FOLDS = ['even', 'odd'] as const;
 
-export function foldOf({ name, family }: Pick<LabelledCase, 'name' | 'family'>): Fold | undefined {
-  if (family === 'simulated') return undefined;
+export function findFamilyFold({ name, family }: Pick<LabelledCase, 'name' | 'family'>): (typeof FAMILY_FOLDS)[number] {
+  if (family === 'field') return family;
   // The real day is cut from a public case.
-  if (family === 'daily') return name.startsWith('site') ? 'plant and site' : 'public';
-  return family === 'plant' || family === 'site' ? 'plant and site' : family;
+  return /^(?:plant|site)/.test(name) ? 'plant and site' : 'public';
 }
 
 export const CORPUS_CASES = process.env.GREYCHAIN_CORPUS && join(process.env.GREYCHAIN_CORPUS, 'scorecard');

@@ -1,4 +1,4 @@
-// `npm run eval -- [FOLDER] [--only PATTERN] [--each] [--without matrix|inventory|catalogue] [--renamed] [--floors FILE]`
+// `npm run eval -- [FOLDER] [--only PATTERN] [--each] [--without matrix|inventory|catalogue] [--renamed] [--daily] [--floors FILE]`
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -12,13 +12,15 @@ import { tools } from '../src/testing/engine';
 import {
   analyseCase,
   CORPUS_CASES,
-  foldOf,
+  findFamilyFold,
+  HALF_FOLDS,
   listCaseFolders,
   parseCase,
   readCase,
   reanalyse,
   type LabelledCase,
 } from './cases';
+import { cutIntoDays } from './fit/variants';
 import heldOutWeights from './held-out-weights.json';
 import { printHeader, printScores, scoreCase, summarise, type CaseScore } from './score';
 
@@ -26,7 +28,7 @@ const text = { type: 'string' } as const;
 const flag = { type: 'boolean' } as const;
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: text, without: text, floors: text, renamed: flag, each: flag },
+  options: { only: text, without: text, floors: text, renamed: flag, daily: flag, each: flag },
 });
 
 const WITHOUT: Record<string, Partial<Tools>> = {
@@ -62,25 +64,37 @@ function dropInventory({ inventory = '', hidden, ...rest }: LabelledCase): Label
 }
 
 const root = positionals.at(0) ?? CORPUS_CASES;
-const folders = root
-  ? listCaseFolders(root).filter((folder) => new RegExp(options.only ?? '').test(basename(folder)))
-  : [];
+const all = root ? listCaseFolders(root) : [];
+const folders = all.filter((folder) => new RegExp(options.only ?? '').test(basename(folder)));
 if (!folders.length || (options.without && !(options.without in WITHOUT))) {
   console.error('Name a folder of cases, or set GREYCHAIN_CORPUS. docs/evaluation.md has the options.');
   process.exit(2);
 }
 
-const results: { name: string; family: string; 'held out': CaseScore; shipped: CaseScore }[] = [];
+const WEIGHTS = ['family out', 'half out', 'shipped'] as const;
+
+const results: ({ name: string; family: string } & Record<(typeof WEIGHTS)[number], CaseScore>)[] = [];
 for (const folder of folders) {
   let labelled = readCase(folder);
   if (options.renamed) labelled = renameSignatures(labelled);
   if (options.without === 'inventory') labelled = dropInventory(labelled);
-  const analysed = await analyseCase(await parseCase(labelled), { ...tools, ...WITHOUT[options.without ?? ''] });
-  const heldOut = reanalyse(analysed, compileWeights(heldOutWeights[foldOf(analysed) ?? 'public']));
+  const whole = await parseCase(labelled);
+  const parsed = options.daily && !whole.history.length ? cutIntoDays(whole) : whole;
+  if (options.daily && (!parsed.history.length || !parsed.table.count)) continue;
+  const own = { ...tools, ...WITHOUT[options.without ?? ''] };
+  const analysed = await analyseCase(parsed, own);
+  async function scoreWithout(fold: keyof typeof heldOutWeights): Promise<CaseScore> {
+    const weights = compileWeights(heldOutWeights[fold]);
+    // What the memory holds back depends on the weights.
+    return scoreCase(
+      parsed.history.length ? await analyseCase(parsed, { ...own, weights }) : reanalyse(analysed, weights),
+    );
+  }
   results.push({
     name: analysed.name,
     family: analysed.family,
-    'held out': scoreCase(heldOut),
+    'family out': await scoreWithout(findFamilyFold(analysed)),
+    'half out': await scoreWithout(HALF_FOLDS[all.indexOf(folder) % 2]),
     shipped: scoreCase(analysed),
   });
 }
@@ -88,7 +102,7 @@ for (const folder of folders) {
 type Bounds = Record<keyof ReturnType<typeof summarise>, { min?: number; max?: number }>;
 type Floors = Partial<Record<string, Partial<Record<string, Bounds>>>>;
 const floors = options.floors ? (JSON.parse(readFileSync(options.floors, 'utf8')) as Floors) : {};
-for (const weights of ['held out', 'shipped'] as const) {
+for (const weights of WEIGHTS) {
   printHeader(weights);
   for (const [family, members] of groupBy(results, (result) => result.family)) {
     if (options.each) for (const member of members) printScores(`  ${member.name}`, [member[weights]]);

@@ -6,11 +6,11 @@ import { reweigh, type AnalysedCase, type Family } from '../cases';
 import { explainBursts, explainChains, explainHops, explainLinks, type Example } from './likelihoods';
 import { maximise } from './optimise';
 
-/** Real cases are few, and would be lost among the synthetic ones. Simulated ones are many. */
+/** Real cases are few, and would be lost among the synthetic ones. Simulated ones are many, and so are the variants of plants and sites. */
 const IMPORTANCE: Record<Family, number> = {
   simulated: 0.3,
-  plant: 2,
-  site: 2,
+  plant: 1,
+  site: 1,
   daily: 1,
   public: 5,
   field: 5,
@@ -39,7 +39,7 @@ export function fitWeights(cases: AnalysedCase[]): Weights {
   weights.link = maximise(FEATURE_SETS.link, examples.map(explainLinks), {
     epochs: 40,
     rate: 0.15,
-    penalty: 0.0005,
+    penalty: 0.00015,
   });
 
   const forests = examples.map(

@@ -1,11 +1,13 @@
 // `npm run fit`: fits the model's weights on the simulator and the corpus, and again without each fold of the corpus.
 import { writeFileSync } from 'node:fs';
+import { compileWeights, type NamedWeights } from '../../src/analysis/evidence/weights';
 import { tools } from '../../src/testing/engine';
 import {
   analyseCase,
   CORPUS_CASES,
-  foldOf,
-  FOLDS,
+  FAMILY_FOLDS,
+  findFamilyFold,
+  HALF_FOLDS,
   listCaseFolders,
   parseCase,
   readCase,
@@ -13,6 +15,7 @@ import {
 } from '../cases';
 import { FITTED_SEEDS, simulateCase } from '../simulator';
 import { fitWeights, nameWeights } from './fit';
+import { canVary, vary } from './variants';
 
 if (!CORPUS_CASES) {
   console.error('Set GREYCHAIN_CORPUS. docs/evaluation.md says what it must hold.');
@@ -23,16 +26,31 @@ function write(path: string, value: unknown): void {
   writeFileSync(new URL(path, import.meta.url), `${JSON.stringify(value, null, 2)}\n`);
 }
 
-const cases: AnalysedCase[] = [];
-for (const folder of listCaseFolders(CORPUS_CASES))
-  cases.push(await analyseCase(await parseCase(readCase(folder)), tools));
-for (let seed = 0; seed < FITTED_SEEDS; seed++)
-  cases.push(await analyseCase(await parseCase(simulateCase(seed)), tools));
+/** With these nothing is unusual, so that no earlier fit shapes this one through the site's memory. */
+const unfitted = { ...tools, weights: compileWeights({ burst: { base: -20 }, link: {}, hop: {}, chain: {} }) };
 
-console.error(`Fitting on ${cases.length} cases`);
-write('../../src/analysis/evidence/fitted.json', nameWeights(fitWeights(cases)));
-const heldOut = FOLDS.map((fold) => {
-  console.error(`Fitting without ${fold}`);
-  return [fold, nameWeights(fitWeights(cases.filter((other) => foldOf(other) !== fold)))];
-});
+/** How often each attack of the plants and sites is replayed. */
+const VARIANTS = 2;
+
+/** A case and its variants are left out together. */
+const corpus: { folds: string[]; cases: AnalysedCase[] }[] = [];
+for (const [place, folder] of listCaseFolders(CORPUS_CASES).entries()) {
+  const parsed = await parseCase(readCase(folder));
+  const cases = [await analyseCase(parsed, unfitted)];
+  for (let seed = 0; canVary(parsed) && seed < VARIANTS; seed++)
+    cases.push(await analyseCase(vary(parsed, cases[0], seed), unfitted));
+  corpus.push({ folds: [findFamilyFold(parsed), HALF_FOLDS[place % 2]], cases });
+}
+const simulated: AnalysedCase[] = [];
+for (let seed = 0; seed < FITTED_SEEDS; seed++)
+  simulated.push(await analyseCase(await parseCase(simulateCase(seed)), unfitted));
+
+function fitWithout(fold = ''): NamedWeights {
+  console.error(fold ? `Fitting without ${fold}` : 'Fitting on all cases');
+  const kept = corpus.filter(({ folds }) => !folds.includes(fold)).flatMap(({ cases }) => cases);
+  return nameWeights(fitWeights([...kept, ...simulated]));
+}
+
+write('../../src/analysis/evidence/fitted.json', fitWithout());
+const heldOut = [...FAMILY_FOLDS, ...HALF_FOLDS].map((fold) => [fold, fitWithout(fold)]);
 write('../held-out-weights.json', Object.fromEntries(heldOut));

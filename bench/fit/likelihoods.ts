@@ -3,7 +3,7 @@ import type { AnalysisContext } from '../../src/analysis/context';
 import { BURST_FEATURES, describeBurst } from '../../src/analysis/evidence/burst';
 import { describeChain } from '../../src/analysis/evidence/chain';
 import { emptyVector, toLogOdds, toProbability } from '../../src/analysis/evidence/features';
-import { describeHop, HOP_FEATURES } from '../../src/analysis/evidence/hop';
+import { describeHop, findShown, HOP_FEATURES } from '../../src/analysis/evidence/hop';
 import { buildLinkGraph, type Tree } from '../../src/analysis/link/forest';
 import { addNeighbours, findUnusual } from '../../src/analysis/link/candidates';
 import type { Group } from '../../src/analysis/link/groups';
@@ -155,7 +155,7 @@ export function explainChains(example: Example, trees: Tree[]): Likelihood {
 
 /** A choice among the footholds and "no hop", at each gap of the chains that are attacks. */
 export function explainHops(example: Example, trees: Tree[]): Likelihood {
-  const { context, hidden, importance } = example;
+  const { context, labels, hidden, importance } = example;
   const { directory } = context;
   const routes = new Routes(context);
   const rows = new SparseRows();
@@ -166,8 +166,10 @@ export function explainHops(example: Example, trees: Tree[]): Likelihood {
     .map((gap) => {
       const first = rows.count;
       for (const foothold of gap.footholds) rows.add(describeHop(context, routes, gap, foothold, x));
-      const right = gap.footholds.findIndex(({ device }) =>
-        hidden.includes(`${directory.name(device)},${directory.name(gap.needed.actor)}`),
+      const right = gap.footholds.findIndex(
+        (foothold) =>
+          hidden.includes(`${directory.name(foothold.device)},${directory.name(gap.needed.actor)}`) ||
+          isAttack(labels.get(findShown(gap, foothold)?.burst ?? NONE)?.step),
       );
       return { first, count: gap.footholds.length, right };
     });

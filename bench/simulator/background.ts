@@ -105,6 +105,10 @@ export function simulateBackground(dice: Dice, site: Site, period: Period, volum
   // Anomaly detectors: a long tail of rare alerts, which come in clusters.
   if (dice.chance(0.5)) {
     for (const { name } of dice.some(site.hosts, dice.integer(2, 10))) {
+      const learning = period.start + dice.between(0, DAY / 2);
+      repeat(0, dice.pick([0, 0, 4]), () =>
+        add(learning + dice.delay(MINUTE), 'anomaly', undefined, name, { wording: anyWording('anomaly') }),
+      );
       atRandom(dice.scale(0.2, 6), (time) =>
         repeat(1, dice.pick([1, 1, 2, 6]), () =>
           add(time + dice.delay(5 * SECOND), 'anomaly', undefined, name, { wording: anyWording('anomaly') }),

@@ -1,11 +1,14 @@
 // An attacker's login or command may look just like the operator's. These are the bursts that may belong to a chain.
+import { DMZ_LEVEL, levelOfDevice } from '../catalog/device-classes';
 import type { Period } from '../model/time';
 import { lowerBound } from '../table/columns';
-import { COINCIDENT_FROM, OCCASION } from './constants';
+import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR } from './constants';
 import type { AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
+import { findReached } from './evidence/link';
+import { UNUSUAL_PRIOR } from './link/candidates';
 import type { Tree } from './link/forest';
-import type { Step } from './link/step';
+import { createStep, type Step } from './link/step';
 
 /** A command to a controller, a way into a chain's devices, a suspect act of theirs, and what is only mildly habitual. */
 export function findCoincident(context: AnalysisContext, chains: Tree[], found: (burst: number) => void): void {
@@ -14,15 +17,40 @@ export function findCoincident(context: AnalysisContext, chains: Tree[], found: 
   for (const advances of advancing) findOnDevices(context, advances, found);
 
   const isCommand = classifications.map(({ control }) => control === 'command');
-  visitDuring(context, advancing.map(widenPeriod), (burst) => {
-    if (isCommand[bursts.threat[burst]]) found(burst);
-  });
+  visitDuring(
+    context,
+    advancing.flatMap((advances) => listPeriodsNearPlant(context, advances)),
+    (burst) => {
+      if (isCommand[bursts.threat[burst]]) found(burst);
+    },
+  );
+  if (isCommand.includes(true)) findCommandsOfSuspects(context, isCommand, found);
   const mildFrom = toLogOdds(COINCIDENT_FROM);
   const aroundSteps = advancing.flat().map(({ start }) => ({ start: start - OCCASION, end: start + OCCASION }));
   visitDuring(context, aroundSteps, (burst) => {
     // In a short capture nearly everything is only mildly habitual.
     if (priors[burst] >= mildFrom && !baseline.conclude(burst).isShort) found(burst);
   });
+}
+
+/** After each step from which one unseen hop could lead to the plant floor, for as long as a next step may take. */
+function listPeriodsNearPlant(context: AnalysisContext, advances: Step[]): Period[] {
+  const wait = OCCASION + (advances[advances.length - 1].start - advances[0].start) / advances.length;
+  return advances
+    .filter((step) => (levelOfDevice(context.directory.facts(findReached(context, step))) ?? DMZ_LEVEL) <= DMZ_LEVEL)
+    .map(({ start }) => ({ start, end: start + wait }));
+}
+
+/** Whether or not a chain is raised, a device's commands are in doubt after something unusual has happened on it. */
+function findCommandsOfSuspects(context: AnalysisContext, isCommand: boolean[], found: (burst: number) => void): void {
+  const { bursts, priors, actors, directory } = context;
+  const suspectUntil = new Float64Array(directory.count);
+  for (let burst = 0; burst < bursts.count; burst++) {
+    if (isCommand[bursts.threat[burst]] && bursts.start[burst] <= suspectUntil[actors[burst]]) found(burst);
+    if (priors[burst] < UNUSUAL_PRIOR) continue;
+    const step = createStep(context, burst);
+    if (step.classification.tactic && !step.futile) suspectUntil[findReached(context, step)] = step.start + SUSPECT_FOR;
+  }
 }
 
 /** The steps that are more than a repeat. */
@@ -47,7 +75,7 @@ function findOnDevices(context: AnalysisContext, advances: Step[], found: (burst
   const classificationAt = (burst: number) => classifications[bursts.threat[burst]];
   const listWaysIn = (device: number, until: number): Uint32Array =>
     byTarget
-      .of(device, start, until)
+      .of(device, Math.min(start, until - SUSPECT_FOR / 4), until + CLOCK_TOLERANCE)
       .filter((burst) => classificationAt(burst).tactic && classificationAt(burst).effect !== 'probe');
 
   const inside = advances.filter(({ actor }) => directory.isInside(actor));

@@ -61,6 +61,8 @@ export const SUPPLIED_WEIGHT = 6;
 export const GREY_BELOW = 0.3;
 /** From this probability no burst is greyed that comes with a step of a raised chain, on whatever device. */
 export const COINCIDENT_FROM = 0.001;
+/** For this long after something unusual on a device, its commands to controllers are not greyed. */
+export const SUSPECT_FOR = 12 * HOUR;
 /** A recovered hop is drawn from this confidence. */
 export const HOP_FROM = 1 / 3;
 /** The log-odds at which a chain scores 0.75. */

@@ -38,7 +38,7 @@ export interface AnalysisContext extends Observations {
 export const KNOWN_ACTIVITY = -Infinity;
 
 /** It is the victim that calls home or sends data out, whichever way the packet went and whatever relayed it. */
-const isCalledHome = ({ tactic }: Classification): boolean =>
+export const isCalledHome = ({ tactic }: Classification): boolean =>
   tactic === 'command-and-control' || tactic === 'exfiltration';
 
 export function findActors(

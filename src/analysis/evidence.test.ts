@@ -2,36 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { QUERIES } from '../engine/queries';
 import { samplePlant } from '../sample';
 import { alertTable, analysed, caseOf, exported, reportOf, stepsOf } from '../testing/engine';
+import { attack, DAY, every, noise, PLANT, raised, statesOf } from '../testing/small-plant';
 
-const DAY = 1440;
-const PLANT = `name,ip,type,os,purdue_level,zone,ports
-desk,10.0.1.1,Workstation,Windows 11,4,office,445
-desk2,10.0.1.2,Workstation,Windows 11,4,office,445
-dc,10.0.1.4,Domain controller,Windows Server 2022,4,office,445
-web,10.0.1.3,Server,Debian 12,4,office,22
-jump,10.0.2.1,Jump host,Windows Server 2019,3.5,dmz,3389
-eng,10.0.3.1,Engineering workstation,Windows 10,3,operations,445
-plc,10.0.4.1,PLC,firmware,1,cell,102;502
-`;
-const every = (minutes, days, ...row) =>
-  Array.from({ length: (days * DAY) / minutes }, (_, i) => [minutes * i + 1, ...row]);
-const noise = (days) =>
-  ['desk', 'desk2', 'eng'].flatMap((host, i) => every(60 + i, days, 'TCP retransmission', host, 'web', 'low'));
-const attack = (start, pace) =>
-  [
-    ['Phishing attachment', '203.0.113.1', 'desk'],
-    ['Encoded PowerShell', '', 'desk'],
-    ['Credential dumping', '', 'desk'],
-    ['PsExec service', 'desk', 'jump'],
-    ['Event log cleared', '', 'jump'],
-    ['PsExec service', 'jump', 'eng'],
-    ['S7 CPU stop', 'eng', 'plc', 'critical'],
-  ].map((step, i) => [start + pace * i, ...step]);
-
-const raised = ({ chains }) => chains.filter(({ score }) => score >= 0.5);
-const statesOf = ({ nodes }, threat) => [
-  ...new Set(nodes.filter((node) => node.threat === threat).map(({ state }) => state)),
-];
 const csv = (header, rows) =>
   `${header}\n${rows.map(([minute, ...cells]) => [new Date(Date.UTC(2026, 2, 2) + minute * 60_000).toISOString(), ...cells].join()).join('\n')}\n`;
 
@@ -288,4 +260,22 @@ test.each([
 ])('in the sample, %s on %s is %s', async (threat, device, level) => {
   const { threats, devices, levels } = (await analysed(...samplePlant())).matrix;
   expect(levels[threats.indexOf(threat)][devices.indexOf(device)]).toBe(level);
+});
+
+test('a hostile alert that its device has raised only twice before is not greyed, however many others raise it', async () => {
+  const others = ['desk2', 'dc', 'jump'].flatMap((host) => every(500, 9, 'Credential dumping', '', host));
+  const own = [1.2, 4.5, 7.9].map((day) => [day * DAY, 'Credential dumping', '', 'eng']);
+  const { nodes } = await analysed(alertTable([...noise(9), ...others, ...own]), PLANT);
+  const states = (host) =>
+    nodes.filter((node) => node.threat === 'Credential dumping' && node.target === host).map(({ state }) => state);
+  expect(states('eng')).toEqual(['observed', 'observed', 'observed']);
+  expect(states('dc')).toContain('greyed');
+});
+
+test('a habitual command is not greyed after something unusual on its sender, even with no chain and no inventory', async () => {
+  const commands = every(180, 9, 'Modbus write single coil', '10.0.3.1', '10.0.4.1');
+  const entry = [6 * DAY, 'Telnet login with default password', '10.0.1.1', '10.0.3.1'];
+  const { nodes } = await analysed(alertTable([...commands, entry]));
+  const kept = nodes.filter(({ threat, state }) => threat === commands[0][1] && state !== 'greyed');
+  expect(kept.map(({ start }) => start.slice(8, 16))).toEqual(['08T00:01', '08T03:01', '08T06:01', '08T09:01']);
 });

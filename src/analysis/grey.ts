@@ -50,11 +50,11 @@ export function greyAlone(context: AnalysisContext, margins: Map<number, number>
     const isLow = matrix.levels[cell] === LOW && classification.control !== 'command';
     if (isLow && matrix.futile[cell]) return GREY.futile;
     if (isLow && matrix.given.has(cell)) return GREY.unfitting;
-    const { isEstablished, isFirst, isShort } = baseline.conclude(burst);
+    const { isEstablished, isRare, isShort } = baseline.conclude(burst);
     const isGrave =
       (classification.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
     // That others do the same does not excuse a grave alert: so does every victim of a worm.
-    if (isGrave && isFirst) return GREY.unusual;
+    if (isGrave && isRare) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too.
     const bar = isShort && !isGrave ? mildBar : UNUSUAL_PRIOR;
     if (priors[burst] >= bar) return GREY.unusual;

@@ -13,6 +13,7 @@ test.each([
   ['Job 3f2a9c1e-77aa-4b1c-9d2e-0123456789ab failed', 'Job <id> failed'],
   ['Bad file 9e107d9d372bb6826bd81d3542a419d6', 'Bad file <id>'],
   ['Log cleared on hmi-060', 'Log cleared on <name>'],
+  ['R7_Log_cleared_on_hmi-060_(id_4711)', 'R7_Log_cleared_on_<name>_(id_<id>)'],
   ['Log cleared on WS01.corp.example', 'Log cleared on <name>'],
   ['Failed login for user ana', 'Failed login for user <name>'],
   ['Failed login for user7 from 10.0.0.1', 'Failed login for <name> from <address>'],
@@ -22,6 +23,8 @@ test.each([
 
 test.each([
   'Rule 100200',
+  'Rule_100200',
+  'Exploit_for_MS17-010',
   'Suricata alert 2010935',
   'Snort Alert [1:2010935:3]',
   'Custom detection rule 100200 matched',

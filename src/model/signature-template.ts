@@ -27,6 +27,8 @@ const WORDS_TO_STAND_ALONE = 3;
 
 /** The signature with its parameters as `<id>`, `<address>` and `<name>`. Signatures with one template are one threat. */
 export function toTemplate(signature: string): string {
+  if (signature.includes('_') && !signature.includes(' '))
+    return toTemplate(signature.replaceAll('_', ' ')).replaceAll(' ', '_');
   const named = signature
     .replace(HEX_ID, '<id>')
     .replace(ADDRESS, '<address>')

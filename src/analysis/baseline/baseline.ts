@@ -89,6 +89,7 @@ export class Baseline {
     history.otherOccasions = Math.max(0, threats.occasions(threat) - byActor.occasions(scope));
     history.peers = this.insideActors[threat] - isInside;
     history.newcomers = this.newcomers[2 * threat + isInside] - this.isNewcomer[scope];
+    history.isEarly = series.first(id) - devices.first(target) < DAY && series.occasions(id) <= NEW_FROM;
     history.span = series.span(id);
     history.quietDays = history.occasions < NEW_FROM ? 0 : this.countQuietDays(burst, source, history);
     this.conclusions[id] = packConclusions(history) + 1;

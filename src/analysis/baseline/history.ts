@@ -15,6 +15,8 @@ export class History {
   /** The days from its first occasion to its last, and those for which its devices were watched before. */
   span = 0;
   quietDays = 0;
+  /** It began within a day of its target's first alert. */
+  isEarly = false;
   /** Further occasions and days with this threat from this actor. All outside addresses count as one actor. */
   actorOccasions = 0;
   actorDays = 0;
@@ -30,9 +32,10 @@ export class History {
     return this.occasions >= NEW_FROM && this.quietDays * this.occasions >= NEW_FROM * this.span;
   }
 
-  /** Its actor has done this at no other time. */
-  get isFirst(): boolean {
-    return (this.occasions === 0 || this.isNew) && this.actorOccasions === 0;
+  /** Its actor has done this hardly ever, and to no schedule. */
+  get isRare(): boolean {
+    const occasions = (this.isNew ? 0 : this.occasions) + this.actorOccasions;
+    return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && this.scheduled < ESTABLISHED_FROM;
   }
 
   get isEstablished(): boolean {
@@ -46,16 +49,16 @@ export class History {
 }
 
 /** What a history comes to. These are kept for every series, as a byte each. */
-export type Conclusions = Pick<History, 'isNew' | 'isFirst' | 'isEstablished' | 'isShort'>;
+export type Conclusions = Pick<History, 'isNew' | 'isRare' | 'isEstablished' | 'isShort'>;
 
 const UNPACKED: Conclusions[] = Array.from({ length: 1 << 4 }, (_, bits) => ({
   isNew: (bits & 1) > 0,
-  isFirst: (bits & 2) > 0,
+  isRare: (bits & 2) > 0,
   isEstablished: (bits & 4) > 0,
   isShort: (bits & 8) > 0,
 }));
 
-export const packConclusions = ({ isNew, isFirst, isEstablished, isShort }: Conclusions): number =>
-  Number(isNew) | (Number(isFirst) << 1) | (Number(isEstablished) << 2) | (Number(isShort) << 3);
+export const packConclusions = ({ isNew, isRare, isEstablished, isShort }: Conclusions): number =>
+  Number(isNew) | (Number(isRare) << 1) | (Number(isEstablished) << 2) | (Number(isShort) << 3);
 
 export const unpackConclusions = (bits: number): Conclusions => UNPACKED[bits];

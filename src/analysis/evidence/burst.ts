@@ -1,6 +1,6 @@
 // How strongly one burst points to an attack on its own.
 import { SEVERITIES } from '../../model/alerts';
-import { HIGH, LOW } from '../../model/matrix';
+import { LOW } from '../../model/matrix';
 import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { History } from '../baseline/history';
@@ -22,12 +22,13 @@ export const BURST_FEATURES = defineFeatures({
   fromOutside: 'either',
   fromStranger: 'for',
   // The matrix.
-  matrixHigh: 'for',
   matrixLow: 'against',
   futile: 'against',
   // The baseline.
   surge: 'for',
   firstOnPair: 'for',
+  secondOnPair: 'for',
+  warmingUp: 'against',
   busyActor: 'against',
   history: 'either',
   repeats: 'against',
@@ -49,8 +50,8 @@ const F = BURST_FEATURES.at;
 export type Evidence = Record<'kind' | 'matrix' | 'baseline', number>;
 
 export const splitEvidence = ({ weights }: AnalysisContext, x: Float64Array): Evidence => ({
-  kind: weigh(weights.burst, x, F.hostile, F.matrixHigh),
-  matrix: weigh(weights.burst, x, F.matrixHigh, F.surge),
+  kind: weigh(weights.burst, x, F.hostile, F.matrixLow),
+  matrix: weigh(weights.burst, x, F.matrixLow, F.surge),
   baseline: weigh(weights.burst, x, F.surge),
 });
 
@@ -78,7 +79,6 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
       directory.places[actors[burst]] === UNLISTED &&
       directory.places[bursts.target[burst]] === LISTED,
   );
-  x[F.matrixHigh] = Number(matrix.levels[cell] === HIGH);
   x[F.futile] = matrix.futile[cell];
   if (isNeverNormal(classification)) {
     x[F.neverNormal] = 1;
@@ -93,6 +93,9 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   const otherDays = Math.max(1, watchedDays - 1);
   x[F.history] = saturate(watchedDays - 1);
   x[F.firstOnPair] = occasions && !history.isNew ? 0 : x[F.history];
+  x[F.secondOnPair] = occasions === 1 ? x[F.history] : 0;
+  // A detector of novelties finds everything new on its first day.
+  x[F.warmingUp] = history.isEarly && classification.intent === 'odd' ? x[F.history] : 0;
   x[F.busyActor] = x[F.history] * logCount(baseline.noveltyRate(actors[burst]) - ESTABLISHED_FROM);
   if (!history.isNew) {
     x[F.repeats] = saturate(history.bursts);

@@ -12,7 +12,6 @@ export const CHAIN_FEATURES = defineFeatures({
   base: 'either',
   // Its steps.
   unusual: 'for',
-  mostUnusual: 'for',
   meanUnusual: 'for',
   hostile: 'for',
   neverNormal: 'for',
@@ -60,7 +59,6 @@ export function describeChain(context: AnalysisContext, { earlier, ...own }: Tre
   const x = emptyVector(CHAIN_FEATURES);
   x[F.base] = 1;
   x[F.unusual] = logCount(sum(threats));
-  x[F.mostUnusual] = threats.reduce((top, { probability }) => Math.max(top, probability), 0);
   x[F.meanUnusual] = sum(threats) / threats.length;
   x[F.hostile] = logCount(sum(threats.filter(({ classification }) => classification.intent === 'hostile')));
   x[F.neverNormal] = Number(threats.some(({ classification }) => isNeverNormal(classification)));

@@ -1,7 +1,7 @@
 // Where the attacker came from, when a device acts and no alert shows a way in.
 import { MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
-import type { AnalysisContext } from '../context';
+import { isCalledHome, type AnalysisContext } from '../context';
 import { LISTED } from '../devices/directory';
 import type { Routes } from '../link/routes';
 import type { Step } from '../link/step';
@@ -12,19 +12,21 @@ export const HOP_FEATURES = defineFeatures({
   base: 'either',
   listed: 'for',
   onNetwork: 'for',
+  stranger: 'against',
+  otherWayIn: 'against',
   chainMoves: 'for',
   atOnce: 'against',
   startsWithProbe: 'either',
-  sweeps: 'against',
   kind: 'for',
   history: 'either',
   wayIn: 'for',
+  crowd: 'against',
   // From where.
+  shown: 'for',
   fromOutside: 'either',
   recency: 'against',
   latestActive: 'for',
   hasActed: 'for',
-  hasMovedOn: 'either',
   sideBranch: 'against',
   callsHome: 'either',
   sameZone: 'for',
@@ -36,6 +38,7 @@ export const HOP_FEATURES = defineFeatures({
   probedOther: 'either',
   sibling: 'for',
   twin: 'against',
+  leftAlready: 'either',
   contacted: 'for',
 });
 const F = HOP_FEATURES.at;
@@ -60,7 +63,18 @@ export interface Gap {
   acts: Map<number, Step[]>;
   /** The chain's steps that do show a way into a device. */
   entries: Step[];
+  /** Alerts outside the chain that could be its way in, in order of time. */
+  alerts: Step[];
 }
+
+/** A real alert for the hop, however weak, is better than a guess. */
+export const findShown = ({ alerts }: Gap, { device, steps }: Foothold): Step | undefined =>
+  alerts.findLast(({ source, start }) => source === device && start >= steps[0].start);
+
+/** The attacker's own machine is in no inventory, raises no alert of its own and calls nobody. It only attacks. */
+export const mayBeAttackers = ({ directory }: AnalysisContext, device: number, acts: Step[]): boolean =>
+  directory.places[device] !== LISTED &&
+  !acts.some((step) => step.source === NONE || isCalledHome(step.classification));
 
 function describeRoute(routes: Routes, source: number, target: number, x: Float64Array): Float64Array {
   const descent = routes.descent(source, target);
@@ -96,14 +110,19 @@ export function describeHop(
   x[F.base] = 1;
   x[F.listed] = Number(directory.places[target] === LISTED);
   x[F.onNetwork] = Number(isOnNetwork(source) && isOnNetwork(target));
+  x[F.stranger] = Number(mayBeAttackers(context, target, own));
+  x[F.otherWayIn] = Number(
+    gap.alerts.some((alert) => alert.source !== source && !alert.futile && alert.start >= previous.start),
+  );
+  x[F.shown] = Number(findShown(gap, foothold) !== undefined);
   x[F.chainMoves] = Number(gap.entries.length > 0);
   x[F.atOnce] = 1 / (1 + (needed.start - previous.start) / MINUTE);
   x[F.startsWithProbe] = Number(needed.classification.effect === 'probe');
-  x[F.sweeps] = Math.log(new Set(own.map((step) => step.target)).size);
   x[F.history] = saturate(baseline.describe(needed.burst).watchedDays - 1);
   x[F.kind] = Number(
     own.some(({ classification }) => classification.effect === 'action' && classification.intent !== 'dual'),
   );
+  x[F.crowd] = logCount(routes.countAlike(target) - 1);
   x[F.wayIn] = routes.rateWayIn(target);
 
   x[F.fromOutside] = Number(!directory.isInside(source));
@@ -112,7 +131,6 @@ export function describeHop(
   x[F.hasActed] = Number(acts.has(source));
   x[F.sideBranch] = Number(steps[0].target === source && routes.descent(steps[0].actor, source) < 0);
   x[F.callsHome] = Number(steps.some((step) => step.actor === source && !directory.isInside(step.target)));
-  x[F.hasMovedOn] = Number(moves.some(({ start }) => start < needed.start));
   describeRoute(routes, source, target, x);
   x[F.probed] = Number(probes.some((probe) => probe.target === target));
   x[F.probedOther] = Number(probes.length > 0 && !x[F.probed]);
@@ -121,6 +139,7 @@ export function describeHop(
     acts.get(device)?.[0].threat === needed.threat && directory.facts(device).type === directory.facts(target).type;
   x[F.sibling] = Number(moves.some((move) => isTwin(move.target)));
   x[F.twin] = Number(isTwin(source));
+  x[F.leftAlready] = Number(moves.some(({ start }) => start > needed.start));
   x[F.contacted] = Number(own.some((step) => step.target === source));
   return x;
 }

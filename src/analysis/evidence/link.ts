@@ -6,7 +6,7 @@ import { DAY, HOUR, MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SUPPLIED_WEIGHT } from '../constants';
 import { type AnalysisContext } from '../context';
-import { LISTED, NOWHERE } from '../devices/directory';
+import { NOWHERE } from '../devices/directory';
 import type { Candidate } from '../link/candidates';
 import type { Routes } from '../link/routes';
 import { enters, tacticRank, type Link, type Step } from '../link/step';
@@ -21,15 +21,14 @@ export const LINK_FEATURES = defineFeatures({
   baseline: 'for',
   fan: 'either',
   echoes: 'either',
-  telling: 'either',
   lesserMembers: 'for',
   commands: 'either',
-  changesController: 'either',
   grave: 'for',
   getsIn: 'either',
   anomaly: 'either',
   history: 'either',
   isolated: 'for',
+  futile: 'against',
   // Background comes in clusters too, so what has just happened makes the like of it less of a surprise.
   afterRepeat: 'either',
   afterPeer: 'against',
@@ -50,6 +49,8 @@ export const LINK_FEATURES = defineFeatures({
   enteredBefore: 'either',
   attemptedBefore: 'either',
   touchedBefore: 'either',
+  futileBefore: 'against',
+  afterDamage: 'against',
   fanBefore: 'against',
   seriesBefore: 'against',
   reachesBack: 'either',
@@ -64,6 +65,8 @@ export const LINK_FEATURES = defineFeatures({
   earlierTactic: 'either',
   enteredTwice: 'either',
   atOnce: 'for',
+  flurry: 'for',
+  anomalyDelay: 'either',
   tellingDelay: 'either',
   // The delay.
   longDelay: 'against',
@@ -78,14 +81,12 @@ export const LINK_FEATURES = defineFeatures({
   unseenGrave: 'for',
   unseenDelay: 'against',
   unseenLongDelay: 'against',
-  unseenAtOnce: 'for',
   unseenLevels: 'against',
   unseenDownward: 'for',
   unseenSkipsDmz: 'against',
   unseenKnownPath: 'for',
-  unseenUnlisted: 'against',
-  unseenTelling: 'either',
-  unseenMatrix: 'for',
+  unseenCrowd: 'against',
+  unseenFromProbe: 'either',
   unseenCoincidence: 'either',
 });
 const F = LINK_FEATURES.at;
@@ -95,6 +96,8 @@ export interface Company {
   repeat: number;
   peer: number;
   any: number;
+  /** Those of its own actor. */
+  own: number;
   pace?: number;
 }
 
@@ -107,14 +110,17 @@ const isTelling = ({ classification }: Step): boolean =>
 const areBothTelling = (from: Step, to: Step): boolean => isTelling(from) && isTelling(to) && from.threat !== to.threat;
 
 export function findCompany({ bursts }: AnalysisContext, step: Candidate, predecessors: Candidate[]): Company {
-  const company: Company = { repeat: 0, peer: 0, any: 0 };
+  const company: Company = { repeat: 0, peer: 0, any: 0, own: 0 };
+  let nearest = Infinity;
   for (const other of predecessors) {
     if (!other.group.lead.isUnusual) continue;
     const gap = step.start - other.start;
-    if (gap > BURST_GAP && (other.actor === step.actor || other.target === step.actor))
-      company.pace = Math.min(gap, company.pace ?? gap);
+    if (gap > BURST_GAP && gap < nearest && (other.actor === step.actor || other.target === step.actor)) {
+      nearest = gap;
+      company.pace = (gap + (other.group.pace ?? gap)) / 2;
+    }
     if (bursts.series[other.burst] === bursts.series[step.burst]) company.repeat = 1;
-    else if (other.actor === step.actor) continue;
+    else if (other.actor === step.actor) company.own += other.group.threats / (1 + gap / BURST_GAP);
     else if (other.threat === step.threat) company.peer += 1 / (1 + (step.start - other.start) / HOUR);
     else company.any += closeness(other, step);
   }
@@ -129,15 +135,14 @@ function describeStep(step: Candidate, company: Company, x: Float64Array): void 
   x[F.baseline] = step.evidence.baseline;
   x[F.fan] = Math.log(step.group.ends);
   x[F.echoes] = Math.log(step.group.threats);
-  x[F.telling] = Number(isTelling(step));
   x[F.lesserMembers] = step.group.meanPrior - step.prior;
   x[F.commands] = Number(step.classification.control !== undefined && step.classification.effect === 'action');
-  x[F.changesController] = Number(step.classification.control === 'change' && !step.futile);
   x[F.grave] = Number(step.classification.intent === 'hostile');
   x[F.getsIn] = Number(step.classification.effect === 'entry' || step.classification.effect === 'attempt');
   x[F.anomaly] = Number(step.classification.intent === 'odd');
   x[F.isolated] = step.isolation;
   x[F.history] = step.history;
+  x[F.futile] = Number(step.futile);
   x[F.afterRepeat] = company.repeat;
   x[F.afterPeer] = logCount(company.peer);
   x[F.afterAny] = logCount(company.any);
@@ -213,6 +218,8 @@ export function describeLink(
   const shared = findRarestShared(from, to);
   if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(rarity(shared));
   x[F.fanBefore] = from.actor === to.actor ? 0 : Math.log(from.group.ends);
+  x[F.futileBefore] = Number(from.futile);
+  x[F.afterDamage] = Number(from.classification.tactic === 'impact' || from.classification.tactic === 'exfiltration');
   x[F.pacedBefore] = Number(from.group.pace !== undefined);
   x[F.slowerThanBefore] = from.group.pace ? logCount(gap / from.group.pace) : logCount(gap / HOUR);
   x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
@@ -236,7 +243,9 @@ export function describeLink(
   x[F.sameThreat] = Number(from.threat === to.threat);
   x[F.tellingDelay] = Number(areBothTelling(from, to)) * logCount(gap / HOUR);
   x[F.atOnce] = closeness(from, to);
+  x[F.flurry] = to.isUnusual ? 0 : logCount(company.own);
   x[F.longDelay] = logCount(gap / HOUR);
+  x[F.anomalyDelay] = Number(to.classification.intent === 'odd') / (1 + gap / HOUR);
   x[F.outsideDelay] = isInside ? 0 : x[F.longDelay] / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
   x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.noveltyRate(device));
   x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
@@ -249,7 +258,6 @@ function describeUnseen(
   to: Candidate,
   x: Float64Array,
 ): void {
-  const { directory } = context;
   const source = findReached(context, from);
   const descent = routes.descent(source, to.actor);
   const gap = Math.max(0, to.start - from.end);
@@ -257,16 +265,14 @@ function describeUnseen(
   x[F.unseenGrave] = Number(to.classification.tactic === 'impact' || to.classification.control !== undefined);
   x[F.unseenDelay] = logCount(gap / MINUTE);
   x[F.unseenLongDelay] = logCount(gap / HOUR);
-  x[F.unseenAtOnce] = closeness(from, to);
-  x[F.unseenTelling] = Number(areBothTelling(from, to)) * to.history;
   x[F.unseenCoincidence] =
-    Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') * x[F.unseenAtOnce];
-  x[F.unseenMatrix] = to.evidence.matrix;
+    Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') * closeness(from, to);
   x[F.unseenLevels] = Math.abs(descent);
   x[F.unseenDownward] = Math.sign(descent);
   x[F.unseenSkipsDmz] = Number(routes.skipsDmz(source, to.actor));
+  x[F.unseenCrowd] = logCount(routes.countAlike(to.actor) - 1);
+  x[F.unseenFromProbe] = Number(from.classification.effect === 'probe');
   x[F.unseenKnownPath] = Number(routes.isKnownPath(source, to.actor));
-  x[F.unseenUnlisted] = Number(directory.places[source] === LISTED && directory.places[to.actor] !== LISTED);
 }
 
 /** What a supplied matrix says of a step's threat moving on to a device. It is taken at its word, not fitted. */

@@ -1,6 +1,6 @@
 import { DMZ_LEVEL, levelOfDevice, OUTSIDE_LEVEL } from '../../catalog/device-classes';
 import { parseIpv4 } from '../../model/address';
-import { entryOf } from '../../table/groups';
+import { entryOf, groupBy } from '../../table/groups';
 import { best } from '../../table/order';
 import type { AnalysisContext } from '../context';
 import { LISTED, PUBLIC } from '../devices/directory';
@@ -20,10 +20,15 @@ export class Routes {
   private readonly waysIn = new Map<number, number>();
   private readonly entryThreats: number[];
   private readonly hasDmz: boolean;
+  private readonly byType: Map<string | undefined, unknown[]>;
 
   constructor(private readonly context: AnalysisContext) {
     const { directory, classifications } = context;
     this.hasDmz = directory.listed.some((device) => levelOfDevice(device) === DMZ_LEVEL);
+    this.byType = groupBy(
+      directory.listed.filter(({ type }) => type),
+      ({ type }) => type,
+    );
     this.entryThreats = [...classifications.keys()].filter((threat) => classifications[threat].effect === 'entry');
   }
 
@@ -47,6 +52,11 @@ export class Routes {
   isSameZone(source: number, target: number): boolean {
     const { zone } = this.position(target);
     return zone !== undefined && zone === this.position(source).zone;
+  }
+
+  /** How many listed devices have its type. A false alarm falls on any of them, and an attacker picks one. */
+  countAlike(device: number): number {
+    return this.byType.get(this.context.directory.facts(device).type)?.length ?? 1;
   }
 
   /** How many Purdue levels the target lies below the source. */

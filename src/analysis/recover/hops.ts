@@ -5,11 +5,11 @@ import { NONE } from '../../table/columns';
 import { entryOf, groupBy } from '../../table/groups';
 import { best } from '../../table/order';
 import { distinct } from '../../table/sets';
-import { CLOCK_TOLERANCE, HOP_FROM, NEAREST } from '../constants';
+import { CLOCK_TOLERANCE, FAN_FROM, HOP_FROM, NEAREST } from '../constants';
 import { KNOWN_ACTIVITY, type AnalysisContext } from '../context';
 import { NOWHERE } from '../devices/directory';
 import { emptyVector, weigh } from '../evidence/features';
-import { describeHop, HOP_FEATURES, type Foothold, type Gap } from '../evidence/hop';
+import { describeHop, findShown, HOP_FEATURES, mayBeAttackers, type Foothold, type Gap } from '../evidence/hop';
 import { weighSupplied } from '../evidence/link';
 import type { Reason } from '../explain/reason';
 import type { Tree } from '../link/forest';
@@ -21,7 +21,8 @@ import { cellOf } from '../matrix';
 const GROUNDS = ['sameZone', 'knownPath', 'probed', 'sibling', 'contacted'] as const;
 
 /** Walks a chain in time, and stops at each device that acts with no way in. */
-export function* findGaps({ directory }: AnalysisContext, steps: Step[]): Generator<Gap> {
+export function* findGaps(context: AnalysisContext, steps: Step[]): Generator<Gap> {
+  const { directory } = context;
   const acts = groupBy(steps, ({ actor }) => actor);
   const entries = steps.filter((step) => enters(step, directory));
   const entriesInto = groupBy(entries, ({ target }) => target);
@@ -36,11 +37,18 @@ export function* findGaps({ directory }: AnalysisContext, steps: Step[]): Genera
     }).steps.push(step);
   }
 
+  function isVictim(device: number): boolean {
+    const own = acts.get(device) ?? [];
+    return directory.isDevice(device) && !(own.length >= FAN_FROM && mayBeAttackers(context, device, own));
+  }
+
   for (const [i, needed] of steps.entries()) {
     const { actor } = needed;
     const isEntered = (entriesInto.get(actor)?.[0].start ?? Infinity) <= needed.start + CLOCK_TOLERANCE;
-    if (latestFirst.length && !footholds.has(actor) && !isEntered && directory.isDevice(actor))
-      yield { needed, footholds: [...latestFirst], previous: steps[i - 1], acts, entries };
+    if (latestFirst.length && !footholds.has(actor) && !isEntered && isVictim(actor)) {
+      const alerts = listWaysIn(context, actor, steps[0].start, needed.start);
+      yield { needed, footholds: [...latestFirst], previous: steps[i - 1], acts, entries, alerts };
+    }
     if (directory.places[actor] !== NOWHERE && !directory.isAccount(actor)) hold(actor, needed);
     const gotIn = enters(needed, directory) && (needed.classification.effect === 'entry' || acts.has(needed.target));
     if (gotIn && directory.isDevice(needed.target)) hold(needed.target, needed);
@@ -58,22 +66,21 @@ export function recoverHops(context: AnalysisContext, routes: Routes, tree: Tree
     if (likeliest.confidence < HOP_FROM) continue;
     const { foothold, confidence, reasons } = likeliest;
     const before = foothold.steps[foothold.steps.length - 1];
-    const shown = findAlertFor(context, foothold, needed);
-    if (shown !== undefined && taken.has(shown)) continue;
+    const shown = findShown(gap, foothold);
+    if (shown && taken.has(shown.burst)) continue;
 
     const hop =
-      shown === undefined
-        ? createRecoveredStep(
-            {
-              ...nameHop(context, gap, foothold),
-              target: needed.actor,
-              start: foothold.steps[0].start,
-              end: needed.start,
-            },
-            { needed, confidence, reasons, runnerUp: runnerUp && nameHop(context, gap, runnerUp.foothold) },
-          )
-        : createStep(context, shown);
-    if (shown !== undefined) taken.add(shown);
+      shown ??
+      createRecoveredStep(
+        {
+          ...nameHop(context, gap, foothold),
+          target: needed.actor,
+          start: foothold.steps[0].start,
+          end: needed.start,
+        },
+        { needed, confidence, reasons, runnerUp: runnerUp && nameHop(context, gap, runnerUp.foothold) },
+      );
+    if (shown) taken.add(shown.burst);
     added.push(hop);
     explained.add(needed);
     links.push(
@@ -116,14 +123,13 @@ function rankSources(context: AnalysisContext, routes: Routes, gap: Gap) {
   return [likeliest, others.at(0)] as const;
 }
 
-/** A real alert for the hop, however weak, is better than a guess. */
-function findAlertFor(context: AnalysisContext, { device, steps }: Foothold, needed: Step): number | undefined {
-  const { bursts, byTarget, directory, priors } = context;
-  const shown = Array.from(byTarget.of(needed.actor, steps[0].start, needed.start))
-    .filter((burst) => bursts.source[burst] === device && priors[burst] !== KNOWN_ACTIVITY)
+function listWaysIn(context: AnalysisContext, device: number, from: number, to: number): Step[] {
+  const { byTarget, directory, priors } = context;
+  return Array.from(byTarget.of(device, from, to))
+    .filter((burst) => priors[burst] !== KNOWN_ACTIVITY)
     .map((burst) => createStep(context, burst))
-    .filter((step) => enters(step, directory) && step.classification.effect !== 'none');
-  return shown.sort(stepOrder(directory)).at(-1)?.burst;
+    .filter((step) => enters(step, directory) && step.classification.effect !== 'none')
+    .sort(stepOrder(directory));
 }
 
 /**

@@ -2,6 +2,7 @@
 import type { Effect, KindId } from '../../catalog/kinds';
 import { classifyKind } from '../../catalog/classify';
 import { NONE } from '../../table/columns';
+import { HOP_FROM } from '../constants';
 import type { AnalysisContext } from '../context';
 import { toProbability } from '../evidence/features';
 import type { Tree } from '../link/forest';
@@ -25,6 +26,8 @@ export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree 
     if (link.relation !== 'foothold' || !kind || !needsControl || firstAct.get(device) !== needed || opened.has(device))
       return [link];
     // It holds if the earlier step is an attack, and the later one follows from it.
+    const confidence = toProbability(weight + from.prior);
+    if (confidence < HOP_FROM) return [link];
     const stage = createRecoveredStep(
       {
         threat: NONE,
@@ -34,7 +37,7 @@ export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree 
         start: from.start,
         end: needed.start,
       },
-      { needed, confidence: toProbability(weight + from.prior), reasons: [] },
+      { needed, confidence, reasons: [] },
     );
     added.push(stage);
     return [

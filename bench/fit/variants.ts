@@ -1,0 +1,93 @@
+// Labelled attacks are few. Each teaches more when it is replayed at another time and pace, with another hop unseen.
+import { extent } from 'd3';
+import { toDay } from '../../src/memory/sightings';
+import { createStep, enters } from '../../src/analysis/link/step';
+import type { AlertColumns, AlertTable } from '../../src/model/alerts';
+import type { EntityTable } from '../../src/model/entity';
+import { gather, indexesWhere, type Column } from '../../src/table/columns';
+import { groupBy } from '../../src/table/groups';
+import { UNSCORED, type AnalysedCase, type ParsedCase } from '../cases';
+import { Dice } from '../simulator/dice';
+
+/** Past this many alerts a case is mostly a flood, and teaches little for its cost. */
+const LARGEST = 25_000;
+
+/** Only these have a background that does not answer to the attack. */
+export const canVary = ({ family, truth }: ParsedCase): boolean =>
+  (family === 'plant' || family === 'site') && truth.length <= LARGEST && truth.some(([, campaign]) => campaign);
+
+export function vary(original: ParsedCase, analysed: AnalysedCase, seed: number): ParsedCase {
+  const dice = new Dice(seed, original.table.count);
+  const [hop] = dice.some(listHops(analysed), Number(dice.chance(original.hidden.length ? 0.5 : 0.9)));
+  const rows = indexesWhere(original.table.count, (row) => !hop || original.truth[row][2] !== hop.step);
+  const truth = Array.from(rows, (row) => original.truth[row]);
+  const table = keepRows(original.table, rows);
+  moveAttack(table, truth, dice);
+  return { ...original, table, truth, hidden: hop ? [...original.hidden, hop.ends] : original.hidden };
+}
+
+/** The days of the attack as the case, and each earlier one as an export that has gone through the site's memory. */
+export function cutIntoDays(whole: ParsedCase): ParsedCase {
+  const { table, truth } = whole;
+  const dayAt = (row: number): number => toDay(table.columns.time[row]);
+  const all = Array.from(indexesWhere(table.count, () => true));
+  const [first = Infinity, last = Infinity] = extent(all.filter((row) => truth[row][1]).map(dayAt));
+  const rows = indexesWhere(table.count, (row) => dayAt(row) >= first && dayAt(row) <= last);
+  const earlier = [...groupBy(all, dayAt)].filter(([day]) => day < first).sort(([a], [b]) => a - b);
+  return {
+    ...whole,
+    table: keepRows(table, rows),
+    truth: Array.from(rows, (row) => truth[row]),
+    history: earlier.map(([, ofDay]) => keepRows(table, Uint32Array.from(ofDay))),
+  };
+}
+
+/** The attack's steps that are the only way from one device of the site into another which then acts. */
+function listHops({ analysis, labels }: AnalysedCase): { step: string; ends: string }[] {
+  const { directory } = analysis;
+  const steps = labels
+    .filter(({ campaign, step }) => campaign && step !== UNSCORED)
+    .map((label) => ({ ...createStep(analysis, label.burst), label }));
+  const entries = groupBy(
+    steps.filter((step) => enters(step, directory)),
+    ({ target }) => target,
+  );
+  return [...entries].flatMap(([device, [first, ...others]]) => {
+    const isSole = others.every(({ label }) => label.step === first.label.step);
+    const actsLater = steps.some(({ actor, start }) => actor === device && start > first.start);
+    if (!isSole || !actsLater || !directory.isDevice(first.actor)) return [];
+    return [{ step: first.label.step, ends: `${directory.name(first.actor)},${directory.name(device)}` }];
+  });
+}
+
+/** Each burst keeps its own length. */
+function moveAttack({ columns: { time }, period, count }: AlertTable, truth: string[][], dice: Dice): void {
+  const rows = Array.from(indexesWhere(count, (row) => truth[row][1] !== ''));
+  const first = rows.reduce((least, row) => Math.min(least, time[row]), Infinity);
+  const length = rows.reduce((most, row) => Math.max(most, time[row]), first) - first;
+  const room = period.end - period.start;
+  const stretch = Math.min(dice.scale(0.7, 1.4), room / length);
+  const start = period.start + dice.between(0, room - stretch * length);
+  for (const burst of groupBy(rows, (row) => truth[row][0]).values()) {
+    const shift = Math.round(start + stretch * (time[burst[0]] - first) - time[burst[0]]);
+    for (const row of burst) time[row] += shift;
+  }
+}
+
+function keepRows(table: AlertTable, rows: Uint32Array): AlertTable {
+  const columns = Object.entries<Column>({ ...table.columns }).map(([name, column]) => [name, gather(column, rows)]);
+  return {
+    ...table,
+    count: rows.length,
+    columns: Object.fromEntries(columns) as AlertColumns,
+    entities: table.entities && keepMentions(table.entities, rows),
+  };
+}
+
+function keepMentions(entities: EntityTable, rows: Uint32Array): EntityTable {
+  const mentions: number[] = [];
+  const mentionEnd = rows.map((row) =>
+    mentions.push(...entities.mentions.subarray(entities.mentionEnd[row - 1] ?? 0, entities.mentionEnd[row] ?? 0)),
+  );
+  return { ...entities, mentions: Uint32Array.from(mentions), mentionEnd };
+}
