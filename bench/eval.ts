@@ -7,6 +7,7 @@ import { compileWeights } from '../src/analysis/evidence/weights';
 import { classifyKind } from '../src/catalog/classify';
 import type { Tools } from '../src/engine/tools';
 import { contentId } from '../src/model/id';
+import { toTemplate } from '../src/model/signature-template';
 import { groupBy } from '../src/table/groups';
 import { tools } from '../src/testing/engine';
 import {
@@ -49,12 +50,12 @@ const WITHOUT: Record<string, Partial<Tools>> = {
 };
 
 /** Writes every signature in another vendor's style. */
-function renameSignatures(labelled: LabelledCase): LabelledCase {
-  const [header, ...rows] = csvParseRows(labelled.alerts);
+function renameSignatures(alerts: string): string {
+  const [header, ...rows] = csvParseRows(alerts);
   const column = header.findIndex((name) => /^(?:alert|rule|event)?[ ._]?name$|signature/i.test(name));
   for (const row of rows)
-    row[column] = `R${contentId(row[column]).replace(/\D/g, '')}_${row[column].replaceAll(' ', '_')}`;
-  return { ...labelled, alerts: csvFormatRows([header, ...rows]) };
+    row[column] = `R${contentId(toTemplate(row[column])).replace(/\D/g, '')}_${row[column].replaceAll(' ', '_')}`;
+  return csvFormatRows([header, ...rows]);
 }
 
 /** A device then goes by its address, and a hop must still be recognised. */
@@ -76,7 +77,12 @@ const WEIGHTS = ['family out', 'half out', 'shipped'] as const;
 const results: ({ name: string; family: string } & Record<(typeof WEIGHTS)[number], CaseScore>)[] = [];
 for (const folder of folders) {
   let labelled = readCase(folder);
-  if (options.renamed) labelled = renameSignatures(labelled);
+  if (options.renamed)
+    labelled = {
+      ...labelled,
+      alerts: renameSignatures(labelled.alerts),
+      history: labelled.history?.map(renameSignatures),
+    };
   if (options.without === 'inventory') labelled = dropInventory(labelled);
   const whole = await parseCase(labelled);
   const parsed = options.daily && !whole.history.length ? cutIntoDays(whole) : whole;

@@ -114,7 +114,7 @@ describe('entities', () => {
     ]);
     expect(report.chains[0].edges.at(-1).reason).toContain('Both name the account “ana”');
     expect(report.nodes.map(({ entities }) => entities)).toEqual(Array(3).fill([{ type: 'account', value: 'ana' }]));
-    expect(report.matrix.devices).toEqual(['pc1', '(outside)', '(accounts)']);
+    expect(report.matrix.devices).toEqual(['pc1', '(accounts)', '(outside)']);
   });
 
   test('they are the same in every file, and reach the CSV and HTML exports', async () => {

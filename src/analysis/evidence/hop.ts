@@ -120,7 +120,10 @@ export function describeHop(
   x[F.startsWithProbe] = Number(needed.classification.effect === 'probe');
   x[F.history] = saturate(baseline.describe(needed.burst).watchedDays - 1);
   x[F.kind] = Number(
-    own.some(({ classification }) => classification.effect === 'action' && classification.intent !== 'dual'),
+    own.some(
+      ({ classification }) =>
+        classification.kind === 'unknown' || (classification.effect === 'action' && classification.intent !== 'dual'),
+    ),
   );
   x[F.crowd] = logCount(routes.countAlike(target) - 1);
   x[F.wayIn] = routes.rateWayIn(target);
