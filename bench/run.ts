@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { CLI, serve } from '../e2e/server';
 import { detectorBenchmarks } from './detectors';
+import { indicatorBenchmarks } from './indicators';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { liveBenchmarks } from './live';
 import { inBrowser, loadTime, middle, peak, peerTime, rounds, seconds, timed } from './measure';
@@ -96,6 +97,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'command line, 1M, top chain as STIX': async () => commandLine(await synthetic({}), '--format', 'stix'),
   'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
   ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => commandLine(fox()) }),
+  ...indicatorBenchmarks(url, () => synthetic({})),
   ...detectorBenchmarks(url),
   ...memoryBenchmarks(url),
   ...twinBenchmarks(url),

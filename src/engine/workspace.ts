@@ -167,6 +167,7 @@ export class Workspace {
     const copy = { document, sources };
     const original = await this.findOriginal(copy);
     const offer = original && { file: name, isOpen: !original.open, ...compareCopies(original.outline, copy) };
+    if (offer) await checkpoint({ doing: 'Waiting for your answer' });
     const choice = offer ? await this.host.offerMerge(offer) : 'separate';
     if (choice === 'cancel') return;
     await inTurn(async () => {

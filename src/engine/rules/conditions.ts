@@ -8,6 +8,7 @@ import { fieldCalled } from '../../model/names';
 import type { Checkpoint } from '../../model/task';
 import type { Condition, Rule } from '../../model/triage';
 import { oncePer } from '../../table/groups';
+import { best } from '../../table/order';
 import { scanRecordTexts } from '../record-texts';
 import type { Source } from '../sources';
 
@@ -50,6 +51,11 @@ function hasField(condition: Condition, fields: Map<string, string>): boolean {
   return name !== undefined && holds(condition, fields.get(name) ?? '');
 }
 
+/** No format escapes letters or digits, so a record that lacks this word need not be parsed. */
+function findLongestWord({ value }: Condition): RegExp {
+  return new RegExp(best(value.match(/[a-z\d]{1,100}/gi) ?? [], ({ length }) => length) ?? '', 'i');
+}
+
 /** Only the rows that are wanted are parsed again. */
 async function testRows(
   conditions: Condition[],
@@ -72,9 +78,11 @@ async function testRows(
   }
   if (firstUnread === undefined) return results;
 
+  const words = onFields.map(findLongestWord);
   const visitor = (bytes: Uint8Array) => (row: number, start: number, end: number) => {
     if (results[row] !== UNTESTED || !isWanted(row)) return;
-    const fields = flatten(source.layout?.parse(decoder.decode(bytes.subarray(start, end))) ?? {});
+    const text = decoder.decode(bytes.subarray(start, end));
+    const fields = flatten((words.every((word) => word.test(text)) && source.layout?.parse(text)) || {});
     results[row] = onFields.every((condition) => hasField(condition, fields)) ? MET : UNMET;
   };
   const doing = `Testing a rule on ${source.file.name}`;

@@ -28,7 +28,7 @@ export function Welcome() {
           CSV, xlsx or JSON from Suricata, Snort, Zeek, Wazuh, Elastic, Splunk, Sentinel and others, CEF and LEEF.
         </span>
         <span>
-          Telemetry to train detectors on, archives, folders and saved cases work too. Nothing leaves this machine.
+          Indicator lists, telemetry, archives, folders and saved cases work too. Nothing leaves this machine.
         </span>
       </button>
       <div className="row">

@@ -1,0 +1,35 @@
+// Indicator lists: a million alerts are searched for a list of ten thousand, and for one of a million.
+import { createHash } from 'node:crypto';
+import { devNull } from 'node:os';
+import { CLI } from '../e2e/server';
+import { written } from './inputs';
+import { inBrowser, loadTime, peak, seconds, timed } from './measure';
+
+/** Synthetic. Of ten lines four are addresses, one is a range, two are domains, one is a URL and two are hashes. */
+function* listLines(count: number): Generator<string> {
+  for (let i = 0; i < count; i++) {
+    const kind = i % 10;
+    const network = `${11 + (i >>> 16)}.${(i >>> 8) & 255}.${i & 255}`;
+    if (kind < 4) yield `${network}.7\n`;
+    else if (kind === 4) yield `${network}.0/28\n`;
+    else if (kind < 7) yield `host${i}.bad.example\n`;
+    else if (kind === 7) yield `http://site${i}.example/gate.php\n`;
+    else yield `${createHash('sha256').update(String(i)).digest('hex')}\n`;
+  }
+}
+
+export function indicatorBenchmarks(url: string, alerts: () => Promise<string[]>) {
+  async function search(count: number): Promise<string> {
+    const files = [...(await alerts()), await written(`indicators-${count}.txt`, listLines(count))];
+    const { ms, longestTask, memory } = await inBrowser(async (page) => ({
+      ...(await loadTime(page, url, files)),
+      memory: await peak(page),
+    }));
+    const command = timed([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
+    return `page ${seconds(ms)}, peak ${memory}, longest task ${longestTask || 'under 50'} ms; command line ${seconds(command)}`;
+  }
+  return {
+    'indicators, 10k on 1M alerts': () => search(10_000),
+    'indicators, 1M on 1M alerts': () => search(1_000_000),
+  };
+}
