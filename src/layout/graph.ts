@@ -1,10 +1,11 @@
 // A chain's steps as cards, after the paper's Fig. 7.
 import { SEVERITIES, type Severity } from '../model/alerts';
 import type { Node, Story } from '../model/chain';
+import { shortenNames } from '../model/short-names';
 import { best } from '../table/order';
 import { edgesBetween, lanesOf, timeOfStep, type Card, type CardEdge } from './cards';
 import { CARD, findRoutes, GAP, type Cell, type Point } from './routes';
-import { shortenNames, shortenTimes, wrapped } from './text';
+import { shortenTimes, wrapped } from './text';
 
 const MOST_ROWS = 4;
 const LINES = 5;

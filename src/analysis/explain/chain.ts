@@ -1,3 +1,4 @@
+import { shortenNames } from '../../model/short-names';
 import { plainTime, SECOND } from '../../model/time';
 import { capitalised, counted, duration, listed, numeral, quoted } from '../../model/words';
 import { NONE } from '../../table/columns';
@@ -12,7 +13,7 @@ import { withoutRoutine } from '../link/forest';
 import type { Step } from '../link/step';
 import type { Chain } from '../rank';
 import { findVictim, rankByGravity } from './gravity';
-import { endsPhrase, kindPhrase, stageOf } from './phrases';
+import { endsPhrase, kindPhrase } from './phrases';
 import type { Reason } from './reason';
 
 /** Where the chain begins, and its gravest well-supported step after that: the latest of equals. */
@@ -31,12 +32,14 @@ export function titleOf(analysis: Analysis, whole: Chain): string {
     return `Compromised and still active: ${listed(actors.map((actor) => analysis.directory.name(actor)))}`;
   }
   const [first, climax] = findLandmarks(analysis, chain);
+  const nameVictim = (step: Step): string => analysis.directory.name(findVictim(analysis, step));
+  const shorten = shortenNames(chain.steps.map(nameVictim));
   /** Where many are hit alike, the opening only counts them, and the climax names its gravest. */
   function phrase(step: Step): string {
     const what = kindPhrase(analysis, step);
     const alike = chain.steps.filter((other) => !other.recovery && kindPhrase(analysis, other) === what);
     const victims = distinct(alike.map((other) => findVictim(analysis, other))).length;
-    const name = analysis.directory.name(findVictim(analysis, step));
+    const name = shorten(nameVictim(step));
     if (victims <= 2) return `${what} on ${name}`;
     return `${what} on ${step === climax ? `${name} and ${numeral(victims - 1)} more` : counted(victims, 'target')}`;
   }
@@ -80,7 +83,9 @@ function tellSteps(analysis: Analysis, chain: Chain): string {
   const kinds = distinct(
     between.filter(({ classification }) => classification.tactic).map((step) => kindPhrase(analysis, step)),
   );
-  const busiest = [...groupBy(between, (step) => stageOf(analysis, step))].sort(([, a], [, b]) => b.length - a.length);
+  const busiest = [...groupBy(between, (step) => findVictim(analysis, step))].sort(
+    ([, a], [, b]) => b.length - a.length,
+  );
   const devices = busiest.map(([device]) => directory.name(device));
   const missed = steps
     .filter(({ recovery }) => recovery)

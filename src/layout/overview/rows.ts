@@ -1,9 +1,9 @@
 // Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they are hit.
 import type { ExplainedNode, Story, Victim } from '../../model/chain';
+import { shortenNames } from '../../model/short-names';
 import { counted } from '../../model/words';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import { shortenNames } from '../text';
 
 const MOST_VICTIMS = 12;
 const MOST_ORIGINS = 3;
@@ -46,7 +46,7 @@ const describeReach = (reached: number): string => (reached ? `reaches ${counted
 /** The signature says more than a kind such as "Anomaly". */
 const nameStep = ({ kind, tactic, threat }: ExplainedNode): string => (tactic && kind) || threat;
 
-function listAccounts(steps: ExplainedNode[]): string[] {
+export function listAccounts(steps: ExplainedNode[]): string[] {
   return distinct(
     steps.flatMap(({ entities }) => entities.flatMap(({ type, value }) => (type === 'account' ? value : []))),
   );
@@ -72,7 +72,9 @@ export function listRows({ nodes, victims, origins }: Chain, showsAll = false): 
     const { name, kind, isController, waysIn } = victim;
     const steps = find(victim.steps);
     const [hit, gravest] = find([victim.hit, victim.gravest]);
-    const wayIn = waysIn.find(({ step }) => step === hit.id) ?? waysIn.at(0);
+    // What reaches it only after it was hit is not how that came about.
+    const earlier = waysIn.filter(({ step }) => find([step])[0].start <= hit.start);
+    const wayIn = earlier.find(({ step }) => step === hit.id) ?? earlier.at(0);
     const entry = wayIn && byId.get(wayIn.step);
     const reached = countReached([name]);
     const harm = `${nameStep(gravest)}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;

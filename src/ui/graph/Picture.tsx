@@ -1,7 +1,10 @@
 import { useEffect } from 'react';
 import { timeOfStep } from '../../layout/cards';
+import { listAccounts } from '../../layout/overview/rows';
+import { numeral } from '../../model/words';
 import type { StoryView } from '../../worker/api';
 import { Choice } from '../parts/controls';
+import { PivotLink } from '../parts/links';
 import { useClock } from '../parts/time';
 import { useModule } from '../parts/useModule';
 import { choosePicture } from '../state/picture';
@@ -11,6 +14,9 @@ import { Overview } from './Overview';
 import { PlantMap } from './PlantMap';
 
 const PLAYBACK = 8000;
+/** With more victims than this, the chain's account gives way to the picture. */
+const CROWD = 7;
+const MOST_ACCOUNTS = 8;
 
 function Playback({ story: { nodes } }: { story: StoryView }) {
   const played = useSelection((selection) => selection.played);
@@ -46,6 +52,21 @@ function Playback({ story: { nodes } }: { story: StoryView }) {
   );
 }
 
+/** The accounts that its steps name. */
+function Accounts({ story }: { story: StoryView }) {
+  const accounts = listAccounts(story.nodes);
+  if (!accounts.length) return null;
+  return (
+    <p className="accounts">
+      <span className="muted">Accounts</span>
+      {accounts.slice(0, MOST_ACCOUNTS).map((value) => (
+        <PivotLink key={value} to={{ type: 'account', value }} />
+      ))}
+      {accounts.length > MOST_ACCOUNTS && <span>and {numeral(accounts.length - MOST_ACCOUNTS)} more</span>}
+    </p>
+  );
+}
+
 const PICTURES: Record<PictureKind, string> = { overview: 'Overview', graph: 'Graph', map: 'Plant map' };
 
 const LEGENDS: Record<PictureKind, string[]> = {
@@ -60,12 +81,13 @@ export function Picture({ story }: { story: StoryView }) {
   // cytoscape is large, and the list of chains should not wait for it.
   const graph = useModule('graph', () => import('./Graph'));
   return (
-    <div className="picture">
+    <div className={story.victims.length > CROWD ? 'picture crowded' : 'picture'}>
       <div className="canvas">
         {picture === 'overview' && <Overview key={story.id} story={story} />}
         {picture === 'graph' && graph && <graph.Graph story={story} />}
         {picture === 'map' && <PlantMap story={story} />}
       </div>
+      {picture === 'overview' && <Accounts story={story} />}
       <div className="picture-bar">
         <Choice label="Picture" value={picture} options={PICTURES} onChange={(value) => select({ picture: value })} />
         <Playback story={story} />

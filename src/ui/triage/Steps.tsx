@@ -56,7 +56,8 @@ export function Steps({ story }: { story: StoryView }) {
       {party !== undefined && (
         <p role="status" className="narrowed">
           <span>
-            {numeral(nodes.length)} of {counted(story.nodes.length, 'step')}, with <DeviceLink name={party} />
+            {numeral(nodes.length)} of {counted(story.nodes.length, 'step')}, with <DeviceLink name={party} />. A
+            verdict without Shift is for all {numeral(story.nodes.length)}.
           </span>
           <button className="chip" onClick={() => select({ picture: 'overview' })}>
             Overview

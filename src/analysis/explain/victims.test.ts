@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { QUERIES } from '../../engine/queries';
+import { alertTable, caseOf } from '../../testing/engine';
+import { act, ATTACK, itemsIn, rowsIn } from '../../testing/triage';
+
+/** All the alerts as one chain, whatever the model would link. */
+async function storyFrom(rows) {
+  const open = await caseOf(alertTable(rows));
+  const nodes = [...new Set((await rowsIn(open)).map(({ node }) => node.id))];
+  if (itemsIn(open)[0]?.detail !== `${nodes.length} steps`) await act(open, { type: 'merge', subjects: { nodes } });
+  return QUERIES.story(open.picture, itemsIn(open)[0].id);
+}
+
+const flood = (target, severity) => [30, 'Denial of service attempt', '10.0.2.1', target, severity];
+
+test.each([
+  ['one that its sensor rates high', [flood('10.0.3.1', 'high')], 'denial of service on 10.0.3.1'],
+  ['not a medium one that nothing backs', [flood('10.0.3.1', 'medium')], 'credential theft on 10.0.2.1'],
+  [
+    'not one sprayed over a network',
+    [1, 2, 3, 4, 5].map((i) => flood(`10.0.3.${i}`, 'high')),
+    'credential theft on 10.0.2.1',
+  ],
+])('a title takes a graver step: %s', async (_, more, climax) =>
+  expect((await storyFrom([...ATTACK, ...more])).title).toBe(`Phishing on 10.0.1.1, then ${climax}`),
+);
+
+test('victims are in the order of their first real hit, with their ways in, and an outside address is none', async () => {
+  const { victims, origins } = await storyFrom([
+    ...ATTACK,
+    [7, 'Port scan', '10.0.1.1', '10.0.3.1'],
+    [8, 'Beacon to a known C2 server', '10.0.1.1', '198.51.100.9'],
+    [25, 'SMB exploit', '10.0.2.1', '10.0.3.1'],
+  ]);
+  expect(origins).toEqual([{ name: '203.0.113.1', kind: 'outside' }]);
+  expect(victims.map(({ name, waysIn }) => `${waysIn.map(({ from }) => from)} > ${name}`)).toEqual([
+    '203.0.113.1 > 10.0.1.1',
+    '10.0.1.1 > 10.0.2.1',
+    '10.0.1.1,10.0.2.1 > 10.0.3.1',
+  ]);
+});
