@@ -1,4 +1,4 @@
-// `npm run accuracy [PATTERN]`: how well the detectors do on public data, through the command line.
+// `npm run accuracy [PATTERN]`: how well the detectors do on public data.
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,8 +9,9 @@ import { csvParse, mean } from 'd3';
 import { CLI } from '../e2e/server';
 import type { Classifier } from '../src/detectors/detector';
 import { confusionOf, figuresOf } from '../src/learn/metrics';
-import { fittedHeater, heaterFigures } from './heater';
 import { corpusFile } from './telemetry';
+import { fittedHeater, heaterFigures } from './twin/heater';
+import { scoreBatadal, scoreSkab } from './twin/public-data';
 
 const SEEDS = (process.env.SEEDS ?? '1,2,3').split(',');
 const only = new RegExp(process.argv[2] ?? '');
@@ -66,25 +67,6 @@ async function onTestFile([train, test]: string[], ...options: string[]): Promis
   return lines.join('\n');
 }
 
-/** The competition's score: half for the time to detect, and half for the two rates. */
-async function batadal(): Promise<string> {
-  const test = corpusFile('batadal-attacks.csv.gz');
-  const truth = columnOf(test, 'ATT_FLAG').map((flag) => flag === '1');
-  const flagged = (await labelsFor(corpusFile('batadal-normal.csv.gz'), test, ['--detector', 'twin'])).map(
-    (label) => label !== 'normal',
-  );
-  const delays = [...truth.keys()].flatMap((start) => {
-    if (!truth[start] || truth[start - 1]) return [];
-    const attack = flagged.slice(start, [...truth, false].indexOf(false, start));
-    return attack.includes(true) ? attack.indexOf(true) / attack.length : 1;
-  });
-  const [hits, passes] = [true, false].map(
-    (side) => mean(truth, (is, row) => (is === side ? Number(flagged[row] === is) : undefined)) ?? NaN,
-  );
-  const score = (1 - (mean(delays) ?? NaN)) / 2 + (hits + passes) / 4;
-  return `S ${score.toFixed(3)}, TPR ${hits.toFixed(3)}, TNR ${passes.toFixed(3)}, delays ${delays.map((delay) => delay.toFixed(2)).join(' ')}`;
-}
-
 async function heater(): Promise<string> {
   const fitted = fittedHeater(corpusFile('tclab'));
   return JSON.stringify(
@@ -97,7 +79,8 @@ async function heater(): Promise<string> {
 const CHECKS: Record<string, () => Promise<string>> = {
   'AutoML, Westermo': () => onTestFile(filesOf('westermo')),
   'AutoML, NSL-KDD': () => onTestFile(filesOf('nsl-kdd')),
-  'twin, BATADAL': batadal,
+  'twin, BATADAL': scoreBatadal,
+  'twin, SKAB': scoreSkab,
   'twin, heater': heater,
 };
 

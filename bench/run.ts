@@ -10,7 +10,7 @@ import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { liveBenchmarks } from './live';
 import { inBrowser, loadTime, middle, peak, peerTime, rounds, seconds, timed } from './measure';
 import { memoryBenchmarks } from './memory/year';
-import { twinBenchmarks } from './twin';
+import { twinBenchmarks } from './twin/timings';
 import { start, workbench } from './workbench';
 
 const MILLION = 1_000_000;

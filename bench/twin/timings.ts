@@ -2,10 +2,10 @@
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { CLI } from '../e2e/server';
-import { FOLDER } from './inputs';
-import { click, drop, inBrowser, longTasks, peak, seconds, timed } from './measure';
-import { corpusFile, processFile } from './telemetry';
+import { CLI } from '../../e2e/server';
+import { FOLDER } from '../inputs';
+import { click, drop, inBrowser, longTasks, peak, seconds, timed } from '../measure';
+import { corpusFile, processFile } from '../telemetry';
 
 async function train(page: Page, url: string, file: string): Promise<number> {
   await page.goto(url);

@@ -2,12 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { csvFormat, csvParse, max, mean, range } from 'd3';
-import { poolHere } from '../src/detectors/pool';
-import { detect, trainOn } from '../src/engine/detection';
-import { loadSources } from '../src/engine/sources';
-import { randomFrom, type Random } from '../src/learn/random';
-import { unwatched } from '../src/model/task';
-import { runLoop, warmed, type Heat, type Heater, type Mischief, type Sample } from '../src/sample/heater';
+import { randomFrom, type Random } from '../../src/learn/random';
+import { runLoop, warmed, type Heat, type Heater, type Mischief, type Sample } from '../../src/sample/heater';
+import { trainLabeller } from './labeller';
 
 const [BATCH, NORMAL_BATCHES, RUN_BATCHES] = [600, 24, 5];
 
@@ -98,36 +95,20 @@ export async function heaterFigures(heater: Heater, runs: number): Promise<Recor
     const setpoints = range(batches).map(() => Math.round(10 * between(random, 35, 55)) / 10);
     return runLoop(heater, batches * BATCH, (second) => setpoints[Math.floor(second / BATCH)], seed, mischief);
   }
-  const sourceOf = async (name: string, blob: Blob) =>
-    (await loadSources([{ name, blob, modified: 0 }], [], [], unwatched)).sources[0];
-  const tableOf = (samples: Sample[]) =>
-    sourceOf(
-      'run',
-      new Blob([
-        csvFormat(
-          samples.map(({ setpoint, power, first, second }, Time) => ({
-            Time,
-            SP: setpoint,
-            Q1: power.toFixed(1),
-            T1: first.toFixed(2),
-            T2: second.toFixed(2),
-          })),
-        ),
-      ]),
+  const toCsv = (samples: Sample[]): string =>
+    csvFormat(
+      samples.map(({ setpoint, power, first, second }, Time) => ({
+        Time,
+        SP: setpoint,
+        Q1: power.toFixed(1),
+        T1: first.toFixed(2),
+        T2: second.toFixed(2),
+      })),
     );
 
   const normal = run(NORMAL_BATCHES, 0);
-  const { file } = await trainOn(
-    [await tableOf(normal)],
-    ['run'],
-    { kind: 'twin', budget: 600, seed: 1, rules: RULES },
-    { pool: poolHere(), watch: () => undefined },
-  );
-  const twin = await sourceOf('twin', file);
-  const labelsOf = async (samples: Sample[]): Promise<string[]> =>
-    csvParse([...(await detect([twin, await tableOf(samples)], 'twin', 'run', poolHere())).csv(false)].join('')).map(
-      ({ label }) => label,
-    );
+  const labelCsv = await trainLabeller(toCsv(normal), RULES);
+  const labelsOf = (samples: Sample[]): Promise<string[]> => labelCsv(toCsv(samples));
 
   // The plain method: a limit on the distance from the setpoint, set on the settled halves of the same normal data.
   const offBy = ({ setpoint, first }: Sample): number => Math.abs(setpoint - first);

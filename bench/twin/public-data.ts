@@ -1,0 +1,67 @@
+// The twin on labelled public data.
+import { readdirSync, readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { csvFormat, csvParse, dsvFormat, mean } from 'd3';
+import { corpusFile } from '../telemetry';
+import { trainLabeller } from './labeller';
+
+const readText = (name: string): string => gunzipSync(readFileSync(corpusFile(name))).toString();
+
+interface Row {
+  isAbnormal: boolean;
+  isFlagged: boolean;
+}
+
+function rateRows(rows: Row[]): { recall: number; falseAlarms: number; f1: number } {
+  const abnormal = rows.filter(({ isAbnormal }) => isAbnormal);
+  const flagged = rows.filter(({ isFlagged }) => isFlagged).length;
+  const hits = abnormal.filter(({ isFlagged }) => isFlagged).length;
+  return {
+    recall: hits / abnormal.length,
+    falseAlarms: (flagged - hits) / (rows.length - abnormal.length),
+    f1: (2 * hits) / (flagged + abnormal.length),
+  };
+}
+
+/** The competition's score: half for the time to detect, and half for the two rates. */
+export async function scoreBatadal(): Promise<string> {
+  const label = await trainLabeller(readText('batadal-normal.csv.gz'));
+  const test = readText('batadal-attacks.csv.gz');
+  const truth = csvParse(test).map(({ ATT_FLAG }) => ATT_FLAG === '1');
+  const flagged = (await label(test)).map((said) => said !== 'normal');
+  const delays = [...truth.keys()].flatMap((start) => {
+    if (!truth[start] || truth[start - 1]) return [];
+    const attack = flagged.slice(start, [...truth, false].indexOf(false, start));
+    return attack.includes(true) ? attack.indexOf(true) / attack.length : 1;
+  });
+  const { recall, falseAlarms } = rateRows(truth.map((isAbnormal, row) => ({ isAbnormal, isFlagged: flagged[row] })));
+  const score = (1 - (mean(delays) ?? NaN)) / 2 + (recall + 1 - falseAlarms) / 4;
+  return `S ${score.toFixed(3)}, TPR ${recall.toFixed(3)}, TNR ${(1 - falseAlarms).toFixed(3)}, delays ${delays.map((delay) => delay.toFixed(2)).join(' ')}`;
+}
+
+const SKAB_TRAINING_ROWS = 400;
+/** These files were not looked at while the twin's method and constants were chosen. */
+const SKAB_HELD_OUT = /^(?:valve1-\d*[13579]|other-[246])\./;
+
+/** The set's own protocol: learn from a file's first rows, judge the rest, and pool the rows of all files. */
+export async function scoreSkab(): Promise<string> {
+  const groups = { design: [] as Row[], 'held out': [] as Row[], all: [] as Row[] };
+  for (const name of readdirSync(corpusFile('skab'))) {
+    const table = dsvFormat(';').parse(readText(`skab/${name}`));
+    const columns = table.columns.filter((column) => !['anomaly', 'changepoint'].includes(column));
+    const label = await trainLabeller(csvFormat(table.slice(0, SKAB_TRAINING_ROWS), columns));
+    const rest = table.slice(SKAB_TRAINING_ROWS);
+    const rows = (await label(csvFormat(rest, columns))).map((said, row) => ({
+      isAbnormal: Number(rest[row].anomaly) > 0,
+      isFlagged: said !== 'normal',
+    }));
+    groups[SKAB_HELD_OUT.test(name) ? 'held out' : 'design'].push(...rows);
+    groups.all.push(...rows);
+  }
+  return Object.entries(groups)
+    .map(([group, rows]) => {
+      const { f1, falseAlarms, recall } = rateRows(rows);
+      return `${group}: F1 ${f1.toFixed(3)}, false alarms ${falseAlarms.toFixed(3)}, recall ${recall.toFixed(3)}`;
+    })
+    .join('\n');
+}
