@@ -65,7 +65,7 @@ test('the sample’s chain ends in the process, and the twin can be taught an ex
   await page.getByRole('region', { name: 'Why it fired' }).getByRole('button', { name: 'sample-twin' }).click();
   await expect(page.getByRole('img', { name: /milk_temp, measured and predicted/ })).toBeVisible();
   await button(page, 'It is expected…').click();
-  await expect(page.getByLabel('Preview')).toContainText('It fits 1 episode');
+  await expect(page.getByLabel('Preview')).toContainText('It makes 1 change');
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   const rule = page.getByRole('textbox', { name: 'Rule' });
   const proposed = await rule.inputValue();

@@ -143,7 +143,10 @@ export async function heaterFigures(heater: Heater, runs: number): Promise<Recor
         `${name}: most flagged samples say ${label}`,
         after.filter((said) => said === label).length > after.length / 2,
       );
-      if (label !== 'attack') continue;
+      if (label !== 'attack') {
+        note(`${name} alone: any sample says attack`, after.includes('attack'));
+        continue;
+      }
       for (const [fault, { make: makeFault }] of FAULTS) {
         const both = { ...makeFault(onset, random), ...make(onset + BATCH, random) };
         const said = await labelsOf(run(RUN_BATCHES, seed, both));

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { detect as run } from '../engine/detection';
+import { detect as run, findMethod } from '../engine/detection';
 import { InputError } from '../model/errors';
 import { listed, numeral, quoted } from '../model/words';
 import { writeOut } from './files';
@@ -16,12 +16,9 @@ export async function detect(args: string[]): Promise<void> {
   const trained = Object.entries(model.detector.roles).flatMap(([role, column]) =>
     column ? `${column}=${role === 'label' ? 'ignore' : role}` : [],
   );
-  const features =
-    'features' in model.detector
-      ? model.detector.features.flatMap((feature) =>
-          feature.type === 'number' || feature.type === 'category' ? `${feature.column}=${feature.type}` : [],
-        )
-      : [];
+  const features = findMethod(model.detector)
+    .listColumns(model.detector)
+    .map(({ column, use }) => `${column}=${use}`);
   const uses = { ...usesFrom([...features, ...trained]), ...usesFrom(values.use) };
   const tables = await load(positionals.slice(1), { ...timingFrom(values), holds: 'telemetry', uses }, [model]);
   insistOnColumns(tables, usesFrom(values.use));

@@ -1,8 +1,7 @@
 import { access, constants, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
-import { trainOn } from '../engine/detection';
-import { accountOf } from '../engine/detection/account';
+import { describeDetector, trainOn } from '../engine/detection';
 import { InputError } from '../model/errors';
 import {
   DETECTOR_KINDS,
@@ -59,7 +58,7 @@ export async function train(args: string[]): Promise<void> {
   const { detector, file } = await onThreads(tables, (pool) =>
     trainOn(sources, names, settings, { pool, watch, start: performance.timeOrigin }),
   );
-  console.error([...detector.training.notes, ...accountOf(detector)].join('\n'));
+  console.error([...detector.training.notes, ...describeDetector(detector)].join('\n'));
   await writeOut([await file.text()], values.out);
 }
 

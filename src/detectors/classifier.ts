@@ -1,23 +1,29 @@
+// What the detectors that learn from labelled records share.
 import { winners } from '../learn/data';
 import type { RawColumn } from '../learn/encode';
+import { figuresOf } from '../learn/metrics';
 import { InputError } from '../model/errors';
 import { unwatched, type Checkpoint } from '../model/task';
-import type { Applied, Explanation, Verdicts } from './apply';
-import type { Classifier } from './detector';
+import { DETECTOR_KINDS } from '../model/training';
+import { counted, numeral } from '../model/words';
+import type { Classifier, Learned } from './detector';
 import { FeatureReader, lackIn, nameOf } from './inputs/features';
+import { studyOf } from './inputs/study';
 import type { Inputs } from './inputs/table';
-import type { Records } from './method';
-import { methodOf } from './methods';
+import type { Learner, Records } from './learner';
+import type { Applied, Explanation, Findings, Method, Verdicts } from './method';
 import type { Pool } from './pool';
+import { threatModelOf } from './threat-model';
 
 const MOST_REASONS = 8;
 
-export class AppliedClassifier implements Applied {
+class AppliedClassifier implements Applied {
   private records?: Records;
 
   constructor(
     readonly detector: Classifier,
     readonly inputs: Inputs,
+    private readonly learner: Learner<Learned>,
   ) {}
 
   get lack(): string | undefined {
@@ -26,10 +32,10 @@ export class AppliedClassifier implements Applied {
 
   async judge(rows: Uint32Array, pool: Pool, checkpoint: Checkpoint = unwatched): Promise<Verdicts> {
     const { learned, classes } = this.detector;
-    const { scores: all, severities } = await methodOf(learned).score(
+    const { scores: all, severities } = await this.learner.score(
       learned,
       classes.length,
-      await this.read(checkpoint),
+      await this.prepare(pool, checkpoint),
       rows,
       pool,
       checkpoint,
@@ -48,8 +54,8 @@ export class AppliedClassifier implements Applied {
       labels: [label],
       scores: [score],
     } = await this.judge(Uint32Array.of(row), pool);
-    const records = await this.read(unwatched);
-    const { shares, ...rest } = await methodOf(learned).explain(learned, classes.length, records, row, label, pool);
+    const records = await this.prepare(pool, unwatched);
+    const { shares, ...rest } = await this.learner.explain(learned, classes.length, records, row, label, pool);
     const reasons = features
       .map((feature, i) => ({ feature: nameOf(feature), value: spelled(records.columns[i], row), share: shares[i] }))
       .filter(({ share }) => share)
@@ -58,7 +64,7 @@ export class AppliedClassifier implements Applied {
     return { ...rest, label: classes[label], score, reasons };
   }
 
-  private async read(checkpoint: Checkpoint): Promise<Records> {
+  async prepare(_: Pool, checkpoint: Checkpoint): Promise<Records> {
     if (this.records) return this.records;
     const { lack, inputs, detector } = this;
     if (lack) throw new InputError(lack);
@@ -73,3 +79,39 @@ export class AppliedClassifier implements Applied {
 
 const spelled = ({ values, texts }: RawColumn, row: number): string =>
   Number.isNaN(values[row]) ? 'missing' : (texts?.[values[row]] ?? String(Number(values[row].toPrecision(6))));
+
+function describe({ training, roles, confusion, features, learned }: Classifier): string[] {
+  const { macroF1, accuracy, classes } = figuresOf(confusion);
+  const held = classes.reduce((sum, { support }) => sum + support, 0);
+  const which =
+    learned.kind === 'automl'
+      ? `${learned.findings.leaderboard[0].name} won, and`
+      : `${DETECTOR_KINDS[learned.kind].name} (${learned.findings.variant})`;
+  const { rows } = learned.findings;
+  const sampled = rows < training.records ? `${numeral(rows)} of ` : '';
+  return [
+    `${which} learned from ${sampled}${counted(training.records, 'record')} with ${counted(features.length, 'feature')}.`,
+    `On ${counted(held, 'record')} that it had not seen, the last fifth ${learned.kind === 'sequence' ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
+  ];
+}
+
+export const createClassifierMethod = (learner: Learner<Learned>): Method<Classifier> => ({
+  async train(inputs, settings, session) {
+    const study = await studyOf(inputs, settings, ({ doing }) => session.begin(doing), learner.splitsWhole);
+    const [threatModel, trained] = await Promise.all([
+      threatModelOf(study, session),
+      learner.train(study, settings, session),
+    ]);
+    const { classes, labelled, notes } = study;
+    return { records: labelled.length, notes, parts: { version: 1, classes, threatModel, ...trained } };
+  },
+  apply: (detector, inputs) => new AppliedClassifier(detector, inputs, learner),
+  listColumns: ({ features }) =>
+    features.flatMap((feature) =>
+      feature.type === 'number' || feature.type === 'category' ? { column: feature.column, use: feature.type } : [],
+    ),
+  describe,
+  present: ({ confusion, threatModel: { clusters }, learned: { kind, findings } }) => ({
+    classifier: { confusion, figures: figuresOf(confusion), clusters, ...({ kind, findings } as Findings) },
+  }),
+});

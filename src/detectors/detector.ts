@@ -17,7 +17,8 @@ import { twinSchema } from './twin/schema';
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
 
-export const DETECTOR_VERSION = 1;
+/** The newest. Version 2 only added to the twin, whose schema says what stands in for each addition. */
+export const DETECTOR_VERSION = 2;
 
 const [text, number] = [z.string(), z.number()];
 const texts = z.array(text);
@@ -137,7 +138,7 @@ function modelFits(learned: AutoMl | Sequence | Agent, classes: number): boolean
 
 const common = {
   format: z.literal('greychain-detector'),
-  version: z.literal(DETECTOR_VERSION),
+  version: z.literal([1, DETECTOR_VERSION]),
   product: text,
   /** The first is the normal one. */
   classes: texts.min(2).max(LIMITS.classes),
@@ -175,7 +176,7 @@ const classifier = z
     'its parts do not fit together',
   );
 
-const twinDetector = z.object({ ...common, learned: twinSchema });
+const twinDetector = z.object({ ...common, learned: twinSchema, threatModel: z.never().optional() });
 
 /** By its kind, so that a complaint is about the right one. */
 export const schemaFor = (kind: unknown) => (kind === 'twin' ? twinDetector : classifier);

@@ -4,9 +4,17 @@ import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { byteSize, quoted } from '../model/words';
 import { DETECTOR_VERSION, schemaFor, type Detector } from './detector';
-import { checkRule } from './twin/library';
 
-export const writeDetector = (detector: Detector): Blob => writeArrayJson(detector);
+/** Reads the file back, so that nothing is ever written that cannot be opened. */
+export async function writeDetector(detector: Detector): Promise<Blob> {
+  const blob = writeArrayJson(detector);
+  await readDetector(blob).catch((error: unknown) => {
+    throw error instanceof InputError
+      ? new InputError(`the result could not be opened again: ${error.message}`)
+      : error;
+  });
+  return blob;
+}
 
 /** When the format changes, older files are migrated here. */
 export async function readDetector(blob: Blob): Promise<Detector> {
@@ -26,7 +34,5 @@ export async function readDetector(blob: Blob): Promise<Detector> {
   const { data, error } = schemaFor(value.learned?.kind).safeParse(value);
   if (error)
     throw new InputError(`it is a damaged detector (${[...error.issues[0].path, error.issues[0].message].join(': ')})`);
-  if (data.learned.kind === 'twin')
-    for (const { name, text: rule } of data.learned.knowledge.rules) checkRule(name, rule, data.learned.tags);
   return data;
 }

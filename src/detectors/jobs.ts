@@ -4,8 +4,8 @@ import { select } from './automl/selection';
 import { fit, trial } from './automl/trial';
 import { runAgent, teachAgent } from './drl-gan/jobs';
 import { runWindows, teachSequences } from './sequence/jobs';
-import { modelThreats } from './threat-model';
-import { errorsOf, growCorrections } from './twin/predictor';
+import { modelThreats } from './threat-clusters';
+import { growCorrections, measureErrors } from './twin/jobs';
 
 /** The work that goes to other threads. Each is a function of plain data. */
 export const JOBS = {
@@ -16,7 +16,7 @@ export const JOBS = {
   explainRows,
   modelThreats,
   growCorrections,
-  errorsOf,
+  measureErrors,
   teachSequences,
   runWindows,
   teachAgent,

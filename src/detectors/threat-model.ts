@@ -1,53 +1,20 @@
 // The threat model of the hybrid-threats paper, sections 5.1.1 and 5.1.2: which features mark each threat, and A and E.
 import { extent, mean } from 'd3';
-import { clustered } from '../learn/clusters';
-import { descend } from '../learn/dense/descent';
-import { fitScaler, originsOf, scaled, squashed } from '../learn/dense/scale';
-import { forestImportance } from '../learn/trees/forest';
+import { squashed } from '../learn/dense/scale';
 import type { Profiles } from '../model/telemetry';
 import { gather, indexesWhere, NONE } from '../table/columns';
 import { groupBy } from '../table/groups';
-import { runFor, type Allowance } from './budget';
 import type { ThreatModel } from './detector';
 import { nameOf } from './inputs/features';
 import type { Study } from './inputs/study';
 import { Devices } from './inputs/table';
-import { datasetOf, draw, narrowed, type Sample } from './samples';
+import { draw, narrowed } from './samples';
 import type { Session } from './session';
 
 /** The share of the budget by which it must be done. */
 const ENDS = 0.1;
 const [SELECTION_ROWS, PROFILE_ROWS] = [5000, 40_000];
-const LASSO = 0.003;
-/** Features that correlate this closely say the same thing. */
-const CLOSENESS = 0.9;
 const [MOST_DEVICES, FEWEST_RECORDS] = [2000, 3];
-
-/** Keeps the features that L1 leaves a weight and that matter to the forest (Eq. 2, 3), in clusters by importance. */
-export function modelThreats(sample: Sample, allowance: Allowance) {
-  const [data, run] = [datasetOf(sample, 1), runFor(allowance)];
-  const importance = forestImportance(data, { trees: 40, maxDepth: 14, minLeaf: 2 }, run).slice(1);
-  const scaler = fitScaler(data.x);
-  const { weights } = descend(scaled(scaler, data.x), data, { loss: 'logistic', epochs: 6, lasso: LASSO }, run);
-  const weighted = new Set(
-    originsOf(scaler).filter((_, i) => weights.values.subarray(i * data.classes, (i + 1) * data.classes).some(Boolean)),
-  );
-
-  const highest = data.x.columns.map((_, feature) => Math.max(...importance.map((row) => row[feature])));
-  const ranked = [...highest.keys()].sort((a, b) => highest[b] - highest[a]);
-  const chosen = ranked.filter(
-    (feature, rank) => !rank || (weighted.has(feature) && highest[feature] >= 1 / highest.length),
-  );
-  return {
-    importance,
-    wasCut: run.wasCut,
-    clusters: clustered(
-      chosen,
-      data.x.columns.map((column) => column.map(squashed)),
-      CLOSENESS,
-    ),
-  };
-}
 
 export async function threatModelOf(study: Study, session: Session): Promise<ThreatModel> {
   const allowance = session.allowance(ENDS);

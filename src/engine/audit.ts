@@ -78,6 +78,7 @@ function bearsOn(action: Exclude<Action, { steps: Match[] }>, { threats, devices
     case 'clear':
       return action.assets.every(({ ids }) => devices.has(ids[0]));
     case 'remove-rule':
+    case 'twin':
     case 'undo':
       return false;
   }

@@ -18,6 +18,7 @@ import {
   type Snapshot,
   type Verdict,
 } from '../model/triage';
+import type { TwinEdit } from '../model/twin';
 import { counted, listed, quoted } from '../model/words';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
@@ -50,6 +51,7 @@ export type Command =
   | ResponseCommand
   | MemoryCommand
   | SettleCommand
+  | { type: 'twin'; name: string; edit: TwinEdit }
   | { type: 'undo'; entry: string };
 
 export type CommandOnSubjects = Extract<Command, { subjects: Subjects }>;
@@ -100,6 +102,8 @@ export async function entryFor(
     case 'forget':
     case 'clear':
       return describeMemoryCommand(picture, command);
+    case 'twin':
+      return (await import('./detection/twin-edits')).describeTwinEdit(picture, command.name, command.edit);
     case 'undo': {
       const { journal } = picture.document;
       const { summary } = journal.find(({ id }) => id === command.entry) ?? gone();

@@ -109,9 +109,7 @@ export async function derive(
           ...sources.flatMap(({ matrix = [] }) => matrix),
           ...entriesOf(entries, 'cell').map(({ action }) => action.cell),
         ],
-        measured: sources.flatMap(({ detector }) =>
-          detector && 'threatModel' in detector ? detector.threatModel.profiles : [],
-        ),
+        measured: sources.flatMap(({ detector }) => detector?.threatModel?.profiles ?? []),
         corrections: new Map(
           entriesOf(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
             isKind(kind) ? [[threatKey(threat), kind]] : [],

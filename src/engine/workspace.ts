@@ -112,7 +112,7 @@ export class Workspace {
   /** A new case, empty or with the open one's inventories, matrices, detectors, indicators, rules and corrections. */
   async start(carryOver = false, checkpoint = unwatched): Promise<Case> {
     const from = carryOver ? this.opened?.picture : undefined;
-    const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device').map(
+    const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device', 'twin').map(
       ({ after: _, ...entry }) => entry,
     );
     // Copied, so that deleting the old case cannot take them along.

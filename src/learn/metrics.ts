@@ -10,7 +10,7 @@ interface ClassFigures {
   f1: number;
 }
 
-interface Figures {
+export interface Figures {
   accuracy: number;
   macroF1: number;
   macroRecall: number;

@@ -3,9 +3,10 @@ import { CholeskyDecomposition, Matrix as Algebra } from 'ml-matrix';
 import type { Matrix, Run } from './data';
 import { sequence } from './random';
 import { binned } from './trees/bins';
-import { flattened, type Tree } from './trees/ensemble';
+import { flattened } from './trees/ensemble';
 import { DEFAULT_SHAPE, ShallowGrower } from './trees/shallow';
 import { Rows } from './trees/splits';
+import type { Tree } from './trees/tree';
 
 function meanProduct(a: Float32Array, b: Float32Array): number {
   let sum = 0;

@@ -5,7 +5,8 @@ import type { Layer, Layered, Neighbours } from './dense/model';
 import { originsOf, type Dense, type Scaler } from './dense/scale';
 import type { Encoding } from './encode';
 import type { Model } from './model';
-import type { Ensemble, Tree } from './trees/ensemble';
+import type { Ensemble } from './trees/ensemble';
+import type { Tree } from './trees/tree';
 import { DEEPEST } from './trees/shapley';
 
 export const numbers = z.array(z.number());

@@ -5,6 +5,7 @@ import type { NoticeAnswers } from './nis2';
 import type { MeasureType } from './response';
 import type { Asset, Forgetting } from './memory';
 import { plainTime, type Period } from './time';
+import type { TwinEdit } from './twin';
 import { listed, quoted } from './words';
 
 export const VERDICTS = {
@@ -115,6 +116,8 @@ export type Action =
   | ({ type: 'forget' } & Forgetting)
   /** These hosts and accounts are no longer compromised. */
   | { type: 'clear'; assets: Asset[] }
+  /** `twin` is a fingerprint of the twin's file. */
+  | { type: 'twin'; twin: string; edit: TwinEdit }
   | { type: 'undo'; entry: string };
 
 /** One line of a case's history. The history only grows: an undo is an entry too. */

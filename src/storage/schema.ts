@@ -105,6 +105,16 @@ const noticeAnswers = z.object({
   ...Object.fromEntries(Object.keys(NOTICE_TIMES).map((time) => [time, number.optional()])),
 });
 
+const twinRule = z.object({ name: text, text }).optional();
+const twinEdit = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('rule'), old: twinRule, rule: twinRule, episode: z.object(period).optional() }),
+  z.object({ type: z.literal('attack'), episode: z.object(period) }),
+  z.object({
+    type: z.literal('tags'),
+    changes: z.array(z.object({ tag: text, low: number.optional(), high: number.optional(), device: text.optional() })),
+  }),
+]);
+
 const action = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('verdict'),
@@ -133,6 +143,7 @@ const action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('notice'), answers: noticeAnswers, steps }),
   z.object({ type: z.literal('forget'), device: deviceRef, threat: text.optional(), until: z.int() }),
   z.object({ type: z.literal('clear'), assets: z.array(deviceRef.extend({ type: z.enum(['host', 'account']) })) }),
+  z.object({ type: z.literal('twin'), twin: text, edit: twinEdit }),
   z.object({ type: z.literal('undo'), entry: text }),
 ]);
 

@@ -1,7 +1,7 @@
 // All that the page knows of the engine.
 import type { Added } from '../engine/case';
 import type { Command } from '../engine/commands';
-import type { Detection, TrainingProgress, TwinKnowledge } from '../engine/detection';
+import type { Detection, TrainingProgress } from '../engine/detection';
 import type { Protection } from '../engine/browser-workspace';
 import type { Dropped } from '../engine/dropped-file';
 import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
@@ -16,7 +16,7 @@ import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
 import type { TrainingSettings } from '../model/training';
 
-export type { AutoMlFindings, Curve, Standing, TwinKnowledge } from '../engine/detection';
+export type { AutoMlFindings, Curve, Standing } from '../engine/detection';
 export type { Command, Subjects } from '../engine/commands';
 export type { MergeChoice, MergeOffer };
 export type { RuleBasis, RuleDraft } from '../engine/rules/draft';
@@ -74,9 +74,8 @@ export interface Engine {
   detect(detector: string, telemetry: string): Promise<Omit<Detection, 'csv'>>;
   predictions(detector: string, telemetry: string): Promise<Blob>;
   monitor(twin: string, telemetry: string): Promise<void>;
-  /** Also brings the alerts that the twin has raised up to date. */
-  teach(twin: string, knowledge: TwinKnowledge): Promise<void>;
-  fileOf(name: string): Promise<Blob>;
+  /** With the edits that are in force. */
+  exportDetector(name: string): Promise<Blob>;
 
   addFeed(plan: FeedPlan, access: Access, answers: SavedAnswer[]): Promise<string>;
   /** Without an access, the one that it last had in this tab is used. */

@@ -1,18 +1,20 @@
 import { stemOf } from '../engine/detection/raised';
-import { DetectorRuns, freeNameIn } from '../engine/detection/runs';
-import { plainBlob } from '../engine/dropped-file';
+import { freeNameIn, type DetectorRuns } from '../engine/detection/runs';
 import type { Workspace } from '../engine/workspace';
-import { InputError } from '../model/errors';
 import type { Engine, Status } from './api';
 import { Tasks } from './tasks';
 import { onThreads } from './threads';
 
-type Part = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'monitor' | 'teach' | 'fileOf'>;
+type Part = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'monitor' | 'exportDetector'>;
 
-export function detectorsOn(workspace: Workspace, tasks: Tasks, report: (status: Partial<Status>) => void): Part {
+export function detectorsOn(
+  workspace: Workspace,
+  runs: DetectorRuns,
+  tasks: Tasks,
+  report: (status: Partial<Status>) => void,
+): Part {
   // Training has a queue of its own, so that triage goes on meanwhile.
   const trainings = new Tasks((training) => report({ training }));
-  const runs = new DetectorRuns(workspace, tasks);
   const current = async () => (await workspace.current()).picture;
   const sources = async () => (await current()).sources;
 
@@ -35,12 +37,7 @@ export function detectorsOn(workspace: Workspace, tasks: Tasks, report: (status:
         const [{ monitor }, all] = [await import('../engine/detection'), await sources()];
         await onThreads((pool) => monitor(all, twin, telemetry, pool, checkpoint), signal);
       }),
-    teach: (twin, knowledge) => runs.teach(twin, knowledge),
     predictions: (detector, telemetry) => runs.predictions(detector, telemetry),
-    async fileOf(name) {
-      const source = (await sources()).find(({ file }) => file.name === name);
-      if (!source) throw new InputError(`${name} is no longer in the case.`);
-      return plainBlob(source.file.blob);
-    },
+    exportDetector: async (name) => (await import('../engine/detection')).exportDetector(await current(), name),
   };
 }

@@ -1,5 +1,6 @@
 import type { Case } from '../engine/case';
 import { BrowserWorkspace } from '../engine/browser-workspace';
+import { DetectorRuns } from '../engine/detection/runs';
 import type { Picture } from '../engine/picture';
 import { QUERIES } from '../engine/queries';
 import { toolsWith } from '../engine/tools';
@@ -33,6 +34,7 @@ const workspace = new BrowserWorkspace(
     confirm: async (question) => (await page?.confirm(question)) ?? false,
   },
 );
+const runs = new DetectorRuns(workspace, tasks);
 const ready = tasks.inTurn(() => workspace.current());
 /** What the page's last answer came from, and so what the analyst has before them. */
 let shown: Picture | undefined;
@@ -73,15 +75,20 @@ export const engine: Engine = {
   ...filesOn(workspace, tasks),
   withdraw: async (name) => (await workspace.current()).withdraw(name),
   remove: (name) => edit((open, checkpoint) => open.remove(name, checkpoint)),
-  record(command, by, note) {
+  async record(command, by, note) {
     const seen = shown;
-    return edit((open, checkpoint) => open.record(command, { by, note, at: Date.now() }, checkpoint, seen));
+    const before = await edit(async (open, checkpoint) => {
+      const { picture } = open;
+      await open.record(command, { by, note, at: Date.now() }, checkpoint, seen);
+      return picture;
+    });
+    await runs.refresh(before);
   },
   setSettings: (settings) => edit((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
   rename: (name) => edit((open) => open.change({ name })),
   markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),
 
-  ...detectorsOn(workspace, tasks, report),
+  ...detectorsOn(workspace, runs, tasks, report),
   ...liveOn(workspace, tasks, report),
 
   formats: async () => (await import('../engine/export')).EXPORT_FORMATS,

@@ -7,7 +7,7 @@ import { gather } from '../../table/columns';
 import { predictAcross } from '../across';
 import type { Allowance } from '../budget';
 import type { AutoMl } from '../detector';
-import type { Method } from '../method';
+import type { Learner } from '../learner';
 import type { Pool } from '../pool';
 import { draw, narrowed, typicalOf, type Sample } from '../samples';
 import { familiesCalled, familyOf, type Candidate } from './families';
@@ -18,7 +18,7 @@ import type { Fitted } from './trial';
 const DEFAULT_THRESHOLD = 0.002;
 const [FINAL_ROWS, FITS_END] = [130_000, 0.93];
 
-export const automl: Method<AutoMl> = {
+export const automl: Learner<AutoMl> = {
   async train(whole, { threshold = DEFAULT_THRESHOLD, families }, session) {
     const { winner, imputation, features, ...search } = await new Search(whole, session).run(
       threshold,

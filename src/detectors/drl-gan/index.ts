@@ -11,7 +11,7 @@ import { gather } from '../../table/columns';
 import type { Agent } from '../detector';
 import { nameOf } from '../inputs/features';
 import { without } from '../inputs/study';
-import type { Method } from '../method';
+import type { Learner } from '../learner';
 import type { Pool } from '../pool';
 import { draw, plain, typicalOf } from '../samples';
 import { harmsOf, REACTIONS } from './rewards';
@@ -44,7 +44,7 @@ async function decide(
   return { scores, severities };
 }
 
-export const drlGan: Method<Agent> = {
+export const drlGan: Learner<Agent> = {
   async train(study, settings, session) {
     const { pool, seed } = session;
     const { development, folds, held, classes } = study;

@@ -24,6 +24,7 @@ export interface ColumnSurvey {
 }
 
 export const CONSTANT = 'it is the same in every record';
+export const RISING = 'it rises with time, like a clock or a counter';
 
 const SAMPLE = 20_000;
 const [SUSPICIOUS, FLAWLESS] = [0.97, 0.999];
@@ -115,9 +116,7 @@ function againstNumbers(
   if (TIME_NAME.test(keyOf(name)) && present.filter(isEpoch).length > 0.9 * present.length) return 'it holds times';
   const named = againstName(name);
   if (named || values.length < FEWEST || kinds < FEWEST / 2 || present.length < values.length) return named;
-  return clocks.some((clock) => Math.abs(correlation(values, clock)) > 0.99)
-    ? 'it rises with time, like a clock or a counter'
-    : undefined;
+  return clocks.some((clock) => Math.abs(correlation(values, clock)) > 0.99) ? RISING : undefined;
 }
 
 function againstTexts(

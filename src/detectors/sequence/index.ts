@@ -12,7 +12,7 @@ import { oncePer } from '../../table/groups';
 import type { Sequence } from '../detector';
 import type { Study } from '../inputs/study';
 import { timeOrder, type Inputs } from '../inputs/table';
-import type { Method } from '../method';
+import type { Learner } from '../learner';
 import type { Pool } from '../pool';
 import { draw, inflationOf, typicalOf } from '../samples';
 import type { Network, RawWindows } from './jobs';
@@ -67,7 +67,7 @@ function windowsIn(
   };
 }
 
-export const sequence: Method<Sequence> = {
+export const sequence: Learner<Sequence> = {
   splitsWhole: true,
 
   async train(study, { variant }, session) {

@@ -3,11 +3,11 @@ import { unwatched, type Checkpoint } from '../../model/task';
 import { columnIn } from '../../model/telemetry';
 import { listed, quoted } from '../../model/words';
 import { lowerBound } from '../../table/columns';
-import type { Applied, Explanation, Raised, Verdicts } from '../apply';
 import type { TwinDetector } from '../detector';
 import type { Inputs } from '../inputs/table';
+import type { Applied, Explanation, FindHold, Raised, Verdicts } from '../method';
 import type { Pool } from '../pool';
-import { episodesIn, type Episode, type Held } from './episodes';
+import { findEpisodes, type Episode, type Held } from './episodes';
 import { timesOf } from './readings';
 import { watch, type Watch } from './watch';
 
@@ -23,14 +23,19 @@ const THREATS = {
 export const isTwinThreat = (name: string): boolean => Object.values(THREATS).includes(name);
 
 /** Editing rules or limits makes a new detector of the same model, which need not run again. */
-const watches = new WeakMap<object, { model: string; watch: Promise<Watch> }>();
+const watches = new WeakMap<object, WeakMap<object, Promise<Watch>>>();
 
 export class AppliedTwin implements Applied {
+  private readonly isHeld: Held;
+
   constructor(
     readonly detector: TwinDetector,
     readonly inputs: Inputs,
-    private readonly isHeld: Held = () => false,
-  ) {}
+    findHold: FindHold = () => () => false,
+  ) {
+    const holds = detector.learned.knowledge.tags.map(({ device }) => findHold(device));
+    this.isHeld = (tag, time) => holds[tag](time);
+  }
 
   get lack(): string | undefined {
     const { table } = this.inputs;
@@ -46,19 +51,22 @@ export class AppliedTwin implements Applied {
     return this.detector.roles.time && !table.time ? 'no column is known to hold its times' : undefined;
   }
 
-  watch(pool: Pool, checkpoint: Checkpoint = unwatched): Promise<Watch> {
-    const [{ table }, { learned }] = [this.inputs, this.detector];
-    const model = JSON.stringify([learned.boundary, learned.tags]);
-    const known = watches.get(table.columns);
-    if (known?.model === model) return known.watch;
+  prepare(pool: Pool, checkpoint: Checkpoint = unwatched): Promise<Watch> {
+    const { table } = this.inputs;
+    const { learned } = this.detector;
+    const byModel = watches.get(table.columns) ?? new WeakMap<object, Promise<Watch>>();
+    watches.set(table.columns, byModel);
+    const known = byModel.get(learned.predictor);
+    if (known) return known;
     const started = watch(learned, table, pool, checkpoint);
-    watches.set(table.columns, { model, watch: started });
-    started.catch(() => watches.delete(table.columns));
+    byModel.set(learned.predictor, started);
+    started.catch(() => byModel.delete(learned.predictor));
     return started;
   }
 
-  episodes(watched: Watch): Episode[] {
-    return episodesIn(this.detector.learned, watched, this.isHeld);
+  /** With `twin`, as they would be under other rules or limits. */
+  episodes(watched: Watch, twin = this.detector.learned): Episode[] {
+    return findEpisodes(twin, watched, this.isHeld);
   }
 
   /** The controller of the worst tag that has one. */
@@ -67,7 +75,7 @@ export class AppliedTwin implements Applied {
   }
 
   async judge(rows: Uint32Array, pool: Pool, checkpoint?: Checkpoint): Promise<Verdicts> {
-    const watched = await this.watch(pool, checkpoint);
+    const watched = await this.prepare(pool, checkpoint);
     const episodes = this.episodes(watched);
     const episodeAt = new Int32Array(watched.series.length).fill(-1);
     episodes.forEach(({ from, to }, i) => episodeAt.fill(i, from, to));
@@ -80,7 +88,7 @@ export class AppliedTwin implements Applied {
     rows.forEach((row, i) => {
       const sample = this.sampleAt(watched, times[row]);
       const episode = episodes[episodeAt[sample]] as Episode | undefined;
-      const excess = Math.max(watched.excess[sample] || 0, episode ? 1 : 0);
+      const excess = (episode ? Math.max : Math.min)(1, watched.excess[sample] || 0);
       [labels[i], scores[i]] = [episode ? TWIN_CLASSES.indexOf(episode.label) : 0, excess / (1 + excess)];
       if (!episode || told.has(episode)) return;
       told.add(episode);
@@ -96,7 +104,7 @@ export class AppliedTwin implements Applied {
   }
 
   async explain(row: number, pool: Pool): Promise<Explanation> {
-    const watched = await this.watch(pool);
+    const watched = await this.prepare(pool);
     const sample = this.sampleAt(watched, timesOf(this.inputs.table)[row]);
     const { label = 'normal', blame = [] } =
       this.episodes(watched).findLast(({ from, to }) => sample >= from && sample < to) ?? {};

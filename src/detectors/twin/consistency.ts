@@ -1,17 +1,16 @@
 // The consistency twin: which parts of an abnormal stretch fit a rule for an expected anomaly.
-import { WINDOW, type Crossing } from './boundary';
+import type { Crossing } from './excess';
 import { robustness, type Trace } from './logic/monitor';
-import { parseRule, type Reading } from './logic/parse';
-import { scopeOf, type Scope } from './logic/scope';
+import { parseRule } from './logic/parse';
+import { findScope } from './logic/scope';
 import type { Twin } from './schema';
-
-/** Samples, from the first to before `to`. */
-export interface Span {
-  from: number;
-  to: number;
-}
+import { findTurn } from './signature';
+import type { Watch } from './watch';
+import { WINDOW, type Span } from './window';
 
 export interface Stretch extends Span {
+  /** The first sample at which an indicator is out. The trouble may have started earlier. */
+  alarm: number;
   /** Where each indicator first leaves its bound, in order of time. */
   crossings: Crossing[];
 }
@@ -23,48 +22,90 @@ export interface Part extends Span {
   suspects?: number[];
 }
 
-/** A rule must hold where the episode starts, or within a window of that. One that holds only for lack of samples does not count. */
-export function fitsAt(values: Float32Array, { from, to }: Span): boolean {
-  return values.subarray(from, Math.min(to, from + WINDOW)).some((value) => value > 0 && value < Infinity);
+/** The indicators take this many samples to come back once a fault has ended. */
+const GRACE = 2 * WINDOW;
+
+/** A rule, run over a trace. */
+class RuleRun {
+  private readonly holds: Uint8Array;
+  private readonly signals: ReturnType<typeof findScope>['signals'];
+  /** How many samples it looks ahead. */
+  private readonly horizon: number;
+
+  constructor(
+    readonly name: string,
+    text: string,
+    private readonly twin: Twin,
+    trace: Trace,
+  ) {
+    const formula = parseRule(text, twin.tags);
+    const { signals, horizon } = findScope(formula);
+    // Infinity says that it holds only for lack of samples.
+    this.holds = new Uint8Array(robustness(formula, trace).map((value) => Number(value > 0 && value < Infinity)));
+    this.signals = signals;
+    this.horizon = Math.ceil(horizon / twin.step);
+  }
+
+  /** It must hold where the trouble starts, or at the latest a window after the alarm. */
+  fits({ from, to }: Span, alarm = from): boolean {
+    return this.holds.subarray(from, Math.min(to, alarm + WINDOW)).includes(1);
+  }
+
+  /** The first sample of which it no longer speaks, or else the span's end. */
+  findLapse({ from, to }: Span, alarm: number): number {
+    let last = alarm;
+    for (let sample = from; sample < to; sample++) {
+      if (this.holds[sample] && sample + this.horizon < this.holds.length) last = Math.max(last, sample);
+      else if (sample > last + this.horizon + GRACE) return sample;
+    }
+    return to;
+  }
+
+  /** It explains whatever goes wrong within the time that it describes, and later the signals that it names. */
+  explains({ sample, tag, indicator }: Crossing, alarm: number): boolean {
+    const { tags, dynamics } = this.twin;
+    if (tags[tag].role === 'setpoint') return false;
+    if (sample - alarm <= WINDOW + this.horizon) return true;
+    // The drift of a tag that has no state-space model is its residual.
+    const drift = dynamics.outputs.some((output) => output.tag === tag) ? 'drift' : 'residual';
+    const named = this.signals
+      .filter((signal) => signal.tag === tag)
+      .map(({ reading }) => (reading === 'drift' ? drift : reading));
+    const isNamed = indicator === 'level' ? named.length > 0 : named.includes(indicator);
+    return isNamed && this.fits({ from: sample, to: Infinity });
+  }
 }
 
 /**
- * A rule explains whatever goes wrong within the time that it describes, and later the signals that it names, while it
- * holds. Anything else starts a new part, or else a standing fault would be cover for any attack.
+ * A rule explains a stretch only while it goes on holding, and until something goes wrong that it does not explain.
+ * Then a new part starts, or else a standing fault would be cover for any attack.
  */
-export function partsOf(stretches: Stretch[], { tags, step, dynamics, knowledge }: Twin, trace: Trace): Part[] {
-  const names = tags.map(({ name }) => name);
-  // The drift of a tag that has no state-space model is its residual.
-  const indicatorOf = ({ tag, reading }: Scope['signals'][number]): Reading =>
-    reading === 'drift' && !dynamics.outputs.some((output) => output.tag === tag) ? 'residual' : reading;
-  const candidates = stretches.flatMap(({ from, to, crossings }) =>
-    [from, ...crossings.map(({ sample }) => sample)].map((start) => ({ from: start, to })),
-  );
-  const rules = (candidates.length ? knowledge.rules : []).map(({ name, text }) => {
-    const formula = parseRule(text, names);
-    const [values, { signals, horizon }] = [robustness(formula, trace), scopeOf(formula)];
-    const fits = new Set(candidates.filter((span) => fitsAt(values, span)).map(({ from }) => from));
-    return {
-      name,
-      fits,
-      explains: ({ sample, tag, reading }: Crossing, since: number): boolean =>
-        tags[tag].role !== 'setpoint' &&
-        (sample - since <= WINDOW + horizon / step ||
-          (fits.has(sample) && signals.some((signal) => signal.tag === tag && indicatorOf(signal) === reading))),
-    };
-  });
+function splitStretch(stretch: Stretch, rules: RuleRun[], findTurnIn: (span: Span) => number): Part[] {
+  const { to, crossings } = stretch;
+  let { alarm } = stretch;
+  let rule = rules.find((candidate) => candidate.fits(stretch, alarm));
+  const parts: Part[] = [{ from: stretch.from, to, rule: rule?.name }];
+  while (rule) {
+    const last = parts[parts.length - 1];
+    const current = rule;
+    const lapse = current.findLapse(last, alarm);
+    const turn = findTurnIn({ from: last.from, to: lapse });
+    const fresh = crossings.filter(({ sample }) => sample > last.from && sample < turn);
+    const unexplained = fresh.find((crossing) => !current.explains(crossing, alarm));
+    const from = unexplained?.sample ?? turn;
+    if (from === to) break;
+    // A rule that held before cannot be what went wrong now. But it may go on where another has lapsed.
+    rule = rules.find((other) => other.fits({ from, to }) && !(from < lapse && other.fits(last, alarm)));
+    const suspects = unexplained && crossings.filter(({ sample }) => sample >= from).map(({ tag }) => tag);
+    last.to = from;
+    alarm = from;
+    parts.push({ from, to, rule: rule?.name, suspects });
+  }
+  return parts;
+}
 
-  return stretches.flatMap(({ from, to, crossings }) => {
-    let rule = rules.find(({ fits }) => fits.has(from));
-    const parts: Part[] = [{ from, to, rule: rule?.name }];
-    for (const [i, crossing] of crossings.entries()) {
-      const [last, { sample }] = [parts[parts.length - 1], crossing];
-      if (!rule || sample === last.from || rule.explains(crossing, last.from)) continue;
-      // A rule that held before cannot be what changed.
-      rule = rules.find(({ fits }) => fits.has(sample) && !fits.has(last.from));
-      last.to = sample;
-      parts.push({ from: sample, to, rule: rule?.name, suspects: crossings.slice(i).map(({ tag }) => tag) });
-    }
-    return parts;
-  });
+export function splitStretches(stretches: Stretch[], twin: Twin, { trace, departures }: Watch): Part[] {
+  if (!stretches.length) return [];
+  const rules = twin.knowledge.rules.map(({ name, text }) => new RuleRun(name, text, twin, trace));
+  return stretches.flatMap((stretch) => splitStretch(stretch, rules, (span) => findTurn(span, departures, twin)));
 }

@@ -62,7 +62,8 @@ export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32
       Infinity;
     const settling =
       sum(weights, (weight, k) => Math.abs(weight) * constants[k % constants.length]) / sum(weights, Math.abs);
-    return misfit < MOST_UNEXPLAINED * (deviation(values) ?? 0) ** 2
+    // Inputs that never moved have no weight, and so no time constant.
+    return settling > 0 && misfit < MOST_UNEXPLAINED * (deviation(values) ?? 0) ** 2
       ? { tag: measured[i], gains: [...slopes, offset], settling }
       : [];
   });
@@ -82,6 +83,7 @@ export function setpointChanges({ columns, age }: Series, tags: Tag[]): { sample
 }
 
 export interface Departure {
+  tag: number;
   /** Measured less modelled. */
   drift: Float32Array;
   /** The same, but during a transient from the estimated initial state. */
@@ -101,14 +103,22 @@ export function departuresOf({ constants, outputs }: Dynamics, series: Series, t
     k++;
   }
   const changes = new Set(setpointChanges(series, tags).map(({ sample }) => sample));
-  return drifts.map((drift, output) => throughTransients(drift, outputs[output].settling, series.starts, changes));
+  return outputs.map(({ tag, settling }, output) => ({
+    tag,
+    ...throughTransients(drifts[output], settling, series.starts, changes),
+  }));
 }
 
 /**
  * Eq. 3 and 4. An error z in the initial state adds z·exp(−k / τ) to the output k samples later, so the z that fits the
  * samples so far best is a ratio of two running sums. After a gap the state is unknown: it is estimated, and not tested.
  */
-function throughTransients(drift: Float32Array, settling: number, starts: number[], changes: Set<number>): Departure {
+function throughTransients(
+  drift: Float32Array,
+  settling: number,
+  starts: number[],
+  changes: Set<number>,
+): Omit<Departure, 'tag'> {
   const [misfit, start] = [drift.slice(), new Float32Array(drift.length)];
   const decay = Math.exp(-1 / settling);
   for (let part = 0; part + 1 < starts.length; part++) {

@@ -3,11 +3,12 @@ import { mean, sum } from 'd3';
 import { overlaps, type Period } from '../../model/time';
 import { indexesWhere, lowerBound } from '../../table/columns';
 import { groupBy } from '../../table/groups';
-import { crossingsOf, WINDOW } from './boundary';
-import { partsOf, type Part, type Span, type Stretch } from './consistency';
+import { splitStretches, type Part, type Stretch } from './consistency';
 import { setpointChanges } from './dynamics';
+import { findCrossings } from './excess';
 import type { Knowledge, Twin } from './schema';
 import type { Watch } from './watch';
+import { WINDOW, type Span } from './window';
 
 export interface Episode extends Period, Span {
   label: 'anomaly' | 'attack';
@@ -22,38 +23,42 @@ export interface Episode extends Period, Span {
 /** Says whether an attacker held a tag's controller at a time. */
 export type Held = (tag: number, time: number) => boolean;
 
-/** An episode goes on while it stays this near the boundary, and across a lull of one window. */
-const LINGERS = 0.9;
 const MOST_BLAMED = 6;
+/** A tag is blamed if it has at least this much of the worst tag's share. */
+const LEAST_BLAME = 0.25;
 
 const isPast = ({ low, high }: Knowledge['tags'][number], value: number): boolean => value < low || value > high;
 
-function stretchesIn({ knowledge }: Twin, { excess, series, crossings }: Watch): Stretch[] {
-  const outside = new Uint8Array(series.length);
+/** A stretch goes on across a lull of one window, but not across a gap in the record. */
+function findStretches({ knowledge }: Twin, { excess, isAbnormal, series, crossings }: Watch): Stretch[] {
+  const isOutside = new Uint8Array(series.length);
   const trespasses = knowledge.tags.flatMap((limits, tag) => {
     const values = series.columns[tag];
     const out = indexesWhere(values.length, (i) => isPast(limits, values[i]));
-    for (const sample of out) outside[sample] = 1;
-    return crossingsOf(out, tag, 'value');
+    for (const sample of out) isOutside[sample] = 1;
+    return findCrossings(out, tag, 'value');
   });
-  const spans: Span[] = [];
-  for (let i = 0, part = 0; i < excess.length; i++) {
+  const spans: (Span & { alarm?: number })[] = [];
+  for (let i = 0, part = 0; i < series.length; i++) {
     if (i === series.starts[part + 1]) part++;
-    const last = spans.at(-1);
-    const isOpen = last !== undefined && i - last.to <= WINDOW && last.from >= series.starts[part];
-    if (!outside[i] && excess[i] <= (isOpen && last.to === i ? LINGERS : 1)) continue;
-    if (isOpen) last.to = i + 1;
-    else spans.push({ from: i, to: i + 1 });
+    if (!isOutside[i] && !isAbnormal[i]) continue;
+    let last = spans.at(-1);
+    if (!last || i - last.to > WINDOW || last.from < series.starts[part]) {
+      last = { from: i, to: i };
+      spans.push(last);
+    }
+    last.to = i + 1;
+    if (isOutside[i] || excess[i] > 1) last.alarm ??= i;
   }
   const all = trespasses.concat(crossings).sort((a, b) => a.sample - b.sample);
   const after = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
-  return spans.map(({ from, to }) => {
-    const byIndicator = groupBy(all.slice(after(from), after(to)), ({ tag, reading }) => `${tag} ${reading}`);
-    return { from, to, crossings: Array.from(byIndicator.values(), ([first]) => first) };
+  return spans.map(({ from, to, alarm = from }) => {
+    const byIndicator = groupBy(all.slice(after(from), after(to)), ({ tag, indicator }) => `${tag} ${indicator}`);
+    return { from, to, alarm, crossings: Array.from(byIndicator.values(), ([first]) => first) };
   });
 }
 
-function blameFor(
+function assignBlame(
   { tags, dynamics, boundary, knowledge }: Twin,
   watch: Watch,
   { from, to, suspects }: Part,
@@ -69,21 +74,31 @@ function blameFor(
     const drift =
       output < 0 ? 0 : (mean(recent(watch.departures[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
     const isOutside = recent(watch.series.columns[tag]).some((value) => isPast(knowledge.tags[tag], value));
-    return (surprise / boundary.single + drift + (isOutside ? (role === 'setpoint' ? 100 : 1) : 0)) ** 2;
+    const level = boundary.levels.find((other) => other.tag === tag);
+    const shift = level ? Math.abs((mean(recent(watch.series.columns[tag])) ?? 0) - level.centre) / level.bound : 0;
+    return (
+      (surprise / boundary.single +
+        drift +
+        Math.min(1, shift) ** 2 +
+        (isOutside ? (role === 'setpoint' ? 100 : 1) : 0)) **
+      2
+    );
   });
   const total = sum(weights) || 1;
+  const least = (LEAST_BLAME * Math.max(...weights)) / total;
   return weights
     .map((weight, tag) => ({ tag, share: weight / total }))
+    .filter(({ share }) => share >= least)
     .sort((a, b) => b.share - a.share)
     .slice(0, MOST_BLAMED);
 }
 
-export function episodesIn(twin: Twin, watch: Watch, isHeld: Held = () => false): Episode[] {
+export function findEpisodes(twin: Twin, watch: Watch, isHeld: Held = () => false): Episode[] {
   const { tags, knowledge } = twin;
   const { times, columns } = watch.series;
-  const abnormal = partsOf(stretchesIn(twin, watch), twin, watch.trace).map((part): Episode => {
+  const abnormal = splitStretches(findStretches(twin, watch), twin, watch).map((part): Episode => {
     const { from, to, suspects = [...tags.keys()] } = part;
-    const [period, blame] = [{ start: times[from], end: times[to - 1] }, blameFor(twin, watch, part)];
+    const [period, blame] = [{ start: times[from], end: times[to - 1] }, assignBlame(twin, watch, part)];
     const isOutside = suspects.some((tag) => isPast(knowledge.tags[tag], columns[tag][from]));
     const cause = tags[blame[0].tag].role === 'setpoint' ? 'setpoint' : isOutside ? 'limit' : 'model';
     const isAttack = cause === 'setpoint' || knowledge.attacks.some((attack) => overlaps(attack, period));

@@ -1,46 +1,77 @@
-// The library of expected anomalies.
-import { extent, mean } from 'd3';
-import { InputError } from '../../model/errors';
-import { SECOND } from '../../model/time';
-import { quoted } from '../../model/words';
-import { WINDOW } from './boundary';
+// The rule that is offered for an episode that an engineer calls expected.
+import { extent, max, mean, min } from 'd3';
 import type { Episode } from './episodes';
-import { parseRule, spelledTag } from './logic/parse';
-import type { Tag, Twin } from './schema';
+import { highest } from './logic/monitor';
+import { LONGEST_RULE, spellDuration, spelledTag } from './logic/parse';
+import type { Twin } from './schema';
 import type { Watch } from './watch';
+import { WINDOW } from './window';
 
-const [MOST_TAGS, LONGEST] = [3, 8 * WINDOW];
+/** In samples: how far an offered rule looks ahead, at most. */
+const LONGEST = 8 * WINDOW;
 /** A later episode may be this many times smaller or larger. */
 const LEEWAY = 2;
+/** In standard deviations: what the residuals of other tags may always reach. */
+const QUIET = 5;
 
-const figure = (value: number): string => String(Number(value.toPrecision(2)));
+const figure = (value: number, digits = 2): string => String(Number(value.toPrecision(digits)));
 
-/** A rule for an episode's like: the tags to blame leave the model the same way and about as far, and stay within what they reached this time. */
-export function ruleFrom({ tags, step }: Twin, { trace }: Watch, { from, to, blame }: Episode): string {
-  const length = Math.min(to - from, LONGEST);
-  const within = `[0, ${Number(((length * step) / SECOND).toPrecision(6))}s]`;
-  const clauses = blame.slice(0, MOST_TAGS).flatMap(({ tag }, rank) => {
-    const drifts = trace.signal('drift', tag).subarray(from, from + length + 1);
-    const [name, [low = 0, high = 0]] = [`drift(${spelledTag(tags[tag].name)})`, extent(drifts)];
-    const [peak, usual] = [Math.max(-low, high), mean(drifts) ?? 0];
-    const bounded = `always${within} abs(${name}) < ${figure(LEEWAY * peak + 1e-9)}`;
-    // A tag that only wavers has no direction.
-    if (rank && Math.abs(usual) < peak / 3) return bounded;
-    return [
-      `eventually${within} ${name} ${high > -low ? '>' : '<'} ${figure((high > -low ? high : low) / LEEWAY)}`,
-      bounded,
-    ];
-  });
-  return clauses.join('\nand ');
+interface Clauses {
+  /** What must show, now and then. */
+  sign?: string;
+  /** What must not be passed. */
+  limit: string;
 }
 
-export function checkRule(name: string, text: string, tags: Tag[]): void {
-  try {
-    parseRule(
-      text,
-      tags.map((tag) => tag.name),
-    );
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`in the rule ${quoted(name)}, ${error.message}`) : error;
+/** For a tag that stays past a limit, such as a dead sensor: the range that it is in. */
+function describeValue(name: string, values: Float32Array, limits: { low: number; high: number }): Clauses | undefined {
+  const [low = 0, high = 0] = extent(values);
+  const margin = Math.max(limits.low - high, low - limits.high) / LEEWAY;
+  if (margin <= 0) return undefined;
+  return { limit: `${name} > ${figure(low - margin, 6)} and ${name} < ${figure(high + margin, 6)}` };
+}
+
+/** How far a tag leaves its model, and to which side if it keeps to one. The sign is one that shows in every `length` samples. */
+function describeDrift(name: string, drifts: Float32Array, length: number): Clauses {
+  const drift = `drift(${name})`;
+  const limit = `abs(${drift}) < ${figure(LEEWAY * (max(drifts, Math.abs) ?? 0) + 1e-9)}`;
+  const findLeast = (values: Float32Array): number =>
+    min(highest(values, 0, length).subarray(0, Math.max(1, values.length - length))) ?? 0;
+  const side = Math.sign(mean(drifts) ?? 0);
+  const least = findLeast(drifts.map((value) => side * value));
+  const leastSize = findLeast(drifts.map(Math.abs));
+  if (least > leastSize / LEEWAY)
+    return { limit, sign: `${drift} ${side > 0 ? '>' : '<'} ${figure((side * least) / LEEWAY)}` };
+  return { limit, sign: leastSize > 0 ? `abs(${drift}) > ${figure(leastSize / LEEWAY)}` : undefined };
+}
+
+/**
+ * A rule for an episode's like. Each of the tags to blame leaves the model the same way and about as far, and all
+ * other tags stay about as quiet as they did this time.
+ */
+export function offerRule({ tags, step, knowledge }: Twin, { trace }: Watch, { from, to, blame }: Episode): string {
+  const length = Math.min(to - from, LONGEST);
+  const within = `[0, ${spellDuration(length * step)}]`;
+  const clauses = blame.map(({ tag }) => {
+    const name = spelledTag(tags[tag].name);
+    // The first and last samples may be from before and after the fault.
+    const edge = to - from > LONGEST ? WINDOW : 0;
+    const values = trace.signal('value', tag).subarray(from + edge, to - edge);
+    const drifts = trace.signal('drift', tag).subarray(from, to + 1);
+    return describeValue(name, values, knowledge.tags[tag]) ?? describeDrift(name, drifts, length);
+  });
+
+  function write(count: number): string {
+    const named = blame.slice(0, count).map(({ tag }) => tag);
+    const others = max(trace.others(named).subarray(from, to + 1)) ?? 0;
+    const own = clauses.slice(0, count);
+    const limits = [...own.map(({ limit }) => limit), `others() < ${figure(Math.max(QUIET, LEEWAY * others))}`];
+    return [
+      ...own.flatMap(({ sign }) => (sign === undefined ? [] : `eventually${within} ${sign}`)),
+      `always${within} (${limits.join(' and ')})`,
+    ].join('\nand ');
   }
+  let count = blame.length;
+  while (count > 1 && write(count).length > LONGEST_RULE) count--;
+  return write(count);
 }

@@ -8,7 +8,7 @@ import { SECOND } from '../../model/time';
 import { plainWords } from '../../model/words';
 import { gather } from '../../table/columns';
 import { Groups } from '../../table/groups';
-import { CONSTANT, survey } from '../inputs/survey';
+import { CONSTANT, RISING, survey } from '../inputs/survey';
 import { columnCalled, timeOrder, type Table } from '../inputs/table';
 import type { Tag } from './schema';
 
@@ -29,6 +29,13 @@ export const timesOf = ({ time, count }: Table): Float64Array =>
 
 const isLong = ({ roles }: Table): boolean => roles.tag !== undefined && roles.value !== undefined;
 
+/** A measurement on a trend goes both up and down. A clock or a counter does not. */
+function wavers(values: Float32Array = new Float32Array()): boolean {
+  const countSteps = (sign: number): number =>
+    values.filter((value, i) => Math.sign(value - values[i - 1]) === sign).length;
+  return Math.min(countSteps(1), countSteps(-1)) > 0.01 * values.length;
+}
+
 /** The tags that a table offers to learn from. */
 export function tagsIn(table: Table): string[] {
   const own = isLong(table)
@@ -36,7 +43,8 @@ export function tagsIn(table: Table): string[] {
     : survey(table).flatMap(({ name, use, reason, missing }) => {
         const isSteady =
           reason === CONSTANT && missing < 1 && !columnCalled(table, name)?.codes && !MARKS_ATTACKS.test(name);
-        return ['number', 'control', 'setpoint'].includes(use) || isSteady ? name : [];
+        const isWarming = reason === RISING && wavers(columnCalled(table, name)?.numbers);
+        return ['number', 'control', 'setpoint'].includes(use) || isSteady || isWarming ? name : [];
       });
   const kept = own.filter((name) => useOf(table, name) !== 'ignore');
   if (!kept.length) throw new InputError('it has no column of numbers to learn from');

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { denseSchema, numbers, treeSchema, treesAreSound } from '../../learn/schema';
+import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { checkRule } from './logic/parse';
 
 const [text, number, positive] = [z.string(), z.number(), z.number().positive()];
 
@@ -12,6 +14,8 @@ const tag = z.object({
   /** The smallest step in its values that counts, and the longest usual time between its readings. */
   resolution: number,
   interval: number,
+  /** Its level is not known, so the predictor sees only its changes. */
+  wanders: z.boolean().optional(),
 });
 
 /** What the engineer knows, and may change after training. */
@@ -40,14 +44,21 @@ const dynamics = z.object({
   outputs: z.array(z.object({ tag: z.int().nonnegative(), gains: numbers, settling: positive })),
 });
 
+/** Where a tag sits, how far from there its mean may go and, if it is slow, how far it may jump. */
+const level = z.object({ tag: z.int().nonnegative(), centre: number, bound: positive, jump: positive.optional() });
+
 /** The one-class boundary: how far each indicator goes in normal operation. */
 const boundary = z.object({
   noise: z.array(positive),
   unsettled: numbers,
+  /** The normal surprise. Files of version 1 lack it, so their episodes start and end with the means. */
+  usual: number.optional(),
   overall: positive,
   single: positive,
   drift: z.array(positive),
   start: z.array(positive),
+  /** Files of version 1 have none. */
+  levels: z.array(level).default([]),
 });
 
 export const twinSchema = z
@@ -66,7 +77,7 @@ export const twinSchema = z
       tags,
       predictor: { lags, centre, spread, weights, trees },
       dynamics: { constants, outputs },
-      boundary: { noise, unsettled, drift, start },
+      boundary: { noise, unsettled, drift, start, levels },
       knowledge,
     }) => {
       const controls = tags.filter(({ role }) => role === 'control').length;
@@ -77,12 +88,22 @@ export const twinSchema = z
         weights.width === tags.length * (lags + 1) &&
         treesAreSound(trees, weights.width, 1, tags.length) &&
         [drift, start].every(({ length }) => length === outputs.length) &&
+        levels.every((each) => each.tag < tags.length) &&
         outputs.every((output) => output.tag < tags.length && output.gains.length === controls * constants.length + 1)
       );
     },
     'its parts do not fit together',
-  );
+  )
+  .superRefine(({ tags, knowledge }, context) => {
+    try {
+      for (const rule of knowledge.rules) checkRule(rule.name, rule.text, tags);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      context.addIssue(error.message);
+    }
+  });
 
 export type Twin = z.infer<typeof twinSchema>;
 export type Tag = z.infer<typeof tag>;
+export type Level = z.infer<typeof level>;
 export type Knowledge = z.infer<typeof knowledgeSchema>;

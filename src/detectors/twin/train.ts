@@ -9,10 +9,11 @@ import type { Inputs, Table } from '../inputs/table';
 import type { Session } from '../session';
 import { fitBoundary } from './boundary';
 import { fitDynamics } from './dynamics';
-import { checkRule } from './library';
-import { fitPredictor } from './predictor';
+import { findWanderers } from './levels';
+import { checkRule } from './logic/parse';
+import { dropWanderingLevels, fitPredictor } from './predictor';
 import { describeTag, intervalsOf, readerOf, tagsIn } from './readings';
-import type { Knowledge, Tag, Twin } from './schema';
+import type { Knowledge, Level, Tag, Twin } from './schema';
 import { seriesOf } from './series';
 import { observe } from './watch';
 
@@ -72,25 +73,40 @@ export async function trainTwin(
     some(held, MOST_HELD, randomFrom(session.seed)),
   ];
   await session.begin('Identifying the process');
-  const [predictor, dynamics] = [
-    await fitPredictor(series, tags, lags, split, session),
-    fitDynamics(series, tags, split),
-  ];
+  const dynamics = fitDynamics(series, tags, split);
+  findWanderers(series, tags, dynamics).forEach((wanders, tag) => (tags[tag].wanders = wanders));
+  const predictor = await fitPredictor(dropWanderingLevels(series, tags), tags, lags, split, session);
   await session.begin('Finding the boundary of normal');
   const observed = await observe({ tags, predictor, dynamics }, series, session.pool);
   const boundary = fitBoundary(observed, held, predictor.spread, dynamics);
 
   const knowledge: Knowledge = {
-    tags: tags.map((tag, i) => defaultsFor(tag, series.columns[i], aliases)),
+    tags: tags.map((tag, i) => ({
+      ...suggestLimits(
+        tag,
+        series.columns[i],
+        boundary.levels.find((level) => level.tag === i),
+      ),
+      device: suggestDevice(tag, aliases),
+    })),
     rules,
     attacks: [],
   };
   const dropped = sequence(table.count).filter((row) => !keeps(row)).length;
   const inRole = (role: Tag['role']): string[] => tags.flatMap((tag) => (tag.role === role ? quoted(tag.name) : []));
+  const used = [...tags.map(({ name }) => name), ...Object.values(table.roles)];
+  const unwatched = table.columns.filter(({ name }) => !used.includes(name)).map(({ name }) => quoted(name));
+  const wanderers = tags.filter(({ wanders }) => wanders).map(({ name }) => quoted(name));
   const notes = [
     ...(table.time ? [] : ['It has no times, so its rows are taken to be a second apart.']),
     ...(dropped ? [`Nothing is learned from ${counted(dropped, 'record')} that are not labelled normal.`] : []),
     ...(series.starts.length > 2 ? [`The record has ${counted(series.starts.length - 2, 'gap')}.`] : []),
+    ...(unwatched.length ? [`It does not watch ${listed(unwatched, 8)}.`] : []),
+    ...(wanderers.length
+      ? [
+          `The record is too short to show the range of ${listed(wanderers, 8)}, so a slow drift there is found late. Train on a longer one if you can.`,
+        ]
+      : []),
     ...(inRole('setpoint').length ? [`Setpoints: ${listed(inRole('setpoint'), 8)}.`] : []),
     inRole('control').length
       ? `Control inputs: ${listed(inRole('control'), 8)}.`
@@ -103,15 +119,16 @@ export async function trainTwin(
   };
 }
 
-/** A tag such as `plc-2.flow` belongs to the device that its name starts with. */
-function defaultsFor({ name, role }: Tag, values: Float32Array, aliases: Inputs['aliases']): Knowledge['tags'][number] {
+function suggestLimits({ role, wanders }: Tag, values: Float32Array, level?: Level): { low: number; high: number } {
   const [low = 0, high = 0] = extent(values);
-  const slack = SLACK[role] * (high - low) || 0.05 * Math.abs(high) || 0.5;
+  const usual = SLACK[role] * (high - low) || 0.05 * Math.abs(high) || 0.5;
+  const slack = wanders && level ? Math.max(usual, level.bound) : usual;
+  const round = (value: number): number => Number(value.toPrecision(6));
+  return { low: round(low - slack), high: round(high + slack) };
+}
+
+/** A tag such as `plc-2.flow` belongs to the device that its name starts with. */
+function suggestDevice({ name }: Tag, aliases: Inputs['aliases']): string {
   const prefixes = Array.from(name.matchAll(/[._:/ ]/g), ({ index }) => name.slice(0, index));
-  const rounded = (value: number): number => Number(value.toPrecision(6));
-  return {
-    low: rounded(low - slack),
-    high: rounded(high + slack),
-    device: prefixes.findLast((prefix) => aliases?.has(prefix.toLowerCase())) ?? '',
-  };
+  return prefixes.findLast((prefix) => aliases?.has(prefix.toLowerCase())) ?? '';
 }

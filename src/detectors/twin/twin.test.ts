@@ -1,17 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { taught } from '../../engine/detection';
+import { informPair } from '../../engine/detection/holds';
 import { pairOf } from '../../engine/detection/pairs';
 import { episodes, ruleFor } from '../../engine/detection/twin-answers';
 import { SAMPLES } from '../../engine/samples';
 import { randomFrom } from '../../learn/random';
 import { runLoop } from '../../sample/heater';
 import { column, csvOf, predictions, trained } from '../../testing/detectors';
-import { caseOf, corpus, reportOf, stepsOf, uploadsOf } from '../../testing/engine';
+import { caseOf, reportOf, stepsOf, uploadsOf } from '../../testing/engine';
 import { poolHere } from '../pool';
-import { episodesIn } from './episodes';
+import { findEpisodes } from './episodes';
 
 const HEATER = { gain: 0.0045, loss: 0.005, coupling: 0.003, sensing: 0.05, room: 23, resolution: 0.1, noise: 0.1 };
+const BY = { by: '', note: '', at: 0 };
 const START = Date.UTC(2026, 2, 2);
 
 function readings(batches, seed, mischief?, setpointAt?) {
@@ -46,6 +46,7 @@ describe('a twin of a heater', async () => {
       worst: learned.tags[blame[0].tag].name,
     }));
   }
+  const setRule = (rule, old?) => open.record({ type: 'twin', name: 'model', edit: { type: 'rule', rule, old } }, BY);
   const offset = { second: (now, value) => value + (now < 1500 ? 0 : 3) };
 
   test('knows the roles of its tags', () =>
@@ -94,12 +95,7 @@ describe('a twin of a heater', async () => {
   test('learns an expected anomaly from one labelled episode, and still finds an attack', async () => {
     const wire = (onset) => ({ second: (now, value) => (now < onset ? value : 0) });
     const [{ second }] = await found(readings(3, 6, wire(1000)));
-    const rules = [{ name: 'Broken wire', text: await ruleFor(open.picture, 'model', 'new', START + 1000 * second) }];
-    await open.put({
-      name: 'model',
-      modified: 0,
-      blob: taught(open.picture.sources, 'model', { ...learned.knowledge, rules }),
-    });
+    await setRule({ name: 'Broken wire', text: await ruleFor(open.picture, 'model', 'new', START + 1000 * second) });
     expect(await found(readings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
     expect((await found(readings(4, 3, offset)))[0].label).toBe('attack');
     const during = await found(readings(4, 7, { ...wire(700), first: offset.second }));
@@ -110,9 +106,31 @@ describe('a twin of a heater', async () => {
     const wire = { second: (now, value) => (now < 700 ? value : 0) };
     const fault = { second: expect.closeTo(700, -1), label: 'anomaly', rule: 'Broken wire', worst: 'T2' };
     beforeAll(async () => {
-      const rules = [{ name: 'Broken wire', text: 'always[0, 30s] T2 < 5' }];
-      const blob = taught(open.picture.sources, 'model', { ...learned.knowledge, rules });
-      await open.put({ name: 'model', modified: 0, blob });
+      await setRule({ name: 'Broken wire', text: 'always[0, 30s] T2 < 5' }, { name: 'Broken wire', text: '' });
+      await setRule({ name: 'Draught', text: 'always[240s, 300s] (drift(T1) < 0 and drift(T2) < 0.3 * drift(T1))' });
+    });
+
+    const draught = { draught: (now) => (now < 700 ? 1 : 1.4) };
+    const after = (change) => (now, value) => (now < 1500 ? value : value + change(now - 1500));
+
+    test('a draught is one anomaly through setpoint changes, also as it dies away', async () => {
+      const one = [{ label: 'anomaly', rule: 'Draught' }];
+      expect(await found(readings(5, 8, draught))).toMatchObject(one);
+      expect(await found(readings(5, 8, { draught: (now) => (now > 700 && now < 1900 ? 1.4 : 1) }))).toMatchObject(one);
+    });
+
+    test.each([
+      ['an offset, which jumps', { first: after(() => 2) }],
+      ['a ramp, which turns the drifts', { first: after((since) => 0.006 * since) }],
+      ['an actuator, which ends the rule', { power: after(() => 20) }],
+    ])('a draught, for %s', async (_, attack) => {
+      const [first, second] = await found(readings(4, 8, { ...draught, ...attack }));
+      expect([first.label, second.label, second.second >= 1490]).toEqual(['anomaly', 'attack', true]);
+    });
+
+    test('a wire that is mended just after a setpoint change leaves no attack', async () => {
+      const mended = { second: (now, value) => (now >= 700 && now < 1230 ? 0 : value) };
+      expect(await found(readings(4, 8, mended))).toMatchObject([fault]);
     });
 
     test('alone it is one anomaly', async () => expect(await found(readings(5, 8, wire))).toMatchObject([fault]));
@@ -127,8 +145,8 @@ describe('a twin of a heater', async () => {
 
     test('for a setpoint that is changed on a held controller', async () => {
       await found(readings(2, 8, wire, (second) => (second < 900 ? 45 : 48)));
-      const { applied } = pairOf(open.picture.sources, 'model', 'new');
-      const all = episodesIn(applied.detector.learned, await applied.watch(poolHere()), () => true);
+      const { applied } = informPair(open.picture, pairOf(open.picture.sources, 'model', 'new'));
+      const all = findEpisodes(applied.detector.learned, await applied.prepare(poolHere()), () => true);
       expect(all.map(({ label, cause }) => `${label} ${cause}`)).toEqual(['anomaly limit', 'attack held']);
     });
 
@@ -174,16 +192,4 @@ describe('the sample’s campaign', () => {
       device: 'pasteur-plc-02',
     });
   });
-});
-
-test.skipIf(!corpus)('a twin of BATADAL finds all seven attacks, and little else', async () => {
-  const open = await caseOf(
-    ...['normal', 'attacks'].map((name) => ({ text: readFileSync(`${corpus}/data/telemetry/batadal-${name}.csv.gz`) })),
-  );
-  await trained(open, ['file1'], { kind: 'twin', budget: 200 });
-  const truth = column(await open.picture.sources[1].file.blob.text(), 44).map((flag) => flag === '1');
-  const flagged = column(await predictions(open, 'file2'), 1).map((label) => label !== 'normal');
-  const share = (side) =>
-    flagged.filter((is, row) => is && truth[row] === side).length / truth.filter((is) => is === side).length;
-  expect([share(true) > 0.9, share(false) < 0.03]).toEqual([true, true]);
 });

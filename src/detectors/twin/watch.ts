@@ -4,20 +4,19 @@ import type { Checkpoint } from '../../model/task';
 import { quoted } from '../../model/words';
 import type { Table } from '../inputs/table';
 import type { Pool } from '../pool';
-import { excessOf, type Crossing, type Observed } from './boundary';
+import { dropUnsettled, findDrift, type Observed } from './boundary';
 import { departuresOf, setpointChanges } from './dynamics';
+import { measureExcess, raise, type Excess } from './excess';
+import { difference } from './levels';
 import type { Trace } from './logic/monitor';
-import { residualsOf } from './predictor';
+import { dropWanderingLevels, residualsOf } from './predictor';
 import { readerOf, resolutionOf, type Readings } from './readings';
 import type { Twin } from './schema';
 import { seriesOf, type Series } from './series';
 
-export interface Watch extends Observed {
-  series: Series;
+export interface Watch extends Observed, Excess {
   /** The usual size of each tag's residual in this file. */
   noise: number[];
-  excess: Float32Array;
-  crossings: Crossing[];
   trace: Trace;
 }
 
@@ -43,13 +42,14 @@ export const observe = async (
   checkpoint?: Checkpoint,
 ): Promise<Observed> => ({
   tags,
-  residuals: await residualsOf(predictor, series, pool, checkpoint),
+  series,
+  residuals: await residualsOf(predictor, dropWanderingLevels(series, tags), pool, checkpoint),
   departures: departuresOf(dynamics, series, tags),
   changes: setpointChanges(series, tags).map(({ sample }) => sample),
 });
 
 export async function watch(twin: Twin, table: Table, pool: Pool, checkpoint: Checkpoint): Promise<Watch> {
-  const { tags, step, dynamics } = twin;
+  const { tags, step } = twin;
   const [read, all] = [readerOf(table), [] as Readings[]];
   for (const { name } of tags) {
     await checkpoint({ doing: 'Laying the readings on one grid', done: all.length / tags.length });
@@ -61,16 +61,21 @@ export async function watch(twin: Twin, table: Table, pool: Pool, checkpoint: Ch
   const observed = await observe(twin, series, pool, checkpoint);
   const signal: Trace['signal'] = (reading, tag) => {
     const values = series.columns[tag];
-    if (reading === 'change') return values.map((value, i) => (series.age[i] ? value - values[i - 1] : 0));
+    if (reading === 'change') return difference(values, series);
     if (reading === 'residual') return observed.residuals[tag].map((residual) => residual / noise[tag]);
-    const output = dynamics.outputs.findIndex((other) => other.tag === tag);
-    return reading === 'value' ? values : output < 0 ? observed.residuals[tag] : observed.departures[output].drift;
+    return reading === 'value' ? values : (findDrift(observed, tag) ?? observed.residuals[tag]);
+  };
+  const others: Trace['others'] = (named) => {
+    const largest = new Float32Array(series.length);
+    for (const [tag, { role }] of tags.entries())
+      if (role !== 'setpoint' && !named.includes(tag))
+        raise(largest, dropUnsettled(observed, twin.boundary.unsettled, tag), noise[tag]);
+    return largest;
   };
   return {
     ...observed,
-    series,
     noise,
-    ...excessOf(observed, twin, noise),
-    trace: { length: series.length, step, signal },
+    ...measureExcess(observed, twin, noise),
+    trace: { length: series.length, step, signal, others },
   };
 }

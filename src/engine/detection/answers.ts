@@ -1,20 +1,19 @@
 // What the page asks about detectors and telemetry.
 import { threatKey } from '../../analysis/fold';
-import type { Learned } from '../../detectors/detector';
 import { labelsOf, UNLABELLED, type Labels } from '../../detectors/inputs/labels';
 import { survey as surveyColumns } from '../../detectors/inputs/survey';
+import { describeDetector, findMethod } from '../../detectors/methods';
 import { poolHere } from '../../detectors/pool';
 import { countsOf } from '../../learn/data';
-import { figuresOf } from '../../learn/metrics';
 import { InputError } from '../../model/errors';
 import { signatureFor } from '../../model/telemetry';
 import { lowerBound, NONE } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
 import { rowOf, type Finding } from '../queries/rows';
-import { accountOf } from './account';
-import { informTwin } from './holds';
+import { informPair } from './holds';
 import { detectorsIn, pairOf, pairsIn, tableOf, telemetryIn, type TelemetrySource } from './pairs';
+import { editDetector } from './twin-edits';
 
 export * from './twin-answers';
 
@@ -60,30 +59,18 @@ export function survey({ sources }: Picture, name: string) {
   return source ? { name, ...surveyOf(source) } : null;
 }
 
-const findingsOf = ({ kind, findings }: Learned) => ({ kind, findings }) as Findings;
-type Findings = { [K in Learned['kind']]: Pick<Extract<Learned, { kind: K }>, 'kind' | 'findings'> }[Learned['kind']];
-
 /** All of a detector but what it computes with, and the tables that it can or cannot score. */
-export function detector({ sources }: Picture, name: string) {
-  const found = detectorsIn(sources).find(({ file }) => file.name === name)?.detector;
-  if (!found) return null;
-  const { classes, training } = found;
+export function detector(picture: Picture, name: string) {
+  const source = detectorsIn(picture.sources).find(({ file }) => file.name === name);
+  if (!source) return null;
+  const found = editDetector(picture, source);
   return {
     name,
-    classes,
-    training,
-    account: accountOf(found),
-    classifier:
-      'features' in found
-        ? {
-            confusion: found.confusion,
-            figures: figuresOf(found.confusion),
-            clusters: found.threatModel.clusters,
-            ...findingsOf(found.learned),
-          }
-        : undefined,
-    twin: 'features' in found ? undefined : { tags: found.learned.tags, knowledge: found.learned.knowledge },
-    tables: pairsIn(sources).flatMap((pair) =>
+    classes: found.classes,
+    training: found.training,
+    account: describeDetector(found),
+    ...findMethod(found).present(found),
+    tables: pairsIn(picture.sources).flatMap((pair) =>
       pair.detector.file.name === name ? { name: pair.source.file.name, lack: pair.applied.lack } : [],
     ),
   };
@@ -103,7 +90,7 @@ export async function why(
   const row = lowerBound(telemetry.count, (at) => telemetry.record[at], record);
   if (telemetry.record[row] !== record) return null;
   if (expected && Math.floor(telemetry.time?.[row] ?? NaN) !== expected.time) return null;
-  const { attention, ...explanation } = await informTwin(picture, pair).applied.explain(row, poolHere());
+  const { attention, ...explanation } = await informPair(picture, pair).applied.explain(row, poolHere());
   if (expected && (explanation.label !== expected.label || Math.abs(explanation.score - expected.score) > 0.01))
     return null;
   return {
@@ -128,8 +115,8 @@ export function chainImportance(picture: Picture, story: string) {
     ].map(threatKey),
   );
   return detectorsIn(picture.sources).flatMap(({ file, detector: found }) => {
-    if (!('threatModel' in found)) return [];
     const { classes, threatModel } = found;
+    if (!threatModel) return [];
     const attacks = classes.slice(1);
     const own = [...attacks.keys()].filter((attack) => names.has(threatKey(signatureFor(attacks[attack]))));
     const features = threatModel.clusters

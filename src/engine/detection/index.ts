@@ -4,8 +4,6 @@ import { writeDetector } from '../../detectors/file';
 import type { Pool } from '../../detectors/pool';
 import { Session, type TrainingProgress } from '../../detectors/session';
 import { train } from '../../detectors/train';
-import { AppliedTwin } from '../../detectors/twin/applied';
-import type { Knowledge } from '../../detectors/twin/schema';
 import { countsOf } from '../../learn/data';
 import { sequence } from '../../learn/random';
 import { InputError } from '../../model/errors';
@@ -14,12 +12,14 @@ import { LONGEST_BUDGET, SHORTEST_BUDGET, type TrainingSettings } from '../../mo
 import type { Picture } from '../picture';
 import { inPieces } from '../pieces';
 import type { Source } from '../sources';
-import { informTwin } from './holds';
-import { aliasesIn, called, detectorsIn, pairOf, tableOf, telemetryIn, type Pair } from './pairs';
+import { informPair } from './holds';
+import { aliasesIn, called, pairOf, tableOf, telemetryIn, type Pair } from './pairs';
 import { predictionLines } from './predictions';
 
+export { describeDetector, findMethod } from '../../detectors/methods';
+export { exportDetector } from './twin-edits';
 export type { Curve } from '../../detectors/curves';
-export type { Knowledge as TwinKnowledge, Standing, TrainingProgress };
+export type { Standing, TrainingProgress };
 export type AutoMlFindings = AutoMl['findings'];
 
 interface Workplace {
@@ -40,7 +40,7 @@ export async function trainOn(
     throw new InputError(`the budget must be from ${SHORTEST_BUDGET} to ${LONGEST_BUDGET} seconds`);
   const tables = names.map((name) => tableOf(called(telemetryIn(sources), name)));
   const detector = await train(tables, aliasesIn(sources), settings, new Session(pool, seed, budget, watch, start));
-  return { detector, file: writeDetector(detector) };
+  return { detector, file: await writeDetector(detector) };
 }
 
 export interface Detection {
@@ -76,7 +76,7 @@ export async function detectInCase(
   pool: Pool,
   checkpoint?: Checkpoint,
 ): Promise<Detection> {
-  return runPair(informTwin(picture, findPair(picture.sources, detector, telemetry)), pool, checkpoint);
+  return runPair(informPair(picture, findPair(picture.sources, detector, telemetry)), pool, checkpoint);
 }
 
 async function runPair(pair: Pair, pool: Pool, checkpoint?: Checkpoint): Promise<Detection> {
@@ -99,7 +99,7 @@ async function runPair(pair: Pair, pool: Pool, checkpoint?: Checkpoint): Promise
   };
 }
 
-/** Runs a twin over a table, so that questions about the run are quick. */
+/** Runs a detector over a table, so that questions about the run are quick. */
 export async function monitor(
   sources: readonly Source[],
   detector: string,
@@ -107,15 +107,5 @@ export async function monitor(
   pool: Pool,
   checkpoint: Checkpoint,
 ): Promise<void> {
-  const applied = pairOf(sources, detector, telemetry)?.applied;
-  if (applied instanceof AppliedTwin) await applied.watch(pool, checkpoint);
-}
-
-/** A twin's file with other rules, limits or controllers. */
-export function taught(sources: readonly Source[], name: string, knowledge: Knowledge): Blob {
-  const { detector } = called(detectorsIn(sources), name);
-  if ('features' in detector) throw new InputError(`${name} is no twin`);
-  const crossed = knowledge.tags.findIndex(({ low, high }) => low > high);
-  if (crossed >= 0) throw new InputError(`the lowest ${detector.learned.tags[crossed].name} is above its highest`);
-  return writeDetector({ ...detector, learned: { ...detector.learned, knowledge } });
+  await pairOf(sources, detector, telemetry)?.applied.prepare(pool, checkpoint);
 }

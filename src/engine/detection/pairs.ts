@@ -1,6 +1,7 @@
 // A case's detectors and its telemetry, brought together.
-import { applied, type Applied } from '../../detectors/apply';
 import type { Inputs, Table } from '../../detectors/inputs/table';
+import type { Applied } from '../../detectors/method';
+import { findMethod } from '../../detectors/methods';
 import { InputError } from '../../model/errors';
 import { deviceKey, type Telemetry } from '../../model/telemetry';
 import { quoted } from '../../model/words';
@@ -56,7 +57,8 @@ export function pairsIn(sources: readonly Source[]): Pair[] {
       const others = tables
         .filter((other) => other !== source && other.options.site === source.options.site)
         .map(tableOf);
-      return { detector, source, applied: applied(detector.detector, { table: tableOf(source), others, aliases }) };
+      const inputs = { table: tableOf(source), others, aliases };
+      return { detector, source, applied: findMethod(detector.detector).apply(detector.detector, inputs) };
     }),
   );
   known.set(from[0], { from, pairs });

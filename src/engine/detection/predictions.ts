@@ -1,5 +1,5 @@
 // A detector's verdicts as CSV. The rows that are not normal are alerts, so the file can be added to a case as it is.
-import type { Verdicts } from '../../detectors/apply';
+import type { Verdicts } from '../../detectors/method';
 import { csvCells, csvLine } from '../../export/csv-line';
 import { SEVERITIES } from '../../model/alerts';
 import { columnIn, signatureFor } from '../../model/telemetry';

@@ -1,10 +1,11 @@
 // Running the open case's detectors, and keeping what they find. The page and the command line share this.
 import { InputError } from '../../model/errors';
 import { unwatched, type Checkpoint } from '../../model/task';
+import { entriesOf } from '../../model/triage';
 import type { Picture } from '../picture';
 import { freeName, type Upload } from '../sources';
 import type { Workspace } from '../workspace';
-import type { Detection, TwinKnowledge } from '.';
+import type { Detection } from '.';
 import { findRaised, keepJudgedRows, raisedName } from './raised';
 
 type Work<T> = (checkpoint: Checkpoint, signal?: AbortSignal) => Promise<T>;
@@ -25,7 +26,6 @@ const SWITCHED = 'another case was opened meanwhile';
 export const freeNameIn = ({ sources }: Picture, wanted: string): string =>
   freeName(wanted, new Set(sources.map(({ file }) => file.name)));
 const findSource = ({ sources }: Picture, name: string) => sources.find(({ file }) => file.name === name);
-
 export class DetectorRuns {
   constructor(
     private readonly workspace: Workspace,
@@ -52,10 +52,11 @@ export class DetectorRuns {
   /** Each detector with each table that it can score. Twins come last, since they use the chains that others add to. */
   async listRuns(): Promise<{ detector: string; telemetry: string }[]> {
     const { pairsIn } = await import('./pairs');
+    const { findMethod } = await import('.');
     const pairs = pairsIn((await this.picture()).sources).filter(({ applied }) => !applied.lack);
-    const isTwin = ({ applied }: (typeof pairs)[number]): number => Number(applied.detector.learned.kind === 'twin');
+    const turn = ({ applied }: (typeof pairs)[number]): number => (findMethod(applied.detector).usesChains ? 1 : 0);
     return pairs
-      .sort((a, b) => isTwin(a) - isTwin(b))
+      .sort((a, b) => turn(a) - turn(b))
       .map(({ detector, source }) => ({ detector: detector.file.name, telemetry: source.file.name }));
   }
 
@@ -63,15 +64,15 @@ export class DetectorRuns {
     return (await this.score(await this.picture(), detector, telemetry, false)).blob;
   }
 
-  /** Also brings the alerts that the twin has raised up to date. */
-  async teach(twin: string, knowledge: TwinKnowledge): Promise<void> {
-    const began = await this.picture();
-    const { taught } = await import('.');
-    const kept = await this.keep(began, (now) => ({ name: twin, blob: taught(now.sources, twin, knowledge) }));
-    if (kept === undefined) throw new InputError(SWITCHED);
-    const { sources } = await this.picture();
-    for (const { file, telemetry } of sources)
-      if (telemetry && findRaised(sources, twin, file.name)) await this.raise(twin, file.name);
+  /** Brings up to date the alerts of each twin whose edits have changed since `before`, also by an undo. */
+  async refresh(before: Picture): Promise<void> {
+    const now = await this.picture();
+    if (!entriesOf(now.document.journal, 'twin').length) return;
+    const { listEdited } = await import('./twin-edits');
+    for (const twin of listEdited(before, now)) {
+      for (const { file, telemetry } of now.sources)
+        if (telemetry && findRaised(now.sources, twin, file.name)) await this.raise(twin, file.name);
+    }
   }
 
   /** Adds a file to the case in which its work began, and gives its name. Nothing, if another case is open by now. */

@@ -1,26 +1,29 @@
 // What the page asks about a twin's run over a table.
+import { extent, mean } from 'd3';
 import { poolHere } from '../../detectors/pool';
 import { AppliedTwin } from '../../detectors/twin/applied';
-import { fitsAt } from '../../detectors/twin/consistency';
-import { ruleFrom } from '../../detectors/twin/library';
+import { applyEdit } from '../../detectors/twin/edits';
+import type { Episode } from '../../detectors/twin/episodes';
+import { offerRule } from '../../detectors/twin/library';
 import { robustness } from '../../detectors/twin/logic/monitor';
 import { parseRule, RuleError, spelledTag } from '../../detectors/twin/logic/parse';
 import type { Period } from '../../model/time';
+import type { TwinEdit } from '../../model/twin';
 import { lowerBound } from '../../table/columns';
 import { oncePer } from '../../table/groups';
 import type { Picture } from '../picture';
-import { informTwin } from './holds';
+import { informPair } from './holds';
 import { pairOf, type Pair } from './pairs';
 
-const COLUMNS = 500;
+const COLUMNS = 240;
 const MOST_EPISODES = 500;
 
 /** The episodes depend on the chains too. */
 const runsIn = oncePer((picture: Picture) =>
   oncePer(async (pair: Pair) => {
-    const { applied } = informTwin(picture, pair);
+    const { applied } = informPair(picture, pair);
     if (!(applied instanceof AppliedTwin) || applied.lack) return undefined;
-    const watched = await applied.watch(poolHere());
+    const watched = await applied.prepare(poolHere());
     return { applied, watched, twin: applied.detector.learned, episodes: applied.episodes(watched) };
   }),
 );
@@ -49,51 +52,82 @@ export async function episodes(picture: Picture, detector: string, table: string
   };
 }
 
-/** A tag's measured and predicted values as the lowest and highest in each column of a chart, so that no spike is lost. */
+interface Column {
+  time: number;
+  isAfterGap: boolean;
+  /** The lowest and highest measured value, so that no spike is lost. */
+  low: number;
+  high: number;
+  measured: number;
+  predicted?: number;
+}
+
+/** A tag's measured and predicted values, as their means in each column of a chart. */
 export async function curve(picture: Picture, detector: string, table: string, tag: number, { start, end }: Period) {
   const run = await runOf(picture, detector, table);
   if (!run) return null;
   const { series, trace } = run.watched;
-  const [values, drifts] = [series.columns[tag], trace.signal('drift', tag)];
-  const isPredicted = run.twin.tags[tag].role !== 'setpoint';
-  const width = Math.max(run.twin.step, (end - start) / COLUMNS);
-  const columns: { time: number; isAfterGap: boolean; measured: number[]; predicted?: number[] }[] = [];
-  for (let i = lowerBound(series.length, (at) => series.times[at], start); series.times[i] <= end;) {
-    const [time, measured, predicted] = [series.times[i], [Infinity, -Infinity], [Infinity, -Infinity]];
-    const isAfterGap = time - series.times[i - 1] > 1.5 * width;
-    do {
-      widen(measured, values[i]);
-      widen(predicted, values[i] - drifts[i]);
-    } while (series.times[++i] < time + width * 0.999);
-    columns.push({ time, isAfterGap, measured, predicted: isPredicted ? predicted : undefined });
+  const drifts = run.twin.tags[tag].role === 'setpoint' ? undefined : trace.signal('drift', tag);
+  const width = run.twin.step * Math.max(1, Math.ceil((end - start) / run.twin.step / COLUMNS));
+  const findSample = (time: number): number => lowerBound(series.length, (at) => series.times[at], time);
+  const columns: Column[] = [];
+  let from = findSample(start);
+  while (series.times[from] <= end) {
+    const time = series.times[from];
+    const to = findSample(time + width - run.twin.step / 2);
+    const values = series.columns[tag].subarray(from, to);
+    const [low = 0, high = 0] = extent(values);
+    const measured = mean(values) ?? 0;
+    const predicted = drifts && measured - (mean(drifts.subarray(from, to)) ?? 0);
+    columns.push({ time, isAfterGap: time - series.times[from - 1] > 1.5 * width, low, high, measured, predicted });
+    from = to;
   }
   return columns;
 }
 
-function widen(range: number[], value: number): void {
-  if (value < range[0]) range[0] = value;
-  if (value > range[1]) range[1] = value;
+/** Each span that would be labelled otherwise, with the rule that explains it now and the one that would. */
+function compareEpisodes(before: Episode[], after: Episode[], times: Float64Array) {
+  let first = 0;
+  return before.flatMap((old) => {
+    while (first < after.length && after[first].to <= old.from) first++;
+    const changes = [];
+    for (let i = first; i < after.length && after[i].from < old.to; i++) {
+      const from = Math.max(old.from, after[i].from);
+      const to = Math.min(old.to, after[i].to);
+      if (after[i].rule === old.rule) continue;
+      changes.push({
+        start: times[from],
+        end: times[to - 1],
+        isWhole: from === old.from && to === old.to,
+        was: old.rule,
+        becomes: after[i].rule,
+        blame: old.blame,
+      });
+    }
+    return changes;
+  });
 }
 
-/** What is wrong with a rule and where, or else which episodes it fits. */
-export async function ruleTrial(picture: Picture, detector: string, table: string, text: string) {
+/** What is wrong with a rule and where, or else all that saving it would change in this table. */
+export async function ruleTrial(
+  picture: Picture,
+  detector: string,
+  table: string,
+  edit: TwinEdit & { type: 'rule'; rule: object },
+) {
   const run = await runOf(picture, detector, table);
   if (!run) return null;
+  const { applied, twin, watched } = run;
+  const { text } = edit.rule;
   try {
-    const values = robustness(
-      parseRule(
-        text,
-        run.twin.tags.map(({ name }) => name),
-      ),
-      run.watched.trace,
-    );
-    const share = values.reduce((count, value) => count + Number(value > 0), 0) / values.length;
+    const values = robustness(parseRule(text, twin.tags), watched.trace);
+    // A setpoint that was changed on a held controller is raised under any rule.
+    const dropHeld = (all: Episode[]): Episode[] => all.filter(({ cause }) => cause !== 'held');
+    const after = applied.episodes(watched, applyEdit(twin, edit));
     return {
       text,
-      share,
-      fitted: run.episodes.flatMap((episode) =>
-        fitsAt(values, episode) ? { start: episode.start, robustness: values[episode.from] } : [],
-      ),
+      share: values.reduce((count, value) => count + Number(value > 0), 0) / values.length,
+      changes: compareEpisodes(dropHeld(run.episodes), dropHeld(after), watched.series.times),
     };
   } catch (error) {
     if (!(error instanceof RuleError)) throw error;
@@ -105,5 +139,5 @@ export async function ruleTrial(picture: Picture, detector: string, table: strin
 export async function ruleFor(picture: Picture, detector: string, table: string, start: number): Promise<string> {
   const run = await runOf(picture, detector, table);
   const episode = run?.episodes.find((other) => other.start === start);
-  return run && episode ? ruleFrom(run.twin, run.watched, episode) : '';
+  return run && episode ? offerRule(run.twin, run.watched, episode) : '';
 }

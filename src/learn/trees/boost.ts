@@ -4,7 +4,8 @@ import { countsOf, softmax, type Dataset, type Matrix, type Run } from '../data'
 import { randomFrom, sequence, shuffle, some, type Random } from '../random';
 import { binned, binsFor } from './bins';
 import { addLeaves } from './descend';
-import { flattened, type Ensemble, type Tree } from './ensemble';
+import { flattened, type Ensemble } from './ensemble';
+import type { Tree } from './tree';
 import { SAMPLINGS, type Sampling } from './sampling';
 import { DEFAULT_SHAPE, ShallowGrower, type ShallowShape } from './shallow';
 import { Rows } from './splits';

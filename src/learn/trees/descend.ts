@@ -4,7 +4,7 @@ import { ascendingOrder } from '../../table/order';
 import type { Matrix } from '../data';
 import { sequence } from '../random';
 import { placesAmong } from './bins';
-import type { Tree } from './ensemble';
+import type { Tree } from './tree';
 
 const LANES = 32;
 const SORTING_TREES = 3;

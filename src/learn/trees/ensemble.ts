@@ -3,19 +3,7 @@ import { softmax, type Matrix } from '../data';
 import type { Binned } from './bins';
 import { addLeaves } from './descend';
 import { nodesOf, type Node } from './splits';
-
-export interface Tree {
-  /** The first output that its leaves add to. */
-  output: number;
-  feature: Int32Array;
-  /** A value above it goes right. */
-  threshold: Float32Array;
-  /** The left child, which the right one follows. For a leaf, -1 less the place of its values. */
-  child: Int32Array;
-  /** How much of the training data reached each node. */
-  cover: Float32Array;
-  values: Float32Array;
-}
+import type { Tree } from './tree';
 
 export interface Ensemble {
   type: 'trees';

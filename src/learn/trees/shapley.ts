@@ -1,5 +1,6 @@
 // Exact Shapley values for trees in polynomial time: Algorithm 2 of Lundberg, Erion and Lee, arXiv:1802.03888.
-import { scaleOf, type Ensemble, type Tree } from './ensemble';
+import { scaleOf, type Ensemble } from './ensemble';
+import type { Tree } from './tree';
 
 /** No tree of ours is deeper, and a file that holds a deeper one is refused. */
 export const DEEPEST = 64;

@@ -1,7 +1,7 @@
 import { extent, scaleLinear } from 'd3';
 import { clipped, listed } from '../../model/words';
 import type { AutoMlFindings as Findings } from '../../worker/api';
-import { Card } from './figures';
+import { Card } from '../parts/figures';
 import { Leaderboard } from './Leaderboard';
 
 const [WIDTH, NAMES, ROW] = [900, 250, 24];

@@ -1,38 +1,39 @@
-import { capitalised, counted, listed } from '../../model/words';
-import type { QueryResult } from '../../worker/api';
+import { counted, listed } from '../../model/words';
 import { Sentences } from '../parts/time';
 import { removeSource } from '../state/actions';
-import { exportDetector, runDetector, savePredictions } from '../state/detectors';
+import { exportDetector, runDetector, savePredictions, type DetectorView } from '../state/detectors';
 import { useAnswer } from '../state/engine';
 import { TwinPage } from '../twin/TwinPage';
 import { AutoMlFindings } from './AutoMlFindings';
 import { Evaluation, ThreatFeatures } from './Evaluation';
 import { NetworkFindings } from './NetworkFindings';
 
-export type DetectorView = NonNullable<QueryResult<'detector'>>;
-
 function Runs({ name, tables }: DetectorView) {
-  const usable = tables.filter(({ lack }) => !lack);
   if (!tables.length) return <p className="muted">Drop new telemetry on the page to run it.</p>;
   return (
     <ul className="runs" aria-label="Run it">
-      {(usable.length ? usable : tables).map((table) => (
-        <li key={table.name} className="row">
-          <b>{table.name}</b>
-          {table.lack ? (
-            <span className="muted">{capitalised(table.lack)}.</span>
-          ) : (
-            <>
-              <button aria-label={`Raise alerts from ${table.name}`} onClick={() => void runDetector(name, table.name)}>
-                Raise alerts
-              </button>
-              <button aria-label={`Save labels for ${table.name}`} onClick={() => savePredictions(name, table.name)}>
-                Save labels
-              </button>
-            </>
-          )}
-        </li>
-      ))}
+      {tables
+        .toSorted((a, b) => Number(!!a.lack) - Number(!!b.lack))
+        .map((table) => (
+          <li key={table.name} className="row">
+            <b>{table.name}</b>
+            {table.lack ? (
+              <span className="muted">It cannot be scored: {table.lack}.</span>
+            ) : (
+              <>
+                <button
+                  aria-label={`Raise alerts from ${table.name}`}
+                  onClick={() => void runDetector(name, table.name)}
+                >
+                  Raise alerts
+                </button>
+                <button aria-label={`Save labels for ${table.name}`} onClick={() => savePredictions(name, table.name)}>
+                  Save labels
+                </button>
+              </>
+            )}
+          </li>
+        ))}
     </ul>
   );
 }

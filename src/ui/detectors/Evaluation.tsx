@@ -1,6 +1,6 @@
 import { numeral, percent } from '../../model/words';
-import type { DetectorView } from './DetectorPage';
-import { Bar, Card, Figures, Shaded } from './figures';
+import type { DetectorView } from '../state/detectors';
+import { Bar, Card, Figures, Shaded } from '../parts/figures';
 
 type Props = Pick<DetectorView, 'classes'> & NonNullable<DetectorView['classifier']>;
 

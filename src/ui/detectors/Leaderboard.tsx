@@ -1,6 +1,6 @@
 import { numeral } from '../../model/words';
 import type { Standing } from '../../worker/api';
-import { Bar, Figures } from './figures';
+import { Bar, Figures } from '../parts/figures';
 
 const HEAD = ['Family', 'Reached', 'Records', 'Macro-F1', 'Mean recall', 'Training', 'A prediction'];
 

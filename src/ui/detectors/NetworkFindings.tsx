@@ -1,8 +1,8 @@
 import { sum } from 'd3';
 import { numeral, quoted } from '../../model/words';
 import { Curves, Histograms } from './Curves';
-import type { DetectorView } from './DetectorPage';
-import { Card, Figures, Shaded } from './figures';
+import type { DetectorView } from '../state/detectors';
+import { Card, Figures, Shaded } from '../parts/figures';
 
 type Props = Pick<DetectorView, 'classes'> & Extract<DetectorView['classifier'], { kind: 'sequence' | 'drl-gan' }>;
 

@@ -3,7 +3,7 @@ import { capitalised, counted, numeral, percent } from '../../model/words';
 import type { QueryResult } from '../../worker/api';
 import { configureSource, tell } from '../state/actions';
 import { useAnswer } from '../state/engine';
-import { Bar, Card, Figures } from './figures';
+import { Bar, Card, Figures } from '../parts/figures';
 import { TrainingForm } from './TrainingForm';
 
 type Survey = NonNullable<QueryResult<'survey'>>;

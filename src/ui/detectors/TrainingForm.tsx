@@ -15,7 +15,7 @@ interface Props {
 
 export function TrainingForm({ name, classes, problem, others }: Props) {
   const [kind, setKind] = useState<DetectorKind>(problem ? 'twin' : 'automl');
-  const lacksLabels = problem !== undefined && kind !== 'twin';
+  const lacksLabels = problem !== undefined && DETECTOR_KINDS[kind].needsLabels;
   const isTraining = useStatus(({ training }) => training !== null);
   function start(event: SyntheticEvent<HTMLFormElement>): void {
     const field = fieldsOf(event);
@@ -71,7 +71,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
               ))}
             </select>
           </label>
-          <label className="check" hidden={kind === 'twin'}>
+          <label className="check" hidden={!DETECTOR_KINDS[kind].needsLabels}>
             <input type="checkbox" name="binary" /> Learn only whether a record is an attack
           </label>
           {DETECTOR_KINDS[kind].variants.length > 0 && (

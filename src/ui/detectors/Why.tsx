@@ -8,7 +8,7 @@ import { useAnswer } from '../state/engine';
 import { showFile } from '../state/selection';
 import { Histograms } from './Curves';
 import './detectors.css';
-import { Bar, Figures } from './figures';
+import { Bar, Figures } from '../parts/figures';
 
 /** Why a detector gave one record its label. */
 export function Why({ detector, telemetry, record, expected }: NonNullable<SourceRow['origin']>) {

@@ -1,7 +1,8 @@
 import type { TrainingSettings } from '../../model/training';
+import type { TwinEdit } from '../../model/twin';
 import { counted, listed, quoted } from '../../model/words';
-import type { TwinKnowledge } from '../../worker/api';
-import { addFiles, change, download, openCase, tell } from './actions';
+import type { QueryResult } from '../../worker/api';
+import { addFiles, change, download, openCase, record, tell } from './actions';
 import { ask, engine } from './engine';
 import { notify } from './notices';
 import { select, showFile, useSelection } from './selection';
@@ -58,7 +59,8 @@ export const savePredictions = (detector: string, telemetry: string): void =>
   void engine.predictions(detector, telemetry).then((blob) => download('predictions.csv', blob), tell);
 
 export const exportDetector = (name: string): void =>
-  void engine.fileOf(name).then((blob) => download(name.replace(/(\.json)?$/, '.json'), blob), tell);
+  void engine.exportDetector(name).then((blob) => download(name.replace(/(\.json)?$/, '.json'), blob), tell);
 
-export const teach = (twin: string, knowledge: TwinKnowledge): Promise<boolean> =>
-  change(() => engine.teach(twin, knowledge), 'The twin was not changed');
+export const editTwin = (name: string, edit: TwinEdit): Promise<boolean> => record({ type: 'twin', name, edit });
+
+export type DetectorView = NonNullable<QueryResult<'detector'>>;

@@ -1,7 +1,7 @@
-import { area, extent, scaleLinear } from 'd3';
+import { area, extent, line, scaleLinear } from 'd3';
 import type { QueryArguments } from '../../worker/api';
 import { useAnswer } from '../state/engine';
-import type { Episode } from './TwinPage';
+import type { Episode } from './run';
 
 const [WIDTH, HEIGHT, LEFT, TOP, AXIS] = [960, 84, 48, 16, 16];
 
@@ -17,19 +17,26 @@ interface Props {
 export function Curve({ about, name, episodes, onChoose, spell }: Props) {
   const columns = useAnswer('curve', about).data ?? [];
   const { start, end } = about[3];
-  const [low = 0, high = 1] = extent(columns.flatMap(({ measured, predicted = [] }) => [...measured, ...predicted]));
+  const [low = 0, high = 1] = extent(
+    columns.flatMap((column) => [column.low, column.high, column.predicted ?? column.measured]),
+  );
   const [x, y] = [
     scaleLinear([start, end], [LEFT, WIDTH]).clamp(true),
     scaleLinear([low, high], [HEIGHT - 3, TOP]).nice(),
   ];
   // A gap is left open: a line across it would be invented.
   const points = columns.flatMap((column) => (column.isAfterGap ? [undefined, column] : column));
-  const band = (kind: 'measured' | 'predicted') =>
-    area<(typeof points)[number]>()
+  type Point = (typeof points)[number];
+  const range = area<Point>()
+    .defined((point) => point !== undefined)
+    .x((point) => x(point?.time ?? 0))
+    .y0((point) => y(point?.low ?? 0))
+    .y1((point) => y(point?.high ?? 0));
+  const drawLine = (kind: 'measured' | 'predicted') =>
+    line<Point>()
       .defined((point) => point?.[kind] !== undefined)
       .x((point) => x(point?.time ?? 0))
-      .y0((point) => y(point?.[kind]?.[0] ?? 0))
-      .y1((point) => y(point?.[kind]?.[1] ?? 0))(points) ?? undefined;
+      .y((point) => y(point?.[kind] ?? 0))(points) ?? undefined;
   return (
     <svg
       className="chart curve"
@@ -58,8 +65,9 @@ export function Curve({ about, name, episodes, onChoose, spell }: Props) {
           {Number(tick.toPrecision(4))}
         </text>
       ))}
-      <path className="predicted" d={band('predicted')} />
-      <path className="measured" d={band('measured')} />
+      <path className="range" d={range(points) ?? undefined} />
+      <path className="predicted" d={drawLine('predicted')} />
+      <path className="measured" d={drawLine('measured')} />
       {spell &&
         (['start', 'middle', 'end'] as const).map((anchor, i) => (
           <text key={anchor} x={LEFT + (i * (WIDTH - LEFT)) / 2} y={HEIGHT + AXIS - 3} textAnchor={anchor}>

@@ -1,7 +1,7 @@
-import { duration, percent } from '../../model/words';
-import { Figures } from '../detectors/figures';
+import { duration } from '../../model/words';
+import { Figures } from '../parts/figures';
 import { Tag } from '../parts/controls';
-import type { Episode, Run, TwinView } from './TwinPage';
+import { describeBlame, type Episode, type Run, type TwinView } from './run';
 
 const CAUSES = {
   model: 'unexplained',
@@ -23,11 +23,6 @@ interface Props {
 
 export function Episodes({ run, twin, chosen, spell, onChoose, onExpected, onAttack }: Props) {
   if (!run.total) return <p>Every reading is within the boundary of normal.</p>;
-  const blameOf = ({ blame }: Episode): string =>
-    blame
-      .filter(({ share }, i) => !i || share >= 0.03)
-      .map(({ tag, share }) => `${twin.tags[tag].name} ${percent(share)}`)
-      .join(', ');
   return (
     <div className="episodes">
       <Figures label="Episodes" head={HEAD} words={HEAD.slice(2)}>
@@ -46,8 +41,8 @@ export function Episodes({ run, twin, chosen, spell, onChoose, onExpected, onAtt
                 <Tag kind="medium">{episode.rule}</Tag>
               )}
             </td>
-            <td className="text" title={blameOf(episode)}>
-              {blameOf(episode)}
+            <td className="text" title={describeBlame(twin, episode.blame)}>
+              {describeBlame(twin, episode.blame)}
             </td>
             <td className="text">{episode.device}</td>
             <td className="text">

@@ -1,29 +1,33 @@
 import type { SyntheticEvent } from 'react';
-import { Card, Figures } from '../detectors/figures';
+import { Card, Figures } from '../parts/figures';
 import { fieldsOf } from '../parts/form';
-import { teach } from '../state/detectors';
-import type { TwinView } from './TwinPage';
+import { editTwin } from '../state/detectors';
+import type { TwinView } from './run';
+
+const ifChanged = <T,>(value: T, old: T): T | undefined => (value === old ? undefined : value);
 
 const HEAD = ['Tag', 'Role', 'Lowest', 'Highest', 'Controller'];
 
 export function Tags({ name, twin: { tags, knowledge } }: { name: string; twin: TwinView }) {
   function save(event: SyntheticEvent<HTMLFormElement>): void {
     const field = fieldsOf(event);
-    void teach(name, {
-      ...knowledge,
-      tags: tags.map((_, i) => ({
-        low: Number(field(`low ${i}`)),
-        high: Number(field(`high ${i}`)),
-        device: field(`device ${i}`) ?? '',
-      })),
+    const changes = knowledge.tags.flatMap((old, i) => {
+      const change = {
+        low: ifChanged(Number(field(`low ${i}`)), old.low),
+        high: ifChanged(Number(field(`high ${i}`)), old.high),
+        device: ifChanged(field(`device ${i}`) ?? '', old.device),
+      };
+      return Object.values(change).some((value) => value !== undefined) ? { tag: tags[i].name, ...change } : [];
     });
+    void editTwin(name, { type: 'tags', changes });
   }
   return (
     <Card
       title="Tags"
       about="A value past its limits is abnormal, and a setpoint outside its safe range is an attack. An alert goes to the controller of the tag that is most to blame: give its name or address in the inventory."
     >
-      <form className="form" onSubmit={save}>
+      {/* The key fills the form anew after an undo. */}
+      <form key={JSON.stringify(knowledge.tags)} className="form" onSubmit={save}>
         <Figures label="Limits and controllers" head={HEAD} words={HEAD}>
           {tags.map((tag, i) => (
             <tr key={i}>

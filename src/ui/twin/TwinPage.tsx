@@ -1,26 +1,38 @@
 import { useQuery } from '@tanstack/react-query';
+import { rollups, sum } from 'd3';
 import { useState } from 'react';
 import type { Period } from '../../model/time';
 import { capitalised, counted } from '../../model/words';
-import type { QueryResult, TwinKnowledge } from '../../worker/api';
-import type { DetectorView } from '../detectors/DetectorPage';
-import { Card } from '../detectors/figures';
+import { Card } from '../parts/figures';
 import { useClock } from '../parts/time';
-import { teach } from '../state/detectors';
+import { tell } from '../state/actions';
+import { editTwin, type DetectorView } from '../state/detectors';
 import { ask, engine, useAnswer } from '../state/engine';
 import { Curve } from './Curve';
 import { Episodes } from './Episodes';
-import { Rules, type Draft } from './Rules';
+import { RuleDialog, type Draft } from './RuleDialog';
+import { Rules } from './Rules';
+import type { Episode, TwinView } from './run';
 import { Tags } from './Tags';
 import './twin.css';
-
-export type TwinView = NonNullable<DetectorView['twin']>;
-export type Run = NonNullable<QueryResult<'episodes'>>;
-export type Episode = Run['episodes'][number];
 
 const SHOWN_TAGS = 4;
 /** How many samples are shown on each side of an episode, at least. */
 const AROUND = 40;
+
+/** The tags that are most to blame, over the time that these episodes last. */
+function rankBlamed(episodes: Episode[]): number[] {
+  const parts = episodes.flatMap(({ from, to, blame }) =>
+    blame.map(({ tag, share }) => ({ tag, weight: share * (to - from) })),
+  );
+  return rollups(
+    parts,
+    (own) => sum(own, ({ weight }) => weight),
+    ({ tag }) => tag,
+  )
+    .sort(([, a], [, b]) => b - a)
+    .map(([tag]) => tag);
+}
 
 function Monitor({ name, table, twin }: { name: string; table: string; twin: TwinView }) {
   // Runs the twin on all threads first, with progress. The questions after it are then quick.
@@ -42,22 +54,19 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
   const period: Period = chosen
     ? { start: Math.max(run.period.start, chosen.start - margin), end: Math.min(run.period.end, chosen.end + margin) }
     : run.period;
-  const blamed = (chosen ?? run.episodes.at(0))?.blame.map(({ tag }) => tag) ?? [];
+  const blamed = rankBlamed(chosen ? [chosen] : run.episodes);
   const tags = [...new Set([extra ?? [], blamed, [...twin.tags.keys()]].flat())].slice(0, SHOWN_TAGS);
-  const change = (changes: Partial<TwinKnowledge>) => teach(name, { ...twin.knowledge, ...changes });
-  const others = ({ start, end }: Period) =>
-    twin.knowledge.attacks.filter((attack) => attack.end < start || attack.start > end);
 
-  async function expect(episode: Episode): Promise<void> {
-    if (others(episode).length < twin.knowledge.attacks.length) await change({ attacks: others(episode) });
-    setDraft({ name: '', text: await ask('ruleFor', name, table, episode.start) });
+  async function offerRule({ start, end }: Episode): Promise<void> {
+    setDraft({ rule: { name: '', text: await ask('ruleFor', name, table, start) }, episode: { start, end } });
   }
 
   return (
     <>
       <Card title={chosen ? `The episode from ${spell(chosen.start)}` : 'Measured against predicted'}>
         <div className="row legend">
-          <span className="measured">measured</span> <span className="predicted">predicted</span>
+          <span className="measured">measured</span> <span className="range">its range</span>
+          <span className="predicted">predicted</span>
           <span className="attack">unexplained</span> <span className="anomaly">expected anomaly</span>
           <span className="spacer" />
           {chosen && <button onClick={() => choose(undefined)}>Show all</button>}
@@ -95,21 +104,22 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
           chosen={chosen}
           spell={spell}
           onChoose={choose}
-          onExpected={(episode) => void expect(episode)}
-          onAttack={({ start, end }) => void change({ attacks: [...twin.knowledge.attacks, { start, end }] })}
+          onExpected={(episode) => void offerRule(episode).catch(tell)}
+          onAttack={({ start, end }) => void editTwin(name, { type: 'attack', episode: { start, end } })}
         />
       </Card>
-      <Rules
-        name={name}
-        table={table}
-        draft={draft}
-        setDraft={setDraft}
-        spell={spell}
-        tag={run.spellings[tags[0]]}
-        step={run.step}
-        rules={twin.knowledge.rules}
-        onChange={(rules) => change({ rules })}
-      />
+      <Rules name={name} tag={run.spellings[tags[0]]} step={run.step} rules={twin.knowledge.rules} onDraft={setDraft} />
+      {draft && (
+        <RuleDialog
+          name={name}
+          table={table}
+          twin={twin}
+          step={run.step}
+          draft={draft}
+          spell={spell}
+          onClose={() => setDraft(undefined)}
+        />
+      )}
     </>
   );
 }

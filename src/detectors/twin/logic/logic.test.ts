@@ -4,6 +4,11 @@ import { robustness } from './monitor';
 import { parseRule } from './parse';
 
 const TAGS = ['a', 'b', 'flow rate'];
+const parse = (text) =>
+  parseRule(
+    text,
+    TAGS.map((name) => ({ name })),
+  );
 const traceOf = (columns) => ({
   length: columns[0].length,
   step: 1000,
@@ -59,7 +64,7 @@ test('the monitor agrees with the definition', () => {
   fc.assert(
     fc.property(formula, samples, ({ text, at }, rows) => {
       const columns = [0, 1].map((tag) => rows.map((row) => row[tag]));
-      expect(Array.from(robustness(parseRule(text, TAGS), traceOf(columns)), (value) => value + 0)).toEqual(
+      expect(Array.from(robustness(parse(text), traceOf(columns)), (value) => value + 0)).toEqual(
         rows.map((_, t) => at(columns, t) + 0),
       );
     }),
@@ -68,7 +73,7 @@ test('the monitor agrees with the definition', () => {
 });
 
 test('arithmetic and logic bind as usual', () => {
-  const of = (text) => robustness(parseRule(text, TAGS), traceOf([[2], [-3], [10]]))[0];
+  const of = (text) => robustness(parse(text), traceOf([[2], [-3], [10]]))[0];
   expect(
     ['(a + 1) * 2 - abs(b) > -1', '"Flow rate" / a < 1 + a * 3', 'a > 0 or b > 0 and a > 9', 'not a > 0 and b < 0'].map(
       of,
@@ -82,5 +87,5 @@ test.each([
   ['always[0, 5] a > 1', 'at character 12, a unit (ms, s, min, h or d) is needed, not “]”'],
   ['always[9s, 5s] a > 1', 'at character 7, the interval ends before it starts'],
   ['(a > 1', 'at character 7, “)” is needed'],
-  ['('.repeat(5000), 'limit of 1000 characters'],
-])('%s says where it is wrong', (text, message) => expect(() => parseRule(text, TAGS)).toThrow(message));
+  ['('.repeat(5000), 'limit of 2000 characters'],
+])('%s says where it is wrong', (text, message) => expect(() => parse(text)).toThrow(message));

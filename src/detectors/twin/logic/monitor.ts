@@ -7,6 +7,8 @@ export interface Trace {
   /** Milliseconds between samples. */
   step: number;
   signal(reading: Reading, tag: number): Float32Array;
+  /** The size of the largest residual, leaving out these tags. */
+  others(named: number[]): Float32Array;
 }
 
 const ARITHMETIC = {
@@ -20,15 +22,16 @@ const combined = (a: Float32Array, b: Float32Array, how: (a: number, b: number) 
   a.map((value, i) => how(value, b[i]));
 const negated = (values: Float32Array): Float32Array => values.map((value) => -value);
 
-function valuesOf(term: Term, trace: Trace): Float32Array {
+function evaluate(term: Term, trace: Trace): Float32Array {
   if (term.op === 'number') return new Float32Array(trace.length).fill(term.value);
   if (term.op === 'signal') return trace.signal(term.reading, term.tag);
-  if (term.op === 'abs') return valuesOf(term.of, trace).map(Math.abs);
-  return combined(valuesOf(term.left, trace), valuesOf(term.right, trace), ARITHMETIC[term.op]);
+  if (term.op === 'others') return trace.others(term.named);
+  if (term.op === 'abs') return evaluate(term.of, trace).map(Math.abs);
+  return combined(evaluate(term.left, trace), evaluate(term.right, trace), ARITHMETIC[term.op]);
 }
 
 /** At each sample, the highest of the values from `from` to `to` samples ahead. The queue holds those that may yet be it. */
-function highest(values: Float32Array, from: number, to: number): Float32Array {
+export function highest(values: Float32Array, from: number, to: number): Float32Array {
   const [tops, queue] = [new Float32Array(values.length).fill(-Infinity), new Uint32Array(values.length)];
   for (let now = values.length - 1 - from, head = 0, tail = 0; now >= 0 && from <= to; now--) {
     while (tail > head && values[queue[tail - 1]] <= values[now + from]) tail--;
@@ -60,7 +63,7 @@ export function robustness(formula: Formula, trace: Trace): Float32Array {
       return new Float32Array(trace.length).fill(Infinity);
     case '>':
       // 0 / 0 speaks neither for nor against.
-      return combined(valuesOf(formula.left, trace), valuesOf(formula.right, trace), (a, b) => a - b || 0);
+      return combined(evaluate(formula.left, trace), evaluate(formula.right, trace), (a, b) => a - b || 0);
     case 'not':
       return negated(of(formula.of));
     case 'and':

@@ -9,6 +9,8 @@ export type Reading = (typeof READINGS)[number];
 export type Term =
   | { op: 'number'; value: number }
   | { op: 'signal'; reading: Reading; tag: number }
+  /** The largest residual among the tags that the rule does not name. */
+  | { op: 'others'; named: number[] }
   | { op: 'abs'; of: Term }
   | { op: '+' | '-' | '*' | '/'; left: Term; right: Term };
 
@@ -32,7 +34,7 @@ export class RuleError extends InputError {
   }
 }
 
-const LONGEST = 1000;
+export const LONGEST_RULE = 2000;
 const TOKEN = /\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|[\p{L}_][\p{L}\p{N}_.]*|"(?:[^"]|"")*"|[<>]=?|\S/gu;
 const UNITS = new Map(Object.entries({ ms: 1, s: SECOND, min: MINUTE, h: HOUR, d: DAY }));
 const WORDS = ['not', 'and', 'or', 'until', 'eventually', 'always', 'true', 'abs', ...READINGS];
@@ -43,10 +45,20 @@ export const spelledTag = (name: string): string =>
     ? name
     : `"${name.replaceAll('"', '""')}"`;
 
-export function parseRule(text: string, tags: string[]): Formula {
-  if (text.length > LONGEST) throw new RuleError(`the rule passes its limit of ${LONGEST} characters`, LONGEST);
+/** In the largest unit that divides it. */
+export function spellDuration(milliseconds: number): string {
+  const whole = Math.ceil(milliseconds);
+  const [unit, size] = [...UNITS].findLast(([, length]) => whole % length === 0) ?? ['ms', 1];
+  return `${whole / size}${unit}`;
+}
+
+export function parseRule(text: string, known: { name: string }[]): Formula {
+  const tags = known.map(({ name }) => name);
+  if (text.length > LONGEST_RULE)
+    throw new RuleError(`the rule passes its limit of ${LONGEST_RULE} characters`, LONGEST_RULE);
   const tokens = Array.from(text.matchAll(TOKEN), ({ 0: word, index }) => ({ word, index }));
   let at = 0;
+  const named: number[] = [];
   const peek = (): string => tokens.at(at)?.word ?? '';
   const take = <T extends string>(...words: readonly T[]): T | undefined =>
     words.find((word) => word === peek().toLowerCase() && ++at);
@@ -72,7 +84,10 @@ export function parseRule(text: string, tags: string[]): Formula {
     const found = tags.includes(name)
       ? tags.indexOf(name)
       : tags.findIndex((other) => other.toLowerCase() === name.toLowerCase());
-    return found < 0 ? fail(`there is no tag ${quoted(name)}`) : (at++, found);
+    if (found < 0) fail(`there is no tag ${quoted(name)}`);
+    at++;
+    named.push(found);
+    return found;
   }
 
   function factor(): Term {
@@ -80,7 +95,9 @@ export function parseRule(text: string, tags: string[]): Formula {
     if (take('abs')) return { op: 'abs', of: bracketed(term) };
     if (peek() === '(') return bracketed(term);
     if (/^\.?\d/.test(peek())) return { op: 'number', value: number() };
-    const reading = tokens.at(at + 1)?.word === '(' ? take(...READINGS) : undefined;
+    const isCall = tokens.at(at + 1)?.word === '(';
+    if (isCall && take('others')) return bracketed(() => ({ op: 'others', named }));
+    const reading = isCall ? take(...READINGS) : undefined;
     return { op: 'signal', reading: reading ?? 'value', tag: reading ? bracketed(tag) : tag() };
   }
   const term = (): Term => chain(() => chain(factor, '*', '/'), '+', '-');
@@ -121,4 +138,12 @@ export function parseRule(text: string, tags: string[]): Formula {
 
   const parsed = formula();
   return at < tokens.length ? miss('“and”, “or” or the end') : parsed;
+}
+
+export function checkRule(name: string, text: string, tags: { name: string }[]): void {
+  try {
+    parseRule(text, tags);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`in the rule ${quoted(name)}, ${error.message}`) : error;
+  }
 }

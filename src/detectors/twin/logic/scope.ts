@@ -7,8 +7,8 @@ export interface Scope {
   horizon: number;
 }
 
-export function scopeOf(part: Formula | Term): Scope {
-  const inner = ('of' in part ? [part.of] : 'left' in part ? [part.left, part.right] : []).map(scopeOf);
+export function findScope(part: Formula | Term): Scope {
+  const inner = ('of' in part ? [part.of] : 'left' in part ? [part.left, part.right] : []).map(findScope);
   return {
     signals: part.op === 'signal' ? [part] : inner.flatMap(({ signals }) => signals),
     horizon: ('within' in part ? part.within[1] : 0) + Math.max(0, ...inner.map(({ horizon }) => horizon)),

@@ -1,0 +1,65 @@
+import { InputError } from '../../model/errors';
+import { overlaps, plainTime } from '../../model/time';
+import type { TwinEdit } from '../../model/twin';
+import { listed, quoted } from '../../model/words';
+import { checkRule } from './logic/parse';
+import type { Knowledge, Twin } from './schema';
+
+function editRules({ rules, attacks }: Knowledge, { old, rule, episode }: TwinEdit & { type: 'rule' }) {
+  // An undo may have put an earlier text under the same name.
+  const namesakes = rules.filter(({ name }) => name === old?.name);
+  const replaced = namesakes.find(({ text }) => text === old?.text) ?? namesakes.at(0);
+  const place = replaced ? rules.indexOf(replaced) : rules.length;
+  return {
+    rules: rules.toSpliced(place, 1, ...(rule ? [rule] : [])),
+    attacks: attacks.filter((attack) => !episode || !overlaps(attack, episode)),
+  };
+}
+
+function editKnowledge({ tags, knowledge }: Twin, edit: TwinEdit): Partial<Knowledge> {
+  switch (edit.type) {
+    case 'rule':
+      return editRules(knowledge, edit);
+    case 'attack':
+      return { attacks: [...knowledge.attacks, edit.episode] };
+    case 'tags':
+      return {
+        tags: knowledge.tags.map((settings, tag) => {
+          const change = edit.changes.find((other) => other.tag === tags[tag].name);
+          const { low = settings.low, high = settings.high, device = settings.device } = change ?? {};
+          return { low, high, device };
+        }),
+      };
+  }
+}
+
+export const applyEdit = (twin: Twin, edit: TwinEdit): Twin => ({
+  ...twin,
+  knowledge: { ...twin.knowledge, ...editKnowledge(twin, edit) },
+});
+
+/** Throws if the edit would leave the twin unusable or unclear. */
+export function checkEdit(twin: Twin, edit: TwinEdit): void {
+  const { knowledge } = applyEdit(twin, edit);
+  const crossed = knowledge.tags.findIndex(({ low, high }) => !(low <= high && Number.isFinite(high - low)));
+  if (crossed >= 0) throw new InputError(`The lowest ${twin.tags[crossed].name} must be a number below its highest.`);
+  if (edit.type !== 'rule' || !edit.rule) return;
+  const { name, text } = edit.rule;
+  checkRule(name, text, twin.tags);
+  if (name !== edit.old?.name && twin.knowledge.rules.some((other) => other.name === name))
+    throw new InputError(`There is already a rule called ${quoted(name)}.`);
+}
+
+export function describeEdit(edit: TwinEdit): string {
+  switch (edit.type) {
+    case 'rule': {
+      const { old, rule } = edit;
+      if (!rule) return `deleted the expected anomaly ${quoted(old?.name ?? '')}`;
+      return `${old ? 'changed' : 'added'} the expected anomaly ${quoted(rule.name)}`;
+    }
+    case 'attack':
+      return `called the episode from ${plainTime(edit.episode.start)} an attack`;
+    case 'tags':
+      return `changed the limits or controller of ${listed(edit.changes.map(({ tag }) => quoted(tag)))}`;
+  }
+}
