@@ -1,32 +1,41 @@
-// `npm run fortnight -- [--from SEED] [--sites N] [--no-verdicts]`: docs/evaluation.md has the method.
+// `npm run fortnight -- [--from SEED] [--sites N] [--analyst idle|closes|rules]`: docs/evaluation.md has the method.
 import { parseArgs } from 'node:util';
 import { mean, median, sum } from 'd3';
-import { DAYS, runFortnight, type Fortnight } from './fortnight';
+import { ANALYSTS, DAYS, runFortnight, type Day, type Fortnight } from './fortnight';
 
 const { values } = parseArgs({
   options: {
     from: { type: 'string', default: '1000' },
     sites: { type: 'string', default: '20' },
-    'no-verdicts': { type: 'boolean', default: false },
+    analyst: { type: 'string', default: 'closes' },
   },
 });
+const analyst = ANALYSTS.find((name) => name === values.analyst);
+if (!analyst) throw new Error(`--analyst takes one of ${ANALYSTS.join(', ')}`);
 
 const runs: Fortnight[] = [];
 for (let seed = Number(values.from); runs.length < Number(values.sites); seed++) {
-  const run = await runFortnight(seed, !values['no-verdicts']);
+  const run = await runFortnight(seed, analyst);
   runs.push(run);
+  const sizes = run.days.map(({ items }) => String(items).padStart(3)).join(' ');
+  console.log(`${seed}  items ${sizes}  attack ranked ${run.attackRank || 'nowhere'}`);
+}
+
+function printDay(label: string, pick: (run: Fortnight) => Day): void {
+  const average = (key: 'items' | 'rows' | 'beside'): string | undefined =>
+    mean(runs, (run) => pick(run)[key])?.toFixed(1);
+  const ratios = runs.map((run) => pick(run).items / run.days[0].items);
+  const fifths = ratios.filter((ratio) => ratio <= 0.2).length;
   console.log(
-    `${seed}  inbox ${run.inboxes.map((size) => String(size).padStart(3)).join(' ')}  attack ranked ${run.attackRank || 'nowhere'}`,
+    `${label.padEnd(20)}${average('items')} items (${average('beside')} beside a chain) in ${average('rows')} rows; median ${median(ratios)?.toFixed(2)} of day 1, a fifth or less on ${fifths} sites`,
   );
 }
 
-const ratios = runs.map(({ inboxes }) => inboxes[DAYS - 1] / inboxes[0]);
-const countSites = (count: number): string => `${count} of ${runs.length} sites`;
-const meanInbox = (day: number): string => (mean(runs, ({ inboxes }) => inboxes[day - 1]) ?? NaN).toFixed(1);
+console.log();
+for (const day of [1, 2, 7, DAYS - 1, DAYS]) printDay(`day ${day}`, ({ days }) => days[day - 1]);
+printDay(`day ${DAYS}, no attack`, ({ unattacked }) => unattacked);
+const laterDays = runs.flatMap(({ days }) => days.slice(1));
 console.log(`
-mean inbox on days 1, 7, ${DAYS - 1} and ${DAYS}  ${[1, 7, DAYS - 1, DAYS].map(meanInbox).join(', ')}
-last day over first, median        ${median(ratios)?.toFixed(2)}
-at most a fifth                    ${countSites(sum(ratios, (ratio) => Number(ratio <= 0.2)))}
-attack ranked first                ${countSites(sum(runs, ({ attackRank }) => Number(attackRank === 1)))}
-attack's alerts greyed, mean       ${mean(runs, ({ attackGreyed }) => attackGreyed)?.toFixed(3)}
-warnings of sensors, all false     ${sum(runs, ({ sensorWarnings }) => sensorWarnings.length)} in ${DAYS * runs.length} days`);
+attack ranked first on ${sum(runs, ({ attackRank }) => Number(attackRank === 1))} of ${runs.length} sites, with ${mean(runs, ({ attackGreyed }) => attackGreyed)?.toFixed(3)} of its alerts greyed
+site recognised on ${sum(runs, ({ days }) => Number(days[1].isRecognised))} second days, and on ${sum(laterDays, ({ isRecognised }) => Number(isRecognised))} of ${laterDays.length} days in all
+${sum(laterDays, ({ sensorWarnings }) => sensorWarnings.length)} warnings of sensors, all false`);

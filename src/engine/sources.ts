@@ -128,7 +128,10 @@ export async function readSource(
   const own = await findOwnFormat(file);
   if (own === 'memory' || options.holds === 'memory') {
     const memory = await (await import('../memory/file')).readMemory(file.blob);
-    return { memory, ...withoutRecords(file, 'memory', 'greychain', [summariseMemory(memory)]) };
+    return {
+      memory,
+      ...withoutRecords(file, 'memory', 'greychain', [`The site’s memory holds ${summariseMemory(memory)}.`]),
+    };
   }
   if (options.holds === 'indicators') return (await listReaders()).readIndicators(file, checkpoint);
   if (!own) return (await import('../import/read')).readFile(file, options, answers, checkpoint);

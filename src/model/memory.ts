@@ -92,9 +92,9 @@ export const EMPTY_MEMORY: Memory = {
 export const formatDay = (day: number): string => isoTime(day * DAY).slice(0, 10);
 
 export function summariseMemory({ days, threats }: Memory): string {
-  if (!days.length) return 'It knows nothing yet.';
+  if (!days.length) return 'nothing yet';
   const [first, last] = [days[0], days[days.length - 1]].map(({ day }) => formatDay(day));
-  return `It knows ${counted(threats.length, 'threat')} on ${counted(days.length, 'day')}, from ${first} to ${last}.`;
+  return `${counted(threats.length, 'threat')} on ${counted(days.length, 'day')}, from ${first} to ${last}`;
 }
 
 /** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the higher counts. */

@@ -174,7 +174,7 @@ describe('false positives', () => {
 });
 
 test('in a synthetic fortnight the inbox shrinks, and the last day’s attack is first', async () => {
-  const { inboxes, attackRank, attackGreyed, sensorWarnings } = await runFortnight(1000);
-  expect(inboxes.at(-2)).toBeLessThanOrEqual(inboxes[0] / 5);
-  expect([attackRank, attackGreyed, sensorWarnings]).toEqual([1, 0, []]);
+  const { days, unattacked, attackRank, attackGreyed } = await runFortnight(1000);
+  expect(unattacked.items).toBeLessThanOrEqual(days[0].items / 5);
+  expect([attackRank, attackGreyed, days.flatMap(({ sensorWarnings }) => sensorWarnings)]).toEqual([1, 0, []]);
 });

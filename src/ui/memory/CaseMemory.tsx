@@ -55,7 +55,7 @@ export function CaseMemory() {
       )}
       <dl className="fields">
         <dt>Before this case</dt>
-        <dd>{memory.began ?? 'The case began without one.'}</dd>
+        <dd>{memory.began ?? 'no memory'}</dd>
         <dt>With this case</dt>
         <dd>{memory.now}</dd>
       </dl>

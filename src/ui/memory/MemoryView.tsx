@@ -16,7 +16,7 @@ const COLUMNS: Column<Habit>[] = [
   { title: 'Days', width: '52px', isNumber: true, cell: ({ days }) => numeral(days) },
   { title: 'Since', width: '92px', cell: ({ since }) => since },
   { title: 'Last', width: '92px', cell: ({ last }) => last },
-  { title: 'Forget', width: '62px', cell: (habit) => <ForgetButton habit={habit} /> },
+  { title: 'Forget', width: '68px', cell: (habit) => <ForgetButton habit={habit} /> },
 ];
 
 export function MemoryView() {
