@@ -16,7 +16,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   await expect(chains(page)).toHaveCount(1);
   const dialog = page.getByRole('dialog');
 
-  await page.keyboard.press('R');
+  await page.keyboard.type('tR');
   const isolate = dialog.getByRole('checkbox', { name: /^Isolate potoroo-eng/ });
   await isolate.press('Space');
   await expect(dialog.getByRole('heading', { name: 'Contain first: 1 of 10 done' })).toBeVisible();

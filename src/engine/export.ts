@@ -51,9 +51,7 @@ export async function exportCase(
   if (!exporter)
     throw new InputError(`${quoted(format)} is not a format; use ${EXPORTERS.map(({ id }) => id).join(', ')}`);
   const picture = redact ? redactCase(original) : original;
-  const named = stories.map(
-    (id) => picture.storyCalled(id) ?? findTwin(picture, original.storyCalled(id) ?? unknown(id)),
-  );
+  const named = stories.map((id) => findStory(picture, original, id));
   const chains = chosenChains(picture, exporter, distinct(named));
   const scope = chains && (stories.length || exporter.takes === 'top') ? scopeOf(picture, chains) : undefined;
   const audit = await buildAudit(picture, scope);
@@ -81,8 +79,15 @@ function findSiteZone({ sources }: Picture): string {
   return zones.length === 1 ? zones[0] : 'UTC';
 }
 
-/** A redacted case has other ids, since an id is a hash of names. */
-const findTwin = (redacted: Picture, chain: Chain): Chain => redacted.storyWith(observedBursts(chain)[0]);
+/** Takes the ids of the case, and those of its redacted copy. They differ, since an id holds a hash of names. */
+function findStory(picture: Picture, original: Picture, id: string): Chain {
+  const found = picture.storyCalled(id);
+  if (found) return found;
+  const chain = original.storyCalled(id) ?? unknown(id);
+  const ownId = original.storyIdOf(chain);
+  const lead = chain.steps.find((step) => ownId.includes(original.idOf(step))) ?? unknown(id);
+  return picture.storyCalled(ownId.replace(original.idOf(lead), picture.idOf(lead))) ?? unknown(id);
+}
 
 /** Nothing means the whole case. */
 function chosenChains(picture: Picture, { takes, single, label }: Exporter, named: Chain[]): Chain[] | undefined {

@@ -7,12 +7,12 @@ export function response(picture: Picture, story: string, limit: number) {
   const chain = picture.storyCalled(story);
   if (!chain) return null;
   const planned = planResponse(picture, chain);
-  const { measures, own } = planned;
+  const { measures, isDismissed } = planned;
   return {
     measures: measures.slice(0, limit).map((measure) => explainMeasure(picture, planned, measure)),
     total: measures.length,
     done: measures.filter((measure) => findTick(picture, measure).done).length,
-    isDismissed: !own.size,
+    isDismissed,
     notice: findNotice(picture, chain),
   };
 }

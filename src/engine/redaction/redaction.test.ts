@@ -6,7 +6,7 @@ import { isBuiltInAccount } from '../../response/participants';
 import { samplePlant } from '../../sample';
 import { caseOf, corpus, exported, reportOf, uploadsOf } from '../../testing/engine';
 import { HASH, incidentFiles, ROWS, START, writeAlerts } from '../../testing/incident-files';
-import { nodeId } from '../../testing/triage';
+import { itemsIn, nodeId } from '../../testing/triage';
 import { EXPORT_FORMATS, exportRedactionKey } from '../export';
 import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
@@ -130,6 +130,14 @@ test('pseudonyms do not depend on the order of rows, and stay when earlier and l
   ]);
   await open.add(uploadsOf([{ ...incidentFiles()[0], name: 'more.csv', text }]));
   expect(readKey(open)).toMatchObject(before);
+});
+
+test('a row of lone alerts is exported whole', async () => {
+  const rows = [1, 2, 3].map((month) => [30 * 1440 * month, 'S7 program download', '10.71.3.20', '10.71.4.30']);
+  const open = await caseOf(writeAlerts(rows));
+  const [{ id }] = itemsIn(open);
+  const countNodes = async (options) => JSON.parse(await exported(open, 'json', [id], options)).nodes.length;
+  expect([id[0], await countNodes({}), await countNodes({ redact: true })]).toEqual(['g', 3, 3]);
 });
 
 test('whoever confirmed a recovered step is not named', async () => {

@@ -32,7 +32,7 @@ export function buildIncident(picture: Picture, chain: Chain, story: Story): Inc
   return {
     ...story,
     ...(standing && { title: titleOf(analysis, standing), account: accountOf(analysis, standing) }),
-    isDismissed: !steps.length,
+    isDismissed: response.isDismissed,
     severity: rateSeverity(assets, story.score),
     assets: assets.sort((a, b) => a.start - b.start),
     observables: listObservables(picture, response),

@@ -19,15 +19,23 @@ type Containment = Extract<Action, { type: 'contain' }>;
 
 function plan(picture: Picture, chain: Chain) {
   const { analysis } = picture;
-  const stands = (step: Step): boolean =>
-    !step.isRoutine && !isDismissed({ judgement: picture.judgementOf((step.recovery?.needed ?? step).burst) });
-  const steps = chain.steps.filter(stands);
+  const standing = chain.steps.filter(
+    (step) => !isDismissed({ judgement: picture.judgementOf((step.recovery?.needed ?? step).burst) }),
+  );
+  const steps = standing.filter(({ isRoutine }) => !isRoutine);
   // What the attacker took in an earlier case is still theirs.
-  const earlier = steps.length ? (chain.earlier?.steps ?? []) : [];
+  const earlier = standing.length ? (chain.earlier?.steps ?? []) : [];
   const participants = findParticipants(analysis, [...earlier, ...steps]);
   const hostile = findHostile(analysis, participants);
   const measures = planContainment(analysis, participants, hostile);
-  return { own: new Set(steps), bursts: new Set(steps.map(({ burst }) => burst)), participants, hostile, measures };
+  return {
+    isDismissed: !standing.length,
+    own: new Set(steps),
+    bursts: new Set(steps.map(({ burst }) => burst)),
+    participants,
+    hostile,
+    measures,
+  };
 }
 
 export type Response = ReturnType<typeof plan>;

@@ -1,5 +1,6 @@
 // The keyboard's commands. The buttons and the help are drawn from this table too.
 import type { Node } from '../../model/chain';
+import { isAffirmed } from '../../model/response';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { listed, quoted } from '../../model/words';
 import type { Command, InboxItem } from '../../worker/api';
@@ -133,8 +134,11 @@ async function takeOwnership(): Promise<void> {
   await apply({ type: 'assign', owner: isMine ? '' : name, subjects: await subjectsFor('chain') });
 }
 
+/** A verdict moves on to the next item, but the one to respond to is the attack that was just confirmed. */
 async function respond(): Promise<void> {
-  const story = await shownStory();
+  const judgedId = state().justJudged?.stories.at(0);
+  const judged = judgedId === undefined ? null : await ask('story', judgedId);
+  const story = judged && isAffirmed(judged) ? judged : await shownStory();
   if (story) select({ dialog: { type: 'response', story: story.id } });
   else notify({ text: 'Select a chain or an alert under Triage first.' });
 }
