@@ -80,8 +80,9 @@ function warnOfRules(merged: Entry[], journals: Entry[][]): string[] {
     undoneIn(journal).has(id) || inForce(journal).some(({ action }) => 'replaces' in action && action.replaces === id);
   return entriesOf(inForce(merged), 'rule').flatMap(({ id, summary, action }) => {
     const unaware = journals.find((journal) => !journal.some((entry) => entry.id === id));
-    for (let earlier = action.replaces; unaware && earlier; earlier = byId.get(earlier)?.action.replaces)
-      if (isEndedIn(unaware, earlier)) return `Both copies changed one rule, and this is still in force. ${summary}.`;
-    return [];
+    const earlier = new Set([action.replaces]);
+    for (const replaced of earlier) earlier.add(byId.get(replaced ?? '')?.action.replaces);
+    const isContested = [...earlier].some((replaced) => unaware && replaced && isEndedIn(unaware, replaced));
+    return isContested ? `Both copies changed one rule, and this is still in force. ${summary}.` : [];
   });
 }

@@ -216,6 +216,8 @@ describe('no list', () => {
   test.each([
     '10.0.0.1\n10.0.0.2\n',
     'ip\n203.0.113.7\n',
+    'indicator,owner\n203.0.113.7,ana\n',
+    'date,threat,ip\n2026-03-02 10:00,Scan,203.0.113.7\n',
     '203.0.113.7,web-1\n203.0.113.8,web-2\n',
     'a.plant.example\nb.plant.example\nc.plant.example\n',
   ])('is guessed at in %j', async (text) => {

@@ -109,7 +109,8 @@ function weighOthers(others: Column[]) {
 function judgeNamed(others: Column[], type?: Column): ListReading['isList'] {
   const { foreign, hasEventTime, hasAnyTime, namesDevices } = weighOthers(others);
   // MISP's table tells of the event that each attribute comes from.
-  if (foreign.some(({ key }) => !key.startsWith('event')) || others.some(holdsAddresses)) return 'no';
+  const namesPlace = foreign.some(({ key }) => !key.startsWith('event')) || others.some(holdsAddresses);
+  if (namesPlace) return hasAnyTime ? 'no' : 'maybe';
   if (hasAnyTime && namesDevices) return 'maybe';
   return hasEventTime && !type ? 'maybe' : 'yes';
 }
@@ -125,10 +126,10 @@ function judgePlain(layout: Layout, chosen: Column[], others: Column[]): Pick<Li
   if (foreign.length || isOurs || hasEventTime || others.some(holdsLabels)) return { isList: 'no' };
   if (chosen.some(({ values }) => values.some(isDefanged))) return { isList: 'yes' };
   if (!chosen.every(({ key }) => ONE_KIND.test(key) || VALUE.test(key))) return { isList: 'no' };
-  if (namesDevices) return { isList: 'no' };
-  if (hasHint) return { isList: hasAnyTime && unknown.length ? 'maybe' : 'yes' };
+  if (namesDevices || others.some(holdsAddresses)) return { isList: 'no' };
 
   const mayBeDevices = chosen.some((column) => holdsAddresses(column) || column.key === 'fqdn');
+  if (hasHint) return { isList: hasAnyTime && (unknown.length || mayBeDevices) ? 'maybe' : 'yes' };
   if (!mayBeDevices && !unknown.length) return { isList: 'yes' };
   const mayDescribeDevices = mayBeDevices && others.some(({ key }) => key === 'name' || TYPE.test(key));
   return { isList: mayDescribeDevices || unknown.length > 2 ? 'no' : 'maybe' };
