@@ -1,7 +1,6 @@
 // A chain's "Contain first", with what the journal says has been done.
 import type { Analysis } from '../../analysis/analyse';
 import { nameKey } from '../../analysis/devices/host-names';
-import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import { contentId } from '../../model/id';
 import { isDismissed, type Measure } from '../../model/response';

@@ -138,7 +138,8 @@ async function takeOwnership(): Promise<void> {
 async function respond(): Promise<void> {
   const judgedId = state().justJudged?.stories.at(0);
   const judged = judgedId === undefined ? null : await ask('story', judgedId);
-  const story = judged && isAffirmed(judged) ? judged : await shownStory();
+  if (judged && isAffirmed(judged)) selectStory(judged.id);
+  const story = await shownStory();
   if (story) select({ dialog: { type: 'response', story: story.id } });
   else notify({ text: 'Select a chain or an alert under Triage first.' });
 }
