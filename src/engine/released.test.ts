@@ -5,7 +5,8 @@ import { caseOf, reportOf, tools } from '../testing/engine';
 import { confirmedSteps, judgedRecords, releasedFile } from '../testing/released';
 import { Case } from './case';
 import { restoreCaseFile } from './case-files';
-import { history, rules } from './queries/journal';
+import { history } from './queries/journal';
+import { rules } from './queries/rules';
 
 describe('a case file of version 0.1.0', () => {
   const then = JSON.parse(releasedFile('case-report.json.gz'));
