@@ -1,4 +1,5 @@
-// Two copies of a case become one. The result is the same whichever is merged into which, but for its id and name.
+// Two copies of a case become one. The result is the same whichever is merged into which, but for its id, its name
+// and the site's memory, which stay the first copy's.
 import type { CaseDocument } from '../../model/case';
 import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
 import type { Checkpoint } from '../../model/task';
@@ -8,6 +9,7 @@ import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
 import { moveSites } from '../judgements/carry-over';
+import { findMemorySource } from '../memory/identity';
 import type { Source } from '../sources';
 import { findDuplicates, mergeSettings, type Copy } from './copy';
 import { yieldFeeds } from './feeds';
@@ -19,8 +21,12 @@ export interface Merged extends Copy {
   warnings: string[];
 }
 
-export async function mergeCopies(one: Copy, other: Copy, checkpoint: Checkpoint): Promise<Merged> {
+export async function mergeCopies(one: Copy, another: Copy, checkpoint: Checkpoint): Promise<Merged> {
   await checkpoint({ doing: 'Merging' });
+  // A case has one memory, and is learned into it. Another browser's must not take the place of this one's.
+  const memory = findMemorySource(another.sources);
+  const hasOtherMemory = memory !== undefined && memory.key !== findMemorySource(one.sources)?.key;
+  const other = { ...another, sources: another.sources.filter((source) => !hasOtherMemory || !source.memory) };
   const duplicates = await findDuplicates(one, other);
   const ours = await yieldFeeds(unifyKeys(one, duplicates, 0), other);
   const theirs = await yieldFeeds(unifyKeys(other, duplicates, 1), one);
@@ -39,6 +45,9 @@ export async function mergeCopies(one: Copy, other: Copy, checkpoint: Checkpoint
     seen: mergeSeen([...ours.document.seen, ...theirs.document.seen]),
   };
   const warnings = [
+    ...(hasOtherMemory
+      ? ['The other copy used another memory of the site. The merged case does not take it over.']
+      : []),
     ...warnOfOptions(ours, theirs, sources),
     ...warnOfSettings(ours, theirs, document),
     ...warnOfRules(document.journal, [ourJournal, theirJournal]),

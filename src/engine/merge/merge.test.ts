@@ -5,6 +5,7 @@ import { alertTable, caseOf, reportOf, tools, uploadsOf } from '../../testing/en
 import { act, ATTACK, itemsIn, judge, nodeId, verdictsIn } from '../../testing/triage';
 import { Case } from '../case';
 import { writeCaseFile } from '../case-files';
+import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
 import { NO_STORAGE, Workspace } from '../workspace';
 import { mergeCopies } from '.';
@@ -135,6 +136,15 @@ test('a rule that one copy removed and the other edited is told of', async () =>
   expect((await merged(day, night)).warnings).toEqual([]);
   await act(day, { type: 'remove-rule', replaces });
   expect((await merged(day, night)).warnings).toEqual([expect.stringContaining('Both copies changed one rule')]);
+});
+
+test('a case keeps its own memory of the site', async () => {
+  const day = await caseOf(alertTable(ATTACK));
+  const night = await fork(day);
+  await night.put({ name: 'memory', blob: await writeMemory(learnCase(night.picture)), modified: 0 });
+  const both = await merged(day, night);
+  expect([both.picture.sources, both.warnings]).toEqual([day.picture.sources, [expect.stringContaining('memory')]]);
+  expect((await merged(night, day)).picture.sources).toEqual(night.picture.sources);
 });
 
 test('of a live source that both followed, the longer is kept, with any alert that only the other has', async () => {

@@ -28,10 +28,11 @@ export function compareCopies(ours: CaseOutline, theirs: Copy): Omit<MergeOffer,
   const known = new Set(ours.document.journal.map(({ id }) => id));
   const entries = theirs.document.journal.filter(({ id }) => !known.has(id));
   const options = new Map(ours.sources.map((source) => [source.key, canonicalJson(source.options)]));
+  const sources = theirs.sources.filter(({ memory }) => !memory);
   const isSetAlike =
     canonicalJson(ours.document.settings) === canonicalJson(theirs.document.settings) &&
-    theirs.sources.every((source) => options.get(source.key) === canonicalJson(source.options));
-  const added = theirs.sources.filter(({ key }) => !options.has(key));
+    sources.every((source) => options.get(source.key) === canonicalJson(source.options));
+  const added = sources.filter(({ key }) => !options.has(key));
   return {
     into: ours.document.name,
     entries: entries.length,
