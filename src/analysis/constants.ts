@@ -63,7 +63,7 @@ export const GREY_BELOW = 0.3;
 export const COINCIDENT_FROM = 0.001;
 /** For this long after something unusual on a device, its commands to controllers are not greyed. */
 export const SUSPECT_FOR = 12 * HOUR;
-/** A recovered hop is drawn from this confidence. */
+/** A recovered step is drawn from this confidence. */
 export const HOP_FROM = 1 / 3;
 /** The log-odds at which a chain scores 0.75. */
 export const SCORE_SCALE = 4;
