@@ -77,7 +77,8 @@ export function summarise(scores: CaseScore[]) {
     controlLost: total('controlLost'),
     hopRecall: total('found') / total('hidden'),
     hopPrecision: total('found') / total('claimed'),
-    sureHops: total('sureFound') / total('sure'),
+    sureHops: total('sure'),
+    sureRight: total('sureFound') / total('sure'),
     falseHops: (total('claimed') - total('found')) / scores.length,
     stagesAdded: total('stages') / scores.length,
   };

@@ -2,7 +2,7 @@
 import { DMZ_LEVEL, levelOfDevice } from '../catalog/device-classes';
 import type { Period } from '../model/time';
 import { lowerBound } from '../table/columns';
-import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR } from './constants';
+import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, WAY_IN_WITHIN } from './constants';
 import type { AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
 import { findReached } from './evidence/link';
@@ -75,7 +75,7 @@ function findOnDevices(context: AnalysisContext, advances: Step[], found: (burst
   const classificationAt = (burst: number) => classifications[bursts.threat[burst]];
   const listWaysIn = (device: number, until: number): Uint32Array =>
     byTarget
-      .of(device, Math.min(start, until - SUSPECT_FOR / 4), until + CLOCK_TOLERANCE)
+      .of(device, Math.min(start, until - WAY_IN_WITHIN), until + CLOCK_TOLERANCE)
       .filter((burst) => classificationAt(burst).tactic && classificationAt(burst).effect !== 'probe');
 
   const inside = advances.filter(({ actor }) => directory.isInside(actor));

@@ -61,6 +61,8 @@ export const SUPPLIED_WEIGHT = 6;
 export const GREY_BELOW = 0.3;
 /** From this probability no burst is greyed that comes with a step of a raised chain, on whatever device. */
 export const COINCIDENT_FROM = 0.001;
+/** How long before a device's first step the ways into it are not greyed, at least. */
+export const WAY_IN_WITHIN = 3 * HOUR;
 /** For this long after something unusual on a device, its commands to controllers are not greyed. */
 export const SUSPECT_FOR = 12 * HOUR;
 /** A recovered step is drawn from this confidence. */
@@ -69,5 +71,3 @@ export const HOP_FROM = 1 / 3;
 export const SCORE_SCALE = 4;
 /** A chain below this score is taken apart, and no habitual burst is tried as its step. */
 export const KEPT_FROM = 0.25;
-/** How many items a list in an explanation names. */
-export const MOST_NAMED = 5;

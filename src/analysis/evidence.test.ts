@@ -272,6 +272,11 @@ test('a hostile alert that its device has raised only twice before is not greyed
   expect(states('dc')).toContain('greyed');
 });
 
+test('ransomware that comes three times, at the same hour, is no schedule', async () => {
+  const rows = [0, 30, 60].map((day) => [day * DAY, 'Ransomware note found', '', 'desk']);
+  expect(statesOf(await analysed(alertTable(rows)), rows[0][1])).toEqual(['observed']);
+});
+
 test('a habitual command is not greyed after something unusual on its sender, even with no chain and no inventory', async () => {
   const commands = every(180, 9, 'Modbus write single coil', '10.0.3.1', '10.0.4.1');
   const entry = [6 * DAY, 'Telnet login with default password', '10.0.1.1', '10.0.3.1'];

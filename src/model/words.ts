@@ -50,3 +50,6 @@ export function plainWords(text: string): string {
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim();
 }
+
+/** How many items a list in an explanation names. */
+export const MOST_NAMED = 5;

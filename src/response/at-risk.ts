@@ -1,6 +1,5 @@
 // "Most at risk next": where the matrix rates the chain's means highest, near its latest footholds.
 import type { Analysis } from '../analysis/analyse';
-import { MOST_NAMED } from '../analysis/constants';
 import { LISTED } from '../analysis/devices/directory';
 import { countStakes } from '../analysis/evidence/chain';
 import { weighRoute } from '../analysis/evidence/hop';
@@ -9,6 +8,7 @@ import { enters, type Step } from '../analysis/link/step';
 import { cellOf, contrastOf } from '../analysis/matrix';
 import { findFit, type Fit } from '../analysis/matrix/exposure';
 import { LOW } from '../model/matrix';
+import { MOST_NAMED } from '../model/words';
 import { NONE } from '../table/columns';
 import { groupBy } from '../table/groups';
 import { best } from '../table/order';

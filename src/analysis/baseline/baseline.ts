@@ -75,6 +75,7 @@ export class Baseline {
     const scope = this.actorScopes[id];
     const isInside = Number(this.directory.isInside(this.actors[burst]));
 
+    history.isLocal = source === target;
     history.watchedDays = Math.max(threats.days(threat), this.watchedDays(source), this.watchedDays(target));
     history.watched = Math.min(
       history.watchedDays,

@@ -2,6 +2,8 @@ import { ENOUGH_DAYS, ESTABLISHED_FROM, NEW_FROM } from '../constants';
 
 /** How often the like of one series has happened. A series is one threat between the same ends. */
 export class History {
+  /** It happens on one device, with no source. */
+  isLocal = false;
   /** The days on which its signature or its devices raised any alert. */
   watchedDays = 0;
   /** The same as a length of time, which may be a part of one day. */
@@ -32,10 +34,10 @@ export class History {
     return this.occasions >= NEW_FROM && this.quietDays * this.occasions >= NEW_FROM * this.span;
   }
 
-  /** Its actor has done this hardly ever, and to no schedule. */
+  /** Its actor has done this hardly ever. Only for a scanner, which fills a short capture, does a schedule make up for that. */
   get isRare(): boolean {
     const occasions = (this.isNew ? 0 : this.occasions) + this.actorOccasions;
-    return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && this.scheduled < ESTABLISHED_FROM;
+    return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && (this.isLocal || this.scheduled < ESTABLISHED_FROM);
   }
 
   get isEstablished(): boolean {

@@ -1,12 +1,11 @@
 import { shortenNames } from '../../model/short-names';
 import { plainTime, SECOND } from '../../model/time';
-import { capitalised, counted, duration, listed, numeral, quoted } from '../../model/words';
+import { capitalised, counted, duration, listed, numeral, quoted, MOST_NAMED } from '../../model/words';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { best } from '../../table/order';
 import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
-import { MOST_NAMED } from '../constants';
 import { CHAIN_GROUPS, describeChain } from '../evidence/chain';
 import { weigh } from '../evidence/features';
 import { withoutRoutine } from '../link/forest';

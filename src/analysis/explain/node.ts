@@ -29,10 +29,9 @@ export const findRulesOn = ({ rules, greyReasons }: Analysis, burst: number): Ap
 const explainRules = (analysis: Analysis, burst: number): Reason[] =>
   findRulesOn(analysis, burst).map(({ rule, note }) => ({ code: 'rule', rule, note }));
 
-function explainHistory({ baseline, bursts }: Analysis, burst: number): Reason[] {
+function explainHistory({ baseline }: Analysis, burst: number): Reason[] {
   const history = baseline.describe(burst);
-  const { occasions, actorOccasions, otherOccasions, peers, watchedDays } = history;
-  const isLocal = bursts.source[burst] === NONE;
+  const { occasions, actorOccasions, otherOccasions, peers, watchedDays, isLocal } = history;
   const quietDays = history.isNew ? history.quietDays : 0;
   // JavaScript engines differ in the last bit of `exp`, and a whole ratio must read the same in all of them.
   const times = Math.floor(Math.exp(baseline.surge(burst)) + 1e-9);
