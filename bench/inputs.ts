@@ -1,4 +1,5 @@
 // Synthetic alert files for the benchmark: 2,000 hosts, 300 signatures, about 140 bytes a row.
+import { createHash } from 'node:crypto';
 import { createWriteStream, existsSync, mkdirSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -45,7 +46,10 @@ const CAMPAIGN: [signature: string, from: number, to: number][] = [
 
 export interface Shape {
   rows: number;
-  /** `jsonl` has the CSV's nine fields; `eve` is Suricata's own nested layout, at twice the size. */
+  /**
+   * `jsonl` has the CSV's nine fields; `eve` is Suricata's own nested layout, at twice the size.
+   * `entities.csv` adds a user and a SHA-256 to each row.
+   */
   format: keyof typeof SPELLINGS;
   /**
    * `site`: nine alerts in ten repeat one of 20,000 habits. `uniform`: signature and ends are all random, so nearly
@@ -116,7 +120,7 @@ function* alertsOf({ rows, mix }: Omit<Shape, 'format'>, timeOf: (row: number) =
         dest_ip: addressOf(victim + step[2]),
       }),
     };
-    yield { alert, row, rule };
+    yield { alert, row, rule, source };
   }
 }
 
@@ -129,14 +133,31 @@ type Made = ReturnType<typeof alertsOf> extends Generator<infer T> ? T : never;
 const asCsv = ({ alert, row }: Made): string =>
   `${row ? '' : `${Object.keys(alert).join()}\n`}${Object.values(alert).join()}`;
 
+const USERS = 5000;
+const hashes = Array.from({ length: 50_000 }, (_, file) => createHash('sha256').update(`${file}`).digest('hex'));
+
+/** A host has its usual user and a rule its usual file. One alert in ten names any. */
+function addEntities(made: Made): Made {
+  const { alert, row, rule, source } = made;
+  const isUsual = row % 10 !== 5;
+  const user = `user${isUsual ? source : Math.floor(row / 10) % USERS}`;
+  const sha256 = hashes[isUsual ? rule : Math.floor(row / 10) % hashes.length];
+  return { ...made, alert: Object.assign({ ...alert }, { user, sha256 }) };
+}
+
 const SPELLINGS = {
   csv: asCsv,
   'csv.gz': asCsv,
+  'entities.csv': (made: Made) => asCsv(addEntities(made)),
   jsonl: ({ alert }: Made) => JSON.stringify(alert),
   eve: ({ alert, row, rule }: Made) => JSON.stringify(asEve(alert, row, rule)),
   json: ({ alert, row }: Made) => `${row ? ',' : '['}${JSON.stringify(alert)}`,
   cef: ({ alert, rule }: Made) =>
     `CEF:0|Synthetic|Sensor|1|${rule}|${alert.signature}|${alert.severity}|rt=${Date.parse(alert.timestamp)} cat=${alert.category} src=${alert.src_ip} spt=${alert.src_port} dst=${alert.dest_ip} dpt=${alert.dest_port} proto=TCP`,
+  'key-value': ({ alert }: Made) =>
+    Object.entries(alert)
+      .map(([key, value]) => `${key}=${String(value).includes(' ') ? `"${value}"` : value}`)
+      .join(' '),
   fast: ({ alert, rule }: Made) =>
     `${alert.timestamp.replace(/(\d+)-(\d+)-(\d+)T(.*)Z/, '$2/$3/$1-$4000')}  [**] [1:${rule}:1] ${alert.signature} [**] [Classification: ${alert.category}] [Priority: ${alert.severity === 'low' ? 3 : alert.severity === 'medium' ? 2 : 1}] {TCP} ${alert.src_ip}:${alert.src_port} -> ${alert.dest_ip}:${alert.dest_port}`,
 };

@@ -20,11 +20,21 @@ const [ACCOUNT, MAILBOX, HASH] = (['account', 'mailbox', 'hash'] as const).map((
 /** MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits. */
 const HASH_LENGTHS = [32, 40, 64, 128];
 const ZERO = 48;
+const ZEROS = 0x30303030;
+const LOWER_CASE = 0x20202020;
 const encoder = new TextEncoder();
 
 /** For each byte that is a hexadecimal digit, that digit in lower case. */
 const HEX_DIGITS = new Uint8Array(256);
 for (const digit of '0123456789abcdefABCDEF') HEX_DIGITS[digit.charCodeAt(0)] = digit.toLowerCase().charCodeAt(0);
+
+/** Whether all four bytes are. Each pair of sums sets a byte's top bit at the start of a range, and past its end. */
+function areHexDigits(word: number): boolean {
+  const lower = word | LOWER_CASE;
+  const digits = (word + 0x50505050) & ~(word + 0x46464646);
+  const letters = (lower + 0x1f1f1f1f) & ~(lower + 0x19191919);
+  return ((~(digits | letters) | word) & 0x80808080) === 0;
+}
 
 const withRoom = <T extends Column>(column: T, length: number): T =>
   length > column.length ? resized(column, 2 * length) : column;
@@ -117,7 +127,7 @@ export class EntityReader {
 
   /** Every run of hexadecimal digits that is as long as a hash, so that `MD5=…,SHA256=…` and lists need no parser. */
   private readHashes(cells: Cells, cell: number): void {
-    const { bytes } = cells;
+    const { bytes, view } = cells;
     const end = cells.ends[cell];
     this.reserveText(end - cells.starts[cell]);
     const { text } = this;
@@ -125,6 +135,12 @@ export class EntityReader {
       const start = at;
       let to = this.textLength;
       let differs = 0;
+      for (; at + 4 <= end; at += 4, to += 4) {
+        const word = view.getInt32(at, true);
+        if (!areHexDigits(word)) break;
+        this.view.setInt32(to, word | LOWER_CASE, true);
+        differs |= word ^ ZEROS;
+      }
       for (let digit; at < end && (digit = HEX_DIGITS[bytes[at]]) !== 0; at++) {
         text[to++] = digit;
         differs |= digit ^ ZERO;

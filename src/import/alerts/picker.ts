@@ -4,7 +4,9 @@ import { keyOf } from '../../model/names';
 import { GATHERED_ROLES, ROLES } from '../../model/source';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
+import { Dictionary } from '../../table/dictionary';
 import { isFields, type Fields } from '../fields';
+import { isDigit } from '../split/bytes';
 import type { Mention } from './entities';
 import { CUES, type Slot, type SlotKeys } from './format';
 
@@ -27,17 +29,12 @@ export interface Picked {
 
 const [DASH, NINE] = [45, 57];
 const MOST_PATHS = 20_000;
-const UNRANKED = 2 ** 20;
 /** Added to the rank of an address that every machine has, so that any other goes first. */
 const LAST_RESORT = 2 ** 15;
 const LONGEST_PLACEHOLDER = 9;
 
 const hintFor = (slot: number, cell: number) => ({ cell, isAttack: slot <= SLOT.tactic });
-const mentionFor = (slot: number, cell: number, rank = 0) => ({
-  cell,
-  type: ENTITY_TYPES[slot - SLOT.account],
-  order: slot * LAST_RESORT + rank,
-});
+const mentionFor = (slot: number, cell: number) => ({ cell, type: ENTITY_TYPES[slot - SLOT.account] });
 const takesAddress = (slot: number): boolean => slot === SLOT.host || slot === SLOT.source || slot === SLOT.target;
 /** What a log that mixes alerts with other events writes where it found no threat. Elsewhere it may be a rule's name. */
 const NO_THREAT = /^(?:none|null|n\/?a)$/i;
@@ -124,6 +121,19 @@ interface Use {
   rank: number;
 }
 
+/** A cell that can fill a slot. It serves as a hint or a mention if its slot is one of those. */
+export interface Offer extends Use, Mention {
+  isAttack: boolean;
+}
+
+const offerFor = ({ slot, rank }: Use, cell: number): Offer => ({
+  slot,
+  rank,
+  cell,
+  isAttack: slot <= SLOT.tactic,
+  type: ENTITY_TYPES[Math.max(0, slot - SLOT.account)],
+});
+
 /** What one path in a record can give. Paths are looked up once, then found again through their parent. */
 interface Path {
   text: string;
@@ -138,9 +148,12 @@ export class RecordPicker implements Picked {
   readonly cells = new Cells();
   readonly cellOf = new Int32Array(SINGLE_SLOTS.length);
   readonly rankOf = new Int32Array(SINGLE_SLOTS.length);
-  readonly hints: Picked['hints'][number][] = [];
-  readonly mentions: ReturnType<typeof mentionFor>[] = [];
-  private readonly values: string[] = [];
+  hints: Offer[] = [];
+  mentions: Offer[] = [];
+  private values: string[] = [];
+  private offers: Offer[] = [];
+  private readonly blankSignatures = new Dictionary((text) => isBlankFor(SLOT.signature, text, this.isMixed));
+  private readonly placeholders = new Dictionary(isPlaceholder);
   private readonly wanted: (Use & { key: string })[];
   private readonly root: Path = { text: '', uses: [], leadsOn: true, children: new Map() };
   private pathCount = 0;
@@ -155,19 +168,58 @@ export class RecordPicker implements Picked {
   }
 
   pick(record: Fields): void {
-    this.values.length = this.hints.length = this.mentions.length = 0;
-    this.cellOf.fill(NONE);
-    this.rankOf.fill(UNRANKED);
-    this.walk(record, this.root, 0);
+    this.collect(record);
+    this.choose(this.cells.fill(this.values), this.offers);
+  }
+
+  /** What records of one shape offer, from one that has the number of its cell in place of each value. */
+  listOffers(numbered: Fields): Offer[] {
+    this.collect(numbered);
+    return this.offers.map((offer) => offerFor(offer, Number(this.values[offer.cell])));
+  }
+
+  choose(cells: Cells, offers: readonly Offer[]): void {
+    const { cellOf, rankOf } = this;
+    const { bytes, starts } = cells;
+    cellOf.fill(NONE);
+    if (this.hints.length) this.hints = [];
+    if (this.mentions.length) this.mentions = [];
+    for (let i = 0; i < offers.length; i++) {
+      const offer = offers[i];
+      const { slot, cell } = offer;
+      if (this.isBlank(cells, cell, slot)) continue;
+      if (slot >= SLOT.account) this.mentions.push(offer);
+      else if (slot >= SLOT.technique) this.hints.push(offer);
+      else {
+        const isLocal = takesAddress(slot) && mayBeLocalOnly(bytes, starts[cell]) && isLocalOnly(cells.text(cell));
+        const rank = isLocal ? offer.rank + LAST_RESORT : offer.rank;
+        if (cellOf[slot] !== NONE && rank >= rankOf[slot]) continue;
+        cellOf[slot] = cell;
+        rankOf[slot] = rank;
+      }
+    }
     // In the order of the keys, as in a row, since the first account may become the alert's target.
-    if (this.mentions.length > 1) this.mentions.sort((a, b) => a.order - b.order);
-    this.cells.fill(this.values);
+    if (this.mentions.length > 1) this.mentions.sort((a, b) => a.slot - b.slot || a.rank - b.rank);
+  }
+
+  private isBlank(cells: Cells, cell: number, slot: number): boolean {
+    const length = cells.ends[cell] - cells.starts[cell];
+    if (length === 0) return true;
+    if (length > LONGEST_PLACEHOLDER || isDigit(cells.bytes[cells.starts[cell]])) return false;
+    return (slot === SLOT.signature ? this.blankSignatures : this.placeholders).valueOf(cells, cell);
+  }
+
+  private collect(record: Fields): void {
+    this.values = [];
+    this.offers = [];
+    this.walk(record, this.root, 0);
   }
 
   private walk(value: unknown, path: Path, depth: number): void {
     if (typeof value === 'string' || typeof value === 'number') {
-      const text = typeof value === 'string' ? value.trim() : String(value);
-      if (text) for (const use of path.uses) this.offer(text, use);
+      if (!path.uses.length) return;
+      const cell = this.values.push(typeof value === 'string' ? value.trim() : String(value)) - 1;
+      for (const use of path.uses) this.offers.push(offerFor(use, cell));
     } else if (!isFields(value) || depth > 10) return;
     else if (Array.isArray(value)) for (const item of value) this.walk(item, path, depth + 1);
     else if (path.leadsOn) {
@@ -175,20 +227,6 @@ export class RecordPicker implements Picked {
         const child = path.children.get(key) ?? this.extend(path, key);
         if (child.uses.length || child.leadsOn) this.walk(value[key], child, depth + 1);
       }
-    }
-  }
-
-  private offer(text: string, { slot, rank }: Use): void {
-    if (text.length <= LONGEST_PLACEHOLDER && isBlankFor(slot, text, this.isMixed)) return;
-    const { values, cellOf, rankOf } = this;
-    if (slot >= SLOT.account) this.mentions.push(mentionFor(slot, values.push(text) - 1, rank));
-    else if (slot >= SLOT.technique) this.hints.push(hintFor(slot, values.push(text) - 1));
-    else {
-      const effective = takesAddress(slot) && isLocalOnly(text) ? rank + LAST_RESORT : rank;
-      if (effective >= rankOf[slot]) return;
-      if (cellOf[slot] === NONE) cellOf[slot] = values.length;
-      values[cellOf[slot]] = text;
-      rankOf[slot] = effective;
     }
   }
 

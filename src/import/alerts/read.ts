@@ -2,6 +2,7 @@ import type { AlertTable } from '../../model/alerts';
 import { keyOf } from '../../model/names';
 import type { Role, SeverityScale } from '../../model/source';
 import { oncePer } from '../../table/groups';
+import type { Fields } from '../fields';
 import { SKIPPED, type Layout, type Reader, type RowReader } from '../layouts/layout';
 import type { Clock } from '../time/clock';
 import { AlertBuilder } from './builder';
@@ -47,10 +48,24 @@ export async function readAlerts(
       },
     };
   }
+  function readAlike(example: Fields, numbered: Fields): RowReader {
+    const { picker, rules } = toolsFor(planner.planFor(example));
+    const offers = picker.listOffers(numbered);
+    return {
+      wants: (cell) => offers.some((offer) => offer.cell === cell),
+      read(cells, at) {
+        picker.choose(cells, offers);
+        return builder.add(cells, picker, rules, tally.record, at);
+      },
+    };
+  }
+  // A log's template holds whatever tells its tools apart. In JSON, any value may.
+  const shapeSettlesPlan = layout.id !== 'json' || !planner.format?.variantOf;
   await layout.scan({
     tally,
     afterChunk,
     rows: only && !reshape ? (fields) => readRows(only, fields) : undefined,
+    alike: shapeSettlesPlan && !reshape ? readAlike : undefined,
     record(record, at) {
       const shaped = reshape ? reshape(record) : record;
       if (!shaped) return SKIPPED;

@@ -2,20 +2,39 @@
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
-import { addPairs, splitHeader } from './key-values';
-import { syslogHeader } from './syslog';
+import { textWithout, type Span } from '../split/outline';
+import { addPairs, outlinePairs, splitHeader } from './key-values';
+import { outlineSyslog, syslogHeader } from './syslog';
+
+const START = /CEF: ?\d+\|/;
+const HEADER = ['', 'vendor', 'product', '', 'eventClass', 'name', 'severity'];
+/** The parts before this one are no gaps, since they tell whose record it is. */
+const FIRST_GAP = 3;
+const HEADER_TEXT = textWithout('|');
 
 export const cef: LineSyntax = {
   id: 'cef',
   complaint: 'it is not a whole CEF line',
   parse(line) {
-    const start = line.search(/CEF: ?\d+\|/);
-    const parts = start < 0 ? undefined : splitHeader(line.slice(start), 7);
+    const start = line.search(START);
+    const parts = start < 0 ? undefined : splitHeader(line.slice(start), HEADER.length);
     if (!parts) return undefined;
     const [, vendor, product, , eventClass, name, severity, extension] = parts;
     // Not spread: keys are added far more slowly to an object that was made that way.
     const { syslogTime, syslogHost } = syslogHeader(line.slice(0, start));
     return addPairs({ syslogTime, syslogHost, vendor, product, eventClass, name, severity }, extension);
+  },
+  outline(line) {
+    let start = line.search(START);
+    const outline = outlineSyslog(line, start);
+    for (const [part, field] of HEADER.entries()) {
+      const span: Span = [start, line.indexOf('|', start)];
+      if (part >= FIRST_GAP) outline.addGap(span, HEADER_TEXT);
+      if (field) outline.addField(field, span);
+      start = span[1] + 1;
+    }
+    outlinePairs(outline, start);
+    return outline;
   },
 };
 

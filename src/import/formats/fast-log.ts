@@ -2,12 +2,36 @@
 import type { AlertFormat } from '../alerts/format';
 import { names } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
-import { syslogHeader } from './syslog';
+import { DIGITS, listSpans, runOf, textWithout, type Filling } from '../split/outline';
+import { outlineSyslog, syslogHeader } from './syslog';
 
 const RULE = /\[(\d+:\d+:\d+)\] /;
 /** Suricata ends the line of a packet that it could not decode with its bytes or its number. */
 const NO_FLOW = / \[\*\*\] \[(?:Raw pkt|pcap file packet):[\w\s]*\](?: \[pcap file packet: \d+\])?$/;
 const FLOW = /^\{([^}]*)\} (\S+) -> (\S+)$/;
+const TIME = /^[\d/]+-[\d:.]+/;
+
+/** From the rule on, an alert between IPv4 addresses. Other lines are rare enough to be parsed. */
+const USUAL_ALERT = new RegExp(
+  [
+    /\[(?<rule>[\d:]+)\] (?:<[\w.:-]+> )?"?(?<signature>[^"[]*)"?(?: \[\*\*\])?/,
+    /(?: \[Classification: (?<classification>[^[\]]*)\])? \[Priority: (?<priority>\d+)\]:? \{(?<proto>\w+)\}/,
+    / (?<src>[\d.]+)(?::(?<sport>\d+))? -> (?<dst>[\d.]+)(?::(?<dport>\d+))?$/,
+  ]
+    .map(({ source }) => source)
+    .join(''),
+  'dy',
+);
+const IPV4 = runOf(/[\d.]/);
+const GAPS: Partial<Record<string, Filling>> = {
+  signature: textWithout('"[<'),
+  classification: textWithout('[]'),
+  priority: DIGITS,
+  src: IPV4,
+  sport: DIGITS,
+  dst: IPV4,
+  dport: DIGITS,
+};
 
 export const fastLog: LineSyntax = {
   id: 'fast',
@@ -28,7 +52,7 @@ export const fastLog: LineSyntax = {
     const [src, sport] = splitEnd(source, proto);
     const [dst, port] = splitEnd(target, proto);
     return {
-      time: /^[\d/]+-[\d:.]+/.exec(line)?.[0] ?? syslogHeader(line).syslogTime,
+      time: TIME.exec(line)?.[0] ?? syslogHeader(line).syslogTime,
       rule: rule[1],
       signature: rest
         .slice(0, messageEnd)
@@ -42,6 +66,22 @@ export const fastLog: LineSyntax = {
       dst,
       dport: port,
     };
+  },
+  outline(line) {
+    const start = line.search(RULE);
+    USUAL_ALERT.lastIndex = start;
+    const spans = listSpans(USUAL_ALERT.exec(line));
+    if (!spans.rule) return undefined;
+    const time = TIME.exec(line)?.[0];
+    const outline = outlineSyslog(line, time ? 0 : start);
+    if (time) outline.addNumbers([0, time.length], 'same width');
+    outline.addField('time', time ? [0, time.length] : outline.fields.get('syslogTime'));
+    outline.addNumbers(spans.rule, 'any width');
+    for (const [field, span] of Object.entries(spans)) {
+      outline.addField(field, span);
+      if (span && GAPS[field]) outline.addGap(span, GAPS[field]);
+    }
+    return outline;
   },
 };
 

@@ -1,7 +1,8 @@
 import type { Fields } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { splitRow } from '../split/csv';
-import { syslogHeader } from './syslog';
+import { textWithout, type Outline, type Span } from '../split/outline';
+import { outlineSyslog, syslogHeader } from './syslog';
 
 const COMMA = 44;
 const FEWEST_PAIRS = 3;
@@ -12,13 +13,24 @@ const PAIR =
 /** Some end in free text, in which an `=` starts no pair. */
 const LAST_MESSAGE = / (?:message|msg): (.*)/s;
 
+/** FortiAnalyzer's CSV has a pair in each cell. */
+const PAIR_IN_CELL = /^"\w+=/;
+const SPACED_KEY = /(?:^|\s)([\w.-]+)=/g;
+
+const QUOTED_TEXT = textWithout('"');
+const BARE_TEXT = textWithout('=",;|');
+/** Neither of these can hold the start of a last message. */
+const WORD = textWithout('=",;| ');
+const WORDS = textWithout('=",;|:');
+const SPACED_TEXT = textWithout('=');
+const SPACED_QUOTED_TEXT = textWithout('="');
+
 /** `key=value` pairs, bare or behind a syslog header. */
 export const keyValueLog: LineSyntax = {
   id: 'key-value',
   complaint: 'it is not a line of key=value pairs',
   parse(line) {
-    // FortiAnalyzer's CSV has a pair in each cell.
-    const text = /^"\w+=/.test(line) ? (splitRow(line, COMMA)?.join(' ') ?? '') : line;
+    const text = PAIR_IN_CELL.test(line) ? (splitRow(line, COMMA)?.join(' ') ?? '') : line;
     const last = text.includes('"') ? null : LAST_MESSAGE.exec(text);
     const pairs = [...text.slice(0, last?.index).matchAll(PAIR)];
     const prefix = text.slice(0, pairs.at(0)?.index);
@@ -30,10 +42,29 @@ export const keyValueLog: LineSyntax = {
     if (last) record.message ??= last[1];
     return record;
   },
+  outline(line) {
+    const mayHaveMessage = !line.includes('"');
+    if (PAIR_IN_CELL.test(line) || (mayHaveMessage && LAST_MESSAGE.test(line))) return undefined;
+    const pairs = [...line.matchAll(PAIR)];
+    const outline = outlineSyslog(line, pairs[0].index);
+    for (const { 1: key, 2: quoted, 3: bare, index } of pairs) {
+      const isQuoted = typeof quoted === 'string';
+      const value = isQuoted ? quoted : bare.trimEnd().replace(/[,;|]$/, '');
+      const start = index + key.length + (isQuoted ? 2 : 1);
+      const span: Span = [start, start + value.length];
+      outline.addField(key, span);
+      if (isQuoted) outline.addGap(span, QUOTED_TEXT);
+      else if (!mayHaveMessage) outline.addGap(span, BARE_TEXT);
+      else if (!value.includes(':')) outline.addGap(span, WORDS);
+      else if (!value.includes(' ')) outline.addGap(span, WORD);
+      else outline.addNumbers(span, 'any width');
+    }
+    return outline;
+  },
 };
 
 /** Adds `key=value` pairs whose values may hold spaces, to a record. `start` matches what precedes each value. */
-export function addPairs(record: Fields, text: string, start = /(?:^|\s)([\w.-]+)=/g): Fields {
+export function addPairs(record: Fields, text: string, start = SPACED_KEY): Fields {
   const parts = text.split(start);
   for (let i = 1; i < parts.length; i += 2) record[parts[i]] ??= unescaped(parts[i + 1].trim());
   // Custom fields carry their name in a second key.
@@ -41,6 +72,24 @@ export function addPairs(record: Fields, text: string, start = /(?:^|\s)([\w.-]+
   for (let i = 1; i < parts.length; i += 2)
     if (parts[i].endsWith('Label')) record[String(record[parts[i]])] ??= record[parts[i].slice(0, -5)];
   return record;
+}
+
+/** Outlines the pairs from `from` on, as `addPairs` reads them. A label is no gap, since it names a field. */
+export function outlinePairs(outline: Outline, from: number): void {
+  const text = outline.line.slice(from);
+  const keys = [...text.matchAll(SPACED_KEY)];
+  for (const [i, { 0: opening, 1: key, index }] of keys.entries()) {
+    const start = index + opening.length;
+    const value = text.slice(start, keys.at(i + 1)?.index).trimEnd();
+    const quotes = /^".*"$/s.test(value) ? 1 : 0;
+    const span: Span = [from + start + quotes, from + start + value.length - quotes];
+    outline.addField(key, span);
+    if (!key.endsWith('Label')) outline.addGap(span, quotes ? SPACED_QUOTED_TEXT : SPACED_TEXT);
+  }
+  for (const { 1: key } of keys) {
+    const label = key.endsWith('Label') && outline.fields.get(key);
+    if (label) outline.addField(outline.line.slice(...label), outline.fields.get(key.slice(0, -5)));
+  }
 }
 
 /** `Key: value` pairs, of which the first with each key counts. */

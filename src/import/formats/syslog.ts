@@ -1,5 +1,6 @@
 import { isFields, parseJson } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
+import { Outline, runOf, type Span } from '../split/outline';
 
 const STAMP =
   /^(?:<\d{1,3}>)?(?:1 )?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?)(?: ([\w.-]+) )?/;
@@ -8,6 +9,23 @@ const STAMP =
 export function syslogHeader(prefix: string): { syslogTime?: string; syslogHost?: string } {
   const [, syslogTime, syslogHost] = STAMP.exec(prefix) ?? [];
   return { syslogTime, syslogHost };
+}
+
+const STAMP_PARTS = new RegExp(STAMP, 'd');
+const PRIORITY = runOf(/\d/, 1, 3);
+const HOST = runOf(/[\w.-]/);
+
+/** Starts the outline of a line whose first `length` characters may be a syslog header. */
+export function outlineSyslog(line: string, length: number): Outline {
+  const outline = new Outline(line);
+  const [, time, host] = (STAMP_PARTS.exec(line.slice(0, length))?.indices ?? []) as (Span | undefined)[];
+  if (!time) return outline;
+  if (line.startsWith('<')) outline.addGap([1, line.indexOf('>')], PRIORITY);
+  outline.addField('syslogTime', time);
+  outline.addNumbers(time, 'same width');
+  if (host) outline.addGap(host, HOST, 'syslogHost');
+  outline.addNumbers([(host ?? time)[1], length], 'any width');
+  return outline;
 }
 
 /** A JSON object as the message of a syslog line. */

@@ -1,10 +1,11 @@
 import { flatten, isFields, parseJson, type Fields } from '../fields';
-import { splitBlob } from '../split/chunks';
+import { splitBlob, type Place } from '../split/chunks';
 import { JsonSplitter } from '../split/json';
+import { JsonTemplate } from '../split/json-template';
+import { Templates, type Learned } from '../split/templates';
 import { findEnvelope } from './envelope';
-import { fieldsIn, SAMPLE_RECORDS, type Head, type Layout } from './layout';
-import { JsonLinesSplitter } from './json-lines';
-import { lineLayout, readLine, type LineSyntax } from './lines';
+import { fieldsIn, SAMPLE_RECORDS, type Head, type Layout, type Reader } from './layout';
+import { createLearningSplitter, lineLayout, type LineSyntax } from './lines';
 
 export const jsonLines: LineSyntax = {
   id: 'jsonl',
@@ -48,16 +49,29 @@ export function jsonLayout(head: Head): Layout | undefined {
     records,
     parse,
     async scan(reader) {
-      let record: Fields | undefined;
-      const splitter = new JsonSplitter(depth, (text, place) => {
+      const { alike, tally } = reader;
+      const templates = new Templates(tally);
+      let damagedRecord = 0;
+      function readText(text: string, place: Place): void {
         if (!isRecord(text)) return;
-        record = parse(text);
-        reader.tally.note(record ? reader.record(record, place) : jsonLines.complaint, place.line);
-      });
+        const record = parse(text);
+        if (!record) damagedRecord = tally.record;
+        tally.note(record ? reader.record(record, place) : jsonLines.complaint, place.line);
+        if (record && alike && !columns) templates.learn(text, () => learnRecord(text, record, alike));
+      }
+      const splitter = new JsonSplitter(depth, readText, templates);
       await splitBlob(head.blob, head.start, splitter, reader.afterChunk);
-      if (record && !splitter.complete) reader.tally.note('the file is cut off here', splitter.line);
+      // A cut within the last record has been reported already.
+      if (!splitter.complete && tally.record > damagedRecord + 1) tally.note('the file is cut off here', splitter.line);
     },
   };
+}
+
+function learnRecord(text: string, record: Fields, alike: NonNullable<Reader['alike']>): Learned {
+  const template = new JsonTemplate(text, { withFlags: true, isStrict: true });
+  const reader = alike(record, JSON.parse(template.numbered) as Fields);
+  template.keepExact((cell) => reader.wants(cell));
+  return { template, reader };
 }
 
 function jsonLinesLayout(head: Head): Layout {
@@ -67,12 +81,12 @@ function jsonLinesLayout(head: Head): Layout {
     scan(reader) {
       const { rows, tally } = reader;
       if (!rows || head.newline === '\r') return layout.scan(reader);
-      const splitter = new JsonLinesSplitter(
-        rows,
-        tally,
-        (line, place) => readLine(jsonLines, reader, line, place),
-        reader.wantsFlags,
-      );
+      const splitter = createLearningSplitter(jsonLines, reader, new Templates(tally), (line) => {
+        const template = new JsonTemplate(line, { withFlags: reader.wantsFlags });
+        const rowReader = rows(template.fields);
+        template.keepExact((cell) => rowReader.wants(cell));
+        return { template, reader: rowReader };
+      });
       return splitBlob(head.blob, head.start, splitter, reader.afterChunk);
     },
   };

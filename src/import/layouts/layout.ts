@@ -38,6 +38,11 @@ export interface Reader {
   record(record: Fields, place: Place): Outcome;
   /** Gives a reader for records that have these fields, as cells. It stands in for `record`, and spares their strings. */
   rows?: (fields: string[]) => RowReader;
+  /**
+   * Gives a reader for records of the same shape as `example`, as cells, that does just what `record` would.
+   * `numbered` is the example with the number of its cell in place of each value.
+   */
+  alike?: (example: Fields, numbered: Fields) => RowReader;
   /** JSON's `true` and `false` are among the cells. */
   wantsFlags?: boolean;
   afterChunk?: (bytesDone: number) => Promise<void> | void;

@@ -1,6 +1,10 @@
+import { Cells } from '../../table/cells';
 import { flatten, isFields, type Fields } from '../fields';
-import { splitBlob, type Place } from '../split/chunks';
+import { splitBlob, type Place, type Splitter } from '../split/chunks';
+import { LineTemplate } from '../split/line-template';
 import { LineSplitter } from '../split/lines';
+import type { Outline } from '../split/outline';
+import { TemplateLineSplitter, Templates, type Learned } from '../split/templates';
 import { fieldsIn, SAMPLE_RECORDS, spreadLines, type Head, type Layout, type Reader } from './layout';
 
 /** A format with one record a line. */
@@ -9,14 +13,56 @@ export interface LineSyntax {
   /** Why a line that does not parse is rejected. */
   complaint: string;
   parse(line: string): Fields | undefined;
+  /** Marks up a line that parses and has no escapes, so that others like it need not be parsed. */
+  outline?(line: string): Outline | undefined;
 }
 
-/** Says whether the line was a record. */
-export function readLine(syntax: LineSyntax, reader: Reader, line: string, place: Place): boolean {
-  if (line.startsWith('#')) return false;
+/** Gives the line's record, if it is one. */
+function readLine(syntax: LineSyntax, reader: Reader, line: string, place: Place): Fields | undefined {
+  if (!line || line.startsWith('#')) return undefined;
   const record = syntax.parse(line);
   reader.tally.note(record ? reader.record(record, place) : syntax.complaint, place.line);
-  return record !== undefined;
+  return record;
+}
+
+/** Parses the lines that fit no template, and learns from them. */
+export function createLearningSplitter(
+  syntax: LineSyntax,
+  reader: Reader,
+  templates: Templates,
+  learn: (line: string, record: Fields) => Learned | undefined,
+): Splitter {
+  return new TemplateLineSplitter(templates, (line, place) => {
+    const record = readLine(syntax, reader, line.trim(), place);
+    if (record && line.endsWith('\n')) templates.learn(line, () => learn(line, record));
+  });
+}
+
+/** Gives a template only if it reads the line that it was made from as the parser did. */
+export function createLineTemplate(syntax: LineSyntax, line: string, record: Fields): LineTemplate | undefined {
+  const text = line.trim();
+  const outline = line.startsWith(text) && !text.includes('\\') ? syntax.outline?.(text) : undefined;
+  if (!outline) return undefined;
+  const template = new LineTemplate(outline, line.slice(text.length));
+  const cells = new Cells();
+  cells.use(new TextEncoder().encode(line));
+  if (template.match(cells, 0) !== cells.bytes.length) return undefined;
+  const agrees = ([field, value]: [string, unknown]): boolean =>
+    value === undefined || (template.fields.includes(field) && cells.text(template.fields.indexOf(field)) === value);
+  return Object.entries(record).every(agrees) ? template : undefined;
+}
+
+function createSplitter(syntax: LineSyntax, reader: Reader, newline: Head['newline']): Splitter {
+  const { alike, tally } = reader;
+  if (!alike || !syntax.outline || newline === '\r')
+    return new LineSplitter((line, place) => readLine(syntax, reader, line, place), newline);
+  return createLearningSplitter(syntax, reader, new Templates(tally, false), (line, record) => {
+    const template = createLineTemplate(syntax, line, record);
+    if (!template) return undefined;
+    const filled = Object.keys(record).filter((field) => record[field] !== undefined);
+    const numbered = Object.fromEntries(filled.map((field) => [field, template.fields.indexOf(field)]));
+    return { template, reader: alike(record, numbered) };
+  });
 }
 
 export function lineLayout(head: Head, syntax: LineSyntax): Layout {
@@ -30,9 +76,6 @@ export function lineLayout(head: Head, syntax: LineSyntax): Layout {
     records,
     spread: async () => parseAll(await spreadLines(head)),
     parse: (text) => syntax.parse(text.trim()),
-    scan(reader) {
-      const splitter = new LineSplitter((line, place) => readLine(syntax, reader, line, place), head.newline);
-      return splitBlob(head.blob, head.start, splitter, reader.afterChunk);
-    },
+    scan: (reader) => splitBlob(head.blob, head.start, createSplitter(syntax, reader, head.newline), reader.afterChunk),
   };
 }

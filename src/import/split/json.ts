@@ -1,6 +1,8 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { NO_MATCH } from './bytes';
 import type { Place, Splitter } from './chunks';
+import type { Templates } from './templates';
 
 const [LF, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [
   10, 32, 34, 44, 91, 92, 93, 123, 125,
@@ -8,7 +10,7 @@ const [LF, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT,
 const decoder = new TextDecoder();
 
 /**
- * Cuts the records out of JSON of any size and layout, for `JSON.parse` to read one by one.
+ * Cuts the records out of JSON of any size and layout, for a template or else `JSON.parse` to read one by one.
  * Records are the values at `recordDepth`: 0 for objects one after another, 1 in an array, more inside an envelope.
  */
 export class JsonSplitter implements Splitter {
@@ -18,6 +20,7 @@ export class JsonSplitter implements Splitter {
   constructor(
     private readonly recordDepth: number,
     private readonly onRecord: (text: string, place: Place) => void,
+    private readonly templates?: Templates,
   ) {}
 
   /** False if the file stopped before its brackets closed. */
@@ -26,12 +29,21 @@ export class JsonSplitter implements Splitter {
   }
 
   split(bytes: Uint8Array, offset: number, last: boolean): number {
-    const { open } = this;
+    const { open, templates } = this;
+    templates?.use(bytes);
     for (let at = 0; at < bytes.length;) {
       const byte = bytes[at];
       const closes = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
       const between = byte <= SPACE || byte === COMMA || closes;
       const isRecord = !between && open.length === this.recordDepth && open.at(-1) !== OPEN_OBJECT;
+      if (isRecord && templates) {
+        const end = templates.read(at, { line: this.line, offset: offset + at, length: 0 });
+        if (end !== NO_MATCH) {
+          this.line += templates.lineFeeds;
+          at = end;
+          continue;
+        }
+      }
       if (isRecord || byte === QUOTE) {
         const { line } = this;
         const end = this.endOfValue(bytes, at);

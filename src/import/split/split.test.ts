@@ -3,10 +3,11 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { Cells } from '../../table/cells';
 import { flatten } from '../fields';
+import { NO_MATCH } from './bytes';
 import { CsvSplitter } from './csv';
+import { JsonTemplate } from './json-template';
 import { JsonSplitter } from './json';
 import { LineSplitter } from './lines';
-import { NO_MATCH, Template } from './template';
 
 fc.configureGlobal({ seed: 3, numRuns: 500 });
 
@@ -127,8 +128,8 @@ test('a line that fits a template gives what JSON.parse would', () => {
   let fitted = 0;
   fc.assert(
     fc.property(alert, alert, (first, second) => {
-      const template = new Template(`${JSON.stringify(first)}\n`);
-      template.exact = new Uint8Array(template.fields.length).fill(1);
+      const template = new JsonTemplate(`${JSON.stringify(first)}\n`);
+      template.keepExact(() => true);
       const cells = new Cells();
       cells.use(new TextEncoder().encode(`${JSON.stringify(second)}\nnext`));
       if (template.match(cells, 0) === NO_MATCH) return;

@@ -8,6 +8,7 @@ import { NONE, resized } from '../../table/columns';
 import { entryOf } from '../../table/groups';
 import { InDoubt } from '../doubt';
 import { mendHalfDays } from './half-days';
+import { KnownHours } from './known-hours';
 import { readQuickly } from './quick';
 import { dateTime, readSpelling, type Reading } from './spellings';
 
@@ -42,6 +43,8 @@ export class Clock {
   private zoneOfRow = new Uint16Array(0);
   /** No time so far has shown that its clock has 24 hours, or said AM or PM. */
   private mayLackHalves = true;
+  private readonly hours = new KnownHours(false);
+  private readonly hoursInZone = new KnownHours(true);
   private flags = 0;
   private ambiguous = '';
 
@@ -61,16 +64,16 @@ export class Clock {
       return this.note(quick, row, stated?.zone);
     }
 
-    let text = cells.text(cell);
-    if (cell !== dateCell && dateCell !== NONE && /^\d\d?[:.]\d\d(?!\.\d{4})/.test(text)) {
-      text = `${cells.text(dateCell)} ${text}`;
-    }
     const { dateOrder, zone } = this.options;
-    const reading = readSpelling(text, (zone ?? stated?.zone) !== undefined, stated?.format);
-    if (!reading) return `${quoted(text)} is not a time that can be read`;
-    if (reading.order === 'either') this.ambiguous ||= text;
+    const zoneGiven = (zone ?? stated?.zone) !== undefined;
+    const ownDate = cell === dateCell ? NONE : dateCell;
+    const hours = zoneGiven ? this.hoursInZone : this.hours;
+    const known = stated?.format ? undefined : hours.read(cells, cell, ownDate);
+    const reading = known ?? readSpelling(joinDate(cells, cell, ownDate), zoneGiven, stated?.format);
+    if (!reading) return `${quoted(joinDate(cells, cell, ownDate))} is not a time that can be read`;
+    if (reading.order === 'either') this.ambiguous ||= joinDate(cells, cell, ownDate);
     else if (dateOrder && reading.order && reading.order !== dateOrder) {
-      return `${quoted(text)} is not a date with the ${ORDER_WORDS[dateOrder]}`;
+      return `${quoted(joinDate(cells, cell, ownDate))} is not a date with the ${ORDER_WORDS[dateOrder]}`;
     }
     if (reading.hasHalf || reading.zoned) this.mayLackHalves = false;
     return this.note(reading, row, stated?.zone);
@@ -192,6 +195,12 @@ export class Clock {
       times[row] = wall - (direction * (wall - first - previous) >= -MINUTE ? first : second);
     }
   }
+}
+
+/** A cell's text, behind its date if it is only a time of day. */
+function joinDate(cells: Cells, cell: number, dateCell: number): string {
+  const text = cells.text(cell);
+  return dateCell !== NONE && /^\d\d?[:.]\d\d(?!\.\d{4})/.test(text) ? `${cells.text(dateCell)} ${text}` : text;
 }
 
 /** The offsets under which a zone's clocks show this time, earlier instant first. */

@@ -1,4 +1,5 @@
 import { HOUR, MINUTE, SECOND } from '../../model/time';
+import { isDigit } from '../split/bytes';
 import { dateTime, readNumber, type Reading } from './spellings';
 
 const [SPACE, PLUS, DASH, DOT, ZERO, COLON, T, Z] = [32, 43, 45, 46, 48, 58, 84, 90];
@@ -13,7 +14,10 @@ const NO_NUMBER = 100;
 export function readQuickly(bytes: Uint8Array, start: number, end: number): Reading | undefined {
   const length = end - start;
   if (length >= 19 && bytes[start + 4] === DASH) return readIso(bytes, start, end);
-  return length === 10 || length === 13 ? readNumber(digits(bytes, start, length)) : undefined;
+  if (length === 10 || length === 13) return readNumber(digits(bytes, start, length));
+  if (length !== 16 && length !== 19) return undefined;
+  // In two parts, so that the sum is rounded only once, as by `Number`.
+  return readNumber(digits(bytes, start, length - 9) * 1e9 + digits(bytes, end - 9, 9));
 }
 
 function readIso(bytes: Uint8Array, start: number, end: number): Reading | undefined {
@@ -56,10 +60,8 @@ function offsetAt(bytes: Uint8Array, at: number, end: number): number {
   return hours < 14 && minutes < 60 ? sign * (hours * HOUR + minutes * MINUTE) : NaN;
 }
 
-const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
-
 /** A small integer even if they are no digits, since NaN would make every sum a floating-point one. */
-function twoDigits(bytes: Uint8Array, at: number): number {
+export function twoDigits(bytes: Uint8Array, at: number): number {
   const tens = bytes[at] - ZERO;
   const units = bytes[at + 1] - ZERO;
   return tens >>> 0 > 9 || units >>> 0 > 9 ? NO_NUMBER : tens * 10 + units;

@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Case } from '../../engine/case';
+import { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
 import { analysed, tools, uploadsOf } from '../../testing/engine';
+import { KnownHours } from './known-hours';
 import { readQuickly } from './quick';
 import { readSpelling } from './spellings';
 
@@ -154,5 +157,40 @@ test('the quick reader never disagrees with the general one', () => {
       const quick = readQuickly(bytes, 0, text.length);
       if (quick) expect(readSpelling(text)).toMatchObject({ time: quick.time, zoned: quick.zoned });
     }),
+  );
+});
+
+test('a time whose hour is known reads as its whole text does', () => {
+  const two = fc.integer({ min: 0, max: 61 }).map((value) => String(value).padStart(2, '0'));
+  const time = fc.tuple(
+    fc.constantFrom('03/17/2026-', 'Mar 17 ', '17 Mar ', '3/4/26 ', '17/Mar/2026:', '20260317 ', '[Tue Mar 17 ', ''),
+    fc.constantFrom('9:', '09:', '12:', '20:', '24:'),
+    two,
+    fc.constant(':'),
+    two,
+    fc.constantFrom('', '', '.', '.5', ',123', '.123456789', ':25', '7'),
+    fc.constantFrom('', '', ' PM', 'Z', ' +05:30', ' CET', ' XYZ', ' 2026'),
+  );
+  const hours = new KnownHours(false);
+  let known = 0;
+  fc.assert(
+    fc.property(time, fc.constantFrom('', '', '2026-03-17', '4/3/2026'), (parts, date) => {
+      const text = parts.join('');
+      const reading = hours.read(new Cells().fill([text, date]), 0, date ? 1 : NONE);
+      if (!reading) return;
+      known++;
+      expect(reading).toEqual(readSpelling(date ? `${date} ${text}` : text));
+    }),
+    { seed: 20, numRuns: 4000 },
+  );
+  expect(known).toBeGreaterThan(400);
+});
+
+test('a long epoch reads from its bytes as from its text', () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^[1-4]\d{15}(?:\d{3})?$/), (text) => {
+      expect(readQuickly(new TextEncoder().encode(text), 0, text.length)).toEqual(readSpelling(text));
+    }),
+    { seed: 20, numRuns: 500 },
   );
 });

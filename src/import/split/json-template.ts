@@ -1,31 +1,45 @@
 import type { Cells } from '../../table/cells';
-import { firstMarked } from './bytes';
+import { decodeRange, firstMarked, isDigit, isPadded, NO_MATCH } from './bytes';
 
-const [SPACE, QUOTE, PLUS, DASH, DOT, SLASH, ZERO, NINE, BACKSLASH] = [32, 34, 43, 45, 46, 47, 48, 57, 92];
+const [SPACE, QUOTE, PLUS, DASH, DOT, SLASH, ZERO, BACKSLASH] = [32, 34, 43, 45, 46, 47, 48, 92];
 const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|(-?\d[\d.eE+-]*)|(true|false)|[[\]{}]/g;
 const [NUMBER, STRING, FLAG] = [0, 1, 2];
 /** Four letters each. */
 const [TRUE, FALS] = [0x74727565, 0x66616c73];
+const ESCAPE = /^(?:[bfnrt]|u[\da-fA-F]{4})/;
+const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+/** Any whole number with so many digits survives as a double. */
+const SAFE_DIGITS = 15;
 const encoder = new TextEncoder();
 
-export const NO_MATCH = -1;
+interface Options {
+  /** Booleans are values too, and no part of the shape. */
+  withFlags?: boolean;
+  /** Only valid JSON fits, and only if its exact values are spelled as their parsed and trimmed values would be. */
+  isStrict?: boolean;
+}
 
 /**
- * The shape of one line of JSON: its bytes between its strings and numbers. Logs repeat a few shapes, and a line that
- * fits one is read in place, several times faster than `JSON.parse` can make objects of it.
+ * The shape of one record of JSON: its bytes between its strings and numbers. A record that fits it
+ * is read in place, several times faster than `JSON.parse` can make objects of it.
  */
-export class Template {
+export class JsonTemplate {
   /** The dotted path of each value. */
   readonly fields: string[] = [];
   /** 1 for a value that must be read exactly, so that its escapes are undone, or left to `JSON.parse`. */
-  exact = new Uint8Array(0);
+  private exact = new Uint8Array(0);
+  /** The record as JSON, with the number of its cell in place of each string and number. */
+  readonly numbered: string;
+  /** The line feeds in a record. */
+  readonly lineFeeds: number;
+  private readonly isStrict: boolean;
   private readonly skeleton: DataView;
   /** For each value, where the skeleton before it ends. A last entry ends the line. */
   private readonly stops: Int32Array;
   private readonly kinds: Uint8Array;
 
-  /** From a line that `JSON.parse` has accepted, with its line ending. Booleans are values only `withFlags`. */
-  constructor(line: string, withFlags = false) {
+  /** From a text that `JSON.parse` has accepted, with any line ending. */
+  constructor(line: string, { withFlags = false, isStrict = false }: Options = {}) {
     const [pieces, kinds, open] = [[] as string[], [] as number[], [] as string[]];
     let [path, from] = ['', 0];
     for (const { 0: token, 1: text, 2: colon, 3: number, 4: flag, index } of line.matchAll(TOKEN)) {
@@ -41,15 +55,20 @@ export class Template {
       else path = open.pop() ?? '';
     }
     pieces.push(line.slice(from));
+    this.isStrict = isStrict;
+    this.lineFeeds = line.split('\n').length - 1;
+    this.numbered = pieces.reduce(
+      (text, piece, next) => `${text}${kinds[next - 1] === FLAG ? true : next - 1}${piece}`,
+    );
     let length = 0;
     this.stops = Int32Array.from(pieces, (piece) => (length += encoder.encode(piece).length));
     this.skeleton = new DataView(encoder.encode(pieces.join('')).buffer);
     this.kinds = Uint8Array.from(kinds);
   }
 
-  /** Fills the cells if the line at `start` has this shape, and gives where the next line starts. */
+  /** Fills the cells if the record at `start` has this shape, and gives where it ends. */
   match(cells: Cells, start: number): number {
-    const { skeleton, stops, kinds, exact } = this;
+    const { skeleton, stops, kinds, exact, isStrict } = this;
     const { bytes, view } = cells;
     const size = bytes.length;
     let at = start;
@@ -85,23 +104,34 @@ export class Template {
           if (bytes[at] === QUOTE) break;
           const escaped = bytes[at + 1];
           if (bytes[at] !== BACKSLASH || !(escaped > SPACE)) return NO_MATCH;
-          if (exact[value]) {
-            if (escaped !== BACKSLASH && escaped !== QUOTE && escaped !== SLASH) return NO_MATCH;
-            isEscaped = true;
-          }
+          if (escaped === BACKSLASH || escaped === QUOTE || escaped === SLASH) isEscaped ||= exact[value] === 1;
+          else if (exact[value] || (isStrict && !ESCAPE.test(decodeRange(bytes, at + 1, at + 6)))) return NO_MATCH;
           at += 2;
         }
-        if (exact[value] && (bytes[from] === SPACE || bytes[at - 1] === SPACE)) return NO_MATCH;
+        if (exact[value] && (isStrict ? isPadded(bytes, from, at) : bytes[from] === SPACE || bytes[at - 1] === SPACE))
+          return NO_MATCH;
       } else if (kinds[value] === FLAG) {
         const word = at + 5 <= size && view.getUint32(at);
         if (word !== TRUE && (word !== FALS || bytes[at + 4] !== 101)) return NO_MATCH;
         at += word === TRUE ? 4 : 5;
       } else {
+        while (at < size && isDigit(bytes[at])) at++;
+        const digits = at - from;
         while (at < size && isNumeric(bytes[at])) at++;
         if (at === from) return NO_MATCH;
+        if (isStrict) {
+          const isWhole = digits === at - from && (digits === 1 || bytes[from] !== ZERO);
+          const isPlain = isWhole && (digits <= SAFE_DIGITS || !exact[value]);
+          if (!isPlain && !fitsNumber(decodeRange(bytes, from, at), exact[value] === 1)) return NO_MATCH;
+        }
       }
       cells.push(from, at);
     }
+  }
+
+  /** Reads exactly the values that a reader wants. */
+  keepExact(wants: (cell: number) => boolean): void {
+    this.exact = Uint8Array.from(this.fields, (_, cell) => Number(wants(cell)));
   }
 
   /** In place, since Windows paths would otherwise send every line to `JSON.parse`. The line is not scanned again. */
@@ -116,4 +146,7 @@ export class Template {
 }
 
 const isNumeric = (byte: number): boolean =>
-  (byte >= ZERO && byte <= NINE) || byte === DOT || byte === DASH || byte === PLUS || (byte | SPACE) === 101;
+  isDigit(byte) || byte === DOT || byte === DASH || byte === PLUS || (byte | SPACE) === 101;
+
+const fitsNumber = (text: string, isExact: boolean): boolean =>
+  isExact ? String(Number(text)) === text : JSON_NUMBER.test(text);

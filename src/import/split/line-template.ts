@@ -1,0 +1,97 @@
+import type { Cells } from '../../table/cells';
+import { isPadded, NO_MATCH } from './bytes';
+import type { Outline } from './outline';
+
+const QUOTE = 34;
+const APOSTROPHE = 39;
+const encoder = new TextEncoder();
+
+/** A place in a line, as a number of bytes into one piece of the skeleton. */
+interface Anchor {
+  piece: number;
+  bytes: number;
+}
+
+interface Gap {
+  stops: Uint8Array;
+  shortest: number;
+  longest: number;
+  /** How far into the next piece its first stop is. A value with spaces ends only at the `=` of the next key. */
+  overshoot: number;
+}
+
+/** The shape of one line of a log: the pieces between the gaps of its outline. A line that fits is read in place. */
+export class LineTemplate {
+  /** The name of each cell. */
+  readonly fields: string[];
+  readonly lineFeeds = 1;
+  private readonly skeleton: DataView;
+  private readonly pieceEnds: Int32Array;
+  private readonly gaps: Gap[];
+  private readonly anchors: { start: Anchor; end: Anchor }[];
+  /** Where each piece starts in the line being read. */
+  private readonly pieceStarts: Int32Array;
+
+  /** `ending` is what follows the outlined text, up to and with the line feed. */
+  constructor({ line, gaps, fields }: Outline, ending: string) {
+    const starts = [0, ...gaps.map(({ span }) => span[1])];
+    const ends = [...gaps.map(({ span }) => span[0]), Infinity];
+    const texts = starts.map((start, piece) => (line + ending).slice(start, ends[piece]));
+    const pieces = texts.map((text) => encoder.encode(text));
+    let length = 0;
+    this.skeleton = new DataView(encoder.encode(texts.join('')).buffer);
+    this.pieceEnds = Int32Array.from(pieces, (piece) => (length += piece.length));
+    this.pieceStarts = new Int32Array(pieces.length);
+    this.gaps = gaps.map(({ filling: { stops, shortest, longest } }, gap) => {
+      const firstStop = pieces[gap + 1].findIndex((byte) => stops[byte] === 1);
+      return { stops, shortest, longest, overshoot: Math.max(0, firstStop) };
+    });
+
+    const anchor = (at: number, piece: number): Anchor => ({
+      piece,
+      bytes: encoder.encode(line.slice(starts[piece], at)).length,
+    });
+    this.fields = [...fields.keys()];
+    this.anchors = Array.from(fields.values(), ([start, end]) => ({
+      start: anchor(
+        start,
+        ends.findIndex((pieceEnd) => start <= pieceEnd),
+      ),
+      end: anchor(
+        end,
+        starts.findLastIndex((pieceStart) => pieceStart <= end),
+      ),
+    }));
+  }
+
+  /** Fills the cells if the line at `start` has this shape, and gives where the next line starts. */
+  match(cells: Cells, start: number): number {
+    const { skeleton, pieceEnds, pieceStarts, gaps, anchors } = this;
+    const { bytes, view } = cells;
+    const size = bytes.length;
+    let at = start;
+    for (let piece = 0, i = 0; ; piece++) {
+      const pieceEnd = pieceEnds[piece];
+      if (at + pieceEnd - i > size) return NO_MATCH;
+      pieceStarts[piece] = at;
+      for (; i + 4 <= pieceEnd; i += 4, at += 4)
+        if (view.getInt32(at, true) !== skeleton.getInt32(i, true)) return NO_MATCH;
+      for (; i < pieceEnd; i++, at++) if (bytes[at] !== skeleton.getUint8(i)) return NO_MATCH;
+      if (piece === gaps.length) break;
+
+      const { stops, shortest, longest, overshoot } = gaps[piece];
+      const from = at;
+      while (at < size && stops[bytes[at]] === 0) at++;
+      at -= overshoot;
+      if (at - from < shortest || at - from > longest) return NO_MATCH;
+      if (at > from && (bytes[from] === QUOTE || bytes[from] === APOSTROPHE || isPadded(bytes, from, at)))
+        return NO_MATCH;
+    }
+    cells.count = 0;
+    for (let cell = 0; cell < anchors.length; cell++) {
+      const { start: first, end: last } = anchors[cell];
+      cells.push(pieceStarts[first.piece] + first.bytes, pieceStarts[last.piece] + last.bytes);
+    }
+    return at;
+  }
+}

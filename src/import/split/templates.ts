@@ -1,0 +1,93 @@
+// Logs repeat a few shapes of record. The first of a shape is parsed as text, and the rest are read in place.
+import { Cells } from '../../table/cells';
+import type { RowReader, Tally } from '../layouts/layout';
+import { decodeRange, NO_MATCH } from './bytes';
+import type { Place, Splitter } from './chunks';
+
+const NEWLINE = 10;
+/** Learning takes time, so after these first templates there is one more try for every so many records. */
+const FIRST_TEMPLATES = 64;
+const RECORDS_PER_TEMPLATE = 5000;
+const MOST_TRIED = 12;
+const LONGEST_TEMPLATE = 8192;
+
+export interface Learned {
+  template: { readonly lineFeeds: number; match(cells: Cells, start: number): number };
+  reader: RowReader;
+}
+
+/** The templates that one file has shown. */
+export class Templates {
+  /** The line feeds in the record that was last read. */
+  lineFeeds = 0;
+  /** A template moves up each time it fits, so that the common ones are tried first. */
+  private readonly known: Learned[] = [];
+  private readonly cells = new Cells();
+  private tries = 0;
+
+  /** Unless a record's length counts its last byte, that is the line feed after it. */
+  constructor(
+    private readonly tally: Tally,
+    readonly countsLastByte = true,
+  ) {}
+
+  use(bytes: Uint8Array): void {
+    this.cells.use(bytes);
+  }
+
+  /** Reads the record at `start` if a template fits it, and gives where it ends. Sets the length of its place. */
+  read(start: number, place: Place): number {
+    const { known, cells } = this;
+    for (let rank = 0; rank < known.length; rank++) {
+      const learned = known[rank];
+      const end = learned.template.match(cells, start);
+      if (end === NO_MATCH) continue;
+      place.length = end - start - (this.countsLastByte ? 0 : 1);
+      this.tally.note(learned.reader.read(cells, place), place.line);
+      this.lineFeeds = learned.template.lineFeeds;
+      if (rank > 0) {
+        known[rank] = known[rank - 1];
+        known[rank - 1] = learned;
+      }
+      return end;
+    }
+    return NO_MATCH;
+  }
+
+  learn(text: string, create: () => Learned | undefined): void {
+    if (text.length > LONGEST_TEMPLATE || this.tries >= FIRST_TEMPLATES + this.tally.record / RECORDS_PER_TEMPLATE)
+      return;
+    this.tries++;
+    const learned = create();
+    if (learned) this.known[Math.min(this.known.length, MOST_TRIED - 1)] = learned;
+  }
+}
+
+/** Reads each line by a template, or else hands on its text, with its line ending. */
+export class TemplateLineSplitter implements Splitter {
+  line = 1;
+  private readonly place: Place = { line: 0, offset: 0, length: 0 };
+
+  constructor(
+    private readonly templates: Templates,
+    private readonly onText: (line: string, place: Place) => void,
+  ) {}
+
+  split(bytes: Uint8Array, offset: number, last: boolean): number {
+    const { templates, place } = this;
+    const used = last ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
+    templates.use(bytes.subarray(0, used));
+    for (let start = 0; start < used; this.line++) {
+      place.line = this.line;
+      place.offset = offset + start;
+      let end = templates.read(start, place);
+      if (end === NO_MATCH) {
+        end = bytes.indexOf(NEWLINE, start) + 1 || used;
+        place.length = end - start - (templates.countsLastByte || bytes[end - 1] !== NEWLINE ? 0 : 1);
+        this.onText(decodeRange(bytes, start, end), place);
+      }
+      start = end;
+    }
+    return used;
+  }
+}
