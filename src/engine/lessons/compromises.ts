@@ -9,6 +9,7 @@ import type { Chain } from '../../analysis/rank';
 import { LIMITS } from '../../model/limits';
 import type { Asset, Compromise } from '../../model/memory';
 import { entriesOf, type Entry, type EntryOf } from '../../model/triage';
+import { isBuiltInAccount } from '../../response/participants';
 import { NONE } from '../../table/columns';
 import { entryOf, groupBy, oncePer } from '../../table/groups';
 import { compareText } from '../../table/order';
@@ -17,8 +18,7 @@ import { identifyAsset, listActs } from './assets';
 import { findFinding, type LessonBasis } from './basis';
 
 /** Every host has its own account by one of these names, so the name points to nobody. */
-const BUILT_IN =
-  /^(?:system|local ?system|(?:local|network) ?service|anonymous(?: logon)?|administrator|root|www-data|nobody|s-1-5-\d+)$/;
+const LOCAL_ACCOUNTS = ['administrator', 'root', 'www-data'];
 
 /** An asset that is compromised now. */
 export interface Compromised {
@@ -114,7 +114,8 @@ function listAccounts({ entities, directory }: Analysis, { burst, source, target
 
 function isEverywhere(basis: LessonBasis, account: Asset, held: ReadonlySet<number>): boolean {
   const { actors, directory } = basis.analysis;
-  if (BUILT_IN.test(account.ids[0])) return true;
+  const [name] = account.ids;
+  if (isBuiltInAccount(name) || LOCAL_ACCOUNTS.includes(name)) return true;
   const hosts = distinct(listActs(basis, account).map((burst) => actors[burst]));
   return hosts.filter((host) => directory.isDevice(host) && !held.has(host)).length >= FAN_FROM;
 }

@@ -8,6 +8,7 @@ import { counted, listed, numeral, quoted } from '../../model/words';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import type { Picture } from '../picture';
+import { oncePerPart } from './once-per-part';
 
 const MOST_HOSTS_NAMED = 6;
 
@@ -18,21 +19,13 @@ const KIND_NAMES: Record<Sensor['kind'], string> = {
   host: 'The host',
 };
 
-/** Computed once for a case's files, whatever is judged in them. */
-function oncePerFiles<T>(compute: (picture: Picture) => T): (picture: Picture) => T {
-  const values = new WeakMap<Folded, T>();
-  return (picture) => {
-    const value = values.get(picture.folded) ?? compute(picture);
-    values.set(picture.folded, value);
-    return value;
-  };
-}
+const getFolded = ({ folded }: Picture): Folded => folded;
 
-export const countSensorAlerts = oncePerFiles(({ folded, sources }): SensorCounts[] =>
+export const countSensorAlerts = oncePerPart(getFolded, ({ folded, sources }): SensorCounts[] =>
   countAlerts(folded, new Map(sources.map(({ file, summary }) => [file.name, summary.format]))),
 );
 
-export const warnOfSensors = oncePerFiles((picture): string[] => {
+export const warnOfSensors = oncePerPart(getFolded, (picture): string[] => {
   const { memory } = picture.derived.folded.value;
   const changes = memory ? compareSensors(memory, picture.folded, countSensorAlerts(picture)) : [];
   // Hosts fall silent together, when what collects their alerts does.

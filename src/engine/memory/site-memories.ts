@@ -14,7 +14,13 @@ export type MemoryChoice = { id: string } | 'new' | 'none';
 const LEAST_DELAY = 500;
 const IDLE_RATIO = 10;
 
-const hasAlerts = (sources: readonly Source[]): boolean => sources.some(({ alerts }) => alerts?.count);
+const countAlerts = (sources: readonly Source[]): number => sources.reduce((sum, { alerts }) => sum + (alerts?.count ?? 0), 0);
+
+/** A live source changes the case every second, and is looked at anew only each time that its alerts have doubled. */
+function tellsMore(sources: readonly Source[], before: readonly Source[]): boolean {
+  const hasNewFile = sources.some((source) => source.options.feed === undefined && !before.includes(source));
+  return hasNewFile || Math.clz32(countAlerts(sources)) !== Math.clz32(countAlerts(before));
+}
 
 const withMemory = (sources: readonly Source[], source?: Source): Source[] => [
   ...sources.filter(({ memory }) => !memory),
@@ -36,7 +42,10 @@ export class SiteMemories {
 
   learnSoon(picture: Picture): void {
     this.waiting = picture;
-    this.timer ??= setTimeout(() => void this.settle(), this.delay);
+    // A run of verdicts is learned once, when it pauses. A live source never pauses.
+    if (this.timer && picture.document.feeds.length) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.settle(), this.delay);
   }
 
   /** Learns what is waiting at once. */
@@ -55,7 +64,7 @@ export class SiteMemories {
     const used = findMemorySource(sources);
     if (used?.key !== findMemorySource(before.sources)?.key)
       return { document: { ...document, memoryChoice: used ? 'chosen' : 'none' }, sources: withMemory(sources, used) };
-    if (!hasAlerts(sources) || document.memoryChoice === 'none') return next;
+    if (!countAlerts(sources) || document.memoryChoice === 'none') return next;
     try {
       return { document, sources: await this.findSources(next, before, used) };
     } catch (error) {
@@ -94,9 +103,10 @@ export class SiteMemories {
     used?: Source,
   ): Promise<readonly Source[]> {
     const isChosen = document.memoryChoice === 'chosen';
-    const isFirst = !hasAlerts(before.sources);
+    const isFirst = !countAlerts(before.sources);
     const isSameSite = listNamedSites(sources).join() === listNamedSites(before.sources).join();
     if (used && !isFirst && (isChosen || isSameSite)) return sources;
+    if (isSameSite && !tellsMore(sources, before.sources)) return sources;
     // Most of the library's code is not fetched for a browser that has no memory yet.
     const library = (await this.storage()?.list())?.length ? await this.open() : undefined;
     // A chosen memory may have learned more while the case waited for its first alerts.

@@ -4,14 +4,14 @@ import { threatKey } from '../../analysis/fold';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { endLabel } from '../../memory/forget';
 import { listHabits } from '../../memory/habits';
-import { formatDay, summariseMemory, type Memory } from '../../model/memory';
+import { formatDay, summariseMemory } from '../../model/memory';
 import { NONE } from '../../table/columns';
-import { entryOf, oncePer } from '../../table/groups';
+import { entryOf } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
-import type { Lessons } from '../lessons';
 import { findMemorySource } from '../memory/identity';
 import { learnCase } from '../memory/learn-case';
+import { oncePerPart } from '../memory/once-per-part';
 import { warnOfSensors } from '../memory/sensors';
 import type { Picture } from '../picture';
 import type { Page } from './alerts';
@@ -19,15 +19,10 @@ import type { Page } from './alerts';
 const MOST_PEERS = 3;
 const MOST_LISTED = 50;
 
-const learned = new WeakMap<Lessons, Memory>();
+// Having looked at a chain makes a new picture, but no new lessons.
+const learnOnce = oncePerPart(({ lessons }: Picture) => lessons, learnCase);
 
-function learnOnce(picture: Picture): Memory {
-  const memory = learned.get(picture.lessons) ?? learnCase(picture);
-  learned.set(picture.lessons, memory);
-  return memory;
-}
-
-const habitRows = oncePer((picture: Picture) => {
+const habitRows = oncePerPart(({ lessons }: Picture) => lessons, (picture) => {
   const { matcher, analysis } = picture;
   const { directory, threats, classifications } = analysis;
   const memory = learnOnce(picture);
