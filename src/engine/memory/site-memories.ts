@@ -14,7 +14,8 @@ export type MemoryChoice = { id: string } | 'new' | 'none';
 const LEAST_DELAY = 500;
 const IDLE_RATIO = 10;
 
-const countAlerts = (sources: readonly Source[]): number => sources.reduce((sum, { alerts }) => sum + (alerts?.count ?? 0), 0);
+const countAlerts = (sources: readonly Source[]): number =>
+  sources.reduce((sum, { alerts }) => sum + (alerts?.count ?? 0), 0);
 
 /** A live source changes the case every second, and is looked at anew only each time that its alerts have doubled. */
 function tellsMore(sources: readonly Source[], before: readonly Source[]): boolean {

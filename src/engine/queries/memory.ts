@@ -22,35 +22,38 @@ const MOST_LISTED = 50;
 // Having looked at a chain makes a new picture, but no new lessons.
 const learnOnce = oncePerPart(({ lessons }: Picture) => lessons, learnCase);
 
-const habitRows = oncePerPart(({ lessons }: Picture) => lessons, (picture) => {
-  const { matcher, analysis } = picture;
-  const { directory, threats, classifications } = analysis;
-  const memory = learnOnce(picture);
-  const neverNormal = new Set(
-    threats.filter((_, id) => isNeverNormal(classifications[id])).map(({ name }) => threatKey(name)),
-  );
-  const canBeNormal = memory.threats.map(({ name }) => !neverNormal.has(threatKey(name)));
-  const devices = new Map<string, number>();
-  const rows = listHabits(memory).flatMap(({ site: place, end, threat, peers, days, occasions, first, last }) => {
-    const ref = { site: memory.sites[place], ids: [endLabel(memory.ends[end])] };
-    const device = entryOf(devices, `${place} ${end}`, () => matcher.devicesOf(ref).at(0) ?? NONE);
-    if (device === NONE || !directory.isInside(device) || !canBeNormal[threat]) return [];
-    return {
-      device: directory.name(device),
-      ref,
-      threat: memory.threats[threat].name,
-      peers: peers.slice(0, MOST_PEERS).map((peer) => endLabel(memory.ends[peer])),
-      peerCount: peers.length,
-      days,
-      occasions,
-      since: formatDay(first),
-      last: formatDay(last),
-    };
-  });
-  return rows.sort(
-    (a, b) => compareText(a.device, b.device) || b.occasions - a.occasions || compareText(a.threat, b.threat),
-  );
-});
+const habitRows = oncePerPart(
+  ({ lessons }: Picture) => lessons,
+  (picture) => {
+    const { matcher, analysis } = picture;
+    const { directory, threats, classifications } = analysis;
+    const memory = learnOnce(picture);
+    const neverNormal = new Set(
+      threats.filter((_, id) => isNeverNormal(classifications[id])).map(({ name }) => threatKey(name)),
+    );
+    const canBeNormal = memory.threats.map(({ name }) => !neverNormal.has(threatKey(name)));
+    const devices = new Map<string, number>();
+    const rows = listHabits(memory).flatMap(({ site: place, end, threat, peers, days, occasions, first, last }) => {
+      const ref = { site: memory.sites[place], ids: [endLabel(memory.ends[end])] };
+      const device = entryOf(devices, `${place} ${end}`, () => matcher.devicesOf(ref).at(0) ?? NONE);
+      if (device === NONE || !directory.isInside(device) || !canBeNormal[threat]) return [];
+      return {
+        device: directory.name(device),
+        ref,
+        threat: memory.threats[threat].name,
+        peers: peers.slice(0, MOST_PEERS).map((peer) => endLabel(memory.ends[peer])),
+        peerCount: peers.length,
+        days,
+        occasions,
+        since: formatDay(first),
+        last: formatDay(last),
+      };
+    });
+    return rows.sort(
+      (a, b) => compareText(a.device, b.device) || b.occasions - a.occasions || compareText(a.threat, b.threat),
+    );
+  },
+);
 
 /** What is held to be normal, on the devices and of the threats whose names hold the text. */
 export function habits(picture: Picture, text: string, { from, count }: Page) {
