@@ -46,9 +46,10 @@ export async function startBackend(work: number): Promise<Backend> {
   renderer ??= probeRenderer();
   const suitsWebGl = renderer === 'hardware' || (renderer === 'software' && work <= SOFTWARE_WEBGL_WORK);
   if (suitsWebGl && (await tf.setBackend('webgl'))) {
-    // tfjs would hand small tensors to its CPU back end, and compile new shaders for every shape.
+    // tfjs would hand small tensors to its CPU back end.
     tf.env().set('WEBGL_CPU_FORWARD', false);
-    tf.env().set('WEBGL_USE_SHAPES_UNIFORMS', true);
+    // WEBGL_USE_SHAPES_UNIFORMS would save compiling, but must stay off. With it, tfjs 4.22 reuses the shader of a tensor
+    // that lies in its texture row by row for one that is too long and was folded, and reads the wrong cells.
     return 'WebGL';
   }
   return startWasm();

@@ -10,6 +10,12 @@ export async function denseLearners(): Promise<typeof import('./dense')> {
   return learners;
 }
 
+/** On wasm: the agent and the GAN take many small steps, which took a GPU more than twice as long. */
+export async function loadAgentLearners() {
+  const learners = await import('./networks');
+  return { ...learners, backend: await learners.startWasm() };
+}
+
 /** On WebGL where there is a real GPU, and else on wasm. */
 export async function deepLearners() {
   const learners = await import('./networks');

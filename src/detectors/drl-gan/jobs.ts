@@ -3,7 +3,7 @@ import { byClass, softmax, winners, type Matrix } from '../../learn/data';
 import type { Layer } from '../../learn/dense/model';
 import { denseRows, fitScaler, originsOf, scaled, type Dense, type Scaler } from '../../learn/dense/scale';
 import { confusionOf, figuresOf } from '../../learn/metrics';
-import { deepLearners } from '../../learn/model';
+import { loadAgentLearners } from '../../learn/model';
 import { ATOMS, bestOf, meansOf } from '../../learn/networks/returns';
 import { sequence, type Random } from '../../learn/random';
 import { runFor, type Allowance } from '../budget';
@@ -32,7 +32,7 @@ function decisionsOf(distributions: Float32Array, classes: number): { scores: Fl
 }
 
 export async function runAgent({ scaler, layers }: { scaler: Scaler; layers: Layer[] }, x: Matrix, classes: number) {
-  const distributions = (await deepLearners()).distributionsOf(layers, scaled(scaler, x));
+  const distributions = (await loadAgentLearners()).distributionsOf(layers, scaled(scaler, x));
   return { ...decisionsOf(distributions, classes), first: distributions.slice(0, classes * ATOMS.length) };
 }
 
@@ -85,7 +85,7 @@ export async function teachAgent(
   steps: number,
   allowance: Allowance,
 ) {
-  const [{ generate, fitAgent, distributionsOf, backend }, run] = [await deepLearners(), runFor(allowance)];
+  const [{ generate, fitAgent, distributionsOf, backend }, run] = [await loadAgentLearners(), runFor(allowance)];
   const [scaler, classes] = [fitScaler(train.x), harms.length];
   const [real, unseen] = [scaled(scaler, train.x), scaled(scaler, validation.x)];
   const members = byClass(sequence(real.rows), train.y, classes);

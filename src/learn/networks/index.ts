@@ -1,5 +1,5 @@
 // The deep learners. They are loaded on demand, with tfjs.
-export { startBackend } from '../../compute/backend';
+export { startBackend, startWasm } from '../../compute/backend';
 export { distributionsOf, fitAgent } from './agent';
 export { generate } from './gan';
 export { fitSequences, runSequences } from './sequences';
