@@ -1,7 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { samplePlant } from '../src/sample';
 import { sampleTelemetry } from '../src/sample/telemetry';
-import { add, downloaded, expect, saveState, steps, test } from './fixtures';
+import { add, downloaded, expect, history, saveState, steps, test } from './fixtures';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 
@@ -64,8 +64,10 @@ test('the sample’s chain ends in the process, and the twin can be taught an ex
   await steps(page).filter({ hasText: 'Unexplained process behaviour' }).click();
   await page.getByRole('region', { name: 'Why it fired' }).getByRole('button', { name: 'sample-twin' }).click();
   await expect(page.getByRole('img', { name: /milk_temp, measured and predicted/ })).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Run it' })).toContainText(/sample-flows.csv.*it has no tag/);
   await button(page, 'It is expected…').click();
   await expect(page.getByLabel('Preview')).toContainText('It makes 1 change');
+  await expect(button(page, 'Save the rule')).toBeInViewport();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   const rule = page.getByRole('textbox', { name: 'Rule' });
   const proposed = await rule.inputValue();
@@ -77,4 +79,8 @@ test('the sample’s chain ends in the process, and the twin can be taught an ex
   await expect(page.getByRole('region', { name: 'Episodes' })).toContainText('Scaled sensor');
   await button(page, 'Triage').click();
   await expect(steps(page).last()).toContainText('Process fault on a compromised controller');
+  await (await history(page)).filter({ hasText: 'Scaled sensor' }).getByRole('button', { name: 'Undo' }).click();
+  await expect(page.getByText(/^Undid: In the twin/)).toHaveCount(2);
+  await button(page, 'Triage').click();
+  await expect(steps(page).last()).toContainText('Unexplained process behaviour');
 });

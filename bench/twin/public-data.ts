@@ -40,12 +40,12 @@ export async function scoreBatadal(): Promise<string> {
 }
 
 const SKAB_TRAINING_ROWS = 400;
-/** These files were not looked at while the twin's method and constants were chosen. */
-const SKAB_HELD_OUT = /^(?:valve1-\d*[13579]|other-[246])\./;
+/** These files were held out of the first design. Their errors then led to one revision: see docs/twin.md. */
+const SKAB_SECOND_HALF = /^(?:valve1-\d*[13579]|other-[246])\./;
 
 /** The set's own protocol: learn from a file's first rows, judge the rest, and pool the rows of all files. */
 export async function scoreSkab(): Promise<string> {
-  const groups = { design: [] as Row[], 'held out': [] as Row[], all: [] as Row[] };
+  const groups = { 'first half': [] as Row[], 'second half': [] as Row[], all: [] as Row[] };
   for (const name of readdirSync(corpusFile('skab'))) {
     const table = dsvFormat(';').parse(readText(`skab/${name}`));
     const columns = table.columns.filter((column) => !['anomaly', 'changepoint'].includes(column));
@@ -55,7 +55,7 @@ export async function scoreSkab(): Promise<string> {
       isAbnormal: Number(rest[row].anomaly) > 0,
       isFlagged: said !== 'normal',
     }));
-    groups[SKAB_HELD_OUT.test(name) ? 'held out' : 'design'].push(...rows);
+    groups[SKAB_SECOND_HALF.test(name) ? 'second half' : 'first half'].push(...rows);
     groups.all.push(...rows);
   }
   return Object.entries(groups)

@@ -43,7 +43,7 @@ describe('a twin of a pump, from a record of minutes', async () => {
       }),
     );
   }
-  const open = await caseOf(readings(0, 400));
+  const open = await caseOf(readings(0, 400, (_, row) => ({ ...row, anomaly: 0, changepoint: 0 })));
   const detector = await trained(open, ['file1'], { kind: 'twin' });
   async function flagged(change?) {
     await open.put(uploadsOf([{ name: 'new', text: readings(400, 1600, change) }])[0]);
@@ -54,6 +54,9 @@ describe('a twin of a pump, from a record of minutes', async () => {
     expect(detector.training.notes).toContainEqual(expect.stringContaining('too short to show the range of “casing”,'));
     expect(await flagged()).toEqual([]);
   });
+
+  test('takes no label for a tag, even one that is 0 throughout', () =>
+    expect(detector.learned.tags.map(({ name }) => name)).toEqual(['casing', 'flow', 'amps']));
 
   test('finds a lasting shift of twice the noise, from its start to its end', async () => {
     const rows = await flagged((i, row) => (i >= 300 && i < 600 ? { ...row, flow: row.flow - 0.8 } : row));

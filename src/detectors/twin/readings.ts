@@ -19,7 +19,7 @@ export interface Readings {
 
 const SETPOINT = /\b(?:sp|set ?point|soll\w*|ref(?:erence)?|target)\b/;
 const CONTROL = /^[qu]$|\b(?:x?mv|op|co|cmd|command|output|control|actuator|duty|power|valve)\b/;
-const MARKS_ATTACKS = /attack|anomal|label|fault/i;
+const MARKS_ATTACKS = /attack|anomal|label|fault|change.?point/i;
 const FEW_VALUES = 12;
 export const COARSEST_ROUNDING = 0.01;
 
