@@ -178,6 +178,33 @@ describe('a stream that goes silent', () => {
   });
 });
 
+test('a stream that has sent only one alert can show that it resumes', async () => {
+  const server = await broadcaster('beyond Latin-1', 'resumes');
+  const feed = running({ kind: 'events', address: server.url });
+  server.publish([alert(0)]);
+  await waitUntil(() => feed.lines().length === 1);
+  server.cut();
+  server.publish([alert(1)]);
+  await waitUntil(() => feed.lines().length === 2);
+  expect([server.asked[1], feed.gaps()]).toEqual(['警報-0', []]);
+});
+
+test.each([
+  ['refuses', (response) => response.writeHead(503).end()],
+  ['does not answer', () => undefined],
+])('a quiet stream is kept if its server %s a second client', async (_, turnAway) => {
+  const clients = [];
+  const { url } = await serverOf((_, response) => {
+    if (clients.push(response) > 1) turnAway(response);
+    else response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(`data: ${alert(0)}\n\n`);
+  });
+  const feed = running({ kind: 'events', address: url }, { silenceMs: 20 });
+  await waitUntil(() => clients.length > 1);
+  clients[0].write(`data: ${alert(1)}\n\n`);
+  await waitUntil(() => feed.lines().length === 2);
+  expect(feed.gaps()).toEqual([]);
+});
+
 test('a maintenance page in place of the stream is waited out', async () => {
   let requests = 0;
   const { url } = await serverOf((_, response) => {

@@ -8,6 +8,7 @@ import { EventStream } from './stream';
 
 export const followEvents: Transport = async function* (feed, connection) {
   const { address } = feed;
+  const { silenceMs, longestRetryMs } = connection.timing;
   let { cursor } = feed;
   let stream = await EventStream.open(address, connection, cursor?.lastEvent);
   connection.report('live');
@@ -17,12 +18,17 @@ export const followEvents: Transport = async function* (feed, connection) {
       const gap = cursor && !history.isCounted ? await findGap(stream, address, cursor, connection) : undefined;
       yield { gap, cursor: history.cursor };
       let replacement: EventStream | undefined;
+      let waitMs = silenceMs;
       while (!replacement) {
         if (stream.events.length) yield* history.accept(stream.events.splice(0));
-        if (await settlesWithin(stream.hear(), connection.timing.silenceMs)) {
+        if (await settlesWithin(stream.hear(), waitMs)) {
           stream.acknowledge();
           connection.report('live');
-        } else replacement = await replaceIfDead(stream, { ...feed, cursor: history.cursor }, connection);
+          waitMs = silenceMs;
+        } else {
+          replacement = await replaceIfDead(stream, { ...feed, cursor: history.cursor }, connection);
+          waitMs = longestRetryMs;
+        }
       }
       stream.close();
       stream = replacement;
@@ -42,13 +48,12 @@ async function findGap(
 ): Promise<string | undefined> {
   if (await startsWithLastAlert(stream, cursor, connection)) return undefined;
   if (!cursor.lastEvent) return 'the connection was broken, and its events have no ids to resume from';
-  if (cursor.eventBeforeLastAlert) {
-    const probe = await EventStream.open(address, connection, cursor.eventBeforeLastAlert).catch(() => undefined);
-    const resumes = probe && (await startsWithLastAlert(probe, cursor, connection));
-    probe?.close();
-    if (resumes) return undefined;
-  }
-  return 'the connection was broken, and the server did not show that it resumed after our last event';
+  // Some servers send no headers until they have an event, and the alerts in the first stream must not wait for that.
+  const impatient = { ...connection, timing: { ...connection.timing, stallMs: connection.timing.greetingMs } };
+  const probe = await EventStream.open(address, impatient, cursor.eventBeforeLastAlert).catch(() => undefined);
+  const resumes = probe && (await startsWithLastAlert(probe, cursor, connection));
+  probe?.close();
+  return resumes ? undefined : 'the connection was broken, and the server did not show that it resumed after its last event';
 }
 
 async function startsWithLastAlert(stream: EventStream, cursor: Cursor, connection: Connection): Promise<boolean> {
@@ -83,7 +88,13 @@ async function replaceIfDead(
     `Nothing has come for ${silenceMs / SECOND} s, not even a heartbeat. It may be quiet or stuck, so a second connection is tried.`,
   );
   const history = new EventHistory(cursor);
-  const second = await EventStream.open(address, connection, cursor?.lastEvent);
+  // A server may take only one client, so a refusal says nothing about the first stream.
+  const opening = EventStream.open(address, connection, cursor?.lastEvent).catch(() => undefined);
+  const second = await Promise.race([opening, silent.hear().catch(() => undefined)]);
+  if (!second) {
+    void opening.then((late) => late?.close());
+    return undefined;
+  }
   const greetingEnd = Date.now() + greetingMs;
   let isReplacement = false;
   try {
