@@ -7,6 +7,7 @@ import { CLI, serve } from '../e2e/server';
 import { detectorBenchmarks } from './detectors';
 import { indicatorBenchmarks } from './indicators';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
+import { growthBenchmarks } from './growth';
 import { liveBenchmarks } from './live';
 import { inBrowser, loadTime, middle, peak, peerTime, rounds, seconds, timed } from './measure';
 import { memoryBenchmarks } from './memory/year';
@@ -101,6 +102,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   ...detectorBenchmarks(url),
   ...memoryBenchmarks(url),
   ...twinBenchmarks(url),
+  ...growthBenchmarks,
   ...liveBenchmarks(url, () => synthetic({})),
 };
 

@@ -37,10 +37,10 @@ function partsOf({ fields, sample }: Layout): { corner: string; columns: string[
 export function isMatrix(layout: Layout): boolean {
   const { id, sample, unnamed } = layout;
   const devices = partsOf(layout).columns;
-  const cells = devices.flatMap((device) => filledCells(sample, device));
-  const mostlyLevels = cells.filter((cell) => valueOf(cell) !== undefined).length > 0.7 * cells.length;
   // `name,criticality` is full of levels too.
-  return id === 'csv' && !unnamed && mostlyLevels && devices.filter(isKnownColumn).length <= devices.length / 2;
+  if (id !== 'csv' || unnamed || devices.filter(isKnownColumn).length > devices.length / 2) return false;
+  const cells = devices.flatMap((device) => filledCells(sample, device));
+  return cells.filter((cell) => valueOf(cell) !== undefined).length > 0.7 * cells.length;
 }
 
 export async function readMatrix(layout: Layout, reader: Pick<Reader, 'tally' | 'afterChunk'>): Promise<GivenCell[]> {

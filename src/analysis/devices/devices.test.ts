@@ -71,6 +71,12 @@ test('inventories and findings merge into one list', async () => {
   ]);
 });
 
+test('an IPv6 device is in the narrowest subnet around it', async () => {
+  const subnets = 'subnet,zone\n2001:db8::/32,plant\n2001:db8:0:7::/64,cell\n';
+  const hosts = 'name,ip\na,2001:db8:0:7::1\nb,2001:db8:0:8::1\nc,2001:db9::1\n';
+  expect((await listedIn(hosts, subnets)).map(({ zone }) => zone)).toEqual(['cell', 'plant', undefined]);
+});
+
 test('devices that alerts show and the inventory lacks are listed, outsiders apart', async () => {
   const open = await caseOf(
     alertTable([
@@ -122,6 +128,15 @@ describe('overlapping exports', () => {
     alertTable(
       Array.from({ length: to - from + 1 }, (_, i) => [60 * (from + i), 'a', '', 'h']).flatMap((row) => [row, row]),
     );
+
+  test('of single hosts are found in an export of the whole site, which comes before or after them', async () => {
+    const rows = (host) => [0, 10, 10, 20].map((minute) => [minute, 'a', '', host]);
+    const perHost = ['h1', 'h2', 'h3'].map((host) => alertTable(rows(host)));
+    const site = alertTable(['h1', 'h2', 'h4'].flatMap(rows));
+    const skipped = async (...files) => (await analysed(...files)).sources.map((source) => source.skipped);
+    expect(await skipped(...perHost, site)).toEqual([0, 0, 0, 8]);
+    expect(await skipped(site, ...perHost)).toEqual([0, 4, 4, 0]);
+  });
 
   test('count the shared stretch once, and whole again when one is removed', async () => {
     const open = await caseOf(hours(0, 47), hours(24, 71));
