@@ -148,7 +148,7 @@ test('JSON over several lines is one alert, a list is several, and so are the li
 });
 
 describe('a stream that goes silent', () => {
-  const timing = { silenceMs: 60, greetingMs: 250 };
+  const timing = { silenceMs: 300, greetingMs: 250 };
 
   test.each([
     ['counted', 'resumes', 6, 0],

@@ -8,7 +8,7 @@ import { EventStream } from './stream';
 
 export const followEvents: Transport = async function* (feed, connection) {
   const { address } = feed;
-  const { silenceMs, longestRetryMs } = connection.timing;
+  const { silenceMs } = connection.timing;
   let { cursor } = feed;
   let stream = await EventStream.open(address, connection, cursor?.lastEvent);
   connection.report('live');
@@ -27,7 +27,8 @@ export const followEvents: Transport = async function* (feed, connection) {
           waitMs = silenceMs;
         } else {
           replacement = await replaceIfDead(stream, { ...feed, cursor: history.cursor }, connection);
-          waitMs = longestRetryMs;
+          // It is still in doubt, so another second connection follows at once.
+          waitMs = 0;
         }
       }
       stream.close();
@@ -53,7 +54,9 @@ async function findGap(
   const probe = await EventStream.open(address, impatient, cursor.eventBeforeLastAlert).catch(() => undefined);
   const resumes = probe && (await startsWithLastAlert(probe, cursor, connection));
   probe?.close();
-  return resumes ? undefined : 'the connection was broken, and the server did not show that it resumed after its last event';
+  return resumes
+    ? undefined
+    : 'the connection was broken, and the server did not show that it resumed after its last event';
 }
 
 async function startsWithLastAlert(stream: EventStream, cursor: Cursor, connection: Connection): Promise<boolean> {
@@ -82,7 +85,7 @@ async function replaceIfDead(
   { address, cursor }: Feed,
   connection: Connection,
 ): Promise<EventStream | undefined> {
-  const { silenceMs, greetingMs } = connection.timing;
+  const { silenceMs, greetingMs, longestRetryMs } = connection.timing;
   connection.report(
     'retrying',
     `Nothing has come for ${silenceMs / SECOND} s, not even a heartbeat. It may be quiet or stuck, so a second connection is tried.`,
@@ -93,6 +96,7 @@ async function replaceIfDead(
   const second = await Promise.race([opening, silent.hear().catch(() => undefined)]);
   if (!second) {
     void opening.then((late) => late?.close());
+    await settlesWithin(silent.hear(), longestRetryMs);
     return undefined;
   }
   const greetingEnd = Date.now() + greetingMs;
