@@ -20,6 +20,7 @@ import { buildAudit, scopeOf, type Scope } from './audit';
 import { dissolvedChains } from './judgements/judged-chains';
 import { judgementIn } from './judgements/verdicts';
 import { findInCase } from './memory/in-case';
+import { asGroup } from './lone-alerts/groups';
 import type { Picture } from './picture';
 import { inPieces } from './pieces';
 import { summariesOf, warnings } from './queries/overview';
@@ -89,11 +90,16 @@ function findStory(picture: Picture, original: Picture, id: string): Chain {
   return picture.storyCalled(ownId.replace(original.idOf(lead), picture.idOf(lead))) ?? unknown(id);
 }
 
+/** A row of lone alerts has no links, so where a chain must be connected, each of them is a chain of one. */
+const splitGroup = (picture: Picture, chain: Chain): Chain[] =>
+  asGroup(chain) ? chain.steps.map(({ burst }) => picture.storyWith(burst)) : [chain];
+
 /** Nothing means the whole case. */
 function chosenChains(picture: Picture, { takes, single, label }: Exporter, named: Chain[]): Chain[] | undefined {
   if (single && named.length > 1) throw new InputError(`${label} holds one chain; choose one`);
   const byScore = (a: Chain, b: Chain): number => b.score - a.score;
-  if (named.length) return named.sort(byScore);
+  if (named.length)
+    return (takes === 'everything' ? named.flatMap((chain) => splitGroup(picture, chain)) : named).sort(byScore);
   const { chains } = picture.analysis;
   if (takes === 'everything') return undefined;
   if (takes === 'top') {

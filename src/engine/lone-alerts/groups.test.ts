@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { alertTable, caseOf, exported, uploadsOf } from '../../testing/engine';
 import { act, ATTACK, itemsIn, judge, rowsIn } from '../../testing/triage';
+import { exportCase } from '../export';
 import { QUERIES } from '../queries';
 import { MOST_MEMBERS } from './groups';
 
@@ -38,6 +39,14 @@ test('a grave alert is not buried among trivia of its own kind, and comes before
     await caseOf(alertTable([...trivia, [900 * DAY, `Anomaly in ${word(1)}x`, '', '10.9.9.9', 'critical']])),
   );
   expect(lone).toMatchObject([{ detail: 'on 10.9.9.9', severity: 'critical' }, { title: 'Anomaly (80 signatures)' }]);
+});
+
+test('a row is exported whole, also when redacted', async () => {
+  const open = await caseOf(alertTable(THEFTS));
+  for (const redact of [false, true]) {
+    const pieces = await exportCase(open.picture, 'json', { stories: [inbox(open).lone[0].id], redact });
+    expect(JSON.parse([...pieces].join('')).chains.map(({ nodes }) => nodes.length)).toEqual(Array(50).fill(1));
+  }
 });
 
 describe('a verdict on a row', () => {

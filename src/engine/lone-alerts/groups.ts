@@ -61,20 +61,26 @@ function groupBursts(picture: Picture, sort: (burst: number) => Likeness, period
   }
   const byPrior = (a: number, b: number): number => priors[b] - priors[a] || a - b;
   const keepMostTelling = ({ members }: LoneGroup): void => void members.sort(byPrior).splice(MOST_MEMBERS);
-  const keys = new TupleIndex();
-  const groups: LoneGroup[] = [];
+  // Most have no verdict, and those are placed without a look-up.
+  const isJudged = new Uint8Array(bursts.count);
+  for (const burst of verdicts.bursts) isJudged[burst] = 1;
+  const judgedKeys = new TupleIndex();
+  const judged: LoneGroup[] = [];
+  const unjudged: LoneGroup[] = [];
   for (const some of listBursts(picture)) {
     for (let i = 0; i < some.length; i++) {
       const burst = some[i];
       if (period && (bursts.start[burst] > period.end || bursts.end[burst] < period.start)) continue;
       const likeness = sort(burst);
-      const at = keys.add(likeness.id, findVerdictKey(burst));
-      const group = (groups[at] ??= { members: [], total: 0, likeness, period });
+      const list = isJudged[burst] ? judged : unjudged;
+      const at = isJudged[burst] ? judgedKeys.add(likeness.id, findVerdictKey(burst)) : likeness.id;
+      const group = (list[at] ??= { members: [], total: 0, likeness, period });
       // Sorting a million would be slow, so a burst is kept only while it can still be among the most telling.
       if (++group.total > 2 * MOST_MEMBERS && priors[burst] <= priors[group.members[MOST_MEMBERS - 1]]) continue;
       if (group.members.push(burst) === 2 * MOST_MEMBERS) keepMostTelling(group);
     }
   }
+  const groups = [...Object.values(unjudged), ...judged];
   groups.forEach(keepMostTelling);
   return groups.sort((a, b) => a.likeness.rank - b.likeness.rank || byPrior(a.members[0], b.members[0]));
 }
