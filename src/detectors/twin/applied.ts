@@ -8,7 +8,7 @@ import type { Inputs } from '../inputs/table';
 import type { Applied, Explanation, FindHold, Raised, Verdicts } from '../method';
 import type { Pool } from '../pool';
 import { findEpisodes, type Episode, type Held } from './episodes';
-import { timesOf } from './readings';
+import { listTimes } from './readings';
 import { watch, type Watch } from './watch';
 
 export const TWIN_CLASSES = ['normal', 'anomaly', 'attack'];
@@ -70,7 +70,7 @@ export class AppliedTwin implements Applied {
   }
 
   /** The controller of the worst tag that has one. */
-  deviceOf({ blame }: Episode): string {
+  findDevice({ blame }: Episode): string {
     return blame.map(({ tag }) => this.detector.learned.knowledge.tags[tag].device).find(Boolean) ?? '';
   }
 
@@ -84,7 +84,7 @@ export class AppliedTwin implements Applied {
       new Float32Array(rows.length),
       new Map<number, Raised>(),
     ];
-    const [times, told] = [timesOf(this.inputs.table), new Set<Episode>()];
+    const [times, told] = [listTimes(this.inputs.table), new Set<Episode>()];
     rows.forEach((row, i) => {
       const sample = this.sampleAt(watched, times[row]);
       const episode = episodes[episodeAt[sample]] as Episode | undefined;
@@ -96,7 +96,7 @@ export class AppliedTwin implements Applied {
       if (isFault && !episode.blame.some(({ tag }, rank) => !rank && this.isHeld(tag, episode.start))) return;
       alerts.set(i, {
         threat: THREATS[isFault ? 'fault' : episode.cause],
-        target: this.deviceOf(episode),
+        target: this.findDevice(episode),
         severity: isFault ? 'high' : 'critical',
       });
     });
@@ -105,7 +105,7 @@ export class AppliedTwin implements Applied {
 
   async explain(row: number, pool: Pool): Promise<Explanation> {
     const watched = await this.prepare(pool);
-    const sample = this.sampleAt(watched, timesOf(this.inputs.table)[row]);
+    const sample = this.sampleAt(watched, listTimes(this.inputs.table)[row]);
     const { label = 'normal', blame = [] } =
       this.episodes(watched).findLast(({ from, to }) => sample >= from && sample < to) ?? {};
     const excess = Math.max(1, watched.excess[sample]);

@@ -5,6 +5,7 @@ import { ridgeWeights } from '../../learn/regression';
 import { gather } from '../../table/columns';
 import type { Tag, Twin } from './schema';
 import type { Series } from './series';
+import { WINDOW } from './window';
 
 type Dynamics = Twin['dynamics'];
 
@@ -18,7 +19,7 @@ const MOST_CONSTANTS = 6;
 const inRole = (tags: Tag[], role: Tag['role']): number[] => [...tags.keys()].filter((tag) => tags[tag].role === role);
 
 /** The model's states, one at a time: each control input through each first-order lag. After a gap they start at rest. */
-function* statesOf({ columns, starts }: Series, tags: Tag[], constants: number[]): Generator<Float32Array> {
+function* generateStates({ columns, starts }: Series, tags: Tag[], constants: number[]): Generator<Float32Array> {
   for (const input of inRole(tags, 'control').map((tag) => columns[tag])) {
     for (const pull of constants.map((constant) => 1 - Math.exp(-1 / constant))) {
       const state = new Float32Array(input.length);
@@ -38,7 +39,7 @@ export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32
   const constants = range(MOST_CONSTANTS)
     .map((i) => 2 * 3 ** i)
     .filter((constant, i) => !i || constant < longest / 12);
-  const states = [...statesOf(series, tags, constants)];
+  const states = [...generateStates(series, tags, constants)];
   if (!states.length) return { constants, outputs: [] };
   // The state at a record's start is not known, and takes a while to be forgotten.
   const warmUp = Math.min(longest / 5, 2 * constants[constants.length - 1]);
@@ -92,10 +93,10 @@ export interface Departure {
   start: Float32Array;
 }
 
-export function departuresOf({ constants, outputs }: Dynamics, series: Series, tags: Tag[]): Departure[] {
+export function measureDepartures({ constants, outputs }: Dynamics, series: Series, tags: Tag[]): Departure[] {
   const drifts = outputs.map(({ tag, gains }) => series.columns[tag].map((value) => value - gains[gains.length - 1]));
   let k = 0;
-  for (const state of outputs.length ? statesOf(series, tags, constants) : []) {
+  for (const state of outputs.length ? generateStates(series, tags, constants) : []) {
     outputs.forEach(({ gains }, output) => {
       const [drift, gain] = [drifts[output], gains[k]];
       for (let i = 0; i < drift.length; i++) drift[i] -= gain * state[i];
@@ -119,28 +120,32 @@ function throughTransients(
   starts: number[],
   changes: Set<number>,
 ): Omit<Departure, 'tag'> {
-  const [misfit, start] = [drift.slice(), new Float32Array(drift.length)];
+  const misfit = drift.slice();
+  const start = new Float32Array(drift.length);
   const decay = Math.exp(-1 / settling);
   for (let part = 0; part + 1 < starts.length; part++) {
     const unknownUntil = starts[part] + TRANSIENT * settling;
-    let [response, products, squares, before] = [1, 0, 0, 0];
-    for (let i = starts[part], until = unknownUntil; i < starts[part + 1]; i++, response *= decay) {
-      if (changes.has(i))
-        [response, products, squares, before, until] = [
-          1,
-          0,
-          0,
-          mean(drift.subarray(Math.max(0, i - 8), i)) ?? 0,
-          i + TRANSIENT * settling,
-        ];
+    let until = unknownUntil;
+    let response = 1;
+    let products = 0;
+    let squares = 0;
+    let before = 0;
+    for (let i = starts[part]; i < starts[part + 1]; i++) {
+      if (changes.has(i)) {
+        until = i + TRANSIENT * settling;
+        response = 1;
+        products = 0;
+        squares = 0;
+        before = mean(drift.subarray(Math.max(0, i - WINDOW), i)) ?? 0;
+      }
       if (i >= until) continue;
       products += response * drift[i];
       squares += response * response;
+      misfit[i] = drift[i] - (response * products) / squares;
       // The model is least sure while it forgets a start that it never knew.
-      if (i < unknownUntil)
-        misfit[i] =
-          (drift[i] - (response * products) / squares) * (1 - (unknownUntil - i) / (TRANSIENT * settling)) ** 2;
-      else [misfit[i], start[i]] = [drift[i] - (response * products) / squares, products / squares - before];
+      if (i < unknownUntil) misfit[i] *= (1 - (unknownUntil - i) / (TRANSIENT * settling)) ** 2;
+      else start[i] = products / squares - before;
+      response *= decay;
     }
   }
   return { drift, misfit, start };

@@ -3,6 +3,7 @@ import { mean, sum } from 'd3';
 import { overlaps, type Period } from '../../model/time';
 import { indexesWhere, lowerBound } from '../../table/columns';
 import { groupBy } from '../../table/groups';
+import { measureSurprise } from './boundary';
 import { splitStretches, type Part, type Stretch } from './consistency';
 import { setpointChanges } from './dynamics';
 import { findCrossings } from './excess';
@@ -68,9 +69,7 @@ function assignBlame(
     if (suspects && !suspects.includes(tag)) return 0;
     const output = dynamics.outputs.findIndex((other) => other.tag === tag);
     const surprise =
-      role === 'setpoint'
-        ? 0
-        : (mean(recent(watch.residuals[tag]), (residual) => Math.log1p((residual / watch.noise[tag]) ** 2)) ?? 0);
+      role === 'setpoint' ? 0 : (mean(measureSurprise(recent(watch.residuals[tag]), watch.noise[tag])) ?? 0);
     const drift =
       output < 0 ? 0 : (mean(recent(watch.departures[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
     const isOutside = recent(watch.series.columns[tag]).some((value) => isPast(knowledge.tags[tag], value));

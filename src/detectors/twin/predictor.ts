@@ -84,7 +84,7 @@ export async function fitPredictor(
 }
 
 /** For a whole series, in pieces on all threads. A sample with too little past has no error. */
-export async function residualsOf(
+export async function measureResiduals(
   predictor: Predictor,
   series: Series,
   pool: Pool,

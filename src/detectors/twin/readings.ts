@@ -24,7 +24,7 @@ const FEW_VALUES = 12;
 export const COARSEST_ROUNDING = 0.01;
 
 /** With no time column, the rows are taken to be a second apart. */
-export const timesOf = ({ time, count }: Table): Float64Array =>
+export const listTimes = ({ time, count }: Table): Float64Array =>
   time ?? new Float64Array(count).map((_, row) => row * SECOND);
 
 const isLong = ({ roles }: Table): boolean => roles.tag !== undefined && roles.value !== undefined;
@@ -37,7 +37,7 @@ function wavers(values: Float32Array = new Float32Array()): boolean {
 }
 
 /** The tags that a table offers to learn from. */
-export function tagsIn(table: Table): string[] {
+export function listTags(table: Table): string[] {
   const own = isLong(table)
     ? (columnIn(table, 'tag')?.texts ?? [])
     : survey(table).flatMap(({ name, use, reason, missing }) => {
@@ -46,7 +46,7 @@ export function tagsIn(table: Table): string[] {
         const isWarming = reason === RISING && wavers(columnCalled(table, name)?.numbers);
         return ['number', 'control', 'setpoint'].includes(use) || isSteady || isWarming ? name : [];
       });
-  const kept = own.filter((name) => useOf(table, name) !== 'ignore');
+  const kept = own.filter((name) => findUse(table, name) !== 'ignore');
   if (!kept.length) throw new InputError('it has no column of numbers to learn from');
   if (kept.length > LIMITS.tags)
     throw new InputError(
@@ -55,14 +55,14 @@ export function tagsIn(table: Table): string[] {
   return kept;
 }
 
-const useOf = ({ uses = {} }: Table, name: string) => uses[fieldCalled(Object.keys(uses), name) ?? ''];
+const findUse = ({ uses = {} }: Table, name: string) => uses[fieldCalled(Object.keys(uses), name) ?? ''];
 
 /** Finds a tag's readings among these rows. Gives nothing if the table does not have the tag. */
-export function readerOf(
+export function createTagReader(
   table: Table,
   keeps: (row: number) => boolean = () => true,
 ): (name: string) => Readings | undefined {
-  const time = timesOf(table);
+  const time = listTimes(table);
   const order = timeOrder(table).filter((row) => !Number.isNaN(time[row]) && keeps(row));
   const pick = (rows: Uint32Array, numbers: Float32Array): Readings => {
     const present = rows.filter((row) => !Number.isNaN(numbers[row]));
@@ -85,11 +85,11 @@ export function readerOf(
 }
 
 /** The times between readings, of the first several thousand. */
-export const intervalsOf = ({ times }: Readings): number[] =>
+export const listIntervals = ({ times }: Readings): number[] =>
   Array.from(times.subarray(1, 5000), (time, i) => time - times[i]).filter((gap) => gap > 0);
 
 /** The coarsest power of ten that all values are a multiple of, or 0. */
-export function resolutionOf({ values }: Readings): number {
+export function findResolution({ values }: Readings): number {
   const some = values.subarray(0, 2000);
   const fits = (unit: number): boolean =>
     some.every((value) => Math.abs(value - Math.round(value / unit) * unit) <= 2e-7 * Math.abs(value));
@@ -106,7 +106,7 @@ function roundingFor({ values }: Readings): number {
 }
 
 export function describeTag(table: Table, name: string, readings: Readings): Tag {
-  const [use, words] = [useOf(table, name), plainWords(name).replace(/\d+/g, ' ').trim()];
+  const [use, words] = [findUse(table, name), plainWords(name).replace(/\d+/g, ' ').trim()];
   const named = SETPOINT.test(words) ? 'setpoint' : CONTROL.test(words) ? 'control' : 'measurement';
   const role = use === 'setpoint' || use === 'control' ? use : use === 'number' ? 'measurement' : named;
   const isDiscrete = role === 'setpoint' || new Set(readings.values.subarray(0, 20_000)).size <= FEW_VALUES;
@@ -114,7 +114,7 @@ export function describeTag(table: Table, name: string, readings: Readings): Tag
     name,
     role,
     isDiscrete,
-    resolution: Math.max(resolutionOf(readings), roundingFor(readings)),
-    interval: quantile(intervalsOf(readings), 0.9) ?? 0,
+    resolution: Math.max(findResolution(readings), roundingFor(readings)),
+    interval: quantile(listIntervals(readings), 0.9) ?? 0,
   };
 }

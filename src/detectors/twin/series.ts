@@ -18,7 +18,7 @@ export interface Series {
 /** In steps: the longest silence that is bridged, and how near a reading must be to stand for a sample. */
 const [BRIDGED, NEAR] = [5, 0.3];
 
-function gridOf(all: Readings[], tags: Tag[], step: number): Pick<Series, 'times' | 'starts'> {
+function buildGrid(all: Readings[], tags: Tag[], step: number): Pick<Series, 'times' | 'starts'> {
   // The tag that is read most often shows when the historian was recording.
   const lead = all.reduce((best, { times }, tag) => (times.length > all[best].times.length ? tag : best), 0);
   const [beats, silence] = [all[lead].times, BRIDGED * Math.max(step, tags[lead].interval)];
@@ -34,8 +34,8 @@ function gridOf(all: Readings[], tags: Tag[], step: number): Pick<Series, 'times
   return { times: Float64Array.from(times), starts: [...starts, times.length] };
 }
 
-export function seriesOf(all: Readings[], tags: Tag[], step: number): Series {
-  const { times: grid, starts } = gridOf(all, tags, step);
+export function buildSeries(all: Readings[], tags: Tag[], step: number): Series {
+  const { times: grid, starts } = buildGrid(all, tags, step);
   const isMissing = new Uint8Array(grid.length);
   const columns = all.map(({ times, values }, tag) => {
     const { isDiscrete, interval, resolution } = tags[tag];

@@ -12,9 +12,9 @@ import { fitDynamics } from './dynamics';
 import { findWanderers } from './levels';
 import { checkRule } from './logic/parse';
 import { dropWanderingLevels, fitPredictor } from './predictor';
-import { describeTag, intervalsOf, readerOf, tagsIn } from './readings';
+import { describeTag, listIntervals, createTagReader, listTags } from './readings';
 import type { Knowledge, Level, Tag, Twin } from './schema';
-import { seriesOf } from './series';
+import { buildSeries } from './series';
 import { observe } from './watch';
 
 const [FEWEST_SAMPLES, MOST_FITTED, MOST_HELD] = [100, 12_000, 50_000];
@@ -37,16 +37,16 @@ export async function trainTwin(
   if (others.length) throw new InputError('a twin learns from tables that have the same tags');
   await session.begin('Laying the readings on one grid');
   const keeps = normalRows(table, settings);
-  const read = readerOf(table, keeps);
-  const found = tagsIn(table).flatMap((name) =>
+  const read = createTagReader(table, keeps);
+  const found = listTags(table).flatMap((name) =>
     [read(name)].flatMap((readings) =>
       readings?.times.length ? { tag: describeTag(table, name, readings), readings } : [],
     ),
   );
   const tags = found.map(({ tag }) => tag);
-  const step = min(found, ({ readings }) => median(intervalsOf(readings)));
+  const step = min(found, ({ readings }) => median(listIntervals(readings)));
   const series = step
-    ? seriesOf(
+    ? buildSeries(
         found.map(({ readings }) => readings),
         tags,
         step,

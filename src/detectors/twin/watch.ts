@@ -5,14 +5,14 @@ import { quoted } from '../../model/words';
 import type { Table } from '../inputs/table';
 import type { Pool } from '../pool';
 import { dropUnsettled, findDrift, type Observed } from './boundary';
-import { departuresOf, setpointChanges } from './dynamics';
+import { measureDepartures, setpointChanges } from './dynamics';
 import { measureExcess, raise, type Excess } from './excess';
 import { difference } from './levels';
 import type { Trace } from './logic/monitor';
-import { dropWanderingLevels, residualsOf } from './predictor';
-import { readerOf, resolutionOf, type Readings } from './readings';
+import { dropWanderingLevels, measureResiduals } from './predictor';
+import { createTagReader, findResolution, type Readings } from './readings';
 import type { Twin } from './schema';
-import { seriesOf, type Series } from './series';
+import { buildSeries, type Series } from './series';
 
 export interface Watch extends Observed, Excess {
   /** The usual size of each tag's residual in this file. */
@@ -21,9 +21,9 @@ export interface Watch extends Observed, Excess {
 }
 
 /** An export with fewer decimals than the training data has rounding errors that the twin never saw. */
-function noiseIn({ tags, predictor: { weights, spread }, boundary }: Twin, all: Readings[]): number[] {
+function measureNoise({ tags, predictor: { weights, spread }, boundary }: Twin, all: Readings[]): number[] {
   const rounding = tags.map(({ resolution }, tag) =>
-    tags[tag].isDiscrete ? 0 : Math.max(0, Math.min(resolutionOf(all[tag]), spread[tag]) ** 2 - resolution ** 2) / 12,
+    tags[tag].isDiscrete ? 0 : Math.max(0, Math.min(findResolution(all[tag]), spread[tag]) ** 2 - resolution ** 2) / 12,
   );
   return boundary.noise.map((noise, tag) => {
     const row = weights.values.subarray(tag * weights.width, (tag + 1) * weights.width);
@@ -43,21 +43,21 @@ export const observe = async (
 ): Promise<Observed> => ({
   tags,
   series,
-  residuals: await residualsOf(predictor, dropWanderingLevels(series, tags), pool, checkpoint),
-  departures: departuresOf(dynamics, series, tags),
+  residuals: await measureResiduals(predictor, dropWanderingLevels(series, tags), pool, checkpoint),
+  departures: measureDepartures(dynamics, series, tags),
   changes: setpointChanges(series, tags).map(({ sample }) => sample),
 });
 
 export async function watch(twin: Twin, table: Table, pool: Pool, checkpoint: Checkpoint): Promise<Watch> {
   const { tags, step } = twin;
-  const [read, all] = [readerOf(table), [] as Readings[]];
+  const [read, all] = [createTagReader(table), [] as Readings[]];
   for (const { name } of tags) {
     await checkpoint({ doing: 'Laying the readings on one grid', done: all.length / tags.length });
     const readings = read(name);
     if (!readings?.times.length) throw new InputError(`it has no reading of ${quoted(name)}`);
     all.push(readings);
   }
-  const [series, noise] = [seriesOf(all, tags, step), noiseIn(twin, all)];
+  const [series, noise] = [buildSeries(all, tags, step), measureNoise(twin, all)];
   const observed = await observe(twin, series, pool, checkpoint);
   const signal: Trace['signal'] = (reading, tag) => {
     const values = series.columns[tag];

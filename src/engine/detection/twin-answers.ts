@@ -28,13 +28,13 @@ const runsIn = oncePer((picture: Picture) =>
   }),
 );
 
-function runOf(picture: Picture, detector: string, table: string) {
+function findRun(picture: Picture, detector: string, table: string) {
   const pair = pairOf(picture.sources, detector, table);
   return pair && runsIn(picture)(pair);
 }
 
 export async function episodes(picture: Picture, detector: string, table: string) {
-  const run = await runOf(picture, detector, table);
+  const run = await findRun(picture, detector, table);
   if (!run) return null;
   const { times } = run.watched.series;
   const {
@@ -47,7 +47,7 @@ export async function episodes(picture: Picture, detector: string, table: string
     total: run.episodes.length,
     episodes: run.episodes
       .slice(0, MOST_EPISODES)
-      .map((episode) => ({ ...episode, device: run.applied.deviceOf(episode) })),
+      .map((episode) => ({ ...episode, device: run.applied.findDevice(episode) })),
     spellings: run.twin.tags.map(({ name }) => spelledTag(name)),
   };
 }
@@ -64,7 +64,7 @@ interface Column {
 
 /** A tag's measured and predicted values, as their means in each column of a chart. */
 export async function curve(picture: Picture, detector: string, table: string, tag: number, { start, end }: Period) {
-  const run = await runOf(picture, detector, table);
+  const run = await findRun(picture, detector, table);
   if (!run) return null;
   const { series, trace } = run.watched;
   const drifts = run.twin.tags[tag].role === 'setpoint' ? undefined : trace.signal('drift', tag);
@@ -115,7 +115,7 @@ export async function ruleTrial(
   table: string,
   edit: TwinEdit & { type: 'rule'; rule: object },
 ) {
-  const run = await runOf(picture, detector, table);
+  const run = await findRun(picture, detector, table);
   if (!run) return null;
   const { applied, twin, watched } = run;
   const { text } = edit.rule;
@@ -137,7 +137,7 @@ export async function ruleTrial(
 
 /** A rule that fits the episode that starts then, and its like. */
 export async function ruleFor(picture: Picture, detector: string, table: string, start: number): Promise<string> {
-  const run = await runOf(picture, detector, table);
+  const run = await findRun(picture, detector, table);
   const episode = run?.episodes.find((other) => other.start === start);
   return run && episode ? offerRule(run.twin, run.watched, episode) : '';
 }
