@@ -16,7 +16,6 @@ export async function writeDetector(detector: Detector): Promise<Blob> {
   return blob;
 }
 
-/** When the format changes, older files are migrated here. */
 export async function readDetector(blob: Blob): Promise<Detector> {
   if (blob.size > LIMITS.wholeFileBytes)
     throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for a detector`);

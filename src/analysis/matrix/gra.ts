@@ -35,7 +35,7 @@ export const grade: Grader = async (input) => {
   }
 };
 
-/** Grades a dummy of a usual size, so that WebGL has compiled most of its shaders before the real matrix comes. */
+/** Grades a dummy of a usual size, so that WebGL and its shader compiler have started before the real matrix comes. */
 export async function rehearse(): Promise<void> {
   const [threats, devices] = [30, 50];
   const [A, E, exposure] = [threats * FEATURES, devices * FEATURES, threats * devices].map(
