@@ -272,6 +272,11 @@ test('a hostile alert that its device has raised only twice before is not greyed
   expect(states('dc')).toContain('greyed');
 });
 
+test('in a short capture, a high-severity alert is not greyed because a few others raise it too', async () => {
+  const rows = [1, 2, 3].map((host) => [15 * host, 'Odd program opens a connection', `fe80::${host}`, 'ff02::fb']);
+  expect(statesOf(await analysed(alertTable(rows)), rows[0][1])).toEqual(['observed']);
+});
+
 test('ransomware that comes three times, at the same hour, is no schedule', async () => {
   const rows = [0, 30, 60].map((day) => [day * DAY, 'Ransomware note found', '', 'desk']);
   expect(statesOf(await analysed(alertTable(rows)), rows[0][1])).toEqual(['observed']);

@@ -6,6 +6,7 @@ import { NONE } from '../table/columns';
 import { findCoincident } from './coincident';
 import { GREY_BELOW } from './constants';
 import { isNeverNormal, KNOWN_ACTIVITY, type AnalysisContext } from './context';
+import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import { UNUSUAL_PRIOR } from './link/candidates';
 import { findJudgingCell } from './matrix';
@@ -30,6 +31,7 @@ export type GreyReason = (typeof GREY_REASONS)[number];
 /** A reason's number is its place in the list. */
 export const GREY = Object.fromEntries(GREY_REASONS.map((reason, i) => [reason, i])) as Record<GreyReason, number>;
 
+const HIGH = SEVERITIES.indexOf('high');
 const CRITICAL = SEVERITIES.indexOf('critical');
 
 export const isGreyed = (reason: number): boolean => reason >= GREY.futile;
@@ -55,8 +57,9 @@ export function greyAlone(context: AnalysisContext, margins: Map<number, number>
       (classification.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
     // That others do the same does not excuse a grave alert: so does every victim of a worm.
     if (isGrave && isRare) return GREY.unusual;
-    // In a short capture every prior is high, so the bar is higher too.
-    const bar = isShort && !isGrave ? mildBar : UNUSUAL_PRIOR;
+    // In a short capture every prior is high, so the bar is higher too, but only for what is mild.
+    const isSevere = bursts.severity[burst] >= HIGH && directory.places[actors[burst]] !== PUBLIC;
+    const bar = isShort && !isGrave && !isSevere ? mildBar : UNUSUAL_PRIOR;
     if (priors[burst] >= bar) return GREY.unusual;
     if (!isEstablished && !isLow) return GREY.unusual;
     if (margin >= bar) return GREY.coincident;
