@@ -1,9 +1,7 @@
 // Each measurement runs in a new browser with an empty profile on disk, so that none warms up another.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { chromium, type Page } from '@playwright/test';
 import { median } from 'd3';
 import { launchOptions } from '../e2e/chromium';
@@ -37,29 +35,6 @@ export async function visit(page: Page, url: string, isStirred = true): Promise<
   await page.locator('.welcome').waitFor();
   if (isStirred) await page.mouse.move(10, 10);
   await settle(page);
-}
-
-export async function peerTime(page: Page, url: string, file: string): Promise<number> {
-  const scripts = {
-    'peers.js': fileURLToPath(new URL('peers.js', import.meta.url)),
-    'papaparse.js': createRequire(import.meta.url).resolve('papaparse/papaparse.min.js'),
-  };
-  await page
-    .context()
-    .route(`${url}peer/`, (route) => route.fulfill({ contentType: 'text/html', body: '<input type="file">' }));
-  for (const [name, path] of Object.entries(scripts))
-    await page.context().route(`${url}peer/${name}`, (route) => route.fulfill({ path }));
-  await page.goto(`${url}peer/`);
-  const worker = await page.evaluateHandle(() => new Worker('peers.js'));
-  await settle(page);
-  await page.locator('input').setInputFiles(file);
-  return worker.evaluate(
-    (peer) =>
-      new Promise<number>((resolve) => {
-        peer.onmessage = ({ data }: MessageEvent<{ ms: number }>) => resolve(data.ms);
-        peer.postMessage(document.querySelector('input')?.files?.[0]);
-      }),
-  );
 }
 
 /** From the event that an action causes until the page has painted something that matches a selector. */

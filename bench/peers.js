@@ -1,6 +1,16 @@
 // The baselines, run in a worker of the same browser. They only load; they analyse nothing.
-/* global importScripts, Papa */
-importScripts('papaparse.js');
+import { AsyncDuckDB, DuckDBDataProtocol, VoidLogger } from '@duckdb/duckdb-wasm';
+import Papa from 'papaparse';
+
+/** DuckDB-Wasm from its start until the file is a table. */
+async function duckDb(file) {
+  const database = new AsyncDuckDB(new VoidLogger(), new Worker('duckdb-browser-eh.worker.js'));
+  await database.instantiate(new URL('duckdb-eh.wasm', location.href).href);
+  await database.registerFileHandle('alerts.csv', file, DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  const connection = await database.connect();
+  const created = await connection.query(`CREATE TABLE alerts AS FROM read_csv('alerts.csv')`);
+  return Number(created.get(0).Count);
+}
 
 /** Papa Parse fed decoded chunks, its quickest correct mode, into columns of times, numbers and dictionary codes. */
 async function papa(file) {
@@ -47,8 +57,14 @@ async function jsonParse(file) {
   return count;
 }
 
-onmessage = async ({ data: file }) => {
+const PEERS = { 'DuckDB-Wasm': duckDb, 'Papa Parse': papa, 'JSON.parse': jsonParse };
+
+onmessage = async ({ data: { peer, file } }) => {
   const start = performance.now();
-  const rows = await (file.name.endsWith('.jsonl') ? jsonParse : papa)(file);
-  postMessage({ rows, ms: performance.now() - start });
+  try {
+    const rows = await PEERS[peer](file);
+    postMessage(rows > 0 ? { ms: performance.now() - start } : { error: `${peer} read no rows` });
+  } catch (error) {
+    postMessage({ error: String(error) });
+  }
 };

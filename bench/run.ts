@@ -3,19 +3,22 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import type { Page } from '@playwright/test';
 import { CLI, serve } from '../e2e/server';
 import { detectorBenchmarks } from './detectors';
 import { indicatorBenchmarks } from './indicators';
 import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
 import { growthBenchmarks } from './growth';
 import { liveBenchmarks } from './live';
-import { inBrowser, loadTime, middle, peak, peerTime, rounds, seconds, timed } from './measure';
+import { inBrowser, loadTime, middle, peak, rounds, seconds, timed } from './measure';
 import { memoryBenchmarks } from './memory/year';
+import { timePeer, type Peer } from './peer-time';
 import { twinBenchmarks } from './twin/timings';
 import { start, workbench } from './workbench';
 
 const MILLION = 1_000_000;
-const OTHER_FORMATS = ['csv', 'csv.gz', 'json', 'cef', 'fast'] as const;
+const OTHER_FORMATS = ['csv', 'csv.gz', 'json', 'cef', 'fast', 'key-value'] as const;
+const BESIDE_CSV = { 'JSON array': 'json', CEF: 'cef', 'fast.log': 'fast', 'key=value': 'key-value' } as const;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const only = new RegExp(process.argv[2] ?? '');
 const inventory = await inventoryFile();
@@ -27,15 +30,40 @@ const synthetic = async (shape: Partial<Shape>): Promise<string[]> => [
   inventory,
 ];
 
-/** The two take turns, so that a slow minute on the machine hits both. */
-async function besidePeer(files: string[], address = url, isStirred = true): Promise<string> {
+/** All take turns, so that a slow minute on the machine hits each. */
+async function compare(
+  files: string[],
+  baselines: [name: string, time: (page: Page) => Promise<number>][],
+  address = url,
+  isStirred = true,
+): Promise<string> {
   const runs = await rounds(ROUNDS, async () => ({
-    peer: await inBrowser((page) => peerTime(page, url, files[0])),
+    others: await rounds(baselines.length, (i) => inBrowser(baselines[i][1])),
     ...(await inBrowser((page) => loadTime(page, address, files, isStirred))),
   }));
-  const [ours, peer] = [middle(runs.map(({ ms }) => ms)), middle(runs.map((run) => run.peer))];
+  const ours = middle(runs.map(({ ms }) => ms));
+  const ratios = baselines.map(([name], i) => {
+    const theirs = middle(runs.map(({ others }) => others[i]));
+    return `${(ours / theirs).toFixed(2)}× ${name} (${seconds(theirs)})`;
+  });
   const longest = Math.max(...runs.map(({ longestTask }) => longestTask));
-  return `${Math.round(statSync(files[0]).size / 1e6)} MB: ${seconds(ours)} against ${seconds(peer)}, ${(ours / peer).toFixed(2)}×; longest task ${longest || 'under 50'} ms`;
+  return `${Math.round(statSync(files[0]).size / 1e6)} MB: ${seconds(ours)}, ${ratios.join(', ')}; longest task ${longest || 'under 50'} ms`;
+}
+
+function besidePeer(files: string[], address = url, isStirred = true): Promise<string> {
+  const peers: Peer[] = files[0].endsWith('.jsonl') ? ['JSON.parse'] : ['DuckDB-Wasm', 'Papa Parse'];
+  return compare(
+    files,
+    peers.map((peer) => [peer, (page) => timePeer(page, peer, files[0])]),
+    address,
+    isStirred,
+  );
+}
+
+/** These formats have no peer, so they stand beside the same alerts as CSV. */
+async function besideCsv(format: Shape['format']): Promise<string> {
+  const csv = await synthetic({});
+  return compare(await synthetic({ format }), [['CSV', async (page) => (await loadTime(page, url, csv)).ms]]);
 }
 
 async function tenfold(mix: Shape['mix']): Promise<string> {
@@ -48,7 +76,6 @@ async function tenfold(mix: Shape['mix']): Promise<string> {
   return `${seconds(ms)} against ${seconds(base)}, ${(ms / base).toFixed(1)}×; peak ${memory}; longest task ${longestTask || 'under 50'} ms`;
 }
 
-/** These have no peer, so they stand beside the same alerts as CSV. */
 async function bothSizes(format: Shape['format']): Promise<string> {
   const figures: string[] = [];
   for (const rows of [10_000, MILLION]) {
@@ -81,6 +108,10 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'start, one file': () => start(ONE_FILE),
   'page, 1M CSV, site-like': async () => besidePeer(await synthetic({})),
   'page, 1M CSV, uniform': async () => besidePeer(await synthetic({ mix: 'uniform' })),
+  'page, 1M CSV, with users and hashes': async () => besidePeer(await synthetic({ format: 'entities.csv' })),
+  ...Object.fromEntries(
+    Object.entries(BESIDE_CSV).map(([name, format]) => [`page, 1M ${name}`, () => besideCsv(format)]),
+  ),
   'page, 1M JSON Lines, flat': async () => besidePeer(await synthetic({ format: 'jsonl' })),
   'page, 1M JSON Lines, Suricata': async () => besidePeer(await synthetic({ format: 'eve' })),
   'page, 1M CSV, site-like, one file': async () => besidePeer(await synthetic({}), ONE_FILE),
