@@ -116,7 +116,10 @@ export function proposedRules(picture: Picture, subject?: string) {
     .slice(0, MOST_LISTED)
     .map(({ occasions, alike, example, inView }) => {
       const isOne = (ends: Int32Array): boolean => distinct(alike.map((burst) => ends[burst])).length === 1;
-      const keepsEnd = (ends: Int32Array): boolean => ends[example] === actors[example] || isOne(ends);
+      // An attacker reaches a controller through the very station that is trusted to, so that rule stays narrow.
+      const isToController = analysis.classifications[bursts.threat[example]].control !== undefined;
+      const keepsEnd = (ends: Int32Array): boolean =>
+        isToController || ends[example] === actors[example] || isOne(ends);
       return {
         node: picture.idOf(picture.stepAt(example)),
         keeps: { threat: true, source: keepsEnd(bursts.source), target: keepsEnd(bursts.target) },
