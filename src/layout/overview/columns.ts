@@ -39,7 +39,9 @@ function pack(events: Event[], stride: number): Event[][] {
   const columns: Event[][] = [];
   for (let first = 0; first < events.length; first += stride) {
     const alike = groupBy(events.slice(first, first + stride), ({ node, from }) => `${from} ${node.state}`);
-    columns.push(...alike.values());
+    // Arrows go first, or a host would seem to act before it was reached.
+    const isPlain = ([{ from }]: Event[]): number => Number(from === undefined);
+    columns.push(...[...alike.values()].sort((a, b) => isPlain(a) - isPlain(b)));
   }
   return columns;
 }

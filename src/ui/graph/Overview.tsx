@@ -9,7 +9,7 @@ import { selectNextAmong, showStepsOf, useSelection } from '../state/selection';
 
 const MARGIN = { x: 6, y: 2 };
 /** Narrower than this, the table scrolls sideways. */
-const LEAST_WIDTH = 560;
+const LEAST_WIDTH = 510;
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d');
 const measure: Measure | undefined = ruler
