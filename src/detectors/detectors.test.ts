@@ -164,7 +164,7 @@ describe('a trained detector', async () => {
 test('a damaged, looping or newer detector is refused', async () => {
   const { text } = SAMPLES.plant.files().find(({ name }) => name === 'sample-detector');
   await expect(caseOf(text.slice(0, 5000))).rejects.toThrow('damaged or cut off');
-  await expect(caseOf(text.replace('"version":1', '"version":2'))).rejects.toThrow('newer Greychain');
+  await expect(caseOf(text.replace('"version":1', '"version":99'))).rejects.toThrow('newer Greychain');
   const detector = await readDetector(new Blob([text]));
   detector.learned.model.trees[0].child[0] = 0;
   await expect(readDetector(writeDetector(detector))).rejects.toThrow('do not fit together');

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { classOf } from '../catalog/device-classes';
 import { survey } from '../detectors/inputs/survey';
-import { tagsIn } from '../detectors/twin/readings';
+import { listTags } from '../detectors/twin/readings';
 import { analysed } from '../testing/engine';
 import { readText } from '../testing/import';
 
@@ -39,12 +39,12 @@ test('nmap’s “terminal server” is no office server', async () => {
 const tableIn = async (name) => ({ ...(await readText(fixture(name))).telemetry, name });
 
 test('a WinCC log is a long table of its three tags', async () => {
-  expect(tagsIn(await tableIn('wincc-tag-log.csv'))).toEqual(['TankTemp', 'LinePress', 'FeedFlow']);
+  expect(listTags(await tableIn('wincc-tag-log.csv'))).toEqual(['TankTemp', 'LinePress', 'FeedFlow']);
 });
 
 test('a column of anomaly flags is the label, and its change points are no feature', async () => {
   const table = await tableIn('pump-anomaly-flags.csv');
-  expect(tagsIn(table)).toEqual(['Vibration', 'Current', 'Pressure', 'Flow']);
+  expect(listTags(table)).toEqual(['Vibration', 'Current', 'Pressure', 'Flow']);
   expect(survey(table).slice(-2)).toMatchObject([{ use: 'label' }, { use: 'ignore' }]);
 });
 
