@@ -14,7 +14,7 @@ const MONTHS = 13;
 const START = Date.UTC(2026, 0, 1);
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 
-const analyze = (...args: string[]): number => timed([CLI, 'analyze', ...args, '--format', 'stix', '--out', devNull]);
+const analyze = (...args: string[]): number => timed([CLI, 'analyze', ...args, '--out', devNull]);
 
 async function prepareYear(daily: number): Promise<{ memory: string; files: string[] }> {
   const inventory = await inventoryFile();
@@ -29,7 +29,7 @@ async function prepareYear(daily: number): Promise<{ memory: string; files: stri
     }
     for (let month = 0; month < MONTHS; month++) {
       rmSync(join(FOLDER, 'year-month.jsonl'), { force: true });
-      analyze(await written('year-month.jsonl', takeDays(MONTH)), inventory, '--memory', `${memory}.part`);
+      analyze(await written('year-month.jsonl', takeDays(MONTH)), inventory, '--memory', `${memory}.part`, '--format', 'stix');
     }
     await written(nextDay, takeDays(1));
     renameSync(`${memory}.part`, memory);
