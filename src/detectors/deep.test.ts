@@ -43,7 +43,7 @@ test('sequence finds an attack that only the order of records shows', async () =
   const open = await caseOf(csvOf(rows));
   const detector = await trained(open, ['file1'], { kind: 'sequence', budget: 50 });
   expect(figuresOf(detector.confusion).macroF1).toBeGreaterThan(0.95);
-  expect(await readDetector(writeDetector(detector))).toEqual(detector);
+  expect(await readDetector(await writeDetector(detector))).toEqual(detector);
   const record = rows.findLastIndex(({ label }) => label === 'injection') + 1;
   const { label, attention, reasons } = await why(open.picture, 'model', 'file1', record);
   expect([label, attention.at(-1).record, reasons[0].feature]).toEqual([
@@ -67,7 +67,7 @@ test('drl-gan fills out a rare class, and reacts by harm', async () => {
   const open = await caseOf(csvOf(rows));
   const detector = await trained(open, ['file1'], { kind: 'drl-gan', variant: 'gan', budget: 25 });
   expect(detector.learned.findings.comparisons.map(({ label }) => label)).toContain('flood');
-  expect(await readDetector(writeDetector(detector))).toEqual(detector);
+  expect(await readDetector(await writeDetector(detector))).toEqual(detector);
   const csv = await predictions(open, 'file1');
   expect([0, 1, 4].map((row) => [column(csv, 1)[row], column(csv, 7)[row]])).toEqual([
     ['flood', 'critical'],

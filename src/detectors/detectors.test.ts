@@ -158,7 +158,7 @@ describe('a trained detector', async () => {
     ]);
   });
 
-  test('survives its file', async () => expect(await readDetector(writeDetector(detector))).toEqual(detector));
+  test('survives its file', async () => expect(await readDetector(await writeDetector(detector))).toEqual(detector));
 });
 
 test('a damaged, looping or newer detector is refused', async () => {
@@ -167,7 +167,7 @@ test('a damaged, looping or newer detector is refused', async () => {
   await expect(caseOf(text.replace('"version":1', '"version":99'))).rejects.toThrow('newer Greychain');
   const detector = await readDetector(new Blob([text]));
   detector.learned.model.trees[0].child[0] = 0;
-  await expect(readDetector(writeDetector(detector))).rejects.toThrow('do not fit together');
+  await expect(writeDetector(detector)).rejects.toThrow('do not fit together');
 });
 
 test('labels that are formulas stay text', async () => {
