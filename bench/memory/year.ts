@@ -29,7 +29,14 @@ async function prepareYear(daily: number): Promise<{ memory: string; files: stri
     }
     for (let month = 0; month < MONTHS; month++) {
       rmSync(join(FOLDER, 'year-month.jsonl'), { force: true });
-      analyze(await written('year-month.jsonl', takeDays(MONTH)), inventory, '--memory', `${memory}.part`, '--format', 'stix');
+      analyze(
+        await written('year-month.jsonl', takeDays(MONTH)),
+        inventory,
+        '--memory',
+        `${memory}.part`,
+        '--format',
+        'stix',
+      );
     }
     await written(nextDay, takeDays(1));
     renameSync(`${memory}.part`, memory);

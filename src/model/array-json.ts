@@ -16,9 +16,8 @@ export function writeArrayJson(value: unknown): Blob {
 }
 
 /** Node 20 has no `Uint8Array.fromBase64`, and the library's stand-in for it is ten times slower than `Buffer`. */
-const decode = (base64: string): ArrayBuffer =>
-  (typeof Buffer === 'undefined' ? toUint8Array(base64) : new Uint8Array(Buffer.from(base64, 'base64')))
-    .buffer as ArrayBuffer;
+const decode = (base64: string) =>
+  (typeof Buffer === 'undefined' ? toUint8Array(base64) : new Uint8Array(Buffer.from(base64, 'base64'))).buffer;
 
 export function parseArrayJson(text: string): unknown {
   return JSON.parse(text, (_, part: unknown) => {
