@@ -10,7 +10,7 @@ const START = /CEF: ?\d+\|/;
 const HEADER = ['', 'vendor', 'product', '', 'eventClass', 'name', 'severity'];
 /** The parts before this one are no gaps, since they tell whose record it is. */
 const FIRST_GAP = 3;
-const HEADER_TEXT = textWithout('|');
+const HEADER_TEXT = textWithout('|\\');
 
 export const cef: LineSyntax = {
   id: 'cef',
@@ -33,6 +33,7 @@ export const cef: LineSyntax = {
       if (field) outline.addField(field, span);
       start = span[1] + 1;
     }
+    if (line.slice(0, start).includes('\\')) return undefined;
     outlinePairs(outline, start);
     return outline;
   },

@@ -17,13 +17,13 @@ const LAST_MESSAGE = / (?:message|msg): (.*)/s;
 const PAIR_IN_CELL = /^"\w+=/;
 const SPACED_KEY = /(?:^|\s)([\w.-]+)=/g;
 
-const QUOTED_TEXT = textWithout('"');
+const QUOTED_TEXT = textWithout('"\\', '"\\');
 const BARE_TEXT = textWithout('=",;|');
 /** Neither of these can hold the start of a last message. */
 const WORD = textWithout('=",;| ');
 const WORDS = textWithout('=",;|:');
-const SPACED_TEXT = textWithout('=');
-const SPACED_QUOTED_TEXT = textWithout('="');
+const SPACED_TEXT = textWithout('=\\', '=\\');
+const SPACED_QUOTED_TEXT = textWithout('="\\', '=\\');
 
 /** `key=value` pairs, bare or behind a syslog header. */
 export const keyValueLog: LineSyntax = {

@@ -13,7 +13,7 @@ export interface LineSyntax {
   /** Why a line that does not parse is rejected. */
   complaint: string;
   parse(line: string): Fields | undefined;
-  /** Marks up a line that parses and has no escapes, so that others like it need not be parsed. */
+  /** Marks up a line that parses, so that others like it need not be parsed. */
   outline?(line: string): Outline | undefined;
 }
 
@@ -41,7 +41,7 @@ export function createLearningSplitter(
 /** Gives a template only if it reads the line that it was made from as the parser did. */
 export function createLineTemplate(syntax: LineSyntax, line: string, record: Fields): LineTemplate | undefined {
   const text = line.trim();
-  const outline = line.startsWith(text) && !text.includes('\\') ? syntax.outline?.(text) : undefined;
+  const outline = line.startsWith(text) ? syntax.outline?.(text) : undefined;
   if (!outline) return undefined;
   const template = new LineTemplate(outline, line.slice(text.length));
   const cells = new Cells();

@@ -1,13 +1,35 @@
-/** What a template gives for a record that does not fit it. */
-export const NO_MATCH = -1;
-
 const SPACE = 32;
 const ZERO = 48;
+const BACKSLASH = 92;
 const FIRST_NON_ASCII = 0x80;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Which of a little-endian word's four bytes is the first with its top bit set. */
 export const firstMarked = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
+
+/** What a template gives for a record that does not fit it: a negative number, which tells where it gave up. */
+export const misfitAt = (at: number): number => ~at;
+
+/** Removes the backslash of each escape in place, and gives the text's new end. */
+export function dropBackslashes(bytes: Uint8Array, start: number, end: number): number {
+  let to = start;
+  for (let at = start; at < end; at++) bytes[to++] = bytes[bytes[at] === BACKSLASH ? ++at : at];
+  return to;
+}
+
+/** Whether a text has, at `at`, the bytes that a skeleton has from `from` to `to`. */
+export function hasPiece(text: DataView, at: number, skeleton: DataView, from: number, to: number): boolean {
+  const shift = at - from;
+  const lastWord = to - 4;
+  if (lastWord < from) {
+    for (let i = from; i < to; i++) if (text.getUint8(i + shift) !== skeleton.getUint8(i)) return false;
+    return true;
+  }
+  for (let i = from; i < lastWord; i += 4)
+    if (text.getInt32(i + shift, true) !== skeleton.getInt32(i, true)) return false;
+  // The last word may overlap the one before, which spares a loop over the rest.
+  return text.getInt32(lastWord + shift, true) === skeleton.getInt32(lastWord, true);
+}
 
 export const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
 

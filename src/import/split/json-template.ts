@@ -1,5 +1,5 @@
 import type { Cells } from '../../table/cells';
-import { decodeRange, firstMarked, isDigit, isPadded, NO_MATCH } from './bytes';
+import { decodeRange, dropBackslashes, firstMarked, hasPiece, isDigit, isPadded, misfitAt } from './bytes';
 
 const [SPACE, QUOTE, PLUS, DASH, DOT, SLASH, ZERO, BACKSLASH] = [32, 34, 43, 45, 46, 47, 48, 92];
 const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|(-?\d[\d.eE+-]*)|(true|false)|[[\]{}]/g;
@@ -76,10 +76,9 @@ export class JsonTemplate {
     cells.count = 0;
     for (let value = 0, i = 0; ; value++) {
       const stop = stops[value];
-      if (at + stop - i > size) return NO_MATCH;
-      for (; i + 4 <= stop; i += 4, at += 4)
-        if (view.getInt32(at, true) !== skeleton.getInt32(i, true)) return NO_MATCH;
-      for (; i < stop; i++, at++) if (bytes[at] !== skeleton.getUint8(i)) return NO_MATCH;
+      if (at + stop - i > size || !hasPiece(view, at, skeleton, i, stop)) return misfitAt(at);
+      at += stop - i;
+      i = stop;
       if (value === kinds.length) {
         if (isEscaped) this.unescape(cells);
         return at;
@@ -89,7 +88,7 @@ export class JsonTemplate {
       if (kinds[value] === STRING) {
         for (;;) {
           // Four bytes at a time, up to a quote, a backslash or a control character.
-          if (at + 4 > size) return NO_MATCH;
+          if (at + 4 > size) return misfitAt(at);
           const word = view.getInt32(at, true);
           const quotes = word ^ 0x22222222;
           const slashes = word ^ 0x5c5c5c5c;
@@ -103,26 +102,26 @@ export class JsonTemplate {
           at += firstMarked(found);
           if (bytes[at] === QUOTE) break;
           const escaped = bytes[at + 1];
-          if (bytes[at] !== BACKSLASH || !(escaped > SPACE)) return NO_MATCH;
+          if (bytes[at] !== BACKSLASH || !(escaped > SPACE)) return misfitAt(at);
           if (escaped === BACKSLASH || escaped === QUOTE || escaped === SLASH) isEscaped ||= exact[value] === 1;
-          else if (exact[value] || (isStrict && !ESCAPE.test(decodeRange(bytes, at + 1, at + 6)))) return NO_MATCH;
+          else if (exact[value] || (isStrict && !ESCAPE.test(decodeRange(bytes, at + 1, at + 6)))) return misfitAt(at);
           at += 2;
         }
         if (exact[value] && (isStrict ? isPadded(bytes, from, at) : bytes[from] === SPACE || bytes[at - 1] === SPACE))
-          return NO_MATCH;
+          return misfitAt(at);
       } else if (kinds[value] === FLAG) {
         const word = at + 5 <= size && view.getUint32(at);
-        if (word !== TRUE && (word !== FALS || bytes[at + 4] !== 101)) return NO_MATCH;
+        if (word !== TRUE && (word !== FALS || bytes[at + 4] !== 101)) return misfitAt(at);
         at += word === TRUE ? 4 : 5;
       } else {
         while (at < size && isDigit(bytes[at])) at++;
         const digits = at - from;
         while (at < size && isNumeric(bytes[at])) at++;
-        if (at === from) return NO_MATCH;
+        if (at === from) return misfitAt(at);
         if (isStrict) {
           const isWhole = digits === at - from && (digits === 1 || bytes[from] !== ZERO);
           const isPlain = isWhole && (digits <= SAFE_DIGITS || !exact[value]);
-          if (!isPlain && !fitsNumber(decodeRange(bytes, from, at), exact[value] === 1)) return NO_MATCH;
+          if (!isPlain && !fitsNumber(decodeRange(bytes, from, at), exact[value] === 1)) return misfitAt(at);
         }
       }
       cells.push(from, at);
@@ -136,12 +135,8 @@ export class JsonTemplate {
 
   /** In place, since Windows paths would otherwise send every line to `JSON.parse`. The line is not scanned again. */
   private unescape({ bytes, starts, ends, count }: Cells): void {
-    for (let cell = 0; cell < count; cell++) {
-      if (!this.exact[cell]) continue;
-      let to = starts[cell];
-      for (let at = to; at < ends[cell]; at++) bytes[to++] = bytes[bytes[at] === BACKSLASH ? ++at : at];
-      ends[cell] = to;
-    }
+    for (let cell = 0; cell < count; cell++)
+      if (this.exact[cell]) ends[cell] = dropBackslashes(bytes, starts[cell], ends[cell]);
   }
 }
 

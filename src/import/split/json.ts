@@ -1,6 +1,5 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { NO_MATCH } from './bytes';
 import type { Place, Splitter } from './chunks';
 import type { Templates } from './templates';
 
@@ -38,7 +37,7 @@ export class JsonSplitter implements Splitter {
       const isRecord = !between && open.length === this.recordDepth && open.at(-1) !== OPEN_OBJECT;
       if (isRecord && templates) {
         const end = templates.read(at, { line: this.line, offset: offset + at, length: 0 });
-        if (end !== NO_MATCH) {
+        if (end >= 0) {
           this.line += templates.lineFeeds;
           at = end;
           continue;

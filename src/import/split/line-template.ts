@@ -1,9 +1,10 @@
 import type { Cells } from '../../table/cells';
-import { isPadded, NO_MATCH } from './bytes';
-import type { Outline } from './outline';
+import { dropBackslashes, hasPiece, isPadded, misfitAt } from './bytes';
+import type { Filling, Outline, Span } from './outline';
 
 const QUOTE = 34;
 const APOSTROPHE = 39;
+const BACKSLASH = 92;
 const encoder = new TextEncoder();
 
 /** A place in a line, as a number of bytes into one piece of the skeleton. */
@@ -12,10 +13,7 @@ interface Anchor {
   bytes: number;
 }
 
-interface Gap {
-  stops: Uint8Array;
-  shortest: number;
-  longest: number;
+interface Gap extends Filling {
   /** How far into the next piece its first stop is. A value with spaces ends only at the `=` of the next key. */
   overshoot: number;
 }
@@ -42,9 +40,9 @@ export class LineTemplate {
     this.skeleton = new DataView(encoder.encode(texts.join('')).buffer);
     this.pieceEnds = Int32Array.from(pieces, (piece) => (length += piece.length));
     this.pieceStarts = new Int32Array(pieces.length);
-    this.gaps = gaps.map(({ filling: { stops, shortest, longest } }, gap) => {
+    this.gaps = gaps.map(({ filling: { stops, shortest, longest, escapable } }, gap) => {
       const firstStop = pieces[gap + 1].findIndex((byte) => stops[byte] === 1);
-      return { stops, shortest, longest, overshoot: Math.max(0, firstStop) };
+      return { stops, shortest, longest, escapable, overshoot: Math.max(0, firstStop) };
     });
 
     const anchor = (at: number, piece: number): Anchor => ({
@@ -70,28 +68,41 @@ export class LineTemplate {
     const { bytes, view } = cells;
     const size = bytes.length;
     let at = start;
+    let escaped: Span[] | undefined;
     for (let piece = 0, i = 0; ; piece++) {
       const pieceEnd = pieceEnds[piece];
-      if (at + pieceEnd - i > size) return NO_MATCH;
+      if (at + pieceEnd - i > size || !hasPiece(view, at, skeleton, i, pieceEnd)) return misfitAt(at);
       pieceStarts[piece] = at;
-      for (; i + 4 <= pieceEnd; i += 4, at += 4)
-        if (view.getInt32(at, true) !== skeleton.getInt32(i, true)) return NO_MATCH;
-      for (; i < pieceEnd; i++, at++) if (bytes[at] !== skeleton.getUint8(i)) return NO_MATCH;
+      at += pieceEnd - i;
+      i = pieceEnd;
       if (piece === gaps.length) break;
 
-      const { stops, shortest, longest, overshoot } = gaps[piece];
+      const { stops, shortest, longest, escapable, overshoot } = gaps[piece];
       const from = at;
-      while (at < size && stops[bytes[at]] === 0) at++;
+      let hasEscape = false;
+      for (; ; at += 2) {
+        while (at < size && stops[bytes[at]] === 0) at++;
+        if (bytes[at] !== BACKSLASH || !escapable.includes(bytes[at + 1])) break;
+        hasEscape = true;
+      }
+      if (at - overshoot < from + shortest || at - overshoot > from + longest) return misfitAt(at);
       at -= overshoot;
-      if (at - from < shortest || at - from > longest) return NO_MATCH;
+      if (hasEscape) (escaped ??= []).push([from, at]);
       if (at > from && (bytes[from] === QUOTE || bytes[from] === APOSTROPHE || isPadded(bytes, from, at)))
-        return NO_MATCH;
+        return misfitAt(at);
     }
     cells.count = 0;
     for (let cell = 0; cell < anchors.length; cell++) {
       const { start: first, end: last } = anchors[cell];
       cells.push(pieceStarts[first.piece] + first.bytes, pieceStarts[last.piece] + last.bytes);
     }
+    if (escaped) for (const gap of escaped) unescapeGap(cells, gap);
     return at;
   }
+}
+
+/** In place, since the line is not scanned again. A labelled value is in two cells. */
+function unescapeGap({ bytes, starts, ends, count }: Cells, [start, end]: Span): void {
+  const newEnd = dropBackslashes(bytes, start, end);
+  for (let cell = 0; cell < count; cell++) if (starts[cell] === start) ends[cell] = newEnd;
 }

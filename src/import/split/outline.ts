@@ -5,19 +5,21 @@ export interface Filling {
   stops: Uint8Array;
   shortest: number;
   longest: number;
+  /** The bytes that stand for themselves after a backslash. With any other escape, a line does not fit. */
+  escapable: number[];
 }
 
 /** A run of these characters. Bytes beyond ASCII count as the characters of their codes. */
 export function runOf(allowed: RegExp, shortest = 1, longest = 2 ** 30): Filling {
   const stops = Uint8Array.from({ length: 256 }, (_, byte) => Number(!allowed.test(String.fromCharCode(byte))));
-  return { stops, shortest, longest };
+  return { stops, shortest, longest, escapable: [] };
 }
 
-/** Any text without these characters, control characters or escapes. */
-export function textWithout(characters: string): Filling {
-  const text = runOf(/[ -[\]-\xff]/, 0);
+/** Any text without these characters or control characters. */
+export function textWithout(characters: string, escapable = ''): Filling {
+  const text = runOf(/[ -\xff]/, 0);
   for (const character of characters) text.stops[character.charCodeAt(0)] = 1;
-  return text;
+  return { ...text, escapable: Array.from(escapable, (character) => character.charCodeAt(0)) };
 }
 
 export const DIGITS = runOf(/\d/);

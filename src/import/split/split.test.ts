@@ -3,7 +3,6 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { Cells } from '../../table/cells';
 import { flatten } from '../fields';
-import { NO_MATCH } from './bytes';
 import { CsvSplitter } from './csv';
 import { JsonTemplate } from './json-template';
 import { JsonSplitter } from './json';
@@ -132,7 +131,7 @@ test('a line that fits a template gives what JSON.parse would', () => {
       template.keepExact(() => true);
       const cells = new Cells();
       cells.use(new TextEncoder().encode(`${JSON.stringify(second)}\nnext`));
-      if (template.match(cells, 0) === NO_MATCH) return;
+      if (template.match(cells, 0) < 0) return;
       fitted++;
       expect(cells.texts().map((text, i) => [template.fields[i], text])).toEqual([...flatten(second)]);
     }),

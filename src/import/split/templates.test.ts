@@ -11,7 +11,6 @@ import { layoutOf } from '../layouts';
 import { SAMPLE_RECORDS, Tally } from '../layouts/layout';
 import { createLineTemplate } from '../layouts/lines';
 import { Clock } from '../time/clock';
-import { NO_MATCH } from './bytes';
 
 fc.configureGlobal({ seed: 20 });
 
@@ -19,7 +18,7 @@ const LOGS = [
   [cef, 'CEF:0|Acme|IDS|1.2|77|Port scan|5|rt=1773738000000 cat=Odd thing src=10.0.0.1 dst=10.0.0.2 dpt=502 duser=ann'],
   [
     cef,
-    '<134>Mar 17 09:00:00 fw-1 ids[412]: CEF:0|Acme|IDS|1|7|Scan é|High|src=10.0.0.1 msg="a b" cs1=T1046 cs1Label=technique dst= name=x src=b',
+    '<134>Mar 17 09:00:00 fw-1 ids[412]: CEF:0|Acme|IDS|1|7|Scan é|High|src=10.0.0.1 msg="a\\=b" fname=c:\\\\a cs1=T1046\\\\ cs1Label=technique dst= name=x src=b',
   ],
   [
     fastLog,
@@ -28,7 +27,7 @@ const LOGS = [
   [fastLog, 'Mar 17 09:00:00 ids snort[7]: [1:2001:3] <eth0> "Ping" [Priority: 2] {ICMP} 10.0.0.1:8 -> 10.0.0.2'],
   [
     keyValueLog,
-    'date=2026-03-17 time=09:00:00 logid="04" subtype="ips" severity="high" srcip=10.0.0.1 dstip=10.0.0.2 attack="Port scan" user="N/A"',
+    'date=2026-03-17 time=09:00:00 logid="04" subtype="ips" severity="high" srcip=10.0.0.1 dstip=10.0.0.2 attack="Port scan" user="N/A" msg="a \\"b\\"" path=c:\\a',
   ],
   [keyValueLog, '<13>1 2026-03-17T09:00:00Z fw-1 signature=Port scan; src=10.0.0.1, dst=fe80::1|at=03-17 09:00 user='],
   [keyValueLog, 'Mar 17 09:00:00 gw [attack:"Port scan"; src:"10.0.0.1"; dst:"10.0.0.2"; severity:"3"]'],
@@ -50,7 +49,7 @@ const ALERT = {
 const hostile = fc.constantFrom(
   ...'07aZ.-+e:=|,;"\'\\[]{}<>#é \t\r\u00a0\u2028\ufeff',
   ...['', '', '12', '.0', 'n/a', '--', 'none', 'Label', ' k=', ' msg: ', ' [**]', '[1:2:3] ', '<a> ', 'CEF:0|'],
-  ...['\\n', '\\"', '\\\\', '\\u00e9', '\\u0', 'false', '12345678901234567890'],
+  ...['\\n', '\\"', '\\\\', '\\=', '\\u00e9', '\\u0', 'false', '12345678901234567890'],
 );
 
 /** The text with a few short runs replaced. */
@@ -76,7 +75,7 @@ describe.each(LOGS)('log %#', (syntax, example) => {
         const cells = new Cells();
         for (const line of template ? others.filter((other) => other !== first) : []) {
           cells.use(new TextEncoder().encode(`${line}\nnext=1\n`));
-          if (template.match(cells, 0) === NO_MATCH) continue;
+          if (template.match(cells, 0) < 0) continue;
           fitted++;
           const parsed = syntax.parse(line.trim());
           expect(Object.keys(parsed)).toEqual(Object.keys(syntax.parse(first.trim())));

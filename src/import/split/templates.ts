@@ -1,7 +1,7 @@
 // Logs repeat a few shapes of record. The first of a shape is parsed as text, and the rest are read in place.
 import { Cells } from '../../table/cells';
 import type { RowReader, Tally } from '../layouts/layout';
-import { decodeRange, NO_MATCH } from './bytes';
+import { decodeRange, misfitAt } from './bytes';
 import type { Place, Splitter } from './chunks';
 
 const NEWLINE = 10;
@@ -10,6 +10,13 @@ const FIRST_TEMPLATES = 64;
 const RECORDS_PER_TEMPLATE = 5000;
 const MOST_TRIED = 12;
 const LONGEST_TEMPLATE = 8192;
+/**
+ * Where many shapes differ only near their end, trying them takes longer than parsing. So misfits are paid for, in
+ * bytes compared, from what fits have saved and a small allowance for each record.
+ */
+const SAVED_PER_BYTE = 4;
+const ALLOWANCE = 32;
+const MOST_CREDIT = 2 ** 22;
 
 export interface Learned {
   template: { readonly lineFeeds: number; match(cells: Cells, start: number): number };
@@ -24,6 +31,8 @@ export class Templates {
   private readonly known: Learned[] = [];
   private readonly cells = new Cells();
   private tries = 0;
+  private credit = MOST_CREDIT;
+  private isPaused = false;
 
   /** Unless a record's length counts its last byte, that is the line feed after it. */
   constructor(
@@ -35,13 +44,20 @@ export class Templates {
     this.cells.use(bytes);
   }
 
-  /** Reads the record at `start` if a template fits it, and gives where it ends. Sets the length of its place. */
+  /** Reads the record at `start` if a template fits it, and gives where it ends, or else a negative number. */
   read(start: number, place: Place): number {
     const { known, cells } = this;
+    this.credit += ALLOWANCE;
+    this.isPaused = this.credit < 0;
+    if (this.isPaused) return misfitAt(start);
     for (let rank = 0; rank < known.length; rank++) {
       const learned = known[rank];
       const end = learned.template.match(cells, start);
-      if (end === NO_MATCH) continue;
+      if (end < 0) {
+        this.credit -= ~end - start;
+        continue;
+      }
+      this.credit = Math.min(MOST_CREDIT, this.credit + SAVED_PER_BYTE * (end - start));
       place.length = end - start - (this.countsLastByte ? 0 : 1);
       this.tally.note(learned.reader.read(cells, place), place.line);
       this.lineFeeds = learned.template.lineFeeds;
@@ -51,12 +67,12 @@ export class Templates {
       }
       return end;
     }
-    return NO_MATCH;
+    return misfitAt(start);
   }
 
   learn(text: string, create: () => Learned | undefined): void {
-    if (text.length > LONGEST_TEMPLATE || this.tries >= FIRST_TEMPLATES + this.tally.record / RECORDS_PER_TEMPLATE)
-      return;
+    const mayTry = !this.isPaused && this.tries < FIRST_TEMPLATES + this.tally.record / RECORDS_PER_TEMPLATE;
+    if (!mayTry || text.length > LONGEST_TEMPLATE) return;
     this.tries++;
     const learned = create();
     if (learned) this.known[Math.min(this.known.length, MOST_TRIED - 1)] = learned;
@@ -81,7 +97,7 @@ export class TemplateLineSplitter implements Splitter {
       place.line = this.line;
       place.offset = offset + start;
       let end = templates.read(start, place);
-      if (end === NO_MATCH) {
+      if (end < 0) {
         end = bytes.indexOf(NEWLINE, start) + 1 || used;
         place.length = end - start - (templates.countsLastByte || bytes[end - 1] !== NEWLINE ? 0 : 1);
         this.onText(decodeRange(bytes, start, end), place);
