@@ -6,6 +6,7 @@ import { csvFormatRows, csvParseRows } from 'd3';
 import { compileWeights } from '../src/analysis/evidence/weights';
 import { classifyKind } from '../src/catalog/classify';
 import type { Tools } from '../src/engine/tools';
+import { gradeEvenly } from '../src/engine/warm-up';
 import { contentId } from '../src/model/id';
 import { toTemplate } from '../src/model/signature-template';
 import { groupBy } from '../src/table/groups';
@@ -35,18 +36,7 @@ const { values: options, positionals } = parseArgs({
 const WITHOUT: Record<string, Partial<Tools>> = {
   inventory: {},
   catalogue: { classify: (signatures) => Promise.resolve(signatures.map(() => classifyKind('unknown'))) },
-  matrix: {
-    grade: ({ threats, devices }) => {
-      const ones = (): Float32Array => new Float32Array(threats * devices).fill(1);
-      return Promise.resolve({
-        backend: 'wasm',
-        distances: ones(),
-        normalised: ones(),
-        grades: ones(),
-        neutralGrade: 1,
-      });
-    },
-  },
+  matrix: { grade: gradeEvenly },
 };
 
 /** Writes every signature in another vendor's style. */

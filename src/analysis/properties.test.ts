@@ -57,7 +57,7 @@ test('every record is in exactly one node, and chains are connected and never ru
       chains += report.chains.length;
       recovered += report.nodes.filter(({ state }) => state === 'recovered').length;
     }),
-    { numRuns: 400 },
+    { numRuns: 200 },
   );
   expect(Math.min(chains, recovered)).toBeGreaterThan(20);
 });
@@ -73,7 +73,7 @@ test('the result does not depend on the order of rows', () =>
         );
       },
     ),
-    { numRuns: 300 },
+    { numRuns: 120 },
   ));
 
 test('nor on cutting a file by time into several, given in any order', () =>

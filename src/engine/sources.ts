@@ -111,10 +111,6 @@ async function loadUpload(
 
 const listReaders = () => import('../import/indicators');
 
-/** The readers and the catalogue are not part of the first screen. This fetches them before the first file comes. */
-export const preloadReaders = (): Promise<unknown> =>
-  Promise.all([import('../import/read'), listReaders(), import('../catalog/classification')]);
-
 /** How the files that Greychain saves itself begin. */
 const OWN_FORMAT = /^\s*\{\s*"format"\s*:\s*"greychain-(detector|memory)"/;
 const findOwnFormat = async ({ blob }: InputFile) => OWN_FORMAT.exec(await blob.slice(0, 100).text())?.[1];

@@ -9,7 +9,6 @@ import type { Engine, Page, Sample, Status } from './api';
 import { casesOn } from './cases';
 import { detectorsOn } from './detectors';
 import { filesOn } from './files';
-import { preloadReaders } from '../engine/sources';
 import { grader, stopBusyGrader } from './grader';
 import { liveOn } from './live';
 import { memoriesOn } from './memories';
@@ -57,8 +56,8 @@ export const engine: Engine = {
   },
   prepare(): void {
     void grader().rehearse();
-    // A failure is reported when they are needed.
-    preloadReaders().catch(() => undefined);
+    // A failure is reported when the same code is needed. Real work ends this, since it compiles the same.
+    import('../engine/warm-up').then(({ warmUpEngine }) => warmUpEngine(() => tasks.giveWay())).catch(() => undefined);
   },
   cancel: () => tasks.cancel(),
   async query(name, args) {

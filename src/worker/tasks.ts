@@ -86,6 +86,12 @@ export class Tasks {
     }
   }
 
+  /** A checkpoint for work that nobody waits for. It throws as soon as there is work that somebody does wait for. */
+  async giveWay(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (this.running.size) throw cancelled();
+  }
+
   cancel(): void {
     for (const { controller } of this.running) controller.abort(cancelled());
   }

@@ -1,0 +1,20 @@
+// The first analysis compiles the readers, the catalogue's patterns and the model. That can be done before a file comes.
+import type { Checkpoint } from '../model/task';
+import { samplePlant } from '../sample';
+import { Case } from './case';
+import { inbox } from './queries/inbox';
+import { toolsWith, type Grader } from './tools';
+
+/** A flat matrix. The real one is another thread's work, which must stay free for the analyst's files. */
+export const gradeEvenly: Grader = ({ threats, devices }) => {
+  const ones = (): Float32Array => new Float32Array(threats * devices).fill(1);
+  return Promise.resolve({ backend: 'wasm', distances: ones(), normalised: ones(), grades: ones(), neutralGrade: 1 });
+};
+
+/** Analyses the sample plant, and keeps nothing. */
+export async function warmUpEngine(checkpoint: Checkpoint): Promise<void> {
+  const open = await Case.open(toolsWith(gradeEvenly));
+  const files = samplePlant().map(({ name, text }) => ({ name, blob: new Blob([text]), modified: 0 }));
+  await open.add(files, [], checkpoint);
+  inbox(open.picture, { show: 'open', by: '', limit: 1 });
+}
