@@ -123,3 +123,10 @@ describe.skipIf(!corpus)('real exports', () => {
     expect(open.picture.analysis.directory.listed.filter(({ cves }) => cves).length).toBeGreaterThan(0);
   });
 });
+
+test('a fast log line behind an ISO syslog stamp takes that time', async () => {
+  const report = await analysed(
+    '2026-03-17T20:09:00+01:00 ids snort[7]: [1:2001219:20] ET SCAN SSH scan [Priority: 2] {TCP} 203.0.113.7:4411 -> 10.0.0.5:22\n',
+  );
+  expect(report.nodes).toMatchObject([{ start: '2026-03-17T19:09:00.000Z', threat: 'ET SCAN SSH scan' }]);
+});

@@ -9,7 +9,7 @@ const RULE = /\[(\d+:\d+:\d+)\] /;
 /** Suricata ends the line of a packet that it could not decode with its bytes or its number. */
 const NO_FLOW = / \[\*\*\] \[(?:Raw pkt|pcap file packet):[\w\s]*\](?: \[pcap file packet: \d+\])?$/;
 const FLOW = /^\{([^}]*)\} (\S+) -> (\S+)$/;
-const TIME = /^[\d/]+-[\d:.]+/;
+const TIME = /^\d+\/[\d/]+-[\d:.]+/;
 
 /** From the rule on, an alert between IPv4 addresses. Other lines are rare enough to be parsed. */
 const USUAL_ALERT = new RegExp(

@@ -37,6 +37,9 @@ const SPELLINGS = [
   // Snort and Suricata join date and time with a dash, and put the month first. Snort 3 starts with the year.
   pattern`(?<year>1[3-9]|[2-9]\d)/(?<month>\d\d)/(?<day>\d\d)-${CLOCK}`,
   pattern`(?<month>\d\d)/(?<day>\d\d)(?:/(?<year>\d{4}|\d\d))?-${CLOCK}${ZONE}`,
+  // Without a year. These come first, since the hour could pass for one.
+  pattern`${DAY_OF_MONTH} ${NAME},? ${CLOCK}${ZONE}`,
+  pattern`(?<day>\d\d?)\. ?(?<month>\d\d?)\. ${CLOCK}${ZONE}`,
   // No country writes dotted dates with the month first.
   pattern`(?<day>\d\d?)\. ?(?<month>\d\d?)\. ?(?<year>\d{4}|\d\d)${THEN_CLOCK}`,
   pattern`(?<first>\d\d?)[/-](?<other>\d\d?)[/-](?<year>\d{4}|\d\d)${THEN_CLOCK}`,
@@ -47,7 +50,6 @@ const SPELLINGS = [
   pattern`${DAY_OF_MONTH}[ /-]?${NAME},?[ /-]?(?<year>\d{4}|\d\d)${THEN_CLOCK}`,
   pattern`(?<year>\d{4})[ /-]${NAME}[ /-]${DAY_OF_MONTH}${THEN_CLOCK}`,
   pattern`${NAME} ${DAY_OF_MONTH},? ${CLOCK}${ZONE}(?: (?<year>\d{4}))?`,
-  pattern`${DAY_OF_MONTH} ${NAME},? ${CLOCK}${ZONE}`,
   pattern`(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)(?:[t _-]?(?<hour>\d\d):?(?<minute>\d\d):?(?<second>\d\d)(?:\.(?<fraction>\d+))?${ZONE})?`,
 ].map((spelling) => new RegExp(`^${WEEKDAY}${spelling}$`));
 

@@ -194,3 +194,12 @@ test('a long epoch reads from its bytes as from its text', () => {
     { seed: 20, numRuns: 500 },
   );
 });
+
+test.each([
+  ['17 Mar 20:09:00', '2000-03-17T20:09:00.000Z', true],
+  ['17.03. 20:09:00', '2000-03-17T20:09:00.000Z', true],
+  ['17 Mar 20 09:00', '2020-03-17T09:00:00.000Z', false],
+  ['17MAR20:09:00:00', '2020-03-17T09:00:00.000Z', false],
+])('in %s, the hour and a short year are told apart', (cell, time, yearless) =>
+  expect(readSpelling(cell)).toMatchObject({ time: Date.parse(time), yearless }),
+);
