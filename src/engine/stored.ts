@@ -1,6 +1,5 @@
 // An open case to its stored form, and back.
 import { InDoubt } from '../import/doubt';
-import { layoutOf } from '../import/layouts';
 import type { InputFile } from '../import/unpack/unpack';
 import { isUnreadable } from '../model/blobs';
 import { CASE_VERSION, type CaseDocument, type StoredCase, type StoredSource } from '../model/case';
@@ -76,7 +75,7 @@ export async function restoreSource(
   const { key, name, modified, options, sha256 } = stored;
   const file = { name, modified, blob };
   const imported = parsed
-    ? { ...parsed, layout: parsed.preview.fields.length ? await layoutOf(blob) : undefined }
+    ? { ...parsed, layout: parsed.preview.fields.length ? await (await import('../import/layouts')).layoutOf(blob) : undefined }
     : await readAgain(file, options, checkpoint);
   return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
 }

@@ -2,7 +2,7 @@
 import type { Checkpoint } from '../model/task';
 import { samplePlant } from '../sample';
 import { Case } from './case';
-import { inbox } from './queries/inbox';
+import { QUERIES } from './queries';
 import { toolsWith, type Grader } from './tools';
 
 /** A flat matrix. The real one is another thread's work, which must stay free for the analyst's files. */
@@ -16,5 +16,5 @@ export async function warmUpEngine(checkpoint: Checkpoint): Promise<void> {
   const open = await Case.open(toolsWith(gradeEvenly));
   const files = samplePlant().map(({ name, text }) => ({ name, blob: new Blob([text]), modified: 0 }));
   await open.add(files, [], checkpoint);
-  inbox(open.picture, { show: 'open', by: '', limit: 1 });
+  QUERIES.inbox(open.picture, { show: 'open', by: '', limit: 1 });
 }

@@ -2,7 +2,7 @@ import type { Case } from '../engine/case';
 import { BrowserWorkspace } from '../engine/browser-workspace';
 import { DetectorRuns } from '../engine/detection/runs';
 import type { Picture } from '../engine/picture';
-import { QUERIES } from '../engine/queries';
+import { overview } from '../engine/queries/overview';
 import { toolsWith } from '../engine/tools';
 import type { Checkpoint } from '../model/task';
 import type { Engine, Page, Sample, Status } from './api';
@@ -14,6 +14,8 @@ import { liveOn } from './live';
 import { memoriesOn } from './memories';
 import { Tasks } from './tasks';
 import { onThreads } from './threads';
+
+type Query = (picture: Picture, ...rest: unknown[]) => unknown;
 
 let page: Page | undefined;
 const report = (status: Partial<Status>): void => page?.report(status);
@@ -62,9 +64,10 @@ export const engine: Engine = {
   cancel: () => tasks.cancel(),
   async query(name, args) {
     await ready;
+    // The first screen asks for the overview alone, and is not to wait for the code of the others.
+    const query = (name === 'overview' ? overview : (await import('../engine/queries')).QUERIES[name]) as Query;
     const { picture } = await workspace.current();
     shown = picture;
-    const query = QUERIES[name] as (picture: Picture, ...rest: unknown[]) => unknown;
     // Only a search of the original fields takes long enough to be watched.
     return name === 'alerts'
       ? tasks.atOnce((checkpoint) => query(picture, ...args, checkpoint))
