@@ -155,6 +155,7 @@ function chooseEarlier(
       (a, b) =>
         Number(isFromInside(b)) - Number(isFromInside(a)) ||
         Number(b.isChained) - Number(a.isChained) ||
+        b.severity - a.severity ||
         b.start - a.start,
     )
     .slice(0, LIMITS.earlierSteps);

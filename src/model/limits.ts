@@ -46,5 +46,5 @@ export const LIMITS = {
   /** Sensors are compared over two weeks and a day. */
   sensorDays: 15,
   /** The bursts from the memory that are tried as steps of a case's chains. */
-  earlierSteps: 20_000,
+  earlierSteps: 2_000,
 } as const;

@@ -86,9 +86,11 @@ function describeRoute(routes: Routes, source: number, target: number, x: Float6
   return x;
 }
 
+const route = emptyVector(HOP_FEATURES);
+
 /** How easily an attacker gets from one device to another, in log-odds. */
 export const weighRoute = ({ weights }: AnalysisContext, routes: Routes, source: number, target: number): number =>
-  weigh(weights.hop, describeRoute(routes, source, target, emptyVector(HOP_FEATURES)));
+  weigh(weights.hop, describeRoute(routes, source, target, route));
 
 export function describeHop(
   context: AnalysisContext,
@@ -125,7 +127,7 @@ export function describeHop(
         classification.kind === 'unknown' || (classification.effect === 'action' && classification.intent !== 'dual'),
     ),
   );
-  x[F.crowd] = logCount(routes.countAlike(target) - 1);
+  x[F.crowd] = logCount(routes.position(target).alike - 1);
   x[F.wayIn] = routes.rateWayIn(target);
 
   x[F.fromOutside] = Number(!directory.isInside(source));

@@ -6,10 +6,10 @@ import { DAY, HOUR, MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SUPPLIED_WEIGHT } from '../constants';
 import { type AnalysisContext } from '../context';
-import { NOWHERE } from '../devices/directory';
+import { NOWHERE, type Directory } from '../devices/directory';
 import type { Candidate } from '../link/candidates';
 import type { Routes } from '../link/routes';
-import { enters, tacticRank, type Link, type Step } from '../link/step';
+import { enters, tacticRank, type Link, type Relation, type Step } from '../link/step';
 import { cellOf } from '../matrix';
 import { defineFeatures, logCount } from './features';
 
@@ -127,7 +127,8 @@ export function findCompany({ bursts }: AnalysisContext, step: Candidate, predec
   return company;
 }
 
-function describeStep(step: Candidate, company: Company, x: Float64Array): void {
+/** The features that all of a step's options have. `describeStart` and `describeLink` add to them. */
+export function describeStep(step: Candidate, company: Company, x: Float64Array): void {
   x.fill(0);
   x[F.base] = 1;
   x[F.kind] = step.evidence.kind;
@@ -152,11 +153,9 @@ export function describeStart(
   { directory, baseline }: AnalysisContext,
   routes: Routes,
   step: Candidate,
-  company: Company,
   x: Float64Array,
 ): void {
   const { effect } = step.classification;
-  describeStep(step, company, x);
   x[F.start] = 1;
   x[F.startBaseline] = step.evidence.baseline;
   x[F.startFromOutside] = Number(!directory.isInside(step.actor));
@@ -166,19 +165,29 @@ export function describeStart(
   x[F.startDeep] = Number((routes.position(step.actor).level ?? Infinity) <= DMZ_LEVEL);
 }
 
+/** Behind NAT or in a VPN pool, one address is many machines. */
+const isSameMachine = (directory: Directory, a: number, b: number): boolean =>
+  a === b && directory.places[a] !== NOWHERE && !directory.facts(a).shared;
+
+function findRelation({ directory, bursts }: AnalysisContext, from: Candidate, to: Candidate): Relation {
+  if (bursts.series[from.burst] === bursts.series[to.burst]) return 'repeat';
+  if (isSameMachine(directory, from.actor, to.actor)) return 'sameActor';
+  if (isSameMachine(directory, from.target, to.actor)) return 'foothold';
+  if (isSameMachine(directory, from.actor, to.target)) return 'reachesBack';
+  if (isSameMachine(directory, from.target, to.target)) return 'sameTarget';
+  return findRarestShared(from, to) ? 'sameEntity' : 'unseen';
+}
+
+function findCommonDevice(relation: Relation, { actor, target }: Step): number {
+  if (relation === 'sameEntity' || relation === 'unseen') return NONE;
+  return relation === 'reachesBack' || relation === 'sameTarget' ? target : actor;
+}
+
 /** What two steps have in common. */
-export function relate({ directory, bursts }: AnalysisContext, from: Candidate, to: Candidate, isFolded = false): Link {
+export function relate(context: AnalysisContext, from: Candidate, to: Candidate, isFolded = false): Link {
+  const relation = findRelation(context, from, to);
   const entity = findRarestShared(from, to)?.id;
-  const link = (relation: Link['relation'], device = NONE): Link => ({ from, to, relation, device, entity, isFolded });
-  // Behind NAT or in a VPN pool, one address is many machines.
-  const isShared = (a: number, b: number): boolean =>
-    a === b && directory.places[a] !== NOWHERE && !directory.facts(a).shared;
-  if (bursts.series[from.burst] === bursts.series[to.burst]) return link('repeat', to.actor);
-  if (isShared(from.actor, to.actor)) return link('sameActor', to.actor);
-  if (isShared(from.target, to.actor)) return link('foothold', to.actor);
-  if (isShared(from.actor, to.target)) return link('reachesBack', to.target);
-  if (isShared(from.target, to.target)) return link('sameTarget', to.target);
-  return link(entity === undefined ? 'unseen' : 'sameEntity');
+  return { from, to, relation, device: findCommonDevice(relation, to), entity, isFolded };
 }
 
 const rarity = ({ spread }: Candidate['entities'][number]): number => 1 / Math.sqrt(spread.devices * spread.occasions);
@@ -205,9 +214,9 @@ export function describeLink(
   x: Float64Array,
 ): void {
   const { directory, baseline, entities } = context;
-  const { relation, device } = relate(context, from, to);
+  const relation = findRelation(context, from, to);
+  const device = findCommonDevice(relation, to);
   const gap = Math.max(0, to.start - from.end);
-  describeStep(to, company, x);
   if (relation === 'repeat') {
     x[F.repeat] = 1;
     x[F.repeatBaseline] = to.evidence.baseline;
@@ -270,7 +279,7 @@ function describeUnseen(
   x[F.unseenLevels] = Math.abs(descent);
   x[F.unseenDownward] = Math.sign(descent);
   x[F.unseenSkipsDmz] = Number(routes.skipsDmz(source, to.actor));
-  x[F.unseenCrowd] = logCount(routes.countAlike(to.actor) - 1);
+  x[F.unseenCrowd] = logCount(routes.position(to.actor).alike - 1);
   x[F.unseenFromProbe] = Number(from.classification.effect === 'probe');
   x[F.unseenKnownPath] = Number(routes.isKnownPath(source, to.actor));
 }

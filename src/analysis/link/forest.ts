@@ -3,7 +3,15 @@ import { NONE } from '../../table/columns';
 import { BENEFIT_OF_DOUBT } from '../constants';
 import type { AnalysisContext } from '../context';
 import { emptyVector, weigh } from '../evidence/features';
-import { describeLink, describeStart, findCompany, LINK_FEATURES, relate, weighSupplied } from '../evidence/link';
+import {
+  describeLink,
+  describeStart,
+  describeStep,
+  findCompany,
+  LINK_FEATURES,
+  relate,
+  weighSupplied,
+} from '../evidence/link';
 import { createCandidates, type Candidate } from './candidates';
 import type { Group } from './groups';
 import { findBestForest, type Options } from './inference';
@@ -44,6 +52,7 @@ export function buildLinkGraph(
     weights: [] as number[],
   };
   const positions = new Map<Candidate, number>();
+  const common = emptyVector(LINK_FEATURES);
   const x = emptyVector(LINK_FEATURES);
   function addOption(member: Candidate | undefined, supplied: number): void {
     observe?.(x);
@@ -54,9 +63,12 @@ export function buildLinkGraph(
   for (const { step, predecessors } of listPredecessors(context, routes, candidates)) {
     const company = findCompany(context, step, predecessors);
     step.group.pace = company.pace;
-    describeStart(context, routes, step, company, x);
+    describeStep(step, company, common);
+    x.set(common);
+    describeStart(context, routes, step, x);
     addOption(undefined, weighSupplied(context, step, step.actor));
     for (const other of predecessors) {
+      x.set(common);
       describeLink(context, routes, other, step, company, x);
       addOption(other, weighSupplied(context, other, step.actor));
     }

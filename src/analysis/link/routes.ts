@@ -11,6 +11,8 @@ interface Position {
   network?: string;
   zone?: string;
   level?: number;
+  /** How many listed devices have its type. A false alarm falls on any of them, and an attacker picks one. */
+  alike: number;
 }
 
 /** What the inventory and the other alerts say of the way from one device to another. */
@@ -33,30 +35,13 @@ export class Routes {
   }
 
   position(device: number): Position {
-    return entryOf(this.positions, device, () => {
-      const { directory } = this.context;
-      const facts = directory.facts(device);
-      const label = directory.listed.at(device)?.addresses.at(0) ?? directory.label(device);
-      const octets = parseIpv4(label) === undefined ? undefined : label.split('.');
-      const domain = octets ? octets.slice(0, 2).join('.') : /\.(.+)/.exec(label)?.[1];
-      const network = directory.places[device] === LISTED ? 'inventory' : domain;
-      return {
-        network: network && directory.isInside(device) ? `${network} ${directory.site(device)}` : undefined,
-        // Without an inventory, a /24 stands in for the zone.
-        zone: facts.zone ?? octets?.slice(0, 3).join('.'),
-        level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : levelOfDevice(facts),
-      };
-    });
+    // Not `entryOf`, whose closure would be made for each of several questions about every pair of steps.
+    return this.positions.get(device) ?? this.locate(device);
   }
 
   isSameZone(source: number, target: number): boolean {
     const { zone } = this.position(target);
     return zone !== undefined && zone === this.position(source).zone;
-  }
-
-  /** How many listed devices have its type. A false alarm falls on any of them, and an attacker picks one. */
-  countAlike(device: number): number {
-    return this.byType.get(this.context.directory.facts(device).type)?.length ?? 1;
   }
 
   /** How many Purdue levels the target lies below the source. */
@@ -67,8 +52,10 @@ export class Routes {
   }
 
   skipsDmz(source: number, target: number): boolean {
-    const side = (device: number): number => (this.position(device).level ?? DMZ_LEVEL) - DMZ_LEVEL;
-    return this.hasDmz && side(source) * side(target) < 0;
+    if (!this.hasDmz) return false;
+    const from = this.position(source).level ?? DMZ_LEVEL;
+    const to = this.position(target).level ?? DMZ_LEVEL;
+    return (from - DMZ_LEVEL) * (to - DMZ_LEVEL) < 0;
   }
 
   /** Whether alerts at any time show the source logging in to or attacking the target, or another zone that holds it. */
@@ -95,5 +82,23 @@ export class Routes {
       const threat = best(this.entryThreats, rate);
       return threat === undefined ? 0 : rate(threat);
     });
+  }
+
+  private locate(device: number): Position {
+    const { directory } = this.context;
+    const facts = directory.facts(device);
+    const label = directory.listed.at(device)?.addresses.at(0) ?? directory.label(device);
+    const octets = parseIpv4(label) === undefined ? undefined : label.split('.');
+    const domain = octets ? octets.slice(0, 2).join('.') : /\.(.+)/.exec(label)?.[1];
+    const network = directory.places[device] === LISTED ? 'inventory' : domain;
+    const position = {
+      network: network && directory.isInside(device) ? `${network} ${directory.site(device)}` : undefined,
+      // Without an inventory, a /24 stands in for the zone.
+      zone: facts.zone ?? octets?.slice(0, 3).join('.'),
+      level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : levelOfDevice(facts),
+      alike: this.byType.get(facts.type)?.length ?? 1,
+    };
+    this.positions.set(device, position);
+    return position;
   }
 }

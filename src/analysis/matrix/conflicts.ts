@@ -17,9 +17,11 @@ export function findConflicts({ bursts, directory, classifications, baseline }: 
   const isIndustrial = classifications.map(
     (classification) => classification.control !== undefined || isControlProtocol(classification),
   );
-  for (const burst of baseline.firstBursts) {
+  for (let id = 0; id < baseline.firstBursts.length; id++) {
+    const burst = baseline.firstBursts[id];
     const device = bursts.target[burst];
     const threat = bursts.threat[burst];
+    if (bursts.source[burst] !== NONE && !isIndustrial[threat]) continue;
     if (device >= profiles.length || (conflicts.get(device)?.threat ?? Infinity) <= threat) continue;
     const { platform, class: deviceClass } = profiles[device];
     const classification = classifications[threat];
@@ -31,7 +33,7 @@ export function findConflicts({ bursts, directory, classifications, baseline }: 
         classification.platform !== platform
       )
         conflicts.set(device, { code: 'otherPlatform', threat });
-    } else if (isIndustrial[threat] && deviceClass === 'office' && classification.effect !== 'probe') {
+    } else if (deviceClass === 'office' && classification.effect !== 'probe') {
       if (baseline.countRepeats(burst) >= ESTABLISHED_FROM) conflicts.set(device, { code: 'usedAsController', threat });
     }
   }
