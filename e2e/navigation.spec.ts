@@ -78,7 +78,9 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
   await heading('ana account');
   await page.goBack();
   await expect(page.getByLabel('Search the alerts')).toHaveValue('ana OR plc-1');
-  for (const _ of ['the empty search', 'plc-1']) await page.goBack();
+  // Past the empty search.
+  await page.goBack();
+  await page.goBack();
   await heading('plc-1 PLC');
   await page.goBack();
   await expect(steps(page)).toHaveCount(1);

@@ -4,7 +4,7 @@ import base from '../playwright.config';
 export default defineConfig({
   ...base,
   testDir: '.',
-  testIgnore: [],
+  projects: undefined,
   outputDir: '../../node_modules/.cache/playwright',
   timeout: 240_000,
   workers: 1,

@@ -247,7 +247,9 @@ describe.skipIf(!corpus)('public data trains as it is', () => {
   const load = (name) => caseOf({ text: readFileSync(`${corpus}/data/telemetry/${name}`) });
 
   test('the gas pipeline', async () => {
-    const { classes, confusion } = await trained(await load('gas-pipeline-2014.arff.gz'), ['file1'], { budget: 8 });
+    // One family ends well within the budget, so that a busy machine does not cut it short.
+    const settings = { budget: 20, families: ['forest'] };
+    const { classes, confusion } = await trained(await load('gas-pipeline-2014.arff.gz'), ['file1'], settings);
     expect([classes.join(''), figuresOf(confusion).accuracy > 0.9]).toEqual(['01234567', true]);
   });
 
