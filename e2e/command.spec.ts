@@ -69,7 +69,7 @@ test('train, detect and analyze lead from telemetry to a chain', () => {
   expect(stdout).toContain('Beacon (detector)');
 });
 
-test('the packed product serves the page and analyses, outside the checkout', async ({ page }) => {
+test('the packed product serves the page and analyses, outside the checkout', async ({ context }) => {
   const npm = (cwd, ...parts) => execFileSync('npm', [...parts, '--silent'], { cwd, encoding: 'utf8' });
   const packed = npm(fileURLToPath(new URL('..', import.meta.url)), 'pack', '--pack-destination', folder);
   writeFileSync(join(folder, 'package.json'), '{}');
@@ -77,6 +77,8 @@ test('the packed product serves the page and analyses, outside the checkout', as
   const installed = join(folder, 'node_modules/.bin/greychain');
   expect(statesOf(run(['analyze', ...PAPER], installed))).toEqual(PAPER_STATES);
   const { url, stop } = await serve([installed]);
+  // Not the usual page, which would be loading from the checkout while that is built again.
+  const page = await context.newPage();
   await page.goto(url);
   await page.getByRole('button', { name: 'Open the paper’s example' }).click();
   await expect(steps(page)).toHaveCount(3);
