@@ -62,7 +62,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
           <button onClick={() => void change(() => engine.saveAgain())}>Try again</button>
         </p>
       )}
-      <ConflictBanner />
+      {overview && <ConflictBanner />}
       <PassphraseBanner />
     </header>
   );
