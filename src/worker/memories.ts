@@ -11,8 +11,10 @@ export function memoriesOn(workspace: BrowserWorkspace, tasks: Tasks) {
   }
   return {
     async memories() {
-      const library = await openLibrary();
       const { picture } = await workspace.current();
+      // The first screen asks too, and is not to fetch the library's code to hear that there is none.
+      if (!picture.sources.length && (await memories.isEmpty())) return { stored: [], used: undefined, canStore: true };
+      const library = await openLibrary();
       const stored = (await library?.list()) ?? [];
       return {
         stored: stored.map(({ id, name, summary }) => ({ id, name, summary })),

@@ -92,6 +92,12 @@ export class SiteMemories {
     if (source) await open.change({}, withMemory(open.picture.sources, source));
   }
 
+  /** Memories may be stored, and none is yet. */
+  async isEmpty(): Promise<boolean> {
+    await this.settle();
+    return (await this.storage()?.list())?.length === 0;
+  }
+
   /** With everything that has been saved counted in. Nothing while nothing may be stored. */
   async openSettled(): Promise<MemoryLibrary | undefined> {
     await this.settle();
