@@ -75,7 +75,10 @@ export async function restoreSource(
   const { key, name, modified, options, sha256 } = stored;
   const file = { name, modified, blob };
   const imported = parsed
-    ? { ...parsed, layout: parsed.preview.fields.length ? await (await import('../import/layouts')).layoutOf(blob) : undefined }
+    ? {
+        ...parsed,
+        layout: parsed.preview.fields.length ? await (await import('../import/layouts')).layoutOf(blob) : undefined,
+      }
     : await readAgain(file, options, checkpoint);
   return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
 }
