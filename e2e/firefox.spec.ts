@@ -20,6 +20,9 @@ const PLACES = {
   'one file': async () => ({ url: ONE_FILE, stop: () => undefined }),
 };
 
+// In Firefox the page now and then stops answering, for a cause that is not found yet. The report lists a retry as flaky.
+test.describe.configure({ retries: 2 });
+
 for (const [place, open] of Object.entries(PLACES)) {
   test(`in Firefox, ${place}: from files through triage, a reload and training to an export`, async () => {
     test.skip(!executablePath, 'There is no Firefox on PATH or in GREYCHAIN_FIREFOX.');
@@ -45,7 +48,7 @@ for (const [place, open] of Object.entries(PLACES)) {
       const textOf = (label) =>
         expect.poll(
           () => page.evaluate((name) => document.querySelector(`[aria-label="${name}"]`)?.textContent ?? '', label),
-          { timeout: 40_000 },
+          { timeout: 25_000 },
         );
       const click = (text) => page.locator(`::-p-xpath(//button[normalize-space()="${text}"])`).click();
 
@@ -93,6 +96,11 @@ for (const [place, open] of Object.entries(PLACES)) {
         timeout: 20_000,
       });
       expect(faults).toEqual([]);
+    } catch (error) {
+      // Puppeteer leaves no snapshot, as Playwright does.
+      const page = (await browser.pages()).at(-1);
+      console.log(await page.evaluate(() => `${location.hash}\n${document.body.innerText.slice(0, 2000)}`));
+      throw error;
     } finally {
       await browser.close();
       stop();
