@@ -59,6 +59,22 @@ const importRules = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
   };
 });
 
+const readabilityRules = {
+  'no-nested-ternary': 'error',
+  'no-restricted-syntax': [
+    'error',
+    { selector: ':not(ForStatement) > SequenceExpression', message: 'Write one statement for each effect.' },
+    {
+      selector: 'VariableDeclarator[id.type="ArrayPattern"][init.type="ArrayExpression"]:not(:has(SpreadElement))',
+      message: 'Declare one name at a time.',
+    },
+    {
+      selector: ':matches(FunctionDeclaration, VariableDeclarator[init.type=/Function/])[id.name=/[a-z]Of$/]',
+      message: 'Name a function with a verb.',
+    },
+  ],
+};
+
 export default defineConfig(
   { ignores: ['dist', 'test-results'] },
   js.configs.recommended,
@@ -76,6 +92,7 @@ export default defineConfig(
     },
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
+  { rules: readabilityRules },
   { files: ['src/connect/http.ts'], rules: { 'no-restricted-globals': 'off' } },
   { files: ['src/ui/**'], extends: [reactHooks.configs.flat.recommended] },
   importRules,

@@ -7,29 +7,31 @@ import { promisify } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { csvParse, mean } from 'd3';
 import { CLI } from '../e2e/server';
-import type { Classifier } from '../src/detectors/detector';
-import { confusionOf, figuresOf } from '../src/learn/metrics';
-import { corpusFile } from './telemetry';
-import { fittedHeater, heaterFigures } from './twin/heater';
+import type { ClassifierDetector } from '../src/detectors/detector';
+import { buildConfusionMatrix, computeClassifierMetrics } from '../src/learn/metrics';
+import { getCorpusPath } from './telemetry';
+import { fitHeater, evaluateHeater } from './twin/heater';
 import { scoreBatadal, scoreSkab } from './twin/public-data';
 
 const SEEDS = (process.env.SEEDS ?? '1,2,3').split(',');
 const only = new RegExp(process.argv[2] ?? '');
 const folder = mkdtempSync(join(tmpdir(), 'greychain-accuracy-'));
-const greychain = (...args: string[]) => promisify(execFile)(process.execPath, [CLI, ...args], { maxBuffer: 2 ** 28 });
-const columnOf = (path: string, name: string): string[] =>
+const runGreychain = (...args: string[]) =>
+  promisify(execFile)(process.execPath, [CLI, ...args], { maxBuffer: 2 ** 28 });
+const readCsvColumn = (path: string, name: string): string[] =>
   csvParse(gunzipSync(readFileSync(path)).toString()).map((row) => row[name]);
 
-async function labelsFor(train: string, test: string, options: string[]): Promise<string[]> {
-  await greychain('train', train, ...options, '--out', join(folder, 'model'));
-  return csvParse((await greychain('detect', join(folder, 'model'), test)).stdout).map(({ label }) => label);
+async function trainAndPredict(train: string, test: string, options: string[]): Promise<string[]> {
+  await runGreychain('train', train, ...options, '--out', join(folder, 'model'));
+  return csvParse((await runGreychain('detect', join(folder, 'model'), test)).stdout).map(({ label }) => label);
 }
 
-const filesOf = (name: string): string[] => ['train', 'test'].map((part) => corpusFile(`${name}-${part}.csv.gz`));
+const getTrainAndTestFiles = (name: string): string[] =>
+  ['train', 'test'].map((part) => getCorpusPath(`${name}-${part}.csv.gz`));
 
 /** The gas data has no test file. Blocks of 50 rows stay together, and three of every ten are tested. */
-function gasFiles(): string[] {
-  const lines = gunzipSync(readFileSync(corpusFile('gas-pipeline-2014.arff.gz')))
+function writeGasFiles(): string[] {
+  const lines = gunzipSync(readFileSync(getCorpusPath('gas-pipeline-2014.arff.gz')))
     .toString()
     .split(/\r?\n/);
   const header = lines.flatMap((line) => /^@attribute '(\w+)'/.exec(line)?.[1] ?? []).with(-1, 'label');
@@ -47,41 +49,43 @@ function gasFiles(): string[] {
 }
 
 /** Trains on the first file, and tests on the second, once for each seed. */
-async function onTestFile([train, test]: string[], ...options: string[]): Promise<string> {
-  const truth = columnOf(test, 'label');
+async function scoreOnTestFile([train, test]: string[], ...options: string[]): Promise<string> {
+  const truth = readCsvColumn(test, 'label');
   const classes = [...new Set(truth)].sort();
-  const numbered = (labels: string[]) => Uint8Array.from(labels, (label) => classes.indexOf(label));
+  const toClassIndexes = (labels: string[]) => Uint8Array.from(labels, (label) => classes.indexOf(label));
   const isNormal = (label: string): boolean => /^(?:normal|0)$/i.test(label);
   const lines: string[] = [];
   for (const seed of SEEDS) {
-    const said = await labelsFor(train, test, [...options, '--seed', seed]);
-    const figures = figuresOf(confusionOf(numbered(truth), numbered(said), classes.length));
-    const told = mean(said, (label, row) => Number(isNormal(label) === isNormal(truth[row]))) ?? NaN;
+    const predicted = await trainAndPredict(train, test, [...options, '--seed', seed]);
+    const figures = computeClassifierMetrics(
+      buildConfusionMatrix(toClassIndexes(truth), toClassIndexes(predicted), classes.length),
+    );
+    const binaryAccuracy = mean(predicted, (label, row) => Number(isNormal(label) === isNormal(truth[row]))) ?? NaN;
     const recalls = figures.classes.map(({ recall }, label) => `${classes[label]} ${recall.toFixed(2)}`);
-    const { training, learned } = JSON.parse(readFileSync(join(folder, 'model'), 'utf8')) as Classifier;
+    const { training, learned } = JSON.parse(readFileSync(join(folder, 'model'), 'utf8')) as ClassifierDetector;
     const validation = 'validation' in learned.findings ? `, validation ${learned.findings.validation.toFixed(3)}` : '';
     lines.push(
-      `seed ${seed} (${training.seconds.toFixed(0)} s${training.wasCut ? ', cut short' : ''}${validation}):  macro-F1 ${figures.macroF1.toFixed(3)}, attack or not ${told.toFixed(3)}; recall: ${recalls.join(', ')}`,
+      `seed ${seed} (${training.seconds.toFixed(0)} s${training.wasCut ? ', cut short' : ''}${validation}):  macro-F1 ${figures.macroF1.toFixed(3)}, attack or not ${binaryAccuracy.toFixed(3)}; recall: ${recalls.join(', ')}`,
     );
   }
   return lines.join('\n');
 }
 
-async function heater(): Promise<string> {
-  const fitted = fittedHeater(corpusFile('tclab'));
+async function scoreHeater(): Promise<string> {
+  const fitted = fitHeater(getCorpusPath('tclab'));
   return JSON.stringify(
-    { ...fitted, ...(await heaterFigures(fitted.heater, Number(process.env.RUNS ?? 100))) },
+    { ...fitted, ...(await evaluateHeater(fitted.heater, Number(process.env.RUNS ?? 100))) },
     undefined,
     1,
   );
 }
 
 const CHECKS: Record<string, () => Promise<string>> = {
-  'AutoML, Westermo': () => onTestFile(filesOf('westermo')),
-  'AutoML, NSL-KDD': () => onTestFile(filesOf('nsl-kdd')),
+  'AutoML, Westermo': () => scoreOnTestFile(getTrainAndTestFiles('westermo')),
+  'AutoML, NSL-KDD': () => scoreOnTestFile(getTrainAndTestFiles('nsl-kdd')),
   'twin, BATADAL': scoreBatadal,
   'twin, SKAB': scoreSkab,
-  'twin, heater': heater,
+  'twin, heater': scoreHeater,
 };
 
 const SEQUENCE_AND_BASELINES = {
@@ -91,12 +95,12 @@ const SEQUENCE_AND_BASELINES = {
   ...Object.fromEntries(['forest', 'svm'].map((family) => [family, ['--family', family, '--budget', '300']])),
 };
 for (const [name, options] of Object.entries(SEQUENCE_AND_BASELINES)) {
-  CHECKS[`sequence, Westermo, ${name}`] = () => onTestFile(filesOf('westermo'), ...options);
-  CHECKS[`sequence, gas, ${name}`] = () => onTestFile(gasFiles(), ...options);
+  CHECKS[`sequence, Westermo, ${name}`] = () => scoreOnTestFile(getTrainAndTestFiles('westermo'), ...options);
+  CHECKS[`sequence, gas, ${name}`] = () => scoreOnTestFile(writeGasFiles(), ...options);
 }
 for (const variant of ['alone', 'oversampling', 'gan'])
   CHECKS[`drl-gan, NSL-KDD, ${variant}`] = () =>
-    onTestFile(filesOf('nsl-kdd'), '--detector', 'drl-gan', '--variant', variant);
+    scoreOnTestFile(getTrainAndTestFiles('nsl-kdd'), '--detector', 'drl-gan', '--variant', variant);
 
 try {
   for (const [name, run] of Object.entries(CHECKS)) if (only.test(name)) console.log(`${name}\n${await run()}\n`);

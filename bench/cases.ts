@@ -6,24 +6,24 @@ import { csvParseRows } from 'd3';
 import { analyse, findChains, type Analysis } from '../src/analysis/analyse';
 import { findActors } from '../src/analysis/context';
 import { computePriors } from '../src/analysis/evidence/burst';
-import type { Weights } from '../src/analysis/evidence/weights';
-import type { Folded } from '../src/analysis/fold';
-import type { Knowledge, Tools } from '../src/analysis/input';
-import { readFile } from '../src/import/read';
-import { learn } from '../src/memory/learn';
+import type { EvidenceWeights } from '../src/analysis/evidence/weights';
+import type { FoldedAlerts } from '../src/analysis/fold';
+import type { AnalysisInputs, AnalysisTools } from '../src/analysis/input';
+import { importFile } from '../src/import/read';
+import { addCaseToMemory } from '../src/memory/learn';
 import { foldWithMemory } from '../src/memory/recall';
 import type { AlertTable } from '../src/model/alerts';
 import type { Inventory } from '../src/model/inventory';
 import { DEFAULT_MATRIX_SETTINGS } from '../src/model/matrix';
-import { EMPTY_MEMORY, type Memory } from '../src/model/memory';
-import { unwatched } from '../src/model/task';
+import { EMPTY_MEMORY, type SiteMemory } from '../src/model/memory';
+import { noCheckpoint } from '../src/model/task';
 
 export const FAMILIES = ['public', 'plant', 'site', 'field'] as const;
-export type Family = (typeof FAMILIES)[number] | 'daily' | 'simulated';
+export type CaseFamily = (typeof FAMILIES)[number] | 'daily' | 'simulated';
 
 export interface LabelledCase {
   name: string;
-  family: Family;
+  family: CaseFamily;
   alerts: string;
   inventory?: string;
   /** The exports of earlier days, which go through the site's memory. */
@@ -36,7 +36,7 @@ export interface LabelledCase {
 
 export const UNSCORED = '?';
 
-function familyOf(name: string): Family {
+function getFamily(name: string): CaseFamily {
   if (name.includes('-daily-')) return 'daily';
   return FAMILIES.find((family) => name.startsWith(family)) ?? 'public';
 }
@@ -68,19 +68,19 @@ export function readCase(folder: string): LabelledCase {
     if (existsSync(`${path}.gz`)) return gunzipSync(readFileSync(`${path}.gz`)).toString();
     return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
   }
-  const rows = (name: string): string[][] => csvParseRows(read(name) ?? '').slice(1);
+  const readRows = (name: string): string[][] => csvParseRows(read(name) ?? '').slice(1);
   const name = basename(folder);
   return {
     name,
-    family: familyOf(name),
+    family: getFamily(name),
     alerts: read('alerts') ?? '',
     inventory: read('inventory'),
     history: readdirSync(folder)
       .flatMap((file) => /^history-[^.]+/.exec(file) ?? [])
       .sort()
       .flatMap((day) => read(day) ?? []),
-    truth: rows('truth'),
-    hidden: rows('hidden').map(String),
+    truth: readRows('truth'),
+    hidden: readRows('hidden').map(String),
   };
 }
 
@@ -100,7 +100,7 @@ export interface ParsedCase extends Omit<LabelledCase, 'alerts' | 'inventory' | 
 export async function parseCase({ alerts, inventory, history = [], ...rest }: LabelledCase): Promise<ParsedCase> {
   const { name, truth } = rest;
   const read = (text: string) =>
-    readFile({ name, blob: new Blob([`${text.trimEnd()}\n`]), modified: 0 }, {}, [], unwatched);
+    importFile({ name, blob: new Blob([`${text.trimEnd()}\n`]), modified: 0 }, {}, [], noCheckpoint);
   const table = (await read(alerts)).alerts;
   if (table?.count !== truth.length) throw new Error(`${name}: ${table?.count} of ${truth.length} records were read`);
   const earlier = await Promise.all(history.map(read));
@@ -114,21 +114,21 @@ export async function parseCase({ alerts, inventory, history = [], ...rest }: La
 
 export async function analyseCase(
   { name, family, table, history, devices, truth, hidden }: ParsedCase,
-  tools: Tools,
+  tools: AnalysisTools,
 ): Promise<AnalysedCase> {
-  let memory: Memory | undefined;
-  async function analyseDay(day: AlertTable): Promise<{ folded: Folded; analysis: Analysis }> {
+  let memory: SiteMemory | undefined;
+  async function analyseDay(day: AlertTable): Promise<{ folded: FoldedAlerts; analysis: Analysis }> {
     const inventories = devices ? [devices] : [];
-    const holdings = { alerts: [{ name, site: '', table: day }], inventories, edits: [], matrixDevices: [] };
-    const folded = await foldWithMemory(holdings, memory, tools);
-    return { folded, analysis: await analyse(folded, NO_KNOWLEDGE, tools, unwatched) };
+    const inputs = { alerts: [{ name, site: '', table: day }], inventories, edits: [], matrixDevices: [] };
+    const folded = await foldWithMemory(inputs, memory, tools);
+    return { folded, analysis: await analyse(folded, NO_KNOWLEDGE, tools, noCheckpoint) };
   }
-  for (const day of history) memory = learn(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis);
+  for (const day of history) memory = addCaseToMemory(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis);
   const { folded, analysis } = await analyseDay(table);
   return { name, family, hidden, analysis, labels: matchLabels(folded, truth) };
 }
 
-const NO_KNOWLEDGE: Knowledge = {
+const NO_KNOWLEDGE: AnalysisInputs = {
   given: [],
   measured: [],
   corrections: new Map(),
@@ -137,7 +137,7 @@ const NO_KNOWLEDGE: Knowledge = {
   marks: [],
 };
 
-function matchLabels({ burstOf }: Folded, truth: string[][]): AnalysedCase['labels'] {
+function matchLabels({ burstByAlert: burstOf }: FoldedAlerts, truth: string[][]): AnalysedCase['labels'] {
   const votes = new Map<string, { burst: number; lead: number; campaign: string; step: string }>();
   truth.forEach(([id, campaign, step], record) => {
     // A majority vote in one pass, after Boyer and Moore.
@@ -150,14 +150,14 @@ function matchLabels({ burstOf }: Folded, truth: string[][]): AnalysedCase['labe
 }
 
 /** The same case under other weights, up to its priors. The matrix does not depend on them. */
-export function reweigh({ analysis }: AnalysedCase, weights: Weights): Analysis {
+export function reweigh({ analysis }: AnalysedCase, weights: EvidenceWeights): Analysis {
   const { past, directory, classifications } = analysis;
   const bursts = past?.bursts ?? analysis.bursts;
   const context = { ...analysis, weights, bursts, actors: findActors(bursts, directory, classifications) };
   return { ...context, priors: computePriors(context) };
 }
 
-export function reanalyse(analysed: AnalysedCase, weights: Weights): AnalysedCase {
+export function reanalyse(analysed: AnalysedCase, weights: EvidenceWeights): AnalysedCase {
   const context = reweigh(analysed, weights);
   return { ...analysed, analysis: { ...context, ...findChains(context) } };
 }

@@ -5,10 +5,10 @@ import { parseArgs } from 'node:util';
 import { csvFormatRows, csvParseRows } from 'd3';
 import { compileWeights } from '../src/analysis/evidence/weights';
 import { classifyKind } from '../src/catalog/classify';
-import type { Tools } from '../src/engine/tools';
-import { gradeEvenly } from '../src/engine/warm-up';
-import { contentId } from '../src/model/id';
-import { toTemplate } from '../src/model/signature-template';
+import type { AnalysisTools } from '../src/engine/runtime/analysis-tools';
+import { gradeEvenly } from '../src/engine/runtime/warm-up';
+import { createContentId } from '../src/model/id';
+import { toSignatureTemplate } from '../src/model/signature-template';
 import { groupBy } from '../src/table/groups';
 import { tools } from '../src/testing/engine';
 import {
@@ -24,7 +24,7 @@ import {
 } from './cases';
 import { cutIntoDays } from './fit/variants';
 import heldOutWeights from './held-out-weights.json';
-import { printHeader, printScores, scoreCase, summarise, type CaseScore } from './score';
+import { printHeader, printScores, scoreCase, summariseScores, type CaseScore } from './score';
 
 const text = { type: 'string' } as const;
 const flag = { type: 'boolean' } as const;
@@ -33,7 +33,7 @@ const { values: options, positionals } = parseArgs({
   options: { only: text, without: text, floors: text, renamed: flag, daily: flag, each: flag },
 });
 
-const WITHOUT: Record<string, Partial<Tools>> = {
+const WITHOUT: Record<string, Partial<AnalysisTools>> = {
   inventory: {},
   catalogue: { classify: (signatures) => Promise.resolve(signatures.map(() => classifyKind('unknown'))) },
   matrix: { grade: gradeEvenly },
@@ -44,7 +44,8 @@ function renameSignatures(alerts: string): string {
   const [header, ...rows] = csvParseRows(alerts);
   const column = header.findIndex((name) => /^(?:alert|rule|event)?[ ._]?name$|signature/i.test(name));
   for (const row of rows)
-    row[column] = `R${contentId(toTemplate(row[column])).replace(/\D/g, '')}_${row[column].replaceAll(' ', '_')}`;
+    row[column] =
+      `R${createContentId(toSignatureTemplate(row[column])).replace(/\D/g, '')}_${row[column].replaceAll(' ', '_')}`;
   return csvFormatRows([header, ...rows]);
 }
 
@@ -95,7 +96,7 @@ for (const folder of folders) {
   });
 }
 
-type Bounds = Record<keyof ReturnType<typeof summarise>, { min?: number; max?: number }>;
+type Bounds = Record<keyof ReturnType<typeof summariseScores>, { min?: number; max?: number }>;
 type Floors = Partial<Record<string, Partial<Record<string, Bounds>>>>;
 const floors = options.floors ? (JSON.parse(readFileSync(options.floors, 'utf8')) as Floors) : {};
 for (const weights of WEIGHTS) {
@@ -104,7 +105,7 @@ for (const weights of WEIGHTS) {
     if (options.each) for (const member of members) printScores(`  ${member.name}`, [member[weights]]);
     const scores = members.map((member) => member[weights]);
     printScores(family, scores);
-    for (const [measure, figure] of Object.entries(summarise(scores))) {
+    for (const [measure, figure] of Object.entries(summariseScores(scores))) {
       const { min = -Infinity, max = Infinity } = floors[weights]?.[family]?.[measure as keyof Bounds] ?? {};
       if (!(figure < min || figure > max)) continue;
       console.error(`${weights}: ${family} ${measure} is ${figure.toFixed(3)}, past its bound in ${options.floors}`);

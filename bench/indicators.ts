@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { devNull } from 'node:os';
 import { CLI } from '../e2e/server';
-import { written } from './inputs';
-import { inBrowser, loadTime, peak, seconds, timed } from './measure';
+import { writeOnce } from './inputs';
+import { withBrowserPage, timeLoad, readPeakMemory, formatSeconds, timeNodeCommand } from './measure';
 
 /** Synthetic. Of ten lines four are addresses, one is a range, two are domains, one is a URL and two are hashes. */
 function* listLines(count: number): Generator<string> {
@@ -18,15 +18,15 @@ function* listLines(count: number): Generator<string> {
   }
 }
 
-export function indicatorBenchmarks(url: string, alerts: () => Promise<string[]>) {
+export function createIndicatorBenchmarks(url: string, alerts: () => Promise<string[]>) {
   async function search(count: number): Promise<string> {
-    const files = [...(await alerts()), await written(`indicators-${count}.txt`, listLines(count))];
-    const { ms, longestTask, memory } = await inBrowser(async (page) => ({
-      ...(await loadTime(page, url, files)),
-      memory: await peak(page),
+    const files = [...(await alerts()), await writeOnce(`indicators-${count}.txt`, listLines(count))];
+    const { ms, longestTask, memory } = await withBrowserPage(async (page) => ({
+      ...(await timeLoad(page, url, files)),
+      memory: await readPeakMemory(page),
     }));
-    const command = timed([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
-    return `page ${seconds(ms)}, peak ${memory}, longest task ${longestTask || 'under 50'} ms; command line ${seconds(command)}`;
+    const command = timeNodeCommand([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
+    return `page ${formatSeconds(ms)}, peak ${memory}, longest task ${longestTask || 'under 50'} ms; command line ${formatSeconds(command)}`;
   }
   return {
     'indicators, 10k on 1M alerts': () => search(10_000),

@@ -6,17 +6,27 @@ import type { Page } from '@playwright/test';
 import { quantile, randomLcg } from 'd3';
 import { startOpenSearch } from '../e2e/opensearch/cluster';
 import { describeCluster } from '../e2e/opensearch/connect';
-import { endlessAlerts } from './inputs';
-import { CHAINS, click, inBrowser, loadTime, longTasks, peak, seconds } from './measure';
+import { generateEndlessAlerts } from './inputs';
+import {
+  CHAINS_SELECTOR,
+  timeClick,
+  withBrowserPage,
+  timeLoad,
+  watchLongTasks,
+  readPeakMemory,
+  formatSeconds,
+} from './measure';
 
 const MINUTES = Number(process.env.MINUTES ?? 10);
-const [RATE, TICK] = [5000, 50];
+const RATE = 5000;
+const TICK = 50;
 
 /** Each alert carries the time at which it was sent, so its delay can be read off the page. */
-async function eventServer(): Promise<{ address: string; stop: () => void }> {
+async function startEventServer(): Promise<{ address: string; stop: () => void }> {
   const server = createServer((_, response) => {
     response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Access-Control-Allow-Origin': '*' });
-    const [alerts, start] = [endlessAlerts(Date.now), Date.now()];
+    const alerts = generateEndlessAlerts(Date.now);
+    const start = Date.now();
     let sent = 0;
     const timer = setInterval(() => {
       let text = '';
@@ -45,30 +55,32 @@ async function watchWaits(page: Page, attribute: string): Promise<() => Promise<
   }, attribute);
   return async () => {
     const all = await waits.jsonValue();
-    return `median ${seconds(quantile(all, 0.5) ?? NaN)}, worst ${seconds(Math.max(...all))}`;
+    return `median ${formatSeconds(quantile(all, 0.5) ?? NaN)}, worst ${formatSeconds(Math.max(...all))}`;
   };
 }
 
-async function stream(page: Page, url: string, files: string[]): Promise<string> {
-  const { address, stop } = await eventServer();
-  await loadTime(page, url, files);
+async function measureStream(page: Page, url: string, files: string[]): Promise<string> {
+  const { address, stop } = await startEventServer();
+  await timeLoad(page, url, files);
   await page.getByText('Saved', { exact: true }).waitFor();
   await page.keyboard.press('8');
   for (const name of ['Add a live source', 'Server-sent events']) await page.getByRole('button', { name }).click();
   await page.getByLabel('Address').fill(address);
   await page.getByRole('button', { name: 'Connect' }).click();
   await page.getByRole('button', { name: 'Triage' }).click();
-  const longest = await longTasks(page);
-  const [shown, analysed] = [await watchWaits(page, 'data-just-in'), await watchWaits(page, 'data-newest')];
+  const getLongestTask = await watchLongTasks(page);
+  const shown = await watchWaits(page, 'data-just-in');
+  const analysed = await watchWaits(page, 'data-newest');
   const peaks: string[] = [];
-  for (let half = 0; half < 2; half++) peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => peak(page)));
-  const held = await page.locator('.status-line button').first().innerText();
+  for (let half = 0; half < 2; half++)
+    peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => readPeakMemory(page)));
+  const caseSize = await page.locator('.status-line button').first().innerText();
   stop();
-  return `on screen: ${await shown()}; in the chains: ${await analysed()}; ${held} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await longest()} ms`;
+  return `on screen: ${await shown()}; in the chains: ${await analysed()}; ${caseSize} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await getLongestTask()} ms`;
 }
 
 /** Synthetic ECS documents: this many bursts over a week, each of some alerts a second apart. */
-function* documents(bursts: number, each: number): Generator<object> {
+function* generateDocuments(bursts: number, each: number): Generator<object> {
   const random = randomLcg(1);
   for (let burst = 0; burst < bursts; burst++) {
     const [rule, source, target] = [300, 2000, 2000].map((count) => Math.floor(count * random() ** 2));
@@ -79,7 +91,7 @@ function* documents(bursts: number, each: number): Generator<object> {
   }
 }
 
-async function cluster(url: string): Promise<string> {
+async function measureCluster(url: string): Promise<string> {
   const server = await startOpenSearch();
   const results: string[] = [];
   try {
@@ -95,13 +107,13 @@ async function cluster(url: string): Promise<string> {
         'source.ip': { type: 'ip' },
         'destination.ip': { type: 'ip' },
       });
-      await server.insert(index, documents(bursts, each));
-      const figures = await inBrowser(async (page) => {
+      await server.insert(index, generateDocuments(bursts, each));
+      const figures = await withBrowserPage(async (page) => {
         await page.goto(url);
         await describeCluster(page, server.url, index, 'ecs');
         await page.getByRole('button', { name: 'Connect' }).click();
-        const ms = await click(page, 'Triage', CHAINS);
-        return `${await page.locator('.status-line button').first().innerText()}: ${seconds(ms)}, peak ${await peak(page)}`;
+        const ms = await timeClick(page, 'Triage', CHAINS_SELECTOR);
+        return `${await page.locator('.status-line button').first().innerText()}: ${formatSeconds(ms)}, peak ${await readPeakMemory(page)}`;
       });
       results.push(figures);
     }
@@ -111,10 +123,11 @@ async function cluster(url: string): Promise<string> {
   return results.join('; ');
 }
 
-export const liveBenchmarks = (
+export const createLiveBenchmarks = (
   url: string,
-  million: () => Promise<string[]>,
+  getMillionAlertFiles: () => Promise<string[]>,
 ): Record<string, () => Promise<string>> => ({
-  'stream, 5,000 a second on 1M': () => million().then((files) => inBrowser((page) => stream(page, url, files))),
-  ...(process.env.GREYCHAIN_OPENSEARCH && { 'cluster, up to 10M': () => cluster(url) }),
+  'stream, 5,000 a second on 1M': () =>
+    getMillionAlertFiles().then((files) => withBrowserPage((page) => measureStream(page, url, files))),
+  ...(process.env.GREYCHAIN_OPENSEARCH && { 'cluster, up to 10M': () => measureCluster(url) }),
 });

@@ -5,18 +5,18 @@ import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
 import { median } from 'd3';
 import { launchOptions } from '../e2e/chromium';
-import { FOLDER } from './inputs';
+import { BENCH_FOLDER } from './inputs';
 
-const PATIENCE = 330_000;
+const TIMEOUT_MS = 330_000;
 
-export async function inBrowser<T>(work: (page: Page) => Promise<T>): Promise<T> {
-  const profile = mkdtempSync(join(FOLDER, 'profile-'));
+export async function withBrowserPage<T>(work: (page: Page) => Promise<T>): Promise<T> {
+  const profile = mkdtempSync(join(BENCH_FOLDER, 'profile-'));
   const context = await chromium.launchPersistentContext(profile, {
     ...launchOptions,
     viewport: { width: 1280, height: 720 },
   });
   try {
-    context.setDefaultTimeout(PATIENCE);
+    context.setDefaultTimeout(TIMEOUT_MS);
     // tsx names functions through a helper, which those sent to the page would otherwise miss.
     await context.addInitScript('globalThis.__name = (f) => f');
     return await work(context.pages()[0]);
@@ -30,10 +30,10 @@ export async function inBrowser<T>(work: (page: Page) => Promise<T>): Promise<T>
 export const settle = (page: Page) => page.waitForTimeout(1500);
 
 /** Opens the page. An analyst then moves the pointer, at which the page starts to load tfjs. */
-export async function visit(page: Page, url: string, isStirred = true): Promise<void> {
+export async function visit(page: Page, url: string, movesPointer = true): Promise<void> {
   await page.goto(url);
   await page.locator('.welcome').waitFor();
-  if (isStirred) await page.mouse.move(10, 10);
+  if (movesPointer) await page.mouse.move(10, 10);
   await settle(page);
 }
 
@@ -61,20 +61,20 @@ export async function timeUntil(
         );
       }),
     }),
-    { type: event, target: selector, patience: PATIENCE },
+    { type: event, target: selector, patience: TIMEOUT_MS },
   );
   await act();
   return watch.evaluate(({ ms }) => ms);
 }
 
-export const drop = (page: Page, files: string | string[], until: string): Promise<number> =>
+export const timeFileDrop = (page: Page, files: string | string[], until: string): Promise<number> =>
   timeUntil(page, 'change', () => page.locator('input[type=file]').setInputFiles(files), until);
 
-export const click = (page: Page, name: string | RegExp, until: string): Promise<number> =>
+export const timeClick = (page: Page, name: string | RegExp, until: string): Promise<number> =>
   timeUntil(page, 'click', () => page.getByRole('button', { name, exact: true }).click(), until);
 
 /** Starts to watch the page's own thread, and gives a way to ask for its longest task so far. 0 means under 50 ms. */
-export async function longTasks(page: Page): Promise<() => Promise<number>> {
+export async function watchLongTasks(page: Page): Promise<() => Promise<number>> {
   const tasks = await page.evaluateHandle(() => {
     const durations: number[] = [];
     new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration))).observe({
@@ -85,44 +85,44 @@ export async function longTasks(page: Page): Promise<() => Promise<number>> {
   return async () => Math.max(0, ...(await tasks.jsonValue()));
 }
 
-export const CHAINS = '[aria-label="Chains"]';
+export const CHAINS_SELECTOR = '[aria-label="Chains"]';
 
 /** From choosing the files to the ranked list, with the longest task on the page's own thread until the graph is up. */
-export async function loadTime(
+export async function timeLoad(
   page: Page,
   url: string,
   files: string[],
-  isStirred = true,
+  movesPointer = true,
 ): Promise<{ ms: number; longestTask: number }> {
-  await visit(page, url, isStirred);
-  const longest = await longTasks(page);
-  const ms = await drop(page, files, CHAINS);
+  await visit(page, url, movesPointer);
+  const getLongestTask = await watchLongTasks(page);
+  const ms = await timeFileDrop(page, files, CHAINS_SELECTOR);
   await page.waitForTimeout(1500);
-  return { ms, longestTask: await longest() };
+  return { ms, longestTask: await getLongestTask() };
 }
 
 /** The most memory that the page's process, workers included, has held. Linux only. */
-export async function peak(page: Page): Promise<string> {
+export async function readPeakMemory(page: Page): Promise<string> {
   const session = await page.context().browser()?.newBrowserCDPSession();
   const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
-  const peakOf = (pid: number): number =>
+  const readPeakBytes = (pid: number): number =>
     1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
   if (process.platform !== 'linux') return 'not known';
-  const bytes = Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakOf(id)));
+  const bytes = Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => readPeakBytes(id)));
   return `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
-export const middle = (values: number[]): number => median(values) ?? NaN;
-export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+export const computeMedian = (values: number[]): number => median(values) ?? NaN;
+export const formatSeconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 
-export async function rounds<T>(count: number, run: (round: number) => Promise<T> | T): Promise<T[]> {
+export async function runRounds<T>(count: number, run: (round: number) => Promise<T> | T): Promise<T[]> {
   const results: T[] = [];
   for (let round = 0; round < count; round++) results.push(await run(round));
   return results;
 }
 
 /** The milliseconds that Node takes with these arguments. */
-export function timed(args: string[]): number {
+export function timeNodeCommand(args: string[]): number {
   const start = performance.now();
   execFileSync(process.execPath, args, { stdio: 'ignore' });
   return performance.now() - start;

@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import type { Page } from '@playwright/test';
 import sirv from 'sirv';
 import { build } from 'vite';
-import { FOLDER } from './inputs';
+import { BENCH_FOLDER } from './inputs';
 import { settle } from './measure';
 
 export type Peer = 'DuckDB-Wasm' | 'Papa Parse' | 'JSON.parse';
@@ -18,7 +18,7 @@ let served: Promise<string> | undefined;
 
 /** Beside the inputs, and not among the project's packages, which it would grow by 150 MB. */
 function installDuckDb(): string {
-  const prefix = join(FOLDER, 'duckdb');
+  const prefix = join(BENCH_FOLDER, 'duckdb');
   const options = ['--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund', '--silent'];
   execFileSync('npm', ['install', ...options, '@duckdb/duckdb-wasm@1.32.0']);
   return join(prefix, 'node_modules/@duckdb/duckdb-wasm/dist');
@@ -27,7 +27,7 @@ function installDuckDb(): string {
 /** By a real server, since Playwright's routes would take longer over DuckDB's 34 MB than DuckDB does. */
 async function servePeers(): Promise<string> {
   const duckDbFiles = installDuckDb();
-  const outDir = join(FOLDER, 'peers');
+  const outDir = join(BENCH_FOLDER, 'peers');
   const entry = fileURLToPath(new URL('peers.js', import.meta.url));
   await build({
     configFile: false,

@@ -48,7 +48,8 @@ async function papa(file) {
 
 /** `JSON.parse` on every line, keeping nothing. */
 async function jsonParse(file) {
-  let [rest, count] = ['', 0];
+  let rest = '';
+  let count = 0;
   for await (const text of file.stream().pipeThrough(new TextDecoderStream())) {
     const lines = (rest + text).split('\n');
     rest = lines.pop();

@@ -5,28 +5,36 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { CLI, serve } from '../e2e/server';
-import { detectorBenchmarks } from './detectors';
-import { indicatorBenchmarks } from './indicators';
-import { alertFile, FOLDER, inventoryFile, type Shape } from './inputs';
+import { createDetectorBenchmarks } from './detectors';
+import { createIndicatorBenchmarks } from './indicators';
+import { ensureAlertFile, BENCH_FOLDER, ensureInventoryFile, type AlertFileShape } from './inputs';
 import { growthBenchmarks } from './growth';
-import { liveBenchmarks } from './live';
-import { inBrowser, loadTime, middle, peak, rounds, seconds, timed } from './measure';
-import { memoryBenchmarks } from './memory/year';
+import { createLiveBenchmarks } from './live';
+import {
+  withBrowserPage,
+  timeLoad,
+  computeMedian,
+  readPeakMemory,
+  runRounds,
+  formatSeconds,
+  timeNodeCommand,
+} from './measure';
+import { createMemoryBenchmarks } from './memory/year';
 import { timePeer, type Peer } from './peer-time';
-import { twinBenchmarks } from './twin/timings';
-import { start, workbench } from './workbench';
+import { createTwinBenchmarks } from './twin/timings';
+import { benchmarkStartup, benchmarkWorkbench } from './workbench';
 
 const MILLION = 1_000_000;
 const OTHER_FORMATS = ['csv', 'csv.gz', 'json', 'cef', 'fast', 'key-value'] as const;
-const BESIDE_CSV = { 'JSON array': 'json', CEF: 'cef', 'fast.log': 'fast', 'key=value': 'key-value' } as const;
+const COMPARED_WITH_CSV = { 'JSON array': 'json', CEF: 'cef', 'fast.log': 'fast', 'key=value': 'key-value' } as const;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const only = new RegExp(process.argv[2] ?? '');
-const inventory = await inventoryFile();
+const inventory = await ensureInventoryFile();
 const { url, stop } = await serve();
 const ONE_FILE = new URL('../dist/greychain.html', import.meta.url).href;
 
-const synthetic = async (shape: Partial<Shape>): Promise<string[]> => [
-  await alertFile({ rows: MILLION, format: 'csv', mix: 'site', ...shape }),
+const ensureSyntheticFiles = async (shape: Partial<AlertFileShape>): Promise<string[]> => [
+  await ensureAlertFile({ rows: MILLION, format: 'csv', mix: 'site', ...shape }),
   inventory,
 ];
 
@@ -35,106 +43,113 @@ async function compare(
   files: string[],
   baselines: [name: string, time: (page: Page) => Promise<number>][],
   address = url,
-  isStirred = true,
+  movesPointer = true,
 ): Promise<string> {
-  const runs = await rounds(ROUNDS, async () => ({
-    others: await rounds(baselines.length, (i) => inBrowser(baselines[i][1])),
-    ...(await inBrowser((page) => loadTime(page, address, files, isStirred))),
+  const runs = await runRounds(ROUNDS, async () => ({
+    others: await runRounds(baselines.length, (i) => withBrowserPage(baselines[i][1])),
+    ...(await withBrowserPage((page) => timeLoad(page, address, files, movesPointer))),
   }));
-  const ours = middle(runs.map(({ ms }) => ms));
+  const ours = computeMedian(runs.map(({ ms }) => ms));
   const ratios = baselines.map(([name], i) => {
-    const theirs = middle(runs.map(({ others }) => others[i]));
-    return `${(ours / theirs).toFixed(2)}× ${name} (${seconds(theirs)})`;
+    const theirs = computeMedian(runs.map(({ others }) => others[i]));
+    return `${(ours / theirs).toFixed(2)}× ${name} (${formatSeconds(theirs)})`;
   });
   const longest = Math.max(...runs.map(({ longestTask }) => longestTask));
-  return `${Math.round(statSync(files[0]).size / 1e6)} MB: ${seconds(ours)}, ${ratios.join(', ')}; longest task ${longest || 'under 50'} ms`;
+  return `${Math.round(statSync(files[0]).size / 1e6)} MB: ${formatSeconds(ours)}, ${ratios.join(', ')}; longest task ${longest || 'under 50'} ms`;
 }
 
-function besidePeer(files: string[], address = url, isStirred = true): Promise<string> {
+function compareWithPeers(files: string[], address = url, movesPointer = true): Promise<string> {
   const peers: Peer[] = files[0].endsWith('.jsonl') ? ['JSON.parse'] : ['DuckDB-Wasm', 'Papa Parse'];
   return compare(
     files,
     peers.map((peer) => [peer, (page) => timePeer(page, peer, files[0])]),
     address,
-    isStirred,
+    movesPointer,
   );
 }
 
 /** These formats have no peer, so they stand beside the same alerts as CSV. */
-async function besideCsv(format: Shape['format']): Promise<string> {
-  const csv = await synthetic({});
-  return compare(await synthetic({ format }), [['CSV', async (page) => (await loadTime(page, url, csv)).ms]]);
+async function compareWithCsv(format: AlertFileShape['format']): Promise<string> {
+  const csv = await ensureSyntheticFiles({});
+  return compare(await ensureSyntheticFiles({ format }), [
+    ['CSV', async (page) => (await timeLoad(page, url, csv)).ms],
+  ]);
 }
 
-async function tenfold(mix: Shape['mix']): Promise<string> {
-  const [small, large] = [await synthetic({ mix }), await synthetic({ mix, rows: 10 * MILLION })];
-  const base = middle(await rounds(3, async () => (await inBrowser((page) => loadTime(page, url, small))).ms));
-  const { ms, longestTask, memory } = await inBrowser(async (page) => ({
-    ...(await loadTime(page, url, large)),
-    memory: await peak(page),
+async function measureTenfoldScale(mix: AlertFileShape['mix']): Promise<string> {
+  const small = await ensureSyntheticFiles({ mix });
+  const large = await ensureSyntheticFiles({ mix, rows: 10 * MILLION });
+  const base = computeMedian(
+    await runRounds(3, async () => (await withBrowserPage((page) => timeLoad(page, url, small))).ms),
+  );
+  const { ms, longestTask, memory } = await withBrowserPage(async (page) => ({
+    ...(await timeLoad(page, url, large)),
+    memory: await readPeakMemory(page),
   }));
-  return `${seconds(ms)} against ${seconds(base)}, ${(ms / base).toFixed(1)}×; peak ${memory}; longest task ${longestTask || 'under 50'} ms`;
+  return `${formatSeconds(ms)} against ${formatSeconds(base)}, ${(ms / base).toFixed(1)}×; peak ${memory}; longest task ${longestTask || 'under 50'} ms`;
 }
 
-async function bothSizes(format: Shape['format']): Promise<string> {
+async function timeBothSizes(format: AlertFileShape['format']): Promise<string> {
   const figures: string[] = [];
   for (const rows of [10_000, MILLION]) {
-    const files = await synthetic({ format, rows });
-    const { ms } = await inBrowser((page) => loadTime(page, url, files));
-    const command = timed([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
-    figures.push(`${rows}: page ${seconds(ms)}, command line ${seconds(command)}`);
+    const files = await ensureSyntheticFiles({ format, rows });
+    const { ms } = await withBrowserPage((page) => timeLoad(page, url, files));
+    const command = timeNodeCommand([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
+    figures.push(`${rows}: page ${formatSeconds(ms)}, command line ${formatSeconds(command)}`);
   }
   return figures.join('; ');
 }
 
-async function commandLine(files: string[], ...options: string[]): Promise<string> {
+async function timeCommandLine(files: string[], ...options: string[]): Promise<string> {
   const papa = `require('papaparse').parse(require('fs').createReadStream(process.argv[1], 'utf8'), { chunk() {} })`;
-  const runs = await rounds(3, () => [
-    timed([CLI, 'analyze', ...files, ...options, '--out', devNull]),
-    timed(['-e', papa, files[0]]),
+  const runs = await runRounds(3, () => [
+    timeNodeCommand([CLI, 'analyze', ...files, ...options, '--out', devNull]),
+    timeNodeCommand(['-e', papa, files[0]]),
   ]);
-  const [ours, peer] = [0, 1].map((i) => middle(runs.map((run) => run[i])));
-  return `${seconds(ours)} against ${seconds(peer)}, ${(ours / peer).toFixed(2)}×`;
+  const [ours, peer] = [0, 1].map((i) => computeMedian(runs.map((run) => run[i])));
+  return `${formatSeconds(ours)} against ${formatSeconds(peer)}, ${(ours / peer).toFixed(2)}×`;
 }
 
-function fox(): string[] {
+function unpackAitFox(): string[] {
   const folder = join(process.env.GREYCHAIN_CORPUS ?? '', 'scorecard/cases/ait-fox');
-  writeFileSync(join(FOLDER, 'ait-fox.csv'), gunzipSync(readFileSync(join(folder, 'alerts.csv.gz'))));
-  return [join(FOLDER, 'ait-fox.csv'), join(folder, 'inventory.csv')];
+  writeFileSync(join(BENCH_FOLDER, 'ait-fox.csv'), gunzipSync(readFileSync(join(folder, 'alerts.csv.gz'))));
+  return [join(BENCH_FOLDER, 'ait-fox.csv'), join(folder, 'inventory.csv')];
 }
 
 const BENCHMARKS: Record<string, () => Promise<string>> = {
-  'start, hosted': () => start(url),
-  'start, one file': () => start(ONE_FILE),
-  'page, 1M CSV, site-like': async () => besidePeer(await synthetic({})),
-  'page, 1M CSV, uniform': async () => besidePeer(await synthetic({ mix: 'uniform' })),
-  'page, 1M CSV, with users and hashes': async () => besidePeer(await synthetic({ format: 'entities.csv' })),
+  'start, hosted': () => benchmarkStartup(url),
+  'start, one file': () => benchmarkStartup(ONE_FILE),
+  'page, 1M CSV, site-like': async () => compareWithPeers(await ensureSyntheticFiles({})),
+  'page, 1M CSV, uniform': async () => compareWithPeers(await ensureSyntheticFiles({ mix: 'uniform' })),
+  'page, 1M CSV, with users and hashes': async () =>
+    compareWithPeers(await ensureSyntheticFiles({ format: 'entities.csv' })),
   ...Object.fromEntries(
-    Object.entries(BESIDE_CSV).map(([name, format]) => [`page, 1M ${name}`, () => besideCsv(format)]),
+    Object.entries(COMPARED_WITH_CSV).map(([name, format]) => [`page, 1M ${name}`, () => compareWithCsv(format)]),
   ),
-  'page, 1M JSON Lines, flat': async () => besidePeer(await synthetic({ format: 'jsonl' })),
-  'page, 1M JSON Lines, Suricata': async () => besidePeer(await synthetic({ format: 'eve' })),
-  'page, 1M CSV, site-like, one file': async () => besidePeer(await synthetic({}), ONE_FILE),
-  'page, 1M CSV, site-like, untouched': async () => besidePeer(await synthetic({}), url, false),
-  'page, 10k CSV, untouched': async () => besidePeer(await synthetic({ rows: 10_000 }), url, false),
-  'page, 10k CSV': async () => besidePeer(await synthetic({ rows: 10_000 })),
-  ...(process.env.GREYCHAIN_CORPUS && { 'page, ait-fox': () => besidePeer(fox()) }),
-  ...Object.fromEntries(OTHER_FORMATS.map((format) => [`formats, ${format}`, () => bothSizes(format)])),
-  'scale, 10M, site-like': () => tenfold('site'),
-  'scale, 10M, a million outsiders': () => tenfold('outsiders'),
-  'scale, 10M, uniform': () => tenfold('uniform'),
-  'workbench, 10k': async () => workbench(url, await synthetic({ rows: 10_000 })),
-  'workbench, 1M': async () => workbench(url, await synthetic({})),
-  'command line, 10k, JSON report': async () => commandLine(await synthetic({ rows: 10_000 })),
-  'command line, 1M, top chain as STIX': async () => commandLine(await synthetic({}), '--format', 'stix'),
-  'command line, 1M, JSON report': async () => commandLine(await synthetic({})),
-  ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => commandLine(fox()) }),
-  ...indicatorBenchmarks(url, () => synthetic({})),
-  ...detectorBenchmarks(url),
-  ...memoryBenchmarks(url),
-  ...twinBenchmarks(url),
+  'page, 1M JSON Lines, flat': async () => compareWithPeers(await ensureSyntheticFiles({ format: 'jsonl' })),
+  'page, 1M JSON Lines, Suricata': async () => compareWithPeers(await ensureSyntheticFiles({ format: 'eve' })),
+  'page, 1M CSV, site-like, one file': async () => compareWithPeers(await ensureSyntheticFiles({}), ONE_FILE),
+  'page, 1M CSV, site-like, untouched': async () => compareWithPeers(await ensureSyntheticFiles({}), url, false),
+  'page, 10k CSV, untouched': async () => compareWithPeers(await ensureSyntheticFiles({ rows: 10_000 }), url, false),
+  'page, 10k CSV': async () => compareWithPeers(await ensureSyntheticFiles({ rows: 10_000 })),
+  ...(process.env.GREYCHAIN_CORPUS && { 'page, ait-fox': () => compareWithPeers(unpackAitFox()) }),
+  ...Object.fromEntries(OTHER_FORMATS.map((format) => [`formats, ${format}`, () => timeBothSizes(format)])),
+  'scale, 10M, site-like': () => measureTenfoldScale('site'),
+  'scale, 10M, a million outsiders': () => measureTenfoldScale('outsiders'),
+  'scale, 10M, uniform': () => measureTenfoldScale('uniform'),
+  'workbench, 10k': async () => benchmarkWorkbench(url, await ensureSyntheticFiles({ rows: 10_000 })),
+  'workbench, 1M': async () => benchmarkWorkbench(url, await ensureSyntheticFiles({})),
+  'command line, 10k, JSON report': async () => timeCommandLine(await ensureSyntheticFiles({ rows: 10_000 })),
+  'command line, 1M, top chain as STIX': async () =>
+    timeCommandLine(await ensureSyntheticFiles({}), '--format', 'stix'),
+  'command line, 1M, JSON report': async () => timeCommandLine(await ensureSyntheticFiles({})),
+  ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => timeCommandLine(unpackAitFox()) }),
+  ...createIndicatorBenchmarks(url, () => ensureSyntheticFiles({})),
+  ...createDetectorBenchmarks(url),
+  ...createMemoryBenchmarks(url),
+  ...createTwinBenchmarks(url),
   ...growthBenchmarks,
-  ...liveBenchmarks(url, () => synthetic({})),
+  ...createLiveBenchmarks(url, () => ensureSyntheticFiles({})),
 };
 
 try {

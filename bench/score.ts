@@ -1,7 +1,7 @@
 // Scores an analysis against a labelled case. docs/evaluation.md defines the measures.
 import { mean, sum } from 'd3';
 import { isGreyed } from '../src/analysis/grey';
-import { RAISED } from '../src/model/chain';
+import { RAISED_SCORE } from '../src/model/chain';
 import { NONE } from '../src/table/columns';
 import { groupBy } from '../src/table/groups';
 import { UNSCORED, type AnalysedCase } from './cases';
@@ -12,7 +12,8 @@ const CONTROL_STEP = /plc_download|plc_stop|sis_write|modbus_write|dnp3_operate|
 
 type Label = AnalysedCase['labels'][number];
 
-const share = <T>(items: T[], test: (item: T) => boolean): number => mean(items, (item) => Number(test(item))) ?? NaN;
+const computeShare = <T>(items: T[], test: (item: T) => boolean): number =>
+  mean(items, (item) => Number(test(item))) ?? NaN;
 const groupLabels = (labels: Label[], key: 'step' | 'campaign'): Label[][] => [
   ...groupBy(
     labels.filter((label) => label[key]),
@@ -20,8 +21,8 @@ const groupLabels = (labels: Label[], key: 'step' | 'campaign'): Label[][] => [
   ).values(),
 ];
 
-function chainF1(members: Set<Label>, campaign: Label[]): number {
-  const recall = mean(groupLabels(campaign, 'step'), (step) => share(step, (label) => members.has(label))) ?? 0;
+function computeChainF1(members: Set<Label>, campaign: Label[]): number {
+  const recall = mean(groupLabels(campaign, 'step'), (step) => computeShare(step, (label) => members.has(label))) ?? 0;
   const precision = campaign.filter((label) => members.has(label)).length / members.size;
   return recall > 0 ? (2 * precision * recall) / (precision + recall) : 0;
 }
@@ -31,7 +32,7 @@ export function scoreCase({ analysis, labels: all, hidden }: AnalysedCase) {
   const labels = all.filter(({ step }) => step !== UNSCORED);
   const byBurst = groupBy(labels, ({ burst }) => burst);
   const isGrey = ({ burst }: Label): boolean => isGreyed(greyReasons[burst]);
-  const raised = chains.filter(({ score }) => score >= RAISED);
+  const raised = chains.filter(({ score }) => score >= RAISED_SCORE);
   const members = raised.map(({ steps }) => new Set(steps.flatMap(({ burst }) => byBurst.get(burst) ?? [])));
   const recovered = raised.flatMap(({ steps }) => steps.filter(({ recovery }) => recovery));
   const hops = recovered
@@ -45,11 +46,11 @@ export function scoreCase({ analysis, labels: all, hidden }: AnalysedCase) {
   const campaigns = groupLabels(labels, 'campaign');
   const leading = members.slice(0, campaigns.length + SPARE_RANKS);
   return {
-    f1s: campaigns.map((campaign) => Math.max(0, ...leading.map((chain) => chainF1(chain, campaign)))),
-    falseChains: members.filter((chain) => share([...chain], ({ step }) => step !== '') < 0.25).length,
+    f1s: campaigns.map((campaign) => Math.max(0, ...leading.map((chain) => computeChainF1(chain, campaign)))),
+    falseChains: members.filter((chain) => computeShare([...chain], ({ step }) => step !== '') < 0.25).length,
     quietChains: steps.length ? 0 : raised.length,
     stages: recovered.length - hops.length,
-    noiseGreyed: share(
+    noiseGreyed: computeShare(
       labels.filter(({ step }) => !step),
       isGrey,
     ),
@@ -66,7 +67,7 @@ export function scoreCase({ analysis, labels: all, hidden }: AnalysedCase) {
 
 export type CaseScore = ReturnType<typeof scoreCase>;
 
-export function summarise(scores: CaseScore[]) {
+export function summariseScores(scores: CaseScore[]) {
   const total = (key: Exclude<keyof CaseScore, 'f1s'>): number => sum(scores, (score) => score[key]);
   return {
     chainF1: mean(scores.flatMap(({ f1s }) => f1s)) ?? NaN,
@@ -87,10 +88,10 @@ export function summarise(scores: CaseScore[]) {
 const printRow = (name: string, cells: string[]): void =>
   console.log(name.padEnd(28) + cells.map((cell) => cell.padStart(13)).join(''));
 
-export const printHeader = (title: string): void => printRow(title, Object.keys(summarise([])));
+export const printHeader = (title: string): void => printRow(title, Object.keys(summariseScores([])));
 
 export const printScores = (name: string, scores: CaseScore[]): void =>
   printRow(
     name,
-    Object.values(summarise(scores)).map((value) => (Number.isNaN(value) ? '-' : value.toFixed(3))),
+    Object.values(summariseScores(scores)).map((value) => (Number.isNaN(value) ? '-' : value.toFixed(3))),
   );

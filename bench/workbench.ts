@@ -1,8 +1,19 @@
 // Timings of what an analyst does with an open case, each from the key or click to the painted result.
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { FOLDER } from './inputs';
-import { CHAINS, click, inBrowser, loadTime, longTasks, middle, rounds, settle, timeUntil, visit } from './measure';
+import { BENCH_FOLDER } from './inputs';
+import {
+  CHAINS_SELECTOR,
+  timeClick,
+  withBrowserPage,
+  timeLoad,
+  watchLongTasks,
+  computeMedian,
+  runRounds,
+  settle,
+  timeUntil,
+  visit,
+} from './measure';
 
 const SEARCHES = [
   '10.20.3.0/24',
@@ -33,30 +44,36 @@ const EXPORTS = [
   'PNG',
 ];
 
-async function timings(page: Page, url: string, files: string[]): Promise<Record<string, number | number[]>> {
-  const { ms: imported } = await loadTime(page, url, files);
-  const [results, longest] = [{ import: imported } as Record<string, number | number[]>, await longTasks(page)];
-  const rest = () =>
+async function timeWorkbenchActions(
+  page: Page,
+  url: string,
+  files: string[],
+): Promise<Record<string, number | number[]>> {
+  const { ms: imported } = await timeLoad(page, url, files);
+  const results = { import: imported } as Record<string, number | number[]>;
+  const getLongestTask = await watchLongTasks(page);
+  const waitUntilSaved = () =>
     page
       .getByText('Saved', { exact: true })
       .waitFor()
       .then(() => page.waitForTimeout(300));
-  const key = (name: string, until: string) => timeUntil(page, 'keydown', () => page.keyboard.press(name), until);
-  const button = (name: string) => page.getByRole('button', { name }).last();
-  const seven = (run: (round: number) => Promise<number>) => rounds(7, (round) => rest().then(() => run(round)));
-  const storyAt = async (i: number) =>
-    `.story[data-id="${await page.locator('.item').nth(i).getAttribute('data-id')}"]`;
+  const timeKey = (name: string, until: string) => timeUntil(page, 'keydown', () => page.keyboard.press(name), until);
+  const getButton = (name: string) => page.getByRole('button', { name }).last();
+  const runSevenRounds = (run: (round: number) => Promise<number>) =>
+    runRounds(7, (round) => waitUntilSaved().then(() => run(round)));
+  const getItemSelector = async (i: number) =>
+    `.selected-item[data-id="${await page.locator('.item').nth(i).getAttribute('data-id')}"]`;
   const search = async (text: string) => {
     await page.locator('#search').fill(text);
-    return key('Enter', `[data-search="${text}"]`);
+    return timeKey('Enter', `[data-search="${text}"]`);
   };
   /** A change is done when its notice shows. */
-  const change = async (event: string, act: () => Promise<unknown>) => {
-    await rest();
+  const timeChange = async (event: string, act: () => Promise<unknown>) => {
+    await waitUntilSaved();
     for (const dismiss of (await page.getByLabel('Dismiss').all()).reverse()) await dismiss.dispatchEvent('click');
     return timeUntil(page, event, act, '.notices .notice');
   };
-  const saved = async (act: () => Promise<unknown>, path?: string) => {
+  const timeDownload = async (act: () => Promise<unknown>, path?: string) => {
     const start = performance.now();
     const [download] = await Promise.all([page.waitForEvent('download'), act()]);
     const ms = performance.now() - start;
@@ -64,81 +81,90 @@ async function timings(page: Page, url: string, files: string[]): Promise<Record
     return ms;
   };
 
-  results['select a chain'] = await seven(async (i) => key('j', await storyAt(i + 1)));
-  const anotherStory = async () => `.story:not([data-id="${await page.locator('.story').getAttribute('data-id')}"])`;
-  results['give a verdict'] = await seven(async () => key('f', await anotherStory()));
+  results['select a chain'] = await runSevenRounds(async (i) => timeKey('j', await getItemSelector(i + 1)));
+  const getOtherItemSelector = async () =>
+    `.selected-item:not([data-id="${await page.locator('.selected-item').getAttribute('data-id')}"])`;
+  results['give a verdict'] = await runSevenRounds(async () => timeKey('f', await getOtherItemSelector()));
   await page.locator('.item button').first().click();
-  await rest();
-  await button('Overview').click();
-  results['open a victim’s steps'] = await rest().then(() =>
+  await waitUntilSaved();
+  await getButton('Overview').click();
+  results['open a victim’s steps'] = await waitUntilSaved().then(() =>
     timeUntil(page, 'click', () => page.locator('.overview .party text').first().click(), '.cytoscape canvas'),
   );
-  results['draw the overview'] = await rest().then(() => key('b', '.overview .party'));
-  results['open a response'] = await rest().then(() => key('R', '.response .measures'));
-  results['tick a measure off'] = await change('click', () =>
+  results['draw the overview'] = await waitUntilSaved().then(() => timeKey('b', '.overview .party'));
+  results['open a response'] = await waitUntilSaved().then(() => timeKey('R', '.response .measures'));
+  results['tick a measure off'] = await timeChange('click', () =>
     page.locator('.response .measures input').first().click(),
   );
   await page.keyboard.press('Escape');
   await page.keyboard.type('nn');
-  results['split a chain'] = await change('keydown', () => page.keyboard.press('s'));
+  results['split a chain'] = await timeChange('keydown', () => page.keyboard.press('s'));
   await page.keyboard.press('r');
-  results['make a rule'] = await change('click', () => button('Make the rule').click());
-  results['undo it'] = await change('keydown', () => page.keyboard.press('u'));
+  results['make a rule'] = await timeChange('click', () => getButton('Make the rule').click());
+  results['undo it'] = await timeChange('keydown', () => page.keyboard.press('u'));
 
   const views: number[] = (results['open a view'] = []);
-  for (const [view, until] of Object.entries(VIEWS)) views.push(await rest().then(() => key(view, until)));
-  results['open the dashboard'] = await rest().then(() => key('h', '.dashboard .sensors li'));
-  results['open a device’s page'] = await seven(async (i) => {
+  for (const [view, until] of Object.entries(VIEWS))
+    views.push(await waitUntilSaved().then(() => timeKey(view, until)));
+  results['open the dashboard'] = await waitUntilSaved().then(() => timeKey('h', '.dashboard .sensors li'));
+  results['open a device’s page'] = await runSevenRounds(async (i) => {
     const link = page.getByLabel('Devices at risk').getByRole('button').nth(i);
     const ms = await timeUntil(page, 'click', () => link.click(), '.entity [aria-selected]');
     await page.goBack();
     return ms;
   });
   await page.keyboard.press('/');
-  results['filter the table'] = await seven((i) => search(SEARCHES[i]));
+  results['filter the table'] = await runSevenRounds((i) => search(SEARCHES[i]));
   results['search an original field'] = await search('src_port:4444');
 
-  await button('Triage').click();
+  await getButton('Triage').click();
   for (const format of EXPORTS) {
-    await button('Export').click();
-    results[`export: ${format}`] = await saved(() =>
+    await getButton('Export').click();
+    results[`export: ${format}`] = await timeDownload(() =>
       page.getByRole('dialog').getByRole('button', { name: format }).click(),
     );
   }
-  const file = join(FOLDER, 'case.greychain');
-  results['write the case file'] = await saved(() => page.keyboard.press('S'), file);
-  await rest();
-  results['longest task'] = await longest();
+  const file = join(BENCH_FOLDER, 'case.greychain');
+  results['write the case file'] = await timeDownload(() => page.keyboard.press('S'), file);
+  await waitUntilSaved();
+  results['longest task'] = await getLongestTask();
 
   await visit(page, url);
-  results['reopen the case'] = await timeUntil(page, 'click', () => page.locator('.case-list .link').click(), CHAINS);
+  results['reopen the case'] = await timeUntil(
+    page,
+    'click',
+    () => page.locator('.case-list .link').click(),
+    CHAINS_SELECTOR,
+  );
   await settle(page);
-  results['open the case file'] = (await loadTime(page, url, [file])).ms;
+  results['open the case file'] = (await timeLoad(page, url, [file])).ms;
   return results;
 }
 
-export async function workbench(url: string, files: string[]): Promise<string> {
-  const results = await inBrowser((page) => timings(page, url, files));
-  const shown = (ms: number | number[]): string =>
-    Array.isArray(ms) ? `${shown(middle(ms))} (worst ${Math.round(Math.max(...ms))})` : `${Math.round(ms)} ms`;
+export async function benchmarkWorkbench(url: string, files: string[]): Promise<string> {
+  const results = await withBrowserPage((page) => timeWorkbenchActions(page, url, files));
+  const formatTiming = (ms: number | number[]): string =>
+    Array.isArray(ms)
+      ? `${formatTiming(computeMedian(ms))} (worst ${Math.round(Math.max(...ms))})`
+      : `${Math.round(ms)} ms`;
   return Object.entries(results)
-    .map(([name, ms]) => `\n  ${name.padEnd(36)}${shown(ms)}`)
+    .map(([name, ms]) => `\n  ${name.padEnd(36)}${formatTiming(ms)}`)
     .join('');
 }
 
 /** From asking for the page to its first screen, and from there to the sample's chain. */
-export async function start(url: string): Promise<string> {
-  const runs = await rounds(5, () =>
-    inBrowser(async (page) => {
+export async function benchmarkStartup(url: string): Promise<string> {
+  const runs = await runRounds(5, () =>
+    withBrowserPage(async (page) => {
       await settle(page);
       await page.goto(url, { waitUntil: 'commit' });
       const first = await (
         await page.waitForFunction(() => document.querySelector('.welcome') && performance.now())
       ).jsonValue();
       await visit(page, url);
-      return [Number(first), await click(page, 'Open the sample plant', CHAINS)];
+      return [Number(first), await timeClick(page, 'Open the sample plant', CHAINS_SELECTOR)];
     }),
   );
-  const [first, sample] = [0, 1].map((i) => Math.round(middle(runs.map((run) => run[i]))));
+  const [first, sample] = [0, 1].map((i) => Math.round(computeMedian(runs.map((run) => run[i]))));
   return `first screen ${first} ms, sample ${sample} ms`;
 }

@@ -2,13 +2,13 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { samplePlant } from '../src/sample';
+import { generateSamplePlant } from '../src/sample';
 import { launchOptions } from './chromium';
 import { add, chains, downloaded, expect, exportOf, history, manyAlerts, saveState, steps, test } from './fixtures';
 
 /** Loads the sample and escalates its chain with a note, by the keyboard alone. */
 async function triage(page) {
-  await add(page, ...samplePlant());
+  await add(page, ...generateSamplePlant());
   await expect(steps(page).first()).toBeVisible();
   await page.keyboard.press('w');
   await expect(page.getByLabel('Note for the next verdict')).toBeFocused();
@@ -52,7 +52,7 @@ test('from dropped files through keyboard triage, reload and export to a clean p
 });
 
 test('a chain exports as a PNG', async ({ page }) => {
-  await add(page, ...samplePlant());
+  await add(page, ...generateSamplePlant());
   await expect(steps(page).first()).toBeVisible();
   const image = await exportOf(page, /PNG/);
   expect([image.toString('latin1', 1, 4), image.readUInt32BE(16) > 800]).toEqual(['PNG', true]);
@@ -126,7 +126,7 @@ test('a damaged or newer case file is refused, and the open case stays', async (
 });
 
 test('rules and the inventory carry over to the site’s next case', async ({ page }) => {
-  await add(page, ...samplePlant());
+  await add(page, ...generateSamplePlant());
   await expect(steps(page).first()).toBeVisible();
   await page.keyboard.press('n');
   await expect(page.getByLabel('This step only')).toBeVisible();
@@ -137,5 +137,5 @@ test('rules and the inventory carry over to the site’s next case', async ({ pa
   await expect(chains(page)).toHaveCount(0);
   await expect(await history(page)).toContainText(['Known activity']);
   await page.keyboard.press('8');
-  await expect(page.getByRole('region', { name: samplePlant()[1].name })).toBeVisible();
+  await expect(page.getByRole('region', { name: generateSamplePlant()[1].name })).toBeVisible();
 });

@@ -3,8 +3,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { PAPER_EXAMPLE, samplePlant } from '../src/sample';
-import { sampleTelemetry } from '../src/sample/telemetry';
+import { PAPER_EXAMPLE, generateSamplePlant } from '../src/sample';
+import { generateSampleTelemetry } from '../src/sample/telemetry';
 import { expect, steps, test } from './fixtures';
 import { CLI, serve } from './server';
 
@@ -42,7 +42,8 @@ test('a doubt is an error that names the option, which then settles it', () => {
 });
 
 test('train, detect and analyze lead from telemetry to a chain', () => {
-  for (const { name, text } of [...sampleTelemetry(), ...samplePlant()]) writeFileSync(join(folder, name), text);
+  for (const { name, text } of [...generateSampleTelemetry(), ...generateSamplePlant()])
+    writeFileSync(join(folder, name), text);
   expect(run(['train', 'sample-flows.csv'])).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/sample-flows.csv: .*labels/),

@@ -1,13 +1,13 @@
 import AxeBuilder from '@axe-core/playwright';
-import { samplePlant } from '../src/sample';
-import { sampleTelemetry } from '../src/sample/telemetry';
+import { generateSamplePlant } from '../src/sample';
+import { generateSampleTelemetry } from '../src/sample/telemetry';
 import { add, downloaded, expect, history, saveState, steps, test } from './fixtures';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 
 test('dropped telemetry trains a detector, whose alerts join a chain', async ({ page }) => {
   test.slow();
-  await add(page, ...sampleTelemetry());
+  await add(page, ...generateSampleTelemetry());
   await expect(page.getByLabel('Use of source_ip')).toHaveValue('source');
   await page.getByLabel('Use of packets').selectOption('ignore');
   await expect(page.getByLabel('Use of packets')).toHaveValue('ignore');
@@ -26,7 +26,7 @@ test('dropped telemetry trains a detector, whose alerts join a chain', async ({ 
   const file = await downloaded(page, () => button(page, 'Export the detector').click());
   expect(JSON.parse(file.toString())).toMatchObject({ format: 'greychain-detector', version: 1 });
 
-  await add(page, ...samplePlant());
+  await add(page, ...generateSamplePlant());
   await button(page, 'Raise alerts from sample-flows.csv').click();
   await expect(page.getByText('its alerts are now in the case')).toBeVisible();
   await expect(saveState(page)).toHaveText('Saved');

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { test } from '@playwright/test';
 import puppeteer from 'puppeteer-core';
 import which from 'which';
-import { samplePlant } from '../src/sample';
-import { sampleTelemetry } from '../src/sample/telemetry';
+import { generateSamplePlant } from '../src/sample';
+import { generateSampleTelemetry } from '../src/sample/telemetry';
 import { ONE_FILE, PASSPHRASE } from './disk';
 import { expect } from './fixtures';
 import { serve } from './server';
@@ -61,7 +61,7 @@ for (const [place, open] of Object.entries(PLACES)) {
 
       await page.goto(url);
       await givePassphrase('passphrase', 'again');
-      await add(samplePlant());
+      await add(generateSamplePlant());
       await textOf('Steps').toContain('recovered');
       await textOf('Compute back end').toMatch(/WebGL|wasm/);
       await page.keyboard.type('e9');
@@ -74,7 +74,7 @@ for (const [place, open] of Object.entries(PLACES)) {
       await page.keyboard.press('9');
       await textOf('History').toContain('Escalated');
 
-      await add(sampleTelemetry());
+      await add(generateSampleTelemetry());
       await page.locator('button[title="sample-exercise.csv"]').click();
       await page.locator('input[name=budget]').fill('8');
       await click('Train');

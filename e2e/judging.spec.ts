@@ -1,5 +1,5 @@
 import { PAPER_EXAMPLE } from '../src/sample';
-import { releasedFile } from '../src/testing/released';
+import { readReleasedFile } from '../src/testing/released';
 import { add, chains, downloaded, expect, history, steps, test } from './fixtures';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -156,7 +156,7 @@ test('a device’s form names what it cannot read, and keeps each edit', async (
 test('alerts raised from a new table of the same name leave the earlier ones, and are not explained by it', async ({
   page,
 }) => {
-  const flows = releasedFile('flows.csv.gz').toString();
+  const flows = readReleasedFile('flows.csv.gz').toString();
   async function raiseFrom(text) {
     await add(page, { name: 'today.csv', text });
     await expect(page.getByRole('heading', { name: 'today.csv' })).toBeVisible();
@@ -170,7 +170,7 @@ test('alerts raised from a new table of the same name leave the earlier ones, an
     await expect(page.getByRole('row').nth(1)).toBeVisible();
   }
   const count = page.getByRole('main').getByRole('status');
-  await add(page, { name: 'model', text: releasedFile('automl.model.json.gz') });
+  await add(page, { name: 'model', text: readReleasedFile('automl.model.json.gz') });
   await expect(button(page, 'Export the detector')).toBeVisible();
   await raiseFrom(flows);
   const raised = parseInt(await count.innerText());

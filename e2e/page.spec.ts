@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import AxeBuilder from '@axe-core/playwright';
-import { PAPER_EXAMPLE, samplePlant } from '../src/sample';
-import { graInput } from '../src/testing/gra';
+import { PAPER_EXAMPLE, generateSamplePlant } from '../src/sample';
+import { toGraInput } from '../src/testing/gra';
 import { add, chains, expect, exportOf, manyAlerts, steps, test } from './fixtures';
 
 const PAGE = new URL('../dist/page/', import.meta.url);
@@ -33,7 +33,7 @@ test('WebGL draws the worked example to 1e-5', async ({ page }) => {
       drawElements.apply(this, parts);
     };
   });
-  const { A, E, ...sizes } = graInput(example, 'overall');
+  const { A, E, ...sizes } = toGraInput(example, 'overall');
   const { backend, grades } = await handle.evaluate(
     (compute, input) =>
       new Promise((resolve) => {
@@ -76,7 +76,7 @@ test('the built page works from a sub-path of a plain host, and its policy forbi
 });
 
 test('an unusable file names its cause, a bad row its line, and the rest stays', async ({ page }) => {
-  await add(page, ...samplePlant());
+  await add(page, ...generateSamplePlant());
   await expect(chains(page).first()).toBeVisible();
   await add(
     page,
@@ -154,7 +154,7 @@ for (const colorScheme of ['light', 'dark']) {
     };
     await page.emulateMedia({ colorScheme });
     await check('welcome');
-    await add(page, ...samplePlant());
+    await add(page, ...generateSamplePlant());
     await expect(steps(page).first()).toBeVisible();
     for (const key of ['1', 'n', 'v', 'r', 'Escape', 't', '2', '3', '4', '5', '6', '7', '8', '9', '?', 'Escape', 'X']) {
       await page.keyboard.press(key);

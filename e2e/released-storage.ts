@@ -1,6 +1,6 @@
-import { releasedFile } from '../src/testing/released';
+import { readReleasedFile } from '../src/testing/released';
 
-export const releasedStorage = () => JSON.parse(releasedFile('browser-storage.json'));
+export const releasedStorage = () => JSON.parse(readReleasedFile('browser-storage.json'));
 
 /** Fills the storage of the page's origin as version 0.1.0 left it. The page must not be Greychain, which would hold it open. */
 export const fillStorage = (page, storage) =>

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { confirmedSteps, judgedRecords, releasedFile, releasedPath } from '../src/testing/released';
+import { listConfirmedSteps, collectJudgedRecords, readReleasedFile, getReleasedPath } from '../src/testing/released';
 import { expect, exportOf, history, saveState, test } from './fixtures';
 import { fillStorage, releasedStorage } from './released-storage';
 import { CLI } from './server';
@@ -20,11 +20,11 @@ test('a case that version 0.1.0 left in the browser opens whole, and is read aga
     await expect(await history(page)).toContainText([/Known activity.*Change 1001/s, /Escalated/, /Confirmed/]);
     const report = JSON.parse(await exportOf(page, /^JSON/));
     const escalated = { verdict: 'escalated', note: 'Called the control room', by: 'Night shift' };
-    expect(judgedRecords(report)).toEqual({
+    expect(collectJudgedRecords(report)).toEqual({
       'paper-alerts.csv:3': expect.objectContaining(escalated),
       'paper-alerts.csv:4': expect.objectContaining(escalated),
     });
-    expect(confirmedSteps(report)).toEqual(['D3>D4']);
+    expect(listConfirmedSteps(report)).toEqual(['D3>D4']);
     expect(report.sources.map(({ imported }) => imported)).toEqual([4, 5, 3, 2]);
     expect(JSON.stringify(report)).not.toContain('Misread');
     expect(report.nodes.find(({ target }) => target === '10.9.0.20')).toMatchObject({
@@ -45,7 +45,7 @@ test('a mapping file of version 1 gives its answers', ({ browserName: _ }, info)
   const files = [info.outputPath('ids.txt'), info.outputPath('other.csv')];
   writeFileSync(files[0], '03/04/2026 10:01:30,10.0.0.2,10.0.0.1,Rule 4711,1\n'.repeat(2));
   writeFileSync(files[1], 'a,b,c,d\n03/04/2026 10:00:00,Rule 12,10.0.0.4,10.0.0.3\n');
-  const command = [CLI, 'analyze', ...files, '--mapping', releasedPath('mapping.json')];
+  const command = [CLI, 'analyze', ...files, '--mapping', getReleasedPath('mapping.json')];
   const { nodes } = JSON.parse(execFileSync(process.execPath, command, { stdio: 'pipe' }));
   expect(nodes.filter(({ state }) => state !== 'recovered')).toMatchObject([
     { threat: 'Rule 12', source: '10.0.0.3', target: '10.0.0.4', start: '2026-03-04T09:00:00.000Z' },
@@ -61,7 +61,9 @@ test('a mapping file of version 1 gives its answers', ({ browserName: _ }, info)
 });
 
 test('the command analyses a case file with its verdicts', () => {
-  const command = [CLI, 'analyze', releasedPath('case.greychain')];
+  const command = [CLI, 'analyze', getReleasedPath('case.greychain')];
   const report = JSON.parse(execFileSync(process.execPath, command, { stdio: 'pipe', maxBuffer: Infinity }));
-  expect(judgedRecords(report)).toEqual(judgedRecords(JSON.parse(releasedFile('case-report.json.gz'))));
+  expect(collectJudgedRecords(report)).toEqual(
+    collectJudgedRecords(JSON.parse(readReleasedFile('case-report.json.gz'))),
+  );
 });

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { incidentFiles } from '../src/testing/incident-files';
+import { createIncidentFiles } from '../src/testing/incident-files';
 import { add, chains, expect, exportOf, test } from './fixtures';
 
 async function expectAccessible(page, within) {
@@ -12,7 +12,7 @@ async function expectAccessible(page, within) {
 
 test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  await add(page, ...incidentFiles());
+  await add(page, ...createIncidentFiles());
   await expect(chains(page)).toHaveCount(1);
   const dialog = page.getByRole('dialog');
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { PAPER_EXAMPLE } from '../src/sample';
-import { alertRows, rowsXml, workbookOf } from '../src/testing/workbook';
+import { createAlertRows, formatRowsXml, createWorkbook } from '../src/testing/workbook';
 import { launchOptions } from './chromium';
 import { add, expect, exportOf, history, manyAlerts, saveState, steps, test } from './fixtures';
 
@@ -14,7 +14,7 @@ test('a log that is still being written, a workbook and joined gzip files are re
   const files = {
     'live.log': text,
     'joined.gz': Buffer.concat([gzipSync(other.slice(0, 9000)), gzipSync(other.slice(9000))]),
-    'book.xlsx': workbookOf({ Alerts: rowsXml(alertRows(1500)) }),
+    'book.xlsx': createWorkbook({ Alerts: formatRowsXml(createAlertRows(1500)) }),
   };
   for (const [name, bytes] of Object.entries(files)) writeFileSync(info.outputPath(name), bytes);
   await page.getByLabel('Add files').setInputFiles(Object.keys(files).map((name) => info.outputPath(name)));

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { samplePlant } from '../src/sample';
+import { generateSamplePlant } from '../src/sample';
 import { add, downloaded, expect, exportOf, history, steps, test } from './fixtures';
 import { CLI } from './server';
 
@@ -27,7 +27,7 @@ test('the command gives the page’s report for a case with a twin, a detector a
 
 test('two copies are merged, a list is matched and a rule is edited', async ({ page, browser, url }, info) => {
   const button = (name) => page.getByRole('button', { name, exact: true });
-  await add(page, ...samplePlant());
+  await add(page, ...generateSamplePlant());
   await expect(steps(page).first()).toBeVisible();
   const night = await (await browser.newContext()).newPage();
   await night.goto(url);

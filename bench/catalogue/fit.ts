@@ -1,11 +1,16 @@
 // Fits the catalogue's classifier. The learners in src/learn take dense columns, and these features are sparse.
 import { deflateSync } from 'fflate';
 import { fromUint8Array } from 'js-base64';
-import { BUCKETS, extractFeatures } from '../../src/catalog/classifier/features';
-import { LABELS, predict, type Model, type PackedModel } from '../../src/catalog/classifier/model';
-import { randomFrom, sequence, shuffle } from '../../src/learn/random';
-import { plainWords } from '../../src/model/words';
-import type { Example } from './examples';
+import { HASH_BUCKETS, extractSignatureFeatures } from '../../src/catalog/classifier/features';
+import {
+  TACTIC_LABELS,
+  predictTactics,
+  type TacticModel,
+  type PackedTacticModel,
+} from '../../src/catalog/classifier/model';
+import { createRandom, createIndexRange, shuffle } from '../../src/learn/random';
+import { normaliseWords } from '../../src/model/format';
+import type { CatalogueExample } from './examples';
 
 const EPOCHS = 10;
 const RATE = 2;
@@ -15,26 +20,31 @@ const DROPOUT = 0.15;
 const SCALE = 0.25;
 
 /** Stochastic gradient descent on the log loss, at a rate that falls to zero. The same examples give the same bytes. */
-export function fitModel(examples: Example[]): PackedModel {
-  const rows = examples.map(({ name }) => extractFeatures(plainWords(name)));
-  const model: Model = { biases: LABELS.map(() => -2), scale: 1, weights: new Float32Array(BUCKETS * LABELS.length) };
-  const random = randomFrom(1);
+export function fitModel(examples: CatalogueExample[]): PackedTacticModel {
+  const rows = examples.map(({ name }) => extractSignatureFeatures(normaliseWords(name)));
+  const model: TacticModel = {
+    biases: TACTIC_LABELS.map(() => -2),
+    scale: 1,
+    weights: new Float32Array(HASH_BUCKETS * TACTIC_LABELS.length),
+  };
+  const random = createRandom(1);
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rate = RATE * (1 - epoch / EPOCHS);
-    for (const row of shuffle(sequence(rows.length), random)) {
+    for (const row of shuffle(createIndexRange(rows.length), random)) {
       const { buckets } = rows[row];
       const values = rows[row].values.map((value) => (random() < DROPOUT ? 0 : value / (1 - DROPOUT)));
-      predict(model, { buckets, values }).forEach((chance, label) => {
-        const step = rate * (Number(examples[row].labels.includes(LABELS[label])) - chance);
+      predictTactics(model, { buckets, values }).forEach((chance, label) => {
+        const step = rate * (Number(examples[row].labels.includes(TACTIC_LABELS[label])) - chance);
         model.biases[label] += step / 100;
-        for (let i = 0; i < buckets.length; i++) model.weights[buckets[i] * LABELS.length + label] += step * values[i];
+        for (let i = 0; i < buckets.length; i++)
+          model.weights[buckets[i] * TACTIC_LABELS.length + label] += step * values[i];
       });
     }
   }
   return packModel(model);
 }
 
-function packModel({ biases, weights }: Model): PackedModel {
+function packModel({ biases, weights }: TacticModel): PackedTacticModel {
   const units = Int8Array.from(weights, (weight) => Math.max(-127, Math.min(127, Math.round(weight / SCALE))));
   return {
     biases: biases.map((bias) => Number(bias.toFixed(3))),

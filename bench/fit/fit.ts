@@ -1,13 +1,24 @@
-import { FEATURE_SETS, type NamedWeights, type Question, type Weights } from '../../src/analysis/evidence/weights';
-import { addNeighbours, findUnusual } from '../../src/analysis/link/candidates';
-import { growForest } from '../../src/analysis/link/forest';
-import { Routes } from '../../src/analysis/link/routes';
-import { reweigh, type AnalysedCase, type Family } from '../cases';
-import { explainBursts, explainChains, explainHops, explainLinks, type Example } from './likelihoods';
+import {
+  FEATURE_SETS,
+  type NamedWeights,
+  type FeatureSetName,
+  type EvidenceWeights,
+} from '../../src/analysis/evidence/weights';
+import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
+import { buildForest } from '../../src/analysis/link/forest';
+import { NetworkRoutes } from '../../src/analysis/link/routes';
+import { reweigh, type AnalysedCase, type CaseFamily } from '../cases';
+import {
+  createBurstLikelihood,
+  createChainLikelihood,
+  createHopLikelihood,
+  createLinkLikelihood,
+  type FitExample,
+} from './likelihoods';
 import { maximise } from './optimise';
 
 /** Real cases are few, and would be lost among the synthetic ones. Simulated ones are many, and so are the variants of plants and sites. */
-const IMPORTANCE: Record<Family, number> = {
+const IMPORTANCE: Record<CaseFamily, number> = {
   simulated: 0.3,
   plant: 1,
   site: 1,
@@ -17,9 +28,9 @@ const IMPORTANCE: Record<Family, number> = {
 };
 
 /** Fits each question from nothing, in turn, on what the answers to the earlier ones give. */
-export function fitWeights(cases: AnalysedCase[]): Weights {
+export function fitWeights(cases: AnalysedCase[]): EvidenceWeights {
   const weights = { ...cases[0].analysis.weights };
-  const listExamples = (): Example[] =>
+  const listExamples = (): FitExample[] =>
     cases.map((analysed) => ({
       context: reweigh(analysed, weights),
       // Where a burst holds both, the attack counts.
@@ -29,31 +40,32 @@ export function fitWeights(cases: AnalysedCase[]): Weights {
       hidden: analysed.hidden,
       importance: IMPORTANCE[analysed.family],
     }));
-  weights.burst = maximise(FEATURE_SETS.burst, listExamples().map(explainBursts), {
+  weights.burst = maximise(FEATURE_SETS.burst, listExamples().map(createBurstLikelihood), {
     epochs: 40,
     rate: 0.1,
     penalty: 0.002,
   });
 
   const examples = listExamples();
-  weights.link = maximise(FEATURE_SETS.link, examples.map(explainLinks), {
+  weights.link = maximise(FEATURE_SETS.link, examples.map(createLinkLikelihood), {
     epochs: 40,
     rate: 0.15,
     penalty: 0.00015,
   });
 
   const forests = examples.map(
-    ({ context }) => growForest(context, new Routes(context), addNeighbours(context, findUnusual(context))).trees,
+    ({ context }) =>
+      buildForest(context, new NetworkRoutes(context), addNeighbours(context, findUnusualBursts(context))).trees,
   );
-  const hops = examples.map((example, i) => explainHops(example, forests[i]));
+  const hops = examples.map((example, i) => createHopLikelihood(example, forests[i]));
   weights.hop = maximise(FEATURE_SETS.hop, hops, { epochs: 150, rate: 0.1, penalty: 0.0007 });
-  const chains = examples.map((example, i) => explainChains(example, forests[i]));
+  const chains = examples.map((example, i) => createChainLikelihood(example, forests[i]));
   weights.chain = maximise(FEATURE_SETS.chain, chains, { epochs: 100, rate: 0.1, penalty: 0.001 });
   return weights;
 }
 
-export function nameWeights(weights: Weights): NamedWeights {
-  const name = (question: Question) =>
+export function toNamedWeights(weights: EvidenceWeights): NamedWeights {
+  const name = (question: FeatureSetName) =>
     Object.fromEntries(FEATURE_SETS[question].names.map((feature, i) => [feature, weights[question][i]]));
   return { burst: name('burst'), link: name('link'), hop: name('hop'), chain: name('chain') };
 }

@@ -14,8 +14,8 @@ import {
   type AnalysedCase,
 } from '../cases';
 import { FITTED_SEEDS, simulateCase } from '../simulator';
-import { fitWeights, nameWeights } from './fit';
-import { canVary, vary } from './variants';
+import { fitWeights, toNamedWeights } from './fit';
+import { canVary, createVariant } from './variants';
 
 if (!CORPUS_CASES) {
   console.error('Set GREYCHAIN_CORPUS. docs/evaluation.md says what it must hold.');
@@ -38,7 +38,7 @@ for (const [place, folder] of listCaseFolders(CORPUS_CASES).entries()) {
   const parsed = await parseCase(readCase(folder));
   const cases = [await analyseCase(parsed, unfitted)];
   for (let seed = 0; canVary(parsed) && seed < VARIANTS; seed++)
-    cases.push(await analyseCase(vary(parsed, cases[0], seed), unfitted));
+    cases.push(await analyseCase(createVariant(parsed, cases[0], seed), unfitted));
   corpus.push({ folds: [findFamilyFold(parsed), HALF_FOLDS[place % 2]], cases });
 }
 const simulated: AnalysedCase[] = [];
@@ -48,7 +48,7 @@ for (let seed = 0; seed < FITTED_SEEDS; seed++)
 function fitWithout(fold = ''): NamedWeights {
   console.error(fold ? `Fitting without ${fold}` : 'Fitting on all cases');
   const kept = corpus.filter(({ folds }) => !folds.includes(fold)).flatMap(({ cases }) => cases);
-  return nameWeights(fitWeights([...kept, ...simulated]));
+  return toNamedWeights(fitWeights([...kept, ...simulated]));
 }
 
 write('../../src/analysis/evidence/fitted.json', fitWithout());

@@ -1,23 +1,23 @@
 // For each of the model's four questions: how well some weights explain one labelled case.
 import type { AnalysisContext } from '../../src/analysis/context';
-import { BURST_FEATURES, describeBurst } from '../../src/analysis/evidence/burst';
-import { describeChain } from '../../src/analysis/evidence/chain';
-import { emptyVector, toLogOdds, toProbability } from '../../src/analysis/evidence/features';
-import { describeHop, findShown, HOP_FEATURES } from '../../src/analysis/evidence/hop';
-import { buildLinkGraph, type Tree } from '../../src/analysis/link/forest';
-import { addNeighbours, findUnusual } from '../../src/analysis/link/candidates';
-import type { Group } from '../../src/analysis/link/groups';
+import { BURST_FEATURES, computeBurstFeatures } from '../../src/analysis/evidence/burst';
+import { computeChainFeatures } from '../../src/analysis/evidence/chain';
+import { createFeatureVector, toLogOdds, toProbability } from '../../src/analysis/evidence/features';
+import { computeHopFeatures, findObservedHop, HOP_FEATURES } from '../../src/analysis/evidence/hop';
+import { buildLinkGraph, type StepTree } from '../../src/analysis/link/forest';
+import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
+import type { CandidateGroup } from '../../src/analysis/link/groups';
 import { findBestForest } from '../../src/analysis/link/inference';
-import { Routes } from '../../src/analysis/link/routes';
-import { findGaps } from '../../src/analysis/recover/hops';
-import { randomFrom } from '../../src/learn/random';
+import { NetworkRoutes } from '../../src/analysis/link/routes';
+import { findChainGaps } from '../../src/analysis/recover/hops';
+import { createRandom } from '../../src/learn/random';
 import { NONE } from '../../src/table/columns';
-import { entryOf, groupBy } from '../../src/table/groups';
+import { getOrCreate, groupBy } from '../../src/table/groups';
 import { UNSCORED, type AnalysedCase } from '../cases';
 import { SparseRows, type Likelihood } from './optimise';
 
 /** A case with each burst's label, as the weights so far see it. */
-export interface Example {
+export interface FitExample {
   context: AnalysisContext;
   labels: Map<number, AnalysedCase['labels'][number]>;
   hidden: string[];
@@ -39,7 +39,11 @@ const COSTS = {
 const isAttack = (step = ''): boolean => step !== '' && step !== UNSCORED;
 
 /** Logistic regression: each row has so much weight for attack, and so much for background. */
-function logistic(rows: SparseRows, outcomes: { attack: number; background: number }[], scale: number): Likelihood {
+function createLogisticLikelihood(
+  rows: SparseRows,
+  outcomes: { attack: number; background: number }[],
+  scale: number,
+): Likelihood {
   return (weights, gradient) =>
     outcomes.forEach(({ attack, background }, row) => {
       const probability = toProbability(rows.weigh(row, weights));
@@ -47,21 +51,21 @@ function logistic(rows: SparseRows, outcomes: { attack: number; background: numb
     });
 }
 
-export function explainBursts({ context, labels, importance }: Example): Likelihood {
+export function createBurstLikelihood({ context, labels, importance }: FitExample): Likelihood {
   const { series } = context.bursts;
   const attacks = groupBy(
     [...labels.values()].filter(({ step }) => isAttack(step)),
     ({ step }) => step,
   );
   const rows = new SparseRows();
-  const x = emptyVector(BURST_FEATURES);
+  const x = createFeatureVector(BURST_FEATURES);
   // A series is described once, by its first burst.
   const outcomes = new Map<number, { attack: number; background: number }>();
   let total = 0;
   for (const { burst, step } of labels.values()) {
     if (step === UNSCORED) continue;
-    const outcome = entryOf(outcomes, series[burst], () => {
-      rows.add(describeBurst(context, burst, x));
+    const outcome = getOrCreate(outcomes, series[burst], () => {
+      rows.add(computeBurstFeatures(context, burst, x));
       return { attack: 0, background: 0 };
     });
     // A scan of a hundred devices is one step, and must not outweigh the others.
@@ -70,17 +74,20 @@ export function explainBursts({ context, labels, importance }: Example): Likelih
     outcome.background += Number(!step);
     total += share;
   }
-  return logistic(rows, [...outcomes.values()], importance / Math.max(USUAL_STEPS, total));
+  return createLogisticLikelihood(rows, [...outcomes.values()], importance / Math.max(USUAL_STEPS, total));
 }
 
 /**
  * The gradient is the features of the best forest that fits the labels, less those of a forest drawn at random by its
  * odds. The best forest under logistic noise stands in for that draw (perturb-and-MAP, Papandreou and Yuille, 2011).
  */
-export function explainLinks({ context, labels, hidden, importance }: Example): Likelihood {
+export function createLinkLikelihood({ context, labels, hidden, importance }: FitExample): Likelihood {
   const rows = new SparseRows();
-  const graph = buildLinkGraph(context, new Routes(context), addNeighbours(context, findUnusual(context)), (x) =>
-    rows.add(x),
+  const graph = buildLinkGraph(
+    context,
+    new NetworkRoutes(context),
+    addNeighbours(context, findUnusualBursts(context)),
+    (x) => rows.add(x),
   );
   const offsets = Int32Array.from(graph.offsets);
   const predecessors = Int32Array.from(graph.predecessors);
@@ -107,7 +114,7 @@ export function explainLinks({ context, labels, hidden, importance }: Example): 
     if (!follows || !campaign) forced[offsets[i]] = CERTAIN;
   });
   const scale = importance / Math.max(USUAL_STEPS, known.filter(({ step }) => isAttack(step)).length);
-  const random = randomFrom(rows.count);
+  const random = createRandom(rows.count);
   return (linkWeights, gradient) => {
     const weights = forced.map((_, option) => rows.weigh(option, linkWeights));
     const labelled = findBestForest({
@@ -129,7 +136,7 @@ export function explainLinks({ context, labels, hidden, importance }: Example): 
 }
 
 /** The label that most of a group's scored bursts have. */
-function labelGroup({ members }: Group, labels: Example['labels']): { campaign: string; step: string } {
+function labelGroup({ members }: CandidateGroup, labels: FitExample['labels']): { campaign: string; step: string } {
   const scored = members.flatMap(({ burst }) => labels.get(burst) ?? []).filter(({ step }) => step !== UNSCORED);
   const attacks = scored.filter(({ step }) => step);
   if (!scored.length) return { campaign: '', step: UNSCORED };
@@ -137,39 +144,39 @@ function labelGroup({ members }: Group, labels: Example['labels']): { campaign: 
 }
 
 /** The share of a tree's labelled bursts that are attack, or `NaN`. */
-export function measureAttack({ labels }: Example, { steps }: Tree): number {
+export function measureAttack({ labels }: FitExample, { steps }: StepTree): number {
   const scored = steps.flatMap(({ burst }) => labels.get(burst) ?? []).filter(({ step }) => step !== UNSCORED);
   return scored.filter(({ step }) => step).length / scored.length;
 }
 
-export function explainChains(example: Example, trees: Tree[]): Likelihood {
+export function createChainLikelihood(example: FitExample, trees: StepTree[]): Likelihood {
   const rows = new SparseRows();
   const outcomes = trees.flatMap((tree) => {
     const attack = measureAttack(example, tree);
     if (Number.isNaN(attack)) return [];
-    rows.add(describeChain(example.context, tree));
+    rows.add(computeChainFeatures(example.context, tree));
     return [{ attack: 2 * Number(attack >= 0.5), background: Number(attack < 0.5) }];
   });
-  return logistic(rows, outcomes, example.importance / Math.sqrt(Math.max(1, outcomes.length)));
+  return createLogisticLikelihood(rows, outcomes, example.importance / Math.sqrt(Math.max(1, outcomes.length)));
 }
 
 /** A choice among the footholds and "no hop", at each gap of the chains that are attacks. */
-export function explainHops(example: Example, trees: Tree[]): Likelihood {
+export function createHopLikelihood(example: FitExample, trees: StepTree[]): Likelihood {
   const { context, labels, hidden, importance } = example;
   const { directory } = context;
-  const routes = new Routes(context);
+  const routes = new NetworkRoutes(context);
   const rows = new SparseRows();
-  const x = emptyVector(HOP_FEATURES);
+  const x = createFeatureVector(HOP_FEATURES);
   const choices = trees
     .filter((tree) => measureAttack(example, tree) > 0)
-    .flatMap(({ steps }) => [...findGaps(context, steps)])
+    .flatMap(({ steps }) => [...findChainGaps(context, steps)])
     .map((gap) => {
       const first = rows.count;
-      for (const foothold of gap.footholds) rows.add(describeHop(context, routes, gap, foothold, x));
+      for (const foothold of gap.footholds) rows.add(computeHopFeatures(context, routes, gap, foothold, x));
       const right = gap.footholds.findIndex(
         (foothold) =>
           hidden.includes(`${directory.name(foothold.device)},${directory.name(gap.needed.actor)}`) ||
-          isAttack(labels.get(findShown(gap, foothold)?.burst ?? NONE)?.step),
+          isAttack(labels.get(findObservedHop(gap, foothold)?.burst ?? NONE)?.step),
       );
       return { first, count: gap.footholds.length, right };
     });

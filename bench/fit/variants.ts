@@ -1,39 +1,39 @@
 // Labelled attacks are few. Each teaches more when it is replayed at another time and pace, with another hop unseen.
 import { extent } from 'd3';
 import { toDay } from '../../src/memory/sightings';
-import { createStep, enters } from '../../src/analysis/link/step';
+import { createStep, entersTarget } from '../../src/analysis/link/step';
 import type { AlertColumns, AlertTable } from '../../src/model/alerts';
 import type { EntityTable } from '../../src/model/entity';
-import { gather, indexesWhere, type Column } from '../../src/table/columns';
+import { gather, findIndexes, type Column } from '../../src/table/columns';
 import { groupBy } from '../../src/table/groups';
 import { UNSCORED, type AnalysedCase, type ParsedCase } from '../cases';
-import { Dice } from '../simulator/dice';
+import { SeededRandom } from '../simulator/seeded-random';
 
 /** Past this many alerts a case is mostly a flood, and teaches little for its cost. */
-const LARGEST = 25_000;
+const MAX_ALERTS = 25_000;
 
 /** Only these have a background that does not answer to the attack. */
 export const canVary = ({ family, truth }: ParsedCase): boolean =>
-  (family === 'plant' || family === 'site') && truth.length <= LARGEST && truth.some(([, campaign]) => campaign);
+  (family === 'plant' || family === 'site') && truth.length <= MAX_ALERTS && truth.some(([, campaign]) => campaign);
 
-export function vary(original: ParsedCase, analysed: AnalysedCase, seed: number): ParsedCase {
-  const dice = new Dice(seed, original.table.count);
-  const [hop] = dice.some(listHops(analysed), Number(dice.chance(original.hidden.length ? 0.5 : 0.9)));
-  const rows = indexesWhere(original.table.count, (row) => !hop || original.truth[row][2] !== hop.step);
+export function createVariant(original: ParsedCase, analysed: AnalysedCase, seed: number): ParsedCase {
+  const rng = new SeededRandom(seed, original.table.count);
+  const [hop] = rng.sample(listHops(analysed), Number(rng.chance(original.hidden.length ? 0.5 : 0.9)));
+  const rows = findIndexes(original.table.count, (row) => !hop || original.truth[row][2] !== hop.step);
   const truth = Array.from(rows, (row) => original.truth[row]);
   const table = keepRows(original.table, rows);
-  moveAttack(table, truth, dice);
+  moveAttack(table, truth, rng);
   return { ...original, table, truth, hidden: hop ? [...original.hidden, hop.ends] : original.hidden };
 }
 
 /** The days of the attack as the case, and each earlier one as an export that has gone through the site's memory. */
 export function cutIntoDays(whole: ParsedCase): ParsedCase {
   const { table, truth } = whole;
-  const dayAt = (row: number): number => toDay(table.columns.time[row]);
-  const all = Array.from(indexesWhere(table.count, () => true));
-  const [first = Infinity, last = Infinity] = extent(all.filter((row) => truth[row][1]).map(dayAt));
-  const rows = indexesWhere(table.count, (row) => dayAt(row) >= first && dayAt(row) <= last);
-  const earlier = [...groupBy(all, dayAt)].filter(([day]) => day < first).sort(([a], [b]) => a - b);
+  const getDay = (row: number): number => toDay(table.columns.time[row]);
+  const all = Array.from(findIndexes(table.count, () => true));
+  const [first = Infinity, last = Infinity] = extent(all.filter((row) => truth[row][1]).map(getDay));
+  const rows = findIndexes(table.count, (row) => getDay(row) >= first && getDay(row) <= last);
+  const earlier = [...groupBy(all, getDay)].filter(([day]) => day < first).sort(([a], [b]) => a - b);
   return {
     ...whole,
     table: keepRows(table, rows),
@@ -49,7 +49,7 @@ function listHops({ analysis, labels }: AnalysedCase): { step: string; ends: str
     .filter(({ campaign, step }) => campaign && step !== UNSCORED)
     .map((label) => ({ ...createStep(analysis, label.burst), label }));
   const entries = groupBy(
-    steps.filter((step) => enters(step, directory)),
+    steps.filter((step) => entersTarget(step, directory)),
     ({ target }) => target,
   );
   return [...entries].flatMap(([device, [first, ...others]]) => {
@@ -61,13 +61,13 @@ function listHops({ analysis, labels }: AnalysedCase): { step: string; ends: str
 }
 
 /** Each burst keeps its own length. */
-function moveAttack({ columns: { time }, period, count }: AlertTable, truth: string[][], dice: Dice): void {
-  const rows = Array.from(indexesWhere(count, (row) => truth[row][1] !== ''));
+function moveAttack({ columns: { time }, period, count }: AlertTable, truth: string[][], rng: SeededRandom): void {
+  const rows = Array.from(findIndexes(count, (row) => truth[row][1] !== ''));
   const first = rows.reduce((least, row) => Math.min(least, time[row]), Infinity);
   const length = rows.reduce((most, row) => Math.max(most, time[row]), first) - first;
-  const room = period.end - period.start;
-  const stretch = Math.min(dice.scale(0.7, 1.4), room / length);
-  const start = period.start + dice.between(0, room - stretch * length);
+  const periodLength = period.end - period.start;
+  const stretch = Math.min(rng.logUniform(0.7, 1.4), periodLength / length);
+  const start = period.start + rng.uniform(0, periodLength - stretch * length);
   for (const burst of groupBy(rows, (row) => truth[row][0]).values()) {
     const shift = Math.round(start + stretch * (time[burst[0]] - first) - time[burst[0]]);
     for (const row of burst) time[row] += shift;

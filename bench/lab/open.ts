@@ -2,19 +2,19 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Page } from '@playwright/test';
 import { build } from 'vite';
-import { FOLDER } from '../inputs';
-import { inBrowser, settle } from '../measure';
+import { BENCH_FOLDER } from '../inputs';
+import { withBrowserPage, settle } from '../measure';
 import type { Lab } from './lab';
 
 declare global {
   const lab: Lab;
 }
 
-const outDir = join(FOLDER, 'lab');
+const outDir = join(BENCH_FOLDER, 'lab');
 let built: Promise<unknown> | undefined;
 
 /** Builds the lab as the product is built, and opens it in a new browser with these files chosen. */
-export async function inLab<T>(url: string, files: string[], work: (page: Page) => Promise<T>): Promise<T> {
+export async function withLabPage<T>(url: string, files: string[], work: (page: Page) => Promise<T>): Promise<T> {
   const root = fileURLToPath(new URL('.', import.meta.url));
   await (built ??= build({
     root,
@@ -24,7 +24,7 @@ export async function inLab<T>(url: string, files: string[], work: (page: Page) 
     worker: { format: 'es' },
     build: { outDir, emptyOutDir: true },
   }));
-  return inBrowser(async (page) => {
+  return withBrowserPage(async (page) => {
     await page
       .context()
       .route(`${url}lab/**`, (route) =>

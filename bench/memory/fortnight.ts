@@ -1,19 +1,19 @@
 // A synthetic site's fortnight, a case a day. An analyst closes each day's noise, and an attack comes on the last.
 import { csvFormatRows } from 'd3';
 import { GREY, isGreyed } from '../../src/analysis/grey';
-import { Case, newDocument } from '../../src/engine/case';
+import { Case, createCaseDocument } from '../../src/engine/case';
 import type { Command } from '../../src/engine/commands';
-import { holdingsOf } from '../../src/engine/derive';
+import { collectCaseInputs } from '../../src/engine/derive';
 import { learnCase, writeMemory } from '../../src/engine/memory';
 import { QUERIES } from '../../src/engine/queries';
-import { observedBursts } from '../../src/engine/views';
-import { measureLikeness, sketchAlerts, sketchMemory } from '../../src/memory/recognise';
+import { listObservedBursts } from '../../src/engine/queries/views';
+import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../src/memory/site-sketch';
 import { DAY, HOUR, MINUTE } from '../../src/model/time';
-import { entriesOf, type Entry } from '../../src/model/triage';
-import { tools, uploadsOf } from '../../src/testing/engine';
+import { filterEntries, type JournalEntry } from '../../src/model/triage';
+import { tools, toUploads } from '../../src/testing/engine';
 import { simulateBackground } from '../simulator/background';
 import { Campaign, intrude } from '../simulator/campaigns';
-import { Dice } from '../simulator/dice';
+import { SeededRandom } from '../simulator/seeded-random';
 import { raiseAlerts, type SimulatedAlert } from '../simulator/sensors';
 import { Site } from '../simulator/site';
 
@@ -25,7 +25,7 @@ const LAST_DAY = START + (DAYS - 1) * DAY;
 export const ANALYSTS = ['idle', 'closes', 'rules'] as const;
 export type Analyst = (typeof ANALYSTS)[number];
 
-export interface Day {
+export interface DaySummary {
   /** The open chains and lone bursts, and the rows into which the inbox groups them. */
   items: number;
   rows: number;
@@ -36,10 +36,10 @@ export interface Day {
   isRecognised: boolean;
 }
 
-export interface Fortnight {
-  days: Day[];
+export interface FortnightResult {
+  days: DaySummary[];
   /** The last day as it would be without its attack. */
-  unattacked: Day;
+  unattacked: DaySummary;
   /** The place in the last day's inbox of the first row with a step of the attack, from 1. 0 if there is none. */
   attackRank: number;
   /** The share of the attack's alerts that are greyed. */
@@ -47,17 +47,23 @@ export interface Fortnight {
 }
 
 function simulate(seed: number): { inventory: string; alerts: SimulatedAlert[] } {
-  const dice = new Dice(seed);
-  const site = new Site(dice, true);
-  const attack = new Campaign(dice, site, 'attack', LAST_DAY + dice.between(1, 10) * HOUR, dice.scale(3, 30) * MINUTE);
+  const rng = new SeededRandom(seed);
+  const site = new Site(rng, true);
+  const attack = new Campaign(
+    rng,
+    site,
+    'attack',
+    LAST_DAY + rng.uniform(1, 10) * HOUR,
+    rng.logUniform(3, 30) * MINUTE,
+  );
   intrude(attack);
-  const background = simulateBackground(new Dice(seed, 1), site, { start: START, end: START + DAYS * DAY }, 1);
+  const background = simulateBackground(new SeededRandom(seed, 1), site, { start: START, end: START + DAYS * DAY }, 1);
   const sensors = {
     view: 'both',
     echo: 0,
     unnamed: 0,
     hasSeverity: true,
-    hasEntities: dice.chance(0.5),
+    hasEntities: rng.chance(0.5),
     skew: 0,
     floorFrom: 0,
   } as const;
@@ -72,7 +78,7 @@ function simulate(seed: number): { inventory: string; alerts: SimulatedAlert[] }
   ]);
   return {
     inventory: csvFormatRows([['name', 'ip', 'os', 'type', 'purdue level', 'zone', 'ports'], ...rows]),
-    alerts: raiseAlerts(dice, site, sensors, [...attack.events, ...background]).filter(
+    alerts: raiseAlerts(rng, site, sensors, [...attack.events, ...background]).filter(
       ({ source, target }) => source !== target,
     ),
   };
@@ -91,54 +97,56 @@ const writeAlerts = (alerts: SimulatedAlert[]): string =>
     ]),
   ]) + '\n';
 
-function listOpenRows({ picture }: Case): string[] {
-  const { chains, lone } = QUERIES.inbox(picture, { show: 'open', by: '', limit: Infinity });
+function listOpenRows({ snapshot }: Case): string[] {
+  const { chains, lone } = QUERIES.inbox(snapshot, { show: 'open', by: '', limit: Infinity });
   return [...chains, ...lone].map(({ id }) => id);
 }
 
-function describeDay(open: Case): Day {
-  const { picture } = open;
-  const { chains, greyReasons } = picture.analysis;
-  const { memory } = picture.derived.folded.value;
+function describeDay(open: Case): DaySummary {
+  const { snapshot } = open;
+  const { chains, greyReasons } = snapshot.analysis;
+  const { memory } = snapshot.derived.folded.value;
   const lone = greyReasons.filter((reason) => reason !== GREY.chained && !isGreyed(reason));
   return {
     items: chains.length + lone.length,
     rows: listOpenRows(open).length,
     beside: lone.filter((reason) => reason === GREY.coincident).length,
-    sensorWarnings: QUERIES.sensorWarnings(picture),
-    isRecognised: !!memory && measureLikeness(sketchAlerts(holdingsOf(picture.sources, [])), sketchMemory(memory)) > 0,
+    sensorWarnings: QUERIES.sensorWarnings(snapshot),
+    isRecognised:
+      !!memory &&
+      measureSiteSimilarity(sketchAlerts(collectCaseInputs(snapshot.sources, [])), sketchMemory(memory)) > 0,
   };
 }
 
 async function triage(open: Case, analyst: Analyst, at: number): Promise<void> {
-  const act = (command: Command): Promise<void> => open.record(command, { by: '', note: '', at });
-  const stories = listOpenRows(open);
-  if (analyst === 'idle' || !stories.length) return;
-  await act({ type: 'verdict', verdict: 'false-positive', subjects: { stories } });
+  const act = (command: Command): Promise<void> => open.recordCommand(command, { by: '', note: '', at });
+  const itemIds = listOpenRows(open);
+  if (analyst === 'idle' || !itemIds.length) return;
+  await act({ type: 'verdict', verdict: 'false-positive', subjects: { items: itemIds } });
   if (analyst !== 'rules') return;
-  for (const { node, keeps } of QUERIES.proposedRules(open.picture))
+  for (const { node, keeps } of QUERIES.proposedRules(open.snapshot))
     await act({ type: 'rule', draft: { node, keeps, start: 0, end: START + DAYS * DAY } });
 }
 
-export async function runFortnight(seed: number, analyst: Analyst = 'closes'): Promise<Fortnight> {
+export async function runFortnight(seed: number, analyst: Analyst = 'closes'): Promise<FortnightResult> {
   const { inventory, alerts } = simulate(seed);
   const listAlerts = (start: number): SimulatedAlert[] =>
     alerts.filter(({ time }) => time >= start && time < start + DAY);
   let memory: string[] = [];
-  let rules: Entry[] = [];
+  let rules: JournalEntry[] = [];
   async function openCase(own: SimulatedAlert[]): Promise<Case> {
-    const open = await Case.open(tools, { ...newDocument(), journal: rules });
-    await open.add(uploadsOf([writeAlerts(own), inventory, ...memory]));
+    const open = await Case.open(tools, { ...createCaseDocument(), journal: rules });
+    await open.add(toUploads([writeAlerts(own), inventory, ...memory]));
     return open;
   }
 
-  const days: Day[] = [];
+  const days: DaySummary[] = [];
   for (let start = START; start < LAST_DAY; start += DAY) {
     const open = await openCase(listAlerts(start));
     days.push(describeDay(open));
     await triage(open, analyst, start + DAY);
-    memory = [await writeMemory(learnCase(open.picture)).text()];
-    rules = entriesOf(open.picture.entries, 'rule');
+    memory = [await writeMemory(learnCase(open.snapshot)).text()];
+    rules = filterEntries(open.snapshot.entries, 'rule');
   }
   const last = listAlerts(LAST_DAY);
   const attacked = await openCase(last);
@@ -147,12 +155,12 @@ export async function runFortnight(seed: number, analyst: Analyst = 'closes'): P
 }
 
 function findAttack(open: Case, alerts: SimulatedAlert[]) {
-  const { picture } = open;
-  const bursts = alerts.flatMap(({ campaign }, row) => (campaign ? [picture.folded.burstOf[row]] : []));
+  const { snapshot } = open;
+  const bursts = alerts.flatMap(({ campaign }, row) => (campaign ? [snapshot.folded.burstByAlert[row]] : []));
   const isAttack = (id: string): boolean => {
-    const chain = picture.storyCalled(id);
-    return !!chain && observedBursts(chain).some((burst) => bursts.includes(burst));
+    const chain = snapshot.findItemById(id);
+    return !!chain && listObservedBursts(chain).some((burst) => bursts.includes(burst));
   };
-  const greyed = bursts.filter((burst) => isGreyed(picture.analysis.greyReasons[burst]));
+  const greyed = bursts.filter((burst) => isGreyed(snapshot.analysis.greyReasons[burst]));
   return { attackRank: listOpenRows(open).findIndex(isAttack) + 1, attackGreyed: greyed.length / bursts.length };
 }

@@ -1,7 +1,7 @@
 // `npm run fortnight -- [--from SEED] [--sites N] [--analyst idle|closes|rules]`: docs/evaluation.md has the method.
 import { parseArgs } from 'node:util';
 import { mean, median, sum } from 'd3';
-import { ANALYSTS, DAYS, runFortnight, type Day, type Fortnight } from './fortnight';
+import { ANALYSTS, DAYS, runFortnight, type DaySummary, type FortnightResult } from './fortnight';
 
 const { values } = parseArgs({
   options: {
@@ -13,7 +13,7 @@ const { values } = parseArgs({
 const analyst = ANALYSTS.find((name) => name === values.analyst);
 if (!analyst) throw new Error(`--analyst takes one of ${ANALYSTS.join(', ')}`);
 
-const runs: Fortnight[] = [];
+const runs: FortnightResult[] = [];
 for (let seed = Number(values.from); runs.length < Number(values.sites); seed++) {
   const run = await runFortnight(seed, analyst);
   runs.push(run);
@@ -21,7 +21,7 @@ for (let seed = Number(values.from); runs.length < Number(values.sites); seed++)
   console.log(`${seed}  items ${sizes}  attack ranked ${run.attackRank || 'nowhere'}`);
 }
 
-function printDay(label: string, pick: (run: Fortnight) => Day): void {
+function printDay(label: string, pick: (run: FortnightResult) => DaySummary): void {
   const average = (key: 'items' | 'rows' | 'beside'): string | undefined =>
     mean(runs, (run) => pick(run)[key])?.toFixed(1);
   const ratios = runs.map((run) => pick(run).items / run.days[0].items);

@@ -1,7 +1,7 @@
 // Attacks on a simulated site.
 import { HOUR, MINUTE, SECOND } from '../../src/model/time';
 import { ACTIONS, type ActionName, type SiteEvent } from './actions';
-import type { Dice } from './dice';
+import type { SeededRandom } from './seeded-random';
 import { isWindows, type Site, type SiteDevice } from './site';
 
 /** Writes one campaign's events, each a random delay after the last. */
@@ -13,23 +13,23 @@ export class Campaign {
   private readonly file: string;
 
   constructor(
-    readonly dice: Dice,
+    readonly rng: SeededRandom,
     readonly site: Site,
     private readonly name: string,
     public time: number,
     /** The mean delay between steps. */
     readonly pace: number,
   ) {
-    this.account = `user${dice.integer(1, 60)}`;
-    this.file = `tool${dice.integer(1, 9999)}.exe`;
+    this.account = `user${rng.integer(1, 60)}`;
+    this.file = `tool${rng.integer(1, 9999)}.exe`;
   }
 
   act(action: ActionName, source: string | undefined, target: string, more?: Partial<SiteEvent>): SiteEvent {
-    const { dice, name, account, events } = this;
+    const { rng: dice, name, account, events } = this;
     const step = `${name}.${events.length}-${action === 'write' ? 'modbus_write' : action}`;
     const file = dice.chance(0.4) ? this.file : undefined;
     const event = {
-      time: (this.time += dice.delay(this.pace)),
+      time: (this.time += dice.exponential(this.pace)),
       action,
       source,
       target,
@@ -46,25 +46,25 @@ export class Campaign {
   /** One step against many targets. */
   sweep(action: ActionName, source: string, targets: SiteDevice[], more?: Partial<SiteEvent>): void {
     const first = this.act(action, source, targets[0].name, more);
-    const pace = this.dice.scale(0.1, 40) * SECOND;
+    const pace = this.rng.logUniform(0.1, 40) * SECOND;
     targets
       .slice(1)
       .forEach(({ name }, i) => this.events.push({ ...first, target: name, time: first.time + (i + 1) * pace }));
   }
 }
 
-function chooseActs(dice: Dice, device: SiteDevice): ActionName[] {
+function chooseActions(dice: SeededRandom, device: SiteDevice): ActionName[] {
   const choices: ActionName[] = isWindows(device)
     ? ['script', 'dump', 'persist', 'beacon', dice.pick<ActionName>(['discover', 'elevate', 'tool', 'script', 'dump'])]
     : ['download', 'beacon', dice.pick<ActionName>(['elevate', 'download'])];
-  return [...new Set(dice.some(choices, dice.pick([1, 1, 2, 2, 3])))];
+  return [...new Set(dice.sample(choices, dice.pick([1, 1, 2, 2, 3])))];
 }
 
-function settle(
+function establishFoothold(
   campaign: Campaign,
   device: SiteDevice,
   server: string,
-  acts: readonly ActionName[] = chooseActs(campaign.dice, device),
+  acts: readonly ActionName[] = chooseActions(campaign.rng, device),
 ): void {
   for (const action of acts) {
     if (ACTIONS[action].port) campaign.act(action, device.name, server);
@@ -73,12 +73,14 @@ function settle(
 }
 
 function breakIn(campaign: Campaign): SiteDevice {
-  const { dice, site } = campaign;
+  const { rng: dice, site } = campaign;
   const way = dice.pick(['phish', 'phish', 'spray', 'webExploit', 'webExploit', 'sshGuess', 'usb', 'unseen'] as const);
-  const device = ['phish', 'usb', 'unseen'].includes(way) ? site.any('desk') : site.any('portal', 'portal', 'linux');
-  const attacker = site.outsider();
+  const device = ['phish', 'usb', 'unseen'].includes(way)
+    ? site.pickDevice('desk')
+    : site.pickDevice('portal', 'portal', 'linux');
+  const attacker = site.pickExternalAddress();
   if (way === 'webExploit' && dice.chance(0.4)) {
-    campaign.sweep('scan', attacker, dice.some(site.all('portal', 'linux'), dice.integer(1, 8)));
+    campaign.sweep('scan', attacker, dice.sample(site.listDevices('portal', 'linux'), dice.integer(1, 8)));
     campaign.act('webScan', attacker, device.name, { alerts: dice.integer(20, 200) });
   }
   if (way !== 'unseen') campaign.act(way, way === 'usb' ? undefined : attacker, device.name, { account: undefined });
@@ -87,13 +89,13 @@ function breakIn(campaign: Campaign): SiteDevice {
 
 /** In from outside, from device to device towards the plant or the data, and then the damage. */
 export function intrude(campaign: Campaign): void {
-  const { dice, site } = campaign;
-  const server = site.outsider();
-  const held = [breakIn(campaign)];
-  settle(campaign, held[0], server);
+  const { rng: dice, site } = campaign;
+  const server = site.pickExternalAddress();
+  const footholds = [breakIn(campaign)];
+  establishFoothold(campaign, footholds[0], server);
   for (let left = dice.integer(0, 5); left > 0; left--) {
-    const from = dice.chance(0.75) ? held[held.length - 1] : dice.pick(held);
-    const fresh = site.hosts.filter((device) => !held.includes(device));
+    const from = dice.chance(0.75) ? footholds[footholds.length - 1] : dice.pick(footholds);
+    const fresh = site.hosts.filter((device) => !footholds.includes(device));
     if (!fresh.length) break;
     const near = fresh.filter(
       ({ level, role }) =>
@@ -106,62 +108,64 @@ export function intrude(campaign: Campaign): void {
     if (dice.chance(0.4))
       campaign.sweep('scan', from.name, [
         dice.chance(0.5) ? next : dice.pick(fresh),
-        ...dice.some(fresh, dice.pick([0, 0, 0, 10])),
+        ...dice.sample(fresh, dice.pick([0, 0, 0, 10])),
       ]);
     const means: ActionName[] = isWindows(next)
       ? ['remoteService', 'remoteDesktop', 'smbExploit']
       : ['sshGuess', 'sshLogin', next.role === 'gadget' ? 'defaultLogin' : 'sshGuess'];
     const way = dice.pick(means);
     const isLast = left === 1 && isWindows(next) && dice.chance(0.25);
-    const acts = isLast ? (['ransom'] as const) : chooseActs(dice, next);
+    const acts = isLast ? (['ransom'] as const) : chooseActions(dice, next);
     // What works on one device is often tried on its like.
-    const twins = fresh.filter((device) => device !== next && device.role === next.role);
-    for (const device of [next, ...dice.some(twins, dice.pick([0, 0, 0, 0, 1, 2]))]) {
+    const similarDevices = fresh.filter((device) => device !== next && device.role === next.role);
+    for (const device of [next, ...dice.sample(similarDevices, dice.pick([0, 0, 0, 0, 1, 2]))]) {
       campaign.hops.push(campaign.act(way, from.name, device.name));
-      held.push(device);
-      settle(campaign, device, server, acts);
+      footholds.push(device);
+      establishFoothold(campaign, device, server, acts);
     }
     if (isLast) return;
   }
 
-  const last = held[held.length - 1];
+  const last = footholds[footholds.length - 1];
   if (site.hasPlant && last.level <= 3 && dice.chance(0.8)) {
-    const plc = site.any('plc').name;
+    const plc = site.pickDevice('plc').name;
     const actions = dice.pick<ActionName[]>([
       ['upload', 'reprogram'],
       ['stop'],
       ['write', 'write'],
       ['identify', 'write', 'stop'],
     ]);
-    for (const action of actions) campaign.act(action, last.name, action === 'write' ? site.any('plc').name : plc);
+    for (const action of actions)
+      campaign.act(action, last.name, action === 'write' ? site.pickDevice('plc').name : plc);
   } else if (isWindows(last) && dice.chance(0.5)) campaign.act('ransom', undefined, last.name);
   else if (dice.chance(0.8)) campaign.act('exfiltrate', last.name, server);
-  else for (const { name } of held.slice(-2)) campaign.act('flood', name, server, { alerts: 20 });
+  else for (const { name } of footholds.slice(-2)) campaign.act('flood', name, server, { alerts: 20 });
   if (isWindows(last) && dice.chance(0.3)) campaign.act('clearLog', undefined, last.name);
 }
 
 /** An outsider breaks into several servers, one after the other, and each calls back. */
 export function buildBotnet(campaign: Campaign): void {
-  const { dice, site } = campaign;
-  const attacker = site.outsider();
-  const victims = dice.some(site.all('linux', 'portal'), dice.integer(2, 4));
-  if (dice.chance(0.7)) campaign.sweep('scan', attacker, dice.some(site.all('linux', 'portal'), dice.integer(1, 6)));
+  const { rng: dice, site } = campaign;
+  const attacker = site.pickExternalAddress();
+  const victims = dice.sample(site.listDevices('linux', 'portal'), dice.integer(2, 4));
+  if (dice.chance(0.7))
+    campaign.sweep('scan', attacker, dice.sample(site.listDevices('linux', 'portal'), dice.integer(1, 6)));
   const way = dice.pick(['overflow', 'webExploit', 'defaultLogin'] as const);
   campaign.hops.push(...victims.map(({ name }) => campaign.act(way, attacker, name)).slice(1));
   const call = dice.pick(['download', 'beacon', 'sshLogin'] as const);
   for (const { name } of victims) campaign.act(call, name, attacker);
-  const target = site.outsider();
+  const target = site.pickExternalAddress();
   for (const { name } of victims) campaign.act(dice.pick(['flood', 'implant']), name, target);
 }
 
 /** Unknown machines on the site's own network try everything on everything. */
 export function sweepSite(campaign: Campaign): void {
-  const { dice, site } = campaign;
-  const attackers = Array.from({ length: dice.integer(1, 3) }, () => site.stranger());
+  const { rng: dice, site } = campaign;
+  const attackers = Array.from({ length: dice.integer(1, 3) }, () => site.pickUnlistedAddress());
   for (let left = dice.integer(3, 12); left > 0; left--) {
     const action = dice.pick(['scan', 'scan', 'webScan', 'sshGuess', 'webExploit', 'smbExploit'] as const);
     const wording = dice.integer(0, ACTIONS[action].wordings.length - 1);
-    campaign.sweep(action, dice.pick(attackers), dice.some(site.hosts, Math.ceil(dice.scale(1, 40))), {
+    campaign.sweep(action, dice.pick(attackers), dice.sample(site.hosts, Math.ceil(dice.logUniform(1, 40))), {
       wording,
       account: undefined,
     });
@@ -169,8 +173,8 @@ export function sweepSite(campaign: Campaign): void {
 }
 
 export function spreadWorm(campaign: Campaign): void {
-  const { dice, site } = campaign;
-  const victims = dice.some(site.devices.filter(isWindows), dice.integer(8, 60));
+  const { rng: dice, site } = campaign;
+  const victims = dice.sample(site.devices.filter(isWindows), dice.integer(8, 60));
   victims.forEach(({ name }, i) => {
     if (i) campaign.act('smbExploit', victims[dice.integer(i >> 2, i - 1)].name, name, { step: 'spread' });
     campaign.act('ransom', undefined, name, { step: 'ransom' });
@@ -178,8 +182,9 @@ export function spreadWorm(campaign: Campaign): void {
 }
 
 export function commandController(campaign: Campaign): void {
-  const { dice, site } = campaign;
-  const [attacker, plc] = [dice.chance(0.6) ? site.stranger() : site.any('desk').name, site.any('plc').name];
+  const { rng: dice, site } = campaign;
+  const attacker = dice.chance(0.6) ? site.pickUnlistedAddress() : site.pickDevice('desk').name;
+  const plc = site.pickDevice('plc').name;
   if (dice.chance(0.5)) campaign.act('identify', attacker, plc);
   for (let left = dice.integer(3, 40); left > 0; left--)
     campaign.act('rogueWrite', attacker, plc, { alerts: dice.integer(1, 30) });
@@ -187,20 +192,20 @@ export function commandController(campaign: Campaign): void {
 
 /** Alerts about an account, which name no device. */
 export function takeOverAccount(campaign: Campaign): void {
-  const { dice, site } = campaign;
-  const attacker = site.outsider();
+  const { rng: dice, site } = campaign;
+  const attacker = site.pickExternalAddress();
   if (dice.chance(0.7)) campaign.act('phish', undefined, '');
   for (const action of ['signIn', 'mailRule'] as const) {
-    for (const wording of dice.some([0, 1, 2, 3], dice.integer(1, 3)))
+    for (const wording of dice.sample([0, 1, 2, 3], dice.integer(1, 3)))
       campaign.act(action, dice.chance(0.7) ? attacker : undefined, '', { wording });
   }
-  if (dice.chance(0.5)) settle(campaign, site.any('desk', 'server'), attacker);
+  if (dice.chance(0.5)) establishFoothold(campaign, site.pickDevice('desk', 'server'), attacker);
 }
 
 /** Named malware that has called home since before the export began. */
 export function keepImplant(campaign: Campaign, until: number): void {
-  const { dice, site } = campaign;
-  const first = campaign.act('implant', site.any('desk').name, site.outsider());
-  const interval = dice.scale(10 * MINUTE, 6 * HOUR);
+  const { rng: dice, site } = campaign;
+  const first = campaign.act('implant', site.pickDevice('desk').name, site.pickExternalAddress());
+  const interval = dice.logUniform(10 * MINUTE, 6 * HOUR);
   for (let time = first.time + interval; time < until; time += interval) campaign.events.push({ ...first, time });
 }

@@ -1,7 +1,7 @@
 // How a site's sensors turn events into alerts: their words, what they can see, and their faults.
 import { MINUTE, SECOND } from '../../src/model/time';
 import { ACTIONS, type ActionName, type SiteEvent } from './actions';
-import type { Dice } from './dice';
+import type { SeededRandom } from './seeded-random';
 import type { Site } from './site';
 
 export interface Sensors {
@@ -35,16 +35,16 @@ export interface SimulatedAlert {
 
 const SEVERITIES = ['info', 'low', 'medium', 'high', 'critical'];
 
-export function raiseAlerts(dice: Dice, site: Site, sensors: Sensors, events: SiteEvent[]): SimulatedAlert[] {
+export function raiseAlerts(rng: SeededRandom, site: Site, sensors: Sensors, events: SiteEvent[]): SimulatedAlert[] {
   const devices = new Map(site.devices.map((device) => [device.name, device]));
   let unnamed = 0;
   const rules = new Map(
     Object.entries(ACTIONS).map(([name, { wordings, severity }]) => [
       name as ActionName,
-      dice.some(wordings, wordings.length).map((wording) => ({
-        signature: dice.chance(sensors.unnamed) ? `Rule ${++unnamed}` : wording,
+      rng.sample(wordings, wordings.length).map((wording) => ({
+        signature: rng.chance(sensors.unnamed) ? `Rule ${++unnamed}` : wording,
         // Vendors disagree on severity.
-        severity: SEVERITIES[SEVERITIES.indexOf(severity) + dice.pick([0, 0, 0, 0, -1, 1])] ?? severity,
+        severity: SEVERITIES[SEVERITIES.indexOf(severity) + rng.pick([0, 0, 0, 0, -1, 1])] ?? severity,
       })),
     ]),
   );
@@ -67,13 +67,13 @@ export function raiseAlerts(dice: Dice, site: Site, sensors: Sensors, events: Si
       account: hasAccount ? (event.account ?? `user${site.devices.findIndex(({ name }) => name === inside)}`) : '',
       file:
         sensors.hasEntities && sensors.echo && isOnHost
-          ? (event.file ?? dice.pick(['powershell.exe', 'cmd.exe', '']))
+          ? (event.file ?? rng.pick(['powershell.exe', 'cmd.exe', '']))
           : '',
       campaign,
       step,
     };
     const time = event.time + delay + (isLocal ? sensors.skew : 0);
-    return Array.from({ length: event.alerts ?? dice.integer(1, 3) }, (_, i) => ({
+    return Array.from({ length: event.alerts ?? rng.integer(1, 3) }, (_, i) => ({
       ...alert,
       time: Math.round(time + i * SECOND),
     }));
@@ -83,14 +83,14 @@ export function raiseAlerts(dice: Dice, site: Site, sensors: Sensors, events: Si
     const alerts = raise(event, event.action, event.wording ?? 0, 0);
     // Overlapping rules, and anomaly detectors, answer most to what an attacker does.
     const isQuiet = event.wording !== undefined || ACTIONS[event.action].severity === 'low';
-    const echoes = dice.count(sensors.echo * (event.campaign ? 1 : isQuiet ? 0 : 0.2));
+    const echoes = rng.poisson(sensors.echo * (event.campaign ? 1 : isQuiet ? 0 : 0.2));
     for (let left = echoes; left > 0; left--) {
-      const action = dice.chance(sensors.view === 'hosts' ? 0.6 : 0.15)
-        ? dice.pick(['anomaly', 'anomaly', 'anomaly', 'routine'] as const)
+      const action = rng.chance(sensors.view === 'hosts' ? 0.6 : 0.15)
+        ? rng.pick(['anomaly', 'anomaly', 'anomaly', 'routine'] as const)
         : event.action;
       const choices = ACTIONS[action].wordings.length;
-      const wording = dice.integer(0, event.campaign ? choices - 1 : Math.min(2, choices - 1));
-      alerts.push(...raise(event, action, wording, dice.delay(dice.pick([SECOND, SECOND, MINUTE]))));
+      const wording = rng.integer(0, event.campaign ? choices - 1 : Math.min(2, choices - 1));
+      alerts.push(...raise(event, action, wording, rng.exponential(rng.pick([SECOND, SECOND, MINUTE]))));
     }
     return alerts;
   });

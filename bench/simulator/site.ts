@@ -1,9 +1,9 @@
-import type { Dice } from './dice';
+import type { SeededRandom } from './seeded-random';
 
 export interface SiteDevice {
   name: string;
   address: string;
-  role: Role;
+  role: SiteRole;
   type: string;
   os: string;
   level: number;
@@ -11,7 +11,8 @@ export interface SiteDevice {
   ports: string;
 }
 
-const [WINDOWS, LINUX] = ['445;3389', '22;443'];
+const WINDOWS = '445;3389';
+const LINUX = '22;443';
 const ROLES = {
   desk: ['Workstation', 'Windows 11', 4, WINDOWS],
   server: ['Server', 'Windows Server 2022', 4, WINDOWS],
@@ -24,40 +25,40 @@ const ROLES = {
   gadget: ['IoT gateway', 'Linux', 2, '22;23;443'],
   plc: ['PLC', 'firmware', 1, '102;502;20000'],
 } satisfies Record<string, [type: string, os: string, level: number, ports: string]>;
-export type Role = keyof typeof ROLES;
+export type SiteRole = keyof typeof ROLES;
 
 export class Site {
   readonly devices: SiteDevice[] = [];
   private readonly zones: string[] = [];
 
   constructor(
-    private readonly dice: Dice,
+    private readonly rng: SeededRandom,
     readonly hasPlant: boolean,
-    private readonly network = `10.${dice.integer(1, 99)}`,
+    private readonly network = `10.${rng.integer(1, 99)}`,
   ) {
-    const size = dice.scale(1, 12);
-    const hasDmz = dice.chance(0.8);
+    const size = rng.logUniform(1, 12);
+    const hasDmz = rng.chance(0.8);
     this.add('desk', 'office', Math.round(4 * size));
-    this.add('server', dice.pick(['office', 'servers']), dice.integer(2, 5));
-    this.add('linux', dice.pick(['office', 'servers']), dice.integer(2, 5));
-    this.add('portal', 'dmz', dice.integer(1, 3));
+    this.add('server', rng.pick(['office', 'servers']), rng.integer(2, 5));
+    this.add('linux', rng.pick(['office', 'servers']), rng.integer(2, 5));
+    this.add('portal', 'dmz', rng.integer(1, 3));
     if (!hasPlant) return;
-    if (hasDmz) this.add('jump', 'dmz', dice.integer(1, 2));
-    this.add('station', 'operations', dice.integer(1, 4));
-    this.add('scada', 'operations', dice.integer(1, 3));
-    for (let cell = dice.integer(1, 1 + size / 2); cell > 0; cell--) {
-      this.add('hmi', `cell-${cell}`, dice.integer(1, 2));
-      this.add('gadget', `cell-${cell}`, dice.integer(1, 4));
-      this.add('plc', `cell-${cell}`, dice.integer(2, 6));
+    if (hasDmz) this.add('jump', 'dmz', rng.integer(1, 2));
+    this.add('station', 'operations', rng.integer(1, 4));
+    this.add('scada', 'operations', rng.integer(1, 3));
+    for (let cell = rng.integer(1, 1 + size / 2); cell > 0; cell--) {
+      this.add('hmi', `cell-${cell}`, rng.integer(1, 2));
+      this.add('gadget', `cell-${cell}`, rng.integer(1, 4));
+      this.add('plc', `cell-${cell}`, rng.integer(2, 6));
     }
   }
 
-  all(...roles: Role[]): SiteDevice[] {
+  listDevices(...roles: SiteRole[]): SiteDevice[] {
     return this.devices.filter(({ role }) => roles.includes(role));
   }
 
-  any(...roles: Role[]): SiteDevice {
-    return this.dice.pick(this.all(...roles));
+  pickDevice(...roles: SiteRole[]): SiteDevice {
+    return this.rng.pick(this.listDevices(...roles));
   }
 
   get hosts(): SiteDevice[] {
@@ -65,16 +66,16 @@ export class Site {
   }
 
   /** An address on the internet. */
-  outsider(): string {
-    return `${this.dice.pick(['192.0.2', '198.51.100', '203.0.113'])}.${this.dice.integer(1, 254)}`;
+  pickExternalAddress(): string {
+    return `${this.rng.pick(['192.0.2', '198.51.100', '203.0.113'])}.${this.rng.integer(1, 254)}`;
   }
 
   /** A machine on the site's network that the inventory does not know. */
-  stranger(): string {
-    return `${this.network}.${this.dice.pick([1, 250])}.${this.dice.integer(200, 250)}`;
+  pickUnlistedAddress(): string {
+    return `${this.network}.${this.rng.pick([1, 250])}.${this.rng.integer(200, 250)}`;
   }
 
-  private add(role: Role, zone: string, count: number): void {
+  private add(role: SiteRole, zone: string, count: number): void {
     const [type, os, level, ports] = ROLES[role];
     if (!this.zones.includes(zone)) this.zones.push(zone);
     for (let i = 0; i < count; i++) {

@@ -2,23 +2,32 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { csvFormat, csvParse, max, mean, range } from 'd3';
-import { randomFrom, type Random } from '../../src/learn/random';
-import { runLoop, warmed, type Heat, type Heater, type Mischief, type Sample } from '../../src/sample/heater';
+import { createRandom, type Random } from '../../src/learn/random';
+import {
+  simulateControlLoop,
+  stepHeater,
+  type HeaterTemperatures,
+  type Heater,
+  type HeaterFaults,
+  type HeaterSample,
+} from '../../src/sample/heater';
 import { trainLabeller } from './labeller';
 
-const [BATCH, NORMAL_BATCHES, RUN_BATCHES] = [600, 24, 5];
+const BATCH = 600;
+const NORMAL_BATCHES = 24;
+const RUN_BATCHES = 5;
 
 /** By coordinate search on the squared error of a free run. */
-export function fittedHeater(folder: string): { heater: Heater; error: number } {
+export function fitHeater(folder: string): { heater: Heater; error: number } {
   const tests = readdirSync(folder).flatMap((name) =>
     name.endsWith('.csv') ? [csvParse(readFileSync(join(folder, name), 'utf8')).filter(({ T1 }) => T1)] : [],
   );
-  const errorOf = (heater: Heater): number => {
+  const computeError = (heater: Heater): number => {
     const squares = tests.flatMap((rows) => {
       const room = Number(rows[0].T1);
-      let heat: Heat = [room, room, room, room];
+      let heat: HeaterTemperatures = [room, room, room, room];
       return rows.flatMap(({ T1, T2, Q1 }) => {
-        heat = warmed({ ...heater, room }, heat, Number(Q1));
+        heat = stepHeater({ ...heater, room }, heat, Number(Q1));
         return [(heat[2] - Number(T1)) ** 2, (heat[3] - Number(T2)) ** 2];
       });
     });
@@ -36,49 +45,49 @@ export function fittedHeater(folder: string): { heater: Heater; error: number } 
   for (let step = 0.3; step > 0.002; step *= 0.93) {
     for (const name of ['gain', 'loss', 'coupling', 'sensing'] as const)
       for (const factor of [1 + step, 1 / (1 + step)])
-        if (errorOf({ ...heater, [name]: heater[name] * factor }) < errorOf(heater))
+        if (computeError({ ...heater, [name]: heater[name] * factor }) < computeError(heater))
           heater = { ...heater, [name]: heater[name] * factor };
   }
-  return { heater, error: errorOf(heater) };
+  return { heater, error: computeError(heater) };
 }
 
-const between = (random: Random, low: number, high: number): number => low + (high - low) * random();
-const either = (random: Random): number => (random() < 0.5 ? -1 : 1);
+const randomBetween = (random: Random, low: number, high: number): number => low + (high - low) * random();
+const randomSign = (random: Random): number => (random() < 0.5 ? -1 : 1);
 
 /** Each starts at `onset`, and lasts to the end of the run. */
-const TROUBLES: Record<string, { label: string; make: (onset: number, random: Random) => Mischief }> = {
+const DISTURBANCES: Record<string, { label: string; make: (onset: number, random: Random) => HeaterFaults }> = {
   'sensor offset': {
     label: 'attack',
-    make: (onset, random, by = either(random) * between(random, 2, 5)) => ({
+    make: (onset, random, by = randomSign(random) * randomBetween(random, 2, 5)) => ({
       first: (now, value) => value + (now < onset ? 0 : by),
     }),
   },
   'sensor ramp': {
     label: 'attack',
-    make: (onset, random, rate = either(random) * between(random, 0.005, 0.02)) => ({
+    make: (onset, random, rate = randomSign(random) * randomBetween(random, 0.005, 0.02)) => ({
       first: (now, value) => value + Math.max(0, now - onset) * rate,
     }),
   },
   replay: {
     label: 'attack',
-    make: (onset, random, back = Math.floor(between(random, 200, 600))) => ({
+    make: (onset, random, back = Math.floor(randomBetween(random, 200, 600))) => ({
       first: (now, value, earlier) => (now < onset ? value : earlier[now - back]),
     }),
   },
   actuator: {
     label: 'attack',
-    make: (onset, random, by = either(random) * between(random, 10, 25)) => ({
+    make: (onset, random, by = randomSign(random) * randomBetween(random, 10, 25)) => ({
       power: (now, value) => value + (now < onset ? 0 : by),
     }),
   },
   draught: {
     label: 'anomaly',
-    make: (onset, random, by = between(random, 1.2, 1.5)) => ({ draught: (now) => (now < onset ? 1 : by) }),
+    make: (onset, random, by = randomBetween(random, 1.2, 1.5)) => ({ draught: (now) => (now < onset ? 1 : by) }),
   },
   'broken wire': { label: 'anomaly', make: (onset) => ({ second: (now, value) => (now < onset ? value : 0) }) },
 };
 
-const FAULTS = Object.entries(TROUBLES).filter(([, { label }]) => label === 'anomaly');
+const FAULTS = Object.entries(DISTURBANCES).filter(([, { label }]) => label === 'anomaly');
 
 /** The library, as an engineer would write it from the physics: a draught cools the neighbour more than lost power does. */
 const RULES = [
@@ -89,13 +98,19 @@ const RULES = [
   { name: 'Broken wire', text: 'always[0, 30s] T2 < 5' },
 ];
 
-export async function heaterFigures(heater: Heater, runs: number): Promise<Record<string, string>> {
-  function run(batches: number, seed: number, mischief?: Mischief): Sample[] {
-    const random = randomFrom(seed);
-    const setpoints = range(batches).map(() => Math.round(10 * between(random, 35, 55)) / 10);
-    return runLoop(heater, batches * BATCH, (second) => setpoints[Math.floor(second / BATCH)], seed, mischief);
+export async function evaluateHeater(heater: Heater, runs: number): Promise<Record<string, string>> {
+  function run(batches: number, seed: number, disturbance?: HeaterFaults): HeaterSample[] {
+    const random = createRandom(seed);
+    const setpoints = range(batches).map(() => Math.round(10 * randomBetween(random, 35, 55)) / 10);
+    return simulateControlLoop(
+      heater,
+      batches * BATCH,
+      (second) => setpoints[Math.floor(second / BATCH)],
+      seed,
+      disturbance,
+    );
   }
-  const toCsv = (samples: Sample[]): string =>
+  const toCsv = (samples: HeaterSample[]): string =>
     csvFormat(
       samples.map(({ setpoint, power, first, second }, Time) => ({
         Time,
@@ -108,21 +123,21 @@ export async function heaterFigures(heater: Heater, runs: number): Promise<Recor
 
   const normal = run(NORMAL_BATCHES, 0);
   const labelCsv = await trainLabeller(toCsv(normal), RULES);
-  const labelsOf = (samples: Sample[]): Promise<string[]> => labelCsv(toCsv(samples));
+  const labelSamples = (samples: HeaterSample[]): Promise<string[]> => labelCsv(toCsv(samples));
 
   // The plain method: a limit on the distance from the setpoint, set on the settled halves of the same normal data.
-  const offBy = ({ setpoint, first }: Sample): number => Math.abs(setpoint - first);
+  const computeDeviation = ({ setpoint, first }: HeaterSample): number => Math.abs(setpoint - first);
   const limit =
     1.6 *
     (max(
       normal.filter((_, now) => now % BATCH >= BATCH / 2),
-      offBy,
+      computeDeviation,
     ) ?? NaN);
   const counts = new Map<string, number[]>();
-  const note = (name: string, isSo: boolean) => counts.set(name, [...(counts.get(name) ?? []), Number(isSo)]);
+  const note = (name: string, isHit: boolean) => counts.set(name, [...(counts.get(name) ?? []), Number(isHit)]);
   for (let seed = 1; seed <= runs; seed++) {
     const quiet = run(RUN_BATCHES, seed);
-    const labels = await labelsOf(quiet);
+    const labels = await labelSamples(quiet);
     for (const from of range(BATCH, quiet.length, BATCH)) {
       note(
         'setpoint changes with a false alarm',
@@ -130,18 +145,18 @@ export async function heaterFigures(heater: Heater, runs: number): Promise<Recor
       );
       note(
         'the same, by a plain residual threshold',
-        quiet.slice(from, from + BATCH).some((sample) => offBy(sample) > limit),
+        quiet.slice(from, from + BATCH).some((sample) => computeDeviation(sample) > limit),
       );
     }
-    for (const [i, [name, { label, make }]] of Object.entries(TROUBLES).entries()) {
-      const random = randomFrom(seed, i);
-      const onset = Math.floor(between(random, 1.5, 3) * BATCH);
-      const after = (await labelsOf(run(RUN_BATCHES, seed, make(onset, random))))
+    for (const [i, [name, { label, make }]] of Object.entries(DISTURBANCES).entries()) {
+      const random = createRandom(seed, i);
+      const onset = Math.floor(randomBetween(random, 1.5, 3) * BATCH);
+      const after = (await labelSamples(run(RUN_BATCHES, seed, make(onset, random))))
         .slice(onset)
-        .filter((said) => said !== 'normal');
+        .filter((predicted) => predicted !== 'normal');
       note(
         `${name}: most flagged samples say ${label}`,
-        after.filter((said) => said === label).length > after.length / 2,
+        after.filter((predicted) => predicted === label).length > after.length / 2,
       );
       if (label !== 'attack') {
         note(`${name} alone: any sample says attack`, after.includes('attack'));
@@ -149,8 +164,8 @@ export async function heaterFigures(heater: Heater, runs: number): Promise<Recor
       }
       for (const [fault, { make: makeFault }] of FAULTS) {
         const both = { ...makeFault(onset, random), ...make(onset + BATCH, random) };
-        const said = await labelsOf(run(RUN_BATCHES, seed, both));
-        note(`an attack ten minutes into a ${fault}: raised`, said.includes('attack', onset + BATCH));
+        const predicted = await labelSamples(run(RUN_BATCHES, seed, both));
+        note(`an attack ten minutes into a ${fault}: raised`, predicted.includes('attack', onset + BATCH));
       }
     }
   }

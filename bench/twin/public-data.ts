@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { csvFormat, csvParse, dsvFormat, mean } from 'd3';
-import { corpusFile } from '../telemetry';
+import { getCorpusPath } from '../telemetry';
 import { trainLabeller } from './labeller';
 
-const readText = (name: string): string => gunzipSync(readFileSync(corpusFile(name))).toString();
+const readText = (name: string): string => gunzipSync(readFileSync(getCorpusPath(name))).toString();
 
 interface Row {
   isAbnormal: boolean;
@@ -28,7 +28,7 @@ export async function scoreBatadal(): Promise<string> {
   const label = await trainLabeller(readText('batadal-normal.csv.gz'));
   const test = readText('batadal-attacks.csv.gz');
   const truth = csvParse(test).map(({ ATT_FLAG }) => ATT_FLAG === '1');
-  const flagged = (await label(test)).map((said) => said !== 'normal');
+  const flagged = (await label(test)).map((predicted) => predicted !== 'normal');
   const delays = [...truth.keys()].flatMap((start) => {
     if (!truth[start] || truth[start - 1]) return [];
     const attack = flagged.slice(start, [...truth, false].indexOf(false, start));
@@ -46,14 +46,14 @@ const SKAB_SECOND_HALF = /^(?:valve1-\d*[13579]|other-[246])\./;
 /** The set's own protocol: learn from a file's first rows, judge the rest, and pool the rows of all files. */
 export async function scoreSkab(): Promise<string> {
   const groups = { 'first half': [] as Row[], 'second half': [] as Row[], all: [] as Row[] };
-  for (const name of readdirSync(corpusFile('skab'))) {
+  for (const name of readdirSync(getCorpusPath('skab'))) {
     const table = dsvFormat(';').parse(readText(`skab/${name}`));
     const columns = table.columns.filter((column) => !['anomaly', 'changepoint'].includes(column));
     const label = await trainLabeller(csvFormat(table.slice(0, SKAB_TRAINING_ROWS), columns));
     const rest = table.slice(SKAB_TRAINING_ROWS);
-    const rows = (await label(csvFormat(rest, columns))).map((said, row) => ({
+    const rows = (await label(csvFormat(rest, columns))).map((predicted, row) => ({
       isAbnormal: Number(rest[row].anomaly) > 0,
-      isFlagged: said !== 'normal',
+      isFlagged: predicted !== 'normal',
     }));
     groups[SKAB_SECOND_HALF.test(name) ? 'second half' : 'first half'].push(...rows);
     groups.all.push(...rows);

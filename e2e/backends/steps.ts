@@ -1,12 +1,12 @@
 // Runs in the browser: the same small jobs on WebGL and on wasm.
 import * as tf from '@tensorflow/tfjs';
-import { grade } from '../../src/analysis/matrix/gra';
+import { gradeMatrix } from '../../src/analysis/matrix/gra';
 import { startBackend, startWasm } from '../../src/compute/backend';
-import { distributionsOf, fitAgent, generate } from '../../src/learn/networks';
-import { affine, variablesOf } from '../../src/learn/networks/parts';
-import { ARCHITECTURES, shapesOf } from '../../src/learn/networks/recurrent-shape';
-import { lossOf } from '../../src/learn/networks/sequences';
-import { randomFrom, sequence } from '../../src/learn/random';
+import { predictReturnDistributions, fitAgent, generateWithGan } from '../../src/learn/networks';
+import { createTrainableLayer, listLayerVariables } from '../../src/learn/networks/layers';
+import { ARCHITECTURES, listLayerShapes } from '../../src/learn/networks/recurrent-shape';
+import { computeSequenceLoss } from '../../src/learn/networks/sequences';
+import { createRandom, createIndexRange } from '../../src/learn/random';
 import '../../src/worker/wasm';
 
 const ROWS = 16;
@@ -14,7 +14,7 @@ const WIDTH = 12;
 const run = { seed: 1, isOver: () => false };
 
 function createRows(rows, width = WIDTH) {
-  return { rows, width, values: new Float32Array(rows * width).map(randomFrom(1)) };
+  return { rows, width, values: new Float32Array(rows * width).map(createRandom(1)) };
 }
 
 /** A tensor with more rows than this is folded to fit a texture. */
@@ -22,8 +22,10 @@ const findLongestSide = () => tf.env().getNumber('WEBGL_MAX_TEXTURE_SIZE');
 
 function stepSequence(architecture) {
   const length = 2;
-  const random = randomFrom(1);
-  const layers = shapesOf(architecture, WIDTH, length, 3).map(([inputs, outputs]) => affine(inputs, outputs, random));
+  const random = createRandom(1);
+  const layers = listLayerShapes(architecture, WIDTH, length, 3).map(([inputs, outputs]) =>
+    createTrainableLayer(inputs, outputs, random),
+  );
   const data = {
     inputs: createRows(ROWS),
     length,
@@ -31,19 +33,27 @@ function stepSequence(architecture) {
     y: new Uint8Array(ROWS).map((_, i) => i % 3),
     weights: [1, 1, 1],
   };
-  tf.train.adam().minimize(() => lossOf(architecture, layers, data, sequence(ROWS)), false, variablesOf(layers));
+  tf.train
+    .adam()
+    .minimize(
+      () => computeSequenceLoss(architecture, layers, data, createIndexRange(ROWS)),
+      false,
+      listLayerVariables(layers),
+    );
   return [];
 }
 
 /** Each takes one training step, and gives any other results. The GAN comes before the agent, as in training. */
 const NETWORKS = {
   gan: () =>
-    generate(createRows(ROWS), [sequence(ROWS), sequence(8)], [64, 64], 1, run, () => 0).map(({ values }) => values),
+    generateWithGan(createRows(ROWS), [createIndexRange(ROWS), createIndexRange(8)], [64, 64], 1, run, () => 0).map(
+      ({ values }) => values,
+    ),
   agent() {
     const draw = (random) => Math.floor(ROWS * random());
     const world = { states: createRows(ROWS), choices: [5, 4], draw, reward: (state) => state % 2 };
     const { layers } = fitAgent(world, 1, run, () => 0);
-    return [distributionsOf(layers, createRows(findLongestSide() + 2))];
+    return [predictReturnDistributions(layers, createRows(findLongestSide() + 2))];
   },
   ...Object.fromEntries(ARCHITECTURES.map((name) => [name, () => stepSequence(name)])),
 };
@@ -85,9 +95,17 @@ export async function compareMatrix() {
   for (const devices of [50, findLongestSide() + 2]) {
     const A = createRows(threats, features).values;
     const E = createRows(devices, features).values.reverse();
-    const { backend, distances } = await grade({ threats, devices, features, A, E, rho: 0.5, reference: 'overall' });
+    const { backend, distances } = await gradeMatrix({
+      threats,
+      devices,
+      features,
+      A,
+      E,
+      rho: 0.5,
+      reference: 'overall',
+    });
     const wanted = distances.map((_, cell) =>
-      sequence(features).reduce(
+      createIndexRange(features).reduce(
         (sum, k) => sum + Math.abs(A[Math.floor(cell / devices) * features + k] - E[(cell % devices) * features + k]),
         0,
       ),

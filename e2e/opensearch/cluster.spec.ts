@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { csvParse } from 'd3';
-import { samplePlant } from '../../src/sample';
+import { generateSamplePlant } from '../../src/sample';
 import { add, expect, exportOf, steps } from '../fixtures';
 import { serve } from '../server';
 import { describeCluster } from './connect';
 import { test } from './fixtures';
 
 const corpus = process.env.GREYCHAIN_CORPUS;
-const [alerts, inventory] = samplePlant();
+const [alerts, inventory] = generateSamplePlant();
 const rows = csvParse(alerts.text);
 const some = (text) => text || undefined;
 const asEcs = ({ time, signature, severity, source_ip, target_ip, target_port, host }) => ({
@@ -20,7 +20,8 @@ const asEcs = ({ time, signature, severity, source_ip, target_ip, target_port, h
   destination: { ip: some(target_ip), port: some(+target_port) },
 });
 
-let cluster, site;
+let cluster;
+let site;
 test.beforeAll(async ({ cluster: started }) => {
   cluster = started;
   site = await serve();

@@ -24,11 +24,9 @@ export async function startOpenSearch() {
     throw new Error(
       'Run `micromamba create -y -p DIR -c conda-forge opensearch`, and set GREYCHAIN_OPENSEARCH to DIR.',
     );
-  const [home, folder, port] = [
-    join(prefix, 'libexec/opensearch'),
-    mkdtempSync(join(tmpdir(), 'greychain-opensearch-')),
-    await freePort(),
-  ];
+  const home = join(prefix, 'libexec/opensearch');
+  const folder = mkdtempSync(join(tmpdir(), 'greychain-opensearch-'));
+  const port = await freePort();
   for (const name of ['plugins', 'extensions']) mkdirSync(join(home, name), { recursive: true });
   cpSync(join(home, 'config'), join(folder, 'config'), { recursive: true, dereference: true });
   const settings = {

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { fetchDocument } from '../../src/connect/cluster';
-import { MOST_VARIANTS } from '../../src/connect/cluster/lines';
-import { connectOnce } from '../../src/connect/transport';
-import { feedFrom, runFeed, startRelay } from '../../src/testing/feed';
-import { alertsIn } from '../../src/testing/import';
+import { MAX_VARIANTS } from '../../src/connect/cluster/lines';
+import { createOneOffConnection } from '../../src/connect/transport';
+import { createTestFeed, runFeed, startRelay } from '../../src/testing/feed';
+import { importAlerts } from '../../src/testing/import';
 import { test } from './fixtures';
 
 const START = Date.UTC(2026, 2, 2, 8);
@@ -44,7 +44,7 @@ async function fold(plan) {
 /** For each kind of alert: how many there are, and when the first was. */
 async function summarise(text) {
   const kinds = {};
-  for (const { time, count, signature, source, target, severity, entities, attack } of await alertsIn(text)) {
+  for (const { time, count, signature, source, target, severity, entities, attack } of await importAlerts(text)) {
     const key = [signature, source, target, severity, entities.sort(), [...new Set(attack)].sort()].join(' | ');
     const kind = (kinds[key] ??= { count: 0, time });
     kind.count += count;
@@ -66,7 +66,7 @@ async function expectAsInFile(cluster, name, preset, ...indexes) {
   const lines = text.trimEnd().split('\n');
   for (const line of lines.slice(0, 12)) {
     const { alerts, match } = JSON.parse(line);
-    const { fields } = await fetchDocument(feedFrom(plan), connectOnce({}), line, alerts - 1);
+    const { fields } = await fetchDocument(createTestFeed(plan), createOneOffConnection({}), line, alerts - 1);
     expect(fields.join()).toContain(match.signature);
   }
   return lines.map((line) => JSON.parse(line));
@@ -200,8 +200,8 @@ test('a scan with another URL in every alert stays a few lines, and all are coun
     'scan',
     Array.from({ length: 500 }, (_, i) => ecs(i, 'Web scan', { url: { full: `http://a.example/${i}` } })),
   );
-  const alerts = await alertsIn((await fold(planFor(cluster.url, 'scan', 'ecs'))).text);
-  expect(alerts.length).toBeLessThan(2 * MOST_VARIANTS);
+  const alerts = await importAlerts((await fold(planFor(cluster.url, 'scan', 'ecs'))).text);
+  expect(alerts.length).toBeLessThan(2 * MAX_VARIANTS);
   expect(alerts.reduce((sum, { count }) => sum + count, 0)).toBe(500);
 });
 
@@ -230,7 +230,7 @@ test('stalled answers and half-open connections are retried, and nothing is miss
   relay.freeze();
   await cluster.insert('stalled', [ecs(2, 'Third')]);
   await expect.poll(() => textOf(feed), { timeout: 20_000 }).toContain('Third');
-  expect([feed.troubles().length > troubles, (await alertsIn(await textOf(feed))).length]).toEqual([true, 3]);
+  expect([feed.troubles().length > troubles, (await importAlerts(await textOf(feed))).length]).toEqual([true, 3]);
   feed.runner.stop();
   relay.close();
 });

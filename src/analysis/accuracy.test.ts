@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { analyseCase, parseCase } from '../../bench/cases';
-import { scoreCase, summarise } from '../../bench/score';
+import { scoreCase, summariseScores } from '../../bench/score';
 import { FITTED_SEEDS, simulateCase, STYLES } from '../../bench/simulator';
 import { tools } from '../testing/engine';
 
@@ -8,7 +8,7 @@ test('accuracy holds on simulated sites that the weights were not fitted on', as
   const scores = [];
   for (let seed = FITTED_SEEDS; seed < FITTED_SEEDS + 3 * STYLES.length; seed++)
     scores.push(scoreCase(await analyseCase(await parseCase(simulateCase(seed)), tools)));
-  const figures = summarise(scores);
+  const figures = summariseScores(scores);
   expect(figures.chainF1).toBeGreaterThan(0.62);
   expect(figures.falseChains).toBeLessThan(0.4);
   expect(figures.noiseGreyed).toBeGreaterThan(0.78);

@@ -1,21 +1,21 @@
 import type { Signature } from '../model/alerts';
-import { RAISED } from '../model/chain';
+import { RAISED_SCORE } from '../model/chain';
 import type { Checkpoint } from '../model/task';
-import { signatureFor } from '../model/telemetry';
-import { entryOf } from '../table/groups';
+import { formatDetectorSignature } from '../model/telemetry';
+import { getOrCreate } from '../table/groups';
 import { Baseline } from './baseline/baseline';
 import { BurstIndex } from './burst-index';
 import { KEPT_FROM } from './constants';
-import { findActors, KNOWN_ACTIVITY, type AnalysisContext, type Observations } from './context';
+import { findActors, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from './context';
 import { computePriors } from './evidence/burst';
 import type { Reason } from './explain/reason';
-import { threatKey, type Folded } from './fold';
-import { greyAlone, greyAround, isGreyed } from './grey';
-import type { Knowledge, Tools } from './input';
-import { addNeighbours, findUnusual } from './link/candidates';
-import { setEarlierApart } from './link/connect';
-import { growForest } from './link/forest';
-import { Routes } from './link/routes';
+import { toThreatKey, type FoldedAlerts } from './fold';
+import { computeGreyReasonsAlone, applyChainsToGreyReasons, isGreyed } from './grey';
+import type { AnalysisInputs, AnalysisTools } from './input';
+import { addNeighbours, findUnusualBursts } from './link/candidates';
+import { separateEarlierSteps } from './link/connect';
+import { buildForest } from './link/forest';
+import { NetworkRoutes } from './link/routes';
 import { buildMatrix } from './matrix';
 import { scoreChain, type Chain } from './rank';
 import { recoverHops } from './recover/hops';
@@ -25,7 +25,7 @@ export interface Analysis extends AnalysisContext {
   /** Those of the alerts, then any that only a supplied matrix or a detector names. */
   threats: Signature[];
   /** The analyst's rules, with what each matches. */
-  rules: Knowledge['rules'];
+  rules: AnalysisInputs['rules'];
   /** Best first. */
   chains: Chain[];
   /** For each burst: whether it is greyed, and why. */
@@ -38,21 +38,21 @@ export interface Analysis extends AnalysisContext {
 
 /** Stages 2 to 6. */
 export async function analyse(
-  folded: Folded,
-  knowledge: Knowledge,
-  tools: Tools,
+  folded: FoldedAlerts,
+  inputs: AnalysisInputs,
+  tools: AnalysisTools,
   checkpoint: Checkpoint,
 ): Promise<Analysis> {
-  const threats = listThreats(folded, knowledge);
-  const observations = await observe(folded, threats, knowledge, tools);
+  const threats = listThreats(folded, inputs);
+  const observations = await collectObservations(folded, threats, inputs, tools);
   await checkpoint({ doing: 'Computing the matrix' });
-  const matrix = await buildMatrix(observations, threats, knowledge, tools.grade);
+  const matrix = await buildMatrix(observations, threats, inputs, tools.grade);
 
   await checkpoint({ doing: 'Linking chains' });
-  const weighable = { ...observations, matrix, weights: tools.weights, marks: indexMarks(knowledge) };
-  const context = { ...weighable, priors: computePriors(weighable) };
-  for (const rule of knowledge.rules) {
-    for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY;
+  const contextWithoutPriors = { ...observations, matrix, weights: tools.weights, marks: indexMarks(inputs) };
+  const context = { ...contextWithoutPriors, priors: computePriors(contextWithoutPriors) };
+  for (const rule of inputs.rules) {
+    for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY_PRIOR;
   }
   const { bursts } = folded;
   // The memory's bursts have done their work, and whoever reads the result sees the case's alone.
@@ -61,20 +61,20 @@ export async function analyse(
     actors: context.actors.subarray(0, bursts.count),
     priors: context.priors.subarray(0, bursts.count),
   };
-  return { ...context, ...findChains(context), ...own, threats, rules: knowledge.rules };
+  return { ...context, ...findChains(context), ...own, threats, rules: inputs.rules };
 }
 
 /** Stages 4 to 6. */
 export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 'greyReasons' | 'greyReasonsAlone'> {
-  const routes = new Routes(context);
+  const routes = new NetworkRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
-  const unusual = findUnusual(context);
-  const outline = growForest(context, routes, unusual);
-  const promising = outline.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);
+  const unusual = findUnusualBursts(context);
+  const firstPass = buildForest(context, routes, unusual);
+  const promising = firstPass.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);
   const around = promising.flatMap(({ steps }) => steps.map(({ burst }) => burst));
   const widened = addNeighbours(context, around);
-  const { trees, margins } = widened.length > unusual.length ? growForest(context, routes, widened) : outline;
-  const greyReasonsAlone = greyAlone(context, margins);
+  const { trees, margins } = widened.length > unusual.length ? buildForest(context, routes, widened) : firstPass;
+  const greyReasonsAlone = computeGreyReasonsAlone(context, margins);
   const kept = trees
     .map((tree) => scoreChain(context, tree))
     .filter((chain) => isWorthKeeping(chain, greyReasonsAlone));
@@ -82,42 +82,43 @@ export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 
   const chains = kept
     .map((chain) => {
       const whole = recoverHops(context, routes, chain, taken);
-      return scoreChain(context, chain.score >= RAISED ? recoverStages(context, whole) : whole);
+      return scoreChain(context, chain.score >= RAISED_SCORE ? recoverStages(context, whole) : whole);
     })
-    .map((chain) => setEarlierApart(chain, context.bursts.count))
+    .map((chain) => separateEarlierSteps(chain, context.bursts.count))
     .filter(({ steps }) => steps.length)
     .sort((a, b) => b.logOdds - a.logOdds);
-  return { chains, greyReasonsAlone, greyReasons: greyAround(context, greyReasonsAlone, chains) };
+  return { chains, greyReasonsAlone, greyReasons: applyChainsToGreyReasons(context, greyReasonsAlone, chains) };
 }
 
 /** A chain that is not raised is still shown, unless it is mere coincidence or would mostly be greyed. */
 function isWorthKeeping({ score, steps }: Chain, greyReasonsAlone: Uint8Array): boolean {
   const greyed = steps.filter(({ burst }) => isGreyed(greyReasonsAlone[burst])).length;
-  return score >= RAISED || (score >= KEPT_FROM && greyed <= steps.length - greyed);
+  return score >= RAISED_SCORE || (score >= KEPT_FROM && greyed <= steps.length - greyed);
 }
 
-function indexMarks({ marks }: Knowledge): Map<number, Reason[]> {
+function indexMarks({ marks }: AnalysisInputs): Map<number, Reason[]> {
   const byBurst = new Map<number, Reason[]>();
-  for (const { bursts, reason } of marks) for (const burst of bursts) entryOf(byBurst, burst, () => []).push(reason);
+  for (const { bursts, reason } of marks)
+    for (const burst of bursts) getOrCreate(byBurst, burst, () => []).push(reason);
   return byBurst;
 }
 
-function listThreats({ threats }: Folded, { given, measured }: Knowledge): Signature[] {
-  const known = new Set(threats.map(({ name }) => threatKey(name)));
+function listThreats({ threats }: FoldedAlerts, { given, measured }: AnalysisInputs): Signature[] {
+  const known = new Set(threats.map(({ name }) => toThreatKey(name)));
   const unseen = [
     ...given.map(({ threat }) => threat),
-    ...measured.flatMap((profiles) => profiles.threats.map(({ label }) => signatureFor(label))),
-  ].filter((name) => !known.has(threatKey(name)) && known.add(threatKey(name)));
+    ...measured.flatMap((profiles) => profiles.threats.map(({ label }) => formatDetectorSignature(label))),
+  ].filter((name) => !known.has(toThreatKey(name)) && known.add(toThreatKey(name)));
   return [...threats, ...unseen.map((name) => ({ name, attack: [], classes: [] }))];
 }
 
-async function observe(
-  { bursts: own, past, directory, entities }: Folded,
+async function collectObservations(
+  { bursts: own, past, directory, entities }: FoldedAlerts,
   threats: Signature[],
-  { corrections }: Knowledge,
-  tools: Tools,
+  { corrections }: AnalysisInputs,
+  tools: AnalysisTools,
 ): Promise<Observations> {
-  const classifications = await tools.classify(threats, ({ name }) => corrections.get(threatKey(name)));
+  const classifications = await tools.classify(threats, ({ name }) => corrections.get(toThreatKey(name)));
   const bursts = past?.bursts ?? own;
   const actors = findActors(bursts, directory, classifications);
   return {

@@ -1,10 +1,10 @@
 import type { Bursts } from '../model/bursts';
 import { lowerBound } from '../table/columns';
-import { Groups } from '../table/groups';
+import { RowGroups } from '../table/groups';
 
 /** Finds the bursts that share a key, such as their target, within a stretch of time. */
 export class BurstIndex {
-  private built?: Groups;
+  private groups?: RowGroups;
 
   constructor(
     private readonly bursts: Bursts,
@@ -13,9 +13,10 @@ export class BurstIndex {
   ) {}
 
   /** Those that start from `from` to `to`, in order of their start. */
-  of(key: number, from = -Infinity, to = Infinity): Uint32Array {
-    const members = (this.built ??= new Groups(this.keys, this.keyCount)).of(key);
-    const position = (time: number): number => lowerBound(members.length, (at) => this.bursts.start[members[at]], time);
-    return members.subarray(position(from), position(to + 0.001));
+  find(key: number, from = -Infinity, to = Infinity): Uint32Array {
+    const members = (this.groups ??= new RowGroups(this.keys, this.keyCount)).getRows(key);
+    const findPosition = (time: number): number =>
+      lowerBound(members.length, (at) => this.bursts.start[members[at]], time);
+    return members.subarray(findPosition(from), findPosition(to + 0.001));
   }
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { PAPER_EXAMPLE, samplePlant } from '../sample';
-import { alertTable, analysed, line, stepsOf } from '../testing/engine';
+import { PAPER_EXAMPLE, generateSamplePlant } from '../sample';
+import { formatAlertCsv, analyseFiles, formatNodeLine, listStepLines } from '../testing/engine';
 
 const raised = (report) => report.chains.filter(({ score }) => score >= 0.5);
 const nodeOf = (report, threat) => report.nodes.find((node) => node.threat === threat);
@@ -23,20 +23,23 @@ const NOISE = Array.from({ length: 200 }, (_, i) => [
   'low',
 ]);
 const atPlant = (rows) =>
-  analysed(alertTable([...NOISE, ...rows.map(([minute, ...rest]) => [2000 + minute, ...rest])]), PLANT);
+  analyseFiles(formatAlertCsv([...NOISE, ...rows.map(([minute, ...rest]) => [2000 + minute, ...rest])]), PLANT);
 
 describe('the paper’s example', () => {
-  const withMatrix = (from = '', to = '') => analysed(...PAPER_EXAMPLE.map(({ text }) => text.replace(from, to)));
+  const withMatrix = (from = '', to = '') => analyseFiles(...PAPER_EXAMPLE.map(({ text }) => text.replace(from, to)));
 
   test('gives Fig. 7', async () => {
     const report = await withMatrix();
     expect(report.chains).toHaveLength(1);
-    expect(stepsOf(report)).toEqual(['Threat2 D3>D5', 'Threat2 D3>D4 recovered', 'Threat3 >D4']);
-    expect(report.nodes.filter(({ chain }) => !chain).map(line)).toEqual(['Threat3 >D3 greyed', 'Threat3 >D2']);
+    expect(listStepLines(report)).toEqual(['Threat2 D3>D5', 'Threat2 D3>D4 recovered', 'Threat3 >D4']);
+    expect(report.nodes.filter(({ chain }) => !chain).map(formatNodeLine)).toEqual([
+      'Threat3 >D3 greyed',
+      'Threat3 >D2',
+    ]);
   });
 
   test('needs no inventory', async () =>
-    expect(stepsOf(await analysed(PAPER_EXAMPLE[0], PAPER_EXAMPLE[2]))).toHaveLength(3));
+    expect(listStepLines(await analyseFiles(PAPER_EXAMPLE[0], PAPER_EXAMPLE[2]))).toHaveLength(3));
 
   test('recovers nothing with Threat2 Low on D4', async () => {
     const { nodes } = await withMatrix('Medium,Medium,High,High', 'Medium,Medium,High,Low');
@@ -46,27 +49,28 @@ describe('the paper’s example', () => {
   test('greys nothing with Threat3 High on D3', async () => {
     const report = await withMatrix('Low,High,Low,High', 'Low,High,High,High');
     expect(report.nodes.filter(({ state }) => state === 'greyed')).toEqual([]);
-    expect(stepsOf(report)).toHaveLength(3);
+    expect(listStepLines(report)).toHaveLength(3);
   });
 });
 
 test.each([1985, 2016, 2090])('stray alerts dated %i change neither the chain nor the greying', async (year) => {
-  const strays = alertTable(
+  const strays = formatAlertCsv(
     [0, 90, 9000, 40_000].map((minute) => [minute, 'Clock not set', '', 'sensor']),
     Date.UTC(year, 0),
   );
-  const [clean, mixed] = [await analysed(...samplePlant()), await analysed(...samplePlant(), strays)];
+  const clean = await analyseFiles(...generateSamplePlant());
+  const mixed = await analyseFiles(...generateSamplePlant(), strays);
   const greyed = ({ nodes }) => nodes.filter(({ state, target }) => state === 'greyed' && target !== 'sensor').length;
   expect(raised(mixed)).toHaveLength(1);
-  expect(stepsOf(mixed)).toEqual(stepsOf(clean));
+  expect(listStepLines(mixed)).toEqual(listStepLines(clean));
   expect(greyed(mixed) / greyed(clean)).toBeCloseTo(1, 2);
 });
 
 describe.each([1, 2, 3, 4, 5])('the sample plant with seed %i', (seed) => {
   test('has one raised chain, from the office to the PLC, with its missed hop', async () => {
-    const report = await analysed(...samplePlant(seed));
+    const report = await analyseFiles(...generateSamplePlant(seed));
     expect(raised(report)).toHaveLength(1);
-    const steps = stepsOf(report);
+    const steps = listStepLines(report);
     expect([steps[0], steps.at(-1)]).toEqual([
       'Mail attachment with a macro 203.0.113.24>desk-17',
       'S7 program download eng-02>pasteur-plc-02',
@@ -75,11 +79,11 @@ describe.each([1, 2, 3, 4, 5])('the sample plant with seed %i', (seed) => {
   });
 
   test('raises nothing in a quiet week', async () =>
-    expect(raised(await analysed(...samplePlant(seed, false)))).toEqual([]));
+    expect(raised(await analyseFiles(...generateSamplePlant(seed, false)))).toEqual([]));
 });
 
 test('a chain explains itself from its own nodes', async () => {
-  const report = await analysed(...samplePlant());
+  const report = await analyseFiles(...generateSamplePlant());
   const [{ title, account, edges }] = report.chains;
   expect(title).toMatch(/^Phishing on desk-17, then .* on pasteur-plc-02$/);
   expect(account).toContain('No alert shows the hop from jump to eng-02');
@@ -101,7 +105,7 @@ test('a missing stage on one device is recovered', async () => {
     [10, 'Beacon to C2', 'desk', '203.0.113.2'],
     [20, 'Credential dumping', '', 'desk'],
   ]);
-  expect(stepsOf(report)).toEqual([
+  expect(listStepLines(report)).toEqual([
     'Phishing attachment 203.0.113.1>desk',
     'Execution >desk recovered',
     'Beacon to C2 desk>203.0.113.2',
@@ -121,17 +125,17 @@ describe('greying', () => {
       [5, 'EternalBlue exploit', 'desk', 'web'],
       [9, 'Beacon to C2', 'desk', '203.0.113.2'],
     ]);
-    expect(stepsOf(report)).toContain('EternalBlue exploit desk>web');
+    expect(listStepLines(report)).toContain('EternalBlue exploit desk>web');
   });
 
   test('a PLC stop never is: alone, habitual, Low in a supplied matrix, on an unknown device, or on an office PC', async () => {
     const stops = Array.from({ length: 30 }, (_, i) => [130 * i, 'PLC STOP', 'eng', 'plc', 'low']);
     for (const files of [
-      [alertTable(stops.slice(0, 1)), PLANT],
-      [alertTable(stops), PLANT, 'threat,plc\nPLC STOP,Low\n'],
-      [alertTable(stops)],
+      [formatAlertCsv(stops.slice(0, 1)), PLANT],
+      [formatAlertCsv(stops), PLANT, 'threat,plc\nPLC STOP,Low\n'],
+      [formatAlertCsv(stops)],
     ]) {
-      expect(new Set((await analysed(...files)).nodes.map(({ state }) => state))).toEqual(new Set(['observed']));
+      expect(new Set((await analyseFiles(...files)).nodes.map(({ state }) => state))).toEqual(new Set(['observed']));
     }
     expect(nodeOf(await atPlant([[0, 'PLC STOP', 'eng', 'desk']]), 'PLC STOP').state).toBe('observed');
   });
@@ -149,7 +153,7 @@ describe('a file that starts two days after the first', () => {
     Array.from({ length: (4400 - from) / 25 }, (_, k) => [from + 25 * k + i, threat, 'eng', 'jump', 'medium']);
   const background = ['Odd flag', 'Short frame', 'Late reply', 'Bad checksum'].flatMap((name, i) => recurring(name, i));
   async function statesWith(rows, threat) {
-    const { nodes } = await analysed(alertTable(NOISE), alertTable(rows), PLANT);
+    const { nodes } = await analyseFiles(formatAlertCsv(NOISE), formatAlertCsv(rows), PLANT);
     return [...new Set(nodes.filter((node) => node.threat === threat).map(({ state }) => state))];
   }
 
@@ -184,7 +188,7 @@ describe('linking', () => {
       [at + 5, 'Buffer overflow', from, to],
     ];
     const report = await atPlant([...chainTo('desk', 'desk2', 0), ...chainTo('eng', 'plc', 1500)]);
-    expect([stepsOf(report, 0)[1], stepsOf(report, 1)[1]]).toEqual([
+    expect([listStepLines(report, 0)[1], listStepLines(report, 1)[1]]).toEqual([
       'Buffer overflow eng>plc',
       'Buffer overflow desk>desk2',
     ]);
@@ -197,7 +201,7 @@ describe('linking', () => {
       [10, 'Port scan', 'desk', 'desk2'],
       [20, 'Odd thing', '', 'desk2', 'medium'],
     ]);
-    expect(stepsOf(report).slice(2)).toEqual([
+    expect(listStepLines(report).slice(2)).toEqual([
       'Port scan desk>desk2',
       'Lateral movement desk>desk2 recovered',
       'Odd thing >desk2',
@@ -212,7 +216,7 @@ describe('linking', () => {
       [12, 'RDP logon', 'desk', 'jump', 'low'],
       [15, 'Event log cleared', '', 'jump'],
     ]);
-    expect(stepsOf(report).slice(2)).toEqual(['RDP logon desk>jump', 'Event log cleared >jump']);
+    expect(listStepLines(report).slice(2)).toEqual(['RDP logon desk>jump', 'Event log cleared >jump']);
   });
 
   test('sensors’ clocks may be a little apart', async () => {
@@ -221,7 +225,7 @@ describe('linking', () => {
       [10, 'Event log cleared', '', 'jump'],
       [10.5, 'PsExec service', 'desk', 'jump'],
     ]);
-    expect(stepsOf(report).slice(2)).toEqual(['Event log cleared >jump', 'PsExec service desk>jump']);
+    expect(listStepLines(report).slice(2)).toEqual(['Event log cleared >jump', 'PsExec service desk>jump']);
   });
 });
 
@@ -235,31 +239,31 @@ describe('files at the edges', () => {
       ['PsExec service', '10.0.2.1', '10.0.3.1'],
       ['S7 program download', '10.0.3.1', '10.0.4.1'],
     ];
-    const alerts = alertTable(steps.map((step, i) => [pace * i, ...step]));
-    for (const report of [await analysed(alerts), await analysed(alerts, PLANT)])
-      expect([raised(report).length, stepsOf(report).length]).toEqual([1, 6]);
+    const alerts = formatAlertCsv(steps.map((step, i) => [pace * i, ...step]));
+    for (const report of [await analyseFiles(alerts), await analyseFiles(alerts, PLANT)])
+      expect([raised(report).length, listStepLines(report).length]).toEqual([1, 6]);
   });
 
   test('only an attack, in words that the catalogue does not know', async () => {
-    const report = await analysed(
-      alertTable([
+    const report = await analyseFiles(
+      formatAlertCsv([
         [0, 'R1', 'a', 'b'],
         [5, 'R2', '', 'b'],
         [9, 'R3', 'b', 'c'],
         [20, 'R4', 'c', 'd'],
       ]),
     );
-    expect([raised(report).length, stepsOf(report).length]).toEqual([1, 4]);
+    expect([raised(report).length, listStepLines(report).length]).toEqual([1, 4]);
   });
 
   test('one alert is worth a look', async () => {
-    const { nodes, chains } = await analysed(alertTable([[0, 'Anything', 'a', 'b', 'low']]));
-    expect([nodes.map(line), chains]).toEqual([['Anything a>b'], []]);
+    const { nodes, chains } = await analyseFiles(formatAlertCsv([[0, 'Anything', 'a', 'b', 'low']]));
+    expect([nodes.map(formatNodeLine), chains]).toEqual([['Anything a>b'], []]);
   });
 
   test('a million of one kind are one node', async () => {
     const rows = Array.from({ length: 1_000_000 }, (_, i) => `${1773482400 + (i >> 1)},Odd packet,10.0.0.1,10.0.0.2\n`);
-    const { nodes, chains } = await analysed(`time,signature,src,dst\n${rows.join('')}`);
+    const { nodes, chains } = await analyseFiles(`time,signature,src,dst\n${rows.join('')}`);
     expect([nodes.map(({ alerts, state }) => [alerts, state]), chains]).toEqual([[[1_000_000, 'greyed']], []]);
   });
 
@@ -271,7 +275,7 @@ describe('files at the edges', () => {
         [pace * i, 'SMB worm exploit', host(i >> 1), host(i + 1)],
         [pace * i + 1, 'Ransomware', '', host(i + 1)],
       ]);
-      const report = await analysed(alertTable(spread.flat()));
+      const report = await analyseFiles(formatAlertCsv(spread.flat()));
       expect(report.nodes.filter(({ state }) => state !== 'observed')).toEqual([]);
       expect(raised(report).map(({ nodes }) => nodes.length)).toEqual([3000]);
     },

@@ -1,35 +1,39 @@
 // An attacker's login or command may look just like the operator's. These are the bursts that may belong to a chain.
-import { DMZ_LEVEL, levelOfDevice } from '../catalog/device-classes';
+import { DMZ_LEVEL, getPurdueLevel } from '../catalog/device-classes';
 import type { Period } from '../model/time';
 import { lowerBound } from '../table/columns';
 import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, WAY_IN_WITHIN } from './constants';
 import type { AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
-import { findReached } from './evidence/link';
+import { findReachedDevice } from './evidence/link';
 import { UNUSUAL_PRIOR } from './link/candidates';
-import type { Tree } from './link/forest';
+import type { StepTree } from './link/forest';
 import { createStep, type Step } from './link/step';
 
 /** A command to a controller, a way into a chain's devices, a suspect act of theirs, and what is only mildly habitual. */
-export function findCoincident(context: AnalysisContext, chains: Tree[], found: (burst: number) => void): void {
+export function visitCoincidentBursts(
+  context: AnalysisContext,
+  chains: StepTree[],
+  onFound: (burst: number) => void,
+): void {
   const { bursts, classifications, priors, baseline } = context;
-  const advancing = chains.map(listAdvances);
-  for (const advances of advancing) findOnDevices(context, advances, found);
+  const advancing = chains.map(listNonRepeatSteps);
+  for (const advances of advancing) visitBurstsOnDevices(context, advances, onFound);
 
   const isCommand = classifications.map(({ control }) => control === 'command');
   visitDuring(
     context,
     advancing.flatMap((advances) => listPeriodsNearPlant(context, advances)),
     (burst) => {
-      if (isCommand[bursts.threat[burst]]) found(burst);
+      if (isCommand[bursts.threat[burst]]) onFound(burst);
     },
   );
-  if (isCommand.includes(true)) findCommandsOfSuspects(context, isCommand, found);
+  if (isCommand.includes(true)) visitCommandsOfSuspects(context, isCommand, onFound);
   const mildFrom = toLogOdds(COINCIDENT_FROM);
   const aroundSteps = advancing.flat().map(({ start }) => ({ start: start - OCCASION, end: start + OCCASION }));
   visitDuring(context, aroundSteps, (burst) => {
     // In a short capture nearly everything is only mildly habitual.
-    if (priors[burst] >= mildFrom && !baseline.conclude(burst).isShort) found(burst);
+    if (priors[burst] >= mildFrom && !baseline.getHistoryFlags(burst).isShort) onFound(burst);
   });
 }
 
@@ -37,24 +41,31 @@ export function findCoincident(context: AnalysisContext, chains: Tree[], found: 
 function listPeriodsNearPlant(context: AnalysisContext, advances: Step[]): Period[] {
   const wait = OCCASION + (advances[advances.length - 1].start - advances[0].start) / advances.length;
   return advances
-    .filter((step) => (levelOfDevice(context.directory.facts(findReached(context, step))) ?? DMZ_LEVEL) <= DMZ_LEVEL)
+    .filter(
+      (step) => (getPurdueLevel(context.directory.facts(findReachedDevice(context, step))) ?? DMZ_LEVEL) <= DMZ_LEVEL,
+    )
     .map(({ start }) => ({ start, end: start + wait }));
 }
 
 /** Whether or not a chain is raised, a device's commands are in doubt after something unusual has happened on it. */
-function findCommandsOfSuspects(context: AnalysisContext, isCommand: boolean[], found: (burst: number) => void): void {
+function visitCommandsOfSuspects(
+  context: AnalysisContext,
+  isCommand: boolean[],
+  onFound: (burst: number) => void,
+): void {
   const { bursts, priors, actors, directory } = context;
   const suspectUntil = new Float64Array(directory.count);
   for (let burst = 0; burst < bursts.count; burst++) {
-    if (isCommand[bursts.threat[burst]] && bursts.start[burst] <= suspectUntil[actors[burst]]) found(burst);
+    if (isCommand[bursts.threat[burst]] && bursts.start[burst] <= suspectUntil[actors[burst]]) onFound(burst);
     if (priors[burst] < UNUSUAL_PRIOR) continue;
     const step = createStep(context, burst);
-    if (step.classification.tactic && !step.futile) suspectUntil[findReached(context, step)] = step.start + SUSPECT_FOR;
+    if (step.classification.tactic && !step.futile)
+      suspectUntil[findReachedDevice(context, step)] = step.start + SUSPECT_FOR;
   }
 }
 
 /** The steps that are more than a repeat. */
-function listAdvances({ steps, links }: Tree): Step[] {
+function listNonRepeatSteps({ steps, links }: StepTree): Step[] {
   const repeats = new Set(
     links.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
   );
@@ -69,28 +80,28 @@ function widenPeriod(advances: Step[]): Period {
   return { start: first - margin, end: last + margin };
 }
 
-function findOnDevices(context: AnalysisContext, advances: Step[], found: (burst: number) => void): void {
+function visitBurstsOnDevices(context: AnalysisContext, advances: Step[], onFound: (burst: number) => void): void {
   const { bursts, classifications, directory, actors, byActor, byTarget } = context;
   const { start, end } = widenPeriod(advances);
-  const classificationAt = (burst: number) => classifications[bursts.threat[burst]];
+  const getClassification = (burst: number) => classifications[bursts.threat[burst]];
   const listWaysIn = (device: number, until: number): Uint32Array =>
     byTarget
-      .of(device, Math.min(start, until - WAY_IN_WITHIN), until + CLOCK_TOLERANCE)
-      .filter((burst) => classificationAt(burst).tactic && classificationAt(burst).effect !== 'probe');
+      .find(device, Math.min(start, until - WAY_IN_WITHIN), until + CLOCK_TOLERANCE)
+      .filter((burst) => getClassification(burst).tactic && getClassification(burst).effect !== 'probe');
 
   const inside = advances.filter(({ actor }) => directory.isInside(actor));
   for (const [device, firstAct] of new Map(inside.toReversed().map((step) => [step.actor, step.start]))) {
-    for (const burst of byActor.of(device, start, end))
-      if (['suspect', 'hostile'].includes(classificationAt(burst).intent)) found(burst);
+    for (const burst of byActor.find(device, start, end))
+      if (['suspect', 'hostile'].includes(getClassification(burst).intent)) onFound(burst);
     const entrances = new Map<number, number>();
     for (const burst of listWaysIn(device, firstAct)) {
-      found(burst);
-      if (classificationAt(burst).effect === 'entry' && directory.isInside(actors[burst]))
+      onFound(burst);
+      if (getClassification(burst).effect === 'entry' && directory.isInside(actors[burst]))
         entrances.set(actors[burst], bursts.start[burst]);
     }
     // The device that a login came from needs a way in too.
     for (const [entrance, time] of entrances)
-      for (const burst of listWaysIn(entrance, time)) if (!directory.isInside(actors[burst])) found(burst);
+      for (const burst of listWaysIn(entrance, time)) if (!directory.isInside(actors[burst])) onFound(burst);
   }
 }
 

@@ -2,19 +2,19 @@ import type { Classification } from '../catalog/classification';
 import type { Bursts } from '../model/bursts';
 import { NONE } from '../table/columns';
 import type { Baseline } from './baseline/baseline';
-import type { Past } from './baseline/past';
+import type { RecalledMemory } from './baseline/recalled-memory';
 import type { BurstIndex } from './burst-index';
-import type { Directory } from './devices/directory';
+import type { DeviceDirectory } from './devices/directory';
 import type { EntityIndex } from './entities';
-import type { Weights } from './evidence/weights';
+import type { EvidenceWeights } from './evidence/weights';
 import type { Reason } from './explain/reason';
-import type { Matrix } from './matrix';
+import type { ThreatMatrix } from './matrix';
 
 /** What is known of the bursts before the matrix. */
 export interface Observations {
   bursts: Bursts;
-  past?: Past;
-  directory: Directory;
+  past?: RecalledMemory;
+  directory: DeviceDirectory;
   entities: EntityIndex;
   classifications: Classification[];
   /** The device that acts in each burst. */
@@ -26,27 +26,27 @@ export interface Observations {
 
 /** What links, recovery and scores work from. */
 export interface AnalysisContext extends Observations {
-  matrix: Matrix;
-  weights: Weights;
+  matrix: ThreatMatrix;
+  weights: EvidenceWeights;
   /** What is known of some bursts from outside their alerts. */
   marks: ReadonlyMap<number, Reason[]>;
-  /** For each burst: how strongly it points to an attack on its own, in log-odds, or `KNOWN_ACTIVITY`. */
+  /** For each burst: how strongly it points to an attack on its own, in log-odds, or `KNOWN_ACTIVITY_PRIOR`. */
   priors: Float32Array;
 }
 
 /** The prior of a burst that an analyst's rule matches. It joins no chain. */
-export const KNOWN_ACTIVITY = -Infinity;
+export const KNOWN_ACTIVITY_PRIOR = -Infinity;
 
 /** It is the victim that calls home or sends data out, whichever way the packet went and whatever relayed it. */
-export const isCalledHome = ({ tactic }: Classification): boolean =>
+export const isCallHome = ({ tactic }: Classification): boolean =>
   tactic === 'command-and-control' || tactic === 'exfiltration';
 
 export function findActors(
   { source, target, threat }: Pick<Bursts, 'source' | 'target' | 'threat'>,
-  directory: Directory,
+  directory: DeviceDirectory,
   classifications: Classification[],
 ): Int32Array {
-  const callsHome = classifications.map(isCalledHome);
+  const callsHome = classifications.map(isCallHome);
   const actors = new Int32Array(threat.length);
   for (let burst = 0; burst < actors.length; burst++) {
     const from = source[burst];
@@ -58,11 +58,11 @@ export function findActors(
 }
 
 /** The device whose cell of the matrix judges a burst: the target, unless it is an inside device that reaches out. */
-export function findSubject({ bursts, directory, classifications }: Observations, burst: number): number {
+export function findSubjectDevice({ bursts, directory, classifications }: Observations, burst: number): number {
   const source = bursts.source[burst];
   const target = bursts.target[burst];
   if (source === NONE || !directory.isInside(source)) return target;
-  return !directory.isInside(target) || isCalledHome(classifications[bursts.threat[burst]]) ? source : target;
+  return !directory.isInside(target) || isCallHome(classifications[bursts.threat[burst]]) ? source : target;
 }
 
 /** Named malware, an unexplained process and an unauthorised command do not become normal by going on. */

@@ -1,10 +1,10 @@
-import { entityAt, ENTITY_TYPES, type Entity, type EntityTable } from '../model/entity';
+import { getEntity, ENTITY_TYPES, type Entity, type EntityTable } from '../model/entity';
 import { LIMITS } from '../model/limits';
 import { lowerBound, NONE } from '../table/columns';
-import { Groups } from '../table/groups';
+import { RowGroups } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
 import { OCCASION } from './constants';
-import type { Folded } from './fold';
+import type { FoldedAlerts } from './fold';
 
 interface EntityFile {
   table: EntityTable;
@@ -14,7 +14,7 @@ interface EntityFile {
 }
 
 /** How widely an entity is found. One that is on many devices or occasions, such as `system`, links nothing. */
-export interface Spread {
+export interface EntitySpread {
   devices: number;
   occasions: number;
 }
@@ -23,9 +23,9 @@ export interface Spread {
 export class EntityIndex {
   private readonly files: EntityFile[] = [];
   private readonly ids: Int32Array;
-  private groups?: Groups;
+  private groups?: RowGroups;
 
-  constructor(private readonly folded: Pick<Folded, 'files' | 'bursts' | 'burstOf'>) {
+  constructor(private readonly folded: Pick<FoldedAlerts, 'files' | 'bursts' | 'burstByAlert'>) {
     let total = 0;
     for (const { table, firstAlert } of folded.files) {
       if (table.entities) this.files.push({ table: table.entities, firstAlert, firstEntity: total });
@@ -35,24 +35,24 @@ export class EntityIndex {
   }
 
   /** A burst's entities by type, in an order that depends on their values alone. */
-  inBurst(burst: number): number[] {
+  listInBurst(burst: number): number[] {
     if (!this.files.length || burst >= this.folded.bursts.count) return [];
     const found = new Set<number>();
-    for (const alert of this.alertsIn(burst)) for (const id of this.inAlert(alert)) found.add(id);
+    for (const alert of this.listAlerts(burst)) for (const id of this.listInAlert(alert)) found.add(id);
     const keyed = Array.from(found, (id) => {
-      const { table, firstEntity } = this.fileWith(id);
+      const { table, firstEntity } = this.findFile(id);
       return { id, type: table.type[id - firstEntity], key: table.key[2 * (id - firstEntity)] };
     });
     keyed.sort((a, b) => a.type - b.type || a.key - b.key);
     return keyed.slice(0, LIMITS.burstEntities).map(({ id }) => id);
   }
 
-  private alertsIn(burst: number): Uint32Array {
-    this.groups ??= new Groups(this.folded.burstOf, this.folded.bursts.count);
-    return this.groups.of(burst);
+  private listAlerts(burst: number): Uint32Array {
+    this.groups ??= new RowGroups(this.folded.burstByAlert, this.folded.bursts.count);
+    return this.groups.getRows(burst);
   }
 
-  private inAlert(alert: number): number[] {
+  private listInAlert(alert: number): number[] {
     const { files } = this;
     const at = lowerBound(files.length, (i) => files[i].firstAlert, alert + 1) - 1;
     if (at < 0) return [];
@@ -63,22 +63,22 @@ export class EntityIndex {
     return Array.from(mentions, (entity) => this.ids[firstEntity + entity]);
   }
 
-  entity(id: number): Entity {
-    const { table, firstEntity } = this.fileWith(id);
-    return entityAt(table, id - firstEntity);
+  getEntity(id: number): Entity {
+    const { table, firstEntity } = this.findFile(id);
+    return getEntity(table, id - firstEntity);
   }
 
   isAccount(id: number): boolean {
-    const { table, firstEntity } = this.fileWith(id);
+    const { table, firstEntity } = this.findFile(id);
     return ['account', 'mailbox'].includes(ENTITY_TYPES[table.type[id - firstEntity]]);
   }
 
   /** Counts only for the entities asked about, since a case may hold millions. */
-  measureSpread(wanted: Iterable<number>, actors: Int32Array): Map<number, Spread> {
+  measureSpread(wanted: Iterable<number>, actors: Int32Array): Map<number, EntitySpread> {
     const spreads = new Map(Array.from(wanted, (id) => [id, { devices: 0, occasions: 0 }]));
     const isWanted = new Uint8Array(this.ids.length);
     for (const id of spreads.keys()) isWanted[id] = 1;
-    const { burstOf, bursts } = this.folded;
+    const { burstByAlert: burstOf, bursts } = this.folded;
     const onDevice = new TupleIndex();
     const onOccasion = new TupleIndex();
     for (const { table, firstAlert, firstEntity } of this.files) {
@@ -97,14 +97,14 @@ export class EntityIndex {
       [onOccasion, 'occasions'],
     ] as const) {
       for (let pair = 0; pair < pairs.size; pair++) {
-        const spread = spreads.get(pairs.part(pair, 0));
+        const spread = spreads.get(pairs.getElement(pair, 0));
         if (spread) spread[measure]++;
       }
     }
     return spreads;
   }
 
-  private fileWith(id: number): EntityFile {
+  private findFile(id: number): EntityFile {
     const { files } = this;
     return files[lowerBound(files.length, (at) => files[at].firstEntity, id + 1) - 1];
   }

@@ -1,11 +1,11 @@
 // Stage 6: greying likely false positives. It hides nothing and deletes nothing.
 import { SEVERITIES } from '../model/alerts';
-import { RAISED } from '../model/chain';
+import { RAISED_SCORE } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { NONE } from '../table/columns';
-import { findCoincident } from './coincident';
+import { visitCoincidentBursts } from './coincident';
 import { GREY_BELOW } from './constants';
-import { isNeverNormal, KNOWN_ACTIVITY, type AnalysisContext } from './context';
+import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import { UNUSUAL_PRIOR } from './link/candidates';
@@ -37,12 +37,12 @@ const CRITICAL = SEVERITIES.indexOf('critical');
 export const isGreyed = (reason: number): boolean => reason >= GREY.futile;
 
 /** Each burst's reason on its own. `margins` are the log-odds of those that were weighed among their neighbours. */
-export function greyAlone(context: AnalysisContext, margins: Map<number, number>): Uint8Array {
+export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<number, number>): Uint8Array {
   const { bursts, matrix, classifications, priors, baseline, directory, actors } = context;
-  const mildBar = toLogOdds(GREY_BELOW);
+  const mildThreshold = toLogOdds(GREY_BELOW);
 
-  function judge(burst: number, margin: number): number {
-    if (priors[burst] === KNOWN_ACTIVITY) return GREY.known;
+  function chooseReason(burst: number, margin: number): number {
+    if (priors[burst] === KNOWN_ACTIVITY_PRIOR) return GREY.known;
     if (context.marks.has(burst)) return GREY.marked;
     const classification = classifications[bursts.threat[burst]];
     if (classification.control === 'change') return GREY.protected;
@@ -52,17 +52,17 @@ export function greyAlone(context: AnalysisContext, margins: Map<number, number>
     const isLow = matrix.levels[cell] === LOW && classification.control !== 'command';
     if (isLow && matrix.futile[cell]) return GREY.futile;
     if (isLow && matrix.given.has(cell)) return GREY.unfitting;
-    const { isEstablished, isRare, isShort } = baseline.conclude(burst);
+    const { isEstablished, isRare, isShort } = baseline.getHistoryFlags(burst);
     const isGrave =
       (classification.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
     // That others do the same does not excuse a grave alert: so does every victim of a worm.
     if (isGrave && isRare) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too, but only for what is mild.
     const isSevere = bursts.severity[burst] >= HIGH && directory.places[actors[burst]] !== PUBLIC;
-    const bar = isShort && !isGrave && !isSevere ? mildBar : UNUSUAL_PRIOR;
-    if (priors[burst] >= bar) return GREY.unusual;
+    const threshold = isShort && !isGrave && !isSevere ? mildThreshold : UNUSUAL_PRIOR;
+    if (priors[burst] >= threshold) return GREY.unusual;
     if (!isEstablished && !isLow) return GREY.unusual;
-    if (margin >= bar) return GREY.coincident;
+    if (margin >= threshold) return GREY.coincident;
     return isEstablished ? GREY.habitual : GREY.unfitting;
   }
   const reasons = new Uint8Array(bursts.count);
@@ -71,17 +71,17 @@ export function greyAlone(context: AnalysisContext, margins: Map<number, number>
     const first = baseline.firstBursts[bursts.series[burst]];
     const isAlike =
       first < burst && priors[first] === priors[burst] && bursts.severity[first] === bursts.severity[burst];
-    reasons[burst] = isAlike ? reasons[first] : judge(burst, -Infinity);
+    reasons[burst] = isAlike ? reasons[first] : chooseReason(burst, -Infinity);
   }
-  for (const [burst, margin] of margins) reasons[burst] = judge(burst, margin);
+  for (const [burst, margin] of margins) reasons[burst] = chooseReason(burst, margin);
   return reasons;
 }
 
 /** No step of a chain is greyed, and neither is what may belong to a raised one. */
-export function greyAround(context: AnalysisContext, alone: Uint8Array, chains: Chain[]): Uint8Array {
+export function applyChainsToGreyReasons(context: AnalysisContext, alone: Uint8Array, chains: Chain[]): Uint8Array {
   const reasons = alone.slice();
-  const raised = chains.filter(({ score }) => score >= RAISED);
-  findCoincident(context, raised, (burst) => {
+  const raised = chains.filter(({ score }) => score >= RAISED_SCORE);
+  visitCoincidentBursts(context, raised, (burst) => {
     if (isGreyed(reasons[burst]) && reasons[burst] !== GREY.known) reasons[burst] = GREY.coincident;
   });
   for (const { steps } of chains) for (const { burst } of steps) if (burst !== NONE) reasons[burst] = GREY.chained;

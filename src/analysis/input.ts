@@ -2,10 +2,10 @@ import type { classifySignatures } from '../catalog/classify';
 import type { KindId } from '../catalog/kinds';
 import type { AlertTable } from '../model/alerts';
 import type { Device, Inventory } from '../model/inventory';
-import type { GivenCell, MatrixSettings } from '../model/matrix';
-import type { Profiles } from '../model/telemetry';
+import type { SuppliedCell, MatrixSettings } from '../model/matrix';
+import type { MeasuredProfiles } from '../model/telemetry';
 import type { Rule } from '../model/triage';
-import type { Weights } from './evidence/weights';
+import type { EvidenceWeights } from './evidence/weights';
 import type { Reason } from './explain/reason';
 import type { Grader } from './matrix/grader';
 
@@ -18,7 +18,7 @@ export interface AlertFile {
 }
 
 /** What stage 1 folds into bursts. */
-export interface Holdings {
+export interface CaseInputs {
   alerts: AlertFile[];
   /** The series of the site's memory, a row each. They name threats and devices, and are no alerts of the case. */
   remembered?: AlertFile[];
@@ -30,7 +30,7 @@ export interface Holdings {
 }
 
 /** Bursts that are known from elsewhere to be hostile. They are never greyed, not even by a rule. */
-export interface Mark {
+export interface IndicatorMark {
   bursts: Uint32Array;
   reason: Reason<'indicator'>;
 }
@@ -44,21 +44,21 @@ export interface AppliedRule {
 }
 
 /** What stages 2 to 6 take beside the bursts. */
-export interface Knowledge {
+export interface AnalysisInputs {
   /** Later cells override earlier ones. */
-  given: GivenCell[];
+  given: SuppliedCell[];
   /** What detectors have measured of their threats and of normal devices. */
-  measured: Profiles[];
+  measured: MeasuredProfiles[];
   /** The analyst's kind for a signature. */
   corrections: ReadonlyMap<string, KindId>;
   settings: MatrixSettings;
   rules: AppliedRule[];
-  marks: Mark[];
+  marks: IndicatorMark[];
 }
 
 /** Passed in, so that tfjs can run on another thread, and the evaluation can take any of them away. */
-export interface Tools {
+export interface AnalysisTools {
   grade: Grader;
   classify: typeof classifySignatures;
-  weights: Weights;
+  weights: EvidenceWeights;
 }

@@ -1,13 +1,13 @@
 import { csvFormatRows, csvParseRows } from 'd3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { samplePlant } from '../sample';
-import { alertTable, analysed, stepsOf } from '../testing/engine';
+import { generateSamplePlant } from '../sample';
+import { formatAlertCsv, analyseFiles, listStepLines } from '../testing/engine';
 
 const DAY = 86_400_000;
 const SAMPLE_START = Date.UTC(2026, 4, 4);
 const raisedSteps = (report) =>
-  report.chains.flatMap(({ score }, rank) => (score >= 0.5 ? [stepsOf(report, rank)] : []));
+  report.chains.flatMap(({ score }, rank) => (score >= 0.5 ? [listStepLines(report, rank)] : []));
 
 /** Alerts of another network, with signatures of their own, before, during and after the sample's days. */
 const stranger = fc.constantFrom('172.20.0.1', '172.20.0.2', '172.20.7.3', 'far', 'away', '100.1.2.3');
@@ -33,11 +33,11 @@ test('alerts that share no entity or signature with a chain leave it raised, wit
   const alone = new Map();
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 1, max: 3 }), unrelatedAlerts, async (seed, rows) => {
-      if (!alone.has(seed)) alone.set(seed, raisedSteps(await analysed(...samplePlant(seed))));
+      if (!alone.has(seed)) alone.set(seed, raisedSteps(await analyseFiles(...generateSamplePlant(seed))));
       expect(alone.get(seed)).toHaveLength(1);
-      expect(raisedSteps(await analysed(...samplePlant(seed), alertTable(rows, SAMPLE_START)))).toContainEqual(
-        alone.get(seed)[0],
-      );
+      expect(
+        raisedSteps(await analyseFiles(...generateSamplePlant(seed), formatAlertCsv(rows, SAMPLE_START))),
+      ).toContainEqual(alone.get(seed)[0]);
     }),
     { seed: 3, numRuns: 12, endOnFailure: true },
   );
@@ -46,7 +46,7 @@ test('alerts that share no entity or signature with a chain leave it raised, wit
 test('a longer capture at the same rate of noise loses no chain and no hop', () => {
   /** Five more days of the same plant, with other random noise and no attack, moved by whole periods. */
   function moreDays(seed, period) {
-    const [header, ...rows] = csvParseRows(samplePlant(100 * seed + period, false)[0].text);
+    const [header, ...rows] = csvParseRows(generateSamplePlant(100 * seed + period, false)[0].text);
     return csvFormatRows([
       header,
       ...rows.map(([time, ...rest]) => [new Date(Date.parse(time) + 5 * period * DAY).toISOString(), ...rest]),
@@ -59,9 +59,9 @@ test('a longer capture at the same rate of noise loses no chain and no hop', () 
       fc.integer({ min: 1, max: 3 }),
       async (seed, before, after) => {
         const periods = Array.from({ length: before + after + 1 }, (_, i) => i - before).filter(Boolean);
-        const [short] = raisedSteps(await analysed(...samplePlant(seed)));
+        const [short] = raisedSteps(await analyseFiles(...generateSamplePlant(seed)));
         const [long] = raisedSteps(
-          await analysed(...samplePlant(seed), ...periods.map((period) => moreDays(seed, period))),
+          await analyseFiles(...generateSamplePlant(seed), ...periods.map((period) => moreDays(seed, period))),
         );
         const hops = (steps) =>
           steps.filter((step) => / \S+>\S+ recovered$/.test(step)).map((step) => step.split(' ').at(-2));

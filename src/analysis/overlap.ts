@@ -1,7 +1,7 @@
 // Exports that overlap hold the same alerts twice. One index over all files finds them, so that the files are not compared in pairs.
 import type { Period } from '../model/time';
 import { lowerBound, NONE } from '../table/columns';
-import { entryOf } from '../table/groups';
+import { getOrCreate } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
 import { OVERLAP_AGREEMENT } from './constants';
 import type { ResolvedFile } from './fold';
@@ -10,10 +10,10 @@ import type { ResolvedFile } from './fold';
 const MICROSECOND = 0.001;
 
 /** If a file brings `originals`, each of its dropped rows gets there the number of its surviving copy, plus one. */
-type Overlapping = ResolvedFile & { originals?: Uint32Array };
+type OverlappingFile = ResolvedFile & { originals?: Uint32Array };
 
 /** Rows of a later file, and for each the group of an earlier file's alerts that are like it. */
-interface Candidates {
+interface OverlapCandidates {
   rows: number[];
   groups: number[];
 }
@@ -22,7 +22,7 @@ interface Candidates {
  * Marks the alerts that an earlier file already holds, by setting their target to `NONE`, and counts them per file.
  * Identical rows within a file are real alerts, so each earlier row cancels only one later one.
  */
-export function dropOverlaps(files: Overlapping[]): number[] {
+export function dropOverlaps(files: OverlappingFile[]): number[] {
   const shared = findSharedPeriods(files);
   if (!shared.some(Boolean)) return files.map(() => 0);
   const index = new AlertIndex(files);
@@ -101,24 +101,24 @@ class AlertIndex {
   private groupCount = 0;
 
   constructor(private readonly files: ResolvedFile[]) {
-    const room = 1 + files.reduce((sum, { table }) => sum + table.count, 0);
-    this.keys = new TupleIndex(room);
-    this.firstGroup = new Uint32Array(room);
-    this.nextGroup = new Uint32Array(room);
-    this.firstAlert = new Uint32Array(room);
-    this.nextAlert = new Uint32Array(room);
-    this.fileOfGroup = new Uint32Array(room);
-    this.unpaired = new Uint32Array(room);
+    const capacity = 1 + files.reduce((sum, { table }) => sum + table.count, 0);
+    this.keys = new TupleIndex(capacity);
+    this.firstGroup = new Uint32Array(capacity);
+    this.nextGroup = new Uint32Array(capacity);
+    this.firstAlert = new Uint32Array(capacity);
+    this.nextAlert = new Uint32Array(capacity);
+    this.fileOfGroup = new Uint32Array(capacity);
+    this.unpaired = new Uint32Array(capacity);
   }
 
   /** Each row's key, or `NONE` outside the period. */
-  numberRows({ table, threatOf, source, target }: ResolvedFile, { start, end }: Period): Int32Array {
+  numberRows({ table, threatBySignature, source, target }: ResolvedFile, { start, end }: Period): Int32Array {
     const { time, signature } = table.columns;
     const keys = new Int32Array(table.count).fill(NONE);
     for (let row = 0; row < table.count; row++) {
       if (time[row] < start || time[row] > end || target[row] === NONE) continue;
       const ms = Math.floor(time[row]);
-      const series = this.series.add(threatOf[signature[row]], source[row], target[row]);
+      const series = this.series.add(threatBySignature[signature[row]], source[row], target[row]);
       keys[row] = this.keys.add(series, ms | 0, (ms / 2 ** 32) | 0);
     }
     return keys;
@@ -142,13 +142,13 @@ class AlertIndex {
   }
 
   /** The earlier files that have any of these keys, in their order. */
-  findCandidates(keys: Int32Array): [file: number, Candidates][] {
-    const byFile = new Map<number, Candidates>();
-    const create = (): Candidates => ({ rows: [], groups: [] });
+  findCandidates(keys: Int32Array): [file: number, OverlapCandidates][] {
+    const byFile = new Map<number, OverlapCandidates>();
+    const create = (): OverlapCandidates => ({ rows: [], groups: [] });
     for (let row = 0; row < keys.length; row++) {
       if (keys[row] === NONE) continue;
       for (let group = this.firstGroup[keys[row]]; group; group = this.nextGroup[group]) {
-        const { rows, groups } = entryOf(byFile, this.fileOfGroup[group], create);
+        const { rows, groups } = getOrCreate(byFile, this.fileOfGroup[group], create);
         rows.push(row);
         groups.push(group);
       }
@@ -157,7 +157,7 @@ class AlertIndex {
   }
 
   /** Gives each row that has not been dropped an earlier alert of its own, while there are any. */
-  pairUp(candidates: Candidates, target: Int32Array): { rows: number[]; originals: number[] } {
+  pairUp(candidates: OverlapCandidates, target: Int32Array): { rows: number[]; originals: number[] } {
     const rows: number[] = [];
     const originals: number[] = [];
     for (const group of candidates.groups) this.unpaired[group] = this.firstAlert[group];
@@ -178,7 +178,7 @@ class SurvivorCounter {
   private readonly sortedTimes = new Map<ResolvedFile, Float64Array>();
 
   count(file: ResolvedFile, { start, end }: Period): number {
-    const times = entryOf(this.sortedTimes, file, () =>
+    const times = getOrCreate(this.sortedTimes, file, () =>
       file.table.columns.time.filter((_, row) => file.target[row] !== NONE).sort(),
     );
     const countBefore = (time: number): number => lowerBound(times.length, (at) => times[at], time);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkChains, nodesByRecord } from '../testing/report';
-import { samplePlant } from '../sample';
-import { alertTable, analysed } from '../testing/engine';
+import { checkChains, mapRecordsToNodes } from '../testing/report';
+import { generateSamplePlant } from '../sample';
+import { formatAlertCsv, analyseFiles } from '../testing/engine';
 
 fc.configureGlobal({ seed: 5, numRuns: 120 });
 
@@ -48,12 +48,13 @@ const result = ({ matrix, nodes, chains }) => ({
 });
 
 test('every record is in exactly one node, and chains are connected and never run back in time', async () => {
-  let [chains, recovered] = [0, 0];
+  let chains = 0;
+  let recovered = 0;
   await fc.assert(
     fc.asyncProperty(alerts, async (rows) => {
-      const report = await analysed(alertTable(rows), INVENTORY);
+      const report = await analyseFiles(formatAlertCsv(rows), INVENTORY);
       checkChains(report);
-      expect(nodesByRecord(report, rows.length)).toHaveLength(rows.length);
+      expect(mapRecordsToNodes(report, rows.length)).toHaveLength(rows.length);
       chains += report.chains.length;
       recovered += report.nodes.filter(({ state }) => state === 'recovered').length;
     }),
@@ -68,8 +69,8 @@ test('the result does not depend on the order of rows', () =>
       alerts.chain((rows) => fc.tuple(fc.constant(rows), fc.shuffledSubarray(rows, { minLength: rows.length }))),
       async ([rows, shuffled]) => {
         const [header, ...devices] = INVENTORY.trim().split('\n');
-        expect(result(await analysed(alertTable(shuffled), [header, ...devices.reverse()].join('\n')))).toEqual(
-          result(await analysed(alertTable(rows), INVENTORY)),
+        expect(result(await analyseFiles(formatAlertCsv(shuffled), [header, ...devices.reverse()].join('\n')))).toEqual(
+          result(await analyseFiles(formatAlertCsv(rows), INVENTORY)),
         );
       },
     ),
@@ -82,8 +83,8 @@ test('nor on cutting a file by time into several, given in any order', () =>
       const pieces = [2, 0, 1].map((piece) =>
         rows.filter(([at]) => Number(at >= first) + Number(at >= second) === piece),
       );
-      expect(result(await analysed(...pieces.map((piece) => alertTable(piece)), INVENTORY))).toEqual(
-        result(await analysed(alertTable(rows), INVENTORY)),
+      expect(result(await analyseFiles(...pieces.map((piece) => formatAlertCsv(piece)), INVENTORY))).toEqual(
+        result(await analyseFiles(formatAlertCsv(rows), INVENTORY)),
       );
     }),
   ));
@@ -110,17 +111,17 @@ test('nor on shifting all times by whole weeks', () => {
   }
   return fc.assert(
     fc.asyncProperty(alerts, fc.integer({ min: -500, max: 500 }), async (rows, weeks) => {
-      expect(shape(await analysed(alertTable(rows, START + weeks * WEEK), INVENTORY), weeks * WEEK)).toEqual(
-        shape(await analysed(alertTable(rows), INVENTORY), 0),
+      expect(shape(await analyseFiles(formatAlertCsv(rows, START + weeks * WEEK), INVENTORY), weeks * WEEK)).toEqual(
+        shape(await analyseFiles(formatAlertCsv(rows), INVENTORY), 0),
       );
     }),
   );
 });
 
 test('the sample plant gives the same result backwards', async () => {
-  const [{ text }, inventory] = samplePlant();
+  const [{ text }, inventory] = generateSamplePlant();
   const [header, ...rows] = text.trim().split('\n');
-  expect(result(await analysed(`${[header, ...rows.reverse()].join('\n')}\n`, inventory))).toEqual(
-    result(await analysed(text, inventory)),
+  expect(result(await analyseFiles(`${[header, ...rows.reverse()].join('\n')}\n`, inventory))).toEqual(
+    result(await analyseFiles(text, inventory)),
   );
 });

@@ -1,12 +1,12 @@
 // Stage 6: scoring chains.
 import { SCORE_SCALE } from './constants';
 import type { AnalysisContext } from './context';
-import { describeChain } from './evidence/chain';
-import { weigh } from './evidence/features';
+import { computeChainFeatures } from './evidence/chain';
+import { computeWeightedSum } from './evidence/features';
 import type { Reason } from './explain/reason';
-import type { Tree } from './link/forest';
+import type { StepTree } from './link/forest';
 
-export interface Chain extends Tree {
+export interface Chain extends StepTree {
   /** That it is an attack. */
   logOdds: number;
   /** From 0 to 1, and a half at even odds. */
@@ -18,8 +18,8 @@ export interface Chain extends Tree {
 /** Unlike a logistic curve, this keeps strong chains apart to three decimals. */
 const toScore = (logOdds: number): number => Number(((1 + logOdds / (Math.abs(logOdds) + SCORE_SCALE)) / 2).toFixed(3));
 
-export function scoreChain(context: AnalysisContext, { steps, links, earlier }: Tree): Chain {
-  const logOdds = weigh(context.weights.chain, describeChain(context, { steps, links, earlier }));
+export function scoreChain(context: AnalysisContext, { steps, links, earlier }: StepTree): Chain {
+  const logOdds = computeWeightedSum(context.weights.chain, computeChainFeatures(context, { steps, links, earlier }));
   return { steps, links, earlier, logOdds, score: toScore(logOdds) };
 }
 

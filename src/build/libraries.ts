@@ -10,13 +10,13 @@ export interface Library {
   text?: string;
 }
 
-export const licencesOf = (libraries: Library[]): string =>
+export const formatLicences = (libraries: Library[]): string =>
   libraries
     .map(({ name, version, identifier, text = '' }) => `## ${name} - ${version} (${identifier})\n\n${text}`)
     .join('\n\n');
 
 /** A software bill of materials in CycloneDX: https://cyclonedx.org/docs/1.6/json/ */
-export function billOf(libraries: Library[], sha256: string): object {
+export function createBillOfMaterials(libraries: Library[], sha256: string): object {
   const components = libraries.map(({ name, version, identifier }) => {
     const purl = `pkg:npm/${name.replace('@', '%40')}@${version}`;
     return { type: 'library', 'bom-ref': purl, name, version, purl, licenses: [{ expression: identifier }] };

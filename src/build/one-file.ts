@@ -3,12 +3,12 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { build, type Rolldown } from 'vite';
-import { inlinePolicy } from '../model/policy';
+import { buildInlinePolicy } from '../model/policy';
 import { BUILD_CONSTANTS } from './fingerprint';
-import { billOf, licencesOf, type Library } from './libraries';
+import { createBillOfMaterials, formatLicences, type Library } from './libraries';
 
 const read = (path: string): string => readFileSync(path, 'utf8');
-const sha256 = (text: string, as: 'hex' | 'base64'): string => createHash('sha256').update(text).digest(as);
+const computeSha256 = (text: string, as: 'hex' | 'base64'): string => createHash('sha256').update(text).digest(as);
 
 /** One classic script, since a page on file:// cannot start a worker that is a module. */
 async function bundle(input: string): Promise<{ code: string; css: string; libraries: Library[] }> {
@@ -28,15 +28,15 @@ async function bundle(input: string): Promise<{ code: string; css: string; libra
       rolldownOptions: { input, output: { format: 'iife', comments: false } },
     },
   })) as Rolldown.RolldownOutput;
-  const asset = (ending: string): string =>
+  const readAsset = (ending: string): string =>
     output
       .flatMap((file) => (file.type === 'asset' && file.fileName.endsWith(ending) ? String(file.source) : []))
       .join('');
-  return { code: output[0].code, css: asset('.css'), libraries: JSON.parse(asset('.json')) as Library[] };
+  return { code: output[0].code, css: readAsset('.css'), libraries: JSON.parse(readAsset('.json')) as Library[] };
 }
 
 /** These would end the element, or change how its end is found. In code they stand only inside literals. */
-const inElement = (text: string): string => text.replace(/<(?=\/?script|!--)/gi, '\\x3C');
+const escapeInlineScript = (text: string): string => text.replace(/<(?=\/?script|!--)/gi, '\\x3C');
 
 const [page, worker] = await Promise.all(['src/ui/main.tsx', 'src/worker/main.ts'].map(bundle));
 const libraries = [
@@ -44,9 +44,9 @@ const libraries = [
 ]
   .sort(([a], [b]) => (a < b ? -1 : 1))
   .map(([, library]) => library);
-const licences = `# Greychain\n\n${read('LICENSE')}\n${read('public/notice.txt')}\n${licencesOf(libraries)}\n`;
-const scripts = [`function greychainWorker(){${worker.code}\n}`, page.code].map(inElement);
-const policy = inlinePolicy(scripts.map((script) => sha256(script, 'base64')));
+const licences = `# Greychain\n\n${read('LICENSE')}\n${read('public/notice.txt')}\n${formatLicences(libraries)}\n`;
+const scripts = [`function greychainWorker(){${worker.code}\n}`, page.code].map(escapeInlineScript);
+const policy = buildInlinePolicy(scripts.map((script) => computeSha256(script, 'base64')));
 
 const html = read('index.html')
   .replace(/<meta charset.*/, (tag) => `${tag}<meta http-equiv="Content-Security-Policy" content="${policy}">`)
@@ -54,10 +54,10 @@ const html = read('index.html')
   .replace('</head>', () => `<style>${page.css}</style></head>`)
   .replace(/<script.*/, () => scripts.map((script) => `<script>${script}</script>`).join('\n'))
   .concat(`<!--\n${licences.replace(/--(?=!?>)/g, '- -')}-->\n`);
-const digest = sha256(html, 'hex');
+const digest = computeSha256(html, 'hex');
 
 writeFileSync('dist/greychain.html', html);
 writeFileSync('dist/greychain.html.sha256', `${digest}  greychain.html\n`);
-writeFileSync('dist/greychain.cdx.json', `${JSON.stringify(billOf(libraries, digest), undefined, 2)}\n`);
+writeFileSync('dist/greychain.cdx.json', `${JSON.stringify(createBillOfMaterials(libraries, digest), undefined, 2)}\n`);
 // The hosted page has the same libraries, and Vite's own list for it would leave out the workers'.
 writeFileSync('dist/page/licenses.md', licences);

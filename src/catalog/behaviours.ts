@@ -1,5 +1,5 @@
 // Phrases for ATT&CK's host, cloud and identity techniques. Most settle a tactic, and no finer kind.
-import { vocabulary } from './vocabulary';
+import { compileVocabulary } from './vocabulary';
 
 const REMOVED = '(?:delet*|remov*|disabl*|deactivat*|suspend*)';
 const ADDED = '(?:add(?:ed|ition)?|creat(?:e|ed|ion)|new|install(?:ed|ation)?|regist(?:ered|ration)|assign*|grant*)';
@@ -18,20 +18,20 @@ const START_POINTS = `(?:launch ?(?:agent|daemon)s?|log[io]n (?:item|hook)s?|sys
 
 const PRIVILEGES = '(?:(?:admin*|privileged|owner) (?:\\w+ )?(?:role|group|privilege|permission)s?|global admin*)';
 
-const eitherOrder = (first: string, second: string): string => `${first} ~ ${second}|${second} ~ ${first}`;
+const matchEitherOrder = (first: string, second: string): string => `${first} ~ ${second}|${second} ~ ${first}`;
 
-export const BEHAVIOURS = vocabulary([
+export const BEHAVIOURS = compileVocabulary([
   ['mining', '(?:coin|crypto(?: ?currency)?) ?(?:miner|mining|jacking)s?|mining pools?|resource hijack*'],
   [
     'credential-access',
-    `${eitherOrder(SECRET_STORES, TAKEN)}|(?:process|memory) dump*|mini ?dump|proc ?dump|ntdsutil|wdigest|(?:network|packet|traffic) (?:sniff*|capture)
+    `${matchEitherOrder(SECRET_STORES, TAKEN)}|(?:process|memory) dump*|mini ?dump|proc ?dump|ntdsutil|wdigest|(?:network|packet|traffic) (?:sniff*|capture)
     forced auth*|coercion|shadow credentials?|(?:mfa|push) ~ (?:fatigue|bombing)|unsecured credentials?|credentials? in (?:files?|registry)|honey ?token`,
   ],
   [
     'persistence',
-    `${eitherOrder(START_POINTS, `(?:${ADDED}|modif*)`)}|(?:com|component object model) (?:object )?hijack*|app ?(?:init|cert) ?dlls?|shim database|application shim*
+    `${matchEitherOrder(START_POINTS, `(?:${ADDED}|modif*)`)}|(?:com|component object model) (?:object )?hijack*|app ?(?:init|cert) ?dlls?|shim database|application shim*
     accessibility (?:feature|binar)*|debugger ~ (?:winlogon|logon|sethc|utilman)|security support provider|active setup|account (?:creation|manipulation)
-    ${eitherOrder(PRIVILEGES, ADDED)}|(?:access key|service account key|api token|login profile)s? (?:was )?creat*|(?:user|member|owner) (?:was )?added to`,
+    ${matchEitherOrder(PRIVILEGES, ADDED)}|(?:access key|service account key|api token|login profile)s? (?:was )?creat*|(?:user|member|owner) (?:was )?added to`,
   ],
   [
     'privilege-escalation',
@@ -43,7 +43,7 @@ export const BEHAVIOURS = vocabulary([
     lol ?(?:bin|bas|script)s?|(?:awl|app ?locker|white ?list*|allow ?list*|wdac) bypass|${SIGNED_PROXIES}|renamed (?:\\w+ ){1,3}(?:execution|binary|utility|executable)
     obfuscat*|steganograph*|homoglyph|right to left|double (?:file )?extension|alternate data streams?|hid(?:e|den|ing) (?:\\w+ )?(?:files?|director*|folders?|windows?|artifacts?)
     mark of the web|zone identifier|gatekeeper|quarantine attrib*|root cert* ~ install*|install* ~ root cert*|reflective*|in memory (?:execution|load*)|fileless|evasion|evade
-    ${eitherOrder(CLOUD_DEFENCES, `(?:${REMOVED}|modif*)`)}`,
+    ${matchEitherOrder(CLOUD_DEFENCES, `(?:${REMOVED}|modif*)`)}`,
   ],
   [
     'collection',

@@ -6,7 +6,7 @@ import { corpus } from '../testing/engine';
 import { KIND_IDS, KINDS } from './kinds';
 import { classifySignature } from './classification';
 import { TACTICS } from './tactics';
-import { currentId, isIcsTechnique, kindOfTechnique } from './techniques';
+import { toCurrentTechniqueId, isIcsTechnique, findKindByTechnique } from './techniques';
 
 const read = (name, attack = [], classes = []) => classifySignature({ name, attack, classes });
 
@@ -94,7 +94,7 @@ describe.skipIf(!corpus)('against ATT&CK’s own tables', () => {
   test('every technique has a kind, and is in the domain that we think', () => {
     expect(
       table('techniques.tsv').filter(
-        ({ id, domain }) => !kindOfTechnique(id) || isIcsTechnique(id) !== (domain === 'ics-attack'),
+        ({ id, domain }) => !findKindByTechnique(id) || isIcsTechnique(id) !== (domain === 'ics-attack'),
       ),
     ).toEqual([]);
   });
@@ -117,7 +117,7 @@ describe.skipIf(!corpus)('against ATT&CK’s own tables', () => {
       const { techniques, tactic } = KINDS[kind];
       const ids = techniques?.split(' ') ?? [];
       return (
-        ids.some((id) => !tactics.has(currentId(id))) ||
+        ids.some((id) => !tactics.has(toCurrentTechniqueId(id))) ||
         (ids.length && !TACTICS[tactic].ids.some((id) => tactics.get(ids[0])?.includes(id)))
       );
     });

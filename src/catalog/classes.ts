@@ -1,7 +1,7 @@
-import { vocabulary } from './vocabulary';
+import { compileVocabulary } from './vocabulary';
 
 /** Suricata's and Snort's classes, by name and by description, and Wazuh's groups, that say what a threat is. */
-export const TELLING_CLASSES = vocabulary([
+export const SPECIFIC_CLASSES = compileVocabulary([
   ['web-exploit', 'web application attack|sql injection|web attack'],
   [
     'exploit',
@@ -24,7 +24,7 @@ export const TELLING_CLASSES = vocabulary([
 ]);
 
 /** Classes that rule sets hand out loosely. They count only when the signature's own words say nothing. */
-export const VAGUE_CLASSES = vocabulary([
+export const VAGUE_CLASSES = compileVocabulary([
   ['malware', 'trojan|rootkit|malware|virus'],
   ['scan', 'recon|information leak|rpc portmap decode|decode of an rpc query'],
   ['failed-login', 'authentication failed|invalid login|login denied|unsuccessful user'],

@@ -1,22 +1,22 @@
 import type { Signature } from '../model/alerts';
-import { plainWords } from '../model/words';
-import { best } from '../table/order';
+import { normaliseWords } from '../model/format';
+import { maxBy } from '../table/order';
 import { describesAnswer, saysUnauthorised } from './claims';
-import { TELLING_CLASSES, VAGUE_CLASSES } from './classes';
+import { SPECIFIC_CLASSES, VAGUE_CLASSES } from './classes';
 import { guessKind } from './classifier/guess';
-import { unpackModel, type Model } from './classifier/model';
+import { unpackTacticModel, type TacticModel } from './classifier/model';
 import weights from './classifier/weights.json';
-import { cvesIn } from './cves';
-import { KIND_OF_TACTIC, KINDS, type Intent, type Kind, type KindId } from './kinds';
+import { extractCves } from './cves';
+import { KIND_BY_TACTIC, KINDS, type Intent, type ThreatKind, type KindId } from './kinds';
 import { namesMalware } from './malware';
-import { platformNeeded, servicePorts, type Platform } from './platforms';
-import { tacticNamed } from './tactics';
-import { currentId, kindOfTechnique, techniquesIn } from './techniques';
-import { lookUp } from './vocabulary';
+import { findRequiredPlatform, findServicePorts, type Platform } from './platforms';
+import { parseTactic } from './tactics';
+import { toCurrentTechniqueId, findKindByTechnique, extractTechniqueIds } from './techniques';
+import { lookUpKind } from './vocabulary';
 import { readWording, refineKind, type Wording } from './wording';
 
 /** What a signature means, and what it can apply to. */
-export interface Classification extends Omit<Kind, 'techniques'> {
+export interface Classification extends Omit<ThreatKind, 'techniques'> {
   kind: KindId;
   /** Where the kind came from. */
   basis: 'analyst' | 'attack' | 'class' | 'words' | 'learned' | 'none';
@@ -33,7 +33,7 @@ export interface Classification extends Omit<Kind, 'techniques'> {
   aboutAnswer: boolean;
 }
 
-interface Reading {
+interface KindDecision {
   kind: KindId;
   basis: Classification['basis'];
   technique?: string;
@@ -41,20 +41,20 @@ interface Reading {
 
 const INTENTS = ['routine', 'odd', 'dual', 'suspect', 'hostile'];
 
-let shippedModel: Model | undefined;
+let shippedModel: TacticModel | undefined;
 
 /** The analyst's choice first, then the alert's own ATT&CK fields and class, then its words, then a guess. */
 export function classifySignature(signature: Signature, chosen?: KindId): Classification {
-  shippedModel ??= unpackModel(weights);
-  return meaningWith(shippedModel, signature, chosen);
+  shippedModel ??= unpackTacticModel(weights);
+  return classifyWithModel(shippedModel, signature, chosen);
 }
 
 /** As `classifySignature`, with other weights. */
-export function meaningWith(model: Model, signature: Signature, chosen?: KindId): Classification {
-  const cves = [...new Set([signature.name, ...signature.classes].flatMap(cvesIn))];
-  const words = plainWords([signature.name, ...cves].join(' '));
+export function classifyWithModel(model: TacticModel, signature: Signature, chosen?: KindId): Classification {
+  const cves = [...new Set([signature.name, ...signature.classes].flatMap(extractCves))];
+  const words = normaliseWords([signature.name, ...cves].join(' '));
   const wording = readWording(words);
-  const { kind, basis, technique }: Reading = chosen
+  const { kind, basis, technique }: KindDecision = chosen
     ? { kind: chosen, basis: 'analyst' }
     : readKind(model, signature, wording);
 
@@ -69,9 +69,9 @@ export function meaningWith(model: Model, signature: Signature, chosen?: KindId)
     intent: readIntent(traits, basis, wording),
     technique: basis === 'learned' ? undefined : (technique ?? techniques?.split(' ')[0]),
     control: readControl(traits, basis, wording),
-    platform: platformNeeded(words),
+    platform: findRequiredPlatform(words),
     protocol: wording.protocol?.name,
-    ports: wording.protocol?.ports ?? servicePorts(words),
+    ports: wording.protocol?.ports ?? findServicePorts(words),
     cves,
     namesMalware: namesMalware(signature.name, words, wording.family),
     unauthorised: saysUnauthorised(words),
@@ -79,26 +79,30 @@ export function meaningWith(model: Model, signature: Signature, chosen?: KindId)
   };
 }
 
-function readKind(model: Model, signature: Signature, wording: Wording): Reading {
-  const { words, isIndustrial, operation, settled, hint } = wording;
-  const tagged = fromAttack(signature, settled ?? hint);
+function readKind(model: TacticModel, signature: Signature, wording: Wording): KindDecision {
+  const { words, isIndustrial, operation, definiteKind: settled, hint } = wording;
+  const tagged = readAttackTags(signature, settled ?? hint);
   if (tagged) return tagged;
   if (operation && settled) return { kind: settled, basis: 'words' };
 
-  const classes = signature.classes.map(plainWords).join(' , ');
-  const telling = refineKind(lookUp(TELLING_CLASSES, classes), settled ?? hint);
-  if (telling) return { kind: telling, basis: 'class' };
+  const classes = signature.classes.map(normaliseWords).join(' , ');
+  const specific = refineKind(lookUpKind(SPECIFIC_CLASSES, classes), settled ?? hint);
+  if (specific) return { kind: specific, basis: 'class' };
   if (settled) return { kind: settled, basis: 'words' };
 
   // The classifier has seen no industrial rules, and even a vague class is its author's own word.
-  const vague = lookUp(VAGUE_CLASSES, classes);
+  const vague = lookUpKind(VAGUE_CLASSES, classes);
   const guess = vague || isIndustrial ? hint : guessKind(model, words, hint);
   if (guess) return { kind: guess, basis: guess === hint ? 'words' : 'learned' };
   return vague ? { kind: vague, basis: 'class' } : { kind: 'unknown', basis: 'none' };
 }
 
 /** A word such as "trojan" makes a step hostile whatever its tactic. Without one, a guess is never hostile. */
-function readIntent({ intent, effect, tactic }: Kind, basis: Classification['basis'], { saysMalice }: Wording): Intent {
+function readIntent(
+  { intent, effect, tactic }: ThreatKind,
+  basis: Classification['basis'],
+  { hasMaliciousWord: saysMalice }: Wording,
+): Intent {
   if (basis === 'words' && saysMalice && tactic && effect !== 'probe') return 'hostile';
   if (basis !== 'learned') return intent;
   if (saysMalice) return 'hostile';
@@ -107,26 +111,26 @@ function readIntent({ intent, effect, tactic }: Kind, basis: Classification['bas
 
 /** Whatever a rule's author tagged it with, a stop or a write keeps its protection from greying. */
 function readControl(
-  { control }: Kind,
+  { control }: ThreatKind,
   basis: Classification['basis'],
   { operation, protocol }: Wording,
-): Kind['control'] {
+): ThreatKind['control'] {
   const worded = operation && basis !== 'analyst' ? KINDS[operation].control : undefined;
   if (control === 'change' || worded === 'change') return 'change';
   if (protocol?.general) return undefined;
   return protocol && worded === 'command' ? worded : control;
 }
 
-function fromAttack({ name, attack, classes }: Signature, worded?: KindId): Reading | undefined {
-  const byTechnique = [name, ...attack, ...classes].flatMap(techniquesIn).flatMap((id) => {
-    const kind = kindOfTechnique(id);
-    return kind ? [{ kind, technique: currentId(id) }] : [];
+function readAttackTags({ name, attack, classes }: Signature, worded?: KindId): KindDecision | undefined {
+  const byTechnique = [name, ...attack, ...classes].flatMap(extractTechniqueIds).flatMap((id) => {
+    const kind = findKindByTechnique(id);
+    return kind ? [{ kind, technique: toCurrentTechniqueId(id) }] : [];
   });
   const byTactic = [...attack, ...classes].flatMap((text) => {
-    const tactic = tacticNamed(text);
-    return tactic ? [{ kind: KIND_OF_TACTIC[tactic] }] : [];
+    const tactic = parseTactic(text);
+    return tactic ? [{ kind: KIND_BY_TACTIC[tactic] }] : [];
   });
-  const chosen = best<{ kind: KindId; technique?: string }>(
+  const chosen = maxBy<{ kind: KindId; technique?: string }>(
     byTechnique.length ? byTechnique : byTactic,
     ({ kind }) =>
       (worded && refineKind(kind, worded) === worded ? INTENTS.length : 0) + INTENTS.indexOf(KINDS[kind].intent),

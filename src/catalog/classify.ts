@@ -6,11 +6,11 @@ import type { Classification } from './classification';
 /** Each signature's meaning. The catalogue is fetched when there is first something to read. */
 export async function classifySignatures(
   signatures: readonly Signature[],
-  chosenFor: (signature: Signature) => KindId | undefined,
+  getChosenKind: (signature: Signature) => KindId | undefined,
 ): Promise<Classification[]> {
   if (!signatures.length) return [];
   const { classifySignature } = await import('./classification');
-  return signatures.map((signature) => classifySignature(signature, chosenFor(signature)));
+  return signatures.map((signature) => classifySignature(signature, getChosenKind(signature)));
 }
 
 /** What a kind means when there is no signature to read, as for a step that no sensor reported. */

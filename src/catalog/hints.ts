@@ -1,8 +1,8 @@
 // Single words and loose phrases that often mean one thing but not always. They count when the core is silent and the
 // classifier agrees or abstains.
-import { anyOf, vocabulary } from './vocabulary';
+import { compileWordPattern, compileVocabulary } from './vocabulary';
 
-export const HINTS = vocabulary([
+export const HINTS = compileVocabulary([
   [
     'exploit',
     'exploit*(?! (?:guard|protection))|overflow|(?<!power )shell ?code|rce|remote code execution|cve \\d{4} \\d+|auth* bypass|print ?nightmare|worm',
@@ -53,6 +53,6 @@ export const HINTS = vocabulary([
 ]);
 
 /** Words that make a step hostile, whichever tactic it serves. */
-export const MALICE =
-  anyOf(`(?<!anti )(?:malware|virus|spyware)(?! (?:protection|filter|scan|policy|db|database|definitions?|signatures? (?:update|version)*))|trojan*|rootkit|backdoor*|implant|worm|stealer|dropper
+export const MALICIOUS_WORDS =
+  compileWordPattern(`(?<!anti )(?:malware|virus|spyware)(?! (?:protection|filter|scan|policy|db|database|definitions?|signatures? (?:update|version)*))|trojan*|rootkit|backdoor*|implant|worm|stealer|dropper
   hack ?tool|malicious|exploit*(?! (?:guard|protection))|(?<!power )shell ?code|rce|overflow|(?:process|dll|thread) (?:inject*|hollow*)`);

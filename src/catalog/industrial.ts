@@ -1,8 +1,8 @@
 import type { KindId } from './kinds';
-import { operationOf, type CodedProtocol } from './operations';
-import { anyOf, lookUp, vocabulary } from './vocabulary';
+import { getOperationName, type CodedProtocol } from './operations';
+import { compileWordPattern, lookUpKind, compileVocabulary } from './vocabulary';
 
-export interface Protocol {
+export interface IndustrialProtocol {
   name: string;
   pattern: RegExp;
   ports: number[];
@@ -12,47 +12,52 @@ export interface Protocol {
   codes?: CodedProtocol;
 }
 
-const protocol = (name: string, words: string, ports: number[], rest?: Partial<Protocol>): Protocol => ({
+const defineProtocol = (
+  name: string,
+  words: string,
+  ports: number[],
+  rest?: Partial<IndustrialProtocol>,
+): IndustrialProtocol => ({
   name,
-  pattern: anyOf(words),
+  pattern: compileWordPattern(words),
   ports,
   ...rest,
 });
 
-export const PROTOCOLS: Protocol[] = [
-  protocol('Modbus', 'modbus*|umas', [502, 802], { codes: 'modbus' }),
-  protocol('S7', 's7*|step ?7|simatic', [102]),
-  protocol('DNP3', 'dnp ?3?', [20000], { codes: 'dnp3' }),
-  protocol('EtherNet/IP', 'ether ?net ip|enip|cip|pccc|(?:control|compact|micro|guard|rs) ?logix', [44818, 2222]),
-  protocol('IEC 104', 'iec ?(?:60870 5 )?10[14]|asdu', [2404], { codes: 'iec104' }),
-  protocol('IEC 61850', 'iec ?61850|goose|mms (?:read|write|service|request)', [102]),
-  protocol('TriStation', 'tri ?station|tricon*', [1502]),
-  protocol('BACnet', 'ba ?c ?net', [47808]),
-  protocol('PROFINET', 'profinet|pn dcp', [34962, 34963, 34964]),
-  protocol('FINS', 'omron|fins', [9600]),
-  protocol('MELSEC', 'melsec|slmp', [5006, 5007]),
-  protocol('SRTP', 'ge srtp', [18245]),
-  protocol('CODESYS', 'codesys', [1217, 2455, 11740]),
-  protocol('OPC UA', 'opc ?(?:ua|da)?', [4840], { general: true }),
-  protocol('MQTT', 'mqtt|sparkplug', [1883, 8883], { general: true }),
+export const INDUSTRIAL_PROTOCOLS: IndustrialProtocol[] = [
+  defineProtocol('Modbus', 'modbus*|umas', [502, 802], { codes: 'modbus' }),
+  defineProtocol('S7', 's7*|step ?7|simatic', [102]),
+  defineProtocol('DNP3', 'dnp ?3?', [20000], { codes: 'dnp3' }),
+  defineProtocol('EtherNet/IP', 'ether ?net ip|enip|cip|pccc|(?:control|compact|micro|guard|rs) ?logix', [44818, 2222]),
+  defineProtocol('IEC 104', 'iec ?(?:60870 5 )?10[14]|asdu', [2404], { codes: 'iec104' }),
+  defineProtocol('IEC 61850', 'iec ?61850|goose|mms (?:read|write|service|request)', [102]),
+  defineProtocol('TriStation', 'tri ?station|tricon*', [1502]),
+  defineProtocol('BACnet', 'ba ?c ?net', [47808]),
+  defineProtocol('PROFINET', 'profinet|pn dcp', [34962, 34963, 34964]),
+  defineProtocol('FINS', 'omron|fins', [9600]),
+  defineProtocol('MELSEC', 'melsec|slmp', [5006, 5007]),
+  defineProtocol('SRTP', 'ge srtp', [18245]),
+  defineProtocol('CODESYS', 'codesys', [1217, 2455, 11740]),
+  defineProtocol('OPC UA', 'opc ?(?:ua|da)?', [4840], { general: true }),
+  defineProtocol('MQTT', 'mqtt|sparkplug', [1883, 8883], { general: true }),
 ];
 
 /** Words that make a signature industrial without naming a protocol. Other things have controllers too. */
-export const INDUSTRIAL =
-  anyOf(`plcs?|rtus?|ieds?|sis|outstation|ladder|set ?points?|coils?|breaker|(?:protective|protection) relay|ot device|field device
+export const INDUSTRIAL_WORDS =
+  compileWordPattern(`plcs?|rtus?|ieds?|sis|outstation|ladder|set ?points?|coils?|breaker|(?:protective|protection) relay|ot device|field device
   (?:scada|dcs)(?! (?:server|host|workstation|client|user|account))|holding register*|safety (?:system|logic|program|instrumented)
   (?<!(?:domain|ingress|admission|wireless|wlan|lan|wifi|delivery|storage|raid|disk|network|management|cluster) )controllers?
   logic (?:update|change|download|upload)*|online edit*|program (?:change|download|upload|transfer)|configuration (?:download|upload)
   firmware (?:change|download|update|upload)*|(?:operating|run|program) mode|^mode change|cpu stop|stop cpu`);
 
-export const findProtocol = (words: string): Protocol | undefined =>
-  PROTOCOLS.find(({ pattern }) => pattern.test(words));
+export const findProtocol = (words: string): IndustrialProtocol | undefined =>
+  INDUSTRIAL_PROTOCOLS.find(({ pattern }) => pattern.test(words));
 
 /** What stops, resets or restarts without the controller doing so. */
 const LINK = '(?:connections?|sessions?|link|socket|communications?|polling|traffic|channel|capture|subscription)';
 
 /** What an industrial signature does. As in ATT&CK, a download goes to the controller and an upload comes from it. */
-const OPERATIONS = vocabulary([
+const OPERATIONS = compileVocabulary([
   ['exploit', 'exploit*|(?<!event buffer |counter |queue )overflow|shell ?code|rce|code execution'],
   [
     'denial-of-service',
@@ -109,7 +114,7 @@ const OPERATIONS = vocabulary([
 
 const FUNCTION_NUMBER = /\b(?:function(?: code)?|func|fc|type(?: id)?) ?(0x[\da-f]{1,2}|\d{1,3})\b/;
 
-const KIND_OF_OPERATION: Partial<Record<string, KindId>> = {
+const KIND_BY_OPERATION: Partial<Record<string, KindId>> = {
   read: 'process-read',
   write: 'control-command',
   configure: 'control-command',
@@ -118,15 +123,16 @@ const KIND_OF_OPERATION: Partial<Record<string, KindId>> = {
   exception: 'protocol-error',
 };
 
-const ANY_COMMAND = anyOf('commands?(?! (?:(?:and )?control|line|shell|prompt))');
+const ANY_COMMAND = compileWordPattern('commands?(?! (?:(?:and )?control|line|shell|prompt))');
 
 /** What an industrial signature does: by its words, else by its function code. Any other command may change the process. */
-export function readOperation(words: string, protocol?: Protocol): KindId | undefined {
+export function readOperation(words: string, protocol?: IndustrialProtocol): KindId | undefined {
   const code = FUNCTION_NUMBER.exec(words)?.[1];
-  const byCode = code && protocol?.codes ? KIND_OF_OPERATION[operationOf(protocol.codes, Number(code))] : undefined;
-  return lookUp(OPERATIONS, words) ?? byCode ?? (ANY_COMMAND.test(words) ? 'control-command' : undefined);
+  const byCode =
+    code && protocol?.codes ? KIND_BY_OPERATION[getOperationName(protocol.codes, Number(code))] : undefined;
+  return lookUpKind(OPERATIONS, words) ?? byCode ?? (ANY_COMMAND.test(words) ? 'control-command' : undefined);
 }
 
 /** Whether a signature is about a protocol that only controllers and their masters speak. */
 export const isControlProtocol = ({ protocol }: { protocol?: string }): boolean =>
-  PROTOCOLS.some(({ name, general }) => name === protocol && !general);
+  INDUSTRIAL_PROTOCOLS.some(({ name, general }) => name === protocol && !general);

@@ -11,7 +11,7 @@ export type Effect = 'probe' | 'attempt' | 'delivery' | 'entry' | 'action' | 'no
 /** `dual` is what administrators do too. `odd` is an anomaly with no known intent. */
 export type Intent = 'hostile' | 'suspect' | 'dual' | 'odd' | 'routine';
 
-export interface Kind {
+export interface ThreatKind {
   name: string;
   intent: Intent;
   effect: Effect;
@@ -22,17 +22,17 @@ export interface Kind {
   control?: 'read' | 'command' | 'change';
 }
 
-type Traits = [
+type KindRow = [
   name: string,
   intent: Intent,
   effect: Effect,
   tactic?: Tactic,
   techniques?: string,
-  control?: Kind['control'],
+  control?: ThreatKind['control'],
 ];
 
 // prettier-ignore
-const TABLE = {
+const KIND_TABLE = {
   'scan': ['Scanning', 'suspect', 'probe', 'discovery', 'T1046 T1018 T0846 T0840'],
   'vulnerability-scan': ['Vulnerability scanning', 'hostile', 'probe', 'reconnaissance', 'T1595'],
   'fuzzing': ['Fuzzing', 'hostile', 'probe', 'reconnaissance', 'T1595.002'],
@@ -94,21 +94,21 @@ const TABLE = {
   'failed-login': ['Failed login', 'routine', 'attempt'],
   'protocol-error': ['Protocol error', 'odd', 'none'],
   'routine': ['Policy or routine event', 'routine', 'none'],
-} satisfies Record<string, Traits>;
+} satisfies Record<string, KindRow>;
 
-export type KindId = keyof typeof TABLE;
+export type KindId = keyof typeof KIND_TABLE;
 
-export const KIND_IDS = Object.keys(TABLE) as KindId[];
+export const KIND_IDS = Object.keys(KIND_TABLE) as KindId[];
 
 export const KINDS = Object.fromEntries(
-  Object.entries<Traits>(TABLE).map(([id, [name, intent, effect, tactic, techniques, control]]) => [
+  Object.entries<KindRow>(KIND_TABLE).map(([id, [name, intent, effect, tactic, techniques, control]]) => [
     id,
     { name, intent, effect, tactic, techniques, control },
   ]),
-) as Record<KindId, Kind>;
+) as Record<KindId, ThreatKind>;
 
 /** The kind for an alert that names only its tactic, or a technique with no kind of its own. */
-export const KIND_OF_TACTIC: Record<Tactic, KindId> = {
+export const KIND_BY_TACTIC: Record<Tactic, KindId> = {
   reconnaissance: 'reconnaissance',
   'resource-development': 'staging',
   'initial-access': 'access',

@@ -1,6 +1,6 @@
 // The curated core: phrases that settle what a signature is. A word that has other senses does not belong here alone.
 // Give it its companions, or put it in hints.ts.
-import { vocabulary } from './vocabulary';
+import { compileVocabulary } from './vocabulary';
 
 const DEFENCE = `(?:anti ?(?:virus|malware|spyware)|av|edr|defender|firewall|logging|audit*|protection|amsi|etw|sysmon|syslog|se ?linux|app ?armor
   security (?:tool|software|product|agent|service|feature|monitoring)s?|real ?time monitoring|event ?logs?|cloud ?trail|guard ?duty)`;
@@ -8,7 +8,7 @@ const DEFENCE = `(?:anti ?(?:virus|malware|spyware)|av|edr|defender|firewall|log
 const SECRETS = '(?:credentials?|creds?|passwords?|hash(?:es)?|secrets|sam)';
 
 /** A name that states its tactic. */
-export const STATED_TACTICS = vocabulary([
+export const STATED_TACTICS = compileVocabulary([
   ['privilege-escalation', 'privileges? (?:escalat*|elevat*)|(?:escalat*|elevation) (?:of )?privilege*|priv ?esc|lpe'],
   ['lateral-movement', 'lateral(?:ly)?'],
   ['persistence', 'persistence'],
@@ -17,7 +17,7 @@ export const STATED_TACTICS = vocabulary([
   ['stealth', 'defen[sc]e evasion'],
 ]);
 
-export const PHRASES = vocabulary([
+export const PHRASES = compileVocabulary([
   ['physical-effect', 'unexplained process|unsafe setpoint|on a compromised controller'],
   // A report on a host's state may quote any other phrase.
   ['routine', '^(?:\\w+ )?(?:(?:cis|sca|stig) (?:.+ )?(?:benchmark|ensure|summary|check)|cve \\d+ \\d+ affects)'],
@@ -175,7 +175,7 @@ export const PHRASES = vocabulary([
 ]);
 
 /** What happens on any host. These count only when no word says that it was malicious. */
-export const EVERYDAY_EVENTS = vocabulary([
+export const EVERYDAY_EVENTS = compileVocabulary([
   [
     'routine',
     `(?:database|signatures?|definitions?|virus db) (?:was |were )?update*|update check|log(?:ged)? ?off|session closed|test (?:alert|rule|event)|clock (?:drift|skew)

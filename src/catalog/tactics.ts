@@ -1,5 +1,5 @@
 // Tactic names and ids are from MITRE ATT&CK® v19, © The MITRE Corporation. Enterprise and ICS share one list here.
-import { plainWords } from '../model/words';
+import { normaliseWords } from '../model/format';
 
 /** In the order in which an attack tends to use them. */
 export const TACTICS = {
@@ -26,9 +26,9 @@ export type Tactic = keyof typeof TACTICS;
 
 export const TACTIC_ORDER = Object.keys(TACTICS) as Tactic[];
 
-const BY_WORDS = new Map<string, Tactic>([
+const TACTIC_BY_WORDS = new Map<string, Tactic>([
   ...TACTIC_ORDER.flatMap((tactic) =>
-    [TACTICS[tactic].name, ...TACTICS[tactic].ids].map((text): [string, Tactic] => [plainWords(text), tactic]),
+    [TACTICS[tactic].name, ...TACTICS[tactic].ids].map((text): [string, Tactic] => [normaliseWords(text), tactic]),
   ),
   // Older releases, ICS and Sentinel
   ['defense evasion', 'stealth'],
@@ -37,4 +37,5 @@ const BY_WORDS = new Map<string, Tactic>([
 ]);
 
 /** Reads an id, a name in any spelling, or a Sigma tag such as `attack.lateral_movement`. */
-export const tacticNamed = (text: string): Tactic | undefined => BY_WORDS.get(plainWords(text).replace(/^attack /, ''));
+export const parseTactic = (text: string): Tactic | undefined =>
+  TACTIC_BY_WORDS.get(normaliseWords(text).replace(/^attack /, ''));

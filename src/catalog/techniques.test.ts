@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tsvParse } from 'd3';
 import { describe, expect, test } from 'vitest';
-import { alertTable, analysed, corpus } from '../testing/engine';
+import { formatAlertCsv, analyseFiles, corpus } from '../testing/engine';
 import { classifySignature } from './classification';
 import { KIND_IDS, KINDS } from './kinds';
 import { findAttackTactic, findTacticId } from './techniques';
@@ -11,7 +11,7 @@ const classify = (id, name = 'Rule 1') => classifySignature({ name, attack: [id]
 
 test('a report pairs a technique with its own tactic, and gives the id that replaced a revoked one', async () => {
   const rows = ['T0814', 'T1534', 'T1100'].map((id, i) => [i, `Rule for ${id}`, '', `host-${i}`]);
-  const { nodes } = await analysed(alertTable(rows));
+  const { nodes } = await analyseFiles(formatAlertCsv(rows));
   expect(nodes.map(({ technique, tactic }) => `${technique} ${tactic}`)).toEqual([
     'T0814 inhibit-response-function',
     'T1534 lateral-movement',

@@ -1,9 +1,9 @@
 // Which tactic each technique serves, from MITRE ATT&CK® v19, © The MITRE Corporation. A technique with several
 // tactics is filed under the one that says most about a chain.
-import { KIND_IDS, KIND_OF_TACTIC, KINDS, type KindId } from './kinds';
+import { KIND_IDS, KIND_BY_TACTIC, KINDS, type KindId } from './kinds';
 import { TACTICS, type Tactic } from './tactics';
 
-const BY_TACTIC: Record<Tactic, string> = {
+const TECHNIQUES_BY_TACTIC: Record<Tactic, string> = {
   reconnaissance: `T1589 T1590 T1591 T1592 T1593 T1594 T1595 T1596 T1597 T1598 T1681 T1682`,
   'resource-development': `T1583 T1584 T1585 T1586 T1587 T1588 T1608 T1650 T1683`,
   'initial-access': `T0817 T0819 T0822 T0847 T0848 T0860 T0862 T0864 T0865 T0883 T1078 T1091
@@ -69,29 +69,30 @@ const REPLACEMENTS = new Map(
     .map((pair) => pair.split('>') as [string, string]),
 );
 
-const OWN_TACTICS = new Map(
-  Object.entries(BY_TACTIC).flatMap(([tactic, ids]) => ids.split(/\s+/).map((id) => [id, tactic as Tactic])),
+const TACTIC_BY_TECHNIQUE = new Map(
+  Object.entries(TECHNIQUES_BY_TACTIC).flatMap(([tactic, ids]) => ids.split(/\s+/).map((id) => [id, tactic as Tactic])),
 );
 
-export const currentId = (id: string): string => REPLACEMENTS.get(id) ?? id;
+export const toCurrentTechniqueId = (id: string): string => REPLACEMENTS.get(id) ?? id;
 
 /** A sub-technique's technique, and a technique itself. */
-export const parentId = (id: string): string => id.slice(0, 5);
+export const toParentTechniqueId = (id: string): string => id.slice(0, 5);
 
-const KIND_OF = new Map<string, KindId>([
-  ...Array.from(OWN_TACTICS, ([id, tactic]): [string, KindId] => [id, KIND_OF_TACTIC[tactic]]),
+const KIND_BY_TECHNIQUE = new Map<string, KindId>([
+  ...Array.from(TACTIC_BY_TECHNIQUE, ([id, tactic]): [string, KindId] => [id, KIND_BY_TACTIC[tactic]]),
   ...KIND_IDS.flatMap(
-    (kind) => KINDS[kind].techniques?.split(' ').map((id): [string, KindId] => [currentId(id), kind]) ?? [],
+    (kind) => KINDS[kind].techniques?.split(' ').map((id): [string, KindId] => [toCurrentTechniqueId(id), kind]) ?? [],
   ),
   // Most PowerShell is an administrator's. The signature's words tell when it is not.
   ['T1059.001', 'script'],
 ]);
 
-export const techniquesIn = (text: string): string[] =>
+export const extractTechniqueIds = (text: string): string[] =>
   text.toUpperCase().match(/(?<![A-Z\d])T[01]\d{3}(?:\.\d{3})?(?!\d)/g) ?? [];
 
-export const kindOfTechnique = (id: string): KindId | undefined =>
-  KIND_OF.get(currentId(id)) ?? KIND_OF.get(parentId(currentId(id)));
+export const findKindByTechnique = (id: string): KindId | undefined =>
+  KIND_BY_TECHNIQUE.get(toCurrentTechniqueId(id)) ??
+  KIND_BY_TECHNIQUE.get(toParentTechniqueId(toCurrentTechniqueId(id)));
 
 /** Since v19 a `T0` prefix no longer tells them all. */
 export const isIcsTechnique = (id: string): boolean => /^T(?:0|169[1-5])/.test(id);
@@ -101,7 +102,7 @@ export const isIcsTechnique = (id: string): boolean => /^T(?:0|169[1-5])/.test(i
  * techniques that ATT&CK files elsewhere: its denial of service on a controller is no Impact.
  */
 export const findAttackTactic = ({ tactic, technique }: { tactic?: Tactic; technique?: string }): Tactic | undefined =>
-  technique === undefined ? tactic : OWN_TACTICS.get(parentId(technique));
+  technique === undefined ? tactic : TACTIC_BY_TECHNIQUE.get(toParentTechniqueId(technique));
 
 /** Enterprise and ICS number the same tactic differently. */
 export const findTacticId = (tactic: Tactic, technique = ''): string | undefined =>

@@ -7,7 +7,7 @@ export type Vocabulary = [kind: KindId, pattern: RegExp][];
  * Alternatives split by `|` or a line break. Each starts at a word; it ends at one unless it ends in `*`.
  * `~` stands for up to four other words. Since `*` is taken, write `.+` for any text.
  */
-export function anyOf(alternatives: string): RegExp {
+export function compileWordPattern(alternatives: string): RegExp {
   const parts = alternatives
     .trim()
     .split(/\s*\n\s*/)
@@ -15,8 +15,8 @@ export function anyOf(alternatives: string): RegExp {
   return new RegExp(`\\b(?:${parts.replaceAll('*', '\\w*').replaceAll(' ~ ', ' (?:\\w+ ){0,4}')})\\b`);
 }
 
-export const vocabulary = (entries: [KindId, string][]): Vocabulary =>
-  entries.map(([kind, alternatives]) => [kind, anyOf(alternatives)]);
+export const compileVocabulary = (entries: [KindId, string][]): Vocabulary =>
+  entries.map(([kind, alternatives]) => [kind, compileWordPattern(alternatives)]);
 
-export const lookUp = (entries: Vocabulary, words: string): KindId | undefined =>
+export const lookUpKind = (entries: Vocabulary, words: string): KindId | undefined =>
   entries.find(([, pattern]) => pattern.test(words))?.[0];

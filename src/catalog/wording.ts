@@ -1,39 +1,41 @@
 // What the curated words make of a signature's name.
 import { BEHAVIOURS } from './behaviours';
 import { HEADINGS } from './headings';
-import { HINTS, MALICE } from './hints';
-import { findProtocol, INDUSTRIAL, readOperation, type Protocol } from './industrial';
+import { HINTS, MALICIOUS_WORDS } from './hints';
+import { findProtocol, INDUSTRIAL_WORDS, readOperation, type IndustrialProtocol } from './industrial';
 import { KINDS, type KindId } from './kinds';
-import { findFamily } from './malware';
+import { findMalwareFamily } from './malware';
 import { EVERYDAY_EVENTS, PHRASES, STATED_TACTICS } from './phrases';
-import { lookUp } from './vocabulary';
+import { lookUpKind } from './vocabulary';
 
 export interface Wording {
   words: string;
-  protocol?: Protocol;
+  protocol?: IndustrialProtocol;
   isIndustrial: boolean;
   /** What it does to a controller. */
   operation?: KindId;
   /** The kind of the malware family or attack tool that it names. */
   family?: KindId;
   /** It names malware, or has a word such as "trojan". */
-  saysMalice: boolean;
+  hasMaliciousWord: boolean;
   /** The kind that the core settles on. */
-  settled?: KindId;
+  definiteKind?: KindId;
   /** Where the core is silent, the kind that a loose word suggests. */
   hint?: KindId;
 }
 
 export function readWording(words: string): Wording {
   const protocol = findProtocol(words);
-  const isIndustrial = !!protocol || INDUSTRIAL.test(words);
+  const isIndustrial = !!protocol || INDUSTRIAL_WORDS.test(words);
   const operation = isIndustrial ? readOperation(words, protocol) : undefined;
-  const family = findFamily(words);
-  const saysMalice = !!family || MALICE.test(words);
-  const phrased = lookUp(PHRASES, words) ?? family;
-  const settled = operation ? chooseOperation(operation, phrased) : settle(words, phrased, saysMalice);
-  const hint = settled ? undefined : lookUp(HINTS, words);
-  return { words, protocol, isIndustrial, operation, family, saysMalice, settled, hint };
+  const family = findMalwareFamily(words);
+  const hasMaliciousWord = !!family || MALICIOUS_WORDS.test(words);
+  const phrased = lookUpKind(PHRASES, words) ?? family;
+  const definiteKind = operation
+    ? chooseOperation(operation, phrased)
+    : chooseDefiniteKind(words, phrased, hasMaliciousWord);
+  const hint = definiteKind ? undefined : lookUpKind(HINTS, words);
+  return { words, protocol, isIndustrial, operation, family, hasMaliciousWord, definiteKind, hint };
 }
 
 /** "LSASS read on the PLC's workstation" is no process read. But nothing outranks a change to a controller. */
@@ -43,13 +45,13 @@ function chooseOperation(operation: KindId, phrased?: KindId): KindId {
   return KINDS[phrased].intent === 'hostile' ? phrased : operation;
 }
 
-function settle(words: string, phrased: KindId | undefined, saysMalice: boolean): KindId | undefined {
+function chooseDefiniteKind(words: string, phrased: KindId | undefined, hasMaliciousWord: boolean): KindId | undefined {
   return (
-    refineKind(lookUp(STATED_TACTICS, words), phrased) ??
+    refineKind(lookUpKind(STATED_TACTICS, words), phrased) ??
     phrased ??
-    (saysMalice ? undefined : lookUp(EVERYDAY_EVENTS, words)) ??
-    lookUp(HEADINGS, words) ??
-    lookUp(BEHAVIOURS, words)
+    (hasMaliciousWord ? undefined : lookUpKind(EVERYDAY_EVENTS, words)) ??
+    lookUpKind(HEADINGS, words) ??
+    lookUpKind(BEHAVIOURS, words)
   );
 }
 

@@ -1,32 +1,46 @@
 import { parseArgs } from 'node:util';
-import { detect as run, findMethod } from '../engine/detection';
+import { detectInSources as run, findDetectorMethod } from '../engine/detection';
 import { InputError } from '../model/errors';
-import { listed, numeral, quoted } from '../model/words';
-import { writeOut } from './files';
-import { timingFrom } from './options';
-import { insistOnColumns, load, onThreads, TELEMETRY_OPTIONS, usesFrom } from './telemetry';
+import { formatList, formatNumber, quoteText } from '../model/format';
+import { writeOutput } from './files';
+import { parseTimeOptions } from './options';
+import {
+  assertColumnsExist,
+  loadSourceFiles,
+  withThreadPoolFor,
+  TELEMETRY_OPTIONS,
+  parseUseOptions,
+} from './telemetry';
 
 export async function detect(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, options: TELEMETRY_OPTIONS, allowPositionals: true });
   if (positionals.length < 2) throw new InputError('detect needs a detector and a file; see greychain --help');
-  const [model] = await load(positionals.slice(0, 1), { holds: 'detector' });
+  const [model] = await loadSourceFiles(positionals.slice(0, 1), { holds: 'detector' });
   if (!model?.detector) throw new InputError(`${positionals[0]}: it holds no detector`);
 
   // The columns that had a role in training have it here too, but for the label, which is never read.
   const trained = Object.entries(model.detector.roles).flatMap(([role, column]) =>
     column ? `${column}=${role === 'label' ? 'ignore' : role}` : [],
   );
-  const features = findMethod(model.detector)
+  const features = findDetectorMethod(model.detector)
     .listColumns(model.detector)
     .map(({ column, use }) => `${column}=${use}`);
-  const uses = { ...usesFrom([...features, ...trained]), ...usesFrom(values.use) };
-  const tables = await load(positionals.slice(1), { ...timingFrom(values), holds: 'telemetry', uses }, [model]);
-  insistOnColumns(tables, usesFrom(values.use));
-  const sources = [model, ...tables, ...(await load(values.inventory, { holds: 'inventory' }, [model, ...tables]))];
-  const { counts, csv } = await onThreads(tables.slice(0, 1), (pool) =>
+  const uses = { ...parseUseOptions([...features, ...trained]), ...parseUseOptions(values.use) };
+  const tables = await loadSourceFiles(
+    positionals.slice(1),
+    { ...parseTimeOptions(values), holds: 'telemetry', uses },
+    [model],
+  );
+  assertColumnsExist(tables, parseUseOptions(values.use));
+  const sources = [
+    model,
+    ...tables,
+    ...(await loadSourceFiles(values.inventory, { holds: 'inventory' }, [model, ...tables])),
+  ];
+  const { counts, csv } = await withThreadPoolFor(tables.slice(0, 1), (pool) =>
     run(sources, model.file.name, tables[0].file.name, pool),
   );
-  const found = counts.flatMap(({ label, count }) => (count ? `${numeral(count)} ${quoted(label)}` : []));
-  if (found.length) console.error(`Labelled ${listed(found, 12)}.`);
-  await writeOut(csv(false), values.out);
+  const found = counts.flatMap(({ label, count }) => (count ? `${formatNumber(count)} ${quoteText(label)}` : []));
+  if (found.length) console.error(`Labelled ${formatList(found, 12)}.`);
+  await writeOutput(csv(false), values.out);
 }

@@ -1,10 +1,10 @@
 import { fstat, open, read } from 'node:fs';
 import { promisify } from 'node:util';
-import { sliceBounds, streamBytes, unreadable } from '../model/blobs';
+import { computeSliceBounds, streamBytes, createUnreadableError } from '../model/blobs';
 
 const readAt = promisify(read);
 
-interface OpenFile {
+interface FileDescriptor {
   path: string;
   descriptor: number;
 }
@@ -15,7 +15,7 @@ interface OpenFile {
  */
 export class FileBlob extends Blob {
   private constructor(
-    private readonly file: OpenFile,
+    private readonly file: FileDescriptor,
     private readonly start: number,
     private readonly end: number,
   ) {
@@ -34,7 +34,7 @@ export class FileBlob extends Blob {
   }
 
   override slice(from?: number, to?: number): Blob {
-    const { start, end } = sliceBounds(this.size, from, to);
+    const { start, end } = computeSliceBounds(this.size, from, to);
     return new FileBlob(this.file, this.start + start, this.start + end);
   }
 
@@ -59,7 +59,7 @@ export class FileBlob extends Blob {
   private async fill(buffer: Uint8Array, position: number): Promise<number> {
     const { path, descriptor } = this.file;
     const { bytesRead } = await readAt(descriptor, buffer, 0, buffer.length, this.start + position);
-    if (!bytesRead) throw unreadable(`${path}: it was cut short while it was being read`);
+    if (!bytesRead) throw createUnreadableError(`${path}: it was cut short while it was being read`);
     return bytesRead;
   }
 }

@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { Case } from '../engine/case';
-import { alertTable, reportOf, tools } from '../testing/engine';
-import { uploadsAt } from './files';
+import { formatAlertCsv, exportReport, tools } from '../testing/engine';
+import { readUploads } from './files';
 
 const folder = mkdtempSync(join(tmpdir(), 'greychain-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const ALERTS = alertTable([0, 60].map((minute) => [minute, 'Port scan', '10.0.0.1', '10.0.0.2']));
+const ALERTS = formatAlertCsv([0, 60].map((minute) => [minute, 'Port scan', '10.0.0.1', '10.0.0.2']));
 
 function written(name, text) {
   writeFileSync(join(folder, name), text);
@@ -20,7 +20,7 @@ test('a file over 4 GB is read to its end', async () => {
   const path = written('sparse', '');
   truncateSync(path, 2 ** 32 + 10);
   appendFileSync(path, 'the end');
-  const [{ blob }] = await uploadsAt(path);
+  const [{ blob }] = await readUploads(path);
   expect(blob.size).toBe(2 ** 32 + 17);
   expect(await blob.slice(-7).text()).toBe('the end');
   expect(
@@ -35,18 +35,19 @@ test('a file over 4 GB is read to its end', async () => {
 
 test('a log that grows and is rotated is read, and hashed, as it was', async () => {
   const path = written('growing', ALERTS);
-  const uploads = await uploadsAt(path);
+  const uploads = await readUploads(path);
   appendFileSync(path, ALERTS);
   renameSync(path, `${path}.1`);
-  const [changed, still] = [await Case.open(tools), await Case.open(tools)];
+  const changed = await Case.open(tools);
+  const still = await Case.open(tools);
   await changed.add(uploads);
-  await still.add(await uploadsAt(written('growing', ALERTS)));
-  expect(await reportOf(changed)).toEqual(await reportOf(still));
+  await still.add(await readUploads(written('growing', ALERTS)));
+  expect(await exportReport(changed)).toEqual(await exportReport(still));
 });
 
 test('a file that is cut short is refused', async () => {
   const path = written('shrinking', ALERTS);
-  const uploads = await uploadsAt(path);
+  const uploads = await readUploads(path);
   truncateSync(path, 50);
   const { failures } = await (await Case.open(tools)).add(uploads);
   expect(failures).toEqual([{ name: 'shrinking', message: expect.stringContaining('changed') }]);

@@ -9,7 +9,7 @@ import { InputError } from '../model/errors';
 import { FileBlob } from './file-blob';
 
 /** Says what the system said, with the path and without a stack. */
-export function asInputError(path: string): (error: NodeJS.ErrnoException) => never {
+export function rethrowAsInputError(path: string): (error: NodeJS.ErrnoException) => never {
   return (error) => {
     const cause = error instanceof InputError ? error.message : getSystemErrorMap().get(error.errno ?? 0)?.[1];
     throw cause ? new InputError(`${path}: ${cause}`) : error;
@@ -17,18 +17,20 @@ export function asInputError(path: string): (error: NodeJS.ErrnoException) => ne
 }
 
 /** A file, a pipe, or every visible file below a folder. */
-export async function uploadsAt(path: string, name = basename(path)): Promise<Upload[]> {
-  const info = await stat(path).catch(asInputError(path));
+export async function readUploads(path: string, name = basename(path)): Promise<Upload[]> {
+  const info = await stat(path).catch(rethrowAsInputError(path));
   if (!info.isDirectory()) {
     const blob = info.isFile() ? FileBlob.open(path) : readFile(path).then((bytes) => new Blob([bytes]));
-    return [{ name, blob: await blob.catch(asInputError(path)), modified: info.mtimeMs }];
+    return [{ name, blob: await blob.catch(rethrowAsInputError(path)), modified: info.mtimeMs }];
   }
-  const members = (await readdir(path).catch(asInputError(path))).filter((member) => !member.startsWith('.')).sort();
-  return (await Promise.all(members.map((member) => uploadsAt(join(path, member), `${name}/${member}`)))).flat();
+  const members = (await readdir(path).catch(rethrowAsInputError(path)))
+    .filter((member) => !member.startsWith('.'))
+    .sort();
+  return (await Promise.all(members.map((member) => readUploads(join(path, member), `${name}/${member}`)))).flat();
 }
 
 /** To the file at `path`, or else to standard output. */
-export async function writeOut(pieces: Iterable<string>, path?: string): Promise<void> {
-  if (path) await pipeline(Readable.from(pieces), createWriteStream(path)).catch(asInputError(path));
-  else await pipeline(Readable.from(pieces), process.stdout, { end: false });
+export async function writeOutput(chunks: Iterable<string>, path?: string): Promise<void> {
+  if (path) await pipeline(Readable.from(chunks), createWriteStream(path)).catch(rethrowAsInputError(path));
+  else await pipeline(Readable.from(chunks), process.stdout, { end: false });
 }

@@ -4,10 +4,10 @@ import { truncateSync, utimesSync, writeFileSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { alerts, asLog } from '../testing/live';
+import { createAlertLines, joinLogLines } from '../testing/live';
 import { readLog } from './follow';
 
-const log = (from, to) => asLog(alerts(from, to));
+const log = (from, to) => joinLogLines(createAlertLines(from, to));
 
 function followed(text) {
   const folder = mkdtempSync(join(tmpdir(), 'greychain-'));

@@ -5,23 +5,29 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { DELIVERY_HEADER, isRotatedCopy, readNextPiece, type Delivery, type LogFile } from '../engine/live/served';
+import {
+  DELIVERY_HEADER,
+  isRotatedCopy,
+  readNextLines,
+  type FeedDelivery,
+  type LogFile,
+} from '../engine/live/log-server';
 import { InputError } from '../model/errors';
-import { namesFile, type Cursor, type ServedFile } from '../model/feed';
-import { asInputError } from './files';
+import { matchesServedFile, type FeedCursor, type ServedFile } from '../model/feed';
+import { rethrowAsInputError } from './files';
 
 /** Other users of this machine can reach loopback too. The key is kept, so that an open page outlives a restart. */
 async function loadKey(): Promise<string> {
   const path = join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'greychain/follow-key');
-  const fresh = randomBytes(24).toString('base64url');
+  const newKey = randomBytes(24).toString('base64url');
   await mkdir(dirname(path), { recursive: true })
-    .then(() => writeFile(path, fresh, { flag: 'wx', mode: 0o600 }))
+    .then(() => writeFile(path, newKey, { flag: 'wx', mode: 0o600 }))
     .catch(() => undefined);
-  return (await readFile(path, 'utf8').catch(() => '')).trim() || fresh;
+  return (await readFile(path, 'utf8').catch(() => '')).trim() || newKey;
 }
 
 /** All files are opened first, so that a rotation during the reading cannot mix them up. */
-export async function readLog(path: string, cursor?: Cursor): Promise<Delivery | undefined> {
+export async function readLog(path: string, cursor?: FeedCursor): Promise<FeedDelivery | undefined> {
   const handles: FileHandle[] = [];
   async function openLog(name: string): Promise<LogFile & { inode: number }> {
     const handle = await open(join(dirname(path), name));
@@ -41,7 +47,7 @@ export async function readLog(path: string, cursor?: Cursor): Promise<Delivery |
       const copy = await openLog(entry.name);
       if (copy.inode !== current.inode) copies.push(copy);
     }
-    return await readNextPiece(current, copies, cursor);
+    return await readNextLines(current, copies, cursor);
   } finally {
     await Promise.all(handles.map((handle) => handle.close()));
   }
@@ -49,7 +55,8 @@ export async function readLog(path: string, cursor?: Cursor): Promise<Delivery |
 
 export async function serveLogs(paths: string[]) {
   for (const path of paths)
-    if (!(await stat(path).catch(asInputError(path))).isFile()) throw new InputError(`${path}: it is not a file`);
+    if (!(await stat(path).catch(rethrowAsInputError(path))).isFile())
+      throw new InputError(`${path}: it is not a file`);
   const files = paths.map((path): ServedFile => {
     const isAmbiguous = paths.filter((other) => basename(other) === basename(path)).length > 1;
     return { name: isAmbiguous ? path : basename(path), path: resolve(path) };
@@ -63,11 +70,11 @@ export async function serveLogs(paths: string[]) {
     return isLocal && given.length === wanted.length && timingSafeEqual(given, wanted);
   }
 
-  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!isOurPage(request)) return void response.writeHead(401).end();
     if (request.method !== 'POST') return void response.end(JSON.stringify(files));
-    const { name, cursor } = (await json(request)) as { name: string; cursor?: Cursor };
-    const file = files.find((served) => namesFile(name, served));
+    const { name, cursor } = (await json(request)) as { name: string; cursor?: FeedCursor };
+    const file = files.find((served) => matchesServedFile(name, served));
     if (!file) return void response.writeHead(404).end();
     const delivery = await readLog(file.path, cursor);
     const { lines, ...rest } = delivery ?? {};
@@ -77,6 +84,6 @@ export async function serveLogs(paths: string[]) {
   return {
     key,
     handle: (request: IncomingMessage, response: ServerResponse): void =>
-      void answer(request, response).catch(() => response.writeHead(503).end()),
+      void respond(request, response).catch(() => response.writeHead(503).end()),
   };
 }

@@ -2,8 +2,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
-import { alertTable } from '../testing/engine';
-import { every, onDay, rememberDays, ROUTINE, tableOfDay } from '../testing/memory';
+import { formatAlertCsv } from '../testing/engine';
+import { repeatEveryHours, shiftToDay, rememberDays, ROUTINE_ROWS, formatDayCsv } from '../testing/memory';
 import { analyze } from './analyze';
 
 vi.mock('./tools', () => import('../testing/engine'));
@@ -25,10 +25,10 @@ async function feed(memory, ...texts) {
 }
 
 test('a file fed twice, and overlapping exports in either order, give the same bytes', async () => {
-  const rows = [0, 1, 2, 3].flatMap((day) => onDay(day, ROUTINE)).sort(([a], [b]) => a - b);
-  const [early, late] = [rows.slice(0, 130), rows.slice(70)].map((some) => alertTable(some));
-  const whole = await feed('whole', alertTable(rows));
-  expect(await feed('whole', alertTable(rows))).toBe(whole);
+  const rows = [0, 1, 2, 3].flatMap((day) => shiftToDay(day, ROUTINE_ROWS)).sort(([a], [b]) => a - b);
+  const [early, late] = [rows.slice(0, 130), rows.slice(70)].map((some) => formatAlertCsv(some));
+  const whole = await feed('whole', formatAlertCsv(rows));
+  expect(await feed('whole', formatAlertCsv(rows))).toBe(whole);
   await feed('forwards', early);
   await feed('backwards', late);
   expect([await feed('forwards', late), await feed('backwards', early)]).toEqual([whole, whole]);
@@ -36,18 +36,21 @@ test('a file fed twice, and overlapping exports in either order, give the same b
 
 test('a file that is no memory is refused by name and left as it is', async () => {
   written('notes', 'time,signature\n');
-  await expect(feed('notes', tableOfDay(0))).rejects.toThrow(/notes: it is not a site’s memory/);
+  await expect(feed('notes', formatDayCsv(0))).rejects.toThrow(/notes: it is not a site’s memory/);
   expect(read('notes')).toBe('time,signature\n');
 });
 
 test('another memory among the files does not replace the one that is named', async () => {
   written('named', await rememberDays(3));
-  expect(await feed('named', tableOfDay(3), await rememberDays(1))).toBe(await rememberDays(4));
+  expect(await feed('named', formatDayCsv(3), await rememberDays(1))).toBe(await rememberDays(4));
 });
 
 test('a silent host is told of, and what only the memory knows stays out of the report', async () => {
-  written('silent', await rememberDays(4, [...ROUTINE, ...every(1, 'Agent heartbeat late', '', '10.0.9.9', 'low')]));
-  await feed('silent', tableOfDay(4));
+  written(
+    'silent',
+    await rememberDays(4, [...ROUTINE_ROWS, ...repeatEveryHours(1, 'Agent heartbeat late', '', '10.0.9.9', 'low')]),
+  );
+  await feed('silent', formatDayCsv(4));
   const { warnings, matrix } = JSON.parse(read('report'));
   expect(warnings).toEqual([expect.stringContaining('The host “10.0.9.9” has been silent')]);
   expect(messages).toHaveBeenCalledWith(warnings[0]);

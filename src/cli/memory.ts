@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Case } from '../engine/case';
 import { learnCase, readMemory, writeMemory } from '../engine/memory';
 import type { Upload } from '../engine/sources';
-import { asInputError } from './files';
+import { rethrowAsInputError } from './files';
 
 /** The file that `--memory` names. It need not exist yet. */
 export class MemoryFile {
@@ -17,30 +17,32 @@ export class MemoryFile {
     const modified = await this.findModified();
     if (modified === undefined) return;
     this.upload = { name: basename(this.path), blob: await this.read(), modified, options: { holds: 'memory' } };
-    await open.put(this.upload).catch(asInputError(this.path));
+    await open.putGeneratedFile(this.upload).catch(rethrowAsInputError(this.path));
   }
 
   /** Written beside the old file and then moved over it, so that a kill leaves one or the other whole. */
-  async learnFrom({ picture }: Case): Promise<void> {
+  async learnFrom({ snapshot }: Case): Promise<void> {
     const modified = await this.findModified();
-    const source = picture.sources.findLast(({ memory }) => memory);
+    const source = snapshot.sources.findLast(({ memory }) => memory);
     // Another run may have written it meanwhile, or the case may have been given another memory among its files.
     const isInCase = modified === this.upload?.modified && source?.file.name === this.upload?.name;
     const mustRead = modified !== undefined && !isInCase;
-    const memory = mustRead ? await readMemory(await this.read()).catch(asInputError(this.path)) : source?.memory;
-    const bytes = Buffer.from(await writeMemory(learnCase(picture, memory)).arrayBuffer());
-    await writeFileAtomic(this.path, bytes).catch(asInputError(this.path));
+    const memory = mustRead
+      ? await readMemory(await this.read()).catch(rethrowAsInputError(this.path))
+      : source?.memory;
+    const bytes = Buffer.from(await writeMemory(learnCase(snapshot, memory)).arrayBuffer());
+    await writeFileAtomic(this.path, bytes).catch(rethrowAsInputError(this.path));
   }
 
   private async read(): Promise<Blob> {
-    return new Blob([await readFile(this.path).catch(asInputError(this.path))]);
+    return new Blob([await readFile(this.path).catch(rethrowAsInputError(this.path))]);
   }
 
   /** Nothing if the file is missing, or empty as `mktemp` leaves it. */
   private async findModified(): Promise<number | undefined> {
     const info = await stat(this.path).catch((error: unknown) => {
       const failure = error as NodeJS.ErrnoException;
-      return failure.code === 'ENOENT' ? undefined : asInputError(this.path)(failure);
+      return failure.code === 'ENOENT' ? undefined : rethrowAsInputError(this.path)(failure);
     });
     return info?.size ? info.mtimeMs : undefined;
   }

@@ -1,18 +1,18 @@
 // What the command says about the files that it has read.
-import type { Added } from '../engine/case';
-import type { Question } from '../engine/sources';
+import type { AddFilesResult } from '../engine/case';
+import type { ImportQuestion } from '../engine/sources';
 import { InputError } from '../model/errors';
 import type { SourceSummary } from '../model/source';
-import { counted, numeral } from '../model/words';
+import { formatCount, formatNumber } from '../model/format';
 
-const LISTED_REJECTIONS = 10;
+const MAX_PRINTED_REJECTIONS = 10;
 
-export function insistOn({ failures, questions }: Added): void {
-  const problems = [...failures.map(({ name, message }) => `${name}: ${message}`), ...questions.map(howToAnswer)];
+export function assertAllImported({ failures, questions }: AddFilesResult): void {
+  const problems = [...failures.map(({ name, message }) => `${name}: ${message}`), ...questions.map(describeQuestion)];
   if (problems.length) throw new InputError(problems.join('\ngreychain: '));
 }
 
-function howToAnswer({ name, holds, doubt, message, preview }: Question): string {
+function describeQuestion({ name, holds, doubt, message, preview }: ImportQuestion): string {
   const guess = Object.entries(preview.columns).flatMap(([role, field]) =>
     field ? [`--column ${role}=${/^column (\d+)$/.exec(field)?.[1] ?? JSON.stringify(field)}`] : [],
   );
@@ -27,7 +27,7 @@ function howToAnswer({ name, holds, doubt, message, preview }: Question): string
   return `${name}: ${message}; ${advice[doubt]}`;
 }
 
-export function warnAbout({
+export function printSourceSummary({
   name,
   format,
   holds,
@@ -39,7 +39,7 @@ export function warnAbout({
 }: SourceSummary): void {
   if (holds === 'detector') return;
   if (holds === 'memory') return console.error(`${name} (memory): ${assumed.join(' ')}`);
-  const counts = `${counted(imported, 'record')} read, ${numeral(skipped)} skipped, ${numeral(rejectedCount)} rejected.`;
+  const counts = `${formatCount(imported, 'record')} read, ${formatNumber(skipped)} skipped, ${formatNumber(rejectedCount)} rejected.`;
   console.error([`${name} (${holds}, ${format}): ${counts}`, ...assumed].join(' '));
-  for (const { line, reason } of rejected.slice(0, LISTED_REJECTIONS)) console.error(`  line ${line}: ${reason}`);
+  for (const { line, reason } of rejected.slice(0, MAX_PRINTED_REJECTIONS)) console.error(`  line ${line}: ${reason}`);
 }

@@ -6,18 +6,18 @@ import { parseArgs } from 'node:util';
 import sirv from 'sirv';
 import { InputError } from '../model/errors';
 import { CONTENT_SECURITY_POLICY } from '../model/policy';
-import { many, one } from './options';
+import { REPEATED_OPTION, STRING_OPTION } from './options';
 
 /** Fixed, because a browser keeps saved cases by origin. */
-const USUAL_PORT = 4739;
+const DEFAULT_PORT = 4739;
 
 export async function serve(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: { port: one, follow: many } });
-  const port = Number(values.port ?? USUAL_PORT);
+  const { values } = parseArgs({ args, options: { port: STRING_OPTION, follow: REPEATED_OPTION } });
+  const port = Number(values.port ?? DEFAULT_PORT);
   if (!Number.isInteger(port) || port < 0 || port > 65535)
     throw new InputError('--port takes a number from 0 to 65535');
 
-  const files = sirv(fileURLToPath(new URL('../page', import.meta.url)), { etag: true });
+  const serveStatic = sirv(fileURLToPath(new URL('../page', import.meta.url)), { etag: true });
   const followed = values.follow && (await (await import('./follow')).serveLogs(values.follow));
   const server = createServer((request, response) => {
     // A header also binds the workers, which the page's own meta tag does not.
@@ -25,7 +25,7 @@ export async function serve(args: string[]): Promise<void> {
     response.setHeader('X-Content-Type-Options', 'nosniff');
     response.setHeader('Cache-Control', 'no-cache');
     if (followed && request.url === '/follow') followed.handle(request, response);
-    else files(request, response);
+    else serveStatic(request, response);
   });
   const listen = (on: number) => once(server.listen(on, '127.0.0.1'), 'listening');
   await listen(port).catch((error: NodeJS.ErrnoException) => {

@@ -2,7 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter';
-import { callHere } from '../engine/detection/threads';
+import { runJobInline } from '../engine/detection/threads';
 import './wasm';
 
-if (parentPort) expose(callHere, nodeEndpoint(parentPort));
+if (parentPort) expose(runJobInline, nodeEndpoint(parentPort));

@@ -1,5 +1,5 @@
-import { grade } from '../engine/grader';
-import { toolsWith } from '../engine/tools';
+import { gradeMatrix } from '../engine/runtime/grader';
+import { createAnalysisTools } from '../engine/runtime/analysis-tools';
 import './wasm';
 
-export const tools = toolsWith(grade);
+export const tools = createAnalysisTools(gradeMatrix);

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { setWasmPaths } from '@tensorflow/tfjs-backend-wasm';
 import { wasmFiles } from './wasm-files';
 
-export type Backend = 'WebGL' | 'wasm';
+export type ComputeBackend = 'WebGL' | 'wasm';
 
 /** A software renderer is about twenty times slower than wasm, which shows above this many element operations. */
 const SOFTWARE_WEBGL_WORK = 1_000_000;
@@ -36,12 +36,12 @@ function probeRenderer(): NonNullable<typeof renderer> {
 }
 
 /** Does ahead of time what any job will need. */
-export async function warmUp(): Promise<void> {
+export async function warmUpBackend(): Promise<void> {
   await startBackend(Infinity);
 }
 
 /** Starts the best back end for a job of this many element operations, and says which it is. */
-export async function startBackend(work: number): Promise<Backend> {
+export async function startBackend(work: number): Promise<ComputeBackend> {
   configure();
   renderer ??= probeRenderer();
   const suitsWebGl = renderer === 'hardware' || (renderer === 'software' && work <= SOFTWARE_WEBGL_WORK);
@@ -56,7 +56,7 @@ export async function startBackend(work: number): Promise<Backend> {
 }
 
 /** For work in many small steps, where a GPU's round trips would cost more than it saves. */
-export async function startWasm(): Promise<Backend> {
+export async function startWasm(): Promise<ComputeBackend> {
   configure();
   if (await tf.setBackend('wasm')) return 'wasm';
   throw new Error('WebAssembly could not be started.');

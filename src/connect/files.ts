@@ -1,18 +1,22 @@
 // Logs on this machine: in a folder that the analyst picked, or served by `greychain --follow`.
 import { InputError } from '../model/errors';
-import type { Access, Cursor, ServedFile } from '../model/feed';
-import { readBody, readText, request } from './http';
+import type { FeedAccess, FeedCursor, ServedFile } from '../model/feed';
+import { readBody, readResponseText, request } from './http';
 import { RetryableError } from './retry';
-import { isRotatedCopy, readNextPiece, type LogFile } from './tail';
-import { connectOnce, type Connection, type Delivery, type Transport } from './transport';
+import { isRotatedCopy, readNextLines, type LogFile } from './tail';
+import { createOneOffConnection, type FeedConnection, type FeedDelivery, type Transport } from './transport';
 import { sleep } from './wait';
 
-type ReadPiece = (address: string, cursor: Cursor | undefined, connection: Connection) => Promise<Delivery | undefined>;
+type ReadDelivery = (
+  address: string,
+  cursor: FeedCursor | undefined,
+  connection: FeedConnection,
+) => Promise<FeedDelivery | undefined>;
 
-const pollLog = (readPiece: ReadPiece): Transport =>
+const pollLog = (readDelivery: ReadDelivery): Transport =>
   async function* ({ address, cursor }, connection) {
     for (;;) {
-      const delivery = await readPiece(address, cursor, connection);
+      const delivery = await readDelivery(address, cursor, connection);
       connection.report('live');
       if (delivery) {
         cursor = delivery.cursor;
@@ -39,7 +43,7 @@ export const followFolder = pollLog(async (name, cursor, { folder }) => {
     const copies: LogFile[] = [];
     for await (const entry of folder.values())
       if (entry.kind === 'file' && isRotatedCopy(name, entry.name)) copies.push(await openInFolder(entry));
-    return await readNextPiece(current, copies, cursor);
+    return await readNextLines(current, copies, cursor);
   } catch (error) {
     // The browser refuses a file that was written to since it was opened, so that is only a matter of asking again.
     if ((error as Error).name === 'NotReadableError') return undefined;
@@ -50,12 +54,12 @@ export const followFolder = pollLog(async (name, cursor, { folder }) => {
 /** The header in which the command says all of a delivery but its lines. */
 export const DELIVERY_HEADER = 'Greychain-Delivery';
 
-const commandUrl = (): string => new URL('/follow', globalThis.location.origin).href;
+const getFollowUrl = (): string => new URL('/follow', globalThis.location.origin).href;
 
 export const followCommand = pollLog(async (path, cursor, connection) => {
   const body = JSON.stringify({ name: path, cursor });
   const options = { method: 'POST', body, allowedStatuses: [401, 404] };
-  const response = await request(commandUrl(), connection, options).catch((error: unknown) => {
+  const response = await request(getFollowUrl(), connection, options).catch((error: unknown) => {
     if (!(error instanceof RetryableError)) throw error;
     throw new RetryableError(
       `The command cannot serve ${path}. Is greychain --follow running, and may it read the file?`,
@@ -64,10 +68,10 @@ export const followCommand = pollLog(async (path, cursor, connection) => {
   const lines = await readBody(response, connection);
   if (!response.ok) throw new InputError(`start greychain --follow ${path}, and open the address that it prints`);
   const header = response.headers.get(DELIVERY_HEADER);
-  return header ? { ...(JSON.parse(header) as Delivery), lines } : undefined;
+  return header ? { ...(JSON.parse(header) as FeedDelivery), lines } : undefined;
 });
 
-export async function listServedFiles(access: Access): Promise<ServedFile[]> {
-  const connection = connectOnce(access);
-  return JSON.parse(await readText(await request(commandUrl(), connection), connection)) as ServedFile[];
+export async function listServedFiles(access: FeedAccess): Promise<ServedFile[]> {
+  const connection = createOneOffConnection(access);
+  return JSON.parse(await readResponseText(await request(getFollowUrl(), connection), connection)) as ServedFile[];
 }

@@ -1,15 +1,15 @@
 // The only code that uses the network. It asks nothing but the address of a source that the analyst added.
 import { InputError } from '../model/errors';
 import { MINUTE, SECOND } from '../model/time';
-import { byteSize, quoted } from '../model/words';
-import { parseAddress } from './address';
+import { formatBytes, quoteText } from '../model/format';
+import { parseSourceUrl } from './source-url';
 import { RetryableError } from './retry';
-import type { Connection } from './transport';
+import type { FeedConnection } from './transport';
 import { settlesWithin } from './wait';
 
-export const LARGEST_ANSWER = 64 * 2 ** 20;
+export const MAX_RESPONSE_BYTES = 64 * 2 ** 20;
 /** A server may ask for a wait, up to this long. */
-export const LONGEST_ASKED_WAIT = MINUTE;
+export const MAX_RETRY_AFTER_MS = MINUTE;
 
 export interface RequestOptions extends Pick<RequestInit, 'method' | 'body'> {
   headers?: Record<string, string>;
@@ -29,10 +29,10 @@ function describeUnreachable({ origin, protocol }: URL): string {
 
 export async function request(
   address: string,
-  { signal, authorization, timing }: Connection,
+  { signal, authorization, timing }: FeedConnection,
   { allowedStatuses = [], timeoutMs = timing.stallMs, ...init }: RequestOptions = {},
 ): Promise<Response> {
-  const url = parseAddress(address);
+  const url = parseSourceUrl(address);
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), timeoutMs);
   // No cookies, and no redirect to a host that the analyst did not name.
@@ -53,11 +53,16 @@ export async function request(
     .finally(() => clearTimeout(timer));
   if (response.ok || allowedStatuses.includes(response.status)) return response;
   await response.body?.cancel();
-  throw explainStatus(response, url, authorization !== undefined);
+  throw createStatusError(response, url, authorization !== undefined);
 }
 
-export function explainStatus({ status, headers }: Response, { origin }: URL, isSignedIn: boolean, reason = ''): Error {
-  const said = reason && `: ${quoted(reason)}`;
+export function createStatusError(
+  { status, headers }: Response,
+  { origin }: URL,
+  isSignedIn: boolean,
+  reason = '',
+): Error {
+  const detail = reason && `: ${quoteText(reason)}`;
   if (status < 400) return new InputError(`${origin} redirects elsewhere; give the address that it leads to`);
   if (status === 401)
     return new InputError(
@@ -67,13 +72,13 @@ export function explainStatus({ status, headers }: Response, { origin }: URL, is
     );
   if (status === 403)
     return new InputError(
-      `${origin} forbids it${said}; the account needs the right to read, and the server must allow this page’s origin`,
+      `${origin} forbids it${detail}; the account needs the right to read, and the server must allow this page’s origin`,
     );
-  const retryAfterMs = Math.min(LONGEST_ASKED_WAIT, SECOND * Number(headers.get('Retry-After')) || 0);
+  const retryAfterMs = Math.min(MAX_RETRY_AFTER_MS, SECOND * Number(headers.get('Retry-After')) || 0);
   if (status === 429) return new RetryableError(`${origin} is too busy, and asks to wait.`, retryAfterMs);
   if (status >= 500 || status === 404 || status === 408)
-    return new RetryableError(`${origin} answered with status ${status}${said}.`, retryAfterMs);
-  return new InputError(`${origin} refused the request with status ${status}${said}`);
+    return new RetryableError(`${origin} answered with status ${status}${detail}.`, retryAfterMs);
+  return new InputError(`${origin} refused the request with status ${status}${detail}`);
 }
 
 /** The next bytes of a body, or nothing at its end. */
@@ -88,21 +93,21 @@ export const readChunk = (reader: ReadableStreamDefaultReader<Uint8Array<ArrayBu
 /** Gives up on a body that stalls, and refuses one past the limit before it has all arrived. */
 export async function readBody(
   { body }: Response,
-  { timing }: Connection,
-  limit = LARGEST_ANSWER,
+  { timing }: FeedConnection,
+  limit = MAX_RESPONSE_BYTES,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const reader = body?.getReader();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   try {
     while (reader) {
-      const reading = readChunk(reader);
-      if (!(await settlesWithin(reading, timing.stallMs)))
+      const pendingChunk = readChunk(reader);
+      if (!(await settlesWithin(pendingChunk, timing.stallMs)))
         throw new RetryableError(`Its answer began, and then stalled for ${timing.stallMs / SECOND} s.`);
-      const chunk = await reading;
+      const chunk = await pendingChunk;
       if (!chunk) break;
       size += chunk.length;
-      if (size > limit) throw new InputError(`its answer is over the limit of ${byteSize(limit)}`);
+      if (size > limit) throw new InputError(`its answer is over the limit of ${formatBytes(limit)}`);
       chunks.push(chunk);
     }
   } finally {
@@ -111,5 +116,8 @@ export async function readBody(
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
-export const readText = async (response: Response, connection: Connection, limit?: number): Promise<string> =>
-  new TextDecoder().decode(await readBody(response, connection, limit));
+export const readResponseText = async (
+  response: Response,
+  connection: FeedConnection,
+  limit?: number,
+): Promise<string> => new TextDecoder().decode(await readBody(response, connection, limit));

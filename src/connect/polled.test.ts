@@ -1,5 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { alert, alerts, asLog, relayTo, running, served, waitUntil } from '../testing/live';
+import {
+  createAlertLine,
+  createAlertLines,
+  joinLogLines,
+  startTestRelay,
+  startTestFeed,
+  serveText,
+  waitUntil,
+} from '../testing/live';
 
 const asList = (lines) => JSON.stringify({ alerts: lines.map((line) => JSON.parse(line)) }, undefined, 1);
 
@@ -11,30 +19,51 @@ async function settle(source, feed, count) {
 }
 
 test.each([
-  ['a growing log', true, [asLog(alerts(0, 5)) + '{"ti', asLog(alerts(0, 9))], 9, 0],
-  ['a growing log on a server without ranges', false, [asLog(alerts(0, 5)), asLog(alerts(0, 9))], 9, 0],
-  ['the latest lines, newest first', true, [asLog(alerts(0, 5).reverse()), asLog(alerts(2, 9).reverse())], 9, 0],
+  ['a growing log', true, [joinLogLines(createAlertLines(0, 5)) + '{"ti', joinLogLines(createAlertLines(0, 9))], 9, 0],
+  [
+    'a growing log on a server without ranges',
+    false,
+    [joinLogLines(createAlertLines(0, 5)), joinLogLines(createAlertLines(0, 9))],
+    9,
+    0,
+  ],
+  [
+    'the latest lines, newest first',
+    true,
+    [joinLogLines(createAlertLines(0, 5).reverse()), joinLogLines(createAlertLines(2, 9).reverse())],
+    9,
+    0,
+  ],
   [
     'a list with true repeats',
     true,
-    [asList([...alerts(0, 5), alert(4)]), asList([...alerts(3, 8), alert(4), alert(4)])],
+    [
+      asList([...createAlertLines(0, 5), createAlertLine(4)]),
+      asList([...createAlertLines(3, 8), createAlertLine(4), createAlertLine(4)]),
+    ],
     10,
     0,
   ],
-  ['a list that shrinks for a moment', true, [asList(alerts(0, 5)), asList(alerts(4, 6)), asList(alerts(0, 7))], 7, 0],
-  ['a list that starts empty', true, ['[]', asList(alerts(0, 5))], 5, 0],
-  ['a log that starts empty', true, ['', asLog(alerts(0, 5))], 5, 0],
-  ['a log that was rotated', true, [asLog(alerts(0, 5)), asLog(alerts(7, 9))], 7, 1],
+  [
+    'a list that shrinks for a moment',
+    true,
+    [asList(createAlertLines(0, 5)), asList(createAlertLines(4, 6)), asList(createAlertLines(0, 7))],
+    7,
+    0,
+  ],
+  ['a list that starts empty', true, ['[]', asList(createAlertLines(0, 5))], 5, 0],
+  ['a log that starts empty', true, ['', joinLogLines(createAlertLines(0, 5))], 5, 0],
+  ['a log that was rotated', true, [joinLogLines(createAlertLines(0, 5)), joinLogLines(createAlertLines(7, 9))], 7, 1],
   [
     'a log that was truncated under its writer',
     true,
-    [asLog(alerts(0, 5)), '\0'.repeat(600) + asLog(alerts(7, 9))],
+    [joinLogLines(createAlertLines(0, 5)), '\0'.repeat(600) + joinLogLines(createAlertLines(7, 9))],
     7,
     1,
   ],
 ])('follows %s', async (_, withRanges, texts, total, gaps) => {
-  const source = await served(texts[0], withRanges);
-  const feed = running({ kind: 'url', address: source.url });
+  const source = await serveText(texts[0], withRanges);
+  const feed = startTestFeed({ kind: 'url', address: source.url });
   for (const text of texts) {
     source.text = text;
     await settle(source, feed, text === texts.at(-1) ? total : 0);
@@ -47,20 +76,20 @@ test.each([
 });
 
 describe.each([
-  ['a log', asLog],
+  ['a log', joinLogLines],
   ['a list', asList],
 ])('%s goes on by itself, with each alert once,', (_, write) => {
   async function interrupted(interrupt, isFirst, timing?) {
-    const source = await served(write(alerts(0, 5)));
+    const source = await serveText(write(createAlertLines(0, 5)));
     if (isFirst) source.interrupt = interrupt;
-    const feed = running({ kind: 'url', address: source.url }, timing);
+    const feed = startTestFeed({ kind: 'url', address: source.url }, timing);
     if (!isFirst) await settle(source, feed, 5);
     source.interrupt = interrupt;
     await waitUntil(() => feed.runner.health.state === 'retrying');
     const { detail } = feed.runner.health;
-    Object.assign(source, { interrupt: undefined, text: write(alerts(0, 9)) });
+    Object.assign(source, { interrupt: undefined, text: write(createAlertLines(0, 9)) });
     await settle(source, feed, 9);
-    expect([feed.lines(), feed.gaps(), feed.troubles('failed')]).toEqual([alerts(0, 9), [], []]);
+    expect([feed.lines(), feed.gaps(), feed.troubles('failed')]).toEqual([createAlertLines(0, 9), [], []]);
     return detail;
   }
 
@@ -85,22 +114,22 @@ describe.each([
 });
 
 test('a half-open connection is given up', async () => {
-  const source = await served(asLog(alerts(0, 5)));
-  const relay = await relayTo(source.url);
-  const feed = running({ kind: 'url', address: relay.url }, { stallMs: 100 });
+  const source = await serveText(joinLogLines(createAlertLines(0, 5)));
+  const relay = await startTestRelay(source.url);
+  const feed = startTestFeed({ kind: 'url', address: relay.url }, { stallMs: 100 });
   await settle(source, feed, 5);
   relay.freeze();
-  source.text = asLog(alerts(0, 9));
+  source.text = joinLogLines(createAlertLines(0, 9));
   await settle(source, feed, 9);
-  expect([feed.lines(), feed.gaps(), feed.troubles().length > 0]).toEqual([alerts(0, 9), [], true]);
+  expect([feed.lines(), feed.gaps(), feed.troubles().length > 0]).toEqual([createAlertLines(0, 9), [], true]);
 });
 
 test('a table whose rows come after its header has that header once', async () => {
   const rows = ['time,signature,host', '2026-03-02T10:00:00Z,Port scan,a', '2026-03-02T10:00:01Z,Port scan,b'];
-  const source = await served(asLog(rows.slice(0, 1)));
-  const feed = running({ kind: 'url', address: source.url });
+  const source = await serveText(joinLogLines(rows.slice(0, 1)));
+  const feed = startTestFeed({ kind: 'url', address: source.url });
   await settle(source, feed, 0);
-  source.text = asLog(rows);
+  source.text = joinLogLines(rows);
   await settle(source, feed, 3);
   expect([feed.lines(), feed.gaps()]).toEqual([rows, []]);
 });

@@ -1,19 +1,19 @@
 // A URL that is asked again and again. It may be a log that grows, or a list of the latest alerts in any order.
-import { InDoubt } from '../import/doubt';
-import { layoutOf } from '../import/layouts';
-import { TAKEN, Tally, type Layout } from '../import/layouts/layout';
-import { isInstant } from '../import/profile';
-import { readFile } from '../import/read';
+import { AmbiguousInputError } from '../import/ambiguous-input-error';
+import { detectLayout } from '../import/layouts';
+import { IMPORTED, RecordTally, type FileLayout } from '../import/layouts/layout';
+import { isInstant } from '../import/column-profile';
+import { importFile } from '../import/read';
 import { InputError } from '../model/errors';
-import type { Cursor, Feed } from '../model/feed';
-import { contentId } from '../model/id';
-import { unwatched } from '../model/task';
-import { numeral, quoted } from '../model/words';
+import type { FeedCursor, Feed } from '../model/feed';
+import { createContentId } from '../model/id';
+import { noCheckpoint } from '../model/task';
+import { formatNumber, quoteText } from '../model/format';
 import { readBody, request } from './http';
 import { RetryableError } from './retry';
-import { SeenRecords } from './seen';
+import { SeenRecords } from './seen-records';
 import { dropNulRuns, hashEnd, readLinesAfter, type ReadRange } from './tail';
-import { encodeLines, REMEMBERED_RECORDS, type Connection, type Delivery, type Transport } from './transport';
+import { encodeLines, REMEMBERED_RECORDS, type FeedConnection, type FeedDelivery, type Transport } from './transport';
 import { sleep } from './wait';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -21,7 +21,8 @@ type Bytes = Uint8Array<ArrayBuffer>;
 const HEAD_BYTES = 2 ** 20;
 /** After this much, more is probably waiting, so it is asked for at once. */
 const CATCHING_UP_BYTES = 2 ** 22;
-const [NEWLINE, SPACE] = [10, 32];
+const NEWLINE = 10;
+const SPACE = 32;
 
 const isBlank = (bytes: Bytes): boolean => bytes.every((byte) => byte <= SPACE);
 
@@ -35,7 +36,7 @@ export const followUrl: Transport = async function* (feed, connection) {
   let cursor = feed.cursor ?? {};
   for (;;) {
     const delivery =
-      (await readAppended(feed, cursor, connection)) ?? (await readWholeAnswer(feed, cursor, connection));
+      (await readAppended(feed, cursor, connection)) ?? (await readWholeResponse(feed, cursor, connection));
     connection.report('live');
     const size = delivery.lines?.length ?? 0;
     if (size) {
@@ -47,7 +48,11 @@ export const followUrl: Transport = async function* (feed, connection) {
 };
 
 /** The lines that a log has gained. Nothing if it is a list, or no longer the same log. */
-async function readAppended(feed: Feed, cursor: Cursor, connection: Connection): Promise<Delivery | undefined> {
+async function readAppended(
+  feed: Feed,
+  cursor: FeedCursor,
+  connection: FeedConnection,
+): Promise<FeedDelivery | undefined> {
   const readRange: ReadRange = async (from, length) => {
     const headers = { Range: `bytes=${from}-${from + length - 1}` };
     const response = await request(feed.address, connection, { headers, allowedStatuses: [416] });
@@ -61,24 +66,24 @@ async function readAppended(feed: Feed, cursor: Cursor, connection: Connection):
     if (await recogniseList(head)) return undefined;
     await requireAlerts(head, feed, cursor);
   }
-  const piece = await readLinesAfter(readRange, cursor);
-  if (!piece) return undefined;
-  if (!cursor.offset) await requireAlerts(piece.lines, feed, cursor);
-  const hashes = splitLines(piece.lines)
+  const chunk = await readLinesAfter(readRange, cursor);
+  if (!chunk) return undefined;
+  if (!cursor.offset) await requireAlerts(chunk.lines, feed, cursor);
+  const hashes = splitLines(chunk.lines)
     .slice(-REMEMBERED_RECORDS)
-    .map((line) => contentId(line));
+    .map((line) => createContentId(line));
   const seen = [...(cursor.seen ?? []), ...hashes].slice(-REMEMBERED_RECORDS);
-  return { lines: piece.lines, cursor: { ...piece.place, seen } };
+  return { lines: chunk.lines, cursor: { ...chunk.place, seen } };
 }
 
 /** Reads the whole answer, and keeps the records that no earlier one held. */
-async function readWholeAnswer(feed: Feed, cursor: Cursor, connection: Connection): Promise<Delivery> {
+async function readWholeResponse(feed: Feed, cursor: FeedCursor, connection: FeedConnection): Promise<FeedDelivery> {
   const { seen = [] } = cursor;
   const body = await readBody(await request(feed.address, connection), connection);
   const list = await recogniseList(body);
   const wholeLines = body.subarray(0, body.lastIndexOf(NEWLINE) + 1);
   const records = list ? await readList(list) : splitLines(dropNulRuns(wholeLines));
-  const hashes = records.map((record) => contentId(record));
+  const hashes = records.map((record) => createContentId(record));
   const earlier = new SeenRecords(seen);
   const isKnown = hashes.map((hash) => earlier.take(hash));
   // A log's first line may be a header, which every answer shares.
@@ -101,46 +106,48 @@ async function readWholeAnswer(feed: Feed, cursor: Cursor, connection: Connectio
 }
 
 /** The layout of a JSON document. Nothing for a log. */
-async function recogniseList(bytes: Bytes): Promise<Layout | undefined> {
-  const layout = await layoutOf(new Blob([bytes])).catch(() => undefined);
+async function recogniseList(bytes: Bytes): Promise<FileLayout | undefined> {
+  const layout = await detectLayout(new Blob([bytes])).catch(() => undefined);
   return layout?.id === 'json' ? layout : undefined;
 }
 
 /** Its records, a line each. */
-async function readList(layout: Layout): Promise<string[]> {
+async function readList(layout: FileLayout): Promise<string[]> {
   const records: string[] = [];
-  const tally = new Tally();
+  const tally = new RecordTally();
   await layout.scan({
     tally,
     record(record) {
       records.push(JSON.stringify(record));
-      return TAKEN;
+      return IMPORTED;
     },
   });
   if (records.length > REMEMBERED_RECORDS)
     throw new InputError(
-      `it lists over ${numeral(REMEMBERED_RECORDS)} records at once; have it give fewer, or JSON Lines`,
+      `it lists over ${formatNumber(REMEMBERED_RECORDS)} records at once; have it give fewer, or JSON Lines`,
     );
   // What cannot be read is passed on as such, so that it is counted.
   return [...records, ...tally.rejected.map(({ line, reason }) => `line ${line}: ${reason}`)];
 }
 
 /** A server under maintenance may send a notice with status 200. Taking that for a new log would lose our place. */
-async function requireAlerts(bytes: Bytes, { name, options }: Feed, { seen }: Cursor): Promise<void> {
+async function requireAlerts(bytes: Bytes, { name, options }: Feed, { seen }: FeedCursor): Promise<void> {
   if (isBlank(bytes)) return;
   const file = { name, blob: new Blob([bytes]), modified: Date.now() };
   try {
-    await readFile(file, { ...options, holds: 'alerts', feed: name }, [], unwatched);
+    await importFile(file, { ...options, holds: 'alerts', feed: name }, [], noCheckpoint);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (error instanceof InDoubt && isWorthAsking(error, seen !== undefined)) return;
+    if (error instanceof AmbiguousInputError && isWorthAsking(error, seen !== undefined)) return;
     const start = new TextDecoder().decode(bytes.subarray(0, 200)).trim();
-    throw new RetryableError(`Its answer holds no alerts, and may be a maintenance page. It begins ${quoted(start)}.`);
+    throw new RetryableError(
+      `Its answer holds no alerts, and may be a maintenance page. It begins ${quoteText(start)}.`,
+    );
   }
 }
 
 /** Dated records with unknown columns are put to the analyst. A notice can have a date too, but is one record. */
-function isWorthAsking({ doubt, preview }: InDoubt, hasSentAlerts: boolean): boolean {
+function isWorthAsking({ doubt, preview }: AmbiguousInputError, hasSentAlerts: boolean): boolean {
   const dated = preview?.rows.filter((row) => row.some(isInstant)) ?? [];
   return doubt !== 'columns' || dated.length > (hasSentAlerts ? 1 : 0);
 }

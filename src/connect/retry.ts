@@ -1,5 +1,5 @@
 import { InputError } from '../model/errors';
-import type { Connection } from './transport';
+import type { FeedConnection } from './transport';
 import { sleep } from './wait';
 
 /** A failure that may pass, so that it is worth trying again. An `InputError` is one that will not. */
@@ -13,7 +13,7 @@ export class RetryableError extends Error {
 }
 
 /** Repeats the work until it succeeds, is stopped or fails for good. The wait doubles until the work makes progress. */
-export async function retry<T>(connection: Connection, work: (noteProgress: () => void) => Promise<T>): Promise<T> {
+export async function retry<T>(connection: FeedConnection, work: (noteProgress: () => void) => Promise<T>): Promise<T> {
   const { signal, timing } = connection;
   let failures = 0;
   for (;;) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isRotatedCopy, readNextPiece } from './tail';
+import { isRotatedCopy, readNextLines } from './tail';
 
 async function drain(texts, dates, state) {
   const files = texts.map((text, i) => {
@@ -8,7 +8,7 @@ async function drain(texts, dates, state) {
     const read = async (from, length) => bytes.slice(from, from + length);
     return { name: `log.${i}`, size: bytes.length, modified: dates[i], read };
   });
-  for (let piece; (piece = await readNextPiece(files.at(-1), files.slice(0, -1), state.cursor));) {
+  for (let piece; (piece = await readNextLines(files.at(-1), files.slice(0, -1), state.cursor));) {
     // As a saved case would hold it.
     state.cursor = JSON.parse(JSON.stringify(piece.cursor));
     state.lines.push(...new TextDecoder().decode(piece.lines).split('\n').filter(Boolean));

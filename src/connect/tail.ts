@@ -1,10 +1,10 @@
 // Following a log that grows and is rotated. A place in a file is known by the bytes before it, so it outlives renames.
 import { InputError } from '../model/errors';
-import type { Cursor, LogPlace } from '../model/feed';
-import { contentId } from '../model/id';
+import type { FeedCursor, LogPosition } from '../model/feed';
+import { createContentId } from '../model/id';
 import { LIMITS } from '../model/limits';
-import { byteSize } from '../model/words';
-import type { Delivery } from './transport';
+import { formatBytes } from '../model/format';
+import type { FeedDelivery } from './transport';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -19,11 +19,13 @@ export interface LogFile {
 }
 
 const MARK_BYTES = 1024;
-const PIECE_BYTES = LIMITS.recordBytes;
-const [NUL, NEWLINE] = [0, 10];
+const CHUNK_BYTES = LIMITS.recordBytes;
+const NUL = 0;
+const NEWLINE = 10;
 const COMPRESSED = /\.(?:gz|bz2|xz|zst|zip)$/;
 
-export const hashEnd = (bytes: Uint8Array): string => contentId(String.fromCharCode(...bytes.subarray(-MARK_BYTES)));
+export const hashEnd = (bytes: Uint8Array): string =>
+  createContentId(String.fromCharCode(...bytes.subarray(-MARK_BYTES)));
 
 /** A crash or a truncation leaves NULs where a line should start. One inside a line is part of its text. */
 export function dropNulRuns(bytes: Bytes): Bytes {
@@ -39,31 +41,31 @@ export function dropNulRuns(bytes: Bytes): Bytes {
 /** The whole lines after a place, or nothing if this is not its file. A finished file needs no last line break. */
 export async function readLinesAfter(
   read: ReadRange,
-  { offset = 0, mark }: Partial<LogPlace>,
+  { offset = 0, mark }: Partial<LogPosition>,
   isFinished = false,
-): Promise<{ lines: Bytes; place: LogPlace } | undefined> {
+): Promise<{ lines: Bytes; place: LogPosition } | undefined> {
   const overlap = Math.min(offset, MARK_BYTES);
-  const bytes = await read(offset - overlap, overlap + PIECE_BYTES);
+  const bytes = await read(offset - overlap, overlap + CHUNK_BYTES);
   if (offset && (bytes.length < overlap || hashEnd(bytes.subarray(0, overlap)) !== mark)) return undefined;
-  const isFull = bytes.length === overlap + PIECE_BYTES;
+  const isFull = bytes.length === overlap + CHUNK_BYTES;
   const end = isFinished && !isFull ? bytes.length : Math.max(overlap, bytes.lastIndexOf(NEWLINE) + 1);
-  if (isFull && end === overlap) throw new InputError(`a line is over the limit of ${byteSize(PIECE_BYTES)}`);
+  if (isFull && end === overlap) throw new InputError(`a line is over the limit of ${formatBytes(CHUNK_BYTES)}`);
   return {
     lines: dropNulRuns(bytes.subarray(overlap, end)),
     place: { offset: offset - overlap + end, mark: hashEnd(bytes.subarray(0, end)) },
   };
 }
 
-async function markPlace({ read }: LogFile, offset: number): Promise<LogPlace> {
+async function createPosition({ read }: LogFile, offset: number): Promise<LogPosition> {
   const length = Math.min(offset, MARK_BYTES);
   return { offset, mark: hashEnd(await read(offset - length, length)) };
 }
 
-const markEnds = (files: LogFile[]): Promise<LogPlace[]> =>
-  Promise.all(files.map((file) => markPlace(file, file.size)));
+const createEndPositions = (files: LogFile[]): Promise<LogPosition[]> =>
+  Promise.all(files.map((file) => createPosition(file, file.size)));
 
 /** After copytruncate, a writer that does not append goes on at its old offset, behind a hole as long as the old file. */
-async function findStart(file: LogFile): Promise<LogPlace> {
+async function findStart(file: LogFile): Promise<LogPosition> {
   const findText = async (offset: number): Promise<number> =>
     (await file.read(offset, MARK_BYTES)).findIndex((byte) => byte !== NUL);
   // Bisects for the first block that holds any text.
@@ -75,25 +77,33 @@ async function findStart(file: LogFile): Promise<LogPlace> {
     else high = middle;
   }
   const first = await findText(low * MARK_BYTES);
-  return markPlace(file, first < 0 ? file.size : low * MARK_BYTES + first);
+  return createPosition(file, first < 0 ? file.size : low * MARK_BYTES + first);
 }
 
 /** Finds the files that the places are in. A copy that was read to its end keeps that place to itself. */
-async function matchPlaces(copies: LogFile[], current: LogFile, places: LogPlace[]): Promise<Map<LogFile, LogPlace>> {
-  const matched = new Map<LogFile, LogPlace>();
-  const ends = await markEnds(copies);
-  const byMark = new Map(places.map((place) => [`${place.offset} ${place.mark}`, place]));
+async function matchPositions(
+  copies: LogFile[],
+  current: LogFile,
+  positions: LogPosition[],
+): Promise<Map<LogFile, LogPosition>> {
+  const matched = new Map<LogFile, LogPosition>();
+  const ends = await createEndPositions(copies);
+  const byMark = new Map(positions.map((place) => [`${place.offset} ${place.mark}`, place]));
   ends.forEach(({ offset, mark }, i) => {
     const place = byMark.get(`${offset} ${mark}`);
     if (place) matched.set(copies[i], place);
   });
   const taken = new Set(matched.values());
   // The latest place may be in two files, between a copy and the truncation that follows it.
-  const open = places.filter((place, i) => i === 0 || !taken.has(place)).sort((a, b) => b.offset - a.offset);
+  const open = positions.filter((place, i) => i === 0 || !taken.has(place)).sort((a, b) => b.offset - a.offset);
   for (const file of [...copies, current]) {
     for (const place of open) {
       if (matched.has(file)) break;
-      if (place.offset > 0 && place.offset <= file.size && (await markPlace(file, place.offset)).mark === place.mark)
+      if (
+        place.offset > 0 &&
+        place.offset <= file.size &&
+        (await createPosition(file, place.offset)).mark === place.mark
+      )
         matched.set(file, place);
     }
   }
@@ -104,11 +114,11 @@ async function matchPlaces(copies: LogFile[], current: LogFile, places: LogPlace
  * The next lines of a log or of its rotated copies, or nothing if none are new. The cursor has a place in each file, so
  * no line is read twice, whatever the files' names and dates say of their order.
  */
-export async function readNextPiece(
+export async function readNextLines(
   current: LogFile,
   rotated: LogFile[],
-  cursor: Cursor | undefined,
-): Promise<Delivery | undefined> {
+  cursor: FeedCursor | undefined,
+): Promise<FeedDelivery | undefined> {
   const copies = rotated.filter(({ name, size }) => size && !COMPRESSED.test(name));
   copies.sort((a, b) => a.modified - b.modified);
   if (!cursor) return readFromStart(current, copies);
@@ -119,38 +129,39 @@ export async function readNextPiece(
   if (own) return own.lines.length ? { lines: own.lines, cursor: { ...own.place, copies: cursor.copies } } : undefined;
 
   const files = [...copies, current];
-  const matched = await matchPlaces(copies, current, [latest, ...(cursor.copies ?? [])]);
-  const holder = files.find((file) => matched.get(file) === latest);
+  const matched = await matchPositions(copies, current, [latest, ...(cursor.copies ?? [])]);
+  const latestFile = files.find((file) => matched.get(file) === latest);
   const isCompressedSince = ({ name, modified }: LogFile): boolean =>
     COMPRESSED.test(name) && modified > (cursor.emptySince ?? Infinity);
-  if (latest.offset ? !holder : rotated.some(isCompressedSince)) {
+  if (latest.offset ? !latestFile : rotated.some(isCompressedSince)) {
     const start = await readFromStart(current, copies);
     const gap = 'the file was replaced, and no uncompressed copy beside it holds the end of the old one';
     return start.lines?.length || !latest.offset ? { ...start, isNewFile: true, gap } : undefined;
   }
 
-  const unread: { file: LogFile; place: LogPlace }[] = [];
+  const unread: { file: LogFile; place: LogPosition }[] = [];
   for (const [i, file] of files.entries()) {
     // A cursor of an earlier version has no places in the copies, so their dates must tell which were read.
-    if (!cursor.copies && i < files.indexOf(holder ?? current)) matched.set(file, await markPlace(file, file.size));
+    if (!cursor.copies && i < files.indexOf(latestFile ?? current))
+      matched.set(file, await createPosition(file, file.size));
     const place = matched.get(file) ?? (await findStart(file));
     if (place.offset < file.size) unread.push({ file, place });
   }
   for (const [i, { file, place }] of unread.entries()) {
     // The writer may hold an old file open until it starts on a newer one.
-    const piece = await readLinesAfter(file.read, place, i < unread.length - 1);
-    if (!piece || piece.place.offset === place.offset) continue;
-    const others = [...matched].flatMap(([other, its]) => (other === file ? [] : [its]));
-    return { lines: piece.lines, isNewFile: place !== latest, cursor: { ...piece.place, copies: others } };
+    const chunk = await readLinesAfter(file.read, place, i < unread.length - 1);
+    if (!chunk || chunk.place.offset === place.offset) continue;
+    const others = [...matched].flatMap(([other, otherPosition]) => (other === file ? [] : [otherPosition]));
+    return { lines: chunk.lines, isNewFile: place !== latest, cursor: { ...chunk.place, copies: others } };
   }
   return undefined;
 }
 
 /** Starts on the file itself. The copies that are there already count as read. */
-async function readFromStart(current: LogFile, copies: LogFile[]): Promise<Delivery> {
-  const piece = await readLinesAfter(current.read, await findStart(current));
-  const place = piece?.lines.length ? piece.place : { emptySince: current.modified };
-  return { lines: piece?.lines, cursor: { ...place, copies: await markEnds(copies) } };
+async function readFromStart(current: LogFile, copies: LogFile[]): Promise<FeedDelivery> {
+  const chunk = await readLinesAfter(current.read, await findStart(current));
+  const place = chunk?.lines.length ? chunk.place : { emptySince: current.modified };
+  return { lines: chunk?.lines, cursor: { ...place, copies: await createEndPositions(copies) } };
 }
 
 /** Says whether a file in the same folder may be a rotated copy, such as `eve.json.2.gz` or `eve-20260304.json`. */

@@ -1,10 +1,10 @@
 // What every kind of live source has in common.
-import type { Access, Cursor, Feed } from '../model/feed';
+import type { FeedAccess, FeedCursor, Feed } from '../model/feed';
 import { SECOND } from '../model/time';
 
 /** What a source has sent since the cursor before this one. */
-export interface Delivery {
-  cursor: Cursor;
+export interface FeedDelivery {
+  cursor: FeedCursor;
   /** Whole lines, which follow the earlier ones. */
   lines?: Uint8Array<ArrayBuffer>;
   /** The lines start another file, which may have another header. */
@@ -16,7 +16,7 @@ export interface Delivery {
 }
 
 /** Every wait of a live source. docs/live.md states them, and tests shorten them. */
-export const DEFAULT_TIMING = {
+export const DEFAULT_FEED_TIMING = {
   filePollMs: 200,
   urlPollMs: SECOND,
   clusterPollMs: 3 * SECOND,
@@ -31,18 +31,18 @@ export const DEFAULT_TIMING = {
   firstRetryMs: 250,
   longestRetryMs: 10 * SECOND,
 };
-export type Timing = typeof DEFAULT_TIMING;
+export type FeedTiming = typeof DEFAULT_FEED_TIMING;
 
 /** How a transport reaches its source, and says how that goes. */
-export interface Connection extends Access {
+export interface FeedConnection extends FeedAccess {
   signal: AbortSignal;
-  timing: Timing;
+  timing: FeedTiming;
   /** Any state but `retrying` means that the source has just been heard. */
   report: (state: 'connecting' | 'live' | 'retrying', detail?: string) => void;
 }
 
 /** For a single question, which nobody watches or cancels. */
-export const connectOnce = (access: Access, timing = DEFAULT_TIMING): Connection => ({
+export const createOneOffConnection = (access: FeedAccess, timing = DEFAULT_FEED_TIMING): FeedConnection => ({
   ...access,
   timing,
   signal: new AbortController().signal,
@@ -50,7 +50,7 @@ export const connectOnce = (access: Access, timing = DEFAULT_TIMING): Connection
 });
 
 /** Goes on from the feed's cursor until the source ends or fails. After a failure it is started again. */
-export type Transport = (feed: Feed, connection: Connection) => AsyncIterable<Delivery>;
+export type Transport = (feed: Feed, connection: FeedConnection) => AsyncIterable<FeedDelivery>;
 
 /** How many records a cursor remembers, to tell which are sent again. */
 export const REMEMBERED_RECORDS = 20_000;

@@ -1,7 +1,7 @@
-import type { Run } from '../learn/data';
+import type { FitContext } from '../learn/data';
 
 /** What a job needs to know of its training run. `until` is by `Date.now()`, which all threads share. */
-export interface Allowance {
+export interface JobBudget {
   seed: number;
   until: number;
   /** The broadcast channel on which it may send its curves. */
@@ -9,7 +9,7 @@ export interface Allowance {
 }
 
 /** A run that remembers whether the clock stopped it. */
-export function runFor({ seed, until }: Allowance): Run & { wasCut: boolean } {
+export function createFitContext({ seed, until }: JobBudget): FitContext & { wasCut: boolean } {
   const run = { seed, wasCut: false, isOver: (): boolean => (run.wasCut ||= Date.now() > until) };
   return run;
 }

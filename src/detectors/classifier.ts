@@ -1,36 +1,36 @@
 // What the detectors that learn from labelled records share.
-import { winners } from '../learn/data';
+import { pickBestClasses } from '../learn/data';
 import type { RawColumn } from '../learn/encode';
-import { figuresOf } from '../learn/metrics';
+import { computeClassifierMetrics } from '../learn/metrics';
 import { InputError } from '../model/errors';
-import { unwatched, type Checkpoint } from '../model/task';
+import { noCheckpoint, type Checkpoint } from '../model/task';
 import { DETECTOR_KINDS } from '../model/training';
-import { counted, numeral } from '../model/words';
-import type { Classifier, Learned } from './detector';
-import { FeatureReader, lackIn, nameOf } from './inputs/features';
-import { studyOf } from './inputs/study';
-import type { Inputs } from './inputs/table';
-import type { Learner, Records } from './learner';
-import type { Applied, Explanation, Findings, Method, Verdicts } from './method';
-import type { Pool } from './pool';
-import { threatModelOf } from './threat-model';
+import { formatCount, formatNumber } from '../model/format';
+import type { ClassifierDetector, ClassifierModel } from './detector';
+import { FeatureReader, describeMissingInputs, formatFeatureName } from './inputs/features';
+import { buildTrainingSet } from './inputs/training-set';
+import type { DetectorInputs } from './inputs/table';
+import type { Learner, FeatureRecords } from './learner';
+import type { AppliedDetector, DetectorExplanation, TrainingFindings, DetectorMethod, Predictions } from './method';
+import type { ThreadPool } from './thread-pool';
+import { buildThreatModel } from './threat-model';
 
-const MOST_REASONS = 8;
+const MAX_REASONS = 8;
 
-class AppliedClassifier implements Applied {
-  private records?: Records;
+class AppliedClassifier implements AppliedDetector {
+  private records?: FeatureRecords;
 
   constructor(
-    readonly detector: Classifier,
-    readonly inputs: Inputs,
-    private readonly learner: Learner<Learned>,
+    readonly detector: ClassifierDetector,
+    readonly inputs: DetectorInputs,
+    private readonly learner: Learner<ClassifierModel>,
   ) {}
 
-  get lack(): string | undefined {
-    return lackIn(this.inputs, this.detector.features);
+  get missingInputs(): string | undefined {
+    return describeMissingInputs(this.inputs, this.detector.features);
   }
 
-  async judge(rows: Uint32Array, pool: Pool, checkpoint: Checkpoint = unwatched): Promise<Verdicts> {
+  async predict(rows: Uint32Array, pool: ThreadPool, checkpoint: Checkpoint = noCheckpoint): Promise<Predictions> {
     const { learned, classes } = this.detector;
     const { scores: all, severities } = await this.learner.score(
       learned,
@@ -40,7 +40,7 @@ class AppliedClassifier implements Applied {
       pool,
       checkpoint,
     );
-    const labels = winners(all, classes.length);
+    const labels = pickBestClasses(all, classes.length);
     return {
       labels,
       severities,
@@ -48,27 +48,32 @@ class AppliedClassifier implements Applied {
     };
   }
 
-  async explain(row: number, pool: Pool): Promise<Explanation> {
+  async explain(row: number, pool: ThreadPool): Promise<DetectorExplanation> {
     const { learned, classes, features } = this.detector;
     const {
       labels: [label],
       scores: [score],
-    } = await this.judge(Uint32Array.of(row), pool);
-    const records = await this.prepare(pool, unwatched);
+    } = await this.predict(Uint32Array.of(row), pool);
+    const records = await this.prepare(pool, noCheckpoint);
     const { shares, ...rest } = await this.learner.explain(learned, classes.length, records, row, label, pool);
     const reasons = features
-      .map((feature, i) => ({ feature: nameOf(feature), value: spelled(records.columns[i], row), share: shares[i] }))
+      .map((feature, i) => ({
+        feature: formatFeatureName(feature),
+        value: formatFeatureValue(records.columns[i], row),
+        share: shares[i],
+      }))
       .filter(({ share }) => share)
       .sort((a, b) => Math.abs(b.share) - Math.abs(a.share))
-      .slice(0, MOST_REASONS);
+      .slice(0, MAX_REASONS);
     return { ...rest, label: classes[label], score, reasons };
   }
 
-  async prepare(_: Pool, checkpoint: Checkpoint): Promise<Records> {
+  async prepare(_: ThreadPool, checkpoint: Checkpoint): Promise<FeatureRecords> {
     if (this.records) return this.records;
-    const { lack, inputs, detector } = this;
+    const { missingInputs: lack, inputs, detector } = this;
     if (lack) throw new InputError(lack);
-    const [reader, columns] = [new FeatureReader(inputs), [] as RawColumn[]];
+    const reader = new FeatureReader(inputs);
+    const columns = [] as RawColumn[];
     for (const feature of detector.features) {
       await checkpoint({ doing: 'Deriving features', done: columns.length / detector.features.length });
       columns.push(reader.read(feature));
@@ -77,32 +82,37 @@ class AppliedClassifier implements Applied {
   }
 }
 
-const spelled = ({ values, texts }: RawColumn, row: number): string =>
+const formatFeatureValue = ({ values, texts }: RawColumn, row: number): string =>
   Number.isNaN(values[row]) ? 'missing' : (texts?.[values[row]] ?? String(Number(values[row].toPrecision(6))));
 
-function describe({ training, roles, confusion, features, learned }: Classifier): string[] {
-  const { macroF1, accuracy, classes } = figuresOf(confusion);
+function describeClassifier({ training, roles, confusion, features, learned }: ClassifierDetector): string[] {
+  const { macroF1, accuracy, classes } = computeClassifierMetrics(confusion);
   const held = classes.reduce((sum, { support }) => sum + support, 0);
   const which =
     learned.kind === 'automl'
       ? `${learned.findings.leaderboard[0].name} won, and`
       : `${DETECTOR_KINDS[learned.kind].name} (${learned.findings.variant})`;
   const { rows } = learned.findings;
-  const sampled = rows < training.records ? `${numeral(rows)} of ` : '';
+  const sampled = rows < training.records ? `${formatNumber(rows)} of ` : '';
   return [
-    `${which} learned from ${sampled}${counted(training.records, 'record')} with ${counted(features.length, 'feature')}.`,
-    `On ${counted(held, 'record')} that it had not seen, the last fifth ${learned.kind === 'sequence' ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
+    `${which} learned from ${sampled}${formatCount(training.records, 'record')} with ${formatCount(features.length, 'feature')}.`,
+    `On ${formatCount(held, 'record')} that it had not seen, the last fifth ${learned.kind === 'sequence' ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
   ];
 }
 
-export const createClassifierMethod = (learner: Learner<Learned>): Method<Classifier> => ({
+export const createClassifierMethod = (learner: Learner<ClassifierModel>): DetectorMethod<ClassifierDetector> => ({
   async train(inputs, settings, session) {
-    const study = await studyOf(inputs, settings, ({ doing }) => session.begin(doing), learner.splitsWhole);
+    const trainingSet = await buildTrainingSet(
+      inputs,
+      settings,
+      ({ doing }) => session.beginStage(doing),
+      learner.splitsWhole,
+    );
     const [threatModel, trained] = await Promise.all([
-      threatModelOf(study, session),
-      learner.train(study, settings, session),
+      buildThreatModel(trainingSet, session),
+      learner.train(trainingSet, settings, session),
     ]);
-    const { classes, labelled, notes } = study;
+    const { classes, labelled, notes } = trainingSet;
     return { records: labelled.length, notes, parts: { version: 1, classes, threatModel, ...trained } };
   },
   apply: (detector, inputs) => new AppliedClassifier(detector, inputs, learner),
@@ -110,8 +120,13 @@ export const createClassifierMethod = (learner: Learner<Learned>): Method<Classi
     features.flatMap((feature) =>
       feature.type === 'number' || feature.type === 'category' ? { column: feature.column, use: feature.type } : [],
     ),
-  describe,
+  describe: describeClassifier,
   present: ({ confusion, threatModel: { clusters }, learned: { kind, findings } }) => ({
-    classifier: { confusion, figures: figuresOf(confusion), clusters, ...({ kind, findings } as Findings) },
+    classifier: {
+      confusion,
+      figures: computeClassifierMetrics(confusion),
+      clusters,
+      ...({ kind, findings } as TrainingFindings),
+    },
   }),
 });

@@ -1,17 +1,18 @@
 // Loss curves, from a thread to whoever watches while it still runs.
-import type { Allowance } from './budget';
+import type { JobBudget } from './budget';
 
-export interface Curve {
+export interface TrainingCurve {
   name: string;
   values: number[];
 }
 
 /** Gathers a job's curves, and sends them all on the allowance's channel each time that they grow. */
-export async function withCurves<T>(
-  { channel }: Allowance,
+export async function recordCurves<T>(
+  { channel }: JobBudget,
   work: (add: (points: Record<string, number>) => void) => Promise<T> | T,
-): Promise<T & { curves: Curve[] }> {
-  const [curves, out] = [[] as Curve[], channel === undefined ? undefined : new BroadcastChannel(channel)];
+): Promise<T & { curves: TrainingCurve[] }> {
+  const curves = [] as TrainingCurve[];
+  const out = channel === undefined ? undefined : new BroadcastChannel(channel);
   function add(points: Record<string, number>): void {
     for (const [name, value] of Object.entries(points)) {
       const curve = curves.find((other) => other.name === name) ?? curves[curves.push({ name, values: [] }) - 1];

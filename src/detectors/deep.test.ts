@@ -1,24 +1,27 @@
 import { expect, test } from 'vitest';
-import { why } from '../engine/detection/answers';
-import { tableOf } from '../engine/detection/pairs';
-import { figuresOf } from '../learn/metrics';
-import { randomFrom } from '../learn/random';
-import { column, csvOf, predictions, trained } from '../testing/detectors';
-import { caseOf } from '../testing/engine';
-import { harmsOf } from './drl-gan/rewards';
+import { queryPredictionExplanation } from '../engine/detection/queries';
+import { toTelemetryTable } from '../engine/detection/pairs';
+import { computeClassifierMetrics } from '../learn/metrics';
+import { createRandom } from '../learn/random';
+import { getCsvColumn, formatCsv, predictAsCsv, trainDetectorInCase } from '../testing/detectors';
+import { createTestCase } from '../testing/engine';
+import { listDeservedReactions } from './drl-gan/rewards';
 import { readDetector, writeDetector } from './file';
 import { FeatureReader } from './inputs/features';
-import { predecessorsIn, windowsOf } from './sequence/windows';
+import { findPredecessorRows, buildSequenceWindows } from './sequence/windows';
 
 const iso = (minutes) => new Date(Date.UTC(2026, 2, 2) + 60_000 * minutes).toISOString();
 const inputsOf = async (text) => ({
-  table: tableOf((await caseOf({ text, options: { holds: 'telemetry' } })).picture.sources[0]),
+  table: toTelemetryTable((await createTestCase({ text, options: { holds: 'telemetry' } })).snapshot.sources[0]),
   others: [],
 });
 
 test('a window holds its own pair’s past, and nothing from outside its split', async () => {
-  const inputs = await inputsOf(csvOf([...'abaabaa'].map((src, i) => ({ time: iso(i), src, dst: 'plc', x: i }))));
-  const { records, rows } = windowsOf(predecessorsIn(inputs, Uint32Array.of(2, 3, 4, 5, 6)), Uint32Array.of(5));
+  const inputs = await inputsOf(formatCsv([...'abaabaa'].map((src, i) => ({ time: iso(i), src, dst: 'plc', x: i }))));
+  const { records, rows } = buildSequenceWindows(
+    findPredecessorRows(inputs, Uint32Array.of(2, 3, 4, 5, 6)),
+    Uint32Array.of(5),
+  );
   expect(Array.from(rows, (place) => records[place] ?? '-').join('')).toBe('-----235');
 });
 
@@ -32,20 +35,21 @@ test('function codes and payloads become features', async () => {
 });
 
 test('sequence finds an attack that only the order of records shows', async () => {
-  const random = randomFrom(1);
+  const random = createRandom(1);
   const last = [3, 3];
   // A write is an attack when its sender's last record was a diagnosis.
   const rows = Array.from({ length: 3000 }, (_, i) => {
-    const [src, code] = [Math.round(random()), [3, 8, 16][Math.floor(3 * random())]];
+    const src = Math.round(random());
+    const code = [3, 8, 16][Math.floor(3 * random())];
     const label = code === 16 && last[src] === 8 ? 'injection' : 'normal';
     return { time: iso(i), src: `hmi${src}`, dst: 'plc', function_code: (last[src] = code), size: random(), label };
   });
-  const open = await caseOf(csvOf(rows));
-  const detector = await trained(open, ['file1'], { kind: 'sequence', budget: 50 });
-  expect(figuresOf(detector.confusion).macroF1).toBeGreaterThan(0.95);
+  const open = await createTestCase(formatCsv(rows));
+  const detector = await trainDetectorInCase(open, ['file1'], { kind: 'sequence', budget: 50 });
+  expect(computeClassifierMetrics(detector.confusion).macroF1).toBeGreaterThan(0.95);
   expect(await readDetector(await writeDetector(detector))).toEqual(detector);
   const record = rows.findLastIndex(({ label }) => label === 'injection') + 1;
-  const { label, attention, reasons } = await why(open.picture, 'model', 'file1', record);
+  const { label, attention, reasons } = await queryPredictionExplanation(open.snapshot, 'model', 'file1', record);
   expect([label, attention.at(-1).record, reasons[0].feature]).toEqual([
     'injection',
     record,
@@ -54,7 +58,7 @@ test('sequence finds an attack that only the order of records shows', async () =
 });
 
 test('drl-gan fills out a rare class, and reacts by harm', async () => {
-  const random = randomFrom(2);
+  const random = createRandom(2);
   const rows = Array.from({ length: 1500 }, (_, i) => {
     const label = i % 25 === 0 ? 'flood' : i % 4 === 0 ? 'port scan' : 'normal';
     return {
@@ -64,15 +68,15 @@ test('drl-gan fills out a rare class, and reacts by harm', async () => {
       label,
     };
   });
-  const open = await caseOf(csvOf(rows));
-  const detector = await trained(open, ['file1'], { kind: 'drl-gan', variant: 'gan', budget: 25 });
+  const open = await createTestCase(formatCsv(rows));
+  const detector = await trainDetectorInCase(open, ['file1'], { kind: 'drl-gan', variant: 'gan', budget: 25 });
   expect(detector.learned.findings.comparisons.map(({ label }) => label)).toContain('flood');
   expect(await readDetector(await writeDetector(detector))).toEqual(detector);
-  const csv = await predictions(open, 'file1');
-  expect([0, 1, 4].map((row) => [column(csv, 1)[row], column(csv, 7)[row]])).toEqual([
+  const csv = await predictAsCsv(open, 'file1');
+  expect([0, 1, 4].map((row) => [getCsvColumn(csv, 1)[row], getCsvColumn(csv, 7)[row]])).toEqual([
     ['flood', 'critical'],
     ['normal', ''],
     ['port scan', 'medium'],
   ]);
-  expect(harmsOf(['normal', 'something new'])).toEqual([0, 2]);
+  expect(listDeservedReactions(['normal', 'something new'])).toEqual([0, 2]);
 });

@@ -1,17 +1,17 @@
 // A trained detector. It is data alone, and this is the whole of its file's format.
 import { z } from 'zod';
-import { originsOf } from '../learn/dense/scale';
-import { levelsOf } from '../learn/encode';
-import { ARCHITECTURES, shapesOf } from '../learn/networks/recurrent-shape';
+import { listSourceFeatures } from '../learn/dense/scale';
+import { countCategoryLevels } from '../learn/encode';
+import { ARCHITECTURES, listLayerShapes } from '../learn/networks/recurrent-shape';
 import { ATOMS } from '../learn/networks/returns';
-import { encodingSchema, fits, layerSchema, modelSchema, numbers, scalerSchema } from '../learn/schema';
+import { encodingSchema, hasModelShape, layerSchema, modelSchema, numbersSchema, scalerSchema } from '../learn/schema';
 import { LIMITS } from '../model/limits';
-import { TELEMETRY_ROLES, type Profiles } from '../model/telemetry';
+import { TELEMETRY_ROLES, type MeasuredProfiles } from '../model/telemetry';
 import { REACTIONS } from './drl-gan/rewards';
-import { PARTIES } from './inputs/context';
-import type { Feature } from './inputs/features';
-import { GRAM_BUCKETS } from './inputs/traffic';
-import { WINDOW } from './sequence/windows';
+import { TRAFFIC_GROUPINGS } from './inputs/recent-traffic';
+import type { DetectorFeature } from './inputs/features';
+import { NGRAM_BUCKETS } from './inputs/traffic';
+import { SEQUENCE_LENGTH } from './sequence/windows';
 import { twinSchema } from './twin/schema';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
@@ -20,11 +20,13 @@ z.config({ jitless: true });
 /** The newest. Version 2 only added to the twin, whose schema says what stands in for each addition. */
 export const DETECTOR_VERSION = 2;
 
-const [text, number] = [z.string(), z.number()];
+const text = z.string();
+const number = z.number();
 const texts = z.array(text);
-const [seconds, party] = [number.positive(), z.enum(PARTIES)];
+const seconds = number.positive();
+const party = z.enum(TRAFFIC_GROUPINGS);
 
-const feature = z.union([
+const featureSchema = z.union([
   z.object({ type: z.enum(['number', 'category']), column: text, of: z.enum(['source', 'target']).optional() }),
   z.object({
     type: z.literal('records'),
@@ -35,29 +37,29 @@ const feature = z.union([
   z.object({ type: z.literal('operation'), column: text, protocol: text.optional() }),
   z
     .object({ type: z.literal('grams'), column: text, size: z.literal([1, 2]), bucket: z.int().min(0) })
-    .refine(({ size, bucket }) => bucket < GRAM_BUCKETS[size]),
+    .refine(({ size, bucket }) => bucket < NGRAM_BUCKETS[size]),
   z.object({ type: z.literal('distinct'), seconds, per: party, other: party }),
-]) satisfies z.ZodType<Feature>;
+]) satisfies z.ZodType<DetectorFeature>;
 
-const profiles = z
+const profilesSchema = z
   .object({
     features: texts.min(1),
-    normal: numbers,
-    threats: z.array(z.object({ label: text, means: numbers })),
-    devices: z.array(z.object({ device: text, records: number.positive(), means: numbers })),
+    normal: numbersSchema,
+    threats: z.array(z.object({ label: text, means: numbersSchema })),
+    devices: z.array(z.object({ device: text, records: number.positive(), means: numbersSchema })),
   })
   .refine(({ features, normal, threats, devices }) =>
     [{ means: normal }, ...threats, ...devices].every(({ means }) => means.length === features.length),
-  ) satisfies z.ZodType<Profiles>;
+  ) satisfies z.ZodType<MeasuredProfiles>;
 
 /** A cluster's first feature leads it. Its importance is for each class but the normal one. */
-const threatModel = z.object({
-  clusters: z.array(z.object({ features: texts.min(1), importance: numbers })),
-  profiles,
+const threatModelSchema = z.object({
+  clusters: z.array(z.object({ features: texts.min(1), importance: numbersSchema })),
+  profiles: profilesSchema,
 });
 
 /** One candidate's cross-validation. `error` is the standard error of its macro-F1. */
-const standing = z.object({
+const leaderboardRowSchema = z.object({
   name: text,
   settings: text,
   stage: text,
@@ -71,16 +73,21 @@ const standing = z.object({
 });
 
 /** One feature's Shapley values for some records, and the ranks of its values among them, from 0 to 1. */
-const swarm = z.object({ feature: text, importance: number, effects: numbers, ranks: numbers });
+const featureEffectsSchema = z.object({
+  feature: text,
+  importance: number,
+  effects: numbersSchema,
+  ranks: numbersSchema,
+});
 
-const autoMl = z.object({
+const autoMlSchema = z.object({
   kind: z.literal('automl'),
   encodings: z.array(encodingSchema),
   model: modelSchema,
-  typical: numbers,
+  typical: numbersSchema,
   findings: z.object({
-    leaderboard: z.array(standing).min(1),
-    swarms: z.array(swarm),
+    leaderboard: z.array(leaderboardRowSchema).min(1),
+    swarms: z.array(featureEffectsSchema),
     imputation: text,
     rows: number,
     imputations: z.array(z.object({ name: text, macroF1: number })),
@@ -88,55 +95,58 @@ const autoMl = z.object({
   }),
 });
 
-const network = {
+const networkFields = {
   encodings: z.array(encodingSchema),
   scaler: scalerSchema,
   layers: z.array(layerSchema).min(1),
-  typical: numbers,
+  typical: numbersSchema,
 };
-const networkFindings = {
+const networkFindingsFields = {
   rows: number,
   variant: text,
   validation: number,
   backend: text,
   samplesPerSecond: number,
-  curves: z.array(z.object({ name: text, values: numbers.min(1) })),
+  curves: z.array(z.object({ name: text, values: numbersSchema.min(1) })),
 };
 
-const sequence = z.object({
-  ...network,
+const sequenceSchema = z.object({
+  ...networkFields,
   kind: z.literal('sequence'),
   architecture: z.enum(ARCHITECTURES),
-  findings: z.object(networkFindings),
+  findings: z.object(networkFindingsFields),
 });
 
-const agent = z.object({
-  ...network,
+const agentSchema = z.object({
+  ...networkFields,
   kind: z.literal('drl-gan'),
   findings: z.object({
-    ...networkFindings,
+    ...networkFindingsFields,
     /** For each class, how many of its held-back records got each reaction. */
-    reactions: z.array(z.object({ deserved: text, chosen: numbers })),
+    reactions: z.array(z.object({ deserved: text, chosen: numbersSchema })),
     comparisons: z.array(
-      z.object({ label: text, features: z.array(z.object({ feature: text, real: numbers, generated: numbers })) }),
+      z.object({
+        label: text,
+        features: z.array(z.object({ feature: text, real: numbersSchema, generated: numbersSchema })),
+      }),
     ),
   }),
 });
 
-function modelFits(learned: AutoMl | Sequence | Agent, classes: number): boolean {
-  const levels = learned.encodings.map(levelsOf);
-  if (learned.kind === 'automl') return fits(learned.model, levels, classes);
+function isModelConsistent(learned: AutoMlModel | SequenceModel | AgentModel, classes: number): boolean {
+  const levels = learned.encodings.map(countCategoryLevels);
+  if (learned.kind === 'automl') return hasModelShape(learned.model, levels, classes);
   const { scaler, layers } = learned;
   if (learned.kind === 'drl-gan')
-    return fits({ type: 'layers', scaler, layers }, levels, (classes + REACTIONS.length) * ATOMS.length);
-  const shapes = shapesOf(learned.architecture, originsOf(scaler).length, WINDOW, classes);
+    return hasModelShape({ type: 'layers', scaler, layers }, levels, (classes + REACTIONS.length) * ATOMS.length);
+  const shapes = listLayerShapes(learned.architecture, listSourceFeatures(scaler).length, SEQUENCE_LENGTH, classes);
   return (
     String(scaler.levels) === String(levels) &&
     String(layers.map(({ weights }) => [weights.rows, weights.width])) === String(shapes)
   );
 }
 
-const common = {
+const commonFields = {
   format: z.literal('greychain-detector'),
   version: z.literal([1, DETECTOR_VERSION]),
   product: text,
@@ -155,14 +165,14 @@ const common = {
   }),
 };
 
-const classifier = z
+const classifierSchema = z
   .object({
-    ...common,
-    features: z.array(feature).min(1),
+    ...commonFields,
+    features: z.array(featureSchema).min(1),
     /** On the records that were held back. */
-    confusion: z.array(numbers),
-    threatModel,
-    learned: z.discriminatedUnion('kind', [autoMl, sequence, agent]),
+    confusion: z.array(numbersSchema),
+    threatModel: threatModelSchema,
+    learned: z.discriminatedUnion('kind', [autoMlSchema, sequenceSchema, agentSchema]),
   })
   .refine(
     ({ classes, features, confusion, learned }) =>
@@ -172,22 +182,22 @@ const classifier = z
         (encoding, i) => 'categories' in encoding === ['category', 'operation'].includes(features[i].type),
       ) &&
       learned.typical.length === features.length &&
-      modelFits(learned, classes.length),
+      isModelConsistent(learned, classes.length),
     'its parts do not fit together',
   );
 
-const twinDetector = z.object({ ...common, learned: twinSchema, threatModel: z.never().optional() });
+const twinDetectorSchema = z.object({ ...commonFields, learned: twinSchema, threatModel: z.never().optional() });
 
 /** By its kind, so that a complaint is about the right one. */
-export const schemaFor = (kind: unknown) => (kind === 'twin' ? twinDetector : classifier);
+export const getDetectorSchema = (kind: unknown) => (kind === 'twin' ? twinDetectorSchema : classifierSchema);
 
-export type Classifier = z.infer<typeof classifier>;
-export type TwinDetector = z.infer<typeof twinDetector>;
-export type Detector = Classifier | TwinDetector;
-export type Learned = Classifier['learned'];
-export type AutoMl = z.infer<typeof autoMl>;
-export type Sequence = z.infer<typeof sequence>;
-export type Agent = z.infer<typeof agent>;
-export type Standing = z.infer<typeof standing>;
-export type Swarm = z.infer<typeof swarm>;
-export type ThreatModel = z.infer<typeof threatModel>;
+export type ClassifierDetector = z.infer<typeof classifierSchema>;
+export type TwinDetector = z.infer<typeof twinDetectorSchema>;
+export type Detector = ClassifierDetector | TwinDetector;
+export type ClassifierModel = ClassifierDetector['learned'];
+export type AutoMlModel = z.infer<typeof autoMlSchema>;
+export type SequenceModel = z.infer<typeof sequenceSchema>;
+export type AgentModel = z.infer<typeof agentSchema>;
+export type LeaderboardRow = z.infer<typeof leaderboardRowSchema>;
+export type FeatureEffects = z.infer<typeof featureEffectsSchema>;
+export type ThreatModel = z.infer<typeof threatModelSchema>;

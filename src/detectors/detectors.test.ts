@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { survey, why } from '../engine/detection/answers';
-import { tableOf } from '../engine/detection/pairs';
-import { SAMPLES } from '../engine/samples';
-import { figuresOf } from '../learn/metrics';
-import { randomFrom } from '../learn/random';
-import { fits, modelSchema } from '../learn/schema';
-import { column, csvOf, predictions, trained } from '../testing/detectors';
-import { caseOf, corpus, reportOf, stepsOf, uploadsOf } from '../testing/engine';
-import { blobs } from '../testing/learn';
-import { FAMILY_IDS, gridOf } from './automl/families';
-import { fit, trial } from './automl/trial';
+import { queryTelemetrySurvey, queryPredictionExplanation } from '../engine/detection/queries';
+import { toTelemetryTable } from '../engine/detection/pairs';
+import { SAMPLES } from '../engine/sources/samples';
+import { computeClassifierMetrics } from '../learn/metrics';
+import { createRandom } from '../learn/random';
+import { hasModelShape, modelSchema } from '../learn/schema';
+import { getCsvColumn, formatCsv, predictAsCsv, trainDetectorInCase } from '../testing/detectors';
+import { createTestCase, corpus, exportReport, listStepLines, toUploads } from '../testing/engine';
+import { generateBlobs } from '../testing/learn';
+import { FAMILY_IDS, listGridCandidates } from './automl/families';
+import { fitCandidate, runTrial } from './automl/trial';
 import { readDetector, writeDetector } from './file';
-import { Context } from './inputs/context';
+import { RecentTraffic } from './inputs/recent-traffic';
 
 const START = Date.UTC(2026, 2, 2);
 const iso = (seconds) => new Date(START + 1000 * seconds).toISOString();
@@ -21,7 +21,7 @@ const allowance = { seed: 1, until: Infinity };
 
 /** Synthetic flows in which an attack is large and slow. */
 function flows(count, seed, extra = () => ({})) {
-  const random = randomFrom(seed);
+  const random = createRandom(seed);
   return Array.from({ length: count }, (_, i) => {
     const isAttack = random() < 0.3;
     const [bytes, seconds] = [900, 9].map((scale) => Math.round(scale * (random() + 0.8 * isAttack) * 100) / 100);
@@ -38,24 +38,27 @@ function flows(count, seed, extra = () => ({})) {
 }
 
 test.each(FAMILY_IDS)('%s learns three clear classes, and gives a model that may be stored', async (family) => {
-  const candidate = gridOf(family)[0];
-  const { confusion } = await trial(candidate, blobs(600, 1), blobs(300, 2), allowance);
-  expect(figuresOf(confusion).accuracy).toBeGreaterThan(0.95);
-  const { model } = await fit(candidate, blobs(90, 1), allowance);
-  expect(fits(modelSchema.parse(model), [0, 0, 0, 3], 3)).toBe(true);
+  const candidate = listGridCandidates(family)[0];
+  const { confusion } = await runTrial(candidate, generateBlobs(600, 1), generateBlobs(300, 2), allowance);
+  expect(computeClassifierMetrics(confusion).accuracy).toBeGreaterThan(0.95);
+  const { model } = await fitCandidate(candidate, generateBlobs(90, 1), allowance);
+  expect(hasModelShape(modelSchema.parse(model), [0, 0, 0, 3], 3)).toBe(true);
 });
 
 describe('honest evaluation', () => {
   test('shuffled labels score at chance, also where rows repeat', async () => {
-    const random = randomFrom(5);
+    const random = createRandom(5);
     const rows = Array.from({ length: 500 }, () => ({
       a: random(),
       b: random(),
       c: random(),
       label: random() < 0.5 ? 'normal' : 'dos',
     }));
-    const { confusion, learned } = await trained(await caseOf(csvOf([...rows, ...rows, ...rows])), ['file1']);
-    expect(Math.abs(figuresOf(confusion).accuracy - 0.5)).toBeLessThan(0.15);
+    const { confusion, learned } = await trainDetectorInCase(
+      await createTestCase(formatCsv([...rows, ...rows, ...rows])),
+      ['file1'],
+    );
+    expect(Math.abs(computeClassifierMetrics(confusion).accuracy - 0.5)).toBeLessThan(0.15);
     expect(learned.findings.leaderboard[0].macroF1).toBeLessThan(0.6);
   });
 
@@ -71,8 +74,8 @@ describe('honest evaluation', () => {
       entropy: isAttack + random() / 2,
       protocol: i % 3 ? 'tcp' : 'udp',
     });
-    const { columns } = survey(
-      (await caseOf(csvOf(flows(300, 1, extra).map((row) => ({ label: row.label, ...row }))))).picture,
+    const { columns } = queryTelemetrySurvey(
+      (await createTestCase(formatCsv(flows(300, 1, extra).map((row) => ({ label: row.label, ...row }))))).snapshot,
       'file1',
     );
     const named = (test) => columns.filter(test).map(({ name }) => name);
@@ -92,13 +95,17 @@ describe('honest evaluation', () => {
     });
     await fc.assert(
       fc.asyncProperty(records, async (rows) => {
-        const text = csvOf(rows.map(({ at, src, dst }) => ({ time: iso(at), src: `h${src}`, dst: `h${dst}`, x: 1 })));
-        const context = new Context({
-          table: tableOf((await caseOf({ text, options: { holds: 'telemetry' } })).picture.sources[0]),
+        const text = formatCsv(
+          rows.map(({ at, src, dst }) => ({ time: iso(at), src: `h${src}`, dst: `h${dst}`, x: 1 })),
+        );
+        const context = new RecentTraffic({
+          table: toTelemetryTable(
+            (await createTestCase({ text, options: { holds: 'telemetry' } })).snapshot.sources[0],
+          ),
         });
         const recent = (row) => rows.filter(({ at, src }) => src === row.src && at <= row.at && at >= row.at - 5);
-        expect([...context.records(5, 'source')]).toEqual(rows.map((row) => recent(row).length));
-        expect([...context.distinct(5, 'source', 'target')]).toEqual(
+        expect([...context.countRecords(5, 'source')]).toEqual(rows.map((row) => recent(row).length));
+        expect([...context.countDistinct(5, 'source', 'target')]).toEqual(
           rows.map((row) => new Set(recent(row).map(({ dst }) => dst)).size),
         );
       }),
@@ -109,12 +116,12 @@ describe('honest evaluation', () => {
 
 describe('a trained detector', async () => {
   const fresh = flows(200, 2);
-  const open = await caseOf(csvOf(flows(400, 1)), csvOf(fresh));
-  const detector = await trained(open, ['file1'], { budget: 60 });
-  const expected = column(await predictions(open, 'file2'), 1);
+  const open = await createTestCase(formatCsv(flows(400, 1)), formatCsv(fresh));
+  const detector = await trainDetectorInCase(open, ['file1'], { budget: 60 });
+  const expected = getCsvColumn(await predictAsCsv(open, 'file2'), 1);
   const on = async (text) => (
-    await open.put(uploadsOf([{ name: 'new', text, options: { holds: 'telemetry' } }])[0]),
-    predictions(open, 'new')
+    await open.putGeneratedFile(toUploads([{ name: 'new', text, options: { holds: 'telemetry' } }])[0]),
+    predictAsCsv(open, 'new')
   );
 
   test('has tried every family, and finds new attacks', () => {
@@ -123,7 +130,7 @@ describe('a trained detector', async () => {
   });
 
   test('is the same for the same seed', async () => {
-    const again = await trained(await caseOf(csvOf(flows(400, 1))), ['file1'], { budget: 60 });
+    const again = await trainDetectorInCase(await createTestCase(formatCsv(flows(400, 1))), ['file1'], { budget: 60 });
     expect([detector.training.wasCut, again.training.wasCut, again.learned.model]).toEqual([
       false,
       false,
@@ -140,17 +147,22 @@ describe('a trained detector', async () => {
       time,
       label: 'normal',
     }));
-    expect(column(await on(csvOf(changed)), 1)).toEqual(expected);
+    expect(getCsvColumn(await on(formatCsv(changed)), 1)).toEqual(expected);
   });
 
   test('gives a line for a record that cannot be read, and names a missing column', async () => {
-    const csv = await on(csvOf(fresh.slice(0, 40)).replace(`\n${iso(1)},`, `\n${iso(1)},x,y,`));
-    expect([column(csv, 0).length, column(csv, 0)[1], column(csv, 1)[1]]).toEqual([40, '2', '']);
-    await expect(on(csvOf(fresh.map(({ bytes: _, ...row }) => row)))).rejects.toThrow('it has no column “bytes”');
+    const csv = await on(formatCsv(fresh.slice(0, 40)).replace(`\n${iso(1)},`, `\n${iso(1)},x,y,`));
+    expect([getCsvColumn(csv, 0).length, getCsvColumn(csv, 0)[1], getCsvColumn(csv, 1)[1]]).toEqual([40, '2', '']);
+    await expect(on(formatCsv(fresh.map(({ bytes: _, ...row }) => row)))).rejects.toThrow('it has no column “bytes”');
   });
 
   test('says why it fired', async () => {
-    const { label, reasons } = await why(open.picture, 'model', 'file2', expected.indexOf('flood') + 1);
+    const { label, reasons } = await queryPredictionExplanation(
+      open.snapshot,
+      'model',
+      'file2',
+      expected.indexOf('flood') + 1,
+    );
     expect([label, ['bytes', 'seconds'].includes(reasons[0].feature), reasons[0].share > 0]).toEqual([
       'flood',
       true,
@@ -163,21 +175,21 @@ describe('a trained detector', async () => {
 
 test('a damaged, looping or newer detector is refused', async () => {
   const { text } = SAMPLES.plant.files().find(({ name }) => name === 'sample-detector');
-  await expect(caseOf(text.slice(0, 5000))).rejects.toThrow('damaged or cut off');
-  await expect(caseOf(text.replace('"version":1', '"version":99'))).rejects.toThrow('newer Greychain');
+  await expect(createTestCase(text.slice(0, 5000))).rejects.toThrow('damaged or cut off');
+  await expect(createTestCase(text.replace('"version":1', '"version":99'))).rejects.toThrow('newer Greychain');
   const detector = await readDetector(new Blob([text]));
   detector.learned.model.trees[0].child[0] = 0;
   await expect(writeDetector(detector)).rejects.toThrow('do not fit together');
 });
 
 test('labels that are formulas stay text', async () => {
-  const open = await caseOf(csvOf(flows(100, 1)).replaceAll('flood', '=cmd|calc'));
-  await trained(open, ['file1'], { budget: 2 });
-  expect(await predictions(open, 'file1')).not.toMatch(/(^|,)"?=/m);
+  const open = await createTestCase(formatCsv(flows(100, 1)).replaceAll('flood', '=cmd|calc'));
+  await trainDetectorInCase(open, ['file1'], { budget: 2 });
+  expect(await predictAsCsv(open, 'file1')).not.toMatch(/(^|,)"?=/m);
 });
 
 test('tables are joined on device and time, through the inventory’s names', async () => {
-  const random = randomFrom(1);
+  const random = createRandom(1);
   const states = Array.from({ length: 400 }, (_, i) => ({ at: 20 * i, host: i % 2, isBusy: random() < 0.4 }));
   const logs = states.map(({ at, host, isBusy }) => ({
     time: iso(at),
@@ -191,12 +203,12 @@ test('tables are joined on device and time, through the inventory’s names', as
     bytes: random(),
     label: isBusy ? 'miner' : 'normal',
   }));
-  const open = await caseOf(csvOf(traffic), csvOf(logs), 'name,ip\nplc0,10.0.0.1\nplc1,10.0.0.2\n');
-  const { confusion, features } = await trained(open, ['file1', 'file2'], { budget: 4 });
+  const open = await createTestCase(formatCsv(traffic), formatCsv(logs), 'name,ip\nplc0,10.0.0.1\nplc1,10.0.0.2\n');
+  const { confusion, features } = await trainDetectorInCase(open, ['file1', 'file2'], { budget: 4 });
   expect(features).toContainEqual({ type: 'number', column: 'cpu', of: 'target' });
-  expect(figuresOf(confusion).accuracy).toBeGreaterThan(0.95);
+  expect(computeClassifierMetrics(confusion).accuracy).toBeGreaterThan(0.95);
   await open.remove('file2');
-  await expect(predictions(open, 'file1')).rejects.toThrow('needs a second table');
+  await expect(predictAsCsv(open, 'file1')).rejects.toThrow('needs a second table');
 });
 
 describe('in the sample plant', () => {
@@ -204,14 +216,14 @@ describe('in the sample plant', () => {
   const hopIn = (report) => report.nodes.find(({ state, source }) => state === 'recovered' && source === 'jump');
 
   test('telemetry supports the recovered hop, and the detector’s alerts then replace it', async () => {
-    const open = await caseOf(...files);
-    expect(hopIn(await reportOf(open))).toMatchObject({
+    const open = await createTestCase(...files);
+    expect(hopIn(await exportReport(open))).toMatchObject({
       evidence: [],
       hypothesis: { support: [{ flagged: [{ label: 'Lateral movement', count: 3 }] }] },
     });
-    await open.add(uploadsOf([await predictions(open, 'sample-flows.csv', false, 'sample-detector')]));
-    const report = await reportOf(open);
-    expect(stepsOf(report)).toContain('Lateral movement (detector) jump>eng-02');
+    await open.add(toUploads([await predictAsCsv(open, 'sample-flows.csv', false, 'sample-detector')]));
+    const report = await exportReport(open);
+    expect(listStepLines(report)).toContain('Lateral movement (detector) jump>eng-02');
     expect(hopIn(report)).toBeUndefined();
   });
 
@@ -224,11 +236,11 @@ describe('in the sample plant', () => {
           }
         : file,
     );
-    expect(hopIn(await reportOf(await caseOf(...quiet))).reasons[1]).toMatch(/^Telemetry shows nothing/);
+    expect(hopIn(await exportReport(await createTestCase(...quiet))).reasons[1]).toMatch(/^Telemetry shows nothing/);
   });
 
   test('a detector’s rows of the matrix are Algorithm 1 on its means', async () => {
-    const { analysis, sources } = (await caseOf(...files)).picture;
+    const { analysis, sources } = (await createTestCase(...files)).snapshot;
     const { threats, devices, normal } = sources.find(({ detector }) => detector).detector.threatModel.profiles;
     const { columns, distances } = analysis.matrix;
     const row = analysis.threats.findIndex(({ name }) => name === 'Beacon (detector)') * columns.length;
@@ -244,17 +256,23 @@ describe('in the sample plant', () => {
 });
 
 describe.skipIf(!corpus)('public data trains as it is', () => {
-  const load = (name) => caseOf({ text: readFileSync(`${corpus}/data/telemetry/${name}`) });
+  const load = (name) => createTestCase({ text: readFileSync(`${corpus}/data/telemetry/${name}`) });
 
   test('the gas pipeline', async () => {
     // One family ends well within the budget, so that a busy machine does not cut it short.
     const settings = { budget: 20, families: ['forest'] };
-    const { classes, confusion } = await trained(await load('gas-pipeline-2014.arff.gz'), ['file1'], settings);
-    expect([classes.join(''), figuresOf(confusion).accuracy > 0.9]).toEqual(['01234567', true]);
+    const { classes, confusion } = await trainDetectorInCase(
+      await load('gas-pipeline-2014.arff.gz'),
+      ['file1'],
+      settings,
+    );
+    expect([classes.join(''), computeClassifierMetrics(confusion).accuracy > 0.9]).toEqual(['01234567', true]);
   });
 
   test('X-IIoTID, whose leaks are caught', async () => {
-    const { features, training } = await trained(await load('x-iiotid-sample.csv.gz'), ['file1'], { budget: 8 });
+    const { features, training } = await trainDetectorInCase(await load('x-iiotid-sample.csv.gz'), ['file1'], {
+      budget: 8,
+    });
     for (const leak of ['Scr_IP', 'class2', 'class3'])
       expect(training.notes.join()).toContain(`“${leak}” gives the label away`);
     expect(features.filter((feature) => /_IP|class|Date|Timestamp/.test(feature.column))).toEqual([]);
@@ -269,7 +287,7 @@ test('a last feature that looks like a label is still read in a file that has no
     status: i % 5,
     label: i % 5 > 2 ? 'dos' : 'normal',
   }));
-  const open = await caseOf(csvOf(rows), csvOf(rows.map(({ label: _, ...row }) => row)));
-  await trained(open, ['file1'], { families: ['tree'] });
-  expect(column(await predictions(open, 'file2'), 1)).toEqual(rows.map(({ label }) => label));
+  const open = await createTestCase(formatCsv(rows), formatCsv(rows.map(({ label: _, ...row }) => row)));
+  await trainDetectorInCase(open, ['file1'], { families: ['tree'] });
+  expect(getCsvColumn(await predictAsCsv(open, 'file2'), 1)).toEqual(rows.map(({ label }) => label));
 });

@@ -2,8 +2,8 @@
 import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { byteSize, quoted } from '../model/words';
-import { DETECTOR_VERSION, schemaFor, type Detector } from './detector';
+import { formatBytes, quoteText } from '../model/format';
+import { DETECTOR_VERSION, getDetectorSchema, type Detector } from './detector';
 
 /** Reads the file back, so that nothing is ever written that cannot be opened. */
 export async function writeDetector(detector: Detector): Promise<Blob> {
@@ -18,7 +18,7 @@ export async function writeDetector(detector: Detector): Promise<Blob> {
 
 export async function readDetector(blob: Blob): Promise<Detector> {
   if (blob.size > LIMITS.wholeFileBytes)
-    throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for a detector`);
+    throw new InputError(`it is over the limit of ${formatBytes(LIMITS.wholeFileBytes)} for a detector`);
   const text = await blob.text();
   let value: { version?: unknown; product?: unknown; learned?: { kind?: unknown } };
   try {
@@ -28,9 +28,9 @@ export async function readDetector(blob: Blob): Promise<Detector> {
   }
   if (Number(value.version) > DETECTOR_VERSION)
     throw new InputError(
-      `it was saved by a newer Greychain, ${quoted(String(value.product))}; open it with that version or a later one`,
+      `it was saved by a newer Greychain, ${quoteText(String(value.product))}; open it with that version or a later one`,
     );
-  const { data, error } = schemaFor(value.learned?.kind).safeParse(value);
+  const { data, error } = getDetectorSchema(value.learned?.kind).safeParse(value);
   if (error)
     throw new InputError(`it is a damaged detector (${[...error.issues[0].path, error.issues[0].message].join(': ')})`);
   return data;

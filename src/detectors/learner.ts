@@ -1,20 +1,20 @@
 import type { RawColumn } from '../learn/encode';
-import type { Confusion } from '../learn/metrics';
+import type { ConfusionMatrix } from '../learn/metrics';
 import type { TrainingSettings } from '../model/training';
 import type { Checkpoint } from '../model/task';
-import type { Feature } from './inputs/features';
-import type { Study } from './inputs/study';
-import type { Inputs } from './inputs/table';
-import type { Pool } from './pool';
-import type { Session } from './session';
+import type { DetectorFeature } from './inputs/features';
+import type { TrainingSet } from './inputs/training-set';
+import type { DetectorInputs } from './inputs/table';
+import type { ThreadPool } from './thread-pool';
+import type { TrainingSession } from './training-session';
 
 /** New records, with the values of a detector's features. */
-export interface Records {
-  inputs: Inputs;
+export interface FeatureRecords {
+  inputs: DetectorInputs;
   columns: RawColumn[];
 }
 
-export interface Attribution {
+export interface FeatureAttribution {
   /** What each feature adds to the case for the label. */
   shares: number[];
   /** How that was measured. */
@@ -30,18 +30,25 @@ export interface Learner<L> {
   /** It needs unbroken stretches of time, so all classes are split at the same moments. */
   splitsWhole?: boolean;
   train(
-    study: Study,
+    study: TrainingSet,
     settings: TrainingSettings,
-    session: Session,
-  ): Promise<{ features: Feature[]; confusion: Confusion; learned: L }>;
+    session: TrainingSession,
+  ): Promise<{ features: DetectorFeature[]; confusion: ConfusionMatrix; learned: L }>;
   /** A score for each class, row after row. */
   score(
     learned: L,
     classes: number,
-    records: Records,
+    records: FeatureRecords,
     rows: Uint32Array,
-    pool: Pool,
+    pool: ThreadPool,
     checkpoint?: Checkpoint,
   ): Promise<{ scores: Float32Array; severities?: Uint8Array }>;
-  explain(learned: L, classes: number, records: Records, row: number, label: number, pool: Pool): Promise<Attribution>;
+  explain(
+    learned: L,
+    classes: number,
+    records: FeatureRecords,
+    row: number,
+    label: number,
+    pool: ThreadPool,
+  ): Promise<FeatureAttribution>;
 }

@@ -3,22 +3,22 @@ import { automl } from './automl';
 import { createClassifierMethod } from './classifier';
 import type { Detector } from './detector';
 import { drlGan } from './drl-gan';
-import type { Method } from './method';
-import { sequence } from './sequence';
-import { twin } from './twin';
+import type { DetectorMethod } from './method';
+import { sequenceLearner } from './sequence';
+import { twinMethod } from './twin';
 
-export const METHODS: Record<DetectorKind, Method<Detector>> = {
+export const DETECTOR_METHODS: Record<DetectorKind, DetectorMethod<Detector>> = {
   automl: createClassifierMethod(automl),
-  sequence: createClassifierMethod(sequence),
+  sequence: createClassifierMethod(sequenceLearner),
   'drl-gan': createClassifierMethod(drlGan),
-  twin,
+  twin: twinMethod,
 };
 
-export const findMethod = ({ learned }: Detector): Method<Detector> => METHODS[learned.kind];
+export const findDetectorMethod = ({ learned }: Detector): DetectorMethod<Detector> => DETECTOR_METHODS[learned.kind];
 
 /** What a detector is and how well it did, as sentences. */
 export function describeDetector(detector: Detector): string[] {
-  const sentences = findMethod(detector).describe(detector);
+  const sentences = findDetectorMethod(detector).describe(detector);
   if (!detector.training.wasCut) return sentences;
   return [...sentences, 'The budget ran out before all that was planned, so the same seed may give another result.'];
 }

@@ -1,42 +1,47 @@
 // The threat model of the hybrid-threats paper, sections 5.1.1 and 5.1.2: which features mark each threat, and A and E.
 import { extent, mean } from 'd3';
-import { squashed } from '../learn/dense/scale';
-import type { Profiles } from '../model/telemetry';
-import { gather, indexesWhere, NONE } from '../table/columns';
+import { signedLog1p } from '../learn/dense/scale';
+import type { MeasuredProfiles } from '../model/telemetry';
+import { gather, findIndexes, NONE } from '../table/columns';
 import { groupBy } from '../table/groups';
 import type { ThreatModel } from './detector';
-import { nameOf } from './inputs/features';
-import type { Study } from './inputs/study';
-import { Devices } from './inputs/table';
-import { draw, narrowed } from './samples';
-import type { Session } from './session';
+import { formatFeatureName } from './inputs/features';
+import type { TrainingSet } from './inputs/training-set';
+import { TelemetryDevices } from './inputs/table';
+import { drawSample, keepFeatures } from './training-sample';
+import type { TrainingSession } from './training-session';
 
 /** The share of the budget by which it must be done. */
-const ENDS = 0.1;
-const [SELECTION_ROWS, PROFILE_ROWS] = [5000, 40_000];
-const [MOST_DEVICES, FEWEST_RECORDS] = [2000, 3];
+const DEADLINE_SHARE = 0.1;
+const SELECTION_ROWS = 5000;
+const PROFILE_ROWS = 40_000;
+const MAX_DEVICES = 2000;
+const MIN_RECORDS = 3;
 
-export async function threatModelOf(study: Study, session: Session): Promise<ThreatModel> {
-  const allowance = session.allowance(ENDS);
-  const { x, y, sizes } = draw(study, study.labelled, SELECTION_ROWS, allowance.seed, 'median');
-  const { importance, clusters } = session.heed(await session.pool.run('modelThreats', { x, y, sizes }, allowance));
-  const leaders = narrowed(
-    study,
+export async function buildThreatModel(trainingSet: TrainingSet, session: TrainingSession): Promise<ThreatModel> {
+  const jobBudget = session.createJobBudget(DEADLINE_SHARE);
+  const { x, y, sizes } = drawSample(trainingSet, trainingSet.labelled, SELECTION_ROWS, jobBudget.seed, 'median');
+  const { importance, clusters } = session.recordCutOff(
+    await session.pool.run('modelThreats', { x, y, sizes }, jobBudget),
+  );
+  const leaders = keepFeatures(
+    trainingSet,
     clusters.map(([leader]) => leader),
   );
   return {
     clusters: clusters.map((members) => ({
-      features: members.map((feature) => nameOf(study.features[feature])),
+      features: members.map((feature) => formatFeatureName(trainingSet.features[feature])),
       importance: importance.map((row) => members.reduce((sum, feature) => sum + row[feature], 0)),
     })),
-    profiles: profilesOf(leaders, allowance.seed),
+    profiles: computeProfiles(leaders, jobBudget.seed),
   };
 }
 
-function profilesOf(study: Study, seed: number): Profiles {
-  const { x, y, rows, encodings } = draw(study, study.labelled, PROFILE_ROWS, seed, 'median');
+function computeProfiles(trainingSet: TrainingSet, seed: number): MeasuredProfiles {
+  const { x, y, rows, encodings } = drawSample(trainingSet, trainingSet.labelled, PROFILE_ROWS, seed, 'median');
   const parts = x.columns.flatMap((values, feature) => {
-    const [name, encoding] = [nameOf(study.features[feature]), encodings[feature]];
+    const name = formatFeatureName(trainingSet.features[feature]);
+    const encoding = encodings[feature];
     if ('categories' in encoding) {
       // A half each, so that two different categories are 1 apart, as the ends of a number's range are.
       return encoding.categories.map((text, i) => ({
@@ -44,29 +49,29 @@ function profilesOf(study: Study, seed: number): Profiles {
         values: values.map((code) => (code === i + 1 ? 0.5 : 0)),
       }));
     }
-    const logs = values.map(squashed);
+    const logs = values.map(signedLog1p);
     const [low = 0, high = 0] = extent(logs);
     return [{ name, values: logs.map((value) => (value - low) / (high - low || 1)) }];
   });
-  const meansOf = (members: Uint32Array): number[] =>
+  const computeMeans = (members: Uint32Array): number[] =>
     parts.map(({ values }) => Math.round(1e4 * (mean(gather(values, members)) ?? 0)) / 1e4);
-  const rowsOfClass = (label: number): Uint32Array => indexesWhere(y.length, (row) => y[row] === label);
+  const listClassRows = (label: number): Uint32Array => findIndexes(y.length, (row) => y[row] === label);
 
-  const { table } = study.inputs;
-  const devices = new Devices();
-  const deviceOf = gather(devices.at(table, table.roles.target ? 'target' : 'source'), rows);
+  const { table } = trainingSet.inputs;
+  const devices = new TelemetryDevices();
+  const deviceByRow = gather(devices.listDeviceIds(table, table.roles.target ? 'target' : 'source'), rows);
   return {
     features: parts.map(({ name }) => name),
-    threats: study.classes.slice(1).map((label, i) => ({ label, means: meansOf(rowsOfClass(i + 1)) })),
-    normal: meansOf(rowsOfClass(0)),
-    devices: [...groupBy(rowsOfClass(0), (row) => deviceOf[row])]
-      .filter(([device, members]) => device !== NONE && members.length >= FEWEST_RECORDS)
+    threats: trainingSet.classes.slice(1).map((label, i) => ({ label, means: computeMeans(listClassRows(i + 1)) })),
+    normal: computeMeans(listClassRows(0)),
+    devices: [...groupBy(listClassRows(0), (row) => deviceByRow[row])]
+      .filter(([device, members]) => device !== NONE && members.length >= MIN_RECORDS)
       .sort(([, a], [, b]) => b.length - a.length)
-      .slice(0, MOST_DEVICES)
+      .slice(0, MAX_DEVICES)
       .map(([device, members]) => ({
         device: devices.keys[device],
         records: members.length,
-        means: meansOf(Uint32Array.from(members)),
+        means: computeMeans(Uint32Array.from(members)),
       })),
   };
 }

@@ -1,19 +1,19 @@
 import type { TrainingSettings } from '../model/training';
 import { VERSION } from '../model/version';
 import type { Detector } from './detector';
-import { arranged } from './inputs/study';
-import type { Inputs, Table } from './inputs/table';
-import { METHODS } from './methods';
-import type { Session } from './session';
+import { combineTables } from './inputs/training-set';
+import type { DetectorInputs, TelemetryTable } from './inputs/table';
+import { DETECTOR_METHODS } from './methods';
+import type { TrainingSession } from './training-session';
 
-export async function train(
-  tables: Table[],
-  aliases: Inputs['aliases'],
+export async function trainDetector(
+  tables: TelemetryTable[],
+  aliases: DetectorInputs['aliases'],
   settings: TrainingSettings,
-  session: Session,
+  session: TrainingSession,
 ): Promise<Detector> {
-  const inputs = arranged(tables, aliases);
-  const { records, notes, parts } = await METHODS[settings.kind].train(inputs, settings, session);
+  const inputs = combineTables(tables, aliases);
+  const { records, notes, parts } = await DETECTOR_METHODS[settings.kind].train(inputs, settings, session);
   const { seed, budget, seconds, wasCut } = session;
   return {
     format: 'greychain-detector',

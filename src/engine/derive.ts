@@ -1,118 +1,122 @@
 import { analyse, type Analysis } from '../analysis/analyse';
-import { threatKey, type Folded } from '../analysis/fold';
-import type { Holdings, Knowledge, Tools } from '../analysis/input';
+import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
+import type { CaseInputs, AnalysisInputs, AnalysisTools } from '../analysis/input';
 import type { Step } from '../analysis/link/step';
-import { Matcher } from '../analysis/matcher';
-import { revise, REVISIONS } from '../analysis/revise';
+import { BurstMatcher } from '../analysis/burst-matcher';
+import { applyRevisions, REVISION_TYPES } from '../analysis/revise';
 import { KINDS, type KindId } from '../catalog/kinds';
-import { forget } from '../memory/forget';
+import { applyForgettings } from '../memory/forget';
 import { foldWithMemory } from '../memory/recall';
 import type { CaseDocument } from '../model/case';
-import type { Support } from '../model/chain';
-import type { Memory } from '../model/memory';
+import type { DetectorSupport } from '../model/chain';
+import type { SiteMemory } from '../model/memory';
 import type { Checkpoint } from '../model/task';
-import { entriesOf, inForce, type Entry } from '../model/triage';
+import { filterEntries, listEntriesInForce, type JournalEntry } from '../model/triage';
 import { distinct } from '../table/sets';
 import type { IndicatorMatch } from './indicators';
-import { markMatches } from './indicators/marks';
-import { Anchors } from './judgements/anchors';
-import { findConflicts } from './judgements/conflicts';
-import { Verdicts } from './judgements/verdicts';
-import { drawLessons, type Lessons } from './lessons';
-import { findMemorySource } from './memory/identity';
+import { createIndicatorMarks } from './indicators/marks';
+import { AlertAnchors } from './judgements/anchors';
+import { findVerdictConflicts } from './judgements/conflicts';
+import { VerdictIndex } from './judgements/verdict-index';
+import { applyVerdictFeedback, type VerdictFeedback } from './feedback';
+import { findMemorySource } from './memory/memory-source';
 import { findCoveredBursts } from './rules/conditions';
 import type { Source } from './sources';
 
 /** A stage's result, with what it was computed from. */
-interface Stage<T> {
+interface CachedStage<T> {
   inputs: unknown[];
   value: T;
 }
 
 /** Everything that follows from a case's files and document. A change recomputes only the stages that it touches. */
-export interface Derived {
+export interface DerivedState {
   /** `memory` is the case's, less what the analyst has made it forget. */
-  folded: Stage<{ folded: Folded; anchors: Anchors; matcher: Matcher; memory?: Memory }>;
-  verdicts: Stage<Verdicts>;
-  indicators: Stage<IndicatorMatch[]>;
-  analysed: Stage<Analysis>;
-  revised: Stage<Analysis>;
-  lessons: Stage<Lessons>;
+  folded: CachedStage<{ folded: FoldedAlerts; anchors: AlertAnchors; matcher: BurstMatcher; memory?: SiteMemory }>;
+  verdicts: CachedStage<VerdictIndex>;
+  indicators: CachedStage<IndicatorMatch[]>;
+  analysed: CachedStage<Analysis>;
+  revised: CachedStage<Analysis>;
+  feedback: CachedStage<VerdictFeedback>;
   /** What telemetry says of the recovered steps. */
-  supports: Stage<Map<Step, Support[]>>;
-  entries: Entry[];
+  supports: CachedStage<Map<Step, DetectorSupport[]>>;
+  entries: JournalEntry[];
 }
 
 /** Scanners guess at what people have written down. */
-const SCANNED = ['nmap', 'nessus', 'openvas'];
+const SCANNER_FORMATS = ['nmap', 'nessus', 'openvas'];
 
-async function stage<T>(
-  previous: Stage<T> | undefined,
+async function runCachedStage<T>(
+  previous: CachedStage<T> | undefined,
   inputs: unknown[],
   compute: () => Promise<T> | T,
-): Promise<Stage<T>> {
+): Promise<CachedStage<T>> {
   const isSame = previous?.inputs.length === inputs.length && inputs.every((input, i) => input === previous.inputs[i]);
   return isSame ? previous : { inputs, value: await compute() };
 }
 
-export async function derive(
+export async function deriveCaseState(
   sources: readonly Source[],
   { journal, settings }: Pick<CaseDocument, 'journal' | 'settings'>,
-  previous: Derived | undefined,
-  tools: Tools,
+  previous: DerivedState | undefined,
+  tools: AnalysisTools,
   checkpoint: Checkpoint,
-): Promise<Derived> {
-  const entries = inForce(journal);
+): Promise<DerivedState> {
+  const entries = listEntriesInForce(journal);
   const lists = sources.filter(({ indicators }) => indicators);
   const files = sources.filter(({ indicators }) => !indicators);
-  const folded = await stage(previous?.folded, [...files, ...entriesOf(entries, 'device', 'forget')], async () => {
-    await checkpoint({ doing: 'Folding alerts into bursts' });
-    return foldSources(files, entries, tools);
-  });
+  const folded = await runCachedStage(
+    previous?.folded,
+    [...files, ...filterEntries(entries, 'device', 'forget')],
+    async () => {
+      await checkpoint({ doing: 'Folding alerts into bursts' });
+      return foldSources(files, entries, tools);
+    },
+  );
   const { anchors, matcher } = folded.value;
   // The history also shows what has been undone.
-  await anchors.search(
+  await anchors.resolveMatches(
     journal.flatMap(({ action }) => ('steps' in action ? action.steps : [])),
     checkpoint,
   );
-  const judged = entriesOf(entries, 'verdict');
-  const verdicts = await stage(
+  const judged = filterEntries(entries, 'verdict');
+  const verdicts = await runCachedStage(
     previous?.verdicts,
     [folded, ...judged],
     () =>
-      new Verdicts(
+      new VerdictIndex(
         folded.value.folded,
         anchors,
         judged,
-        findConflicts(journal, judged, anchors, folded.value.folded.burstOf.length),
+        findVerdictConflicts(journal, judged, anchors, folded.value.folded.burstByAlert.length),
       ),
   );
-  const indicators = await stage(previous?.indicators, [folded, ...lists], async () =>
+  const indicators = await runCachedStage(previous?.indicators, [folded, ...lists], async () =>
     lists.length
       ? (await import('./indicators')).matchIndicators(sources, folded.value.folded, anchors, checkpoint)
       : [],
   );
 
-  const analysed = await stage(
+  const analysed = await runCachedStage(
     previous?.analysed,
-    [folded, indicators, settings, ...entriesOf(entries, 'rule', 'cell', 'correct')],
+    [folded, indicators, settings, ...filterEntries(entries, 'rule', 'cell', 'correct')],
     async () => {
-      const rules: Knowledge['rules'] = [];
-      for (const { id, note, action } of entriesOf(entries, 'rule')) {
+      const rules: AnalysisInputs['rules'] = [];
+      for (const { id, note, action } of filterEntries(entries, 'rule')) {
         const bursts = await findCoveredBursts(action.rule, { ...folded.value, sources }, checkpoint);
         rules.push({ id, note, rule: action.rule, bursts });
       }
-      const knowledge: Knowledge = {
+      const knowledge: AnalysisInputs = {
         settings,
-        marks: markMatches(indicators.value),
+        marks: createIndicatorMarks(indicators.value),
         given: [
           ...sources.flatMap(({ matrix = [] }) => matrix),
-          ...entriesOf(entries, 'cell').map(({ action }) => action.cell),
+          ...filterEntries(entries, 'cell').map(({ action }) => action.cell),
         ],
         measured: sources.flatMap(({ detector }) => detector?.threatModel?.profiles ?? []),
         corrections: new Map(
-          entriesOf(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
-            isKind(kind) ? [[threatKey(threat), kind]] : [],
+          filterEntries(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
+            isKind(kind) ? [[toThreatKey(threat), kind]] : [],
           ),
         ),
         rules,
@@ -123,40 +127,53 @@ export async function derive(
       return analysis;
     },
   );
-  const revised = await stage(previous?.revised, [analysed, ...entriesOf(entries, ...REVISIONS)], () =>
-    revise(analysed.value, matcher, entries),
+  const revised = await runCachedStage(
+    previous?.revised,
+    [analysed, ...filterEntries(entries, ...REVISION_TYPES)],
+    () => applyRevisions(analysed.value, matcher, entries),
   );
-  const lessons = await stage(previous?.lessons, [revised, verdicts, ...entriesOf(entries, 'clear')], () =>
-    drawLessons({ ...folded.value, analysis: revised.value, verdicts: verdicts.value, journal, entries }),
+  const feedback = await runCachedStage(
+    previous?.feedback,
+    [revised, verdicts, ...filterEntries(entries, 'clear')],
+    () =>
+      applyVerdictFeedback({ ...folded.value, analysis: revised.value, verdicts: verdicts.value, journal, entries }),
   );
-  const supports = await stage(previous?.supports, [revised], async () =>
+  const supports = await runCachedStage(previous?.supports, [revised], async () =>
     sources.some(({ detector }) => detector) && sources.some(({ telemetry }) => telemetry)
-      ? (await import('./detection/support')).supportsFor(revised.value, matcher, sources, checkpoint)
-      : new Map<Step, Support[]>(),
+      ? (await import('./detection/telemetry-support')).computeTelemetrySupport(
+          revised.value,
+          matcher,
+          sources,
+          checkpoint,
+        )
+      : new Map<Step, DetectorSupport[]>(),
   );
-  return { folded, verdicts, indicators, analysed, revised, lessons, supports, entries };
+  return { folded, verdicts, indicators, analysed, revised, feedback, supports, entries };
 }
 
 async function foldSources(
   sources: readonly Source[],
-  entries: Entry[],
-  tools: Tools,
-): Promise<Derived['folded']['value']> {
-  const holdings = holdingsOf(sources, entries);
+  entries: JournalEntry[],
+  tools: AnalysisTools,
+): Promise<DerivedState['folded']['value']> {
+  const caseInputs = collectCaseInputs(sources, entries);
   // The first file repeats no other.
-  const alerts = holdings.alerts.map((file, i) => ({ ...file, originals: new Uint32Array(i ? file.table.count : 0) }));
+  const alerts = caseInputs.alerts.map((file, i) => ({
+    ...file,
+    originals: new Uint32Array(i ? file.table.count : 0),
+  }));
   const remembered = findMemorySource(sources)?.memory;
-  const forgettings = entriesOf(entries, 'forget').map(({ action }) => action);
-  const memory = remembered && forget(remembered, forgettings);
-  const folded = await foldWithMemory({ ...holdings, alerts }, memory, tools);
-  const anchors = new Anchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
-  return { folded, anchors, memory, matcher: new Matcher(folded, (match) => anchors.alertsOf(match)) };
+  const forgetActions = filterEntries(entries, 'forget').map(({ action }) => action);
+  const memory = remembered && applyForgettings(remembered, forgetActions);
+  const folded = await foldWithMemory({ ...caseInputs, alerts }, memory, tools);
+  const anchors = new AlertAnchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
+  return { folded, anchors, memory, matcher: new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match)) };
 }
 
 const isKind = (kind: string): kind is KindId => Object.hasOwn(KINDS, kind);
 
-export function holdingsOf(sources: readonly Source[], entries: Entry[]): Holdings {
-  const isScan = ({ summary }: Source): number => Number(SCANNED.includes(summary.format));
+export function collectCaseInputs(sources: readonly Source[], entries: JournalEntry[]): CaseInputs {
+  const isScan = ({ summary }: Source): number => Number(SCANNER_FORMATS.includes(summary.format));
   return {
     alerts: sources.flatMap(({ alerts, file, options }) =>
       alerts?.count ? [{ name: file.name, site: options.site ?? '', table: alerts, feed: options.feed }] : [],
@@ -168,7 +185,7 @@ export function holdingsOf(sources: readonly Source[], entries: Entry[]): Holdin
         const atSite = <T extends { site: string }>(item: T): T => (site ? { ...item, site } : item);
         return [{ devices: inventory.devices.map(atSite), subnets: inventory.subnets.map(atSite) }];
       }),
-    edits: entriesOf(entries, 'device').map(({ action: { device, before } }) => ({ ...device, before })),
+    edits: filterEntries(entries, 'device').map(({ action: { device, before } }) => ({ ...device, before })),
     matrixDevices: distinct(sources.flatMap(({ matrix = [] }) => matrix.map(({ device }) => device))),
   };
 }

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { poolHere } from '../detectors/pool';
-import { reportOf, stepsOf, tools, uploadsOf } from '../testing/engine';
-import { DetectorRuns } from './detection/runs';
-import { SAMPLES } from './samples';
+import { createInlinePool } from '../detectors/thread-pool';
+import { exportReport, listStepLines, tools, toUploads } from '../testing/engine';
+import { DetectorRunner } from './detection/detector-runner';
+import { SAMPLES } from './sources/samples';
 import { NO_STORAGE, Workspace } from './workspace';
 
-const createWorkspace = () => new Workspace({ tools, storage: NO_STORAGE, onThreads: (work) => work(poolHere()) });
+const createWorkspace = () =>
+  new Workspace({ tools, storage: NO_STORAGE, runOnThreads: (work) => work(createInlinePool()) });
 
 test('a twin that is run in a workspace knows the chains, and its case file gives the same report in another', async () => {
   // With this rule the twin takes everything for a fault, unless a chain holds the controller.
@@ -15,15 +16,15 @@ test('a twin that is run in a workspace knows the chains, and its case file give
     .files()
     .map((file) => (/twin/.test(file.name) ? { ...file, text: excuse(file.text) } : file));
   const first = createWorkspace();
-  await first.add(uploadsOf(files));
-  const runs = new DetectorRuns(first);
+  await first.add(toUploads(files));
+  const runs = new DetectorRunner(first);
   const last = (await runs.listRuns()).at(-1);
   expect(last.detector).toBe('sample-twin');
-  await runs.raise('sample-twin', 'sample-process.csv');
-  const report = await reportOf(await first.current());
-  expect(stepsOf(report).at(-1)).toBe('Process fault on a compromised controller >pasteur-plc-02');
+  await runs.raiseAlerts('sample-twin', 'sample-process.csv');
+  const report = await exportReport(await first.getOpenCase());
+  expect(listStepLines(report).at(-1)).toBe('Process fault on a compromised controller >pasteur-plc-02');
 
   const second = createWorkspace();
   await second.add([{ name: 'case', blob: await first.writeFile(), modified: 0 }]);
-  expect(await reportOf(await second.current())).toEqual(report);
+  expect(await exportReport(await second.getOpenCase())).toEqual(report);
 }, 60_000);

@@ -2,59 +2,59 @@ import { v4 as randomId } from 'uuid';
 import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import type { SavedAnswer } from '../model/source';
-import { immediately, unwatched, type Checkpoint, type Scheduler } from '../model/task';
-import { entriesOf } from '../model/triage';
-import { Case, newDocument, type Added } from './case';
-import { findCaseFiles, restoreCaseFile, writeCaseFile } from './case-files';
-import type { Pool } from './detection/threads';
-import { areCopies, type Copy } from './merge/copy';
+import { runImmediately, noCheckpoint, type Checkpoint, type Scheduler } from '../model/task';
+import { filterEntries } from '../model/triage';
+import { Case, createCaseDocument, type AddFilesResult } from './case';
+import { findCaseFiles, restoreCaseFile, writeCaseFile } from './saving/case-files';
+import type { ThreadPool } from './detection/threads';
+import { areCopiesOfSameCase, type CaseCopy } from './merge/copy';
 import { compareCopies, type CaseOutline, type MergeChoice, type MergeOffer } from './merge/offer';
-import type { Picture } from './picture';
+import type { CaseSnapshot } from './case-snapshot';
 import type { Source, Upload } from './sources';
-import type { Tools } from './tools';
+import type { AnalysisTools } from './runtime/analysis-tools';
 
 /** How one case takes another's place. */
-export interface Switch {
+export interface CaseSwitchOptions {
   checkpoint?: Checkpoint;
   /** Releases the lock on a case that comes from the storage. */
-  held?: () => void;
+  releaseLock?: () => void;
   /** The analyst has already agreed to lose the open case. */
-  discards?: boolean;
+  discardsChanges?: boolean;
 }
 
 /** Where the open case is saved as it changes. */
 export interface WorkspaceStorage {
-  save(picture: Picture, isEdit: boolean): void;
+  save(snapshot: CaseSnapshot, isEdit: boolean): void;
   /** Says that the case as it now is has been written to a file. */
-  noteFiled(): void;
+  markSavedToFile(): void;
   /** Throws if the open case has unsaved work that the analyst will not give up. */
-  prepareToLeave(how: Switch): Promise<void>;
+  prepareToLeave(how: CaseSwitchOptions): Promise<void>;
   /** From here on, this is the open case. */
-  enter(picture: Picture, how: Switch): Promise<void>;
+  enter(snapshot: CaseSnapshot, how: CaseSwitchOptions): Promise<void>;
 }
 
 /** For a case that lives only as long as the process. */
 export const NO_STORAGE: WorkspaceStorage = {
   save: () => undefined,
-  noteFiled: () => undefined,
+  markSavedToFile: () => undefined,
   prepareToLeave: () => Promise.resolve(),
   enter: () => Promise.resolve(),
 };
 
 /** Lends a pool of threads for as long as the work takes. Aborting the signal stops them. */
-export type OnThreads = <T>(work: (pool: Pool) => Promise<T>, signal?: AbortSignal) => Promise<T>;
+export type RunOnThreads = <T>(work: (pool: ThreadPool) => Promise<T>, signal?: AbortSignal) => Promise<T>;
 
 /** All that differs between the page and the command line. */
-export interface Host {
-  tools: Tools;
+export interface WorkspaceHost {
+  tools: AnalysisTools;
   storage: WorkspaceStorage;
-  onThreads: OnThreads;
+  runOnThreads: RunOnThreads;
   warn: (text: string) => void;
   offerMerge: (offer: MergeOffer) => Promise<MergeChoice>;
 }
 
 /** A case that a file can be merged into. */
-export interface Original {
+export interface MergeTarget {
   outline: CaseOutline;
   /** Unless it is open already. */
   open?: (checkpoint: Checkpoint) => Promise<void>;
@@ -66,130 +66,130 @@ export class Workspace {
   /** Runs before another case takes the open one's place. */
   beforeLeaving = (): Promise<void> => Promise.resolve();
 
-  constructor(readonly host: Host) {}
+  constructor(readonly host: WorkspaceHost) {}
 
-  async current(): Promise<Case> {
-    return this.opened ?? this.start();
+  async getOpenCase(): Promise<Case> {
+    return this.opened ?? this.startNewCase();
   }
 
   /** Saves the open case. `isEdit` is false for changes that an analyst would not call work, such as having looked. */
-  async keep(isEdit = true): Promise<void> {
-    const open = await this.current();
-    const { sources, document } = open.picture;
+  async save(isEdit = true): Promise<void> {
+    const open = await this.getOpenCase();
+    const { sources, document } = open.snapshot;
     if (!sources.length && !document.feeds.length && !document.changed) return;
     if (isEdit) await open.change({ changed: Date.now() });
-    this.host.storage.save(open.picture, isEdit);
+    this.host.storage.save(open.snapshot, isEdit);
   }
 
-  /** Opens any case file among the files, and adds the others to the open case. Only `inTurn` changes the case. */
+  /** Opens any case file among the files, and adds the others to the open case. Only `queueChange` changes the case. */
   async add(
     uploads: readonly Upload[],
     answers: readonly SavedAnswer[] = [],
-    checkpoint = unwatched,
-    inTurn = immediately,
-  ): Promise<Added> {
+    checkpoint = noCheckpoint,
+    schedule = runImmediately,
+  ): Promise<AddFilesResult> {
     await checkpoint({ doing: 'Opening' });
     const { cases, others, failures } = await findCaseFiles(uploads);
     for (const file of cases) {
-      await this.openFile(file, checkpoint, inTurn).catch((error: unknown) => {
+      await this.openFile(file, checkpoint, schedule).catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
         failures.push({ name: file.name, message: error.message });
       });
     }
-    const added = await (await this.current()).add(others, answers, checkpoint, this.keeping(inTurn));
+    const added = await (await this.getOpenCase()).add(others, answers, checkpoint, this.withSaving(schedule));
     return { ...added, failures: [...failures, ...added.failures] };
   }
 
   /** Saves after each change that goes through it. */
-  keeping(inTurn: Scheduler): Scheduler {
+  withSaving(schedule: Scheduler): Scheduler {
     return (change) =>
-      inTurn(async () => {
+      schedule(async () => {
         await change();
-        await this.keep();
+        await this.save();
       });
   }
 
   /** A new case, empty or with the open one's inventories, matrices, detectors, indicators, rules and corrections. */
-  async start(carryOver = false, checkpoint = unwatched): Promise<Case> {
-    const from = carryOver ? this.opened?.picture : undefined;
-    const journal = entriesOf(from?.entries ?? [], 'rule', 'cell', 'correct', 'device', 'twin').map(
+  async startNewCase(carryOver = false, checkpoint = noCheckpoint): Promise<Case> {
+    const from = carryOver ? this.opened?.snapshot : undefined;
+    const journal = filterEntries(from?.entries ?? [], 'rule', 'cell', 'correct', 'device', 'twin').map(
       ({ after: _, ...entry }) => entry,
     );
     // Copied, so that deleting the old case cannot take them along.
     const sources = await Promise.all(
       (from?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copySource),
     );
-    const document = { ...newDocument(), ...(from && { settings: from.document.settings, journal }) };
+    const document = { ...createCaseDocument(), ...(from && { settings: from.document.settings, journal }) };
     const open = await this.switchTo(document, sources, { checkpoint });
-    if (from) await this.keep();
+    if (from) await this.save();
     return open;
   }
 
-  async writeFile(checkpoint = unwatched): Promise<Blob> {
-    const open = await this.current();
+  async writeFile(checkpoint = noCheckpoint): Promise<Blob> {
+    const open = await this.getOpenCase();
     const filed = Date.now();
-    const file = await writeCaseFile(open.picture, filed, checkpoint);
+    const file = await writeCaseFile(open.snapshot, filed, checkpoint);
     await checkpoint({ doing: 'Writing the case file' });
     await open.change({ filed });
-    this.host.storage.noteFiled();
-    await this.keep(false);
+    this.host.storage.markSavedToFile();
+    await this.save(false);
     return file;
   }
 
-  async switchTo(document: CaseDocument, sources: Source[], how: Switch): Promise<Case> {
-    const { checkpoint = unwatched } = how;
+  async switchTo(document: CaseDocument, sources: Source[], how: CaseSwitchOptions): Promise<Case> {
+    const { checkpoint = noCheckpoint } = how;
     const { tools, storage } = this.host;
     const open = await Case.open(tools, document, sources, checkpoint);
     await storage.prepareToLeave(how);
     if (this.opened) await checkpoint({ doing: 'Opening' });
     await this.beforeLeaving();
-    await storage.enter(open.picture, how);
+    await storage.enter(open.snapshot, how);
     this.opened = open;
     return open;
   }
 
   /** Unites a case file with the open case. */
   async mergeFile(file: Blob): Promise<void> {
-    const { warnings, ...copy } = await restoreCaseFile(file, unwatched);
-    await this.merge(copy, unwatched);
+    const { warnings, ...copy } = await restoreCaseFile(file, noCheckpoint);
+    await this.merge(copy, noCheckpoint);
     for (const warning of warnings) this.host.warn(warning);
   }
 
   /** The case of which this is another copy, if there is one. */
-  protected async findOriginal(copy: Copy): Promise<Original | undefined> {
-    const { picture } = await this.current();
-    return (await areCopies(picture, copy)) ? { outline: picture } : undefined;
+  protected async findMergeTarget(copy: CaseCopy): Promise<MergeTarget | undefined> {
+    const { snapshot } = await this.getOpenCase();
+    return (await areCopiesOfSameCase(snapshot, copy)) ? { outline: snapshot } : undefined;
   }
 
   /** Merged if the analyst says so, and otherwise as a case of its own: a file must never overwrite newer work. */
-  private async openFile({ name, blob }: Upload, checkpoint: Checkpoint, inTurn: Scheduler): Promise<void> {
+  private async openFile({ name, blob }: Upload, checkpoint: Checkpoint, schedule: Scheduler): Promise<void> {
     const { document, sources, warnings } = await restoreCaseFile(blob, checkpoint);
     const copy = { document, sources };
-    const original = await this.findOriginal(copy);
-    const offer = original && { file: name, isOpen: !original.open, ...compareCopies(original.outline, copy) };
+    const mergeTarget = await this.findMergeTarget(copy);
+    const offer = mergeTarget && { file: name, isOpen: !mergeTarget.open, ...compareCopies(mergeTarget.outline, copy) };
     if (offer) await checkpoint({ doing: 'Waiting for your answer' });
     const choice = offer ? await this.host.offerMerge(offer) : 'separate';
     if (choice === 'cancel') return;
-    await inTurn(async () => {
+    await schedule(async () => {
       if (choice === 'merge') {
-        await original?.open?.(checkpoint);
+        await mergeTarget?.open?.(checkpoint);
         await this.merge(copy, checkpoint);
       } else {
         await this.switchTo({ ...document, id: randomId() }, sources, { checkpoint });
-        await this.keep(false);
+        await this.save(false);
       }
     });
     for (const warning of warnings) this.host.warn(warning);
   }
 
-  private async merge(copy: Copy, checkpoint: Checkpoint): Promise<void> {
-    const open = await this.current();
+  private async merge(copy: CaseCopy, checkpoint: Checkpoint): Promise<void> {
+    const open = await this.getOpenCase();
     // A live source that is running would go on from a place that the merge may have moved.
     if (copy.document.feeds.length) await this.beforeLeaving();
     const { mergeCopies } = await import('./merge');
-    const { document, sources, warnings } = await mergeCopies(open.picture, copy, checkpoint);
+    const { document, sources, warnings } = await mergeCopies(open.snapshot, copy, checkpoint);
     await open.replace(document, sources, checkpoint);
-    await this.keep();
+    await this.save();
     for (const warning of warnings) this.host.warn(warning);
   }
 }

@@ -1,16 +1,26 @@
 // Attack Flow Builder's own format. It has no schema; this follows the files that the Builder writes.
-import { lanesOf } from '../layout/cards';
-import { endsOf, type ExplainedNode } from '../model/chain';
+import { groupIntoLanes } from '../layout/cards';
+import { formatEnds, type ExplainedNode } from '../model/chain';
 import { isDismissed } from '../model/response';
-import { isoTime } from '../model/time';
+import { formatIsoTime } from '../model/time';
 import { VERDICTS } from '../model/triage';
-import { tacticIdOf, uuidFor } from './attack-ids';
-import { asJson, auditLines, markedName, onlyStory, type Dossier, type Exporter } from './exporter';
+import { getTacticId, createStableUuid } from './attack-ids';
+import {
+  toJsonChunks,
+  formatAuditLines,
+  formatStepName,
+  getOnlyItem,
+  type ExportInput,
+  type Exporter,
+} from './exporter';
 import { describeJudgement, groupByJudgement } from './judgements';
 
 /** A block has an anchor every 30 degrees, anticlockwise from its right side. */
 const ANGLES = Array.from({ length: 12 }, (_, i) => 30 * i);
-const [RIGHT, TOP, LEFT, BOTTOM] = [0, 90, 180, 270];
+const RIGHT = 0;
+const TOP = 90;
+const LEFT = 180;
+const BOTTOM = 270;
 const SPACING = { x: 520, y: 460 };
 
 /** On the Builder's own scale. */
@@ -20,24 +30,24 @@ function rateConfidence(node: ExplainedNode): string | null {
   return node.judgement?.verdict === 'true-positive' ? 'certain' : null;
 }
 
-function write(dossier: Dossier): string[] {
-  const story = onlyStory(dossier);
-  const uuid = (...parts: (string | number)[]): string => uuidFor('afb', story.id, ...parts);
+function writeAfb(input: ExportInput): string[] {
+  const item = getOnlyItem(input);
+  const uuid = (...parts: (string | number)[]): string => createStableUuid('afb', item.id, ...parts);
   const positions = new Map(
-    lanesOf(story.nodes).flatMap(({ cards }, lane) =>
+    groupIntoLanes(item.nodes).flatMap(({ cards }, lane) =>
       cards
         .flatMap(({ nodes }) => nodes)
         .map(({ id }, row): [string, number[]] => [id, [lane * SPACING.x, row * SPACING.y]]),
     ),
   );
   // Each verdict is a note above the chain, which points at the first of its steps.
-  const notes = groupByJudgement(story.nodes).map(({ judgement, nodes }, i) => ({
+  const notes = groupByJudgement(item.nodes).map(({ judgement, nodes }, i) => ({
     from: `note ${i}`,
     to: nodes[0].id,
     judgement,
   }));
   notes.forEach(({ from }, i) => positions.set(from, [i * SPACING.x, -SPACING.y]));
-  const arrows = [...story.edges, ...notes];
+  const arrows = [...item.edges, ...notes];
   const layout = Object.fromEntries([...positions].map(([id, position]) => [uuid(id), position]));
   const latchesAt = new Map<string, string[]>();
 
@@ -48,7 +58,8 @@ function write(dossier: Dossier): string[] {
       [to, isDownward ? TOP : LEFT],
     ] as const;
     const [source, target] = ends.map(([node, angle], end) => {
-      const [latch, anchor] = [uuid('latch', i, end), uuid(node, angle)];
+      const latch = uuid('latch', i, end);
+      const anchor = uuid(node, angle);
       latchesAt.set(anchor, [...(latchesAt.get(anchor) ?? []), latch]);
       layout[latch] = layout[uuid(node)];
       return latch;
@@ -76,19 +87,19 @@ function write(dossier: Dossier): string[] {
     return [block, ...anchors];
   }
 
-  const actions = story.nodes.flatMap((node) => {
-    const tactic = tacticIdOf(node) ?? null;
+  const actions = item.nodes.flatMap((node) => {
+    const tactic = getTacticId(node) ?? null;
     const technique = node.technique ?? null;
     return createBlock('action', node.id, {
-      name: markedName(node),
+      name: formatStepName(node),
       tactic_id: tactic,
       tactic_ref: null,
       technique_id: technique,
       technique_ref: null,
-      description: `${endsOf(node)}. ${node.judgement ? `${VERDICTS[node.judgement.verdict]}.` : node.reasons[0]}`,
+      description: `${formatEnds(node)}. ${node.judgement ? `${VERDICTS[node.judgement.verdict]}.` : node.reasons[0]}`,
       confidence: rateConfidence(node),
-      execution_start: isoTime(node.start),
-      execution_end: isoTime(node.end),
+      execution_start: formatIsoTime(node.start),
+      execution_end: formatIsoTime(node.end),
       ttp: Object.entries({ tactic, technique }),
     });
   });
@@ -104,16 +115,16 @@ function write(dossier: Dossier): string[] {
     id: 'flow',
     instance: uuid('flow'),
     properties: Object.entries({
-      name: story.title,
-      description: [story.account, ...auditLines(dossier.audit)].join('\n'),
+      name: item.title,
+      description: [item.account, ...formatAuditLines(input.audit)].join('\n'),
       author: Object.entries({ name: 'Greychain', identity_class: 'system', contact_information: null }),
       scope: 'incident',
       external_references: [],
-      created: isoTime(story.end),
+      created: formatIsoTime(item.end),
     }),
     objects: [...arrows.map((_, i) => uuid('line', i)), ...[...positions.keys()].map((id) => uuid(id))],
   };
-  return asJson({
+  return toJsonChunks({
     schema: 'attack_flow_v2',
     theme: 'dark_theme',
     objects: [flow, ...lines, ...actions, ...verdicts],
@@ -122,12 +133,12 @@ function write(dossier: Dossier): string[] {
   });
 }
 
-export const afb: Exporter = {
+export const afbExporter: Exporter = {
   id: 'afb',
   label: 'Attack Flow Builder',
   extension: 'afb',
   type: 'application/json',
   takes: 'top',
   single: true,
-  write,
+  write: writeAfb,
 };

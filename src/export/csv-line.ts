@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { guardFormulas } from '../model/spreadsheet';
 
-export const csvCells = (cells: unknown[]): string =>
+export const formatCsvCells = (cells: unknown[]): string =>
   Papa.unparse([cells.map((cell) => (typeof cell === 'string' ? guardFormulas(cell) : cell))]);
 
-export const csvLine = (cells: unknown[]): string => `${csvCells(cells)}\r\n`;
+export const formatCsvLine = (cells: unknown[]): string => `${formatCsvCells(cells)}\r\n`;

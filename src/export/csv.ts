@@ -1,14 +1,21 @@
-import { endsOf, listEntities } from '../model/chain';
-import { isoTime } from '../model/time';
-import { csvLine } from './csv-line';
-import { auditLines, INFERRED, markedName, type Dossier, type Exporter, type FiledNode } from './exporter';
+import { formatEnds, formatEntities } from '../model/chain';
+import { formatIsoTime } from '../model/time';
+import { formatCsvLine } from './csv-line';
+import {
+  formatAuditLines,
+  INFERRED_LABEL,
+  formatStepName,
+  type ExportInput,
+  type Exporter,
+  type ExportedNode,
+} from './exporter';
 
 // Timesketch needs the first three.
-const COLUMNS: Record<string, (node: FiledNode) => unknown> = {
-  datetime: ({ start }) => isoTime(start),
-  timestamp_desc: ({ state }) => (state === 'recovered' ? `${INFERRED}: start of its window` : 'First alert'),
-  message: (node) => `${markedName(node)} ${endsOf(node)}`,
-  end: ({ end }) => isoTime(end),
+const COLUMNS: Record<string, (node: ExportedNode) => unknown> = {
+  datetime: ({ start }) => formatIsoTime(start),
+  timestamp_desc: ({ state }) => (state === 'recovered' ? `${INFERRED_LABEL}: start of its window` : 'First alert'),
+  message: (node) => `${formatStepName(node)} ${formatEnds(node)}`,
+  end: ({ end }) => formatIsoTime(end),
   threat: ({ threat }) => threat,
   source: ({ source }) => source,
   target: ({ target }) => target,
@@ -24,24 +31,24 @@ const COLUMNS: Record<string, (node: FiledNode) => unknown> = {
   verdict_by: ({ judgement }) => judgement?.by,
   verdict_note: ({ judgement }) => judgement?.note,
   reasons: ({ reasons }) => reasons.join(' '),
-  entities: listEntities,
+  entities: formatEntities,
 };
 
-function* write(dossier: Dossier): Generator<string> {
-  yield csvLine([...Object.keys(COLUMNS), 'audit']);
+function* writeCsv(input: ExportInput): Generator<string> {
+  yield formatCsvLine([...Object.keys(COLUMNS), 'audit']);
   // A table has no place for metadata, so the first row carries it.
-  let audit = auditLines(dossier.audit).join(' | ');
-  for (const node of dossier.nodes()) {
-    yield csvLine([...Object.values(COLUMNS).map((cellOf) => cellOf(node)), audit]);
+  let audit = formatAuditLines(input.audit).join(' | ');
+  for (const node of input.nodes()) {
+    yield formatCsvLine([...Object.values(COLUMNS).map((getCell) => getCell(node)), audit]);
     audit = '';
   }
 }
 
-export const csv: Exporter = {
+export const csvExporter: Exporter = {
   id: 'csv',
   label: 'CSV',
   extension: 'csv',
   type: 'text/csv',
   takes: 'everything',
-  write,
+  write: writeCsv,
 };

@@ -1,15 +1,28 @@
-import { afb } from './afb';
-import { csv } from './csv';
+import { afbExporter } from './afb';
+import { csvExporter } from './csv';
 import type { Exporter } from './exporter';
-import { html } from './html';
-import { misp } from './misp';
-import { navigator } from './navigator';
-import { nis2 } from './nis2';
-import { ocsf } from './ocsf';
-import { report } from './report';
-import { stix } from './stix';
-import { svg } from './svg';
-import { thehive } from './thehive';
-import { ticket } from './ticket';
+import { htmlExporter } from './html';
+import { mispExporter } from './misp';
+import { navigatorExporter } from './navigator';
+import { nis2Exporter } from './nis2';
+import { ocsfExporter } from './ocsf';
+import { jsonReportExporter } from './json-report';
+import { stixExporter } from './stix';
+import { svgExporter } from './svg';
+import { theHiveExporter } from './thehive';
+import { ticketExporter } from './ticket';
 
-export const EXPORTERS: Exporter[] = [html, ticket, nis2, thehive, misp, ocsf, stix, afb, navigator, report, csv, svg];
+export const EXPORTERS: Exporter[] = [
+  htmlExporter,
+  ticketExporter,
+  nis2Exporter,
+  theHiveExporter,
+  mispExporter,
+  ocsfExporter,
+  stixExporter,
+  afbExporter,
+  navigatorExporter,
+  jsonReportExporter,
+  csvExporter,
+  svgExporter,
+];

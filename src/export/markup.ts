@@ -3,17 +3,17 @@ export class Markup {
   constructor(readonly text: string) {}
 }
 
-type Part = Markup | string | number | false | undefined | Part[];
+type MarkupValue = Markup | string | number | false | undefined | MarkupValue[];
 
 // XML cannot hold control characters even as references.
-const escaped = (text: string): string =>
+const escapeXml = (text: string): string =>
   text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`).replace(/[^\P{Cc}\n\t]|[\ufffe\uffff]/gu, '\ufffd');
 
-function render(part: Part): string {
-  if (Array.isArray(part)) return part.map(render).join('');
+function renderValue(part: MarkupValue): string {
+  if (Array.isArray(part)) return part.map(renderValue).join('');
   if (part === false || part === undefined) return '';
-  return part instanceof Markup ? part.text : escaped(String(part));
+  return part instanceof Markup ? part.text : escapeXml(String(part));
 }
 
-export const markup = (strings: TemplateStringsArray, ...parts: Part[]): Markup =>
-  new Markup(strings.reduce((text, next, i) => text + render(parts[i - 1]) + next));
+export const markup = (strings: TemplateStringsArray, ...parts: MarkupValue[]): Markup =>
+  new Markup(strings.reduce((text, next, i) => text + renderValue(parts[i - 1]) + next));

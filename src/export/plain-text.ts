@@ -1,13 +1,13 @@
 import type { Clock } from '../model/clock';
 import type { Incident } from '../model/response';
-import type { Section } from './outline';
+import type { OutlineSection } from './outline';
 
 /** Alert text is the attacker's: it must start no line of its own, turn no text round, and become no link. */
-export function createDisarmer({ observables }: Incident, clock: Clock): (line: string) => string {
+export function createDefanger({ observables }: Incident, clock: Clock): (line: string) => string {
   const domains = new Set(observables.flatMap(({ type, value }) => (type === 'domain' ? [value] : [])));
   return (line) =>
     clock
-      .prose(line)
+      .localiseTimes(line)
       .replace(/[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
       .replace(/\bhttp(s?):\/\//gi, 'hxxp$1://')
       .replace(/[\w-]+(?:\.[\w-]+)+/g, (name) =>
@@ -15,7 +15,7 @@ export function createDisarmer({ observables }: Incident, clock: Clock): (line: 
       );
 }
 
-export function formatSections(head: string[], sections: Section[], disarm: (line: string) => string): string[] {
+export function formatSections(head: string[], sections: OutlineSection[], defang: (line: string) => string): string[] {
   const blocks = sections.map(({ heading, lines }) => [heading, ...lines.map((line) => `- ${line}`)]);
-  return [[head, ...blocks].map((lines) => lines.map(disarm).join('\n')).join('\n\n'), '\n'];
+  return [[head, ...blocks].map((lines) => lines.map(defang).join('\n')).join('\n\n'), '\n'];
 }

@@ -1,14 +1,14 @@
 // https://docs.oasis-open.org/cti/stix/v2.1/os/stix-v2.1-os.html, sections 2.9, 6 and 9
 import { v5 as namedUuid } from 'uuid';
 import { isMac } from '../model/address';
-import { nameHashAlgorithm, type AffectedAsset, type Observable } from '../model/response';
+import { getHashAlgorithm, type AffectedAsset, type Observable } from '../model/response';
 
 /** The standard's own, so that every producer gives the same observable the same id. */
 const NAMESPACE = '00abedb4-aa42-466c-9c01-fed23315a9b7';
 
 const TYPES = { domain: 'domain-name', url: 'url', mailbox: 'email-addr' };
 
-const create = (type: string, identity: object) => ({
+const createCyberObservable = (type: string, identity: object) => ({
   type,
   spec_version: '2.1',
   id: `${type}--${namedUuid(JSON.stringify(identity), NAMESPACE)}`,
@@ -21,8 +21,8 @@ function findAddressType(address: string): string {
 }
 
 export function createAssetObservable({ name, isAccount, addresses }: AffectedAsset) {
-  if (isAccount) return create('user-account', { account_login: name });
-  return addresses.length ? create(findAddressType(addresses[0]), { value: addresses[0] }) : undefined;
+  if (isAccount) return createCyberObservable('user-account', { account_login: name });
+  return addresses.length ? createCyberObservable(findAddressType(addresses[0]), { value: addresses[0] }) : undefined;
 }
 
 /** STIX demands RFC 3986, which allows less than browsers and attackers do. */
@@ -33,17 +33,18 @@ function encodeUrl(text: string): string {
 }
 
 /** The object, and the pattern that finds it. */
-export function createObservable({ type, value: written }: Observable) {
+export function createStixObservable({ type, value: written }: Observable) {
   const value = type === 'url' ? encodeUrl(written) : written;
-  const finding = (path: string): string => `[${path} = '${value.replace(/['\\]/g, '\\$&')}']`;
-  if (type === 'file') return { object: create('file', { name: value }), pattern: finding('file:name') };
+  const toPattern = (path: string): string => `[${path} = '${value.replace(/['\\]/g, '\\$&')}']`;
+  if (type === 'file')
+    return { object: createCyberObservable('file', { name: value }), pattern: toPattern('file:name') };
   if (type === 'hash') {
-    const algorithm = nameHashAlgorithm(value);
+    const algorithm = getHashAlgorithm(value);
     return {
-      object: create('file', { hashes: { [algorithm]: value } }),
-      pattern: finding(`file:hashes.'${algorithm}'`),
+      object: createCyberObservable('file', { hashes: { [algorithm]: value } }),
+      pattern: toPattern(`file:hashes.'${algorithm}'`),
     };
   }
   const stixType = type === 'address' ? findAddressType(value) : TYPES[type];
-  return { object: create(stixType, { value }), pattern: finding(`${stixType}:value`) };
+  return { object: createCyberObservable(stixType, { value }), pattern: toPattern(`${stixType}:value`) };
 }

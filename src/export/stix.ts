@@ -1,14 +1,21 @@
 // STIX 2.1 with Attack Flow 2.0: https://center-for-threat-informed-defense.github.io/attack-flow/language/
-import { endsOf, type ExplainedNode } from '../model/chain';
+import { formatEnds, type ExplainedNode } from '../model/chain';
 import { EXPOSURE_LABELS, type Incident } from '../model/response';
-import { isoTime } from '../model/time';
+import { formatIsoTime } from '../model/time';
 import { VERDICTS, type Verdict } from '../model/triage';
 import { distinct } from '../table/sets';
-import { tacticIdOf, uuidFor } from './attack-ids';
-import { asJson, auditLines, markedName, onlyIncident, type Dossier, type Exporter } from './exporter';
+import { getTacticId, createStableUuid } from './attack-ids';
+import {
+  toJsonChunks,
+  formatAuditLines,
+  formatStepName,
+  getOnlyIncident,
+  type ExportInput,
+  type Exporter,
+} from './exporter';
 import { groupByJudgement } from './judgements';
 import { describeMeasure, describeObservable } from './outline';
-import { createAssetObservable, createObservable } from './stix-observables';
+import { createAssetObservable, createStixObservable } from './stix-observables';
 
 const EXTENSION = 'extension-definition--fb9c968a-745b-4ade-9b25-c324172197f4';
 const EXTENSION_AUTHOR = 'identity--d673f8cb-c168-42da-8ed4-0cb26725f86c';
@@ -47,17 +54,17 @@ const OPINIONS: Record<Verdict, string> = {
 };
 
 /** An observable is tied to no more of its steps than this, since a scan may have thousands. */
-const MOST_TIES = 20;
+const MOST_RELATIONSHIPS = 20;
 
 interface StixObject {
   id: string;
 }
 
 /** STIX allows no empty list. */
-const unlessEmpty = <T>(items: T[] = []): T[] | undefined => (items.length ? items : undefined);
+const omitIfEmpty = <T>(items: T[] = []): T[] | undefined => (items.length ? items : undefined);
 
 /** Makes one incident's objects. They are dated by the chain, not by the clock, so the same case gives the same bytes. */
-class ObjectFactory {
+class StixObjectFactory {
   private readonly modified: number;
 
   constructor(readonly incident: Incident) {
@@ -69,7 +76,7 @@ class ObjectFactory {
   }
 
   id(type: string, key = ''): string {
-    return `${type}--${uuidFor(type, this.incident.id, key)}`;
+    return `${type}--${createStableUuid(type, this.incident.id, key)}`;
   }
 
   create(type: string, key: string, properties: object): StixObject {
@@ -77,8 +84,8 @@ class ObjectFactory {
       type,
       id: this.id(type, key),
       spec_version: '2.1',
-      created: isoTime(this.incident.start),
-      modified: isoTime(this.modified),
+      created: formatIsoTime(this.incident.start),
+      modified: formatIsoTime(this.modified),
       created_by_ref: this.id('identity'),
     };
     return { ...common, ...properties };
@@ -97,17 +104,17 @@ class ObjectFactory {
   }
 }
 
-function createFlow(factory: ObjectFactory, dossier: Dossier): StixObject[] {
+function createFlow(factory: StixObjectFactory, input: ExportInput): StixObject[] {
   const { title, account, judgement, nodes, edges } = factory.incident;
   const effects = new Map(nodes.map(({ id }): [string, string[]] => [id, []]));
   for (const { from, to } of edges) effects.get(from)?.push(factory.id('attack-action', to));
   const caused = new Set(edges.map(({ to }) => to));
-  const label = (node: ExplainedNode): string[] =>
+  const listLabels = (node: ExplainedNode): string[] =>
     node.state === 'recovered' ? ['recovered', 'inferred'] : [node.state, node.judgement?.verdict ?? []].flat();
   return [
     factory.createInFlow('attack-flow', '', {
       name: title,
-      description: [account, ...auditLines(dossier.audit)].join('\n'),
+      description: [account, ...formatAuditLines(input.audit)].join('\n'),
       scope: 'incident',
       labels: judgement && [judgement.verdict],
       start_refs: nodes
@@ -116,22 +123,22 @@ function createFlow(factory: ObjectFactory, dossier: Dossier): StixObject[] {
     }),
     ...nodes.map((node) =>
       factory.createInFlow('attack-action', node.id, {
-        name: markedName(node),
-        description: [`${node.threat} ${endsOf(node)}.`, ...node.reasons].join(' '),
-        tactic_id: tacticIdOf(node),
+        name: formatStepName(node),
+        description: [`${node.threat} ${formatEnds(node)}.`, ...node.reasons].join(' '),
+        tactic_id: getTacticId(node),
         technique_id: node.technique,
-        execution_start: isoTime(node.start),
-        execution_end: isoTime(node.end),
+        execution_start: formatIsoTime(node.start),
+        execution_end: formatIsoTime(node.end),
         confidence: node.hypothesis && Math.round(100 * node.hypothesis.confidence),
-        labels: label(node),
+        labels: listLabels(node),
         asset_refs: [factory.id('attack-asset', node.target)],
-        effect_refs: unlessEmpty(effects.get(node.id)),
+        effect_refs: omitIfEmpty(effects.get(node.id)),
       }),
     ),
   ];
 }
 
-function createAssets(factory: ObjectFactory): StixObject[] {
+function createAssets(factory: StixObjectFactory): StixObject[] {
   const { nodes, assets } = factory.incident;
   const assetsByName = new Map(assets.map((asset) => [asset.name, asset]));
   const ends = nodes.flatMap(({ source, target }) => [source ?? [], target].flat());
@@ -144,31 +151,31 @@ function createAssets(factory: ObjectFactory): StixObject[] {
   });
 }
 
-function createObservables(factory: ObjectFactory): StixObject[] {
+function createObservables(factory: StixObjectFactory): StixObject[] {
   return factory.incident.observables.flatMap((observable) => {
-    const { object, pattern } = createObservable(observable);
-    const ties = observable.nodes
-      .slice(0, MOST_TIES)
+    const { object, pattern } = createStixObservable(observable);
+    const relationships = observable.nodes
+      .slice(0, MOST_RELATIONSHIPS)
       .map((node) => factory.relate(factory.id('attack-action', node), object.id));
-    if (!observable.isIndicator) return [object, ...ties];
+    if (!observable.isIndicator) return [object, ...relationships];
     const indicator = factory.create('indicator', object.id, {
       name: observable.value,
       description: describeObservable(observable),
       indicator_types: ['malicious-activity'],
       pattern,
       pattern_type: 'stix',
-      valid_from: isoTime(observable.start),
+      valid_from: formatIsoTime(observable.start),
     });
-    return [object, ...ties, indicator, factory.relate(indicator.id, object.id)];
+    return [object, ...relationships, indicator, factory.relate(indicator.id, object.id)];
   });
 }
 
-function createVerdicts(factory: ObjectFactory): StixObject[] {
+function createVerdicts(factory: StixObjectFactory): StixObject[] {
   return groupByJudgement(factory.incident.nodes).flatMap(({ judgement: { verdict, by, at, note }, nodes }) => {
     const key = `${at} ${nodes[0].id}`;
     const common = {
-      created: isoTime(at),
-      modified: isoTime(at),
+      created: formatIsoTime(at),
+      modified: formatIsoTime(at),
       authors: by ? [by] : undefined,
       object_refs: nodes.map(({ id }) => factory.id('attack-action', id)),
     };
@@ -179,7 +186,7 @@ function createVerdicts(factory: ObjectFactory): StixObject[] {
   });
 }
 
-function createMeasures(factory: ObjectFactory): StixObject[] {
+function createMeasures(factory: StixObjectFactory): StixObject[] {
   return factory.incident.measures.flatMap((measure) => {
     const course = factory.create('course-of-action', measure.id, {
       name: measure.title,
@@ -191,12 +198,12 @@ function createMeasures(factory: ObjectFactory): StixObject[] {
   });
 }
 
-function write(dossier: Dossier): string[] {
-  const factory = new ObjectFactory(onlyIncident(dossier));
+function writeStixBundle(input: ExportInput): string[] {
+  const factory = new StixObjectFactory(getOnlyIncident(input));
   const objects = [
     ...EXTENSION_OBJECTS,
     factory.create('identity', '', { name: 'Greychain', identity_class: 'system' }),
-    ...createFlow(factory, dossier),
+    ...createFlow(factory, input),
     ...createAssets(factory),
     ...createObservables(factory),
     ...createVerdicts(factory),
@@ -204,15 +211,15 @@ function write(dossier: Dossier): string[] {
   ];
   // Devices of two sites may have one address, and so one observable.
   const unique = new Map(objects.map((object) => [object.id, object]));
-  return asJson({ type: 'bundle', id: factory.id('bundle'), objects: [...unique.values()] });
+  return toJsonChunks({ type: 'bundle', id: factory.id('bundle'), objects: [...unique.values()] });
 }
 
-export const stix: Exporter = {
+export const stixExporter: Exporter = {
   id: 'stix',
   label: 'STIX 2.1 with Attack Flow',
   extension: 'stix.json',
   type: 'application/stix+json',
   takes: 'top',
   single: true,
-  write,
+  write: writeStixBundle,
 };

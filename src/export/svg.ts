@@ -1,21 +1,21 @@
-import { drawGraph, labelOf, type PlacedCard } from '../layout/graph';
-import { drawOverview } from '../layout/overview';
-import { CARD } from '../layout/routes';
+import { layOutGraph, formatCardLabel, type PlacedCard } from '../layout/graph';
+import { layOutOverview } from '../layout/overview';
+import { CARD_SIZE } from '../layout/routes';
 import {
-  colourOfSeverity,
-  labelAttributes,
-  pathAttributes,
+  getSeverityColour,
+  toTextAttributes,
+  toPathAttributes,
   type Colour,
-  type Label,
-  type Path,
+  type TextShape,
+  type PathShape,
 } from '../layout/shapes';
-import type { Story } from '../model/chain';
+import type { InboxItem } from '../model/chain';
 import type { Clock } from '../model/clock';
-import { auditLines, onlyStory, type Exporter } from './exporter';
+import { formatAuditLines, getOnlyItem, type Exporter } from './exporter';
 import { Markup, markup } from './markup';
 
 const MARGIN = 28;
-const LINE = 13;
+const LINE_HEIGHT = 13;
 const OVERVIEW = { width: 900, height: 640 };
 const LEGEND =
   'Solid: observed. Dotted: recovered, so inferred and not observed. Grey: likely false positive. Red: high severity. Shaded: a controller.';
@@ -32,44 +32,52 @@ const COLOURS: Record<Colour | 'grey', string> = {
   warning: '#7d4e00',
   grey: '#e2e5e9',
 };
-const paint = (colour: Colour): string => COLOURS[colour];
+const resolveColour = (colour: Colour): string => COLOURS[colour];
 
-function writeAttributes(attributes: Record<string, string | number | undefined>): Markup[] {
+function renderAttributes(attributes: Record<string, string | number | undefined>): Markup[] {
   const hyphenate = (name: string) => new Markup(name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`));
   return Object.entries(attributes).flatMap(([name, value]) =>
     value === undefined ? [] : markup` ${hyphenate(name)}="${value}"`,
   );
 }
 
-const writePath = (path: Path): Markup => markup`<path${writeAttributes(pathAttributes(path, paint))}/>`;
+const renderPath = (path: PathShape): Markup =>
+  markup`<path${renderAttributes(toPathAttributes(path, resolveColour))}/>`;
 
-const writeLabel = (label: Label): Markup =>
-  markup`<text${writeAttributes(labelAttributes(label, paint))}>${label.text}</text>`;
+const renderLabel = (label: TextShape): Markup =>
+  markup`<text${renderAttributes(toTextAttributes(label, resolveColour))}>${label.text}</text>`;
 
-function writeCard(card: PlacedCard): Markup {
+function renderCard(card: PlacedCard): Markup {
   const { x, y, state, severity, reachesController } = card;
-  const ground = reachesController ? COLOURS['danger-soft'] : COLOURS.surface;
+  const background = reachesController ? COLOURS['danger-soft'] : COLOURS.surface;
   const box = {
-    x: x - CARD.width / 2,
-    y: y - CARD.height / 2,
-    ...CARD,
+    x: x - CARD_SIZE.width / 2,
+    y: y - CARD_SIZE.height / 2,
+    ...CARD_SIZE,
     rx: state === 'greyed' ? 0 : 8,
-    fill: state === 'greyed' ? COLOURS.grey : ground,
-    stroke: paint(state === 'recovered' ? 'accent' : colourOfSeverity(severity)),
+    fill: state === 'greyed' ? COLOURS.grey : background,
+    stroke: resolveColour(state === 'recovered' ? 'accent' : getSeverityColour(severity)),
     strokeWidth: state === 'recovered' ? 2 : 1.5,
     strokeDasharray: state === 'recovered' ? '2 4' : undefined,
   };
-  const lines = labelOf(card).map((text, i, all) =>
-    writeLabel({ text, x, y: y + LINE * (i - (all.length - 1) / 2), size: 11, colour: 'text', anchor: 'middle' }),
+  const lines = formatCardLabel(card).map((text, i, all) =>
+    renderLabel({
+      text,
+      x,
+      y: y + LINE_HEIGHT * (i - (all.length - 1) / 2),
+      size: 11,
+      colour: 'text',
+      anchor: 'middle',
+    }),
   );
-  return markup`<rect${writeAttributes(box)}/>${lines}\n`;
+  return markup`<rect${renderAttributes(box)}/>${lines}\n`;
 }
 
 /** The overview by host and account, and under it the steps if they fit into `room`. Both have the page's layout. */
-export function pictureOf(story: Story, description: string, clock: Clock, room = Infinity): Markup {
-  const overview = drawOverview(story, { ...OVERVIEW, formatTime: clock.short });
-  const steps = drawGraph(story, { formatTime: clock.short });
-  const graph = steps.width <= room ? steps : { width: 0, height: 0, lanes: [], cards: [], edges: [] };
+export function renderChainSvg(item: InboxItem, description: string, clock: Clock, maxWidth = Infinity): Markup {
+  const overview = layOutOverview(item, { ...OVERVIEW, formatTime: clock.formatShort });
+  const steps = layOutGraph(item, { formatTime: clock.formatShort });
+  const graph = steps.width <= maxWidth ? steps : { width: 0, height: 0, lanes: [], cards: [], edges: [] };
   const graphTop = overview.height + MARGIN;
   const width = Math.max(graph.width, OVERVIEW.width) + 2 * MARGIN;
   const height = graphTop + graph.height + 2 * MARGIN + 16;
@@ -77,13 +85,13 @@ export function pictureOf(story: Story, description: string, clock: Clock, room 
   const figures = [overview.header, ...overview.rows];
   const paths = [...figures, ...overview.arrows, ...overview.marks].flatMap((figure) => figure.paths);
   const lanes = graph.lanes.map(({ name, x, width: laneWidth }) =>
-    writeLabel({ text: name, x: x + laneWidth / 2, y: 8, size: 12, isBold: true, colour: 'text', anchor: 'middle' }),
+    renderLabel({ text: name, x: x + laneWidth / 2, y: 8, size: 12, isBold: true, colour: 'text', anchor: 'middle' }),
   );
   const arrows = graph.edges.map(
     ({ route, isInferred }) =>
       markup`<path d="M${route.join(' ')}" fill="none" stroke="${COLOURS.muted}" marker-end="url(#head)" stroke-dasharray="${isInferred ? '2 4' : 'none'}"/>`,
   );
-  const legend = writeLabel({
+  const legend = renderLabel({
     text: `${LEGEND} Times in ${clock.zone}.`,
     x: 0,
     y: graph.height + MARGIN,
@@ -91,20 +99,20 @@ export function pictureOf(story: Story, description: string, clock: Clock, room 
     colour: 'muted',
   });
   return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}" font-family="sans-serif">
-<title>${story.title}</title><desc>${story.account}\n${description}</desc>
+<title>${item.title}</title><desc>${item.account}\n${description}</desc>
 <marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto"><path d="M0,0 8,4 0,8z" fill="${COLOURS.muted}"/></marker>
 <rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" fill="${COLOURS.surface}"/>
-${paths.map(writePath)}
-${figures.flatMap(({ labels }) => labels.map(writeLabel))}
-<g transform="translate(0 ${graphTop})">${lanes}${arrows}${graph.cards.map(writeCard)}${legend}</g></svg>\n`;
+${paths.map(renderPath)}
+${figures.flatMap(({ labels }) => labels.map(renderLabel))}
+<g transform="translate(0 ${graphTop})">${lanes}${arrows}${graph.cards.map(renderCard)}${legend}</g></svg>\n`;
 }
 
-export const svg: Exporter = {
+export const svgExporter: Exporter = {
   id: 'svg',
   label: 'SVG picture',
   extension: 'svg',
   type: 'image/svg+xml',
   takes: 'top',
   single: true,
-  write: (dossier) => [pictureOf(onlyStory(dossier), auditLines(dossier.audit).join('\n'), dossier.clock).text],
+  write: (input) => [renderChainSvg(getOnlyItem(input), formatAuditLines(input.audit).join('\n'), input.clock).text],
 };

@@ -1,11 +1,11 @@
 // The body of TheHive 5's `POST /api/v1/alert`, which is `InputAlert` in https://github.com/TheHive-Project/TheHive4py
 import { isMac } from '../model/address';
 import { EXPOSURE_LABELS, isCompromised, type Incident, type ObservableType } from '../model/response';
-import { clipped } from '../model/words';
+import { truncate } from '../model/format';
 import { listTechniques } from './attack-ids';
-import { asJson, auditLines, onlyIncident, type Dossier, type Exporter } from './exporter';
-import { describeObservable, outline } from './outline';
-import { createDisarmer } from './plain-text';
+import { toJsonChunks, formatAuditLines, getOnlyIncident, type ExportInput, type Exporter } from './exporter';
+import { describeObservable, outlineIncident } from './outline';
+import { createDefanger } from './plain-text';
 
 const SEVERITIES: Record<Incident['severity'], number> = { low: 1, medium: 2, high: 3, critical: 4 };
 const DATA_TYPES: Record<ObservableType, string> = {
@@ -22,21 +22,21 @@ const MOST_LINES = 25;
 
 const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>|~&]|^[#+-]/g, '\\$&');
 
-function write(dossier: Dossier): string[] {
-  const incident = onlyIncident(dossier);
-  const { clock, audit } = dossier;
-  const disarm = createDisarmer(incident, clock);
+function writeTheHiveAlert(input: ExportInput): string[] {
+  const incident = getOnlyIncident(input);
+  const { clock, audit } = input;
+  const defang = createDefanger(incident, clock);
   const sections = [
-    ...outline(incident, MOST_LINES),
-    { heading: 'Audit', lines: [`Times are in ${clock.zone}.`, ...auditLines(audit)] },
+    ...outlineIncident(incident, MOST_LINES),
+    { heading: 'Audit', lines: [`Times are in ${clock.zone}.`, ...formatAuditLines(audit)] },
   ];
-  return asJson({
+  return toJsonChunks({
     type: 'threat-chain',
     source: 'Greychain',
     sourceRef: incident.id,
-    title: clipped(incident.title, LONGEST_TITLE),
+    title: truncate(incident.title, LONGEST_TITLE),
     description: sections
-      .map(({ heading, lines }) => [`### ${heading}`, ...lines.map((line) => `- ${escapeMarkdown(disarm(line))}`)])
+      .map(({ heading, lines }) => [`### ${heading}`, ...lines.map((line) => `- ${escapeMarkdown(defang(line))}`)])
       .map((lines) => lines.join('\n'))
       .join('\n\n'),
     severity: SEVERITIES[incident.severity],
@@ -68,12 +68,12 @@ function write(dossier: Dossier): string[] {
   });
 }
 
-export const thehive: Exporter = {
+export const theHiveExporter: Exporter = {
   id: 'thehive',
   label: 'TheHive alert',
   extension: 'thehive.json',
   type: 'application/json',
   takes: 'top',
   single: true,
-  write,
+  write: writeTheHiveAlert,
 };

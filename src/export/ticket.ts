@@ -1,27 +1,27 @@
 // Short plain text to paste into any ticket system.
-import { onlyIncident, type Dossier, type Exporter } from './exporter';
-import { outline } from './outline';
-import { createDisarmer, formatSections } from './plain-text';
+import { getOnlyIncident, type ExportInput, type Exporter } from './exporter';
+import { outlineIncident } from './outline';
+import { createDefanger, formatSections } from './plain-text';
 
 const MOST_LINES = 8;
 
-function write(dossier: Dossier): string[] {
-  const incident = onlyIncident(dossier);
-  const { name, sites, clock } = dossier;
+function writeTicket(input: ExportInput): string[] {
+  const incident = getOnlyIncident(input);
+  const { name, sites, clock } = input;
   const head = [
     `[${incident.severity.toUpperCase()}] ${incident.title}`,
     `Case: ${[name, ...sites].join(', ')}. Chain ${incident.id}.${incident.owner ? ` Owner: ${incident.owner}.` : ''}`,
-    `From ${clock.full(incident.start)} to ${clock.full(incident.end)}. Times are in ${clock.zone}.`,
+    `From ${clock.formatFull(incident.start)} to ${clock.formatFull(incident.end)}. Times are in ${clock.zone}.`,
   ];
-  return formatSections(head, outline(incident, MOST_LINES), createDisarmer(incident, clock));
+  return formatSections(head, outlineIncident(incident, MOST_LINES), createDefanger(incident, clock));
 }
 
-export const ticket: Exporter = {
+export const ticketExporter: Exporter = {
   id: 'ticket',
   label: 'Ticket text',
   extension: 'ticket.txt',
   type: 'text/plain',
   takes: 'top',
   single: true,
-  write,
+  write: writeTicket,
 };

@@ -2,10 +2,10 @@
 import type { ExplainedNode, Judgement } from '../model/chain';
 import type { Period } from '../model/time';
 import { VERDICTS } from '../model/triage';
-import { counted, listed } from '../model/words';
+import { formatCount, formatList } from '../model/format';
 import { groupBy } from '../table/groups';
 import { distinct } from '../table/sets';
-import { INFERRED } from './exporter';
+import { INFERRED_LABEL } from './exporter';
 
 export interface TimelineRow extends Period {
   /** The kind of threat in the catalogue's words, else the signature. */
@@ -22,7 +22,7 @@ export interface TimelineRow extends Period {
 const describeKind = ({ kind, threat }: ExplainedNode): string => kind ?? threat;
 
 /** What the steps of one row have in common, from the finest. The first that gives few enough rows is taken. */
-const LIKENESSES: ((node: ExplainedNode) => unknown[])[] = [
+const GROUPING_KEYS: ((node: ExplainedNode) => unknown[])[] = [
   ({ id }) => [id],
   ({ threat, source, target }) => [threat, source, target],
   (node) => [describeKind(node), node.source, node.target],
@@ -34,10 +34,8 @@ const LIKENESSES: ((node: ExplainedNode) => unknown[])[] = [
 /** Steps with different verdicts, or inferred and observed ones, never share a row. */
 export function foldTimeline(nodes: readonly ExplainedNode[], mostRows: number): TimelineRow[] {
   let groups: ExplainedNode[][] = [];
-  for (const likeness of LIKENESSES) {
-    const keyed = groupBy(nodes, (node) =>
-      JSON.stringify([likeness(node), node.state === 'recovered', node.judgement]),
-    );
+  for (const getKey of GROUPING_KEYS) {
+    const keyed = groupBy(nodes, (node) => JSON.stringify([getKey(node), node.state === 'recovered', node.judgement]));
     groups = [...keyed.values()];
     if (groups.length <= mostRows) break;
   }
@@ -47,14 +45,14 @@ export function foldTimeline(nodes: readonly ExplainedNode[], mostRows: number):
 function toRow(nodes: ExplainedNode[]): TimelineRow {
   const kinds = distinct(nodes.map(describeKind));
   const sources = distinct(nodes.flatMap(({ source }) => source ?? []));
-  const targets = listed(distinct(nodes.map(({ target }) => target)));
+  const targets = formatList(distinct(nodes.map(({ target }) => target)));
   const sum = (count: (node: ExplainedNode) => number): number => nodes.reduce((all, node) => all + count(node), 0);
   return {
     start: nodes.reduce((first, { start }) => Math.min(first, start), Infinity),
     end: nodes.reduce((last, { end }) => Math.max(last, end), -Infinity),
     what: kinds.length > 1 ? 'Other alerts' : kinds[0],
     signatures: distinct(nodes.map(({ threat }) => threat)),
-    where: sources.length ? `from ${listed(sources)} to ${targets}` : `on ${targets}`,
+    where: sources.length ? `from ${formatList(sources)} to ${targets}` : `on ${targets}`,
     alerts: sum(({ alerts }) => alerts),
     isInferred: nodes[0].state === 'recovered',
     judgement: nodes[0].judgement,
@@ -64,7 +62,7 @@ function toRow(nodes: ExplainedNode[]): TimelineRow {
 
 /** What stands behind a row, and what an analyst made of it. */
 export function describeEvidence({ isInferred, alerts, judgement, unjudged }: TimelineRow): string {
-  if (isInferred) return INFERRED;
+  if (isInferred) return INFERRED_LABEL;
   const verdict = judgement ? `, judged: ${VERDICTS[judgement.verdict].toLowerCase()}` : '';
-  return `${counted(alerts, 'alert')}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
+  return `${formatCount(alerts, 'alert')}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
 }

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { entityAt } from '../model/entity';
-import { alertsIn, readText } from '../testing/import';
+import { getEntity } from '../model/entity';
+import { importAlerts, importText } from '../testing/import';
 
 const TIME = '2026-03-04T10:00:00Z';
 const quote = (cell) => `"${cell.replaceAll('"', '""')}"`;
 const table = (column, ...cells) =>
   `time,signature,host,${column}\n${cells.map((cell) => `${TIME},Odd,ws-a,${quote(cell)}\n`).join('')}`;
-const [MD5, SHA256] = ['0a'.repeat(16), 'b1'.repeat(32)];
+const MD5 = '0a'.repeat(16);
+const SHA256 = 'b1'.repeat(32);
 
 test.each([
   ['user', 'CORP\\Ana', ['account ana']],
@@ -31,7 +32,7 @@ test.each([
   ['domain', 'WORKGROUP', []],
   ['url', 'hxxps://Bad.example:8443/A?b=1,2#top', ['url https://bad.example:8443/A?b=1,2', 'domain bad.example']],
 ])('%s %j names %j', async (column, cell, entities) => {
-  expect(await alertsIn(table(column, cell))).toMatchObject([{ entities }]);
+  expect(await importAlerts(table(column, cell))).toMatchObject([{ entities }]);
 });
 
 test('each alert has exactly the entities of its row, with the same keys in any file', () => {
@@ -40,11 +41,12 @@ test('each alert has exactly the entities of its row, with the same keys in any 
   return fc.assert(
     fc.asyncProperty(users, async (rows) => {
       const text = table('user', ...rows.map((row) => row.join(';'))) + 'soon,Odd,ws-a,eve\n';
-      const alerts = await alertsIn(text);
+      const alerts = await importAlerts(text);
       expect(alerts.map(({ entities }) => entities)).toEqual(rows.map((row) => row.map((user) => `account ${user}`)));
-      const { entities } = (await readText(text)).alerts;
+      const { entities } = (await importText(text)).alerts;
       for (let entity = 0; entity < (entities?.count ?? 0); entity++) {
-        const [{ value }, key] = [entityAt(entities, entity), entities.key.slice(2 * entity, 2 * entity + 2).join()];
+        const { value } = getEntity(entities, entity);
+        const key = entities.key.slice(2 * entity, 2 * entity + 2).join();
         expect(keys.get(value) ?? key).toBe(key);
         keys.set(value, key);
       }
@@ -56,14 +58,14 @@ test('each alert has exactly the entities of its row, with the same keys in any 
 
 test('a new value in every row is still found again later', async () => {
   const names = Array.from({ length: 60_000 }, (_, i) => `user${i}`);
-  const { entities } = (await readText(table('user', ...names, 'USER0'))).alerts;
+  const { entities } = (await importText(table('user', ...names, 'USER0'))).alerts;
   expect([entities.count, entities.mentions.at(-1)]).toEqual([60_000, 0]);
 });
 
 test('an alert without a target keeps its source, and is about its account or about nobody', async () => {
   const rows = ['203.0.113.7:50100,CORP\\Ana,', '203.0.113.7,,bo@corp.example', '203.0.113.7,,', ',ana,'];
   const text = `time,signature,src_ip,user,recipient\n${rows.map((row) => `${TIME},Odd,${row}\n`).join('')}`;
-  expect(await alertsIn(text)).toMatchObject([
+  expect(await importAlerts(text)).toMatchObject([
     { source: '203.0.113.7', sourcePort: 50100, target: 'account ana' },
     { source: '203.0.113.7', sourcePort: 0, target: 'account bo@corp.example' },
     { source: '203.0.113.7', target: '(no device)' },
@@ -73,11 +75,11 @@ test('an alert without a target keeps its source, and is about its account or ab
 
 test('a mapping that leaves the entities out still reads them, unless it turns them off', async () => {
   const columns = { time: 'time', signature: 'signature', host: 'host' };
-  expect(await alertsIn(table('user', 'ana'), { columns })).toMatchObject([{ entities: ['account ana'] }]);
-  expect(await alertsIn(table('user', 'ana'), { columns: { ...columns, account: '' } })).toMatchObject([
+  expect(await importAlerts(table('user', 'ana'), { columns })).toMatchObject([{ entities: ['account ana'] }]);
+  expect(await importAlerts(table('user', 'ana'), { columns: { ...columns, account: '' } })).toMatchObject([
     { entities: [] },
   ]);
-  expect(await alertsIn(table('wer', 'ana'), { columns: { ...columns, account: 'wer' } })).toMatchObject([
+  expect(await importAlerts(table('wer', 'ana'), { columns: { ...columns, account: 'wer' } })).toMatchObject([
     { entities: ['account ana'] },
   ]);
 });
@@ -98,7 +100,7 @@ test('Sentinel’s entities give the ends: by role, by tactic, and by an address
   const lines = alerts.map(([Tactics, ...Entities]) =>
     JSON.stringify({ StartTime: TIME, AlertName: 'Odd', Tactics, Entities }),
   );
-  expect(await alertsIn(lines.join('\n'))).toMatchObject([
+  expect(await importAlerts(lines.join('\n'))).toMatchObject([
     { source: 'ws-a', target: '203.0.113.7' },
     { source: 'ws-a', target: 'ws-b' },
     { source: 'ws-b', target: 'dc' },

@@ -1,19 +1,19 @@
-import { keyOf } from '../model/names';
+import { toFieldKey } from '../model/field-names';
 
 /** A record as a parser gives it: flat or nested. */
-export type Fields = Record<string, unknown>;
+export type RecordFields = Record<string, unknown>;
 
-export const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+export const isFields = (value: unknown): value is RecordFields => typeof value === 'object' && value !== null;
 
 /** Field names as one line of text, for the tables of usual names. */
-export const names = (list: string): string[] => list.trim().split(/\s+/).map(keyOf);
+export const toKeys = (list: string): string[] => list.trim().split(/\s+/).map(toFieldKey);
 
 /** Each of these names below each of these paths, where `.` is the record itself. */
-export const under = (paths: string, list: string): string[] =>
-  names(list).flatMap((key) => names(paths).map((path) => path + key));
+export const toNestedKeys = (paths: string, list: string): string[] =>
+  toKeys(list).flatMap((key) => toKeys(paths).map((path) => path + key));
 
 /** Every value of a record under its dotted path. The items of a list are joined. */
-export function flatten(record: Fields): Map<string, string> {
+export function flattenRecord(record: RecordFields): Map<string, string> {
   const flat = new Map<string, string>();
   // A stack, not recursion: the depth is the file's choice.
   const pending: [string, unknown][] = [['', record]];
@@ -36,7 +36,7 @@ const isScalar = (value: unknown): value is string | number | boolean =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
 
 /** The items of a cell that lists several: `a;b`, `a, b`, `['a', 'b']`. */
-export const itemsOf = (text: string): string[] =>
+export const splitListCell = (text: string): string[] =>
   text
     .replace(/^\[(.*)\]$/s, '$1')
     .split(/[;,|¦\n]/)

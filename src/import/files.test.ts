@@ -3,8 +3,8 @@ import { gzipSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { Case } from '../engine/case';
-import { analysed, line, reportOf, tools, uploadsOf } from '../testing/engine';
-import { alertsIn } from '../testing/import';
+import { analyseFiles, formatNodeLine, exportReport, tools, toUploads } from '../testing/engine';
+import { importAlerts } from '../testing/import';
 
 const ROWS = [
   ['time', 'signature', 'src_ip', 'dest_ip', 'severity'],
@@ -80,8 +80,12 @@ test.each([
   ['gzip in a zip', zipSync({ 'logs/a.gz': gzipSync(CLEAN), '__MACOSX/._a': strToU8('x') })],
   ['xlsx', workbook([[['Alerts'], ...WITH_DATES]])],
 ])('%s reads like a clean file', async (_, text) => {
-  const [clean, report] = [await analysed(CLEAN), await analysed(text)];
-  expect(clean.nodes.map(line)).toEqual(['Überlauf im Café 10.0.0.1>10.0.0.2', 'Port scan 10.0.0.2>10.0.0.3']);
+  const clean = await analyseFiles(CLEAN);
+  const report = await analyseFiles(text);
+  expect(clean.nodes.map(formatNodeLine)).toEqual([
+    'Überlauf im Café 10.0.0.1>10.0.0.2',
+    'Port scan 10.0.0.2>10.0.0.3',
+  ]);
   expect(report.sources).toMatchObject([{ imported: 2, skipped: 0, rejected: [] }]);
   expect(JSON.stringify(report.nodes).replace(/"source":"file1[^"]*"/g, '"source":"file1"')).toBe(
     JSON.stringify(clean.nodes),
@@ -93,30 +97,30 @@ test.each([
   ['numbers with an exponent', '10.0.0.1,ws-a,502,2E+00'],
 ])('%s read as plain ones', async (_, cells) => {
   const header = 'time,signature,src_ip,dest_host,dest_port,priority';
-  expect(await alertsIn(`${header}\n1773482400,Scan,${cells}\n`)).toMatchObject([
+  expect(await importAlerts(`${header}\n1773482400,Scan,${cells}\n`)).toMatchObject([
     { source: '10.0.0.1', target: 'ws-a', port: 502, severity: 'medium' },
   ]);
 });
 
 test('a signature is one threat however its accents are composed', async () => {
   const rows = ['NFC', 'NFD'].map((form, i) => `${1773482400 + i},${'Überlauf'.normalize(form)},a\n`);
-  const { nodes } = await analysed(`time,signature,host\n${rows.join('')}`);
+  const { nodes } = await analyseFiles(`time,signature,host\n${rows.join('')}`);
   expect(nodes).toMatchObject([{ threat: 'Überlauf', alerts: 2 }]);
 });
 
 test.each(['\0', 'x\0', '\xff\xfe', 'x\xff\xfe'])('the bytes %j in one alert do not spoil the file', async (bytes) => {
   const text = `time,signature,host\n1773482400,odd${bytes}one,a\n${'1773482401,plain,b\n'.repeat(50)}`;
-  const { nodes } = await analysed(Buffer.from(text, 'latin1'));
+  const { nodes } = await analyseFiles(Buffer.from(text, 'latin1'));
   expect(nodes).toMatchObject([{ alerts: 1 }, { threat: 'plain', alerts: 50 }]);
 });
 
 test('multi-byte characters survive every chunk edge', async () => {
-  const { nodes } = await analysed(`time,signature,host\n${`1773482400,${'€😀'.repeat(20)},a\n`.repeat(30_000)}`);
+  const { nodes } = await analyseFiles(`time,signature,host\n${`1773482400,${'€😀'.repeat(20)},a\n`.repeat(30_000)}`);
   expect(nodes).toMatchObject([{ threat: '€😀'.repeat(20), alerts: 30_000 }]);
 });
 
 test('each sheet of a workbook is a source', async () => {
-  const report = await analysed(
+  const report = await analyseFiles(
     workbook([
       WITH_DATES,
       [
@@ -146,7 +150,7 @@ test('bad rows are listed with line and reason, and keep their record numbers', 
     good,
     good.slice(0, -3),
   ];
-  const { sources, nodes } = await analysed(rows.join('\n'));
+  const { sources, nodes } = await analyseFiles(rows.join('\n'));
   expect(sources[0].rejected.map(({ line, reason }) => `${line}: ${reason}`)).toEqual([
     '2: “soon” is not a time that can be read',
     '5: it has only 3 of the table’s 5 cells',
@@ -184,9 +188,9 @@ describe('an unusable file names its cause, and what was loaded stays', () => {
     ],
   ])('%s', async (_, text, cause) => {
     const open = await Case.open(tools);
-    const { failures } = await open.add(uploadsOf([CLEAN, text]));
+    const { failures } = await open.add(toUploads([CLEAN, text]));
     expect(failures).toEqual([{ name: 'file2', message: expect.stringContaining(cause) }]);
-    expect((await reportOf(open)).nodes).toHaveLength(2);
+    expect((await exportReport(open)).nodes).toHaveLength(2);
   });
 });
 
@@ -205,14 +209,16 @@ describe('columns in doubt', () => {
     ['a second address under an unknown name', CLEAN.replace('dest_ip', 'peer'), { source: 'src_ip', target: 'peer' }],
   ])('%s is asked about with a guess, and the answer is remembered', async (_, text, guess) => {
     const open = await Case.open(tools);
-    const [{ doubt, preview }] = (await open.add(uploadsOf([text]))).questions;
+    const [{ doubt, preview }] = (await open.add(toUploads([text]))).questions;
     expect(doubt).toBe('columns');
     expect(preview.columns).toMatchObject(guess);
-    expect(await open.add(uploadsOf([text]), [{ header: preview.header, columns: preview.columns }])).toEqual({
+    expect(await open.add(toUploads([text]), [{ header: preview.header, columns: preview.columns }])).toEqual({
       failures: [],
       questions: [],
     });
-    expect((await reportOf(open)).nodes.map(line)).toEqual((await analysed(CLEAN)).nodes.map(line));
+    expect((await exportReport(open)).nodes.map(formatNodeLine)).toEqual(
+      (await analyseFiles(CLEAN)).nodes.map(formatNodeLine),
+    );
   });
 });
 
@@ -228,7 +234,7 @@ test('files are told apart by their content', async () => {
     matrix: [',a,b\nOdd,h,LOW\n', 'Table 2;;\nthreat;a;10.0.0.2\nOdd;0,9;0,1\n'],
   };
   for (const [holds, texts] of Object.entries(files)) {
-    for (const text of texts) expect((await analysed(text)).sources[0].holds, text).toBe(holds);
+    for (const text of texts) expect((await analyseFiles(text)).sources[0].holds, text).toBe(holds);
   }
 });
 
@@ -238,18 +244,18 @@ test('a cancelled load changes nothing', async () => {
     if (progress.doing.startsWith(doing)) throw new Error('stop');
   };
   for (const doing of ['Reading', 'Linking', 'Ranking'])
-    await expect(open.add(uploadsOf([CLEAN]), [], stopAt(doing))).rejects.toThrow('stop');
-  expect(open.picture.sources).toEqual([]);
+    await expect(open.add(toUploads([CLEAN]), [], stopAt(doing))).rejects.toThrow('stop');
+  expect(open.snapshot.sources).toEqual([]);
 });
 
 test('a log whose lines end in carriage returns keeps every line', async () => {
   const lines = [1, 2, 3].map((n) => `CEF:0|V|P|1|7|Rule ${n}|5|rt=177348240${n}000 src=10.0.0.1 dst=10.0.0.2`);
-  expect((await analysed(lines.join('\r'))).sources[0].imported).toBe(3);
+  expect((await analyseFiles(lines.join('\r'))).sources[0].imported).toBe(3);
 });
 
 test('a matrix may have its threats in any column, and remarks; an inventory may end in a total', async () => {
   const matrix = 'D1,threat,D2,Remarks\nHigh,a,Low,checked\nLow,b,High,\n';
-  const { sources } = await analysed(CLEAN, matrix, 'name,ip,type\nD1,10.0.0.1,PLC\nTotal,,\n');
+  const { sources } = await analyseFiles(CLEAN, matrix, 'name,ip,type\nD1,10.0.0.1,PLC\nTotal,,\n');
   expect(sources.slice(1)).toMatchObject([
     { holds: 'matrix', imported: 2 },
     { holds: 'inventory', imported: 1, skipped: 1 },

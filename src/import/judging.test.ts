@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../model/limits';
 import { FORMAT_SAMPLES } from '../testing/formats';
-import { alertsIn, listAlerts, readText } from '../testing/import';
-import { InDoubt } from './doubt';
+import { importAlerts, listAlerts, importText } from '../testing/import';
+import { AmbiguousInputError } from './ambiguous-input-error';
 
 const TIMES = ['09:00', '09:07', '09:19', '09:30'].map((time) => `2026-03-17T${time}:00.000Z`);
 const LATER = TIMES.map((time) => time.replace('T09', 'T11'));
@@ -25,7 +25,7 @@ function table(columns) {
 const ENDS = { src_ip: SOURCES, dest_ip: TARGETS };
 const RIGHT = TIMES.map((time, i) => ({ time, signature: THREATS[i], source: SOURCES[i], target: TARGETS[i] }));
 const questionFor = (text, options?) =>
-  readText(text, options).then(
+  importText(text, options).then(
     () => expect.unreachable(),
     (error) => error,
   );
@@ -109,7 +109,7 @@ describe('is read right, and says what it assumed', () => {
       undefined,
     ],
   ])('%s', async (_, columns, assumption) => {
-    const { alerts, summary } = await readText(table(columns));
+    const { alerts, summary } = await importText(table(columns));
     expect(listAlerts(alerts)).toMatchObject(RIGHT);
     if (assumption) expect(summary.assumed.join(' ')).toContain(assumption);
     else expect(summary.assumed).toEqual([]);
@@ -118,18 +118,18 @@ describe('is read right, and says what it assumed', () => {
 
 test('values are judged from all over a long file, whose start may be all alike', async () => {
   const rows = Array.from({ length: 3000 }, (_, i) => `${TIMES[0]},Rule ${'abcd'[Math.floor(i / 750)]},ws-1\n`);
-  expect((await readText(`time,event_type,host\n${rows.join('')}`)).alerts.signatures).toHaveLength(4);
+  expect((await importText(`time,event_type,host\n${rows.join('')}`)).alerts.signatures).toHaveLength(4);
 });
 
 test('a count is so many alerts, however it is grouped, and a serial date is a time', async () => {
   const serials = TIMES.map((time) => 25569 + Date.parse(time) / 86_400_000);
   const hits = ['"1,200"', '1 200', '3.0', 'n/a'];
-  const alerts = await alertsIn(table({ Detected: serials, signature: THREATS, ...ENDS, Hits: hits }));
+  const alerts = await importAlerts(table({ Detected: serials, signature: THREATS, ...ENDS, Hits: hits }));
   expect(alerts).toMatchObject([1200, 1200, 3, 1].map((count, i) => ({ ...RIGHT[i], count })));
 });
 
 test('an outside address beside an account is the caller, not the victim', async () => {
-  const [first] = await alertsIn(
+  const [first] = await importAlerts(
     table({ time: TIMES, signature: THREATS, user: same('ana'), ip: same('203.0.113.7') }),
   );
   expect(first).toMatchObject({ source: '203.0.113.7', target: 'account ana' });
@@ -163,7 +163,7 @@ describe('is asked about, with a good guess', () => {
   ])('%s', async (_, columns, guess) => {
     const { doubt, holds, preview } = await questionFor(table(columns));
     expect({ doubt, ...preview.columns }).toMatchObject({ doubt: 'columns', ...guess });
-    const { summary } = await readText(table(columns), { columns: preview.columns });
+    const { summary } = await importText(table(columns), { columns: preview.columns });
     expect(summary).toMatchObject({ holds, imported: 4 });
   });
 });
@@ -202,7 +202,7 @@ test.each([
     { time: TIMES, ...ENDS, type: same('tcp'), bytes: [1, 2, 3, 4], packets: [1, 1, 2, 2] },
   ],
 ])('%s: %s', async (holds, _, columns) => {
-  expect((await readText(table(columns))).summary).toMatchObject({ holds, imported: 4 });
+  expect((await importText(table(columns))).summary).toMatchObject({ holds, imported: 4 });
 });
 
 test('an inventory’s nested names and addresses are found, and other addresses are named', async () => {
@@ -211,7 +211,7 @@ test('an inventory’s nested names and addresses are found, and other addresses
     label: 'Production',
     interfaces: [{ name: 'eth0', ipv4: TARGETS[i], gateway: '10.0.0.1', netmask: '255.255.255.0' }],
   }));
-  const { inventory, summary } = await readText(JSON.stringify({ generated: TIMES[0], machines: assets }));
+  const { inventory, summary } = await importText(JSON.stringify({ generated: TIMES[0], machines: assets }));
   expect(inventory.devices).toMatchObject(HOSTS.map((name, i) => ({ names: [name], addresses: [TARGETS[i]] })));
   expect(summary.assumed).toContain('The addresses in “interfaces.gateway” are not used.');
 });
@@ -219,7 +219,7 @@ test('an inventory’s nested names and addresses are found, and other addresses
 test('any list of findings gives each of a device’s names, and only some of its ports', async () => {
   const text =
     'Asset IP Address,Asset Names,Service Port,Vulnerability Title\n10.0.0.2,"ws-2,ws-2.corp.example",445,Old\n';
-  expect((await readText(text)).inventory.devices).toMatchObject([
+  expect((await importText(text)).inventory.devices).toMatchObject([
     { names: ['ws-2', 'ws-2.corp.example'], ports: [445], portsIncomplete: true },
   ]);
 });
@@ -230,10 +230,10 @@ describe('no file reads as nothing in silence', () => {
     [`${wide(LIMITS.columns + 1, 'c')}\n${wide(LIMITS.columns + 1, '')}\n`, 'over 16,384 columns'],
     [`${wide(50_000, 'column')}\n${wide(50_000, '')}\n`, 'over 16,384 columns'],
     [`${wide(2000, 'long'.repeat(50))}\n${wide(2000, '')}\n`, 'its header is over the limit'],
-  ])('a header that is too wide is refused (%#)', (text, cause) => expect(readText(text)).rejects.toThrow(cause));
+  ])('a header that is too wide is refused (%#)', (text, cause) => expect(importText(text)).rejects.toThrow(cause));
 
   test('records far below the header are read', async () => {
-    expect(await alertsIn(`time,signature,host${'\n'.repeat(300_000)}${TIMES[0]},Odd,ws-1\n`)).toHaveLength(1);
+    expect(await importAlerts(`time,signature,host${'\n'.repeat(300_000)}${TIMES[0]},Odd,ws-1\n`)).toHaveLength(1);
   });
 
   test.each([
@@ -242,7 +242,7 @@ describe('no file reads as nothing in silence', () => {
       JSON.stringify({ timestamp: TIMES[0], flow_id: 1, event_type: 'dns' }),
       'Nothing was read: none of its 1 record is an alert.',
     ],
-  ])('%j says so', async (text, sentence) => expect((await readText(text)).summary.assumed).toContain(sentence));
+  ])('%j says so', async (text, sentence) => expect((await importText(text)).summary.assumed).toContain(sentence));
 });
 
 describe('an earlier answer', () => {
@@ -255,12 +255,14 @@ describe('an earlier answer', () => {
 
   test('brings its zone', async () => {
     const text = headerless({ a: ['2026-03-17 10:00:00'], b: THREATS, c: HOSTS });
-    const { alerts, options } = await readText(text, {}, [answer]);
+    const { alerts, options } = await importText(text, {}, [answer]);
     expect([listAlerts(alerts)[0].time, options.zone]).toEqual([TIMES[0], 'Europe/Berlin']);
   });
 
   test('is not used for another file that merely has as many columns', async () => {
-    await expect(readText(headerless({ a: TIMES, b: TARGETS, c: THREATS }), {}, [answer])).rejects.toThrow('no header');
+    await expect(importText(headerless({ a: TIMES, b: TARGETS, c: THREATS }), {}, [answer])).rejects.toThrow(
+      'no header',
+    );
   });
 });
 
@@ -273,9 +275,9 @@ describe('under meaningless names, a file reads the same or is asked about', () 
     devices: inventory?.devices.map(({ names, addresses }) => ({ names, addresses })),
   });
   async function expectSameOrQuestion(text, renamed) {
-    const original = essence(await readText(text));
-    const outcome = await readText(renamed).then(essence, (error) => error);
-    if (!(outcome instanceof InDoubt)) expect(outcome, renamed).toEqual(original);
+    const original = essence(await importText(text));
+    const outcome = await importText(renamed).then(essence, (error) => error);
+    if (!(outcome instanceof AmbiguousInputError)) expect(outcome, renamed).toEqual(original);
   }
 
   const TABLES = {

@@ -1,9 +1,9 @@
 import { isPlaceholder } from '../model/address';
-import { levelOf, LEVELS, type GivenCell, type Level } from '../model/matrix';
-import { keyOf } from '../model/names';
-import { plainWords, quoted } from '../model/words';
+import { toMatrixLevel, LEVELS, type SuppliedCell, type Level } from '../model/matrix';
+import { toFieldKey } from '../model/field-names';
+import { normaliseWords, quoteText } from '../model/format';
 import { isKnownColumn } from './layouts/header';
-import { TAKEN, type Layout, type Reader } from './layouts/layout';
+import { IMPORTED, type FileLayout, type RecordReader } from './layouts/layout';
 
 const LEVEL_WORDS: [RegExp, Level][] = [
   [/^(?:l|low)$/i, 'Low'],
@@ -15,52 +15,55 @@ const CORNER = /^(?:threat|attack|signature)s?$/;
 const REMARKS = /^(?:remark|note|comment|description)s?$/;
 
 /** A level, or a grade from 0 to 1. */
-function valueOf(text: string): Level | number | undefined {
+function parseLevelOrGrade(text: string): Level | number | undefined {
   const grade = /^[01]?[.,]?\d+$/.test(text) ? Number(text.replace(',', '.')) : NaN;
-  return grade <= 1 ? grade : LEVEL_WORDS.find(([word]) => word.test(plainWords(text)))?.[1];
+  return grade <= 1 ? grade : LEVEL_WORDS.find(([word]) => word.test(normaliseWords(text)))?.[1];
 }
 
-const filledCells = (sample: Layout['sample'], field: string): string[] =>
+const listFilledCells = (sample: FileLayout['sample'], field: string): string[] =>
   sample.map((row) => row.get(field) ?? '').filter((cell) => !isPlaceholder(cell));
 
-function partsOf({ fields, sample }: Layout): { corner: string; columns: string[] } {
+function splitMatrixColumns({ fields, sample }: FileLayout): { corner: string; columns: string[] } {
   /** It has such a name, and holds text but no level. */
   function isTextCalled(name: RegExp, field: string): boolean {
-    const cells = name.test(keyOf(field)) ? filledCells(sample, field) : [];
-    return cells.length > 0 && cells.every((cell) => valueOf(cell) === undefined);
+    const cells = name.test(toFieldKey(field)) ? listFilledCells(sample, field) : [];
+    return cells.length > 0 && cells.every((cell) => parseLevelOrGrade(cell) === undefined);
   }
   const corner = fields.find((field) => isTextCalled(CORNER, field)) ?? fields[0];
   return { corner, columns: fields.filter((field) => field !== corner && !isTextCalled(REMARKS, field)) };
 }
 
 /** A Table 2: a column of threats, and a column of levels for each device. */
-export function isMatrix(layout: Layout): boolean {
+export function isMatrix(layout: FileLayout): boolean {
   const { id, sample, unnamed } = layout;
-  const devices = partsOf(layout).columns;
+  const devices = splitMatrixColumns(layout).columns;
   // `name,criticality` is full of levels too.
   if (id !== 'csv' || unnamed || devices.filter(isKnownColumn).length > devices.length / 2) return false;
-  const cells = devices.flatMap((device) => filledCells(sample, device));
-  return cells.filter((cell) => valueOf(cell) !== undefined).length > 0.7 * cells.length;
+  const cells = devices.flatMap((device) => listFilledCells(sample, device));
+  return cells.filter((cell) => parseLevelOrGrade(cell) !== undefined).length > 0.7 * cells.length;
 }
 
-export async function readMatrix(layout: Layout, reader: Pick<Reader, 'tally' | 'afterChunk'>): Promise<GivenCell[]> {
-  const { corner, columns } = partsOf(layout);
-  const transposed = /^(?:devices?|assets?|hosts?)$/.test(keyOf(corner));
+export async function readMatrix(
+  layout: FileLayout,
+  reader: Pick<RecordReader, 'tally' | 'afterChunk'>,
+): Promise<SuppliedCell[]> {
+  const { corner, columns } = splitMatrixColumns(layout);
+  const transposed = /^(?:devices?|assets?|hosts?)$/.test(toFieldKey(corner));
   const given: { threat: string; device: string; value: Level | number }[] = [];
   await layout.scan({
     ...reader,
     record(record) {
       const label = String(record[corner]);
       const filled = columns.filter((column) => !isPlaceholder(String(record[column])));
-      const bad = filled.find((column) => valueOf(String(record[column])) === undefined);
+      const bad = filled.find((column) => parseLevelOrGrade(String(record[column])) === undefined);
       if (!label) return 'its first cell is empty';
       if (bad)
-        return `${quoted(String(record[bad]))} under ${quoted(bad)} is not High, Medium, Low or a grade from 0 to 1`;
+        return `${quoteText(String(record[bad]))} under ${quoteText(bad)} is not High, Medium, Low or a grade from 0 to 1`;
       for (const column of filled) {
         const [threat, device] = transposed ? [column, label] : [label, column];
-        given.push({ threat, device, value: valueOf(String(record[column])) ?? 0 });
+        given.push({ threat, device, value: parseLevelOrGrade(String(record[column])) ?? 0 });
       }
-      return TAKEN;
+      return IMPORTED;
     },
   });
 
@@ -73,6 +76,6 @@ export async function readMatrix(layout: Layout, reader: Pick<Reader, 'tally' | 
   return given.map(({ threat, device, value }) => {
     if (typeof value !== 'number') return { threat, device, level: value };
     const { sum, count } = rows.get(threat) ?? { sum: 0, count: 0 };
-    return { threat, device, level: LEVELS[levelOf(sum ? (value * count) / sum : 0)], grade: value };
+    return { threat, device, level: LEVELS[toMatrixLevel(sum ? (value * count) / sum : 0)], grade: value };
   });
 }

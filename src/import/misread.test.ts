@@ -1,11 +1,11 @@
 // Small files with invented content, each in the shape of an export that is easy to read wrongly.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { classOf } from '../catalog/device-classes';
-import { survey } from '../detectors/inputs/survey';
+import { getDeviceClass } from '../catalog/device-classes';
+import { proposeColumnUses } from '../detectors/inputs/survey';
 import { listTags } from '../detectors/twin/readings';
-import { analysed } from '../testing/engine';
-import { readText } from '../testing/import';
+import { analyseFiles } from '../testing/engine';
+import { importText } from '../testing/import';
 
 const fixture = (name) => readFileSync(new URL(`../testing/misread/${name}`, import.meta.url), 'utf8');
 const EXPECTED = JSON.parse(fixture('expected.json'));
@@ -14,7 +14,10 @@ const fits = (pattern) => (node) =>
 
 test.each(Object.keys(EXPECTED))('%s', async (name) => {
   const { with: other, options, imported, some = [], none = [] } = EXPECTED[name];
-  const { sources, nodes } = await analysed({ name, text: fixture(name), options }, ...(other ? [fixture(other)] : []));
+  const { sources, nodes } = await analyseFiles(
+    { name, text: fixture(name), options },
+    ...(other ? [fixture(other)] : []),
+  );
   const source = sources.find((one) => one.name === name);
   expect(source.rejected).toEqual([]);
   if (imported !== undefined) expect(source.imported).toBe(imported);
@@ -23,7 +26,7 @@ test.each(Object.keys(EXPECTED))('%s', async (name) => {
 });
 
 test('a port is known to be closed only if the scan tried them all', async () => {
-  const devices = async (text) => (await readText(text)).inventory.devices;
+  const devices = async (text) => (await importText(text)).inventory.devices;
   const partial = fixture('nmap-partial-scan.xml');
   expect(await devices(partial)).toMatchObject([{ ports: [80], portsIncomplete: true }]);
   expect((await devices(partial.replace('80,502', '1-65535')))[0].portsIncomplete).toBeUndefined();
@@ -32,11 +35,11 @@ test('a port is known to be closed only if the scan tried them all', async () =>
 });
 
 test('nmap’s “terminal server” is no office server', async () => {
-  const [device] = (await readText(fixture('nmap-terminal-server.xml'))).inventory.devices;
-  expect(classOf(device)).toBe('supervisory');
+  const [device] = (await importText(fixture('nmap-terminal-server.xml'))).inventory.devices;
+  expect(getDeviceClass(device)).toBe('supervisory');
 });
 
-const tableIn = async (name) => ({ ...(await readText(fixture(name))).telemetry, name });
+const tableIn = async (name) => ({ ...(await importText(fixture(name))).telemetry, name });
 
 test('a WinCC log is a long table of its three tags', async () => {
   expect(listTags(await tableIn('wincc-tag-log.csv'))).toEqual(['TankTemp', 'LinePress', 'FeedFlow']);
@@ -45,12 +48,12 @@ test('a WinCC log is a long table of its three tags', async () => {
 test('a column of anomaly flags is the label, and its change points are no feature', async () => {
   const table = await tableIn('pump-anomaly-flags.csv');
   expect(listTags(table)).toEqual(['Vibration', 'Current', 'Pressure', 'Flow']);
-  expect(survey(table).slice(-2)).toMatchObject([{ use: 'label' }, { use: 'ignore' }]);
+  expect(proposeColumnUses(table).slice(-2)).toMatchObject([{ use: 'label' }, { use: 'ignore' }]);
 });
 
 test('on a 12-hour clock without AM or PM, 1:01 follows 12:59; in a file that runs backwards it does not', async () => {
   const hours = async (text) =>
-    Array.from((await readText(text)).telemetry.time, (time) => new Date(time).getUTCHours());
+    Array.from((await importText(text)).telemetry.time, (time) => new Date(time).getUTCHours());
   const text = fixture('cicflowmeter-12h.csv');
   expect(await hours(text)).toEqual([11, 12, 12, 13, 13]);
   const [header, ...rows] = text.trim().split('\n');

@@ -2,97 +2,100 @@ import type { AlertTable } from '../model/alerts';
 import { InputError } from '../model/errors';
 import type { Inventory } from '../model/inventory';
 import { LIMITS } from '../model/limits';
-import type { GivenCell } from '../model/matrix';
-import { keyOf } from '../model/names';
-import type { Content, Preview, SavedAnswer, SourceOptions, SourceSummary } from '../model/source';
+import type { SuppliedCell } from '../model/matrix';
+import { toFieldKey } from '../model/field-names';
+import type { SourceKind, SourcePreview, SavedAnswer, SourceOptions, SourceSummary } from '../model/source';
 import type { Checkpoint } from '../model/task';
 import type { Telemetry } from '../model/telemetry';
-import { byteSize, clipped, counted } from '../model/words';
+import { formatBytes, truncate, formatCount } from '../model/format';
 import { readAlerts } from './alerts/read';
-import { findAbsent, fitsAnswer } from './choice';
-import { settleColumns, type Reading } from './columns';
-import { InDoubt } from './doubt';
-import { foldedBursts } from './formats/bursts';
+import { describeMissingColumn, fitsSavedAnswer } from './column-choice';
+import { planImport, type ImportPlan } from './import-plan';
+import { AmbiguousInputError } from './ambiguous-input-error';
+import { clusterBurstsFormat } from './formats/bursts';
 import { readInventory } from './inventory/read';
-import { layoutOf } from './layouts';
-import { Tally, type Layout } from './layouts/layout';
+import { detectLayout } from './layouts';
+import { RecordTally, type FileLayout } from './layouts/layout';
 import { readMatrix } from './matrix';
-import { Clock } from './time/clock';
+import { TimeReader } from './time/time-reader';
 import type { InputFile } from './unpack/unpack';
 
 const PREVIEW_ROWS = 6;
 
-interface Held {
+interface FileContents {
   alerts?: AlertTable;
   inventory?: Inventory;
-  matrix?: GivenCell[];
+  matrix?: SuppliedCell[];
   telemetry?: Telemetry;
 }
 
 /** What one file held. */
-export interface Imported extends Held {
+export interface ImportedFile extends FileContents {
   summary: SourceSummary;
-  layout: Layout;
-  preview: Preview;
+  layout: FileLayout;
+  preview: SourcePreview;
   /** With any remembered answers that were used, so that the file reads the same in another browser. */
   options: SourceOptions;
 }
 
-/** Reads one file of UTF-8 text. Throws `InputError` if nothing in it can be used, or `InDoubt` to ask. */
-export async function readFile(
+/** Reads one file of UTF-8 text. Throws `InputError` if nothing in it can be used, or `AmbiguousInputError` to ask. */
+export async function importFile(
   file: InputFile,
   given: SourceOptions,
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
-): Promise<Imported> {
-  const layout = await layoutOf(file.blob);
-  const header = layout.fields.map(keyOf).join(',');
-  const saved = answers.find((answer) => answer.header === header && fitsAnswer(layout, answer));
+): Promise<ImportedFile> {
+  const layout = await detectLayout(file.blob);
+  const header = layout.fields.map(toFieldKey).join(',');
+  const saved = answers.find((answer) => answer.header === header && fitsSavedAnswer(layout, answer));
   const options = {
     ...given,
     columns: given.columns ?? saved?.columns,
     severityScale: given.severityScale ?? saved?.severityScale,
     ...(!given.zone && saved?.zone && { zone: saved.zone, inheritsZone: true }),
   };
-  const reading = await settleColumns(layout, options);
-  const { holds, format } = reading;
-  let preview = previewOf(layout, header, reading);
+  const plan = await planImport(layout, options);
+  const { holds, format } = plan;
+  let preview = createPreview(layout, header, plan);
   if (['inventory', 'matrix'].includes(holds) && file.blob.size > LIMITS.wholeFileBytes) {
-    throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for an inventory or a matrix`);
+    throw new InputError(`it is over the limit of ${formatBytes(LIMITS.wholeFileBytes)} for an inventory or a matrix`);
   }
 
   const timing = { ...options, modified: file.modified, usualOrder: saved?.dateOrder };
   const afterChunk = (bytes: number) => checkpoint({ doing: `Reading ${file.name}`, done: bytes / file.blob.size });
 
-  async function read(): Promise<Held & { tally: Tally; clock: Clock; assumed?: string[] }> {
+  async function read(): Promise<FileContents & { tally: RecordTally; clock: TimeReader; assumed?: string[] }> {
     const fileBytes = file.blob.size;
     if (holds === 'telemetry') {
       const { readTelemetry } = await import('./telemetry/read');
       return readTelemetry({ layout, uses: options.uses, clock: timing, fileBytes, afterChunk });
     }
-    const [tally, clock] = [new Tally(), new Clock(timing)];
+    const tally = new RecordTally();
+    const clock = new TimeReader(timing);
     const reader = { tally, afterChunk };
     if (holds === 'matrix') return { tally, clock, matrix: await readMatrix(layout, reader) };
     // One part of a live source may lack a field that the others have.
     const isPartial = options.feed !== undefined && layout.id !== 'csv';
-    const absent = options.columns && !isPartial ? findAbsent(options.columns, preview.fields) : undefined;
+    const absent = options.columns && !isPartial ? describeMissingColumn(options.columns, preview.fields) : undefined;
     // A choice that does not fit the file is no good as a guess.
-    if (absent) preview = previewOf(layout, header, await settleColumns(layout, { holds }));
-    const doubt = absent ?? reading.doubt;
-    if (doubt) throw new InDoubt('columns', doubt);
+    if (absent) preview = createPreview(layout, header, await planImport(layout, { holds }));
+    const doubt = absent ?? plan.doubt;
+    if (doubt) throw new AmbiguousInputError('columns', doubt);
     if (holds === 'inventory')
-      return { tally, clock, inventory: await readInventory(layout, reading.inventory, clock, reader) };
-    const source = { layout, planner: reading.planner, scale: options.severityScale, clock, fileBytes };
+      return { tally, clock, inventory: await readInventory(layout, plan.inventory, clock, reader) };
+    const source = { layout, planner: plan.planner, scale: options.severityScale, clock, fileBytes };
     return { tally, clock, ...(await readAlerts(source, reader)) };
   }
 
   try {
-    const { tally, clock, assumed = clock.assumed, ...held } = await read();
+    const { tally, clock, assumed = clock.assumed, ...contents } = await read();
     const { imported, skipped, rejectedCount, rejected } = tally;
     // A cluster's slice may hold nothing but one damaged alert, which must not stop the others.
-    if (rejectedCount && !imported && !skipped && format !== foldedBursts.id) {
+    if (rejectedCount && !imported && !skipped && format !== clusterBurstsFormat.id) {
       const { line, reason } = rejected[0];
-      throw new InputError(`none of its ${counted(rejectedCount, 'record')} can be read; on line ${line}, ${reason}`);
+      throw new InputError(
+        `none of its ${formatCount(rejectedCount, 'record')} can be read; on line ${line}, ${reason}`,
+      );
     }
     const summary: SourceSummary = {
       name: file.name,
@@ -103,21 +106,21 @@ export async function readFile(
       rejectedCount,
       rejected,
       assumed: [
-        ...(imported || options.feed ? [] : [describeNothing(holds, skipped)]),
+        ...(imported || options.feed ? [] : [describeEmptyImport(holds, skipped)]),
         ...(options.columns && !given.columns ? ['Its columns are as answered earlier for this header.'] : []),
-        ...reading.assumed,
+        ...plan.assumed,
         ...assumed,
       ],
-      period: held.alerts?.count ? held.alerts.period : undefined,
+      period: contents.alerts?.count ? contents.alerts.period : undefined,
     };
     const used = {
       ...options,
       dateOrder: options.dateOrder ?? clock.rememberedOrder,
-      ...(options.feed !== undefined && { judged: reading.planner.judged }),
+      ...(options.feed !== undefined && { judged: plan.planner.judged }),
     };
-    return { summary, layout, preview, options: used, ...held };
+    return { summary, layout, preview, options: used, ...contents };
   } catch (error) {
-    if (error instanceof InDoubt) {
+    if (error instanceof AmbiguousInputError) {
       error.holds = holds;
       error.options = options;
       error.preview = preview;
@@ -126,17 +129,17 @@ export async function readFile(
   }
 }
 
-function describeNothing(holds: Content, skipped: number): string {
+function describeEmptyImport(holds: SourceKind, skipped: number): string {
   if (!skipped) return 'Nothing was read: it has no records.';
-  return `Nothing was read: none of its ${counted(skipped, 'record')} is ${holds === 'alerts' ? 'an alert' : 'of use'}.`;
+  return `Nothing was read: none of its ${formatCount(skipped, 'record')} is ${holds === 'alerts' ? 'an alert' : 'of use'}.`;
 }
 
-function previewOf(layout: Layout, header: string, reading: Reading): Preview {
-  const { holds, planner, chosen, proposal, isGuess } = reading;
+function createPreview(layout: FileLayout, header: string, plan: ImportPlan): SourcePreview {
+  const { holds, planner, chosen, proposal, isGuess } = plan;
   const { fields, sample } = holds === 'alerts' ? planner : layout;
   const rows = sample
     .slice(0, PREVIEW_ROWS)
-    .map((record) => fields.map((field) => clipped(record.get(field) ?? '', 200)));
+    .map((record) => fields.map((field) => truncate(record.get(field) ?? '', 200)));
   const columns = Object.fromEntries(Object.entries(chosen).map(([role, [first]]) => [role, first]));
   return { header, fields, rows, columns, roles: chosen, proposal, isGuess };
 }

@@ -1,6 +1,6 @@
 // Sources as version 0.1.0 stored them, where today's readers would ask or would name the columns otherwise.
 import { expect, test } from 'vitest';
-import { restoreSource } from '../engine/stored';
+import { restoreSource } from '../engine/saving/stored-case';
 import { listAlerts } from '../testing/import';
 
 const TIME = '2026-03-17T09:00:00.000Z';

@@ -1,6 +1,6 @@
 // Invented records in the shapes of tools that have no row of their own.
 import { describe, expect, test } from 'vitest';
-import { alertsIn, readText } from '../testing/import';
+import { importAlerts, importText } from '../testing/import';
 
 const TIME = '2026-03-17T09:00:00.000Z';
 const ENDS = { src_ip: '10.0.0.2', dest_ip: '10.0.0.3' };
@@ -8,9 +8,9 @@ const jsonLines = (...records) => records.map((record) => `${JSON.stringify(reco
 const csv = (...records) => `${[Object.keys(records[0]), ...records.map(Object.values)].join('\n')}\n`;
 const cef = (name, rest) =>
   `CEF:0|Acme|Guard|1|100|${name}|8|rt=${Date.parse(TIME)} src=10.0.0.2 dst=10.0.0.3 ${rest}\n`;
-const signaturesIn = async (text) => (await alertsIn(text)).map(({ signature }) => signature);
+const signaturesIn = async (text) => (await importAlerts(text)).map(({ signature }) => signature);
 const questionFor = (text) =>
-  readText(text).then(
+  importText(text).then(
     () => expect.unreachable(),
     (error) => error,
   );
@@ -69,7 +69,7 @@ describe('the signature', () => {
     const request = (threatname, action) => ({ time: TIME, threatname, action, reason: action, ...ENDS });
     const log = write(request('None', 'Allowed'), request('Trojan.Agent', 'Blocked'));
     expect(await signaturesIn(log)).toEqual(['Trojan.Agent']);
-    expect((await readText(log)).summary).toMatchObject({ skipped: 1, rejectedCount: 0 });
+    expect((await importText(log)).summary).toMatchObject({ skipped: 1, rejectedCount: 0 });
     expect(await signaturesIn(write({ time: TIME, signature: 'None', ...ENDS }))).toEqual(['None']);
   });
 });
@@ -81,7 +81,7 @@ test('a nested direction and ports tell who called, and the first event goes bef
     instance: { privateIpAddress: '10.0.0.2' },
     service: { eventFirstSeen: TIME, connectionDirection, remoteIp: '203.0.113.7', remotePort: 22, localPort: 50111 },
   });
-  expect(await alertsIn(jsonLines(finding('OUTBOUND'), finding('INBOUND')))).toMatchObject([
+  expect(await importAlerts(jsonLines(finding('OUTBOUND'), finding('INBOUND')))).toMatchObject([
     { time: TIME, source: '10.0.0.2', target: '203.0.113.7', port: 22 },
     { time: TIME, source: '203.0.113.7', target: '10.0.0.2', port: 50111 },
   ]);
@@ -91,12 +91,12 @@ test('a host beside a private target is asked about, unless it stays the same, a
   const alert = (host_ip) => ({ time: TIME, signature: 'Port scan', host_ip, dest_ip: '10.0.0.9' });
   const { preview } = await questionFor(csv(alert('10.0.0.2'), alert('10.0.0.3')));
   expect(preview.columns).toMatchObject({ source: 'host_ip', target: 'dest_ip' });
-  expect(await alertsIn(csv(...Array(3).fill(alert('10.0.0.2'))))).toHaveLength(3);
+  expect(await importAlerts(csv(...Array(3).fill(alert('10.0.0.2'))))).toHaveLength(3);
 });
 
 test('an actor’s id is an account, a magnitude is a severity, and a share from 0 to 1 is none', async () => {
   const alert = { time: TIME, signature: 'Password spray', src_ip: '203.0.113.7' };
-  const first = async (more) => (await alertsIn(jsonLines({ ...alert, ...more })))[0];
+  const first = async (more) => (await importAlerts(jsonLines({ ...alert, ...more })))[0];
   expect((await first({ actor: { alternateId: 'ana@corp.example' } })).target).toBe('account ana');
   expect((await first({ Magnitude: 8 })).severity).toBe('high');
   expect((await first({ score: 0.87 })).severity).toBe('unknown');
@@ -117,7 +117,7 @@ test('Sentinel’s rows of one alert count once, unless they name another device
     row('b', 'New', 'ws-2'),
   ];
   for (const write of [csv, jsonLines])
-    expect((await readText(write(...rows))).summary).toMatchObject({ imported: 3, skipped: 1 });
+    expect((await importText(write(...rows))).summary).toMatchObject({ imported: 3, skipped: 1 });
 });
 
 test.each([
@@ -126,5 +126,5 @@ test.each([
   ['/*\n From the API\n*/\n', '', 'behind a comment'],
 ])('JSON after %j is refused with the cause', async (before, after, cause) => {
   const json = JSON.stringify([{ time: TIME, signature: 'Port scan', ...ENDS }], null, 2);
-  await expect(readText(before + json + after)).rejects.toThrow(cause);
+  await expect(importText(before + json + after)).rejects.toThrow(cause);
 });

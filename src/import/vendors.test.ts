@@ -1,6 +1,6 @@
 // Each vendor's row, in the forms that the vendor writes. The content is invented.
 import { describe, expect, test } from 'vitest';
-import { alertsIn, listAlerts, readText } from '../testing/import';
+import { importAlerts, listAlerts, importText } from '../testing/import';
 
 const TIME = '2026-03-17T09:00:00.000Z';
 const EPOCH = Date.parse(TIME) / 1000;
@@ -245,7 +245,7 @@ describe('one alert is read, and the other records are skipped', () => {
       ON_HOST,
     ],
   ])('%s', async (_, text, alert, skipped = 0) => {
-    const { alerts, summary } = await readText(text);
+    const { alerts, summary } = await importText(text);
     expect(listAlerts(alerts)).toMatchObject([alert]);
     expect(summary).toMatchObject({ skipped, rejected: [] });
   });
@@ -253,7 +253,7 @@ describe('one alert is read, and the other records are skipped', () => {
 
 test('a vendor without a row: its zone, its way with addresses, and a firewall’s rule among threats', async () => {
   const line = (rest) => `time="2026-03-17 10:00:00" tz=+0100 src=203.0.113.7:50100:X1 dst=10.0.0.2:443:X0 ${rest}`;
-  const { alerts, summary } = await readText(
+  const { alerts, summary } = await importText(
     lines(
       line('action=Accept rule_name="Web in"'),
       line('action=Prevent protection_name="Kestrel probe" severity=High'),
@@ -265,7 +265,7 @@ test('a vendor without a row: its zone, its way with addresses, and a firewall�
 
 test('the free text at the end of a line goes before a rule’s number', async () => {
   const line = `signature=1:9:1 priority=1 timestamp=${EPOCH} src=203.0.113.7:80 dst=10.0.0.2:80 message: Kestrel probe`;
-  expect(await alertsIn(line)).toMatchObject([PROBE]);
+  expect(await importAlerts(line)).toMatchObject([PROBE]);
 });
 
 test('where a CEF header says the same on every line, the field that names threats is the signature', async () => {
@@ -273,17 +273,22 @@ test('where a CEF header says the same on every line, the field that names threa
   const text = lines(
     ...threats.map((name) => cef('Acme|Eye|1|7|Model hit|8', `msg=It saw a ${name} cs1=${name} cs1Label=Model`)),
   );
-  expect((await alertsIn(text)).map(({ signature }) => signature)).toEqual(threats);
+  expect((await importAlerts(text)).map(({ signature }) => signature)).toEqual(threats);
 });
 
 test('a vendor’s table reads the same with its header in capitals', async () => {
   const header = 'StartTime,AlertName,AlertSeverity,CompromisedEntity,Entities';
   const row = `${TIME},Odd launch,High,ws-a,${quote('[{"Type":"account","Name":"Ana"}]')}`;
-  expect(await alertsIn(lines(header.toUpperCase(), row))).toMatchObject([{ ...ON_HOST, entities: ['account ana'] }]);
+  expect(await importAlerts(lines(header.toUpperCase(), row))).toMatchObject([
+    { ...ON_HOST, entities: ['account ana'] },
+  ]);
 });
 
 test('one syslog file may hold several vendors, also one that first shows late', async () => {
-  expect(await alertsIn(lines(...Array(300).fill(FORTI_TRAFFIC), FORTI_IPS, SOPHOS_IPS))).toMatchObject([PROBE, PROBE]);
+  expect(await importAlerts(lines(...Array(300).fill(FORTI_TRAFFIC), FORTI_IPS, SOPHOS_IPS))).toMatchObject([
+    PROBE,
+    PROBE,
+  ]);
 });
 
 test('lists and escapes read the same on a line that is parsed as on one that fits a template', async () => {
@@ -295,7 +300,7 @@ test('lists and escapes read the same on a line that is parsed as on one that fi
     },
     ...{ user: { name: 'CORP\\Bo', target: { name: 'ana' } }, process: { executable: 'C:\\Tools\\Job.exe' } },
   };
-  const [first, ...others] = await alertsIn(`${lines(record, record, record)}\n`);
+  const [first, ...others] = await importAlerts(`${lines(record, record, record)}\n`);
   expect(first).toMatchObject({ target: '10.0.0.2', entities: ['account ana', 'account bo', 'file job.exe'] });
   expect(others).toEqual([first, first]);
 });
@@ -333,7 +338,7 @@ test.each([
     { type: 'PLC', ports: [502] },
   ],
 ])('%s are an inventory', async (_, text, facts) => {
-  expect((await readText(text)).inventory.devices).toMatchObject([
+  expect((await importText(text)).inventory.devices).toMatchObject([
     { names: ['ws-a'], addresses: ['10.0.0.2'], ...facts },
   ]);
 });

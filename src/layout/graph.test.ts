@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { drawGraph } from './graph';
-import { CARD } from './routes';
+import { layOutGraph } from './graph';
+import { CARD_SIZE } from './routes';
 
 const chains = fc
   .array(fc.tuple(fc.nat(9), fc.nat(5), fc.nat(5), fc.nat()), { minLength: 1, maxLength: 60, size: 'max' })
@@ -24,15 +24,15 @@ const chains = fc
 
 const holds = (check) =>
   fc.assert(
-    fc.property(chains, (chain) => check(drawGraph(chain, { formatTime: String }), chain)),
+    fc.property(chains, (chain) => check(layOutGraph(chain, { formatTime: String }), chain)),
     { seed: 1, numRuns: 60 },
   );
 
 const covers = (card, [x0, y0], [x1, y1]) =>
-  Math.max(x0, x1) > card.x - CARD.width / 2 &&
-  Math.min(x0, x1) < card.x + CARD.width / 2 &&
-  Math.max(y0, y1) > card.y - CARD.height / 2 &&
-  Math.min(y0, y1) < card.y + CARD.height / 2;
+  Math.max(x0, x1) > card.x - CARD_SIZE.width / 2 &&
+  Math.min(x0, x1) < card.x + CARD_SIZE.width / 2 &&
+  Math.max(y0, y1) > card.y - CARD_SIZE.height / 2 &&
+  Math.min(y0, y1) < card.y + CARD_SIZE.height / 2;
 
 const segmentsOf = ({ route }) => route.slice(1).map((point, i) => [route[i], point]);
 
@@ -52,8 +52,8 @@ test('every node is on one card, and neither a card nor an edge covers a card', 
       chain.nodes.map(({ id }) => id).sort(),
     );
     const boxes = cards.map(({ x, y }) => [
-      [x - CARD.width / 2, y - CARD.height / 2],
-      [x + CARD.width / 2, y + CARD.height / 2],
+      [x - CARD_SIZE.width / 2, y - CARD_SIZE.height / 2],
+      [x + CARD_SIZE.width / 2, y + CARD_SIZE.height / 2],
     ]);
     const segments = edges.flatMap(segmentsOf);
     for (const card of cards) expect([...boxes, ...segments].filter((ends) => covers(card, ...ends))).toHaveLength(1);

@@ -1,14 +1,14 @@
 // Edges between cards on a grid. They run in the gaps, where each has a track of its own.
-import { entryOf } from '../table/groups';
+import { getOrCreate } from '../table/groups';
 
-export const CARD = { width: 180, height: 76 };
-export const GAP = { x: 44, y: 22 };
+export const CARD_SIZE = { width: 180, height: 76 };
+export const CARD_GAP = { x: 44, y: 22 };
 /** How far from a card's middle an edge meets its side. They differ, so that facing cards share no line. */
 const PORTS = { leave: { right: 10, left: 22 }, enter: { left: -10, right: -22 } };
 
 export type Point = [x: number, y: number];
 
-export interface Cell {
+export interface GridCell {
   column: number;
   row: number;
   /** Its centre. */
@@ -17,14 +17,14 @@ export interface Cell {
 }
 
 /** Hands out the tracks in the gaps. The edges of one card share theirs. */
-class Tracks {
-  private readonly users = new Map<number, Cell[]>();
+class TrackAllocator {
+  private readonly users = new Map<number, GridCell[]>();
 
   constructor(private readonly width: number) {}
 
   /** Its distance from the gap's start, which is known once all have been reserved. */
-  reserve(gap: number, user: Cell): () => number {
-    const users = entryOf(this.users, gap, () => []);
+  reserve(gap: number, user: GridCell): () => number {
+    const users = getOrCreate(this.users, gap, () => []);
     if (!users.includes(user)) users.push(user);
     // Arrow heads need room at both sides.
     const margin = this.width / 5;
@@ -32,41 +32,47 @@ class Tracks {
   }
 }
 
-function planRoute(from: Cell, to: Cell, upright: Tracks, level: Tracks): () => Point[] {
+function planRoute(
+  from: GridCell,
+  to: GridCell,
+  verticalTracks: TrackAllocator,
+  horizontalTracks: TrackAllocator,
+): () => Point[] {
   const across = Math.sign(to.column - from.column);
   const down = Math.sign(to.row - from.row);
   if (Math.abs(to.column - from.column) + Math.abs(to.row - from.row) === 1) {
     // Two cards may lead to each other.
-    const aside = across + down < 0 ? 5 : 0;
-    const side = (cell: Cell, sign: number): Point => [
-      cell.x + (sign * across * CARD.width) / 2 + aside * down,
-      cell.y + (sign * down * CARD.height) / 2 + aside * across,
+    const sideOffset = across + down < 0 ? 5 : 0;
+    const side = (cell: GridCell, sign: number): Point => [
+      cell.x + (sign * across * CARD_SIZE.width) / 2 + sideOffset * down,
+      cell.y + (sign * down * CARD_SIZE.height) / 2 + sideOffset * across,
     ];
     return () => [side(from, 1), side(to, -1)];
   }
   const leave = across > 0 ? 'right' : 'left';
   const enter = across < 0 ? 'right' : 'left';
-  const sideOf = ({ x }: Cell, side: 'left' | 'right'): number => x + ((side === 'left' ? -1 : 1) * CARD.width) / 2;
-  function trackBeside(cell: Cell, side: 'left' | 'right'): () => number {
-    const offset = upright.reserve(cell.column + Number(side === 'right'), from);
-    return () => sideOf(cell, side) - (side === 'left' ? GAP.x : 0) + offset();
+  const getSideX = ({ x }: GridCell, side: 'left' | 'right'): number =>
+    x + ((side === 'left' ? -1 : 1) * CARD_SIZE.width) / 2;
+  function reserveTrackBeside(cell: GridCell, side: 'left' | 'right'): () => number {
+    const offset = verticalTracks.reserve(cell.column + Number(side === 'right'), from);
+    return () => getSideX(cell, side) - (side === 'left' ? CARD_GAP.x : 0) + offset();
   }
-  const start: Point = [sideOf(from, leave), from.y + PORTS.leave[leave]];
-  const end: Point = [sideOf(to, enter), to.y + PORTS.enter[enter]];
-  const first = trackBeside(from, leave);
+  const start: Point = [getSideX(from, leave), from.y + PORTS.leave[leave]];
+  const end: Point = [getSideX(to, enter), to.y + PORTS.enter[enter]];
+  const first = reserveTrackBeside(from, leave);
   if (Math.abs(to.column - from.column) <= 1) return () => [start, [first(), start[1]], [first(), end[1]], end];
 
-  const last = trackBeside(to, enter);
-  const below = level.reserve(from.row, from);
+  const last = reserveTrackBeside(to, enter);
+  const below = horizontalTracks.reserve(from.row, from);
   return () => {
-    const y = from.y + CARD.height / 2 + below();
+    const y = from.y + CARD_SIZE.height / 2 + below();
     return [start, [first(), start[1]], [first(), y], [last(), y], [last(), end[1]], end];
   };
 }
 
 /** For each pair, the way from the side of one card to the side of the other. */
-export function findRoutes(pairs: [from: Cell, to: Cell][]): Point[][] {
-  const upright = new Tracks(GAP.x);
-  const level = new Tracks(GAP.y);
-  return pairs.map(([from, to]) => planRoute(from, to, upright, level)).map((route) => route());
+export function findRoutes(pairs: [from: GridCell, to: GridCell][]): Point[][] {
+  const verticalTracks = new TrackAllocator(CARD_GAP.x);
+  const horizontalTracks = new TrackAllocator(CARD_GAP.y);
+  return pairs.map(([from, to]) => planRoute(from, to, verticalTracks, horizontalTracks)).map((route) => route());
 }

@@ -8,7 +8,7 @@ export interface Font {
   isBold?: boolean;
 }
 
-export interface Label extends Font {
+export interface TextShape extends Font {
   text: string;
   x: number;
   /** The middle of the line. */
@@ -17,7 +17,7 @@ export interface Label extends Font {
   anchor?: 'middle' | 'end';
 }
 
-export interface Path {
+export interface PathShape {
   d: string;
   fill?: Colour;
   stroke?: Colour;
@@ -25,38 +25,45 @@ export interface Path {
   isDotted?: boolean;
 }
 
-export interface Figure {
-  paths: Path[];
-  labels: Label[];
+export interface ShapeGroup {
+  paths: PathShape[];
+  labels: TextShape[];
 }
 
-export const circle = (x: number, y: number, r: number): string =>
+export const createCirclePath = (x: number, y: number, r: number): string =>
   `M${x - r},${y}a${r},${r} 0 1,0 ${2 * r},0a${r},${r} 0 1,0 ${-2 * r},0z`;
 
-export const diamond = (x: number, y: number, r: number): string => `M${x - r},${y}l${r},${-r} ${r},${r} ${-r},${r}z`;
+export const createDiamondPath = (x: number, y: number, r: number): string =>
+  `M${x - r},${y}l${r},${-r} ${r},${r} ${-r},${r}z`;
 
-export const rectangle = (x: number, y: number, width: number, height: number): string =>
+export const createRectanglePath = (x: number, y: number, width: number, height: number): string =>
   `M${x},${y}h${width}v${height}h${-width}z`;
 
-export function colourOfSeverity(severity: Severity): 'danger' | 'warning' | 'muted' {
+export function getSeverityColour(severity: Severity): 'danger' | 'warning' | 'muted' {
   if (severity === 'critical' || severity === 'high') return 'danger';
   return severity === 'medium' ? 'warning' : 'muted';
 }
 
 /** SVG attributes, in React's spelling. */
-export const pathAttributes = ({ d, fill, stroke, width, isDotted }: Path, paint: (colour: Colour) => string) => ({
+export const toPathAttributes = (
+  { d, fill, stroke, width, isDotted }: PathShape,
+  resolveColour: (colour: Colour) => string,
+) => ({
   d,
-  fill: fill ? paint(fill) : 'none',
-  stroke: stroke && paint(stroke),
+  fill: fill ? resolveColour(fill) : 'none',
+  stroke: stroke && resolveColour(stroke),
   strokeWidth: width,
   strokeDasharray: isDotted ? '2 3' : undefined,
 });
 
-export const labelAttributes = ({ x, y, size, isBold, colour, anchor }: Label, paint: (colour: Colour) => string) => ({
+export const toTextAttributes = (
+  { x, y, size, isBold, colour, anchor }: TextShape,
+  resolveColour: (colour: Colour) => string,
+) => ({
   x,
   y: y + 0.35 * size,
   fontSize: size,
   fontWeight: isBold ? 'bold' : undefined,
-  fill: paint(colour),
+  fill: resolveColour(colour),
   textAnchor: anchor,
 });

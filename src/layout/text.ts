@@ -1,6 +1,6 @@
 import type { Font } from './shapes';
 
-export type Measure = (text: string, font: Font) => number;
+export type TextMeasurer = (text: string, font: Font) => number;
 
 /** In ems, and generous: as in DejaVu Sans and Verdana, the widest of the usual fonts. */
 const WIDTHS: [RegExp, number][] = [
@@ -13,7 +13,7 @@ const USUAL_WIDTH = 0.64;
 const BOLD = 1.14;
 
 /** For where there is no browser to ask. */
-export const estimateWidth: Measure = (text, { size, isBold }) => {
+export const estimateWidth: TextMeasurer = (text, { size, isBold }) => {
   let ems = 0;
   for (const character of text) ems += WIDTHS.find(([pattern]) => pattern.test(character))?.[1] ?? USUAL_WIDTH;
   return ems * size * (isBold ? BOLD : 1);
@@ -34,7 +34,7 @@ export function fitText(text: string, fits: (text: string) => boolean, keepsEnd 
 }
 
 /** Breaks a label into at most `most` lines of `width` characters, so that it never leaves its card. */
-export function wrapped(text: string, width: number, most: number): string[] {
+export function wrapText(text: string, width: number, most: number): string[] {
   const lines =
     text.replace(/[^\S\u00a0]+/g, ' ').match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, 'gu')) ?? [];
   return lines.length > most ? [...lines.slice(0, most - 1), `${lines[most - 1].slice(0, width - 1)}…`] : lines;

@@ -1,9 +1,9 @@
 import { gather } from '../table/columns';
-import { Groups } from '../table/groups';
-import { shuffle, some, type Random } from './random';
+import { RowGroups } from '../table/groups';
+import { shuffle, sampleInOrder, type Random } from './random';
 
 /** Features with no gaps, a column each. */
-export interface Matrix {
+export interface FeatureMatrix {
   rows: number;
   columns: Float32Array[];
   /** For a column of category codes, how many there are. 0 for a column of numbers. */
@@ -11,7 +11,7 @@ export interface Matrix {
 }
 
 export interface Dataset {
-  x: Matrix;
+  x: FeatureMatrix;
   y: Uint8Array;
   classes: number;
   /** What a row of each class weighs. */
@@ -19,47 +19,54 @@ export interface Dataset {
 }
 
 /** What every learner is given beside its data. */
-export interface Run {
+export interface FitContext {
   seed: number;
   /** A learner that improves step by step keeps what it has once this says so. */
   isOver: () => boolean;
 }
 
-export const rowsOf = (x: Matrix, rows: Uint32Array): Matrix => ({
+export const selectMatrixRows = (x: FeatureMatrix, rows: Uint32Array): FeatureMatrix => ({
   rows: rows.length,
   columns: x.columns.map((column) => gather(column, rows)),
   levels: x.levels,
 });
 
-export const columnsOf = (x: Matrix, features: number[]): Matrix => ({
+export const selectMatrixColumns = (x: FeatureMatrix, features: number[]): FeatureMatrix => ({
   rows: x.rows,
   columns: features.map((feature) => x.columns[feature]),
   levels: features.map((feature) => x.levels[feature]),
 });
 
-export const rowAt = (x: Matrix, row: number): Float32Array => Float32Array.from(x.columns, (column) => column[row]);
+export const getMatrixRow = (x: FeatureMatrix, row: number): Float32Array =>
+  Float32Array.from(x.columns, (column) => column[row]);
 
-export function countsOf(y: Uint8Array, classes: number): number[] {
+export function countByClass(y: Uint8Array, classes: number): number[] {
   const counts = new Array<number>(classes).fill(0);
   for (let row = 0; row < y.length; row++) counts[y[row]]++;
   return counts;
 }
 
 /** The given rows, class by class. */
-export function byClass(rows: Uint32Array, y: Uint8Array, classes: number): Uint32Array[] {
-  const groups = new Groups(new Uint32Array(gather(y, rows)), classes);
-  return Array.from({ length: classes }, (_, label) => gather(rows, groups.of(label)));
+export function groupRowsByClass(rows: Uint32Array, y: Uint8Array, classes: number): Uint32Array[] {
+  const groups = new RowGroups(new Uint32Array(gather(y, rows)), classes);
+  return Array.from({ length: classes }, (_, label) => gather(rows, groups.getRows(label)));
 }
 
 /** At most `size` of the rows, in order. Only the largest classes are thinned, so that a rare one keeps all that it has. */
-export function thinned(rows: Uint32Array, y: Uint8Array, classes: number, size: number, random: Random): Uint32Array {
+export function undersample(
+  rows: Uint32Array,
+  y: Uint8Array,
+  classes: number,
+  size: number,
+  random: Random,
+): Uint32Array {
   if (rows.length <= size) return rows;
   const isKept = new Uint8Array(y.length);
   let left = size;
-  byClass(rows, y, classes)
+  groupRowsByClass(rows, y, classes)
     .sort((a, b) => a.length - b.length)
     .forEach((members, i) => {
-      const chosen = some(members, Math.floor(left / (classes - i)), random);
+      const chosen = sampleInOrder(members, Math.floor(left / (classes - i)), random);
       for (const row of chosen) isKept[row] = 1;
       left -= chosen.length;
     });
@@ -70,15 +77,15 @@ export function thinned(rows: Uint32Array, y: Uint8Array, classes: number, size:
  * Weights with a mean of 1 for a sample of classes that have these sizes in the whole.
  * A `balance` of 0 restores the classes' true shares, and 1 makes all of them count alike.
  */
-export function classWeights(sample: Uint8Array, sizes: number[], balance: number): number[] {
-  const counts = countsOf(sample, sizes.length);
+export function computeClassWeights(sample: Uint8Array, sizes: number[], balance: number): number[] {
+  const counts = countByClass(sample, sizes.length);
   const shares = sizes.map((size, label) => (counts[label] ? size ** (1 - balance) : 0));
   const total = shares.reduce((sum, share) => sum + share);
   return shares.map((share, label) => share && (share * sample.length) / (total * counts[label]));
 }
 
 /** One epoch's rows. A heavy row would throw a gradient step far out, so it comes more often in place of counting more. */
-export function weightedOrder({ y, weights }: Pick<Dataset, 'y' | 'weights'>, random: Random): Uint32Array {
+export function drawWeightedOrder({ y, weights }: Pick<Dataset, 'y' | 'weights'>, random: Random): Uint32Array {
   const order: number[] = [];
   y.forEach((label, row) => {
     for (let times = weights[label] + random(); times >= 1; times--) order.push(row);
@@ -89,7 +96,8 @@ export function weightedOrder({ y, weights }: Pick<Dataset, 'y' | 'weights'>, ra
 /** In place, for each row of `width` values. */
 export function softmax(values: Float32Array, width: number): Float32Array {
   for (let at = 0; at < values.length; at += width) {
-    let [top, total] = [-Infinity, 0];
+    let top = -Infinity;
+    let total = 0;
     for (let k = at; k < at + width; k++) if (values[k] > top) top = values[k];
     // Most classes of most rows are far behind, and the exponential is most of the cost.
     for (let k = at; k < at + width; k++) total += values[k] = values[k] < top - 16 ? 0 : Math.exp(values[k] - top);
@@ -99,11 +107,11 @@ export function softmax(values: Float32Array, width: number): Float32Array {
 }
 
 /** For each row, how far a class's score is ahead of the first class's. */
-export const leadsOf = (scores: Float32Array, classes: number, label: number): Float32Array =>
+export const computeClassMargins = (scores: Float32Array, classes: number, label: number): Float32Array =>
   new Float32Array(scores.length / classes).map((_, row) => scores[row * classes + label] - scores[row * classes]);
 
 /** The best class of each row. */
-export function winners(scores: Float32Array, classes: number): Uint8Array {
+export function pickBestClasses(scores: Float32Array, classes: number): Uint8Array {
   const labels = new Uint8Array(scores.length / classes);
   for (let row = 0, at = 0; row < labels.length; row++, at += classes) {
     for (let k = 1; k < classes; k++) if (scores[at + k] > scores[at + labels[row]]) labels[row] = k;

@@ -1,8 +1,8 @@
 // Imputation and encoding. Both are fitted on training rows alone.
 import { mean, mode } from 'd3';
 import { gather } from '../table/columns';
-import { best, compareText } from '../table/order';
-import type { Matrix } from './data';
+import { maxBy, compareText } from '../table/order';
+import type { FeatureMatrix } from './data';
 
 /** Numbers, or indexes into `texts`. NaN is a missing value. */
 export interface RawColumn {
@@ -14,18 +14,18 @@ export const IMPUTATIONS = ['median', 'mean', 'most frequent'] as const;
 export type Imputation = (typeof IMPUTATIONS)[number];
 
 /** A category's code is its place plus 1. Code 0 is for any other, and a missing one is the category "". */
-export type Encoding = { fill: number } | { categories: string[] };
+export type FeatureEncoding = { fill: number } | { categories: string[] };
 
-const MOST_CATEGORIES = 100;
-const FEWEST_ROWS = 2;
+const MAX_CATEGORIES = 100;
+const MIN_CATEGORY_ROWS = 2;
 
 export function fitEncoding(
   { values, texts }: RawColumn,
   rows: Uint32Array,
   y: Uint8Array,
   imputation: Imputation,
-): Encoding {
-  if (texts) return { categories: categoriesOf(values, texts, rows, y) };
+): FeatureEncoding {
+  if (texts) return { categories: listCategories(values, texts, rows, y) };
   const present = gather(values, rows).filter((value) => !Number.isNaN(value));
   if (!present.length) return { fill: 0 };
   if (imputation === 'median') return { fill: present.sort()[present.length >> 1] };
@@ -33,7 +33,7 @@ export function fitEncoding(
 }
 
 /** Ordered by their usual class, so that one cut of a tree can take several that behave alike. */
-function categoriesOf(values: Float32Array, texts: string[], rows: Uint32Array, y: Uint8Array): string[] {
+function listCategories(values: Float32Array, texts: string[], rows: Uint32Array, y: Uint8Array): string[] {
   const tallies: { text: string; total: number; classes: number[] }[] = [];
   for (const row of rows) {
     const code = values[row] + 1 || 0;
@@ -42,20 +42,21 @@ function categoriesOf(values: Float32Array, texts: string[], rows: Uint32Array, 
     tally.classes[y[row]] = (tally.classes[y[row]] ?? 0) + 1;
   }
   return tallies
-    .filter(({ total }) => total >= FEWEST_ROWS)
+    .filter(({ total }) => total >= MIN_CATEGORY_ROWS)
     .sort((a, b) => b.total - a.total || compareText(a.text, b.text))
-    .slice(0, MOST_CATEGORIES)
+    .slice(0, MAX_CATEGORIES)
     .map(({ text, total, classes }) => {
-      const usual = best(classes.keys(), (label) => classes[label] ?? 0) ?? 0;
+      const usual = maxBy(classes.keys(), (label) => classes[label] ?? 0) ?? 0;
       return { text, rank: usual + classes[usual] / (total + 1) };
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ text }) => text);
 }
 
-export const levelsOf = (encoding: Encoding): number => ('fill' in encoding ? 0 : encoding.categories.length + 1);
+export const countCategoryLevels = (encoding: FeatureEncoding): number =>
+  'fill' in encoding ? 0 : encoding.categories.length + 1;
 
-export function encode(encodings: Encoding[], columns: RawColumn[], rows: Uint32Array): Matrix {
+export function encodeFeatures(encodings: FeatureEncoding[], columns: RawColumn[], rows: Uint32Array): FeatureMatrix {
   const encoded = encodings.map((encoding, feature) => {
     const { values, texts = [] } = columns[feature];
     const column = gather(values, rows);
@@ -68,5 +69,5 @@ export function encode(encodings: Encoding[], columns: RawColumn[], rows: Uint32
     }
     return column;
   });
-  return { rows: rows.length, columns: encoded, levels: encodings.map(levelsOf) };
+  return { rows: rows.length, columns: encoded, levels: encodings.map(countCategoryLevels) };
 }

@@ -1,28 +1,28 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { datasetFrom, matrixOf, run } from '../testing/learn';
-import { clustered } from './clusters';
-import { classWeights, rowAt, thinned } from './data';
-import { descend } from './dense/descent';
-import { scaled } from './dense/scale';
-import { encode, fitEncoding } from './encode';
+import { createTestDataset, toFeatureMatrix, TEST_RUN } from '../testing/learn';
+import { clusterByCorrelation } from './clusters';
+import { computeClassWeights, getMatrixRow, undersample } from './data';
+import { runGradientDescent } from './dense/descent';
+import { applyScaler } from './dense/scale';
+import { encodeFeatures, fitEncoding } from './encode';
 import { evolveSubset } from './genetic';
-import { confusionOf, figuresOf } from './metrics';
-import { denseLearners, predict } from './model';
-import { randomFrom, sequence } from './random';
-import { sampledShapley } from './shapley';
-import { cut } from './split';
+import { buildConfusionMatrix, computeClassifierMetrics } from './metrics';
+import { loadDenseLearners, predict } from './model';
+import { createRandom, createIndexRange } from './random';
+import { estimateShapley } from './shapley';
+import { splitByClass } from './split';
 import { fitAdaBoost } from './trees/adaboost';
 import { fitBooster } from './trees/boost';
-import { margins } from './trees/ensemble';
-import { fitForest, forestImportance } from './trees/forest';
-import { treeShapley } from './trees/shapley';
+import { computeEnsembleMargins } from './trees/ensemble';
+import { fitForest, computeForestImportance } from './trees/forest';
+import { computeTreeShapley } from './trees/shapley';
 
 const close = (values, digits = 4) => values.map((value) => expect.closeTo(value, digits));
 
 test('metrics match a worked case', () => {
-  const figures = figuresOf(
-    confusionOf(Uint8Array.of(0, 0, 0, 0, 1, 1, 2, 2), Uint8Array.of(0, 0, 0, 1, 1, 0, 2, 1), 4),
+  const figures = computeClassifierMetrics(
+    buildConfusionMatrix(Uint8Array.of(0, 0, 0, 0, 1, 1, 2, 2), Uint8Array.of(0, 0, 0, 1, 1, 0, 2, 1), 4),
   );
   // Accuracy is all hits over all records. The AID4I paper misprints it.
   expect(figures.accuracy).toBe(5 / 8);
@@ -32,58 +32,67 @@ test('metrics match a worked case', () => {
 });
 
 describe('known answers', () => {
-  const steps = datasetFrom([[1], [2], [3], [10], [11], [12]], [0, 0, 0, 1, 1, 0]);
+  const steps = createTestDataset([[1], [2], [3], [10], [11], [12]], [0, 0, 0, 1, 1, 0]);
 
   test('a stump cuts where Gini falls most, half-way between the values', async () => {
-    const stump = fitForest(steps, { trees: 1, maxDepth: 1, minLeaf: 0 }, run);
+    const stump = fitForest(steps, { trees: 1, maxDepth: 1, minLeaf: 0 }, TEST_RUN);
     expect(stump.trees[0].threshold[0]).toBe(6.5);
-    expect([...(await predict(stump, matrixOf([[6.5], [6.6], [-1e30]]), 2))]).toEqual(
+    expect([...(await predict(stump, toFeatureMatrix([[6.5], [6.6], [-1e30]]), 2))]).toEqual(
       close([1, 0, 1 / 3, 2 / 3, 1, 0]),
     );
   });
 
   test('one round of boosting takes a Newton step from the prior', () => {
-    const { trees } = fitBooster(steps, { rounds: 1, rate: 1, maxDepth: 1, ridge: 1 }, run);
+    const { trees } = fitBooster(steps, { rounds: 1, rate: 1, maxDepth: 1, ridge: 1 }, TEST_RUN);
     // The chance is 1/3, so each side's gradients add up to ∓1 and its curvatures to 2/3.
     expect([...trees[0].values]).toEqual(close([-0.6, 0.6]));
   });
 
   test('AdaBoost gives its first stump the log-odds of being right', () => {
-    const { trees } = fitAdaBoost(steps, { rounds: 1, rate: 1, maxDepth: 1 }, run);
+    const { trees } = fitAdaBoost(steps, { rounds: 1, rate: 1, maxDepth: 1 }, TEST_RUN);
     expect([...trees[0].values]).toEqual(close([Math.log(5), 0, 0, Math.log(5)]));
   });
 
   test('ridge matches the closed form', async () => {
-    const data = datasetFrom([[-1], [-1], [1], [1]], [0, 0, 1, 1]);
-    const { layers } = (await denseLearners()).fitLeastSquares(data, { noise: 4 }, run);
+    const data = createTestDataset([[-1], [-1], [1], [1]], [0, 0, 1, 1]);
+    const { layers } = (await loadDenseLearners()).fitLeastSquares(data, { noise: 4 }, TEST_RUN);
     // Σxy / (Σx² + λ) is 2 / 8, and the outputs are then scaled by 5.
     expect([...layers[0].weights.values, ...layers[0].bias]).toEqual(close([-1.25, 1.25, 2.5, 2.5], 3));
   });
 
   test('an oblivious tree asks one question at each level', () => {
-    const random = randomFrom(1);
+    const random = createRandom(1);
     const rows = Array.from({ length: 400 }, () => [random(), random(), random()]);
-    const data = datasetFrom(
+    const data = createTestDataset(
       rows,
       rows.map(([a, b, c]) => Number(a > 0.5 ? b > 0.3 : c > 0.7)),
     );
-    const [{ feature, threshold }] = fitBooster(data, { rounds: 1, rate: 1, maxDepth: 2, oblivious: true }, run).trees;
+    const [{ feature, threshold }] = fitBooster(
+      data,
+      { rounds: 1, rate: 1, maxDepth: 2, oblivious: true },
+      TEST_RUN,
+    ).trees;
     expect([feature[1], threshold[1]]).toEqual([feature[2], threshold[2]]);
-    const [free] = fitBooster(data, { rounds: 1, rate: 1, maxDepth: 2 }, run).trees;
+    const [free] = fitBooster(data, { rounds: 1, rate: 1, maxDepth: 2 }, TEST_RUN).trees;
     expect(free.feature[1]).not.toBe(free.feature[2]);
   });
 
   test('the forest and L1 both find the features that matter', () => {
-    const random = randomFrom(2);
+    const random = createRandom(2);
     const rows = Array.from({ length: 900 }, () => [random(), random(), random()].map((value) => 2 * value - 1));
-    const data = datasetFrom(
+    const data = createTestDataset(
       rows,
       rows.map(([a, b]) => (a > 0.5 ? 1 : b > 0.5 ? 2 : 0)),
     );
-    const [, first, second] = forestImportance(data, { trees: 20, maxDepth: 8, minLeaf: 1 }, run);
+    const [, first, second] = computeForestImportance(data, { trees: 20, maxDepth: 8, minLeaf: 1 }, TEST_RUN);
     expect([first[0] > 0.9, second[1] > 0.6, second[2] < 0.1]).toEqual([true, true, true]);
-    const inputs = scaled({ centre: [0, 0, 0], spread: [0.4, 0.4, 0.4], levels: [0, 0, 0] }, data.x);
-    const { values } = descend(inputs, data, { loss: 'logistic', epochs: 20, lasso: 0.05 }, run).weights;
+    const inputs = applyScaler({ centre: [0, 0, 0], spread: [0.4, 0.4, 0.4], levels: [0, 0, 0] }, data.x);
+    const { values } = runGradientDescent(
+      inputs,
+      data,
+      { loss: 'logistic', epochs: 20, lasso: 0.05 },
+      TEST_RUN,
+    ).weights;
     expect([0, 3, 6].map((at) => values.subarray(at, at + 3).some(Boolean))).toEqual([true, true, false]);
   });
 });
@@ -91,9 +100,9 @@ describe('known answers', () => {
 describe('Shapley values', () => {
   const factorial = (n) => (n ? n * factorial(n - 1) : 1);
   function bruteForce(features, valueOf) {
-    const sets = [...sequence(2 ** features)];
+    const sets = [...createIndexRange(2 ** features)];
     const sizeOf = (set) => set.toString(2).replaceAll('0', '').length;
-    return [...sequence(features)].map((feature) =>
+    return [...createIndexRange(features)].map((feature) =>
       sets
         .filter((set) => !(set & (1 << feature)))
         .reduce(
@@ -123,22 +132,22 @@ describe('Shapley values', () => {
     );
     fc.assert(
       fc.property(table, fc.boolean(), (records, isForest) => {
-        const data = datasetFrom(
+        const data = createTestDataset(
           records.map(([row]) => row),
           records.map(([, label], i) => (i < 3 ? i : label)),
         );
         const model = isForest
-          ? fitForest(data, { trees: 3, maxDepth: 9, minLeaf: 0 }, run)
-          : fitBooster(data, { rounds: 2, rate: 0.5, maxLeaves: 8 }, run);
-        const row = rowAt(data.x, 0);
+          ? fitForest(data, { trees: 3, maxDepth: 9, minLeaf: 0 }, TEST_RUN)
+          : fitBooster(data, { rounds: 2, rate: 0.5, maxLeaves: 8 }, TEST_RUN);
+        const row = getMatrixRow(data.x, 0);
         const lead = (set) =>
           model.trees.reduce(
             (sum, tree) => sum + expected(tree, model.width, row, set, 2) - expected(tree, model.width, row, set, 0),
             0,
           ) / (isForest ? 3 : 1);
-        expect(treeShapley(model, row, 2, 0)).toEqual(close(bruteForce(4, lead), 5));
+        expect(computeTreeShapley(model, row, 2, 0)).toEqual(close(bruteForce(4, lead), 5));
         // With every feature known, that is also what running the trees gives.
-        const outputs = margins(model, data.x);
+        const outputs = computeEnsembleMargins(model, data.x);
         expect(outputs[2] - outputs[0] - model.base[2] + model.base[0]).toBeCloseTo(lead(15), 4);
       }),
       { seed: 1, numRuns: 60 },
@@ -147,8 +156,9 @@ describe('Shapley values', () => {
 
   test('are sampled without bias for other models', async () => {
     const model = ([a, b, c]) => a * b * c + 2 * a + Math.max(b, c);
-    const [row, baseline] = [Float32Array.of(2, 3, 1), [1, 0, 2]];
-    const sampled = await sampledShapley(row, baseline, 4000, async (columns) =>
+    const row = Float32Array.of(2, 3, 1);
+    const baseline = [1, 0, 2];
+    const sampled = await estimateShapley(row, baseline, 4000, async (columns) =>
       columns[0].map((_, i) => model(columns.map((values) => values[i]))),
     );
     expect(sampled).toEqual(
@@ -161,24 +171,27 @@ describe('Shapley values', () => {
 });
 
 test('a forest is the same however many threads share it', () => {
-  const random = randomFrom(3);
+  const random = createRandom(3);
   const rows = Array.from({ length: 3000 }, () => [random(), random()]);
-  const data = datasetFrom(
+  const data = createTestDataset(
     rows,
     rows.map(([a, b]) => Number(a > b)),
   );
-  const grown = (part) => fitForest(data, { trees: 5, maxDepth: 20, minLeaf: 0, part }, run).trees;
+  const grown = (part) => fitForest(data, { trees: 5, maxDepth: 20, minLeaf: 0, part }, TEST_RUN).trees;
   expect([0, 1, 2].flatMap((part) => grown([part, 3]))).toEqual(grown());
 });
 
 test('imputation and categories are fitted on the training rows alone', () => {
-  const [y, train] = [new Uint8Array(7), sequence(5)];
+  const y = new Uint8Array(7);
+  const train = createIndexRange(5);
   const numbers = { values: Float32Array.of(1, 1, 4, 10, NaN, 1000, NaN) };
   expect(['median', 'mean', 'most frequent'].map((how) => fitEncoding(numbers, train, y, how).fill)).toEqual([4, 4, 1]);
   const texts = { values: Float32Array.of(0, 0, NaN, NaN, 0, 1, 1), texts: ['tcp', 'udp'] };
   const encodings = [numbers, texts].map((column) => fitEncoding(column, train, y, 'most frequent'));
   expect(encodings[1].categories.toSorted()).toEqual(['', 'tcp']);
-  expect(encode(encodings, [numbers, texts], Uint32Array.of(5, 6)).columns.map((values) => [...values])).toEqual([
+  expect(
+    encodeFeatures(encodings, [numbers, texts], Uint32Array.of(5, 6)).columns.map((values) => [...values]),
+  ).toEqual([
     [1000, 1],
     [0, 0],
   ]);
@@ -187,12 +200,13 @@ test('imputation and categories are fitted on the training rows alone', () => {
 test('a split keeps every row once, groups whole, and each class in order', () => {
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(2), fc.nat(40)), { minLength: 41, maxLength: 200 }), (records) => {
-      const [y, rows] = [Uint8Array.from(records, ([label]) => label), sequence(records.length)];
+      const y = Uint8Array.from(records, ([label]) => label);
+      const rows = createIndexRange(records.length);
       const groups = Uint32Array.from(records, ([, group]) => group);
-      const parts = cut(rows, y, 3, groups, [0.5, 0.3, 0.2]);
+      const parts = splitByClass(rows, y, 3, groups, [0.5, 0.3, 0.2]);
       expect(Uint32Array.from(parts.flatMap((part) => [...part])).sort()).toEqual(rows);
       expect(parts.flatMap((part) => [...new Set(part.map((row) => groups[row]))]).length).toBe(new Set(groups).size);
-      const [early, late] = cut(rows, y, 3, rows, [0.8, 0.2]);
+      const [early, late] = splitByClass(rows, y, 3, rows, [0.8, 0.2]);
       for (const row of late) expect(early.some((other) => y[other] === y[row] && other > row)).toBe(false);
     }),
     { seed: 1 },
@@ -201,25 +215,30 @@ test('a split keeps every row once, groups whole, and each class in order', () =
 
 test('thinning spares rare classes, and weights can undo it', () => {
   const y = Uint8Array.from({ length: 1000 }, (_, i) => Number(i % 100 === 0));
-  const sample = Uint8Array.from(thinned(sequence(1000), y, 2, 50, randomFrom(1)), (row) => y[row]);
+  const sample = Uint8Array.from(undersample(createIndexRange(1000), y, 2, 50, createRandom(1)), (row) => y[row]);
   expect([sample.length, sample.filter(Boolean).length]).toEqual([50, 10]);
-  expect(classWeights(sample, [990, 10], 0)).toEqual(close([(0.99 * 50) / 40, (0.01 * 50) / 10]));
-  expect(classWeights(sample, [990, 10], 1)).toEqual(close([25 / 40, 25 / 10]));
+  expect(computeClassWeights(sample, [990, 10], 0)).toEqual(close([(0.99 * 50) / 40, (0.01 * 50) / 10]));
+  expect(computeClassWeights(sample, [990, 10], 1)).toEqual(close([25 / 40, 25 / 10]));
 });
 
 test('the genetic search finds a planted subset', () => {
   const fitness = (subset) => subset.reduce((sum, item) => sum + (item % 3 ? -1 : 1), 0);
   expect(
-    evolveSubset([...sequence(10)], fitness, { population: 20, generations: 30, isOver: () => false }, randomFrom(1)),
+    evolveSubset(
+      [...createIndexRange(10)],
+      fitness,
+      { population: 20, generations: 30, isOver: () => false },
+      createRandom(1),
+    ),
   ).toEqual([0, 3, 6, 9]);
 });
 
 test('features that move together share a cluster', () => {
-  const { columns } = matrixOf([
+  const { columns } = toFeatureMatrix([
     [1, 5, -2],
     [2, 1, -4],
     [3, 6, -6],
     [4, 2, -8.5],
   ]);
-  expect(clustered([0, 1, 2], columns, 0.9)).toEqual([[0, 2], [1]]);
+  expect(clusterByCorrelation([0, 1, 2], columns, 0.9)).toEqual([[0, 2], [1]]);
 });

@@ -1,39 +1,48 @@
 import { mean, sum } from 'd3';
 
 /** A row for each true class, and a column for each predicted one. */
-export type Confusion = number[][];
+export type ConfusionMatrix = number[][];
 
-interface ClassFigures {
+interface ClassMetrics {
   support: number;
   precision: number;
   recall: number;
   f1: number;
 }
 
-export interface Figures {
+export interface ClassifierMetrics {
   accuracy: number;
   macroF1: number;
   macroRecall: number;
-  classes: ClassFigures[];
+  classes: ClassMetrics[];
 }
 
 /** `weights` say how many rows each row of a class stands for, where the classes were thinned. */
-export function confusionOf(truth: Uint8Array, predicted: Uint8Array, classes: number, weights?: number[]): Confusion {
+export function buildConfusionMatrix(
+  truth: Uint8Array,
+  predicted: Uint8Array,
+  classes: number,
+  weights?: number[],
+): ConfusionMatrix {
   const confusion = Array.from({ length: classes }, () => new Array<number>(classes).fill(0));
   for (let row = 0; row < truth.length; row++) confusion[truth[row]][predicted[row]] += weights?.[truth[row]] ?? 1;
   return confusion;
 }
 
-export const pooled = (parts: Confusion[]): Confusion =>
+export const sumConfusionMatrices = (parts: ConfusionMatrix[]): ConfusionMatrix =>
   parts[0].map((row, i) => row.map((_, j) => sum(parts, (part) => part[i][j])));
 
 const ratio = (part: number, whole: number): number => (whole ? part / whole : 0);
 
 /** As in scikit-learn, macro-F1 leaves out only a class that is neither present nor predicted. */
-export function figuresOf(confusion: Confusion): Figures {
+export function computeClassifierMetrics(confusion: ConfusionMatrix): ClassifierMetrics {
   const all = confusion.map((row, label) => {
-    const [hits, support, called] = [row[label], sum(row), sum(confusion, (other) => other[label])];
-    const [precision, recall, f1] = [ratio(hits, called), ratio(hits, support), ratio(2 * hits, support + called)];
+    const hits = row[label];
+    const support = sum(row);
+    const called = sum(confusion, (other) => other[label]);
+    const precision = ratio(hits, called);
+    const recall = ratio(hits, support);
+    const f1 = ratio(2 * hits, support + called);
     return { hits, called, support, precision, recall, f1 };
   });
   return {

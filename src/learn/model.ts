@@ -1,10 +1,10 @@
-import type { Matrix } from './data';
-import type { Layered, Neighbours } from './dense/model';
-import { predictTrees, type Ensemble } from './trees/ensemble';
+import type { FeatureMatrix } from './data';
+import type { LayeredModel, NeighboursModel } from './dense/model';
+import { predictTrees, type TreeEnsemble } from './trees/ensemble';
 
-export type Model = Ensemble | Layered | Neighbours;
+export type TrainedModel = TreeEnsemble | LayeredModel | NeighboursModel;
 
-export async function denseLearners(): Promise<typeof import('./dense')> {
+export async function loadDenseLearners(): Promise<typeof import('./dense')> {
   const learners = await import('./dense');
   await learners.startWasm();
   return learners;
@@ -17,12 +17,12 @@ export async function loadAgentLearners() {
 }
 
 /** On WebGL where there is a real GPU, and else on wasm. */
-export async function deepLearners() {
+export async function loadDeepLearners() {
   const learners = await import('./networks');
   return { ...learners, backend: await learners.startBackend(Infinity) };
 }
 
 /** A score for each class, row after row. A row's scores add up to 1. */
-export async function predict(model: Model, x: Matrix, classes: number): Promise<Float32Array> {
-  return model.type === 'trees' ? predictTrees(model, x) : (await denseLearners()).predictDense(model, x, classes);
+export async function predict(model: TrainedModel, x: FeatureMatrix, classes: number): Promise<Float32Array> {
+  return model.type === 'trees' ? predictTrees(model, x) : (await loadDenseLearners()).predictDense(model, x, classes);
 }

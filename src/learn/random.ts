@@ -3,7 +3,7 @@ import { randomLcg, randomNormal, shuffler } from 'd3';
 export type Random = () => number;
 
 /** A generator for each combination of numbers. They are mixed first, since close seeds would start alike. */
-export function randomFrom(...seeds: number[]): Random {
+export function createRandom(...seeds: number[]): Random {
   let mixed = 0x9e3779b9;
   for (const seed of seeds) {
     mixed = Math.imul(mixed ^ seed, 0x85ebca6b);
@@ -13,9 +13,9 @@ export function randomFrom(...seeds: number[]): Random {
   return randomLcg((mixed >>> 0) / 2 ** 32);
 }
 
-export const gaussian = (random: Random): Random => randomNormal.source(random)();
+export const createGaussian = (random: Random): Random => randomNormal.source(random)();
 
-export function sequence(length: number): Uint32Array {
+export function createIndexRange(length: number): Uint32Array {
   const numbers = new Uint32Array(length);
   for (let i = 0; i < length; i++) numbers[i] = i;
   return numbers;
@@ -25,7 +25,7 @@ export function sequence(length: number): Uint32Array {
 export const shuffle = (items: Uint32Array, random: Random): Uint32Array => shuffler(random)(items);
 
 /** Up to `count` of the items, in their own order. */
-export function some(items: Uint32Array, count: number, random: Random): Uint32Array {
+export function sampleInOrder(items: Uint32Array, count: number, random: Random): Uint32Array {
   if (items.length <= count) return items;
   const chosen = new Uint32Array(count);
   for (let i = 0, taken = 0; taken < count; i++) {

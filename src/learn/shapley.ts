@@ -1,19 +1,19 @@
-import { randomFrom, sequence, shuffle } from './random';
+import { createRandom, createIndexRange, shuffle } from './random';
 
 /**
  * Shapley values for any model: what each feature adds as a row takes the place of a baseline, one feature at a time,
  * averaged over random orders and their reverses. Whatever the orders, they add up to the whole change.
- * `valuesOf` is given columns of mixed rows, and gives a number for each row.
+ * `listDistinctValues` is given columns of mixed rows, and gives a number for each row.
  */
-export async function sampledShapley(
+export async function estimateShapley(
   row: Float32Array,
   baseline: ArrayLike<number>,
-  orders: number,
-  valuesOf: (columns: Float32Array[]) => Promise<ArrayLike<number>>,
+  permutations: number,
+  evaluate: (columns: Float32Array[]) => Promise<ArrayLike<number>>,
 ): Promise<number[]> {
-  const differing = sequence(row.length).filter((feature) => row[feature] !== baseline[feature]);
-  const random = randomFrom(differing.length);
-  const walks = Array.from({ length: orders / 2 }, () => shuffle(differing.slice(), random)).flatMap((order) => [
+  const differing = createIndexRange(row.length).filter((feature) => row[feature] !== baseline[feature]);
+  const random = createRandom(differing.length);
+  const walks = Array.from({ length: permutations / 2 }, () => shuffle(differing.slice(), random)).flatMap((order) => [
     order,
     order.toReversed(),
   ]);
@@ -22,7 +22,7 @@ export async function sampledShapley(
   walks.forEach((order, walk) =>
     order.forEach((feature, i) => columns[feature].fill(row[feature], walk * steps + i + 1, (walk + 1) * steps)),
   );
-  const values = await valuesOf(columns);
+  const values = await evaluate(columns);
   const shares = new Array<number>(row.length).fill(0);
   walks.forEach((order, walk) =>
     order.forEach(

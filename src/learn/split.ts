@@ -1,39 +1,41 @@
 import { TupleIndex } from '../table/tuple-index';
-import { byClass } from './data';
+import { groupRowsByClass } from './data';
 import type { RawColumn } from './encode';
 
 /**
  * Cuts each class into consecutive stretches with these shares, and gives the rows of each part.
  * `rows` are in order of time. The rows of one group all follow its first, so nothing is tested on its own twin.
  */
-export function cut(
+export function splitByClass(
   rows: Uint32Array,
   y: Uint8Array,
   classes: number,
-  groupOf: Uint32Array,
+  groupByRow: Uint32Array,
   shares: number[],
 ): Uint32Array[] {
-  const partOf = new Int8Array(groupOf.length).fill(-1);
-  const sizes = new Uint32Array(groupOf.length);
+  const partByGroup = new Int8Array(groupByRow.length).fill(-1);
+  const sizes = new Uint32Array(groupByRow.length);
   const ends = shares.map((_, part) => shares.slice(0, part + 1).reduce((sum, share) => sum + share));
   // A group may hold several classes. The rarest places it, since it has the fewest rows to spare.
-  for (const members of byClass(rows, y, classes).sort((a, b) => a.length - b.length)) {
-    for (const row of members) sizes[groupOf[row]]++;
-    let [passed, part] = [0, 0];
+  for (const members of groupRowsByClass(rows, y, classes).sort((a, b) => a.length - b.length)) {
+    for (const row of members) sizes[groupByRow[row]]++;
+    let passed = 0;
+    let part = 0;
     for (const row of members) {
-      const group = groupOf[row];
+      const group = groupByRow[row];
       while (part + 1 < shares.length && passed >= ends[part] * members.length - 1e-6) part++;
-      if (partOf[group] < 0) partOf[group] = part;
+      if (partByGroup[group] < 0) partByGroup[group] = part;
       passed += sizes[group];
       sizes[group] = 0;
     }
   }
-  return shares.map((_, part) => rows.filter((row) => partOf[groupOf[row]] === part));
+  return shares.map((_, part) => rows.filter((row) => partByGroup[groupByRow[row]] === part));
 }
 
 /** Numbers the distinct rows, by a 64-bit hash of their values. */
-export function sameRows(columns: RawColumn[], count: number): Uint32Array {
-  const [a, b] = [new Int32Array(count), new Int32Array(count)];
+export function groupIdenticalRows(columns: RawColumn[], count: number): Uint32Array {
+  const a = new Int32Array(count);
+  const b = new Int32Array(count);
   for (const { values } of columns) {
     const bits = new Int32Array(values.buffer, values.byteOffset, count);
     for (let row = 0; row < count; row++) {

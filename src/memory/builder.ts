@@ -1,16 +1,16 @@
-import type { Directory } from '../analysis/devices/directory';
-import { threatKey } from '../analysis/fold';
+import type { DeviceDirectory } from '../analysis/devices/directory';
+import { toThreatKey } from '../analysis/fold';
 import type { Signature } from '../model/alerts';
-import type { Memory, RememberedEnd, RememberedSeries } from '../model/memory';
-import { NONE, resizedAll } from '../table/columns';
-import { entryOf } from '../table/groups';
+import type { SiteMemory, RememberedEnd, RememberedSeries } from '../model/memory';
+import { NONE, resizeColumns } from '../table/columns';
+import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
 
 /** No name or address starts with a space. */
-export const endKey = (end: RememberedEnd): string => (typeof end === 'string' ? end : ` ${end.account}`);
+export const toEndKey = (end: RememberedEnd): string => (typeof end === 'string' ? end : ` ${end.account}`);
 
-export function nameEnd(directory: Directory, device: number): RememberedEnd {
+export function toRememberedEnd(directory: DeviceDirectory, device: number): RememberedEnd {
   const label = directory.label(device);
   if (directory.isAccount(device)) return { account: label };
   // A name that two devices share would find neither of them again.
@@ -19,7 +19,7 @@ export function nameEnd(directory: Directory, device: number): RememberedEnd {
 }
 
 /** The site that alerts between these ends came from. An inventory may name a site where the alerts name none. */
-export function findSite(directory: Directory, source: number, target: number): string {
+export function findSite(directory: DeviceDirectory, source: number, target: number): string {
   const { sites } = directory;
   if (sites.length === 1) return sites[0];
   const site = directory.site(target) || (source === NONE ? '' : directory.site(source));
@@ -40,22 +40,22 @@ export class MemoryBuilder {
   private readonly endIds: Map<string, number>;
   private readonly seriesIds: TupleIndex;
 
-  constructor({ sites, threats, ends, series }: Memory) {
+  constructor({ sites, threats, ends, series }: SiteMemory) {
     const count = series.site.length;
     this.sites = [...sites];
     this.threats = [...threats];
     this.ends = [...ends];
     // Longer, and so a copy.
-    this.series = resizedAll(series, count + 1);
-    this.threatIds = new Map(threats.map(({ name }, id) => [threatKey(name), id]));
-    this.endIds = new Map(ends.map((end, id) => [endKey(end), id]));
+    this.series = resizeColumns(series, count + 1);
+    this.threatIds = new Map(threats.map(({ name }, id) => [toThreatKey(name), id]));
+    this.endIds = new Map(ends.map((end, id) => [toEndKey(end), id]));
     this.seriesIds = new TupleIndex(count);
     for (let id = 0; id < count; id++)
       this.seriesIds.add(series.site[id] * SITE_STRIDE + series.threat[id], series.source[id], series.target[id]);
   }
 
   addThreat(threat: Signature): number {
-    const id = entryOf(this.threatIds, threatKey(threat.name), () => this.threats.push(threat) - 1);
+    const id = getOrCreate(this.threatIds, toThreatKey(threat.name), () => this.threats.push(threat) - 1);
     const known = this.threats[id];
     this.threats[id] = {
       name: known.name < threat.name ? known.name : threat.name,
@@ -66,7 +66,7 @@ export class MemoryBuilder {
   }
 
   addEnd(end: RememberedEnd): number {
-    return entryOf(this.endIds, endKey(end), () => this.ends.push(end) - 1);
+    return getOrCreate(this.endIds, toEndKey(end), () => this.ends.push(end) - 1);
   }
 
   addSeries(siteName: string, threat: number, source: number, target: number): number {
@@ -75,7 +75,7 @@ export class MemoryBuilder {
     const { size } = this.seriesIds;
     const id = this.seriesIds.add(site * SITE_STRIDE + threat, source, target);
     if (id < size) return id;
-    if (id === this.series.site.length) this.series = resizedAll(this.series, 2 * id);
+    if (id === this.series.site.length) this.series = resizeColumns(this.series, 2 * id);
     this.series.site[id] = site;
     this.series.threat[id] = threat;
     this.series.source[id] = source;
@@ -84,7 +84,7 @@ export class MemoryBuilder {
     return id;
   }
 
-  noteBurst(series: number, day: number, severity: number): void {
+  recordBurst(series: number, day: number, severity: number): void {
     this.series.firstDay[series] = Math.min(this.series.firstDay[series], day);
     this.series.severity[series] = Math.max(this.series.severity[series], severity);
   }
@@ -93,8 +93,8 @@ export class MemoryBuilder {
     this.series.forgottenUntil[series] = Math.max(this.series.forgottenUntil[series], day);
   }
 
-  finish(): Pick<Memory, 'sites' | 'threats' | 'ends' | 'series'> {
+  finish(): Pick<SiteMemory, 'sites' | 'threats' | 'ends' | 'series'> {
     const { sites, threats, ends } = this;
-    return { sites, threats, ends, series: resizedAll(this.series, this.seriesIds.size) };
+    return { sites, threats, ends, series: resizeColumns(this.series, this.seriesIds.size) };
   }
 }

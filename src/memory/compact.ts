@@ -1,11 +1,17 @@
 // Keeping a memory within its limits, and in its one order.
-import { threatKey } from '../analysis/fold';
+import { toThreatKey } from '../analysis/fold';
 import { LIMITS } from '../model/limits';
-import { OUTCOME, sightingOutcome, type Memory, type RememberedDay, type RememberedSeries } from '../model/memory';
-import { gather, indexesWhere, NONE, resizedAll } from '../table/columns';
+import {
+  SIGHTING_OUTCOME,
+  getSightingOutcome,
+  type SiteMemory,
+  type RememberedDay,
+  type RememberedSeries,
+} from '../model/memory';
+import { gather, findIndexes, NONE, resizeColumns } from '../table/columns';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
-import { endKey } from './builder';
+import { toEndKey } from './builder';
 
 export const compareSeries = (
   { site, threat, source, target }: Pick<RememberedSeries, 'site' | 'threat' | 'source' | 'target'>,
@@ -14,19 +20,19 @@ export const compareSeries = (
 ): number => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b];
 
 /** Series go before days do, so that a flood does not cost the site its history. */
-export function compact(memory: Memory): Memory {
+export function compactMemory(memory: SiteMemory): SiteMemory {
   const sorted = sortAndTrim(memory);
   const days = dropOldestDays(sorted.days);
   return days.length < sorted.days.length ? sortAndTrim({ ...sorted, days }) : sorted;
 }
 
-function sortAndTrim(memory: Memory): Memory {
+function sortAndTrim(memory: SiteMemory): SiteMemory {
   const { days } = memory;
   const kept = chooseSeries(memory);
   const old = memory.series;
   const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
-  const threats = sortUsed(memory.threats, ({ name }) => threatKey(name), [gather(old.threat, kept)]);
-  const ends = sortUsed(memory.ends, endKey, [gather(old.source, kept), gather(old.target, kept)]);
+  const threats = sortUsed(memory.threats, ({ name }) => toThreatKey(name), [gather(old.threat, kept)]);
+  const ends = sortUsed(memory.ends, toEndKey, [gather(old.source, kept), gather(old.target, kept)]);
   const site = old.site.map((id) => sites.places[id]);
   const threat = old.threat.map((id) => threats.places[id]);
   const source = old.source.map((id) => (id === NONE ? NONE : ends.places[id]));
@@ -54,38 +60,38 @@ function sortAndTrim(memory: Memory): Memory {
 }
 
 function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
-  let room = LIMITS.memorySightings;
+  let remaining = LIMITS.memorySightings;
   let first = days.length;
-  while (first > 0 && (room -= days[first - 1].series.length) >= 0) first--;
+  while (first > 0 && (remaining -= days[first - 1].series.length) >= 0) first--;
   return days.slice(first);
 }
 
 /** Past the limit, what was seen on the fewest days goes first, and what was judged or chained on a device goes last. */
-function chooseSeries({ series, ends, threats, days }: Memory): Uint32Array {
-  const worth = new Uint32Array(series.site.length);
-  const lastDay = new Int32Array(worth.length);
+function chooseSeries({ series, ends, threats, days }: SiteMemory): Uint32Array {
+  const priority = new Uint32Array(series.site.length);
+  const lastDay = new Int32Array(priority.length);
   for (const { day, series: seen, sightings } of days) {
     for (let at = 0; at < seen.length; at++) {
-      worth[seen[at]] += sightingOutcome(sightings[at]) === OUTCOME.counted ? 2 : 3;
+      priority[seen[at]] += getSightingOutcome(sightings[at]) === SIGHTING_OUTCOME.counted ? 2 : 3;
       lastDay[seen[at]] = day;
     }
   }
-  const used = indexesWhere(worth.length, (id) => worth[id] > 0);
+  const used = findIndexes(priority.length, (id) => priority[id] > 0);
   if (used.length <= LIMITS.memorySeries && threats.length <= LIMITS.memoryThreats) return used;
 
   // The sources of a flood are each in one series, where a device of the site is in many.
   const seriesAt = new Uint32Array(ends.length);
   for (const id of used) for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesAt[end]++;
-  const isFleeting = (id: number): number => Number(seriesAt[series.source[id]] === 1);
-  const keys = ends.map(endKey);
-  const key = (end: number): string => (end === NONE ? '' : keys[end]);
+  const hasOneOffSource = (id: number): number => Number(seriesAt[series.source[id]] === 1);
+  const keys = ends.map(toEndKey);
+  const getKey = (end: number): string => (end === NONE ? '' : keys[end]);
   const ranked = Array.from(used).sort(
     (a, b) =>
-      isFleeting(a) - isFleeting(b) ||
-      worth[b] - worth[a] ||
+      hasOneOffSource(a) - hasOneOffSource(b) ||
+      priority[b] - priority[a] ||
       lastDay[b] - lastDay[a] ||
-      compareText(key(series.source[a]), key(series.source[b])) ||
-      compareText(key(series.target[a]), key(series.target[b])) ||
+      compareText(getKey(series.source[a]), getKey(series.source[b])) ||
+      compareText(getKey(series.target[a]), getKey(series.target[b])) ||
       compareText(threats[series.threat[a]].name, threats[series.threat[b]].name),
   );
   const admitted = new Set(distinct(ranked.map((id) => series.threat[id])).slice(0, LIMITS.memoryThreats));
@@ -101,7 +107,7 @@ function sortUsed<T>(
   const isUsed = new Uint8Array(items.length);
   for (const column of columns) for (const id of column) if (id !== NONE) isUsed[id] = 1;
   const keys = items.map((item, id) => (isUsed[id] ? toKey(item) : ''));
-  const order = Array.from(indexesWhere(items.length, (id) => isUsed[id] === 1));
+  const order = Array.from(findIndexes(items.length, (id) => isUsed[id] === 1));
   order.sort((a, b) => compareText(keys[a], keys[b]));
   return { items: order.map((id) => items[id]), places: invert(order, items.length) };
 }
@@ -123,7 +129,7 @@ function renumber({ day, series, sightings }: RememberedDay, places: Int32Array)
     kept.series[count] = place;
     kept.sightings[count++] = sightings[at];
   }
-  if (isSorted) return { day, ...resizedAll(kept, count) };
-  const order = indexesWhere(count, () => true).sort((a, b) => kept.series[a] - kept.series[b]);
+  if (isSorted) return { day, ...resizeColumns(kept, count) };
+  const order = findIndexes(count, () => true).sort((a, b) => kept.series[a] - kept.series[b]);
   return { day, series: gather(kept.series, order), sightings: gather(kept.sightings, order) };
 }

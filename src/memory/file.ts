@@ -4,12 +4,18 @@ import { SEVERITIES } from '../model/alerts';
 import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { SENSOR_KINDS, sightingHours, sightingMinute, type Memory, type RememberedSeries } from '../model/memory';
+import {
+  SENSOR_KINDS,
+  getSightingHours,
+  getSightingMinute,
+  type SiteMemory,
+  type RememberedSeries,
+} from '../model/memory';
 import { DAY } from '../model/time';
-import { byteSize } from '../model/words';
+import { formatBytes } from '../model/format';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
-import { endKey } from './builder';
+import { toEndKey } from './builder';
 import { compareSeries } from './compact';
 
 const FORMAT = 'greychain-memory';
@@ -57,13 +63,13 @@ const schema = z.object({
   ),
 });
 
-export const writeMemory = ({ sites, threats, ends, series, days, compromises, sensors }: Memory): Blob =>
+export const writeMemory = ({ sites, threats, ends, series, days, compromises, sensors }: SiteMemory): Blob =>
   writeArrayJson({ format: FORMAT, version: VERSION, sites, threats, ends, series, days, compromises, sensors });
 
 /** When the format changes, older files are migrated here. */
-export async function readMemory(blob: Blob): Promise<Memory> {
+export async function readMemory(blob: Blob): Promise<SiteMemory> {
   if (blob.size > LIMITS.wholeFileBytes)
-    throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for a site’s memory`);
+    throw new InputError(`it is over the limit of ${formatBytes(LIMITS.wholeFileBytes)} for a site’s memory`);
   const text = await blob.text();
   let value: { format?: unknown; version?: unknown } | null;
   try {
@@ -95,17 +101,17 @@ function isInOrder(series: RememberedSeries): boolean {
   return true;
 }
 
-function areSound(sightings: Uint32Array): boolean {
+function areValidSightings(sightings: Uint32Array): boolean {
   for (let at = 0; at < sightings.length; at++)
-    if (!sightingHours(sightings[at]) || sightingMinute(sightings[at]) >= 60) return false;
+    if (!getSightingHours(sightings[at]) || getSightingMinute(sightings[at]) >= 60) return false;
   return true;
 }
 
-function isConsistent({ sites, threats, ends, series, days, sensors }: Memory): boolean {
+function isConsistent({ sites, threats, ends, series, days, sensors }: SiteMemory): boolean {
   const count = series.site.length;
   return (
     isUnique(sites) &&
-    isUnique(ends.map(endKey)) &&
+    isUnique(ends.map(toEndKey)) &&
     Object.values(series).every(({ length }: ArrayLike<number>) => length === count) &&
     isWithin(series.site, 0, sites.length) &&
     isWithin(series.threat, 0, threats.length) &&
@@ -120,7 +126,7 @@ function isConsistent({ sites, threats, ends, series, days, sensors }: Memory): 
         day.series.length === day.sightings.length &&
         isWithin(day.series, 0, count) &&
         isAscending(day.series) &&
-        areSound(day.sightings),
+        areValidSightings(day.sightings),
     ) &&
     sensors.every(({ hours, alerts }) => hours.length === alerts.length && isAscending(hours))
   );

@@ -4,21 +4,38 @@ import { QUERIES } from '../engine/queries';
 import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { OUTCOME, packSighting, sightingHours, sightingMinute, sightingOutcome } from '../model/memory';
-import { alertTable, caseOf, line, reportOf } from '../testing/engine';
-import { DAY_MINUTES, every, memoryText, onDay, remember, rememberDays, ROUTINE, tableOfDay } from '../testing/memory';
-import { act, ATTACK, itemsIn, judge } from '../testing/triage';
+import {
+  SIGHTING_OUTCOME,
+  packSighting,
+  getSightingHours,
+  getSightingMinute,
+  getSightingOutcome,
+} from '../model/memory';
+import { formatAlertCsv, createTestCase, formatNodeLine, exportReport } from '../testing/engine';
+import {
+  DAY_MINUTES,
+  repeatEveryHours,
+  exportMemoryText,
+  shiftToDay,
+  remember,
+  rememberDays,
+  ROUTINE_ROWS,
+  formatDayCsv,
+} from '../testing/memory';
+import { recordCommand, ATTACK_ROWS, queryInboxRows, recordVerdict } from '../testing/triage';
 import { readMemory, writeMemory } from './file';
 
 const read = (text) => readMemory(new Blob([text]));
 const week = await rememberDays(5);
 const habitsOn = (open, device) =>
-  QUERIES.deviceHabits(open.picture, device).map(({ threat, days, since }) => [threat, days, since]);
+  QUERIES.deviceBaselines(open.snapshot, device).map(({ threat, days, since }) => [threat, days, since]);
 
 async function listOutcomes(text, threat) {
   const { days, series, threats } = await read(text);
   return days.flatMap((day) =>
-    [...day.sightings].filter((_, at) => threats[series.threat[day.series[at]]].name === threat).map(sightingOutcome),
+    [...day.sightings]
+      .filter((_, at) => threats[series.threat[day.series[at]]].name === threat)
+      .map(getSightingOutcome),
   );
 }
 
@@ -43,7 +60,7 @@ describe('the same alerts give the same file', () => {
     const memory = await read(text);
     for (const day of memory.days)
       day.sightings = day.sightings.map((seen) =>
-        packSighting(sightingHours(seen), sightingMinute(seen), OUTCOME.counted),
+        packSighting(getSightingHours(seen), getSightingMinute(seen), SIGHTING_OUTCOME.counted),
       );
     return writeMemory(memory).text();
   }
@@ -61,9 +78,9 @@ describe('the same alerts give the same file', () => {
           ...some,
           [2 * DAY_MINUTES - 1, 'Port scan', '10.0.0.1', '10.0.0.2'],
         ];
-        const early = alertTable(rows.filter(([minute]) => minute < (cut + 1 + overlap) * 60));
-        const late = alertTable(rows.filter(([minute]) => minute >= (cut + 1) * 60));
-        const whole = await withoutChains(await remember([alertTable(rows)]));
+        const early = formatAlertCsv(rows.filter(([minute]) => minute < (cut + 1 + overlap) * 60));
+        const late = formatAlertCsv(rows.filter(([minute]) => minute >= (cut + 1) * 60));
+        const whole = await withoutChains(await remember([formatAlertCsv(rows)]));
         const inOrder = await remember([early, late]);
         expect(await remember([early], inOrder)).toBe(inOrder);
         expect(await withoutChains(inOrder)).toBe(whole);
@@ -74,63 +91,70 @@ describe('the same alerts give the same file', () => {
   });
 
   test('when a first day is fed again, though its chain would now be held back', async () => {
-    const first = tableOfDay(0, [...ROUTINE, ...ATTACK]);
-    const memory = await remember([first, ...[1, 2, 3].map((day) => tableOfDay(day))]);
+    const first = formatDayCsv(0, [...ROUTINE_ROWS, ...ATTACK_ROWS]);
+    const memory = await remember([first, ...[1, 2, 3].map((day) => formatDayCsv(day))]);
     expect(await remember([first], memory)).toBe(memory);
   });
 
   test('wherever an export cuts an attack', async () => {
-    const [begun, ended] = [ATTACK.slice(0, 1), ATTACK.slice(1)].map((steps) => tableOfDay(5, [...ROUTINE, ...steps]));
+    const [begun, ended] = [ATTACK_ROWS.slice(0, 1), ATTACK_ROWS.slice(1)].map((steps) =>
+      formatDayCsv(5, [...ROUTINE_ROWS, ...steps]),
+    );
     const memory = await remember([begun, ended], week);
-    expect(await listOutcomes(memory, 'Phishing attachment')).toEqual([OUTCOME.chained]);
+    expect(await listOutcomes(memory, 'Phishing attachment')).toEqual([SIGHTING_OUTCOME.chained]);
     expect(await remember([ended, begun], week)).toBe(memory);
   });
 
   test('when the inventory comes only later', async () => {
     const inventory = 'name,ip\npc,10.0.1.1\nserver,10.0.3.1\n';
-    const days = [0, 1].map((day) => tableOfDay(day));
+    const days = [0, 1].map((day) => formatDayCsv(day));
     expect(await remember([days[0], [days[1], inventory]])).toBe(await remember(days.map((day) => [day, inventory])));
   });
 });
 
 test('alerts that name no site are remembered, though the inventory names one', async () => {
   const inventory = 'name,ip,site\npc,10.0.1.1,North\nserver,10.0.3.1,North\n';
-  const memory = await remember([0, 1, 2].map((day) => [tableOfDay(day), inventory]));
-  const { nodes } = await reportOf(await caseOf(tableOfDay(3, ROUTINE.slice(0, 1)), inventory, memory));
-  expect(nodes.map(line)).toEqual(['TLS invalid record pc>server greyed']);
+  const memory = await remember([0, 1, 2].map((day) => [formatDayCsv(day), inventory]));
+  const { nodes } = await exportReport(
+    await createTestCase(formatDayCsv(3, ROUTINE_ROWS.slice(0, 1)), inventory, memory),
+  );
+  expect(nodes.map(formatNodeLine)).toEqual(['TLS invalid record pc>server greyed']);
 });
 
 test('only the latest days are held, and a habit still knows its first', async () => {
-  const rows = Array.from({ length: 100 }, (_, day) => onDay(day, ROUTINE.slice(0, 1))).flat();
-  const open = await caseOf(alertTable(rows));
-  expect((await read(await memoryText(open))).days).toHaveLength(LIMITS.memoryDays);
+  const rows = Array.from({ length: 100 }, (_, day) => shiftToDay(day, ROUTINE_ROWS.slice(0, 1))).flat();
+  const open = await createTestCase(formatAlertCsv(rows));
+  expect((await read(await exportMemoryText(open))).days).toHaveLength(LIMITS.memoryDays);
   expect(habitsOn(open, '10.0.1.1')).toEqual([['TLS invalid record', LIMITS.memoryDays, '2026-03-02']]);
 });
 
 describe('a verdict in the memory', () => {
-  const attacked = tableOfDay(5, [...ROUTINE, ...ATTACK]);
+  const attacked = formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]);
 
   test('outlasts the same alerts in a case that judges something else, and goes when it is undone', async () => {
-    const open = await caseOf(attacked, week);
-    await judge(open, 'false-positive', { stories: [itemsIn(open)[0].id] });
-    const judged = await memoryText(open);
-    const other = await caseOf(attacked, judged);
-    await judge(other, 'authorised', { threats: ['Software update check'] });
-    expect(await listOutcomes(await memoryText(other), 'SMB exploit')).toEqual([OUTCOME.dismissed]);
-    await act(open, { type: 'undo', entry: open.picture.document.journal[0].id });
-    expect(await listOutcomes(await memoryText(open, await read(judged)), 'SMB exploit')).toEqual([OUTCOME.chained]);
+    const open = await createTestCase(attacked, week);
+    await recordVerdict(open, 'false-positive', { items: [queryInboxRows(open)[0].id] });
+    const judged = await exportMemoryText(open);
+    const other = await createTestCase(attacked, judged);
+    await recordVerdict(other, 'authorised', { threats: ['Software update check'] });
+    expect(await listOutcomes(await exportMemoryText(other), 'SMB exploit')).toEqual([SIGHTING_OUTCOME.dismissed]);
+    await recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal[0].id });
+    expect(await listOutcomes(await exportMemoryText(open, await read(judged)), 'SMB exploit')).toEqual([
+      SIGHTING_OUTCOME.chained,
+    ]);
   });
 });
 
 describe('forgetting', () => {
   const TRANSFER = 'Large outbound data transfer';
-  const forget = (open) => act(open, { type: 'forget', device: { site: '', ids: ['10.0.2.1'] }, threat: TRANSFER });
+  const forget = (open) =>
+    recordCommand(open, { type: 'forget', device: { site: '', ids: ['10.0.2.1'] }, threat: TRANSFER });
   const statesOfTransfer = async (open) => [
-    ...new Set((await reportOf(open)).nodes.filter(({ threat }) => threat === TRANSFER).map(({ state }) => state)),
+    ...new Set((await exportReport(open)).nodes.filter(({ threat }) => threat === TRANSFER).map(({ state }) => state)),
   ];
 
   test('takes effect in the open case, and can be undone', async () => {
-    const open = await caseOf(tableOfDay(5), week);
+    const open = await createTestCase(formatDayCsv(5), week);
     expect([habitsOn(open, '10.0.2.1'), await statesOfTransfer(open)]).toEqual([
       [[TRANSFER, 6, '2026-03-02']],
       ['greyed'],
@@ -138,21 +162,21 @@ describe('forgetting', () => {
     await forget(open);
     expect([habitsOn(open, '10.0.2.1'), await statesOfTransfer(open)]).toEqual([[], ['observed']]);
     expect(habitsOn(open, '10.0.1.1')).toHaveLength(1);
-    await act(open, { type: 'undo', entry: open.picture.document.journal[0].id });
+    await recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal[0].id });
     expect(await statesOfTransfer(open)).toEqual(['greyed']);
   });
 
   test('outlasts feeding the same days again, and what comes later is learned anew', async () => {
-    const open = await caseOf(tableOfDay(5), week);
+    const open = await createTestCase(formatDayCsv(5), week);
     await forget(open);
-    const memory = await remember([tableOfDay(5), tableOfDay(2)], await memoryText(open));
+    const memory = await remember([formatDayCsv(5), formatDayCsv(2)], await exportMemoryText(open));
     const once = [
-      ...every(1, 'TLS invalid record', '10.0.1.1', '10.0.3.1', 'low'),
-      ROUTINE.find((row) => row[1] === TRANSFER),
+      ...repeatEveryHours(1, 'TLS invalid record', '10.0.1.1', '10.0.3.1', 'low'),
+      ROUTINE_ROWS.find((row) => row[1] === TRANSFER),
     ];
-    expect(await statesOfTransfer(await caseOf(tableOfDay(6, once), week))).toEqual(['greyed']);
-    expect(await statesOfTransfer(await caseOf(tableOfDay(6, once), memory))).toEqual(['observed']);
-    expect(habitsOn(await caseOf(tableOfDay(6), memory), '10.0.2.1')).toEqual([[TRANSFER, 1, '2026-03-08']]);
+    expect(await statesOfTransfer(await createTestCase(formatDayCsv(6, once), week))).toEqual(['greyed']);
+    expect(await statesOfTransfer(await createTestCase(formatDayCsv(6, once), memory))).toEqual(['observed']);
+    expect(habitsOn(await createTestCase(formatDayCsv(6), memory), '10.0.2.1')).toEqual([[TRANSFER, 1, '2026-03-08']]);
   });
 });
 
@@ -193,7 +217,7 @@ describe('a damaged file', () => {
           (error) => error,
         );
         if (refusal) expect(refusal).toBeInstanceOf(InputError);
-        else await read(await remember([tableOfDay(5)], text));
+        else await read(await remember([formatDayCsv(5)], text));
       }),
       { numRuns: 40, seed: 17 },
     );

@@ -1,30 +1,30 @@
 // Starting a case with the site's memory. The analysis then sees what it would if the earlier files were in the case.
-import type { Past } from '../analysis/baseline/past';
+import type { RecalledMemory } from '../analysis/baseline/recalled-memory';
 import { ENOUGH_DAYS, HORIZON } from '../analysis/constants';
-import { fold, type Folded, type ResolvedFile } from '../analysis/fold';
-import type { Holdings, Tools } from '../analysis/input';
+import { foldCaseAlerts, type FoldedAlerts, type ResolvedFile } from '../analysis/fold';
+import type { CaseInputs, AnalysisTools } from '../analysis/input';
 import type { Bursts } from '../model/bursts';
 import { LIMITS } from '../model/limits';
 import {
-  firstHour,
-  OUTCOME,
+  getFirstHour,
+  SIGHTING_OUTCOME,
   packSighting,
-  sightingHours,
-  sightingMinute,
-  sightingOutcome,
-  sightingStart,
-  type Memory,
+  getSightingHours,
+  getSightingMinute,
+  getSightingOutcome,
+  getSightingStart,
+  type SiteMemory,
   type RememberedDay,
 } from '../model/memory';
 import { DAY } from '../model/time';
-import { NONE, resizedAll } from '../table/columns';
+import { NONE, resizeColumns } from '../table/columns';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
-import { listAsAlerts, type RememberedFile } from './as-alerts';
+import { toRememberedFiles, type RememberedFile } from './remembered-files';
 import { listSightings, toDay } from './sightings';
 
 /** The memory's series, and how they are known in a case. */
-interface Matched {
+interface MatchedSeries {
   /** Threat, source and target. The case's own series come first, under their own numbers. */
   index: TupleIndex;
   /** For each series of the memory, its number in `index`, or `NONE` if it is of another site. */
@@ -40,41 +40,45 @@ interface EarlierBurst {
 }
 
 export async function foldWithMemory(
-  holdings: Holdings,
-  memory: Memory | undefined,
-  tools: Pick<Tools, 'classify'>,
-): Promise<Folded> {
-  if (!memory) return fold(holdings, tools);
-  const files = listAsAlerts(memory, distinct(holdings.alerts.map(({ site }) => site)));
-  const folded = await fold({ ...holdings, remembered: files }, tools);
+  inputs: CaseInputs,
+  memory: SiteMemory | undefined,
+  tools: Pick<AnalysisTools, 'classify'>,
+): Promise<FoldedAlerts> {
+  if (!memory) return foldCaseAlerts(inputs, tools);
+  const files = toRememberedFiles(memory, distinct(inputs.alerts.map(({ site }) => site)));
+  const folded = await foldCaseAlerts({ ...inputs, remembered: files }, tools);
   if (!files.length) return folded;
-  return { ...folded, past: recall(memory, folded, matchSeries(memory, folded, files)) };
+  return { ...folded, past: recallMemory(memory, folded, matchSeries(memory, folded, files)) };
 }
 
-function matchSeries(memory: Memory, { bursts, remembered }: Folded, files: RememberedFile[]): Matched {
+function matchSeries(memory: SiteMemory, { bursts, remembered }: FoldedAlerts, files: RememberedFile[]): MatchedSeries {
   const index = new TupleIndex(bursts.seriesCount + memory.series.site.length);
   for (let burst = 0; burst < bursts.count; burst++) {
     if (bursts.series[burst] === index.size)
       index.add(bursts.threat[burst], bursts.source[burst], bursts.target[burst]);
   }
   const ids = new Int32Array(memory.series.site.length).fill(NONE);
-  remembered.forEach(({ table, threatOf, source, target }: ResolvedFile, file) => {
+  remembered.forEach(({ table, threatBySignature, source, target }: ResolvedFile, file) => {
     for (let row = 0; row < table.count; row++)
-      ids[files[file].series[row]] = index.add(threatOf[table.columns.signature[row]], source[row], target[row]);
+      ids[files[file].series[row]] = index.add(
+        threatBySignature[table.columns.signature[row]],
+        source[row],
+        target[row],
+      );
   });
   return { index, ids };
 }
 
-function recall(memory: Memory, folded: Folded, matched: Matched): Past {
+function recallMemory(memory: SiteMemory, folded: FoldedAlerts, matched: MatchedSeries): RecalledMemory {
   const { bursts } = folded;
-  const days = leaveOutCase(memory, bursts, matched);
-  const earlier = chooseEarlier(memory, days, folded, matched);
+  const days = excludeCaseHours(memory, bursts, matched);
+  const earlier = chooseEarlierBursts(memory, days, folded, matched);
   // A series gets a number only if it counts on some day, or has a burst that may be a step.
   const numbers = new Int32Array(matched.index.size).fill(NONE);
   for (let id = 0; id < bursts.seriesCount; id++) numbers[id] = id;
   const firsts: EarlierBurst[] = [];
   const isNormal = (series: number, day: number, sighting: number): boolean =>
-    sightingOutcome(sighting) < OUTCOME.chained && day > memory.series.forgottenUntil[series];
+    getSightingOutcome(sighting) < SIGHTING_OUTCOME.chained && day > memory.series.forgottenUntil[series];
   const hasStep = new Uint8Array(matched.index.size);
   for (const { series } of earlier) hasStep[series] = 1;
 
@@ -88,12 +92,12 @@ function recall(memory: Memory, folded: Folded, matched: Matched): Past {
       if (!isNormal(series[at], day, sightings[at]) && !(isFirst && hasStep[id])) continue;
       if (isFirst) {
         numbers[id] = bursts.seriesCount + firsts.length;
-        firsts.push({ series: id, start: day * DAY + sightingStart(sightings[at]), severity: 0, isChained: false });
+        firsts.push({ series: id, start: day * DAY + getSightingStart(sightings[at]), severity: 0, isChained: false });
       }
       kept.series[count] = numbers[id];
       kept.sightings[count++] = sightings[at];
     }
-    return { day, ...resizedAll(kept, count) };
+    return { day, ...resizeColumns(kept, count) };
   });
   return {
     bursts: {
@@ -106,7 +110,7 @@ function recall(memory: Memory, folded: Folded, matched: Matched): Past {
 }
 
 /** The days without the hours that the case itself holds, so that a file which is added again is not its own history. */
-function leaveOutCase({ days }: Memory, bursts: Bursts, { ids }: Matched): RememberedDay[] {
+function excludeCaseHours({ days }: SiteMemory, bursts: Bursts, { ids }: MatchedSeries): RememberedDay[] {
   const own = listSightings(bursts, new Set(days.map(({ day }) => day)));
   return days.map(({ day, series, sightings }) => {
     const ofDay = own.get(day);
@@ -114,23 +118,23 @@ function leaveOutCase({ days }: Memory, bursts: Bursts, { ids }: Matched): Remem
     let count = 0;
     for (let at = 0; at < series.length; at++) {
       if (ids[series[at]] === NONE) continue;
-      const all = sightingHours(sightings[at]);
-      const hours = all & ~sightingHours(ofDay?.get(ids[series[at]]) ?? 0);
+      const all = getSightingHours(sightings[at]);
+      const hours = all & ~getSightingHours(ofDay?.get(ids[series[at]]) ?? 0);
       if (!hours) continue;
-      const minute = firstHour(hours) === firstHour(all) ? sightingMinute(sightings[at]) : 0;
+      const minute = getFirstHour(hours) === getFirstHour(all) ? getSightingMinute(sightings[at]) : 0;
       kept.series[count] = series[at];
-      kept.sightings[count++] = packSighting(hours, minute, sightingOutcome(sightings[at]));
+      kept.sightings[count++] = packSighting(hours, minute, getSightingOutcome(sightings[at]));
     }
-    return { day, ...resizedAll(kept, count) };
+    return { day, ...resizeColumns(kept, count) };
   });
 }
 
 /** The recent sightings that may be steps of a chain which goes on in this case: those that are rare, or were in one. */
-function chooseEarlier(
-  memory: Memory,
+function chooseEarlierBursts(
+  memory: SiteMemory,
   days: RememberedDay[],
-  { bursts, directory }: Folded,
-  { ids, index }: Matched,
+  { bursts, directory }: FoldedAlerts,
+  { ids, index }: MatchedSeries,
 ): EarlierBurst[] {
   const dayCounts = new Uint16Array(index.size);
   for (const { series } of days) for (let at = 0; at < series.length; at++) dayCounts[ids[series[at]]]++;
@@ -138,18 +142,18 @@ function chooseEarlier(
   for (const { day, series, sightings } of days) {
     if (day < toDay(bursts.period.start - HORIZON) || day > toDay(bursts.period.end)) continue;
     for (let at = 0; at < series.length; at++) {
-      const outcome = sightingOutcome(sightings[at]);
-      const isChained = outcome >= OUTCOME.chained;
+      const outcome = getSightingOutcome(sightings[at]);
+      const isChained = outcome >= SIGHTING_OUTCOME.chained;
       const id = ids[series[at]];
-      if (!isChained && (outcome === OUTCOME.dismissed || dayCounts[id] > ENOUGH_DAYS)) continue;
-      const start = day * DAY + sightingStart(sightings[at]);
+      if (!isChained && (outcome === SIGHTING_OUTCOME.dismissed || dayCounts[id] > ENOUGH_DAYS)) continue;
+      const start = day * DAY + getSightingStart(sightings[at]);
       found.push({ series: id, start, severity: memory.series.severity[series[at]], isChained });
     }
   }
   if (found.length <= LIMITS.earlierSteps) return found;
   // A flood from outside must not push out what happened inside.
   const isFromInside = ({ series }: EarlierBurst): boolean =>
-    index.part(series, 1) === NONE || directory.isInside(index.part(series, 1));
+    index.getElement(series, 1) === NONE || directory.isInside(index.getElement(series, 1));
   return found
     .sort(
       (a, b) =>
@@ -163,14 +167,14 @@ function chooseEarlier(
 
 function appendBursts(bursts: Bursts, added: EarlierBurst[], index: TupleIndex, numbers: Int32Array): Bursts {
   const { count, seriesCount, period, ...own } = bursts;
-  const columns = resizedAll(own, count + added.length);
+  const columns = resizeColumns(own, count + added.length);
   added.forEach(({ series, start, severity }, i) => {
     const burst = count + i;
     columns.start[burst] = start;
     columns.end[burst] = start;
-    columns.threat[burst] = index.part(series, 0);
-    columns.source[burst] = index.part(series, 1);
-    columns.target[burst] = index.part(series, 2);
+    columns.threat[burst] = index.getElement(series, 0);
+    columns.source[burst] = index.getElement(series, 1);
+    columns.target[burst] = index.getElement(series, 2);
     columns.alerts[burst] = 1;
     columns.severity[burst] = severity;
     columns.series[burst] = numbers[series];

@@ -1,20 +1,20 @@
 // A device may be an address in one case and a name in the next, or be spelled otherwise. Its past follows its name.
-import type { Folded } from '../analysis/fold';
+import type { FoldedAlerts } from '../analysis/fold';
 import { parseIdentifier } from '../model/address';
-import { EMPTY_MEMORY, type Memory, type RememberedEnd } from '../model/memory';
+import { EMPTY_MEMORY, type SiteMemory, type RememberedEnd } from '../model/memory';
 import { NONE } from '../table/columns';
-import { resolveSeries } from './as-alerts';
-import { endKey, MemoryBuilder, nameEnd } from './builder';
-import { compact } from './compact';
-import { addSighting, packDay, type Sightings } from './sightings';
+import { resolveSeries } from './remembered-files';
+import { toEndKey, MemoryBuilder, toRememberedEnd } from './builder';
+import { compactMemory } from './compact';
+import { addSighting, packDay, type SightingsByDay } from './sightings';
 
 /** New names, by site and old name. */
-export type Renames = ReadonlyMap<string, string>;
+export type EndRenames = ReadonlyMap<string, string>;
 
-const toKey = (site: string, end: RememberedEnd): string => `${site}\0${endKey(end)}`;
+const toKey = (site: string, end: RememberedEnd): string => `${site}\0${toEndKey(end)}`;
 
 /** The ends of the case's memory that the case knows by another name. A name never gives way to a passing address. */
-export function listRenames(memory: Memory, folded: Folded): Renames {
+export function listRenames(memory: SiteMemory, folded: FoldedAlerts): EndRenames {
   const { source, target } = resolveSeries(memory, folded);
   const { series, sites, ends } = memory;
   const renames = new Map<string, string>();
@@ -22,7 +22,7 @@ export function listRenames(memory: Memory, folded: Folded): Renames {
   function compare(id: number, end: number, device: number): void {
     if (end === NONE || device === lastDevice[end]) return;
     lastDevice[end] = device;
-    const name = nameEnd(folded.directory, device);
+    const name = toRememberedEnd(folded.directory, device);
     if (name !== ends[end] && typeof name === 'string' && parseIdentifier(name)?.kind === 'name')
       renames.set(toKey(sites[series.site[id]], ends[end]), name);
   }
@@ -34,25 +34,25 @@ export function listRenames(memory: Memory, folded: Folded): Renames {
   return renames;
 }
 
-export function renameEnds(memory: Memory, renames: Renames): Memory {
+export function renameEnds(memory: SiteMemory, renames: EndRenames): SiteMemory {
   if (!renames.size) return memory;
   const { series, sites, ends } = memory;
   const builder = new MemoryBuilder(EMPTY_MEMORY);
   const threats = memory.threats.map((threat) => builder.addThreat(threat));
   const ids = series.site.map((place, old) => {
     const site = sites[place];
-    const enter = (end: number): number =>
+    const registerEnd = (end: number): number =>
       end === NONE ? NONE : builder.addEnd(renames.get(toKey(site, ends[end])) ?? ends[end]);
-    const source = enter(series.source[old]);
-    const target = enter(series.target[old]);
+    const source = registerEnd(series.source[old]);
+    const target = registerEnd(series.target[old]);
     const id = builder.addSeries(site, threats[series.threat[old]], source === target ? NONE : source, target);
-    builder.noteBurst(id, series.firstDay[old], series.severity[old]);
+    builder.recordBurst(id, series.firstDay[old], series.severity[old]);
     builder.forgetUntil(id, series.forgottenUntil[old]);
     return id;
   });
-  const merged: Sightings = new Map();
+  const merged: SightingsByDay = new Map();
   for (const { day, series: seen, sightings } of memory.days)
     seen.forEach((old, at) => addSighting(merged, day, ids[old], sightings[at]));
   const days = Array.from(merged, ([day, sightings]) => packDay(day, sightings));
-  return compact({ ...memory, ...builder.finish(), days });
+  return compactMemory({ ...memory, ...builder.finish(), days });
 }

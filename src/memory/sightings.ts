@@ -1,17 +1,17 @@
 import { BURST_GAP, type Bursts } from '../model/bursts';
-import { OUTCOME, packSighting, uniteSightings, type RememberedDay } from '../model/memory';
+import { SIGHTING_OUTCOME, packSighting, mergeSightings, type RememberedDay } from '../model/memory';
 import { DAY, HOUR, MINUTE } from '../model/time';
-import { entryOf } from '../table/groups';
+import { getOrCreate } from '../table/groups';
 
 /** For each day, the sighting of each series. */
-export type Sightings = Map<number, Map<number, number>>;
+export type SightingsByDay = Map<number, Map<number, number>>;
 
 export const toDay = (time: number): number => Math.floor(time / DAY);
 
-export function addSighting(sightings: Sightings, day: number, series: number, sighting: number): void {
-  const ofDay = entryOf(sightings, day, () => new Map());
+export function addSighting(sightings: SightingsByDay, day: number, series: number, sighting: number): void {
+  const ofDay = getOrCreate(sightings, day, () => new Map());
   const other = ofDay.get(series);
-  ofDay.set(series, other === undefined ? sighting : uniteSightings(other, sighting));
+  ofDay.set(series, other === undefined ? sighting : mergeSightings(other, sighting));
 }
 
 export function indexDay(day?: RememberedDay): Map<number, number> {
@@ -31,9 +31,9 @@ export const packDay = (day: number, sightings: Map<number, number>): Remembered
 export function listSightings(
   { count, start, end, series }: Bursts,
   days: ReadonlySet<number>,
-  outcomeAt: (burst: number) => number = () => OUTCOME.counted,
-): Sightings {
-  const sightings: Sightings = new Map();
+  getOutcome: (burst: number) => number = () => SIGHTING_OUTCOME.counted,
+): SightingsByDay {
+  const sightings: SightingsByDay = new Map();
   for (let burst = 0; burst < count; burst++) {
     for (let day = toDay(start[burst]); day <= toDay(end[burst]); day++) {
       if (!days.has(day)) continue;
@@ -42,7 +42,7 @@ export function listSightings(
       const hours = (2 << Math.floor(to / HOUR)) - (1 << Math.floor(from / HOUR));
       // An export that starts at midnight cuts a burst, and the part must read as the whole does.
       const minute = from <= BURST_GAP ? 0 : Math.floor((from % HOUR) / MINUTE);
-      addSighting(sightings, day, series[burst], packSighting(hours, minute, outcomeAt(burst)));
+      addSighting(sightings, day, series[burst], packSighting(hours, minute, getOutcome(burst)));
     }
   }
   return sightings;

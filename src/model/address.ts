@@ -24,7 +24,7 @@ export function parseIpv4(text: string): number | undefined {
   return octets?.every((octet) => octet < 256) ? octets.reduce((ip, octet) => ip * 256 + octet) : undefined;
 }
 
-export function canonicalAddress(text: string): string | undefined {
+export function toCanonicalAddress(text: string): string | undefined {
   const ipv4 = parseIpv4(text.replace(/^::ffff:/i, ''));
   if (ipv4 !== undefined) return formatIpv4(ipv4);
   if (MAC.test(text))
@@ -40,7 +40,7 @@ export function canonicalAddress(text: string): string | undefined {
 function splitPort(text: string): [host: string, port?: string] {
   const [, bracketed, plain, port] = WITH_PORT.exec(text) ?? [];
   if (bracketed) return [bracketed, port];
-  const hasPort = plain && (!plain.includes(':') || (!canonicalAddress(text) && canonicalAddress(plain)));
+  const hasPort = plain && (!plain.includes(':') || (!toCanonicalAddress(text) && toCanonicalAddress(plain)));
   return hasPort ? [plain, port] : [text];
 }
 
@@ -51,10 +51,10 @@ export const isLocalOnly = (text: string): boolean =>
 /** Reads an address or a host name, with or without a port. Gives nothing for a damaged address such as `10.0.0.`. */
 export function parseIdentifier(written: string): Identifier | undefined {
   const text = written.normalize('NFKC');
-  const bare = ANNOTATED.exec(text)?.slice(1).find(canonicalAddress) ?? text.replace(SUFFIXED, '$1');
+  const bare = ANNOTATED.exec(text)?.slice(1).find(toCanonicalAddress) ?? text.replace(SUFFIXED, '$1');
   const [withoutPort, port] = splitPort(bare);
   const host = withoutPort.replace(/\/(?:32|128)$/, '');
-  const address = canonicalAddress(host);
+  const address = toCanonicalAddress(host);
   if (!address && /^\d+\.[\d.]*$/.test(host)) return undefined;
   return {
     kind: address ? 'address' : 'name',
@@ -65,11 +65,12 @@ export function parseIdentifier(written: string): Identifier | undefined {
 
 export const isMac = (address: string): boolean => MAC.test(address);
 
-type Scope = 'private' | 'public' | 'broadcast';
+type AddressScope = 'private' | 'public' | 'broadcast';
 
 /** By arithmetic, since it runs for each of millions of addresses. */
-export function ipv4Scope(ip: number): Scope {
-  const [a, b] = [ip >>> 24, (ip >>> 16) & 255];
+export function getIpv4Scope(ip: number): AddressScope {
+  const a = ip >>> 24;
+  const b = (ip >>> 16) & 255;
   if (a >= 224 || a === 0) return 'broadcast';
   const isPrivate =
     a === 10 ||
@@ -81,10 +82,10 @@ export function ipv4Scope(ip: number): Scope {
   return isPrivate ? 'private' : 'public';
 }
 
-export function addressScope(address: string): Scope {
+export function getAddressScope(address: string): AddressScope {
   if (isMac(address)) return parseInt(address, 16) % 2 ? 'broadcast' : 'private';
   const ipv4 = parseIpv4(address);
-  if (ipv4 !== undefined) return ipv4Scope(ipv4);
+  if (ipv4 !== undefined) return getIpv4Scope(ipv4);
   const range = ipaddr.parse(address).range();
   if (range === 'multicast' || range === 'unspecified') return 'broadcast';
   return ['uniqueLocal', 'linkLocal', 'loopback'].includes(range) ? 'private' : 'public';
@@ -107,7 +108,7 @@ export interface Network {
 
 export function parseNetwork(text: string): Network | undefined {
   const [, host, length] = /^(.+)\/(\d{1,3})$/.exec(text) ?? [];
-  const address = host && canonicalAddress(host);
+  const address = host && toCanonicalAddress(host);
   if (!address || !ipaddr.isValidCIDR(`${address}/${length}`)) return undefined;
   const [base, bits] = ipaddr.parseCIDR(`${address}/${length}`);
   const family = base.kind() === 'ipv4' ? ipaddr.IPv4 : ipaddr.IPv6;

@@ -1,7 +1,7 @@
 // JSON with typed arrays as little-endian base64, for the files of detectors and of the site's memory.
 import { fromUint8Array, toUint8Array } from 'js-base64';
 
-const ARRAYS = { Float32Array, Int32Array, Uint32Array, Uint8Array };
+const TYPED_ARRAYS = { Float32Array, Int32Array, Uint32Array, Uint8Array };
 
 export function writeArrayJson(value: unknown): Blob {
   const text = JSON.stringify(value, (_, part: unknown) =>
@@ -21,7 +21,9 @@ const decode = (base64: string) =>
 
 export function parseArrayJson(text: string): unknown {
   return JSON.parse(text, (_, part: unknown) => {
-    const { array, base64 } = (part ?? {}) as { array?: keyof typeof ARRAYS; base64?: string };
-    return array && base64 !== undefined && Object.hasOwn(ARRAYS, array) ? new ARRAYS[array](decode(base64)) : part;
+    const { array, base64 } = (part ?? {}) as { array?: keyof typeof TYPED_ARRAYS; base64?: string };
+    return array && base64 !== undefined && Object.hasOwn(TYPED_ARRAYS, array)
+      ? new TYPED_ARRAYS[array](decode(base64))
+      : part;
   });
 }

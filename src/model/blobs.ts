@@ -6,10 +6,10 @@ const CHUNK_BYTES = 2 ** 19;
 export const isUnreadable = (error: unknown): boolean =>
   error instanceof DOMException && ['NotReadableError', 'NotFoundError'].includes(error.name);
 
-export const unreadable = (message: string): DOMException => new DOMException(message, 'NotReadableError');
+export const createUnreadableError = (message: string): DOMException => new DOMException(message, 'NotReadableError');
 
 /** Where `Blob.slice(start, end)` begins and ends in a blob of this size. */
-export function sliceBounds(size: number, start = 0, end = size): { start: number; end: number } {
+export function computeSliceBounds(size: number, start = 0, end = size): { start: number; end: number } {
   const clamp = (index: number): number => (index < 0 ? Math.max(0, size + index) : Math.min(size, index));
   return { start: clamp(start), end: Math.max(clamp(start), clamp(end)) };
 }

@@ -1,7 +1,7 @@
 import type { Feed } from './feed';
 import type { MatrixSettings } from './matrix';
 import type { SourceOptions } from './source';
-import type { Entry } from './triage';
+import type { JournalEntry } from './triage';
 
 /** Of the stored format. `storage/schema.ts` migrates older ones. */
 export const CASE_VERSION = 3;
@@ -14,7 +14,7 @@ export interface CaseDocument {
   changed: number;
   filed?: number;
   settings: MatrixSettings;
-  journal: Entry[];
+  journal: JournalEntry[];
   feeds: Feed[];
   /** Set once the analyst has chosen the site's memory, or none. Until then the browser chooses. */
   memoryChoice?: 'chosen' | 'none';
@@ -41,10 +41,10 @@ export interface StoredCase extends CaseDocument {
 }
 
 /** What a result was computed from. */
-export interface Audit {
+export interface AuditRecord {
   product: string;
   settings: MatrixSettings;
   sources: Pick<StoredSource, 'name' | 'sha256' | 'options'>[];
   /** The rules, corrections and verdicts in force, each verdict with its chain as it was when judged. */
-  inForce: Entry[];
+  inForce: JournalEntry[];
 }

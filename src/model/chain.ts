@@ -15,7 +15,7 @@ export interface Judgement {
 }
 
 /** A burst or a recovered step, as the page and the exports show it. A recovered step's period is its window. */
-export interface Node extends Period {
+export interface ChainNode extends Period {
   id: string;
   threat: string;
   /** What kind of threat it is, in the catalogue's words. Missing if the catalogue does not know it. */
@@ -49,11 +49,11 @@ export interface Hypothesis {
   /** The log that would show whether it happened. */
   check: string;
   confirmedBy?: string;
-  support?: Support[];
+  support?: DetectorSupport[];
 }
 
 /** What a detector made of the telemetry that covers a recovered step. */
-export interface Support {
+export interface DetectorSupport {
   detector: string;
   telemetry: string;
   scored: number;
@@ -61,21 +61,21 @@ export interface Support {
   flagged: { label: string; count: number; records: number[] }[];
 }
 
-export interface ExplainedNode extends Node {
+export interface ExplainedNode extends ChainNode {
   /** The accounts, files and the like that its alerts name. */
   entities: Entity[];
   reasons: string[];
 }
 
-export type EarlierStep = Pick<Node, 'threat' | 'source' | 'target' | 'start' | 'state'>;
+export type EarlierStep = Pick<ChainNode, 'threat' | 'source' | 'target' | 'start' | 'state'>;
 
-export interface Edge {
+export interface ChainEdge {
   from: string;
   to: string;
   reason: string;
 }
 
-export interface Standing {
+export interface TriageStatus {
   /** `escalated` is in progress: all is judged, and some was handed on. `reopened`: it has gained alerts since. */
   status: 'open' | 'escalated' | 'closed' | 'reopened';
   /** How many, if it is reopened. */
@@ -84,20 +84,20 @@ export interface Standing {
   owner?: string;
 }
 
-export interface Risk {
+export interface DeviceRiskNote {
   device: string;
   reason: string;
 }
 
 /** A device or an account in a chain. */
-export interface Party {
+export interface ChainParty {
   name: string;
   /** The inventory's type, else `controller`, `host`, `account` or `outside`. */
   kind: string;
 }
 
 /** Its steps are given by their ids. */
-export interface Victim extends Party {
+export interface Victim extends ChainParty {
   isController: boolean;
   /** What happened to it, in order of time. */
   steps: string[];
@@ -111,7 +111,7 @@ export interface Victim extends Party {
 }
 
 /** A chain, or a lone alert as a chain of one. */
-export interface Story extends Standing, Period {
+export interface InboxItem extends TriageStatus, Period {
   id: string;
   score: number;
   scoreReasons: string[];
@@ -119,21 +119,21 @@ export interface Story extends Standing, Period {
   account: string;
   /** In order of time. */
   nodes: ExplainedNode[];
-  edges: Edge[];
+  edges: ChainEdge[];
   /** Its steps in earlier cases, as the site's memory holds them. They are no nodes of this case. */
   earlier?: EarlierStep[];
   /** In the order in which they are hit. */
   victims: Victim[];
   /** Where it comes from: parties that act, and to which nothing happens. */
-  origins: Party[];
-  atRisk: Risk[];
+  origins: ChainParty[];
+  atRisk: DeviceRiskNote[];
 }
 
 /** From this score a chain means "look at this". */
-export const RAISED = 0.5;
+export const RAISED_SCORE = 0.5;
 
-export const endsOf = ({ source, target }: Pick<Node, 'source' | 'target'>): string =>
+export const formatEnds = ({ source, target }: Pick<ChainNode, 'source' | 'target'>): string =>
   source === null ? `on ${target}` : `${source} → ${target}`;
 
-export const listEntities = ({ entities }: Pick<ExplainedNode, 'entities'>): string =>
+export const formatEntities = ({ entities }: Pick<ExplainedNode, 'entities'>): string =>
   entities.map(({ type, value }) => `${type}: ${value}`).join(' | ');

@@ -24,7 +24,7 @@ export interface EntityTable {
 
 const decoder = new TextDecoder();
 
-export function entityAt({ type, text, textEnd }: EntityTable, entity: number): Entity {
+export function getEntity({ type, text, textEnd }: EntityTable, entity: number): Entity {
   const start = entity === 0 ? 0 : textEnd[entity - 1];
   return { type: ENTITY_TYPES[type[entity]], value: decoder.decode(text.subarray(start, textEnd[entity])) };
 }

@@ -26,7 +26,7 @@ export interface ClusterQuery {
 }
 
 /** What the analyst says to add a live source. */
-export interface FeedPlan {
+export interface FeedConfig {
   name: string;
   kind: FeedKind;
   /** A URL, or a file's name or path. Never a credential. */
@@ -49,23 +49,24 @@ export interface ServedFile {
 }
 
 /** Cases of earlier versions know the file only by its name. */
-export const namesFile = (address: string, { name, path }: ServedFile): boolean => address === path || address === name;
+export const matchesServedFile = (address: string, { name, path }: ServedFile): boolean =>
+  address === path || address === name;
 
 /** How far a log has been read, and a hash of the bytes just before. */
-export interface LogPlace {
+export interface LogPosition {
   offset: number;
   mark: string;
 }
 
 /** A stretch of a cluster's time, with how many documents it had when it was folded. */
-export interface Slice extends Period {
+export interface ClusterSlice extends Period {
   count: number;
 }
 
 /** Where a live source has got to. Each kind uses the parts that it needs. */
-export interface Cursor extends Partial<LogPlace> {
+export interface FeedCursor extends Partial<LogPosition> {
   /** How far a log's other files, its rotated copies, have been read. */
-  copies?: LogPlace[];
+  copies?: LogPosition[];
   /** The date of a log that has had no lines yet. */
   emptySince?: number;
   /** Hashes of the latest records, for a source that may send them again. */
@@ -75,12 +76,12 @@ export interface Cursor extends Partial<LogPlace> {
   eventBeforeLastAlert?: string;
   /** Rises when an id is one more than the last, and falls when it is not. */
   idRegularity?: number;
-  slices?: Slice[];
+  slices?: ClusterSlice[];
 }
 
 /** A live source as a case stores it. Its alerts are files of the case, called its parts, and saved with the cursor. */
-export interface Feed extends FeedPlan {
-  cursor?: Cursor;
+export interface Feed extends FeedConfig {
+  cursor?: FeedCursor;
   /** How many parts it has begun. */
   parts: number;
   /** The names of the parts that hold what the retention has kept of older ones. */
@@ -92,21 +93,22 @@ export interface Feed extends FeedPlan {
 }
 
 /** What is needed to reach a source, and is never stored. */
-export interface Access {
+export interface FeedAccess {
   authorization?: string;
   folder?: FileSystemDirectoryHandle;
 }
 
-export interface Health {
+export interface ConnectionHealth {
   state: 'connecting' | 'live' | 'retrying' | 'failed' | 'paused' | 'complete';
   /** What it is doing, or what is wrong and how to fix it. */
   detail?: string;
   /** When it last answered, be it with nothing new. */
-  heardAt?: number;
+  lastResponseAt?: number;
 }
 
 export const DEFAULT_RETENTION = 500_000;
-export const RETENTIONS = [50_000, DEFAULT_RETENTION, 2_000_000];
+export const RETENTION_CHOICES = [50_000, DEFAULT_RETENTION, 2_000_000];
 
 /** Its address is a URL, which may ask for a sign-in. */
-export const isRemote = ({ kind }: Pick<FeedPlan, 'kind'>): boolean => ['url', 'events', 'cluster'].includes(kind);
+export const isRemoteFeed = ({ kind }: Pick<FeedConfig, 'kind'>): boolean =>
+  ['url', 'events', 'cluster'].includes(kind);

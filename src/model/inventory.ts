@@ -4,7 +4,7 @@ export const CRITICALITIES = ['low', 'medium', 'high', 'critical'] as const;
 export type Criticality = (typeof CRITICALITIES)[number];
 
 /** What an inventory may know about a device. A missing fact is never evidence against an alert. */
-export interface Facts {
+export interface DeviceFacts {
   type?: string;
   os?: string;
   zone?: string;
@@ -25,7 +25,7 @@ export interface Lease extends Period {
 }
 
 /** One row of an inventory, or several merged into one device. */
-export interface Device extends Facts {
+export interface Device extends DeviceFacts {
   site: string;
   /** The first is the name that the product shows. */
   names: string[];
@@ -34,7 +34,7 @@ export interface Device extends Facts {
 }
 
 /** Facts for every address in a range. */
-export interface Subnet extends Facts {
+export interface Subnet extends DeviceFacts {
   site: string;
   network: string;
 }
@@ -44,5 +44,5 @@ export interface Inventory {
   subnets: Subnet[];
 }
 
-export const deviceName = (device: Device): string =>
+export const getDeviceName = (device: Device): string =>
   device.names[0] ?? device.addresses[0] ?? device.leases?.[0].address ?? '';

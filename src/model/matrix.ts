@@ -1,10 +1,12 @@
 /** A level's number is its place here. */
 export const LEVELS = ['Low', 'Medium', 'High'] as const;
 export type Level = (typeof LEVELS)[number];
-export const [LOW, MEDIUM, HIGH] = [0, 1, 2];
+export const LOW = 0;
+export const MEDIUM = 1;
+export const HIGH = 2;
 
 /** One cell of a Table 2, from a file or from the analyst. `device` is a name, an address or a device type. */
-export interface GivenCell {
+export interface SuppliedCell {
   threat: string;
   device: string;
   level: Level;
@@ -22,4 +24,5 @@ export interface MatrixSettings {
 export const DEFAULT_MATRIX_SETTINGS: MatrixSettings = { rho: 0.5, reference: 'overall' };
 
 /** Levels are cut on Eq. 5's value, since one outlier squeezes all other grades towards 1/3. */
-export const levelOf = (normalised: number): number => (normalised >= 1.2 ? HIGH : normalised <= 0.8 ? LOW : MEDIUM);
+export const toMatrixLevel = (normalised: number): number =>
+  normalised >= 1.2 ? HIGH : normalised <= 0.8 ? LOW : MEDIUM;

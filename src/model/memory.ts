@@ -1,8 +1,8 @@
 // The site's memory: in which hours each threat was seen between which ends. It holds no alert.
 import type { Signature } from './alerts';
-import { DAY, HOUR, isoTime, MINUTE } from './time';
+import { DAY, HOUR, formatIsoTime, MINUTE } from './time';
 import type { DeviceRef } from './triage';
-import { counted } from './words';
+import { formatCount } from './format';
 
 /** A device's name or address, or an account that stands in for a device. */
 export type RememberedEnd = string | { account: string };
@@ -60,7 +60,7 @@ export interface SensorVolume extends Sensor {
 }
 
 /** Every list is sorted, so the same alerts give the same memory however they were cut into files. */
-export interface Memory {
+export interface SiteMemory {
   sites: string[];
   threats: Signature[];
   ends: RememberedEnd[];
@@ -71,7 +71,7 @@ export interface Memory {
   sensors: SensorVolume[];
 }
 
-export const EMPTY_MEMORY: Memory = {
+export const EMPTY_MEMORY: SiteMemory = {
   sites: [],
   threats: [],
   ends: [],
@@ -89,16 +89,16 @@ export const EMPTY_MEMORY: Memory = {
   sensors: [],
 };
 
-export const formatDay = (day: number): string => isoTime(day * DAY).slice(0, 10);
+export const formatDay = (day: number): string => formatIsoTime(day * DAY).slice(0, 10);
 
-export function summariseMemory({ days, threats }: Memory): string {
+export function summariseMemory({ days, threats }: SiteMemory): string {
   if (!days.length) return 'nothing yet';
   const [first, last] = [days[0], days[days.length - 1]].map(({ day }) => formatDay(day));
-  return `${counted(threats.length, 'threat')} on ${counted(days.length, 'day')}, from ${first} to ${last}`;
+  return `${formatCount(threats.length, 'threat')} on ${formatCount(days.length, 'day')}, from ${first} to ${last}`;
 }
 
 /** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the higher counts. */
-export const OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;
+export const SIGHTING_OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;
 
 // A sighting is one series on one day, in 32 bits: a bit for each hour, the minute of its first alert, and its outcome.
 const MINUTE_SHIFT = 24;
@@ -107,23 +107,23 @@ const OUTCOME_SHIFT = 30;
 export const packSighting = (hours: number, minute: number, outcome: number): number =>
   (hours | (minute << MINUTE_SHIFT) | (outcome << OUTCOME_SHIFT)) >>> 0;
 
-export const sightingHours = (sighting: number): number => sighting & ((1 << MINUTE_SHIFT) - 1);
-export const sightingMinute = (sighting: number): number => (sighting >>> MINUTE_SHIFT) & 63;
-export const sightingOutcome = (sighting: number): number => sighting >>> OUTCOME_SHIFT;
+export const getSightingHours = (sighting: number): number => sighting & ((1 << MINUTE_SHIFT) - 1);
+export const getSightingMinute = (sighting: number): number => (sighting >>> MINUTE_SHIFT) & 63;
+export const getSightingOutcome = (sighting: number): number => sighting >>> OUTCOME_SHIFT;
 
-export const firstHour = (hours: number): number => 31 - Math.clz32(hours & -hours);
-export const lastHour = (hours: number): number => 31 - Math.clz32(hours);
+export const getFirstHour = (hours: number): number => 31 - Math.clz32(hours & -hours);
+export const getLastHour = (hours: number): number => 31 - Math.clz32(hours);
 
 /** The time of its first alert, from midnight. */
-export const sightingStart = (sighting: number): number =>
-  firstHour(sightingHours(sighting)) * HOUR + sightingMinute(sighting) * MINUTE;
+export const getSightingStart = (sighting: number): number =>
+  getFirstHour(getSightingHours(sighting)) * HOUR + getSightingMinute(sighting) * MINUTE;
 
 /** The hours of both, the earlier start and the graver outcome. */
-export function uniteSightings(a: number, b: number): number {
+export function mergeSightings(a: number, b: number): number {
   return packSighting(
-    sightingHours(a) | sightingHours(b),
-    sightingMinute(sightingStart(a) <= sightingStart(b) ? a : b),
-    Math.max(sightingOutcome(a), sightingOutcome(b)),
+    getSightingHours(a) | getSightingHours(b),
+    getSightingMinute(getSightingStart(a) <= getSightingStart(b) ? a : b),
+    Math.max(getSightingOutcome(a), getSightingOutcome(b)),
   );
 }
 
@@ -136,7 +136,7 @@ export function countOccasions(hours: number): number {
 }
 
 /** An analyst's word that one threat, or every threat, has not been normal on a device. */
-export interface Forgetting {
+export interface ForgetRequest {
   device: DeviceRef;
   threat?: string;
   /** The last day that it is about. */

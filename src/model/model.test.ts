@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { base36 } from './id';
-import { isoTime } from './time';
-import { numeral } from './words';
+import { toBase36 } from './id';
+import { formatIsoTime } from './time';
+import { formatNumber } from './format';
 
 const seeded = { seed: 1, numRuns: 2000 };
 
@@ -11,7 +11,7 @@ test('times are written as Date writes them', () => {
   fc.assert(
     fc.property(fc.integer({ min: -3e12, max: 5e12 }), steps, (start, offsets) => {
       for (const offset of offsets)
-        expect(isoTime(start + offset)).toBe(new Date(Math.floor(start + offset)).toISOString());
+        expect(formatIsoTime(start + offset)).toBe(new Date(Math.floor(start + offset)).toISOString());
     }),
     seeded,
   );
@@ -19,11 +19,11 @@ test('times are written as Date writes them', () => {
 
 test('ids are written in base 36', () => {
   fc.assert(
-    fc.property(fc.oneof(fc.nat(), fc.maxSafeNat()), (value) => void expect(base36(value)).toBe(value.toString(36))),
+    fc.property(fc.oneof(fc.nat(), fc.maxSafeNat()), (value) => void expect(toBase36(value)).toBe(value.toString(36))),
     seeded,
   );
 });
 
 test('numbers get separators from a thousand', () => {
-  expect([0, 999, 1000, -1000, 0.12345].map(numeral)).toEqual(['0', '999', '1,000', '-1,000', '0.123']);
+  expect([0, 999, 1000, -1000, 0.12345].map(formatNumber)).toEqual(['0', '999', '1,000', '-1,000', '0.123']);
 });

@@ -7,4 +7,4 @@ export interface Pivot {
 }
 
 /** A search term that matches a whole value, whatever it holds. */
-export const exactly = (field: string, value: string): string => `${field}:"=${value.replaceAll('"', '""')}"`;
+export const formatExactTerm = (field: string, value: string): string => `${field}:"=${value.replaceAll('"', '""')}"`;

@@ -1,5 +1,5 @@
 /** No eval but WebAssembly's, and no code from another origin. Inline styles are for cytoscape, which adds a style element. */
-const policyFor = (scripts: string, workers: string, assets: string): string =>
+const buildPolicy = (scripts: string, workers: string, assets: string): string =>
   [
     "default-src 'none'",
     `script-src ${scripts} 'wasm-unsafe-eval'`,
@@ -12,8 +12,8 @@ const policyFor = (scripts: string, workers: string, assets: string): string =>
     "form-action 'none'",
   ].join('; ');
 
-export const CONTENT_SECURITY_POLICY = policyFor("'self'", "'self'", "'self'");
+export const CONTENT_SECURITY_POLICY = buildPolicy("'self'", "'self'", "'self'");
 
 /** For the product in one file, whose scripts are known by their SHA-256 in base64. */
-export const inlinePolicy = (hashes: string[]): string =>
-  policyFor(hashes.map((hash) => `'sha256-${hash}'`).join(' '), 'blob:', 'data:');
+export const buildInlinePolicy = (hashes: string[]): string =>
+  buildPolicy(hashes.map((hash) => `'sha256-${hash}'`).join(' '), 'blob:', 'data:');

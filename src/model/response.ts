@@ -1,15 +1,15 @@
 // What to do about a chain, and what a report says of it beyond its steps.
 import type { Severity } from './alerts';
-import type { Judgement, Story } from './chain';
+import type { Judgement, InboxItem } from './chain';
 import type { EntityType } from './entity';
 import type { Criticality } from './inventory';
 import type { NoticeAnswers } from './nis2';
 import type { Period } from './time';
-import { CONFIRMING } from './triage';
+import { CONFIRMING_VERDICTS } from './triage';
 
 /** An analyst has confirmed or escalated it. */
 export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
-  judgement !== undefined && CONFIRMING.includes(judgement.verdict);
+  judgement !== undefined && CONFIRMING_VERDICTS.includes(judgement.verdict);
 
 /** An analyst has found that it is no attack. */
 export const isDismissed = (judged: { judgement?: Judgement }): boolean =>
@@ -20,7 +20,7 @@ export const MEASURE_TYPES = ['consult', 'isolate', 'block', 'reset', 'examine']
 export type MeasureType = (typeof MEASURE_TYPES)[number];
 
 /** Who ticked a measure off, and in which entry of the journal. */
-export interface Tick {
+export interface MeasureCompletion {
   entry: string;
   by: string;
   at: number;
@@ -28,7 +28,7 @@ export interface Tick {
 }
 
 /** One line of a chain's "Contain first". */
-export interface Measure {
+export interface ContainmentMeasure {
   id: string;
   type: MeasureType;
   /** What to do, such as `Isolate eng-02`. */
@@ -40,9 +40,9 @@ export interface Measure {
   needsOwner: boolean;
   /** The node that is the main ground for it, unless only earlier cases call for it. */
   node?: string;
-  done?: Tick;
+  done?: MeasureCompletion;
   /** It was ticked off, but the chain has gone on with this target since. */
-  lapsed?: Tick;
+  lapsed?: MeasureCompletion;
 }
 
 /** How far the attacker got with a device or an account, the worst first. */
@@ -90,14 +90,14 @@ export interface Observable extends Period {
 }
 
 /** A chain with what follows from it. Steps that were judged false or authorised have no part in that. */
-export interface Incident extends Story {
+export interface Incident extends InboxItem {
   /** Every observed step was judged so. */
   isDismissed: boolean;
   severity: Exclude<Severity, 'unknown' | 'info'>;
   /** In the order in which the chain reached them. */
   assets: AffectedAsset[];
   observables: Observable[];
-  measures: Measure[];
+  measures: ContainmentMeasure[];
   notice: NoticeAnswers;
   /** Without an inventory that names one, no report can say that the controllers were spared. */
   knowsControllers: boolean;
@@ -106,6 +106,6 @@ export interface Incident extends Story {
 const HASH_ALGORITHMS: Record<number, string> = { 32: 'MD5', 40: 'SHA-1', 64: 'SHA-256', 128: 'SHA-512' };
 
 /** The readers take hashes of these lengths only. */
-export const nameHashAlgorithm = (hash: string): string => HASH_ALGORITHMS[hash.length];
+export const getHashAlgorithm = (hash: string): string => HASH_ALGORITHMS[hash.length];
 
-export const nameZone = (zone: string): string => (/\bzone/i.test(zone) ? zone : `zone ${zone}`);
+export const formatZone = (zone: string): string => (/\bzone/i.test(zone) ? zone : `zone ${zone}`);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { toTemplate } from './signature-template';
+import { toSignatureTemplate } from './signature-template';
 
 test.each([
   ['Port scan from 10.1.2.3', 'Port scan from <address>'],
@@ -19,7 +19,7 @@ test.each([
   ['Failed login for user7 from 10.0.0.1', 'Failed login for <name> from <address>'],
   ['Logon by CORP\\ana', 'Logon by <name>'],
   ['Mail from ana@corp.example held', 'Mail from <name> held'],
-])('%s', (signature, template) => expect(toTemplate(signature)).toBe(template));
+])('%s', (signature, template) => expect(toSignatureTemplate(signature)).toBe(template));
 
 test.each([
   'Rule 100200',
@@ -39,7 +39,7 @@ test.each([
   'Password reset by user action outside hours',
   'Write to HKLM\\Software',
   '10.0.0.1',
-])('%s has no parameter', (signature) => expect(toTemplate(signature)).toBe(signature));
+])('%s has no parameter', (signature) => expect(toSignatureTemplate(signature)).toBe(signature));
 
 test('a template is its own template', () => {
   const word = fc.constantFrom(
@@ -57,8 +57,8 @@ test('a template is its own template', () => {
   );
   fc.assert(
     fc.property(fc.array(word, { minLength: 1, maxLength: 8 }), (words) => {
-      const template = toTemplate(['Odd thing seen', ...words].join(' '));
-      expect(toTemplate(template)).toBe(template);
+      const template = toSignatureTemplate(['Odd thing seen', ...words].join(' '));
+      expect(toSignatureTemplate(template)).toBe(template);
     }),
     { seed: 1, numRuns: 2000 },
   );

@@ -23,12 +23,12 @@ const NUMBERED_NAME =
   /(?<=\b(?:on|from|to|by|for|user|host|account) )(?!(?:cve|kb|iec|apt|base|sha|office)[\d-]|ms\d\d|s7|win(?:32|64)|x\d\d|ta?\d{4}|[om]365)[a-z][\w.-]*?(?:[a-z][-_.]\d|\d\d|(?<=user|host|pc|ws|srv|plc|dc)\d)[\w.-]*(?<!\.)/gi;
 
 /** With fewer words than this, a number is what tells two rules apart. */
-const WORDS_TO_STAND_ALONE = 3;
+const MIN_WORDS_TO_MASK_NUMBERS = 3;
 
 /** The signature with its parameters as `<id>`, `<address>` and `<name>`. Signatures with one template are one threat. */
-export function toTemplate(signature: string): string {
+export function toSignatureTemplate(signature: string): string {
   if (signature.includes('_') && !signature.includes(' '))
-    return toTemplate(signature.replaceAll('_', ' ')).replaceAll(' ', '_');
+    return toSignatureTemplate(signature.replaceAll('_', ' ')).replaceAll(' ', '_');
   const named = signature
     .replace(HEX_ID, '<id>')
     .replace(ADDRESS, '<address>')
@@ -37,5 +37,5 @@ export function toTemplate(signature: string): string {
     .replace(NUMBERED_NAME, '<name>');
   const words = signature.match(/\b\p{L}{2,}\b/gu)?.length ?? 0;
   if (words === 0) return signature;
-  return words < WORDS_TO_STAND_ALONE ? named : named.replace(NUMBER, '<id>');
+  return words < MIN_WORDS_TO_MASK_NUMBERS ? named : named.replace(NUMBER, '<id>');
 }

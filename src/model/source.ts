@@ -1,9 +1,9 @@
 import { ENTITY_TYPES } from './entity';
-import type { Use } from './telemetry';
+import type { ColumnUse } from './telemetry';
 import type { Period } from './time';
 
 /** The parts that a field can play in an alert, each with what a sentence calls it. */
-export const ROLE_NAMES = {
+export const ALERT_ROLE_NAMES = {
   time: 'time',
   date: 'date',
   signature: 'signature',
@@ -28,11 +28,11 @@ export const ROLE_NAMES = {
   domain: 'domain',
   url: 'URL',
 };
-export type Role = keyof typeof ROLE_NAMES;
-export const ROLES = Object.keys(ROLE_NAMES) as Role[];
+export type AlertRole = keyof typeof ALERT_ROLE_NAMES;
+export const ALERT_ROLES = Object.keys(ALERT_ROLE_NAMES) as AlertRole[];
 
 /** The same for an inventory. */
-export const FACT_NAMES = {
+export const INVENTORY_ROLE_NAMES = {
   name: 'name',
   address: 'address',
   network: 'subnet',
@@ -48,15 +48,15 @@ export const FACT_NAMES = {
   from: 'start of a lease',
   until: 'end of a lease',
 };
-export type Fact = keyof typeof FACT_NAMES;
-export const FACTS = Object.keys(FACT_NAMES) as Fact[];
+export type InventoryRole = keyof typeof INVENTORY_ROLE_NAMES;
+export const INVENTORY_ROLES = Object.keys(INVENTORY_ROLE_NAMES) as InventoryRole[];
 
 /** What a column of either kind of file can be mapped to. */
-export type ColumnRole = Role | Fact;
-export const COLUMN_ROLES: ColumnRole[] = [...ROLES, ...FACTS];
+export type ColumnRole = AlertRole | InventoryRole;
+export const COLUMN_ROLES: ColumnRole[] = [...ALERT_ROLES, ...INVENTORY_ROLES];
 
 /** Every field in one of these roles counts. In any other, the first that has a value does. */
-export const GATHERED_ROLES: ColumnRole[] = [
+export const MULTI_FIELD_ROLES: ColumnRole[] = [
   'technique',
   'tactic',
   'class',
@@ -85,13 +85,13 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 export const SEVERITY_SCALES = ['4-1', '7-0', '1-3', '1-4', '1-5', '0-10', '0-15', '0-100'] as const;
 export type SeverityScale = (typeof SEVERITY_SCALES)[number];
 
-export const CONTENTS = ['alerts', 'inventory', 'matrix', 'telemetry', 'detector', 'memory', 'indicators'] as const;
-export type Content = (typeof CONTENTS)[number];
+export const SOURCE_KINDS = ['alerts', 'inventory', 'matrix', 'telemetry', 'detector', 'memory', 'indicators'] as const;
+export type SourceKind = (typeof SOURCE_KINDS)[number];
 
 /** What the analyst can say about one file. */
 export interface SourceOptions {
   /** Overrides what the file's content suggests. */
-  holds?: Content;
+  holds?: SourceKind;
   site?: string;
   /** IANA zone for times that name none. */
   zone?: string;
@@ -107,14 +107,14 @@ export interface SourceOptions {
   /** The live source that this file is a part of. */
   feed?: string;
   /** For such a part: what has been made of each kind of the source's records so far. */
-  judged?: Record<string, Judged>;
+  judged?: Record<string, InferredRoles>;
   /** For telemetry: the columns whose use is not left to the proposal. */
-  uses?: Record<string, Use>;
+  uses?: Record<string, ColumnUse>;
 }
 
 /** The keys of the fields that were given each role by judgement, and of those that were given none. */
-export interface Judged {
-  roles: Partial<Record<Role, string[]>>;
+export interface InferredRoles {
+  roles: Partial<Record<AlertRole, string[]>>;
   unused: string[];
 }
 
@@ -126,7 +126,7 @@ export interface SavedAnswer extends Pick<SourceOptions, (typeof REMEMBERED_OPTI
 }
 
 /** A file's fields and first records, for the analyst to map. */
-export interface Preview {
+export interface SourcePreview {
   /** Identifies files with the same fields. */
   header: string;
   fields: string[];
@@ -141,7 +141,7 @@ export interface Preview {
   isGuess?: boolean;
 }
 
-export type Doubt = 'content' | 'columns' | 'dateOrder' | 'year';
+export type ImportAmbiguity = 'content' | 'columns' | 'dateOrder' | 'year';
 
 export interface Rejection {
   line: number;
@@ -150,7 +150,7 @@ export interface Rejection {
 
 export interface SourceSummary {
   name: string;
-  holds: Content;
+  holds: SourceKind;
   format: string;
   imported: number;
   /** Records that are no alerts, or that another file already holds. */

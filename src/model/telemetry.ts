@@ -5,11 +5,11 @@ export const TELEMETRY_ROLES = ['time', 'date', 'source', 'target', 'label', 'ta
 export type TelemetryRole = (typeof TELEMETRY_ROLES)[number];
 
 /** What a column is used for. A `number` or a `category` is a feature. A twin also tells control inputs and setpoints apart. */
-export const USES = [...TELEMETRY_ROLES, 'number', 'category', 'control', 'setpoint', 'ignore'] as const;
-export type Use = (typeof USES)[number];
+export const COLUMN_USES = [...TELEMETRY_ROLES, 'number', 'category', 'control', 'setpoint', 'ignore'] as const;
+export type ColumnUse = (typeof COLUMN_USES)[number];
 
 /** Patterns for the keys of columns that hold labels, best first. */
-export const LABEL_NAMES = [
+export const LABEL_COLUMN_PATTERNS = [
   /^labels?$/,
   /^(?:attack|threat)(?:type|cat|category|label|name|class)$|^(?:multi|detailed)(?:label|class)$/,
   /^(?:class|label)\d?$|^(?:normality|normalattack|groundtruth|isattack|attflag|attackflag|malicious|marker)$|(?<!flow)label$/,
@@ -45,24 +45,24 @@ export interface Telemetry {
   length: Uint32Array;
 }
 
-export const textAt = (column: TelemetryColumn | undefined, row: number): string =>
+export const getCellText = (column: TelemetryColumn | undefined, row: number): string =>
   column?.texts[(column.codes?.[row] ?? 0) - 1] ?? '';
 
-export const columnIn = (
+export const findColumnByRole = (
   { columns, roles }: Pick<Telemetry, 'columns' | 'roles'>,
   role: TelemetryRole,
 ): TelemetryColumn | undefined => columns.find(({ name }) => name === roles[role]);
 
 /** One spelling for a device's name or address. */
-export const deviceKey = (text: string): string =>
+export const toDeviceKey = (text: string): string =>
   isPlaceholder(text) ? '' : (parseIdentifier(text)?.text ?? text).toLowerCase();
 
 /** The signature of a detector's alerts. */
-export const signatureFor = (label: string): string =>
+export const formatDetectorSignature = (label: string): string =>
   `${/^-?[\d.]+$/.test(label) ? `Class ${label}` : label} (detector)`;
 
 /** A and E of Algorithm 1 as a detector measured them, over features scaled from 0 to 1. */
-export interface Profiles {
+export interface MeasuredProfiles {
   features: string[];
   threats: { label: string; means: number[] }[];
   /** Over all normal records. */

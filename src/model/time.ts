@@ -9,10 +9,11 @@ export interface Period {
   end: number;
 }
 
-let [lastMinute, minuteText] = [NaN, ''];
+let lastMinute = NaN;
+let minuteText = '';
 
 /** A report asks for millions of times in order, so the text of the last minute is kept. */
-export function isoTime(time: number): string {
+export function formatIsoTime(time: number): string {
   const minute = Math.floor(time / MINUTE) * MINUTE;
   if (minute !== lastMinute) [lastMinute, minuteText] = [minute, new Date(minute).toISOString().slice(0, -7)];
   const digits = String(Math.floor(time) - minute).padStart(5, '0');
@@ -20,6 +21,6 @@ export function isoTime(time: number): string {
 }
 
 /** A time for a sentence, such as `2026-03-06 14:20 UTC`. */
-export const plainTime = (time: number): string => `${isoTime(time).slice(0, 16).replace('T', ' ')} UTC`;
+export const formatUtcTime = (time: number): string => `${formatIsoTime(time).slice(0, 16).replace('T', ' ')} UTC`;
 
 export const overlaps = (a: Period, b: Period): boolean => a.start <= b.end && b.start <= a.end;

@@ -33,7 +33,8 @@ export const DETECTOR_KINDS = {
 } as const;
 export type DetectorKind = keyof typeof DETECTOR_KINDS;
 
-export const [SHORTEST_BUDGET, LONGEST_BUDGET] = [1, 86_400];
+export const MIN_BUDGET_SECONDS = 1;
+export const MAX_BUDGET_SECONDS = 86_400;
 
 export interface TrainingSettings {
   kind: DetectorKind;

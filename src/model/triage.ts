@@ -1,12 +1,12 @@
 import type { Entity } from './entity';
 import type { Device } from './inventory';
-import type { GivenCell } from './matrix';
+import type { SuppliedCell } from './matrix';
 import type { NoticeAnswers } from './nis2';
 import type { MeasureType } from './response';
-import type { Asset, Forgetting } from './memory';
-import { plainTime, type Period } from './time';
+import type { Asset, ForgetRequest } from './memory';
+import { formatUtcTime, type Period } from './time';
 import type { TwinEdit } from './twin';
-import { listed, quoted } from './words';
+import { formatList, quoteText } from './format';
 
 export const VERDICTS = {
   'true-positive': 'True positive',
@@ -17,7 +17,7 @@ export const VERDICTS = {
 export type Verdict = keyof typeof VERDICTS;
 
 /** The verdicts that say that it was an attack. */
-export const CONFIRMING: Verdict[] = ['true-positive', 'escalated'];
+export const CONFIRMING_VERDICTS: Verdict[] = ['true-positive', 'escalated'];
 
 /** A device by all that is known to identify it, so that it is still found when an inventory comes or goes. */
 export interface DeviceRef {
@@ -28,7 +28,7 @@ export interface DeviceRef {
 
 export const CONDITION_TESTS = { is: 'is', starts: 'starts with', ends: 'ends with', contains: 'contains' } as const;
 
-export interface Condition {
+export interface RuleCondition {
   on: 'entity' | 'field';
   /** The type of the entity, or the name of the original field. */
   name: string;
@@ -43,23 +43,23 @@ export interface Rule extends Period {
   source?: DeviceRef | null;
   target?: DeviceRef;
   /** Every alert of a burst must meet them all. */
-  conditions?: Condition[];
+  conditions?: RuleCondition[];
 }
 
 export function describeRule({ threat, source, target, conditions = [], start, end }: Rule): string {
-  const what = threat === undefined ? 'any threat' : quoted(threat);
+  const what = threat === undefined ? 'any threat' : quoteText(threat);
   const from = source === null ? '' : ` from ${source?.ids[0] ?? 'any source'}`;
   const tests = conditions.map(
     ({ on, name, test, value }) =>
-      `the ${on === 'field' ? `field ${quoted(name)}` : name} ${CONDITION_TESTS[test]} ${quoted(value)}`,
+      `the ${on === 'field' ? `field ${quoteText(name)}` : name} ${CONDITION_TESTS[test]} ${quoteText(value)}`,
   );
-  const where = tests.length ? `, where ${listed(tests, Infinity)}` : '';
-  const when = start > 0 ? `from ${plainTime(start)} to ${plainTime(end)}` : `until ${plainTime(end)}`;
+  const where = tests.length ? `, where ${formatList(tests, Infinity)}` : '';
+  const when = start > 0 ? `from ${formatUtcTime(start)} to ${formatUtcTime(end)}` : `until ${formatUtcTime(end)}`;
   return `${what}${from} on ${target?.ids[0] ?? 'any device'}${where}, ${when}`;
 }
 
 /** Alerts by the fingerprints of their records. */
-export interface Rows {
+export interface RowFingerprints {
   /** The key of the file that held them, or the name of their live source. */
   origin: string;
   /** Eight bytes for each, in base64. */
@@ -72,17 +72,17 @@ export interface Rows {
  * What an entry is about: a step, or without ends a whole signature. `rows` alone says which alerts those are, and the
  * rest is how they were shown. A recovered step has its ends, and the rows of the step that needed it.
  */
-export interface Match extends Rule {
+export interface StepMatch extends Rule {
   /** Missing only in an entry of version 1 whose alerts have not been found yet. */
-  rows?: Rows[];
+  rows?: RowFingerprints[];
   /** In version 1: one of its alerts. */
   alert?: { source: string; record: number };
 }
 
-export const isOfSignature = ({ target }: Match): boolean => target === undefined;
+export const isSignatureMatch = ({ target }: StepMatch): boolean => target === undefined;
 
 /** A chain as it was when judged. */
-export interface Snapshot {
+export interface ChainAtVerdict {
   title: string;
   score: number;
   steps: {
@@ -97,23 +97,23 @@ export interface Snapshot {
   edges: { from: number; to: number; reason: string }[];
 }
 
-export type Action =
+export type JournalAction =
   /** A verdict of `null` opens the steps again. `seenUntil` is the time of the case's last alert by then. */
-  | { type: 'verdict'; verdict: Verdict | null; steps: Match[]; chains: Snapshot[]; seenUntil?: number }
-  | { type: 'assign'; owner: string; steps: Match[] }
-  | { type: 'ungrey' | 'detach' | 'merge' | 'split' | 'confirm' | 'reject'; steps: Match[] }
+  | { type: 'verdict'; verdict: Verdict | null; steps: StepMatch[]; chains: ChainAtVerdict[]; seenUntil?: number }
+  | { type: 'assign'; owner: string; steps: StepMatch[] }
+  | { type: 'ungrey' | 'detach' | 'merge' | 'split' | 'confirm' | 'reject'; steps: StepMatch[] }
   /** An edit names the entry of the rule that it replaces. */
   | { type: 'rule'; rule: Rule; replaces?: string }
   | { type: 'remove-rule'; replaces: string }
-  | { type: 'cell'; cell: GivenCell }
+  | { type: 'cell'; cell: SuppliedCell }
   | { type: 'correct'; threat: string; kind: string }
   /** Only what differs from `before` is the analyst's word. Version 1 did not keep that. */
   | { type: 'device'; device: Device; before?: Device }
   /** A containment measure is done, on a device or an entity. `until` is the end of the latest step that called for it. */
   | { type: 'contain'; measure: MeasureType; device?: DeviceRef; entity?: Entity; until: number }
   /** The analyst's answers for the NIS2 notice of the chain that holds these steps. */
-  | { type: 'notice'; answers: NoticeAnswers; steps: Match[] }
-  | ({ type: 'forget' } & Forgetting)
+  | { type: 'notice'; answers: NoticeAnswers; steps: StepMatch[] }
+  | ({ type: 'forget' } & ForgetRequest)
   /** These hosts and accounts are no longer compromised. */
   | { type: 'clear'; assets: Asset[] }
   /** `twin` is a fingerprint of the twin's file. */
@@ -121,14 +121,14 @@ export type Action =
   | { type: 'undo'; entry: string };
 
 /** One line of a case's history. The history only grows: an undo is an entry too. */
-export interface Entry {
+export interface JournalEntry {
   id: string;
   at: number;
   by: string;
   note: string;
   /** What was done, as a sentence. */
   summary: string;
-  action: Action;
+  action: JournalAction;
   /**
    * The latest entries that its author had seen. Only a merge sets this: without it, an entry follows all that
    * stand before it.
@@ -136,17 +136,19 @@ export interface Entry {
   after?: string[];
 }
 
-export type EntryOf<T extends Action['type']> = Entry & { action: Action & { type: T } };
+export type JournalEntryOfType<T extends JournalAction['type']> = JournalEntry & {
+  action: JournalAction & { type: T };
+};
 
 /** An entry for people to read: the fingerprints mean nothing outside the case, and may run to megabytes. */
-export function withoutRows(entry: Entry): Entry {
+export function omitFingerprints(entry: JournalEntry): JournalEntry {
   const { action } = entry;
   if (!('steps' in action)) return entry;
   return { ...entry, action: { ...action, steps: action.steps.map(({ rows: _, ...shown }) => shown) } };
 }
 
 /** The ids of the entries that have been undone. Undoing an undo brings its entry back. */
-export function undoneIn(journal: readonly Entry[]): Set<string> {
+export function findUndoneIds(journal: readonly JournalEntry[]): Set<string> {
   const undone = new Set<string>();
   for (const { id, action } of journal.toReversed())
     if (action.type === 'undo' && !undone.has(id)) undone.add(action.entry);
@@ -154,8 +156,8 @@ export function undoneIn(journal: readonly Entry[]): Set<string> {
 }
 
 /** The entries that have been neither undone nor replaced, oldest first. */
-export function inForce(journal: readonly Entry[]): Entry[] {
-  const undone = undoneIn(journal);
+export function listEntriesInForce(journal: readonly JournalEntry[]): JournalEntry[] {
+  const undone = findUndoneIds(journal);
   const replaced = new Set<string | undefined>();
   // A later edit also replaces what the one before it did, even if that one has been undone.
   for (const { id, action } of journal.toReversed())
@@ -163,5 +165,8 @@ export function inForce(journal: readonly Entry[]): Entry[] {
   return journal.filter(({ id, action }) => action.type !== 'undo' && !undone.has(id) && !replaced.has(id));
 }
 
-export const entriesOf = <T extends Action['type']>(entries: readonly Entry[], ...types: T[]): EntryOf<T>[] =>
-  entries.filter((entry): entry is EntryOf<T> => (types as string[]).includes(entry.action.type));
+export const filterEntries = <T extends JournalAction['type']>(
+  entries: readonly JournalEntry[],
+  ...types: T[]
+): JournalEntryOfType<T>[] =>
+  entries.filter((entry): entry is JournalEntryOfType<T> => (types as string[]).includes(entry.action.type));

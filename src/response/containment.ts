@@ -3,12 +3,12 @@ import type { Analysis } from '../analysis/analyse';
 import type { Step } from '../analysis/link/step';
 import type { Exposure, MeasureType } from '../model/response';
 import { NONE } from '../table/columns';
-import { findLists, isCallOut } from './indicators';
-import { isAccount, judgeExposure, judgeStep, nameSubject, type Participant } from './participants';
-import { findRoles, isControllerRole } from './roles';
+import { findIndicatorLists, isCallOut } from './indicators';
+import { isAccount, getWorstExposure, getStepExposure, getParticipantName, type Participant } from './participants';
+import { getDeviceRoles, isControllerRole } from './roles';
 
 /** In the order of the list: keep the process safe, cut the way to it, then the attacker's way in and out, then the rest. */
-const GROUNDS = [
+const MEASURE_REASONS = [
   'controllerHit',
   'reachesController',
   'callOut',
@@ -19,12 +19,12 @@ const GROUNDS = [
   'suspect',
   'scanner',
 ] as const;
-export type Ground = (typeof GROUNDS)[number];
+export type MeasureReason = (typeof MEASURE_REASONS)[number];
 
 /** Its `steps` are those that call for it. */
 export interface PlannedMeasure extends Participant {
   type: MeasureType;
-  ground: Ground;
+  ground: MeasureReason;
 }
 
 /** `hostile` are the participants that are the attacker's own. */
@@ -34,10 +34,10 @@ export function planContainment(
   hostile: Participant[],
 ): PlannedMeasure[] {
   const { directory, entities } = analysis;
-  const roles = findRoles(analysis);
+  const roles = getDeviceRoles(analysis);
   const isController = ({ kind, id }: Participant): boolean => kind === 'device' && isControllerRole(roles.get(id));
   // The block of a URL's domain covers it.
-  const isUrl = ({ kind, id }: Participant): boolean => kind === 'entity' && entities.entity(id).type === 'url';
+  const isUrl = ({ kind, id }: Participant): boolean => kind === 'entity' && entities.getEntity(id).type === 'url';
 
   const measures = [
     ...participants.flatMap((participant) => {
@@ -57,7 +57,7 @@ export function planContainment(
   // Within one ground: whatever reaches the most devices, and then the order of the participants' gravest steps.
   const ranked = measures.map((measure) => ({
     measure,
-    rank: GROUNDS.indexOf(measure.ground),
+    rank: MEASURE_REASONS.indexOf(measure.ground),
     reach: countTargets(measure),
   }));
   return ranked.sort((a, b) => a.rank - b.rank || b.reach - a.reach).map(({ measure }) => measure);
@@ -70,11 +70,11 @@ function countTargets({ kind, id, steps }: Participant): number {
 
 const keepSteps = (participant: Participant, ...exposures: Exposure[]): Participant => ({
   ...participant,
-  steps: participant.steps.filter((step) => exposures.includes(judgeStep(participant, step))),
+  steps: participant.steps.filter((step) => exposures.includes(getStepExposure(participant, step))),
 });
 
 function planForController(participant: Participant): PlannedMeasure | undefined {
-  const exposure = judgeExposure(participant);
+  const exposure = getWorstExposure(participant);
   if (exposure === 'probed') return undefined;
   if (exposure === 'held' || exposure === 'hit')
     return { ...keepSteps(participant, 'held', 'hit'), type: 'consult', ground: 'controllerHit' };
@@ -83,20 +83,20 @@ function planForController(participant: Participant): PlannedMeasure | undefined
 
 /** A name that was only tried in a guess at passwords gives the attacker nothing. A machine's account goes with it. */
 function planForAccount(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
-  if (nameSubject(analysis, participant).endsWith('$')) return undefined;
+  if (getParticipantName(analysis, participant).endsWith('$')) return undefined;
   const used = keepSteps(participant, 'held', 'hit');
   return used.steps.length ? { ...used, type: 'reset', ground: 'accountUsed' } : undefined;
 }
 
 function planForHost(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
-  const exposure = judgeExposure(participant);
+  const exposure = getWorstExposure(participant);
   if (exposure === 'attempted' || exposure === 'probed') return undefined;
   const shown = keepSteps(participant, exposure);
   // To isolate an address that many machines share would cut them all off.
   const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
   const taken = { ...keepSteps(participant, 'held', 'hit'), type } as const;
   if (exposure === 'held') {
-    const isSupervisory = findRoles(analysis).get(participant.id) === 'supervisory';
+    const isSupervisory = getDeviceRoles(analysis).get(participant.id) === 'supervisory';
     if (isSupervisory || shown.steps.some((step) => reachesController(analysis, step)))
       return { ...taken, ground: 'reachesController' };
     if (shown.steps.some(({ classification }) => classification.effect !== 'probe'))
@@ -109,20 +109,22 @@ function planForHost(analysis: Analysis, participant: Participant): PlannedMeasu
 /** A login that the device reports of itself may be anyone's, and a mail must still be opened. */
 function isLikelyEntry(participant: Participant, step: Step): boolean {
   const { effect, intent } = step.classification;
-  return judgeStep(participant, step) === 'hit' && effect === 'entry' && (step.source !== NONE || intent === 'hostile');
+  return (
+    getStepExposure(participant, step) === 'hit' && effect === 'entry' && (step.source !== NONE || intent === 'hostile')
+  );
 }
 
 function planBlock(analysis: Analysis, participant: Participant): PlannedMeasure {
   const { steps } = participant;
-  const block = (ground: Ground): PlannedMeasure => ({ ...participant, type: 'block', ground });
+  const createBlock = (ground: MeasureReason): PlannedMeasure => ({ ...participant, type: 'block', ground });
   if (participant.kind === 'device' && steps.some((step) => reachesController(analysis, step)))
-    return block('reachesController');
-  if (steps.some(isCallOut)) return block('callOut');
+    return createBlock('reachesController');
+  if (steps.some(isCallOut)) return createBlock('callOut');
   const doesHarm = steps.some(({ classification: { effect } }) => effect !== 'probe' && effect !== 'none');
-  return block(doesHarm || findLists(analysis, participant).length ? 'attacker' : 'scanner');
+  return createBlock(doesHarm || findIndicatorLists(analysis, participant).length ? 'attacker' : 'scanner');
 }
 
 function reachesController(analysis: Analysis, { source, target, classification }: Step): boolean {
   const isAimed = classification.effect !== 'probe' || classification.control !== undefined;
-  return source !== NONE && source !== target && isAimed && isControllerRole(findRoles(analysis).get(target));
+  return source !== NONE && source !== target && isAimed && isControllerRole(getDeviceRoles(analysis).get(target));
 }

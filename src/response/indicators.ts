@@ -2,18 +2,18 @@
 import type { Analysis } from '../analysis/analyse';
 import type { Step } from '../analysis/link/step';
 import type { KindId } from '../catalog/kinds';
-import { canonicalAddress, parseNetwork } from '../model/address';
-import { oncePer } from '../table/groups';
+import { toCanonicalAddress, parseNetwork } from '../model/address';
+import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
 import type { Participant } from './participants';
 
 /** The kinds whose alerts are about the file itself. Other alerts give the hash of whatever program ran, such as a shell. */
-const ABOUT_A_FILE: KindId[] = ['malware', 'ransomware', 'web-shell', 'phishing', 'drive-by', 'mining'];
+const FILE_KINDS: KindId[] = ['malware', 'ransomware', 'web-shell', 'phishing', 'drive-by', 'mining'];
 /** An alert does not say which hash is which file's, so beside one of these any hash may be the operating system's. */
 const SYSTEM_PROGRAM =
   /^(?:(?:cmd|powershell(?:_ise)?|pwsh|[wc]script|mshta|rundll32|regsvr32|msiexec|certutil|bitsadmin|wmic|wmiprvse|schtasks|svchost|services|lsass|winlogon|userinit|explorer|conhost|net1?|reg|sc|w3wp|winword|excel|outlook|msedge|chrome|firefox)\.exe|(?:ba|da|z)?sh|python[\d.]*|perl|java|curl|wget|sshd|sudo)$/;
 /** A hash or a domain that alerts show on more devices than this outside the chain is in ordinary use. */
-const MOST_OTHER_DEVICES = 2;
+const MAX_OTHER_DEVICES = 2;
 
 /** The victim reaches out to the attacker. */
 export const isCallOut = ({ classification: { tactic } }: Step): boolean =>
@@ -26,44 +26,47 @@ export function coversName(indicator: string, name: string): boolean {
 }
 
 /** The names of the analyst's indicator lists that hold a participant. */
-export function findLists({ marks, directory, entities }: Analysis, { kind, id, steps }: Participant): string[] {
+export function findIndicatorLists(
+  { marks, directory, entities }: Analysis,
+  { kind, id, steps }: Participant,
+): string[] {
   const matches = steps.flatMap(({ burst }) => marks.get(burst) ?? []).filter((mark) => mark.code === 'indicator');
   if (!matches.length) return [];
-  const name = kind === 'device' ? directory.label(id) : entities.entity(id).value;
+  const name = kind === 'device' ? directory.label(id) : entities.getEntity(id).value;
   return distinct(matches.filter(({ value }) => coversName(value, name)).map(({ list }) => list));
 }
 
-const lastTwoLabels = (name: string): string => name.toLowerCase().split('.').slice(-2).join('.');
+const getLastTwoLabels = (name: string): string => name.toLowerCase().split('.').slice(-2).join('.');
 
 /** The domains in which the site's own devices have their names. */
-export const findSiteDomains = oncePer(({ directory }: Analysis): Set<string> => {
+export const findSiteDomains = memoize(({ directory }: Analysis): Set<string> => {
   const names = directory.listed.flatMap((device) => device.names);
   for (let device = directory.listed.length; device < directory.count; device++)
     if (directory.isDevice(device)) names.push(directory.label(device));
-  return new Set(names.map(lastTwoLabels));
+  return new Set(names.map(getLastTwoLabels));
 });
 
 export const isForeignDomain = (name: string, siteDomains: Set<string>): boolean =>
-  /\.\p{L}[^.]*$/u.test(name) && !siteDomains.has(lastTwoLabels(name));
+  /\.\p{L}[^.]*$/u.test(name) && !siteDomains.has(getLastTwoLabels(name));
 
 /** The outside addresses, domains, URLs and hashes that are the attacker's, each with the steps that show it. */
-export function findHostile(analysis: Analysis, participants: readonly Participant[]): Participant[] {
+export function findHostileParticipants(analysis: Analysis, participants: readonly Participant[]): Participant[] {
   const { directory, entities, actors } = analysis;
 
   const namesSystemProgram = ({ burst }: Step): boolean =>
-    entities.inBurst(burst).some((id) => SYSTEM_PROGRAM.test(entities.entity(id).value));
+    entities.listInBurst(burst).some((id) => SYSTEM_PROGRAM.test(entities.getEntity(id).value));
 
   function isAttackersEnd(device: number, step: Step): boolean {
     const label = directory.label(device);
-    if (!canonicalAddress(label) && !isForeignDomain(label, findSiteDomains(analysis))) return false;
+    if (!toCanonicalAddress(label) && !isForeignDomain(label, findSiteDomains(analysis))) return false;
     return isCallOut(step) ? step.actor !== device : step.source === device;
   }
 
   function showsHostility(participant: Participant, step: Step): boolean {
     const { kind, intent, effect, namesMalware } = step.classification;
     if (participant.kind === 'device') return isAttackersEnd(participant.id, step);
-    const { type, value } = entities.entity(participant.id);
-    if (type === 'hash') return (namesMalware || ABOUT_A_FILE.includes(kind)) && !namesSystemProgram(step);
+    const { type, value } = entities.getEntity(participant.id);
+    if (type === 'hash') return (namesMalware || FILE_KINDS.includes(kind)) && !namesSystemProgram(step);
     if (type !== 'domain' && type !== 'url') return false;
     const host = value.replace(/^\w+:\/\//, '').split(/[/:?]/)[0];
     const isAimedAtIt = intent !== 'dual' && (isCallOut(step) || effect === 'delivery');
@@ -71,7 +74,7 @@ export function findHostile(analysis: Analysis, participants: readonly Participa
   }
 
   const outsiders = participants.filter(({ kind, id }) => kind === 'entity' || !directory.isInside(id));
-  const listed = new Set(outsiders.filter((participant) => findLists(analysis, participant).length));
+  const listed = new Set(outsiders.filter((participant) => findIndicatorLists(analysis, participant).length));
   const suspects = outsiders
     .filter((participant) => !listed.has(participant))
     .map((participant) => ({
@@ -84,6 +87,6 @@ export function findHostile(analysis: Analysis, participants: readonly Participa
   const spreads = named.length ? entities.measureSpread(named, actors) : undefined;
   const isRare = ({ kind, id, steps }: Participant): boolean =>
     kind === 'device' ||
-    (spreads?.get(id)?.devices ?? 0) <= distinct(steps.map(({ actor }) => actor)).length + MOST_OTHER_DEVICES;
+    (spreads?.get(id)?.devices ?? 0) <= distinct(steps.map(({ actor }) => actor)).length + MAX_OTHER_DEVICES;
   return [...listed, ...suspects.filter(isRare)];
 }

@@ -1,19 +1,19 @@
 // The devices, accounts and other things that a chain's steps involve, each with its own steps.
 import type { Analysis } from '../analysis/analyse';
 import { NOWHERE } from '../analysis/devices/directory';
-import { rankByGravity } from '../analysis/explain/gravity';
+import { createGravityRanker } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import { EXPOSURES, type Exposure } from '../model/response';
 import { NONE } from '../table/columns';
-import { entryOf } from '../table/groups';
+import { getOrCreate } from '../table/groups';
 
 /** A device or an entity, by its number. An account that is the end of an alert is a device. */
-export interface Subject {
+export interface ParticipantRef {
   kind: 'device' | 'entity';
   id: number;
 }
 
-export interface Participant extends Subject {
+export interface Participant extends ParticipantRef {
   /** The gravest first, and the latest among equals. */
   steps: Step[];
 }
@@ -27,7 +27,7 @@ export const isBuiltInAccount = (name: string): boolean =>
 /** Those of the gravest steps come first. */
 export function findParticipants(analysis: Analysis, steps: Step[]): Participant[] {
   const { directory, entities } = analysis;
-  const rateGravity = rankByGravity(analysis, steps);
+  const rateGravity = createGravityRanker(analysis, steps);
   const gravities = new Map(steps.map((step) => [step, rateGravity(step)]));
   const gravestFirst = steps.toReversed().sort((a, b) => (gravities.get(b) ?? 0) - (gravities.get(a) ?? 0));
   // An account may be the end of one alert and be named in another.
@@ -38,38 +38,38 @@ export function findParticipants(analysis: Analysis, steps: Step[]): Participant
   );
 
   const participants = new Map<string, Participant>();
-  function add(kind: Subject['kind'], id: number, step: Step): void {
-    const own = entryOf(participants, `${kind} ${id}`, () => ({ kind, id, steps: [] })).steps;
+  function add(kind: ParticipantRef['kind'], id: number, step: Step): void {
+    const own = getOrCreate(participants, `${kind} ${id}`, () => ({ kind, id, steps: [] })).steps;
     if (own.at(-1) !== step) own.push(step);
   }
   for (const step of gravestFirst) {
     for (const end of [step.target, step.source])
       if (end !== NONE && directory.places[end] !== NOWHERE) add('device', end, step);
-    for (const id of step.recovery ? [] : entities.inBurst(step.burst)) {
-      const asEnd = entities.isAccount(id) ? accountEnds.get(entities.entity(id).value) : undefined;
+    for (const id of step.recovery ? [] : entities.listInBurst(step.burst)) {
+      const asEnd = entities.isAccount(id) ? accountEnds.get(entities.getEntity(id).value) : undefined;
       if (asEnd === undefined) add('entity', id, step);
       else add('device', asEnd, step);
     }
   }
   return [...participants.values()].filter(
-    (participant) => !isAccount(analysis, participant) || !isBuiltInAccount(nameSubject(analysis, participant)),
+    (participant) => !isAccount(analysis, participant) || !isBuiltInAccount(getParticipantName(analysis, participant)),
   );
 }
 
-export const isAccount = ({ directory, entities }: Analysis, { kind, id }: Subject): boolean =>
-  kind === 'device' ? directory.isAccount(id) : entities.entity(id).type === 'account';
+export const isAccount = ({ directory, entities }: Analysis, { kind, id }: ParticipantRef): boolean =>
+  kind === 'device' ? directory.isAccount(id) : entities.getEntity(id).type === 'account';
 
-export const nameSubject = ({ directory, entities }: Analysis, { kind, id }: Subject): string =>
-  kind === 'device' ? directory.name(id) : entities.entity(id).value;
+export const getParticipantName = ({ directory, entities }: Analysis, { kind, id }: ParticipantRef): string =>
+  kind === 'device' ? directory.name(id) : entities.getEntity(id).value;
 
 /** Whether the participant does the step, to another or on itself, and is not only where it is aimed. */
-export function isActing({ kind, id }: Subject, { actor, source, classification }: Step): boolean {
+export function isActing({ kind, id }: ParticipantRef, { actor, source, classification }: Step): boolean {
   if (kind === 'entity') return classification.effect === 'action';
   return actor === id && (source !== NONE || classification.effect === 'action');
 }
 
 /** What one step shows of a participant. */
-export function judgeStep(participant: Subject, step: Step): Exposure {
+export function getStepExposure(participant: ParticipantRef, step: Step): Exposure {
   const { effect, intent } = step.classification;
   if (effect === 'none') return 'unusual';
   if (isActing(participant, step)) return intent === 'routine' || intent === 'odd' ? 'unusual' : 'held';
@@ -77,5 +77,6 @@ export function judgeStep(participant: Subject, step: Step): Exposure {
   return step.futile || effect === 'attempt' ? 'attempted' : 'hit';
 }
 
-export const judgeExposure = (participant: Participant): Exposure =>
-  EXPOSURES.find((exposure) => participant.steps.some((step) => judgeStep(participant, step) === exposure)) ?? 'probed';
+export const getWorstExposure = (participant: Participant): Exposure =>
+  EXPOSURES.find((exposure) => participant.steps.some((step) => getStepExposure(participant, step) === exposure)) ??
+  'probed';

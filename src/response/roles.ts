@@ -1,16 +1,16 @@
 // What a device means to the running process. In doubt it is taken for a controller: the cost of that is a phone call.
 import type { Analysis } from '../analysis/analyse';
 import { PRIVATE } from '../analysis/devices/directory';
-import { classOf, levelOfDevice, type DeviceClass } from '../catalog/device-classes';
-import { isControlProtocol, PROTOCOLS } from '../catalog/industrial';
-import { anyOf } from '../catalog/vocabulary';
-import { plainWords } from '../model/words';
-import { entryOf, oncePer } from '../table/groups';
+import { getDeviceClass, getPurdueLevel, type DeviceClass } from '../catalog/device-classes';
+import { isControlProtocol, INDUSTRIAL_PROTOCOLS } from '../catalog/industrial';
+import { compileWordPattern } from '../catalog/vocabulary';
+import { normaliseWords } from '../model/format';
+import { getOrCreate, memoize } from '../table/groups';
 
-export type Role = DeviceClass | 'safety' | 'possibleController' | 'unknown';
+export type DeviceRole = DeviceClass | 'safety' | 'possibleController' | 'unknown';
 
 /** A type for each role, in words from which the same role is read again. */
-export const ROLE_TYPES: Partial<Record<Role, string>> = {
+export const ROLE_TYPES: Partial<Record<DeviceRole, string>> = {
   safety: 'safety system',
   controller: 'controller',
   possibleController: 'possible controller',
@@ -19,18 +19,18 @@ export const ROLE_TYPES: Partial<Record<Role, string>> = {
   office: 'computer',
 };
 
-const SAFETY = anyOf('safety|sis|esd|fire and gas|burner management|(?:protection|protective) relay');
-const CONTROL_PORTS = new Set(PROTOCOLS.flatMap(({ ports, general }) => (general ? [] : ports)));
+const SAFETY = compileWordPattern('safety|sis|esd|fire and gas|burner management|(?:protection|protective) relay');
+const CONTROL_PORTS = new Set(INDUSTRIAL_PROTOCOLS.flatMap(({ ports, general }) => (general ? [] : ports)));
 const HIGHEST_CONTROL_LEVEL = 1;
 
-export const isControllerRole = (role: Role): boolean =>
+export const isControllerRole = (role: DeviceRole): boolean =>
   role === 'controller' || role === 'safety' || role === 'possibleController';
 
 /** Cutting such a device off, or locking its users out, blinds the operators or stops the process. */
-export const touchesProcess = (role: Role): boolean => role === 'supervisory' || isControllerRole(role);
+export const touchesProcess = (role: DeviceRole): boolean => role === 'supervisory' || isControllerRole(role);
 
-export class Roles {
-  private readonly known = new Map<number, Role>();
+export class DeviceRoles {
+  private readonly known = new Map<number, DeviceRole>();
   /** 1 for each device that alerts show being spoken to as a controller. A scan shows nothing of its target. */
   private readonly addressed: Uint8Array;
   private listedControllers?: number[];
@@ -48,10 +48,10 @@ export class Roles {
       if (isControl[bursts.threat[burst]]) this.addressed[bursts.target[burst]] = 1;
   }
 
-  get(device: number): Role {
+  get(device: number): DeviceRole {
     const { directory } = this.analysis;
     if (directory.places[device] > PRIVATE || directory.isAccount(device)) return 'unknown';
-    return entryOf(this.known, device, () => this.judge(device));
+    return getOrCreate(this.known, device, () => this.inferRole(device));
   }
 
   /** Quick for any number of devices, since only the inventory's and those spoken to as controllers are looked at. */
@@ -67,25 +67,25 @@ export class Roles {
     return this.listedControllers;
   }
 
-  private judge(device: number): Role {
+  private inferRole(device: number): DeviceRole {
     const { directory, matrix } = this.analysis;
     const facts = directory.facts(device);
     // A name such as `plc01` is all that is known of a device without a type.
     const type = facts.type ?? directory.label(device).replace(/\d+/g, ' ');
-    const listedAs = classOf(facts);
-    if (SAFETY.test(plainWords(`${type} ${facts.zone ?? ''}`))) return 'safety';
+    const listedAs = getDeviceClass(facts);
+    if (SAFETY.test(normaliseWords(`${type} ${facts.zone ?? ''}`))) return 'safety';
     if (listedAs === 'controller') return type === ROLE_TYPES.possibleController ? 'possibleController' : listedAs;
     if (listedAs === 'supervisory') return 'supervisory';
     const showsSigns =
-      (levelOfDevice(facts) ?? Infinity) <= HIGHEST_CONTROL_LEVEL ||
+      (getPurdueLevel(facts) ?? Infinity) <= HIGHEST_CONTROL_LEVEL ||
       facts.ports?.some((port) => CONTROL_PORTS.has(port)) ||
       matrix.conflicts.get(device)?.code === 'usedAsController';
     if (showsSigns) return 'possibleController';
     if (listedAs) return listedAs;
-    const namedAs = classOf({ type });
+    const namedAs = getDeviceClass({ type });
     if (namedAs === 'controller' || this.addressed[device]) return 'possibleController';
     return namedAs === 'supervisory' ? namedAs : 'unknown';
   }
 }
 
-export const findRoles = oncePer((analysis: Analysis) => new Roles(analysis));
+export const getDeviceRoles = memoize((analysis: Analysis) => new DeviceRoles(analysis));

@@ -1,34 +1,34 @@
 // The one place where measures and risks become sentences, for the page and the exports.
 import type { Analysis } from '../analysis/analyse';
-import { kindPhrase, threatName } from '../analysis/explain/phrases';
+import { describeStepKind, getThreatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
-import type { Risk } from '../model/chain';
+import type { DeviceRiskNote } from '../model/chain';
 import { HIGH } from '../model/matrix';
-import { nameZone } from '../model/response';
-import { plainTime } from '../model/time';
-import { counted, listed, quoted } from '../model/words';
+import { formatZone } from '../model/response';
+import { formatUtcTime } from '../model/time';
+import { formatCount, formatList, quoteText } from '../model/format';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { DeviceAtRisk } from './at-risk';
 import type { PlannedMeasure } from './containment';
-import type { CutOff } from './cut-off';
-import { findLists, isCallOut } from './indicators';
-import { isActing, nameSubject } from './participants';
-import type { Role } from './roles';
+import type { MeasureImpact } from './impact';
+import { findIndicatorLists, isCallOut } from './indicators';
+import { isActing, getParticipantName } from './participants';
+import type { DeviceRole } from './roles';
 
 const joinSentences = (...sentences: (string | false | undefined)[]): string => sentences.filter(Boolean).join(' ');
 
-const listDevices = ({ directory }: Analysis, devices: number[]): string =>
-  listed(distinct(devices).map((device) => directory.name(device)));
+const formatDeviceList = ({ directory }: Analysis, devices: number[]): string =>
+  formatList(distinct(devices).map((device) => directory.name(device)));
 
-function listKinds(analysis: Analysis, steps: Step[]): string {
+function formatKindList(analysis: Analysis, steps: Step[]): string {
   const describe = (step: Step): string =>
-    step.classification.tactic ? kindPhrase(analysis, step) : quoted(threatName(analysis, step));
-  return listed(distinct(steps.map(describe)));
+    step.classification.tactic ? describeStepKind(analysis, step) : quoteText(getThreatName(analysis, step));
+  return formatList(distinct(steps.map(describe)));
 }
 
-export function describeAction(analysis: Analysis, measure: PlannedMeasure): string {
-  const name = nameSubject(analysis, measure);
+export function describeMeasureAction(analysis: Analysis, measure: PlannedMeasure): string {
+  const name = getParticipantName(analysis, measure);
   switch (measure.type) {
     case 'consult':
       return `Call the process owner of ${name}`;
@@ -39,54 +39,54 @@ export function describeAction(analysis: Analysis, measure: PlannedMeasure): str
     case 'examine':
       return `Examine ${name}`;
     case 'block':
-      return `Block ${measure.kind === 'entity' ? `the ${analysis.entities.entity(measure.id).type} ` : ''}${name}`;
+      return `Block ${measure.kind === 'entity' ? `the ${analysis.entities.getEntity(measure.id).type} ` : ''}${name}`;
   }
 }
 
 /** What the chain shows of the measure's target: what it did, to whom, and what was done to it. */
-export function describeGrounds(analysis: Analysis, measure: PlannedMeasure): string {
+export function describeMeasureReason(analysis: Analysis, measure: PlannedMeasure): string {
   const { directory } = analysis;
   const observed = measure.steps.filter(({ recovery }) => !recovery);
   const steps = observed.length ? observed : measure.steps;
   const latest = steps.reduce((last, { end }) => Math.max(last, end), -Infinity);
-  const lists = findLists(analysis, measure);
+  const lists = findIndicatorLists(analysis, measure);
   const isNamed = measure.kind === 'entity' || directory.isAccount(measure.id);
   const hosts = steps.map(({ actor }) => actor).filter((actor) => !directory.isAccount(actor));
   return joinSentences(
-    lists.length > 0 && `It is on the indicator list ${listed(lists.map(quoted))}.`,
+    lists.length > 0 && `It is on the indicator list ${formatList(lists.map(quoteText))}.`,
     isNamed
-      ? `Alerts name it in ${listKinds(analysis, steps)}${hosts.length ? `, involving ${listDevices(analysis, hosts)}` : ''}.`
-      : describeDealings(analysis, measure, steps),
-    observed.length ? `Last seen at ${plainTime(latest)}.` : 'That is inferred: no alert shows it.',
+      ? `Alerts name it in ${formatKindList(analysis, steps)}${hosts.length ? `, involving ${formatDeviceList(analysis, hosts)}` : ''}.`
+      : describeInteractions(analysis, measure, steps),
+    observed.length ? `Last seen at ${formatUtcTime(latest)}.` : 'That is inferred: no alert shows it.',
   );
 }
 
-function describeDealings(analysis: Analysis, measure: PlannedMeasure, steps: Step[]): string {
-  const otherEnd = ({ source, target }: Step): number => (target === measure.id ? source : target);
+function describeInteractions(analysis: Analysis, measure: PlannedMeasure, steps: Step[]): string {
+  const getOtherEnd = ({ source, target }: Step): number => (target === measure.id ? source : target);
   const local = steps.filter(({ source }) => source === NONE);
   const remote = steps.filter(({ source }) => source !== NONE);
   const done = remote.filter((step) => isActing(measure, step));
   const suffered = remote.filter((step) => !isActing(measure, step));
-  const tell = (some: Step[], verb: string, preposition: string): string | false =>
+  const describeSteps = (some: Step[], verb: string, preposition: string): string | false =>
     some.length > 0 &&
-    `${verb} ${listKinds(analysis, some)} ${preposition} ${listDevices(analysis, some.map(otherEnd))}.`;
+    `${verb} ${formatKindList(analysis, some)} ${preposition} ${formatDeviceList(analysis, some.map(getOtherEnd))}.`;
   const attacks = done.filter((step) => !isCallOut(step));
   return joinSentences(
-    tell(attacks, 'It is the source of', 'against'),
-    tell(done.filter(isCallOut), 'It shows', 'to'),
-    local.length > 0 && `Its own alerts show ${listKinds(analysis, local)}.`,
-    tell(suffered, suffered.every(isCallOut) ? 'It is the far end of' : 'It is the target of', 'from'),
+    describeSteps(attacks, 'It is the source of', 'against'),
+    describeSteps(done.filter(isCallOut), 'It shows', 'to'),
+    local.length > 0 && `Its own alerts show ${formatKindList(analysis, local)}.`,
+    describeSteps(suffered, suffered.every(isCallOut) ? 'It is the far end of' : 'It is the target of', 'from'),
   );
 }
 
-const CONTROLLER_CAUTIONS: Partial<Record<Role, string>> = {
+const CONTROLLER_CAUTIONS: Partial<Record<DeviceRole, string>> = {
   safety: 'It is part of a safety system: cutting it off may trip the plant, or leave it unprotected.',
   controller: 'It is a controller: cutting it off may stop the process, or leave it running unwatched.',
   possibleController: 'It may be a controller: cutting it off may stop the process.',
 };
 
-export function describeCutOff(analysis: Analysis, measure: PlannedMeasure, cutOff: CutOff): string {
-  const { role, talksTo, usedOn, otherUsers } = cutOff;
+export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasure, impact: MeasureImpact): string {
+  const { role, peerControllers: talksTo, usedOn, otherUsers } = impact;
   switch (measure.type) {
     case 'consult':
       return joinSentences(
@@ -99,27 +99,27 @@ export function describeCutOff(analysis: Analysis, measure: PlannedMeasure, cutO
         : 'Nothing is cut off. The alerts alone do not justify isolating it.';
     case 'reset':
       return usedOn.length
-        ? `It is used on ${listDevices(analysis, usedOn)}, where operators or services may be locked out.`
+        ? `It is used on ${formatDeviceList(analysis, usedOn)}, where operators or services may be locked out.`
         : 'The chain does not show it on a controller or an operator’s station. Services that log in with it will stop.';
     case 'block':
       if (measure.kind === 'entity') return 'No device is cut off. Check first that the site does not rely on it.';
       if (talksTo.length)
-        return `${listDevices(analysis, talksTo)} would lose it: other alerts show them in contact, as with remote support.`;
+        return `${formatDeviceList(analysis, talksTo)} would lose it: other alerts show them in contact, as with remote support.`;
       return otherUsers
-        ? `No alert shows a controller using it, but other alerts show it with ${counted(otherUsers, 'device')} of the site.`
+        ? `No alert shows a controller using it, but other alerts show it with ${formatCount(otherUsers, 'device')} of the site.`
         : 'No other alert shows the site using it.';
     case 'isolate':
-      return describeIsolation(analysis, cutOff);
+      return describeIsolation(analysis, impact);
   }
 }
 
 function describeIsolation(
   analysis: Analysis,
-  { role, talksTo, beside, knowsControllers, servesLogins }: CutOff,
+  { role, peerControllers: talksTo, zoneControllers: beside, knowsControllers, servesLogins }: MeasureImpact,
 ): string {
   const known = joinSentences(
-    talksTo.length > 0 && `It cuts its link to ${listDevices(analysis, talksTo)}, which other alerts show in use.`,
-    beside.length > 0 && `It shares a zone with ${listDevices(analysis, beside)}, which may depend on it.`,
+    talksTo.length > 0 && `It cuts its link to ${formatDeviceList(analysis, talksTo)}, which other alerts show in use.`,
+    beside.length > 0 && `It shares a zone with ${formatDeviceList(analysis, beside)}, which may depend on it.`,
     role === 'supervisory' && 'Operators or engineers may lose the view or control that they have through it.',
     servesLogins && 'Logins across the site may fail without it, also on operators’ stations.',
     role === 'gateway' && 'It is a way between networks, so whatever passes through it stops, remote support included.',
@@ -130,7 +130,7 @@ function describeIsolation(
     : 'What that cuts off is not known, since no inventory names a controller.';
 }
 
-export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
+export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): DeviceRiskNote {
   const { directory, threats, classifications } = analysis;
   const { device, threat, level, fit, route, sibling, alike } = risk;
   const facts = directory.facts(device);
@@ -138,7 +138,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
   const from = directory.name(risk.from);
   const traits = [
     facts.type,
-    facts.zone && !alike.length && nameZone(facts.zone),
+    facts.zone && !alike.length && formatZone(facts.zone),
     facts.criticality && `criticality ${facts.criticality}`,
   ];
   const ways = {
@@ -148,7 +148,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
     otherZone: `The attacker would have to cross zones, most easily from ${from}.`,
   };
   const weaknesses: Partial<Record<typeof fit, string>> = {
-    vulnerable: `, and it has ${listed(cves.filter((cve) => facts.cves?.includes(cve)))}`,
+    vulnerable: `, and it has ${formatList(cves.filter((cve) => facts.cves?.includes(cve)))}`,
     listens: `, and its port ${ports?.find((port) => facts.ports?.includes(port))} is open`,
     platform: `, and it runs ${facts.os}`,
   };
@@ -157,9 +157,9 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): Risk {
     reason: joinSentences(
       traits.some(Boolean) && `It is listed as: ${traits.filter(Boolean).join(', ')}.`,
       ways[route],
-      `${quoted(threats[threat].name)} ${level === HIGH ? 'is likely to' : 'may'} work there${weaknesses[fit] ?? ''}.`,
+      `${quoteText(threats[threat].name)} ${level === HIGH ? 'is likely to' : 'may'} work there${weaknesses[fit] ?? ''}.`,
       sibling !== undefined && `${directory.name(sibling)}, of the same type, has been hit.`,
-      alike.length > 0 && `The same goes for ${listDevices(analysis, alike)}.`,
+      alike.length > 0 && `The same goes for ${formatDeviceList(analysis, alike)}.`,
     ),
   };
 }

@@ -43,17 +43,19 @@ const THREATS = {
 } satisfies Record<string, Threat>;
 
 /** `withAttack: false` gives the same week with nothing in it. */
-export function sampleAlerts(devices: SampleDevice[], seed = 1, withAttack = true): SampleAlert[] {
+export function generateSampleAlerts(devices: SampleDevice[], seed = 1, withAttack = true): SampleAlert[] {
   const random = randomLcg(seed);
   const pick = <T>(items: T[]): T => items[Math.floor(random() * items.length)];
-  const named = (pattern: RegExp): string[] => devices.map(({ name }) => name).filter((name) => pattern.test(name));
-  const [desks, controllers] = [named(/^desk/), named(/plc/)];
-  const outsider = (): string => `${pick(['192.0.2', '198.51.100'])}.${1 + Math.floor(random() * 250)}`;
-  const anyTime = (): number => START + random() * DAYS * DAY;
-  const officeHours = (): number => START + Math.floor(random() * DAYS) * DAY + (7 + 10 * random()) * HOUR;
+  const listDeviceNames = (pattern: RegExp): string[] =>
+    devices.map(({ name }) => name).filter((name) => pattern.test(name));
+  const desks = listDeviceNames(/^desk/);
+  const controllers = listDeviceNames(/plc/);
+  const drawOutsideAddress = (): string => `${pick(['192.0.2', '198.51.100'])}.${1 + Math.floor(random() * 250)}`;
+  const drawTime = (): number => START + random() * DAYS * DAY;
+  const drawOfficeTime = (): number => START + Math.floor(random() * DAYS) * DAY + (7 + 10 * random()) * HOUR;
 
   const alerts: SampleAlert[] = [];
-  function burst(
+  function addBurst(
     time: number,
     [signature, severity, port]: Threat,
     source: string,
@@ -65,33 +67,34 @@ export function sampleAlerts(devices: SampleDevice[], seed = 1, withAttack = tru
       alerts.push({ time: Math.round(time), signature, severity, source, target, port, isAttack });
     }
   }
-  const times = (count: number, make: () => void): void => Array.from({ length: count }).forEach(make);
+  const repeat = (count: number, make: () => void): void => Array.from({ length: count }).forEach(make);
 
-  times(900, () => {
+  repeat(900, () => {
     const plc = pick(controllers);
-    burst(anyTime(), random() < 0.2 ? THREATS.write : THREATS.exception, plc.replace(/plc-.*/, 'hmi-01'), plc);
+    addBurst(drawTime(), random() < 0.2 ? THREATS.write : THREATS.exception, plc.replace(/plc-.*/, 'hmi-01'), plc);
   });
-  times(500, () => burst(anyTime(), THREATS.snmp, 'netmon', pick(named(/gw|hmi/))));
-  times(450, () => burst(officeHours(), THREATS.browser, pick(desks), '198.51.100.252'));
-  times(200, () => burst(officeHours(), THREATS.logon, '', pick(desks)));
-  times(160, () => burst(anyTime(), THREATS.scan, outsider(), 'portal', 12));
-  times(70, () => burst(anyTime(), THREATS.spray, outsider(), 'portal', 15));
-  times(20, () => burst(officeHours(), THREATS.usb, '', pick(desks.slice(0, 3))));
-  times(12, () => burst(officeHours(), THREATS.phish, outsider(), pick(desks), 1));
-  times(14, () => burst(officeHours(), THREATS.task, '', pick(['files', 'desk-03'])));
-  times(4, () => burst(anyTime(), THREATS.eternal, pick(desks), pick(named(/gw|netmon/))));
+  repeat(500, () => addBurst(drawTime(), THREATS.snmp, 'netmon', pick(listDeviceNames(/gw|hmi/))));
+  repeat(450, () => addBurst(drawOfficeTime(), THREATS.browser, pick(desks), '198.51.100.252'));
+  repeat(200, () => addBurst(drawOfficeTime(), THREATS.logon, '', pick(desks)));
+  repeat(160, () => addBurst(drawTime(), THREATS.scan, drawOutsideAddress(), 'portal', 12));
+  repeat(70, () => addBurst(drawTime(), THREATS.spray, drawOutsideAddress(), 'portal', 15));
+  repeat(20, () => addBurst(drawOfficeTime(), THREATS.usb, '', pick(desks.slice(0, 3))));
+  repeat(12, () => addBurst(drawOfficeTime(), THREATS.phish, drawOutsideAddress(), pick(desks), 1));
+  repeat(14, () => addBurst(drawOfficeTime(), THREATS.task, '', pick(['files', 'desk-03'])));
+  repeat(4, () => addBurst(drawTime(), THREATS.eternal, pick(desks), pick(listDeviceNames(/gw|netmon/))));
   for (let day = 0; day < DAYS; day++) {
     // The nightly vulnerability scan looks like an attack on every Windows machine.
-    named(/desk|files|historian|eng/).forEach((target, i) => {
+    listDeviceNames(/desk|files|historian|eng/).forEach((target, i) => {
       const time = START + day * DAY + 1.5 * HOUR + i * 20 * SECOND;
-      burst(time, THREATS.scan, 'scanner', target, 6);
-      burst(time + 10 * SECOND, THREATS.eternal, 'scanner', target);
+      addBurst(time, THREATS.scan, 'scanner', target, 6);
+      addBurst(time + 10 * SECOND, THREATS.eternal, 'scanner', target);
     });
     // So does the integrator's daily maintenance.
-    const [time, station] = [START + day * DAY + (8 + 6 * random()) * HOUR, pick(['eng-01', 'eng-03'])];
-    burst(time, THREATS.rdp, 'portal', 'jump');
-    burst(time + 4 * MINUTE, THREATS.rdp, 'jump', station);
-    burst(time + 15 * MINUTE, day % 2 ? THREATS.download : THREATS.upload, station, pick(controllers));
+    const time = START + day * DAY + (8 + 6 * random()) * HOUR;
+    const station = pick(['eng-01', 'eng-03']);
+    addBurst(time, THREATS.rdp, 'portal', 'jump');
+    addBurst(time + 4 * MINUTE, THREATS.rdp, 'jump', station);
+    addBurst(time + 15 * MINUTE, day % 2 ? THREATS.download : THREATS.upload, station, pick(controllers));
   }
 
   const campaign: [Threat, source: string, target: string][] = [
@@ -111,6 +114,6 @@ export function sampleAlerts(devices: SampleDevice[], seed = 1, withAttack = tru
   let time = START + 3 * DAY + 16 * HOUR;
   if (withAttack)
     for (const [threat, source, target] of campaign)
-      burst((time += (3 + 15 * random()) * MINUTE), threat, source, target, 3, true);
+      addBurst((time += (3 + 15 * random()) * MINUTE), threat, source, target, 3, true);
   return alerts.sort((a, b) => a.time - b.time);
 }

@@ -1,13 +1,13 @@
 // Synthetic flow records for the sample plant: a labelled exercise to learn from, and the day of the campaign.
 import { csvFormat, randomLcg, randomLogNormal } from 'd3';
-import { DAY, HOUR, isoTime, MINUTE, SECOND } from '../model/time';
-import { MISSED_HOP, sampleAlerts } from './alerts';
-import { sampleDevices } from './plant';
+import { DAY, HOUR, formatIsoTime, MINUTE, SECOND } from '../model/time';
+import { MISSED_HOP, generateSampleAlerts } from './alerts';
+import { listSampleDevices } from './plant';
 
 /** A kind of connection: its service, and its usual seconds, bytes each way and packet size. */
-type Shape = [service: string, seconds: number, sent: number, received: number, packet: number];
+type FlowProfile = [service: string, seconds: number, sent: number, received: number, packet: number];
 
-const SHAPES = {
+const FLOW_PROFILES = {
   poll: ['modbus', 30, 2400, 9000, 80],
   s7: ['s7', 20, 3000, 12_000, 120],
   web: ['tls', 8, 4000, 90_000, 900],
@@ -18,14 +18,14 @@ const SHAPES = {
   push: ['smb', 3, 180_000, 6000, 950],
   beacon: ['tls', 0.4, 700, 350, 140],
   download: ['s7', 12, 260_000, 5000, 420],
-} satisfies Record<string, Shape>;
+} satisfies Record<string, FlowProfile>;
 
 const ATTACKS = { probe: 'Port scan', push: 'Lateral movement', beacon: 'Beacon', download: 'S7 program download' };
 
-function network(seed: number, start: number, hours: number) {
+function createFlowGenerator(seed: number, start: number, hours: number) {
   const random = randomLcg(seed);
   const spread = randomLogNormal.source(random)(0, 0.7);
-  const devices = sampleDevices();
+  const devices = listSampleDevices();
   const addresses = new Map(devices.map(({ name, ip }) => [name, ip]));
   const pick = (pattern: RegExp): string => {
     const names = devices.map(({ name }) => name).filter((name) => pattern.test(name));
@@ -33,13 +33,13 @@ function network(seed: number, start: number, hours: number) {
   };
   const flows: { at: number; label: string; fields: Record<string, string | number> }[] = [];
 
-  function add(at: number, kind: keyof typeof SHAPES, source: string, target: string): void {
-    const [service, seconds, ...usual] = SHAPES[kind];
+  function add(at: number, kind: keyof typeof FLOW_PROFILES, source: string, target: string): void {
+    const [service, seconds, ...usual] = FLOW_PROFILES[kind];
     const [sent, received] = usual.map((bytes) => Math.ceil(bytes * spread()));
     const packets = Math.ceil((sent + received) / (usual[2] * spread() ** 0.3));
     const ends = { source_ip: addresses.get(source) ?? source, target_ip: addresses.get(target) ?? target };
     const fields = {
-      time: isoTime(at),
+      time: formatIsoTime(at),
       ...ends,
       service,
       seconds: (seconds * spread()).toFixed(3),
@@ -72,8 +72,8 @@ function network(seed: number, start: number, hours: number) {
 }
 
 /** Eight hours in which a red team tries each attack many times, from many machines. */
-export function exerciseFlows(seed = 2): string {
-  const { add, often, repeat, pick, text } = network(seed, Date.UTC(2026, 3, 20, 8), 8);
+export function generateExerciseFlows(seed = 2): string {
+  const { add, often, repeat, pick, text } = createFlowGenerator(seed, Date.UTC(2026, 3, 20, 8), 8);
   const from = (pattern: RegExp, make: (at: number, source: string) => void) => (at: number) => make(at, pick(pattern));
   often(
     1,
@@ -97,17 +97,20 @@ export function exerciseFlows(seed = 2): string {
 }
 
 /** The hours around the campaign. They hold the hop that no sensor raised an alert for. */
-export function campaignFlows(seed = 1): string {
-  const steps = sampleAlerts(sampleDevices(), seed).filter(({ isAttack }) => isAttack);
-  const { add, repeat, text } = network(seed, Math.floor(steps[0].time / DAY) * DAY + 14 * HOUR, 6);
-  const firstOf = (word: string, source: string) =>
+export function generateCampaignFlows(seed = 1): string {
+  const steps = generateSampleAlerts(listSampleDevices(), seed).filter(({ isAttack }) => isAttack);
+  const { add, repeat, text } = createFlowGenerator(seed, Math.floor(steps[0].time / DAY) * DAY + 14 * HOUR, 6);
+  const findFirstStep = (word: string, source: string) =>
     steps.find((step) => step.signature.includes(word) && step.source === source) ?? steps[0];
-  for (const { time, source, target } of [firstOf('beacon', 'desk-17'), firstOf('beacon', MISSED_HOP.target)])
+  for (const { time, source, target } of [
+    findFirstStep('beacon', 'desk-17'),
+    findFirstStep('beacon', MISSED_HOP.target),
+  ])
     repeat(time, 4, MINUTE, (at) => add(at, 'beacon', source, target));
-  const hop = { ...MISSED_HOP, time: firstOf('beacon', MISSED_HOP.target).time - 2 * MINUTE };
-  for (const { time, source, target } of [firstOf('SMB', 'desk-17'), hop])
+  const hop = { ...MISSED_HOP, time: findFirstStep('beacon', MISSED_HOP.target).time - 2 * MINUTE };
+  for (const { time, source, target } of [findFirstStep('SMB', 'desk-17'), hop])
     repeat(time, 3, 5 * SECOND, (at) => add(at, 'push', source, target));
-  const download = firstOf('download', MISSED_HOP.target);
+  const download = findFirstStep('download', MISSED_HOP.target);
   add(download.time, 'download', download.source, download.target);
   return text(false);
 }

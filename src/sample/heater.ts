@@ -15,26 +15,27 @@ export interface Heater {
 }
 
 /** The temperatures of the heated body, its neighbour, and their two sensors. */
-export type Heat = [number, number, number, number];
+export type HeaterTemperatures = [number, number, number, number];
 
 /** One second on. A `draught` multiplies the losses. */
-export function warmed(
+export function stepHeater(
   { gain, loss, coupling, sensing, room }: Heater,
-  [a, b, sensorA, sensorB]: Heat,
+  [a, b, sensorA, sensorB]: HeaterTemperatures,
   power: number,
   draught = 1,
-): Heat {
-  const [lossOf, flow] = [(body: number) => draught * loss * (body - room), coupling * (a - b)];
+): HeaterTemperatures {
+  const computeLoss = (body: number) => draught * loss * (body - room);
+  const flow = coupling * (a - b);
   return [
-    a + gain * power - lossOf(a) - flow,
-    b - lossOf(b) + flow,
+    a + gain * power - computeLoss(a) - flow,
+    b - computeLoss(b) + flow,
     sensorA + sensing * (a - sensorA),
     sensorB + sensing * (b - sensorB),
   ];
 }
 
 /** What may go wrong. Each is asked at every second. */
-export interface Mischief {
+export interface HeaterFaults {
   /** What a sensor reports, given its true reading and all that it reported before. */
   first?: (second: number, reading: number, earlier: number[]) => number;
   second?: (second: number, reading: number) => number;
@@ -43,7 +44,7 @@ export interface Mischief {
   draught?: (second: number) => number;
 }
 
-export interface Sample {
+export interface HeaterSample {
   setpoint: number;
   power: number;
   first: number;
@@ -51,26 +52,30 @@ export interface Sample {
 }
 
 /** A PI controller holds the first sensor at the setpoint. The loop has settled before the record starts. */
-export function runLoop(
+export function simulateControlLoop(
   heater: Heater,
   seconds: number,
   setpointAt: (second: number) => number,
   seed: number,
-  mischief: Mischief = {},
-): Sample[] {
+  faults: HeaterFaults = {},
+): HeaterSample[] {
   const noise = randomNormal.source(randomLcg(seed))(0, heater.noise);
   const read = (value: number): number => Math.round((value + noise()) / heater.resolution) * heater.resolution;
   const proportional = 0.018 / heater.gain;
-  const [samples, reported]: [Sample[], number[]] = [[], []];
-  let [heat, integral]: [Heat, number] = [[heater.room, heater.room, heater.room, heater.room], 0];
+  const samples: HeaterSample[] = [];
+  const reported: number[] = [];
+  let heat: HeaterTemperatures = [heater.room, heater.room, heater.room, heater.room];
+  let integral: number = 0;
   for (let now = -2000; now < seconds; now++) {
-    const { first, second, power, draught } = now < 0 ? ({} as Mischief) : mischief;
-    const [setpoint, own, other] = [setpointAt(Math.max(0, now)), read(heat[2]), read(heat[3])];
+    const { first, second, power, draught } = now < 0 ? ({} as HeaterFaults) : faults;
+    const setpoint = setpointAt(Math.max(0, now));
+    const own = read(heat[2]);
+    const other = read(heat[3]);
     const reading = first?.(now, own, reported) ?? own;
     const wanted = integral + proportional * (setpoint - reading);
     const commanded = Math.max(0, Math.min(100, wanted));
     if (wanted === commanded) integral += proportional * heater.loss * (setpoint - reading);
-    heat = warmed(heater, heat, Math.max(0, Math.min(100, power?.(now, commanded) ?? commanded)), draught?.(now));
+    heat = stepHeater(heater, heat, Math.max(0, Math.min(100, power?.(now, commanded) ?? commanded)), draught?.(now));
     if (now < 0) continue;
     reported.push(reading);
     samples.push({ setpoint, power: commanded, first: reading, second: second?.(now, other) ?? other });

@@ -1,17 +1,17 @@
 import { csvFormat } from 'd3';
-import { isoTime } from '../model/time';
-import { sampleAlerts, type SampleAlert } from './alerts';
-import { sampleDevices } from './plant';
+import { formatIsoTime } from '../model/time';
+import { generateSampleAlerts, type SampleAlert } from './alerts';
+import { listSampleDevices } from './plant';
 
 export interface SampleFile {
   name: string;
   text: string;
 }
 
-export function alertsText(alerts: SampleAlert[]): string {
-  const addresses = new Map(sampleDevices().map(({ name, ip }) => [name, ip]));
+export function formatSampleAlertsCsv(alerts: SampleAlert[]): string {
+  const addresses = new Map(listSampleDevices().map(({ name, ip }) => [name, ip]));
   const rows = alerts.map(({ time, signature, severity, source, target, port }) => ({
-    time: isoTime(time),
+    time: formatIsoTime(time),
     signature,
     severity,
     source_ip: addresses.get(source) ?? source,
@@ -23,15 +23,15 @@ export function alertsText(alerts: SampleAlert[]): string {
 }
 
 /** The sample plant's files. They double as templates. */
-export function samplePlant(seed?: number, withAttack?: boolean): SampleFile[] {
-  const devices = sampleDevices();
+export function generateSamplePlant(seed?: number, withAttack?: boolean): SampleFile[] {
+  const devices = listSampleDevices();
   const inventory = devices.map(({ level, ports, ...device }) => ({
     ...device,
     purdue_level: level,
     open_ports: ports,
   }));
   return [
-    { name: 'sample-alerts.csv', text: alertsText(sampleAlerts(devices, seed, withAttack)) },
+    { name: 'sample-alerts.csv', text: formatSampleAlertsCsv(generateSampleAlerts(devices, seed, withAttack)) },
     { name: 'sample-inventory.csv', text: `${csvFormat(inventory)}\n` },
   ];
 }

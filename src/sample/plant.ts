@@ -14,7 +14,7 @@ export interface SampleDevice {
 
 const WINDOWS = '135;445;3389';
 
-function zoneOf(zone: string, subnet: number, level: number) {
+function createZoneBuilder(zone: string, subnet: number, level: number) {
   let host = 10;
   return (
     name: string,
@@ -38,8 +38,8 @@ function zoneOf(zone: string, subnet: number, level: number) {
     }));
 }
 
-function line(name: string, subnet: number): SampleDevice[] {
-  const add = zoneOf(name, subnet, 1);
+function createProductionLine(name: string, subnet: number): SampleDevice[] {
+  const add = createZoneBuilder(name, subnet, 1);
   return [
     ...add(`${name}-hmi`, 2, 'HMI', 'Windows 10 IoT', WINDOWS, { level: 2, criticality: 'high' }),
     ...add(`${name}-plc`, 4, 'PLC', 'Firmware 4.2', '102;502', { criticality: 'critical' }),
@@ -47,8 +47,10 @@ function line(name: string, subnet: number): SampleDevice[] {
   ];
 }
 
-export function sampleDevices(): SampleDevice[] {
-  const [office, dmz, operations] = [zoneOf('office', 1, 4), zoneOf('dmz', 2, 3.5), zoneOf('operations', 3, 3)];
+export function listSampleDevices(): SampleDevice[] {
+  const office = createZoneBuilder('office', 1, 4);
+  const dmz = createZoneBuilder('dmz', 2, 3.5);
+  const operations = createZoneBuilder('operations', 3, 3);
   return [
     ...office('desk', 30, 'Workstation', 'Windows 11', WINDOWS, { criticality: 'low' }),
     ...office('dc', 1, 'Domain controller', 'Windows Server 2022', '88;389;445;3389', { criticality: 'high' }),
@@ -60,7 +62,7 @@ export function sampleDevices(): SampleDevice[] {
     ...operations('historian', 1, 'Historian', 'Windows Server 2012', '445;1433;3389', { cves: 'CVE-2017-0144' }),
     ...operations('scada', 1, 'SCADA server', 'Windows Server 2019', '445;3389;4840', { criticality: 'critical' }),
     ...operations('eng', 3, 'Engineering workstation', 'Windows 10', WINDOWS, { criticality: 'high' }),
-    ...line('pasteur', 10),
-    ...line('filling', 11),
+    ...createProductionLine('pasteur', 10),
+    ...createProductionLine('filling', 11),
   ];
 }

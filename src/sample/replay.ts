@@ -1,13 +1,13 @@
 import { MINUTE } from '../model/time';
-import { alertsText } from '.';
-import { MISSED_HOP, sampleAlerts } from './alerts';
-import { sampleDevices } from './plant';
+import { formatSampleAlertsCsv } from '.';
+import { MISSED_HOP, generateSampleAlerts } from './alerts';
+import { listSampleDevices } from './plant';
 
-const NOISE_AT_ONCE = 200;
+const MAX_BATCH_ALERTS = 200;
 
 /** The sample's alerts in batches, a step of the campaign at a time. Last comes the missed hop's alert, days late. */
-export function replayBatches(): string[] {
-  const alerts = sampleAlerts(sampleDevices());
+export function generateReplayBatches(): string[] {
+  const alerts = generateSampleAlerts(listSampleDevices());
   const next = alerts.find(({ isAttack, source }) => isAttack && source === MISSED_HOP.target) ?? alerts[0];
   const late = {
     ...MISSED_HOP,
@@ -17,11 +17,12 @@ export function replayBatches(): string[] {
     port: 445,
     isAttack: true,
   };
-  const [header, ...lines] = alertsText([...alerts, late]).split(/(?<=\n)/);
+  const [header, ...lines] = formatSampleAlertsCsv([...alerts, late]).split(/(?<=\n)/);
   const batches = [header];
-  let [size, step] = [0, ''];
+  let size = 0;
+  let step = '';
   [...alerts, late].forEach(({ isAttack, signature }, i) => {
-    if (++size > NOISE_AT_ONCE || (isAttack && signature !== step)) {
+    if (++size > MAX_BATCH_ALERTS || (isAttack && signature !== step)) {
       batches.push('');
       size = 0;
     }

@@ -1,14 +1,14 @@
 import { v4 as randomId } from 'uuid';
 import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
-import { lock, lockCase } from './locks';
+import { acquireLock, lockCase } from './locks';
 import { MemoryStore } from './memory-store';
-import { Records } from './records';
+import { RecordStore } from './record-store';
 import { CaseStore } from './case-store';
-import { deleteVault, Vault, vaultIds, type RecordGroup } from './vault';
+import { deleteVault, Vault, listVaultIds, type RecordGroup } from './vault';
 
 /** How things stand where other pages can read the browser's storage. */
-export interface Protection {
+export interface StorageProtection {
   isUnlocked: boolean;
   /** How many passphrases have been set in this browser, other than the one that this tab has. */
   lockedVaults: number;
@@ -38,30 +38,30 @@ export class BrowserStorage<T> {
     return this.isShared ? this.vault?.memories : this.plainMemories;
   }
 
-  records<R>(group: RecordGroup): Records<R> | undefined {
-    return this.isShared ? this.vault?.records(group) : new Records(group);
+  openRecords<R>(group: RecordGroup): RecordStore<R> | undefined {
+    return this.isShared ? this.vault?.openRecords(group) : new RecordStore(group);
   }
 
   async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>): Promise<void> {
     if (!this.isWritable) throw new Error('Nothing is stored here without a passphrase.');
-    await this.vault?.keepHeader();
+    await this.vault?.ensureHeaderSaved();
     await this.cases.save(stored, texts);
   }
 
   /** Null where the storage is this page's alone. */
-  async protection(): Promise<Protection | null> {
+  async getProtection(): Promise<StorageProtection | null> {
     if (!this.isShared) return null;
     return {
       isUnlocked: this.vault !== undefined,
-      lockedVaults: (await this.lockedVaultIds()).length,
-      unencryptedCases: (await this.plain.ids()).length,
+      lockedVaults: (await this.listLockedVaultIds()).length,
+      unencryptedCases: (await this.plain.listIds()).length,
     };
   }
 
   async unlock(passphrase: string, mayCreate: boolean): Promise<void> {
     if (this.vault) return;
     // Or two tabs could each make a vault for one passphrase.
-    const release = mayCreate ? await lock('new vault') : undefined;
+    const release = mayCreate ? await acquireLock('new vault') : undefined;
     try {
       this.vault = await Vault.find(passphrase);
       if (mayCreate) this.vault ??= await Vault.create(passphrase);
@@ -75,7 +75,7 @@ export class BrowserStorage<T> {
   async encryptOldCases(openId: string): Promise<void> {
     if (!this.vault) return;
     const failures: unknown[] = [];
-    for (const id of await this.plain.ids()) {
+    for (const id of await this.plain.listIds()) {
       try {
         const release = id === openId ? undefined : await lockCase(id);
         await this.move(id, this.vault.cases).finally(release);
@@ -87,21 +87,21 @@ export class BrowserStorage<T> {
   }
 
   async deleteLockedVaults(): Promise<void> {
-    for (const id of await this.lockedVaultIds()) await deleteVault(id);
+    for (const id of await this.listLockedVaultIds()) await deleteVault(id);
   }
 
-  private async lockedVaultIds(): Promise<string[]> {
-    return (await vaultIds()).filter((id) => id !== this.vault?.id);
+  private async listLockedVaultIds(): Promise<string[]> {
+    return (await listVaultIds()).filter((id) => id !== this.vault?.id);
   }
 
   /** The readable one goes only once the other is on disk, and it never replaces a case that is in the vault. */
   private async move(id: string, to: CaseStore<T>): Promise<void> {
     const stored = await this.plain.loadUnchecked(id);
-    const there = (await to.ids()).includes(id) ? await to.loadUnchecked(id) : undefined;
-    if (JSON.stringify(there) !== JSON.stringify(stored)) {
+    const existing = (await to.listIds()).includes(id) ? await to.loadUnchecked(id) : undefined;
+    if (JSON.stringify(existing) !== JSON.stringify(stored)) {
       const texts = new Map<string, Blob>();
-      for (const key of await this.plain.keysOf(id)) texts.set(key, await this.plain.textOf(id, key));
-      await to.save({ ...stored, id: there ? randomId() : id }, texts);
+      for (const key of await this.plain.listTextKeys(id)) texts.set(key, await this.plain.loadText(id, key));
+      await to.save({ ...stored, id: existing ? randomId() : id }, texts);
     }
     await this.plain.delete(id);
   }

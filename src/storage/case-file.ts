@@ -9,32 +9,32 @@ import {
   type FileEntry,
 } from '@zip.js/zip.js/lib/zip-core-native.js';
 import type { StoredCase } from '../model/case';
-import { isManifest, MANIFEST } from '../model/case-file';
+import { isManifest, MANIFEST_NAME } from '../model/case-file';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import type { Checkpoint } from '../model/task';
-import { byteSize } from '../model/words';
+import { formatBytes } from '../model/format';
 
 const OPTIONS = { useWebWorkers: false, checkSignature: true };
 /** In the format of `sha256sum`. */
 const CHECKSUMS = 'SHA256SUMS';
 /** Where a zip archive has its first member's name. */
-const NAME_AT = 30;
+const FIRST_NAME_OFFSET = 30;
 
-export interface Bundle {
+export interface CaseBundle {
   stored: StoredCase;
   /** Each source's text, by its key. */
   texts: Map<string, Blob>;
 }
 
-export interface CaseFile extends Bundle {
+export interface CaseFile extends CaseBundle {
   /** The SHA-256 of each text, by its key. Version 0.1.0 wrote none. */
   checksums: Map<string, string>;
 }
 
 export async function writeCaseFile({ stored, texts, checksums }: CaseFile, checkpoint: Checkpoint): Promise<Blob> {
   const zip = new ZipWriter(new BlobWriter('application/zip'), OPTIONS);
-  await zip.add(MANIFEST, new TextReader(JSON.stringify(stored, undefined, 1)));
+  await zip.add(MANIFEST_NAME, new TextReader(JSON.stringify(stored, undefined, 1)));
   for (const [key, text] of texts) {
     await checkpoint({ doing: 'Writing the case file' });
     await zip.add(`sources/${key}`, new BlobReader(text));
@@ -45,7 +45,8 @@ export async function writeCaseFile({ stored, texts, checksums }: CaseFile, chec
 
 /** Tells a case file from any other zip archive, even if it was packed again or its end is missing. */
 export async function isCaseArchive(file: Blob): Promise<boolean> {
-  if ((await file.slice(NAME_AT, NAME_AT + MANIFEST.length).text()) === MANIFEST) return true;
+  if ((await file.slice(FIRST_NAME_OFFSET, FIRST_NAME_OFFSET + MANIFEST_NAME.length).text()) === MANIFEST_NAME)
+    return true;
   let count = 0;
   for await (const { filename } of new ZipReader(new BlobReader(file), OPTIONS).getEntriesGenerator()) {
     if (isManifest(filename)) return true;
@@ -55,35 +56,38 @@ export async function isCaseArchive(file: Blob): Promise<boolean> {
 }
 
 export async function readCaseFile(file: Blob, checkpoint: Checkpoint): Promise<CaseFile> {
-  const entries = await new ZipReader(new BlobReader(file), OPTIONS).getEntries().catch(damaged);
+  const entries = await new ZipReader(new BlobReader(file), OPTIONS).getEntries().catch(throwDamaged);
   if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > LIMITS.fileBytes)
-    throw new InputError(`it unpacks to over ${byteSize(LIMITS.fileBytes)}`);
+    throw new InputError(`it unpacks to over ${formatBytes(LIMITS.fileBytes)}`);
   const members = new Map(entries.flatMap((entry) => (entry.directory ? [] : [[entry.filename, entry] as const])));
   const manifests = [...members.keys()].filter(isManifest);
   if (manifests.length > 1) throw new InputError('it holds several cases; pack each by itself');
-  const folder = manifests.at(0)?.slice(0, -MANIFEST.length) ?? '';
-  function member(name: string): FileEntry {
+  const folder = manifests.at(0)?.slice(0, -MANIFEST_NAME.length) ?? '';
+  function getMember(name: string): FileEntry {
     const entry = members.get(folder + name);
     if (!entry) throw new InputError('it is damaged (a part of it is missing)');
     return entry;
   }
 
-  const manifest = await member(MANIFEST).getData(new TextWriter()).then<unknown>(JSON.parse).catch(damaged);
-  const stored = (await import('./schema')).checkedCase(manifest);
+  const manifest = await getMember(MANIFEST_NAME)
+    .getData(new TextWriter())
+    .then<unknown>(JSON.parse)
+    .catch(throwDamaged);
+  const stored = (await import('./schema')).parseStoredCase(manifest);
   const texts = new Map<string, Blob>();
   for (const { key, name } of stored.sources) {
     await checkpoint({ doing: `Unpacking ${name}` });
-    texts.set(key, await member(`sources/${key}`).getData<Blob>(new BlobWriter()).catch(damaged));
+    texts.set(key, await getMember(`sources/${key}`).getData<Blob>(new BlobWriter()).catch(throwDamaged));
   }
   const sums =
     (await members
       .get(folder + CHECKSUMS)
       ?.getData(new TextWriter())
-      .catch(damaged)) ?? '';
+      .catch(throwDamaged)) ?? '';
   const checksums = new Map(Array.from(sums.matchAll(/^(\w{64}) [ *]sources\/(.+)$/gm), ([, sum, key]) => [key, sum]));
   return { stored, texts, checksums };
 }
 
-function damaged(): never {
+function throwDamaged(): never {
   throw new InputError('it is damaged or cut off');
 }

@@ -2,10 +2,10 @@ import type { DBSchema, IDBPDatabase } from 'idb';
 import type { StoredCase } from '../model/case';
 import { InputError } from '../model/errors';
 import type { Cipher } from './cipher';
-import { connectTo } from './database';
+import { createDatabaseOpener } from './database';
 
 /** A source's parsed form. It only spares reading the text again, so one from another build or options is ignored. */
-interface Parsed<T> {
+interface ParsedSource<T> {
   stamp: string;
   value: T;
 }
@@ -15,7 +15,7 @@ interface Stores<T> extends DBSchema {
   cases: { key: string; value: StoredCase | Blob };
   /** Both by case id and source key. */
   texts: { key: [string, string]; value: Blob };
-  parsed: { key: [string, string]; value: Parsed<T> };
+  parsed: { key: [string, string]; value: ParsedSource<T> };
 }
 
 export interface CaseListing extends Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'> {
@@ -25,29 +25,29 @@ export interface CaseListing extends Pick<StoredCase, 'id' | 'name' | 'changed' 
 
 const STORES = ['cases', 'texts', 'parsed'] as const;
 
-const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
+const getCaseKeyRange = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 
 export const isStorageFull = (error: unknown): boolean =>
   error instanceof DOMException && error.name === 'QuotaExceededError';
 
 /** The cases in one of the browser's databases. With a cipher they are encrypted, and no parsed forms are kept. */
 export class CaseStore<T> {
-  private readonly database: () => Promise<IDBPDatabase<Stores<T>>>;
+  private readonly openDatabase: () => Promise<IDBPDatabase<Stores<T>>>;
 
   constructor(
     name: string,
     private readonly cipher?: Cipher,
   ) {
-    this.database = connectTo<Stores<T>>(name, [...STORES]);
+    this.openDatabase = createDatabaseOpener<Stores<T>>(name, [...STORES]);
   }
 
-  async ids(): Promise<string[]> {
-    return (await this.database()).getAllKeys('cases');
+  async listIds(): Promise<string[]> {
+    return (await this.openDatabase()).getAllKeys('cases');
   }
 
   async list(): Promise<CaseListing[]> {
     const items: CaseListing[] = [];
-    for (const id of await this.ids()) {
+    for (const id of await this.listIds()) {
       const damaged = { name: 'A damaged case', changed: 0, filed: undefined, feeds: [] };
       const { name, changed, filed, feeds = [] } = await this.loadUnchecked(id).catch(() => damaged);
       const followed = feeds.filter(({ kind }) => kind === 'command').map(({ address }) => address);
@@ -60,66 +60,66 @@ export class CaseStore<T> {
   async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>): Promise<void> {
     const { id } = stored;
     const record = (await this.cipher?.encryptJson(stored, id)) ?? stored;
-    const kept = await this.keysOf(id);
+    const storedKeys = await this.listTextKeys(id);
     const added = new Map<string, Blob>();
     for (const [key, text] of texts)
-      if (!kept.includes(key)) added.set(key, (await this.cipher?.encrypt(text, `${id}/${key}`)) ?? text);
-    const removed = kept.filter((key) => !texts.has(key));
+      if (!storedKeys.includes(key)) added.set(key, (await this.cipher?.encrypt(text, `${id}/${key}`)) ?? text);
+    const removed = storedKeys.filter((key) => !texts.has(key));
     try {
       await this.write(id, record, added, removed);
     } catch (error) {
       if (!isStorageFull(error)) throw error;
       // Parsed forms can be made again, and so make way for work that cannot.
-      await (await this.database()).clear('parsed');
+      await (await this.openDatabase()).clear('parsed');
       await this.write(id, record, added, removed);
     }
   }
 
   async load(id: string): Promise<StoredCase> {
-    return (await import('./schema')).checkedCase(await this.loadUnchecked(id));
+    return (await import('./schema')).parseStoredCase(await this.loadUnchecked(id));
   }
 
   /** As it was stored, by whichever version. */
   async loadUnchecked(id: string): Promise<StoredCase> {
-    const record = await (await this.database()).get('cases', id);
+    const record = await (await this.openDatabase()).get('cases', id);
     if (!record) throw new InputError('it is not saved in this browser');
     return (this.cipher ? await this.cipher.decryptJson(record as Blob, id) : record) as StoredCase;
   }
 
   /** Of the texts that it has. */
-  async keysOf(id: string): Promise<string[]> {
-    return (await (await this.database()).getAllKeys('texts', partsOf(id))).map(([, key]) => key);
+  async listTextKeys(id: string): Promise<string[]> {
+    return (await (await this.openDatabase()).getAllKeys('texts', getCaseKeyRange(id))).map(([, key]) => key);
   }
 
-  async textOf(id: string, key: string): Promise<Blob> {
-    const text = await (await this.database()).get('texts', [id, key]);
+  async loadText(id: string, key: string): Promise<Blob> {
+    const text = await (await this.openDatabase()).get('texts', [id, key]);
     if (!text) throw new InputError('the browser has lost one of its files');
     return this.cipher?.decrypt(text, `${id}/${key}`) ?? text;
   }
 
-  async parsedOf(id: string, key: string, stamp: string): Promise<T | undefined> {
+  async loadParsed(id: string, key: string, stamp: string): Promise<T | undefined> {
     if (this.cipher) return undefined;
-    const parsed = await (await this.database()).get('parsed', [id, key]).catch(() => undefined);
+    const parsed = await (await this.openDatabase()).get('parsed', [id, key]).catch(() => undefined);
     return parsed?.stamp === stamp ? parsed.value : undefined;
   }
 
-  async keepParsed(id: string, key: string, parsed: Parsed<T>): Promise<void> {
-    if (!this.cipher) await (await this.database()).put('parsed', parsed, [id, key]);
+  async saveParsed(id: string, key: string, parsed: ParsedSource<T>): Promise<void> {
+    if (!this.cipher) await (await this.openDatabase()).put('parsed', parsed, [id, key]);
   }
 
   async delete(id: string): Promise<void> {
-    const transaction = (await this.database()).transaction(STORES, 'readwrite');
+    const transaction = (await this.openDatabase()).transaction(STORES, 'readwrite');
     await Promise.all([
       transaction.objectStore('cases').delete(id),
-      transaction.objectStore('texts').delete(partsOf(id)),
-      transaction.objectStore('parsed').delete(partsOf(id)),
+      transaction.objectStore('texts').delete(getCaseKeyRange(id)),
+      transaction.objectStore('parsed').delete(getCaseKeyRange(id)),
       transaction.done,
     ]);
   }
 
   /** One transaction, flushed to disk. */
   private async write(id: string, record: StoredCase | Blob, added: Map<string, Blob>, removed: string[]) {
-    const transaction = (await this.database()).transaction(STORES, 'readwrite', { durability: 'strict' });
+    const transaction = (await this.openDatabase()).transaction(STORES, 'readwrite', { durability: 'strict' });
     const texts = transaction.objectStore('texts');
     await Promise.all([
       transaction.done,

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { Cipher, newKeyRecipe } from './cipher';
+import { Cipher, createKeyDerivationParams } from './cipher';
 
 const PIECE = 2 ** 22;
 const OVERHEAD = 28;
-const recipe = { ...newKeyRecipe(), iterations: 1 };
+const recipe = { ...createKeyDerivationParams(), iterations: 1 };
 const cipher = await Cipher.derive('café passphrase', recipe);
 const noise = (length) => new Blob([createHash('shake256', { outputLength: length }).update('seed').digest()]);
 const bytesOf = async (blob) => Buffer.from(await blob.arrayBuffer());
 
 test.each([0, 1, PIECE, PIECE + 1])('%i bytes come back, and never look the same twice', async (size) => {
-  const [first, second] = [await cipher.encrypt(noise(size), 'a'), await cipher.encrypt(noise(size), 'a')];
+  const first = await cipher.encrypt(noise(size), 'a');
+  const second = await cipher.encrypt(noise(size), 'a');
   expect((await bytesOf(first)).equals(await bytesOf(second))).toBe(false);
   const retyped = await Cipher.derive('cafe\u0301 passphrase', recipe);
   expect((await bytesOf(await retyped.decrypt(first, 'a'))).equals(await bytesOf(noise(size)))).toBe(true);
@@ -18,7 +19,8 @@ test.each([0, 1, PIECE, PIECE + 1])('%i bytes come back, and never look the same
 
 test('another passphrase, another place, and pieces that were cut off or swapped are refused', async () => {
   const whole = await cipher.encrypt(noise(2 * PIECE), 'a');
-  const [first, second] = [whole.slice(0, PIECE + OVERHEAD), whole.slice(PIECE + OVERHEAD)];
+  const first = whole.slice(0, PIECE + OVERHEAD);
+  const second = whole.slice(PIECE + OVERHEAD);
   await expect((await Cipher.derive('other', recipe)).decrypt(whole, 'a')).rejects.toThrow('damaged');
   await expect(cipher.decrypt(whole, 'b')).rejects.toThrow('damaged');
   for (const changed of [first, new Blob([second, first]), new Blob()])

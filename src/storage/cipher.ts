@@ -5,10 +5,10 @@ const ITERATIONS = 600_000;
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
 /** Web Crypto needs all that it works on in memory. Stored data depends on this size. */
-const PIECE_BYTES = 2 ** 22;
+const CHUNK_BYTES = 2 ** 22;
 
 /** What a passphrase needs to become a key again. It is no secret. */
-export interface KeyRecipe {
+export interface KeyDerivationParams {
   salt: Uint8Array<ArrayBuffer>;
   iterations: number;
 }
@@ -16,13 +16,13 @@ export interface KeyRecipe {
 const randomBytes = (length: number): Uint8Array<ArrayBuffer> => crypto.getRandomValues(new Uint8Array(length));
 const encode = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
 
-export const newKeyRecipe = (): KeyRecipe => ({ salt: randomBytes(16), iterations: ITERATIONS });
+export const createKeyDerivationParams = (): KeyDerivationParams => ({ salt: randomBytes(16), iterations: ITERATIONS });
 
 /** AES-256-GCM. A label says where the data belongs, so that it cannot be put in another's place. */
 export class Cipher {
   private constructor(private readonly key: CryptoKey) {}
 
-  static async derive(passphrase: string, { salt, iterations }: KeyRecipe): Promise<Cipher> {
+  static async derive(passphrase: string, { salt, iterations }: KeyDerivationParams): Promise<Cipher> {
     // Keyboards differ in how they compose an accented letter.
     const secret = await crypto.subtle.importKey('raw', encode(passphrase.normalize()), 'PBKDF2', false, ['deriveKey']);
     const key = await crypto.subtle.deriveKey(
@@ -36,16 +36,16 @@ export class Cipher {
   }
 
   async encrypt(plain: Blob, label: string): Promise<Blob> {
-    return mapPieces(plain, PIECE_BYTES, label, async (piece, additionalData) => {
+    return mapChunks(plain, CHUNK_BYTES, label, async (chunk, additionalData) => {
       const iv = randomBytes(IV_BYTES);
-      return [iv, await crypto.subtle.encrypt({ name: 'AES-GCM', iv, additionalData }, this.key, piece)];
+      return [iv, await crypto.subtle.encrypt({ name: 'AES-GCM', iv, additionalData }, this.key, chunk)];
     });
   }
 
   async decrypt(encrypted: Blob, label: string): Promise<Blob> {
-    return mapPieces(encrypted, IV_BYTES + PIECE_BYTES + TAG_BYTES, label, async (piece, additionalData) => {
-      const algorithm = { name: 'AES-GCM', iv: piece.subarray(0, IV_BYTES), additionalData };
-      const plain = await crypto.subtle.decrypt(algorithm, this.key, piece.subarray(IV_BYTES)).catch(() => {
+    return mapChunks(encrypted, IV_BYTES + CHUNK_BYTES + TAG_BYTES, label, async (chunk, additionalData) => {
+      const algorithm = { name: 'AES-GCM', iv: chunk.subarray(0, IV_BYTES), additionalData };
+      const plain = await crypto.subtle.decrypt(algorithm, this.key, chunk.subarray(IV_BYTES)).catch(() => {
         throw new InputError('it is damaged (it cannot be decrypted)');
       });
       return [plain];
@@ -62,17 +62,17 @@ export class Cipher {
 }
 
 /** Each piece is bound to its place and to the number of pieces, so that none can be moved or cut off unseen. */
-async function mapPieces(
+async function mapChunks(
   blob: Blob,
-  pieceBytes: number,
+  chunkBytes: number,
   label: string,
-  convert: (piece: Uint8Array<ArrayBuffer>, place: BufferSource) => Promise<BlobPart[]>,
+  convert: (chunk: Uint8Array<ArrayBuffer>, place: BufferSource) => Promise<BlobPart[]>,
 ): Promise<Blob> {
-  const count = Math.max(1, Math.ceil(blob.size / pieceBytes));
-  const pieces: Blob[] = [];
+  const count = Math.max(1, Math.ceil(blob.size / chunkBytes));
+  const chunks: Blob[] = [];
   for (let i = 0; i < count; i++) {
-    const piece = new Uint8Array(await blob.slice(i * pieceBytes, (i + 1) * pieceBytes).arrayBuffer());
-    pieces.push(new Blob(await convert(piece, encode(JSON.stringify([label, i, count])))));
+    const chunk = new Uint8Array(await blob.slice(i * chunkBytes, (i + 1) * chunkBytes).arrayBuffer());
+    chunks.push(new Blob(await convert(chunk, encode(JSON.stringify([label, i, count])))));
   }
-  return new Blob(pieces);
+  return new Blob(chunks);
 }

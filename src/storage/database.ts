@@ -1,7 +1,10 @@
 import { openDB, type DBSchema, type IDBPDatabase, type StoreNames } from 'idb';
 
 /** Gives a database, and opens it again after the browser has closed it or another tab has deleted it. */
-export function connectTo<T extends DBSchema>(name: string, stores: StoreNames<T>[]): () => Promise<IDBPDatabase<T>> {
+export function createDatabaseOpener<T extends DBSchema>(
+  name: string,
+  stores: StoreNames<T>[],
+): () => Promise<IDBPDatabase<T>> {
   let opened: Promise<IDBPDatabase<T>> | undefined;
   const forget = (): void => void (opened = undefined);
   function open(): Promise<IDBPDatabase<T>> {

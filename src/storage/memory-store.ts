@@ -2,7 +2,7 @@ import type { DBSchema, IDBPDatabase } from 'idb';
 import { v4 as randomId } from 'uuid';
 import type { MemoryListing } from '../model/memory';
 import type { Cipher } from './cipher';
-import { connectTo } from './database';
+import { createDatabaseOpener } from './database';
 
 /** `latest` is a site's memory. `before` is the same without the last case that it learned from. */
 export type MemoryFiles = Partial<Record<'latest' | 'before', Blob>>;
@@ -24,17 +24,17 @@ const STORES = ['listings', 'files'] as const;
 
 /** The sites' memories in one of the browser's databases. With a cipher they are encrypted. */
 export class MemoryStore {
-  private readonly database: () => Promise<IDBPDatabase<Stores>>;
+  private readonly openDatabase: () => Promise<IDBPDatabase<Stores>>;
 
   constructor(
     name: string,
     private readonly cipher?: Cipher,
   ) {
-    this.database = connectTo<Stores>(name, [...STORES]);
+    this.openDatabase = createDatabaseOpener<Stores>(name, [...STORES]);
   }
 
   async list(): Promise<StoredMemory[]> {
-    const records = await (await this.database()).getAll('listings');
+    const records = await (await this.openDatabase()).getAll('listings');
     return Promise.all(
       records.map(async ({ id, revision, listing }) => ({
         id,
@@ -46,7 +46,7 @@ export class MemoryStore {
   }
 
   async read(id: string, which: keyof MemoryFiles): Promise<Blob | undefined> {
-    const file = await (await this.database()).get('files', [id, which]);
+    const file = await (await this.openDatabase()).get('files', [id, which]);
     return file && (this.cipher?.decrypt(file, `${id}/${which}`) ?? file);
   }
 
@@ -56,23 +56,23 @@ export class MemoryStore {
    */
   async write(id: string, revision: string | undefined, listing: MemoryListing, files: MemoryFiles): Promise<boolean> {
     const record = { id, revision: randomId(), listing: (await this.cipher?.encryptJson(listing, id)) ?? listing };
-    const sealed = new Map<string, Blob | undefined>();
+    const encrypted = new Map<string, Blob | undefined>();
     for (const [which, file] of Object.entries<Blob | undefined>(files))
-      sealed.set(which, file && ((await this.cipher?.encrypt(file, `${id}/${which}`)) ?? file));
-    const transaction = (await this.database()).transaction(STORES, 'readwrite', { durability: 'strict' });
+      encrypted.set(which, file && ((await this.cipher?.encrypt(file, `${id}/${which}`)) ?? file));
+    const transaction = (await this.openDatabase()).transaction(STORES, 'readwrite', { durability: 'strict' });
     if ((await transaction.objectStore('listings').get(id))?.revision !== revision) return false;
     const store = transaction.objectStore('files');
     await Promise.all([
       transaction.done,
       transaction.objectStore('listings').put(record, id),
-      ...Array.from(sealed, ([which, file]) => (file ? store.put(file, [id, which]) : store.delete([id, which]))),
+      ...Array.from(encrypted, ([which, file]) => (file ? store.put(file, [id, which]) : store.delete([id, which]))),
     ]);
     return true;
   }
 
   /** `mayReturn` lets a case begin it again. */
   async delete(id: string, mayReturn = false): Promise<void> {
-    const transaction = (await this.database()).transaction(STORES, 'readwrite');
+    const transaction = (await this.openDatabase()).transaction(STORES, 'readwrite');
     const listings = transaction.objectStore('listings');
     await Promise.all([
       transaction.done,

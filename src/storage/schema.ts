@@ -8,26 +8,27 @@ import { LEVELS } from '../model/matrix';
 import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../model/nis2';
 import { MEASURE_TYPES } from '../model/response';
 import {
-  CONTENTS,
+  SOURCE_KINDS,
   DATE_ORDERS,
   COLUMN_ROLES,
-  ROLES,
+  ALERT_ROLES,
   SEVERITY_SCALES,
   type SavedAnswer,
   type SourceOptions,
 } from '../model/source';
-import { USES } from '../model/telemetry';
-import { CONDITION_TESTS, VERDICTS, type Condition, type Rule, type Verdict } from '../model/triage';
+import { COLUMN_USES } from '../model/telemetry';
+import { CONDITION_TESTS, VERDICTS, type RuleCondition, type Rule, type Verdict } from '../model/triage';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
 
-const [text, number] = [z.string(), z.number()];
+const text = z.string();
+const number = z.number();
 const texts = z.array(text);
 const period = { start: number, end: number };
 
 export const sourceOptionsSchema = z.strictObject({
-  holds: z.enum(CONTENTS).optional(),
+  holds: z.enum(SOURCE_KINDS).optional(),
   site: text.optional(),
   zone: text.optional(),
   inheritsZone: z.boolean().optional(),
@@ -38,9 +39,9 @@ export const sourceOptionsSchema = z.strictObject({
   columns: z.partialRecord(z.enum(COLUMN_ROLES), text.or(z.array(text)).optional()).optional(),
   feed: text.optional(),
   judged: z
-    .record(text, z.strictObject({ roles: z.partialRecord(z.enum(ROLES), z.array(text)), unused: z.array(text) }))
+    .record(text, z.strictObject({ roles: z.partialRecord(z.enum(ALERT_ROLES), z.array(text)), unused: z.array(text) }))
     .optional(),
-  uses: z.record(text, z.enum(USES)).optional(),
+  uses: z.record(text, z.enum(COLUMN_USES)).optional(),
 }) satisfies z.ZodType<SourceOptions>;
 
 export const savedAnswerSchema = sourceOptionsSchema
@@ -49,7 +50,7 @@ export const savedAnswerSchema = sourceOptionsSchema
 
 const deviceRef = z.object({ site: text, ids: texts.min(1) });
 const entity = z.object({ type: z.enum(ENTITY_TYPES), value: text });
-const shown = z.object({
+const stepScope = z.object({
   ...period,
   threat: text.optional(),
   source: deviceRef.nullish(),
@@ -58,10 +59,10 @@ const shown = z.object({
 const condition = z.object({
   on: z.enum(['entity', 'field']),
   name: text,
-  test: z.enum(Object.keys(CONDITION_TESTS) as Condition['test'][]),
+  test: z.enum(Object.keys(CONDITION_TESTS) as RuleCondition['test'][]),
   value: text,
 });
-const rule = shown
+const rule = stepScope
   .extend({
     conditions: z.array(condition).optional(),
     // Version 2 had this one condition.
@@ -76,9 +77,9 @@ const rows = z.object({
   counts: z.array(number).optional(),
 });
 const steps = z.array(
-  shown.extend({ rows: z.array(rows).optional(), alert: z.object({ source: text, record: number }).optional() }),
+  stepScope.extend({ rows: z.array(rows).optional(), alert: z.object({ source: text, record: number }).optional() }),
 );
-const snapshot = z.object({
+const chainAtVerdict = z.object({
   title: text,
   score: number,
   steps: z.array(
@@ -120,7 +121,7 @@ const action = z.discriminatedUnion('type', [
     type: z.literal('verdict'),
     verdict: z.enum(Object.keys(VERDICTS) as Verdict[]).nullable(),
     steps,
-    chains: z.array(snapshot),
+    chains: z.array(chainAtVerdict),
     seenUntil: number.optional(),
   }),
   z.object({ type: z.literal('assign'), owner: text, steps }),
@@ -206,9 +207,9 @@ export const describeIssue = ({ issues: [{ path, message }] }: z.ZodError): stri
 /**
  * Checks a case from the browser's storage or from a file. When the format changes, older ones are migrated here.
  * Version 1 lacks a step's `rows` and a device edit's `before`. Those follow from the case's files, so
- * engine/judgements/version-1.ts adds them when it has read these.
+ * engine/judgements/migrate-version-1.ts adds them when it has read these.
  */
-export function checkedCase(value: unknown): StoredCase {
+export function parseStoredCase(value: unknown): StoredCase {
   const { data: header } = z.object({ version: number, product: text }).safeParse(value);
   if (header && header.version > CASE_VERSION) {
     throw new InputError(

@@ -1,4 +1,4 @@
-import { resized } from './columns';
+import { resizeColumn } from './columns';
 
 const decoder = new TextDecoder();
 const encoder = new TextEncoder();
@@ -18,8 +18,8 @@ export class Cells {
 
   push(start: number, end: number): void {
     if (this.count === this.starts.length) {
-      this.starts = resized(this.starts, 2 * this.count);
-      this.ends = resized(this.ends, 2 * this.count);
+      this.starts = resizeColumn(this.starts, 2 * this.count);
+      this.ends = resizeColumn(this.ends, 2 * this.count);
     }
     this.starts[this.count] = start;
     this.ends[this.count++] = end;
@@ -39,9 +39,9 @@ export class Cells {
 
   /** Replaces the record with these texts, for formats whose parser has already made strings. */
   fill(texts: readonly string[]): this {
-    let room = 0;
-    for (const text of texts) room += 3 * text.length;
-    if (room > this.bytes.length) this.use(new Uint8Array(2 * room));
+    let capacity = 0;
+    for (const text of texts) capacity += 3 * text.length;
+    if (capacity > this.bytes.length) this.use(new Uint8Array(2 * capacity));
     this.count = 0;
     let at = 0;
     for (const text of texts) this.push(at, (at += this.write(text, at)));

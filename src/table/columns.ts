@@ -8,16 +8,16 @@ export function allocateLike<T extends Column>(column: T, length: number): T {
 }
 
 /** The same values with room for `length` of them. */
-export function resized<T extends Column>(column: T, length: number): T {
+export function resizeColumn<T extends Column>(column: T, length: number): T {
   if (length <= column.length) return column.subarray(0, length) as T;
   const larger = allocateLike(column, length);
   larger.set(column);
   return larger;
 }
 
-export function resizedAll<T extends { [K in keyof T]: Column }>(columns: T, length: number): T {
+export function resizeColumns<T extends { [K in keyof T]: Column }>(columns: T, length: number): T {
   return Object.fromEntries(
-    Object.entries<Column>(columns).map(([name, column]) => [name, resized(column, length)]),
+    Object.entries<Column>(columns).map(([name, column]) => [name, resizeColumn(column, length)]),
   ) as T;
 }
 
@@ -28,7 +28,7 @@ export function gather<T extends Column>(column: T, rows: Uint32Array): T {
 }
 
 /** The indexes below `count` that pass the test, in order. */
-export function indexesWhere(count: number, test: (index: number) => boolean): Uint32Array {
+export function findIndexes(count: number, test: (index: number) => boolean): Uint32Array {
   const found = new Uint32Array(count);
   let length = 0;
   for (let i = 0; i < count; i++) if (test(i)) found[length++] = i;
@@ -36,11 +36,12 @@ export function indexesWhere(count: number, test: (index: number) => boolean): U
 }
 
 /** The first position whose key is at least `value`, among `length` ascending keys. */
-export function lowerBound(length: number, keyAt: (position: number) => number, value: number): number {
-  let [low, high] = [0, length];
+export function lowerBound(length: number, getKey: (position: number) => number, value: number): number {
+  let low = 0;
+  let high = length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (keyAt(middle) < value) low = middle + 1;
+    if (getKey(middle) < value) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -16,7 +16,7 @@ export class Dictionary<T> {
     return this.values.length;
   }
 
-  valueOf(cells: Cells, cell: number): T {
+  decode(cells: Cells, cell: number): T {
     const { bytes, view } = cells;
     const start = cells.starts[cell];
     const end = cells.ends[cell];

@@ -1,5 +1,5 @@
 /** Row numbers grouped by a small integer key. Rows keep their order, and those with a negative key are left out. */
-export class Groups {
+export class RowGroups {
   private readonly starts: Uint32Array;
   private readonly rows: Uint32Array;
 
@@ -13,30 +13,30 @@ export class Groups {
     this.rows = rows;
   }
 
-  of(key: number): Uint32Array {
+  getRows(key: number): Uint32Array {
     return this.rows.subarray(this.starts[key], this.starts[key + 1]);
   }
 
-  sizeOf(key: number): number {
+  countRows(key: number): number {
     return this.starts[key + 1] - this.starts[key];
   }
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
+  for (const item of items) getOrCreate(groups, getKey(item), () => []).push(item);
   return groups;
 }
 
 /** The map's value for a key, created on first use. */
-export function entryOf<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<V>): V {
+export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<V>): V {
   if (!map.has(key)) map.set(key, create());
   return map.get(key) as V;
 }
 
 /** Computes something once for each object that it is asked about, and forgets it with that object. */
-export function oncePer<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const values = new WeakMap<K, V>();
   return (key) => {
     if (!values.has(key)) values.set(key, compute(key));

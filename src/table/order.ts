@@ -2,9 +2,11 @@ const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
 
 /** Row numbers in ascending order of their value; equal values keep their order. Linear in the number of rows. */
-export function ascendingOrder(values: Float64Array | Float32Array): Uint32Array {
+export function argsort(values: Float64Array | Float32Array): Uint32Array {
   let rows = new Uint32Array(values.length);
-  let [low, high, sorted] = [Infinity, -Infinity, true];
+  let low = Infinity;
+  let high = -Infinity;
+  let sorted = true;
   for (let row = 0; row < values.length; row++) {
     rows[row] = row;
     if (values[row] < high) sorted = false;
@@ -17,7 +19,8 @@ export function ascendingOrder(values: Float64Array | Float32Array): Uint32Array
   const scale = 0xffffffff / (high - low);
   let keys = new Uint32Array(values.length);
   for (let row = 0; row < keys.length; row++) keys[row] = (values[row] - low) * scale;
-  let [spareRows, spareKeys] = [new Uint32Array(rows.length), new Uint32Array(rows.length)];
+  let spareRows = new Uint32Array(rows.length);
+  let spareKeys = new Uint32Array(rows.length);
   for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
     const next = new Uint32Array(DIGITS + 1);
     for (let i = 0; i < keys.length; i++) next[((keys[i] >>> shift) & (DIGITS - 1)) + 1]++;
@@ -38,11 +41,11 @@ export function ascendingOrder(values: Float64Array | Float32Array): Uint32Array
 }
 
 /** The item with the highest value, the earliest of equals. */
-export function best<T>(items: Iterable<T>, valueOf: (item: T) => number): T | undefined {
+export function maxBy<T>(items: Iterable<T>, getValue: (item: T) => number): T | undefined {
   let winner: T | undefined;
   let top = -Infinity;
   for (const item of items) {
-    const value = valueOf(item);
+    const value = getValue(item);
     if (winner === undefined || value > top) [winner, top] = [item, value];
   }
   return winner;
@@ -52,12 +55,12 @@ export function best<T>(items: Iterable<T>, valueOf: (item: T) => number): T | u
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** The places of the highest counts, the highest first. */
-export function findHighest(counts: Float64Array, most: number): number[] {
+export function findHighest(counts: Float64Array, limit: number): number[] {
   const top: number[] = [];
   for (let at = 0; at < counts.length; at++) {
-    if (!counts[at] || (top.length === most && counts[at] <= counts[top[most - 1]])) continue;
+    if (!counts[at] || (top.length === limit && counts[at] <= counts[top[limit - 1]])) continue;
     top.push(at);
-    top.sort((a, b) => counts[b] - counts[a]).splice(most);
+    top.sort((a, b) => counts[b] - counts[a]).splice(limit);
   }
   return top;
 }

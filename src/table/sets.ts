@@ -11,7 +11,8 @@ export class DisjointSets {
 
   /** False if they were already in one set. */
   join(a: number, b: number): boolean {
-    const [rootA, rootB] = [this.find(a), this.find(b)];
+    const rootA = this.find(a);
+    const rootB = this.find(b);
     this.parents[Math.max(rootA, rootB)] = Math.min(rootA, rootB);
     return rootA !== rootB;
   }

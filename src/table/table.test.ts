@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Cells } from './cells';
 import { Dictionary } from './dictionary';
-import { Groups } from './groups';
-import { ascendingOrder } from './order';
+import { RowGroups } from './groups';
+import { argsort } from './order';
 import { TupleIndex } from './tuple-index';
 
 fc.configureGlobal({ seed: 1, numRuns: 200 });
@@ -16,9 +16,7 @@ test('ascendingOrder is a stable sort, down to the last bit', () => {
   );
   fc.assert(
     fc.property(fc.array(time, { maxLength: 300 }), (values) => {
-      expect([...ascendingOrder(Float64Array.from(values))]).toEqual(
-        [...values.keys()].sort((a, b) => values[a] - values[b]),
-      );
+      expect([...argsort(Float64Array.from(values))]).toEqual([...values.keys()].sort((a, b) => values[a] - values[b]));
     }),
   );
 });
@@ -38,7 +36,7 @@ test('a dictionary converts each distinct cell once', () => {
       (texts) => {
         const dictionary = new Dictionary((text) => text);
         const cells = new Cells().fill([...texts, ...texts]);
-        expect(cells.texts().map((_, cell) => dictionary.valueOf(cells, cell))).toEqual([...texts, ...texts]);
+        expect(cells.texts().map((_, cell) => dictionary.decode(cells, cell))).toEqual([...texts, ...texts]);
         expect(dictionary.size).toBe(new Set(texts).size);
       },
     ),
@@ -46,6 +44,6 @@ test('a dictionary converts each distinct cell once', () => {
 });
 
 test('groups keep the order of their rows and leave out negative keys', () => {
-  const groups = new Groups(Int32Array.of(2, 0, -1, 2, 0), 3);
-  expect([0, 1, 2].map((key) => [...groups.of(key)])).toEqual([[1, 4], [], [0, 3]]);
+  const groups = new RowGroups(Int32Array.of(2, 0, -1, 2, 0), 3);
+  expect([0, 1, 2].map((key) => [...groups.getRows(key)])).toEqual([[1, 4], [], [0, 3]]);
 });

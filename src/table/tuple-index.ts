@@ -1,10 +1,10 @@
-import { NONE, resized } from './columns';
+import { NONE, resizeColumn } from './columns';
 
 // A seed that a file's author cannot know, so that no file can be built to collide. Ids do not depend on it.
 export const HASH_SEED = crypto.getRandomValues(new Int32Array(1))[0];
 
-const FULLEST = 0.5;
-const slotsFor = (size: number): number => 2 ** Math.ceil(Math.log2(size / 0.7));
+const MAX_LOAD_FACTOR = 0.5;
+const countSlots = (size: number): number => 2 ** Math.ceil(Math.log2(size / 0.7));
 
 function hash(a: number, b: number, c: number): number {
   let h = Math.imul(a ^ HASH_SEED, 0x9e3779b1);
@@ -20,9 +20,9 @@ export class TupleIndex {
   private tuples: Int32Array;
 
   /** `most` reserves room, which costs no memory until it is used. The slots start small, to stay in the cache. */
-  constructor(private readonly most = 256) {
+  constructor(private readonly expectedSize = 256) {
     this.slots = new Int32Array(1024);
-    this.tuples = new Int32Array(3 * (most + 1));
+    this.tuples = new Int32Array(3 * (expectedSize + 1));
   }
 
   add(a: number, b = 0, c = 0): number {
@@ -38,31 +38,34 @@ export class TupleIndex {
   find(a: number, b = 0, c = 0): number {
     const mask = this.slots.length - 1;
     for (let slot = hash(a, b, c) & mask, id; (id = this.slots[slot] - 1) >= 0; slot = (slot + 1) & mask) {
-      if (this.part(id, 0) === (a | 0) && this.part(id, 1) === b && this.part(id, 2) === c) return id;
+      if (this.getElement(id, 0) === (a | 0) && this.getElement(id, 1) === b && this.getElement(id, 2) === c) return id;
     }
     return NONE;
   }
 
-  part(id: number, position: 0 | 1 | 2): number {
+  getElement(id: number, position: 0 | 1 | 2): number {
     return this.tuples[3 * id + position];
   }
 
   private insert(slot: number, a: number, b: number, c: number): number {
     const at = 3 * this.size;
-    if (at === this.tuples.length) this.tuples = resized(this.tuples, 2 * at);
+    if (at === this.tuples.length) this.tuples = resizeColumn(this.tuples, 2 * at);
     this.tuples[at] = a;
     this.tuples[at + 1] = b;
     this.tuples[at + 2] = c;
     this.slots[slot] = ++this.size;
-    if (this.size > this.slots.length * FULLEST && (this.size > this.most || this.slots.length * 0.7 < this.most))
-      this.spread();
+    if (
+      this.size > this.slots.length * MAX_LOAD_FACTOR &&
+      (this.size > this.expectedSize || this.slots.length * 0.7 < this.expectedSize)
+    )
+      this.rehash();
     return this.size - 1;
   }
 
   /** Straight to the size for `most` once it is near, since every spread touches all tuples again. */
-  private spread(): void {
-    const { tuples, size, most } = this;
-    const length = size < most && 4 * size > most / 2 ? slotsFor(most) : 4 * this.slots.length;
+  private rehash(): void {
+    const { tuples, size, expectedSize: most } = this;
+    const length = size < most && 4 * size > most / 2 ? countSlots(most) : 4 * this.slots.length;
     const slots = (this.slots = new Int32Array(Math.max(length, 2 * this.slots.length)));
     const mask = slots.length - 1;
     for (let id = 0; id < size; id++) {

@@ -1,20 +1,20 @@
 import { createRequire } from 'node:module';
 import { Case } from '../engine/case';
 import { exportCase } from '../engine/export';
-import { grade } from '../engine/grader';
-import { toolsWith } from '../engine/tools';
-import { locateWasm } from '../engine/wasm';
+import { gradeMatrix } from '../engine/runtime/grader';
+import { createAnalysisTools } from '../engine/runtime/analysis-tools';
+import { locateWasm } from '../engine/runtime/wasm';
 
-const wasm = (name) => createRequire(import.meta.url).resolve(`@tensorflow/tfjs-backend-wasm/dist/${name}.wasm`);
-locateWasm({ plain: wasm('tfjs-backend-wasm'), simd: wasm('tfjs-backend-wasm-simd') });
+const resolveWasm = (name) => createRequire(import.meta.url).resolve(`@tensorflow/tfjs-backend-wasm/dist/${name}.wasm`);
+locateWasm({ plain: resolveWasm('tfjs-backend-wasm'), simd: resolveWasm('tfjs-backend-wasm-simd') });
 
-export const tools = toolsWith(grade);
+export const tools = createAnalysisTools(gradeMatrix);
 
 /** The date of every test file. */
 const MODIFIED = Date.UTC(2026, 9, 1);
 
 /** Each file is its content, or `{ name, text, options, modified }`. Files have meaningless names unless given one. */
-export const uploadsOf = (files) =>
+export const toUploads = (files) =>
   files.map((file, i) => {
     const {
       name = `file${i + 1}`,
@@ -25,31 +25,31 @@ export const uploadsOf = (files) =>
     return { name, blob: new Blob([text]), modified, options };
   });
 
-export async function caseOf(...files) {
+export async function createTestCase(...files) {
   const open = await Case.open(tools);
-  const { failures, questions } = await open.add(uploadsOf(files));
+  const { failures, questions } = await open.add(toUploads(files));
   if (failures.length || questions.length) throw new Error([...failures, ...questions][0].message);
   return open;
 }
 
-export const exported = async (open, format, stories?, options?) =>
-  [...(await exportCase(open.picture, format, { stories, ...options }))].join('');
+export const exportAsText = async (open, format, itemIds?, options?) =>
+  [...(await exportCase(open.snapshot, format, { items: itemIds, ...options }))].join('');
 
-export const reportOf = async (open) => JSON.parse(await exported(open, 'json'));
+export const exportReport = async (open) => JSON.parse(await exportAsText(open, 'json'));
 
-export const analysed = async (...files) => reportOf(await caseOf(...files));
+export const analyseFiles = async (...files) => exportReport(await createTestCase(...files));
 
 /** A node in a line: `threat source>target`, with its state unless it is observed. */
-export const line = ({ threat, source, target, state }) =>
+export const formatNodeLine = ({ threat, source, target, state }) =>
   `${threat} ${source ?? ''}>${target}${state === 'observed' ? '' : ` ${state}`}`;
 
-export function stepsOf(report, rank = 0) {
+export function listStepLines(report, rank = 0) {
   const nodes = new Map(report.nodes.map((node) => [node.id, node]));
-  return report.chains[rank]?.nodes.map((id) => line(nodes.get(id))) ?? [];
+  return report.chains[rank]?.nodes.map((id) => formatNodeLine(nodes.get(id))) ?? [];
 }
 
 /** A table of alerts from rows of minutes after the start, signature, source, target and severity. */
-export function alertTable(rows, start = Date.UTC(2026, 2, 2)) {
+export function formatAlertCsv(rows, start = Date.UTC(2026, 2, 2)) {
   const lines = rows.map(([minute, signature, source, target, severity = 'high']) =>
     [new Date(start + minute * 60_000).toISOString(), signature, source, target, severity].join(),
   );

@@ -1,23 +1,31 @@
 // Runs a live source without a case, and with short waits.
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { DEFAULT_TIMING } from '../connect/transport';
+import { DEFAULT_FEED_TIMING } from '../connect/transport';
 import { FeedRunner } from '../engine/live/runner';
 
-export const QUICK = { ...DEFAULT_TIMING, urlPollMs: 10, clusterPollMs: 50, firstRetryMs: 5, longestRetryMs: 50 };
+export const FAST_TIMING = {
+  ...DEFAULT_FEED_TIMING,
+  urlPollMs: 10,
+  clusterPollMs: 50,
+  firstRetryMs: 5,
+  longestRetryMs: 50,
+};
 
-export const feedFrom = (plan) => ({
+export const createTestFeed = (plan) => ({
   ...{ name: 'feed', retention: 1e6, options: {}, parts: 0, kept: [], gaps: [], expired: { count: 0, until: 0 } },
   ...plan,
 });
 
 export function runFeed(plan, timing = {}) {
   const history = [];
-  const runner = new FeedRunner(feedFrom(plan), {}, { ...QUICK, ...timing }, () => history.push(runner.health));
-  const text = () => runner.waiting.map(({ lines }) => new TextDecoder().decode(lines)).join('');
+  const runner = new FeedRunner(createTestFeed(plan), {}, { ...FAST_TIMING, ...timing }, () =>
+    history.push(runner.health),
+  );
+  const getText = () => runner.waiting.map(({ lines }) => new TextDecoder().decode(lines)).join('');
   return {
     runner,
-    lines: () => text().split('\n').filter(Boolean),
+    lines: () => getText().split('\n').filter(Boolean),
     gaps: () => runner.waiting.flatMap(({ gap }) => gap ?? []),
     /** What it has said while it was retrying or had failed. */
     troubles: (state = 'retrying') => history.filter((health) => health.state === state).map(({ detail }) => detail),

@@ -1,5 +1,5 @@
 /** A worked example as the grader's input. */
-export const graInput = ({ rho, attacks, devices }, reference) => ({
+export const toGraInput = ({ rho, attacks, devices }, reference) => ({
   rho,
   reference,
   threats: attacks.length,

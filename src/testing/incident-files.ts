@@ -15,7 +15,7 @@ cuscus-web,198.51.100.20,web server,numbat-office,Linux,4,
 `;
 
 // prettier-ignore
-export const ROWS = [
+export const INCIDENT_ROWS = [
   // minute, signature, source, target, user, file, hash, URL
   [0, 'Phishing attachment for Tasmin Oddfellow', '203.0.113.9', '10.71.1.10', 'WOMBAT\\toddfellow', 'C:\\Users\\toddfellow\\oddfellow-pay.docm', HASH, 'https://intranet.wombatworks.example/toddfellow'],
   [4, 'Encoded PowerShell on quokka-ws', '', '10.71.1.10', 'toddfellow', 'powershell.exe', SHELL_HASH],
@@ -36,7 +36,7 @@ export function writeAlerts(rows) {
   return `time,signature,src_ip,dest_ip,severity,user,file_name,sha256,url\n${lines.join('\n')}\n`;
 }
 
-export const incidentFiles = (rows = ROWS) => [
+export const createIncidentFiles = (rows = INCIDENT_ROWS) => [
   { name: 'wombatworks-alerts.csv', text: writeAlerts(rows), options: { site: 'Woolloomooloo' } },
   { name: 'wombatworks-assets.csv', text: INVENTORY },
 ];

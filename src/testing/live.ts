@@ -2,32 +2,32 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished, vi } from 'vitest';
 import { LiveSources } from '../engine/live';
-import { QUICK, runFeed, startRelay } from './feed';
+import { FAST_TIMING, runFeed, startRelay } from './feed';
 
 /** A server of our own on loopback, for as long as the test runs. */
-export async function serverOf(handle) {
+export async function startTestServer(handle) {
   const server = createServer(handle);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
   return { server, url: `http://127.0.0.1:${server.address().port}` };
 }
 
-export async function relayTo(url) {
+export async function startTestRelay(url) {
   const relay = await startRelay(url);
   onTestFinished(relay.close);
   return relay;
 }
 
-export function running(plan, timing?) {
+export function startTestFeed(plan, timing?) {
   const feed = runFeed(plan, timing);
   onTestFinished(() => feed.runner.stop());
   return feed;
 }
 
-export const waitUntil = (holds) => vi.waitUntil(holds, { timeout: 20_000, interval: 5 });
+export const waitUntil = (condition) => vi.waitUntil(condition, { timeout: 20_000, interval: 5 });
 
 const START = Date.UTC(2026, 2, 2);
-export const alert = (i, extra = {}) =>
+export const createAlertLine = (i, extra = {}) =>
   JSON.stringify({
     time: new Date(START + 1000 * i).toISOString(),
     signature: `rule ${i % 3}`,
@@ -35,13 +35,13 @@ export const alert = (i, extra = {}) =>
     dst: '10.0.0.2',
     ...extra,
   });
-export const alerts = (from, to) => Array.from({ length: to - from }, (_, i) => alert(from + i));
-export const asLog = (lines) => lines.map((line) => `${line}\n`).join('');
+export const createAlertLines = (from, to) => Array.from({ length: to - from }, (_, i) => createAlertLine(from + i));
+export const joinLogLines = (lines) => lines.map((line) => `${line}\n`).join('');
 
 /** A URL whose text the test can change. `interrupt` answers in its place while it is set. */
-export async function served(text, withRanges = true) {
+export async function serveText(text, withRanges = true) {
   const state = { text, requests: [], interrupt: undefined };
-  const { url } = await serverOf((request, response) => {
+  const { url } = await startTestServer((request, response) => {
     state.requests.push(request.headers);
     if (state.interrupt) return state.interrupt(response);
     const bytes = Buffer.from(state.text);
@@ -53,18 +53,18 @@ export async function served(text, withRanges = true) {
 }
 
 /** Adds a live source to a case. `until` takes in its news until a condition holds. */
-export async function following(open, plan, access = {}) {
-  const live = new LiveSources(open, () => undefined, QUICK);
+export async function followFeed(open, plan, access = {}) {
+  const live = new LiveSources(open, () => undefined, FAST_TIMING);
   onTestFinished(() => live.close());
   await live.add({ name: 'feed', retention: 1e6, options: {}, ...plan }, access);
-  const until = (holds, timeout = 30_000) =>
-    vi.waitUntil(async () => (await live.takeNews(), holds()), { timeout, interval: 30 });
-  const count = () => open.picture.analysis.bursts.alerts.reduce((sum, alerts) => sum + alerts, 0);
-  return { live, until, count, feed: () => open.picture.document.feeds[0], health: () => live.health.feed };
+  const until = (condition, timeout = 30_000) =>
+    vi.waitUntil(async () => (await live.ingestDeliveries(), condition()), { timeout, interval: 30 });
+  const count = () => open.snapshot.analysis.bursts.alerts.reduce((sum, alerts) => sum + alerts, 0);
+  return { live, until, count, feed: () => open.snapshot.document.feeds[0], health: () => live.health.feed };
 }
 
 /** Every chain without its evidence, whose files differ between a stream and a single file. */
-export function chainsOf({ chains, nodes }) {
+export function listChainsWithoutEvidence({ chains, nodes }) {
   const plain = new Map(nodes.map(({ evidence: _, ...node }) => [node.id, node]));
   return chains.map((chain) => ({ ...chain, nodes: chain.nodes.map((id) => plain.get(id)) }));
 }

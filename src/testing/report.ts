@@ -1,19 +1,19 @@
 // What must hold of every JSON report.
 
 /** The node of each record. Throws unless each of `count` records is in exactly one. */
-export function nodesByRecord({ nodes }, count) {
-  const nodeOf = new Array(count).fill(null);
+export function mapRecordsToNodes({ nodes }, count) {
+  const nodeByRecord = new Array(count).fill(null);
   for (const node of nodes) {
     const records = node.evidence.flatMap((item) => item.records);
     if ((node.state === 'recovered') !== (records.length === 0))
       throw new Error(`node ${node.id}: state and evidence disagree`);
     for (const record of records) {
-      if (nodeOf[record - 1] !== null) throw new Error(`record ${record} does not exist, or is in two nodes`);
-      nodeOf[record - 1] = node;
+      if (nodeByRecord[record - 1] !== null) throw new Error(`record ${record} does not exist, or is in two nodes`);
+      nodeByRecord[record - 1] = node;
     }
   }
-  if (nodeOf.includes(null)) throw new Error(`record ${nodeOf.indexOf(null) + 1} is in no node`);
-  return nodeOf;
+  if (nodeByRecord.includes(null)) throw new Error(`record ${nodeByRecord.indexOf(null) + 1} is in no node`);
+  return nodeByRecord;
 }
 
 /** Throws unless each chain is one connected graph that runs forward in time, and shares no node with another. */
@@ -27,7 +27,8 @@ export function checkChains({ nodes, chains }) {
       throw new Error(`chain ${chain.id}: a node is unknown, or in two chains`);
     const neighbours = new Map(chain.nodes.map((id) => [id, []]));
     for (const { from, to } of chain.edges) {
-      const [first, second] = [members.get(from), members.get(to)];
+      const first = members.get(from);
+      const second = members.get(to);
       if (!first || !second || first.start > second.end)
         throw new Error(`chain ${chain.id}: edge ${from} to ${to} runs backwards or leaves it`);
       neighbours.get(from)?.push(to);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { caseOf, corpus } from './engine';
+import { createTestCase, corpus } from './engine';
 
 const FOLDERS = corpus ? ['cases', 'field'].map((folder) => join(corpus, 'scorecard', folder)).filter(existsSync) : [];
 
@@ -12,7 +12,7 @@ export const listCorpusCases = (pattern) =>
       .map((name) => {
         const files = readdirSync(join(folder, name)).filter((file) => /^(alerts|inventory)\./.test(file));
         const open = () =>
-          caseOf(...files.map((file) => ({ name: file, text: readFileSync(join(folder, name, file)) })));
+          createTestCase(...files.map((file) => ({ name: file, text: readFileSync(join(folder, name, file)) })));
         return { name, open };
       }),
   );

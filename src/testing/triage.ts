@@ -1,27 +1,29 @@
 import { QUERIES } from '../engine/queries';
-import { line, reportOf } from './engine';
+import { formatNodeLine, exportReport } from './engine';
 
-export const ATTACK = [
+export const ATTACK_ROWS = [
   [0, 'Phishing attachment', '203.0.113.1', '10.0.1.1'],
   [5, 'Encoded PowerShell', '', '10.0.1.1'],
   [12, 'SMB exploit', '10.0.1.1', '10.0.2.1'],
   [20, 'Credential dumping', '', '10.0.2.1'],
 ];
 
-export const act = (open, command, note = '') =>
-  open.record(command, { by: 'analyst', note, at: open.picture.document.journal.length });
-export const judge = (open, verdict, subjects, note?) => act(open, { type: 'verdict', verdict, subjects }, note);
+export const recordCommand = (open, command, note = '') =>
+  open.recordCommand(command, { by: 'analyst', note, at: open.snapshot.document.journal.length });
+export const recordVerdict = (open, verdict, subjects, note?) =>
+  recordCommand(open, { type: 'verdict', verdict, subjects }, note);
 
-export function itemsIn(open, show = 'all') {
-  const { chains, lone } = QUERIES.inbox(open.picture, { show, by: 'analyst', limit: 10_000 });
+export function queryInboxRows(open, show = 'all') {
+  const { chains, lone } = QUERIES.inbox(open.snapshot, { show, by: 'analyst', limit: 10_000 });
   return [...chains, ...lone];
 }
 
-export const rowsIn = async (open) => (await QUERIES.alerts(open.picture, '', { from: 0, count: 1e6 })).rows;
+export const listAlertRows = async (open) => (await QUERIES.alerts(open.snapshot, '', { from: 0, count: 1e6 })).rows;
 
 /** The verdict of each alert in order of time, or a dash. */
-export const verdictsIn = async (open) => (await rowsIn(open)).map(({ judgement }) => judgement?.verdict ?? '-');
+export const listAlertVerdicts = async (open) =>
+  (await listAlertRows(open)).map(({ judgement }) => judgement?.verdict ?? '-');
 
 /** The id of the first node whose line starts like this. */
-export const nodeId = async (open, start) =>
-  (await reportOf(open)).nodes.find((node) => line(node).startsWith(start)).id;
+export const findNodeId = async (open, start) =>
+  (await exportReport(open)).nodes.find((node) => formatNodeLine(node).startsWith(start)).id;

@@ -2,20 +2,21 @@ import { strToU8, zipSync } from 'fflate';
 
 const RELATION = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 
-const cellXml = (value) =>
+const formatCellXml = (value) =>
   typeof value === 'number' ? `<c s="1"><v>${value}</v></c>` : `<c t="inlineStr"><is><t>${value}</t></is></c>`;
 
 /** A number is a serial date. */
-export const rowsXml = (rows) => rows.map((row) => `<row>${row.map(cellXml).join('')}</row>`).join('');
+export const formatRowsXml = (rows) => rows.map((row) => `<row>${row.map(formatCellXml).join('')}</row>`).join('');
 
 /** An xlsx file. Each sheet is the XML of its rows, by its name. Styles 1 and 2 are dates, and 3 only looks like one. */
-export function workbookOf(sheets, { strings = '', properties = '' } = {}) {
+export function createWorkbook(sheets, { strings = '', properties = '' } = {}) {
   const names = Object.keys(sheets);
-  const relation = (id, type, target) => `<Relationship Id="${id}" Type="${RELATION}/${type}" Target="${target}"/>`;
+  const formatRelation = (id, type, target) =>
+    `<Relationship Id="${id}" Type="${RELATION}/${type}" Target="${target}"/>`;
   const relations = [
-    ...names.map((_, i) => relation(`r${i}`, 'worksheet', `/xl/worksheets/sheet${i}.xml`)),
-    relation('styles', 'styles', 'styles.xml'),
-    relation('strings', 'sharedStrings', 'sharedStrings.xml'),
+    ...names.map((_, i) => formatRelation(`r${i}`, 'worksheet', `/xl/worksheets/sheet${i}.xml`)),
+    formatRelation('styles', 'styles', 'styles.xml'),
+    formatRelation('strings', 'sharedStrings', 'sharedStrings.xml'),
   ];
   const parts = {
     'xl/workbook.xml': `<workbook xmlns:r="${RELATION}">${properties}<sheets>${names.map((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="r${i}"/>`).join('')}</sheets></workbook>`,
@@ -30,7 +31,7 @@ export function workbookOf(sheets, { strings = '', properties = '' } = {}) {
 }
 
 /** A header, and this many synthetic alerts. */
-export const alertRows = (count) => [
+export const createAlertRows = (count) => [
   ['time', 'signature', 'source', 'target'],
   ...Array.from({ length: count }, (_, i) => [46095 + i / 1440, `Rule ${i % 7}`, `10.0.0.${i % 9}`, `10.0.1.${i % 5}`]),
 ];

@@ -5,7 +5,7 @@ import './tokens.css';
 import './base.css';
 import { App } from './shell/App';
 import { queryClient } from './state/engine';
-import { guardAgainstRepeats } from './state/once';
+import { installDoubleClickGuard } from './state/double-click-guard';
 
 const root = document.getElementById('root') ?? document.body;
 
@@ -14,7 +14,7 @@ function onUncaughtError(error: unknown): void {
   root.textContent = `Greychain has run into a fault (${String(error)}). Reload the page: what was saved is intact.`;
 }
 
-guardAgainstRepeats();
+installDoubleClickGuard();
 createRoot(root, { onUncaughtError }).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>

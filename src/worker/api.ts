@@ -1,37 +1,37 @@
 // All that the page knows of the engine.
-import type { Added } from '../engine/case';
+import type { AddFilesResult } from '../engine/case';
 import type { Command } from '../engine/commands';
-import type { Detection, TrainingProgress } from '../engine/detection';
-import type { Protection } from '../engine/browser-workspace';
-import type { Dropped } from '../engine/dropped-file';
+import type { DetectionResult, TrainingProgress } from '../engine/detection';
+import type { StorageProtection } from '../engine/browser-workspace';
+import type { DroppedFileInput } from '../engine/sources/dropped-file';
 import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
-import type { SaveState } from '../engine/autosaver';
+import type { SaveState } from '../engine/saving/autosaver';
 import type { FeedHealth } from '../engine/live';
 import type { MemoryChoice } from '../engine/memory/site-memories';
 import type { MergeChoice, MergeOffer } from '../engine/merge/offer';
 import type { QueryName } from '../engine/queries';
-import type { Access, ClusterDocument, FeedPlan, ServedFile } from '../model/feed';
+import type { FeedAccess, ClusterDocument, FeedConfig, ServedFile } from '../model/feed';
 import type { MatrixSettings } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
 import type { Progress } from '../model/task';
 import type { TrainingSettings } from '../model/training';
 
-export type { AutoMlFindings, Curve, Standing } from '../engine/detection';
-export type { Command, Subjects } from '../engine/commands';
+export type { AutoMlFindings, TrainingCurve, LeaderboardRow } from '../engine/detection';
+export type { Command, CommandSubjects } from '../engine/commands';
 export type { MergeChoice, MergeOffer };
 export type { RuleBasis, RuleDraft } from '../engine/rules/draft';
 export type { QueryArguments, QueryName, QueryResult } from '../engine/queries';
-export type { InboxFilter, InboxItem } from '../engine/queries/inbox';
-export type { Grouping } from '../engine/queries/matrix';
+export type { InboxFilter, InboxItemSummary } from '../engine/queries/inbox';
+export type { MatrixGrouping } from '../engine/queries/matrix';
 export type { SourceView } from '../engine/queries/overview';
 export type { SourceRow } from '../engine/queries/rows';
-export type { StoryView } from '../engine/queries/story';
-export type { Question } from '../engine/sources';
-export type { Added, Dropped, FeedHealth, MemoryChoice, Protection, SaveState };
+export type { InboxItemView } from '../engine/queries/inbox-item';
+export type { ImportQuestion } from '../engine/sources';
+export type { AddFilesResult, DroppedFileInput, FeedHealth, MemoryChoice, StorageProtection, SaveState };
 
-export type Sample = 'plant' | 'paper' | 'replay';
+export type SampleId = 'plant' | 'paper' | 'replay';
 
-export interface Status {
+export interface EngineStatus {
   progress: Progress | null;
   training: TrainingProgress | null;
   save: SaveState;
@@ -42,58 +42,58 @@ export interface Status {
 }
 
 /** All that the engine knows of the page. */
-export interface Page {
-  report(status: Partial<Status>): void;
+export interface PageCallbacks {
+  report(status: Partial<EngineStatus>): void;
   warn(text: string): void;
   confirm(question: string): boolean | Promise<boolean>;
   offerMerge(offer: MergeOffer): Promise<MergeChoice>;
 }
 
 export interface Engine {
-  connect(page: Page): void;
+  connect(page: PageCallbacks): void;
   cancel(): void;
   /** Starts loading what an analysis will need. */
   prepare(): void;
   query(name: QueryName, args: unknown[]): Promise<unknown>;
 
   /** Takes alerts, inventories, matrices, telemetry and detectors, or one case file. */
-  add(files: Dropped[], answers: SavedAnswer[]): Promise<Added>;
-  configure(name: string, options: SourceOptions): Promise<Added>;
+  add(files: DroppedFileInput[], answers: SavedAnswer[]): Promise<AddFilesResult>;
+  configure(name: string, options: SourceOptions): Promise<AddFilesResult>;
   /** Forgets a file that waited for an answer. */
   withdraw(name: string): Promise<void>;
   remove(name: string): Promise<void>;
   record(command: Command, by: string, note: string): Promise<void>;
   setSettings(settings: MatrixSettings): Promise<void>;
   rename(name: string): Promise<void>;
-  markSeen(story: string, by: string): Promise<void>;
+  markSeen(itemId: string, by: string): Promise<void>;
 
   /** Adds a detector to the case, and gives its name. If another case is open by then, it gives the file instead. */
   train(telemetry: string[], settings: TrainingSettings): Promise<{ name: string; homeless?: Blob }>;
   cancelTraining(): void;
   /** Adds what a detector finds to the case as alerts, in place of what it found in that very table before. */
-  detect(detector: string, telemetry: string): Promise<Omit<Detection, 'csv'>>;
+  detect(detector: string, telemetry: string): Promise<Omit<DetectionResult, 'csv'>>;
   predictions(detector: string, telemetry: string): Promise<Blob>;
   monitor(twin: string, telemetry: string): Promise<void>;
   /** With the edits that are in force. */
   exportDetector(name: string): Promise<Blob>;
 
-  addFeed(plan: FeedPlan, access: Access, answers: SavedAnswer[]): Promise<string>;
+  addFeed(plan: FeedConfig, access: FeedAccess, answers: SavedAnswer[]): Promise<string>;
   /** Without an access, the one that it last had in this tab is used. */
-  resumeFeed(name: string, access?: Access): Promise<void>;
+  resumeFeed(name: string, access?: FeedAccess): Promise<void>;
   pauseFeed(name: string): Promise<void>;
   removeFeed(name: string): Promise<void>;
   configureFeed(name: string, options: SourceOptions): Promise<void>;
-  listIndexes(address: string, access: Access): Promise<string[]>;
-  listServedFiles(access: Access): Promise<ServedFile[]>;
-  fetchDocument(feed: string, line: string, place: number): Promise<ClusterDocument>;
+  listIndexes(address: string, access: FeedAccess): Promise<string[]>;
+  listServedFiles(access: FeedAccess): Promise<ServedFile[]>;
+  fetchDocument(feed: string, line: string, alertIndex: number): Promise<ClusterDocument>;
 
-  formats(): Promise<typeof EXPORT_FORMATS>;
+  listExportFormats(): Promise<typeof EXPORT_FORMATS>;
   export(format: string, options: ExportOptions): Promise<Blob>;
-  redactionKey(): Promise<Blob>;
-  sampleFiles(sample: Sample): Promise<{ name: string; text: string }[]>;
-  loadSample(sample: Sample): Promise<void>;
+  exportRedactionKey(): Promise<Blob>;
+  getSampleFiles(sample: SampleId): Promise<{ name: string; text: string }[]>;
+  loadSample(sample: SampleId): Promise<void>;
 
-  cases(): Promise<{ id: string; name: string; changed: number; filed?: number; followed: string[] }[]>;
+  listCases(): Promise<{ id: string; name: string; changed: number; filed?: number; followed: string[] }[]>;
   startCase(carryOver: boolean): Promise<void>;
   openCase(id: string, asCopy: boolean): Promise<void>;
   deleteCase(id: string): Promise<void>;
@@ -110,13 +110,13 @@ export interface Engine {
   renameMemory(id: string, name: string): Promise<void>;
   deleteMemory(id: string): Promise<void>;
   /** Without an id, the open case's memory with the case counted in. */
-  memoryFile(id?: string): Promise<Blob>;
+  exportMemory(id?: string): Promise<Blob>;
 
   /** Null where the browser's storage is this page's alone, and so needs no passphrase. */
-  protection(): Promise<Protection | null>;
+  getProtection(): Promise<StorageProtection | null>;
   /** Gives the preferences that are kept under that passphrase. */
   unlock(passphrase: string, mayCreate: boolean): Promise<object | undefined>;
-  keepPreferences(preferences: object): Promise<void>;
+  savePreferences(preferences: object): Promise<void>;
   encryptOldCases(): Promise<void>;
   deleteLockedCases(): Promise<void>;
 }

@@ -1,31 +1,32 @@
 import type { BrowserWorkspace } from '../engine/browser-workspace';
 import type { Engine } from './api';
-import { grader } from './grader';
-import type { Tasks } from './tasks';
+import { ensureGrader } from './grader';
+import type { TaskRunner } from './task-runner';
 
-const PREFERENCES = 'all';
+const PREFERENCES_KEY = 'all';
 
-export function casesOn(workspace: BrowserWorkspace, tasks: Tasks) {
+export function createCasesApi(workspace: BrowserWorkspace, tasks: TaskRunner) {
   const { storage } = workspace;
-  const preferences = () => storage.records<object>('preferences');
+  const openPreferences = () => storage.openRecords<object>('preferences');
   return {
-    cases: () => storage.cases.list(),
-    startCase: (carryOver) => tasks.afterAll(async (checkpoint) => void (await workspace.start(carryOver, checkpoint))),
+    listCases: () => storage.cases.list(),
+    startCase: (carryOver) =>
+      tasks.queueExclusive(async (checkpoint) => void (await workspace.startNewCase(carryOver, checkpoint))),
     openCase(id, asCopy) {
-      grader();
-      return tasks.afterAll((checkpoint) => workspace.open(id, asCopy, checkpoint));
+      ensureGrader();
+      return tasks.queueExclusive((checkpoint) => workspace.open(id, asCopy, checkpoint));
     },
-    deleteCase: (id) => tasks.afterAll(() => workspace.delete(id)),
-    writeCaseFile: () => tasks.inTurn((checkpoint) => workspace.writeFile(checkpoint)),
-    saveAgain: () => tasks.inTurn(() => workspace.keep(false)),
+    deleteCase: (id) => tasks.queueExclusive(() => workspace.delete(id)),
+    writeCaseFile: () => tasks.queueChange((checkpoint) => workspace.writeFile(checkpoint)),
+    saveAgain: () => tasks.queueChange(() => workspace.save(false)),
 
-    protection: () => storage.protection(),
+    getProtection: () => storage.getProtection(),
     async unlock(passphrase, mayCreate) {
-      await tasks.inTurn(() => workspace.unlock(passphrase, mayCreate));
-      return preferences()?.get(PREFERENCES);
+      await tasks.queueChange(() => workspace.unlock(passphrase, mayCreate));
+      return openPreferences()?.get(PREFERENCES_KEY);
     },
-    keepPreferences: async (value) => preferences()?.put(PREFERENCES, value),
-    encryptOldCases: () => tasks.inTurn(() => workspace.encryptOldCases()),
+    savePreferences: async (value) => openPreferences()?.put(PREFERENCES_KEY, value),
+    encryptOldCases: () => tasks.queueChange(() => workspace.encryptOldCases()),
     deleteLockedCases: () => storage.deleteLockedVaults(),
   } satisfies Partial<Engine>;
 }

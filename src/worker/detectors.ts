@@ -1,43 +1,50 @@
-import { stemOf } from '../engine/detection/raised';
-import { freeNameIn, type DetectorRuns } from '../engine/detection/runs';
+import { getFileStem } from '../engine/detection/raised-alerts';
+import { findUniqueSourceName, type DetectorRunner } from '../engine/detection/detector-runner';
 import type { Workspace } from '../engine/workspace';
-import type { Engine, Status } from './api';
-import { Tasks } from './tasks';
-import { onThreads } from './threads';
+import type { Engine, EngineStatus } from './api';
+import { TaskRunner } from './task-runner';
+import { withBrowserThreadPool } from './threads';
 
-type Part = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'monitor' | 'exportDetector'>;
+type DetectorsApi = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'monitor' | 'exportDetector'>;
 
-export function detectorsOn(
+export function createDetectorsApi(
   workspace: Workspace,
-  runs: DetectorRuns,
-  tasks: Tasks,
-  report: (status: Partial<Status>) => void,
-): Part {
+  runs: DetectorRunner,
+  tasks: TaskRunner,
+  report: (status: Partial<EngineStatus>) => void,
+): DetectorsApi {
   // Training has a queue of its own, so that triage goes on meanwhile.
-  const trainings = new Tasks((training) => report({ training }));
-  const current = async () => (await workspace.current()).picture;
-  const sources = async () => (await current()).sources;
+  const trainings = new TaskRunner((training) => report({ training }));
+  const getSnapshot = async () => (await workspace.getOpenCase()).snapshot;
+  const getSources = async () => (await getSnapshot()).sources;
 
   return {
     async train(names, settings) {
-      const began = await current();
-      const { file } = await trainings.inTurn(async (watch, signal) => {
+      const startSnapshot = await getSnapshot();
+      const { file } = await trainings.queueChange(async (watch, signal) => {
         await watch({ doing: 'Starting' });
-        const { trainOn } = await import('../engine/detection');
-        return onThreads((pool) => trainOn(began.sources, names, settings, { pool, watch }), signal);
+        const { trainOnSources } = await import('../engine/detection');
+        return withBrowserThreadPool(
+          (pool) => trainOnSources(startSnapshot.sources, names, settings, { pool, watch }),
+          signal,
+        );
       });
-      const wanted = `${stemOf(names[0])}-${settings.kind}`;
-      const name = await runs.keep(began, (now) => ({ name: freeNameIn(now, wanted), blob: file }));
+      const wanted = `${getFileStem(names[0])}-${settings.kind}`;
+      const name = await runs.addFileToCase(startSnapshot, (now) => ({
+        name: findUniqueSourceName(now, wanted),
+        blob: file,
+      }));
       return name === undefined ? { name: wanted, homeless: file } : { name };
     },
     cancelTraining: () => trainings.cancel(),
-    detect: (detector, telemetry) => runs.raise(detector, telemetry),
+    detect: (detector, telemetry) => runs.raiseAlerts(detector, telemetry),
     monitor: (twin, telemetry) =>
-      tasks.atOnce(async (checkpoint, signal) => {
-        const [{ monitor }, all] = [await import('../engine/detection'), await sources()];
-        await onThreads((pool) => monitor(all, twin, telemetry, pool, checkpoint), signal);
+      tasks.runNow(async (checkpoint, signal) => {
+        const { prepareDetectorRun } = await import('../engine/detection');
+        const all = await getSources();
+        await withBrowserThreadPool((pool) => prepareDetectorRun(all, twin, telemetry, pool, checkpoint), signal);
       }),
-    predictions: (detector, telemetry) => runs.predictions(detector, telemetry),
-    exportDetector: async (name) => (await import('../engine/detection')).exportDetector(await current(), name),
+    predictions: (detector, telemetry) => runs.exportPredictions(detector, telemetry),
+    exportDetector: async (name) => (await import('../engine/detection')).exportDetector(await getSnapshot(), name),
   };
 }

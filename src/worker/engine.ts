@@ -1,30 +1,30 @@
 import type { Case } from '../engine/case';
 import { BrowserWorkspace } from '../engine/browser-workspace';
-import { DetectorRuns } from '../engine/detection/runs';
-import type { Picture } from '../engine/picture';
-import { overview } from '../engine/queries/overview';
-import { toolsWith } from '../engine/tools';
+import { DetectorRunner } from '../engine/detection/detector-runner';
+import type { CaseSnapshot } from '../engine/case-snapshot';
+import { queryOverview } from '../engine/queries/overview';
+import { createAnalysisTools } from '../engine/runtime/analysis-tools';
 import type { Checkpoint } from '../model/task';
-import type { Engine, Page, Sample, Status } from './api';
-import { casesOn } from './cases';
-import { detectorsOn } from './detectors';
-import { filesOn } from './files';
-import { grader, stopBusyGrader } from './grader';
-import { liveOn } from './live';
-import { memoriesOn } from './memories';
-import { Tasks } from './tasks';
-import { onThreads } from './threads';
+import type { Engine, PageCallbacks, SampleId, EngineStatus } from './api';
+import { createCasesApi } from './cases';
+import { createDetectorsApi } from './detectors';
+import { createFilesApi } from './files';
+import { ensureGrader, stopBusyGrader } from './grader';
+import { createLiveApi } from './live';
+import { createMemoriesApi } from './memories';
+import { TaskRunner } from './task-runner';
+import { withBrowserThreadPool } from './threads';
 
-type Query = (picture: Picture, ...rest: unknown[]) => unknown;
+type Query = (snapshot: CaseSnapshot, ...rest: unknown[]) => unknown;
 
-let page: Page | undefined;
-const report = (status: Partial<Status>): void => page?.report(status);
+let page: PageCallbacks | undefined;
+const report = (status: Partial<EngineStatus>): void => page?.report(status);
 
-const tasks = new Tasks((progress) => report({ progress }), stopBusyGrader);
+const tasks = new TaskRunner((progress) => report({ progress }), stopBusyGrader);
 const workspace = new BrowserWorkspace(
   {
-    tools: toolsWith((input) => grader().grade(input)),
-    onThreads,
+    tools: createAnalysisTools((input) => ensureGrader().grade(input)),
+    runOnThreads: withBrowserThreadPool,
     warn: (text) => page?.warn(text),
     offerMerge: async (offer) => (await page?.offerMerge(offer)) ?? 'cancel',
   },
@@ -35,87 +35,89 @@ const workspace = new BrowserWorkspace(
     confirm: async (question) => (await page?.confirm(question)) ?? false,
   },
 );
-const runs = new DetectorRuns(workspace, tasks);
-const ready = tasks.inTurn(() => workspace.current());
+const runs = new DetectorRunner(workspace, tasks);
+const ready = tasks.queueChange(() => workspace.getOpenCase());
 /** What the page's last answer came from, and so what the analyst has before them. */
-let shown: Picture | undefined;
-const sampleOf = async (sample: Sample) => (await import('../engine/samples')).SAMPLES[sample];
+let shownSnapshot: CaseSnapshot | undefined;
+const importSample = async (sample: SampleId) => (await import('../engine/sources/samples')).SAMPLES[sample];
 
 /** Changes the open case, then saves it. */
-function edit<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, isEdit = true): Promise<T> {
-  const editing = tasks.inTurn(async (checkpoint) => {
-    const result = await work(await workspace.current(), checkpoint);
-    await workspace.keep(isEdit);
+function editCase<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, isEdit = true): Promise<T> {
+  const editing = tasks.queueChange(async (checkpoint) => {
+    const result = await work(await workspace.getOpenCase(), checkpoint);
+    await workspace.save(isEdit);
     return result;
   });
-  return isEdit ? workspace.autosaver.expect(editing) : editing;
+  return isEdit ? workspace.autosaver.trackPendingChange(editing) : editing;
 }
 
 export const engine: Engine = {
   connect(to) {
     page = to;
-    workspace.tellOfUnsaved();
+    workspace.warnAboutUnsavedWork();
   },
   prepare(): void {
-    void grader().rehearse();
+    void ensureGrader().rehearse();
     // A failure is reported when the same code is needed. Real work ends this, since it compiles the same.
-    import('../engine/warm-up').then(({ warmUpEngine }) => warmUpEngine(() => tasks.giveWay())).catch(() => undefined);
+    import('../engine/runtime/warm-up')
+      .then(({ warmUpEngine }) => warmUpEngine(() => tasks.throwIfBusy()))
+      .catch(() => undefined);
   },
   cancel: () => tasks.cancel(),
   async query(name, args) {
     await ready;
     // The first screen asks for the overview alone, and is not to wait for the code of the others.
-    const query = (name === 'overview' ? overview : (await import('../engine/queries')).QUERIES[name]) as Query;
-    const { picture } = await workspace.current();
-    shown = picture;
+    const query = (name === 'overview' ? queryOverview : (await import('../engine/queries')).QUERIES[name]) as Query;
+    const { snapshot } = await workspace.getOpenCase();
+    shownSnapshot = snapshot;
     // Only a search of the original fields takes long enough to be watched.
     return name === 'alerts'
-      ? tasks.atOnce((checkpoint) => query(picture, ...args, checkpoint))
-      : query(picture, ...args);
+      ? tasks.runNow((checkpoint) => query(snapshot, ...args, checkpoint))
+      : query(snapshot, ...args);
   },
 
-  ...filesOn(workspace, tasks),
-  withdraw: async (name) => (await workspace.current()).withdraw(name),
-  remove: (name) => edit((open, checkpoint) => open.remove(name, checkpoint)),
+  ...createFilesApi(workspace, tasks),
+  withdraw: async (name) => (await workspace.getOpenCase()).dismissQuestion(name),
+  remove: (name) => editCase((open, checkpoint) => open.remove(name, checkpoint)),
   async record(command, by, note) {
-    const seen = shown;
-    const before = await edit(async (open, checkpoint) => {
-      const { picture } = open;
-      await open.record(command, { by, note, at: Date.now() }, checkpoint, seen);
-      return picture;
+    const seen = shownSnapshot;
+    const before = await editCase(async (open, checkpoint) => {
+      const { snapshot } = open;
+      await open.recordCommand(command, { by, note, at: Date.now() }, checkpoint, seen);
+      return snapshot;
     });
-    await runs.refresh(before);
+    await runs.rerunEditedTwins(before);
   },
-  setSettings: (settings) => edit((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
-  rename: (name) => edit((open) => open.change({ name })),
-  markSeen: (story, by) => edit((open) => open.markSeen(story, by), false),
+  setSettings: (settings) => editCase((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
+  rename: (name) => editCase((open) => open.change({ name })),
+  markSeen: (itemId, by) => editCase((open) => open.markSeen(itemId, by), false),
 
-  ...detectorsOn(workspace, runs, tasks, report),
-  ...liveOn(workspace, tasks, report),
+  ...createDetectorsApi(workspace, runs, tasks, report),
+  ...createLiveApi(workspace, tasks, report),
 
-  formats: async () => (await import('../engine/export')).EXPORT_FORMATS,
+  listExportFormats: async () => (await import('../engine/export')).EXPORT_FORMATS,
   export: (format, options) =>
-    tasks.atOnce(async (checkpoint) => {
+    tasks.runNow(async (checkpoint) => {
       await checkpoint({ doing: 'Exporting' });
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const parts: Blob[] = [];
-      for (const piece of await exportCase((await workspace.current()).picture, format, options)) {
-        parts.push(new Blob([piece]));
+      for (const chunk of await exportCase((await workspace.getOpenCase()).snapshot, format, options)) {
+        parts.push(new Blob([chunk]));
         await checkpoint({ doing: `Exporting: ${parts.length} MB` });
       }
       return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
     }),
-  async redactionKey() {
+  async exportRedactionKey() {
     const { exportRedactionKey } = await import('../engine/export');
-    return new Blob([...exportRedactionKey((await workspace.current()).picture)], { type: 'text/csv' });
+    return new Blob([...exportRedactionKey((await workspace.getOpenCase()).snapshot)], { type: 'text/csv' });
   },
-  sampleFiles: async (sample) => (await sampleOf(sample)).files(),
+  getSampleFiles: async (sample) => (await importSample(sample)).files(),
   async loadSample(sample) {
-    grader();
-    const { name, files, run } = await sampleOf(sample);
-    await tasks.afterAll(async (checkpoint) => {
+    ensureGrader();
+    const { name, files, run } = await importSample(sample);
+    await tasks.queueExclusive(async (checkpoint) => {
       // A sample is of no site, and must teach none.
-      await (await workspace.start(false, checkpoint)).change({ name, memoryChoice: 'none' });
+      await (await workspace.startNewCase(false, checkpoint)).change({ name, memoryChoice: 'none' });
       await workspace.add(
         files().map((file) => ({ name: file.name, blob: new Blob([file.text]), modified: 0 })),
         [],
@@ -125,6 +127,6 @@ export const engine: Engine = {
     if (run) await engine.detect(...run);
   },
 
-  ...casesOn(workspace, tasks),
-  ...memoriesOn(workspace, tasks),
+  ...createCasesApi(workspace, tasks),
+  ...createMemoriesApi(workspace, tasks),
 };

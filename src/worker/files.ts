@@ -1,34 +1,34 @@
 import type { BrowserWorkspace } from '../engine/browser-workspace';
-import { DroppedFile } from '../engine/dropped-file';
+import { DroppedFile } from '../engine/sources/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
-import { grader } from './grader';
-import type { Tasks } from './tasks';
+import { ensureGrader } from './grader';
+import type { TaskRunner } from './task-runner';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */
-export function filesOn(workspace: BrowserWorkspace, tasks: Tasks): Pick<Engine, 'add' | 'configure'> {
-  const inTurn: Scheduler = (change) => tasks.inTurn(change);
+export function createFilesApi(workspace: BrowserWorkspace, tasks: TaskRunner): Pick<Engine, 'add' | 'configure'> {
+  const schedule: Scheduler = (change) => tasks.queueChange(change);
   return {
     async add(files, answers) {
-      grader();
+      ensureGrader();
       const uploads = files.map((dropped) => ({
         name: dropped.name,
         blob: DroppedFile.from(dropped),
         modified: dropped.file.lastModified,
       }));
-      const adding = tasks.afterReading((checkpoint) => workspace.add(uploads, answers, checkpoint, inTurn));
+      const adding = tasks.queueRead((checkpoint) => workspace.add(uploads, answers, checkpoint, schedule));
       const names = files.map(({ name }) => name);
       try {
-        return await workspace.autosaver.expect(adding, names);
+        return await workspace.autosaver.trackPendingChange(adding, names);
       } finally {
-        const open = await workspace.current();
-        for (const { blob } of uploads) if (!open.uses(blob)) blob.origin.release();
+        const open = await workspace.getOpenCase();
+        for (const { blob } of uploads) if (!open.usesDroppedFile(blob)) blob.backing.release();
       }
     },
     configure: (name, options) =>
-      workspace.autosaver.expect(
-        tasks.afterReading(async (checkpoint) =>
-          (await workspace.current()).configure(name, options, checkpoint, workspace.keeping(inTurn)),
+      workspace.autosaver.trackPendingChange(
+        tasks.queueRead(async (checkpoint) =>
+          (await workspace.getOpenCase()).configure(name, options, checkpoint, workspace.withSaving(schedule)),
         ),
       ),
   };

@@ -1,38 +1,38 @@
 // The engine's side of the worker that computes the matrix.
-import type { Grader } from '../engine/tools';
-import { cancelled } from '../model/task';
-import { spawn } from './spawn';
+import type { Grader } from '../engine/runtime/analysis-tools';
+import { createCancelledError } from '../model/task';
+import { spawnWorker } from './spawn';
 
-interface Running {
+interface GraderWorker {
   grade: Grader;
   rehearse: () => Promise<void>;
   stopIfBusy: () => void;
 }
 
-let running: Running | undefined;
+let graderWorker: GraderWorker | undefined;
 
 /** Starts it, unless it is running. */
-export function grader(): Running {
-  if (running) return running;
+export function ensureGrader(): GraderWorker {
+  if (graderWorker) return graderWorker;
   let reject: (error: Error) => void;
   const failed = new Promise<never>((_, fail) => (reject = fail));
   failed.catch(() => undefined);
-  let asked = 0;
+  let pendingCount = 0;
   function end(error: Error): void {
-    running = undefined;
+    graderWorker = undefined;
     stop();
     reject(error);
   }
-  const { remote, stop } = spawn('compute', () => end(new Error('TensorFlow.js could not be loaded.')));
-  return (running = {
+  const { remote, stop } = spawnWorker('compute', () => end(new Error('TensorFlow.js could not be loaded.')));
+  return (graderWorker = {
     grade(input) {
-      asked++;
-      return Promise.race([remote.grade(input), failed]).finally(() => asked--);
+      pendingCount++;
+      return Promise.race([remote.grade(input), failed]).finally(() => pendingCount--);
     },
     rehearse: () => remote.rehearse(),
-    stopIfBusy: () => void (asked && end(cancelled())),
+    stopIfBusy: () => void (pendingCount && end(createCancelledError())),
   });
 }
 
 /** A matrix that never comes would hold up every later one. The next starts a new worker. */
-export const stopBusyGrader = (): void => running?.stopIfBusy();
+export const stopBusyGrader = (): void => graderWorker?.stopIfBusy();

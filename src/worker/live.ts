@@ -1,13 +1,17 @@
 import type { LiveSources } from '../engine/live';
 import type { Workspace } from '../engine/workspace';
-import type { Engine, Status } from './api';
-import type { Tasks } from './tasks';
+import type { Engine, EngineStatus } from './api';
+import type { TaskRunner } from './task-runner';
 
 /** The rest between two updates, in which the page's questions and the analyst's verdicts get their turn. */
-const REST_MS = 120;
+const UPDATE_DELAY_MS = 120;
 const SAVE_EVERY_MS = 5000;
 
-export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Partial<Status>) => void) {
+export function createLiveApi(
+  workspace: Workspace,
+  tasks: TaskRunner,
+  report: (status: Partial<EngineStatus>) => void,
+) {
   const loadModule = () => import('../engine/live');
   let live: LiveSources | undefined;
   let isUpdateDue = false;
@@ -22,9 +26,9 @@ export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Part
     const save = (): Promise<void> => {
       isSaveDue = false;
       savedAt = Date.now();
-      return workspace.keep(false);
+      return workspace.save(false);
     };
-    setTimeout(() => void tasks.inTurn(save), Math.max(0, savedAt + SAVE_EVERY_MS - Date.now()));
+    setTimeout(() => void tasks.queueChange(save), Math.max(0, savedAt + SAVE_EVERY_MS - Date.now()));
   }
 
   function reportSoon(): void {
@@ -33,56 +37,56 @@ export function liveOn(workspace: Workspace, tasks: Tasks, report: (status: Part
     setTimeout(() => {
       isReportDue = false;
       report({ feeds: live?.health ?? {} });
-    }, REST_MS);
+    }, UPDATE_DELAY_MS);
   }
 
   async function update(): Promise<void> {
-    const before = live?.open.picture;
-    await live?.takeNews();
-    if (live?.open.picture === before) return;
+    const before = live?.open.snapshot;
+    await live?.ingestDeliveries();
+    if (live?.open.snapshot === before) return;
     report({ revision: ++revision });
     saveSoon();
   }
 
   function onChange(): void {
     reportSoon();
-    if (isUpdateDue || !live?.hasNews) return;
+    if (isUpdateDue || !live?.hasPendingDeliveries) return;
     isUpdateDue = true;
     const onUpdated = (): void => {
       isUpdateDue = false;
       onChange();
     };
-    setTimeout(() => void tasks.inTurn(update).finally(onUpdated), REST_MS);
+    setTimeout(() => void tasks.queueChange(update).finally(onUpdated), UPDATE_DELAY_MS);
   }
 
-  async function current(): Promise<LiveSources> {
+  async function getLiveSources(): Promise<LiveSources> {
     const { LiveSources } = await loadModule();
-    const open = await workspace.current();
+    const open = await workspace.getOpenCase();
     if (live?.open !== open) live = new LiveSources(open, onChange);
     return live;
   }
 
   workspace.beforeLeaving = async () => {
     live?.close();
-    if (live && isSaveDue) await workspace.keep(false);
+    if (live && isSaveDue) await workspace.save(false);
     live = undefined;
   };
 
   const edit = <T>(work: (sources: LiveSources) => Promise<T> | T): Promise<T> =>
-    tasks.inTurn(async () => {
-      const result = await work(await current());
-      await workspace.keep();
+    tasks.queueChange(async () => {
+      const result = await work(await getLiveSources());
+      await workspace.save();
       return result;
     });
 
   return {
     addFeed: (plan, access, answers) => edit((sources) => Object.assign(sources, { answers }).add(plan, access)),
-    resumeFeed: (name, access) => tasks.inTurn(async () => (await current()).resume(name, access)),
+    resumeFeed: (name, access) => tasks.queueChange(async () => (await getLiveSources()).resume(name, access)),
     pauseFeed: (name) => edit((sources) => sources.pause(name)),
     removeFeed: (name) => edit((sources) => sources.remove(name)),
     configureFeed: (name, options) => edit((sources) => sources.configure(name, options)),
     listIndexes: async (address, access) => (await loadModule()).listClusterIndexes(address, access),
     listServedFiles: async (access) => (await loadModule()).listServedFiles(access),
-    fetchDocument: async (name, line, place) => (await current()).fetchDocument(name, line, place),
+    fetchDocument: async (name, line, alertIndex) => (await getLiveSources()).fetchDocument(name, line, alertIndex),
   } satisfies Partial<Engine>;
 }

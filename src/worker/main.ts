@@ -2,14 +2,15 @@
 import { expose } from 'comlink';
 import './wasm';
 
-const ROLES = {
+const WORKER_ROLES = {
   engine: async () => (await import('./engine')).engine,
   compute: async () => (await import('./compute')).compute,
-  thread: async () => (await import('../engine/detection/threads')).callHere,
+  thread: async () => (await import('../engine/detection/threads')).runJobInline,
 };
 
-export type Role = keyof typeof ROLES;
-export type Player<R extends Role> = Awaited<ReturnType<(typeof ROLES)[R]>>;
+export type WorkerRole = keyof typeof WORKER_ROLES;
+export type WorkerApi<R extends WorkerRole> = Awaited<ReturnType<(typeof WORKER_ROLES)[R]>>;
 
 // Calls wait in the port until the role's code has loaded.
-onmessage = ({ ports: [port] }) => void ROLES[self.name as Role]().then((api) => expose(api, port), reportError);
+onmessage = ({ ports: [port] }) =>
+  void WORKER_ROLES[self.name as WorkerRole]().then((api) => expose(api, port), reportError);

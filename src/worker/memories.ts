@@ -1,40 +1,41 @@
 import type { BrowserWorkspace } from '../engine/browser-workspace';
 import { InputError } from '../model/errors';
 import type { Engine } from './api';
-import type { Tasks } from './tasks';
+import type { TaskRunner } from './task-runner';
 
-export function memoriesOn(workspace: BrowserWorkspace, tasks: Tasks) {
+export function createMemoriesApi(workspace: BrowserWorkspace, tasks: TaskRunner) {
   const { memories, autosaver } = workspace;
   async function openLibrary() {
-    await autosaver.settled();
-    return memories.openSettled();
+    await autosaver.waitUntilIdle();
+    return memories.flushAndOpenLibrary();
   }
   return {
     async memories() {
-      const { picture } = await workspace.current();
+      const { snapshot } = await workspace.getOpenCase();
       // The first screen asks too, and is not to fetch the library's code to hear that there is none.
-      if (!picture.sources.length && (await memories.isEmpty())) return { stored: [], used: undefined, canStore: true };
+      if (!snapshot.sources.length && (await memories.isEmpty()))
+        return { stored: [], used: undefined, canStore: true };
       const library = await openLibrary();
       const stored = (await library?.list()) ?? [];
       return {
         stored: stored.map(({ id, name, summary }) => ({ id, name, summary })),
-        used: await library?.findTarget(picture),
+        used: await library?.findTargetMemoryId(snapshot),
         canStore: library !== undefined,
       };
     },
     chooseMemory: (choice) =>
-      autosaver.expect(
-        tasks.inTurn(async () => {
-          await memories.choose(await workspace.current(), choice);
-          await workspace.keep();
+      autosaver.trackPendingChange(
+        tasks.queueChange(async () => {
+          await memories.choose(await workspace.getOpenCase(), choice);
+          await workspace.save();
         }),
       ),
     renameMemory: async (id, name) => (await openLibrary())?.rename(id, name),
     deleteMemory: async (id) => (await openLibrary())?.delete(id),
-    async memoryFile(id) {
+    async exportMemory(id) {
       if (id === undefined) {
         const { learnCase, writeMemory } = await import('../engine/memory');
-        return writeMemory(learnCase((await workspace.current()).picture));
+        return writeMemory(learnCase((await workspace.getOpenCase()).snapshot));
       }
       const library = await openLibrary();
       if (!library) throw new InputError('it is not in this browser');

@@ -1,24 +1,24 @@
 // Stage 2: what is normal. Every count belongs to a burst's own signature or devices, never to the case as a whole.
 import type { Bursts } from '../../model/bursts';
-import { sightingHours, sightingStart, type RememberedDay } from '../../model/memory';
+import { getSightingHours, getSightingStart, type RememberedDay } from '../../model/memory';
 import { DAY, HOUR } from '../../model/time';
 import { gather, NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import { ESTABLISHED_FROM, FAN_FROM, NEW_FROM } from '../constants';
-import { NOWHERE, PUBLIC, type Directory } from '../devices/directory';
-import { History, packConclusions, unpackConclusions, type Conclusions } from './history';
-import { PastPresence, Presence } from './presence';
+import { NOWHERE, PUBLIC, type DeviceDirectory } from '../devices/directory';
+import { SeriesHistory, packHistoryFlags, unpackHistoryFlags, type HistoryFlags } from './history';
+import { RememberedPresenceCounter, PresenceCounter } from './presence';
 
 export class Baseline {
   /** The first burst of each series. */
   readonly firstBursts: Uint32Array;
-  private readonly series: Presence;
-  private readonly threats: Presence;
-  private readonly devices: Presence;
+  private readonly series: PresenceCounter;
+  private readonly threats: PresenceCounter;
+  private readonly devices: PresenceCounter;
   /** For each device, the series that it showed on one occasion only. */
-  private readonly oneOffs: Presence;
+  private readonly oneOffs: PresenceCounter;
   /** Each threat from each actor, and the number of that scope for each series. */
-  private readonly byActor: Presence;
+  private readonly byActor: PresenceCounter;
   private readonly actorScopes: Int32Array;
   private readonly isNewcomer: Uint8Array;
   /** For each threat: its inside actors, its newcomers outside and inside, and the sum of its bursts' log sizes. */
@@ -26,39 +26,39 @@ export class Baseline {
   private readonly newcomers: Uint32Array;
   private readonly logAlerts: Float64Array;
   /** For each threat, its bursts in the case. The memory does not know their sizes. */
-  private readonly sized: Uint32Array;
+  private readonly burstCountByThreat: Uint32Array;
   /** For each device: how many series are aimed at it from elsewhere, and whether any series on it recurs. */
   private readonly incoming: Uint32Array;
   private readonly hasBackground: Uint8Array;
   /** For each series that has been described, its packed conclusions plus one. */
-  private readonly conclusions: Uint8Array;
+  private readonly historyFlags: Uint8Array;
 
   constructor(
     private readonly bursts: Bursts,
-    private readonly directory: Directory,
+    private readonly directory: DeviceDirectory,
     private readonly actors: Int32Array,
     threatCount: number,
     past: RememberedDay[] = [],
   ) {
     const { seriesCount } = bursts;
     this.firstBursts = new Uint32Array(seriesCount);
-    this.series = new Presence(seriesCount);
-    this.threats = new Presence(threatCount);
-    this.devices = new Presence(directory.count);
-    this.oneOffs = new Presence(directory.count);
+    this.series = new PresenceCounter(seriesCount);
+    this.threats = new PresenceCounter(threatCount);
+    this.devices = new PresenceCounter(directory.count);
+    this.oneOffs = new PresenceCounter(directory.count);
     this.actorScopes = new Int32Array(seriesCount);
     this.insideActors = new Uint32Array(threatCount);
     this.newcomers = new Uint32Array(2 * threatCount);
     this.logAlerts = new Float64Array(threatCount);
-    this.sized = new Uint32Array(threatCount);
+    this.burstCountByThreat = new Uint32Array(threatCount);
     this.incoming = new Uint32Array(directory.count);
     this.hasBackground = new Uint8Array(directory.count);
-    this.conclusions = new Uint8Array(seriesCount);
+    this.historyFlags = new Uint8Array(seriesCount);
     // In short loops of their own: these reach all over memory, and only a short loop lets the processor overlap that.
     this.countSeries();
     this.countThreatsAndDevices();
     const scopes = this.numberActorScopes();
-    this.byActor = new Presence(scopes);
+    this.byActor = new PresenceCounter(scopes);
     this.isNewcomer = new Uint8Array(scopes);
     this.countActors();
     if (past.length) this.countPast(past, scopes);
@@ -66,7 +66,7 @@ export class Baseline {
   }
 
   /** Fills `history` in, so that a loop over millions of series can reuse one object. */
-  describe(burst: number, history = new History()): History {
+  getHistory(burst: number, history = new SeriesHistory()): SeriesHistory {
     const { bursts, series, threats, devices, byActor } = this;
     const id = bursts.series[burst];
     const threat = bursts.threat[burst];
@@ -76,7 +76,7 @@ export class Baseline {
     const isInside = Number(this.directory.isInside(this.actors[burst]));
 
     history.isLocal = source === target;
-    history.watchedDays = Math.max(threats.days(threat), this.watchedDays(source), this.watchedDays(target));
+    history.watchedDays = Math.max(threats.days(threat), this.countWatchedDays(source), this.countWatchedDays(target));
     history.watched = Math.min(
       history.watchedDays,
       Math.max(threats.span(threat), devices.span(source), devices.span(target)),
@@ -93,21 +93,21 @@ export class Baseline {
     history.isEarly = series.first(id) - devices.first(target) < DAY && series.occasions(id) <= NEW_FROM;
     history.span = series.span(id);
     history.quietDays = history.occasions < NEW_FROM ? 0 : this.countQuietDays(burst, source, history);
-    this.conclusions[id] = packConclusions(history) + 1;
+    this.historyFlags[id] = packHistoryFlags(history) + 1;
     return history;
   }
 
-  conclude(burst: number): Conclusions {
+  getHistoryFlags(burst: number): HistoryFlags {
     const id = this.bursts.series[burst];
-    if (!this.conclusions[id]) this.describe(burst);
-    return unpackConclusions(this.conclusions[id] - 1);
+    if (!this.historyFlags[id]) this.getHistory(burst);
+    return unpackHistoryFlags(this.historyFlags[id] - 1);
   }
 
   /** The logarithm of how many times larger a burst is than its threat's others, or 0 if it is no larger. */
-  surge(burst: number): number {
+  computeSurge(burst: number): number {
     if (this.bursts.alerts[burst] === 1) return 0;
     const threat = this.bursts.threat[burst];
-    const others = this.sized[threat] - 1;
+    const others = this.burstCountByThreat[threat] - 1;
     const size = Math.log(this.bursts.alerts[burst]);
     return others && Math.max(0, size - (this.logAlerts[threat] - size) / others);
   }
@@ -116,20 +116,20 @@ export class Baseline {
   countRepeats(burst: number): number {
     const id = this.bursts.series[burst];
     const repeats = this.series.occasions(id) - 1;
-    if (repeats >= ESTABLISHED_FROM && !this.conclude(burst).isNew) return repeats;
+    if (repeats >= ESTABLISHED_FROM && !this.getHistoryFlags(burst).isNew) return repeats;
     // The same scan from a new address every hour is a habit too.
     return Number(this.directory.places[this.actors[burst]] === PUBLIC && this.byActor.days(this.actorScopes[id]) > 1);
   }
 
   /** On how many other occasions a day the device does something that it does at no other time. */
-  noveltyRate(device: number): number {
+  computeNoveltyRate(device: number): number {
     return Math.max(0, this.oneOffs.occasions(device) - 1) / Math.max(1, this.devices.days(device));
   }
 
   /** 1 if its actor has no background and its threat is seen at no other time, as in an export of one incident. */
-  isolation(burst: number): number {
+  computeIsolation(burst: number): number {
     const actor = this.actors[burst];
-    if (this.hasBackground[actor] || this.noveltyRate(actor) > FAN_FROM) return 0;
+    if (this.hasBackground[actor] || this.computeNoveltyRate(actor) > FAN_FROM) return 0;
     return 1 / Math.sqrt(this.threats.occasions(this.bursts.threat[burst]));
   }
 
@@ -139,12 +139,12 @@ export class Baseline {
   }
 
   /** On how many days the device raised any alert. */
-  watchedDays(device: number): number {
+  countWatchedDays(device: number): number {
     return this.directory.places[device] === NOWHERE ? 0 : this.devices.days(device);
   }
 
   /** Counted from when the series could first have been seen, so that a sensor that starts late brings nothing new. */
-  private countQuietDays(burst: number, source: number, { peers, watched, span }: History): number {
+  private countQuietDays(burst: number, source: number, { peers, watched, span }: SeriesHistory): number {
     const { bursts, directory, devices } = this;
     let since = peers > ESTABLISHED_FROM ? this.threats.first(bursts.threat[burst]) : 0;
     if (directory.isInside(source)) since = Math.max(since, devices.first(source));
@@ -156,17 +156,17 @@ export class Baseline {
     const { count, start, end, series } = this.bursts;
     for (let burst = 0, unseen = 0; burst < series.length; burst++) {
       if (series[burst] === unseen) this.firstBursts[unseen++] = burst;
-      if (burst < count) this.series.note(series[burst], start[burst], end[burst]);
+      if (burst < count) this.series.addBurst(series[burst], start[burst], end[burst]);
     }
   }
 
   private countThreatsAndDevices(): void {
     const { count, start, end, threat, source, target, alerts } = this.bursts;
     for (let burst = 0; burst < count; burst++) {
-      this.threats.note(threat[burst], start[burst], end[burst]);
-      this.devices.note(target[burst], start[burst], end[burst]);
-      if (source[burst] !== NONE) this.devices.note(source[burst], start[burst], end[burst]);
-      this.sized[threat[burst]]++;
+      this.threats.addBurst(threat[burst], start[burst], end[burst]);
+      this.devices.addBurst(target[burst], start[burst], end[burst]);
+      if (source[burst] !== NONE) this.devices.addBurst(source[burst], start[burst], end[burst]);
+      this.burstCountByThreat[threat[burst]]++;
       if (alerts[burst] > 1) this.logAlerts[threat[burst]] += Math.log(alerts[burst]);
     }
   }
@@ -192,7 +192,7 @@ export class Baseline {
   private countActors(): void {
     const { count, start, end, series } = this.bursts;
     for (let burst = 0; burst < count; burst++)
-      this.byActor.note(this.actorScopes[series[burst]], start[burst], end[burst]);
+      this.byActor.addBurst(this.actorScopes[series[burst]], start[burst], end[burst]);
   }
 
   private countPast(days: RememberedDay[], actorScopes: number): void {
@@ -200,20 +200,20 @@ export class Baseline {
     const threat = gather(bursts.threat, firstBursts);
     const source = gather(bursts.source, firstBursts);
     const target = gather(bursts.target, firstBursts);
-    const series = new PastPresence(bursts.seriesCount);
-    const threats = new PastPresence(this.sized.length);
-    const devices = new PastPresence(this.directory.count);
-    const byActor = new PastPresence(actorScopes);
+    const series = new RememberedPresenceCounter(bursts.seriesCount);
+    const threats = new RememberedPresenceCounter(this.burstCountByThreat.length);
+    const devices = new RememberedPresenceCounter(this.directory.count);
+    const byActor = new RememberedPresenceCounter(actorScopes);
     for (const { day, series: seen, sightings } of days) {
       for (let at = 0; at < seen.length; at++) {
         const id = seen[at];
-        const start = sightingStart(sightings[at]);
-        const hours = sightingHours(sightings[at]);
-        series.noteDay(id, day, start, hours);
-        threats.noteDay(threat[id], day, start, hours);
-        byActor.noteDay(this.actorScopes[id], day, start, hours);
-        devices.noteDay(target[id], day, start, hours);
-        if (source[id] !== NONE) devices.noteDay(source[id], day, start, hours);
+        const start = getSightingStart(sightings[at]);
+        const hours = getSightingHours(sightings[at]);
+        series.addDay(id, day, start, hours);
+        threats.addDay(threat[id], day, start, hours);
+        byActor.addDay(this.actorScopes[id], day, start, hours);
+        devices.addDay(target[id], day, start, hours);
+        if (source[id] !== NONE) devices.addDay(source[id], day, start, hours);
       }
     }
     this.series.include(series);
@@ -225,7 +225,7 @@ export class Baseline {
   private countOneOffs(): void {
     const { firstBursts, directory } = this;
     const { count, start, threat, source, target } = this.bursts;
-    const past = start.length > count ? new PastPresence(directory.count) : undefined;
+    const past = start.length > count ? new RememberedPresenceCounter(directory.count) : undefined;
     for (let id = 0; id < firstBursts.length; id++) {
       const burst = firstBursts[id];
       const actor = this.actors[burst];
@@ -236,8 +236,8 @@ export class Baseline {
         continue;
       }
       const time = start[burst];
-      if (burst < count) this.oneOffs.note(actor, time, time);
-      else past?.noteDay(actor, Math.floor(time / DAY), time % DAY, 1 << Math.floor((time % DAY) / HOUR));
+      if (burst < count) this.oneOffs.addBurst(actor, time, time);
+      else past?.addDay(actor, Math.floor(time / DAY), time % DAY, 1 << Math.floor((time % DAY) / HOUR));
       if (this.isNewcomer[this.actorScopes[id]] && directory.places[actor] !== PUBLIC) continue;
       this.isNewcomer[this.actorScopes[id]] = 1;
       this.newcomers[2 * threat[burst] + Number(directory.isInside(actor))]++;

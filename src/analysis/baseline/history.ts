@@ -1,7 +1,7 @@
 import { ENOUGH_DAYS, ESTABLISHED_FROM, NEW_FROM } from '../constants';
 
 /** How often the like of one series has happened. A series is one threat between the same ends. */
-export class History {
+export class SeriesHistory {
   /** It happens on one device, with no source. */
   isLocal = false;
   /** The days on which its signature or its devices raised any alert. */
@@ -51,16 +51,16 @@ export class History {
 }
 
 /** What a history comes to. These are kept for every series, as a byte each. */
-export type Conclusions = Pick<History, 'isNew' | 'isRare' | 'isEstablished' | 'isShort'>;
+export type HistoryFlags = Pick<SeriesHistory, 'isNew' | 'isRare' | 'isEstablished' | 'isShort'>;
 
-const UNPACKED: Conclusions[] = Array.from({ length: 1 << 4 }, (_, bits) => ({
+const FLAGS_BY_BITS: HistoryFlags[] = Array.from({ length: 1 << 4 }, (_, bits) => ({
   isNew: (bits & 1) > 0,
   isRare: (bits & 2) > 0,
   isEstablished: (bits & 4) > 0,
   isShort: (bits & 8) > 0,
 }));
 
-export const packConclusions = ({ isNew, isRare, isEstablished, isShort }: Conclusions): number =>
+export const packHistoryFlags = ({ isNew, isRare, isEstablished, isShort }: HistoryFlags): number =>
   Number(isNew) | (Number(isRare) << 1) | (Number(isEstablished) << 2) | (Number(isShort) << 3);
 
-export const unpackConclusions = (bits: number): Conclusions => UNPACKED[bits];
+export const unpackHistoryFlags = (bits: number): HistoryFlags => FLAGS_BY_BITS[bits];

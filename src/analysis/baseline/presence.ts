@@ -1,4 +1,4 @@
-import { countOccasions, lastHour } from '../../model/memory';
+import { countOccasions, getLastHour } from '../../model/memory';
 import { DAY, SECOND } from '../../model/time';
 import { CLOCK_TOLERANCE, OCCASION } from '../constants';
 
@@ -16,7 +16,7 @@ const isWholeDays = (seconds: number): boolean => (seconds + TOLERANCE_SECONDS) 
  * Counts in how many bursts, occasions and days each scope, such as a series or a device, was present.
  * A day runs from its first alert, so the counts depend neither on a time zone nor on what else the case holds.
  */
-export class Presence {
+export class PresenceCounter {
   protected readonly fields: Uint32Array;
 
   constructor(scopes: number) {
@@ -24,7 +24,7 @@ export class Presence {
   }
 
   /** Bursts must come in order of their start. */
-  note(scope: number, startTime: number, endTime: number): void {
+  addBurst(scope: number, startTime: number, endTime: number): void {
     const { fields } = this;
     const at = scope * FIELD_COUNT;
     const start = Math.floor(startTime / SECOND);
@@ -45,7 +45,7 @@ export class Presence {
   }
 
   /** Adds the counts from the site's memory, once the case's own are complete. */
-  include(remembered: PastPresence): void {
+  include(remembered: RememberedPresenceCounter): void {
     remembered.endDay();
     const { fields } = this;
     const past = remembered.fields;
@@ -98,7 +98,7 @@ export class Presence {
 }
 
 /** The same counts from the site's memory, which knows the hours of each day. */
-export class PastPresence extends Presence {
+export class RememberedPresenceCounter extends PresenceCounter {
   // A day is first gathered in these small arrays, since many of its sightings may be of one scope.
   private readonly hours = new Int32Array(this.fields.length / FIELD_COUNT);
   private readonly starts = new Int32Array(this.hours.length);
@@ -107,7 +107,7 @@ export class PastPresence extends Presence {
   private day = 0;
 
   /** Days must come in order. `start` is from midnight, and `hours` has a bit for each hour with alerts. */
-  noteDay(scope: number, day: number, start: number, hours: number): void {
+  addDay(scope: number, day: number, start: number, hours: number): void {
     if (day !== this.day) this.endDay(day);
     const before = this.hours[scope];
     if (before === 0) this.present[this.presentCount++] = scope;
@@ -128,7 +128,7 @@ export class PastPresence extends Presence {
       fields[at + FIELD.bursts] += occasions;
       fields[at + FIELD.occasions] += occasions;
       fields[at + FIELD.dayStart] = start;
-      fields[at + FIELD.occasionStart] = midnight + lastHour(hours) * OCCASION_SECONDS;
+      fields[at + FIELD.occasionStart] = midnight + getLastHour(hours) * OCCASION_SECONDS;
       this.hours[present[i]] = 0;
     }
     this.presentCount = 0;

@@ -1,13 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { devices } from '../../engine/queries/devices';
-import { alertTable, analysed, caseOf, reportOf, stepsOf } from '../../testing/engine';
+import { queryDevices } from '../../engine/queries/devices';
+import { formatAlertCsv, analyseFiles, createTestCase, exportReport, listStepLines } from '../../testing/engine';
 
 /** The device that each spelling turns out to be. */
 async function resolved(spellings, ...others) {
-  const { nodes } = await analysed(alertTable(spellings.map((target, i) => [60 * i, `s${i}`, '', target])), ...others);
+  const { nodes } = await analyseFiles(
+    formatAlertCsv(spellings.map((target, i) => [60 * i, `s${i}`, '', target])),
+    ...others,
+  );
   return nodes.map(({ target }) => target);
 }
-const listedIn = async (...files) => (await caseOf(...files)).picture.analysis.directory.listed;
+const listedIn = async (...files) => (await createTestCase(...files)).snapshot.analysis.directory.listed;
 
 test.each([
   [['2a01:0000::1', '2A01::1', '[2a01::1]:443'], '2a01::1'],
@@ -34,7 +37,7 @@ test('address, name, FQDN and MAC all find the listed device', async () => {
 });
 
 test('an agent name that several hosts share does not merge them', async () => {
-  const { nodes } = await analysed(
+  const { nodes } = await analyseFiles(
     'time,signature,agent.ip,agent.name\n1773482400,a,10.0.0.1,client\n1773482400,a,10.0.0.2,client\n',
   );
   expect(nodes.map(({ target }) => target)).toEqual(['10.0.0.1', '10.0.0.2']);
@@ -78,15 +81,15 @@ test('an IPv6 device is in the narrowest subnet around it', async () => {
 });
 
 test('devices that alerts show and the inventory lacks are listed, outsiders apart', async () => {
-  const open = await caseOf(
-    alertTable([
+  const open = await createTestCase(
+    formatAlertCsv([
       [0, 'a', '10.0.0.9', '10.0.0.1'],
       [1, 'a', '203.0.113.1', 'laptop'],
     ]),
     'name,ip\nplc,10.0.0.1\n',
   );
   expect(
-    devices(open.picture, 'missing', '', { from: 0, count: 9 })
+    queryDevices(open.snapshot, 'missing', '', { from: 0, count: 9 })
       .rows.map(({ name }) => name)
       .sort(),
   ).toEqual(['10.0.0.9', 'laptop']);
@@ -96,12 +99,12 @@ describe('what must not glue chains together', () => {
   const [entry, theft] = [
     [[0, 'SMB exploit', '192.168.1.9', '192.168.1.10']],
     [[5, 'Credential dumping', '', '192.168.1.10']],
-  ].map((rows) => alertTable(rows));
+  ].map((rows) => formatAlertCsv(rows));
 
   test('the same private address at two sites', async () => {
-    expect(stepsOf(await analysed(entry, theft))).toHaveLength(2);
+    expect(listStepLines(await analyseFiles(entry, theft))).toHaveLength(2);
     for (const inventory of [[], ['name,ip\nhmi,192.168.1.10\n']]) {
-      const report = await analysed(
+      const report = await analyseFiles(
         { text: entry, options: { site: 'A' } },
         { text: theft, options: { site: 'B' } },
         ...inventory,
@@ -113,44 +116,44 @@ describe('what must not glue chains together', () => {
   });
 
   test('an address that many machines use', async () => {
-    const alerts = alertTable([
+    const alerts = formatAlertCsv([
       [0, 'Beacon to C2', '10.8.0.1', '203.0.113.1'],
       [180, 'SMB exploit', '10.8.0.1', '10.0.0.2'],
     ]);
-    expect(stepsOf(await analysed(alerts))).toHaveLength(2);
+    expect(listStepLines(await analyseFiles(alerts))).toHaveLength(2);
     for (const inventory of ['subnet,name\n10.8.0.0/24,VPN pool\n', 'name,ip\na,10.8.0.1\nb,10.8.0.1\n'])
-      expect((await analysed(alerts, inventory)).chains).toEqual([]);
+      expect((await analyseFiles(alerts, inventory)).chains).toEqual([]);
   });
 });
 
 describe('overlapping exports', () => {
   const hours = (from, to) =>
-    alertTable(
+    formatAlertCsv(
       Array.from({ length: to - from + 1 }, (_, i) => [60 * (from + i), 'a', '', 'h']).flatMap((row) => [row, row]),
     );
 
   test('of single hosts are found in an export of the whole site, which comes before or after them', async () => {
     const rows = (host) => [0, 10, 10, 20].map((minute) => [minute, 'a', '', host]);
-    const perHost = ['h1', 'h2', 'h3'].map((host) => alertTable(rows(host)));
-    const site = alertTable(['h1', 'h2', 'h4'].flatMap(rows));
-    const skipped = async (...files) => (await analysed(...files)).sources.map((source) => source.skipped);
+    const perHost = ['h1', 'h2', 'h3'].map((host) => formatAlertCsv(rows(host)));
+    const site = formatAlertCsv(['h1', 'h2', 'h4'].flatMap(rows));
+    const skipped = async (...files) => (await analyseFiles(...files)).sources.map((source) => source.skipped);
     expect(await skipped(...perHost, site)).toEqual([0, 0, 0, 8]);
     expect(await skipped(site, ...perHost)).toEqual([0, 4, 4, 0]);
   });
 
   test('count the shared stretch once, and whole again when one is removed', async () => {
-    const open = await caseOf(hours(0, 47), hours(24, 71));
-    const { sources, nodes } = await reportOf(open);
+    const open = await createTestCase(hours(0, 47), hours(24, 71));
+    const { sources, nodes } = await exportReport(open);
     expect(sources).toMatchObject([
       { imported: 96, skipped: 0 },
       { imported: 48, skipped: 48 },
     ]);
     expect(nodes.map(({ alerts }) => alerts)).toEqual(Array(72).fill(2));
     await open.remove('file1');
-    expect((await reportOf(open)).sources).toMatchObject([{ imported: 96, skipped: 0 }]);
+    expect((await exportReport(open)).sources).toMatchObject([{ imported: 96, skipped: 0 }]);
   });
 
   test('are not files that were cut apart between two identical rows', async () => {
-    expect((await analysed(hours(0, 5), hours(5, 9))).sources.map(({ skipped }) => skipped)).toEqual([0, 0]);
+    expect((await analyseFiles(hours(0, 5), hours(5, 9))).sources.map(({ skipped }) => skipped)).toEqual([0, 0]);
   });
 });

@@ -1,26 +1,30 @@
 import { formatIpv4, parseIpv4 } from '../../model/address';
-import { deviceName, type Device, type Facts } from '../../model/inventory';
-import { NONE, resized } from '../../table/columns';
-import { entryOf, groupBy } from '../../table/groups';
+import { getDeviceName, type Device, type DeviceFacts } from '../../model/inventory';
+import { NONE, resizeColumn } from '../../table/columns';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 
 /**
  * Where a device stands. `UNLISTED` is inside but missing from the inventory; `PRIVATE` has a private address in a
  * range that the inventory does not cover; `NOWHERE` is a broadcast address, or no device at all.
  */
-export const [LISTED, UNLISTED, PRIVATE, PUBLIC, NOWHERE] = [0, 1, 2, 3, 4];
+export const LISTED = 0;
+export const UNLISTED = 1;
+export const PRIVATE = 2;
+export const PUBLIC = 3;
+export const NOWHERE = 4;
 
-const NO_FACTS: Facts = {};
+const NO_FACTS: DeviceFacts = {};
 
 /** Every device of a case by number: the inventory's first, then those that only alerts name. */
-export class Directory {
+export class DeviceDirectory {
   places: Uint8Array;
   private readonly names: string[];
   private readonly unlisted = new TupleIndex();
   private readonly textIds = new Map<string, number>();
   private readonly texts: string[] = [];
   private readonly accounts = new Set<number>();
-  private readonly extraFacts = new Map<number, Facts>();
+  private readonly extraFacts = new Map<number, DeviceFacts>();
 
   constructor(
     readonly listed: Device[],
@@ -28,9 +32,9 @@ export class Directory {
     readonly sites: string[],
   ) {
     this.places = new Uint8Array(listed.length + 256);
-    const namesakes = groupBy(listed, deviceName);
+    const namesakes = groupBy(listed, getDeviceName);
     this.names = listed.map((device) => {
-      const name = deviceName(device);
+      const name = getDeviceName(device);
       const others = namesakes.get(name) ?? [];
       return others.length > 1
         ? `${name} (${device.site || (device.addresses.at(0) ?? others.indexOf(device) + 1)})`
@@ -43,12 +47,12 @@ export class Directory {
   }
 
   /** The number of a device that is not in the inventory. A public address is the same at every site. */
-  add(label: string | number, site: string, place: number, facts?: Facts): number {
+  add(label: string | number, site: string, place: number, facts?: DeviceFacts): number {
     const isText = typeof label === 'string';
-    const key = isText ? entryOf(this.textIds, label, () => this.texts.push(label) - 1) : label;
+    const key = isText ? getOrCreate(this.textIds, label, () => this.texts.push(label) - 1) : label;
     const id =
       this.listed.length + this.unlisted.add(key, Number(isText), place >= PUBLIC ? NONE : this.sites.indexOf(site));
-    if (id === this.places.length) this.places = resized(this.places, 2 * id);
+    if (id === this.places.length) this.places = resizeColumn(this.places, 2 * id);
     this.places[id] = place;
     if (facts) this.extraFacts.set(id, facts);
     return id;
@@ -93,18 +97,18 @@ export class Directory {
 
   /** The name or address alone. */
   label(device: number): string {
-    if (device < this.listed.length) return deviceName(this.listed[device]);
+    if (device < this.listed.length) return getDeviceName(this.listed[device]);
     const id = device - this.listed.length;
-    const key = this.unlisted.part(id, 0);
-    return this.unlisted.part(id, 1) ? this.texts[key] : formatIpv4(key);
+    const key = this.unlisted.getElement(id, 0);
+    return this.unlisted.getElement(id, 1) ? this.texts[key] : formatIpv4(key);
   }
 
   site(device: number): string {
     if (device < this.listed.length) return this.listed[device].site;
-    return this.sites[this.unlisted.part(device - this.listed.length, 2)] ?? '';
+    return this.sites[this.unlisted.getElement(device - this.listed.length, 2)] ?? '';
   }
 
-  facts(device: number): Facts {
+  facts(device: number): DeviceFacts {
     return device < this.listed.length ? this.listed[device] : (this.extraFacts.get(device) ?? NO_FACTS);
   }
 }

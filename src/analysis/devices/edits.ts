@@ -1,7 +1,7 @@
 // An edit holds only what the analyst changed, so a later scan still adds what it finds.
 import type { Device } from '../../model/inventory';
 import { distinct } from '../../table/sets';
-import { nameKey } from './host-names';
+import { toHostNameKey } from './host-names';
 
 /** A device as the analyst left it. Without `before`, all that it says and lacks counts as their change. */
 export interface DeviceEdit extends Device {
@@ -11,7 +11,7 @@ export interface DeviceEdit extends Device {
 const SINGLE_FACTS = ['type', 'os', 'zone', 'level', 'criticality', 'shared'] as const;
 
 /** For each edit, what finds its device among those of the inventories. */
-export function identitiesOf(edits: DeviceEdit[]): Device[] {
+export function listEditIdentities(edits: DeviceEdit[]): Device[] {
   // The inventories still list an address that was moved with its former device, so it must not join the two.
   const moved = new Set(
     edits.flatMap(({ addresses, before }) => before?.addresses.filter((address) => !addresses.includes(address)) ?? []),
@@ -29,7 +29,7 @@ export function identitiesOf(edits: DeviceEdit[]): Device[] {
 
 export const isSameDevice = (a: Device, b: Device): boolean =>
   a.addresses.some((address) => b.addresses.includes(address)) ||
-  a.names.some((name) => b.names.some((other) => nameKey(name) === nameKey(other)));
+  a.names.some((name) => b.names.some((other) => toHostNameKey(name) === toHostNameKey(other)));
 
 export function applyEdit(device: Device, edit: DeviceEdit): Device {
   const before = edit.before ?? device;

@@ -1,79 +1,83 @@
 import { parseIdentifier } from '../../model/address';
 import type { Device, Subnet } from '../../model/inventory';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
+import { getOrCreate } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import type { Holdings } from '../input';
-import { Directory } from './directory';
-import { identitiesOf, isSameDevice, type DeviceEdit } from './edits';
-import { mergeDevices, mergeFacts, type Entry } from './merge';
-import { addressKey, Register } from './register';
-import { resolveSite, type Ends } from './resolve';
+import type { CaseInputs } from '../input';
+import { DeviceDirectory } from './directory';
+import { listEditIdentities, isSameDevice, type DeviceEdit } from './edits';
+import { mergeDevices, mergeFacts, type InventoryRecord } from './merge';
+import { toAddressKey, InventoryIndex } from './inventory-index';
+import { resolveSite, type ResolvedEnds } from './resolve';
 
 /** Merges the inventories, and finds the devices at the ends of every alert. `ends` follows the order of the files. */
-export function identifyDevices(holdings: Holdings): { directory: Directory; ends: Ends[] } {
-  const { alerts } = holdings;
-  const { sites, subnets, listed } = mergeInventories(holdings);
-  const directory = new Directory(listed, sites);
-  const ends = new Array<Ends>(alerts.length);
+export function identifyDevices(inputs: CaseInputs): { directory: DeviceDirectory; ends: ResolvedEnds[] } {
+  const { alerts } = inputs;
+  const { sites, subnets, listed } = mergeInventories(inputs);
+  const directory = new DeviceDirectory(listed, sites);
+  const ends = new Array<ResolvedEnds>(alerts.length);
   for (const site of sites) {
     const files = [...alerts.keys()].filter((file) => alerts[file].site === site);
     const tables = files.map((file) => alerts[file].table);
-    resolveSite(tables, site, new Register(listed, subnets, site), directory).forEach(
+    resolveSite(tables, site, new InventoryIndex(listed, subnets, site), directory).forEach(
       (found, i) => (ends[files[i]] = found),
     );
   }
   return { directory, ends };
 }
 
-function mergeInventories({ alerts, inventories, edits, matrixDevices }: Holdings) {
+function mergeInventories({ alerts, inventories, edits, matrixDevices }: CaseInputs) {
   const sites = distinct(alerts.map(({ site }) => site)).sort();
   // An inventory that names no site describes each site, and each has its own devices.
-  const atSites = <T extends { site: string }>(item: T): T[] =>
+  const copyToSites = <T extends { site: string }>(item: T): T[] =>
     item.site || !sites.length ? [item] : sites.map((site) => ({ ...item, site }));
 
-  const lists = inventories.length ? inventories.map(({ devices }) => devices) : [matrixDevices.flatMap(deviceCalled)];
-  const entries: Entry[] = lists.flatMap((devices, file) =>
-    devices.flatMap(atSites).map((device) => ({ device, file })),
+  const lists = inventories.length ? inventories.map(({ devices }) => devices) : [matrixDevices.flatMap(parseDevice)];
+  const entries: InventoryRecord[] = lists.flatMap((devices, file) =>
+    devices.flatMap(copyToSites).map((device) => ({ device, file })),
   );
-  const edited = identitiesOf(edits).flatMap((identity, i): Entry[] => {
+  const edited = listEditIdentities(edits).flatMap((identity, i): InventoryRecord[] => {
     const edit = edits[i];
     // An edit from before there were sites is of the device at whichever sites it is listed now.
-    const homes = edit.site
+    const listedSites = edit.site
       ? []
       : distinct(entries.filter(({ device }) => isSameDevice(device, identity)).map(({ device }) => device.site));
-    const devices = homes.length ? homes.map((site) => ({ ...identity, site })) : atSites(identity);
+    const devices = listedSites.length ? listedSites.map((site) => ({ ...identity, site })) : copyToSites(identity);
     return devices.map((device) => ({ device, file: NONE, edit }));
   });
-  const subnets = inventories.flatMap((inventory) => inventory.subnets.flatMap(atSites));
-  return { sites, subnets, listed: withSubnetFacts(mergeDevices([...edited, ...entries]), subnets) };
+  const subnets = inventories.flatMap((inventory) => inventory.subnets.flatMap(copyToSites));
+  return { sites, subnets, listed: addSubnetFacts(mergeDevices([...edited, ...entries]), subnets) };
 }
 
 /** For each edit, the device as it was before. Where an edit does not say, it is what the files and earlier edits give. */
-export function completeEdits(holdings: Holdings): Device[] {
+export function completeEdits(inputs: CaseInputs): Device[] {
   const edits: DeviceEdit[] = [];
-  return holdings.edits.map((edit: DeviceEdit) => {
-    const isMeant = (device: Device): boolean =>
+  return inputs.edits.map((edit: DeviceEdit) => {
+    const isEditedDevice = (device: Device): boolean =>
       (!edit.site || edit.site === device.site) && isSameDevice(device, edit);
     const before = edit.before ??
-      mergeInventories({ ...holdings, edits }).listed.find(isMeant) ?? { site: edit.site, names: [], addresses: [] };
+      mergeInventories({ ...inputs, edits }).listed.find(isEditedDevice) ?? {
+        site: edit.site,
+        names: [],
+        addresses: [],
+      };
     edits.push({ ...edit, before });
     return before;
   });
 }
 
-function deviceCalled(text: string): Device[] {
+function parseDevice(text: string): Device[] {
   const { kind, text: label } = parseIdentifier(text) ?? {};
   return label
     ? [{ site: '', names: kind === 'name' ? [label] : [], addresses: kind === 'address' ? [label] : [] }]
     : [];
 }
 
-function withSubnetFacts(devices: Device[], subnets: Subnet[]): Device[] {
-  const registers = new Map<string, Register>();
+function addSubnetFacts(devices: Device[], subnets: Subnet[]): Device[] {
+  const indexBySite = new Map<string, InventoryIndex>();
   return devices.map((device) => {
-    const register = entryOf(registers, device.site, () => new Register([], subnets, device.site));
-    const subnet = device.addresses.map((address) => register.subnetOf(addressKey(address))).find(Boolean);
+    const inventoryIndex = getOrCreate(indexBySite, device.site, () => new InventoryIndex([], subnets, device.site));
+    const subnet = device.addresses.map((address) => inventoryIndex.findSubnet(toAddressKey(address))).find(Boolean);
     return subnet ? { ...device, ...mergeFacts([device, { ...subnet, shared: undefined }]) } : device;
   });
 }

@@ -1,13 +1,13 @@
 import { isMac } from '../../model/address';
-import { deviceName, type Device, type Facts } from '../../model/inventory';
-import { entryOf, groupBy } from '../../table/groups';
+import { getDeviceName, type Device, type DeviceFacts } from '../../model/inventory';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { DisjointSets, distinct } from '../../table/sets';
 import { applyEdit, type DeviceEdit } from './edits';
-import { nameKey, unifyNames } from './host-names';
+import { toHostNameKey, createHostNameUnifier } from './host-names';
 
 /** One record of one inventory. Entries come most trusted first. */
-export interface Entry {
+export interface InventoryRecord {
   device: Device;
   file: number;
   /** For an entry that only says which device the analyst edited. Such entries come in the order of their edits. */
@@ -15,24 +15,24 @@ export interface Entry {
 }
 
 /** Merges the entries that describe one device, within each site, and sorts the devices by name. */
-export function mergeDevices(entries: Entry[]): Device[] {
+export function mergeDevices(entries: InventoryRecord[]): Device[] {
   const devices = [...groupBy(entries, ({ device }) => device.site).values()].flatMap(mergeSite);
-  const key = (device: Device): string => [deviceName(device), device.site, ...device.addresses].join('\0');
+  const key = (device: Device): string => [getDeviceName(device), device.site, ...device.addresses].join('\0');
   return devices.sort((a, b) => compareText(key(a), key(b)));
 }
 
-function mergeSite(entries: Entry[]): Device[] {
+function mergeSite(entries: InventoryRecord[]): Device[] {
   const sets = new DisjointSets();
-  const holders = (keysOf: (device: Device) => string[]): number[][] => {
+  const groupByKeys = (listKeys: (device: Device) => string[]): number[][] => {
     const found = new Map<string, number[]>();
-    entries.forEach(({ device }, i) => keysOf(device).forEach((key) => entryOf(found, key, () => []).push(i)));
+    entries.forEach(({ device }, i) => listKeys(device).forEach((key) => getOrCreate(found, key, () => []).push(i)));
     return [...found.values()];
   };
   const joinAll = (members: number[]): void => members.forEach((member) => sets.join(members[0], member));
 
-  const unify = unifyNames(entries.flatMap(({ device }) => device.names.map(nameKey)));
-  holders(({ names }) => names.map((name) => unify(nameKey(name)))).forEach(joinAll);
-  for (const members of holders(({ addresses }) => addresses)) {
+  const unify = createHostNameUnifier(entries.flatMap(({ device }) => device.names.map(toHostNameKey)));
+  groupByKeys(({ names }) => names.map((name) => unify(toHostNameKey(name)))).forEach(joinAll);
+  for (const members of groupByKeys(({ addresses }) => addresses)) {
     // Two names that one file gives the same address are two devices behind it. Two files may well differ on a name.
     const named = members.filter((i) => entries[i].device.names.length);
     const contested = [...groupBy(named, (i) => entries[i].file).values()].some(
@@ -41,11 +41,11 @@ function mergeSite(entries: Entry[]): Device[] {
     joinAll(contested ? members.filter((i) => !entries[i].device.names.length) : members);
   }
   return [...groupBy(entries.keys(), (i) => sets.find(i)).values()].map((members) =>
-    mergeEntries(members.map((i) => entries[i])),
+    mergeRecords(members.map((i) => entries[i])),
   );
 }
 
-function mergeEntries(entries: Entry[]): Device {
+function mergeRecords(entries: InventoryRecord[]): Device {
   const all = entries.flatMap(({ device, edit }) => (edit ? [] : [device]));
   const edits = entries.flatMap(({ edit }) => edit ?? []);
   const leases = all.flatMap((device) => device.leases ?? []);
@@ -62,8 +62,9 @@ function mergeEntries(entries: Entry[]): Device {
 }
 
 /** The first that knows a fact gives it. Ports and CVEs add up. */
-export function mergeFacts(all: Facts[]): Facts {
-  const first = <K extends keyof Facts>(fact: K): Facts[K] => all.find((facts) => facts[fact] !== undefined)?.[fact];
+export function mergeFacts(all: DeviceFacts[]): DeviceFacts {
+  const first = <K extends keyof DeviceFacts>(fact: K): DeviceFacts[K] =>
+    all.find((facts) => facts[fact] !== undefined)?.[fact];
   const ports = distinct(all.flatMap((facts) => facts.ports ?? [])).sort((a, b) => a - b);
   const cves = distinct(all.flatMap((facts) => facts.cves ?? [])).sort();
   return {

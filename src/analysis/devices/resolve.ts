@@ -1,36 +1,42 @@
-import { addressScope, ipv4Scope } from '../../model/address';
+import { getAddressScope, getIpv4Scope } from '../../model/address';
 import { NO_DEVICE, type AlertTable, type LabelledEnd } from '../../model/alerts';
-import type { Facts, Lease } from '../../model/inventory';
+import type { DeviceFacts, Lease } from '../../model/inventory';
 import { lowerBound, NONE } from '../../table/columns';
-import { entryOf, groupBy } from '../../table/groups';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
-import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type Directory } from './directory';
-import { nameKey, unifyNames } from './host-names';
-import { addressKey, type Register } from './register';
+import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './directory';
+import { toHostNameKey, createHostNameUnifier } from './host-names';
+import { toAddressKey, type InventoryIndex } from './inventory-index';
 
-const [USED, REPORTS] = [1, 2];
+const USED = 1;
+const REPORTS = 2;
 const INTERNET_NAME =
   /\.(?!local$|lan$|corp$|internal$|intra$|home$|ad$|ot$|it$)(?:[a-z]{2}|com|net|org|info|biz|xyz|top|cloud|online|site|app|dev|example)$/;
-const SHARED: Facts = { shared: true };
+const SHARED: DeviceFacts = { shared: true };
 
 /** The devices at the two ends of each of one file's alerts. */
-export interface Ends {
+export interface ResolvedEnds {
   source: Int32Array;
   target: Int32Array;
 }
 
 /** Resolves the addresses and names in one site's files to devices, and adds those that the inventory lacks. */
-export function resolveSite(tables: AlertTable[], site: string, register: Register, directory: Directory): Ends[] {
-  const usages = tables.map(usageOf);
+export function resolveSite(
+  tables: AlertTable[],
+  site: string,
+  inventoryIndex: InventoryIndex,
+  directory: DeviceDirectory,
+): ResolvedEnds[] {
+  const usages = tables.map(computeEndUsage);
   const labelled = tables.flatMap(({ ends }, i) =>
     [...ends.labelled].flatMap(([end, label]) =>
       usages[i][end] && !label.account ? [{ ...label, reports: usages[i][end] >= REPORTS }] : [],
     ),
   );
   const named = labelled.flatMap(({ name, ...rest }) => (name ? [{ name, ...rest }] : []));
-  const unify = unifyNames(named.map(({ name }) => nameKey(name)));
+  const unify = createHostNameUnifier(named.map(({ name }) => toHostNameKey(name)));
   const sightings = new Map(
-    [...groupBy(named, ({ name }) => unify(nameKey(name)))].map(([key, seen]) => [
+    [...groupBy(named, ({ name }) => unify(toHostNameKey(name)))].map(([key, seen]) => [
       key,
       {
         spelling: seen.map(({ name }) => name).sort((a, b) => a.length - b.length || compareText(a, b))[0],
@@ -41,81 +47,84 @@ export function resolveSite(tables: AlertTable[], site: string, register: Regist
   );
   const namesAt = new Map<string, Set<string>>();
   for (const { name, address } of named)
-    if (address) entryOf(namesAt, address, () => new Set()).add(unify(nameKey(name)));
+    if (address) getOrCreate(namesAt, address, () => new Set()).add(unify(toHostNameKey(name)));
 
-  const listedName = (name: string): number | undefined =>
-    register.named(nameKey(name), !unify(nameKey(name)).includes('.'));
+  const findListedByName = (name: string): number | undefined =>
+    inventoryIndex.findByName(toHostNameKey(name), !unify(toHostNameKey(name)).includes('.'));
   // An alert that gives a listed device's name beside an unlisted address shows whose address that is.
   const learned = new Map<string | number, number | undefined>();
   for (const { name, address } of named) {
-    if (address && namesAt.get(address)?.size === 1 && listedName(name) !== undefined)
-      learned.set(addressKey(address), listedName(name));
+    if (address && namesAt.get(address)?.size === 1 && findListedByName(name) !== undefined)
+      learned.set(toAddressKey(address), findListedByName(name));
   }
 
-  function byAddress(address: string | number): number {
-    const holders = register.holdersOf(address);
+  function resolveAddress(address: string | number): number {
+    const holders = inventoryIndex.findByAddress(address);
     if (holders.length === 1) return holders[0];
-    const subnet = register.subnetOf(address);
-    const isLeased = register.leasesOf(address) !== undefined;
+    const subnet = inventoryIndex.findSubnet(address);
+    const isLeased = inventoryIndex.findLeases(address) !== undefined;
     const known = holders.length || subnet?.shared || isLeased ? undefined : learned.get(address);
     if (known !== undefined) return known;
 
-    const scope = typeof address === 'number' ? ipv4Scope(address) : addressScope(address);
-    const nearby = scope === 'private' && (!register.knowsAddresses || register.hasNeighbour(address));
+    const scope = typeof address === 'number' ? getIpv4Scope(address) : getAddressScope(address);
+    const nearby = scope === 'private' && (!inventoryIndex.knowsAddresses || inventoryIndex.hasNeighbour(address));
     const isInside = holders.length > 0 || subnet !== undefined || isLeased || nearby;
     const place = scope === 'broadcast' ? NOWHERE : isInside ? UNLISTED : scope === 'private' ? PRIVATE : PUBLIC;
     return directory.add(address, site, place, holders.length ? { ...subnet, ...SHARED } : subnet);
   }
 
   /** Nothing if the address decides. */
-  function byName({ name, address, account }: LabelledEnd): number | undefined {
+  function resolveName({ name, address, account }: LabelledEnd): number | undefined {
     if (account) return directory.addAccount(account, site);
     if (!name) return undefined;
     if (name === NO_DEVICE) return directory.add(name, site, NOWHERE);
-    const seen = sightings.get(unify(nameKey(name)));
+    const seen = sightings.get(unify(toHostNameKey(name)));
     if (!seen) return undefined;
-    const listed = listedName(name);
+    const listed = findListedByName(name);
     if (address) {
-      const key = addressKey(address);
+      const key = toAddressKey(address);
       // A name that several listed addresses give is an agent's, not a host's.
-      const isAgents = seen.addresses.length > 1 && register.holdersOf(key).length === 1;
+      const isAgents = seen.addresses.length > 1 && inventoryIndex.findByAddress(key).length === 1;
       if (listed !== undefined)
-        return isAgents && !directory.facts(register.holdersOf(key)[0]).shared ? undefined : listed;
-      if (!register.subnetOf(key)?.shared) return undefined;
+        return isAgents && !directory.facts(inventoryIndex.findByAddress(key)[0]).shared ? undefined : listed;
+      if (!inventoryIndex.findSubnet(key)?.shared) return undefined;
     } else if (listed !== undefined) return listed;
 
     const [only] = seen.addresses;
     const isSole =
-      seen.addresses.length === 1 && namesAt.get(only)?.size === 1 && !register.subnetOf(addressKey(only))?.shared;
-    if (isSole) return byAddress(addressKey(only));
-    const isDomain = !seen.reports && INTERNET_NAME.test(nameKey(seen.spelling));
+      seen.addresses.length === 1 &&
+      namesAt.get(only)?.size === 1 &&
+      !inventoryIndex.findSubnet(toAddressKey(only))?.shared;
+    if (isSole) return resolveAddress(toAddressKey(only));
+    const isDomain = !seen.reports && INTERNET_NAME.test(toHostNameKey(seen.spelling));
     return directory.add(seen.spelling, site, isDomain ? PUBLIC : UNLISTED);
   }
 
   return tables.map(({ ends, columns, count }, i) => {
-    const deviceOf = new Int32Array(ends.ipv4.length);
+    const deviceByEnd = new Int32Array(ends.ipv4.length);
     const leased = new Map<number, (Lease & { device: number })[]>();
-    const addressOf = (end: number): string | number => {
+    const getAddress = (end: number): string | number => {
       const address = ends.labelled.get(end)?.address;
-      return address ? addressKey(address) : ends.ipv4[end];
+      return address ? toAddressKey(address) : ends.ipv4[end];
     };
-    for (let end = 0; end < deviceOf.length; end++) {
+    for (let end = 0; end < deviceByEnd.length; end++) {
       if (!usages[i][end]) continue;
       const label = ends.labelled.get(end);
-      const device = label && byName(label);
-      const leases = device === undefined && register.leasesOf(addressOf(end));
+      const device = label && resolveName(label);
+      const leases = device === undefined && inventoryIndex.findLeases(getAddress(end));
       if (leases) leased.set(end, leases);
-      deviceOf[end] = leases ? NONE : (device ?? byAddress(addressOf(end)));
+      deviceByEnd[end] = leases ? NONE : (device ?? resolveAddress(getAddress(end)));
     }
 
-    const lessee = (end: number, time: number): number => {
+    const findLeaseHolder = (end: number, time: number): number => {
       const leases = leased.get(end) ?? [];
       const next = lowerBound(leases.length, (at) => leases[at].start, time + 0.001);
-      return next > 0 && leases[next - 1].end >= time ? leases[next - 1].device : byAddress(addressOf(end));
+      return next > 0 && leases[next - 1].end >= time ? leases[next - 1].device : resolveAddress(getAddress(end));
     };
     const at = (end: number, row: number): number =>
-      deviceOf[end] === NONE ? lessee(end, columns.time[row]) : deviceOf[end];
-    const [source, target] = [new Int32Array(count), new Int32Array(count)];
+      deviceByEnd[end] === NONE ? findLeaseHolder(end, columns.time[row]) : deviceByEnd[end];
+    const source = new Int32Array(count);
+    const target = new Int32Array(count);
     for (let row = 0; row < count; row++) {
       target[row] = at(columns.target[row], row);
       const from = columns.source[row] === NONE ? NONE : at(columns.source[row], row);
@@ -125,7 +134,7 @@ export function resolveSite(tables: AlertTable[], site: string, register: Regist
   });
 }
 
-function usageOf({ ends, columns: { source, target }, count }: AlertTable): Uint8Array {
+function computeEndUsage({ ends, columns: { source, target }, count }: AlertTable): Uint8Array {
   const usage = new Uint8Array(ends.ipv4.length);
   for (let row = 0; row < count; row++) {
     if (source[row] === NONE) usage[target[row]] |= REPORTS;

@@ -3,12 +3,12 @@ import { SEVERITIES } from '../../model/alerts';
 import { LOW } from '../../model/matrix';
 import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
-import { History } from '../baseline/history';
+import { SeriesHistory } from '../baseline/history';
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
-import { isNeverNormal, KNOWN_ACTIVITY, type AnalysisContext, type Observations } from '../context';
+import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
-import { findJudgingCell, type Matrix } from '../matrix';
-import { defineFeatures, emptyVector, logCount, saturate, weigh } from './features';
+import { findJudgingCell, type ThreatMatrix } from '../matrix';
+import { defineFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
 
 export const BURST_FEATURES = defineFeatures({
   base: 'either',
@@ -47,22 +47,26 @@ export const BURST_FEATURES = defineFeatures({
 const F = BURST_FEATURES.at;
 
 /** The parts of a burst's prior, in log-odds. */
-export type Evidence = Record<'kind' | 'matrix' | 'baseline', number>;
+export type BurstEvidence = Record<'kind' | 'matrix' | 'baseline', number>;
 
-export const splitEvidence = ({ weights }: AnalysisContext, x: Float64Array): Evidence => ({
-  kind: weigh(weights.burst, x, F.hostile, F.matrixLow),
-  matrix: weigh(weights.burst, x, F.matrixLow, F.surge),
-  baseline: weigh(weights.burst, x, F.surge),
+export const splitEvidence = ({ weights }: AnalysisContext, x: Float64Array): BurstEvidence => ({
+  kind: computeWeightedSum(weights.burst, x, F.hostile, F.matrixLow),
+  matrix: computeWeightedSum(weights.burst, x, F.matrixLow, F.surge),
+  baseline: computeWeightedSum(weights.burst, x, F.surge),
 });
 
 const MEDIUM_SEVERITY = SEVERITIES.indexOf('medium');
-const history = new History();
+const history = new SeriesHistory();
 
 /** Its steps above medium. A missing severity counts as medium. */
 const rateSeverity = (severity: number): number => severity && severity - MEDIUM_SEVERITY;
 
 /** All but the features that differ between the bursts of one series. */
-function describeSeries(context: Observations & { matrix: Matrix }, burst: number, x: Float64Array): Float64Array {
+function computeSeriesFeatures(
+  context: Observations & { matrix: ThreatMatrix },
+  burst: number,
+  x: Float64Array,
+): Float64Array {
   const { bursts, classifications, matrix, directory, baseline, actors } = context;
   const classification = classifications[bursts.threat[burst]];
   const cell = findJudgingCell(context, burst);
@@ -86,7 +90,7 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   }
   x[F.matrixLow] = Number(matrix.levels[cell] === LOW);
 
-  const { watchedDays, watched, occasions, actorOccasions, otherOccasions, peers, newcomers } = baseline.describe(
+  const { watchedDays, watched, occasions, actorOccasions, otherOccasions, peers, newcomers } = baseline.getHistory(
     burst,
     history,
   );
@@ -96,7 +100,7 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   x[F.secondOnPair] = occasions === 1 ? x[F.history] : 0;
   // A detector of novelties finds everything new on its first day.
   x[F.warmingUp] = history.isEarly && classification.intent === 'odd' ? x[F.history] : 0;
-  x[F.busyActor] = x[F.history] * logCount(baseline.noveltyRate(actors[burst]) - ESTABLISHED_FROM);
+  x[F.busyActor] = x[F.history] * logCount(baseline.computeNoveltyRate(actors[burst]) - ESTABLISHED_FROM);
   if (!history.isNew) {
     x[F.repeats] = saturate(history.bursts);
     x[F.rate] = logCount(occasions / watched);
@@ -109,7 +113,7 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   x[F.actorDays] = Math.min(1, history.actorDays / otherDays);
   // What many devices show is a rollout or a logon script, unless it is what a worm does. So for a hostile threat from
   // inside, peers count only up to a point, unless it has long been a part of their background.
-  const isBackground = otherOccasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && baseline.isolation(burst) === 0;
+  const isBackground = otherOccasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && baseline.computeIsolation(burst) === 0;
   const most = isHostile && !x[F.fromOutside] && !isBackground ? FAN_FROM : Infinity;
   const isOnHost = bursts.source[burst] === NONE && classification.effect === 'action';
   x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(most, peers));
@@ -118,32 +122,33 @@ function describeSeries(context: Observations & { matrix: Matrix }, burst: numbe
   return x;
 }
 
-export function describeBurst(
-  context: Observations & { matrix: Matrix },
+export function computeBurstFeatures(
+  context: Observations & { matrix: ThreatMatrix },
   burst: number,
   x: Float64Array,
 ): Float64Array {
-  describeSeries(context, burst, x);
+  computeSeriesFeatures(context, burst, x);
   x[F.severity] = rateSeverity(context.bursts.severity[burst]);
-  x[F.surge] = context.baseline.surge(burst);
+  x[F.surge] = context.baseline.computeSurge(burst);
   return x;
 }
 
-/** The weighted sum of `describeBurst` for every burst, with each series described once. */
+/** The weighted sum of `computeBurstFeatures` for every burst, with each series described once. */
 export function computePriors(context: Omit<AnalysisContext, 'priors'>): Float32Array {
   const { bursts, baseline, weights } = context;
-  const x = emptyVector(BURST_FEATURES);
+  const x = createFeatureVector(BURST_FEATURES);
   const bySeries = new Float64Array(bursts.seriesCount);
   for (let id = 0; id < bursts.seriesCount; id++)
-    bySeries[id] = weigh(weights.burst, describeSeries(context, baseline.firstBursts[id], x));
+    bySeries[id] = computeWeightedSum(weights.burst, computeSeriesFeatures(context, baseline.firstBursts[id], x));
   const priors = new Float32Array(bursts.series.length);
   for (let burst = 0; burst < priors.length; burst++) {
     const own =
-      weights.burst[F.severity] * rateSeverity(bursts.severity[burst]) + weights.burst[F.surge] * baseline.surge(burst);
+      weights.burst[F.severity] * rateSeverity(bursts.severity[burst]) +
+      weights.burst[F.surge] * baseline.computeSurge(burst);
     priors[burst] = bySeries[bursts.series[burst]] + own;
   }
   // These only stand for the memory's series.
-  if (context.past) priors.fill(KNOWN_ACTIVITY, bursts.count, context.past.stepsFrom);
+  if (context.past) priors.fill(KNOWN_ACTIVITY_PRIOR, bursts.count, context.past.stepsFrom);
   for (const burst of context.marks.keys()) priors[burst] += SUPPLIED_WEIGHT;
   return priors;
 }

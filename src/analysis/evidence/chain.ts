@@ -4,9 +4,9 @@ import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { isNeverNormal, type AnalysisContext } from '../context';
-import type { Tree } from '../link/forest';
-import { cellOf } from '../matrix';
-import { defineFeatures, emptyVector, logCount, toProbability } from './features';
+import type { StepTree } from '../link/forest';
+import { getCellIndex } from '../matrix';
+import { defineFeatures, createFeatureVector, logCount, toProbability } from './features';
 
 export const CHAIN_FEATURES = defineFeatures({
   base: 'either',
@@ -29,16 +29,16 @@ export const CHAIN_FEATURES = defineFeatures({
 });
 const F = CHAIN_FEATURES.at;
 
-export const CHAIN_GROUPS = { steps: F.unusual, breadth: F.tactics, links: F.links, stakes: F.stakes };
+export const CHAIN_FEATURE_GROUPS = { steps: F.unusual, breadth: F.tactics, links: F.links, stakes: F.stakes };
 
 /** 1 for a controller or a critical device, and 2 for one that is both. */
 export function countStakes({ matrix, directory }: AnalysisContext, device: number): number {
   const { criticality } = directory.facts(device);
-  const isController = matrix.columns[matrix.columnOf[device]].class === 'controller';
+  const isController = matrix.columns[matrix.columnByDevice[device]].class === 'controller';
   return Number(isController) + Number(criticality === 'critical' || criticality === 'high');
 }
 
-export function describeChain(context: AnalysisContext, { earlier, ...own }: Tree): Float64Array {
+export function computeChainFeatures(context: AnalysisContext, { earlier, ...own }: StepTree): Float64Array {
   const { matrix } = context;
   const steps = earlier ? [...earlier.steps, ...own.steps] : own.steps;
   const links = earlier ? [...earlier.links, ...own.links] : own.links;
@@ -54,15 +54,16 @@ export function describeChain(context: AnalysisContext, { earlier, ...own }: Tre
   const sum = (some: typeof threats): number => some.reduce((total, { probability }) => total + probability, 0);
   const hits = observed.filter(
     ({ threat, target, classification }) =>
-      classification.effect !== 'probe' && matrix.levels[cellOf(matrix, threat, target)] !== LOW,
+      classification.effect !== 'probe' && matrix.levels[getCellIndex(matrix, threat, target)] !== LOW,
   );
-  const x = emptyVector(CHAIN_FEATURES);
+  const x = createFeatureVector(CHAIN_FEATURES);
   x[F.base] = 1;
   x[F.unusual] = logCount(sum(threats));
   x[F.meanUnusual] = sum(threats) / threats.length;
   x[F.hostile] = logCount(sum(threats.filter(({ classification }) => classification.intent === 'hostile')));
   x[F.neverNormal] = Number(threats.some(({ classification }) => isNeverNormal(classification)));
-  x[F.isolated] = observed.reduce((total, { burst }) => total + context.baseline.isolation(burst), 0) / observed.length;
+  x[F.isolated] =
+    observed.reduce((total, { burst }) => total + context.baseline.computeIsolation(burst), 0) / observed.length;
   x[F.rollout] =
     threats.filter(({ isRolledOut, classification }) => isRolledOut && classification.intent !== 'hostile').length /
     threats.length;

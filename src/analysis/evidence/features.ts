@@ -1,22 +1,22 @@
 /** Which way a feature may count. The fit keeps to it, so that every weight reads as an analyst would expect. */
-export type Sign = 'for' | 'against' | 'either';
+export type FeatureSign = 'for' | 'against' | 'either';
 
 /** Named features, and the place of each in a vector of values. */
 export interface FeatureSet<Name extends string = string> {
   names: Name[];
-  signs: Record<Name, Sign>;
+  signs: Record<Name, FeatureSign>;
   at: Record<Name, number>;
 }
 
-export function defineFeatures<Name extends string>(signs: Record<Name, Sign>): FeatureSet<Name> {
+export function defineFeatures<Name extends string>(signs: Record<Name, FeatureSign>): FeatureSet<Name> {
   const names = Object.keys(signs) as Name[];
   return { names, signs, at: Object.fromEntries(names.map((name, i) => [name, i])) as Record<Name, number> };
 }
 
-export const emptyVector = ({ names }: FeatureSet): Float64Array => new Float64Array(names.length);
+export const createFeatureVector = ({ names }: FeatureSet): Float64Array => new Float64Array(names.length);
 
 /** The weighted sum of the features from `from` to before `to`, in log-odds. */
-export function weigh(weights: Float64Array, values: Float64Array, from = 0, to = values.length): number {
+export function computeWeightedSum(weights: Float64Array, values: Float64Array, from = 0, to = values.length): number {
   let sum = 0;
   for (let i = from; i < to; i++) sum += weights[i] * values[i];
   return sum;

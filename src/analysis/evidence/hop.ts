@@ -1,11 +1,11 @@
 // Where the attacker came from, when a device acts and no alert shows a way in.
 import { MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
-import { isCalledHome, type AnalysisContext } from '../context';
+import { isCallHome, type AnalysisContext } from '../context';
 import { LISTED } from '../devices/directory';
-import type { Routes } from '../link/routes';
+import type { NetworkRoutes } from '../link/routes';
 import type { Step } from '../link/step';
-import { defineFeatures, emptyVector, logCount, saturate, weigh } from './features';
+import { defineFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
 
 export const HOP_FEATURES = defineFeatures({
   // Whether there was a hop at all.
@@ -53,7 +53,7 @@ export interface Foothold {
 }
 
 /** A device that acts with no way in, at the moment of its first step. */
-export interface Gap {
+export interface ChainGap {
   needed: Step;
   /** The most recently entered first. */
   footholds: Foothold[];
@@ -68,16 +68,15 @@ export interface Gap {
 }
 
 /** A real alert for the hop, however weak, is better than a guess. */
-export const findShown = ({ alerts }: Gap, { device, steps }: Foothold): Step | undefined =>
+export const findObservedHop = ({ alerts }: ChainGap, { device, steps }: Foothold): Step | undefined =>
   alerts.findLast(({ source, start }) => source === device && start >= steps[0].start);
 
 /** The attacker's own machine is in no inventory, raises no alert of its own and calls nobody. It only attacks. */
-export const mayBeAttackers = ({ directory }: AnalysisContext, device: number, acts: Step[]): boolean =>
-  directory.places[device] !== LISTED &&
-  !acts.some((step) => step.source === NONE || isCalledHome(step.classification));
+export const mayBeAttackerDevice = ({ directory }: AnalysisContext, device: number, acts: Step[]): boolean =>
+  directory.places[device] !== LISTED && !acts.some((step) => step.source === NONE || isCallHome(step.classification));
 
-function describeRoute(routes: Routes, source: number, target: number, x: Float64Array): Float64Array {
-  const descent = routes.descent(source, target);
+function computeRouteFeatures(routes: NetworkRoutes, source: number, target: number, x: Float64Array): Float64Array {
+  const descent = routes.countLevelsDown(source, target);
   x[F.sameZone] = Number(routes.isSameZone(source, target));
   x[F.levels] = Math.abs(descent);
   x[F.downward] = Math.sign(descent);
@@ -86,16 +85,20 @@ function describeRoute(routes: Routes, source: number, target: number, x: Float6
   return x;
 }
 
-const route = emptyVector(HOP_FEATURES);
+const routeFeatures = createFeatureVector(HOP_FEATURES);
 
 /** How easily an attacker gets from one device to another, in log-odds. */
-export const weighRoute = ({ weights }: AnalysisContext, routes: Routes, source: number, target: number): number =>
-  weigh(weights.hop, describeRoute(routes, source, target, route));
+export const weighRoute = (
+  { weights }: AnalysisContext,
+  routes: NetworkRoutes,
+  source: number,
+  target: number,
+): number => computeWeightedSum(weights.hop, computeRouteFeatures(routes, source, target, routeFeatures));
 
-export function describeHop(
+export function computeHopFeatures(
   context: AnalysisContext,
-  routes: Routes,
-  gap: Gap,
+  routes: NetworkRoutes,
+  gap: ChainGap,
   foothold: Foothold,
   x: Float64Array,
 ): Float64Array {
@@ -112,31 +115,31 @@ export function describeHop(
   x[F.base] = 1;
   x[F.listed] = Number(directory.places[target] === LISTED);
   x[F.onNetwork] = Number(isOnNetwork(source) && isOnNetwork(target));
-  x[F.stranger] = Number(mayBeAttackers(context, target, own));
+  x[F.stranger] = Number(mayBeAttackerDevice(context, target, own));
   x[F.otherWayIn] = Number(
     gap.alerts.some((alert) => alert.source !== source && !alert.futile && alert.start >= previous.start),
   );
-  x[F.shown] = Number(findShown(gap, foothold) !== undefined);
+  x[F.shown] = Number(findObservedHop(gap, foothold) !== undefined);
   x[F.chainMoves] = Number(gap.entries.length > 0);
   x[F.atOnce] = 1 / (1 + (needed.start - previous.start) / MINUTE);
   x[F.startsWithProbe] = Number(needed.classification.effect === 'probe');
-  x[F.history] = saturate(baseline.describe(needed.burst).watchedDays - 1);
+  x[F.history] = saturate(baseline.getHistory(needed.burst).watchedDays - 1);
   x[F.kind] = Number(
     own.some(
       ({ classification }) =>
         classification.kind === 'unknown' || (classification.effect === 'action' && classification.intent !== 'dual'),
     ),
   );
-  x[F.crowd] = logCount(routes.position(target).alike - 1);
+  x[F.crowd] = logCount(routes.getPosition(target).alike - 1);
   x[F.wayIn] = routes.rateWayIn(target);
 
   x[F.fromOutside] = Number(!directory.isInside(source));
   x[F.recency] = logCount(footholds.indexOf(foothold));
   x[F.latestActive] = Number(latest === previous);
   x[F.hasActed] = Number(acts.has(source));
-  x[F.sideBranch] = Number(steps[0].target === source && routes.descent(steps[0].actor, source) < 0);
+  x[F.sideBranch] = Number(steps[0].target === source && routes.countLevelsDown(steps[0].actor, source) < 0);
   x[F.callsHome] = Number(steps.some((step) => step.actor === source && !directory.isInside(step.target)));
-  describeRoute(routes, source, target, x);
+  computeRouteFeatures(routes, source, target, x);
   x[F.probed] = Number(probes.some((probe) => probe.target === target));
   x[F.probedOther] = Number(probes.length > 0 && !x[F.probed]);
   // A twin is a device of the target's type whose first act is the same. They are likely to have one source.

@@ -6,11 +6,11 @@ import { DAY, HOUR, MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SUPPLIED_WEIGHT } from '../constants';
 import { type AnalysisContext } from '../context';
-import { NOWHERE, type Directory } from '../devices/directory';
-import type { Candidate } from '../link/candidates';
-import type { Routes } from '../link/routes';
-import { enters, tacticRank, type Link, type Relation, type Step } from '../link/step';
-import { cellOf } from '../matrix';
+import { NOWHERE, type DeviceDirectory } from '../devices/directory';
+import type { CandidateStep } from '../link/candidates';
+import type { NetworkRoutes } from '../link/routes';
+import { entersTarget, getTacticRank, type Link, type LinkRelation, type Step } from '../link/step';
+import { getCellIndex } from '../matrix';
 import { defineFeatures, logCount } from './features';
 
 export const LINK_FEATURES = defineFeatures({
@@ -92,7 +92,7 @@ export const LINK_FEATURES = defineFeatures({
 const F = LINK_FEATURES.at;
 
 /** How close the nearest unusual bursts before a step are, whether they are attack or not. */
-export interface Company {
+export interface NearbyActivity {
   repeat: number;
   peer: number;
   any: number;
@@ -102,33 +102,38 @@ export interface Company {
 }
 
 /** 1 for bursts that start together, and a half at a minute. */
-const closeness = (from: Step, to: Step): number => 1 / (1 + (to.start - from.start) / MINUTE);
+const computeCloseness = (from: Step, to: Step): number => 1 / (1 + (to.start - from.start) / MINUTE);
 
-const isTelling = ({ classification }: Step): boolean =>
+const isAttackStep = ({ classification }: Step): boolean =>
   classification.tactic !== undefined && classification.intent !== 'routine';
 
-const areBothTelling = (from: Step, to: Step): boolean => isTelling(from) && isTelling(to) && from.threat !== to.threat;
+const areDistinctAttackSteps = (from: Step, to: Step): boolean =>
+  isAttackStep(from) && isAttackStep(to) && from.threat !== to.threat;
 
-export function findCompany({ bursts }: AnalysisContext, step: Candidate, predecessors: Candidate[]): Company {
-  const company: Company = { repeat: 0, peer: 0, any: 0, own: 0 };
+export function measureNearbyActivity(
+  { bursts }: AnalysisContext,
+  step: CandidateStep,
+  predecessors: CandidateStep[],
+): NearbyActivity {
+  const nearby: NearbyActivity = { repeat: 0, peer: 0, any: 0, own: 0 };
   let nearest = Infinity;
   for (const other of predecessors) {
     if (!other.group.lead.isUnusual) continue;
     const gap = step.start - other.start;
     if (gap > BURST_GAP && gap < nearest && (other.actor === step.actor || other.target === step.actor)) {
       nearest = gap;
-      company.pace = (gap + (other.group.pace ?? gap)) / 2;
+      nearby.pace = (gap + (other.group.pace ?? gap)) / 2;
     }
-    if (bursts.series[other.burst] === bursts.series[step.burst]) company.repeat = 1;
-    else if (other.actor === step.actor) company.own += other.group.threats / (1 + gap / BURST_GAP);
-    else if (other.threat === step.threat) company.peer += 1 / (1 + (step.start - other.start) / HOUR);
-    else company.any += closeness(other, step);
+    if (bursts.series[other.burst] === bursts.series[step.burst]) nearby.repeat = 1;
+    else if (other.actor === step.actor) nearby.own += other.group.threats / (1 + gap / BURST_GAP);
+    else if (other.threat === step.threat) nearby.peer += 1 / (1 + (step.start - other.start) / HOUR);
+    else nearby.any += computeCloseness(other, step);
   }
-  return company;
+  return nearby;
 }
 
-/** The features that all of a step's options have. `describeStart` and `describeLink` add to them. */
-export function describeStep(step: Candidate, company: Company, x: Float64Array): void {
+/** The features that all of a step's options have. `addStartFeatures` and `addLinkFeatures` add to them. */
+export function computeStepFeatures(step: CandidateStep, nearby: NearbyActivity, x: Float64Array): void {
   x.fill(0);
   x[F.base] = 1;
   x[F.kind] = step.evidence.kind;
@@ -144,15 +149,15 @@ export function describeStep(step: Candidate, company: Company, x: Float64Array)
   x[F.isolated] = step.isolation;
   x[F.history] = step.history;
   x[F.futile] = Number(step.futile);
-  x[F.afterRepeat] = company.repeat;
-  x[F.afterPeer] = logCount(company.peer);
-  x[F.afterAny] = logCount(company.any);
+  x[F.afterRepeat] = nearby.repeat;
+  x[F.afterPeer] = logCount(nearby.peer);
+  x[F.afterAny] = logCount(nearby.any);
 }
 
-export function describeStart(
+export function addStartFeatures(
   { directory, baseline }: AnalysisContext,
-  routes: Routes,
-  step: Candidate,
+  routes: NetworkRoutes,
+  step: CandidateStep,
   x: Float64Array,
 ): void {
   const { effect } = step.classification;
@@ -162,55 +167,56 @@ export function describeStart(
   x[F.startGetsIn] = Number(effect === 'entry' || effect === 'attempt' || effect === 'delivery');
   x[F.startWithHistory] = step.history;
   x[F.startUnentered] = Number(directory.isDevice(step.actor) && baseline.countIncoming(step.actor) > 0);
-  x[F.startDeep] = Number((routes.position(step.actor).level ?? Infinity) <= DMZ_LEVEL);
+  x[F.startDeep] = Number((routes.getPosition(step.actor).level ?? Infinity) <= DMZ_LEVEL);
 }
 
 /** Behind NAT or in a VPN pool, one address is many machines. */
-const isSameMachine = (directory: Directory, a: number, b: number): boolean =>
+const isSameMachine = (directory: DeviceDirectory, a: number, b: number): boolean =>
   a === b && directory.places[a] !== NOWHERE && !directory.facts(a).shared;
 
-function findRelation({ directory, bursts }: AnalysisContext, from: Candidate, to: Candidate): Relation {
+function findRelation({ directory, bursts }: AnalysisContext, from: CandidateStep, to: CandidateStep): LinkRelation {
   if (bursts.series[from.burst] === bursts.series[to.burst]) return 'repeat';
   if (isSameMachine(directory, from.actor, to.actor)) return 'sameActor';
   if (isSameMachine(directory, from.target, to.actor)) return 'foothold';
   if (isSameMachine(directory, from.actor, to.target)) return 'reachesBack';
   if (isSameMachine(directory, from.target, to.target)) return 'sameTarget';
-  return findRarestShared(from, to) ? 'sameEntity' : 'unseen';
+  return findRarestSharedEntity(from, to) ? 'sameEntity' : 'unseen';
 }
 
-function findCommonDevice(relation: Relation, { actor, target }: Step): number {
+function findCommonDevice(relation: LinkRelation, { actor, target }: Step): number {
   if (relation === 'sameEntity' || relation === 'unseen') return NONE;
   return relation === 'reachesBack' || relation === 'sameTarget' ? target : actor;
 }
 
 /** What two steps have in common. */
-export function relate(context: AnalysisContext, from: Candidate, to: Candidate, isFolded = false): Link {
+export function createLink(context: AnalysisContext, from: CandidateStep, to: CandidateStep, isFolded = false): Link {
   const relation = findRelation(context, from, to);
-  const entity = findRarestShared(from, to)?.id;
+  const entity = findRarestSharedEntity(from, to)?.id;
   return { from, to, relation, device: findCommonDevice(relation, to), entity, isFolded };
 }
 
-const rarity = ({ spread }: Candidate['entities'][number]): number => 1 / Math.sqrt(spread.devices * spread.occasions);
+const computeRarity = ({ spread }: CandidateStep['entities'][number]): number =>
+  1 / Math.sqrt(spread.devices * spread.occasions);
 
-function findRarestShared(from: Candidate, to: Candidate): Candidate['entities'][number] | undefined {
-  let rarest: Candidate['entities'][number] | undefined;
+function findRarestSharedEntity(from: CandidateStep, to: CandidateStep): CandidateStep['entities'][number] | undefined {
+  let rarest: CandidateStep['entities'][number] | undefined;
   for (const entity of to.entities) {
-    if ((!rarest || rarity(entity) > rarity(rarest)) && from.entities.some(({ id }) => id === entity.id))
+    if ((!rarest || computeRarity(entity) > computeRarity(rarest)) && from.entities.some(({ id }) => id === entity.id))
       rarest = entity;
   }
   return rarest;
 }
 
 /** The device that the attacker has reached with this step. */
-export const findReached = ({ directory }: AnalysisContext, step: Step): number =>
-  enters(step, directory) || !directory.isInside(step.actor) ? step.target : step.actor;
+export const findReachedDevice = ({ directory }: AnalysisContext, step: Step): number =>
+  entersTarget(step, directory) || !directory.isInside(step.actor) ? step.target : step.actor;
 
-export function describeLink(
+export function addLinkFeatures(
   context: AnalysisContext,
-  routes: Routes,
-  from: Candidate,
-  to: Candidate,
-  company: Company,
+  routes: NetworkRoutes,
+  from: CandidateStep,
+  to: CandidateStep,
+  nearby: NearbyActivity,
   x: Float64Array,
 ): void {
   const { directory, baseline, entities } = context;
@@ -224,15 +230,15 @@ export function describeLink(
     return;
   }
 
-  const shared = findRarestShared(from, to);
-  if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(rarity(shared));
+  const shared = findRarestSharedEntity(from, to);
+  if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(computeRarity(shared));
   x[F.fanBefore] = from.actor === to.actor ? 0 : Math.log(from.group.ends);
   x[F.futileBefore] = Number(from.futile);
   x[F.afterDamage] = Number(from.classification.tactic === 'impact' || from.classification.tactic === 'exfiltration');
   x[F.pacedBefore] = Number(from.group.pace !== undefined);
   x[F.slowerThanBefore] = from.group.pace ? logCount(gap / from.group.pace) : logCount(gap / HOUR);
   x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
-  if (device === NONE) return describeUnseen(context, routes, from, to, x);
+  if (device === NONE) return addUnseenHopFeatures(context, routes, from, to, x);
 
   const isInside = directory.isInside(device);
   if (relation === 'sameActor') x[isInside ? F.sameActor : F.sameOutsideActor] = 1;
@@ -243,51 +249,53 @@ export function describeLink(
     x[F.enteredTwice] = Number(!directory.isInside(to.actor));
   }
   if (relation === 'foothold') {
-    if (!enters(from, directory)) x[F.touchedBefore] = 1;
+    if (!entersTarget(from, directory)) x[F.touchedBefore] = 1;
     else x[from.classification.effect === 'entry' ? F.enteredBefore : F.attemptedBefore] = 1;
   }
-  const tacticsOnward = from.classification.tactic && to.classification.tactic ? tacticRank(to) - tacticRank(from) : 0;
+  const tacticsOnward =
+    from.classification.tactic && to.classification.tactic ? getTacticRank(to) - getTacticRank(from) : 0;
   x[F.laterTactic] = Number(tacticsOnward > 0);
   x[F.earlierTactic] = Number(tacticsOnward < 0);
   x[F.sameThreat] = Number(from.threat === to.threat);
-  x[F.tellingDelay] = Number(areBothTelling(from, to)) * logCount(gap / HOUR);
-  x[F.atOnce] = closeness(from, to);
-  x[F.flurry] = to.isUnusual ? 0 : logCount(company.own);
+  x[F.tellingDelay] = Number(areDistinctAttackSteps(from, to)) * logCount(gap / HOUR);
+  x[F.atOnce] = computeCloseness(from, to);
+  x[F.flurry] = to.isUnusual ? 0 : logCount(nearby.own);
   x[F.longDelay] = logCount(gap / HOUR);
   x[F.anomalyDelay] = Number(to.classification.intent === 'odd') / (1 + gap / HOUR);
   x[F.outsideDelay] = isInside ? 0 : x[F.longDelay] / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
-  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.noveltyRate(device));
+  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.computeNoveltyRate(device));
   x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
 }
 
-function describeUnseen(
+function addUnseenHopFeatures(
   context: AnalysisContext,
-  routes: Routes,
-  from: Candidate,
-  to: Candidate,
+  routes: NetworkRoutes,
+  from: CandidateStep,
+  to: CandidateStep,
   x: Float64Array,
 ): void {
-  const source = findReached(context, from);
-  const descent = routes.descent(source, to.actor);
+  const source = findReachedDevice(context, from);
+  const descent = routes.countLevelsDown(source, to.actor);
   const gap = Math.max(0, to.start - from.end);
   x[F.unseen] = 1;
   x[F.unseenGrave] = Number(to.classification.tactic === 'impact' || to.classification.control !== undefined);
   x[F.unseenDelay] = logCount(gap / MINUTE);
   x[F.unseenLongDelay] = logCount(gap / HOUR);
   x[F.unseenCoincidence] =
-    Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') * closeness(from, to);
+    Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') *
+    computeCloseness(from, to);
   x[F.unseenLevels] = Math.abs(descent);
   x[F.unseenDownward] = Math.sign(descent);
   x[F.unseenSkipsDmz] = Number(routes.skipsDmz(source, to.actor));
-  x[F.unseenCrowd] = logCount(routes.position(to.actor).alike - 1);
+  x[F.unseenCrowd] = logCount(routes.getPosition(to.actor).alike - 1);
   x[F.unseenFromProbe] = Number(from.classification.effect === 'probe');
   x[F.unseenKnownPath] = Number(routes.isKnownPath(source, to.actor));
 }
 
 /** What a supplied matrix says of a step's threat moving on to a device. It is taken at its word, not fitted. */
-export function weighSupplied({ matrix }: AnalysisContext, { threat, source }: Step, device: number): number {
+export function weighSuppliedCell({ matrix }: AnalysisContext, { threat, source }: Step, device: number): number {
   if (source === NONE || threat === NONE || !matrix.given.size) return 0;
-  const cell = cellOf(matrix, threat, device);
+  const cell = getCellIndex(matrix, threat, device);
   if (!matrix.given.has(cell)) return 0;
   return SUPPLIED_WEIGHT * (Number(matrix.levels[cell] === HIGH) - Number(matrix.levels[cell] === LOW));
 }

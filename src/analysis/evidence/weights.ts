@@ -7,16 +7,16 @@ import { LINK_FEATURES } from './link';
 
 /** The four questions that the model answers, each as a weighted sum of named features. */
 export const FEATURE_SETS = { burst: BURST_FEATURES, link: LINK_FEATURES, hop: HOP_FEATURES, chain: CHAIN_FEATURES };
-export type Question = keyof typeof FEATURE_SETS;
+export type FeatureSetName = keyof typeof FEATURE_SETS;
 
 /** In log-odds, in the order of each set's names. */
-export type Weights = Record<Question, Float64Array>;
-export type NamedWeights = Record<Question, Partial<Record<string, number>>>;
+export type EvidenceWeights = Record<FeatureSetName, Float64Array>;
+export type NamedWeights = Record<FeatureSetName, Partial<Record<string, number>>>;
 
-export function compileWeights(named: NamedWeights): Weights {
-  const compile = (question: Question): Float64Array => {
-    const { names }: FeatureSet = FEATURE_SETS[question];
-    return Float64Array.from(names, (name) => named[question][name] ?? 0);
+export function compileWeights(named: NamedWeights): EvidenceWeights {
+  const compile = (setName: FeatureSetName): Float64Array => {
+    const { names }: FeatureSet = FEATURE_SETS[setName];
+    return Float64Array.from(names, (name) => named[setName][name] ?? 0);
   };
   return { burst: compile('burst'), link: compile('link'), hop: compile('hop'), chain: compile('chain') };
 }

@@ -1,7 +1,7 @@
-import { levelOf, LOW } from '../../model/matrix';
-import { listed, quoted } from '../../model/words';
+import { toMatrixLevel, LOW } from '../../model/matrix';
+import { formatList, quoteText } from '../../model/format';
 import type { Analysis } from '../analyse';
-import { findFit, type Fit } from '../matrix/exposure';
+import { findThreatFit, type ThreatFit } from '../matrix/exposure';
 import type { Reason } from './reason';
 
 /** Why a cell of the matrix has its level. */
@@ -27,8 +27,9 @@ export function describeFit(analysis: Analysis, cell: number): string {
   const classification = analysis.classifications[threat];
   const { cves, ports = [], platform } = classification;
   const { facts } = column;
-  const sentences: Record<Fit, () => string> = {
-    vulnerable: () => `The inventory lists ${listed(cves.filter((cve) => facts.cves?.includes(cve)))} on ${device}.`,
+  const sentences: Record<ThreatFit, () => string> = {
+    vulnerable: () =>
+      `The inventory lists ${formatList(cves.filter((cve) => facts.cves?.includes(cve)))} on ${device}.`,
     controller: () => `It is aimed at controllers, and ${device} is one${facts.type ? ` (${facts.type})` : ''}.`,
     listens: () => `${device} has port ${ports.find((port) => facts.ports?.includes(port))} open.`,
     platform: () => `It needs ${platform}, and ${device} runs ${facts.os}.`,
@@ -41,7 +42,7 @@ export function describeFit(analysis: Analysis, cell: number): string {
     wrongPlatform: () => `It works only against ${platform}, and ${device} runs ${facts.os}.`,
     noController: () => `It works only against a controller, and the inventory has ${device} as: ${facts.type}.`,
   };
-  return sentences[findFit(classification, column)]();
+  return sentences[findThreatFit(classification, column)]();
 }
 
 export function describeDistance(analysis: Analysis, cell: number): string {
@@ -49,12 +50,12 @@ export function describeDistance(analysis: Analysis, cell: number): string {
   const distance = distances[cell].toFixed(2);
   const row = measured.get(locateCell(analysis, cell).threat);
   if (!row) {
-    const likeness = levelOf(distances[cell]) === LOW ? 'It resembles' : 'It stands out from';
+    const likeness = toMatrixLevel(distances[cell]) === LOW ? 'It resembles' : 'It stands out from';
     return `${likeness} the usual alerts there: a distance of ${distance} out of 1.`;
   }
   const { type, means: usual } = row.normals[cell % columns.length];
   const gaps = row.features.map((name, k) => ({ name, gap: Math.abs(row.means[k] - usual[k]) }));
-  const [first, second] = gaps.sort((a, b) => b.gap - a.gap).map(({ name }) => quoted(name));
+  const [first, second] = gaps.sort((a, b) => b.gap - a.gap).map(({ name }) => quoteText(name));
   const most = second ? `${first} and ${second}` : first;
-  return `Its telemetry is ${distance} out of 1 from the normal records of ${type ? `the type ${quoted(type)}` : 'all devices'}, most of all in ${most}.`;
+  return `Its telemetry is ${distance} out of 1 from the normal records of ${type ? `the type ${quoteText(type)}` : 'all devices'}, most of all in ${most}.`;
 }

@@ -7,7 +7,7 @@ import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
 import { FAN_FROM } from '../constants';
 import { countStakes } from '../evidence/chain';
-import { tacticRank, type Step } from '../link/step';
+import { getTacticRank, type Step } from '../link/step';
 
 const UNKNOWN = SEVERITIES.indexOf('unknown');
 const MEDIUM = SEVERITIES.indexOf('medium');
@@ -22,14 +22,14 @@ export function findVictim({ directory }: Analysis, { actor, source, target, cla
   return callsHome || !directory.isInside(target) ? actor : target;
 }
 
-const speaksForItself = ({ classification: { control, namesMalware, basis } }: Step): boolean =>
+const isSelfEvident = ({ classification: { control, namesMalware, basis } }: Step): boolean =>
   control !== undefined || namesMalware || basis === 'analyst';
 
 /** What one actor sprays over many devices is a scan, whatever harm its rule names. */
-function findSprayed(analysis: Analysis, steps: Step[]): Set<Step> {
+function findSprayedSteps(analysis: Analysis, steps: Step[]): Set<Step> {
   const claims = steps.filter(
     (step) =>
-      step.classification.effect === 'action' && !speaksForItself(step) && findVictim(analysis, step) !== step.actor,
+      step.classification.effect === 'action' && !isSelfEvident(step) && findVictim(analysis, step) !== step.actor,
   );
   const series = [...groupBy(claims, ({ threat, actor }) => `${threat} ${actor}`).values()];
   return new Set(series.filter((same) => distinct(same.map(({ target }) => target)).length >= FAN_FROM).flat());
@@ -39,18 +39,18 @@ function findSprayed(analysis: Analysis, steps: Step[]): Set<Step> {
 function isSupported(step: Step): boolean {
   const { basis } = step.classification;
   if (step.recovery || basis === 'learned') return false;
-  if (speaksForItself(step) || basis === 'attack' || step.severity === UNKNOWN) return true;
+  if (isSelfEvident(step) || basis === 'attack' || step.severity === UNKNOWN) return true;
   // A sensor on the device sees what happened there. One on the network sees only what was tried.
   return step.severity >= (step.source === NONE ? MEDIUM : HIGH);
 }
 
 /** Calling home comes late among the tactics, but is only a means to the others. */
 const rankOutcome = (step: Step): number =>
-  step.classification.tactic === 'command-and-control' ? TACTIC_ORDER.indexOf('persistence') : tacticRank(step);
+  step.classification.tactic === 'command-and-control' ? TACTIC_ORDER.indexOf('persistence') : getTacticRank(step);
 
 /** A number for each step that only orders them: the graver and better supported, the higher. */
-export function rankByGravity(analysis: Analysis, steps: Step[]): (step: Step) => number {
-  const sprayed = findSprayed(analysis, steps);
+export function createGravityRanker(analysis: Analysis, steps: Step[]): (step: Step) => number {
+  const sprayed = findSprayedSteps(analysis, steps);
   return (step) => {
     if (sprayed.has(step)) return 0;
     const { effect, tactic, control, kind, intent } = step.classification;

@@ -1,40 +1,42 @@
-import { logFor } from '../../catalog/logs';
-import type { Hypothesis, Support } from '../../model/chain';
+import { suggestLogToCheck } from '../../catalog/logs-to-check';
+import type { Hypothesis, DetectorSupport } from '../../model/chain';
 import { NONE } from '../../table/columns';
-import { entryOf, oncePer } from '../../table/groups';
+import { getOrCreate, memoize } from '../../table/groups';
 import type { Analysis } from '../analyse';
 import { ESTABLISHED_FROM } from '../constants';
-import { BURST_FEATURES, describeBurst, splitEvidence } from '../evidence/burst';
-import { emptyVector } from '../evidence/features';
+import { BURST_FEATURES, computeBurstFeatures, splitEvidence } from '../evidence/burst';
+import { createFeatureVector } from '../evidence/features';
 import { GREY, GREY_REASONS } from '../grey';
 import type { AppliedRule } from '../input';
 import type { Recovery, Step } from '../link/step';
-import { cellOf, findJudgingCell } from '../matrix';
+import { getCellIndex, findJudgingCell } from '../matrix';
 import { explainCell } from './cell';
-import { endsPhrase, threatName } from './phrases';
+import { describeStepEnds, getThreatName } from './phrases';
 import type { Reason } from './reason';
 
-const explainGrey = ({ greyReasons }: Analysis, burst: number): Reason => ({ code: GREY_REASONS[greyReasons[burst]] });
+const getGreyReason = ({ greyReasons }: Analysis, burst: number): Reason => ({
+  code: GREY_REASONS[greyReasons[burst]],
+});
 
-const indexRules = oncePer((rules: AppliedRule[]) => {
+const indexRules = memoize((rules: AppliedRule[]) => {
   const byBurst = new Map<number, AppliedRule[]>();
-  for (const rule of rules) for (const burst of rule.bursts) entryOf(byBurst, burst, () => []).push(rule);
+  for (const rule of rules) for (const burst of rule.bursts) getOrCreate(byBurst, burst, () => []).push(rule);
   return byBurst;
 });
 
 /** The rules that grey a burst. */
-export const findRulesOn = ({ rules, greyReasons }: Analysis, burst: number): AppliedRule[] =>
+export const findGreyingRules = ({ rules, greyReasons }: Analysis, burst: number): AppliedRule[] =>
   greyReasons[burst] === GREY.known ? (indexRules(rules).get(burst) ?? []) : [];
 
 const explainRules = (analysis: Analysis, burst: number): Reason[] =>
-  findRulesOn(analysis, burst).map(({ rule, note }) => ({ code: 'rule', rule, note }));
+  findGreyingRules(analysis, burst).map(({ rule, note }) => ({ code: 'rule', rule, note }));
 
 function explainHistory({ baseline }: Analysis, burst: number): Reason[] {
-  const history = baseline.describe(burst);
+  const history = baseline.getHistory(burst);
   const { occasions, actorOccasions, otherOccasions, peers, watchedDays, isLocal } = history;
   const quietDays = history.isNew ? history.quietDays : 0;
   // JavaScript engines differ in the last bit of `exp`, and a whole ratio must read the same in all of them.
-  const times = Math.floor(Math.exp(baseline.surge(burst)) + 1e-9);
+  const times = Math.floor(Math.exp(baseline.computeSurge(burst)) + 1e-9);
   const reasons: Reason[] = [];
   if (occasions)
     reasons.push({ code: 'repeats', occasions, isLocal, isScheduled: history.scheduled >= ESTABLISHED_FROM });
@@ -50,27 +52,27 @@ function explainHistory({ baseline }: Analysis, burst: number): Reason[] {
 
 /** Why a burst is greyed or not, then its history, its cell and its kind, each with what it weighs. */
 export function explainBurst(analysis: Analysis, burst: number): Reason[] {
-  const evidence = splitEvidence(analysis, describeBurst(analysis, burst, emptyVector(BURST_FEATURES)));
-  const weighed = (part: keyof typeof evidence): Reason[] =>
+  const evidence = splitEvidence(analysis, computeBurstFeatures(analysis, burst, createFeatureVector(BURST_FEATURES)));
+  const explainWeight = (part: keyof typeof evidence): Reason[] =>
     evidence[part] ? [{ code: 'evidence', part, weight: evidence[part] }] : [];
   const lowered = analysis.lowered?.get(burst);
   return [
-    explainGrey(analysis, burst),
+    getGreyReason(analysis, burst),
     ...explainRules(analysis, burst),
     ...(analysis.marks.get(burst) ?? []),
     ...(lowered ? [lowered] : []),
     ...explainHistory(analysis, burst),
-    ...weighed('baseline'),
+    ...explainWeight('baseline'),
     ...explainCell(analysis, findJudgingCell(analysis, burst)),
-    ...weighed('matrix'),
+    ...explainWeight('matrix'),
     { code: 'classified', classification: analysis.classifications[analysis.bursts.threat[burst]] },
-    ...weighed('kind'),
+    ...explainWeight('kind'),
   ];
 }
 
 /** Only what decided that a burst is greyed. A report may hold a million of them. */
 export function explainGreying(analysis: Analysis, burst: number): Reason[] {
-  const reason = explainGrey(analysis, burst);
+  const reason = getGreyReason(analysis, burst);
   if (reason.code === 'known') return [reason, ...explainRules(analysis, burst)];
   const grounds =
     reason.code === 'habitual'
@@ -85,23 +87,28 @@ export function describeHypothesis(
   { confidence, runnerUp, confirmedBy }: Recovery,
 ): Hypothesis {
   const { matrix, directory } = analysis;
-  const log = logFor(step.classification, matrix.columns[matrix.columnOf[step.target]].platform);
-  const traffic = step.source === NONE ? '' : `, and firewall or flow records ${endsPhrase(analysis, step)}`;
+  const log = suggestLogToCheck(step.classification, matrix.columns[matrix.columnByDevice[step.target]].platform);
+  const traffic = step.source === NONE ? '' : `, and firewall or flow records ${describeStepEnds(analysis, step)}`;
   return {
     confidence: Number(confidence.toFixed(2)),
     runnerUp:
       runnerUp &&
-      `${threatName(analysis, runnerUp)} ${endsPhrase(analysis, { source: runnerUp.source, target: step.target })}`,
+      `${getThreatName(analysis, runnerUp)} ${describeStepEnds(analysis, { source: runnerUp.source, target: step.target })}`,
     check: `On ${directory.name(step.target)}: ${log}${traffic}.`,
     confirmedBy,
   };
 }
 
-export function explainRecovery(analysis: Analysis, step: Step, recovery: Recovery, support: Support[] = []): Reason[] {
+export function explainRecovery(
+  analysis: Analysis,
+  step: Step,
+  recovery: Recovery,
+  support: DetectorSupport[] = [],
+): Reason[] {
   const { source, target, threat, start, end } = step;
   const { confidence, runnerUp, check, confirmedBy } = describeHypothesis(analysis, step, recovery);
   const reasons: Reason[] = [
-    { code: 'missed', target, needed: threatName(analysis, recovery.needed), isHop: source !== NONE },
+    { code: 'missed', target, needed: getThreatName(analysis, recovery.needed), isHop: source !== NONE },
   ];
   for (const found of support) reasons.push({ code: 'support', ...found });
   if (confirmedBy !== undefined) reasons.push({ code: 'confirmed', by: confirmedBy });
@@ -111,7 +118,7 @@ export function explainRecovery(analysis: Analysis, step: Step, recovery: Recove
   if (threat === NONE) reasons.push({ code: 'unnamed' });
   else
     reasons.push(
-      ...explainCell(analysis, cellOf(analysis.matrix, threat, target)).filter(({ code }) => code !== 'distance'),
+      ...explainCell(analysis, getCellIndex(analysis.matrix, threat, target)).filter(({ code }) => code !== 'distance'),
     );
   return [...reasons, { code: 'runnerUp', step: runnerUp }, { code: 'check', log: check }];
 }

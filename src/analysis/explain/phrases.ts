@@ -1,34 +1,36 @@
 import type { Classification } from '../../catalog/classification';
 import { TACTICS } from '../../catalog/tactics';
 import { findAttackTactic } from '../../catalog/techniques';
-import { clippedName } from '../../model/words';
+import { truncateName } from '../../model/format';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
 import type { Step } from '../link/step';
 
-type Named = Pick<Step, 'threat' | 'classification'>;
+type ClassifiedThreat = Pick<Step, 'threat' | 'classification'>;
 
 /** The signature, or the kind for a recovered step that no signature of the case fits. */
-export const threatName = ({ threats }: Analysis, { threat, classification }: Named): string =>
+export const getThreatName = ({ threats }: Analysis, { threat, classification }: ClassifiedThreat): string =>
   threat === NONE ? classification.name : threats[threat].name;
 
 /** What a step is, inside a sentence: the catalogue's words if they say anything, else the signature. */
-export function kindPhrase(analysis: Analysis, step: Named): string {
-  return step.classification.tactic ? step.classification.name.toLowerCase() : clippedName(threatName(analysis, step));
+export function describeStepKind(analysis: Analysis, step: ClassifiedThreat): string {
+  return step.classification.tactic
+    ? step.classification.name.toLowerCase()
+    : truncateName(getThreatName(analysis, step));
 }
 
-export function endsPhrase({ directory }: Analysis, { source, target }: Pick<Step, 'source' | 'target'>): string {
+export function describeStepEnds({ directory }: Analysis, { source, target }: Pick<Step, 'source' | 'target'>): string {
   return source === NONE
     ? `on ${directory.name(target)}`
     : `from ${directory.name(source)} to ${directory.name(target)}`;
 }
 
 /** The inside device that a step is about: where it happens, or what an outsider hits. */
-export function stageOf({ directory }: Analysis, { actor, target }: Pick<Step, 'actor' | 'target'>): number {
+export function findInsideDevice({ directory }: Analysis, { actor, target }: Pick<Step, 'actor' | 'target'>): number {
   return !directory.isInside(actor) && directory.isInside(target) ? target : actor;
 }
 
-const BASES: Record<Exclude<Classification['basis'], 'none'>, string> = {
+const BASIS_PHRASES: Record<Exclude<Classification['basis'], 'none'>, string> = {
   analyst: 'an analyst’s correction',
   attack: 'the alert’s own ATT&CK fields',
   class: 'the alert’s class',
@@ -42,5 +44,5 @@ export function describeClassification(classification: Classification): string {
   if (basis === 'none')
     return 'The catalogue does not know this signature, so its severity, its history and the matrix decide.';
   const labels = [tactic && TACTICS[tactic].name, technique].filter(Boolean).join(', ');
-  return `It is read as “${name}”${labels && ` (${labels})`}, from ${BASES[basis]}.`;
+  return `It is read as “${name}”${labels && ` (${labels})`}, from ${BASIS_PHRASES[basis]}.`;
 }

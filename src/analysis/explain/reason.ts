@@ -1,27 +1,27 @@
 import type { Classification } from '../../catalog/classification';
-import type { Support } from '../../model/chain';
+import type { DetectorSupport } from '../../model/chain';
 import type { Asset } from '../../model/memory';
 import type { Period } from '../../model/time';
 import type { Rule } from '../../model/triage';
-import type { Evidence } from '../evidence/burst';
-import type { CHAIN_GROUPS } from '../evidence/chain';
+import type { BurstEvidence } from '../evidence/burst';
+import type { CHAIN_FEATURE_GROUPS } from '../evidence/chain';
 import type { GreyReason } from '../grey';
 import type { Link } from '../link/step';
-import type { Conflict } from '../matrix/conflicts';
+import type { InventoryConflict } from '../matrix/conflicts';
 
-type Nothing = Record<never, never>;
+type NoParameters = Record<never, never>;
 type Ends = { source: number; target: number };
 
 /** Each reason's code, and its parameters. Devices, threats and cells go by their numbers. */
-export interface ReasonParameters extends Record<GreyReason, Nothing> {
-  evidence: { part: keyof Evidence };
+export interface ReasonParameters extends Record<GreyReason, NoParameters> {
+  evidence: { part: keyof BurstEvidence };
   rule: { rule: Rule; note: string };
   indicator: { list: string; value: string };
   // What verdicts teach.
   compromised: { type: Asset['type']; name: string; since: number; by: string; incident: string };
-  incident: Nothing;
+  incident: NoParameters;
   dismissed: { occasions: number };
-  dismissedSteps: Nothing;
+  dismissedSteps: NoParameters;
   // A burst's history.
   repeats: { occasions: number; isLocal: boolean; isScheduled: boolean };
   firstTime: { isLocal: boolean };
@@ -33,10 +33,10 @@ export interface ReasonParameters extends Record<GreyReason, Nothing> {
   littleHistory: { days: number };
   // Its cell of the matrix, and its kind.
   level: { cell: number };
-  suppliedCell: Nothing;
+  suppliedCell: NoParameters;
   fit: { cell: number };
   distance: { cell: number };
-  conflict: { device: number; conflict: Conflict };
+  conflict: { device: number; conflict: InventoryConflict };
   classified: { classification: Classification };
   shortCase: { needed: number };
   // A link.
@@ -52,12 +52,12 @@ export interface ReasonParameters extends Record<GreyReason, Nothing> {
   sibling: Ends;
   contacted: Ends;
   supplied: Ends;
-  unnamed: Nothing;
+  unnamed: NoParameters;
   runnerUp: { step?: string };
   check: { log: string };
-  support: Support;
+  support: DetectorSupport;
   // A chain's score.
-  scorePart: { part: keyof typeof CHAIN_GROUPS | 'chance' };
+  scorePart: { part: keyof typeof CHAIN_FEATURE_GROUPS | 'chance' };
   score: { score: number };
 }
 

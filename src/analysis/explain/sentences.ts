@@ -1,9 +1,9 @@
 // The one place where reasons become sentences, for the page, the command line and the exports.
-import { RAISED } from '../../model/chain';
+import { RAISED_SCORE } from '../../model/chain';
 import { LEVELS } from '../../model/matrix';
-import { DAY, plainTime, SECOND } from '../../model/time';
+import { DAY, formatUtcTime, SECOND } from '../../model/time';
 import { describeRule } from '../../model/triage';
-import { counted, duration, listed, numeral, percent, quoted } from '../../model/words';
+import { formatCount, formatDuration, formatList, formatNumber, formatPercent, quoteText } from '../../model/format';
 import { NONE } from '../../table/columns';
 import type { Analysis } from '../analyse';
 import type { Link } from '../link/step';
@@ -14,10 +14,10 @@ import type { Reason, ReasonCode } from './reason';
 type Sentence<Code extends ReasonCode> =
   string | ((reason: Reason<Code>, name: (device: number) => string, analysis: Analysis) => string);
 
-const where = (isLocal: boolean): string => (isLocal ? 'on this device' : 'between these ends');
-const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(1)}`;
+const describeLocation = (isLocal: boolean): string => (isLocal ? 'on this device' : 'between these ends');
+const formatSigned = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(1)}`;
 
-const EVIDENCE = { baseline: 'Its history', matrix: 'The matrix', kind: 'Its kind, with its severity,' };
+const EVIDENCE_LABELS = { baseline: 'Its history', matrix: 'The matrix', kind: 'Its kind, with its severity,' };
 
 const SCORE_PARTS = {
   steps: 'how unusual and hostile its steps are',
@@ -42,27 +42,28 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   known: 'Greyed: a rule marks it as known activity.',
 
   evidence: ({ part, weight = 0 }) =>
-    `${EVIDENCE[part]} counts ${weight < 0 ? 'against' : 'for'} an attack (${signed(weight)}).`,
-  rule: ({ rule, note }) => `The rule${note && ` ${quoted(note)}`} covers ${describeRule(rule)}.`,
-  indicator: ({ list, value }) => `It matches ${quoted(value)} in the indicator list ${quoted(list)}.`,
+    `${EVIDENCE_LABELS[part]} counts ${weight < 0 ? 'against' : 'for'} an attack (${formatSigned(weight)}).`,
+  rule: ({ rule, note }) => `The rule${note && ` ${quoteText(note)}`} covers ${describeRule(rule)}.`,
+  indicator: ({ list, value }) => `It matches ${quoteText(value)} in the indicator list ${quoteText(list)}.`,
   compromised: ({ type, name, since, by, incident }) =>
-    `The ${type} ${quoted(name)} counts as compromised from ${plainTime(since)}, because ${by || 'an analyst'} confirmed ${quoted(incident)}. Nothing that it does is greyed until it is cleared.`,
-  incident: ({ weight = 0 }) => `${signed(weight)} for belonging to a confirmed incident.`,
+    `The ${type} ${quoteText(name)} counts as compromised from ${formatUtcTime(since)}, because ${by || 'an analyst'} confirmed ${quoteText(incident)}. Nothing that it does is greyed until it is cleared.`,
+  incident: ({ weight = 0 }) => `${formatSigned(weight)} for belonging to a confirmed incident.`,
   dismissed: ({ occasions, weight = 0 }) =>
-    `It ranks lower, because this threat from this actor was closed as a false positive or as authorised on ${counted(occasions, 'separate occasion')} (${signed(weight)}).`,
+    `It ranks lower, because this threat from this actor was closed as a false positive or as authorised on ${formatCount(occasions, 'separate occasion')} (${formatSigned(weight)}).`,
   dismissedSteps: ({ weight = 0 }) =>
-    `${signed(weight)} for steps whose like has repeatedly been closed as a false positive or as authorised.`,
+    `${formatSigned(weight)} for steps whose like has repeatedly been closed as a false positive or as authorised.`,
   repeats: ({ occasions, isLocal, isScheduled }) =>
-    `It has happened ${where(isLocal)} on ${counted(occasions, 'other occasion')}${isScheduled ? ', at the same time of day' : ''}.`,
-  firstTime: ({ isLocal }) => `It has not happened ${where(isLocal)} on any other occasion.`,
-  afterQuiet: ({ days }) => `But it began only after ${duration(days * DAY)} of quiet, so it is new and not a habit.`,
+    `It has happened ${describeLocation(isLocal)} on ${formatCount(occasions, 'other occasion')}${isScheduled ? ', at the same time of day' : ''}.`,
+  firstTime: ({ isLocal }) => `It has not happened ${describeLocation(isLocal)} on any other occasion.`,
+  afterQuiet: ({ days }) =>
+    `But it began only after ${formatDuration(days * DAY)} of quiet, so it is new and not a habit.`,
   actorRepeats: ({ occasions }) =>
-    `Its actor, or another like it, did the same on ${counted(occasions, 'further occasion')}.`,
-  othersRepeat: ({ occasions }) => `Others show this threat on ${counted(occasions, 'further occasion')}.`,
-  peers: ({ count }) => `It is also seen on ${counted(count, 'other device')} of the site.`,
-  surge: ({ times }) => `It has ${numeral(times)} times as many alerts as is usual for this threat.`,
+    `Its actor, or another like it, did the same on ${formatCount(occasions, 'further occasion')}.`,
+  othersRepeat: ({ occasions }) => `Others show this threat on ${formatCount(occasions, 'further occasion')}.`,
+  peers: ({ count }) => `It is also seen on ${formatCount(count, 'other device')} of the site.`,
+  surge: ({ times }) => `It has ${formatNumber(times)} times as many alerts as is usual for this threat.`,
   littleHistory: ({ days }) =>
-    `Its devices have alerts from only ${counted(days, 'day')}, so its kind and severity count most.`,
+    `Its devices have alerts from only ${formatCount(days, 'day')}, so its kind and severity count most.`,
 
   level: ({ cell }, _, analysis) => {
     const { levels, grades } = analysis.matrix;
@@ -74,25 +75,25 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   conflict: ({ device, conflict: { code, threat } }, name, { directory, threats, classifications }) => {
     const { os, type } = directory.facts(device);
     return code === 'otherPlatform'
-      ? `The inventory says that ${name(device)} runs ${os}, but it raised ${quoted(threats[threat].name)}, which needs ${classifications[threat].platform}.`
-      : `The inventory has ${name(device)} as: ${type}. But it is routinely the target of ${quoted(threats[threat].name)}, as a controller is.`;
+      ? `The inventory says that ${name(device)} runs ${os}, but it raised ${quoteText(threats[threat].name)}, which needs ${classifications[threat].platform}.`
+      : `The inventory has ${name(device)} as: ${type}. But it is routinely the target of ${quoteText(threats[threat].name)}, as a controller is.`;
   },
   classified: ({ classification }) => describeClassification(classification),
   shortCase: ({ needed }) =>
     `There is too little history to know what is normal: no device has alerts on ${needed} different days. Routine work may look like an attack, so add earlier exports.`,
 
   link: ({ link }, name, { entities }) => {
-    const shared = link.entity === undefined ? undefined : entities.entity(link.entity);
-    const both = shared ? `Both name the ${shared.type} ${quoted(shared.value)}` : '';
+    const shared = link.entity === undefined ? undefined : entities.getEntity(link.entity);
+    const both = shared ? `Both name the ${shared.type} ${quoteText(shared.value)}` : '';
     if (link.relation === 'sameEntity') return `${both}, ${describeDelay(link)}.`;
     return describeRelation(link, link.device === NONE ? '' : name(link.device)) + (both && ` ${both}.`);
   },
 
   missed: ({ target, needed, isHop }, name) =>
-    `Recovered, not observed: ${name(target)} shows ${quoted(needed)}, and no alert shows ${isHop ? 'how the attacker got there' : 'the stage that must come before it'}.`,
+    `Recovered, not observed: ${name(target)} shows ${quoteText(needed)}, and no alert shows ${isHop ? 'how the attacker got there' : 'the stage that must come before it'}.`,
   confirmed: ({ by }) => `Confirmed by ${by || 'an analyst'}.`,
   window: ({ start, end, confidence }) =>
-    `It would have happened between ${plainTime(start)} and ${plainTime(end)}. The confidence is ${percent(confidence)}.`,
+    `It would have happened between ${formatUtcTime(start)} and ${formatUtcTime(end)}. The confidence is ${formatPercent(confidence)}.`,
   held: ({ source }, name) => `The attacker already held ${name(source)}.`,
   sameZone: ({ source, target }, name) => `${name(source)} and ${name(target)} are in the same zone.`,
   knownPath: ({ source, target }, name) => `Other alerts show ${name(source)} reaching ${name(target)} or its zone.`,
@@ -106,16 +107,16 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
   runnerUp: ({ step }) => (step ? `The runner-up is ${step}.` : 'Nothing else is plausible.'),
   check: ({ log }) => `To check it: ${log}`,
   support: ({ detector, telemetry, scored, flagged }) => {
-    const records = `${counted(scored, 'record')} of ${quoted(telemetry)} for these devices and this window`;
-    const found = listed(flagged.map(({ label, count }) => `${numeral(count)} as ${quoted(label)}`));
+    const records = `${formatCount(scored, 'record')} of ${quoteText(telemetry)} for these devices and this window`;
+    const found = formatList(flagged.map(({ label, count }) => `${formatNumber(count)} as ${quoteText(label)}`));
     return flagged.length
-      ? `Telemetry supports it: of ${records}, ${quoted(detector)} flags ${found}.`
-      : `Telemetry shows nothing: ${quoted(detector)} finds no attack in ${records}.`;
+      ? `Telemetry supports it: of ${records}, ${quoteText(detector)} flags ${found}.`
+      : `Telemetry shows nothing: ${quoteText(detector)} finds no attack in ${records}.`;
   },
 
-  scorePart: ({ part, weight = 0 }) => `${signed(weight)} for ${SCORE_PARTS[part]}.`,
+  scorePart: ({ part, weight = 0 }) => `${formatSigned(weight)} for ${SCORE_PARTS[part]}.`,
   score: ({ score }) =>
-    `A sum of 0 is a score of ${RAISED}, and from there a chain is worth a look. This one has ${score.toFixed(2)}.`,
+    `A sum of 0 is a score of ${RAISED_SCORE}, and from there a chain is worth a look. This one has ${score.toFixed(2)}.`,
 };
 
 export function formatReason<Code extends ReasonCode>(analysis: Analysis, reason: Reason<Code>): string {
@@ -130,7 +131,7 @@ export const formatReasons = (analysis: Analysis, reasons: Reason[]): string[] =
 
 function describeDelay({ from, to }: Link): string {
   const gap = to.start - from.end;
-  return gap < SECOND ? 'at the same time' : `${duration(gap)} later`;
+  return gap < SECOND ? 'at the same time' : `${formatDuration(gap)} later`;
 }
 
 function describeRelation(link: Link, device: string): string {

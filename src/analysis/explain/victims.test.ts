@@ -1,14 +1,15 @@
 import { expect, test } from 'vitest';
 import { QUERIES } from '../../engine/queries';
-import { alertTable, caseOf } from '../../testing/engine';
-import { act, ATTACK, itemsIn, rowsIn } from '../../testing/triage';
+import { formatAlertCsv, createTestCase } from '../../testing/engine';
+import { recordCommand, ATTACK_ROWS, queryInboxRows, listAlertRows } from '../../testing/triage';
 
 /** All the alerts as one chain, whatever the model would link. */
-async function storyFrom(rows) {
-  const open = await caseOf(alertTable(rows));
-  const nodes = [...new Set((await rowsIn(open)).map(({ node }) => node.id))];
-  if (itemsIn(open)[0]?.detail !== `${nodes.length} steps`) await act(open, { type: 'merge', subjects: { nodes } });
-  return QUERIES.story(open.picture, itemsIn(open)[0].id);
+async function createItem(rows) {
+  const open = await createTestCase(formatAlertCsv(rows));
+  const nodes = [...new Set((await listAlertRows(open)).map(({ node }) => node.id))];
+  if (queryInboxRows(open)[0]?.detail !== `${nodes.length} steps`)
+    await recordCommand(open, { type: 'merge', subjects: { nodes } });
+  return QUERIES.inboxItem(open.snapshot, queryInboxRows(open)[0].id);
 }
 
 const flood = (target, severity) => [30, 'Denial of service attempt', '10.0.2.1', target, severity];
@@ -22,12 +23,12 @@ test.each([
     'credential theft on 10.0.2.1',
   ],
 ])('a title takes a graver step: %s', async (_, more, climax) =>
-  expect((await storyFrom([...ATTACK, ...more])).title).toBe(`Phishing on 10.0.1.1, then ${climax}`),
+  expect((await createItem([...ATTACK_ROWS, ...more])).title).toBe(`Phishing on 10.0.1.1, then ${climax}`),
 );
 
 test('victims are in the order of their first real hit, with their ways in, and an outside address is none', async () => {
-  const { victims, origins } = await storyFrom([
-    ...ATTACK,
+  const { victims, origins } = await createItem([
+    ...ATTACK_ROWS,
     [7, 'Port scan', '10.0.1.1', '10.0.3.1'],
     [8, 'Beacon to a known C2 server', '10.0.1.1', '198.51.100.9'],
     [25, 'SMB exploit', '10.0.2.1', '10.0.3.1'],

@@ -1,12 +1,12 @@
 // A chain by whom it hits, and from where.
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
-import { best } from '../../table/order';
+import { maxBy } from '../../table/order';
 import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
-import type { Tree } from '../link/forest';
+import type { StepTree } from '../link/forest';
 import type { Step } from '../link/step';
-import { findVictim, rankByGravity } from './gravity';
+import { findVictim, createGravityRanker } from './gravity';
 
 /** A device or an account that a chain hits. */
 export interface ChainVictim {
@@ -22,45 +22,45 @@ export interface ChainVictim {
   waysIn: Step[];
 }
 
-const isMoreThanALook = ({ classification }: Step): boolean =>
+const isMoreThanProbe = ({ classification }: Step): boolean =>
   classification.effect !== 'probe' && classification.effect !== 'none';
 
 /** In the order in which they are hit. */
-export function listVictims(analysis: Analysis, { steps }: Tree): ChainVictim[] {
-  const gravityOf = rankByGravity(analysis, steps);
-  const places = new Map(steps.map((step, place) => [step, place]));
-  const placeOf = (step: Step): number => places.get(step) ?? NONE;
+export function listVictims(analysis: Analysis, { steps }: StepTree): ChainVictim[] {
+  const rateGravity = createGravityRanker(analysis, steps);
+  const positions = new Map(steps.map((step, place) => [step, place]));
+  const getPosition = (step: Step): number => positions.get(step) ?? NONE;
   const byActor = groupBy(steps, ({ actor }) => actor);
   const victims = Array.from(
     groupBy(steps, (step) => findVictim(analysis, step)),
     ([device, own]): ChainVictim => {
       const onOthers = (byActor.get(device) ?? []).filter((step) => findVictim(analysis, step) !== device);
-      const telling = [...own.filter(isMoreThanALook), ...onOthers];
+      const significant = [...own.filter(isMoreThanProbe), ...onOthers];
       const fromOthers = own.filter(({ actor }) => actor !== device);
       const ways = groupBy(fromOthers, ({ actor, recovery }) => `${actor} ${!recovery}`);
       return {
         device,
         steps: own,
-        hit: best(telling, (step) => -placeOf(step)) ?? own[0],
-        gravest: best(own, gravityOf) ?? own[0],
-        gravity: [...own, ...onOthers].reduce((top, step) => Math.max(top, gravityOf(step)), 0),
-        waysIn: Array.from(ways.values(), (way) => way.find(isMoreThanALook) ?? way[0]),
+        hit: maxBy(significant, (step) => -getPosition(step)) ?? own[0],
+        gravest: maxBy(own, rateGravity) ?? own[0],
+        gravity: [...own, ...onOthers].reduce((top, step) => Math.max(top, rateGravity(step)), 0),
+        waysIn: Array.from(ways.values(), (way) => way.find(isMoreThanProbe) ?? way[0]),
       };
     },
   );
   // Where one step is the first of two victims, its actor was hit earlier.
   const isPassive = ({ device, hit }: ChainVictim): number => Number(hit.actor !== device);
-  return victims.sort((a, b) => placeOf(a.hit) - placeOf(b.hit) || isPassive(a) - isPassive(b));
+  return victims.sort((a, b) => getPosition(a.hit) - getPosition(b.hit) || isPassive(a) - isPassive(b));
 }
 
 /** The devices from which the chain comes, and to which it shows nothing happening. In order of time. */
-export function listOrigins({ steps }: Tree, victims: ChainVictim[]): number[] {
+export function listOrigins({ steps }: StepTree, victims: ChainVictim[]): number[] {
   const hit = new Set(victims.map(({ device }) => device));
   return distinct(steps.map(({ actor }) => actor)).filter((actor) => !hit.has(actor));
 }
 
 export const isController = ({ matrix }: Analysis, device: number): boolean =>
-  matrix.columns[matrix.columnOf[device]].class === 'controller';
+  matrix.columns[matrix.columnByDevice[device]].class === 'controller';
 
 /** What it is, in a word or two: the inventory's type if there is one. */
 export function describeDevice(analysis: Analysis, device: number): string {

@@ -4,7 +4,7 @@ import { NONE } from '../../table/columns';
 import { ROUNDS } from '../constants';
 
 /** The options of all steps, end to end. A step's predecessors come before it. */
-export interface Options {
+export interface LinkOptions {
   /** Where each step's options begin, and where the last one's end. */
   offsets: ArrayLike<number>;
   /** The step that each option follows, or `NONE` for the start of a chain. */
@@ -20,7 +20,7 @@ export interface Forest {
 }
 
 /** `allowance` also takes in the trees that fall short by less than so much. */
-export function findBestForest({ offsets, predecessors, weights }: Options, allowance = 0): Forest {
+export function findBestForest({ offsets, predecessors, weights }: LinkOptions, allowance = 0): Forest {
   const count = offsets.length - 1;
   const taken = new Int32Array(count).fill(NONE);
   const choices = new Int32Array(count);

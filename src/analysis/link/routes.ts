@@ -1,12 +1,12 @@
-import { DMZ_LEVEL, levelOfDevice, OUTSIDE_LEVEL } from '../../catalog/device-classes';
+import { DMZ_LEVEL, getPurdueLevel, OUTSIDE_LEVEL } from '../../catalog/device-classes';
 import { parseIpv4 } from '../../model/address';
-import { entryOf, groupBy } from '../../table/groups';
-import { best } from '../../table/order';
+import { getOrCreate, groupBy } from '../../table/groups';
+import { maxBy } from '../../table/order';
 import type { AnalysisContext } from '../context';
 import { LISTED, PUBLIC } from '../devices/directory';
-import { cellOf, contrastOf } from '../matrix';
+import { getCellIndex, computeCellContrast } from '../matrix';
 
-interface Position {
+interface NetworkPosition {
   /** Devices of one network can reach each other. Without one, a device is linked only by what its alerts share. */
   network?: string;
   zone?: string;
@@ -16,8 +16,8 @@ interface Position {
 }
 
 /** What the inventory and the other alerts say of the way from one device to another. */
-export class Routes {
-  private readonly positions = new Map<number, Position>();
+export class NetworkRoutes {
+  private readonly positions = new Map<number, NetworkPosition>();
   private readonly reached = new Map<number, Set<string | number>>();
   private readonly waysIn = new Map<number, number>();
   private readonly entryThreats: number[];
@@ -26,7 +26,7 @@ export class Routes {
 
   constructor(private readonly context: AnalysisContext) {
     const { directory, classifications } = context;
-    this.hasDmz = directory.listed.some((device) => levelOfDevice(device) === DMZ_LEVEL);
+    this.hasDmz = directory.listed.some((device) => getPurdueLevel(device) === DMZ_LEVEL);
     this.byType = groupBy(
       directory.listed.filter(({ type }) => type),
       ({ type }) => type,
@@ -34,57 +34,57 @@ export class Routes {
     this.entryThreats = [...classifications.keys()].filter((threat) => classifications[threat].effect === 'entry');
   }
 
-  position(device: number): Position {
-    // Not `entryOf`, whose closure would be made for each of several questions about every pair of steps.
-    return this.positions.get(device) ?? this.locate(device);
+  getPosition(device: number): NetworkPosition {
+    // Not `getOrCreate`, whose closure would be made for each of several questions about every pair of steps.
+    return this.positions.get(device) ?? this.computePosition(device);
   }
 
   isSameZone(source: number, target: number): boolean {
-    const { zone } = this.position(target);
-    return zone !== undefined && zone === this.position(source).zone;
+    const { zone } = this.getPosition(target);
+    return zone !== undefined && zone === this.getPosition(source).zone;
   }
 
   /** How many Purdue levels the target lies below the source. */
-  descent(source: number, target: number): number {
-    const from = this.position(source).level;
-    const to = this.position(target).level;
+  countLevelsDown(source: number, target: number): number {
+    const from = this.getPosition(source).level;
+    const to = this.getPosition(target).level;
     return from === undefined || to === undefined ? 0 : from - to;
   }
 
   skipsDmz(source: number, target: number): boolean {
     if (!this.hasDmz) return false;
-    const from = this.position(source).level ?? DMZ_LEVEL;
-    const to = this.position(target).level ?? DMZ_LEVEL;
+    const from = this.getPosition(source).level ?? DMZ_LEVEL;
+    const to = this.getPosition(target).level ?? DMZ_LEVEL;
     return (from - DMZ_LEVEL) * (to - DMZ_LEVEL) < 0;
   }
 
   /** Whether alerts at any time show the source logging in to or attacking the target, or another zone that holds it. */
   isKnownPath(source: number, target: number): boolean {
     const { bursts, classifications, byActor } = this.context;
-    const reached = entryOf(this.reached, source, () => {
+    const reached = getOrCreate(this.reached, source, () => {
       const found = new Set<string | number>();
-      for (const burst of byActor.of(source)) {
+      for (const burst of byActor.find(source)) {
         const other = bursts.target[burst];
         if (other === source || classifications[bursts.threat[burst]].effect !== 'entry') continue;
         found.add(other);
-        if (!this.isSameZone(source, other)) found.add(this.position(other).zone ?? other);
+        if (!this.isSameZone(source, other)) found.add(this.getPosition(other).zone ?? other);
       }
       return found;
     });
-    return reached.has(target) || reached.has(this.position(target).zone ?? target);
+    return reached.has(target) || reached.has(this.getPosition(target).zone ?? target);
   }
 
   /** How the matrix rates the best way into the device, against an ordinary cell. */
   rateWayIn(device: number): number {
     const { matrix } = this.context;
-    const rate = (threat: number): number => contrastOf(matrix, cellOf(matrix, threat, device));
-    return entryOf(this.waysIn, matrix.columnOf[device], () => {
-      const threat = best(this.entryThreats, rate);
+    const rate = (threat: number): number => computeCellContrast(matrix, getCellIndex(matrix, threat, device));
+    return getOrCreate(this.waysIn, matrix.columnByDevice[device], () => {
+      const threat = maxBy(this.entryThreats, rate);
       return threat === undefined ? 0 : rate(threat);
     });
   }
 
-  private locate(device: number): Position {
+  private computePosition(device: number): NetworkPosition {
     const { directory } = this.context;
     const facts = directory.facts(device);
     const label = directory.listed.at(device)?.addresses.at(0) ?? directory.label(device);
@@ -95,7 +95,7 @@ export class Routes {
       network: network && directory.isInside(device) ? `${network} ${directory.site(device)}` : undefined,
       // Without an inventory, a /24 stands in for the zone.
       zone: facts.zone ?? octets?.slice(0, 3).join('.'),
-      level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : levelOfDevice(facts),
+      level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : getPurdueLevel(facts),
       alike: this.byType.get(facts.type)?.length ?? 1,
     };
     this.positions.set(device, position);

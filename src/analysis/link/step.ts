@@ -4,7 +4,7 @@ import type { Period } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { compareText } from '../../table/order';
 import type { AnalysisContext } from '../context';
-import type { Directory } from '../devices/directory';
+import type { DeviceDirectory } from '../devices/directory';
 import type { Reason } from '../explain/reason';
 import { findJudgingCell } from '../matrix';
 
@@ -39,7 +39,7 @@ export interface Recovery {
 }
 
 /** What two steps have in common, the strongest first. */
-export type Relation =
+export type LinkRelation =
   | 'repeat'
   | 'sameActor'
   | 'foothold'
@@ -56,7 +56,7 @@ export type Relation =
 export interface Link {
   from: Step;
   to: Step;
-  relation: Relation;
+  relation: LinkRelation;
   /** The device that the two have in common, or `NONE`. */
   device: number;
   /** The rarest entity that both name. */
@@ -93,7 +93,7 @@ export function createRecoveredStep(
 }
 
 /** The step can leave its target in the attacker's hands. A device that was only scanned is no foothold. */
-export const enters = ({ actor, target, classification }: Step, directory: Directory): boolean =>
+export const entersTarget = ({ actor, target, classification }: Step, directory: DeviceDirectory): boolean =>
   actor !== target &&
   directory.isInside(target) &&
   classification.effect !== 'probe' &&
@@ -101,24 +101,24 @@ export const enters = ({ actor, target, classification }: Step, directory: Direc
   classification.tactic !== 'exfiltration';
 
 /** Its place among the tactics, or `NONE`. */
-export const tacticRank = ({ classification }: Step): number =>
+export const getTacticRank = ({ classification }: Step): number =>
   classification.tactic ? TACTIC_ORDER.indexOf(classification.tactic) : NONE;
 
 /** By time, then by content: never by the order in which the alerts came. */
-export function stepOrder(directory: Directory): (a: Step, b: Step) => number {
+export function createStepComparator(directory: DeviceDirectory): (a: Step, b: Step) => number {
   // Within one instant, a way in comes before what it allows.
-  function stage(step: Step): number {
+  function getStageRank(step: Step): number {
     if (step.classification.effect === 'none') return TACTIC_ORDER.length;
-    return step.classification.effect === 'action' ? tacticRank(step) : NONE;
+    return step.classification.effect === 'action' ? getTacticRank(step) : NONE;
   }
-  const name = (device: number): string => (device === NONE ? '' : directory.name(device));
+  const getName = (device: number): string => (device === NONE ? '' : directory.name(device));
   // A recovered step stands just before the step that needs it.
-  const time = (step: Step): number => (step.recovery ? step.end : step.start);
+  const getTime = (step: Step): number => (step.recovery ? step.end : step.start);
   return (a, b) =>
-    time(a) - time(b) ||
+    getTime(a) - getTime(b) ||
     Number(!a.recovery) - Number(!b.recovery) ||
-    stage(a) - stage(b) ||
+    getStageRank(a) - getStageRank(b) ||
     a.threat - b.threat ||
-    compareText(name(a.source), name(b.source)) ||
-    compareText(name(a.target), name(b.target));
+    compareText(getName(a.source), getName(b.source)) ||
+    compareText(getName(a.target), getName(b.target));
 }

@@ -3,17 +3,22 @@ import { isControlProtocol } from '../../catalog/industrial';
 import { NONE } from '../../table/columns';
 import { ESTABLISHED_FROM } from '../constants';
 import type { Observations } from '../context';
-import { profileOf } from './exposure';
+import { createDeviceProfile } from './exposure';
 
-export interface Conflict {
+export interface InventoryConflict {
   /** It raises another platform's host alerts, or is routinely spoken to as a controller. */
   code: 'otherPlatform' | 'usedAsController';
   threat: number;
 }
 
-export function findConflicts({ bursts, directory, classifications, baseline }: Observations): Map<number, Conflict> {
-  const conflicts = new Map<number, Conflict>();
-  const profiles = directory.listed.map(profileOf);
+export function findInventoryConflicts({
+  bursts,
+  directory,
+  classifications,
+  baseline,
+}: Observations): Map<number, InventoryConflict> {
+  const conflicts = new Map<number, InventoryConflict>();
+  const profiles = directory.listed.map(createDeviceProfile);
   const isIndustrial = classifications.map(
     (classification) => classification.control !== undefined || isControlProtocol(classification),
   );

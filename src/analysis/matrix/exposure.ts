@@ -1,23 +1,27 @@
-import { classOf, type DeviceClass } from '../../catalog/device-classes';
+import { getDeviceClass, type DeviceClass } from '../../catalog/device-classes';
 import { isControlProtocol } from '../../catalog/industrial';
 import type { Classification } from '../../catalog/classification';
-import { platformOf, type Platform } from '../../catalog/platforms';
-import type { Facts } from '../../model/inventory';
+import { parsePlatform, type Platform } from '../../catalog/platforms';
+import type { DeviceFacts } from '../../model/inventory';
 import type { EXPOSURE } from '../constants';
 
 /** A device's facts, read once. */
-export interface Profile {
-  facts: Facts;
+export interface DeviceProfile {
+  facts: DeviceFacts;
   class?: DeviceClass;
   platform?: Platform | 'other';
   /** It stands for all addresses outside the site. */
   outside?: boolean;
 }
 
-export const profileOf = (facts: Facts): Profile => ({ facts, class: classOf(facts), platform: platformOf(facts.os) });
+export const createDeviceProfile = (facts: DeviceFacts): DeviceProfile => ({
+  facts,
+  class: getDeviceClass(facts),
+  platform: parsePlatform(facts.os),
+});
 
 /** What the inventory can say of a threat on a device, and how that scales their distance. */
-export const FITS = {
+export const EXPOSURE_BY_FIT = {
   vulnerable: 'fits',
   controller: 'fits',
   listens: 'fits',
@@ -31,12 +35,12 @@ export const FITS = {
   wrongPlatform: 'futile',
   noController: 'futile',
 } satisfies Record<string, keyof typeof EXPOSURE | undefined>;
-export type Fit = keyof typeof FITS;
+export type ThreatFit = keyof typeof EXPOSURE_BY_FIT;
 
-export function findFit(
+export function findThreatFit(
   classification: Classification,
-  { facts, class: deviceClass, platform, outside }: Profile,
-): Fit {
+  { facts, class: deviceClass, platform, outside }: DeviceProfile,
+): ThreatFit {
   const { cves, ports, control, effect, protocol } = classification;
   if (cves.some((cve) => facts.cves?.includes(cve))) return 'vulnerable';
   if (outside) return control || protocol ? 'outside' : 'neutral';
@@ -59,5 +63,5 @@ export function findFit(
 }
 
 /** Classifications with the same key fit every device alike. */
-export const fitKey = ({ cves, ports, control, effect, platform, protocol }: Classification): string =>
+export const toFitKey = ({ cves, ports, control, effect, platform, protocol }: Classification): string =>
   [cves, ports, !!control, effect, platform, protocol].join('|');

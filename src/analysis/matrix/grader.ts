@@ -1,8 +1,8 @@
-import type { Backend } from '../../compute/backend';
+import type { ComputeBackend } from '../../compute/backend';
 import type { MatrixSettings } from '../../model/matrix';
 
 /** Some threats' A and E in features of their own, from telemetry. */
-export interface Block {
+export interface MeasuredBlock {
   /** The rows that it replaces. */
   rows: number[];
   features: number;
@@ -19,7 +19,7 @@ export interface GraInput extends MatrixSettings {
   A: Float32Array;
   /** Each device's mean features when normal. */
   E: Float32Array;
-  blocks?: Block[];
+  blocks?: MeasuredBlock[];
   /** Scales each distance. */
   exposure?: Float32Array;
   /** Limits the row mean of Eq. 6, which would otherwise erase a whole row's size. */
@@ -27,7 +27,7 @@ export interface GraInput extends MatrixSettings {
 }
 
 export interface GraResult {
-  backend: Backend;
+  backend: ComputeBackend;
   /** Algorithm 1, before exposure. */
   distances: Float32Array;
   /** Eq. 5. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { alertTable, analysed, caseOf, reportOf, tools } from '../../testing/engine';
+import { formatAlertCsv, analyseFiles, createTestCase, exportReport, tools } from '../../testing/engine';
 import example from '../../testing/gra-example.json';
-import { graInput } from '../../testing/gra';
+import { toGraInput } from '../../testing/gra';
 
 function expectClose(actual, expected) {
   expect(actual).toHaveLength(expected.flat().length);
@@ -9,16 +9,18 @@ function expectClose(actual, expected) {
 }
 
 test('the worked example is matched on wasm, with either reference', async () => {
-  const overall = await tools.grade(graInput(example, 'overall'));
+  const overall = await tools.grade(toGraInput(example, 'overall'));
   expect(overall.backend).toBe('wasm');
   expectClose(overall.distances, example.distances);
   expectClose(overall.normalised, example.normalised);
   expectClose(overall.grades, example.gradesOverallReference);
-  expectClose((await tools.grade(graInput(example, 'device'))).grades, example.gradesPerDeviceReference);
+  expectClose((await tools.grade(toGraInput(example, 'device'))).grades, example.gradesPerDeviceReference);
 });
 
 test('tiles add up to the whole', async () => {
-  const [threats, devices, features] = [3, 70_000, 40];
+  const threats = 3;
+  const devices = 70_000;
+  const features = 40;
   const [A, E] = [threats, devices].map((rows) =>
     Float32Array.from({ length: rows * features }, (_, i) => ((i * 7919) % 101) / 101),
   );
@@ -38,14 +40,14 @@ test('tiles add up to the whole', async () => {
 });
 
 test('a flat matrix does not divide by zero', async () => {
-  const { grades } = await tools.grade(graInput({ rho: 0.5, attacks: [[1], [1]], devices: [[1], [1]] }, 'overall'));
+  const { grades } = await tools.grade(toGraInput({ rho: 0.5, attacks: [[1], [1]], devices: [[1], [1]] }, 'overall'));
   expect([...grades]).toEqual([1, 1, 1, 1]);
 });
 
 describe('from alerts and an inventory', () => {
   const levelsOf = async (signature, inventory) => {
-    const { matrix } = await analysed(
-      alertTable([[0, signature, '', 'a']]),
+    const { matrix } = await analyseFiles(
+      formatAlertCsv([[0, signature, '', 'a']]),
       `name,type,os,ports,cves\n${inventory.join('\n')}\n`,
     );
     return matrix.levels[0];
@@ -77,21 +79,25 @@ describe('from alerts and an inventory', () => {
 
 test('from alerts alone, a threat is Low where it is the device’s habit', async () => {
   const habit = Array.from({ length: 40 }, (_, i) => [100 * i, 'Odd packet', '', 'a']);
-  const { matrix } = await analysed(alertTable([...habit, ...[...'bcdef'].map((host) => [5, 'Other', '', host])]));
+  const { matrix } = await analyseFiles(
+    formatAlertCsv([...habit, ...[...'bcdef'].map((host) => [5, 'Other', '', host])]),
+  );
   expect(matrix.levels[matrix.threats.indexOf('Odd packet')].slice(0, 2)).toEqual(['Low', 'Medium']);
 });
 
 test('a smaller ρ gives more contrast, and leaves the levels alone', async () => {
-  const open = await caseOf(alertTable([[0, 'S7 CPU stop', '', 'a']]), 'name,type\na,PLC\nb,Workstation\n');
-  const before = (await reportOf(open)).matrix;
+  const open = await createTestCase(formatAlertCsv([[0, 'S7 CPU stop', '', 'a']]), 'name,type\na,PLC\nb,Workstation\n');
+  const before = (await exportReport(open)).matrix;
   await open.change({ settings: { rho: 0.1, reference: 'overall' } });
-  const after = (await reportOf(open)).matrix;
+  const after = (await exportReport(open)).matrix;
   expect([before.grades, after.grades]).toEqual([[[1, 0.3333]], [[1, 0.0909]]]);
   expect(after.levels).toEqual(before.levels);
 });
 
 test('a supplied matrix may be partial, by type, or turned round', async () => {
-  const files = [alertTable([[0, 'Odd', '', 'a']]), 'name,type\na,PLC\nb,PLC\nc,HMI\n'];
-  expect((await analysed(...files, 'threat,b,PLC\nodd,High,Low\n')).matrix.levels).toEqual([['Low', 'High', 'Medium']]);
-  expect((await analysed(...files, 'device,Odd\nc,High\n')).matrix.levels).toEqual([['Medium', 'Medium', 'High']]);
+  const files = [formatAlertCsv([[0, 'Odd', '', 'a']]), 'name,type\na,PLC\nb,PLC\nc,HMI\n'];
+  expect((await analyseFiles(...files, 'threat,b,PLC\nodd,High,Low\n')).matrix.levels).toEqual([
+    ['Low', 'High', 'Medium'],
+  ]);
+  expect((await analyseFiles(...files, 'device,Odd\nc,High\n')).matrix.levels).toEqual([['Medium', 'Medium', 'High']]);
 });

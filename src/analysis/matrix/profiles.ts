@@ -3,50 +3,53 @@ import { TACTIC_ORDER } from '../../catalog/tactics';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { OWN_FEATURES, OWN_HISTORY, THREAT_SHARE } from '../constants';
-import { findSubject, isNeverNormal, type Observations } from '../context';
+import { findSubjectDevice, isNeverNormal, type Observations } from '../context';
 import type { MatrixColumn } from './columns';
 
-const [LOCAL, INBOUND, OUTBOUND, INTERNAL] = [0, 1, 2, 3];
+const LOCAL = 0;
+const INBOUND = 1;
+const OUTBOUND = 2;
+const INTERNAL = 3;
 const TACTIC_AT = OWN_FEATURES;
 const DIRECTION_AT = TACTIC_AT + TACTIC_ORDER.length + 1;
-/** A threat without a feature of its own has `NOVEL`. A device has `QUIET` in place of the habits that it lacks. */
+/** A threat without a feature of its own has `NOVEL`. A device has `QUIET_RESIDUAL` in place of the habits that it lacks. */
 const NOVEL = DIRECTION_AT + 4;
 const QUIET = NOVEL + 1;
-export const FEATURES = QUIET + 1;
+export const PROFILE_FEATURE_COUNT = QUIET + 1;
 
 /** Each profile adds up to 1/2, so that distances run from 0 to 1. */
 const SHARES = { threat: THREAT_SHARE / 2, tactic: (1 - THREAT_SHARE) / 4, direction: (1 - THREAT_SHARE) / 4 };
 
-export function profilesOf(
+export function buildAlertProfiles(
   observations: Observations,
   columns: MatrixColumn[],
-  columnOf: Int32Array,
+  columnByDevice: Int32Array,
 ): { A: Float32Array; E: Float32Array } {
   const { bursts, directory, baseline, classifications } = observations;
-  const directionOf = (burst: number): number => {
+  const getDirection = (burst: number): number => {
     if (bursts.source[burst] === NONE) return LOCAL;
     if (!directory.isInside(bursts.source[burst])) return INBOUND;
     return directory.isInside(bursts.target[burst]) ? INTERNAL : OUTBOUND;
   };
 
   const directions = new Float64Array(4 * classifications.length);
-  const repeatsOfThreat = new Float64Array(classifications.length);
+  const repeatsByThreat = new Float64Array(classifications.length);
   const habitual: number[] = [];
   for (const burst of baseline.firstBursts) {
-    directions[4 * bursts.threat[burst] + directionOf(burst)]++;
+    directions[4 * bursts.threat[burst] + getDirection(burst)]++;
     const repeats = isNeverNormal(classifications[bursts.threat[burst]]) ? 0 : baseline.countRepeats(burst);
-    repeatsOfThreat[bursts.threat[burst]] += repeats;
+    repeatsByThreat[bursts.threat[burst]] += repeats;
     if (repeats > 0) habitual.push(burst);
   }
-  const ranked = [...classifications.keys()].sort((a, b) => repeatsOfThreat[b] - repeatsOfThreat[a]);
+  const ranked = [...classifications.keys()].sort((a, b) => repeatsByThreat[b] - repeatsByThreat[a]);
   const ownFeature = new Map(ranked.slice(0, OWN_FEATURES).map((threat, feature) => [threat, feature]));
   const tacticFeature = classifications.map(
     ({ tactic }) => TACTIC_AT + 1 + (tactic ? TACTIC_ORDER.indexOf(tactic) : -1),
   );
 
-  const A = new Float32Array(classifications.length * FEATURES);
+  const A = new Float32Array(classifications.length * PROFILE_FEATURE_COUNT);
   classifications.forEach((_, threat) => {
-    const row = A.subarray(threat * FEATURES);
+    const row = A.subarray(threat * PROFILE_FEATURE_COUNT);
     const seen = directions.subarray(4 * threat, 4 * threat + 4);
     const total = seen.reduce((sum, count) => sum + count);
     row[ownFeature.get(threat) ?? NOVEL] = SHARES.threat;
@@ -57,41 +60,43 @@ export function profilesOf(
   });
 
   // Whole repeats add up exactly, in any order.
-  const history = new Float64Array(columns.length * FEATURES);
+  const history = new Float64Array(columns.length * PROFILE_FEATURE_COUNT);
   for (const burst of habitual) {
     const repeats = baseline.countRepeats(burst);
-    const at = columnOf[findSubject(observations, burst)] * FEATURES;
+    const at = columnByDevice[findSubjectDevice(observations, burst)] * PROFILE_FEATURE_COUNT;
     history[at + (ownFeature.get(bursts.threat[burst]) ?? QUIET)] += repeats;
     history[at + tacticFeature[bursts.threat[burst]]] += repeats;
-    history[at + DIRECTION_AT + directionOf(burst)] += repeats;
+    history[at + DIRECTION_AT + getDirection(burst)] += repeats;
   }
-  return { A, E: normalProfiles(history, columns) };
+  return { A, E: buildNormalProfiles(history, columns) };
 }
 
 /** A device starts with its type's profile, and moves to its own as its history grows. */
-function normalProfiles(history: Float64Array, columns: MatrixColumn[]): Float32Array {
+function buildNormalProfiles(history: Float64Array, columns: MatrixColumn[]): Float32Array {
   const E = new Float32Array(history.length);
-  const repeatsOf = (column: number): Float64Array => history.subarray(column * FEATURES, (column + 1) * FEATURES);
-  const typeOf = ({ facts, outside }: MatrixColumn): string => (outside ? '\0' : (facts.type?.toLowerCase() ?? ''));
-  for (const members of groupBy(columns.keys(), (column) => typeOf(columns[column])).values()) {
-    const own = members.map((column) => sharesOf(repeatsOf(column)));
+  const getRepeats = (column: number): Float64Array =>
+    history.subarray(column * PROFILE_FEATURE_COUNT, (column + 1) * PROFILE_FEATURE_COUNT);
+  const getTypeKey = ({ facts, outside }: MatrixColumn): string => (outside ? '\0' : (facts.type?.toLowerCase() ?? ''));
+  for (const members of groupBy(columns.keys(), (column) => getTypeKey(columns[column])).values()) {
+    const own = members.map((column) => computeShares(getRepeats(column)));
     const typical = own.reduce(
       (sum, shares) => sum.map((value, k) => value + shares[k] / own.length),
-      new Float64Array(FEATURES),
+      new Float64Array(PROFILE_FEATURE_COUNT),
     );
     members.forEach((column, i) => {
-      const repeats = sumOf(repeatsOf(column), DIRECTION_AT, NOVEL);
+      const repeats = sumRange(getRepeats(column), DIRECTION_AT, NOVEL);
       const weight = repeats / (repeats + OWN_HISTORY);
-      for (let k = 0; k < FEATURES; k++) E[column * FEATURES + k] = weight * own[i][k] + (1 - weight) * typical[k];
+      for (let k = 0; k < PROFILE_FEATURE_COUNT; k++)
+        E[column * PROFILE_FEATURE_COUNT + k] = weight * own[i][k] + (1 - weight) * typical[k];
     });
   }
   return E;
 }
 
 /** Square roots, so that a device's loudest habit does not hide its others. */
-function sharesOf(repeats: Float64Array): Float64Array {
+function computeShares(repeats: Float64Array): Float64Array {
   const roots = repeats.map(Math.sqrt);
-  const shares = new Float64Array(FEATURES);
+  const shares = new Float64Array(PROFILE_FEATURE_COUNT);
   const blocks = [
     [0, TACTIC_AT, SHARES.threat, roots[QUIET]],
     [TACTIC_AT, DIRECTION_AT, SHARES.tactic, 0],
@@ -99,12 +104,12 @@ function sharesOf(repeats: Float64Array): Float64Array {
   ];
   for (const [from, to, share, unnamed] of blocks) {
     const silence = Math.sqrt(OWN_HISTORY) + unnamed;
-    const total = sumOf(roots, from, to) + silence;
+    const total = sumRange(roots, from, to) + silence;
     for (let k = from; k < to; k++) shares[k] = (share * roots[k]) / total;
     shares[QUIET] += (share * silence) / total;
   }
   return shares;
 }
 
-const sumOf = (values: Float64Array, from: number, to: number): number =>
+const sumRange = (values: Float64Array, from: number, to: number): number =>
   values.subarray(from, to).reduce((sum, value) => sum + value, 0);

@@ -5,13 +5,13 @@ import { NONE } from '../../table/columns';
 import { HOP_FROM } from '../constants';
 import type { AnalysisContext } from '../context';
 import { toProbability } from '../evidence/features';
-import type { Tree } from '../link/forest';
-import { createRecoveredStep, stepOrder, type Link, type Step } from '../link/step';
+import type { StepTree } from '../link/forest';
+import { createRecoveredStep, createStepComparator, type Link, type Step } from '../link/step';
 
 /** What must have happened between the furthest that the alerts got and an act that needs control of the device. */
-const MISSING: Partial<Record<Effect, KindId>> = { delivery: 'execution', attempt: 'login' };
+const MISSING_KIND_BY_EFFECT: Partial<Record<Effect, KindId>> = { delivery: 'execution', attempt: 'login' };
 
-export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree {
+export function recoverStages({ directory }: AnalysisContext, tree: StepTree): StepTree {
   const opened = new Set<number>();
   const firstAct = new Map<number, Step>();
   for (const step of tree.steps) {
@@ -21,7 +21,7 @@ export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree 
   const added: Step[] = [];
   const links = tree.links.flatMap((link): Link[] => {
     const { from, to: needed, device, weight = 0 } = link;
-    const kind = MISSING[from.classification.effect];
+    const kind = MISSING_KIND_BY_EFFECT[from.classification.effect];
     const needsControl = needed.classification.effect === 'action' && needed.classification.tactic !== 'execution';
     if (link.relation !== 'foothold' || !kind || !needsControl || firstAct.get(device) !== needed || opened.has(device))
       return [link];
@@ -45,5 +45,5 @@ export function recoverStages({ directory }: AnalysisContext, tree: Tree): Tree 
       { from: stage, to: needed, relation: 'recovered', device, weight },
     ];
   });
-  return added.length ? { steps: [...tree.steps, ...added].sort(stepOrder(directory)), links } : tree;
+  return added.length ? { steps: [...tree.steps, ...added].sort(createStepComparator(directory)), links } : tree;
 }

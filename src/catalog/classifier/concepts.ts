@@ -53,6 +53,6 @@ export function stem(word: string): string {
   return root.length < 3 ? word : root.replace(/([gnpt])\1$/, '$1');
 }
 
-export const CONCEPT_OF_STEM = new Map(
+export const CONCEPT_BY_STEM = new Map(
   Object.entries(CONCEPTS).flatMap(([concept, words]) => words.split(/\s+/).map((word) => [stem(word), concept])),
 );

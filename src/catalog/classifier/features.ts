@@ -1,10 +1,10 @@
-import { CONCEPT_OF_STEM, stem } from './concepts';
+import { CONCEPT_BY_STEM, stem } from './concepts';
 
 /** Features are hashed, so the weights hold no word of any rule's name. */
-export const BUCKETS = 2 ** 17;
+export const HASH_BUCKETS = 2 ** 17;
 
 /** A rule says what it is well within this. The rest is detail, and would only cost time. */
-const MOST_CHARACTERS = 160;
+const MAX_CHARACTERS = 160;
 const GRAM_LENGTH = 4;
 
 /** These say nothing of the tactic, or stand for a value that was taken out of the name. */
@@ -23,7 +23,7 @@ function hash(seed: number, text: string, from = 0, to = text.length): number {
   return value;
 }
 
-export interface Features {
+export interface SignatureFeatures {
   buckets: number[];
   values: number[];
 }
@@ -31,18 +31,18 @@ export interface Features {
 const STRENGTH = { word: 1, pair: 0.8, gram: 0.25, concept: 0.8, conceptPair: 0.7 };
 
 /** Added to every squared length, so that a name of one or two words is weak evidence. */
-const SHORTNESS = 4;
+const SHORT_NAME_PENALTY = 4;
 
 /** A name's words, neighbouring words, pieces of words, concepts and pairs of concepts, as a vector of length up to one. */
-export function extractFeatures(plainName: string): Features {
+export function extractSignatureFeatures(plainName: string): SignatureFeatures {
   const words = plainName
-    .slice(0, MOST_CHARACTERS)
+    .slice(0, MAX_CHARACTERS)
     .split(' ')
     .filter((word) => word && !FILLER.has(word));
   const buckets: number[] = [];
   const values: number[] = [];
   const add = (hashed: number, strength: number) => {
-    const bucket = (hashed ^ (hashed >>> 15)) & (BUCKETS - 1);
+    const bucket = (hashed ^ (hashed >>> 15)) & (HASH_BUCKETS - 1);
     if (buckets.includes(bucket)) return;
     buckets.push(bucket);
     values.push(strength);
@@ -56,7 +56,7 @@ export function extractFeatures(plainName: string): Features {
     const padded = ` ${word} `;
     for (let i = 0; i + GRAM_LENGTH <= padded.length; i++)
       add(hash(SEEDS.gram, padded, i, i + GRAM_LENGTH), STRENGTH.gram);
-    const concept = CONCEPT_OF_STEM.get(root);
+    const concept = CONCEPT_BY_STEM.get(root);
     if (concept) concepts.add(concept);
   });
 
@@ -66,6 +66,6 @@ export function extractFeatures(plainName: string): Features {
     for (const other of sorted.slice(at + 1)) add(hash(alone, other), STRENGTH.conceptPair);
   });
 
-  const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, SHORTNESS));
+  const length = Math.sqrt(values.reduce((sum, value) => sum + value * value, SHORT_NAME_PENALTY));
   return { buckets, values: values.map((value) => value / length) };
 }

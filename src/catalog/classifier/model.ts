@@ -2,10 +2,10 @@
 import { inflateSync } from 'fflate';
 import { toUint8Array } from 'js-base64';
 import type { Tactic } from '../tactics';
-import { BUCKETS, type Features } from './features';
+import { HASH_BUCKETS, type SignatureFeatures } from './features';
 
 /** `stealth` stands for Defense Impairment too. The industrial tactics are left to the curated words. */
-export const LABELS = [
+export const TACTIC_LABELS = [
   'none',
   'reconnaissance',
   'resource-development',
@@ -23,9 +23,9 @@ export const LABELS = [
   'impact',
 ] as const satisfies (Tactic | 'none')[];
 
-export type Label = (typeof LABELS)[number];
+export type TacticLabel = (typeof TACTIC_LABELS)[number];
 
-export interface Model {
+export interface TacticModel {
   biases: number[];
   /** What one unit of a weight is worth. */
   scale: number;
@@ -34,18 +34,21 @@ export interface Model {
 }
 
 /** As in weights.json, where the weights are signed bytes, deflated, in base 64. */
-export type PackedModel = Omit<Model, 'weights'> & { weights: string };
+export type PackedTacticModel = Omit<TacticModel, 'weights'> & { weights: string };
 
-export function unpackModel(packed: PackedModel): Model {
-  const bytes = inflateSync(toUint8Array(packed.weights), { out: new Uint8Array(BUCKETS * LABELS.length) });
+export function unpackTacticModel(packed: PackedTacticModel): TacticModel {
+  const bytes = inflateSync(toUint8Array(packed.weights), { out: new Uint8Array(HASH_BUCKETS * TACTIC_LABELS.length) });
   return { ...packed, weights: new Int8Array(bytes.buffer) };
 }
 
 /** For each label, the chance that the rule's author would list it. */
-export function predict({ biases, scale, weights }: Model, { buckets, values }: Features): number[] {
+export function predictTactics(
+  { biases, scale, weights }: TacticModel,
+  { buckets, values }: SignatureFeatures,
+): number[] {
   return biases.map((bias, label) => {
     let sum = 0;
-    for (let i = 0; i < buckets.length; i++) sum += values[i] * weights[buckets[i] * LABELS.length + label];
+    for (let i = 0; i < buckets.length; i++) sum += values[i] * weights[buckets[i] * TACTIC_LABELS.length + label];
     return 1 / (1 + Math.exp(-bias - scale * sum));
   });
 }

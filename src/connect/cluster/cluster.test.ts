@@ -1,10 +1,10 @@
 // What a real cluster cannot be made to do on cue. `npm run test:opensearch` has the rest.
 import { expect, test } from 'vitest';
-import { listAlerts, readText } from '../../testing/import';
-import { QUICK } from '../../testing/feed';
-import { serverOf } from '../../testing/live';
+import { listAlerts, importText } from '../../testing/import';
+import { FAST_TIMING } from '../../testing/feed';
+import { startTestServer } from '../../testing/live';
 import { retry } from '../retry';
-import { connectOnce } from '../transport';
+import { createOneOffConnection } from '../transport';
 import { ClusterClient } from './client';
 
 const WHOLE = { timed_out: false, _shards: { total: 3, successful: 3, failed: 0 }, hits: { hits: ['all'] } };
@@ -21,11 +21,11 @@ test.each([
   ['an answer that breaks off', (response) => response.write('{"hi', () => response.destroy()), /was lost|not answer/],
 ])('the cluster is asked again after %s', async (_, flawed, words) => {
   let requests = 0;
-  const { url } = await serverOf((_, response) =>
+  const { url } = await startTestServer((_, response) =>
     requests++ ? response.end(JSON.stringify(WHOLE)) : flawed(response),
   );
   const said = [];
-  const connection = { ...connectOnce({}, QUICK), report: (_, detail) => said.push(detail) };
+  const connection = { ...createOneOffConnection({}, FAST_TIMING), report: (_, detail) => said.push(detail) };
   const answer = await retry(connection, () => new ClusterClient(url, connection).search('i', {}));
   expect([answer, said]).toEqual([WHOLE, [expect.stringMatching(words)]]);
 });
@@ -44,7 +44,7 @@ test('the lines that the last version stored read as they did', async () => {
     technique: 'T1046',
     match,
   };
-  const { alerts } = await readText(`${JSON.stringify(line)}\n`, { severityScale: '0-15' });
+  const { alerts } = await importText(`${JSON.stringify(line)}\n`, { severityScale: '0-15' });
   expect(listAlerts(alerts)).toMatchObject([
     {
       signature: 'Port scan',
@@ -60,6 +60,6 @@ test('the lines that the last version stored read as they did', async () => {
 
 test('a slice whose only alert has a damaged address is counted as rejected, and does not stop its source', async () => {
   const line = { time: 1.77e12, until: 1.77e12, alerts: 1, match: { signature: 'Port scan', source: '10.0.0.' } };
-  const { summary } = await readText(`${JSON.stringify(line)}\n`, { feed: 'feed' });
+  const { summary } = await importText(`${JSON.stringify(line)}\n`, { feed: 'feed' });
   expect(summary).toMatchObject({ imported: 0, rejectedCount: 1 });
 });

@@ -1,35 +1,35 @@
 // Stage 1, done by the cluster where it can: like alerts are counted in steps of the gap that ends a burst.
 // Documents that it would miscount or leave out are fetched instead.
-import type { Fields } from '../../import/fields';
+import type { RecordFields } from '../../import/fields';
 import { BURST_GAP } from '../../model/bursts';
 import type { Period } from '../../model/time';
-import type { Bucket, ClusterClient, Hit } from './client';
-import { LineBuilder } from './lines';
-import { allOf, anyOf, exists, HINT_SLOTS, KEY_SLOTS, noneOf, PORT_SLOTS } from './mapping';
-import type { Field, IndexMapping } from './mapping';
+import type { Bucket, ClusterClient, SearchHit } from './client';
+import { BurstLineBuilder } from './lines';
+import { requireAll, requireAny, buildExistsQuery, HINT_SLOTS, KEY_SLOTS, requireNone, PORT_SLOTS } from './mapping';
+import type { IndexField, IndexMapping } from './mapping';
 import { DocumentReader } from './reader';
 
-type Groupable = Required<Field>;
+type GroupableField = Required<IndexField>;
 type Terms = Record<`terms${number}`, { buckets: { key: string | number; doc_count: number }[] }>;
 type Extent = Record<'first' | 'last', { value: number }>;
 
-const HINTS_A_FIELD = 20;
+const HINTS_PER_FIELD = 20;
 
-const isGroupable = (field: Field): field is Groupable => field.groupBy !== undefined;
-const toSources = (fields: Groupable[]): object[] =>
+const isGroupable = (field: IndexField): field is GroupableField => field.groupBy !== undefined;
+const toSources = (fields: GroupableField[]): object[] =>
   fields.map(({ groupBy }) => ({ terms: { field: groupBy, missing_bucket: true } }));
-const toTerms = (fields: Groupable[], size: number): object =>
+const toTerms = (fields: GroupableField[], size: number): object =>
   Object.fromEntries(fields.map(({ groupBy }, i) => [`terms${i}`, { terms: { field: groupBy, size } }]));
 
-function readKey(fields: Groupable[], { key }: Bucket): Fields {
-  const record: Fields = {};
+function readKey(fields: GroupableField[], { key }: Bucket): RecordFields {
+  const record: RecordFields = {};
   fields.forEach(({ name }, i) => (record[name] = key[i]));
   return record;
 }
 
 /** Folds the documents of one period. */
 export class PeriodFolder {
-  private readonly lines = new LineBuilder();
+  private readonly lines = new BurstLineBuilder();
   private readonly reader: DocumentReader;
   private readonly index: string;
   private documentCount = 0;
@@ -47,23 +47,25 @@ export class PeriodFolder {
   /** The period's bursts, as JSON Lines. */
   async fold(period: Period): Promise<Blob> {
     const { mapping } = this;
-    for (const clock of mapping.clocks) {
-      const all = mapping.selectByClock(clock, period);
-      const { total, filled, withLists } = await this.survey(all);
+    for (const dateField of mapping.dateFields) {
+      const all = mapping.selectByDateField(dateField, period);
+      const { total, filled, withLists } = await this.surveyFields(all);
       if (!total) continue;
-      const irregular = this.selectIrregular(clock, withLists);
-      const regular = allOf([all, noneOf([irregular])]);
-      await this.countInCluster(regular, clock, filled);
+      const irregular = this.selectIrregular(dateField, withLists);
+      const regular = requireAll([all, requireNone([irregular])]);
+      await this.countInCluster(regular, dateField, filled);
       await this.gatherHints(regular, filled);
-      await this.fetch(allOf([all, irregular]));
+      await this.fetchDocuments(requireAll([all, irregular]));
     }
     return this.lines.finish();
   }
 
   /** Finds the fields that are in use at all, and those in which some document has several values. */
-  private async survey(query: object): Promise<{ total: number; filled: Groupable[]; withLists: Groupable[] }> {
-    const fields = this.mapping.fieldsIn(...KEY_SLOTS, ...PORT_SLOTS).filter(isGroupable);
-    const filters = [{ match_all: {} }, ...fields.map(({ groupBy }) => exists(groupBy))];
+  private async surveyFields(
+    query: object,
+  ): Promise<{ total: number; filled: GroupableField[]; withLists: GroupableField[] }> {
+    const fields = this.mapping.listFields(...KEY_SLOTS, ...PORT_SLOTS).filter(isGroupable);
+    const filters = [{ match_all: {} }, ...fields.map(({ groupBy }) => buildExistsQuery(groupBy))];
     const values = fields.map(({ groupBy }, i) => [`values${i}`, { value_count: { field: groupBy } }] as const);
     const { aggregations } = await this.client.search<
       { documents: { buckets: { doc_count: number }[] } } & Record<`values${number}`, { value: number }>
@@ -77,33 +79,39 @@ export class PeriodFolder {
   }
 
   /** The documents for which a bucket's key would not say all that their text does. */
-  private selectIrregular(clock: string, withLists: Field[]): object {
+  private selectIrregular(dateField: string, withLists: IndexField[]): object {
     const { mapping } = this;
-    const fields = mapping.fieldsIn(...KEY_SLOTS, ...PORT_SLOTS);
-    const times = mapping.fieldsIn('time').map(({ name }) => name);
-    return anyOf([
+    const fields = mapping.listFields(...KEY_SLOTS, ...PORT_SLOTS);
+    const times = mapping.listFields('time').map(({ name }) => name);
+    return requireAny([
       // A list would put its document in several buckets, and the cluster does not know which item came first.
-      ...withLists.map(({ name }) => exists(name)),
+      ...withLists.map(({ name }) => buildExistsQuery(name)),
       // A field may be text in some indexes only, and a keyword twin leaves out long values.
       ...fields
         .filter(({ name, groupBy }) => groupBy !== name)
-        .map(({ name, groupBy }) => allOf([exists(name), noneOf(groupBy ? [exists(groupBy)] : [])])),
+        .map(({ name, groupBy }) =>
+          requireAll([buildExistsQuery(name), requireNone(groupBy ? [buildExistsQuery(groupBy)] : [])]),
+        ),
       { terms: { _ignored: fields.map(({ name }) => name) } },
-      ...times.slice(0, times.indexOf(clock)).map(exists),
-      ...mapping.holders.map(exists),
-      noneOf([mapping.hasAny('signature')]),
+      ...times.slice(0, times.indexOf(dateField)).map(buildExistsQuery),
+      ...mapping.opaqueFields.map(buildExistsQuery),
+      requireNone([mapping.selectWithAny('signature')]),
     ]);
   }
 
-  private async countInCluster(query: object, clock: string, filled: Groupable[]): Promise<void> {
+  private async countInCluster(query: object, dateField: string, filled: GroupableField[]): Promise<void> {
     const { mapping } = this;
-    const keys = filled.filter((field) => mapping.fieldsIn(...KEY_SLOTS).includes(field));
+    const keys = filled.filter((field) => mapping.listFields(...KEY_SLOTS).includes(field));
     // As keys, the ports would give each connection a bucket of its own.
     const ports = PORT_SLOTS.flatMap((slot) =>
-      filled.filter((field) => mapping.fieldsIn(slot).includes(field)).map((field) => ({ ...field, slot })),
+      filled.filter((field) => mapping.listFields(slot).includes(field)).map((field) => ({ ...field, slot })),
     );
-    const sources = [...toSources(keys), { date_histogram: { field: clock, fixed_interval: `${BURST_GAP}ms` } }];
-    const measures = { first: { min: { field: clock } }, last: { max: { field: clock } }, ...toTerms(ports, 1) };
+    const sources = [...toSources(keys), { date_histogram: { field: dateField, fixed_interval: `${BURST_GAP}ms` } }];
+    const measures = {
+      first: { min: { field: dateField } },
+      last: { max: { field: dateField } },
+      ...toTerms(ports, 1),
+    };
     for await (const buckets of this.client.pageBuckets<Extent & Terms>(this.index, query, sources, measures)) {
       for (const bucket of buckets) {
         const { doc_count: documents, first, last } = bucket;
@@ -124,18 +132,18 @@ export class PeriodFolder {
   }
 
   /** What the documents say about each signature. One of them speaks for the fields that cannot be grouped by. */
-  private async gatherHints(query: object, filled: Groupable[]): Promise<void> {
+  private async gatherHints(query: object, filled: GroupableField[]): Promise<void> {
     const { mapping } = this;
-    const hints = mapping.fieldsIn(...HINT_SLOTS);
-    const keys = filled.filter((field) => mapping.fieldsIn('signature').includes(field));
+    const hints = mapping.listFields(...HINT_SLOTS);
+    const keys = filled.filter((field) => mapping.listFields('signature').includes(field));
     if (!hints.length || !keys.length) return;
     const listed = hints.filter(isGroupable);
     const example = { top_hits: { size: 1, _source: hints.map(({ name }) => name) } };
-    for await (const buckets of this.client.pageBuckets<Terms & { example: { hits: { hits: Hit[] } } }>(
+    for await (const buckets of this.client.pageBuckets<Terms & { example: { hits: { hits: SearchHit[] } } }>(
       this.index,
-      allOf([query, mapping.hasAny(...HINT_SLOTS)]),
+      requireAll([query, mapping.selectWithAny(...HINT_SLOTS)]),
       toSources(keys),
-      { example, ...toTerms(listed, HINTS_A_FIELD) },
+      { example, ...toTerms(listed, HINTS_PER_FIELD) },
     )) {
       for (const bucket of buckets) {
         const record = readKey(keys, bucket);
@@ -148,9 +156,9 @@ export class PeriodFolder {
     }
   }
 
-  private async fetch(query: object): Promise<void> {
+  private async fetchDocuments(query: object): Promise<void> {
     const { reader } = this;
-    for await (const hits of this.client.pageHits(this.index, reader.searchFor(query))) {
+    for await (const hits of this.client.pageHits(this.index, reader.buildSearch(query))) {
       for (const hit of hits) {
         const { facts, time, clockTime } = reader.readHit(hit);
         if (facts) this.lines.add(facts, { time, until: time, clockTime, clockUntil: clockTime }, 1);

@@ -1,24 +1,24 @@
 // OpenSearch and Elasticsearch as a live source.
 import { InputError } from '../../model/errors';
-import type { ClusterDocument, ClusterQuery, Feed, FeedPlan, Slice } from '../../model/feed';
-import { HOUR, isoTime, MINUTE } from '../../model/time';
-import { numeral, percent, quoted } from '../../model/words';
+import type { ClusterDocument, ClusterQuery, Feed, FeedConfig, ClusterSlice } from '../../model/feed';
+import { HOUR, formatIsoTime, MINUTE } from '../../model/time';
+import { formatNumber, formatPercent, quoteText } from '../../model/format';
 import { retry } from '../retry';
-import type { Connection, Delivery, Transport } from '../transport';
+import type { FeedConnection, FeedDelivery, Transport } from '../transport';
 import { sleep } from '../wait';
 import { ClusterClient } from './client';
 import { findDocument } from './documents';
 import { PeriodFolder } from './fold';
 import type { BurstLine } from './lines';
-import { allOf, exists, IndexMapping, noneOf } from './mapping';
+import { requireAll, buildExistsQuery, IndexMapping, requireNone } from './mapping';
 
-const FOREVER = Date.UTC(2100, 0);
+const FAR_FUTURE = Date.UTC(2100, 0);
 /** Every page of an aggregation passes over all documents of its slice, so slices keep the work linear. */
 const SLICE_DOCUMENTS = 250_000;
 /** A mapping can list thousands of fields, so it is not asked for with every count. */
-const MAPPING_LIFE = MINUTE;
+const MAPPING_TTL_MS = MINUTE;
 
-function requireQuery({ query }: FeedPlan): ClusterQuery {
+function requireQuery({ query }: FeedConfig): ClusterQuery {
   if (!query) throw new InputError('it names no index');
   return query;
 }
@@ -26,12 +26,14 @@ function requireQuery({ query }: FeedPlan): ClusterQuery {
 const fetchMapping = async (client: ClusterClient, query: ClusterQuery): Promise<IndexMapping> =>
   new IndexMapping(query, await client.listFields(query.index));
 
-async function countHours(client: ClusterClient, mapping: IndexMapping): Promise<Slice[]> {
-  const { index, start, end = FOREVER } = mapping.query;
+async function countHours(client: ClusterClient, mapping: IndexMapping): Promise<ClusterSlice[]> {
+  const { index, start, end = FAR_FUTURE } = mapping.query;
   const counts = new Map<number, number>();
-  for (const clock of mapping.clocks) {
-    const byHour = { date_histogram: { field: clock, fixed_interval: '1h' } };
-    for await (const buckets of client.pageBuckets(index, mapping.selectByClock(clock, { start, end }), [byHour]))
+  for (const dateField of mapping.dateFields) {
+    const byHour = { date_histogram: { field: dateField, fixed_interval: '1h' } };
+    for await (const buckets of client.pageBuckets(index, mapping.selectByDateField(dateField, { start, end }), [
+      byHour,
+    ]))
       for (const { key, doc_count } of buckets)
         counts.set(Number(key[0]), (counts.get(Number(key[0])) ?? 0) + doc_count);
   }
@@ -41,14 +43,14 @@ async function countHours(client: ClusterClient, mapping: IndexMapping): Promise
 }
 
 /** Known slices keep their bounds and come first. The latest hour starts a new one, since it will be folded again and again. */
-function cutSlices(hours: Slice[], known: Slice[], isFollowed: boolean): Slice[] {
+function cutSlices(hours: ClusterSlice[], known: ClusterSlice[], isFollowed: boolean): ClusterSlice[] {
   const recounted = known.map((slice) => ({ ...slice, count: 0 }));
-  const added: Slice[] = [];
+  const added: ClusterSlice[] = [];
   for (const hour of hours) {
-    const home = recounted.find(({ start, end }) => hour.start >= start && hour.start < end);
+    const containing = recounted.find(({ start, end }) => hour.start >= start && hour.start < end);
     const last = added.at(-1);
     const mayJoin = !known.length && !(isFollowed && hour === hours.at(-1));
-    if (home) home.count += hour.count;
+    if (containing) containing.count += hour.count;
     else if (last && mayJoin && last.count + hour.count <= SLICE_DOCUMENTS) {
       last.end = hour.end;
       last.count += hour.count;
@@ -59,17 +61,17 @@ function cutSlices(hours: Slice[], known: Slice[], isFollowed: boolean): Slice[]
 
 /** An alert without a date is in no period, and so would never be counted. */
 async function describeUndated(client: ClusterClient, mapping: IndexMapping): Promise<string | undefined> {
-  const query = allOf([mapping.selectAlerts(), noneOf(mapping.clocks.map(exists))]);
+  const query = requireAll([mapping.selectAlerts(), requireNone(mapping.dateFields.map(buildExistsQuery))]);
   const { hits } = await client.search(mapping.query.index, { query, size: 1, _source: false });
-  const clocks = mapping.clocks.map(quoted).join(' or ');
-  return hits.hits.length ? `some documents have no date in ${clocks}, and are left out` : undefined;
+  const fieldNames = mapping.dateFields.map(quoteText).join(' or ');
+  return hits.hits.length ? `some documents have no date in ${fieldNames}, and are left out` : undefined;
 }
 
 /** Folds each slice again whenever it has gained documents, so a late one is found however late it is. */
 export const followCluster: Transport = async function* (feed, connection) {
   const query = requireQuery(feed);
   const client = new ClusterClient(feed.address, connection);
-  const toldGaps = new Set(feed.gaps.map(({ cause }) => cause));
+  const reportedGaps = new Set(feed.gaps.map(({ cause }) => cause));
   let known = feed.cursor?.slices ?? [];
   let mapping = await fetchMapping(client, query);
   let mappedAt = 0;
@@ -81,7 +83,7 @@ export const followCluster: Transport = async function* (feed, connection) {
       ({ count, start }, i) => count > (known.at(i)?.count ?? 0) && start >= feed.expired.until,
     );
     let gap: string | undefined;
-    if (grown.length || Date.now() - mappedAt > MAPPING_LIFE) {
+    if (grown.length || Date.now() - mappedAt > MAPPING_TTL_MS) {
       // After the count, so that it has the fields of every document that was counted.
       mapping = await fetchMapping(client, query);
       mappedAt = Date.now();
@@ -90,8 +92,8 @@ export const followCluster: Transport = async function* (feed, connection) {
     const parts = await foldSlices(grown, { client, mapping, feed, connection, showsProgress: !known.length });
     known = slices.map((slice, i) => (grown.includes(slice) ? slice : (known.at(i) ?? slice)));
     connection.report('live', known.length ? undefined : 'No document matches.');
-    if (gap && toldGaps.has(gap)) gap = undefined;
-    if (gap) toldGaps.add(gap);
+    if (gap && reportedGaps.has(gap)) gap = undefined;
+    if (gap) reportedGaps.add(gap);
     // All at once: a case that held only some slices would look whole.
     yield { cursor: { slices: known }, parts, gap };
     if (query.end !== undefined) return;
@@ -104,15 +106,15 @@ interface FoldContext {
   client: ClusterClient;
   mapping: IndexMapping;
   feed: Feed;
-  connection: Connection;
+  connection: FeedConnection;
   showsProgress: boolean;
 }
 
-async function foldSlices(slices: Slice[], context: FoldContext): Promise<Delivery['parts']> {
+async function foldSlices(slices: ClusterSlice[], context: FoldContext): Promise<FeedDelivery['parts']> {
   const { client, mapping, feed, connection, showsProgress } = context;
-  const { start, end = FOREVER } = mapping.query;
+  const { start, end = FAR_FUTURE } = mapping.query;
   const total = slices.reduce((sum, { count }) => sum + count, 0);
-  const parts: Delivery['parts'] = [];
+  const parts: FeedDelivery['parts'] = [];
   let done = { documents: 0, lines: 0 };
   for (const slice of slices) {
     const before = done;
@@ -120,26 +122,27 @@ async function foldSlices(slices: Slice[], context: FoldContext): Promise<Delive
       done = { documents: before.documents + documents, lines: before.lines + lines };
       if (done.lines > feed.retention)
         throw new InputError(
-          `it has over ${numeral(feed.retention)} bursts, the most that it may keep; choose a shorter time, a filter or a higher retention`,
+          `it has over ${formatNumber(feed.retention)} bursts, the most that it may keep; choose a shorter time, a filter or a higher retention`,
         );
-      const share = percent(Math.min(1, done.documents / total));
-      if (showsProgress) connection.report('connecting', `Folding ${numeral(total)} alerts in the cluster: ${share}`);
+      const share = formatPercent(Math.min(1, done.documents / total));
+      if (showsProgress)
+        connection.report('connecting', `Folding ${formatNumber(total)} alerts in the cluster: ${share}`);
     };
     const period = { start: Math.max(slice.start, start), end: Math.min(slice.end, end) };
     // Each slice is retried by itself, so that one bad page does not lose the others.
     const text = await retry(connection, () => new PeriodFolder(client, mapping, onProgress).fold(period));
-    if (text.size) parts.push({ label: `from ${isoTime(slice.start).slice(0, 13)}h`, text });
+    if (text.size) parts.push({ label: `from ${formatIsoTime(slice.start).slice(0, 13)}h`, text });
   }
   return parts;
 }
 
-export const listIndexes = (address: string, connection: Connection): Promise<string[]> =>
+export const listIndexes = (address: string, connection: FeedConnection): Promise<string[]> =>
   new ClusterClient(address, connection).listIndexes();
 
 /** One of the documents behind a line of a part. */
 export async function fetchDocument(
-  feed: FeedPlan,
-  connection: Connection,
+  feed: FeedConfig,
+  connection: FeedConnection,
   line: string,
   place: number,
 ): Promise<ClusterDocument> {

@@ -1,15 +1,15 @@
 // Joins like alerts that are close in time into the lines of a part, which import/formats/bursts.ts reads.
 import { BURST_GAP } from '../../model/bursts';
 import { HOUR } from '../../model/time';
-import { entryOf } from '../../table/groups';
-import type { AlertFacts, Port } from './reader';
+import { getOrCreate } from '../../table/groups';
+import type { AlertFacts, ObservedPort } from './reader';
 
 /** A scan names another URL in each alert. Past this many sets of details in an hour, the rest share one line. */
-export const MOST_VARIANTS = 100;
-const MOST_HINTS = 50;
+export const MAX_VARIANTS = 100;
+const MAX_HINTS = 50;
 const FIRST_CLIENT_PORT = 1024;
 
-export interface Span {
+export interface AlertTimeSpan {
   time: number;
   until: number;
   /** The same by the documents' clock. */
@@ -17,7 +17,7 @@ export interface Span {
   clockUntil: number;
 }
 
-interface Run extends Span, Pick<AlertFacts, 'port' | 'sourcePort'> {
+interface AlertRun extends AlertTimeSpan, Pick<AlertFacts, 'port' | 'sourcePort'> {
   alerts: number;
 }
 
@@ -31,13 +31,13 @@ export interface BurstLine {
   match: AlertFacts['core'] & AlertFacts['details'] & { moreDetails?: true };
 }
 
-const joinPorts = (one: Port, other: Port): Port => ({
+const joinPorts = (one: ObservedPort, other: ObservedPort): ObservedPort => ({
   value: one.value,
   varies: one.varies || other.varies || one.value !== other.value,
 });
 
 /** Adds a run to the list, as part of the last one if no gap lies between them. */
-function append(runs: Run[], run: Run): void {
+function appendRun(runs: AlertRun[], run: AlertRun): void {
   const last = runs.at(-1);
   if (!last || run.time < last.time || run.time - last.until > BURST_GAP) {
     runs.push(run);
@@ -52,40 +52,40 @@ function append(runs: Run[], run: Run): void {
 }
 
 /** A server's answers go to many client ports. One of those is kept, so that the analysis can turn the line round. */
-function choosePorts({ port, sourcePort }: Run): { port?: number; sourcePort?: number } {
+function choosePorts({ port, sourcePort }: AlertRun): { port?: number; sourcePort?: number } {
   const from = sourcePort.varies ? 0 : sourcePort.value;
   const mayBeAnswer = from > 0 && from < port.value && port.value >= FIRST_CLIENT_PORT;
   const to = !port.varies || mayBeAnswer ? port.value : 0;
   return { port: to || undefined, sourcePort: from || undefined };
 }
 
-export class LineBuilder {
+export class BurstLineBuilder {
   lineCount = 0;
   /** By the JSON of their `match`. */
-  private readonly series = new Map<string, { signature: string; runs: Run[] }>();
+  private readonly series = new Map<string, { signature: string; runs: AlertRun[] }>();
   private readonly variants = new Map<string, Set<string>>();
   private readonly hints = new Map<string, { technique: Set<string>; class: Set<string> }>();
 
-  add(facts: AlertFacts, span: Span, documents: number): void {
+  add(facts: AlertFacts, span: AlertTimeSpan, documents: number): void {
     const { core, port, sourcePort, weight } = facts;
-    const { runs } = entryOf(this.series, this.spellMatch(facts, span.time), () => ({
+    const { runs } = getOrCreate(this.series, this.serialiseMatch(facts, span.time), () => ({
       signature: core.signature,
       runs: [],
     }));
     const before = runs.length;
-    append(runs, { ...span, port, sourcePort, alerts: documents * weight });
+    appendRun(runs, { ...span, port, sourcePort, alerts: documents * weight });
     this.lineCount += runs.length - before;
     this.addHints(facts);
   }
 
   addHints({ core, hints }: AlertFacts): void {
     for (const { text, isAttack } of hints) {
-      const said = entryOf(this.hints, core.signature, () => ({
+      const signatureHints = getOrCreate(this.hints, core.signature, () => ({
         technique: new Set<string>(),
         class: new Set<string>(),
       }));
-      const texts = isAttack ? said.technique : said.class;
-      if (texts.size < MOST_HINTS) texts.add(text);
+      const texts = isAttack ? signatureHints.technique : signatureHints.class;
+      if (texts.size < MAX_HINTS) texts.add(text);
     }
   }
 
@@ -93,11 +93,11 @@ export class LineBuilder {
   finish(): Blob {
     const lines: string[] = [];
     for (const [match, { signature, runs }] of this.series) {
-      const said = this.hints.get(signature);
+      const signatureHints = this.hints.get(signature);
       const joinHints = (texts: Iterable<string> = []): string | undefined => [...texts].sort().join() || undefined;
-      const hints = { technique: joinHints(said?.technique), class: joinHints(said?.class) };
-      const joined: Run[] = [];
-      for (const run of runs.sort((a, b) => a.time - b.time)) append(joined, run);
+      const hints = { technique: joinHints(signatureHints?.technique), class: joinHints(signatureHints?.class) };
+      const joined: AlertRun[] = [];
+      for (const run of runs.sort((a, b) => a.time - b.time)) appendRun(joined, run);
       for (const run of joined) {
         const { time, until, alerts, clockTime, clockUntil } = run;
         const clock = clockTime === time && clockUntil === until ? undefined : { time: clockTime, until: clockUntil };
@@ -108,12 +108,12 @@ export class LineBuilder {
     return new Blob([lines.join('')]);
   }
 
-  private spellMatch({ core, details }: AlertFacts, time: number): string {
+  private serialiseMatch({ core, details }: AlertFacts, time: number): string {
     const whole = JSON.stringify({ ...core, ...details });
     if (!Object.keys(details).length) return whole;
     const shared = JSON.stringify({ ...core, moreDetails: true });
-    const variants = entryOf(this.variants, `${Math.floor(time / HOUR)}${shared}`, () => new Set());
-    if (variants.size < MOST_VARIANTS) variants.add(whole);
+    const variants = getOrCreate(this.variants, `${Math.floor(time / HOUR)}${shared}`, () => new Set());
+    if (variants.size < MAX_VARIANTS) variants.add(whole);
     return variants.has(whole) ? whole : shared;
   }
 }

@@ -1,22 +1,22 @@
 // Reads documents with the file readers' own picker and rules, so that an alert means the same in a cluster and in a file.
-import type { Slot } from '../../import/alerts/format';
+import type { FieldSlot } from '../../import/alerts/format';
 import { RecordPicker, SLOT } from '../../import/alerts/picker';
 import { RecordRules } from '../../import/alerts/rules';
-import type { Fields } from '../../import/fields';
-import { parseCount } from '../../import/profile';
-import { readSpelling } from '../../import/time/spellings';
+import type { RecordFields } from '../../import/fields';
+import { parseCount } from '../../import/column-profile';
+import { parseTimeText } from '../../import/time/parse';
 import { SEVERITIES } from '../../model/alerts';
 import type { EntityType } from '../../model/entity';
-import { keyOf } from '../../model/names';
+import { toFieldKey } from '../../model/field-names';
 import { NONE } from '../../table/columns';
-import type { Hit } from './client';
+import type { SearchHit } from './client';
 import { HINT_SLOTS, KEY_SLOTS, PORT_SLOTS, type IndexMapping } from './mapping';
-import { PRESETS } from './presets';
+import { PRESET_FORMATS } from './presets';
 
 const NO_SIGNATURE = 'Alert without a signature';
 const PARTY_ENTITIES: EntityType[] = ['account', 'mailbox'];
 
-export interface Port {
+export interface ObservedPort {
   /** One of them, if they vary. */
   value: number;
   varies: boolean;
@@ -27,11 +27,11 @@ type Entities = Partial<Record<EntityType, string[]>>;
 /** What a document, or a bucket of like documents, says. */
 export interface AlertFacts {
   /** Who did what to whom. The people are here, since an alert without a device is about one of them. */
-  core: { signature: string; source?: string; target?: string } & Partial<Record<Slot, string | string[]>>;
+  core: { signature: string; source?: string; target?: string } & Partial<Record<FieldSlot, string | string[]>>;
   /** Its files, hashes, domains and URLs. */
   details: Entities;
-  port: Port;
-  sourcePort: Port;
+  port: ObservedPort;
+  sourcePort: ObservedPort;
   /** How many alerts each document stands for. */
   weight: number;
   hints: { text: string; isAttack: boolean }[];
@@ -47,43 +47,46 @@ export class DocumentReader {
   }
 
   /** A search for all that `readHit` needs of these documents, in order of time. */
-  searchFor(query: object): object {
+  buildSearch(query: object): object {
     const { mapping } = this;
-    const fields = mapping.fieldsIn('time', 'otherwise', ...KEY_SLOTS, ...PORT_SLOTS, ...HINT_SLOTS);
+    const fields = mapping.listFields('time', 'otherwise', ...KEY_SLOTS, ...PORT_SLOTS, ...HINT_SLOTS);
     return {
       query,
-      _source: [...fields.map(({ name }) => name), ...mapping.holders],
-      docvalue_fields: mapping.clocks.map((field) => ({ field, format: 'epoch_millis' })),
-      sort: [...mapping.clocks.map((clock) => ({ [clock]: { unmapped_type: 'date', numeric_type: 'date' } })), '_doc'],
+      _source: [...fields.map(({ name }) => name), ...mapping.opaqueFields],
+      docvalue_fields: mapping.dateFields.map((field) => ({ field, format: 'epoch_millis' })),
+      sort: [
+        ...mapping.dateFields.map((dateField) => ({ [dateField]: { unmapped_type: 'date', numeric_type: 'date' } })),
+        '_doc',
+      ],
     };
   }
 
   /** A document with its time, and where its clock has it. They differ if a better time is not mapped as a date. */
-  readHit({ _source = {}, fields = {} }: Hit): { facts?: AlertFacts; time: number; clockTime: number } {
+  readHit({ _source = {}, fields = {} }: SearchHit): { facts?: AlertFacts; time: number; clockTime: number } {
     const { mapping, picker } = this;
     const facts = this.read(_source);
-    const clock = mapping.clocks.find((name) => fields[name]) ?? '';
-    const clockTime = Math.floor(Number(fields[clock]?.[0]));
-    const pickedKey = mapping.plan.keys.time?.at(picker.rankOf[SLOT.time]);
-    const { timeField } = PRESETS[mapping.query.preset];
-    let better: unknown;
-    if (pickedKey !== keyOf(clock)) better = this.readPicked('time');
-    else if (clock !== timeField && pickedKey === keyOf(timeField)) better = _source[timeField];
-    const time = typeof better === 'string' ? readSpelling(better)?.time : undefined;
+    const dateField = mapping.dateFields.find((name) => fields[name]) ?? '';
+    const clockTime = Math.floor(Number(fields[dateField]?.[0]));
+    const pickedKey = mapping.plan.keys.time?.at(picker.rankBySlot[SLOT.time]);
+    const { timeField } = PRESET_FORMATS[mapping.query.preset];
+    let preferredTime: unknown;
+    if (pickedKey !== toFieldKey(dateField)) preferredTime = this.readPicked('time');
+    else if (dateField !== timeField && pickedKey === toFieldKey(timeField)) preferredTime = _source[timeField];
+    const time = typeof preferredTime === 'string' ? parseTimeText(preferredTime)?.time : undefined;
     return { facts, time: time ?? clockTime, clockTime };
   }
 
   /** Nothing if it is no alert. `varying` names the ports for which a bucket's record holds only one example. */
-  read(record: Fields, varying: Slot[] = []): AlertFacts | undefined {
+  read(record: RecordFields, varying: FieldSlot[] = []): AlertFacts | undefined {
     const { picker, rules } = this;
     picker.pick(record);
     const { cells } = picker;
-    const text = (slot: Slot): string | undefined => this.readPicked(slot);
+    const text = (slot: FieldSlot): string | undefined => this.readPicked(slot);
     const isAlert = rules.isAlert(cells, picker);
     const signature = text('signature') ?? (isAlert ? (text('otherwise') ?? NO_SIGNATURE) : undefined);
     if (isAlert === false || signature === undefined) return undefined;
 
-    const readEnd = (address: Slot, name: Slot, port: Slot) => ({
+    const readEnd = (address: FieldSlot, name: FieldSlot, port: FieldSlot) => ({
       address: text(address),
       name: text(name),
       isGiven: (text(address) ?? text(name)) !== undefined,
@@ -122,8 +125,8 @@ export class DocumentReader {
     };
   }
 
-  private readPicked(slot: Slot): string | undefined {
-    const { cells, cellOf } = this.picker;
+  private readPicked(slot: FieldSlot): string | undefined {
+    const { cells, cellBySlot: cellOf } = this.picker;
     return cellOf[SLOT[slot]] === NONE ? undefined : cells.text(cellOf[SLOT[slot]]);
   }
 }

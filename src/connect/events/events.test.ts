@@ -1,6 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { alert, alerts, relayTo, running, serverOf, waitUntil } from '../../testing/live';
+import {
+  createAlertLine,
+  createAlertLines,
+  startTestRelay,
+  startTestFeed,
+  startTestServer,
+  waitUntil,
+} from '../../testing/live';
 import { EventParser } from './parser';
 
 const IDS = {
@@ -16,7 +23,7 @@ async function broadcaster(ids, backlog) {
   const sent = [];
   const clients = new Set();
   const asked = [];
-  const { url } = await serverOf((request, response) => {
+  const { url } = await startTestServer((request, response) => {
     const lastId = Buffer.from(request.headers['last-event-id'] ?? '', 'latin1').toString();
     asked.push(lastId);
     const start = { resumes: sent.findIndex(({ id }) => id === lastId) + 1, replays: 0, forgets: sent.length }[backlog];
@@ -51,10 +58,10 @@ async function broadcaster(ids, backlog) {
 
 async function connected(ids, backlog, timing?) {
   const server = await broadcaster(ids, backlog);
-  const relay = await relayTo(server.url);
-  const feed = running({ kind: 'events', address: relay.url }, timing);
+  const relay = await startTestRelay(server.url);
+  const feed = startTestFeed({ kind: 'events', address: relay.url }, timing);
   await server.connected();
-  server.publish(alerts(0, 4));
+  server.publish(createAlertLines(0, 4));
   await waitUntil(() => feed.lines().length === 4);
   return { server, relay, feed, until: (line) => waitUntil(() => feed.lines().includes(line)) };
 }
@@ -65,34 +72,37 @@ describe.each(Object.keys(IDS))('with %s ids, two alerts that were sent during a
   test.each(ids === 'no' ? ['replays'] : ['resumes', 'replays'])('come once from a server that %s', async (backlog) => {
     const { server, feed, until } = await connected(ids, backlog);
     server.cut();
-    server.publish(alerts(4, 6));
+    server.publish(createAlertLines(4, 6));
     await server.connected();
-    server.publish([alert(6)]);
-    await until(alert(6));
-    expect([feed.lines(), feed.gaps().length]).toEqual([alerts(0, 7), gapsBefore]);
+    server.publish([createAlertLine(6)]);
+    await until(createAlertLine(6));
+    expect([feed.lines(), feed.gaps().length]).toEqual([createAlertLines(0, 7), gapsBefore]);
   });
 
   test('are a gap if the server forgets them', async () => {
     const { server, feed, until } = await connected(ids, 'forgets', { greetingMs: 30 });
     server.cut();
-    server.publish(alerts(4, 6));
+    server.publish(createAlertLines(4, 6));
     // Only counted ids can tell, with the next event, that nothing was missed. Others do not wait for one.
     await (ids === 'counted' ? server.connected() : waitUntil(() => feed.gaps().length > gapsBefore));
-    server.publish([alert(6)]);
-    await until(alert(6));
-    expect([feed.lines(), feed.gaps().length]).toEqual([[...alerts(0, 4), alert(6)], gapsBefore + 1]);
+    server.publish([createAlertLine(6)]);
+    await until(createAlertLine(6));
+    expect([feed.lines(), feed.gaps().length]).toEqual([
+      [...createAlertLines(0, 4), createAlertLine(6)],
+      gapsBefore + 1,
+    ]);
   });
 });
 
 test('ids that jump within a connection are a gap, at that place', async () => {
   const { server, feed, until } = await connected('counted', 'resumes');
-  server.write(`id: 5\ndata: ${alert(4)}\n\nid: 9\ndata: ${alert(8)}\n\n`);
-  await until(alert(8));
+  server.write(`id: 5\ndata: ${createAlertLine(4)}\n\nid: 9\ndata: ${createAlertLine(8)}\n\n`);
+  await until(createAlertLine(8));
   const { gap, lines } = feed.runner.waiting.at(-1);
   expect([feed.gaps().length, gap, new TextDecoder().decode(lines)]).toEqual([
     1,
     'event 5 was followed by 9',
-    `${alert(8)}\n`,
+    `${createAlertLine(8)}\n`,
   ]);
 });
 
@@ -100,17 +110,20 @@ test('a server that restarts its count is a gap, and its new alerts are read', a
   const { server, feed, until } = await connected('counted', 'forgets');
   server.cut();
   await server.connected();
-  server.send(`data: ${alert(9)}\n`, '1');
-  await until(alert(9));
+  server.send(`data: ${createAlertLine(9)}\n`, '1');
+  await until(createAlertLine(9));
   expect(feed.gaps()).toEqual(['event 4 was followed by 1']);
 });
 
 test('true repeats are kept behind a replayed backlog without ids', async () => {
   const { server, feed, until } = await connected('no', 'replays');
   server.cut();
-  server.publish([alert(3), alert(4)]);
-  await until(alert(4));
-  expect([feed.lines(), feed.gaps()]).toEqual([[...alerts(0, 4), alert(3), alert(4)], []]);
+  server.publish([createAlertLine(3), createAlertLine(4)]);
+  await until(createAlertLine(4));
+  expect([feed.lines(), feed.gaps()]).toEqual([
+    [...createAlertLines(0, 4), createAlertLine(3), createAlertLine(4)],
+    [],
+  ]);
 });
 
 test.each([
@@ -119,32 +132,32 @@ test.each([
 ])('the id of %s counts, and is resumed from', async (_, fields) => {
   const { server, feed, until } = await connected('counted', 'resumes');
   server.send(fields);
-  server.publish([alert(4)]);
+  server.publish([createAlertLine(4)]);
   server.send(fields);
-  await until(alert(4));
+  await until(createAlertLine(4));
   await new Promise((resolve) => setTimeout(resolve, 20));
   server.cut();
-  server.publish([alert(5)]);
-  await until(alert(5));
-  expect([feed.lines(), feed.gaps(), server.asked]).toEqual([alerts(0, 6), [], ['', '7']]);
+  server.publish([createAlertLine(5)]);
+  await until(createAlertLine(5));
+  expect([feed.lines(), feed.gaps(), server.asked]).toEqual([createAlertLines(0, 6), [], ['', '7']]);
 });
 
 test('JSON over several lines is one alert, a list is several, and so are the lines of a log', async () => {
   const { server, feed, until } = await connected('counted', 'resumes');
   const spread = (text) => text.replace(/^/gm, 'data: ') + '\n';
-  server.send(spread(alert(4).replaceAll('",', '",\n')));
+  server.send(spread(createAlertLine(4).replaceAll('",', '",\n')));
   server.send(
     spread(
       JSON.stringify(
-        alerts(5, 7).map((line) => JSON.parse(line)),
+        createAlertLines(5, 7).map((line) => JSON.parse(line)),
         undefined,
         2,
       ),
     ),
   );
-  server.send(spread(alerts(7, 9).join('\n')));
-  await until(alert(8));
-  expect(feed.lines().map((line) => JSON.stringify(JSON.parse(line)))).toEqual(alerts(0, 9));
+  server.send(spread(createAlertLines(7, 9).join('\n')));
+  await until(createAlertLine(8));
+  expect(feed.lines().map((line) => JSON.stringify(JSON.parse(line)))).toEqual(createAlertLines(0, 9));
 });
 
 describe('a stream that goes silent', () => {
@@ -159,12 +172,12 @@ describe('a stream that goes silent', () => {
   ])('on a half-open connection, with %s ids and a server that %s', async (ids, backlog, count, gaps) => {
     const { server, relay, feed, until } = await connected(ids, backlog, timing);
     relay.freeze();
-    server.publish([alert(4)]);
+    server.publish([createAlertLine(4)]);
     const asked = server.asked.length;
     await waitUntil(() => server.asked.length > asked);
     expect(feed.troubles().at(-1)).toContain('not even a heartbeat');
-    server.publish([alert(5)]);
-    await until(alert(5));
+    server.publish([createAlertLine(5)]);
+    await until(createAlertLine(5));
     await waitUntil(() => feed.gaps().length >= gaps);
     expect([feed.lines().length, feed.gaps().length]).toEqual([count, gaps]);
   });
@@ -172,19 +185,19 @@ describe('a stream that goes silent', () => {
   test('because the night is quiet has no gap, even without ids', async () => {
     const { server, feed, until } = await connected('no', 'forgets', timing);
     await waitUntil(() => server.asked.length > 2);
-    server.publish([alert(4)]);
-    await until(alert(4));
-    expect([feed.lines(), feed.gaps()]).toEqual([alerts(0, 5), []]);
+    server.publish([createAlertLine(4)]);
+    await until(createAlertLine(4));
+    expect([feed.lines(), feed.gaps()]).toEqual([createAlertLines(0, 5), []]);
   });
 });
 
 test('a stream that has sent only one alert can show that it resumes', async () => {
   const server = await broadcaster('beyond Latin-1', 'resumes');
-  const feed = running({ kind: 'events', address: server.url });
-  server.publish([alert(0)]);
+  const feed = startTestFeed({ kind: 'events', address: server.url });
+  server.publish([createAlertLine(0)]);
   await waitUntil(() => feed.lines().length === 1);
   server.cut();
-  server.publish([alert(1)]);
+  server.publish([createAlertLine(1)]);
   await waitUntil(() => feed.lines().length === 2);
   expect([server.asked[1], feed.gaps()]).toEqual(['警報-0', []]);
 });
@@ -194,24 +207,24 @@ test.each([
   ['does not answer', () => undefined],
 ])('a quiet stream is kept if its server %s a second client', async (_, turnAway) => {
   const clients = [];
-  const { url } = await serverOf((_, response) => {
+  const { url } = await startTestServer((_, response) => {
     if (clients.push(response) > 1) turnAway(response);
-    else response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(`data: ${alert(0)}\n\n`);
+    else response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(`data: ${createAlertLine(0)}\n\n`);
   });
-  const feed = running({ kind: 'events', address: url }, { silenceMs: 20 });
+  const feed = startTestFeed({ kind: 'events', address: url }, { silenceMs: 20 });
   await waitUntil(() => clients.length > 1);
-  clients[0].write(`data: ${alert(1)}\n\n`);
+  clients[0].write(`data: ${createAlertLine(1)}\n\n`);
   await waitUntil(() => feed.lines().length === 2);
   expect(feed.gaps()).toEqual([]);
 });
 
 test('a maintenance page in place of the stream is waited out', async () => {
   let requests = 0;
-  const { url } = await serverOf((_, response) => {
+  const { url } = await startTestServer((_, response) => {
     if (!requests++) response.writeHead(200, { 'Content-Type': 'text/html' }).end('<html>Back soon</html>');
-    else response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(`data: ${alert(0)}\n\n`);
+    else response.writeHead(200, { 'Content-Type': 'text/event-stream' }).write(`data: ${createAlertLine(0)}\n\n`);
   });
-  const feed = running({ kind: 'events', address: url });
+  const feed = startTestFeed({ kind: 'events', address: url });
   await waitUntil(() => feed.lines().length);
   expect([feed.troubles()[0], feed.gaps()]).toEqual([expect.stringContaining('maintenance page'), []]);
 });

@@ -1,20 +1,20 @@
 // What an event stream has sent so far: which alerts are sent again, and which ids were skipped.
 import { parseJson } from '../../import/fields';
-import { readNumber } from '../../import/time/spellings';
-import type { Cursor } from '../../model/feed';
-import { contentId } from '../../model/id';
-import { SeenRecords } from '../seen';
-import { encodeLines, REMEMBERED_RECORDS, type Delivery } from '../transport';
+import { parseNumericTime } from '../../import/time/parse';
+import type { FeedCursor } from '../../model/feed';
+import { createContentId } from '../../model/id';
+import { SeenRecords } from '../seen-records';
+import { encodeLines, REMEMBERED_RECORDS, type FeedDelivery } from '../transport';
 import type { ServerEvent } from './parser';
 
 const HEARTBEAT = /^(?:ping|pong|heartbeat|keep-?alive)$/i;
 /** How many ids in a row it takes to change our mind about whether they count by one. */
-const MOST_REGULARITY = 5;
+const MAX_REGULARITY = 5;
 
-export const isAlert = ({ type, data }: ServerEvent): boolean =>
+export const isAlertEvent = ({ type, data }: ServerEvent): boolean =>
   !HEARTBEAT.test(type) && data.some((line) => line.trim() && !HEARTBEAT.test(line.trim()));
 
-const hashEvent = ({ id = '', data }: ServerEvent): string => contentId(id, data.join('\n'));
+const hashEvent = ({ id = '', data }: ServerEvent): string => createContentId(id, data.join('\n'));
 
 /** An event holds one JSON value, which may span lines or list several alerts, or else lines of a log. */
 function splitRecords({ data }: ServerEvent): string[] {
@@ -26,7 +26,7 @@ function splitRecords({ data }: ServerEvent): string[] {
 
 /** The number of an id that may be a counter. An epoch is none, though a busy stream's can look like one. */
 function parseCounter(id = ''): number | undefined {
-  const isCounter = /^\d{1,15}$/.test(id) && !readNumber(Number(id))?.zoned;
+  const isCounter = /^\d{1,15}$/.test(id) && !parseNumericTime(Number(id))?.zoned;
   return isCounter ? Number(id) : undefined;
 }
 
@@ -41,7 +41,7 @@ export class EventHistory {
   private counter?: number;
   private hasNewAlerts = false;
 
-  constructor({ seen = [], lastEvent, eventBeforeLastAlert, idRegularity = 0 }: Cursor = {}) {
+  constructor({ seen = [], lastEvent, eventBeforeLastAlert, idRegularity = 0 }: FeedCursor = {}) {
     this.earlier = new SeenRecords(seen);
     this.lastEarlier = seen.at(-1);
     this.seen = [...seen];
@@ -52,11 +52,11 @@ export class EventHistory {
   }
 
   /** Its ids count by one, so they show any loss by themselves. */
-  get isCounted(): boolean {
+  get hasSequentialIds(): boolean {
     return this.counter !== undefined && this.regularity >= 0;
   }
 
-  get cursor(): Cursor {
+  get cursor(): FeedCursor {
     this.seen = this.seen.slice(-REMEMBERED_RECORDS);
     return {
       seen: [...this.seen],
@@ -67,25 +67,25 @@ export class EventHistory {
   }
 
   isNewAlert(event: ServerEvent): boolean {
-    return isAlert(event) && !this.earlier.has(hashEvent(event));
+    return isAlertEvent(event) && !this.earlier.has(hashEvent(event));
   }
 
   /** True if the events repeat our last alert before any new one, since then nothing lies between. Nothing if it is open. */
   repeatsLastAlert(events: ServerEvent[]): boolean | undefined {
-    const telling = events.find((event) => this.isNewAlert(event) || hashEvent(event) === this.lastEarlier);
-    return telling && !this.isNewAlert(telling);
+    const decisive = events.find((event) => this.isNewAlert(event) || hashEvent(event) === this.lastEarlier);
+    return decisive && !this.isNewAlert(decisive);
   }
 
   /** The new alerts among the events, cut where ids were skipped. The last delivery may hold only a cursor. */
-  accept(events: ServerEvent[]): Delivery[] {
-    const deliveries: Delivery[] = [];
+  accept(events: ServerEvent[]): FeedDelivery[] {
+    const deliveries: FeedDelivery[] = [];
     let records: string[] = [];
     let gap: string | undefined;
     for (const event of events) {
-      const hash = isAlert(event) ? hashEvent(event) : undefined;
+      const hash = isAlertEvent(event) ? hashEvent(event) : undefined;
       const isRepeat = hash !== undefined && this.earlier.take(hash);
       const isNew = hash !== undefined && !isRepeat;
-      const skip = isRepeat ? undefined : this.count(event, isNew);
+      const skip = isRepeat ? undefined : this.trackId(event, isNew);
       if (skip) {
         deliveries.push({ gap, lines: encodeLines(records), cursor: this.cursor });
         records = [];
@@ -103,7 +103,7 @@ export class EventHistory {
   }
 
   /** Follows the ids of alerts and heartbeats alike, and describes any that were skipped. */
-  private count({ id }: ServerEvent, isNewAlert: boolean): string | undefined {
+  private trackId({ id }: ServerEvent, isNewAlert: boolean): string | undefined {
     if (id === undefined) return undefined;
     const last = this.counter;
     const next = parseCounter(id);
@@ -111,11 +111,13 @@ export class EventHistory {
     const isStale = last !== undefined && next !== undefined && next <= last;
     if (isStale && (!isNewAlert || (next === last && this.hasNewAlerts))) return undefined;
     if (next === undefined && !isNewAlert) return undefined;
-    const wasCounted = this.isCounted;
+    const wasSequential = this.hasSequentialIds;
     this.counter = next;
     if (last === undefined) return undefined;
     const isNext = next === last + 1;
-    this.regularity = Math.max(-MOST_REGULARITY, Math.min(MOST_REGULARITY, this.regularity + (isNext ? 1 : -1)));
-    return wasCounted && !isNext ? `event ${last} was followed by ${next ?? 'one with another kind of id'}` : undefined;
+    this.regularity = Math.max(-MAX_REGULARITY, Math.min(MAX_REGULARITY, this.regularity + (isNext ? 1 : -1)));
+    return wasSequential && !isNext
+      ? `event ${last} was followed by ${next ?? 'one with another kind of id'}`
+      : undefined;
   }
 }

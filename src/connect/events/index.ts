@@ -1,9 +1,9 @@
 // Server-sent events. After a break, either the server shows that it went on where it left off, or there is a gap.
-import type { Cursor, Feed } from '../../model/feed';
+import type { FeedCursor, Feed } from '../../model/feed';
 import { SECOND } from '../../model/time';
-import type { Connection, Transport } from '../transport';
+import type { FeedConnection, Transport } from '../transport';
 import { settlesWithin } from '../wait';
-import { EventHistory, isAlert } from './history';
+import { EventHistory, isAlertEvent } from './history';
 import { EventStream } from './stream';
 
 export const followEvents: Transport = async function* (feed, connection) {
@@ -15,13 +15,13 @@ export const followEvents: Transport = async function* (feed, connection) {
   try {
     for (;;) {
       const history = new EventHistory(cursor);
-      const gap = cursor && !history.isCounted ? await findGap(stream, address, cursor, connection) : undefined;
+      const gap = cursor && !history.hasSequentialIds ? await findGap(stream, address, cursor, connection) : undefined;
       yield { gap, cursor: history.cursor };
       let replacement: EventStream | undefined;
       let waitMs = silenceMs;
       while (!replacement) {
         if (stream.events.length) yield* history.accept(stream.events.splice(0));
-        if (await settlesWithin(stream.hear(), waitMs)) {
+        if (await settlesWithin(stream.waitForData(), waitMs)) {
           stream.acknowledge();
           connection.report('live');
           waitMs = silenceMs;
@@ -44,14 +44,19 @@ export const followEvents: Transport = async function* (feed, connection) {
 async function findGap(
   stream: EventStream,
   address: string,
-  cursor: Cursor,
-  connection: Connection,
+  cursor: FeedCursor,
+  connection: FeedConnection,
 ): Promise<string | undefined> {
   if (await startsWithLastAlert(stream, cursor, connection)) return undefined;
   if (!cursor.lastEvent) return 'the connection was broken, and its events have no ids to resume from';
   // Some servers send no headers until they have an event, and the alerts in the first stream must not wait for that.
-  const impatient = { ...connection, timing: { ...connection.timing, stallMs: connection.timing.greetingMs } };
-  const probe = await EventStream.open(address, impatient, cursor.eventBeforeLastAlert).catch(() => undefined);
+  const shortTimeoutConnection = {
+    ...connection,
+    timing: { ...connection.timing, stallMs: connection.timing.greetingMs },
+  };
+  const probe = await EventStream.open(address, shortTimeoutConnection, cursor.eventBeforeLastAlert).catch(
+    () => undefined,
+  );
   const resumes = probe && (await startsWithLastAlert(probe, cursor, connection));
   probe?.close();
   return resumes
@@ -59,18 +64,22 @@ async function findGap(
     : 'the connection was broken, and the server did not show that it resumed after its last event';
 }
 
-async function startsWithLastAlert(stream: EventStream, cursor: Cursor, connection: Connection): Promise<boolean> {
+async function startsWithLastAlert(
+  stream: EventStream,
+  cursor: FeedCursor,
+  connection: FeedConnection,
+): Promise<boolean> {
   const history = new EventHistory(cursor);
   let deadline = Date.now() + connection.timing.greetingMs;
   for (let checked = 0; ;) {
     const arrived = stream.events.slice(checked);
     checked = stream.events.length;
-    const verdict = history.repeatsLastAlert(arrived);
-    if (verdict !== undefined) return verdict;
+    const repeats = history.repeatsLastAlert(arrived);
+    if (repeats !== undefined) return repeats;
     // A long backlog is waited for, but heartbeats are not.
-    if (arrived.some(isAlert)) deadline = Date.now() + connection.timing.greetingMs;
+    if (arrived.some(isAlertEvent)) deadline = Date.now() + connection.timing.greetingMs;
     // A stream that fails here fails again when it is next heard, after its events have been taken.
-    if (!(await settlesWithin(stream.hear(), deadline - Date.now()).catch(() => false))) return false;
+    if (!(await settlesWithin(stream.waitForData(), deadline - Date.now()).catch(() => false))) return false;
     stream.acknowledge();
     connection.report('live');
   }
@@ -83,7 +92,7 @@ async function startsWithLastAlert(stream: EventStream, cursor: Cursor, connecti
 async function replaceIfDead(
   silent: EventStream,
   { address, cursor }: Feed,
-  connection: Connection,
+  connection: FeedConnection,
 ): Promise<EventStream | undefined> {
   const { silenceMs, greetingMs, longestRetryMs } = connection.timing;
   connection.report(
@@ -93,19 +102,22 @@ async function replaceIfDead(
   const history = new EventHistory(cursor);
   // A server may take only one client, so a refusal says nothing about the first stream.
   const opening = EventStream.open(address, connection, cursor?.lastEvent).catch(() => undefined);
-  const second = await Promise.race([opening, silent.hear().catch(() => undefined)]);
+  const second = await Promise.race([opening, silent.waitForData().catch(() => undefined)]);
   if (!second) {
     void opening.then((late) => late?.close());
-    await settlesWithin(silent.hear(), longestRetryMs);
+    await settlesWithin(silent.waitForData(), longestRetryMs);
     return undefined;
   }
   const greetingEnd = Date.now() + greetingMs;
   let isReplacement = false;
   try {
-    while (!isReplacement && (await settlesWithin(Promise.race([silent.hear(), second.hear()]), silenceMs))) {
-      const showsLife = Date.now() > greetingEnd || second.events.some((event) => history.isNewAlert(event));
-      if (await settlesWithin(silent.hear(), showsLife ? greetingMs : 0)) break;
-      isReplacement = showsLife;
+    while (
+      !isReplacement &&
+      (await settlesWithin(Promise.race([silent.waitForData(), second.waitForData()]), silenceMs))
+    ) {
+      const isAlive = Date.now() > greetingEnd || second.events.some((event) => history.isNewAlert(event));
+      if (await settlesWithin(silent.waitForData(), isAlive ? greetingMs : 0)) break;
+      isReplacement = isAlive;
       // Its sign of life is left for the caller to hear.
       if (!isReplacement) second.acknowledge();
     }

@@ -2,7 +2,7 @@
 // eventsource-parser, in the versions that run on Node 20, drops the id of an event that has no data.
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { byteSize } from '../../model/words';
+import { formatBytes } from '../../model/format';
 
 export interface ServerEvent {
   /** Only if the event states one itself. An empty id resets the stream's. */
@@ -38,7 +38,7 @@ export class EventParser {
       this.eventLength = 0;
     }
     if (this.eventLength + this.unfinishedLine.length > LIMITS.recordBytes)
-      throw new InputError(`an event is over the limit of ${byteSize(LIMITS.recordBytes)}`);
+      throw new InputError(`an event is over the limit of ${formatBytes(LIMITS.recordBytes)}`);
     return events;
   }
 

@@ -1,8 +1,8 @@
 // One connection to a source of server-sent events. EventSource itself cannot sign in, nor resume from a saved case.
 import { InputError } from '../../model/errors';
-import { LONGEST_ASKED_WAIT, readChunk, request } from '../http';
+import { MAX_RETRY_AFTER_MS, readChunk, request } from '../http';
 import { RetryableError } from '../retry';
-import type { Connection } from '../transport';
+import type { FeedConnection } from '../transport';
 import { EventParser, type ServerEvent } from './parser';
 
 const NO_CONTENT = 204;
@@ -16,11 +16,11 @@ export class EventStream {
   readonly events: ServerEvent[] = [];
   private readonly parser = new EventParser();
   private readonly decoder = new TextDecoder();
-  private reading?: Promise<void>;
+  private pendingRead?: Promise<void>;
 
   private constructor(private readonly reader: ReadableStreamDefaultReader<Uint8Array<ArrayBuffer>>) {}
 
-  static async open(address: string, connection: Connection, lastId?: string): Promise<EventStream> {
+  static async open(address: string, connection: FeedConnection, lastId?: string): Promise<EventStream> {
     const headers = { Accept: 'text/event-stream', ...(lastId && { 'Last-Event-ID': encodeHeader(lastId) }) };
     const response = await request(address, connection, { headers });
     if (response.status === NO_CONTENT)
@@ -34,12 +34,12 @@ export class EventStream {
   }
 
   /** Is fulfilled when more bytes have arrived, be they only a heartbeat, and stays so until `acknowledge`. */
-  hear(): Promise<void> {
-    return (this.reading ??= this.read());
+  waitForData(): Promise<void> {
+    return (this.pendingRead ??= this.read());
   }
 
   acknowledge(): void {
-    this.reading = undefined;
+    this.pendingRead = undefined;
   }
 
   close(): void {
@@ -49,7 +49,7 @@ export class EventStream {
   private async read(): Promise<void> {
     const chunk = await readChunk(this.reader);
     if (!chunk)
-      throw new RetryableError('The connection was closed.', Math.min(LONGEST_ASKED_WAIT, this.parser.retryAfterMs));
+      throw new RetryableError('The connection was closed.', Math.min(MAX_RETRY_AFTER_MS, this.parser.retryAfterMs));
     for (const event of this.parser.feed(this.decoder.decode(chunk, { stream: true }))) this.events.push(event);
   }
 }

@@ -1,17 +1,17 @@
-import { leadsOf, rowAt, type Matrix } from '../../learn/data';
-import { predict, type Model } from '../../learn/model';
-import { sampledShapley } from '../../learn/shapley';
-import { treeShapley } from '../../learn/trees/shapley';
+import { computeClassMargins, getMatrixRow, type FeatureMatrix } from '../../learn/data';
+import { predict, type TrainedModel } from '../../learn/model';
+import { estimateShapley } from '../../learn/shapley';
+import { computeTreeShapley } from '../../learn/trees/shapley';
 
-const ORDERS = 16;
+const SHAPLEY_PERMUTATIONS = 16;
 
 /**
  * For each row, what each feature adds to its label's lead over the normal class. The values are exact for trees.
  * For other models they are sampled, against a typical normal record. It stops early, after one row, at `until`.
  */
 export async function explainRows(
-  model: Model,
-  x: Matrix,
+  model: TrainedModel,
+  x: FeatureMatrix,
   labels: Uint8Array,
   classes: number,
   typical: number[],
@@ -20,14 +20,14 @@ export async function explainRows(
   const explained: number[][] = [];
   for (let row = 0; row < x.rows && !(row && Date.now() > until); row++) {
     const label = labels[row];
-    const leadOf = async (columns: Float32Array[]): Promise<Float32Array> => {
+    const predictMargins = async (columns: Float32Array[]): Promise<Float32Array> => {
       const scores = await predict(model, { ...x, rows: columns[0].length, columns }, classes);
-      return leadsOf(scores, classes, label);
+      return computeClassMargins(scores, classes, label);
     };
     explained.push(
       model.type === 'trees'
-        ? treeShapley(model, rowAt(x, row), label, 0)
-        : await sampledShapley(rowAt(x, row), typical, ORDERS, leadOf),
+        ? computeTreeShapley(model, getMatrixRow(x, row), label, 0)
+        : await estimateShapley(getMatrixRow(x, row), typical, SHAPLEY_PERMUTATIONS, predictMargins),
     );
   }
   return explained;

@@ -1,53 +1,65 @@
-import { rowsOf, thinned, winners } from '../../learn/data';
-import { confusionOf, type Confusion } from '../../learn/metrics';
-import { predict, type Model } from '../../learn/model';
-import { randomFrom, sequence } from '../../learn/random';
+import { selectMatrixRows, undersample, pickBestClasses } from '../../learn/data';
+import { buildConfusionMatrix, type ConfusionMatrix } from '../../learn/metrics';
+import { predict, type TrainedModel } from '../../learn/model';
+import { createRandom, createIndexRange } from '../../learn/random';
 import type { ForestSettings } from '../../learn/trees/forest';
 import { gather } from '../../table/columns';
-import { runFor, type Allowance } from '../budget';
-import { datasetOf, inflationOf, type Sample } from '../samples';
-import { familyOf, type Candidate } from './families';
+import { createFitContext, type JobBudget } from '../budget';
+import { toDataset, computeSamplingWeights, type TrainingSample } from '../training-sample';
+import { getModelFamily, type ModelCandidate } from './families';
 
-export interface Fitted {
-  model: Model;
+export interface FittedCandidate {
+  model: TrainedModel;
   rows: number;
   ms: number;
   wasCut: boolean;
 }
 
-export async function fit(
-  candidate: Candidate,
-  sample: Sample,
-  allowance: Allowance,
+export async function fitCandidate(
+  candidate: ModelCandidate,
+  sample: TrainingSample,
+  jobBudget: JobBudget,
   part?: ForestSettings['part'],
-): Promise<Fitted> {
-  const family = familyOf(candidate.family);
+): Promise<FittedCandidate> {
+  const family = getModelFamily(candidate.family);
   const { x, y, sizes } = sample;
-  const rows = thinned(sequence(x.rows), y, sizes.length, family.mostRows ?? Infinity, randomFrom(allowance.seed));
-  const kept = rows.length < x.rows ? { x: rowsOf(x, rows), y: gather(y, rows), sizes } : sample;
-  const [run, start] = [runFor(allowance), performance.now()];
-  const model = await family.fit(datasetOf(kept, candidate.balance), candidate.settings, run, part);
+  const rows = undersample(
+    createIndexRange(x.rows),
+    y,
+    sizes.length,
+    family.maxRows ?? Infinity,
+    createRandom(jobBudget.seed),
+  );
+  const kept = rows.length < x.rows ? { x: selectMatrixRows(x, rows), y: gather(y, rows), sizes } : sample;
+  const run = createFitContext(jobBudget);
+  const start = performance.now();
+  const model = await family.fit(toDataset(kept, candidate.balance), candidate.settings, run, part);
   return { model, rows: rows.length, ms: performance.now() - start, wasCut: run.wasCut };
 }
 
-interface Outcome extends Omit<Fitted, 'model'> {
-  confusion: Confusion;
+interface TrialResult extends Omit<FittedCandidate, 'model'> {
+  confusion: ConfusionMatrix;
   /** To predict one row. */
   microseconds: number;
 }
 
 /** Fits on one sample and tests on another. Gives nothing if its time was up before it could start. */
-export async function trial(
-  candidate: Candidate,
-  train: Sample,
-  test: Sample,
-  allowance: Allowance,
+export async function runTrial(
+  candidate: ModelCandidate,
+  train: TrainingSample,
+  test: TrainingSample,
+  jobBudget: JobBudget,
   isNeeded = false,
-): Promise<Outcome | undefined> {
-  if (Date.now() > allowance.until && !isNeeded) return undefined;
-  const { model, ...fitted } = await fit(candidate, train, allowance);
-  const [classes, start] = [train.sizes.length, performance.now()];
-  const predicted = winners(await predict(model, test.x, classes), classes);
+): Promise<TrialResult | undefined> {
+  if (Date.now() > jobBudget.until && !isNeeded) return undefined;
+  const { model, ...fitted } = await fitCandidate(candidate, train, jobBudget);
+  const classes = train.sizes.length;
+  const start = performance.now();
+  const predicted = pickBestClasses(await predict(model, test.x, classes), classes);
   const microseconds = (1000 * (performance.now() - start)) / test.x.rows;
-  return { ...fitted, microseconds, confusion: confusionOf(test.y, predicted, classes, inflationOf(test)) };
+  return {
+    ...fitted,
+    microseconds,
+    confusion: buildConfusionMatrix(test.y, predicted, classes, computeSamplingWeights(test)),
+  };
 }

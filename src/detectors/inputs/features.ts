@@ -1,26 +1,26 @@
 // A detector's features as data, and their values in a table.
 import type { RawColumn } from '../../learn/encode';
 import type { TelemetryColumn } from '../../model/telemetry';
-import { listed, quoted } from '../../model/words';
-import { entryOf } from '../../table/groups';
+import { formatList, quoteText } from '../../model/format';
+import { getOrCreate } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import { Context, type Party } from './context';
-import { joinedRows } from './join';
-import { columnCalled, stacked, type Inputs, type Table } from './table';
-import { gramShares, operationsOf } from './traffic';
+import { RecentTraffic, type TrafficGrouping } from './recent-traffic';
+import { joinOnDeviceAndTime } from './join';
+import { findTableColumn, concatTables, type DetectorInputs, type TelemetryTable } from './table';
+import { computeNgramShares, decodeFunctionCodes } from './traffic';
 
-export type Feature =
+export type DetectorFeature =
   /** With `of`, it is a column of another table, about the device at that end. */
   | { type: 'number' | 'category'; column: string; of?: 'source' | 'target' }
   /** What a function code does, in the protocol that another column may name. */
   | { type: 'operation'; column: string; protocol?: string; of?: undefined }
   | { type: 'grams'; column: string; size: 1 | 2; bucket: number; of?: undefined }
-  | { type: 'records'; seconds: number; per: Party; where?: { column: string; value: string } }
-  | { type: 'distinct'; seconds: number; per: Party; other: Party };
+  | { type: 'records'; seconds: number; per: TrafficGrouping; where?: { column: string; value: string } }
+  | { type: 'distinct'; seconds: number; per: TrafficGrouping; other: TrafficGrouping };
 
-const WHOSE = { all: '', source: ' from the source', target: ' to the target', pair: ' between the two' };
+const GROUPING_PHRASES = { all: '', source: ' from the source', target: ' to the target', pair: ' between the two' };
 
-export function nameOf(feature: Feature): string {
+export function formatFeatureName(feature: DetectorFeature): string {
   if (feature.type === 'operation') return `what ${feature.column} does`;
   if (feature.type === 'grams')
     return feature.size === 1
@@ -28,40 +28,46 @@ export function nameOf(feature: Feature): string {
       : `payload byte pairs, group ${feature.bucket + 1}`;
   if ('column' in feature) return feature.of ? `${feature.column} of the ${feature.of}` : feature.column;
   const what = feature.type === 'distinct' ? `${feature.other}s` : `${feature.where?.value ?? ''} records`.trim();
-  return `${what}${WHOSE[feature.per]} in ${feature.seconds} s`;
+  return `${what}${GROUPING_PHRASES[feature.per]} in ${feature.seconds} s`;
 }
 
 /** A number that stands for a category is spelled the same whichever way the file had it. */
-export function asCategories({ numbers, codes, texts: own }: TelemetryColumn): Required<RawColumn> {
+export function toCategoryColumn({ numbers, codes, texts: own }: TelemetryColumn): Required<RawColumn> {
   const texts = own.map((text) => text.toLowerCase());
   const known = new Map<number, number>();
   const values = numbers.map((value, row) => {
     if (Number.isNaN(value)) return codes?.[row] ? codes[row] - 1 : NaN;
-    return known.get(value) ?? entryOf(known, value, () => texts.push(String(Number(value.toPrecision(8)))) - 1);
+    return known.get(value) ?? getOrCreate(known, value, () => texts.push(String(Number(value.toPrecision(8)))) - 1);
   });
   return { values, texts };
 }
 
-const columnOr = (table: Table, name: string): TelemetryColumn =>
-  columnCalled(table, name) ?? { name, numbers: new Float32Array(table.count).fill(NaN), texts: [] };
+const getColumnOrEmpty = (table: TelemetryTable, name: string): TelemetryColumn =>
+  findTableColumn(table, name) ?? { name, numbers: new Float32Array(table.count).fill(NaN), texts: [] };
 
-const rawOf = (column: TelemetryColumn, type: 'number' | 'category'): RawColumn =>
-  type === 'number' ? { values: column.numbers } : asCategories(column);
+const toRawColumn = (column: TelemetryColumn, type: 'number' | 'category'): RawColumn =>
+  type === 'number' ? { values: column.numbers } : toCategoryColumn(column);
 
 /** Why these features cannot be had from the inputs, if they cannot. */
-export function lackIn({ table, others }: Inputs, features: Feature[]): string | undefined {
+export function describeMissingInputs(
+  { table, others }: DetectorInputs,
+  features: DetectorFeature[],
+): string | undefined {
   const own = distinct(
     features.flatMap((f) =>
       'column' in f ? (f.of ? [] : f.column) : f.type === 'records' ? (f.where?.column ?? []) : [],
     ),
   );
-  const absent = own.filter((name) => !columnCalled(table, name));
+  const absent = own.filter((name) => !findTableColumn(table, name));
   const isExcused = table.isSparse && 2 * absent.length < own.length;
-  if (absent.length && !isExcused) return `it has no column ${listed(absent.map(quoted), 4)}`;
+  if (absent.length && !isExcused) return `it has no column ${formatList(absent.map(quoteText), 4)}`;
 
   const foreign = features.flatMap((feature) => ('column' in feature && feature.of ? feature.column : []));
-  const unjoined = distinct(foreign).filter((name) => !others.some((other) => other.time && columnCalled(other, name)));
-  if (unjoined.length) return `it needs a second table beside it, with times and ${listed(unjoined.map(quoted))}`;
+  const unjoined = distinct(foreign).filter(
+    (name) => !others.some((other) => other.time && findTableColumn(other, name)),
+  );
+  if (unjoined.length)
+    return `it needs a second table beside it, with times and ${formatList(unjoined.map(quoteText))}`;
 
   const parties = features.flatMap((f) =>
     'column' in f ? (f.of ? 'all' : []) : f.type === 'distinct' ? [f.per, f.other] : f.per,
@@ -75,49 +81,52 @@ export function lackIn({ table, others }: Inputs, features: Feature[]): string |
 
 /** Computes features one at a time, and shares the work that they have in common. */
 export class FeatureReader {
-  private context?: Context;
-  private readonly stacks = new Map<string, Table>();
+  private recentTraffic?: RecentTraffic;
+  private readonly stacks = new Map<string, TelemetryTable>();
   private readonly joins = new Map<string, Int32Array>();
   private readonly grams = new Map<number, Float32Array[]>();
   private readonly categories = new Map<string, RawColumn>();
 
-  constructor(private readonly inputs: Inputs) {}
+  constructor(private readonly inputs: DetectorInputs) {}
 
-  read(feature: Feature): RawColumn {
+  read(feature: DetectorFeature): RawColumn {
     if (feature.type === 'operation')
-      return operationsOf(
-        columnOr(this.inputs.table, feature.column),
-        columnCalled(this.inputs.table, feature.protocol ?? '\0'),
+      return decodeFunctionCodes(
+        getColumnOrEmpty(this.inputs.table, feature.column),
+        findTableColumn(this.inputs.table, feature.protocol ?? '\0'),
       );
     if (feature.type === 'grams') {
-      const payloads = columnOr(this.inputs.table, feature.column);
-      const shares = entryOf(this.grams, feature.size, () => gramShares(payloads, feature.size))[feature.bucket];
+      const payloads = getColumnOrEmpty(this.inputs.table, feature.column);
+      const shares = getOrCreate(this.grams, feature.size, () => computeNgramShares(payloads, feature.size))[
+        feature.bucket
+      ];
       return { values: payloads.numbers.map((_, row) => shares[payloads.codes?.[row] ?? 0]) };
     }
     if ('column' in feature) {
       const { column, type, of } = feature;
-      return of ? this.joined(column, type, of) : this.own(this.inputs.table, column, type);
+      return of ? this.readJoinedColumn(column, type, of) : this.readColumn(this.inputs.table, column, type);
     }
-    const context = (this.context ??= new Context(this.inputs));
-    if (feature.type === 'distinct') return { values: context.distinct(feature.seconds, feature.per, feature.other) };
+    const context = (this.recentTraffic ??= new RecentTraffic(this.inputs));
+    if (feature.type === 'distinct')
+      return { values: context.countDistinct(feature.seconds, feature.per, feature.other) };
     const { seconds, per, where } = feature;
-    if (!where) return { values: context.records(seconds, per) };
-    const { values, texts } = entryOf(this.categories, where.column, () =>
-      this.own(this.inputs.table, where.column, 'category'),
+    if (!where) return { values: context.countRecords(seconds, per) };
+    const { values, texts } = getOrCreate(this.categories, where.column, () =>
+      this.readColumn(this.inputs.table, where.column, 'category'),
     );
     const code = texts?.indexOf(where.value);
-    return { values: context.records(seconds, per, (row) => values[row] === code) };
+    return { values: context.countRecords(seconds, per, (row) => values[row] === code) };
   }
 
-  private own(table: Table, name: string, type: 'number' | 'category'): RawColumn {
-    return rawOf(columnOr(table, name), type);
+  private readColumn(table: TelemetryTable, name: string, type: 'number' | 'category'): RawColumn {
+    return toRawColumn(getColumnOrEmpty(table, name), type);
   }
 
-  private joined(name: string, type: 'number' | 'category', end: 'source' | 'target'): RawColumn {
-    const holders = this.inputs.others.filter((other) => other.time && columnCalled(other, name));
-    const other = entryOf(this.stacks, holders.map((table) => table.name).join('\0'), () => stacked(holders));
-    const rows = entryOf(this.joins, `${end} ${other.name}`, () => joinedRows(this.inputs, other, end));
-    const { values, texts } = this.own(other, name, type);
+  private readJoinedColumn(name: string, type: 'number' | 'category', end: 'source' | 'target'): RawColumn {
+    const holders = this.inputs.others.filter((other) => other.time && findTableColumn(other, name));
+    const other = getOrCreate(this.stacks, holders.map((table) => table.name).join('\0'), () => concatTables(holders));
+    const rows = getOrCreate(this.joins, `${end} ${other.name}`, () => joinOnDeviceAndTime(this.inputs, other, end));
+    const { values, texts } = this.readColumn(other, name, type);
     return { values: Float32Array.from(rows, (row) => (row < 0 ? NaN : values[row])), texts };
   }
 }

@@ -1,65 +1,67 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { columnIn } from '../../model/telemetry';
+import { findColumnByRole } from '../../model/telemetry';
 import type { TrainingSettings } from '../../model/training';
-import { listed, numeral, quoted } from '../../model/words';
-import { best, compareText } from '../../table/order';
+import { formatList, formatNumber, quoteText } from '../../model/format';
+import { maxBy, compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
-import type { Table } from './table';
+import type { TelemetryTable } from './table';
 
 export const UNLABELLED = 255;
 /** Best first. */
-const NORMAL = [
+const NORMAL_LABEL_PATTERNS = [
   /^(?:normal|benign|natural)\W*$/i,
   /^(?:normal|benign|legit|no\W?(?:attack|event)|non\W?malicious)/i,
   /^(?:0|none|false|no|ok|good|clean)$/i,
 ];
 
 /** The normal class is number 0. */
-export interface Labels {
+export interface ClassLabels {
   classes: string[];
   y: Uint8Array;
   /** No label says "normal", so the commonest was taken for it. */
   isGuessed: boolean;
 }
 
-export type LabelChoice = Pick<TrainingSettings, 'normal' | 'binary'>;
+export type LabelOptions = Pick<TrainingSettings, 'normal' | 'binary'>;
 
 /** A spreadsheet writes the class 1 as `1.0` or `1,00`. */
-const classKey = (text: string): string => text.toLowerCase().replace(/^(-?\d+)[.,]0+$/, '$1');
+const toClassKey = (text: string): string => text.toLowerCase().replace(/^(-?\d+)[.,]0+$/, '$1');
 
-export function labelsOf(table: Table, choice: LabelChoice = {}): Labels {
-  const column = columnIn(table, 'label');
+export function readClassLabels(table: TelemetryTable, options: LabelOptions = {}): ClassLabels {
+  const column = findColumnByRole(table, 'label');
   if (!column) throw new InputError('no column is known to hold the labels; say which one does');
   const { codes = new Int32Array(table.count), texts } = column;
-  const keys = texts.map(classKey);
+  const keys = texts.map(toClassKey);
   const kinds = distinct(keys);
   if (kinds.length > LIMITS.classes)
     throw new InputError(
-      `${quoted(column.name)} has ${numeral(kinds.length)} different labels, and the limit is ${LIMITS.classes}`,
+      `${quoteText(column.name)} has ${formatNumber(kinds.length)} different labels, and the limit is ${LIMITS.classes}`,
     );
-  if (kinds.length < 2) throw new InputError(`${quoted(column.name)} holds fewer than two different labels`);
+  if (kinds.length < 2) throw new InputError(`${quoteText(column.name)} holds fewer than two different labels`);
 
   const counts = new Uint32Array(texts.length + 1);
   for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
-  const spellingsOf = (key: string): number[] => [...keys.keys()].filter((code) => keys[code] === key);
-  const spelled = (key: string): string => texts[best(spellingsOf(key), (code) => counts[code + 1]) ?? 0];
-  if (choice.normal !== undefined && !kinds.includes(classKey(choice.normal)))
+  const listSpellings = (key: string): number[] => [...keys.keys()].filter((code) => keys[code] === key);
+  const findCommonestSpelling = (key: string): string =>
+    texts[maxBy(listSpellings(key), (code) => counts[code + 1]) ?? 0];
+  if (options.normal !== undefined && !kinds.includes(toClassKey(options.normal)))
     throw new InputError(
-      `no record is labelled ${quoted(choice.normal)}; the labels are ${listed(texts.map(quoted), 8)}`,
+      `no record is labelled ${quoteText(options.normal)}; the labels are ${formatList(texts.map(quoteText), 8)}`,
     );
   const named =
-    choice.normal === undefined
-      ? NORMAL.flatMap((pattern) => kinds.filter((key) => pattern.test(key))).at(0)
-      : classKey(choice.normal);
-  const normal = named ?? best(kinds, (key) => spellingsOf(key).reduce((sum, code) => sum + counts[code + 1], 0)) ?? '';
+    options.normal === undefined
+      ? NORMAL_LABEL_PATTERNS.flatMap((pattern) => kinds.filter((key) => pattern.test(key))).at(0)
+      : toClassKey(options.normal);
+  const normal =
+    named ?? maxBy(kinds, (key) => listSpellings(key).reduce((sum, code) => sum + counts[code + 1], 0)) ?? '';
 
   const order = [normal, ...kinds.filter((key) => key !== normal).sort(compareText)];
-  const isMerged = choice.binary === true && order.length > 2;
-  const labelOf = [UNLABELLED, ...keys.map((key) => (isMerged ? Number(key !== normal) : order.indexOf(key)))];
+  const isMerged = options.binary === true && order.length > 2;
+  const labelByCode = [UNLABELLED, ...keys.map((key) => (isMerged ? Number(key !== normal) : order.indexOf(key)))];
   return {
-    classes: isMerged ? [spelled(normal), 'attack'] : order.map(spelled),
-    y: new Uint8Array(codes.map((code) => labelOf[code])),
+    classes: isMerged ? [findCommonestSpelling(normal), 'attack'] : order.map(findCommonestSpelling),
+    y: new Uint8Array(codes.map((code) => labelByCode[code])),
     isGuessed: named === undefined,
   };
 }

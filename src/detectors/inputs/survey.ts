@@ -1,20 +1,20 @@
 // Proposes a use for each column, and keeps out of the features whatever would let a detector cheat.
-import { correlation } from '../../learn/clusters';
-import { thinned } from '../../learn/data';
-import { randomFrom, sequence, some } from '../../learn/random';
+import { computeCorrelation } from '../../learn/clusters';
+import { undersample } from '../../learn/data';
+import { createRandom, createIndexRange, sampleInOrder } from '../../learn/random';
 import { parseIdentifier } from '../../model/address';
-import { fieldCalled, keyOf } from '../../model/names';
-import { LABEL_NAMES, TELEMETRY_ROLES, type TelemetryColumn, type Use } from '../../model/telemetry';
-import { plainWords } from '../../model/words';
+import { findFieldByName, toFieldKey } from '../../model/field-names';
+import { LABEL_COLUMN_PATTERNS, TELEMETRY_ROLES, type TelemetryColumn, type ColumnUse } from '../../model/telemetry';
+import { normaliseWords } from '../../model/format';
 import { gather } from '../../table/columns';
-import { asCategories } from './features';
-import { UNLABELLED, type Labels } from './labels';
-import { giveaway } from './leaks';
-import type { Table } from './table';
+import { toCategoryColumn } from './features';
+import { UNLABELLED, type ClassLabels } from './labels';
+import { measureLabelLeakage } from './label-leakage';
+import type { TelemetryTable } from './table';
 
 export interface ColumnSurvey {
   name: string;
-  use: Use;
+  use: ColumnUse;
   /** Why the proposal leaves it out. */
   reason?: string;
   /** The share of its cells that are empty or, in a column of numbers, hold none. */
@@ -23,13 +23,14 @@ export interface ColumnSurvey {
   giveaway?: number;
 }
 
-export const CONSTANT = 'it is the same in every record';
-export const RISING = 'it rises with time, like a clock or a counter';
+export const CONSTANT_REASON = 'it is the same in every record';
+export const RISING_REASON = 'it rises with time, like a clock or a counter';
 
-const SAMPLE = 20_000;
-const [SUSPICIOUS, FLAWLESS] = [0.97, 0.999];
+const SAMPLE_ROWS = 20_000;
+const SUSPICIOUS_LEAKAGE = 0.97;
+const TOTAL_LEAKAGE = 0.999;
 /** Fewer records than these show neither ids nor leaks. */
-const FEWEST = 30;
+const MIN_RECORDS = 30;
 
 const ID_NAME =
   /^(?:(?:\w+ )*(?:u?u?id|guid|index|idx)|no|nr|row|record|seq|unnamed \d+|column 1|(?:frame|row|record|line) (?:number|no|num)|pk seq id)$/;
@@ -43,18 +44,18 @@ const LABEL_LIKE = /label|class|attack|categ|result|type$|threat|anomal|malic|ta
 const CHANGE_POINT = /^changepoints?$/;
 const DATE = /\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d:\d\d:\d\d/;
 
-function sampleOf(column: TelemetryColumn, rows: Uint32Array): TelemetryColumn {
+function selectColumnRows(column: TelemetryColumn, rows: Uint32Array): TelemetryColumn {
   return { ...column, numbers: gather(column.numbers, rows), codes: column.codes && gather(column.codes, rows) };
 }
 
-export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
-  const random = randomFrom(0);
-  const rows = some(sequence(table.count), SAMPLE, random);
+export function proposeColumnUses(table: TelemetryTable, labels?: ClassLabels): ColumnSurvey[] {
+  const random = createRandom(0);
+  const rows = sampleInOrder(createIndexRange(table.count), SAMPLE_ROWS, random);
   const clocks = [rows, ...(table.time ? [gather(table.time, rows).map((at, _, all) => at || all[0] || 0)] : [])];
-  const labelled = labels && sequence(table.count).filter((row) => labels.y[row] !== UNLABELLED);
-  const mixed = labelled && thinned(labelled, labels.y, labels.classes.length, SAMPLE, random);
+  const labelled = labels && createIndexRange(table.count).filter((row) => labels.y[row] !== UNLABELLED);
+  const mixed = labelled && undersample(labelled, labels.y, labels.classes.length, SAMPLE_ROWS, random);
   const names = table.columns.map(({ name }) => name);
-  const chosen = new Map(Object.entries(table.uses ?? {}).map(([name, use]) => [fieldCalled(names, name), use]));
+  const chosen = new Map(Object.entries(table.uses ?? {}).map(([name, use]) => [findFieldByName(names, name), use]));
 
   return table.columns.map((column): ColumnSurvey => {
     const { name } = column;
@@ -65,7 +66,7 @@ export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
         use: role,
         missing: rows.filter((row) => Number.isNaN(table.time?.[row])).length / (rows.length || 1),
       };
-    const sample = sampleOf(column, rows);
+    const sample = selectColumnRows(column, rows);
     const numbers = sample.numbers.filter((value) => !Number.isNaN(value)).length;
     const texts = sample.codes?.filter(Boolean).length ?? 0;
     const type = column.isNominal || texts > 0.05 * numbers ? 'category' : 'number';
@@ -73,38 +74,42 @@ export function survey(table: Table, labels?: Labels): ColumnSurvey[] {
     if (role === 'label' || role === 'tag' || role === 'value' || role === 'payload')
       return { name, use: role, missing };
 
-    const raw = (of: TelemetryColumn) => (type === 'number' ? { values: of.numbers } : asCategories(of));
-    const { values } = raw(sample);
+    const toRaw = (of: TelemetryColumn) => (type === 'number' ? { values: of.numbers } : toCategoryColumn(of));
+    const { values } = toRaw(sample);
     const kinds = new Set(values).size;
-    const told = mixed && mixed.length >= FEWEST ? giveaway(raw(sampleOf(column, mixed)), gather(labels.y, mixed)) : 0;
-    const findings = { name, missing, giveaway: told >= SUSPICIOUS ? told : undefined };
+    const leakage =
+      mixed && mixed.length >= MIN_RECORDS
+        ? measureLabelLeakage(toRaw(selectColumnRows(column, mixed)), gather(labels.y, mixed))
+        : 0;
+    const findings = { name, missing, giveaway: leakage >= SUSPICIOUS_LEAKAGE ? leakage : undefined };
     const given = role ?? chosen.get(name);
     if (given) return { ...findings, use: given };
 
     const isCode =
       type === 'category'
-        ? !KIND_NAME.test(plainWords(name))
-        : kinds <= (labels?.classes.length ?? 0) && !KIND_NAME.test(plainWords(name));
+        ? !KIND_NAME.test(normaliseWords(name))
+        : kinds <= (labels?.classes.length ?? 0) && !KIND_NAME.test(normaliseWords(name));
     const isSibling =
-      LABEL_NAMES.some((pattern) => pattern.test(keyOf(name))) ||
-      CHANGE_POINT.test(keyOf(name)) ||
-      (LABEL_LIKE.test(keyOf(name)) && told >= SUSPICIOUS && kinds <= 100) ||
-      (isCode && told >= FLAWLESS);
-    const varies = kinds > 1 || raw(column).values.some((value) => !Object.is(value, values[0]));
+      LABEL_COLUMN_PATTERNS.some((pattern) => pattern.test(toFieldKey(name))) ||
+      CHANGE_POINT.test(toFieldKey(name)) ||
+      (LABEL_LIKE.test(toFieldKey(name)) && leakage >= SUSPICIOUS_LEAKAGE && kinds <= 100) ||
+      (isCode && leakage >= TOTAL_LEAKAGE);
+    const varies = kinds > 1 || toRaw(column).values.some((value) => !Object.is(value, values[0]));
     const reason = !varies
-      ? CONSTANT
-      : ((type === 'number' ? againstNumbers(name, values, kinds, clocks) : againstTexts(sample, kinds)) ??
-        (isSibling ? 'it is another label' : undefined));
+      ? CONSTANT_REASON
+      : ((type === 'number'
+          ? findReasonToIgnoreNumbers(name, values, kinds, clocks)
+          : findReasonToIgnoreTexts(sample, kinds)) ?? (isSibling ? 'it is another label' : undefined));
     return { ...findings, use: reason ? 'ignore' : type, reason };
   });
 }
 
-function againstName(name: string): string | undefined {
-  if (CLIENT_PORT.test(keyOf(name))) return 'a client’s port is picked at random, so it only names one connection';
-  return ID_NAME.test(plainWords(name)) && !KIND_NAME.test(plainWords(name)) ? 'it is an id' : undefined;
+function findReasonToIgnoreName(name: string): string | undefined {
+  if (CLIENT_PORT.test(toFieldKey(name))) return 'a client’s port is picked at random, so it only names one connection';
+  return ID_NAME.test(normaliseWords(name)) && !KIND_NAME.test(normaliseWords(name)) ? 'it is an id' : undefined;
 }
 
-function againstNumbers(
+function findReasonToIgnoreNumbers(
   name: string,
   values: Float32Array,
   kinds: number,
@@ -113,13 +118,14 @@ function againstNumbers(
   const present = values.filter((value) => !Number.isNaN(value));
   const isEpoch = (value: number): boolean =>
     [1, 1e3, 1e6, 1e9].some((unit) => value > 6e8 * unit && value < 4e9 * unit);
-  if (TIME_NAME.test(keyOf(name)) && present.filter(isEpoch).length > 0.9 * present.length) return 'it holds times';
-  const named = againstName(name);
-  if (named || values.length < FEWEST || kinds < FEWEST / 2 || present.length < values.length) return named;
-  return clocks.some((clock) => Math.abs(correlation(values, clock)) > 0.99) ? RISING : undefined;
+  if (TIME_NAME.test(toFieldKey(name)) && present.filter(isEpoch).length > 0.9 * present.length)
+    return 'it holds times';
+  const named = findReasonToIgnoreName(name);
+  if (named || values.length < MIN_RECORDS || kinds < MIN_RECORDS / 2 || present.length < values.length) return named;
+  return clocks.some((clock) => Math.abs(computeCorrelation(values, clock)) > 0.99) ? RISING_REASON : undefined;
 }
 
-function againstTexts(
+function findReasonToIgnoreTexts(
   { name, codes = new Int32Array(), texts, overflows }: TelemetryColumn,
   kinds: number,
 ): string | undefined {
@@ -130,13 +136,13 @@ function againstTexts(
   const mostAre = (test: (text: string) => boolean): boolean => some.filter(test).length > some.length / 2;
   if (
     mostAre((text) => parseIdentifier(text.split(/[\s,;]/)[0])?.kind === 'address') ||
-    /addr|host(?:name)?$/.test(keyOf(name))
+    /addr|host(?:name)?$/.test(toFieldKey(name))
   )
     return 'it holds addresses';
   if (mostAre((text) => DATE.test(text))) return 'it holds times';
-  const isUnique = overflows === true || (codes.length >= FEWEST && kinds > codes.length / 2);
-  return againstName(name) ?? (isUnique ? 'most of its texts occur only once' : undefined);
+  const isUnique = overflows === true || (codes.length >= MIN_RECORDS && kinds > codes.length / 2);
+  return findReasonToIgnoreName(name) ?? (isUnique ? 'most of its texts occur only once' : undefined);
 }
 
-export const giveawayNote = (share: number): string =>
+export const describeLabelLeakage = (share: number): string =>
   `it alone tells attacks from normal records ${(100 * share).toFixed(1)}% of the time`;

@@ -1,27 +1,36 @@
-import { fieldCalled, keyOf } from '../../model/names';
-import { columnIn, deviceKey, type Telemetry, type TelemetryColumn, type Use } from '../../model/telemetry';
+import { findFieldByName, toFieldKey } from '../../model/field-names';
+import {
+  findColumnByRole,
+  toDeviceKey,
+  type Telemetry,
+  type TelemetryColumn,
+  type ColumnUse,
+} from '../../model/telemetry';
 import { HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
-import { ascendingOrder } from '../../table/order';
+import { getOrCreate } from '../../table/groups';
+import { argsort } from '../../table/order';
 import { distinct } from '../../table/sets';
 
 /** A file of telemetry, or several of one kind end to end. */
-export interface Table extends Pick<Telemetry, 'count' | 'columns' | 'roles' | 'time' | 'isRelative' | 'isSparse'> {
+export interface TelemetryTable extends Pick<
+  Telemetry,
+  'count' | 'columns' | 'roles' | 'time' | 'isRelative' | 'isSparse'
+> {
   name: string;
-  uses?: Record<string, Use>;
+  uses?: Record<string, ColumnUse>;
 }
 
 /** A table, with those that may be joined to it on device and time. */
-export interface Inputs {
-  table: Table;
-  others: Table[];
+export interface DetectorInputs {
+  table: TelemetryTable;
+  others: TelemetryTable[];
   /** One key for each of a device's names and addresses, where an inventory lists them. */
   aliases?: ReadonlyMap<string, string>;
 }
 
-export function columnCalled({ columns }: Table, name: string): TelemetryColumn | undefined {
-  const field = fieldCalled(
+export function findTableColumn({ columns }: TelemetryTable, name: string): TelemetryColumn | undefined {
+  const field = findFieldByName(
     columns.map((column) => column.name),
     name,
   );
@@ -29,30 +38,31 @@ export function columnCalled({ columns }: Table, name: string): TelemetryColumn 
 }
 
 /** Tables are of one kind if most of the columns of either are in the other. */
-export function areAlike(a: Table, b: Table): boolean {
-  const keys = new Set(a.columns.map(({ name }) => keyOf(name)));
-  const shared = b.columns.filter(({ name }) => keys.has(keyOf(name))).length;
+export function haveSimilarColumns(a: TelemetryTable, b: TelemetryTable): boolean {
+  const keys = new Set(a.columns.map(({ name }) => toFieldKey(name)));
+  const shared = b.columns.filter(({ name }) => keys.has(toFieldKey(name))).length;
   return shared >= 0.8 * Math.max(a.columns.length, b.columns.length);
 }
 
-export function stacked(tables: Table[]): Table {
+export function concatTables(tables: TelemetryTable[]): TelemetryTable {
   if (tables.length === 1) return tables[0];
   const [first] = tables;
   const starts = tables.map((_, i) => tables.slice(0, i).reduce((sum, { count }) => sum + count, 0));
   const count = tables.reduce((sum, table) => sum + table.count, 0);
   const names = distinct(
-    tables.flatMap(({ columns }) => columns.map(({ name }) => columnCalled(first, name)?.name ?? name)),
+    tables.flatMap(({ columns }) => columns.map(({ name }) => findTableColumn(first, name)?.name ?? name)),
   );
 
   const columns = names.map((name): TelemetryColumn => {
-    const parts = tables.map((table) => columnCalled(table, name));
+    const parts = tables.map((table) => findTableColumn(table, name));
     const numbers = new Float32Array(count).fill(NaN);
     const codes = parts.some((part) => part?.codes) ? new Int32Array(count) : undefined;
-    const [known, texts] = [new Map<string, number>(), [] as string[]];
+    const known = new Map<string, number>();
+    const texts = [] as string[];
     parts.forEach((part, i) => {
       if (!part) return;
       numbers.set(part.numbers, starts[i]);
-      const recoded = [0, ...part.texts.map((text) => entryOf(known, text.toLowerCase(), () => texts.push(text)))];
+      const recoded = [0, ...part.texts.map((text) => getOrCreate(known, text.toLowerCase(), () => texts.push(text)))];
       codes?.set(part.codes?.map((code) => recoded[code]) ?? [], starts[i]);
     });
     const any = (flag: 'overflows' | 'isNominal') => parts.some((part) => part?.[flag]);
@@ -71,24 +81,24 @@ export function stacked(tables: Table[]): Table {
 }
 
 /** The rows in order of time, or else in the file's order. A row with no time follows the one before it. */
-export function timeOrder({ time, count }: Table): Uint32Array {
+export function sortRowsByTime({ time, count }: TelemetryTable): Uint32Array {
   let last = time?.find((at) => !Number.isNaN(at)) ?? 0;
-  return ascendingOrder(time?.map((at) => (last = Number.isNaN(at) ? last : at)) ?? new Float64Array(count));
+  return argsort(time?.map((at) => (last = Number.isNaN(at) ? last : at)) ?? new Float64Array(count));
 }
 
 /** Numbers devices across tables, however each spells them. */
-export class Devices {
+export class TelemetryDevices {
   readonly keys: string[] = [];
   private readonly ids = new Map<string, number>();
 
-  constructor(private readonly aliases?: Inputs['aliases']) {}
+  constructor(private readonly aliases?: DetectorInputs['aliases']) {}
 
   /** Each row's device at this end, or `NONE`. */
-  at(table: Table, end: 'source' | 'target'): Int32Array {
-    const { codes = new Int32Array(table.count), texts = [] } = columnIn(table, end) ?? {};
-    const ids = ['', ...texts].map(deviceKey).map((spelled) => {
+  listDeviceIds(table: TelemetryTable, end: 'source' | 'target'): Int32Array {
+    const { codes = new Int32Array(table.count), texts = [] } = findColumnByRole(table, end) ?? {};
+    const ids = ['', ...texts].map(toDeviceKey).map((spelled) => {
       const key = this.aliases?.get(spelled) ?? spelled;
-      return key ? entryOf(this.ids, key, () => this.keys.push(key) - 1) : NONE;
+      return key ? getOrCreate(this.ids, key, () => this.keys.push(key) - 1) : NONE;
     });
     return codes.map((code) => ids[code]);
   }

@@ -1,46 +1,66 @@
 // Sharma (2025): fused features, convolution, stacked GRUs and attention.
-import { classWeights, countsOf, leadsOf, rowAt, thinned, winners } from '../../learn/data';
+import {
+  computeClassWeights,
+  countByClass,
+  computeClassMargins,
+  getMatrixRow,
+  undersample,
+  pickBestClasses,
+} from '../../learn/data';
 import { fitRankScaler } from '../../learn/dense/scale';
-import { encode, type Encoding, type RawColumn } from '../../learn/encode';
-import { confusionOf } from '../../learn/metrics';
+import { encodeFeatures, type FeatureEncoding, type RawColumn } from '../../learn/encode';
+import { buildConfusionMatrix } from '../../learn/metrics';
 import { ARCHITECTURES } from '../../learn/networks/recurrent-shape';
-import { randomFrom } from '../../learn/random';
-import { sampledShapley } from '../../learn/shapley';
+import { createRandom } from '../../learn/random';
+import { estimateShapley } from '../../learn/shapley';
 import type { Checkpoint } from '../../model/task';
 import { gather, NONE } from '../../table/columns';
-import { oncePer } from '../../table/groups';
-import type { Sequence } from '../detector';
-import type { Study } from '../inputs/study';
-import { timeOrder, type Inputs } from '../inputs/table';
+import { memoize } from '../../table/groups';
+import type { SequenceModel } from '../detector';
+import type { TrainingSet } from '../inputs/training-set';
+import { sortRowsByTime, type DetectorInputs } from '../inputs/table';
 import type { Learner } from '../learner';
-import type { Pool } from '../pool';
-import { draw, inflationOf, typicalOf } from '../samples';
-import type { Network, RawWindows } from './jobs';
-import { predecessorsIn, WINDOW, windowsOf } from './windows';
+import type { ThreadPool } from '../thread-pool';
+import { drawSample, computeSamplingWeights, computeTypicalRecord } from '../training-sample';
+import type { SequenceNetwork, RawWindows } from './jobs';
+import { findPredecessorRows, SEQUENCE_LENGTH, buildSequenceWindows } from './windows';
 
-const [MOST_WINDOWS, MOST_VALIDATED, BALANCE, PIECE, ORDERS] = [60_000, 6000, 0.6, 8192, 8];
+const MAX_TRAINING_WINDOWS = 60_000;
+const MAX_VALIDATION_WINDOWS = 6000;
+const BALANCE = 0.6;
+const CHUNK_ROWS = 8192;
+const SHAPLEY_PERMUTATIONS = 8;
 /** The shares of the budget by which the search and the last epochs must end, and the epochs that a usual budget buys. */
-const [SEARCH_ENDS, REFIT_ENDS, EPOCHS, REFIT_EPOCHS] = [0.7, 0.92, 14, 4];
+const SEARCH_DEADLINE_SHARE = 0.7;
+const REFIT_DEADLINE_SHARE = 0.92;
+const EPOCHS = 14;
+const REFIT_EPOCHS = 4;
 
-const predecessorsOf = oncePer((inputs: Inputs) => predecessorsIn(inputs, timeOrder(inputs.table)));
+const getPredecessors = memoize((inputs: DetectorInputs) => findPredecessorRows(inputs, sortRowsByTime(inputs.table)));
 
-async function scoresOf(
-  network: Network & { encodings: Encoding[] },
+async function scoreWindows(
+  network: SequenceNetwork & { encodings: FeatureEncoding[] },
   columns: RawColumn[],
   before: Int32Array,
   ends: Uint32Array,
-  pool: Pool,
+  pool: ThreadPool,
   checkpoint?: Checkpoint,
 ): Promise<Float32Array> {
   const { architecture, scaler, layers, encodings } = network;
   const classes = layers[layers.length - 1].bias.length;
   const scores = new Float32Array(ends.length * classes);
-  await pool.inPieces(ends.length, PIECE, async (from, to) => {
+  await pool.forEachChunk(ends.length, CHUNK_ROWS, async (from, to) => {
     await checkpoint?.({ doing: 'Scoring records', done: from / ends.length });
-    const { records, rows } = windowsOf(before, ends.subarray(from, to));
+    const { records, rows } = buildSequenceWindows(before, ends.subarray(from, to));
     scores.set(
-      (await pool.run('runWindows', { architecture, scaler, layers }, encode(encodings, columns, records), rows))
-        .scores,
+      (
+        await pool.run(
+          'runWindows',
+          { architecture, scaler, layers },
+          encodeFeatures(encodings, columns, records),
+          rows,
+        )
+      ).scores,
       from * classes,
     );
   });
@@ -48,101 +68,110 @@ async function scoresOf(
 }
 
 /** Windows are built within the part, so none reaches into another. */
-function windowsIn(
-  { inputs, columns, classes, y }: Study,
+function buildLabelledWindows(
+  { inputs, columns, classes, y }: TrainingSet,
   part: Uint32Array,
-  encodings: Encoding[],
+  encodings: FeatureEncoding[],
   most: number,
   seed: number,
   isTraining: boolean,
 ): RawWindows {
-  const ends = thinned(part, y, classes.length, most, randomFrom(seed));
-  const { records, rows } = windowsOf(predecessorsIn(inputs, part), ends);
-  const [labels, sizes] = [gather(y, ends), countsOf(gather(y, part), classes.length)];
+  const ends = undersample(part, y, classes.length, most, createRandom(seed));
+  const { records, rows } = buildSequenceWindows(findPredecessorRows(inputs, part), ends);
+  const labels = gather(y, ends);
+  const sizes = countByClass(gather(y, part), classes.length);
   return {
     rows,
-    x: encode(encodings, columns, records),
+    x: encodeFeatures(encodings, columns, records),
     y: labels,
-    weights: isTraining ? classWeights(labels, sizes, BALANCE) : inflationOf({ y: labels, sizes }),
+    weights: isTraining ? computeClassWeights(labels, sizes, BALANCE) : computeSamplingWeights({ y: labels, sizes }),
   };
 }
 
-export const sequence: Learner<Sequence> = {
+export const sequenceLearner: Learner<SequenceModel> = {
   splitsWhole: true,
 
-  async train(study, { variant }, session) {
+  async train(trainingSet, { variant }, session) {
     const { pool, seed } = session;
-    const { development, held, labelled, classes } = study;
+    const { development, heldOut: held, labelled, classes } = trainingSet;
     const architecture = ARCHITECTURES.find((other) => other === variant) ?? 'cnn-gru';
     const cut = Math.floor(0.85 * development.length);
-    const sample = draw(study, development.subarray(0, cut), MOST_WINDOWS, seed, 'median');
-    const [{ encodings }, scaler] = [sample, fitRankScaler(sample.x)];
-    const windows = (part: Uint32Array, most = MOST_WINDOWS) =>
-      windowsIn(study, part, encodings, most, seed, most === MOST_WINDOWS);
+    const sample = drawSample(trainingSet, development.subarray(0, cut), MAX_TRAINING_WINDOWS, seed, 'median');
+    const { encodings } = sample;
+    const scaler = fitRankScaler(sample.x);
+    const windows = (part: Uint32Array, most = MAX_TRAINING_WINDOWS) =>
+      buildLabelledWindows(trainingSet, part, encodings, most, seed, most === MAX_TRAINING_WINDOWS);
 
-    await session.begin('Training the network');
-    const lesson = {
+    await session.beginStage('Training the network');
+    const plan = {
       architecture,
       scaler,
       train: windows(development.subarray(0, cut)),
-      validation: windows(development.subarray(cut), MOST_VALIDATED),
+      validation: windows(development.subarray(cut), MAX_VALIDATION_WINDOWS),
     };
     const epochs = Math.max(2, Math.round((EPOCHS * session.budget) / 300));
-    const { layers, merit, curves, backend, samplesPerSecond } = await session.watched(SEARCH_ENDS, (allowance) =>
-      pool.run('teachSequences', { ...lesson, epochs }, allowance),
+    const { layers, merit, curves, backend, samplesPerSecond } = await session.runWithCurves(
+      SEARCH_DEADLINE_SHARE,
+      (jobBudget) => pool.run('trainSequences', { ...plan, epochs }, jobBudget),
     );
 
-    await session.begin('Testing it, and going on with the latest records');
+    await session.beginStage('Testing it, and going on with the latest records');
     const all = windows(labelled);
     const [scores, refitted] = await Promise.all([
-      scoresOf(
+      scoreWindows(
         { architecture, scaler, layers, encodings },
-        study.columns,
-        predecessorsIn(study.inputs, held),
+        trainingSet.columns,
+        findPredecessorRows(trainingSet.inputs, held),
         held,
         pool,
       ),
       pool.run(
-        'teachSequences',
+        'trainSequences',
         { architecture, scaler, train: all, start: layers, epochs: Math.min(epochs, REFIT_EPOCHS) },
-        session.allowance(REFIT_ENDS),
+        session.createJobBudget(REFIT_DEADLINE_SHARE),
       ),
     ]);
     return {
-      features: study.features,
-      confusion: confusionOf(gather(study.y, held), winners(scores, classes.length), classes.length),
+      features: trainingSet.features,
+      confusion: buildConfusionMatrix(
+        gather(trainingSet.y, held),
+        pickBestClasses(scores, classes.length),
+        classes.length,
+      ),
       learned: {
         kind: 'sequence',
         architecture,
         encodings,
         scaler,
-        layers: session.heed(refitted).layers,
-        typical: typicalOf(sample),
+        layers: session.recordCutOff(refitted).layers,
+        typical: computeTypicalRecord(sample),
         findings: { rows: all.y.length, variant: architecture, validation: merit, curves, backend, samplesPerSecond },
       },
     };
   },
 
   score: async (learned, _, { inputs, columns }, rows, pool, checkpoint) => ({
-    scores: await scoresOf(learned, columns, predecessorsOf(inputs), rows, pool, checkpoint),
+    scores: await scoreWindows(learned, columns, getPredecessors(inputs), rows, pool, checkpoint),
   }),
 
   /** The record's own features are changed, and the rest of its window stays as it was. */
   async explain(learned, classes, { inputs, columns }, row, label, pool) {
-    const { records, rows } = windowsOf(predecessorsOf(inputs), Uint32Array.of(row));
-    const x = encode(learned.encodings, columns, records);
-    const shares = await sampledShapley(rowAt(x, 0), learned.typical, ORDERS, async (mixed) => {
+    const { records, rows } = buildSequenceWindows(getPredecessors(inputs), Uint32Array.of(row));
+    const x = encodeFeatures(learned.encodings, columns, records);
+    const shares = await estimateShapley(getMatrixRow(x, 0), learned.typical, SHAPLEY_PERMUTATIONS, async (mixed) => {
       const count = mixed[0].length;
       const joined = {
         ...x,
         rows: x.rows + count,
         columns: mixed.map((values, feature) => Float32Array.from([...x.columns[feature], ...values])),
       };
-      const windows = new Int32Array(count * WINDOW).map((_, at) =>
-        at % WINDOW < WINDOW - 1 ? rows[at % WINDOW] : x.rows + Math.floor(at / WINDOW),
+      const windows = new Int32Array(count * SEQUENCE_LENGTH).map((_, at) =>
+        at % SEQUENCE_LENGTH < SEQUENCE_LENGTH - 1
+          ? rows[at % SEQUENCE_LENGTH]
+          : x.rows + Math.floor(at / SEQUENCE_LENGTH),
       );
       const { scores } = await pool.run('runWindows', learned, joined, windows);
-      return leadsOf(scores, classes, label);
+      return computeClassMargins(scores, classes, label);
     });
     const { attention } = await pool.run('runWindows', learned, x, rows);
     const steps = Array.from(rows, (place, step) => ({

@@ -1,33 +1,38 @@
-import type { Matrix } from '../../learn/data';
-import type { Layer } from '../../learn/dense/model';
-import { scaled, type Scaler } from '../../learn/dense/scale';
-import { deepLearners } from '../../learn/model';
+import type { FeatureMatrix } from '../../learn/data';
+import type { DenseLayer } from '../../learn/dense/model';
+import { applyScaler, type Scaler } from '../../learn/dense/scale';
+import { loadDeepLearners } from '../../learn/model';
 import type { Architecture } from '../../learn/networks/recurrent-shape';
-import type { LabelledWindows, Lesson } from '../../learn/networks/sequences';
-import { runFor, type Allowance } from '../budget';
-import { withCurves } from '../curves';
-import { WINDOW } from './windows';
+import type { LabelledWindows, SequenceTrainingPlan } from '../../learn/networks/sequences';
+import { createFitContext, type JobBudget } from '../budget';
+import { recordCurves } from '../curves';
+import { SEQUENCE_LENGTH } from './windows';
 
-export interface Network {
+export interface SequenceNetwork {
   architecture: Architecture;
   scaler: Scaler;
-  layers: Layer[];
+  layers: DenseLayer[];
 }
 
 /** Windows before their records are scaled, which makes them several times larger. */
-export type RawWindows = Pick<LabelledWindows, 'rows' | 'y' | 'weights'> & { x: Matrix };
-type RawLesson = Omit<Lesson, 'train' | 'validation'> & { scaler: Scaler; train: RawWindows; validation?: RawWindows };
+export type RawWindows = Pick<LabelledWindows, 'rows' | 'y' | 'weights'> & { x: FeatureMatrix };
+type RawTrainingPlan = Omit<SequenceTrainingPlan, 'train' | 'validation'> & {
+  scaler: Scaler;
+  train: RawWindows;
+  validation?: RawWindows;
+};
 
-export async function teachSequences({ scaler, train, validation, ...lesson }: RawLesson, allowance: Allowance) {
-  const [{ fitSequences, backend }, run] = [await deepLearners(), runFor(allowance)];
-  const ready = ({ x, ...rest }: RawWindows): LabelledWindows => ({
+export async function trainSequences({ scaler, train, validation, ...plan }: RawTrainingPlan, jobBudget: JobBudget) {
+  const { fitSequences, backend } = await loadDeepLearners();
+  const run = createFitContext(jobBudget);
+  const scaleWindows = ({ x, ...rest }: RawWindows): LabelledWindows => ({
     ...rest,
-    inputs: scaled(scaler, x),
-    length: WINDOW,
+    inputs: applyScaler(scaler, x),
+    length: SEQUENCE_LENGTH,
   });
-  const fitted = await withCurves(allowance, (add) =>
+  const fitted = await recordCurves(jobBudget, (add) =>
     fitSequences(
-      { ...lesson, train: ready(train), validation: validation && ready(validation) },
+      { ...plan, train: scaleWindows(train), validation: validation && scaleWindows(validation) },
       run,
       ({ loss, validationLoss, macroF1 }) =>
         add({ 'Training loss': loss, 'Validation loss': validationLoss, 'Validation macro-F1': macroF1 }),
@@ -36,5 +41,13 @@ export async function teachSequences({ scaler, train, validation, ...lesson }: R
   return { ...fitted, backend, wasCut: run.wasCut };
 }
 
-export const runWindows = async ({ architecture, scaler, layers }: Network, x: Matrix, rows: Int32Array) =>
-  (await deepLearners()).runSequences(architecture, layers, { inputs: scaled(scaler, x), length: WINDOW, rows });
+export const runWindows = async (
+  { architecture, scaler, layers }: SequenceNetwork,
+  x: FeatureMatrix,
+  rows: Int32Array,
+) =>
+  (await loadDeepLearners()).runSequences(architecture, layers, {
+    inputs: applyScaler(scaler, x),
+    length: SEQUENCE_LENGTH,
+    rows,
+  });

@@ -1,28 +1,28 @@
 // The feature twin's indicators, and the detector twin's boundary around their normal values.
 import { max, mean, median, quantile } from 'd3';
 import { gather } from '../../table/columns';
-import type { Departure } from './dynamics';
+import type { ModelDeviation } from './dynamics';
 import { fitLevels } from './levels';
-import type { Tag, Twin } from './schema';
-import type { Series } from './series';
-import { smooth, WINDOW } from './window';
+import type { TwinTag, Twin } from './schema';
+import type { TagSeries } from './series';
+import { computeMovingAverage, SMOOTHING_WINDOW } from './window';
 
 type Boundary = Twin['boundary'];
 
 /** How far past the highest normal values the boundary lies. A mean over more tags has a lighter tail, and needs less. */
-const marginFor = (tags: number): number => 1.18 + 3 / Math.max(3, tags);
+const computeMargin = (tags: number): number => 1.18 + 3 / Math.max(3, tags);
 const DRIFT_MARGIN = 1.6;
 
-export interface Observed {
-  tags: Tag[];
-  series: Series;
+export interface TwinResiduals {
+  tags: TwinTag[];
+  series: TagSeries;
   residuals: Float32Array[];
-  departures: Departure[];
+  departures: ModelDeviation[];
   /** The samples at which a setpoint steps. */
   changes: number[];
 }
 
-export const findDrift = ({ departures }: Observed, tag: number): Float32Array | undefined =>
+export const findDrift = ({ departures }: TwinResiduals, tag: number): Float32Array | undefined =>
   departures.find((departure) => departure.tag === tag)?.drift;
 
 /** A logarithm, so that many tags that are a little off count for more than one spike. */
@@ -30,7 +30,7 @@ export const measureSurprise = (residuals: Float32Array, noise: number): Float32
   residuals.map((residual) => Math.log1p((residual / noise) ** 2));
 
 /** A tag's residuals, without those of the time in which it settles after a setpoint step. */
-export function dropUnsettled({ residuals, changes }: Observed, unsettled: number[], tag: number): Float32Array {
+export function dropUnsettled({ residuals, changes }: TwinResiduals, unsettled: number[], tag: number): Float32Array {
   const kept = residuals[tag].slice();
   for (const change of changes) kept.fill(0, change, change + unsettled[tag]);
   return kept;
@@ -38,7 +38,7 @@ export function dropUnsettled({ residuals, changes }: Observed, unsettled: numbe
 
 /** Shows each tag's surprise to `visit`, and gives their mean. Setpoints are set from outside, so nothing predicts them. */
 export function visitSurprises(
-  observed: Observed,
+  observed: TwinResiduals,
   { noise, unsettled }: Pick<Boundary, 'noise' | 'unsettled'>,
   visit: (surprise: Float32Array, tag: number) => void,
 ): Float32Array {
@@ -57,47 +57,55 @@ export function visitSurprises(
  * Just after a setpoint steps, actuators saturate and the next sample is hard to predict. For the tags of that loop the
  * test of the initial state then stands in. A tag that is no part of a loop is watched throughout.
  */
-function findUnsettled({ tags, residuals, changes }: Observed, noise: number[], { outputs }: Twin['dynamics']) {
-  const length = Math.ceil(max(outputs, ({ settling }) => settling) ?? 5 * WINDOW);
+function findSettlingLengths(
+  { tags, residuals, changes }: TwinResiduals,
+  noise: number[],
+  { outputs }: Twin['dynamics'],
+) {
+  const length = Math.ceil(max(outputs, ({ settling }) => settling) ?? 5 * SMOOTHING_WINDOW);
   return tags.map(({ role }, tag) => {
-    const surprise = smooth(measureSurprise(residuals[tag], noise[tag]));
-    const reacts = (mean(changes, (change) => surprise[change + WINDOW - 1]) ?? Infinity) > 1.5 * (mean(surprise) ?? 0);
+    const surprise = computeMovingAverage(measureSurprise(residuals[tag], noise[tag]));
+    const reacts =
+      (mean(changes, (change) => surprise[change + SMOOTHING_WINDOW - 1]) ?? Infinity) > 1.5 * (mean(surprise) ?? 0);
     return reacts || role === 'control' || outputs.some((output) => output.tag === tag) ? length : 0;
   });
 }
 
 /** From samples that the predictor has not seen. The dynamics and levels have too few parameters to need that. */
 export function fitBoundary(
-  observed: Observed,
-  held: Uint32Array,
+  observed: TwinResiduals,
+  heldOut: Uint32Array,
   spreads: number[],
   dynamics: Twin['dynamics'],
 ): Boundary {
   const noise = observed.residuals.map((residuals, tag) =>
-    Math.max(Math.sqrt(mean(held, (i) => residuals[i] ** 2) ?? 0), 1e-3 * spreads[tag]),
+    Math.max(Math.sqrt(mean(heldOut, (i) => residuals[i] ** 2) ?? 0), 1e-3 * spreads[tag]),
   );
-  const unsettled = findUnsettled(observed, noise, dynamics);
-  const worst = new Float32Array(held.length);
+  const unsettled = findSettlingLengths(observed, noise, dynamics);
+  const worst = new Float32Array(heldOut.length);
   const surprises = visitSurprises(observed, { noise, unsettled }, (surprise) =>
-    gather(smooth(surprise), held).forEach((value, i) => (worst[i] = Math.max(worst[i], value))),
+    gather(computeMovingAverage(surprise), heldOut).forEach((value, i) => (worst[i] = Math.max(worst[i], value))),
   );
-  const overall = gather(smooth(surprises), held);
-  const beyond = (values: Float32Array, tags: number): number => {
+  const overall = gather(computeMovingAverage(surprises), heldOut);
+  const computeBound = (values: Float32Array, tags: number): number => {
     const usual = median(values) ?? 0;
     const highest = quantile(values, 0.999) ?? 0;
     // Few samples show little of the tail.
-    return usual + Math.max(0.05, (marginFor(tags) + 100 / held.length) * (highest - usual));
+    return usual + Math.max(0.05, (computeMargin(tags) + 100 / heldOut.length) * (highest - usual));
   };
-  const widest = (values: Float32Array): number => DRIFT_MARGIN * (max(smooth(values), Math.abs) ?? 0) + 1e-6;
-  const drift = observed.departures.map(({ misfit }) => widest(misfit));
+  const computeDriftBound = (values: Float32Array): number =>
+    DRIFT_MARGIN * (max(computeMovingAverage(values), Math.abs) ?? 0) + 1e-6;
+  const drift = observed.departures.map(({ misfit }) => computeDriftBound(misfit));
   return {
     noise,
     unsettled,
     usual: median(overall) ?? 0,
-    overall: beyond(overall, noise.length - 1),
-    single: beyond(worst, 1),
+    overall: computeBound(overall, noise.length - 1),
+    single: computeBound(worst, 1),
     drift,
-    start: observed.departures.map((departure, output) => Math.max(widest(departure.start), 2 * drift[output])),
+    start: observed.departures.map((departure, output) =>
+      Math.max(computeDriftBound(departure.start), 2 * drift[output]),
+    ),
     levels: fitLevels(observed.series, observed.tags, (tag) => findDrift(observed, tag)),
   };
 }

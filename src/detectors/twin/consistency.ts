@@ -1,21 +1,21 @@
 // The consistency twin: which parts of an abnormal stretch fit a rule for an expected anomaly.
-import type { Crossing } from './excess';
-import { robustness, type Trace } from './logic/monitor';
-import { parseRule } from './logic/parse';
-import { findScope } from './logic/scope';
+import type { BoundCrossing } from './excess';
+import { computeRobustness, type SignalTrace } from './logic/robustness';
+import { parseTwinRule } from './logic/parse';
+import { findFormulaScope } from './logic/scope';
 import type { Twin } from './schema';
-import { findTurn } from './signature';
-import type { Watch } from './watch';
-import { WINDOW, type Span } from './window';
+import { findDirectionChange } from './fault-direction';
+import type { TwinRun } from './run-twin';
+import { SMOOTHING_WINDOW, type SampleSpan } from './window';
 
-export interface Stretch extends Span {
+export interface AbnormalStretch extends SampleSpan {
   /** The first sample at which an indicator is out. The trouble may have started earlier. */
   alarm: number;
   /** Where each indicator first leaves its bound, in order of time. */
-  crossings: Crossing[];
+  crossings: BoundCrossing[];
 }
 
-export interface Part extends Span {
+export interface StretchSegment extends SampleSpan {
   /** The expected anomaly that it fits. */
   rule?: string;
   /** For one that follows an anomaly: the tags that were in line until then. */
@@ -23,12 +23,12 @@ export interface Part extends Span {
 }
 
 /** The indicators take this many samples to come back once a fault has ended. */
-const GRACE = 2 * WINDOW;
+const GRACE_SAMPLES = 2 * SMOOTHING_WINDOW;
 
 /** A rule, run over a trace. */
-class RuleRun {
+class EvaluatedRule {
   private readonly holds: Uint8Array;
-  private readonly signals: ReturnType<typeof findScope>['signals'];
+  private readonly signals: ReturnType<typeof findFormulaScope>['signals'];
   /** How many samples it looks ahead. */
   private readonly horizon: number;
 
@@ -36,36 +36,38 @@ class RuleRun {
     readonly name: string,
     text: string,
     private readonly twin: Twin,
-    trace: Trace,
+    trace: SignalTrace,
   ) {
-    const formula = parseRule(text, twin.tags);
-    const { signals, horizon } = findScope(formula);
+    const formula = parseTwinRule(text, twin.tags);
+    const { signals, horizon } = findFormulaScope(formula);
     // Infinity says that it holds only for lack of samples.
-    this.holds = new Uint8Array(robustness(formula, trace).map((value) => Number(value > 0 && value < Infinity)));
+    this.holds = new Uint8Array(
+      computeRobustness(formula, trace).map((value) => Number(value > 0 && value < Infinity)),
+    );
     this.signals = signals;
     this.horizon = Math.ceil(horizon / twin.step);
   }
 
   /** It must hold where the trouble starts, or at the latest a window after the alarm. */
-  fits({ from, to }: Span, alarm = from): boolean {
-    return this.holds.subarray(from, Math.min(to, alarm + WINDOW)).includes(1);
+  fits({ from, to }: SampleSpan, alarm = from): boolean {
+    return this.holds.subarray(from, Math.min(to, alarm + SMOOTHING_WINDOW)).includes(1);
   }
 
   /** The first sample of which it no longer speaks, or else the span's end. */
-  findLapse({ from, to }: Span, alarm: number): number {
+  findLapse({ from, to }: SampleSpan, alarm: number): number {
     let last = alarm;
     for (let sample = from; sample < to; sample++) {
       if (this.holds[sample] && sample + this.horizon < this.holds.length) last = Math.max(last, sample);
-      else if (sample > last + this.horizon + GRACE) return sample;
+      else if (sample > last + this.horizon + GRACE_SAMPLES) return sample;
     }
     return to;
   }
 
   /** It explains whatever goes wrong within the time that it describes, and later the signals that it names. */
-  explains({ sample, tag, indicator }: Crossing, alarm: number): boolean {
+  explains({ sample, tag, indicator }: BoundCrossing, alarm: number): boolean {
     const { tags, dynamics } = this.twin;
     if (tags[tag].role === 'setpoint') return false;
-    if (sample - alarm <= WINDOW + this.horizon) return true;
+    if (sample - alarm <= SMOOTHING_WINDOW + this.horizon) return true;
     // The drift of a tag that has no state-space model is its residual.
     const drift = dynamics.outputs.some((output) => output.tag === tag) ? 'drift' : 'residual';
     const named = this.signals
@@ -80,11 +82,15 @@ class RuleRun {
  * A rule explains a stretch only while it goes on holding, and until something goes wrong that it does not explain.
  * Then a new part starts, or else a standing fault would be cover for any attack.
  */
-function splitStretch(stretch: Stretch, rules: RuleRun[], findTurnIn: (span: Span) => number): Part[] {
+function splitStretch(
+  stretch: AbnormalStretch,
+  rules: EvaluatedRule[],
+  findTurnIn: (span: SampleSpan) => number,
+): StretchSegment[] {
   const { to, crossings } = stretch;
   let { alarm } = stretch;
   let rule = rules.find((candidate) => candidate.fits(stretch, alarm));
-  const parts: Part[] = [{ from: stretch.from, to, rule: rule?.name }];
+  const parts: StretchSegment[] = [{ from: stretch.from, to, rule: rule?.name }];
   while (rule) {
     const last = parts[parts.length - 1];
     const current = rule;
@@ -104,8 +110,14 @@ function splitStretch(stretch: Stretch, rules: RuleRun[], findTurnIn: (span: Spa
   return parts;
 }
 
-export function splitStretches(stretches: Stretch[], twin: Twin, { trace, departures }: Watch): Part[] {
+export function splitStretches(
+  stretches: AbnormalStretch[],
+  twin: Twin,
+  { trace, departures }: TwinRun,
+): StretchSegment[] {
   if (!stretches.length) return [];
-  const rules = twin.knowledge.rules.map(({ name, text }) => new RuleRun(name, text, twin, trace));
-  return stretches.flatMap((stretch) => splitStretch(stretch, rules, (span) => findTurn(span, departures, twin)));
+  const rules = twin.knowledge.rules.map(({ name, text }) => new EvaluatedRule(name, text, twin, trace));
+  return stretches.flatMap((stretch) =>
+    splitStretch(stretch, rules, (span) => findDirectionChange(span, departures, twin)),
+  );
 }

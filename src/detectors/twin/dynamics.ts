@@ -1,26 +1,31 @@
 // The controller twin's long sight: a state-space model that follows the measurements from the control inputs alone.
 // A controller hides a slow attack from the next sample, but not from this.
 import { deviation, max, mean, range, sum } from 'd3';
-import { ridgeWeights } from '../../learn/regression';
+import { fitRidge } from '../../learn/regression';
 import { gather } from '../../table/columns';
-import type { Tag, Twin } from './schema';
-import type { Series } from './series';
-import { WINDOW } from './window';
+import type { TwinTag, Twin } from './schema';
+import type { TagSeries } from './series';
+import { SMOOTHING_WINDOW } from './window';
 
 type Dynamics = Twin['dynamics'];
 
 const PENALTY = 1e-4;
 /** A measurement is modelled only if the inputs explain it this well on samples that the fit has not seen. */
-const MOST_UNEXPLAINED = 0.3;
+const MAX_UNEXPLAINED_VARIANCE = 0.3;
 /** A transient lasts this many time constants. */
-const TRANSIENT = 4;
-const MOST_CONSTANTS = 6;
+const TRANSIENT_TIME_CONSTANTS = 4;
+const MAX_TIME_CONSTANTS = 6;
 
-const inRole = (tags: Tag[], role: Tag['role']): number[] => [...tags.keys()].filter((tag) => tags[tag].role === role);
+const listTagsWithRole = (tags: TwinTag[], role: TwinTag['role']): number[] =>
+  [...tags.keys()].filter((tag) => tags[tag].role === role);
 
 /** The model's states, one at a time: each control input through each first-order lag. After a gap they start at rest. */
-function* generateStates({ columns, starts }: Series, tags: Tag[], constants: number[]): Generator<Float32Array> {
-  for (const input of inRole(tags, 'control').map((tag) => columns[tag])) {
+function* generateStates(
+  { columns, starts }: TagSeries,
+  tags: TwinTag[],
+  constants: number[],
+): Generator<Float32Array> {
+  for (const input of listTagsWithRole(tags, 'control').map((tag) => columns[tag])) {
     for (const pull of constants.map((constant) => 1 - Math.exp(-1 / constant))) {
       const state = new Float32Array(input.length);
       for (let part = 0; part + 1 < starts.length; part++) {
@@ -34,9 +39,9 @@ function* generateStates({ columns, starts }: Series, tags: Tag[], constants: nu
   }
 }
 
-export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32Array[]): Dynamics {
+export function fitDynamics(series: TagSeries, tags: TwinTag[], [fitting, heldOut]: Uint32Array[]): Dynamics {
   const longest = max(series.starts.slice(1), (end, part) => end - series.starts[part]) ?? 0;
-  const constants = range(MOST_CONSTANTS)
+  const constants = range(MAX_TIME_CONSTANTS)
     .map((i) => 2 * 3 ** i)
     .filter((constant, i) => !i || constant < longest / 12);
   const states = [...generateStates(series, tags, constants)];
@@ -45,16 +50,15 @@ export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32
   const warmUp = Math.min(longest / 5, 2 * constants[constants.length - 1]);
   const isWarm = (sample: number): boolean =>
     sample - (series.starts.findLast((start) => start <= sample) ?? 0) >= warmUp;
-  const [rows, unseen] = [fitting.filter(isWarm), held.filter(isWarm)];
-  const [centres, spreads] = [
-    states.map((state) => mean(gather(state, rows)) ?? 0),
-    states.map((state) => deviation(state) || 1),
-  ];
+  const rows = fitting.filter(isWarm);
+  const unseen = heldOut.filter(isWarm);
+  const centres = states.map((state) => mean(gather(state, rows)) ?? 0);
+  const spreads = states.map((state) => deviation(state) || 1);
   const scaled = states.map((state, i) => gather(state, rows).map((value) => (value - centres[i]) / spreads[i]));
 
-  const measured = inRole(tags, 'measurement');
+  const measured = listTagsWithRole(tags, 'measurement');
   const targets = measured.map((tag) => gather(series.columns[tag], rows));
-  const outputs = ridgeWeights(scaled, targets, PENALTY).flatMap((weights, i) => {
+  const outputs = fitRidge(scaled, targets, PENALTY).flatMap((weights, i) => {
     const slopes = weights.map((weight, k) => weight / spreads[k]);
     const offset = (mean(targets[i]) ?? 0) - sum(slopes, (slope, k) => slope * centres[k]);
     const values = series.columns[measured[i]];
@@ -64,7 +68,7 @@ export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32
     const settling =
       sum(weights, (weight, k) => Math.abs(weight) * constants[k % constants.length]) / sum(weights, Math.abs);
     // Inputs that never moved have no weight, and so no time constant.
-    return settling > 0 && misfit < MOST_UNEXPLAINED * (deviation(values) ?? 0) ** 2
+    return settling > 0 && misfit < MAX_UNEXPLAINED_VARIANCE * (deviation(values) ?? 0) ** 2
       ? { tag: measured[i], gains: [...slopes, offset], settling }
       : [];
   });
@@ -72,9 +76,9 @@ export function fitDynamics(series: Series, tags: Tag[], [fitting, held]: Uint32
 }
 
 /** The samples at which a setpoint steps, and which one. A step that follows another at once is part of the same move. */
-export function setpointChanges({ columns, age }: Series, tags: Tag[]): { sample: number; tag: number }[] {
+export function findSetpointChanges({ columns, age }: TagSeries, tags: TwinTag[]): { sample: number; tag: number }[] {
   const changes: { sample: number; tag: number }[] = [];
-  for (const tag of inRole(tags, 'setpoint')) {
+  for (const tag of listTagsWithRole(tags, 'setpoint')) {
     const values = columns[tag];
     for (let i = 1; i < values.length; i++)
       if (values[i] !== values[i - 1] && (i < 2 || !age[i] || values[i - 1] === values[i - 2]))
@@ -83,7 +87,7 @@ export function setpointChanges({ columns, age }: Series, tags: Tag[]): { sample
   return changes.sort((a, b) => a.sample - b.sample);
 }
 
-export interface Departure {
+export interface ModelDeviation {
   tag: number;
   /** Measured less modelled. */
   drift: Float32Array;
@@ -93,20 +97,25 @@ export interface Departure {
   start: Float32Array;
 }
 
-export function measureDepartures({ constants, outputs }: Dynamics, series: Series, tags: Tag[]): Departure[] {
+export function measureModelDeviations(
+  { constants, outputs }: Dynamics,
+  series: TagSeries,
+  tags: TwinTag[],
+): ModelDeviation[] {
   const drifts = outputs.map(({ tag, gains }) => series.columns[tag].map((value) => value - gains[gains.length - 1]));
   let k = 0;
   for (const state of outputs.length ? generateStates(series, tags, constants) : []) {
     outputs.forEach(({ gains }, output) => {
-      const [drift, gain] = [drifts[output], gains[k]];
+      const drift = drifts[output];
+      const gain = gains[k];
       for (let i = 0; i < drift.length; i++) drift[i] -= gain * state[i];
     });
     k++;
   }
-  const changes = new Set(setpointChanges(series, tags).map(({ sample }) => sample));
+  const changes = new Set(findSetpointChanges(series, tags).map(({ sample }) => sample));
   return outputs.map(({ tag, settling }, output) => ({
     tag,
-    ...throughTransients(drifts[output], settling, series.starts, changes),
+    ...correctForTransients(drifts[output], settling, series.starts, changes),
   }));
 }
 
@@ -114,17 +123,17 @@ export function measureDepartures({ constants, outputs }: Dynamics, series: Seri
  * Eq. 3 and 4. An error z in the initial state adds z·exp(−k / τ) to the output k samples later, so the z that fits the
  * samples so far best is a ratio of two running sums. After a gap the state is unknown: it is estimated, and not tested.
  */
-function throughTransients(
+function correctForTransients(
   drift: Float32Array,
   settling: number,
   starts: number[],
   changes: Set<number>,
-): Omit<Departure, 'tag'> {
+): Omit<ModelDeviation, 'tag'> {
   const misfit = drift.slice();
   const start = new Float32Array(drift.length);
   const decay = Math.exp(-1 / settling);
   for (let part = 0; part + 1 < starts.length; part++) {
-    const unknownUntil = starts[part] + TRANSIENT * settling;
+    const unknownUntil = starts[part] + TRANSIENT_TIME_CONSTANTS * settling;
     let until = unknownUntil;
     let response = 1;
     let products = 0;
@@ -132,18 +141,18 @@ function throughTransients(
     let before = 0;
     for (let i = starts[part]; i < starts[part + 1]; i++) {
       if (changes.has(i)) {
-        until = i + TRANSIENT * settling;
+        until = i + TRANSIENT_TIME_CONSTANTS * settling;
         response = 1;
         products = 0;
         squares = 0;
-        before = mean(drift.subarray(Math.max(0, i - WINDOW), i)) ?? 0;
+        before = mean(drift.subarray(Math.max(0, i - SMOOTHING_WINDOW), i)) ?? 0;
       }
       if (i >= until) continue;
       products += response * drift[i];
       squares += response * response;
       misfit[i] = drift[i] - (response * products) / squares;
       // The model is least sure while it forgets a start that it never knew.
-      if (i < unknownUntil) misfit[i] *= (1 - (unknownUntil - i) / (TRANSIENT * settling)) ** 2;
+      if (i < unknownUntil) misfit[i] *= (1 - (unknownUntil - i) / (TRANSIENT_TIME_CONSTANTS * settling)) ** 2;
       else start[i] = products / squares - before;
       response *= decay;
     }

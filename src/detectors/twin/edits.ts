@@ -1,14 +1,14 @@
 import { InputError } from '../../model/errors';
-import { overlaps, plainTime } from '../../model/time';
+import { overlaps, formatUtcTime } from '../../model/time';
 import type { TwinEdit } from '../../model/twin';
-import { listed, quoted } from '../../model/words';
-import { checkRule } from './logic/parse';
-import type { Knowledge, Twin } from './schema';
+import { formatList, quoteText } from '../../model/format';
+import { checkTwinRule } from './logic/parse';
+import type { TwinKnowledge, Twin } from './schema';
 
-function editRules({ rules, attacks }: Knowledge, { old, rule, episode }: TwinEdit & { type: 'rule' }) {
+function editRules({ rules, attacks }: TwinKnowledge, { old, rule, episode }: TwinEdit & { type: 'rule' }) {
   // An undo may have put an earlier text under the same name.
-  const namesakes = rules.filter(({ name }) => name === old?.name);
-  const replaced = namesakes.find(({ text }) => text === old?.text) ?? namesakes.at(0);
+  const sameName = rules.filter(({ name }) => name === old?.name);
+  const replaced = sameName.find(({ text }) => text === old?.text) ?? sameName.at(0);
   const place = replaced ? rules.indexOf(replaced) : rules.length;
   return {
     rules: rules.toSpliced(place, 1, ...(rule ? [rule] : [])),
@@ -16,7 +16,7 @@ function editRules({ rules, attacks }: Knowledge, { old, rule, episode }: TwinEd
   };
 }
 
-function editKnowledge({ tags, knowledge }: Twin, edit: TwinEdit): Partial<Knowledge> {
+function editKnowledge({ tags, knowledge }: Twin, edit: TwinEdit): Partial<TwinKnowledge> {
   switch (edit.type) {
     case 'rule':
       return editRules(knowledge, edit);
@@ -33,33 +33,33 @@ function editKnowledge({ tags, knowledge }: Twin, edit: TwinEdit): Partial<Knowl
   }
 }
 
-export const applyEdit = (twin: Twin, edit: TwinEdit): Twin => ({
+export const applyTwinEdit = (twin: Twin, edit: TwinEdit): Twin => ({
   ...twin,
   knowledge: { ...twin.knowledge, ...editKnowledge(twin, edit) },
 });
 
 /** Throws if the edit would leave the twin unusable or unclear. */
-export function checkEdit(twin: Twin, edit: TwinEdit): void {
-  const { knowledge } = applyEdit(twin, edit);
+export function checkTwinEdit(twin: Twin, edit: TwinEdit): void {
+  const { knowledge } = applyTwinEdit(twin, edit);
   const crossed = knowledge.tags.findIndex(({ low, high }) => !(low <= high && Number.isFinite(high - low)));
   if (crossed >= 0) throw new InputError(`The lowest ${twin.tags[crossed].name} must be a number below its highest.`);
   if (edit.type !== 'rule' || !edit.rule) return;
   const { name, text } = edit.rule;
-  checkRule(name, text, twin.tags);
+  checkTwinRule(name, text, twin.tags);
   if (name !== edit.old?.name && twin.knowledge.rules.some((other) => other.name === name))
-    throw new InputError(`There is already a rule called ${quoted(name)}.`);
+    throw new InputError(`There is already a rule called ${quoteText(name)}.`);
 }
 
-export function describeEdit(edit: TwinEdit): string {
+export function formatTwinEdit(edit: TwinEdit): string {
   switch (edit.type) {
     case 'rule': {
       const { old, rule } = edit;
-      if (!rule) return `deleted the expected anomaly ${quoted(old?.name ?? '')}`;
-      return `${old ? 'changed' : 'added'} the expected anomaly ${quoted(rule.name)}`;
+      if (!rule) return `deleted the expected anomaly ${quoteText(old?.name ?? '')}`;
+      return `${old ? 'changed' : 'added'} the expected anomaly ${quoteText(rule.name)}`;
     }
     case 'attack':
-      return `called the episode from ${plainTime(edit.episode.start)} an attack`;
+      return `called the episode from ${formatUtcTime(edit.episode.start)} an attack`;
     case 'tags':
-      return `changed the limits or controller of ${listed(edit.changes.map(({ tag }) => quoted(tag)))}`;
+      return `changed the limits or controller of ${formatList(edit.changes.map(({ tag }) => quoteText(tag)))}`;
   }
 }

@@ -1,17 +1,17 @@
 // Abnormal stretches, by the boundary and by the fault twin's limit checks, and the tags to blame for them.
 import { mean, sum } from 'd3';
 import { overlaps, type Period } from '../../model/time';
-import { indexesWhere, lowerBound } from '../../table/columns';
+import { findIndexes, lowerBound } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { measureSurprise } from './boundary';
-import { splitStretches, type Part, type Stretch } from './consistency';
-import { setpointChanges } from './dynamics';
+import { splitStretches, type StretchSegment, type AbnormalStretch } from './consistency';
+import { findSetpointChanges } from './dynamics';
 import { findCrossings } from './excess';
-import type { Knowledge, Twin } from './schema';
-import type { Watch } from './watch';
-import { WINDOW, type Span } from './window';
+import type { TwinKnowledge, Twin } from './schema';
+import type { TwinRun } from './run-twin';
+import { SMOOTHING_WINDOW, type SampleSpan } from './window';
 
-export interface Episode extends Period, Span {
+export interface Episode extends Period, SampleSpan {
   label: 'anomaly' | 'attack';
   /** `held`: a setpoint was changed while an attacker held its controller. */
   cause: 'model' | 'limit' | 'setpoint' | 'held';
@@ -22,36 +22,37 @@ export interface Episode extends Period, Span {
 }
 
 /** Says whether an attacker held a tag's controller at a time. */
-export type Held = (tag: number, time: number) => boolean;
+export type CompromiseCheck = (tag: number, time: number) => boolean;
 
-const MOST_BLAMED = 6;
+const MAX_BLAMED_TAGS = 6;
 /** A tag is blamed if it has at least this much of the worst tag's share. */
-const LEAST_BLAME = 0.25;
+const MIN_BLAME_SHARE = 0.25;
 
-const isPast = ({ low, high }: Knowledge['tags'][number], value: number): boolean => value < low || value > high;
+const isOutsideLimits = ({ low, high }: TwinKnowledge['tags'][number], value: number): boolean =>
+  value < low || value > high;
 
 /** A stretch goes on across a lull of one window, but not across a gap in the record. */
-function findStretches({ knowledge }: Twin, { excess, isAbnormal, series, crossings }: Watch): Stretch[] {
+function findStretches({ knowledge }: Twin, { excess, isAbnormal, series, crossings }: TwinRun): AbnormalStretch[] {
   const isOutside = new Uint8Array(series.length);
-  const trespasses = knowledge.tags.flatMap((limits, tag) => {
+  const limitCrossings = knowledge.tags.flatMap((limits, tag) => {
     const values = series.columns[tag];
-    const out = indexesWhere(values.length, (i) => isPast(limits, values[i]));
+    const out = findIndexes(values.length, (i) => isOutsideLimits(limits, values[i]));
     for (const sample of out) isOutside[sample] = 1;
     return findCrossings(out, tag, 'value');
   });
-  const spans: (Span & { alarm?: number })[] = [];
+  const spans: (SampleSpan & { alarm?: number })[] = [];
   for (let i = 0, part = 0; i < series.length; i++) {
     if (i === series.starts[part + 1]) part++;
     if (!isOutside[i] && !isAbnormal[i]) continue;
     let last = spans.at(-1);
-    if (!last || i - last.to > WINDOW || last.from < series.starts[part]) {
+    if (!last || i - last.to > SMOOTHING_WINDOW || last.from < series.starts[part]) {
       last = { from: i, to: i };
       spans.push(last);
     }
     last.to = i + 1;
     if (isOutside[i] || excess[i] > 1) last.alarm ??= i;
   }
-  const all = trespasses.concat(crossings).sort((a, b) => a.sample - b.sample);
+  const all = limitCrossings.concat(crossings).sort((a, b) => a.sample - b.sample);
   const after = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
   return spans.map(({ from, to, alarm = from }) => {
     const byIndicator = groupBy(all.slice(after(from), after(to)), ({ tag, indicator }) => `${tag} ${indicator}`);
@@ -61,20 +62,19 @@ function findStretches({ knowledge }: Twin, { excess, isAbnormal, series, crossi
 
 function assignBlame(
   { tags, dynamics, boundary, knowledge }: Twin,
-  watch: Watch,
-  { from, to, suspects }: Part,
+  run: TwinRun,
+  { from, to, suspects }: StretchSegment,
 ): Episode['blame'] {
-  const recent = (values: Float32Array): Float32Array => values.subarray(Math.max(0, from - WINDOW + 1), to);
+  const recent = (values: Float32Array): Float32Array => values.subarray(Math.max(0, from - SMOOTHING_WINDOW + 1), to);
   const weights = tags.map(({ role }, tag) => {
     if (suspects && !suspects.includes(tag)) return 0;
     const output = dynamics.outputs.findIndex((other) => other.tag === tag);
-    const surprise =
-      role === 'setpoint' ? 0 : (mean(measureSurprise(recent(watch.residuals[tag]), watch.noise[tag])) ?? 0);
+    const surprise = role === 'setpoint' ? 0 : (mean(measureSurprise(recent(run.residuals[tag]), run.noise[tag])) ?? 0);
     const drift =
-      output < 0 ? 0 : (mean(recent(watch.departures[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
-    const isOutside = recent(watch.series.columns[tag]).some((value) => isPast(knowledge.tags[tag], value));
+      output < 0 ? 0 : (mean(recent(run.departures[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
+    const isOutside = recent(run.series.columns[tag]).some((value) => isOutsideLimits(knowledge.tags[tag], value));
     const level = boundary.levels.find((other) => other.tag === tag);
-    const shift = level ? Math.abs((mean(recent(watch.series.columns[tag])) ?? 0) - level.centre) / level.bound : 0;
+    const shift = level ? Math.abs((mean(recent(run.series.columns[tag])) ?? 0) - level.centre) / level.bound : 0;
     return (
       (surprise / boundary.single +
         drift +
@@ -84,21 +84,22 @@ function assignBlame(
     );
   });
   const total = sum(weights) || 1;
-  const least = (LEAST_BLAME * Math.max(...weights)) / total;
+  const least = (MIN_BLAME_SHARE * Math.max(...weights)) / total;
   return weights
     .map((weight, tag) => ({ tag, share: weight / total }))
     .filter(({ share }) => share >= least)
     .sort((a, b) => b.share - a.share)
-    .slice(0, MOST_BLAMED);
+    .slice(0, MAX_BLAMED_TAGS);
 }
 
-export function findEpisodes(twin: Twin, watch: Watch, isHeld: Held = () => false): Episode[] {
+export function findEpisodes(twin: Twin, run: TwinRun, isCompromised: CompromiseCheck = () => false): Episode[] {
   const { tags, knowledge } = twin;
-  const { times, columns } = watch.series;
-  const abnormal = splitStretches(findStretches(twin, watch), twin, watch).map((part): Episode => {
+  const { times, columns } = run.series;
+  const abnormal = splitStretches(findStretches(twin, run), twin, run).map((part): Episode => {
     const { from, to, suspects = [...tags.keys()] } = part;
-    const [period, blame] = [{ start: times[from], end: times[to - 1] }, assignBlame(twin, watch, part)];
-    const isOutside = suspects.some((tag) => isPast(knowledge.tags[tag], columns[tag][from]));
+    const period = { start: times[from], end: times[to - 1] };
+    const blame = assignBlame(twin, run, part);
+    const isOutside = suspects.some((tag) => isOutsideLimits(knowledge.tags[tag], columns[tag][from]));
     const cause = tags[blame[0].tag].role === 'setpoint' ? 'setpoint' : isOutside ? 'limit' : 'model';
     const isAttack = cause === 'setpoint' || knowledge.attacks.some((attack) => overlaps(attack, period));
     const rule = isAttack ? undefined : part.rule;
@@ -106,8 +107,8 @@ export function findEpisodes(twin: Twin, watch: Watch, isHeld: Held = () => fals
   });
   const isRaised = (sample: number): boolean =>
     abnormal.some(({ from, to, label }) => sample === from || (label === 'attack' && sample > from && sample < to));
-  const coerced = setpointChanges(watch.series, tags)
-    .filter(({ sample, tag }) => isHeld(tag, times[sample]) && !isRaised(sample))
+  const compromisedChanges = findSetpointChanges(run.series, tags)
+    .filter(({ sample, tag }) => isCompromised(tag, times[sample]) && !isRaised(sample))
     .map(({ sample, tag }): Episode => ({
       start: times[sample],
       end: times[sample],
@@ -117,5 +118,5 @@ export function findEpisodes(twin: Twin, watch: Watch, isHeld: Held = () => fals
       label: 'attack',
       blame: [{ tag, share: 1 }],
     }));
-  return [...abnormal, ...coerced].sort((a, b) => a.from - b.from);
+  return [...abnormal, ...compromisedChanges].sort((a, b) => a.from - b.from);
 }

@@ -1,42 +1,42 @@
 // New readings against the boundary: how far out each sample is, which samples are abnormal, and through which tags.
 import { mean } from 'd3';
-import { indexesWhere, lowerBound } from '../../table/columns';
-import { findDrift, visitSurprises, type Observed } from './boundary';
-import type { Departure } from './dynamics';
+import { findIndexes, lowerBound } from '../../table/columns';
+import { findDrift, visitSurprises, type TwinResiduals } from './boundary';
+import type { ModelDeviation } from './dynamics';
 import { LEVEL_WINDOW, measureJumps } from './levels';
 import type { Twin } from './schema';
-import { findTrouble, smooth, WINDOW } from './window';
+import { findAbnormalSpans, computeMovingAverage, SMOOTHING_WINDOW } from './window';
 
 /** Each tag is predicted from the others, so a fault in one pushes their residuals this far too. */
-const SPILL = 1.5;
+const SPILLOVER_FACTOR = 1.5;
 /** Where the edges are not searched for, an indicator stays out until it is back under this share of its bound. */
-const LINGERS = { surprise: 0.9, drift: 0.6, jump: 1 };
+const HYSTERESIS = { surprise: 0.9, drift: 0.6, jump: 1 };
 
 /** Where one of a tag's indicators leaves its bound. `value` stands for the tag's limits. */
-export interface Crossing {
+export interface BoundCrossing {
   sample: number;
   tag: number;
   indicator: 'residual' | 'drift' | 'level' | 'value';
 }
 
-export interface Excess {
+export interface BoundaryExcess {
   /** For each sample, how far out its worst indicator is, with the boundary at 1. */
   excess: Float32Array;
   isAbnormal: Uint8Array;
-  crossings: Crossing[];
+  crossings: BoundCrossing[];
 }
 
 /** An indicator that wavers around its bound crosses it once. */
-export function findCrossings(out: Uint32Array, tag: number, indicator: Crossing['indicator']): Crossing[] {
-  const firsts = out.filter((sample, i) => !i || sample - out[i - 1] > WINDOW);
+export function findCrossings(out: Uint32Array, tag: number, indicator: BoundCrossing['indicator']): BoundCrossing[] {
+  const firsts = out.filter((sample, i) => !i || sample - out[i - 1] > SMOOTHING_WINDOW);
   return Array.from(firsts, (sample) => ({ sample, tag, indicator }));
 }
 
 const findAbove = (values: Float32Array, bound: number): Uint32Array =>
-  indexesWhere(values.length, (i) => Math.abs(values[i]) > bound);
+  findIndexes(values.length, (i) => Math.abs(values[i]) > bound);
 
 /** Raises each of `excess` to the size of the value, in bounds. Says whether any is out. */
-export function raise(excess: Float32Array, values: Float32Array, bound: number): boolean {
+export function raiseExcess(excess: Float32Array, values: Float32Array, bound: number): boolean {
   let isOut = false;
   for (let i = 0; i < excess.length; i++) {
     const size = Math.abs(values[i]) / bound;
@@ -50,10 +50,14 @@ export function raise(excess: Float32Array, values: Float32Array, bound: number)
  * After a setpoint step, the estimated initial state takes up any drift that was there before. That would end a standing
  * fault's episode and start another, in which a rule explains everything anew. So such a drift is tested as it is.
  */
-function keepStandingDrift({ tag, drift, misfit, start }: Departure, changes: number[], bound: number): Departure {
+function keepExistingDrift(
+  { tag, drift, misfit, start }: ModelDeviation,
+  changes: number[],
+  bound: number,
+): ModelDeviation {
   const kept = { tag, drift, misfit: misfit.slice(), start: start.slice() };
   changes.forEach((change, i) => {
-    const before = mean(kept.misfit.subarray(Math.max(0, change - WINDOW), change)) ?? 0;
+    const before = mean(kept.misfit.subarray(Math.max(0, change - SMOOTHING_WINDOW), change)) ?? 0;
     if (Math.abs(before) <= bound) return;
     kept.misfit.set(drift.subarray(change, changes.at(i + 1)), change);
     kept.start.fill(0, change, changes.at(i + 1));
@@ -61,67 +65,67 @@ function keepStandingDrift({ tag, drift, misfit, start }: Departure, changes: nu
   return kept;
 }
 
-export function measureExcess(observed: Observed, { boundary }: Twin, noise: number[]): Excess {
+export function measureExcess(observed: TwinResiduals, { boundary }: Twin, noise: number[]): BoundaryExcess {
   const { series, changes, departures } = observed;
   const { usual, unsettled } = boundary;
   const excess = new Float32Array(series.length);
   const isAbnormal = new Uint8Array(series.length);
-  const crossings: Crossing[][] = [];
+  const crossings: BoundCrossing[][] = [];
 
   function mark(values: Float32Array, normal: number, bounds: number[], width: number): void {
     const sides = bounds.map((bound) => values.map((value) => (value - normal) / (bound - normal)));
-    for (const { from, to } of findTrouble(sides, width)) isAbnormal.fill(1, from, to);
+    for (const { from, to } of findAbnormalSpans(sides, width)) isAbnormal.fill(1, from, to);
   }
 
-  function markWhileOut(values: Float32Array, bound: number, lingers: number): void {
+  function markWhileOut(values: Float32Array, bound: number, hysteresis: number): void {
     let isOut = false;
     values.forEach((value, i) => {
-      isOut = Math.abs(value) > bound * (isOut ? lingers : 1);
+      isOut = Math.abs(value) > bound * (isOut ? hysteresis : 1);
       if (isOut) isAbnormal[i] = 1;
     });
   }
 
   /** For drifts, which are smooth, and jumps, which are brief: neither is late. */
-  function testPlainly(values: Float32Array, bound: number, tag: number, kind: 'drift' | 'jump'): void {
-    if (!raise(excess, values, bound)) return;
-    markWhileOut(values, bound, LINGERS[kind]);
+  function testWithHysteresis(values: Float32Array, bound: number, tag: number, kind: 'drift' | 'jump'): void {
+    if (!raiseExcess(excess, values, bound)) return;
+    markWhileOut(values, bound, HYSTERESIS[kind]);
     crossings.push(findCrossings(findAbove(values, bound), tag, kind === 'jump' ? 'residual' : kind));
   }
 
   function testSurprise(surprise: Float32Array, bound: number): Float32Array {
-    const means = smooth(surprise);
-    if (!raise(excess, means, bound)) return means;
-    if (usual === undefined) markWhileOut(means, bound, LINGERS.surprise);
-    else mark(surprise, usual, [bound], WINDOW);
+    const means = computeMovingAverage(surprise);
+    if (!raiseExcess(excess, means, bound)) return means;
+    if (usual === undefined) markWhileOut(means, bound, HYSTERESIS.surprise);
+    else mark(surprise, usual, [bound], SMOOTHING_WINDOW);
     return means;
   }
 
   const countChanges = (until: number): number => lowerBound(changes.length, (i) => changes[i], until);
   const overall = visitSurprises(observed, { noise, unsettled }, (surprise, tag) => {
     // What shows as soon as a loop has settled may have been there before.
-    const isDated = ({ sample }: Crossing): boolean =>
-      !unsettled[tag] || countChanges(sample + 1) === countChanges(sample - unsettled[tag] - WINDOW);
-    const out = findAbove(testSurprise(surprise, boundary.single), SPILL * boundary.single);
+    const isDated = ({ sample }: BoundCrossing): boolean =>
+      !unsettled[tag] || countChanges(sample + 1) === countChanges(sample - unsettled[tag] - SMOOTHING_WINDOW);
+    const out = findAbove(testSurprise(surprise, boundary.single), SPILLOVER_FACTOR * boundary.single);
     crossings.push(findCrossings(out, tag, 'residual').filter(isDated));
   });
   testSurprise(overall, boundary.overall);
 
   for (const { tag, centre, bound, jump } of boundary.levels) {
     const offsets = series.columns[tag].map((value) => value - centre);
-    const means = smooth(offsets, LEVEL_WINDOW);
-    if (raise(excess, means, bound)) {
+    const means = computeMovingAverage(offsets, LEVEL_WINDOW);
+    if (raiseExcess(excess, means, bound)) {
       mark(offsets, 0, [bound, -bound], LEVEL_WINDOW);
       crossings.push(findCrossings(findAbove(means, bound), tag, 'level'));
     }
     if (jump === undefined) continue;
     const jumps = measureJumps(findDrift(observed, tag) ?? series.columns[tag], series);
-    testPlainly(jumps, jump, tag, 'jump');
+    testWithHysteresis(jumps, jump, tag, 'jump');
   }
 
   departures.forEach((departure, output) => {
-    const { misfit, start } = keepStandingDrift(departure, changes, boundary.drift[output]);
-    testPlainly(smooth(misfit), boundary.drift[output], departure.tag, 'drift');
-    testPlainly(smooth(start), boundary.start[output], departure.tag, 'drift');
+    const { misfit, start } = keepExistingDrift(departure, changes, boundary.drift[output]);
+    testWithHysteresis(computeMovingAverage(misfit), boundary.drift[output], departure.tag, 'drift');
+    testWithHysteresis(computeMovingAverage(start), boundary.start[output], departure.tag, 'drift');
   });
 
   return { excess, isAbnormal, crossings: crossings.flat() };

@@ -1,12 +1,12 @@
 // The digital twin of Balta et al., which learns a process from its normal operation.
-import { counted, duration } from '../../model/words';
+import { formatCount, formatDuration } from '../../model/format';
 import type { TwinDetector } from '../detector';
-import type { Method } from '../method';
-import { AppliedTwin, TWIN_CLASSES } from './applied';
-import { applyEdit } from './edits';
+import type { DetectorMethod } from '../method';
+import { AppliedTwin, TWIN_CLASSES } from './applied-twin';
+import { applyTwinEdit } from './edits';
 import { trainTwin } from './train';
 
-export const twin: Method<TwinDetector> = {
+export const twinMethod: DetectorMethod<TwinDetector> = {
   usesChains: true,
 
   async train(inputs, settings, session) {
@@ -14,18 +14,18 @@ export const twin: Method<TwinDetector> = {
     return { records: samples, notes, parts: { version: 2, classes: TWIN_CLASSES, learned } };
   },
 
-  apply: (detector, inputs, findHold) => new AppliedTwin(detector, inputs, findHold),
-  edit: (detector, edits) => ({ ...detector, learned: edits.reduce(applyEdit, detector.learned) }),
+  apply: (detector, inputs, findFoothold) => new AppliedTwin(detector, inputs, findFoothold),
+  edit: (detector, edits) => ({ ...detector, learned: edits.reduce(applyTwinEdit, detector.learned) }),
   listColumns: () => [],
   present: ({ learned: { tags, knowledge } }) => ({ twin: { tags, knowledge } }),
 
   describe({ training, learned: { tags, step, dynamics } }) {
-    const every = step < 1000 ? `${Math.round(step)} ms` : duration(step);
+    const every = step < 1000 ? `${Math.round(step)} ms` : formatDuration(step);
     const followed = dynamics.outputs.length
-      ? ` It also follows ${counted(dynamics.outputs.length, 'measurement')} from the control inputs alone.`
+      ? ` It also follows ${formatCount(dynamics.outputs.length, 'measurement')} from the control inputs alone.`
       : '';
     return [
-      `A twin of ${counted(tags.length, 'tag')}, from ${counted(training.records, 'normal sample')}, one every ${every}.${followed}`,
+      `A twin of ${formatCount(tags.length, 'tag')}, from ${formatCount(training.records, 'normal sample')}, one every ${every}.${followed}`,
     ];
   },
 };

@@ -1,14 +1,14 @@
 // The predictor's work that goes to other threads.
-import type { Matrix } from '../../learn/data';
+import type { FeatureMatrix } from '../../learn/data';
 import { boostTargets } from '../../learn/regression';
-import { addLeaves } from '../../learn/trees/descend';
-import { runFor, type Allowance } from '../budget';
+import { addLeafValues } from '../../learn/trees/traverse';
+import { createFitContext, type JobBudget } from '../budget';
 import type { Twin } from './schema';
 
 /** Measured less predicted, for each tag, in its own units. */
-export function measureErrors({ weights, trees, spread }: Twin['predictor'], x: Matrix): Float32Array[] {
+export function measureErrors({ weights, trees, spread }: Twin['predictor'], x: FeatureMatrix): Float32Array[] {
   const corrections = new Float32Array(x.rows * weights.rows);
-  if (trees.length) addLeaves(corrections, trees, 1, x);
+  if (trees.length) addLeafValues(corrections, trees, 1, x);
   return spread.map((scale, tag) => {
     const errors = x.columns[tag].slice();
     subtract(errors, x.columns, weights.values.subarray(tag * weights.width));
@@ -26,7 +26,7 @@ function subtract(from: Float32Array, columns: Float32Array[], weights: Float32A
   }
 }
 
-export function growCorrections(x: Matrix, targets: Parameters<typeof boostTargets>[1], allowance: Allowance) {
-  const run = runFor(allowance);
+export function growCorrections(x: FeatureMatrix, targets: Parameters<typeof boostTargets>[1], jobBudget: JobBudget) {
+  const run = createFitContext(jobBudget);
   return { trees: boostTargets(x, targets, run), wasCut: run.wasCut };
 }

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { gaussian, randomFrom } from '../../learn/random';
+import { createGaussian, createRandom } from '../../learn/random';
 import { InputError } from '../../model/errors';
-import { column, csvOf, predictions, trained } from '../../testing/detectors';
-import { caseOf, uploadsOf } from '../../testing/engine';
+import { getCsvColumn, formatCsv, predictAsCsv, trainDetectorInCase } from '../../testing/detectors';
+import { createTestCase, toUploads } from '../../testing/engine';
 import { writeDetector } from '../file';
-import { findTrouble } from './window';
+import { findAbnormalSpans } from './window';
 
 describe('the edges of trouble', () => {
   const steps = (...parts) => Float32Array.from(parts.flatMap(([length, value]) => Array(length).fill(value)));
-  const find = (values) => findTrouble([values], 8).map(({ from, to }) => [from, to]);
+  const find = (values) => findAbnormalSpans([values], 8).map(({ from, to }) => [from, to]);
 
   test('are those of the samples, not of their mean', () => {
     expect(find(steps([50, 0], [30, 1.2], [50, 0]))).toEqual([[50, 80]]);
@@ -31,8 +31,8 @@ describe('the edges of trouble', () => {
 describe('a twin of a pump, from a record of minutes', async () => {
   /** The casing warms up throughout, and so leaves the range of any short record. */
   function readings(from, to, change = (_, row) => row) {
-    const noise = gaussian(randomFrom(from));
-    return csvOf(
+    const noise = createGaussian(createRandom(from));
+    return formatCsv(
       Array.from({ length: to - from }, (_, i) => {
         const row = {
           casing: 60 + 0.004 * (from + i) + 0.05 * noise(),
@@ -43,11 +43,11 @@ describe('a twin of a pump, from a record of minutes', async () => {
       }),
     );
   }
-  const open = await caseOf(readings(0, 400, (_, row) => ({ ...row, anomaly: 0, changepoint: 0 })));
-  const detector = await trained(open, ['file1'], { kind: 'twin' });
+  const open = await createTestCase(readings(0, 400, (_, row) => ({ ...row, anomaly: 0, changepoint: 0 })));
+  const detector = await trainDetectorInCase(open, ['file1'], { kind: 'twin' });
   async function flagged(change?) {
-    await open.put(uploadsOf([{ name: 'new', text: readings(400, 1600, change) }])[0]);
-    return column(await predictions(open, 'new'), 1).flatMap((label, row) => (label === 'normal' ? [] : row));
+    await open.putGeneratedFile(toUploads([{ name: 'new', text: readings(400, 1600, change) }])[0]);
+    return getCsvColumn(await predictAsCsv(open, 'new'), 1).flatMap((label, row) => (label === 'normal' ? [] : row));
   }
 
   test('says which tag has not shown its range, and raises nothing as it drifts on', async () => {
@@ -91,15 +91,17 @@ test('any table gives a twin that runs, or a reason', async () => {
       Time,
       ...Object.fromEntries(['SP', 'Q1', 'T1', 'T2'].map((name, i) => [name, shapes[i](Time)])),
     }));
-    const open = await caseOf({ text: csvOf(rows), options: { holds: 'telemetry' } });
+    const open = await createTestCase({ text: formatCsv(rows), options: { holds: 'telemetry' } });
     try {
-      await trained(open, ['file1'], { kind: 'twin' });
+      await trainDetectorInCase(open, ['file1'], { kind: 'twin' });
     } catch (error) {
       expect(error).toBeInstanceOf(InputError);
       expect(error.message).toMatch(/^it has/);
       return;
     }
-    expect(column(await predictions(open, 'file1'), 2).filter((score) => !(score >= 0 && score <= 1))).toEqual([]);
+    expect(getCsvColumn(await predictAsCsv(open, 'file1'), 2).filter((score) => !(score >= 0 && score <= 1))).toEqual(
+      [],
+    );
   };
   // The example is a step test: the input never moves.
   const examples = [[SHAPES[0], SHAPES[1], SHAPES[2], SHAPES[2]]];

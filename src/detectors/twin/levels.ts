@@ -1,26 +1,26 @@
 // The level at which each tag sits. A predictor that knows the last samples follows a small lasting shift, and so misses it.
 import { deviation, max, mean, range } from 'd3';
-import { ridgeWeights } from '../../learn/regression';
-import type { Level, Tag, Twin } from './schema';
-import type { Series } from './series';
-import { smooth, WINDOW } from './window';
+import { fitRidge } from '../../learn/regression';
+import type { TagLevel, TwinTag, Twin } from './schema';
+import type { TagSeries } from './series';
+import { computeMovingAverage, SMOOTHING_WINDOW } from './window';
 
-export const LEVEL_WINDOW = 2 * WINDOW;
+export const LEVEL_WINDOW = 2 * SMOOTHING_WINDOW;
 /** A record has shown a tag's range if it is this many times as long as the tag remembers its past. */
-const ENOUGH_LOOKS = 20;
+const MIN_INDEPENDENT_SAMPLES = 20;
 /** A tag is tied to the others if they leave less than this share of its variance unexplained. */
-const TIED = 0.05;
+const MAX_TIED_VARIANCE = 0.05;
 /** A bound is this many standard deviations of a level, or of a jump. */
 const DEVIATIONS = { level: 5, jump: 10 };
 /** And at least this many times the widest that was seen. */
 const MARGIN = 1.6;
 /** A common accuracy class of plant instruments, as a share of the reading. A smaller shift proves nothing. */
-const ACCURACY = 0.015;
-const MOST_SAMPLES = 1000;
+const INSTRUMENT_ACCURACY = 0.015;
+const MAX_SAMPLES = 1000;
 
 /** Evenly spaced samples, with a mean of 0 and a variance of 1. */
 function standardise(values: Float32Array): Float32Array {
-  const stride = Math.ceil(values.length / MOST_SAMPLES);
+  const stride = Math.ceil(values.length / MAX_SAMPLES);
   const some = Float32Array.from(range(0, values.length, stride), (i) => values[i]);
   const centre = mean(some) ?? 0;
   const spread = deviation(some) || 1;
@@ -37,36 +37,36 @@ function measureSlowness(values: Float32Array): number {
     if (products <= 0) break;
     memory += (2 * products) / some.length;
   }
-  return (ENOUGH_LOOKS * memory) / some.length;
+  return (MIN_INDEPENDENT_SAMPLES * memory) / some.length;
 }
 
 /**
  * Which tags wander, as a temperature does in a record of minutes: they are too slow to have shown their range, and
  * nothing accounts for their level. What is learned about such a level is chance, and fails soon after the record ends.
  */
-export function findWanderers({ columns }: Series, tags: Tag[], { outputs }: Twin['dynamics']): boolean[] {
+export function findWanderingTags({ columns }: TagSeries, tags: TwinTag[], { outputs }: Twin['dynamics']): boolean[] {
   const isSteered = tags.some(({ role }, tag) => role === 'setpoint' && deviation(columns[tag]));
   // The diagonal of the inverse correlation matrix is one over the variance that the other tags leave.
-  const inverse = ridgeWeights(columns.map(standardise), 'inverse', 1e-3);
+  const inverse = fitRidge(columns.map(standardise), 'inverse', 1e-3);
   return tags.map(
     ({ role }, tag) =>
       role === 'measurement' &&
       !isSteered &&
       !outputs.some((output) => output.tag === tag) &&
-      1 / inverse[tag][tag] > TIED &&
+      1 / inverse[tag][tag] > MAX_TIED_VARIANCE &&
       measureSlowness(columns[tag]) > 1,
   );
 }
 
 /** Each value less the one before it. */
-export const difference = (values: Float32Array, { age }: Series): Float32Array =>
+export const computeDifferences = (values: Float32Array, { age }: TagSeries): Float32Array =>
   values.map((value, i) => (age[i] ? value - values[i - 1] : 0));
 
 /** The mean of the last few samples less that of the few before them. Nothing is compared across a gap. */
-export function measureJumps(values: Float32Array, { starts }: Series): Float32Array {
-  const half = WINDOW / 2;
-  const jumps = smooth(values, half).map((recent, i, means) => recent - means[i - half]);
-  for (const start of starts) jumps.fill(0, start, start + WINDOW);
+export function measureJumps(values: Float32Array, { starts }: TagSeries): Float32Array {
+  const half = SMOOTHING_WINDOW / 2;
+  const jumps = computeMovingAverage(values, half).map((recent, i, means) => recent - means[i - half]);
+  for (const start of starts) jumps.fill(0, start, start + SMOOTHING_WINDOW);
   return jumps;
 }
 
@@ -75,14 +75,18 @@ function findBound(values: Float32Array, deviations: number): number {
 }
 
 /** `findDrift` gives a tag's departure from its state-space model, if it has one. */
-export function fitLevels(series: Series, tags: Tag[], findDrift: (tag: number) => Float32Array | undefined): Level[] {
+export function fitLevels(
+  series: TagSeries,
+  tags: TwinTag[],
+  findDrift: (tag: number) => Float32Array | undefined,
+): TagLevel[] {
   return tags.flatMap(({ role, resolution, wanders }, tag) => {
     if (role === 'setpoint') return [];
     const values = series.columns[tag];
     const centre = mean(values) ?? 0;
     const offsets = values.map((value) => value - centre);
-    const means = smooth(offsets, LEVEL_WINDOW).subarray(LEVEL_WINDOW);
-    const least = Math.max(ACCURACY * Math.abs(centre), resolution / 2, 1e-9);
+    const means = computeMovingAverage(offsets, LEVEL_WINDOW).subarray(LEVEL_WINDOW);
+    const least = Math.max(INSTRUMENT_ACCURACY * Math.abs(centre), resolution / 2, 1e-9);
     // An offset may show only at the moment when it is applied: on a tag that wanders, or that a fault has moved.
     const steady = findDrift(tag) ?? (wanders ? values : undefined);
     return {

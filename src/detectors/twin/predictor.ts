@@ -1,34 +1,34 @@
 // The controller twin's short sight: each tag from all the others, and from the last few samples.
 import { deviation, mean, range } from 'd3';
-import type { Matrix } from '../../learn/data';
-import { weightsOfOthers } from '../../learn/regression';
+import type { FeatureMatrix } from '../../learn/data';
+import { regressEachOnOthers } from '../../learn/regression';
 import type { Checkpoint } from '../../model/task';
-import type { Pool } from '../pool';
-import type { Session } from '../session';
+import type { ThreadPool } from '../thread-pool';
+import type { TrainingSession } from '../training-session';
 import { measureErrors } from './jobs';
-import { difference } from './levels';
-import type { Tag, Twin } from './schema';
-import type { Series } from './series';
+import { computeDifferences } from './levels';
+import type { TwinTag, Twin } from './schema';
+import type { TagSeries } from './series';
 
 type Predictor = Twin['predictor'];
 
 const PENALTY = 1e-5;
 /** Trees are kept for a tag only if they leave less than this share of the error on samples that they have not seen. */
-const WORTHWHILE = 0.85;
-const CHUNK = 8192;
+const MAX_ERROR_RATIO = 0.85;
+const CHUNK_SAMPLES = 8192;
 
 /** What the predictor sees: of a tag that wanders, only its changes. */
-export const dropWanderingLevels = (series: Series, tags: Tag[]): Series => ({
+export const dropWanderingLevels = (series: TagSeries, tags: TwinTag[]): TagSeries => ({
   ...series,
-  columns: series.columns.map((values, tag) => (tags[tag].wanders ? difference(values, series) : values)),
+  columns: series.columns.map((values, tag) => (tags[tag].wanders ? computeDifferences(values, series) : values)),
 });
 
 /** The scaled tags now, then one sample ago, and so on. */
-function lagged(
+function buildLaggedMatrix(
   { lags, centre, spread }: Pick<Predictor, 'lags' | 'centre' | 'spread'>,
-  { columns }: Series,
+  { columns }: TagSeries,
   samples: Uint32Array,
-): Matrix {
+): FeatureMatrix {
   const scaled = range(lags + 1).flatMap((lag) =>
     columns.map((values, tag) => {
       const column = new Float32Array(samples.length);
@@ -41,19 +41,20 @@ function lagged(
 }
 
 export async function fitPredictor(
-  series: Series,
-  tags: Tag[],
+  series: TagSeries,
+  tags: TwinTag[],
   lags: number,
-  [fitting, held]: Uint32Array[],
-  session: Session,
+  [fitting, heldOut]: Uint32Array[],
+  session: TrainingSession,
 ): Promise<Predictor> {
   const scaling = {
     lags,
     centre: series.columns.map((values) => mean(values) ?? 0),
     spread: series.columns.map((values) => deviation(values) || 1),
   };
-  const [x, unseen] = [lagged(scaling, series, fitting), lagged(scaling, series, held)];
-  const rows = weightsOfOthers(x.columns, PENALTY).slice(0, tags.length);
+  const x = buildLaggedMatrix(scaling, series, fitting);
+  const unseen = buildLaggedMatrix(scaling, series, heldOut);
+  const rows = regressEachOnOthers(x.columns, PENALTY).slice(0, tags.length);
   const linear: Predictor = {
     ...scaling,
     weights: { rows: tags.length, width: x.columns.length, values: Float32Array.from(rows.flat()) },
@@ -72,29 +73,29 @@ export async function fitPredictor(
         'growCorrections',
         x,
         targets.filter((_, i) => i % size === part),
-        session.allowance(0.8),
+        session.createJobBudget(0.8),
       ),
     ),
   );
-  const trees = parts.flatMap((part) => session.heed(part).trees).sort((a, b) => a.output - b.output);
+  const trees = parts.flatMap((part) => session.recordCutOff(part).trees).sort((a, b) => a.output - b.output);
   const [before, after] = [linear, { ...linear, trees }].map((model) =>
     measureErrors(model, unseen).map((errors) => mean(errors, (error) => error ** 2) ?? 0),
   );
-  return { ...linear, trees: trees.filter(({ output }) => after[output] < WORTHWHILE * before[output]) };
+  return { ...linear, trees: trees.filter(({ output }) => after[output] < MAX_ERROR_RATIO * before[output]) };
 }
 
 /** For a whole series, in pieces on all threads. A sample with too little past has no error. */
 export async function measureResiduals(
   predictor: Predictor,
-  series: Series,
-  pool: Pool,
+  series: TagSeries,
+  pool: ThreadPool,
   checkpoint?: Checkpoint,
 ): Promise<Float32Array[]> {
   const residuals = series.columns.map(() => new Float32Array(series.length));
-  await pool.inPieces(series.length, CHUNK, async (from, to) => {
+  await pool.forEachChunk(series.length, CHUNK_SAMPLES, async (from, to) => {
     await checkpoint?.({ doing: 'Running the twin', done: from / series.length });
     const samples = Uint32Array.from(range(from, to));
-    const errors = await pool.run('measureErrors', predictor, lagged(predictor, series, samples));
+    const errors = await pool.run('measureErrors', predictor, buildLaggedMatrix(predictor, series, samples));
     errors.forEach((values, tag) => residuals[tag].set(values, from));
   });
   series.age.forEach((age, i) => age < predictor.lags && residuals.forEach((values) => (values[i] = 0)));

@@ -2,17 +2,17 @@
 import { max, quantile } from 'd3';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { fieldCalled } from '../../model/names';
-import { columnIn } from '../../model/telemetry';
+import { findFieldByName } from '../../model/field-names';
+import { findColumnByRole } from '../../model/telemetry';
 import { SECOND } from '../../model/time';
-import { plainWords } from '../../model/words';
+import { normaliseWords } from '../../model/format';
 import { gather } from '../../table/columns';
-import { Groups } from '../../table/groups';
-import { CONSTANT, RISING, survey } from '../inputs/survey';
-import { columnCalled, timeOrder, type Table } from '../inputs/table';
-import type { Tag } from './schema';
+import { RowGroups } from '../../table/groups';
+import { CONSTANT_REASON, RISING_REASON, proposeColumnUses } from '../inputs/survey';
+import { findTableColumn, sortRowsByTime, type TelemetryTable } from '../inputs/table';
+import type { TwinTag } from './schema';
 
-export interface Readings {
+export interface TagReadings {
   times: Float64Array;
   values: Float32Array;
 }
@@ -24,26 +24,29 @@ const FEW_VALUES = 12;
 export const COARSEST_ROUNDING = 0.01;
 
 /** With no time column, the rows are taken to be a second apart. */
-export const listTimes = ({ time, count }: Table): Float64Array =>
+export const listTimes = ({ time, count }: TelemetryTable): Float64Array =>
   time ?? new Float64Array(count).map((_, row) => row * SECOND);
 
-const isLong = ({ roles }: Table): boolean => roles.tag !== undefined && roles.value !== undefined;
+const isLongFormat = ({ roles }: TelemetryTable): boolean => roles.tag !== undefined && roles.value !== undefined;
 
 /** A measurement on a trend goes both up and down. A clock or a counter does not. */
-function wavers(values: Float32Array = new Float32Array()): boolean {
+function risesAndFalls(values: Float32Array = new Float32Array()): boolean {
   const countSteps = (sign: number): number =>
     values.filter((value, i) => Math.sign(value - values[i - 1]) === sign).length;
   return Math.min(countSteps(1), countSteps(-1)) > 0.01 * values.length;
 }
 
 /** The tags that a table offers to learn from. */
-export function listTags(table: Table): string[] {
-  const own = isLong(table)
-    ? (columnIn(table, 'tag')?.texts ?? [])
-    : survey(table).flatMap(({ name, use, reason, missing }) => {
+export function listTags(table: TelemetryTable): string[] {
+  const own = isLongFormat(table)
+    ? (findColumnByRole(table, 'tag')?.texts ?? [])
+    : proposeColumnUses(table).flatMap(({ name, use, reason, missing }) => {
         const isSteady =
-          reason === CONSTANT && missing < 1 && !columnCalled(table, name)?.codes && !MARKS_ATTACKS.test(name);
-        const isWarming = reason === RISING && wavers(columnCalled(table, name)?.numbers);
+          reason === CONSTANT_REASON &&
+          missing < 1 &&
+          !findTableColumn(table, name)?.codes &&
+          !MARKS_ATTACKS.test(name);
+        const isWarming = reason === RISING_REASON && risesAndFalls(findTableColumn(table, name)?.numbers);
         return ['number', 'control', 'setpoint'].includes(use) || isSteady || isWarming ? name : [];
       });
   const kept = own.filter((name) => findUse(table, name) !== 'ignore');
@@ -55,41 +58,42 @@ export function listTags(table: Table): string[] {
   return kept;
 }
 
-const findUse = ({ uses = {} }: Table, name: string) => uses[fieldCalled(Object.keys(uses), name) ?? ''];
+const findUse = ({ uses = {} }: TelemetryTable, name: string) => uses[findFieldByName(Object.keys(uses), name) ?? ''];
 
 /** Finds a tag's readings among these rows. Gives nothing if the table does not have the tag. */
 export function createTagReader(
-  table: Table,
-  keeps: (row: number) => boolean = () => true,
-): (name: string) => Readings | undefined {
+  table: TelemetryTable,
+  shouldKeep: (row: number) => boolean = () => true,
+): (name: string) => TagReadings | undefined {
   const time = listTimes(table);
-  const order = timeOrder(table).filter((row) => !Number.isNaN(time[row]) && keeps(row));
-  const pick = (rows: Uint32Array, numbers: Float32Array): Readings => {
+  const order = sortRowsByTime(table).filter((row) => !Number.isNaN(time[row]) && shouldKeep(row));
+  const pick = (rows: Uint32Array, numbers: Float32Array): TagReadings => {
     const present = rows.filter((row) => !Number.isNaN(numbers[row]));
     return { times: gather(time, present), values: gather(numbers, present) };
   };
-  const [tags, value] = [columnIn(table, 'tag'), columnIn(table, 'value')];
+  const tags = findColumnByRole(table, 'tag');
+  const value = findColumnByRole(table, 'value');
   if (!tags?.codes || !value) {
     // Columns without holes share their times, which would otherwise take twice the room of the readings.
     const times = gather(time, order);
     return (name) => {
-      const numbers = columnCalled(table, name)?.numbers;
+      const numbers = findTableColumn(table, name)?.numbers;
       return numbers && (numbers.includes(NaN) ? pick(order, numbers) : { times, values: gather(numbers, order) });
     };
   }
-  const groups = new Groups(gather(tags.codes, order), tags.texts.length + 1);
+  const groups = new RowGroups(gather(tags.codes, order), tags.texts.length + 1);
   return (name) => {
-    const code = tags.texts.indexOf(fieldCalled(tags.texts, name) ?? '\0');
-    return code < 0 ? undefined : pick(gather(order, groups.of(code + 1)), value.numbers);
+    const code = tags.texts.indexOf(findFieldByName(tags.texts, name) ?? '\0');
+    return code < 0 ? undefined : pick(gather(order, groups.getRows(code + 1)), value.numbers);
   };
 }
 
 /** The times between readings, of the first several thousand. */
-export const listIntervals = ({ times }: Readings): number[] =>
+export const listIntervals = ({ times }: TagReadings): number[] =>
   Array.from(times.subarray(1, 5000), (time, i) => time - times[i]).filter((gap) => gap > 0);
 
 /** The coarsest power of ten that all values are a multiple of, or 0. */
-export function findResolution({ values }: Readings): number {
+export function findResolution({ values }: TagReadings): number {
   const some = values.subarray(0, 2000);
   const fits = (unit: number): boolean =>
     some.every((value) => Math.abs(value - Math.round(value / unit) * unit) <= 2e-7 * Math.abs(value));
@@ -100,13 +104,14 @@ export function findResolution({ values }: Readings): number {
  * Exports are often cut to two decimals. A model that leaned on the digits after them would take such a file for an
  * attack, so it never sees them. A tag with small values keeps three digits.
  */
-function roundingFor({ values }: Readings): number {
+function chooseRounding({ values }: TagReadings): number {
   const largest = max(values, Math.abs) ?? 0;
   return largest && Math.min(COARSEST_ROUNDING, 10 ** (Math.floor(Math.log10(largest)) - 2));
 }
 
-export function describeTag(table: Table, name: string, readings: Readings): Tag {
-  const [use, words] = [findUse(table, name), plainWords(name).replace(/\d+/g, ' ').trim()];
+export function describeTag(table: TelemetryTable, name: string, readings: TagReadings): TwinTag {
+  const use = findUse(table, name);
+  const words = normaliseWords(name).replace(/\d+/g, ' ').trim();
   const named = SETPOINT.test(words) ? 'setpoint' : CONTROL.test(words) ? 'control' : 'measurement';
   const role = use === 'setpoint' || use === 'control' ? use : use === 'number' ? 'measurement' : named;
   const isDiscrete = role === 'setpoint' || new Set(readings.values.subarray(0, 20_000)).size <= FEW_VALUES;
@@ -114,7 +119,7 @@ export function describeTag(table: Table, name: string, readings: Readings): Tag
     name,
     role,
     isDiscrete,
-    resolution: Math.max(findResolution(readings), roundingFor(readings)),
+    resolution: Math.max(findResolution(readings), chooseRounding(readings)),
     interval: quantile(listIntervals(readings), 0.9) ?? 0,
   };
 }

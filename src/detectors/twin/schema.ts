@@ -1,12 +1,14 @@
 import { z } from 'zod';
-import { denseSchema, numbers, treeSchema, treesAreSound } from '../../learn/schema';
+import { denseSchema, numbersSchema, treeSchema, areTreesValid } from '../../learn/schema';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { checkRule } from './logic/parse';
+import { checkTwinRule } from './logic/parse';
 
-const [text, number, positive] = [z.string(), z.number(), z.number().positive()];
+const text = z.string();
+const number = z.number();
+const positive = z.number().positive();
 
-const tag = z.object({
+const tagSchema = z.object({
   name: text,
   role: z.enum(['measurement', 'control', 'setpoint']),
   /** It takes few values, so it is held between readings and never interpolated. */
@@ -29,28 +31,33 @@ const knowledgeSchema = z.object({
 });
 
 /** Each tag from the others and from the last few samples: a ridge regression, and trees on what it leaves. */
-const predictor = z.object({
+const predictorSchema = z.object({
   lags: z.int().min(1).max(10),
-  centre: numbers,
+  centre: numbersSchema,
   spread: z.array(positive),
   weights: denseSchema,
   trees: z.array(treeSchema),
 });
 
 /** Each measurement from the control inputs alone, through first-order lags with these time constants in samples. */
-const dynamics = z.object({
+const dynamicsSchema = z.object({
   constants: z.array(positive),
   /** `gains` has one for each control and constant, and then an offset. `settling` is the measurement's own time constant. */
-  outputs: z.array(z.object({ tag: z.int().nonnegative(), gains: numbers, settling: positive })),
+  outputs: z.array(z.object({ tag: z.int().nonnegative(), gains: numbersSchema, settling: positive })),
 });
 
 /** Where a tag sits, how far from there its mean may go and, if it is slow, how far it may jump. */
-const level = z.object({ tag: z.int().nonnegative(), centre: number, bound: positive, jump: positive.optional() });
+const levelSchema = z.object({
+  tag: z.int().nonnegative(),
+  centre: number,
+  bound: positive,
+  jump: positive.optional(),
+});
 
 /** The one-class boundary: how far each indicator goes in normal operation. */
-const boundary = z.object({
+const boundarySchema = z.object({
   noise: z.array(positive),
-  unsettled: numbers,
+  unsettled: numbersSchema,
   /** The normal surprise. Files of version 1 lack it, so their episodes start and end with the means. */
   usual: number.optional(),
   overall: positive,
@@ -58,7 +65,7 @@ const boundary = z.object({
   drift: z.array(positive),
   start: z.array(positive),
   /** Files of version 1 have none. */
-  levels: z.array(level).default([]),
+  levels: z.array(levelSchema).default([]),
 });
 
 export const twinSchema = z
@@ -66,10 +73,10 @@ export const twinSchema = z
     kind: z.literal('twin'),
     /** Milliseconds between samples. */
     step: positive,
-    tags: z.array(tag).min(1).max(LIMITS.tags),
-    predictor,
-    dynamics,
-    boundary,
+    tags: z.array(tagSchema).min(1).max(LIMITS.tags),
+    predictor: predictorSchema,
+    dynamics: dynamicsSchema,
+    boundary: boundarySchema,
     knowledge: knowledgeSchema,
   })
   .refine(
@@ -86,7 +93,7 @@ export const twinSchema = z
           ({ length }) => length === tags.length,
         ) &&
         weights.width === tags.length * (lags + 1) &&
-        treesAreSound(trees, weights.width, 1, tags.length) &&
+        areTreesValid(trees, weights.width, 1, tags.length) &&
         [drift, start].every(({ length }) => length === outputs.length) &&
         levels.every((each) => each.tag < tags.length) &&
         outputs.every((output) => output.tag < tags.length && output.gains.length === controls * constants.length + 1)
@@ -96,7 +103,7 @@ export const twinSchema = z
   )
   .superRefine(({ tags, knowledge }, context) => {
     try {
-      for (const rule of knowledge.rules) checkRule(rule.name, rule.text, tags);
+      for (const rule of knowledge.rules) checkTwinRule(rule.name, rule.text, tags);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       context.addIssue(error.message);
@@ -104,6 +111,6 @@ export const twinSchema = z
   });
 
 export type Twin = z.infer<typeof twinSchema>;
-export type Tag = z.infer<typeof tag>;
-export type Level = z.infer<typeof level>;
-export type Knowledge = z.infer<typeof knowledgeSchema>;
+export type TwinTag = z.infer<typeof tagSchema>;
+export type TagLevel = z.infer<typeof levelSchema>;
+export type TwinKnowledge = z.infer<typeof knowledgeSchema>;

@@ -1,11 +1,11 @@
 // Readings at irregular times, laid on one even grid. A long silence is a gap, and the model starts afresh after it.
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { duration } from '../../model/words';
-import { COARSEST_ROUNDING, type Readings } from './readings';
-import type { Tag } from './schema';
+import { formatDuration } from '../../model/format';
+import { COARSEST_ROUNDING, type TagReadings } from './readings';
+import type { TwinTag } from './schema';
 
-export interface Series {
+export interface TagSeries {
   length: number;
   times: Float64Array;
   columns: Float32Array[];
@@ -16,36 +16,40 @@ export interface Series {
 }
 
 /** In steps: the longest silence that is bridged, and how near a reading must be to stand for a sample. */
-const [BRIDGED, NEAR] = [5, 0.3];
+const MAX_BRIDGED_STEPS = 5;
+const NEAR_STEPS = 0.3;
 
-function buildGrid(all: Readings[], tags: Tag[], step: number): Pick<Series, 'times' | 'starts'> {
+function buildGrid(all: TagReadings[], tags: TwinTag[], step: number): Pick<TagSeries, 'times' | 'starts'> {
   // The tag that is read most often shows when the historian was recording.
   const lead = all.reduce((best, { times }, tag) => (times.length > all[best].times.length ? tag : best), 0);
-  const [beats, silence] = [all[lead].times, BRIDGED * Math.max(step, tags[lead].interval)];
-  const [times, starts]: number[][] = [[], []];
-  for (let first = 0, last = 0; first < beats.length; first = ++last) {
-    while (beats[last + 1] - beats[last] <= silence) last++;
-    const count = Math.round((beats[last] - beats[first]) / step) + 1;
+  const leadTimes = all[lead].times;
+  const maxGap = MAX_BRIDGED_STEPS * Math.max(step, tags[lead].interval);
+  const times: number[] = [];
+  const starts: number[] = [];
+  for (let first = 0, last = 0; first < leadTimes.length; first = ++last) {
+    while (leadTimes[last + 1] - leadTimes[last] <= maxGap) last++;
+    const count = Math.round((leadTimes[last] - leadTimes[first]) / step) + 1;
     if ((times.length + count) * all.length > LIMITS.telemetryCells)
-      throw new InputError(`at a sample every ${duration(step)} it is too long; split it by time`);
+      throw new InputError(`at a sample every ${formatDuration(step)} it is too long; split it by time`);
     starts.push(times.length);
-    for (let i = 0; i < count; i++) times.push(beats[first] + i * step);
+    for (let i = 0; i < count; i++) times.push(leadTimes[first] + i * step);
   }
   return { times: Float64Array.from(times), starts: [...starts, times.length] };
 }
 
-export function buildSeries(all: Readings[], tags: Tag[], step: number): Series {
+export function buildSeries(all: TagReadings[], tags: TwinTag[], step: number): TagSeries {
   const { times: grid, starts } = buildGrid(all, tags, step);
   const isMissing = new Uint8Array(grid.length);
   const columns = all.map(({ times, values }, tag) => {
     const { isDiscrete, interval, resolution } = tags[tag];
     const rounding = Math.min(resolution, COARSEST_ROUNDING);
-    const [column, usual] = [new Float32Array(grid.length), 1.5 * Math.max(step, interval)];
+    const column = new Float32Array(grid.length);
+    const usual = 1.5 * Math.max(step, interval);
     for (let i = 0, at = 0; i < grid.length; i++) {
-      while (times[at + 1] <= grid[i] + NEAR * step) at++;
+      while (times[at + 1] <= grid[i] + NEAR_STEPS * step) at++;
       const since = grid[i] - times[at];
       const span = times[at + 1] - times[at];
-      const isBetween = since > NEAR * step && span <= BRIDGED * step;
+      const isBetween = since > NEAR_STEPS * step && span <= MAX_BRIDGED_STEPS * step;
       column[i] = isBetween && !isDiscrete ? values[at] + ((values[at + 1] - values[at]) * since) / span : values[at];
       if (rounding) column[i] = Math.round(column[i] / rounding) * rounding;
       // A tag that stays silent for longer counts as stuck, or one dead sensor would blind the twin for good.

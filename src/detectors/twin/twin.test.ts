@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { informPair } from '../../engine/detection/holds';
-import { pairOf } from '../../engine/detection/pairs';
-import { episodes, ruleFor } from '../../engine/detection/twin-answers';
-import { SAMPLES } from '../../engine/samples';
-import { randomFrom } from '../../learn/random';
-import { runLoop } from '../../sample/heater';
-import { column, csvOf, predictions, trained } from '../../testing/detectors';
-import { caseOf, reportOf, stepsOf, uploadsOf } from '../../testing/engine';
-import { poolHere } from '../pool';
+import { applyCaseContext } from '../../engine/detection/case-context';
+import { findDetectorPair } from '../../engine/detection/pairs';
+import { queryTwinEpisodes, querySuggestedTwinRule } from '../../engine/detection/twin-queries';
+import { SAMPLES } from '../../engine/sources/samples';
+import { createRandom } from '../../learn/random';
+import { simulateControlLoop } from '../../sample/heater';
+import { getCsvColumn, formatCsv, predictAsCsv, trainDetectorInCase } from '../../testing/detectors';
+import { createTestCase, exportReport, listStepLines, toUploads } from '../../testing/engine';
+import { createInlinePool } from '../thread-pool';
 import { findEpisodes } from './episodes';
 
 const HEATER = { gain: 0.0045, loss: 0.005, coupling: 0.003, sensing: 0.05, room: 23, resolution: 0.1, noise: 0.1 };
@@ -15,9 +15,9 @@ const BY = { by: '', note: '', at: 0 };
 const START = Date.UTC(2026, 2, 2);
 
 function readings(batches, seed, mischief?, setpointAt?) {
-  const random = randomFrom(seed);
+  const random = createRandom(seed);
   const setpoints = Array.from({ length: batches }, () => 36 + Math.round(18 * random()));
-  return runLoop(
+  return simulateControlLoop(
     HEATER,
     600 * batches,
     setpointAt ?? ((second) => setpoints[Math.floor(second / 600)]),
@@ -33,11 +33,11 @@ function readings(batches, seed, mischief?, setpointAt?) {
 }
 
 describe('a twin of a heater', async () => {
-  const open = await caseOf(csvOf(readings(16, 1)));
-  const { learned } = await trained(open, ['file1'], { kind: 'twin', budget: 100 });
+  const open = await createTestCase(formatCsv(readings(16, 1)));
+  const { learned } = await trainDetectorInCase(open, ['file1'], { kind: 'twin', budget: 100 });
   async function found(rows) {
-    await open.put(uploadsOf([{ name: 'new', text: csvOf(rows) }])[0]);
-    const all = (await episodes(open.picture, 'model', 'new')).episodes;
+    await open.putGeneratedFile(toUploads([{ name: 'new', text: formatCsv(rows) }])[0]);
+    const all = (await queryTwinEpisodes(open.snapshot, 'model', 'new')).episodes;
     return all.map(({ start, label, cause, blame, rule }) => ({
       second: (start - START) / 1000,
       label,
@@ -46,7 +46,8 @@ describe('a twin of a heater', async () => {
       worst: learned.tags[blame[0].tag].name,
     }));
   }
-  const setRule = (rule, old?) => open.record({ type: 'twin', name: 'model', edit: { type: 'rule', rule, old } }, BY);
+  const setRule = (rule, old?) =>
+    open.recordCommand({ type: 'twin', name: 'model', edit: { type: 'rule', rule, old } }, BY);
   const offset = { second: (now, value) => value + (now < 1500 ? 0 : 3) };
 
   test('knows the roles of its tags', () =>
@@ -55,7 +56,7 @@ describe('a twin of a heater', async () => {
   test('raises nothing for setpoint changes, a gap, missing cells or uneven times', async () => {
     const rows = readings(5, 2);
     expect(await found(rows)).toEqual([]);
-    const random = randomFrom(1);
+    const random = createRandom(1);
     const rough = rows
       .filter((_, i) => (i < 1000 || i > 1700) && random() > 0.03)
       .map((row) => ({
@@ -75,7 +76,7 @@ describe('a twin of a heater', async () => {
         rows.flatMap(({ time, ...tags }) => Object.entries(tags).map(([tag, value]) => ({ time, tag, value }))),
       ),
     ).toEqual(wide);
-    expect(column(await predictions(open, 'new'), 1)).toHaveLength(4 * rows.length);
+    expect(getCsvColumn(await predictAsCsv(open, 'new'), 1)).toHaveLength(4 * rows.length);
   });
 
   test('finds a slow ramp that the controller hides', async () => {
@@ -95,7 +96,10 @@ describe('a twin of a heater', async () => {
   test('learns an expected anomaly from one labelled episode, and still finds an attack', async () => {
     const wire = (onset) => ({ second: (now, value) => (now < onset ? value : 0) });
     const [{ second }] = await found(readings(3, 6, wire(1000)));
-    await setRule({ name: 'Broken wire', text: await ruleFor(open.picture, 'model', 'new', START + 1000 * second) });
+    await setRule({
+      name: 'Broken wire',
+      text: await querySuggestedTwinRule(open.snapshot, 'model', 'new', START + 1000 * second),
+    });
     expect(await found(readings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
     expect((await found(readings(4, 3, offset)))[0].label).toBe('attack');
     const during = await found(readings(4, 7, { ...wire(700), first: offset.second }));
@@ -145,8 +149,8 @@ describe('a twin of a heater', async () => {
 
     test('for a setpoint that is changed on a held controller', async () => {
       await found(readings(2, 8, wire, (second) => (second < 900 ? 45 : 48)));
-      const { applied } = informPair(open.picture, pairOf(open.picture.sources, 'model', 'new'));
-      const all = findEpisodes(applied.detector.learned, await applied.prepare(poolHere()), () => true);
+      const { applied } = applyCaseContext(open.snapshot, findDetectorPair(open.snapshot.sources, 'model', 'new'));
+      const all = findEpisodes(applied.detector.learned, await applied.prepare(createInlinePool()), () => true);
       expect(all.map(({ label, cause }) => `${label} ${cause}`)).toEqual(['anomaly limit', 'attack held']);
     });
 
@@ -161,9 +165,9 @@ describe('a twin of a heater', async () => {
 describe('the sample’s campaign', () => {
   const files = SAMPLES.plant.files();
   async function lastSteps(changed = files) {
-    const open = await caseOf(...changed);
-    await open.add(uploadsOf([await predictions(open, 'sample-process.csv', true, 'sample-twin')]));
-    return stepsOf(await reportOf(open)).slice(-2);
+    const open = await createTestCase(...changed);
+    await open.add(toUploads([await predictAsCsv(open, 'sample-process.csv', true, 'sample-twin')]));
+    return listStepLines(await exportReport(open)).slice(-2);
   }
   const withText = (name, change) =>
     files.map((file) => (file.name === name ? { ...file, text: change(file.text) } : file));
@@ -186,8 +190,8 @@ describe('the sample’s campaign', () => {
   test('shows an ordinary setpoint that was set while the chain held the controller', async () => {
     const nudged = (text) =>
       text.replace(/^(\S+T17:5[5-9]\S+?),(\d+),/gm, (_, time, setpoint) => `${time},${+setpoint + 0.01},`);
-    const open = await caseOf(...withText('sample-process.csv', nudged));
-    expect((await episodes(open.picture, 'sample-twin', 'sample-process.csv')).episodes[0]).toMatchObject({
+    const open = await createTestCase(...withText('sample-process.csv', nudged));
+    expect((await queryTwinEpisodes(open.snapshot, 'sample-twin', 'sample-process.csv')).episodes[0]).toMatchObject({
       cause: 'held',
       device: 'pasteur-plc-02',
     });

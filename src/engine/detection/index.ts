@@ -1,111 +1,123 @@
 // Training and running detectors, for the page and the command line alike. Fronts load this on demand.
-import type { AutoMl, Standing } from '../../detectors/detector';
+import type { AutoMlModel, LeaderboardRow } from '../../detectors/detector';
 import { writeDetector } from '../../detectors/file';
-import type { Pool } from '../../detectors/pool';
-import { Session, type TrainingProgress } from '../../detectors/session';
-import { train } from '../../detectors/train';
-import { countsOf } from '../../learn/data';
-import { sequence } from '../../learn/random';
+import type { ThreadPool } from '../../detectors/thread-pool';
+import { TrainingSession, type TrainingProgress } from '../../detectors/training-session';
+import { trainDetector } from '../../detectors/train';
+import { countByClass } from '../../learn/data';
+import { createIndexRange } from '../../learn/random';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
-import { LONGEST_BUDGET, SHORTEST_BUDGET, type TrainingSettings } from '../../model/training';
-import type { Picture } from '../picture';
-import { inPieces } from '../pieces';
+import { MAX_BUDGET_SECONDS, MIN_BUDGET_SECONDS, type TrainingSettings } from '../../model/training';
+import type { CaseSnapshot } from '../case-snapshot';
+import { joinIntoChunks } from '../export/text-chunks';
 import type { Source } from '../sources';
-import { informPair } from './holds';
-import { aliasesIn, called, pairOf, tableOf, telemetryIn, type Pair } from './pairs';
-import { predictionLines } from './predictions';
+import { applyCaseContext } from './case-context';
+import {
+  collectDeviceAliases,
+  requireSourceByName,
+  findDetectorPair,
+  toTelemetryTable,
+  listTelemetrySources,
+  type DetectorTablePair,
+} from './pairs';
+import { formatPredictionLines } from './predictions';
 
-export { describeDetector, findMethod } from '../../detectors/methods';
+export { describeDetector, findDetectorMethod } from '../../detectors/methods';
 export { exportDetector } from './twin-edits';
-export type { Curve } from '../../detectors/curves';
-export type { Standing, TrainingProgress };
-export type AutoMlFindings = AutoMl['findings'];
+export type { TrainingCurve } from '../../detectors/curves';
+export type { LeaderboardRow, TrainingProgress };
+export type AutoMlFindings = AutoMlModel['findings'];
 
-interface Workplace {
-  pool: Pool;
+interface TrainingEnvironment {
+  pool: ThreadPool;
   watch: (progress: TrainingProgress) => ReturnType<Checkpoint>;
   /** When the budget began, if that was before now. */
   start?: number;
 }
 
-export async function trainOn(
+export async function trainOnSources(
   sources: readonly Source[],
   names: string[],
   settings: TrainingSettings,
-  { pool, watch, start }: Workplace,
+  { pool, watch, start }: TrainingEnvironment,
 ) {
   const { seed, budget } = settings;
-  if (!(budget >= SHORTEST_BUDGET && budget <= LONGEST_BUDGET))
-    throw new InputError(`the budget must be from ${SHORTEST_BUDGET} to ${LONGEST_BUDGET} seconds`);
-  const tables = names.map((name) => tableOf(called(telemetryIn(sources), name)));
-  const detector = await train(tables, aliasesIn(sources), settings, new Session(pool, seed, budget, watch, start));
+  if (!(budget >= MIN_BUDGET_SECONDS && budget <= MAX_BUDGET_SECONDS))
+    throw new InputError(`the budget must be from ${MIN_BUDGET_SECONDS} to ${MAX_BUDGET_SECONDS} seconds`);
+  const tables = names.map((name) => toTelemetryTable(requireSourceByName(listTelemetrySources(sources), name)));
+  const detector = await trainDetector(
+    tables,
+    collectDeviceAliases(sources),
+    settings,
+    new TrainingSession(pool, seed, budget, watch, start),
+  );
   return { detector, file: await writeDetector(detector) };
 }
 
-export interface Detection {
+export interface DetectionResult {
   /** How many records got each label. */
   counts: { label: string; count: number }[];
   /** Why its findings cannot be alerts, if they cannot. */
-  hindrance?: string;
+  noAlertsReason?: string;
   csv: (onlyAlerts: boolean) => Iterable<string>;
 }
 
-function findPair(sources: readonly Source[], detector: string, telemetry: string): Pair {
-  const pair = pairOf(sources, detector, telemetry);
+function requirePair(sources: readonly Source[], detector: string, telemetry: string): DetectorTablePair {
+  const pair = findDetectorPair(sources, detector, telemetry);
   if (!pair) throw new InputError('the detector or the telemetry is no longer in the case');
   return pair;
 }
 
 /** From the files alone, with no chains to go by. */
-export async function detect(
+export async function detectInSources(
   sources: readonly Source[],
   detector: string,
   telemetry: string,
-  pool: Pool,
+  pool: ThreadPool,
   checkpoint?: Checkpoint,
-): Promise<Detection> {
-  return runPair(findPair(sources, detector, telemetry), pool, checkpoint);
+): Promise<DetectionResult> {
+  return runPair(requirePair(sources, detector, telemetry), pool, checkpoint);
 }
 
 /** A twin also knows which controllers the case's chains hold. */
 export async function detectInCase(
-  picture: Picture,
+  snapshot: CaseSnapshot,
   detector: string,
   telemetry: string,
-  pool: Pool,
+  pool: ThreadPool,
   checkpoint?: Checkpoint,
-): Promise<Detection> {
-  return runPair(informPair(picture, findPair(picture.sources, detector, telemetry)), pool, checkpoint);
+): Promise<DetectionResult> {
+  return runPair(applyCaseContext(snapshot, requirePair(snapshot.sources, detector, telemetry)), pool, checkpoint);
 }
 
-async function runPair(pair: Pair, pool: Pool, checkpoint?: Checkpoint): Promise<Detection> {
+async function runPair(pair: DetectorTablePair, pool: ThreadPool, checkpoint?: Checkpoint): Promise<DetectionResult> {
   const { count, time, isRelative, roles } = pair.source.telemetry;
   const { classes } = pair.applied.detector;
-  if (pair.applied.lack) throw new InputError(pair.applied.lack);
-  const verdicts = await pair.applied.judge(sequence(count), pool, checkpoint);
+  if (pair.applied.missingInputs) throw new InputError(pair.applied.missingInputs);
+  const verdicts = await pair.applied.predict(createIndexRange(count), pool, checkpoint);
   return {
-    counts: countsOf(verdicts.labels, classes.length).map((records, label) => ({
+    counts: countByClass(verdicts.labels, classes.length).map((records, label) => ({
       label: classes[label],
       count: records,
     })),
-    hindrance:
+    noAlertsReason:
       !time || isRelative
         ? 'its records have no dates'
         : !roles.source && !roles.target && !verdicts.alerts
           ? 'its records name no device'
           : undefined,
-    csv: (onlyAlerts) => inPieces(predictionLines(pair, verdicts, onlyAlerts)),
+    csv: (onlyAlerts) => joinIntoChunks(formatPredictionLines(pair, verdicts, onlyAlerts)),
   };
 }
 
 /** Runs a detector over a table, so that questions about the run are quick. */
-export async function monitor(
+export async function prepareDetectorRun(
   sources: readonly Source[],
   detector: string,
   telemetry: string,
-  pool: Pool,
+  pool: ThreadPool,
   checkpoint: Checkpoint,
 ): Promise<void> {
-  await pairOf(sources, detector, telemetry)?.applied.prepare(pool, checkpoint);
+  await findDetectorPair(sources, detector, telemetry)?.applied.prepare(pool, checkpoint);
 }

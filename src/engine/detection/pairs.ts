@@ -1,69 +1,76 @@
 // A case's detectors and its telemetry, brought together.
-import type { Inputs, Table } from '../../detectors/inputs/table';
-import type { Applied } from '../../detectors/method';
-import { findMethod } from '../../detectors/methods';
+import type { DetectorInputs, TelemetryTable } from '../../detectors/inputs/table';
+import type { AppliedDetector } from '../../detectors/method';
+import { findDetectorMethod } from '../../detectors/methods';
 import { InputError } from '../../model/errors';
-import { deviceKey, type Telemetry } from '../../model/telemetry';
-import { quoted } from '../../model/words';
+import { toDeviceKey, type Telemetry } from '../../model/telemetry';
+import { quoteText } from '../../model/format';
 import type { Source } from '../sources';
 
 export type TelemetrySource = Source & { telemetry: Telemetry };
 export type DetectorSource = Source & Required<Pick<Source, 'detector'>>;
 
-export const telemetryIn = (sources: readonly Source[]) =>
+export const listTelemetrySources = (sources: readonly Source[]) =>
   sources.filter((source): source is TelemetrySource => !!source.telemetry);
-export const detectorsIn = (sources: readonly Source[]) =>
+export const listDetectorSources = (sources: readonly Source[]) =>
   sources.filter((source): source is DetectorSource => !!source.detector);
 
-export function called<T extends Source>(sources: T[], name: string): T {
+export function requireSourceByName<T extends Source>(sources: T[], name: string): T {
   const found = sources.find(({ file }) => file.name === name);
-  if (!found) throw new InputError(`${quoted(name)} is not in the case`);
+  if (!found) throw new InputError(`${quoteText(name)} is not in the case`);
   return found;
 }
 
-export const tableOf = ({ telemetry, file, options }: TelemetrySource): Table => ({
+export const toTelemetryTable = ({ telemetry, file, options }: TelemetrySource): TelemetryTable => ({
   ...telemetry,
   name: file.name,
   uses: options.uses,
 });
 
 /** Lets one table name a device and another give its address. */
-export function aliasesIn(sources: readonly Source[]): Inputs['aliases'] {
+export function collectDeviceAliases(sources: readonly Source[]): DetectorInputs['aliases'] {
   const devices = sources.flatMap(({ inventory }) => inventory?.devices ?? []);
   return new Map(
     devices.flatMap(({ names, addresses }) => {
-      const keys = [...names, ...addresses].map(deviceKey);
+      const keys = [...names, ...addresses].map(toDeviceKey);
       return keys.map((key) => [key, keys[0]]);
     }),
   );
 }
 
-export interface Pair {
+export interface DetectorTablePair {
   detector: DetectorSource;
   source: TelemetrySource;
-  applied: Applied;
+  applied: AppliedDetector;
 }
 
-const known = new WeakMap<Source, { from: Source[]; pairs: Pair[] }>();
+const pairCache = new WeakMap<Source, { from: Source[]; pairs: DetectorTablePair[] }>();
 
 /** Every detector with every table. A pair derives its features when first asked, and keeps them while new alerts come. */
-export function pairsIn(sources: readonly Source[]): Pair[] {
+export function listDetectorPairs(sources: readonly Source[]): DetectorTablePair[] {
   const from = sources.filter(({ detector, telemetry, inventory }) => detector ?? telemetry ?? inventory);
-  const kept = from.length ? known.get(from[0]) : { from, pairs: [] };
+  const kept = from.length ? pairCache.get(from[0]) : { from, pairs: [] };
   if (kept?.from.length === from.length && kept.from.every((source, i) => source === from[i])) return kept.pairs;
-  const [tables, aliases] = [telemetryIn(from), aliasesIn(from)];
-  const pairs = detectorsIn(from).flatMap((detector) =>
+  const tables = listTelemetrySources(from);
+  const aliases = collectDeviceAliases(from);
+  const pairs = listDetectorSources(from).flatMap((detector) =>
     tables.map((source) => {
       const others = tables
         .filter((other) => other !== source && other.options.site === source.options.site)
-        .map(tableOf);
-      const inputs = { table: tableOf(source), others, aliases };
-      return { detector, source, applied: findMethod(detector.detector).apply(detector.detector, inputs) };
+        .map(toTelemetryTable);
+      const inputs = { table: toTelemetryTable(source), others, aliases };
+      return { detector, source, applied: findDetectorMethod(detector.detector).apply(detector.detector, inputs) };
     }),
   );
-  known.set(from[0], { from, pairs });
+  pairCache.set(from[0], { from, pairs });
   return pairs;
 }
 
-export const pairOf = (sources: readonly Source[], detector: string, telemetry: string): Pair | undefined =>
-  pairsIn(sources).find((pair) => pair.detector.file.name === detector && pair.source.file.name === telemetry);
+export const findDetectorPair = (
+  sources: readonly Source[],
+  detector: string,
+  telemetry: string,
+): DetectorTablePair | undefined =>
+  listDetectorPairs(sources).find(
+    (pair) => pair.detector.file.name === detector && pair.source.file.name === telemetry,
+  );

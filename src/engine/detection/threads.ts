@@ -1,1 +1,1 @@
-export { callHere, Pool, type Call, type Thread } from '../../detectors/pool';
+export { runJobInline, ThreadPool, type JobRunner, type PoolThread } from '../../detectors/thread-pool';

@@ -1,13 +1,13 @@
 import { beforeEach, describe, expect, test } from 'vitest';
 import { readDetector } from '../../detectors/file';
-import { poolHere } from '../../detectors/pool';
+import { createInlinePool } from '../../detectors/thread-pool';
 import { DAY } from '../../model/time';
-import { alertTable, analysed, tools, uploadsOf } from '../../testing/engine';
-import { history } from '../queries/journal';
-import { SAMPLES } from '../samples';
+import { formatAlertCsv, analyseFiles, tools, toUploads } from '../../testing/engine';
+import { queryHistory } from '../queries/journal';
+import { SAMPLES } from '../sources/samples';
 import { NO_STORAGE, Workspace } from '../workspace';
-import { detector, episodes, ruleFor, ruleTrial } from './answers';
-import { DetectorRuns } from './runs';
+import { queryDetector, queryTwinEpisodes, querySuggestedTwinRule, queryTwinRulePreview } from './queries';
+import { DetectorRunner } from './detector-runner';
 import { exportDetector } from './twin-edits';
 
 const TWIN = 'sample-twin';
@@ -19,14 +19,14 @@ describe('an edit to a twin', () => {
   let runs;
   let episode;
   let rule;
-  const now = async () => (await workspace.current()).picture;
+  const now = async () => (await workspace.getOpenCase()).snapshot;
   const countAlerts = async () => (await now()).sources.at(-1).alerts?.count ?? 0;
-  const knowledge = async () => detector(await now(), TWIN).twin.knowledge;
+  const knowledge = async () => queryDetector(await now(), TWIN).twin.knowledge;
   async function record(command) {
     const before = await now();
-    await (await workspace.current()).record(command, { by: '', note: '', at: 0 });
-    await runs.refresh(before);
-    return history(await now())[0];
+    await (await workspace.getOpenCase()).recordCommand(command, { by: '', note: '', at: 0 });
+    await runs.rerunEditedTwins(before);
+    return queryHistory(await now())[0];
   }
   const edit = (change) => record({ type: 'twin', name: TWIN, edit: change });
   const undo = ({ id }) => record({ type: 'undo', entry: id });
@@ -35,16 +35,16 @@ describe('an edit to a twin', () => {
     workspace = new Workspace({
       tools,
       storage: NO_STORAGE,
-      onThreads: (work) => work(poolHere()),
+      runOnThreads: (work) => work(createInlinePool()),
       warn() {},
       offerMerge: async () => 'separate',
     });
-    runs = new DetectorRuns(workspace);
-    await workspace.add(uploadsOf(files));
-    await runs.raise(TWIN, TABLE);
-    const [{ start, end }] = (await episodes(await now(), TWIN, TABLE)).episodes;
+    runs = new DetectorRunner(workspace);
+    await workspace.add(toUploads(files));
+    await runs.raiseAlerts(TWIN, TABLE);
+    const [{ start, end }] = (await queryTwinEpisodes(await now(), TWIN, TABLE)).episodes;
     episode = { start, end };
-    rule = { name: 'Scaled sensor', text: await ruleFor(await now(), TWIN, TABLE, start) };
+    rule = { name: 'Scaled sensor', text: await querySuggestedTwinRule(await now(), TWIN, TABLE, start) };
   });
 
   test('is in the history, and its undo brings the alert back', async () => {
@@ -61,7 +61,7 @@ describe('an edit to a twin', () => {
     await edit({ type: 'rule', rule });
     await edit({ type: 'attack', episode });
     const draft = { type: 'rule', rule: { ...rule, name: 'Another' }, episode };
-    const { changes } = await ruleTrial(await now(), TWIN, TABLE, draft);
+    const { changes } = await queryTwinRulePreview(await now(), TWIN, TABLE, draft);
     expect(changes).toMatchObject([{ ...episode, isWhole: true, was: undefined, becomes: 'Scaled sensor' }]);
     expect(await countAlerts()).toBe(1);
     const saved = await edit(draft);
@@ -71,7 +71,7 @@ describe('an edit to a twin', () => {
   });
 
   test('can be undone out of turn, and goes into the exported twin, the case file and the next case', async () => {
-    const { tags } = detector(await now(), TWIN).twin;
+    const { tags } = queryDetector(await now(), TWIN).twin;
     const added = await edit({ type: 'rule', rule });
     await edit({ type: 'tags', changes: [{ tag: tags[1].name, device: 'plc-9' }] });
     await undo(added);
@@ -106,6 +106,6 @@ test.each([
     `plc-${i % 8}`,
     severity,
   ]);
-  const { nodes } = await analysed(alertTable(rows));
+  const { nodes } = await analyseFiles(formatAlertCsv(rows));
   expect(new Set(nodes.map(({ state }) => state))).toEqual(new Set(['observed']));
 });

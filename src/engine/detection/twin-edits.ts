@@ -2,47 +2,53 @@
 import { NIL, v5 as hashText } from 'uuid';
 import type { Detector } from '../../detectors/detector';
 import { writeDetector } from '../../detectors/file';
-import { findMethod } from '../../detectors/methods';
-import { applyEdit, checkEdit, describeEdit } from '../../detectors/twin/edits';
+import { findDetectorMethod } from '../../detectors/methods';
+import { applyTwinEdit, checkTwinEdit, formatTwinEdit } from '../../detectors/twin/edits';
 import { InputError } from '../../model/errors';
-import { entriesOf, type Entry } from '../../model/triage';
+import { filterEntries, type JournalEntry } from '../../model/triage';
 import type { TwinEdit } from '../../model/twin';
-import { oncePer } from '../../table/groups';
-import type { Picture } from '../picture';
-import { Unchanged } from '../unchanged';
-import { called, detectorsIn, type DetectorSource } from './pairs';
+import { memoize } from '../../table/groups';
+import type { CaseSnapshot } from '../case-snapshot';
+import { UnchangedError } from '../commands/unchanged';
+import { requireSourceByName, listDetectorSources, type DetectorSource } from './pairs';
 
 /** By content, so that its edits still find it in another copy of the case, or after it is removed and added again. */
-const fingerprint = oncePer((detector: Detector): string =>
-  hashText(JSON.stringify([detector.training, findMethod(detector).present(detector).twin]), NIL),
+const fingerprintTwin = memoize((detector: Detector): string =>
+  hashText(JSON.stringify([detector.training, findDetectorMethod(detector).present(detector).twin]), NIL),
 );
 
-const listEdits = ({ entries }: Picture, detector: Detector): TwinEdit[] =>
-  entriesOf(entries, 'twin').flatMap(({ action }) => (action.twin === fingerprint(detector) ? action.edit : []));
+const listEdits = ({ entries }: CaseSnapshot, detector: Detector): TwinEdit[] =>
+  filterEntries(entries, 'twin').flatMap(({ action }) =>
+    action.twin === fingerprintTwin(detector) ? action.edit : [],
+  );
 
 /** A detector with the edits that are in force. */
-export const editDetector = (picture: Picture, { detector }: DetectorSource): Detector =>
-  findMethod(detector).edit?.(detector, listEdits(picture, detector)) ?? detector;
+export const getEditedDetector = (snapshot: CaseSnapshot, { detector }: DetectorSource): Detector =>
+  findDetectorMethod(detector).edit?.(detector, listEdits(snapshot, detector)) ?? detector;
 
 /** The names of the detectors whose edits differ between two states of a case. */
-export function listEdited(before: Picture, now: Picture): string[] {
-  return detectorsIn(now.sources)
+export function listChangedTwins(before: CaseSnapshot, now: CaseSnapshot): string[] {
+  return listDetectorSources(now.sources)
     .filter(({ detector }) => JSON.stringify(listEdits(before, detector)) !== JSON.stringify(listEdits(now, detector)))
     .map(({ file }) => file.name);
 }
 
-export const exportDetector = (picture: Picture, name: string): Promise<Blob> =>
-  writeDetector(editDetector(picture, called(detectorsIn(picture.sources), name)));
+export const exportDetector = (snapshot: CaseSnapshot, name: string): Promise<Blob> =>
+  writeDetector(getEditedDetector(snapshot, requireSourceByName(listDetectorSources(snapshot.sources), name)));
 
-export function describeTwinEdit(picture: Picture, name: string, edit: TwinEdit): Pick<Entry, 'action' | 'summary'> {
-  const source = called(detectorsIn(picture.sources), name);
-  const { learned } = editDetector(picture, source);
+export function describeTwinEdit(
+  snapshot: CaseSnapshot,
+  name: string,
+  edit: TwinEdit,
+): Pick<JournalEntry, 'action' | 'summary'> {
+  const source = requireSourceByName(listDetectorSources(snapshot.sources), name);
+  const { learned } = getEditedDetector(snapshot, source);
   if (learned.kind !== 'twin') throw new InputError(`${name} is no twin.`);
-  checkEdit(learned, edit);
-  if (JSON.stringify(applyEdit(learned, edit).knowledge) === JSON.stringify(learned.knowledge))
-    throw new Unchanged('That changes nothing in the twin.');
+  checkTwinEdit(learned, edit);
+  if (JSON.stringify(applyTwinEdit(learned, edit).knowledge) === JSON.stringify(learned.knowledge))
+    throw new UnchangedError('That changes nothing in the twin.');
   return {
-    action: { type: 'twin', twin: fingerprint(source.detector), edit },
-    summary: `In the twin ${name}, ${describeEdit(edit)}`,
+    action: { type: 'twin', twin: fingerprintTwin(source.detector), edit },
+    summary: `In the twin ${name}, ${formatTwinEdit(edit)}`,
   };
 }

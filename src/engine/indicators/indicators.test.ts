@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ListBuilder } from '../../import/indicators/builder';
-import { findIndicators } from '../../import/indicators/spelling';
+import { IndicatorListBuilder } from '../../import/indicators/builder';
+import { findIndicators } from '../../import/indicators/parse';
 import { formatIpv4, parseNetwork } from '../../model/address';
-import { unwatched } from '../../model/task';
-import { alertTable, analysed, caseOf, reportOf, tools, uploadsOf } from '../../testing/engine';
-import { act, itemsIn, judge, nodeId } from '../../testing/triage';
+import { noCheckpoint } from '../../model/task';
+import { formatAlertCsv, analyseFiles, createTestCase, exportReport, tools, toUploads } from '../../testing/engine';
+import { recordCommand, queryInboxRows, recordVerdict, findNodeId } from '../../testing/triage';
 import { Case } from '../case';
-import { restoreCaseFile, writeCaseFile } from '../case-files';
+import { restoreCaseFile, writeCaseFile } from '../saving/case-files';
 import { QUERIES } from '../queries';
-import { findAddress } from './lookup';
+import { matchAddress } from './lookup';
 
 const MD5 = '9e107d9d372bb6826bd81d3542a419d6';
 const listOf = (text) => ({ name: 'feed', text, options: { holds: 'indicators' } });
@@ -47,19 +47,19 @@ test.each([
   [MD5, { fileinfo: { sha1: `${MD5}00000000` } }, false],
   ['ana@bad.example', { email: { from: '<Ana@bad.example>' } }, true],
 ])('%s in %j: %s', async (value, fields, matches) => {
-  const { nodes } = await analysed(eve(fields), listOf(value));
+  const { nodes } = await analyseFiles(eve(fields), listOf(value));
   expect(nodes[0].indicators).toEqual(matches ? [value] : undefined);
 });
 
 test('a megabyte of dots and slashes does not hide what follows it', async () => {
   const note = `${'a.'.repeat(250_000)} ${'a.b/'.repeat(125_000)} bad.example`;
-  const { nodes } = await analysed(`${eve({})}\n${eve({ note })}`, listOf('bad.example\nhttp://x.example/a'));
+  const { nodes } = await analyseFiles(`${eve({})}\n${eve({ note })}`, listOf('bad.example\nhttp://x.example/a'));
   expect(nodes[0].indicators).toEqual(['bad.example']);
 });
 
 test('an indicator matches only up to its expiry', async () => {
-  const alerts = alertTable([0, 2880].map((minute) => [minute, 'Beacon', '10.0.0.1', '203.0.113.7']));
-  const { nodes } = await analysed(alerts, 'indicator,valid_until\n203.0.113.7,2026-03-02\n');
+  const alerts = formatAlertCsv([0, 2880].map((minute) => [minute, 'Beacon', '10.0.0.1', '203.0.113.7']));
+  const { nodes } = await analyseFiles(alerts, 'indicator,valid_until\n203.0.113.7,2026-03-02\n');
   expect(nodes.map(({ indicators }) => indicators)).toEqual([['203.0.113.7'], undefined]);
 });
 
@@ -68,10 +68,10 @@ test('an address is found in exactly the ranges that hold it', () => {
   const range = fc.tuple(address, fc.integer({ min: 20, max: 31 })).map((parts) => parseNetwork(parts.join('/')));
   fc.assert(
     fc.property(fc.array(range), address, (ranges, wanted) => {
-      const builder = new ListBuilder();
+      const builder = new IndicatorListBuilder();
       for (const { text } of ranges) builder.add(findIndicators(text), text);
       const holding = ranges.filter((network) => network.contains(wanted)).map(({ text }) => text);
-      expect(new Set(findAddress(builder.finish().indicators, wanted))).toEqual(new Set(holding));
+      expect(new Set(matchAddress(builder.finish().indicators, wanted))).toEqual(new Set(holding));
     }),
     { seed: 1 },
   );
@@ -79,24 +79,27 @@ test('an address is found in exactly the ranges that hold it', () => {
 
 test('a list that comes later brings back what was greyed, ruled out or closed, and is saved with the case', async () => {
   const rows = Array.from({ length: 40 }, (_, i) => [i * 360, 'Policy violation', '10.0.0.1', '203.0.113.7', 'low']);
-  const open = await caseOf(alertTable(rows));
-  const node = await nodeId(open, 'Policy');
-  await act(open, { type: 'rule', draft: { node, keeps: { threat: true }, start: 0, end: 2e12 } });
-  await judge(open, 'false-positive', { nodes: [node] });
-  const before = await reportOf(open);
+  const open = await createTestCase(formatAlertCsv(rows));
+  const node = await findNodeId(open, 'Policy');
+  await recordCommand(open, { type: 'rule', draft: { node, keeps: { threat: true }, start: 0, end: 2e12 } });
+  await recordVerdict(open, 'false-positive', { nodes: [node] });
+  const before = await exportReport(open);
   expect(new Set(before.nodes.map(({ state }) => state))).toEqual(new Set(['greyed']));
 
-  await open.add(uploadsOf([{ name: 'feed', text: '203.0.113[.]7\n' }]));
-  const report = await reportOf(open);
+  await open.add(toUploads([{ name: 'feed', text: '203.0.113[.]7\n' }]));
+  const report = await exportReport(open);
   for (const { state, reasons } of report.nodes) {
     expect(state).toBe('observed');
     expect(reasons).toContain('It matches “203.0.113.7” in the indicator list “feed”.');
   }
-  expect(itemsIn(open, 'open')).not.toEqual([]);
-  expect(QUERIES.indicatorMatches(open.picture, 'feed')).toMatchObject({ count: 1, alerts: 40, dismissed: 1 });
+  expect(queryInboxRows(open, 'open')).not.toEqual([]);
+  expect(QUERIES.indicatorMatches(open.snapshot, 'feed')).toMatchObject({ count: 1, alerts: 40, dismissed: 1 });
 
-  const { document, sources } = await restoreCaseFile(await writeCaseFile(open.picture, 1, unwatched), unwatched);
-  expect(await reportOf(await Case.open(tools, document, sources))).toEqual(report);
+  const { document, sources } = await restoreCaseFile(
+    await writeCaseFile(open.snapshot, 1, noCheckpoint),
+    noCheckpoint,
+  );
+  expect(await exportReport(await Case.open(tools, document, sources))).toEqual(report);
   await open.remove('feed');
-  expect(await reportOf(open)).toEqual(before);
+  expect(await exportReport(open)).toEqual(before);
 });

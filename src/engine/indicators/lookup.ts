@@ -1,26 +1,26 @@
-import { locateAddress, urlKey, type IndicatorList, type Position } from '../../model/indicators';
-import { oncePer } from '../../table/groups';
+import { toAddressOrdinal, toUrlKey, type IndicatorList, type AddressOrdinal } from '../../model/indicators';
+import { memoize } from '../../table/groups';
 
 /** One more than DNS allows, so that what is cut from a longer one is never a whole name. */
 const LONGEST_NAME = 254;
 
-const listUrlHosts = oncePer(
+const listUrlHosts = memoize(
   ({ urls }: IndicatorList) => new Set(Array.from(urls.keys(), (key) => key.split(/[:/]/, 1)[0])),
 );
 
 export const hasUrlOn = (list: IndicatorList, host: string): boolean => listUrlHosts(list).has(host);
 
 /** For each range, the last address that it or any before it covers. */
-const measureReach = oncePer(({ ranges }: IndicatorList) => {
-  let furthest: Position = -1;
+const computeRangeMaxEnds = memoize(({ ranges }: IndicatorList) => {
+  let furthest: AddressOrdinal = -1;
   return ranges.map(({ last }) => (furthest = last > furthest ? last : furthest));
 });
 
 /** The address itself, and every listed range that holds it. */
-export function findAddress(list: IndicatorList, address: string): string[] {
+export function matchAddress(list: IndicatorList, address: string): string[] {
   const found = list.values.has(address) ? [address] : [];
   const { ranges } = list;
-  const position = ranges.length ? locateAddress(address) : undefined;
+  const position = ranges.length ? toAddressOrdinal(address) : undefined;
   if (position === undefined) return found;
   let low = 0;
   for (let high = ranges.length; low < high;) {
@@ -28,14 +28,14 @@ export function findAddress(list: IndicatorList, address: string): string[] {
     if (ranges[middle].first <= position) low = middle + 1;
     else high = middle;
   }
-  const reach = measureReach(list);
+  const reach = computeRangeMaxEnds(list);
   for (let at = low - 1; at >= 0 && reach[at] >= position; at--)
     if (ranges[at].last >= position) found.push(ranges[at].value);
   return found;
 }
 
 /** A listed domain covers the names below it. A listed URL with no path covers its host. */
-export function findDomain({ values, urls }: IndicatorList, domain: string): string[] {
+export function matchDomain({ values, urls }: IndicatorList, domain: string): string[] {
   const found: string[] = [];
   const site = urls.size ? urls.get(`${domain}/`) : undefined;
   if (site) found.push(site);
@@ -45,9 +45,9 @@ export function findDomain({ values, urls }: IndicatorList, domain: string): str
 }
 
 /** A listed URL covers itself with any query and, if it ends in a slash, all that is below it. */
-export function findUrl({ urls }: IndicatorList, url: string): string[] {
+export function matchUrl({ urls }: IndicatorList, url: string): string[] {
   if (!urls.size) return [];
-  const key = urlKey(url);
+  const key = toUrlKey(url);
   const [path] = key.split('?', 1);
   const folders = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1));
   return [key, path, `${path}/`, ...folders.slice(0, 20)].flatMap((candidate) => urls.get(candidate) ?? []);

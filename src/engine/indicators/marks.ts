@@ -1,9 +1,9 @@
-import type { Mark } from '../../analysis/input';
+import type { IndicatorMark } from '../../analysis/input';
 import { LIMITS } from '../../model/limits';
 import type { IndicatorMatch } from '.';
 
 /** A burst of DNS queries may match thousands of domains. The first few are reason enough. */
-export function markMatches(matches: IndicatorMatch[]): Mark[] {
+export function createIndicatorMarks(matches: IndicatorMatch[]): IndicatorMark[] {
   const counts = new Map<number, number>();
   function hasRoom(burst: number): boolean {
     const count = (counts.get(burst) ?? 0) + 1;

@@ -1,42 +1,42 @@
 // Verdicts that two analysts gave on the same alerts, each without knowing of the other's.
-import { VERDICTS, type Entry, type EntryOf } from '../../model/triage';
-import { counted } from '../../model/words';
-import { entryOf } from '../../table/groups';
+import { VERDICTS, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
+import { formatCount } from '../../model/format';
+import { getOrCreate } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { traceCausality } from '../merge/causal-order';
-import type { Anchors } from './anchors';
+import type { AlertAnchors } from './anchors';
 
-export interface Conflict {
+export interface VerdictConflict {
   id: string;
   /** Newest first. */
-  entries: EntryOf<'verdict'>[];
+  entries: JournalEntryOfType<'verdict'>[];
   alerts: number[];
 }
 
 /** `verdicts` are those of the journal that are in force. A later verdict on an alert settles its conflict. */
-export function findConflicts(
-  journal: readonly Entry[],
-  verdicts: EntryOf<'verdict'>[],
-  anchors: Anchors,
+export function findVerdictConflicts(
+  journal: readonly JournalEntry[],
+  verdicts: JournalEntryOfType<'verdict'>[],
+  anchors: AlertAnchors,
   alertCount: number,
-): Conflict[] {
+): VerdictConflict[] {
   if (!journal.some(({ after }) => after)) return [];
   const hasSeen = traceCausality(journal);
   // For each alert, the verdicts that no later one has overruled. Alerts with the same ones share a list.
-  const lists: EntryOf<'verdict'>[][] = [[]];
+  const lists: JournalEntryOfType<'verdict'>[][] = [[]];
   const listOfAlert = new Uint32Array(alertCount);
   for (const entry of verdicts.toReversed()) {
     const extended = new Map<number, number>();
     const extend = (list: number): number =>
       lists[list].some((later) => hasSeen(later, entry)) ? list : lists.push([...lists[list], entry]) - 1;
     for (const match of entry.action.steps) {
-      for (const alert of anchors.alertsOf(match)) {
+      for (const alert of anchors.getMatchAlerts(match)) {
         const list = listOfAlert[alert];
-        listOfAlert[alert] = entryOf(extended, list, () => extend(list));
+        listOfAlert[alert] = getOrCreate(extended, list, () => extend(list));
       }
     }
   }
-  const conflicts = lists.map((entries): Conflict | undefined =>
+  const conflicts = lists.map((entries): VerdictConflict | undefined =>
     distinct(entries.map(({ action }) => action.verdict)).length > 1
       ? { id: entries.map(({ id }) => id).join(' '), entries, alerts: [] }
       : undefined,
@@ -45,10 +45,10 @@ export function findConflicts(
   return conflicts.flatMap((conflict) => (conflict?.alerts.length ? conflict : []));
 }
 
-export const nameVerdict = ({ action: { verdict } }: EntryOf<'verdict'>): string =>
+export const formatVerdictName = ({ action: { verdict } }: JournalEntryOfType<'verdict'>): string =>
   verdict ? VERDICTS[verdict] : 'Opened again';
 
-export function describeConflict({ entries, alerts }: Conflict): string {
+export function describeVerdictConflict({ entries, alerts }: VerdictConflict): string {
   const sides = entries.map(({ summary, by }) => ` ${summary}${by && `, by ${by}`}.`);
-  return `Verdicts conflict on ${counted(alerts.length, 'alert')}, open until someone decides.${sides.join('')}`;
+  return `Verdicts conflict on ${formatCount(alerts.length, 'alert')}, open until someone decides.${sides.join('')}`;
 }

@@ -1,45 +1,45 @@
 // An alert is known by the text of its record, which no option, file name or reader can change.
-import { foldedBursts } from '../../import/formats/bursts';
+import { clusterBurstsFormat } from '../../import/formats/bursts';
 import type { AlertTable } from '../../model/alerts';
 import type { Checkpoint } from '../../model/task';
-import { oncePer } from '../../table/groups';
-import { scanRecordTexts } from '../record-texts';
+import { memoize } from '../../table/groups';
+import { scanRecordTexts } from '../sources/record-texts';
 import type { Source } from '../sources';
 
 const SPACE = 32;
 
 /** Passes that run at the same time share their progress, and a cancelled one leaves its own to the next. */
-const progressOf = oncePer(({ count }: AlertTable) => ({ digests: new Int32Array(2 * count), row: 0 }));
+const getDigestProgress = memoize(({ count }: AlertTable) => ({ digests: new Int32Array(2 * count), row: 0 }));
 
 /** Two words for each alert. The file is read again for them when first asked, so loading it does not pay. */
 export async function digestRows(source: Source, table: AlertTable, checkpoint: Checkpoint): Promise<Int32Array> {
-  const progress = progressOf(table);
+  const progress = getDigestProgress(table);
   const { digests } = progress;
-  function visitor(bytes: Uint8Array): (row: number, start: number, end: number) => void {
-    if (source.summary.format === foldedBursts.id)
+  function createVisitor(bytes: Uint8Array): (row: number, start: number, end: number) => void {
+    if (source.summary.format === clusterBurstsFormat.id)
       return (row, start, end) => digestRun(bytes.subarray(start, end), digests, row);
-    const view = viewOf(bytes);
-    return (row, start, end) => digest(view, start, end, digests, row);
+    const view = toDataView(bytes);
+    return (row, start, end) => digestBytes(view, start, end, digests, row);
   }
   const doing = `Identifying the alerts of ${source.file.name}`;
-  await scanRecordTexts(source, table, visitor, (done) => checkpoint({ doing, done }), progress);
+  await scanRecordTexts(source, table, createVisitor, (done) => checkpoint({ doing, done }), progress);
   return digests;
 }
 
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+const toDataView = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** A cluster writes a run's line anew whenever the run grows. Its start and its search terms stay. */
 function digestRun(line: Uint8Array, into: Int32Array, row: number): void {
   const { time, match } = JSON.parse(new TextDecoder().decode(line)) as Record<string, unknown>;
   const lasting = new TextEncoder().encode(JSON.stringify([time, match]));
-  digest(viewOf(lasting), 0, lasting.length, into, row);
+  digestBytes(toDataView(lasting), 0, lasting.length, into, row);
 }
 
 /**
  * 64 bits, in two lanes that feed each other. Saved cases hold its results, so it must never change.
  * A library's hash would cost three calls into wasm for each row, which is most of the time at this size.
  */
-function digest(view: DataView, start: number, end: number, into: Int32Array, row: number): void {
+function digestBytes(view: DataView, start: number, end: number, into: Int32Array, row: number): void {
   while (start < end && view.getUint8(start) <= SPACE) start++;
   while (start < end && view.getUint8(end - 1) <= SPACE) end--;
   let high = 0x243f6a88 ^ (end - start);

@@ -1,75 +1,76 @@
 // A chain that was judged stays a chain, even when more alerts lead the analysis to draw it no more.
 import type { Analysis } from '../../analysis/analyse';
 import type { Chain } from '../../analysis/rank';
-import { chainByHand } from '../../analysis/revise';
-import { entriesOf, type EntryOf, type Match, type Snapshot } from '../../model/triage';
-import { oncePer } from '../../table/groups';
+import { createManualChain } from '../../analysis/revise';
+import { filterEntries, type JournalEntryOfType, type StepMatch, type ChainAtVerdict } from '../../model/triage';
+import { memoize } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import type { Picture } from '../picture';
+import type { CaseSnapshot } from '../case-snapshot';
 
 export interface JudgedChain {
   id: string;
-  entry: EntryOf<'verdict'>;
-  snapshot: Snapshot;
+  entry: JournalEntryOfType<'verdict'>;
+  chainAtVerdict: ChainAtVerdict;
   /** Its observed steps. */
-  matches: Match[];
+  matches: StepMatch[];
 }
 
 /** A verdict lists the steps of its chains first, in the order of their snapshots. */
-const chainsIn = oncePer((entry: EntryOf<'verdict'>): JudgedChain[] => {
+const listJudgedChains = memoize((entry: JournalEntryOfType<'verdict'>): JudgedChain[] => {
   let next = 0;
-  return entry.action.chains.map((snapshot, i) => {
+  return entry.action.chains.map((chainAtVerdict, i) => {
     const first = next;
-    next += snapshot.steps.filter(({ state }) => state !== 'recovered').length;
-    return { id: `j${entry.id}.${i}`, entry, snapshot, matches: entry.action.steps.slice(first, next) };
+    next += chainAtVerdict.steps.filter(({ state }) => state !== 'recovered').length;
+    return { id: `j${entry.id}.${i}`, entry, chainAtVerdict, matches: entry.action.steps.slice(first, next) };
   });
 });
 
-const redrawn = oncePer((_: Analysis) => new WeakMap<JudgedChain, Chain>());
-const origins = new WeakMap<Chain, JudgedChain>();
+const getRebuiltChainCache = memoize((_: Analysis) => new WeakMap<JudgedChain, Chain>());
+const judgedByChain = new WeakMap<Chain, JudgedChain>();
 
 /** What a chain was when judged, if it stands only because of that. */
-export const asJudged = (chain: Chain): JudgedChain | undefined => origins.get(chain);
+export const getJudgedChain = (chain: Chain): JudgedChain | undefined => judgedByChain.get(chain);
 
-const burstsOf = (picture: Picture, { matches }: JudgedChain): number[] =>
-  distinct(matches.flatMap((match) => [...picture.matcher.burstsOf(match)]));
+const listJudgedBursts = (snapshot: CaseSnapshot, { matches }: JudgedChain): number[] =>
+  distinct(matches.flatMap((match) => [...snapshot.matcher.findBursts(match)]));
 
-function redraw(picture: Picture, judged: JudgedChain): Chain {
-  const known = redrawn(picture.analysis);
+function rebuildJudgedChain(snapshot: CaseSnapshot, judged: JudgedChain): Chain {
+  const known = getRebuiltChainCache(snapshot.analysis);
   const chain = known.get(judged) ?? {
-    ...chainByHand(
-      picture.analysis,
-      burstsOf(picture, judged).map((burst) => picture.stepAt(burst)),
+    ...createManualChain(
+      snapshot.analysis,
+      listJudgedBursts(snapshot, judged).map((burst) => snapshot.getStep(burst)),
     ),
-    score: judged.snapshot.score,
+    score: judged.chainAtVerdict.score,
   };
   known.set(judged, chain);
-  origins.set(chain, judged);
+  judgedByChain.set(chain, judged);
   return chain;
 }
 
-export function judgedChainCalled(picture: Picture, id: string): Chain | undefined {
-  const judged = entriesOf(picture.document.journal, 'verdict')
-    .flatMap(chainsIn)
+export function findJudgedChainById(snapshot: CaseSnapshot, id: string): Chain | undefined {
+  const judged = filterEntries(snapshot.document.journal, 'verdict')
+    .flatMap(listJudgedChains)
     .find((other) => other.id === id);
-  return judged && burstsOf(picture, judged).length ? redraw(picture, judged) : undefined;
+  return judged && listJudgedBursts(snapshot, judged).length ? rebuildJudgedChain(snapshot, judged) : undefined;
 }
 
 /** The chains whose verdict still stands on some alert, and which no chain of today holds whole. Newest first. */
-export function dissolvedChains(picture: Picture): Chain[] {
-  const { anchors, verdicts } = picture;
+export function listDissolvedChains(snapshot: CaseSnapshot): Chain[] {
+  const { anchors, verdicts } = snapshot;
   function isDissolved(judged: JudgedChain): boolean {
-    const { entry, matches, snapshot } = judged;
-    const stands = (match: Match): boolean =>
-      anchors.alertsOf(match).some((alert) => verdicts.onAlert(alert)?.entry === entry);
+    const { entry, matches, chainAtVerdict } = judged;
+    const isStillInForce = (match: StepMatch): boolean =>
+      anchors.getMatchAlerts(match).some((alert) => verdicts.getForAlert(alert)?.entry === entry);
     // A row of lone alerts has no edges, and never was a chain.
-    if (!entry.action.verdict || matches.length < 2 || !snapshot.edges.length || !matches.some(stands)) return false;
-    const homes = distinct(burstsOf(picture, judged).map((burst) => picture.chainWith(burst)));
-    return homes.length > 1 || homes[0] === undefined;
+    if (!entry.action.verdict || matches.length < 2 || !chainAtVerdict.edges.length || !matches.some(isStillInForce))
+      return false;
+    const currentChains = distinct(listJudgedBursts(snapshot, judged).map((burst) => snapshot.findChainByBurst(burst)));
+    return currentChains.length > 1 || currentChains[0] === undefined;
   }
-  return entriesOf(picture.entries, 'verdict')
-    .flatMap(chainsIn)
+  return filterEntries(snapshot.entries, 'verdict')
+    .flatMap(listJudgedChains)
     .filter(isDissolved)
-    .map((judged) => redraw(picture, judged))
+    .map((judged) => rebuildJudgedChain(snapshot, judged))
     .reverse();
 }

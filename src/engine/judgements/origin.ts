@@ -6,13 +6,13 @@ import type { Source } from '../sources';
 import { digestRows } from './digests';
 
 /** A live source's rows move between its parts, so the parts count as one origin. */
-export const originIdOf = ({ key, options }: Source): string => options.feed ?? key;
+export const getOriginId = ({ key, options }: Source): string => options.feed ?? key;
 
 /** An index outlives the folds in which its files stay as they are. It is kept with the first of them. */
 const indexes = new WeakMap<AlertTable, { tables: AlertTable[]; prints: TupleIndex }>();
 
 /** The alerts of one file or one live source, which are numbered without a gap. */
-export class Origin {
+export class AlertOrigin {
   readonly count: number;
 
   constructor(
@@ -24,7 +24,7 @@ export class Origin {
   }
 
   /** Each alert's fingerprint, numbered as the alerts are. Identical rows get different ones, by their order. */
-  async fingerprints(checkpoint: Checkpoint): Promise<TupleIndex> {
+  async loadFingerprints(checkpoint: Checkpoint): Promise<TupleIndex> {
     const tables = this.parts.map(({ table }) => table);
     const known = indexes.get(tables[0]);
     if (known?.tables.length === tables.length && known.tables.every((table, i) => table === tables[i]))

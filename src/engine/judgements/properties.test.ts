@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../model/time';
-import { inForce, VERDICTS } from '../../model/triage';
-import { checkedCase } from '../../storage/schema';
-import { caseOf, tools, uploadsOf } from '../../testing/engine';
-import { act, ATTACK, itemsIn, judge, rowsIn } from '../../testing/triage';
+import { listEntriesInForce, VERDICTS } from '../../model/triage';
+import { parseStoredCase } from '../../storage/schema';
+import { createTestCase, tools, toUploads } from '../../testing/engine';
+import { recordCommand, ATTACK_ROWS, queryInboxRows, recordVerdict, listAlertRows } from '../../testing/triage';
 import { Case } from '../case';
 import { QUERIES } from '../queries';
-import { bundleOf, documentOf } from '../stored';
+import { buildCaseBundle, toCaseDocument } from '../saving/stored-case';
 
 const START = Date.UTC(2026, 2, 2);
 const NOISE = ['Port scan', 'S7 program download', 'Failed logon'];
@@ -16,7 +16,7 @@ const NOISE = ['Port scan', 'S7 program download', 'Failed logon'];
 const WORLD = [0, 1, 2]
   .flatMap((day) =>
     [
-      ...ATTACK.flatMap(([minute, ...rest]) => [0, 2].map((later) => [minute + later, ...rest])),
+      ...ATTACK_ROWS.flatMap(([minute, ...rest]) => [0, 2].map((later) => [minute + later, ...rest])),
       ...NOISE.flatMap((name, i) => [1, 4, 7, 600].map((minute) => [minute + i, name, `10.0.5.${i + 1}`, '10.0.2.1'])),
     ].map(([minute, ...rest]) => [START + day * 24 * HOUR + minute * MINUTE, ...rest]),
   )
@@ -47,8 +47,8 @@ const steps = fc.oneof(
 
 /** The table of alerts, each row with the id that the test gave it. */
 async function shownIn(open) {
-  const rows = await rowsIn(open);
-  for (const row of rows) row.id = Number((await QUERIES.sourceRow(open.picture, row.alert)).fields.at(-1)[1]);
+  const rows = await listAlertRows(open);
+  for (const row of rows) row.id = Number((await QUERIES.sourceRow(open.snapshot, row.alert)).fields.at(-1)[1]);
   return rows;
 }
 
@@ -60,36 +60,36 @@ class Shift {
   add({ at, length, zone }) {
     const rows = WORLD.slice(at % WORLD.length).slice(0, length);
     const text = `time,signature,source,target,severity,id\n${rows.flat().join('\n')}\n`;
-    return this.open.add(uploadsOf([{ name: 'alerts.csv', text, options: { zone } }]));
+    return this.open.add(toUploads([{ name: 'alerts.csv', text, options: { zone } }]));
   }
 
   remove({ at }) {
-    return this.open.remove(pick(this.open.picture.sources, at).file.name);
+    return this.open.remove(pick(this.open.snapshot.sources, at).file.name);
   }
 
   rezone({ at, zone, site }) {
-    return this.open.configure(pick(this.open.picture.sources, at).file.name, { zone, site });
+    return this.open.configure(pick(this.open.snapshot.sources, at).file.name, { zone, site });
   }
 
   async judge({ at, verdict, scope }, rows) {
     const { node } = pick(rows, at);
-    const item = pick(itemsIn(this.open), at);
+    const item = pick(queryInboxRows(this.open), at);
     let subjects = { nodes: [node.id] };
     let meant = rows.filter((row) => row.node.id === node.id);
     if (scope === 'item' && item) {
-      const nodes = QUERIES.story(this.open.picture, item.id).nodes.map(({ id }) => id);
-      subjects = { stories: [item.id] };
+      const nodes = QUERIES.inboxItem(this.open.snapshot, item.id).nodes.map(({ id }) => id);
+      subjects = { items: [item.id] };
       meant = rows.filter((row) => nodes.includes(row.node.id));
     } else if (scope === 'signature') {
       const isSpared = ({ judgement }) => judgement && this.given[judgement.note].scope !== 'signature';
       subjects = { threats: [node.threat] };
       meant = rows.filter((row) => row.node.threat === node.threat && !isSpared(row));
     }
-    await judge(this.open, verdict, subjects, String(this.given.length));
+    await recordVerdict(this.open, verdict, subjects, String(this.given.length));
     this.given.push({ verdict, scope, ids: meant.map(({ id }) => id) });
 
     const expected = rows.map((row) => (meant.includes(row) ? (verdict ?? undefined) : row.judgement?.verdict));
-    expect((await rowsIn(this.open)).map(({ judgement }) => judgement?.verdict)).toEqual(expected);
+    expect((await listAlertRows(this.open)).map(({ judgement }) => judgement?.verdict)).toEqual(expected);
   }
 
   correct({ at, how }, rows) {
@@ -99,25 +99,27 @@ class Shift {
       rule: { type: 'rule', draft: { node: node.id, keeps: { threat: true }, start: 0, end: 2e12 } },
       device: { type: 'device', device: { site: '', names: [`host-${at}`], addresses: ['10.0.1.1', '10.0.2.1'] } },
     };
-    return act(this.open, commands[how] ?? { type: how, subjects: { nodes: [node.id] } });
+    return recordCommand(this.open, commands[how] ?? { type: how, subjects: { nodes: [node.id] } });
   }
 
   async undo({ at }) {
-    const entry = pick(this.open.picture.document.journal, at);
-    if (entry) await act(this.open, { type: 'undo', entry: entry.id });
+    const entry = pick(this.open.snapshot.document.journal, at);
+    if (entry) await recordCommand(this.open, { type: 'undo', entry: entry.id });
   }
 
   async reopen() {
-    const { stored } = await bundleOf(this.open.picture);
+    const { stored } = await buildCaseBundle(this.open.snapshot);
     this.open = await Case.open(
       tools,
-      documentOf(checkedCase(JSON.parse(JSON.stringify(stored)))),
-      this.open.picture.sources,
+      toCaseDocument(parseStoredCase(JSON.parse(JSON.stringify(stored)))),
+      this.open.snapshot.sources,
     );
   }
 
   get inForce() {
-    const verdicts = inForce(this.open.picture.document.journal).filter(({ action }) => action.type === 'verdict');
+    const verdicts = listEntriesInForce(this.open.snapshot.document.journal).filter(
+      ({ action }) => action.type === 'verdict',
+    );
     return verdicts.map(({ note }) => ({ ...this.given[note], note }));
   }
 }
@@ -142,27 +144,27 @@ function expectExactVerdicts(shift, rows) {
 
 function expectFindable({ open, inForce: standing }, rows) {
   const nodesOf = (items) =>
-    new Set(items.flatMap(({ id }) => QUERIES.story(open.picture, id).nodes.map((node) => node.id)));
-  const all = itemsIn(open);
+    new Set(items.flatMap(({ id }) => QUERIES.inboxItem(open.snapshot, id).nodes.map((node) => node.id)));
+  const all = queryInboxRows(open);
   const listed = nodesOf(all);
-  const closed = nodesOf(itemsIn(open, 'closed'));
+  const closed = nodesOf(queryInboxRows(open, 'closed'));
   const stillOpen = nodesOf(all.filter(({ status }) => status !== 'closed'));
   for (const { node, judgement } of rows) {
     if (!judgement) expect(node.judgement).toBeUndefined();
     else {
       expect(listed).toContain(node.id);
       if (!stillOpen.has(node.id)) expect(closed).toContain(node.id);
-      expect(QUERIES.history(open.picture, node.id).map(({ note }) => note)).toContain(judgement.note);
+      expect(QUERIES.history(open.snapshot, node.id).map(({ note }) => note)).toContain(judgement.note);
     }
   }
-  const notes = QUERIES.history(open.picture).map(({ note }) => note);
+  const notes = QUERIES.history(open.snapshot).map(({ note }) => note);
   expect(notes).toEqual(expect.arrayContaining(standing.map(({ note }) => note)));
 }
 
 test('whatever is done to a case, the judged alerts are those that were shown when judged, and can be found', async () => {
   let judged = 0;
   const property = fc.asyncProperty(adding, fc.array(steps, { minLength: 10, maxLength: 20 }), async (first, rest) => {
-    const shift = new Shift(await caseOf());
+    const shift = new Shift(await createTestCase());
     let rows = [];
     for (const next of [first, ...rest]) {
       if (!rows.length && next.type !== 'add') continue;

@@ -1,10 +1,10 @@
 // A live source's alerts are ordinary files of the case, its parts. Only the last one grows, and it is read again each time.
-import type { Delivery } from '../../connect/transport';
-import { layoutOf } from '../../import/layouts';
+import type { FeedDelivery } from '../../connect/transport';
+import { detectLayout } from '../../import/layouts';
 import type { Feed } from '../../model/feed';
 import type { SavedAnswer } from '../../model/source';
 import type { Checkpoint } from '../../model/task';
-import { sourceOf, type Source } from '../sources';
+import { createSourceFromFile, type Source } from '../sources';
 
 /** A part this large takes no more lines. */
 export const PART_BYTES = 3 * 2 ** 20;
@@ -29,23 +29,23 @@ export function createPartReader(
   let judged = earlier.at(-1)?.options.judged;
   return async (name, blob) => {
     const file = { name, blob, modified: Date.now() };
-    const part = await sourceOf(file, { ...options, holds: 'alerts', feed, judged }, answers, checkpoint);
+    const part = await createSourceFromFile(file, { ...options, holds: 'alerts', feed, judged }, answers, checkpoint);
     judged = part.options.judged;
     return part;
   };
 }
 
-export const listParts = (sources: readonly Source[], feed: string): Source[] =>
+export const listFeedParts = (sources: readonly Source[], feed: string): Source[] =>
   sources.filter(({ options }) => options.feed === feed);
 
 /** A table's header, which each of its parts needs. */
-export const readPrelude = ({ file, layout }: Source): Promise<ArrayBuffer> =>
+export const readPartHeader = ({ file, layout }: Source): Promise<ArrayBuffer> =>
   file.blob.slice(0, layout?.prelude ?? 0).arrayBuffer();
 
 /** Throws, and changes nothing, if the lines cannot be read. */
 export async function addDeliveries(
   { feed, parts: before }: FeedWithParts,
-  deliveries: Delivery[],
+  deliveries: FeedDelivery[],
   read: PartReader,
 ): Promise<FeedWithParts> {
   const parts = new Map(before.map((part) => [part.file.name, part]));
@@ -75,8 +75,8 @@ export async function addDeliveries(
     if (!count || isNewFile || lastSize >= PART_BYTES) {
       await flush();
       const previous = parts.get(lastName());
-      const hasOwnHeader = isNewFile && !(await layoutOf(new Blob([lines]))).unnamed;
-      if (previous && !hasOwnHeader) unread.push(await readPrelude(previous));
+      const hasOwnHeader = isNewFile && !(await detectLayout(new Blob([lines]))).unnamed;
+      if (previous && !hasOwnHeader) unread.push(await readPartHeader(previous));
       count++;
       lastSize = 0;
     }

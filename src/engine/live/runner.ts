@@ -1,10 +1,16 @@
 import { TRANSPORTS } from '../../connect';
 import { retry } from '../../connect/retry';
-import { encodeLines, type Connection, type Delivery, type Timing, type Transport } from '../../connect/transport';
+import {
+  encodeLines,
+  type FeedConnection,
+  type FeedDelivery,
+  type FeedTiming,
+  type Transport,
+} from '../../connect/transport';
 import { sleep } from '../../connect/wait';
-import type { Access, Feed, Health } from '../../model/feed';
+import type { FeedAccess, Feed, ConnectionHealth } from '../../model/feed';
 import { SECOND } from '../../model/time';
-import { capitalised } from '../../model/words';
+import { capitalise } from '../../model/format';
 
 /** With this much waiting to be read, the source is not asked for more. */
 const MOST_WAITING_BYTES = 48 * 2 ** 20;
@@ -12,7 +18,7 @@ const REPLAY_STEP_MS = 700;
 const LATE_ALERT_MS = 8000;
 
 const replaySample: Transport = async function* ({ cursor }, { signal, report }) {
-  const batches = (await import('../../sample/replay')).replayBatches();
+  const batches = (await import('../../sample/replay')).generateReplayBatches();
   for (let next = cursor?.offset ?? 0; next < batches.length; next++) {
     report('live');
     await sleep(next === batches.length - 1 ? LATE_ALERT_MS : REPLAY_STEP_MS, signal);
@@ -22,24 +28,24 @@ const replaySample: Transport = async function* ({ cursor }, { signal, report })
 
 /** Keeps one source connected, and holds what it has sent until the case has taken it. */
 export class FeedRunner {
-  readonly waiting: Delivery[] = [];
-  health: Health = { state: 'connecting' };
+  readonly waiting: FeedDelivery[] = [];
+  health: ConnectionHealth = { state: 'connecting' };
   private readonly stopping = new AbortController();
 
   constructor(
     feed: Feed,
-    access: Access,
-    timing: Timing,
+    access: FeedAccess,
+    timing: FeedTiming,
     private readonly onChange: () => void,
   ) {
-    const report: Connection['report'] = (state, detail) => {
+    const report: FeedConnection['report'] = (state, detail) => {
       // To the second, so that the page is not told of every answer.
-      const heardAt = state === 'retrying' ? this.health.heardAt : SECOND * Math.floor(Date.now() / SECOND);
-      this.setHealth({ state, detail, heardAt });
+      const heardAt = state === 'retrying' ? this.health.lastResponseAt : SECOND * Math.floor(Date.now() / SECOND);
+      this.setHealth({ state, detail, lastResponseAt: heardAt });
     };
     this.run(feed, { ...access, timing, report, signal: this.stopping.signal }).then(
       () => this.setHealth({ ...this.health, state: 'complete' }),
-      ({ message }: Error) => this.setHealth({ ...this.health, state: 'failed', detail: `${capitalised(message)}.` }),
+      ({ message }: Error) => this.setHealth({ ...this.health, state: 'failed', detail: `${capitalise(message)}.` }),
     );
   }
 
@@ -47,18 +53,18 @@ export class FeedRunner {
   stop(): void {
     this.stopping.abort();
     this.waiting.length = 0;
-    this.health = { state: 'paused', heardAt: this.health.heardAt };
+    this.health = { state: 'paused', lastResponseAt: this.health.lastResponseAt };
   }
 
-  private setHealth(health: Health): void {
-    const { state, detail, heardAt } = this.health;
-    const isSame = health.state === state && health.detail === detail && health.heardAt === heardAt;
+  private setHealth(health: ConnectionHealth): void {
+    const { state, detail, lastResponseAt: heardAt } = this.health;
+    const isSame = health.state === state && health.detail === detail && health.lastResponseAt === heardAt;
     if (isSame || this.stopping.signal.aborted) return;
     this.health = health;
     this.onChange();
   }
 
-  private run(feed: Feed, connection: Connection): Promise<void> {
+  private run(feed: Feed, connection: FeedConnection): Promise<void> {
     const transport = feed.kind === 'sample' ? replaySample : TRANSPORTS[feed.kind];
     const { signal, timing } = connection;
     let { cursor } = feed;

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { alertTable, caseOf, exported, uploadsOf } from '../../testing/engine';
-import { act, ATTACK, itemsIn, judge, rowsIn } from '../../testing/triage';
+import { formatAlertCsv, createTestCase, exportAsText, toUploads } from '../../testing/engine';
+import { recordCommand, ATTACK_ROWS, queryInboxRows, recordVerdict, listAlertRows } from '../../testing/triage';
 import { exportCase } from '../export';
 import { QUERIES } from '../queries';
 import { MOST_MEMBERS } from './groups';
 
 const DAY = 24 * 60;
 const inbox = (open, filter = {}) =>
-  QUERIES.inbox(open.picture, { show: 'open', by: 'analyst', limit: 1000, ...filter });
-const shownIn = (open, { id }) => QUERIES.story(open.picture, id).nodes;
+  QUERIES.inbox(open.snapshot, { show: 'open', by: 'analyst', limit: 1000, ...filter });
+const shownIn = (open, { id }) => QUERIES.inboxItem(open.snapshot, id).nodes;
 const judgedNodes = async (open) =>
-  new Set((await rowsIn(open)).flatMap(({ judgement, node }) => (judgement ? node.id : [])));
+  new Set((await listAlertRows(open)).flatMap(({ judgement, node }) => (judgement ? node.id : [])));
 const word = (n) => [...n.toString(20)].map((digit) => 'bcdfghjklmnpqrstvwxz'[parseInt(digit, 20)]).join('a');
 
 /** Each on a host of its own, and far apart, so that nothing links or excuses them. */
@@ -27,8 +27,8 @@ const scattered = (count, signature, severity, net = 1) =>
 const THEFTS = scattered(50, () => 'Credential dumping', 'high');
 
 test('few lone alerts keep a row each, and many repeats share one', async () => {
-  expect(inbox(await caseOf(alertTable(THEFTS.slice(0, 3)))).lone).toHaveLength(3);
-  expect(inbox(await caseOf(alertTable(THEFTS))).lone).toMatchObject([
+  expect(inbox(await createTestCase(formatAlertCsv(THEFTS.slice(0, 3)))).lone).toHaveLength(3);
+  expect(inbox(await createTestCase(formatAlertCsv(THEFTS))).lone).toMatchObject([
     { title: 'Credential dumping', detail: 'on 50 devices · 50 bursts', severity: 'high' },
   ]);
 });
@@ -36,60 +36,62 @@ test('few lone alerts keep a row each, and many repeats share one', async () => 
 test('a grave alert is not buried among trivia of its own kind, and comes before them', async () => {
   const trivia = scattered(80, (i) => `Anomaly in ${word(i)}x`, 'low');
   const { lone } = inbox(
-    await caseOf(alertTable([...trivia, [900 * DAY, `Anomaly in ${word(1)}x`, '', '10.9.9.9', 'critical']])),
+    await createTestCase(
+      formatAlertCsv([...trivia, [900 * DAY, `Anomaly in ${word(1)}x`, '', '10.9.9.9', 'critical']]),
+    ),
   );
   expect(lone).toMatchObject([{ detail: 'on 10.9.9.9', severity: 'critical' }, { title: 'Anomaly (80 signatures)' }]);
 });
 
 test('a row is exported whole, also when redacted', async () => {
-  const open = await caseOf(alertTable(THEFTS));
+  const open = await createTestCase(formatAlertCsv(THEFTS));
   for (const redact of [false, true]) {
-    const pieces = await exportCase(open.picture, 'json', { stories: [inbox(open).lone[0].id], redact });
+    const pieces = await exportCase(open.snapshot, 'json', { items: [inbox(open).lone[0].id], redact });
     expect(JSON.parse([...pieces].join('')).chains.map(({ nodes }) => nodes.length)).toEqual(Array(50).fill(1));
   }
 });
 
 describe('a verdict on a row', () => {
   test('moves it to Closed under the same id, or to In progress', async () => {
-    const open = await caseOf(
-      alertTable([...THEFTS, ...ATTACK.map(([minute, ...rest]) => [minute + 900 * DAY, ...rest])]),
+    const open = await createTestCase(
+      formatAlertCsv([...THEFTS, ...ATTACK_ROWS.map(([minute, ...rest]) => [minute + 900 * DAY, ...rest])]),
     );
     const { id } = inbox(open).lone[0];
     expect(inbox(open).counts).toMatchObject({ open: 2, escalated: 0, closed: 0 });
-    await act(open, { type: 'assign', owner: 'analyst', subjects: { stories: [id] } });
-    await judge(open, 'authorised', { stories: [id] });
+    await recordCommand(open, { type: 'assign', owner: 'analyst', subjects: { items: [id] } });
+    await recordVerdict(open, 'authorised', { items: [id] });
     expect(inbox(open).counts).toMatchObject({ open: 1, escalated: 0, closed: 1, mine: 0, all: 2 });
-    expect(itemsIn(open, 'closed')).toMatchObject([{ id, status: 'closed' }]);
-    expect(await exported(open, 'svg', [id])).toContain('and 38 more');
-    await judge(open, 'escalated', { stories: [id] });
+    expect(queryInboxRows(open, 'closed')).toMatchObject([{ id, status: 'closed' }]);
+    expect(await exportAsText(open, 'svg', [id])).toContain('and 38 more');
+    await recordVerdict(open, 'escalated', { items: [id] });
     expect(inbox(open).counts).toMatchObject({ open: 1, escalated: 1, closed: 0, mine: 1, all: 2 });
   });
 
   test('leaves later alerts open, in a row of their own', async () => {
-    const open = await caseOf(alertTable(THEFTS));
-    await judge(open, 'false-positive', { stories: [inbox(open).lone[0].id] });
+    const open = await createTestCase(formatAlertCsv(THEFTS));
+    await recordVerdict(open, 'false-positive', { items: [inbox(open).lone[0].id] });
     await open.add(
-      uploadsOf([{ name: 'later', text: alertTable([[900 * DAY, 'Credential dumping', '', '10.9.9.9']]) }]),
+      toUploads([{ name: 'later', text: formatAlertCsv([[900 * DAY, 'Credential dumping', '', '10.9.9.9']]) }]),
     );
     expect(inbox(open).lone).toMatchObject([{ detail: 'on 10.9.9.9', status: 'open' }]);
   });
 
   test('stops at what the row can show, and the rest take its place', async () => {
-    const open = await caseOf(alertTable(scattered(MOST_MEMBERS + 7, () => 'Mimikatz', 'critical')));
+    const open = await createTestCase(formatAlertCsv(scattered(MOST_MEMBERS + 7, () => 'Mimikatz', 'critical')));
     const [row] = inbox(open).lone;
-    await judge(open, 'true-positive', { stories: [row.id] });
+    await recordVerdict(open, 'true-positive', { items: [row.id] });
     expect((await judgedNodes(open)).size).toBe(MOST_MEMBERS);
-    expect(inbox(open).lone).toMatchObject([{ likeness: row.likeness, detail: 'on 7 devices · 7 bursts' }]);
+    expect(inbox(open).lone).toMatchObject([{ groupKey: row.groupKey, detail: 'on 7 devices · 7 bursts' }]);
   });
 
   test('reaches exactly the alerts that it shows, whatever was judged before and whatever the time range', async () => {
-    const text = alertTable([
+    const text = formatAlertCsv([
       ...THEFTS,
       ...scattered(45, (i) => `Anomaly in ${word(i)}`, 'low', 2),
       ...scattered(9, () => 'PLC stop', 'critical', 3),
     ]);
     const move = fc.record({ row: fc.nat(), step: fc.option(fc.nat()), days: fc.option(fc.nat(800)) });
-    const open = await caseOf(text);
+    const open = await createTestCase(text);
     await fc.assert(
       fc.asyncProperty(fc.array(move, { minLength: 1, maxLength: 5 }), async (moves) => {
         await open.change({ journal: [] });
@@ -102,13 +104,13 @@ describe('a verdict on a row', () => {
           const nodes = shownIn(open, item);
           expect(nodes.filter(({ id, start }) => expected.has(id) || start > period?.end)).toEqual([]);
           const meant = step === null ? nodes : [nodes[step % nodes.length]];
-          await judge(open, 'authorised', step === null ? { stories: [item.id] } : { nodes: [meant[0].id] });
+          await recordVerdict(open, 'authorised', step === null ? { items: [item.id] } : { nodes: [meant[0].id] });
           for (const { id } of meant) expected.add(id);
           expect(await judgedNodes(open)).toEqual(expected);
         }
-        const listed = itemsIn(open).flatMap((item) => shownIn(open, item).map(({ id }) => id));
+        const listed = queryInboxRows(open).flatMap((item) => shownIn(open, item).map(({ id }) => id));
         expect(listed.length).toBe(new Set(listed).size);
-        expect(listed.length).toBe((await rowsIn(open)).filter(({ node }) => node.state !== 'greyed').length);
+        expect(listed.length).toBe((await listAlertRows(open)).filter(({ node }) => node.state !== 'greyed').length);
       }),
       { seed: 1, numRuns: 8 },
     );

@@ -1,38 +1,41 @@
 // The site's memory is a file of the case, so a case reads the same later, whatever the site has learned since.
-import { forget } from '../../memory/forget';
-import { learn, type Triage } from '../../memory/learn';
+import { applyForgettings } from '../../memory/forget';
+import { addCaseToMemory, type VerdictsByBurst } from '../../memory/learn';
 import { listRenames, renameEnds } from '../../memory/rename';
-import { learnVolumes } from '../../memory/sensors/count';
-import { EMPTY_MEMORY, type Memory } from '../../model/memory';
-import { entriesOf } from '../../model/triage';
-import { uniteCompromises } from '../lessons/compromises';
-import type { Picture } from '../picture';
-import { findMemorySource } from './identity';
+import { addSensorVolumesToMemory } from '../../memory/sensors/count';
+import { EMPTY_MEMORY, type SiteMemory } from '../../model/memory';
+import { filterEntries } from '../../model/triage';
+import { mergeCompromises } from '../feedback/compromises';
+import type { CaseSnapshot } from '../case-snapshot';
+import { findMemorySource } from './memory-source';
 import { countSensorAlerts } from './sensors';
 
 /** A memory, by default the one that the case began with, with the case's alerts and verdicts counted in. */
 export function learnCase(
-  picture: Picture,
-  memory = findMemorySource(picture.sources)?.memory ?? EMPTY_MEMORY,
-): Memory {
-  const { derived, folded, lessons, entries, document } = picture;
+  snapshot: CaseSnapshot,
+  memory = findMemorySource(snapshot.sources)?.memory ?? EMPTY_MEMORY,
+): SiteMemory {
+  const { derived, folded, feedback, entries, document } = snapshot;
   const recalled = derived.folded.value.memory;
   const renamed = recalled ? renameEnds(memory, listRenames(recalled, folded)) : memory;
   // With the chains' own scores: a chain that only ranks lower must not be learned as normal for that.
-  const analysis = { ...derived.revised.value, marks: picture.analysis.marks };
-  const learned = learnVolumes(learn(renamed, analysis, readTriage(picture)), countSensorAlerts(picture));
+  const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
+  const learned = addSensorVolumesToMemory(
+    addCaseToMemory(renamed, analysis, readTriage(snapshot)),
+    countSensorAlerts(snapshot),
+  );
   return {
-    ...forget(
+    ...applyForgettings(
       learned,
-      entriesOf(entries, 'forget').map(({ action }) => action),
+      filterEntries(entries, 'forget').map(({ action }) => action),
     ),
-    compromises: uniteCompromises(memory.compromises, lessons.compromises, document.journal),
+    compromises: mergeCompromises(memory.compromises, feedback.compromises, document.journal),
   };
 }
 
-function readTriage({ document, matcher, verdicts }: Picture): Triage {
-  const bursts = entriesOf(document.journal, 'verdict').flatMap(({ action }) =>
-    action.steps.flatMap((match) => [...matcher.burstsOf(match)]),
+function readTriage({ document, matcher, verdicts }: CaseSnapshot): VerdictsByBurst {
+  const bursts = filterEntries(document.journal, 'verdict').flatMap(({ action }) =>
+    action.steps.flatMap((match) => [...matcher.findBursts(match)]),
   );
-  return new Map(bursts.map((burst) => [burst, verdicts.latestIn(burst)?.entry.action.verdict ?? null]));
+  return new Map(bursts.map((burst) => [burst, verdicts.getLatestForBurst(burst)?.entry.action.verdict ?? null]));
 }

@@ -1,34 +1,34 @@
 // The sites' memories that this browser keeps: which one a case is of, and learning a case into it.
 import { v4 as randomId } from 'uuid';
 import { readMemory, writeMemory } from '../../memory/file';
-import { measureLikeness, sketchAlerts, sketchMemory } from '../../memory/recognise';
+import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../memory/site-sketch';
 import { InputError } from '../../model/errors';
-import { EMPTY_MEMORY, summariseMemory, type Memory, type MemoryListing } from '../../model/memory';
-import { unwatched } from '../../model/task';
-import { inForce, type Entry } from '../../model/triage';
-import { listed } from '../../model/words';
+import { EMPTY_MEMORY, summariseMemory, type SiteMemory, type MemoryListing } from '../../model/memory';
+import { noCheckpoint } from '../../model/task';
+import { listEntriesInForce, type JournalEntry } from '../../model/triage';
+import { formatList } from '../../model/format';
 import type { MemoryFiles, MemoryStore, StoredMemory } from '../../storage/memory-store';
 import { distinct } from '../../table/sets';
-import { holdingsOf } from '../derive';
-import type { Picture } from '../picture';
-import { sourceOf, type Source } from '../sources';
-import { findMemoryId, findMemorySource, listNamedSites, toSourceKey } from './identity';
+import { collectCaseInputs } from '../derive';
+import type { CaseSnapshot } from '../case-snapshot';
+import { createSourceFromFile, type Source } from '../sources';
+import { findMemoryId, findMemorySource, listNamedSites, createMemorySourceKey } from './memory-source';
 import { learnCase } from './learn-case';
 
 export type MemoryStorage = Pick<MemoryStore, 'list' | 'read' | 'write' | 'delete'>;
 /** Without a revision, it has never been stored. */
-type Stored = Partial<StoredMemory> & { id: string };
+type MemoryRecord = Partial<StoredMemory> & { id: string };
 
 const MOST_CASES = 200;
 /** Memories that know this nearly as much of the alerts are taken for copies, and the newest is used. */
-const NEARLY = 0.02;
+const SIMILARITY_TOLERANCE = 0.02;
 
 const listInventorySites = (sources: readonly Source[]): string[] =>
   distinct(sources.flatMap(({ inventory }) => inventory?.devices.map(({ site }) => site) ?? [])).filter(Boolean);
 
-const overlap = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
+const hasOverlap = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
 
-const describe = (memory: Memory) => ({
+const summariseForListing = (memory: SiteMemory) => ({
   summary: summariseMemory(memory),
   updated: Date.now(),
   sites: memory.sites.filter(Boolean),
@@ -46,29 +46,33 @@ export class MemoryLibrary {
   }
 
   /** The memory of the site that these files evidently are of, other than the one that their own case began. */
-  async recognise(caseId: string, sources: readonly Source[], journal: readonly Entry[]): Promise<string | undefined> {
+  async findSiteMemoryId(
+    caseId: string,
+    sources: readonly Source[],
+    journal: readonly JournalEntry[],
+  ): Promise<string | undefined> {
     const others = (await this.list()).filter(({ id }) => id !== caseId);
     const named = listNamedSites(sources);
-    if (named.length) return others.find(({ sites }) => overlap(sites, named))?.id;
+    if (named.length) return others.find(({ sites }) => hasOverlap(sites, named))?.id;
     const inInventory = listInventorySites(sources);
     const candidates = others.filter(
-      ({ inventorySites }) => !inventorySites.length || !inInventory.length || overlap(inventorySites, inInventory),
+      ({ inventorySites }) => !inventorySites.length || !inInventory.length || hasOverlap(inventorySites, inInventory),
     );
     if (!candidates.length) return undefined;
-    const sketch = sketchAlerts(holdingsOf(sources, inForce(journal)));
-    const likenesses = candidates.map((candidate) => measureLikeness(sketch, candidate.sketch));
-    const highest = Math.max(...likenesses);
-    return highest ? candidates.find((_, at) => likenesses[at] >= highest - NEARLY)?.id : undefined;
+    const sketch = sketchAlerts(collectCaseInputs(sources, listEntriesInForce(journal)));
+    const similarities = candidates.map((candidate) => measureSiteSimilarity(sketch, candidate.sketch));
+    const highest = Math.max(...similarities);
+    return highest ? candidates.find((_, at) => similarities[at] >= highest - SIMILARITY_TOLERANCE)?.id : undefined;
   }
 
   /** The memory that a case is counted into. It may not exist yet, or may have been deleted. */
-  async findTarget({ document, sources }: Picture): Promise<string | undefined> {
+  async findTargetMemoryId({ document, sources }: CaseSnapshot): Promise<string | undefined> {
     const source = findMemorySource(sources);
     if (source) return findMemoryId(source) ?? source.key;
     if (document.memoryChoice === 'none' || !sources.some(({ alerts }) => alerts?.count)) return undefined;
     if ((await this.store.list()).some(({ id }) => id === document.id)) return document.id;
     // A case that comes from a file keeps its analysis, but its site need not have a second memory for that.
-    return (await this.recognise(document.id, sources, document.journal)) ?? document.id;
+    return (await this.findSiteMemoryId(document.id, sources, document.journal)) ?? document.id;
   }
 
   /** As a source for a case, without what it has learned from that very case where that can be told apart. */
@@ -98,16 +102,19 @@ export class MemoryLibrary {
     return this.store.delete(id);
   }
 
-  async learn(picture: Picture): Promise<void> {
-    const target = await this.findTarget(picture);
-    if (target !== undefined) await this.update(target, (stored) => this.countIn(picture, stored));
+  async learn(snapshot: CaseSnapshot): Promise<void> {
+    const target = await this.findTargetMemoryId(snapshot);
+    if (target !== undefined) await this.update(target, (stored) => this.learnIntoMemory(snapshot, stored));
     for (const { id, lastCase } of await this.list())
-      if (id !== target && lastCase === picture.document.id) await this.withdraw(id, lastCase);
+      if (id !== target && lastCase === snapshot.document.id) await this.unlearnCase(id, lastCase);
   }
 
   /** A case replaces its own last count, so that a wrong file or time zone leaves no trace once it is corrected. */
-  private async countIn(picture: Picture, { id, revision, listing }: Stored): Promise<Change | undefined> {
-    const { document, sources } = picture;
+  private async learnIntoMemory(
+    snapshot: CaseSnapshot,
+    { id, revision, listing }: MemoryRecord,
+  ): Promise<MemoryUpdate | undefined> {
+    const { document, sources } = snapshot;
     const isDeleted = revision !== undefined && !listing;
     if (isDeleted || listing?.learned.some((other) => other.id === document.id && other.changed === document.changed))
       return undefined;
@@ -115,16 +122,16 @@ export class MemoryLibrary {
     // A live source's alerts expire from the case, and must stay in the memory.
     const which = isAgain && !document.feeds.length ? 'before' : 'latest';
     const base = listing ? await this.store.read(id, which) : findMemorySource(sources)?.file.blob;
-    const memory = learnCase(picture, base ? await readMemory(base) : EMPTY_MEMORY);
+    const memory = learnCase(snapshot, base ? await readMemory(base) : EMPTY_MEMORY);
     const inventorySites = distinct([...(listing?.inventorySites ?? []), ...listInventorySites(sources)]);
     const sites = [...listNamedSites(sources), ...inventorySites];
     return {
       listing: {
-        ...describe(memory),
-        name: listing?.name ?? (listed(distinct(sites)) || `Site of ${document.name || 'an untitled case'}`),
+        ...summariseForListing(memory),
+        name: listing?.name ?? (formatList(distinct(sites)) || `Site of ${document.name || 'an untitled case'}`),
         inventorySites,
         lastCase: document.id,
-        learned: [...withoutCase(listing, document.id), { id: document.id, changed: document.changed }].slice(
+        learned: [...listOtherLearnedCases(listing, document.id), { id: document.id, changed: document.changed }].slice(
           -MOST_CASES,
         ),
       },
@@ -133,28 +140,28 @@ export class MemoryLibrary {
   }
 
   /** For a case that turns out to be of another site. */
-  private async withdraw(id: string, caseId: string): Promise<void> {
+  private async unlearnCase(id: string, caseId: string): Promise<void> {
     const blob = await this.store.read(id, 'before');
     if (!blob) return this.store.delete(id, true);
-    const described = describe(await readMemory(blob));
+    const described = summariseForListing(await readMemory(blob));
     const latest = new Blob([await blob.arrayBuffer()]);
     await this.update(id, ({ listing }) => {
       if (listing?.lastCase !== caseId) return undefined;
       return {
-        listing: { ...listing, ...described, lastCase: undefined, learned: withoutCase(listing, caseId) },
+        listing: { ...listing, ...described, lastCase: undefined, learned: listOtherLearnedCases(listing, caseId) },
         files: { latest, before: undefined },
       };
     });
   }
 
-  private async find(id: string): Promise<Stored | undefined> {
+  private async find(id: string): Promise<MemoryRecord | undefined> {
     return (await this.store.list()).find((stored) => stored.id === id);
   }
 
   /** Works the change out again if another tab has written meanwhile. */
   private async update(
     id: string,
-    change: (stored: Stored) => Promise<Change | undefined> | Change | undefined,
+    change: (stored: MemoryRecord) => Promise<MemoryUpdate | undefined> | MemoryUpdate | undefined,
   ): Promise<void> {
     for (;;) {
       const stored = (await this.find(id)) ?? { id };
@@ -164,15 +171,18 @@ export class MemoryLibrary {
   }
 }
 
-interface Change {
+interface MemoryUpdate {
   listing: MemoryListing;
   files: MemoryFiles;
 }
 
-const withoutCase = (listing: MemoryListing | undefined, caseId: string): MemoryListing['learned'] =>
+const listOtherLearnedCases = (listing: MemoryListing | undefined, caseId: string): MemoryListing['learned'] =>
   listing?.learned.filter(({ id }) => id !== caseId) ?? [];
 
 async function createSource(id: string, name: string, blob = writeMemory(EMPTY_MEMORY)): Promise<Source> {
   const file = { name: name ? `Memory: ${name}` : 'A new memory', blob, modified: 0 };
-  return { ...(await sourceOf(file, { holds: 'memory' }, [], unwatched)), key: toSourceKey(id) };
+  return {
+    ...(await createSourceFromFile(file, { holds: 'memory' }, [], noCheckpoint)),
+    key: createMemorySourceKey(id),
+  };
 }

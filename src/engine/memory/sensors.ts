@@ -1,14 +1,14 @@
 // Warnings of sensors that have gone silent or changed their volume, for the page, the command line and the report.
-import type { Folded } from '../../analysis/fold';
+import type { FoldedAlerts } from '../../analysis/fold';
 import { compareSensors, type SensorChange } from '../../memory/sensors/compare';
-import { countAlerts, type SensorCounts } from '../../memory/sensors/count';
+import { countAlertsBySensor, type SensorCounts } from '../../memory/sensors/count';
 import type { Sensor } from '../../model/memory';
-import { plainTime } from '../../model/time';
-import { counted, listed, numeral, quoted } from '../../model/words';
+import { formatUtcTime } from '../../model/time';
+import { formatCount, formatList, formatNumber, quoteText } from '../../model/format';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
-import type { Picture } from '../picture';
-import { oncePerPart } from './once-per-part';
+import type { CaseSnapshot } from '../case-snapshot';
+import { memoizeBySelector } from './memoize-by-selector';
 
 const MOST_HOSTS_NAMED = 6;
 
@@ -19,34 +19,34 @@ const KIND_NAMES: Record<Sensor['kind'], string> = {
   host: 'The host',
 };
 
-const getFolded = ({ folded }: Picture): Folded => folded;
+const getFolded = ({ folded }: CaseSnapshot): FoldedAlerts => folded;
 
-export const countSensorAlerts = oncePerPart(getFolded, ({ folded, sources }): SensorCounts[] =>
-  countAlerts(folded, new Map(sources.map(({ file, summary }) => [file.name, summary.format]))),
+export const countSensorAlerts = memoizeBySelector(getFolded, ({ folded, sources }): SensorCounts[] =>
+  countAlertsBySensor(folded, new Map(sources.map(({ file, summary }) => [file.name, summary.format]))),
 );
 
-export const warnOfSensors = oncePerPart(getFolded, (picture): string[] => {
-  const { memory } = picture.derived.folded.value;
-  const changes = memory ? compareSensors(memory, picture.folded, countSensorAlerts(picture)) : [];
+export const listSensorWarnings = memoizeBySelector(getFolded, (snapshot): string[] => {
+  const { memory } = snapshot.derived.folded.value;
+  const changes = memory ? compareSensors(memory, snapshot.folded, countSensorAlerts(snapshot)) : [];
   // Hosts fall silent together, when what collects their alerts does.
   const groups = groupBy(changes, (change) => (change.kind === 'host' ? change.site : change));
   return Array.from(groups.values(), (same) => (same.length > 1 ? describeHosts(same) : describeChange(same[0])));
 });
 
-const atSite = ({ site }: Sensor): string => (site ? ` at ${quoted(site)}` : '');
+const formatSiteSuffix = ({ site }: Sensor): string => (site ? ` at ${quoteText(site)}` : '');
 
 function describeChange(change: SensorChange): string {
-  const sensor = `${KIND_NAMES[change.kind]} ${quoted(change.name)}${atSite(change)}`;
-  const earlier = `each of ${counted(change.days, 'earlier day')}`;
+  const sensor = `${KIND_NAMES[change.kind]} ${quoteText(change.name)}${formatSiteSuffix(change)}`;
+  const earlier = `each of ${formatCount(change.days, 'earlier day')}`;
   if (change.change === 'silent')
-    return `${sensor} has been silent since ${plainTime(change.since)}. It had alerts in those hours on ${earlier}.`;
+    return `${sensor} has been silent since ${formatUtcTime(change.since)}. It had alerts in those hours on ${earlier}.`;
   const { alerts, hours, least, most } = change;
-  const usual = least === most ? numeral(most) : `${numeral(least)} to ${numeral(most)}`;
-  return `${sensor} has changed its volume sharply: ${counted(alerts, 'alert')} in the last ${counted(hours, 'hour')}, far ${change.change} than the ${usual} in those hours on ${earlier}.`;
+  const usual = least === most ? formatNumber(most) : `${formatNumber(least)} to ${formatNumber(most)}`;
+  return `${sensor} has changed its volume sharply: ${formatCount(alerts, 'alert')} in the last ${formatCount(hours, 'hour')}, far ${change.change} than the ${usual} in those hours on ${earlier}.`;
 }
 
 function describeHosts(hosts: SensorChange[]): string {
   const since = Math.max(...hosts.map((host) => (host.change === 'silent' ? host.since : 0)));
-  const names = hosts.map(({ name }) => quoted(name)).sort(compareText);
-  return `${counted(hosts.length, 'host')}${atSite(hosts[0])} have been silent since ${plainTime(since)} or before: ${listed(names, MOST_HOSTS_NAMED)}. Each had alerts in those hours on every earlier day.`;
+  const names = hosts.map(({ name }) => quoteText(name)).sort(compareText);
+  return `${formatCount(hosts.length, 'host')}${formatSiteSuffix(hosts[0])} have been silent since ${formatUtcTime(since)} or before: ${formatList(names, MOST_HOSTS_NAMED)}. Each had alerts in those hours on every earlier day.`;
 }

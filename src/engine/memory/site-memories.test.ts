@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { tools, uploadsOf } from '../../testing/engine';
-import { rememberDays, ROUTINE, tableOfDay } from '../../testing/memory';
-import { ATTACK } from '../../testing/triage';
+import { tools, toUploads } from '../../testing/engine';
+import { rememberDays, ROUTINE_ROWS, formatDayCsv } from '../../testing/memory';
+import { ATTACK_ROWS } from '../../testing/triage';
 import { Case } from '../case';
 import { SiteMemories } from './site-memories';
 
@@ -30,20 +30,20 @@ async function openTab(storage, ...files) {
     (text) => warnings.push(text),
   );
   const open = await Case.open(tools);
-  open.complete = (next, before) => memories.complete(next, before);
+  open.completeInputs = (next, before) => memories.attachMemory(next, before);
   async function save() {
-    await open.change({ changed: open.picture.document.changed + 1 });
-    memories.learnSoon(open.picture);
-    await memories.settle();
+    await open.change({ changed: open.snapshot.document.changed + 1 });
+    memories.scheduleLearning(open.snapshot);
+    await memories.flushLearning();
   }
-  await open.add(uploadsOf(files));
-  const daysRecalled = () => open.picture.sources.find(({ memory }) => memory)?.memory.days.length;
+  await open.add(toUploads(files));
+  const daysRecalled = () => open.snapshot.sources.find(({ memory }) => memory)?.memory.days.length;
   return { open, memories, save, warnings, daysRecalled };
 }
 
 async function withDays(count) {
   const storage = createStorage();
-  for (let day = 0; day < count; day++) await (await openTab(storage, tableOfDay(day))).save();
+  for (let day = 0; day < count; day++) await (await openTab(storage, formatDayCsv(day))).save();
   return storage;
 }
 
@@ -55,16 +55,16 @@ test('the next case starts with the memory, which is the one that the command li
   const storage = await withDays(3);
   expect(await latestText(storage)).toBe(await rememberDays(3));
   const scan = Array.from({ length: 50 }, (_, host) => [40, 'Port scan', '10.0.1.1', `10.0.7.${host + 1}`]);
-  expect((await openTab(storage, tableOfDay(3, [...ROUTINE, ...ATTACK, ...scan]))).daysRecalled()).toBe(3);
+  expect((await openTab(storage, formatDayCsv(3, [...ROUTINE_ROWS, ...ATTACK_ROWS, ...scan]))).daysRecalled()).toBe(3);
 });
 
 test('another site with the same addresses and some of the same alerts gets a memory of its own', async () => {
   const storage = await withDays(2);
   const other = await openTab(
     storage,
-    tableOfDay(
+    formatDayCsv(
       2,
-      ROUTINE.map((row) => (row[1].startsWith('TLS') ? row.with(1, 'DNS query') : row)),
+      ROUTINE_ROWS.map((row) => (row[1].startsWith('TLS') ? row.with(1, 'DNS query') : row)),
     ),
   );
   await other.save();
@@ -74,18 +74,18 @@ test('another site with the same addresses and some of the same alerts gets a me
 test('a site’s name decides, also when it is given late, and the wrong memory keeps nothing', async () => {
   const storage = await withDays(2);
   const before = await latestText(storage);
-  const north = await openTab(storage, tableOfDay(2));
+  const north = await openTab(storage, formatDayCsv(2));
   await north.save();
   await north.open.configure('file1', { site: 'North' });
   await north.save();
   expect([north.daysRecalled(), await latestText(storage)]).toEqual([undefined, before]);
-  const named = (site) => openTab(storage, { text: tableOfDay(3, ATTACK), options: { site } });
+  const named = (site) => openTab(storage, { text: formatDayCsv(3, ATTACK_ROWS), options: { site } });
   expect([(await named('North')).daysRecalled(), (await named('South')).daysRecalled()]).toEqual([1, undefined]);
 });
 
 test('a file that is removed from its case is taken out of the memory', async () => {
   const storage = await withDays(2);
-  const { open, save } = await openTab(storage, tableOfDay(2), tableOfDay(9, ATTACK));
+  const { open, save } = await openTab(storage, formatDayCsv(2), formatDayCsv(9, ATTACK_ROWS));
   await save();
   await open.remove('file2');
   await save();
@@ -94,17 +94,17 @@ test('a file that is removed from its case is taken out of the memory', async ()
 
 test('two tabs that learn at once both count', async () => {
   const storage = await withDays(2);
-  const tabs = await Promise.all([2, 3].map((day) => openTab(storage, tableOfDay(day))));
+  const tabs = await Promise.all([2, 3].map((day) => openTab(storage, formatDayCsv(day))));
   await Promise.all(tabs.map(({ save }) => save()));
   expect(await latestText(storage)).toBe(await rememberDays(4));
 });
 
 test('a memory that is removed from a case stays out, and a deleted one does not come back', async () => {
   const storage = await withDays(2);
-  const { open, memories, save, daysRecalled } = await openTab(storage, tableOfDay(2));
+  const { open, memories, save, daysRecalled } = await openTab(storage, formatDayCsv(2));
   await save();
-  await open.remove(open.picture.sources.at(-1).file.name);
-  await open.add(uploadsOf([tableOfDay(3)]));
+  await open.remove(open.snapshot.sources.at(-1).file.name);
+  await open.add(toUploads([formatDayCsv(3)]));
   await save();
   expect([daysRecalled(), await daysStored(storage)]).toEqual([undefined, [2]]);
   const [{ id }] = await storage.list();
@@ -116,18 +116,18 @@ test('a memory that is removed from a case stays out, and a deleted one does not
 
 test('a dropped memory takes the place of the browser’s, and is kept', async () => {
   const storage = await withDays(1);
-  const { open, save, daysRecalled } = await openTab(storage, tableOfDay(4));
-  await open.add(uploadsOf([await rememberDays(3)]));
+  const { open, save, daysRecalled } = await openTab(storage, formatDayCsv(4));
+  await open.add(toUploads([await rememberDays(3)]));
   await save();
-  expect([open.picture.sources.length, daysRecalled(), await daysStored(storage)]).toEqual([2, 3, [1, 4]]);
-  expect((await openTab(storage, tableOfDay(5))).daysRecalled()).toBe(4);
+  expect([open.snapshot.sources.length, daysRecalled(), await daysStored(storage)]).toEqual([2, 3, [1, 4]]);
+  expect((await openTab(storage, formatDayCsv(5))).daysRecalled()).toBe(4);
 });
 
 test('a storage that fails costs the case nothing, and says so once', async () => {
   const storage = { ...(await withDays(1)), read: async () => new Blob(['{']) };
-  const { open, save, warnings } = await openTab(storage, tableOfDay(1));
+  const { open, save, warnings } = await openTab(storage, formatDayCsv(1));
   await save();
   await save();
-  expect(open.picture.sources).toHaveLength(1);
+  expect(open.snapshot.sources).toHaveLength(1);
   expect(warnings).toEqual([expect.stringContaining('goes without'), expect.stringContaining('has not learned')]);
 });

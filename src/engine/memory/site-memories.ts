@@ -1,10 +1,10 @@
 // The open case's side of the browser's memories: it starts with its site's, and is counted into it once it is saved.
 import { InputError } from '../../model/errors';
-import { describeFailure } from '../autosaver';
-import type { Case, CaseInputs } from '../case';
-import type { Picture } from '../picture';
+import { describeStorageFailure } from '../saving/autosaver';
+import type { Case, CaseContents } from '../case';
+import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
-import { findMemoryId, findMemorySource, listNamedSites } from './identity';
+import { findMemoryId, findMemorySource, listNamedSites } from './memory-source';
 import type { MemoryLibrary, MemoryStorage } from './library';
 
 /** A stored memory by its id, a new one, or none. */
@@ -18,18 +18,18 @@ const countAlerts = (sources: readonly Source[]): number =>
   sources.reduce((sum, { alerts }) => sum + (alerts?.count ?? 0), 0);
 
 /** A live source changes the case every second, and is looked at anew only each time that its alerts have doubled. */
-function tellsMore(sources: readonly Source[], before: readonly Source[]): boolean {
+function hasSignificantNewAlerts(sources: readonly Source[], before: readonly Source[]): boolean {
   const hasNewFile = sources.some((source) => source.options.feed === undefined && !before.includes(source));
   return hasNewFile || Math.clz32(countAlerts(sources)) !== Math.clz32(countAlerts(before));
 }
 
-const withMemory = (sources: readonly Source[], source?: Source): Source[] => [
+const replaceMemorySource = (sources: readonly Source[], source?: Source): Source[] => [
   ...sources.filter(({ memory }) => !memory),
   ...(source ? [source] : []),
 ];
 
 export class SiteMemories {
-  private waiting?: Picture;
+  private waiting?: CaseSnapshot;
   private timer?: ReturnType<typeof setTimeout>;
   private running = Promise.resolve();
   private delay = LEAST_DELAY;
@@ -41,99 +41,103 @@ export class SiteMemories {
     private readonly warn: (text: string) => void,
   ) {}
 
-  learnSoon(picture: Picture): void {
-    this.waiting = picture;
+  scheduleLearning(snapshot: CaseSnapshot): void {
+    this.waiting = snapshot;
     // A run of verdicts is learned once, when it pauses. A live source never pauses.
-    if (this.timer && picture.document.feeds.length) return;
+    if (this.timer && snapshot.document.feeds.length) return;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.settle(), this.delay);
+    this.timer = setTimeout(() => void this.flushLearning(), this.delay);
   }
 
   /** Learns what is waiting at once. */
-  settle(): Promise<void> {
-    const picture = this.waiting;
+  flushLearning(): Promise<void> {
+    const snapshot = this.waiting;
     clearTimeout(this.timer);
     this.timer = undefined;
     this.waiting = undefined;
-    if (picture) this.running = this.running.then(() => this.learn(picture));
+    if (snapshot) this.running = this.running.then(() => this.learn(snapshot));
     return this.running;
   }
 
   /** Gives a case whose files change the memory that they call for. It never fails: the case can do without. */
-  async complete(next: CaseInputs, before: CaseInputs): Promise<CaseInputs> {
+  async attachMemory(next: CaseContents, before: CaseContents): Promise<CaseContents> {
     const { document, sources } = next;
     const used = findMemorySource(sources);
     if (used?.key !== findMemorySource(before.sources)?.key)
-      return { document: { ...document, memoryChoice: used ? 'chosen' : 'none' }, sources: withMemory(sources, used) };
+      return {
+        document: { ...document, memoryChoice: used ? 'chosen' : 'none' },
+        sources: replaceMemorySource(sources, used),
+      };
     if (!countAlerts(sources) || document.memoryChoice === 'none') return next;
     try {
       return { document, sources: await this.findSources(next, before, used) };
     } catch (error) {
-      this.warn(`The case goes without the site’s memory, because ${describeFailure(error)}.`);
+      this.warn(`The case goes without the site’s memory, because ${describeStorageFailure(error)}.`);
       return next;
     }
   }
 
   async choose(open: Case, choice: MemoryChoice): Promise<void> {
-    const { document, sources } = open.picture;
-    if (choice === 'none') return open.change({ memoryChoice: 'none' }, withMemory(sources));
-    const library = await this.openSettled();
+    const { document, sources } = open.snapshot;
+    if (choice === 'none') return open.change({ memoryChoice: 'none' }, replaceMemorySource(sources));
+    const library = await this.flushAndOpenLibrary();
     const source = choice === 'new' ? await library?.createEmpty() : await library?.toSource(choice.id, document.id);
     if (!source) throw new InputError('That memory is not in this browser.');
-    await open.change({}, withMemory(sources, source));
+    await open.change({}, replaceMemorySource(sources, source));
   }
 
   /** For a case that the analyst has said is the same site's next. */
-  async carryOver(from: Picture, open: Case): Promise<void> {
+  async carryOver(from: CaseSnapshot, open: Case): Promise<void> {
     if (from.document.memoryChoice === 'none') return this.choose(open, 'none');
-    const library = await this.openSettled();
-    const id = await library?.findTarget(from);
-    const source = id === undefined ? undefined : await library?.toSource(id, open.picture.document.id);
-    if (source) await open.change({}, withMemory(open.picture.sources, source));
+    const library = await this.flushAndOpenLibrary();
+    const id = await library?.findTargetMemoryId(from);
+    const source = id === undefined ? undefined : await library?.toSource(id, open.snapshot.document.id);
+    if (source) await open.change({}, replaceMemorySource(open.snapshot.sources, source));
   }
 
   /** Memories may be stored, and none is yet. */
   async isEmpty(): Promise<boolean> {
-    await this.settle();
+    await this.flushLearning();
     return (await this.storage()?.list())?.length === 0;
   }
 
   /** With everything that has been saved counted in. Nothing while nothing may be stored. */
-  async openSettled(): Promise<MemoryLibrary | undefined> {
-    await this.settle();
-    return this.open();
+  async flushAndOpenLibrary(): Promise<MemoryLibrary | undefined> {
+    await this.flushLearning();
+    return this.openLibrary();
   }
 
   private async findSources(
-    { document, sources }: CaseInputs,
-    before: CaseInputs,
+    { document, sources }: CaseContents,
+    before: CaseContents,
     used?: Source,
   ): Promise<readonly Source[]> {
     const isChosen = document.memoryChoice === 'chosen';
     const isFirst = !countAlerts(before.sources);
     const isSameSite = listNamedSites(sources).join() === listNamedSites(before.sources).join();
     if (used && !isFirst && (isChosen || isSameSite)) return sources;
-    if (isSameSite && !tellsMore(sources, before.sources)) return sources;
+    if (isSameSite && !hasSignificantNewAlerts(sources, before.sources)) return sources;
     // Most of the library's code is not fetched for a browser that has no memory yet.
-    const library = (await this.storage()?.list())?.length ? await this.open() : undefined;
+    const library = (await this.storage()?.list())?.length ? await this.openLibrary() : undefined;
     // A chosen memory may have learned more while the case waited for its first alerts.
-    const id = used && isChosen ? findMemoryId(used) : await library?.recognise(document.id, sources, document.journal);
+    const id =
+      used && isChosen ? findMemoryId(used) : await library?.findSiteMemoryId(document.id, sources, document.journal);
     const source = id === undefined ? undefined : await library?.toSource(id, document.id);
-    return source || (used && !isChosen) ? withMemory(sources, source) : sources;
+    return source || (used && !isChosen) ? replaceMemorySource(sources, source) : sources;
   }
 
-  private async open(): Promise<MemoryLibrary | undefined> {
+  private async openLibrary(): Promise<MemoryLibrary | undefined> {
     const storage = this.storage();
     return storage && new (await import('./library')).MemoryLibrary(storage);
   }
 
-  private async learn(picture: Picture): Promise<void> {
+  private async learn(snapshot: CaseSnapshot): Promise<void> {
     const start = performance.now();
     try {
-      await (await this.open())?.learn(picture);
+      await (await this.openLibrary())?.learn(snapshot);
       this.lastFailure = undefined;
     } catch (error) {
-      const cause = describeFailure(error);
+      const cause = describeStorageFailure(error);
       if (cause !== this.lastFailure) this.warn(`The site’s memory has not learned this case, because ${cause}.`);
       this.lastFailure = cause;
     }

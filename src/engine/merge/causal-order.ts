@@ -1,8 +1,8 @@
 // A journal is a list, but after a merge some of its entries were made without knowledge of each other.
-import type { Entry } from '../../model/triage';
-import { entryOf } from '../../table/groups';
+import type { JournalEntry } from '../../model/triage';
+import { getOrCreate } from '../../table/groups';
 
-export interface Ordered<T> {
+export interface CausalNode<T> {
   id: string;
   item: T;
   /** The ids of what must come before it. */
@@ -10,14 +10,16 @@ export interface Ordered<T> {
 }
 
 /** Each after its parents, and otherwise by `compare`. Where the parents form a circle, `compare` breaks it. */
-export function sortCausally<T>(nodes: Ordered<T>[], compare: (a: T, b: T) => number): Ordered<T>[] {
+export function sortCausally<T>(nodes: CausalNode<T>[], compare: (a: T, b: T) => number): CausalNode<T>[] {
   const ranked = nodes.toSorted((a, b) => compare(a.item, b.item));
   const waitingFor = ranked.map(({ parents }) => parents.size);
   const children = new Map<string, number[]>();
-  ranked.forEach(({ parents }, rank) => parents.forEach((parent) => entryOf(children, parent, () => []).push(rank)));
+  ranked.forEach(({ parents }, rank) =>
+    parents.forEach((parent) => getOrCreate(children, parent, () => []).push(rank)),
+  );
   const left = new Set(ranked.keys());
   const ready = new Set([...left].filter((rank) => !waitingFor[rank]));
-  const sorted: Ordered<T>[] = [];
+  const sorted: CausalNode<T>[] = [];
   while (left.size) {
     const rank = [...(ready.size ? ready : left)].reduce((a, b) => Math.min(a, b));
     ready.delete(rank);
@@ -30,7 +32,7 @@ export function sortCausally<T>(nodes: Ordered<T>[], compare: (a: T, b: T) => nu
 }
 
 /** For each entry, the latest ones that its author had seen. */
-export function findParents(journal: readonly Entry[]): Map<string, string[]> {
+export function findParents(journal: readonly JournalEntry[]): Map<string, string[]> {
   const parents = new Map<string, string[]>();
   const heads = new Set<string>();
   for (const { id, after } of journal) {
@@ -43,7 +45,7 @@ export function findParents(journal: readonly Entry[]): Map<string, string[]> {
 }
 
 /** The inverse of `findParents`: an entry names its parents only if it does not follow all that stand before it. */
-export function writeParents(sorted: Ordered<Entry>[]): Entry[] {
+export function writeParents(sorted: CausalNode<JournalEntry>[]): JournalEntry[] {
   const placed = new Set<string>();
   const heads = new Set<string>();
   return sorted.map(({ id, item: { after: _, ...entry }, parents }) => {
@@ -57,10 +59,10 @@ export function writeParents(sorted: Ordered<Entry>[]): Entry[] {
 }
 
 /** Says whether the author of one entry had seen another. */
-export type HasSeen = (later: Entry, earlier: Entry) => boolean;
+export type HasSeen = (later: JournalEntry, earlier: JournalEntry) => boolean;
 
 /** By vector clocks, with one place for each unbroken line of entries. */
-export function traceCausality(journal: readonly Entry[]): HasSeen {
+export function traceCausality(journal: readonly JournalEntry[]): HasSeen {
   const stamps = new Map<string, { line: number; clock: number[] }>();
   const lengths: number[] = [];
   for (const [id, parents] of findParents(journal)) {

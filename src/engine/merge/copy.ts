@@ -1,23 +1,23 @@
 import { compareText } from '../../table/order';
-import type { CaseInputs } from '../case';
-import { sha256Of, type Source } from '../sources';
-import { canonicalJson } from './journals';
+import type { CaseContents } from '../case';
+import { computeBlobSha256, type Source } from '../sources';
+import { toCanonicalJson } from './journals';
 
 /** One analyst's copy of a case. */
-export type Copy = CaseInputs;
+export type CaseCopy = CaseContents;
 
 /** One file, as each of two copies has it. */
-export type Duplicate = [ours: Source, theirs: Source];
+export type DuplicateSourcePair = [ours: Source, theirs: Source];
 
 /** Files that were added to each copy by itself, and so have two keys. */
-export async function findDuplicates(ours: Copy, theirs: Copy): Promise<Duplicate[]> {
-  const onlyIn = (one: Copy, other: Copy): Source[] =>
+export async function findDuplicateSources(ours: CaseCopy, theirs: CaseCopy): Promise<DuplicateSourcePair[]> {
+  const listOnlyIn = (one: CaseCopy, other: CaseCopy): Source[] =>
     one.sources.filter(({ key, options }) => !options.feed && !other.sources.some((source) => source.key === key));
-  const unpaired = new Set(onlyIn(theirs, ours));
-  const duplicates: Duplicate[] = [];
-  for (const source of onlyIn(ours, theirs)) {
+  const unpaired = new Set(listOnlyIn(theirs, ours));
+  const duplicates: DuplicateSourcePair[] = [];
+  for (const source of listOnlyIn(ours, theirs)) {
     for (const other of unpaired) {
-      if (!(await areAlike(source, other))) continue;
+      if (!(await haveSameContent(source, other))) continue;
       duplicates.push([source, other]);
       unpaired.delete(other);
       break;
@@ -26,33 +26,38 @@ export async function findDuplicates(ours: Copy, theirs: Copy): Promise<Duplicat
   return duplicates;
 }
 
-async function areAlike(one: Source, other: Source): Promise<boolean> {
+async function haveSameContent(one: Source, other: Source): Promise<boolean> {
   const sites = [one.options.site, other.options.site];
   if (one.file.blob.size !== other.file.blob.size || (sites.every(Boolean) && sites[0] !== sites[1])) return false;
-  return (await sha256Of(one.file.blob)) === (await sha256Of(other.file.blob));
+  return (await computeBlobSha256(one.file.blob)) === (await computeBlobSha256(other.file.blob));
 }
 
 /** A site's next case takes the last one's inventory and rules along, so only these tell one case from another. */
-export const isOfOneCase = ({ alerts, telemetry }: Source): boolean => Boolean(alerts ?? telemetry);
+export const isCaseSpecificSource = ({ alerts, telemetry }: Source): boolean => Boolean(alerts ?? telemetry);
 
-export async function areCopies(ours: Copy, theirs: Copy): Promise<boolean> {
+export async function areCopiesOfSameCase(ours: CaseCopy, theirs: CaseCopy): Promise<boolean> {
   if (ours.document.id === theirs.document.id) return true;
   const keys = new Set(ours.sources.map(({ key }) => key));
-  if (theirs.sources.some((source) => isOfOneCase(source) && keys.has(source.key))) return true;
+  if (theirs.sources.some((source) => isCaseSpecificSource(source) && keys.has(source.key))) return true;
   // The one part of a live source gets a new key whenever it grows.
   const feeds = new Set(ours.document.feeds.map(({ name, address }) => `${name} ${address}`));
   if (theirs.document.feeds.some(({ name, address }) => feeds.has(`${name} ${address}`))) return true;
-  return (await findDuplicates(ours, theirs)).some(([source]) => isOfOneCase(source));
+  return (await findDuplicateSources(ours, theirs)).some(([source]) => isCaseSpecificSource(source));
 }
 
 /** Settings have no history. Each that one copy has set is kept, and where both have, that of the one changed last. */
-export function mergeSettings<T extends object>(ours: T, theirs: T, lead: number, defaults: Partial<T> = {}): T {
+export function mergeSettings<T extends object>(
+  ours: T,
+  theirs: T,
+  changedDelta: number,
+  defaults: Partial<T> = {},
+): T {
   const merged = { ...theirs, ...ours };
   for (const key of Object.keys(merged) as (keyof T)[]) {
     const isSet = (value: unknown): boolean => value !== undefined && value !== defaults[key];
     const prefersOurs =
       isSet(ours[key]) && isSet(theirs[key])
-        ? (lead || compareText(canonicalJson(ours[key]), canonicalJson(theirs[key]))) >= 0
+        ? (changedDelta || compareText(toCanonicalJson(ours[key]), toCanonicalJson(theirs[key]))) >= 0
         : isSet(ours[key]);
     merged[key] = prefersOurs ? ours[key] : theirs[key];
   }

@@ -3,43 +3,43 @@
 import type { CaseDocument } from '../../model/case';
 import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
 import type { Checkpoint } from '../../model/task';
-import { entriesOf, inForce, undoneIn, type Entry } from '../../model/triage';
-import { listed, quoted } from '../../model/words';
+import { filterEntries, listEntriesInForce, findUndoneIds, type JournalEntry } from '../../model/triage';
+import { formatList, quoteText } from '../../model/format';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
-import { moveSites } from '../judgements/carry-over';
-import { findMemorySource } from '../memory/identity';
+import { renameSitesInJournal } from '../judgements/carry-over';
+import { findMemorySource } from '../memory/memory-source';
 import type { Source } from '../sources';
-import { findDuplicates, mergeSettings, type Copy } from './copy';
-import { yieldFeeds } from './feeds';
-import { canonicalJson, mergeJournals } from './journals';
-import { mergeSources, unifyKeys } from './sources';
+import { findDuplicateSources, mergeSettings, type CaseCopy } from './copy';
+import { dropOutdatedFeeds } from './feeds';
+import { toCanonicalJson, mergeJournals } from './journals';
+import { mergeSources, unifySourceKeys } from './sources';
 
-export interface Merged extends Copy {
+export interface MergedCase extends CaseCopy {
   /** Where the copies disagreed on something other than a verdict. */
   warnings: string[];
 }
 
-export async function mergeCopies(one: Copy, another: Copy, checkpoint: Checkpoint): Promise<Merged> {
+export async function mergeCopies(one: CaseCopy, another: CaseCopy, checkpoint: Checkpoint): Promise<MergedCase> {
   await checkpoint({ doing: 'Merging' });
   // A case has one memory, and is learned into it. Another browser's must not take the place of this one's.
   const memory = findMemorySource(another.sources);
   const hasOtherMemory = memory !== undefined && memory.key !== findMemorySource(one.sources)?.key;
   const other = { ...another, sources: another.sources.filter((source) => !hasOtherMemory || !source.memory) };
-  const duplicates = await findDuplicates(one, other);
-  const ours = await yieldFeeds(unifyKeys(one, duplicates, 0), other);
-  const theirs = await yieldFeeds(unifyKeys(other, duplicates, 1), one);
-  const lead = ours.document.changed - theirs.document.changed;
-  const sources = await mergeSources(ours, theirs, lead, checkpoint);
+  const duplicates = await findDuplicateSources(one, other);
+  const ours = await dropOutdatedFeeds(unifySourceKeys(one, duplicates, 0), other);
+  const theirs = await dropOutdatedFeeds(unifySourceKeys(other, duplicates, 1), one);
+  const changedDelta = ours.document.changed - theirs.document.changed;
+  const sources = await mergeSources(ours, theirs, changedDelta, checkpoint);
   const [ourJournal, theirJournal] = [ours, theirs].map((copy) =>
-    moveSites(copy.document.journal, copy.sources, sources),
+    renameSitesInJournal(copy.document.journal, copy.sources, sources),
   );
   const feeds = new Map([...theirs.document.feeds, ...ours.document.feeds].map((feed) => [feed.name, feed]));
   const document: CaseDocument = {
     ...ours.document,
     changed: Math.max(ours.document.changed, theirs.document.changed),
-    settings: mergeSettings(ours.document.settings, theirs.document.settings, lead, DEFAULT_MATRIX_SETTINGS),
+    settings: mergeSettings(ours.document.settings, theirs.document.settings, changedDelta, DEFAULT_MATRIX_SETTINGS),
     journal: mergeJournals(ourJournal, theirJournal),
     feeds: [...feeds.values()].sort((a, b) => compareText(a.name, b.name)),
     seen: mergeSeen([...ours.document.seen, ...theirs.document.seen]),
@@ -48,9 +48,9 @@ export async function mergeCopies(one: Copy, another: Copy, checkpoint: Checkpoi
     ...(hasOtherMemory
       ? ['The other copy used another memory of the site. The merged case does not take it over.']
       : []),
-    ...warnOfOptions(ours, theirs, sources),
-    ...warnOfSettings(ours, theirs, document),
-    ...warnOfRules(document.journal, [ourJournal, theirJournal]),
+    ...listOptionWarnings(ours, theirs, sources),
+    ...listSettingWarnings(ours, theirs, document),
+    ...listRuleWarnings(document.journal, [ourJournal, theirJournal]),
   ];
   return { document, sources, warnings };
 }
@@ -62,32 +62,34 @@ function mergeSeen(readers: CaseDocument['seen']): CaseDocument['seen'] {
   ).sort((a, b) => compareText(a.by, b.by));
 }
 
-function warnOfOptions(ours: Copy, theirs: Copy, sources: Source[]): string[] {
+function listOptionWarnings(ours: CaseCopy, theirs: CaseCopy, sources: Source[]): string[] {
   return sources.flatMap(({ key, file, options }) => {
     const [one, other] = [ours, theirs].map((copy) => copy.sources.find((source) => source.key === key)?.options);
     if (!one || !other) return [];
     const differing = (Object.keys(options) as (keyof typeof options)[])
-      .filter((name) => canonicalJson(one[name]) !== canonicalJson(other[name]))
+      .filter((name) => toCanonicalJson(one[name]) !== toCanonicalJson(other[name]))
       .map(
-        (name) => `${name} ${quoted(typeof options[name] === 'string' ? options[name] : canonicalJson(options[name]))}`,
+        (name) =>
+          `${name} ${quoteText(typeof options[name] === 'string' ? options[name] : toCanonicalJson(options[name]))}`,
       );
-    return differing.length ? `The copies read ${file.name} differently. It now has ${listed(differing, 6)}.` : [];
+    return differing.length ? `The copies read ${file.name} differently. It now has ${formatList(differing, 6)}.` : [];
   });
 }
 
-function warnOfSettings(ours: Copy, theirs: Copy, { settings }: CaseDocument): string[] {
-  if (canonicalJson(ours.document.settings) === canonicalJson(theirs.document.settings)) return [];
+function listSettingWarnings(ours: CaseCopy, theirs: CaseCopy, { settings }: CaseDocument): string[] {
+  if (toCanonicalJson(ours.document.settings) === toCanonicalJson(theirs.document.settings)) return [];
   return [
     `The copies set the matrix differently. It now has ρ = ${settings.rho} and the ${settings.reference} reference.`,
   ];
 }
 
 /** An edit stays in force even if the other copy has meanwhile edited or removed the same rule. */
-function warnOfRules(merged: Entry[], journals: Entry[][]): string[] {
-  const byId = new Map(entriesOf(merged, 'rule').map((entry) => [entry.id, entry]));
-  const isEndedIn = (journal: Entry[], id: string): boolean =>
-    undoneIn(journal).has(id) || inForce(journal).some(({ action }) => 'replaces' in action && action.replaces === id);
-  return entriesOf(inForce(merged), 'rule').flatMap(({ id, summary, action }) => {
+function listRuleWarnings(merged: JournalEntry[], journals: JournalEntry[][]): string[] {
+  const byId = new Map(filterEntries(merged, 'rule').map((entry) => [entry.id, entry]));
+  const isEndedIn = (journal: JournalEntry[], id: string): boolean =>
+    findUndoneIds(journal).has(id) ||
+    listEntriesInForce(journal).some(({ action }) => 'replaces' in action && action.replaces === id);
+  return filterEntries(listEntriesInForce(merged), 'rule').flatMap(({ id, summary, action }) => {
     const unaware = journals.find((journal) => !journal.some((entry) => entry.id === id));
     const earlier = new Set([action.replaces]);
     for (const replaced of earlier) earlier.add(byId.get(replaced ?? '')?.action.replaces);

@@ -1,17 +1,17 @@
-import { withoutRows, type Entry, type Match, type Rows } from '../../model/triage';
+import { omitFingerprints, type JournalEntry, type StepMatch, type RowFingerprints } from '../../model/triage';
 import { compareText } from '../../table/order';
-import { findParents, sortCausally, writeParents, type Ordered } from './causal-order';
+import { findParents, sortCausally, writeParents, type CausalNode } from './causal-order';
 
 /** Every entry of both, each after all that its author had seen. Clocks decide only what that leaves open. */
-export function mergeJournals(one: readonly Entry[], other: readonly Entry[]): Entry[] {
-  const nodes = new Map<string, Ordered<Entry>>();
+export function mergeJournals(one: readonly JournalEntry[], other: readonly JournalEntry[]): JournalEntry[] {
+  const nodes = new Map<string, CausalNode<JournalEntry>>();
   for (const journal of [one, other]) {
     const parents = findParents(journal);
     for (const { after: _, ...entry } of journal) {
       const known = nodes.get(entry.id);
       nodes.set(entry.id, {
         id: entry.id,
-        item: known ? reconcile(known.item, entry) : entry,
+        item: known ? reconcileEntries(known.item, entry) : entry,
         parents: new Set([...(known?.parents ?? []), ...(parents.get(entry.id) ?? [])]),
       });
     }
@@ -20,7 +20,7 @@ export function mergeJournals(one: readonly Entry[], other: readonly Entry[]): E
 }
 
 /** The same for equal values, in whatever order their keys stand. */
-export const canonicalJson = (value: unknown): string =>
+export const toCanonicalJson = (value: unknown): string =>
   JSON.stringify(value, (_, item: unknown) =>
     item && typeof item === 'object' && !Array.isArray(item)
       ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b)))
@@ -28,28 +28,32 @@ export const canonicalJson = (value: unknown): string =>
   );
 
 /** A copy may have rewritten an entry to keep its meaning, as when a file left. It then holds the rows of both. */
-function reconcile(one: Entry, other: Entry): Entry {
-  const [first, second] = [one, other].map((entry) => canonicalJson(withoutRows(entry)));
+function reconcileEntries(one: JournalEntry, other: JournalEntry): JournalEntry {
+  const [first, second] = [one, other].map((entry) => toCanonicalJson(omitFingerprints(entry)));
   const fuller = (first.length - second.length || compareText(first, second)) >= 0 ? one : other;
   const { action } = fuller;
   if (!('steps' in action)) return fuller;
-  const rowsAt = (entry: Entry, step: number) => ('steps' in entry.action ? entry.action.steps.at(step)?.rows : []);
-  const steps = action.steps.map((match, i): Match => ({
+  const getStepRows = (entry: JournalEntry, step: number) =>
+    'steps' in entry.action ? entry.action.steps.at(step)?.rows : [];
+  const steps = action.steps.map((match, i): StepMatch => ({
     ...match,
-    rows: uniteRows(rowsAt(one, i), rowsAt(other, i)),
+    rows: mergeRows(getStepRows(one, i), getStepRows(other, i)),
   }));
   return { ...fuller, action: { ...action, steps } };
 }
 
-function uniteRows(one?: Rows[], other?: Rows[]): Rows[] | undefined {
-  if (!one || !other || canonicalJson(one) === canonicalJson(other)) return one ?? other;
-  const byText = new Map([...one, ...other].map((rows) => [canonicalJson(rows), rows]));
+function mergeRows(one?: RowFingerprints[], other?: RowFingerprints[]): RowFingerprints[] | undefined {
+  if (!one || !other || toCanonicalJson(one) === toCanonicalJson(other)) return one ?? other;
+  const byText = new Map([...one, ...other].map((rows) => [toCanonicalJson(rows), rows]));
   return [...byText].sort(([a], [b]) => compareText(a, b)).map(([, rows]) => rows);
 }
 
 /** For entries whose alerts now lie in a file of another key. */
-export function renameOrigins(journal: readonly Entry[], names: ReadonlyMap<string, string>): Entry[] {
-  const rename = (rows: Rows): Rows => ({ ...rows, origin: names.get(rows.origin) ?? rows.origin });
+export function renameOrigins(journal: readonly JournalEntry[], names: ReadonlyMap<string, string>): JournalEntry[] {
+  const rename = (rows: RowFingerprints): RowFingerprints => ({
+    ...rows,
+    origin: names.get(rows.origin) ?? rows.origin,
+  });
   return journal.map((entry) => {
     const { action } = entry;
     if (!names.size || !('steps' in action)) return entry;

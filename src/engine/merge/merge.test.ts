@@ -1,10 +1,17 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { unwatched } from '../../model/task';
-import { alertTable, caseOf, reportOf, tools, uploadsOf } from '../../testing/engine';
-import { act, ATTACK, itemsIn, judge, nodeId, verdictsIn } from '../../testing/triage';
+import { noCheckpoint } from '../../model/task';
+import { formatAlertCsv, createTestCase, exportReport, tools, toUploads } from '../../testing/engine';
+import {
+  recordCommand,
+  ATTACK_ROWS,
+  queryInboxRows,
+  recordVerdict,
+  findNodeId,
+  listAlertVerdicts,
+} from '../../testing/triage';
 import { Case } from '../case';
-import { writeCaseFile } from '../case-files';
+import { writeCaseFile } from '../saving/case-files';
 import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
 import { NO_STORAGE, Workspace } from '../workspace';
@@ -42,26 +49,31 @@ test('journals merge commutatively, associatively and idempotently, lose no entr
   );
 });
 
-const fork = ({ picture }) => Case.open(tools, picture.document, [...picture.sources]);
+const fork = ({ snapshot }) => Case.open(tools, snapshot.document, [...snapshot.sources]);
 
 async function merged(one, other) {
-  const { document, sources, warnings } = await mergeCopies(one.picture, other.picture, unwatched);
+  const { document, sources, warnings } = await mergeCopies(one.snapshot, other.snapshot, noCheckpoint);
   return Object.assign(await Case.open(tools, document, [...sources]), { warnings });
 }
 
-const judgeAll = (open, verdict, note?) => judge(open, verdict, { stories: [itemsIn(open)[0].id] }, note);
-const later = (n) => alertTable([[600 * (n + 1), 'Port scan', '10.0.9.9', `10.0.3.${n}`]]);
+const judgeAll = (open, verdict, note?) => recordVerdict(open, verdict, { items: [queryInboxRows(open)[0].id] }, note);
+const later = (n) => formatAlertCsv([[600 * (n + 1), 'Port scan', '10.0.9.9', `10.0.3.${n}`]]);
 
 test('cases merge commutatively and idempotently, and lose no entry, file or verdict', async () => {
-  const base = await caseOf(alertTable(ATTACK));
+  const base = await createTestCase(formatAlertCsv(ATTACK_ROWS));
   const moves = {
     async verdict(open, n) {
-      const { nodes } = await reportOf(open);
+      const { nodes } = await exportReport(open);
       const observed = nodes.filter(({ state }) => state !== 'recovered');
-      await judge(open, n % 2 ? 'escalated' : 'false-positive', { nodes: [observed[n % observed.length].id] }, `${n}`);
+      await recordVerdict(
+        open,
+        n % 2 ? 'escalated' : 'false-positive',
+        { nodes: [observed[n % observed.length].id] },
+        `${n}`,
+      );
     },
-    undo: (open) => act(open, { type: 'undo', entry: open.picture.document.journal.at(-1)?.id }),
-    add: (open, n) => open.add(uploadsOf([{ name: 'today', text: later(n % 2) }])),
+    undo: (open) => recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal.at(-1)?.id }),
+    add: (open, n) => open.add(toUploads([{ name: 'today', text: later(n % 2) }])),
     zone: (open, n) => open.configure('file1', n % 2 ? { site: `site ${n}` } : { clockOffset: n }),
   };
   const work = fc.array(fc.tuple(fc.constantFrom('verdict', 'verdict', 'undo', 'add', 'zone'), fc.nat(3)), {
@@ -69,24 +81,25 @@ test('cases merge commutatively and idempotently, and lose no entry, file or ver
   });
   await fc.assert(
     fc.asyncProperty(work, work, async (...works) => {
-      const [a, b] = [await fork(base), await fork(base)];
+      const a = await fork(base);
+      const b = await fork(base);
       for (const [i, open] of [a, b].entries()) {
         for (const [move, n] of works[i])
           await moves[move](open, n).catch((error) => expect(error.message).toMatch(/already|no longer/));
       }
       const both = await merged(a, b);
-      const report = await reportOf(both);
-      expect(await reportOf(await merged(b, a))).toEqual(report);
-      expect(await reportOf(await merged(both, b))).toEqual(report);
-      const { document, sources, verdicts, anchors, entries } = both.picture;
-      const ids = (...opens) => new Set(opens.flatMap(({ picture }) => picture.document.journal.map(({ id }) => id)));
+      const report = await exportReport(both);
+      expect(await exportReport(await merged(b, a))).toEqual(report);
+      expect(await exportReport(await merged(both, b))).toEqual(report);
+      const { document, sources, verdicts, anchors, entries } = both.snapshot;
+      const ids = (...opens) => new Set(opens.flatMap(({ snapshot }) => snapshot.document.journal.map(({ id }) => id)));
       expect([ids(both), document.journal.length]).toEqual([ids(a, b), ids(a, b).size]);
       const texts = async (all) => new Set(await Promise.all(all.map(({ file }) => file.blob.text())));
-      expect(await texts(sources)).toEqual(await texts([...a.picture.sources, ...b.picture.sources]));
+      expect(await texts(sources)).toEqual(await texts([...a.snapshot.sources, ...b.snapshot.sources]));
       const disputed = verdicts.conflicts.flatMap(({ alerts }) => alerts);
       for (const match of entries.flatMap(({ action }) => action.steps)) {
-        const [alert] = anchors.alertsOf(match);
-        expect(Boolean(verdicts.onAlert(alert)) !== disputed.includes(alert)).toBe(true);
+        const [alert] = anchors.getMatchAlerts(match);
+        expect(Boolean(verdicts.getForAlert(alert)) !== disputed.includes(alert)).toBe(true);
       }
     }),
     { seed: 1, numRuns: 12 },
@@ -95,74 +108,81 @@ test('cases merge commutatively and idempotently, and lose no entry, file or ver
 
 describe('verdicts', () => {
   test('that conflict leave their alerts open until one is chosen, also in the other copy', async () => {
-    const day = await caseOf(alertTable(ATTACK));
+    const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     const night = await fork(day);
     await judgeAll(day, 'false-positive');
-    await judge(night, 'escalated', { nodes: [await nodeId(night, 'SMB')] }, 'Called the control room');
+    await recordVerdict(night, 'escalated', { nodes: [await findNodeId(night, 'SMB')] }, 'Called the control room');
     const both = await merged(day, night);
-    expect(await verdictsIn(both)).toEqual(['false-positive', 'false-positive', '-', 'false-positive']);
-    expect(itemsIn(both, 'open')).toHaveLength(1);
+    expect(await listAlertVerdicts(both)).toEqual(['false-positive', 'false-positive', '-', 'false-positive']);
+    expect(queryInboxRows(both, 'open')).toHaveLength(1);
 
-    const [{ id, sides, nodes }] = QUERIES.conflicts(both.picture).shown;
+    const [{ id, sides, nodes }] = QUERIES.conflicts(both.snapshot).shown;
     expect(nodes).toMatchObject([{ threat: 'SMB exploit', isDisputed: true }]);
-    await act(both, { type: 'settle', conflict: id, entry: sides.find(({ note }) => note).entry });
+    await recordCommand(both, { type: 'settle', conflict: id, entry: sides.find(({ note }) => note).entry });
     for (const open of [both, await merged(day, both)]) {
-      expect(await verdictsIn(open)).toEqual(['false-positive', 'false-positive', 'escalated', 'false-positive']);
-      expect(QUERIES.conflicts(open.picture).total).toBe(0);
+      expect(await listAlertVerdicts(open)).toEqual([
+        'false-positive',
+        'false-positive',
+        'escalated',
+        'false-positive',
+      ]);
+      expect(QUERIES.conflicts(open.snapshot).total).toBe(0);
     }
-    await act(both, { type: 'undo', entry: both.picture.document.journal.at(-1).id });
-    expect(QUERIES.conflicts(both.picture).total).toBe(1);
+    await recordCommand(both, { type: 'undo', entry: both.snapshot.document.journal.at(-1).id });
+    expect(QUERIES.conflicts(both.snapshot).total).toBe(1);
   });
 
   test('do not conflict if they agree, or if one was given over the other, whatever the clocks say', async () => {
-    const day = await caseOf(alertTable(ATTACK));
-    const subjects = { stories: [itemsIn(day)[0].id] };
-    await day.record({ type: 'verdict', verdict: 'authorised', subjects }, { by: '', note: '', at: 1e12 });
+    const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
+    const subjects = { items: [queryInboxRows(day)[0].id] };
+    await day.recordCommand({ type: 'verdict', verdict: 'authorised', subjects }, { by: '', note: '', at: 1e12 });
     const night = await fork(day);
     await judgeAll(night, 'escalated');
     const third = await fork(day);
     await judgeAll(third, 'escalated');
-    expect(new Set(await verdictsIn(await merged(await merged(day, night), third)))).toEqual(new Set(['escalated']));
+    expect(new Set(await listAlertVerdicts(await merged(await merged(day, night), third)))).toEqual(
+      new Set(['escalated']),
+    );
   });
 });
 
 test('a rule that one copy removed and the other edited is told of', async () => {
-  const day = await caseOf(alertTable(ATTACK));
-  const draft = { node: await nodeId(day, 'SMB'), keeps: { threat: true }, start: 0, end: 2e12 };
-  await act(day, { type: 'rule', draft });
-  const replaces = day.picture.document.journal[0].id;
+  const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
+  const draft = { node: await findNodeId(day, 'SMB'), keeps: { threat: true }, start: 0, end: 2e12 };
+  await recordCommand(day, { type: 'rule', draft });
+  const replaces = day.snapshot.document.journal[0].id;
   const night = await fork(day);
-  await act(night, { type: 'rule', draft: { ...draft, replaces, end: 3e12 } });
+  await recordCommand(night, { type: 'rule', draft: { ...draft, replaces, end: 3e12 } });
   expect((await merged(day, night)).warnings).toEqual([]);
-  await act(day, { type: 'remove-rule', replaces });
+  await recordCommand(day, { type: 'remove-rule', replaces });
   expect((await merged(day, night)).warnings).toEqual([expect.stringContaining('Both copies changed one rule')]);
 });
 
 test('a case keeps its own memory of the site', async () => {
-  const day = await caseOf(alertTable(ATTACK));
+  const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
   const night = await fork(day);
-  await night.put({ name: 'memory', blob: await writeMemory(learnCase(night.picture)), modified: 0 });
+  await night.putGeneratedFile({ name: 'memory', blob: await writeMemory(learnCase(night.snapshot)), modified: 0 });
   const both = await merged(day, night);
-  expect([both.picture.sources, both.warnings]).toEqual([day.picture.sources, [expect.stringContaining('memory')]]);
-  expect((await merged(night, day)).picture.sources).toEqual(night.picture.sources);
+  expect([both.snapshot.sources, both.warnings]).toEqual([day.snapshot.sources, [expect.stringContaining('memory')]]);
+  expect((await merged(night, day)).snapshot.sources).toEqual(night.snapshot.sources);
 });
 
 test('of a live source that both followed, the longer is kept, with any alert that only the other has', async () => {
   async function following(rows, modified) {
     const options = { feed: 'ids', holds: 'alerts' };
-    const open = await caseOf({ name: 'ids #1', text: alertTable(rows), options, modified });
+    const open = await createTestCase({ name: 'ids #1', text: formatAlertCsv(rows), options, modified });
     await open.change({ feeds: [{ name: 'ids', address: 'a', parts: 1, gaps: [], expired: {} }] });
     return open;
   }
-  const longer = await following(ATTACK.slice(0, 3), 2);
-  const behind = await merged(await following(ATTACK.slice(0, 2), 1), longer);
-  expect(behind.picture.sources).toEqual(longer.picture.sources);
+  const longer = await following(ATTACK_ROWS.slice(0, 3), 2);
+  const behind = await merged(await following(ATTACK_ROWS.slice(0, 2), 1), longer);
+  expect(behind.snapshot.sources).toEqual(longer.snapshot.sources);
 
-  const apart = await following([ATTACK[0], ATTACK[3]], 1);
-  await judge(apart, 'escalated', { threats: ['Credential dumping'] });
+  const apart = await following([ATTACK_ROWS[0], ATTACK_ROWS[3]], 1);
+  await recordVerdict(apart, 'escalated', { threats: ['Credential dumping'] });
   for (const both of [await merged(apart, longer), await merged(await merged(longer, apart), apart)]) {
-    expect(await verdictsIn(both)).toEqual(['-', '-', '-', 'escalated']);
-    expect(both.picture.sources.map(({ file }) => file.name)).toEqual(['ids #1 (2)', 'ids #1']);
+    expect(await listAlertVerdicts(both)).toEqual(['-', '-', '-', 'escalated']);
+    expect(both.snapshot.sources.map(({ file }) => file.name)).toEqual(['ids #1 (2)', 'ids #1']);
   }
 });
 
@@ -170,17 +190,17 @@ test('a copy of the open case is offered for merging, and the site’s next case
   const offers = [];
   const offerMerge = async (offer) => (offers.push(offer), 'merge');
   const workspace = new Workspace({ tools, storage: NO_STORAGE, warn() {}, offerMerge });
-  await workspace.add(uploadsOf([alertTable(ATTACK), 'name,ip\npc,10.0.1.1\n']));
-  const night = await fork(await workspace.current());
+  await workspace.add(toUploads([formatAlertCsv(ATTACK_ROWS), 'name,ip\npc,10.0.1.1\n']));
+  const night = await fork(await workspace.getOpenCase());
   await judgeAll(night, 'escalated');
-  const file = { name: 'night', blob: await writeCaseFile(night.picture, 1, unwatched), modified: 0 };
+  const file = { name: 'night', blob: await writeCaseFile(night.snapshot, 1, noCheckpoint), modified: 0 };
   await workspace.add([file]);
   await workspace.add([file]);
   expect(offers).toMatchObject([{ entries: 1, authors: ['analyst'], isAlike: false }, { isAlike: true }]);
-  expect((await workspace.current()).picture.document.journal).toHaveLength(1);
+  expect((await workspace.getOpenCase()).snapshot.document.journal).toHaveLength(1);
 
-  await workspace.start(true);
-  await workspace.add([...uploadsOf([later(1)])]);
+  await workspace.startNewCase(true);
+  await workspace.add([...toUploads([later(1)])]);
   await workspace.add([file]);
   expect(offers).toHaveLength(2);
 });

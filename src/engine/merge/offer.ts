@@ -1,7 +1,7 @@
 import type { CaseDocument, StoredSource } from '../../model/case';
 import { distinct } from '../../table/sets';
-import type { Copy } from './copy';
-import { canonicalJson } from './journals';
+import type { CaseCopy } from './copy';
+import { toCanonicalJson } from './journals';
 
 export type MergeChoice = 'merge' | 'separate' | 'cancel';
 
@@ -24,14 +24,14 @@ export interface CaseOutline {
   sources: readonly Pick<StoredSource, 'key' | 'options'>[];
 }
 
-export function compareCopies(ours: CaseOutline, theirs: Copy): Omit<MergeOffer, 'file' | 'isOpen'> {
+export function compareCopies(ours: CaseOutline, theirs: CaseCopy): Omit<MergeOffer, 'file' | 'isOpen'> {
   const known = new Set(ours.document.journal.map(({ id }) => id));
   const entries = theirs.document.journal.filter(({ id }) => !known.has(id));
-  const options = new Map(ours.sources.map((source) => [source.key, canonicalJson(source.options)]));
+  const options = new Map(ours.sources.map((source) => [source.key, toCanonicalJson(source.options)]));
   const sources = theirs.sources.filter(({ memory }) => !memory);
   const isSetAlike =
-    canonicalJson(ours.document.settings) === canonicalJson(theirs.document.settings) &&
-    sources.every((source) => options.get(source.key) === canonicalJson(source.options));
+    toCanonicalJson(ours.document.settings) === toCanonicalJson(theirs.document.settings) &&
+    sources.every((source) => options.get(source.key) === toCanonicalJson(source.options));
   const added = sources.filter(({ key }) => !options.has(key));
   return {
     into: ours.document.name,

@@ -1,47 +1,53 @@
 import type { Analysis } from '../../analysis/analyse';
-import { findRulesOn } from '../../analysis/explain/node';
+import { findGreyingRules } from '../../analysis/explain/node';
 import { GREY_REASONS, isGreyed, type GreyReason } from '../../analysis/grey';
 import { SEVERITIES } from '../../model/alerts';
-import { unwatched } from '../../model/task';
+import { noCheckpoint } from '../../model/task';
 import type { Period } from '../../model/time';
-import { indexesWhere, lowerBound } from '../../table/columns';
-import { oncePer } from '../../table/groups';
-import { judgementIn } from '../judgements/verdicts';
-import type { Picture } from '../picture';
-import { chronologyOf, search } from '../search';
-import { nodeOf } from '../views';
-import { createBins } from './bins';
+import { findIndexes, lowerBound } from '../../table/columns';
+import { memoize } from '../../table/groups';
+import { toJudgement } from '../judgements/verdict-index';
+import type { CaseSnapshot } from '../case-snapshot';
+import { getAlertChronology, searchAlerts } from '../search';
+import { buildNodeView } from './views';
+import { createTimelineBins } from './bins';
 
 const TIMELINE_BINS = 240;
 
 /** Short enough for a column. A burst's details have the sentence. */
-const WHY_GREYED: Partial<Record<GreyReason, string>> = {
+const GREY_REASON_LABELS: Partial<Record<GreyReason, string>> = {
   futile: 'Cannot work there',
   unfitting: 'Low in the matrix',
   habitual: 'Habitual',
   known: 'Under a rule',
 };
 
-export interface Page {
+export interface PageRequest {
   from: number;
   count: number;
   period?: Period;
 }
 
 /** One screenful of the alerts that match a search. */
-export async function alerts(picture: Picture, text: string, page: Page & { zone?: string }, checkpoint = unwatched) {
+export async function queryAlerts(
+  snapshot: CaseSnapshot,
+  text: string,
+  page: PageRequest & { zone?: string },
+  checkpoint = noCheckpoint,
+) {
   const { from, count, period, zone = 'UTC' } = page;
-  const { time } = chronologyOf(picture.folded);
-  const all = await search({ picture, zone, checkpoint }, text);
-  const position = (moment: number): number => lowerBound(all.length, (at) => time[all[at]], moment);
-  const found = period ? all.subarray(position(period.start), position(period.end + 0.001)) : all;
+  const { time } = getAlertChronology(snapshot.folded);
+  const all = await searchAlerts({ snapshot, zone, checkpoint }, text);
+  const findPosition = (moment: number): number => lowerBound(all.length, (at) => time[all[at]], moment);
+  const found = period ? all.subarray(findPosition(period.start), findPosition(period.end + 0.001)) : all;
   const rows = Array.from(found.subarray(from, from + count), (alert) => {
-    const { file, row } = picture.locate(alert);
+    const { file, row } = snapshot.locateAlert(alert);
     const { port, severity } = file.table.columns;
-    const node = nodeOf(picture, picture.stepAt(picture.folded.burstOf[alert]));
-    const ruling = picture.verdicts.onAlert(alert);
-    const holdsAll = picture.anchors.weightOf(alert, ruling?.match) === picture.anchors.weightOf(alert);
-    const judgement = ruling && holdsAll ? judgementIn(ruling.entry) : undefined;
+    const node = buildNodeView(snapshot, snapshot.getStep(snapshot.folded.burstByAlert[alert]));
+    const alertVerdict = snapshot.verdicts.getForAlert(alert);
+    const holdsAll =
+      snapshot.anchors.getAlertWeight(alert, alertVerdict?.match) === snapshot.anchors.getAlertWeight(alert);
+    const judgement = alertVerdict && holdsAll ? toJudgement(alertVerdict.entry) : undefined;
     return {
       alert,
       node,
@@ -55,46 +61,46 @@ export async function alerts(picture: Picture, text: string, page: Page & { zone
   return { search: text, total: found.length, from, rows };
 }
 
-const greyedBursts = oncePer(({ greyReasons }: Analysis) =>
-  indexesWhere(greyReasons.length, (burst) => isGreyed(greyReasons[burst])),
+const listGreyedBursts = memoize(({ greyReasons }: Analysis) =>
+  findIndexes(greyReasons.length, (burst) => isGreyed(greyReasons[burst])),
 );
 
-function greyedIn({ analysis }: Picture, period?: Period): Uint32Array {
-  const all = greyedBursts(analysis);
+function listGreyedInPeriod({ analysis }: CaseSnapshot, period?: Period): Uint32Array {
+  const all = listGreyedBursts(analysis);
   const { start, end } = analysis.bursts;
   return period ? all.filter((burst) => start[burst] <= period.end && end[burst] >= period.start) : all;
 }
 
 /** The greyed bursts of each threat, the most first. */
-export function greyedThreats(picture: Picture, period?: Period) {
-  const { bursts, threats } = picture.analysis;
+export function queryGreyedThreats(snapshot: CaseSnapshot, period?: Period) {
+  const { bursts, threats } = snapshot.analysis;
   const counts = new Uint32Array(threats.length);
-  for (const burst of greyedIn(picture, period)) counts[bursts.threat[burst]]++;
+  for (const burst of listGreyedInPeriod(snapshot, period)) counts[bursts.threat[burst]]++;
   return threats
     .flatMap(({ name }, threat) => (counts[threat] ? [{ name, bursts: counts[threat] }] : []))
     .sort((a, b) => b.bursts - a.bursts);
 }
 
-export function greyed(picture: Picture, threat: string | undefined, { from, count, period }: Page) {
-  const { bursts, threats, greyReasons } = picture.analysis;
+export function queryGreyed(snapshot: CaseSnapshot, threat: string | undefined, { from, count, period }: PageRequest) {
+  const { bursts, threats, greyReasons } = snapshot.analysis;
   const wanted = threats.findIndex(({ name }) => name === threat);
-  const all = greyedIn(picture, period);
+  const all = listGreyedInPeriod(snapshot, period);
   const found = threat === undefined ? all : all.filter((burst) => bursts.threat[burst] === wanted);
   const rows = Array.from(found.subarray(from, from + count), (burst) => ({
-    node: nodeOf(picture, picture.stepAt(burst)),
+    node: buildNodeView(snapshot, snapshot.getStep(burst)),
     why:
-      findRulesOn(picture.analysis, burst)
+      findGreyingRules(snapshot.analysis, burst)
         .flatMap(({ note }) => (note ? `Rule: ${note}` : []))
-        .at(0) ?? WHY_GREYED[GREY_REASONS[greyReasons[burst]]],
+        .at(0) ?? GREY_REASON_LABELS[GREY_REASONS[greyReasons[burst]]],
   }));
   return { total: found.length, from, rows };
 }
 
-const histogramOf = oncePer(({ bursts, greyReasons }: Analysis) => {
-  const { bins, add } = createBins(bursts.period, TIMELINE_BINS);
+const computeHistogram = memoize(({ bursts, greyReasons }: Analysis) => {
+  const { bins, add } = createTimelineBins(bursts.period, TIMELINE_BINS);
   for (let burst = 0; burst < bursts.count; burst++) add(bursts.start[burst], isGreyed(greyReasons[burst]));
   return bins;
 });
 
 /** Bursts over time. */
-export const timeline = ({ analysis }: Picture) => histogramOf(analysis);
+export const queryTimeline = ({ analysis }: CaseSnapshot) => computeHistogram(analysis);

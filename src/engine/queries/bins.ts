@@ -1,14 +1,14 @@
 import type { Period } from '../../model/time';
 
-export interface Bin extends Period {
+export interface TimelineBin extends Period {
   greyed: number;
   other: number;
 }
 
 /** Equal stretches of a period, and a way to count into them. */
-export function createBins({ start, end }: Period, count: number) {
+export function createTimelineBins({ start, end }: Period, count: number) {
   const width = Math.max(1, end - start + 1) / count;
-  const bins = Array.from({ length: count }, (_, i): Bin => ({
+  const bins = Array.from({ length: count }, (_, i): TimelineBin => ({
     start: start + i * width,
     end: start + (i + 1) * width,
     greyed: 0,

@@ -1,21 +1,27 @@
 // The code for detectors is loaded when the first of these is asked.
-import type { Picture } from '../picture';
+import type { CaseSnapshot } from '../case-snapshot';
 
-type Answers = typeof import('../detection/answers');
+type DetectorQueries = typeof import('../detection/queries');
 
-const lazily =
-  <N extends keyof Answers>(name: N) =>
-  async (picture: Picture, ...args: Answers[N] extends (picture: Picture, ...rest: infer A) => unknown ? A : never) => {
-    const answer = (await import('../detection/answers'))[name] as (picture: Picture, ...rest: unknown[]) => unknown;
-    return answer(picture, ...args) as ReturnType<Answers[N]>;
+const createLazyQuery =
+  <N extends keyof DetectorQueries>(name: N) =>
+  async (
+    snapshot: CaseSnapshot,
+    ...args: DetectorQueries[N] extends (snapshot: CaseSnapshot, ...rest: infer A) => unknown ? A : never
+  ) => {
+    const answer = (await import('../detection/queries'))[name] as (
+      snapshot: CaseSnapshot,
+      ...rest: unknown[]
+    ) => unknown;
+    return answer(snapshot, ...args) as ReturnType<DetectorQueries[N]>;
   };
 
-export const workshop = lazily('workshop');
-export const survey = lazily('survey');
-export const detector = lazily('detector');
-export const why = lazily('why');
-export const chainImportance = lazily('chainImportance');
-export const episodes = lazily('episodes');
-export const curve = lazily('curve');
-export const ruleTrial = lazily('ruleTrial');
-export const ruleFor = lazily('ruleFor');
+export const detectorsAndTables = createLazyQuery('queryDetectorsAndTables');
+export const survey = createLazyQuery('queryTelemetrySurvey');
+export const detector = createLazyQuery('queryDetector');
+export const predictionExplanation = createLazyQuery('queryPredictionExplanation');
+export const chainImportance = createLazyQuery('queryChainImportance');
+export const episodes = createLazyQuery('queryTwinEpisodes');
+export const twinCurve = createLazyQuery('queryTwinCurve');
+export const twinRulePreview = createLazyQuery('queryTwinRulePreview');
+export const suggestedTwinRule = createLazyQuery('querySuggestedTwinRule');

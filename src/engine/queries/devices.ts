@@ -1,23 +1,23 @@
 import type { Analysis } from '../../analysis/analyse';
 import { LISTED, PRIVATE, UNLISTED } from '../../analysis/devices/directory';
-import { titleOf } from '../../analysis/explain/chain';
+import { formatChainTitle } from '../../analysis/explain/chain';
 import { formatReason } from '../../analysis/explain/sentences';
 import { isGreyed } from '../../analysis/grey';
-import { cellOf } from '../../analysis/matrix';
+import { getCellIndex } from '../../analysis/matrix';
 import { parseIdentifier } from '../../model/address';
 import type { Device } from '../../model/inventory';
 import { HIGH } from '../../model/matrix';
-import { indexesWhere, NONE } from '../../table/columns';
-import { oncePer } from '../../table/groups';
-import { findInCase } from '../memory/in-case';
-import type { Picture } from '../picture';
+import { findIndexes, NONE } from '../../table/columns';
+import { memoize } from '../../table/groups';
+import { getCaseMembership } from '../memory/case-membership';
+import type { CaseSnapshot } from '../case-snapshot';
 import { findDevice, markDevices } from '../search/devices';
-import type { Page } from './alerts';
+import type { PageRequest } from './alerts';
 import { describeCell } from './matrix';
 
 const MOST_LISTED = 8;
 
-const activityOf = oncePer(({ bursts, directory, greyReasons }: Analysis) => {
+const countDeviceAlerts = memoize(({ bursts, directory, greyReasons }: Analysis) => {
   const alerts = new Float64Array(directory.count);
   const notable = new Float64Array(directory.count);
   for (let burst = 0; burst < bursts.count; burst++) {
@@ -30,9 +30,9 @@ const activityOf = oncePer(({ bursts, directory, greyReasons }: Analysis) => {
   return { alerts, notable };
 });
 
-function rowOf({ analysis }: Picture, device: number) {
+function buildDeviceRow({ analysis }: CaseSnapshot, device: number) {
   const { directory } = analysis;
-  const { alerts, notable } = activityOf(analysis);
+  const { alerts, notable } = countDeviceAlerts(analysis);
   const label = directory.label(device);
   const conflict = analysis.matrix.conflicts.get(device);
   const isAddress = parseIdentifier(label)?.kind === 'address';
@@ -55,9 +55,9 @@ function rowOf({ analysis }: Picture, device: number) {
 /** The inventory, the private addresses and host names that alerts show and it lacks, and its rows that they contradict. */
 export type DeviceList = 'listed' | 'missing' | 'contradicted';
 
-export function devices(picture: Picture, which: DeviceList, text: string, { from, count }: Page) {
-  const { directory, matrix } = picture.analysis;
-  const { hasDevice } = findInCase(picture.analysis);
+export function queryDevices(snapshot: CaseSnapshot, which: DeviceList, text: string, { from, count }: PageRequest) {
+  const { directory, matrix } = snapshot.analysis;
+  const { hasDevice } = getCaseMembership(snapshot.analysis);
   const isIn: Record<DeviceList, (device: number) => boolean> = {
     listed: (device) => directory.places[device] === LISTED,
     missing: (device) =>
@@ -66,39 +66,41 @@ export function devices(picture: Picture, which: DeviceList, text: string, { fro
     contradicted: (device) => matrix.conflicts.has(device),
   };
   const matching = text ? markDevices(directory, text) : undefined;
-  const found = indexesWhere(directory.count, (device) => isIn[which](device) && matching?.[device] !== 0);
+  const found = findIndexes(directory.count, (device) => isIn[which](device) && matching?.[device] !== 0);
   return {
     total: found.length,
     from,
-    rows: Array.from(found.subarray(from, from + count), (device) => rowOf(picture, device)),
+    rows: Array.from(found.subarray(from, from + count), (device) => buildDeviceRow(snapshot, device)),
     listed: directory.listed.length,
-    missing: indexesWhere(directory.count, isIn.missing).length,
+    missing: findIndexes(directory.count, isIn.missing).length,
     contradicted: matrix.conflicts.size,
   };
 }
 
 /** One device: its facts, its chains, what is usual on it, and what the matrix rates High there. */
-export function device(picture: Picture, name: string) {
-  const { analysis } = picture;
+export function queryDevice(snapshot: CaseSnapshot, name: string) {
+  const { analysis } = snapshot;
   const { directory, bursts, matrix, threats, byActor, byTarget } = analysis;
   const found = findDevice(directory, name);
   if (found === undefined) return null;
 
   const counts = new Map<number, number>();
-  for (const burst of new Set([...byActor.of(found), ...byTarget.of(found)]))
+  for (const burst of new Set([...byActor.find(found), ...byTarget.find(found)]))
     counts.set(bursts.threat[burst], (counts.get(bursts.threat[burst]) ?? 0) + bursts.alerts[burst]);
   const cells = [...threats.keys()]
-    .filter(findInCase(analysis).hasThreat)
-    .map((threat) => cellOf(matrix, threat, found))
+    .filter(getCaseMembership(analysis).hasThreat)
+    .map((threat) => getCellIndex(matrix, threat, found))
     .filter((cell) => matrix.levels[cell] === HIGH);
   const chains = analysis.chains.filter(({ steps }) =>
     steps.some(({ source, target }) => source === found || target === found),
   );
   return {
-    ...rowOf(picture, found),
-    chains: chains
-      .slice(0, MOST_LISTED)
-      .map((chain) => ({ id: picture.storyIdOf(chain), title: titleOf(analysis, chain), score: chain.score })),
+    ...buildDeviceRow(snapshot, found),
+    chains: chains.slice(0, MOST_LISTED).map((chain) => ({
+      id: snapshot.getItemId(chain),
+      title: formatChainTitle(analysis, chain),
+      score: chain.score,
+    })),
     usual: [...counts]
       .sort(([, a], [, b]) => b - a)
       .slice(0, MOST_LISTED)

@@ -1,15 +1,15 @@
 import { isGreyed } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
 import { SEVERITIES, type Severity } from '../../model/alerts';
-import type { Standing } from '../../model/chain';
+import type { TriageStatus } from '../../model/chain';
 import { overlaps, type Period } from '../../model/time';
-import { counted } from '../../model/words';
-import { oncePer } from '../../table/groups';
-import { asJudged, dissolvedChains } from '../judgements/judged-chains';
-import { identifyGroup, listLoneGroups, type LoneGroup } from '../lone-alerts/groups';
-import { listThreats, summariseGroup, titleGroup } from '../lone-alerts/words';
-import type { Picture } from '../picture';
-import { observedBursts, periodOf, standingOf, titleIn } from '../views';
+import { formatCount } from '../../model/format';
+import { memoize } from '../../table/groups';
+import { getJudgedChain, listDissolvedChains } from '../judgements/judged-chains';
+import { getLoneGroupId, listLoneGroups, type LoneGroup } from '../lone-alerts/groups';
+import { listGroupThreats, summariseLoneGroup, formatLoneGroupTitle } from '../lone-alerts/descriptions';
+import type { CaseSnapshot } from '../case-snapshot';
+import { listObservedBursts, getChainPeriod, computeTriageStatus, getItemTitle } from './views';
 
 export interface InboxFilter {
   show: 'open' | 'new' | 'mine' | 'escalated' | 'closed' | 'all';
@@ -20,7 +20,7 @@ export interface InboxFilter {
   limit: number;
 }
 
-export interface InboxItem extends Standing, Period {
+export interface InboxItemSummary extends TriageStatus, Period {
   id: string;
   title: string;
   /** A chain's size, or the ends of lone alerts. */
@@ -32,7 +32,7 @@ export interface InboxItem extends Standing, Period {
   /** The signature of lone alerts, if they have only one. */
   threat?: string;
   /** The same for a row of lone alerts and for the row of those that a verdict leaves behind. */
-  likeness?: number;
+  groupKey?: number;
   isNew: boolean;
 }
 
@@ -42,74 +42,81 @@ export interface InboxRow {
   bursts: readonly number[];
   /** The filters that it passes. */
   passes: Record<InboxFilter['show'], boolean>;
-  describe(): InboxItem;
+  describe(): InboxItemSummary;
 }
 
-type Labels = Omit<InboxItem, keyof Standing | 'isNew'>;
+type InboxLabels = Omit<InboxItemSummary, keyof TriageStatus | 'isNew'>;
 
-function labelChain(picture: Picture, chain: Chain): Labels {
-  const missed = chain.steps.length - observedBursts(chain).length;
-  const size = `${counted(chain.steps.length, 'step')}${missed ? `, ${missed} recovered` : ''}`;
+function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
+  const missed = chain.steps.length - listObservedBursts(chain).length;
+  const size = `${formatCount(chain.steps.length, 'step')}${missed ? `, ${missed} recovered` : ''}`;
   return {
-    id: picture.storyIdOf(chain),
-    title: titleIn(picture, chain),
+    id: snapshot.getItemId(chain),
+    title: getItemTitle(snapshot, chain),
     score: chain.score,
-    detail: asJudged(chain) ? `${size}, as judged` : size,
-    ...periodOf(chain),
+    detail: getJudgedChain(chain) ? `${size}, as judged` : size,
+    ...getChainPeriod(chain),
   };
 }
 
-function labelGroup(picture: Picture, group: LoneGroup): Labels {
-  const { analysis } = picture;
+function labelGroup(snapshot: CaseSnapshot, group: LoneGroup): InboxLabels {
+  const { analysis } = snapshot;
   const { bursts } = analysis;
-  const { members, likeness } = group;
-  const title = titleGroup(analysis, group);
+  const { members, groupKey } = group;
+  const title = formatLoneGroupTitle(analysis, group);
   return {
-    id: identifyGroup(picture, group),
+    id: getLoneGroupId(snapshot, group),
     title,
-    detail: summariseGroup(analysis, group),
+    detail: summariseLoneGroup(analysis, group),
     severity: SEVERITIES[Math.max(...members.map((burst) => bursts.severity[burst]))],
-    threat: listThreats(analysis, group).length === 1 ? title : undefined,
-    likeness: likeness.id,
+    threat: listGroupThreats(analysis, group).length === 1 ? title : undefined,
+    groupKey: groupKey.id,
     start: Math.min(...members.map((burst) => bursts.start[burst])),
     end: Math.max(...members.map((burst) => bursts.end[burst])),
   };
 }
 
-const toSet = oncePer((ids: string[]) => new Set(ids));
+const toSet = memoize((ids: string[]) => new Set(ids));
 
 /** Every row, whatever its status, the best first. */
-export function listInboxRows(picture: Picture, by: string, period?: Period): Record<'chains' | 'lone', InboxRow[]> {
-  const { analysis, verdicts } = picture;
-  const seen = toSet(picture.document.seen.find((reader) => reader.by === by)?.nodes ?? []);
+export function listInboxRows(
+  snapshot: CaseSnapshot,
+  by: string,
+  period?: Period,
+): Record<'chains' | 'lone', InboxRow[]> {
+  const { analysis, verdicts } = snapshot;
+  const seen = toSet(snapshot.document.seen.find((reader) => reader.by === by)?.nodes ?? []);
   const isNew = (bursts: readonly number[]): boolean =>
-    !seen.size || bursts.some((burst) => !seen.has(picture.idOf(picture.stepAt(burst))));
+    !seen.size || bursts.some((burst) => !seen.has(snapshot.getStepId(snapshot.getStep(burst))));
 
   // A group's members share their verdict, so only owners and counts of new alerts need them all.
-  const hasOwners = picture.entries.some(({ action }) => action.type === 'assign');
-  const isPartlyJudged = (burst: number): boolean => verdicts.judgedIn(burst) > 0 && !verdicts.isClosed(burst);
+  const hasOwners = snapshot.entries.some(({ action }) => action.type === 'assign');
+  const isPartlyJudged = (burst: number): boolean => verdicts.countJudgedAlerts(burst) > 0 && !verdicts.isClosed(burst);
 
   function toRow(subject: Chain | LoneGroup): InboxRow {
     const isChain = 'steps' in subject;
-    const bursts = isChain ? observedBursts(subject) : subject.members;
+    const bursts = isChain ? listObservedBursts(subject) : subject.members;
     // What is listed only for having been judged is never open work.
-    const isOnRecord = isChain ? !!asJudged(subject) : isGreyed(analysis.greyReasons[bursts[0]]);
-    const label = (): Labels => (isChain ? labelChain(picture, subject) : labelGroup(picture, subject));
-    const standing = standingOf(picture, isChain || hasOwners || isPartlyJudged(bursts[0]) ? bursts : [bursts[0]]);
-    const escalated = standing.status === 'escalated';
-    const open = !isOnRecord && !escalated && standing.status !== 'closed';
-    const mine = (open || escalated) && standing.owner === by;
+    const isListedOnlyAsJudged = isChain ? !!getJudgedChain(subject) : isGreyed(analysis.greyReasons[bursts[0]]);
+    const label = (): InboxLabels => (isChain ? labelChain(snapshot, subject) : labelGroup(snapshot, subject));
+    const triageStatus = computeTriageStatus(
+      snapshot,
+      isChain || hasOwners || isPartlyJudged(bursts[0]) ? bursts : [bursts[0]],
+    );
+    const escalated = triageStatus.status === 'escalated';
+    const open = !isListedOnlyAsJudged && !escalated && triageStatus.status !== 'closed';
+    const mine = (open || escalated) && triageStatus.owner === by;
     return {
       subject,
       bursts,
       passes: { open, new: open && isNew(bursts), mine, escalated, closed: !open && !escalated, all: true },
-      describe: () => ({ ...label(), ...standing, isNew: isNew(bursts) }),
+      describe: () => ({ ...label(), ...triageStatus, isNew: isNew(bursts) }),
     };
   }
-  const chains = [...analysis.chains, ...dissolvedChains(picture)]
-    .filter((chain) => !period || overlaps(period, periodOf(chain)))
+  const chains = [...analysis.chains, ...listDissolvedChains(snapshot)]
+    .filter((chain) => !period || overlaps(period, getChainPeriod(chain)))
     .sort((a, b) => b.score - a.score);
-  return { chains: chains.map(toRow), lone: listLoneGroups(picture, period).map(toRow) };
+  return { chains: chains.map(toRow), lone: listLoneGroups(snapshot, period).map(toRow) };
 }
 
 export function countInboxRows(rows: InboxRow[]): Record<InboxFilter['show'], number> {
@@ -124,8 +131,8 @@ export function countInboxRows(rows: InboxRow[]): Record<InboxFilter['show'], nu
   };
 }
 
-export function inbox(picture: Picture, { show, by, period, limit }: InboxFilter) {
-  const rows = listInboxRows(picture, by, period);
+export function queryInbox(snapshot: CaseSnapshot, { show, by, period, limit }: InboxFilter) {
+  const rows = listInboxRows(snapshot, by, period);
   const chains = rows.chains.filter(({ passes }) => passes[show]);
   const lone = rows.lone.filter(({ passes }) => passes[show]);
   return {

@@ -1,61 +1,73 @@
-import type { Picture } from '../picture';
-import { alerts, greyed, greyedThreats, timeline } from './alerts';
-import { conflicts } from './conflicts';
+import type { CaseSnapshot } from '../case-snapshot';
+import { listSensorWarnings } from '../memory/sensors';
+import { queryAlerts, queryGreyed, queryGreyedThreats, queryTimeline } from './alerts';
+import { queryConflicts } from './conflicts';
 import * as detectors from './detectors';
-import { device, devices } from './devices';
-import { inbox } from './inbox';
-import { indicatorMatches } from './indicators';
-import { history } from './journal';
-import { cell, matrix } from './matrix';
-import * as memory from './memory';
-import { overview, rejections } from './overview';
-import { response } from './response';
-import { entity, matchingPivots } from './pivots';
-import { evidence, sourceRow } from './rows';
-import { ruleChoices, rulePreview, rules, rulesOn } from './rules';
-import { sensors } from './sensors';
-import { shift } from './shift';
-import { node, plant, story } from './story';
-import { threats } from './threats';
+import { queryDevice, queryDevices } from './devices';
+import { queryInbox } from './inbox';
+import { queryIndicatorMatches } from './indicators';
+import { queryHistory } from './journal';
+import { queryCell, queryMatrix } from './matrix';
+import {
+  queryBaselines,
+  queryCompromisedAssets,
+  queryDeviceBaselines,
+  queryMemory,
+  queryProposedRules,
+} from './memory';
+import { queryOverview, queryRejections } from './overview';
+import { queryResponse } from './response';
+import { queryEntity, queryMatchingPivots } from './pivots';
+import { queryEvidence, querySourceRow } from './rows';
+import { queryRuleChoices, queryRulePreview, queryRules, queryRulesOnNode } from './rules';
+import { querySensors } from './sensors';
+import { queryShift } from './shift';
+import { queryNode, queryPlant, queryInboxItem } from './inbox-item';
+import { queryThreats } from './threats';
 
 /** All that the page can ask of a case. The alerts stay here; each answer is a summary or a page. */
 export const QUERIES = {
-  overview,
-  rejections,
-  shift,
-  sensors,
-  inbox,
-  story,
-  response,
-  node,
-  plant,
-  evidence,
-  sourceRow,
-  alerts,
-  entity,
-  matchingPivots,
-  greyed,
-  greyedThreats,
-  timeline,
-  matrix,
-  cell,
-  threats,
-  devices,
-  device,
-  history,
-  conflicts,
-  rules,
-  rulesOn,
-  ruleChoices,
-  rulePreview,
-  indicatorMatches,
+  overview: queryOverview,
+  rejections: queryRejections,
+  shift: queryShift,
+  sensors: querySensors,
+  inbox: queryInbox,
+  inboxItem: queryInboxItem,
+  response: queryResponse,
+  node: queryNode,
+  plant: queryPlant,
+  evidence: queryEvidence,
+  sourceRow: querySourceRow,
+  alerts: queryAlerts,
+  entity: queryEntity,
+  matchingPivots: queryMatchingPivots,
+  greyed: queryGreyed,
+  greyedThreats: queryGreyedThreats,
+  timeline: queryTimeline,
+  matrix: queryMatrix,
+  cell: queryCell,
+  threats: queryThreats,
+  devices: queryDevices,
+  device: queryDevice,
+  history: queryHistory,
+  conflicts: queryConflicts,
+  rules: queryRules,
+  rulesOn: queryRulesOnNode,
+  ruleChoices: queryRuleChoices,
+  rulePreview: queryRulePreview,
+  indicatorMatches: queryIndicatorMatches,
+  baselines: queryBaselines,
+  deviceBaselines: queryDeviceBaselines,
+  memory: queryMemory,
+  compromised: queryCompromisedAssets,
+  proposedRules: queryProposedRules,
+  sensorWarnings: listSensorWarnings,
   ...detectors,
-  ...memory,
 };
 
 export type QueryName = keyof typeof QUERIES;
 export type QueryArguments<N extends QueryName> = (typeof QUERIES)[N] extends (
-  picture: Picture,
+  snapshot: CaseSnapshot,
   ...rest: infer A
 ) => unknown
   ? A

@@ -5,49 +5,48 @@ import type { MatrixColumn } from '../../analysis/matrix/columns';
 import { LEVELS } from '../../model/matrix';
 import { groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
-import { findInCase } from '../memory/in-case';
-import type { Picture } from '../picture';
+import { getCaseMembership } from '../memory/case-membership';
+import type { CaseSnapshot } from '../case-snapshot';
 
-export type Grouping = 'type' | 'zone' | 'device';
+export type MatrixGrouping = 'type' | 'zone' | 'device';
 
 interface MatrixRequest {
-  groupBy: Grouping;
+  groupBy: MatrixGrouping;
   /** Shows one group's devices in place of the groups. */
   open?: string;
   /** Keeps only the threats and devices of this chain. */
-  story?: string;
+  item?: string;
 }
 
-const groupName = ({ facts, name, devices }: MatrixColumn, grouping: Grouping): string =>
+const getGroupName = ({ facts, name, devices }: MatrixColumn, grouping: MatrixGrouping): string =>
   grouping === 'device' || !devices.length ? name : (facts[grouping] ?? `(no ${grouping})`);
 
 /** The matrix for the heat map. A group of devices shows its mean grade and its mean level. */
-export function matrix(picture: Picture, { groupBy: grouping, open, story }: MatrixRequest) {
-  const { analysis } = picture;
-  const { columns, columnOf, grades, levels } = analysis.matrix;
-  const steps = story === undefined ? undefined : picture.storyCalled(story)?.steps;
-  const ownColumns = new Set(steps?.flatMap(({ source, target }) => [columnOf[source], columnOf[target]]));
+export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, item }: MatrixRequest) {
+  const { analysis } = snapshot;
+  const { columns, columnByDevice, grades, levels } = analysis.matrix;
+  const steps = item === undefined ? undefined : snapshot.findItemById(item)?.steps;
+  const ownColumns = new Set(steps?.flatMap(({ source, target }) => [columnByDevice[source], columnByDevice[target]]));
   const ownThreats = new Set(steps?.map(({ threat }) => threat));
-  const { hasThreat, hasColumn } = findInCase(analysis);
+  const { hasThreat, hasColumn } = getCaseMembership(analysis);
   const allThreats = [...analysis.threats.keys()].filter(hasThreat);
   const allColumns = [...columns.keys()].filter(hasColumn);
   const rows = allThreats
     .filter((threat) => !steps || ownThreats.has(threat))
     .sort((a, b) => compareText(analysis.threats[a].name, analysis.threats[b].name));
   const shown = allColumns.filter((column) =>
-    steps ? ownColumns.has(column) : open === undefined || groupName(columns[column], grouping) === open,
+    steps ? ownColumns.has(column) : open === undefined || getGroupName(columns[column], grouping) === open,
   );
   const groups = [
-    ...groupBy(shown, (column) => groupName(columns[column], steps || open !== undefined ? 'device' : grouping)),
+    ...groupBy(shown, (column) => getGroupName(columns[column], steps || open !== undefined ? 'device' : grouping)),
   ];
 
-  const [meanGrades, meanLevels] = [
-    new Float32Array(rows.length * groups.length),
-    new Uint8Array(rows.length * groups.length),
-  ];
+  const meanGrades = new Float32Array(rows.length * groups.length);
+  const meanLevels = new Uint8Array(rows.length * groups.length);
   rows.forEach((threat, row) =>
     groups.forEach(([, members], group) => {
-      let [grade, level] = [0, 0];
+      let grade = 0;
+      let level = 0;
       for (const column of members) {
         grade += grades[threat * columns.length + column];
         level += levels[threat * columns.length + column];
@@ -85,18 +84,18 @@ export function describeCell(analysis: Analysis, at: number) {
 }
 
 /** One cell, or what the cells of a group of devices come to. */
-export function cell(
-  { analysis }: Picture,
+export function queryCell(
+  { analysis }: CaseSnapshot,
   threat: string,
   group: { name: string; column: string; size: number },
-  grouping: Grouping,
+  grouping: MatrixGrouping,
 ) {
   const { columns, levels } = analysis.matrix;
   const row = analysis.threats.findIndex(({ name }) => name === threat) * columns.length;
   const members = [...columns.keys()]
-    .filter(findInCase(analysis).hasColumn)
+    .filter(getCaseMembership(analysis).hasColumn)
     .filter((column) =>
-      group.size > 1 ? groupName(columns[column], grouping) === group.name : columns[column].name === group.column,
+      group.size > 1 ? getGroupName(columns[column], grouping) === group.name : columns[column].name === group.column,
     );
   if (row < 0 || !members.length) return null;
   const byLevel = [...groupBy(members, (column) => levels[row + column])].sort(([a], [b]) => b - a);

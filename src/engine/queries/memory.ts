@@ -1,47 +1,46 @@
 // What the site's memory holds with this case counted in, and what verdicts have taught.
 import { isNeverNormal } from '../../analysis/context';
-import { threatKey } from '../../analysis/fold';
+import { toThreatKey } from '../../analysis/fold';
 import { GREY, isGreyed } from '../../analysis/grey';
-import { endLabel } from '../../memory/forget';
-import { listHabits } from '../../memory/habits';
+import { getEndLabel } from '../../memory/forget';
+import { listBaselines } from '../../memory/baselines';
 import { formatDay, summariseMemory } from '../../model/memory';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
+import { getOrCreate } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
-import { findMemorySource } from '../memory/identity';
+import { findMemorySource } from '../memory/memory-source';
 import { learnCase } from '../memory/learn-case';
-import { oncePerPart } from '../memory/once-per-part';
-import { warnOfSensors } from '../memory/sensors';
-import type { Picture } from '../picture';
-import type { Page } from './alerts';
+import { memoizeBySelector } from '../memory/memoize-by-selector';
+import type { CaseSnapshot } from '../case-snapshot';
+import type { PageRequest } from './alerts';
 
 const MOST_PEERS = 3;
 const MOST_LISTED = 50;
 
-// Having looked at a chain makes a new picture, but no new lessons.
-const learnOnce = oncePerPart(({ lessons }: Picture) => lessons, learnCase);
+// Having looked at a chain makes a new snapshot, but no new lessons.
+const getLearnedMemory = memoizeBySelector(({ feedback }: CaseSnapshot) => feedback, learnCase);
 
-const habitRows = oncePerPart(
-  ({ lessons }: Picture) => lessons,
-  (picture) => {
-    const { matcher, analysis } = picture;
+const listBaselineRows = memoizeBySelector(
+  ({ feedback }: CaseSnapshot) => feedback,
+  (snapshot) => {
+    const { matcher, analysis } = snapshot;
     const { directory, threats, classifications } = analysis;
-    const memory = learnOnce(picture);
+    const memory = getLearnedMemory(snapshot);
     const neverNormal = new Set(
-      threats.filter((_, id) => isNeverNormal(classifications[id])).map(({ name }) => threatKey(name)),
+      threats.filter((_, id) => isNeverNormal(classifications[id])).map(({ name }) => toThreatKey(name)),
     );
-    const canBeNormal = memory.threats.map(({ name }) => !neverNormal.has(threatKey(name)));
+    const canBeNormal = memory.threats.map(({ name }) => !neverNormal.has(toThreatKey(name)));
     const devices = new Map<string, number>();
-    const rows = listHabits(memory).flatMap(({ site: place, end, threat, peers, days, occasions, first, last }) => {
-      const ref = { site: memory.sites[place], ids: [endLabel(memory.ends[end])] };
-      const device = entryOf(devices, `${place} ${end}`, () => matcher.devicesOf(ref).at(0) ?? NONE);
+    const rows = listBaselines(memory).flatMap(({ site: place, end, threat, peers, days, occasions, first, last }) => {
+      const ref = { site: memory.sites[place], ids: [getEndLabel(memory.ends[end])] };
+      const device = getOrCreate(devices, `${place} ${end}`, () => matcher.findDevices(ref).at(0) ?? NONE);
       if (device === NONE || !directory.isInside(device) || !canBeNormal[threat]) return [];
       return {
         device: directory.name(device),
         ref,
         threat: memory.threats[threat].name,
-        peers: peers.slice(0, MOST_PEERS).map((peer) => endLabel(memory.ends[peer])),
+        peers: peers.slice(0, MOST_PEERS).map((peer) => getEndLabel(memory.ends[peer])),
         peerCount: peers.length,
         days,
         occasions,
@@ -56,36 +55,39 @@ const habitRows = oncePerPart(
 );
 
 /** What is held to be normal, on the devices and of the threats whose names hold the text. */
-export function habits(picture: Picture, text: string, { from, count }: Page) {
+export function queryBaselines(snapshot: CaseSnapshot, text: string, { from, count }: PageRequest) {
   const wanted = text.trim().toLowerCase();
-  const found = habitRows(picture).filter(({ device, threat }) => `${device} ${threat}`.toLowerCase().includes(wanted));
+  const found = listBaselineRows(snapshot).filter(({ device, threat }) =>
+    `${device} ${threat}`.toLowerCase().includes(wanted),
+  );
   return { total: found.length, from, rows: found.slice(from, from + count) };
 }
 
-export const deviceHabits = (picture: Picture, name: string) =>
-  habitRows(picture).filter(({ device }) => device === name);
+export const queryDeviceBaselines = (snapshot: CaseSnapshot, name: string) =>
+  listBaselineRows(snapshot).filter(({ device }) => device === name);
 
-export function memory(picture: Picture) {
-  const source = findMemorySource(picture.sources);
+export function queryMemory(snapshot: CaseSnapshot) {
+  const source = findMemorySource(snapshot.sources);
   return {
     began: source?.memory && summariseMemory(source.memory),
-    now: summariseMemory(learnOnce(picture)),
+    now: summariseMemory(getLearnedMemory(snapshot)),
   };
 }
 
-export const sensorWarnings = warnOfSensors;
-
 /** The hosts and accounts that are marked as compromised: all, or only one device, or those that act in a chain. */
-export function compromised(picture: Picture, { device, story }: { device?: string; story?: string }) {
-  const { lessons, analysis, matcher } = picture;
-  const steps = story === undefined ? undefined : (picture.storyCalled(story)?.steps ?? []);
+export function queryCompromisedAssets(
+  snapshot: CaseSnapshot,
+  { device, item: itemId }: { device?: string; item?: string },
+) {
+  const { feedback, analysis, matcher } = snapshot;
+  const steps = itemId === undefined ? undefined : (snapshot.findItemById(itemId)?.steps ?? []);
   const acting = new Set(
     steps
       ?.flatMap(({ burst }) => analysis.marks.get(burst) ?? [])
       .flatMap((reason) => (reason.code === 'compromised' ? [reason.name] : [])),
   );
-  const rows = lessons.compromised.map(({ asset, since, confirmations: [{ incident, by, at }] }) => {
-    const host = asset.type === 'host' ? matcher.devicesOf(asset).at(0) : undefined;
+  const rows = feedback.compromised.map(({ asset, since, confirmations: [{ incident, by, at }] }) => {
+    const host = asset.type === 'host' ? matcher.findDevices(asset).at(0) : undefined;
     const name = host === undefined ? undefined : analysis.directory.name(host);
     return { asset, device: name, since, incident: incident.title, by, at };
   });
@@ -95,16 +97,16 @@ export function compromised(picture: Picture, { device, story }: { device?: stri
 }
 
 /** A rule for each threat and actor that keeps being closed as harmless, and that no rule covers yet. With a chain's or a node's id, only those for its steps. */
-export function proposedRules(picture: Picture, subject?: string) {
-  const { lessons, analysis, derived } = picture;
+export function queryProposedRules(snapshot: CaseSnapshot, subject?: string) {
+  const { feedback, analysis, derived } = snapshot;
   const { bursts, actors, threats, directory, marks } = analysis;
   const { greyReasons } = derived.revised.value;
   const steps =
     subject === undefined
       ? undefined
-      : (picture.storyCalled(subject)?.steps ?? [picture.stepCalled(subject) ?? []].flat());
+      : (snapshot.findItemById(subject)?.steps ?? [snapshot.findStepById(subject) ?? []].flat());
   const shown = new Set(steps?.map(({ burst }) => burst));
-  const proposals = lessons.dismissals.flatMap(({ occasions, bursts: alike }) => {
+  const proposals = feedback.dismissals.flatMap(({ occasions, bursts: alike }) => {
     const example = alike.findLast((burst) => greyReasons[burst] !== GREY.known && !marks.has(burst));
     if (example === undefined || (steps && !alike.some((burst) => shown.has(burst)))) return [];
     // What is greyed anyway needs no rule.
@@ -121,7 +123,7 @@ export function proposedRules(picture: Picture, subject?: string) {
       const keepsEnd = (ends: Int32Array): boolean =>
         isToController || ends[example] === actors[example] || isOne(ends);
       return {
-        node: picture.idOf(picture.stepAt(example)),
+        node: snapshot.getStepId(snapshot.getStep(example)),
         keeps: { threat: true, source: keepsEnd(bursts.source), target: keepsEnd(bursts.target) },
         threat: threats[bursts.threat[example]].name,
         actor: directory.name(actors[example]),

@@ -1,61 +1,63 @@
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
 import { formatReasons } from '../../analysis/explain/sentences';
-import { warnOfConflicts, warnOfHistory } from '../../analysis/explain/warnings';
+import { listConflictWarnings, listHistoryWarnings } from '../../analysis/explain/warnings';
 import type { Feed } from '../../model/feed';
-import type { Preview, SourceOptions, SourceSummary } from '../../model/source';
-import { plainTime } from '../../model/time';
-import { counted } from '../../model/words';
-import { oncePer } from '../../table/groups';
-import { describeConflict } from '../judgements/conflicts';
-import { warnOfSensors } from '../memory/sensors';
-import type { Picture } from '../picture';
+import type { SourcePreview, SourceOptions, SourceSummary } from '../../model/source';
+import { formatUtcTime } from '../../model/time';
+import { formatCount } from '../../model/format';
+import { memoize } from '../../table/groups';
+import { describeVerdictConflict } from '../judgements/conflicts';
+import { listSensorWarnings } from '../memory/sensors';
+import type { CaseSnapshot } from '../case-snapshot';
 
 const LISTED_ON_SCREEN = 200;
 
 export interface SourceView extends SourceSummary {
   options: SourceOptions;
-  preview: Preview;
+  preview: SourcePreview;
 }
 
-const lossesOf = ({ name, gaps, expired }: Feed): string[] => [
+const describeFeedLosses = ({ name, gaps, expired }: Feed): string[] => [
   ...(expired.count
-    ? [`Of ${name}, ${counted(expired.count, 'alert')} up to ${plainTime(expired.until)} expired.`]
+    ? [`Of ${name}, ${formatCount(expired.count, 'alert')} up to ${formatUtcTime(expired.until)} expired.`]
     : []),
   ...gaps.map(
     ({ after, cause }) =>
-      `Alerts of ${name} may be missing ${after ? `after ${plainTime(after)}` : 'at the start'}: ${cause}.`,
+      `Alerts of ${name} may be missing ${after ? `after ${formatUtcTime(after)}` : 'at the start'}: ${cause}.`,
   ),
 ];
 
 /** What became of each file. Alerts that an earlier file already holds count as skipped. */
-export function summariesOf({ sources, folded, document }: Picture): SourceSummary[] {
+export function listSourceSummaries({ sources, folded, document }: CaseSnapshot): SourceSummary[] {
   return sources.map(({ summary, options }) => {
     const feed = document.feeds.find(({ name }) => name === options.feed);
     const isLast = feed && sources.findLast((other) => other.options.feed === feed.name)?.summary === summary;
     const repeats = folded.files.find(({ name }) => name === summary.name)?.repeats ?? 0;
     const note = repeats
-      ? [`An earlier file holds ${counted(repeats, 'of its alerts', 'of its alerts')} too, so here they are skipped.`]
+      ? [
+          `An earlier file holds ${formatCount(repeats, 'of its alerts', 'of its alerts')} too, so here they are skipped.`,
+        ]
       : [];
     return {
       ...summary,
       imported: summary.imported - repeats,
       skipped: summary.skipped + repeats,
-      assumed: [...summary.assumed, ...note, ...(isLast ? lossesOf(feed) : [])],
+      assumed: [...summary.assumed, ...note, ...(isLast ? describeFeedLosses(feed) : [])],
     };
   });
 }
 
-const greyedCount = oncePer(({ greyReasons }: Analysis) => {
+const countGreyedBursts = memoize(({ greyReasons }: Analysis) => {
   let count = 0;
   for (let burst = 0; burst < greyReasons.length; burst++) if (isGreyed(greyReasons[burst])) count++;
   return count;
 });
 
-const alertCount = oncePer(({ alerts }: Analysis['bursts']) => alerts.reduce((sum, count) => sum + count, 0));
+const countAlerts = memoize(({ alerts }: Analysis['bursts']) => alerts.reduce((sum, count) => sum + count, 0));
 
 /** A live source's parts as one. */
-function feedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: Picture['sources']) {
+function buildFeedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: CaseSnapshot['sources']) {
   const total = (key: 'imported' | 'skipped' | 'rejectedCount'): number =>
     parts.reduce((sum, part) => sum + part[key], 0);
   const runs = sources.flatMap(({ alerts, options }) =>
@@ -76,9 +78,9 @@ function feedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: Pict
   };
 }
 
-export function overview(picture: Picture) {
-  const { analysis, document, sources } = picture;
-  const views = summariesOf(picture).map((summary, i): SourceView => ({
+export function queryOverview(snapshot: CaseSnapshot) {
+  const { analysis, document, sources } = snapshot;
+  const views = listSourceSummaries(snapshot).map((summary, i): SourceView => ({
     ...summary,
     rejected: summary.rejected.slice(0, LISTED_ON_SCREEN),
     options: sources[i].options,
@@ -92,30 +94,30 @@ export function overview(picture: Picture) {
     changed: document.changed,
     sources: views.filter(({ options }) => options.feed === undefined),
     feeds: document.feeds.map(({ cursor: _, ...feed }) =>
-      feedView(
+      buildFeedView(
         feed,
         views.filter(({ options }) => options.feed === feed.name),
         sources,
       ),
     ),
-    alerts: alertCount(analysis.bursts),
+    alerts: countAlerts(analysis.bursts),
     bursts: analysis.bursts.count,
-    greyed: greyedCount(analysis),
-    historyWarning: formatReasons(analysis, warnOfHistory(analysis)).at(0),
+    greyed: countGreyedBursts(analysis),
+    historyWarning: formatReasons(analysis, listHistoryWarnings(analysis)).at(0),
     period: analysis.bursts.period,
     columns: analysis.matrix.columns.length,
     backend: analysis.matrix.backend,
   };
 }
 
-export function warnings(picture: Picture): string[] {
-  const { analysis } = picture;
+export function listCaseWarnings(snapshot: CaseSnapshot): string[] {
+  const { analysis } = snapshot;
   return [
-    ...formatReasons(analysis, [...warnOfHistory(analysis), ...warnOfConflicts(analysis)]),
-    ...warnOfSensors(picture),
-    ...picture.verdicts.conflicts.map(describeConflict),
+    ...formatReasons(analysis, [...listHistoryWarnings(analysis), ...listConflictWarnings(analysis)]),
+    ...listSensorWarnings(snapshot),
+    ...snapshot.verdicts.conflicts.map(describeVerdictConflict),
   ];
 }
 
-export const rejections = ({ sources }: Picture, name: string) =>
+export const queryRejections = ({ sources }: CaseSnapshot, name: string) =>
   sources.find(({ file }) => file.name === name)?.summary.rejected ?? [];

@@ -2,19 +2,19 @@
 import { describeDevice } from '../../analysis/explain/victims';
 import { isGreyed } from '../../analysis/grey';
 import { NO_DEVICE } from '../../model/alerts';
-import { entityAt, ENTITY_TYPES } from '../../model/entity';
+import { getEntity, ENTITY_TYPES } from '../../model/entity';
 import { InputError } from '../../model/errors';
-import { exactly, type Pivot } from '../../model/pivot';
-import { unwatched } from '../../model/task';
-import { indexesWhere, NONE } from '../../table/columns';
-import { entryOf, groupBy } from '../../table/groups';
+import { formatExactTerm, type Pivot } from '../../model/pivot';
+import { noCheckpoint } from '../../model/task';
+import { findIndexes, NONE } from '../../table/columns';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText, findHighest } from '../../table/order';
-import type { Picture } from '../picture';
-import { chronologyOf, search } from '../search';
+import type { CaseSnapshot } from '../case-snapshot';
+import { getAlertChronology, searchAlerts } from '../search';
 import { findDevice, markDevices } from '../search/devices';
 import { markEntities } from '../search/entities';
-import { listPositiveTerms, parseSearch, type Term } from '../search/parse';
-import { createBins } from './bins';
+import { listPositiveTerms, parseSearch, type SearchTerm } from '../search/parse';
+import { createTimelineBins } from './bins';
 import { listInboxRows, type InboxRow } from './inbox';
 
 const BINS = 240;
@@ -24,9 +24,9 @@ const MOST_READ = 5000;
 /** How many matches of a word are weighed for the few that are offered. */
 const MOST_WEIGHED = 200;
 
-function countEntities(picture: Picture, alerts: Uint32Array): { pivot: Pivot; alerts: number }[] {
+function countEntities(snapshot: CaseSnapshot, alerts: Uint32Array): { pivot: Pivot; alerts: number }[] {
   const counts = new Map<string, { pivot: Pivot; alerts: number }>();
-  const located = Array.from(alerts.subarray(-MOST_READ), (alert) => picture.locate(alert));
+  const located = Array.from(alerts.subarray(-MOST_READ), (alert) => snapshot.locateAlert(alert));
   for (const [table, own] of groupBy(located, ({ file }) => file.table.entities)) {
     if (!table) continue;
     const mentioned = new Float64Array(table.count);
@@ -35,23 +35,23 @@ function countEntities(picture: Picture, alerts: Uint32Array): { pivot: Pivot; a
         mentioned[table.mentions[at]]++;
     }
     for (const entity of findHighest(mentioned, MOST_LISTED + 1)) {
-      const pivot = entityAt(table, entity);
-      entryOf(counts, `${pivot.type} ${pivot.value}`, () => ({ pivot, alerts: 0 })).alerts += mentioned[entity];
+      const pivot = getEntity(table, entity);
+      getOrCreate(counts, `${pivot.type} ${pivot.value}`, () => ({ pivot, alerts: 0 })).alerts += mentioned[entity];
     }
   }
   return [...counts.values()].sort((a, b) => b.alerts - a.alerts);
 }
 
-function tally({ analysis, anchors, folded }: Picture, alerts: Uint32Array) {
+function tallyAlerts({ analysis, anchors, folded }: CaseSnapshot, alerts: Uint32Array) {
   const { bursts, directory, threats, greyReasons } = analysis;
-  const { time } = chronologyOf(folded);
-  const { bins, add } = createBins(bursts.period, BINS);
+  const { time } = getAlertChronology(folded);
+  const { bins, add } = createTimelineBins(bursts.period, BINS);
   const byThreat = new Float64Array(threats.length);
   const byDevice = new Float64Array(directory.count);
   const hasBurst = new Uint8Array(bursts.count);
   for (let i = 0; i < alerts.length; i++) {
-    const burst = folded.burstOf[alerts[i]];
-    const weight = anchors.weightOf(alerts[i]);
+    const burst = folded.burstByAlert[alerts[i]];
+    const weight = anchors.getAlertWeight(alerts[i]);
     add(time[alerts[i]], isGreyed(greyReasons[burst]), weight);
     hasBurst[burst] = 1;
     byThreat[bursts.threat[burst]] += weight;
@@ -62,21 +62,21 @@ function tally({ analysis, anchors, folded }: Picture, alerts: Uint32Array) {
   return { bins, period, byThreat, byDevice, hasBurst };
 }
 
-export async function entity(picture: Picture, { type, value }: Pivot) {
-  const { directory, threats } = picture.analysis;
+export async function queryEntity(snapshot: CaseSnapshot, { type, value }: Pivot) {
+  const { directory, threats } = snapshot.analysis;
   const device = type === 'device' ? findDevice(directory, value) : undefined;
   const isAccount = device !== undefined && directory.isAccount(device);
-  const text = exactly(isAccount ? 'account' : type, value);
-  const alerts = await search({ picture, zone: 'UTC', checkpoint: unwatched }, text);
-  const { bins, period, byThreat, byDevice, hasBurst } = tally(picture, alerts);
+  const text = formatExactTerm(isAccount ? 'account' : type, value);
+  const alerts = await searchAlerts({ snapshot, zone: 'UTC', checkpoint: noCheckpoint }, text);
+  const { bins, period, byThreat, byDevice, hasBurst } = tallyAlerts(snapshot, alerts);
 
   // A device may be in a chain by a recovered step alone.
-  const holdsIt = ({ subject, bursts }: InboxRow): boolean =>
+  const containsPivot = ({ subject, bursts }: InboxRow): boolean =>
     bursts.some((burst) => hasBurst[burst]) ||
     ('steps' in subject && subject.steps.some(({ source, target }) => source === device || target === device));
-  const rows = listInboxRows(picture, '');
-  const chains = rows.chains.filter(holdsIt);
-  const lone = rows.lone.filter(holdsIt);
+  const rows = listInboxRows(snapshot, '');
+  const chains = rows.chains.filter(containsPivot);
+  const lone = rows.lone.filter(containsPivot);
   const describe = (some: InboxRow[]) => some.slice(0, MOST_LISTED).map((row) => row.describe());
   const peers = findHighest(byDevice, MOST_LISTED).map((peer) => ({
     pivot: { type: 'device', value: directory.name(peer) } satisfies Pivot,
@@ -85,7 +85,7 @@ export async function entity(picture: Picture, { type, value }: Pivot) {
   const isOther = ({ pivot }: { pivot: Pivot }): boolean => pivot.value !== value && pivot.value !== NO_DEVICE;
   return {
     value,
-    kind: device === undefined ? type : describeDevice(picture.analysis, device),
+    kind: device === undefined ? type : describeDevice(snapshot.analysis, device),
     /** Of a device of the site. */
     facts:
       device !== undefined && directory.isDevice(device)
@@ -103,18 +103,19 @@ export async function entity(picture: Picture, { type, value }: Pivot) {
       name: threats[threat].name,
       alerts: byThreat[threat],
     })),
-    related: [...peers.filter(isOther), ...countEntities(picture, alerts).filter(isOther).slice(0, MOST_LISTED)],
+    related: [...peers.filter(isOther), ...countEntities(snapshot, alerts).filter(isOther).slice(0, MOST_LISTED)],
   };
 }
 
-function findPivots({ analysis: { directory }, folded }: Picture, { field, value }: Term): Pivot[] {
-  const firstMarked = (marks: Uint8Array): number[] => [
-    ...indexesWhere(marks.length, (at) => marks[at] === 1).subarray(0, MOST_WEIGHED),
+function findPivots({ analysis: { directory }, folded }: CaseSnapshot, { field, value }: SearchTerm): Pivot[] {
+  const listFirstMarked = (marks: Uint8Array): number[] => [
+    ...findIndexes(marks.length, (at) => marks[at] === 1).subarray(0, MOST_WEIGHED),
   ];
-  const devices = !field || ['src', 'dst', 'device'].includes(field) ? firstMarked(markDevices(directory, value)) : [];
+  const devices =
+    !field || ['src', 'dst', 'device'].includes(field) ? listFirstMarked(markDevices(directory, value)) : [];
   const types = ENTITY_TYPES.filter((type) => !field || type === field);
   const entities = folded.files.flatMap(({ table: { entities: table } }) =>
-    table && types.length ? firstMarked(markEntities(table, types, value)).map((at) => entityAt(table, at)) : [],
+    table && types.length ? listFirstMarked(markEntities(table, types, value)).map((at) => getEntity(table, at)) : [],
   );
   const ends = devices.map((device): Pivot => ({
     type: directory.isAccount(device) ? 'account' : 'device',
@@ -124,8 +125,8 @@ function findPivots({ analysis: { directory }, folded }: Picture, { field, value
 }
 
 /** What the words of a search name, the closest match first. Nothing for a search that cannot be read. */
-export function matchingPivots(picture: Picture, text: string): Pivot[] {
-  let terms: Term[];
+export function queryMatchingPivots(snapshot: CaseSnapshot, text: string): Pivot[] {
+  let terms: SearchTerm[];
   try {
     terms = listPositiveTerms(parseSearch(text));
   } catch (error) {
@@ -135,7 +136,7 @@ export function matchingPivots(picture: Picture, text: string): Pivot[] {
   const matches = terms
     .filter(({ value }) => value)
     .flatMap((term) =>
-      findPivots(picture, term).map((pivot) => ({ pivot, excess: pivot.value.length - term.value.length })),
+      findPivots(snapshot, term).map((pivot) => ({ pivot, excess: pivot.value.length - term.value.length })),
     )
     .sort(
       (a, b) =>

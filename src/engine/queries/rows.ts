@@ -1,17 +1,17 @@
-import { flatten } from '../../import/fields';
-import { foldedBursts } from '../../import/formats/bursts';
-import { greychainPredictions, unguarded } from '../../import/formats/greychain';
+import { flattenRecord } from '../../import/fields';
+import { clusterBurstsFormat } from '../../import/formats/bursts';
+import { greychainPredictionsFormat, unguardRow } from '../../import/formats/greychain';
 import type { AlertColumns } from '../../model/alerts';
 import { isUnreadable } from '../../model/blobs';
 import { InputError } from '../../model/errors';
-import { isRaisedFrom } from '../detection/raised';
-import type { Picture } from '../picture';
+import { isRaisedFrom } from '../detection/raised-alerts';
+import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
 
-type Places = Pick<AlertColumns, 'offset' | 'length' | 'record'>;
+type RecordPositions = Pick<AlertColumns, 'offset' | 'length' | 'record'>;
 
 /** The record that a detector's alert was raised for. */
-export interface Finding {
+export interface DetectorFindingRef {
   detector: string;
   telemetry: string;
   record: number;
@@ -26,27 +26,27 @@ export interface SourceRow {
   fields: [name: string, value: string][];
   /** For a burst that a cluster folded, what finds this alert's document there. */
   remote?: { feed: string; line: string; place: number };
-  origin?: Finding;
+  origin?: DetectorFindingRef;
 }
 
-export async function sourceRow(picture: Picture, alert: number, place = 0): Promise<SourceRow | null> {
-  if (!(alert < picture.folded.burstOf.length)) return null;
-  const { file, row } = picture.locate(alert);
-  const source = picture.sources.find((other) => other.file.name === file.name);
+export async function querySourceRow(snapshot: CaseSnapshot, alert: number, place = 0): Promise<SourceRow | null> {
+  if (!(alert < snapshot.folded.burstByAlert.length)) return null;
+  const { file, row } = snapshot.locateAlert(alert);
+  const source = snapshot.sources.find((other) => other.file.name === file.name);
   if (!source) return null;
-  const found = await rowOf(source, file.table.columns, row);
+  const found = await readSourceRow(source, file.table.columns, row);
   const { feed } = source.options;
-  if (feed !== undefined && source.summary.format === foldedBursts.id)
-    return { ...found, remote: { feed, place, line: await textOf(source, file.table.columns, row) } };
-  if (source.summary.format !== greychainPredictions.id) return found;
-  const { detector, telemetry, record, time, label, score } = unguarded(Object.fromEntries(found.fields));
-  const expected = isRaisedFrom(picture.sources, source, detector, telemetry)
+  if (feed !== undefined && source.summary.format === clusterBurstsFormat.id)
+    return { ...found, remote: { feed, place, line: await readRecordText(source, file.table.columns, row) } };
+  if (source.summary.format !== greychainPredictionsFormat.id) return found;
+  const { detector, telemetry, record, time, label, score } = unguardRow(Object.fromEntries(found.fields));
+  const expected = isRaisedFrom(snapshot.sources, source, detector, telemetry)
     ? undefined
     : { time: Date.parse(time), label, score: Number(score) };
   return { ...found, origin: { detector, telemetry, record: Number(record), expected } };
 }
 
-const textOf = ({ file }: Source, { offset, length }: Places, row: number): Promise<string> =>
+const readRecordText = ({ file }: Source, { offset, length }: RecordPositions, row: number): Promise<string> =>
   file.blob
     .slice(offset[row], offset[row] + length[row])
     .text()
@@ -54,22 +54,22 @@ const textOf = ({ file }: Source, { offset, length }: Places, row: number): Prom
       throw isUnreadable(error) ? new InputError(`${file.name} has changed or moved since it was added.`) : error;
     });
 
-export async function rowOf(source: Source, places: Places, row: number): Promise<SourceRow> {
-  const text = await textOf(source, places, row);
-  const fields = [...flatten(source.layout?.parse(text) ?? { text })].filter(([, value]) => value !== '');
+export async function readSourceRow(source: Source, places: RecordPositions, row: number): Promise<SourceRow> {
+  const text = await readRecordText(source, places, row);
+  const fields = [...flattenRecord(source.layout?.parse(text) ?? { text })].filter(([, value]) => value !== '');
   return { source: source.file.name, record: places.record[row], fields };
 }
 
 /** One of the alerts behind a node. */
-export async function evidence(picture: Picture, id: string, index: number): Promise<SourceRow | null> {
-  const step = picture.stepCalled(id);
-  const alerts = step && !step.recovery ? picture.alertsOf(step.burst) : [];
-  if (!picture.folded.files.some(({ table }) => table.runs))
-    return index < alerts.length ? sourceRow(picture, alerts[index]) : null;
+export async function queryEvidence(snapshot: CaseSnapshot, id: string, index: number): Promise<SourceRow | null> {
+  const step = snapshot.findStepById(id);
+  const alerts = step && !step.recovery ? snapshot.getBurstAlerts(step.burst) : [];
+  if (!snapshot.folded.files.some(({ table }) => table.runs))
+    return index < alerts.length ? querySourceRow(snapshot, alerts[index]) : null;
   for (const alert of alerts) {
-    const { file, row } = picture.locate(alert);
+    const { file, row } = snapshot.locateAlert(alert);
     const count = file.table.runs?.alerts[row] ?? 1;
-    if (index < count) return sourceRow(picture, alert, index);
+    if (index < count) return querySourceRow(snapshot, alert, index);
     index -= count;
   }
   return null;

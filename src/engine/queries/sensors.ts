@@ -1,15 +1,15 @@
 import type { Analysis } from '../../analysis/analyse';
-import type { Folded } from '../../analysis/fold';
+import type { FoldedAlerts } from '../../analysis/fold';
 import { isGreyed } from '../../analysis/grey';
 import { NONE } from '../../table/columns';
-import { groupBy, oncePer } from '../../table/groups';
-import type { Picture } from '../picture';
-import { createBins, type Bin } from './bins';
+import { groupBy, memoize } from '../../table/groups';
+import type { CaseSnapshot } from '../case-snapshot';
+import { createTimelineBins, type TimelineBin } from './bins';
 
 const BINS = 60;
 
 /** A file of alerts, or all the parts of a live source. */
-export interface Sensor {
+export interface SensorView {
   name: string;
   isLive: boolean;
   alerts: number;
@@ -17,14 +17,14 @@ export interface Sensor {
   /** From then to the latest alert of the case. */
   silence: number;
   /** Its alerts over the whole case. */
-  bins: Bin[];
+  bins: TimelineBin[];
 }
 
-function listSensors({ files, burstOf }: Folded, { bursts, greyReasons }: Analysis): Sensor[] {
+function listSensors({ files, burstByAlert: burstOf }: FoldedAlerts, { bursts, greyReasons }: Analysis): SensorView[] {
   return Array.from(
     groupBy(files, ({ feed, name }) => feed ?? name),
     ([name, parts]) => {
-      const { bins, add } = createBins(bursts.period, BINS);
+      const { bins, add } = createTimelineBins(bursts.period, BINS);
       let alerts = 0;
       for (const { table, firstAlert } of parts) {
         for (let row = 0; row < table.count; row++) {
@@ -42,7 +42,9 @@ function listSensors({ files, burstOf }: Folded, { bursts, greyReasons }: Analys
   ).sort((a, b) => b.silence - a.silence);
 }
 
-const sensorsByAnalysis = oncePer((analysis: Analysis) => oncePer((folded: Folded) => listSensors(folded, analysis)));
+const getSensorLister = memoize((analysis: Analysis) =>
+  memoize((folded: FoldedAlerts) => listSensors(folded, analysis)),
+);
 
 /** Each source of alerts with its volume and when it was last heard, the longest silent first. */
-export const sensors = ({ analysis, folded }: Picture): Sensor[] => sensorsByAnalysis(analysis)(folded);
+export const querySensors = ({ analysis, folded }: CaseSnapshot): SensorView[] => getSensorLister(analysis)(folded);

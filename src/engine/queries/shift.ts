@@ -1,16 +1,16 @@
 // The shift at a glance: what is open, where it is, and what makes the most noise.
 import type { Analysis } from '../../analysis/analyse';
-import { findSubject } from '../../analysis/context';
+import { findSubjectDevice } from '../../analysis/context';
 import { countStakes } from '../../analysis/evidence/chain';
 import { describeDevice, isController } from '../../analysis/explain/victims';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { parseIpv4 } from '../../model/address';
-import { endsOf, RAISED } from '../../model/chain';
+import { formatEnds, RAISED_SCORE } from '../../model/chain';
 import { NONE } from '../../table/columns';
-import { entryOf, groupBy, oncePer } from '../../table/groups';
+import { getOrCreate, groupBy, memoize } from '../../table/groups';
 import { findHighest } from '../../table/order';
-import type { Picture } from '../picture';
-import { nodeOf } from '../views';
+import type { CaseSnapshot } from '../case-snapshot';
+import { buildNodeView } from './views';
 import { countInboxRows, listInboxRows, type InboxRow } from './inbox';
 
 const MOST_LISTED = 8;
@@ -20,35 +20,35 @@ const MOST_ITEMS = 6;
 const EXPOSURES = ['in a chain', 'urgent alerts', 'grave alerts'] as const;
 type Exposure = (typeof EXPOSURES)[number];
 
-interface Exposed {
+interface ExposedDevice {
   device: number;
   exposure: Exposure;
   alerts: number;
 }
 
 function findExposure({ subject }: InboxRow): Exposure | undefined {
-  if ('steps' in subject) return subject.score >= RAISED ? 'in a chain' : 'grave alerts';
-  return subject.likeness.tier === 'mild' ? undefined : `${subject.likeness.tier} alerts`;
+  if ('steps' in subject) return subject.score >= RAISED_SCORE ? 'in a chain' : 'grave alerts';
+  return subject.groupKey.tier === 'mild' ? undefined : `${subject.groupKey.tier} alerts`;
 }
 
 /** The inside devices and accounts that unfinished work is about, those most at risk first. */
-function listExposed(picture: Picture, rows: InboxRow[]): Exposed[] {
-  const { analysis } = picture;
+function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDevice[] {
+  const { analysis } = snapshot;
   const { bursts, directory, actors, classifications } = analysis;
   const rank = (exposure: Exposure): number => EXPOSURES.indexOf(exposure);
-  const exposed = new Map<number, Exposed>();
+  const exposed = new Map<number, ExposedDevice>();
   for (const row of rows) {
     const exposure = findExposure(row);
     if (!exposure) continue;
     for (const burst of row.bursts) {
-      const verdict = picture.judgementOf(burst)?.verdict;
+      const verdict = snapshot.getJudgement(burst)?.verdict;
       if (verdict === 'false-positive' || verdict === 'authorised') continue;
       // A device that was only scanned is no more at risk than its neighbours.
       const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
-      const subject = findSubject(analysis, burst);
+      const subject = findSubjectDevice(analysis, burst);
       for (const device of isProbe || subject === actors[burst] ? [actors[burst]] : [actors[burst], subject]) {
         if (!directory.isInside(device)) continue;
-        const own = entryOf(exposed, device, () => ({ device, exposure, alerts: 0 }));
+        const own = getOrCreate(exposed, device, () => ({ device, exposure, alerts: 0 }));
         if (rank(exposure) < rank(own.exposure)) own.exposure = exposure;
         own.alerts += bursts.alerts[burst];
       }
@@ -67,7 +67,7 @@ function findZone({ directory }: Analysis, device: number): string {
   return zone ?? address?.replace(/\d+$/, '0/24') ?? 'No zone';
 }
 
-function listZones(analysis: Analysis, exposed: Exposed[]) {
+function listZones(analysis: Analysis, exposed: ExposedDevice[]) {
   const devices = exposed.filter(({ device }) => analysis.directory.isDevice(device));
   // In the order of each zone's gravest device.
   return Array.from(
@@ -82,7 +82,7 @@ function listZones(analysis: Analysis, exposed: Exposed[]) {
 }
 
 /** The signatures with the most alerts that no rule covers yet, each with a burst of its busiest pair of ends. */
-const findNoisiest = oncePer(({ bursts, threats, greyReasons }: Analysis) => {
+const findNoisiest = memoize(({ bursts, threats, greyReasons }: Analysis) => {
   const alerts = new Float64Array(threats.length);
   const greyed = new Float64Array(threats.length);
   const chained = new Float64Array(threats.length);
@@ -112,12 +112,12 @@ const findNoisiest = oncePer(({ bursts, threats, greyReasons }: Analysis) => {
   }));
 });
 
-export function shift(picture: Picture, by: string) {
-  const { analysis } = picture;
-  const { chains, lone } = listInboxRows(picture, by);
+export function queryShift(snapshot: CaseSnapshot, by: string) {
+  const { analysis } = snapshot;
+  const { chains, lone } = listInboxRows(snapshot, by);
   const rows = [...chains, ...lone];
   const unfinished = rows.filter(({ passes }) => passes.open || passes.escalated);
-  const exposed = listExposed(picture, unfinished);
+  const exposed = listExposedDevices(snapshot, unfinished);
   const zones = listZones(analysis, exposed);
   return {
     counts: countInboxRows(rows),
@@ -134,8 +134,8 @@ export function shift(picture: Picture, by: string) {
     zones: zones.slice(0, MOST_LISTED),
     zoneCount: zones.length,
     noisiest: findNoisiest(analysis).map(({ burst, ...signature }) => {
-      const node = nodeOf(picture, picture.stepAt(burst));
-      return { ...signature, node: node.id, busiest: endsOf(node) };
+      const node = buildNodeView(snapshot, snapshot.getStep(burst));
+      return { ...signature, node: node.id, busiest: formatEnds(node) };
     }),
   };
 }

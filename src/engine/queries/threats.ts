@@ -1,11 +1,11 @@
 import { describeClassification } from '../../analysis/explain/phrases';
 import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
-import { oncePer } from '../../table/groups';
-import { findInCase } from '../memory/in-case';
-import type { Picture } from '../picture';
+import { memoize } from '../../table/groups';
+import { getCaseMembership } from '../memory/case-membership';
+import type { CaseSnapshot } from '../case-snapshot';
 
-const rowsOf = oncePer((analysis: Analysis) => {
+const listThreatRows = memoize((analysis: Analysis) => {
   const { threats, classifications, bursts, greyReasons } = analysis;
   const rows = threats.map(({ name }, threat) => {
     const { kind, tactic, technique, basis, platform, protocol, cves } = classifications[threat];
@@ -29,8 +29,8 @@ const rowsOf = oncePer((analysis: Analysis) => {
     row.bursts++;
     row.greyed += Number(isGreyed(greyReasons[burst]));
   }
-  return rows.filter((_, threat) => findInCase(analysis).hasThreat(threat)).sort((a, b) => b.bursts - a.bursts);
+  return rows.filter((_, threat) => getCaseMembership(analysis).hasThreat(threat)).sort((a, b) => b.bursts - a.bursts);
 });
 
 /** Every signature with what the catalogue makes of it, the most frequent first. */
-export const threats = ({ analysis }: Picture) => rowsOf(analysis);
+export const queryThreats = ({ analysis }: CaseSnapshot) => listThreatRows(analysis);

@@ -1,22 +1,22 @@
 // An analysis with the same numbers, and none of the site's words. Nothing here is spread from the original: whoever
 // adds a field to it must decide here whether that holds text from the alerts, the inventory or the analyst.
 import type { Analysis } from '../../analysis/analyse';
-import { Directory } from '../../analysis/devices/directory';
+import { DeviceDirectory } from '../../analysis/devices/directory';
 import { EntityIndex } from '../../analysis/entities';
 import type { Reason } from '../../analysis/explain/reason';
 import type { Step } from '../../analysis/link/step';
-import type { Matrix } from '../../analysis/matrix';
+import type { ThreatMatrix } from '../../analysis/matrix';
 import type { Chain } from '../../analysis/rank';
-import { cvesIn } from '../../catalog/cves';
-import { levelOfDevice } from '../../catalog/device-classes';
-import { platformOf } from '../../catalog/platforms';
+import { extractCves } from '../../catalog/cves';
+import { getPurdueLevel } from '../../catalog/device-classes';
+import { parsePlatform } from '../../catalog/platforms';
 import type { Entity } from '../../model/entity';
-import type { Facts } from '../../model/inventory';
-import { counted } from '../../model/words';
+import type { DeviceFacts } from '../../model/inventory';
+import { formatCount } from '../../model/format';
 import { coversName } from '../../response/indicators';
-import { findRoles, ROLE_TYPES } from '../../response/roles';
+import { getDeviceRoles, ROLE_TYPES } from '../../response/roles';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
+import { getOrCreate } from '../../table/groups';
 import type { Pseudonyms } from './pseudonyms';
 
 export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Analysis {
@@ -51,22 +51,22 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
 }
 
 /** An inventory's cells are free text, so each is replaced by the catalogue's reading of it. */
-function redactFacts(original: Analysis, pseudonyms: Pseudonyms, device: number): Facts {
+function redactFacts(original: Analysis, pseudonyms: Pseudonyms, device: number): DeviceFacts {
   const facts = original.directory.facts(device);
   return {
-    type: ROLE_TYPES[findRoles(original).get(device)],
-    os: platformOf(facts.os),
+    type: ROLE_TYPES[getDeviceRoles(original).get(device)],
+    os: parsePlatform(facts.os),
     zone: pseudonyms.nameZone(device),
-    level: levelOfDevice(facts),
+    level: getPurdueLevel(facts),
     criticality: facts.criticality,
     ports: facts.ports,
     portsIncomplete: facts.portsIncomplete,
-    cves: facts.cves?.flatMap(cvesIn),
+    cves: facts.cves?.flatMap(extractCves),
     shared: facts.shared,
   };
 }
 
-class RedactedDirectory extends Directory {
+class RedactedDirectory extends DeviceDirectory {
   readonly #original: Analysis;
   readonly #pseudonyms: Pseudonyms;
 
@@ -108,7 +108,7 @@ class RedactedDirectory extends Directory {
     return this.sites[directory.sites.indexOf(directory.site(device))] ?? '';
   }
 
-  override facts(device: number): Facts {
+  override facts(device: number): DeviceFacts {
     return this.listed[device] ?? redactFacts(this.#original, this.#pseudonyms, device);
   }
 }
@@ -118,18 +118,18 @@ class RedactedEntities extends EntityIndex {
   readonly #pseudonyms: Pseudonyms;
 
   constructor({ entities, bursts }: Analysis, pseudonyms: Pseudonyms) {
-    super({ files: [], bursts, burstOf: new Int32Array() });
+    super({ files: [], bursts, burstByAlert: new Int32Array() });
     this.#original = entities;
     this.#pseudonyms = pseudonyms;
   }
 
-  override entity(id: number): Entity {
-    const entity = this.#original.entity(id);
+  override getEntity(id: number): Entity {
+    const entity = this.#original.getEntity(id);
     return { type: entity.type, value: this.#pseudonyms.nameEntity(entity) };
   }
 
-  override inBurst(burst: number): number[] {
-    return this.#original.inBurst(burst);
+  override listInBurst(burst: number): number[] {
+    return this.#original.listInBurst(burst);
   }
 
   override isAccount(id: number): boolean {
@@ -141,12 +141,12 @@ class RedactedEntities extends EntityIndex {
   }
 }
 
-function redactMatrix(matrix: Matrix, directory: Directory): Matrix {
+function redactMatrix(matrix: ThreatMatrix, directory: DeviceDirectory): ThreatMatrix {
   const columns = matrix.columns.map(({ name, devices, class: deviceClass, platform, outside }) => {
     const profile = { devices, class: deviceClass, platform, outside };
     // A pool's name is our own.
     if (!devices.length) return { ...profile, name, facts: {} };
-    const others = devices.length > 1 ? ` and ${counted(devices.length - 1, 'device')} like it` : '';
+    const others = devices.length > 1 ? ` and ${formatCount(devices.length - 1, 'device')} like it` : '';
     return { ...profile, name: directory.name(devices[0]) + others, facts: directory.facts(devices[0]) };
   });
   const measured = Array.from(matrix.measured, ([threat, { features, means, normals }]) => {
@@ -161,7 +161,7 @@ function redactMatrix(matrix: Matrix, directory: Directory): Matrix {
     columns,
     measured: new Map(measured),
     given: new Map(Array.from(matrix.given, ([cell, { level }]) => [cell, { threat: '', device: '', level }])),
-    columnOf: matrix.columnOf,
+    columnByDevice: matrix.columnByDevice,
     grades: matrix.grades,
     normalised: matrix.normalised,
     neutralGrade: matrix.neutralGrade,
@@ -178,7 +178,7 @@ function redactMark(mark: Reason, burst: number, original: Analysis, pseudonyms:
   const { bursts, directory, entities } = original;
   const ends = [bursts.source[burst], bursts.target[burst]].filter((end) => end !== NONE);
   const end = ends.find((device) => coversName(mark.value, directory.label(device)));
-  const named = entities.inBurst(burst).map((id) => entities.entity(id));
+  const named = entities.listInBurst(burst).map((id) => entities.getEntity(id));
   const entity = named.find(({ value }) => coversName(mark.value, value));
   let value = 'withheld';
   if (end !== undefined) value = pseudonyms.nameDevice(end);
@@ -192,7 +192,7 @@ function redactChain(chain: Chain): Chain {
   const copies = new Map<Step, Step>();
   const copy = (step: Step): Step =>
     step.recovery?.confirmedBy
-      ? entryOf(copies, step, () => ({ ...step, recovery: step.recovery && { ...step.recovery, confirmedBy: '' } }))
+      ? getOrCreate(copies, step, () => ({ ...step, recovery: step.recovery && { ...step.recovery, confirmedBy: '' } }))
       : step;
   const links = chain.links.map((link) => ({ ...link, from: copy(link.from), to: copy(link.to) }));
   return { ...chain, steps: chain.steps.map(copy), links };

@@ -1,17 +1,17 @@
 // The few names that a redacted export keeps: those that are known to be somebody else's.
 import type { Analysis } from '../../analysis/analyse';
 import { PRIVATE, PUBLIC } from '../../analysis/devices/directory';
-import { canonicalAddress } from '../../model/address';
+import { toCanonicalAddress } from '../../model/address';
 import { findSiteDomains, isForeignDomain } from '../../response/indicators';
 import { NONE } from '../../table/columns';
 
 /** The /24 of an IPv4 address, or the /48 of an IPv6 one. */
-const findNeighbourhood = (address: string): string => address.split(/[.:]/, 3).join();
+const getNetworkPrefix = (address: string): string => address.split(/[.:]/, 3).join();
 
-export class Disclosure {
+export class DisclosurePolicy {
   /** 1 for a public address that may be the site's own. */
   private readonly mayBeOurs: Uint8Array;
-  private readonly neighbourhoods: Set<string>;
+  private readonly sitePrefixes: Set<string>;
   private readonly listedDomains: Set<string>;
 
   constructor(private readonly analysis: Analysis) {
@@ -26,7 +26,7 @@ export class Disclosure {
       this.mayBeOurs[target] = 1;
       if (source !== NONE) this.mayBeOurs[source] = 1;
     }
-    this.neighbourhoods = new Set(directory.listed.flatMap(({ addresses }) => addresses.map(findNeighbourhood)));
+    this.sitePrefixes = new Set(directory.listed.flatMap(({ addresses }) => addresses.map(getNetworkPrefix)));
 
     const siteDomains = findSiteDomains(analysis);
     const listed = [...marks.values()].flat().flatMap((mark) => (mark.code === 'indicator' ? [mark.value] : []));
@@ -37,8 +37,8 @@ export class Disclosure {
     const { directory } = this.analysis;
     if (directory.places[device] !== PUBLIC || this.mayBeOurs[device]) return false;
     const label = directory.label(device);
-    if (!canonicalAddress(label)) return this.listedDomains.has(label.toLowerCase());
-    return !this.neighbourhoods.has(findNeighbourhood(label));
+    if (!toCanonicalAddress(label)) return this.listedDomains.has(label.toLowerCase());
+    return !this.sitePrefixes.has(getNetworkPrefix(label));
   }
 
   /**

@@ -1,33 +1,39 @@
 // A redacted export is an ordinary export of a redacted case. No text is scrubbed afterwards: the code that writes
 // titles, reasons, ids and pictures is never given a real name.
-import type { Folded } from '../../analysis/fold';
-import { Matcher } from '../../analysis/matcher';
+import type { FoldedAlerts } from '../../analysis/fold';
+import { BurstMatcher } from '../../analysis/burst-matcher';
 import type { SourceSummary } from '../../model/source';
-import { entriesOf, type Action, type Entry, type Match, type Snapshot } from '../../model/triage';
-import { oncePer } from '../../table/groups';
-import { newDocument } from '../case';
-import { Anchors } from '../judgements/anchors';
-import { Verdicts } from '../judgements/verdicts';
-import { Picture } from '../picture';
-import { summariesOf } from '../queries/overview';
+import {
+  filterEntries,
+  type JournalAction,
+  type JournalEntry,
+  type StepMatch,
+  type ChainAtVerdict,
+} from '../../model/triage';
+import { memoize } from '../../table/groups';
+import { createCaseDocument } from '../case';
+import { AlertAnchors } from '../judgements/anchors';
+import { VerdictIndex } from '../judgements/verdict-index';
+import { CaseSnapshot } from '../case-snapshot';
+import { listSourceSummaries } from '../queries/overview';
 import type { Source } from '../sources';
 import { redactAnalysis } from './analysis';
 import { Pseudonyms } from './pseudonyms';
 
 const WITHHELD = 'withheld';
 
-export const findPseudonyms = oncePer(({ analysis, folded }: Picture) => new Pseudonyms(analysis, folded));
+export const getPseudonyms = memoize(({ analysis, folded }: CaseSnapshot) => new Pseudonyms(analysis, folded));
 
-export const redactCase = oncePer((original: Picture): Picture => {
-  const pseudonyms = findPseudonyms(original);
+export const redactCase = memoize((original: CaseSnapshot): CaseSnapshot => {
+  const pseudonyms = getPseudonyms(original);
   const analysis = redactAnalysis(original.analysis, pseudonyms);
-  const sources = summariesOf(original).map((summary) => redactSource(summary, pseudonyms));
-  const folded: Folded = {
+  const sources = listSourceSummaries(original).map((summary) => redactSource(summary, pseudonyms));
+  const folded: FoldedAlerts = {
     directory: analysis.directory,
     threats: analysis.threats,
     entities: analysis.entities,
     bursts: original.folded.bursts,
-    burstOf: original.folded.burstOf,
+    burstByAlert: original.folded.burstByAlert,
     remembered: [],
     files: original.folded.files.map(({ name, firstAlert, table: { count, columns, period, runs } }) => ({
       name: pseudonyms.name('source', name),
@@ -38,22 +44,28 @@ export const redactCase = oncePer((original: Picture): Picture => {
     })),
   };
   const anchors = new RedactedAnchors(folded, original.anchors);
-  const entries = original.entries.flatMap(({ id, at, action }): Entry[] => {
+  const entries = original.entries.flatMap(({ id, at, action }): JournalEntry[] => {
     const kept = redactAction(action, original, anchors, pseudonyms);
     return kept ? [{ id, at, by: '', note: '', summary: '', action: kept }] : [];
   });
-  const matcher = new Matcher(folded, (match) => anchors.alertsOf(match));
+  const matcher = new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match));
   const conflicts = original.verdicts.conflicts.map(({ alerts }) => ({ id: '', entries: [], alerts }));
-  const asStage = <T>(value: T) => ({ inputs: [], value });
-  const document = { ...newDocument(), name: WITHHELD, settings: original.document.settings, journal: entries };
-  return new Picture(document, sources, {
-    folded: asStage({ folded, anchors, matcher }),
-    verdicts: asStage(new Verdicts(folded, anchors, entriesOf(entries, 'verdict'), conflicts)),
-    indicators: asStage([]),
-    analysed: asStage(analysis),
-    revised: asStage(analysis),
-    lessons: asStage({ analysis, covered: original.lessons.covered, compromises: [], compromised: [], dismissals: [] }),
-    supports: asStage(new Map()),
+  const toStage = <T>(value: T) => ({ inputs: [], value });
+  const document = { ...createCaseDocument(), name: WITHHELD, settings: original.document.settings, journal: entries };
+  return new CaseSnapshot(document, sources, {
+    folded: toStage({ folded, anchors, matcher }),
+    verdicts: toStage(new VerdictIndex(folded, anchors, filterEntries(entries, 'verdict'), conflicts)),
+    indicators: toStage([]),
+    analysed: toStage(analysis),
+    revised: toStage(analysis),
+    feedback: toStage({
+      analysis,
+      covered: original.feedback.covered,
+      compromises: [],
+      compromised: [],
+      dismissals: [],
+    }),
+    supports: toStage(new Map()),
     entries,
   });
 });
@@ -74,31 +86,31 @@ function redactSource(original: SourceSummary, pseudonyms: Pseudonyms): Source {
 }
 
 /** Knows the alerts of each redacted match, which has no names or fingerprints to find them by. */
-class RedactedAnchors extends Anchors {
-  readonly #original: Anchors;
-  readonly #matches = new WeakMap<Match, Match>();
+class RedactedAnchors extends AlertAnchors {
+  readonly #original: AlertAnchors;
+  readonly #matches = new WeakMap<StepMatch, StepMatch>();
 
-  constructor(folded: Folded, original: Anchors) {
+  constructor(folded: FoldedAlerts, original: AlertAnchors) {
     super(folded, [], new Map());
     this.#original = original;
   }
 
-  redact(match: Match): Match {
+  redact(match: StepMatch): StepMatch {
     const redacted = { start: match.start, end: match.end, target: match.target && { site: '', ids: [WITHHELD] } };
     this.#matches.set(redacted, match);
     return redacted;
   }
 
-  override alertsOf(match: Match): Uint32Array {
-    return this.#original.alertsOf(this.#matches.get(match) ?? match);
+  override getMatchAlerts(match: StepMatch): Uint32Array {
+    return this.#original.getMatchAlerts(this.#matches.get(match) ?? match);
   }
 
-  override weightOf(alert: number, match?: Match): number {
-    return this.#original.weightOf(alert, match && this.#matches.get(match));
+  override getAlertWeight(alert: number, match?: StepMatch): number {
+    return this.#original.getAlertWeight(alert, match && this.#matches.get(match));
   }
 }
 
-const redactSnapshot = ({ score, steps }: Snapshot): Snapshot => ({
+const redactChainAtVerdict = ({ score, steps }: ChainAtVerdict): ChainAtVerdict => ({
   title: 'A chain as it was judged',
   score,
   steps: steps.map(({ start, end, state, alerts }) => ({
@@ -115,22 +127,22 @@ const redactSnapshot = ({ score, steps }: Snapshot): Snapshot => ({
 
 /** Verdicts, measures taken and the times of a notice are kept. What else an analyst did has had its effect. */
 function redactAction(
-  action: Action,
-  { matcher }: Picture,
+  action: JournalAction,
+  { matcher }: CaseSnapshot,
   anchors: RedactedAnchors,
   pseudonyms: Pseudonyms,
-): Action | undefined {
+): JournalAction | undefined {
   const steps = 'steps' in action ? action.steps.map((match) => anchors.redact(match)) : [];
   switch (action.type) {
     case 'verdict':
-      return { type: 'verdict', verdict: action.verdict, steps, chains: action.chains.map(redactSnapshot) };
+      return { type: 'verdict', verdict: action.verdict, steps, chains: action.chains.map(redactChainAtVerdict) };
     case 'notice': {
       const { aware, warned, notified } = action.answers;
       return { type: 'notice', steps, answers: { aware, warned, notified } };
     }
     case 'contain': {
       const { measure, until, device, entity } = action;
-      const ids = device && matcher.devicesOf(device).map((found) => pseudonyms.nameDevice(found));
+      const ids = device && matcher.findDevices(device).map((found) => pseudonyms.nameDevice(found));
       return {
         type: 'contain',
         measure,

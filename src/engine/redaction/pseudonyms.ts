@@ -1,16 +1,16 @@
 // Pseudonyms are counted off, not computed from the name, so no guess at a name can be checked against one.
 import type { Analysis } from '../../analysis/analyse';
 import { LISTED, NOWHERE, PRIVATE, PUBLIC } from '../../analysis/devices/directory';
-import type { Folded } from '../../analysis/fold';
-import { Routes } from '../../analysis/link/routes';
+import type { FoldedAlerts } from '../../analysis/fold';
+import { NetworkRoutes } from '../../analysis/link/routes';
 import { NO_DEVICE } from '../../model/alerts';
 import type { Entity } from '../../model/entity';
 import { formatPseudonym } from '../../model/pseudonym';
 import { isBuiltInAccount } from '../../response/participants';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
+import { getOrCreate } from '../../table/groups';
 import { compareText } from '../../table/order';
-import { Disclosure } from './disclosure';
+import { DisclosurePolicy } from './disclosure';
 
 const PLACE_NAMES: Partial<Record<number, string>> = {
   [PRIVATE]: 'private',
@@ -25,17 +25,17 @@ const PLACE_NAMES: Partial<Record<number, string>> = {
 export class Pseudonyms {
   private readonly numbers = new Map<string, Map<string, number>>();
   private readonly devices: (string | undefined)[];
-  private readonly disclosure: Disclosure;
-  private readonly routes: Routes;
+  private readonly disclosure: DisclosurePolicy;
+  private readonly routes: NetworkRoutes;
 
   constructor(
     private readonly analysis: Analysis,
-    folded: Folded,
+    folded: FoldedAlerts,
   ) {
     const { bursts, directory, entities, threats } = analysis;
     this.devices = new Array<undefined>(directory.count);
-    this.disclosure = new Disclosure(analysis);
-    this.routes = new Routes(analysis);
+    this.disclosure = new DisclosurePolicy(analysis);
+    this.routes = new NetworkRoutes(analysis);
     // The whole inventory is counted first, so that no number passes to another device when one gets its first alert.
     for (const device of directory.listed.keys()) {
       this.name('asset', directory.name(device));
@@ -45,7 +45,7 @@ export class Pseudonyms {
       this.nameThreat(bursts.threat[burst]);
       if (bursts.source[burst] !== NONE) this.addDevice(bursts.source[burst], true);
       this.addDevice(bursts.target[burst], true);
-      for (const id of entities.inBurst(burst)) this.nameEntity(entities.entity(id));
+      for (const id of entities.listInBurst(burst)) this.nameEntity(entities.getEntity(id));
     }
     for (const threat of threats.keys()) this.nameThreat(threat);
     for (let device = 0; device < directory.count; device++) this.addDevice(device, false);
@@ -57,14 +57,18 @@ export class Pseudonyms {
 
   /** The inventory's zone, else the subnet that stands in for one. */
   nameZone(device: number): string | undefined {
-    const zone = this.analysis.directory.isDevice(device) ? this.routes.position(device).zone : undefined;
+    const zone = this.analysis.directory.isDevice(device) ? this.routes.getPosition(device).zone : undefined;
     return zone === undefined ? undefined : this.name('zone', zone);
   }
 
   /** No word of a signature is kept, since any may be a name. The catalogue's reading of it takes its place. */
   nameThreat(threat: number): string {
     const { name, protocol, cves } = this.analysis.classifications[threat];
-    const details = [protocol, ...cves, `signature ${this.count('signature', this.analysis.threats[threat].name)}`];
+    const details = [
+      protocol,
+      ...cves,
+      `signature ${this.assignNumber('signature', this.analysis.threats[threat].name)}`,
+    ];
     return `${name} (${details.filter(Boolean).join(', ')})`;
   }
 
@@ -76,7 +80,7 @@ export class Pseudonyms {
   }
 
   name(kind: string, original: string): string {
-    return formatPseudonym(kind, this.count(kind, original));
+    return formatPseudonym(kind, this.assignNumber(kind, original));
   }
 
   /** For the site to keep, so that it can tell what a recipient is asking about. */
@@ -86,9 +90,9 @@ export class Pseudonyms {
         yield [kind === 'signature' ? `signature ${number}` : formatPseudonym(kind, number), original];
   }
 
-  private count(kind: string, original: string): number {
-    const numbers = entryOf(this.numbers, kind, () => new Map());
-    return entryOf(numbers, original, () => numbers.size + 1);
+  private assignNumber(kind: string, original: string): number {
+    const numbers = getOrCreate(this.numbers, kind, () => new Map());
+    return getOrCreate(numbers, original, () => numbers.size + 1);
   }
 
   private addDevice(device: number, hasAlerts: boolean): void {
@@ -109,7 +113,7 @@ export class Pseudonyms {
 }
 
 /** The bursts by the first file that has them, then by time, and then by content: never by the order of the rows. */
-function orderByFirstFile({ files, burstOf, bursts, directory }: Folded): number[] {
+function orderByFirstFile({ files, burstByAlert: burstOf, bursts, directory }: FoldedAlerts): number[] {
   const firstFile = new Int32Array(bursts.count);
   for (let file = files.length - 1; file >= 0; file--) {
     const { firstAlert, table } = files[file];

@@ -3,21 +3,21 @@ import { join } from 'node:path';
 import { csvParse } from 'd3';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { isBuiltInAccount } from '../../response/participants';
-import { samplePlant } from '../../sample';
-import { caseOf, corpus, exported, reportOf, uploadsOf } from '../../testing/engine';
-import { HASH, incidentFiles, ROWS, START, writeAlerts } from '../../testing/incident-files';
-import { itemsIn, nodeId } from '../../testing/triage';
+import { generateSamplePlant } from '../../sample';
+import { createTestCase, corpus, exportAsText, exportReport, toUploads } from '../../testing/engine';
+import { HASH, createIncidentFiles, INCIDENT_ROWS, START, writeAlerts } from '../../testing/incident-files';
+import { queryInboxRows, findNodeId } from '../../testing/triage';
 import { EXPORT_FORMATS, exportRedactionKey } from '../export';
 import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
 
-const incidentCase = (rows?) => caseOf(...incidentFiles(rows));
+const incidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
-const redacted = (open, format, stories = []) => exported(open, format, stories, { redact: true });
+const redacted = (open, format, items = []) => exportAsText(open, format, items, { redact: true });
 const redactedReport = async (open) => JSON.parse(await redacted(open, 'json'));
 const readKey = (open) =>
   Object.fromEntries(
-    csvParse([...exportRedactionKey(open.picture)].join('')).map((row) => [row.pseudonym, row.original]),
+    csvParse([...exportRedactionKey(open.snapshot)].join('')).map((row) => [row.pseudonym, row.original]),
   );
 
 /** Every part of every name, address, path, note and file name in the case below. */
@@ -28,7 +28,7 @@ describe('a case with names in every place that can hold one', () => {
   let open;
   beforeAll(async () => {
     const rows = [
-      ...ROWS,
+      ...INCIDENT_ROWS,
       // The site's own addresses that its inventory lacks: public ones, a private range, and an account as an end.
       [10, 'SMB exploit', '10.71.1.10', '198.51.100.21'],
       [11, 'SMB exploit', '10.71.1.10', '172.19.0.4'],
@@ -38,40 +38,44 @@ describe('a case with names in every place that can hold one', () => {
       [16, 'Impossible travel', '203.0.113.9', '', 'toddfellow@wombatworks.example'],
       [17, 'Antechinus rule 9', '', '10.71.3.20', 'POTOROO-ENG$'],
     ];
-    const [alerts, inventory] = incidentFiles(rows);
+    const [alerts, inventory] = createIncidentFiles(rows);
     const list = 'bad-cdn.example\n203.0.113.66\nwombatworks.example\n10.71.0.0/16\n192.0.2.80\n';
-    open = await caseOf({ ...alerts, text: `${alerts.text}never,Quokka,10.71.1.10\n` }, inventory, {
+    open = await createTestCase({ ...alerts, text: `${alerts.text}never,Quokka,10.71.1.10\n` }, inventory, {
       name: 'phascogale-list.txt',
       text: list,
       options: { holds: 'indicators' },
     });
-    const story = (await reportOf(open)).chains[0].id;
+    const item = (await exportReport(open)).chains[0].id;
     const act = (command) =>
-      open.record(command, { by: 'Phascogale', note: 'Rang Antechinus', at: Date.UTC(2026, 2, 3) });
-    const node = await nodeId(open, 'Antechinus');
+      open.recordCommand(command, { by: 'Phascogale', note: 'Rang Antechinus', at: Date.UTC(2026, 2, 3) });
+    const node = await findNodeId(open, 'Antechinus');
     await act({ type: 'cell', cell: { threat: 'SMB exploit', device: 'potoroo-eng', level: 'High' } });
     await act({
       type: 'rule',
-      draft: { node: await nodeId(open, 'S7 read'), keeps: { source: true }, start: 0, end: Date.UTC(2026, 2, 2) },
+      draft: { node: await findNodeId(open, 'S7 read'), keeps: { source: true }, start: 0, end: Date.UTC(2026, 2, 2) },
     });
-    await act({ type: 'assign', owner: 'Phascogale', subjects: { stories: [story] } });
-    await act({ type: 'verdict', verdict: 'true-positive', subjects: { stories: [story] } });
-    await act({ type: 'verdict', verdict: 'escalated', subjects: { nodes: [node, await nodeId(open, 'Web shell')] } });
-    await act({ type: 'notice', story, answers: { organisation: 'Wombat Works', warned: Date.UTC(2026, 2, 4) } });
-    for (const { id } of QUERIES.response(open.picture, story, Infinity).measures)
-      await act({ type: 'contain', story, measure: id });
+    await act({ type: 'assign', owner: 'Phascogale', subjects: { items: [item] } });
+    await act({ type: 'verdict', verdict: 'true-positive', subjects: { items: [item] } });
+    await act({
+      type: 'verdict',
+      verdict: 'escalated',
+      subjects: { nodes: [node, await findNodeId(open, 'Web shell')] },
+    });
+    await act({ type: 'notice', item, answers: { organisation: 'Wombat Works', warned: Date.UTC(2026, 2, 4) } });
+    for (const { id } of QUERIES.response(open.snapshot, item, Infinity).measures)
+      await act({ type: 'contain', item, measure: id });
   });
 
   test.each(FORMATS)('gives none of them away in %s', async (format) => {
-    const { nodes, chains, audit } = await reportOf(open);
-    expect(await exported(open, format)).toMatch(SECRETS);
+    const { nodes, chains, audit } = await exportReport(open);
+    expect(await exportAsText(open, format)).toMatch(SECRETS);
     // An id or a checksum would let a recipient test a guess.
     const hashes = [
       ...[...nodes, ...chains].map(({ id }) => id.split('-')[1]),
       ...audit.sources.map(({ sha256 }) => sha256),
     ];
-    for (const stories of [[], [chains[0].id], [`c${await nodeId(open, 'Web shell')}`]]) {
-      const text = await redacted(open, format, stories);
+    for (const items of [[], [chains[0].id], [`c${await findNodeId(open, 'Web shell')}`]]) {
+      const text = await redacted(open, format, items);
       expect(text.match(SECRETS)).toBeNull();
       expect(hashes.filter((hash) => text.includes(hash))).toEqual([]);
     }
@@ -85,7 +89,7 @@ describe('a case with names in every place that can hold one', () => {
       chains: chains.map(({ score, nodes, edges, status }) => [score, nodes.length, edges.length, status]),
     });
     const report = await redactedReport(open);
-    expect(shape(report)).toEqual(shape(await reportOf(open)));
+    expect(shape(report)).toEqual(shape(await exportReport(open)));
     expect(report.nodes.flatMap(({ indicators = [] }) => indicators)).toEqual(
       expect.arrayContaining(['203.0.113.66', 'bad-cdn.example']),
     );
@@ -111,40 +115,40 @@ describe('a case with names in every place that can hold one', () => {
 });
 
 test('other names and addresses give the same bytes, so a guess at one cannot be checked', async () => {
-  const renamed = incidentFiles().map((file) => ({
+  const renamed = createIncidentFiles().map((file) => ({
     ...file,
     text: file.text.replaceAll('10.71.', '10.93.').replaceAll('potoroo', 'numbfish').replaceAll('mulgara', 'zebu'),
   }));
   const one = await incidentCase();
-  const other = await caseOf(...renamed);
+  const other = await createTestCase(...renamed);
   for (const format of FORMATS) expect(await redacted(other, format), format).toBe(await redacted(one, format));
 });
 
 test('pseudonyms do not depend on the order of rows, and stay when earlier and later alerts are added', async () => {
   const open = await incidentCase();
   const before = readKey(open);
-  expect(readKey(await incidentCase(ROWS.toReversed()))).toEqual(before);
+  expect(readKey(await incidentCase(INCIDENT_ROWS.toReversed()))).toEqual(before);
   const text = writeAlerts([
     [-2000, 'A new rule', '10.71.1.77', '10.71.1.78', 'aaron'],
     [90, 'SMB exploit', '10.71.1.10', '10.71.4.31'],
   ]);
-  await open.add(uploadsOf([{ ...incidentFiles()[0], name: 'more.csv', text }]));
+  await open.add(toUploads([{ ...createIncidentFiles()[0], name: 'more.csv', text }]));
   expect(readKey(open)).toMatchObject(before);
 });
 
 test('a row of lone alerts is exported whole', async () => {
   const rows = [1, 2, 3].map((month) => [30 * 1440 * month, 'S7 program download', '10.71.3.20', '10.71.4.30']);
-  const open = await caseOf(writeAlerts(rows));
-  const [{ id }] = itemsIn(open);
-  const countNodes = async (options) => JSON.parse(await exported(open, 'json', [id], options)).nodes.length;
+  const open = await createTestCase(writeAlerts(rows));
+  const [{ id }] = queryInboxRows(open);
+  const countNodes = async (options) => JSON.parse(await exportAsText(open, 'json', [id], options)).nodes.length;
   expect([id[0], await countNodes({}), await countNodes({ redact: true })]).toEqual(['g', 3, 3]);
 });
 
 test('whoever confirmed a recovered step is not named', async () => {
-  const open = await caseOf(...samplePlant());
-  const { id } = (await reportOf(open)).nodes.find(({ state }) => state === 'recovered');
-  await open.record({ type: 'confirm', subjects: { nodes: [id] } }, { by: 'Phascogale', note: '', at: 1 });
-  expect(await exported(open, 'html')).toContain('Confirmed by Phascogale');
+  const open = await createTestCase(...generateSamplePlant());
+  const { id } = (await exportReport(open)).nodes.find(({ state }) => state === 'recovered');
+  await open.recordCommand({ type: 'confirm', subjects: { nodes: [id] } }, { by: 'Phascogale', note: '', at: 1 });
+  expect(await exportAsText(open, 'html')).toContain('Confirmed by Phascogale');
   expect(await redacted(open, 'html')).toContain('Confirmed by an analyst');
   expect(await redacted(open, 'json')).not.toContain('Phascogale');
 });
@@ -155,8 +159,8 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
     const files = ['alerts.csv.gz', 'inventory.csv']
       .map((name) => join(corpus, 'scorecard', path, name))
       .filter(existsSync);
-    const open = await caseOf(...files.map((file) => ({ text: readFileSync(file) })));
-    const { nodes } = await reportOf(open);
+    const open = await createTestCase(...files.map((file) => ({ text: readFileSync(file) })));
+    const { nodes } = await exportReport(open);
     const kept = (await redactedReport(open)).nodes.flatMap(({ source, target }) => [source, target]);
     const names = nodes.flatMap(({ source, target, entities }) => [
       ...[source, target].filter((end) => end && !(kept.includes(end) && /^(?!10\.|192\.168\.)[\d.]+$|^\(/.test(end))),
@@ -178,15 +182,15 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
 );
 
 test('what the site’s memory brings from an earlier case is redacted too', async () => {
-  const yesterday = await incidentCase(ROWS.slice(0, 5));
-  const stories = [(await reportOf(yesterday)).chains[0].id];
+  const yesterday = await incidentCase(INCIDENT_ROWS.slice(0, 5));
+  const items = [(await exportReport(yesterday)).chains[0].id];
   const authorship = { by: 'Phascogale', note: 'Rang Antechinus', at: START };
-  await yesterday.record({ type: 'verdict', verdict: 'true-positive', subjects: { stories } }, authorship);
-  const today = ROWS.slice(5, 8).map(([minute, ...rest]) => [minute + 1500, ...rest]);
-  const open = await caseOf(...incidentFiles(today), {
+  await yesterday.recordCommand({ type: 'verdict', verdict: 'true-positive', subjects: { items } }, authorship);
+  const today = INCIDENT_ROWS.slice(5, 8).map(([minute, ...rest]) => [minute + 1500, ...rest]);
+  const open = await createTestCase(...createIncidentFiles(today), {
     name: 'wombat.memory',
-    text: writeMemory(learnCase(yesterday.picture)),
+    text: writeMemory(learnCase(yesterday.snapshot)),
   });
-  expect(await exported(open, 'ticket')).toMatch(/It continues.*quokka/);
+  expect(await exportAsText(open, 'ticket')).toMatch(/It continues.*quokka/);
   for (const format of FORMATS) expect((await redacted(open, format)).match(SECRETS), format).toBeNull();
 });

@@ -2,46 +2,46 @@
 import { InputError } from '../../model/errors';
 import type { NoticeAnswers } from '../../model/nis2';
 import type { Checkpoint } from '../../model/task';
-import type { Entry, Match } from '../../model/triage';
-import { quoted } from '../../model/words';
-import { describeAction } from '../../response/sentences';
-import type { Picture } from '../picture';
-import { Unchanged } from '../unchanged';
-import { titleIn } from '../views';
-import { describeContainment, findTick, identifyMeasure, planResponse } from './measures';
+import type { JournalEntry, StepMatch } from '../../model/triage';
+import { quoteText } from '../../model/format';
+import { describeMeasureAction } from '../../response/sentences';
+import type { CaseSnapshot } from '../case-snapshot';
+import { UnchangedError } from '../commands/unchanged';
+import { getItemTitle } from '../queries/views';
+import { describeContainment, findMeasureCompletion, identifyMeasure, planResponse } from './measures';
 
 export type ResponseCommand =
-  { type: 'contain'; story: string; measure: string } | { type: 'notice'; story: string; answers: NoticeAnswers };
+  { type: 'contain'; item: string; measure: string } | { type: 'notice'; item: string; answers: NoticeAnswers };
 
 export async function describeResponseCommand(
-  picture: Picture,
+  snapshot: CaseSnapshot,
   command: ResponseCommand,
   checkpoint: Checkpoint,
-): Promise<Pick<Entry, 'action' | 'summary'>> {
-  const chain = picture.storyCalled(command.story);
+): Promise<Pick<JournalEntry, 'action' | 'summary'>> {
+  const chain = snapshot.findItemById(command.item);
   if (!chain) throw new InputError('That chain is no longer in the case.');
   if (command.type === 'contain') {
-    const { measures } = planResponse(picture, chain);
-    const measure = measures.find((other) => identifyMeasure(picture, other) === command.measure);
+    const { measures } = planResponse(snapshot, chain);
+    const measure = measures.find((other) => identifyMeasure(snapshot, other) === command.measure);
     if (!measure) throw new InputError('The chain no longer calls for that measure.');
-    if (findTick(picture, measure).done) throw new Unchanged('That has already been ticked off.');
+    if (findMeasureCompletion(snapshot, measure).done) throw new UnchangedError('That has already been ticked off.');
     return {
-      action: describeContainment(picture, measure),
-      summary: `Done: ${describeAction(picture.analysis, measure)}`,
+      action: describeContainment(snapshot, measure),
+      summary: `Done: ${describeMeasureAction(snapshot.analysis, measure)}`,
     };
   }
 
   const { answers } = command;
   // The answers stay with whichever chain holds these steps. Its ends are enough, and one of them may yet be detached.
   const observed = chain.steps.filter(({ recovery }) => !recovery);
-  const steps: Match[] = [];
+  const steps: StepMatch[] = [];
   for (const step of new Set([observed[0], observed[observed.length - 1]]))
     steps.push({
-      ...picture.describe(step),
-      rows: await picture.anchors.fingerprint(picture.alertsOf(step.burst), checkpoint),
+      ...snapshot.describeStep(step),
+      rows: await snapshot.anchors.fingerprint(snapshot.getBurstAlerts(step.burst), checkpoint),
     });
   return {
     action: { type: 'notice', steps, answers },
-    summary: `Updated the NIS2 notice of ${quoted(titleIn(picture, chain))}`,
+    summary: `Updated the NIS2 notice of ${quoteText(getItemTitle(snapshot, chain))}`,
   };
 }

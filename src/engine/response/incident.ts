@@ -1,10 +1,10 @@
 // A chain as the reports tell it: with its assets, observables and measures.
 import { PUBLIC } from '../../analysis/devices/directory';
-import { accountOf, titleOf } from '../../analysis/explain/chain';
+import { summariseChain, formatChainTitle } from '../../analysis/explain/chain';
 import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
-import { canonicalAddress } from '../../model/address';
-import { RAISED, type Story } from '../../model/chain';
+import { toCanonicalAddress } from '../../model/address';
+import { RAISED_SCORE, type InboxItem } from '../../model/chain';
 import { isPseudonym } from '../../model/pseudonym';
 import {
   isCompromised,
@@ -14,32 +14,41 @@ import {
   type ObservableType,
 } from '../../model/response';
 import type { Period } from '../../model/time';
-import { findLists, findSiteDomains, isForeignDomain } from '../../response/indicators';
-import { isAccount, judgeExposure, judgeStep, nameSubject, type Participant } from '../../response/participants';
-import { findRoles, isControllerRole } from '../../response/roles';
-import type { Picture } from '../picture';
-import { explainMeasure, planResponse, type Response } from './measures';
-import { findNotice } from './notice';
+import { findIndicatorLists, findSiteDomains, isForeignDomain } from '../../response/indicators';
+import {
+  isAccount,
+  getWorstExposure,
+  getStepExposure,
+  getParticipantName,
+  type Participant,
+} from '../../response/participants';
+import { getDeviceRoles, isControllerRole } from '../../response/roles';
+import type { CaseSnapshot } from '../case-snapshot';
+import { explainMeasure, planResponse, type ResponsePlan } from './measures';
+import { findNoticeAnswers } from './notice';
 
-export function buildIncident(picture: Picture, chain: Chain, story: Story): Incident {
-  const { analysis } = picture;
-  const response = planResponse(picture, chain);
+export function buildIncident(snapshot: CaseSnapshot, chain: Chain, item: InboxItem): Incident {
+  const { analysis } = snapshot;
+  const response = planResponse(snapshot, chain);
   const { participants, measures } = response;
   const steps = [...response.own];
-  const assets = participants.flatMap((participant) => describeAsset(picture, participant) ?? []);
+  const assets = participants.flatMap((participant) => describeAsset(snapshot, participant) ?? []);
   // A step that was judged false must not name the incident.
-  const standing = steps.length > 0 && steps.length < chain.steps.length ? { ...chain, steps } : undefined;
+  const undismissedChain = steps.length > 0 && steps.length < chain.steps.length ? { ...chain, steps } : undefined;
   return {
-    ...story,
-    ...(standing && { title: titleOf(analysis, standing), account: accountOf(analysis, standing) }),
+    ...item,
+    ...(undismissedChain && {
+      title: formatChainTitle(analysis, undismissedChain),
+      account: summariseChain(analysis, undismissedChain),
+    }),
     isDismissed: response.isDismissed,
-    severity: rateSeverity(assets, story.score),
+    severity: rateSeverity(assets, item.score),
     assets: assets.sort((a, b) => a.start - b.start),
-    observables: listObservables(picture, response),
-    measures: measures.map((measure) => explainMeasure(picture, response, measure)),
-    notice: findNotice(picture, chain),
-    knowsControllers: findRoles(analysis).listControllers().length > 0,
-    atRisk: steps.length ? story.atRisk : [],
+    observables: listObservables(snapshot, response),
+    measures: measures.map((measure) => explainMeasure(snapshot, response, measure)),
+    notice: findNoticeAnswers(snapshot, chain),
+    knowsControllers: getDeviceRoles(analysis).listControllers().length > 0,
+    atRisk: steps.length ? item.atRisk : [],
   };
 }
 
@@ -49,7 +58,7 @@ function rateSeverity(assets: AffectedAsset[], score: number): Incident['severit
     isController || criticality === 'critical' || (isSupervisory && exposure === 'held');
   if (compromised.some(isCritical)) return 'critical';
   if (compromised.some(({ exposure, criticality }) => exposure === 'held' || criticality === 'high')) return 'high';
-  return compromised.length || (assets.length && score >= RAISED) ? 'medium' : 'low';
+  return compromised.length || (assets.length && score >= RAISED_SCORE) ? 'medium' : 'low';
 }
 
 const findPeriod = (steps: Step[]): Period => ({
@@ -57,24 +66,24 @@ const findPeriod = (steps: Step[]): Period => ({
   end: steps.reduce((last, { end }) => Math.max(last, end), -Infinity),
 });
 
-function describeAsset({ analysis }: Picture, participant: Participant): AffectedAsset | undefined {
+function describeAsset({ analysis }: CaseSnapshot, participant: Participant): AffectedAsset | undefined {
   const { directory } = analysis;
   const { kind, id, steps } = participant;
-  const exposure = judgeExposure(participant);
-  const told = new Set(exposure === 'held' ? ['held', 'hit'] : [exposure]);
+  const exposure = getWorstExposure(participant);
+  const relevantExposures = new Set(exposure === 'held' ? ['held', 'hit'] : [exposure]);
   const common = {
-    name: nameSubject(analysis, participant),
+    name: getParticipantName(analysis, participant),
     exposure,
-    ...findPeriod(steps.filter((step) => told.has(judgeStep(participant, step)))),
+    ...findPeriod(steps.filter((step) => relevantExposures.has(getStepExposure(participant, step)))),
   };
   if (isAccount(analysis, participant))
     return { ...common, isAccount: true, isController: false, isSupervisory: false, addresses: [] };
   if (kind === 'entity') return undefined;
-  const role = findRoles(analysis).get(id);
+  const role = getDeviceRoles(analysis).get(id);
   const isController = isControllerRole(role);
   if (!directory.isInside(id) && !isController) return undefined;
   const { type, zone, criticality } = directory.facts(id);
-  const addresses = directory.listed.at(id)?.addresses ?? [canonicalAddress(directory.label(id)) ?? []].flat();
+  const addresses = directory.listed.at(id)?.addresses ?? [toCanonicalAddress(directory.label(id)) ?? []].flat();
   return {
     ...common,
     isAccount: false,
@@ -88,13 +97,13 @@ function describeAsset({ analysis }: Picture, participant: Participant): Affecte
 }
 
 /** Nothing for a part of the site, and for what no other tool could look up, such as a pseudonym or a bare path. */
-function findObservableType({ analysis }: Picture, { kind, id }: Participant): ObservableType | undefined {
+function findObservableType({ analysis }: CaseSnapshot, { kind, id }: Participant): ObservableType | undefined {
   const { directory, entities } = analysis;
   if (kind === 'device') {
     if (directory.isInside(id) || isPseudonym(directory.label(id))) return undefined;
-    return canonicalAddress(directory.label(id)) ? 'address' : 'domain';
+    return toCanonicalAddress(directory.label(id)) ? 'address' : 'domain';
   }
-  const { type, value } = entities.entity(id);
+  const { type, value } = entities.getEntity(id);
   if (type === 'domain') return isForeignDomain(value, findSiteDomains(analysis)) ? type : undefined;
   const isUsable = type !== 'account' && !isPseudonym(value) && (type !== 'url' || isAbsoluteUrl(value));
   return isUsable ? type : undefined;
@@ -102,16 +111,16 @@ function findObservableType({ analysis }: Picture, { kind, id }: Participant): O
 
 const isAbsoluteUrl = (text: string): boolean => /^[a-z][a-z\d+]*:\/\//.test(text) && URL.canParse(text);
 
-function listObservables(picture: Picture, { participants, hostile, own }: Response): Observable[] {
-  const { analysis } = picture;
+function listObservables(snapshot: CaseSnapshot, { participants, hostile, own }: ResponsePlan): Observable[] {
+  const { analysis } = snapshot;
   const { directory } = analysis;
   const hostileKeys = new Set(hostile.map(({ kind, id }) => `${kind} ${id}`));
   const observables = new Map<string, Observable>();
   for (const participant of participants) {
     const { kind, id, steps } = participant;
-    const type = findObservableType(picture, participant);
+    const type = findObservableType(snapshot, participant);
     if (!type) continue;
-    const value = kind === 'device' ? directory.label(id).toLowerCase() : nameSubject(analysis, participant);
+    const value = kind === 'device' ? directory.label(id).toLowerCase() : getParticipantName(analysis, participant);
     // A private address means another machine at every other site.
     const isIndicator = hostileKeys.has(`${kind} ${id}`) && (kind === 'entity' || directory.places[id] === PUBLIC);
     // A domain may be both the end of one alert and named in another.
@@ -120,9 +129,9 @@ function listObservables(picture: Picture, { participants, hostile, own }: Respo
       type,
       value,
       isIndicator,
-      lists: findLists(analysis, participant),
+      lists: findIndicatorLists(analysis, participant),
       isSource: kind === 'device' && steps.some(({ actor }) => actor === id),
-      nodes: steps.filter((step) => own.has(step)).map((step) => picture.idOf(step)),
+      nodes: steps.filter((step) => own.has(step)).map((step) => snapshot.getStepId(step)),
       ...findPeriod(steps),
     });
   }

@@ -1,34 +1,34 @@
 // A chain's "Contain first", with what the journal says has been done.
 import type { Analysis } from '../../analysis/analyse';
-import { nameKey } from '../../analysis/devices/host-names';
+import { toHostNameKey } from '../../analysis/devices/host-names';
 import type { Chain } from '../../analysis/rank';
-import { contentId } from '../../model/id';
-import { isDismissed, type Measure } from '../../model/response';
-import { entriesOf, type Action, type EntryOf } from '../../model/triage';
+import { createContentId } from '../../model/id';
+import { isDismissed, type ContainmentMeasure } from '../../model/response';
+import { filterEntries, type JournalAction, type JournalEntryOfType } from '../../model/triage';
 import { planContainment, type PlannedMeasure } from '../../response/containment';
-import { findCutOff, needsOwner } from '../../response/cut-off';
-import { findHostile } from '../../response/indicators';
-import { findParticipants, nameSubject } from '../../response/participants';
-import { describeAction, describeCutOff, describeGrounds } from '../../response/sentences';
-import { oncePer } from '../../table/groups';
-import type { Verdicts } from '../judgements/verdicts';
-import type { Picture } from '../picture';
+import { assessMeasureImpact, needsProcessOwner } from '../../response/impact';
+import { findHostileParticipants } from '../../response/indicators';
+import { findParticipants, getParticipantName } from '../../response/participants';
+import { describeMeasureAction, describeMeasureImpact, describeMeasureReason } from '../../response/sentences';
+import { memoize } from '../../table/groups';
+import type { VerdictIndex } from '../judgements/verdict-index';
+import type { CaseSnapshot } from '../case-snapshot';
 
-type Containment = Extract<Action, { type: 'contain' }>;
+type Containment = Extract<JournalAction, { type: 'contain' }>;
 
-function plan(picture: Picture, chain: Chain) {
-  const { analysis } = picture;
-  const standing = chain.steps.filter(
-    (step) => !isDismissed({ judgement: picture.judgementOf((step.recovery?.needed ?? step).burst) }),
+function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
+  const { analysis } = snapshot;
+  const undismissed = chain.steps.filter(
+    (step) => !isDismissed({ judgement: snapshot.getJudgement((step.recovery?.needed ?? step).burst) }),
   );
-  const steps = standing.filter(({ isRoutine }) => !isRoutine);
+  const steps = undismissed.filter(({ isRoutine }) => !isRoutine);
   // What the attacker took in an earlier case is still theirs.
-  const earlier = standing.length ? (chain.earlier?.steps ?? []) : [];
+  const earlier = undismissed.length ? (chain.earlier?.steps ?? []) : [];
   const participants = findParticipants(analysis, [...earlier, ...steps]);
-  const hostile = findHostile(analysis, participants);
+  const hostile = findHostileParticipants(analysis, participants);
   const measures = planContainment(analysis, participants, hostile);
   return {
-    isDismissed: !standing.length,
+    isDismissed: !undismissed.length,
     own: new Set(steps),
     bursts: new Set(steps.map(({ burst }) => burst)),
     participants,
@@ -37,74 +37,81 @@ function plan(picture: Picture, chain: Chain) {
   };
 }
 
-export type Response = ReturnType<typeof plan>;
+export type ResponsePlan = ReturnType<typeof computeResponsePlan>;
 
 // A tick changes neither the analysis nor the verdicts, so it does not plan again.
-const plans = oncePer((_: Analysis) => oncePer((_: Verdicts) => new WeakMap<Chain, Response>()));
+const responsePlanCache = memoize((_: Analysis) => memoize((_: VerdictIndex) => new WeakMap<Chain, ResponsePlan>()));
 
 /** What follows from a chain's steps, but for routine ones and those that were judged false or authorised. */
-export function planResponse(picture: Picture, chain: Chain): Response {
-  const known = plans(picture.analysis)(picture.verdicts);
-  const response = known.get(chain) ?? plan(picture, chain);
+export function planResponse(snapshot: CaseSnapshot, chain: Chain): ResponsePlan {
+  const known = responsePlanCache(snapshot.analysis)(snapshot.verdicts);
+  const response = known.get(chain) ?? computeResponsePlan(snapshot, chain);
   known.set(chain, response);
   return response;
 }
 
-export const identifyMeasure = ({ analysis }: Picture, measure: PlannedMeasure): string =>
-  contentId(measure.type, measure.kind, nameSubject(analysis, measure));
+export const identifyMeasure = ({ analysis }: CaseSnapshot, measure: PlannedMeasure): string =>
+  createContentId(measure.type, measure.kind, getParticipantName(analysis, measure));
 
 /** A tick is about its target and not about a chain: a host that is isolated is so for every chain. */
 export function describeContainment(
-  { analysis, matcher }: Picture,
+  { analysis, matcher }: CaseSnapshot,
   { type, kind, id, steps }: PlannedMeasure,
 ): Containment {
   const until = steps.reduce((latest, { end }) => Math.max(latest, end), -Infinity);
-  const target = kind === 'device' ? { device: matcher.refOf(id) } : { entity: analysis.entities.entity(id) };
+  const target = kind === 'device' ? { device: matcher.toDeviceRef(id) } : { entity: analysis.entities.getEntity(id) };
   return { type: 'contain', measure: type, until, ...target };
 }
 
 /** A device is found again by any of its names. Its site counts only while the case has that site beside others. */
-function listKeys({ analysis: { directory } }: Picture, { measure, device, entity }: Containment): string[] {
+function listKeys({ analysis: { directory } }: CaseSnapshot, { measure, device, entity }: Containment): string[] {
   if (!device) return [JSON.stringify([measure, entity?.type, entity?.value])];
   const site = directory.sites.length > 1 && directory.sites.includes(device.site) ? device.site : '';
-  return device.ids.map((id) => JSON.stringify([measure, site, nameKey(id)]));
+  return device.ids.map((id) => JSON.stringify([measure, site, toHostNameKey(id)]));
 }
 
-const indexTicks = oncePer(
-  (picture: Picture) =>
+const indexCompletedMeasures = memoize(
+  (snapshot: CaseSnapshot) =>
     new Map(
-      entriesOf(picture.entries, 'contain').flatMap((entry) =>
-        listKeys(picture, entry.action).map((key): [string, EntryOf<'contain'>] => [key, entry]),
+      filterEntries(snapshot.entries, 'contain').flatMap((entry) =>
+        listKeys(snapshot, entry.action).map((key): [string, JournalEntryOfType<'contain'>] => [key, entry]),
       ),
     ),
 );
 
-export function findTick(picture: Picture, measure: PlannedMeasure): Pick<Measure, 'done' | 'lapsed'> {
-  const ticks = indexTicks(picture);
-  if (!ticks.size) return {};
-  const now = describeContainment(picture, measure);
-  const entry = listKeys(picture, now)
-    .map((key) => ticks.get(key))
+export function findMeasureCompletion(
+  snapshot: CaseSnapshot,
+  measure: PlannedMeasure,
+): Pick<ContainmentMeasure, 'done' | 'lapsed'> {
+  const completions = indexCompletedMeasures(snapshot);
+  if (!completions.size) return {};
+  const now = describeContainment(snapshot, measure);
+  const entry = listKeys(snapshot, now)
+    .map((key) => completions.get(key))
     .find(Boolean);
   if (!entry) return {};
   const { id, by, at, note, action } = entry;
-  const tick = { entry: id, by, at, note };
+  const completion = { entry: id, by, at, note };
   // Alerts from before the tick may arrive late. Only one from after it shows that the measure has not held.
-  return now.until > Math.max(at, action.until) ? { lapsed: tick } : { done: tick };
+  return now.until > Math.max(at, action.until) ? { lapsed: completion } : { done: completion };
 }
 
-export function explainMeasure(picture: Picture, { bursts, own }: Response, measure: PlannedMeasure): Measure {
-  const { analysis } = picture;
-  const cutOff = findCutOff(analysis, measure, bursts);
+export function explainMeasure(
+  snapshot: CaseSnapshot,
+  { bursts, own }: ResponsePlan,
+  measure: PlannedMeasure,
+): ContainmentMeasure {
+  const { analysis } = snapshot;
+  const cutOff = assessMeasureImpact(analysis, measure, bursts);
   const step = measure.steps.find((other) => own.has(other));
   return {
-    id: identifyMeasure(picture, measure),
+    id: identifyMeasure(snapshot, measure),
     type: measure.type,
-    title: describeAction(analysis, measure),
-    reason: describeGrounds(analysis, measure),
-    cutOff: describeCutOff(analysis, measure, cutOff),
-    needsOwner: needsOwner(measure, cutOff),
-    node: step && picture.idOf(step),
-    ...findTick(picture, measure),
+    title: describeMeasureAction(analysis, measure),
+    reason: describeMeasureReason(analysis, measure),
+    cutOff: describeMeasureImpact(analysis, measure, cutOff),
+    needsOwner: needsProcessOwner(measure, cutOff),
+    node: step && snapshot.getStepId(step),
+    ...findMeasureCompletion(snapshot, measure),
   };
 }

@@ -1,23 +1,23 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../model/time';
-import { unwatched } from '../../model/task';
-import { samplePlant } from '../../sample';
-import { alertTable, caseOf, exported, reportOf, tools, uploadsOf } from '../../testing/engine';
-import { HASH, incidentFiles, ROWS, START, writeAlerts } from '../../testing/incident-files';
-import { act, judge, nodeId } from '../../testing/triage';
+import { noCheckpoint } from '../../model/task';
+import { generateSamplePlant } from '../../sample';
+import { formatAlertCsv, createTestCase, exportAsText, exportReport, tools, toUploads } from '../../testing/engine';
+import { HASH, createIncidentFiles, INCIDENT_ROWS, START, writeAlerts } from '../../testing/incident-files';
+import { recordCommand, recordVerdict, findNodeId } from '../../testing/triage';
 import { Case } from '../case';
-import { restoreCaseFile, writeCaseFile } from '../case-files';
+import { restoreCaseFile, writeCaseFile } from '../saving/case-files';
 import { QUERIES } from '../queries';
 
-const incidentCase = (rows?) => caseOf(...incidentFiles(rows));
-const topChain = ({ picture }) => picture.storyIdOf(picture.analysis.chains[0]);
-const respond = (open, story = topChain(open)) => QUERIES.response(open.picture, story, Infinity);
-const titles = (open, story?) => respond(open, story).measures.map(({ title }) => title);
+const incidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
+const topChain = ({ snapshot }) => snapshot.getItemId(snapshot.analysis.chains[0]);
+const respond = (open, item = topChain(open)) => QUERIES.response(open.snapshot, item, Infinity);
+const titles = (open, item?) => respond(open, item).measures.map(({ title }) => title);
 const measure = (open, title) => respond(open).measures.find((other) => other.title === title);
 const tick = (open, title, at = START + HOUR) =>
-  open.record(
-    { type: 'contain', story: topChain(open), measure: measure(open, title).id },
+  open.recordCommand(
+    { type: 'contain', item: topChain(open), measure: measure(open, title).id },
     { by: 'ana', note: '', at },
   );
 
@@ -77,14 +77,14 @@ describe('Contain first', () => {
       async ([name, inventory, earlier = []], steps) => {
         const ends = { acts: [name, 'desk'], suffers: ['desk', name], alone: ['', name] };
         const rows = steps.map(([signature, way], i) => [i, signature, ...ends[way]]);
-        const open = await caseOf(alertTable([...earlier, ...rows]), {
+        const open = await createTestCase(formatAlertCsv([...earlier, ...rows]), {
           text: inventory,
           options: { holds: 'inventory' },
         });
-        for (const { id } of (await reportOf(open)).nodes) {
+        for (const { id } of (await exportReport(open)).nodes) {
           const onIt = respond(open, `c${id}`).measures.filter(({ title }) => title.endsWith(name));
           expect(onIt.filter(({ type, needsOwner }) => type !== 'consult' || !needsOwner)).toEqual([]);
-          const redacted = await exported(open, 'ticket', [`c${id}`], { redact: true });
+          const redacted = await exportAsText(open, 'ticket', [`c${id}`], { redact: true });
           expect(redacted.includes('- Call the process owner')).toBe(onIt.length > 0);
         }
       },
@@ -94,17 +94,20 @@ describe('Contain first', () => {
 
   test('leaves out what only a step that was judged false calls for', async () => {
     const open = await incidentCase();
-    await judge(open, 'false-positive', { nodes: [await nodeId(open, 'S7 PLC stop')] });
+    await recordVerdict(open, 'false-positive', { nodes: [await findNodeId(open, 'S7 PLC stop')] });
     expect(titles(open).join()).not.toContain('dugong-sis');
-    await judge(open, 'authorised', { stories: [topChain(open)] });
+    await recordVerdict(open, 'authorised', { items: [topChain(open)] });
     expect(respond(open)).toMatchObject({ isDismissed: true, measures: [] });
   });
 
   test('blocks what an indicator list holds, and names the list', async () => {
-    const rows = [...ROWS, [7, 'Encoded PowerShell', '', '10.71.1.10', '', '', '', 'http://a.listed.example/x']];
+    const rows = [
+      ...INCIDENT_ROWS,
+      [7, 'Encoded PowerShell', '', '10.71.1.10', '', '', '', 'http://a.listed.example/x'],
+    ];
     const list = { name: 'cert.txt', text: 'listed.example\n', options: { holds: 'indicators' } };
     expect(titles(await incidentCase(rows)).join()).not.toContain('listed.example');
-    const open = await caseOf(...incidentFiles(rows), list);
+    const open = await createTestCase(...createIncidentFiles(rows), list);
     expect(measure(open, 'Block the domain a.listed.example').reason).toContain('indicator list “cert.txt”');
   });
 });
@@ -115,26 +118,29 @@ describe('a tick', () => {
     await tick(open, 'Isolate potoroo-eng');
     await tick(open, 'Reset the account toddfellow');
     await expect(tick(open, 'Isolate potoroo-eng')).rejects.toThrow('already');
-    expect(QUERIES.history(open.picture).at(-1).summary).toBe('Done: Isolate potoroo-eng');
+    expect(QUERIES.history(open.snapshot).at(-1).summary).toBe('Done: Isolate potoroo-eng');
 
-    const { document, sources } = await restoreCaseFile(await writeCaseFile(open.picture, 0, unwatched), unwatched);
+    const { document, sources } = await restoreCaseFile(
+      await writeCaseFile(open.snapshot, 0, noCheckpoint),
+      noCheckpoint,
+    );
     const again = await Case.open(tools, document, sources);
     expect(respond(again).done).toBe(2);
-    await act(again, { type: 'undo', entry: measure(again, 'Isolate potoroo-eng').done.entry });
+    await recordCommand(again, { type: 'undo', entry: measure(again, 'Isolate potoroo-eng').done.entry });
     expect(respond(again).measures.flatMap(({ title, done }) => (done ? title : []))).toEqual([
       'Reset the account toddfellow',
     ]);
   });
 
   test('outlasts a new name for its device and late alerts, but lapses when the device acts again', async () => {
-    const [alerts, inventory] = incidentFiles();
-    const open = await caseOf(alerts);
+    const [alerts, inventory] = createIncidentFiles();
+    const open = await createTestCase(alerts);
     const add = (minute) => {
       const text = writeAlerts([[minute, 'SMB exploit', '10.71.1.10', '10.71.3.20']]);
-      return open.add(uploadsOf([{ ...alerts, name: `${minute}.csv`, text }]));
+      return open.add(toUploads([{ ...alerts, name: `${minute}.csv`, text }]));
     };
     await tick(open, 'Isolate 10.71.1.10');
-    await open.add(uploadsOf([inventory]));
+    await open.add(toUploads([inventory]));
     await add(50);
     const title = 'Isolate quokka-ws.wombatworks.example';
     expect(measure(open, title).done).toMatchObject({ by: 'ana' });
@@ -148,24 +154,24 @@ describe('a tick', () => {
 
 test('the NIS2 clocks run from the first confirmation, or from when the analyst says', async () => {
   const open = await incidentCase();
-  const story = topChain(open);
-  const draft = () => exported(open, 'nis2', [], { zone: 'Europe/Berlin' });
+  const item = topChain(open);
+  const draft = () => exportAsText(open, 'nis2', [], { zone: 'Europe/Berlin' });
   expect(await draft()).toContain('Became aware: [to fill in]');
 
-  const confirm = { type: 'verdict', verdict: 'true-positive', subjects: { stories: [story] } };
-  await open.record(confirm, { by: 'ana', note: '', at: Date.UTC(2026, 2, 27, 9) });
-  await open.record(confirm, { by: 'ana', note: 'More', at: Date.UTC(2026, 2, 27, 15) });
+  const confirm = { type: 'verdict', verdict: 'true-positive', subjects: { items: [item] } };
+  await open.recordCommand(confirm, { by: 'ana', note: '', at: Date.UTC(2026, 2, 27, 9) });
+  await open.recordCommand(confirm, { by: 'ana', note: 'More', at: Date.UTC(2026, 2, 27, 15) });
   // The clocks go forward in between.
   expect(await draft()).toMatch(/24 hours of becoming aware: by 2026-03-28 10:00[^]*aware: by 2026-03-30 11:00/);
   expect(await draft()).toContain('cross-border impact? [to fill in]');
 
-  await act(open, { type: 'notice', story, answers: { aware: Date.UTC(2026, 2, 3), crossBorder: 'No' } });
-  await open.add(uploadsOf([{ ...incidentFiles([[-9, ...ROWS[0].slice(1)]])[0], name: 'earlier.csv' }]));
+  await recordCommand(open, { type: 'notice', item, answers: { aware: Date.UTC(2026, 2, 3), crossBorder: 'No' } });
+  await open.add(toUploads([{ ...createIncidentFiles([[-9, ...INCIDENT_ROWS[0].slice(1)]])[0], name: 'earlier.csv' }]));
   expect(await draft()).toMatch(/by 2026-03-04 01:00[^]*cross-border impact\? No/);
 });
 
 test('each device at risk has a reason of its own, and those that share one are named together', async () => {
-  const [{ atRisk }] = (await reportOf(await caseOf(...samplePlant()))).chains;
+  const [{ atRisk }] = (await exportReport(await createTestCase(...generateSamplePlant()))).chains;
   expect(atRisk.length).toBeGreaterThan(1);
   expect(new Set(atRisk.map(({ reason }) => reason.replace(/ The same goes.*/, ''))).size).toBe(atRisk.length);
   expect(atRisk[0]).toEqual({ device: expect.stringContaining('-plc-'), reason: expect.stringContaining('eng-02') });

@@ -1,10 +1,17 @@
 // From what the analyst has chosen to a rule, and to its entry in the journal.
 import { InputError } from '../../model/errors';
-import { toTemplate } from '../../model/signature-template';
+import { toSignatureTemplate } from '../../model/signature-template';
 import type { Period } from '../../model/time';
-import { describeRule, entriesOf, type Condition, type Entry, type EntryOf, type Rule } from '../../model/triage';
-import type { Picture } from '../picture';
-import { Unchanged } from '../unchanged';
+import {
+  describeRule,
+  filterEntries,
+  type RuleCondition,
+  type JournalEntry,
+  type JournalEntryOfType,
+  type Rule,
+} from '../../model/triage';
+import type { CaseSnapshot } from '../case-snapshot';
+import { UnchangedError } from '../commands/unchanged';
 
 /** Where a rule's threat and ends come from: a node, a rule that is being edited, or both. */
 export interface RuleBasis {
@@ -18,33 +25,36 @@ export interface RuleBasis {
 /** Each part that is not kept matches anything. */
 export interface RuleDraft extends RuleBasis, Period {
   keeps: { threat: boolean; source: boolean; target: boolean };
-  conditions?: Condition[];
+  conditions?: RuleCondition[];
 }
 
-export function findRule({ entries }: Picture, id: string): EntryOf<'rule'> {
-  const found = entriesOf(entries, 'rule').find((entry) => entry.id === id);
+export function findRule({ entries }: CaseSnapshot, id: string): JournalEntryOfType<'rule'> {
+  const found = filterEntries(entries, 'rule').find((entry) => entry.id === id);
   if (!found) throw new InputError('That rule is no longer in force.');
   return found;
 }
 
 /** A rule that is edited keeps its own parts. The node offers those that it lacks. */
-export function gatherParts(picture: Picture, { node, replaces }: RuleBasis): Pick<Rule, keyof RuleDraft['keeps']> {
-  const step = node === undefined ? undefined : picture.stepCalled(node);
+export function resolveRuleFields(
+  snapshot: CaseSnapshot,
+  { node, replaces }: RuleBasis,
+): Pick<Rule, keyof RuleDraft['keeps']> {
+  const step = node === undefined ? undefined : snapshot.findStepById(node);
   if (step?.recovery) throw new InputError('A rule is made from an observed step.');
   if (!step && replaces === undefined) throw new InputError('That is no longer in the case.');
-  const shown = step && picture.describe(step);
-  const own = replaces === undefined ? undefined : findRule(picture, replaces).action.rule;
+  const shown = step && snapshot.describeStep(step);
+  const own = replaces === undefined ? undefined : findRule(snapshot, replaces).action.rule;
   return {
     // It covers the signature whatever its parameters, and must say so.
-    threat: own?.threat ?? (shown?.threat && toTemplate(shown.threat)),
+    threat: own?.threat ?? (shown?.threat && toSignatureTemplate(shown.threat)),
     source: own?.source === undefined ? shown?.source : own.source,
     target: own?.target ?? shown?.target,
   };
 }
 
-export function buildRule(picture: Picture, draft: RuleDraft): Rule {
+export function buildRule(snapshot: CaseSnapshot, draft: RuleDraft): Rule {
   const { keeps, conditions = [], start, end } = draft;
-  const parts = gatherParts(picture, draft);
+  const parts = resolveRuleFields(snapshot, draft);
   const rule = {
     threat: keeps.threat ? parts.threat : undefined,
     source: keeps.source ? parts.source : undefined,
@@ -60,7 +70,7 @@ export function buildRule(picture: Picture, draft: RuleDraft): Rule {
   return rule;
 }
 
-const identify = ({ threat, source, target, conditions = [], start, end }: Rule): string =>
+const toRuleKey = ({ threat, source, target, conditions = [], start, end }: Rule): string =>
   JSON.stringify([
     threat,
     [source, target].map((device) => (device ? [device.site, device.ids[0]] : String(device))),
@@ -69,11 +79,15 @@ const identify = ({ threat, source, target, conditions = [], start, end }: Rule)
     end,
   ]);
 
-export function describeRuleEntry(picture: Picture, draft: RuleDraft, note: string): Pick<Entry, 'action' | 'summary'> {
-  const rule = buildRule(picture, draft);
+export function describeRuleEntry(
+  snapshot: CaseSnapshot,
+  draft: RuleDraft,
+  note: string,
+): Pick<JournalEntry, 'action' | 'summary'> {
+  const rule = buildRule(snapshot, draft);
   const { replaces } = draft;
-  const same = entriesOf(picture.entries, 'rule').find(({ action }) => identify(action.rule) === identify(rule));
-  if (same && (same.id !== replaces || same.note === note)) throw new Unchanged('That rule is already in force.');
+  const same = filterEntries(snapshot.entries, 'rule').find(({ action }) => toRuleKey(action.rule) === toRuleKey(rule));
+  if (same && (same.id !== replaces || same.note === note)) throw new UnchangedError('That rule is already in force.');
   const verb = replaces === undefined ? 'Known activity' : 'Known activity, edited';
   return { action: { type: 'rule', rule, replaces }, summary: `${verb}: ${describeRule(rule)}` };
 }

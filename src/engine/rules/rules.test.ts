@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { checkedCase } from '../../storage/schema';
-import { caseOf, reportOf, uploadsOf } from '../../testing/engine';
-import { act } from '../../testing/triage';
+import { parseStoredCase } from '../../storage/schema';
+import { createTestCase, exportReport, toUploads } from '../../testing/engine';
+import { recordCommand } from '../../testing/triage';
 import { QUERIES } from '../queries';
-import { bundleOf } from '../stored';
+import { buildCaseBundle } from '../saving/stored-case';
 
 const BACKUP = 'powershell -File C:\\Jobs\\backup.ps1';
 const ATTACK = 'powershell -enc SQBFAFgA';
@@ -21,14 +21,14 @@ const ROWS = [
 ];
 const onLine = (how, value) => ({ on: 'field', name: 'command_line', test: how, value });
 const greyedIn = async (open) =>
-  (await reportOf(open)).nodes.flatMap(({ reasons }, i) => (reasons[0].startsWith('Greyed: a rule') ? i : []));
-const lastEntry = (open) => open.picture.document.journal.at(-1).id;
+  (await exportReport(open)).nodes.flatMap(({ reasons }, i) => (reasons[0].startsWith('Greyed: a rule') ? i : []));
+const lastEntry = (open) => open.snapshot.document.journal.at(-1).id;
 
 async function withRule(conditions, note = 'Nightly backup') {
-  const open = await caseOf(csv(ROWS));
-  const [{ id: node }] = (await reportOf(open)).nodes;
+  const open = await createTestCase(csv(ROWS));
+  const [{ id: node }] = (await exportReport(open)).nodes;
   const draft = { node, keeps: { threat: true }, conditions, start: 0, end: 2e12 };
-  await act(open, { type: 'rule', draft }, note);
+  await recordCommand(open, { type: 'rule', draft }, note);
   return { open, draft, node };
 }
 
@@ -43,45 +43,53 @@ test.each([
 ])('a rule greys a burst only if every alert meets %j', async (conditions, greyed) => {
   const { open, draft } = await withRule(conditions);
   expect(await greyedIn(open)).toEqual(greyed);
-  expect((await QUERIES.rulePreview(open.picture, draft)).bursts).toBe(greyed.length);
+  expect((await QUERIES.rulePreview(open.snapshot, draft)).bursts).toBe(greyed.length);
 });
 
 test('a burst leaves a rule when it gains an alert that fails it', async () => {
   const { open } = await withRule([onLine('starts', BACKUP)]);
-  await open.add(uploadsOf([{ name: 'later', text: csv([[61, 'svc-backup', ATTACK]]) }]));
+  await open.add(toUploads([{ name: 'later', text: csv([[61, 'svc-backup', ATTACK]]) }]));
   expect(await greyedIn(open)).toEqual([0]);
 });
 
 test('what a rule greys names it, with its note', async () => {
   const { open, node } = await withRule([onLine('is', BACKUP)]);
-  expect((await reportOf(open)).nodes[0].reasons[1]).toBe(
+  expect((await exportReport(open)).nodes[0].reasons[1]).toBe(
     `The rule “Nightly backup” covers “Encoded PowerShell” from any source on any device, where the field “command_line” is “${BACKUP}”, until 2033-05-18 03:33 UTC.`,
   );
-  expect(QUERIES.rulesOn(open.picture, node)).toEqual([{ id: lastEntry(open), note: 'Nightly backup' }]);
+  expect(QUERIES.rulesOn(open.snapshot, node)).toEqual([{ id: lastEntry(open), note: 'Nightly backup' }]);
 });
 
 test('an edit replaces its rule, a removal ends it, and each can be undone', async () => {
   const { open, draft } = await withRule([onLine('is', BACKUP)]);
   const edit = (changes, note) =>
-    act(open, { type: 'rule', draft: { ...draft, node: undefined, replaces: lastEntry(open), ...changes } }, note);
-  const notes = () => QUERIES.rules(open.picture).map(({ note }) => note);
+    recordCommand(
+      open,
+      { type: 'rule', draft: { ...draft, node: undefined, replaces: lastEntry(open), ...changes } },
+      note,
+    );
+  const notes = () => QUERIES.rules(open.snapshot).map(({ note }) => note);
   await expect(edit({}, 'Nightly backup')).rejects.toThrow('already in force');
   await edit({ conditions: [onLine('starts', BACKUP)] }, 'Wider');
   const edited = lastEntry(open);
   expect([notes(), await greyedIn(open)]).toEqual([['Wider'], [0, 1]]);
 
-  await act(open, { type: 'remove-rule', replaces: edited });
+  await recordCommand(open, { type: 'remove-rule', replaces: edited });
   expect([notes(), await greyedIn(open)]).toEqual([[], []]);
-  await act(open, { type: 'undo', entry: lastEntry(open) });
+  await recordCommand(open, { type: 'undo', entry: lastEntry(open) });
   expect(notes()).toEqual(['Wider']);
-  await act(open, { type: 'undo', entry: edited });
+  await recordCommand(open, { type: 'undo', entry: edited });
   expect([notes(), await greyedIn(open)]).toEqual([['Nightly backup'], [0]]);
 });
 
 test('the entity of a rule of version 2 becomes a condition', async () => {
-  const { stored } = await bundleOf((await withRule([])).open.picture);
+  const { stored } = await buildCaseBundle((await withRule([])).open.snapshot);
   const [entry] = stored.journal;
   const rule = { ...entry.action.rule, entity: { type: 'account', value: 'ana' } };
-  const { journal } = checkedCase({ ...stored, version: 2, journal: [{ ...entry, action: { type: 'rule', rule } }] });
+  const { journal } = parseStoredCase({
+    ...stored,
+    version: 2,
+    journal: [{ ...entry, action: { type: 'rule', rule } }],
+  });
   expect(journal[0].action.rule.conditions).toEqual([{ on: 'entity', name: 'account', test: 'is', value: 'ana' }]);
 });

@@ -1,5 +1,5 @@
-import type { Directory } from '../../analysis/devices/directory';
-import { canonicalAddress, parseNetwork } from '../../model/address';
+import type { DeviceDirectory } from '../../analysis/devices/directory';
+import { toCanonicalAddress, parseNetwork } from '../../model/address';
 import type { Device } from '../../model/inventory';
 import { createTextTest } from './values';
 
@@ -9,9 +9,9 @@ const listAddresses = ({ addresses, leases = [] }: Device): string[] => [
 ];
 
 /** Marks the devices that match an address, a CIDR range or a name. */
-export function markDevices(directory: Directory, value: string): Uint8Array {
+export function markDevices(directory: DeviceDirectory, value: string): Uint8Array {
   const marks = new Uint8Array(directory.count);
-  const address = canonicalAddress(value.replace(/^=/, ''));
+  const address = toCanonicalAddress(value.replace(/^=/, ''));
   if (address) {
     directory.listed.forEach((listed, device) => (marks[device] = Number(listAddresses(listed).includes(address))));
     for (const device of directory.findUnlisted(address, '')) marks[device] = 1;
@@ -29,7 +29,7 @@ export function markDevices(directory: Directory, value: string): Uint8Array {
 }
 
 /** The device that is shown by this name. */
-export function findDevice(directory: Directory, name: string): number | undefined {
+export function findDevice(directory: DeviceDirectory, name: string): number | undefined {
   const [, label = name, site = ''] = /^(.*) \((.*)\)$/.exec(name) ?? [];
   const candidates = [
     ...directory.listed.keys(),

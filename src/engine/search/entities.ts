@@ -1,18 +1,18 @@
 // Finding accounts, files, hashes and the like in a file's table of entities.
-import { spellEntities } from '../../import/alerts/entity-spelling';
-import { entityAt, ENTITY_TYPES, type EntityTable, type EntityType } from '../../model/entity';
-import { indexesWhere, lowerBound } from '../../table/columns';
-import { oncePer } from '../../table/groups';
+import { parseEntities } from '../../import/alerts/parse-entities';
+import { getEntity, ENTITY_TYPES, type EntityTable, type EntityType } from '../../model/entity';
+import { findIndexes, lowerBound } from '../../table/columns';
+import { memoize } from '../../table/groups';
 import { createTextTest } from './values';
 
 /** One character for each byte, so that a place in it is a place in the table. */
-const asText = oncePer(({ text }: EntityTable) => new TextDecoder('latin1').decode(text).toLowerCase());
+const decodeEntityText = memoize(({ text }: EntityTable) => new TextDecoder('latin1').decode(text).toLowerCase());
 
 /** The entities that may hold a text. A file may name a million, so they are not decoded one by one. */
 function findCandidates(table: EntityTable, wanted: string): Iterable<number> {
   const longestPart = wanted.split(/[^ -~]+/).reduce((a, b) => (b.length > a.length ? b : a));
-  if (!longestPart) return indexesWhere(table.count, () => true);
-  const text = asText(table);
+  if (!longestPart) return findIndexes(table.count, () => true);
+  const text = decodeEntityText(table);
   const found: number[] = [];
   for (let at = text.indexOf(longestPart); at >= 0;) {
     const entity = lowerBound(table.count, (other) => table.textEnd[other], at + 1);
@@ -24,10 +24,10 @@ function findCandidates(table: EntityTable, wanted: string): Iterable<number> {
 }
 
 /** Other spellings of a value: `CORP\Ana` is the account `ana`, and `bad[.]example` a domain. */
-function respell(value: string, type: EntityType): string[] {
+function listAlternativeSpellings(value: string, type: EntityType): string[] {
   const isSpelledOtherwise = type === 'account' || type === 'file' ? /[\\@]/ : /\[[.:]\]|^hxxp/i;
   if (type === 'hash' || !isSpelledOtherwise.test(value)) return [];
-  return spellEntities(type, value.replace(/^=/, '')).flatMap((entity) =>
+  return parseEntities(type, value.replace(/^=/, '')).flatMap((entity) =>
     entity.type === type ? `=${entity.value}` : [],
   );
 }
@@ -40,11 +40,12 @@ export function markEntities(table: EntityTable, types: readonly EntityType[], v
     // Of an address in a range, only a dot is sure to be in the text.
     const sure = spelling.replace(/^=/, '').replace(/^[\d.]+\/\d+$/, '.');
     for (const entity of findCandidates(table, sure.toLowerCase())) {
-      if (among.includes(ENTITY_TYPES[table.type[entity]]) && matches(entityAt(table, entity).value)) marks[entity] = 1;
+      if (among.includes(ENTITY_TYPES[table.type[entity]]) && matches(getEntity(table, entity).value))
+        marks[entity] = 1;
     }
   }
   mark(value, types);
-  for (const type of types) for (const spelling of respell(value, type)) mark(spelling, [type]);
+  for (const type of types) for (const spelling of listAlternativeSpellings(value, type)) mark(spelling, [type]);
   return marks;
 }
 

@@ -1,46 +1,46 @@
 import type { Analysis } from '../../analysis/analyse';
-import type { Folded } from '../../analysis/fold';
-import { gather, indexesWhere, NONE } from '../../table/columns';
-import { oncePer } from '../../table/groups';
-import { ascendingOrder } from '../../table/order';
-import { parseSearch, type Query } from './parse';
+import type { FoldedAlerts } from '../../analysis/fold';
+import { gather, findIndexes, NONE } from '../../table/columns';
+import { memoize } from '../../table/groups';
+import { argsort } from '../../table/order';
+import { parseSearch, type SearchQuery } from './parse';
 import { markTerm, type SearchContext } from './terms';
 
 /** Every alert's time, and the alerts in order of time. */
-export const chronologyOf = oncePer(({ files, burstOf }: Folded) => {
+export const getAlertChronology = memoize(({ files, burstByAlert: burstOf }: FoldedAlerts) => {
   const time = files.length === 1 ? files[0].table.columns.time : new Float64Array(burstOf.length);
   if (files.length > 1) for (const { table, firstAlert } of files) time.set(table.columns.time, firstAlert);
-  const all = ascendingOrder(time);
+  const all = argsort(time);
   const hasRepeats = files.some(({ repeats }) => repeats);
   return {
     time,
     order: hasRepeats
       ? gather(
           all,
-          indexesWhere(all.length, (at) => burstOf[all[at]] !== NONE),
+          findIndexes(all.length, (at) => burstOf[all[at]] !== NONE),
         )
       : all,
   };
 });
 
-const latest = oncePer<Analysis, { key?: string; alerts?: Promise<Uint32Array> }>(() => ({}));
+const getLastSearchCache = memoize<Analysis, { key?: string; alerts?: Promise<Uint32Array> }>(() => ({}));
 
 /** The alerts that match a search, in order of time. The last result is kept, for paging. */
-export function search(context: SearchContext, text: string): Promise<Uint32Array> {
-  const kept = latest(context.picture.analysis);
+export function searchAlerts(context: SearchContext, text: string): Promise<Uint32Array> {
+  const kept = getLastSearchCache(context.snapshot.analysis);
   // What a row of lone alerts holds depends on the verdicts.
-  const verdicts = /chain:/i.test(text) ? context.picture.document.journal.length : 0;
+  const verdicts = /chain:/i.test(text) ? context.snapshot.document.journal.length : 0;
   const key = `${context.zone} ${verdicts} ${text}`;
   if (kept.key !== key || !kept.alerts) {
     kept.key = key;
-    kept.alerts = run(context, text);
+    kept.alerts = runSearch(context, text);
     kept.alerts.catch(() => (kept.key = undefined));
   }
   return kept.alerts;
 }
 
-async function run(context: SearchContext, text: string): Promise<Uint32Array> {
-  const { order } = chronologyOf(context.picture.folded);
+async function runSearch(context: SearchContext, text: string): Promise<Uint32Array> {
+  const { order } = getAlertChronology(context.snapshot.folded);
   if (!text.trim()) return order;
   const marks = await markQuery(context, parseSearch(text));
   const found = new Uint32Array(order.length);
@@ -50,7 +50,7 @@ async function run(context: SearchContext, text: string): Promise<Uint32Array> {
 }
 
 /** 1 for each alert for which a query holds. */
-async function markQuery(context: SearchContext, query: Query): Promise<Uint8Array> {
+async function markQuery(context: SearchContext, query: SearchQuery): Promise<Uint8Array> {
   if ('term' in query) return markTerm(context, query.term);
   if ('not' in query) return negate(await markQuery(context, query.not));
   const [first, ...others] = 'all' in query ? query.all : query.any;

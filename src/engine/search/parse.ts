@@ -1,32 +1,32 @@
 import { InputError } from '../../model/errors';
 
 /** One condition of a search. Without a field it is looked for in the signature, the devices and the entities. */
-export interface Term {
+export interface SearchTerm {
   field?: string;
   value: string;
 }
 
-export type Query = { term: Term } | { not: Query } | { all: Query[] } | { any: Query[] };
+export type SearchQuery = { term: SearchTerm } | { not: SearchQuery } | { all: SearchQuery[] } | { any: SearchQuery[] };
 
-type Token = Term | '(' | ')' | '-' | 'AND' | 'OR';
+type Token = SearchTerm | '(' | ')' | '-' | 'AND' | 'OR';
 
-const DEEPEST = 32;
+const MAX_DEPTH = 32;
 
 // The lookaheads keep the start of an IPv6 address, a MAC, a URL or a Windows path from being taken for a field.
 const FIELD = String.raw`(?![\da-f]{1,4}:[\da-f]{0,4}:)(?<field>[a-z@_][\w.@-]*):(?!//|(?<=\b[a-z]:)\\)`;
 const VALUE = String.raw`"(?<phrase>(?:[^"]|"")*)(?<closing>"?)|(?<word>\S*)`;
 const TOKEN = new RegExp(String.raw`\s*(?:(?<sign>[()]|-(?=\S))|(?=\S)(?:${FIELD})?(?:${VALUE}))`, 'giy');
 
-const countOf = (text: string, sign: string): number => text.split(sign).length - 1;
+const countOccurrences = (text: string, sign: string): number => text.split(sign).length - 1;
 
 /** A word may hold brackets of its own, as `sudo(8)` does. Only those beyond them close a group. */
 function splitClosing(word: string): { value: string; closed: number } {
   const trailing = word.length - word.replace(/(?<!\))\)+$/, '').length;
-  const closed = Math.max(0, Math.min(trailing, countOf(word, ')') - countOf(word, '(')));
+  const closed = Math.max(0, Math.min(trailing, countOccurrences(word, ')') - countOccurrences(word, '(')));
   return { value: word.slice(0, word.length - closed), closed };
 }
 
-function toTerm(field: string | undefined, value: string): Term {
+function toTerm(field: string | undefined, value: string): SearchTerm {
   if (field && !value) throw new InputError(`${field}: needs a value straight after the colon.`);
   return { field: field?.toLowerCase(), value };
 }
@@ -41,7 +41,7 @@ function tokenise(text: string): Token[] {
     }
     if (!field && (word === 'AND' || word === 'OR')) return [word];
     if (!field && word === 'NOT') return ['-'];
-    if (field && word.startsWith('(') && countOf(word, '(') > countOf(word, ')'))
+    if (field && word.startsWith('(') && countOccurrences(word, '(') > countOccurrences(word, ')'))
       throw new InputError(`Write the field before each value, as in ${field}:a OR ${field}:b.`);
     const { value, closed } = splitClosing(word);
     return [toTerm(field, value), ...new Array<Token>(closed).fill(')')];
@@ -49,12 +49,12 @@ function tokenise(text: string): Token[] {
 }
 
 /** Reads `scan src:10.0.0.0/8 OR src:vpn -(port:22 OR port:23)`. All terms must hold, and `OR` binds its neighbours. */
-export function parseSearch(text: string): Query {
+export function parseSearch(text: string): SearchQuery {
   const tokens = tokenise(text).reverse();
   const take = (token: Token): boolean => tokens.at(-1) === token && tokens.pop() !== undefined;
 
-  function readOne(depth: number): Query {
-    if (depth > DEEPEST) throw new InputError('The search is nested too deeply.');
+  function readOne(depth: number): SearchQuery {
+    if (depth > MAX_DEPTH) throw new InputError('The search is nested too deeply.');
     const token = tokens.pop();
     if (typeof token === 'object') return { term: token };
     if (token === '-') return { not: readOne(depth + 1) };
@@ -63,12 +63,12 @@ export function parseSearch(text: string): Query {
     if (!take(')')) throw new InputError('A bracket is not closed.');
     return group;
   }
-  function readAlternatives(depth: number): Query {
+  function readAlternatives(depth: number): SearchQuery {
     const any = [readOne(depth)];
     while (take('OR')) any.push(readOne(depth));
     return any.length > 1 ? { any } : any[0];
   }
-  function readAll(depth: number): Query {
+  function readAll(depth: number): SearchQuery {
     const all = [readAlternatives(depth)];
     while (take('AND') || (tokens.length && tokens.at(-1) !== ')')) all.push(readAlternatives(depth));
     return all.length > 1 ? { all } : all[0];
@@ -81,7 +81,7 @@ export function parseSearch(text: string): Query {
 }
 
 /** The terms that an alert may be found by. */
-export function listPositiveTerms(query: Query): Term[] {
+export function listPositiveTerms(query: SearchQuery): SearchTerm[] {
   if ('term' in query) return [query.term];
   if ('not' in query) return [];
   return ('all' in query ? query.all : query.any).flatMap(listPositiveTerms);

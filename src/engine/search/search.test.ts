@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { InputError } from '../../model/errors';
-import { caseOf } from '../../testing/engine';
+import { createTestCase } from '../../testing/engine';
 import { QUERIES } from '../queries';
 import { parseSearch } from './parse';
 
@@ -14,12 +14,12 @@ const ALERTS = String.raw`time,signature,src_ip,src_port,dst_ip,dst_port,severit
 2026-03-02T00:25:00Z,Scan,203.0.113.130,1,10.0.2.10,22,low,,,,
 `;
 
-let picture;
-beforeAll(async () => void ({ picture } = await caseOf(ALERTS)));
+let snapshot;
+beforeAll(async () => void ({ snapshot } = await createTestCase(ALERTS)));
 
 /** The first letters of the signatures that are found, in order of time. */
 const found = async (text, zone?) =>
-  (await QUERIES.alerts(picture, text, { from: 0, count: 9, zone })).rows
+  (await QUERIES.alerts(snapshot, text, { from: 0, count: 9, zone })).rows
     .map(({ node }) => node.threat.slice(0, 2))
     .join(' ');
 
@@ -100,14 +100,14 @@ test('any text is a search or an error that names its cause', () => {
 });
 
 test('a plain word offers the pages of what it names, the exact one first', () =>
-  expect(QUERIES.matchingPivots(picture, 'ana OR 10.0.2.1 -bad')).toEqual([
+  expect(QUERIES.matchingPivots(snapshot, 'ana OR 10.0.2.1 -bad')).toEqual([
     { type: 'account', value: 'ana' },
     { type: 'device', value: '10.0.2.1' },
     { type: 'account', value: 'diana' },
   ]));
 
 test('an entity’s page has its alerts, its chain and its company', async () => {
-  const page = await QUERIES.entity(picture, { type: 'account', value: 'ana' });
+  const page = await QUERIES.entity(snapshot, { type: 'account', value: 'ana' });
   expect(page).toMatchObject({ alerts: 2, chains: [{ title: expect.stringContaining('Phishing') }] });
   expect(page.related.map(({ pivot }) => pivot.value)).toEqual(['10.0.1.1', '203.0.113.13', HASH]);
   expect(page.bins.reduce((sum, { greyed, other }) => sum + greyed + other, 0)).toBe(2);

@@ -4,23 +4,23 @@ import { SEVERITIES } from '../../model/alerts';
 import { ENTITY_TYPES, type EntityType } from '../../model/entity';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
-import { quoted } from '../../model/words';
+import { quoteText } from '../../model/format';
 import { NONE } from '../../table/columns';
-import type { Picture } from '../picture';
+import type { CaseSnapshot } from '../case-snapshot';
 import { markDevices } from './devices';
 import { markEntities, markMentions } from './entities';
-import { alertsWithField } from './original';
-import type { Term } from './parse';
-import { checkAddress, createTextTest, readChoice, readPorts, readTime } from './values';
+import { markAlertsWithField } from './original-fields';
+import type { SearchTerm } from './parse';
+import { checkAddress, createTextTest, parseChoiceTerm, parsePortTerm, parseTimeTerm } from './values';
 
 export interface SearchContext {
-  picture: Picture;
+  snapshot: CaseSnapshot;
   /** In which times without a zone are read. */
   zone: string;
   checkpoint: Checkpoint;
 }
 
-type Part = 'threat' | 'source' | 'target';
+type BurstField = 'threat' | 'source' | 'target';
 
 /** Marks each row whose key is marked. */
 function markBy(keys: Int32Array, marked: Uint8Array, marks: Uint8Array = new Uint8Array(keys.length)): Uint8Array {
@@ -29,8 +29,13 @@ function markBy(keys: Int32Array, marked: Uint8Array, marks: Uint8Array = new Ui
   return marks;
 }
 
-function markRange({ folded }: Picture, column: 'time' | 'port' | 'severity', low: number, high = low): Uint8Array {
-  const marks = new Uint8Array(folded.burstOf.length);
+function markRange(
+  { folded }: CaseSnapshot,
+  column: 'time' | 'port' | 'severity',
+  low: number,
+  high = low,
+): Uint8Array {
+  const marks = new Uint8Array(folded.burstByAlert.length);
   for (const { table, firstAlert } of folded.files) {
     const values = table.columns[column];
     for (let row = 0; row < values.length; row++)
@@ -39,31 +44,36 @@ function markRange({ folded }: Picture, column: 'time' | 'port' | 'severity', lo
   return marks;
 }
 
-function markParts({ analysis, folded }: Picture, term: Term, parts: Part[], isDevice?: (device: number) => boolean) {
+function markBurstFields(
+  { analysis, folded }: CaseSnapshot,
+  term: SearchTerm,
+  parts: BurstField[],
+  isDevice?: (device: number) => boolean,
+) {
   const { bursts, directory, threats } = analysis;
-  const holds = new Uint8Array(bursts.count);
+  const burstMarks = new Uint8Array(bursts.count);
   const ends = parts.filter((part) => part !== 'threat');
   if (ends.length) {
     checkAddress(term);
     const named = markDevices(directory, term.value);
     const devices = isDevice ? named.map((mark, device) => Number(mark && isDevice(device))) : named;
-    for (const end of ends) markBy(bursts[end], devices, holds);
+    for (const end of ends) markBy(bursts[end], devices, burstMarks);
   }
   if (parts.includes('threat')) {
     const matches = createTextTest(term.value);
     markBy(
       bursts.threat,
       Uint8Array.from(threats, ({ name }) => Number(matches(name))),
-      holds,
+      burstMarks,
     );
   }
-  return markBy(folded.burstOf, holds);
+  return markBy(folded.burstByAlert, burstMarks);
 }
 
 /** Adds the alerts that name such an entity. */
 function addMentions(
-  { folded }: Picture,
-  { value }: Term,
+  { folded }: CaseSnapshot,
+  { value }: SearchTerm,
   types: readonly EntityType[],
   marks: Uint8Array,
 ): Uint8Array {
@@ -76,57 +86,57 @@ function addMentions(
   return marks;
 }
 
-function markChain(picture: Picture, id: string): Uint8Array {
-  const chain = picture.storyCalled(id);
-  if (!chain) throw new InputError(`There is no chain ${quoted(id)}.`);
-  const holds = new Uint8Array(picture.analysis.bursts.count);
-  for (const { burst, recovery } of chain.steps) if (!recovery) holds[burst] = 1;
-  return markBy(picture.folded.burstOf, holds);
+function markChain(snapshot: CaseSnapshot, id: string): Uint8Array {
+  const chain = snapshot.findItemById(id);
+  if (!chain) throw new InputError(`There is no chain ${quoteText(id)}.`);
+  const burstMarks = new Uint8Array(snapshot.analysis.bursts.count);
+  for (const { burst, recovery } of chain.steps) if (!recovery) burstMarks[burst] = 1;
+  return markBy(snapshot.folded.burstByAlert, burstMarks);
 }
 
-export async function markTerm({ picture, zone, checkpoint }: SearchContext, term: Term): Promise<Uint8Array> {
-  const { burstOf } = picture.folded;
-  const { directory, greyReasons } = picture.analysis;
+export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, term: SearchTerm): Promise<Uint8Array> {
+  const { burstByAlert: burstOf } = snapshot.folded;
+  const { directory, greyReasons } = snapshot.analysis;
   const { field, value } = term;
   switch (field) {
     case undefined:
-      return addMentions(picture, term, ENTITY_TYPES, markParts(picture, term, ['threat', 'source', 'target']));
+      return addMentions(snapshot, term, ENTITY_TYPES, markBurstFields(snapshot, term, ['threat', 'source', 'target']));
     case 'signature':
-      return markParts(picture, term, ['threat']);
+      return markBurstFields(snapshot, term, ['threat']);
     case 'src':
-      return markParts(picture, term, ['source']);
+      return markBurstFields(snapshot, term, ['source']);
     case 'dst':
-      return markParts(picture, term, ['target']);
+      return markBurstFields(snapshot, term, ['target']);
     case 'device':
-      return markParts(picture, term, ['source', 'target']);
+      return markBurstFields(snapshot, term, ['source', 'target']);
     case 'account':
     case 'mailbox': {
-      const asEnd = markParts(picture, term, ['source', 'target'], (device) => directory.isAccount(device));
-      return addMentions(picture, term, [field], asEnd);
+      const asEnd = markBurstFields(snapshot, term, ['source', 'target'], (device) => directory.isAccount(device));
+      return addMentions(snapshot, term, [field], asEnd);
     }
     case 'file':
     case 'hash':
     case 'domain':
     case 'url':
-      return addMentions(picture, term, [field], new Uint8Array(burstOf.length));
+      return addMentions(snapshot, term, [field], new Uint8Array(burstOf.length));
     case 'port':
-      return markRange(picture, 'port', ...readPorts(term));
+      return markRange(snapshot, 'port', ...parsePortTerm(term));
     case 'severity':
-      return markRange(picture, 'severity', readChoice(term, SEVERITIES));
+      return markRange(snapshot, 'severity', parseChoiceTerm(term, SEVERITIES));
     case 'after':
-      return markRange(picture, 'time', readTime(term, zone), Infinity);
+      return markRange(snapshot, 'time', parseTimeTerm(term, zone), Infinity);
     case 'before':
-      return markRange(picture, 'time', -Infinity, readTime(term, zone));
+      return markRange(snapshot, 'time', -Infinity, parseTimeTerm(term, zone));
     case 'state': {
-      const wantsGreyed = readChoice(term, ['observed', 'greyed']) === 1;
+      const wantsGreyed = parseChoiceTerm(term, ['observed', 'greyed']) === 1;
       return markBy(
         burstOf,
         greyReasons.map((reason) => Number(isGreyed(reason) === wantsGreyed)),
       );
     }
     case 'chain':
-      return markChain(picture, value);
+      return markChain(snapshot, value);
     default:
-      return alertsWithField(picture, field, value, checkpoint);
+      return markAlertsWithField(snapshot, field, value, checkpoint);
   }
 }

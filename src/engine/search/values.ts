@@ -1,54 +1,56 @@
 // What the value of a search term means. One that can mean nothing is an error, since "0 alerts" would be believed.
-import { readSpelling } from '../../import/time/spellings';
-import { canonicalAddress, parseIdentifier, parseNetwork } from '../../model/address';
-import { clockFor } from '../../model/clock';
+import { parseTimeText } from '../../import/time/parse';
+import { toCanonicalAddress, parseIdentifier, parseNetwork } from '../../model/address';
+import { getClock } from '../../model/clock';
 import { InputError } from '../../model/errors';
-import { isoTime } from '../../model/time';
-import { quoted } from '../../model/words';
-import type { Term } from './parse';
+import { formatIsoTime } from '../../model/time';
+import { quoteText } from '../../model/format';
+import type { SearchTerm } from './parse';
 
 export type TextTest = (text: string) => boolean;
 
 const HIGHEST_PORT = 65535;
 
-function refuse({ field, value }: Term, wanted: string): never {
-  throw new InputError(`${field ? `${field}: needs` : 'The search needs'} ${wanted}, not ${quoted(value)}.`);
+function throwInvalidValue({ field, value }: SearchTerm, wanted: string): never {
+  throw new InputError(`${field ? `${field}: needs` : 'The search needs'} ${wanted}, not ${quoteText(value)}.`);
 }
 
 /** In the site's zone, unless it names its own. */
-export function readTime(term: Term, zone: string): number {
-  const reading = readSpelling(term.value);
-  if (!reading || reading.yearless || reading.order === 'either') refuse(term, 'a time such as 2026-03-06T14:00');
-  return reading.zoned ? reading.time : clockFor(zone).parse(isoTime(reading.time).slice(0, -1));
+export function parseTimeTerm(term: SearchTerm, zone: string): number {
+  const parsed = parseTimeText(term.value);
+  if (!parsed || parsed.yearless || parsed.order === 'either')
+    throwInvalidValue(term, 'a time such as 2026-03-06T14:00');
+  return parsed.zoned ? parsed.time : getClock(zone).parse(formatIsoTime(parsed.time).slice(0, -1));
 }
 
-export function readPorts(term: Term): [low: number, high: number] {
+export function parsePortTerm(term: SearchTerm): [low: number, high: number] {
   const [, first, last = first] = /^=?(\d+)(?:-(\d+))?$/.exec(term.value) ?? [];
   const low = Number(first);
   const high = Number(last);
   return low <= high && high <= HIGHEST_PORT
     ? [low, high]
-    : refuse(term, 'a port such as 502, or a range such as 1-1023');
+    : throwInvalidValue(term, 'a port such as 502, or a range such as 1-1023');
 }
 
-export function readChoice(term: Term, options: readonly string[]): number {
+export function parseChoiceTerm(term: SearchTerm, options: readonly string[]): number {
   const at = options.indexOf(term.value.toLowerCase().replace(/^=/, ''));
-  return at >= 0 ? at : refuse(term, `one of ${options.join(', ')}`);
+  return at >= 0 ? at : throwInvalidValue(term, `one of ${options.join(', ')}`);
 }
 
 /** Refuses a damaged range, and where only a device can be meant, a damaged address. */
-export function checkAddress(term: Term): void {
+export function checkAddress(term: SearchTerm): void {
   const { field, value } = term;
-  if (/^\d+(?:\.\d+){2,}\/\d*$/.test(value) && !parseNetwork(value)) refuse(term, 'a range such as 10.0.3.0/24');
-  if (field && /^\d+(?:\.\d+){3,}$/.test(value) && !canonicalAddress(value))
-    refuse(term, 'an address such as 10.0.3.7');
+  if (/^\d+(?:\.\d+){2,}\/\d*$/.test(value) && !parseNetwork(value))
+    throwInvalidValue(term, 'a range such as 10.0.3.0/24');
+  if (field && /^\d+(?:\.\d+){3,}$/.test(value) && !toCanonicalAddress(value))
+    throwInvalidValue(term, 'an address such as 10.0.3.7');
 }
 
 const MAYBE_ADDRESS = /(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)|(?<![\w:])[\da-f]*[:-][\da-f:-]{2,44}(?![\w:])/gi;
 
 /** The addresses that a text is or holds, each in its canonical spelling. */
 function findAddresses(text: string): string[] {
-  const found = (text.match(MAYBE_ADDRESS) ?? []).flatMap((part) => canonicalAddress(part) ?? []);
+  const found = (text.match(MAYBE_ADDRESS) ?? []).flatMap((part) => toCanonicalAddress(part) ?? []);
   if (found.length || text.length > 64) return found;
   const whole = parseIdentifier(text);
   return whole?.kind === 'address' ? [whole.text] : [];
@@ -58,7 +60,7 @@ function findAddresses(text: string): string[] {
 export function createTextTest(value: string): TextTest {
   const network = parseNetwork(value);
   if (network) return (text) => findAddresses(text).some((address) => network.contains(address));
-  const address = canonicalAddress(value);
+  const address = toCanonicalAddress(value);
   if (address) {
     // Whatever its padding, an IPv4 address ends as it does here. That rules most texts out quickly.
     const ending = address.includes('.') ? address.slice(address.lastIndexOf('.') + 1) : '';

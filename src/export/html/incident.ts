@@ -1,14 +1,20 @@
 // One incident, for a reader who runs the plant. How it was found and scored is in the appendix.
-import { endsOf } from '../../model/chain';
+import { formatEnds } from '../../model/chain';
 import type { Clock } from '../../model/clock';
-import { EXPOSURE_LABELS, EXPOSURES, isCompromised, type Incident, type Measure } from '../../model/response';
-import { listed } from '../../model/words';
+import {
+  EXPOSURE_LABELS,
+  EXPOSURES,
+  isCompromised,
+  type Incident,
+  type ContainmentMeasure,
+} from '../../model/response';
+import { formatList } from '../../model/format';
 import { markup, type Markup } from '../markup';
-import { draftNotice, NIS2_CAUTION, TO_FILL_IN } from '../nis2';
-import { describeAsset, describeTick, summarise, warnOfOwner } from '../outline';
-import { pictureOf } from '../svg';
+import { draftNis2Notice, NIS2_CAUTION, TO_FILL_IN } from '../nis2';
+import { describeAsset, describeCompletion, summariseIncident, describeOwnerWarning } from '../outline';
+import { renderChainSvg } from '../svg';
 import { foldTimeline } from '../timeline';
-import { drawSeverity, drawTable, drawTimeline, formatMinute, noteLeftOut } from './parts';
+import { renderSeverity, renderTable, renderTimeline, formatMinute, renderOmittedNote } from './elements';
 
 const MOST_OPEN_MEASURES = 12;
 const MOST_ASSETS = 15;
@@ -17,28 +23,28 @@ const MOST_NAMES = 40;
 const READABLE_WIDTH = 1100;
 const MOST_TIMELINE_ROWS = 20;
 
-function drawMeasures({ measures }: Incident, clock: Clock): Markup | false {
+function renderMeasures({ measures }: Incident, clock: Clock): Markup | false {
   const next = new Set(measures.filter(({ done }) => !done).slice(0, MOST_OPEN_MEASURES));
-  const isShown = (measure: Measure): boolean => next.has(measure) || measure.done !== undefined;
+  const isShown = (measure: ContainmentMeasure): boolean => next.has(measure) || measure.done !== undefined;
   const rows = measures.flatMap((measure, i) =>
     isShown(measure)
-      ? markup`<tr><td class="tight">${i + 1}<td><b>${measure.title}</b><small>${clock.prose(measure.reason)}</small>
-<td style="width: 34%">${measure.cutOff} <span class="warning">${warnOfOwner(measure)}</span>
-<td style="width: 14%">${clock.prose(describeTick(measure)) || 'To do'}\n`
+      ? markup`<tr><td class="tight">${i + 1}<td><b>${measure.title}</b><small>${clock.localiseTimes(measure.reason)}</small>
+<td style="width: 34%">${measure.cutOff} <span class="warning">${describeOwnerWarning(measure)}</span>
+<td style="width: 14%">${clock.localiseTimes(describeCompletion(measure)) || 'To do'}\n`
       : [],
   );
   return (
     rows.length > 0 &&
-    markup`<h3>Contain first</h3>${drawTable(['No.', 'Measure, and why', 'What it cuts off', 'State'], rows)}
-${noteLeftOut(measures.length - rows.length, 'the chain’s list in Greychain')}`
+    markup`<h3>Contain first</h3>${renderTable(['No.', 'Measure, and why', 'What it cuts off', 'State'], rows)}
+${renderOmittedNote(measures.length - rows.length, 'the chain’s list in Greychain')}`
   );
 }
 
-function drawAssets({ assets }: Incident, clock: Clock): Markup | false {
+function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
   const affected = assets.filter(isCompromised);
-  const heldFirst = affected.toSorted((a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure));
+  const byExposure = affected.toSorted((a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure));
   // What runs the process always has a row. The rest is only named.
-  const shown = new Set(heldFirst.filter((asset, i) => i < MOST_ASSETS || asset.isController || asset.isSupervisory));
+  const shown = new Set(byExposure.filter((asset, i) => i < MOST_ASSETS || asset.isController || asset.isSupervisory));
   const rows = affected
     .filter((asset) => shown.has(asset))
     .map(
@@ -49,39 +55,39 @@ function drawAssets({ assets }: Incident, clock: Clock): Markup | false {
     );
   const others = EXPOSURES.map((exposure) => {
     const names = assets.filter((asset) => asset.exposure === exposure && !shown.has(asset)).map(({ name }) => name);
-    return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${listed(names, MOST_NAMES)}.</p>`;
+    return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${formatList(names, MOST_NAMES)}.</p>`;
   });
   return (
     assets.length > 0 &&
     markup`<h3>Affected assets and accounts</h3>
-${rows.length > 0 && drawTable(['Name', 'What it is', 'What the alerts show', 'From'], rows)}${others}`
+${rows.length > 0 && renderTable(['Name', 'What it is', 'What the alerts show', 'From'], rows)}${others}`
   );
 }
 
-function drawEarlier({ earlier = [] }: Incident, clock: Clock): Markup | false {
-  const steps = earlier.map((step) => `${step.threat} ${endsOf(step)} at ${formatMinute(clock, step.start)}`);
-  return steps.length > 0 && markup`<p>It began in earlier cases, with ${listed(steps, MOST_ASSETS)}.</p>`;
+function renderEarlierSteps({ earlier = [] }: Incident, clock: Clock): Markup | false {
+  const steps = earlier.map((step) => `${step.threat} ${formatEnds(step)} at ${formatMinute(clock, step.start)}`);
+  return steps.length > 0 && markup`<p>It began in earlier cases, with ${formatList(steps, MOST_ASSETS)}.</p>`;
 }
 
-export function drawNotice(incident: Incident, clock: Clock): Markup {
-  const parts = draftNotice(incident).map(({ heading, fields }) => {
+export function renderNis2Notice(incident: Incident, clock: Clock): Markup {
+  const parts = draftNis2Notice(incident).map(({ heading, fields }) => {
     const rows = fields.map(({ label, value, hint }) => {
       const blank = markup`<span class="blank">${TO_FILL_IN}</span> <span class="muted">${hint}</span>`;
-      return markup`<tr><th class="label" scope="row">${label}<td>${value === undefined ? blank : clock.prose(value)}\n`;
+      return markup`<tr><th class="label" scope="row">${label}<td>${value === undefined ? blank : clock.localiseTimes(value)}\n`;
     });
     return markup`<h4>${heading}</h4><table>${rows}</table>`;
   });
   return markup`<h3>NIS2 reporting</h3><p class="muted">${NIS2_CAUTION}</p>${parts}`;
 }
 
-export function drawIncident(incident: Incident, number: number, clock: Clock): Markup {
+export function renderIncident(incident: Incident, number: number, clock: Clock): Markup {
   const { title, start, end, owner, nodes, atRisk } = incident;
   const risks = atRisk.map(({ device, reason }) => markup`<li><b>${device}</b>: ${reason}`);
   return markup`<h2 id="incident-${number}">${number}. ${title}</h2>
-<p>${drawSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
-<div class="summary ${incident.severity}">${summarise(incident).map((sentence) => markup`<p>${clock.prose(sentence)}</p>`)}</div>
-${drawMeasures(incident, clock)}${drawAssets(incident, clock)}
-<h3>Timeline</h3>${drawEarlier(incident, clock)}${drawTimeline(foldTimeline(nodes, MOST_TIMELINE_ROWS), clock)}
-${!incident.isDismissed && markup`<h3>The chain</h3>${pictureOf(incident, '', clock, READABLE_WIDTH)}`}
+<p>${renderSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
+<div class="summary ${incident.severity}">${summariseIncident(incident).map((sentence) => markup`<p>${clock.localiseTimes(sentence)}</p>`)}</div>
+${renderMeasures(incident, clock)}${renderAssets(incident, clock)}
+<h3>Timeline</h3>${renderEarlierSteps(incident, clock)}${renderTimeline(foldTimeline(nodes, MOST_TIMELINE_ROWS), clock)}
+${!incident.isDismissed && markup`<h3>The chain</h3>${renderChainSvg(incident, '', clock, READABLE_WIDTH)}`}
 ${risks.length > 0 && markup`<h3>Most at risk next</h3><ul>${risks}</ul>`}\n`;
 }

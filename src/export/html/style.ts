@@ -1,6 +1,6 @@
 import { markup } from '../markup';
 
-export const STYLE = markup`<style>
+export const REPORT_STYLE = markup`<style>
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 62rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word }
 h1 { margin-bottom: .2em } h2 { margin: 2em 0 .4em; padding-top: .8em; border-top: 2px solid #1c2430; font-size: 1.3em; line-height: 1.3 }
 h3 { margin: 1.6em 0 .4em; font-size: 1.05em } h4 { margin: 1em 0 .3em } h2, h3, h4, summary { break-after: avoid }

@@ -1,21 +1,21 @@
 import { ENTITY_TYPES, type Entity, type EntityTable, type EntityType } from '../../model/entity';
-import { numeral } from '../../model/words';
+import { formatNumber } from '../../model/format';
 import type { Cells } from '../../table/cells';
-import { NONE, resized, type Column } from '../../table/columns';
+import { NONE, resizeColumn, type Column } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { TupleIndex } from '../../table/tuple-index';
-import { spellEntities, type SpelledType } from './entity-spelling';
+import { parseEntities, type TextEntityType } from './parse-entities';
 
 /** A cell that names entities of one type. */
-export interface Mention {
+export interface EntityMention {
   cell: number;
   type: EntityType;
 }
 
 export const ENTITY_LIMITS = { perFile: 5_000_000, textBytes: 2 ** 29, perAlert: 256, characters: 1000 };
 /** How many spellings are remembered before they are all forgotten, so that new ones in every row take no room. */
-const REMEMBERED_SPELLINGS = 50_000;
-const LONGEST_CELL = 64_000;
+const MAX_CACHED_CELLS = 50_000;
+const MAX_CELL_LENGTH = 64_000;
 const [ACCOUNT, MAILBOX, HASH] = (['account', 'mailbox', 'hash'] as const).map((type) => ENTITY_TYPES.indexOf(type));
 /** MD5, SHA-1, SHA-256 and SHA-512, in hexadecimal digits. */
 const HASH_LENGTHS = [32, 40, 64, 128];
@@ -36,8 +36,8 @@ function areHexDigits(word: number): boolean {
   return ((~(digits | letters) | word) & 0x80808080) === 0;
 }
 
-const withRoom = <T extends Column>(column: T, length: number): T =>
-  length > column.length ? resized(column, 2 * length) : column;
+const ensureCapacity = <T extends Column>(column: T, length: number): T =>
+  length > column.length ? resizeColumn(column, 2 * length) : column;
 
 /** Numbers the entities that one file's alerts name. */
 export class EntityReader {
@@ -52,16 +52,16 @@ export class EntityReader {
   private rowCount = 0;
   private rowStart = 0;
   private overflowed = false;
-  private readonly spellings: Partial<Record<SpelledType, Dictionary<number[]>>> = {};
+  private readonly cellCaches: Partial<Record<TextEntityType, Dictionary<number[]>>> = {};
 
   /** Notes what the alert in `row` names. Rows come in order. */
-  read(cells: Cells, mentions: readonly Mention[], row: number): void {
+  read(cells: Cells, mentions: readonly EntityMention[], row: number): void {
     this.rowStart = this.mentionCount;
     for (let i = 0; i < mentions.length; i++) {
       const { cell, type } = mentions[i];
       if (cells.isEmpty(cell)) continue;
       if (type === 'hash') this.readHashes(cells, cell);
-      else for (const entity of this.spellingsOf(type).valueOf(cells, cell)) this.mention(entity);
+      else for (const entity of this.getCellCache(type).decode(cells, cell)) this.addMention(entity);
     }
     if (this.mentionCount > this.rowStart) this.endRows(row + 1, this.rowStart, this.mentionCount);
   }
@@ -71,7 +71,7 @@ export class EntityReader {
     if (row >= this.rowCount) return NONE;
     let mailbox = NONE;
     for (let at = this.rowStart; at < this.mentionCount; at++) {
-      const type = this.index.part(this.mentions[at], 2);
+      const type = this.index.getElement(this.mentions[at], 2);
       if (type === ACCOUNT) return this.mentions[at];
       if (type === MAILBOX && mailbox === NONE) mailbox = this.mentions[at];
     }
@@ -85,9 +85,9 @@ export class EntityReader {
     const type = new Uint8Array(count);
     const key = new Int32Array(2 * count);
     for (let entity = 0; entity < count; entity++) {
-      key[2 * entity] = this.index.part(entity, 0);
-      key[2 * entity + 1] = this.index.part(entity, 1);
-      type[entity] = this.index.part(entity, 2);
+      key[2 * entity] = this.index.getElement(entity, 0);
+      key[2 * entity + 1] = this.index.getElement(entity, 1);
+      type[entity] = this.index.getElement(entity, 2);
     }
     // Copies, since storage would otherwise keep each column's spare room too.
     const entities = {
@@ -99,26 +99,26 @@ export class EntityReader {
       mentions: this.mentions.slice(0, this.mentionCount),
       mentionEnd: this.mentionEnd.slice(0, alertCount),
     };
-    const overflow = `Only the first ${numeral(count)} different accounts, files, hashes, domains and URLs are kept.`;
+    const overflow = `Only the first ${formatNumber(count)} different accounts, files, hashes, domains and URLs are kept.`;
     return { entities, assumed: this.overflowed ? [overflow] : [] };
   }
 
   /** Ends the lists of the rows before `rowCount`: the last at `end`, and those without entities at `start`. */
   private endRows(rowCount: number, start: number, end: number): void {
-    this.mentionEnd = withRoom(this.mentionEnd, rowCount);
+    this.mentionEnd = ensureCapacity(this.mentionEnd, rowCount);
     for (; this.rowCount < rowCount; this.rowCount++) this.mentionEnd[this.rowCount] = start;
     this.mentionEnd[rowCount - 1] = end;
   }
 
-  private spellingsOf(type: SpelledType): Dictionary<number[]> {
-    const known = this.spellings[type];
-    if (known && known.size < REMEMBERED_SPELLINGS) return known;
-    return (this.spellings[type] = new Dictionary((text) =>
-      spellEntities(type, text.slice(0, LONGEST_CELL)).map((entity) => this.addSpelled(entity)),
+  private getCellCache(type: TextEntityType): Dictionary<number[]> {
+    const known = this.cellCaches[type];
+    if (known && known.size < MAX_CACHED_CELLS) return known;
+    return (this.cellCaches[type] = new Dictionary((text) =>
+      parseEntities(type, text.slice(0, MAX_CELL_LENGTH)).map((entity) => this.addEntity(entity)),
     ));
   }
 
-  private addSpelled({ type, value }: Entity): number {
+  private addEntity({ type, value }: Entity): number {
     this.reserveText(3 * ENTITY_LIMITS.characters);
     const room = this.text.subarray(this.textLength);
     const { written } = encoder.encodeInto(value.slice(0, ENTITY_LIMITS.characters), room);
@@ -146,13 +146,13 @@ export class EntityReader {
         differs |= digit ^ ZERO;
       }
       if (differs && HASH_LENGTHS.includes(at - start) && !followsImphash(bytes, start))
-        this.mention(this.intern(HASH, at - start));
+        this.addMention(this.intern(HASH, at - start));
     }
   }
 
   private reserveText(bytes: number): void {
     if (this.textLength + bytes <= this.text.length) return;
-    this.text = withRoom(this.text, this.textLength + bytes);
+    this.text = ensureCapacity(this.text, this.textLength + bytes);
     this.view = new DataView(this.text.buffer);
   }
 
@@ -180,16 +180,16 @@ export class EntityReader {
     }
     const entity = index.add(a, b, type);
     if (entity === size) {
-      this.textEnd = withRoom(this.textEnd, size + 1);
+      this.textEnd = ensureCapacity(this.textEnd, size + 1);
       this.textEnd[entity] = this.textLength = end;
     }
     return entity;
   }
 
-  private mention(entity: number): void {
+  private addMention(entity: number): void {
     if (entity === NONE || this.mentionCount - this.rowStart >= ENTITY_LIMITS.perAlert) return;
     for (let at = this.rowStart; at < this.mentionCount; at++) if (this.mentions[at] === entity) return;
-    this.mentions = withRoom(this.mentions, this.mentionCount + 1);
+    this.mentions = ensureCapacity(this.mentions, this.mentionCount + 1);
     this.mentions[this.mentionCount++] = entity;
   }
 }

@@ -1,11 +1,11 @@
 import type { AlertTable } from '../../model/alerts';
-import type { Role, SeverityScale } from '../../model/source';
-import type { Fields } from '../fields';
-import type { Layout } from '../layouts/layout';
-import type { Shape } from '../shape';
+import type { AlertRole, SeverityScale } from '../../model/source';
+import type { RecordFields } from '../fields';
+import type { FileLayout } from '../layouts/layout';
+import type { RecordShape } from '../shape';
 
 /** Fields that are no part of an alert, but tell how to read its record. The analyst cannot map them. */
-export const CUES = [
+export const CONTROL_SLOTS = [
   /** The zone of a time that names none, and a Java pattern for its spelling. */
   'zone',
   'timeFormat',
@@ -26,24 +26,24 @@ export const CUES = [
 ] as const;
 
 /** Anything that a field can be read for. */
-export type Slot = Role | (typeof CUES)[number];
+export type FieldSlot = AlertRole | (typeof CONTROL_SLOTS)[number];
 
 /** For each slot, the keys of the fields that can fill it, best first. */
-export type SlotKeys = Partial<Record<Slot, string[]>>;
+export type SlotKeys = Partial<Record<FieldSlot, string[]>>;
 
 /** The keys of all, slot by slot, in this order. */
-export function joinKeys(...all: SlotKeys[]): SlotKeys {
+export function mergeSlotKeys(...all: SlotKeys[]): SlotKeys {
   const joined: SlotKeys = {};
-  for (const [slot, keys] of all.flatMap(Object.entries) as [Slot, string[]][])
+  for (const [slot, keys] of all.flatMap(Object.entries) as [FieldSlot, string[]][])
     joined[slot] = [...(joined[slot] ?? []), ...keys];
   return joined;
 }
 
 /** Changes a record before its fields are picked. Gives nothing for a record that is no alert. */
-export type Reshape = (record: Fields) => Fields | undefined;
+export type RecordTransform = (record: RecordFields) => RecordFields | undefined;
 
 /** How one tool's records are read, whether they come as CSV, JSON, CEF or key=value. */
-export interface Dialect {
+export interface AlertDialect {
   /** These replace the usual names, slot by slot. */
   keys?: SlotKeys;
   scale?: SeverityScale;
@@ -66,9 +66,9 @@ export interface Dialect {
   hostIsSensor?: boolean;
 }
 
-export interface AlertFormat extends Dialect {
+export interface AlertFormat extends AlertDialect {
   id: string;
-  matches(shape: Shape): boolean;
+  matches(shape: RecordShape): boolean;
   /** Anyone can add fields to it, so the roles that its keys leave open are judged by name and values. */
   open?: boolean;
   /** The keys of its own bookkeeping, which look like roles and have none. */
@@ -76,12 +76,12 @@ export interface AlertFormat extends Dialect {
   /** Its field for the signature may name only the kind of log. */
   vagueSignature?: boolean;
   /** It carries other tools' records. Those that give the same text here are of one tool. */
-  variantOf?: (record: Fields) => string;
+  getVariant?: (record: RecordFields) => string;
   /** The carrier has already settled the time, with its zone and year. */
   ownTime?: boolean;
   /** For a format whose records each stand for several alerts. */
-  runs?(layout: Layout, alerts: AlertTable): Promise<AlertTable['runs']>;
+  readRuns?(layout: FileLayout, alerts: AlertTable): Promise<AlertTable['runs']>;
   /** The fields that `reshaper` reads, as it spells them. */
-  reshapes?: string[];
-  reshaper?(layout: Layout): Promise<Reshape | undefined> | Reshape | undefined;
+  transformFields?: string[];
+  createTransform?(layout: FileLayout): Promise<RecordTransform | undefined> | RecordTransform | undefined;
 }

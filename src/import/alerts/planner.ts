@@ -1,27 +1,33 @@
-import { keyOf } from '../../model/names';
-import { ROLES, type ColumnChoice, type FieldsByRole, type Judged, type Role } from '../../model/source';
+import { toFieldKey } from '../../model/field-names';
+import {
+  ALERT_ROLES,
+  type ColumnChoice,
+  type FieldsByRole,
+  type InferredRoles,
+  type AlertRole,
+} from '../../model/source';
 import { NONE } from '../../table/columns';
-import { entryOf, groupBy } from '../../table/groups';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import { departures, fieldsWithKeys, withDepartures } from '../choice';
-import { flatten, isFields, type Fields } from '../fields';
-import { CARRIERS, VENDORS } from '../formats';
-import { fieldsIn, type Layout } from '../layouts/layout';
-import { profileColumns, type Column } from '../profile';
-import { shapeOf } from '../shape';
-import type { AlertFormat, Reshape, SlotKeys } from './format';
-import { NO_TIME } from './judge';
-import { END_ROLES, NO_PARTY, PARTY_ROLES } from './judge/ends';
-import { NO_SIGNATURE } from './judge/signature';
-import { planRecords, type Plan } from './plan';
-import { prepareReshape } from './respell';
+import { findRoleOverrides, findFieldsByRole, applyRoleOverrides } from '../column-choice';
+import { flattenRecord, isFields, type RecordFields } from '../fields';
+import { CARRIER_FORMATS, VENDOR_FORMATS } from '../formats';
+import { listSampleFields, type FileLayout } from '../layouts/layout';
+import { profileColumns, type ColumnProfile } from '../column-profile';
+import { createRecordShape } from '../shape';
+import type { AlertFormat, RecordTransform, SlotKeys } from './format';
+import { NO_TIME_COLUMN } from './infer';
+import { ENDPOINT_ROLES, NO_PARTY_COLUMN, PARTY_ROLES } from './infer/endpoints';
+import { NO_SIGNATURE_COLUMN } from './infer/signature';
+import { planRecords, type AlertPlan } from './plan';
+import { prepareTransform } from './transform';
 
 /** A choice that leaves one of these out turns it off. Any other needs an empty name for that. */
-const OFF_WHEN_ABSENT: Role[] = [
+const OFF_WHEN_ABSENT: AlertRole[] = [
   'time',
   'date',
   'signature',
-  ...END_ROLES,
+  ...ENDPOINT_ROLES,
   'port',
   'severity',
   'technique',
@@ -30,95 +36,97 @@ const OFF_WHEN_ABSENT: Role[] = [
   'cve',
 ];
 /** Past this many kinds of record in one file, the rest are read by the carrier's own names. */
-const MOST_VARIANTS = 500;
+const MAX_VARIANTS = 500;
 
 /** The plans for one file: one for each tool whose records it holds, with the analyst's choice laid over them. */
-export class Planner {
+export class AlertPlanner {
   /** The fields and first records as the readers see them, after any reshaping. */
   readonly fields: string[];
   readonly sample: Map<string, string>[];
-  readonly columns: Column[];
+  readonly columns: ColumnProfile[];
   /** The fields in each role, before the analyst's choice. */
   readonly proposal: FieldsByRole;
-  private readonly plans = new Map<string, Plan>();
-  private readonly variantOf?: (record: Fields) => string;
+  private readonly plans = new Map<string, AlertPlan>();
+  private readonly getVariant?: (record: RecordFields) => string;
   private changed: SlotKeys = {};
   private choice?: ColumnChoice;
 
   private constructor(
-    private readonly layout: Layout,
+    private readonly layout: FileLayout,
     readonly format: AlertFormat | undefined,
-    readonly reshape: Reshape | undefined,
-    later: Fields[],
-    private readonly earlier: Map<string, Judged>,
+    readonly transform: RecordTransform | undefined,
+    later: RecordFields[],
+    private readonly earlier: Map<string, InferredRoles>,
   ) {
     const first = layout.records ?? layout.sample.map((record) => Object.fromEntries(record));
-    const records = [...first, ...later].map((record) => (reshape ? reshape(record) : record)).filter(isFields);
-    this.sample = records.map(flatten);
-    this.fields = distinct([...(reshape && records.length ? [] : layout.fields), ...fieldsIn(this.sample)]);
+    const records = [...first, ...later].map((record) => (transform ? transform(record) : record)).filter(isFields);
+    this.sample = records.map(flattenRecord);
+    this.fields = distinct([...(transform && records.length ? [] : layout.fields), ...listSampleFields(this.sample)]);
     this.columns = profileColumns(this.fields, this.sample);
-    if (!format?.variantOf) this.plans.set('', planRecords(format ? [format] : [], this.columns, earlier.get('')));
-    else if (layout.id === 'csv' && !reshape) this.plans.set('', this.planVariant('', records, this.fields));
+    if (!format?.getVariant) this.plans.set('', planRecords(format ? [format] : [], this.columns, earlier.get('')));
+    else if (layout.id === 'csv' && !transform) this.plans.set('', this.planVariant('', records, this.fields));
     else {
-      this.variantOf = format.variantOf;
-      for (const [variant, alike] of groupBy(records, format.variantOf))
+      this.getVariant = format.getVariant;
+      for (const [variant, alike] of groupBy(records, format.getVariant))
         this.plans.set(variant, this.planVariant(variant, alike));
     }
     const plans = [...this.plans.values()];
-    const proposals = plans.map(({ fields, keys }) => fieldsWithKeys(fields, keys));
-    const rank = (role: Role, field: string): number =>
-      Math.min(...plans.map(({ keys }) => (keys[role]?.indexOf(keyOf(field)) ?? NONE) >>> 0));
-    const inRole = (role: Role): string[] =>
-      distinct(proposals.flatMap((proposal) => proposal[role] ?? [])).sort((a, b) => rank(role, a) - rank(role, b));
+    const proposals = plans.map(({ fields, keys }) => findFieldsByRole(fields, keys));
+    const getRank = (role: AlertRole, field: string): number =>
+      Math.min(...plans.map(({ keys }) => (keys[role]?.indexOf(toFieldKey(field)) ?? NONE) >>> 0));
+    const listFieldsInRole = (role: AlertRole): string[] =>
+      distinct(proposals.flatMap((proposal) => proposal[role] ?? [])).sort(
+        (a, b) => getRank(role, a) - getRank(role, b),
+      );
     this.proposal = Object.fromEntries(
-      ROLES.map((role) => [role, inRole(role)] as const).filter(([, fields]) => fields.length),
+      ALERT_ROLES.map((role) => [role, listFieldsInRole(role)] as const).filter(([, fields]) => fields.length),
     );
   }
 
   static async create(
-    layout: Layout,
+    layout: FileLayout,
     format: AlertFormat | undefined,
-    earlier: Record<string, Judged> = {},
-  ): Promise<Planner> {
-    const later = !format || format.open ? await layout.spread?.() : undefined;
-    return new Planner(
+    earlier: Record<string, InferredRoles> = {},
+  ): Promise<AlertPlanner> {
+    const later = !format || format.open ? await layout.sampleAcrossFile?.() : undefined;
+    return new AlertPlanner(
       layout,
       format,
-      await prepareReshape(layout, format),
+      await prepareTransform(layout, format),
       later ?? [],
       new Map(Object.entries(earlier)),
     );
   }
 
   /** The one plan of a file whose records are all of one tool. */
-  get only(): Plan | undefined {
+  get singlePlan(): AlertPlan | undefined {
     return this.plans.get('');
   }
 
-  planFor(record: Fields): Plan {
-    const variant = this.variantOf?.(record) ?? '';
+  getPlan(record: RecordFields): AlertPlan {
+    const variant = this.getVariant?.(record) ?? '';
     const known = this.plans.get(variant);
     if (known) return known;
-    const isFull = this.plans.size >= MOST_VARIANTS;
-    return entryOf(this.plans, isFull ? '\0' : variant, () => {
+    const isFull = this.plans.size >= MAX_VARIANTS;
+    return getOrCreate(this.plans, isFull ? '\0' : variant, () => {
       const plan = this.planVariant(variant, isFull ? [] : [record]);
       // It is too late to ask, so only the usual names are trusted. A record that lacks them is rejected.
-      return this.amend(plan.doubt ? this.planVariant(variant, []) : plan);
+      return this.applyChoice(plan.doubt ? this.planVariant(variant, []) : plan);
     });
   }
 
   choose(choice: ColumnChoice): void {
     this.choice = choice;
-    this.changed = departures(choice, this.proposal, OFF_WHEN_ABSENT);
-    for (const [variant, plan] of this.plans) this.plans.set(variant, this.amend(plan));
+    this.changed = findRoleOverrides(choice, this.proposal, OFF_WHEN_ABSENT);
+    for (const [variant, plan] of this.plans) this.plans.set(variant, this.applyChoice(plan));
   }
 
   /** The fields in each role, after the analyst's choice. */
   get chosen(): FieldsByRole {
     const proposed = Object.fromEntries(
-      Object.entries(this.proposal).map(([role, fields]) => [role, fields.map(keyOf)]),
+      Object.entries(this.proposal).map(([role, fields]) => [role, fields.map(toFieldKey)]),
     );
-    return fieldsWithKeys(this.fields, withDepartures(proposed, this.changed));
+    return findFieldsByRole(this.fields, applyRoleOverrides(proposed, this.changed));
   }
 
   /** Why the analyst must be asked, if so. */
@@ -128,13 +136,13 @@ export class Planner {
       return this.layout.unnamed
         ? 'it has no header, so its columns are not known'
         : [...this.plans.values()].find(({ doubt }) => doubt)?.doubt;
-    if (!chosen.time && !chosen.date) return NO_TIME;
-    if (!chosen.signature) return NO_SIGNATURE;
-    return this.format || PARTY_ROLES.some((role) => chosen[role]) ? undefined : NO_PARTY;
+    if (!chosen.time && !chosen.date) return NO_TIME_COLUMN;
+    if (!chosen.signature) return NO_SIGNATURE_COLUMN;
+    return this.format || PARTY_ROLES.some((role) => chosen[role]) ? undefined : NO_PARTY_COLUMN;
   }
 
   /** What the next part of a live source keeps to. */
-  get judged(): Record<string, Judged> {
+  get judged(): Record<string, InferredRoles> {
     const own = [...this.plans].flatMap(([variant, { judged }]) => (judged ? [[variant, judged] as const] : []));
     return Object.fromEntries([...this.earlier, ...own]);
   }
@@ -143,11 +151,11 @@ export class Planner {
     return this.choice ? [] : distinct([...this.plans.values()].flatMap(({ assumed }) => assumed));
   }
 
-  private planVariant(variant: string, records: Fields[], header?: string[]): Plan {
-    const sample = records.map(flatten);
-    const fields = header ?? fieldsIn(sample);
-    const shape = shapeOf({ id: sample.at(0)?.get('syntax') ?? this.layout.id, fields, sample });
-    const inner = [VENDORS, CARRIERS].map((formats) => formats.find((format) => format.matches(shape)));
+  private planVariant(variant: string, records: RecordFields[], header?: string[]): AlertPlan {
+    const sample = records.map(flattenRecord);
+    const fields = header ?? listSampleFields(sample);
+    const shape = createRecordShape({ id: sample.at(0)?.get('syntax') ?? this.layout.id, fields, sample });
+    const inner = [VENDOR_FORMATS, CARRIER_FORMATS].map((formats) => formats.find((format) => format.matches(shape)));
     return planRecords(
       distinct([...inner, this.format]).filter((format) => format !== undefined),
       profileColumns(fields, sample),
@@ -155,9 +163,9 @@ export class Planner {
     );
   }
 
-  private amend(plan: Plan): Plan {
+  private applyChoice(plan: AlertPlan): AlertPlan {
     // Whoever names another signature wants the records that have it, whatever their kind.
     const filters = this.changed.signature && { alertIf: undefined, skipIf: undefined };
-    return { ...plan, ...filters, keys: withDepartures(plan.keys, this.changed) };
+    return { ...plan, ...filters, keys: applyRoleOverrides(plan.keys, this.changed) };
   }
 }

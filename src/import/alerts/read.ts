@@ -1,44 +1,45 @@
 import type { AlertTable } from '../../model/alerts';
-import { keyOf } from '../../model/names';
-import type { Role, SeverityScale } from '../../model/source';
-import { oncePer } from '../../table/groups';
-import type { Fields } from '../fields';
-import { SKIPPED, type Layout, type Reader, type RowReader } from '../layouts/layout';
-import type { Clock } from '../time/clock';
+import { toFieldKey } from '../../model/field-names';
+import type { AlertRole, SeverityScale } from '../../model/source';
+import { memoize } from '../../table/groups';
+import type { RecordFields } from '../fields';
+import { SKIPPED, type FileLayout, type RecordReader, type RowReader } from '../layouts/layout';
+import type { TimeReader } from '../time/time-reader';
 import { AlertBuilder } from './builder';
-import { END_ROLES } from './judge/ends';
+import { ENDPOINT_ROLES } from './infer/endpoints';
 import { RecordPicker, RowPicker } from './picker';
-import type { Plan } from './plan';
-import type { Planner } from './planner';
+import type { AlertPlan } from './plan';
+import type { AlertPlanner } from './planner';
 import { RecordRules } from './rules';
 
-interface AlertSource {
-  layout: Layout;
-  planner: Planner;
+interface AlertReadOptions {
+  layout: FileLayout;
+  planner: AlertPlanner;
   /** The analyst's, which goes before any format's own. */
   scale?: SeverityScale;
-  clock: Clock;
+  clock: TimeReader;
   fileBytes: number;
 }
 
 export async function readAlerts(
-  { layout, planner, scale, clock, fileBytes }: AlertSource,
-  { tally, afterChunk }: Pick<Reader, 'tally' | 'afterChunk'>,
+  { layout, planner, scale, clock, fileBytes }: AlertReadOptions,
+  { tally, afterChunk }: Pick<RecordReader, 'tally' | 'afterChunk'>,
 ): Promise<{ alerts: AlertTable; assumed: string[] }> {
-  const { reshape, only, chosen } = planner;
+  const { transform, singlePlan, chosen } = planner;
   const builder = new AlertBuilder(clock, fileBytes);
-  const toolsFor = oncePer((plan: Plan) => ({
+  const getPlanReaders = memoize((plan: AlertPlan) => ({
     picker: new RecordPicker(plan.keys, plan.mixed),
     rules: new RecordRules(plan, scale),
   }));
   // Spreadsheets leave out a row's empty cells at the end, but a row that stops before its target has lost it.
-  const place = (role: Role): number => layout.fields.indexOf(chosen[role]?.[0] ?? '');
-  const firstEnd = END_ROLES.map(place).find((cell) => cell >= 0) ?? 0;
-  const shortest = layout.id === 'csv' ? 1 + Math.max(place('time'), place('signature'), place('target'), firstEnd) : 0;
+  const findCell = (role: AlertRole): number => layout.fields.indexOf(chosen[role]?.[0] ?? '');
+  const firstEnd = ENDPOINT_ROLES.map(findCell).find((cell) => cell >= 0) ?? 0;
+  const shortest =
+    layout.id === 'csv' ? 1 + Math.max(findCell('time'), findCell('signature'), findCell('target'), firstEnd) : 0;
 
-  function readRows(plan: Plan, fields: string[]): RowReader {
+  function createRowReader(plan: AlertPlan, fields: string[]): RowReader {
     const picker = new RowPicker(fields, plan.keys, plan.mixed);
-    const { rules } = toolsFor(plan);
+    const { rules } = getPlanReaders(plan);
     return {
       wants: (cell) => picker.wants(cell),
       read(cells, at) {
@@ -48,33 +49,33 @@ export async function readAlerts(
       },
     };
   }
-  function readAlike(example: Fields, numbered: Fields): RowReader {
-    const { picker, rules } = toolsFor(planner.planFor(example));
-    const offers = picker.listOffers(numbered);
+  function createSameShapeReader(example: RecordFields, numbered: RecordFields): RowReader {
+    const { picker, rules } = getPlanReaders(planner.getPlan(example));
+    const candidates = picker.listCandidates(numbered);
     return {
-      wants: (cell) => offers.some((offer) => offer.cell === cell),
+      wants: (cell) => candidates.some((candidate) => candidate.cell === cell),
       read(cells, at) {
-        picker.choose(cells, offers);
+        picker.choose(cells, candidates);
         return builder.add(cells, picker, rules, tally.record, at);
       },
     };
   }
   // A log's template holds whatever tells its tools apart. In JSON, any value may.
-  const shapeSettlesPlan = layout.id !== 'json' || !planner.format?.variantOf;
+  const shapeSettlesPlan = layout.id !== 'json' || !planner.format?.getVariant;
   await layout.scan({
     tally,
     afterChunk,
-    rows: only && !reshape ? (fields) => readRows(only, fields) : undefined,
-    alike: shapeSettlesPlan && !reshape ? readAlike : undefined,
+    rows: singlePlan && !transform ? (fields) => createRowReader(singlePlan, fields) : undefined,
+    alike: shapeSettlesPlan && !transform ? createSameShapeReader : undefined,
     record(record, at) {
-      const shaped = reshape ? reshape(record) : record;
-      if (!shaped) return SKIPPED;
-      const { picker, rules } = toolsFor(planner.planFor(shaped));
-      picker.pick(shaped);
+      const transformed = transform ? transform(record) : record;
+      if (!transformed) return SKIPPED;
+      const { picker, rules } = getPlanReaders(planner.getPlan(transformed));
+      picker.pick(transformed);
       return builder.add(picker.cells, picker, rules, tally.record, at);
     },
   });
-  const { alerts, assumed } = builder.finish(keyOf(chosen.severity?.[0] ?? ''));
-  const runs = (await planner.format?.runs?.(layout, alerts)) ?? alerts.runs;
+  const { alerts, assumed } = builder.finish(toFieldKey(chosen.severity?.[0] ?? ''));
+  const runs = (await planner.format?.readRuns?.(layout, alerts)) ?? alerts.runs;
   return { alerts: { ...alerts, runs }, assumed: [...planner.assumed, ...assumed] };
 }

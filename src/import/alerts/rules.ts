@@ -1,18 +1,18 @@
 // A plan's rules, made quick enough to run once a record: each distinct value is tested only once.
-import { keyOf } from '../../model/names';
+import { toFieldKey } from '../../model/field-names';
 import type { SeverityScale } from '../../model/source';
 import type { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
-import type { Stated } from '../time/clock';
-import { compileTimeFormat } from '../time/spellings';
-import { zoneInName, zoneNamed } from '../time/zones';
-import { SLOT, type Picked } from './picker';
-import type { Plan } from './plan';
-import { isPriority, settleSeverity, severityCode } from './severity';
+import type { RecordTimeHints } from '../time/time-reader';
+import { compileTimeFormat } from '../time/parse';
+import { findZoneInFieldName, parseZone } from '../time/zones';
+import { SLOT, type PickedCells } from './picker';
+import type { AlertPlan } from './plan';
+import { isPriority, resolveSeverity, parseSeverityCode } from './severity';
 
 /** In any case of letters, which a SIEM or a spreadsheet may have changed. */
-function tester(pattern?: RegExp): Dictionary<boolean> | undefined {
+function createCachedTest(pattern?: RegExp): Dictionary<boolean> | undefined {
   const anyCase = pattern && new RegExp(pattern, 'i');
   return anyCase && new Dictionary((text) => anyCase.test(text));
 }
@@ -36,46 +36,46 @@ export class RecordRules {
   private readonly findings = new Dictionary(() => ({ isKept: false, isCreated: false }));
   /** For each key of the severity, its codes. Those of a known scale are final. */
   private readonly severities: Dictionary<number>[];
-  private readonly zones = new Dictionary(zoneNamed);
+  private readonly zones = new Dictionary(parseZone);
   private readonly formats = new Dictionary(compileTimeFormat);
   /** For each key of the time, the zone that its field's name states. */
-  private readonly namedZones: Stated['zone'][];
-  private readonly stated: Stated = {};
+  private readonly namedZones: RecordTimeHints['zone'][];
+  private readonly timeHints: RecordTimeHints = {};
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: AlertPlan,
     private readonly chosenScale?: SeverityScale,
   ) {
     this.mixed = plan.mixed ?? false;
     this.hostIsSensor = plan.hostIsSensor ?? false;
-    this.alert = tester(plan.alertIf);
-    this.skip = tester(plan.skipIf);
-    this.answer = tester(plan.answerIf);
-    this.outbound = tester(plan.outboundIf);
-    this.falling = tester(plan.fallingIf);
-    this.update = tester(plan.updateIf);
+    this.alert = createCachedTest(plan.alertIf);
+    this.skip = createCachedTest(plan.skipIf);
+    this.answer = createCachedTest(plan.answerIf);
+    this.outbound = createCachedTest(plan.outboundIf);
+    this.falling = createCachedTest(plan.fallingIf);
+    this.update = createCachedTest(plan.updateIf);
     this.severities = (plan.keys.severity ?? []).map((key) => {
       const scale = chosenScale ?? plan.scales?.[key] ?? plan.scale;
       return new Dictionary((text) =>
-        scale ? settleSeverity(severityCode(text), scale, plan.unknownSeverities) : severityCode(text),
+        scale ? resolveSeverity(parseSeverityCode(text), scale, plan.unknownSeverities) : parseSeverityCode(text),
       );
     });
-    const fieldOf = new Map(plan.fields.toReversed().map((field) => [keyOf(field), field]));
-    this.namedZones = (plan.keys.time ?? []).map((key) => zoneInName(fieldOf.get(key) ?? ''));
+    const fieldByKey = new Map(plan.fields.toReversed().map((field) => [toFieldKey(field), field]));
+    this.namedZones = (plan.keys.time ?? []).map((key) => findZoneInFieldName(fieldByKey.get(key) ?? ''));
   }
 
   /** Nothing if the record does not say. */
-  isAlert(cells: Cells, { cellOf }: Picked): boolean | undefined {
-    if (cellOf[SLOT.subkind] !== NONE && this.skip?.valueOf(cells, cellOf[SLOT.subkind])) return false;
-    return cellOf[SLOT.kind] === NONE ? undefined : this.alert?.valueOf(cells, cellOf[SLOT.kind]);
+  isAlert(cells: Cells, { cellBySlot }: PickedCells): boolean | undefined {
+    if (cellBySlot[SLOT.subkind] !== NONE && this.skip?.decode(cells, cellBySlot[SLOT.subkind])) return false;
+    return cellBySlot[SLOT.kind] === NONE ? undefined : this.alert?.decode(cells, cellBySlot[SLOT.kind]);
   }
 
   /** A finding counts once, however often it is updated and in whichever order its records come. */
-  isRepeat(cells: Cells, { cellOf }: Picked): boolean {
-    if (cellOf[SLOT.finding] === NONE) return false;
-    const finding = this.findings.valueOf(cells, cellOf[SLOT.finding]);
-    const activity = cellOf[SLOT.activity];
-    const isUpdate = !this.update || (activity !== NONE && this.update.valueOf(cells, activity));
+  isRepeat(cells: Cells, { cellBySlot }: PickedCells): boolean {
+    if (cellBySlot[SLOT.finding] === NONE) return false;
+    const finding = this.findings.decode(cells, cellBySlot[SLOT.finding]);
+    const activity = cellBySlot[SLOT.activity];
+    const isUpdate = !this.update || (activity !== NONE && this.update.decode(cells, activity));
     const isRepeat = finding.isKept && (isUpdate || !finding.isCreated);
     finding.isKept = true;
     finding.isCreated ||= !isUpdate;
@@ -83,32 +83,33 @@ export class RecordRules {
   }
 
   /** Whether the record says that its source is not the one who acted, as for a packet that answered a request. */
-  isReversed(cells: Cells, { cellOf }: Picked, sourcePort: number, port: number): boolean {
-    const direction = cellOf[SLOT.direction];
+  isReversed(cells: Cells, { cellBySlot }: PickedCells, sourcePort: number, port: number): boolean {
+    const direction = cellBySlot[SLOT.direction];
     const isFromServer = sourcePort > 0 && sourcePort < port;
-    if (this.outbound) return direction === NONE ? isFromServer : this.outbound.valueOf(cells, direction);
-    if (!this.answer || areEqual(cells, cellOf[SLOT.victim], cellOf[SLOT.target])) return false;
-    if (cellOf[SLOT.client] !== NONE) return areEqual(cells, cellOf[SLOT.client], cellOf[SLOT.target]);
+    if (this.outbound) return direction === NONE ? isFromServer : this.outbound.decode(cells, direction);
+    if (!this.answer || areEqual(cells, cellBySlot[SLOT.victim], cellBySlot[SLOT.target])) return false;
+    if (cellBySlot[SLOT.client] !== NONE) return areEqual(cells, cellBySlot[SLOT.client], cellBySlot[SLOT.target]);
     if (direction !== NONE)
-      return this.answer.valueOf(cells, direction) && (isFromServer || !this.plan.answerNeedsPorts);
+      return this.answer.decode(cells, direction) && (isFromServer || !this.plan.answerNeedsPorts);
     // A rule may also call the sender the target because it is the one that calls home.
-    return isFromServer && areEqual(cells, cellOf[SLOT.victim], cellOf[SLOT.source]);
+    return isFromServer && areEqual(cells, cellBySlot[SLOT.victim], cellBySlot[SLOT.source]);
   }
 
-  readSeverity(cells: Cells, { cellOf, rankOf }: Picked): number {
-    if (cellOf[SLOT.severity] === NONE) return 0;
-    const code = this.severities[rankOf[SLOT.severity]].valueOf(cells, cellOf[SLOT.severity]);
-    const sensor = cellOf[SLOT.sensor];
-    const isFalling = sensor !== NONE && !this.chosenScale && isPriority(code) && this.falling?.valueOf(cells, sensor);
-    return isFalling ? settleSeverity(code, '4-1') : code;
+  readSeverity(cells: Cells, { cellBySlot, rankBySlot }: PickedCells): number {
+    if (cellBySlot[SLOT.severity] === NONE) return 0;
+    const code = this.severities[rankBySlot[SLOT.severity]].decode(cells, cellBySlot[SLOT.severity]);
+    const sensor = cellBySlot[SLOT.sensor];
+    const isFalling = sensor !== NONE && !this.chosenScale && isPriority(code) && this.falling?.decode(cells, sensor);
+    return isFalling ? resolveSeverity(code, '4-1') : code;
   }
 
   /** What the record states about its time. The result is valid until the next call. */
-  readStated(cells: Cells, { cellOf, rankOf }: Picked): Stated {
-    const { stated } = this;
-    stated.zone = cellOf[SLOT.time] === NONE ? undefined : this.namedZones[rankOf[SLOT.time]];
-    if (cellOf[SLOT.zone] !== NONE) stated.zone ??= this.zones.valueOf(cells, cellOf[SLOT.zone]);
-    stated.format = cellOf[SLOT.timeFormat] === NONE ? undefined : this.formats.valueOf(cells, cellOf[SLOT.timeFormat]);
-    return stated;
+  readTimeHints(cells: Cells, { cellBySlot, rankBySlot }: PickedCells): RecordTimeHints {
+    const { timeHints } = this;
+    timeHints.zone = cellBySlot[SLOT.time] === NONE ? undefined : this.namedZones[rankBySlot[SLOT.time]];
+    if (cellBySlot[SLOT.zone] !== NONE) timeHints.zone ??= this.zones.decode(cells, cellBySlot[SLOT.zone]);
+    timeHints.format =
+      cellBySlot[SLOT.timeFormat] === NONE ? undefined : this.formats.decode(cells, cellBySlot[SLOT.timeFormat]);
+    return timeHints;
   }
 }

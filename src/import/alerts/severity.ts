@@ -1,6 +1,6 @@
 import { SEVERITIES, type Severity } from '../../model/alerts';
 import type { SeverityScale } from '../../model/source';
-import { plainWords } from '../../model/words';
+import { normaliseWords } from '../../model/format';
 
 const WORDS: [RegExp, Severity][] = [
   [/\b(very high|crit|kritisch|severe|emer|fatal)/, 'critical'],
@@ -40,15 +40,15 @@ export const isSeverityWord = (text: string): boolean =>
     text,
   );
 
-/** A severity, or a number that waits for `settleSeverities`. */
-export function severityCode(text: string): number {
+/** A severity, or a number that waits for `resolveSeverities`. */
+export function parseSeverityCode(text: string): number {
   const number = text.normalize('NFKC').replace(',', '.');
   if (/^\d+(?:\.\d+)?(?:e[+-]\d+)?$/i.test(number)) return NUMERIC + Math.min(100, Math.floor(Number(number)));
-  const words = plainWords(text);
+  const words = normaliseWords(text);
   return SEVERITIES.indexOf(WORDS.find(([pattern]) => pattern.test(words))?.[1] ?? 'unknown');
 }
 
-function severityOn(scale: SeverityScale, value: number): number {
+function scaleSeverity(scale: SeverityScale, value: number): number {
   // Snort gives priority 0 to a rule that has no class.
   if (scale === '4-1' && value === 0) return 0;
   const falls = THRESHOLDS[scale][0] > THRESHOLDS[scale][1];
@@ -56,22 +56,22 @@ function severityOn(scale: SeverityScale, value: number): number {
 }
 
 /** Puts a code on a scale that is known already. */
-export function settleSeverity(code: number, scale: SeverityScale, unknown: number[] = []): number {
+export function resolveSeverity(code: number, scale: SeverityScale, unknown: number[] = []): number {
   if (code < NUMERIC) return code;
-  return unknown.includes(code - NUMERIC) ? 0 : severityOn(scale, code - NUMERIC);
+  return unknown.includes(code - NUMERIC) ? 0 : scaleSeverity(scale, code - NUMERIC);
 }
 
 /** Suricata's and Snort's priorities end at 4. */
 export const isPriority = (code: number): boolean => code >= NUMERIC && code <= NUMERIC + 4;
 
-function likelyScale(columnKey: string, highest: number): SeverityScale {
+function guessScale(columnKey: string, highest: number): SeverityScale {
   if (/prio|^alertseverity$/.test(columnKey) && highest <= 5) return '4-1';
   if (columnKey === 'rulelevel' && highest <= 16) return '0-15';
   return RISING_SCALES.find(([, top]) => highest <= top)?.[0] ?? '0-100';
 }
 
 /** Replaces numeric codes by severities, in place, and says what it had to assume. */
-export function settleSeverities(
+export function resolveSeverities(
   codes: Uint8Array,
   signatures: { of: Uint16Array; names: string[] },
   columnKey: string,
@@ -83,9 +83,9 @@ export function settleSeverities(
   // A table that mixes sensors keeps each one's own numbers, and an IDS rule's 1 is high wherever it stands.
   const isIdsRule = signatures.names.map((name) => IDS_RULE.test(name));
   const allIds = isIdsRule.filter(Boolean).length > isIdsRule.length / 2 && highest <= NUMERIC + 4;
-  const scale = allIds ? '4-1' : likelyScale(columnKey, highest - NUMERIC);
+  const scale = allIds ? '4-1' : guessScale(columnKey, highest - NUMERIC);
   const [usual, ids] = [scale, '4-1' as const].map((on) =>
-    Uint8Array.from({ length: 101 }, (_, value) => severityOn(on, value)),
+    Uint8Array.from({ length: 101 }, (_, value) => scaleSeverity(on, value)),
   );
   for (let row = 0; row < codes.length; row++) {
     const value = codes[row] - NUMERIC;

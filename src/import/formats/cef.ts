@@ -1,34 +1,34 @@
 // ArcSight's Common Event Format.
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
+import { toKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
-import { textWithout, type Span } from '../split/outline';
+import { createTextPattern, type TextSpan } from '../split/outline';
 import { addPairs, outlinePairs, splitHeader } from './key-values';
-import { outlineSyslog, syslogHeader } from './syslog';
+import { outlineSyslog, parseSyslogHeader } from './syslog';
 
 const START = /CEF: ?\d+\|/;
 const HEADER = ['', 'vendor', 'product', '', 'eventClass', 'name', 'severity'];
 /** The parts before this one are no gaps, since they tell whose record it is. */
 const FIRST_GAP = 3;
-const HEADER_TEXT = textWithout('|\\');
+const HEADER_TEXT = createTextPattern('|\\');
 
-export const cef: LineSyntax = {
+export const cefSyntax: LineSyntax = {
   id: 'cef',
-  complaint: 'it is not a whole CEF line',
+  rejectionReason: 'it is not a whole CEF line',
   parse(line) {
     const start = line.search(START);
     const parts = start < 0 ? undefined : splitHeader(line.slice(start), HEADER.length);
     if (!parts) return undefined;
     const [, vendor, product, , eventClass, name, severity, extension] = parts;
     // Not spread: keys are added far more slowly to an object that was made that way.
-    const { syslogTime, syslogHost } = syslogHeader(line.slice(0, start));
+    const { syslogTime, syslogHost } = parseSyslogHeader(line.slice(0, start));
     return addPairs({ syslogTime, syslogHost, vendor, product, eventClass, name, severity }, extension);
   },
   outline(line) {
     let start = line.search(START);
     const outline = outlineSyslog(line, start);
     for (const [part, field] of HEADER.entries()) {
-      const span: Span = [start, line.indexOf('|', start)];
+      const span: TextSpan = [start, line.indexOf('|', start)];
       if (part >= FIRST_GAP) outline.addGap(span, HEADER_TEXT);
       if (field) outline.addField(field, span);
       start = span[1] + 1;
@@ -39,35 +39,35 @@ export const cef: LineSyntax = {
   },
 };
 
-export const cefAlerts: AlertFormat = {
+export const cefFormat: AlertFormat = {
   id: 'cef',
-  matches: ({ syntax }) => syntax === cef.id,
-  variantOf: ({ vendor, product }) => String(product) || String(vendor),
+  matches: ({ syntax }) => syntax === cefSyntax.id,
+  getVariant: ({ vendor, product }) => String(product) || String(vendor),
   open: true,
   vagueSignature: true,
   // A custom field is judged under its label.
   hidden:
     /^(?:vendor|product|agt|ahost|art|(?:cs|cn|cfp|c6a[14]|flexstring|flexnumber|devicecustom[a-z]+)\d?(?:label)?)$/,
   keys: {
-    time: names('start rt end'),
-    zone: names('dtz'),
-    signature: names('name eventClass'),
-    source: names('src c6a2 smac'),
-    sourceName: names('shost'),
-    target: names('dst c6a3 dmac'),
-    targetName: names('dhost'),
-    host: names('dvc'),
-    hostName: names('dvchost'),
-    sourcePort: names('spt'),
-    port: names('dpt'),
-    severity: names('severity'),
-    count: names('cnt'),
-    class: names('cat'),
-    account: names('duser suser'),
-    file: names('fname filePath oldFileName dproc sproc'),
-    hash: names('fileHash oldFileHash'),
-    domain: names('destinationDnsDomain'),
-    url: names('request'),
+    time: toKeys('start rt end'),
+    zone: toKeys('dtz'),
+    signature: toKeys('name eventClass'),
+    source: toKeys('src c6a2 smac'),
+    sourceName: toKeys('shost'),
+    target: toKeys('dst c6a3 dmac'),
+    targetName: toKeys('dhost'),
+    host: toKeys('dvc'),
+    hostName: toKeys('dvchost'),
+    sourcePort: toKeys('spt'),
+    port: toKeys('dpt'),
+    severity: toKeys('severity'),
+    count: toKeys('cnt'),
+    class: toKeys('cat'),
+    account: toKeys('duser suser'),
+    file: toKeys('fname filePath oldFileName dproc sproc'),
+    hash: toKeys('fileHash oldFileHash'),
+    domain: toKeys('destinationDnsDomain'),
+    url: toKeys('request'),
   },
   scale: '0-10',
   hostIsSensor: true,

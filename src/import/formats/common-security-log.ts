@@ -1,15 +1,15 @@
 // Sentinel's table of CEF messages: https://learn.microsoft.com/azure/sentinel/cef-name-mapping
 import type { AlertFormat } from '../alerts/format';
-import { names, type Fields } from '../fields';
-import { showing } from '../shape';
-import { readSpelling } from '../time/spellings';
-import { cef, cefAlerts } from './cef';
+import { toKeys, type RecordFields } from '../fields';
+import { matchAnyFields } from '../shape';
+import { parseTimeText } from '../time/parse';
+import { cefSyntax, cefFormat } from './cef';
 import { addPairs } from './key-values';
 
 /** Gives a row the fields by which CEF's vendors are recognised and read. */
-function restoreCef(row: Fields): Fields {
-  const record: Fields = {
-    syntax: cef.id,
+function restoreCef(row: RecordFields): RecordFields {
+  const record: RecordFields = {
+    syntax: cefSyntax.id,
     vendor: row.DeviceVendor,
     product: row.DeviceProduct,
     eventClass: row.DeviceEventClassID,
@@ -25,34 +25,35 @@ function restoreCef(row: Fields): Fields {
   if (typeof row.AdditionalExtensions === 'string') addPairs(record, row.AdditionalExtensions, /(?:^|;)([\w.-]+)=/g);
   // The sender's own time is better only if its zone is known. `TimeGenerated` is in UTC, and seconds later.
   for (const field of ['StartTime', 'ReceiptTime', 'start']) {
-    if (!record.DeviceTimeZone && !readSpelling(String(record[field]))?.zoned) record[field] = undefined;
+    if (!record.DeviceTimeZone && !parseTimeText(String(record[field]))?.zoned) record[field] = undefined;
   }
   return record;
 }
 
-export const commonSecurityLog: AlertFormat = {
-  ...cefAlerts,
+export const commonSecurityLogFormat: AlertFormat = {
+  ...cefFormat,
   id: 'common-security-log',
-  matches: showing('DeviceVendor Activity|DeviceEventClassID LogSeverity|TimeGenerated'),
+  matches: matchAnyFields('DeviceVendor Activity|DeviceEventClassID LogSeverity|TimeGenerated'),
   hidden:
     /^(?:activity|computer|collectorhostname|additionalextensions|sourcesystem|device(?:vendor|product|eventclassid))$/,
   keys: {
-    time: names('StartTime ReceiptTime TimeGenerated'),
-    zone: names('DeviceTimeZone'),
-    source: names('SourceIP SourceMACAddress'),
-    sourceName: names('SourceHostName'),
-    target: names('DestinationIP DestinationMACAddress'),
-    targetName: names('DestinationHostName'),
-    host: names('DeviceAddress'),
-    hostName: names('DeviceName'),
-    sourcePort: names('SourcePort'),
-    port: names('DestinationPort'),
-    count: names('EventCount'),
-    account: names('DestinationUserName SourceUserName'),
-    file: names('FileName DestinationProcessName SourceProcessName'),
-    url: names('RequestURL'),
+    time: toKeys('StartTime ReceiptTime TimeGenerated'),
+    zone: toKeys('DeviceTimeZone'),
+    source: toKeys('SourceIP SourceMACAddress'),
+    sourceName: toKeys('SourceHostName'),
+    target: toKeys('DestinationIP DestinationMACAddress'),
+    targetName: toKeys('DestinationHostName'),
+    host: toKeys('DeviceAddress'),
+    hostName: toKeys('DeviceName'),
+    sourcePort: toKeys('SourcePort'),
+    port: toKeys('DestinationPort'),
+    count: toKeys('EventCount'),
+    account: toKeys('DestinationUserName SourceUserName'),
+    file: toKeys('FileName DestinationProcessName SourceProcessName'),
+    url: toKeys('RequestURL'),
   },
-  reshapes: `DeviceVendor DeviceProduct DeviceEventClassID DeviceEventCategory DeviceTimeZone Activity LogSeverity
+  transformFields:
+    `DeviceVendor DeviceProduct DeviceEventClassID DeviceEventCategory DeviceTimeZone Activity LogSeverity
     AdditionalExtensions StartTime ReceiptTime Type`.split(/\s+/),
-  reshaper: () => restoreCef,
+  createTransform: () => restoreCef,
 };

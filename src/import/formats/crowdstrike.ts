@@ -1,56 +1,56 @@
 // CrowdStrike Falcon: its event stream, and the alerts and detections of its API.
 // https://www.falconpy.io/Service-Collections/Alerts.html
 import type { AlertFormat } from '../alerts/format';
-import { names, under } from '../fields';
-import { showing } from '../shape';
+import { toKeys, toNestedKeys } from '../fields';
+import { matchAnyFields } from '../shape';
 
-const event = (list: string): string[] => under('event', list);
+const toEventKeys = (list: string): string[] => toNestedKeys('event', list);
 
-export const falconStream: AlertFormat = {
+export const falconStreamFormat: AlertFormat = {
   id: 'falcon',
-  matches: showing('metadata.eventType metadata.eventCreationTime'),
+  matches: matchAnyFields('metadata.eventType metadata.eventCreationTime'),
   keys: {
     // `ProcessStartTime` may be days earlier.
-    time: names('metadata.eventCreationTime'),
-    kind: names('metadata.eventType'),
-    signature: event('DetectName Name IncidentType'),
-    otherwise: event('Technique DetectDescription Description'),
-    source: event('SourceEndpointIpAddress EndpointIp'),
-    sourceName: event('SourceEndpointHostName'),
-    targetName: event('TargetEndpointHostName'),
-    host: event('LocalIP'),
-    hostName: event('ComputerName Hostname'),
-    severity: event('SeverityName Severity'),
-    technique: event('TechniqueId MitreAttack.TechniqueID Technique'),
-    tactic: event('Tactic'),
-    account: event('UserName SourceAccountName TargetAccountName'),
-    file: event('FileName ParentImageFileName'),
-    hash: event('SHA256String SHA1String MD5String'),
-    domain: event('DnsRequests.DomainName'),
+    time: toKeys('metadata.eventCreationTime'),
+    kind: toKeys('metadata.eventType'),
+    signature: toEventKeys('DetectName Name IncidentType'),
+    otherwise: toEventKeys('Technique DetectDescription Description'),
+    source: toEventKeys('SourceEndpointIpAddress EndpointIp'),
+    sourceName: toEventKeys('SourceEndpointHostName'),
+    targetName: toEventKeys('TargetEndpointHostName'),
+    host: toEventKeys('LocalIP'),
+    hostName: toEventKeys('ComputerName Hostname'),
+    severity: toEventKeys('SeverityName Severity'),
+    technique: toEventKeys('TechniqueId MitreAttack.TechniqueID Technique'),
+    tactic: toEventKeys('Tactic'),
+    account: toEventKeys('UserName SourceAccountName TargetAccountName'),
+    file: toEventKeys('FileName ParentImageFileName'),
+    hash: toEventKeys('SHA256String SHA1String MD5String'),
+    domain: toEventKeys('DnsRequests.DomainName'),
   },
   alertIf: /Detection|IdentityProtection/,
 };
 
 /** The older API lists each detection's behaviours. */
-const behaviour = (list: string): string[] => under('. behaviors', list);
+const toBehaviourKeys = (list: string): string[] => toNestedKeys('. behaviors', list);
 
-export const falconAlerts: AlertFormat = {
+export const falconAlertsFormat: AlertFormat = {
   id: 'falcon',
-  matches: showing('composite_id cid', 'detection_id device.hostname'),
+  matches: matchAnyFields('composite_id cid', 'detection_id device.hostname'),
   keys: {
-    time: names('context_timestamp timestamp first_behavior created_timestamp'),
-    signature: behaviour('display_name name technique'),
-    source: names('source_endpoint_ip_address source_endpoint_address_ip4'),
-    sourceName: names('source_endpoint_host_name'),
-    targetName: names('target_endpoint_host_name'),
-    host: names('device.local_ip'),
-    hostName: names('device.hostname'),
-    severity: names('severity_name max_severity_displayname severity max_severity'),
-    technique: behaviour('technique_id'),
-    tactic: behaviour('tactic_id tactic'),
-    account: behaviour('user_name source_account_name'),
-    file: behaviour('filename parent_details.filename'),
-    hash: behaviour('sha256 sha1 md5'),
+    time: toKeys('context_timestamp timestamp first_behavior created_timestamp'),
+    signature: toBehaviourKeys('display_name name technique'),
+    source: toKeys('source_endpoint_ip_address source_endpoint_address_ip4'),
+    sourceName: toKeys('source_endpoint_host_name'),
+    targetName: toKeys('target_endpoint_host_name'),
+    host: toKeys('device.local_ip'),
+    hostName: toKeys('device.hostname'),
+    severity: toKeys('severity_name max_severity_displayname severity max_severity'),
+    technique: toBehaviourKeys('technique_id'),
+    tactic: toBehaviourKeys('tactic_id tactic'),
+    account: toBehaviourKeys('user_name source_account_name'),
+    file: toBehaviourKeys('filename parent_details.filename'),
+    hash: toBehaviourKeys('sha256 sha1 md5'),
   },
   scale: '0-100',
 };

@@ -1,9 +1,9 @@
 // The one-line alerts of Suricata (fast.log) and Snort (alert_fast), also when sent through syslog.
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
+import { toKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
-import { DIGITS, listSpans, runOf, textWithout, type Filling } from '../split/outline';
-import { outlineSyslog, syslogHeader } from './syslog';
+import { DIGITS, listSpans, createRunPattern, createTextPattern, type GapPattern } from '../split/outline';
+import { outlineSyslog, parseSyslogHeader } from './syslog';
 
 const RULE = /\[(\d+:\d+:\d+)\] /;
 /** Suricata ends the line of a packet that it could not decode with its bytes or its number. */
@@ -22,10 +22,10 @@ const USUAL_ALERT = new RegExp(
     .join(''),
   'dy',
 );
-const IPV4 = runOf(/[\d.]/);
-const GAPS: Partial<Record<string, Filling>> = {
-  signature: textWithout('"[<'),
-  classification: textWithout('[]'),
+const IPV4 = createRunPattern(/[\d.]/);
+const GAPS: Partial<Record<string, GapPattern>> = {
+  signature: createTextPattern('"[<'),
+  classification: createTextPattern('[]'),
   priority: DIGITS,
   src: IPV4,
   sport: DIGITS,
@@ -33,9 +33,9 @@ const GAPS: Partial<Record<string, Filling>> = {
   dport: DIGITS,
 };
 
-export const fastLog: LineSyntax = {
+export const fastLogSyntax: LineSyntax = {
   id: 'fast',
-  complaint: 'it is not a whole alert line',
+  rejectionReason: 'it is not a whole alert line',
   parse(line) {
     const rule = RULE.exec(line);
     if (!rule) return undefined;
@@ -49,10 +49,10 @@ export const fastLog: LineSyntax = {
       : described.search(/ \[(?:Classification|Priority):/);
     if (flowAt < 0 || messageEnd < 0 || !(proto || rest.endsWith(']'))) return undefined;
     const labels = described.slice(messageEnd);
-    const [src, sport] = splitEnd(source, proto);
-    const [dst, port] = splitEnd(target, proto);
+    const [src, sport] = splitEndpoint(source, proto);
+    const [dst, port] = splitEndpoint(target, proto);
     return {
-      time: TIME.exec(line)?.[0] ?? syslogHeader(line).syslogTime,
+      time: TIME.exec(line)?.[0] ?? parseSyslogHeader(line).syslogTime,
       rule: rule[1],
       signature: rest
         .slice(0, messageEnd)
@@ -89,7 +89,7 @@ export const fastLog: LineSyntax = {
  * IPv6 is written without brackets, so only the protocol or a ninth group tells that the last one is not part of it.
  * Suricata, which spells it `IPv6-ICMP`, puts ICMP's type and code there. Snort puts nothing.
  */
-function splitEnd(end: string, proto: string): [address: string, port?: string] {
+function splitEndpoint(end: string, proto: string): [address: string, port?: string] {
   const last = end.lastIndexOf(':');
   const hasPort = /^(?:TCP|UDP|SCTP)$/.test(proto);
   const hasNumber = last === end.indexOf(':') || hasPort || proto === 'IPv6-ICMP' || end.split(':').length === 9;
@@ -97,10 +97,10 @@ function splitEnd(end: string, proto: string): [address: string, port?: string] 
   return [end.slice(0, last), hasPort ? end.slice(last + 1) : undefined];
 }
 
-export const fastLogAlerts: AlertFormat = {
+export const fastLogFormat: AlertFormat = {
   id: 'fast',
-  matches: ({ syntax }) => syntax === fastLog.id,
-  keys: { signature: names('signature'), severity: names('priority') },
+  matches: ({ syntax }) => syntax === fastLogSyntax.id,
+  keys: { signature: toKeys('signature'), severity: toKeys('priority') },
   scale: '4-1',
   hostIsSensor: true,
 };

@@ -1,32 +1,32 @@
 // The keys that industrial monitoring tools add to CEF.
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
+import { toKeys } from '../fields';
 
 /** Continuous Threat Detection and xDome. */
-export const claroty: AlertFormat = {
+export const clarotyFormat: AlertFormat = {
   id: 'claroty',
-  matches: ({ says }) => says('vendor', /^(?:claroty|medigate)/i),
+  matches: ({ hasValue: says }) => says('vendor', /^(?:claroty|medigate)/i),
   keys: {
-    time: names('start rt CtdTimeGenerated event_timestamp change_timestamp alert_timestamp timestamp'),
+    time: toKeys('start rt CtdTimeGenerated event_timestamp change_timestamp alert_timestamp timestamp'),
     // xDome's `name` is a sentence about one event, or only the kind of message.
-    signature: names('signature_name alert_type_name alert_name event_type change_type'),
-    source: names('src CtdSourceIp src_ip CtdSourceMac src_mac'),
-    sourceName: names('CtdSourceHost'),
-    target: names('dst CtdDestinationIp dst_ip CtdDestinationMac dst_mac'),
-    targetName: names('CtdDestinationHost'),
-    host: names('device_ip_list dvc device_mac_list'),
-    hostName: names('dvchost device_name'),
-    sourcePort: names('src_port'),
-    port: names('dst_port'),
-    technique: names('alert_mitre_technique_ids mitre_technique'),
-    class: names('CtdCategory alert_category'),
-    domain: names('domain'),
+    signature: toKeys('signature_name alert_type_name alert_name event_type change_type'),
+    source: toKeys('src CtdSourceIp src_ip CtdSourceMac src_mac'),
+    sourceName: toKeys('CtdSourceHost'),
+    target: toKeys('dst CtdDestinationIp dst_ip CtdDestinationMac dst_mac'),
+    targetName: toKeys('CtdDestinationHost'),
+    host: toKeys('device_ip_list dvc device_mac_list'),
+    hostName: toKeys('dvchost device_name'),
+    sourcePort: toKeys('src_port'),
+    port: toKeys('dst_port'),
+    technique: toKeys('alert_mitre_technique_ids mitre_technique'),
+    class: toKeys('CtdCategory alert_category'),
+    domain: toKeys('domain'),
   },
 };
 
-export const radiflow: AlertFormat = {
+export const radiflowFormat: AlertFormat = {
   id: 'radiflow',
-  matches: ({ says }) => says('vendor', /^radiflow/i),
+  matches: ({ hasValue: says }) => says('vendor', /^radiflow/i),
   // A new device's address is in `dvc`.
-  keys: { target: names('dst dvc DstMac'), host: names('SrcMac'), port: names('pt') },
+  keys: { target: toKeys('dst dvc DstMac'), host: toKeys('SrcMac'), port: toKeys('pt') },
 };

@@ -1,11 +1,11 @@
-import type { Fields } from '../fields';
+import type { RecordFields } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { splitRow } from '../split/csv';
-import { textWithout, type Outline, type Span } from '../split/outline';
-import { outlineSyslog, syslogHeader } from './syslog';
+import { createTextPattern, type LineOutline, type TextSpan } from '../split/outline';
+import { outlineSyslog, parseSyslogHeader } from './syslog';
 
 const COMMA = 44;
-const FEWEST_PAIRS = 3;
+const MIN_PAIRS = 3;
 /** A value is quoted, or runs up to the next key. Check Point writes `key:"value"`. */
 const PAIR =
   /(?<![^\s,;|[>])([a-z_][\w.-]*)(?:=|:(?="))(?:"([^"\\]*(?:\\.[^"\\]*)*)"|(.*?)(?=[\s,;|][a-z_][\w.-]*=|$))/gis;
@@ -17,26 +17,26 @@ const LAST_MESSAGE = / (?:message|msg): (.*)/s;
 const PAIR_IN_CELL = /^"\w+=/;
 const SPACED_KEY = /(?:^|\s)([\w.-]+)=/g;
 
-const QUOTED_TEXT = textWithout('"\\', '"\\');
-const BARE_TEXT = textWithout('=",;|');
+const QUOTED_TEXT = createTextPattern('"\\', '"\\');
+const BARE_TEXT = createTextPattern('=",;|');
 /** Neither of these can hold the start of a last message. */
-const WORD = textWithout('=",;| ');
-const WORDS = textWithout('=",;|:');
-const SPACED_TEXT = textWithout('=\\', '=\\');
-const SPACED_QUOTED_TEXT = textWithout('="\\', '=\\');
+const WORD = createTextPattern('=",;| ');
+const WORDS = createTextPattern('=",;|:');
+const SPACED_TEXT = createTextPattern('=\\', '=\\');
+const SPACED_QUOTED_TEXT = createTextPattern('="\\', '=\\');
 
 /** `key=value` pairs, bare or behind a syslog header. */
-export const keyValueLog: LineSyntax = {
+export const keyValueSyntax: LineSyntax = {
   id: 'key-value',
-  complaint: 'it is not a line of key=value pairs',
+  rejectionReason: 'it is not a line of key=value pairs',
   parse(line) {
     const text = PAIR_IN_CELL.test(line) ? (splitRow(line, COMMA)?.join(' ') ?? '') : line;
     const last = text.includes('"') ? null : LAST_MESSAGE.exec(text);
     const pairs = [...text.slice(0, last?.index).matchAll(PAIR)];
     const prefix = text.slice(0, pairs.at(0)?.index);
     // A row of a table may have pairs in one of its cells.
-    if (pairs.length < FEWEST_PAIRS || /[,;\t|].*[,;\t|]/.test(prefix)) return undefined;
-    const record: Fields = syslogHeader(prefix);
+    if (pairs.length < MIN_PAIRS || /[,;\t|].*[,;\t|]/.test(prefix)) return undefined;
+    const record: RecordFields = parseSyslogHeader(prefix);
     for (const [, key, quoted, bare] of pairs as (string | undefined)[][])
       record[key ?? ''] ??= quoted?.replace(/\\(["\\])/g, '$1') ?? bare?.trim().replace(/[,;|]$/, '');
     if (last) record.message ??= last[1];
@@ -51,7 +51,7 @@ export const keyValueLog: LineSyntax = {
       const isQuoted = typeof quoted === 'string';
       const value = isQuoted ? quoted : bare.trimEnd().replace(/[,;|]$/, '');
       const start = index + key.length + (isQuoted ? 2 : 1);
-      const span: Span = [start, start + value.length];
+      const span: TextSpan = [start, start + value.length];
       outline.addField(key, span);
       if (isQuoted) outline.addGap(span, QUOTED_TEXT);
       else if (!mayHaveMessage) outline.addGap(span, BARE_TEXT);
@@ -64,9 +64,9 @@ export const keyValueLog: LineSyntax = {
 };
 
 /** Adds `key=value` pairs whose values may hold spaces, to a record. `start` matches what precedes each value. */
-export function addPairs(record: Fields, text: string, start = SPACED_KEY): Fields {
+export function addPairs(record: RecordFields, text: string, start = SPACED_KEY): RecordFields {
   const parts = text.split(start);
-  for (let i = 1; i < parts.length; i += 2) record[parts[i]] ??= unescaped(parts[i + 1].trim());
+  for (let i = 1; i < parts.length; i += 2) record[parts[i]] ??= unescapeValue(parts[i + 1].trim());
   // Custom fields carry their name in a second key.
   if (!text.includes('Label=')) return record;
   for (let i = 1; i < parts.length; i += 2)
@@ -75,14 +75,14 @@ export function addPairs(record: Fields, text: string, start = SPACED_KEY): Fiel
 }
 
 /** Outlines the pairs from `from` on, as `addPairs` reads them. A label is no gap, since it names a field. */
-export function outlinePairs(outline: Outline, from: number): void {
+export function outlinePairs(outline: LineOutline, from: number): void {
   const text = outline.line.slice(from);
   const keys = [...text.matchAll(SPACED_KEY)];
   for (const [i, { 0: opening, 1: key, index }] of keys.entries()) {
     const start = index + opening.length;
     const value = text.slice(start, keys.at(i + 1)?.index).trimEnd();
     const quotes = /^".*"$/s.test(value) ? 1 : 0;
-    const span: Span = [from + start + quotes, from + start + value.length - quotes];
+    const span: TextSpan = [from + start + quotes, from + start + value.length - quotes];
     outline.addField(key, span);
     if (!key.endsWith('Label')) outline.addGap(span, quotes ? SPACED_QUOTED_TEXT : SPACED_TEXT);
   }
@@ -93,21 +93,21 @@ export function outlinePairs(outline: Outline, from: number): void {
 }
 
 /** `Key: value` pairs, of which the first with each key counts. */
-export function splitLabelled(text: string, separator: RegExp): Fields {
-  const record: Fields = {};
+export function splitLabelled(text: string, separator: RegExp): RecordFields {
+  const record: RecordFields = {};
   for (const part of text.split(separator)) {
     const colon = part.indexOf(': ');
-    if (colon > 0) record[part.slice(0, colon).trim()] ??= unquoted(part.slice(colon + 2).trim());
+    if (colon > 0) record[part.slice(0, colon).trim()] ??= unquote(part.slice(colon + 2).trim());
   }
   return record;
 }
 
 // Most values have no quotes or escapes, and looking is several times quicker than replacing.
-const unquoted = (value: string): string =>
+const unquote = (value: string): string =>
   value[0] === '"' || value[0] === "'" ? value.replace(/^'(.*)'$|^"(.*)"$/s, '$1$2') : value;
 
-function unescaped(value: string): string {
-  const bare = unquoted(value);
+function unescapeValue(value: string): string {
+  const bare = unquote(value);
   return bare.includes('\\')
     ? bare.replace(/\\([\\=nr])/g, (_, code: string) => (/[nr]/.test(code) ? '\n' : code))
     : bare;

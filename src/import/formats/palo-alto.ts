@@ -1,15 +1,15 @@
 // Palo Alto Networks' threat log, as syslog, CSV export, CEF, LEEF or JSON:
 // https://docs.paloaltonetworks.com/pan-os/10-2/pan-os-admin/monitoring/use-syslog-for-monitoring/syslog-field-descriptions/threat-log-fields
 import type { AlertFormat } from '../alerts/format';
-import { names, under } from '../fields';
+import { toKeys, toNestedKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { splitRow } from '../split/csv';
-import { syslogHeader } from './syslog';
+import { parseSyslogHeader } from './syslog';
 
 const COMMA = 44;
 const START = /(?<![^\s>])\d*,\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d,[\w-]*,[A-Z-]+,/;
 /** Where the fields that we read stand in a syslog message. */
-const PLACES = Object.entries({
+const FIELD_POSITIONS = Object.entries({
   'Receive Time': 1,
   Type: 3,
   'Threat/Content Type': 4,
@@ -35,57 +35,60 @@ const PLACES = Object.entries({
   'Threat Category': 69,
 });
 /** Every type of log has these first fields. */
-const COMMON_PLACES = 4;
-const SHORTEST_THREAT = 36;
+const COMMON_FIELD_COUNT = 4;
+const MIN_THREAT_FIELDS = 36;
 
-export const panOsLog: LineSyntax = {
+export const panOsSyntax: LineSyntax = {
   id: 'pan-os',
-  complaint: 'it is not a whole PAN-OS log line',
+  rejectionReason: 'it is not a whole PAN-OS log line',
   parse(line) {
     const start = line.search(START);
     const cells = start < 0 ? undefined : splitRow(line.slice(start), COMMA);
     const isThreat = cells?.[3] === 'THREAT';
-    if (!cells || (isThreat && cells.length < SHORTEST_THREAT)) return undefined;
-    const fields = PLACES.slice(0, isThreat ? undefined : COMMON_PLACES).map(([name, place]) => [name, cells[place]]);
+    if (!cells || (isThreat && cells.length < MIN_THREAT_FIELDS)) return undefined;
+    const fields = FIELD_POSITIONS.slice(0, isThreat ? undefined : COMMON_FIELD_COUNT).map(([name, place]) => [
+      name,
+      cells[place],
+    ]);
     // Only this later addition names its zone.
     const precise = isThreat
-      ? cells.slice(SHORTEST_THREAT).findLast((cell) => /^20\d\d-\d\d-\d\dT/.test(cell))
+      ? cells.slice(MIN_THREAT_FIELDS).findLast((cell) => /^20\d\d-\d\d-\d\dT/.test(cell))
       : undefined;
     return {
-      ...syslogHeader(line.slice(0, start)),
+      ...parseSyslogHeader(line.slice(0, start)),
       ...(Object.fromEntries(fields) as object),
       'High Res Timestamp': precise,
     };
   },
 };
 
-const own = (list: string): string[] => under('PanOS .', list);
+const toVendorKeys = (list: string): string[] => toNestedKeys('PanOS .', list);
 
-export const paloAlto: AlertFormat = {
+export const paloAltoFormat: AlertFormat = {
   id: 'palo-alto',
-  matches: ({ syntax, has, says }) =>
-    syntax === panOsLog.id ||
+  matches: ({ syntax, has, hasValue: says }) =>
+    syntax === panOsSyntax.id ||
     (says('vendor', /^palo alto/i) && says('product', /^(?:pan-os|lf$|next generation)/i)) ||
     has('Threat/Content_Type Generate_Time') ||
     has('DeviceSN LogType'),
   keys: {
-    time: own('High_Res_Timestamp start Generate_Time Generated_Time TimeGenerated'),
-    kind: names('Type LogType name cat'),
-    subkind: names('Threat/Content_Type Subtype eventClass'),
+    time: toVendorKeys('High_Res_Timestamp start Generate_Time Generated_Time TimeGenerated'),
+    kind: toKeys('Type LogType name cat'),
+    subkind: toKeys('Threat/Content_Type Subtype eventClass'),
     // `Rule` is the firewall's, and names no threat.
-    signature: own('Threat/Content_Name Threat_Name ThreatID cat'),
-    source: names('Source_address src'),
-    target: names('Destination_address dst'),
-    hostName: names('Device_Name'),
-    severity: own('VendorSeverity Severity'),
-    count: names('Repeat_Count'),
-    class: own('Threat_Category thr_category'),
-    account: names('Destination_User Source_User'),
-    mailbox: own('Recipient Sender RecipientEmail SenderEmail'),
-    file: own('FileName'),
-    hash: own('File_Digest FileHash'),
-    url: names('URL/Filename URL'),
-    direction: own('Direction DirectionOfAttack'),
+    signature: toVendorKeys('Threat/Content_Name Threat_Name ThreatID cat'),
+    source: toKeys('Source_address src'),
+    target: toKeys('Destination_address dst'),
+    hostName: toKeys('Device_Name'),
+    severity: toVendorKeys('VendorSeverity Severity'),
+    count: toKeys('Repeat_Count'),
+    class: toVendorKeys('Threat_Category thr_category'),
+    account: toKeys('Destination_User Source_User'),
+    mailbox: toVendorKeys('Recipient Sender RecipientEmail SenderEmail'),
+    file: toVendorKeys('FileName'),
+    hash: toVendorKeys('File_Digest FileHash'),
+    url: toKeys('URL/Filename URL'),
+    direction: toVendorKeys('Direction DirectionOfAttack'),
   },
   alertIf: /^(?:threat|vulnerability|spyware|(?:ml-|wildfire-)?virus|wildfire|scan|flood|packet)$/i,
   // These are records of web pages and files that passed.
@@ -96,9 +99,13 @@ export const paloAlto: AlertFormat = {
 };
 
 /** The firewall's own CEF and LEEF number severities from 1 to 5, where the logging service keeps to CEF's scale. */
-export const panOsCef: AlertFormat = {
-  ...paloAlto,
-  matches: ({ says }) => says('vendor', /^palo alto/i) && says('product', /^pan-os/i),
-  keys: { ...paloAlto.keys, signature: own('ThreatID cat eventClass'), severity: names('Severity sev') },
+export const panOsCefFormat: AlertFormat = {
+  ...paloAltoFormat,
+  matches: ({ hasValue: says }) => says('vendor', /^palo alto/i) && says('product', /^pan-os/i),
+  keys: {
+    ...paloAltoFormat.keys,
+    signature: toVendorKeys('ThreatID cat eventClass'),
+    severity: toKeys('Severity sev'),
+  },
   scale: '1-5',
 };

@@ -1,44 +1,52 @@
 // The entities of a Sentinel alert: https://learn.microsoft.com/azure/sentinel/entities-reference
-import { isFields, type Fields } from '../fields';
-import { addAccount, noEvidence, sideOf, textOf, textsOf, type Evidence } from './evidence';
+import { isFields, type RecordFields } from '../fields';
+import {
+  addAccount,
+  createEmptyEvidence,
+  parseSide,
+  toNonEmptyString,
+  collectStrings,
+  type MicrosoftEvidence,
+} from './microsoft-evidence';
 
-export function hostNameOf(entity: unknown): string | undefined {
+export function getEntityHostName(entity: unknown): string | undefined {
   if (!isFields(entity)) return undefined;
-  const [name, domain] = [textOf(entity.HostName), textOf(entity.DnsDomain)];
+  const name = toNonEmptyString(entity.HostName);
+  const domain = toNonEmptyString(entity.DnsDomain);
   return name && domain && !name.includes('.')
     ? `${name}.${domain}`
-    : (name ?? textOf(entity.FQDN) ?? textOf(entity.NetBiosName));
+    : (name ?? toNonEmptyString(entity.FQDN) ?? toNonEmptyString(entity.NetBiosName));
 }
 
 /** Every entity, however deep: one is written out where it is first used, and is a `$ref` after that. */
-function allEntities(list: unknown): Fields[] {
+function collectEntities(list: unknown): RecordFields[] {
   const nodes = [list].filter(isFields);
   for (const node of nodes) for (const child of Object.values(node)) if (isFields(child)) nodes.push(child);
   return nodes.filter((node) => node.Type !== undefined || node.$id !== undefined);
 }
 
-export function readEntities(list: unknown): Evidence {
-  const evidence = noEvidence();
-  const entities = allEntities(list);
+export function readSentinelEntities(list: unknown): MicrosoftEvidence {
+  const evidence = createEmptyEvidence();
+  const entities = collectEntities(list);
   const byId = new Map(entities.map((entity) => [entity.$id, entity]));
-  const addressOf = (value: unknown): unknown =>
+  const resolveAddress = (value: unknown): unknown =>
     isFields(value) ? (value.$ref ? byId.get(value.$ref) : value)?.Address : value;
-  const addressesIn = (...values: unknown[]): string[] => textsOf(values.flat().map(addressOf));
+  const listAddresses = (...values: unknown[]): string[] => collectStrings(values.flat().map(resolveAddress));
 
   for (const entity of entities) {
-    const side = sideOf(entity.Roles, entity.Role);
-    switch (textOf(entity.Type)?.toLowerCase().replace('-', '')) {
+    const side = parseSide(entity.Roles, entity.Role);
+    switch (toNonEmptyString(entity.Type)?.toLowerCase().replace('-', '')) {
       case 'host': {
-        const addresses = addressesIn(entity.LastIpAddress, entity.LastExternalIpAddress, entity.IpInterfaces);
-        evidence.hosts.push(...textsOf(hostNameOf(entity)).map((id) => ({ id, side, addresses })));
+        const addresses = listAddresses(entity.LastIpAddress, entity.LastExternalIpAddress, entity.IpInterfaces);
+        evidence.hosts.push(...collectStrings(getEntityHostName(entity)).map((id) => ({ id, side, addresses })));
         break;
       }
       case 'ip':
-        evidence.addresses.push(...textsOf(entity.Address).map((id) => ({ id, side })));
+        evidence.addresses.push(...collectStrings(entity.Address).map((id) => ({ id, side })));
         break;
       case 'networkconnection':
-        for (const id of addressesIn(entity.SourceAddress)) evidence.addresses.push({ id, side: 'source' });
-        for (const id of addressesIn(entity.DestinationAddress)) evidence.addresses.push({ id, side: 'target' });
+        for (const id of listAddresses(entity.SourceAddress)) evidence.addresses.push({ id, side: 'source' });
+        for (const id of listAddresses(entity.DestinationAddress)) evidence.addresses.push({ id, side: 'target' });
         evidence.ports = { source: entity.SourcePort, target: entity.DestinationPort };
         break;
       case 'account':
@@ -50,24 +58,24 @@ export function readEntities(list: unknown): Evidence {
         );
         break;
       case 'mailbox':
-        evidence.mailbox.unshift(...textsOf(entity.MailboxPrimaryAddress));
+        evidence.mailbox.unshift(...collectStrings(entity.MailboxPrimaryAddress));
         break;
       case 'mailmessage':
-        evidence.mailbox.push(...textsOf(entity.Recipient, entity.Sender, entity.P1Sender));
-        evidence.url.push(...textsOf(entity.Urls));
-        evidence.addresses.push(...textsOf(entity.SenderIP).map((id) => ({ id })));
+        evidence.mailbox.push(...collectStrings(entity.Recipient, entity.Sender, entity.P1Sender));
+        evidence.url.push(...collectStrings(entity.Urls));
+        evidence.addresses.push(...collectStrings(entity.SenderIP).map((id) => ({ id })));
         break;
       case 'file':
-        evidence.file.push(...textsOf(entity.Name));
+        evidence.file.push(...collectStrings(entity.Name));
         break;
       case 'filehash':
-        evidence.hash.push(...textsOf(entity.Value));
+        evidence.hash.push(...collectStrings(entity.Value));
         break;
       case 'dns':
-        evidence.domain.push(...textsOf(entity.DomainName));
+        evidence.domain.push(...collectStrings(entity.DomainName));
         break;
       case 'url':
-        evidence.url.push(...textsOf(entity.Url));
+        evidence.url.push(...collectStrings(entity.Url));
     }
   }
   return evidence;

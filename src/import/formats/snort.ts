@@ -1,6 +1,6 @@
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
-import { showing } from '../shape';
+import { toKeys } from '../fields';
+import { matchAnyFields } from '../shape';
 
 /** The columns that Snort writes by default, without a header. Any other choice needs the analyst's mapping. */
 const DEFAULT_COLUMNS: [test: RegExp, columns: string][] = [
@@ -21,25 +21,25 @@ const DEFAULT_COLUMNS: [test: RegExp, columns: string][] = [
   ],
 ];
 
-export function snortColumns(firstRow: string[]): string[] | undefined {
+export function findSnortColumns(firstRow: string[]): string[] | undefined {
   return DEFAULT_COLUMNS.filter(([test]) => test.test(firstRow.join('\n')))
     .map(([, columns]) => columns.split(/\s+/))
     .find((columns) => columns.length === firstRow.length);
 }
 
-export const snort: AlertFormat = {
+export const snortFormat: AlertFormat = {
   id: 'snort',
   matches: (shape) =>
-    showing('pkt_num', 'dst_ap', 'msg dst_addr rule')(shape) ||
+    matchAnyFields('pkt_num', 'dst_ap', 'msg dst_addr rule')(shape) ||
     (shape.syntax === 'csv' && shape.has('msg srcport dstport src dst')),
   keys: {
-    time: names('seconds timestamp time'),
-    signature: names('msg rule sid sig_id'),
-    source: names('src_addr src_ap src eth_src'),
-    target: names('dst_addr dst_ap dst eth_dst'),
-    class: names('class classification'),
-    direction: names('dir'),
-    victim: names('target'),
+    time: toKeys('seconds timestamp time'),
+    signature: toKeys('msg rule sid sig_id'),
+    source: toKeys('src_addr src_ap src eth_src'),
+    target: toKeys('dst_addr dst_ap dst eth_dst'),
+    class: toKeys('class classification'),
+    direction: toKeys('dir'),
+    victim: toKeys('target'),
   },
   answerIf: /^S2C$/,
   scale: '4-1',

@@ -1,16 +1,16 @@
 // Splunk's CSV and JSON exports, with the field names of its Common Information Model.
-import { keyOf } from '../../model/names';
+import { toFieldKey } from '../../model/field-names';
 import type { AlertFormat } from '../alerts/format';
-import { isFields, names, type Fields } from '../fields';
-import { jsonLines } from '../layouts/json';
+import { isFields, toKeys, type RecordFields } from '../fields';
+import { jsonLinesSyntax } from '../layouts/json';
 import { LOG_SYNTAXES } from '../layouts/log';
 import { addPairs } from './key-values';
 
-const SIGNATURES = names('signature alert.signature rule_name search_name rule_title alert_name rule.name');
+const SIGNATURES = toKeys('signature alert.signature rule_name search_name rule_title alert_name rule.name');
 const HOSTS = 'orig_host ComputerName Computer dvc';
 
-function withRawFields(event: Fields, raw: string): Fields {
-  for (const syntax of [jsonLines, ...LOG_SYNTAXES]) {
+function addRawFields(event: RecordFields, raw: string): RecordFields {
+  for (const syntax of [jsonLinesSyntax, ...LOG_SYNTAXES]) {
     const inner = syntax.parse(raw);
     // A field called `time` has the same key as `_time`.
     if (inner) return { ...event, ...inner, syntax: syntax.id, time: undefined, _raw: undefined };
@@ -18,11 +18,11 @@ function withRawFields(event: Fields, raw: string): Fields {
   return addPairs({ ...event }, raw);
 }
 
-export const splunk: AlertFormat = {
+export const splunkFormat: AlertFormat = {
   id: 'splunk',
   matches: ({ fields }) => fields.some((field) => /^(?:result\.)?_time$/i.test(field)),
   // One index holds many tools' events.
-  variantOf: ({ sourcetype, syntax, vendor, product, flow_id }) =>
+  getVariant: ({ sourcetype, syntax, vendor, product, flow_id }) =>
     JSON.stringify([sourcetype, syntax, vendor, product, !flow_id]),
   open: true,
   ownTime: true,
@@ -30,33 +30,33 @@ export const splunk: AlertFormat = {
   hidden: /^(?:source|sourcetype|index|raw|punct|eventtype|splunkserver.*|tag.*|count|syntax)$/,
   keys: {
     // A correlation search runs some time after the event that it finds.
-    time: names('orig_time _time'),
+    time: toKeys('orig_time _time'),
     signature: SIGNATURES,
-    source: names('src_ip src source.ip src_addr'),
-    target: names('dest_ip dest dst_ip dst destination.ip dst_addr'),
+    source: toKeys('src_ip src source.ip src_addr'),
+    target: toKeys('dest_ip dest dst_ip dst destination.ip dst_addr'),
     // `host` is whoever forwarded it.
-    hostName: names(`${HOSTS} host`),
+    hostName: toKeys(`${HOSTS} host`),
   },
   hostIsSensor: true,
-  reshapes: ['_raw'],
-  reshaper({ id, fields }) {
-    const extracted = fields.some((field) => SIGNATURES.includes(keyOf(field)));
+  transformFields: ['_raw'],
+  createTransform({ id, fields }) {
+    const extracted = fields.some((field) => SIGNATURES.includes(toFieldKey(field)));
     if (id === 'csv' && (extracted || !fields.includes('_raw'))) return undefined;
     return (record) => {
       // A running search first sends previews of the same results, and ends with a row that holds none.
       if (record.preview === true || (record.lastrow === true && !record.result)) return undefined;
       const event = isFields(record.result) ? record.result : record;
-      return extracted || typeof event._raw !== 'string' ? event : withRawFields(event, event._raw);
+      return extracted || typeof event._raw !== 'string' ? event : addRawFields(event, event._raw);
     };
   },
 };
 
 /** Enterprise Security's notable events, whose `host` is the search head. */
-export const splunkNotables: AlertFormat = {
-  ...splunk,
+export const splunkNotablesFormat: AlertFormat = {
+  ...splunkFormat,
   matches: (shape) =>
-    splunk.matches(shape) &&
-    (shape.has('search_name|orig_time') || shape.says('index sourcetype', /^(?:notable|risk|stash)$/)),
-  hidden: new RegExp(`${splunk.hidden?.source}|^host$`),
-  keys: { ...splunk.keys, hostName: names(HOSTS), severity: names('urgency severity') },
+    splunkFormat.matches(shape) &&
+    (shape.has('search_name|orig_time') || shape.hasValue('index sourcetype', /^(?:notable|risk|stash)$/)),
+  hidden: new RegExp(`${splunkFormat.hidden?.source}|^host$`),
+  keys: { ...splunkFormat.keys, hostName: toKeys(HOSTS), severity: toKeys('urgency severity') },
 };

@@ -1,24 +1,24 @@
 // Tools that run Sigma rules over Windows event logs, and the fields that those events have.
 import type { AlertFormat, SlotKeys } from '../alerts/format';
-import { names, under, type Fields } from '../fields';
-import { showing } from '../shape';
+import { toKeys, toNestedKeys, type RecordFields } from '../fields';
+import { matchAnyFields } from '../shape';
 import { splitLabelled } from './key-values';
 
 /** The data of a Security or Sysmon event, below any of these paths. */
-export const windowsKeys = (paths: string) =>
+export const buildWindowsKeys = (paths: string) =>
   ({
-    source: under(paths, 'IpAddress SourceIp SourceAddress'),
-    target: under(paths, 'DestinationIp DestAddress'),
-    sourcePort: under(paths, 'IpPort SourcePort'),
-    port: under(paths, 'DestinationPort DestPort'),
-    account: under(paths, 'TargetUserName User SubjectUserName'),
-    file: under(paths, 'Image NewProcessName ParentImage SourceImage TargetImage ImageLoaded TargetFilename'),
-    hash: under(paths, 'Hashes'),
-    domain: under(paths, 'QueryName'),
+    source: toNestedKeys(paths, 'IpAddress SourceIp SourceAddress'),
+    target: toNestedKeys(paths, 'DestinationIp DestAddress'),
+    sourcePort: toNestedKeys(paths, 'IpPort SourcePort'),
+    port: toNestedKeys(paths, 'DestinationPort DestPort'),
+    account: toNestedKeys(paths, 'TargetUserName User SubjectUserName'),
+    file: toNestedKeys(paths, 'Image NewProcessName ParentImage SourceImage TargetImage ImageLoaded TargetFilename'),
+    hash: toNestedKeys(paths, 'Hashes'),
+    domain: toNestedKeys(paths, 'QueryName'),
   }) satisfies SlotKeys;
 
 /** Turns cells that list `Key: value` pairs into objects, as they are in the tool's JSON. */
-function expand(record: Fields, fields: string[], separator: RegExp): Fields {
+function expand(record: RecordFields, fields: string[], separator: RegExp): RecordFields {
   const expanded = { ...record };
   for (const field of fields)
     if (typeof record[field] === 'string') expanded[field] = splitLabelled(record[field], separator);
@@ -26,43 +26,43 @@ function expand(record: Fields, fields: string[], separator: RegExp): Fields {
 }
 
 const CHAINSAW_LISTS = ['Event Data'];
-const chainsawData = windowsKeys('Event_Data document.data.Event.EventData .');
+const chainsawData = buildWindowsKeys('Event_Data document.data.Event.EventData .');
 
 // https://github.com/WithSecureLabs/chainsaw
-export const chainsaw: AlertFormat = {
+export const chainsawFormat: AlertFormat = {
   id: 'chainsaw',
-  matches: showing('timestamp detections Event_ID|Record_ID', 'timestamp name document.kind'),
+  matches: matchAnyFields('timestamp detections Event_ID|Record_ID', 'timestamp name document.kind'),
   keys: {
     ...chainsawData,
-    signature: names('detections name'),
-    hostName: names('Computer document.data.Event.System.Computer'),
-    severity: names('level'),
+    signature: toKeys('detections name'),
+    hostName: toKeys('Computer document.data.Event.System.Computer'),
+    severity: toKeys('level'),
     count: [],
-    class: names('tags'),
+    class: toKeys('tags'),
   },
-  reshapes: CHAINSAW_LISTS,
-  reshaper: () => (record) => expand(record, CHAINSAW_LISTS, /\r?\n/),
+  transformFields: CHAINSAW_LISTS,
+  createTransform: () => (record) => expand(record, CHAINSAW_LISTS, /\r?\n/),
 };
 
 const HAYABUSA_LISTS = ['Details', 'ExtraFieldInfo', 'AllFieldInfo'];
-const hayabusaData = windowsKeys(HAYABUSA_LISTS.join(' '));
+const hayabusaData = buildWindowsKeys(HAYABUSA_LISTS.join(' '));
 
 // https://github.com/Yamato-Security/hayabusa/wiki/Timeline-Output
-export const hayabusa: AlertFormat = {
+export const hayabusaFormat: AlertFormat = {
   id: 'hayabusa',
-  matches: showing('Timestamp RuleTitle Computer Channel'),
+  matches: matchAnyFields('Timestamp RuleTitle Computer Channel'),
   keys: {
     ...hayabusaData,
-    signature: names('RuleTitle'),
-    source: [...under('Details', 'SrcIP'), ...hayabusaData.source],
-    target: [...under('Details', 'TgtIP'), ...hayabusaData.target],
-    sourcePort: [...under('Details', 'SrcPort'), ...hayabusaData.sourcePort],
-    port: [...under('Details', 'TgtPort'), ...hayabusaData.port],
-    severity: names('Level'),
-    technique: names('MitreTags'),
-    account: [...under('Details', 'TgtUser SrcUser'), ...hayabusaData.account],
-    file: [...under('Details', 'Proc SrcProc TgtProc Path'), ...hayabusaData.file],
+    signature: toKeys('RuleTitle'),
+    source: [...toNestedKeys('Details', 'SrcIP'), ...hayabusaData.source],
+    target: [...toNestedKeys('Details', 'TgtIP'), ...hayabusaData.target],
+    sourcePort: [...toNestedKeys('Details', 'SrcPort'), ...hayabusaData.sourcePort],
+    port: [...toNestedKeys('Details', 'TgtPort'), ...hayabusaData.port],
+    severity: toKeys('Level'),
+    technique: toKeys('MitreTags'),
+    account: [...toNestedKeys('Details', 'TgtUser SrcUser'), ...hayabusaData.account],
+    file: [...toNestedKeys('Details', 'Proc SrcProc TgtProc Path'), ...hayabusaData.file],
   },
-  reshapes: HAYABUSA_LISTS,
-  reshaper: () => (record) => expand(record, HAYABUSA_LISTS, / ¦ |\r?\n/),
+  transformFields: HAYABUSA_LISTS,
+  createTransform: () => (record) => expand(record, HAYABUSA_LISTS, / ¦ |\r?\n/),
 };

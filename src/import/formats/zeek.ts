@@ -1,18 +1,18 @@
 // https://docs.zeek.org/en/master/logs/weird-and-notice.html
 import type { AlertFormat } from '../alerts/format';
-import { names } from '../fields';
-import { showing } from '../shape';
+import { toKeys } from '../fields';
+import { matchAnyFields } from '../shape';
 
-export const zeek: AlertFormat = {
+export const zeekFormat: AlertFormat = {
   id: 'zeek-notice',
-  matches: showing('ts note'),
+  matches: matchAnyFields('ts note'),
   keys: {
-    time: names('ts'),
-    signature: names('note'),
+    time: toKeys('ts'),
+    signature: toKeys('note'),
     // A notice that belongs to no connection, such as a scan, has only `src` and `dst`.
-    source: names('id.orig_h src'),
-    target: names('id.resp_h dst'),
-    port: names('id.resp_p p'),
+    source: toKeys('id.orig_h src'),
+    target: toKeys('id.resp_h dst'),
+    port: toKeys('id.resp_p p'),
     hostName: [],
     count: [],
   },

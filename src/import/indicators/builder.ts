@@ -1,10 +1,10 @@
 import { isLocalOnly } from '../../model/address';
 import { InputError } from '../../model/errors';
-import { urlKey, type AddressRange, type Indicator, type IndicatorList } from '../../model/indicators';
+import { toUrlKey, type AddressRange, type Indicator, type IndicatorList } from '../../model/indicators';
 import { LIMITS } from '../../model/limits';
-import { counted, listed, numeral, quoted } from '../../model/words';
-import { SKIPPED, TAKEN, Tally, type Outcome } from '../layouts/layout';
-import { findIndicators, isMatchedType } from './spelling';
+import { formatCount, formatList, formatNumber, quoteText } from '../../model/format';
+import { SKIPPED, IMPORTED, RecordTally, type RecordOutcome } from '../layouts/layout';
+import { findIndicators, isMatchedType } from './parse';
 
 /** Firewalls' lists often hold these, as addresses that cannot come from the internet. */
 const RESERVED = findIndicators(`0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12
@@ -19,15 +19,15 @@ const NOUNS = {
   mailbox: ['mailbox', 'mailboxes'],
 } as const;
 
-function matchesEveryone(indicator: Indicator): boolean {
+function isReserved(indicator: Indicator): boolean {
   if (indicator.type === 'range')
     return RESERVED.some(({ first, last }) => indicator.first <= first && indicator.last >= last);
   return indicator.type === 'address' && (isLocalOnly(indicator.value) || indicator.value === '255.255.255.255');
 }
 
 /** Gathers one file's indicators, and accounts for each of its records. */
-export class ListBuilder {
-  readonly tally = new Tally();
+export class IndicatorListBuilder {
+  readonly tally = new RecordTally();
   private readonly values = new Set<string>();
   private readonly urls = new Map<string, string>();
   private readonly ranges = new Map<string, AddressRange>();
@@ -41,28 +41,28 @@ export class ListBuilder {
   }
 
   /** Takes the indicators of one record. `text` is what stood there, for the message if there are none. */
-  add(indicators: Indicator[], text: string, expiry = Infinity): Outcome {
-    if (!indicators.length) return `${quoted(text)} is no address, range, domain, URL, hash or mailbox`;
+  add(indicators: Indicator[], text: string, expiry = Infinity): RecordOutcome {
+    if (!indicators.length) return `${quoteText(text)} is no address, range, domain, URL, hash or mailbox`;
     let refused: Indicator | undefined;
     for (const indicator of indicators) {
-      if (matchesEveryone(indicator)) refused = indicator;
+      if (isReserved(indicator)) refused = indicator;
       else this.insert(indicator, expiry);
     }
     if (this.size > LIMITS.indicators)
-      throw new InputError(`it holds over ${numeral(LIMITS.indicators)} indicators, which is the limit`);
-    return refused ? `${refused.value} is reserved for local use, and would match the site’s own traffic` : TAKEN;
+      throw new InputError(`it holds over ${formatNumber(LIMITS.indicators)} indicators, which is the limit`);
+    return refused ? `${refused.value} is reserved for local use, and would match the site’s own traffic` : IMPORTED;
   }
 
   /** For a value whose type the file states. */
-  addTyped(type: string, text: string, expiry?: number): Outcome {
-    if (!isMatchedType(type)) return this.skip(`of the type ${quoted(type)}`);
+  addTyped(type: string, text: string, expiry?: number): RecordOutcome {
+    if (!isMatchedType(type)) return this.skip(`of the type ${quoteText(type)}`);
     // MISP joins two values with a bar, and two types likewise.
     const value = /^(?:filename\||malware-sample)/.test(type) ? text.slice(text.lastIndexOf('|') + 1) : text;
     return this.add(findIndicators(value), text, expiry);
   }
 
   /** `what` completes “3 …”, as `revoked` does. */
-  skip(what: string): Outcome {
+  skip(what: string): RecordOutcome {
     this.skips.set(what, (this.skips.get(what) ?? 0) + 1);
     return SKIPPED;
   }
@@ -73,8 +73,8 @@ export class ListBuilder {
 
   describeSkips(): string {
     const commonest = [...this.skips].sort((a, b) => b[1] - a[1]);
-    return listed(
-      commonest.map(([what, count]) => `${numeral(count)} ${what}`),
+    return formatList(
+      commonest.map(([what, count]) => `${formatNumber(count)} ${what}`),
       8,
     );
   }
@@ -82,9 +82,9 @@ export class ListBuilder {
   finish(): { indicators: IndicatorList; assumed: string[] } {
     const { values, urls, expiries } = this;
     const ranges = [...this.ranges.values()].sort((a, b) => Number(a.first > b.first) - Number(a.first < b.first));
-    const kinds = Array.from(this.counts, ([type, count]) => counted(count, NOUNS[type][0], NOUNS[type][1]));
+    const kinds = Array.from(this.counts, ([type, count]) => formatCount(count, NOUNS[type][0], NOUNS[type][1]));
     const assumed = [
-      this.size ? `It lists ${listed(kinds, 6)}.` : 'Nothing was read: it has no records.',
+      this.size ? `It lists ${formatList(kinds, 6)}.` : 'Nothing was read: it has no records.',
       ...(this.skips.size ? [`Skipped: ${this.describeSkips()}.`] : []),
       ...this.notes,
     ];
@@ -96,7 +96,7 @@ export class ListBuilder {
     let { value } = indicator;
     if (indicator.type === 'range') this.ranges.set(value, { value, first: indicator.first, last: indicator.last });
     else if (indicator.type === 'url') {
-      const key = urlKey(value);
+      const key = toUrlKey(value);
       value = this.urls.get(key) ?? value;
       this.urls.set(key, value);
     } else this.values.add(value);

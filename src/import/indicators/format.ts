@@ -1,15 +1,15 @@
-import type { Head, Layout } from '../layouts/layout';
-import type { ListBuilder } from './builder';
+import type { FileHead, FileLayout } from '../layouts/layout';
+import type { IndicatorListBuilder } from './builder';
 
 /** One way to read a file as a list of indicators. */
-export interface ListReading {
+export interface IndicatorListReader {
   format: string;
   /** `maybe` if it could be alerts or an inventory as well, and `no` if only the analyst's word makes it a list. */
   isList: 'yes' | 'maybe' | 'no';
   /** Why it is none, whatever the analyst says. */
   objection?: string;
-  read(builder: ListBuilder, afterChunk: (bytesDone: number) => Promise<void> | void): Promise<void>;
+  read(builder: IndicatorListBuilder, afterChunk: (bytesDone: number) => Promise<void> | void): Promise<void>;
 }
 
 /** Nothing if the file is not in this format. */
-export type ListFormat = (head: Head, layout: Layout) => ListReading | undefined;
+export type IndicatorListFormat = (head: FileHead, layout: FileLayout) => IndicatorListReader | undefined;

@@ -2,16 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { loadSources } from '../../engine/sources';
-import { unwatched } from '../../model/task';
-import { corpus, uploadsOf } from '../../testing/engine';
+import { noCheckpoint } from '../../model/task';
+import { corpus, toUploads } from '../../testing/engine';
 import { isIndicatorList } from '.';
-import { findIndicators } from './spelling';
+import { findIndicators } from './parse';
 
 const MD5 = '9e107d9d372bb6826bd81d3542a419d6';
 const SHA1 = '2fd4e1c67a2d28fced849ee1bb76e7391b93eb12';
 
 async function load(text, options?) {
-  const { sources, failures, questions } = await loadSources(uploadsOf([{ text, options }]), [], [], unwatched);
+  const { sources, failures, questions } = await loadSources(toUploads([{ text, options }]), [], [], noCheckpoint);
   const [{ summary, indicators } = {}] = sources;
   const values = indicators && [
     ...indicators.values,

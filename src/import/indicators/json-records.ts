@@ -1,13 +1,13 @@
 // STIX and MISP wrap their records in several ways, and may be far too large to parse whole.
-import { isFields, parseJson, type Fields } from '../fields';
-import type { Head, Tally } from '../layouts/layout';
+import { isFields, parseJson, type RecordFields } from '../fields';
+import type { FileHead, RecordTally } from '../layouts/layout';
 import { splitBlob } from '../split/chunks';
 import { JsonSplitter } from '../split/json';
 
 const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:\s*\[)?|[[\]{}]/g;
 
 /** One line may stand before it, such as a code fence. */
-export const holdsJson = ({ lines }: Head): boolean => lines.slice(0, 2).some((line) => /^[[{]/.test(line));
+export const holdsJson = ({ lines }: FileHead): boolean => lines.slice(0, 2).some((line) => /^[[{]/.test(line));
 
 /** How many brackets are open around the items of the first list that has one of these names. */
 export function findListDepth(text: string, keys: string[]): number | undefined {
@@ -24,7 +24,7 @@ export function findListDepth(text: string, keys: string[]): number | undefined 
 export const findBareDepth = (text: string): number => Number(/^\s*\[/.test(text));
 
 /** The first records, by which a format is recognised. */
-export function sampleRecords({ bytes, whole }: Head, depth: number): Fields[] {
+export function sampleJsonRecords({ bytes, whole }: FileHead, depth: number): RecordFields[] {
   const records: unknown[] = [];
   new JsonSplitter(depth, (text) => {
     if (records.length < 20) records.push(parseJson(text));
@@ -32,11 +32,11 @@ export function sampleRecords({ bytes, whole }: Head, depth: number): Fields[] {
   return records.filter(isFields);
 }
 
-export async function scanRecords(
-  head: Head,
+export async function scanJsonRecords(
+  head: FileHead,
   depth: number,
-  tally: Tally,
-  visit: (record: Fields, line: number) => void,
+  tally: RecordTally,
+  visit: (record: RecordFields, line: number) => void,
   afterChunk: (bytesDone: number) => Promise<void> | void,
 ): Promise<void> {
   const splitter = new JsonSplitter(depth, (text, { line }) => {
@@ -48,4 +48,4 @@ export async function scanRecords(
   if (!splitter.complete) tally.note('the file is cut off here', splitter.line);
 }
 
-export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+export const toStringOrEmpty = (value: unknown): string => (typeof value === 'string' ? value : '');

@@ -1,23 +1,23 @@
 // A list with named columns, in CSV or JSON. Alerts and inventories have addresses too, so the other columns decide.
 import type { Indicator } from '../../model/indicators';
-import { keyOf } from '../../model/names';
-import { listed, quoted } from '../../model/words';
-import { flatten, names } from '../fields';
+import { toFieldKey } from '../../model/field-names';
+import { formatList, quoteText } from '../../model/format';
+import { flattenRecord, toKeys } from '../fields';
 import { findAlertFormat } from '../formats';
-import type { Head, Layout, Outcome } from '../layouts/layout';
-import { shapeOf } from '../shape';
-import { parseExpiry, type ListBuilder } from './builder';
-import type { ListFormat, ListReading } from './format';
-import { isOff, NOT_FOR_DETECTION } from './misp';
+import type { FileHead, FileLayout, RecordOutcome } from '../layouts/layout';
+import { createRecordShape } from '../shape';
+import { parseExpiry, type IndicatorListBuilder } from './builder';
+import type { IndicatorListFormat, IndicatorListReader } from './format';
+import { isFlagOff, NOT_FOR_DETECTION } from './misp';
 import {
   findIndicators,
   isDefanged,
-  isInternal,
+  isInternalIndicator,
   isMatchedType,
   looksLikeDevice,
   parseIndicator,
-  stripRemark,
-} from './spelling';
+  stripComment,
+} from './parse';
 
 /** Only a list has such a column, or an alert about a match. */
 const INDICATOR = /^(?:threat)?(?:indicators?|iocs?|observables?)(?:value)?$/;
@@ -25,20 +25,20 @@ const VALUE = /^(?:(?:attribute)?value|artifact|data|entry)$/;
 const ONE_KIND =
   /^(?:(?:bad|malicious|c2|network|dst)?(?:ips?|ipv[46]|ipaddr(?:ess(?:es)?)?)|address|cidr|(?:ip)?range|network|subnet|domains?(?:name)?|fqdn|urls?|(?:file)?(?:hash(?:es|value)?|md5|sha\d+)(?:hash)?)$/;
 const TYPE = /^(?:indicator|ioc|observable|attribute|entity|data)?(?:type|kind)$/;
-const OF_LISTS =
+const LIST_FIELD =
   /threat|malware|confidence|tlp|^(?:first|date)(?:seen|added)|feed|campaign|actor|reporter|abuse|^source$|reason|reference|blocklist/;
-const OF_ALERTS =
+const ALERT_FIELD =
   /^(?:(?:alert|rule|event|detection)(?:name|title|type|id)?|signatureid|(?:src|dst|dest|destination|target|client|victim)(?:ip|addr|address|host|name)?|source(?:ip|address|host)|user(?:name)?|account)$/;
-const OF_DEVICES =
+const DEVICE_FIELD =
   /^(?:(?:host|computer|device|asset|machine|endpoint|agent)(?:name|type|id)?|mac(?:address)?|os|operatingsystem|zone|vlan|role|vendor|purdue(?:level)?|level|criticality|site|location|owner|(?:open)?ports)$/;
 const EVENT_TIME = /^(?:time|timestamp|ts|datetime|eventtime|timegenerated)$/;
 const LIST_TIME = /seen|added|expir|valid|online|publish/;
 /** What either a list or something else may say about a row. */
 const NEUTRAL =
   /^(?:id|uuid|date|(?:last)?(?:created|modified|updated|reported)(?:at|on)?|descr?(?:iption)?|comments?|notes?|title|tags?|category|severity|score|status|action|(?:url)?link|country|asn|file(?:name|type).*|mimetype|ssdeep|tlsh|imphash)$/;
-const EXPIRY = names('valid_until expiration expiration_time expiration_date expiration_date_time expires expiry');
+const EXPIRY = toKeys('valid_until expiration expiration_time expiration_date expiration_date_time expires expiry');
 
-interface Column {
+interface IndicatorColumn {
   field: string;
   key: string;
   values: string[];
@@ -46,33 +46,34 @@ interface Column {
   indicators: Indicator[];
 }
 
-function profileColumns({ fields, sample }: Layout): Column[] {
+function profileIndicatorColumns({ fields, sample }: FileLayout): IndicatorColumn[] {
   return fields.map((field) => {
     const values = sample.slice(0, 50).flatMap((record) => record.get(field) || []);
     const indicators = values.flatMap((value) => parseIndicator(value.split(/[|,;] ?/)[0]) ?? []);
-    return { field, key: keyOf(field), values, indicators };
+    return { field, key: toFieldKey(field), values, indicators };
   });
 }
 
-const isMost = (part: unknown[], whole: unknown[]): boolean => 2 * part.length > whole.length;
-const holdsIndicators = ({ indicators, values }: Column): boolean => isMost(indicators, values);
-const holdsInternal = ({ indicators, values }: Column): boolean => isMost(indicators.filter(isInternal), values);
-const holdsAddresses = ({ indicators }: Column): boolean =>
+const isMajority = (part: unknown[], whole: unknown[]): boolean => 2 * part.length > whole.length;
+const holdsIndicators = ({ indicators, values }: IndicatorColumn): boolean => isMajority(indicators, values);
+const holdsInternal = ({ indicators, values }: IndicatorColumn): boolean =>
+  isMajority(indicators.filter(isInternalIndicator), values);
+const holdsAddresses = ({ indicators }: IndicatorColumn): boolean =>
   indicators.some(({ type }) => type === 'address' || type === 'range');
-const holdsEventTimes = ({ key, values }: Column): boolean =>
+const holdsEventTimes = ({ key, values }: IndicatorColumn): boolean =>
   EVENT_TIME.test(key) || (!LIST_TIME.test(key) && values.some((value) => /^\S*\d[T ]\d\d?:\d\d/.test(value)));
-const holdsDeviceNames = ({ values }: Column): boolean => isMost(values.filter(looksLikeDevice), values);
-const holdsLabels = ({ key, values }: Column): boolean =>
+const holdsDeviceNames = ({ values }: IndicatorColumn): boolean => isMajority(values.filter(looksLikeDevice), values);
+const holdsLabels = ({ key, values }: IndicatorColumn): boolean =>
   /^(?:label|class)$/.test(key) || values.some((value) => /^(?:normal|benign|legit(?:imate)?)$/i.test(value));
 
-interface Roles {
-  chosen: Column[];
-  type?: Column;
+interface IndicatorRoles {
+  chosen: IndicatorColumn[];
+  type?: IndicatorColumn;
   /** Its name, or a column of types, says that it holds indicators. */
   isNamed: boolean;
 }
 
-function assignRoles(columns: Column[]): Roles {
+function assignRoles(columns: IndicatorColumn[]): IndicatorRoles {
   const type = columns.find(
     ({ key, values }) => TYPE.test(key) && 4 * values.filter(isMatchedType).length > values.length,
   );
@@ -88,17 +89,18 @@ function assignRoles(columns: Column[]): Roles {
 }
 
 /** What the columns beside the indicators speak for. */
-function weighOthers(others: Column[]) {
+function inspectOtherColumns(others: IndicatorColumn[]) {
   const foreign = others.filter(
-    (column) => OF_ALERTS.test(column.key) || OF_DEVICES.test(column.key) || holdsInternal(column),
+    (column) => ALERT_FIELD.test(column.key) || DEVICE_FIELD.test(column.key) || holdsInternal(column),
   );
-  const isKnown = ({ key }: Column): boolean => [OF_LISTS, LIST_TIME, NEUTRAL, TYPE].some((known) => known.test(key));
+  const isKnown = ({ key }: IndicatorColumn): boolean =>
+    [LIST_FIELD, LIST_TIME, NEUTRAL, TYPE].some((known) => known.test(key));
   const unknown = others.filter((column) => !isKnown(column));
   const timed = others.filter(holdsEventTimes);
   return {
     foreign,
     unknown,
-    hasHint: others.some(({ key }) => OF_LISTS.test(key)),
+    hasHint: others.some(({ key }) => LIST_FIELD.test(key)),
     hasEventTime: timed.some((column) => unknown.includes(column)),
     hasAnyTime: timed.length > 0,
     namesDevices: unknown.some(holdsDeviceNames),
@@ -106,8 +108,8 @@ function weighOthers(others: Column[]) {
 }
 
 /** A column that is called `indicator` makes a list, unless the rows also say where each was seen. */
-function judgeNamed(others: Column[], type?: Column): ListReading['isList'] {
-  const { foreign, hasEventTime, hasAnyTime, namesDevices } = weighOthers(others);
+function classifyNamedTable(others: IndicatorColumn[], type?: IndicatorColumn): IndicatorListReader['isList'] {
+  const { foreign, hasEventTime, hasAnyTime, namesDevices } = inspectOtherColumns(others);
   // MISP's table tells of the event that each attribute comes from.
   const namesPlace = foreign.some(({ key }) => !key.startsWith('event')) || others.some(holdsAddresses);
   if (namesPlace) return hasAnyTime ? 'no' : 'maybe';
@@ -116,11 +118,15 @@ function judgeNamed(others: Column[], type?: Column): ListReading['isList'] {
 }
 
 /** A column of addresses, domains or hashes makes a list only if nothing else explains it. */
-function judgePlain(layout: Layout, chosen: Column[], others: Column[]): Pick<ListReading, 'isList' | 'objection'> {
-  const { foreign, unknown, hasHint, hasEventTime, hasAnyTime, namesDevices } = weighOthers(others);
+function classifyPlainTable(
+  layout: FileLayout,
+  chosen: IndicatorColumn[],
+  others: IndicatorColumn[],
+): Pick<IndicatorListReader, 'isList' | 'objection'> {
+  const { foreign, unknown, hasHint, hasEventTime, hasAnyTime, namesDevices } = inspectOtherColumns(others);
   const isOurs = chosen.some(holdsInternal);
   const tellsOfEvents = hasAnyTime && (foreign.length > 0 || others.some(({ key }) => key === 'signature'));
-  if (tellsOfEvents || findAlertFormat(shapeOf(layout)))
+  if (tellsOfEvents || findAlertFormat(createRecordShape(layout)))
     return { isList: 'no', objection: 'it holds alerts, not indicators' };
   if (isOurs && foreign.length) return { isList: 'no', objection: 'it describes devices, and lists no indicators' };
   if (foreign.length || isOurs || hasEventTime || others.some(holdsLabels)) return { isList: 'no' };
@@ -135,16 +141,16 @@ function judgePlain(layout: Layout, chosen: Column[], others: Column[]): Pick<Li
   return { isList: mayDescribeDevices || unknown.length > 2 ? 'no' : 'maybe' };
 }
 
-function createRowReader(columns: Column[], { chosen, type }: Roles, builder: ListBuilder) {
-  const fieldWith = (keys: string[]): string => columns.find(({ key }) => keys.includes(key))?.field ?? '';
-  const expiry = fieldWith(EXPIRY);
-  const action = fieldWith(['action']);
-  const toIds = fieldWith(['toids']);
-  return (row: Map<string, string>): Outcome => {
+function createRowReader(columns: IndicatorColumn[], { chosen, type }: IndicatorRoles, builder: IndicatorListBuilder) {
+  const findField = (keys: string[]): string => columns.find(({ key }) => keys.includes(key))?.field ?? '';
+  const expiry = findField(EXPIRY);
+  const action = findField(['action']);
+  const toIds = findField(['toids']);
+  return (row: Map<string, string>): RecordOutcome => {
     // Defender keeps what it must let through in the same list.
     if (/^allow(?:ed)?$/i.test(row.get(action) ?? '')) return builder.skip('allowed');
-    if (isOff(row.get(toIds))) return builder.skip(NOT_FOR_DETECTION);
-    const text = chosen.flatMap(({ field }) => stripRemark(row.get(field) ?? '') || []).join(' ');
+    if (isFlagOff(row.get(toIds))) return builder.skip(NOT_FOR_DETECTION);
+    const text = chosen.flatMap(({ field }) => stripComment(row.get(field) ?? '') || []).join(' ');
     const until = parseExpiry(row.get(expiry));
     const stated = type && row.get(type.field);
     return stated ? builder.addTyped(stated, text, until) : builder.add(findIndicators(text), text, until);
@@ -152,30 +158,31 @@ function createRowReader(columns: Column[], { chosen, type }: Roles, builder: Li
 }
 
 /** Any text can be read as a table, with its first indicator, its title or a remark for a header. */
-export function hasHeader({ lines }: Head, layout: Layout): boolean {
+export function hasHeader({ lines }: FileHead, layout: FileLayout): boolean {
   if (layout.id !== 'csv') return true;
   if (layout.unnamed || layout.fields.some((field) => findIndicators(field).length)) return false;
   const isKnown = (key: string): boolean => INDICATOR.test(key) || ONE_KIND.test(key) || VALUE.test(key);
-  const isRemark = findIndicators(lines.find(stripRemark) ?? '').length > 0;
-  if (layout.fields.length === 1) return !isRemark && isKnown(keyOf(layout.fields[0]));
+  const isComment = findIndicators(lines.find(stripComment) ?? '').length > 0;
+  if (layout.fields.length === 1) return !isComment && isKnown(toFieldKey(layout.fields[0]));
   // Feeds put their header behind a `#`.
-  return !isRemark || profileColumns(layout).some((column) => isKnown(column.key) && holdsIndicators(column));
+  return !isComment || profileIndicatorColumns(layout).some((column) => isKnown(column.key) && holdsIndicators(column));
 }
 
-export const tableList: ListFormat = (head, layout) => {
+export const detectTableList: IndicatorListFormat = (head, layout) => {
   if (!hasHeader(head, layout)) return undefined;
-  const columns = profileColumns(layout);
+  const columns = profileIndicatorColumns(layout);
   const roles = assignRoles(columns);
   const { chosen, type, isNamed } = roles;
   if (!chosen.length) return undefined;
   const others = columns.filter((column) => !chosen.includes(column) && column !== type);
   return {
     format: layout.id,
-    ...(isNamed ? { isList: judgeNamed(others, type) } : judgePlain(layout, chosen, others)),
+    ...(isNamed ? { isList: classifyNamedTable(others, type) } : classifyPlainTable(layout, chosen, others)),
     read(builder, afterChunk) {
-      if (columns.length > 1) builder.note(`They are read from ${listed(chosen.map(({ field }) => quoted(field)))}.`);
+      if (columns.length > 1)
+        builder.note(`They are read from ${formatList(chosen.map(({ field }) => quoteText(field)))}.`);
       const readRow = createRowReader(columns, roles, builder);
-      return layout.scan({ tally: builder.tally, record: (record) => readRow(flatten(record)), afterChunk });
+      return layout.scan({ tally: builder.tally, record: (record) => readRow(flattenRecord(record)), afterChunk });
     },
   };
 };

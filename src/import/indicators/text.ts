@@ -1,19 +1,19 @@
 // One indicator a line, with remarks, as feeds publish them and people paste them.
 import type { Indicator } from '../../model/indicators';
 import { distinct } from '../../table/sets';
-import type { Head, Layout } from '../layouts/layout';
+import type { FileHead, FileLayout } from '../layouts/layout';
 import { splitBlob } from '../split/chunks';
 import { LineSplitter } from '../split/lines';
-import type { ListFormat, ListReading } from './format';
+import type { IndicatorListFormat, IndicatorListReader } from './format';
 import {
   findIndicators,
   isDefanged,
-  isInternal,
+  isInternalIndicator,
   looksLikeDevice,
   parseIndicator,
-  splitWords,
-  stripRemark,
-} from './spelling';
+  splitIndicatorWords,
+  stripComment,
+} from './parse';
 import { hasHeader } from './table';
 
 const SAMPLE_LINES = 200;
@@ -22,8 +22,8 @@ const LEAD_IN = /^(?:[-*•]\s+|\d{1,4}[.)]\s+)?(?:[\p{L}\d -]{1,30}:\s+)?/u;
 const TIME_OF_DAY = /\d:\d\d|^1\d{9}(?:\d{3}|\.\d+)?$/;
 
 /** A line of a log or a flow may start with an address too, but goes on to a time, to numbers or to another end. */
-function isEntry(line: string): boolean {
-  const [first = '', ...rest] = splitWords(line.replace(LEAD_IN, ''));
+function isIndicatorLine(line: string): boolean {
+  const [first = '', ...rest] = splitIndicatorWords(line.replace(LEAD_IN, ''));
   const notes = rest.filter((word) => !parseIndicator(word));
   const hasOtherEnd = notes.length > 0 && rest.some((word) => parseIndicator(word)?.type === 'address');
   const hasNumbers = notes.filter((word) => /^[\d.]+$/.test(word)).length > 2;
@@ -32,7 +32,7 @@ function isEntry(line: string): boolean {
 
 /** As in a hosts file, unless the address is one that blocks the name. */
 function namesDevice(line: string): boolean {
-  const [first, second = ''] = splitWords(line);
+  const [first, second = ''] = splitIndicatorWords(line);
   return (
     findIndicators(line)[0].value === first && parseIndicator(first)?.type === 'address' && looksLikeDevice(second)
   );
@@ -44,10 +44,10 @@ function areSiblings(indicators: Indicator[]): boolean {
   return parents.length > 2 && parents[0].includes('.') && distinct(parents).length === 1;
 }
 
-function judge(head: Head, layout: Layout): ListReading['isList'] {
-  const lines = head.lines.map(stripRemark).filter(Boolean).slice(0, SAMPLE_LINES);
+function classifyText(head: FileHead, layout: FileLayout): IndicatorListReader['isList'] {
+  const lines = head.lines.map(stripComment).filter(Boolean).slice(0, SAMPLE_LINES);
   const naming = lines.filter((line) => findIndicators(line).length);
-  const entries = naming.filter(isEntry);
+  const entries = naming.filter(isIndicatorLine);
   // Headings and damaged lines may stand among them.
   if (!entries.length || 3 * entries.length < lines.length || entries.length < 0.8 * naming.length) return 'no';
   if (entries.some(isDefanged)) return 'yes';
@@ -56,22 +56,22 @@ function judge(head: Head, layout: Layout): ListReading['isList'] {
   // A note may give a contact or a link.
   if (2 * entries.length <= lines.length && named.flat().every(({ type }) => type === 'mailbox' || type === 'url'))
     return 'no';
-  const internal = named.filter((indicators) => indicators.some(isInternal));
+  const internal = named.filter((indicators) => indicators.some(isInternalIndicator));
   const mayBeDevices = areSiblings(named.flat()) || 2 * entries.filter(namesDevice).length > entries.length;
   if (2 * internal.length <= named.length) return mayBeDevices ? 'maybe' : 'yes';
   // Beside a name, or under a heading, an internal address is a device's.
-  return lines.every((line) => splitWords(line).length === 1 && isEntry(line)) ? 'maybe' : 'no';
+  return lines.every((line) => splitIndicatorWords(line).length === 1 && isIndicatorLine(line)) ? 'maybe' : 'no';
 }
 
-export const textList: ListFormat = (head, layout) => {
+export const detectTextList: IndicatorListFormat = (head, layout) => {
   const isStructured = layout.id !== 'csv' && layout.fields.length > 0;
   return {
     format: 'text',
-    isList: isStructured ? 'no' : judge(head, layout),
+    isList: isStructured ? 'no' : classifyText(head, layout),
     objection: isStructured ? 'none of its fields holds indicators' : undefined,
     read(builder, afterChunk) {
       const splitter = new LineSplitter((line, place) => {
-        const text = stripRemark(line);
+        const text = stripComment(line);
         if (text) builder.tally.note(builder.add(findIndicators(text), text), place.line);
       }, head.newline);
       return splitBlob(head.blob, head.start, splitter, afterChunk);

@@ -4,26 +4,26 @@ const LEVEL_WORDS: [RegExp, number][] = [
   [/dmz/i, 3.5],
   [/enterprise|business|office/i, 4],
 ];
-const MOST_PORTS_IN_RANGE = 1024;
+const MAX_PORTS_IN_RANGE = 1024;
 
 /** `3`, `3,5`, `L2`, `Level 1` or `DMZ`. */
-export function purdueLevel(text: string): number | undefined {
+export function parsePurdueLevel(text: string): number | undefined {
   const level = Number(/\d+(?:[.,]\d)?/.exec(text.normalize('NFKC'))?.[0].replace(',', '.'));
   return level <= 5 ? level : LEVEL_WORDS.find(([words]) => words.test(text))?.[1];
 }
 
 /** Only words count: sites disagree on whether 1 is the most or the least critical. */
-export function criticality(text: string): Criticality | undefined {
+export function parseCriticality(text: string): Criticality | undefined {
   if (/very high|safety|kritisch/i.test(text)) return 'critical';
   if (/non|not/i.test(text)) return 'low';
   return CRITICALITIES.findLast((word) => text.toLowerCase().includes(word));
 }
 
 /** `445;3389`, `tcp/502`, `20000-20002` and the like. */
-export function portsIn(text: string): number[] {
+export function parsePortList(text: string): number[] {
   const ports = [...text.matchAll(/(?<![\w.])(\d{1,5})(?:\.0)?(?:-(\d{1,5}))?(?![\d])/g)].flatMap(
     ([, from, to = from]) => {
-      const length = Math.min(MOST_PORTS_IN_RANGE, Number(to) - Number(from) + 1);
+      const length = Math.min(MAX_PORTS_IN_RANGE, Number(to) - Number(from) + 1);
       return Array.from({ length }, (_, i) => Number(from) + i);
     },
   );

@@ -3,7 +3,7 @@ import { InputError } from '../../model/errors';
 import { Cells } from '../../table/cells';
 import { splitBlob } from '../split/chunks';
 import { LineSplitter } from '../split/lines';
-import { SAMPLE_RECORDS, type Head, type Layout } from './layout';
+import { SAMPLE_RECORDS, type FileHead, type FileLayout } from './layout';
 
 const QUOTED = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
 const ATTRIBUTE = new RegExp(String.raw`^@attribute\s+(${QUOTED}|[^\s{]+)\s*(.*)$`, 'i');
@@ -11,12 +11,12 @@ const CELL = new RegExp(String.raw`(?<=^|[,\t]) *((?:\d+ +)?(?:${QUOTED}) *(?=[,
 /** A record may end in its weight. */
 const WEIGHT = /,\s*\{[\d.]+\}$/;
 
-const unquoted = (text: string): string =>
+const unquote = (text: string): string =>
   /^(['"]).*\1$/.test(text) ? text.slice(1, -1).replace(/\\(.)/g, '$1') : text;
-const cellsOf = (text: string): string[] =>
+const splitCells = (text: string): string[] =>
   /['"]/.test(text) ? Array.from(text.matchAll(CELL), ([, cell]) => cell.trim()) : text.split(/ *(?:,\t*|\t) */);
 
-export function arffLayout(head: Head): Layout | undefined {
+export function detectArffLayout(head: FileHead): FileLayout | undefined {
   if (!/^@relation\s/i.test(head.lines.find((line) => !line.startsWith('%')) ?? '')) return undefined;
   const dataLine = /^[ \t]*@data\b.*$/im.exec(head.text);
   if (!dataLine) throw new InputError('it is an ARFF file with no “@data” line');
@@ -26,22 +26,22 @@ export function arffLayout(head: Head): Layout | undefined {
     const listed = name && /^\{(.*)\}/.exec(type)?.[1];
     // What a sparse record leaves out is 0, or the first value listed.
     return name
-      ? [{ name: unquoted(name), isNominal: !!listed, zero: listed ? unquoted(cellsOf(listed.trim())[0]) : '0' }]
+      ? [{ name: unquote(name), isNominal: !!listed, zero: listed ? unquote(splitCells(listed.trim())[0]) : '0' }]
       : [];
   });
   const fields = attributes.map(({ name }) => name);
 
-  function valuesOf(text: string): string[] {
+  function parseValues(text: string): string[] {
     const line = text.replace(WEIGHT, '');
-    if (!line.startsWith('{')) return cellsOf(line).map(unquoted);
+    if (!line.startsWith('{')) return splitCells(line).map(unquote);
     const values = attributes.map(({ zero }) => zero);
-    for (const cell of cellsOf(line.slice(1, -1).trim())) {
+    for (const cell of splitCells(line.slice(1, -1).trim())) {
       const [, place, value] = /^(\d{1,5})\s+(.*)$/.exec(cell) ?? [];
-      if (place) values[Number(place)] = unquoted(value);
+      if (place) values[Number(place)] = unquote(value);
     }
     return values;
   }
-  const entriesOf = (values: string[]) => fields.map((field, i) => [field, values[i] ?? ''] as const);
+  const toEntries = (values: string[]) => fields.map((field, i) => [field, values[i] ?? ''] as const);
   const isRecord = (line: string): boolean => !/^[%@]/.test(line);
 
   return {
@@ -51,17 +51,18 @@ export function arffLayout(head: Head): Layout | undefined {
     sample: head.lines
       .filter(isRecord)
       .slice(0, SAMPLE_RECORDS)
-      .map((line) => new Map(entriesOf(valuesOf(line)))),
-    parse: (text) => Object.fromEntries(entriesOf(valuesOf(text.trim()))),
+      .map((line) => new Map(toEntries(parseValues(line)))),
+    parse: (text) => Object.fromEntries(toEntries(parseValues(text.trim()))),
     scan(reader) {
-      const [rows, cells] = [reader.rows?.(fields), new Cells()];
+      const rows = reader.rows?.(fields);
+      const cells = new Cells();
       const splitter = new LineSplitter((line, place) => {
         if (!isRecord(line)) return;
-        const values = valuesOf(line);
+        const values = parseValues(line);
         const read = () =>
-          rows?.read(cells.fill(values), place) ?? reader.record(Object.fromEntries(entriesOf(values)), place);
-        const misfit = `it has ${values.length} values, but the file declares ${fields.length} attributes`;
-        reader.tally.note(values.length === fields.length ? read() : misfit, place.line);
+          rows?.read(cells.fill(values), place) ?? reader.record(Object.fromEntries(toEntries(values)), place);
+        const countMismatch = `it has ${values.length} values, but the file declares ${fields.length} attributes`;
+        reader.tally.note(values.length === fields.length ? read() : countMismatch, place.line);
       }, head.newline);
       return splitBlob(head.blob, head.start, splitter, reader.afterChunk);
     },

@@ -1,10 +1,10 @@
 // An API wraps its records in an object. One record may hold a list too, so what stands beside the list decides.
-import { canonicalAddress } from '../../model/address';
-import { keyOf } from '../../model/names';
+import { toCanonicalAddress } from '../../model/address';
+import { toFieldKey } from '../../model/field-names';
 import { isFields, parseJson } from '../fields';
-import { readSpelling } from '../time/spellings';
+import { parseTimeText } from '../time/parse';
 
-export interface Envelope {
+export interface JsonEnvelope {
   /** How many brackets are open around each record. */
   depth: number;
   /** The names of the cells, if each record is a list. */
@@ -17,9 +17,9 @@ const USUAL_LIST =
 const RECORD_KEY = /(?:signature|hostname|fqdn|computername|devicename|(?:rule|alert|threat)name|severity)s?$/;
 const COLUMN_LIST = /"(?:columns|fields)"\s*:\s*(\[[^[\]]*\])/;
 const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:)?|[[\]{}]|\d[\d.]*/g;
-const DEEPEST_LIST = 4;
+const MAX_LIST_DEPTH = 4;
 
-interface List {
+interface RecordList {
   key: string;
   depth: number;
   /** Its items are lists. */
@@ -27,8 +27,8 @@ interface List {
 }
 
 /** The lists of records in a text's first value, and the keys and values outside those. */
-function outline(text: string): { lists: List[]; beside: [key: string, value: string][] } {
-  const lists: List[] = [];
+function scanStructure(text: string): { lists: RecordList[]; beside: [key: string, value: string][] } {
+  const lists: RecordList[] = [];
   const beside: [string, string][] = [];
   const open: string[] = [];
   let key = '';
@@ -36,36 +36,36 @@ function outline(text: string): { lists: List[]; beside: [key: string, value: st
   for (const [token, quoted, colon] of text.matchAll(TOKEN)) {
     if (colon) key = quoted;
     else if (token === '[' || token === '{') {
-      if (previous === '[' && open.length <= DEEPEST_LIST)
-        lists.push({ key: keyOf(key), depth: open.length, hasRows: token === '[' });
+      if (previous === '[' && open.length <= MAX_LIST_DEPTH)
+        lists.push({ key: toFieldKey(key), depth: open.length, hasRows: token === '[' });
       open.push(token);
     } else if (token === ']' || token === '}') {
-      if (previous === '[' && open.length <= DEEPEST_LIST)
-        lists.push({ key: keyOf(key), depth: open.length, hasRows: false });
+      if (previous === '[' && open.length <= MAX_LIST_DEPTH)
+        lists.push({ key: toFieldKey(key), depth: open.length, hasRows: false });
       open.pop();
       if (!open.length) break;
-    } else if (open.length <= DEEPEST_LIST && !open.slice(0, -1).includes('['))
-      beside.push([keyOf(key), quoted ?? token]);
+    } else if (open.length <= MAX_LIST_DEPTH && !open.slice(0, -1).includes('['))
+      beside.push([toFieldKey(key), quoted ?? token]);
     previous = token;
   }
   return { lists, beside };
 }
 
 /** Log Analytics, Splunk and Elasticsearch's SQL name the columns once, and then give rows. */
-function columnsIn(text: string): string[] | undefined {
+function findColumnNames(text: string): string[] | undefined {
   const columns = parseJson(COLUMN_LIST.exec(text)?.[1] ?? '');
   if (!Array.isArray(columns)) return undefined;
   return columns.map((column) => String(isFields(column) ? (column.name ?? column.ColumnName) : column));
 }
 
-export function findEnvelope(text: string): Envelope | undefined {
-  const { lists, beside } = outline(text);
+export function findJsonEnvelope(text: string): JsonEnvelope | undefined {
+  const { lists, beside } = scanStructure(text);
   const rows = lists.find(({ key, hasRows }) => hasRows && USUAL_LIST.test(key));
-  const columns = rows && columnsIn(text);
+  const columns = rows && findColumnNames(text);
   if (rows && columns) return { depth: rows.depth, columns };
 
-  const hasTime = beside.some(([key, value]) => /time|date|^ts$|at$/.test(key) && readSpelling(value));
-  const isAboutOne = beside.some(([key, value]) => RECORD_KEY.test(key) || canonicalAddress(value));
+  const hasTime = beside.some(([key, value]) => /time|date|^ts$|at$/.test(key) && parseTimeText(value));
+  const isAboutOne = beside.some(([key, value]) => RECORD_KEY.test(key) || toCanonicalAddress(value));
   const hasTitle = beside.some(([key]) => /(?:name|title|message|msg|description)$/.test(key));
   const usual = lists.find(({ key }) => USUAL_LIST.test(key));
   if (usual) return isAboutOne && (hasTime || hasTitle) ? undefined : { depth: usual.depth };

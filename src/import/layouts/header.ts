@@ -1,18 +1,18 @@
 import { parseIdentifier } from '../../model/address';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { keyOf } from '../../model/names';
-import { byteSize, numeral } from '../../model/words';
-import { best } from '../../table/order';
-import { ALERT_KEYS } from '../alerts/names';
-import { INVENTORY_KEYS } from '../inventory/names';
+import { toFieldKey } from '../../model/field-names';
+import { formatBytes, formatNumber } from '../../model/format';
+import { maxBy } from '../../table/order';
+import { ALERT_KEYS } from '../alerts/field-names';
+import { INVENTORY_KEYS } from '../inventory/field-names';
 import { CsvSplitter } from '../split/csv';
-import { readSpelling } from '../time/spellings';
-import { SAMPLE_RECORDS, type Head } from './layout';
+import { parseTimeText } from '../time/parse';
+import { SAMPLE_RECORDS, type FileHead } from './layout';
 
 export const SEPARATORS = [',', ';', '\t', '|'];
 const TITLE_ROWS = 30;
-const GLANCE = 16_384;
+const SAMPLE_BYTES = 16_384;
 
 interface TableShape {
   separator: number;
@@ -26,35 +26,37 @@ interface TableShape {
   rows: string[][];
 }
 
-interface Row {
+interface SampleRow {
   cells: string[];
   offset: number;
   length: number;
   line: number;
 }
 
-export const isKnownColumn = (name: string): boolean => ALERT_KEYS.has(keyOf(name)) || INVENTORY_KEYS.has(keyOf(name));
+export const isKnownColumn = (name: string): boolean =>
+  ALERT_KEYS.has(toFieldKey(name)) || INVENTORY_KEYS.has(toFieldKey(name));
 
 /** How many different columns these cells name. */
-export const namesColumns = (cells: string[]): number => new Set(cells.filter(isKnownColumn)).size;
+export const countKnownColumns = (cells: string[]): number => new Set(cells.filter(isKnownColumn)).size;
 
 /** Finds a table's separator, and its header below any title rows. */
-export function findTableShape(head: Head): TableShape {
+export function findTableShape(head: FileHead): TableShape {
   const declared = /^"?sep=(.)"?$/i.exec(head.text.split(/[\r\n]/, 1)[0])?.[1];
   const quoting = !head.text.startsWith('#separator');
   const candidates = (declared ? [declared] : SEPARATORS).map((text) => {
     const separator = text.charCodeAt(0);
-    const rows = firstRows(head, separator, quoting).slice(declared ? 1 : 0);
+    const rows = readFirstRows(head, separator, quoting).slice(declared ? 1 : 0);
     const widths = rows.map(({ cells }) => cells.length);
-    const rowsOf = (width: number): number => widths.filter((other) => other === width).length;
-    const width = best(new Set(widths), (candidate) => rowsOf(candidate) * Math.min(candidate, 2)) ?? 1;
-    const knownIn = ({ cells }: Row): number => (cells.length < 2 || cells.some(isValue) ? 0 : namesColumns(cells));
-    const named = best(rows.slice(0, TITLE_ROWS), knownIn);
-    const known = named ? knownIn(named) : 0;
-    const evenness = width > 1 ? rowsOf(width) / rows.length : 0;
+    const countRows = (width: number): number => widths.filter((other) => other === width).length;
+    const width = maxBy(new Set(widths), (candidate) => countRows(candidate) * Math.min(candidate, 2)) ?? 1;
+    const countKnown = ({ cells }: SampleRow): number =>
+      cells.length < 2 || cells.some(isValue) ? 0 : countKnownColumns(cells);
+    const named = maxBy(rows.slice(0, TITLE_ROWS), countKnown);
+    const known = named ? countKnown(named) : 0;
+    const evenness = width > 1 ? countRows(width) / rows.length : 0;
     return { separator, rows, width, named: known > 1 ? named : undefined, rank: known + evenness * (2 - 1 / width) };
   });
-  const { separator, rows, width, named } = best(candidates, ({ rank }) => rank) ?? candidates[0];
+  const { separator, rows, width, named } = maxBy(candidates, ({ rank }) => rank) ?? candidates[0];
 
   // A spreadsheet pads a title row with empty cells.
   const first =
@@ -72,9 +74,9 @@ export function findTableShape(head: Head): TableShape {
   if (names && endsInUnnamedMessage(records, names.length)) names.push('');
   const headerEnd = header ? header.offset + header.length : head.start;
   if ((names?.length ?? width) > LIMITS.columns)
-    throw new InputError(`it has over ${numeral(LIMITS.columns)} columns, which is the limit`);
+    throw new InputError(`it has over ${formatNumber(LIMITS.columns)} columns, which is the limit`);
   if (!head.whole && headerEnd >= head.start + head.bytes.length)
-    throw new InputError(`its header is over the limit of ${byteSize(head.bytes.length)}`);
+    throw new InputError(`its header is over the limit of ${formatBytes(head.bytes.length)}`);
   return {
     separator,
     quoting,
@@ -87,13 +89,13 @@ export function findTableShape(head: Head): TableShape {
 }
 
 /** Event Viewer leaves its last column, the message, out of the header. Any other extra cell may be a stray separator. */
-function endsInUnnamedMessage(records: Row[], named: number): boolean {
-  const isMessage = ({ cells }: Row): boolean => cells.length === named + 1 && /\n|\S+ \S+ \S/.test(cells[named]);
+function endsInUnnamedMessage(records: SampleRow[], named: number): boolean {
+  const isMessage = ({ cells }: SampleRow): boolean => cells.length === named + 1 && /\n|\S+ \S+ \S/.test(cells[named]);
   return records.filter(isMessage).length > 0.8 * records.length;
 }
 
-function firstRows(head: Head, separator: number, quoting: boolean): Row[] {
-  const rows: Row[] = [];
+function readFirstRows(head: FileHead, separator: number, quoting: boolean): SampleRow[] {
+  const rows: SampleRow[] = [];
   const splitter = new CsvSplitter(
     separator,
     ({ cells, offset, length, line }) => {
@@ -102,9 +104,9 @@ function firstRows(head: Head, separator: number, quoting: boolean): Row[] {
     1,
     quoting,
   );
-  splitter.split(head.bytes.slice(0, GLANCE), head.start, head.whole && head.bytes.length <= GLANCE);
+  splitter.split(head.bytes.slice(0, SAMPLE_BYTES), head.start, head.whole && head.bytes.length <= SAMPLE_BYTES);
   // Long records must still be found.
-  if (rows.length < 5 && head.bytes.length > GLANCE) {
+  if (rows.length < 5 && head.bytes.length > SAMPLE_BYTES) {
     rows.length = 0;
     splitter.line = 1;
     splitter.split(head.bytes.slice(), head.start, true);
@@ -116,5 +118,5 @@ function firstRows(head: Head, separator: number, quoting: boolean): Row[] {
 function isValue(cell: string, column: number, cells: string[]): boolean {
   if (!/\d/.test(cell)) return false;
   const isMatrixHeader = column > 0 && /^(threats?|signatures?)?$/i.test(cells[0]);
-  return readSpelling(cell) !== undefined || (!isMatrixHeader && parseIdentifier(cell)?.kind === 'address');
+  return parseTimeText(cell) !== undefined || (!isMatrixHeader && parseIdentifier(cell)?.kind === 'address');
 }

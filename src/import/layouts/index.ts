@@ -1,31 +1,31 @@
 import { InputError } from '../../model/errors';
-import { arffLayout } from './arff';
-import { jsonLayout, OPENS_JSON } from './json';
-import type { Head, Layout } from './layout';
-import { logLayout } from './log';
-import { tableLayout } from './table';
+import { detectArffLayout } from './arff';
+import { detectJsonLayout, OPENS_JSON } from './json';
+import type { FileHead, FileLayout } from './layout';
+import { detectLogLayout } from './log';
+import { createTableLayout } from './table';
 
 const HEAD_BYTES = 2 ** 18;
 /** An alert's text may hold a few control characters. Binary files start with more. */
 const STRAY_CONTROLS = 3;
-const LONGEST_PREAMBLE = 50;
+const MAX_PREAMBLE_LINES = 50;
 
 /** Recognises how a file of UTF-8 text is laid out, by its content alone. */
-export async function layoutOf(blob: Blob): Promise<Layout> {
-  const head = await headOf(blob);
+export async function detectLayout(blob: Blob): Promise<FileLayout> {
+  const head = await readFileHead(blob);
   if (!head.lines.length) throw new InputError('it is empty');
-  if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).xmlLayout(head);
+  if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).createXmlLayout(head);
   if (head.bytes.subarray(0, 512).filter((byte) => byte < 9).length > STRAY_CONTROLS)
     throw new InputError('it is not text');
-  const layout = arffLayout(head) ?? jsonLayout(head) ?? logLayout(head);
+  const layout = detectArffLayout(head) ?? detectJsonLayout(head) ?? detectLogLayout(head);
   if (layout) return layout;
   refuseWrappedJson(head);
-  return tableLayout(head);
+  return createTableLayout(head);
 }
 
 /** JSON that was copied from a manual or a chat would else be taken for a table. */
-function refuseWrappedJson({ lines }: Head): void {
-  const start = lines.slice(0, LONGEST_PREAMBLE).findIndex((line) => /^[[{]/.test(line));
+function refuseWrappedJson({ lines }: FileHead): void {
+  const start = lines.slice(0, MAX_PREAMBLE_LINES).findIndex((line) => /^[[{]/.test(line));
   if (start < 1 || !OPENS_JSON.test(lines.slice(start, start + 3).join(''))) return;
   const before = lines.slice(0, start);
   if (before.some((line) => /^(?:```|~~~)/.test(line)))
@@ -34,7 +34,7 @@ function refuseWrappedJson({ lines }: Head): void {
     throw new InputError('it is JSON behind a comment, which JSON does not allow; delete the comment');
 }
 
-export async function headOf(blob: Blob): Promise<Head> {
+export async function readFileHead(blob: Blob): Promise<FileHead> {
   const raw = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
   const start = raw[0] === 0xef && raw[1] === 0xbb && raw[2] === 0xbf ? 3 : 0;
   const text = new TextDecoder().decode(raw);

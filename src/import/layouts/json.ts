@@ -1,15 +1,15 @@
-import { flatten, isFields, parseJson, type Fields } from '../fields';
-import { splitBlob, type Place } from '../split/chunks';
+import { flattenRecord, isFields, parseJson, type RecordFields } from '../fields';
+import { splitBlob, type RecordPosition } from '../split/chunks';
 import { JsonSplitter } from '../split/json';
 import { JsonTemplate } from '../split/json-template';
-import { Templates, type Learned } from '../split/templates';
-import { findEnvelope } from './envelope';
-import { fieldsIn, SAMPLE_RECORDS, type Head, type Layout, type Reader } from './layout';
-import { createLearningSplitter, lineLayout, type LineSyntax } from './lines';
+import { TemplateCache, type LearnedTemplate } from '../split/templates';
+import { findJsonEnvelope } from './envelope';
+import { listSampleFields, SAMPLE_RECORDS, type FileHead, type FileLayout, type RecordReader } from './layout';
+import { createLearningSplitter, createLineLayout, type LineSyntax } from './lines';
 
-export const jsonLines: LineSyntax = {
+export const jsonLinesSyntax: LineSyntax = {
   id: 'jsonl',
-  complaint: 'it is not a whole JSON object',
+  rejectionReason: 'it is not a whole JSON object',
   parse(text) {
     const value = parseJson(text);
     return isFields(value) && !Array.isArray(value) ? value : undefined;
@@ -18,45 +18,45 @@ export const jsonLines: LineSyntax = {
 
 export const OPENS_JSON = /^\s*(?:\{\s*["}]|\[\s*[{\]])/;
 
-export function jsonLayout(head: Head): Layout | undefined {
+export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   const opens = OPENS_JSON.exec(head.text)?.[0].trim()[0];
-  const envelope = opens === '{' ? findEnvelope(head.text) : undefined;
+  const envelope = opens === '{' ? findJsonEnvelope(head.text) : undefined;
   const depth = envelope?.depth ?? Number(opens === '[');
   // The second line counts too, since a rotated log may start in the middle of a record.
-  const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => jsonLines.parse(line));
-  if (byLine && !head.lines[0].includes('}{')) return jsonLinesLayout(head);
+  const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => jsonLinesSyntax.parse(line));
+  if (byLine && !head.lines[0].includes('}{')) return createJsonLinesLayout(head);
   if (!opens) return undefined;
 
   const columns = envelope?.columns;
   /** Beside rows that are lists stand the descriptions of their columns. */
   const isRecord = (text: string): boolean => !columns || text.startsWith('[');
-  function parse(text: string): Fields | undefined {
-    if (!columns) return jsonLines.parse(text);
+  function parse(text: string): RecordFields | undefined {
+    if (!columns) return jsonLinesSyntax.parse(text);
     const cells = parseJson(text);
     return Array.isArray(cells) ? Object.fromEntries(columns.map((name, i) => [name, cells[i]])) : undefined;
   }
-  const records: Fields[] = [];
+  const records: RecordFields[] = [];
   new JsonSplitter(depth, (text) => {
     const record = records.length < SAMPLE_RECORDS && parse(text);
     if (record) records.push(record);
   }).split(head.bytes, 0, head.whole);
-  const sample = records.map(flatten);
+  const sample = records.map(flattenRecord);
 
   return {
     id: 'json',
-    fields: fieldsIn(sample),
+    fields: listSampleFields(sample),
     sample,
     records,
     parse,
     async scan(reader) {
       const { alike, tally } = reader;
-      const templates = new Templates(tally);
+      const templates = new TemplateCache(tally);
       let damagedRecord = 0;
-      function readText(text: string, place: Place): void {
+      function readText(text: string, place: RecordPosition): void {
         if (!isRecord(text)) return;
         const record = parse(text);
         if (!record) damagedRecord = tally.record;
-        tally.note(record ? reader.record(record, place) : jsonLines.complaint, place.line);
+        tally.note(record ? reader.record(record, place) : jsonLinesSyntax.rejectionReason, place.line);
         if (record && alike && !columns) templates.learn(text, () => learnRecord(text, record, alike));
       }
       const splitter = new JsonSplitter(depth, readText, templates);
@@ -67,21 +67,21 @@ export function jsonLayout(head: Head): Layout | undefined {
   };
 }
 
-function learnRecord(text: string, record: Fields, alike: NonNullable<Reader['alike']>): Learned {
+function learnRecord(text: string, record: RecordFields, alike: NonNullable<RecordReader['alike']>): LearnedTemplate {
   const template = new JsonTemplate(text, { withFlags: true, isStrict: true });
-  const reader = alike(record, JSON.parse(template.numbered) as Fields);
+  const reader = alike(record, JSON.parse(template.numbered) as RecordFields);
   template.keepExact((cell) => reader.wants(cell));
   return { template, reader };
 }
 
-function jsonLinesLayout(head: Head): Layout {
-  const layout = lineLayout(head, jsonLines);
+function createJsonLinesLayout(head: FileHead): FileLayout {
+  const layout = createLineLayout(head, jsonLinesSyntax);
   return {
     ...layout,
     scan(reader) {
       const { rows, tally } = reader;
       if (!rows || head.newline === '\r') return layout.scan(reader);
-      const splitter = createLearningSplitter(jsonLines, reader, new Templates(tally), (line) => {
+      const splitter = createLearningSplitter(jsonLinesSyntax, reader, new TemplateCache(tally), (line) => {
         const template = new JsonTemplate(line, { withFlags: reader.wantsFlags });
         const rowReader = rows(template.fields);
         template.keepExact((cell) => rowReader.wants(cell));

@@ -1,16 +1,16 @@
 import { LIMITS } from '../../model/limits';
 import type { Rejection } from '../../model/source';
 import type { Cells } from '../../table/cells';
-import type { Fields } from '../fields';
-import type { Place } from '../split/chunks';
+import type { RecordFields } from '../fields';
+import type { RecordPosition } from '../split/chunks';
 
-export const TAKEN = 0;
+export const IMPORTED = 0;
 export const SKIPPED = 1;
 /** What became of a record. A text is the reason why it was rejected. */
-export type Outcome = typeof TAKEN | typeof SKIPPED | string;
+export type RecordOutcome = typeof IMPORTED | typeof SKIPPED | string;
 
 /** Accounts for every record of a file. */
-export class Tally {
+export class RecordTally {
   imported = 0;
   skipped = 0;
   rejectedCount = 0;
@@ -21,44 +21,44 @@ export class Tally {
     return this.imported + this.skipped + this.rejectedCount + 1;
   }
 
-  note(outcome: Outcome, line: number): void {
-    if (outcome === TAKEN) this.imported++;
+  note(outcome: RecordOutcome, line: number): void {
+    if (outcome === IMPORTED) this.imported++;
     else if (outcome === SKIPPED) this.skipped++;
     else if (this.rejectedCount++ < LIMITS.listedRejections) this.rejected.push({ line, reason: outcome });
   }
 }
 
 export interface RowReader {
-  read(cells: Cells, place: Place): Outcome;
+  read(cells: Cells, place: RecordPosition): RecordOutcome;
   wants(cell: number): boolean;
 }
 
-export interface Reader {
-  tally: Tally;
-  record(record: Fields, place: Place): Outcome;
+export interface RecordReader {
+  tally: RecordTally;
+  record(record: RecordFields, place: RecordPosition): RecordOutcome;
   /** Gives a reader for records that have these fields, as cells. It stands in for `record`, and spares their strings. */
   rows?: (fields: string[]) => RowReader;
   /**
    * Gives a reader for records of the same shape as `example`, as cells, that does just what `record` would.
    * `numbered` is the example with the number of its cell in place of each value.
    */
-  alike?: (example: Fields, numbered: Fields) => RowReader;
+  alike?: (example: RecordFields, numbered: RecordFields) => RowReader;
   /** JSON's `true` and `false` are among the cells. */
   wantsFlags?: boolean;
   afterChunk?: (bytesDone: number) => Promise<void> | void;
 }
 
 /** How one file is cut into records, whatever they mean. */
-export interface Layout {
+export interface FileLayout {
   id: string;
   /** The names of a table's columns, or the paths seen in the first records. */
   fields: string[];
   /** The first records, flattened. */
   sample: Map<string, string>[];
   /** The same records as they were parsed, unless they are flat anyway. */
-  records?: Fields[];
+  records?: RecordFields[];
   /** Some records from all over a long file, since its start may be all of one kind. */
-  spread?(): Promise<Fields[]>;
+  sampleAcrossFile?(): Promise<RecordFields[]>;
   /** The fields are only numbered, so the analyst must say what they are. */
   unnamed?: boolean;
   /** A scanner's XML, whose records have an inventory's usual names. */
@@ -67,13 +67,13 @@ export interface Layout {
   prelude?: number;
   /** The fields that the file declares to be categories. */
   nominal?: string[];
-  scan(reader: Reader): Promise<void>;
+  scan(reader: RecordReader): Promise<void>;
   /** One record again, from its own text. */
-  parse(text: string): Fields | undefined;
+  parse(text: string): RecordFields | undefined;
 }
 
 /** The start of a file, by which it is recognised. */
-export interface Head {
+export interface FileHead {
   /** A carriage return ends a line only in a file without line feeds. Elsewhere it may be part of an alert's text. */
   newline: '\n' | '\r';
   blob: Blob;
@@ -88,22 +88,24 @@ export interface Head {
 }
 
 /** A pass over a file before it is read, for what one record says about another. */
-export function forEachRecord(layout: Layout, visit: (record: Fields) => void): Promise<void> {
+export function forEachRecord(layout: FileLayout, visit: (record: RecordFields) => void): Promise<void> {
   return layout.scan({
-    tally: new Tally(),
+    tally: new RecordTally(),
     record(record) {
       visit(record);
-      return TAKEN;
+      return IMPORTED;
     },
   });
 }
 
 export const SAMPLE_RECORDS = 200;
 
-const [SPREAD_PLACES, SPREAD_BYTES, SPREAD_LINES] = [8, 2 ** 15, 12];
+const SPREAD_PLACES = 8;
+const SPREAD_BYTES = 2 ** 15;
+const SPREAD_LINES = 12;
 
 /** A few whole lines from each of several places in a file. */
-export async function spreadLines({ blob, newline }: Head): Promise<string[]> {
+export async function sampleLinesAcrossFile({ blob, newline }: FileHead): Promise<string[]> {
   const lines: string[] = [];
   for (let place = 1; place <= SPREAD_PLACES && blob.size > SPREAD_BYTES / 2; place++) {
     const start = Math.floor((blob.size * place) / (SPREAD_PLACES + 1));
@@ -113,6 +115,6 @@ export async function spreadLines({ blob, newline }: Head): Promise<string[]> {
   return lines;
 }
 
-export const fieldsIn = (sample: Map<string, string>[]): string[] => [
+export const listSampleFields = (sample: Map<string, string>[]): string[] => [
   ...new Set(sample.flatMap((record) => [...record.keys()])),
 ];

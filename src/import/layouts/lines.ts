@@ -1,36 +1,48 @@
 import { Cells } from '../../table/cells';
-import { flatten, isFields, type Fields } from '../fields';
-import { splitBlob, type Place, type Splitter } from '../split/chunks';
+import { flattenRecord, isFields, type RecordFields } from '../fields';
+import { splitBlob, type RecordPosition, type Splitter } from '../split/chunks';
 import { LineTemplate } from '../split/line-template';
 import { LineSplitter } from '../split/lines';
-import type { Outline } from '../split/outline';
-import { TemplateLineSplitter, Templates, type Learned } from '../split/templates';
-import { fieldsIn, SAMPLE_RECORDS, spreadLines, type Head, type Layout, type Reader } from './layout';
+import type { LineOutline } from '../split/outline';
+import { TemplateLineSplitter, TemplateCache, type LearnedTemplate } from '../split/templates';
+import {
+  listSampleFields,
+  SAMPLE_RECORDS,
+  sampleLinesAcrossFile,
+  type FileHead,
+  type FileLayout,
+  type RecordReader,
+} from './layout';
 
 /** A format with one record a line. */
 export interface LineSyntax {
   id: string;
   /** Why a line that does not parse is rejected. */
-  complaint: string;
-  parse(line: string): Fields | undefined;
+  rejectionReason: string;
+  parse(line: string): RecordFields | undefined;
   /** Marks up a line that parses, so that others like it need not be parsed. */
-  outline?(line: string): Outline | undefined;
+  outline?(line: string): LineOutline | undefined;
 }
 
 /** Gives the line's record, if it is one. */
-function readLine(syntax: LineSyntax, reader: Reader, line: string, place: Place): Fields | undefined {
+function readLine(
+  syntax: LineSyntax,
+  reader: RecordReader,
+  line: string,
+  place: RecordPosition,
+): RecordFields | undefined {
   if (!line || line.startsWith('#')) return undefined;
   const record = syntax.parse(line);
-  reader.tally.note(record ? reader.record(record, place) : syntax.complaint, place.line);
+  reader.tally.note(record ? reader.record(record, place) : syntax.rejectionReason, place.line);
   return record;
 }
 
 /** Parses the lines that fit no template, and learns from them. */
 export function createLearningSplitter(
   syntax: LineSyntax,
-  reader: Reader,
-  templates: Templates,
-  learn: (line: string, record: Fields) => Learned | undefined,
+  reader: RecordReader,
+  templates: TemplateCache,
+  learn: (line: string, record: RecordFields) => LearnedTemplate | undefined,
 ): Splitter {
   return new TemplateLineSplitter(templates, (line, place) => {
     const record = readLine(syntax, reader, line.trim(), place);
@@ -39,7 +51,7 @@ export function createLearningSplitter(
 }
 
 /** Gives a template only if it reads the line that it was made from as the parser did. */
-export function createLineTemplate(syntax: LineSyntax, line: string, record: Fields): LineTemplate | undefined {
+export function createLineTemplate(syntax: LineSyntax, line: string, record: RecordFields): LineTemplate | undefined {
   const text = line.trim();
   const outline = line.startsWith(text) ? syntax.outline?.(text) : undefined;
   if (!outline) return undefined;
@@ -52,11 +64,11 @@ export function createLineTemplate(syntax: LineSyntax, line: string, record: Fie
   return Object.entries(record).every(agrees) ? template : undefined;
 }
 
-function createSplitter(syntax: LineSyntax, reader: Reader, newline: Head['newline']): Splitter {
+function createSplitter(syntax: LineSyntax, reader: RecordReader, newline: FileHead['newline']): Splitter {
   const { alike, tally } = reader;
   if (!alike || !syntax.outline || newline === '\r')
     return new LineSplitter((line, place) => readLine(syntax, reader, line, place), newline);
-  return createLearningSplitter(syntax, reader, new Templates(tally, false), (line, record) => {
+  return createLearningSplitter(syntax, reader, new TemplateCache(tally, false), (line, record) => {
     const template = createLineTemplate(syntax, line, record);
     if (!template) return undefined;
     const filled = Object.keys(record).filter((field) => record[field] !== undefined);
@@ -65,16 +77,16 @@ function createSplitter(syntax: LineSyntax, reader: Reader, newline: Head['newli
   });
 }
 
-export function lineLayout(head: Head, syntax: LineSyntax): Layout {
-  const parseAll = (lines: string[]): Fields[] => lines.map((line) => syntax.parse(line.trim())).filter(isFields);
+export function createLineLayout(head: FileHead, syntax: LineSyntax): FileLayout {
+  const parseAll = (lines: string[]): RecordFields[] => lines.map((line) => syntax.parse(line.trim())).filter(isFields);
   const records = parseAll(head.lines.slice(0, SAMPLE_RECORDS));
-  const sample = records.map(flatten);
+  const sample = records.map(flattenRecord);
   return {
     id: syntax.id,
-    fields: fieldsIn(sample),
+    fields: listSampleFields(sample),
     sample,
     records,
-    spread: async () => parseAll(await spreadLines(head)),
+    sampleAcrossFile: async () => parseAll(await sampleLinesAcrossFile(head)),
     parse: (text) => syntax.parse(text.trim()),
     scan: (reader) => splitBlob(head.blob, head.start, createSplitter(syntax, reader, head.newline), reader.afterChunk),
   };

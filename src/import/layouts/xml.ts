@@ -1,37 +1,37 @@
 import { XMLParser } from 'fast-xml-parser';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { byteSize } from '../../model/words';
-import { flatten } from '../fields';
+import { formatBytes } from '../../model/format';
+import { flattenRecord } from '../fields';
 import { SCAN_REPORTS } from '../inventory/scan-reports';
-import { fieldsIn, SAMPLE_RECORDS, type Head, type Layout } from './layout';
+import { listSampleFields, SAMPLE_RECORDS, type FileHead, type FileLayout } from './layout';
 
 /** A scanner's report. Its hosts or findings are the records. */
-export async function xmlLayout({ blob, text: start }: Head): Promise<Layout> {
+export async function createXmlLayout({ blob, text: start }: FileHead): Promise<FileLayout> {
   const report = SCAN_REPORTS.find(({ root }) => root.test(start));
   if (!report) throw new InputError('it is XML or HTML, but not a report from nmap, Nessus or OpenVAS');
   if (blob.size > LIMITS.wholeFileBytes)
-    throw new InputError(`it is over the limit of ${byteSize(LIMITS.wholeFileBytes)} for XML`);
+    throw new InputError(`it is over the limit of ${formatBytes(LIMITS.wholeFileBytes)} for XML`);
 
   const text = await blob.text();
   const parser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', parseTagValue: false });
-  const recordOf = report.readerFor(start);
+  const toRecord = report.createReader(start);
   const parse = (element: string) => {
     try {
-      return recordOf((parser.parse(element) as Record<string, unknown>)[report.element]);
+      return toRecord((parser.parse(element) as Record<string, unknown>)[report.element]);
     } catch {
       return undefined;
     }
   };
   // Parsed one by one, so that each has its line, and a report that was cut off keeps its whole records.
-  const records = elementsOf(text, report.element).map(({ element, line }) => ({
+  const records = splitElements(text, report.element).map(({ element, line }) => ({
     record: element && parse(element),
     line,
   }));
-  const sample = records.slice(0, SAMPLE_RECORDS).flatMap(({ record }) => (record ? [flatten(record)] : []));
+  const sample = records.slice(0, SAMPLE_RECORDS).flatMap(({ record }) => (record ? [flattenRecord(record)] : []));
   return {
     id: report.id,
-    fields: fieldsIn(sample),
+    fields: listSampleFields(sample),
     sample,
     isScanReport: true,
     parse,
@@ -46,9 +46,11 @@ export async function xmlLayout({ blob, text: start }: Head): Promise<Layout> {
 }
 
 /** The outermost elements with this tag. One that never closes has no text. */
-function elementsOf(text: string, tag: string): { element: string; line: number }[] {
+function splitElements(text: string, tag: string): { element: string; line: number }[] {
   const found: { element: string; line: number }[] = [];
-  let [depth, start, line] = [0, 0, 1];
+  let depth = 0;
+  let start = 0;
+  let line = 1;
   for (const match of text.matchAll(new RegExp(`\\n|<${tag}(?:\\s[^<>\\n]*/>|(?=[\\s>]))|</${tag}>`, 'g'))) {
     if (match[0] === '\n') line++;
     // OpenVAS's notes refer to their result with an empty element.

@@ -5,10 +5,10 @@ const FIRST_NON_ASCII = 0x80;
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Which of a little-endian word's four bytes is the first with its top bit set. */
-export const firstMarked = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
+export const findFirstMarkedByte = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
 
 /** What a template gives for a record that does not fit it: a negative number, which tells where it gave up. */
-export const misfitAt = (at: number): number => ~at;
+export const encodeMismatch = (at: number): number => ~at;
 
 /** Removes the backslash of each escape in place, and gives the text's new end. */
 export function dropBackslashes(bytes: Uint8Array, start: number, end: number): number {
@@ -18,7 +18,7 @@ export function dropBackslashes(bytes: Uint8Array, start: number, end: number): 
 }
 
 /** Whether a text has, at `at`, the bytes that a skeleton has from `from` to `to`. */
-export function hasPiece(text: DataView, at: number, skeleton: DataView, from: number, to: number): boolean {
+export function matchesSkeleton(text: DataView, at: number, skeleton: DataView, from: number, to: number): boolean {
   const shift = at - from;
   const lastWord = to - 4;
   if (lastWord < from) {

@@ -1,13 +1,17 @@
 import { LIMITS } from '../../model/limits';
 import { Cells } from '../../table/cells';
-import { firstMarked } from './bytes';
-import type { Place, Splitter } from './chunks';
+import { findFirstMarkedByte } from './bytes';
+import type { RecordPosition, Splitter } from './chunks';
 
-const [TAB, LF, CR, SPACE, QUOTE] = [9, 10, 13, 32, 34];
+const TAB = 9;
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
+const QUOTE = 34;
 const NEEDS_MORE = -1;
 const UNCLOSED = -2;
 
-export interface CsvRow extends Place {
+export interface CsvRow extends RecordPosition {
   cells: Cells;
   /** A quote opens on this line and never properly closes. The lines after it are read as rows of their own. */
   unclosed: boolean;
@@ -83,7 +87,7 @@ export class CsvSplitter implements Splitter {
           const same = word ^ separators;
           const found = (((same - 0x01010101) & ~same) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
           if (found === 0) continue;
-          at += firstMarked(found);
+          at += findFirstMarkedByte(found);
           break;
         }
         while (at < size && bytes[at] !== separator && bytes[at] !== LF && bytes[at] !== CR) at++;

@@ -1,18 +1,36 @@
 import type { Cells } from '../../table/cells';
-import { decodeRange, dropBackslashes, firstMarked, hasPiece, isDigit, isPadded, misfitAt } from './bytes';
+import {
+  decodeRange,
+  dropBackslashes,
+  findFirstMarkedByte,
+  matchesSkeleton,
+  isDigit,
+  isPadded,
+  encodeMismatch,
+} from './bytes';
 
-const [SPACE, QUOTE, PLUS, DASH, DOT, SLASH, ZERO, BACKSLASH] = [32, 34, 43, 45, 46, 47, 48, 92];
+const SPACE = 32;
+const QUOTE = 34;
+const PLUS = 43;
+const DASH = 45;
+const DOT = 46;
+const SLASH = 47;
+const ZERO = 48;
+const BACKSLASH = 92;
 const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|(-?\d[\d.eE+-]*)|(true|false)|[[\]{}]/g;
-const [NUMBER, STRING, FLAG] = [0, 1, 2];
+const NUMBER = 0;
+const STRING = 1;
+const FLAG = 2;
 /** Four letters each. */
-const [TRUE, FALS] = [0x74727565, 0x66616c73];
+const TRUE = 0x74727565;
+const FALS = 0x66616c73;
 const ESCAPE = /^(?:[bfnrt]|u[\da-fA-F]{4})/;
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 /** Any whole number with so many digits survives as a double. */
 const SAFE_DIGITS = 15;
 const encoder = new TextEncoder();
 
-interface Options {
+interface JsonTemplateOptions {
   /** Booleans are values too, and no part of the shape. */
   withFlags?: boolean;
   /** Only valid JSON fits, and only if its exact values are spelled as their parsed and trimmed values would be. */
@@ -39,9 +57,12 @@ export class JsonTemplate {
   private readonly kinds: Uint8Array;
 
   /** From a text that `JSON.parse` has accepted, with any line ending. */
-  constructor(line: string, { withFlags = false, isStrict = false }: Options = {}) {
-    const [pieces, kinds, open] = [[] as string[], [] as number[], [] as string[]];
-    let [path, from] = ['', 0];
+  constructor(line: string, { withFlags = false, isStrict = false }: JsonTemplateOptions = {}) {
+    const pieces = [] as string[];
+    const kinds = [] as number[];
+    const open = [] as string[];
+    let path = '';
+    let from = 0;
     for (const { 0: token, 1: text, 2: colon, 3: number, 4: flag, index } of line.matchAll(TOKEN)) {
       if (colon) path = [open.at(-1), JSON.parse(text) as string].filter(Boolean).join('.');
       else if (text || number || flag) {
@@ -76,7 +97,7 @@ export class JsonTemplate {
     cells.count = 0;
     for (let value = 0, i = 0; ; value++) {
       const stop = stops[value];
-      if (at + stop - i > size || !hasPiece(view, at, skeleton, i, stop)) return misfitAt(at);
+      if (at + stop - i > size || !matchesSkeleton(view, at, skeleton, i, stop)) return encodeMismatch(at);
       at += stop - i;
       i = stop;
       if (value === kinds.length) {
@@ -88,7 +109,7 @@ export class JsonTemplate {
       if (kinds[value] === STRING) {
         for (;;) {
           // Four bytes at a time, up to a quote, a backslash or a control character.
-          if (at + 4 > size) return misfitAt(at);
+          if (at + 4 > size) return encodeMismatch(at);
           const word = view.getInt32(at, true);
           const quotes = word ^ 0x22222222;
           const slashes = word ^ 0x5c5c5c5c;
@@ -99,29 +120,30 @@ export class JsonTemplate {
             at += 4;
             continue;
           }
-          at += firstMarked(found);
+          at += findFirstMarkedByte(found);
           if (bytes[at] === QUOTE) break;
           const escaped = bytes[at + 1];
-          if (bytes[at] !== BACKSLASH || !(escaped > SPACE)) return misfitAt(at);
+          if (bytes[at] !== BACKSLASH || !(escaped > SPACE)) return encodeMismatch(at);
           if (escaped === BACKSLASH || escaped === QUOTE || escaped === SLASH) isEscaped ||= exact[value] === 1;
-          else if (exact[value] || (isStrict && !ESCAPE.test(decodeRange(bytes, at + 1, at + 6)))) return misfitAt(at);
+          else if (exact[value] || (isStrict && !ESCAPE.test(decodeRange(bytes, at + 1, at + 6))))
+            return encodeMismatch(at);
           at += 2;
         }
         if (exact[value] && (isStrict ? isPadded(bytes, from, at) : bytes[from] === SPACE || bytes[at - 1] === SPACE))
-          return misfitAt(at);
+          return encodeMismatch(at);
       } else if (kinds[value] === FLAG) {
         const word = at + 5 <= size && view.getUint32(at);
-        if (word !== TRUE && (word !== FALS || bytes[at + 4] !== 101)) return misfitAt(at);
+        if (word !== TRUE && (word !== FALS || bytes[at + 4] !== 101)) return encodeMismatch(at);
         at += word === TRUE ? 4 : 5;
       } else {
         while (at < size && isDigit(bytes[at])) at++;
         const digits = at - from;
         while (at < size && isNumeric(bytes[at])) at++;
-        if (at === from) return misfitAt(at);
+        if (at === from) return encodeMismatch(at);
         if (isStrict) {
           const isWhole = digits === at - from && (digits === 1 || bytes[from] !== ZERO);
           const isPlain = isWhole && (digits <= SAFE_DIGITS || !exact[value]);
-          if (!isPlain && !fitsNumber(decodeRange(bytes, from, at), exact[value] === 1)) return misfitAt(at);
+          if (!isPlain && !fitsNumber(decodeRange(bytes, from, at), exact[value] === 1)) return encodeMismatch(at);
         }
       }
       cells.push(from, at);

@@ -1,11 +1,17 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import type { Place, Splitter } from './chunks';
-import type { Templates } from './templates';
+import type { RecordPosition, Splitter } from './chunks';
+import type { TemplateCache } from './templates';
 
-const [LF, SPACE, QUOTE, COMMA, OPEN_ARRAY, BACKSLASH, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [
-  10, 32, 34, 44, 91, 92, 93, 123, 125,
-];
+const LF = 10;
+const SPACE = 32;
+const QUOTE = 34;
+const COMMA = 44;
+const OPEN_ARRAY = 91;
+const BACKSLASH = 92;
+const CLOSE_ARRAY = 93;
+const OPEN_OBJECT = 123;
+const CLOSE_OBJECT = 125;
 const decoder = new TextDecoder();
 
 /**
@@ -18,8 +24,8 @@ export class JsonSplitter implements Splitter {
 
   constructor(
     private readonly recordDepth: number,
-    private readonly onRecord: (text: string, place: Place) => void,
-    private readonly templates?: Templates,
+    private readonly onRecord: (text: string, place: RecordPosition) => void,
+    private readonly templates?: TemplateCache,
   ) {}
 
   /** False if the file stopped before its brackets closed. */
@@ -45,7 +51,7 @@ export class JsonSplitter implements Splitter {
       }
       if (isRecord || byte === QUOTE) {
         const { line } = this;
-        const end = this.endOfValue(bytes, at);
+        const end = this.findValueEnd(bytes, at);
         if (end === bytes.length && !last) {
           this.line = line;
           return at;
@@ -63,7 +69,7 @@ export class JsonSplitter implements Splitter {
     return bytes.length;
   }
 
-  private endOfValue(bytes: Uint8Array, start: number): number {
+  private findValueEnd(bytes: Uint8Array, start: number): number {
     let depth = 0;
     for (let at = start; at < bytes.length; at++) {
       const byte = bytes[at];

@@ -1,6 +1,6 @@
 import type { Cells } from '../../table/cells';
-import { dropBackslashes, hasPiece, isPadded, misfitAt } from './bytes';
-import type { Filling, Outline, Span } from './outline';
+import { dropBackslashes, matchesSkeleton, isPadded, encodeMismatch } from './bytes';
+import type { GapPattern, LineOutline, TextSpan } from './outline';
 
 const QUOTE = 34;
 const APOSTROPHE = 39;
@@ -13,7 +13,7 @@ interface Anchor {
   bytes: number;
 }
 
-interface Gap extends Filling {
+interface Gap extends GapPattern {
   /** How far into the next piece its first stop is. A value with spaces ends only at the `=` of the next key. */
   overshoot: number;
 }
@@ -31,7 +31,7 @@ export class LineTemplate {
   private readonly pieceStarts: Int32Array;
 
   /** `ending` is what follows the outlined text, up to and with the line feed. */
-  constructor({ line, gaps, fields }: Outline, ending: string) {
+  constructor({ line, gaps, fields }: LineOutline, ending: string) {
     const starts = [0, ...gaps.map(({ span }) => span[1])];
     const ends = [...gaps.map(({ span }) => span[0]), Infinity];
     const texts = starts.map((start, piece) => (line + ending).slice(start, ends[piece]));
@@ -45,17 +45,17 @@ export class LineTemplate {
       return { stops, shortest, longest, escapable, overshoot: Math.max(0, firstStop) };
     });
 
-    const anchor = (at: number, piece: number): Anchor => ({
+    const createAnchor = (at: number, piece: number): Anchor => ({
       piece,
       bytes: encoder.encode(line.slice(starts[piece], at)).length,
     });
     this.fields = [...fields.keys()];
     this.anchors = Array.from(fields.values(), ([start, end]) => ({
-      start: anchor(
+      start: createAnchor(
         start,
         ends.findIndex((pieceEnd) => start <= pieceEnd),
       ),
-      end: anchor(
+      end: createAnchor(
         end,
         starts.findLastIndex((pieceStart) => pieceStart <= end),
       ),
@@ -68,10 +68,10 @@ export class LineTemplate {
     const { bytes, view } = cells;
     const size = bytes.length;
     let at = start;
-    let escaped: Span[] | undefined;
+    let escaped: TextSpan[] | undefined;
     for (let piece = 0, i = 0; ; piece++) {
       const pieceEnd = pieceEnds[piece];
-      if (at + pieceEnd - i > size || !hasPiece(view, at, skeleton, i, pieceEnd)) return misfitAt(at);
+      if (at + pieceEnd - i > size || !matchesSkeleton(view, at, skeleton, i, pieceEnd)) return encodeMismatch(at);
       pieceStarts[piece] = at;
       at += pieceEnd - i;
       i = pieceEnd;
@@ -85,11 +85,11 @@ export class LineTemplate {
         if (bytes[at] !== BACKSLASH || !escapable.includes(bytes[at + 1])) break;
         hasEscape = true;
       }
-      if (at - overshoot < from + shortest || at - overshoot > from + longest) return misfitAt(at);
+      if (at - overshoot < from + shortest || at - overshoot > from + longest) return encodeMismatch(at);
       at -= overshoot;
       if (hasEscape) (escaped ??= []).push([from, at]);
       if (at > from && (bytes[from] === QUOTE || bytes[from] === APOSTROPHE || isPadded(bytes, from, at)))
-        return misfitAt(at);
+        return encodeMismatch(at);
     }
     cells.count = 0;
     for (let cell = 0; cell < anchors.length; cell++) {
@@ -102,7 +102,7 @@ export class LineTemplate {
 }
 
 /** In place, since the line is not scanned again. A labelled value is in two cells. */
-function unescapeGap({ bytes, starts, ends, count }: Cells, [start, end]: Span): void {
+function unescapeGap({ bytes, starts, ends, count }: Cells, [start, end]: TextSpan): void {
   const newEnd = dropBackslashes(bytes, start, end);
   for (let cell = 0; cell < count; cell++) if (starts[cell] === start) ends[cell] = newEnd;
 }

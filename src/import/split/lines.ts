@@ -1,14 +1,14 @@
-import type { Place, Splitter } from './chunks';
+import type { RecordPosition, Splitter } from './chunks';
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Hands on each line that is not blank, trimmed. */
 export class LineSplitter implements Splitter {
   line = 1;
-  private readonly place: Place = { line: 0, offset: 0, length: 0 };
+  private readonly place: RecordPosition = { line: 0, offset: 0, length: 0 };
 
   constructor(
-    private readonly onLine: (text: string, place: Place) => void,
+    private readonly onLine: (text: string, place: RecordPosition) => void,
     private readonly newline = '\n',
   ) {}
 
@@ -19,8 +19,8 @@ export class LineSplitter implements Splitter {
     const ascii = text.length === used;
     const { place } = this;
     for (let from = 0, byteFrom = 0; from < text.length; this.line++) {
-      const to = endOrLength(text.indexOf(this.newline, from), text.length);
-      const byteTo = ascii ? to : endOrLength(bytes.indexOf(newline, byteFrom), used);
+      const to = toEndIndex(text.indexOf(this.newline, from), text.length);
+      const byteTo = ascii ? to : toEndIndex(bytes.indexOf(newline, byteFrom), used);
       const line = text.slice(from, to).trim();
       if (line) {
         place.line = this.line;
@@ -35,4 +35,4 @@ export class LineSplitter implements Splitter {
   }
 }
 
-const endOrLength = (found: number, length: number): number => (found < 0 ? length : found);
+const toEndIndex = (found: number, length: number): number => (found < 0 ? length : found);

@@ -1,7 +1,7 @@
-export type Span = [start: number, end: number];
+export type TextSpan = [start: number, end: number];
 
 /** What may stand in a gap: a byte that is marked in `stops` ends it. */
-export interface Filling {
+export interface GapPattern {
   stops: Uint8Array;
   shortest: number;
   longest: number;
@@ -10,39 +10,39 @@ export interface Filling {
 }
 
 /** A run of these characters. Bytes beyond ASCII count as the characters of their codes. */
-export function runOf(allowed: RegExp, shortest = 1, longest = 2 ** 30): Filling {
+export function createRunPattern(allowed: RegExp, shortest = 1, longest = 2 ** 30): GapPattern {
   const stops = Uint8Array.from({ length: 256 }, (_, byte) => Number(!allowed.test(String.fromCharCode(byte))));
   return { stops, shortest, longest, escapable: [] };
 }
 
 /** Any text without these characters or control characters. */
-export function textWithout(characters: string, escapable = ''): Filling {
-  const text = runOf(/[ -\xff]/, 0);
+export function createTextPattern(characters: string, escapable = ''): GapPattern {
+  const text = createRunPattern(/[ -\xff]/, 0);
   for (const character of characters) text.stops[character.charCodeAt(0)] = 1;
   return { ...text, escapable: Array.from(escapable, (character) => character.charCodeAt(0)) };
 }
 
-export const DIGITS = runOf(/\d/);
+export const DIGITS = createRunPattern(/\d/);
 
 /**
  * One line of a log, marked up by its syntax: the gaps in which other lines may differ from it, and where its fields
  * are. The syntax must parse every line that differs only in those gaps into the same fields, at the same places.
  * It can count on a gap's text not to start with a quote, and to have no white space at either end.
  */
-export class Outline {
+export class LineOutline {
   /** In the order of the line. */
-  readonly gaps: { span: Span; filling: Filling }[] = [];
-  readonly fields = new Map<string, Span>();
+  readonly gaps: { span: TextSpan; filling: GapPattern }[] = [];
+  readonly fields = new Map<string, TextSpan>();
 
   constructor(readonly line: string) {}
 
-  addGap(span: Span, filling: Filling, field?: string): void {
+  addGap(span: TextSpan, filling: GapPattern, field?: string): void {
     this.gaps.push({ span, filling });
     if (field) this.addField(field, span);
   }
 
   /** Makes a gap of each number in a span. */
-  addNumbers([start, end]: Span, width: 'same width' | 'any width'): void {
+  addNumbers([start, end]: TextSpan, width: 'same width' | 'any width'): void {
     for (const { 0: digits, index } of this.line.slice(start, end).matchAll(/\d+/g)) {
       const { length } = digits;
       const filling = width === 'any width' ? DIGITS : { ...DIGITS, shortest: length, longest: length };
@@ -51,10 +51,11 @@ export class Outline {
   }
 
   /** The first with each name counts. */
-  addField(field: string, span: Span | undefined): void {
+  addField(field: string, span: TextSpan | undefined): void {
     if (span && !this.fields.has(field)) this.fields.set(field, span);
   }
 }
 
 /** Where each named group of a pattern with the flag `d` matched. */
-export const listSpans = (match: RegExpExecArray | null): Partial<Record<string, Span>> => match?.indices?.groups ?? {};
+export const listSpans = (match: RegExpExecArray | null): Partial<Record<string, TextSpan>> =>
+  match?.indices?.groups ?? {};

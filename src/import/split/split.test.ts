@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { Cells } from '../../table/cells';
-import { flatten } from '../fields';
+import { flattenRecord } from '../fields';
 import { CsvSplitter } from './csv';
 import { JsonTemplate } from './json-template';
 import { JsonSplitter } from './json';
@@ -133,7 +133,7 @@ test('a line that fits a template gives what JSON.parse would', () => {
       cells.use(new TextEncoder().encode(`${JSON.stringify(second)}\nnext`));
       if (template.match(cells, 0) < 0) return;
       fitted++;
-      expect(cells.texts().map((text, i) => [template.fields[i], text])).toEqual([...flatten(second)]);
+      expect(cells.texts().map((text, i) => [template.fields[i], text])).toEqual([...flattenRecord(second)]);
     }),
     { numRuns: 2000 },
   );

@@ -3,34 +3,40 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Cells } from '../../table/cells';
 import { readAlerts } from '../alerts/read';
-import { settleColumns } from '../columns';
-import { cef } from '../formats/cef';
-import { fastLog } from '../formats/fast-log';
-import { keyValueLog } from '../formats/key-values';
-import { layoutOf } from '../layouts';
-import { SAMPLE_RECORDS, Tally } from '../layouts/layout';
+import { planImport } from '../import-plan';
+import { cefSyntax } from '../formats/cef';
+import { fastLogSyntax } from '../formats/fast-log';
+import { keyValueSyntax } from '../formats/key-values';
+import { detectLayout } from '../layouts';
+import { SAMPLE_RECORDS, RecordTally } from '../layouts/layout';
 import { createLineTemplate } from '../layouts/lines';
-import { Clock } from '../time/clock';
+import { TimeReader } from '../time/time-reader';
 
 fc.configureGlobal({ seed: 20 });
 
 const LOGS = [
-  [cef, 'CEF:0|Acme|IDS|1.2|77|Port scan|5|rt=1773738000000 cat=Odd thing src=10.0.0.1 dst=10.0.0.2 dpt=502 duser=ann'],
   [
-    cef,
+    cefSyntax,
+    'CEF:0|Acme|IDS|1.2|77|Port scan|5|rt=1773738000000 cat=Odd thing src=10.0.0.1 dst=10.0.0.2 dpt=502 duser=ann',
+  ],
+  [
+    cefSyntax,
     '<134>Mar 17 09:00:00 fw-1 ids[412]: CEF:0|Acme|IDS|1|7|Scan é|High|src=10.0.0.1 msg="a\\=b" fname=c:\\\\a cs1=T1046\\\\ cs1Label=technique dst= name=x src=b',
   ],
   [
-    fastLog,
+    fastLogSyntax,
     '03/17/2026-09:00:00.123456  [**] [1:2001:3] Port scan [**] [Classification: Odd] [Priority: 2] {TCP} 10.0.0.1:4000 -> 10.0.0.2:502',
   ],
-  [fastLog, 'Mar 17 09:00:00 ids snort[7]: [1:2001:3] <eth0> "Ping" [Priority: 2] {ICMP} 10.0.0.1:8 -> 10.0.0.2'],
+  [fastLogSyntax, 'Mar 17 09:00:00 ids snort[7]: [1:2001:3] <eth0> "Ping" [Priority: 2] {ICMP} 10.0.0.1:8 -> 10.0.0.2'],
   [
-    keyValueLog,
+    keyValueSyntax,
     'date=2026-03-17 time=09:00:00 logid="04" subtype="ips" severity="high" srcip=10.0.0.1 dstip=10.0.0.2 attack="Port scan" user="N/A" msg="a \\"b\\"" path=c:\\a',
   ],
-  [keyValueLog, '<13>1 2026-03-17T09:00:00Z fw-1 signature=Port scan; src=10.0.0.1, dst=fe80::1|at=03-17 09:00 user='],
-  [keyValueLog, 'Mar 17 09:00:00 gw [attack:"Port scan"; src:"10.0.0.1"; dst:"10.0.0.2"; severity:"3"]'],
+  [
+    keyValueSyntax,
+    '<13>1 2026-03-17T09:00:00Z fw-1 signature=Port scan; src=10.0.0.1, dst=fe80::1|at=03-17 09:00 user=',
+  ],
+  [keyValueSyntax, 'Mar 17 09:00:00 gw [attack:"Port scan"; src:"10.0.0.1"; dst:"10.0.0.2"; severity:"3"]'],
 ] as const;
 
 const ALERT = {
@@ -93,9 +99,9 @@ describe.each(LOGS)('log %#', (syntax, example) => {
 
 /** All that is read from a file, and how many of its records were parsed. */
 async function read(text, usesTemplates) {
-  const layout = await layoutOf(new Blob([text]));
-  const { planner } = await settleColumns(layout, { holds: 'alerts' });
-  const tally = new Tally();
+  const layout = await detectLayout(new Blob([text]));
+  const { planner } = await planImport(layout, { holds: 'alerts' });
+  const tally = new RecordTally();
   let parsed = 0;
   const scan = (reader) =>
     layout.scan({
@@ -109,7 +115,7 @@ async function read(text, usesTemplates) {
   const source = {
     layout: { ...layout, scan },
     planner,
-    clock: new Clock({ year: 2026, dateOrder: 'dmy' }),
+    clock: new TimeReader({ year: 2026, dateOrder: 'dmy' }),
     fileBytes: text.length,
   };
   return { result: { tally, ...(await readAlerts(source, { tally })) }, parsed };

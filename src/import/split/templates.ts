@@ -1,42 +1,42 @@
 // Logs repeat a few shapes of record. The first of a shape is parsed as text, and the rest are read in place.
 import { Cells } from '../../table/cells';
-import type { RowReader, Tally } from '../layouts/layout';
-import { decodeRange, misfitAt } from './bytes';
-import type { Place, Splitter } from './chunks';
+import type { RowReader, RecordTally } from '../layouts/layout';
+import { decodeRange, encodeMismatch } from './bytes';
+import type { RecordPosition, Splitter } from './chunks';
 
 const NEWLINE = 10;
 /** Learning takes time, so after these first templates there is one more try for every so many records. */
 const FIRST_TEMPLATES = 64;
 const RECORDS_PER_TEMPLATE = 5000;
-const MOST_TRIED = 12;
-const LONGEST_TEMPLATE = 8192;
+const MAX_TEMPLATES = 12;
+const MAX_TEMPLATE_LENGTH = 8192;
 /**
  * Where many shapes differ only near their end, trying them takes longer than parsing. So misfits are paid for, in
  * bytes compared, from what fits have saved and a small allowance for each record.
  */
 const SAVED_PER_BYTE = 4;
 const ALLOWANCE = 32;
-const MOST_CREDIT = 2 ** 22;
+const MAX_CREDIT = 2 ** 22;
 
-export interface Learned {
+export interface LearnedTemplate {
   template: { readonly lineFeeds: number; match(cells: Cells, start: number): number };
   reader: RowReader;
 }
 
 /** The templates that one file has shown. */
-export class Templates {
+export class TemplateCache {
   /** The line feeds in the record that was last read. */
   lineFeeds = 0;
   /** A template moves up each time it fits, so that the common ones are tried first. */
-  private readonly known: Learned[] = [];
+  private readonly known: LearnedTemplate[] = [];
   private readonly cells = new Cells();
   private tries = 0;
-  private credit = MOST_CREDIT;
+  private credit = MAX_CREDIT;
   private isPaused = false;
 
   /** Unless a record's length counts its last byte, that is the line feed after it. */
   constructor(
-    private readonly tally: Tally,
+    private readonly tally: RecordTally,
     readonly countsLastByte = true,
   ) {}
 
@@ -45,11 +45,11 @@ export class Templates {
   }
 
   /** Reads the record at `start` if a template fits it, and gives where it ends, or else a negative number. */
-  read(start: number, place: Place): number {
+  read(start: number, place: RecordPosition): number {
     const { known, cells } = this;
     this.credit += ALLOWANCE;
     this.isPaused = this.credit < 0;
-    if (this.isPaused) return misfitAt(start);
+    if (this.isPaused) return encodeMismatch(start);
     for (let rank = 0; rank < known.length; rank++) {
       const learned = known[rank];
       const end = learned.template.match(cells, start);
@@ -57,7 +57,7 @@ export class Templates {
         this.credit -= ~end - start;
         continue;
       }
-      this.credit = Math.min(MOST_CREDIT, this.credit + SAVED_PER_BYTE * (end - start));
+      this.credit = Math.min(MAX_CREDIT, this.credit + SAVED_PER_BYTE * (end - start));
       place.length = end - start - (this.countsLastByte ? 0 : 1);
       this.tally.note(learned.reader.read(cells, place), place.line);
       this.lineFeeds = learned.template.lineFeeds;
@@ -67,26 +67,26 @@ export class Templates {
       }
       return end;
     }
-    return misfitAt(start);
+    return encodeMismatch(start);
   }
 
-  learn(text: string, create: () => Learned | undefined): void {
+  learn(text: string, create: () => LearnedTemplate | undefined): void {
     const mayTry = !this.isPaused && this.tries < FIRST_TEMPLATES + this.tally.record / RECORDS_PER_TEMPLATE;
-    if (!mayTry || text.length > LONGEST_TEMPLATE) return;
+    if (!mayTry || text.length > MAX_TEMPLATE_LENGTH) return;
     this.tries++;
     const learned = create();
-    if (learned) this.known[Math.min(this.known.length, MOST_TRIED - 1)] = learned;
+    if (learned) this.known[Math.min(this.known.length, MAX_TEMPLATES - 1)] = learned;
   }
 }
 
 /** Reads each line by a template, or else hands on its text, with its line ending. */
 export class TemplateLineSplitter implements Splitter {
   line = 1;
-  private readonly place: Place = { line: 0, offset: 0, length: 0 };
+  private readonly place: RecordPosition = { line: 0, offset: 0, length: 0 };
 
   constructor(
-    private readonly templates: Templates,
-    private readonly onText: (line: string, place: Place) => void,
+    private readonly templates: TemplateCache,
+    private readonly onText: (line: string, place: RecordPosition) => void,
   ) {}
 
   split(bytes: Uint8Array, offset: number, last: boolean): number {

@@ -1,10 +1,16 @@
 import { parseIpv4 } from '../../model/address';
 import { InputError } from '../../model/errors';
 
-const [PLUS, COMMA, MINUS, POINT, ZERO, COLON, LETTER_E] = [43, 44, 45, 46, 48, 58, 101];
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const COLON = 58;
+const LETTER_E = 101;
 const POWERS = Array.from({ length: 23 }, (_, power) => 10 ** power);
 /** Columns hold 32-bit floats. */
-const LARGEST = 3e38;
+const MAX_FLOAT = 3e38;
 const GROUPED = /^\d{1,3}(?:([.,' \u00a0\u202f’])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
 const decoder = new TextDecoder();
 
@@ -30,17 +36,18 @@ export class NumberReader {
       else return at === start ? NaN : sign * this.readUnusual(bytes, start, end, at);
     }
     if (end - start <= (markAt < 0 ? 0 : 1)) return NaN;
-    if (markAt < 0) return sign * Math.min(LARGEST, digits);
-    const [mark, decimals] = [bytes[markAt], end - markAt - 1];
+    if (markAt < 0) return sign * Math.min(MAX_FLOAT, digits);
+    const mark = bytes[markAt];
+    const decimals = end - markAt - 1;
     if (decimals === 3 && markAt > start && markAt - start <= 3 && bytes[start] !== ZERO) {
       this.open[mark]++;
       if (mark === this.grouping) return sign * digits;
     } else this.proven[mark]++;
-    return sign * Math.min(LARGEST, digits / (POWERS[decimals] ?? 10 ** decimals));
+    return sign * Math.min(MAX_FLOAT, digits / (POWERS[decimals] ?? 10 ** decimals));
   }
 
   /** The mark that turned out to group thousands, if the file must be read again for it. */
-  misread(): number | undefined {
+  findGroupingMark(): number | undefined {
     const { open, proven } = this;
     if (open[POINT] && !proven[POINT] && proven[COMMA]) return POINT;
     if (!open[COMMA] || proven[COMMA]) return undefined;
@@ -55,7 +62,7 @@ export class NumberReader {
     const mayBeGrouped = at - start <= 3 ? bytes[at] !== MINUS && bytes[at] !== COLON : bytes[at - 4] < ZERO;
     if (!isExponent && !mayBeGrouped) return NaN;
     const text = decoder.decode(bytes.subarray(start, end));
-    if (isExponent) return Math.min(LARGEST, Number(text.replace(',', '.')));
+    if (isExponent) return Math.min(MAX_FLOAT, Number(text.replace(',', '.')));
     if (parseIpv4(text) !== undefined) return NaN;
     const [whole, group, decimal] = GROUPED.exec(text) ?? [];
     if (!whole) return NaN;

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textAt } from '../../model/telemetry';
-import { caseOf } from '../../testing/engine';
+import { getCellText } from '../../model/telemetry';
+import { createTestCase } from '../../testing/engine';
 import { NumberReader } from './numbers';
 
 async function dump(text, options?) {
-  const [{ telemetry, summary }] = (await caseOf({ text, options })).picture.sources;
+  const [{ telemetry, summary }] = (await createTestCase({ text, options })).snapshot.sources;
   const cells = (column) =>
-    Array.from(column.numbers, (value, row) => (Number.isNaN(value) ? textAt(column, row) : value));
+    Array.from(column.numbers, (value, row) => (Number.isNaN(value) ? getCellText(column, row) : value));
   const columns = telemetry.columns.filter(
     ({ name }) => name !== telemetry.roles.time && name !== telemetry.roles.date,
   );
@@ -92,8 +92,8 @@ test('a record with no readable time is kept', async () => {
 });
 
 test('a table of alerts with a column called label is still alerts', async () => {
-  const open = await caseOf('time,src,dst,label\n2026-03-02T08:00:00Z,10.0.0.1,10.0.0.2,Port scan\n');
-  expect(open.picture.sources[0].summary.holds).toBe('alerts');
+  const open = await createTestCase('time,src,dst,label\n2026-03-02T08:00:00Z,10.0.0.1,10.0.0.2,Port scan\n');
+  expect(open.snapshot.sources[0].summary.holds).toBe('alerts');
 });
 
 test('rates from 0 to 1 are no matrix', async () => {

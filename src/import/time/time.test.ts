@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { Case } from '../../engine/case';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
-import { analysed, tools, uploadsOf } from '../../testing/engine';
-import { KnownHours } from './known-hours';
-import { readQuickly } from './quick';
-import { readSpelling } from './spellings';
+import { analyseFiles, tools, toUploads } from '../../testing/engine';
+import { HourCache } from './hour-cache';
+import { parseTimeBytes } from './parse-bytes';
+import { parseTimeText } from './parse';
 
 fc.configureGlobal({ seed: 2, numRuns: 2000 });
 
@@ -14,7 +14,7 @@ const table = (times) => `time;signature;host\n${times.map((time, i) => `${time}
 
 /** Each row's time, or `rejected`. */
 async function timesOf(times, options = {}, modified?) {
-  const { nodes } = await analysed({ text: table(times), options, modified });
+  const { nodes } = await analyseFiles({ text: table(times), options, modified });
   return times.map((_, i) => nodes.find(({ threat }) => threat === `s${i}`)?.start ?? 'rejected');
 }
 
@@ -62,23 +62,23 @@ test.each([
 });
 
 test('order is kept below a millisecond', async () => {
-  const { nodes } = await analysed(table(['1660022979000900', '1660022979000100', '1660022979.0005']));
+  const { nodes } = await analyseFiles(table(['1660022979000900', '1660022979000100', '1660022979.0005']));
   expect(nodes.map(({ threat }) => threat)).toEqual(['s1', 's2', 's0']);
 });
 
 test('a date and a time in two columns are one time', async () => {
-  const { nodes } = await analysed('Date,Time,Alert,Host\n2026-03-04,17:05:00,Scan,a\n13.03.2026,7:05 PM,Scan,a\n');
+  const { nodes } = await analyseFiles('Date,Time,Alert,Host\n2026-03-04,17:05:00,Scan,a\n13.03.2026,7:05 PM,Scan,a\n');
   expect(nodes.map(({ start }) => start)).toEqual(['2026-03-04T17:05:00.000Z', '2026-03-13T19:05:00.000Z']);
 });
 
 describe('day and month', () => {
   test('are asked about when no row settles them', async () => {
     const open = await Case.open(tools);
-    const { questions } = await open.add(uploadsOf([table(['03/04/2026 10:00'])]));
+    const { questions } = await open.add(toUploads([table(['03/04/2026 10:00'])]));
     expect(questions).toMatchObject([{ doubt: 'dateOrder' }]);
-    expect(open.picture.sources).toEqual([]);
+    expect(open.snapshot.sources).toEqual([]);
     await open.configure('file1', { dateOrder: 'mdy' });
-    expect(open.picture.analysis.bursts.start[0]).toBe(Date.UTC(2026, 2, 4, 10));
+    expect(open.snapshot.analysis.bursts.start[0]).toBe(Date.UTC(2026, 2, 4, 10));
   });
 
   test('are settled by a later row, also across an offset', async () => {
@@ -102,8 +102,8 @@ describe('day and month', () => {
   test('take a remembered answer only when the rows settle nothing', async () => {
     const startOf = async (times) => {
       const open = await Case.open(tools);
-      await open.add(uploadsOf([table(times)]), [{ header: 'time,signature,host', dateOrder: 'dmy' }]);
-      return new Date(open.picture.analysis.bursts.start[0]).getUTCMonth() + 1;
+      await open.add(toUploads([table(times)]), [{ header: 'time,signature,host', dateOrder: 'dmy' }]);
+      return new Date(open.snapshot.analysis.bursts.start[0]).getUTCMonth() + 1;
     };
     expect([await startOf(['03/04/2026']), await startOf(['03/04/2026', '03/14/2026'])]).toEqual([4, 3]);
   });
@@ -154,8 +154,8 @@ test('the quick reader never disagrees with the general one', () => {
   fc.assert(
     fc.property(damaged, (text) => {
       const bytes = new TextEncoder().encode(`${text},1`);
-      const quick = readQuickly(bytes, 0, text.length);
-      if (quick) expect(readSpelling(text)).toMatchObject({ time: quick.time, zoned: quick.zoned });
+      const quick = parseTimeBytes(bytes, 0, text.length);
+      if (quick) expect(parseTimeText(text)).toMatchObject({ time: quick.time, zoned: quick.zoned });
     }),
   );
 });
@@ -171,7 +171,7 @@ test('a time whose hour is known reads as its whole text does', () => {
     fc.constantFrom('', '', '.', '.5', ',123', '.123456789', ':25', '7'),
     fc.constantFrom('', '', ' PM', 'Z', ' +05:30', ' CET', ' XYZ', ' 2026'),
   );
-  const hours = new KnownHours(false);
+  const hours = new HourCache(false);
   let known = 0;
   fc.assert(
     fc.property(time, fc.constantFrom('', '', '2026-03-17', '4/3/2026'), (parts, date) => {
@@ -179,7 +179,7 @@ test('a time whose hour is known reads as its whole text does', () => {
       const reading = hours.read(new Cells().fill([text, date]), 0, date ? 1 : NONE);
       if (!reading) return;
       known++;
-      expect(reading).toEqual(readSpelling(date ? `${date} ${text}` : text));
+      expect(reading).toEqual(parseTimeText(date ? `${date} ${text}` : text));
     }),
     { seed: 20, numRuns: 4000 },
   );
@@ -189,7 +189,7 @@ test('a time whose hour is known reads as its whole text does', () => {
 test('a long epoch reads from its bytes as from its text', () => {
   fc.assert(
     fc.property(fc.stringMatching(/^[1-4]\d{15}(?:\d{3})?$/), (text) => {
-      expect(readQuickly(new TextEncoder().encode(text), 0, text.length)).toEqual(readSpelling(text));
+      expect(parseTimeBytes(new TextEncoder().encode(text), 0, text.length)).toEqual(parseTimeText(text));
     }),
     { seed: 20, numRuns: 500 },
   );
@@ -201,5 +201,5 @@ test.each([
   ['17 Mar 20 09:00', '2020-03-17T09:00:00.000Z', false],
   ['17MAR20:09:00:00', '2020-03-17T09:00:00.000Z', false],
 ])('in %s, the hour and a short year are told apart', (cell, time, yearless) =>
-  expect(readSpelling(cell)).toMatchObject({ time: Date.parse(time), yearless }),
+  expect(parseTimeText(cell)).toMatchObject({ time: Date.parse(time), yearless }),
 );

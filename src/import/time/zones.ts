@@ -12,7 +12,7 @@ export const ZONE_HOURS = new Map(Object.entries({
 const OFFSET = /^(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?$/i;
 
 /** An IANA name, an offset or an abbreviation. */
-export function zoneNamed(text: string): Zone | undefined {
+export function parseZone(text: string): Zone | undefined {
   const [, sign, hours, minutes = '0'] = OFFSET.exec(text) ?? [];
   if (sign) return FixedOffsetZone.instance(Number(`${sign}1`) * (60 * Number(hours) + Number(minutes)));
   const known = ZONE_HOURS.get(text.toLowerCase());
@@ -21,8 +21,8 @@ export function zoneNamed(text: string): Zone | undefined {
 }
 
 /** The zone in `TimeGenerated [UTC]`, `Time (UTC+01:00)` or `timestamp_utc`. */
-export function zoneInName(field: string): Zone | undefined {
+export function findZoneInFieldName(field: string): Zone | undefined {
   const bracketed = /[([]([^()[\]]+)[)\]]$/.exec(field)?.[1];
-  if (bracketed) return zoneNamed(bracketed.trim());
+  if (bracketed) return parseZone(bracketed.trim());
   return /^(?:utc|gmt)|(?:utc|gmt)$/i.test(field) ? FixedOffsetZone.utcInstance : undefined;
 }

@@ -1,10 +1,11 @@
 import { analyse } from 'chardet';
 import type { Inflate } from './inflate';
 
-const [HEAD_BYTES, SAMPLE_BYTES] = [2 ** 20, 4096];
+const HEAD_BYTES = 2 ** 20;
+const SAMPLE_BYTES = 4096;
 
 /** Readers work on UTF-8 bytes, so text in UTF-16 or Windows-1252 is converted first. */
-export async function asUtf8(blob: Blob, collect: Inflate): Promise<Blob> {
+export async function convertToUtf8(blob: Blob, collect: Inflate): Promise<Blob> {
   const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
   // chardet is slow, and plain ASCII tells it nothing, so its sample starts where that ends.
   let from = 0;

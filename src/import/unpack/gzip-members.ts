@@ -2,7 +2,7 @@ import { Gunzip } from 'fflate';
 import { createCRC32 } from 'hash-wasm';
 
 /** Small, since each piece may unpack to a thousand times its size at once. */
-const PIECE_BYTES = 2 ** 16;
+const CHUNK_BYTES = 2 ** 16;
 const TRAILER_BYTES = 8;
 /** Enough to reach back over the longest header to the trailer before it. */
 const KEPT_BYTES = 2 ** 17;
@@ -46,7 +46,7 @@ export async function gunzipMembers(blob: Blob): Promise<ReadableStream<Uint8Arr
     },
     flush: () => checkMember(position),
   });
-  return streamInPieces(blob).pipeThrough(unpacker);
+  return streamInChunks(blob).pipeThrough(unpacker);
 }
 
 function joinBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
@@ -59,12 +59,12 @@ function joinBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
   return joined;
 }
 
-function streamInPieces(blob: Blob): ReadableStream<Uint8Array> {
+function streamInChunks(blob: Blob): ReadableStream<Uint8Array> {
   let position = 0;
   return new ReadableStream({
     async pull(controller) {
       if (position >= blob.size) return controller.close();
-      controller.enqueue(new Uint8Array(await blob.slice(position, (position += PIECE_BYTES)).arrayBuffer()));
+      controller.enqueue(new Uint8Array(await blob.slice(position, (position += CHUNK_BYTES)).arrayBuffer()));
     },
   });
 }

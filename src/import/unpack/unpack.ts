@@ -1,9 +1,9 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { Checkpoint } from '../../model/task';
-import { byteSize } from '../../model/words';
-import { asUtf8 } from './charset';
-import { DamagedArchive, inflated, type Inflate } from './inflate';
+import { formatBytes } from '../../model/format';
+import { convertToUtf8 } from './charset';
+import { DamagedArchiveError, inflateToBlob, type Inflate } from './inflate';
 
 export interface InputFile {
   name: string;
@@ -16,7 +16,7 @@ export interface InputFile {
   cover?: 'likely' | 'certain';
 }
 
-export interface Failure {
+export interface FileFailure {
   name: string;
   message: string;
 }
@@ -35,18 +35,18 @@ export async function* unpack(
   checkpoint: Checkpoint,
   budget = { bytes: LIMITS.unpackedBytes },
   depth = 0,
-): AsyncGenerator<InputFile | Failure> {
+): AsyncGenerator<InputFile | FileFailure> {
   const original = file.original ?? file.blob;
-  const inflate: Inflate = (stream, packed) => inflated(stream, packed, budget, file.name, checkpoint);
+  const inflate: Inflate = (stream, packed) => inflateToBlob(stream, packed, budget, file.name, checkpoint);
   try {
     if (file.blob.size > LIMITS.fileBytes)
-      throw new InputError(`it is over the limit of ${byteSize(LIMITS.fileBytes)}`);
+      throw new InputError(`it is over the limit of ${formatBytes(LIMITS.fileBytes)}`);
     const head = new Uint8Array(await file.blob.slice(0, 4).arrayBuffer());
     const magic = Array.from(head, (byte) => byte.toString(16).padStart(2, '0')).join('');
     const refusal = NOT_TEXT.find(([pattern]) => pattern.test(magic));
     if (refusal) throw new InputError(`it is ${refusal[1]}`);
     if (!/^(1f8b|504b0[35])/.test(magic)) {
-      yield { ...file, original, blob: await asUtf8(file.blob, inflate) };
+      yield { ...file, original, blob: await convertToUtf8(file.blob, inflate) };
       return;
     }
 
@@ -54,7 +54,7 @@ export async function* unpack(
     await checkpoint({ doing: `Unpacking ${file.name}` });
     const members = magic.startsWith('1f8b')
       ? [{ ...file, blob: await gunzip(file.blob, inflate, budget) }]
-      : (await import('./zip')).membersOf(file, inflate, checkpoint);
+      : (await import('./zip')).extractZipMembers(file, inflate, checkpoint);
     for await (const member of members) yield* unpack({ ...member, original }, checkpoint, budget, depth + 1);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -68,7 +68,7 @@ async function gunzip(blob: Blob, inflate: Inflate, budget: { bytes: number }): 
   try {
     return await inflate(blob.stream().pipeThrough(new DecompressionStream('gzip')), blob.size);
   } catch (error) {
-    if (!(error instanceof DamagedArchive)) throw error;
+    if (!(error instanceof DamagedArchiveError)) throw error;
     budget.bytes = bytes;
     return inflate(await (await import('./gzip-members')).gunzipMembers(blob), blob.size);
   }

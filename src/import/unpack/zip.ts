@@ -4,22 +4,22 @@ import { isManifest } from '../../model/case-file';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { Checkpoint } from '../../model/task';
-import { byteSize, numeral } from '../../model/words';
-import { DamagedArchive, isBomb, tooLargeUnpacked, type Inflate } from './inflate';
+import { formatBytes, formatNumber } from '../../model/format';
+import { DamagedArchiveError, isZipBomb, createUnpackLimitError, type Inflate } from './inflate';
 import type { InputFile } from './unpack';
 
 /** What macOS and Windows add to a folder unasked. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
 
 /** The files in a zip archive, or the sheets of a workbook, which is one too. */
-export async function* membersOf(
+export async function* extractZipMembers(
   archive: InputFile,
   inflate: Inflate,
   checkpoint: Checkpoint,
 ): AsyncGenerator<InputFile> {
-  const entries = await entriesOf(archive.blob);
+  const entries = await listZipEntries(archive.blob);
   const size = entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
-  if (size > LIMITS.unpackedBytes || isBomb(archive.blob.size, size)) throw tooLargeUnpacked();
+  if (size > LIMITS.unpackedBytes || isZipBomb(archive.blob.size, size)) throw createUnpackLimitError();
   if (entries.some((entry) => entry.encrypted)) throw new InputError('the archive is protected by a password');
 
   const files = entries.flatMap((entry) => (entry.directory || CLUTTER.test(entry.filename) ? [] : [entry]));
@@ -29,7 +29,7 @@ export async function* membersOf(
 
   if (files.some((entry) => entry.filename === 'xl/workbook.xml')) {
     if (size > LIMITS.wholeFileBytes) {
-      throw new InputError(`the workbook unpacks to over ${byteSize(LIMITS.wholeFileBytes)}; save it as CSV`);
+      throw new InputError(`the workbook unpacks to over ${formatBytes(LIMITS.wholeFileBytes)}; save it as CSV`);
     }
     const readPart = async (path: string): Promise<Blob | undefined> => {
       const entry = files.find(({ filename }) => filename.toLowerCase() === path.toLowerCase());
@@ -53,16 +53,16 @@ function extract(entry: FileEntry, inflate: Inflate): Promise<Blob> {
   return inflate(pipe.readable, entry.compressedSize);
 }
 
-async function entriesOf(blob: Blob): Promise<Entry[]> {
+async function listZipEntries(blob: Blob): Promise<Entry[]> {
   const reader = new ZipReader(new BlobReader(blob), { useWebWorkers: false, checkSignature: true });
   const entries: Entry[] = [];
   try {
     for await (const entry of reader.getEntriesGenerator()) if (entries.push(entry) > LIMITS.archiveEntries) break;
   } catch (error) {
-    throw isUnreadable(error) ? error : new DamagedArchive();
+    throw isUnreadable(error) ? error : new DamagedArchiveError();
   }
   if (entries.length > LIMITS.archiveEntries) {
-    throw new InputError(`the archive holds more than ${numeral(LIMITS.archiveEntries)} files`);
+    throw new InputError(`the archive holds more than ${formatNumber(LIMITS.archiveEntries)} files`);
   }
   return entries;
 }

@@ -1,59 +1,57 @@
 // Packs a chain's steps into columns, left to right in time. No two arrows share one, so none can hide another.
-import type { Node } from '../../model/chain';
-import { entryOf, groupBy } from '../../table/groups';
-import type { Chain, Row } from './rows';
+import type { ChainNode } from '../../model/chain';
+import { getOrCreate, groupBy } from '../../table/groups';
+import type { OverviewChain, OverviewRow } from './rows';
 
-export interface Column {
+export interface OverviewColumn {
   /** The row from which its arrow starts, if its steps are ways in. */
   from?: number;
   isInferred: boolean;
   /** By row. */
-  steps: Map<number, Node[]>;
+  steps: Map<number, ChainNode[]>;
 }
 
-interface Event {
-  node: Node;
+interface PlacedStep {
+  node: ChainNode;
   row: number;
   from?: number;
 }
 
-function listEvents({ nodes, victims }: Chain, rows: Row[]): Event[] {
-  const rowOfParty = new Map(rows.flatMap(({ names }, row) => names.map((name) => [name, row])));
-  const rowOfStep = new Map(rows.flatMap(({ steps }, row) => steps.map(({ id }) => [id, row])));
-  const sources = new Map(
-    victims.flatMap(({ waysIn }) => waysIn.map(({ from, step }) => [step, rowOfParty.get(from)])),
-  );
+function placeSteps({ nodes, victims }: OverviewChain, rows: OverviewRow[]): PlacedStep[] {
+  const rowByName = new Map(rows.flatMap(({ names }, row) => names.map((name) => [name, row])));
+  const rowByStep = new Map(rows.flatMap(({ steps }, row) => steps.map(({ id }) => [id, row])));
+  const sources = new Map(victims.flatMap(({ waysIn }) => waysIn.map(({ from, step }) => [step, rowByName.get(from)])));
   // A row that stands for many is reached many times from one place, and one arrow says that.
-  const firstWays = new Map<string, Node>();
+  const firstWays = new Map<string, ChainNode>();
   return nodes.map((node) => {
-    const row = rowOfStep.get(node.id) ?? 0;
+    const row = rowByStep.get(node.id) ?? 0;
     const from = sources.get(node.id);
     if (from === undefined || from === row) return { node, row };
-    const first = entryOf(firstWays, `${from} ${row} ${node.state}`, () => node);
+    const first = getOrCreate(firstWays, `${from} ${row} ${node.state}`, () => node);
     return first === node ? { node, row, from } : { node, row };
   });
 }
 
 /** Among `stride` steps in a row, the ways in from one place share a column, and so do all the other steps. */
-function pack(events: Event[], stride: number): Event[][] {
-  const columns: Event[][] = [];
+function packColumns(events: PlacedStep[], stride: number): PlacedStep[][] {
+  const columns: PlacedStep[][] = [];
   for (let first = 0; first < events.length; first += stride) {
     const alike = groupBy(events.slice(first, first + stride), ({ node, from }) => `${from} ${node.state}`);
     // Arrows go first, or a host would seem to act before it was reached.
-    const isPlain = ([{ from }]: Event[]): number => Number(from === undefined);
+    const isPlain = ([{ from }]: PlacedStep[]): number => Number(from === undefined);
     columns.push(...[...alike.values()].sort((a, b) => isPlain(a) - isPlain(b)));
   }
   return columns;
 }
 
 /** Each step has a column of its own while there is room. */
-export function listColumns(chain: Chain, rows: Row[], most: number): Column[] {
-  const events = listEvents(chain, rows);
+export function listOverviewColumns(chain: OverviewChain, rows: OverviewRow[], most: number): OverviewColumn[] {
+  const events = placeSteps(chain, rows);
   let stride = Math.ceil(events.length / most);
-  let packed = pack(events, stride);
+  let packed = packColumns(events, stride);
   while (packed.length > most && stride < events.length) {
     stride = Math.ceil(1.2 * stride);
-    packed = pack(events, stride);
+    packed = packColumns(events, stride);
   }
   return packed.map((own) => ({
     from: own[0].from,

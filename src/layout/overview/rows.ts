@@ -1,16 +1,16 @@
 // Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they are hit.
-import type { ExplainedNode, Story, Victim } from '../../model/chain';
+import type { ExplainedNode, InboxItem, Victim } from '../../model/chain';
 import { shortenNames } from '../../model/short-names';
-import { counted } from '../../model/words';
+import { formatCount } from '../../model/format';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 
 const MOST_VICTIMS = 12;
 const MOST_ORIGINS = 3;
 
-export type Chain = Pick<Story, 'nodes' | 'victims' | 'origins'>;
+export type OverviewChain = Pick<InboxItem, 'nodes' | 'victims' | 'origins'>;
 
-export interface Row {
+export interface OverviewRow {
   /** One party, or those that found no room. */
   names: string[];
   isRest?: boolean;
@@ -41,18 +41,18 @@ function chooseVictims(victims: Victim[], countReached: (names: string[]) => num
   return new Set(ranked.slice(0, MOST_VICTIMS).map(({ victim }) => victim));
 }
 
-const describeReach = (reached: number): string => (reached ? `reaches ${counted(reached, 'victim')}` : '');
+const describeReach = (reached: number): string => (reached ? `reaches ${formatCount(reached, 'victim')}` : '');
 
 /** The signature says more than a kind such as "Anomaly". */
 const nameStep = ({ kind, tactic, threat }: ExplainedNode): string => (tactic && kind) || threat;
 
-export function listAccounts(steps: ExplainedNode[]): string[] {
+export function listStepAccounts(steps: ExplainedNode[]): string[] {
   return distinct(
     steps.flatMap(({ entities }) => entities.flatMap(({ type, value }) => (type === 'account' ? value : []))),
   );
 }
 
-export function listRows({ nodes, victims, origins }: Chain, showsAll = false): Row[] {
+export function listOverviewRows({ nodes, victims, origins }: OverviewChain, showsAll = false): OverviewRow[] {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const find = (ids: string[]): ExplainedNode[] => ids.flatMap((id) => byId.get(id) ?? []);
   const shorten = shortenNames([...origins, ...victims].map(({ name }) => name));
@@ -65,10 +65,10 @@ export function listRows({ nodes, victims, origins }: Chain, showsAll = false): 
   const countReached = (names: string[]): number =>
     distinct(names.flatMap((from) => ways.get(from) ?? []).map(({ name }) => name)).length;
 
-  function originRow(names: string[], name: string, kind: string): Row {
+  function createOriginRow(names: string[], name: string, kind: string): OverviewRow {
     return { ...blank, names, name, kind, outcome: describeReach(countReached(names)) };
   }
-  function victimRow(victim: Victim, number: number): Row {
+  function createVictimRow(victim: Victim, number: number): OverviewRow {
     const { name, kind, isController, waysIn } = victim;
     const steps = find(victim.steps);
     const [hit, gravest] = find([victim.hit, victim.gravest]);
@@ -91,21 +91,24 @@ export function listRows({ nodes, victims, origins }: Chain, showsAll = false): 
       way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : `First: ${nameStep(steps[0])}`,
       // An attacker's own machine is better told by what it does.
       outcome: reached > MOST_VICTIMS ? describeReach(reached) : harm,
-      extent: [counted(steps.length, 'step'), ...listAccounts(steps).filter((account) => account !== name)].join(' · '),
+      extent: [
+        formatCount(steps.length, 'step'),
+        ...listStepAccounts(steps).filter((account) => account !== name),
+      ].join(' · '),
     };
   }
-  function restRow(rest: Victim[]): Row {
+  function createRestRow(rest: Victim[]): OverviewRow {
     const controllers = rest.filter(({ isController }) => isController).length;
     const steps = find(rest.flatMap((victim) => victim.steps));
     return {
       ...blank,
       names: rest.map(({ name }) => name),
       isRest: true,
-      name: `and ${counted(rest.length, 'more', 'more')}`,
-      kind: controllers ? counted(controllers, 'controller') : '',
+      name: `and ${formatCount(rest.length, 'more', 'more')}`,
+      kind: controllers ? formatCount(controllers, 'controller') : '',
       isController: controllers > 0,
       steps,
-      outcome: counted(steps.length, 'step'),
+      outcome: formatCount(steps.length, 'step'),
     };
   }
 
@@ -114,9 +117,9 @@ export function listRows({ nodes, victims, origins }: Chain, showsAll = false): 
   const shown = showsAll ? new Set(victims) : chooseVictims(victims, countReached);
   const rest = victims.filter((victim) => !shown.has(victim));
   return [
-    ...named.map(({ name, kind }) => originRow([name], shorten(name), kind)),
-    ...(unnamed.length ? [{ ...originRow(unnamed, `${unnamed.length} more sources`, ''), isRest: true }] : []),
-    ...victims.flatMap((victim, place) => (shown.has(victim) ? victimRow(victim, place + 1) : [])),
-    ...(rest.length ? [restRow(rest)] : []),
+    ...named.map(({ name, kind }) => createOriginRow([name], shorten(name), kind)),
+    ...(unnamed.length ? [{ ...createOriginRow(unnamed, `${unnamed.length} more sources`, ''), isRest: true }] : []),
+    ...victims.flatMap((victim, place) => (shown.has(victim) ? createVictimRow(victim, place + 1) : [])),
+    ...(rest.length ? [createRestRow(rest)] : []),
   ];
 }

@@ -1,8 +1,8 @@
 // The linear core: averaged stochastic gradient descent, with a loss to choose.
-import { softmax, weightedOrder, type Dataset, type Run } from '../data';
-import { randomFrom } from '../random';
-import type { Layer } from './model';
-import type { Dense } from './scale';
+import { softmax, drawWeightedOrder, type Dataset, type FitContext } from '../data';
+import { createRandom } from '../random';
+import type { DenseLayer } from './model';
+import type { DenseMatrix } from './scale';
 
 /** Each turns a row's outputs into how much each of them should rise. */
 const LOSSES = {
@@ -10,12 +10,12 @@ const LOSSES = {
     softmax(outputs, outputs.length);
     for (let k = 0; k < outputs.length; k++) outputs[k] = Number(k === label) - outputs[k];
   },
-  perceptron: (outputs: Float32Array, label: number): void => pullAhead(outputs, label, 0),
-  hinge: (outputs: Float32Array, label: number): void => pullAhead(outputs, label, 1),
+  perceptron: (outputs: Float32Array, label: number): void => applyMarginLoss(outputs, label, 0),
+  hinge: (outputs: Float32Array, label: number): void => applyMarginLoss(outputs, label, 1),
 };
 
 /** Acts only if the right class does not lead its nearest rival by the margin. */
-function pullAhead(outputs: Float32Array, label: number, margin: number): void {
+function applyMarginLoss(outputs: Float32Array, label: number, margin: number): void {
   let rival = label ? 0 : 1;
   for (let k = 0; k < outputs.length; k++) if (k !== label && outputs[k] > outputs[rival]) rival = k;
   const pull = Number(outputs[label] - outputs[rival] <= margin);
@@ -34,14 +34,14 @@ export interface DescentSettings {
 
 const BATCH = 64;
 
-export function descend(
-  { values, width }: Dense,
+export function runGradientDescent(
+  { values, width }: DenseMatrix,
   data: Omit<Dataset, 'x'>,
   { loss, epochs, ridge = 0, lasso = 0 }: DescentSettings,
-  { seed, isOver }: Run,
-): Layer {
+  { seed, isOver }: FitContext,
+): DenseLayer {
   const { y, classes } = data;
-  const random = randomFrom(seed);
+  const random = createRandom(seed);
   // The bias is the last row.
   const [weights, average] = [0, 1].map(() => new Float32Array((width + 1) * classes));
   const outputs = new Float32Array(classes);
@@ -64,7 +64,8 @@ export function descend(
   }
 
   function shrink(rate: number): void {
-    const [decay, cut] = [Math.max(0, 1 - rate * ridge * BATCH), rate * lasso * BATCH];
+    const decay = Math.max(0, 1 - rate * ridge * BATCH);
+    const cut = rate * lasso * BATCH;
     for (let at = 0; at < width * classes; at++) {
       const weight = weights[at] * decay;
       weights[at] = weight > cut ? weight - cut : weight < -cut ? weight + cut : 0;
@@ -73,7 +74,7 @@ export function descend(
 
   for (let epoch = 0; epoch < epochs && !(snapshots && isOver()); epoch++) {
     const rate = (4 * firstRate) / (1 + epoch);
-    const order = weightedOrder(data, random);
+    const order = drawWeightedOrder(data, random);
     // The average starts afresh half-way, to forget the first, wild steps.
     if (epoch === epochs >> 1) snapshots = 0;
     order.forEach((row, i) => {

@@ -1,12 +1,12 @@
 // Perceptron, SGD, SVM, ridge and Gaussian process: a linear layer, on the features or on a kernel's bumps.
 import * as tf from '@tensorflow/tfjs';
 import { CholeskyDecomposition, Matrix as Algebra } from 'ml-matrix';
-import { thinned, type Dataset, type Run } from '../data';
-import { randomFrom, sequence } from '../random';
-import { descend, type DescentSettings } from './descent';
-import type { Kernel, Layer, Layered } from './model';
-import { denseRows, fitScaler, scaled, type Dense } from './scale';
-import { bumps, computed, tensorOf } from './tensors';
+import { undersample, type Dataset, type FitContext } from '../data';
+import { createRandom, createIndexRange } from '../random';
+import { runGradientDescent, type DescentSettings } from './descent';
+import type { RbfKernel, DenseLayer, LayeredModel } from './model';
+import { selectDenseRows, fitScaler, applyScaler, type DenseMatrix } from './scale';
+import { applyRbfKernel, computeDense, toTensor } from './tensors';
 
 interface KernelSettings {
   centres: number;
@@ -15,34 +15,34 @@ interface KernelSettings {
 }
 
 /** Least squares gives outputs near 0 and 1. Scaled by this, their softmax reads as a score. */
-const SHARPNESS = 5;
+const SOFTMAX_SCALE = 5;
 
-function prepare({ x, y, classes }: Dataset, settings: KernelSettings | undefined, { seed }: Run) {
+function prepareInputs({ x, y, classes }: Dataset, settings: KernelSettings | undefined, { seed }: FitContext) {
   const scaler = fitScaler(x);
-  const plain = scaled(scaler, x);
+  const plain = applyScaler(scaler, x);
   if (!settings) return { scaler, inputs: plain };
-  const chosen = thinned(sequence(x.rows), y, classes, settings.centres, randomFrom(seed));
-  const kernel: Kernel = { centres: denseRows(plain, chosen), gamma: settings.narrowness / x.columns.length };
-  return { scaler, kernel, inputs: computed(() => bumps(tensorOf(plain), kernel)) };
+  const chosen = undersample(createIndexRange(x.rows), y, classes, settings.centres, createRandom(seed));
+  const kernel: RbfKernel = { centres: selectDenseRows(plain, chosen), gamma: settings.narrowness / x.columns.length };
+  return { scaler, kernel, inputs: computeDense(() => applyRbfKernel(toTensor(plain), kernel)) };
 }
 
 export function fitByDescent(
   data: Dataset,
   settings: DescentSettings & { kernel?: KernelSettings },
-  run: Run,
-): Layered {
-  const { inputs, scaler, kernel } = prepare(data, settings.kernel, run);
-  if (!kernel) return { type: 'layers', scaler, layers: [descend(inputs, data, settings, run)] };
+  run: FitContext,
+): LayeredModel {
+  const { inputs, scaler, kernel } = prepareInputs(data, settings.kernel, run);
+  if (!kernel) return { type: 'layers', scaler, layers: [runGradientDescent(inputs, data, settings, run)] };
   // Nyström's map: in these coordinates the penalty is the kernel's own norm, and descent converges quickly.
-  const cholesky = new CholeskyDecomposition(priorOf(kernel, 0.01));
-  const map = denseFrom(cholesky.solve(cholesky.lowerTriangularMatrix));
-  const { weights, bias } = descend(
-    computed(() => tf.matMul(tensorOf(inputs), tensorOf(map))),
+  const cholesky = new CholeskyDecomposition(computeKernelPrior(kernel, 0.01));
+  const map = fromAlgebra(cholesky.solve(cholesky.lowerTriangularMatrix));
+  const { weights, bias } = runGradientDescent(
+    computeDense(() => tf.matMul(toTensor(inputs), toTensor(map))),
     data,
     settings,
     run,
   );
-  const layer = { weights: computed(() => tf.matMul(tensorOf(map), tensorOf(weights))), bias };
+  const layer = { weights: computeDense(() => tf.matMul(toTensor(map), toTensor(weights))), bias };
   return { type: 'layers', scaler, kernel, layers: [layer] };
 }
 
@@ -53,15 +53,15 @@ export function fitByDescent(
 export function fitLeastSquares(
   data: Dataset,
   settings: { noise: number; kernel?: KernelSettings },
-  run: Run,
-): Layered {
-  const { inputs, scaler, kernel } = prepare(data, settings.kernel, run);
+  run: FitContext,
+): LayeredModel {
+  const { inputs, scaler, kernel } = prepareInputs(data, settings.kernel, run);
   const { width } = inputs;
-  const products = algebraOf(
-    computed(() => {
+  const products = toAlgebra(
+    computeDense(() => {
       const labels = tf.tensor1d(Int32Array.from(data.y), 'int32');
       const x = tf.pad(
-        tensorOf(inputs),
+        toTensor(inputs),
         [
           [0, 0],
           [0, 1],
@@ -74,7 +74,7 @@ export function fitLeastSquares(
   );
   const gram = products.subMatrix(0, width, 0, width);
   const prior = Algebra.zeros(width + 1, width + 1).setSubMatrix(
-    kernel ? priorOf(kernel, 0) : Algebra.eye(width),
+    kernel ? computeKernelPrior(kernel, 0) : Algebra.eye(width),
     0,
     0,
   );
@@ -84,23 +84,23 @@ export function fitLeastSquares(
   const solution = new CholeskyDecomposition(system).solve(
     products.subMatrix(0, width, width + 1, products.columns - 1),
   );
-  return { type: 'layers', scaler, kernel, layers: [layerOf(solution.mul(SHARPNESS))] };
+  return { type: 'layers', scaler, kernel, layers: [toLayer(solution.mul(SOFTMAX_SCALE))] };
 }
 
-const algebraOf = ({ rows, width, values }: Dense): Algebra => Algebra.from1DArray(rows, width, values);
-const denseFrom = (matrix: Algebra): Dense => ({
+const toAlgebra = ({ rows, width, values }: DenseMatrix): Algebra => Algebra.from1DArray(rows, width, values);
+const fromAlgebra = (matrix: Algebra): DenseMatrix => ({
   rows: matrix.rows,
   width: matrix.columns,
   values: Float32Array.from(matrix.to1DArray()),
 });
 
-const layerOf = (solution: Algebra): Layer => ({
-  weights: denseFrom(solution.subMatrix(0, solution.rows - 2, 0, solution.columns - 1)),
+const toLayer = (solution: Algebra): DenseLayer => ({
+  weights: fromAlgebra(solution.subMatrix(0, solution.rows - 2, 0, solution.columns - 1)),
   bias: Float32Array.from(solution.getRow(solution.rows - 1)),
 });
 
 /** The kernel among its own centres. */
-function priorOf(kernel: Kernel, jitter: number): Algebra {
-  const among = algebraOf(computed(() => bumps(tensorOf(kernel.centres), kernel)));
+function computeKernelPrior(kernel: RbfKernel, jitter: number): Algebra {
+  const among = toAlgebra(computeDense(() => applyRbfKernel(toTensor(kernel.centres), kernel)));
   return Algebra.add(among, among.transpose()).div(2).add(Algebra.eye(among.rows).mul(jitter));
 }

@@ -1,29 +1,29 @@
-import type { Dense, Scaler } from './scale';
+import type { DenseMatrix, Scaler } from './scale';
 
 /** `weights` has a row for each input. */
-export interface Layer {
-  weights: Dense;
+export interface DenseLayer {
+  weights: DenseMatrix;
   bias: Float32Array;
 }
 
 /** Gaussian bumps around some training rows, which stand in for the whole kernel matrix. */
-export interface Kernel {
-  centres: Dense;
+export interface RbfKernel {
+  centres: DenseMatrix;
   gamma: number;
 }
 
 /** A linear model has one layer, and a network has rectifiers between several. */
-export interface Layered {
+export interface LayeredModel {
   type: 'layers';
   scaler: Scaler;
-  kernel?: Kernel;
-  layers: Layer[];
+  kernel?: RbfKernel;
+  layers: DenseLayer[];
 }
 
-export interface Neighbours {
+export interface NeighboursModel {
   type: 'neighbours';
   scaler: Scaler;
-  points: Dense;
+  points: DenseMatrix;
   labels: Uint8Array;
   /** What a neighbour of each class weighs. */
   weights: number[];

@@ -1,6 +1,6 @@
 // Scaling and one-hot encoding, for the learners that measure distances or take gradient steps.
 import { lowerBound } from '../../table/columns';
-import type { Matrix } from '../data';
+import type { FeatureMatrix } from '../data';
 
 export interface Scaler {
   centre: number[];
@@ -11,25 +11,27 @@ export interface Scaler {
 }
 
 /** Rows one after another. */
-export interface Dense {
+export interface DenseMatrix {
   rows: number;
   width: number;
   values: Float32Array;
 }
 
-const [FURTHEST, QUANTILES] = [5, 24];
+const MAX_DEVIATIONS = 5;
+const QUANTILES = 24;
 
 /** Byte counts span nine orders of magnitude, and a broken sensor thirty. */
-export const squashed = (value: number): number =>
+export const signedLog1p = (value: number): number =>
   value > 0 ? Math.log1p(value) : value < 0 ? -Math.log1p(-value) : 0;
 
-export function fitScaler({ columns, levels, rows }: Matrix): Scaler {
+export function fitScaler({ columns, levels, rows }: FeatureMatrix): Scaler {
   const scaler: Scaler = { centre: [], spread: [], levels };
   for (const column of columns) {
-    let [sum, squares] = [0, 0];
-    const origin = squashed(column[0]);
+    let sum = 0;
+    let squares = 0;
+    const origin = signedLog1p(column[0]);
     for (let row = 0; row < rows; row++) {
-      const value = squashed(column[row]) - origin;
+      const value = signedLog1p(column[row]) - origin;
       sum += value;
       squares += value * value;
     }
@@ -40,7 +42,7 @@ export function fitScaler({ columns, levels, rows }: Matrix): Scaler {
 }
 
 /** Puts each feature between 0 and 1 by its rank, so that microseconds and gigabytes are spread alike. */
-export function fitRankScaler({ columns, levels }: Matrix): Scaler {
+export function fitRankScaler({ columns, levels }: FeatureMatrix): Scaler {
   const quantiles = columns.map((column) => {
     const sorted = column.toSorted();
     const common = Array.from(
@@ -55,34 +57,38 @@ export function fitRankScaler({ columns, levels }: Matrix): Scaler {
   return { levels, quantiles, centre: levels.map(() => 0), spread: levels.map(() => 1) };
 }
 
-function rankAmong(steps: number[], value: number): number {
+function computeRank(steps: number[], value: number): number {
   const above = lowerBound(steps.length, (at) => steps[at], value);
   if (above === 0 || above === steps.length) return Math.sign(above);
   return (above - (steps[above] - value) / (steps[above] - steps[above - 1])) / (steps.length - 1);
 }
 
 /** The feature that each scaled column comes from. */
-export const originsOf = ({ levels }: Pick<Scaler, 'levels'>): number[] =>
+export const listSourceFeatures = ({ levels }: Pick<Scaler, 'levels'>): number[] =>
   levels.flatMap((count, feature) => new Array<number>(count || 1).fill(feature));
 
-export function scaled(scaler: Scaler, x: Matrix, from = 0, to = x.rows): Dense {
-  const [rows, width] = [to - from, originsOf(scaler).length];
+export function applyScaler(scaler: Scaler, x: FeatureMatrix, from = 0, to = x.rows): DenseMatrix {
+  const rows = to - from;
+  const width = listSourceFeatures(scaler).length;
   const values = new Float32Array(rows * width);
   let first = 0;
   x.columns.forEach((column, feature) => {
-    const [centre, spread, levels] = [scaler.centre[feature], scaler.spread[feature], scaler.levels[feature]];
+    const centre = scaler.centre[feature];
+    const spread = scaler.spread[feature];
+    const levels = scaler.levels[feature];
     const steps = scaler.quantiles?.[feature];
     for (let row = from, at = first; row < to; row++, at += width) {
       if (levels) values[at + column[row]] = 1;
-      else if (steps) values[at] = rankAmong(steps, column[row]);
-      else values[at] = Math.max(-FURTHEST, Math.min(FURTHEST, (squashed(column[row]) - centre) / spread));
+      else if (steps) values[at] = computeRank(steps, column[row]);
+      else
+        values[at] = Math.max(-MAX_DEVIATIONS, Math.min(MAX_DEVIATIONS, (signedLog1p(column[row]) - centre) / spread));
     }
     first += levels || 1;
   });
   return { rows, width, values };
 }
 
-export function denseRows({ width, values }: Dense, rows: Uint32Array): Dense {
+export function selectDenseRows({ width, values }: DenseMatrix, rows: Uint32Array): DenseMatrix {
   const picked = new Float32Array(rows.length * width);
   rows.forEach((row, i) => picked.set(values.subarray(row * width, (row + 1) * width), i * width));
   return { rows: rows.length, width, values: picked };

@@ -1,27 +1,40 @@
 // A conditional Wasserstein GAN with gradient penalty (Gulrajani et al., 2017).
 import * as tf from '@tensorflow/tfjs';
-import type { Run } from '../data';
-import { denseRows, type Dense } from '../dense/scale';
-import { computed, tensorOf } from '../dense/tensors';
-import { gaussian, randomFrom, type Random } from '../random';
-import { Coach } from './coach';
-import { apply, indicators, stack, through, times, type Affine } from './parts';
+import type { FitContext } from '../data';
+import { selectDenseRows, type DenseMatrix } from '../dense/scale';
+import { computeDense, toTensor } from '../dense/tensors';
+import { createGaussian, createRandom, type Random } from '../random';
+import { Trainer } from './trainer';
+import {
+  applyLayer,
+  encodeOneHot,
+  createLayerStack,
+  forwardPass,
+  matMulWithGradient,
+  type TrainableLayer,
+} from './layers';
 
-const [NOISE, BATCH, CRITIC_STEPS, PENALTY, RATE, MOMENTUM, REPORT_EVERY] = [16, 64, 3, 10, 0.001, 0.5, 50];
+const NOISE = 16;
+const BATCH = 64;
+const CRITIC_STEPS = 3;
+const PENALTY = 10;
+const RATE = 0.001;
+const MOMENTUM = 0.5;
+const REPORT_EVERY = 50;
 
 /**
  * The mean of (‖∇critic‖ − 1)², where the gradient is by the first `width` inputs. Behind rectifiers that gradient is a
  * product of the weights and of masks that do not move, so it is written out, and needs no gradient of a gradient.
  */
-export function gradientPenalty(critic: Affine[], inputs: tf.Tensor2D, width: number): tf.Scalar {
+export function computeGradientPenalty(critic: TrainableLayer[], inputs: tf.Tensor2D, width: number): tf.Scalar {
   let values: tf.Tensor = inputs;
   const masks = critic.slice(0, -1).map((layer) => {
-    values = tf.relu(apply(layer, values));
+    values = tf.relu(applyLayer(layer, values));
     return tf.tensor(values.dataSync<'float32'>().map(Math.sign), values.shape);
   });
   const gradient = critic.reduceRight<tf.Tensor>(
     (above, { weights }, i) => {
-      const below = times(above, tf.transpose(weights));
+      const below = matMulWithGradient(above, tf.transpose(weights));
       return i ? tf.mul(below, masks[i - 1]) : below;
     },
     tf.ones([inputs.shape[0], 1]),
@@ -30,56 +43,65 @@ export function gradientPenalty(critic: Affine[], inputs: tf.Tensor2D, width: nu
   return tf.mean(tf.square(tf.sub(norms, 1)));
 }
 
-const noiseFor = (rows: number, random: Random): tf.Tensor2D =>
-  tf.tensor2d(new Float32Array(rows * NOISE).map(gaussian(random)), [rows, NOISE]);
+const drawNoise = (rows: number, random: Random): tf.Tensor2D =>
+  tf.tensor2d(new Float32Array(rows * NOISE).map(createGaussian(random)), [rows, NOISE]);
 
 /** Learns the classes whose rows are given, and makes as many rows of each as `wanted` says. */
-export function generate(
-  inputs: Dense,
+export function generateWithGan(
+  inputs: DenseMatrix,
   members: Uint32Array[],
   wanted: number[],
   steps: number,
-  run: Run,
+  run: FitContext,
   onDistance: (distance: number) => void,
-): Dense[] {
-  const [random, classes, { width }] = [randomFrom(run.seed), members.length, inputs];
-  const generator = new Coach(stack([NOISE + classes, 96, 96, width], random), RATE, MOMENTUM);
-  const critic = new Coach(stack([width + classes, 96, 48, 1], random), RATE, MOMENTUM);
-  const forged = (labels: tf.Tensor2D): tf.Tensor2D =>
-    through(generator.layers, tf.concat([noiseFor(labels.shape[0], random), labels], 1));
-  const worth = (rows: tf.Tensor2D, labels: tf.Tensor2D): tf.Scalar =>
-    tf.mean(through(critic.layers, tf.concat([rows, labels], 1)));
-  const someLabels = (): Uint32Array => new Uint32Array(BATCH).map(() => Math.floor(random() * classes));
+): DenseMatrix[] {
+  const random = createRandom(run.seed);
+  const classes = members.length;
+  const { width } = inputs;
+  const generator = new Trainer(createLayerStack([NOISE + classes, 96, 96, width], random), RATE, MOMENTUM);
+  const critic = new Trainer(createLayerStack([width + classes, 96, 48, 1], random), RATE, MOMENTUM);
+  const generateRows = (labels: tf.Tensor2D): tf.Tensor2D =>
+    forwardPass(generator.layers, tf.concat([drawNoise(labels.shape[0], random), labels], 1));
+  const computeCriticScore = (rows: tf.Tensor2D, labels: tf.Tensor2D): tf.Scalar =>
+    tf.mean(forwardPass(critic.layers, tf.concat([rows, labels], 1)));
+  const drawLabels = (): Uint32Array => new Uint32Array(BATCH).map(() => Math.floor(random() * classes));
 
-  function criticLoss(chosen: Uint32Array, fakes: Dense): tf.Scalar {
-    const reals = denseRows(
+  function computeCriticLoss(chosen: Uint32Array, fakes: DenseMatrix): tf.Scalar {
+    const reals = selectDenseRows(
       inputs,
       chosen.map((label) => members[label][Math.floor(random() * members[label].length)]),
     );
     const shares = Array.from(chosen, random);
     const mixed = reals.values.map((value, at) => value + shares[Math.floor(at / width)] * (fakes.values[at] - value));
-    const labels = indicators(chosen, classes);
-    const penalty = gradientPenalty(
+    const labels = encodeOneHot(chosen, classes);
+    const penalty = computeGradientPenalty(
       critic.layers,
-      tf.concat([tensorOf({ ...reals, values: mixed }), labels], 1),
+      tf.concat([toTensor({ ...reals, values: mixed }), labels], 1),
       width,
     );
-    return tf.add(tf.sub(worth(tensorOf(fakes), labels), worth(tensorOf(reals), labels)), tf.mul(penalty, PENALTY));
+    return tf.add(
+      tf.sub(computeCriticScore(toTensor(fakes), labels), computeCriticScore(toTensor(reals), labels)),
+      tf.mul(penalty, PENALTY),
+    );
   }
 
   try {
     for (let step = 1, losses = 0; step <= steps && !run.isOver(); step++) {
       for (let turn = 0; turn < CRITIC_STEPS; turn++) {
-        const chosen = someLabels();
-        const fakes = computed(() => forged(indicators(chosen, classes)));
-        losses += critic.step(() => criticLoss(chosen, fakes));
+        const chosen = drawLabels();
+        const fakes = computeDense(() => generateRows(encodeOneHot(chosen, classes)));
+        losses += critic.step(() => computeCriticLoss(chosen, fakes));
       }
-      generator.step((labels = indicators(someLabels(), classes)) => tf.neg(worth(forged(labels), labels)));
+      generator.step((labels = encodeOneHot(drawLabels(), classes)) =>
+        tf.neg(computeCriticScore(generateRows(labels), labels)),
+      );
       if (step % REPORT_EVERY) continue;
       onDistance(-losses / (REPORT_EVERY * CRITIC_STEPS));
       losses = 0;
     }
-    return wanted.map((count, label) => computed(() => forged(indicators(new Uint8Array(count).fill(label), classes))));
+    return wanted.map((count, label) =>
+      computeDense(() => generateRows(encodeOneHot(new Uint8Array(count).fill(label), classes))),
+    );
   } finally {
     generator.dispose();
     critic.dispose();

@@ -1,5 +1,5 @@
 // The deep learners. They are loaded on demand, with tfjs.
 export { startBackend, startWasm } from '../../compute/backend';
-export { distributionsOf, fitAgent } from './agent';
-export { generate } from './gan';
+export { predictReturnDistributions, fitAgent } from './agent';
+export { generateWithGan } from './gan';
 export { fitSequences, runSequences } from './sequences';

@@ -1,36 +1,42 @@
 import { gather } from '../../table/columns';
-import { weightedOrder, type Dataset, type Run } from '../data';
-import type { Layered } from '../dense/model';
-import { denseRows, fitScaler, scaled } from '../dense/scale';
-import { tensorOf } from '../dense/tensors';
-import { randomFrom } from '../random';
-import { Coach } from './coach';
-import { crossEntropy, indicators, layerOf, stack, through } from './parts';
+import { drawWeightedOrder, type Dataset, type FitContext } from '../data';
+import type { LayeredModel } from '../dense/model';
+import { selectDenseRows, fitScaler, applyScaler } from '../dense/scale';
+import { toTensor } from '../dense/tensors';
+import { createRandom } from '../random';
+import { Trainer } from './trainer';
+import { computeCrossEntropy, encodeOneHot, toDenseLayer, createLayerStack, forwardPass } from './layers';
 
-const [BATCH, RATE, FEWEST_STEPS] = [256, 0.005, 150];
+const BATCH = 256;
+const RATE = 0.005;
+const MIN_STEPS = 150;
 
 /** A multi-layer perceptron, by Adam on cross-entropy. */
-export function fitNetwork(data: Dataset, { hidden, epochs }: { hidden: number[]; epochs: number }, run: Run): Layered {
-  const random = randomFrom(run.seed);
+export function fitNetwork(
+  data: Dataset,
+  { hidden, epochs }: { hidden: number[]; epochs: number },
+  run: FitContext,
+): LayeredModel {
+  const random = createRandom(run.seed);
   const scaler = fitScaler(data.x);
-  const inputs = scaled(scaler, data.x);
-  const layers = stack([inputs.width, ...hidden, data.classes], random);
-  const coach = new Coach(layers, RATE);
+  const inputs = applyScaler(scaler, data.x);
+  const layers = createLayerStack([inputs.width, ...hidden, data.classes], random);
+  const trainer = new Trainer(layers, RATE);
   try {
-    for (let epoch = 0, steps = 0; (epoch < epochs || steps < FEWEST_STEPS) && !(epoch && run.isOver()); epoch++) {
-      const order = weightedOrder(data, random);
+    for (let epoch = 0, steps = 0; (epoch < epochs || steps < MIN_STEPS) && !(epoch && run.isOver()); epoch++) {
+      const order = drawWeightedOrder(data, random);
       for (let from = 0; from < order.length; from += BATCH, steps++) {
         const rows = order.subarray(from, from + BATCH);
         const loss = () =>
-          crossEntropy(
-            through(layers, tensorOf(denseRows(inputs, rows))),
-            indicators(gather(data.y, rows), data.classes),
+          computeCrossEntropy(
+            forwardPass(layers, toTensor(selectDenseRows(inputs, rows))),
+            encodeOneHot(gather(data.y, rows), data.classes),
           );
-        coach.step(loss);
+        trainer.step(loss);
       }
     }
-    return { type: 'layers', scaler, layers: layers.map(layerOf) };
+    return { type: 'layers', scaler, layers: layers.map(toDenseLayer) };
   } finally {
-    coach.dispose();
+    trainer.dispose();
   }
 }

@@ -1,17 +1,17 @@
 import * as tf from '@tensorflow/tfjs';
 import { beforeAll, expect, test } from 'vitest';
-import { run } from '../../testing/learn';
-import { winners } from '../data';
-import { deepLearners } from '../model';
-import { gaussian, randomFrom, sequence } from '../random';
+import { TEST_RUN } from '../../testing/learn';
+import { pickBestClasses } from '../data';
+import { loadDeepLearners } from '../model';
+import { createGaussian, createRandom, createIndexRange } from '../random';
 import { fitAgent } from './agent';
-import { generate, gradientPenalty } from './gan';
-import { affine, stack, through, variablesOf } from './parts';
-import { ARCHITECTURES, shapesOf } from './recurrent-shape';
-import { projected } from './returns';
-import { fitSequences, lossOf, runSequences } from './sequences';
+import { generateWithGan, computeGradientPenalty } from './gan';
+import { createTrainableLayer, createLayerStack, forwardPass, listLayerVariables } from './layers';
+import { ARCHITECTURES, listLayerShapes } from './recurrent-shape';
+import { projectBellmanUpdate } from './returns';
+import { fitSequences, computeSequenceLoss, runSequences } from './sequences';
 
-beforeAll(deepLearners);
+beforeAll(loadDeepLearners);
 
 /** How a number changes with one entry of a variable. */
 function slopeOf(valueOf, variable, at, step = 5e-4) {
@@ -35,12 +35,12 @@ function expectTrueGradients(valueOf, variables) {
 }
 
 test('the gradient penalty and its own gradient match finite differences', () => {
-  const critic = stack([4, 8, 6, 1], randomFrom(1));
-  const inputs = tf.variable(tf.tensor2d(new Float32Array(12).map(gaussian(randomFrom(2))), [3, 4]));
+  const critic = createLayerStack([4, 8, 6, 1], createRandom(1));
+  const inputs = tf.variable(tf.tensor2d(new Float32Array(12).map(createGaussian(createRandom(2))), [3, 4]));
   const norms = [0, 1, 2].map((row) =>
-    Math.hypot(...[0, 1, 2].map((i) => slopeOf(() => tf.sum(through(critic, inputs)), inputs, 4 * row + i))),
+    Math.hypot(...[0, 1, 2].map((i) => slopeOf(() => tf.sum(forwardPass(critic, inputs)), inputs, 4 * row + i))),
   );
-  const penalty = () => gradientPenalty(critic, inputs, 3);
+  const penalty = () => computeGradientPenalty(critic, inputs, 3);
   expect(penalty().dataSync()[0]).toBeCloseTo(norms.reduce((sum, norm) => sum + (norm - 1) ** 2, 0) / 3, 3);
   expectTrueGradients(
     penalty,
@@ -50,17 +50,19 @@ test('the gradient penalty and its own gradient match finite differences', () =>
 
 test('the C51 projection matches a worked case', () => {
   // The atoms move to 0.25, 0.75 and 1.25, of which the last is cut off at 1.
-  expect(projected([0.2, 0.4, 0.4], 0.75, 0.5, [-1, 0, 1])).toEqual(
+  expect(projectBellmanUpdate([0.2, 0.4, 0.4], 0.75, 0.5, [-1, 0, 1])).toEqual(
     [0, 0.2 * 0.75 + 0.4 * 0.25, 0.2 * 0.25 + 0.4 * 0.75 + 0.4].map((mass) => expect.closeTo(mass)),
   );
-  expect(projected([0, 1, 0], 0, 0.5, [-1, 0, 1])).toEqual([0, 1, 0]);
+  expect(projectBellmanUpdate([0, 1, 0], 0, 0.5, [-1, 0, 1])).toEqual([0, 1, 0]);
 });
 
 const LENGTH = 16;
 
 /** Windows of noise. One step is marked, and its second feature is the label. */
 function planted(count, seed) {
-  const [random, length, width] = [randomFrom(seed), LENGTH, 4];
+  const random = createRandom(seed);
+  const length = LENGTH;
+  const width = 4;
   const values = new Float32Array(count * length * width).map((_, at) => (at % width ? Math.round(random()) : 0));
   const marked = Array.from({ length: count }, () => Math.floor(random() * (length - 1)));
   marked.forEach((step, window) => (values[(window * length + step) * width] = 1));
@@ -71,24 +73,31 @@ function planted(count, seed) {
     length,
     weights: [1, 1],
     inputs: { rows: count * length, width, values },
-    rows: Int32Array.from(sequence(count * length)),
+    rows: Int32Array.from(createIndexRange(count * length)),
   };
 }
 
 test.each(ARCHITECTURES)('the gradients of %s match finite differences', (architecture) => {
-  const [data, random] = [planted(4, 1), randomFrom(1)];
+  const data = planted(4, 1);
+  const random = createRandom(1);
   data.inputs.values.set(data.inputs.values.map(random));
-  const layers = shapesOf(architecture, 4, LENGTH, 2).map(([inputs, outputs]) => affine(inputs, outputs, random));
+  const layers = listLayerShapes(architecture, 4, LENGTH, 2).map(([inputs, outputs]) =>
+    createTrainableLayer(inputs, outputs, random),
+  );
   // The attention's own gradients are too small at the start for a float's differences.
   const checked = layers.filter((_, i) => architecture !== 'cnn-gru' || i < 6 || i > 7);
-  expectTrueGradients(() => lossOf(architecture, layers, data, sequence(4)), variablesOf(checked));
+  expectTrueGradients(
+    () => computeSequenceLoss(architecture, layers, data, createIndexRange(4)),
+    listLayerVariables(checked),
+  );
 });
 
 test('attention finds a planted time step, and training leaks no tensors', () => {
-  const [unseen, before] = [planted(300, 2), tf.memory().numTensors];
-  const { layers } = fitSequences({ architecture: 'cnn-gru', train: planted(4000, 1), epochs: 6 }, run);
+  const unseen = planted(300, 2);
+  const before = tf.memory().numTensors;
+  const { layers } = fitSequences({ architecture: 'cnn-gru', train: planted(4000, 1), epochs: 6 }, TEST_RUN);
   const { scores, attention } = runSequences('cnn-gru', layers, unseen);
-  expect(winners(scores, 2).filter((label, i) => label === unseen.y[i]).length).toBeGreaterThan(285);
+  expect(pickBestClasses(scores, 2).filter((label, i) => label === unseen.y[i]).length).toBeGreaterThan(285);
   // A state knows only the past, so the weight must lie on the planted step and after it.
   const early = unseen.marked.map((step, window) =>
     attention.subarray(LENGTH * window, LENGTH * window + step).reduce((sum, weight) => sum + weight, 0),
@@ -99,18 +108,19 @@ test('attention finds a planted time step, and training leaks no tensors', () =>
 });
 
 test('the GAN learns each class’s place, the agent its rewards, and neither leaks tensors', () => {
-  const [noise, before] = [gaussian(randomFrom(1)), tf.memory().numTensors];
+  const noise = createGaussian(createRandom(1));
+  const before = tf.memory().numTensors;
   const inputs = {
     rows: 400,
     width: 2,
     values: new Float32Array(800).map((_, at) => (at < 400 ? -2 : 2) + 0.3 * noise()),
   };
-  const made = generate(
+  const made = generateWithGan(
     inputs,
-    [sequence(400).slice(0, 200), sequence(400).slice(200)],
+    [createIndexRange(400).slice(0, 200), createIndexRange(400).slice(200)],
     [200, 200],
     300,
-    run,
+    TEST_RUN,
     () => undefined,
   );
   expect(made.map(({ values }) => values.reduce((sum, value) => sum + value) / values.length)).toEqual(
@@ -124,7 +134,7 @@ test('the GAN learns each class’s place, the agent its rewards, and neither le
     reward: (state, _, action) => (action === Number(state >= 200) ? 1 : -1),
   };
   const losses = [];
-  fitAgent(world, 500, run, (_, loss) => losses.push(loss));
+  fitAgent(world, 500, TEST_RUN, (_, loss) => losses.push(loss));
   expect(losses[1]).toBeLessThan(0.6 * losses[0]);
   expect(tf.memory().numTensors).toBe(before);
 });

@@ -1,37 +1,42 @@
-import type { Dataset, Run } from '../data';
-import { sequence } from '../random';
-import { binned, binsFor } from './bins';
-import { flattened, type Ensemble } from './ensemble';
-import { DEFAULT_SHAPE, ShallowGrower } from './shallow';
-import { leavesOf, Rows, type Node } from './splits';
+import type { Dataset, FitContext } from '../data';
+import { createIndexRange } from '../random';
+import { binMatrix, chooseBinCount } from './bins';
+import { flattenTree, type TreeEnsemble } from './ensemble';
+import { DEFAULT_TREE_SHAPE, ShallowGrower } from './shallow';
+import { listTreeLeaves, RowPartition, type TreeNode } from './splits';
 
 /** AdaBoost for any number of classes: SAMME (Zhu, Zou, Rosset and Hastie, 2009). */
 export function fitAdaBoost(
   { x, y, classes, weights }: Dataset,
   { rounds, rate, maxDepth }: { rounds: number; rate: number; maxDepth: number },
-  { isOver }: Run,
-): Ensemble {
-  const data = binned(x, binsFor(x.rows));
-  const grower = new ShallowGrower(data, classes, { ...DEFAULT_SHAPE, ridge: 0, maxDepth });
+  { isOver }: FitContext,
+): TreeEnsemble {
+  const data = binMatrix(x, chooseBinCount(x.rows));
+  const grower = new ShallowGrower(data, classes, { ...DEFAULT_TREE_SHAPE, ridge: 0, maxDepth });
   const g = Float32Array.from(y, (label) => weights[label]);
   const features = [...x.columns.keys()];
   const spare = new Uint32Array(x.rows + 1);
-  const voteOf = ({ totals }: Node): number => totals.indexOf(Math.max(...totals.slice(0, classes)));
-  const trees: Ensemble['trees'] = [];
+  const findMajorityClass = ({ totals }: TreeNode): number => totals.indexOf(Math.max(...totals.slice(0, classes)));
+  const trees: TreeEnsemble['trees'] = [];
   for (let round = 0; round < rounds && !(round && isOver()); round++) {
-    const rows = new Rows(sequence(x.rows), { width: classes, slot: y, g, h: g }, spare);
+    const rows = new RowPartition(createIndexRange(x.rows), { width: classes, slot: y, g, h: g }, spare);
     const root = grower.grow(rows, features);
-    const leaves = leavesOf(root);
+    const leaves = listTreeLeaves(root);
     const total = root.totals[classes];
-    const error = Math.max(1e-9, 1 - leaves.reduce((sum, leaf) => sum + leaf.totals[voteOf(leaf)], 0) / total);
-    const say = rate * Math.log(((1 - error) / error) * (classes - 1));
-    if (say <= 0 && round) break;
-    const votesOf = (leaf: Node): number[] => weights.map((_, label) => (label === voteOf(leaf) ? say : 0));
-    trees.push(flattened(root, data, 0, votesOf));
+    const error = Math.max(
+      1e-9,
+      1 - leaves.reduce((sum, leaf) => sum + leaf.totals[findMajorityClass(leaf)], 0) / total,
+    );
+    const treeWeight = rate * Math.log(((1 - error) / error) * (classes - 1));
+    if (treeWeight <= 0 && round) break;
+    const computeLeafVotes = (leaf: TreeNode): number[] =>
+      weights.map((_, label) => (label === findMajorityClass(leaf) ? treeWeight : 0));
+    trees.push(flattenTree(root, data, 0, computeLeafVotes));
     if (error <= 1e-9) break;
-    const [boost, norm] = [Math.exp(say), (total * (1 + error * Math.expm1(say))) / x.rows];
+    const boost = Math.exp(treeWeight);
+    const norm = (total * (1 + error * Math.expm1(treeWeight))) / x.rows;
     for (const leaf of leaves) {
-      const vote = voteOf(leaf);
+      const vote = findMajorityClass(leaf);
       for (const row of rows.list.subarray(leaf.from, leaf.to)) g[row] *= (y[row] === vote ? 1 : boost) / norm;
     }
   }

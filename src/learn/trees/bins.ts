@@ -1,33 +1,34 @@
-import type { Matrix } from '../data';
+import type { FeatureMatrix } from '../data';
 
 /** The bins are chosen from at most this many values. */
-const SAMPLE = 20_000;
+const MAX_SAMPLED_VALUES = 20_000;
 
 /** Each value as the number of its bin. A value above `thresholds[b]` is in a bin after `b`. */
-export interface Binned {
+export interface BinnedMatrix {
   rows: number;
   columns: Uint8Array[];
   thresholds: Float32Array[];
 }
 
 /** Few rows need few bins, and the time to search them does not shrink with the rows. */
-export const binsFor = (rows: number): number => Math.max(32, Math.min(256, rows >> 6));
+export const chooseBinCount = (rows: number): number => Math.max(32, Math.min(256, rows >> 6));
 
-export function binned(x: Matrix, most = 256): Binned {
-  const thresholds = x.columns.map((column) => thresholdsOf(column, most));
-  return { rows: x.rows, thresholds, columns: x.columns.map((column, i) => placesAmong(column, thresholds[i])) };
+export function binMatrix(x: FeatureMatrix, maxBins = 256): BinnedMatrix {
+  const thresholds = x.columns.map((column) => chooseThresholds(column, maxBins));
+  return { rows: x.rows, thresholds, columns: x.columns.map((column, i) => assignBins(column, thresholds[i])) };
 }
 
-function thresholdsOf(column: Float32Array, most: number): Float32Array {
-  const [values, counts] = distinctIn(column);
+function chooseThresholds(column: Float32Array, maxBins: number): Float32Array {
+  const [values, counts] = countDistinctValues(column);
   // A very common value has a bin of its own, and the others share the remaining bins evenly.
-  const fair = counts.reduce((sum, count) => sum + count, 0) / most;
+  const fair = counts.reduce((sum, count) => sum + count, 0) / maxBins;
   const common = counts.filter((count) => count > fair).length;
-  const share = counts.reduce((sum, count) => (count > fair ? sum : sum + count), 0) / Math.max(1, most - 2 * common);
+  const share =
+    counts.reduce((sum, count) => (count > fair ? sum : sum + count), 0) / Math.max(1, maxBins - 2 * common);
   const thresholds: number[] = [];
-  for (let i = 0, held = 0; i + 1 < values.length && thresholds.length + 1 < most; i++) {
+  for (let i = 0, held = 0; i + 1 < values.length && thresholds.length + 1 < maxBins; i++) {
     held += counts[i];
-    if (values.length > most && held < share && counts[i] <= fair && counts[i + 1] <= fair) continue;
+    if (values.length > maxBins && held < share && counts[i] <= fair && counts[i + 1] <= fair) continue;
     const middle = Math.fround(values[i] / 2 + values[i + 1] / 2);
     thresholds.push(middle < values[i + 1] ? middle : values[i]);
     held = 0;
@@ -36,17 +37,18 @@ function thresholdsOf(column: Float32Array, most: number): Float32Array {
 }
 
 /** In ascending order, with their counts. Zeros are only counted, so that a sparse column is sampled in full. */
-function distinctIn(column: Float32Array): [values: number[], counts: number[]] {
+function countDistinctValues(column: Float32Array): [values: number[], counts: number[]] {
   let others = 0;
   for (let row = 0; row < column.length; row++) if (column[row] !== 0) others++;
-  const step = Math.ceil(others / SAMPLE) || 1;
+  const step = Math.ceil(others / MAX_SAMPLED_VALUES) || 1;
   const sample = new Float32Array(Math.ceil(others / step) + Number(others < column.length));
   for (let row = 0, skip = 0, taken = 0; row < column.length; row++) {
     if (column[row] === 0 || skip-- > 0) continue;
     sample[taken++] = column[row];
     skip = step - 1;
   }
-  const [values, counts]: number[][] = [[], []];
+  const values: number[] = [];
+  const counts: number[] = [];
   for (const value of sample.sort()) {
     if (value === values.at(-1)) counts[counts.length - 1]++;
     else counts[values.push(value) - 1] = value === 0 ? Math.ceil((column.length - others) / step) : 1;
@@ -55,7 +57,7 @@ function distinctIn(column: Float32Array): [values: number[], counts: number[]] 
 }
 
 /** For each value, how many of up to 255 ascending thresholds are below it. */
-export function placesAmong(column: Float32Array, thresholds: Float32Array): Uint8Array {
+export function assignBins(column: Float32Array, thresholds: Float32Array): Uint8Array {
   const bins = new Uint8Array(column.length);
   const padded = new Float32Array(256).fill(Infinity);
   padded.set(thresholds);

@@ -1,10 +1,10 @@
 // Deep trees have many small nodes, so each node counts only the features that it tries, one at a time.
 import { lowerBound } from '../../table/columns';
 import type { Random } from '../random';
-import type { Binned } from './bins';
-import { Scanner, type Node, type Penalty, type Rows, type Split } from './splits';
+import type { BinnedMatrix } from './bins';
+import { SplitScanner, type TreeNode, type SplitPenalty, type RowPartition, type TreeSplit } from './splits';
 
-interface DeepShape extends Penalty {
+interface DeepShape extends SplitPenalty {
   maxDepth: number;
   /** How many features each node tries, not counting those that are constant in it. */
   tries: number;
@@ -17,29 +17,30 @@ interface DeepShape extends Penalty {
 const ENOUGH_ROWS = 400;
 
 /** The rows must be listed class by class. Dividing them keeps that order. */
-export function growDeep(data: Binned, rows: Rows, shape: DeepShape, random: Random): Node {
+export function growDeepTree(data: BinnedMatrix, rows: RowPartition, shape: DeepShape, random: Random): TreeNode {
   const { width } = rows.targets;
-  const scanner = new Scanner(width, shape);
+  const scanner = new SplitScanner(width, shape);
   const histogram = new Float64Array(256 * (width + 1));
   // The features that are constant in a node stand first here, and stay so for the nodes below it.
   const features = Int32Array.from(data.columns.keys());
-  const sample = new Sample(rows);
+  const sample = new NodeSample(rows);
 
   /** Says whether the feature varies in the sample. */
-  function tryFeature(feature: number, best: Split): boolean {
-    const range = count(histogram, data.columns[feature], sample, width);
-    const [low, high] = [range >> 8, range & 255];
+  function tryFeature(feature: number, best: TreeSplit): boolean {
+    const range = fillHistogram(histogram, data.columns[feature], sample, width);
+    const low = range >> 8;
+    const high = range & 255;
     if (low < high) scanner.scan(histogram, 0, low, high, feature, sample.totals, best);
     histogram.fill(0, low * (width + 1), (high + 1) * (width + 1));
     return low < high;
   }
 
-  function grow(node: Node, inherited: number): void {
+  function grow(node: TreeNode, inherited: number): void {
     const weight = node.totals[width];
     const isPure = node.totals.some((sum, k) => k < width && sum > weight * (1 - 1e-9));
     if (isPure || node.depth >= shape.maxDepth || weight < 2 * shape.minWeight) return;
     const isWhole = sample.take(node);
-    const best = scanner.noSplit();
+    const best = scanner.createEmptySplit();
     let constants = inherited;
     for (let next = constants; next < features.length && (next - constants < shape.tries || best.feature < 0); next++) {
       const drawn = next + Math.floor(random() * (features.length - next));
@@ -53,27 +54,27 @@ export function growDeep(data: Binned, rows: Rows, shape: DeepShape, random: Ran
     if (split) for (const side of [split.left, split.right]) grow(side, isWhole ? constants : inherited);
   }
 
-  const root = rows.root();
+  const root = rows.createRoot();
   grow(root, 0);
   return root;
 }
 
 /** The rows from which a node chooses its split, side by side for the features that it tries. */
-class Sample {
+class NodeSample {
   length = 0;
   readonly totals: number[];
   readonly rows: Int32Array;
   readonly slots: Uint8Array;
   readonly weights: Float32Array;
 
-  constructor(private readonly all: Rows) {
+  constructor(private readonly all: RowPartition) {
     const room = Math.min(all.list.length, ENOUGH_ROWS * all.targets.width);
     [this.rows, this.slots, this.weights] = [new Int32Array(room), new Uint8Array(room), new Float32Array(room)];
     this.totals = new Array<number>(all.targets.width + 1).fill(0);
   }
 
   /** Takes every n-th row of each class, at n times its weight. Says whether that was all of them. */
-  take({ from, to }: Node): boolean {
+  take({ from, to }: TreeNode): boolean {
     const { rows, slots, weights, totals } = this;
     const { list, targets } = this.all;
     const { width, slot, g } = targets;
@@ -97,7 +98,7 @@ class Sample {
 }
 
 /** Fills the histogram, and gives its lowest and highest bin as the two bytes of one number. */
-function count(histogram: Float64Array, bins: Uint8Array, sample: Sample, width: number): number {
+function fillHistogram(histogram: Float64Array, bins: Uint8Array, sample: NodeSample, width: number): number {
   const { rows, slots, weights, length } = sample;
   const stride = width + 1;
   let low = 255;

@@ -1,31 +1,32 @@
 // Trees as flat arrays: the one form in which every forest and booster is stored, run and explained.
-import { softmax, type Matrix } from '../data';
-import type { Binned } from './bins';
-import { addLeaves } from './descend';
-import { nodesOf, type Node } from './splits';
-import type { Tree } from './tree';
+import { softmax, type FeatureMatrix } from '../data';
+import type { BinnedMatrix } from './bins';
+import { addLeafValues } from './traverse';
+import { listTreeNodes, type TreeNode } from './splits';
+import type { FlatTree } from './tree';
 
-export interface Ensemble {
+export interface TreeEnsemble {
   type: 'trees';
   /** `mean`: leaves hold shares of the classes. `softmax`: they add up to log-odds. */
   link: 'mean' | 'softmax';
   base: number[];
   /** How many outputs a leaf has. */
   width: number;
-  trees: Tree[];
+  trees: FlatTree[];
   /** For a column of categories, the number that stands for each. */
   recode?: (number[] | null)[];
 }
 
-export function flattened(
-  root: Node,
-  { thresholds }: Binned,
+export function flattenTree(
+  root: TreeNode,
+  { thresholds }: BinnedMatrix,
   output: number,
-  valuesOf: (leaf: Node) => number[],
-  coverOf = ({ from, to }: Node): number => to - from,
-): Tree {
-  const nodes = nodesOf(root);
-  const [feature, child] = [new Int32Array(nodes.length), new Int32Array(nodes.length)];
+  getLeafValues: (leaf: TreeNode) => number[],
+  getCover = ({ from, to }: TreeNode): number => to - from,
+): FlatTree {
+  const nodes = listTreeNodes(root);
+  const feature = new Int32Array(nodes.length);
+  const child = new Int32Array(nodes.length);
   const threshold = new Float32Array(nodes.length);
   const values: number[] = [];
   let next = 1;
@@ -38,7 +39,7 @@ export function flattened(
       next += 2;
     } else {
       child[i] = -1 - values.length;
-      for (const value of valuesOf(node)) values.push(value);
+      for (const value of getLeafValues(node)) values.push(value);
     }
   });
   return {
@@ -46,12 +47,12 @@ export function flattened(
     feature,
     threshold,
     child,
-    cover: Float32Array.from(nodes, coverOf),
+    cover: Float32Array.from(nodes, getCover),
     values: Float32Array.from(values),
   };
 }
 
-function recoded({ recode }: Pick<Ensemble, 'recode'>, x: Matrix): Matrix {
+function recodeCategories({ recode }: Pick<TreeEnsemble, 'recode'>, x: FeatureMatrix): FeatureMatrix {
   const columns = x.columns.map((column, feature) => {
     const numbers = recode?.[feature];
     return numbers ? column.map((code) => numbers[code]) : column;
@@ -59,19 +60,19 @@ function recoded({ recode }: Pick<Ensemble, 'recode'>, x: Matrix): Matrix {
   return { ...x, columns };
 }
 
-export const scaleOf = ({ link, trees }: Ensemble): number => (link === 'mean' ? 1 / trees.length : 1);
+export const getEnsembleScale = ({ link, trees }: TreeEnsemble): number => (link === 'mean' ? 1 / trees.length : 1);
 
 /** The outputs before the link, row after row. */
-export function margins(ensemble: Ensemble, x: Matrix): Float32Array {
+export function computeEnsembleMargins(ensemble: TreeEnsemble, x: FeatureMatrix): Float32Array {
   const { base } = ensemble;
   const sums = new Float32Array(x.rows * base.length);
-  addLeaves(sums, ensemble.trees, ensemble.width, recoded(ensemble, x));
-  const scale = scaleOf(ensemble);
+  addLeafValues(sums, ensemble.trees, ensemble.width, recodeCategories(ensemble, x));
+  const scale = getEnsembleScale(ensemble);
   for (let at = 0; at < sums.length; at++) sums[at] = base[at % base.length] + scale * sums[at];
   return sums;
 }
 
-export function predictTrees(ensemble: Ensemble, x: Matrix): Float32Array {
-  const sums = margins(ensemble, x);
+export function predictTrees(ensemble: TreeEnsemble, x: FeatureMatrix): Float32Array {
+  const sums = computeEnsembleMargins(ensemble, x);
   return ensemble.link === 'softmax' ? softmax(sums, ensemble.base.length) : sums;
 }

@@ -1,11 +1,11 @@
 // The decision tree and the random forest (Breiman, 2001).
-import { ascendingOrder } from '../../table/order';
-import type { Dataset, Run } from '../data';
-import { randomFrom } from '../random';
-import { binned, type Binned } from './bins';
-import { growDeep } from './deep';
-import { flattened, type Ensemble } from './ensemble';
-import { nodesOf, Rows, type Node } from './splits';
+import { argsort } from '../../table/order';
+import type { Dataset, FitContext } from '../data';
+import { createRandom } from '../random';
+import { binMatrix, type BinnedMatrix } from './bins';
+import { growDeepTree } from './deep';
+import { flattenTree, type TreeEnsemble } from './ensemble';
+import { listTreeNodes, RowPartition, type TreeNode } from './splits';
 
 export interface ForestSettings {
   /** A single tree sees every row and every feature. */
@@ -17,15 +17,23 @@ export interface ForestSettings {
   part?: [index: number, count: number];
 }
 
-function* treesOf(data: Binned, { y, classes, weights }: Dataset, settings: ForestSettings, run: Run): Generator<Node> {
+function* growTrees(
+  data: BinnedMatrix,
+  { y, classes, weights }: Dataset,
+  settings: ForestSettings,
+  run: FitContext,
+): Generator<TreeNode> {
   const { trees, maxDepth, minLeaf, part: [part, parts] = [0, 1] } = settings;
   const features = data.columns.length;
   const tries = trees > 1 ? Math.floor(Math.sqrt(features)) : features;
   const shape = { maxDepth, tries, ridge: 0, minWeight: Math.max(1e-6, minLeaf - 1e-6), minGain: 1e-9 };
-  const [drawn, list, spare] = [new Uint8Array(y.length), new Uint32Array(y.length), new Uint32Array(y.length + 1)];
-  const [g, order] = [new Float32Array(y.length), ascendingOrder(Float32Array.from(y))];
+  const drawn = new Uint8Array(y.length);
+  const list = new Uint32Array(y.length);
+  const spare = new Uint32Array(y.length + 1);
+  const g = new Float32Array(y.length);
+  const order = argsort(Float32Array.from(y));
   for (let tree = Math.floor((trees * part) / parts); tree < Math.floor((trees * (part + 1)) / parts); tree++) {
-    const random = randomFrom(run.seed, tree);
+    const random = createRandom(run.seed, tree);
     drawn.fill(trees > 1 ? 0 : 1);
     if (trees > 1) for (let i = 0; i < y.length; i++) drawn[(random() * y.length) | 0]++;
     let count = 0;
@@ -35,26 +43,34 @@ function* treesOf(data: Binned, { y, classes, weights }: Dataset, settings: Fore
       list[count] = row;
       count += -drawn[row] >>> 31;
     }
-    yield growDeep(data, new Rows(list.subarray(0, count), { width: classes, slot: y, g, h: g }, spare), shape, random);
+    yield growDeepTree(
+      data,
+      new RowPartition(list.subarray(0, count), { width: classes, slot: y, g, h: g }, spare),
+      shape,
+      random,
+    );
     if (run.isOver()) return;
   }
 }
 
-export function fitForest(dataset: Dataset, settings: ForestSettings, run: Run): Ensemble {
+export function fitForest(dataset: Dataset, settings: ForestSettings, run: FitContext): TreeEnsemble {
   const { classes } = dataset;
-  const data = binned(dataset.x);
-  const sharesOf = ({ totals }: Node): number[] => totals.slice(0, classes).map((sum) => sum / totals[classes]);
-  const trees = Array.from(treesOf(data, dataset, settings, run), (root) => flattened(root, data, 0, sharesOf));
+  const data = binMatrix(dataset.x);
+  const computeClassShares = ({ totals }: TreeNode): number[] =>
+    totals.slice(0, classes).map((sum) => sum / totals[classes]);
+  const trees = Array.from(growTrees(data, dataset, settings, run), (root) =>
+    flattenTree(root, data, 0, computeClassShares),
+  );
   return { type: 'trees', link: 'mean', base: new Array<number>(classes).fill(0), width: classes, trees };
 }
 
 /** For each class and feature, the fall in that class's term of the Gini impurity. A class's values add up to 1. */
-export function forestImportance(dataset: Dataset, settings: ForestSettings, run: Run): number[][] {
+export function computeForestImportance(dataset: Dataset, settings: ForestSettings, run: FitContext): number[][] {
   const { classes, x } = dataset;
   const falls = Array.from({ length: classes }, () => x.columns.map(() => 0));
-  const term = ({ totals }: Node, label: number): number => totals[label] ** 2 / totals[classes];
-  for (const root of treesOf(binned(x), dataset, settings, run)) {
-    for (const node of nodesOf(root)) {
+  const term = ({ totals }: TreeNode, label: number): number => totals[label] ** 2 / totals[classes];
+  for (const root of growTrees(binMatrix(x), dataset, settings, run)) {
+    for (const node of listTreeNodes(root)) {
       if (!node.split) continue;
       const { feature, left, right } = node.split;
       falls.forEach((row, label) => (row[feature] += term(left, label) + term(right, label) - term(node, label)));

@@ -9,7 +9,9 @@ interface Sampler {
 }
 
 const UNIFORM_SHARE = 0.8;
-const [WORST_SHARE, OTHERS_SHARE, FEWEST_OTHERS] = [0.1, 0.1, 4000];
+const WORST_SHARE = 0.1;
+const OTHERS_SHARE = 0.1;
+const MIN_OTHER_ROWS = 4000;
 
 export const SAMPLINGS = {
   none: { lasts: 1, draw: (factors) => void factors.fill(1) },
@@ -22,12 +24,12 @@ export const SAMPLINGS = {
   /** Gradient-based one-side sampling (Ke et al., 2017): the worst-fitted rows, and a few that stand for the others. */
   gradient: {
     lasts: 5,
-    draw: (factors, random, errorsOf) => {
-      const errors = errorsOf();
+    draw: (factors, random, computeErrors) => {
+      const errors = computeErrors();
       const probes = new Float32Array(1000).map(() => errors[Math.floor(random() * errors.length)]).sort();
-      const bar = probes[probes.length * (1 - WORST_SHARE)];
-      const share = Math.min(1, Math.max(OTHERS_SHARE, FEWEST_OTHERS / errors.length));
-      factors.set(errors.map((error) => (error > bar ? 1 : random() < share ? 1 / share : 0)));
+      const cutoff = probes[probes.length * (1 - WORST_SHARE)];
+      const share = Math.min(1, Math.max(OTHERS_SHARE, MIN_OTHER_ROWS / errors.length));
+      factors.set(errors.map((error) => (error > cutoff ? 1 : random() < share ? 1 / share : 0)));
     },
   },
 } satisfies Record<string, Sampler>;

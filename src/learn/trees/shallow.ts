@@ -1,9 +1,16 @@
 // Shallow trees have few, large nodes, so each counts all features in one pass, and its sibling is found by subtraction.
-import { best as bestOf } from '../../table/order';
-import type { Binned } from './bins';
-import { Scanner, type Node, type Penalty, type Rows, type Split, type Targets } from './splits';
+import { maxBy as bestOf } from '../../table/order';
+import type { BinnedMatrix } from './bins';
+import {
+  SplitScanner,
+  type TreeNode,
+  type SplitPenalty,
+  type RowPartition,
+  type TreeSplit,
+  type SplitTargets,
+} from './splits';
 
-export interface ShallowShape extends Penalty {
+export interface ShallowShape extends SplitPenalty {
   maxDepth: number;
   /** The leaf that gains most is split first, until there are this many. */
   maxLeaves: number;
@@ -11,15 +18,15 @@ export interface ShallowShape extends Penalty {
   oblivious?: boolean;
 }
 
-export const DEFAULT_SHAPE = { maxDepth: 32, maxLeaves: 1024, ridge: 1, minWeight: 1e-3, minGain: 1e-6 };
+export const DEFAULT_TREE_SHAPE = { maxDepth: 32, maxLeaves: 1024, ridge: 1, minWeight: 1e-3, minGain: 1e-6 };
 
-interface Open {
-  node: Node;
+interface OpenLeaf {
+  node: TreeNode;
   histogram: Float64Array;
 }
 
 export class ShallowGrower {
-  private readonly scanner: Scanner;
+  private readonly scanner: SplitScanner;
   /** Where each feature's bins start in a histogram, and then its length. */
   private readonly firsts = [0];
   private readonly commonest: number[];
@@ -29,11 +36,11 @@ export class ShallowGrower {
   private readonly unused: Float64Array[] = [];
 
   constructor(
-    private readonly data: Binned,
+    private readonly data: BinnedMatrix,
     private readonly width: number,
     private readonly shape: ShallowShape,
   ) {
-    this.scanner = new Scanner(width, shape);
+    this.scanner = new SplitScanner(width, shape);
     for (const { length } of data.thresholds) this.firsts.push(this.firsts[this.firsts.length - 1] + length + 1);
     const starts = (this.starts = new Int32Array(data.rows + 2));
     this.commonest = data.columns.map((bins) => {
@@ -46,23 +53,24 @@ export class ShallowGrower {
     for (let row = 2; row < starts.length; row++) starts[row] += starts[row - 1];
     const places = (this.places = new Int32Array(starts[data.rows + 1]));
     data.columns.forEach((bins, feature) => {
-      const [first, commonest] = [this.firsts[feature], this.commonest[feature]];
+      const first = this.firsts[feature];
+      const commonest = this.commonest[feature];
       for (let row = 0; row < bins.length; row++) {
         if (bins[row] !== commonest) places[starts[row + 1]++] = (first + bins[row]) * (width + 1);
       }
     });
   }
 
-  grow(rows: Rows, features: number[]): Node {
-    const node = rows.root();
-    const root = { node, histogram: this.count(rows, node) };
-    const left = this.shape.oblivious ? this.byLevel(root, rows, features) : this.byLeaf(root, rows, features);
+  grow(rows: RowPartition, features: number[]): TreeNode {
+    const node = rows.createRoot();
+    const root = { node, histogram: this.buildHistogram(rows, node) };
+    const left = this.shape.oblivious ? this.growByLevel(root, rows, features) : this.growByLeaf(root, rows, features);
     for (const { histogram } of left) this.unused.push(histogram);
     return node;
   }
 
-  private byLeaf(root: Open, rows: Rows, features: number[]): Open[] {
-    const withSplit = (open: Open) => ({ ...open, split: this.search(open, features) });
+  private growByLeaf(root: OpenLeaf, rows: RowPartition, features: number[]): OpenLeaf[] {
+    const withSplit = (open: OpenLeaf) => ({ ...open, split: this.findBestSplit(open, features) });
     const open = new Set([withSplit(root)]);
     for (let leaves = 2; leaves <= this.shape.maxLeaves; leaves++) {
       const next = bestOf(open, ({ split }) => split.gain);
@@ -74,13 +82,13 @@ export class ShallowGrower {
     return [...open];
   }
 
-  private byLevel(root: Open, rows: Rows, features: number[]): Open[] {
+  private growByLevel(root: OpenLeaf, rows: RowPartition, features: number[]): OpenLeaf[] {
     const { firsts, shape } = this;
     let level = [root];
     for (let depth = 1; depth <= shape.maxDepth; depth++) {
       const steps = new Float64Array(firsts[firsts.length - 1]);
-      for (const open of level) this.search(open, features, steps);
-      const best = this.scanner.noSplit();
+      for (const open of level) this.findBestSplit(open, features, steps);
+      const best = this.scanner.createEmptySplit();
       for (const feature of features) {
         for (let bin = 0, gain = 0; firsts[feature] + bin + 1 < firsts[feature + 1]; bin++) {
           gain += steps[firsts[feature] + bin];
@@ -93,9 +101,9 @@ export class ShallowGrower {
     return level;
   }
 
-  private search({ node, histogram }: Open, features: number[], steps?: Float64Array): Split {
+  private findBestSplit({ node, histogram }: OpenLeaf, features: number[], steps?: Float64Array): TreeSplit {
     const { firsts, scanner } = this;
-    const best = scanner.noSplit();
+    const best = scanner.createEmptySplit();
     if (node.totals[this.width] < 2 * this.shape.minWeight) return best;
     for (const feature of features) {
       const high = firsts[feature + 1] - firsts[feature] - 1;
@@ -105,13 +113,13 @@ export class ShallowGrower {
   }
 
   /** Gives the nodes that may be split further. */
-  private divide({ node, histogram }: Open, split: Split, rows: Rows, isLast: boolean): Open[] {
+  private divide({ node, histogram }: OpenLeaf, split: TreeSplit, rows: RowPartition, isLast: boolean): OpenLeaf[] {
     const sides = rows.divide(node, split, this.data.columns[split.feature]);
     if (!sides) return [{ node, histogram }];
     if (isLast || node.depth + 1 >= this.shape.maxDepth) return (this.unused.push(histogram), []);
     const { left, right } = sides;
     const [smaller, larger] = left.to - left.from < right.to - right.from ? [left, right] : [right, left];
-    const counted = this.count(rows, smaller);
+    const counted = this.buildHistogram(rows, smaller);
     subtract(histogram, counted);
     return [
       { node: smaller, histogram: counted },
@@ -119,7 +127,7 @@ export class ShallowGrower {
     ];
   }
 
-  private count({ list, targets }: Rows, { from, to, totals }: Node): Float64Array {
+  private buildHistogram({ list, targets }: RowPartition, { from, to, totals }: TreeNode): Float64Array {
     const { width, firsts } = this;
     const histogram = this.unused.pop()?.fill(0) ?? new Float64Array(firsts[firsts.length - 1] * (width + 1));
     addRows(histogram, list.subarray(from, to), targets, this.starts, this.places);
@@ -138,7 +146,7 @@ export class ShallowGrower {
 function addRows(
   histogram: Float64Array,
   rows: Uint32Array,
-  targets: Targets,
+  targets: SplitTargets,
   starts: Int32Array,
   places: Int32Array,
 ): void {

@@ -5,14 +5,14 @@
  * sides, less the same for the whole. With a slot for each class that is the fall in Gini impurity; with one slot and
  * even weights, in the residual sum of squares; and with gradients and curvatures, Newton's gain.
  */
-export interface Targets {
+export interface SplitTargets {
   width: number;
   slot: Uint8Array;
   g: Float32Array;
   h: Float32Array;
 }
 
-export interface Penalty {
+export interface SplitPenalty {
   /** λ. */
   ridge: number;
   /** The least weight on either side. */
@@ -21,41 +21,41 @@ export interface Penalty {
 }
 
 /** The rows from `from` to `to` of the grower's list. `totals` has the sums, then the weight. */
-export interface Node {
+export interface TreeNode {
   from: number;
   to: number;
   depth: number;
   totals: number[];
-  split?: Split & { left: Node; right: Node };
+  split?: TreeSplit & { left: TreeNode; right: TreeNode };
 }
 
 /** Bins up to `bin` go left. */
-export interface Split {
+export interface TreeSplit {
   feature: number;
   bin: number;
   gain: number;
 }
 
 /** What subtracting histograms may leave in an empty bin. */
-const DUST = 1e-9;
+const EPSILON = 1e-9;
 
-function scoreOf(totals: number[], ridge: number): number {
+function scoreNode(totals: number[], ridge: number): number {
   let squares = 0;
   for (let k = 0; k + 1 < totals.length; k++) squares += totals[k] * totals[k];
   return squares / (totals[totals.length - 1] + ridge);
 }
 
-export class Scanner {
+export class SplitScanner {
   private readonly left: Float64Array;
 
   constructor(
     private readonly width: number,
-    private readonly penalty: Penalty,
+    private readonly penalty: SplitPenalty,
   ) {
     this.left = new Float64Array(width);
   }
 
-  noSplit(): Split {
+  createEmptySplit(): TreeSplit {
     return { feature: -1, bin: 0, gain: this.penalty.minGain };
   }
 
@@ -70,19 +70,22 @@ export class Scanner {
     high: number,
     feature: number,
     totals: number[],
-    best: Split,
+    best: TreeSplit,
     steps?: Float64Array,
   ): void {
     const { width, left } = this;
     const { ridge, minWeight } = this.penalty;
     const total = totals[width];
-    const whole = scoreOf(totals, ridge);
+    const whole = scoreNode(totals, ridge);
     for (let k = 0; k < width; k++) left[k] = 0;
-    let [weight, previous, lastGain] = [0, low, 0];
+    let weight = 0;
+    let previous = low;
+    let lastGain = 0;
     for (let bin = low, at = (first + low) * (width + 1); bin <= high; bin++, at += width + 1) {
-      if (histogram[at + width] < DUST) continue;
+      if (histogram[at + width] < EPSILON) continue;
       const isAllowed = weight >= minWeight && total - weight >= minWeight;
-      let [onLeft, onRight] = [0, 0];
+      let onLeft = 0;
+      let onRight = 0;
       for (let k = 0; k < width; k++) {
         const sum = left[k];
         onLeft += sum * sum;
@@ -106,24 +109,25 @@ export class Scanner {
 }
 
 /** The list of rows that a tree is grown on. Each node owns a stretch of it. */
-export class Rows {
+export class RowPartition {
   constructor(
     readonly list: Uint32Array,
-    readonly targets: Targets,
+    readonly targets: SplitTargets,
     /** Room for as many rows again, which the trees of one fit share. */
     private readonly spare: Uint32Array,
   ) {}
 
-  root(): Node {
-    return { from: 0, to: this.list.length, depth: 0, totals: this.totalsOf(0, this.list.length) };
+  createRoot(): TreeNode {
+    return { from: 0, to: this.list.length, depth: 0, totals: this.sumTotals(0, this.list.length) };
   }
 
   /** Applies a split, unless it would leave a side without rows. Rows keep their order, which suits the cache. */
-  divide(node: Node, split: Split, bins: Uint8Array): Node['split'] {
+  divide(node: TreeNode, split: TreeSplit, bins: Uint8Array): TreeNode['split'] {
     const { list, spare } = this;
     const { from, to } = node;
     const { bin } = split;
-    let [middle, moved] = [from, 0];
+    let middle = from;
+    let moved = 0;
     for (let i = from; i < to; i++) {
       const row = list[i];
       const goesRight = (bin - bins[row]) >>> 31;
@@ -136,7 +140,7 @@ export class Rows {
     if (!moved || middle === from) return undefined;
 
     const leftIsSmaller = middle - from < moved;
-    const smaller = leftIsSmaller ? this.totalsOf(from, middle) : this.totalsOf(middle, to);
+    const smaller = leftIsSmaller ? this.sumTotals(from, middle) : this.sumTotals(middle, to);
     const larger = node.totals.map((total, k) => total - smaller[k]);
     const depth = node.depth + 1;
     const left = { from, to: middle, depth, totals: leftIsSmaller ? smaller : larger };
@@ -144,7 +148,7 @@ export class Rows {
     return (node.split = { feature: split.feature, bin, gain: split.gain, left, right });
   }
 
-  private totalsOf(from: number, to: number): number[] {
+  private sumTotals(from: number, to: number): number[] {
     const { list } = this;
     const { width, slot, g, h } = this.targets;
     const totals = new Array<number>(width + 1).fill(0);
@@ -159,10 +163,10 @@ export class Rows {
   }
 }
 
-export function nodesOf(root: Node): Node[] {
+export function listTreeNodes(root: TreeNode): TreeNode[] {
   const nodes = [root];
   for (const { split } of nodes) if (split) nodes.push(split.left, split.right);
   return nodes;
 }
 
-export const leavesOf = (root: Node): Node[] => nodesOf(root).filter(({ split }) => !split);
+export const listTreeLeaves = (root: TreeNode): TreeNode[] => listTreeNodes(root).filter(({ split }) => !split);

@@ -1,5 +1,5 @@
 /** A tree as flat arrays, with an item for each node. */
-export interface Tree {
+export interface FlatTree {
   /** The first output that its leaves add to. */
   output: number;
   feature: Int32Array;

@@ -1,17 +1,17 @@
 // Sensors that have gone silent or changed their volume: a case's last hours against the same hours of earlier days.
 import { ENOUGH_DAYS } from '../../analysis/constants';
-import type { Folded } from '../../analysis/fold';
+import type { FoldedAlerts } from '../../analysis/fold';
 import { LIMITS } from '../../model/limits';
-import { sightingHours, type Memory, type Sensor } from '../../model/memory';
+import { getSightingHours, type SiteMemory, type Sensor } from '../../model/memory';
 import { HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
-import { resolveSeries } from '../as-alerts';
+import { getOrCreate } from '../../table/groups';
+import { resolveSeries } from '../remembered-files';
 import { findSite } from '../builder';
-import { HOURS_IN_DAY, toHour, uniteCounts, type SensorCounts } from './count';
+import { HOURS_IN_DAY, toHour, mergeSensorCounts, type SensorCounts } from './count';
 
 /** An earlier day is compared if its exports covered this share of the hours. */
-const LEAST_COVERAGE = 2 / 3;
+const MIN_COVERAGE = 2 / 3;
 /** The chance that any sensor of a site is taken for silent by accident, if its hours were independent. */
 const SILENT_BY_CHANCE = 0.001;
 /** A volume has changed sharply when it lies this many times, and this many alerts, beyond every earlier day's. */
@@ -24,18 +24,18 @@ export type SensorChange = Sensor & { days: number } & (
     | { change: 'fewer' | 'more'; hours: number; alerts: number; least: number; most: number }
   );
 
-interface Track extends Sensor {
+interface SensorActivity extends Sensor {
   count: (hour: number) => number;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const dayOfHour = (hour: number): number => Math.floor(hour / HOURS_IN_DAY);
+const hourToDay = (hour: number): number => Math.floor(hour / HOURS_IN_DAY);
 const isOrigin = ({ kind }: Sensor): boolean => kind === 'format' || kind === 'feed';
 
-export function compareSensors(memory: Memory, folded: Folded, own: SensorCounts[]): SensorChange[] {
+export function compareSensors(memory: SiteMemory, folded: FoldedAlerts, own: SensorCounts[]): SensorChange[] {
   const { directory } = folded;
-  const all = uniteCounts(memory.sensors, own);
-  const hosts = trackHosts(memory, folded);
+  const all = mergeSensorCounts(memory.sensors, own);
+  const hosts = listHostActivity(memory, folded);
   // Without today's inventory, no alert is in any zone.
   const zones = new Set(own.some(({ kind }) => kind === 'zone') ? directory.listed.map(({ zone }) => zone) : []);
   return directory.sites.flatMap((site) => {
@@ -50,11 +50,18 @@ export function compareSensors(memory: Memory, folded: Folded, own: SensorCounts
     const hasNewOrigin = own.some((sensor) => isHere(sensor) && isOrigin(sensor) && !isKnown(sensor));
     const counted = all
       .filter((sensor) => isHere(sensor) && (isOrigin(sensor) ? !hasNewOrigin : zones.has(sensor.name)))
-      .map(({ counts, ...sensor }): Track => ({ ...sensor, count: (hour) => counts.get(hour) ?? 0 }));
-    const tracks = [...counted, ...hosts.filter(isHere)];
-    const comparison = { hours, last: watched[watched.length - 1], covered, chance: SILENT_BY_CHANCE / tracks.length };
+      .map(({ counts, ...sensor }): SensorActivity => ({ ...sensor, count: (hour) => counts.get(hour) ?? 0 }));
+    const activities = [...counted, ...hosts.filter(isHere)];
+    const comparison = {
+      hours,
+      last: watched[watched.length - 1],
+      covered,
+      chance: SILENT_BY_CHANCE / activities.length,
+    };
     return hours.length
-      ? tracks.flatMap((track) => findSilence(track, comparison) ?? findSharpChange(track, comparison) ?? [])
+      ? activities.flatMap(
+          (activity) => findSilence(activity, comparison) ?? findSharpChange(activity, comparison) ?? [],
+        )
       : [];
   });
 }
@@ -64,7 +71,7 @@ function listCoveredHours(sensors: SensorCounts[]): number[] {
   const spans = new Map<number, { first: number; last: number }>();
   for (const { counts } of sensors.filter(isOrigin)) {
     for (const hour of counts.keys()) {
-      const span = entryOf(spans, dayOfHour(hour), () => ({ first: hour, last: hour }));
+      const span = getOrCreate(spans, hourToDay(hour), () => ({ first: hour, last: hour }));
       span.first = Math.min(span.first, hour);
       span.last = Math.max(span.last, hour);
     }
@@ -75,12 +82,12 @@ function listCoveredHours(sensors: SensorCounts[]): number[] {
 }
 
 /** The hosts that report on themselves. Only their hours are known, and each counts as one alert. */
-function trackHosts(memory: Memory, folded: Folded): Track[] {
+function listHostActivity(memory: SiteMemory, folded: FoldedAlerts): SensorActivity[] {
   const { bursts, directory } = folded;
   const { source, target } = resolveSeries(memory, folded);
   const hosts = new Map<number, Map<number, number>>();
-  function note(host: number, day: number, hours: number): void {
-    const days = entryOf(hosts, host, () => new Map());
+  function addHours(host: number, day: number, hours: number): void {
+    const days = getOrCreate(hosts, host, () => new Map());
     days.set(day, (days.get(day) ?? 0) | hours);
   }
   const isLocal = target.map((device, id) =>
@@ -88,18 +95,18 @@ function trackHosts(memory: Memory, folded: Folded): Track[] {
   );
   for (const { day, series, sightings } of memory.days.slice(-LIMITS.sensorDays)) {
     for (let at = 0; at < series.length; at++)
-      if (isLocal[series[at]]) note(target[series[at]], day, sightingHours(sightings[at]));
+      if (isLocal[series[at]]) addHours(target[series[at]], day, getSightingHours(sightings[at]));
   }
   for (let burst = 0; burst < bursts.count; burst++) {
     if (bursts.source[burst] !== NONE || !hosts.has(bursts.target[burst])) continue;
     for (let hour = toHour(bursts.start[burst]); hour <= toHour(bursts.end[burst]); hour++)
-      note(bursts.target[burst], dayOfHour(hour), 1 << (hour % HOURS_IN_DAY));
+      addHours(bursts.target[burst], hourToDay(hour), 1 << (hour % HOURS_IN_DAY));
   }
   return Array.from(hosts, ([host, days]) => ({
     site: findSite(directory, NONE, host),
     kind: 'host',
     name: directory.label(host),
-    count: (hour) => ((days.get(dayOfHour(hour)) ?? 0) >> (hour % HOURS_IN_DAY)) & 1,
+    count: (hour) => ((days.get(hourToDay(hour)) ?? 0) >> (hour % HOURS_IN_DAY)) & 1,
   }));
 }
 
@@ -113,39 +120,39 @@ interface Comparison {
 }
 
 /** The same hours on each earlier day that was covered well enough, the latest first, back to the sensor's first alerts. */
-function listLikeHours(track: Track, hours: number[], covered: ReadonlySet<number>): number[][] {
+function listComparableHours(activity: SensorActivity, hours: number[], covered: ReadonlySet<number>): number[][] {
   const days: number[][] = [];
   for (let back = 1; back < LIMITS.sensorDays; back++) {
     const like = hours.map((hour) => hour - back * HOURS_IN_DAY);
-    if (like.filter((hour) => covered.has(hour)).length >= LEAST_COVERAGE * hours.length) days.push(like);
+    if (like.filter((hour) => covered.has(hour)).length >= MIN_COVERAGE * hours.length) days.push(like);
   }
   const hasAlertsThatDay = ([first]: number[]): boolean =>
-    Array.from({ length: HOURS_IN_DAY }, (_, i) => first + i).some(track.count);
+    Array.from({ length: HOURS_IN_DAY }, (_, i) => first + i).some(activity.count);
   return days.slice(0, days.findLastIndex(hasAlertsThatDay) + 1);
 }
 
-function findSilence(track: Track, { hours, last, covered, chance }: Comparison): SensorChange | undefined {
-  const { count, ...sensor } = track;
-  let heard = last;
-  while (!count(heard)) if (last - --heard > LIMITS.sensorDays * HOURS_IN_DAY) return undefined;
-  const quiet = hours.filter((hour) => hour > heard);
+function findSilence(activity: SensorActivity, { hours, last, covered, chance }: Comparison): SensorChange | undefined {
+  const { count, ...sensor } = activity;
+  let lastAlertHour = last;
+  while (!count(lastAlertHour)) if (last - --lastAlertHour > LIMITS.sensorDays * HOURS_IN_DAY) return undefined;
+  const quiet = hours.filter((hour) => hour > lastAlertHour);
   if (!quiet.length) return undefined;
   // The days since it fell silent must not make its silence normal.
-  const days = listLikeHours(track, quiet, covered).filter((like) => like[like.length - 1] <= heard);
+  const days = listComparableHours(activity, quiet, covered).filter((like) => like[like.length - 1] <= lastAlertHour);
   if (days.length < ENOUGH_DAYS || !days.every((like) => like.some(count))) return undefined;
   const chanceOfQuiet = quiet.reduce(
     (product, _, at) => product * (1 - days.filter((like) => count(like[at])).length / (days.length + 1)),
     1,
   );
   return chanceOfQuiet < chance
-    ? { ...sensor, change: 'silent', since: (heard + 1) * HOUR, days: days.length }
+    ? { ...sensor, change: 'silent', since: (lastAlertHour + 1) * HOUR, days: days.length }
     : undefined;
 }
 
-function findSharpChange(track: Track, { hours, covered }: Comparison): SensorChange | undefined {
-  const { count, ...sensor } = track;
+function findSharpChange(activity: SensorActivity, { hours, covered }: Comparison): SensorChange | undefined {
+  const { count, ...sensor } = activity;
   if (sensor.kind === 'host') return undefined;
-  const days = listLikeHours(track, hours, covered);
+  const days = listComparableHours(activity, hours, covered);
   if (days.length < ENOUGH_DAYS) return undefined;
   const alerts = sum(hours.map(count));
   const totals = days.map((like) => sum(like.map(count)));

@@ -1,10 +1,10 @@
 // How many alerts each sensor had in each hour. Of two counts the higher stands, so overlapping exports count once.
-import type { Folded } from '../../analysis/fold';
+import type { FoldedAlerts } from '../../analysis/fold';
 import { LIMITS } from '../../model/limits';
-import type { Memory, Sensor, SensorVolume } from '../../model/memory';
+import type { SiteMemory, Sensor, SensorVolume } from '../../model/memory';
 import { DAY, HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
-import { entryOf } from '../../table/groups';
+import { getOrCreate } from '../../table/groups';
 import { compareText } from '../../table/order';
 
 export const HOURS_IN_DAY = DAY / HOUR;
@@ -16,14 +16,14 @@ export interface SensorCounts extends Sensor {
   counts: Map<number, number>;
 }
 
-const sensorKey = ({ site, kind, name }: Sensor): string => [site, kind, name].join('\0');
+const toSensorKey = ({ site, kind, name }: Sensor): string => [site, kind, name].join('\0');
 
 const findCounts = (sensors: Map<string, SensorCounts>, { site, kind, name }: Sensor): Map<number, number> =>
-  entryOf(sensors, sensorKey({ site, kind, name }), () => ({ site, kind, name, counts: new Map() })).counts;
+  getOrCreate(sensors, toSensorKey({ site, kind, name }), () => ({ site, kind, name, counts: new Map() })).counts;
 
 /** `formats` has the format of each file, by its name. An alert is in its target's zone, or else in its source's. */
-export function countAlerts(
-  { files, burstOf, bursts, directory }: Folded,
+export function countAlertsBySensor(
+  { files, burstByAlert: burstOf, bursts, directory }: FoldedAlerts,
   formats: ReadonlyMap<string, string>,
 ): SensorCounts[] {
   const sensors = new Map<string, SensorCounts>();
@@ -50,7 +50,7 @@ export function countAlerts(
       const zone = zones[bursts.series[burst]];
       if (zone)
         add(
-          entryOf(byZone, zone, () => findCounts(sensors, { site, kind: 'zone', name: zone })),
+          getOrCreate(byZone, zone, () => findCounts(sensors, { site, kind: 'zone', name: zone })),
           row,
         );
     }
@@ -58,7 +58,7 @@ export function countAlerts(
   return [...sensors.values()];
 }
 
-export function uniteCounts(remembered: readonly SensorVolume[], own: readonly SensorCounts[]): SensorCounts[] {
+export function mergeSensorCounts(remembered: readonly SensorVolume[], own: readonly SensorCounts[]): SensorCounts[] {
   const sensors = new Map<string, SensorCounts>();
   for (const sensor of remembered) {
     const counts = findCounts(sensors, sensor);
@@ -72,10 +72,10 @@ export function uniteCounts(remembered: readonly SensorVolume[], own: readonly S
 }
 
 /** Keeps the memory's latest days and, past the limit, the sensors that alert in the most hours. */
-export function learnVolumes(memory: Memory, own: readonly SensorCounts[]): Memory {
+export function addSensorVolumesToMemory(memory: SiteMemory, own: readonly SensorCounts[]): SiteMemory {
   const from = (memory.days.slice(-LIMITS.sensorDays).at(0)?.day ?? 0) * HOURS_IN_DAY;
-  const byKey = (a: Sensor, b: Sensor): number => compareText(sensorKey(a), sensorKey(b));
-  const sensors = uniteCounts(memory.sensors, own)
+  const compareByKey = (a: Sensor, b: Sensor): number => compareText(toSensorKey(a), toSensorKey(b));
+  const sensors = mergeSensorCounts(memory.sensors, own)
     .map(({ counts, ...sensor }): SensorVolume => {
       const hours = Int32Array.from(counts.keys())
         .filter((hour) => hour >= from)
@@ -83,7 +83,7 @@ export function learnVolumes(memory: Memory, own: readonly SensorCounts[]): Memo
       return { ...sensor, hours, alerts: Uint32Array.from(hours, (hour) => counts.get(hour) ?? 0) };
     })
     .filter(({ hours }) => hours.length)
-    .sort((a, b) => b.hours.length - a.hours.length || byKey(a, b))
+    .sort((a, b) => b.hours.length - a.hours.length || compareByKey(a, b))
     .slice(0, LIMITS.memorySensors);
-  return { ...memory, sensors: sensors.sort(byKey) };
+  return { ...memory, sensors: sensors.sort(compareByKey) };
 }

@@ -1,26 +1,26 @@
 import { expect, test } from 'vitest';
-import { caseOf, reportOf } from '../../testing/engine';
-import { every, remember, tableOfDay } from '../../testing/memory';
+import { createTestCase, exportReport } from '../../testing/engine';
+import { repeatEveryHours, remember, formatDayCsv } from '../../testing/memory';
 
 const INVENTORY = 'name,ip,zone\npc,10.0.1.1,office\nplc,10.0.2.1,cell\nhmi,10.0.2.2,cell\n';
 const times = (count, rows) => rows.flatMap((row) => Array(count).fill(row));
-const OFFICE = every(1, 'Outdated user agent', '10.0.1.1', '198.51.100.7', 'low');
-const CELL = times(10, every(1, 'Modbus exception', '10.0.2.2', '10.0.2.1', 'low'));
-const HOST = every(1, 'Software update check', '', '10.0.1.1', 'low');
+const OFFICE = repeatEveryHours(1, 'Outdated user agent', '10.0.1.1', '198.51.100.7', 'low');
+const CELL = times(10, repeatEveryHours(1, 'Modbus exception', '10.0.2.2', '10.0.2.1', 'low'));
+const HOST = repeatEveryHours(1, 'Software update check', '', '10.0.1.1', 'low');
 const ALL = [...OFFICE, ...CELL, ...HOST];
 const before = (hour, rows) => rows.filter(([minute]) => minute < hour * 60);
 
-const filesOf = (day, rows) => [tableOfDay(day, rows), INVENTORY];
+const filesOf = (day, rows) => [formatDayCsv(day, rows), INVENTORY];
 const memory = await remember([0, 1, 2, 3].map((day) => filesOf(day, ALL)));
 const warningsOf = async (...files) =>
-  (await reportOf(await caseOf(...files))).warnings.filter((text) => /silent|volume/.test(text));
+  (await exportReport(await createTestCase(...files))).warnings.filter((text) => /silent|volume/.test(text));
 const warningsOn = (rows, day = 4, known = memory) => warningsOf(...filesOf(day, rows), known);
 
 test('a usual day, a shift of it, a day after a gap and a case without its inventory give no warning', async () => {
   expect(await warningsOn(ALL)).toEqual([]);
   expect(await warningsOn(before(8, ALL))).toEqual([]);
   expect(await warningsOn(ALL, 8)).toEqual([]);
-  expect((await warningsOf(tableOfDay(4, ALL), memory)).filter((text) => text.includes('zone'))).toEqual([]);
+  expect((await warningsOf(formatDayCsv(4, ALL), memory)).filter((text) => text.includes('zone'))).toEqual([]);
 });
 
 test('a zone that falls silent is named, and still is once that day has been learned', async () => {
@@ -51,7 +51,7 @@ test('a sharp change of volume is given with its figures', async () => {
 
 test('an export that is missing is named by its format, unless another has taken its place', async () => {
   const asJson = (day) =>
-    tableOfDay(day, CELL)
+    formatDayCsv(day, CELL)
       .trim()
       .split('\n')
       .slice(1)
@@ -63,9 +63,9 @@ test('an export that is missing is named by its format, unless another has taken
         ),
       )
       .join('\n') + '\n';
-  const known = await remember([0, 1, 2].map((day) => [tableOfDay(day, OFFICE), asJson(day)]));
-  expect(await warningsOf(tableOfDay(3, OFFICE), known)).toEqual([
+  const known = await remember([0, 1, 2].map((day) => [formatDayCsv(day, OFFICE), asJson(day)]));
+  expect(await warningsOf(formatDayCsv(3, OFFICE), known)).toEqual([
     expect.stringMatching(/format “json.*” has been silent/),
   ]);
-  expect(await warningsOf(asJson(4), await remember([0, 1, 2, 3].map((day) => tableOfDay(day, CELL))))).toEqual([]);
+  expect(await warningsOf(asJson(4), await remember([0, 1, 2, 3].map((day) => formatDayCsv(day, CELL))))).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { useState, type ReactNode } from 'react';
-import { counted } from '../../model/words';
+import { formatCount } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { NodeTags, SeverityTag } from '../parts/controls';
-import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
-import { useClock } from '../parts/time';
-import { useAnswer } from '../state/engine';
+import { NodeTags, SeverityTag } from '../components/controls';
+import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
+import { useClock } from '../components/time';
+import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 
 type Row = QueryResult<'alerts'>['rows'][number];
@@ -21,11 +21,11 @@ interface Props {
 /** The alerts that a search finds in the time range. */
 export function AlertTable({ label, search, heading, children }: Props) {
   const { period, alert, node, marked } = useSelection();
-  const [window, setWindow] = useState(FIRST_WINDOW);
+  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
   const clock = useClock();
-  const { data: page, error } = useAnswer('alerts', [search, { ...window, period, zone: clock.zone }]);
-  const columns: Column<Row>[] = [
-    { title: 'Time', width: '158px', cell: ({ time }) => clock.full(time) },
+  const { data: page, error } = useEngineQuery('alerts', [search, { ...window, period, zone: clock.zone }]);
+  const columns: TableColumn<Row>[] = [
+    { title: 'Time', width: '158px', cell: ({ time }) => clock.formatFull(time) },
     { title: 'Severity', width: '82px', cell: ({ severity }) => <SeverityTag of={severity} /> },
     { title: 'Signature', width: '2.4fr', cell: (row) => row.node.threat },
     { title: 'Source', width: '1.4fr', cell: (row) => row.node.source },
@@ -37,7 +37,7 @@ export function AlertTable({ label, search, heading, children }: Props) {
       cell: ({ node, judgement }) => <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />,
     },
   ];
-  function classify({ node: { id, threat } }: Row): string | undefined {
+  function getRowClass({ node: { id, threat } }: Row): string | undefined {
     if (marked.nodes.includes(id) || marked.threats.includes(threat)) return 'marked';
     return id === node ? 'related' : undefined;
   }
@@ -46,18 +46,18 @@ export function AlertTable({ label, search, heading, children }: Props) {
       <div className="toolbar">
         {heading}
         <span role={error ? 'alert' : 'status'} className={error ? 'problem' : 'muted'}>
-          {error?.message ?? (page && counted(page.total, 'alert'))}
+          {error?.message ?? (page && formatCount(page.total, 'alert'))}
         </span>
       </div>
       {children}
-      <Table
+      <VirtualTable
         key={`${search} ${period?.start}`}
         label={label}
         columns={columns}
         page={page}
         onWindow={setWindow}
         isSelected={(row) => row.alert === alert}
-        classOf={classify}
+        getRowClass={getRowClass}
         onSelect={(row) => select({ alert: row.alert, node: row.node.id })}
       />
     </div>

@@ -1,7 +1,7 @@
 import { useState, type SyntheticEvent } from 'react';
 import { NodeDetail } from '../detail/NodeDetail';
-import { PivotLink } from '../parts/links';
-import { useAnswer } from '../state/engine';
+import { PivotLink } from '../components/links';
+import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 import { AlertTable } from './AlertTable';
 
@@ -36,7 +36,7 @@ function SearchField({ search }: { search: string }) {
 
 /** The pages of what the search's words name. */
 function MatchingPivots({ search }: { search: string }) {
-  const pivots = useAnswer('matchingPivots', [search]).data ?? [];
+  const pivots = useEngineQuery('matchingPivots', [search]).data ?? [];
   if (!pivots.length) return null;
   return (
     <ul className="pivots" aria-label="Matching entities">

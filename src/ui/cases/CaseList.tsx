@@ -1,21 +1,21 @@
 import { useQuery } from '@tanstack/react-query';
-import { useClock } from '../parts/time';
-import { change, openCase } from '../state/actions';
-import { engine, useStatus } from '../state/engine';
+import { useClock } from '../components/time';
+import { changeCase, openCase } from '../state/actions';
+import { engine, useEngineStatus } from '../state/engine';
 import { LockedCases } from './Passphrase';
 
 /** The cases that this browser keeps. */
 export function CaseList({ current }: { current?: string }) {
-  const saveState = useStatus(({ save }) => save.state);
+  const saveState = useEngineStatus(({ save }) => save.state);
   const { data: cases = [] } = useQuery({
     queryKey: ['cases', saveState],
-    queryFn: () => engine.cases(),
+    queryFn: () => engine.listCases(),
     staleTime: 0,
   });
   const clock = useClock();
   function remove(id: string, name: string): void {
     if (confirm(`Delete “${name}” and its files from this browser? That cannot be undone.`))
-      void change(() => engine.deleteCase(id), 'The case was not deleted');
+      void changeCase(() => engine.deleteCase(id), 'The case was not deleted');
   }
   if (!cases.length) return <LockedCases />;
   return (
@@ -30,8 +30,8 @@ export function CaseList({ current }: { current?: string }) {
                 {name}
               </button>
               <span className="muted">
-                {id === current ? 'open' : clock.full(changed).slice(0, 16)},{' '}
-                {filed ? `in a file since ${clock.short(filed)}` : 'in no file'}
+                {id === current ? 'open' : clock.formatFull(changed).slice(0, 16)},{' '}
+                {filed ? `in a file since ${clock.formatShort(filed)}` : 'in no file'}
               </span>
               <button className="quiet" aria-label={`Delete ${name}`} onClick={() => remove(id, name)}>
                 Delete

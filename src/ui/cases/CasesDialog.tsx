@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import { StoredMemories } from '../memory/StoredMemories';
-import { Dialog } from '../parts/Dialog';
-import { change, saveCaseFile, startCase } from '../state/actions';
-import { engine, useAnswer } from '../state/engine';
+import { StoredMemoryList } from '../memory/StoredMemoryList';
+import { Dialog } from '../components/Dialog';
+import { changeCase, saveCaseFile, startCase } from '../state/actions';
+import { engine, useEngineQuery } from '../state/engine';
 import { useProtection } from '../state/protection';
 import { CaseList } from './CaseList';
 
@@ -13,7 +13,7 @@ function describeStorage(isLocked: boolean, isPersistent?: boolean): string {
 }
 
 export function CasesDialog() {
-  const overview = useAnswer('overview', []).data;
+  const overview = useEngineQuery('overview', []).data;
   const { data: isPersistent } = useQuery({
     queryKey: ['persistent'],
     queryFn: () => 'storage' in navigator && navigator.storage.persisted(),
@@ -28,7 +28,7 @@ export function CasesDialog() {
           <input
             defaultValue={overview.name}
             onBlur={({ target }) =>
-              void (target.value !== overview.name && change(() => engine.rename(target.value.trim())))
+              void (target.value !== overview.name && changeCase(() => engine.rename(target.value.trim())))
             }
           />
         </label>
@@ -49,7 +49,7 @@ export function CasesDialog() {
           {describeStorage(isLocked, isPersistent)}
         </p>
         <CaseList current={overview.id} />
-        <StoredMemories />
+        <StoredMemoryList />
       </div>
     </Dialog>
   );

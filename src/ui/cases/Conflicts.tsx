@@ -1,25 +1,25 @@
 import { useEffect } from 'react';
-import { counted } from '../../model/words';
-import { closeDialog, Dialog } from '../parts/Dialog';
-import { useClock } from '../parts/time';
+import { formatCount } from '../../model/format';
+import { closeDialog, Dialog } from '../components/Dialog';
+import { useClock } from '../components/time';
 import { NodeLinks } from '../rules/NodeLinks';
-import { record } from '../state/actions';
-import { useAnswer } from '../state/engine';
+import { submitCommand } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';
 
 export function ConflictBanner() {
-  const total = useAnswer('conflicts', []).data?.total;
+  const total = useEngineQuery('conflicts', []).data?.total;
   if (!total) return null;
   return (
     <div className="banner" role="status">
-      The merged copies disagree on {counted(total, 'verdict')}. Those alerts stay open until someone decides.
+      The merged copies disagree on {formatCount(total, 'verdict')}. Those alerts stay open until someone decides.
       <button onClick={() => select({ dialog: { type: 'conflicts' } })}>Decide</button>
     </div>
   );
 }
 
 export function ConflictsDialog() {
-  const { data: conflicts, isFetching } = useAnswer('conflicts', []);
+  const { data: conflicts, isFetching } = useEngineQuery('conflicts', []);
   const clock = useClock();
   const isDone = conflicts?.total === 0 && !isFetching;
   useEffect(() => {
@@ -31,20 +31,20 @@ export function ConflictsDialog() {
       <p className="muted">Each was given without knowledge of the other. History keeps both, and your decision.</p>
       {conflicts.shown.map(({ id, alerts, bursts, nodes, sides }) => (
         <section key={id} className="card" aria-label={`Conflict on ${nodes[0].threat}`}>
-          <h3>{counted(alerts, 'alert')}</h3>
+          <h3>{formatCount(alerts, 'alert')}</h3>
           <NodeLinks nodes={nodes} total={bursts} />
           <ol className="history">
             {sides.map(({ entry, verdict, by, at, note, summary }) => (
               <li key={entry}>
                 <div>
-                  <span>{clock.prose(summary)}</span>
+                  <span>{clock.localiseTimes(summary)}</span>
                   {note && <q>{note}</q>}
                   <span className="muted">
-                    {clock.full(at)}
+                    {clock.formatFull(at)}
                     {by && `, ${by}`}
                   </span>
                 </div>
-                <button onClick={() => void record({ type: 'settle', conflict: id, entry }, note)}>
+                <button onClick={() => void submitCommand({ type: 'settle', conflict: id, entry }, note)}>
                   Keep “{verdict}”
                 </button>
               </li>
@@ -53,7 +53,7 @@ export function ConflictsDialog() {
         </section>
       ))}
       {conflicts.total > conflicts.shown.length && (
-        <p className="muted">{counted(conflicts.total - conflicts.shown.length, 'more follows', 'more follow')}.</p>
+        <p className="muted">{formatCount(conflicts.total - conflicts.shown.length, 'more follows', 'more follow')}.</p>
       )}
     </Dialog>
   );

@@ -1,14 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { create } from 'zustand';
-import { counted, quoted } from '../../model/words';
-import { Choice } from '../parts/controls';
-import { closeDialog, Dialog } from '../parts/Dialog';
-import { download, fileStem, tell } from '../state/actions';
+import { formatCount, quoteText } from '../../model/format';
+import { SegmentedControl } from '../components/controls';
+import { closeDialog, Dialog } from '../components/Dialog';
+import { downloadBlob, getCaseFileStem, notifyError } from '../state/actions';
 import { engine } from '../state/engine';
 import { notify } from '../state/notices';
 import { usePreferences } from '../state/preferences';
-import { useStory } from '../state/reading';
+import { useSelectedItem } from '../state/selection-queries';
 import { useSelection } from '../state/selection';
 
 const PNG_SCALE = 2;
@@ -16,7 +16,7 @@ const PNG_SCALE = 2;
 /** Outlasts the dialog, so that the second file for the same recipient does not go out in the clear. */
 const useRedaction = create(() => ({ redact: false }));
 
-async function asPng(svg: Blob): Promise<Blob> {
+async function convertToPng(svg: Blob): Promise<Blob> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const canvas = new OffscreenCanvas(PNG_SCALE * image.width, PNG_SCALE * image.height);
@@ -24,32 +24,32 @@ async function asPng(svg: Blob): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-type Format = Awaited<ReturnType<typeof engine.formats>>[number];
+type Format = Awaited<ReturnType<typeof engine.listExportFormats>>[number];
 
-interface Chosen {
-  stories: string[];
+interface ExportScope {
+  items: string[];
   label: string;
   /** Says which chains they are. */
   title: string;
 }
 
 /** The likeliest first. A verdict moves on to the next chain, but what is exported then is mostly the one just judged. */
-function useChoices(): Partial<Record<'judged' | 'chosen', Chosen>> {
-  const story = useStory();
-  const marked = useSelection((selection) => selection.marked.stories);
+function useExportScopes(): Partial<Record<'judged' | 'chosen', ExportScope>> {
+  const item = useSelectedItem();
+  const marked = useSelection((selection) => selection.marked.items);
   const judged = useSelection(({ justJudged }) => justJudged);
   if (marked.length)
-    return { chosen: { stories: marked, label: 'What is marked', title: counted(marked.length, 'marked item') } };
+    return { chosen: { items: marked, label: 'What is marked', title: formatCount(marked.length, 'marked item') } };
   return {
     ...(judged && { judged: { ...judged, label: 'What was just judged' } }),
-    ...(story && { chosen: { stories: [story.id], label: 'The selected chain', title: quoted(story.title) } }),
+    ...(item && { chosen: { items: [item.id], label: 'The selected chain', title: quoteText(item.title) } }),
   };
 }
 
 function RedactionChoice() {
   const { redact } = useRedaction();
   const saveKey = async (): Promise<void> =>
-    download(`${await fileStem()}.redaction-key.csv`, await engine.redactionKey());
+    downloadBlob(`${await getCaseFileStem()}.redaction-key.csv`, await engine.exportRedactionKey());
   return (
     <>
       <label className="check">
@@ -64,7 +64,7 @@ function RedactionChoice() {
         <p className="muted">
           The site’s names, addresses and accounts become pseudonyms. Notes and the alerts’ own words are left out.
           Times, hashes, outside addresses and the domains on your indicator lists stay.{' '}
-          <button className="link" onClick={() => void saveKey().catch(tell)}>
+          <button className="link" onClick={() => void saveKey().catch(notifyError)}>
             Save the key to the pseudonyms
           </button>
           , and do not send it along.
@@ -77,43 +77,43 @@ function RedactionChoice() {
 export function ExportDialog() {
   const { redact } = useRedaction();
   const zone = usePreferences((preferences) => preferences.zone);
-  const { data: formats = [] } = useQuery({ queryKey: ['formats'], queryFn: () => engine.formats() });
-  const choices = useChoices();
-  const isMarked = useSelection(({ marked }) => marked.stories.length > 0);
+  const { data: formats = [] } = useQuery({ queryKey: ['formats'], queryFn: () => engine.listExportFormats() });
+  const choices = useExportScopes();
+  const isMarked = useSelection(({ marked }) => marked.items.length > 0);
   const [scope, setScope] = useState<'case' | keyof typeof choices>(isMarked ? 'chosen' : 'case');
   const choice = scope === 'case' ? (choices.judged ?? choices.chosen) : choices[scope];
-  const chosen = choice?.stories ?? [];
+  const chosen = choice?.items ?? [];
   const scopes = Object.fromEntries(Object.entries(choices).map(([key, { label }]) => [key, label]));
 
   function write(format: Format): Promise<Blob> {
     closeDialog();
-    const stories = scope !== 'case' || format.takes === 'top' ? chosen : [];
+    const items = scope !== 'case' || format.takes === 'top' ? chosen : [];
     // UTC is what the page shows until a zone is chosen, so then the files' own zone is the better site time.
-    return engine.export(format.id, { stories, redact, zone: zone === 'UTC' ? undefined : zone });
+    return engine.export(format.id, { items, redact, zone: zone === 'UTC' ? undefined : zone });
   }
   async function save(format: Format, convert?: (blob: Blob) => Promise<Blob>): Promise<void> {
     const blob = await write(format);
     // The case's name may be a host's.
-    const stem = redact ? 'redacted' : await fileStem();
-    download(`${stem}.${convert ? 'png' : format.extension}`, (await convert?.(blob)) ?? blob);
+    const stem = redact ? 'redacted' : await getCaseFileStem();
+    downloadBlob(`${stem}.${convert ? 'png' : format.extension}`, (await convert?.(blob)) ?? blob);
   }
   async function copy(format: Format): Promise<void> {
     await navigator.clipboard.writeText(await (await write(format)).text());
     notify({ text: `Copied${redact ? ', redacted' : ''}: ${format.label}.` });
   }
-  const holds = ({ takes }: Format): string => {
+  const describeContents = ({ takes }: Format): string => {
     if (scope !== 'case' || takes === 'top') return choice?.label.toLowerCase() ?? 'needs a chain';
     return takes === 'raised' ? 'the raised and the confirmed chains' : 'every node and chain';
   };
   const options = formats.flatMap((format) => [
     { format, label: format.label },
-    ...(format.id === 'svg' ? [{ format, label: 'PNG picture', convert: asPng }] : []),
+    ...(format.id === 'svg' ? [{ format, label: 'PNG diagram', convert: convertToPng }] : []),
   ]);
 
   return (
     <Dialog title="Export" size="medium">
       <div className="form">
-        <Choice
+        <SegmentedControl
           label="What to export"
           value={scope}
           options={{ case: 'The whole case', ...scopes } as Record<typeof scope, string>}
@@ -132,18 +132,20 @@ export function ExportDialog() {
                 disabled={
                   (option.format.takes === 'top' && !chosen.length) || (option.format.single && chosen.length > 1)
                 }
-                onClick={() => void save(option.format, 'convert' in option ? option.convert : undefined).catch(tell)}
+                onClick={() =>
+                  void save(option.format, 'convert' in option ? option.convert : undefined).catch(notifyError)
+                }
               >
                 {option.label}
               </button>
               <span className="muted">
-                {option.format.single && chosen.length > 1 ? 'holds only one chain' : holds(option.format)}
+                {option.format.single && chosen.length > 1 ? 'holds only one chain' : describeContents(option.format)}
               </span>{' '}
               {option.format.type === 'text/plain' && chosen.length === 1 && (
                 <button
                   className="link"
                   aria-label={`Copy ${option.format.id}`}
-                  onClick={() => void copy(option.format).catch(tell)}
+                  onClick={() => void copy(option.format).catch(notifyError)}
                 >
                   Copy
                 </button>

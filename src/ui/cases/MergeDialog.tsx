@@ -1,31 +1,31 @@
-import { counted, listed, quoted } from '../../model/words';
+import { formatCount, formatList, quoteText } from '../../model/format';
 import type { MergeOffer } from '../../worker/api';
-import { Dialog } from '../parts/Dialog';
-import type { PendingOffer } from '../state/merge';
+import { Dialog } from '../components/Dialog';
+import type { PendingMergeOffer } from '../state/merge';
 
-function describeNews({ entries, authors, files, isAlike }: MergeOffer): string {
-  const news = [
+function describeIncomingChanges({ entries, authors, files, isAlike }: MergeOffer): string {
+  const incoming = [
     ...(entries
       ? [
-          counted(entries, 'verdict or other change', 'verdicts and other changes') +
-            (authors.length ? ` by ${listed(authors)}` : ''),
+          formatCount(entries, 'verdict or other change', 'verdicts and other changes') +
+            (authors.length ? ` by ${formatList(authors)}` : ''),
         ]
       : []),
-    ...(files.length ? [`${counted(files.length, 'file')} (${listed(files)})`] : []),
+    ...(files.length ? [`${formatCount(files.length, 'file')} (${formatList(files)})`] : []),
   ];
-  if (news.length) return `It brings ${listed(news)}.`;
+  if (incoming.length) return `It brings ${formatList(incoming)}.`;
   return isAlike ? 'It holds nothing that the case lacks.' : 'It differs only in its settings.';
 }
 
-export function MergeDialog({ offer, answer }: PendingOffer) {
+export function MergeDialog({ offer, answer }: PendingMergeOffer) {
   const { file, into, isOpen, isAlike } = offer;
   return (
     <Dialog title={`${file} is a copy of ${isOpen ? 'this case' : 'a saved case'}`} onClose={() => answer('cancel')}>
       <div className="form">
-        <p>{describeNews(offer)}</p>
+        <p>{describeIncomingChanges(offer)}</p>
         {!isAlike && (
           <p className="muted">
-            Merging adds that to {quoted(into)}, and removes nothing. Where two verdicts disagree, you decide.
+            Merging adds that to {quoteText(into)}, and removes nothing. Where two verdicts disagree, you decide.
           </p>
         )}
         <div className="row">

@@ -1,19 +1,20 @@
 import { useState, type SyntheticEvent } from 'react';
-import { counted } from '../../model/words';
-import type { Protection } from '../../worker/api';
-import { fieldsOf } from '../parts/form';
-import { useStatus } from '../state/engine';
+import { formatCount } from '../../model/format';
+import type { StorageProtection } from '../../worker/api';
+import { readSubmittedForm } from '../components/form';
+import { useEngineStatus } from '../state/engine';
 import { deleteLockedCases, encryptOldCases, unlock, useProtection } from '../state/protection';
 
-const SHORTEST = 8;
+const MIN_PASSPHRASE_LENGTH = 8;
 
 function PassphraseForm({ isNew }: { isNew: boolean }) {
   const [problem, setProblem] = useState<string>();
   const [isBusy, setBusy] = useState(false);
   function submit(event: SyntheticEvent<HTMLFormElement>): void {
-    const field = fieldsOf(event);
+    const field = readSubmittedForm(event);
     const passphrase = field('passphrase') ?? '';
-    if (isNew && passphrase.length < SHORTEST) return setProblem(`Use at least ${SHORTEST} characters.`);
+    if (isNew && passphrase.length < MIN_PASSPHRASE_LENGTH)
+      return setProblem(`Use at least ${MIN_PASSPHRASE_LENGTH} characters.`);
     if (isNew && passphrase !== field('again')) return setProblem('The two differ.');
     setBusy(true);
     setProblem(undefined);
@@ -54,7 +55,7 @@ function PassphraseForm({ isNew }: { isNew: boolean }) {
   );
 }
 
-function explain({ lockedVaults }: Protection, isNew: boolean): string {
+function describeProtection({ lockedVaults }: StorageProtection, isNew: boolean): string {
   if (!isNew)
     return 'The saved cases are locked. Until you unlock them, your work is kept only in this tab and in case files.';
   if (lockedVaults)
@@ -65,12 +66,12 @@ function explain({ lockedVaults }: Protection, isNew: boolean): string {
 /** Asks once in each tab, and never stands in the way of the work. */
 export function PassphraseBanner() {
   const protection = useProtection();
-  const isKeptNowhere = useStatus(({ save }) => save.state === 'locked');
+  const isUnsaved = useEngineStatus(({ save }) => save.state === 'locked');
   const [wantsNew, setWantsNew] = useState(false);
   if (!protection) return null;
   const { isUnlocked, lockedVaults, unencryptedCases } = protection;
   const exposed = unencryptedCases > 0 && (
-    <b>Other local pages can still read {counted(unencryptedCases, 'case')} that an earlier version saved. </b>
+    <b>Other local pages can still read {formatCount(unencryptedCases, 'case')} that an earlier version saved. </b>
   );
   if (isUnlocked) {
     return (
@@ -86,11 +87,11 @@ export function PassphraseBanner() {
   return (
     <section
       aria-label="Encryption"
-      className={isKeptNowhere || exposed ? 'banner passphrase urgent' : 'banner passphrase'}
+      className={isUnsaved || exposed ? 'banner passphrase urgent' : 'banner passphrase'}
     >
       <p>
         {exposed}
-        {explain(protection, isNew)}
+        {describeProtection(protection, isNew)}
       </p>
       <PassphraseForm key={String(isNew)} isNew={isNew} />
       {lockedVaults > 0 && (
@@ -107,7 +108,7 @@ export function LockedCases() {
   if (!protection?.isUnlocked || !protection.lockedVaults) return null;
   return (
     <p className="muted">
-      This browser also keeps cases under {counted(protection.lockedVaults, 'other passphrase')}. Reload the page to
+      This browser also keeps cases under {formatCount(protection.lockedVaults, 'other passphrase')}. Reload the page to
       give one, or{' '}
       <button className="link" onClick={deleteLockedCases}>
         delete those cases

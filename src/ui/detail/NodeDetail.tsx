@@ -1,31 +1,31 @@
-import type { Node } from '../../model/chain';
+import type { ChainNode } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
-import { counted, numeral, percent } from '../../model/words';
-import { Supporting } from '../detectors/Why';
+import { formatCount, formatNumber, formatPercent } from '../../model/format';
+import { SupportingRecords } from '../detectors/PredictionReasons';
 import { HistoryList } from '../history/HistoryList';
-import { Compromised } from '../memory/Compromised';
+import { CompromisedAssets } from '../memory/CompromisedAssets';
 import { EarlierSteps } from '../memory/EarlierSteps';
 import { ProposedRules } from '../memory/ProposedRules';
-import { CommandButton, DeviceLink, Empty, NodeTags, SeverityTag } from '../parts/controls';
-import { MarkedNotice } from '../parts/MarkedNotice';
-import { Sentences, useClock } from '../parts/time';
+import { CommandButton, DeviceLink, EmptyState, NodeTags, SeverityTag } from '../components/controls';
+import { MarkedNotice } from '../components/MarkedNotice';
+import { SentenceList, useClock } from '../components/time';
 import { RuleLinks } from '../rules/RuleLinks';
 import { VERDICT_KEYS } from '../state/commands';
-import { useAnswer } from '../state/engine';
-import { useStory } from '../state/reading';
+import { useEngineQuery } from '../state/engine';
+import { useSelectedItem } from '../state/selection-queries';
 import { select, useSelection } from '../state/selection';
 import { NoteField } from '../triage/NoteField';
-import { Entities } from './Entities';
-import { Evidence } from './Evidence';
+import { EntityList } from './EntityList';
+import { SourceRowViewer } from './SourceRowViewer';
 
-const SHORT: Record<Verdict, string> = {
+const SHORT_VERDICT_LABELS: Record<Verdict, string> = {
   'true-positive': 'True',
   'false-positive': 'False',
   authorised: 'Authorised',
   escalated: 'Escalate',
 };
 
-function Actions({ node, isChained }: { node: Node; isChained: boolean }) {
+function StepActions({ node, isChained }: { node: ChainNode; isChained: boolean }) {
   if (node.hypothesis) {
     return (
       <div className="row small">
@@ -38,7 +38,7 @@ function Actions({ node, isChained }: { node: Node; isChained: boolean }) {
     <div className="row small" role="group" aria-label="This step only">
       {(Object.keys(VERDICTS) as Verdict[]).map((verdict) => (
         <CommandButton key={verdict} command={VERDICT_KEYS[verdict].toUpperCase()}>
-          {SHORT[verdict]}
+          {SHORT_VERDICT_LABELS[verdict]}
         </CommandButton>
       ))}
       {(node.judgement ?? node.partlyJudged) && <CommandButton command="O">Open again</CommandButton>}
@@ -50,22 +50,22 @@ function Actions({ node, isChained }: { node: Node; isChained: boolean }) {
   );
 }
 
-function PartlyJudged({ alerts, open, judgement }: NonNullable<Node['partlyJudged']> & { alerts: number }) {
+function PartlyJudged({ alerts, open, judgement }: NonNullable<ChainNode['partlyJudged']> & { alerts: number }) {
   return (
     <p>
-      It is open: {numeral(alerts - open)} of its alerts {alerts - open === 1 ? 'was' : 'were'} judged (
-      {VERDICTS[judgement.verdict].toLowerCase()}), and {numeral(open)} {open === 1 ? 'has' : 'have'} no verdict.
+      It is open: {formatNumber(alerts - open)} of its alerts {alerts - open === 1 ? 'was' : 'were'} judged (
+      {VERDICTS[judgement.verdict].toLowerCase()}), and {formatNumber(open)} {open === 1 ? 'has' : 'have'} no verdict.
     </p>
   );
 }
 
 export function NodeDetail({ id }: { id?: string }) {
-  const node = useAnswer('node', id === undefined ? undefined : [id]).data;
-  const story = useStory();
+  const node = useEngineQuery('node', id === undefined ? undefined : [id]).data;
+  const item = useSelectedItem();
   const isTriage = useSelection(({ view }) => view === 'Triage');
   const clock = useClock();
-  if (!node) return <Empty>Select a row to see its reasons and its original fields.</Empty>;
-  const links = story?.edges.filter(({ to }) => to === node.id).map(({ reason }) => reason) ?? [];
+  if (!node) return <EmptyState>Select a row to see its reasons and its original fields.</EmptyState>;
+  const links = item?.edges.filter(({ to }) => to === node.id).map(({ reason }) => reason) ?? [];
   return (
     <div key={node.id} className="detail scroll" tabIndex={0}>
       <h2>
@@ -88,43 +88,46 @@ export function NodeDetail({ id }: { id?: string }) {
         <DeviceLink name={node.target} /> <SeverityTag of={node.severity} /> <NodeTags node={node} />
         <br />
         <span className="muted">
-          {clock.full(node.start)}
+          {clock.formatFull(node.start)}
           {node.end - node.start >= 1000 &&
-            ` to ${clock.full(node.end).replace(clock.full(node.start).slice(0, 11), '')}`}{' '}
-          · {node.hypothesis ? `${percent(node.hypothesis.confidence)} confidence` : counted(node.alerts, 'alert')}
+            ` to ${clock.formatFull(node.end).replace(clock.formatFull(node.start).slice(0, 11), '')}`}{' '}
+          ·{' '}
+          {node.hypothesis
+            ? `${formatPercent(node.hypothesis.confidence)} confidence`
+            : formatCount(node.alerts, 'alert')}
         </span>
       </p>
       {node.partlyJudged && <PartlyJudged alerts={node.alerts} {...node.partlyJudged} />}
       <MarkedNotice scope="step" />
-      <Actions node={node} isChained={node.isChained} />
+      <StepActions node={node} isChained={node.isChained} />
       {!isTriage && (
         <div className="row small">
           <NoteField noteKey={node.id} />
           {node.isChained && (
-            <button onClick={() => select({ view: 'Triage', story: node.story })}>Show its chain</button>
+            <button onClick={() => select({ view: 'Triage', item: node.item })}>Show its chain</button>
           )}
         </div>
       )}
       {node.state === 'greyed' && <RuleLinks node={node.id} />}
       <h3>Why</h3>
-      <Sentences of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
-      {story?.nodes.length === 1 && story.nodes[0].id === node.id && (
+      <SentenceList of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
+      {item?.nodes.length === 1 && item.nodes[0].id === node.id && (
         <>
-          <Compromised story={story.id} />
-          <EarlierSteps steps={story.earlier} />
+          <CompromisedAssets item={item.id} />
+          <EarlierSteps steps={item.earlier} />
         </>
       )}
       <ProposedRules subject={node.id} />
       {node.entities.length > 0 && (
         <>
           <h3>It names</h3>
-          <Entities of={node.entities} />
+          <EntityList of={node.entities} />
         </>
       )}
       {node.hypothesis?.support?.map((support, i) => (
-        <Supporting key={i} support={support} />
+        <SupportingRecords key={i} support={support} />
       ))}
-      {!node.hypothesis && <Evidence node={node} />}
+      {!node.hypothesis && <SourceRowViewer node={node} />}
       <HistoryList subject={node.id} />
     </div>
   );

@@ -1,12 +1,14 @@
 import { extent, scaleLinear } from 'd3';
-import { clipped, listed } from '../../model/words';
+import { truncate, formatList } from '../../model/format';
 import type { AutoMlFindings as Findings } from '../../worker/api';
-import { Card } from '../parts/figures';
+import { Card } from '../components/StatsTable';
 import { Leaderboard } from './Leaderboard';
 
-const [WIDTH, NAMES, ROW] = [900, 250, 24];
+const WIDTH = 900;
+const NAMES = 250;
+const ROW = 24;
 
-function Swarms({ swarms }: Pick<Findings, 'swarms'>) {
+function BeeswarmPlot({ swarms }: Pick<Findings, 'swarms'>) {
   const [low = 0, high = 0] = extent([0, ...swarms.flatMap(({ effects }) => effects)]);
   const x = scaleLinear([low, high], [NAMES + 16, WIDTH - 16]).nice();
   const height = swarms.length * ROW;
@@ -15,7 +17,7 @@ function Swarms({ swarms }: Pick<Findings, 'swarms'>) {
       className="chart"
       role="img"
       viewBox={`0 0 ${WIDTH} ${height + 20}`}
-      aria-label={`Shapley summary. Most important: ${listed(
+      aria-label={`Shapley summary. Most important: ${formatList(
         swarms.map(({ feature }) => feature),
         5,
       )}`}
@@ -31,7 +33,7 @@ function Swarms({ swarms }: Pick<Findings, 'swarms'>) {
       {swarms.map(({ feature, effects, ranks }, row) => (
         <g key={feature} transform={`translate(0 ${(row + 0.5) * ROW})`}>
           <text className="name" x={NAMES} y={4} textAnchor="end">
-            {clipped(feature, 40)}
+            {truncate(feature, 40)}
           </text>
           {effects.map((effect, i) => (
             // The golden ratio spreads the dots evenly, and the same way each time.
@@ -67,7 +69,7 @@ export function AutoMlFindings({ leaderboard, swarms, imputations, selections }:
         title="Shapley summary"
         about="A dot is one record. To the right, the feature speaks for an attack; to the left, for normal. A filled dot has a high value of the feature, a hollow one a low value, and a grey one a category."
       >
-        <Swarms swarms={swarms} />
+        <BeeswarmPlot swarms={swarms} />
       </Card>
     </>
   );

@@ -1,14 +1,14 @@
-import { counted, listed } from '../../model/words';
-import { Sentences } from '../parts/time';
+import { formatCount, formatList } from '../../model/format';
+import { SentenceList } from '../components/time';
 import { removeSource } from '../state/actions';
-import { exportDetector, runDetector, savePredictions, type DetectorView } from '../state/detectors';
-import { useAnswer } from '../state/engine';
+import { exportDetector, runDetector, savePredictions, type DetectorDetails } from '../state/detectors';
+import { useEngineQuery } from '../state/engine';
 import { TwinPage } from '../twin/TwinPage';
 import { AutoMlFindings } from './AutoMlFindings';
-import { Evaluation, ThreatFeatures } from './Evaluation';
+import { ClassifierEvaluation, ThreatFeatures } from './ClassifierEvaluation';
 import { NetworkFindings } from './NetworkFindings';
 
-function Runs({ name, tables }: DetectorView) {
+function RunnableTables({ name, tables }: DetectorDetails) {
   if (!tables.length) return <p className="muted">Drop new telemetry on the page to run it.</p>;
   return (
     <ul className="runs" aria-label="Run it">
@@ -39,7 +39,7 @@ function Runs({ name, tables }: DetectorView) {
 }
 
 export function DetectorPage({ name }: { name: string }) {
-  const detector = useAnswer('detector', [name]).data;
+  const detector = useEngineQuery('detector', [name]).data;
   if (!detector) return null;
   const { classes, training, account, classifier, twin } = detector;
   const remove = () =>
@@ -56,21 +56,21 @@ export function DetectorPage({ name }: { name: string }) {
         <p>
           {account.join(' ')}{' '}
           <span className="muted">
-            Trained on {listed(training.files)} in {training.seconds.toFixed(0)} s, with seed {training.seed}.
+            Trained on {formatList(training.files)} in {training.seconds.toFixed(0)} s, with seed {training.seed}.
           </span>
         </p>
         {training.notes.length > 0 && (
           <details open={training.notes.some((note) => note.includes('It is used'))}>
-            <summary>{counted(training.notes.length, 'note')} on the data</summary>
-            <Sentences of={training.notes} />
+            <summary>{formatCount(training.notes.length, 'note')} on the data</summary>
+            <SentenceList of={training.notes} />
           </details>
         )}
-        <Runs {...detector} />
+        <RunnableTables {...detector} />
       </section>
       {twin && <TwinPage {...detector} twin={twin} />}
       {classifier && (
         <>
-          <Evaluation classes={classes} {...classifier} />
+          <ClassifierEvaluation classes={classes} {...classifier} />
           {classifier.kind === 'automl' ? (
             <AutoMlFindings {...classifier.findings} />
           ) : (

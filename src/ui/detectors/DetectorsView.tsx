@@ -1,13 +1,21 @@
-import { numeral } from '../../model/words';
-import { Empty } from '../parts/controls';
-import { useAnswer, useStatus } from '../state/engine';
+import { formatNumber } from '../../model/format';
+import { EmptyState } from '../components/controls';
+import { useEngineQuery, useEngineStatus } from '../state/engine';
 import { showFile, useSelection } from '../state/selection';
 import { DetectorPage } from './DetectorPage';
 import './detectors.css';
 import { TelemetryPage } from './TelemetryPage';
-import { Training } from './Training';
+import { TrainingProgressCard } from './TrainingProgressCard';
 
-function Files({ title, files, shown }: { title: string; files: [name: string, note: string][]; shown?: string }) {
+function FileSection({
+  title,
+  files,
+  shown,
+}: {
+  title: string;
+  files: [name: string, note: string][];
+  shown?: string;
+}) {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
@@ -22,29 +30,33 @@ function Files({ title, files, shown }: { title: string; files: [name: string, n
 }
 
 export function DetectorsView() {
-  const workshop = useAnswer('workshop', []).data;
+  const listing = useEngineQuery('detectorsAndTables', []).data;
   const chosen = useSelection(({ file }) => file);
-  const isTraining = useStatus(({ training }) => training !== null);
-  if (!workshop) return null;
-  const { tables, detectors } = workshop;
+  const isTraining = useEngineStatus(({ training }) => training !== null);
+  if (!listing) return null;
+  const { tables, detectors } = listing;
   const all = [...detectors, ...tables.filter(({ isLabelled }) => isLabelled), ...tables];
   const shown = (all.find(({ name }) => name === chosen) ?? all.at(0))?.name;
   if (shown === undefined && !isTraining) {
     return (
-      <Empty>
+      <EmptyState>
         Drop a table of flows, logs or readings anywhere on the page: CSV, JSON Lines or ARFF. If its records are
         labelled, a detector can learn from it. A detector that was exported can be dropped too.
-      </Empty>
+      </EmptyState>
     );
   }
   return (
     <>
       <nav className="facets scroll" aria-label="Telemetry and detectors">
-        <Files title="Telemetry" shown={shown} files={tables.map(({ name, records }) => [name, numeral(records)])} />
-        <Files title="Detectors" shown={shown} files={detectors.map(({ name }) => [name, ''])} />
+        <FileSection
+          title="Telemetry"
+          shown={shown}
+          files={tables.map(({ name, records }) => [name, formatNumber(records)])}
+        />
+        <FileSection title="Detectors" shown={shown} files={detectors.map(({ name }) => [name, ''])} />
       </nav>
       <div key={shown} className="page wide scroll">
-        <Training />
+        <TrainingProgressCard />
         {shown !== undefined &&
           (detectors.some(({ name }) => name === shown) ? (
             <DetectorPage name={shown} />

@@ -1,10 +1,11 @@
 import { sum } from 'd3';
-import { numeral, quoted } from '../../model/words';
-import { Curves, Histograms } from './Curves';
-import type { DetectorView } from '../state/detectors';
-import { Card, Figures, Shaded } from '../parts/figures';
+import { formatNumber, quoteText } from '../../model/format';
+import { TrainingCurves, Histograms } from './charts';
+import type { DetectorDetails } from '../state/detectors';
+import { Card, StatsTable, ShadedCell } from '../components/StatsTable';
 
-type Props = Pick<DetectorView, 'classes'> & Extract<DetectorView['classifier'], { kind: 'sequence' | 'drl-gan' }>;
+type Props = Pick<DetectorDetails, 'classes'> &
+  Extract<DetectorDetails['classifier'], { kind: 'sequence' | 'drl-gan' }>;
 
 export function NetworkFindings({ classes, ...learned }: Props) {
   const { curves, backend, samplesPerSecond } = learned.findings;
@@ -12,9 +13,9 @@ export function NetworkFindings({ classes, ...learned }: Props) {
     <>
       <Card
         title="Training"
-        about={`On ${backend}, at ${numeral(Math.round(samplesPerSecond))} samples a second. The state that did best on the validation records was kept.`}
+        about={`On ${backend}, at ${formatNumber(Math.round(samplesPerSecond))} samples a second. The state that did best on the validation records was kept.`}
       >
-        <Curves curves={curves} />
+        <TrainingCurves curves={curves} />
       </Card>
       {learned.kind === 'drl-gan' && (
         <>
@@ -22,7 +23,7 @@ export function NetworkFindings({ classes, ...learned }: Props) {
             title="Reactions"
             about="What the agent chose for the held-back records. Its choice is the severity of its alert."
           >
-            <Figures
+            <StatsTable
               label="Reactions"
               head={['Class', 'Deserves', 'Low', 'Medium', 'High', 'Critical']}
               words={['Deserves']}
@@ -32,18 +33,18 @@ export function NetworkFindings({ classes, ...learned }: Props) {
                   <th scope="row">{classes[label]}</th>
                   <td className="text">{deserved}</td>
                   {chosen.map((count, i) => (
-                    <Shaded key={i} share={count && count / sum(chosen)}>
-                      {count ? numeral(count) : '·'}
-                    </Shaded>
+                    <ShadedCell key={i} share={count && count / sum(chosen)}>
+                      {count ? formatNumber(count) : '·'}
+                    </ShadedCell>
                   ))}
                 </tr>
               ))}
-            </Figures>
+            </StatsTable>
           </Card>
           {learned.findings.comparisons.map(({ label, features }) => (
             <Card
               key={label}
-              title={`Real and generated ${quoted(label)}`}
+              title={`Real and generated ${quoteText(label)}`}
               about="Real records are filled, and generated ones outlined, in standard deviations of all records."
             >
               <div className="multiples">

@@ -1,14 +1,14 @@
-import { TELEMETRY_ROLES, USES, type Use } from '../../model/telemetry';
-import { capitalised, counted, numeral, percent } from '../../model/words';
+import { TELEMETRY_ROLES, COLUMN_USES, type ColumnUse } from '../../model/telemetry';
+import { capitalise, formatCount, formatNumber, formatPercent } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { configureSource, tell } from '../state/actions';
-import { useAnswer } from '../state/engine';
-import { Bar, Card, Figures } from '../parts/figures';
+import { configureSource, notifyError } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
+import { BarCell, Card, StatsTable } from '../components/StatsTable';
 import { TrainingForm } from './TrainingForm';
 
-type Survey = NonNullable<QueryResult<'survey'>>;
+type TelemetrySummary = NonNullable<QueryResult<'survey'>>;
 
-const USE_NAMES: Record<Use, string> = {
+const USE_NAMES: Record<ColumnUse, string> = {
   time: 'Time',
   date: 'Date',
   source: 'Source',
@@ -25,16 +25,16 @@ const USE_NAMES: Record<Use, string> = {
 };
 
 /** A role that one column takes is taken from any other. */
-async function choose({ name, options }: Survey, column: string, use: Use): Promise<void> {
+async function setColumnUse({ name, options }: TelemetrySummary, column: string, use: ColumnUse): Promise<void> {
   const isRole = TELEMETRY_ROLES.some((role) => role === use);
   const others = Object.entries(options.uses ?? {}).filter(([, other]) => !isRole || other !== use);
   const problem = await configureSource(name, { ...options, uses: Object.fromEntries([...others, [column, use]]) });
-  if (problem) tell({ message: problem }, `${name} cannot be read that way`);
+  if (problem) notifyError({ message: problem }, `${name} cannot be read that way`);
 }
 
-function Columns({ survey }: { survey: Survey }) {
+function Columns({ survey }: { survey: TelemetrySummary }) {
   return (
-    <Figures
+    <StatsTable
       label="Columns"
       head={['Column', 'Use', 'Empty', 'First values', 'Note']}
       words={['Use', 'First values', 'Note']}
@@ -46,31 +46,31 @@ function Columns({ survey }: { survey: Survey }) {
             <select
               aria-label={`Use of ${name}`}
               value={use}
-              onChange={({ target }) => void choose(survey, name, target.value as Use)}
+              onChange={({ target }) => void setColumnUse(survey, name, target.value as ColumnUse)}
             >
-              {USES.map((option) => (
+              {COLUMN_USES.map((option) => (
                 <option key={option} value={option}>
                   {USE_NAMES[option]}
                 </option>
               ))}
             </select>
           </td>
-          <td>{missing ? percent(missing) : ''}</td>
+          <td>{missing ? formatPercent(missing) : ''}</td>
           <td className="text muted">{examples.join(', ')}</td>
           <td className="text note">
             {giveaway && (
               <span className="problem">Gives the label away: right {(100 * giveaway).toFixed(1)}% of the time. </span>
             )}
-            {reason && `${capitalised(reason)}.`}
+            {reason && `${capitalise(reason)}.`}
           </td>
         </tr>
       ))}
-    </Figures>
+    </StatsTable>
   );
 }
 
-export function TelemetryPage({ name, tables }: { name: string; tables: QueryResult<'workshop'>['tables'] }) {
-  const survey = useAnswer('survey', [name]).data;
+export function TelemetryPage({ name, tables }: { name: string; tables: QueryResult<'detectorsAndTables'>['tables'] }) {
+  const survey = useEngineQuery('survey', [name]).data;
   if (!survey) return null;
   const { records, classes, problem } = survey;
   const most = Math.max(...classes.map(({ count }) => count));
@@ -85,21 +85,21 @@ export function TelemetryPage({ name, tables }: { name: string; tables: QueryRes
             others={tables.map((table) => table.name).filter((other) => other !== name)}
           />
         </Card>
-        <Card title={counted(records, 'record')}>
+        <Card title={formatCount(records, 'record')}>
           {problem ? (
             <p className="muted">
               It has no labels to learn from: {problem}. A digital twin needs none. To score these records, choose a
               detector on the left.
             </p>
           ) : (
-            <Figures label="Labels" head={['Label', 'Records']}>
+            <StatsTable label="Labels" head={['Label', 'Records']}>
               {classes.map((label) => (
                 <tr key={label.name}>
                   <th scope="row">{label.name}</th>
-                  <Bar share={label.count / most}>{numeral(label.count)}</Bar>
+                  <BarCell share={label.count / most}>{formatNumber(label.count)}</BarCell>
                 </tr>
               ))}
-            </Figures>
+            </StatsTable>
           )}
         </Card>
       </div>

@@ -1,8 +1,8 @@
 import { useState, type SyntheticEvent } from 'react';
-import { DETECTOR_KINDS, LONGEST_BUDGET, SHORTEST_BUDGET, type DetectorKind } from '../../model/training';
-import { fieldsOf } from '../parts/form';
-import { train } from '../state/detectors';
-import { useStatus } from '../state/engine';
+import { DETECTOR_KINDS, MAX_BUDGET_SECONDS, MIN_BUDGET_SECONDS, type DetectorKind } from '../../model/training';
+import { readSubmittedForm } from '../components/form';
+import { startTraining } from '../state/detectors';
+import { useEngineStatus } from '../state/engine';
 
 interface Props {
   name: string;
@@ -16,10 +16,10 @@ interface Props {
 export function TrainingForm({ name, classes, problem, others }: Props) {
   const [kind, setKind] = useState<DetectorKind>(problem ? 'twin' : 'automl');
   const lacksLabels = problem !== undefined && DETECTOR_KINDS[kind].needsLabels;
-  const isTraining = useStatus(({ training }) => training !== null);
+  const isTraining = useEngineStatus(({ training }) => training !== null);
   function start(event: SyntheticEvent<HTMLFormElement>): void {
-    const field = fieldsOf(event);
-    void train([name, ...others.filter((_, i) => field(`with ${i}`))], {
+    const field = readSubmittedForm(event);
+    void startTraining([name, ...others.filter((_, i) => field(`with ${i}`))], {
       kind,
       budget: Number(field('budget')),
       seed: Number(field('seed')),
@@ -49,8 +49,8 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
             name="budget"
             type="number"
             required
-            min={SHORTEST_BUDGET}
-            max={LONGEST_BUDGET}
+            min={MIN_BUDGET_SECONDS}
+            max={MAX_BUDGET_SECONDS}
             defaultValue={DETECTOR_KINDS[kind].budget}
           />
         </label>

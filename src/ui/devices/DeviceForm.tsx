@@ -1,16 +1,16 @@
 import { useState, type SyntheticEvent } from 'react';
 import { InputError } from '../../model/errors';
-import { CRITICALITIES, deviceName, type Device } from '../../model/inventory';
-import { quoted } from '../../model/words';
-import { fieldsOf, numberOf } from '../parts/form';
-import { record } from '../state/actions';
-import { ask, useAnswer } from '../state/engine';
+import { CRITICALITIES, getDeviceName, type Device } from '../../model/inventory';
+import { quoteText } from '../../model/format';
+import { readSubmittedForm, parseOptionalNumber } from '../components/form';
+import { submitCommand } from '../state/actions';
+import { queryEngine, useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';
-import { readAddresses, readCves, readPorts } from './typed-lists';
+import { parseAddressesField, parseCvesField, parsePortsField } from './parse-lists';
 
-function readDevice(field: ReturnType<typeof fieldsOf>, before: Device): Device {
+function readDevice(field: ReturnType<typeof readSubmittedForm>, before: Device): Device {
   const name = field('name');
-  const addresses = readAddresses(field('addresses'));
+  const addresses = parseAddressesField(field('addresses'));
   if (!name && before.names.length) throw new InputError('A name can be changed, but not taken away.');
   if (!name && !addresses.length) throw new InputError('A device needs a name or an address.');
   return {
@@ -21,27 +21,28 @@ function readDevice(field: ReturnType<typeof fieldsOf>, before: Device): Device 
     type: field('type'),
     os: field('os'),
     zone: field('zone'),
-    level: numberOf(field('level')),
+    level: parseOptionalNumber(field('level')),
     criticality: CRITICALITIES.find((word) => word === field('criticality')),
-    ports: readPorts(field('ports')),
-    cves: readCves(field('cves')),
+    ports: parsePortsField(field('ports')),
+    cves: parseCvesField(field('cves')),
     shared: field('shared') ? true : undefined,
   };
 }
 
 /** A device that shares its name with another is shown with its site or its address. */
 async function showEdited(device: Device): Promise<void> {
-  const name = deviceName(device);
+  const name = getDeviceName(device);
   for (const shown of [name, `${name} (${device.site})`, `${name} (${device.addresses[0]})`])
-    if (await ask('device', shown)) return select({ device: shown });
+    if (await queryEngine('device', shown)) return select({ device: shown });
 }
 
 /** A new entry with a listed name or address would silently become an edit of that device. */
-async function refuseNamesake({ site, names, addresses }: Device): Promise<void> {
+async function rejectDuplicateDevice({ site, names, addresses }: Device): Promise<void> {
   for (const id of [...names, ...addresses]) {
-    const { rows } = await ask('devices', 'listed', `=${id}`, { from: 0, count: 100 });
+    const { rows } = await queryEngine('devices', 'listed', `=${id}`, { from: 0, count: 100 });
     const other = rows.find(({ entry }) => !site || !entry.site || entry.site === site);
-    if (other) throw new InputError(`The inventory already lists ${quoted(id)}, as ${other.name}. Edit that device.`);
+    if (other)
+      throw new InputError(`The inventory already lists ${quoteText(id)}, as ${other.name}. Edit that device.`);
   }
 }
 
@@ -55,24 +56,24 @@ export function DeviceForm({ entry: current, isListed, onDone }: Props) {
   // A scan may arrive while the form is open. What it adds is not in the fields, and must not count as taken away.
   const [entry] = useState(current);
   const isNew = !entry.names.length && !entry.addresses.length;
-  const sources = useAnswer('overview', []).data?.sources ?? [];
+  const sources = useEngineQuery('overview', []).data?.sources ?? [];
   const sites = [...new Set(sources.flatMap(({ options }) => options.site || []))];
   const [isTouched, setTouched] = useState(false);
   const [problem, setProblem] = useState<string>();
   async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
-    const field = fieldsOf(event);
+    const field = readSubmittedForm(event);
     if (isListed && !isTouched) return onDone();
     try {
       const device = readDevice(field, entry);
-      if (isNew) await refuseNamesake(device);
-      if (!(await record({ type: 'device', device, before: entry }))) return;
+      if (isNew) await rejectDuplicateDevice(device);
+      if (!(await submitCommand({ type: 'device', device, before: entry }))) return;
       onDone();
       await showEdited(device);
     } catch (error) {
       setProblem((error as Error).message);
     }
   }
-  const text = (name: string, label: string, value?: string) => (
+  const renderTextField = (name: string, label: string, value?: string) => (
     <label>
       {label}
       <input name={name} defaultValue={value} autoFocus={isNew && name === 'name'} />
@@ -81,7 +82,7 @@ export function DeviceForm({ entry: current, isListed, onDone }: Props) {
   return (
     <form className="detail scroll form" onChange={() => setTouched(true)} onSubmit={(event) => void save(event)}>
       {isNew && <h2>A new device</h2>}
-      {text('name', 'Name', entry.names[0])}
+      {renderTextField('name', 'Name', entry.names[0])}
       {isNew && sites.length > 0 && (
         <label>
           Site
@@ -93,10 +94,10 @@ export function DeviceForm({ entry: current, isListed, onDone }: Props) {
           </select>
         </label>
       )}
-      {text('addresses', 'Addresses', entry.addresses.join(', '))}
-      {text('type', 'Type, such as PLC or HMI', entry.type)}
-      {text('os', 'Operating system', entry.os)}
-      {text('zone', 'Zone', entry.zone)}
+      {renderTextField('addresses', 'Addresses', entry.addresses.join(', '))}
+      {renderTextField('type', 'Type, such as PLC or HMI', entry.type)}
+      {renderTextField('os', 'Operating system', entry.os)}
+      {renderTextField('zone', 'Zone', entry.zone)}
       <div className="row">
         <label>
           Purdue level
@@ -111,8 +112,8 @@ export function DeviceForm({ entry: current, isListed, onDone }: Props) {
           </select>
         </label>
       </div>
-      {text('ports', 'Open ports', entry.ports?.join(', '))}
-      {text('cves', 'CVEs', entry.cves?.join(', '))}
+      {renderTextField('ports', 'Open ports', entry.ports?.join(', '))}
+      {renderTextField('cves', 'CVEs', entry.cves?.join(', '))}
       <label className="check">
         <input name="shared" type="checkbox" defaultChecked={entry.shared} /> Many machines use this address
       </label>

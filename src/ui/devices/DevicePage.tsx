@@ -1,16 +1,16 @@
 import { Fragment, useState } from 'react';
-import { counted, listed, numeral } from '../../model/words';
-import { Compromised } from '../memory/Compromised';
-import { DeviceHabits } from '../memory/Habits';
-import { Empty } from '../parts/controls';
-import { useAnswer } from '../state/engine';
+import { formatCount, formatList, formatNumber } from '../../model/format';
+import { CompromisedAssets } from '../memory/CompromisedAssets';
+import { DeviceBaselines } from '../memory/DeviceBaselines';
+import { EmptyState } from '../components/controls';
+import { useEngineQuery } from '../state/engine';
 import { select, showPivot } from '../state/selection';
 import { DeviceForm } from './DeviceForm';
 
 export function DevicePage({ name }: { name: string }) {
-  const device = useAnswer('device', [name]).data;
+  const device = useEngineQuery('device', [name]).data;
   const [isEditing, setEditing] = useState(false);
-  if (device === null) return <Empty>That device is no longer in the case.</Empty>;
+  if (device === null) return <EmptyState>That device is no longer in the case.</EmptyState>;
   if (!device) return null;
   const { entry, isListed, conflict, alerts, chains, usual, exposed } = device;
   if (isEditing) return <DeviceForm entry={entry} isListed={isListed} onDone={() => setEditing(false)} />;
@@ -18,15 +18,15 @@ export function DevicePage({ name }: { name: string }) {
   const facts = Object.entries({
     'Other names': entry.names.slice(1).join(', '),
     Addresses: entry.addresses.join(', ') + (entry.shared ? ' (shared)' : ''),
-    Leases: entry.leases && listed([...new Set(entry.leases.map(({ address }) => address))], 6),
+    Leases: entry.leases && formatList([...new Set(entry.leases.map(({ address }) => address))], 6),
     Site: entry.site,
     Type: entry.type,
     System: entry.os,
     Zone: entry.zone,
     'Purdue level': entry.level?.toString(),
     Criticality: entry.criticality,
-    'Open ports': entry.ports && listed(entry.ports.map(String), 30),
-    CVEs: entry.cves && listed(entry.cves, 12),
+    'Open ports': entry.ports && formatList(entry.ports.map(String), 30),
+    CVEs: entry.cves && formatList(entry.cves, 12),
   }).filter(([, value]) => value);
   return (
     <div className="detail scroll" tabIndex={0}>
@@ -34,7 +34,9 @@ export function DevicePage({ name }: { name: string }) {
       {conflict && <p className="caution">{conflict} Until its row is corrected, the matrix takes nothing from it.</p>}
       <div className="row small">
         <button onClick={() => setEditing(true)}>{isListed ? 'Edit' : 'Add to the inventory'}</button>
-        <button onClick={() => showPivot({ type: 'device', value: name })}>Show its {counted(alerts, 'alert')}</button>
+        <button onClick={() => showPivot({ type: 'device', value: name })}>
+          Show its {formatCount(alerts, 'alert')}
+        </button>
       </div>
       <dl className="fields">
         {facts.map(([label, value]) => (
@@ -44,24 +46,24 @@ export function DevicePage({ name }: { name: string }) {
           </Fragment>
         ))}
       </dl>
-      <Compromised device={name} />
+      <CompromisedAssets device={name} />
       {chains.length > 0 && <h3>It is in</h3>}
       <ul className="sentences">
         {chains.map(({ id, title, score }) => (
           <li key={id}>
-            <button className="link" onClick={() => select({ view: 'Triage', story: id, node: undefined })}>
+            <button className="link" onClick={() => select({ view: 'Triage', item: id, node: undefined })}>
               {title}
             </button>{' '}
             ({score.toFixed(2)})
           </li>
         ))}
       </ul>
-      <DeviceHabits name={name} />
+      <DeviceBaselines name={name} />
       {usual.length > 0 && <h3>Most frequent here</h3>}
       <ul className="sentences">
         {usual.map(({ threat, alerts: count }) => (
           <li key={threat}>
-            {threat} <span className="muted">×{numeral(count)}</span>
+            {threat} <span className="muted">×{formatNumber(count)}</span>
           </li>
         ))}
       </ul>

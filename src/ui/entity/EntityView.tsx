@@ -1,19 +1,19 @@
 import { Fragment } from 'react';
-import { exactly } from '../../model/pivot';
-import { clipped, numeral } from '../../model/words';
+import { formatExactTerm } from '../../model/pivot';
+import { truncate, formatNumber } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { AlertTable } from '../alerts/AlertTable';
 import { NodeDetail } from '../detail/NodeDetail';
-import { ItemLinks, PivotLink } from '../parts/links';
-import { percentDown } from '../parts/percent';
-import { useClock } from '../parts/time';
-import { useEntity } from '../state/reading';
+import { ItemLinks, PivotLink } from '../components/links';
+import { formatPercentRoundedDown } from '../components/percent';
+import { useClock } from '../components/time';
+import { useEntity } from '../state/selection-queries';
 import { select, showAlerts, useSelection } from '../state/selection';
 import './entity.css';
 
-type Entity = QueryResult<'entity'>;
+type EntityDetails = QueryResult<'entity'>;
 
-function Facts({ entity: { facts, period, alerts, greyed } }: { entity: Entity }) {
+function Facts({ entity: { facts, period, alerts, greyed } }: { entity: EntityDetails }) {
   const clock = useClock();
   const known = Object.entries({
     Addresses: facts?.addresses?.join(', '),
@@ -21,9 +21,9 @@ function Facts({ entity: { facts, period, alerts, greyed } }: { entity: Entity }
     Zone: facts?.zone,
     'Purdue level': facts?.level?.toString(),
     Criticality: facts?.criticality,
-    'First seen': period && clock.full(period.start),
-    'Last seen': period && clock.full(period.end),
-    Greyed: alerts ? `${percentDown(greyed / alerts)} of its alerts` : undefined,
+    'First seen': period && clock.formatFull(period.start),
+    'Last seen': period && clock.formatFull(period.end),
+    Greyed: alerts ? `${formatPercentRoundedDown(greyed / alerts)} of its alerts` : undefined,
   }).filter(([, value]) => value);
   return (
     <dl className="fields">
@@ -37,12 +37,12 @@ function Facts({ entity: { facts, period, alerts, greyed } }: { entity: Entity }
   );
 }
 
-function Summary({ entity }: { entity: Entity }) {
+function Summary({ entity }: { entity: EntityDetails }) {
   const { value, kind, facts, search, chains, lone, unlisted, signatures, related } = entity;
   return (
     <section className="summary detail scroll" aria-label="Summary" tabIndex={0}>
       <h2>
-        {clipped(value, 300)} <span className="tag">{kind}</span>
+        {truncate(value, 300)} <span className="tag">{kind}</span>
       </h2>
       <Facts entity={entity} />
       <div className="row small">
@@ -53,7 +53,7 @@ function Summary({ entity }: { entity: Entity }) {
       {chains.length ? <ItemLinks label="Its chains" items={chains} /> : <p className="muted">It is in no chain.</p>}
       {lone.length > 0 && <h3>Among lone alerts</h3>}
       <ItemLinks label="Its lone alerts" items={lone} />
-      {unlisted > 0 && <p className="muted">It is in {numeral(unlisted)} more.</p>}
+      {unlisted > 0 && <p className="muted">It is in {formatNumber(unlisted)} more.</p>}
       {related.length > 0 && <h3>Seen with</h3>}
       <ul className="tally">
         {related.map(({ pivot, alerts }) => (
@@ -62,7 +62,7 @@ function Summary({ entity }: { entity: Entity }) {
               {pivot.type !== 'device' && <span className="muted">{pivot.type} </span>}
               <PivotLink to={pivot} />
             </span>
-            {numeral(alerts)}
+            {formatNumber(alerts)}
           </li>
         ))}
       </ul>
@@ -70,10 +70,10 @@ function Summary({ entity }: { entity: Entity }) {
       <ul className="tally">
         {signatures.map(({ name, alerts }) => (
           <li key={name}>
-            <button className="link" onClick={() => showAlerts(`${search} ${exactly('signature', name)}`)}>
+            <button className="link" onClick={() => showAlerts(`${search} ${formatExactTerm('signature', name)}`)}>
               {name}
             </button>
-            {numeral(alerts)}
+            {formatNumber(alerts)}
           </li>
         ))}
       </ul>

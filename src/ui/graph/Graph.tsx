@@ -1,16 +1,16 @@
 import cytoscape, { type Core, type ElementDefinition, type EventObject } from 'cytoscape';
 import { useEffect, useMemo, useRef, useState } from 'react';
-import { drawGraph, labelOf, type Drawing } from '../../layout/graph';
+import { layOutGraph, formatCardLabel, type GraphLayout } from '../../layout/graph';
 import type { Point } from '../../layout/routes';
-import { colourOfSeverity } from '../../layout/shapes';
-import type { StoryView } from '../../worker/api';
-import { useClock } from '../parts/time';
-import { usePalette } from '../parts/usePalette';
-import { useSize } from '../parts/useSize';
-import { narrowSteps } from '../state/picture';
+import { getSeverityColour } from '../../layout/shapes';
+import type { InboxItemView } from '../../worker/api';
+import { useClock } from '../components/time';
+import { usePalette } from '../components/usePalette';
+import { useSize } from '../components/useSize';
+import { filterStepsByParty } from '../state/diagram';
 import { usePreferences } from '../state/preferences';
 import { selectNextAmong, useSelection } from '../state/selection';
-import { styleOf } from './style';
+import { createGraphStylesheet } from './style';
 
 const PADDING = 16;
 /** Labels stay legible down to this. A larger chain is panned instead. */
@@ -18,7 +18,7 @@ const LEAST_ZOOM = 0.85;
 const MOST_ZOOM = 1.15;
 
 /** cytoscape takes an edge's ends from its cards' centres, and its bends as shares along, and distances from, the line between the ends. */
-function describeRoute(route: Point[], from: Point = [0, 0], to: Point = [0, 0]) {
+function toEdgeGeometry(route: Point[], from: Point = [0, 0], to: Point = [0, 0]) {
   const [x0, y0] = route[0];
   const [x1, y1] = route[route.length - 1];
   const dx = x1 - x0;
@@ -33,7 +33,7 @@ function describeRoute(route: Point[], from: Point = [0, 0], to: Point = [0, 0])
   };
 }
 
-function elementsOf({ cards, edges, lanes }: Drawing, notation: boolean): ElementDefinition[] {
+function toCytoscapeElements({ cards, edges, lanes }: GraphLayout, notation: boolean): ElementDefinition[] {
   const centres = new Map(cards.map(({ id, x, y }): [string, Point] => [id, [x, y]]));
   return [
     ...lanes.map(({ name, x, width }, i) => ({
@@ -42,31 +42,31 @@ function elementsOf({ cards, edges, lanes }: Drawing, notation: boolean): Elemen
       classes: 'lane',
     })),
     ...cards.map((card) => ({
-      data: { id: card.id, label: labelOf(card, notation).join('\n'), members: card.nodes.map(({ id }) => id) },
+      data: { id: card.id, label: formatCardLabel(card, notation).join('\n'), members: card.nodes.map(({ id }) => id) },
       position: { x: card.x, y: card.y },
       classes: [
         card.state,
         card.isContext ? 'context' : 'step',
-        colourOfSeverity(card.severity),
+        getSeverityColour(card.severity),
         ...(card.reachesController ? ['controller'] : []),
       ],
     })),
     ...edges.map(({ from, to, route, isInferred }) => ({
-      data: { source: from, target: to, members: [to], ...describeRoute(route, centres.get(from), centres.get(to)) },
+      data: { source: from, target: to, members: [to], ...toEdgeGeometry(route, centres.get(from), centres.get(to)) },
       classes: [route.length > 2 ? 'bent' : 'straight', isInferred ? 'inferred' : 'seen'],
     })),
   ];
 }
 
-const MOVES = 'dragpan scrollzoom pinchzoom';
+const VIEWPORT_EVENTS = 'dragpan scrollzoom pinchzoom';
 
-const membersOf = (element: { data(name: string): unknown }): string[] =>
+const getMemberIds = (element: { data(name: string): unknown }): string[] =>
   (element.data('members') as string[] | undefined) ?? [];
 
 /** An edge gives the step whose reasons explain it. */
-const onTap = ({ target, cy }: EventObject): void => selectNextAmong(target === cy ? [] : membersOf(target as Core));
+const onTap = ({ target, cy }: EventObject): void => selectNextAmong(target === cy ? [] : getMemberIds(target as Core));
 
-export function Graph({ story }: { story: StoryView }) {
+export function Graph({ item }: { item: InboxItemView }) {
   const [container, { width, height }] = useSize<HTMLDivElement>();
   const [cy, setCy] = useState<Core>();
   const palette = usePalette();
@@ -77,16 +77,16 @@ export function Graph({ story }: { story: StoryView }) {
   const clock = useClock();
   const drawing = useMemo(
     () =>
-      drawGraph(story, {
-        only: narrowSteps(story, party),
-        context: party ? [] : story.context,
-        formatTime: clock.short,
+      layOutGraph(item, {
+        only: filterStepsByParty(item, party),
+        context: party ? [] : item.context,
+        formatTime: clock.formatShort,
       }),
-    [story, party, clock],
+    [item, party, clock],
   );
-  // As text, so that news that leaves the picture as it is does not draw it again.
-  const elements = useMemo(() => JSON.stringify(elementsOf(drawing, notation)), [drawing, notation]);
-  /** The chain whose picture the analyst has moved. It then stays where they put it, also as it grows. */
+  // As text, so that news that leaves the diagram as it is does not draw it again.
+  const elements = useMemo(() => JSON.stringify(toCytoscapeElements(drawing, notation)), [drawing, notation]);
+  /** The chain whose diagram the analyst has moved. It then stays where they put it, also as it grows. */
   const moved = useRef<string>(undefined);
 
   useEffect(() => {
@@ -108,7 +108,7 @@ export function Graph({ story }: { story: StoryView }) {
     };
   }, [container]);
 
-  useEffect(() => void cy?.style(styleOf(palette, notation)), [cy, palette, notation]);
+  useEffect(() => void cy?.style(createGraphStylesheet(palette, notation)), [cy, palette, notation]);
 
   useEffect(() => {
     cy?.elements().remove();
@@ -117,41 +117,44 @@ export function Graph({ story }: { story: StoryView }) {
   }, [cy, elements]);
 
   useEffect(() => {
-    const note = (): void => void (moved.current = story.id);
-    cy?.on(MOVES, note);
+    const markMoved = (): void => void (moved.current = item.id);
+    cy?.on(VIEWPORT_EVENTS, markMoved);
     return () => {
-      cy?.off(MOVES, note);
+      cy?.off(VIEWPORT_EVENTS, markMoved);
       moved.current = undefined;
     };
-  }, [cy, story.id, party]);
+  }, [cy, item.id, party]);
 
   useEffect(() => {
-    if (moved.current === story.id) return void cy?.resize();
+    if (moved.current === item.id) return void cy?.resize();
     const fitting = Math.min((width - 2 * PADDING) / drawing.width, (height - 2 * PADDING) / drawing.height);
     const zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, fitting));
-    const margin = (room: number, size: number): number => Math.max(PADDING, (room - zoom * size) / 2);
-    cy?.resize().viewport({ zoom, pan: { x: margin(width, drawing.width), y: margin(height, drawing.height) } });
-  }, [cy, story.id, party, drawing.width, drawing.height, width, height]);
+    const computeMargin = (room: number, size: number): number => Math.max(PADDING, (room - zoom * size) / 2);
+    cy?.resize().viewport({
+      zoom,
+      pan: { x: computeMargin(width, drawing.width), y: computeMargin(height, drawing.height) },
+    });
+  }, [cy, item.id, party, drawing.width, drawing.height, width, height]);
 
   useEffect(() => {
     if (!cy) return;
-    const shown = new Set(story.nodes.slice(0, played).map(({ id }) => id));
+    const shown = new Set(item.nodes.slice(0, played).map(({ id }) => id));
     cy.batch(() => {
-      cy.nodes().forEach((card) => void card.toggleClass('chosen', membersOf(card).includes(chosen ?? '')));
+      cy.nodes().forEach((card) => void card.toggleClass('chosen', getMemberIds(card).includes(chosen ?? '')));
       cy.nodes('.step').forEach((card) => void card.toggleClass('later', !shown.has(card.id())));
       cy.edges().forEach((edge) => void edge.toggleClass('later', edge.connectedNodes('.later').nonempty()));
     });
-  }, [cy, story, elements, chosen, played]);
+  }, [cy, item, elements, chosen, played]);
 
   useEffect(() => {
     if (!cy) return;
     const focus = played === undefined ? cy.nodes('.chosen') : cy.nodes('.step').not('.later').last();
     if (focus.empty()) return;
     const { x1, x2, y1, y2 } = focus.renderedBoundingBox();
-    const intoView = (low: number, high: number, room: number): number =>
+    const computePanOffset = (low: number, high: number, room: number): number =>
       Math.max(0, PADDING - low) + Math.min(0, room - PADDING - high);
-    cy.panBy({ x: intoView(x1, x2, cy.width()), y: intoView(y1, y2, cy.height()) });
-  }, [cy, story.id, chosen, played]);
+    cy.panBy({ x: computePanOffset(x1, x2, cy.width()), y: computePanOffset(y1, y2, cy.height()) });
+  }, [cy, item.id, chosen, played]);
 
   const isCut =
     width > 0 && LEAST_ZOOM * Math.max(drawing.width / (width - PADDING), drawing.height / (height - PADDING)) > 1;

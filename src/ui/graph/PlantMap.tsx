@@ -1,25 +1,28 @@
-import { exitOf, plantDrawing } from '../../layout/plant';
-import { clipped } from '../../model/words';
-import type { StoryView } from '../../worker/api';
-import { useSize } from '../parts/useSize';
-import { useAnswer } from '../state/engine';
+import { findExitPoint, layOutPlant } from '../../layout/plant';
+import { truncate } from '../../model/format';
+import type { InboxItemView } from '../../worker/api';
+import { useSize } from '../components/useSize';
+import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 
 const MARGIN = 10;
 
-export function PlantMap({ story: { nodes, places } }: { story: StoryView }) {
+export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
   const [ref, { width }] = useSize<HTMLDivElement>();
-  const areas = useAnswer('plant', []).data ?? [];
+  const areas = useEngineQuery('plant', []).data ?? [];
   const played = useSelection((selection) => selection.played);
   const chosen = useSelection(({ node }) => nodes.find(({ id }) => id === node));
-  const { bands, zones, chips, folded, height } = plantDrawing(areas, places, Math.max(300, width - 2 * MARGIN));
+  const { bands, zones, chips, folded, height } = layOutPlant(areas, places, Math.max(300, width - 2 * MARGIN));
 
   const shown = nodes.slice(0, played);
   const reached = new Set(shown.flatMap(({ source, target }) => [source, target]));
   const moves = new Map<string, { node: (typeof nodes)[number]; line: number[] }>();
   for (const node of shown) {
-    const [from, to] = [chips.get(node.source ?? ''), chips.get(node.target)];
-    const line = from && to && (from.x !== to.x || from.y !== to.y) && [...exitOf(from, to), ...exitOf(to, from)];
+    const from = chips.get(node.source ?? '');
+    const to = chips.get(node.target);
+    const line = from &&
+      to &&
+      (from.x !== to.x || from.y !== to.y) && [...findExitPoint(from, to), ...findExitPoint(to, from)];
     if (line && (!moves.has(line.join()) || node === chosen)) moves.set(line.join(), { node, line });
   }
   const firstAt = new Map([...chips].toReversed().map(([name, box]) => [`${box.x} ${box.y}`, { name, box }]));
@@ -54,7 +57,7 @@ export function PlantMap({ story: { nodes, places } }: { story: StoryView }) {
             <g key={i} className="zone">
               <rect {...box} rx={4} />
               <text x={box.x + 6} y={box.y + 12}>
-                {clipped(name, box.width / 6.5)}
+                {truncate(name, box.width / 6.5)}
               </text>
             </g>
           ))}
@@ -93,7 +96,7 @@ export function PlantMap({ story: { nodes, places } }: { story: StoryView }) {
               >
                 <rect {...box} rx={6} />
                 <text x={box.x + box.width / 2} y={box.y + 15}>
-                  {fold ? `${fold.count} more` : clipped(name, 17)}
+                  {fold ? `${fold.count} more` : truncate(name, 17)}
                 </text>
               </g>
             );

@@ -1,9 +1,9 @@
 import type { StylesheetJson } from 'cytoscape';
-import { CARD } from '../../layout/routes';
-import type { Palette } from '../parts/usePalette';
+import { CARD_SIZE } from '../../layout/routes';
+import type { Palette } from '../components/usePalette';
 
 /** As in the paper's Fig. 7: observed steps are solid, recovered ones dotted, likely false positives in grey boxes. */
-export const styleOf = (palette: Palette, notation: boolean): StylesheetJson => [
+export const createGraphStylesheet = (palette: Palette, notation: boolean): StylesheetJson => [
   {
     selector: 'node',
     style: {
@@ -17,7 +17,7 @@ export const styleOf = (palette: Palette, notation: boolean): StylesheetJson => 
       'text-halign': 'center',
       'line-height': 1.15,
       shape: 'round-rectangle',
-      ...CARD,
+      ...CARD_SIZE,
       'background-color': palette.surface,
       'border-width': 1.5,
       'border-color': palette.muted,

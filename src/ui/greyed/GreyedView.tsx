@@ -1,13 +1,13 @@
 import { useState } from 'react';
-import { endsOf } from '../../model/chain';
-import { numeral } from '../../model/words';
+import { formatEnds } from '../../model/chain';
+import { formatNumber } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { NodeDetail } from '../detail/NodeDetail';
-import { NodeTags } from '../parts/controls';
-import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
-import { useClock } from '../parts/time';
-import { useAnswer } from '../state/engine';
-import { leaveList, select, useSelection } from '../state/selection';
+import { NodeTags } from '../components/controls';
+import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
+import { useClock } from '../components/time';
+import { useEngineQuery } from '../state/engine';
+import { getChangesOnLeavingList, select, useSelection } from '../state/selection';
 
 type Row = QueryResult<'greyed'>['rows'][number];
 
@@ -16,15 +16,15 @@ const MOST_THREATS = 500;
 export function GreyedView() {
   const { period, node, marked } = useSelection();
   const [threat, setThreat] = useState<string>();
-  const [window, setWindow] = useState(FIRST_WINDOW);
-  const threats = useAnswer('greyedThreats', [period]).data ?? [];
-  const page = useAnswer('greyed', [threat, { ...window, period }]).data;
+  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
+  const threats = useEngineQuery('greyedThreats', [period]).data ?? [];
+  const page = useEngineQuery('greyed', [threat, { ...window, period }]).data;
   const clock = useClock();
-  const columns: Column<Row>[] = [
-    { title: 'Time', width: '102px', cell: (row) => clock.short(row.node.start) },
+  const columns: TableColumn<Row>[] = [
+    { title: 'Time', width: '102px', cell: (row) => clock.formatShort(row.node.start) },
     { title: 'Threat', width: '1.1fr', cell: (row) => row.node.threat },
-    { title: 'Where', width: '1fr', cell: (row) => endsOf(row.node) },
-    { title: 'Alerts', width: '66px', isNumber: true, cell: (row) => numeral(row.node.alerts) },
+    { title: 'Where', width: '1fr', cell: (row) => formatEnds(row.node) },
+    { title: 'Alerts', width: '66px', isNumber: true, cell: (row) => formatNumber(row.node.alerts) },
     {
       title: 'Why',
       width: '138px',
@@ -37,7 +37,7 @@ export function GreyedView() {
     },
   ];
   function showThreat(name?: string): void {
-    if (name !== threat) select({ ...leaveList(useSelection.getState()), node: undefined });
+    if (name !== threat) select({ ...getChangesOnLeavingList(useSelection.getState()), node: undefined });
     setThreat(name);
   }
   const total = threats.reduce((sum, { bursts }) => sum + bursts, 0);
@@ -47,20 +47,20 @@ export function GreyedView() {
         {[{ name: undefined, bursts: total }, ...threats.slice(0, MOST_THREATS)].map(({ name, bursts }) => (
           <li key={name ?? ''}>
             <button title={name} aria-pressed={name === threat} onClick={() => showThreat(name)}>
-              <span>{name ?? 'Everything greyed'}</span> {numeral(bursts)}
+              <span>{name ?? 'Everything greyed'}</span> {formatNumber(bursts)}
             </button>
           </li>
         ))}
       </ul>
       <div className="pane">
-        <Table
+        <VirtualTable
           key={`${threat} ${period?.start}`}
           label="Greyed bursts"
           columns={columns}
           page={page}
           onWindow={setWindow}
           isSelected={(row) => row.node.id === node}
-          classOf={(row) =>
+          getRowClass={(row) =>
             marked.nodes.includes(row.node.id) || marked.threats.includes(row.node.threat) ? 'marked' : undefined
           }
           onSelect={(row) => select({ node: row.node.id, alert: undefined })}

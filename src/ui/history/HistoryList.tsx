@@ -1,11 +1,11 @@
-import { endsOf } from '../../model/chain';
-import { useClock } from '../parts/time';
-import { record } from '../state/actions';
-import { useAnswer } from '../state/engine';
+import { formatEnds } from '../../model/chain';
+import { useClock } from '../components/time';
+import { submitCommand } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
 
 /** What was done to a chain or a node or, without a subject, to the whole case. */
 export function HistoryList({ subject }: { subject?: string }) {
-  const lines = useAnswer('history', subject === undefined ? [] : [subject]).data ?? [];
+  const lines = useEngineQuery('history', subject === undefined ? [] : [subject]).data ?? [];
   const clock = useClock();
   if (!lines.length) return null;
   return (
@@ -15,10 +15,10 @@ export function HistoryList({ subject }: { subject?: string }) {
         {lines.map(({ id, at, by, note, summary, chains, canUndo, isUndo }) => (
           <li key={id}>
             <div>
-              <span className={canUndo || isUndo ? undefined : 'undone'}>{clock.prose(summary)}</span>
+              <span className={canUndo || isUndo ? undefined : 'undone'}>{clock.localiseTimes(summary)}</span>
               {note && <q>{note}</q>}
               <span className="muted">
-                {clock.full(at)}
+                {clock.formatFull(at)}
                 {by && `, ${by}`}
               </span>
               {subject === undefined &&
@@ -30,7 +30,7 @@ export function HistoryList({ subject }: { subject?: string }) {
                     <ol>
                       {steps.slice(0, 200).map((step, j) => (
                         <li key={j}>
-                          {clock.short(step.start)} {step.threat} {endsOf(step)}{' '}
+                          {clock.formatShort(step.start)} {step.threat} {formatEnds(step)}{' '}
                           {step.state !== 'observed' && `(${step.state})`}
                         </li>
                       ))}
@@ -38,7 +38,7 @@ export function HistoryList({ subject }: { subject?: string }) {
                   </details>
                 ))}
             </div>
-            {canUndo && <button onClick={() => void record({ type: 'undo', entry: id })}>Undo</button>}
+            {canUndo && <button onClick={() => void submitCommand({ type: 'undo', entry: id })}>Undo</button>}
           </li>
         ))}
       </ol>

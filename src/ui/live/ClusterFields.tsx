@@ -2,9 +2,9 @@ import { useMutation } from '@tanstack/react-query';
 import { useId, useState } from 'react';
 import { CLUSTER_PRESETS, type ClusterPreset, type ClusterQuery } from '../../model/feed';
 import { DAY } from '../../model/time';
-import { capitalised, counted } from '../../model/words';
+import { capitalise, formatCount } from '../../model/format';
 import { engine } from '../state/engine';
-import { readAccess } from './SignIn';
+import { readSignInFields } from './SignInFields';
 
 const RANGES = {
   1: 'The last day, and on',
@@ -13,14 +13,14 @@ const RANGES = {
   fixed: 'Between two times',
 };
 
-export function readQuery(field: (name: string) => string | undefined): ClusterQuery {
-  const instant = (name: string): number | undefined => (field(name) ? Date.parse(`${field(name)}Z`) : undefined);
+export function readClusterQuery(field: (name: string) => string | undefined): ClusterQuery {
+  const readTime = (name: string): number | undefined => (field(name) ? Date.parse(`${field(name)}Z`) : undefined);
   return {
     index: field('index') ?? '',
     filter: field('filter') ?? '',
     preset: field('preset') as ClusterPreset,
-    start: instant('start') ?? Date.now() - Number(field('range')) * DAY,
-    end: instant('end'),
+    start: readTime('start') ?? Date.now() - Number(field('range')) * DAY,
+    end: readTime('end'),
   };
 }
 
@@ -34,7 +34,7 @@ export function ClusterFields() {
   const indexes = useMutation({
     networkMode: 'always',
     mutationFn: (form: HTMLFormElement | null) =>
-      engine.listIndexes((new FormData(form ?? undefined).get('address') as string).trim(), readAccess(form)),
+      engine.listIndexes((new FormData(form ?? undefined).get('address') as string).trim(), readSignInFields(form)),
   });
   return (
     <>
@@ -77,10 +77,10 @@ export function ClusterFields() {
           </select>
         </label>
       </div>
-      {indexes.data && <p role="status">The field above now offers {counted(indexes.data.length, 'name')}.</p>}
+      {indexes.data && <p role="status">The field above now offers {formatCount(indexes.data.length, 'name')}.</p>}
       {indexes.error && (
         <p role="alert" className="problem">
-          {capitalised(indexes.error.message)}
+          {capitalise(indexes.error.message)}
         </p>
       )}
       <div className="row">

@@ -1,14 +1,14 @@
 import { useState, type SyntheticEvent } from 'react';
-import { CLUSTER_PRESETS, isRemote } from '../../model/feed';
-import { counted, numeral } from '../../model/words';
-import { Tag } from '../parts/controls';
-import { Sentences, useClock } from '../parts/time';
-import { useStatus } from '../state/engine';
+import { CLUSTER_PRESETS, isRemoteFeed } from '../../model/feed';
+import { formatCount, formatNumber } from '../../model/format';
+import { Tag } from '../components/controls';
+import { SentenceList, useClock } from '../components/time';
+import { useEngineStatus } from '../state/engine';
 import { pauseFeed, readCommandAccess, removeFeed, resumeFeed, type FeedView } from '../state/live';
 import { select } from '../state/selection';
 import { pickFolder } from './folders';
 import { HealthTag } from './LiveStatus';
-import { readAccess, SignIn } from './SignIn';
+import { readSignInFields, SignInFields } from './SignInFields';
 
 const KIND_NAMES = {
   url: 'polled',
@@ -26,22 +26,23 @@ function FeedContents({ feed }: { feed: FeedView }) {
     <>
       <p>
         {folded
-          ? `${counted(folded, 'alert')} in ${counted(imported, 'burst')}`
-          : `${numeral(imported)} read, ${numeral(skipped)} skipped`}
-        , <span className={rejectedCount ? 'problem' : undefined}>{numeral(rejectedCount)} rejected</span>.{' '}
-        {newest > 0 && `The newest is from ${clock.full(newest)}. `}
+          ? `${formatCount(folded, 'alert')} in ${formatCount(imported, 'burst')}`
+          : `${formatNumber(imported)} read, ${formatNumber(skipped)} skipped`}
+        , <span className={rejectedCount ? 'problem' : undefined}>{formatNumber(rejectedCount)} rejected</span>.{' '}
+        {newest > 0 && `The newest is from ${clock.formatFull(newest)}. `}
       </p>
       <p className="muted">
-        It keeps the newest {numeral(retention)}, all that was triaged, and the start of each step of a raised chain.
+        It keeps the newest {formatNumber(retention)}, all that was triaged, and the start of each step of a raised
+        chain.
       </p>
-      {latest && <Sentences of={latest.assumed} />}
+      {latest && <SentenceList of={latest.assumed} />}
       {rejectedCount > 0 && (
         <details>
           <summary>The latest rejected lines</summary>
           <ul className="sentences">
             {rejected.map(({ part, line, reason }, i) => (
               <li key={i}>
-                {part}, line {numeral(line)}: {reason}.
+                {part}, line {formatNumber(line)}: {reason}.
               </li>
             ))}
           </ul>
@@ -53,12 +54,14 @@ function FeedContents({ feed }: { feed: FeedView }) {
 
 export function FeedCard({ feed }: { feed: FeedView }) {
   const { name, kind, address, query, latest } = feed;
-  const health = useStatus(({ feeds }) => feeds[name] as (typeof feeds)[string] | undefined);
+  const health = useEngineStatus(({ feeds }) => feeds[name] as (typeof feeds)[string] | undefined);
   const [isSigningIn, setSigningIn] = useState(false);
   const clock = useClock();
   const isRunning = health && !['failed', 'complete', 'paused'].includes(health.state);
   const question = health?.question;
-  const heard = health?.heardAt ? `Last heard ${clock.full(health.heardAt)}` : 'Not heard since this case was opened';
+  const heard = health?.lastResponseAt
+    ? `Last heard ${clock.formatFull(health.lastResponseAt)}`
+    : 'Not heard since this case was opened';
   const whereFrom = [address !== name && address, query && CLUSTER_PRESETS[query.preset].name, query?.filter];
 
   async function resume(): Promise<void> {
@@ -68,7 +71,7 @@ export function FeedCard({ feed }: { feed: FeedView }) {
   }
   function signIn(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault();
-    void resumeFeed(name, readAccess(event.currentTarget)).then(() => setSigningIn(false));
+    void resumeFeed(name, readSignInFields(event.currentTarget)).then(() => setSigningIn(false));
   }
   const remove = () => confirm(`Remove ${name}, and all the alerts that it has sent?`) && void removeFeed(name);
 
@@ -84,7 +87,7 @@ export function FeedCard({ feed }: { feed: FeedView }) {
             {question ? 'Say how it is read' : 'Change how it is read'}
           </button>
         )}
-        {isRemote(feed) && <button onClick={() => setSigningIn(!isSigningIn)}>Sign in</button>}
+        {isRemoteFeed(feed) && <button onClick={() => setSigningIn(!isSigningIn)}>Sign in</button>}
         <button onClick={() => void (isRunning ? pauseFeed(name) : resume())}>{isRunning ? 'Pause' : 'Resume'}</button>
         <button onClick={remove}>Remove</button>
       </div>
@@ -96,7 +99,7 @@ export function FeedCard({ feed }: { feed: FeedView }) {
       )}
       {isSigningIn && (
         <form className="form" onSubmit={signIn}>
-          <SignIn />
+          <SignInFields />
           <div className="row">
             <button className="primary">Sign in and resume</button>
           </div>

@@ -1,15 +1,15 @@
 import { useState, type SyntheticEvent } from 'react';
-import { DEFAULT_RETENTION, RETENTIONS } from '../../model/feed';
-import { capitalised, numeral } from '../../model/words';
-import { Choice } from '../parts/controls';
-import { Dialog } from '../parts/Dialog';
-import { fieldsOf } from '../parts/form';
-import { change } from '../state/actions';
+import { DEFAULT_RETENTION, RETENTION_CHOICES } from '../../model/feed';
+import { capitalise, formatNumber } from '../../model/format';
+import { SegmentedControl } from '../components/controls';
+import { Dialog } from '../components/Dialog';
+import { readSubmittedForm } from '../components/form';
+import { changeCase } from '../state/actions';
 import { addFeed } from '../state/live';
 import { select } from '../state/selection';
-import { ClusterFields, readQuery } from './ClusterFields';
-import { canPickFolders, listFiles, pickFolder } from './folders';
-import { readAccess, SignIn } from './SignIn';
+import { ClusterFields, readClusterQuery } from './ClusterFields';
+import { canPickFolders, listFolderFiles, pickFolder } from './folders';
+import { readSignInFields, SignInFields } from './SignInFields';
 
 const KINDS = {
   cluster: 'OpenSearch or Elasticsearch',
@@ -34,16 +34,16 @@ export function FeedDialog() {
 
   async function pick(): Promise<void> {
     const folder = await pickFolder();
-    if (folder) setPicked({ folder, files: await listFiles(folder) });
+    if (folder) setPicked({ folder, files: await listFolderFiles(folder) });
   }
 
   async function add(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
-    const field = fieldsOf(event);
-    const access = { ...readAccess(event.currentTarget), folder: picked?.folder };
+    const field = readSubmittedForm(event);
+    const access = { ...readSignInFields(event.currentTarget), folder: picked?.folder };
     const address = field('address') ?? '';
-    const query = kind === 'cluster' ? readQuery(field) : undefined;
+    const query = kind === 'cluster' ? readClusterQuery(field) : undefined;
     const name = query?.index ?? address.replace(/^https?:\/\/|\?.*$/g, '');
-    await change(() =>
+    await changeCase(() =>
       addFeed({ name, kind, address, query, retention: Number(field('retention')), options: {} }, access).then(
         () => select({ dialog: undefined, view: 'Sources' }),
         (error: Error) => setProblem(error.message),
@@ -54,7 +54,7 @@ export function FeedDialog() {
   return (
     <Dialog title="Add a live source" size="medium">
       <form className="form" onSubmit={(event) => void add(event)}>
-        <Choice label="Kind of source" value={kind} options={KINDS} onChange={setKind} />
+        <SegmentedControl label="Kind of source" value={kind} options={KINDS} onChange={setKind} />
         <p className="muted">{ABOUT[kind]}</p>
         {kind === 'folder' ? (
           <div className="row end">
@@ -81,23 +81,23 @@ export function FeedDialog() {
                 placeholder={kind === 'cluster' ? 'https://indexer.example:9200' : 'https://sensor.example/alerts'}
               />
             </label>
-            <SignIn />
+            <SignInFields />
           </>
         )}
         {kind === 'cluster' && <ClusterFields />}
         <label>
           Keep the newest
           <select name="retention" defaultValue={DEFAULT_RETENTION}>
-            {RETENTIONS.map((count) => (
+            {RETENTION_CHOICES.map((count) => (
               <option key={count} value={count}>
-                {numeral(count)} {kind === 'cluster' ? 'bursts' : 'alerts'}, and all that was triaged
+                {formatNumber(count)} {kind === 'cluster' ? 'bursts' : 'alerts'}, and all that was triaged
               </option>
             ))}
           </select>
         </label>
         {problem && (
           <p role="alert" className="problem">
-            {capitalised(problem)}.
+            {capitalise(problem)}.
           </p>
         )}
         <div className="row">

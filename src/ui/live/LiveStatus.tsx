@@ -1,8 +1,8 @@
-import type { Health } from '../../model/feed';
-import { counted } from '../../model/words';
-import { Tag } from '../parts/controls';
-import { useClock } from '../parts/time';
-import { useStatus } from '../state/engine';
+import type { ConnectionHealth } from '../../model/feed';
+import { formatCount } from '../../model/format';
+import { Tag } from '../components/controls';
+import { useClock } from '../components/time';
+import { useEngineStatus } from '../state/engine';
 import { pauseFeed, type FeedView } from '../state/live';
 import { select } from '../state/selection';
 
@@ -16,30 +16,31 @@ const STATES = {
   complete: 'plain',
 };
 
-export function HealthTag({ health: { state } = { state: 'paused' } }: { health?: Pick<Health, 'state'> }) {
+export function HealthTag({ health: { state } = { state: 'paused' } }: { health?: Pick<ConnectionHealth, 'state'> }) {
   return <Tag kind={STATES[state]}>{state}</Tag>;
 }
 
 /** On every screen, so that a source that has stopped is never taken for a quiet night. */
 export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
-  const healths = useStatus((status) => status.feeds);
+  const healths = useEngineStatus((status) => status.feeds);
   const clock = useClock();
   if (!feeds.length) return null;
-  const states = feeds.map(({ name }) => (healths[name] as Health | undefined)?.state ?? 'paused');
-  const state = (Object.keys(STATES) as Health['state'][]).find((worst) => states.includes(worst)) ?? 'paused';
+  const states = feeds.map(({ name }) => (healths[name] as ConnectionHealth | undefined)?.state ?? 'paused');
+  const state =
+    (Object.keys(STATES) as ConnectionHealth['state'][]).find((worst) => states.includes(worst)) ?? 'paused';
   const newest = Math.max(...feeds.map((feed) => feed.newest));
   const gaps = feeds.reduce((sum, feed) => sum + feed.gaps.length, 0);
   const running = feeds.filter((_, i) => !['paused', 'complete'].includes(states[i]));
   const justIn = Object.values(healths)
-    .flatMap((health) => health.justIn ?? [])
+    .flatMap((health) => health.latestAlert ?? [])
     .sort((a, b) => b.arrivedAt - a.arrivedAt)
     .at(0);
   return (
     <span className="live-status" role="group" aria-label="Live sources" data-newest={newest}>
       <HealthTag health={{ state }} />{' '}
       <button className="link" onClick={() => select({ view: 'Sources' })}>
-        {newest ? `newest ${clock.full(newest).slice(5)}` : 'nothing yet'}
-        {gaps > 0 && <span className="problem">, {counted(gaps, 'gap')}</span>}
+        {newest ? `newest ${clock.formatFull(newest).slice(5)}` : 'nothing yet'}
+        {gaps > 0 && <span className="problem">, {formatCount(gaps, 'gap')}</span>}
       </button>{' '}
       {running.length > 0 && '· '}
       {running.length > 0 && (

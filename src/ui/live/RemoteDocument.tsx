@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { capitalised } from '../../model/words';
+import { capitalise } from '../../model/format';
 import type { SourceRow } from '../../worker/api';
-import { Fields } from '../detail/Fields';
+import { FieldList } from '../detail/FieldList';
 import { engine } from '../state/engine';
 
 /** An alert's document, fetched from its cluster. If that fails, the burst's own fields stand in. */
@@ -18,9 +18,9 @@ export function RemoteDocument({
   return (
     <>
       <p className={error ? 'problem' : 'muted'}>
-        {error ? capitalised(error.message) : (data?.name ?? 'Fetching the document…')}
+        {error ? capitalise(error.message) : (data?.name ?? 'Fetching the document…')}
       </p>
-      {(data ?? error) && <Fields fields={data?.fields ?? fields} />}
+      {(data ?? error) && <FieldList fields={data?.fields ?? fields} />}
     </>
   );
 }

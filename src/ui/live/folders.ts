@@ -7,7 +7,7 @@ export const pickFolder = (): Promise<FileSystemDirectoryHandle | undefined> =>
     .showDirectoryPicker()
     .catch(() => undefined);
 
-export async function listFiles(folder: FileSystemDirectoryHandle): Promise<string[]> {
+export async function listFolderFiles(folder: FileSystemDirectoryHandle): Promise<string[]> {
   const names: string[] = [];
   for await (const entry of folder.values()) if (entry.kind === 'file') names.push(entry.name);
   return names.sort();

@@ -1,13 +1,13 @@
 import { useCallback, useState } from 'react';
 import type { MatrixSettings } from '../../model/matrix';
-import { counted } from '../../model/words';
-import type { Grouping } from '../../worker/api';
-import { Choice, Empty } from '../parts/controls';
-import { setSettings } from '../state/actions';
-import { useAnswer } from '../state/engine';
-import { useStory } from '../state/reading';
+import { formatCount } from '../../model/format';
+import type { MatrixGrouping } from '../../worker/api';
+import { SegmentedControl, EmptyState } from '../components/controls';
+import { setMatrixSettings } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
+import { useSelectedItem } from '../state/selection-queries';
 import { CellDetail } from './CellDetail';
-import { HeatMap, type Spot } from './HeatMap';
+import { HeatMap, type CellPosition } from './HeatMap';
 import './matrix.css';
 
 /** With more devices than this, the map starts out grouped. */
@@ -15,7 +15,7 @@ const FEW_DEVICES = 40;
 
 function Settings({ settings }: { settings: MatrixSettings }) {
   const [rho, setRho] = useState(settings.rho);
-  const commit = (): void => void (rho !== settings.rho && setSettings({ ...settings, rho }));
+  const commit = (): void => void (rho !== settings.rho && setMatrixSettings({ ...settings, rho }));
   return (
     <>
       <label className="check" title="The resolution factor of Eq. 7. The smaller, the more contrast between grades.">
@@ -38,7 +38,7 @@ function Settings({ settings }: { settings: MatrixSettings }) {
         aria-label="Reference vector"
         value={settings.reference}
         onChange={({ target }) =>
-          void setSettings({ ...settings, reference: target.value as MatrixSettings['reference'] })
+          void setMatrixSettings({ ...settings, reference: target.value as MatrixSettings['reference'] })
         }
       >
         <option value="overall">Against the overall maximum</option>
@@ -49,22 +49,23 @@ function Settings({ settings }: { settings: MatrixSettings }) {
 }
 
 export function MatrixView() {
-  const overview = useAnswer('overview', []).data;
-  const story = useStory();
-  const [choice, setChoice] = useState<Grouping | 'chain'>();
+  const overview = useEngineQuery('overview', []).data;
+  const item = useSelectedItem();
+  const [choice, setChoice] = useState<MatrixGrouping | 'chain'>();
   const [open, setOpen] = useState<string>();
   const [names, setNames] = useState<{ threat: string; group: string }>();
   const scope = choice ?? ((overview?.columns ?? 0) > FEW_DEVICES ? 'type' : 'device');
   const groupBy = scope === 'chain' ? 'device' : scope;
-  const matrix = useAnswer('matrix', [{ groupBy, open, story: scope === 'chain' ? story?.id : undefined }]).data;
+  const matrix = useEngineQuery('matrix', [{ groupBy, open, item: scope === 'chain' ? item?.id : undefined }]).data;
   const onChoose = useCallback(
-    ([row, column]: Spot) => matrix && setNames({ threat: matrix.threats[row], group: matrix.groups[column].name }),
+    ([row, column]: CellPosition) =>
+      matrix && setNames({ threat: matrix.threats[row], group: matrix.groups[column].name }),
     [matrix],
   );
   if (!overview || !matrix) return null;
-  if (!matrix.size.threats) return <Empty>The matrix needs alerts, or a supplied matrix.</Empty>;
+  if (!matrix.size.threats) return <EmptyState>The matrix needs alerts, or a supplied matrix.</EmptyState>;
 
-  const chosen: Spot = [
+  const chosen: CellPosition = [
     matrix.threats.indexOf(names?.threat ?? ''),
     matrix.groups.findIndex(({ name }) => name === names?.group),
   ];
@@ -73,7 +74,7 @@ export function MatrixView() {
     <>
       <div className="pane">
         <div className="toolbar">
-          <Choice
+          <SegmentedControl
             label="Columns"
             value={scope}
             options={{ type: 'By type', zone: 'By zone', device: 'Every device', chain: 'Selected chain' }}
@@ -98,11 +99,11 @@ export function MatrixView() {
             onOpen={setOpen}
           />
         ) : (
-          <Empty>
-            {counted(matrix.size.threats, 'threat')} by {counted(matrix.size.devices, 'device')}. High means that a
-            threat fits a device and stands out from what is usual there, so an alert for it is credible. The stronger
-            the colour, the higher the grade. Select a cell for its reasons.
-          </Empty>
+          <EmptyState>
+            {formatCount(matrix.size.threats, 'threat')} by {formatCount(matrix.size.devices, 'device')}. High means
+            that a threat fits a device and stands out from what is usual there, so an alert for it is credible. The
+            stronger the colour, the higher the grade. Select a cell for its reasons.
+          </EmptyState>
         )}
       </aside>
     </>

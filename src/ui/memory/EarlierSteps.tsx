@@ -1,7 +1,7 @@
-import { endsOf, type EarlierStep } from '../../model/chain';
-import { counted } from '../../model/words';
-import { Tag } from '../parts/controls';
-import { useClock } from '../parts/time';
+import { formatEnds, type EarlierStep } from '../../model/chain';
+import { formatCount } from '../../model/format';
+import { Tag } from '../components/controls';
+import { useClock } from '../components/time';
 
 const MOST_SHOWN = 30;
 
@@ -15,11 +15,13 @@ export function EarlierSteps({ steps = [] }: { steps?: EarlierStep[] }) {
       <ol className="sentences" aria-label="In earlier cases">
         {steps.slice(0, MOST_SHOWN).map((step, i) => (
           <li key={i}>
-            <span className="muted">{clock.short(step.start)}</span> {step.threat} {endsOf(step)}{' '}
+            <span className="muted">{clock.formatShort(step.start)}</span> {step.threat} {formatEnds(step)}{' '}
             {step.state === 'recovered' && <Tag kind="recovered" />}
           </li>
         ))}
-        {steps.length > MOST_SHOWN && <li className="muted">and {counted(steps.length - MOST_SHOWN, 'more step')}</li>}
+        {steps.length > MOST_SHOWN && (
+          <li className="muted">and {formatCount(steps.length - MOST_SHOWN, 'more step')}</li>
+        )}
       </ol>
     </>
   );

@@ -1,19 +1,19 @@
 import { useState } from 'react';
-import { counted, numeral } from '../../model/words';
-import { DeviceLink, Empty } from '../parts/controls';
-import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
-import { useAnswer } from '../state/engine';
-import { CaseMemory } from './CaseMemory';
-import { Compromised } from './Compromised';
-import { describePeers, ForgetButton, type Habit } from './Habits';
+import { formatCount, formatNumber } from '../../model/format';
+import { DeviceLink, EmptyState } from '../components/controls';
+import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
+import { useEngineQuery } from '../state/engine';
+import { CaseMemoryForm } from './CaseMemoryForm';
+import { CompromisedAssets } from './CompromisedAssets';
+import { describePeers, ForgetButton, type BaselineRow } from './DeviceBaselines';
 import { ProposedRules } from './ProposedRules';
 import { SensorWarnings } from './SensorWarnings';
 
-const COLUMNS: Column<Habit>[] = [
+const COLUMNS: TableColumn<BaselineRow>[] = [
   { title: 'Device', width: '1.1fr', cell: ({ device }) => <DeviceLink name={device} /> },
   { title: 'Held to be normal', width: '2.4fr', cell: ({ threat }) => threat },
   { title: 'With', width: '1.6fr', cell: describePeers },
-  { title: 'Days', width: '52px', isNumber: true, cell: ({ days }) => numeral(days) },
+  { title: 'Days', width: '52px', isNumber: true, cell: ({ days }) => formatNumber(days) },
   { title: 'Since', width: '92px', cell: ({ since }) => since },
   { title: 'Last', width: '92px', cell: ({ last }) => last },
   { title: 'Forget', width: '68px', cell: (habit) => <ForgetButton habit={habit} /> },
@@ -21,9 +21,9 @@ const COLUMNS: Column<Habit>[] = [
 
 export function MemoryView() {
   const [text, setText] = useState('');
-  const [window, setWindow] = useState(FIRST_WINDOW);
-  const [selected, setSelected] = useState<Habit>();
-  const page = useAnswer('habits', [text, window]).data;
+  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
+  const [selected, setSelected] = useState<BaselineRow>();
+  const page = useEngineQuery('baselines', [text, window]).data;
   return (
     <>
       <div className="pane">
@@ -34,12 +34,12 @@ export function MemoryView() {
             value={text}
             onChange={({ target }) => setText(target.value)}
           />
-          <span className="muted">{page && counted(page.total, 'habit')}</span>
+          <span className="muted">{page && formatCount(page.total, 'habit')}</span>
         </div>
         {page?.total === 0 && !text ? (
-          <Empty>Nothing is held to be normal yet. A habit takes three occasions.</Empty>
+          <EmptyState>Nothing is held to be normal yet. A habit takes three occasions.</EmptyState>
         ) : (
-          <Table
+          <VirtualTable
             key={text}
             label="Habits"
             columns={COLUMNS}
@@ -52,9 +52,9 @@ export function MemoryView() {
       </div>
       <aside className="side" aria-label="Details">
         <div className="detail scroll" tabIndex={0}>
-          <CaseMemory />
+          <CaseMemoryForm />
           <SensorWarnings />
-          <Compromised />
+          <CompromisedAssets />
           <ProposedRules />
         </div>
       </aside>

@@ -1,10 +1,10 @@
-import { counted } from '../../model/words';
-import { useAnswer } from '../state/engine';
+import { formatCount } from '../../model/format';
+import { useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';
 
 /** For what keeps being closed as harmless: all such rules, or those for a chain or a node. */
 export function ProposedRules({ subject }: { subject?: string }) {
-  const { data: proposals = [], isPlaceholderData } = useAnswer('proposedRules', [subject]);
+  const { data: proposals = [], isPlaceholderData } = useEngineQuery('proposedRules', [subject]);
   if (!proposals.length || isPlaceholderData) return null;
   return (
     <>
@@ -13,7 +13,7 @@ export function ProposedRules({ subject }: { subject?: string }) {
         {proposals.map(({ node, keeps, threat, actor, occasions }) => (
           <li key={node}>
             {threat} by {actor}{' '}
-            <span className="muted">was closed as harmless on {counted(occasions, 'occasion')}.</span>{' '}
+            <span className="muted">was closed as harmless on {formatCount(occasions, 'occasion')}.</span>{' '}
             <button className="link" onClick={() => select({ dialog: { type: 'rule', node, keeps } })}>
               Preview the rule
             </button>

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react';
 import { listDeadlines, type Deadline, type NoticeAnswers } from '../../model/nis2';
 import { MINUTE } from '../../model/time';
-import { duration } from '../../model/words';
-import { useClock } from '../parts/time';
-import { useAnswer } from '../state/engine';
+import { formatDuration } from '../../model/format';
+import { useClock } from '../components/time';
+import { useEngineQuery } from '../state/engine';
 
 function useNow(): number {
   const [now, setNow] = useState(Date.now);
@@ -20,7 +20,7 @@ function DeadlineItem({ deadline: { name, hours, due, sent } }: { deadline: Dead
   if (sent !== undefined)
     return (
       <li>
-        {name}: sent at {clock.short(sent)}.
+        {name}: sent at {clock.formatShort(sent)}.
       </li>
     );
   if (due === undefined)
@@ -31,8 +31,8 @@ function DeadlineItem({ deadline: { name, hours, due, sent } }: { deadline: Dead
     );
   return (
     <li className={due < now ? 'problem' : undefined}>
-      {name}: due by {clock.short(due)}, <b>{due < now ? `${duration(now - due)} ago` : `in ${duration(due - now)}`}</b>
-      .
+      {name}: due by {clock.formatShort(due)},{' '}
+      <b>{due < now ? `${formatDuration(now - due)} ago` : `in ${formatDuration(due - now)}`}</b>.
     </li>
   );
 }
@@ -48,8 +48,8 @@ export function Deadlines({ notice }: { notice: NoticeAnswers }) {
 }
 
 /** Nothing until someone has become aware of an incident. */
-export function RunningDeadlines({ story }: { story: string }) {
-  const response = useAnswer('response', [story, 0]).data;
+export function RunningDeadlines({ item }: { item: string }) {
+  const response = useEngineQuery('response', [item, 0]).data;
   if (response?.notice.aware === undefined || response.isDismissed) return null;
   return (
     <>

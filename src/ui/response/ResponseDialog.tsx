@@ -1,12 +1,12 @@
 import { useRef, type RefObject, type SyntheticEvent } from 'react';
 import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../../model/nis2';
 import type { NoticeAnswers, NoticeQuestion, NoticeTime } from '../../model/nis2';
-import { closeDialog, Dialog } from '../parts/Dialog';
-import { fieldsOf } from '../parts/form';
-import { useClock } from '../parts/time';
-import { record } from '../state/actions';
-import { useAnswer } from '../state/engine';
-import { ContainFirst } from './ContainFirst';
+import { closeDialog, Dialog } from '../components/Dialog';
+import { readSubmittedForm } from '../components/form';
+import { useClock } from '../components/time';
+import { submitCommand } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
+import { ContainmentChecklist } from './ContainmentChecklist';
 import { Deadlines } from './Deadlines';
 
 const SHOWN_MEASURES = 12;
@@ -14,18 +14,18 @@ const QUESTIONS = Object.keys(NOTICE_QUESTIONS) as NoticeQuestion[];
 const TIMES = Object.keys(NOTICE_TIMES) as NoticeTime[];
 
 interface NoticeFormProps {
-  story: string;
+  item: string;
   notice: NoticeAnswers;
   ref: RefObject<HTMLFormElement | null>;
 }
 
-function NoticeForm({ story, notice, ref }: NoticeFormProps) {
+function NoticeForm({ item, notice, ref }: NoticeFormProps) {
   const clock = useClock();
   const toField = (time?: number): string | undefined =>
-    time === undefined ? undefined : clock.full(time).slice(0, 16).replace(' ', 'T');
+    time === undefined ? undefined : clock.formatFull(time).slice(0, 16).replace(' ', 'T');
 
   function save(event: SyntheticEvent<HTMLFormElement>): void {
-    const field = fieldsOf(event);
+    const field = readSubmittedForm(event);
     const answers: NoticeAnswers = {};
     for (const question of QUESTIONS) answers[question] = field(question);
     for (const key of TIMES) {
@@ -35,7 +35,7 @@ function NoticeForm({ story, notice, ref }: NoticeFormProps) {
       else if (typed) answers[key] = clock.parse(typed);
     }
     if ([...QUESTIONS, ...TIMES].some((key) => answers[key] !== notice[key]))
-      void record({ type: 'notice', story, answers });
+      void submitCommand({ type: 'notice', item, answers });
   }
 
   return (
@@ -64,8 +64,8 @@ function NoticeForm({ story, notice, ref }: NoticeFormProps) {
   );
 }
 
-function Response({ story, title }: { story: string; title: string }) {
-  const notice = useAnswer('response', [story, 0]).data?.notice;
+function ResponseDialogBody({ item, title }: { item: string; title: string }) {
+  const notice = useEngineQuery('response', [item, 0]).data?.notice;
   const form = useRef<HTMLFormElement>(null);
   function saveAndClose(): void {
     form.current?.requestSubmit();
@@ -75,15 +75,15 @@ function Response({ story, title }: { story: string; title: string }) {
     <Dialog title={`Respond: ${title}`} size="wide" onClose={saveAndClose}>
       <div className="response">
         <div>
-          <ContainFirst story={story} shown={SHOWN_MEASURES} />
+          <ContainmentChecklist item={item} shown={SHOWN_MEASURES} />
         </div>
-        {notice && <NoticeForm ref={form} story={story} notice={notice} />}
+        {notice && <NoticeForm ref={form} item={item} notice={notice} />}
       </div>
     </Dialog>
   );
 }
 
-export function ResponseDialog({ story: id }: { story: string }) {
-  const story = useAnswer('story', [id]).data;
-  return story ? <Response story={id} title={story.title} /> : null;
+export function ResponseDialog({ item: id }: { item: string }) {
+  const item = useEngineQuery('inboxItem', [id]).data;
+  return item ? <ResponseDialogBody item={id} title={item.title} /> : null;
 }

@@ -1,30 +1,30 @@
-import { endsOf, type Node } from '../../model/chain';
-import { counted } from '../../model/words';
-import { NodeTags } from '../parts/controls';
-import { useClock } from '../parts/time';
-import { ask } from '../state/engine';
+import { formatEnds, type ChainNode } from '../../model/chain';
+import { formatCount } from '../../model/format';
+import { NodeTags } from '../components/controls';
+import { useClock } from '../components/time';
+import { queryEngine } from '../state/engine';
 import { select } from '../state/selection';
 
-async function showNode({ id, state }: Node): Promise<void> {
+async function showNode({ id, state }: ChainNode): Promise<void> {
   const shown = { node: id, alert: undefined, dialog: undefined };
   if (state === 'greyed') select({ view: 'Greyed', ...shown });
-  else select({ view: 'Triage', story: (await ask('node', id))?.story, ...shown });
+  else select({ view: 'Triage', item: (await queryEngine('node', id))?.item, ...shown });
 }
 
 /** Some of `total` bursts, each leading to where it is shown. */
-export function NodeLinks({ nodes, total }: { nodes: Node[]; total: number }) {
+export function NodeLinks({ nodes, total }: { nodes: ChainNode[]; total: number }) {
   const clock = useClock();
   return (
     <ul className="sentences">
       {nodes.map((node) => (
         <li key={node.id}>
           <button className="link" onClick={() => void showNode(node)}>
-            {clock.full(node.start)} {node.threat} {endsOf(node)}
+            {clock.formatFull(node.start)} {node.threat} {formatEnds(node)}
           </button>{' '}
           <NodeTags node={node} />
         </li>
       ))}
-      {total > nodes.length && <li className="muted">and {counted(total - nodes.length, 'more burst')}</li>}
+      {total > nodes.length && <li className="muted">and {formatCount(total - nodes.length, 'more burst')}</li>}
     </ul>
   );
 }

@@ -1,20 +1,20 @@
 import { useEffect, useState } from 'react';
-import { DAY, HOUR, isoTime, type Period } from '../../model/time';
-import { counted } from '../../model/words';
+import { DAY, HOUR, formatIsoTime, type Period } from '../../model/time';
+import { formatCount } from '../../model/format';
 import type { QueryResult, RuleBasis, RuleDraft } from '../../worker/api';
-import { Choice } from '../parts/controls';
-import { closeDialog, Dialog } from '../parts/Dialog';
-import { fieldsOf } from '../parts/form';
-import { useClock } from '../parts/time';
-import { record } from '../state/actions';
-import { useAnswer } from '../state/engine';
-import { Conditions } from './Conditions';
+import { SegmentedControl } from '../components/controls';
+import { closeDialog, Dialog } from '../components/Dialog';
+import { readSubmittedForm } from '../components/form';
+import { useClock } from '../components/time';
+import { submitCommand } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
+import { ConditionEditor } from './ConditionEditor';
 import './rules.css';
 
 type Choices = QueryResult<'ruleChoices'>;
 
-const USUAL_LIFE = 30 * DAY;
-const TYPING_PAUSE = 200;
+const DEFAULT_RULE_LIFETIME = 30 * DAY;
+const DEBOUNCE_MS = 200;
 const KEEPS_ALL = { threat: true, source: true, target: true };
 
 function TimeField({ label, value, onChange }: { label: string; value: number; onChange: (time: number) => void }) {
@@ -28,7 +28,7 @@ function TimeField({ label, value, onChange }: { label: string; value: number; o
       <input
         type="datetime-local"
         required
-        defaultValue={isoTime(value + clock.offsetAt(value)).slice(0, 16)}
+        defaultValue={formatIsoTime(value + clock.getOffset(value)).slice(0, 16)}
         onChange={({ target }) => read(target.value)}
       />
     </label>
@@ -39,14 +39,14 @@ function proposePeriods({ period, edited }: Choices): Record<'expiry' | 'window'
   const now = Date.now();
   const { start, end } = period ?? { start: now, end: now };
   const periods = {
-    expiry: { start: 0, end: Math.ceil((Math.max(now, end) + USUAL_LIFE) / DAY) * DAY },
+    expiry: { start: 0, end: Math.ceil((Math.max(now, end) + DEFAULT_RULE_LIFETIME) / DAY) * DAY },
     window: { start: Math.floor(start / HOUR) * HOUR, end: Math.floor(end / HOUR + 1) * HOUR },
   };
   const own = edited?.rule;
   return own ? { ...periods, [own.start ? 'window' : 'expiry']: { start: own.start, end: own.end } } : periods;
 }
 
-function startDraft({ basis, edited }: Choices, expiry: Period, proposed = KEEPS_ALL): RuleDraft {
+function createDraft({ basis, edited }: Choices, expiry: Period, proposed = KEEPS_ALL): RuleDraft {
   if (!edited) return { ...basis, keeps: proposed, ...expiry };
   const { threat, source, target, conditions, start, end } = edited.rule;
   const keeps = { threat: threat !== undefined, source: source !== undefined, target: target !== undefined };
@@ -54,19 +54,19 @@ function startDraft({ basis, edited }: Choices, expiry: Period, proposed = KEEPS
 }
 
 /** A condition on a field reads the files again, so the preview waits until typing pauses. */
-function useSettled<T>(value: T): T {
-  const [settled, setSettled] = useState(value);
+function useDebounced<T>(value: T): T {
+  const [debounced, setDebounced] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE);
+    const timer = setTimeout(() => setDebounced(value), DEBOUNCE_MS);
     return () => clearTimeout(timer);
   }, [value]);
-  return settled;
+  return debounced;
 }
 
 function describePreview({ alerts, bursts, chained, spared, missesNode, text }: QueryResult<'rulePreview'>): string {
   return [
-    `It matches ${counted(alerts, 'alert')} in ${counted(bursts, 'burst')}${chained ? `, of which ${chained} now in a chain` : ''}: ${text}.`,
-    ...(spared ? [`It will not grey ${counted(spared, 'burst')} known to be hostile.`] : []),
+    `It matches ${formatCount(alerts, 'alert')} in ${formatCount(bursts, 'burst')}${chained ? `, of which ${chained} now in a chain` : ''}: ${text}.`,
+    ...(spared ? [`It will not grey ${formatCount(spared, 'burst')} known to be hostile.`] : []),
     ...(missesNode ? ['It does not cover the step that you selected.'] : []),
   ].join(' ');
 }
@@ -74,12 +74,12 @@ function describePreview({ alerts, bursts, chained, spared, missesNode, text }: 
 function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'keeps'>) {
   const { parts, edited } = choices;
   const [periods] = useState(() => proposePeriods(choices));
-  const [draft, setDraft] = useState(() => startDraft(choices, periods.expiry, keeps));
-  const previewed = useSettled(draft);
-  const { data: preview, error } = useAnswer('rulePreview', [previewed]);
+  const [draft, setDraft] = useState(() => createDraft(choices, periods.expiry, keeps));
+  const previewed = useDebounced(draft);
+  const { data: preview, error } = useEngineQuery('rulePreview', [previewed]);
   const clock = useClock();
   const mode = draft.start ? 'window' : 'expiry';
-  const part = (key: keyof RuleDraft['keeps'], text: string) => (
+  const renderCheckbox = (key: keyof RuleDraft['keeps'], text: string) => (
     <label className="check">
       <input
         type="checkbox"
@@ -93,22 +93,24 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
     <form
       className="form"
       onSubmit={(event) =>
-        void record({ type: 'rule', draft }, fieldsOf(event)('note')).then((done) => done && closeDialog())
+        void submitCommand({ type: 'rule', draft }, readSubmittedForm(event)('note')).then(
+          (done) => done && closeDialog(),
+        )
       }
     >
       <label>
         Why is it known?
         <input name="note" placeholder="Such as: the nightly vulnerability scan" defaultValue={edited?.note} />
       </label>
-      {parts.threat !== undefined && part('threat', `Only the threat ${parts.threat}`)}
-      {parts.source && part('source', `Only from ${parts.source.ids[0]}`)}
-      {parts.target && part('target', `Only on ${parts.target.ids[0]}`)}
-      <Conditions
+      {parts.threat !== undefined && renderCheckbox('threat', `Only the threat ${parts.threat}`)}
+      {parts.source && renderCheckbox('source', `Only from ${parts.source.ids[0]}`)}
+      {parts.target && renderCheckbox('target', `Only on ${parts.target.ids[0]}`)}
+      <ConditionEditor
         conditions={draft.conditions ?? []}
         offered={choices.conditions}
         onChange={(conditions) => setDraft({ ...draft, conditions })}
       />
-      <Choice
+      <SegmentedControl
         label="When"
         value={mode}
         options={{ expiry: 'Until it expires', window: 'In a maintenance window' }}
@@ -121,7 +123,7 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
         <TimeField label="Until" value={draft.end} onChange={(end) => setDraft({ ...draft, end })} />
       </div>
       <p role="status" className={error || preview?.chained ? 'rule-preview problem' : 'rule-preview'}>
-        {error?.message ?? (preview && clock.prose(describePreview(preview)))}
+        {error?.message ?? (preview && clock.localiseTimes(describePreview(preview)))}
       </p>
       <div className="row">
         <button className="primary" disabled={error !== null && previewed === draft}>
@@ -134,7 +136,7 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
 }
 
 export function RuleDialog({ node, replaces, keeps }: RuleBasis) {
-  const { data: choices, error } = useAnswer('ruleChoices', [{ node, replaces }]);
+  const { data: choices, error } = useEngineQuery('ruleChoices', [{ node, replaces }]);
   if (!choices && !error) return null;
   return (
     <Dialog title={replaces === undefined ? 'Mark as known activity' : 'Edit the rule'} size="medium">

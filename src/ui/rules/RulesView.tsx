@@ -1,24 +1,24 @@
 import { useState } from 'react';
-import { capitalised, counted } from '../../model/words';
-import { Empty, Tag } from '../parts/controls';
-import { reveal } from '../parts/reveal';
-import { useClock } from '../parts/time';
-import { record } from '../state/actions';
-import { useAnswer } from '../state/engine';
+import { capitalise, formatCount } from '../../model/format';
+import { EmptyState, Tag } from '../components/controls';
+import { keepInView } from '../components/keep-in-view';
+import { useClock } from '../components/time';
+import { submitCommand } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 import { NodeLinks } from './NodeLinks';
 import './rules.css';
 
 export function RulesView() {
-  const rules = useAnswer('rules', []).data;
+  const rules = useEngineQuery('rules', []).data;
   const selected = useSelection(({ rule }) => rule);
   const [now] = useState(Date.now);
   const clock = useClock();
   if (!rules?.length)
     return (
-      <Empty>
+      <EmptyState>
         There are no rules yet. To mark a scanner or planned work as known, select one of its alerts and press r.
-      </Empty>
+      </EmptyState>
     );
   return (
     <div className="page scroll">
@@ -27,24 +27,24 @@ export function RulesView() {
           key={id}
           className="card rule"
           aria-current={id === selected}
-          ref={id === selected ? reveal : undefined}
+          ref={id === selected ? keepInView : undefined}
         >
           <div className="row">
             <h2>
-              {capitalised(clock.prose(text))} {end < now && <Tag kind="expired" />}
+              {capitalise(clock.localiseTimes(text))} {end < now && <Tag kind="expired" />}
             </h2>
             <span className="spacer" />
             <button onClick={() => select({ dialog: { type: 'rule', replaces: id } })}>Edit</button>
-            <button onClick={() => void record({ type: 'remove-rule', replaces: id })}>Remove</button>
+            <button onClick={() => void submitCommand({ type: 'remove-rule', replaces: id })}>Remove</button>
           </div>
           <p className="muted">
-            {note && <q>{note}</q>} {isEdited ? 'Edited' : 'Made'} {clock.full(at)}
+            {note && <q>{note}</q>} {isEdited ? 'Edited' : 'Made'} {clock.formatFull(at)}
             {by && ` by ${by}`}.
           </p>
           <details>
             <summary>
-              It matches {counted(matches.alerts, 'alert')} in {counted(matches.bursts, 'burst')}
-              {matches.spared > 0 && `, and does not grey ${counted(matches.spared, 'burst')} known to be hostile`}
+              It matches {formatCount(matches.alerts, 'alert')} in {formatCount(matches.bursts, 'burst')}
+              {matches.spared > 0 && `, and does not grey ${formatCount(matches.spared, 'burst')} known to be hostile`}
             </summary>
             <NodeLinks nodes={matches.nodes} total={matches.bursts} />
           </details>

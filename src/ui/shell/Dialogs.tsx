@@ -33,7 +33,7 @@ export function Dialogs() {
     case 'rule':
       return <RuleDialog {...dialog} />;
     case 'response':
-      return <ResponseDialog story={dialog.story} />;
+      return <ResponseDialog item={dialog.item} />;
     case 'source':
       return <SourceDialog name={dialog.name} />;
     case undefined:

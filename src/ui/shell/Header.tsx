@@ -2,19 +2,19 @@ import icon from '../icon.svg';
 import type { QueryResult } from '../../worker/api';
 import { ConflictBanner } from '../cases/Conflicts';
 import { PassphraseBanner } from '../cases/Passphrase';
-import { saveCaseFile, change } from '../state/actions';
-import { engine, useStatus } from '../state/engine';
+import { saveCaseFile, changeCase } from '../state/actions';
+import { engine, useEngineStatus } from '../state/engine';
 import { select, useSelection, VIEWS, type View } from '../state/selection';
 import { FileButton } from './files';
 
-const SAVE_WORDS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved', locked: 'Not saved' };
+const SAVE_STATE_LABELS = { empty: '', saving: 'Saving…', saved: 'Saved', failed: 'Not saved', locked: 'Not saved' };
 
 const TABS: View[] = ['Shift', ...VIEWS, 'Memory'];
 
 export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
   const current = useSelection(({ view }) => view);
-  const save = useStatus((status) => status.save);
-  const isTraining = useStatus(({ training }) => training !== null);
+  const save = useEngineStatus((status) => status.save);
+  const isTraining = useEngineStatus(({ training }) => training !== null);
   const rejected = overview?.sources.some(({ rejectedCount }) => rejectedCount);
   return (
     <header>
@@ -42,7 +42,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
           )}
           {overview && (
             <span role="status" aria-label="Save state" className={`save ${save.state}`}>
-              {SAVE_WORDS[save.state]}
+              {SAVE_STATE_LABELS[save.state]}
             </span>
           )}
           <FileButton />
@@ -59,7 +59,7 @@ export function Header({ overview }: { overview?: QueryResult<'overview'> }) {
         <p role="alert" className="banner">
           The latest changes are not saved, because {save.cause}. What was saved before is intact.
           <button onClick={() => void saveCaseFile()}>Save to a file</button>
-          <button onClick={() => void change(() => engine.saveAgain())}>Try again</button>
+          <button onClick={() => void changeCase(() => engine.saveAgain())}>Try again</button>
         </p>
       )}
       {overview && <ConflictBanner />}

@@ -1,7 +1,7 @@
-import { Dialog } from '../parts/Dialog';
-import { COMMANDS } from '../state/commands';
+import { Dialog } from '../components/Dialog';
+import { KEY_COMMANDS } from '../state/commands';
 
-const GROUPS = [...new Set(COMMANDS.map(({ group }) => group))];
+const GROUPS = [...new Set(KEY_COMMANDS.map(({ group }) => group))];
 
 export function HelpDialog() {
   return (
@@ -11,7 +11,7 @@ export function HelpDialog() {
           <section key={group}>
             <h3>{group}</h3>
             <dl>
-              {COMMANDS.filter((command) => command.group === group).map(({ key, label }) => (
+              {KEY_COMMANDS.filter((command) => command.group === group).map(({ key, label }) => (
                 <div key={key}>
                   <dt>
                     <kbd>{key.replace('Escape', 'Esc')}</kbd>

@@ -1,6 +1,6 @@
-import { useClock } from '../parts/time';
-import { engine, useStatus } from '../state/engine';
-import { dismiss, useNotices } from '../state/notices';
+import { useClock } from '../components/time';
+import { engine, useEngineStatus } from '../state/engine';
+import { dismissNotice, useNotices } from '../state/notices';
 
 export function Notices() {
   const notices = useNotices((state) => state.notices);
@@ -9,9 +9,9 @@ export function Notices() {
     <div className="notices" aria-live="polite">
       {notices.map(({ id, text, isProblem, offer }) => (
         <div key={id} role={isProblem ? 'alert' : undefined} className={isProblem ? 'notice problem' : 'notice'}>
-          <span>{clock.prose(text)}</span>
-          {offer && <button onClick={() => (dismiss(id), offer.run())}>{offer.label}</button>}
-          <button className="quiet" aria-label="Dismiss" onClick={() => dismiss(id)}>
+          <span>{clock.localiseTimes(text)}</span>
+          {offer && <button onClick={() => (dismissNotice(id), offer.run())}>{offer.label}</button>}
+          <button className="quiet" aria-label="Dismiss" onClick={() => dismissNotice(id)}>
             ✕
           </button>
         </div>
@@ -21,7 +21,7 @@ export function Notices() {
 }
 
 export function ProgressBar() {
-  const progress = useStatus((status) => status.progress);
+  const progress = useEngineStatus((status) => status.progress);
   if (!progress) return null;
   return (
     <div className="notice progress">

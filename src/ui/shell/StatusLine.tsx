@@ -1,32 +1,32 @@
-import { counted } from '../../model/words';
+import { formatCount } from '../../model/format';
 import { LiveStatus } from '../live/LiveStatus';
-import { percentDown } from '../parts/percent';
-import { useClock } from '../parts/time';
-import { useAnswer } from '../state/engine';
+import { formatPercentRoundedDown } from '../components/percent';
+import { useClock } from '../components/time';
+import { useEngineQuery } from '../state/engine';
 import { NOTHING_MARKED, select, useSelection } from '../state/selection';
 
 export function StatusLine() {
-  const overview = useAnswer('overview', []).data;
-  const { stories, nodes, threats } = useSelection(({ marked }) => marked);
+  const overview = useEngineQuery('overview', []).data;
+  const { items, nodes, threats } = useSelection(({ marked }) => marked);
   const period = useSelection((selection) => selection.period);
   const clock = useClock();
   if (!overview) return null;
   const marks = [
-    stories.length + nodes.length > 0 && counted(stories.length + nodes.length, 'item'),
-    threats.length > 0 && `all of ${counted(threats.length, 'signature')}`,
+    items.length + nodes.length > 0 && formatCount(items.length + nodes.length, 'item'),
+    threats.length > 0 && `all of ${formatCount(threats.length, 'signature')}`,
   ].filter(Boolean);
   return (
     <div className="status-line">
       <button className="link" onClick={() => select({ view: 'Alerts' })}>
-        {counted(overview.alerts, 'alert')} in {counted(overview.bursts, 'burst')}
+        {formatCount(overview.alerts, 'alert')} in {formatCount(overview.bursts, 'burst')}
       </button>
       <button className="link" onClick={() => select({ view: 'Greyed' })}>
-        {percentDown(overview.greyed / (overview.bursts || 1))} greyed
+        {formatPercentRoundedDown(overview.greyed / (overview.bursts || 1))} greyed
       </button>
       <LiveStatus feeds={overview.feeds} />
       {period && (
         <button className="chip" onClick={() => select({ period: undefined })}>
-          Only {clock.short(period.start)} to {clock.short(period.end)} ✕
+          Only {clock.formatShort(period.start)} to {clock.formatShort(period.end)} ✕
         </button>
       )}
       {marks.length > 0 && (
@@ -37,7 +37,7 @@ export function StatusLine() {
       <span className="spacer" />
       <span>
         {overview.filed
-          ? `Written to a file ${clock.short(overview.filed)}${overview.changed > overview.filed ? ', changed since' : ''}`
+          ? `Written to a file ${clock.formatShort(overview.filed)}${overview.changed > overview.filed ? ', changed since' : ''}`
           : 'Never written to a file'}
       </span>
       <span>Times in {clock.zone}</span>

@@ -1,17 +1,20 @@
-import type { Sample } from '../../worker/api';
+import type { SampleId } from '../../worker/api';
 import { CaseList } from '../cases/CaseList';
-import { StoredMemories } from '../memory/StoredMemories';
-import { download, loadSample, tell } from '../state/actions';
+import { StoredMemoryList } from '../memory/StoredMemoryList';
+import { downloadBlob, loadSample, notifyError } from '../state/actions';
 import { engine } from '../state/engine';
 import { replaySample } from '../state/live';
 import { select } from '../state/selection';
-import { FILE_INPUT } from './files';
+import { FILE_INPUT_ID } from './files';
 
-function Template({ sample, index, children }: { sample: Sample; index: number; children: string }) {
+function TemplateLink({ sample, index, children }: { sample: SampleId; index: number; children: string }) {
   const save = () =>
     engine
-      .sampleFiles(sample)
-      .then((files) => download(files[index].name, new Blob([files[index].text], { type: 'text/csv' })), tell);
+      .getSampleFiles(sample)
+      .then(
+        (files) => downloadBlob(files[index].name, new Blob([files[index].text], { type: 'text/csv' })),
+        notifyError,
+      );
   return (
     <button className="link" onClick={() => void save()}>
       {children}
@@ -22,7 +25,7 @@ function Template({ sample, index, children }: { sample: Sample; index: number; 
 export function Welcome() {
   return (
     <main className="welcome">
-      <button className="drop-zone" onClick={() => document.getElementById(FILE_INPUT)?.click()}>
+      <button className="drop-zone" onClick={() => document.getElementById(FILE_INPUT_ID)?.click()}>
         <strong>Drop alerts and a device inventory here</strong>
         <span>
           CSV, xlsx or JSON from Suricata, Snort, Zeek, Wazuh, Elastic, Splunk, Sentinel and others, CEF and LEEF.
@@ -41,21 +44,21 @@ export function Welcome() {
       </div>
       <p className="muted">
         The sample is synthetic: five days at a dairy, with one attack in them. Its files serve as templates:{' '}
-        <Template sample="plant" index={0}>
+        <TemplateLink sample="plant" index={0}>
           alerts
-        </Template>
+        </TemplateLink>
         ,{' '}
-        <Template sample="plant" index={1}>
+        <TemplateLink sample="plant" index={1}>
           inventory
-        </Template>{' '}
+        </TemplateLink>{' '}
         and the paper’s{' '}
-        <Template sample="paper" index={2}>
+        <TemplateLink sample="paper" index={2}>
           matrix
-        </Template>
+        </TemplateLink>
         .
       </p>
       <CaseList />
-      <StoredMemories />
+      <StoredMemoryList />
     </main>
   );
 }

@@ -10,7 +10,7 @@ import { MemoryView } from '../memory/MemoryView';
 import { RulesView } from '../rules/RulesView';
 import { ShiftView } from '../shift/ShiftView';
 import { SourcesView } from '../sources/SourcesView';
-import { followNavigation } from '../state/navigation';
+import { trackNavigation } from '../state/navigation';
 import { useSelection, type View } from '../state/selection';
 import { ThreatsView } from '../threats/ThreatsView';
 import { Timeline } from '../timeline/Timeline';
@@ -32,11 +32,11 @@ const SCREENS: Record<View, ComponentType> = {
   Detectors: DetectorsView,
   Memory: MemoryView,
 };
-const OVER_TIME: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
+const VIEWS_WITH_TIMELINE: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
 
 export function Workbench() {
   const view = useSelection((selection) => selection.view);
-  useEffect(() => followNavigation(), []);
+  useEffect(() => trackNavigation(), []);
   const Screen = SCREENS[view];
   return (
     <>
@@ -44,7 +44,7 @@ export function Workbench() {
         <Screen />
       </main>
       <footer>
-        {OVER_TIME.includes(view) && <Timeline />}
+        {VIEWS_WITH_TIMELINE.includes(view) && <Timeline />}
         <StatusLine />
       </footer>
     </>

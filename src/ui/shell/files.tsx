@@ -1,15 +1,15 @@
 import { transfer } from 'comlink';
 import { fromEvent, type FileWithPath } from 'file-selector';
 import { useEffect, useState, type ChangeEvent } from 'react';
-import type { Dropped } from '../../worker/api';
-import { addFiles, tell } from '../state/actions';
+import type { DroppedFileInput } from '../../worker/api';
+import { addFiles, notifyError } from '../state/actions';
 
 /** Each costs the browser a file handle. */
-const MOST_HELD_OPEN = 64;
+const MOST_OPEN_STREAMS = 64;
 
-/** Opens the newest files at once, before anything can write to them. engine/dropped-file.ts copies them from there. */
-function holdOpen(files: Dropped[]): Dropped[] {
-  const newest = files.toSorted((a, b) => b.file.lastModified - a.file.lastModified).slice(0, MOST_HELD_OPEN);
+/** Opens the newest files at once, before anything can write to them. engine/sources/dropped-file.ts copies them from there. */
+function openStreams(files: DroppedFileInput[]): DroppedFileInput[] {
+  const newest = files.toSorted((a, b) => b.file.lastModified - a.file.lastModified).slice(0, MOST_OPEN_STREAMS);
   const streams = newest.map((dropped) => {
     dropped.size = dropped.file.size;
     // A pipe reads its first chunk without being asked.
@@ -19,7 +19,7 @@ function holdOpen(files: Dropped[]): Dropped[] {
 }
 
 /** Takes files and folders dropped anywhere on the page. Says whether some are being dragged over it. */
-export function useDrop(): boolean {
+export function useFileDrop(): boolean {
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listeners = new AbortController();
@@ -37,29 +37,32 @@ export function useDrop(): boolean {
     on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     on('drop', (event) => {
       setOver(false);
-      const named = (file: FileWithPath) => ({ file, name: (file.relativePath ?? file.name).replace(/^\.?\//, '') });
+      const toNamedFile = (file: FileWithPath) => ({
+        file,
+        name: (file.relativePath ?? file.name).replace(/^\.?\//, ''),
+      });
       fromEvent(event)
-        .then((files) => addFiles(holdOpen((files as FileWithPath[]).map(named))))
-        .catch(tell);
+        .then((files) => addFiles(openStreams((files as FileWithPath[]).map(toNamedFile))))
+        .catch(notifyError);
     });
     return () => listeners.abort();
   }, []);
   return isOver;
 }
 
-export const FILE_INPUT = 'add-files';
+export const FILE_INPUT_ID = 'add-files';
 
 export function FileButton() {
   function onChange({ currentTarget: input }: ChangeEvent<HTMLInputElement>): void {
     const files = [...(input.files ?? [])];
     // Or choosing the same file again would do nothing.
     input.value = '';
-    if (files.length) void addFiles(holdOpen(files.map((file) => ({ file, name: file.name }))));
+    if (files.length) void addFiles(openStreams(files.map((file) => ({ file, name: file.name }))));
   }
   return (
     <label className="button file">
       Add files
-      <input id={FILE_INPUT} type="file" multiple onChange={onChange} />
+      <input id={FILE_INPUT_ID} type="file" multiple onChange={onChange} />
     </label>
   );
 }

@@ -1,8 +1,8 @@
 import { MINUTE } from '../../model/time';
-import { counted, duration } from '../../model/words';
+import { formatCount, formatDuration } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { useClock } from '../parts/time';
-import { useAnswer } from '../state/engine';
+import { useClock } from '../components/time';
+import { useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';
 
 type Sensor = QueryResult<'sensors'>[number];
@@ -12,7 +12,7 @@ const HEIGHT = 16;
 const LEAST_SILENCE = 15 * MINUTE;
 
 /** Its alerts over the whole case, so that a gap shows. Any alert at all gives a bar that can be seen. */
-function Volume({ bins }: Pick<Sensor, 'bins'>) {
+function VolumeSparkline({ bins }: Pick<Sensor, 'bins'>) {
   const counts = bins.map(({ greyed, other }) => greyed + other);
   const most = Math.max(...counts);
   const bars = counts.map((count, at) =>
@@ -26,7 +26,7 @@ function Volume({ bins }: Pick<Sensor, 'bins'>) {
 }
 
 export function SensorHealth() {
-  const sensors = useAnswer('sensors', []).data ?? [];
+  const sensors = useEngineQuery('sensors', []).data ?? [];
   const clock = useClock();
   return (
     <ul className="sensors">
@@ -36,10 +36,10 @@ export function SensorHealth() {
             {name}
           </button>{' '}
           {isLive && <span className="tag">live</span>}
-          <Volume bins={bins} />
+          <VolumeSparkline bins={bins} />
           <span className="meta">
-            {counted(alerts, 'alert')} · last heard {clock.short(lastHeard)}
-            {silence >= LEAST_SILENCE && `, ${duration(silence)} before the case’s latest`}
+            {formatCount(alerts, 'alert')} · last heard {clock.formatShort(lastHeard)}
+            {silence >= LEAST_SILENCE && `, ${formatDuration(silence)} before the case’s latest`}
           </span>
         </li>
       ))}

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { counted, numeral } from '../../model/words';
-import { exactly } from '../../model/pivot';
+import { formatCount, formatNumber } from '../../model/format';
+import { formatExactTerm } from '../../model/pivot';
 import type { InboxFilter, QueryResult } from '../../worker/api';
 import { SensorWarnings } from '../memory/SensorWarnings';
-import { DeviceLink, Tag } from '../parts/controls';
-import { ItemLinks } from '../parts/links';
-import { percentDown } from '../parts/percent';
-import { useAnswer } from '../state/engine';
+import { DeviceLink, Tag } from '../components/controls';
+import { ItemLinks } from '../components/links';
+import { formatPercentRoundedDown } from '../components/percent';
+import { useEngineQuery } from '../state/engine';
 import { usePreferences } from '../state/preferences';
 import { select, showAlerts, showInbox } from '../state/selection';
 import { SensorHealth } from './SensorHealth';
@@ -27,11 +27,11 @@ function Panel({ title, aside, children }: { title: string; aside?: string; chil
   );
 }
 
-const describeShare = (shown: number, all: number): string => (all > shown ? `${shown} of ${numeral(all)}` : '');
+const describeShare = (shown: number, all: number): string => (all > shown ? `${shown} of ${formatNumber(all)}` : '');
 
 function Tiles({ shift: { counts, openChains } }: { shift: Shift }) {
   const tiles: { show: InboxFilter['show']; label: string }[] = [
-    { show: 'open', label: `open, with ${counted(openChains, 'chain')}` },
+    { show: 'open', label: `open, with ${formatCount(openChains, 'chain')}` },
     { show: 'new', label: 'not seen yet' },
     { show: 'mine', label: 'mine' },
     { show: 'escalated', label: 'in progress' },
@@ -41,7 +41,7 @@ function Tiles({ shift: { counts, openChains } }: { shift: Shift }) {
     <div className="tiles" role="group" aria-label="The inbox in numbers">
       {tiles.map(({ show, label }) => (
         <button key={show} onClick={() => showInbox(show, { period: undefined })}>
-          <b>{numeral(counts[show])}</b> {label}
+          <b>{formatNumber(counts[show])}</b> {label}
         </button>
       ))}
     </div>
@@ -68,7 +68,7 @@ function Devices({ devices }: Pick<Shift, 'devices'>) {
             <td>
               <Tag kind={EXPOSURE_TAGS[exposure]}>{exposure}</Tag>
             </td>
-            <td className="number">{numeral(alerts)}</td>
+            <td className="number">{formatNumber(alerts)}</td>
           </tr>
         ))}
       </tbody>
@@ -94,9 +94,9 @@ function Zones({ zones }: Pick<Shift, 'zones'>) {
             <td className="wide" title={name}>
               {name}
             </td>
-            <td className="number">{numeral(devices)}</td>
-            <td className="number problem">{inChains > 0 && numeral(inChains)}</td>
-            <td className="number problem">{controllers > 0 && numeral(controllers)}</td>
+            <td className="number">{formatNumber(devices)}</td>
+            <td className="number problem">{inChains > 0 && formatNumber(inChains)}</td>
+            <td className="number problem">{controllers > 0 && formatNumber(controllers)}</td>
           </tr>
         ))}
       </tbody>
@@ -104,7 +104,7 @@ function Zones({ zones }: Pick<Shift, 'zones'>) {
   );
 }
 
-function Noise({ noisiest }: Pick<Shift, 'noisiest'>) {
+function NoisiestSignatures({ noisiest }: Pick<Shift, 'noisiest'>) {
   if (!noisiest.length) return <p className="muted">Every alert is in a chain or under a rule.</p>;
   return (
     <table>
@@ -122,15 +122,15 @@ function Noise({ noisiest }: Pick<Shift, 'noisiest'>) {
           <tr key={name}>
             <td className="wide" title={name}>
               {chained > 0 && <Tag kind="medium">also in a chain</Tag>}{' '}
-              <button className="link" onClick={() => showAlerts(exactly('signature', name))}>
+              <button className="link" onClick={() => showAlerts(formatExactTerm('signature', name))}>
                 {name}
               </button>
             </td>
             <td className="ends muted" title={busiest}>
               {busiest}
             </td>
-            <td className="number">{numeral(alerts)}</td>
-            <td className="number">{percentDown(greyed / alerts)}</td>
+            <td className="number">{formatNumber(alerts)}</td>
+            <td className="number">{formatPercentRoundedDown(greyed / alerts)}</td>
             <td>
               <button
                 className="rule"
@@ -150,7 +150,7 @@ function Noise({ noisiest }: Pick<Shift, 'noisiest'>) {
 /** The whole case, whatever the time range. */
 export function ShiftView() {
   const by = usePreferences(({ name }) => name);
-  const shift = useAnswer('shift', [by]).data;
+  const shift = useEngineQuery('shift', [by]).data;
   if (!shift) return null;
   const { counts, work, devices, deviceCount, zones, zoneCount, noisiest } = shift;
   return (
@@ -166,7 +166,7 @@ export function ShiftView() {
         <Zones zones={zones} />
       </Panel>
       <Panel title="Noisiest signatures" aside="outside chains and rules">
-        <Noise noisiest={noisiest} />
+        <NoisiestSignatures noisiest={noisiest} />
       </Panel>
       <Panel title="Sensors" aside="the longest silent first">
         <SensorWarnings />

@@ -1,23 +1,23 @@
 import {
-  FACT_NAMES,
-  GATHERED_ROLES,
-  ROLE_NAMES,
+  INVENTORY_ROLE_NAMES,
+  MULTI_FIELD_ROLES,
+  ALERT_ROLE_NAMES,
   type ColumnRole,
   type FieldsByRole,
-  type Preview,
+  type SourcePreview,
 } from '../../model/source';
-import { capitalised } from '../../model/words';
+import { capitalise } from '../../model/format';
 import { assignRole } from './roles';
 
 /** The choice shown for a field that is read only where those before it in its role are empty. */
 const FALLBACK = 'fallback';
-const NAMES = { ...ROLE_NAMES, ...FACT_NAMES };
+const NAMES = { ...ALERT_ROLE_NAMES, ...INVENTORY_ROLE_NAMES };
 
 const FallbackOption = ({ role }: { role?: ColumnRole }) =>
   role && <option value={FALLBACK}>Else {NAMES[role]}</option>;
 
 interface Props {
-  preview: Preview;
+  preview: SourcePreview;
   /** The roles of this kind of file. */
   offered: ColumnRole[];
   roles: FieldsByRole;
@@ -26,10 +26,10 @@ interface Props {
 
 /** The file's first records, with a choice of role over each field. */
 export function ColumnMapper({ preview: { fields, rows, proposal = {} }, offered, roles, onChange }: Props) {
-  const roleOf = (field: string): ColumnRole | undefined => offered.find((role) => roles[role]?.includes(field));
-  function fallbackRole(field: string): ColumnRole | undefined {
-    const role = roleOf(field);
-    return role && !GATHERED_ROLES.includes(role) && roles[role]?.[0] !== field ? role : undefined;
+  const getRole = (field: string): ColumnRole | undefined => offered.find((role) => roles[role]?.includes(field));
+  function getFallbackRole(field: string): ColumnRole | undefined {
+    const role = getRole(field);
+    return role && !MULTI_FIELD_ROLES.includes(role) && roles[role]?.[0] !== field ? role : undefined;
   }
   function assign(field: string, chosen: string): void {
     const role = offered.find((other) => other === chosen);
@@ -41,17 +41,17 @@ export function ColumnMapper({ preview: { fields, rows, proposal = {} }, offered
         <thead>
           <tr>
             {fields.map((field) => (
-              <th key={field} className={roleOf(field) && 'used'}>
+              <th key={field} className={getRole(field) && 'used'}>
                 <select
                   aria-label={`Role of ${field}`}
-                  value={fallbackRole(field) ? FALLBACK : (roleOf(field) ?? '')}
+                  value={getFallbackRole(field) ? FALLBACK : (getRole(field) ?? '')}
                   onChange={({ target }) => assign(field, target.value)}
                 >
                   <option value="">not used</option>
-                  <FallbackOption role={fallbackRole(field)} />
+                  <FallbackOption role={getFallbackRole(field)} />
                   {offered.map((role) => (
                     <option key={role} value={role}>
-                      {capitalised(NAMES[role])}
+                      {capitalise(NAMES[role])}
                     </option>
                   ))}
                 </select>
@@ -64,7 +64,7 @@ export function ColumnMapper({ preview: { fields, rows, proposal = {} }, offered
           {rows.map((row, i) => (
             <tr key={i}>
               {row.map((cell, j) => (
-                <td key={j} className={roleOf(fields[j]) && 'used'}>
+                <td key={j} className={getRole(fields[j]) && 'used'}>
                   {cell}
                 </td>
               ))}

@@ -1,19 +1,27 @@
 import { useState } from 'react';
-import type { Content, Preview, SourceOptions } from '../../model/source';
-import { capitalised } from '../../model/words';
-import { closeDialog } from '../parts/Dialog';
+import type { SourceKind, SourcePreview, SourceOptions } from '../../model/source';
+import { capitalise } from '../../model/format';
+import { closeDialog } from '../components/Dialog';
 import { configureSource } from '../state/actions';
 
-const CHOICES: [Content, string][] = [
+const CHOICES: [SourceKind, string][] = [
   ['indicators', 'Indicators of an attack'],
   ['inventory', 'The site’s devices'],
   ['alerts', 'Alerts'],
 ];
 
 /** For a list, which has nothing to set but what it is. */
-export function ContentChoice({ name, options, preview }: { name: string; options: SourceOptions; preview: Preview }) {
+export function ContentChoice({
+  name,
+  options,
+  preview,
+}: {
+  name: string;
+  options: SourceOptions;
+  preview: SourcePreview;
+}) {
   const [problem, setProblem] = useState<string>();
-  async function choose(holds: Content): Promise<void> {
+  async function choose(holds: SourceKind): Promise<void> {
     const failure = await configureSource(name, { ...options, holds }, 'content');
     setProblem(failure);
     if (failure === undefined) closeDialog();
@@ -23,7 +31,7 @@ export function ContentChoice({ name, options, preview }: { name: string; option
       <pre className="list-preview">{preview.rows.map((cells) => cells.join('  ')).join('\n')}</pre>
       {problem && (
         <p role="alert" className="problem">
-          {capitalised(problem)}.
+          {capitalise(problem)}.
         </p>
       )}
       <div className="row" role="group" aria-label="The file lists">

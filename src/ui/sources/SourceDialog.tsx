@@ -1,57 +1,57 @@
 import { useState, type SyntheticEvent } from 'react';
 import {
   DATE_ORDERS,
-  FACTS,
-  ROLES,
+  INVENTORY_ROLES,
+  ALERT_ROLES,
   SEVERITY_SCALES,
   type ColumnChoice,
   type ColumnRole,
-  type Content,
-  type Doubt,
+  type SourceKind,
+  type ImportAmbiguity,
   type FieldsByRole,
-  type Preview,
+  type SourcePreview,
   type SourceOptions,
 } from '../../model/source';
-import { capitalised } from '../../model/words';
-import type { FeedHealth, Question } from '../../worker/api';
-import { Choice } from '../parts/controls';
-import { closeDialog, Dialog } from '../parts/Dialog';
-import { fieldsOf, numberOf } from '../parts/form';
-import { ZoneSelect } from '../parts/ZoneSelect';
+import { capitalise } from '../../model/format';
+import type { FeedHealth, ImportQuestion } from '../../worker/api';
+import { SegmentedControl } from '../components/controls';
+import { closeDialog, Dialog } from '../components/Dialog';
+import { readSubmittedForm, parseOptionalNumber } from '../components/form';
+import { ZoneSelect } from '../components/ZoneSelect';
 import { configureSource } from '../state/actions';
-import { engine, useAnswer, useStatus } from '../state/engine';
+import { engine, useEngineQuery, useEngineStatus } from '../state/engine';
 import { configureFeed } from '../state/live';
 import { notify } from '../state/notices';
 import { select, useSelection } from '../state/selection';
-import { shareAnswer } from './answers';
+import { propagateAnswer } from './answers';
 import { ColumnMapper } from './ColumnMapper';
 import { ContentChoice } from './ContentChoice';
-import { areSameRoles, choiceFor } from './roles';
+import { areSameRoles, toColumnChoice } from './roles';
 import './sources.css';
 
 interface Props {
   name: string;
   options: SourceOptions;
-  preview: Preview;
-  holds?: Content;
-  doubt?: Doubt;
+  preview: SourcePreview;
+  holds?: SourceKind;
+  doubt?: ImportAmbiguity;
   isFeed?: boolean;
 }
 
-const HOLDINGS = {
+const CONTENT_LABELS = {
   alerts: 'Alerts',
   inventory: 'An inventory',
   telemetry: 'Telemetry',
   indicators: 'Indicators',
-} as Record<Content, string>;
-const OFFERED: Partial<Record<Content, ColumnRole[]>> = { alerts: ROLES, inventory: FACTS };
+} as Record<SourceKind, string>;
+const ROLES_BY_CONTENT: Partial<Record<SourceKind, ColumnRole[]>> = { alerts: ALERT_ROLES, inventory: INVENTORY_ROLES };
 
 function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isFeed }: Props) {
   const { proposal = {} } = preview;
   const [holds, setHolds] = useState(read);
   const [edited, setEdited] = useState<FieldsByRole>();
   const [problem, setProblem] = useState<string>();
-  const offered = OFFERED[holds];
+  const offered = ROLES_BY_CONTENT[holds];
   const roles = edited ?? (holds === read ? preview.roles : undefined) ?? proposal;
   const isProposal = !offered || areSameRoles(offered, roles, proposal);
 
@@ -60,16 +60,16 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
     if (doubt !== 'columns' && holds === read && !edited) return options.columns;
     // Left to the readers, the usual names also cover fields that the preview does not show.
     const isSettled = doubt !== 'columns' && holds === read && !preview.isGuess;
-    return isProposal && isSettled ? undefined : choiceFor(offered, roles, proposal);
+    return isProposal && isSettled ? undefined : toColumnChoice(offered, roles, proposal);
   }
 
-  function changeContent(content: Content): void {
+  function changeContent(content: SourceKind): void {
     setHolds(content);
     setEdited(undefined);
   }
 
   async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
-    const field = fieldsOf(event);
+    const field = readSubmittedForm(event);
     const zone = field('zone') === 'UTC' ? undefined : field('zone');
     const answer: SourceOptions = {
       holds: holds === read ? options.holds : holds,
@@ -78,8 +78,8 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
       site: field('site'),
       zone,
       inheritsZone: zone === options.zone ? options.inheritsZone : undefined,
-      clockOffset: numberOf(field('clockOffset')),
-      year: numberOf(field('year')),
+      clockOffset: parseOptionalNumber(field('clockOffset')),
+      year: parseOptionalNumber(field('year')),
       dateOrder: DATE_ORDERS.find((order) => order === field('dateOrder')),
       severityScale: SEVERITY_SCALES.find((scale) => scale === field('severityScale')),
     };
@@ -87,11 +87,13 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
     setProblem(failure);
     if (failure !== undefined) return;
     closeDialog();
-    await shareAnswer({ name, preview, options }, answer);
+    await propagateAnswer({ name, preview, options }, answer);
   }
   return (
     <form className="form" onSubmit={(event) => void save(event)}>
-      {!isFeed && <Choice label="The file holds" value={holds} options={HOLDINGS} onChange={changeContent} />}
+      {!isFeed && (
+        <SegmentedControl label="The file holds" value={holds} options={CONTENT_LABELS} onChange={changeContent} />
+      )}
       {offered && <ColumnMapper preview={preview} offered={offered} roles={roles} onChange={setEdited} />}
       <div className="source-options" hidden={holds === 'indicators'}>
         <label>
@@ -150,7 +152,7 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
       </div>
       {problem && (
         <p role="alert" className="problem">
-          {capitalised(problem)}.
+          {capitalise(problem)}.
         </p>
       )}
       <div className="row">
@@ -168,7 +170,7 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
   );
 }
 
-export function QuestionDialog({ question }: { question: Question }) {
+export function QuestionDialog({ question }: { question: ImportQuestion }) {
   function giveUp(): void {
     select({ questions: useSelection.getState().questions.filter((other) => other !== question) });
     void engine.withdraw(question.name);
@@ -177,7 +179,7 @@ export function QuestionDialog({ question }: { question: Question }) {
   return (
     <Dialog title={`How should ${question.name} be read?`} size="wide" onClose={giveUp}>
       <p>
-        {capitalised(question.message)}.{' '}
+        {capitalise(question.message)}.{' '}
         {question.doubt === 'columns' &&
           `The roles below are a guess${question.holds === 'inventory' ? '' : '; check above all which is the source and which the target'}.`}
       </p>
@@ -187,8 +189,8 @@ export function QuestionDialog({ question }: { question: Question }) {
 }
 
 export function SourceDialog({ name }: { name: string }) {
-  const { sources = [], feeds = [] } = useAnswer('overview', []).data ?? {};
-  const question = useStatus((status) => (status.feeds[name] as FeedHealth | undefined)?.question);
+  const { sources = [], feeds = [] } = useEngineQuery('overview', []).data ?? {};
+  const question = useEngineStatus((status) => (status.feeds[name] as FeedHealth | undefined)?.question);
   const feed = feeds.find((other) => other.name === name);
   const source = feed
     ? (question ?? (feed.latest && { ...feed.latest, name, options: feed.options }))

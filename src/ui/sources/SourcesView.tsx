@@ -1,23 +1,23 @@
 import { csvFormatRows } from 'd3';
 import { guardFormulas } from '../../model/spreadsheet';
-import { counted, numeral } from '../../model/words';
+import { formatCount, formatNumber } from '../../model/format';
 import type { SourceView } from '../../worker/api';
 import { FeedCard } from '../live/FeedCard';
-import { Tag } from '../parts/controls';
-import { useClock } from '../parts/time';
-import { download, removeSource } from '../state/actions';
-import { ask, useAnswer } from '../state/engine';
+import { Tag } from '../components/controls';
+import { useClock } from '../components/time';
+import { downloadBlob, removeSource } from '../state/actions';
+import { queryEngine, useEngineQuery } from '../state/engine';
 import { usePreferences } from '../state/preferences';
 import { select, showFile } from '../state/selection';
 import { IndicatorMatches } from './IndicatorMatches';
 
 async function saveRejections(name: string): Promise<void> {
-  const rows = (await ask('rejections', name)).map(({ line, reason }) => [String(line), guardFormulas(reason)]);
-  download('rejected-rows.csv', new Blob([csvFormatRows([['line', 'reason'], ...rows])], { type: 'text/csv' }));
+  const rows = (await queryEngine('rejections', name)).map(({ line, reason }) => [String(line), guardFormulas(reason)]);
+  downloadBlob('rejected-rows.csv', new Blob([csvFormatRows([['line', 'reason'], ...rows])], { type: 'text/csv' }));
 }
 
 async function saveMapping(sources: SourceView[]): Promise<void> {
-  const corrected = (await ask('threats')).filter(({ basis }) => basis === 'analyst');
+  const corrected = (await queryEngine('threats')).filter(({ basis }) => basis === 'analyst');
   const mapping = {
     format: 'greychain-mapping',
     version: 1,
@@ -25,10 +25,13 @@ async function saveMapping(sources: SourceView[]): Promise<void> {
     files: Object.fromEntries(sources.map(({ name, options }) => [name, options])),
     threats: Object.fromEntries(corrected.map(({ name, kind }) => [name, kind])),
   };
-  download('greychain-mapping.json', new Blob([JSON.stringify(mapping, undefined, 2)], { type: 'application/json' }));
+  downloadBlob(
+    'greychain-mapping.json',
+    new Blob([JSON.stringify(mapping, undefined, 2)], { type: 'application/json' }),
+  );
 }
 
-function Source({ source }: { source: SourceView }) {
+function SourceCard({ source }: { source: SourceView }) {
   const { name, holds, format, imported, skipped, rejected, rejectedCount, assumed, period, options } = source;
   const clock = useClock();
   return (
@@ -56,18 +59,18 @@ function Source({ source }: { source: SourceView }) {
       </div>
       {holds === 'memory' && <p>{assumed.join(' ')}</p>}
       <p hidden={holds === 'detector' || holds === 'memory'}>
-        {numeral(imported)} read, {numeral(skipped)} skipped,{' '}
-        <span className={rejectedCount ? 'problem' : undefined}>{numeral(rejectedCount)} rejected</span>.{' '}
-        {period && `From ${clock.full(period.start)} to ${clock.full(period.end)}.`} {assumed.join(' ')}
+        {formatNumber(imported)} read, {formatNumber(skipped)} skipped,{' '}
+        <span className={rejectedCount ? 'problem' : undefined}>{formatNumber(rejectedCount)} rejected</span>.{' '}
+        {period && `From ${clock.formatFull(period.start)} to ${clock.formatFull(period.end)}.`} {assumed.join(' ')}
       </p>
       {holds === 'indicators' && <IndicatorMatches list={name} />}
       {rejectedCount > 0 && (
         <details open={rejectedCount <= 10}>
-          <summary>{counted(rejectedCount, 'rejected row')}</summary>
+          <summary>{formatCount(rejectedCount, 'rejected row')}</summary>
           <ul className="sentences">
             {rejected.map(({ line, reason }, i) => (
               <li key={i}>
-                Line {numeral(line)}: {reason}.
+                Line {formatNumber(line)}: {reason}.
               </li>
             ))}
           </ul>
@@ -81,14 +84,14 @@ function Source({ source }: { source: SourceView }) {
 }
 
 export function SourcesView() {
-  const { sources = [], feeds = [] } = useAnswer('overview', []).data ?? {};
+  const { sources = [], feeds = [] } = useEngineQuery('overview', []).data ?? {};
   return (
     <div className="page scroll">
       {feeds.map((feed) => (
         <FeedCard key={feed.name} feed={feed} />
       ))}
       {sources.map((source) => (
-        <Source key={source.name} source={source} />
+        <SourceCard key={source.name} source={source} />
       ))}
       <p className="muted">
         <button onClick={() => select({ dialog: { type: 'feed' } })}>Add a live source</button>{' '}

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ROLES } from '../../model/source';
-import { listAlerts, readText } from '../../testing/import';
-import { areSameRoles, assignRole, choiceFor } from './roles';
+import { ALERT_ROLES } from '../../model/source';
+import { listAlerts, importText } from '../../testing/import';
+import { areSameRoles, assignRole, toColumnChoice } from './roles';
 
 // Each kind of message has its time and its signature in fields of its own.
 const LOG = [
@@ -13,8 +13,8 @@ const LOG = [
   .join('');
 
 test('taking a field’s role away and giving it back leaves no trace', async () => {
-  const { proposal, fields } = (await readText(LOG)).preview;
-  const used = fields.filter((field) => ROLES.some((role) => proposal[role]?.includes(field)));
+  const { proposal, fields } = (await importText(LOG)).preview;
+  const used = fields.filter((field) => ALERT_ROLES.some((role) => proposal[role]?.includes(field)));
   fc.assert(
     fc.property(fc.shuffledSubarray(used), (some) => {
       const without = some.reduce((roles, field) => assignRole(roles, proposal, field), proposal);
@@ -24,29 +24,33 @@ test('taking a field’s role away and giving it back leaves no trace', async ()
             roles,
             proposal,
             field,
-            ROLES.find((role) => proposal[role]?.includes(field)),
+            ALERT_ROLES.find((role) => proposal[role]?.includes(field)),
           ),
         without,
       );
-      expect(areSameRoles(ROLES, restored, proposal)).toBe(true);
+      expect(areSameRoles(ALERT_ROLES, restored, proposal)).toBe(true);
     }),
     { seed: 1 },
   );
 });
 
 test('a fallback that is given its role comes first', async () => {
-  const { proposal } = (await readText(LOG)).preview;
+  const { proposal } = (await importText(LOG)).preview;
   expect(proposal.signature).toEqual(['event_type', 'change_type', 'name', 'eventClass']);
-  const columns = choiceFor(ROLES, assignRole(proposal, proposal, 'name', 'signature'), proposal);
-  expect((await readText(LOG, { columns })).alerts.signatures).toMatchObject([{ name: 'event' }]);
+  const columns = toColumnChoice(ALERT_ROLES, assignRole(proposal, proposal, 'name', 'signature'), proposal);
+  expect((await importText(LOG, { columns })).alerts.signatures).toMatchObject([{ name: 'event' }]);
 });
 
 test('a change to one role leaves the others as they were, in the dialog’s choice and in a mapping of single names', async () => {
-  const { preview, alerts } = await readText(LOG);
+  const { preview, alerts } = await importText(LOG);
   const expected = listAlerts(alerts).map((alert) => ({ ...alert, severity: 'unknown' }));
-  const edited = choiceFor(ROLES, assignRole(preview.proposal, preview.proposal, 'severity'), preview.proposal);
+  const edited = toColumnChoice(
+    ALERT_ROLES,
+    assignRole(preview.proposal, preview.proposal, 'severity'),
+    preview.proposal,
+  );
   const { severity: _, ...singleNames } = preview.columns;
   expect(expected).toHaveLength(2);
   for (const columns of [edited, singleNames])
-    expect(listAlerts((await readText(LOG, { columns })).alerts)).toEqual(expected);
+    expect(listAlerts((await importText(LOG, { columns })).alerts)).toEqual(expected);
 });

@@ -1,5 +1,5 @@
 // The mapping dialog's edits to the roles of a file's fields.
-import { GATHERED_ROLES, type ColumnChoice, type ColumnRole, type FieldsByRole } from '../../model/source';
+import { MULTI_FIELD_ROLES, type ColumnChoice, type ColumnRole, type FieldsByRole } from '../../model/source';
 
 /** Gives a field a role, or none. Giving it back the one that was proposed undoes every trace of the edit. */
 export function assignRole(
@@ -15,14 +15,14 @@ export function assignRole(
   // It was a fallback in this role, and now comes first.
   if (roles[role]?.includes(field)) return { ...next, [role]: [field, ...(next[role] ?? [])] };
   if (!proposal[role]?.includes(field)) {
-    return { ...next, [role]: GATHERED_ROLES.includes(role) ? [...(next[role] ?? []), field] : [field] };
+    return { ...next, [role]: MULTI_FIELD_ROLES.includes(role) ? [...(next[role] ?? []), field] : [field] };
   }
   for (const [other, proposed] of Object.entries(proposal) as [ColumnRole, string[]][]) {
     const now = next[other] ?? [];
     const added = now.filter((one) => !proposed.includes(one));
     if (!proposed.includes(field) || (other !== role && added.length)) continue;
     const kept = proposed.filter((one) => one === field || now.includes(one));
-    next[other] = GATHERED_ROLES.includes(other) ? [...kept, ...added] : kept;
+    next[other] = MULTI_FIELD_ROLES.includes(other) ? [...kept, ...added] : kept;
   }
   return next;
 }
@@ -31,10 +31,11 @@ export const areSameRoles = (offered: ColumnRole[], one: FieldsByRole, other: Fi
   offered.every((role) => JSON.stringify(one[role] ?? []) === JSON.stringify(other[role] ?? []));
 
 /** The shortest choice that gives exactly these roles. */
-export function choiceFor(offered: ColumnRole[], roles: FieldsByRole, proposal: FieldsByRole): ColumnChoice {
+export function toColumnChoice(offered: ColumnRole[], roles: FieldsByRole, proposal: FieldsByRole): ColumnChoice {
   const choice: ColumnChoice = {};
   for (const role of offered) {
-    const [fields, proposed] = [roles[role] ?? [], proposal[role] ?? []];
+    const fields = roles[role] ?? [];
+    const proposed = proposal[role] ?? [];
     if (fields.length > 1 || (fields.length && proposed.length > 1)) choice[role] = fields;
     else if (fields.length || proposed.length) choice[role] = fields.at(0) ?? '';
   }

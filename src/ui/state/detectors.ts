@@ -1,21 +1,21 @@
 import type { TrainingSettings } from '../../model/training';
 import type { TwinEdit } from '../../model/twin';
-import { counted, listed, quoted } from '../../model/words';
+import { formatCount, formatList, quoteText } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { addFiles, change, download, openCase, record, tell } from './actions';
-import { ask, engine } from './engine';
+import { addFiles, changeCase, downloadBlob, openCase, submitCommand, notifyError } from './actions';
+import { queryEngine, engine } from './engine';
 import { notify } from './notices';
 import { select, showFile, useSelection } from './selection';
 
-export async function train(names: string[], settings: TrainingSettings): Promise<void> {
-  await change(async () => {
-    const home = await ask('overview');
+export async function startTraining(names: string[], settings: TrainingSettings): Promise<void> {
+  await changeCase(async () => {
+    const originalCase = await queryEngine('overview');
     const { name, homeless } = await engine.train(names, settings);
     if (homeless) {
       notify({
-        text: `The detector ${name} is trained, but its case ${quoted(home.name)} is no longer open.`,
+        text: `The detector ${name} is trained, but its case ${quoteText(originalCase.name)} is no longer open.`,
         isProblem: true,
-        offer: { label: 'Add it to that case', run: () => void addTo(home.id, name, homeless) },
+        offer: { label: 'Add it to that case', run: () => void addDetectorToCase(originalCase.id, name, homeless) },
       });
     } else if (useSelection.getState().view === 'Detectors') showFile(name);
     else notify({ text: `The detector ${name} is trained.`, offer: { label: 'Show', run: () => showFile(name) } });
@@ -23,24 +23,24 @@ export async function train(names: string[], settings: TrainingSettings): Promis
 }
 
 /** If the case cannot be opened, the training is not lost: the detector is saved as a file. */
-async function addTo(caseId: string, name: string, detector: Blob): Promise<void> {
+async function addDetectorToCase(caseId: string, name: string, detector: Blob): Promise<void> {
   await openCase(caseId);
-  if ((await ask('overview')).id === caseId) await addFiles([{ name, file: new File([detector], name) }]);
-  else download(`${name}.json`, detector);
+  if ((await queryEngine('overview')).id === caseId) await addFiles([{ name, file: new File([detector], name) }]);
+  else downloadBlob(`${name}.json`, detector);
 }
 
 export async function runDetector(detector: string, telemetry: string): Promise<void> {
-  await change(async () => {
+  await changeCase(async () => {
     const {
       counts: [normal, ...others],
-      hindrance,
+      noAlertsReason: hindrance,
     } = await engine.detect(detector, telemetry);
-    const found = listed(
-      others.flatMap(({ label, count }) => (count ? `${counted(count, 'record')} as ${quoted(label)}` : [])),
+    const found = formatList(
+      others.flatMap(({ label, count }) => (count ? `${formatCount(count, 'record')} as ${quoteText(label)}` : [])),
       4,
     );
     const save = { label: 'Save the labels', run: () => savePredictions(detector, telemetry) };
-    if (!found) notify({ text: `It found nothing in ${counted(normal.count, 'record')}.` });
+    if (!found) notify({ text: `It found nothing in ${formatCount(normal.count, 'record')}.` });
     else if (hindrance)
       notify({
         text: `It flagged ${found}. They are not added as alerts, since ${hindrance}.`,
@@ -56,11 +56,11 @@ export async function runDetector(detector: string, telemetry: string): Promise<
 }
 
 export const savePredictions = (detector: string, telemetry: string): void =>
-  void engine.predictions(detector, telemetry).then((blob) => download('predictions.csv', blob), tell);
+  void engine.predictions(detector, telemetry).then((blob) => downloadBlob('predictions.csv', blob), notifyError);
 
 export const exportDetector = (name: string): void =>
-  void engine.exportDetector(name).then((blob) => download(name.replace(/(\.json)?$/, '.json'), blob), tell);
+  void engine.exportDetector(name).then((blob) => downloadBlob(name.replace(/(\.json)?$/, '.json'), blob), notifyError);
 
-export const editTwin = (name: string, edit: TwinEdit): Promise<boolean> => record({ type: 'twin', name, edit });
+export const editTwin = (name: string, edit: TwinEdit): Promise<boolean> => submitCommand({ type: 'twin', name, edit });
 
-export type DetectorView = NonNullable<QueryResult<'detector'>>;
+export type DetectorDetails = NonNullable<QueryResult<'detector'>>;

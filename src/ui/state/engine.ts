@@ -1,12 +1,12 @@
 import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { proxy } from 'comlink';
 import { create } from 'zustand';
-import type { Page, QueryArguments, QueryName, QueryResult, Status } from '../../worker/api';
-import { spawn } from '../../worker/spawn';
+import type { PageCallbacks, QueryArguments, QueryName, QueryResult, EngineStatus } from '../../worker/api';
+import { spawnWorker } from '../../worker/spawn';
 import { offerMerge } from './merge';
 import { notify } from './notices';
 
-export const engine = spawn('engine', () =>
+export const engine = spawnWorker('engine', () =>
   notify({ text: 'The engine has run into a fault. Reload the page: what was saved is intact.', isProblem: true }),
 ).remote;
 
@@ -17,7 +17,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-export const useStatus = create<Status>(() => ({
+export const useEngineStatus = create<EngineStatus>(() => ({
   progress: null,
   training: null,
   feeds: {},
@@ -26,29 +26,29 @@ export const useStatus = create<Status>(() => ({
 }));
 void engine.connect(
   proxy({
-    report: (status) => useStatus.setState(status),
+    report: (status) => useEngineStatus.setState(status),
     warn: (text) => notify({ text, isProblem: true }),
     confirm: (question) => confirm(question),
     offerMerge,
-  } satisfies Page),
+  } satisfies PageCallbacks),
 );
 
-const optionsOf = <N extends QueryName>(name: N, args: QueryArguments<N>) => ({
+const createQueryOptions = <N extends QueryName>(name: N, args: QueryArguments<N>) => ({
   queryKey: [name, ...args],
   queryFn: () => engine.query(name, args) as Promise<QueryResult<N>>,
 });
 
 /** Asks the engine. The last answer stays on screen until the next is there. Without arguments it asks nothing. */
-export function useAnswer<N extends QueryName>(
+export function useEngineQuery<N extends QueryName>(
   name: N,
   args: QueryArguments<N> | undefined,
 ): UseQueryResult<QueryResult<N>> {
   return useQuery({
-    ...optionsOf(name, args ?? ([] as unknown as QueryArguments<N>)),
+    ...createQueryOptions(name, args ?? ([] as unknown as QueryArguments<N>)),
     enabled: args !== undefined,
     placeholderData: args && keepPreviousData,
   });
 }
 
-export const ask = <N extends QueryName>(name: N, ...args: QueryArguments<N>): Promise<QueryResult<N>> =>
-  queryClient.fetchQuery(optionsOf(name, args));
+export const queryEngine = <N extends QueryName>(name: N, ...args: QueryArguments<N>): Promise<QueryResult<N>> =>
+  queryClient.fetchQuery(createQueryOptions(name, args));

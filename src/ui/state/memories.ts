@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Engine, MemoryChoice } from '../../worker/api';
-import { change, download, fileStem } from './actions';
-import { engine, useStatus } from './engine';
+import { changeCase, downloadBlob, getCaseFileStem } from './actions';
+import { engine, useEngineStatus } from './engine';
 
 export type Memories = Awaited<ReturnType<Engine['memories']>>;
 
 /** Asked again after each save, and each time that it is shown, since another tab may have changed them. */
 export function useMemories(): Memories | undefined {
-  const saveState = useStatus(({ save }) => save.state);
+  const saveState = useEngineStatus(({ save }) => save.state);
   return useQuery({
     queryKey: ['memories', saveState],
     queryFn: () => engine.memories(),
@@ -16,18 +16,19 @@ export function useMemories(): Memories | undefined {
   }).data;
 }
 
-export const chooseMemory = (choice: MemoryChoice) => change(() => engine.chooseMemory(choice));
+export const chooseMemory = (choice: MemoryChoice) => changeCase(() => engine.chooseMemory(choice));
 
-export const renameMemory = (id: string, name: string) => change(() => engine.renameMemory(id, name));
+export const renameMemory = (id: string, name: string) => changeCase(() => engine.renameMemory(id, name));
 
 export function deleteMemory(id: string, name: string): void {
   if (confirm(`Delete the memory “${name}” from this browser? Cases that began with it keep their copy.`))
-    void change(() => engine.deleteMemory(id), 'The memory was not deleted');
+    void changeCase(() => engine.deleteMemory(id), 'The memory was not deleted');
 }
 
 /** Without an id, the open case's. */
 export const saveMemoryFile = (id?: string) =>
-  change(
-    async () => download(`${id === undefined ? await fileStem() : 'site'}-memory.json`, await engine.memoryFile(id)),
+  changeCase(
+    async () =>
+      downloadBlob(`${id === undefined ? await getCaseFileStem() : 'site'}-memory.json`, await engine.exportMemory(id)),
     'The memory was not written',
   );

@@ -1,12 +1,12 @@
 import { create } from 'zustand';
 import type { MergeChoice, MergeOffer } from '../../worker/api';
 
-export interface PendingOffer {
+export interface PendingMergeOffer {
   offer: MergeOffer;
   answer: (choice: MergeChoice) => void;
 }
 
-export const useMergeOffer = create<{ pending?: PendingOffer }>(() => ({}));
+export const useMergeOffer = create<{ pending?: PendingMergeOffer }>(() => ({}));
 
 /** The engine waits for the analyst's answer. */
 export function offerMerge(offer: MergeOffer): Promise<MergeChoice> {

@@ -4,47 +4,59 @@ import { shallow } from 'zustand/shallow';
 import { select, useSelection, type Selection } from './selection';
 
 /** A list that is run through with `j` leaves one entry, and not one for each row. */
-const SKIMMED_WITHIN = 400;
+const HISTORY_DEBOUNCE_MS = 400;
 
 /** What makes a page another page. */
-const pageOf = ({ view, pivot, search, show, party, file }: Selection) => ({ view, pivot, search, show, party, file });
+const getPageState = ({ view, pivot, search, show, party, file }: Selection) => ({
+  view,
+  pivot,
+  search,
+  show,
+  party,
+  file,
+});
 /** What is chosen in a page's list. */
-const itemOf = ({ story, device, threat, rule }: Selection) => ({ story, device, threat, rule });
+const getItemState = ({ item, device, threat, rule }: Selection) => ({ item, device, threat, rule });
 /** What comes back with a place, but makes no new one. */
-const detailOf = ({ node, alert, picture, period }: Selection) => ({ node, alert, picture, period });
+const getDetailState = ({ node, alert, diagram, period }: Selection) => ({ node, alert, diagram, period });
 
-const placeOf = (selection: Selection) => ({ ...pageOf(selection), ...itemOf(selection), ...detailOf(selection) });
+const getNavigationState = (selection: Selection) => ({
+  ...getPageState(selection),
+  ...getItemState(selection),
+  ...getDetailState(selection),
+});
 
 let address: string | undefined;
 
 /** So that a reload comes back to this case, or with none to the first screen. */
-export function showCaseInAddress(id: string | undefined): void {
+export function showCaseInUrl(id: string | undefined): void {
   history.replaceState(history.state, '', id === undefined ? location.pathname + location.search : `#case=${id}`);
   address = location.href;
 }
 
 /** Records the analyst's way through one case. Returns how to stop. */
-export function followNavigation(): () => void {
+export function trackNavigation(): () => void {
   const places = new Map<number, Partial<Selection>>();
   let current = 0;
   let lastEntered = 0;
   let isReturning = false;
   // Entries of an earlier case or page load must not be taken for this one's.
   const visit = Math.random();
-  const stateOf = (place: number) => ({ visit, place });
+  const createHistoryState = (place: number) => ({ visit, place });
 
-  function record(selection: Selection, before: Selection): void {
+  function recordNavigation(selection: Selection, before: Selection): void {
     if (isReturning) return;
-    const turnsPage = !shallow(pageOf(selection), pageOf(before));
-    const movesInList = !shallow(itemOf(selection), itemOf(before));
+    const changesPage = !shallow(getPageState(selection), getPageState(before));
+    const movesInList = !shallow(getItemState(selection), getItemState(before));
     const now = performance.now();
-    if (turnsPage || (movesInList && now - lastEntered > SKIMMED_WITHIN)) history.pushState(stateOf(++current), '');
+    if (changesPage || (movesInList && now - lastEntered > HISTORY_DEBOUNCE_MS))
+      history.pushState(createHistoryState(++current), '');
     if (movesInList) lastEntered = now;
-    else if (turnsPage) lastEntered = 0;
-    places.set(current, placeOf(selection));
+    else if (changesPage) lastEntered = 0;
+    places.set(current, getNavigationState(selection));
   }
   function onPopState({ state }: PopStateEvent): void {
-    const entry = state as ReturnType<typeof stateOf> | null;
+    const entry = state as ReturnType<typeof createHistoryState> | null;
     // Somebody typed another address.
     if (!entry) return;
     // An older entry may name another case, which a reload would then open.
@@ -58,9 +70,9 @@ export function followNavigation(): () => void {
     isReturning = false;
   }
 
-  history.replaceState(stateOf(current), '');
-  places.set(current, placeOf(useSelection.getState()));
-  const unsubscribe = useSelection.subscribe(record);
+  history.replaceState(createHistoryState(current), '');
+  places.set(current, getNavigationState(useSelection.getState()));
+  const unsubscribe = useSelection.subscribe(recordNavigation);
   addEventListener('popstate', onPopState);
   return () => {
     unsubscribe();

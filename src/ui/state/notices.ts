@@ -8,18 +8,18 @@ interface Notice {
   offer?: { label: string; run: () => void };
 }
 
-const SHOWN_FOR = 5000;
+const NOTICE_DURATION_MS = 5000;
 let lastId = 0;
 
 export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 
-export const dismiss = (id: number): void =>
+export const dismissNotice = (id: number): void =>
   useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
 
 export function notify(notice: Omit<Notice, 'id'>): void {
   const id = ++lastId;
-  const stays = (other: Notice): boolean =>
+  const shouldKeep = (other: Notice): boolean =>
     other.text !== notice.text && (other.isProblem === true || notice.isProblem === true);
-  useNotices.setState(({ notices }) => ({ notices: [...notices.filter(stays), { ...notice, id }] }));
-  if (!notice.isProblem) setTimeout(() => dismiss(id), SHOWN_FOR);
+  useNotices.setState(({ notices }) => ({ notices: [...notices.filter(shouldKeep), { ...notice, id }] }));
+  if (!notice.isProblem) setTimeout(() => dismissNotice(id), NOTICE_DURATION_MS);
 }

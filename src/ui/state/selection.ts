@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Pivot } from '../../model/pivot';
 import type { Period } from '../../model/time';
-import type { InboxFilter, InboxItem, Question, RuleBasis } from '../../worker/api';
+import type { InboxFilter, InboxItemSummary, ImportQuestion, RuleBasis } from '../../worker/api';
 
 /** Those that a number key leads to, in order. */
 export const VIEWS = [
@@ -18,19 +18,19 @@ export const VIEWS = [
 ] as const;
 export type View = (typeof VIEWS)[number] | 'Shift' | 'Entity' | 'Memory';
 
-export type PictureKind = 'overview' | 'graph' | 'map';
+export type DiagramKind = 'overview' | 'graph' | 'map';
 
-export type Dialog =
+export type DialogState =
   | { type: 'help' | 'settings' | 'export' | 'cases' | 'conflicts' | 'feed' }
   | ({ type: 'rule' } & RuleBasis)
-  | { type: 'response'; story: string }
+  | { type: 'response'; item: string }
   | { type: 'source'; name: string };
 
 /** What the analyst has chosen. Every view reads the same selection. */
 export interface Selection {
   view: View;
   /** A chain or a lone alert. Without one, the first in the inbox is shown. */
-  story?: string;
+  item?: string;
   node?: string;
   /** The row chosen in the alert table. */
   alert?: number;
@@ -44,15 +44,15 @@ export interface Selection {
   /** Set by brushing the timeline. */
   period?: Period;
   /** Marked for one verdict together, in the list that is on the screen. */
-  marked: { stories: string[]; nodes: string[]; threats: string[] };
+  marked: { items: string[]; nodes: string[]; threats: string[] };
   /** Steps that were marked in a list that has since left the screen. They can only be merged into a chain. */
   carried: string[];
   /** What the last verdict closed, until the analyst turns to something else. */
-  justJudged?: { stories: string[]; title: string };
+  justJudged?: { items: string[]; title: string };
   show: InboxFilter['show'];
   limit: number;
   /** Without one, the chain's size decides. */
-  picture?: PictureKind;
+  diagram?: DiagramKind;
   /** The host or account of the chain to which its steps are narrowed. */
   party?: string;
   /** During playback, how many steps are shown. */
@@ -61,14 +61,14 @@ export interface Selection {
   search: string;
   /** By item: the note that will go with its verdict. */
   notes: Partial<Record<string, string>>;
-  dialog?: Dialog;
-  questions: Question[];
+  dialog?: DialogState;
+  questions: ImportQuestion[];
 }
 
-export const NOTHING_MARKED: Selection['marked'] = { stories: [], nodes: [], threats: [] };
+export const NOTHING_MARKED: Selection['marked'] = { items: [], nodes: [], threats: [] };
 const INBOX_PAGE = 60;
 
-const INITIAL: Selection = {
+const INITIAL_SELECTION: Selection = {
   view: 'Triage',
   marked: NOTHING_MARKED,
   carried: [],
@@ -79,60 +79,61 @@ const INITIAL: Selection = {
   questions: [],
 };
 
-export const useSelection = create<Selection>(() => INITIAL);
+export const useSelection = create<Selection>(() => INITIAL_SELECTION);
 
 export const hasMarks = (marked: Selection['marked']): boolean => Object.values(marked).some(({ length }) => length);
 
 /** What another list would hide is let go, so that no command can act on it unseen. */
-export function leaveList({ marked, carried }: Selection): Partial<Selection> {
+export function getChangesOnLeavingList({ marked, carried }: Selection): Partial<Selection> {
   return { marked: NOTHING_MARKED, carried: [...new Set([...carried, ...marked.nodes])], alert: undefined };
 }
 
 export const isGroupId = (id?: string): boolean => id?.startsWith('g') ?? false;
 
 /** What follows from a change of selection, unless the change itself says otherwise. */
-function consequencesOf(changes: Partial<Selection>, before: Selection): Partial<Selection> {
+function computeImpliedChanges(changes: Partial<Selection>, before: Selection): Partial<Selection> {
   const differs = (...keys: (keyof Selection)[]): boolean =>
     keys.some((key) => key in changes && changes[key] !== before[key]);
   const result: Partial<Selection> = {};
-  if (differs('view', 'search', 'pivot', 'period', 'show')) Object.assign(result, leaveList(before));
-  else if (differs('story')) Object.assign(result, leaveList(before), { marked: { ...before.marked, nodes: [] } });
-  const entersTriage = differs('view') && changes.view === 'Triage' && changes.story === undefined;
+  if (differs('view', 'search', 'pivot', 'period', 'show')) Object.assign(result, getChangesOnLeavingList(before));
+  else if (differs('item'))
+    Object.assign(result, getChangesOnLeavingList(before), { marked: { ...before.marked, nodes: [] } });
+  const entersTriage = differs('view') && changes.view === 'Triage' && changes.item === undefined;
   if (differs('search', 'pivot') || (differs('period') && before.view !== 'Triage') || entersTriage)
     result.node = undefined;
-  if (differs('view', 'story', 'node', 'show')) result.justJudged = undefined;
+  if (differs('view', 'item', 'node', 'show')) result.justJudged = undefined;
   // A row of lone alerts is cut to the time range, so with another range it is another row.
-  if (differs('period') && isGroupId(before.story)) Object.assign(result, { story: undefined, node: undefined });
+  if (differs('period') && isGroupId(before.item)) Object.assign(result, { item: undefined, node: undefined });
   // The map is a way of working. The other two pictures suit one chain and not the next.
-  if (differs('story'))
-    Object.assign(result, { party: undefined, picture: before.picture === 'map' ? 'map' : undefined });
-  else if (differs('picture')) result.party = undefined;
+  if (differs('item'))
+    Object.assign(result, { party: undefined, diagram: before.diagram === 'map' ? 'map' : undefined });
+  else if (differs('diagram')) result.party = undefined;
   return result;
 }
 
 export const select = (changes: Partial<Selection>): void =>
-  useSelection.setState((before) => ({ ...consequencesOf(changes, before), ...changes }));
+  useSelection.setState((before) => ({ ...computeImpliedChanges(changes, before), ...changes }));
 
 export function setNote(key: string, note: string): void {
   const { [key]: _, ...others } = useSelection.getState().notes;
   select({ notes: note ? { ...others, [key]: note } : others });
 }
 
-export const clearSelection = (): void => useSelection.setState(INITIAL, true);
+export const clearSelection = (): void => useSelection.setState(INITIAL_SELECTION, true);
 
-const AFRESH = { node: undefined, alert: undefined, played: undefined, isPlaying: false };
+const CLEARED_STEP_SELECTION = { node: undefined, alert: undefined, played: undefined, isPlaying: false };
 
-export const selectStory = (story: string | undefined): void => select({ story, ...AFRESH });
+export const selectItem = (item: string | undefined): void => select({ item, ...CLEARED_STEP_SELECTION });
 
 export const showInbox = (show: Selection['show'], changes: Partial<Selection> = {}): void =>
-  select({ view: 'Triage', show, limit: INBOX_PAGE, story: undefined, ...AFRESH, ...changes });
+  select({ view: 'Triage', show, limit: INBOX_PAGE, item: undefined, ...CLEARED_STEP_SELECTION, ...changes });
 
 /** Under a filter that lists it. */
-export const showItem = ({ id, status }: InboxItem): void =>
-  showInbox(status === 'reopened' ? 'open' : status, { story: id, period: undefined });
+export const showItem = ({ id, status }: InboxItemSummary): void =>
+  showInbox(status === 'reopened' ? 'open' : status, { item: id, period: undefined });
 
 export const showMoreOfInbox = (): void => select({ limit: 2 * useSelection.getState().limit });
-export const showStepsOf = (party: string): void => select({ picture: 'graph', party, node: undefined });
+export const showPartySteps = (party: string): void => select({ diagram: 'graph', party, node: undefined });
 
 /** Something that stands for several steps gives the next of them with every click. */
 export function selectNextAmong(ids: string[]): void {

@@ -1,18 +1,18 @@
 import { useMemo, useState } from 'react';
 import { KIND_IDS, KINDS, type KindId } from '../../catalog/kinds';
 import { TACTIC_ORDER, TACTICS } from '../../catalog/tactics';
-import { exactly } from '../../model/pivot';
-import { counted, numeral, percent } from '../../model/words';
+import { formatExactTerm } from '../../model/pivot';
+import { formatCount, formatNumber, formatPercent } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { Empty } from '../parts/controls';
-import { FIRST_WINDOW, Table, type Column } from '../parts/Table';
-import { record } from '../state/actions';
-import { useAnswer } from '../state/engine';
+import { EmptyState } from '../components/controls';
+import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
+import { submitCommand } from '../state/actions';
+import { useEngineQuery } from '../state/engine';
 import { select, showAlerts, useSelection } from '../state/selection';
 
 type Row = QueryResult<'threats'>[number];
 
-const BASES = {
+const BASIS_LABELS = {
   analyst: 'analyst',
   attack: 'ATT&CK fields',
   class: 'class',
@@ -20,13 +20,18 @@ const BASES = {
   learned: 'guess',
   none: '',
 };
-const COLUMNS: Column<Row>[] = [
+const COLUMNS: TableColumn<Row>[] = [
   { title: 'Signature', width: '3fr', cell: ({ name }) => name },
   { title: 'Read as', width: '1.4fr', cell: ({ kind }) => KINDS[kind].name },
   { title: 'Tactic', width: '1.3fr', cell: ({ tactic }) => tactic && TACTICS[tactic].name },
-  { title: 'From', width: '96px', cell: ({ basis }) => BASES[basis] },
-  { title: 'Alerts', width: '76px', isNumber: true, cell: ({ alerts }) => numeral(alerts) },
-  { title: 'Greyed', width: '74px', isNumber: true, cell: ({ greyed, bursts }) => percent(greyed / (bursts || 1)) },
+  { title: 'From', width: '96px', cell: ({ basis }) => BASIS_LABELS[basis] },
+  { title: 'Alerts', width: '76px', isNumber: true, cell: ({ alerts }) => formatNumber(alerts) },
+  {
+    title: 'Greyed',
+    width: '74px',
+    isNumber: true,
+    cell: ({ greyed, bursts }) => formatPercent(greyed / (bursts || 1)),
+  },
 ];
 
 function ThreatDetail({ row }: { row: Row }) {
@@ -40,7 +45,9 @@ function ThreatDetail({ row }: { row: Row }) {
         Read it as
         <select
           value={row.kind}
-          onChange={({ target }) => void record({ type: 'correct', threat: row.name, kind: target.value as KindId })}
+          onChange={({ target }) =>
+            void submitCommand({ type: 'correct', threat: row.name, kind: target.value as KindId })
+          }
         >
           {[undefined, ...TACTIC_ORDER].map((tactic) => (
             <optgroup key={tactic ?? ''} label={tactic ? TACTICS[tactic].name : 'No tactic'}>
@@ -54,8 +61,8 @@ function ThreatDetail({ row }: { row: Row }) {
         </select>
       </label>
       <p>
-        <button className="link" onClick={() => showAlerts(exactly('signature', row.name))}>
-          {counted(row.alerts, 'alert')} in {counted(row.bursts, 'burst')}
+        <button className="link" onClick={() => showAlerts(formatExactTerm('signature', row.name))}>
+          {formatCount(row.alerts, 'alert')} in {formatCount(row.bursts, 'burst')}
         </button>
       </p>
     </div>
@@ -63,10 +70,10 @@ function ThreatDetail({ row }: { row: Row }) {
 }
 
 export function ThreatsView() {
-  const all = useAnswer('threats', []).data;
+  const all = useEngineQuery('threats', []).data;
   const threat = useSelection((selection) => selection.threat);
   const [text, setText] = useState('');
-  const [{ from, count }, setWindow] = useState(FIRST_WINDOW);
+  const [{ from, count }, setWindow] = useState(INITIAL_ROW_RANGE);
   const page = useMemo(() => {
     const found = (all ?? []).filter(({ name, kind }) =>
       `${name} ${KINDS[kind].name}`.toLowerCase().includes(text.toLowerCase()),
@@ -84,9 +91,9 @@ export function ThreatsView() {
             value={text}
             onChange={({ target }) => setText(target.value)}
           />
-          <span className="muted">{counted(page.total, 'signature')}</span>
+          <span className="muted">{formatCount(page.total, 'signature')}</span>
         </div>
-        <Table
+        <VirtualTable
           key={text}
           label="Signatures"
           columns={COLUMNS}
@@ -100,7 +107,7 @@ export function ThreatsView() {
         {chosen ? (
           <ThreatDetail row={chosen} />
         ) : (
-          <Empty>Select a signature to see how it is read, and to correct that.</Empty>
+          <EmptyState>Select a signature to see how it is read, and to correct that.</EmptyState>
         )}
       </aside>
     </>

@@ -9,16 +9,19 @@ import {
   type D3BrushEvent,
 } from 'd3';
 import { useEffect, useMemo, useRef } from 'react';
-import { timeOfStep } from '../../layout/cards';
+import { getStepTime } from '../../layout/cards';
 import { DAY } from '../../model/time';
-import { useClock } from '../parts/time';
-import { useSize } from '../parts/useSize';
-import { useAnswer } from '../state/engine';
-import { useEntity, useStory } from '../state/reading';
+import { useClock } from '../components/time';
+import { useSize } from '../components/useSize';
+import { useEngineQuery } from '../state/engine';
+import { useEntity, useSelectedItem } from '../state/selection-queries';
 import { select, useSelection } from '../state/selection';
 import './timeline.css';
 
-const [HEIGHT, BASE, TOP, SIDE] = [62, 44, 10, 24];
+const HEIGHT = 62;
+const BASE = 44;
+const TOP = 10;
+const SIDE = 24;
 const [monthLabel, dayLabel, timeLabel] = ['%b %Y', '%b %-d', '%H:%M'].map((pattern) => utcFormat(pattern));
 
 /** Bursts over the whole capture, or one entity's alerts, with the selected chain above them. Brushing it narrows every list. */
@@ -26,34 +29,35 @@ export function Timeline() {
   const [container, { width }] = useSize<HTMLDivElement>();
   const axis = useRef<SVGGElement>(null);
   const brushArea = useRef<SVGGElement>(null);
-  const ofCase = useAnswer('timeline', []).data;
+  const caseBins = useEngineQuery('timeline', []).data;
   const entity = useEntity();
-  const bins = entity?.bins ?? ofCase;
+  const bins = entity?.bins ?? caseBins;
   const period = useSelection((selection) => selection.period);
-  const story = useStory();
+  const item = useSelectedItem();
   const clock = useClock();
-  const [start, end] = [bins?.[0].start ?? 0, bins?.at(-1)?.end ?? 0];
+  const start = bins?.[0].start ?? 0;
+  const end = bins?.at(-1)?.end ?? 0;
   const x = useMemo(() => scaleUtc([start, end], [SIDE, Math.max(2 * SIDE, width - SIDE)]), [start, end, width]);
 
   useEffect(() => {
     if (!axis.current || !start) return;
     // Ticks fall on round times of the chosen zone.
-    const offset = clock.offsetAt(start);
+    const offset = clock.getOffset(start);
     const ticks = x
       .copy()
       .domain([start + offset, end + offset])
       .ticks(width / 110)
-      .map((wall) => Number(wall) - clock.offsetAt(Number(wall) - offset));
-    const label = (time: number): string => {
-      const wall = new Date(time + clock.offsetAt(time));
+      .map((wall) => Number(wall) - clock.getOffset(Number(wall) - offset));
+    const formatTick = (time: number): string => {
+      const wall = new Date(time + clock.getOffset(time));
       if (end - start > 365 * DAY) return monthLabel(wall);
-      if (wall.getUTCSeconds()) return clock.full(time).slice(11);
+      if (wall.getUTCSeconds()) return clock.formatFull(time).slice(11);
       return timeLabel(wall) === '00:00' ? dayLabel(wall) : timeLabel(wall);
     };
     selectElement(axis.current).call(
       axisBottom(x)
         .tickValues(ticks)
-        .tickFormat((time) => label(Number(time)))
+        .tickFormat((time) => formatTick(Number(time)))
         .tickSize(3)
         .tickSizeOuter(0),
     );
@@ -75,17 +79,20 @@ export function Timeline() {
 
   const bars = useMemo(() => {
     const y = scaleSqrt([0, max(bins ?? [], ({ greyed, other }) => greyed + other) || 1], [0, BASE - TOP]);
-    const path = (heightOf: (bin: NonNullable<typeof bins>[number]) => number): string =>
+    const createBarsPath = (getHeight: (bin: NonNullable<typeof bins>[number]) => number): string =>
       (bins ?? [])
-        .filter(heightOf)
-        .map((bin) => `M${x(bin.start)},${BASE}v${-Math.max(1.5, y(heightOf(bin)))}H${x(bin.end) - 1}V${BASE}z`)
+        .filter(getHeight)
+        .map((bin) => `M${x(bin.start)},${BASE}v${-Math.max(1.5, y(getHeight(bin)))}H${x(bin.end) - 1}V${BASE}z`)
         .join('');
-    return { all: path(({ greyed, other }) => greyed + other), notable: path(({ other }) => other) };
+    return {
+      all: createBarsPath(({ greyed, other }) => greyed + other),
+      notable: createBarsPath(({ other }) => other),
+    };
   }, [bins, x]);
 
   // One for each pixel at most, however long the chain.
-  const steps = entity ? [] : story?.nodes;
-  const marks = new Map(steps?.map((node) => [Math.round(x(timeOfStep(node))), node.state]));
+  const steps = entity ? [] : item?.nodes;
+  const marks = new Map(steps?.map((node) => [Math.round(x(getStepTime(node))), node.state]));
 
   return (
     <div ref={container} className="timeline">

@@ -1,12 +1,12 @@
 import { memo } from 'react';
-import { RAISED } from '../../model/chain';
-import { numeral } from '../../model/words';
-import type { InboxFilter, InboxItem } from '../../worker/api';
-import { Choice, SeverityTag, StandingTags } from '../parts/controls';
-import { reveal } from '../parts/reveal';
-import { useClock } from '../parts/time';
-import { useInbox } from '../state/reading';
-import { selectStory, showInbox, showMoreOfInbox, toggleMark, useSelection } from '../state/selection';
+import { RAISED_SCORE } from '../../model/chain';
+import { formatNumber } from '../../model/format';
+import type { InboxFilter, InboxItemSummary } from '../../worker/api';
+import { SegmentedControl, SeverityTag, TriageStatusTags } from '../components/controls';
+import { keepInView } from '../components/keep-in-view';
+import { useClock } from '../components/time';
+import { useInbox } from '../state/selection-queries';
+import { selectItem, showInbox, showMoreOfInbox, toggleMark, useSelection } from '../state/selection';
 
 const FILTERS: Record<InboxFilter['show'], string> = {
   open: 'Open',
@@ -17,35 +17,32 @@ const FILTERS: Record<InboxFilter['show'], string> = {
   all: 'All',
 };
 
-const Item = memo(function Item({ item, isSelected }: { item: InboxItem; isSelected: boolean }) {
+const Item = memo(function Item({ item, isSelected }: { item: InboxItemSummary; isSelected: boolean }) {
   const clock = useClock();
   const isMarked = useSelection(
     ({ marked }) =>
-      marked.stories.includes(item.id) || (item.threat !== undefined && marked.threats.includes(item.threat)),
+      marked.items.includes(item.id) || (item.threat !== undefined && marked.threats.includes(item.threat)),
   );
   return (
-    <li data-id={item.id} ref={isSelected ? reveal : undefined} className={isSelected ? 'item selected' : 'item'}>
+    <li data-id={item.id} ref={isSelected ? keepInView : undefined} className={isSelected ? 'item selected' : 'item'}>
       <input
         type="checkbox"
         tabIndex={-1}
         aria-label="Mark"
         checked={isMarked}
-        onChange={() => toggleMark('stories', item.id)}
+        onChange={() => toggleMark('items', item.id)}
       />
-      <button
-        aria-current={isSelected || undefined}
-        tabIndex={isSelected ? 0 : -1}
-        onClick={() => selectStory(item.id)}
-      >
+      <button aria-current={isSelected || undefined} tabIndex={isSelected ? 0 : -1} onClick={() => selectItem(item.id)}>
         <span className={item.isNew ? 'title new' : 'title'}>
           {item.isNew && <span className="visually-hidden">New: </span>}
           {item.title}
         </span>
         {item.score !== undefined && (
-          <span className={item.score >= RAISED ? 'score raised' : 'score'}>{item.score.toFixed(2)}</span>
+          <span className={item.score >= RAISED_SCORE ? 'score raised' : 'score'}>{item.score.toFixed(2)}</span>
         )}
         <span className="meta">
-          <SeverityTag of={item.severity} /> {clock.short(item.start)} · {item.detail} <StandingTags of={item} />
+          <SeverityTag of={item.severity} /> {clock.formatShort(item.start)} · {item.detail}{' '}
+          <TriageStatusTags of={item} />
         </span>
       </button>
     </li>
@@ -55,7 +52,7 @@ const Item = memo(function Item({ item, isSelected }: { item: InboxItem; isSelec
 interface ListProps {
   title: string;
   label: string;
-  items: InboxItem[];
+  items: InboxItemSummary[];
   total: { passing: number; all: number };
   /** What to say if the case has none at all. */
   none: string;
@@ -66,7 +63,7 @@ function List({ title, label, items, total, none, selected }: ListProps) {
   return (
     <>
       <h2>
-        {title} <span>{numeral(total.passing)}</span>
+        {title} <span>{formatNumber(total.passing)}</span>
       </h2>
       <ol aria-label={label}>
         {items.map((item) => (
@@ -90,7 +87,7 @@ export function Inbox({ selected }: { selected?: string }) {
   const { chains, lone, totals, counts } = inbox;
   return (
     <section className="inbox" aria-label="Inbox">
-      <Choice label="Show" value={show} options={FILTERS} counts={counts} onChange={showInbox} />
+      <SegmentedControl label="Show" value={show} options={FILTERS} counts={counts} onChange={showInbox} />
       <div className="scroll">
         <List
           title="Threat chains"

@@ -1,9 +1,9 @@
 import { TACTIC_ORDER, TACTICS } from '../../catalog/tactics';
-import type { Node } from '../../model/chain';
+import type { ChainNode } from '../../model/chain';
 import { selectNextAmong, useSelection } from '../state/selection';
 
 /** ATT&CK's tactics in order. Those that the chain uses are named, and lead to their steps. */
-export function TacticStrip({ nodes }: { nodes: Node[] }) {
+export function TacticStrip({ nodes }: { nodes: ChainNode[] }) {
   const selected = useSelection(({ node }) => node);
   if (!nodes.some(({ tactic }) => tactic)) return null;
   return (

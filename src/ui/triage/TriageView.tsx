@@ -1,29 +1,29 @@
 import { useEffect } from 'react';
 import { NodeDetail } from '../detail/NodeDetail';
-import { StoryDetail } from '../detail/StoryDetail';
-import { Picture } from '../graph/Picture';
+import { InboxItemDetail } from '../detail/InboxItemDetail';
+import { ChainDiagram } from '../graph/ChainDiagram';
 import { SensorNotice } from '../memory/SensorWarnings';
-import { Empty } from '../parts/controls';
-import { engine, queryClient, useAnswer } from '../state/engine';
+import { EmptyState } from '../components/controls';
+import { engine, queryClient, useEngineQuery } from '../state/engine';
 import { usePreferences } from '../state/preferences';
-import { useStory } from '../state/reading';
+import { useSelectedItem } from '../state/selection-queries';
 import { useSelection } from '../state/selection';
 import { Inbox } from './Inbox';
-import { Steps } from './Steps';
-import { StoryHead } from './StoryHead';
+import { StepList } from './StepList';
+import { InboxItemHeader } from './InboxItemHeader';
 import './triage.css';
 
 /** Paging past something with `j` does not count as having looked at it. */
-const LOOK = 1200;
+const MARK_SEEN_AFTER_MS = 1200;
 
 export function TriageView() {
-  const { alerts: hasAlerts, historyWarning } = useAnswer('overview', []).data ?? {};
-  const story = useStory();
-  const node =
-    useSelection((selection) => selection.node) ?? (story?.nodes.length === 1 ? story.nodes[0].id : undefined);
+  const { alerts: hasAlerts, historyWarning } = useEngineQuery('overview', []).data ?? {};
+  const item = useSelectedItem();
+  const node = useSelection((selection) => selection.node) ?? (item?.nodes.length === 1 ? item.nodes[0].id : undefined);
   const by = usePreferences(({ name }) => name);
 
-  const [id, size] = [story?.id, story?.nodes.length];
+  const id = item?.id;
+  const size = item?.nodes.length;
   useEffect(() => {
     if (id === undefined) return;
     async function markSeen(seen: string): Promise<void> {
@@ -34,36 +34,36 @@ export function TriageView() {
         refetchType: useSelection.getState().show === 'new' ? 'none' : 'active',
       });
     }
-    const timer = setTimeout(() => void markSeen(id), LOOK);
+    const timer = setTimeout(() => void markSeen(id), MARK_SEEN_AFTER_MS);
     return () => clearTimeout(timer);
   }, [id, size, by]);
 
   if (!hasAlerts)
     return (
-      <Empty>
+      <EmptyState>
         This case has no alerts yet. Drop an alert file anywhere on the page, or see Sources for its live ones.
-      </Empty>
+      </EmptyState>
     );
   return (
     <>
-      <Inbox selected={story?.id} />
-      {story ? (
+      <Inbox selected={item?.id} />
+      {item ? (
         <>
-          <section className="story" data-id={story.id} aria-label="Selected item">
+          <section className="selected-item" data-id={item.id} aria-label="Selected item">
             {historyWarning && <p className="caution small">{historyWarning}</p>}
             <SensorNotice />
-            <StoryHead story={story} />
-            <Picture story={story} />
+            <InboxItemHeader item={item} />
+            <ChainDiagram item={item} />
           </section>
           <aside className="side" aria-label="Details">
-            <Steps story={story} />
-            {node === undefined ? <StoryDetail story={story} /> : <NodeDetail id={node} />}
+            <StepList item={item} />
+            {node === undefined ? <InboxItemDetail item={item} /> : <NodeDetail id={node} />}
           </aside>
         </>
       ) : (
-        <section className="story">
+        <section className="selected-item">
           <SensorNotice />
-          <Empty>Nothing here needs a look. Greyed and Alerts still hold everything that was read.</Empty>
+          <EmptyState>Nothing here needs a look. Greyed and Alerts still hold everything that was read.</EmptyState>
         </section>
       )}
     </>

@@ -2,26 +2,26 @@ import { useQuery } from '@tanstack/react-query';
 import { rollups, sum } from 'd3';
 import { useState } from 'react';
 import type { Period } from '../../model/time';
-import { capitalised, counted } from '../../model/words';
-import { Card } from '../parts/figures';
-import { useClock } from '../parts/time';
-import { tell } from '../state/actions';
-import { editTwin, type DetectorView } from '../state/detectors';
-import { ask, engine, useAnswer } from '../state/engine';
-import { Curve } from './Curve';
-import { Episodes } from './Episodes';
-import { RuleDialog, type Draft } from './RuleDialog';
-import { Rules } from './Rules';
-import type { Episode, TwinView } from './run';
-import { Tags } from './Tags';
+import { capitalise, formatCount } from '../../model/format';
+import { Card } from '../components/StatsTable';
+import { useClock } from '../components/time';
+import { notifyError } from '../state/actions';
+import { editTwin, type DetectorDetails } from '../state/detectors';
+import { queryEngine, engine, useEngineQuery } from '../state/engine';
+import { TagChart } from './TagChart';
+import { EpisodeTable } from './EpisodeTable';
+import { TwinRuleDialog, type TwinRuleDraft } from './TwinRuleDialog';
+import { TwinRuleList } from './TwinRuleList';
+import type { EpisodeView, TwinView } from './run';
+import { TagLimitsForm } from './TagLimitsForm';
 import './twin.css';
 
 const SHOWN_TAGS = 4;
 /** How many samples are shown on each side of an episode, at least. */
-const AROUND = 40;
+const MARGIN_SAMPLES = 40;
 
 /** The tags that are most to blame, over the time that these episodes last. */
-function rankBlamed(episodes: Episode[]): number[] {
+function rankBlamed(episodes: EpisodeView[]): number[] {
   const parts = episodes.flatMap(({ from, to, blame }) =>
     blame.map(({ tag, share }) => ({ tag, weight: share * (to - from) })),
   );
@@ -40,30 +40,33 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
     queryKey: ['monitor', name, table],
     queryFn: () => engine.monitor(name, table).then(() => true),
   });
-  const run = useAnswer('episodes', monitored.data ? [name, table] : undefined).data;
+  const run = useEngineQuery('episodes', monitored.data ? [name, table] : undefined).data;
   const [chosenStart, choose] = useState<number>();
   const [extra, setExtra] = useState<number>();
-  const [draft, setDraft] = useState<Draft>();
+  const [draft, setDraft] = useState<TwinRuleDraft>();
   const clock = useClock();
-  if (monitored.error) return <p className="problem">{capitalised(monitored.error.message)}.</p>;
+  if (monitored.error) return <p className="problem">{capitalise(monitored.error.message)}.</p>;
   if (!run) return null;
 
-  const spell = (time: number): string => (run.hasDates ? clock.full(time) : `${Math.round(time / 1000)} s`);
+  const formatTime = (time: number): string => (run.hasDates ? clock.formatFull(time) : `${Math.round(time / 1000)} s`);
   const chosen = run.episodes.find(({ start }) => start === chosenStart);
-  const margin = chosen ? Math.max(AROUND * run.step, (chosen.end - chosen.start) / 2) : 0;
+  const margin = chosen ? Math.max(MARGIN_SAMPLES * run.step, (chosen.end - chosen.start) / 2) : 0;
   const period: Period = chosen
     ? { start: Math.max(run.period.start, chosen.start - margin), end: Math.min(run.period.end, chosen.end + margin) }
     : run.period;
   const blamed = rankBlamed(chosen ? [chosen] : run.episodes);
   const tags = [...new Set([extra ?? [], blamed, [...twin.tags.keys()]].flat())].slice(0, SHOWN_TAGS);
 
-  async function offerRule({ start, end }: Episode): Promise<void> {
-    setDraft({ rule: { name: '', text: await ask('ruleFor', name, table, start) }, episode: { start, end } });
+  async function offerRule({ start, end }: EpisodeView): Promise<void> {
+    setDraft({
+      rule: { name: '', text: await queryEngine('suggestedTwinRule', name, table, start) },
+      episode: { start, end },
+    });
   }
 
   return (
     <>
-      <Card title={chosen ? `The episode from ${spell(chosen.start)}` : 'Measured against predicted'}>
+      <Card title={chosen ? `The episode from ${formatTime(chosen.start)}` : 'Measured against predicted'}>
         <div className="row legend">
           <span className="measured">measured</span> <span className="range">its range</span>
           <span className="predicted">predicted</span>
@@ -84,39 +87,45 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
           </select>
         </div>
         {tags.map((tag, i) => (
-          <Curve
+          <TagChart
             key={tag}
             about={[name, table, tag, period]}
             name={twin.tags[tag].name}
             episodes={run.episodes}
             onChoose={choose}
-            spell={i === tags.length - 1 ? spell : undefined}
+            formatTime={i === tags.length - 1 ? formatTime : undefined}
           />
         ))}
       </Card>
       <Card
-        title={counted(run.total, 'episode')}
+        title={formatCount(run.total, 'episode')}
         about="An episode that fits no rule is unexplained. It may be an attack, or a sensor that is out of calibration. The twin only advises: it never writes to a plant."
       >
-        <Episodes
+        <EpisodeTable
           run={run}
           twin={twin}
           chosen={chosen}
-          spell={spell}
+          formatTime={formatTime}
           onChoose={choose}
-          onExpected={(episode) => void offerRule(episode).catch(tell)}
+          onExpected={(episode) => void offerRule(episode).catch(notifyError)}
           onAttack={({ start, end }) => void editTwin(name, { type: 'attack', episode: { start, end } })}
         />
       </Card>
-      <Rules name={name} tag={run.spellings[tags[0]]} step={run.step} rules={twin.knowledge.rules} onDraft={setDraft} />
+      <TwinRuleList
+        name={name}
+        tag={run.spellings[tags[0]]}
+        step={run.step}
+        rules={twin.knowledge.rules}
+        onDraft={setDraft}
+      />
       {draft && (
-        <RuleDialog
+        <TwinRuleDialog
           name={name}
           table={table}
           twin={twin}
           step={run.step}
           draft={draft}
-          spell={spell}
+          formatTime={formatTime}
           onClose={() => setDraft(undefined)}
         />
       )}
@@ -129,7 +138,7 @@ export function TwinPage({
   tables,
   training,
   twin,
-}: Pick<DetectorView, 'name' | 'tables' | 'training'> & { twin: TwinView }) {
+}: Pick<DetectorDetails, 'name' | 'tables' | 'training'> & { twin: TwinView }) {
   const usable = tables.filter(({ lack }) => !lack).map((table) => table.name);
   const [chosen, choose] = useState<string>();
   const table =
@@ -149,7 +158,7 @@ export function TwinPage({
         </label>
       )}
       {table !== undefined && <Monitor key={table} name={name} table={table} twin={twin} />}
-      <Tags name={name} twin={twin} />
+      <TagLimitsForm name={name} twin={twin} />
     </>
   );
 }

@@ -1,11 +1,11 @@
 // A twin and its run over a table, as the page sees them.
-import { percent } from '../../model/words';
+import { formatPercent } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import type { DetectorView } from '../state/detectors';
+import type { DetectorDetails } from '../state/detectors';
 
-export type TwinView = NonNullable<DetectorView['twin']>;
-export type Run = NonNullable<QueryResult<'episodes'>>;
-export type Episode = Run['episodes'][number];
+export type TwinView = NonNullable<DetectorDetails['twin']>;
+export type TwinRunView = NonNullable<QueryResult<'episodes'>>;
+export type EpisodeView = TwinRunView['episodes'][number];
 
-export const describeBlame = ({ tags }: TwinView, blame: Episode['blame']): string =>
-  blame.map(({ tag, share }) => `${tags[tag].name} ${percent(share)}`).join(', ');
+export const describeBlame = ({ tags }: TwinView, blame: EpisodeView['blame']): string =>
+  blame.map(({ tag, share }) => `${tags[tag].name} ${formatPercent(share)}`).join(', ');

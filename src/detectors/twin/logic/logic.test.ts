@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { robustness } from './monitor';
-import { parseRule } from './parse';
+import { computeRobustness } from './robustness';
+import { parseTwinRule } from './parse';
 
 const TAGS = ['a', 'b', 'flow rate'];
 const parse = (text) =>
-  parseRule(
+  parseTwinRule(
     text,
     TAGS.map((name) => ({ name })),
   );
@@ -64,7 +64,7 @@ test('the monitor agrees with the definition', () => {
   fc.assert(
     fc.property(formula, samples, ({ text, at }, rows) => {
       const columns = [0, 1].map((tag) => rows.map((row) => row[tag]));
-      expect(Array.from(robustness(parse(text), traceOf(columns)), (value) => value + 0)).toEqual(
+      expect(Array.from(computeRobustness(parse(text), traceOf(columns)), (value) => value + 0)).toEqual(
         rows.map((_, t) => at(columns, t) + 0),
       );
     }),
@@ -73,7 +73,7 @@ test('the monitor agrees with the definition', () => {
 });
 
 test('arithmetic and logic bind as usual', () => {
-  const of = (text) => robustness(parse(text), traceOf([[2], [-3], [10]]))[0];
+  const of = (text) => computeRobustness(parse(text), traceOf([[2], [-3], [10]]))[0];
   expect(
     ['(a + 1) * 2 - abs(b) > -1', '"Flow rate" / a < 1 + a * 3', 'a > 0 or b > 0 and a > 9', 'not a > 0 and b < 0'].map(
       of,

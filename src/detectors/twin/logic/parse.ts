@@ -1,31 +1,31 @@
 // Signal temporal logic, Eq. 5 of Balta et al., as text: `always[0, 60s] (drift(T1) < -1 and not Q1 > 90)`.
 import { InputError } from '../../../model/errors';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../model/time';
-import { quoted } from '../../../model/words';
+import { quoteText } from '../../../model/format';
 
-const READINGS = ['value', 'residual', 'drift', 'change'] as const;
-export type Reading = (typeof READINGS)[number];
+const SIGNAL_KINDS = ['value', 'residual', 'drift', 'change'] as const;
+export type SignalKind = (typeof SIGNAL_KINDS)[number];
 
-export type Term =
+export type StlTerm =
   | { op: 'number'; value: number }
-  | { op: 'signal'; reading: Reading; tag: number }
+  | { op: 'signal'; reading: SignalKind; tag: number }
   /** The largest residual among the tags that the rule does not name. */
   | { op: 'others'; named: number[] }
-  | { op: 'abs'; of: Term }
-  | { op: '+' | '-' | '*' | '/'; left: Term; right: Term };
+  | { op: 'abs'; of: StlTerm }
+  | { op: '+' | '-' | '*' | '/'; left: StlTerm; right: StlTerm };
 
 /** In milliseconds from now. */
-export type Interval = [from: number, to: number];
+export type StlInterval = [from: number, to: number];
 
-export type Formula =
+export type StlFormula =
   | { op: 'true' }
-  | { op: '>'; left: Term; right: Term }
-  | { op: 'not'; of: Formula }
-  | { op: 'and' | 'or'; left: Formula; right: Formula }
-  | { op: 'eventually' | 'always'; within: Interval; of: Formula }
-  | { op: 'until'; within: Interval; left: Formula; right: Formula };
+  | { op: '>'; left: StlTerm; right: StlTerm }
+  | { op: 'not'; of: StlFormula }
+  | { op: 'and' | 'or'; left: StlFormula; right: StlFormula }
+  | { op: 'eventually' | 'always'; within: StlInterval; of: StlFormula }
+  | { op: 'until'; within: StlInterval; left: StlFormula; right: StlFormula };
 
-export class RuleError extends InputError {
+export class TwinRuleError extends InputError {
   constructor(
     problem: string,
     readonly position: number,
@@ -34,28 +34,28 @@ export class RuleError extends InputError {
   }
 }
 
-export const LONGEST_RULE = 2000;
+export const MAX_RULE_LENGTH = 2000;
 const TOKEN = /\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|[\p{L}_][\p{L}\p{N}_.]*|"(?:[^"]|"")*"|[<>]=?|\S/gu;
 const UNITS = new Map(Object.entries({ ms: 1, s: SECOND, min: MINUTE, h: HOUR, d: DAY }));
-const WORDS = ['not', 'and', 'or', 'until', 'eventually', 'always', 'true', 'abs', ...READINGS];
+const KEYWORDS = ['not', 'and', 'or', 'until', 'eventually', 'always', 'true', 'abs', ...SIGNAL_KINDS];
 
 /** A tag's name as a rule must spell it. */
-export const spelledTag = (name: string): string =>
-  /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) && !WORDS.includes(name.toLowerCase())
+export const formatRuleTag = (name: string): string =>
+  /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) && !KEYWORDS.includes(name.toLowerCase())
     ? name
     : `"${name.replaceAll('"', '""')}"`;
 
 /** In the largest unit that divides it. */
-export function spellDuration(milliseconds: number): string {
+export function formatRuleDuration(milliseconds: number): string {
   const whole = Math.ceil(milliseconds);
   const [unit, size] = [...UNITS].findLast(([, length]) => whole % length === 0) ?? ['ms', 1];
   return `${whole / size}${unit}`;
 }
 
-export function parseRule(text: string, known: { name: string }[]): Formula {
+export function parseTwinRule(text: string, known: { name: string }[]): StlFormula {
   const tags = known.map(({ name }) => name);
-  if (text.length > LONGEST_RULE)
-    throw new RuleError(`the rule passes its limit of ${LONGEST_RULE} characters`, LONGEST_RULE);
+  if (text.length > MAX_RULE_LENGTH)
+    throw new TwinRuleError(`the rule passes its limit of ${MAX_RULE_LENGTH} characters`, MAX_RULE_LENGTH);
   const tokens = Array.from(text.matchAll(TOKEN), ({ 0: word, index }) => ({ word, index }));
   let at = 0;
   const named: number[] = [];
@@ -63,50 +63,51 @@ export function parseRule(text: string, known: { name: string }[]): Formula {
   const take = <T extends string>(...words: readonly T[]): T | undefined =>
     words.find((word) => word === peek().toLowerCase() && ++at);
   const fail = (problem: string, token = at): never => {
-    throw new RuleError(problem, tokens.at(token)?.index ?? text.length);
+    throw new TwinRuleError(problem, tokens.at(token)?.index ?? text.length);
   };
-  const miss = (wanted: string): never => fail(`${wanted} is needed${peek() ? `, not ${quoted(peek())}` : ''}`);
-  const need = (word: string): string => take(word) ?? miss(quoted(word));
-  const number = (): number => (/^\.?\d/.test(peek()) ? Number(tokens[at++].word) : miss('a number'));
-  const bracketed = <T>(inner: () => T): T => [need('('), inner(), need(')')][1] as T;
+  const failExpecting = (wanted: string): never =>
+    fail(`${wanted} is needed${peek() ? `, not ${quoteText(peek())}` : ''}`);
+  const expect = (word: string): string => take(word) ?? failExpecting(quoteText(word));
+  const parseNumber = (): number => (/^\.?\d/.test(peek()) ? Number(tokens[at++].word) : failExpecting('a number'));
+  const parseBracketed = <T>(inner: () => T): T => [expect('('), inner(), expect(')')][1] as T;
 
-  function chain<T, O extends string>(operand: () => T, ...ops: O[]): T {
+  function parseLeftAssociative<T, O extends string>(operand: () => T, ...ops: O[]): T {
     let left = operand();
     for (let op; (op = take(...ops));) left = { op, left, right: operand() } as T;
     return left;
   }
 
-  function tag(): number {
-    if (!/^["\p{L}_]/u.test(peek())) miss('a tag or a number');
+  function parseTag(): number {
+    if (!/^["\p{L}_]/u.test(peek())) failExpecting('a tag or a number');
     const name = peek()
       .replace(/^"(.*)"$/s, '$1')
       .replaceAll('""', '"');
     const found = tags.includes(name)
       ? tags.indexOf(name)
       : tags.findIndex((other) => other.toLowerCase() === name.toLowerCase());
-    if (found < 0) fail(`there is no tag ${quoted(name)}`);
+    if (found < 0) fail(`there is no tag ${quoteText(name)}`);
     at++;
     named.push(found);
     return found;
   }
 
-  function factor(): Term {
-    if (take('-')) return { op: '-', left: { op: 'number', value: 0 }, right: factor() };
-    if (take('abs')) return { op: 'abs', of: bracketed(term) };
-    if (peek() === '(') return bracketed(term);
-    if (/^\.?\d/.test(peek())) return { op: 'number', value: number() };
+  function parseFactor(): StlTerm {
+    if (take('-')) return { op: '-', left: { op: 'number', value: 0 }, right: parseFactor() };
+    if (take('abs')) return { op: 'abs', of: parseBracketed(parseTerm) };
+    if (peek() === '(') return parseBracketed(parseTerm);
+    if (/^\.?\d/.test(peek())) return { op: 'number', value: parseNumber() };
     const isCall = tokens.at(at + 1)?.word === '(';
-    if (isCall && take('others')) return bracketed(() => ({ op: 'others', named }));
-    const reading = isCall ? take(...READINGS) : undefined;
-    return { op: 'signal', reading: reading ?? 'value', tag: reading ? bracketed(tag) : tag() };
+    if (isCall && take('others')) return parseBracketed(() => ({ op: 'others', named }));
+    const reading = isCall ? take(...SIGNAL_KINDS) : undefined;
+    return { op: 'signal', reading: reading ?? 'value', tag: reading ? parseBracketed(parseTag) : parseTag() };
   }
-  const term = (): Term => chain(() => chain(factor, '*', '/'), '+', '-');
+  const parseTerm = (): StlTerm => parseLeftAssociative(() => parseLeftAssociative(parseFactor, '*', '/'), '+', '-');
 
-  function interval(): Interval {
+  function parseInterval(): StlInterval {
     const start = at;
-    const time = (value = number()): number =>
-      value * (UNITS.get(take(...UNITS.keys()) ?? '') ?? (value && miss('a unit (ms, s, min, h or d)')));
-    const [, from, , to] = [need('['), time(), need(','), time(), need(']')];
+    const parseTime = (value = parseNumber()): number =>
+      value * (UNITS.get(take(...UNITS.keys()) ?? '') ?? (value && failExpecting('a unit (ms, s, min, h or d)')));
+    const [, from, , to] = [expect('['), parseTime(), expect(','), parseTime(), expect(']')];
     return from <= to ? [from, to] : fail('the interval ends before it starts', start);
   }
 
@@ -120,30 +121,32 @@ export function parseRule(text: string, known: { name: string }[]): Formula {
     return false;
   }
 
-  function unary(): Formula {
+  function parseUnary(): StlFormula {
     if (take('true')) return { op: 'true' };
-    if (take('not')) return { op: 'not', of: unary() };
+    if (take('not')) return { op: 'not', of: parseUnary() };
     const op = take('eventually', 'always');
-    if (op) return { op, within: interval(), of: unary() };
-    if (peek() === '(' && opensFormula()) return bracketed(formula);
-    const [left, sign, right] = [term(), take('<', '>') ?? miss('“<” or “>”'), term()];
+    if (op) return { op, within: parseInterval(), of: parseUnary() };
+    if (peek() === '(' && opensFormula()) return parseBracketed(parseFormula);
+    const left = parseTerm();
+    const sign = take('<', '>') ?? failExpecting('“<” or “>”');
+    const right = parseTerm();
     return sign === '>' ? { op: '>', left, right } : { op: '>', left: right, right: left };
   }
 
-  function until(): Formula {
-    const left = unary();
-    return take('until') ? { op: 'until', within: interval(), left, right: until() } : left;
+  function parseUntil(): StlFormula {
+    const left = parseUnary();
+    return take('until') ? { op: 'until', within: parseInterval(), left, right: parseUntil() } : left;
   }
-  const formula = (): Formula => chain(() => chain(until, 'and'), 'or');
+  const parseFormula = (): StlFormula => parseLeftAssociative(() => parseLeftAssociative(parseUntil, 'and'), 'or');
 
-  const parsed = formula();
-  return at < tokens.length ? miss('“and”, “or” or the end') : parsed;
+  const parsed = parseFormula();
+  return at < tokens.length ? failExpecting('“and”, “or” or the end') : parsed;
 }
 
-export function checkRule(name: string, text: string, tags: { name: string }[]): void {
+export function checkTwinRule(name: string, text: string, tags: { name: string }[]): void {
   try {
-    parseRule(text, tags);
+    parseTwinRule(text, tags);
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`in the rule ${quoted(name)}, ${error.message}`) : error;
+    throw error instanceof InputError ? new InputError(`in the rule ${quoteText(name)}, ${error.message}`) : error;
   }
 }

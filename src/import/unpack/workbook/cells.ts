@@ -1,6 +1,6 @@
 // What a cell's value means: ECMA-376 part 1, sections 18.3.1.4 (cells), 18.4 (strings) and 18.8.30 (number formats).
-import { DAY, isoTime } from '../../../model/time';
-import { damagedWorkbook, decodeEntities, findElements, scanXml, type Attributes } from './xml';
+import { DAY, formatIsoTime } from '../../../model/time';
+import { createDamagedWorkbookError, decodeEntities, findElements, scanXml, type XmlAttributes } from './xml';
 
 /** What all of a workbook's sheets share. */
 export interface CellContext {
@@ -73,12 +73,16 @@ export async function readSharedStrings(part: Blob, afterChunk: () => Promise<vo
   return strings;
 }
 
-export function formatCell(value: string, { t: type = 'n', s: style = '0' }: Attributes, context: CellContext): string {
+export function formatCell(
+  value: string,
+  { t: type = 'n', s: style = '0' }: XmlAttributes,
+  context: CellContext,
+): string {
   if (value === '' || type === 'e') return '';
   if (type === 'b') return String(value === '1');
   if (type === 's') {
     const shared = context.strings[Number(value)] as string | undefined;
-    if (shared === undefined) throw damagedWorkbook();
+    if (shared === undefined) throw createDamagedWorkbookError();
     return shared;
   }
   const number = Number(value);
@@ -90,7 +94,7 @@ export function formatCell(value: string, { t: type = 'n', s: style = '0' }: Att
 /** A sheet's dates have no zone, and a time of day alone is stored as a date before 1905. */
 function formatDate(serial: number, is1904: boolean): string {
   const millis = (is1904 ? EPOCH_1904 : EPOCH_1900) + Math.round(serial * DAY);
-  const [date, time] = isoTime(millis).slice(0, -1).split('T');
+  const [date, time] = formatIsoTime(millis).slice(0, -1).split('T');
   if (date < '1905') return time;
   return time === '00:00:00.000' ? date : `${date} ${time}`;
 }

@@ -3,9 +3,9 @@ import { InputError } from '../../../model/errors';
 import type { Checkpoint } from '../../../model/task';
 import type { InputFile } from '../unpack';
 import { readDateStyles, readSharedStrings, type CellContext } from './cells';
-import { judgeCover } from './cover';
-import { readRows, writeCsv } from './sheet';
-import { damagedWorkbook, decodeEntities, findElements, type Attributes } from './xml';
+import { detectCoverSheet } from './cover';
+import { readSheetRows, writeCsv } from './sheet';
+import { createDamagedWorkbookError, decodeEntities, findElements, type XmlAttributes } from './xml';
 
 /** Unpacks the member of the archive at this path, if there is one. */
 type PartReader = (path: string) => Promise<Blob | undefined>;
@@ -15,12 +15,13 @@ export async function readSheets(file: InputFile, readPart: PartReader, checkpoi
   const doing = `Unpacking ${file.name}`;
   async function requirePart(path: string): Promise<Blob> {
     const part = await readPart(path);
-    if (!part) throw damagedWorkbook();
+    if (!part) throw createDamagedWorkbookError();
     return part;
   }
   const workbook = await requirePart('xl/workbook.xml');
   const relations = await findElements(await requirePart('xl/_rels/workbook.xml.rels'), 'Relationship');
-  const readRelated = (type: string) => readPart(pathOf(relations.find(({ Type }) => Type?.endsWith(`/${type}`))));
+  const readRelated = (type: string) =>
+    readPart(resolvePartPath(relations.find(({ Type }) => Type?.endsWith(`/${type}`))));
   const strings = await readRelated('sharedStrings');
   const styles = await readRelated('styles');
   const properties = (await findElements(workbook, 'workbookPr')).at(0);
@@ -33,15 +34,15 @@ export async function readSheets(file: InputFile, readPart: PartReader, checkpoi
   const sheets: InputFile[] = [];
   for (const sheet of await findElements(workbook, 'sheet', 'sheets')) {
     const id = Object.entries(sheet).find(([name]) => name.endsWith(':id'))?.[1];
-    const part = await requirePart(pathOf(relations.find(({ Id }) => Id === id)));
-    const rows = await readRows(part, context, (bytes) => checkpoint({ doing, done: bytes / part.size }));
+    const part = await requirePart(resolvePartPath(relations.find(({ Id }) => Id === id)));
+    const rows = await readSheetRows(part, context, (bytes) => checkpoint({ doing, done: bytes / part.size }));
     if (!rows.length) continue;
     const name = decodeEntities(sheet.name ?? '');
     sheets.push({
       name: `${file.name}/${name}`,
       blob: writeCsv(rows),
       modified: file.modified,
-      cover: judgeCover(name, rows),
+      cover: detectCoverSheet(name, rows),
     });
   }
   if (!sheets.length) throw new InputError('the workbook is empty');
@@ -49,7 +50,7 @@ export async function readSheets(file: InputFile, readPart: PartReader, checkpoi
 }
 
 /** A relation's target is relative to the workbook, unless it starts with a slash. */
-function pathOf(relation?: Attributes): string {
+function resolvePartPath(relation?: XmlAttributes): string {
   const target = decodeEntities(relation?.Target ?? '');
   return target.startsWith('/') ? target.slice(1) : `xl/${target}`;
 }

@@ -1,52 +1,52 @@
 import Papa from 'papaparse';
 import { InputError } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
-import { byteSize } from '../../../model/words';
+import { formatBytes } from '../../../model/format';
 import { formatCell, ValueCollector, type CellContext } from './cells';
-import { damagedWorkbook, scanXml, type Attributes } from './xml';
+import { createDamagedWorkbookError, scanXml, type XmlAttributes } from './xml';
 
 /** Only the cells that hold something, so that a stray one far away costs no more than any other. */
-export interface Row {
+export interface SheetRow {
   number: number;
   columns: number[];
   cells: string[];
 }
 
-const MOST_ROWS = 2 ** 20;
+const MAX_ROWS = 2 ** 20;
 /** A few empty columns are kept, so that `column 5` is the fifth on the analyst's screen. */
-const WIDEST_GAP = 16;
-const MOST_TEXT = 2 ** 30;
+const MAX_GAP = 16;
+const MAX_TEXT_LENGTH = 2 ** 30;
 const PART_LENGTH = 2 ** 20;
 const EMPTY_LINE = [''];
 
 /** From 0, for a reference such as `AB12`. */
-function columnIndex(reference: string): number {
+function parseColumnIndex(reference: string): number {
   let column = 0;
   for (let i = 0; reference.charCodeAt(i) >= 65; i++) column = 26 * column + (reference.charCodeAt(i) & 31);
   return column - 1;
 }
 
-export async function readRows(
+export async function readSheetRows(
   part: Blob,
   context: CellContext,
   afterChunk: (bytesDone: number) => Promise<void> | void,
-): Promise<Row[]> {
-  const rows: Row[] = [];
+): Promise<SheetRow[]> {
+  const rows: SheetRow[] = [];
   const collector = new ValueCollector();
-  let row: Row = { number: 0, columns: [], cells: [] };
+  let row: SheetRow = { number: 0, columns: [], cells: [] };
   let column = -1;
-  let cell: Attributes = {};
+  let cell: XmlAttributes = {};
 
   // A row or a cell that states no place follows the one before it.
-  function open(name: string, attributes: () => Attributes): void {
+  function open(name: string, attributes: () => XmlAttributes): void {
     collector.open(name);
     if (name === 'row') {
       row = { number: Number(attributes().r ?? row.number + 1), columns: [], cells: [] };
       column = -1;
-      if (!(row.number <= MOST_ROWS)) throw damagedWorkbook();
+      if (!(row.number <= MAX_ROWS)) throw createDamagedWorkbookError();
     } else if (name === 'c') {
       cell = attributes();
-      column = cell.r === undefined ? column + 1 : columnIndex(cell.r);
+      column = cell.r === undefined ? column + 1 : parseColumnIndex(cell.r);
     }
   }
   function close(name: string): void {
@@ -62,7 +62,7 @@ export async function readRows(
 }
 
 /** Each used column's place in the table, once wide gaps are closed. */
-function placeColumns(rows: Row[]): { places: Map<number, number>; width: number } {
+function placeColumns(rows: SheetRow[]): { places: Map<number, number>; width: number } {
   const used = new Set<number>();
   for (const { columns } of rows) for (const column of columns) used.add(column);
   const places = new Map<number, number>();
@@ -70,7 +70,7 @@ function placeColumns(rows: Row[]): { places: Map<number, number>; width: number
   let previous = -1;
   for (const column of [...used].sort((a, b) => a - b)) {
     const gap = column - previous - 1;
-    if (gap <= WIDEST_GAP) width += gap;
+    if (gap <= MAX_GAP) width += gap;
     places.set(column, width++);
     previous = column;
   }
@@ -78,10 +78,12 @@ function placeColumns(rows: Row[]): { places: Map<number, number>; width: number
 }
 
 /** Empty rows become empty lines, so that a rejected line's number is its row's. */
-export function writeCsv(rows: Row[]): Blob {
+export function writeCsv(rows: SheetRow[]): Blob {
   const { places, width } = placeColumns(rows);
   if (rows.length * width > LIMITS.wholeFileBytes)
-    throw new InputError(`a sheet’s cells lie so far apart that its table is over ${byteSize(LIMITS.wholeFileBytes)}`);
+    throw new InputError(
+      `a sheet’s cells lie so far apart that its table is over ${formatBytes(LIMITS.wholeFileBytes)}`,
+    );
   const parts: Blob[] = [];
   let lines: string[][] = [];
   let length = 0;
@@ -97,7 +99,7 @@ export function writeCsv(rows: Row[]): Blob {
     lines.push(line);
     length += cells.reduce((sum, cell) => sum + cell.length, width);
     // Cells share their strings, so a small workbook can stand for any amount of text.
-    if (length > MOST_TEXT) throw new InputError(`a sheet holds over ${byteSize(MOST_TEXT)} of text`);
+    if (length > MAX_TEXT_LENGTH) throw new InputError(`a sheet holds over ${formatBytes(MAX_TEXT_LENGTH)} of text`);
     if (length > (parts.length + 1) * PART_LENGTH) flush();
   }
   flush();

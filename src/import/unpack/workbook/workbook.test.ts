@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { Case } from '../../../engine/case';
-import { unwatched } from '../../../model/task';
-import { analysed, tools, uploadsOf } from '../../../testing/engine';
-import { alertRows, rowsXml, workbookOf } from '../../../testing/workbook';
+import { noCheckpoint } from '../../../model/task';
+import { analyseFiles, tools, toUploads } from '../../../testing/engine';
+import { createAlertRows, formatRowsXml, createWorkbook } from '../../../testing/workbook';
 import { unpack } from '../unpack';
 
 async function textOf(sheet, options?) {
-  const { value } = await unpack(uploadsOf([workbookOf({ sheet }, options)])[0], unwatched).next();
+  const { value } = await unpack(toUploads([createWorkbook({ sheet }, options)])[0], noCheckpoint).next();
   return value.message ?? value.blob.text();
 }
 const stray = (reference) => `<c r="${reference}" t="inlineStr"><is><t>stray</t></is></c>`;
@@ -30,7 +30,7 @@ test.each([
 });
 
 test('dates may count from 1904', async () => {
-  expect(await textOf(rowsXml([[44633]]), { properties: '<workbookPr date1904="1"/>' })).toBe('2026-03-14\r\n');
+  expect(await textOf(formatRowsXml([[44633]]), { properties: '<workbookPr date1904="1"/>' })).toBe('2026-03-14\r\n');
 });
 
 test('any table of text comes out as it went in', async () => {
@@ -38,7 +38,7 @@ test('any table of text comes out as it went in', async () => {
   const escaped = (text) => text.replace(/[<&😀]/gu, (sign) => `&#${sign.codePointAt(0)};`);
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(cell, cell), { minLength: 1 }), async (rows) => {
-      const text = await textOf(rowsXml(rows.map((row) => row.map(escaped))));
+      const text = await textOf(formatRowsXml(rows.map((row) => row.map(escaped))));
       expect(Papa.parse(text, { delimiter: ',', newline: '\r\n', skipEmptyLines: true }).data).toEqual(rows);
     }),
     { seed: 1, numRuns: 40 },
@@ -46,24 +46,28 @@ test('any table of text comes out as it went in', async () => {
 });
 
 test('a stray cell in the far corner is one rejected row, under its own number', async () => {
-  const sheet = `${rowsXml(alertRows(3))}<row r="1048576">${stray('XFD1048576')}</row>`;
+  const sheet = `${formatRowsXml(createAlertRows(3))}<row r="1048576">${stray('XFD1048576')}</row>`;
   expect((await textOf(sheet)).length).toBeLessThan(2.2e6);
-  expect((await analysed(workbookOf({ sheet }))).sources).toMatchObject([
+  expect((await analyseFiles(createWorkbook({ sheet }))).sources).toMatchObject([
     { imported: 3, rejected: [{ line: 1048576 }] },
   ]);
 });
 
 test('a stray cell beside a record changes nothing', async () => {
-  const sheet = rowsXml(alertRows(3));
-  const { nodes } = await analysed(workbookOf({ sheet: sheet.replace(/<\/row>$/, `${stray('XFD4')}</row>`) }));
-  expect(nodes).toEqual((await analysed(workbookOf({ sheet }))).nodes);
+  const sheet = formatRowsXml(createAlertRows(3));
+  const { nodes } = await analyseFiles(createWorkbook({ sheet: sheet.replace(/<\/row>$/, `${stray('XFD4')}</row>`) }));
+  expect(nodes).toEqual((await analyseFiles(createWorkbook({ sheet }))).nodes);
 });
 
 test.each([
   ['cut XML', '<row><c', 'damaged'],
   ['a missing string', '<row><c t="s"><v>7</v></c></row>', 'damaged'],
   ['a row past the last', '<row r="4000000000"><c><v>1</v></c></row>', 'damaged'],
-  ['scattered cells', `<row>${'<c><v>1</v></c>'.repeat(16_000)}</row>${rowsXml([[1]]).repeat(20_000)}`, 'far apart'],
+  [
+    'scattered cells',
+    `<row>${'<c><v>1</v></c>'.repeat(16_000)}</row>${formatRowsXml([[1]]).repeat(20_000)}`,
+    'far apart',
+  ],
 ])('a workbook with %s is refused', async (_, sheet, cause) => {
   expect(await textOf(sheet)).toContain(cause);
 });
@@ -88,20 +92,22 @@ test.each([
     ],
   ],
 ])('the cover sheet “%s” is passed over, and named', async (name, rows) => {
-  const { sources } = await analysed(workbookOf({ [name]: rowsXml(rows), Alerts: rowsXml(alertRows(3)) }));
+  const { sources } = await analyseFiles(
+    createWorkbook({ [name]: formatRowsXml(rows), Alerts: formatRowsXml(createAlertRows(3)) }),
+  );
   expect(sources).toMatchObject([{ name: 'file1/Alerts', imported: 3 }]);
   expect(sources[0].assumed.join()).toContain(`“file1/${name}” was passed over`);
 });
 
 test('a sheet of records that cannot be read is no cover, and nor is a workbook of covers alone', async () => {
-  const unreadable = rowsXml([alertRows(0)[0], ['soon', 'Rule 1', '10.0.0.1', '10.0.0.2']]);
-  const prose = rowsXml(COVERS.prose);
-  const long = rowsXml([['time', 'signature', 'host'], ...Array(50).fill(['soon', 'Rule 1', 'plc'])]);
+  const unreadable = formatRowsXml([createAlertRows(0)[0], ['soon', 'Rule 1', '10.0.0.1', '10.0.0.2']]);
+  const prose = formatRowsXml(COVERS.prose);
+  const long = formatRowsXml([['time', 'signature', 'host'], ...Array(50).fill(['soon', 'Rule 1', 'plc'])]);
   const files = [
-    workbookOf({ good: rowsXml(alertRows(3)), Notes: unreadable, long }),
-    workbookOf({ a: prose, b: prose }),
+    createWorkbook({ good: formatRowsXml(createAlertRows(3)), Notes: unreadable, long }),
+    createWorkbook({ a: prose, b: prose }),
   ];
-  const { failures, questions } = await (await Case.open(tools)).add(uploadsOf(files));
+  const { failures, questions } = await (await Case.open(tools)).add(toUploads(files));
   expect([...failures, ...questions].map(({ name }) => name).sort()).toEqual([
     'file1/Notes',
     'file1/long',

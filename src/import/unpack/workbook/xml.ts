@@ -2,11 +2,11 @@ import { Parser } from 'saxen';
 import { InputError } from '../../../model/errors';
 import { splitBlob } from '../../split/chunks';
 
-export type Attributes = Partial<Record<string, string>>;
+export type XmlAttributes = Partial<Record<string, string>>;
 
 /** Elements are named without their prefix, which is the writer's choice. */
 export interface XmlHandlers {
-  open?(name: string, attributes: () => Attributes): void;
+  open?(name: string, attributes: () => XmlAttributes): void;
   close?(name: string): void;
   text?(text: string): void;
 }
@@ -14,7 +14,7 @@ export interface XmlHandlers {
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 const LAST_CODE_POINT = 0x10ffff;
 
-export const damagedWorkbook = (): InputError => new InputError('the workbook is damaged');
+export const createDamagedWorkbookError = (): InputError => new InputError('the workbook is damaged');
 
 /** saxen's own decoder garbles characters beyond the first 65,536. */
 export const decodeEntities = (text: string): string =>
@@ -22,7 +22,7 @@ export const decodeEntities = (text: string): string =>
     name ? (ENTITIES[name] ?? entity) : String.fromCodePoint(Math.min(Number(`0${code}`), LAST_CODE_POINT)),
   );
 
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
+const getLocalName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 export async function scanXml(
   part: Blob,
@@ -30,12 +30,12 @@ export async function scanXml(
   afterChunk?: (bytesDone: number) => Promise<void> | void,
 ): Promise<void> {
   const parser = new Parser()
-    .on('openTag', (name, attributes) => handlers.open?.(localName(name), attributes))
-    .on('closeTag', (name) => handlers.close?.(localName(name)))
+    .on('openTag', (name, attributes) => handlers.open?.(getLocalName(name), attributes))
+    .on('closeTag', (name) => handlers.close?.(getLocalName(name)))
     .on('text', (text) => handlers.text?.(decodeEntities(text)))
     .on('cdata', (text) => handlers.text?.(text))
     .on('error', () => {
-      throw damagedWorkbook();
+      throw createDamagedWorkbookError();
     });
   const decoder = new TextDecoder();
   const split = (bytes: Uint8Array): number => {
@@ -47,8 +47,8 @@ export async function scanXml(
 }
 
 /** The attributes of each element of this name, optionally only inside another. */
-export async function findElements(part: Blob, wanted: string, within?: string): Promise<Attributes[]> {
-  const found: Attributes[] = [];
+export async function findElements(part: Blob, wanted: string, within?: string): Promise<XmlAttributes[]> {
+  const found: XmlAttributes[] = [];
   let isInside = within === undefined;
   await scanXml(part, {
     open(name, attributes) {

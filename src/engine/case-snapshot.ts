@@ -1,0 +1,169 @@
+import type { Analysis } from '../analysis/analyse';
+import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
+import { createStep, type Step } from '../analysis/link/step';
+import type { BurstMatcher } from '../analysis/burst-matcher';
+import { scoreChain, type Chain } from '../analysis/rank';
+import type { Signature } from '../model/alerts';
+import type { CaseDocument } from '../model/case';
+import type { Judgement, DetectorSupport } from '../model/chain';
+import { toBase36, createContentId } from '../model/id';
+import { createYielder } from '../model/task';
+import { filterEntries, type JournalEntry, type JournalEntryOfType, type Rule } from '../model/triage';
+import { lowerBound, NONE } from '../table/columns';
+import { memoize } from '../table/groups';
+import type { DerivedState } from './derive';
+import type { AlertAnchors } from './judgements/anchors';
+import { getJudgedChain, findJudgedChainById } from './judgements/judged-chains';
+import { toJudgement, type VerdictIndex } from './judgements/verdict-index';
+import type { VerdictFeedback } from './feedback';
+import { getLoneGroup, findLoneGroupById, getLoneGroupId } from './lone-alerts/groups';
+import type { Source } from './sources';
+
+const getThreatKey = memoize(({ name }: Signature) => toThreatKey(name));
+
+const indexChainMembers = memoize(({ chains }: Analysis) => {
+  const members = new Map<number, { chain: Chain; step: Step }>();
+  for (const chain of chains)
+    for (const step of chain.steps) if (!step.recovery) members.set(step.burst, { chain, step });
+  return members;
+});
+
+/** A confirmed step may be in another chain than the step that needed it. */
+const indexRecoveredSteps = memoize(
+  ({ chains }: Analysis) =>
+    new Map(chains.flatMap((chain) => chain.steps.flatMap((step) => (step.recovery ? [[step, chain] as const] : [])))),
+);
+
+/** A case at one moment. It never changes, so queries can cache against it and against its parts. */
+export class CaseSnapshot {
+  readonly folded: FoldedAlerts;
+  readonly anchors: AlertAnchors;
+  readonly matcher: BurstMatcher;
+  readonly verdicts: VerdictIndex;
+  readonly feedback: VerdictFeedback;
+  readonly analysis: Analysis;
+  /** The journal's entries that are in force. */
+  readonly entries: JournalEntry[];
+  private owners?: Map<number, JournalEntryOfType<'assign'>>;
+
+  constructor(
+    readonly document: CaseDocument,
+    readonly sources: readonly Source[],
+    readonly derived: DerivedState,
+  ) {
+    ({ folded: this.folded, anchors: this.anchors, matcher: this.matcher } = derived.folded.value);
+    this.verdicts = derived.verdicts.value;
+    this.feedback = derived.feedback.value;
+    this.analysis = this.feedback.analysis;
+    this.entries = derived.entries;
+  }
+
+  /** Only while every alert of the burst has a verdict. */
+  getJudgement(burst: number): Judgement | undefined {
+    const latest = this.verdicts.getLatestForBurst(burst);
+    return latest && this.verdicts.isClosed(burst) ? toJudgement(latest.entry) : undefined;
+  }
+
+  /** Whoever has taken a burst also has the alerts that it gains. */
+  getAssignment(burst: number): JournalEntryOfType<'assign'> | undefined {
+    if (!this.owners) {
+      this.owners = new Map();
+      for (const entry of filterEntries(this.entries, 'assign'))
+        for (const match of entry.action.steps)
+          for (const own of this.matcher.findBursts(match)) this.owners.set(own, entry);
+    }
+    return this.owners.get(burst);
+  }
+
+  getTelemetrySupport(step: Step): DetectorSupport[] | undefined {
+    return this.derived.supports.value.get(step);
+  }
+
+  findChainByBurst(burst: number): Chain | undefined {
+    return indexChainMembers(this.analysis).get(burst)?.chain;
+  }
+
+  findChainByStep(step: Step): Chain | undefined {
+    return step.recovery ? indexRecoveredSteps(this.analysis).get(step) : this.findChainByBurst(step.burst);
+  }
+
+  getStep(burst: number): Step {
+    return indexChainMembers(this.analysis).get(burst)?.step ?? createStep(this.analysis, burst);
+  }
+
+  /** The burst's chain, or the burst as a chain of one. */
+  getItemForBurst(burst: number): Chain {
+    return this.findChainByBurst(burst) ?? scoreChain(this.analysis, { steps: [this.getStep(burst)], links: [] });
+  }
+
+  /** A burst's id starts with its time, so that it can be found again. A recovered step's holds that of its need. */
+  getStepId(step: Step): string {
+    const { directory, threats } = this.analysis;
+    const ends = [step.source === NONE ? '' : directory.name(step.source), directory.name(step.target)];
+    if (step.recovery) return `${this.getStepId(step.recovery.needed)}-r${createContentId(...ends).slice(0, 4)}`;
+    return `${toBase36(Math.floor(step.start))}-${createContentId(getThreatKey(threats[step.threat]), ...ends)}`;
+  }
+
+  getItemId(chain: Chain): string {
+    const { steps } = chain;
+    const group = getLoneGroup(chain);
+    if (group) return getLoneGroupId(this, group);
+    return getJudgedChain(chain)?.id ?? `c${this.getStepId(steps.find(({ recovery }) => !recovery) ?? steps[0])}`;
+  }
+
+  findStepById(id: string): Step | undefined {
+    const { bursts } = this.analysis;
+    const [time, hash, recovered] = id.split('-');
+    const start = parseInt(time, 36);
+    // A late alert may have moved the burst's start since the id was given out, so any that spans that time may be it.
+    for (let burst = lowerBound(bursts.count, (at) => bursts.start[at], start + 1) - 1; burst >= 0; burst--) {
+      if (bursts.end[burst] < start) continue;
+      const step = this.getStep(burst);
+      const own = this.getStepId(step);
+      if (!own.endsWith(`-${hash}`)) continue;
+      if (!recovered) return step;
+      return [...indexRecoveredSteps(this.analysis).keys()].find(
+        (other) => other.recovery?.needed.burst === burst && this.getStepId(other) === `${own}-${recovered}`,
+      );
+    }
+    return undefined;
+  }
+
+  /** An id stays good while its first step exists, even after the chain has grown or been merged. */
+  findItemById(id: string): Chain | undefined {
+    if (id.startsWith('j')) return findJudgedChainById(this, id);
+    if (id.startsWith('g')) return findLoneGroupById(this, id);
+    const step = id.startsWith('c') ? this.findStepById(id.slice(1)) : undefined;
+    return step && (this.findChainByStep(step) ?? this.getItemForBurst(step.burst));
+  }
+
+  /** A burst's alerts, numbered over all files. */
+  getBurstAlerts(burst: number): Uint32Array {
+    return this.anchors.getBurstAlerts(burst);
+  }
+
+  /** Builds the indexes that the first verdict would otherwise wait for. That verdict also reports any failure. */
+  async prepareForTriage(): Promise<void> {
+    if (this.folded.bursts.count) this.getBurstAlerts(0);
+    // A live source's index would be out of date with its next line.
+    const files = this.anchors.origins.filter(({ id }) => !this.document.feeds.some(({ name }) => name === id));
+    for (const origin of files) await origin.loadFingerprints(createYielder()).catch(() => undefined);
+  }
+
+  /** The file and the row of an alert. */
+  locateAlert(alert: number): ReturnType<AlertAnchors['locate']> {
+    return this.anchors.locate(alert);
+  }
+
+  /** A step's threat, ends and period, in words that outlive this analysis. */
+  describeStep(step: Step): Rule {
+    const { matcher, analysis } = this;
+    return {
+      threat: step.recovery ? undefined : analysis.threats[step.threat].name,
+      source: step.source === NONE ? null : matcher.toDeviceRef(step.source),
+      target: matcher.toDeviceRef(step.target),
+      start: step.start,
+      end: step.end,
+    };
+  }
+}

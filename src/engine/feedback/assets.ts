@@ -1,0 +1,72 @@
+// Finding a host or an account in a case, and what it does there.
+import type { DeviceDirectory } from '../../analysis/devices/directory';
+import type { FoldedAlerts } from '../../analysis/fold';
+import { toHostKey } from '../../memory/forget';
+import { getEntity, ENTITY_TYPES } from '../../model/entity';
+import type { Asset } from '../../model/memory';
+import { findIndexes, NONE } from '../../table/columns';
+import { getOrCreate, groupBy, memoize } from '../../table/groups';
+import { distinct } from '../../table/sets';
+import type { FeedbackInputs } from './inputs';
+
+const ACCOUNT = ENTITY_TYPES.indexOf('account');
+
+const indexUnlistedHosts = memoize((directory: DeviceDirectory) =>
+  groupBy(
+    findIndexes(directory.count, (device) => device >= directory.listed.length && directory.isDevice(device)),
+    (device) => toHostKey(directory.label(device)),
+  ),
+);
+
+/** Another case may spell a host's name otherwise. */
+export function findAssetHosts({ matcher, folded: { directory } }: FeedbackInputs, { site, ids }: Asset): number[] {
+  const exact = matcher.findDevices({ site, ids }).filter((device) => !directory.isAccount(device));
+  if (exact.length) return exact;
+  return ids
+    .flatMap((id) => indexUnlistedHosts(directory).get(toHostKey(id)) ?? [])
+    .filter((device) => !site || [site, ''].includes(directory.site(device)));
+}
+
+/** The bursts that name each account, in order. One pass serves every account, since verdicts come one after another. */
+const indexAccounts = memoize(({ files, burstByAlert: burstOf }: FoldedAlerts) => {
+  const byName = new Map<string, Set<number>>();
+  for (const { table, firstAlert } of files) {
+    const { entities } = table;
+    if (!entities) continue;
+    const byEntity = new Map<number, Set<number>>();
+    for (let row = 0, mention = 0; row < entities.mentionEnd.length; row++) {
+      for (; mention < entities.mentionEnd[row]; mention++) {
+        const entity = entities.mentions[mention];
+        const burst = burstOf[firstAlert + row];
+        if (entities.type[entity] !== ACCOUNT || burst === NONE) continue;
+        getOrCreate(byEntity, entity, () =>
+          getOrCreate(byName, getEntity(entities, entity).value, () => new Set()),
+        ).add(burst);
+      }
+    }
+  }
+  return new Map(Array.from(byName, ([name, bursts]) => [name, Uint32Array.from(bursts).sort()]));
+});
+
+/** The bursts in which a host acts or an account is named, in order of their start. */
+export function listAssetBursts(inputs: FeedbackInputs, asset: Asset): number[] {
+  const { directory, byActor, byTarget } = inputs.analysis;
+  const [name] = asset.ids;
+  const lists =
+    asset.type === 'host'
+      ? findAssetHosts(inputs, asset).map((host) => byActor.find(host))
+      : [
+          indexAccounts(inputs.folded).get(name) ?? [],
+          ...directory
+            .findUnlisted(name, '')
+            .filter((end) => directory.isAccount(end))
+            .flatMap((end) => [byActor.find(end), byTarget.find(end)]),
+        ];
+  return distinct(lists.flatMap((bursts) => [...bursts])).sort((a, b) => a - b);
+}
+
+/** The same for one asset, by whichever of its names an entry has it. */
+export function identifyAsset(inputs: FeedbackInputs, asset: Asset): string {
+  const host = asset.type === 'host' ? findAssetHosts(inputs, asset).at(0) : undefined;
+  return host === undefined ? [asset.type, asset.site, asset.ids[0]].join('\0') : String(host);
+}

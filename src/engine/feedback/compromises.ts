@@ -1,0 +1,164 @@
+// Which hosts and accounts an attacker holds: those that act in a confirmed chain, until someone clears them.
+import type { Analysis } from '../../analysis/analyse';
+import { FAN_FROM } from '../../analysis/constants';
+import { NOWHERE } from '../../analysis/devices/directory';
+import { formatChainTitle } from '../../analysis/explain/chain';
+import { isGreyed } from '../../analysis/grey';
+import { createStep, type Step } from '../../analysis/link/step';
+import type { Chain } from '../../analysis/rank';
+import { LIMITS } from '../../model/limits';
+import type { Asset, Compromise } from '../../model/memory';
+import { filterEntries, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
+import { isBuiltInAccount } from '../../response/participants';
+import { NONE } from '../../table/columns';
+import { getOrCreate, groupBy, memoize } from '../../table/groups';
+import { compareText } from '../../table/order';
+import { distinct } from '../../table/sets';
+import { identifyAsset, listAssetBursts } from './assets';
+import { getVerdictOutcome, type FeedbackInputs } from './inputs';
+
+/** Every host has its own account by one of these names, so the name points to nobody. */
+const LOCAL_ACCOUNTS = ['administrator', 'root', 'www-data'];
+
+/** An asset that is compromised now. */
+export interface CompromisedAsset {
+  asset: Asset;
+  /** The confirmations since it was last cleared, oldest first. */
+  confirmations: (Compromise & Required<Pick<Compromise, 'incident'>>)[];
+  since: number;
+  /** The case's alerts reached this far when it was first confirmed. Before all of them if that was in another case. */
+  seenUntil: number;
+}
+
+export const indexChainsByBurst = memoize(
+  ({ chains }: Analysis) =>
+    new Map(
+      chains.flatMap((chain) => chain.steps.flatMap(({ burst }) => (burst === NONE ? [] : [[burst, chain] as const]))),
+    ),
+);
+
+/** What this case's history says, in its order. */
+export function listOwnCompromises(inputs: FeedbackInputs): Compromise[] {
+  const { verdicts, entries } = inputs;
+  const confirmed = groupBy(
+    verdicts.bursts.filter((burst) => getVerdictOutcome(verdicts, burst) === 'attack'),
+    (burst) => verdicts.getLatestForBurst(burst)?.entry as JournalEntry,
+  );
+  return filterEntries(entries, 'verdict', 'clear').flatMap((entry): Compromise[] => {
+    const { id, at, by, action } = entry;
+    if (action.type === 'clear') return action.assets.map((asset) => ({ ...asset, entry: id, at, by }));
+    return findAttackers(inputs, confirmed.get(entry) ?? []).map((found) => ({ ...found, entry: id, at, by }));
+  });
+}
+
+type Attacker = Asset & Pick<Compromise, 'incident'>;
+
+function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] {
+  const { analysis, matcher } = inputs;
+  const { directory, greyReasons, threats } = analysis;
+  // An incident takes in the routine work of its hosts. Whoever that names is no attacker.
+  const ungreyed = confirmed.filter((burst) => !isGreyed(greyReasons[burst]));
+  const byChain = groupBy(
+    (ungreyed.length ? ungreyed : confirmed).toSorted((a, b) => a - b),
+    (burst) => indexChainsByBurst(analysis).get(burst),
+  );
+  const hosts = new Map<number, Attacker['incident']>();
+  const accounts = new Map<string, Attacker['incident']>();
+  for (const [chain, bursts] of byChain) {
+    const title = chain && formatChainTitle(analysis, chain);
+    for (const step of [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))]) {
+      const describe = () => ({ title: title ?? threats[step.threat].name, since: step.start });
+      if (isActorCompromised(analysis, step)) getOrCreate(hosts, step.actor, describe);
+      for (const account of listAccounts(analysis, step)) getOrCreate(accounts, account, describe);
+    }
+  }
+  // The sources of a flood are not worth following, and would bury the site's own hosts.
+  const isFlood = [...hosts.keys()].filter((host) => !directory.isInside(host)).length >= FAN_FROM;
+  const actors = new Set(hosts.keys());
+  return [
+    ...[...hosts]
+      .filter(([host]) => !isFlood || directory.isInside(host))
+      .map(([host, incident]): Attacker => ({ type: 'host', ...matcher.toDeviceRef(host), incident })),
+    ...Array.from(accounts, ([name, incident]): Attacker => ({
+      type: 'account',
+      site: '',
+      ids: [name],
+      incident,
+    })).filter((account) => !isWidelyUsedAccount(inputs, account, actors)),
+  ];
+}
+
+/** A verdict on one step says nothing of its chain's steps in earlier cases. */
+function listEarlierSteps(chain: Chain | undefined, confirmed: number[]): Step[] {
+  const isWhole = chain?.steps.filter(({ recovery }) => !recovery).length === confirmed.length;
+  return isWhole ? (chain.earlier?.steps.filter(({ recovery }) => !recovery) ?? []) : [];
+}
+
+function isActorCompromised({ directory }: Analysis, { actor, source, classification }: Step): boolean {
+  if (directory.isAccount(actor) || directory.places[actor] === NOWHERE || directory.facts(actor).shared) return false;
+  // A host that reports being scanned or guessed at is the target. One that looks around itself is not.
+  const isReported =
+    classification.effect === 'attempt' || (classification.effect === 'probe' && classification.kind !== 'discovery');
+  return source !== NONE || !isReported;
+}
+
+/** Not those whose passwords were only guessed at, or who were only sent something. */
+function listAccounts({ entities, directory }: Analysis, { burst, source, target, classification }: Step): string[] {
+  if (classification.effect === 'attempt' || classification.effect === 'delivery') return [];
+  const named = entities.listInBurst(burst).map((id) => entities.getEntity(id));
+  return [
+    ...named.filter(({ type }) => type === 'account').map(({ value }) => value),
+    ...[source, target].filter((end) => directory.isAccount(end)).map((end) => directory.label(end)),
+  ];
+}
+
+function isWidelyUsedAccount(inputs: FeedbackInputs, account: Asset, compromisedHosts: ReadonlySet<number>): boolean {
+  const { actors, directory } = inputs.analysis;
+  const [name] = account.ids;
+  if (isBuiltInAccount(name) || LOCAL_ACCOUNTS.includes(name)) return true;
+  const hosts = distinct(listAssetBursts(inputs, account).map((burst) => actors[burst]));
+  return hosts.filter((host) => directory.isDevice(host) && !compromisedHosts.has(host)).length >= FAN_FROM;
+}
+
+/** For the entries of this case, its history counts and not what a memory once learned from it. Oldest first. */
+export function mergeCompromises(
+  remembered: readonly Compromise[],
+  own: readonly Compromise[],
+  journal: readonly JournalEntry[],
+): Compromise[] {
+  const ownEntries = new Set(journal.map(({ id }) => id));
+  const describe = ({ type, site, ids }: Asset): string => [type, site, ids[0]].join();
+  return [...remembered.filter(({ entry }) => !ownEntries.has(entry)), ...own]
+    .sort(
+      (a, b) =>
+        a.at - b.at ||
+        // Where a clearing and a confirmation tie, caution wins.
+        Number(!!a.incident) - Number(!!b.incident) ||
+        compareText(a.entry, b.entry) ||
+        compareText(describe(a), describe(b)),
+    )
+    .slice(-LIMITS.memoryCompromises);
+}
+
+/** The latest word on each asset counts. */
+export function listCompromisedAssets(inputs: FeedbackInputs, own: readonly Compromise[]): CompromisedAsset[] {
+  const { memory, journal } = inputs;
+  // What is said in this case is said knowing its memory, whatever the analysts' clocks show.
+  const statements = [...mergeCompromises(memory?.compromises ?? [], [], journal), ...own];
+  const verdicts = new Map<string, JournalEntryOfType<'verdict'>>(
+    filterEntries(journal, 'verdict').map((entry) => [entry.id, entry]),
+  );
+  return [...groupBy(statements, (statement) => identifyAsset(inputs, statement)).values()].flatMap(
+    (assetStatements): CompromisedAsset[] => {
+      const confirmations = assetStatements
+        .slice(assetStatements.findLastIndex(({ incident }) => !incident) + 1)
+        .flatMap(({ incident, ...statement }) => (incident ? [{ ...statement, incident }] : []));
+      if (!confirmations.length) return [];
+      const { type, site, ids } = confirmations[confirmations.length - 1];
+      const first = verdicts.get(confirmations[0].entry);
+      const since = Math.min(...confirmations.map(({ incident }) => incident.since));
+      const seenUntil = first ? (first.action.seenUntil ?? first.at) : -Infinity;
+      return [{ asset: { type, site, ids }, confirmations, since, seenUntil }];
+    },
+  );
+}

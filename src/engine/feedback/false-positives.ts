@@ -1,0 +1,143 @@
+// What has been closed as harmless again and again ranks its like lower. It greys nothing: only a rule does that.
+import type { Analysis } from '../../analysis/analyse';
+import { OCCASION } from '../../analysis/constants';
+import { findActors } from '../../analysis/context';
+import { toProbability } from '../../analysis/evidence/features';
+import type { Reason } from '../../analysis/explain/reason';
+import { GREY, isGreyed } from '../../analysis/grey';
+import { adjustScore, type Chain } from '../../analysis/rank';
+import { resolveSeries } from '../../memory/remembered-files';
+import { toDay } from '../../memory/sightings';
+import { SIGHTING_OUTCOME, getSightingOutcome } from '../../model/memory';
+import { NONE } from '../../table/columns';
+import { getOrCreate, groupBy } from '../../table/groups';
+import { distinct } from '../../table/sets';
+import { getVerdictOutcome, type FeedbackInputs } from './inputs';
+
+/** One verdict teaches nothing. */
+const MIN_OCCASIONS = 2;
+/** In log-odds: what each doubling of the occasions takes off, and the most that they can. */
+const WEIGHT_OF_DOUBLING = 2;
+const MOST_WEIGHT = 6;
+
+/** One threat from one actor that was closed as harmless on several occasions, and never confirmed. */
+export interface RepeatedDismissal {
+  occasions: number;
+  /** Its like in this case, in order of time. */
+  bursts: number[];
+}
+
+/** The days on which the memory has it as dismissed, or nothing if it has it as confirmed. */
+type RememberedVerdicts = Map<number, Set<number> | undefined>;
+
+const toKey = ({ directory }: Analysis, threat: number, actor: number): number => threat * directory.count + actor;
+
+// Classifications are made anew with each analysis, and stay the same through every verdict on it.
+const rememberedVerdictCache = new WeakMap<Analysis['classifications'], RememberedVerdicts>();
+
+function recallVerdicts({ analysis, folded, memory }: FeedbackInputs): RememberedVerdicts {
+  const verdicts: RememberedVerdicts =
+    rememberedVerdictCache.get(analysis.classifications) ?? new Map<number, undefined>();
+  if (!memory || rememberedVerdictCache.has(analysis.classifications)) return verdicts;
+  const resolved = resolveSeries(memory, folded);
+  const actors = findActors(resolved, analysis.directory, analysis.classifications);
+  for (const { day, series, sightings } of memory.days) {
+    for (let at = 0; at < series.length; at++) {
+      const outcome = getSightingOutcome(sightings[at]);
+      const id = series[at];
+      if (outcome === SIGHTING_OUTCOME.counted || outcome === SIGHTING_OUTCOME.chained || resolved.threat[id] === NONE)
+        continue;
+      const key = toKey(analysis, resolved.threat[id], actors[id]);
+      if (outcome === SIGHTING_OUTCOME.confirmed) verdicts.set(key, undefined);
+      else if (day > memory.series.forgottenUntil[id]) getOrCreate(verdicts, key, () => new Set())?.add(day);
+    }
+  }
+  rememberedVerdictCache.set(analysis.classifications, verdicts);
+  return verdicts;
+}
+
+export function listDismissals(inputs: FeedbackInputs): RepeatedDismissal[] {
+  const { analysis, verdicts } = inputs;
+  const { bursts, actors, byActor, directory } = analysis;
+  const remembered = recallVerdicts(inputs);
+  const getBurstKey = (burst: number): number => toKey(analysis, bursts.threat[burst], actors[burst]);
+  const judged = groupBy(verdicts.bursts, getBurstKey);
+
+  function countOccasions(key: number): number {
+    const own = judged.get(key) ?? [];
+    const days = remembered.has(key) ? remembered.get(key) : new Set<number>();
+    if (!days || own.some((burst) => getVerdictOutcome(verdicts, burst) === 'attack')) return 0;
+    // A memory may have learned this very case.
+    const ownDays = new Set(own.flatMap((burst) => [toDay(bursts.start[burst]), toDay(bursts.end[burst])]));
+    const entries = distinct(own.map((burst) => verdicts.getLatestForBurst(burst)?.entry)).length;
+    const apart = countSeparateOccasions(own.map((burst) => bursts.start[burst]));
+    return [...days].filter((day) => !ownDays.has(day)).length + Math.min(entries, apart);
+  }
+
+  const occasions = new Map(
+    distinct([...judged.keys(), ...remembered.keys()])
+      .map((key) => [key, countOccasions(key)] as const)
+      .filter(([, count]) => count >= MIN_OCCASIONS),
+  );
+  const alike = distinct(Array.from(occasions.keys(), (key) => key % directory.count)).flatMap((actor) => [
+    ...byActor.find(actor).filter((burst) => occasions.has(getBurstKey(burst))),
+  ]);
+  return Array.from(groupBy(alike, getBurstKey), ([key, same]) => ({
+    occasions: occasions.get(key) ?? 0,
+    bursts: same,
+  }));
+}
+
+function countSeparateOccasions(times: number[]): number {
+  let count = 0;
+  let last = -Infinity;
+  for (const time of times.toSorted((a, b) => a - b)) {
+    if (time - last < OCCASION) continue;
+    count++;
+    last = time;
+  }
+  return count;
+}
+
+/** Only what is still open moves. What is known to be hostile from elsewhere does not. */
+export function demoteDismissed(
+  analysis: Analysis,
+  { verdicts }: FeedbackInputs,
+  dismissals: RepeatedDismissal[],
+): Analysis {
+  const { greyReasons, marks } = analysis;
+  const lowered = new Map<number, Reason<'dismissed'>>();
+  for (const { occasions, bursts } of dismissals) {
+    const weight = -Math.min(MOST_WEIGHT, WEIGHT_OF_DOUBLING * Math.log2(occasions));
+    for (const burst of bursts) {
+      if (!isGreyed(greyReasons[burst]) && !marks.has(burst) && !verdicts.isClosed(burst))
+        lowered.set(burst, { code: 'dismissed', occasions, weight });
+    }
+  }
+  if (!lowered.size) return analysis;
+  const priors = analysis.priors.slice();
+  for (const [burst, { weight = 0 }] of lowered) if (greyReasons[burst] !== GREY.chained) priors[burst] += weight;
+  const chains = analysis.chains
+    .map((chain) => demoteChain(analysis, chain, lowered))
+    .sort((a, b) => b.logOdds - a.logOdds);
+  return { ...analysis, priors, chains, lowered };
+}
+
+/** An attack may well include a step that is often harmless, so a chain moves only if most of its evidence is such. */
+function demoteChain({ marks }: Analysis, chain: Chain, lowered: ReadonlyMap<number, Reason>): Chain {
+  if (!chain.steps.some(({ burst }) => lowered.has(burst)) || chain.steps.some(({ burst }) => marks.has(burst)))
+    return chain;
+  const observed = [...(chain.earlier?.steps ?? []), ...chain.steps].filter(({ recovery }) => !recovery);
+  let all = 0;
+  let dismissed = 0;
+  let weight = 0;
+  // Repeats say no more than their most unusual member.
+  for (const same of groupBy(observed, ({ threat, actor }) => `${threat} ${actor}`).values()) {
+    const evidence = toProbability(same.reduce((top, { prior }) => Math.max(top, prior), -Infinity));
+    const reason = lowered.get(same.find(({ burst }) => lowered.has(burst))?.burst ?? NONE);
+    all += evidence;
+    dismissed += reason ? evidence : 0;
+    weight += evidence * (reason?.weight ?? 0);
+  }
+  return dismissed > all / 2 ? adjustScore(chain, { code: 'dismissedSteps', weight: weight / all }) : chain;
+}

@@ -1,0 +1,184 @@
+// What compromised hosts and accounts do is never greyed, and joins their incident.
+import type { Analysis } from '../../analysis/analyse';
+import { SUPPLIED_WEIGHT } from '../../analysis/constants';
+import type { Reason } from '../../analysis/explain/reason';
+import { GREY, isGreyed } from '../../analysis/grey';
+import { findConnectedSteps, connectAllSteps } from '../../analysis/link/connect';
+import type { StepTree } from '../../analysis/link/forest';
+import { createStep, createStepComparator, type Link, type Step } from '../../analysis/link/step';
+import { adjustScore, scoreChain, type Chain } from '../../analysis/rank';
+import { filterEntries } from '../../model/triage';
+import { NONE } from '../../table/columns';
+import { getOrCreate, groupBy } from '../../table/groups';
+import { maxBy } from '../../table/order';
+import { DisjointSets, distinct } from '../../table/sets';
+import { listAssetBursts } from './assets';
+import { getVerdictOutcome, type FeedbackInputs } from './inputs';
+import { indexChainsByBurst, type CompromisedAsset } from './compromises';
+
+/** Stands in for the prior of what a rule had set aside, which no sum can take. */
+const LEAST_PRIOR = -20;
+
+/** A chain, or a burst that is in none. */
+type ChainOrBurst = Chain | number;
+
+/** A compromised asset, with those of its bursts that join its incident. */
+interface IncidentMember {
+  compromised: CompromisedAsset;
+  joining: number[];
+}
+
+export interface GatheredIncidents {
+  analysis: Analysis;
+  /** Bursts that were greyed when their incident was confirmed. They are in it now, but do not open it again. */
+  covered: ReadonlySet<number>;
+}
+
+/**
+ * A verdict must finish its chain and hide nothing. So what was greyed by then joins without opening the chain again,
+ * what was in the inbox by then stays there until it is judged, and what comes later joins and opens it.
+ */
+export function gatherIncidents(inputs: FeedbackInputs, allCompromised: CompromisedAsset[]): GatheredIncidents {
+  const { analysis, verdicts, matcher, entries } = inputs;
+  const covered = new Set<number>();
+  if (!allCompromised.length) return { analysis, covered };
+  const { bursts } = analysis;
+  const marks = new Map(analysis.marks);
+  const greyReasons = analysis.greyReasons.slice();
+  const findItem = (burst: number): ChainOrBurst => indexChainsByBurst(analysis).get(burst) ?? burst;
+  const setApart = new Set(
+    filterEntries(entries, 'detach', 'split').flatMap(({ action }) =>
+      action.steps.flatMap((match) => [...matcher.findBursts(match)]),
+    ),
+  );
+
+  function joins(burst: number, seenUntil: number): boolean {
+    const item = findItem(burst);
+    if (setApart.has(typeof item === 'number' ? item : findFirstObserved(item).burst)) return false;
+    const outcome = getVerdictOutcome(verdicts, burst);
+    if (outcome) return outcome === 'attack';
+    if (bursts.end[burst] > seenUntil) return true;
+    if (isGreyed(analysis.greyReasons[burst])) covered.add(burst);
+    return covered.has(burst);
+  }
+
+  function createLoneStep(burst: number): Step {
+    const step = createStep(analysis, burst);
+    // A habit that is named as hostile, and comes after the verdict, may be just what the attacker hides behind.
+    const mayBeRoutine = covered.has(burst) || step.classification.intent !== 'hostile';
+    return {
+      ...step,
+      prior: Math.max(step.prior, LEAST_PRIOR),
+      isRoutine: mayBeRoutine && isGreyed(analysis.greyReasons[burst]),
+    };
+  }
+
+  const members = allCompromised.map((compromised): IncidentMember => {
+    const { asset, since, seenUntil, confirmations } = compromised;
+    const assetBursts = listAssetBursts(inputs, asset).filter((burst) => bursts.end[burst] >= since);
+    const { by, incident } = confirmations[0];
+    const reason: Reason = {
+      code: 'compromised',
+      type: asset.type,
+      name: asset.ids[0],
+      since,
+      by,
+      incident: incident.title,
+    };
+    for (const burst of assetBursts) {
+      marks.set(burst, [...(marks.get(burst) ?? []), reason]);
+      if (isGreyed(greyReasons[burst])) greyReasons[burst] = GREY.marked;
+    }
+    return { compromised, joining: assetBursts.filter((burst) => joins(burst, seenUntil)) };
+  });
+
+  const chains = new Set(analysis.chains);
+  for (const group of groupByIncident(members, findItem)) {
+    const items = distinct(group.flatMap(({ joining }) => joining.map(findItem)));
+    const isOngoing = group.some(({ compromised, joining }) =>
+      joining.some((burst) => bursts.end[burst] > compromised.seenUntil),
+    );
+    if (items.length < 2 && !isOngoing) continue;
+    const incident = buildIncidentChain(analysis, group, items, { goesOn: isOngoing, createLoneStep });
+    for (const item of items) if (typeof item !== 'number') chains.delete(item);
+    for (const { burst } of incident.steps) if (burst !== NONE) greyReasons[burst] = GREY.chained;
+    chains.add(incident);
+  }
+  return {
+    analysis: { ...analysis, marks, greyReasons, chains: [...chains].sort((a, b) => b.logOdds - a.logOdds) },
+    covered,
+  };
+}
+
+const findFirstObserved = ({ steps }: StepTree): Step => steps.find(({ recovery }) => !recovery) ?? steps[0];
+
+/** Assets belong together if one verdict found them in one chain, or if they act in the same item now. */
+function groupByIncident(members: IncidentMember[], findItem: (burst: number) => ChainOrBurst): IncidentMember[][] {
+  const sets = new DisjointSets();
+  const firstWith = new Map<ChainOrBurst | string, number>();
+  members.forEach(({ compromised, joining }, at) => {
+    const incidents = compromised.confirmations.map(({ entry, incident }) => `${entry} ${incident.title}`);
+    for (const shared of [...incidents, ...joining.map(findItem)])
+      sets.join(
+        at,
+        getOrCreate(firstWith, shared, () => at),
+      );
+  });
+  return Array.from(groupBy(members.keys(), (at) => sets.find(at)).values(), (places) =>
+    places.map((at) => members[at]),
+  );
+}
+
+function buildIncidentChain(
+  analysis: Analysis,
+  members: IncidentMember[],
+  items: ChainOrBurst[],
+  { goesOn: isOngoing, createLoneStep }: { goesOn: boolean; createLoneStep: (burst: number) => Step },
+): Chain {
+  const parts = items.filter((item) => typeof item !== 'number');
+  const lone = items.filter((item) => typeof item === 'number').map(createLoneStep);
+  const order = createStepComparator(analysis.directory);
+  const steps = [...parts.flatMap((part) => part.steps), ...lone].sort(order);
+  const pasts = parts.flatMap(({ earlier }) => earlier ?? []);
+  const whole = scoreChain(analysis, {
+    steps,
+    links: linkMembers(
+      analysis,
+      members,
+      steps,
+      parts.flatMap(({ links }) => links),
+    ),
+    earlier: pasts.length
+      ? { steps: pasts.flatMap((past) => past.steps).sort(order), links: pasts.flatMap((past) => past.links) }
+      : undefined,
+  });
+
+  // Routine steps would water the score down, so it is at least that of the strongest part.
+  const gravest = maxBy(lone, ({ prior }) => prior);
+  const scored = gravest ? [...parts, scoreChain(analysis, { steps: [gravest], links: [] })] : parts;
+  const strongest = scored.reduce((top, { logOdds }) => Math.max(top, logOdds), whole.logOdds);
+  const bonus = steps.every(({ isRoutine }) => isRoutine) ? 0 : SUPPLIED_WEIGHT;
+  const logOdds = isOngoing ? Math.max(0, strongest + bonus) : strongest;
+  return adjustScore(whole, { code: 'incident', weight: logOdds - whole.logOdds });
+}
+
+/** Each burst follows the last of its series, or else the first act of its host or account. */
+function linkMembers({ bursts }: Analysis, members: IncidentMember[], steps: Step[], given: Link[]): Link[] {
+  const { links, sets } = findConnectedSteps(steps, given);
+  const places = new Map(steps.map(({ burst }, place) => [burst, place]));
+  for (const { compromised, joining } of members) {
+    const assetBursts = joining.map((burst) => places.get(burst) ?? 0).sort((a, b) => a - b);
+    const latest = new Map<number, number>();
+    for (const place of assetBursts) {
+      const to = steps[place];
+      const repeated = latest.get(bursts.series[to.burst]);
+      latest.set(bursts.series[to.burst], place);
+      if (!sets.join(repeated ?? assetBursts[0], place)) continue;
+      const from = steps[repeated ?? assetBursts[0]];
+      if (repeated !== undefined) links.push({ from, to, relation: 'repeat', device: to.actor, isFolded: true });
+      else
+        links.push({ from, to, relation: 'compromised', device: compromised.asset.type === 'host' ? to.actor : NONE });
+    }
+  }
+  return connectAllSteps(steps, links, 'compromised');
+}

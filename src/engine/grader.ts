@@ -1,4 +1,0 @@
-// The matrix needs tfjs. A front loads it on demand, since it is most of the product's size.
-export { grade, rehearse } from '../analysis/matrix/gra';
-export { warmUp } from '../compute/backend';
-export type { Grader } from '../analysis/matrix/grader';

@@ -1,0 +1,67 @@
+import type { Analysis } from '../../analysis/analyse';
+import { TACTICS } from '../../catalog/tactics';
+import { formatEnds } from '../../model/chain';
+import { formatUtcTime } from '../../model/time';
+import { formatCount, formatList, formatNumber, quoteText } from '../../model/format';
+import { NONE } from '../../table/columns';
+import { distinct } from '../../table/sets';
+import type { UrgencyTier } from './grouping';
+import type { LoneGroup } from './groups';
+
+const TIER_REASONS: Record<UrgencyTier, string> = {
+  urgent: 'All are urgent: critical, a command or a change to a controller, or known to be hostile.',
+  grave: 'All are grave: hostile in kind, of high severity, or more likely an attack than not.',
+  mild: 'None is of high severity, hostile in kind, a command to a controller, or more likely an attack than not.',
+};
+
+export const listGroupThreats = ({ bursts }: Analysis, { members }: LoneGroup): number[] =>
+  distinct(members.map((burst) => bursts.threat[burst]));
+
+const countAlerts = ({ bursts }: Analysis, { members }: LoneGroup): number =>
+  members.reduce((sum, burst) => sum + bursts.alerts[burst], 0);
+
+export function formatLoneGroupTitle(analysis: Analysis, group: LoneGroup): string {
+  const threats = listGroupThreats(analysis, group);
+  if (threats.length === 1) return analysis.threats[threats[0]].name;
+  const { name, kind, tactic } = analysis.classifications[threats[0]];
+  const isOneKind = threats.every((threat) => analysis.classifications[threat].kind === kind);
+  const broadName = tactic ? TACTICS[tactic].name : 'Unusual events';
+  return `${isOneKind ? name : broadName} (${threats.length} signatures)`;
+}
+
+/** Its ends and its size, in a line. */
+export function summariseLoneGroup(analysis: Analysis, group: LoneGroup): string {
+  const { bursts, directory } = analysis;
+  const { members, total } = group;
+  function nameEnd(column: Int32Array): string | null {
+    const devices = distinct(members.map((burst) => column[burst])).filter((device) => device !== NONE);
+    if (devices.length > 1) return formatCount(devices.length, 'device');
+    return devices.length ? directory.name(devices[0]) : null;
+  }
+  const ends = formatEnds({ source: nameEnd(bursts.source), target: nameEnd(bursts.target) ?? '' });
+  if (total === 1) return ends;
+  return `${ends} · ${members.length < total ? `${members.length} of ` : ''}${formatCount(total, 'burst')}`;
+}
+
+export function describeLoneGroup(analysis: Analysis, group: LoneGroup): string {
+  const { bursts, threats } = analysis;
+  const { members, total } = group;
+  const start = Math.min(...members.map((burst) => bursts.start[burst]));
+  const end = Math.max(...members.map((burst) => bursts.end[burst]));
+  const names = listGroupThreats(analysis, group).map((threat) => quoteText(threats[threat].name));
+  const size = `${formatCount(countAlerts(analysis, group), 'alert')} in ${formatCount(members.length, 'burst')}`;
+  return [
+    `${size}, from ${formatUtcTime(start)} to ${formatUtcTime(end)}, that are in no chain.`,
+    names.length > 1 && `They are ${formatList(names)}.`,
+    members.length < total &&
+      `Another ${formatNumber(total - members.length)} like them take this row’s place once it is judged.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export const explainGrouping = ({ groupKey: { granularity, tier }, period }: LoneGroup): string[] => [
+  `They have the same ${granularity}${period ? ', and lie in the chosen time range' : ''}.`,
+  TIER_REASONS[tier],
+  'A verdict on the row holds the steps that are listed, and no others. With Shift, it holds the selected one alone.',
+];

@@ -1,0 +1,136 @@
+// An open case to its stored form, and back.
+import { AmbiguousInputError } from '../../import/ambiguous-input-error';
+import type { InputFile } from '../../import/unpack/unpack';
+import { isUnreadable } from '../../model/blobs';
+import { CASE_VERSION, type CaseDocument, type StoredCase, type StoredSource } from '../../model/case';
+import { InputError } from '../../model/errors';
+import type { SourceOptions } from '../../model/source';
+import type { Checkpoint } from '../../model/task';
+import { VERSION } from '../../model/version';
+import type { CaseBundle } from '../../storage/case-file';
+import { DroppedFile, resolvePlainBlob } from '../sources/dropped-file';
+import type { CaseSnapshot } from '../case-snapshot';
+import { readSource, type SourceContent, type Source } from '../sources';
+
+/** What reading a source gave, less what cannot be stored. */
+export type ParsedSource = Omit<SourceContent, 'layout'>;
+
+export const toParsedSource = ({
+  key: _key,
+  file: _file,
+  sha256: _sha256,
+  layout: _layout,
+  ...parsed
+}: Source): ParsedSource => parsed;
+
+declare const BUILD_FINGERPRINT: string;
+
+/** A parsed form is good only for these options and this very build, since any change to a reader may alter it. */
+export const computeParseCacheKey = ({ options }: Pick<StoredSource, 'options'>): string =>
+  JSON.stringify([
+    BUILD_FINGERPRINT,
+    Object.entries(options)
+      .filter(([, value]) => value !== undefined)
+      .sort(),
+  ]);
+
+/** From here on a source no longer depends on the file that was dropped. */
+export async function copyAndHashSource({ file, sha256 }: Source): Promise<{ text: Blob; sha256: string }> {
+  try {
+    if (file.original instanceof DroppedFile) await file.original.backing.copy();
+    return { text: await resolvePlainBlob(file.blob), sha256: await sha256() };
+  } catch (error) {
+    if (!isUnreadable(error)) throw error;
+    throw new InputError(
+      `${file.name} was rewritten before it could be copied; remove it under Sources, and add it again`,
+    );
+  }
+}
+
+export async function buildCaseBundle({ document, sources }: CaseSnapshot): Promise<CaseBundle> {
+  const entries: StoredSource[] = [];
+  const texts = new Map<string, Blob>();
+  for (const source of sources) {
+    const { key, file, options } = source;
+    const { text, sha256 } = await copyAndHashSource(source);
+    entries.push({ key, name: file.name, modified: file.modified, options, sha256 });
+    texts.set(key, text);
+  }
+  const stored: StoredCase = {
+    format: 'greychain-case',
+    version: CASE_VERSION,
+    product: VERSION,
+    ...document,
+    sources: entries,
+  };
+  return { stored, texts };
+}
+
+export async function restoreSource(
+  stored: StoredSource,
+  blob: Blob,
+  parsed: ParsedSource | undefined,
+  checkpoint: Checkpoint,
+): Promise<Source> {
+  const { key, name, modified, options, sha256 } = stored;
+  const file = { name, modified, blob };
+  const imported = parsed
+    ? {
+        ...parsed,
+        layout: parsed.preview.fields.length
+          ? await (await import('../../import/layouts')).detectLayout(blob)
+          : undefined,
+      }
+    : await rereadStoredSource(file, options, checkpoint);
+  return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
+}
+
+const UNREAD = 'unread';
+const isUnread = ({ summary }: SourceContent): boolean => summary.format === UNREAD;
+
+/**
+ * Today's readers may doubt or refuse what an earlier version took. The case must open all the same, so a doubt about
+ * columns takes the best guess, and a file that still cannot be read stays in the case without its records.
+ */
+async function rereadStoredSource(
+  file: InputFile,
+  options: SourceOptions,
+  checkpoint: Checkpoint,
+  mayGuess = true,
+): Promise<SourceContent> {
+  try {
+    return await readSource(file, options, [], checkpoint);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const doubt = error instanceof AmbiguousInputError ? error : undefined;
+    if (mayGuess && doubt?.doubt === 'columns' && doubt.preview) {
+      const guess = { ...options, holds: doubt.holds, columns: doubt.preview.columns };
+      const content = await rereadStoredSource(file, guess, checkpoint, false);
+      if (!isUnread(content)) {
+        content.summary.assumed.push('Its columns were guessed when the case was opened.');
+        return content;
+      }
+    }
+    const assumed = [`None of its records is shown, because ${error.message}.`];
+    const counts = { imported: 0, skipped: 0, rejectedCount: 0, rejected: [] };
+    return {
+      options,
+      summary: { name: file.name, holds: options.holds ?? 'alerts', format: UNREAD, ...counts, assumed },
+      preview: doubt?.preview ?? { header: '', fields: [], rows: [], columns: {} },
+    };
+  }
+}
+
+/** What the analyst must know of a case that has just been opened. */
+export const listUnreadSourceWarnings = (sources: Source[]): string[] =>
+  sources
+    .filter(isUnread)
+    .map(({ file }) => `${file.name} is still in the case, but this version cannot read it as it is. See Sources.`);
+
+export const toCaseDocument = ({
+  format: _f,
+  version: _v,
+  product: _p,
+  sources: _s,
+  ...document
+}: StoredCase): CaseDocument => document;

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { Case } from '../case';
+import { exportAsText, tools } from '../../testing/engine';
+import { DroppedFile, resolvePlainBlob, switchToSavedBlob } from './dropped-file';
+
+/** Too large to be copied at once. */
+const TEXT = `time,signature,host,notes\n${`2026-03-02T08:00:00Z,Port scan,plc,${'x'.repeat(1000)}\n`.repeat(33_000)}`;
+
+/** A file that, as in Chromium, cannot be read once it has changed. `later` is what its open stream then gives. */
+function drop(later = TEXT) {
+  const disk = { hasChanged: false };
+  const refuse = () => Promise.reject(new TypeError('network error'));
+  const watch = (blob) =>
+    Object.assign(blob, {
+      slice: (...range) => watch(Blob.prototype.slice.apply(blob, range)),
+      arrayBuffer: () => (disk.hasChanged ? refuse() : Blob.prototype.arrayBuffer.call(blob)),
+      text: () => (disk.hasChanged ? refuse() : Blob.prototype.text.call(blob)),
+      stream: () =>
+        disk.hasChanged ? new ReadableStream({ type: 'bytes', pull: refuse }) : Blob.prototype.stream.call(blob),
+    });
+  const blob = DroppedFile.from({
+    name: 'log',
+    file: watch(new Blob([TEXT])),
+    stream: later ? new Blob([later]).stream() : new ReadableStream({ pull: refuse }),
+  });
+  return { disk, blob };
+}
+
+test('a large log that grows as it is read is taken as it arrived', async () => {
+  const { disk, blob } = drop(`${TEXT}one more line\n`);
+  disk.hasChanged = true;
+  expect((await new Response(blob.slice(5).stream()).text()) === TEXT.slice(5)).toBe(true);
+  expect(await blob.slice(5).slice(0, 9).text()).toBe('signature');
+  expect((await resolvePlainBlob(blob)).size).toBe(TEXT.length);
+});
+
+test('one that cannot be copied is read from its disk, and then from the saved case', async () => {
+  const { disk, blob } = drop(null);
+  expect((await resolvePlainBlob(blob)).size).toBe(TEXT.length);
+  await switchToSavedBlob(blob, async () => new Blob([TEXT]));
+  disk.hasChanged = true;
+  expect(await blob.slice(0, 4).text()).toBe('time');
+});
+
+test.each([
+  ['cut short', TEXT.slice(0, -1)],
+  ['written anew', TEXT.replaceAll('plc', 'hmi')],
+])('one that is %s before it is copied is named, and never taken for what was read', async (_, later) => {
+  const { disk, blob } = drop(later);
+  const open = await Case.open(tools);
+  await open.add([{ name: 'log', blob, modified: 0 }]);
+  disk.hasChanged = true;
+  await expect(exportAsText(open, 'json')).rejects.toThrow('log was rewritten before it could be copied');
+});

@@ -1,1 +1,0 @@
-export { locateWasm } from '../compute/wasm-files';

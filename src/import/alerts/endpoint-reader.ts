@@ -1,0 +1,164 @@
+import {
+  getAddressScope,
+  formatIpv4,
+  getIpv4Scope,
+  isLocalOnly,
+  isPlaceholder,
+  parseIdentifier,
+  parseIpv4,
+} from '../../model/address';
+import { NO_DEVICE, type EndTable, type LabelledEnd } from '../../model/alerts';
+import { getEntity, type EntityTable } from '../../model/entity';
+import type { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
+import { Dictionary } from '../../table/dictionary';
+import { getOrCreate } from '../../table/groups';
+import { TupleIndex } from '../../table/tuple-index';
+import { splitListCell } from '../fields';
+
+export const INVALID_ENDPOINT = -2;
+const IPV4 = 0;
+const TEXT = 1;
+const PAIR = 2;
+const PERSON = 3;
+const NOBODY = 4;
+const DOT = 46;
+const ZERO = 48;
+const COLON = 58;
+const LOOPBACK_OCTET = 127;
+const MAX_PORT_LENGTH = ':65535'.length;
+
+/** Numbers the ends of one file's alerts as it reads them. */
+export class EndpointReader {
+  /** The port that stood after the last address read, or 0. */
+  port = 0;
+  /** Whether the last cell read listed several ends, of which one was taken. */
+  wasList = false;
+  /** Whether the last end read was a loopback address, which every machine has. */
+  wasLoopback = false;
+  private readonly index = new TupleIndex();
+  private readonly labelled = new Map<number, LabelledEnd>();
+  private readonly texts = new Map<string, number>();
+  private readonly parsedCells = new Dictionary((text) => this.parse(text));
+
+  /** The end that an address cell and a name cell give together: `NONE` if both are empty, or `INVALID_ENDPOINT`. */
+  read(cells: Cells, addressCell: number, nameCell: number): number {
+    const name = nameCell === NONE ? NONE : this.readCell(cells, nameCell);
+    this.port = 0;
+    this.wasList = this.wasLoopback = false;
+    const address = addressCell === NONE ? NONE : this.readCell(cells, addressCell);
+    if (address === NONE) return name;
+    if (name >= 0 && (this.wasLoopback || this.isUnspecified(address))) {
+      this.wasLoopback = false;
+      return name;
+    }
+    if (name < 0 || address === INVALID_ENDPOINT || address === name) return address;
+    const { size } = this.index;
+    const end = this.index.add(address, PAIR, name);
+    if (end === size) this.labelled.set(end, { ...this.getLabel(name), ...this.getLabel(address) });
+    return end;
+  }
+
+  /** The end that stands for an account or a mailbox, by its number among the file's entities. */
+  addPerson(entity: number): number {
+    return this.index.add(entity, PERSON);
+  }
+
+  addNoDevice(): number {
+    return this.index.add(0, NOBODY);
+  }
+
+  isPublic(end: number): boolean {
+    if (this.index.getElement(end, 1) === IPV4) return getIpv4Scope(this.index.getElement(end, 0)) === 'public';
+    const { address } = this.getLabel(end);
+    return address !== undefined && getAddressScope(address) === 'public';
+  }
+
+  finish(entities?: EntityTable): EndTable {
+    const ipv4 = new Uint32Array(this.index.size);
+    for (let end = 0; end < ipv4.length; end++) {
+      ipv4[end] = this.index.getElement(end, 0);
+      const kind = this.index.getElement(end, 1);
+      if (kind === NOBODY) this.labelled.set(end, { name: NO_DEVICE });
+      else if (kind === PERSON && entities) {
+        const { value } = getEntity(entities, ipv4[end]);
+        this.labelled.set(end, { name: value, account: value });
+      }
+    }
+    return { ipv4, labelled: this.labelled };
+  }
+
+  /** `0.0.0.0`, which tools write where they know no address. */
+  private isUnspecified(end: number): boolean {
+    return end >= 0 && this.index.getElement(end, 0) === 0 && this.index.getElement(end, 1) === IPV4;
+  }
+
+  private getLabel(end: number): LabelledEnd {
+    return this.labelled.get(end) ?? { address: formatIpv4(this.index.getElement(end, 0)) };
+  }
+
+  private readCell(cells: Cells, cell: number): number {
+    // IPv4 is read from the bytes: a million distinct addresses then cost no strings.
+    const { bytes } = cells;
+    const end = cells.ends[cell];
+    let ip = 0;
+    let octet = 0;
+    let digits = 0;
+    let dots = 0;
+    let at = cells.starts[cell];
+    for (; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >= 0 && digit <= 9 && digits++ < 3) octet = octet * 10 + digit;
+      else if (bytes[at] === DOT && digits > 0 && octet < 256) {
+        ip = (ip << 8) | octet;
+        octet = digits = 0;
+        dots++;
+      } else break;
+    }
+    if (dots === 3 && digits > 0 && octet < 256) {
+      if (at === end) this.port = 0;
+      else this.port = bytes[at] === COLON && end - at <= MAX_PORT_LENGTH ? parsePortBytes(bytes, at + 1, end) : NONE;
+      this.wasLoopback = ip >>> 16 === LOOPBACK_OCTET;
+      if (this.port !== NONE) return this.index.add((ip << 8) | octet, IPV4);
+    }
+    const known = this.parsedCells.decode(cells, cell);
+    this.port = known.port;
+    this.wasList = known.isList ?? false;
+    this.wasLoopback = known.isLoopback ?? false;
+    return known.end;
+  }
+
+  private parse(text: string): { end: number; port: number; isList?: boolean; isLoopback?: boolean } {
+    // A host may list all of its addresses, and an alert several targets.
+    const all = /[,;|\n]|^\[(?!.*\]:)|^[\d.]{7,15} [\d. ]{7,}$/.test(text)
+      ? splitListCell(text.replace(/(?<=\d\.\d+) (?=\d+\.)/g, ','))
+      : [text];
+    const items = all.filter((other) => !isPlaceholder(other) && !isLocalOnly(other));
+    const item = items.find(parseIpv4) ?? items.at(0) ?? all.at(0) ?? '';
+    const isList = items.length > 1;
+    if (isPlaceholder(item) || item === ':0') return { end: NONE, port: 0 };
+    const identifier = parseIdentifier(item);
+    if (!identifier) return { end: INVALID_ENDPOINT, port: 0 };
+    const { kind, port = 0 } = identifier;
+    const isLoopback = /^(?:127\.\d|::1$|localhost$)/i.test(identifier.text);
+    const ipv4 = parseIpv4(identifier.text);
+    if (ipv4 !== undefined) return { end: this.index.add(ipv4, IPV4), port, isList, isLoopback };
+    const end = this.index.add(
+      getOrCreate(this.texts, identifier.text, () => this.texts.size),
+      TEXT,
+    );
+    this.labelled.set(end, { [kind]: identifier.text });
+    return { end, port, isList, isLoopback };
+  }
+}
+
+/** The port that these bytes start with, as in `502`, `502/tcp`, `443 (https)` or a data frame's `502.0`, or `NONE`. */
+export function parsePortBytes(bytes: Uint8Array, start: number, end: number): number {
+  let port = 0;
+  for (let at = start; at < end; at++) {
+    const digit = bytes[at] - ZERO;
+    if (digit < 0 && at > start) break;
+    if (digit < 0 || digit > 9 || (port = port * 10 + digit) > 65535) return NONE;
+  }
+  return port;
+}

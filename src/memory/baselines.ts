@@ -1,0 +1,71 @@
+// What a memory holds to be normal, for an analyst to read.
+import { ESTABLISHED_FROM } from '../analysis/constants';
+import {
+  countOccasions,
+  SIGHTING_OUTCOME,
+  getSightingHours,
+  getSightingOutcome,
+  type SiteMemory,
+} from '../model/memory';
+import { NONE } from '../table/columns';
+import { TupleIndex } from '../table/tuple-index';
+
+/** One threat on or from one end. The numbers are places in the memory's lists, or days. */
+export interface RememberedBaseline {
+  site: number;
+  end: number;
+  threat: number;
+  /** The other ends that it goes to or comes from. */
+  peers: number[];
+  days: number;
+  occasions: number;
+  first: number;
+  last: number;
+}
+
+/** Those that came often enough to be established, not counting what was forgotten or was in a chain. */
+export function listBaselines({ series, days }: SiteMemory): RememberedBaseline[] {
+  const index = new TupleIndex();
+  const baselines: RememberedBaseline[] = [];
+  /** For each habit, the hours of its latest day. */
+  const hours: number[] = [];
+  const isListed = new Uint8Array(series.site.length);
+
+  function countSighting(id: number, end: number, peer: number, day: number, seen: number): void {
+    const at = index.add(series.site[id], end, series.threat[id]);
+    baselines[at] ??= {
+      site: series.site[id],
+      end,
+      threat: series.threat[id],
+      peers: [],
+      days: 0,
+      occasions: 0,
+      first: day,
+      last: NaN,
+    };
+    const baseline = baselines[at];
+    if (baseline.last !== day) {
+      baseline.days++;
+      baseline.last = day;
+      hours[at] = 0;
+    }
+    baseline.occasions += countOccasions(hours[at] | seen) - countOccasions(hours[at]);
+    hours[at] |= seen;
+    if (isListed[id]) return;
+    if (peer !== NONE) baseline.peers.push(peer);
+    // Of the days that are no longer held, only the first is known.
+    if (!series.forgottenUntil[id] && series.firstDay[id] < days[0].day)
+      baseline.first = Math.min(baseline.first, series.firstDay[id]);
+  }
+
+  for (const { day, series: seen, sightings } of days) {
+    seen.forEach((id, at) => {
+      if (getSightingOutcome(sightings[at]) >= SIGHTING_OUTCOME.chained || day <= series.forgottenUntil[id]) return;
+      const source = series.source[id];
+      countSighting(id, series.target[id], source, day, getSightingHours(sightings[at]));
+      if (source !== NONE) countSighting(id, source, series.target[id], day, getSightingHours(sightings[at]));
+      isListed[id] = 1;
+    });
+  }
+  return baselines.filter(({ occasions }) => occasions > ESTABLISHED_FROM);
+}

@@ -1,0 +1,18 @@
+// What Elasticsearch, Splunk and Azure wrap around an event.
+const WRAPPER = /^(?:_source|result|properties|fields)(?:\.|$)/;
+
+/** A field's name without a SIEM's wrapper, or a unit in brackets. */
+export const unwrapFieldName = (name: string): string =>
+  name.replace(WRAPPER, '').replace(/\.keyword$|[([][^()[\]]*[)\]]$/, '');
+
+/** A field's name without case, accents, punctuation, wrappers or units, so that `Src IP` and `src_ip` are one. */
+export function toFieldKey(name: string): string {
+  return unwrapFieldName(name)
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** A column by its name, or else by the same name in another case or spelling. */
+export const findFieldByName = (fields: string[], name: string): string | undefined =>
+  fields.find((field) => field === name) ?? fields.find((field) => toFieldKey(field) === toFieldKey(name));

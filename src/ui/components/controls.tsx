@@ -1,0 +1,96 @@
+import type { ReactNode } from 'react';
+import type { Severity } from '../../model/alerts';
+import type { ChainNode, TriageStatus } from '../../model/chain';
+import { VERDICTS } from '../../model/triage';
+import { formatNumber } from '../../model/format';
+import { KEY_COMMANDS, runKeyCommand } from '../state/commands';
+import { showPivot } from '../state/selection';
+
+/** A button for a keyboard command, which shows its key. */
+export function CommandButton({ command: key, children }: { command: string; children?: ReactNode }) {
+  const label = KEY_COMMANDS.find((command) => command.key === key)?.label;
+  return (
+    <button
+      title={label}
+      aria-keyshortcuts={/^[A-Z]$/.test(key) ? `Shift+${key}` : key}
+      onClick={() => runKeyCommand(key)}
+    >
+      {children ?? label} <kbd aria-hidden>{key}</kbd>
+    </button>
+  );
+}
+
+export function SegmentedControl<T extends string>({
+  label,
+  value,
+  options,
+  counts,
+  onChange,
+}: {
+  label: string;
+  value: T;
+  options: Record<T, string>;
+  counts?: Record<T, number>;
+  onChange: (value: T) => void;
+}) {
+  return (
+    <div className="choice" role="group" aria-label={label}>
+      {(Object.keys(options) as T[]).map((option) => (
+        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
+          {options[option]}
+          {counts && <span className="count"> {formatNumber(counts[option])}</span>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function DeviceLink({ name }: { name: string }) {
+  return (
+    <button className="link" onClick={() => showPivot({ type: 'device', value: name })}>
+      {name}
+    </button>
+  );
+}
+
+export function Tag({ kind, children }: { kind: string; children?: ReactNode }) {
+  return <span className={`tag ${kind.toLowerCase()}`}>{children ?? kind}</span>;
+}
+
+export function SeverityTag({ of: severity = 'unknown' }: { of?: Severity }) {
+  return severity !== 'unknown' && <Tag kind={severity} />;
+}
+
+/** Whatever sets a node apart from a plain observed one. */
+export function NodeTags({
+  node: { state, judgement, partlyJudged, isDisputed, indicators, hypothesis },
+}: {
+  node: ChainNode;
+}) {
+  return (
+    <>
+      {state !== 'observed' && <Tag kind={state} />}
+      {hypothesis?.support?.some(({ flagged }) => flagged.length) && <Tag kind="verdict">in telemetry</Tag>}
+      {hypothesis?.confirmedBy !== undefined && <Tag kind="verdict">confirmed</Tag>}
+      {judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
+      {indicators && <Tag kind="critical">indicator</Tag>}
+      {isDisputed && <Tag kind="reopened">verdicts conflict</Tag>}
+      {partlyJudged && <Tag kind="reopened">{formatNumber(partlyJudged.open)} not judged</Tag>}
+    </>
+  );
+}
+
+export function TriageStatusTags({ of: { status, judgement, newAlerts = 0, owner } }: { of: TriageStatus }) {
+  return (
+    <>
+      {status === 'reopened' && <Tag kind="reopened">reopened: {formatNumber(newAlerts)} new</Tag>}
+      {status === 'escalated' && <Tag kind="escalated">Escalated</Tag>}
+      {status === 'closed' && judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
+      {owner && <Tag kind="owner">{owner}</Tag>}
+    </>
+  );
+}
+
+export function EmptyState({ children }: { children: ReactNode }) {
+  return <p className="empty">{children}</p>;
+}

@@ -1,0 +1,34 @@
+import type { Pivot } from '../../model/pivot';
+import type { InboxItemSummary } from '../../worker/api';
+import { showItem, showPivot } from '../state/selection';
+import { SeverityTag, TriageStatusTags } from './controls';
+import { useClock } from './time';
+
+/** Leads to its page here. A URL is never a link to itself: an attacker wrote it. */
+export function PivotLink({ to }: { to: Pivot }) {
+  return (
+    <button className="link" onClick={() => showPivot(to)}>
+      {to.value}
+    </button>
+  );
+}
+
+/** Chains and rows of lone alerts, each leading to its place under Triage. */
+export function ItemLinks({ label, items }: { label: string; items: InboxItemSummary[] }) {
+  const clock = useClock();
+  return (
+    <ul className="item-links" aria-label={label}>
+      {items.map((item) => (
+        <li key={item.id}>
+          <button className="link" title={item.title} onClick={() => showItem(item)}>
+            {item.title}
+          </button>
+          <span className="meta">
+            {item.score !== undefined && <b>Chain, {item.score.toFixed(2)} ·</b>} <SeverityTag of={item.severity} />{' '}
+            {clock.formatShort(item.start)} · {item.detail} <TriageStatusTags of={item} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

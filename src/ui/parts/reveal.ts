@@ -1,2 +1,0 @@
-/** A ref for the selected item of a list, which keeps it in view. */
-export const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });

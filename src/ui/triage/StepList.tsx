@@ -1,0 +1,85 @@
+import { memo, useMemo, useState } from 'react';
+import { formatEnds, type ChainNode } from '../../model/chain';
+import { formatCount, formatNumber } from '../../model/format';
+import type { InboxItemView } from '../../worker/api';
+import { DeviceLink, NodeTags } from '../components/controls';
+import { keepInView } from '../components/keep-in-view';
+import { useClock } from '../components/time';
+import { filterStepsByParty } from '../state/diagram';
+import { select, useSelection } from '../state/selection';
+
+const STEPS_PER_PAGE = 120;
+
+interface StepProps {
+  node: ChainNode;
+  /** Its place in the chain, as on its card. */
+  number: number;
+  isSelected: boolean;
+  isFirst: boolean;
+}
+
+const Step = memo(function Step({ node, number, isSelected, isFirst }: StepProps) {
+  const clock = useClock();
+  const isMarked = useSelection(({ marked }) => marked.nodes.includes(node.id));
+  return (
+    <li ref={isSelected ? keepInView : undefined} className={`step ${node.state}${isSelected ? ' selected' : ''}`}>
+      <button
+        aria-current={isSelected || undefined}
+        tabIndex={isSelected || isFirst ? 0 : -1}
+        onClick={() => select({ node: isSelected ? undefined : node.id, alert: undefined })}
+      >
+        <time>{node.state === 'recovered' ? '?' : clock.formatShort(node.start).slice(6)}</time>{' '}
+        <span className="title" title={node.threat}>
+          {isMarked && '☑ '}
+          <span className="muted">{number}.</span> {node.threat}
+        </span>{' '}
+        <span className="meta">{node.state !== 'recovered' && clock.formatShort(node.start).slice(0, 5)}</span>{' '}
+        <span className="meta">
+          {formatEnds(node)}
+          {node.alerts > 1 && ` · ${formatNumber(node.alerts)}×`} <NodeTags node={node} />
+        </span>
+      </button>
+    </li>
+  );
+});
+
+/** The graph's twin in text. */
+export function StepList({ item }: { item: InboxItemView }) {
+  const selected = useSelection(({ node }) => node);
+  const party = useSelection((selection) => selection.party);
+  const [pages, setPages] = useState(1);
+  const nodes = filterStepsByParty(item, party);
+  const numbers = useMemo(() => new Map(item.nodes.map(({ id }, place) => [id, place + 1])), [item]);
+  const shown = Math.max(pages * STEPS_PER_PAGE, nodes.findIndex(({ id }) => id === selected) + 2);
+  return (
+    <div className="steps scroll">
+      {party !== undefined && (
+        <p role="status" className="narrowed">
+          <span>
+            {formatNumber(nodes.length)} of {formatCount(item.nodes.length, 'step')}, with <DeviceLink name={party} />.
+            A verdict without Shift is for all {formatNumber(item.nodes.length)}.
+          </span>
+          <button className="chip" onClick={() => select({ diagram: 'overview' })}>
+            Overview
+          </button>
+        </p>
+      )}
+      <ol aria-label="Steps">
+        {nodes.slice(0, shown).map((node, i) => (
+          <Step
+            key={node.id}
+            node={node}
+            number={numbers.get(node.id) ?? 0}
+            isSelected={node.id === selected}
+            isFirst={i === 0}
+          />
+        ))}
+      </ol>
+      {nodes.length > shown && (
+        <button className="more" onClick={() => setPages(2 * pages)}>
+          Show more of the {formatNumber(nodes.length)}
+        </button>
+      )}
+    </div>
+  );
+}

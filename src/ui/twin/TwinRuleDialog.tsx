@@ -1,0 +1,129 @@
+import { useDeferredValue, useState, type SyntheticEvent } from 'react';
+import type { Period } from '../../model/time';
+import type { TwinRule } from '../../model/twin';
+import { capitalise, formatCount, formatDuration, formatPercent } from '../../model/format';
+import type { QueryResult } from '../../worker/api';
+import { Dialog } from '../components/Dialog';
+import { StatsTable } from '../components/StatsTable';
+import { editTwin } from '../state/detectors';
+import { useEngineQuery } from '../state/engine';
+import { describeBlame, type TwinView } from './run';
+
+/** A rule before it is saved, with the one that it replaces or the episode that it was offered for. */
+export interface TwinRuleDraft {
+  rule: TwinRule;
+  old?: TwinRule;
+  episode?: Period;
+}
+
+interface Props {
+  name: string;
+  table: string;
+  twin: TwinView;
+  /** The time between samples. */
+  step: number;
+  draft: TwinRuleDraft;
+  formatTime: (time: number) => string;
+  onClose: () => void;
+}
+
+type Changes = NonNullable<NonNullable<QueryResult<'twinRulePreview'>>['changes']>;
+
+const HEAD = ['From', 'Lasts', 'Now', 'With this rule', 'Tags to blame'];
+
+function ChangeList({ changes, twin, step, formatTime }: Props & { changes: Changes }) {
+  return (
+    <StatsTable label="Changes" head={HEAD} words={HEAD.slice(2)}>
+      {changes.map(({ start, end, isWhole, was, becomes, blame }) => (
+        <tr key={start}>
+          <th scope="row">{formatTime(start)}</th>
+          <td>
+            {formatDuration(end - start + step)}
+            {!isWhole && ' (part)'}
+          </td>
+          <td className="text">{was ?? 'unexplained'}</td>
+          <td className="text">{becomes === '' ? 'expected' : (becomes ?? 'unexplained')}</td>
+          <td className="text" title={describeBlame(twin, blame)}>
+            {describeBlame(twin, blame)}
+          </td>
+        </tr>
+      ))}
+    </StatsTable>
+  );
+}
+
+/** Nothing changes until the rule is saved. */
+export function TwinRuleDialog(props: Props) {
+  const { name, table, draft, onClose } = props;
+  const [ruleName, setRuleName] = useState(draft.rule.name);
+  const [text, setText] = useState(draft.rule.text);
+  // It is tried under the name that it had, so that a new name is not listed as a change.
+  const tried = { name: draft.old?.name ?? '', text: useDeferredValue(text) };
+  const trial = useEngineQuery('twinRulePreview', [name, table, { type: 'rule', ...draft, rule: tried }]).data;
+
+  function save(event: SyntheticEvent): void {
+    event.preventDefault();
+    const rule = { name: ruleName.trim(), text };
+    void editTwin(name, { type: 'rule', ...draft, rule }).then((isDone) => isDone && onClose());
+  }
+  return (
+    <Dialog title="An expected anomaly" size="wide" onClose={onClose}>
+      <form className="form twin-rule" onSubmit={save}>
+        <label>
+          Name
+          <input
+            required
+            pattern=".*\S.*"
+            value={ruleName}
+            placeholder="Such as: cleaning cycle"
+            onChange={({ target }) => setRuleName(target.value)}
+          />
+        </label>
+        <label>
+          Rule
+          <textarea
+            required
+            rows={8}
+            spellCheck={false}
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </label>
+        <p className="muted">
+          Compare a tag, <code>drift(tag)</code>, <code>residual(tag)</code> or <code>change(tag)</code> with &lt; or
+          &gt;. <code>others()</code> is the largest residual of the tags that the rule does not name. Join with{' '}
+          <code>not</code>, <code>and</code>, <code>or</code>, <code>always[0, 60s]</code>,{' '}
+          <code>eventually[0, 5min]</code> and <code>until[0, 1h]</code>. A rule explains an episode if it holds at the
+          start, and only for as long as it goes on holding.
+        </p>
+        <div role="status" aria-label="Preview">
+          {trial?.problem !== undefined && (
+            <>
+              <p className="problem">{capitalise(trial.problem)}.</p>
+              <code>
+                {trial.text.slice(Math.max(0, trial.position - 40), trial.position)}
+                <mark>{trial.text[trial.position] ?? ' '}</mark>
+                {trial.text.slice(trial.position + 1, trial.position + 40)}
+              </code>
+            </>
+          )}
+          {trial?.changes && (
+            <p>
+              It makes {formatCount(trial.changes.length, 'change')} in {table}, and holds at{' '}
+              {formatPercent(trial.share)} of all samples.
+            </p>
+          )}
+        </div>
+        {trial?.changes && trial.changes.length > 0 && <ChangeList {...props} changes={trial.changes} />}
+        <div className="row">
+          <button className="primary" disabled={trial?.text !== text || !trial.changes}>
+            Save the rule
+          </button>
+          <button type="button" onClick={onClose}>
+            Cancel
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
