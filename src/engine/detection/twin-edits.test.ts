@@ -81,7 +81,7 @@ describe('an edit to a twin', () => {
     expect((await readDetector(await exportDetector(await now(), TWIN))).learned.knowledge).toEqual(expected);
     await workspace.add([{ name: 'case', blob: await workspace.writeFile(), modified: 0 }]);
     expect(await knowledge()).toEqual(expected);
-    await workspace.start(true);
+    await workspace.startNewCase(true);
     expect(await knowledge()).toEqual(expected);
 
     await expect(edit({ type: 'tags', changes: [] })).rejects.toThrow('changes nothing');
