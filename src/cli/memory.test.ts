@@ -13,13 +13,13 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const read = (name) => readFileSync(join(folder, name), 'utf8');
 
-function written(name, text) {
+function writeTestFile(name, text) {
   writeFileSync(join(folder, name), text);
   return join(folder, name);
 }
 
 async function feed(memory, ...texts) {
-  const files = texts.map((text, i) => written(`${memory}-${i}`, text));
+  const files = texts.map((text, i) => writeTestFile(`${memory}-${i}`, text));
   await analyze([...files, '--memory', join(folder, memory), '--out', join(folder, 'report')]);
   return read(memory);
 }
@@ -35,18 +35,18 @@ test('a file fed twice, and overlapping exports in either order, give the same b
 });
 
 test('a file that is no memory is refused by name and left as it is', async () => {
-  written('notes', 'time,signature\n');
+  writeTestFile('notes', 'time,signature\n');
   await expect(feed('notes', formatDayCsv(0))).rejects.toThrow(/notes: it is not a site’s memory/);
   expect(read('notes')).toBe('time,signature\n');
 });
 
 test('another memory among the files does not replace the one that is named', async () => {
-  written('named', await rememberDays(3));
+  writeTestFile('named', await rememberDays(3));
   expect(await feed('named', formatDayCsv(3), await rememberDays(1))).toBe(await rememberDays(4));
 });
 
 test('a silent host is told of, and what only the memory knows stays out of the report', async () => {
-  written(
+  writeTestFile(
     'silent',
     await rememberDays(4, [...ROUTINE_ROWS, ...repeatEveryHours(1, 'Agent heartbeat late', '', '10.0.9.9', 'low')]),
   );

@@ -14,7 +14,7 @@ export class MemoryFile {
 
   /** It takes the place of any memory that a case file has brought. */
   async addTo(open: Case): Promise<void> {
-    const modified = await this.findModified();
+    const modified = await this.readModifiedTime();
     if (modified === undefined) return;
     this.upload = { name: basename(this.path), blob: await this.read(), modified, options: { holds: 'memory' } };
     await open.putGeneratedFile(this.upload).catch(rethrowAsInputError(this.path));
@@ -22,7 +22,7 @@ export class MemoryFile {
 
   /** Written beside the old file and then moved over it, so that a kill leaves one or the other whole. */
   async learnFrom({ snapshot }: Case): Promise<void> {
-    const modified = await this.findModified();
+    const modified = await this.readModifiedTime();
     const source = snapshot.sources.findLast(({ memory }) => memory);
     // Another run may have written it meanwhile, or the case may have been given another memory among its files.
     const isInCase = modified === this.upload?.modified && source?.file.name === this.upload?.name;
@@ -39,7 +39,7 @@ export class MemoryFile {
   }
 
   /** Nothing if the file is missing, or empty as `mktemp` leaves it. */
-  private async findModified(): Promise<number | undefined> {
+  private async readModifiedTime(): Promise<number | undefined> {
     const info = await stat(this.path).catch((error: unknown) => {
       const failure = error as NodeJS.ErrnoException;
       return failure.code === 'ENOENT' ? undefined : rethrowAsInputError(this.path)(failure);

@@ -23,15 +23,15 @@ export interface RememberedBaseline {
   last: number;
 }
 
-/** Those that came often enough to be established, not counting what was forgotten or was in a chain. */
+/** The threats that came often enough to be established, not counting what was forgotten or was in a chain. */
 export function listBaselines({ series, days }: SiteMemory): RememberedBaseline[] {
   const index = new TupleIndex();
   const baselines: RememberedBaseline[] = [];
-  /** For each habit, the hours of its latest day. */
-  const hours: number[] = [];
-  const isListed = new Uint8Array(series.site.length);
+  /** For each baseline, the hours of its latest day. */
+  const latestHours: number[] = [];
+  const wasSeenBefore = new Uint8Array(series.site.length);
 
-  function countSighting(id: number, end: number, peer: number, day: number, seen: number): void {
+  function countSighting(id: number, end: number, peer: number, day: number, hours: number): void {
     const at = index.add(series.site[id], end, series.threat[id]);
     baselines[at] ??= {
       site: series.site[id],
@@ -47,11 +47,11 @@ export function listBaselines({ series, days }: SiteMemory): RememberedBaseline[
     if (baseline.last !== day) {
       baseline.days++;
       baseline.last = day;
-      hours[at] = 0;
+      latestHours[at] = 0;
     }
-    baseline.occasions += countOccasions(hours[at] | seen) - countOccasions(hours[at]);
-    hours[at] |= seen;
-    if (isListed[id]) return;
+    baseline.occasions += countOccasions(latestHours[at] | hours) - countOccasions(latestHours[at]);
+    latestHours[at] |= hours;
+    if (wasSeenBefore[id]) return;
     if (peer !== NONE) baseline.peers.push(peer);
     // Of the days that are no longer held, only the first is known.
     if (!series.forgottenUntil[id] && series.firstDay[id] < days[0].day)
@@ -64,7 +64,7 @@ export function listBaselines({ series, days }: SiteMemory): RememberedBaseline[
       const source = series.source[id];
       countSighting(id, series.target[id], source, day, getSightingHours(sightings[at]));
       if (source !== NONE) countSighting(id, source, series.target[id], day, getSightingHours(sightings[at]));
-      isListed[id] = 1;
+      wasSeenBefore[id] = 1;
     });
   }
   return baselines.filter(({ occasions }) => occasions > ESTABLISHED_FROM);

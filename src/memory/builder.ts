@@ -1,34 +1,16 @@
-import type { DeviceDirectory } from '../analysis/devices/directory';
 import { toThreatKey } from '../analysis/fold';
 import type { Signature } from '../model/alerts';
 import type { SiteMemory, RememberedEnd, RememberedSeries } from '../model/memory';
-import { NONE, resizeColumns } from '../table/columns';
+import { resizeColumns } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
-
-/** No name or address starts with a space. */
-export const toEndKey = (end: RememberedEnd): string => (typeof end === 'string' ? end : ` ${end.account}`);
-
-export function toRememberedEnd(directory: DeviceDirectory, device: number): RememberedEnd {
-  const label = directory.label(device);
-  if (directory.isAccount(device)) return { account: label };
-  // A name that two devices share would find neither of them again.
-  const listed = directory.listed.at(device);
-  return listed && directory.name(device) !== label ? (listed.addresses.at(0) ?? label) : label;
-}
-
-/** The site that alerts between these ends came from. An inventory may name a site where the alerts name none. */
-export function findSite(directory: DeviceDirectory, source: number, target: number): string {
-  const { sites } = directory;
-  if (sites.length === 1) return sites[0];
-  const site = directory.site(target) || (source === NONE ? '' : directory.site(source));
-  return sites.includes(site) ? site : sites[0];
-}
+import { toEndKey } from './ends';
 
 /** Room for the threats of one site, so that a site and a threat make one number. */
 const SITE_STRIDE = 2 ** 20;
-const NEVER = 2 ** 31 - 1;
+/** The first day of a series that has no burst yet. Any real day is earlier. */
+const NO_FIRST_DAY = 2 ** 31 - 1;
 
 /** Adds to a memory's lists. What it already holds keeps its number. */
 export class MemoryBuilder {
@@ -45,7 +27,7 @@ export class MemoryBuilder {
     this.sites = [...sites];
     this.threats = [...threats];
     this.ends = [...ends];
-    // Longer, and so a copy.
+    // Resizing also copies the columns, so the given memory is not changed.
     this.series = resizeColumns(series, count + 1);
     this.threatIds = new Map(threats.map(({ name }, id) => [toThreatKey(name), id]));
     this.endIds = new Map(ends.map((end, id) => [toEndKey(end), id]));
@@ -80,10 +62,11 @@ export class MemoryBuilder {
     this.series.threat[id] = threat;
     this.series.source[id] = source;
     this.series.target[id] = target;
-    this.series.firstDay[id] = NEVER;
+    this.series.firstDay[id] = NO_FIRST_DAY;
     return id;
   }
 
+  /** Keeps the earliest day and the highest severity of a series. */
   recordBurst(series: number, day: number, severity: number): void {
     this.series.firstDay[series] = Math.min(this.series.firstDay[series], day);
     this.series.severity[series] = Math.max(this.series.severity[series], severity);

@@ -11,7 +11,10 @@ import {
 import { gather, findIndexes, NONE, resizeColumns } from '../table/columns';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
-import { toEndKey } from './builder';
+import { toEndKey } from './ends';
+
+/** When series must be dropped, a day with a verdict or in a chain counts this much more than a plain one. */
+const JUDGED_DAY_WEIGHT = 1.5;
 
 export const compareSeries = (
   { site, threat, source, target }: Pick<RememberedSeries, 'site' | 'threat' | 'source' | 'target'>,
@@ -19,7 +22,7 @@ export const compareSeries = (
   b: number,
 ): number => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b];
 
-/** Series go before days do, so that a flood does not cost the site its history. */
+/** Series are dropped before days are, so that a flood does not cost the site its history. */
 export function compactMemory(memory: SiteMemory): SiteMemory {
   const sorted = sortAndTrim(memory);
   const days = dropOldestDays(sorted.days);
@@ -40,7 +43,7 @@ function sortAndTrim(memory: SiteMemory): SiteMemory {
   const renumbered = { site, threat, source, target };
   // A plain array's sort is quick on what is nearly in order already.
   const order = Uint32Array.from(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
-  const places = invert(order, site.length);
+  const places = invertOrder(order, site.length);
   return {
     ...memory,
     sites: sites.items,
@@ -55,24 +58,24 @@ function sortAndTrim(memory: SiteMemory): SiteMemory {
       firstDay: gather(old.firstDay, order),
       forgottenUntil: gather(old.forgottenUntil, order),
     },
-    days: days.map((day) => renumber(day, places)).filter(({ series }) => series.length),
+    days: days.map((day) => renumberDay(day, places)).filter(({ series }) => series.length),
   };
 }
 
 function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
-  let remaining = LIMITS.memorySightings;
-  let first = days.length;
-  while (first > 0 && (remaining -= days[first - 1].series.length) >= 0) first--;
+  let sightings = days.reduce((sum, { series }) => sum + series.length, 0);
+  let first = 0;
+  while (sightings > LIMITS.memorySightings) sightings -= days[first++].series.length;
   return days.slice(first);
 }
 
-/** Past the limit, what was seen on the fewest days goes first, and what was judged or chained on a device goes last. */
+/** The series to keep. Past the limit, those from one-off sources are dropped first, then those seen on the fewest days. */
 function chooseSeries({ series, ends, threats, days }: SiteMemory): Uint32Array {
-  const priority = new Uint32Array(series.site.length);
+  const priority = new Float64Array(series.site.length);
   const lastDay = new Int32Array(priority.length);
   for (const { day, series: seen, sightings } of days) {
     for (let at = 0; at < seen.length; at++) {
-      priority[seen[at]] += getSightingOutcome(sightings[at]) === SIGHTING_OUTCOME.counted ? 2 : 3;
+      priority[seen[at]] += getSightingOutcome(sightings[at]) === SIGHTING_OUTCOME.counted ? 1 : JUDGED_DAY_WEIGHT;
       lastDay[seen[at]] = day;
     }
   }
@@ -80,9 +83,10 @@ function chooseSeries({ series, ends, threats, days }: SiteMemory): Uint32Array 
   if (used.length <= LIMITS.memorySeries && threats.length <= LIMITS.memoryThreats) return used;
 
   // The sources of a flood are each in one series, where a device of the site is in many.
-  const seriesAt = new Uint32Array(ends.length);
-  for (const id of used) for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesAt[end]++;
-  const hasOneOffSource = (id: number): number => Number(seriesAt[series.source[id]] === 1);
+  const seriesCountByEnd = new Uint32Array(ends.length);
+  for (const id of used)
+    for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesCountByEnd[end]++;
+  const hasOneOffSource = (id: number): number => Number(seriesCountByEnd[series.source[id]] === 1);
   const keys = ends.map(toEndKey);
   const getKey = (end: number): string => (end === NONE ? '' : keys[end]);
   const ranked = Array.from(used).sort(
@@ -109,16 +113,16 @@ function sortUsed<T>(
   const keys = items.map((item, id) => (isUsed[id] ? toKey(item) : ''));
   const order = Array.from(findIndexes(items.length, (id) => isUsed[id] === 1));
   order.sort((a, b) => compareText(keys[a], keys[b]));
-  return { items: order.map((id) => items[id]), places: invert(order, items.length) };
+  return { items: order.map((id) => items[id]), places: invertOrder(order, items.length) };
 }
 
-function invert(order: ArrayLike<number>, length: number): Int32Array {
+function invertOrder(order: ArrayLike<number>, length: number): Int32Array {
   const places = new Int32Array(length).fill(NONE);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;
 }
 
-function renumber({ day, series, sightings }: RememberedDay, places: Int32Array): RememberedDay {
+function renumberDay({ day, series, sightings }: RememberedDay, places: Int32Array): RememberedDay {
   const kept = { series: new Uint32Array(series.length), sightings: new Uint32Array(series.length) };
   let count = 0;
   let isSorted = true;

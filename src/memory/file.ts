@@ -15,7 +15,7 @@ import { DAY } from '../model/time';
 import { formatBytes } from '../model/format';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
-import { toEndKey } from './builder';
+import { toEndKey } from './ends';
 import { compareSeries } from './compact';
 
 const FORMAT = 'greychain-memory';
@@ -27,31 +27,31 @@ z.config({ jitless: true });
 const LAST_TIME = Date.UTC(9999, 0);
 const LAST_DAY = LAST_TIME / DAY;
 const time = z.number().min(-LAST_TIME).max(LAST_TIME);
-const integers = z.instanceof(Int32Array);
-const naturals = z.instanceof(Uint32Array);
-const words = z.array(z.string());
+const int32Column = z.instanceof(Int32Array);
+const uint32Column = z.instanceof(Uint32Array);
+const strings = z.array(z.string());
 
 const schema = z.object({
-  sites: words,
-  threats: z.array(z.object({ name: z.string(), attack: words, classes: words })).max(LIMITS.memoryThreats),
+  sites: strings,
+  threats: z.array(z.object({ name: z.string(), attack: strings, classes: strings })).max(LIMITS.memoryThreats),
   ends: z.array(z.union([z.string(), z.object({ account: z.string() })])),
   series: z.object({
-    site: integers,
-    threat: integers,
-    source: integers,
-    target: integers,
+    site: int32Column,
+    threat: int32Column,
+    source: int32Column,
+    target: int32Column,
     severity: z.instanceof(Uint8Array),
-    firstDay: integers,
-    forgottenUntil: integers,
+    firstDay: int32Column,
+    forgottenUntil: int32Column,
   }),
   days: z
-    .array(z.object({ day: z.int().min(-LAST_DAY).max(LAST_DAY), series: naturals, sightings: naturals }))
+    .array(z.object({ day: z.int().min(-LAST_DAY).max(LAST_DAY), series: uint32Column, sightings: uint32Column }))
     .max(LIMITS.memoryDays),
   compromises: z.array(
     z.object({
       type: z.enum(['host', 'account']),
       site: z.string(),
-      ids: words.min(1),
+      ids: strings.min(1),
       entry: z.string(),
       at: time,
       by: z.string(),
@@ -59,7 +59,13 @@ const schema = z.object({
     }),
   ),
   sensors: z.array(
-    z.object({ site: z.string(), kind: z.enum(SENSOR_KINDS), name: z.string(), hours: integers, alerts: naturals }),
+    z.object({
+      site: z.string(),
+      kind: z.enum(SENSOR_KINDS),
+      name: z.string(),
+      hours: int32Column,
+      alerts: uint32Column,
+    }),
   ),
 });
 
@@ -84,8 +90,8 @@ export async function readMemory(blob: Blob): Promise<SiteMemory> {
   return data;
 }
 
-function isWithin(column: ArrayLike<number>, least: number, bound: number): boolean {
-  for (let at = 0; at < column.length; at++) if (column[at] < least || column[at] >= bound) return false;
+function isWithin(column: ArrayLike<number>, min: number, bound: number): boolean {
+  for (let at = 0; at < column.length; at++) if (column[at] < min || column[at] >= bound) return false;
   return true;
 }
 

@@ -17,8 +17,9 @@ import type { Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
-import { findSite, MemoryBuilder, toRememberedEnd } from './builder';
+import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
+import { findSite, toRememberedEnd } from './ends';
 import { indexDay, listDays, listSightings, packDay, toDay, type SightingsByDay } from './sightings';
 
 /** The verdict on each burst that the case's history speaks of. It is `null` where a verdict has been taken back. */

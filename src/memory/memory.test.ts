@@ -27,7 +27,7 @@ import { readMemory, writeMemory } from './file';
 
 const read = (text) => readMemory(new Blob([text]));
 const week = await rememberDays(5);
-const habitsOn = (open, device) =>
+const listBaselines = (open, device) =>
   QUERIES.deviceBaselines(open.snapshot, device).map(({ threat, days, since }) => [threat, days, since]);
 
 async function listOutcomes(text, threat) {
@@ -56,7 +56,7 @@ describe('the same alerts give the same file', () => {
   );
 
   /** Whether a step is held back depends on the chains that could be drawn from what was known by then. */
-  async function withoutChains(text) {
+  async function dropOutcomes(text) {
     const memory = await read(text);
     for (const day of memory.days)
       day.sightings = day.sightings.map((seen) =>
@@ -80,11 +80,11 @@ describe('the same alerts give the same file', () => {
         ];
         const early = formatAlertCsv(rows.filter(([minute]) => minute < (cut + 1 + overlap) * 60));
         const late = formatAlertCsv(rows.filter(([minute]) => minute >= (cut + 1) * 60));
-        const whole = await withoutChains(await remember([formatAlertCsv(rows)]));
+        const whole = await dropOutcomes(await remember([formatAlertCsv(rows)]));
         const inOrder = await remember([early, late]);
         expect(await remember([early], inOrder)).toBe(inOrder);
-        expect(await withoutChains(inOrder)).toBe(whole);
-        expect(await withoutChains(await remember([late, early]))).toBe(whole);
+        expect(await dropOutcomes(inOrder)).toBe(whole);
+        expect(await dropOutcomes(await remember([late, early]))).toBe(whole);
       }),
       { numRuns: 10, seed: 17 },
     );
@@ -125,7 +125,7 @@ test('only the latest days are held, and a habit still knows its first', async (
   const rows = Array.from({ length: 100 }, (_, day) => shiftToDay(day, ROUTINE_ROWS.slice(0, 1))).flat();
   const open = await createTestCase(formatAlertCsv(rows));
   expect((await read(await exportMemoryText(open))).days).toHaveLength(LIMITS.memoryDays);
-  expect(habitsOn(open, '10.0.1.1')).toEqual([['TLS invalid record', LIMITS.memoryDays, '2026-03-02']]);
+  expect(listBaselines(open, '10.0.1.1')).toEqual([['TLS invalid record', LIMITS.memoryDays, '2026-03-02']]);
 });
 
 describe('a verdict in the memory', () => {
@@ -149,21 +149,21 @@ describe('forgetting', () => {
   const TRANSFER = 'Large outbound data transfer';
   const forget = (open) =>
     recordCommand(open, { type: 'forget', device: { site: '', ids: ['10.0.2.1'] }, threat: TRANSFER });
-  const statesOfTransfer = async (open) => [
+  const listTransferStates = async (open) => [
     ...new Set((await exportReport(open)).nodes.filter(({ threat }) => threat === TRANSFER).map(({ state }) => state)),
   ];
 
   test('takes effect in the open case, and can be undone', async () => {
     const open = await createTestCase(formatDayCsv(5), week);
-    expect([habitsOn(open, '10.0.2.1'), await statesOfTransfer(open)]).toEqual([
+    expect([listBaselines(open, '10.0.2.1'), await listTransferStates(open)]).toEqual([
       [[TRANSFER, 6, '2026-03-02']],
       ['greyed'],
     ]);
     await forget(open);
-    expect([habitsOn(open, '10.0.2.1'), await statesOfTransfer(open)]).toEqual([[], ['observed']]);
-    expect(habitsOn(open, '10.0.1.1')).toHaveLength(1);
+    expect([listBaselines(open, '10.0.2.1'), await listTransferStates(open)]).toEqual([[], ['observed']]);
+    expect(listBaselines(open, '10.0.1.1')).toHaveLength(1);
     await recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal[0].id });
-    expect(await statesOfTransfer(open)).toEqual(['greyed']);
+    expect(await listTransferStates(open)).toEqual(['greyed']);
   });
 
   test('outlasts feeding the same days again, and what comes later is learned anew', async () => {
@@ -174,9 +174,11 @@ describe('forgetting', () => {
       ...repeatEveryHours(1, 'TLS invalid record', '10.0.1.1', '10.0.3.1', 'low'),
       ROUTINE_ROWS.find((row) => row[1] === TRANSFER),
     ];
-    expect(await statesOfTransfer(await createTestCase(formatDayCsv(6, once), week))).toEqual(['greyed']);
-    expect(await statesOfTransfer(await createTestCase(formatDayCsv(6, once), memory))).toEqual(['observed']);
-    expect(habitsOn(await createTestCase(formatDayCsv(6), memory), '10.0.2.1')).toEqual([[TRANSFER, 1, '2026-03-08']]);
+    expect(await listTransferStates(await createTestCase(formatDayCsv(6, once), week))).toEqual(['greyed']);
+    expect(await listTransferStates(await createTestCase(formatDayCsv(6, once), memory))).toEqual(['observed']);
+    expect(listBaselines(await createTestCase(formatDayCsv(6), memory), '10.0.2.1')).toEqual([
+      [TRANSFER, 1, '2026-03-08'],
+    ]);
   });
 });
 

@@ -11,28 +11,33 @@ import {
   listNodeStates,
 } from '../testing/small-plant';
 
-const onDay = (rows, day) => formatAlertCsv(rows.filter(([minute]) => Math.floor(minute / MINUTES_PER_DAY) === day));
+const formatDay = (rows, day) =>
+  formatAlertCsv(rows.filter(([minute]) => Math.floor(minute / MINUTES_PER_DAY) === day));
 
 /** Each day as a case of its own, which starts with the memory of those before. */
-async function feed(rows, days) {
+async function feedDays(rows, days) {
   const reports = [];
   let files = [];
   let memory;
   for (const day of days) {
-    const open = await createTestCase(onDay(rows, day), PLANT_INVENTORY, ...files);
+    const open = await createTestCase(formatDay(rows, day), PLANT_INVENTORY, ...files);
     reports.push(await exportReport(open));
     memory = learnCase(open.snapshot, memory);
     files = [await writeMemory(memory).text()];
   }
   return { reports, last: reports.at(-1), memory: files[0] };
 }
-const upTo = (last) => Array.from({ length: last + 1 }, (_, day) => day);
+const listDaysUpTo = (last) => Array.from({ length: last + 1 }, (_, day) => day);
 
-const nightly = (days) => repeatEveryMinutes(MINUTES_PER_DAY, days, 'Encoded PowerShell', '', 'desk2');
+const createNightlyRows = (days) => repeatEveryMinutes(MINUTES_PER_DAY, days, 'Encoded PowerShell', '', 'desk2');
 
 test('a day with the memory is greyed as it would be with the earlier files in the case', async () => {
-  const rows = [...createNoiseRows(6), ...nightly(6), [5 * MINUTES_PER_DAY + 600, 'Credential dumping', '', 'dc']];
-  const { reports, last } = await feed(rows, upTo(5));
+  const rows = [
+    ...createNoiseRows(6),
+    ...createNightlyRows(6),
+    [5 * MINUTES_PER_DAY + 600, 'Credential dumping', '', 'dc'],
+  ];
+  const { reports, last } = await feedDays(rows, listDaysUpTo(5));
   const whole = await analyseFiles(formatAlertCsv(rows), PLANT_INVENTORY);
   expect(last.nodes.map(formatNodeLine)).toEqual(whole.nodes.slice(-last.nodes.length).map(formatNodeLine));
   expect(listNodeStates(reports[0], 'Encoded PowerShell')).toEqual(['observed']);
@@ -42,7 +47,7 @@ test('a day with the memory is greyed as it would be with the earlier files in t
 
 test('a campaign of one step a day, fed one day at a time, ends as one chain', async () => {
   const steps = createAttackRows(5 * MINUTES_PER_DAY + 600, MINUTES_PER_DAY);
-  const { reports, last } = await feed([...createNoiseRows(12), ...steps], upTo(11));
+  const { reports, last } = await feedDays([...createNoiseRows(12), ...steps], listDaysUpTo(11));
   const [chain, ...others] = listRaisedChains(last);
   expect(others).toEqual([]);
   expect(chain.nodes.map((id) => last.nodes.find((node) => node.id === id).threat)).toEqual(['S7 CPU stop']);
@@ -53,9 +58,9 @@ test('a campaign of one step a day, fed one day at a time, ends as one chain', a
 
 test('an attack that comes every day is not learned as normal', async () => {
   const days = [5, 6, 7, 8, 9, 10, 11];
-  const { reports } = await feed(
+  const { reports } = await feedDays(
     [...createNoiseRows(12), ...days.flatMap((day) => createAttackRows(day * MINUTES_PER_DAY + 600, 9))],
-    upTo(11),
+    listDaysUpTo(11),
   );
   for (const day of days) {
     expect(
@@ -66,14 +71,17 @@ test('an attack that comes every day is not learned as normal', async () => {
 });
 
 test('a chain of an earlier day is not raised again by a quiet one', async () => {
-  const { reports } = await feed([...createNoiseRows(7), ...createAttackRows(5 * MINUTES_PER_DAY + 600, 9)], upTo(6));
+  const { reports } = await feedDays(
+    [...createNoiseRows(7), ...createAttackRows(5 * MINUTES_PER_DAY + 600, 9)],
+    listDaysUpTo(6),
+  );
   expect(reports.map((report) => listRaisedChains(report).length)).toEqual([0, 0, 0, 0, 0, 1, 0]);
 });
 
 test('a file that is added again is not its own history', async () => {
-  const { reports } = await feed(
+  const { reports } = await feedDays(
     [...createNoiseRows(6), ...createAttackRows(5 * MINUTES_PER_DAY + 600, 9)],
-    [...upTo(5), 5, 5],
+    [...listDaysUpTo(5), 5, 5],
   );
   const [once, , thrice] = reports.slice(-3);
   expect(thrice.nodes).toEqual(once.nodes);
@@ -87,7 +95,7 @@ test('what was learned of addresses holds for their devices once an inventory na
   ];
   const history = await createTestCase(formatAlertCsv(rows.filter(([minute]) => minute < 5 * MINUTES_PER_DAY)));
   const report = await analyseFiles(
-    onDay(rows, 5),
+    formatDay(rows, 5),
     PLANT_INVENTORY,
     await writeMemory(learnCase(history.snapshot)).text(),
   );
@@ -95,8 +103,8 @@ test('what was learned of addresses holds for their devices once an inventory na
 });
 
 test('the memory of one site says nothing of another', async () => {
-  const rows = [...createNoiseRows(6), ...nightly(6)];
-  const { memory } = await feed(rows, upTo(4));
-  const report = await analyseFiles({ text: onDay(rows, 5), options: { site: 'north' } }, PLANT_INVENTORY, memory);
+  const rows = [...createNoiseRows(6), ...createNightlyRows(6)];
+  const { memory } = await feedDays(rows, listDaysUpTo(4));
+  const report = await analyseFiles({ text: formatDay(rows, 5), options: { site: 'north' } }, PLANT_INVENTORY, memory);
   expect(listNodeStates(report, 'Encoded PowerShell')).toEqual(['observed']);
 });

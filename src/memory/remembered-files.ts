@@ -61,7 +61,10 @@ function listSeriesAt({ sites, series }: SiteMemory, site: string): Uint32Array 
 function tabulateEnds({ ends }: SiteMemory): EndTable {
   const table: EndTable = { ipv4: new Uint32Array(ends.length), labelled: new Map() };
   ends.forEach((end, i) => {
-    if (typeof end !== 'string') return table.labelled.set(i, { name: end.account, account: end.account });
+    if (typeof end !== 'string') {
+      table.labelled.set(i, { name: end.account, account: end.account });
+      return;
+    }
     const ipv4 = parseIpv4(end);
     if (ipv4 !== undefined) table.ipv4[i] = ipv4;
     else table.labelled.set(i, parseIdentifier(end)?.kind === 'address' ? { address: end } : { name: end });

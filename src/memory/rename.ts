@@ -4,8 +4,9 @@ import { parseIdentifier } from '../model/address';
 import { EMPTY_MEMORY, type SiteMemory, type RememberedEnd } from '../model/memory';
 import { NONE } from '../table/columns';
 import { resolveSeries } from './remembered-files';
-import { toEndKey, MemoryBuilder, toRememberedEnd } from './builder';
+import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
+import { toEndKey, toRememberedEnd } from './ends';
 import { addSighting, packDay, type SightingsByDay } from './sightings';
 
 /** New names, by site and old name. */
@@ -13,13 +14,13 @@ export type EndRenames = ReadonlyMap<string, string>;
 
 const toKey = (site: string, end: RememberedEnd): string => `${site}\0${toEndKey(end)}`;
 
-/** The ends of the case's memory that the case knows by another name. A name never gives way to a passing address. */
+/** The ends of the case's memory that the case knows by another name. A name is never replaced by an address, which may be leased. */
 export function listRenames(memory: SiteMemory, folded: FoldedAlerts): EndRenames {
   const { source, target } = resolveSeries(memory, folded);
   const { series, sites, ends } = memory;
   const renames = new Map<string, string>();
   const lastDevice = new Int32Array(ends.length).fill(NONE);
-  function compare(id: number, end: number, device: number): void {
+  function noteRename(id: number, end: number, device: number): void {
     if (end === NONE || device === lastDevice[end]) return;
     lastDevice[end] = device;
     const name = toRememberedEnd(folded.directory, device);
@@ -28,8 +29,8 @@ export function listRenames(memory: SiteMemory, folded: FoldedAlerts): EndRename
   }
   for (let id = 0; id < target.length; id++) {
     if (target[id] === NONE) continue;
-    compare(id, series.target[id], target[id]);
-    compare(id, series.source[id], source[id] === NONE ? target[id] : source[id]);
+    noteRename(id, series.target[id], target[id]);
+    noteRename(id, series.source[id], source[id] === NONE ? target[id] : source[id]);
   }
   return renames;
 }

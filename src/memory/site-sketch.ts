@@ -9,17 +9,17 @@ import { createContentId } from '../model/id';
 import type { SiteMemory, RememberedEnd, SiteSketch } from '../model/memory';
 import { gather, findIndexes, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
-import { toRememberedEnd } from './builder';
-import { getEndLabel, toHostKey } from './forget';
+import { getEndLabel, toHostKey, toRememberedEnd } from './ends';
 
 /** Of a larger set, only the lowest hashes are kept. They are the same sample of it wherever they are taken. */
 const MAX_HASHES = 8192;
-/** A sample tells enough, and a large case must not wait for this. */
+/** A sample is enough to recognise a site, and keeps this quick on a large case. */
 const MAX_SAMPLED_ALERTS = 10_000;
 const MIN_KNOWN_SERIES = 3;
 /** Plants that are built alike, with the same names and rules, share up to three quarters of their series. */
 const MIN_SHARE = 0.8;
 
+/** The one key of all outside addresses. */
 const OUTSIDE = '';
 
 function toSketchKey(end: RememberedEnd): string {
@@ -36,7 +36,7 @@ interface KeyedSeries {
   target: string;
 }
 
-const isOfSite = ({ source, target }: KeyedSeries): boolean => !!source || !!target;
+const hasInsideEnd = ({ source, target }: KeyedSeries): boolean => !!source || !!target;
 const toSeriesKey = ({ threat, source, target }: KeyedSeries): string => [threat, source ?? target, target].join('\0');
 
 function sketchSeries(series: KeyedSeries[]): SiteSketch {
@@ -51,7 +51,7 @@ function sketchSeries(series: KeyedSeries[]): SiteSketch {
   };
 }
 
-/** Of what came from no named site. */
+/** Covers only alerts without a site's name. The others are found by that name. */
 export function sketchMemory({ sites, threats, ends, series }: SiteMemory): SiteSketch {
   const threatKeys = threats.map(({ name }) => toThreatKey(name));
   const endKeys = ends.map(toSketchKey);
@@ -61,10 +61,10 @@ export function sketchMemory({ sites, threats, ends, series }: SiteMemory): Site
     source: series.source[id] === NONE ? undefined : endKeys[series.source[id]],
     target: endKeys[series.target[id]],
   }));
-  return sketchSeries(keyed.filter(isOfSite));
+  return sketchSeries(keyed.filter(hasInsideEnd));
 }
 
-/** Of the series that recur, if there are enough: an attack's are new at any site, and so are the one-offs. */
+/** Covers only the series that recur, if there are enough, since attacks and one-off alerts are new at any site. */
 export function sketchAlerts(inputs: CaseInputs): SiteSketch {
   const stride = Math.ceil(inputs.alerts.reduce((sum, { table }) => sum + table.count, 0) / MAX_SAMPLED_ALERTS);
   const alerts = inputs.alerts.map((file) => ({ ...file, table: sampleRows(file.table, stride) }));
@@ -87,7 +87,7 @@ export function sketchAlerts(inputs: CaseInputs): SiteSketch {
       first.recurs ||= Math.abs(time - first.time) >= OCCASION;
     }
   }
-  const all = [...found.values()].filter(isOfSite);
+  const all = [...found.values()].filter(hasInsideEnd);
   const recurring = all.filter(({ recurs }) => recurs);
   return sketchSeries(recurring.length >= MIN_KNOWN_SERIES ? recurring : all);
 }
@@ -115,6 +115,6 @@ function compareHashes(hashes: number[], known: number[]): { count: number; shar
 export function measureSiteSimilarity(alerts: SiteSketch, memory: SiteSketch): number {
   const devices = compareHashes(alerts.devices, memory.devices);
   const series = compareHashes(alerts.series, memory.series);
-  const isEvident = series.count >= MIN_KNOWN_SERIES && Math.min(series.share, devices.share) >= MIN_SHARE;
-  return isEvident ? series.share : 0;
+  const isSameSite = series.count >= MIN_KNOWN_SERIES && Math.min(series.share, devices.share) >= MIN_SHARE;
+  return isSameSite ? series.share : 0;
 }

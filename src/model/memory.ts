@@ -7,7 +7,7 @@ import { formatCount } from './format';
 /** A device's name or address, or an account that stands in for a device. */
 export type RememberedEnd = string | { account: string };
 
-/** A series is one threat between the same ends. All but the days are places in the memory's lists. */
+/** A series is one threat between the same ends. Its site, threat and ends are indexes into the memory's lists. */
 export interface RememberedSeries {
   site: Int32Array;
   threat: Int32Array;
@@ -67,7 +67,7 @@ export interface SiteMemory {
   series: RememberedSeries;
   days: RememberedDay[];
   compromises: Compromise[];
-  /** Not of hosts: their series tell their hours. */
+  /** Hosts are left out, since their series already hold their hours. */
   sensors: SensorVolume[];
 }
 
@@ -97,7 +97,7 @@ export function summariseMemory({ days, threats }: SiteMemory): string {
   return `${formatCount(threats.length, 'threat')} on ${formatCount(days.length, 'day')}, from ${first} to ${last}`;
 }
 
-/** What became of a series on a day. From `chained` on it is not learned as normal. Where two meet, the higher counts. */
+/** What became of a series on a day. From `chained` on it is not learned as normal. When two are merged, the higher is kept. */
 export const SIGHTING_OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;
 
 // A sighting is one series on one day, in 32 bits: a bit for each hour, the minute of its first alert, and its outcome.
@@ -135,7 +135,7 @@ export function countOccasions(hours: number): number {
   return count;
 }
 
-/** An analyst's word that one threat, or every threat, has not been normal on a device. */
+/** An analyst's statement that one threat, or every threat, has not been normal on a device. */
 export interface ForgetRequest {
   device: DeviceRef;
   threat?: string;

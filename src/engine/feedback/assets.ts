@@ -1,7 +1,7 @@
 // Finding a host or an account in a case, and what it does there.
 import type { DeviceDirectory } from '../../analysis/devices/directory';
 import type { FoldedAlerts } from '../../analysis/fold';
-import { toHostKey } from '../../memory/forget';
+import { toHostKey } from '../../memory/ends';
 import { getEntity, ENTITY_TYPES } from '../../model/entity';
 import type { Asset } from '../../model/memory';
 import { findIndexes, NONE } from '../../table/columns';
@@ -28,8 +28,9 @@ export function findAssetHosts({ matcher, folded: { directory } }: FeedbackInput
 }
 
 /** The bursts that name each account, in order. One pass serves every account, since verdicts come one after another. */
-const indexAccounts = memoize(({ files, burstByAlert: burstOf }: FoldedAlerts) => {
+const indexAccounts = memoize(({ files, burstByAlert }: FoldedAlerts) => {
   const byName = new Map<string, Set<number>>();
+  const getAccountBursts = (name: string) => getOrCreate(byName, name, () => new Set());
   for (const { table, firstAlert } of files) {
     const { entities } = table;
     if (!entities) continue;
@@ -37,11 +38,9 @@ const indexAccounts = memoize(({ files, burstByAlert: burstOf }: FoldedAlerts) =
     for (let row = 0, mention = 0; row < entities.mentionEnd.length; row++) {
       for (; mention < entities.mentionEnd[row]; mention++) {
         const entity = entities.mentions[mention];
-        const burst = burstOf[firstAlert + row];
+        const burst = burstByAlert[firstAlert + row];
         if (entities.type[entity] !== ACCOUNT || burst === NONE) continue;
-        getOrCreate(byEntity, entity, () =>
-          getOrCreate(byName, getEntity(entities, entity).value, () => new Set()),
-        ).add(burst);
+        getOrCreate(byEntity, entity, () => getAccountBursts(getEntity(entities, entity).value)).add(burst);
       }
     }
   }
@@ -65,7 +64,7 @@ export function listAssetBursts(inputs: FeedbackInputs, asset: Asset): number[] 
   return distinct(lists.flatMap((bursts) => [...bursts])).sort((a, b) => a - b);
 }
 
-/** The same for one asset, by whichever of its names an entry has it. */
+/** A key that is the same for one asset, whichever of its names an entry uses. */
 export function identifyAsset(inputs: FeedbackInputs, asset: Asset): string {
   const host = asset.type === 'host' ? findAssetHosts(inputs, asset).at(0) : undefined;
   return host === undefined ? [asset.type, asset.site, asset.ids[0]].join('\0') : String(host);

@@ -67,9 +67,9 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   for (const [chain, bursts] of byChain) {
     const title = chain && formatChainTitle(analysis, chain);
     for (const step of [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))]) {
-      const describe = () => ({ title: title ?? threats[step.threat].name, since: step.start });
-      if (isActorCompromised(analysis, step)) getOrCreate(hosts, step.actor, describe);
-      for (const account of listAccounts(analysis, step)) getOrCreate(accounts, account, describe);
+      const describeIncident = () => ({ title: title ?? threats[step.threat].name, since: step.start });
+      if (isActorCompromised(analysis, step)) getOrCreate(hosts, step.actor, describeIncident);
+      for (const account of listAccounts(analysis, step)) getOrCreate(accounts, account, describeIncident);
     }
   }
   // The sources of a flood are not worth following, and would bury the site's own hosts.
@@ -79,12 +79,9 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
     ...[...hosts]
       .filter(([host]) => !isFlood || directory.isInside(host))
       .map(([host, incident]): Attacker => ({ type: 'host', ...matcher.toDeviceRef(host), incident })),
-    ...Array.from(accounts, ([name, incident]): Attacker => ({
-      type: 'account',
-      site: '',
-      ids: [name],
-      incident,
-    })).filter((account) => !isWidelyUsedAccount(inputs, account, actors)),
+    ...[...accounts]
+      .map(([name, incident]): Attacker => ({ type: 'account', site: '', ids: [name], incident }))
+      .filter((account) => !isWidelyUsedAccount(inputs, account, actors)),
   ];
 }
 
@@ -127,20 +124,20 @@ export function mergeCompromises(
   journal: readonly JournalEntry[],
 ): Compromise[] {
   const ownEntries = new Set(journal.map(({ id }) => id));
-  const describe = ({ type, site, ids }: Asset): string => [type, site, ids[0]].join();
+  const toAssetKey = ({ type, site, ids }: Asset): string => [type, site, ids[0]].join();
   return [...remembered.filter(({ entry }) => !ownEntries.has(entry)), ...own]
     .sort(
       (a, b) =>
         a.at - b.at ||
-        // Where a clearing and a confirmation tie, caution wins.
+        // Where a clearing and a confirmation tie, the confirmation comes last, so the asset stays marked.
         Number(!!a.incident) - Number(!!b.incident) ||
         compareText(a.entry, b.entry) ||
-        compareText(describe(a), describe(b)),
+        compareText(toAssetKey(a), toAssetKey(b)),
     )
     .slice(-LIMITS.memoryCompromises);
 }
 
-/** The latest word on each asset counts. */
+/** An asset is compromised if it has been confirmed since it was last cleared. */
 export function listCompromisedAssets(inputs: FeedbackInputs, own: readonly Compromise[]): CompromisedAsset[] {
   const { memory, journal } = inputs;
   // What is said in this case is said knowing its memory, whatever the analysts' clocks show.

@@ -18,7 +18,7 @@ import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 const MIN_OCCASIONS = 2;
 /** In log-odds: what each doubling of the occasions takes off, and the most that they can. */
 const WEIGHT_OF_DOUBLING = 2;
-const MOST_WEIGHT = 6;
+const MAX_WEIGHT = 6;
 
 /** One threat from one actor that was closed as harmless on several occasions, and never confirmed. */
 export interface RepeatedDismissal {
@@ -27,18 +27,27 @@ export interface RepeatedDismissal {
   bursts: number[];
 }
 
-/** The days on which the memory has it as dismissed, or nothing if it has it as confirmed. */
-type RememberedVerdicts = Map<number, Set<number> | undefined>;
+/** What the memory knows of verdicts, by the key of a threat and its actor. */
+interface RememberedVerdicts {
+  dismissedDays: Map<number, Set<number>>;
+  confirmed: Set<number>;
+}
 
 const toKey = ({ directory }: Analysis, threat: number, actor: number): number => threat * directory.count + actor;
 
 // Classifications are made anew with each analysis, and stay the same through every verdict on it.
 const rememberedVerdictCache = new WeakMap<Analysis['classifications'], RememberedVerdicts>();
 
+function getRememberedVerdicts(inputs: FeedbackInputs): RememberedVerdicts {
+  const { classifications } = inputs.analysis;
+  const verdicts = rememberedVerdictCache.get(classifications) ?? recallVerdicts(inputs);
+  rememberedVerdictCache.set(classifications, verdicts);
+  return verdicts;
+}
+
 function recallVerdicts({ analysis, folded, memory }: FeedbackInputs): RememberedVerdicts {
-  const verdicts: RememberedVerdicts =
-    rememberedVerdictCache.get(analysis.classifications) ?? new Map<number, undefined>();
-  if (!memory || rememberedVerdictCache.has(analysis.classifications)) return verdicts;
+  const verdicts: RememberedVerdicts = { dismissedDays: new Map(), confirmed: new Set() };
+  if (!memory) return verdicts;
   const resolved = resolveSeries(memory, folded);
   const actors = findActors(resolved, analysis.directory, analysis.classifications);
   for (const { day, series, sightings } of memory.days) {
@@ -48,35 +57,37 @@ function recallVerdicts({ analysis, folded, memory }: FeedbackInputs): Remembere
       if (outcome === SIGHTING_OUTCOME.counted || outcome === SIGHTING_OUTCOME.chained || resolved.threat[id] === NONE)
         continue;
       const key = toKey(analysis, resolved.threat[id], actors[id]);
-      if (outcome === SIGHTING_OUTCOME.confirmed) verdicts.set(key, undefined);
-      else if (day > memory.series.forgottenUntil[id]) getOrCreate(verdicts, key, () => new Set())?.add(day);
+      if (outcome === SIGHTING_OUTCOME.confirmed) verdicts.confirmed.add(key);
+      else if (day > memory.series.forgottenUntil[id])
+        getOrCreate(verdicts.dismissedDays, key, () => new Set()).add(day);
     }
   }
-  rememberedVerdictCache.set(analysis.classifications, verdicts);
   return verdicts;
 }
 
 export function listDismissals(inputs: FeedbackInputs): RepeatedDismissal[] {
   const { analysis, verdicts } = inputs;
   const { bursts, actors, byActor, directory } = analysis;
-  const remembered = recallVerdicts(inputs);
+  const { dismissedDays, confirmed } = getRememberedVerdicts(inputs);
   const getBurstKey = (burst: number): number => toKey(analysis, bursts.threat[burst], actors[burst]);
   const judged = groupBy(verdicts.bursts, getBurstKey);
 
-  function countOccasions(key: number): number {
+  function countDismissals(key: number): number {
     const own = judged.get(key) ?? [];
-    const days = remembered.has(key) ? remembered.get(key) : new Set<number>();
-    if (!days || own.some((burst) => getVerdictOutcome(verdicts, burst) === 'attack')) return 0;
+    if (confirmed.has(key) || own.some((burst) => getVerdictOutcome(verdicts, burst) === 'attack')) return 0;
     // A memory may have learned this very case.
     const ownDays = new Set(own.flatMap((burst) => [toDay(bursts.start[burst]), toDay(bursts.end[burst])]));
-    const entries = distinct(own.map((burst) => verdicts.getLatestForBurst(burst)?.entry)).length;
-    const apart = countSeparateOccasions(own.map((burst) => bursts.start[burst]));
-    return [...days].filter((day) => !ownDays.has(day)).length + Math.min(entries, apart);
+    const verdictCount = distinct(own.map((burst) => verdicts.getLatestForBurst(burst)?.entry)).length;
+    const occasionCount = countSeparateOccasions(own.map((burst) => bursts.start[burst]));
+    return (
+      [...(dismissedDays.get(key) ?? [])].filter((day) => !ownDays.has(day)).length +
+      Math.min(verdictCount, occasionCount)
+    );
   }
 
   const occasions = new Map(
-    distinct([...judged.keys(), ...remembered.keys()])
-      .map((key) => [key, countOccasions(key)] as const)
+    distinct([...judged.keys(), ...dismissedDays.keys()])
+      .map((key) => [key, countDismissals(key)] as const)
       .filter(([, count]) => count >= MIN_OCCASIONS),
   );
   const alike = distinct(Array.from(occasions.keys(), (key) => key % directory.count)).flatMap((actor) => [
@@ -99,7 +110,7 @@ function countSeparateOccasions(times: number[]): number {
   return count;
 }
 
-/** Only what is still open moves. What is known to be hostile from elsewhere does not. */
+/** Lowers open bursts only, and never one that an indicator or a compromised host marks. */
 export function demoteDismissed(
   analysis: Analysis,
   { verdicts }: FeedbackInputs,
@@ -108,7 +119,7 @@ export function demoteDismissed(
   const { greyReasons, marks } = analysis;
   const lowered = new Map<number, Reason<'dismissed'>>();
   for (const { occasions, bursts } of dismissals) {
-    const weight = -Math.min(MOST_WEIGHT, WEIGHT_OF_DOUBLING * Math.log2(occasions));
+    const weight = -Math.min(MAX_WEIGHT, WEIGHT_OF_DOUBLING * Math.log2(occasions));
     for (const burst of bursts) {
       if (!isGreyed(greyReasons[burst]) && !marks.has(burst) && !verdicts.isClosed(burst))
         lowered.set(burst, { code: 'dismissed', occasions, weight });
@@ -128,16 +139,18 @@ function demoteChain({ marks }: Analysis, chain: Chain, lowered: ReadonlyMap<num
   if (!chain.steps.some(({ burst }) => lowered.has(burst)) || chain.steps.some(({ burst }) => marks.has(burst)))
     return chain;
   const observed = [...(chain.earlier?.steps ?? []), ...chain.steps].filter(({ recovery }) => !recovery);
-  let all = 0;
-  let dismissed = 0;
+  let totalEvidence = 0;
+  let dismissedEvidence = 0;
   let weight = 0;
   // Repeats say no more than their most unusual member.
   for (const same of groupBy(observed, ({ threat, actor }) => `${threat} ${actor}`).values()) {
     const evidence = toProbability(same.reduce((top, { prior }) => Math.max(top, prior), -Infinity));
     const reason = lowered.get(same.find(({ burst }) => lowered.has(burst))?.burst ?? NONE);
-    all += evidence;
-    dismissed += reason ? evidence : 0;
+    totalEvidence += evidence;
+    dismissedEvidence += reason ? evidence : 0;
     weight += evidence * (reason?.weight ?? 0);
   }
-  return dismissed > all / 2 ? adjustScore(chain, { code: 'dismissedSteps', weight: weight / all }) : chain;
+  return dismissedEvidence > totalEvidence / 2
+    ? adjustScore(chain, { code: 'dismissedSteps', weight: weight / totalEvidence })
+    : chain;
 }

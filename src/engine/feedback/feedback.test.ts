@@ -15,11 +15,11 @@ import { QUERIES } from '../queries';
 
 const THEFT = 'Large outbound data transfer 10.0.2.1>198.51.100.7';
 const week = await rememberDays(5);
-const compromised = (open) =>
+const listCompromised = (open) =>
   QUERIES.compromised(open.snapshot, {})
     .map(({ asset }) => asset.ids[0])
     .sort();
-const statuses = (open) => queryInboxRows(open, 'open').map(({ status }) => status);
+const listOpenStatuses = (open) => queryInboxRows(open, 'open').map(({ status }) => status);
 const undo = (open) => recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal.at(-1).id });
 const judgeFirst = (open, verdict) => recordVerdict(open, verdict, { items: [queryInboxRows(open)[0].id] });
 const clearAll = (open) =>
@@ -28,14 +28,14 @@ const clearAll = (open) =>
     assets: QUERIES.compromised(open.snapshot, {}).map(({ asset }) => asset),
   });
 
-async function theftsIn(open) {
+async function listTheftStates(open) {
   const { nodes, chains } = await exportReport(open);
   const thefts = nodes.filter((node) => formatNodeLine(node).startsWith(THEFT));
   return [...new Set(thefts.map(({ id, state }) => (chains[0]?.nodes.includes(id) ? 'in the top chain' : state)))];
 }
 
 /** The attack comes just after midnight, and its hosts' routine goes on all day. */
-async function escalated() {
+async function createEscalatedCase() {
   const open = await createTestCase(formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]), week);
   const before = { items: queryInboxRows(open, 'open'), analysed: open.snapshot.derived.analysed };
   await judgeFirst(open, 'escalated');
@@ -44,10 +44,10 @@ async function escalated() {
 
 describe('a confirmed attack', () => {
   test('takes in what its hosts did since, and is finished all the same, without a new analysis', async () => {
-    const { open, before } = await escalated();
-    expect(compromised(open)).toEqual(['10.0.1.1', '10.0.2.1', '203.0.113.1']);
-    expect(await theftsIn(open)).toContain('in the top chain');
-    expect(await theftsIn(open)).not.toContain('greyed');
+    const { open, before } = await createEscalatedCase();
+    expect(listCompromised(open)).toEqual(['10.0.1.1', '10.0.2.1', '203.0.113.1']);
+    expect(await listTheftStates(open)).toContain('in the top chain');
+    expect(await listTheftStates(open)).not.toContain('greyed');
     expect(queryInboxRows(open, 'open').map(({ id }) => id)).toEqual(before.items.slice(1).map(({ id }) => id));
     expect(queryInboxRows(open)[0]).toMatchObject({
       id: before.items[0].id,
@@ -56,7 +56,7 @@ describe('a confirmed attack', () => {
     });
     expect(open.snapshot.derived.analysed).toBe(before.analysed);
     await undo(open);
-    expect([compromised(open), queryInboxRows(open, 'open')]).toEqual([[], before.items]);
+    expect([listCompromised(open), queryInboxRows(open, 'open')]).toEqual([[], before.items]);
   });
 
   test('hides no alert that was in the inbox', async () => {
@@ -70,40 +70,42 @@ describe('a confirmed attack', () => {
   });
 
   test('opens again as one item when more comes, and closes again', async () => {
-    const { open, before } = await escalated();
+    const { open, before } = await createEscalatedCase();
     await open.add(toUploads([{ name: 'later', text: formatDayCsv(7) }]));
-    expect(statuses(open)).toEqual(['reopened', ...before.items.slice(1).map(({ status }) => status)]);
+    expect(listOpenStatuses(open)).toEqual(['reopened', ...before.items.slice(1).map(({ status }) => status)]);
     await judgeFirst(open, 'true-positive');
-    expect([statuses(open).includes('reopened'), queryInboxRows(open, 'closed').length]).toEqual([false, 1]);
-    expect(compromised(open)).toHaveLength(3);
+    expect([listOpenStatuses(open).includes('reopened'), queryInboxRows(open, 'closed').length]).toEqual([false, 1]);
+    expect(listCompromised(open)).toHaveLength(3);
   });
 
   test('goes on in a later case, even under a rule, until it is cleared', async () => {
-    expect(await theftsIn(await createTestCase(formatDayCsv(7), week))).toEqual(['greyed']);
-    const first = (await escalated()).open;
+    expect(await listTheftStates(await createTestCase(formatDayCsv(7), week))).toEqual(['greyed']);
+    const first = (await createEscalatedCase()).open;
     const later = await createTestCase(formatDayCsv(7), await exportMemoryText(first));
     const keeps = { threat: true, source: true, target: true };
     await recordCommand(later, {
       type: 'rule',
       draft: { node: await findNodeId(later, THEFT), keeps, start: 0, end: 2e12 },
     });
-    expect([await theftsIn(later), statuses(later)]).toEqual([['in the top chain'], ['open']]);
+    expect([await listTheftStates(later), listOpenStatuses(later)]).toEqual([['in the top chain'], ['open']]);
     const { chains } = await exportReport(later);
     expect(chains[0].score).toBeGreaterThanOrEqual(0.5);
     expect(chains[0].account).toContain('continues the confirmed incident');
     await undo(later);
 
     await clearAll(later);
-    expect(await theftsIn(later)).toEqual(['greyed']);
+    expect(await listTheftStates(later)).toEqual(['greyed']);
     // The older verdict is learned last, and still the later word wins.
     const cleared = (await createTestCase(await exportMemoryText(later))).snapshot.sources[0].memory;
-    expect(compromised(await createTestCase(formatDayCsv(8), await exportMemoryText(first, cleared)))).toEqual([]);
+    expect(listCompromised(await createTestCase(formatDayCsv(8), await exportMemoryText(first, cleared)))).toEqual([]);
     await undo(later);
-    expect(compromised(await createTestCase(formatDayCsv(8), await exportMemoryText(later, cleared)))).toHaveLength(3);
+    expect(listCompromised(await createTestCase(formatDayCsv(8), await exportMemoryText(later, cleared)))).toHaveLength(
+      3,
+    );
   });
 
   test('lets go of a step that is detached', async () => {
-    const { open } = await escalated();
+    const { open } = await createEscalatedCase();
     const { id } = (await exportReport(open)).nodes.findLast((node) => formatNodeLine(node).startsWith(THEFT));
     await recordCommand(open, { type: 'detach', subjects: { nodes: [id] } });
     expect(QUERIES.node(open.snapshot, id)).toMatchObject({ state: 'observed', isChained: false });
@@ -126,7 +128,7 @@ describe('a confirmed attack', () => {
     );
     const open = await createTestCase(text, 'name,ip,shared\nnat,10.0.9.9,yes\npc,10.0.1.1,\nother,10.0.5.1,\n');
     await recordVerdict(open, 'true-positive', { threats: rows.slice(0, 4).map(([, threat]) => threat) });
-    expect(compromised(open)).toEqual(['ana', 'pc']);
+    expect(listCompromised(open)).toEqual(['ana', 'pc']);
     const { nodes } = await exportReport(open);
     expect(nodes.find(({ start }) => start.includes('T11:40')).reasons.join()).toContain(
       'The account “ana” counts as compromised',
@@ -134,7 +136,7 @@ describe('a confirmed attack', () => {
   });
 
   test('leaves no name in a redacted export', async () => {
-    const later = await createTestCase(formatDayCsv(7), await exportMemoryText((await escalated()).open));
+    const later = await createTestCase(formatDayCsv(7), await exportMemoryText((await createEscalatedCase()).open));
     const text = [...(await exportCase(later.snapshot, 'json', { redact: true }))].join('');
     expect(text).toContain('belonging to a confirmed incident');
     expect(text).not.toMatch(/10\.0\.[12]\.1/);
@@ -143,14 +145,14 @@ describe('a confirmed attack', () => {
 
 describe('false positives', () => {
   const NOISY = [300, 'Mimikatz credential dumping', '', '10.0.1.3', 'critical'];
-  const noisyNodes = async (open) =>
+  const listNoisyNodes = async (open) =>
     (await exportReport(open)).nodes.filter((node) => formatNodeLine(node).includes('dumping >10.0.1.3'));
   const isLowered = (node) => node.reasons.some((reason) => reason.startsWith('It ranks lower'));
   const dismiss = (open, ...nodes) => recordVerdict(open, 'false-positive', { nodes: nodes.map(({ id }) => id) });
 
   test('rank their like lower from the second separate verdict, and grey nothing', async () => {
     const open = await createTestCase(formatAlertCsv([0, 20, 40].flatMap((day) => shiftToDay(day, [NOISY]))));
-    const [first, second] = await noisyNodes(open);
+    const [first, second] = await listNoisyNodes(open);
     const [{ score }] = queryInboxRows(open);
     await dismiss(open, first, second);
     expect([queryInboxRows(open)[0].score, QUERIES.proposedRules(open.snapshot)]).toEqual([score, []]);
@@ -159,22 +161,25 @@ describe('false positives', () => {
     expect(queryInboxRows(open)[0].score).toBe(score);
     await dismiss(open, second);
     expect(queryInboxRows(open, 'open')[0].score).toBeLessThan(score);
-    expect((await noisyNodes(open)).map((node) => [node.state, isLowered(node)]).at(-1)).toEqual(['observed', true]);
+    expect((await listNoisyNodes(open)).map((node) => [node.state, isLowered(node)]).at(-1)).toEqual([
+      'observed',
+      true,
+    ]);
   });
 
   test('teach later cases, lead to a rule, and stop teaching once one was true', async () => {
     let memory = week;
     for (const day of [5, 25]) {
       const open = await createTestCase(formatDayCsv(day, [...ROUTINE_ROWS, NOISY]), memory);
-      expect((await noisyNodes(open)).some(isLowered)).toBe(false);
-      await dismiss(open, ...(await noisyNodes(open)));
+      expect((await listNoisyNodes(open)).some(isLowered)).toBe(false);
+      await dismiss(open, ...(await listNoisyNodes(open)));
       memory = await exportMemoryText(open);
     }
     const open = await createTestCase(formatDayCsv(45, [...ROUTINE_ROWS, NOISY]), memory);
-    expect((await noisyNodes(open)).map(isLowered)).toEqual([true]);
+    expect((await listNoisyNodes(open)).map(isLowered)).toEqual([true]);
     const [{ node, keeps, occasions }] = QUERIES.proposedRules(open.snapshot);
     await recordCommand(open, { type: 'rule', draft: { node, keeps, start: 0, end: 2e12 } });
-    expect([occasions, (await noisyNodes(open))[0].state, QUERIES.proposedRules(open.snapshot)]).toEqual([
+    expect([occasions, (await listNoisyNodes(open))[0].state, QUERIES.proposedRules(open.snapshot)]).toEqual([
       2,
       'greyed',
       [],
@@ -184,7 +189,7 @@ describe('false positives', () => {
     await recordVerdict(open, 'true-positive', { nodes: [node] });
     await clearAll(open);
     const next = await createTestCase(formatDayCsv(46, [...ROUTINE_ROWS, NOISY]), await exportMemoryText(open));
-    expect((await noisyNodes(next)).map(isLowered)).toEqual([false]);
+    expect((await listNoisyNodes(next)).map(isLowered)).toEqual([false]);
   });
 });
 

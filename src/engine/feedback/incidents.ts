@@ -16,8 +16,8 @@ import { listAssetBursts } from './assets';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 import { indexChainsByBurst, type CompromisedAsset } from './compromises';
 
-/** Stands in for the prior of what a rule had set aside, which no sum can take. */
-const LEAST_PRIOR = -20;
+/** A burst that a rule covers has a prior of minus infinity, which would make its chain's score meaningless. */
+const MIN_PRIOR = -20;
 
 /** A chain, or a burst that is in none. */
 type ChainOrBurst = Chain | number;
@@ -52,7 +52,7 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
     ),
   );
 
-  function joins(burst: number, seenUntil: number): boolean {
+  function joinsIncident(burst: number, seenUntil: number): boolean {
     const item = findItem(burst);
     if (setApart.has(typeof item === 'number' ? item : findFirstObserved(item).burst)) return false;
     const outcome = getVerdictOutcome(verdicts, burst);
@@ -68,7 +68,7 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
     const mayBeRoutine = covered.has(burst) || step.classification.intent !== 'hostile';
     return {
       ...step,
-      prior: Math.max(step.prior, LEAST_PRIOR),
+      prior: Math.max(step.prior, MIN_PRIOR),
       isRoutine: mayBeRoutine && isGreyed(analysis.greyReasons[burst]),
     };
   }
@@ -89,7 +89,7 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
       marks.set(burst, [...(marks.get(burst) ?? []), reason]);
       if (isGreyed(greyReasons[burst])) greyReasons[burst] = GREY.marked;
     }
-    return { compromised, joining: assetBursts.filter((burst) => joins(burst, seenUntil)) };
+    return { compromised, joining: assetBursts.filter((burst) => joinsIncident(burst, seenUntil)) };
   });
 
   const chains = new Set(analysis.chains);
@@ -99,7 +99,7 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
       joining.some((burst) => bursts.end[burst] > compromised.seenUntil),
     );
     if (items.length < 2 && !isOngoing) continue;
-    const incident = buildIncidentChain(analysis, group, items, { goesOn: isOngoing, createLoneStep });
+    const incident = buildIncidentChain(analysis, group, items, { isOngoing, createLoneStep });
     for (const item of items) if (typeof item !== 'number') chains.delete(item);
     for (const { burst } of incident.steps) if (burst !== NONE) greyReasons[burst] = GREY.chained;
     chains.add(incident);
@@ -115,14 +115,13 @@ const findFirstObserved = ({ steps }: StepTree): Step => steps.find(({ recovery 
 /** Assets belong together if one verdict found them in one chain, or if they act in the same item now. */
 function groupByIncident(members: IncidentMember[], findItem: (burst: number) => ChainOrBurst): IncidentMember[][] {
   const sets = new DisjointSets();
-  const firstWith = new Map<ChainOrBurst | string, number>();
+  const firstMemberByKey = new Map<ChainOrBurst | string, number>();
   members.forEach(({ compromised, joining }, at) => {
     const incidents = compromised.confirmations.map(({ entry, incident }) => `${entry} ${incident.title}`);
-    for (const shared of [...incidents, ...joining.map(findItem)])
-      sets.join(
-        at,
-        getOrCreate(firstWith, shared, () => at),
-      );
+    for (const key of [...incidents, ...joining.map(findItem)]) {
+      const first = getOrCreate(firstMemberByKey, key, () => at);
+      sets.join(at, first);
+    }
   });
   return Array.from(groupBy(members.keys(), (at) => sets.find(at)).values(), (places) =>
     places.map((at) => members[at]),
@@ -133,23 +132,22 @@ function buildIncidentChain(
   analysis: Analysis,
   members: IncidentMember[],
   items: ChainOrBurst[],
-  { goesOn: isOngoing, createLoneStep }: { goesOn: boolean; createLoneStep: (burst: number) => Step },
+  { isOngoing, createLoneStep }: { isOngoing: boolean; createLoneStep: (burst: number) => Step },
 ): Chain {
   const parts = items.filter((item) => typeof item !== 'number');
   const lone = items.filter((item) => typeof item === 'number').map(createLoneStep);
-  const order = createStepComparator(analysis.directory);
-  const steps = [...parts.flatMap((part) => part.steps), ...lone].sort(order);
-  const pasts = parts.flatMap(({ earlier }) => earlier ?? []);
+  const compareSteps = createStepComparator(analysis.directory);
+  const steps = [...parts.flatMap((part) => part.steps), ...lone].sort(compareSteps);
+  const earlierParts = parts.flatMap(({ earlier }) => earlier ?? []);
+  const partLinks = parts.flatMap(({ links }) => links);
   const whole = scoreChain(analysis, {
     steps,
-    links: linkMembers(
-      analysis,
-      members,
-      steps,
-      parts.flatMap(({ links }) => links),
-    ),
-    earlier: pasts.length
-      ? { steps: pasts.flatMap((past) => past.steps).sort(order), links: pasts.flatMap((past) => past.links) }
+    links: linkMembers(analysis, members, steps, partLinks),
+    earlier: earlierParts.length
+      ? {
+          steps: earlierParts.flatMap((part) => part.steps).sort(compareSteps),
+          links: earlierParts.flatMap((part) => part.links),
+        }
       : undefined,
   });
 

@@ -5,9 +5,8 @@ import type { SiteMemory } from '../../model/memory';
 import { CONFIRMING_VERDICTS, type JournalEntry } from '../../model/triage';
 import type { VerdictIndex } from '../judgements/verdict-index';
 
-/** What lessons are drawn from. */
 export interface FeedbackInputs {
-  /** With the analyst's revisions, and no lesson yet. */
+  /** With the analyst's revisions, but without any feedback yet. */
   analysis: Analysis;
   folded: FoldedAlerts;
   matcher: BurstMatcher;

@@ -1,4 +1,4 @@
-// The analyst's word on what the site's memory holds, as journal entries.
+// Forgetting a baseline and clearing a compromised host or account, as journal entries.
 import { toDay } from '../../memory/sightings';
 import type { Asset } from '../../model/memory';
 import type { DeviceRef, JournalEntry } from '../../model/triage';

@@ -21,7 +21,7 @@ export function learnCase(
   // With the chains' own scores: a chain that only ranks lower must not be learned as normal for that.
   const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
   const learned = addSensorVolumesToMemory(
-    addCaseToMemory(renamed, analysis, readTriage(snapshot)),
+    addCaseToMemory(renamed, analysis, listVerdictsByBurst(snapshot)),
     countSensorAlerts(snapshot),
   );
   return {
@@ -33,7 +33,7 @@ export function learnCase(
   };
 }
 
-function readTriage({ document, matcher, verdicts }: CaseSnapshot): VerdictsByBurst {
+function listVerdictsByBurst({ document, matcher, verdicts }: CaseSnapshot): VerdictsByBurst {
   const bursts = filterEntries(document.journal, 'verdict').flatMap(({ action }) =>
     action.steps.flatMap((match) => [...matcher.findBursts(match)]),
   );

@@ -19,12 +19,20 @@ export type MemoryStorage = Pick<MemoryStore, 'list' | 'read' | 'write' | 'delet
 /** Without a revision, it has never been stored. */
 type MemoryRecord = Partial<StoredMemory> & { id: string };
 
-const MOST_CASES = 200;
+interface MemoryUpdate {
+  listing: MemoryListing;
+  files: MemoryFiles;
+}
+
+const MAX_LEARNED_CASES = 200;
 /** Memories that know this nearly as much of the alerts are taken for copies, and the newest is used. */
 const SIMILARITY_TOLERANCE = 0.02;
 
 const listInventorySites = (sources: readonly Source[]): string[] =>
   distinct(sources.flatMap(({ inventory }) => inventory?.devices.map(({ site }) => site) ?? [])).filter(Boolean);
+
+/** A blob from IndexedDB can become unreadable once its record is replaced or deleted. */
+const copyBlob = async (blob: Blob): Promise<Blob> => new Blob([await blob.arrayBuffer()]);
 
 const hasOverlap = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
 
@@ -80,8 +88,7 @@ export class MemoryLibrary {
     const listing = (await this.find(id))?.listing;
     if (!listing) return undefined;
     const blob = await this.store.read(id, listing.lastCase === caseId ? 'before' : 'latest');
-    // Copied, so that deleting the memory cannot take the case's file along.
-    return createSource(id, listing.name, blob && new Blob([await blob.arrayBuffer()]));
+    return createSource(id, listing.name, blob && (await copyBlob(blob)));
   }
 
   createEmpty(): Promise<Source> {
@@ -116,26 +123,27 @@ export class MemoryLibrary {
   ): Promise<MemoryUpdate | undefined> {
     const { document, sources } = snapshot;
     const isDeleted = revision !== undefined && !listing;
-    if (isDeleted || listing?.learned.some((other) => other.id === document.id && other.changed === document.changed))
-      return undefined;
-    const isAgain = listing?.lastCase === document.id;
+    const isUpToDate = listing?.learned.some((other) => other.id === document.id && other.changed === document.changed);
+    if (isDeleted || isUpToDate) return undefined;
+    const wasLearnedLast = listing?.lastCase === document.id;
     // A live source's alerts expire from the case, and must stay in the memory.
-    const which = isAgain && !document.feeds.length ? 'before' : 'latest';
+    const which = wasLearnedLast && !document.feeds.length ? 'before' : 'latest';
     const base = listing ? await this.store.read(id, which) : findMemorySource(sources)?.file.blob;
     const memory = learnCase(snapshot, base ? await readMemory(base) : EMPTY_MEMORY);
     const inventorySites = distinct([...(listing?.inventorySites ?? []), ...listInventorySites(sources)]);
     const sites = [...listNamedSites(sources), ...inventorySites];
+    const learned = [...listOtherLearnedCases(listing, document.id), { id: document.id, changed: document.changed }];
+    const files: MemoryFiles = { latest: writeMemory(memory) };
+    if (!wasLearnedLast) files.before = base && (await copyBlob(base));
     return {
       listing: {
         ...summariseForListing(memory),
         name: listing?.name ?? (formatList(distinct(sites)) || `Site of ${document.name || 'an untitled case'}`),
         inventorySites,
         lastCase: document.id,
-        learned: [...listOtherLearnedCases(listing, document.id), { id: document.id, changed: document.changed }].slice(
-          -MOST_CASES,
-        ),
+        learned: learned.slice(-MAX_LEARNED_CASES),
       },
-      files: { latest: writeMemory(memory), ...(!isAgain && { before: base && new Blob([await base.arrayBuffer()]) }) },
+      files,
     };
   }
 
@@ -144,7 +152,7 @@ export class MemoryLibrary {
     const blob = await this.store.read(id, 'before');
     if (!blob) return this.store.delete(id, true);
     const described = summariseForListing(await readMemory(blob));
-    const latest = new Blob([await blob.arrayBuffer()]);
+    const latest = await copyBlob(blob);
     await this.update(id, ({ listing }) => {
       if (listing?.lastCase !== caseId) return undefined;
       return {
@@ -169,11 +177,6 @@ export class MemoryLibrary {
       if (!changed || (await this.store.write(id, stored.revision, changed.listing, changed.files))) return;
     }
   }
-}
-
-interface MemoryUpdate {
-  listing: MemoryListing;
-  files: MemoryFiles;
 }
 
 const listOtherLearnedCases = (listing: MemoryListing | undefined, caseId: string): MemoryListing['learned'] =>

@@ -10,7 +10,7 @@ import { compareText } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
 import { memoizeBySelector } from './memoize-by-selector';
 
-const MOST_HOSTS_NAMED = 6;
+const MAX_HOSTS_NAMED = 6;
 
 const KIND_NAMES: Record<Sensor['kind'], string> = {
   format: 'The export in the format',
@@ -28,9 +28,9 @@ export const countSensorAlerts = memoizeBySelector(getFolded, ({ folded, sources
 export const listSensorWarnings = memoizeBySelector(getFolded, (snapshot): string[] => {
   const { memory } = snapshot.derived.folded.value;
   const changes = memory ? compareSensors(memory, snapshot.folded, countSensorAlerts(snapshot)) : [];
-  // Hosts fall silent together, when what collects their alerts does.
+  // Many hosts fall silent at once when their collector fails, so they share one warning.
   const groups = groupBy(changes, (change) => (change.kind === 'host' ? change.site : change));
-  return Array.from(groups.values(), (same) => (same.length > 1 ? describeHosts(same) : describeChange(same[0])));
+  return Array.from(groups.values(), (same) => (same.length > 1 ? describeSilentHosts(same) : describeChange(same[0])));
 });
 
 const formatSiteSuffix = ({ site }: Sensor): string => (site ? ` at ${quoteText(site)}` : '');
@@ -45,8 +45,8 @@ function describeChange(change: SensorChange): string {
   return `${sensor} has changed its volume sharply: ${formatCount(alerts, 'alert')} in the last ${formatCount(hours, 'hour')}, far ${change.change} than the ${usual} in those hours on ${earlier}.`;
 }
 
-function describeHosts(hosts: SensorChange[]): string {
+function describeSilentHosts(hosts: SensorChange[]): string {
   const since = Math.max(...hosts.map((host) => (host.change === 'silent' ? host.since : 0)));
   const names = hosts.map(({ name }) => quoteText(name)).sort(compareText);
-  return `${formatCount(hosts.length, 'host')}${formatSiteSuffix(hosts[0])} have been silent since ${formatUtcTime(since)} or before: ${formatList(names, MOST_HOSTS_NAMED)}. Each had alerts in those hours on every earlier day.`;
+  return `${formatCount(hosts.length, 'host')}${formatSiteSuffix(hosts[0])} have been silent since ${formatUtcTime(since)} or before: ${formatList(names, MAX_HOSTS_NAMED)}. Each had alerts in those hours on every earlier day.`;
 }

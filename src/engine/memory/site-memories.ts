@@ -1,4 +1,4 @@
-// The open case's side of the browser's memories: it starts with its site's, and is counted into it once it is saved.
+// Gives the open case its site's memory from the browser's storage, and counts the case into it after each save.
 import { InputError } from '../../model/errors';
 import { describeStorageFailure } from '../saving/autosaver';
 import type { Case, CaseContents } from '../case';
@@ -11,13 +11,13 @@ import type { MemoryLibrary, MemoryStorage } from './library';
 export type MemoryChoice = { id: string } | 'new' | 'none';
 
 /** Learning waits this long after a save, or ten times as long as it last took, so that verdicts do not wait for it. */
-const LEAST_DELAY = 500;
-const IDLE_RATIO = 10;
+const MIN_LEARNING_DELAY = 500;
+const DELAY_PER_LEARNING_TIME = 10;
 
 const countAlerts = (sources: readonly Source[]): number =>
   sources.reduce((sum, { alerts }) => sum + (alerts?.count ?? 0), 0);
 
-/** A live source changes the case every second, and is looked at anew only each time that its alerts have doubled. */
+/** A live source changes the case every second, so its site is looked up again only when its alerts have doubled. */
 function hasSignificantNewAlerts(sources: readonly Source[], before: readonly Source[]): boolean {
   const hasNewFile = sources.some((source) => source.options.feed === undefined && !before.includes(source));
   return hasNewFile || Math.clz32(countAlerts(sources)) !== Math.clz32(countAlerts(before));
@@ -29,10 +29,10 @@ const replaceMemorySource = (sources: readonly Source[], source?: Source): Sourc
 ];
 
 export class SiteMemories {
-  private waiting?: CaseSnapshot;
+  private pendingSnapshot?: CaseSnapshot;
   private timer?: ReturnType<typeof setTimeout>;
-  private running = Promise.resolve();
-  private delay = LEAST_DELAY;
+  private learning = Promise.resolve();
+  private delay = MIN_LEARNING_DELAY;
   private lastFailure?: string;
 
   /** `storage` gives nothing while nothing may be stored. */
@@ -42,7 +42,7 @@ export class SiteMemories {
   ) {}
 
   scheduleLearning(snapshot: CaseSnapshot): void {
-    this.waiting = snapshot;
+    this.pendingSnapshot = snapshot;
     // A run of verdicts is learned once, when it pauses. A live source never pauses.
     if (this.timer && snapshot.document.feeds.length) return;
     clearTimeout(this.timer);
@@ -51,15 +51,15 @@ export class SiteMemories {
 
   /** Learns what is waiting at once. */
   flushLearning(): Promise<void> {
-    const snapshot = this.waiting;
+    const snapshot = this.pendingSnapshot;
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.waiting = undefined;
-    if (snapshot) this.running = this.running.then(() => this.learn(snapshot));
-    return this.running;
+    this.pendingSnapshot = undefined;
+    if (snapshot) this.learning = this.learning.then(() => this.learn(snapshot));
+    return this.learning;
   }
 
-  /** Gives a case whose files change the memory that they call for. It never fails: the case can do without. */
+  /** Completes a change of the case's files with their site's memory. If that fails, the case goes on without one. */
   async attachMemory(next: CaseContents, before: CaseContents): Promise<CaseContents> {
     const { document, sources } = next;
     const used = findMemorySource(sources);
@@ -70,7 +70,7 @@ export class SiteMemories {
       };
     if (!countAlerts(sources) || document.memoryChoice === 'none') return next;
     try {
-      return { document, sources: await this.findSources(next, before, used) };
+      return { document, sources: await this.chooseSources(next, before, used) };
     } catch (error) {
       this.warn(`The case goes without the site’s memory, because ${describeStorageFailure(error)}.`);
       return next;
@@ -107,15 +107,15 @@ export class SiteMemories {
     return this.openLibrary();
   }
 
-  private async findSources(
+  private async chooseSources(
     { document, sources }: CaseContents,
     before: CaseContents,
     used?: Source,
   ): Promise<readonly Source[]> {
     const isChosen = document.memoryChoice === 'chosen';
-    const isFirst = !countAlerts(before.sources);
+    const isFirstAlerts = !countAlerts(before.sources);
     const isSameSite = listNamedSites(sources).join() === listNamedSites(before.sources).join();
-    if (used && !isFirst && (isChosen || isSameSite)) return sources;
+    if (used && !isFirstAlerts && (isChosen || isSameSite)) return sources;
     if (isSameSite && !hasSignificantNewAlerts(sources, before.sources)) return sources;
     // Most of the library's code is not fetched for a browser that has no memory yet.
     const library = (await this.storage()?.list())?.length ? await this.openLibrary() : undefined;
@@ -141,6 +141,6 @@ export class SiteMemories {
       if (cause !== this.lastFailure) this.warn(`The site’s memory has not learned this case, because ${cause}.`);
       this.lastFailure = cause;
     }
-    this.delay = Math.max(LEAST_DELAY, IDLE_RATIO * (performance.now() - start));
+    this.delay = Math.max(MIN_LEARNING_DELAY, DELAY_PER_LEARNING_TIME * (performance.now() - start));
   }
 }

@@ -12,21 +12,23 @@ export interface CausalNode<T> {
 /** Each after its parents, and otherwise by `compare`. Where the parents form a circle, `compare` breaks it. */
 export function sortCausally<T>(nodes: CausalNode<T>[], compare: (a: T, b: T) => number): CausalNode<T>[] {
   const ranked = nodes.toSorted((a, b) => compare(a.item, b.item));
-  const waitingFor = ranked.map(({ parents }) => parents.size);
+  const unsortedParents = ranked.map(({ parents }) => parents.size);
   const children = new Map<string, number[]>();
   ranked.forEach(({ parents }, rank) =>
     parents.forEach((parent) => getOrCreate(children, parent, () => []).push(rank)),
   );
-  const left = new Set(ranked.keys());
-  const ready = new Set([...left].filter((rank) => !waitingFor[rank]));
+  const unsorted = new Set(ranked.keys());
+  const ready = new Set([...unsorted].filter((rank) => !unsortedParents[rank]));
   const sorted: CausalNode<T>[] = [];
-  while (left.size) {
-    const rank = [...(ready.size ? ready : left)].reduce((a, b) => Math.min(a, b));
+  while (unsorted.size) {
+    const rank = [...(ready.size ? ready : unsorted)].reduce((a, b) => Math.min(a, b));
     ready.delete(rank);
-    left.delete(rank);
+    unsorted.delete(rank);
     sorted.push(ranked[rank]);
-    for (const child of children.get(ranked[rank].id) ?? [])
-      if (!--waitingFor[child] && left.has(child)) ready.add(child);
+    for (const child of children.get(ranked[rank].id) ?? []) {
+      unsortedParents[child]--;
+      if (!unsortedParents[child] && unsorted.has(child)) ready.add(child);
+    }
   }
   return sorted;
 }
@@ -64,13 +66,13 @@ export type HasSeen = (later: JournalEntry, earlier: JournalEntry) => boolean;
 /** By vector clocks, with one place for each unbroken line of entries. */
 export function traceCausality(journal: readonly JournalEntry[]): HasSeen {
   const stamps = new Map<string, { line: number; clock: number[] }>();
-  const lengths: number[] = [];
+  const lineLengths: number[] = [];
   for (const [id, parents] of findParents(journal)) {
     const before = parents.flatMap((parent) => stamps.get(parent) ?? []);
-    const continued = before.find(({ line, clock }) => clock[line] === lengths[line]);
-    const line = continued?.line ?? lengths.push(0) - 1;
-    const clock = lengths.map((_, other) => Math.max(0, ...before.map((stamp) => stamp.clock.at(other) ?? 0)));
-    clock[line] = ++lengths[line];
+    const continued = before.find(({ line, clock }) => clock[line] === lineLengths[line]);
+    const line = continued?.line ?? lineLengths.push(0) - 1;
+    const clock = lineLengths.map((_, other) => Math.max(0, ...before.map((stamp) => stamp.clock.at(other) ?? 0)));
+    clock[line] = ++lineLengths[line];
     stamps.set(id, { line, clock });
   }
   return (later, earlier) => {

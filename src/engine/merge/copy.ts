@@ -1,7 +1,7 @@
 import { compareText } from '../../table/order';
 import type { CaseContents } from '../case';
 import { computeBlobSha256, type Source } from '../sources';
-import { toCanonicalJson } from './journals';
+import { toCanonicalJson } from './canonical-json';
 
 /** One analyst's copy of a case. */
 export type CaseCopy = CaseContents;
@@ -45,21 +45,22 @@ export async function areCopiesOfSameCase(ours: CaseCopy, theirs: CaseCopy): Pro
   return (await findDuplicateSources(ours, theirs)).some(([source]) => isCaseSpecificSource(source));
 }
 
-/** Settings have no history. Each that one copy has set is kept, and where both have, that of the one changed last. */
+/**
+ * Settings have no history. Each that one copy has set is kept, and where both have, that of the copy changed last.
+ * `changedDelta` is positive if that is ours.
+ */
 export function mergeSettings<T extends object>(
   ours: T,
   theirs: T,
   changedDelta: number,
   defaults: Partial<T> = {},
 ): T {
-  const merged = { ...theirs, ...ours };
-  for (const key of Object.keys(merged) as (keyof T)[]) {
+  function prefersOurs(key: keyof T): boolean {
     const isSet = (value: unknown): boolean => value !== undefined && value !== defaults[key];
-    const prefersOurs =
-      isSet(ours[key]) && isSet(theirs[key])
-        ? (changedDelta || compareText(toCanonicalJson(ours[key]), toCanonicalJson(theirs[key]))) >= 0
-        : isSet(ours[key]);
-    merged[key] = prefersOurs ? ours[key] : theirs[key];
+    if (!isSet(ours[key]) || !isSet(theirs[key])) return isSet(ours[key]);
+    return (changedDelta || compareText(toCanonicalJson(ours[key]), toCanonicalJson(theirs[key]))) >= 0;
   }
+  const merged = { ...theirs, ...ours };
+  for (const key of Object.keys(merged) as (keyof T)[]) merged[key] = prefersOurs(key) ? ours[key] : theirs[key];
   return merged;
 }

@@ -2,8 +2,9 @@
 import type { Feed } from '../../model/feed';
 import { compareText } from '../../table/order';
 import type { Source } from '../sources';
+import { toCanonicalJson } from './canonical-json';
 import type { CaseCopy } from './copy';
-import { toCanonicalJson, renameOrigins } from './journals';
+import { renameOrigins } from './journals';
 
 const listParts = ({ sources }: CaseCopy, { name }: Feed): Source[] =>
   sources.filter(({ options }) => options.feed === name);

@@ -11,9 +11,10 @@ import { distinct } from '../../table/sets';
 import { renameSitesInJournal } from '../judgements/carry-over';
 import { findMemorySource } from '../memory/memory-source';
 import type { Source } from '../sources';
+import { toCanonicalJson } from './canonical-json';
 import { findDuplicateSources, mergeSettings, type CaseCopy } from './copy';
 import { dropOutdatedFeeds } from './feeds';
-import { toCanonicalJson, mergeJournals } from './journals';
+import { mergeJournals } from './journals';
 import { mergeSources, unifySourceKeys } from './sources';
 
 export interface MergedCase extends CaseCopy {
@@ -89,11 +90,16 @@ function listRuleWarnings(merged: JournalEntry[], journals: JournalEntry[][]): s
   const isEndedIn = (journal: JournalEntry[], id: string): boolean =>
     findUndoneIds(journal).has(id) ||
     listEntriesInForce(journal).some(({ action }) => 'replaces' in action && action.replaces === id);
+  function listEarlierVersions(replaces?: string): string[] {
+    const versions = new Set<string>();
+    for (let id = replaces; id !== undefined && !versions.has(id); id = byId.get(id)?.action.replaces) versions.add(id);
+    return [...versions];
+  }
   return filterEntries(listEntriesInForce(merged), 'rule').flatMap(({ id, summary, action }) => {
-    const unaware = journals.find((journal) => !journal.some((entry) => entry.id === id));
-    const earlier = new Set([action.replaces]);
-    for (const replaced of earlier) earlier.add(byId.get(replaced ?? '')?.action.replaces);
-    const isContested = [...earlier].some((replaced) => unaware && replaced && isEndedIn(unaware, replaced));
+    const journalWithoutIt = journals.find((journal) => !journal.some((entry) => entry.id === id));
+    const isContested =
+      journalWithoutIt &&
+      listEarlierVersions(action.replaces).some((replaced) => isEndedIn(journalWithoutIt, replaced));
     return isContested ? `Both copies changed one rule, and this is still in force. ${summary}.` : [];
   });
 }

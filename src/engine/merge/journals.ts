@@ -1,5 +1,6 @@
 import { omitFingerprints, type JournalEntry, type StepMatch, type RowFingerprints } from '../../model/triage';
 import { compareText } from '../../table/order';
+import { toCanonicalJson } from './canonical-json';
 import { findParents, sortCausally, writeParents, type CausalNode } from './causal-order';
 
 /** Every entry of both, each after all that its author had seen. Clocks decide only what that leaves open. */
@@ -18,14 +19,6 @@ export function mergeJournals(one: readonly JournalEntry[], other: readonly Jour
   }
   return writeParents(sortCausally([...nodes.values()], (a, b) => a.at - b.at || compareText(a.id, b.id)));
 }
-
-/** The same for equal values, in whatever order their keys stand. */
-export const toCanonicalJson = (value: unknown): string =>
-  JSON.stringify(value, (_, item: unknown) =>
-    item && typeof item === 'object' && !Array.isArray(item)
-      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b)))
-      : item,
-  );
 
 /** A copy may have rewritten an entry to keep its meaning, as when a file left. It then holds the rows of both. */
 function reconcileEntries(one: JournalEntry, other: JournalEntry): JournalEntry {

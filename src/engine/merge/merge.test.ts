@@ -51,13 +51,14 @@ test('journals merge commutatively, associatively and idempotently, lose no entr
 
 const fork = ({ snapshot }) => Case.open(tools, snapshot.document, [...snapshot.sources]);
 
-async function merged(one, other) {
+async function merge(one, other) {
   const { document, sources, warnings } = await mergeCopies(one.snapshot, other.snapshot, noCheckpoint);
   return Object.assign(await Case.open(tools, document, [...sources]), { warnings });
 }
 
-const judgeAll = (open, verdict, note?) => recordVerdict(open, verdict, { items: [queryInboxRows(open)[0].id] }, note);
-const later = (n) => formatAlertCsv([[600 * (n + 1), 'Port scan', '10.0.9.9', `10.0.3.${n}`]]);
+const judgeFirstItem = (open, verdict, note?) =>
+  recordVerdict(open, verdict, { items: [queryInboxRows(open)[0].id] }, note);
+const formatLaterCsv = (n) => formatAlertCsv([[600 * (n + 1), 'Port scan', '10.0.9.9', `10.0.3.${n}`]]);
 
 test('cases merge commutatively and idempotently, and lose no entry, file or verdict', async () => {
   const base = await createTestCase(formatAlertCsv(ATTACK_ROWS));
@@ -73,7 +74,7 @@ test('cases merge commutatively and idempotently, and lose no entry, file or ver
       );
     },
     undo: (open) => recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal.at(-1)?.id }),
-    add: (open, n) => open.add(toUploads([{ name: 'today', text: later(n % 2) }])),
+    add: (open, n) => open.add(toUploads([{ name: 'today', text: formatLaterCsv(n % 2) }])),
     zone: (open, n) => open.configure('file1', n % 2 ? { site: `site ${n}` } : { clockOffset: n }),
   };
   const work = fc.array(fc.tuple(fc.constantFrom('verdict', 'verdict', 'undo', 'add', 'zone'), fc.nat(3)), {
@@ -87,10 +88,10 @@ test('cases merge commutatively and idempotently, and lose no entry, file or ver
         for (const [move, n] of works[i])
           await moves[move](open, n).catch((error) => expect(error.message).toMatch(/already|no longer/));
       }
-      const both = await merged(a, b);
+      const both = await merge(a, b);
       const report = await exportReport(both);
-      expect(await exportReport(await merged(b, a))).toEqual(report);
-      expect(await exportReport(await merged(both, b))).toEqual(report);
+      expect(await exportReport(await merge(b, a))).toEqual(report);
+      expect(await exportReport(await merge(both, b))).toEqual(report);
       const { document, sources, verdicts, anchors, entries } = both.snapshot;
       const ids = (...opens) => new Set(opens.flatMap(({ snapshot }) => snapshot.document.journal.map(({ id }) => id)));
       expect([ids(both), document.journal.length]).toEqual([ids(a, b), ids(a, b).size]);
@@ -110,16 +111,16 @@ describe('verdicts', () => {
   test('that conflict leave their alerts open until one is chosen, also in the other copy', async () => {
     const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     const night = await fork(day);
-    await judgeAll(day, 'false-positive');
+    await judgeFirstItem(day, 'false-positive');
     await recordVerdict(night, 'escalated', { nodes: [await findNodeId(night, 'SMB')] }, 'Called the control room');
-    const both = await merged(day, night);
+    const both = await merge(day, night);
     expect(await listAlertVerdicts(both)).toEqual(['false-positive', 'false-positive', '-', 'false-positive']);
     expect(queryInboxRows(both, 'open')).toHaveLength(1);
 
     const [{ id, sides, nodes }] = QUERIES.conflicts(both.snapshot).shown;
     expect(nodes).toMatchObject([{ threat: 'SMB exploit', isDisputed: true }]);
     await recordCommand(both, { type: 'settle', conflict: id, entry: sides.find(({ note }) => note).entry });
-    for (const open of [both, await merged(day, both)]) {
+    for (const open of [both, await merge(day, both)]) {
       expect(await listAlertVerdicts(open)).toEqual([
         'false-positive',
         'false-positive',
@@ -137,10 +138,10 @@ describe('verdicts', () => {
     const subjects = { items: [queryInboxRows(day)[0].id] };
     await day.recordCommand({ type: 'verdict', verdict: 'authorised', subjects }, { by: '', note: '', at: 1e12 });
     const night = await fork(day);
-    await judgeAll(night, 'escalated');
+    await judgeFirstItem(night, 'escalated');
     const third = await fork(day);
-    await judgeAll(third, 'escalated');
-    expect(new Set(await listAlertVerdicts(await merged(await merged(day, night), third)))).toEqual(
+    await judgeFirstItem(third, 'escalated');
+    expect(new Set(await listAlertVerdicts(await merge(await merge(day, night), third)))).toEqual(
       new Set(['escalated']),
     );
   });
@@ -153,34 +154,34 @@ test('a rule that one copy removed and the other edited is told of', async () =>
   const replaces = day.snapshot.document.journal[0].id;
   const night = await fork(day);
   await recordCommand(night, { type: 'rule', draft: { ...draft, replaces, end: 3e12 } });
-  expect((await merged(day, night)).warnings).toEqual([]);
+  expect((await merge(day, night)).warnings).toEqual([]);
   await recordCommand(day, { type: 'remove-rule', replaces });
-  expect((await merged(day, night)).warnings).toEqual([expect.stringContaining('Both copies changed one rule')]);
+  expect((await merge(day, night)).warnings).toEqual([expect.stringContaining('Both copies changed one rule')]);
 });
 
 test('a case keeps its own memory of the site', async () => {
   const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
   const night = await fork(day);
   await night.putGeneratedFile({ name: 'memory', blob: await writeMemory(learnCase(night.snapshot)), modified: 0 });
-  const both = await merged(day, night);
+  const both = await merge(day, night);
   expect([both.snapshot.sources, both.warnings]).toEqual([day.snapshot.sources, [expect.stringContaining('memory')]]);
-  expect((await merged(night, day)).snapshot.sources).toEqual(night.snapshot.sources);
+  expect((await merge(night, day)).snapshot.sources).toEqual(night.snapshot.sources);
 });
 
 test('of a live source that both followed, the longer is kept, with any alert that only the other has', async () => {
-  async function following(rows, modified) {
+  async function createLiveCase(rows, modified) {
     const options = { feed: 'ids', holds: 'alerts' };
     const open = await createTestCase({ name: 'ids #1', text: formatAlertCsv(rows), options, modified });
     await open.change({ feeds: [{ name: 'ids', address: 'a', parts: 1, gaps: [], expired: {} }] });
     return open;
   }
-  const longer = await following(ATTACK_ROWS.slice(0, 3), 2);
-  const behind = await merged(await following(ATTACK_ROWS.slice(0, 2), 1), longer);
+  const longer = await createLiveCase(ATTACK_ROWS.slice(0, 3), 2);
+  const behind = await merge(await createLiveCase(ATTACK_ROWS.slice(0, 2), 1), longer);
   expect(behind.snapshot.sources).toEqual(longer.snapshot.sources);
 
-  const apart = await following([ATTACK_ROWS[0], ATTACK_ROWS[3]], 1);
+  const apart = await createLiveCase([ATTACK_ROWS[0], ATTACK_ROWS[3]], 1);
   await recordVerdict(apart, 'escalated', { threats: ['Credential dumping'] });
-  for (const both of [await merged(apart, longer), await merged(await merged(longer, apart), apart)]) {
+  for (const both of [await merge(apart, longer), await merge(await merge(longer, apart), apart)]) {
     expect(await listAlertVerdicts(both)).toEqual(['-', '-', '-', 'escalated']);
     expect(both.snapshot.sources.map(({ file }) => file.name)).toEqual(['ids #1 (2)', 'ids #1']);
   }
@@ -188,11 +189,14 @@ test('of a live source that both followed, the longer is kept, with any alert th
 
 test('a copy of the open case is offered for merging, and the site’s next case is not', async () => {
   const offers = [];
-  const offerMerge = async (offer) => (offers.push(offer), 'merge');
+  const offerMerge = async (offer) => {
+    offers.push(offer);
+    return 'merge';
+  };
   const workspace = new Workspace({ tools, storage: NO_STORAGE, warn() {}, offerMerge });
   await workspace.add(toUploads([formatAlertCsv(ATTACK_ROWS), 'name,ip\npc,10.0.1.1\n']));
   const night = await fork(await workspace.getOpenCase());
-  await judgeAll(night, 'escalated');
+  await judgeFirstItem(night, 'escalated');
   const file = { name: 'night', blob: await writeCaseFile(night.snapshot, 1, noCheckpoint), modified: 0 };
   await workspace.add([file]);
   await workspace.add([file]);
@@ -200,7 +204,7 @@ test('a copy of the open case is offered for merging, and the site’s next case
   expect((await workspace.getOpenCase()).snapshot.document.journal).toHaveLength(1);
 
   await workspace.startNewCase(true);
-  await workspace.add([...toUploads([later(1)])]);
+  await workspace.add([...toUploads([formatLaterCsv(1)])]);
   await workspace.add([file]);
   expect(offers).toHaveLength(2);
 });

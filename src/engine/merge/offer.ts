@@ -1,7 +1,7 @@
 import type { CaseDocument, StoredSource } from '../../model/case';
 import { distinct } from '../../table/sets';
 import type { CaseCopy } from './copy';
-import { toCanonicalJson } from './journals';
+import { toCanonicalJson } from './canonical-json';
 
 export type MergeChoice = 'merge' | 'separate' | 'cancel';
 
@@ -29,7 +29,7 @@ export function compareCopies(ours: CaseOutline, theirs: CaseCopy): Omit<MergeOf
   const entries = theirs.document.journal.filter(({ id }) => !known.has(id));
   const options = new Map(ours.sources.map((source) => [source.key, toCanonicalJson(source.options)]));
   const sources = theirs.sources.filter(({ memory }) => !memory);
-  const isSetAlike =
+  const hasSameSettings =
     toCanonicalJson(ours.document.settings) === toCanonicalJson(theirs.document.settings) &&
     sources.every((source) => options.get(source.key) === toCanonicalJson(source.options));
   const added = sources.filter(({ key }) => !options.has(key));
@@ -38,6 +38,6 @@ export function compareCopies(ours: CaseOutline, theirs: CaseCopy): Omit<MergeOf
     entries: entries.length,
     authors: distinct(entries.map(({ by }) => by)).filter(Boolean),
     files: distinct(added.map(({ file, options: { feed } }) => feed ?? file.name)),
-    isAlike: !entries.length && isSetAlike,
+    isAlike: !entries.length && hasSameSettings,
   };
 }

@@ -4,9 +4,10 @@ import { compareText } from '../../table/order';
 import { getOriginId } from '../judgements/origin';
 import { claimUniqueName, type Source } from '../sources';
 import { restoreSource } from '../saving/stored-case';
+import { toCanonicalJson } from './canonical-json';
 import { sortCausally, type CausalNode } from './causal-order';
 import { mergeSettings, type CaseCopy, type DuplicateSourcePair } from './copy';
-import { toCanonicalJson, renameOrigins } from './journals';
+import { renameOrigins } from './journals';
 
 /** Of the two keys of one file, both copies go on with the lesser. `side` is this copy's place in each pair. */
 export function unifySourceKeys(

@@ -2,7 +2,7 @@
 import { isNeverNormal } from '../../analysis/context';
 import { toThreatKey } from '../../analysis/fold';
 import { GREY, isGreyed } from '../../analysis/grey';
-import { getEndLabel } from '../../memory/forget';
+import { getEndLabel } from '../../memory/ends';
 import { listBaselines } from '../../memory/baselines';
 import { formatDay, summariseMemory } from '../../model/memory';
 import { NONE } from '../../table/columns';

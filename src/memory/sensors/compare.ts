@@ -7,7 +7,7 @@ import { HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { resolveSeries } from '../remembered-files';
-import { findSite } from '../builder';
+import { findSite } from '../ends';
 import { HOURS_IN_DAY, toHour, mergeSensorCounts, type SensorCounts } from './count';
 
 /** An earlier day is compared if its exports covered this share of the hours. */
@@ -25,11 +25,12 @@ export type SensorChange = Sensor & { days: number } & (
   );
 
 interface SensorActivity extends Sensor {
-  count: (hour: number) => number;
+  countAlerts: (hour: number) => number;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const hourToDay = (hour: number): number => Math.floor(hour / HOURS_IN_DAY);
+/** Every alert has exactly one origin: its file's format, or its live source. */
 const isOrigin = ({ kind }: Sensor): boolean => kind === 'format' || kind === 'feed';
 
 export function compareSensors(memory: SiteMemory, folded: FoldedAlerts, own: SensorCounts[]): SensorChange[] {
@@ -40,29 +41,28 @@ export function compareSensors(memory: SiteMemory, folded: FoldedAlerts, own: Se
   const zones = new Set(own.some(({ kind }) => kind === 'zone') ? directory.listed.map(({ zone }) => zone) : []);
   return directory.sites.flatMap((site) => {
     const isHere = (sensor: Sensor): boolean => sensor.site === site;
-    const watched = listCoveredHours(own.filter(isHere));
+    const caseHours = listCoveredHours(own.filter(isHere));
     // An export may begin or end within an hour.
-    const hours = watched.slice(1, -1).slice(-HOURS_IN_DAY);
-    const covered = new Set(listCoveredHours(all.filter(isHere)));
-    const isKnown = ({ kind, name }: Sensor): boolean =>
+    const hours = caseHours.slice(1, -1).slice(-HOURS_IN_DAY);
+    if (!hours.length) return [];
+
+    const isRemembered = ({ kind, name }: Sensor): boolean =>
       memory.sensors.some((other) => isHere(other) && other.kind === kind && other.name === name);
-    // The same alerts may now come by another way.
-    const hasNewOrigin = own.some((sensor) => isHere(sensor) && isOrigin(sensor) && !isKnown(sensor));
+    // A new format or live source may carry the alerts that an old one used to, so neither kind is compared then.
+    const hasNewOrigin = own.some((sensor) => isHere(sensor) && isOrigin(sensor) && !isRemembered(sensor));
     const counted = all
       .filter((sensor) => isHere(sensor) && (isOrigin(sensor) ? !hasNewOrigin : zones.has(sensor.name)))
-      .map(({ counts, ...sensor }): SensorActivity => ({ ...sensor, count: (hour) => counts.get(hour) ?? 0 }));
+      .map(({ counts, ...sensor }): SensorActivity => ({ ...sensor, countAlerts: (hour) => counts.get(hour) ?? 0 }));
     const activities = [...counted, ...hosts.filter(isHere)];
-    const comparison = {
+    const comparison: Comparison = {
       hours,
-      last: watched[watched.length - 1],
-      covered,
-      chance: SILENT_BY_CHANCE / activities.length,
+      lastHour: caseHours[caseHours.length - 1],
+      covered: new Set(listCoveredHours(all.filter(isHere))),
+      maxChance: SILENT_BY_CHANCE / activities.length,
     };
-    return hours.length
-      ? activities.flatMap(
-          (activity) => findSilence(activity, comparison) ?? findSharpChange(activity, comparison) ?? [],
-        )
-      : [];
+    return activities.flatMap(
+      (activity) => findSilence(activity, comparison) ?? findSharpChange(activity, comparison) ?? [],
+    );
   });
 }
 
@@ -106,56 +106,66 @@ function listHostActivity(memory: SiteMemory, folded: FoldedAlerts): SensorActiv
     site: findSite(directory, NONE, host),
     kind: 'host',
     name: directory.label(host),
-    count: (hour) => ((days.get(hourToDay(hour)) ?? 0) >> (hour % HOURS_IN_DAY)) & 1,
+    countAlerts: (hour) => ((days.get(hourToDay(hour)) ?? 0) >> (hour % HOURS_IN_DAY)) & 1,
   }));
 }
 
 interface Comparison {
   /** The case's last whole hours, in order, and the hour of its last alert. */
   hours: number[];
-  last: number;
+  lastHour: number;
   /** The hours that any export of the site has covered. */
   covered: ReadonlySet<number>;
-  chance: number;
+  /** A silence is reported if it is less likely than this. */
+  maxChance: number;
 }
 
 /** The same hours on each earlier day that was covered well enough, the latest first, back to the sensor's first alerts. */
 function listComparableHours(activity: SensorActivity, hours: number[], covered: ReadonlySet<number>): number[][] {
   const days: number[][] = [];
   for (let back = 1; back < LIMITS.sensorDays; back++) {
-    const like = hours.map((hour) => hour - back * HOURS_IN_DAY);
-    if (like.filter((hour) => covered.has(hour)).length >= MIN_COVERAGE * hours.length) days.push(like);
+    const earlierHours = hours.map((hour) => hour - back * HOURS_IN_DAY);
+    if (earlierHours.filter((hour) => covered.has(hour)).length >= MIN_COVERAGE * hours.length) days.push(earlierHours);
   }
   const hasAlertsThatDay = ([first]: number[]): boolean =>
-    Array.from({ length: HOURS_IN_DAY }, (_, i) => first + i).some(activity.count);
+    Array.from({ length: HOURS_IN_DAY }, (_, i) => first + i).some(activity.countAlerts);
   return days.slice(0, days.findLastIndex(hasAlertsThatDay) + 1);
 }
 
-function findSilence(activity: SensorActivity, { hours, last, covered, chance }: Comparison): SensorChange | undefined {
-  const { count, ...sensor } = activity;
-  let lastAlertHour = last;
-  while (!count(lastAlertHour)) if (last - --lastAlertHour > LIMITS.sensorDays * HOURS_IN_DAY) return undefined;
+function findSilence(
+  activity: SensorActivity,
+  { hours, lastHour, covered, maxChance }: Comparison,
+): SensorChange | undefined {
+  const { countAlerts, ...sensor } = activity;
+  let lastAlertHour = lastHour;
+  while (!countAlerts(lastAlertHour)) {
+    lastAlertHour--;
+    if (lastHour - lastAlertHour > LIMITS.sensorDays * HOURS_IN_DAY) return undefined;
+  }
   const quiet = hours.filter((hour) => hour > lastAlertHour);
   if (!quiet.length) return undefined;
   // The days since it fell silent must not make its silence normal.
-  const days = listComparableHours(activity, quiet, covered).filter((like) => like[like.length - 1] <= lastAlertHour);
-  if (days.length < ENOUGH_DAYS || !days.every((like) => like.some(count))) return undefined;
-  const chanceOfQuiet = quiet.reduce(
-    (product, _, at) => product * (1 - days.filter((like) => count(like[at])).length / (days.length + 1)),
-    1,
+  const days = listComparableHours(activity, quiet, covered).filter(
+    (earlierHours) => earlierHours[earlierHours.length - 1] <= lastAlertHour,
   );
-  return chanceOfQuiet < chance
+  if (days.length < ENOUGH_DAYS || !days.every((earlierHours) => earlierHours.some(countAlerts))) return undefined;
+  let chanceOfQuiet = 1;
+  for (const at of quiet.keys()) {
+    const daysWithAlerts = days.filter((earlierHours) => countAlerts(earlierHours[at])).length;
+    chanceOfQuiet *= 1 - daysWithAlerts / (days.length + 1);
+  }
+  return chanceOfQuiet < maxChance
     ? { ...sensor, change: 'silent', since: (lastAlertHour + 1) * HOUR, days: days.length }
     : undefined;
 }
 
 function findSharpChange(activity: SensorActivity, { hours, covered }: Comparison): SensorChange | undefined {
-  const { count, ...sensor } = activity;
+  const { countAlerts, ...sensor } = activity;
   if (sensor.kind === 'host') return undefined;
   const days = listComparableHours(activity, hours, covered);
   if (days.length < ENOUGH_DAYS) return undefined;
-  const alerts = sum(hours.map(count));
-  const totals = days.map((like) => sum(like.map(count)));
+  const alerts = sum(hours.map(countAlerts));
+  const totals = days.map((earlierHours) => sum(earlierHours.map(countAlerts)));
   const least = Math.min(...totals);
   const most = Math.max(...totals);
   const isFarAbove = (high: number, low: number): boolean =>
@@ -163,7 +173,7 @@ function findSharpChange(activity: SensorActivity, { hours, covered }: Compariso
   const figures = { ...sensor, hours: hours.length, alerts, least, most, days: days.length };
   if (isFarAbove(least, alerts)) return { ...figures, change: 'fewer' };
   // What happened in the hours that a day's exports missed is not known, so those are left out on both sides.
-  const isAbove = (like: number[], day: number): boolean =>
-    isFarAbove(sum(hours.filter((_, at) => covered.has(like[at])).map(count)), totals[day]);
+  const isAbove = (earlierHours: number[], day: number): boolean =>
+    isFarAbove(sum(hours.filter((_, at) => covered.has(earlierHours[at])).map(countAlerts)), totals[day]);
   return days.every(isAbove) ? { ...figures, change: 'more' } : undefined;
 }

@@ -18,41 +18,43 @@ export interface SensorCounts extends Sensor {
 
 const toSensorKey = ({ site, kind, name }: Sensor): string => [site, kind, name].join('\0');
 
-const findCounts = (sensors: Map<string, SensorCounts>, { site, kind, name }: Sensor): Map<number, number> =>
+const getOrCreateCounts = (sensors: Map<string, SensorCounts>, { site, kind, name }: Sensor): Map<number, number> =>
   getOrCreate(sensors, toSensorKey({ site, kind, name }), () => ({ site, kind, name, counts: new Map() })).counts;
 
 /** `formats` has the format of each file, by its name. An alert is in its target's zone, or else in its source's. */
 export function countAlertsBySensor(
-  { files, burstByAlert: burstOf, bursts, directory }: FoldedAlerts,
+  { files, burstByAlert, bursts, directory }: FoldedAlerts,
   formats: ReadonlyMap<string, string>,
 ): SensorCounts[] {
   const sensors = new Map<string, SensorCounts>();
   const findZone = (device: number): string | undefined => (device === NONE ? undefined : directory.facts(device).zone);
-  const zones = new Array<string | undefined>(bursts.seriesCount);
-  for (let burst = 0, unseen = 0; burst < bursts.count; burst++)
-    if (bursts.series[burst] === unseen)
-      zones[unseen++] = findZone(bursts.target[burst]) ?? findZone(bursts.source[burst]);
+  const zoneBySeries = new Array<string | undefined>(bursts.seriesCount);
+  // Series are numbered in the order of their first bursts.
+  for (let burst = 0, nextSeries = 0; burst < bursts.count; burst++) {
+    if (bursts.series[burst] === nextSeries)
+      zoneBySeries[nextSeries++] = findZone(bursts.target[burst]) ?? findZone(bursts.source[burst]);
+  }
 
   for (const { name, site, feed, table, firstAlert } of files) {
-    const origin = findCounts(
+    const origin = getOrCreateCounts(
       sensors,
       feed === undefined ? { site, kind: 'format', name: formats.get(name) ?? '' } : { site, kind: 'feed', name: feed },
     );
     const byZone = new Map<string, Map<number, number>>();
-    const add = (counts: Map<number, number>, row: number): void => {
+    const countAlert = (counts: Map<number, number>, row: number): void => {
       const hour = toHour(table.columns.time[row]);
       counts.set(hour, (counts.get(hour) ?? 0) + (table.runs?.alerts[row] ?? 1));
     };
     for (let row = 0; row < table.count; row++) {
-      const burst = burstOf[firstAlert + row];
+      const burst = burstByAlert[firstAlert + row];
       if (burst === NONE) continue;
-      add(origin, row);
-      const zone = zones[bursts.series[burst]];
-      if (zone)
-        add(
-          getOrCreate(byZone, zone, () => findCounts(sensors, { site, kind: 'zone', name: zone })),
-          row,
-        );
+      countAlert(origin, row);
+      const zone = zoneBySeries[bursts.series[burst]];
+      if (!zone) continue;
+      const zoneCounts = getOrCreate(byZone, zone, () =>
+        getOrCreateCounts(sensors, { site, kind: 'zone', name: zone }),
+      );
+      countAlert(zoneCounts, row);
     }
   }
   return [...sensors.values()];
@@ -61,11 +63,11 @@ export function countAlertsBySensor(
 export function mergeSensorCounts(remembered: readonly SensorVolume[], own: readonly SensorCounts[]): SensorCounts[] {
   const sensors = new Map<string, SensorCounts>();
   for (const sensor of remembered) {
-    const counts = findCounts(sensors, sensor);
+    const counts = getOrCreateCounts(sensors, sensor);
     sensor.hours.forEach((hour, at) => counts.set(hour, sensor.alerts[at]));
   }
   for (const sensor of own) {
-    const counts = findCounts(sensors, sensor);
+    const counts = getOrCreateCounts(sensors, sensor);
     for (const [hour, alerts] of sensor.counts) counts.set(hour, Math.max(alerts, counts.get(hour) ?? 0));
   }
   return [...sensors.values()];

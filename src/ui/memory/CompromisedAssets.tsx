@@ -1,9 +1,9 @@
-import { useState } from 'react';
 import type { Asset } from '../../model/memory';
 import { DeviceLink } from '../components/controls';
 import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
 import { useEngineQuery } from '../state/engine';
+import { TruncatedList } from './TruncatedList';
 
 const SHOWN_AT_FIRST = 6;
 
@@ -12,10 +12,8 @@ const clearAssets = (assets: Asset[]): void => void submitCommand({ type: 'clear
 /** The hosts and accounts that are marked as compromised: all, or one device, or those that act in a chain. */
 export function CompromisedAssets({ device, item }: { device?: string; item?: string }) {
   const { data: rows = [], isPlaceholderData } = useEngineQuery('compromised', [{ device, item }]);
-  const [showsAll, setShowsAll] = useState(false);
   const clock = useClock();
   if (!rows.length || isPlaceholderData) return null;
-  const shown = showsAll ? rows : rows.slice(0, SHOWN_AT_FIRST);
   return (
     <>
       <h3>
@@ -26,8 +24,8 @@ export function CompromisedAssets({ device, item }: { device?: string; item?: st
           </button>
         )}
       </h3>
-      <ul className="sentences" aria-label="Compromised">
-        {shown.map(({ asset, device: name, since, incident, by }) => (
+      <TruncatedList label="Compromised" limit={SHOWN_AT_FIRST}>
+        {rows.map(({ asset, device: name, since, incident, by }) => (
           <li key={`${asset.type} ${asset.site} ${asset.ids[0]}`}>
             {name === undefined ? `The ${asset.type} ${asset.ids[0]}` : <DeviceLink name={name} />}{' '}
             <span className="muted">
@@ -39,12 +37,7 @@ export function CompromisedAssets({ device, item }: { device?: string; item?: st
             </button>
           </li>
         ))}
-      </ul>
-      {shown.length < rows.length && (
-        <button className="link" onClick={() => setShowsAll(true)}>
-          Show all {rows.length}
-        </button>
-      )}
+      </TruncatedList>
     </>
   );
 }

@@ -1,8 +1,8 @@
-import { useState } from 'react';
 import { formatCount, formatList } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { submitCommand } from '../state/actions';
 import { useEngineQuery } from '../state/engine';
+import { TruncatedList } from './TruncatedList';
 
 export type BaselineRow = QueryResult<'deviceBaselines'>[number];
 
@@ -11,7 +11,7 @@ const SHOWN_AT_FIRST = 8;
 export const describePeers = ({ peers, peerCount }: BaselineRow): string =>
   peerCount > peers.length ? `${peers[0]} and ${formatCount(peerCount - 1, 'other')}` : formatList(peers);
 
-export function ForgetButton({ habit: { ref, device, threat } }: { habit: BaselineRow }) {
+export function ForgetButton({ baseline: { ref, device, threat } }: { baseline: BaselineRow }) {
   return (
     <button
       className="link"
@@ -26,9 +26,7 @@ export function ForgetButton({ habit: { ref, device, threat } }: { habit: Baseli
 /** What the site's memory holds to be normal on one device. */
 export function DeviceBaselines({ name }: { name: string }) {
   const { data: baselines = [], isPlaceholderData } = useEngineQuery('deviceBaselines', [name]);
-  const [showsAll, setShowsAll] = useState(false);
   if (!baselines.length || isPlaceholderData) return null;
-  const shown = showsAll ? baselines : baselines.slice(0, SHOWN_AT_FIRST);
   return (
     <>
       <h3>
@@ -37,23 +35,18 @@ export function DeviceBaselines({ name }: { name: string }) {
           Forget all
         </button>
       </h3>
-      <ul className="sentences" aria-label="Habits">
-        {shown.map((habit) => (
-          <li key={habit.threat}>
-            {habit.threat}{' '}
+      <TruncatedList label="Habits" limit={SHOWN_AT_FIRST}>
+        {baselines.map((baseline) => (
+          <li key={baseline.threat}>
+            {baseline.threat}{' '}
             <span className="muted">
-              {habit.peerCount > 0 && `with ${describePeers(habit)}, `}on {formatCount(habit.days, 'day')} since{' '}
-              {habit.since}
+              {baseline.peerCount > 0 && `with ${describePeers(baseline)}, `}on {formatCount(baseline.days, 'day')}{' '}
+              since {baseline.since}
             </span>{' '}
-            <ForgetButton habit={habit} />
+            <ForgetButton baseline={baseline} />
           </li>
         ))}
-      </ul>
-      {shown.length < baselines.length && (
-        <button className="link" onClick={() => setShowsAll(true)}>
-          Show all {baselines.length}
-        </button>
-      )}
+      </TruncatedList>
     </>
   );
 }

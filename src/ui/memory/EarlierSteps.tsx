@@ -3,7 +3,7 @@ import { formatCount } from '../../model/format';
 import { Tag } from '../components/controls';
 import { useClock } from '../components/time';
 
-const MOST_SHOWN = 30;
+const MAX_SHOWN = 30;
 
 /** A chain's steps in earlier cases. The site's memory knows no more of them than this. */
 export function EarlierSteps({ steps = [] }: { steps?: EarlierStep[] }) {
@@ -13,14 +13,14 @@ export function EarlierSteps({ steps = [] }: { steps?: EarlierStep[] }) {
     <>
       <h3>In earlier cases</h3>
       <ol className="sentences" aria-label="In earlier cases">
-        {steps.slice(0, MOST_SHOWN).map((step, i) => (
+        {steps.slice(0, MAX_SHOWN).map((step, i) => (
           <li key={i}>
             <span className="muted">{clock.formatShort(step.start)}</span> {step.threat} {formatEnds(step)}{' '}
             {step.state === 'recovered' && <Tag kind="recovered" />}
           </li>
         ))}
-        {steps.length > MOST_SHOWN && (
-          <li className="muted">and {formatCount(steps.length - MOST_SHOWN, 'more step')}</li>
+        {steps.length > MAX_SHOWN && (
+          <li className="muted">and {formatCount(steps.length - MAX_SHOWN, 'more step')}</li>
         )}
       </ol>
     </>

@@ -9,21 +9,31 @@ import { describePeers, ForgetButton, type BaselineRow } from './DeviceBaselines
 import { ProposedRules } from './ProposedRules';
 import { SensorWarnings } from './SensorWarnings';
 
+/** They share one column, since many threats have no peers, and a long signature needs the room. */
+function ThreatAndPeers({ baseline }: { baseline: BaselineRow }) {
+  const peers = baseline.peerCount ? ` with ${describePeers(baseline)}` : '';
+  return (
+    <span title={baseline.threat + peers}>
+      {baseline.threat}
+      <span className="muted">{peers}</span>
+    </span>
+  );
+}
+
 const COLUMNS: TableColumn<BaselineRow>[] = [
-  { title: 'Device', width: '1.1fr', cell: ({ device }) => <DeviceLink name={device} /> },
-  { title: 'Held to be normal', width: '2.4fr', cell: ({ threat }) => threat },
-  { title: 'With', width: '1.6fr', cell: describePeers },
+  { title: 'Device', width: '130px', cell: ({ device }) => <DeviceLink name={device} /> },
+  { title: 'Held to be normal', width: '1fr', cell: (baseline) => <ThreatAndPeers baseline={baseline} /> },
   { title: 'Days', width: '52px', isNumber: true, cell: ({ days }) => formatNumber(days) },
   { title: 'Since', width: '92px', cell: ({ since }) => since },
   { title: 'Last', width: '92px', cell: ({ last }) => last },
-  { title: 'Forget', width: '68px', cell: (habit) => <ForgetButton habit={habit} /> },
+  { title: 'Forget', width: '68px', cell: (baseline) => <ForgetButton baseline={baseline} /> },
 ];
 
 export function MemoryView() {
   const [text, setText] = useState('');
-  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
+  const [rowRange, setRowRange] = useState(INITIAL_ROW_RANGE);
   const [selected, setSelected] = useState<BaselineRow>();
-  const page = useEngineQuery('baselines', [text, window]).data;
+  const page = useEngineQuery('baselines', [text, rowRange]).data;
   return (
     <>
       <div className="pane">
@@ -44,7 +54,7 @@ export function MemoryView() {
             label="Habits"
             columns={COLUMNS}
             page={page}
-            onWindow={setWindow}
+            onWindow={setRowRange}
             isSelected={({ device, threat }) => device === selected?.device && threat === selected.threat}
             onSelect={setSelected}
           />

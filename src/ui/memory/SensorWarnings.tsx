@@ -20,7 +20,7 @@ export function SensorNotice() {
   if (!warnings.length) return null;
   return (
     <p className="caution small">
-      Against the site’s memory, a sensor has gone silent or has changed its volume sharply.{' '}
+      Compared with earlier days, a sensor has gone silent or has changed its volume sharply.{' '}
       <button className="link" onClick={() => select({ view: 'Shift' })}>
         Show {formatCount(warnings.length, 'warning')}
       </button>
