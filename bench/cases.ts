@@ -137,13 +137,13 @@ const NO_KNOWLEDGE: AnalysisInputs = {
   marks: [],
 };
 
-function matchLabels({ burstByAlert: burstOf }: FoldedAlerts, truth: string[][]): AnalysedCase['labels'] {
+function matchLabels({ burstByAlert }: FoldedAlerts, truth: string[][]): AnalysedCase['labels'] {
   const votes = new Map<string, { burst: number; lead: number; campaign: string; step: string }>();
   truth.forEach(([id, campaign, step], record) => {
     // A majority vote in one pass, after Boyer and Moore.
     const vote = votes.get(id) ?? { burst: 0, lead: 0, campaign, step };
-    if (vote.lead === 0) vote.burst = burstOf[record];
-    vote.lead += vote.burst === burstOf[record] ? 1 : -1;
+    if (vote.lead === 0) vote.burst = burstByAlert[record];
+    vote.lead += vote.burst === burstByAlert[record] ? 1 : -1;
     votes.set(id, vote);
   });
   return [...votes.values()];

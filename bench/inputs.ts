@@ -55,13 +55,15 @@ export interface AlertFileShape {
    */
   format: keyof typeof FORMATTERS;
   /**
-   * `site`: nine alerts in ten repeat one of 20,000 habits. `uniform`: signature and ends are all random, so nearly
+   * `site`: nine alerts in ten repeat one of 20,000 routine series. `uniform`: signature and ends are all random, so nearly
    * every alert is a burst of its own. `outsiders`: as `site`, with every tenth alert from an address of its own.
    */
   mix: 'site' | 'uniform' | 'outsiders';
 }
 
 const formatHostAddress = (host: number): string => `10.${20 + (host >> 10)}.${(host >> 6) & 15}.${10 + (host & 63)}`;
+
+const toPriority = (severity: string | number): number => ({ low: 3, medium: 2 })[severity] ?? 1;
 
 function toEve(
   { signature, category, severity, ...packet }: Record<string, string | number>,
@@ -80,7 +82,7 @@ function toEve(
       rev: 3,
       signature,
       category,
-      severity: severity === 'low' ? 3 : severity === 'medium' ? 2 : 1,
+      severity: toPriority(severity),
     },
     flow: {
       pkts_toserver: 1 + (row % 9),
@@ -164,7 +166,7 @@ const FORMATTERS = {
       .map(([key, value]) => `${key}=${String(value).includes(' ') ? `"${value}"` : value}`)
       .join(' '),
   fast: ({ alert, rule }: GeneratedAlert) =>
-    `${alert.timestamp.replace(/(\d+)-(\d+)-(\d+)T(.*)Z/, '$2/$3/$1-$4000')}  [**] [1:${rule}:1] ${alert.signature} [**] [Classification: ${alert.category}] [Priority: ${alert.severity === 'low' ? 3 : alert.severity === 'medium' ? 2 : 1}] {TCP} ${alert.src_ip}:${alert.src_port} -> ${alert.dest_ip}:${alert.dest_port}`,
+    `${alert.timestamp.replace(/(\d+)-(\d+)-(\d+)T(.*)Z/, '$2/$3/$1-$4000')}  [**] [1:${rule}:1] ${alert.signature} [**] [Classification: ${alert.category}] [Priority: ${toPriority(alert.severity)}] {TCP} ${alert.src_ip}:${alert.src_port} -> ${alert.dest_ip}:${alert.dest_port}`,
 };
 
 function* generateChunks(shape: AlertFileShape): Generator<string> {

@@ -45,7 +45,7 @@ export async function timeUntil(
   selector: string,
 ): Promise<number> {
   const watch = await page.evaluateHandle(
-    ({ type, target, patience }) => ({
+    ({ type, target, timeoutMs }) => ({
       ms: new Promise<number>((resolve, reject) => {
         const poll = (start: number): void => {
           if (document.querySelector(target)) setTimeout(() => resolve(performance.now() - start));
@@ -57,11 +57,11 @@ export async function timeUntil(
         });
         setTimeout(
           () => reject(new Error(`${target} never appeared in: ${document.body.innerText.slice(-500)}`)),
-          patience,
+          timeoutMs,
         );
       }),
     }),
-    { type: event, target: selector, patience: TIMEOUT_MS },
+    { type: event, target: selector, timeoutMs: TIMEOUT_MS },
   );
   await act();
   return watch.evaluate(({ ms }) => ms);

@@ -3,7 +3,7 @@ import { AsyncDuckDB, DuckDBDataProtocol, VoidLogger } from '@duckdb/duckdb-wasm
 import Papa from 'papaparse';
 
 /** DuckDB-Wasm from its start until the file is a table. */
-async function duckDb(file) {
+async function loadWithDuckDb(file) {
   const database = new AsyncDuckDB(new VoidLogger(), new Worker('duckdb-browser-eh.worker.js'));
   await database.instantiate(new URL('duckdb-eh.wasm', location.href).href);
   await database.registerFileHandle('alerts.csv', file, DuckDBDataProtocol.BROWSER_FILEREADER, true);
@@ -13,19 +13,23 @@ async function duckDb(file) {
 }
 
 /** Papa Parse fed decoded chunks, its quickest correct mode, into columns of times, numbers and dictionary codes. */
-async function papa(file) {
+async function loadWithPapa(file) {
   const parser = new Papa.Parser({ delimiter: ',', newline: '\n' });
-  let [rest, count, room, dictionaries, columns] = ['', 0, 2 ** 16];
+  let rest = '';
+  let count = 0;
+  let capacity = 2 ** 16;
+  let dictionaries;
+  let columns;
   function add(row) {
     if (!columns) {
       dictionaries = row.map((name) => (name.endsWith('port') ? undefined : new Map()));
-      columns = row.map((_, i) => (i ? new Uint32Array(room) : new Float64Array(room)));
+      columns = row.map((_, i) => (i ? new Uint32Array(capacity) : new Float64Array(capacity)));
       return;
     }
-    if (count === room) {
-      room *= 2;
+    if (count === capacity) {
+      capacity *= 2;
       columns = columns.map((column) => {
-        const larger = new column.constructor(room);
+        const larger = new column.constructor(capacity);
         larger.set(column);
         return larger;
       });
@@ -47,7 +51,7 @@ async function papa(file) {
 }
 
 /** `JSON.parse` on every line, keeping nothing. */
-async function jsonParse(file) {
+async function parseEachLine(file) {
   let rest = '';
   let count = 0;
   for await (const text of file.stream().pipeThrough(new TextDecoderStream())) {
@@ -58,7 +62,7 @@ async function jsonParse(file) {
   return count;
 }
 
-const PEERS = { 'DuckDB-Wasm': duckDb, 'Papa Parse': papa, 'JSON.parse': jsonParse };
+const PEERS = { 'DuckDB-Wasm': loadWithDuckDb, 'Papa Parse': loadWithPapa, 'JSON.parse': parseEachLine };
 
 onmessage = async ({ data: { peer, file } }) => {
   const start = performance.now();

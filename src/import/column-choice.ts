@@ -38,23 +38,23 @@ export function findRoleOverrides(
   proposal: FieldsByRole,
   offWhenAbsent: ColumnRole[],
 ): KeysByRole {
-  const changed: KeysByRole = {};
+  const overrides: KeysByRole = {};
   for (const role of COLUMN_ROLES) {
     const chosen = choice[role];
     if (chosen === undefined && !offWhenAbsent.includes(role)) continue;
     const keys = listChosenFields(chosen).map(toFieldKey);
     const proposed = (proposal[role] ?? []).map(toFieldKey);
     // One name agrees with a proposal that starts with it. Only a list can rule out the fallbacks.
-    if (keys.join() !== proposed.slice(0, Array.isArray(chosen) ? undefined : 1).join()) changed[role] = keys;
+    if (keys.join() !== proposed.slice(0, Array.isArray(chosen) ? undefined : 1).join()) overrides[role] = keys;
   }
-  return changed;
+  return overrides;
 }
 
 /** A field that the analyst gave a role has no other. */
-export function applyRoleOverrides<K extends KeysByRole>(keys: K, changed: KeysByRole): K {
-  const taken = Object.values(changed).flat();
+export function applyRoleOverrides<K extends KeysByRole>(keys: K, overrides: KeysByRole): K {
+  const taken = Object.values(overrides).flat();
   const kept = COLUMN_ROLES.flatMap((role) => {
-    const free = changed[role] ?? keys[role]?.filter((key) => !taken.includes(key));
+    const free = overrides[role] ?? keys[role]?.filter((key) => !taken.includes(key));
     return free ? [[role, free] as const] : [];
   });
   return { ...keys, ...Object.fromEntries(kept) };
@@ -86,16 +86,16 @@ export function fitsSavedAnswer({ unnamed, fields, sample }: FileLayout, { colum
   );
 }
 
-const NAMES = { ...ALERT_ROLE_NAMES, ...INVENTORY_ROLE_NAMES };
+const ROLE_NAMES = { ...ALERT_ROLE_NAMES, ...INVENTORY_ROLE_NAMES };
 const MAX_NAMED = 12;
 
-/** What a judgement assumed, as sentences. */
-export function describeRoleAssignment({ guessed: loose, spareAddresses }: RoleAssignment<ColumnRole>): string[] {
-  const taken = [...groupBy(loose, ([role]) => role)].map(([role, choices], i) => {
+/** What inference assumed, as sentences. */
+export function describeRoleAssignment({ guessed, spareAddresses }: RoleAssignment<ColumnRole>): string[] {
+  const taken = [...groupBy(guessed, ([role]) => role)].map(([role, choices], i) => {
     const fields = choices
       .map(([, field]) => quoteText(field))
       .join(MULTI_FIELD_ROLES.includes(role) ? ' with ' : ' or ');
-    return `${fields} ${i ? '' : 'is taken '}for the ${NAMES[role]}`;
+    return `${fields} ${i ? '' : 'is taken '}for the ${ROLE_NAMES[role]}`;
   });
   const spare = formatList(spareAddresses.map(quoteText), MAX_NAMED);
   return [

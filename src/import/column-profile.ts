@@ -64,7 +64,7 @@ export class ColumnProfile {
 export const profileColumns = (fields: string[], records: Map<string, string>[]): ColumnProfile[] =>
   fields.map((field) => new ColumnProfile(field, records));
 
-/** A pattern for `Column.words`, in which a space may be left out: `src ip` is also `srcip`. */
+/** A pattern for `ColumnProfile.words`, in which a space may be left out: `src ip` is also `srcip`. */
 export const compileColumnPattern = (source: string): RegExp =>
   new RegExp(source.replace(/\n\s*/g, '').replaceAll(' ', ' ?'));
 

@@ -5,7 +5,7 @@ import { importAlerts, importText } from '../testing/import';
 
 const TIME = '2026-03-04T10:00:00Z';
 const quote = (cell) => `"${cell.replaceAll('"', '""')}"`;
-const table = (column, ...cells) =>
+const formatTable = (column, ...cells) =>
   `time,signature,host,${column}\n${cells.map((cell) => `${TIME},Odd,ws-a,${quote(cell)}\n`).join('')}`;
 const MD5 = '0a'.repeat(16);
 const SHA256 = 'b1'.repeat(32);
@@ -32,7 +32,7 @@ test.each([
   ['domain', 'WORKGROUP', []],
   ['url', 'hxxps://Bad.example:8443/A?b=1,2#top', ['url https://bad.example:8443/A?b=1,2', 'domain bad.example']],
 ])('%s %j names %j', async (column, cell, entities) => {
-  expect(await importAlerts(table(column, cell))).toMatchObject([{ entities }]);
+  expect(await importAlerts(formatTable(column, cell))).toMatchObject([{ entities }]);
 });
 
 test('each alert has exactly the entities of its row, with the same keys in any file', () => {
@@ -40,7 +40,7 @@ test('each alert has exactly the entities of its row, with the same keys in any 
   const keys = new Map();
   return fc.assert(
     fc.asyncProperty(users, async (rows) => {
-      const text = table('user', ...rows.map((row) => row.join(';'))) + 'soon,Odd,ws-a,eve\n';
+      const text = formatTable('user', ...rows.map((row) => row.join(';'))) + 'soon,Odd,ws-a,eve\n';
       const alerts = await importAlerts(text);
       expect(alerts.map(({ entities }) => entities)).toEqual(rows.map((row) => row.map((user) => `account ${user}`)));
       const { entities } = (await importText(text)).alerts;
@@ -58,7 +58,7 @@ test('each alert has exactly the entities of its row, with the same keys in any 
 
 test('a new value in every row is still found again later', async () => {
   const names = Array.from({ length: 60_000 }, (_, i) => `user${i}`);
-  const { entities } = (await importText(table('user', ...names, 'USER0'))).alerts;
+  const { entities } = (await importText(formatTable('user', ...names, 'USER0'))).alerts;
   expect([entities.count, entities.mentions.at(-1)]).toEqual([60_000, 0]);
 });
 
@@ -75,11 +75,11 @@ test('an alert without a target keeps its source, and is about its account or ab
 
 test('a mapping that leaves the entities out still reads them, unless it turns them off', async () => {
   const columns = { time: 'time', signature: 'signature', host: 'host' };
-  expect(await importAlerts(table('user', 'ana'), { columns })).toMatchObject([{ entities: ['account ana'] }]);
-  expect(await importAlerts(table('user', 'ana'), { columns: { ...columns, account: '' } })).toMatchObject([
+  expect(await importAlerts(formatTable('user', 'ana'), { columns })).toMatchObject([{ entities: ['account ana'] }]);
+  expect(await importAlerts(formatTable('user', 'ana'), { columns: { ...columns, account: '' } })).toMatchObject([
     { entities: [] },
   ]);
-  expect(await importAlerts(table('wer', 'ana'), { columns: { ...columns, account: 'wer' } })).toMatchObject([
+  expect(await importAlerts(formatTable('wer', 'ana'), { columns: { ...columns, account: 'wer' } })).toMatchObject([
     { entities: ['account ana'] },
   ]);
 });

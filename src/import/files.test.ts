@@ -11,14 +11,14 @@ const ROWS = [
   ['2026-03-14 10:00:00', 'Überlauf im Café', '10.0.0.1', '10.0.0.2', 'high'],
   ['2026-03-14 11:00:00', 'Port scan', '10.0.0.2', '10.0.0.3', ''],
 ];
-const joined = (separator = ',', newline = '\n', rows = ROWS) =>
+const formatTable = (separator = ',', newline = '\n', rows = ROWS) =>
   rows.map((row) => row.join(separator)).join(newline) + newline;
-const CLEAN = joined();
+const CLEAN = formatTable();
 
-function workbook(sheets) {
+function createWorkbook(sheets) {
   const cell = (value) =>
     typeof value === 'number' ? `<c s="1"><v>${value}</v></c>` : `<c t="inlineStr"><is><t>${value}</t></is></c>`;
-  const rowOf = (row, i) =>
+  const formatRow = (row, i) =>
     `<row r="${i + 1}">${row.map((value, j) => cell(value).replace('<c', `<c r="${'ABCDEF'[j]}${i + 1}"`)).join('')}</row>`;
   const relation = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
   const parts = {
@@ -28,7 +28,7 @@ function workbook(sheets) {
     ...Object.fromEntries(
       sheets.map((rows, i) => [
         `xl/worksheets/sheet${i}.xml`,
-        `<worksheet><sheetData>${rows.map(rowOf).join('')}</sheetData></worksheet>`,
+        `<worksheet><sheetData>${rows.map(formatRow).join('')}</sheetData></worksheet>`,
       ]),
     ),
   };
@@ -37,31 +37,31 @@ function workbook(sheets) {
 const WITH_DATES = ROWS.map((row, i) => (i ? [46095 + (9 + i) / 24, ...row.slice(1)] : row));
 
 test.each([
-  ['semicolons', joined(';')],
-  ['tabs', joined('\t')],
-  ['pipes', joined('|')],
-  ['spaces after the commas', joined(', ')],
-  ['CRLF', joined(',', '\r\n')],
-  ['CR alone', joined(',', '\r')],
+  ['semicolons', formatTable(';')],
+  ['tabs', formatTable('\t')],
+  ['pipes', formatTable('|')],
+  ['spaces after the commas', formatTable(', ')],
+  ['CRLF', formatTable(',', '\r\n')],
+  ['CR alone', formatTable(',', '\r')],
   ['no last line break', CLEAN.trimEnd()],
   [
     'every cell quoted',
-    joined(
+    formatTable(
       ',',
       '\n',
       ROWS.map((row) => row.map((cell) => `"${cell}"`)),
     ),
   ],
-  ['sep=;', `sep=;\r\n${joined(';')}`],
+  ['sep=;', `sep=;\r\n${formatTable(';')}`],
   ['a title row', `Alerts, week 11\n\n${CLEAN}`],
-  ['a padded title row', `Alerts;;;;\nExported 2026-03-15;;;;\n;;;;\n${joined(';')}`],
+  ['a padded title row', `Alerts;;;;\nExported 2026-03-15;;;;\n;;;;\n${formatTable(';')}`],
   ['empty rows', `\n${CLEAN.replaceAll('\n', '\n,,,,\n  \n')}`],
   ['comments', `# exported today\n${CLEAN}# end\n`],
-  ['a repeated header', joined(',', '\n', [ROWS[0], ROWS[1], ROWS[0], ROWS[2]])],
+  ['a repeated header', formatTable(',', '\n', [ROWS[0], ROWS[1], ROWS[0], ROWS[2]])],
   ['empty cells left out at the end', CLEAN.replace(',\n', '\n')],
   [
     'an empty first column and a trailing separator',
-    joined(
+    formatTable(
       ',',
       '\n',
       ROWS.map((row) => ['', ...row, '']),
@@ -72,13 +72,13 @@ test.each([
     CLEAN.replace(/.*/, 'TIME (UTC), Rule Name ,Source Address,Dst-IP,SEVERITY').replace('high', 'HIGH'),
   ],
   ['a byte order mark', `\ufeff${CLEAN}`],
-  ['UTF-16', Buffer.from(`\ufeff${joined('\t', '\r\n')}`, 'utf16le')],
+  ['UTF-16', Buffer.from(`\ufeff${formatTable('\t', '\r\n')}`, 'utf16le')],
   ['UTF-16, big-endian', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
   ['Windows-1252', Buffer.from(CLEAN, 'latin1')],
   ['Windows-1252, far down', Buffer.from(CLEAN.replace('\n', '\n'.repeat(200_000)), 'latin1')],
   ['gzip', gzipSync(CLEAN)],
   ['gzip in a zip', zipSync({ 'logs/a.gz': gzipSync(CLEAN), '__MACOSX/._a': strToU8('x') })],
-  ['xlsx', workbook([[['Alerts'], ...WITH_DATES]])],
+  ['xlsx', createWorkbook([[['Alerts'], ...WITH_DATES]])],
 ])('%s reads like a clean file', async (_, text) => {
   const clean = await analyseFiles(CLEAN);
   const report = await analyseFiles(text);
@@ -121,7 +121,7 @@ test('multi-byte characters survive every chunk edge', async () => {
 
 test('each sheet of a workbook is a source', async () => {
   const report = await analyseFiles(
-    workbook([
+    createWorkbook([
       WITH_DATES,
       [
         ['name', 'ip'],
@@ -167,7 +167,7 @@ test('bad rows are listed with line and reason, and keep their record numbers', 
 });
 
 describe('an unusable file names its cause, and what was loaded stays', () => {
-  const nested = (depth) => (depth ? gzipSync(nested(depth - 1)) : CLEAN);
+  const packRepeatedly = (depth) => (depth ? gzipSync(packRepeatedly(depth - 1)) : CLEAN);
   test.each([
     ['nothing', '', 'it is empty'],
     ['prose', 'Dear all,\nplease find the alerts attached.\n', 'it is not a table of alerts'],
@@ -177,7 +177,7 @@ describe('an unusable file names its cause, and what was loaded stays', () => {
     ['a cut gzip', gzipSync(CLEAN).subarray(0, 50), 'damaged or cut off'],
     ['a cut zip', zipSync({ a: strToU8(CLEAN) }).subarray(0, 90), 'damaged or cut off'],
     ['only bad rows', 'time,signature,host\nsoon,a,b\n', 'on line 2, “soon” is not a time'],
-    ['archives in archives', nested(4), 'nests archives more than 3 deep'],
+    ['archives in archives', packRepeatedly(4), 'nests archives more than 3 deep'],
     ['a bomb', gzipSync(Buffer.alloc(300 * 2 ** 20)), 'times its size'],
     ['an endless row', `${CLEAN}${'x'.repeat(20 * 2 ** 20)}`, 'line 4 is over the limit of 8 MB'],
     ['deep JSON', `[{"a":${'['.repeat(5000)}`, 'nests deeper than the limit'],
@@ -198,7 +198,7 @@ describe('columns in doubt', () => {
   test.each([
     [
       'no header',
-      joined(',', '\n', ROWS.slice(1)),
+      formatTable(',', '\n', ROWS.slice(1)),
       { time: 'column 1', signature: 'column 2', source: 'column 3', target: 'column 4' },
     ],
     [

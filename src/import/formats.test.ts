@@ -109,9 +109,9 @@ describe.skipIf(!corpus)('real exports', () => {
   });
 
   test('Zeek’s two layouts agree', async () => {
-    const nodesOf = async (name) =>
+    const listNodes = async (name) =>
       (await analyseFiles(read('formats', name))).nodes.map(({ id, alerts }) => [id, alerts]);
-    expect(await nodesOf('zeek-notice.log')).toEqual(await nodesOf('zeek-notice.json'));
+    expect(await listNodes('zeek-notice.log')).toEqual(await listNodes('zeek-notice.json'));
   });
 
   test('every inventory loads', async () => {

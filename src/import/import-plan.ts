@@ -26,10 +26,11 @@ export interface ImportPlan {
   proposal: FieldsByRole;
   /** The fields in each role, after it. */
   chosen: FieldsByRole;
-  /** About an inventory. The planner tells of alerts once it has seen all of their kinds. */
+  /** Only for an inventory. For alerts, the planner knows its assumptions once it has seen every kind of record. */
   assumed: string[];
+  /** Why the analyst must be asked, if so. */
   doubt?: string;
-  /** Without a choice, it would be in doubt. */
+  /** Without the analyst's choice of columns, it would raise a question. */
   isGuess?: boolean;
 }
 
@@ -40,24 +41,24 @@ function getChosenContent(choice?: ColumnChoice): SourceKind | undefined {
 
 export async function planImport(
   layout: FileLayout,
-  { holds: stated, columns: choice, judged }: SourceOptions,
+  { holds: statedContent, columns: choice, judged }: SourceOptions,
 ): Promise<ImportPlan> {
   const shape = createRecordShape(layout);
   const alertFormat = findAlertFormat(shape);
   const planner = await AlertPlanner.create(layout, alertFormat, judged);
   const inventoryFormat: InventoryFormat | undefined = INVENTORY_FORMATS.find((format) => format.matches(shape));
   const assignment = inferInventoryColumns(planner.columns, inventoryFormat);
-  const facts = findFieldsByRole(layout.fields, assignment.keys);
-  const proposal = { ...planner.proposal, ...facts };
+  const inventoryFields = findFieldsByRole(layout.fields, assignment.keys);
+  const proposal = { ...planner.proposal, ...inventoryFields };
 
   function recognise(): SourceKind {
     if (alertFormat) return 'alerts';
     if (inventoryFormat || layout.isScanReport) return 'inventory';
     return recogniseContent({ layout, columns: planner.columns, proposal, namesDevices: !assignment.doubt });
   }
-  const holds = stated ?? getChosenContent(choice) ?? recognise();
+  const holds = statedContent ?? getChosenContent(choice) ?? recognise();
   checkContent(holds, layout, alertFormat !== undefined);
-  const keys = applyRoleOverrides(assignment.keys, findRoleOverrides(choice ?? {}, facts, []));
+  const keys = applyRoleOverrides(assignment.keys, findRoleOverrides(choice ?? {}, inventoryFields, []));
   const inventory = {
     ...inventoryFormat,
     keys,

@@ -11,8 +11,8 @@ const LEVEL_WORDS: [RegExp, Level][] = [
   [/^(?:h|high)$/i, 'High'],
 ];
 
-const CORNER = /^(?:threat|attack|signature)s?$/;
-const REMARKS = /^(?:remark|note|comment|description)s?$/;
+const THREAT_COLUMN = /^(?:threat|attack|signature)s?$/;
+const REMARK_COLUMN = /^(?:remark|note|comment|description)s?$/;
 
 /** A level, or a grade from 0 to 1. */
 function parseLevelOrGrade(text: string): Level | number | undefined {
@@ -23,17 +23,20 @@ function parseLevelOrGrade(text: string): Level | number | undefined {
 const listFilledCells = (sample: FileLayout['sample'], field: string): string[] =>
   sample.map((row) => row.get(field) ?? '').filter((cell) => !isPlaceholder(cell));
 
-function splitMatrixColumns({ fields, sample }: FileLayout): { corner: string; columns: string[] } {
+function splitMatrixColumns({ fields, sample }: FileLayout): { labelColumn: string; columns: string[] } {
   /** It has such a name, and holds text but no level. */
   function isTextCalled(name: RegExp, field: string): boolean {
     const cells = name.test(toFieldKey(field)) ? listFilledCells(sample, field) : [];
     return cells.length > 0 && cells.every((cell) => parseLevelOrGrade(cell) === undefined);
   }
-  const corner = fields.find((field) => isTextCalled(CORNER, field)) ?? fields[0];
-  return { corner, columns: fields.filter((field) => field !== corner && !isTextCalled(REMARKS, field)) };
+  const labelColumn = fields.find((field) => isTextCalled(THREAT_COLUMN, field)) ?? fields[0];
+  return {
+    labelColumn,
+    columns: fields.filter((field) => field !== labelColumn && !isTextCalled(REMARK_COLUMN, field)),
+  };
 }
 
-/** A Table 2: a column of threats, and a column of levels for each device. */
+/** A matrix like the paper's Table 2: a column of threats, and a column of levels for each device. */
 export function isMatrix(layout: FileLayout): boolean {
   const { id, sample, unnamed } = layout;
   const devices = splitMatrixColumns(layout).columns;
@@ -47,21 +50,21 @@ export async function readMatrix(
   layout: FileLayout,
   reader: Pick<RecordReader, 'tally' | 'afterChunk'>,
 ): Promise<SuppliedCell[]> {
-  const { corner, columns } = splitMatrixColumns(layout);
-  const transposed = /^(?:devices?|assets?|hosts?)$/.test(toFieldKey(corner));
-  const given: { threat: string; device: string; value: Level | number }[] = [];
+  const { labelColumn, columns } = splitMatrixColumns(layout);
+  const transposed = /^(?:devices?|assets?|hosts?)$/.test(toFieldKey(labelColumn));
+  const cellValues: { threat: string; device: string; value: Level | number }[] = [];
   await layout.scan({
     ...reader,
     record(record) {
-      const label = String(record[corner]);
+      const label = String(record[labelColumn]);
       const filled = columns.filter((column) => !isPlaceholder(String(record[column])));
-      const bad = filled.find((column) => parseLevelOrGrade(String(record[column])) === undefined);
+      const unreadable = filled.find((column) => parseLevelOrGrade(String(record[column])) === undefined);
       if (!label) return 'its first cell is empty';
-      if (bad)
-        return `${quoteText(String(record[bad]))} under ${quoteText(bad)} is not High, Medium, Low or a grade from 0 to 1`;
+      if (unreadable)
+        return `${quoteText(String(record[unreadable]))} under ${quoteText(unreadable)} is not High, Medium, Low or a grade from 0 to 1`;
       for (const column of filled) {
         const [threat, device] = transposed ? [column, label] : [label, column];
-        given.push({ threat, device, value: parseLevelOrGrade(String(record[column])) ?? 0 });
+        cellValues.push({ threat, device, value: parseLevelOrGrade(String(record[column])) ?? 0 });
       }
       return IMPORTED;
     },
@@ -69,11 +72,11 @@ export async function readMatrix(
 
   // Numbers get their level as computed cells do: against the mean of their row.
   const rows = new Map<string, { sum: number; count: number }>();
-  for (const { threat, value } of given) {
+  for (const { threat, value } of cellValues) {
     const { sum, count } = rows.get(threat) ?? { sum: 0, count: 0 };
     if (typeof value === 'number') rows.set(threat, { sum: sum + value, count: count + 1 });
   }
-  return given.map(({ threat, device, value }) => {
+  return cellValues.map(({ threat, device, value }) => {
     if (typeof value !== 'number') return { threat, device, level: value };
     const { sum, count } = rows.get(threat) ?? { sum: 0, count: 0 };
     return { threat, device, level: LEVELS[toMatrixLevel(sum ? (value * count) / sum : 0)], grade: value };

@@ -45,10 +45,10 @@ function isTelemetry(file: UnrecognisedFile, signature?: SignatureCandidate): bo
   if (layout.unnamed) return false;
   const measures = columns.filter((column) => !NO_MEASURE.test(column.key) && column.mostly(isNumeric));
   if (signature && signature.column.field !== label && holdsThreatNames(signature.column)) return false;
-  const isNamed = (signature?.named ?? 0) >= SIGNATURE_SCORE.prose;
+  const isNamed = (signature?.nameScore ?? 0) >= SIGNATURE_SCORE.prose;
   if (!isNamed && measures.filter(({ key }) => FLOW_MEASURE.test(key)).length > 1) return true;
   const hasWords =
-    signature?.named || columns.some((column) => column.mostly((value) => /\p{L}{3} \p{L}{3}/u.test(value)));
+    signature?.nameScore || columns.some((column) => column.mostly((value) => /\p{L}{3} \p{L}{3}/u.test(value)));
   // Two ports and a priority, under names that we do not know, are no measurements.
   const mayBeAlerts =
     signature && columns.some(holdsIpAddresses) && measures.every((column) => column.mostly(isWholeNumber));
@@ -65,13 +65,13 @@ function countSides({ columns, proposal }: UnrecognisedFile): number {
 /** Both kinds can have a name, an address and a date, so the other columns and the values decide. */
 function isAlerts(file: UnrecognisedFile, timeRank: number, signature?: SignatureCandidate): boolean {
   const { columns, proposal } = file;
-  const { named = 0, score = 0, column } = signature ?? {};
+  const { nameScore = 0, score = 0, column } = signature ?? {};
   const describesDevices = DEVICE_FACTS.some((fact) => proposal[fact]);
   const sides = countSides(file);
   const isLease = proposal.until !== undefined && !hasSeverity(file);
   if (sides === 2 || (sides === 1 && timeRank > 0 && !isLease)) return true;
   if (listsFindings(columns)) return false;
-  if (score >= SIGNATURE_SCORE.plain || (named === SIGNATURE_SCORE.plain && !describesDevices)) return true;
+  if (score >= SIGNATURE_SCORE.plain || (nameScore === SIGNATURE_SCORE.plain && !describesDevices)) return true;
   if (!timeRank) return false;
 
   // From here on it has a time, which may be an event's or only when a device was last seen.
@@ -79,18 +79,18 @@ function isAlerts(file: UnrecognisedFile, timeRank: number, signature?: Signatur
   const isPhrases = column?.mostly(isPhrase) ?? false;
   const isRichInFacts = file.namesDevices && RICH_FACTS.filter((fact) => proposal[fact]).length > 2;
   if (isRichInFacts && !isEventTime && !(column && holdsThreatNames(column))) return false;
-  if (named >= SIGNATURE_SCORE.strong && score >= SIGNATURE_SCORE.fair) return true;
+  if (nameScore >= SIGNATURE_SCORE.strong && score >= SIGNATURE_SCORE.fair) return true;
   if (hasSeverity(file) && !proposal.criticality && (isEventTime || isPhrases)) return true;
   // A device's description may mention a threat, but hardly that of most devices, unless it stands where a rule's name would.
-  const isProse = named > 0 && named <= SIGNATURE_SCORE.prose;
+  const isProse = nameScore > 0 && nameScore <= SIGNATURE_SCORE.prose;
   if (column && !column.isConstant && holdsThreatNames(column) && (isEventTime || !isProse)) return true;
 
   const isDeviceName =
     column && proposal.name?.includes(column.field) && (column.mostly(isHostName) || !proposal.hostName);
-  const namesRules = named >= SIGNATURE_SCORE.fair && !isDeviceName;
+  const namesRules = nameScore >= SIGNATURE_SCORE.fair && !isDeviceName;
   if (isEventTime) return !describesDevices || namesRules;
   if (describesDevices || (proposal.type && proposal.name)) return false;
-  return namesRules || (timeRank === TIME_RANK.unknown && !named && isPhrases) || (named > 0 && !proposal.name);
+  return namesRules || (timeRank === TIME_RANK.unknown && !nameScore && isPhrases) || (nameScore > 0 && !proposal.name);
 }
 
 export function recogniseContent(file: UnrecognisedFile): SourceKind {
@@ -100,7 +100,7 @@ export function recogniseContent(file: UnrecognisedFile): SourceKind {
   const isTimed = timeRank >= TIME_RANK.plain || findLabelField(layout) !== undefined;
   const describesDevices = proposal.os ?? proposal.zone ?? proposal.network ?? (proposal.type && proposal.name);
   const isMeasured =
-    signature?.named !== SIGNATURE_SCORE.plain && (isTimed || !describesDevices) && isTelemetry(file, signature);
+    signature?.nameScore !== SIGNATURE_SCORE.plain && (isTimed || !describesDevices) && isTelemetry(file, signature);
   // Both can be full of numbers from 0 to 1, but a matrix has threats in its first column and no time or label.
   const mayBeMatrix = !isMeasured || !(isTimed || columns.at(0)?.mostly((value) => /^[\d\W]+$/.test(value)));
   if (mayBeMatrix && isMatrix(layout)) return 'matrix';

@@ -1,6 +1,6 @@
 import { holdsIpAddresses, type ColumnProfile } from './column-profile';
 
-/** What was made of a file's columns. */
+/** The roles that inference gave a file's columns. */
 export interface RoleAssignment<R extends string> {
   /** For each role, the keys of the fields to read, best first. */
   keys: Partial<Record<R, string[]>>;
@@ -60,7 +60,7 @@ export class RoleAssigner<R extends string> {
     return this.columns.filter((column) => this.roles.get(column) === role);
   }
 
-  /** A loose choice is one that the analyst is told of. */
+  /** The analyst is told of every guess. */
   assign(role: R, columns: ColumnProfile[], isGuess = false): void {
     for (const column of columns) {
       this.roles.set(column, role);
@@ -76,7 +76,7 @@ export class RoleAssigner<R extends string> {
     this.assign(to, columns);
   }
 
-  /** Fills a role that is still open with its usual names, else loosely with the first column that fits. */
+  /** Fills a role that is still open with its usual names, else with the first column that fits, as a guess. */
   assignStandardOr(role: R, fits: (column: ColumnProfile) => boolean): void {
     if (!this.has(role)) this.assign(role, this.findStandard(role));
     if (!this.has(role)) this.assign(role, this.unassigned.filter(fits).slice(0, 1), true);

@@ -1,4 +1,4 @@
-// Invented records in the shapes of tools that have no row of their own.
+// Invented records in the shapes of tools that have no format of their own.
 import { describe, expect, test } from 'vitest';
 import { importAlerts, importText } from '../testing/import';
 
@@ -8,8 +8,8 @@ const jsonLines = (...records) => records.map((record) => `${JSON.stringify(reco
 const csv = (...records) => `${[Object.keys(records[0]), ...records.map(Object.values)].join('\n')}\n`;
 const cef = (name, rest) =>
   `CEF:0|Acme|Guard|1|100|${name}|8|rt=${Date.parse(TIME)} src=10.0.0.2 dst=10.0.0.3 ${rest}\n`;
-const signaturesIn = async (text) => (await importAlerts(text)).map(({ signature }) => signature);
-const questionFor = (text) =>
+const readSignatures = async (text) => (await importAlerts(text)).map(({ signature }) => signature);
+const catchQuestion = (text) =>
   importText(text).then(
     () => expect.unreachable(),
     (error) => error,
@@ -43,15 +43,15 @@ describe('the signature', () => {
       'Port scan',
     ],
     ['a name below the alert', jsonLines({ time: TIME, alert: { info: { name: 'Port scan' } }, ...ENDS }), 'Port scan'],
-  ])('with %s', async (_, text, signature) => expect(await signaturesIn(text)).toEqual([signature]));
+  ])('with %s', async (_, text, signature) => expect(await readSignatures(text)).toEqual([signature]));
 
   test('is asked about if a bare name has single words, and another column known threats', async () => {
-    const { message } = await questionFor(csv({ time: TIME, name: 'sensor-east', what: 'Port scan', ...ENDS }));
+    const { message } = await catchQuestion(csv({ time: TIME, name: 'sensor-east', what: 'Port scan', ...ENDS }));
     expect(message).toBe('“name” and “what” could each be the signature');
   });
 
   test('is asked about if a description has sentences, and another column known threats', async () => {
-    const { message } = await questionFor(
+    const { message } = await catchQuestion(
       csv({ time: TIME, description: 'Somebody did this.', model: 'Port scan', ...ENDS }),
     );
     expect(message).toBe('“description” and “model” could each be the signature');
@@ -62,15 +62,15 @@ describe('the signature', () => {
     [{ activity: 'update', riskEventType: 'passwordSpray' }, 'riskEventType'],
     [{ rule: 'LAN-2-OT', info: 'SMB brute force' }, 'info'],
   ])('is asked about in %j, with known threats as the guess', async (fields, guess) => {
-    expect((await questionFor(csv({ time: TIME, ...fields, ...ENDS }))).preview.columns.signature).toBe(guess);
+    expect((await catchQuestion(csv({ time: TIME, ...fields, ...ENDS }))).preview.columns.signature).toBe(guess);
   });
 
   test.each([csv, jsonLines])('“None” is no threat in a proxy’s log, but elsewhere a rule’s name', async (write) => {
     const request = (threatname, action) => ({ time: TIME, threatname, action, reason: action, ...ENDS });
     const log = write(request('None', 'Allowed'), request('Trojan.Agent', 'Blocked'));
-    expect(await signaturesIn(log)).toEqual(['Trojan.Agent']);
+    expect(await readSignatures(log)).toEqual(['Trojan.Agent']);
     expect((await importText(log)).summary).toMatchObject({ skipped: 1, rejectedCount: 0 });
-    expect(await signaturesIn(write({ time: TIME, signature: 'None', ...ENDS }))).toEqual(['None']);
+    expect(await readSignatures(write({ time: TIME, signature: 'None', ...ENDS }))).toEqual(['None']);
   });
 });
 
@@ -89,7 +89,7 @@ test('a nested direction and ports tell who called, and the first event goes bef
 
 test('a host beside a private target is asked about, unless it stays the same, as a sensor does', async () => {
   const alert = (host_ip) => ({ time: TIME, signature: 'Port scan', host_ip, dest_ip: '10.0.0.9' });
-  const { preview } = await questionFor(csv(alert('10.0.0.2'), alert('10.0.0.3')));
+  const { preview } = await catchQuestion(csv(alert('10.0.0.2'), alert('10.0.0.3')));
   expect(preview.columns).toMatchObject({ source: 'host_ip', target: 'dest_ip' });
   expect(await importAlerts(csv(...Array(3).fill(alert('10.0.0.2'))))).toHaveLength(3);
 });

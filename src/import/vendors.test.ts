@@ -1,4 +1,4 @@
-// Each vendor's row, in the forms that the vendor writes. The content is invented.
+// Each vendor's records, in the forms that the vendor writes. The content is invented.
 import { describe, expect, test } from 'vitest';
 import { importAlerts, listAlerts, importText } from '../testing/import';
 
@@ -251,7 +251,7 @@ describe('one alert is read, and the other records are skipped', () => {
   });
 });
 
-test('a vendor without a row: its zone, its way with addresses, and a firewall’s rule among threats', async () => {
+test('a vendor without a format: its zone, its way with addresses, and a firewall’s rule among threats', async () => {
   const line = (rest) => `time="2026-03-17 10:00:00" tz=+0100 src=203.0.113.7:50100:X1 dst=10.0.0.2:443:X0 ${rest}`;
   const { alerts, summary } = await importText(
     lines(

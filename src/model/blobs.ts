@@ -1,8 +1,8 @@
-// Blobs whose bytes come from somewhere that the platform's own do not reach.
+// Helpers for our subclasses of `Blob`, which read a dropped file's copy or an open file descriptor.
 
 const CHUNK_BYTES = 2 ** 19;
 
-/** The browser's word for a file that was moved, deleted or written to after it was chosen. */
+/** The browser's error for a file that was moved, deleted or written to after it was chosen. */
 export const isUnreadable = (error: unknown): boolean =>
   error instanceof DOMException && ['NotReadableError', 'NotFoundError'].includes(error.name);
 

@@ -5,7 +5,7 @@ const GB = 2 ** 30;
 export const LIMITS = {
   fileBytes: 16 * GB,
   unpackedBytes: 4 * GB,
-  /** Logs pack up to about 400 to 1. Only a bomb nears deflate's ceiling of 1,032. */
+  /** Logs pack up to about 400 to 1. Only a zip bomb nears deflate's ceiling of 1,032. */
   packingRatio: 600,
   /** Workbooks, XML and inventories are parsed whole, not streamed. */
   wholeFileBytes: 256 * MB,

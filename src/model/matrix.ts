@@ -24,5 +24,7 @@ export interface MatrixSettings {
 export const DEFAULT_MATRIX_SETTINGS: MatrixSettings = { rho: 0.5, reference: 'overall' };
 
 /** Levels are cut on Eq. 5's value, since one outlier squeezes all other grades towards 1/3. */
-export const toMatrixLevel = (normalised: number): number =>
-  normalised >= 1.2 ? HIGH : normalised <= 0.8 ? LOW : MEDIUM;
+export function toMatrixLevel(normalised: number): number {
+  if (normalised >= 1.2) return HIGH;
+  return normalised <= 0.8 ? LOW : MEDIUM;
+}

@@ -106,13 +106,13 @@ export interface SourceOptions {
   columns?: ColumnChoice;
   /** The live source that this file is a part of. */
   feed?: string;
-  /** For such a part: what has been made of each kind of the source's records so far. */
+  /** For such a part: the roles that the earlier parts gave to the fields of each kind of record. */
   judged?: Record<string, InferredRoles>;
   /** For telemetry: the columns whose use is not left to the proposal. */
   uses?: Record<string, ColumnUse>;
 }
 
-/** The keys of the fields that were given each role by judgement, and of those that were given none. */
+/** The keys of the fields that inference gave each role, and of those that it gave none. */
 export interface InferredRoles {
   roles: Partial<Record<AlertRole, string[]>>;
   unused: string[];
@@ -137,7 +137,7 @@ export interface SourcePreview {
   roles?: FieldsByRole;
   /** The fields in each role if the analyst chooses none, for alerts and for an inventory alike. */
   proposal?: FieldsByRole;
-  /** The proposal is not sure enough to be used without the analyst's word. */
+  /** The proposal is not sure enough to be used until the analyst confirms it. */
   isGuess?: boolean;
 }
 

@@ -1,6 +1,9 @@
 import { isPlaceholder, parseIdentifier } from './address';
 
-/** At most one column of a table has each of these roles. `target` is also the device of a table that names only one, and `tag` and `value` are for a historian's export with a row for each reading. */
+/**
+ * At most one column of a table has each of these roles. `target` is also the device of a table that names only one.
+ * `tag` and `value` are for a historian's export with a row for each reading.
+ */
 export const TELEMETRY_ROLES = ['time', 'date', 'source', 'target', 'label', 'tag', 'value', 'payload'] as const;
 export type TelemetryRole = (typeof TELEMETRY_ROLES)[number];
 

@@ -15,7 +15,10 @@ let minuteText = '';
 /** A report asks for millions of times in order, so the text of the last minute is kept. */
 export function formatIsoTime(time: number): string {
   const minute = Math.floor(time / MINUTE) * MINUTE;
-  if (minute !== lastMinute) [lastMinute, minuteText] = [minute, new Date(minute).toISOString().slice(0, -7)];
+  if (minute !== lastMinute) {
+    minuteText = new Date(minute).toISOString().slice(0, -7);
+    lastMinute = minute;
+  }
   const digits = String(Math.floor(time) - minute).padStart(5, '0');
   return `${minuteText}${digits.slice(0, 2)}.${digits.slice(2)}Z`;
 }

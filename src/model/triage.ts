@@ -107,7 +107,7 @@ export type JournalAction =
   | { type: 'remove-rule'; replaces: string }
   | { type: 'cell'; cell: SuppliedCell }
   | { type: 'correct'; threat: string; kind: string }
-  /** Only what differs from `before` is the analyst's word. Version 1 did not keep that. */
+  /** Only what differs from `before` is the analyst's edit. Version 1 did not keep that. */
   | { type: 'device'; device: Device; before?: Device }
   /** A containment measure is done, on a device or an entity. `until` is the end of the latest step that called for it. */
   | { type: 'contain'; measure: MeasureType; device?: DeviceRef; entity?: Entity; until: number }

@@ -30,7 +30,8 @@ export function argsort(values: Float64Array | Float32Array): Uint32Array {
       spareRows[to] = rows[i];
       spareKeys[to] = keys[i];
     }
-    [rows, spareRows, keys, spareKeys] = [spareRows, rows, spareKeys, keys];
+    [rows, spareRows] = [spareRows, rows];
+    [keys, spareKeys] = [spareKeys, keys];
   }
   for (let from = 0, to = 1; from < rows.length; from = to++) {
     let differ = false;
@@ -46,13 +47,19 @@ export function maxBy<T>(items: Iterable<T>, getValue: (item: T) => number): T |
   let top = -Infinity;
   for (const item of items) {
     const value = getValue(item);
-    if (winner === undefined || value > top) [winner, top] = [item, value];
+    if (winner === undefined || value > top) {
+      winner = item;
+      top = value;
+    }
   }
   return winner;
 }
 
 /** Text order that is the same in every locale. */
-export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}
 
 /** The places of the highest counts, the highest first. */
 export function findHighest(counts: Float64Array, limit: number): number[] {

@@ -8,7 +8,7 @@ import { TupleIndex } from './tuple-index';
 
 fc.configureGlobal({ seed: 1, numRuns: 200 });
 
-test('ascendingOrder is a stable sort, down to the last bit', () => {
+test('argsort is a stable sort, down to the last bit', () => {
   const time = fc.oneof(
     fc.integer({ min: 0, max: 5 }),
     fc.double({ min: 1.7e12, max: 1.7e12 + 0.01, noNaN: true }),

@@ -4,7 +4,9 @@ import { NONE, resizeColumn } from './columns';
 export const HASH_SEED = crypto.getRandomValues(new Int32Array(1))[0];
 
 const MAX_LOAD_FACTOR = 0.5;
-const countSlots = (size: number): number => 2 ** Math.ceil(Math.log2(size / 0.7));
+/** An index that is expected to stop growing may get this full, which spares its last and largest rehash. */
+const FINAL_LOAD_FACTOR = 0.7;
+const countSlots = (size: number): number => 2 ** Math.ceil(Math.log2(size / FINAL_LOAD_FACTOR));
 
 function hash(a: number, b: number, c: number): number {
   let h = Math.imul(a ^ HASH_SEED, 0x9e3779b1);
@@ -19,7 +21,7 @@ export class TupleIndex {
   private slots: Int32Array;
   private tuples: Int32Array;
 
-  /** `most` reserves room, which costs no memory until it is used. The slots start small, to stay in the cache. */
+  /** `expectedSize` reserves room, which costs no memory until it is used. The slots start small, to stay in the cache. */
   constructor(private readonly expectedSize = 256) {
     this.slots = new Int32Array(1024);
     this.tuples = new Int32Array(3 * (expectedSize + 1));
@@ -54,18 +56,16 @@ export class TupleIndex {
     this.tuples[at + 1] = b;
     this.tuples[at + 2] = c;
     this.slots[slot] = ++this.size;
-    if (
-      this.size > this.slots.length * MAX_LOAD_FACTOR &&
-      (this.size > this.expectedSize || this.slots.length * 0.7 < this.expectedSize)
-    )
-      this.rehash();
+    const hasFinalSize = this.size <= this.expectedSize && this.expectedSize <= this.slots.length * FINAL_LOAD_FACTOR;
+    if (this.size > this.slots.length * MAX_LOAD_FACTOR && !hasFinalSize) this.rehash();
     return this.size - 1;
   }
 
-  /** Straight to the size for `most` once it is near, since every spread touches all tuples again. */
+  /** Grows straight to the expected size once that is near, since every rehash touches all tuples again. */
   private rehash(): void {
-    const { tuples, size, expectedSize: most } = this;
-    const length = size < most && 4 * size > most / 2 ? countSlots(most) : 4 * this.slots.length;
+    const { tuples, size, expectedSize } = this;
+    const isNearExpected = size < expectedSize && 8 * size > expectedSize;
+    const length = isNearExpected ? countSlots(expectedSize) : 4 * this.slots.length;
     const slots = (this.slots = new Int32Array(Math.max(length, 2 * this.slots.length)));
     const mask = slots.length - 1;
     for (let id = 0; id < size; id++) {

@@ -98,7 +98,7 @@ export class AlertBuilder {
     const assumed = [
       ...clock.assumed,
       ...aboutEntities,
-      ...resolveSeverities(columns.severity, { of: columns.signature, names }, severityKey),
+      ...resolveSeverities(columns.severity, { idByRow: columns.signature, names }, severityKey),
     ];
     if (rowsWithLists)
       assumed.push(`Of the several sources or targets in ${formatCount(rowsWithLists, 'record')}, the first is used.`);
@@ -122,10 +122,11 @@ export class AlertBuilder {
     const { cellBySlot } = picked;
     let source = ends.read(cells, cellBySlot[SLOT.source], cellBySlot[SLOT.sourceName]);
     const sourcePort = readPort(cells, cellBySlot[SLOT.sourcePort], ends.port);
-    const { wasList: hadList, wasLoopback: isFromHost } = ends;
+    const isSourceList = ends.wasList;
+    const isFromHost = ends.wasLoopback;
     let target = ends.read(cells, cellBySlot[SLOT.target], cellBySlot[SLOT.targetName]);
     const port = readPort(cells, cellBySlot[SLOT.port], ends.port);
-    if (hadList || ends.wasList) this.rowsWithLists++;
+    if (isSourceList || ends.wasList) this.rowsWithLists++;
     if (source === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.source);
     if (target === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.target);
 

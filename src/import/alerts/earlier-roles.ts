@@ -1,4 +1,4 @@
-// A live source is read part by part, and each part keeps to what was made of the earlier ones.
+// A live source is read part by part, and each part keeps the roles that the earlier ones gave their fields.
 import { ALERT_ROLES, type InferredRoles, type AlertRole } from '../../model/source';
 import { distinct } from '../../table/sets';
 import type { ColumnProfile } from '../column-profile';
@@ -31,7 +31,7 @@ export const listGuessedRoles = ({ roles }: InferredRoles, columns: ColumnProfil
       .map(({ field }): [AlertRole, string] => [role, field]),
   );
 
-/** Adds what was made of these columns. A format's own keys need no keeping, and an empty column is not judged yet. */
+/** Adds the roles of these columns. A format's own keys need not be stored, and an empty column is not judged yet. */
 export function addInferredRoles(
   earlier: InferredRoles,
   columns: ColumnProfile[],

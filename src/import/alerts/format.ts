@@ -81,7 +81,7 @@ export interface AlertFormat extends AlertDialect {
   ownTime?: boolean;
   /** For a format whose records each stand for several alerts. */
   readRuns?(layout: FileLayout, alerts: AlertTable): Promise<AlertTable['runs']>;
-  /** The fields that `reshaper` reads, as it spells them. */
+  /** The fields that its transform reads, as it spells them. */
   transformFields?: string[];
   createTransform?(layout: FileLayout): Promise<RecordTransform | undefined> | RecordTransform | undefined;
 }

@@ -242,7 +242,7 @@ export class RecordPicker implements PickedCells {
     const key = toFieldKey(text);
     const uses = this.wanted.filter((use) => use.key === key);
     const hasWantedChildren = this.wanted.some((use) => use.key !== key && use.key.startsWith(key));
-    const path = { text, uses, hasWantedChildren: hasWantedChildren, children: new Map<string, PathNode>() };
+    const path = { text, uses, hasWantedChildren, children: new Map<string, PathNode>() };
     if (this.pathCount++ < MAX_PATHS) parent.children.set(name, path);
     return path;
   }

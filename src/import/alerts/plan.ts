@@ -1,4 +1,4 @@
-// How one tool's records are read: by the rows of the tools that wrote and carried them, else by judgement.
+// How one tool's records are read: by the formats of the tools that wrote and carried them, else by inference.
 import { toFieldKey } from '../../model/field-names';
 import type { InferredRoles } from '../../model/source';
 import { normaliseWords } from '../../model/format';
@@ -37,9 +37,9 @@ function mergeFormats(formats: AlertFormat[]): AlertDialect & { keys: SlotKeys }
   const scales = Object.fromEntries(
     formats
       .toReversed()
-      .flatMap(({ keys: own, scale, scales: special }) => [
-        ...(scale ? (own?.severity ?? []).map((key) => [key, scale] as const) : []),
-        ...Object.entries(special ?? {}).map(([name, its]) => [toFieldKey(name), its] as const),
+      .flatMap(({ keys: ownKeys, scale, scales: scaleByField }) => [
+        ...(scale ? (ownKeys?.severity ?? []).map((key) => [key, scale] as const) : []),
+        ...Object.entries(scaleByField ?? {}).map(([field, fieldScale]) => [toFieldKey(field), fieldScale] as const),
       ]),
   );
   return { ...formats.reduceRight<AlertDialect>((outer, inner) => ({ ...outer, ...inner }), {}), keys, scales };
@@ -110,7 +110,7 @@ function inferWithEarlierRoles(
 export function planRecords(formats: AlertFormat[], columns: ColumnProfile[], earlier = NO_EARLIER_ROLES): AlertPlan {
   const dialect = mergeFormats(formats);
   const keys = { ...STANDARD_KEYS, ...dialect.keys };
-  // An export may leave out the very column that its tool's row counts on.
+  // An export may leave out the very column that its tool's format counts on.
   const lacksSignature =
     columns.length > 0 &&
     !dialect.mixed &&

@@ -40,7 +40,7 @@ const MAX_VARIANTS = 500;
 
 /** The plans for one file: one for each tool whose records it holds, with the analyst's choice laid over them. */
 export class AlertPlanner {
-  /** The fields and first records as the readers see them, after any reshaping. */
+  /** The fields and first records as the readers see them, after any transform. */
   readonly fields: string[];
   readonly sample: Map<string, string>[];
   readonly columns: ColumnProfile[];
@@ -48,7 +48,7 @@ export class AlertPlanner {
   readonly proposal: FieldsByRole;
   private readonly plans = new Map<string, AlertPlan>();
   private readonly getVariant?: (record: RecordFields) => string;
-  private changed: SlotKeys = {};
+  private overrides: SlotKeys = {};
   private choice?: ColumnChoice;
 
   private constructor(
@@ -67,8 +67,8 @@ export class AlertPlanner {
     else if (layout.id === 'csv' && !transform) this.plans.set('', this.planVariant('', records, this.fields));
     else {
       this.getVariant = format.getVariant;
-      for (const [variant, alike] of groupBy(records, format.getVariant))
-        this.plans.set(variant, this.planVariant(variant, alike));
+      for (const [variant, variantRecords] of groupBy(records, format.getVariant))
+        this.plans.set(variant, this.planVariant(variant, variantRecords));
     }
     const plans = [...this.plans.values()];
     const proposals = plans.map(({ fields, keys }) => findFieldsByRole(fields, keys));
@@ -117,7 +117,7 @@ export class AlertPlanner {
 
   choose(choice: ColumnChoice): void {
     this.choice = choice;
-    this.changed = findRoleOverrides(choice, this.proposal, OFF_WHEN_ABSENT);
+    this.overrides = findRoleOverrides(choice, this.proposal, OFF_WHEN_ABSENT);
     for (const [variant, plan] of this.plans) this.plans.set(variant, this.applyChoice(plan));
   }
 
@@ -126,7 +126,7 @@ export class AlertPlanner {
     const proposed = Object.fromEntries(
       Object.entries(this.proposal).map(([role, fields]) => [role, fields.map(toFieldKey)]),
     );
-    return findFieldsByRole(this.fields, applyRoleOverrides(proposed, this.changed));
+    return findFieldsByRole(this.fields, applyRoleOverrides(proposed, this.overrides));
   }
 
   /** Why the analyst must be asked, if so. */
@@ -165,7 +165,7 @@ export class AlertPlanner {
 
   private applyChoice(plan: AlertPlan): AlertPlan {
     // Whoever names another signature wants the records that have it, whatever their kind.
-    const filters = this.changed.signature && { alertIf: undefined, skipIf: undefined };
-    return { ...plan, ...filters, keys: applyRoleOverrides(plan.keys, this.changed) };
+    const filters = this.overrides.signature && { alertIf: undefined, skipIf: undefined };
+    return { ...plan, ...filters, keys: applyRoleOverrides(plan.keys, this.overrides) };
   }
 }

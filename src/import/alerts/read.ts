@@ -66,7 +66,7 @@ export async function readAlerts(
     tally,
     afterChunk,
     rows: singlePlan && !transform ? (fields) => createRowReader(singlePlan, fields) : undefined,
-    alike: shapeSettlesPlan && !transform ? createSameShapeReader : undefined,
+    sameShape: shapeSettlesPlan && !transform ? createSameShapeReader : undefined,
     record(record, at) {
       const transformed = transform ? transform(record) : record;
       if (!transformed) return SKIPPED;

@@ -73,7 +73,7 @@ function guessScale(columnKey: string, highest: number): SeverityScale {
 /** Replaces numeric codes by severities, in place, and says what it had to assume. */
 export function resolveSeverities(
   codes: Uint8Array,
-  signatures: { of: Uint16Array; names: string[] },
+  signatures: { idByRow: Uint16Array; names: string[] },
   columnKey: string,
 ): string[] {
   let highest = 0;
@@ -82,14 +82,14 @@ export function resolveSeverities(
 
   // A table that mixes sensors keeps each one's own numbers, and an IDS rule's 1 is high wherever it stands.
   const isIdsRule = signatures.names.map((name) => IDS_RULE.test(name));
-  const allIds = isIdsRule.filter(Boolean).length > isIdsRule.length / 2 && highest <= NUMERIC + 4;
-  const scale = allIds ? '4-1' : guessScale(columnKey, highest - NUMERIC);
+  const isMostlyIds = isIdsRule.filter(Boolean).length > isIdsRule.length / 2 && highest <= NUMERIC + 4;
+  const scale = isMostlyIds ? '4-1' : guessScale(columnKey, highest - NUMERIC);
   const [usual, ids] = [scale, '4-1' as const].map((on) =>
     Uint8Array.from({ length: 101 }, (_, value) => scaleSeverity(on, value)),
   );
   for (let row = 0; row < codes.length; row++) {
     const value = codes[row] - NUMERIC;
-    if (value >= 0) codes[row] = (value <= 4 && isIdsRule[signatures.of[row]] ? ids : usual)[value];
+    if (value >= 0) codes[row] = (value <= 4 && isIdsRule[signatures.idByRow[row]] ? ids : usual)[value];
   }
   const [mildest, worst] = scale.split('-');
   const exception = scale !== '4-1' && isIdsRule.includes(true) ? ', but 1 is the worst for IDS rules' : '';

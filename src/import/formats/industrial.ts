@@ -5,7 +5,7 @@ import { toKeys } from '../fields';
 /** Continuous Threat Detection and xDome. */
 export const clarotyFormat: AlertFormat = {
   id: 'claroty',
-  matches: ({ hasValue: says }) => says('vendor', /^(?:claroty|medigate)/i),
+  matches: ({ hasValue }) => hasValue('vendor', /^(?:claroty|medigate)/i),
   keys: {
     time: toKeys('start rt CtdTimeGenerated event_timestamp change_timestamp alert_timestamp timestamp'),
     // xDome's `name` is a sentence about one event, or only the kind of message.
@@ -26,7 +26,7 @@ export const clarotyFormat: AlertFormat = {
 
 export const radiflowFormat: AlertFormat = {
   id: 'radiflow',
-  matches: ({ hasValue: says }) => says('vendor', /^radiflow/i),
+  matches: ({ hasValue }) => hasValue('vendor', /^radiflow/i),
   // A new device's address is in `dvc`.
   keys: { target: toKeys('dst dvc DstMac'), host: toKeys('SrcMac'), port: toKeys('pt') },
 };

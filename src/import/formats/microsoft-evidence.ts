@@ -34,7 +34,7 @@ export const createEmptyEvidence = (): MicrosoftEvidence => ({
   url: [],
 });
 
-/** The fields that `summarise` gives. */
+/** The fields that `summariseEvidence` gives. */
 export const EVIDENCE_KEYS: SlotKeys = {
   source: toKeys('from'),
   target: toKeys('to'),

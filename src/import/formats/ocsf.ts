@@ -10,8 +10,8 @@ const DETECTIONS = /^200[146]$/;
 export const ocsfFormat: AlertFormat = {
   id: 'ocsf',
   // Vulnerability findings alone are an inventory.
-  matches: ({ has, hasValue: says }) =>
-    has('class_uid|finding_info.title') && (says('class_uid', DETECTIONS) || !says('class_uid', /^2002$/)),
+  matches: ({ has, hasValue }) =>
+    has('class_uid|finding_info.title') && (hasValue('class_uid', DETECTIONS) || !hasValue('class_uid', /^2002$/)),
   keys: {
     // `time` is that of the finding's latest change.
     time: toKeys('start_time start_time_dt finding_info.first_seen_time finding.first_seen_time time time_dt'),

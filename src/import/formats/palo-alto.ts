@@ -66,9 +66,9 @@ const toVendorKeys = (list: string): string[] => toNestedKeys('PanOS .', list);
 
 export const paloAltoFormat: AlertFormat = {
   id: 'palo-alto',
-  matches: ({ syntax, has, hasValue: says }) =>
+  matches: ({ syntax, has, hasValue }) =>
     syntax === panOsSyntax.id ||
-    (says('vendor', /^palo alto/i) && says('product', /^(?:pan-os|lf$|next generation)/i)) ||
+    (hasValue('vendor', /^palo alto/i) && hasValue('product', /^(?:pan-os|lf$|next generation)/i)) ||
     has('Threat/Content_Type Generate_Time') ||
     has('DeviceSN LogType'),
   keys: {
@@ -101,7 +101,7 @@ export const paloAltoFormat: AlertFormat = {
 /** The firewall's own CEF and LEEF number severities from 1 to 5, where the logging service keeps to CEF's scale. */
 export const panOsCefFormat: AlertFormat = {
   ...paloAltoFormat,
-  matches: ({ hasValue: says }) => says('vendor', /^palo alto/i) && says('product', /^pan-os/i),
+  matches: ({ hasValue }) => hasValue('vendor', /^palo alto/i) && hasValue('product', /^pan-os/i),
   keys: {
     ...paloAltoFormat.keys,
     signature: toVendorKeys('ThreatID cat eventClass'),

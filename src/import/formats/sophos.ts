@@ -27,7 +27,7 @@ export const sophosFirewallFormat: AlertFormat = {
 
 export const sophosCentralFormat: AlertFormat = {
   id: 'sophos-central',
-  matches: ({ has, hasValue: says }) => has('customer_id') && says('type', /^Event::/),
+  matches: ({ has, hasValue }) => has('customer_id') && hasValue('type', /^Event::/),
   keys: {
     time: toKeys('when end created_at rt'),
     subkind: toKeys('type'),

@@ -18,7 +18,7 @@ export const buildWindowsKeys = (paths: string) =>
   }) satisfies SlotKeys;
 
 /** Turns cells that list `Key: value` pairs into objects, as they are in the tool's JSON. */
-function expand(record: RecordFields, fields: string[], separator: RegExp): RecordFields {
+function expandLists(record: RecordFields, fields: string[], separator: RegExp): RecordFields {
   const expanded = { ...record };
   for (const field of fields)
     if (typeof record[field] === 'string') expanded[field] = splitLabelled(record[field], separator);
@@ -41,7 +41,7 @@ export const chainsawFormat: AlertFormat = {
     class: toKeys('tags'),
   },
   transformFields: CHAINSAW_LISTS,
-  createTransform: () => (record) => expand(record, CHAINSAW_LISTS, /\r?\n/),
+  createTransform: () => (record) => expandLists(record, CHAINSAW_LISTS, /\r?\n/),
 };
 
 const HAYABUSA_LISTS = ['Details', 'ExtraFieldInfo', 'AllFieldInfo'];
@@ -64,5 +64,5 @@ export const hayabusaFormat: AlertFormat = {
     file: [...toNestedKeys('Details', 'Proc SrcProc TgtProc Path'), ...hayabusaData.file],
   },
   transformFields: HAYABUSA_LISTS,
-  createTransform: () => (record) => expand(record, HAYABUSA_LISTS, / ¦ |\r?\n/),
+  createTransform: () => (record) => expandLists(record, HAYABUSA_LISTS, / ¦ |\r?\n/),
 };

@@ -4,7 +4,7 @@ import type { IndicatorListBuilder } from './builder';
 /** One way to read a file as a list of indicators. */
 export interface IndicatorListReader {
   format: string;
-  /** `maybe` if it could be alerts or an inventory as well, and `no` if only the analyst's word makes it a list. */
+  /** `maybe` if it could be alerts or an inventory as well, and `no` if it is a list only when the analyst says so. */
   isList: 'yes' | 'maybe' | 'no';
   /** Why it is none, whatever the analyst says. */
   objection?: string;

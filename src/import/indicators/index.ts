@@ -24,12 +24,12 @@ export interface ImportedIndicatorList {
   options: SourceOptions;
 }
 
-async function chooseReader(blob: Blob): Promise<{ reading: IndicatorListReader; preview: SourcePreview }> {
+async function chooseReader(blob: Blob): Promise<{ reader: IndicatorListReader; preview: SourcePreview }> {
   const head = await readFileHead(blob);
   const layout = await detectLayout(blob);
   for (const format of LIST_FORMATS) {
     const reader = format(head, layout);
-    if (reader) return { reading: reader, preview: createPreview(layout) };
+    if (reader) return { reader, preview: createPreview(layout) };
   }
   throw new InputError('it is not a list of indicators');
 }
@@ -42,7 +42,7 @@ function createPreview({ fields, sample }: FileLayout): SourcePreview {
 
 /** Asks, by throwing `AmbiguousInputError`, where a list could as well be something else. */
 export async function isIndicatorList(blob: Blob): Promise<boolean> {
-  const { reading: reader, preview } = await chooseReader(blob);
+  const { reader, preview } = await chooseReader(blob);
   if (reader.isList !== 'maybe') return reader.isList === 'yes';
   const doubt = new AmbiguousInputError(
     'content',
@@ -52,7 +52,7 @@ export async function isIndicatorList(blob: Blob): Promise<boolean> {
 }
 
 export async function readIndicators(file: InputFile, checkpoint: Checkpoint): Promise<ImportedIndicatorList> {
-  const { reading: reader, preview } = await chooseReader(file.blob);
+  const { reader, preview } = await chooseReader(file.blob);
   if (reader.objection) throw new InputError(reader.objection);
   const builder = new IndicatorListBuilder();
   await reader.read(builder, (bytes) => checkpoint({ doing: `Reading ${file.name}`, done: bytes / file.blob.size }));

@@ -72,8 +72,9 @@ export const detectStixList: IndicatorListFormat = (head) => {
     isList: 'yes',
     async read(builder, afterChunk) {
       let takesObservables = !/"type"\s*:\s*"indicator"/.test(head.text);
-      const survey = ({ type }: RecordFields): void =>
-        void (takesObservables &&= !CONTEXT_OBJECT_TYPE.test(toStringOrEmpty(type)));
+      const survey = ({ type }: RecordFields): void => {
+        if (CONTEXT_OBJECT_TYPE.test(toStringOrEmpty(type))) takesObservables = false;
+      };
       if (takesObservables) await scanJsonRecords(head, depth, new RecordTally(), survey, afterChunk);
 
       function readObject(object: RecordFields): RecordOutcome {

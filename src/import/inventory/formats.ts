@@ -46,7 +46,7 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
     cves: toKeys('plugin.cve definition.cve'),
   }),
   // https://schema.ocsf.io/classes/vulnerability_finding
-  createFindingsFormat('ocsf', ({ hasValue: says }) => says('class_uid', /^2002$/), {
+  createFindingsFormat('ocsf', ({ hasValue }) => hasValue('class_uid', /^2002$/), {
     name: toKeys('device.hostname resources.hostname resources.name'),
     address: toKeys('device.ip device.mac resources.ip'),
     os: toKeys('device.os.name'),

@@ -62,21 +62,21 @@ const PATTERNS: Partial<Record<InventoryRole, RegExp>> = {
 function inferNameColumns(assigner: RoleAssigner<InventoryRole>, isFindings: boolean): void {
   const isOwn = ({ words }: ColumnProfile): boolean =>
     !OTHER_DEVICE.test(words) && (/dns(?: ?names?)?$/.test(words) || !THIRD_PARTY_FIELD.test(words));
-  const plain = assigner.findStandard('name').filter(({ key }) => !(isFindings && key === 'name'));
+  const standard = assigner.findStandard('name').filter(({ key }) => !(isFindings && key === 'name'));
   const others = assigner.unassigned.filter(
     (column) =>
-      !plain.includes(column) &&
+      !standard.includes(column) &&
       NAME.test(column.words) &&
       isOwn(column) &&
       column.mostly((value) => isHostName(splitListCell(value).at(0) ?? '')),
   );
   // Records that share a name become one device, so a label that many share must not be taken for one.
-  const most = Math.max(
-    ...[...plain, ...others, ...assigner.getAssigned('address')].map(({ values }) => values.length),
+  const mostValues = Math.max(
+    ...[...standard, ...others, ...assigner.getAssigned('address')].map(({ values }) => values.length),
   );
   const isShared = (column: ColumnProfile): boolean =>
-    column.filled > 3 && column.values.length < Math.min(column.filled, most) / 3;
-  for (const column of [...plain, ...others].filter((one) => !isShared(one)))
+    column.filled > 3 && column.values.length < Math.min(column.filled, mostValues) / 3;
+  for (const column of [...standard, ...others].filter((one) => !isShared(one)))
     assigner.assign('name', [column], others.includes(column) || AMBIGUOUS_KEYS.includes(column.key));
 }
 

@@ -14,6 +14,8 @@ import { parseCriticality, isYes, parsePortList, parsePurdueLevel } from './fact
 import type { InventoryFormat } from './formats';
 
 const SHARED_TYPE = /\bnat\b|\bpool\b/i;
+/** In a table, a name may hold a comma and a space, as in `Pump 3, east`. */
+const NAME_LIST = /^\[|^[\w.-]+(?:(?:[;|\n] ?|,)[\w.-]+)+$/;
 const SUM_ROW = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt):?$/i;
 
 export type InventoryPlan = Omit<InventoryFormat, 'id' | 'matches'>;
@@ -43,7 +45,7 @@ export async function readInventory(
   const setters: ((time: number) => void)[] = [];
   const cells = new Cells();
 
-  function addLeases(device: Device, row: FactLookup): RecordOutcome {
+  function addLeases(device: Device, getValues: FactLookup): RecordOutcome {
     const period = { start: -Infinity, end: Infinity };
     const leases = device.addresses
       .filter((address) => !/^(..:){5}..$/.test(address))
@@ -52,7 +54,7 @@ export async function readInventory(
       ['from', 'start'],
       ['until', 'end'],
     ] as const) {
-      const text = row(fact).at(0);
+      const text = getValues(fact).at(0);
       if (!text || /never|infinite/i.test(text)) continue;
       const time = clock.read(cells.fill([text]), 0, NONE, times.length);
       if (typeof time === 'string') return time;
@@ -67,59 +69,58 @@ export async function readInventory(
   function add(record: RecordFields): RecordOutcome {
     if (layout.id === 'nmap' && record.state === 'down') return SKIPPED;
     const values = new Map<string, string>();
-    const found: [fact: InventoryRole, rank: number, value: string][] = [];
+    const found: { fact: InventoryRole; rank: number; value: string }[] = [];
     for (const [field, text] of flattenRecord(record)) {
       const { key, facts } = getOrCreate(factsByField, field, () => classifyField(field));
       const value = text.trim();
       values.set(key, value);
       if (facts.length && !isPlaceholder(value) && value !== '—')
-        for (const [fact, rank] of facts) found.push([fact, rank, value]);
+        for (const [fact, rank] of facts) found.push({ fact, rank, value });
     }
     if (skip?.keys.some((key) => skip.when.test(values.get(key) ?? ''))) return SKIPPED;
-    found.sort((a, b) => a[1] - b[1]);
-    const row: FactLookup = (fact) => found.filter((entry) => entry[0] === fact).map((entry) => entry[2]);
-    const device: Device = { site: row('site').at(0) ?? '', names: [], addresses: [], ...readFacts(row) };
+    found.sort((a, b) => a.rank - b.rank);
+    const getValues: FactLookup = (fact) => found.filter((entry) => entry.fact === fact).map(({ value }) => value);
+    const device: Device = { site: getValues('site').at(0) ?? '', names: [], addresses: [], ...readFacts(getValues) };
     if (device.ports && (layout.isScanReport ? !record.allPortsTried : portsIncomplete)) device.portsIncomplete = true;
     const networks: string[] = [];
 
-    const addresses = row('address')
+    const addresses = getValues('address')
       .flatMap(splitListCell)
       .flatMap((item) => item.split(/\s+/));
-    for (const text of [
-      ...row('name').flatMap((cell) =>
-        layout.id === 'csv' && !/^\[|^[\w.-]+(?:(?:[;|\n] ?|,)[\w.-]+)+$/.test(cell) ? [cell] : splitListCell(cell),
-      ),
-      ...addresses,
-    ]) {
+    const names = getValues('name').flatMap((cell) =>
+      layout.id === 'csv' && !NAME_LIST.test(cell) ? [cell] : splitListCell(cell),
+    );
+    for (const text of [...names, ...addresses]) {
       const network = parseNetwork(text);
       // An address with a prefix length is a device, unless it is the network's own.
       const isSubnet = network?.text.startsWith(`${network.address}/`) && !/^(?:32|128)$/.test(String(network.bits));
       const identifier = parseIdentifier(network?.address ?? text);
       if (network && isSubnet) networks.push(network.text);
       else if (identifier?.kind === 'address') device.addresses.push(identifier.text);
-      else if (!addresses.includes(text) || row('name').includes(text)) device.names.push(identifier?.text ?? text);
+      else if (!addresses.includes(text) || getValues('name').includes(text))
+        device.names.push(identifier?.text ?? text);
       else if (!identifier) return `${quoteText(text)} is not an address`;
     }
     // Nozomi calls an asset after its product when it knows no name, and that must not merge all of its kind.
     device.names = device.names.filter((name) => name !== values.get('productname') && /[\p{L}\p{N}]/u.test(name));
     if (!device.addresses.length)
       networks.push(
-        ...row('network')
+        ...getValues('network')
           .flatMap(splitListCell)
           .flatMap((text) => parseNetwork(text)?.text ?? []),
       );
 
     if (networks.length && !device.addresses.length) {
-      const { site, names } = device;
-      const facts = readFacts(row);
-      const shared = facts.shared ?? (SHARED_TYPE.test(names.join(' ')) || undefined);
+      const { site } = device;
+      const facts = readFacts(getValues);
+      const shared = facts.shared ?? (SHARED_TYPE.test(device.names.join(' ')) || undefined);
       for (const network of networks)
-        inventory.subnets.push({ ...facts, zone: facts.zone ?? names.at(0), shared, site, network });
+        inventory.subnets.push({ ...facts, zone: facts.zone ?? device.names.at(0), shared, site, network });
       return IMPORTED;
     }
     if (!device.names.length && !device.addresses.length) return 'it has no name and no address';
     if (!device.addresses.length && device.names.every((name) => SUM_ROW.test(name))) return SKIPPED;
-    const outcome = addLeases(device, row);
+    const outcome = addLeases(device, getValues);
     if (outcome === IMPORTED) inventory.devices.push(device);
     return outcome;
   }
@@ -131,10 +132,10 @@ export async function readInventory(
   return inventory;
 }
 
-function readFacts(row: FactLookup): DeviceFacts {
-  const getFirst = (fact: InventoryRole): string => row(fact).at(0) ?? '';
-  const ports = row('ports').flatMap(parsePortList);
-  const cves = row('cves').flatMap(extractCves);
+function readFacts(getValues: FactLookup): DeviceFacts {
+  const getFirst = (fact: InventoryRole): string => getValues(fact).at(0) ?? '';
+  const ports = getValues('ports').flatMap(parsePortList);
+  const cves = getValues('cves').flatMap(extractCves);
   return {
     type: getFirst('type') || undefined,
     os: getFirst('os') || undefined,

@@ -49,7 +49,7 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
     records,
     parse,
     async scan(reader) {
-      const { alike, tally } = reader;
+      const { sameShape, tally } = reader;
       const templates = new TemplateCache(tally);
       let damagedRecord = 0;
       function readText(text: string, place: RecordPosition): void {
@@ -57,7 +57,7 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
         const record = parse(text);
         if (!record) damagedRecord = tally.record;
         tally.note(record ? reader.record(record, place) : jsonLinesSyntax.rejectionReason, place.line);
-        if (record && alike && !columns) templates.learn(text, () => learnRecord(text, record, alike));
+        if (record && sameShape && !columns) templates.learn(text, () => learnRecord(text, record, sameShape));
       }
       const splitter = new JsonSplitter(depth, readText, templates);
       await splitBlob(head.blob, head.start, splitter, reader.afterChunk);
@@ -67,9 +67,13 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   };
 }
 
-function learnRecord(text: string, record: RecordFields, alike: NonNullable<RecordReader['alike']>): LearnedTemplate {
+function learnRecord(
+  text: string,
+  record: RecordFields,
+  sameShape: NonNullable<RecordReader['sameShape']>,
+): LearnedTemplate {
   const template = new JsonTemplate(text, { withFlags: true, isStrict: true });
-  const reader = alike(record, JSON.parse(template.numbered) as RecordFields);
+  const reader = sameShape(record, JSON.parse(template.numbered) as RecordFields);
   template.keepExact((cell) => reader.wants(cell));
   return { template, reader };
 }

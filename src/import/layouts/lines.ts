@@ -65,15 +65,15 @@ export function createLineTemplate(syntax: LineSyntax, line: string, record: Rec
 }
 
 function createSplitter(syntax: LineSyntax, reader: RecordReader, newline: FileHead['newline']): Splitter {
-  const { alike, tally } = reader;
-  if (!alike || !syntax.outline || newline === '\r')
+  const { sameShape, tally } = reader;
+  if (!sameShape || !syntax.outline || newline === '\r')
     return new LineSplitter((line, place) => readLine(syntax, reader, line, place), newline);
   return createLearningSplitter(syntax, reader, new TemplateCache(tally, false), (line, record) => {
     const template = createLineTemplate(syntax, line, record);
     if (!template) return undefined;
     const filled = Object.keys(record).filter((field) => record[field] !== undefined);
     const numbered = Object.fromEntries(filled.map((field) => [field, template.fields.indexOf(field)]));
-    return { template, reader: alike(record, numbered) };
+    return { template, reader: sameShape(record, numbered) };
   });
 }
 

@@ -70,7 +70,8 @@ export class JsonTemplate {
         const quotes = text ? 1 : 0;
         pieces.push(line.slice(from, index + quotes));
         from = index + token.length - quotes;
-        kinds.push(text ? STRING : number ? NUMBER : FLAG);
+        if (text) kinds.push(STRING);
+        else kinds.push(number ? NUMBER : FLAG);
         this.fields.push(path);
       } else if ('[{'.includes(token)) open.push(path);
       else path = open.pop() ?? '';

@@ -40,7 +40,7 @@ export class LineTemplate {
     this.skeleton = new DataView(encoder.encode(texts.join('')).buffer);
     this.pieceEnds = Int32Array.from(pieces, (piece) => (length += piece.length));
     this.pieceStarts = new Int32Array(pieces.length);
-    this.gaps = gaps.map(({ filling: { stops, shortest, longest, escapable } }, gap) => {
+    this.gaps = gaps.map(({ pattern: { stops, shortest, longest, escapable } }, gap) => {
       const firstStop = pieces[gap + 1].findIndex((byte) => stops[byte] === 1);
       return { stops, shortest, longest, escapable, overshoot: Math.max(0, firstStop) };
     });

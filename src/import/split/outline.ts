@@ -31,13 +31,13 @@ export const DIGITS = createRunPattern(/\d/);
  */
 export class LineOutline {
   /** In the order of the line. */
-  readonly gaps: { span: TextSpan; filling: GapPattern }[] = [];
+  readonly gaps: { span: TextSpan; pattern: GapPattern }[] = [];
   readonly fields = new Map<string, TextSpan>();
 
   constructor(readonly line: string) {}
 
-  addGap(span: TextSpan, filling: GapPattern, field?: string): void {
-    this.gaps.push({ span, filling });
+  addGap(span: TextSpan, pattern: GapPattern, field?: string): void {
+    this.gaps.push({ span, pattern });
     if (field) this.addField(field, span);
   }
 
@@ -45,8 +45,8 @@ export class LineOutline {
   addNumbers([start, end]: TextSpan, width: 'same width' | 'any width'): void {
     for (const { 0: digits, index } of this.line.slice(start, end).matchAll(/\d+/g)) {
       const { length } = digits;
-      const filling = width === 'any width' ? DIGITS : { ...DIGITS, shortest: length, longest: length };
-      this.addGap([start + index, start + index + length], filling);
+      const pattern = width === 'any width' ? DIGITS : { ...DIGITS, shortest: length, longest: length };
+      this.addGap([start + index, start + index + length], pattern);
     }
   }
 

@@ -62,7 +62,9 @@ const hostile = fc.constantFrom(
 const damage = (text: string) =>
   fc
     .array(fc.tuple(fc.nat(text.length), fc.constantFrom(0, 0, 1, 1, 2, 3, 4), hostile), { maxLength: 3 })
-    .map((edits) => edits.reduce((so, [at, cut, put]) => so.slice(0, at) + put + so.slice(at + cut), text));
+    .map((edits) =>
+      edits.reduce((edited, [at, cut, insert]) => edited.slice(0, at) + insert + edited.slice(at + cut), text),
+    );
 
 describe.each(LOGS)('log %#', (syntax, example) => {
   const learn = (line) => {
@@ -106,7 +108,7 @@ async function read(text, usesTemplates) {
   const scan = (reader) =>
     layout.scan({
       ...reader,
-      alike: usesTemplates ? reader.alike : undefined,
+      sameShape: usesTemplates ? reader.sameShape : undefined,
       record(record, place) {
         parsed++;
         return reader.record(record, place);

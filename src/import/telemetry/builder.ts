@@ -20,12 +20,10 @@ const MAX_TEXT_LENGTH = 500;
 /** A spreadsheet's error, or a value that is no finite number. */
 const NOT_A_VALUE = /^(?:#[a-z/0]+[!?]?|[+-]?(?:inf(?:inity)?|∞)|\.)$/i;
 
-const parseNumber = (text: string): number =>
-  /^(?:true|false)$/i.test(text)
-    ? Number(text.length === 4)
-    : /^[-+.\d]/.test(text) && !/x/i.test(text)
-      ? Number(text.replace(',', '.'))
-      : NaN;
+function parseNumber(text: string): number {
+  if (/^(?:true|false)$/i.test(text)) return Number(text.toLowerCase() === 'true');
+  return /^[-+.\d]/.test(text) && !/x/i.test(text) ? Number(text.replace(',', '.')) : NaN;
+}
 
 class ColumnBuilder {
   readonly column: TelemetryColumn;
@@ -48,7 +46,10 @@ class ColumnBuilder {
     const end = cells.ends[cell];
     if (start === end) return;
     const value = this.isVerbatim ? NaN : this.numbers.read(cells.bytes, start, end);
-    if (value === value) return void (column.numbers[row] = value);
+    if (!Number.isNaN(value)) {
+      column.numbers[row] = value;
+      return;
+    }
     if (column.overflows) return;
     const code = this.dictionary.decode(cells, cell);
     if (code < 0) column.numbers[row] = code === TRUE ? 1 : 0;
@@ -100,7 +101,7 @@ export class TelemetryBuilder {
       if (this.builders.size >= LIMITS.telemetryColumns)
         throw new InputError(`it has over ${formatNumber(LIMITS.telemetryColumns)} columns`);
       const builder = new ColumnBuilder(name, this.verbatim.includes(name), this.numbers);
-      this.check(this.count, this.builders.size + 1);
+      this.checkCellLimit(this.count, this.builders.size + 1);
       builder.resize(this.positions.time.length);
       return builder;
     });
@@ -110,7 +111,7 @@ export class TelemetryBuilder {
   begin(record: number, place: RecordPosition, time: number): number {
     const row = this.count++;
     if (row === this.positions.time.length) {
-      this.check(this.count, this.builders.size);
+      this.checkCellLimit(this.count, this.builders.size);
       // Sized from the share of the file read so far, so that the columns are rarely copied.
       const expected = row ? (1.05 * row * this.fileBytes) / place.offset : 0;
       this.resize(Math.ceil(Math.min(expected + INITIAL_CAPACITY, LIMITS.telemetryCells / this.builders.size)));
@@ -128,7 +129,7 @@ export class TelemetryBuilder {
     return { count: this.count, columns: [...this.builders.values()].map(({ column }) => column), ...this.positions };
   }
 
-  private check(rows: number, columns: number): void {
+  private checkCellLimit(rows: number, columns: number): void {
     if (rows * columns > LIMITS.telemetryCells)
       throw new InputError(`it has over ${formatNumber(LIMITS.telemetryCells)} cells`);
   }

@@ -18,7 +18,7 @@ const decoder = new TextDecoder();
 export class NumberReader {
   /** By a mark's code: the cells that prove it a decimal mark, and those that leave it open. */
   private readonly proven = new Uint32Array(POINT + 1);
-  private readonly open = new Uint32Array(POINT + 1);
+  private readonly undecided = new Uint32Array(POINT + 1);
 
   /** `grouping` is the mark that is known to group thousands. */
   constructor(private readonly grouping = 0) {}
@@ -40,7 +40,7 @@ export class NumberReader {
     const mark = bytes[markAt];
     const decimals = end - markAt - 1;
     if (decimals === 3 && markAt > start && markAt - start <= 3 && bytes[start] !== ZERO) {
-      this.open[mark]++;
+      this.undecided[mark]++;
       if (mark === this.grouping) return sign * digits;
     } else this.proven[mark]++;
     return sign * Math.min(MAX_FLOAT, digits / (POWERS[decimals] ?? 10 ** decimals));
@@ -48,9 +48,9 @@ export class NumberReader {
 
   /** The mark that turned out to group thousands, if the file must be read again for it. */
   findGroupingMark(): number | undefined {
-    const { open, proven } = this;
-    if (open[POINT] && !proven[POINT] && proven[COMMA]) return POINT;
-    if (!open[COMMA] || proven[COMMA]) return undefined;
+    const { undecided, proven } = this;
+    if (undecided[POINT] && !proven[POINT] && proven[COMMA]) return POINT;
+    if (!undecided[COMMA] || proven[COMMA]) return undefined;
     if (proven[POINT]) return COMMA;
     throw new InputError('a comma as in “1,234” may group thousands or start decimals, and no cell settles it');
   }

@@ -68,7 +68,7 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<Telemet
   );
   for (const field of layout.fields) builder.getColumnBuilder(field).column.isNominal = layout.nominal?.includes(field);
   const isTable = layout.id === 'csv' || layout.id === 'arff';
-  let untimed = 0;
+  let untimedCount = 0;
   let firstProblem = '';
 
   function readTime(cells: Cells, timeCell: number, dateCell: number): number {
@@ -78,7 +78,8 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<Telemet
         ? SECOND * Number(cells.text(cell).replace(',', '.'))
         : clock.read(cells, cell, cell === NONE ? NONE : dateCell, builder.count);
     if (typeof time === 'number' && !Number.isNaN(time)) return time;
-    if (!untimed++) firstProblem = typeof time === 'string' ? time : `${quoteText(cells.text(cell))} is not a number`;
+    if (!untimedCount++)
+      firstProblem = typeof time === 'string' ? time : `${quoteText(cells.text(cell))} is not a number`;
     return NaN;
   }
 
@@ -87,7 +88,7 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<Telemet
     const columns = fields.map((field, cell) =>
       cell === timeCell || cell === dateCell ? undefined : builder.getColumnBuilder(field),
     );
-    const isRemark = (cells: Cells): boolean =>
+    const holdsUnitsOrTotals = (cells: Cells): boolean =>
       tally.record === 1
         ? !cells.texts().some(isNumeric) && [...(layout.sample.at(1)?.values() ?? [])].filter(isNumeric).length > 1
         : cells.ends[0] - cells.starts[0] < 8 &&
@@ -103,7 +104,7 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<Telemet
           return `it has only ${cells.count} of the table’s ${fields.length} cells`;
         if (isTable && cells.bytes[cells.starts[0]] === firstByte && fields.every((name, i) => name === cells.text(i)))
           return 'it repeats the header';
-        if (isTable && isRemark(cells)) return 'it holds units or totals, not a record';
+        if (isTable && holdsUnitsOrTotals(cells)) return 'it holds units or totals, not a record';
         if (tagCell !== NONE && cells.bytes[cells.starts[tagCell]] === DOLLAR && RUNTIME_MARK.test(cells.text(tagCell)))
           return SKIPPED;
         const time = roles.time ? readTime(cells, timeCell, dateCell) : NaN;
@@ -115,9 +116,9 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<Telemet
     };
   }
 
-  const spare = new Cells();
+  const flatCells = new Cells();
   const readFlat = (flat: Map<string, string>, place: RecordPosition): RecordOutcome =>
-    createRowReader([...flat.keys()]).read(spare.fill([...flat.values()]), place);
+    createRowReader([...flat.keys()]).read(flatCells.fill([...flat.values()]), place);
 
   /** A JSON list repeats its field. Its items are joined, as they are in a record that is parsed whole. */
   function createListRowReader(fields: string[]): RowReader {
@@ -139,7 +140,8 @@ async function scan(plan: TelemetryPlan, numbers: NumberReader): Promise<Telemet
   clock.resolve(time);
   const assumed = [...clock.assumed];
   if (relative) assumed.push(`${quoteText(roles.time ?? '')} counts seconds from the start.`);
-  if (untimed) assumed.push(`No time is known for ${formatCount(untimed, 'record')}: in the first, ${firstProblem}.`);
+  if (untimedCount)
+    assumed.push(`No time is known for ${formatCount(untimedCount, 'record')}: in the first, ${firstProblem}.`);
   const telemetry = { ...table, roles, time: roles.time ? time : undefined, isRelative: relative, isSparse: !isTable };
   return { telemetry, tally, clock, assumed };
 }

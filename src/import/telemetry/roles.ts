@@ -43,13 +43,13 @@ const isAddress = (value: string): boolean => !isNumeric(value) && parseIdentifi
 export const hasNormalLabel = (layout: FileLayout, field: string): boolean =>
   listSampleValues(layout, field).some((value) => NORMAL.test(value));
 
-function findTimeFields(layout: FileLayout, free: string[]): Pick<Telemetry['roles'], 'time' | 'date'> {
-  const named = TIME_KEYS.flatMap((key) => free.filter((field) => toFieldKey(field) === key));
+function findTimeFields(layout: FileLayout, unassigned: string[]): Pick<Telemetry['roles'], 'time' | 'date'> {
+  const named = TIME_KEYS.flatMap((key) => unassigned.filter((field) => toFieldKey(field) === key));
   const findFieldHolding = (fields: string[], test: (value: string) => boolean) =>
     fields.find((field) => isTrueForMost(listSampleValues(layout, field), test));
   const isDate = (value: string): boolean => !isNumeric(value) && isInstant(value);
   const clock = findFieldHolding(named, isTimeOfDay);
-  const date = findFieldHolding(free, isDate);
+  const date = findFieldHolding(unassigned, isDate);
   if (clock && date) return { time: clock, date };
   const isIncreasing = (field: string): boolean => {
     const values = listSampleValues(layout, field).map((value) => Number(value.replace(',', '.')));
@@ -58,43 +58,43 @@ function findTimeFields(layout: FileLayout, free: string[]): Pick<Telemetry['rol
   return { time: findFieldHolding(named, isInstant) ?? date ?? named.find(isIncreasing) };
 }
 
-function findEndpointFields(layout: FileLayout, free: string[]): Pick<Telemetry['roles'], 'source' | 'target'> {
+function findEndpointFields(layout: FileLayout, unassigned: string[]): Pick<Telemetry['roles'], 'source' | 'target'> {
   const isEndpoint = (field: string): boolean =>
     !isTrueForMost(listSampleValues(layout, field), isNumeric) || /(?:id|name)$/.test(toFieldKey(field));
   const isSecondBest = (field: string): number => Number(toFieldKey(field).includes('mac'));
   const named = (pattern: RegExp) =>
-    free
+    unassigned
       .toSorted((a, b) => isSecondBest(a) - isSecondBest(b))
       .find((field) => pattern.test(toFieldKey(field)) && isEndpoint(field));
   const source = named(SOURCE);
   const target = named(TARGET) ?? named(DEVICE);
   if (source ?? target) return { source, target };
-  const addresses = free.filter((field) =>
+  const addresses = unassigned.filter((field) =>
     isTrueForMost(listSampleValues(layout, field), (value) => isAddress(value) && !isMac(value)),
   );
   return addresses.length > 1 ? { source: addresses[0], target: addresses[1] } : { target: addresses.at(0) };
 }
 
-export function findTagValueFields(free: string[]): Pick<Telemetry['roles'], 'tag' | 'value'> {
+export function findTagValueFields(unassigned: string[]): Pick<Telemetry['roles'], 'tag' | 'value'> {
   const [tag, value] = [
     /^(?:tag|point|signal|var|variable|sensor|item|metric|node)(?:name|id|path)?$|^name$/,
     /^(?:var|tag|real|float|numeric|process)?(?:value|val)$|^(?:reading|pv|wert)$/,
-  ].map((pattern) => free.find((field) => pattern.test(toFieldKey(field))));
-  return tag && value && free.length <= MAX_TAG_VALUE_COLUMNS ? { tag, value } : {};
+  ].map((pattern) => unassigned.find((field) => pattern.test(toFieldKey(field))));
+  return tag && value && unassigned.length <= MAX_TAG_VALUE_COLUMNS ? { tag, value } : {};
 }
 
-export function findLabelField(layout: FileLayout, free = layout.fields): string | undefined {
-  const loose = free.filter((field) => AMBIGUOUS_LABEL.test(toFieldKey(field)));
-  const last = free.at(-1);
+export function findLabelField(layout: FileLayout, unassigned = layout.fields): string | undefined {
+  const ambiguous = unassigned.filter((field) => AMBIGUOUS_LABEL.test(toFieldKey(field)));
+  const last = unassigned.at(-1);
   return (
-    LABEL_COLUMN_PATTERNS.flatMap((pattern) => free.filter((field) => pattern.test(toFieldKey(field)))).at(0) ??
-    loose.find((field) => hasNormalLabel(layout, field)) ??
-    loose.find(
+    LABEL_COLUMN_PATTERNS.flatMap((pattern) => unassigned.filter((field) => pattern.test(toFieldKey(field)))).at(0) ??
+    ambiguous.find((field) => hasNormalLabel(layout, field)) ??
+    ambiguous.find(
       (field) =>
         FLAG_LABEL.test(toFieldKey(field)) &&
         listSampleValues(layout, field).every((value) => /^(?:[01](?:[.,]0)?|true|false)$/i.test(value)),
     ) ??
-    (last && (loose.includes(last) || layout.nominal?.includes(last) || hasNormalLabel(layout, last))
+    (last && (ambiguous.includes(last) || layout.nominal?.includes(last) || hasNormalLabel(layout, last))
       ? last
       : undefined)
   );
@@ -107,26 +107,26 @@ export function inferTelemetryRoles(layout: FileLayout, uses: Record<string, Col
     const field = findFieldByName(layout.fields, name);
     return field === undefined ? [] : { field, use };
   });
-  let free = layout.fields.filter((field) => !chosen.some((choice) => choice.field === field));
+  let unassigned = layout.fields.filter((field) => !chosen.some((choice) => choice.field === field));
   const roles: Telemetry['roles'] = {};
   const propose = (proposal: Telemetry['roles']): void => {
     for (const role of TELEMETRY_ROLES) roles[role] ??= proposal[role];
-    free = free.filter((field) => !Object.values(roles).includes(field));
+    unassigned = unassigned.filter((field) => !Object.values(roles).includes(field));
   };
   propose(Object.fromEntries(chosen.map(({ field, use }) => [use as TelemetryRole, field])));
-  const times = findTimeFields(layout, roles.time ? [roles.time, ...free] : free);
+  const times = findTimeFields(layout, roles.time ? [roles.time, ...unassigned] : unassigned);
   if (times.time === (roles.time ?? times.time)) propose(times);
-  propose({ label: findLabelField(layout, free) });
-  propose(findTagValueFields(free));
+  propose({ label: findLabelField(layout, unassigned) });
+  propose(findTagValueFields(unassigned));
   const isBytes = (value: string): boolean => !isNumeric(value) || value.length > 11;
   propose({
-    payload: free.find(
+    payload: unassigned.find(
       (field) =>
         /(?:payload|^pdu|^raw|^data)(?:hex|data|bytes)?$|^hex$/.test(toFieldKey(field)) &&
         isTrueForMost(listSampleValues(layout, field), isBytes),
     ),
   });
-  propose(findEndpointFields(layout, free));
+  propose(findEndpointFields(layout, unassigned));
   return roles;
 }
 

@@ -37,7 +37,11 @@ test('a table of flows is told from alerts, and its roles are found', async () =
 });
 
 const [header, ...lines] = CLEAN.trim().split('\n');
-const typed = (cell) => (cell === '' ? null : /^(?:true|false|\d+\.?\d*)$/.test(cell) ? JSON.parse(cell) : cell);
+function toJsonValue(cell) {
+  if (cell === '') return null;
+  return /^(?:true|false|\d+\.?\d*)$/.test(cell) ? JSON.parse(cell) : cell;
+}
+
 const ATTRIBUTES = header
   .split(',')
   .map((name) => `@ATTRIBUTE '${name}' string`)
@@ -54,7 +58,7 @@ const SPELLINGS = {
   'JSON Lines': lines
     .map(
       (line) =>
-        `${JSON.stringify(Object.fromEntries(line.split(',').map((cell, i) => [header.split(',')[i], typed(cell)])))}\n`,
+        `${JSON.stringify(Object.fromEntries(line.split(',').map((cell, i) => [header.split(',')[i], toJsonValue(cell)])))}\n`,
     )
     .join(''),
   ARFF: `% flows\n@relation flows\n${ATTRIBUTES}\n@data\n${lines.join('\n% note\n').replace(',,', ', ? ,').replace('tcp', "'tcp'")}\n`,

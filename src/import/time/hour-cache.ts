@@ -68,21 +68,20 @@ export class HourCache {
     const known = this.hours.decode(this.hour, 0);
     if (!known) return undefined;
     // Summed in the order of `parseTimeText`, so that a fraction is rounded alike.
-    const { reading, midnight, sinceMidnight } = known;
-    reading.time =
-      midnight + (sinceMidnight + minute * MINUTE + second * SECOND + micros / 1000) - (reading.offset ?? 0);
-    return reading;
+    const { parsed, midnight, sinceMidnight } = known;
+    parsed.time = midnight + (sinceMidnight + minute * MINUTE + second * SECOND + micros / 1000) - (parsed.offset ?? 0);
+    return parsed;
   }
 
   /** Gives nothing unless the blanked digits prove to be the minutes, the seconds and their fraction. */
-  private readHour(text: string): { reading: ParsedTime; midnight: number; sinceMidnight: number } | undefined {
+  private readHour(text: string): { parsed: ParsedTime; midnight: number; sinceMidnight: number } | undefined {
     const blanked = BLANKED.exec(text);
-    const reading = blanked?.index === text.indexOf(':') ? parseTimeText(text, this.zoneGiven) : undefined;
-    if (!blanked || !reading) return undefined;
+    const parsed = blanked?.index === text.indexOf(':') ? parseTimeText(text, this.zoneGiven) : undefined;
+    if (!blanked || !parsed) return undefined;
     const fraction = blanked[1] ? `${blanked[1]}5${blanked[2]}` : '';
     const probe = parseTimeText(text.replace(BLANKED, `:59:58${fraction}`), this.zoneGiven);
-    if (probe?.time !== reading.time + 59 * MINUTE + 58 * SECOND + (fraction ? SECOND / 2 : 0)) return undefined;
-    const wall = reading.time + (reading.offset ?? 0);
-    return { reading, midnight: wall - (wall % DAY), sinceMidnight: wall % DAY };
+    if (probe?.time !== parsed.time + 59 * MINUTE + 58 * SECOND + (fraction ? SECOND / 2 : 0)) return undefined;
+    const wall = parsed.time + (parsed.offset ?? 0);
+    return { parsed, midnight: wall - (wall % DAY), sinceMidnight: wall % DAY };
   }
 }

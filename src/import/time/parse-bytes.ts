@@ -60,7 +60,8 @@ function parseIso(bytes: Uint8Array, start: number, end: number): ParsedTime | u
 
 function parseOffset(bytes: Uint8Array, at: number, end: number): number {
   if (end - at === 1) return bytes[at] === Z ? 0 : NaN;
-  const sign = bytes[at] === PLUS ? 1 : bytes[at] === DASH ? -1 : NaN;
+  if (bytes[at] !== PLUS && bytes[at] !== DASH) return NaN;
+  const sign = bytes[at] === PLUS ? 1 : -1;
   if (end - at !== (bytes[at + 3] === COLON ? 6 : 5)) return NaN;
   const hours = parseTwoDigits(bytes, at + 1);
   const minutes = parseTwoDigits(bytes, end - 2);

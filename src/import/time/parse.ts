@@ -130,7 +130,8 @@ function assemble(parts: TimeParts, zoneGiven: boolean): ParsedTime | undefined 
   let day = Number(parts.day);
   let order: ParsedTime['order'];
   if (parts.first) {
-    [day, month] = [Number(parts.first), Number(parts.other)];
+    day = Number(parts.first);
+    month = Number(parts.other);
     if (month > 12) order = 'mdy';
     else if (day !== month) order = day > 12 ? 'dmy' : 'either';
     if (order === 'mdy') [day, month] = [month, day];
@@ -142,8 +143,11 @@ function assemble(parts: TimeParts, zoneGiven: boolean): ParsedTime | undefined 
     : { time, zoned: offset !== undefined, offset, order, yearless: !parts.year, hasAmPm: !!parts.half };
 }
 
-const toFullYear = (digits: string): number =>
-  Number(digits) + (digits.length > 2 ? 0 : Number(digits) < 80 ? 2000 : 1900);
+function toFullYear(digits: string): number {
+  const year = Number(digits);
+  if (digits.length > 2) return year;
+  return year + (year < 80 ? 2000 : 1900);
+}
 
 function parseTimeOfDay({ hour = '0', minute = '0', second = '0', fraction = '0', half }: TimeParts): number {
   const h = Number(hour);
@@ -157,7 +161,8 @@ function parseTimeOfDay({ hour = '0', minute = '0', second = '0', fraction = '0'
 function parseOffset({ abbreviation, sign, hours, minutes = '0' }: TimeParts, zoneGiven: boolean): number | undefined {
   if (sign) {
     const offset = Number(hours) * HOUR + Number(minutes) * MINUTE;
-    return offset > 14 * HOUR || Number(minutes) > 59 ? NaN : sign === '-' ? -offset : offset;
+    if (offset > 14 * HOUR || Number(minutes) > 59) return NaN;
+    return sign === '-' ? -offset : offset;
   }
   if (!abbreviation || (zoneGiven && !ZONE_HOURS.has(abbreviation))) return undefined;
   return (ZONE_HOURS.get(abbreviation) ?? NaN) * HOUR;

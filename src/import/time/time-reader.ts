@@ -1,6 +1,6 @@
 import { IANAZone, type Zone } from 'luxon';
 import { InputError } from '../../model/errors';
-import type { DateOrder, SourceOptions } from '../../model/source';
+import { DATE_ORDERS, type DateOrder, type SourceOptions } from '../../model/source';
 import { DAY, MINUTE, SECOND } from '../../model/time';
 import { formatDuration, quoteText } from '../../model/format';
 import type { Cells } from '../../table/cells';
@@ -39,7 +39,7 @@ export class TimeReader {
   rememberedOrder?: DateOrder;
   private flagsByRow = new Uint8Array(0);
   private readonly offsets = new Map<number, number>();
-  private readonly seen = { dmy: 0, mdy: 0, either: 0 };
+  private readonly rowsByOrder = { dmy: 0, mdy: 0, either: 0 };
   /** The zones that records state, and for each row its zone's place here, from 1. */
   private readonly zones: Zone[] = [];
   private zoneByRow = new Uint16Array(0);
@@ -48,7 +48,7 @@ export class TimeReader {
   private readonly hours = new HourCache(false);
   private readonly hoursInZone = new HourCache(true);
   private flags = 0;
-  private ambiguous = '';
+  private firstAmbiguousText = '';
 
   constructor(private readonly options: TimeReaderOptions) {
     if (options.zone && !IANAZone.isValidZone(options.zone)) {
@@ -73,7 +73,7 @@ export class TimeReader {
     const known = hints?.format ? undefined : hours.read(cells, cell, ownDate);
     const parsed = known ?? parseTimeText(joinDate(cells, cell, ownDate), zoneGiven, hints?.format);
     if (!parsed) return `${quoteText(joinDate(cells, cell, ownDate))} is not a time that can be read`;
-    if (parsed.order === 'either') this.ambiguous ||= joinDate(cells, cell, ownDate);
+    if (parsed.order === 'either') this.firstAmbiguousText ||= joinDate(cells, cell, ownDate);
     else if (dateOrder && parsed.order && parsed.order !== dateOrder) {
       return `${quoteText(joinDate(cells, cell, ownDate))} is not a date with the ${ORDER_WORDS[dateOrder]}`;
     }
@@ -100,7 +100,7 @@ export class TimeReader {
 
   private note({ time, zoned, offset, order, yearless }: ParsedTime, row: number, zone?: Zone): number {
     const flags = (zoned ? 0 : LOCAL) | (order === 'either' ? EITHER_ORDER : 0) | (yearless ? YEARLESS : 0);
-    if (order) this.seen[order]++;
+    if (order) this.rowsByOrder[order]++;
     // A row is read again if its record was left out after all.
     if (flags || row < this.flagsByRow.length) {
       if (row >= this.flagsByRow.length) this.flagsByRow = resizeColumn(this.flagsByRow, 2 * row + 1024);
@@ -127,14 +127,14 @@ export class TimeReader {
   }
 
   private resolveOrder(times: Float64Array): void {
-    const { dmy, mdy } = this.seen;
-    const shown = dmy && !mdy ? 'dmy' : mdy && !dmy ? 'mdy' : undefined;
-    const order = this.options.dateOrder ?? shown ?? (dmy ? undefined : this.options.usualOrder);
+    const proven = DATE_ORDERS.filter((candidate) => this.rowsByOrder[candidate] > 0);
+    const shown = proven.length === 1 ? proven[0] : undefined;
+    const order = this.options.dateOrder ?? shown ?? (proven.length ? undefined : this.options.usualOrder);
     if (!order) {
-      const cause = dmy ? 'other rows disagree' : 'no row settles it';
+      const cause = proven.length ? 'other rows disagree' : 'no row settles it';
       throw new AmbiguousInputError(
         'dateOrder',
-        `${quoteText(this.ambiguous)} can have the day or the month first, and ${cause}`,
+        `${quoteText(this.firstAmbiguousText)} can have the day or the month first, and ${cause}`,
       );
     }
     this.assumed.push(`Dates have the ${ORDER_WORDS[order]}${order === shown ? ', as other rows show' : ''}.`);
@@ -147,19 +147,22 @@ export class TimeReader {
 
   private resolveYears(times: Float64Array): void {
     const { year: given, modified } = this.options;
-    const turns: number[] = [];
-    let turn = 0;
+    const yearOffsets: number[] = [];
+    let yearOffset = 0;
     let month = NaN;
-    let firstTurn = 0;
-    let lastTurn = 0;
+    let firstYearOffset = 0;
+    let lastYearOffset = 0;
     let latest = new Date(0);
     this.redate(times, YEARLESS, (date) => {
       const step = date.getUTCMonth() - month;
-      if (Math.abs(step) >= NEW_YEAR_STEP) turn -= Math.sign(step);
+      if (Math.abs(step) >= NEW_YEAR_STEP) yearOffset -= Math.sign(step);
       month = date.getUTCMonth();
-      turns.push(turn);
-      if (turn > lastTurn || (turn === lastTurn && date > latest)) [lastTurn, latest] = [turn, date];
-      firstTurn = Math.min(firstTurn, turn);
+      yearOffsets.push(yearOffset);
+      if (yearOffset > lastYearOffset || (yearOffset === lastYearOffset && date > latest)) {
+        lastYearOffset = yearOffset;
+        latest = date;
+      }
+      firstYearOffset = Math.min(firstYearOffset, yearOffset);
       return date.getTime();
     });
 
@@ -171,12 +174,12 @@ export class TimeReader {
       // A file cannot hold records from after it was written. A day's grace covers time zones.
       const written = new Date(modified + DAY).getUTCFullYear();
       const last = [0, 1, 2, 3, 4].map((back) => written - back).find((year) => inYear(latest, year) <= modified + DAY);
-      first = (last ?? written) - (lastTurn - firstTurn);
+      first = (last ?? written) - (lastYearOffset - firstYearOffset);
     }
-    const base = first - firstTurn;
+    const base = first - firstYearOffset;
     let next = 0;
     this.redate(times, YEARLESS, (date) => {
-      const year = base + turns[next++];
+      const year = base + yearOffsets[next++];
       const time = inYear(date, year);
       if (Number.isNaN(time))
         throw new AmbiguousInputError('year', `its times name no year, and ${year} lacks one of its dates`);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Case } from '../../engine/case';
-import { Cells } from '../../table/cells';
-import { NONE } from '../../table/columns';
+import { Cells } from '../../formatTable/cells';
+import { NONE } from '../../formatTable/columns';
 import { analyseFiles, tools, toUploads } from '../../testing/engine';
 import { HourCache } from './hour-cache';
 import { parseTimeBytes } from './parse-bytes';
@@ -10,11 +10,11 @@ import { parseTimeText } from './parse';
 
 fc.configureGlobal({ seed: 2, numRuns: 2000 });
 
-const table = (times) => `time;signature;host\n${times.map((time, i) => `${time};s${i};h`).join('\n')}\n`;
+const formatTable = (times) => `time;signature;host\n${times.map((time, i) => `${time};s${i};h`).join('\n')}\n`;
 
 /** Each row's time, or `rejected`. */
-async function timesOf(times, options = {}, modified?) {
-  const { nodes } = await analyseFiles({ text: table(times), options, modified });
+async function readTimes(times, options = {}, modified?) {
+  const { nodes } = await analyseFiles({ text: formatTable(times), options, modified });
   return times.map((_, i) => nodes.find(({ threat }) => threat === `s${i}`)?.start ?? 'rejected');
 }
 
@@ -58,11 +58,11 @@ test.each([
     '0001-01-01T00:00:00Z',
   ].map((text) => [text, 'rejected']),
 ])('%s is %s', async (text, expected) => {
-  expect(await timesOf([text, '2022-01-01T00:00:00Z'])).toEqual([expected, '2022-01-01T00:00:00.000Z']);
+  expect(await readTimes([text, '2022-01-01T00:00:00Z'])).toEqual([expected, '2022-01-01T00:00:00.000Z']);
 });
 
 test('order is kept below a millisecond', async () => {
-  const { nodes } = await analyseFiles(table(['1660022979000900', '1660022979000100', '1660022979.0005']));
+  const { nodes } = await analyseFiles(formatTable(['1660022979000900', '1660022979000100', '1660022979.0005']));
   expect(nodes.map(({ threat }) => threat)).toEqual(['s1', 's2', 's0']);
 });
 
@@ -74,7 +74,7 @@ test('a date and a time in two columns are one time', async () => {
 describe('day and month', () => {
   test('are asked about when no row settles them', async () => {
     const open = await Case.open(tools);
-    const { questions } = await open.add(toUploads([table(['03/04/2026 10:00'])]));
+    const { questions } = await open.add(toUploads([formatTable(['03/04/2026 10:00'])]));
     expect(questions).toMatchObject([{ doubt: 'dateOrder' }]);
     expect(open.snapshot.sources).toEqual([]);
     await open.configure('file1', { dateOrder: 'mdy' });
@@ -82,17 +82,17 @@ describe('day and month', () => {
   });
 
   test('are settled by a later row, also across an offset', async () => {
-    expect(await timesOf(['03/04/2026 01:00 +05:00', '03/14/2026 10:00'])).toEqual([
+    expect(await readTimes(['03/04/2026 01:00 +05:00', '03/14/2026 10:00'])).toEqual([
       '2026-03-03T20:00:00.000Z',
       '2026-03-14T10:00:00.000Z',
     ]);
-    expect((await timesOf(['03/04/2026 10:00', '14/04/2026 10:00']))[0]).toBe('2026-04-03T10:00:00.000Z');
+    expect((await readTimes(['03/04/2026 10:00', '14/04/2026 10:00']))[0]).toBe('2026-04-03T10:00:00.000Z');
   });
 
   test('are asked about when rows disagree, and a row against the answer is rejected', async () => {
     const times = ['03/04/2026', '14/04/2026', '04/15/2026'];
-    await expect(timesOf(times)).rejects.toThrow('other rows disagree');
-    expect(await timesOf(times, { dateOrder: 'dmy' })).toEqual([
+    await expect(readTimes(times)).rejects.toThrow('other rows disagree');
+    expect(await readTimes(times, { dateOrder: 'dmy' })).toEqual([
       '2026-04-03T00:00:00.000Z',
       '2026-04-14T00:00:00.000Z',
       'rejected',
@@ -100,12 +100,12 @@ describe('day and month', () => {
   });
 
   test('take a remembered answer only when the rows settle nothing', async () => {
-    const startOf = async (times) => {
+    const readFirstMonth = async (times) => {
       const open = await Case.open(tools);
-      await open.add(toUploads([table(times)]), [{ header: 'time,signature,host', dateOrder: 'dmy' }]);
+      await open.add(toUploads([formatTable(times)]), [{ header: 'time,signature,host', dateOrder: 'dmy' }]);
       return new Date(open.snapshot.analysis.bursts.start[0]).getUTCMonth() + 1;
     };
-    expect([await startOf(['03/04/2026']), await startOf(['03/04/2026', '03/14/2026'])]).toEqual([4, 3]);
+    expect([await readFirstMonth(['03/04/2026']), await readFirstMonth(['03/04/2026', '03/14/2026'])]).toEqual([4, 3]);
   });
 });
 
@@ -113,17 +113,17 @@ describe('without a year', () => {
   const newYear = ['Dec 31 23:59:00', 'Jan  1 00:01:00'];
   const expected = ['2025-12-31T23:59:00.000Z', '2026-01-01T00:01:00.000Z'];
   test('order is kept across New Year, whichever way the file runs', async () => {
-    expect(await timesOf(newYear)).toEqual(expected);
-    expect(await timesOf(newYear.toReversed())).toEqual(expected.toReversed());
-    expect(await timesOf(newYear, { year: 2025 }, 1)).toEqual(expected);
+    expect(await readTimes(newYear)).toEqual(expected);
+    expect(await readTimes(newYear.toReversed())).toEqual(expected.toReversed());
+    expect(await readTimes(newYear, { year: 2025 }, 1)).toEqual(expected);
   });
 
   test('no record is later than its file', async () => {
-    expect(await timesOf(['11/20-10:00:00'])).toEqual(['2025-11-20T10:00:00.000Z']);
-    expect(await timesOf(['02/29-10:00:00'])).toEqual(['2024-02-29T10:00:00.000Z']);
+    expect(await readTimes(['11/20-10:00:00'])).toEqual(['2025-11-20T10:00:00.000Z']);
+    expect(await readTimes(['02/29-10:00:00'])).toEqual(['2024-02-29T10:00:00.000Z']);
   });
 
-  test('a file with no date is asked about', () => expect(timesOf(newYear, {}, 0)).rejects.toThrow('name no year'));
+  test('a file with no date is asked about', () => expect(readTimes(newYear, {}, 0)).rejects.toThrow('name no year'));
 });
 
 test('the repeated autumn hour keeps its order', async () => {
@@ -131,12 +131,12 @@ test('the repeated autumn hour keeps its order', async () => {
   const expected = ['25T23:50', '26T00:20', '26T00:50', '26T01:10', '26T01:40', '26T02:10'].map(
     (time) => `2025-10-${time}:00.000Z`,
   );
-  expect(await timesOf(local, { zone: 'Europe/Berlin' })).toEqual(expected);
-  expect(await timesOf(local.toReversed(), { zone: 'Europe/Berlin' })).toEqual(expected.toReversed());
+  expect(await readTimes(local, { zone: 'Europe/Berlin' })).toEqual(expected);
+  expect(await readTimes(local.toReversed(), { zone: 'Europe/Berlin' })).toEqual(expected.toReversed());
 });
 
 test('a clock offset moves every time, and a zone only those that name none', async () => {
-  const times = await timesOf(['2026-01-10 12:00:00', '2026-01-10T12:00:00Z'], {
+  const times = await readTimes(['2026-01-10 12:00:00', '2026-01-10T12:00:00Z'], {
     zone: 'America/Chicago',
     clockOffset: -90,
   });
@@ -176,10 +176,10 @@ test('a time whose hour is known reads as its whole text does', () => {
   fc.assert(
     fc.property(time, fc.constantFrom('', '', '2026-03-17', '4/3/2026'), (parts, date) => {
       const text = parts.join('');
-      const reading = hours.read(new Cells().fill([text, date]), 0, date ? 1 : NONE);
-      if (!reading) return;
+      const parsed = hours.read(new Cells().fill([text, date]), 0, date ? 1 : NONE);
+      if (!parsed) return;
       known++;
-      expect(reading).toEqual(parseTimeText(date ? `${date} ${text}` : text));
+      expect(parsed).toEqual(parseTimeText(date ? `${date} ${text}` : text));
     }),
     { seed: 20, numRuns: 4000 },
   );

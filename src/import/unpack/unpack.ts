@@ -4,17 +4,9 @@ import type { Checkpoint } from '../../model/task';
 import { formatBytes } from '../../model/format';
 import { convertToUtf8 } from './charset';
 import { DamagedArchiveError, inflateToBlob, type Inflate } from './inflate';
+import type { InputFile } from './input-file';
 
-export interface InputFile {
-  name: string;
-  blob: Blob;
-  /** When it was last changed, or 0 if that is not known. */
-  modified: number;
-  /** The file as it was dropped, if this one was unpacked or converted from it. */
-  original?: Blob;
-  /** A sheet may be a cover or a legend. A likely one is read if it can be, and a certain one is not. */
-  cover?: 'likely' | 'certain';
-}
+export type { InputFile };
 
 export interface FileFailure {
   name: string;

@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits';
 import type { Checkpoint } from '../../model/task';
 import { formatBytes, formatNumber } from '../../model/format';
 import { DamagedArchiveError, isZipBomb, createUnpackLimitError, type Inflate } from './inflate';
-import type { InputFile } from './unpack';
+import type { InputFile } from './input-file';
 
 /** What macOS and Windows add to a folder unasked. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
@@ -47,7 +47,9 @@ export async function* extractZipMembers(
 function extract(entry: FileEntry, inflate: Inflate): Promise<Blob> {
   let fail: (error: unknown) => void = () => undefined;
   const pipe = new TransformStream<Uint8Array, Uint8Array>({
-    start: (controller) => void (fail = (error) => controller.error(error)),
+    start(controller) {
+      fail = (error) => controller.error(error);
+    },
   });
   entry.getData(pipe.writable).catch(fail);
   return inflate(pipe.readable, entry.compressedSize);

@@ -21,7 +21,7 @@ const NO_SEVERITY = compileColumnPattern(
 
 function inferSeverityColumn(assigner: RoleAssigner<AlertRole>): void {
   if (assigner.has('severity')) return;
-  const plain = assigner.findStandard('severity');
+  const standard = assigner.findStandard('severity');
   const likely = assigner.unassigned.filter(({ words }) => !NO_SEVERITY.test(words));
   const named = likely.filter(({ words }) => SEVERITY.test(words));
   const hasWords = (column: ColumnProfile): boolean => column.mostly(isSeverityWord);
@@ -29,17 +29,17 @@ function inferSeverityColumn(assigner: RoleAssigner<AlertRole>): void {
   const hasNumbers = (column: ColumnProfile): boolean =>
     column.mostly((value) => isNumeric(value) && parseFloat(value) <= 100 && !/^0?[.,]\d*[1-9]/.test(value));
   // Words need no scale, so they go before the number that stands beside them.
-  const worded = [...plain, ...named.filter(({ words }) => /sev|prio/.test(words))].find(hasWords);
+  const worded = [...standard, ...named.filter(({ words }) => /sev|prio/.test(words))].find(hasWords);
   const found =
     worded ??
-    plain.find(({ filled }) => filled) ??
+    standard.find(({ filled }) => filled) ??
     named.find(hasWords) ??
     named.find(hasNumbers) ??
     likely.find(hasWords);
-  assigner.assign('severity', found ? [found] : [], found && !plain.includes(found));
+  assigner.assign('severity', found ? [found] : [], found && !standard.includes(found));
   assigner.assign(
     'severity',
-    plain.filter((column) => column !== found),
+    standard.filter((column) => column !== found),
   );
 }
 

@@ -86,10 +86,10 @@ function inferSideColumns(
   const other = SIDES.find((candidate) => candidate.address !== address);
   const isOwn = ({ words }: ColumnProfile): boolean => !THIRD_PARTY_FIELD.test(words) && !other?.pattern.test(words);
   if (!assigner.has(address)) {
-    const plain = assigner.findStandard(address).filter((column) => !column.filled || couldHoldEndpoints(column));
+    const standard = assigner.findStandard(address).filter((column) => !column.filled || couldHoldEndpoints(column));
     const isMac = ({ key }: ColumnProfile): boolean => key.includes('mac');
     // A sparse MAC column must not hide the `source` column beside it.
-    if (plain.every(isMac)) {
+    if (standard.every(isMac)) {
       const alone = assigner.findByKeys(bare);
       const hasCounterpart = assigner.columns.some(({ key }) => other?.bare.includes(key) ?? false);
       const paired = hasCounterpart || assigner.columns.length <= 4;
@@ -101,7 +101,7 @@ function inferSideColumns(
         );
       assigner.assign(address, found ? [found] : [], found?.key !== address);
     }
-    assigner.assign(address, plain);
+    assigner.assign(address, standard);
   }
   assigner.assignStandardOr(
     name,
@@ -179,16 +179,16 @@ function callsFromHighPorts({ columns }: RoleAssigner<AlertRole>, addresses: Col
 /** Asks about a column of addresses that has no role and may be an end that is missing, and makes it the guess. */
 export function askAboutAddresses(assigner: RoleAssigner<AlertRole>): void {
   const missing = listMissingSides(assigner);
-  const spares = assigner.unassigned.filter(
+  const unassignedAddresses = assigner.unassigned.filter(
     (column) => !THIRD_PARTY_FIELD.test(column.words) && holdsIpAddresses(column),
   );
-  if (missing.length && spares.length) {
+  if (missing.length && unassignedAddresses.length) {
     assigner.ask(
-      `${quoteText(spares[0].field)} holds addresses, and may be ${missing.length > 1 ? 'an end of the alerts' : 'the alerts’ other end'}`,
+      `${quoteText(unassignedAddresses[0].field)} holds addresses, and may be ${missing.length > 1 ? 'an end of the alerts' : 'the alerts’ other end'}`,
     );
-    const isHost = missing.length > 1 && spares.length === 1 && !assigner.has('host');
+    const isHost = missing.length > 1 && unassignedAddresses.length === 1 && !assigner.has('host');
     const roles: AlertRole[] = isHost ? ['host'] : missing.map(({ address }) => address);
-    const ordered = spares
+    const ordered = unassignedAddresses
       .slice(0, roles.length)
       .sort((a, b) => Number(callsFromHighPorts(assigner, b)) - Number(callsFromHighPorts(assigner, a)));
     ordered.forEach((column, i) => assigner.assign(roles[i], [column]));
@@ -240,7 +240,7 @@ export const PARTY_ROLES: AlertRole[] = [...ENDPOINT_ROLES, 'account', 'mailbox'
 export const NO_PARTY_COLUMN = 'no column is known to hold a source, a target, a host or an account';
 
 export function inferEndpointColumns(assigner: RoleAssigner<AlertRole>): void {
-  for (const one of SIDES) inferSideColumns(assigner, one);
+  for (const side of SIDES) inferSideColumns(assigner, side);
   inferRemoteColumns(assigner);
   inferHostColumns(assigner);
 }

@@ -70,8 +70,8 @@ function scoreName({ key, words }: ColumnProfile): number {
 
 /** Only what the catalogue lists counts, since a classifier has an opinion on any text. */
 function isKnownThreat(name: string): boolean {
-  const { definiteKind: settled, hint, hasMaliciousWord: saysMalice } = readWording(normaliseWords(name.slice(0, 300)));
-  return saysMalice || (settled ?? hint) !== undefined;
+  const { definiteKind, hint, hasMaliciousWord } = readWording(normaliseWords(name.slice(0, 300)));
+  return hasMaliciousWord || (definiteKind ?? hint) !== undefined;
 }
 
 export const holdsThreatNames = (column: ColumnProfile): boolean =>
@@ -90,8 +90,8 @@ const isRuleNumber = (value: string): boolean => /^(?:s?id|sig|rule)\W?[\d:.-]+$
 
 export interface SignatureCandidate {
   column: ColumnProfile;
-  /** What its name alone gives. */
-  named: number;
+  /** The score of its name alone. */
+  nameScore: number;
   score: number;
 }
 
@@ -100,9 +100,9 @@ export const holdsFirewallActions = (column: ColumnProfile): boolean =>
   /(?:^act|action)$/.test(column.key) && column.share((value) => /^(?:allow|accept|permit|pass)/i.test(value)) > 0;
 
 /** A firewall's rule or an agent's policy says what applied, not what was found. */
-function isPolicy(column: ColumnProfile, columns: ColumnProfile[], known: number): boolean {
+function isPolicy(column: ColumnProfile, columns: ColumnProfile[], knownShare: number): boolean {
   if (column.mostly((value) => FIREWALL_RULE.test(value))) return true;
-  if (known >= 0.5) return false;
+  if (knownShare >= 0.5) return false;
   const hasThreats = columns.some(({ words, filled }) => filled && THREAT_FIELD.test(words));
   const isFirewall = columns.some(
     (other) => FIREWALL_FIELD.test(other.words) || (hasThreats && holdsFirewallActions(other)),
@@ -116,7 +116,7 @@ const isUnambiguous = (column: ColumnProfile, columns: ColumnProfile[]): boolean
   !RULE_OR_POLICY.test(column.words) &&
   !columns.some((other) => other !== column && other.filled && scoreName(other));
 
-function scoreValues(column: ColumnProfile, named: number, columns: ColumnProfile[]): number {
+function scoreValues(column: ColumnProfile, nameScore: number, columns: ColumnProfile[]): number {
   if (
     holdsAddresses(column) ||
     column.mostly((value) => isSeverityWord(value) || (!isNumeric(value) && isInstant(value)))
@@ -124,35 +124,40 @@ function scoreValues(column: ColumnProfile, named: number, columns: ColumnProfil
     return -Infinity;
   // A rule's number will do if there is nothing better.
   if (column.mostly(isNoText))
-    return named === SIGNATURE_SCORE.plain || RULE_ID.test(column.words) ? SIGNATURE_SCORE.vague : -Infinity;
-  if (!named && !column.mostly((value) => /\p{L}{3}/u.test(value) && !/^\w+:\/\/|^[a-z]:\\|^[/{]|^\[[{"]/i.test(value)))
+    return nameScore === SIGNATURE_SCORE.plain || RULE_ID.test(column.words) ? SIGNATURE_SCORE.vague : -Infinity;
+  if (
+    !nameScore &&
+    !column.mostly((value) => /\p{L}{3}/u.test(value) && !/^\w+:\/\/|^[a-z]:\\|^[/{]|^\[[{"]/i.test(value))
+  )
     return -Infinity;
 
   // The catalogue takes long to start, and would change nothing.
-  if (named === SIGNATURE_SCORE.plain && isUnambiguous(column, columns)) return named;
+  if (nameScore === SIGNATURE_SCORE.plain && isUnambiguous(column, columns)) return nameScore;
 
-  const known = column.share(isKnownThreat);
-  let score = named + known + (named ? 0 : known + column.share(isPhrase));
-  if (holdsProse(column)) score -= named > SIGNATURE_SCORE.prose ? 1.5 : Math.min(1, known + 0.5);
-  if (!named && CLASS_FIELD.test(column.words)) score -= 0.5;
+  const knownShare = column.share(isKnownThreat);
+  let score = nameScore + knownShare + (nameScore ? 0 : knownShare + column.share(isPhrase));
+  if (holdsProse(column)) score -= nameScore > SIGNATURE_SCORE.prose ? 1.5 : Math.min(1, knownShare + 0.5);
+  if (!nameScore && CLASS_FIELD.test(column.words)) score -= 0.5;
   if (isBareBesideName(column, columns)) score -= 1;
-  if (column.isConstant && !known) score -= named > SIGNATURE_SCORE.fair ? 1.25 : 2.5;
+  if (column.isConstant && !knownShare) score -= nameScore > SIGNATURE_SCORE.fair ? 1.25 : 2.5;
   // Such a name is enough for a file with one kind of alert, unless another column rivals it.
-  if (named >= SIGNATURE_SCORE.fair) score = Math.max(score, SIGNATURE_SCORE.vague);
-  return RULE_OR_POLICY.test(column.words) && isPolicy(column, columns, known) ? Math.min(score, POLICY_SCORE) : score;
+  if (nameScore >= SIGNATURE_SCORE.fair) score = Math.max(score, SIGNATURE_SCORE.vague);
+  return RULE_OR_POLICY.test(column.words) && isPolicy(column, columns, knownShare)
+    ? Math.min(score, POLICY_SCORE)
+    : score;
 }
 
 /** The columns that could hold the signature, best first. */
 export function rankSignatureColumns(columns: ColumnProfile[]): SignatureCandidate[] {
-  const candidates = columns.filter(({ filled }) => filled).map((column) => ({ column, named: scoreName(column) }));
+  const candidates = columns.filter(({ filled }) => filled).map((column) => ({ column, nameScore: scoreName(column) }));
   const scoreAll = (some: typeof candidates) =>
-    some.map(({ column, named }) => ({ column, named, score: scoreValues(column, named, columns) }));
-  const byName = scoreAll(candidates.filter(({ named }) => named));
-  // No column without a telling name can come near a sound one that has such a name.
+    some.map(({ column, nameScore }) => ({ column, nameScore, score: scoreValues(column, nameScore, columns) }));
+  const byName = scoreAll(candidates.filter(({ nameScore }) => nameScore));
+  // If a column scores well by its name, none without such a name could win, and scoring those is slow.
   const isSettled = byName.some(({ score }) => score >= SIGNATURE_SCORE.fair);
   const getKeyRank = ({ column }: SignatureCandidate): number => STANDARD_KEYS.signature.indexOf(column.key) >>> 0;
   const capScore = ({ score }: SignatureCandidate): number => Math.min(score, SIGNATURE_SCORE.plain);
-  return [...byName, ...scoreAll(isSettled ? [] : candidates.filter(({ named }) => !named))]
+  return [...byName, ...scoreAll(isSettled ? [] : candidates.filter(({ nameScore }) => !nameScore))]
     .filter(({ score }) => score > -Infinity)
     .sort((a, b) => capScore(b) - capScore(a) || getKeyRank(a) - getKeyRank(b));
 }
@@ -171,14 +176,15 @@ function rankSpecificFirst(columns: ColumnProfile[]): SignatureCandidate[] {
   return tellsMore ? [...others, first] : ranked;
 }
 
-/** A loose name over single words, programs or sentences that the catalogue does not know is no surer than known threats. */
+/** A column of known threats challenges one that has only a vague name, and values that the catalogue does not know. */
 function findChallenger(
-  { column: first, named }: SignatureCandidate,
+  { column: first, nameScore }: SignatureCandidate,
   columns: ColumnProfile[],
 ): ColumnProfile | undefined {
   const isName = (value: string): boolean =>
     !isProgram(value) && (isKnownThreat(value) || (isPhrase(value) && !value.endsWith('.')));
-  if (named === SIGNATURE_SCORE.plain || THREAT_FIELD.test(first.words) || first.share(isName) > 0) return undefined;
+  if (nameScore === SIGNATURE_SCORE.plain || THREAT_FIELD.test(first.words) || first.share(isName) > 0)
+    return undefined;
   return columns.find(
     (column) =>
       !CLASS_FIELD.test(column.words) &&
@@ -207,7 +213,7 @@ export function inferSignatureColumn(assigner: RoleAssigner<AlertRole>): void {
   );
   const challenger = findChallenger(first, assigner.unassigned);
   const rival = challenger ?? close?.column;
-  if (first.score < SIGNATURE_SCORE.vague || (!first.named && !RULE_ID.test(first.column.words)))
+  if (first.score < SIGNATURE_SCORE.vague || (!first.nameScore && !RULE_ID.test(first.column.words)))
     assigner.ask(NO_SIGNATURE_COLUMN);
   else if (rival && !isPlain)
     assigner.ask(`${quoteText(first.column.field)} and ${quoteText(rival.field)} could each be the signature`);
@@ -218,14 +224,14 @@ export function inferSignatureColumn(assigner: RoleAssigner<AlertRole>): void {
   const taken: ColumnProfile[] = [];
   // But where a firewall names no threat, its reason for letting a connection through is none either.
   const needsThreats = THREAT_FIELD.test(first.column.words) && assigner.columns.some(holdsFirewallActions);
-  for (const { column, named, score } of ranked) {
-    if (taken.length && !(named && score >= SIGNATURE_SCORE.vague && column.fillsGapsIn(taken))) continue;
-    if (taken.length && needsThreats && named < SIGNATURE_SCORE.strong && !column.share(isKnownThreat)) continue;
+  for (const { column, nameScore, score } of ranked) {
+    if (taken.length && !(nameScore && score >= SIGNATURE_SCORE.vague && column.fillsGapsIn(taken))) continue;
+    if (taken.length && needsThreats && nameScore < SIGNATURE_SCORE.strong && !column.share(isKnownThreat)) continue;
     taken.push(column);
     assigner.assign(
       'signature',
       [column],
-      named < SIGNATURE_SCORE.plain || (column === first.column && rival !== undefined),
+      nameScore < SIGNATURE_SCORE.plain || (column === first.column && rival !== undefined),
     );
   }
 }

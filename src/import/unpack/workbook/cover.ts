@@ -1,4 +1,4 @@
-import type { InputFile } from '../unpack';
+import type { InputFile } from '../input-file';
 import type { SheetRow } from './sheet';
 
 const COVER_NAME = /^\W*(read\W?me|about|cover|help|instructions|legend|notes)\b/i;

@@ -1,7 +1,7 @@
 // Workbook libraries make a value of every place in a sheet's rectangle, and cannot be cancelled. So we read the XML.
 import { InputError } from '../../../model/errors';
 import type { Checkpoint } from '../../../model/task';
-import type { InputFile } from '../unpack';
+import type { InputFile } from '../input-file';
 import { readDateStyles, readSharedStrings, type CellContext } from './cells';
 import { detectCoverSheet } from './cover';
 import { readSheetRows, writeCsv } from './sheet';

@@ -7,7 +7,7 @@ import { analyseFiles, tools, toUploads } from '../../../testing/engine';
 import { createAlertRows, formatRowsXml, createWorkbook } from '../../../testing/workbook';
 import { unpack } from '../unpack';
 
-async function textOf(sheet, options?) {
+async function unpackToCsv(sheet, options?) {
   const { value } = await unpack(toUploads([createWorkbook({ sheet }, options)])[0], noCheckpoint).next();
   return value.message ?? value.blob.text();
 }
@@ -26,11 +26,13 @@ test.each([
   ['empty cells', '<c r="A1" s="1"/><c r="C1"><v>1</v></c><c><v>2</v></c>', ',,1,2'],
 ])('a workbook’s cells: %s', async (_, cells, line) => {
   const strings = '<si><t/></si><si><r><t>Port </t></r><r><t>scan</t></r><rPh><t>hint</t></rPh></si>';
-  expect(await textOf(`<row>${cells}</row>`, { strings })).toBe(`${line}\r\n`);
+  expect(await unpackToCsv(`<row>${cells}</row>`, { strings })).toBe(`${line}\r\n`);
 });
 
 test('dates may count from 1904', async () => {
-  expect(await textOf(formatRowsXml([[44633]]), { properties: '<workbookPr date1904="1"/>' })).toBe('2026-03-14\r\n');
+  expect(await unpackToCsv(formatRowsXml([[44633]]), { properties: '<workbookPr date1904="1"/>' })).toBe(
+    '2026-03-14\r\n',
+  );
 });
 
 test('any table of text comes out as it went in', async () => {
@@ -38,7 +40,7 @@ test('any table of text comes out as it went in', async () => {
   const escaped = (text) => text.replace(/[<&😀]/gu, (sign) => `&#${sign.codePointAt(0)};`);
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(cell, cell), { minLength: 1 }), async (rows) => {
-      const text = await textOf(formatRowsXml(rows.map((row) => row.map(escaped))));
+      const text = await unpackToCsv(formatRowsXml(rows.map((row) => row.map(escaped))));
       expect(Papa.parse(text, { delimiter: ',', newline: '\r\n', skipEmptyLines: true }).data).toEqual(rows);
     }),
     { seed: 1, numRuns: 40 },
@@ -47,7 +49,7 @@ test('any table of text comes out as it went in', async () => {
 
 test('a stray cell in the far corner is one rejected row, under its own number', async () => {
   const sheet = `${formatRowsXml(createAlertRows(3))}<row r="1048576">${stray('XFD1048576')}</row>`;
-  expect((await textOf(sheet)).length).toBeLessThan(2.2e6);
+  expect((await unpackToCsv(sheet)).length).toBeLessThan(2.2e6);
   expect((await analyseFiles(createWorkbook({ sheet }))).sources).toMatchObject([
     { imported: 3, rejected: [{ line: 1048576 }] },
   ]);
@@ -69,7 +71,7 @@ test.each([
     'far apart',
   ],
 ])('a workbook with %s is refused', async (_, sheet, cause) => {
-  expect(await textOf(sheet)).toContain(cause);
+  expect(await unpackToCsv(sheet)).toContain(cause);
 });
 
 const COVERS = {

@@ -1,4 +1,4 @@
-// Files of no known tool: roles come from names and values together, and nothing loose goes unsaid.
+// Files of no known tool: roles come from names and values together, and every guess is stated.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../model/limits';
@@ -15,16 +15,16 @@ const HOSTS = ['ws-1', 'ws-2', 'plc-1', 'plc-2'];
 const SENTENCES = THREATS.map((threat, i) =>
   `The sensor saw what looked like a ${threat} in session ${i}. `.repeat(2).trim(),
 );
-const same = (value) => TIMES.map(() => value);
+const repeatCell = (value) => TIMES.map(() => value);
 
 /** A CSV file from its columns. */
-function table(columns) {
+function formatTable(columns) {
   const cells = Object.values<string[]>(columns);
   return `${[Object.keys(columns), ...cells[0].map((_, row) => cells.map((column) => column[row]))].join('\n')}\n`;
 }
 const ENDS = { src_ip: SOURCES, dest_ip: TARGETS };
-const RIGHT = TIMES.map((time, i) => ({ time, signature: THREATS[i], source: SOURCES[i], target: TARGETS[i] }));
-const questionFor = (text, options?) =>
+const EXPECTED = TIMES.map((time, i) => ({ time, signature: THREATS[i], source: SOURCES[i], target: TARGETS[i] }));
+const catchQuestion = (text, options?) =>
   importText(text, options).then(
     () => expect.unreachable(),
     (error) => error,
@@ -34,7 +34,7 @@ describe('is read right, and says what it assumed', () => {
   test.each([
     [
       'a constant Type',
-      { time: TIMES, Type: same('THREAT'), Summary: THREATS, ...ENDS },
+      { time: TIMES, Type: repeatCell('THREAT'), Summary: THREATS, ...ENDS },
       '“Summary” is taken for the signature',
     ],
     [
@@ -57,8 +57,8 @@ describe('is read right, and says what it assumed', () => {
       {
         time: TIMES,
         signature: THREATS,
-        Source: same('IDS'),
-        source_version: same('7.0.2.28'),
+        Source: repeatCell('IDS'),
+        source_version: repeatCell('7.0.2.28'),
         'Attacker Addr.': SOURCES,
         dest_ip: TARGETS,
       },
@@ -66,7 +66,14 @@ describe('is read right, and says what it assumed', () => {
     ],
     [
       'times of handling',
-      { received_at: LATER, updated: LATER, first_seen: same(TIMES[0]), occurred: TIMES, signature: THREATS, ...ENDS },
+      {
+        received_at: LATER,
+        updated: LATER,
+        first_seen: repeatCell(TIMES[0]),
+        occurred: TIMES,
+        signature: THREATS,
+        ...ENDS,
+      },
       '“occurred” is taken for the time',
     ],
     [
@@ -74,7 +81,7 @@ describe('is read right, and says what it assumed', () => {
       {
         time: TIMES,
         signature: THREATS,
-        nat_source: same('198.51.100.1'),
+        nat_source: repeatCell('198.51.100.1'),
         'initiator.ipv4': SOURCES,
         'responder.ipv4': TARGETS,
       },
@@ -96,8 +103,8 @@ describe('is read right, and says what it assumed', () => {
       {
         ...{ time: TIMES, signature: THREATS, 'Current IP': SOURCES, 'Remote Host IP': TARGETS },
         ...{
-          'Local Port': same('50100'),
-          'Remote Port': same('443'),
+          'Local Port': repeatCell('50100'),
+          'Remote Port': repeatCell('443'),
           text: SOURCES.map((source) => `${source} is at it`),
         },
       },
@@ -109,8 +116,8 @@ describe('is read right, and says what it assumed', () => {
       undefined,
     ],
   ])('%s', async (_, columns, assumption) => {
-    const { alerts, summary } = await importText(table(columns));
-    expect(listAlerts(alerts)).toMatchObject(RIGHT);
+    const { alerts, summary } = await importText(formatTable(columns));
+    expect(listAlerts(alerts)).toMatchObject(EXPECTED);
     if (assumption) expect(summary.assumed.join(' ')).toContain(assumption);
     else expect(summary.assumed).toEqual([]);
   });
@@ -124,23 +131,23 @@ test('values are judged from all over a long file, whose start may be all alike'
 test('a count is so many alerts, however it is grouped, and a serial date is a time', async () => {
   const serials = TIMES.map((time) => 25569 + Date.parse(time) / 86_400_000);
   const hits = ['"1,200"', '1 200', '3.0', 'n/a'];
-  const alerts = await importAlerts(table({ Detected: serials, signature: THREATS, ...ENDS, Hits: hits }));
-  expect(alerts).toMatchObject([1200, 1200, 3, 1].map((count, i) => ({ ...RIGHT[i], count })));
+  const alerts = await importAlerts(formatTable({ Detected: serials, signature: THREATS, ...ENDS, Hits: hits }));
+  expect(alerts).toMatchObject([1200, 1200, 3, 1].map((count, i) => ({ ...EXPECTED[i], count })));
 });
 
 test('an outside address beside an account is the caller, not the victim', async () => {
   const [first] = await importAlerts(
-    table({ time: TIMES, signature: THREATS, user: same('ana'), ip: same('203.0.113.7') }),
+    formatTable({ time: TIMES, signature: THREATS, user: repeatCell('ana'), ip: repeatCell('203.0.113.7') }),
   );
   expect(first).toMatchObject({ source: '203.0.113.7', target: 'account ana' });
 });
 
 describe('is asked about, with a good guess', () => {
   test.each([
-    ['only a constant Type', { time: TIMES, Type: same('THREAT'), xq: THREATS, ...ENDS }, { signature: 'xq' }],
+    ['only a constant Type', { time: TIMES, Type: repeatCell('THREAT'), xq: THREATS, ...ENDS }, { signature: 'xq' }],
     [
       'only a firewall’s rule',
-      { time: TIMES, Rule: ['Web', 'Mail', 'Web', 'Plant'], 'Source Zone': same('dmz'), xq: THREATS, ...ENDS },
+      { time: TIMES, Rule: ['Web', 'Mail', 'Web', 'Plant'], 'Source Zone': repeatCell('dmz'), xq: THREATS, ...ENDS },
       { signature: 'xq' },
     ],
     [
@@ -156,14 +163,18 @@ describe('is asked about, with a good guess', () => {
     ],
     [
       'the target before the source',
-      { time: TIMES, signature: THREATS, xa: TARGETS, xb: same('443'), xc: SOURCES, xd: same('50100') },
+      { time: TIMES, signature: THREATS, xa: TARGETS, xb: repeatCell('443'), xc: SOURCES, xd: repeatCell('50100') },
       { source: 'xc', target: 'xa' },
     ],
-    ['an inventory under strange names', { xa: HOSTS, xb: TARGETS, xc: same('PLC') }, { name: 'xa', address: 'xb' }],
+    [
+      'an inventory under strange names',
+      { xa: HOSTS, xb: TARGETS, xc: repeatCell('PLC') },
+      { name: 'xa', address: 'xb' },
+    ],
   ])('%s', async (_, columns, guess) => {
-    const { doubt, holds, preview } = await questionFor(table(columns));
+    const { doubt, holds, preview } = await catchQuestion(formatTable(columns));
     expect({ doubt, ...preview.columns }).toMatchObject({ doubt: 'columns', ...guess });
-    const { summary } = await importText(table(columns), { columns: preview.columns });
+    const { summary } = await importText(formatTable(columns), { columns: preview.columns });
     expect(summary).toMatchObject({ holds, imported: 4 });
   });
 });
@@ -172,37 +183,37 @@ test.each([
   [
     'alerts',
     'event times and rule names, beside an OS',
-    { created: TIMES, name: THREATS, hostname: HOSTS, os: same('Linux') },
+    { created: TIMES, name: THREATS, hostname: HOSTS, os: repeatCell('Linux') },
   ],
   [
     'inventory',
     'devices with the time when they were seen',
-    { name: HOSTS, ip: TARGETS, description: same('In hall two'), last_seen: TIMES },
+    { name: HOSTS, ip: TARGETS, description: repeatCell('In hall two'), last_seen: TIMES },
   ],
   [
     'inventory',
     'vulnerabilities',
-    { detected: TIMES, name: THREATS, host: HOSTS, cvss: same('9.8'), severity: same('High') },
+    { detected: TIMES, name: THREATS, host: HOSTS, cvss: repeatCell('9.8'), severity: repeatCell('High') },
   ],
   [
     'inventory',
     'devices with the name of a protection',
     {
       name: HOSTS,
-      os: same('Linux'),
-      type: same('PLC'),
-      purdue: same('1'),
-      protection_name: same('Basic'),
+      os: repeatCell('Linux'),
+      type: repeatCell('PLC'),
+      purdue: repeatCell('1'),
+      protection_name: repeatCell('Basic'),
       created: TIMES,
     },
   ],
   [
     'telemetry',
     'flows without a label',
-    { time: TIMES, ...ENDS, type: same('tcp'), bytes: [1, 2, 3, 4], packets: [1, 1, 2, 2] },
+    { time: TIMES, ...ENDS, type: repeatCell('tcp'), bytes: [1, 2, 3, 4], packets: [1, 1, 2, 2] },
   ],
 ])('%s: %s', async (holds, _, columns) => {
-  expect((await importText(table(columns))).summary).toMatchObject({ holds, imported: 4 });
+  expect((await importText(formatTable(columns))).summary).toMatchObject({ holds, imported: 4 });
 });
 
 test('an inventory’s nested names and addresses are found, and other addresses are named', async () => {
@@ -246,7 +257,7 @@ describe('no file reads as nothing in silence', () => {
 });
 
 describe('an earlier answer', () => {
-  const headerless = (columns) => table(columns).replace(/.*\n/, '');
+  const headerless = (columns) => formatTable(columns).replace(/.*\n/, '');
   const answer = {
     header: 'column1,column2,column3',
     columns: { time: 'column 1', signature: 'column 2', host: 'column 3' },
@@ -268,15 +279,15 @@ describe('an earlier answer', () => {
 
 describe('under meaningless names, a file reads the same or is asked about', () => {
   const name = fc.stringMatching(/^[xzq][xzqjkw]{2,4}$/);
-  const essence = ({ summary, alerts, inventory }) => ({
+  const summarise = ({ summary, alerts, inventory }) => ({
     holds: summary.holds,
     alerts:
       alerts && listAlerts(alerts).map(({ time, signature, source, target }) => ({ time, signature, source, target })),
     devices: inventory?.devices.map(({ names, addresses }) => ({ names, addresses })),
   });
   async function expectSameOrQuestion(text, renamed) {
-    const original = essence(await importText(text));
-    const outcome = await importText(renamed).then(essence, (error) => error);
+    const original = summarise(await importText(text));
+    const outcome = await importText(renamed).then(summarise, (error) => error);
     if (!(outcome instanceof AmbiguousInputError)) expect(outcome, renamed).toEqual(original);
   }
 
@@ -284,9 +295,9 @@ describe('under meaningless names, a file reads the same or is asked about', () 
     network: {
       timestamp: TIMES,
       signature: THREATS,
-      severity: same('high'),
+      severity: repeatCell('high'),
       ...ENDS,
-      src_port: same('50100'),
+      src_port: repeatCell('50100'),
       dest_port: [443, 445, 80, 502],
     },
     mixed: {
@@ -300,11 +311,11 @@ describe('under meaningless names, a file reads the same or is asked about', () 
       timestamp: TIMES,
       rule_name: THREATS,
       hostname: HOSTS,
-      user: same('ana'),
-      command_line: same('cmd /c dir'),
+      user: repeatCell('ana'),
+      command_line: repeatCell('cmd /c dir'),
     },
     named: { time: TIMES, threat: THREATS, source: HOSTS, target: HOSTS.toReversed() },
-    inventory: { name: HOSTS, ip: TARGETS, type: ['PC', 'PC', 'PLC', 'PLC'], os: same('Linux') },
+    inventory: { name: HOSTS, ip: TARGETS, type: ['PC', 'PC', 'PLC', 'PLC'], os: repeatCell('Linux') },
   };
   test.each(Object.entries(TABLES))('any of the columns of a %s table', (_, columns) => {
     const fields = Object.keys(columns);
@@ -315,7 +326,7 @@ describe('under meaningless names, a file reads the same or is asked about', () 
     return fc.assert(
       fc.asyncProperty(renamings, ([some, others]) => {
         const renamed = fields.map((field, i) => [some.includes(field) ? others[i] : field, columns[field]]);
-        return expectSameOrQuestion(table(columns), table(Object.fromEntries(renamed)));
+        return expectSameOrQuestion(formatTable(columns), formatTable(Object.fromEntries(renamed)));
       }),
       { seed: 16, numRuns: 80 },
     );
