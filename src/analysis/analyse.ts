@@ -7,7 +7,7 @@ import { Baseline } from './baseline/baseline';
 import { BurstIndex } from './burst-index';
 import { KEPT_FROM } from './constants';
 import { findActors, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from './context';
-import { computePriors } from './evidence/burst';
+import { computePriors, weighSeries } from './evidence/burst';
 import type { Reason } from './explain/reason';
 import { toThreatKey, type FoldedAlerts } from './fold';
 import { computeGreyReasonsAlone, applyChainsToGreyReasons, isGreyed } from './grey';
@@ -46,16 +46,19 @@ export async function analyse(
   const threats = listThreats(folded, inputs);
   const observations = await collectObservations(folded, threats, inputs, tools);
   await checkpoint({ doing: 'Computing the matrix' });
-  const matrix = await buildMatrix(observations, threats, inputs, tools.grade);
+  const grading = buildMatrix(observations, threats, inputs, tools.grade);
+  // In the page another thread grades the matrix, so this one goes on with what does not need it.
+  const seriesWeights = weighSeries(observations, tools.weights);
+  const matrix = await grading;
 
   await checkpoint({ doing: 'Linking chains' });
   const contextWithoutPriors = { ...observations, matrix, weights: tools.weights, marks: indexMarks(inputs) };
-  const context = { ...contextWithoutPriors, priors: computePriors(contextWithoutPriors) };
+  const context = { ...contextWithoutPriors, priors: computePriors(contextWithoutPriors, seriesWeights) };
   for (const rule of inputs.rules) {
     for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY_PRIOR;
   }
   const { bursts } = folded;
-  // The memory's bursts have done their work, and whoever reads the result sees the case's alone.
+  // The result leaves out the bursts that came from the site's memory.
   const own = {
     bursts,
     actors: context.actors.subarray(0, bursts.count),
@@ -128,7 +131,13 @@ async function collectObservations(
     entities,
     classifications,
     actors,
-    baseline: new Baseline(bursts, directory, actors, threats.length, past?.days),
+    baseline: new Baseline({
+      bursts,
+      directory,
+      actors,
+      threatCount: threats.length,
+      rememberedDays: past?.days ?? [],
+    }),
     byActor: new BurstIndex(own, actors.subarray(0, own.count), directory.count),
     byTarget: new BurstIndex(own, own.target, directory.count),
   };

@@ -45,9 +45,9 @@ export class BurstMatcher {
 
   /** The bursts that hold any of a match's alerts. They may hold others too. */
   findBursts(match: StepMatch): Uint32Array {
-    const { burstByAlert: burstOf } = this.folded;
+    const { burstByAlert } = this.folded;
     const known =
-      this.found.get(match) ?? Uint32Array.from(new Set(this.findAlerts(match).map((alert) => burstOf[alert])));
+      this.found.get(match) ?? Uint32Array.from(new Set(this.findAlerts(match).map((alert) => burstByAlert[alert])));
     this.found.set(match, known);
     return known;
   }

@@ -5,10 +5,9 @@ import { lowerBound } from '../table/columns';
 import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, WAY_IN_WITHIN } from './constants';
 import type { AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
-import { findReachedDevice } from './evidence/link';
 import { UNUSUAL_PRIOR } from './link/candidates';
 import type { StepTree } from './link/forest';
-import { createStep, type Step } from './link/step';
+import { createStep, findReachedDevice, type Step } from './link/step';
 
 /** A command to a controller, a way into a chain's devices, a suspect act of theirs, and what is only mildly habitual. */
 export function visitCoincidentBursts(

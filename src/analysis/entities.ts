@@ -74,39 +74,49 @@ export class EntityIndex {
   }
 
   /** Counts only for the entities asked about, since a case may hold millions. */
-  measureSpread(wanted: Iterable<number>, actors: Int32Array): Map<number, EntitySpread> {
-    const spreads = new Map(Array.from(wanted, (id) => [id, { devices: 0, occasions: 0 }]));
-    const isWanted = new Uint8Array(this.ids.length);
-    for (const id of spreads.keys()) isWanted[id] = 1;
-    const { burstByAlert: burstOf, bursts } = this.folded;
-    const onDevice = new TupleIndex();
-    const onOccasion = new TupleIndex();
+  measureSpread(wanted: number[], actors: Int32Array): Map<number, EntitySpread> {
+    if (!wanted.length) return new Map();
+    const { burstByAlert, bursts } = this.folded;
+    const places = new Int32Array(this.ids.length).fill(NONE);
+    wanted.forEach((id, place) => (places[id] = place));
+    const devices = new DistinctCounter(wanted.length);
+    const occasions = new DistinctCounter(wanted.length);
     for (const { table, firstAlert, firstEntity } of this.files) {
       for (let row = 0, mention = 0; row < table.mentionEnd.length; row++) {
-        const burst = burstOf[firstAlert + row];
+        const burst = burstByAlert[firstAlert + row];
         for (; mention < table.mentionEnd[row]; mention++) {
-          const id = this.ids[firstEntity + table.mentions[mention]];
-          if (!isWanted[id] || burst === NONE) continue;
-          onDevice.add(id, actors[burst]);
-          onOccasion.add(id, Math.floor(bursts.start[burst] / OCCASION));
+          const place = places[this.ids[firstEntity + table.mentions[mention]]];
+          if (place === NONE || burst === NONE) continue;
+          devices.add(place, actors[burst]);
+          occasions.add(place, Math.floor(bursts.start[burst] / OCCASION));
         }
       }
     }
-    for (const [pairs, measure] of [
-      [onDevice, 'devices'],
-      [onOccasion, 'occasions'],
-    ] as const) {
-      for (let pair = 0; pair < pairs.size; pair++) {
-        const spread = spreads.get(pairs.getElement(pair, 0));
-        if (spread) spread[measure]++;
-      }
-    }
-    return spreads;
+    return new Map(wanted.map((id, at) => [id, { devices: devices.counts[at], occasions: occasions.counts[at] }]));
   }
 
   private findFile(id: number): EntityFile {
     const { files } = this;
     return files[lowerBound(files.length, (at) => files[at].firstEntity, id + 1) - 1];
+  }
+}
+
+/** Counts the different values that each key is seen with. */
+class DistinctCounter {
+  readonly counts: Uint32Array;
+  private readonly latest: Int32Array;
+  private readonly pairs = new TupleIndex();
+
+  constructor(keyCount: number) {
+    this.counts = new Uint32Array(keyCount);
+    this.latest = new Int32Array(keyCount).fill(NONE);
+  }
+
+  add(key: number, value: number): void {
+    if (this.latest[key] === value) return;
+    this.latest[key] = value;
+    const { size } = this.pairs;
+    if (this.pairs.add(key, value) === size) this.counts[key]++;
   }
 }
 

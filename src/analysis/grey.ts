@@ -40,6 +40,7 @@ export const isGreyed = (reason: number): boolean => reason >= GREY.futile;
 export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<number, number>): Uint8Array {
   const { bursts, matrix, classifications, priors, baseline, directory, actors } = context;
   const mildThreshold = toLogOdds(GREY_BELOW);
+  const lowCells = findLowCells(context);
 
   function chooseReason(burst: number, margin: number): number {
     if (priors[burst] === KNOWN_ACTIVITY_PRIOR) return GREY.known;
@@ -47,15 +48,15 @@ export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<n
     const classification = classifications[bursts.threat[burst]];
     if (classification.control === 'change') return GREY.protected;
     if (isNeverNormal(classification)) return GREY.neverNormal;
-    const cell = findJudgingCell(context, burst);
+    const cell = lowCells[bursts.series[burst]];
     // The inventory may be stale, so it alone never greys a command to a controller.
-    const isLow = matrix.levels[cell] === LOW && classification.control !== 'command';
+    const isLow = cell !== NONE && classification.control !== 'command';
     if (isLow && matrix.futile[cell]) return GREY.futile;
     if (isLow && matrix.given.has(cell)) return GREY.unfitting;
     const { isEstablished, isRare, isShort } = baseline.getHistoryFlags(burst);
     const isGrave =
       (classification.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
-    // That others do the same does not excuse a grave alert: so does every victim of a worm.
+    // Peers do not excuse a grave alert, since every victim of a worm has peers.
     if (isGrave && isRare) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too, but only for what is mild.
     const isSevere = bursts.severity[burst] >= HIGH && directory.places[actors[burst]] !== PUBLIC;
@@ -75,6 +76,17 @@ export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<n
   }
   for (const [burst, margin] of margins) reasons[burst] = chooseReason(burst, margin);
   return reasons;
+}
+
+/** For each series, the cell that judges it if that is Low, or else `NONE`. */
+function findLowCells(context: AnalysisContext): Int32Array {
+  const { firstBursts } = context.baseline;
+  const cells = new Int32Array(firstBursts.length);
+  for (let id = 0; id < cells.length; id++) {
+    const cell = findJudgingCell(context, firstBursts[id]);
+    cells[id] = context.matrix.levels[cell] === LOW ? cell : NONE;
+  }
+  return cells;
 }
 
 /** No step of a chain is greyed, and neither is what may belong to a raised one. */

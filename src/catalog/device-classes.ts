@@ -1,5 +1,6 @@
 import type { DeviceFacts } from '../model/inventory';
 import { normaliseWords } from '../model/format';
+import { getOrCreate } from '../table/groups';
 import { compileWordPattern } from './vocabulary';
 
 /**
@@ -30,10 +31,11 @@ const DEVICE_TYPES: [DeviceClass, RegExp, level?: number][] = [
   ],
 ];
 
-function findDeviceType({ type = '' }: DeviceFacts): (typeof DEVICE_TYPES)[number] | undefined {
-  const words = normaliseWords(type);
-  return DEVICE_TYPES.find(([, pattern]) => pattern.test(words));
-}
+/** An inventory has thousands of devices, but few types. */
+const knownTypes = new Map<string, (typeof DEVICE_TYPES)[number] | undefined>();
+
+const findDeviceType = ({ type = '' }: DeviceFacts): (typeof DEVICE_TYPES)[number] | undefined =>
+  getOrCreate(knownTypes, type, () => DEVICE_TYPES.find(([, pattern]) => pattern.test(normaliseWords(type))));
 
 export const getDeviceClass = (facts: DeviceFacts): DeviceClass | undefined =>
   findDeviceType(facts)?.[0] ?? (facts.level !== undefined && facts.level <= 1 ? 'controller' : undefined);

@@ -1,4 +1,5 @@
 import { normaliseWords } from '../model/format';
+import { getOrCreate } from '../table/groups';
 import { compileWordPattern } from './vocabulary';
 
 export type Platform = 'Windows' | 'Unix';
@@ -58,8 +59,9 @@ export function findRequiredPlatform(words: string): Platform | undefined {
 export const findServicePorts = (words: string): number[] | undefined =>
   SERVICES.find(([pattern]) => pattern.test(words))?.[1];
 
+/** An inventory has thousands of devices, but few operating systems. */
+const knownSystems = new Map<string, Platform | 'other' | undefined>();
+
 /** What an inventory's operating system is. One that we do not know is no evidence. */
-export function parsePlatform(os = ''): Platform | 'other' | undefined {
-  const words = normaliseWords(os);
-  return SYSTEMS.find(([, pattern]) => pattern.test(words))?.[0];
-}
+export const parsePlatform = (os = ''): Platform | 'other' | undefined =>
+  getOrCreate(knownSystems, os, () => SYSTEMS.find(([, pattern]) => pattern.test(normaliseWords(os)))?.[0]);

@@ -21,7 +21,7 @@ export function resizeColumns<T extends { [K in keyof T]: Column }>(columns: T, 
   ) as T;
 }
 
-export function gather<T extends Column>(column: T, rows: Uint32Array): T {
+export function gather<T extends Column>(column: T, rows: Column): T {
   const picked = allocateLike(column, rows.length);
   for (let i = 0; i < rows.length; i++) picked[i] = column[rows[i]];
   return picked;

@@ -1,6 +1,6 @@
 import { ENOUGH_DAYS, ESTABLISHED_FROM, NEW_FROM } from '../constants';
 
-/** How often the like of one series has happened. A series is one threat between the same ends. */
+/** How often a series, and similar ones, have occurred. A series is one threat between the same ends. */
 export class SeriesHistory {
   /** It happens on one device, with no source. */
   isLocal = false;
@@ -34,7 +34,7 @@ export class SeriesHistory {
     return this.occasions >= NEW_FROM && this.quietDays * this.occasions >= NEW_FROM * this.span;
   }
 
-  /** Its actor has done this hardly ever. Only for a scanner, which fills a short capture, does a schedule make up for that. */
+  /** Its actor has hardly ever done this. Keeping a schedule against other devices, as a scanner does, is not rare. */
   get isRare(): boolean {
     const occasions = (this.isNew ? 0 : this.occasions) + this.actorOccasions;
     return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && (this.isLocal || this.scheduled < ESTABLISHED_FROM);
@@ -50,7 +50,7 @@ export class SeriesHistory {
   }
 }
 
-/** What a history comes to. These are kept for every series, as a byte each. */
+/** The conclusions from a history. These are kept for every series, as a byte each. */
 export type HistoryFlags = Pick<SeriesHistory, 'isNew' | 'isRare' | 'isEstablished' | 'isShort'>;
 
 const FLAGS_BY_BITS: HistoryFlags[] = Array.from({ length: 1 << 4 }, (_, bits) => ({

@@ -1,5 +1,13 @@
-import { countOccasions, getLastHour } from '../../model/memory';
+import type { Bursts } from '../../model/bursts';
+import {
+  countOccasions,
+  getLastHour,
+  getSightingHours,
+  getSightingStart,
+  type RememberedDay,
+} from '../../model/memory';
 import { DAY, SECOND } from '../../model/time';
+import { NONE } from '../../table/columns';
 import { CLOCK_TOLERANCE, OCCASION } from '../constants';
 
 // The fields of one scope lie together, since scopes are visited in no order.
@@ -21,6 +29,29 @@ export class PresenceCounter {
 
   constructor(scopes: number) {
     this.fields = new Uint32Array(scopes * FIELD_COUNT);
+  }
+
+  /** Counts each of the case's bursts for its scope, and for its other scope unless that is `NONE`. */
+  addBursts({ count, start, end }: Bursts, scopes: Int32Array, otherScopes?: Int32Array): void {
+    for (let burst = 0; burst < count; burst++) {
+      this.addBurst(scopes[burst], start[burst], end[burst]);
+      if (otherScopes && otherScopes[burst] !== NONE) this.addBurst(otherScopes[burst], start[burst], end[burst]);
+    }
+  }
+
+  /** The same for the memory's sightings, after the case's bursts. Here the scopes are those of each series. */
+  addRememberedDays(days: RememberedDay[], scopes: Int32Array, otherScopes?: Int32Array): void {
+    const remembered = new RememberedPresenceCounter(this.fields.length / FIELD_COUNT);
+    for (const { day, series, sightings } of days) {
+      for (let at = 0; at < series.length; at++) {
+        const start = getSightingStart(sightings[at]);
+        const hours = getSightingHours(sightings[at]);
+        remembered.addDay(scopes[series[at]], day, start, hours);
+        if (otherScopes && otherScopes[series[at]] !== NONE)
+          remembered.addDay(otherScopes[series[at]], day, start, hours);
+      }
+    }
+    this.include(remembered);
   }
 
   /** Bursts must come in order of their start. */

@@ -33,7 +33,7 @@ function mergeInventories({ alerts, inventories, edits, matrixDevices }: CaseInp
     item.site || !sites.length ? [item] : sites.map((site) => ({ ...item, site }));
 
   const lists = inventories.length ? inventories.map(({ devices }) => devices) : [matrixDevices.flatMap(parseDevice)];
-  const entries: InventoryRecord[] = lists.flatMap((devices, file) =>
+  const records: InventoryRecord[] = lists.flatMap((devices, file) =>
     devices.flatMap(copyToSites).map((device) => ({ device, file })),
   );
   const edited = listEditIdentities(edits).flatMap((identity, i): InventoryRecord[] => {
@@ -41,12 +41,12 @@ function mergeInventories({ alerts, inventories, edits, matrixDevices }: CaseInp
     // An edit from before there were sites is of the device at whichever sites it is listed now.
     const listedSites = edit.site
       ? []
-      : distinct(entries.filter(({ device }) => isSameDevice(device, identity)).map(({ device }) => device.site));
+      : distinct(records.filter(({ device }) => isSameDevice(device, identity)).map(({ device }) => device.site));
     const devices = listedSites.length ? listedSites.map((site) => ({ ...identity, site })) : copyToSites(identity);
     return devices.map((device) => ({ device, file: NONE, edit }));
   });
   const subnets = inventories.flatMap((inventory) => inventory.subnets.flatMap(copyToSites));
-  return { sites, subnets, listed: addSubnetFacts(mergeDevices([...edited, ...entries]), subnets) };
+  return { sites, subnets, listed: addSubnetFacts(mergeDevices([...edited, ...records]), subnets) };
 }
 
 /** For each edit, the device as it was before. Where an edit does not say, it is what the files and earlier edits give. */

@@ -6,74 +6,77 @@ import { DisjointSets, distinct } from '../../table/sets';
 import { applyEdit, type DeviceEdit } from './edits';
 import { toHostNameKey, createHostNameUnifier } from './host-names';
 
-/** One record of one inventory. Entries come most trusted first. */
+/** One record of one inventory. Records come most trusted first. */
 export interface InventoryRecord {
   device: Device;
   file: number;
-  /** For an entry that only says which device the analyst edited. Such entries come in the order of their edits. */
+  /** For a record that only says which device the analyst edited. Such records come in the order of their edits. */
   edit?: DeviceEdit;
 }
 
-/** Merges the entries that describe one device, within each site, and sorts the devices by name. */
-export function mergeDevices(entries: InventoryRecord[]): Device[] {
-  const devices = [...groupBy(entries, ({ device }) => device.site).values()].flatMap(mergeSite);
-  const key = (device: Device): string => [getDeviceName(device), device.site, ...device.addresses].join('\0');
-  return devices.sort((a, b) => compareText(key(a), key(b)));
+/** Merges the records that describe one device, within each site, and sorts the devices by name. */
+export function mergeDevices(records: InventoryRecord[]): Device[] {
+  const devices = [...groupBy(records, ({ device }) => device.site).values()].flatMap(mergeSite);
+  const keyed = devices.map((device) => ({
+    device,
+    key: [getDeviceName(device), device.site, ...device.addresses].join('\0'),
+  }));
+  return keyed.sort((a, b) => compareText(a.key, b.key)).map(({ device }) => device);
 }
 
-function mergeSite(entries: InventoryRecord[]): Device[] {
+function mergeSite(records: InventoryRecord[]): Device[] {
   const sets = new DisjointSets();
   const groupByKeys = (listKeys: (device: Device) => string[]): number[][] => {
     const found = new Map<string, number[]>();
-    entries.forEach(({ device }, i) => listKeys(device).forEach((key) => getOrCreate(found, key, () => []).push(i)));
-    return [...found.values()];
+    records.forEach(({ device }, i) => listKeys(device).forEach((key) => getOrCreate(found, key, () => []).push(i)));
+    return [...found.values()].filter(({ length }) => length > 1);
   };
   const joinAll = (members: number[]): void => members.forEach((member) => sets.join(members[0], member));
 
-  const unify = createHostNameUnifier(entries.flatMap(({ device }) => device.names.map(toHostNameKey)));
+  const unify = createHostNameUnifier(records.flatMap(({ device }) => device.names.map(toHostNameKey)));
   groupByKeys(({ names }) => names.map((name) => unify(toHostNameKey(name)))).forEach(joinAll);
   for (const members of groupByKeys(({ addresses }) => addresses)) {
     // Two names that one file gives the same address are two devices behind it. Two files may well differ on a name.
-    const named = members.filter((i) => entries[i].device.names.length);
-    const contested = [...groupBy(named, (i) => entries[i].file).values()].some(
+    const named = members.filter((i) => records[i].device.names.length);
+    const contested = [...groupBy(named, (i) => records[i].file).values()].some(
       (inFile) => new Set(inFile.map((i) => sets.find(i))).size > 1,
     );
-    joinAll(contested ? members.filter((i) => !entries[i].device.names.length) : members);
+    joinAll(contested ? members.filter((i) => !records[i].device.names.length) : members);
   }
-  return [...groupBy(entries.keys(), (i) => sets.find(i)).values()].map((members) =>
-    mergeRecords(members.map((i) => entries[i])),
+  return [...groupBy(records.keys(), (i) => sets.find(i)).values()].map((members) =>
+    mergeRecords(members.map((i) => records[i])),
   );
 }
 
-function mergeRecords(entries: InventoryRecord[]): Device {
-  const all = entries.flatMap(({ device, edit }) => (edit ? [] : [device]));
-  const edits = entries.flatMap(({ edit }) => edit ?? []);
+function mergeRecords(records: InventoryRecord[]): Device {
+  const all = records.flatMap(({ device, edit }) => (edit ? [] : [device]));
+  const edits = records.flatMap(({ edit }) => edit ?? []);
   const leases = all.flatMap((device) => device.leases ?? []);
-  const listed: Device = {
-    ...mergeFacts(all),
-    site: entries[0].device.site,
+  const listed: Device = Object.assign(mergeFacts(all), {
+    site: records[0].device.site,
     names: distinct(all.flatMap((device) => device.names)),
     // Without its inventory, a device is still where it was when it was edited.
     addresses: distinct(all.length ? all.flatMap((device) => device.addresses) : (edits[0].before?.addresses ?? [])),
     leases: leases.length ? leases : undefined,
-  };
+  });
   const device = edits.reduce(applyEdit, listed);
-  return { ...device, addresses: device.addresses.toSorted((a, b) => Number(isMac(a)) - Number(isMac(b))) };
+  device.addresses.sort((a, b) => Number(isMac(a)) - Number(isMac(b)));
+  return device;
 }
 
 /** The first that knows a fact gives it. Ports and CVEs add up. */
 export function mergeFacts(all: DeviceFacts[]): DeviceFacts {
-  const first = <K extends keyof DeviceFacts>(fact: K): DeviceFacts[K] =>
+  const findFirst = <K extends keyof DeviceFacts>(fact: K): DeviceFacts[K] =>
     all.find((facts) => facts[fact] !== undefined)?.[fact];
   const ports = distinct(all.flatMap((facts) => facts.ports ?? [])).sort((a, b) => a - b);
   const cves = distinct(all.flatMap((facts) => facts.cves ?? [])).sort();
   return {
-    type: first('type'),
-    os: first('os'),
-    zone: first('zone'),
-    level: first('level'),
-    criticality: first('criticality'),
-    shared: first('shared'),
+    type: findFirst('type'),
+    os: findFirst('os'),
+    zone: findFirst('zone'),
+    level: findFirst('level'),
+    criticality: findFirst('criticality'),
+    shared: findFirst('shared'),
     ports: ports.length ? ports : undefined,
     portsIncomplete:
       (ports.length > 0 && all.every((facts) => !facts.ports?.length || facts.portsIncomplete)) || undefined,

@@ -8,6 +8,7 @@ import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './dire
 import { toHostNameKey, createHostNameUnifier } from './host-names';
 import { toAddressKey, type InventoryIndex } from './inventory-index';
 
+/** Bits for an end: it is a source or a target on the network, and it raises alerts about itself. */
 const USED = 1;
 const REPORTS = 2;
 const INTERNET_NAME =
@@ -69,8 +70,12 @@ export function resolveSite(
     const scope = typeof address === 'number' ? getIpv4Scope(address) : getAddressScope(address);
     const nearby = scope === 'private' && (!inventoryIndex.knowsAddresses || inventoryIndex.hasNeighbour(address));
     const isInside = holders.length > 0 || subnet !== undefined || isLeased || nearby;
-    const place = scope === 'broadcast' ? NOWHERE : isInside ? UNLISTED : scope === 'private' ? PRIVATE : PUBLIC;
-    return directory.add(address, site, place, holders.length ? { ...subnet, ...SHARED } : subnet);
+    return directory.add(
+      address,
+      site,
+      choosePlace(scope, isInside),
+      holders.length ? { ...subnet, ...SHARED } : subnet,
+    );
   }
 
   /** Nothing if the address decides. */
@@ -121,17 +126,23 @@ export function resolveSite(
       const next = lowerBound(leases.length, (at) => leases[at].start, time + 0.001);
       return next > 0 && leases[next - 1].end >= time ? leases[next - 1].device : resolveAddress(getAddress(end));
     };
-    const at = (end: number, row: number): number =>
+    const findDevice = (end: number, row: number): number =>
       deviceByEnd[end] === NONE ? findLeaseHolder(end, columns.time[row]) : deviceByEnd[end];
     const source = new Int32Array(count);
     const target = new Int32Array(count);
     for (let row = 0; row < count; row++) {
-      target[row] = at(columns.target[row], row);
-      const from = columns.source[row] === NONE ? NONE : at(columns.source[row], row);
+      target[row] = findDevice(columns.target[row], row);
+      const from = columns.source[row] === NONE ? NONE : findDevice(columns.source[row], row);
       source[row] = from === target[row] ? NONE : from;
     }
     return { source, target };
   });
+}
+
+function choosePlace(scope: ReturnType<typeof getAddressScope>, isInside: boolean): number {
+  if (scope === 'broadcast') return NOWHERE;
+  if (isInside) return UNLISTED;
+  return scope === 'private' ? PRIVATE : PUBLIC;
 }
 
 function computeEndUsage({ ends, columns: { source, target }, count }: AlertTable): Uint8Array {

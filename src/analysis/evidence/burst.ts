@@ -7,8 +7,9 @@ import { SeriesHistory } from '../baseline/history';
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
 import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
-import { findJudgingCell, type ThreatMatrix } from '../matrix';
-import { defineFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
+import { findJudgingCell, type MatrixContext } from '../matrix';
+import { defineFeatures, clearFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
+import type { EvidenceWeights } from './weights';
 
 export const BURST_FEATURES = defineFeatures({
   base: 'either',
@@ -61,17 +62,12 @@ const history = new SeriesHistory();
 /** Its steps above medium. A missing severity counts as medium. */
 const rateSeverity = (severity: number): number => severity && severity - MEDIUM_SEVERITY;
 
-/** All but the features that differ between the bursts of one series. */
-function computeSeriesFeatures(
-  context: Observations & { matrix: ThreatMatrix },
-  burst: number,
-  x: Float64Array,
-): Float64Array {
-  const { bursts, classifications, matrix, directory, baseline, actors } = context;
+/** All but the matrix's features, and those that differ between the bursts of one series. */
+function computeSeriesFeatures(observations: Observations, burst: number, x: Float64Array): Float64Array {
+  const { bursts, classifications, directory, baseline, actors } = observations;
   const classification = classifications[bursts.threat[burst]];
-  const cell = findJudgingCell(context, burst);
   const isHostile = classification.intent === 'hostile';
-  x.fill(0);
+  clearFeatures(x);
   x[F.base] = 1;
   x[F.hostile] = Number(isHostile);
   x[F.suspect] = Number(classification.intent === 'suspect');
@@ -83,12 +79,10 @@ function computeSeriesFeatures(
       directory.places[actors[burst]] === UNLISTED &&
       directory.places[bursts.target[burst]] === LISTED,
   );
-  x[F.futile] = matrix.futile[cell];
   if (isNeverNormal(classification)) {
     x[F.neverNormal] = 1;
     return x;
   }
-  x[F.matrixLow] = Number(matrix.levels[cell] === LOW);
 
   const { watchedDays, watched, occasions, actorOccasions, otherOccasions, peers, newcomers } = baseline.getHistory(
     burst,
@@ -114,32 +108,51 @@ function computeSeriesFeatures(
   // What many devices show is a rollout or a logon script, unless it is what a worm does. So for a hostile threat from
   // inside, peers count only up to a point, unless it has long been a part of their background.
   const isBackground = otherOccasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && baseline.computeIsolation(burst) === 0;
-  const most = isHostile && !x[F.fromOutside] && !isBackground ? FAN_FROM : Infinity;
+  const maxPeers = isHostile && !x[F.fromOutside] && !isBackground ? FAN_FROM : Infinity;
   const isOnHost = bursts.source[burst] === NONE && classification.effect === 'action';
-  x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(most, peers));
-  x[F.hostPeers] = isOnHost ? logCount(Math.min(most, peers / (1 + otherOccasions))) : 0;
-  x[F.newcomers] = logCount(Math.min(most, newcomers / Math.max(1, watched)));
+  x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(maxPeers, peers));
+  x[F.hostPeers] = isOnHost ? logCount(Math.min(maxPeers, peers / (1 + otherOccasions))) : 0;
+  x[F.newcomers] = logCount(Math.min(maxPeers, newcomers / Math.max(1, watched)));
   return x;
 }
 
-export function computeBurstFeatures(
-  context: Observations & { matrix: ThreatMatrix },
-  burst: number,
-  x: Float64Array,
-): Float64Array {
+function setMatrixFeatures(context: MatrixContext, burst: number, x: Float64Array): void {
+  const { bursts, classifications, matrix } = context;
+  const cell = findJudgingCell(context, burst);
+  const isLow = matrix.levels[cell] === LOW;
+  x[F.futile] = isLow ? matrix.futile[cell] : 0;
+  x[F.matrixLow] = Number(isLow && !isNeverNormal(classifications[bursts.threat[burst]]));
+}
+
+export function computeBurstFeatures(context: MatrixContext, burst: number, x: Float64Array): Float64Array {
   computeSeriesFeatures(context, burst, x);
+  setMatrixFeatures(context, burst, x);
   x[F.severity] = rateSeverity(context.bursts.severity[burst]);
   x[F.surge] = context.baseline.computeSurge(burst);
   return x;
 }
 
-/** The weighted sum of `computeBurstFeatures` for every burst, with each series described once. */
-export function computePriors(context: Omit<AnalysisContext, 'priors'>): Float32Array {
+/** For each series, the part of its bursts' priors that they share and that does not need the matrix. */
+export function weighSeries(observations: Observations, weights: EvidenceWeights): Float64Array {
+  const { firstBursts } = observations.baseline;
+  const x = createFeatureVector(BURST_FEATURES);
+  const sums = new Float64Array(firstBursts.length);
+  for (let id = 0; id < sums.length; id++)
+    sums[id] = computeWeightedSum(weights.burst, computeSeriesFeatures(observations, firstBursts[id], x));
+  return sums;
+}
+
+/** The weighted sum of `computeBurstFeatures` for every burst. It adds to `bySeries`, which is from `weighSeries`. */
+export function computePriors(
+  context: Omit<AnalysisContext, 'priors'>,
+  bySeries = weighSeries(context, context.weights),
+): Float32Array {
   const { bursts, baseline, weights } = context;
   const x = createFeatureVector(BURST_FEATURES);
-  const bySeries = new Float64Array(bursts.seriesCount);
-  for (let id = 0; id < bursts.seriesCount; id++)
-    bySeries[id] = computeWeightedSum(weights.burst, computeSeriesFeatures(context, baseline.firstBursts[id], x));
+  for (let id = 0; id < bySeries.length; id++) {
+    setMatrixFeatures(context, baseline.firstBursts[id], x);
+    bySeries[id] += computeWeightedSum(weights.burst, x, F.matrixLow, F.surge);
+  }
   const priors = new Float32Array(bursts.series.length);
   for (let burst = 0; burst < priors.length; burst++) {
     const own =

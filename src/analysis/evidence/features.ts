@@ -15,6 +15,11 @@ export function defineFeatures<Name extends string>(signs: Record<Name, FeatureS
 
 export const createFeatureVector = ({ names }: FeatureSet): Float64Array => new Float64Array(names.length);
 
+/** For a short vector this is several times quicker than `fill`. */
+export function clearFeatures(values: Float64Array): void {
+  for (let i = 0; i < values.length; i++) values[i] = 0;
+}
+
 /** The weighted sum of the features from `from` to before `to`, in log-odds. */
 export function computeWeightedSum(weights: Float64Array, values: Float64Array, from = 0, to = values.length): number {
   let sum = 0;

@@ -5,11 +5,11 @@ import { HIGH, LOW } from '../../model/matrix';
 import { DAY, HOUR, MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SUPPLIED_WEIGHT } from '../constants';
-import { type AnalysisContext } from '../context';
+import type { AnalysisContext } from '../context';
 import { NOWHERE, type DeviceDirectory } from '../devices/directory';
-import type { CandidateStep } from '../link/candidates';
+import { findRarestSharedEntity, type CandidateStep } from '../link/candidates';
 import type { NetworkRoutes } from '../link/routes';
-import { entersTarget, getTacticRank, type Link, type LinkRelation, type Step } from '../link/step';
+import { entersTarget, type Link, type LinkRelation, type Step } from '../link/step';
 import { getCellIndex } from '../matrix';
 import { defineFeatures, logCount } from './features';
 
@@ -29,7 +29,7 @@ export const LINK_FEATURES = defineFeatures({
   history: 'either',
   isolated: 'for',
   futile: 'against',
-  // Background comes in clusters too, so what has just happened makes the like of it less of a surprise.
+  // False alarms come in clusters too, so a burst is less of a surprise just after a similar one.
   afterRepeat: 'either',
   afterPeer: 'against',
   afterAny: 'against',
@@ -110,11 +110,7 @@ const isAttackStep = ({ classification }: Step): boolean =>
 const areDistinctAttackSteps = (from: Step, to: Step): boolean =>
   isAttackStep(from) && isAttackStep(to) && from.threat !== to.threat;
 
-export function measureNearbyActivity(
-  { bursts }: AnalysisContext,
-  step: CandidateStep,
-  predecessors: CandidateStep[],
-): NearbyActivity {
+export function measureNearbyActivity(step: CandidateStep, predecessors: CandidateStep[]): NearbyActivity {
   const nearby: NearbyActivity = { repeat: 0, peer: 0, any: 0, own: 0 };
   let nearest = Infinity;
   for (const other of predecessors) {
@@ -124,7 +120,7 @@ export function measureNearbyActivity(
       nearest = gap;
       nearby.pace = (gap + (other.group.pace ?? gap)) / 2;
     }
-    if (bursts.series[other.burst] === bursts.series[step.burst]) nearby.repeat = 1;
+    if (other.series === step.series) nearby.repeat = 1;
     else if (other.actor === step.actor) nearby.own += other.group.threats / (1 + gap / BURST_GAP);
     else if (other.threat === step.threat) nearby.peer += 1 / (1 + (step.start - other.start) / HOUR);
     else nearby.any += computeCloseness(other, step);
@@ -174,8 +170,8 @@ export function addStartFeatures(
 const isSameMachine = (directory: DeviceDirectory, a: number, b: number): boolean =>
   a === b && directory.places[a] !== NOWHERE && !directory.facts(a).shared;
 
-function findRelation({ directory, bursts }: AnalysisContext, from: CandidateStep, to: CandidateStep): LinkRelation {
-  if (bursts.series[from.burst] === bursts.series[to.burst]) return 'repeat';
+function findRelation({ directory }: AnalysisContext, from: CandidateStep, to: CandidateStep): LinkRelation {
+  if (from.series === to.series) return 'repeat';
   if (isSameMachine(directory, from.actor, to.actor)) return 'sameActor';
   if (isSameMachine(directory, from.target, to.actor)) return 'foothold';
   if (isSameMachine(directory, from.actor, to.target)) return 'reachesBack';
@@ -194,22 +190,6 @@ export function createLink(context: AnalysisContext, from: CandidateStep, to: Ca
   const entity = findRarestSharedEntity(from, to)?.id;
   return { from, to, relation, device: findCommonDevice(relation, to), entity, isFolded };
 }
-
-const computeRarity = ({ spread }: CandidateStep['entities'][number]): number =>
-  1 / Math.sqrt(spread.devices * spread.occasions);
-
-function findRarestSharedEntity(from: CandidateStep, to: CandidateStep): CandidateStep['entities'][number] | undefined {
-  let rarest: CandidateStep['entities'][number] | undefined;
-  for (const entity of to.entities) {
-    if ((!rarest || computeRarity(entity) > computeRarity(rarest)) && from.entities.some(({ id }) => id === entity.id))
-      rarest = entity;
-  }
-  return rarest;
-}
-
-/** The device that the attacker has reached with this step. */
-export const findReachedDevice = ({ directory }: AnalysisContext, step: Step): number =>
-  entersTarget(step, directory) || !directory.isInside(step.actor) ? step.target : step.actor;
 
 export function addLinkFeatures(
   context: AnalysisContext,
@@ -231,14 +211,14 @@ export function addLinkFeatures(
   }
 
   const shared = findRarestSharedEntity(from, to);
-  if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(computeRarity(shared));
+  if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(shared.rarity);
   x[F.fanBefore] = from.actor === to.actor ? 0 : Math.log(from.group.ends);
   x[F.futileBefore] = Number(from.futile);
   x[F.afterDamage] = Number(from.classification.tactic === 'impact' || from.classification.tactic === 'exfiltration');
   x[F.pacedBefore] = Number(from.group.pace !== undefined);
   x[F.slowerThanBefore] = from.group.pace ? logCount(gap / from.group.pace) : logCount(gap / HOUR);
   x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
-  if (device === NONE) return addUnseenHopFeatures(context, routes, from, to, x);
+  if (device === NONE) return addUnseenHopFeatures(routes, from, to, x);
 
   const isInside = directory.isInside(device);
   if (relation === 'sameActor') x[isInside ? F.sameActor : F.sameOutsideActor] = 1;
@@ -252,8 +232,7 @@ export function addLinkFeatures(
     if (!entersTarget(from, directory)) x[F.touchedBefore] = 1;
     else x[from.classification.effect === 'entry' ? F.enteredBefore : F.attemptedBefore] = 1;
   }
-  const tacticsOnward =
-    from.classification.tactic && to.classification.tactic ? getTacticRank(to) - getTacticRank(from) : 0;
+  const tacticsOnward = from.classification.tactic && to.classification.tactic ? to.tacticRank - from.tacticRank : 0;
   x[F.laterTactic] = Number(tacticsOnward > 0);
   x[F.earlierTactic] = Number(tacticsOnward < 0);
   x[F.sameThreat] = Number(from.threat === to.threat);
@@ -267,14 +246,8 @@ export function addLinkFeatures(
   x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
 }
 
-function addUnseenHopFeatures(
-  context: AnalysisContext,
-  routes: NetworkRoutes,
-  from: CandidateStep,
-  to: CandidateStep,
-  x: Float64Array,
-): void {
-  const source = findReachedDevice(context, from);
+function addUnseenHopFeatures(routes: NetworkRoutes, from: CandidateStep, to: CandidateStep, x: Float64Array): void {
+  const source = from.reached;
   const descent = routes.countLevelsDown(source, to.actor);
   const gap = Math.max(0, to.start - from.end);
   x[F.unseen] = 1;

@@ -1,56 +1,85 @@
 // The bursts that could be steps of a chain: the unusual ones, and those beside them on the same devices.
 import { findIndexes, lowerBound } from '../../table/columns';
-import { getOrCreate } from '../../table/groups';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { CONSIDERED_FROM, HORIZON, NEAREST, SUPPLIED_WEIGHT, UNUSUAL_FROM } from '../constants';
 import type { AnalysisContext } from '../context';
 import { NOWHERE } from '../devices/directory';
-import type { EntitySpread } from '../entities';
 import { BURST_FEATURES, computeBurstFeatures, splitEvidence, type BurstEvidence } from '../evidence/burst';
 import { createFeatureVector, toLogOdds } from '../evidence/features';
 import { groupCandidates, type CandidateGroup } from './groups';
-import { createStep, createStepComparator, type Step } from './step';
+import { createStep, createStepComparator, findReachedDevice, getTacticRank, type Step } from './step';
 
 export const UNUSUAL_PRIOR = toLogOdds(UNUSUAL_FROM);
 
 export interface CandidateStep extends Step {
+  series: number;
+  /** The device that the attacker has reached with it. */
+  reached: number;
+  tacticRank: number;
   isUnusual: boolean;
   evidence: BurstEvidence;
   /** How much history there is to judge it by, from 0 to 1. */
   history: number;
   /** From 0 to 1, and 1 with no background at all. */
   isolation: number;
-  entities: { id: number; spread: EntitySpread }[];
+  /** Those that another candidate names too, the rarest first. */
+  entities: SharedEntity[];
   /** Its place among the candidates. */
   place: number;
   group: CandidateGroup;
 }
 
+interface SharedEntity {
+  id: number;
+  /** 1 for an entity that is on one device and occasion, and less the more widely it is found. */
+  rarity: number;
+}
+
 /** In the order of `createStepComparator`. */
 export function createCandidates(context: AnalysisContext, bursts: Uint32Array): CandidateStep[] {
-  const { entities, actors, directory } = context;
-  const steps = Array.from(bursts, (burst) => createStep(context, burst)).sort(createStepComparator(directory));
-  const named = steps.map(({ burst }) => entities.listInBurst(burst));
-  const spreads = entities.measureSpread(named.flat(), actors);
+  const steps = Array.from(bursts, (burst) => createStep(context, burst)).sort(createStepComparator(context.directory));
+  const entities = listSharedEntities(context, steps);
   const x = createFeatureVector(BURST_FEATURES);
-  const candidates = steps.map(
-    ({ burst, threat, classification, source, target, actor, start, end, severity, prior, futile }, place) => {
-      const evidence = splitEvidence(context, computeBurstFeatures(context, burst, x));
-      if (context.marks.has(burst)) evidence.baseline += SUPPLIED_WEIGHT;
-      // Not spread: objects of one shape are smaller and quicker, and there may be a million. `groupCandidates` sets the group.
-      // prettier-ignore
-      return {
-      burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place,
+  const candidates = steps.map((step, place): CandidateStep => {
+    const { burst, threat, classification, source, target, actor, start, end, severity, prior, futile } = step;
+    const evidence = splitEvidence(context, computeBurstFeatures(context, burst, x));
+    if (context.marks.has(burst)) evidence.baseline += SUPPLIED_WEIGHT;
+    // Not spread: objects of one shape are smaller and quicker, and there may be a million.
+    // prettier-ignore
+    return {
+      burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place, evidence,
+      series: context.bursts.series[burst],
+      reached: findReachedDevice(context, step),
+      tacticRank: getTacticRank(step),
       isUnusual: prior >= UNUSUAL_PRIOR,
-      evidence,
       history: x[BURST_FEATURES.at.history],
       isolation: context.baseline.computeIsolation(burst),
-      entities: named[place].map((id) => ({ id, spread: spreads.get(id) ?? { devices: 1, occasions: 1 } })),
+      entities: entities[place],
+      // `groupCandidates` sets it.
       group: undefined as unknown as CandidateGroup,
     };
-    },
-  );
+  });
   groupCandidates(context, candidates);
   return candidates;
+}
+
+function listSharedEntities({ entities, actors }: AnalysisContext, steps: Step[]): SharedEntity[][] {
+  const named = steps.map(({ burst }) => entities.listInBurst(burst));
+  const shared = [...groupBy(named.flat(), (id) => id)].flatMap(([id, uses]) => (uses.length > 1 ? [id] : []));
+  const spreads = entities.measureSpread(shared, actors);
+  return named.map((ids) =>
+    ids
+      .flatMap((id) => {
+        const spread = spreads.get(id);
+        return spread ? [{ id, rarity: 1 / Math.sqrt(spread.devices * spread.occasions) }] : [];
+      })
+      .sort((a, b) => b.rarity - a.rarity),
+  );
+}
+
+export function findRarestSharedEntity(from: CandidateStep, to: CandidateStep): SharedEntity | undefined {
+  for (const entity of to.entities) for (const other of from.entities) if (other.id === entity.id) return entity;
+  return undefined;
 }
 
 export const findUnusualBursts = ({ priors }: AnalysisContext): Uint32Array =>

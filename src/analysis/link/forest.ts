@@ -15,7 +15,7 @@ import {
 import { createCandidates, type CandidateStep } from './candidates';
 import type { CandidateGroup } from './groups';
 import { findBestForest, type LinkOptions } from './inference';
-import { listPredecessors } from './predecessors';
+import { PredecessorIndex } from './predecessors';
 import type { NetworkRoutes } from './routes';
 import type { Link, Step } from './step';
 
@@ -51,17 +51,20 @@ export function buildLinkGraph(
     predecessors: [] as number[],
     weights: [] as number[],
   };
-  const positions = new Map<CandidateStep, number>();
+  /** For each lead, by its place among the candidates, its place in `graph.steps`. */
+  const positions = new Int32Array(candidates.length);
   const common = createFeatureVector(LINK_FEATURES);
   const x = createFeatureVector(LINK_FEATURES);
+
   function addOption(member: CandidateStep | undefined, supplied: number): void {
     observe?.(x);
     graph.members.push(member);
-    graph.predecessors.push(member ? (positions.get(member.group.lead) ?? NONE) : NONE);
+    graph.predecessors.push(member ? positions[member.group.lead.place] : NONE);
     graph.weights.push(computeWeightedSum(context.weights.link, x) + supplied);
   }
-  for (const { step, predecessors } of listPredecessors(context, routes, candidates)) {
-    const nearby = measureNearbyActivity(context, step, predecessors);
+
+  function addStep(step: CandidateStep, predecessors: CandidateStep[]): void {
+    const nearby = measureNearbyActivity(step, predecessors);
     step.group.pace = nearby.pace;
     computeStepFeatures(step, nearby, common);
     x.set(common);
@@ -72,8 +75,18 @@ export function buildLinkGraph(
       addLinkFeatures(context, routes, other, step, nearby, x);
       addOption(other, weighSuppliedCell(context, other, step.actor));
     }
-    positions.set(step, graph.steps.push(step) - 1);
+    positions[step.place] = graph.steps.push(step) - 1;
     graph.offsets.push(graph.weights.length);
+  }
+
+  const earlier = new PredecessorIndex(context, routes);
+  for (const step of candidates) {
+    const { lead, members } = step.group;
+    if (step.place > lead.place) earlier.add(step);
+    if (step !== lead) continue;
+    addStep(step, earlier.find(step));
+    // The members before the lead have waited, so that a group cannot follow itself.
+    for (const member of members) if (member.place <= lead.place) earlier.add(member);
   }
   return graph;
 }
@@ -86,18 +99,18 @@ export function buildForest(
 ): { trees: StepTree[]; margins: Map<number, number> } {
   const graph = buildLinkGraph(context, routes, bursts);
   const { taken, margins } = findBestForest(graph, BENEFIT_OF_DOUBT);
-  const treeOfGroup = new Map<CandidateGroup, StepTree>();
+  const treeByGroup = new Map<CandidateGroup, StepTree>();
   const trees: StepTree[] = [];
   graph.steps.forEach((step, i) => {
     if (taken[i] === NONE) return;
     const from = graph.members[taken[i]];
-    const tree = (from && treeOfGroup.get(from.group)) ?? { steps: [], links: [] };
+    const tree = (from && treeByGroup.get(from.group)) ?? { steps: [], links: [] };
     if (from) tree.links.push({ ...createLink(context, from, step), weight: graph.weights[taken[i]] });
     else trees.push(tree);
-    treeOfGroup.set(step.group, tree);
+    treeByGroup.set(step.group, tree);
   });
   for (const step of graph.candidates) {
-    const tree = treeOfGroup.get(step.group);
+    const tree = treeByGroup.get(step.group);
     const { lead } = step.group;
     tree?.steps.push(step);
     if (step === lead) continue;
@@ -107,12 +120,12 @@ export function buildForest(
   const byBurst = new Map<number, number>();
   graph.steps.forEach(({ group }, i) => {
     // A tree's steps speak for each other only while it stands as a chain.
-    if (!treeOfGroup.get(group)?.links.length) for (const { burst } of group.members) byBurst.set(burst, margins[i]);
+    if (!treeByGroup.get(group)?.links.length) for (const { burst } of group.members) byBurst.set(burst, margins[i]);
   });
   return { trees: trees.filter(({ links }) => links.length), margins: byBurst };
 }
 
-/** What an incident is told by. One that has only routine steps is told by those. */
+/** For a title or a summary. A tree that has only routine steps keeps them. */
 export function dropRoutineSteps<T extends StepTree>(tree: T): T {
   const steps = tree.steps.filter(({ isRoutine }) => !isRoutine);
   return steps.length && steps.length < tree.steps.length ? { ...tree, steps } : tree;

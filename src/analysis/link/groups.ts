@@ -1,4 +1,4 @@
-// Folding: bursts that tell of one act stand or fall together, so that volume is no evidence.
+// Bursts that report one act join a chain together or not at all, so that volume is no evidence.
 import { BURST_GAP } from '../../model/bursts';
 import { groupBy } from '../../table/groups';
 import { maxBy } from '../../table/order';
@@ -20,7 +20,7 @@ export interface CandidateGroup {
   pace?: number;
 }
 
-/** A way to fold: candidates with one key form a run while `continues` holds. A run must have `least` members. */
+/** A way to fold: candidates with one key form a run while `continues` holds. A run must have `minSize` members. */
 interface GroupingRule {
   getKey: (step: CandidateStep) => string | false;
   continues: (run: CandidateStep[], next: CandidateStep) => boolean;
@@ -32,7 +32,7 @@ const isSoonAfter = (run: CandidateStep[], next: CandidateStep): boolean =>
   next.start - run[run.length - 1].start <= BURST_GAP;
 
 /** Unusual and habitual bursts are never folded together, so neither hides the other. */
-function listGroupingRules({ directory, baseline }: AnalysisContext): Record<string, GroupingRule> {
+function createGroupingRules({ directory, baseline }: AnalysisContext): Record<string, GroupingRule> {
   return {
     // Several rules that fire on one event.
     echo: {
@@ -62,37 +62,42 @@ function listGroupingRules({ directory, baseline }: AnalysisContext): Record<str
   };
 }
 
-function findRuns(
-  candidates: CandidateStep[],
-  { getKey: key, continues, minSize: least }: GroupingRule,
-): CandidateStep[][] {
+function findRuns(candidates: CandidateStep[], { getKey, continues, minSize }: GroupingRule): CandidateStep[][] {
   const runs: CandidateStep[][] = [];
-  for (const [name, alike] of groupBy(candidates, key)) {
-    if (name === false || alike.length < least) continue;
+  for (const [key, alike] of groupBy(candidates, getKey)) {
+    if (key === false || alike.length < minSize) continue;
     runs.push([alike[0]]);
     for (const step of alike.slice(1)) {
       if (continues(runs[runs.length - 1], step)) runs[runs.length - 1].push(step);
       else runs.push([step]);
     }
   }
-  return runs.filter(({ length }) => length >= least);
+  return runs.filter(({ length }) => length >= minSize);
 }
 
 /** Gives each candidate its group. They come in order of time. */
 export function groupCandidates(context: AnalysisContext, candidates: CandidateStep[]): void {
   const sets = new DisjointSets();
-  for (const rule of Object.values(listGroupingRules(context))) {
+  for (const rule of Object.values(createGroupingRules(context))) {
     for (const run of findRuns(candidates, rule)) for (const { place } of run) sets.join(run[0].place, place);
   }
   for (const members of groupBy(candidates, ({ place }) => sets.find(place)).values()) {
-    const opening = members.filter(({ start }) => start - members[0].start <= ECHO_WITHIN);
-    const group = {
-      members,
-      lead: maxBy(opening, ({ prior }) => prior) ?? members[0],
-      threats: distinct(members.map(({ threat }) => threat)).length,
-      meanPrior: members.reduce((sum, { prior }) => sum + prior, 0) / members.length,
-      ends: distinct(members.map(toEndsKey)).length,
-    };
+    const group = createGroup(members);
     for (const member of members) member.group = group;
   }
+}
+
+function createGroup(members: CandidateStep[]): CandidateGroup {
+  const [first] = members;
+  if (members.length === 1)
+    return { members, lead: first, threats: 1, ends: 1, meanPrior: first.prior, pace: undefined };
+  const opening = members.filter(({ start }) => start - first.start <= ECHO_WITHIN);
+  return {
+    members,
+    lead: maxBy(opening, ({ prior }) => prior) ?? first,
+    threats: distinct(members.map(({ threat }) => threat)).length,
+    ends: distinct(members.map(toEndsKey)).length,
+    meanPrior: members.reduce((sum, { prior }) => sum + prior, 0) / members.length,
+    pace: undefined,
+  };
 }

@@ -2,10 +2,8 @@
 import { getOrCreate } from '../../table/groups';
 import { ECHO_WITHIN, FAN_FROM, HOP_SOURCES, HORIZON, NEAREST } from '../constants';
 import type { AnalysisContext } from '../context';
-import { LISTED, NOWHERE } from '../devices/directory';
-import { findReachedDevice } from '../evidence/link';
-import type { CandidateStep } from './candidates';
-import type { CandidateGroup } from './groups';
+import { LISTED, NOWHERE, type DeviceDirectory } from '../devices/directory';
+import { findRarestSharedEntity, type CandidateStep } from './candidates';
 import type { NetworkRoutes } from './routes';
 
 /** The latest few groups under each key, each by its lead or, once that is long past, by its latest member. */
@@ -26,94 +24,89 @@ class RecentCandidates {
   }
 }
 
-/** Gives each group's lead, in order, with the earlier candidates that it could follow. */
-export function* listPredecessors(
-  context: AnalysisContext,
-  routes: NetworkRoutes,
-  candidates: CandidateStep[],
-): Generator<{ step: CandidateStep; predecessors: CandidateStep[] }> {
-  const { directory, bursts } = context;
+/** Is shown the candidates in order of time, and finds among those that it has seen the ones that a step could follow. */
+export class PredecessorIndex {
+  private readonly byActor = new RecentCandidates();
+  private readonly byTarget = new RecentCandidates();
   // Habitual bursts are listed apart, so that they cannot crowd out the unusual ones.
-  const [byActor, byTarget, habitualByActor, habitualByTarget, byEntity, byThreat] = Array.from(
-    { length: 6 },
-    () => new RecentCandidates(),
-  );
-  const bySeries = new Map<number, CandidateStep>();
-  /** For each network, its devices with their latest unusual step, the most recent last. */
-  const active = new Map<string, Map<number, CandidateStep>>();
+  private readonly habitualByActor = new RecentCandidates();
+  private readonly habitualByTarget = new RecentCandidates();
+  private readonly byEntity = new RecentCandidates();
+  private readonly byThreat = new RecentCandidates();
+  private readonly bySeries = new Map<number, CandidateStep>();
+  /** For each network, the latest unusual step on each of its recently active devices, the most recent last. */
+  private readonly activeByNetwork = new Map<string, CandidateStep[]>();
 
-  function findEarlier(step: CandidateStep): Iterable<CandidateStep>[] {
+  constructor(
+    private readonly context: AnalysisContext,
+    private readonly routes: NetworkRoutes,
+  ) {}
+
+  add(step: CandidateStep): void {
+    const { lead } = step.group;
+    this.bySeries.set(step.series, step);
+    if (step.actor !== step.target) (lead.isUnusual ? this.byTarget : this.habitualByTarget).add(step.target, step);
+    (lead.isUnusual ? this.byActor : this.habitualByActor).add(step.actor, step);
+    if (!lead.isUnusual || step.start - lead.start > ECHO_WITHIN) return;
+    for (const { id } of step.entities) this.byEntity.add(id, step);
+    this.byThreat.add(step.threat, step);
+    this.markActive(lead);
+  }
+
+  /** A group counts once: by the member that reached the step's actor if one did, else by the first that was found. */
+  find(step: CandidateStep): CandidateStep[] {
+    const found: CandidateStep[] = [];
+    for (const list of this.listRelated(step)) {
+      for (const other of list) {
+        if (step.start - other.end > HORIZON || !isSameSite(this.context, other, step)) continue;
+        let at = 0;
+        while (at < found.length && found[at].group !== other.group) at++;
+        if (at === found.length || (reachesActor(other, step) && !reachesActor(found[at], step))) found[at] = other;
+      }
+    }
+    return found;
+  }
+
+  private listRelated(step: CandidateStep): CandidateStep[][] {
+    const { byActor, byTarget } = this;
+    const { places } = this.context.directory;
     const { actor, target, group } = step;
-    const repeated = bySeries.get(bursts.series[step.burst]);
-    const lists: Iterable<CandidateStep>[] = [repeated ? [repeated] : []];
-    if (directory.places[actor] !== NOWHERE)
-      lists.push(byActor.get(actor), byTarget.get(actor), habitualByActor.get(actor), habitualByTarget.get(actor));
+    const repeated = this.bySeries.get(step.series);
+    const lists = repeated ? [[repeated]] : [];
+    if (places[actor] !== NOWHERE) {
+      lists.push(byActor.get(actor), byTarget.get(actor));
+      lists.push(this.habitualByActor.get(actor), this.habitualByTarget.get(actor));
+    }
     // A fan hits so many devices that it says nothing if another step is on one of them.
     const isFan = group.ends >= FAN_FROM && group.members.every((member) => member.actor === actor);
-    if (!isFan && target !== actor && directory.places[target] !== NOWHERE)
-      lists.push(byActor.get(target), byTarget.get(target));
-    if (isFan && directory.places[actor] !== LISTED) return lists;
-    for (const { id } of step.entities) lists.push(byEntity.get(id));
+    if (!isFan && target !== actor && places[target] !== NOWHERE) lists.push(byActor.get(target), byTarget.get(target));
+    if (isFan && places[actor] !== LISTED) return lists;
+    for (const { id } of step.entities) lists.push(this.byEntity.get(id));
     // A habitual alert says nothing of a hop, unless it is a command to a controller.
     if (!step.isUnusual && step.classification.control !== 'command') return lists;
-    return [...lists, byThreat.get(step.threat), active.get(routes.getPosition(actor).network ?? '')?.values() ?? []];
+    const { network = '' } = this.routes.getPosition(actor);
+    lists.push(this.byThreat.get(step.threat), this.activeByNetwork.get(network) ?? []);
+    return lists;
   }
 
-  function markActive(device: number, step: CandidateStep): void {
-    const { network } = routes.getPosition(device);
+  private markActive(step: CandidateStep): void {
+    const { network } = this.routes.getPosition(step.reached);
     if (!network) return;
-    const devices = getOrCreate(active, network, () => new Map());
-    devices.delete(device);
-    devices.set(device, step);
-    const [oldest] = devices.keys();
-    if (devices.size > HOP_SOURCES) devices.delete(oldest);
-  }
-
-  function indexCandidate(step: CandidateStep): void {
-    const { lead } = step.group;
-    const isOpening = step.start - lead.start <= ECHO_WITHIN;
-    bySeries.set(bursts.series[step.burst], step);
-    if (step.actor !== step.target) (lead.isUnusual ? byTarget : habitualByTarget).add(step.target, step);
-    (lead.isUnusual ? byActor : habitualByActor).add(step.actor, step);
-    if (!lead.isUnusual || !isOpening) return;
-    for (const { id } of step.entities) byEntity.add(id, step);
-    byThreat.add(step.threat, step);
-    markActive(findReachedDevice(context, lead), lead);
-  }
-
-  for (const step of candidates) {
-    const { lead, members } = step.group;
-    if (step.place > lead.place) indexCandidate(step);
-    if (step !== lead) continue;
-    const predecessors = new Set<CandidateStep>();
-    for (const list of findEarlier(step)) {
-      for (const other of list)
-        if (step.start - other.end <= HORIZON && isSameSite(context, other, step)) predecessors.add(other);
-    }
-    yield { step, predecessors: keepOnePerGroup(predecessors, step) };
-    for (const member of members) if (member.place <= lead.place) indexCandidate(member);
+    const active = getOrCreate(this.activeByNetwork, network, () => []);
+    const before = active.findIndex(({ reached }) => reached === step.reached);
+    if (before >= 0) active.splice(before, 1);
+    if (active.push(step) > HOP_SOURCES) active.shift();
   }
 }
+
+const reachesActor = (from: CandidateStep, { actor }: CandidateStep): boolean =>
+  from.target === actor && from.actor !== actor;
 
 /** Two sites are linked only by an outside address or an entity, not by a coincidence. */
 function isSameSite({ directory }: AnalysisContext, a: CandidateStep, b: CandidateStep): boolean {
-  if (directory.sites.length < 2) return true;
-  const getSite = ({ actor, target }: CandidateStep): string =>
-    directory.site(directory.isInside(actor) ? actor : target);
-  const shares =
-    a.actor === b.actor ||
-    a.target === b.target ||
-    a.entities.some(({ id }) => b.entities.some((other) => other.id === id));
-  return shares || getSite(a) === getSite(b);
+  if (directory.sites.length < 2 || a.actor === b.actor || a.target === b.target) return true;
+  return findSite(directory, a) === findSite(directory, b) || findRarestSharedEntity(a, b) !== undefined;
 }
 
-/** A group counts once: by the member that reached the step's actor if one did, else by the first that was found. */
-function keepOnePerGroup(predecessors: Set<CandidateStep>, step: CandidateStep): CandidateStep[] {
-  const byGroup = new Map<CandidateGroup, CandidateStep>();
-  const reaches = (other?: CandidateStep): boolean => other?.target === step.actor && other.actor !== step.actor;
-  for (const other of predecessors) {
-    if (!byGroup.has(other.group) || (reaches(other) && !reaches(byGroup.get(other.group))))
-      byGroup.set(other.group, other);
-  }
-  return [...byGroup.values()];
-}
+const findSite = (directory: DeviceDirectory, { actor, target }: CandidateStep): string =>
+  directory.site(directory.isInside(actor) ? actor : target);

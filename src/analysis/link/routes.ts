@@ -17,7 +17,7 @@ interface NetworkPosition {
 
 /** What the inventory and the other alerts say of the way from one device to another. */
 export class NetworkRoutes {
-  private readonly positions = new Map<number, NetworkPosition>();
+  private readonly positions: (NetworkPosition | undefined)[];
   private readonly reached = new Map<number, Set<string | number>>();
   private readonly waysIn = new Map<number, number>();
   private readonly entryThreats: number[];
@@ -26,6 +26,7 @@ export class NetworkRoutes {
 
   constructor(private readonly context: AnalysisContext) {
     const { directory, classifications } = context;
+    this.positions = new Array<NetworkPosition>(directory.count);
     this.hasDmz = directory.listed.some((device) => getPurdueLevel(device) === DMZ_LEVEL);
     this.byType = groupBy(
       directory.listed.filter(({ type }) => type),
@@ -35,8 +36,7 @@ export class NetworkRoutes {
   }
 
   getPosition(device: number): NetworkPosition {
-    // Not `getOrCreate`, whose closure would be made for each of several questions about every pair of steps.
-    return this.positions.get(device) ?? this.computePosition(device);
+    return (this.positions[device] ??= this.computePosition(device));
   }
 
   isSameZone(source: number, target: number): boolean {
@@ -60,17 +60,7 @@ export class NetworkRoutes {
 
   /** Whether alerts at any time show the source logging in to or attacking the target, or another zone that holds it. */
   isKnownPath(source: number, target: number): boolean {
-    const { bursts, classifications, byActor } = this.context;
-    const reached = getOrCreate(this.reached, source, () => {
-      const found = new Set<string | number>();
-      for (const burst of byActor.find(source)) {
-        const other = bursts.target[burst];
-        if (other === source || classifications[bursts.threat[burst]].effect !== 'entry') continue;
-        found.add(other);
-        if (!this.isSameZone(source, other)) found.add(this.getPosition(other).zone ?? other);
-      }
-      return found;
-    });
+    const reached = this.reached.get(source) ?? this.findReached(source);
     return reached.has(target) || reached.has(this.getPosition(target).zone ?? target);
   }
 
@@ -84,6 +74,20 @@ export class NetworkRoutes {
     });
   }
 
+  /** The devices that the source has entered, and their zones. */
+  private findReached(source: number): Set<string | number> {
+    const { bursts, classifications, byActor } = this.context;
+    const reached = new Set<string | number>();
+    for (const burst of byActor.find(source)) {
+      const other = bursts.target[burst];
+      if (other === source || classifications[bursts.threat[burst]].effect !== 'entry') continue;
+      reached.add(other);
+      if (!this.isSameZone(source, other)) reached.add(this.getPosition(other).zone ?? other);
+    }
+    this.reached.set(source, reached);
+    return reached;
+  }
+
   private computePosition(device: number): NetworkPosition {
     const { directory } = this.context;
     const facts = directory.facts(device);
@@ -91,14 +95,12 @@ export class NetworkRoutes {
     const octets = parseIpv4(label) === undefined ? undefined : label.split('.');
     const domain = octets ? octets.slice(0, 2).join('.') : /\.(.+)/.exec(label)?.[1];
     const network = directory.places[device] === LISTED ? 'inventory' : domain;
-    const position = {
+    return {
       network: network && directory.isInside(device) ? `${network} ${directory.site(device)}` : undefined,
       // Without an inventory, a /24 stands in for the zone.
       zone: facts.zone ?? octets?.slice(0, 3).join('.'),
       level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : getPurdueLevel(facts),
       alike: this.byType.get(facts.type)?.length ?? 1,
     };
-    this.positions.set(device, position);
-    return position;
   }
 }

@@ -100,6 +100,10 @@ export const entersTarget = ({ actor, target, classification }: Step, directory:
   classification.tactic !== 'command-and-control' &&
   classification.tactic !== 'exfiltration';
 
+/** The device that the attacker has reached with this step. */
+export const findReachedDevice = ({ directory }: AnalysisContext, step: Step): number =>
+  entersTarget(step, directory) || !directory.isInside(step.actor) ? step.target : step.actor;
+
 /** Its place among the tactics, or `NONE`. */
 export const getTacticRank = ({ classification }: Step): number =>
   classification.tactic ? TACTIC_ORDER.indexOf(classification.tactic) : NONE;

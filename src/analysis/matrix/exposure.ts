@@ -3,7 +3,8 @@ import { isControlProtocol } from '../../catalog/industrial';
 import type { Classification } from '../../catalog/classification';
 import { parsePlatform, type Platform } from '../../catalog/platforms';
 import type { DeviceFacts } from '../../model/inventory';
-import type { EXPOSURE } from '../constants';
+import { groupBy } from '../../table/groups';
+import { EXPOSURE } from '../constants';
 
 /** A device's facts, read once. */
 export interface DeviceProfile {
@@ -62,6 +63,37 @@ export function findThreatFit(
   return classification.platform && platform ? 'platform' : 'neutral';
 }
 
-/** Classifications with the same key fit every device alike. */
-export const toFitKey = ({ cves, ports, control, effect, platform, protocol }: Classification): string =>
+/** For each cell: how its distance is scaled, and 1 if the threat cannot work. Cells are flat, a row for each threat. */
+export function computeExposure(
+  classifications: Classification[],
+  devices: DeviceProfile[],
+): { exposure: Float32Array; futile: Uint8Array } {
+  const exposure = new Float32Array(classifications.length * devices.length);
+  const futile = new Uint8Array(exposure.length);
+  // Most threats and devices are like others, so each pair of kinds is looked at once.
+  const alikeDevices = [...groupBy(devices.keys(), (column) => toDeviceFitKey(devices[column])).values()];
+  for (const [first, ...others] of groupBy(classifications.keys(), (row) =>
+    toThreatFitKey(classifications[row]),
+  ).values()) {
+    const start = first * devices.length;
+    for (const columns of alikeDevices) {
+      const fit = EXPOSURE_BY_FIT[findThreatFit(classifications[first], devices[columns[0]])];
+      const scale = fit ? EXPOSURE[fit] : 1;
+      for (const column of columns) {
+        exposure[start + column] = scale;
+        futile[start + column] = Number(fit === 'futile');
+      }
+    }
+    for (const row of others) {
+      exposure.copyWithin(row * devices.length, start, start + devices.length);
+      futile.copyWithin(row * devices.length, start, start + devices.length);
+    }
+  }
+  return { exposure, futile };
+}
+
+// All that `findThreatFit` reads of a threat, and of a device.
+const toThreatFitKey = ({ cves, ports, control, effect, platform, protocol }: Classification): string =>
   [cves, ports, !!control, effect, platform, protocol].join('|');
+const toDeviceFitKey = ({ facts, class: deviceClass, platform, outside }: DeviceProfile): string =>
+  [facts.cves, facts.ports?.length, facts.ports, facts.portsIncomplete, deviceClass, platform, outside].join('|');

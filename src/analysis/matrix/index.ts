@@ -12,7 +12,7 @@ import { toThreatKey } from '../fold';
 import type { AnalysisInputs } from '../input';
 import { chooseColumns, type MatrixColumn } from './columns';
 import { findInventoryConflicts, type InventoryConflict } from './conflicts';
-import { findThreatFit, toFitKey, EXPOSURE_BY_FIT } from './exposure';
+import { computeExposure } from './exposure';
 import type { Grader, GraResult } from './grader';
 import { buildMeasuredBlocks, type MeasuredRow } from './measured';
 import { PROFILE_FEATURE_COUNT, buildAlertProfiles } from './profiles';
@@ -40,6 +40,8 @@ export interface ThreatMatrix extends Omit<GraResult, 'backend'> {
   given: Map<number, SuppliedCell>;
 }
 
+export type MatrixContext = Observations & { matrix: ThreatMatrix };
+
 export async function buildMatrix(
   observations: Observations,
   threats: Signature[],
@@ -49,20 +51,7 @@ export async function buildMatrix(
   const conflicts = findInventoryConflicts(observations);
   const { columns, columnByDevice } = chooseColumns(observations.directory, threats.length, conflicts);
   const cells = threats.length * columns.length;
-  const exposure = new Float32Array(cells);
-  const futile = new Uint8Array(cells);
-  const firstAlike = new Map<string, number>();
-  observations.classifications.forEach((classification, threat) => {
-    const row = threat * columns.length;
-    const alike = getOrCreate(firstAlike, toFitKey(classification), () => row);
-    if (alike < row)
-      return [exposure, futile].forEach((values) => values.copyWithin(row, alike, alike + columns.length));
-    columns.forEach((column, i) => {
-      const fit = EXPOSURE_BY_FIT[findThreatFit(classification, column)];
-      exposure[row + i] = fit ? EXPOSURE[fit] : 1;
-      futile[row + i] = Number(fit === 'futile');
-    });
-  });
+  const { exposure, futile } = computeExposure(observations.classifications, columns);
 
   const { blocks, sources } = buildMeasuredBlocks(measured, threats, columns, observations.directory);
   const shape = { threats: threats.length, devices: columns.length, features: PROFILE_FEATURE_COUNT };
@@ -138,7 +127,7 @@ export const getCellIndex = ({ columns, columnByDevice }: ThreatMatrix, threat: 
   threat * columns.length + columnByDevice[device];
 
 /** The cell that judges a burst. A supplied matrix ties a moving threat to both its ends, and the better one counts. */
-export function findJudgingCell(context: Observations & { matrix: ThreatMatrix }, burst: number): number {
+export function findJudgingCell(context: MatrixContext, burst: number): number {
   const { bursts, matrix } = context;
   const threat = bursts.threat[burst];
   const source = bursts.source[burst];

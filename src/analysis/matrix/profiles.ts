@@ -12,7 +12,7 @@ const OUTBOUND = 2;
 const INTERNAL = 3;
 const TACTIC_AT = OWN_FEATURES;
 const DIRECTION_AT = TACTIC_AT + TACTIC_ORDER.length + 1;
-/** A threat without a feature of its own has `NOVEL`. A device has `QUIET_RESIDUAL` in place of the habits that it lacks. */
+/** A threat without a feature of its own has `NOVEL`. A device has `QUIET` in place of the habits that it lacks. */
 const NOVEL = DIRECTION_AT + 4;
 const QUIET = NOVEL + 1;
 export const PROFILE_FEATURE_COUNT = QUIET + 1;
@@ -79,12 +79,12 @@ function buildNormalProfiles(history: Float64Array, columns: MatrixColumn[]): Fl
   const getTypeKey = ({ facts, outside }: MatrixColumn): string => (outside ? '\0' : (facts.type?.toLowerCase() ?? ''));
   for (const members of groupBy(columns.keys(), (column) => getTypeKey(columns[column])).values()) {
     const own = members.map((column) => computeShares(getRepeats(column)));
-    const typical = own.reduce(
-      (sum, shares) => sum.map((value, k) => value + shares[k] / own.length),
-      new Float64Array(PROFILE_FEATURE_COUNT),
-    );
+    const typical = new Float64Array(PROFILE_FEATURE_COUNT);
+    for (const shares of own) for (let k = 0; k < typical.length; k++) typical[k] += shares[k] / own.length;
     members.forEach((column, i) => {
-      const repeats = sumRange(getRepeats(column), DIRECTION_AT, NOVEL);
+      const repeats = getRepeats(column)
+        .subarray(DIRECTION_AT, NOVEL)
+        .reduce((sum, count) => sum + count);
       const weight = repeats / (repeats + OWN_HISTORY);
       for (let k = 0; k < PROFILE_FEATURE_COUNT; k++)
         E[column * PROFILE_FEATURE_COUNT + k] = weight * own[i][k] + (1 - weight) * typical[k];
@@ -93,23 +93,22 @@ function buildNormalProfiles(history: Float64Array, columns: MatrixColumn[]): Fl
   return E;
 }
 
+const SHARE_BLOCKS = [
+  { from: 0, to: TACTIC_AT, share: SHARES.threat },
+  { from: TACTIC_AT, to: DIRECTION_AT, share: SHARES.tactic },
+  { from: DIRECTION_AT, to: NOVEL, share: SHARES.direction },
+];
+
 /** Square roots, so that a device's loudest habit does not hide its others. */
-function computeShares(repeats: Float64Array): Float64Array {
-  const roots = repeats.map(Math.sqrt);
-  const shares = new Float64Array(PROFILE_FEATURE_COUNT);
-  const blocks = [
-    [0, TACTIC_AT, SHARES.threat, roots[QUIET]],
-    [TACTIC_AT, DIRECTION_AT, SHARES.tactic, 0],
-    [DIRECTION_AT, NOVEL, SHARES.direction, 0],
-  ];
-  for (const [from, to, share, unnamed] of blocks) {
-    const silence = Math.sqrt(OWN_HISTORY) + unnamed;
-    const total = sumRange(roots, from, to) + silence;
-    for (let k = from; k < to; k++) shares[k] = (share * roots[k]) / total;
+function computeShares(repeats: Float64Array): number[] {
+  const shares: number[] = new Array<number>(PROFILE_FEATURE_COUNT).fill(0);
+  for (const { from, to, share } of SHARE_BLOCKS) {
+    // The threats that have no feature of their own count as silence.
+    const silence = Math.sqrt(OWN_HISTORY) + (from === 0 ? Math.sqrt(repeats[QUIET]) : 0);
+    let total = silence;
+    for (let k = from; k < to; k++) total += Math.sqrt(repeats[k]);
+    for (let k = from; k < to; k++) shares[k] = (share * Math.sqrt(repeats[k])) / total;
     shares[QUIET] += (share * silence) / total;
   }
   return shares;
 }
-
-const sumRange = (values: Float64Array, from: number, to: number): number =>
-  values.subarray(from, to).reduce((sum, value) => sum + value, 0);
