@@ -28,31 +28,30 @@ export async function matchIndicators(
   anchors: AlertAnchors,
   checkpoint: Checkpoint,
 ): Promise<IndicatorMatch[]> {
-  const lists = sources.flatMap(({ file, indicators }) => (indicators ? [{ name: file.name, indicators }] : []));
-  const found = lists.map(() => new Map<string, Set<number>>());
+  const lists = sources.flatMap(({ file, indicators }) =>
+    indicators ? [{ name: file.name, indicators, alertsByValue: new Map<string, Set<number>>() }] : [],
+  );
   for (const { name, table, firstAlert } of folded.files) {
-    const known = getHitCache(table);
+    const hitsByList = getHitCache(table);
     const source = sources.find(({ file }) => file.name === name);
-    const unsearched = lists.map(({ indicators }) => indicators).filter((list) => !known.has(list));
+    const unsearched = lists.map(({ indicators }) => indicators).filter((list) => !hitsByList.has(list));
     if (source && unsearched.length) {
       const hits = await searchFileForIndicators(source, table, unsearched, checkpoint);
-      unsearched.forEach((list, i) => known.set(list, hits[i]));
+      unsearched.forEach((list, i) => hitsByList.set(list, hits[i]));
     }
-    lists.forEach(({ indicators }, i) => {
-      for (const [value, rows] of known.get(indicators) ?? []) {
+    for (const { indicators, alertsByValue } of lists) {
+      for (const [value, rows] of hitsByList.get(indicators) ?? []) {
         const expiry = indicators.expiries.get(value) ?? Infinity;
-        for (const row of rows) {
-          // The copy that an overlap dropped may be the one that has the field.
-          if (table.columns.time[row] <= expiry)
-            getOrCreate(found[i], value, () => new Set()).add(anchors.getSurvivingAlert(firstAlert + row));
-        }
+        // The copy that an overlap dropped may be the one that has the field.
+        for (const row of rows.filter((row) => table.columns.time[row] <= expiry))
+          getOrCreate(alertsByValue, value, () => new Set()).add(anchors.getSurvivingAlert(firstAlert + row));
       }
-    });
+    }
   }
   return lists
-    .flatMap(({ name }, i) =>
-      Array.from(found[i], ([value, own]) => {
-        const alerts = Uint32Array.from(own);
+    .flatMap(({ name, alertsByValue }) =>
+      Array.from(alertsByValue, ([value, alertSet]) => {
+        const alerts = Uint32Array.from(alertSet);
         const bursts = Uint32Array.from(new Set(alerts.map((alert) => folded.burstByAlert[alert]))).sort();
         return { list: name, value, alerts, bursts };
       }),

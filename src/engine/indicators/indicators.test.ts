@@ -10,11 +10,13 @@ import { Case } from '../case';
 import { restoreCaseFile, writeCaseFile } from '../saving/case-files';
 import { QUERIES } from '../queries';
 import { matchAddress } from './lookup';
+import { IndicatorPrefilter } from './prefilter';
+import { searchRecordText } from './text-search';
 
 const MD5 = '9e107d9d372bb6826bd81d3542a419d6';
-const listOf = (text) => ({ name: 'feed', text, options: { holds: 'indicators' } });
+const createListFile = (text) => ({ name: 'feed', text, options: { holds: 'indicators' } });
 
-const eve = (fields) =>
+const formatEve = (fields) =>
   JSON.stringify({
     timestamp: '2026-03-02T10:00:00Z',
     event_type: 'alert',
@@ -45,16 +47,38 @@ test.each([
   ['http://bad.example:8080/', { note: 'http://bad.example/' }, false],
   [MD5, { fileinfo: { md5: MD5.toUpperCase() } }, true],
   [MD5, { fileinfo: { sha1: `${MD5}00000000` } }, false],
+  [MD5, { fileinfo: { filename: `C:\\temp\\sample_${MD5}.exe` } }, true],
   ['ana@bad.example', { email: { from: '<Ana@bad.example>' } }, true],
 ])('%s in %j: %s', async (value, fields, matches) => {
-  const { nodes } = await analyseFiles(eve(fields), listOf(value));
+  const { nodes } = await analyseFiles(formatEve(fields), createListFile(value));
   expect(nodes[0].indicators).toEqual(matches ? [value] : undefined);
 });
 
 test('a megabyte of dots and slashes does not hide what follows it', async () => {
   const note = `${'a.'.repeat(250_000)} ${'a.b/'.repeat(125_000)} bad.example`;
-  const { nodes } = await analyseFiles(`${eve({})}\n${eve({ note })}`, listOf('bad.example\nhttp://x.example/a'));
+  const { nodes } = await analyseFiles(
+    `${formatEve({})}\n${formatEve({ note })}`,
+    createListFile('bad.example\nhttp://x.example/a'),
+  );
   expect(nodes[0].indicators).toEqual(['bad.example']);
+});
+
+test('the prefilter passes every record that holds a match, and few others', () => {
+  const values = ['bad.example', '203.0.113.7', '198.51.100.0/24', 'http://x.example/a', 'ana@mail.example', MD5];
+  const builder = new IndicatorListBuilder();
+  for (const value of values) builder.add(findIndicators(value), value);
+  const list = builder.finish().indicators;
+  const prefilter = new IndicatorPrefilter(list);
+  const mayMatch = (record) => prefilter.mayMatch(Buffer.from(`x${record}x`), 1, 1 + Buffer.byteLength(record));
+  const names = [...values, 'BAD.example', '198.51.100.9', '://198.51.100.9', 'bad', 'example', 'ana', 'mail.example'];
+  const joints = String.raw`. . - _ @ / \ \\ \n \/ \u0026 :// :\/\/ [://] [.] (dot) {DOT} [at] [ " é n 1`.split(' ');
+  const record = fc.array(fc.constantFrom(...names, ...joints, ' '), { maxLength: 5 }).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(record, (text) => mayMatch(text) || [...searchRecordText(list, text)].length === 0),
+    { seed: 1, numRuns: 20_000, examples: [['bad[.]example'], ['bad(dot)example']] },
+  );
+  const harmless = Array.from({ length: 1000 }, (_, i) => formatEve({ note: `http://host${i}.good.example/a` }));
+  expect(harmless.filter(mayMatch).length).toBeLessThan(10);
 });
 
 test('an indicator matches only up to its expiry', async () => {

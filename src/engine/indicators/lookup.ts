@@ -2,13 +2,11 @@ import { toAddressOrdinal, toUrlKey, type IndicatorList, type AddressOrdinal } f
 import { memoize } from '../../table/groups';
 
 /** One more than DNS allows, so that what is cut from a longer one is never a whole name. */
-const LONGEST_NAME = 254;
+const MAX_NAME_LENGTH = 254;
 
-const listUrlHosts = memoize(
+export const listUrlHosts = memoize(
   ({ urls }: IndicatorList) => new Set(Array.from(urls.keys(), (key) => key.split(/[:/]/, 1)[0])),
 );
-
-export const hasUrlOn = (list: IndicatorList, host: string): boolean => listUrlHosts(list).has(host);
 
 /** For each range, the last address that it or any before it covers. */
 const computeRangeMaxEnds = memoize(({ ranges }: IndicatorList) => {
@@ -22,14 +20,15 @@ export function matchAddress(list: IndicatorList, address: string): string[] {
   const { ranges } = list;
   const position = ranges.length ? toAddressOrdinal(address) : undefined;
   if (position === undefined) return found;
+  // A binary search of its own, since an IPv6 position is a bigint.
   let low = 0;
   for (let high = ranges.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (ranges[middle].first <= position) low = middle + 1;
     else high = middle;
   }
-  const reach = computeRangeMaxEnds(list);
-  for (let at = low - 1; at >= 0 && reach[at] >= position; at--)
+  const maxEnds = computeRangeMaxEnds(list);
+  for (let at = low - 1; at >= 0 && maxEnds[at] >= position; at--)
     if (ranges[at].last >= position) found.push(ranges[at].value);
   return found;
 }
@@ -39,7 +38,7 @@ export function matchDomain({ values, urls }: IndicatorList, domain: string): st
   const found: string[] = [];
   const site = urls.size ? urls.get(`${domain}/`) : undefined;
   if (site) found.push(site);
-  for (let name = domain.slice(-LONGEST_NAME); name.includes('.'); name = name.slice(name.indexOf('.') + 1))
+  for (let name = domain.slice(-MAX_NAME_LENGTH); name.includes('.'); name = name.slice(name.indexOf('.') + 1))
     if (values.has(name)) found.push(name);
   return found;
 }
