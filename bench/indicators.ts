@@ -1,4 +1,4 @@
-// Indicator lists: a million alerts are searched for a list of ten thousand, and for one of a million.
+// Indicator lists: the time from files to chains, with a list and without it.
 import { createHash } from 'node:crypto';
 import { devNull } from 'node:os';
 import { CLI } from '../e2e/server';
@@ -18,18 +18,27 @@ function* listLines(count: number): Generator<string> {
   }
 }
 
-export function createIndicatorBenchmarks(url: string, alerts: () => Promise<string[]>) {
-  async function search(count: number): Promise<string> {
-    const files = [...(await alerts()), await writeOnce(`indicators-${count}.txt`, listLines(count))];
+export function createIndicatorBenchmarks(url: string, ensureAlerts: (rows: number) => Promise<string[]>) {
+  const timeCommand = (files: string[]): number =>
+    timeNodeCommand([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
+
+  async function search(listSize: number, rows: number): Promise<string> {
+    const alerts = await ensureAlerts(rows);
+    const files = [...alerts, await writeOnce(`indicators-${listSize}.txt`, listLines(listSize))];
+    const withoutList = await withBrowserPage((page) => timeLoad(page, url, alerts));
     const { ms, longestTask, memory } = await withBrowserPage(async (page) => ({
       ...(await timeLoad(page, url, files)),
       memory: await readPeakMemory(page),
     }));
-    const command = timeNodeCommand([CLI, 'analyze', ...files, '--format', 'stix', '--out', devNull]);
-    return `page ${formatSeconds(ms)}, peak ${memory}, longest task ${longestTask || 'under 50'} ms; command line ${formatSeconds(command)}`;
+    return [
+      `page ${formatSeconds(ms)} (${formatSeconds(withoutList.ms)} without the list)`,
+      `peak ${memory}, longest task ${longestTask || 'under 50'} ms`,
+      `command line ${formatSeconds(timeCommand(files))} (${formatSeconds(timeCommand(alerts))})`,
+    ].join('; ');
   }
   return {
-    'indicators, 10k on 1M alerts': () => search(10_000),
-    'indicators, 1M on 1M alerts': () => search(1_000_000),
+    'indicators, 10k on 10k alerts': () => search(10_000, 10_000),
+    'indicators, 10k on 1M alerts': () => search(10_000, 1_000_000),
+    'indicators, 1M on 1M alerts': () => search(1_000_000, 1_000_000),
   };
 }

@@ -6,6 +6,7 @@ import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { CLI, serve } from '../e2e/server';
 import { createDetectorBenchmarks } from './detectors';
+import { createExportBenchmarks } from './exports';
 import { createIndicatorBenchmarks } from './indicators';
 import { ensureAlertFile, BENCH_FOLDER, ensureInventoryFile, type AlertFileShape } from './inputs';
 import { growthBenchmarks } from './growth';
@@ -144,7 +145,8 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
     timeCommandLine(await ensureSyntheticFiles({}), '--format', 'stix'),
   'command line, 1M, JSON report': async () => timeCommandLine(await ensureSyntheticFiles({})),
   ...(process.env.GREYCHAIN_CORPUS && { 'command line, ait-fox, JSON report': () => timeCommandLine(unpackAitFox()) }),
-  ...createIndicatorBenchmarks(url, () => ensureSyntheticFiles({})),
+  ...createExportBenchmarks(url, (rows) => ensureSyntheticFiles({ rows })),
+  ...createIndicatorBenchmarks(url, (rows) => ensureSyntheticFiles({ rows })),
   ...createDetectorBenchmarks(url),
   ...createMemoryBenchmarks(url),
   ...createTwinBenchmarks(url),
