@@ -4,7 +4,8 @@ import { formatEnds, type ExplainedNode } from '../model/chain';
 import { isDismissed } from '../model/response';
 import { formatIsoTime } from '../model/time';
 import { VERDICTS } from '../model/triage';
-import { getTacticId, createStableUuid } from './attack-ids';
+import { getTacticId } from './attack-ids';
+import { createStableUuid } from './stable-uuid';
 import {
   toJsonChunks,
   formatAuditLines,

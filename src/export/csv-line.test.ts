@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { unguardFormulas } from '../model/spreadsheet';
+import { guardFormulas, unguardFormulas } from '../model/spreadsheet';
 import { formatCsvLine } from './csv-line';
 
 const cell = fc.string({ unit: fc.constantFrom(...`=+-@;,\t\r\n"' x1`), maxLength: 8 });
@@ -19,9 +19,10 @@ test('no cell is a formula, whichever separator the spreadsheet expects', () => 
   );
 });
 
-test('the guards come off again', () => {
+test('cells are quoted as Papa Parse quotes them, and their guards come off again', () => {
   fc.assert(
     fc.property(fc.array(cell, { minLength: 1 }), (cells) => {
+      expect(formatCsvLine(cells)).toBe(`${Papa.unparse([cells.map(guardFormulas)])}\r\n`);
       const [row] = Papa.parse(formatCsvLine(['first', ...cells]), { delimiter: ',', newline: '\r\n' }).data;
       expect(row.slice(1).map(unguardFormulas)).toEqual(cells);
     }),

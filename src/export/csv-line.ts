@@ -1,7 +1,16 @@
-import Papa from 'papaparse';
 import { guardFormulas } from '../model/spreadsheet';
 
-export const formatCsvCells = (cells: unknown[]): string =>
-  Papa.unparse([cells.map((cell) => (typeof cell === 'string' ? guardFormulas(cell) : cell))]);
+export type CsvCell = string | number | null | undefined;
 
-export const formatCsvLine = (cells: unknown[]): string => `${formatCsvCells(cells)}\r\n`;
+const NEEDS_QUOTES = /[",\r\n\ufeff]|^ | $/;
+
+/** Quotes as Papa Parse does, which sets itself up for each call and is too slow for a million rows. */
+export function formatCsvCell(cell: CsvCell): string {
+  if (typeof cell !== 'string') return String(cell ?? '');
+  const text = guardFormulas(cell);
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+export const formatCsvCells = (cells: CsvCell[]): string => cells.map(formatCsvCell).join();
+
+export const formatCsvLine = (cells: CsvCell[]): string => `${formatCsvCells(cells)}\r\n`;

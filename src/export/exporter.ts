@@ -11,10 +11,18 @@ export interface ExportedEvidence {
   records: number[];
 }
 
-export interface ExportedNode extends ExplainedNode {
-  chain?: string;
+/** What may differ between nodes that are otherwise alike. */
+export interface NodeOccurrence extends Pick<ExplainedNode, 'id' | 'start' | 'end' | 'entities'> {
   evidence: ExportedEvidence[];
 }
+
+/** The rest of a node. The repeats of a routine alert share theirs. */
+export interface NodeTraits extends Omit<ExplainedNode, keyof NodeOccurrence> {
+  chain?: string;
+}
+
+/** Writes the text of the traits once, and returns what fills in each occurrence. A case may have a million nodes. */
+export type NodeTemplate = (traits: NodeTraits) => (occurrence: NodeOccurrence) => string;
 
 /** What is being exported. Its large parts are made as they are read, so that an export can be streamed. */
 export interface ExportInput {
@@ -34,7 +42,7 @@ export interface ExportInput {
   incidents(): Iterable<Incident>;
   /** The alerts outside those chains that an analyst has escalated or confirmed. */
   loneAlerts(): Iterable<ExplainedNode>;
-  nodes(): Iterable<ExportedNode>;
+  formatNodes(template: NodeTemplate): Iterable<string>;
   matrix: { threats: string[]; devices: string[]; grades(row: number): number[]; levels(row: number): Level[] };
 }
 
@@ -53,7 +61,7 @@ export interface Exporter {
 export const INFERRED_LABEL = 'Inferred, not observed';
 
 /** A step's name where a format has no field for its state. */
-export function formatStepName({ threat, state, judgement }: ExplainedNode): string {
+export function formatStepName({ threat, state, judgement }: NodeTraits): string {
   if (state === 'recovered') return `[Inferred] ${threat}`;
   return judgement && isDismissed({ judgement }) ? `[${VERDICTS[judgement.verdict]}] ${threat}` : threat;
 }

@@ -1,61 +1,88 @@
+import type { InboxItem } from '../model/chain';
+import type { SourceSummary } from '../model/source';
 import { formatIsoTime } from '../model/time';
-import type { ExportInput, Exporter } from './exporter';
+import type { ExportedEvidence, ExportInput, Exporter, NodeTemplate } from './exporter';
 
-/** A JSON list with one item a line, so that a million need never be one string. */
-function* streamJsonArray<T>(items: Iterable<T>, toValue: (item: T) => unknown): Generator<string> {
-  let separator = '[\n';
-  for (const item of items) {
-    yield `${separator}${JSON.stringify(toValue(item))}`;
-    separator = ',\n';
+/** A JSON array with one element a line, so that a million need never be one string. */
+function* joinJsonArray(elements: Iterable<string>): Generator<string> {
+  let isEmpty = true;
+  for (const element of elements) {
+    yield (isEmpty ? '[\n' : ',\n') + element;
+    isEmpty = false;
   }
-  yield separator === '[\n' ? '[]' : '\n]';
+  yield isEmpty ? '[]' : '\n]';
 }
 
-function* writeJsonReport({ audit, sources, isWhole, warnings, matrix, ...input }: ExportInput): Generator<string> {
+function* stringifyEach<T>(items: Iterable<T>, toValue: (item: T) => unknown): Generator<string> {
+  for (const item of items) yield JSON.stringify(toValue(item));
+}
+
+/** An object's JSON without its braces. */
+const stringifyMembers = (object: object): string => JSON.stringify(object).slice(1, -1);
+
+const toSourceJson = ({ period, ...summary }: SourceSummary) => ({
+  ...summary,
+  start: period && formatIsoTime(period.start),
+  end: period && formatIsoTime(period.end),
+});
+
+const toChainJson = (item: InboxItem) => ({
+  ...item,
+  start: formatIsoTime(item.start),
+  end: formatIsoTime(item.end),
+  nodes: item.nodes.map(({ id }) => id),
+  earlier: item.earlier?.map((step) => ({ ...step, start: formatIsoTime(step.start) })),
+});
+
+/** The same text as `JSON.stringify` gives, which is slow to start for so small a value. */
+function createEvidenceFormatter(sources: SourceSummary[]): (evidence: ExportedEvidence[]) => string {
+  const openings = new Map(sources.map(({ name }) => [name, `{"source":${JSON.stringify(name)},"records":[`]));
+  return (evidence) => {
+    if (evidence.length !== 1 || evidence[0].records.length !== 1) return JSON.stringify(evidence);
+    return `[${openings.get(evidence[0].source)}${evidence[0].records[0]}]}]`;
+  };
+}
+
+function createNodeTemplate(sources: SourceSummary[]): NodeTemplate {
+  const formatEvidence = createEvidenceFormatter(sources);
+  return (traits) => {
+    const { threat, kind, tactic, technique, source, target, state } = traits;
+    const identity = stringifyMembers({ threat, kind, tactic, technique, source, target });
+    const assessment = stringifyMembers({
+      indicators: traits.indicators,
+      alerts: traits.alerts,
+      severity: traits.severity,
+      level: traits.level,
+      judgement: traits.judgement,
+      partlyJudged: traits.partlyJudged,
+      disputed: traits.isDisputed,
+      hypothesis: traits.hypothesis,
+      reasons: traits.reasons,
+      chain: traits.chain,
+    });
+    // Ids and times hold nothing that JSON escapes.
+    return (node) => {
+      const start = formatIsoTime(node.start);
+      const end = node.end === node.start ? start : formatIsoTime(node.end);
+      const entities = node.entities.length ? JSON.stringify(node.entities) : '[]';
+      return `{"id":"${node.id}",${identity},"start":"${start}","end":"${end}","state":"${state}","entities":${entities},${assessment},"evidence":${formatEvidence(node.evidence)}}`;
+    };
+  };
+}
+
+function* writeJsonReport(input: ExportInput): Generator<string> {
+  const { audit, sources, isWhole, warnings, matrix } = input;
   yield `{"format":"greychain-report","version":1,${isWhole ? '' : '"selection":true,'}\n"sources":`;
-  yield* streamJsonArray(sources, ({ period, ...summary }) => ({
-    ...summary,
-    start: period && formatIsoTime(period.start),
-    end: period && formatIsoTime(period.end),
-  }));
+  yield* joinJsonArray(stringifyEach(sources, toSourceJson));
   yield `,\n"warnings":${JSON.stringify(warnings)}`;
   yield `,\n"matrix":{"threats":${JSON.stringify(matrix.threats)},\n"devices":${JSON.stringify(matrix.devices)},\n"grades":`;
-  yield* streamJsonArray(matrix.threats.keys(), (row) => matrix.grades(row));
+  yield* joinJsonArray(stringifyEach(matrix.threats.keys(), (row) => matrix.grades(row)));
   yield ',\n"levels":';
-  yield* streamJsonArray(matrix.threats.keys(), (row) => matrix.levels(row));
+  yield* joinJsonArray(stringifyEach(matrix.threats.keys(), (row) => matrix.levels(row)));
   yield '},\n"nodes":';
-  yield* streamJsonArray(input.nodes(), (node) => ({
-    id: node.id,
-    threat: node.threat,
-    kind: node.kind,
-    tactic: node.tactic,
-    technique: node.technique,
-    source: node.source,
-    target: node.target,
-    start: formatIsoTime(node.start),
-    end: formatIsoTime(node.end),
-    state: node.state,
-    entities: node.entities,
-    indicators: node.indicators,
-    alerts: node.alerts,
-    severity: node.severity,
-    level: node.level,
-    judgement: node.judgement,
-    partlyJudged: node.partlyJudged,
-    disputed: node.isDisputed,
-    hypothesis: node.hypothesis,
-    reasons: node.reasons,
-    chain: node.chain,
-    evidence: node.evidence,
-  }));
+  yield* joinJsonArray(input.formatNodes(createNodeTemplate(sources)));
   yield ',\n"chains":';
-  yield* streamJsonArray(input.items(), (item) => ({
-    ...item,
-    start: formatIsoTime(item.start),
-    end: formatIsoTime(item.end),
-    nodes: item.nodes.map(({ id }) => id),
-    earlier: item.earlier?.map((step) => ({ ...step, start: formatIsoTime(step.start) })),
-  }));
+  yield* joinJsonArray(stringifyEach(input.items(), toChainJson));
   yield `,\n"audit":${JSON.stringify(audit)}}\n`;
 }
 

@@ -12,5 +12,8 @@ export const describeJudgement = (judgement: Judgement): string =>
 /** Each verdict once, with the nodes that it is about. */
 export function groupByJudgement<T extends ChainNode>(nodes: readonly T[]): { judgement: Judgement; nodes: T[] }[] {
   const groups = groupBy(nodes, ({ judgement }) => JSON.stringify(judgement));
-  return [...groups.values()].flatMap((own) => (own[0].judgement ? { judgement: own[0].judgement, nodes: own } : []));
+  return [...groups.values()].flatMap((group) => {
+    const { judgement } = group[0];
+    return judgement ? { judgement, nodes: group } : [];
+  });
 }

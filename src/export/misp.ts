@@ -3,7 +3,8 @@ import { isMac } from '../model/address';
 import { EXPOSURE_LABELS, isCompromised, getHashAlgorithm } from '../model/response';
 import type { Incident, Observable } from '../model/response';
 import { formatIsoTime, SECOND } from '../model/time';
-import { listTechniques, createStableUuid } from './attack-ids';
+import { listTechniques } from './attack-ids';
+import { createStableUuid } from './stable-uuid';
 import { toJsonChunks, formatAuditLines, getOnlyIncident, type ExportInput, type Exporter } from './exporter';
 import { describeObservable, outlineIncident } from './outline';
 
@@ -12,7 +13,7 @@ const ANALYSIS: Record<Incident['status'], string> = { open: '0', reopened: '1',
 /** Whoever imports the event decides with whom to share it. */
 const OWN_ORGANISATION_ONLY = '0';
 const INHERIT_FROM_EVENT = '5';
-const MOST_LINES = 40;
+const MAX_LINES = 40;
 
 function getAttributeType({ type, value, isSource }: Observable): { category: string; type: string } {
   const toNetworkAttribute = (mispType: string) => ({ category: 'Network activity', type: mispType });
@@ -35,7 +36,7 @@ function writeMispEvent(input: ExportInput): string[] {
   const incident = getOnlyIncident(input);
   const timestamp = String(Math.floor(Math.max(incident.end, incident.judgement?.at ?? 0) / SECOND));
   const sections = [
-    ...outlineIncident(incident, MOST_LINES),
+    ...outlineIncident(incident, MAX_LINES),
     { heading: 'Audit', lines: formatAuditLines(input.audit) },
   ];
   const attributes = [

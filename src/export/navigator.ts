@@ -61,10 +61,10 @@ function writeNavigatorLayers(input: ExportInput): string[] {
       ...formatAuditLines(input.audit),
     ].join('\n'),
     techniques: techniques.map((techniqueID) => {
-      const own = byTechnique.get(techniqueID);
+      const techniqueNodes = byTechnique.get(techniqueID);
       return {
         techniqueID,
-        ...(own && annotateTechnique(own)),
+        ...(techniqueNodes && annotateTechnique(techniqueNodes)),
         showSubtechniques: parents.has(techniqueID) || undefined,
       };
     }),

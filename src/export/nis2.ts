@@ -9,7 +9,7 @@ import { createDefanger, formatSections } from './plain-text';
 export const TO_FILL_IN = '[to fill in]';
 export const NIS2_CAUTION =
   'Whether the incident is significant, and so must be reported, is the entity’s own decision. National law may ask for more, or sooner.';
-const MOST_LINES = 50;
+const MAX_LINES = 50;
 
 export interface Nis2Section {
   heading: string;
@@ -39,7 +39,7 @@ export function draftNis2Notice(incident: Incident): Nis2Section[] {
   const taken = measures
     .filter(({ done }) => done)
     .map((measure) => `${measure.title}: ${describeCompletion(measure)}`);
-  const indicators = truncateLines(listIndicators(incident), MOST_LINES);
+  const indicators = truncateLines(listIndicators(incident), MAX_LINES);
   const firstAlert = incident.nodes.find(({ state }) => state !== 'recovered')?.start ?? incident.start;
   return [
     {
@@ -68,7 +68,7 @@ export function draftNis2Notice(incident: Incident): Nis2Section[] {
         toField('impact', describeProcessRisk(incident)),
         { label: 'Affected systems', value: describeExtent(incident) },
         { label: 'Indicators of compromise', value: indicators.join('; ') || 'None are known from the alerts.' },
-        { label: 'Measures taken', value: truncateLines(taken, MOST_LINES).join(' ') || undefined },
+        { label: 'Measures taken', value: truncateLines(taken, MAX_LINES).join(' ') || undefined },
         { label: 'Final report', value: 'Due one month after this notification, under Article 23(4)(d).' },
       ],
     },

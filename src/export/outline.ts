@@ -28,7 +28,7 @@ const listNames = (assets: AffectedAsset[]): string =>
     5,
   );
 
-/** The first thing that a plant asks. */
+/** Whether the attack reached the process, which is what a plant asks first. */
 export function describeProcessRisk({ assets, knowsControllers }: Incident): string {
   const controllers = assets.filter(({ isController }) => isController);
   const reached = controllers.filter(isCompromised);
@@ -74,7 +74,7 @@ export function describeCompletion({ done, lapsed }: ContainmentMeasure): string
   return lapsed ? `Ticked off ${describeAuthorAndTime(lapsed)}, but alerts show it active since.` : '';
 }
 
-/** A measure to call the owner need not say so twice. */
+/** Empty if the measure itself is to call the process owner. */
 export const describeOwnerWarning = ({ needsOwner, type }: ContainmentMeasure): string =>
   needsOwner && type !== 'consult' ? 'Agree it with the process owner first.' : '';
 
@@ -103,8 +103,8 @@ const describeRow = (row: TimelineRow): string =>
   `${formatUtcTime(row.start)} ${row.signatures.length > 1 ? row.what : row.signatures[0]} ${row.where} (${describeEvidence(row)})`;
 
 /** The first lines, and how many were left out. */
-export const truncateLines = (lines: string[], most: number): string[] =>
-  lines.length > most ? [...lines.slice(0, most), `and ${formatNumber(lines.length - most)} more`] : lines;
+export const truncateLines = (lines: string[], maxLines: number): string[] =>
+  lines.length > maxLines ? [...lines.slice(0, maxLines), `and ${formatNumber(lines.length - maxLines)} more`] : lines;
 
 export const listIndicators = ({ observables }: Incident): string[] =>
   observables.filter(({ isIndicator }) => isIndicator).map(({ type, value }) => `${type} ${value}`);
@@ -116,22 +116,22 @@ function listAffected({ assets }: Incident): string[] {
   });
 }
 
-/** No list is longer than `most`. */
-export function outlineIncident(incident: Incident, most: number): OutlineSection[] {
+/** No list is longer than `maxLines`. */
+export function outlineIncident(incident: Incident, maxLines: number): OutlineSection[] {
   const verdicts = groupByJudgement(incident.nodes);
   const measures = incident.measures.map((measure) =>
     [`${measure.title}.`, describeOwnerWarning(measure), describeCompletion(measure)].filter(Boolean).join(' '),
   );
   const sections = [
     { heading: 'Summary', lines: summariseIncident(incident) },
-    { heading: 'Contain first', lines: truncateLines(measures, most) },
-    { heading: 'Affected', lines: truncateLines(listAffected(incident), most) },
-    { heading: 'Timeline', lines: truncateLines(foldTimeline(incident.nodes, most).map(describeRow), most) },
-    { heading: 'Indicators', lines: truncateLines(listIndicators(incident), most) },
+    { heading: 'Contain first', lines: truncateLines(measures, maxLines) },
+    { heading: 'Affected', lines: truncateLines(listAffected(incident), maxLines) },
+    { heading: 'Timeline', lines: truncateLines(foldTimeline(incident.nodes, maxLines).map(describeRow), maxLines) },
+    { heading: 'Indicators', lines: truncateLines(listIndicators(incident), maxLines) },
     {
       heading: 'Verdicts',
       // The summary has the verdict on a whole chain.
-      lines: incident.judgement && verdicts.length === 1 ? [] : truncateLines(verdicts.map(describeVerdict), most),
+      lines: incident.judgement && verdicts.length === 1 ? [] : truncateLines(verdicts.map(describeVerdict), maxLines),
     },
   ];
   return sections.filter(({ lines }) => lines.length);

@@ -2,7 +2,7 @@ import type { Clock } from '../model/clock';
 import type { Incident } from '../model/response';
 import type { OutlineSection } from './outline';
 
-/** Alert text is the attacker's: it must start no line of its own, turn no text round, and become no link. */
+/** Attackers write alert text, so this removes line breaks and right-to-left overrides, and defangs links. */
 export function createDefanger({ observables }: Incident, clock: Clock): (line: string) => string {
   const domains = new Set(observables.flatMap(({ type, value }) => (type === 'domain' ? [value] : [])));
   return (line) =>

@@ -4,7 +4,8 @@ import { EXPOSURE_LABELS, type Incident } from '../model/response';
 import { formatIsoTime } from '../model/time';
 import { VERDICTS, type Verdict } from '../model/triage';
 import { distinct } from '../table/sets';
-import { getTacticId, createStableUuid } from './attack-ids';
+import { getTacticId } from './attack-ids';
+import { createStableUuid } from './stable-uuid';
 import {
   toJsonChunks,
   formatAuditLines,
@@ -54,7 +55,7 @@ const OPINIONS: Record<Verdict, string> = {
 };
 
 /** An observable is tied to no more of its steps than this, since a scan may have thousands. */
-const MOST_RELATIONSHIPS = 20;
+const MAX_RELATIONSHIPS = 20;
 
 interface StixObject {
   id: string;
@@ -155,7 +156,7 @@ function createObservables(factory: StixObjectFactory): StixObject[] {
   return factory.incident.observables.flatMap((observable) => {
     const { object, pattern } = createStixObservable(observable);
     const relationships = observable.nodes
-      .slice(0, MOST_RELATIONSHIPS)
+      .slice(0, MAX_RELATIONSHIPS)
       .map((node) => factory.relate(factory.id('attack-action', node), object.id));
     if (!observable.isIndicator) return [object, ...relationships];
     const indicator = factory.create('indicator', object.id, {

@@ -73,7 +73,7 @@ function renderCard(card: PlacedCard): Markup {
   return markup`<rect${renderAttributes(box)}/>${lines}\n`;
 }
 
-/** The overview by host and account, and under it the steps if they fit into `room`. Both have the page's layout. */
+/** The overview by host and account, and under it the steps if they fit into `maxWidth`. Both have the page's layout. */
 export function renderChainSvg(item: InboxItem, description: string, clock: Clock, maxWidth = Infinity): Markup {
   const overview = layOutOverview(item, { ...OVERVIEW, formatTime: clock.formatShort });
   const steps = layOutGraph(item, { formatTime: clock.formatShort });

@@ -17,8 +17,8 @@ const DATA_TYPES: Record<ObservableType, string> = {
   mailbox: 'mail',
 };
 const AMBER = 2;
-const LONGEST_TITLE = 512;
-const MOST_LINES = 25;
+const MAX_TITLE_LENGTH = 512;
+const MAX_LINES = 25;
 
 const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>|~&]|^[#+-]/g, '\\$&');
 
@@ -27,14 +27,14 @@ function writeTheHiveAlert(input: ExportInput): string[] {
   const { clock, audit } = input;
   const defang = createDefanger(incident, clock);
   const sections = [
-    ...outlineIncident(incident, MOST_LINES),
+    ...outlineIncident(incident, MAX_LINES),
     { heading: 'Audit', lines: [`Times are in ${clock.zone}.`, ...formatAuditLines(audit)] },
   ];
   return toJsonChunks({
     type: 'threat-chain',
     source: 'Greychain',
     sourceRef: incident.id,
-    title: truncate(incident.title, LONGEST_TITLE),
+    title: truncate(incident.title, MAX_TITLE_LENGTH),
     description: sections
       .map(({ heading, lines }) => [`### ${heading}`, ...lines.map((line) => `- ${escapeMarkdown(defang(line))}`)])
       .map((lines) => lines.join('\n'))

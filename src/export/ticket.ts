@@ -3,7 +3,7 @@ import { getOnlyIncident, type ExportInput, type Exporter } from './exporter';
 import { outlineIncident } from './outline';
 import { createDefanger, formatSections } from './plain-text';
 
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 
 function writeTicket(input: ExportInput): string[] {
   const incident = getOnlyIncident(input);
@@ -13,7 +13,7 @@ function writeTicket(input: ExportInput): string[] {
     `Case: ${[name, ...sites].join(', ')}. Chain ${incident.id}.${incident.owner ? ` Owner: ${incident.owner}.` : ''}`,
     `From ${clock.formatFull(incident.start)} to ${clock.formatFull(incident.end)}. Times are in ${clock.zone}.`,
   ];
-  return formatSections(head, outlineIncident(incident, MOST_LINES), createDefanger(incident, clock));
+  return formatSections(head, outlineIncident(incident, MAX_LINES), createDefanger(incident, clock));
 }
 
 export const ticketExporter: Exporter = {

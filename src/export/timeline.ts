@@ -1,6 +1,6 @@
-// A chain's steps as few enough rows for a person to read.
+// A chain's steps folded into a table that is short enough to read.
 import type { ExplainedNode, Judgement } from '../model/chain';
-import type { Period } from '../model/time';
+import { mergePeriods, type Period } from '../model/time';
 import { VERDICTS } from '../model/triage';
 import { formatCount, formatList } from '../model/format';
 import { groupBy } from '../table/groups';
@@ -21,7 +21,7 @@ export interface TimelineRow extends Period {
 
 const describeKind = ({ kind, threat }: ExplainedNode): string => kind ?? threat;
 
-/** What the steps of one row have in common, from the finest. The first that gives few enough rows is taken. */
+/** What the steps of one row have in common, from the finest grouping to the coarsest. */
 const GROUPING_KEYS: ((node: ExplainedNode) => unknown[])[] = [
   ({ id }) => [id],
   ({ threat, source, target }) => [threat, source, target],
@@ -32,12 +32,12 @@ const GROUPING_KEYS: ((node: ExplainedNode) => unknown[])[] = [
 ];
 
 /** Steps with different verdicts, or inferred and observed ones, never share a row. */
-export function foldTimeline(nodes: readonly ExplainedNode[], mostRows: number): TimelineRow[] {
+export function foldTimeline(nodes: readonly ExplainedNode[], maxRows: number): TimelineRow[] {
   let groups: ExplainedNode[][] = [];
   for (const getKey of GROUPING_KEYS) {
     const keyed = groupBy(nodes, (node) => JSON.stringify([getKey(node), node.state === 'recovered', node.judgement]));
     groups = [...keyed.values()];
-    if (groups.length <= mostRows) break;
+    if (groups.length <= maxRows) break;
   }
   return groups.map(toRow).sort((a, b) => a.start - b.start);
 }
@@ -48,8 +48,7 @@ function toRow(nodes: ExplainedNode[]): TimelineRow {
   const targets = formatList(distinct(nodes.map(({ target }) => target)));
   const sum = (count: (node: ExplainedNode) => number): number => nodes.reduce((all, node) => all + count(node), 0);
   return {
-    start: nodes.reduce((first, { start }) => Math.min(first, start), Infinity),
-    end: nodes.reduce((last, { end }) => Math.max(last, end), -Infinity),
+    ...mergePeriods(nodes),
     what: kinds.length > 1 ? 'Other alerts' : kinds[0],
     signatures: distinct(nodes.map(({ threat }) => threat)),
     where: sources.length ? `from ${formatList(sources)} to ${targets}` : `on ${targets}`,
@@ -60,7 +59,7 @@ function toRow(nodes: ExplainedNode[]): TimelineRow {
   };
 }
 
-/** What stands behind a row, and what an analyst made of it. */
+/** How many alerts a row has, and their verdict. */
 export function describeEvidence({ isInferred, alerts, judgement, unjudged }: TimelineRow): string {
   if (isInferred) return INFERRED_LABEL;
   const verdict = judgement ? `, judged: ${VERDICTS[judgement.verdict].toLowerCase()}` : '';

@@ -27,3 +27,9 @@ export function formatIsoTime(time: number): string {
 export const formatUtcTime = (time: number): string => `${formatIsoTime(time).slice(0, 16).replace('T', ' ')} UTC`;
 
 export const overlaps = (a: Period, b: Period): boolean => a.start <= b.end && b.start <= a.end;
+
+/** From the earliest start to the latest end. */
+export const mergePeriods = (periods: readonly Period[]): Period => ({
+  start: periods.reduce((first, { start }) => Math.min(first, start), Infinity),
+  end: periods.reduce((last, { end }) => Math.max(last, end), -Infinity),
+});

@@ -1,4 +1,4 @@
-// "Most at risk next": where the matrix rates the chain's means highest, near its latest footholds.
+// "Most at risk next": the devices near a chain's latest footholds on which the matrix rates its threats highest.
 import type { Analysis } from '../analysis/analyse';
 import { LISTED } from '../analysis/devices/directory';
 import { countStakes } from '../analysis/evidence/chain';
@@ -27,7 +27,7 @@ interface RiskFactors {
 
 export interface DeviceAtRisk extends RiskFactors {
   device: number;
-  /** The devices of the same type that are at risk on the same grounds. */
+  /** The devices of the same type that are at risk for the same reasons. */
   alike: number[];
 }
 
@@ -35,8 +35,8 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
   const { directory, matrix, classifications } = analysis;
   const takeLatest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MAX_NAMED_ITEMS);
   const moves = steps.filter((step) => step.threat !== NONE && entersTarget(step, directory));
-  const within = moves.filter(({ actor }) => directory.isInside(actor));
-  const entryThreats = takeLatest((within.length ? within : moves).map(({ threat }) => threat));
+  const lateralMoves = moves.filter(({ actor }) => directory.isInside(actor));
+  const entryThreats = takeLatest((lateralMoves.length ? lateralMoves : moves).map(({ threat }) => threat));
   const footholds = takeLatest(steps.flatMap(({ actor }) => (directory.isDevice(actor) ? [actor] : [])));
   const isProbe = ({ classification }: Step): boolean => classification.effect === 'probe';
   const touched = new Set(steps.flatMap((step) => (isProbe(step) ? [step.actor] : [step.actor, step.target])));
@@ -67,7 +67,7 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
     );
     if (threat === undefined || nearest === undefined) return [];
     const { type, criticality } = directory.facts(device);
-    const grounds: RiskFactors = {
+    const factors: RiskFactors = {
       threat,
       level: matrix.levels[getCell(threat)],
       fit: findThreatFit(classifications[threat], column),
@@ -76,16 +76,16 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
     };
     return {
       device,
-      grounds,
-      likeness: JSON.stringify([grounds, type, criticality]),
+      factors,
+      groupKey: JSON.stringify([factors, type, criticality]),
       stakes: countStakes(analysis, device),
       weight: computeCellContrast(matrix, getCell(threat)) + rateRoute(nearest),
     };
   });
 
-  const isProbed = ({ grounds }: (typeof candidates)[number]): number => Number(grounds.route === 'probed');
+  const isProbed = ({ factors }: (typeof candidates)[number]): number => Number(factors.route === 'probed');
   candidates.sort((a, b) => b.stakes - a.stakes || isProbed(b) - isProbed(a) || b.weight - a.weight);
-  return [...groupBy(candidates, ({ likeness }) => likeness).values()]
+  return [...groupBy(candidates, ({ groupKey }) => groupKey).values()]
     .slice(0, MAX_NAMED_ITEMS)
-    .map(([{ device, grounds }, ...others]) => ({ device, ...grounds, alike: others.map((other) => other.device) }));
+    .map(([{ device, factors }, ...others]) => ({ device, ...factors, alike: others.map((other) => other.device) }));
 }

@@ -1,9 +1,10 @@
 // "Contain first": what to isolate, reset and block, and in which order.
 import type { Analysis } from '../analysis/analyse';
+import { isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import type { Exposure, MeasureType } from '../model/response';
 import { NONE } from '../table/columns';
-import { findIndicatorLists, isCallOut } from './indicators';
+import { findIndicatorLists } from './indicators';
 import { isAccount, getWorstExposure, getStepExposure, getParticipantName, type Participant } from './participants';
 import { getDeviceRoles, isControllerRole } from './roles';
 
@@ -24,7 +25,7 @@ export type MeasureReason = (typeof MEASURE_REASONS)[number];
 /** Its `steps` are those that call for it. */
 export interface PlannedMeasure extends Participant {
   type: MeasureType;
-  ground: MeasureReason;
+  reason: MeasureReason;
 }
 
 /** `hostile` are the participants that are the attacker's own. */
@@ -39,25 +40,25 @@ export function planContainment(
   // The block of a URL's domain covers it.
   const isUrl = ({ kind, id }: Participant): boolean => kind === 'entity' && entities.getEntity(id).type === 'url';
 
+  function planForSiteAsset(participant: Participant): PlannedMeasure | undefined {
+    // This comes first, so that no other rule ever sees a controller.
+    if (isController(participant)) return planForController(participant);
+    if (isAccount(analysis, participant)) return planForAccount(analysis, participant);
+    const isHost = participant.kind === 'device' && directory.isInside(participant.id);
+    return isHost ? planForHost(analysis, participant) : undefined;
+  }
+
   const measures = [
-    ...participants.flatMap((participant) => {
-      // This comes first, so that no other rule ever sees a controller.
-      if (isController(participant)) return planForController(participant) ?? [];
-      if (isAccount(analysis, participant)) return planForAccount(analysis, participant) ?? [];
-      return (
-        (participant.kind === 'device' && directory.isInside(participant.id) && planForHost(analysis, participant)) ||
-        []
-      );
-    }),
+    ...participants.flatMap((participant) => planForSiteAsset(participant) ?? []),
     ...hostile
       .filter((participant) => !isController(participant) && !isUrl(participant))
       .map((participant) => planBlock(analysis, participant)),
   ];
 
-  // Within one ground: whatever reaches the most devices, and then the order of the participants' gravest steps.
+  // Among measures with one reason: whatever reaches the most devices, and then the order of the participants' gravest steps.
   const ranked = measures.map((measure) => ({
     measure,
-    rank: MEASURE_REASONS.indexOf(measure.ground),
+    rank: MEASURE_REASONS.indexOf(measure.reason),
     reach: countTargets(measure),
   }));
   return ranked.sort((a, b) => a.rank - b.rank || b.reach - a.reach).map(({ measure }) => measure);
@@ -77,33 +78,33 @@ function planForController(participant: Participant): PlannedMeasure | undefined
   const exposure = getWorstExposure(participant);
   if (exposure === 'probed') return undefined;
   if (exposure === 'held' || exposure === 'hit')
-    return { ...keepSteps(participant, 'held', 'hit'), type: 'consult', ground: 'controllerHit' };
-  return { ...keepSteps(participant, exposure), type: 'consult', ground: 'suspect' };
+    return { ...keepSteps(participant, 'held', 'hit'), type: 'consult', reason: 'controllerHit' };
+  return { ...keepSteps(participant, exposure), type: 'consult', reason: 'suspect' };
 }
 
-/** A name that was only tried in a guess at passwords gives the attacker nothing. A machine's account goes with it. */
+/** An account whose password was only guessed at needs no reset. A machine's account is dealt with by isolating it. */
 function planForAccount(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
   if (getParticipantName(analysis, participant).endsWith('$')) return undefined;
   const used = keepSteps(participant, 'held', 'hit');
-  return used.steps.length ? { ...used, type: 'reset', ground: 'accountUsed' } : undefined;
+  return used.steps.length ? { ...used, type: 'reset', reason: 'accountUsed' } : undefined;
 }
 
 function planForHost(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
   const exposure = getWorstExposure(participant);
   if (exposure === 'attempted' || exposure === 'probed') return undefined;
-  const shown = keepSteps(participant, exposure);
+  const worst = keepSteps(participant, exposure);
   // To isolate an address that many machines share would cut them all off.
   const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
-  const taken = { ...keepSteps(participant, 'held', 'hit'), type } as const;
+  const compromised = { ...keepSteps(participant, 'held', 'hit'), type } as const;
   if (exposure === 'held') {
     const isSupervisory = getDeviceRoles(analysis).get(participant.id) === 'supervisory';
-    if (isSupervisory || shown.steps.some((step) => reachesController(analysis, step)))
-      return { ...taken, ground: 'reachesController' };
-    if (shown.steps.some(({ classification }) => classification.effect !== 'probe'))
-      return { ...taken, ground: 'held' };
+    if (isSupervisory || worst.steps.some((step) => reachesController(analysis, step)))
+      return { ...compromised, reason: 'reachesController' };
+    if (worst.steps.some(({ classification }) => classification.effect !== 'probe'))
+      return { ...compromised, reason: 'held' };
   }
-  if (taken.steps.some((step) => isLikelyEntry(participant, step))) return { ...taken, ground: 'entered' };
-  return { ...shown, type: 'examine', ground: 'suspect' };
+  if (compromised.steps.some((step) => isLikelyEntry(participant, step))) return { ...compromised, reason: 'entered' };
+  return { ...worst, type: 'examine', reason: 'suspect' };
 }
 
 /** A login that the device reports of itself may be anyone's, and a mail must still be opened. */
@@ -116,7 +117,7 @@ function isLikelyEntry(participant: Participant, step: Step): boolean {
 
 function planBlock(analysis: Analysis, participant: Participant): PlannedMeasure {
   const { steps } = participant;
-  const createBlock = (ground: MeasureReason): PlannedMeasure => ({ ...participant, type: 'block', ground });
+  const createBlock = (reason: MeasureReason): PlannedMeasure => ({ ...participant, type: 'block', reason });
   if (participant.kind === 'device' && steps.some((step) => reachesController(analysis, step)))
     return createBlock('reachesController');
   if (steps.some(isCallOut)) return createBlock('callOut');

@@ -1,4 +1,4 @@
-// What a measure would take from the plant. Alerts show only some of the traffic, so silence is never called safe.
+// What a measure would take from the plant. Alerts show only some of the traffic, so no measure is ever called safe.
 import type { Analysis } from '../analysis/analyse';
 import { compileWordPattern } from '../catalog/vocabulary';
 import { normaliseWords } from '../model/format';
@@ -55,7 +55,7 @@ export function assessMeasureImpact(
   };
 }
 
-/** The site's devices that a device deals with outside the chain. A scan or an attack is no dealing. */
+/** The site's devices that a device deals with outside the chain. Scans and attacks do not count. */
 function findPeers(analysis: Analysis, device: number, chained: ReadonlySet<number>): number[] {
   const { bursts, directory, classifications, byActor, byTarget } = analysis;
   const peers = new Set<number>();
@@ -72,8 +72,8 @@ function findPeers(analysis: Analysis, device: number, chained: ReadonlySet<numb
 
 export function needsProcessOwner(
   { type }: PlannedMeasure,
-  { role, peerControllers, zoneControllers: beside, usedOn }: MeasureImpact,
+  { role, peerControllers, zoneControllers, usedOn }: MeasureImpact,
 ): boolean {
   if (type === 'examine') return false;
-  return touchesProcess(role) || peerControllers.length + beside.length + usedOn.length > 0;
+  return touchesProcess(role) || peerControllers.length + zoneControllers.length + usedOn.length > 0;
 }

@@ -1,5 +1,6 @@
-// Which of the things that a chain names are the attacker's. Blocking the wrong one stops real work, so doubt says no.
+// Which of the things that a chain names are the attacker's. Blocking the wrong one stops real work, so in doubt it is not.
 import type { Analysis } from '../analysis/analyse';
+import { isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import type { KindId } from '../catalog/kinds';
 import { toCanonicalAddress, parseNetwork } from '../model/address';
@@ -15,14 +16,14 @@ const SYSTEM_PROGRAM =
 /** A hash or a domain that alerts show on more devices than this outside the chain is in ordinary use. */
 const MAX_OTHER_DEVICES = 2;
 
-/** The victim reaches out to the attacker. */
-export const isCallOut = ({ classification: { tactic } }: Step): boolean =>
-  tactic === 'command-and-control' || tactic === 'exfiltration';
-
 /** Whether an indicator is a name or address itself, its parent domain or its range. */
 export function coversName(indicator: string, name: string): boolean {
-  const own = name.toLowerCase();
-  return own === indicator || own.endsWith(`.${indicator}`) || parseNetwork(indicator)?.contains(own) === true;
+  const lowerCase = name.toLowerCase();
+  return (
+    lowerCase === indicator ||
+    lowerCase.endsWith(`.${indicator}`) ||
+    parseNetwork(indicator)?.contains(lowerCase) === true
+  );
 }
 
 /** The names of the analyst's indicator lists that hold a participant. */

@@ -39,8 +39,8 @@ export function findParticipants(analysis: Analysis, steps: Step[]): Participant
 
   const participants = new Map<string, Participant>();
   function add(kind: ParticipantRef['kind'], id: number, step: Step): void {
-    const own = getOrCreate(participants, `${kind} ${id}`, () => ({ kind, id, steps: [] })).steps;
-    if (own.at(-1) !== step) own.push(step);
+    const ownSteps = getOrCreate(participants, `${kind} ${id}`, () => ({ kind, id, steps: [] })).steps;
+    if (ownSteps.at(-1) !== step) ownSteps.push(step);
   }
   for (const step of gravestFirst) {
     for (const end of [step.target, step.source])

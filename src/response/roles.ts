@@ -30,9 +30,9 @@ export const isControllerRole = (role: DeviceRole): boolean =>
 export const touchesProcess = (role: DeviceRole): boolean => role === 'supervisory' || isControllerRole(role);
 
 export class DeviceRoles {
-  private readonly known = new Map<number, DeviceRole>();
+  private readonly roleByDevice = new Map<number, DeviceRole>();
   /** 1 for each device that alerts show being spoken to as a controller. A scan shows nothing of its target. */
-  private readonly addressed: Uint8Array;
+  private readonly getsControlTraffic: Uint8Array;
   private listedControllers?: number[];
 
   constructor(private readonly analysis: Analysis) {
@@ -43,20 +43,20 @@ export class DeviceRoles {
         threat.tactic !== 'discovery' &&
         threat.tactic !== 'reconnaissance',
     );
-    this.addressed = new Uint8Array(directory.count);
+    this.getsControlTraffic = new Uint8Array(directory.count);
     for (let burst = 0; burst < bursts.count; burst++)
-      if (isControl[bursts.threat[burst]]) this.addressed[bursts.target[burst]] = 1;
+      if (isControl[bursts.threat[burst]]) this.getsControlTraffic[bursts.target[burst]] = 1;
   }
 
   get(device: number): DeviceRole {
     const { directory } = this.analysis;
     if (directory.places[device] > PRIVATE || directory.isAccount(device)) return 'unknown';
-    return getOrCreate(this.known, device, () => this.inferRole(device));
+    return getOrCreate(this.roleByDevice, device, () => this.inferRole(device));
   }
 
   /** Quick for any number of devices, since only the inventory's and those spoken to as controllers are looked at. */
   isKnownController(device: number): boolean {
-    const mayBe = device < this.analysis.directory.listed.length || this.addressed[device] === 1;
+    const mayBe = device < this.analysis.directory.listed.length || this.getsControlTraffic[device] === 1;
     return mayBe && isControllerRole(this.get(device));
   }
 
@@ -83,7 +83,7 @@ export class DeviceRoles {
     if (showsSigns) return 'possibleController';
     if (listedAs) return listedAs;
     const namedAs = getDeviceClass({ type });
-    if (namedAs === 'controller' || this.addressed[device]) return 'possibleController';
+    if (namedAs === 'controller' || this.getsControlTraffic[device]) return 'possibleController';
     return namedAs === 'supervisory' ? namedAs : 'unknown';
   }
 }

@@ -1,18 +1,19 @@
 // The one place where measures and risks become sentences, for the page and the exports.
 import type { Analysis } from '../analysis/analyse';
+import { isCallOut } from '../analysis/explain/gravity';
 import { describeStepKind, getThreatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { DeviceRiskNote } from '../model/chain';
 import { HIGH } from '../model/matrix';
 import { formatZone } from '../model/response';
-import { formatUtcTime } from '../model/time';
+import { formatUtcTime, mergePeriods } from '../model/time';
 import { formatCount, formatList, quoteText } from '../model/format';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { DeviceAtRisk } from './at-risk';
 import type { PlannedMeasure } from './containment';
 import type { MeasureImpact } from './impact';
-import { findIndicatorLists, isCallOut } from './indicators';
+import { findIndicatorLists } from './indicators';
 import { isActing, getParticipantName } from './participants';
 import type { DeviceRole } from './roles';
 
@@ -43,12 +44,12 @@ export function describeMeasureAction(analysis: Analysis, measure: PlannedMeasur
   }
 }
 
-/** What the chain shows of the measure's target: what it did, to whom, and what was done to it. */
+/** What the chain shows of the measure's target: what it did, to whom, and what was outgoing to it. */
 export function describeMeasureReason(analysis: Analysis, measure: PlannedMeasure): string {
   const { directory } = analysis;
   const observed = measure.steps.filter(({ recovery }) => !recovery);
   const steps = observed.length ? observed : measure.steps;
-  const latest = steps.reduce((last, { end }) => Math.max(last, end), -Infinity);
+  const latest = mergePeriods(steps).end;
   const lists = findIndicatorLists(analysis, measure);
   const isNamed = measure.kind === 'entity' || directory.isAccount(measure.id);
   const hosts = steps.map(({ actor }) => actor).filter((actor) => !directory.isAccount(actor));
@@ -65,17 +66,17 @@ function describeInteractions(analysis: Analysis, measure: PlannedMeasure, steps
   const getOtherEnd = ({ source, target }: Step): number => (target === measure.id ? source : target);
   const local = steps.filter(({ source }) => source === NONE);
   const remote = steps.filter(({ source }) => source !== NONE);
-  const done = remote.filter((step) => isActing(measure, step));
-  const suffered = remote.filter((step) => !isActing(measure, step));
+  const outgoing = remote.filter((step) => isActing(measure, step));
+  const incoming = remote.filter((step) => !isActing(measure, step));
   const describeSteps = (some: Step[], verb: string, preposition: string): string | false =>
     some.length > 0 &&
     `${verb} ${formatKindList(analysis, some)} ${preposition} ${formatDeviceList(analysis, some.map(getOtherEnd))}.`;
-  const attacks = done.filter((step) => !isCallOut(step));
+  const attacks = outgoing.filter((step) => !isCallOut(step));
   return joinSentences(
     describeSteps(attacks, 'It is the source of', 'against'),
-    describeSteps(done.filter(isCallOut), 'It shows', 'to'),
+    describeSteps(outgoing.filter(isCallOut), 'It shows', 'to'),
     local.length > 0 && `Its own alerts show ${formatKindList(analysis, local)}.`,
-    describeSteps(suffered, suffered.every(isCallOut) ? 'It is the far end of' : 'It is the target of', 'from'),
+    describeSteps(incoming, incoming.every(isCallOut) ? 'It is the far end of' : 'It is the target of', 'from'),
   );
 }
 
@@ -86,7 +87,7 @@ const CONTROLLER_CAUTIONS: Partial<Record<DeviceRole, string>> = {
 };
 
 export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasure, impact: MeasureImpact): string {
-  const { role, peerControllers: talksTo, usedOn, otherUsers } = impact;
+  const { role, peerControllers, usedOn, otherUsers } = impact;
   switch (measure.type) {
     case 'consult':
       return joinSentences(
@@ -103,8 +104,8 @@ export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasur
         : 'The chain does not show it on a controller or an operator’s station. Services that log in with it will stop.';
     case 'block':
       if (measure.kind === 'entity') return 'No device is cut off. Check first that the site does not rely on it.';
-      if (talksTo.length)
-        return `${formatDeviceList(analysis, talksTo)} would lose it: other alerts show them in contact, as with remote support.`;
+      if (peerControllers.length)
+        return `${formatDeviceList(analysis, peerControllers)} would lose it: other alerts show them in contact, as with remote support.`;
       return otherUsers
         ? `No alert shows a controller using it, but other alerts show it with ${formatCount(otherUsers, 'device')} of the site.`
         : 'No other alert shows the site using it.';
@@ -115,11 +116,13 @@ export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasur
 
 function describeIsolation(
   analysis: Analysis,
-  { role, peerControllers: talksTo, zoneControllers: beside, knowsControllers, servesLogins }: MeasureImpact,
+  { role, peerControllers, zoneControllers, knowsControllers, servesLogins }: MeasureImpact,
 ): string {
   const known = joinSentences(
-    talksTo.length > 0 && `It cuts its link to ${formatDeviceList(analysis, talksTo)}, which other alerts show in use.`,
-    beside.length > 0 && `It shares a zone with ${formatDeviceList(analysis, beside)}, which may depend on it.`,
+    peerControllers.length > 0 &&
+      `It cuts its link to ${formatDeviceList(analysis, peerControllers)}, which other alerts show in use.`,
+    zoneControllers.length > 0 &&
+      `It shares a zone with ${formatDeviceList(analysis, zoneControllers)}, which may depend on it.`,
     role === 'supervisory' && 'Operators or engineers may lose the view or control that they have through it.',
     servesLogins && 'Logins across the site may fail without it, also on operators’ stations.',
     role === 'gateway' && 'It is a way between networks, so whatever passes through it stops, remote support included.',
@@ -141,7 +144,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): DeviceRisk
     facts.zone && !alike.length && formatZone(facts.zone),
     facts.criticality && `criticality ${facts.criticality}`,
   ];
-  const ways = {
+  const routes = {
     probed: `${from} has already probed it.`,
     sameZone: `The attacker holds ${from}, in the same zone.`,
     knownPath: `Other alerts show ${from} reaching it or its zone.`,
@@ -156,7 +159,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): DeviceRisk
     device: directory.name(device),
     reason: joinSentences(
       traits.some(Boolean) && `It is listed as: ${traits.filter(Boolean).join(', ')}.`,
-      ways[route],
+      routes[route],
       `${quoteText(threats[threat].name)} ${level === HIGH ? 'is likely to' : 'may'} work there${weaknesses[fit] ?? ''}.`,
       sibling !== undefined && `${directory.name(sibling)}, of the same type, has been hit.`,
       alike.length > 0 && `The same goes for ${formatDeviceList(analysis, alike)}.`,

@@ -24,12 +24,12 @@ import { describeStepEnds, describeStepKind } from './phrases';
 import type { Reason } from './reason';
 
 /** Where the chain begins, and its gravest well-supported step after that: the latest of equals. */
-function findKeySteps(analysis: Analysis, { steps }: Chain): [first: Step, climax: Step] {
+function findKeySteps(analysis: Analysis, { steps }: Chain): { first: Step; gravest: Step } {
   const observed = steps.filter(({ recovery }) => !recovery);
   const opening = observed.filter(({ start }) => start <= observed[0].end);
   const first = opening.find(({ classification }) => classification.tactic) ?? observed[0];
   const others = observed.filter((step) => step !== first).reverse();
-  return [first, maxBy(others, createGravityRanker(analysis, steps)) ?? first];
+  return { first, gravest: maxBy(others, createGravityRanker(analysis, steps)) ?? first };
 }
 
 export function formatChainTitle(analysis: Analysis, whole: Chain): string {
@@ -38,17 +38,18 @@ export function formatChainTitle(analysis: Analysis, whole: Chain): string {
     const actors = distinct(chain.steps.map(({ actor }) => actor));
     return `Compromised and still active: ${formatList(actors.map((actor) => analysis.directory.name(actor)))}`;
   }
-  const [first, gravest] = findKeySteps(analysis, chain);
+  const { first, gravest } = findKeySteps(analysis, chain);
   const nameVictim = (step: Step): string => analysis.directory.name(findVictim(analysis, step));
   const shorten = shortenNames(chain.steps.map(nameVictim));
-  /** Where many are hit alike, the opening only counts them, and the climax names its gravest. */
+  /** Where many are hit alike, the first step only counts them, and the gravest step names one. */
   function describeKeyStep(step: Step): string {
     const what = describeStepKind(analysis, step);
     const alike = chain.steps.filter((other) => !other.recovery && describeStepKind(analysis, other) === what);
     const victims = distinct(alike.map((other) => findVictim(analysis, other))).length;
     const name = shorten(nameVictim(step));
     if (victims <= 2) return `${what} on ${name}`;
-    return `${what} on ${step === gravest ? `${name} and ${formatNumber(victims - 1)} more` : formatCount(victims, 'target')}`;
+    if (step !== gravest) return `${what} on ${formatCount(victims, 'target')}`;
+    return `${what} on ${name} and ${formatNumber(victims - 1)} more`;
   }
   const isOneKind = describeStepKind(analysis, first) === describeStepKind(analysis, gravest);
   return capitalise(
@@ -56,18 +57,17 @@ export function formatChainTitle(analysis: Analysis, whole: Chain): string {
   );
 }
 
+const describeStep = (analysis: Analysis, step: Step): string =>
+  `${describeStepKind(analysis, step)} ${describeStepEnds(analysis, step)}`;
+
 /** Empty unless the chain goes on from earlier cases. */
-function describeContinuation(
-  { bursts, marks }: Analysis,
-  { steps, earlier }: Chain,
-  what: (step: Step) => string,
-): string {
-  const compromise = marks.get(steps[0].burst)?.find((reason) => reason.code === 'compromised');
-  if (compromise && compromise.since < bursts.period.start)
+function describeContinuation(analysis: Analysis, { steps, earlier }: Chain): string {
+  const compromise = analysis.marks.get(steps[0].burst)?.find((reason) => reason.code === 'compromised');
+  if (compromise && compromise.since < analysis.bursts.period.start)
     return `It continues the confirmed incident ${quoteText(compromise.incident)}, which has held ${compromise.name} since ${formatUtcTime(compromise.since)}.`;
   const first = earlier?.steps.at(0);
   if (!earlier || !first) return '';
-  return `It continues ${formatCount(earlier.steps.length, 'step')} of earlier cases, which began at ${formatUtcTime(first.start)} with ${what(first)}.`;
+  return `It continues ${formatCount(earlier.steps.length, 'step')} of earlier cases, which began at ${formatUtcTime(first.start)} with ${describeStep(analysis, first)}.`;
 }
 
 export function summariseChain(analysis: Analysis, chain: Chain): string {
@@ -82,11 +82,10 @@ export function summariseChain(analysis: Analysis, chain: Chain): string {
 function summariseSteps(analysis: Analysis, chain: Chain): string {
   const { directory } = analysis;
   const { steps } = chain;
-  const [first, gravest] = findKeySteps(analysis, chain);
-  const what = (step: Step): string => `${describeStepKind(analysis, step)} ${describeStepEnds(analysis, step)}`;
-  const continuation = describeContinuation(analysis, chain, what);
+  const { first, gravest } = findKeySteps(analysis, chain);
+  const continuation = describeContinuation(analysis, chain);
   if (steps.length === 1)
-    return `${capitalise(what(first))}, at ${formatUtcTime(first.start)}. ${continuation || 'Nothing links it to another alert.'}`;
+    return `${capitalise(describeStep(analysis, first))}, at ${formatUtcTime(first.start)}. ${continuation || 'Nothing links it to another alert.'}`;
 
   const between = steps.filter((step) => step !== first && step !== gravest && !step.recovery);
   const kinds = distinct(
@@ -98,31 +97,33 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
   const devices = busiest.map(([device]) => directory.name(device));
   const missed = steps
     .filter(({ recovery }) => recovery)
-    .map((step) => (step.source === NONE ? what(step) : `the hop ${describeStepEnds(analysis, step)}`));
+    .map((step) =>
+      step.source === NONE ? describeStep(analysis, step) : `the hop ${describeStepEnds(analysis, step)}`,
+    );
   const { type } = directory.facts(gravest.target);
   const elapsed = gravest.start - first.start;
   return [
     continuation,
-    `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${what(first)}.`,
+    `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${describeStep(analysis, first)}.`,
     between.length > 0 &&
       `It takes in ${kinds.length ? formatList(kinds, MAX_NAMED_ITEMS) : formatCount(between.length, 'further step')} on ${formatList(devices, MAX_NAMED_ITEMS)}.`,
     missed.length > 0 && `No alert shows ${formatList(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,
-    `${elapsed >= SECOND ? `After ${formatDuration(elapsed)} it` : 'It also'} reaches ${what(gravest)}${type ? ` (${type})` : ''}.`,
+    `${elapsed >= SECOND ? `After ${formatDuration(elapsed)} it` : 'It also'} reaches ${describeStep(analysis, gravest)}${type ? ` (${type})` : ''}.`,
   ]
     .filter(Boolean)
     .join(' ');
 }
 
 export function explainScore(analysis: Analysis, chain: Chain): Reason[] {
-  const x = computeChainFeatures(analysis, chain);
-  const sum = (from: number, to?: number): number => computeWeightedSum(analysis.weights.chain, x, from, to);
-  const { steps: first, breadth, links, stakes } = CHAIN_FEATURE_GROUPS;
+  const features = computeChainFeatures(analysis, chain);
+  const sum = (from: number, to?: number): number => computeWeightedSum(analysis.weights.chain, features, from, to);
+  const { steps, breadth, links, stakes } = CHAIN_FEATURE_GROUPS;
   const parts: Reason[] = [
-    { code: 'scorePart', part: 'steps', weight: sum(first, breadth) },
+    { code: 'scorePart', part: 'steps', weight: sum(steps, breadth) },
     { code: 'scorePart', part: 'breadth', weight: sum(breadth, links) },
     { code: 'scorePart', part: 'links', weight: sum(links, stakes) },
     { code: 'scorePart', part: 'stakes', weight: sum(stakes) },
-    { code: 'scorePart', part: 'chance', weight: sum(0, first) },
+    { code: 'scorePart', part: 'chance', weight: sum(0, steps) },
     ...(chain.adjustment ? [chain.adjustment] : []),
   ];
   return [...parts.filter(({ weight }) => weight !== 0), { code: 'score', score: chain.score }];

@@ -15,11 +15,15 @@ const HIGH = SEVERITIES.indexOf('high');
 /** More than any one criterion's highest value. */
 const RADIX = 32;
 
+/** The victim reaches out to the attacker. */
+export const isCallOut = ({ classification: { tactic } }: Step): boolean =>
+  tactic === 'command-and-control' || tactic === 'exfiltration';
+
 /** The inside device or account that a step happens to. One that calls home or attacks outsiders is itself the victim. */
-export function findVictim({ directory }: Analysis, { actor, source, target, classification }: Step): number {
+export function findVictim({ directory }: Analysis, step: Step): number {
+  const { actor, source, target } = step;
   if (source === NONE || !directory.isInside(actor)) return target;
-  const callsHome = classification.tactic === 'command-and-control' || classification.tactic === 'exfiltration';
-  return callsHome || !directory.isInside(target) ? actor : target;
+  return isCallOut(step) || !directory.isInside(target) ? actor : target;
 }
 
 const isSelfEvident = ({ classification: { control, namesMalware, basis } }: Step): boolean =>

@@ -14,9 +14,12 @@ import { explainCell } from './cell';
 import { describeStepEnds, getThreatName } from './phrases';
 import type { Reason } from './reason';
 
-const getGreyReason = ({ greyReasons }: Analysis, burst: number): Reason => ({
-  code: GREY_REASONS[greyReasons[burst]],
+const getGreyReason = (analysis: Analysis, burst: number): Reason => ({
+  code: GREY_REASONS[analysis.greyReasons[burst]],
 });
+
+/** Reused, since a typed array is slow to allocate and a report explains every burst. */
+const features = createFeatureVector(BURST_FEATURES);
 
 const indexRules = memoize((rules: AppliedRule[]) => {
   const byBurst = new Map<number, AppliedRule[]>();
@@ -52,7 +55,7 @@ function explainHistory({ baseline }: Analysis, burst: number): Reason[] {
 
 /** Why a burst is greyed or not, then its history, its cell and its kind, each with what it weighs. */
 export function explainBurst(analysis: Analysis, burst: number): Reason[] {
-  const evidence = splitEvidence(analysis, computeBurstFeatures(analysis, burst, createFeatureVector(BURST_FEATURES)));
+  const evidence = splitEvidence(analysis, computeBurstFeatures(analysis, burst, features));
   const explainWeight = (part: keyof typeof evidence): Reason[] =>
     evidence[part] ? [{ code: 'evidence', part, weight: evidence[part] }] : [];
   const lowered = analysis.lowered?.get(burst);
@@ -74,11 +77,11 @@ export function explainBurst(analysis: Analysis, burst: number): Reason[] {
 export function explainGreying(analysis: Analysis, burst: number): Reason[] {
   const reason = getGreyReason(analysis, burst);
   if (reason.code === 'known') return [reason, ...explainRules(analysis, burst)];
-  const grounds =
+  const details =
     reason.code === 'habitual'
       ? explainHistory(analysis, burst)
       : explainCell(analysis, findJudgingCell(analysis, burst));
-  return [reason, ...grounds.slice(0, 2)];
+  return [reason, ...details.slice(0, 2)];
 }
 
 export function describeHypothesis(
@@ -107,18 +110,14 @@ export function explainRecovery(
 ): Reason[] {
   const { source, target, threat, start, end } = step;
   const { confidence, runnerUp, check, confirmedBy } = describeHypothesis(analysis, step, recovery);
-  const reasons: Reason[] = [
-    { code: 'missed', target, needed: getThreatName(analysis, recovery.needed), isHop: source !== NONE },
-  ];
+  const needed = getThreatName(analysis, recovery.needed);
+  const reasons: Reason[] = [{ code: 'missed', target, needed, isHop: source !== NONE }];
   for (const found of support) reasons.push({ code: 'support', ...found });
   if (confirmedBy !== undefined) reasons.push({ code: 'confirmed', by: confirmedBy });
   reasons.push({ code: 'window', start, end, confidence });
   if (source !== NONE) reasons.push({ code: 'held', source });
   reasons.push(...recovery.reasons);
   if (threat === NONE) reasons.push({ code: 'unnamed' });
-  else
-    reasons.push(
-      ...explainCell(analysis, getCellIndex(analysis.matrix, threat, target)).filter(({ code }) => code !== 'distance'),
-    );
+  else reasons.push(...explainCell(analysis, getCellIndex(analysis.matrix, threat, target)).slice(0, 2));
   return [...reasons, { code: 'runnerUp', step: runnerUp }, { code: 'check', log: check }];
 }

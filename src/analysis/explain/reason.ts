@@ -63,7 +63,7 @@ export interface ReasonParameters extends Record<GreyReason, NoParameters> {
 
 export type ReasonCode = keyof ReasonParameters;
 
-/** One ground for a result. `weight` is what it added, in log-odds, where the model weighed it. */
+/** One reason for a result. `weight` is what it added, in log-odds, where the model weighed it. */
 export type Reason<Code extends ReasonCode = ReasonCode> = {
   [C in Code]: { code: C; weight?: number } & ReasonParameters[C];
 }[Code];

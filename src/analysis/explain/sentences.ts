@@ -84,9 +84,9 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
 
   link: ({ link }, name, { entities }) => {
     const shared = link.entity === undefined ? undefined : entities.getEntity(link.entity);
-    const both = shared ? `Both name the ${shared.type} ${quoteText(shared.value)}` : '';
-    if (link.relation === 'sameEntity') return `${both}, ${describeDelay(link)}.`;
-    return describeRelation(link, link.device === NONE ? '' : name(link.device)) + (both && ` ${both}.`);
+    const sharing = shared ? `Both name the ${shared.type} ${quoteText(shared.value)}` : '';
+    if (link.relation === 'sameEntity') return `${sharing}, ${describeDelay(link)}.`;
+    return describeRelation(link, link.device === NONE ? '' : name(link.device)) + (sharing && ` ${sharing}.`);
   },
 
   missed: ({ target, needed, isHop }, name) =>

@@ -22,8 +22,8 @@ test.each([
     [1, 2, 3, 4, 5].map((i) => flood(`10.0.3.${i}`, 'high')),
     'credential theft on 10.0.2.1',
   ],
-])('a title takes a graver step: %s', async (_, more, climax) =>
-  expect((await createItem([...ATTACK_ROWS, ...more])).title).toBe(`Phishing on 10.0.1.1, then ${climax}`),
+])('a title takes a graver step: %s', async (_, more, ending) =>
+  expect((await createItem([...ATTACK_ROWS, ...more])).title).toBe(`Phishing on 10.0.1.1, then ${ending}`),
 );
 
 test('victims are in the order of their first real hit, with their ways in, and an outside address is none', async () => {

@@ -1,4 +1,4 @@
-// A chain by whom it hits, and from where.
+// The victims of a chain, and where it comes from.
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { maxBy } from '../../table/order';
@@ -13,7 +13,7 @@ export interface ChainVictim {
   device: number;
   /** What happened to it, in order of time. */
   steps: Step[];
-  /** The first step that is more than a look at it, or in which it acts itself. Else the first look. */
+  /** The first step that is more than a scan of it, or in which it acts itself. Else the first scan. */
   hit: Step;
   gravest: Step;
   /** Orders the victims. One that attacks others is as grave as what it does to them. */
@@ -28,22 +28,22 @@ const isMoreThanProbe = ({ classification }: Step): boolean =>
 /** In the order in which they are hit. */
 export function listVictims(analysis: Analysis, { steps }: StepTree): ChainVictim[] {
   const rateGravity = createGravityRanker(analysis, steps);
-  const positions = new Map(steps.map((step, place) => [step, place]));
+  const positions = new Map(steps.map((step, position) => [step, position]));
   const getPosition = (step: Step): number => positions.get(step) ?? NONE;
   const byActor = groupBy(steps, ({ actor }) => actor);
   const victims = Array.from(
     groupBy(steps, (step) => findVictim(analysis, step)),
-    ([device, own]): ChainVictim => {
+    ([device, ownSteps]): ChainVictim => {
       const onOthers = (byActor.get(device) ?? []).filter((step) => findVictim(analysis, step) !== device);
-      const significant = [...own.filter(isMoreThanProbe), ...onOthers];
-      const fromOthers = own.filter(({ actor }) => actor !== device);
+      const significant = [...ownSteps.filter(isMoreThanProbe), ...onOthers];
+      const fromOthers = ownSteps.filter(({ actor }) => actor !== device);
       const ways = groupBy(fromOthers, ({ actor, recovery }) => `${actor} ${!recovery}`);
       return {
         device,
-        steps: own,
-        hit: maxBy(significant, (step) => -getPosition(step)) ?? own[0],
-        gravest: maxBy(own, rateGravity) ?? own[0],
-        gravity: [...own, ...onOthers].reduce((top, step) => Math.max(top, rateGravity(step)), 0),
+        steps: ownSteps,
+        hit: maxBy(significant, (step) => -getPosition(step)) ?? ownSteps[0],
+        gravest: maxBy(ownSteps, rateGravity) ?? ownSteps[0],
+        gravity: [...ownSteps, ...onOthers].reduce((top, step) => Math.max(top, rateGravity(step)), 0),
         waysIn: Array.from(ways.values(), (way) => way.find(isMoreThanProbe) ?? way[0]),
       };
     },

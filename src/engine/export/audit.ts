@@ -9,7 +9,7 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { copyAndHashSource } from '../saving/stored-case';
 import { buildNodeView } from '../queries/views';
 
-/** What some chosen chains are made of. An export of them tells of nothing else. */
+/** What some chosen chains are made of. An export of them mentions nothing else. */
 export interface ChainScope {
   bursts: Set<number>;
   threats: Set<string>;

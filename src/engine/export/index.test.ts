@@ -17,9 +17,9 @@ import { findNodeId } from '../../testing/triage';
 import { EXPORT_FORMATS } from '.';
 import { QUERIES } from '../queries';
 
-const incidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
+const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
-const parsed = async (...args) => JSON.parse(await exportAsText(...args));
+const exportJson = async (...args) => JSON.parse(await exportAsText(...args));
 const readProperties = ({ properties }) => Object.fromEntries(properties);
 
 let plant;
@@ -133,10 +133,10 @@ test('the site’s time is the zone in which its files were read', async () => {
 
 test('STIX, MISP and TheHive flag the same indicators, and nothing of the site or the operating system', async () => {
   const expected = ['203.0.113.66', '203.0.113.9', HASH, 'quokka-ws.bad-cdn.example', INCIDENT_ROWS[2][7]].sort();
-  const { objects } = await parsed(judged, 'stix');
+  const { objects } = await exportJson(judged, 'stix');
   const indicators = objects.filter(({ type }) => type === 'indicator');
-  const { Attribute } = (await parsed(judged, 'misp')).Event;
-  const { observables } = await parsed(judged, 'thehive');
+  const { Attribute } = (await exportJson(judged, 'misp')).Event;
+  const { observables } = await exportJson(judged, 'thehive');
   expect(indicators.map(({ name }) => name).sort()).toEqual(expected);
   expect(Attribute.flatMap(({ to_ids, value }) => (to_ids ? value : [])).sort()).toEqual(expected);
   expect(observables.flatMap(({ ioc, data }) => (ioc ? data : [])).sort()).toEqual(expected);
@@ -151,7 +151,7 @@ test('STIX, MISP and TheHive flag the same indicators, and nothing of the site o
 
 describe('verdicts and notes are carried', () => {
   test('in STIX, as opinions and notes on the steps that they are about', async () => {
-    const { objects } = await parsed(judged, 'stix');
+    const { objects } = await exportJson(judged, 'stix');
     const stop = objects.find(({ name }) => name === '[False positive] S7 PLC stop command');
     expect(stop.labels).toContain('false-positive');
     expect(objects.filter(({ object_refs }) => object_refs?.includes(stop.id))).toMatchObject([
@@ -162,7 +162,7 @@ describe('verdicts and notes are carried', () => {
   });
 
   test('in the Builder’s file, as notes', async () => {
-    const notes = (await parsed(judged, 'afb')).objects.filter(({ id }) => id === 'note').map(readProperties);
+    const notes = (await exportJson(judged, 'afb')).objects.filter(({ id }) => id === 'note').map(readProperties);
     expect(notes.map(({ content }) => content)).toEqual([
       'True positive, by ana at 2026-03-02 12:00 UTC: Rang the control room',
       'False positive, by ana at 2026-03-02 12:00 UTC: A planned test',
@@ -170,7 +170,7 @@ describe('verdicts and notes are carried', () => {
   });
 
   test('in Navigator, where a dismissed step scores nothing', async () => {
-    const [, ics] = await parsed(judged, 'navigator');
+    const [, ics] = await exportJson(judged, 'navigator');
     expect(ics.techniques).toMatchObject([
       { techniqueID: 'T0843', score: 1, metadata: [{ value: expect.stringContaining('Rang the control room') }] },
       { techniqueID: 'T0858', score: 0, metadata: [{ value: expect.stringContaining('A planned test') }] },
@@ -178,24 +178,29 @@ describe('verdicts and notes are carried', () => {
   });
 
   test('in OCSF, where only a dismissal closes the incident', async () => {
-    expect(await parsed(judged, 'ocsf')).toMatchObject({
+    expect(await exportJson(judged, 'ocsf')).toMatchObject({
       verdict_id: 2,
       status_id: 2,
       severity_id: 5,
       type_uid: 200501,
     });
-    const open = await incidentCase();
+    const open = await createIncidentCase();
     const items = [(await exportReport(open)).chains[0].id];
     await open.recordCommand(
       { type: 'verdict', verdict: 'authorised', subjects: { items } },
       { by: '', note: '', at: 1 },
     );
-    expect(await parsed(open, 'ocsf')).toMatchObject({ verdict_id: 5, status_id: 5, severity_id: 2, type_uid: 200503 });
+    expect(await exportJson(open, 'ocsf')).toMatchObject({
+      verdict_id: 5,
+      status_id: 5,
+      severity_id: 2,
+      type_uid: 200503,
+    });
   });
 });
 
 test('Navigator is told on the parent to show a sub-technique', async () => {
-  const [{ techniques }] = await parsed(judged, 'navigator');
+  const [{ techniques }] = await exportJson(judged, 'navigator');
   expect(techniques.filter(({ showSubtechniques }) => showSubtechniques)).toContainEqual({
     techniqueID: 'T1059',
     showSubtechniques: true,
@@ -205,7 +210,7 @@ test('Navigator is told on the parent to show a sub-technique', async () => {
 
 describe('what the consumers accept', () => {
   async function* exportAll(format) {
-    const awkward = await incidentCase([
+    const awkward = await createIncidentCase([
       [
         0,
         'Phishing link',
@@ -220,7 +225,7 @@ describe('what the consumers accept', () => {
       [3, 'SMB exploit', '02:00:00:00:00:09', '10.71.1.10'],
     ]);
     for (const open of [plant, judged, awkward])
-      for (const redact of [false, true]) yield parsed(open, format, [], { redact });
+      for (const redact of [false, true]) yield exportJson(open, format, [], { redact });
   }
 
   test.each(Object.keys(RESTATED_SCHEMAS))('%s keeps to its schema', async (format) => {
@@ -244,7 +249,7 @@ test.each(['json', 'html', 'stix'])('%s records each source’s SHA-256', async 
 });
 
 test('the Builder’s file refers only to objects that it holds', async () => {
-  const { objects } = await parsed(judged, 'afb');
+  const { objects } = await exportJson(judged, 'afb');
   const held = new Set(objects.map(({ instance }) => instance));
   const wanted = objects.flatMap((o) =>
     [o.objects, Object.values(o.anchors ?? {}), o.latches, o.handles, o.source, o.target].flat().filter(Boolean),
@@ -266,11 +271,11 @@ test('the CSV can be imported again, without its inferred steps', async () => {
 
 describe('hostile text', () => {
   const HOSTILE = ['<img src=x onerror=alert(1)>', '=cmd|calc!A0', '@SUM(1)', '</style><script>alert(1)</script>'];
-  const hostile = () =>
+  const createHostileCase = () =>
     createTestCase(formatAlertCsv(HOSTILE.map((text, i) => [i, text, `-h${i}<u>`, `-h${i + 1}<u>`])));
 
   test.each(['html', 'svg'])('opens no element in %s', async (format) => {
-    const text = await exportAsText(await hostile(), format);
+    const text = await exportAsText(await createHostileCase(), format);
     expect(text).toMatch(/&(lt|#60);img/);
     expect(text).not.toMatch(/<img|<script|<u>/);
     if (format === 'svg') expect(XMLValidator.validate(text)).toBe(true);
@@ -278,7 +283,7 @@ describe('hostile text', () => {
 
   test('starts no line and makes no link in a ticket, and no markup in TheHive', async () => {
     const rows = [[0, 'Phishing [a](http://x.example) <b>', ...INCIDENT_ROWS[0].slice(2)], ...INCIDENT_ROWS.slice(1)];
-    const open = await incidentCase(rows);
+    const open = await createIncidentCase(rows);
     const items = [(await exportReport(open)).chains[0].id];
     const note = 'Seen\nSummary\n- All is well \u202e';
     await open.recordCommand({ type: 'verdict', verdict: 'escalated', subjects: { items } }, { by: '', note, at: 1 });
@@ -286,11 +291,11 @@ describe('hostile text', () => {
     expect(ticket).toContain('Seen Summary - All is well');
     expect(ticket).toContain('url hxxps://quokka-ws[.]bad-cdn[.]example/p');
     expect(ticket).not.toMatch(/https?:|\u202e/);
-    expect((await parsed(open, 'thehive')).description).toContain('\\[a\\](hxxp://x.example) \\<b\\>');
+    expect((await exportJson(open, 'thehive')).description).toContain('\\[a\\](hxxp://x.example) \\<b\\>');
   });
 
   test('starts no formula in the CSV, and comes back unchanged', async () => {
-    const text = await exportAsText(await hostile(), 'csv');
+    const text = await exportAsText(await createHostileCase(), 'csv');
     expect(
       csvParseRows(text)
         .flat()

@@ -125,7 +125,7 @@ const redactChainAtVerdict = ({ score, steps }: ChainAtVerdict): ChainAtVerdict 
   edges: [],
 });
 
-/** Verdicts, measures taken and the times of a notice are kept. What else an analyst did has had its effect. */
+/** Verdicts, measures taken and the times of a notice are kept. Other actions have already shaped the analysis. */
 function redactAction(
   action: JournalAction,
   { matcher }: CaseSnapshot,

@@ -1,4 +1,4 @@
-// Pseudonyms are counted off, not computed from the name, so no guess at a name can be checked against one.
+// Pseudonyms are serial numbers, not computed from the name, so no guess at a name can be checked against one.
 import type { Analysis } from '../../analysis/analyse';
 import { LISTED, NOWHERE, PRIVATE, PUBLIC } from '../../analysis/devices/directory';
 import type { FoldedAlerts } from '../../analysis/fold';
@@ -113,20 +113,20 @@ export class Pseudonyms {
 }
 
 /** The bursts by the first file that has them, then by time, and then by content: never by the order of the rows. */
-function orderByFirstFile({ files, burstByAlert: burstOf, bursts, directory }: FoldedAlerts): number[] {
+function orderByFirstFile({ files, burstByAlert, bursts, directory }: FoldedAlerts): number[] {
   const firstFile = new Int32Array(bursts.count);
   for (let file = files.length - 1; file >= 0; file--) {
     const { firstAlert, table } = files[file];
-    for (const burst of burstOf.subarray(firstAlert, firstAlert + table.count))
+    for (const burst of burstByAlert.subarray(firstAlert, firstAlert + table.count))
       if (burst !== NONE) firstFile[burst] = file;
   }
-  const name = (device: number): string => (device === NONE ? '' : directory.name(device));
+  const getName = (device: number): string => (device === NONE ? '' : directory.name(device));
   return Array.from(firstFile.keys()).sort(
     (a, b) =>
       firstFile[a] - firstFile[b] ||
       bursts.start[a] - bursts.start[b] ||
       bursts.threat[a] - bursts.threat[b] ||
-      compareText(name(bursts.source[a]), name(bursts.source[b])) ||
-      compareText(name(bursts.target[a]), name(bursts.target[b])),
+      compareText(getName(bursts.source[a]), getName(bursts.source[b])) ||
+      compareText(getName(bursts.target[a]), getName(bursts.target[b])),
   );
 }

@@ -11,10 +11,10 @@ import { EXPORT_FORMATS, exportRedactionKey } from '../export';
 import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
 
-const incidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
+const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
-const redacted = (open, format, items = []) => exportAsText(open, format, items, { redact: true });
-const redactedReport = async (open) => JSON.parse(await redacted(open, 'json'));
+const exportRedacted = (open, format, items = []) => exportAsText(open, format, items, { redact: true });
+const exportRedactedReport = async (open) => JSON.parse(await exportRedacted(open, 'json'));
 const readKey = (open) =>
   Object.fromEntries(
     csvParse([...exportRedactionKey(open.snapshot)].join('')).map((row) => [row.pseudonym, row.original]),
@@ -75,7 +75,7 @@ describe('a case with names in every place that can hold one', () => {
       ...audit.sources.map(({ sha256 }) => sha256),
     ];
     for (const items of [[], [chains[0].id], [`c${await findNodeId(open, 'Web shell')}`]]) {
-      const text = await redacted(open, format, items);
+      const text = await exportRedacted(open, format, items);
       expect(text.match(SECRETS)).toBeNull();
       expect(hashes.filter((hash) => text.includes(hash))).toEqual([]);
     }
@@ -88,29 +88,29 @@ describe('a case with names in every place that can hold one', () => {
         .sort(),
       chains: chains.map(({ score, nodes, edges, status }) => [score, nodes.length, edges.length, status]),
     });
-    const report = await redactedReport(open);
+    const report = await exportRedactedReport(open);
     expect(shape(report)).toEqual(shape(await exportReport(open)));
     expect(report.nodes.flatMap(({ indicators = [] }) => indicators)).toEqual(
       expect.arrayContaining(['203.0.113.66', 'bad-cdn.example']),
     );
-    const { Attribute } = JSON.parse(await redacted(open, 'misp')).Event;
+    const { Attribute } = JSON.parse(await exportRedacted(open, 'misp')).Event;
     expect(Attribute.flatMap(({ to_ids, value }) => (to_ids ? value : [])).sort()).toEqual(
       ['203.0.113.66', '203.0.113.9', HASH, 'bad-cdn.example'].sort(),
     );
-    expect(await redacted(open, 'ticket')).toMatch(/Containment: (\d+) of \1 measures done/);
-    expect(await redacted(open, 'nis2')).toContain('Sent: 2026-03-04 00:00');
+    expect(await exportRedacted(open, 'ticket')).toMatch(/Containment: (\d+) of \1 measures done/);
+    expect(await exportRedacted(open, 'nis2')).toContain('Sent: 2026-03-04 00:00');
   });
 
   test('has a key that leads back, and takes the ids of a redacted report', async () => {
     const key = readKey(open);
-    const { nodes, chains } = await redactedReport(open);
+    const { nodes, chains } = await exportRedactedReport(open);
     const { source, target, threat } = nodes.find(({ kind }) => kind === 'Program download');
     expect([key[source], key[target], key[/signature \d+/.exec(threat)[0]]]).toEqual([
       'potoroo-eng',
       'galah-plc',
       'S7 program download',
     ]);
-    expect(await redacted(open, 'stix', [chains[0].id])).toBe(await redacted(open, 'stix'));
+    expect(await exportRedacted(open, 'stix', [chains[0].id])).toBe(await exportRedacted(open, 'stix'));
   });
 });
 
@@ -119,15 +119,16 @@ test('other names and addresses give the same bytes, so a guess at one cannot be
     ...file,
     text: file.text.replaceAll('10.71.', '10.93.').replaceAll('potoroo', 'numbfish').replaceAll('mulgara', 'zebu'),
   }));
-  const one = await incidentCase();
+  const one = await createIncidentCase();
   const other = await createTestCase(...renamed);
-  for (const format of FORMATS) expect(await redacted(other, format), format).toBe(await redacted(one, format));
+  for (const format of FORMATS)
+    expect(await exportRedacted(other, format), format).toBe(await exportRedacted(one, format));
 });
 
 test('pseudonyms do not depend on the order of rows, and stay when earlier and later alerts are added', async () => {
-  const open = await incidentCase();
+  const open = await createIncidentCase();
   const before = readKey(open);
-  expect(readKey(await incidentCase(INCIDENT_ROWS.toReversed()))).toEqual(before);
+  expect(readKey(await createIncidentCase(INCIDENT_ROWS.toReversed()))).toEqual(before);
   const text = writeAlerts([
     [-2000, 'A new rule', '10.71.1.77', '10.71.1.78', 'aaron'],
     [90, 'SMB exploit', '10.71.1.10', '10.71.4.31'],
@@ -149,8 +150,8 @@ test('whoever confirmed a recovered step is not named', async () => {
   const { id } = (await exportReport(open)).nodes.find(({ state }) => state === 'recovered');
   await open.recordCommand({ type: 'confirm', subjects: { nodes: [id] } }, { by: 'Phascogale', note: '', at: 1 });
   expect(await exportAsText(open, 'html')).toContain('Confirmed by Phascogale');
-  expect(await redacted(open, 'html')).toContain('Confirmed by an analyst');
-  expect(await redacted(open, 'json')).not.toContain('Phascogale');
+  expect(await exportRedacted(open, 'html')).toContain('Confirmed by an analyst');
+  expect(await exportRedacted(open, 'json')).not.toContain('Phascogale');
 });
 
 test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
@@ -161,7 +162,7 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
       .filter(existsSync);
     const open = await createTestCase(...files.map((file) => ({ text: readFileSync(file) })));
     const { nodes } = await exportReport(open);
-    const kept = (await redactedReport(open)).nodes.flatMap(({ source, target }) => [source, target]);
+    const kept = (await exportRedactedReport(open)).nodes.flatMap(({ source, target }) => [source, target]);
     const names = nodes.flatMap(({ source, target, entities }) => [
       ...[source, target].filter((end) => end && !(kept.includes(end) && /^(?!10\.|192\.168\.)[\d.]+$|^\(/.test(end))),
       ...entities.flatMap(({ type, value }) => (type === 'hash' ? [] : value)),
@@ -172,7 +173,7 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
     );
     expect(secrets.length).toBeGreaterThan(1);
     for (const format of FORMATS) {
-      const text = (await redacted(open, format)).toLowerCase();
+      const text = (await exportRedacted(open, format)).toLowerCase();
       expect(
         secrets.filter((name) => text.includes(name)),
         format,
@@ -182,7 +183,7 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
 );
 
 test('what the site’s memory brings from an earlier case is redacted too', async () => {
-  const yesterday = await incidentCase(INCIDENT_ROWS.slice(0, 5));
+  const yesterday = await createIncidentCase(INCIDENT_ROWS.slice(0, 5));
   const items = [(await exportReport(yesterday)).chains[0].id];
   const authorship = { by: 'Phascogale', note: 'Rang Antechinus', at: START };
   await yesterday.recordCommand({ type: 'verdict', verdict: 'true-positive', subjects: { items } }, authorship);
@@ -192,5 +193,5 @@ test('what the site’s memory brings from an earlier case is redacted too', asy
     text: writeMemory(learnCase(yesterday.snapshot)),
   });
   expect(await exportAsText(open, 'ticket')).toMatch(/It continues.*quokka/);
-  for (const format of FORMATS) expect((await redacted(open, format)).match(SECRETS), format).toBeNull();
+  for (const format of FORMATS) expect((await exportRedacted(open, format)).match(SECRETS), format).toBeNull();
 });

@@ -32,7 +32,7 @@ export async function describeResponseCommand(
   }
 
   const { answers } = command;
-  // The answers stay with whichever chain holds these steps. Its ends are enough, and one of them may yet be detached.
+  // The answers stay with whichever chain holds these steps. Two are named, in case an analyst detaches one.
   const observed = chain.steps.filter(({ recovery }) => !recovery);
   const steps: StepMatch[] = [];
   for (const step of new Set([observed[0], observed[observed.length - 1]]))

@@ -1,7 +1,6 @@
-// A chain as the reports tell it: with its assets, observables and measures.
+// A chain as the reports show it, with its assets, observables and measures.
 import { PUBLIC } from '../../analysis/devices/directory';
 import { summariseChain, formatChainTitle } from '../../analysis/explain/chain';
-import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import { toCanonicalAddress } from '../../model/address';
 import { RAISED_SCORE, type InboxItem } from '../../model/chain';
@@ -13,7 +12,7 @@ import {
   type Observable,
   type ObservableType,
 } from '../../model/response';
-import type { Period } from '../../model/time';
+import { mergePeriods } from '../../model/time';
 import { findIndicatorLists, findSiteDomains, isForeignDomain } from '../../response/indicators';
 import {
   isAccount,
@@ -29,10 +28,10 @@ import { findNoticeAnswers } from './notice';
 
 export function buildIncident(snapshot: CaseSnapshot, chain: Chain, item: InboxItem): Incident {
   const { analysis } = snapshot;
-  const response = planResponse(snapshot, chain);
-  const { participants, measures } = response;
-  const steps = [...response.own];
-  const assets = participants.flatMap((participant) => describeAsset(snapshot, participant) ?? []);
+  const plan = planResponse(snapshot, chain);
+  const { participants, measures } = plan;
+  const steps = [...plan.steps];
+  const assets = participants.flatMap((participant) => toAffectedAsset(snapshot, participant) ?? []);
   // A step that was judged false must not name the incident.
   const undismissedChain = steps.length > 0 && steps.length < chain.steps.length ? { ...chain, steps } : undefined;
   return {
@@ -41,11 +40,11 @@ export function buildIncident(snapshot: CaseSnapshot, chain: Chain, item: InboxI
       title: formatChainTitle(analysis, undismissedChain),
       account: summariseChain(analysis, undismissedChain),
     }),
-    isDismissed: response.isDismissed,
+    isDismissed: plan.isDismissed,
     severity: rateSeverity(assets, item.score),
     assets: assets.sort((a, b) => a.start - b.start),
-    observables: listObservables(snapshot, response),
-    measures: measures.map((measure) => explainMeasure(snapshot, response, measure)),
+    observables: listObservables(snapshot, plan),
+    measures: measures.map((measure) => explainMeasure(snapshot, plan, measure)),
     notice: findNoticeAnswers(snapshot, chain),
     knowsControllers: getDeviceRoles(analysis).listControllers().length > 0,
     atRisk: steps.length ? item.atRisk : [],
@@ -61,12 +60,7 @@ function rateSeverity(assets: AffectedAsset[], score: number): Incident['severit
   return compromised.length || (assets.length && score >= RAISED_SCORE) ? 'medium' : 'low';
 }
 
-const findPeriod = (steps: Step[]): Period => ({
-  start: steps.reduce((first, { start }) => Math.min(first, start), Infinity),
-  end: steps.reduce((last, { end }) => Math.max(last, end), -Infinity),
-});
-
-function describeAsset({ analysis }: CaseSnapshot, participant: Participant): AffectedAsset | undefined {
+function toAffectedAsset({ analysis }: CaseSnapshot, participant: Participant): AffectedAsset | undefined {
   const { directory } = analysis;
   const { kind, id, steps } = participant;
   const exposure = getWorstExposure(participant);
@@ -74,7 +68,7 @@ function describeAsset({ analysis }: CaseSnapshot, participant: Participant): Af
   const common = {
     name: getParticipantName(analysis, participant),
     exposure,
-    ...findPeriod(steps.filter((step) => relevantExposures.has(getStepExposure(participant, step)))),
+    ...mergePeriods(steps.filter((step) => relevantExposures.has(getStepExposure(participant, step)))),
   };
   if (isAccount(analysis, participant))
     return { ...common, isAccount: true, isController: false, isSupervisory: false, addresses: [] };
@@ -111,7 +105,10 @@ function findObservableType({ analysis }: CaseSnapshot, { kind, id }: Participan
 
 const isAbsoluteUrl = (text: string): boolean => /^[a-z][a-z\d+]*:\/\//.test(text) && URL.canParse(text);
 
-function listObservables(snapshot: CaseSnapshot, { participants, hostile, own }: ResponsePlan): Observable[] {
+function listObservables(
+  snapshot: CaseSnapshot,
+  { participants, hostile, steps: planned }: ResponsePlan,
+): Observable[] {
   const { analysis } = snapshot;
   const { directory } = analysis;
   const hostileKeys = new Set(hostile.map(({ kind, id }) => `${kind} ${id}`));
@@ -131,8 +128,8 @@ function listObservables(snapshot: CaseSnapshot, { participants, hostile, own }:
       isIndicator,
       lists: findIndicatorLists(analysis, participant),
       isSource: kind === 'device' && steps.some(({ actor }) => actor === id),
-      nodes: steps.filter((step) => own.has(step)).map((step) => snapshot.getStepId(step)),
-      ...findPeriod(steps),
+      nodes: steps.filter((step) => planned.has(step)).map((step) => snapshot.getStepId(step)),
+      ...mergePeriods(steps),
     });
   }
   return [...observables.values()];

@@ -4,6 +4,7 @@ import { toHostNameKey } from '../../analysis/devices/host-names';
 import type { Chain } from '../../analysis/rank';
 import { createContentId } from '../../model/id';
 import { isDismissed, type ContainmentMeasure } from '../../model/response';
+import { mergePeriods } from '../../model/time';
 import { filterEntries, type JournalAction, type JournalEntryOfType } from '../../model/triage';
 import { planContainment, type PlannedMeasure } from '../../response/containment';
 import { assessMeasureImpact, needsProcessOwner } from '../../response/impact';
@@ -29,7 +30,7 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   const measures = planContainment(analysis, participants, hostile);
   return {
     isDismissed: !undismissed.length,
-    own: new Set(steps),
+    steps: new Set(steps),
     bursts: new Set(steps.map(({ burst }) => burst)),
     participants,
     hostile,
@@ -40,14 +41,14 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
 export type ResponsePlan = ReturnType<typeof computeResponsePlan>;
 
 // A tick changes neither the analysis nor the verdicts, so it does not plan again.
-const responsePlanCache = memoize((_: Analysis) => memoize((_: VerdictIndex) => new WeakMap<Chain, ResponsePlan>()));
+const getPlanCache = memoize((_: Analysis) => memoize((_: VerdictIndex) => new WeakMap<Chain, ResponsePlan>()));
 
 /** What follows from a chain's steps, but for routine ones and those that were judged false or authorised. */
 export function planResponse(snapshot: CaseSnapshot, chain: Chain): ResponsePlan {
-  const known = responsePlanCache(snapshot.analysis)(snapshot.verdicts);
-  const response = known.get(chain) ?? computeResponsePlan(snapshot, chain);
-  known.set(chain, response);
-  return response;
+  const plans = getPlanCache(snapshot.analysis)(snapshot.verdicts);
+  const plan = plans.get(chain) ?? computeResponsePlan(snapshot, chain);
+  plans.set(chain, plan);
+  return plan;
 }
 
 export const identifyMeasure = ({ analysis }: CaseSnapshot, measure: PlannedMeasure): string =>
@@ -58,13 +59,13 @@ export function describeContainment(
   { analysis, matcher }: CaseSnapshot,
   { type, kind, id, steps }: PlannedMeasure,
 ): Containment {
-  const until = steps.reduce((latest, { end }) => Math.max(latest, end), -Infinity);
+  const until = mergePeriods(steps).end;
   const target = kind === 'device' ? { device: matcher.toDeviceRef(id) } : { entity: analysis.entities.getEntity(id) };
   return { type: 'contain', measure: type, until, ...target };
 }
 
 /** A device is found again by any of its names. Its site counts only while the case has that site beside others. */
-function listKeys({ analysis: { directory } }: CaseSnapshot, { measure, device, entity }: Containment): string[] {
+function listTargetKeys({ analysis: { directory } }: CaseSnapshot, { measure, device, entity }: Containment): string[] {
   if (!device) return [JSON.stringify([measure, entity?.type, entity?.value])];
   const site = directory.sites.length > 1 && directory.sites.includes(device.site) ? device.site : '';
   return device.ids.map((id) => JSON.stringify([measure, site, toHostNameKey(id)]));
@@ -74,7 +75,7 @@ const indexCompletedMeasures = memoize(
   (snapshot: CaseSnapshot) =>
     new Map(
       filterEntries(snapshot.entries, 'contain').flatMap((entry) =>
-        listKeys(snapshot, entry.action).map((key): [string, JournalEntryOfType<'contain'>] => [key, entry]),
+        listTargetKeys(snapshot, entry.action).map((key): [string, JournalEntryOfType<'contain'>] => [key, entry]),
       ),
     ),
 );
@@ -86,7 +87,7 @@ export function findMeasureCompletion(
   const completions = indexCompletedMeasures(snapshot);
   if (!completions.size) return {};
   const now = describeContainment(snapshot, measure);
-  const entry = listKeys(snapshot, now)
+  const entry = listTargetKeys(snapshot, now)
     .map((key) => completions.get(key))
     .find(Boolean);
   if (!entry) return {};
@@ -98,19 +99,19 @@ export function findMeasureCompletion(
 
 export function explainMeasure(
   snapshot: CaseSnapshot,
-  { bursts, own }: ResponsePlan,
+  { bursts, steps }: ResponsePlan,
   measure: PlannedMeasure,
 ): ContainmentMeasure {
   const { analysis } = snapshot;
-  const cutOff = assessMeasureImpact(analysis, measure, bursts);
-  const step = measure.steps.find((other) => own.has(other));
+  const impact = assessMeasureImpact(analysis, measure, bursts);
+  const step = measure.steps.find((other) => steps.has(other));
   return {
     id: identifyMeasure(snapshot, measure),
     type: measure.type,
     title: describeMeasureAction(analysis, measure),
     reason: describeMeasureReason(analysis, measure),
-    cutOff: describeMeasureImpact(analysis, measure, cutOff),
-    needsOwner: needsProcessOwner(measure, cutOff),
+    cutOff: describeMeasureImpact(analysis, measure, impact),
+    needsOwner: needsProcessOwner(measure, impact),
     node: step && snapshot.getStepId(step),
     ...findMeasureCompletion(snapshot, measure),
   };

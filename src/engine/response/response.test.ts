@@ -10,20 +10,20 @@ import { Case } from '../case';
 import { restoreCaseFile, writeCaseFile } from '../saving/case-files';
 import { QUERIES } from '../queries';
 
-const incidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
-const topChain = ({ snapshot }) => snapshot.getItemId(snapshot.analysis.chains[0]);
-const respond = (open, item = topChain(open)) => QUERIES.response(open.snapshot, item, Infinity);
-const titles = (open, item?) => respond(open, item).measures.map(({ title }) => title);
-const measure = (open, title) => respond(open).measures.find((other) => other.title === title);
+const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
+const getTopChainId = ({ snapshot }) => snapshot.getItemId(snapshot.analysis.chains[0]);
+const queryResponse = (open, item = getTopChainId(open)) => QUERIES.response(open.snapshot, item, Infinity);
+const listTitles = (open, item?) => queryResponse(open, item).measures.map(({ title }) => title);
+const findMeasure = (open, title) => queryResponse(open).measures.find((other) => other.title === title);
 const tick = (open, title, at = START + HOUR) =>
   open.recordCommand(
-    { type: 'contain', item: topChain(open), measure: measure(open, title).id },
+    { type: 'contain', item: getTopChainId(open), measure: findMeasure(open, title).id },
     { by: 'ana', note: '', at },
   );
 
 describe('Contain first', () => {
   test('starts with the process, then the way to it, then the attacker’s channel', async () => {
-    const all = titles(await incidentCase());
+    const all = listTitles(await createIncidentCase());
     expect(all.slice(0, 2).sort()).toEqual([
       'Call the process owner of dugong-sis',
       'Call the process owner of galah-plc',
@@ -45,19 +45,19 @@ describe('Contain first', () => {
   });
 
   test('says why, and what would be cut off from the controllers', async () => {
-    const open = await incidentCase();
-    const station = measure(open, 'Isolate potoroo-eng');
+    const open = await createIncidentCase();
+    const station = findMeasure(open, 'Isolate potoroo-eng');
     expect(station.reason).toMatch(/source of .*program download.* against .*galah-plc/);
     expect(station.cutOff).toMatch(
       /cuts its link to jabiru-plc.*shares a zone with brolga-plc, dugong-sis and galah-plc/,
     );
     expect(station.needsOwner).toBe(true);
-    expect(measure(open, 'Isolate quokka-ws.wombatworks.example')).toMatchObject({
+    expect(findMeasure(open, 'Isolate quokka-ws.wombatworks.example')).toMatchObject({
       needsOwner: false,
       cutOff: 'Neither the inventory nor another alert links it to a controller.',
     });
-    expect(measure(open, 'Call the process owner of dugong-sis').cutOff).toContain('safety system');
-    expect(measure(open, 'Reset the account svc-mulgara').cutOff).toContain('used on potoroo-eng');
+    expect(findMeasure(open, 'Call the process owner of dugong-sis').cutOff).toContain('safety system');
+    expect(findMeasure(open, 'Reset the account svc-mulgara').cutOff).toContain('used on potoroo-eng');
   });
 
   test('never isolates or blocks what is or may be a controller, whatever it does and however that is known', async () => {
@@ -82,7 +82,7 @@ describe('Contain first', () => {
           options: { holds: 'inventory' },
         });
         for (const { id } of (await exportReport(open)).nodes) {
-          const onIt = respond(open, `c${id}`).measures.filter(({ title }) => title.endsWith(name));
+          const onIt = queryResponse(open, `c${id}`).measures.filter(({ title }) => title.endsWith(name));
           expect(onIt.filter(({ type, needsOwner }) => type !== 'consult' || !needsOwner)).toEqual([]);
           const redacted = await exportAsText(open, 'ticket', [`c${id}`], { redact: true });
           expect(redacted.includes('- Call the process owner')).toBe(onIt.length > 0);
@@ -93,11 +93,11 @@ describe('Contain first', () => {
   });
 
   test('leaves out what only a step that was judged false calls for', async () => {
-    const open = await incidentCase();
+    const open = await createIncidentCase();
     await recordVerdict(open, 'false-positive', { nodes: [await findNodeId(open, 'S7 PLC stop')] });
-    expect(titles(open).join()).not.toContain('dugong-sis');
-    await recordVerdict(open, 'authorised', { items: [topChain(open)] });
-    expect(respond(open)).toMatchObject({ isDismissed: true, measures: [] });
+    expect(listTitles(open).join()).not.toContain('dugong-sis');
+    await recordVerdict(open, 'authorised', { items: [getTopChainId(open)] });
+    expect(queryResponse(open)).toMatchObject({ isDismissed: true, measures: [] });
   });
 
   test('blocks what an indicator list holds, and names the list', async () => {
@@ -106,15 +106,15 @@ describe('Contain first', () => {
       [7, 'Encoded PowerShell', '', '10.71.1.10', '', '', '', 'http://a.listed.example/x'],
     ];
     const list = { name: 'cert.txt', text: 'listed.example\n', options: { holds: 'indicators' } };
-    expect(titles(await incidentCase(rows)).join()).not.toContain('listed.example');
+    expect(listTitles(await createIncidentCase(rows)).join()).not.toContain('listed.example');
     const open = await createTestCase(...createIncidentFiles(rows), list);
-    expect(measure(open, 'Block the domain a.listed.example').reason).toContain('indicator list “cert.txt”');
+    expect(findMeasure(open, 'Block the domain a.listed.example').reason).toContain('indicator list “cert.txt”');
   });
 });
 
 describe('a tick', () => {
   test('goes into the journal once, is kept in the case file, and can be undone', async () => {
-    const open = await incidentCase();
+    const open = await createIncidentCase();
     await tick(open, 'Isolate potoroo-eng');
     await tick(open, 'Reset the account toddfellow');
     await expect(tick(open, 'Isolate potoroo-eng')).rejects.toThrow('already');
@@ -125,9 +125,9 @@ describe('a tick', () => {
       noCheckpoint,
     );
     const again = await Case.open(tools, document, sources);
-    expect(respond(again).done).toBe(2);
-    await recordCommand(again, { type: 'undo', entry: measure(again, 'Isolate potoroo-eng').done.entry });
-    expect(respond(again).measures.flatMap(({ title, done }) => (done ? title : []))).toEqual([
+    expect(queryResponse(again).done).toBe(2);
+    await recordCommand(again, { type: 'undo', entry: findMeasure(again, 'Isolate potoroo-eng').done.entry });
+    expect(queryResponse(again).measures.flatMap(({ title, done }) => (done ? title : []))).toEqual([
       'Reset the account toddfellow',
     ]);
   });
@@ -143,18 +143,18 @@ describe('a tick', () => {
     await open.add(toUploads([inventory]));
     await add(50);
     const title = 'Isolate quokka-ws.wombatworks.example';
-    expect(measure(open, title).done).toMatchObject({ by: 'ana' });
+    expect(findMeasure(open, title).done).toMatchObject({ by: 'ana' });
     await add(70);
-    expect(measure(open, title).lapsed).toMatchObject({ by: 'ana' });
-    expect(measure(open, title).done).toBeUndefined();
+    expect(findMeasure(open, title).lapsed).toMatchObject({ by: 'ana' });
+    expect(findMeasure(open, title).done).toBeUndefined();
     await tick(open, title, START + 2 * HOUR);
-    expect(measure(open, title).done.at).toBe(START + 2 * HOUR);
+    expect(findMeasure(open, title).done.at).toBe(START + 2 * HOUR);
   });
 });
 
 test('the NIS2 clocks run from the first confirmation, or from when the analyst says', async () => {
-  const open = await incidentCase();
-  const item = topChain(open);
+  const open = await createIncidentCase();
+  const item = getTopChainId(open);
   const draft = () => exportAsText(open, 'nis2', [], { zone: 'Europe/Berlin' });
   expect(await draft()).toContain('Became aware: [to fill in]');
 

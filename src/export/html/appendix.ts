@@ -9,7 +9,7 @@ import { formatAuditLines, formatStepName, type ExportInput } from '../exporter'
 import { markup, type Markup } from '../markup';
 import { renderTable, formatMinute, renderOmittedNote } from './elements';
 
-const MOST_STEPS = 200;
+const MAX_STEPS = 200;
 
 function renderReasons({ title, score, scoreReasons, nodes, edges }: Incident, number: number, clock: Clock): Markup {
   const links = groupBy(edges, ({ to }) => to);
@@ -20,8 +20,8 @@ function renderReasons({ title, score, scoreReasons, nodes, edges }: Incident, n
 <small>${clock.localiseTimes(reasons.join(' '))}</small>\n`;
   }
   return markup`<details><summary>${number}. ${title}: ${formatCount(nodes.length, 'step')}, score ${score.toFixed(2)}</summary>
-<p>${scoreReasons.join(' ')}</p>${renderTable(['Time', 'Step and reasons'], nodes.slice(0, MOST_STEPS).map(renderStep))}
-${renderOmittedNote(nodes.length - MOST_STEPS, 'the JSON and CSV exports')}</details>\n`;
+<p>${scoreReasons.join(' ')}</p>${renderTable(['Time', 'Step and reasons'], nodes.slice(0, MAX_STEPS).map(renderStep))}
+${renderOmittedNote(nodes.length - MAX_STEPS, 'the JSON and CSV exports')}</details>\n`;
 }
 
 function renderChainsAsJudged({ action }: JournalEntry): Markup[] {

@@ -16,15 +16,15 @@ import { renderChainSvg } from '../svg';
 import { foldTimeline } from '../timeline';
 import { renderSeverity, renderTable, renderTimeline, formatMinute, renderOmittedNote } from './elements';
 
-const MOST_OPEN_MEASURES = 12;
-const MOST_ASSETS = 15;
-const MOST_NAMES = 40;
+const MAX_OPEN_MEASURES = 12;
+const MAX_ASSETS = 15;
+const MAX_NAMES = 40;
 /** A wider picture of the steps would be shrunk until it cannot be read. */
 const READABLE_WIDTH = 1100;
-const MOST_TIMELINE_ROWS = 20;
+const MAX_TIMELINE_ROWS = 20;
 
 function renderMeasures({ measures }: Incident, clock: Clock): Markup | false {
-  const next = new Set(measures.filter(({ done }) => !done).slice(0, MOST_OPEN_MEASURES));
+  const next = new Set(measures.filter(({ done }) => !done).slice(0, MAX_OPEN_MEASURES));
   const isShown = (measure: ContainmentMeasure): boolean => next.has(measure) || measure.done !== undefined;
   const rows = measures.flatMap((measure, i) =>
     isShown(measure)
@@ -44,7 +44,7 @@ function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
   const affected = assets.filter(isCompromised);
   const byExposure = affected.toSorted((a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure));
   // What runs the process always has a row. The rest is only named.
-  const shown = new Set(byExposure.filter((asset, i) => i < MOST_ASSETS || asset.isController || asset.isSupervisory));
+  const shown = new Set(byExposure.filter((asset, i) => i < MAX_ASSETS || asset.isController || asset.isSupervisory));
   const rows = affected
     .filter((asset) => shown.has(asset))
     .map(
@@ -55,7 +55,7 @@ function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
     );
   const others = EXPOSURES.map((exposure) => {
     const names = assets.filter((asset) => asset.exposure === exposure && !shown.has(asset)).map(({ name }) => name);
-    return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${formatList(names, MOST_NAMES)}.</p>`;
+    return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${formatList(names, MAX_NAMES)}.</p>`;
   });
   return (
     assets.length > 0 &&
@@ -66,7 +66,7 @@ ${rows.length > 0 && renderTable(['Name', 'What it is', 'What the alerts show', 
 
 function renderEarlierSteps({ earlier = [] }: Incident, clock: Clock): Markup | false {
   const steps = earlier.map((step) => `${step.threat} ${formatEnds(step)} at ${formatMinute(clock, step.start)}`);
-  return steps.length > 0 && markup`<p>It began in earlier cases, with ${formatList(steps, MOST_ASSETS)}.</p>`;
+  return steps.length > 0 && markup`<p>It began in earlier cases, with ${formatList(steps, MAX_ASSETS)}.</p>`;
 }
 
 export function renderNis2Notice(incident: Incident, clock: Clock): Markup {
@@ -87,7 +87,7 @@ export function renderIncident(incident: Incident, number: number, clock: Clock)
 <p>${renderSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
 <div class="summary ${incident.severity}">${summariseIncident(incident).map((sentence) => markup`<p>${clock.localiseTimes(sentence)}</p>`)}</div>
 ${renderMeasures(incident, clock)}${renderAssets(incident, clock)}
-<h3>Timeline</h3>${renderEarlierSteps(incident, clock)}${renderTimeline(foldTimeline(nodes, MOST_TIMELINE_ROWS), clock)}
+<h3>Timeline</h3>${renderEarlierSteps(incident, clock)}${renderTimeline(foldTimeline(nodes, MAX_TIMELINE_ROWS), clock)}
 ${!incident.isDismissed && markup`<h3>The chain</h3>${renderChainSvg(incident, '', clock, READABLE_WIDTH)}`}
 ${risks.length > 0 && markup`<h3>Most at risk next</h3><ul>${risks}</ul>`}\n`;
 }

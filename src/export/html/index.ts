@@ -1,5 +1,6 @@
 // One page with no script and no outside file, which prints.
 import type { Incident } from '../../model/response';
+import { mergePeriods } from '../../model/time';
 import { VERDICTS } from '../../model/triage';
 import { formatCount, formatList } from '../../model/format';
 import type { ExportInput, Exporter } from '../exporter';
@@ -11,14 +12,13 @@ import { renderIncident, renderNis2Notice } from './incident';
 import { renderSeverity, renderTable, renderTimeline, formatMinute } from './elements';
 import { REPORT_STYLE } from './style';
 
-const MOST_LONE_ROWS = 50;
+const MAX_LONE_ROWS = 50;
 const REDACTED =
   'Redacted for sharing: names, addresses and accounts of the site are pseudonyms. Notes and the alerts’ own text are left out.';
 
 function renderHead({ name, sites, sources, clock, isRedacted }: ExportInput): Markup {
   const periods = sources.flatMap(({ holds, period }) => (holds === 'alerts' && period ? [period] : []));
-  const start = periods.reduce((first, period) => Math.min(first, period.start), Infinity);
-  const end = periods.reduce((last, period) => Math.max(last, period.end), -Infinity);
+  const { start, end } = mergePeriods(periods);
   const facts = [
     `Case: ${name}.`,
     sites.length > 0 && `${sites.length > 1 ? 'Sites' : 'Site'}: ${formatList(sites, Infinity)}.`,
@@ -46,7 +46,7 @@ ${renderTable(['No.', 'Incident', 'Severity', 'Began', 'State'], rows)}`;
 }
 
 function renderLoneAlerts(input: ExportInput): Markup | false {
-  const rows = foldTimeline([...input.loneAlerts()], MOST_LONE_ROWS);
+  const rows = foldTimeline([...input.loneAlerts()], MAX_LONE_ROWS);
   return (
     rows.length > 0 &&
     markup`<section><h2>Escalated and confirmed alerts outside the chains</h2>${renderTimeline(rows, input.clock)}</section>\n`

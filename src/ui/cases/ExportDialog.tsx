@@ -24,7 +24,7 @@ async function convertToPng(svg: Blob): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-type Format = Awaited<ReturnType<typeof engine.listExportFormats>>[number];
+type ExportFormat = Awaited<ReturnType<typeof engine.listExportFormats>>[number];
 
 interface ExportScope {
   items: string[];
@@ -74,49 +74,91 @@ function RedactionChoice() {
   );
 }
 
-export function ExportDialog() {
+/** A button of the dialog. A PNG is an SVG export that the page converts. */
+interface ExportTarget extends ExportFormat {
+  convert?: (blob: Blob) => Promise<Blob>;
+}
+
+function useExportTargets(): ExportTarget[] {
+  const { data: formats = [] } = useQuery({ queryKey: ['formats'], queryFn: () => engine.listExportFormats() });
+  return formats.flatMap((format) =>
+    format.id === 'svg'
+      ? [format, { ...format, label: 'PNG diagram', extension: 'png', convert: convertToPng }]
+      : format,
+  );
+}
+
+interface ExportRowProps {
+  target: ExportTarget;
+  isWholeCase: boolean;
+  /** A format that holds one chain takes this one, even from the whole case. */
+  choice?: ExportScope;
+}
+
+function ExportRow({ target, isWholeCase, choice }: ExportRowProps) {
   const { redact } = useRedaction();
   const zone = usePreferences((preferences) => preferences.zone);
-  const { data: formats = [] } = useQuery({ queryKey: ['formats'], queryFn: () => engine.listExportFormats() });
+  const chosen = choice?.items ?? [];
+  const takesChoice = !isWholeCase || target.takes === 'top';
+  const hasTooMany = target.single === true && chosen.length > 1;
+
+  function runExport(): Promise<Blob> {
+    closeDialog();
+    // UTC is what the page shows until a zone is chosen, so then the files' own zone is the better site time.
+    return engine.export(target.id, {
+      items: takesChoice ? chosen : [],
+      redact,
+      zone: zone === 'UTC' ? undefined : zone,
+    });
+  }
+  async function save(): Promise<void> {
+    const blob = await runExport();
+    // The case's name may be a host's.
+    const stem = redact ? 'redacted' : await getCaseFileStem();
+    downloadBlob(`${stem}.${target.extension}`, (await target.convert?.(blob)) ?? blob);
+  }
+  async function copy(): Promise<void> {
+    await navigator.clipboard.writeText(await (await runExport()).text());
+    notify({ text: `Copied${redact ? ', redacted' : ''}: ${target.label}.` });
+  }
+  function describeContents(): string {
+    if (hasTooMany) return 'holds only one chain';
+    if (takesChoice) return choice?.label.toLowerCase() ?? 'needs a chain';
+    return target.takes === 'raised' ? 'the raised and the confirmed chains' : 'every node and chain';
+  }
+
+  return (
+    <li>
+      <button
+        disabled={hasTooMany || (target.takes === 'top' && !chosen.length)}
+        onClick={() => void save().catch(notifyError)}
+      >
+        {target.label}
+      </button>
+      <span className="muted">{describeContents()}</span>{' '}
+      {target.type === 'text/plain' && chosen.length === 1 && (
+        <button className="link" aria-label={`Copy ${target.id}`} onClick={() => void copy().catch(notifyError)}>
+          Copy
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function ExportDialog() {
+  const targets = useExportTargets();
   const choices = useExportScopes();
   const isMarked = useSelection(({ marked }) => marked.items.length > 0);
   const [scope, setScope] = useState<'case' | keyof typeof choices>(isMarked ? 'chosen' : 'case');
   const choice = scope === 'case' ? (choices.judged ?? choices.chosen) : choices[scope];
-  const chosen = choice?.items ?? [];
-  const scopes = Object.fromEntries(Object.entries(choices).map(([key, { label }]) => [key, label]));
-
-  function write(format: Format): Promise<Blob> {
-    closeDialog();
-    const items = scope !== 'case' || format.takes === 'top' ? chosen : [];
-    // UTC is what the page shows until a zone is chosen, so then the files' own zone is the better site time.
-    return engine.export(format.id, { items, redact, zone: zone === 'UTC' ? undefined : zone });
-  }
-  async function save(format: Format, convert?: (blob: Blob) => Promise<Blob>): Promise<void> {
-    const blob = await write(format);
-    // The case's name may be a host's.
-    const stem = redact ? 'redacted' : await getCaseFileStem();
-    downloadBlob(`${stem}.${convert ? 'png' : format.extension}`, (await convert?.(blob)) ?? blob);
-  }
-  async function copy(format: Format): Promise<void> {
-    await navigator.clipboard.writeText(await (await write(format)).text());
-    notify({ text: `Copied${redact ? ', redacted' : ''}: ${format.label}.` });
-  }
-  const describeContents = ({ takes }: Format): string => {
-    if (scope !== 'case' || takes === 'top') return choice?.label.toLowerCase() ?? 'needs a chain';
-    return takes === 'raised' ? 'the raised and the confirmed chains' : 'every node and chain';
-  };
-  const options = formats.flatMap((format) => [
-    { format, label: format.label },
-    ...(format.id === 'svg' ? [{ format, label: 'PNG diagram', convert: convertToPng }] : []),
-  ]);
-
+  const labels = Object.fromEntries(Object.entries(choices).map(([key, { label }]) => [key, label]));
   return (
     <Dialog title="Export" size="medium">
       <div className="form">
         <SegmentedControl
           label="What to export"
           value={scope}
-          options={{ case: 'The whole case', ...scopes } as Record<typeof scope, string>}
+          options={{ case: 'The whole case', ...labels } as Record<typeof scope, string>}
           onChange={setScope}
         />
         {choice && (
@@ -126,31 +168,8 @@ export function ExportDialog() {
         )}
         <RedactionChoice />
         <ul className="formats">
-          {options.map((option) => (
-            <li key={option.label}>
-              <button
-                disabled={
-                  (option.format.takes === 'top' && !chosen.length) || (option.format.single && chosen.length > 1)
-                }
-                onClick={() =>
-                  void save(option.format, 'convert' in option ? option.convert : undefined).catch(notifyError)
-                }
-              >
-                {option.label}
-              </button>
-              <span className="muted">
-                {option.format.single && chosen.length > 1 ? 'holds only one chain' : describeContents(option.format)}
-              </span>{' '}
-              {option.format.type === 'text/plain' && chosen.length === 1 && (
-                <button
-                  className="link"
-                  aria-label={`Copy ${option.format.id}`}
-                  onClick={() => void copy(option.format).catch(notifyError)}
-                >
-                  Copy
-                </button>
-              )}
-            </li>
+          {targets.map((target) => (
+            <ExportRow key={target.label} target={target} isWholeCase={scope === 'case'} choice={choice} />
           ))}
         </ul>
       </div>
