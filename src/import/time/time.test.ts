@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Case } from '../../engine/case';
-import { Cells } from '../../formatTable/cells';
-import { NONE } from '../../formatTable/columns';
+import { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
 import { analyseFiles, tools, toUploads } from '../../testing/engine';
 import { HourCache } from './hour-cache';
 import { parseTimeBytes } from './parse-bytes';
