@@ -20,91 +20,109 @@ const PLACES = {
   'one file': async () => ({ url: ONE_FILE, stop: () => undefined }),
 };
 
-// In Firefox the page now and then stops answering, for a cause that is not found yet. The report lists a retry as flaky.
-test.describe.configure({ retries: 2 });
+let folder;
+let browser;
+
+test.skip(!executablePath, 'There is no Firefox on PATH or in GREYCHAIN_FIREFOX.');
+test.beforeAll(async () => {
+  folder = mkdtempSync(join(tmpdir(), 'greychain-'));
+  browser = await puppeteer.launch({
+    browser: 'firefox',
+    executablePath,
+    defaultViewport: { width: 1280, height: 720 },
+    extraPrefsFirefox: { 'browser.download.folderList': 2, 'browser.download.dir': folder },
+  });
+});
+test.afterEach(() => readdirSync(folder).forEach((name) => rmSync(join(folder, name))));
+test.afterAll(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+async function addFiles(page, files) {
+  for (const { name, text } of files) writeFileSync(join(folder, name), text);
+  const input = await page.waitForSelector('input[type=file]');
+  await input.uploadFile(...files.map(({ name }) => join(folder, name)));
+}
+
+async function givePassphrase(page, ...fields) {
+  for (const field of fields) await page.locator(`input[name=${field}]`).fill(PASSPHRASE);
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('input[name=passphrase]', { hidden: true });
+}
+
+const expectText = (page, label) =>
+  expect.poll(
+    () => page.evaluate((name) => document.querySelector(`[aria-label="${name}"]`)?.textContent ?? '', label),
+    {
+      timeout: 25_000,
+      intervals: [200],
+    },
+  );
+
+const clickButton = (page, text) => page.locator(`::-p-xpath(//button[normalize-space()="${text}"])`).click();
+
+function readDownloadedReport() {
+  const name = readdirSync(folder).find((other) => other.endsWith('.json'));
+  return JSON.parse(readFileSync(join(folder, name), 'utf8'));
+}
+
+/** Runs in the page, and so sees none of the workers that a worker starts. */
+function recordWorkerNames() {
+  window.workerNames = new Set();
+  window.Worker = new Proxy(Worker, {
+    construct(Target, [url, options]) {
+      window.workerNames.add(options.name);
+      return new Target(url, options);
+    },
+  });
+}
 
 for (const [place, open] of Object.entries(PLACES)) {
   test(`in Firefox, ${place}: from files through triage, a reload and training to an export`, async () => {
-    test.skip(!executablePath, 'There is no Firefox on PATH or in GREYCHAIN_FIREFOX.');
     test.slow();
-    const folder = mkdtempSync(join(tmpdir(), 'greychain-'));
     const { url, stop } = await open();
-    const browser = await puppeteer.launch({
-      browser: 'firefox',
-      executablePath,
-      defaultViewport: { width: 1280, height: 720 },
-      extraPrefsFirefox: { 'browser.download.folderList': 2, 'browser.download.dir': folder },
-    });
+    const page = await browser.newPage();
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
     try {
-      const page = await browser.newPage();
-      const faults = [];
-      page.on('pageerror', (error) => faults.push(error.message));
-      const add = async (files) => {
-        for (const { name, text } of files) writeFileSync(join(folder, name), text);
-        await (
-          await page.waitForSelector('input[type=file]')
-        ).uploadFile(...files.map(({ name }) => join(folder, name)));
-      };
-      const textOf = (label) =>
-        expect.poll(
-          () => page.evaluate((name) => document.querySelector(`[aria-label="${name}"]`)?.textContent ?? '', label),
-          { timeout: 25_000 },
-        );
-      const click = (text) => page.locator(`::-p-xpath(//button[normalize-space()="${text}"])`).click();
-
-      const givePassphrase = async (...fields) => {
-        if (url !== ONE_FILE) return;
-        for (const field of fields) await page.locator(`input[name=${field}]`).fill(PASSPHRASE);
-        await page.keyboard.press('Enter');
-        await page.waitForSelector('input[name=passphrase]', { hidden: true });
-      };
-
+      await page.evaluateOnNewDocument(recordWorkerNames);
       await page.goto(url);
-      await givePassphrase('passphrase', 'again');
-      await add(generateSamplePlant());
-      await textOf('Steps').toContain('recovered');
-      await textOf('Compute back end').toMatch(/WebGL|wasm/);
+      if (url === ONE_FILE) await givePassphrase(page, 'passphrase', 'again');
+      await addFiles(page, generateSamplePlant());
+      await expectText(page, 'Steps').toContain('recovered');
+      await expectText(page, 'Compute back end').toMatch(/WebGL|wasm/);
       await page.keyboard.type('e9');
-      await textOf('History').toContain('Escalated');
-      await textOf('Save state').toBe('Saved');
+      await expectText(page, 'History').toContain('Escalated');
+      await expectText(page, 'Save state').toBe('Saved');
 
       await page.reload();
-      await givePassphrase('passphrase');
-      await textOf('Inbox').toContain('Threat chains');
+      if (url === ONE_FILE) await givePassphrase(page, 'passphrase');
+      await expectText(page, 'Inbox').toContain('Threat chains');
       await page.keyboard.press('9');
-      await textOf('History').toContain('Escalated');
+      await expectText(page, 'History').toContain('Escalated');
 
-      await add(generateSampleTelemetry());
+      await addFiles(page, generateSampleTelemetry());
       await page.locator('button[title="sample-exercise.csv"]').click();
       await page.locator('input[name=budget]').fill('8');
-      await click('Train');
-      await textOf('Detector').toContain('macro-F1');
+      await clickButton(page, 'Train');
+      await expectText(page, 'Detector').toContain('macro-F1');
+      // A worker that starts another can hang here; see src/worker/spawn.ts.
+      expect(await page.evaluate(() => [...window.workerNames])).toEqual(['engine', 'compute', 'thread']);
 
-      await click('Export');
-      await click('JSON report');
-      const report = () =>
-        JSON.parse(
-          readFileSync(
-            join(
-              folder,
-              readdirSync(folder).find((name) => name.endsWith('.json')),
-            ),
-            'utf8',
-          ),
-        );
-      await expect(async () => expect(report().chains[0].judgement.verdict).toBe('escalated')).toPass({
+      await clickButton(page, 'Export');
+      await clickButton(page, 'JSON report');
+      await expect(() => expect(readDownloadedReport().chains[0].judgement.verdict).toBe('escalated')).toPass({
         timeout: 20_000,
       });
       expect(faults).toEqual([]);
     } catch (error) {
-      // Puppeteer leaves no snapshot, as Playwright does.
-      const page = (await browser.pages()).at(-1);
+      // Unlike Playwright, Puppeteer leaves no snapshot of the page.
       console.log(await page.evaluate(() => `${location.hash}\n${document.body.innerText.slice(0, 2000)}`));
       throw error;
     } finally {
-      await browser.close();
+      await page.close();
       stop();
-      rmSync(folder, { recursive: true });
     }
   });
 }

@@ -3,6 +3,8 @@ import type { AddFilesResult } from '../engine/case';
 import type { Command } from '../engine/commands';
 import type { DetectionResult, TrainingProgress } from '../engine/detection';
 import type { StorageProtection } from '../engine/browser-workspace';
+import type { JobRunner } from '../engine/detection/threads';
+import type { Grader } from '../engine/runtime/analysis-tools';
 import type { DroppedFileInput } from '../engine/sources/dropped-file';
 import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
 import type { SaveState } from '../engine/saving/autosaver';
@@ -120,3 +122,19 @@ export interface Engine {
   encryptOldCases(): Promise<void>;
   deleteLockedCases(): Promise<void>;
 }
+
+/** The worker that computes the matrix. */
+export interface Compute {
+  grade: Grader;
+  /** Compiles what the first matrix will need. */
+  warmUp(): void;
+}
+
+/** What a worker offers in each of its roles. */
+export interface WorkerApis {
+  engine: Engine;
+  compute: Compute;
+  thread: JobRunner;
+}
+
+export type WorkerRole = keyof WorkerApis;

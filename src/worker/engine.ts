@@ -57,7 +57,7 @@ export const engine: Engine = {
     workspace.warnAboutUnsavedWork();
   },
   prepare(): void {
-    void ensureGrader().rehearse();
+    ensureGrader().warmUp();
     // A failure is reported when the same code is needed. Real work ends this, since it compiles the same.
     import('../engine/runtime/warm-up')
       .then(({ warmUpEngine }) => warmUpEngine(() => tasks.throwIfBusy()))

@@ -3,36 +3,43 @@ import type { Grader } from '../engine/runtime/analysis-tools';
 import { createCancelledError } from '../model/task';
 import { spawnWorker } from './spawn';
 
-interface GraderWorker {
-  grade: Grader;
-  rehearse: () => Promise<void>;
-  stopIfBusy: () => void;
-}
+class GraderWorker {
+  isStopped = false;
+  private readonly worker = spawnWorker('compute', () => this.stop(new Error('TensorFlow.js could not be loaded.')));
+  /** A stopped worker never answers, so the calls that wait for it are failed from here. */
+  private readonly pendingRejections = new Set<(reason: Error) => void>();
 
-let graderWorker: GraderWorker | undefined;
+  readonly grade: Grader = (input) =>
+    new Promise((resolve, reject) => {
+      this.pendingRejections.add(reject);
+      void this.worker.remote
+        .grade(input)
+        .then(resolve, reject)
+        .finally(() => this.pendingRejections.delete(reject));
+    });
 
-/** Starts it, unless it is running. */
-export function ensureGrader(): GraderWorker {
-  if (graderWorker) return graderWorker;
-  let reject: (error: Error) => void;
-  const failed = new Promise<never>((_, fail) => (reject = fail));
-  failed.catch(() => undefined);
-  let pendingCount = 0;
-  function end(error: Error): void {
-    graderWorker = undefined;
-    stop();
-    reject(error);
+  warmUp(): void {
+    void this.worker.remote.warmUp();
   }
-  const { remote, stop } = spawnWorker('compute', () => end(new Error('TensorFlow.js could not be loaded.')));
-  return (graderWorker = {
-    grade(input) {
-      pendingCount++;
-      return Promise.race([remote.grade(input), failed]).finally(() => pendingCount--);
-    },
-    rehearse: () => remote.rehearse(),
-    stopIfBusy: () => void (pendingCount && end(createCancelledError())),
-  });
+
+  stopIfBusy(): void {
+    if (this.pendingRejections.size) this.stop(createCancelledError());
+  }
+
+  private stop(reason: Error): void {
+    this.isStopped = true;
+    this.worker.stop();
+    for (const reject of this.pendingRejections) reject(reason);
+  }
 }
 
-/** A matrix that never comes would hold up every later one. The next starts a new worker. */
-export const stopBusyGrader = (): void => graderWorker?.stopIfBusy();
+let current: GraderWorker | undefined;
+
+/** Starts the worker, unless it is running. */
+export function ensureGrader(): GraderWorker {
+  if (!current || current.isStopped) current = new GraderWorker();
+  return current;
+}
+
+/** A matrix that never comes would hold up every later one. The next matrix starts a new worker. */
+export const stopBusyGrader = (): void => current?.stopIfBusy();

@@ -1,4 +1,6 @@
-/** The workers' whole script. A page and a worker both have it, since on file:// neither may use the other's URL. */
+// Takes the place of script.ts in the one-file build, where the workers' script has no URL of its own.
+
+/** The workers' whole script. src/build/one-file.ts puts it into the page. */
 declare function greychainWorker(): void;
 
 let url: string | undefined;
