@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { csvParseRows } from 'd3';
-import { analyse, findChains, type Analysis } from '../src/analysis/analyse';
+import { completeAnalysis, prepareAnalysis, findChains, type Analysis } from '../src/analysis/analyse';
 import { findActors } from '../src/analysis/context';
 import { computePriors } from '../src/analysis/evidence/burst';
 import type { EvidenceWeights } from '../src/analysis/evidence/weights';
@@ -121,7 +121,7 @@ export async function analyseCase(
     const inventories = devices ? [devices] : [];
     const inputs = { alerts: [{ name, site: '', table: day }], inventories, edits: [], matrixDevices: [] };
     const folded = await foldWithMemory(inputs, memory, tools);
-    return { folded, analysis: await analyse(folded, NO_KNOWLEDGE, tools, noCheckpoint) };
+    return { folded, analysis: completeAnalysis(await prepareAnalysis(folded, NO_KNOWLEDGE, tools, noCheckpoint)) };
   }
   for (const day of history) memory = addCaseToMemory(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis);
   const { folded, analysis } = await analyseDay(table);
@@ -133,7 +133,6 @@ const NO_KNOWLEDGE: AnalysisInputs = {
   measured: [],
   corrections: new Map(),
   settings: DEFAULT_MATRIX_SETTINGS,
-  rules: [],
   marks: [],
 };
 

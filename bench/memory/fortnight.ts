@@ -6,7 +6,7 @@ import type { Command } from '../../src/engine/commands';
 import { collectCaseInputs } from '../../src/engine/derive';
 import { learnCase, writeMemory } from '../../src/engine/memory';
 import { QUERIES } from '../../src/engine/queries';
-import { listObservedBursts } from '../../src/engine/queries/views';
+import { listObservedBursts } from '../../src/engine/queries/items';
 import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../src/memory/site-sketch';
 import { DAY, HOUR, MINUTE } from '../../src/model/time';
 import { filterEntries, type JournalEntry } from '../../src/model/triage';

@@ -11,7 +11,7 @@ import { computePriors, weighSeries } from './evidence/burst';
 import type { Reason } from './explain/reason';
 import { toThreatKey, type FoldedAlerts } from './fold';
 import { computeGreyReasonsAlone, applyChainsToGreyReasons, isGreyed } from './grey';
-import type { AnalysisInputs, AnalysisTools } from './input';
+import type { AnalysisInputs, AnalysisTools, AppliedRule } from './input';
 import { addNeighbours, findUnusualBursts } from './link/candidates';
 import { separateEarlierSteps } from './link/connect';
 import { buildForest } from './link/forest';
@@ -25,7 +25,7 @@ export interface Analysis extends AnalysisContext {
   /** Those of the alerts, then any that only a supplied matrix or a detector names. */
   threats: Signature[];
   /** The analyst's rules, with what each matches. */
-  rules: AnalysisInputs['rules'];
+  rules: AppliedRule[];
   /** Best first. */
   chains: Chain[];
   /** For each burst: whether it is greyed, and why. */
@@ -36,13 +36,21 @@ export interface Analysis extends AnalysisContext {
   lowered?: ReadonlyMap<number, Reason<'dismissed'>>;
 }
 
-/** Stages 2 to 6. */
-export async function analyse(
+/** All of an analysis that no rule changes. */
+export interface PreparedAnalysis {
+  context: AnalysisContext;
+  threats: Signature[];
+  /** Without those that came from the site's memory. */
+  bursts: FoldedAlerts['bursts'];
+}
+
+/** Stages 2 and 3. */
+export async function prepareAnalysis(
   folded: FoldedAlerts,
   inputs: AnalysisInputs,
   tools: AnalysisTools,
   checkpoint: Checkpoint,
-): Promise<Analysis> {
+): Promise<PreparedAnalysis> {
   const threats = listThreats(folded, inputs);
   const observations = await collectObservations(folded, threats, inputs, tools);
   await checkpoint({ doing: 'Computing the matrix' });
@@ -54,17 +62,23 @@ export async function analyse(
   await checkpoint({ doing: 'Linking chains' });
   const contextWithoutPriors = { ...observations, matrix, weights: tools.weights, marks: indexMarks(inputs) };
   const context = { ...contextWithoutPriors, priors: computePriors(contextWithoutPriors, seriesWeights) };
-  for (const rule of inputs.rules) {
+  return { context, threats, bursts: folded.bursts };
+}
+
+/** Applies the analyst's rules, and then stages 4 to 6. */
+export function completeAnalysis(prepared: PreparedAnalysis, rules: AppliedRule[] = []): Analysis {
+  const { threats, bursts } = prepared;
+  const context = rules.length ? { ...prepared.context, priors: prepared.context.priors.slice() } : prepared.context;
+  for (const rule of rules) {
     for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY_PRIOR;
   }
-  const { bursts } = folded;
   // The result leaves out the bursts that came from the site's memory.
   const own = {
     bursts,
     actors: context.actors.subarray(0, bursts.count),
     priors: context.priors.subarray(0, bursts.count),
   };
-  return { ...context, ...findChains(context), ...own, threats, rules: inputs.rules };
+  return { ...context, ...findChains(context), ...own, threats, rules };
 }
 
 /** Stages 4 to 6. */

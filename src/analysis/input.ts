@@ -52,7 +52,6 @@ export interface AnalysisInputs {
   /** The analyst's kind for a signature. */
   corrections: ReadonlyMap<string, KindId>;
   settings: MatrixSettings;
-  rules: AppliedRule[];
   marks: IndicatorMark[];
 }
 

@@ -51,7 +51,9 @@ export class CaseSnapshot {
     readonly sources: readonly Source[],
     readonly derived: DerivedState,
   ) {
-    ({ folded: this.folded, anchors: this.anchors, matcher: this.matcher } = derived.folded.value);
+    this.folded = derived.folded.value.folded;
+    this.anchors = derived.folded.value.anchors;
+    this.matcher = derived.folded.value.matcher;
     this.verdicts = derived.verdicts.value;
     this.feedback = derived.feedback.value;
     this.analysis = this.feedback.analysis;
@@ -70,7 +72,7 @@ export class CaseSnapshot {
       this.owners = new Map();
       for (const entry of filterEntries(this.entries, 'assign'))
         for (const match of entry.action.steps)
-          for (const own of this.matcher.findBursts(match)) this.owners.set(own, entry);
+          for (const assigned of this.matcher.findBursts(match)) this.owners.set(assigned, entry);
     }
     return this.owners.get(burst);
   }
@@ -96,7 +98,7 @@ export class CaseSnapshot {
     return this.findChainByBurst(burst) ?? scoreChain(this.analysis, { steps: [this.getStep(burst)], links: [] });
   }
 
-  /** A burst's id starts with its time, so that it can be found again. A recovered step's holds that of its need. */
+  /** A burst's id starts with its time, so that it can be found again. A recovered step's extends that of the step that needs it. */
   getStepId(step: Step): string {
     const { directory, threats } = this.analysis;
     const ends = [step.source === NONE ? '' : directory.name(step.source), directory.name(step.target)];
@@ -119,11 +121,11 @@ export class CaseSnapshot {
     for (let burst = lowerBound(bursts.count, (at) => bursts.start[at], start + 1) - 1; burst >= 0; burst--) {
       if (bursts.end[burst] < start) continue;
       const step = this.getStep(burst);
-      const own = this.getStepId(step);
-      if (!own.endsWith(`-${hash}`)) continue;
+      const currentId = this.getStepId(step);
+      if (!currentId.endsWith(`-${hash}`)) continue;
       if (!recovered) return step;
       return [...indexRecoveredSteps(this.analysis).keys()].find(
-        (other) => other.recovery?.needed.burst === burst && this.getStepId(other) === `${own}-${recovered}`,
+        (other) => other.recovery?.needed.burst === burst && this.getStepId(other) === `${currentId}-${recovered}`,
       );
     }
     return undefined;
@@ -135,6 +137,14 @@ export class CaseSnapshot {
     if (id.startsWith('g')) return findLoneGroupById(this, id);
     const step = id.startsWith('c') ? this.findStepById(id.slice(1)) : undefined;
     return step && (this.findChainByStep(step) ?? this.getItemForBurst(step.burst));
+  }
+
+  /** The steps of an item, or the one step of a node. */
+  findStepsById(id: string): Step[] {
+    const item = this.findItemById(id);
+    if (item) return item.steps;
+    const step = this.findStepById(id);
+    return step ? [step] : [];
   }
 
   /** A burst's alerts, numbered over all files. */

@@ -37,6 +37,12 @@ export const createCaseDocument = (): CaseDocument => ({
   seen: [],
 });
 
+/** A question's file stays in the engine. */
+const toAddFilesResult = ({ failures, questions }: Awaited<ReturnType<typeof loadSources>>): AddFilesResult => ({
+  failures,
+  questions: questions.map(({ file: _, ...question }) => question),
+});
+
 async function buildCaseSnapshot(
   document: CaseDocument,
   sources: readonly Source[],
@@ -58,7 +64,6 @@ async function buildCaseSnapshot(
 
 /** One open case. A change takes effect whole or, if it fails or is cancelled, not at all. */
 export class Case {
-  /** Files that wait for an answer. */
   private readonly filesAwaitingAnswer = new Map<string, InputFile>();
 
   /** May add to a change of the case's files, as the browser does with the site's memory. */
@@ -78,7 +83,7 @@ export class Case {
     return new Case(await buildCaseSnapshot(document, sources, undefined, tools, checkpoint), tools);
   }
 
-  /** The case may change while the files are read. They join it through `queueChange`. */
+  /** The case may change while the files are read. They join it through `schedule`. */
   async add(
     uploads: readonly Upload[],
     answers: readonly SavedAnswer[] = [],
@@ -89,10 +94,8 @@ export class Case {
     const loaded = await loadSources(uploads, taken, answers, checkpoint);
     const name = loaded.sources.find(({ alerts, telemetry }) => alerts ?? telemetry)?.file.name ?? '';
     if (loaded.sources.length) await schedule(() => this.append(loaded.sources, name, checkpoint));
-    const questions = loaded.questions.map(
-      ({ file, ...question }) => (this.filesAwaitingAnswer.set(file.name, file), question),
-    );
-    return { failures: loaded.failures, questions };
+    for (const { file } of loaded.questions) this.filesAwaitingAnswer.set(file.name, file);
+    return toAddFilesResult(loaded);
   }
 
   /** Reads a file again with other options, or for the first time with the answer that it waited for. */
@@ -106,8 +109,9 @@ export class Case {
     const old = this.snapshot.sources.find(({ file }) => file.name === name);
     const file = old?.file ?? this.filesAwaitingAnswer.get(name);
     if (!file) throw missingFileError;
-    const { sources: [read] = [], failures, questions } = await loadSources([{ ...file, options }], [], [], checkpoint);
-    if (!failures.length && !questions.length) {
+    const loaded = await loadSources([{ ...file, options }], [], [], checkpoint);
+    if (!loaded.failures.length && !loaded.questions.length) {
+      const [read] = loaded.sources;
       await schedule(async () => {
         if (!old) return this.append([read], name, checkpoint);
         const { sources } = this.snapshot;
@@ -120,7 +124,7 @@ export class Case {
       });
       this.filesAwaitingAnswer.delete(name);
     }
-    return { failures, questions: questions.map(({ file: _, ...question }) => question) };
+    return toAddFilesResult(loaded);
   }
 
   /** Adds a file that we made ourselves, in place of any earlier one of its name. */
@@ -195,11 +199,11 @@ export class Case {
   /** Takes the document and the files that a merge has made of this case's and another's. */
   async replace(document: CaseDocument, sources: readonly Source[], checkpoint = noCheckpoint): Promise<void> {
     const before = this.snapshot;
-    // From nothing, since the other's entries may be of version 1, which only a new fold completes.
+    // Everything is derived anew: the other case's entries may be of version 1, and only a new fold migrates those.
     this.commitSnapshot(before, await buildCaseSnapshot(document, sources, undefined, this.tools, checkpoint));
   }
 
-  /** Work that was stuck and left behind must not undo what has been done since. */
+  /** A cancelled change that finishes late must not overwrite the changes made since. */
   private commitSnapshot(before: CaseSnapshot, after: CaseSnapshot): void {
     if (this.snapshot !== before) throw createCancelledError();
     this.snapshot = after;

@@ -1,6 +1,6 @@
-import { analyse, type Analysis } from '../analysis/analyse';
+import { completeAnalysis, prepareAnalysis, type Analysis, type PreparedAnalysis } from '../analysis/analyse';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
-import type { CaseInputs, AnalysisInputs, AnalysisTools } from '../analysis/input';
+import type { CaseInputs, AnalysisInputs, AnalysisTools, AppliedRule } from '../analysis/input';
 import type { Step } from '../analysis/link/step';
 import { BurstMatcher } from '../analysis/burst-matcher';
 import { applyRevisions, REVISION_TYPES } from '../analysis/revise';
@@ -27,6 +27,8 @@ import type { Source } from './sources';
 interface CachedStage<T> {
   inputs: unknown[];
   value: T;
+  /** The result that this one took the place of, if it is kept for an undo. */
+  replaced?: CachedStage<T>;
 }
 
 /** Everything that follows from a case's files and document. A change recomputes only the stages that it touches. */
@@ -35,6 +37,7 @@ export interface DerivedState {
   folded: CachedStage<{ folded: FoldedAlerts; anchors: AlertAnchors; matcher: BurstMatcher; memory?: SiteMemory }>;
   verdicts: CachedStage<VerdictIndex>;
   indicators: CachedStage<IndicatorMatch[]>;
+  prepared: CachedStage<PreparedAnalysis>;
   analysed: CachedStage<Analysis>;
   revised: CachedStage<Analysis>;
   feedback: CachedStage<VerdictFeedback>;
@@ -43,16 +46,30 @@ export interface DerivedState {
   entries: JournalEntry[];
 }
 
-/** Scanners guess at what people have written down. */
+/** A scanner only guesses at a device, so an inventory that people wrote comes first. */
 const SCANNER_FORMATS = ['nmap', 'nessus', 'openvas'];
+
+const hasInputs = (stage: CachedStage<unknown>, inputs: unknown[]): boolean =>
+  stage.inputs.length === inputs.length && inputs.every((input, i) => input === stage.inputs[i]);
 
 async function runCachedStage<T>(
   previous: CachedStage<T> | undefined,
   inputs: unknown[],
   compute: () => Promise<T> | T,
 ): Promise<CachedStage<T>> {
-  const isSame = previous?.inputs.length === inputs.length && inputs.every((input, i) => input === previous.inputs[i]);
-  return isSame ? previous : { inputs, value: await compute() };
+  return previous && hasInputs(previous, inputs) ? previous : { inputs, value: await compute() };
+}
+
+/** Also keeps the result before the latest while the first input stays the same, so that an undo computes nothing. */
+async function runUndoableStage<T>(
+  previous: CachedStage<T> | undefined,
+  inputs: unknown[],
+  compute: () => Promise<T> | T,
+): Promise<CachedStage<T>> {
+  if (!previous || previous.inputs[0] !== inputs[0]) return { inputs, value: await compute() };
+  const { replaced, ...latest } = previous;
+  if (hasInputs(latest, inputs)) return previous;
+  return { ...(await runCachedStage(replaced, inputs, compute)), replaced: latest };
 }
 
 export async function deriveCaseState(
@@ -97,39 +114,32 @@ export async function deriveCaseState(
       : [],
   );
 
-  const analysed = await runCachedStage(
+  const prepared = await runCachedStage(
+    previous?.prepared,
+    [folded, indicators, settings, ...filterEntries(entries, 'cell', 'correct')],
+    () => {
+      const inputs = collectAnalysisInputs(sources, entries, settings, indicators.value);
+      return prepareAnalysis(folded.value.folded, inputs, tools, checkpoint);
+    },
+  );
+  const analysed = await runUndoableStage(
     previous?.analysed,
-    [folded, indicators, settings, ...filterEntries(entries, 'rule', 'cell', 'correct')],
+    [prepared, ...filterEntries(entries, 'rule')],
     async () => {
-      const rules: AnalysisInputs['rules'] = [];
+      const rules: AppliedRule[] = [];
       for (const { id, note, action } of filterEntries(entries, 'rule')) {
         const bursts = await findCoveredBursts(action.rule, { ...folded.value, sources }, checkpoint);
         rules.push({ id, note, rule: action.rule, bursts });
       }
-      const knowledge: AnalysisInputs = {
-        settings,
-        marks: createIndicatorMarks(indicators.value),
-        given: [
-          ...sources.flatMap(({ matrix = [] }) => matrix),
-          ...filterEntries(entries, 'cell').map(({ action }) => action.cell),
-        ],
-        measured: sources.flatMap(({ detector }) => detector?.threatModel?.profiles ?? []),
-        corrections: new Map(
-          filterEntries(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
-            isKind(kind) ? [[toThreatKey(threat), kind]] : [],
-          ),
-        ),
-        rules,
-      };
-      const analysis = await analyse(folded.value.folded, knowledge, tools, checkpoint);
+      const analysis = completeAnalysis(prepared.value, rules);
       // The last moment at which a cancellation can still be honoured.
       await checkpoint({ doing: 'Ranking chains' });
       return analysis;
     },
   );
-  const revised = await runCachedStage(
+  const revised = await runUndoableStage(
     previous?.revised,
-    [analysed, ...filterEntries(entries, ...REVISION_TYPES)],
+    [prepared, analysed.value, ...filterEntries(entries, ...REVISION_TYPES)],
     () => applyRevisions(analysed.value, matcher, entries),
   );
   const feedback = await runCachedStage(
@@ -148,7 +158,7 @@ export async function deriveCaseState(
         )
       : new Map<Step, DetectorSupport[]>(),
   );
-  return { folded, verdicts, indicators, analysed, revised, feedback, supports, entries };
+  return { folded, verdicts, indicators, prepared, analysed, revised, feedback, supports, entries };
 }
 
 async function foldSources(
@@ -171,6 +181,28 @@ async function foldSources(
 }
 
 const isKind = (kind: string): kind is KindId => Object.hasOwn(KINDS, kind);
+
+function collectAnalysisInputs(
+  sources: readonly Source[],
+  entries: JournalEntry[],
+  settings: CaseDocument['settings'],
+  indicatorMatches: IndicatorMatch[],
+): AnalysisInputs {
+  return {
+    settings,
+    marks: createIndicatorMarks(indicatorMatches),
+    given: [
+      ...sources.flatMap(({ matrix = [] }) => matrix),
+      ...filterEntries(entries, 'cell').map(({ action }) => action.cell),
+    ],
+    measured: sources.flatMap(({ detector }) => detector?.threatModel?.profiles ?? []),
+    corrections: new Map(
+      filterEntries(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
+        isKind(kind) ? [[toThreatKey(threat), kind]] : [],
+      ),
+    ),
+  };
+}
 
 export function collectCaseInputs(sources: readonly Source[], entries: JournalEntry[]): CaseInputs {
   const isScan = ({ summary }: Source): number => Number(SCANNER_FORMATS.includes(summary.format));

@@ -1,11 +1,11 @@
-import { layOutGraph, formatCardLabel, type PlacedCard } from '../layout/graph';
+import { layOutGraph } from '../layout/graph';
+import { drawGraph } from '../layout/graph-drawing';
 import { layOutOverview } from '../layout/overview';
-import { CARD_SIZE } from '../layout/routes';
 import {
-  getSeverityColour,
   toTextAttributes,
   toPathAttributes,
   type Colour,
+  type ShapeGroup,
   type TextShape,
   type PathShape,
 } from '../layout/shapes';
@@ -15,13 +15,12 @@ import { formatAuditLines, getOnlyItem, type Exporter } from './exporter';
 import { Markup, markup } from './markup';
 
 const MARGIN = 28;
-const LINE_HEIGHT = 13;
 const OVERVIEW = { width: 900, height: 640 };
 const LEGEND =
   'Solid: observed. Dotted: recovered, so inferred and not observed. Grey: likely false positive. Red: high severity. Shaded: a controller.';
 
 /** The page's light theme. */
-const COLOURS: Record<Colour | 'grey', string> = {
+const COLOURS: Record<Colour, string> = {
   text: '#1c2430',
   muted: '#586170',
   line: '#d9dde3',
@@ -47,31 +46,8 @@ const renderPath = (path: PathShape): Markup =>
 const renderLabel = (label: TextShape): Markup =>
   markup`<text${renderAttributes(toTextAttributes(label, resolveColour))}>${label.text}</text>`;
 
-function renderCard(card: PlacedCard): Markup {
-  const { x, y, state, severity, reachesController } = card;
-  const background = reachesController ? COLOURS['danger-soft'] : COLOURS.surface;
-  const box = {
-    x: x - CARD_SIZE.width / 2,
-    y: y - CARD_SIZE.height / 2,
-    ...CARD_SIZE,
-    rx: state === 'greyed' ? 0 : 8,
-    fill: state === 'greyed' ? COLOURS.grey : background,
-    stroke: resolveColour(state === 'recovered' ? 'accent' : getSeverityColour(severity)),
-    strokeWidth: state === 'recovered' ? 2 : 1.5,
-    strokeDasharray: state === 'recovered' ? '2 4' : undefined,
-  };
-  const lines = formatCardLabel(card).map((text, i, all) =>
-    renderLabel({
-      text,
-      x,
-      y: y + LINE_HEIGHT * (i - (all.length - 1) / 2),
-      size: 11,
-      colour: 'text',
-      anchor: 'middle',
-    }),
-  );
-  return markup`<rect${renderAttributes(box)}/>${lines}\n`;
-}
+const renderGroup = ({ paths, labels }: ShapeGroup): Markup =>
+  markup`${paths.map(renderPath)}${labels.map(renderLabel)}\n`;
 
 /** The overview by host and account, and under it the steps if they fit into `maxWidth`. Both have the page's layout. */
 export function renderChainSvg(item: InboxItem, description: string, clock: Clock, maxWidth = Infinity): Markup {
@@ -84,13 +60,6 @@ export function renderChainSvg(item: InboxItem, description: string, clock: Cloc
 
   const figures = [overview.header, ...overview.rows];
   const paths = [...figures, ...overview.arrows, ...overview.marks].flatMap((figure) => figure.paths);
-  const lanes = graph.lanes.map(({ name, x, width: laneWidth }) =>
-    renderLabel({ text: name, x: x + laneWidth / 2, y: 8, size: 12, isBold: true, colour: 'text', anchor: 'middle' }),
-  );
-  const arrows = graph.edges.map(
-    ({ route, isInferred }) =>
-      markup`<path d="M${route.join(' ')}" fill="none" stroke="${COLOURS.muted}" marker-end="url(#head)" stroke-dasharray="${isInferred ? '2 4' : 'none'}"/>`,
-  );
   const legend = renderLabel({
     text: `${LEGEND} Times in ${clock.zone}.`,
     x: 0,
@@ -100,11 +69,11 @@ export function renderChainSvg(item: InboxItem, description: string, clock: Cloc
   });
   return markup`<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}" font-family="sans-serif">
 <title>${item.title}</title><desc>${item.account}\n${description}</desc>
-<marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto"><path d="M0,0 8,4 0,8z" fill="${COLOURS.muted}"/></marker>
 <rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" fill="${COLOURS.surface}"/>
 ${paths.map(renderPath)}
 ${figures.flatMap(({ labels }) => labels.map(renderLabel))}
-<g transform="translate(0 ${graphTop})">${lanes}${arrows}${graph.cards.map(renderCard)}${legend}</g></svg>\n`;
+<g transform="translate(0 ${graphTop})">
+${drawGraph(graph).map(renderGroup)}${legend}</g></svg>\n`;
 }
 
 export const svgExporter: Exporter = {

@@ -1,9 +1,10 @@
 // Folds a chain's nodes into cards, so that a scan of a thousand hosts takes as much room as a scan of one.
-import { formatEnds, type ChainEdge, type ChainNode, type NodeState } from '../model/chain';
+import { formatEnds, type ChainNode, type NodeState } from '../model/chain';
 import { MINUTE } from '../model/time';
 import { formatCount } from '../model/format';
 import { groupBy } from '../table/groups';
-import { DisjointSets } from '../table/sets';
+import { DisjointSets, distinct } from '../table/sets';
+import type { DiagramEdge } from './diagram-chain';
 
 const SAME_MOMENT = 15 * MINUTE;
 const FEW_STEPS = 6;
@@ -18,17 +19,17 @@ export interface StepCard {
   state: NodeState;
   title: string;
   detail: string;
-  /** It is beside the chain, not in it. */
-  isContext: boolean;
+  /** `context` is beside the chain and not in it. `earlier` is in the chain, but in an earlier case. */
+  role: 'step' | 'context' | 'earlier';
 }
 
-/** The cards of one device, or of several that fared alike. */
+/** The cards of one device, or of several to which the same happened. */
 interface Lane {
   name: string;
   cards: StepCard[];
 }
 
-export interface CardEdge extends ChainEdge {
+export interface CardEdge extends DiagramEdge {
   isInferred: boolean;
 }
 
@@ -36,9 +37,8 @@ const splitIntoGroups = <T>(items: readonly T[], getKey: (item: T) => string): T
   ...groupBy(items, getKey).values(),
 ];
 
-const listDistinctValues = <K extends keyof ChainNode>(nodes: readonly ChainNode[], key: K): ChainNode[K][] => [
-  ...new Set(nodes.map((node) => node[key])),
-];
+const listDistinctValues = <K extends keyof ChainNode>(nodes: readonly ChainNode[], key: K): ChainNode[K][] =>
+  distinct(nodes.map((node) => node[key]));
 
 /** A recovered step stands at the end of its window, just before the step that needs it. */
 export const getStepTime = ({ state, start, end }: ChainNode): number => (state === 'recovered' ? end : start);
@@ -50,12 +50,12 @@ export const isShortChain = (nodes: readonly ChainNode[]): boolean =>
 /** In the order in which the chain reaches them. */
 export function groupIntoLanes(nodes: readonly ChainNode[], context: readonly ChainNode[] = []): Lane[] {
   const devices = splitIntoGroups(nodes, ({ stage }) => stage);
-  // Devices that were only swept share a lane, and so do three or more to which the same happened.
+  // Devices that were only scanned share a lane, and so do three or more to which the same happened.
   const wasOnlyScanned = (own: ChainNode[]): boolean =>
-    own.every(
-      ({ source, tactic, kind }) =>
-        !source && (tactic ? /^(discovery|recon)/.test(tactic) : kind !== undefined || own.length > 1),
-    );
+    own.every(({ source, tactic, kind }) => {
+      if (source) return false;
+      return tactic ? /^(discovery|recon)/.test(tactic) : kind !== undefined || own.length > 1;
+    });
   const getThreatsKey = (own: ChainNode[]): string =>
     wasOnlyScanned(own) ? '' : listDistinctValues(own, 'threat').sort().join('\n');
   const alike =
@@ -75,12 +75,13 @@ export function groupIntoLanes(nodes: readonly ChainNode[], context: readonly Ch
     listDistinctValues(own, 'stage').length > 1
       ? formatCount(listDistinctValues(own, 'stage').length, 'device')
       : own[0].stage;
-  const createContextCards = (own: readonly ChainNode[]): StepCard[] => own.map((node) => createCard([node], true));
+  const createContextCards = (own: readonly ChainNode[]): StepCard[] =>
+    own.map((node) => createCard([node], 'context'));
   return [
     ...lanes.map((lane) => ({
       name: getLaneName(lane),
       cards: [
-        ...foldIntoCards(lane),
+        ...foldIntoCards(lane, 'step'),
         ...createContextCards(context.filter(({ stage }) => laneNodesByDevice.get(stage) === lane)),
       ],
     })),
@@ -88,57 +89,76 @@ export function groupIntoLanes(nodes: readonly ChainNode[], context: readonly Ch
   ];
 }
 
-function foldIntoCards(nodes: ChainNode[]): StepCard[] {
-  // A few steps are all shown, unless they repeat. More are folded by kind, and then without regard to time.
-  const attempts: [keyOf: (node: ChainNode) => string, gap: number, most: number][] = [
-    [(node) => `${node.threat} ${formatEnds(node)}`, SAME_MOMENT, FEW_STEPS],
-    [({ threat }) => threat, SAME_MOMENT, FEW_STEPS],
-    [({ threat, kind, tactic }) => (tactic ? (kind ?? threat) : ''), SAME_MOMENT, MOST_CARDS],
-    [({ tactic }) => tactic ?? '', Infinity, Infinity],
-  ];
-  for (const [getKey, gap, most] of attempts) {
-    const open = new Map<string, { members: ChainNode[]; end: number }>();
-    const groups: ChainNode[][] = [];
-    for (const node of nodes) {
-      const key = `${node.state} ${getKey(node)}`;
-      const group = open.get(key);
-      if (group && node.start - group.end <= gap) {
-        group.members.push(node);
-        group.end = Math.max(group.end, node.end);
-      } else open.set(key, { members: groups[groups.push([node]) - 1], end: node.end });
-    }
-    if (groups.length <= most) return groups.map((members) => createCard(members, false));
-  }
-  return [];
+/** A way to put several steps on one card. */
+interface Folding {
+  getKey: (node: ChainNode) => string;
+  /** The longest pause between two steps of a card. */
+  longestGap: number;
+  /** With more cards than this, the next folding is tried. */
+  mostCards: number;
 }
 
-function createCard(nodes: ChainNode[], isContext: boolean): StepCard {
-  const [first] = nodes;
-  const threats = listDistinctValues(nodes, 'threat');
-  const kinds = listDistinctValues(nodes, 'kind');
-  const end = (key: 'source' | 'target'): string | null => {
+/** A few steps are all shown, unless they repeat. More are folded by kind, and then without regard to time. */
+const FOLDINGS: Folding[] = [
+  { getKey: (node) => `${node.threat} ${formatEnds(node)}`, longestGap: SAME_MOMENT, mostCards: FEW_STEPS },
+  { getKey: ({ threat }) => threat, longestGap: SAME_MOMENT, mostCards: FEW_STEPS },
+  {
+    getKey: ({ threat, kind, tactic }) => (tactic ? (kind ?? threat) : ''),
+    longestGap: SAME_MOMENT,
+    mostCards: MOST_CARDS,
+  },
+  { getKey: ({ tactic }) => tactic ?? '', longestGap: Infinity, mostCards: Infinity },
+];
+
+function foldNodes(nodes: readonly ChainNode[], { getKey, longestGap }: Folding): ChainNode[][] {
+  const latest = new Map<string, { members: ChainNode[]; end: number }>();
+  const groups: ChainNode[][] = [];
+  for (const node of nodes) {
+    const key = `${node.state} ${getKey(node)}`;
+    let group = latest.get(key);
+    if (!group || node.start - group.end > longestGap) {
+      group = { members: [], end: node.end };
+      latest.set(key, group);
+      groups.push(group.members);
+    }
+    group.members.push(node);
+    group.end = Math.max(group.end, node.end);
+  }
+  return groups;
+}
+
+export function foldIntoCards(nodes: readonly ChainNode[], role: StepCard['role']): StepCard[] {
+  const folding = FOLDINGS.find((candidate) => foldNodes(nodes, candidate).length <= candidate.mostCards);
+  return folding ? foldNodes(nodes, folding).map((members) => createCard(members, role)) : [];
+}
+
+function formatCardTitle(nodes: ChainNode[]): string {
+  const [{ threat, kind, tactic }] = nodes;
+  const signatures = listDistinctValues(nodes, 'threat').length;
+  if (signatures === 1) return threat;
+  const isKindShared = listDistinctValues(nodes, 'kind').length === 1;
+  const name = kind && (isKindShared || tactic) ? kind : 'Unusual events';
+  return `${name} (${signatures}\u00a0signatures)`;
+}
+
+function createCard(nodes: ChainNode[], role: StepCard['role']): StepCard {
+  function nameEnd(key: 'source' | 'target'): string | null {
     const names = listDistinctValues(nodes, key).filter((name) => name !== null);
     return names.length > 1 ? formatCount(names.length, 'device') : (names.at(0) ?? null);
-  };
-  const kind = kinds.length === 1 && kinds[0] ? kinds[0] : first.tactic ? (first.kind ?? '') : 'Unusual events';
-  return {
-    id: first.id,
-    nodes,
-    state: first.state,
-    title: threats.length > 1 ? `${kind} (${threats.length}\u00a0signatures)` : first.threat,
-    detail: `${formatEnds({ source: end('source'), target: end('target') ?? '' })}${nodes.length > 1 ? ` ×${nodes.length}` : ''}`,
-    isContext,
-  };
+  }
+  const ends = formatEnds({ source: nameEnd('source'), target: nameEnd('target') ?? '' });
+  const detail = nodes.length > 1 ? `${ends} ×${nodes.length}` : ends;
+  return { id: nodes[0].id, nodes, state: nodes[0].state, title: formatCardTitle(nodes), detail, role };
 }
 
 /** Each card's first way in from another, every edge of a recovered step, and what else keeps the picture connected. */
-export function listCardEdges(cards: readonly StepCard[], edges: readonly ChainEdge[]): CardEdge[] {
+export function listCardEdges(cards: readonly StepCard[], edges: readonly DiagramEdge[]): CardEdge[] {
   const places = new Map(cards.flatMap((card, place) => card.nodes.map(({ id }) => [id, place])));
-  const candidates = edges.flatMap(({ from, to, reason }) => {
+  const candidates = edges.flatMap(({ from, to }) => {
     const a = places.get(from);
     const b = places.get(to);
     if (a === undefined || b === undefined || a === b) return [];
-    return [{ a, b, reason, isInferred: cards[a].state === 'recovered' || cards[b].state === 'recovered' }];
+    return [{ a, b, isInferred: cards[a].state === 'recovered' || cards[b].state === 'recovered' }];
   });
   const pairs = splitIntoGroups(candidates, ({ a, b }) => `${a} ${b}`).map(([first]) => first);
   const kept = new Set([
@@ -147,10 +167,9 @@ export function listCardEdges(cards: readonly StepCard[], edges: readonly ChainE
   ]);
   const parts = new DisjointSets();
   for (const pair of [...kept, ...pairs]) if (parts.join(pair.a, pair.b)) kept.add(pair);
-  return Array.from(kept, ({ a, b, reason, isInferred }) => ({
+  return Array.from(kept, ({ a, b, isInferred }) => ({
     from: cards[a].id,
     to: cards[b].id,
-    reason,
     isInferred,
   }));
 }

@@ -22,7 +22,7 @@ const chains = fc
     victims: [],
   }));
 
-const holds = (check) =>
+const checkLayouts = (check) =>
   fc.assert(
     fc.property(chains, (chain) => check(layOutGraph(chain, { formatTime: String }), chain)),
     { seed: 1, numRuns: 60 },
@@ -34,7 +34,7 @@ const covers = (card, [x0, y0], [x1, y1]) =>
   Math.max(y0, y1) > card.y - CARD_SIZE.height / 2 &&
   Math.min(y0, y1) < card.y + CARD_SIZE.height / 2;
 
-const segmentsOf = ({ route }) => route.slice(1).map((point, i) => [route[i], point]);
+const listSegments = ({ route }) => route.slice(1).map((point, i) => [route[i], point]);
 
 function runTogether([a, b], [c, d]) {
   return [0, 1].some((across) => {
@@ -47,7 +47,7 @@ function runTogether([a, b], [c, d]) {
 }
 
 test('every node is on one card, and neither a card nor an edge covers a card', () =>
-  holds(({ cards, edges }, chain) => {
+  checkLayouts(({ cards, edges }, chain) => {
     expect(cards.flatMap(({ nodes }) => nodes.map(({ id }) => id)).sort()).toEqual(
       chain.nodes.map(({ id }) => id).sort(),
     );
@@ -55,20 +55,22 @@ test('every node is on one card, and neither a card nor an edge covers a card', 
       [x - CARD_SIZE.width / 2, y - CARD_SIZE.height / 2],
       [x + CARD_SIZE.width / 2, y + CARD_SIZE.height / 2],
     ]);
-    const segments = edges.flatMap(segmentsOf);
+    const segments = edges.flatMap(listSegments);
     for (const card of cards) expect([...boxes, ...segments].filter((ends) => covers(card, ...ends))).toHaveLength(1);
   }));
 
 test('a card with a link into it has an arrow into it', () =>
-  holds(({ cards, edges }, chain) => {
-    const cardWith = (id) => cards.find(({ nodes }) => nodes.some((node) => node.id === id)).id;
-    const reached = chain.edges.filter(({ from, to }) => cardWith(from) !== cardWith(to)).map(({ to }) => cardWith(to));
+  checkLayouts(({ cards, edges }, chain) => {
+    const findCardId = (id) => cards.find(({ nodes }) => nodes.some((node) => node.id === id)).id;
+    const reached = chain.edges
+      .filter(({ from, to }) => findCardId(from) !== findCardId(to))
+      .map(({ to }) => findCardId(to));
     expect(new Set(edges.map(({ to }) => to))).toEqual(new Set(reached));
   }));
 
 test('arrows run together only if they leave or enter one card', () =>
-  holds(({ edges }) => {
+  checkLayouts(({ edges }) => {
     const unrelated = edges.flatMap((a) => edges.filter((b) => a.from !== b.from && a.to !== b.to).map((b) => [a, b]));
-    const overlap = ([a, b]) => segmentsOf(a).some((one) => segmentsOf(b).some((other) => runTogether(one, other)));
+    const overlap = ([a, b]) => listSegments(a).some((one) => listSegments(b).some((other) => runTogether(one, other)));
     expect(unrelated.filter(overlap)).toEqual([]);
   }));

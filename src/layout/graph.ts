@@ -1,9 +1,10 @@
 // A chain's steps as cards, after the paper's Fig. 7.
 import { SEVERITIES, type Severity } from '../model/alerts';
-import type { ChainNode, InboxItem } from '../model/chain';
+import type { ChainNode } from '../model/chain';
 import { shortenNames } from '../model/short-names';
 import { maxBy } from '../table/order';
-import { listCardEdges, groupIntoLanes, getStepTime, type StepCard, type CardEdge } from './cards';
+import { foldIntoCards, listCardEdges, groupIntoLanes, getStepTime, type StepCard, type CardEdge } from './cards';
+import type { DiagramChain } from './diagram-chain';
 import { CARD_SIZE, findRoutes, CARD_GAP, type GridCell, type Point } from './routes';
 import { shortenTimes, wrapText } from './text';
 
@@ -40,9 +41,10 @@ interface GraphOptions {
 }
 
 /** Devices stand left to right in the order in which the chain reaches them, and each one's steps run downwards. */
-export function layOutGraph(chain: Pick<InboxItem, 'nodes' | 'edges' | 'victims'>, options: GraphOptions): GraphLayout {
+export function layOutGraph(chain: DiagramChain, options: GraphOptions): GraphLayout {
   const { only = chain.nodes, context = [] } = options;
-  const all = [...only, ...context];
+  const earlier = options.only ? [] : (chain.earlierNodes ?? []);
+  const all = [...earlier, ...only, ...context];
   const shorten = shortenNames(all.flatMap(({ source, target }) => [source ?? '', target]));
   const withShortNames = (node: ChainNode): ChainNode => ({
     ...node,
@@ -55,7 +57,7 @@ export function layOutGraph(chain: Pick<InboxItem, 'nodes' | 'edges' | 'victims'
   const onControllers = new Set(chain.victims.flatMap(({ isController, steps }) => (isController ? steps : [])));
 
   function placeCard(card: StepCard, column: number, row: number): PlacedCard {
-    const { id, nodes, isContext, state } = card;
+    const { id, nodes, state } = card;
     const severity = maxBy(nodes, (node) => SEVERITIES.indexOf(node.severity))?.severity ?? 'unknown';
     const time = `${state === 'recovered' ? 'by ' : ''}${format(getStepTime(nodes[0]))}`;
     return {
@@ -64,19 +66,22 @@ export function layOutGraph(chain: Pick<InboxItem, 'nodes' | 'edges' | 'victims'
       row,
       x: EDGE_MARGIN + column * (CARD_SIZE.width + CARD_GAP.x) + CARD_SIZE.width / 2,
       y: LANE_HEAD + row * (CARD_SIZE.height + CARD_GAP.y) + CARD_SIZE.height / 2,
-      caption: [!isContext && numbers.get(id), time, severity !== 'unknown' && severity].filter(Boolean).join(' · '),
+      caption: [numbers.get(id), time, severity !== 'unknown' && severity].filter(Boolean).join(' · '),
       severity,
       reachesController: nodes.some((node) => onControllers.has(node.id)),
     };
   }
   const cards: PlacedCard[] = [];
-  let left = 0;
-  const lanes = groupIntoLanes(only.map(withShortNames), context.map(withShortNames)).map(({ name, cards: own }) => {
+  let firstColumn = 0;
+  const cardsByLane = groupIntoLanes(only.map(withShortNames), context.map(withShortNames));
+  if (earlier.length)
+    cardsByLane.unshift({ name: 'In earlier cases', cards: foldIntoCards(earlier.map(withShortNames), 'earlier') });
+  const lanes = cardsByLane.map(({ name, cards: own }) => {
     const columns = Math.ceil(own.length / MOST_ROWS);
     const rows = Math.ceil(own.length / columns);
-    cards.push(...own.map((card, i) => placeCard(card, left + Math.floor(i / rows), i % rows)));
-    const x = EDGE_MARGIN + left * (CARD_SIZE.width + CARD_GAP.x);
-    left += columns;
+    cards.push(...own.map((card, i) => placeCard(card, firstColumn + Math.floor(i / rows), i % rows)));
+    const x = EDGE_MARGIN + firstColumn * (CARD_SIZE.width + CARD_GAP.x);
+    firstColumn += columns;
     return {
       name: wrapText(name, 22 * columns, 1)[0],
       x,
@@ -91,7 +96,7 @@ export function layOutGraph(chain: Pick<InboxItem, 'nodes' | 'edges' | 'victims'
     cards,
     edges: edges.map((edge, i) => ({ ...edge, route: routes[i] })),
     lanes,
-    width: EDGE_MARGIN + left * (CARD_SIZE.width + CARD_GAP.x) - CARD_GAP.x,
+    width: EDGE_MARGIN + firstColumn * (CARD_SIZE.width + CARD_GAP.x) - CARD_GAP.x,
     height: Math.max(0, ...cards.map(({ y }) => y + CARD_SIZE.height / 2)),
   };
 }
@@ -100,9 +105,9 @@ export function layOutGraph(chain: Pick<InboxItem, 'nodes' | 'edges' | 'victims'
 const countCharactersPerLine = (text: string): number =>
   25 - Math.round((6 * (text.match(/\p{Lu}/gu)?.length ?? 0)) / (text.length || 1));
 
-function describeState({ state, isContext, reachesController }: PlacedCard): string[] {
+function describeState({ state, role, reachesController }: PlacedCard): string[] {
   if (state !== 'observed') return [`(${state})`];
-  if (isContext) return ['(not in the chain)'];
+  if (role === 'context') return ['(not in the chain)'];
   return reachesController ? ['(on a controller)'] : [];
 }
 

@@ -13,7 +13,7 @@ interface PlantDevice {
   isInside: boolean;
 }
 
-interface Box {
+export interface Box {
   x: number;
   y: number;
   width: number;
@@ -29,17 +29,17 @@ interface PlantLayout {
   height: number;
 }
 
+/** These stand in for a Purdue level, to sort above and below the real ones. */
 const OUTSIDE = 9;
 const UNKNOWN = -1;
 const CHIP = { width: 112, height: 22 };
-const LABEL = 70;
+const BAND_NAME_WIDTH = 70;
 const PAD = 6;
-const HEAD = 16;
+const ZONE_NAME_HEIGHT = 16;
 const MOST_CHIPS = 8;
 const MOST_ZONES = 5;
 
-const formatBandName = (level: number): string =>
-  level === OUTSIDE ? 'Outside' : level === UNKNOWN ? 'No level' : level === 3.5 ? 'DMZ' : `Level ${level}`;
+const BAND_NAMES: Partial<Record<number, string>> = { [OUTSIDE]: 'Outside', [UNKNOWN]: 'No level', 3.5: 'DMZ' };
 
 export function layOutPlant(
   areas: readonly PlantZone[],
@@ -58,9 +58,9 @@ export function layOutPlant(
     const listMembers = (name: string, i: number): PlantDevice[] =>
       here.filter(({ zone = '' }) => zone === name || (i === names.length - 1 && !names.includes(zone)));
     const widthUnits = names.map((name, i) => Math.max(1, Math.min(3, listMembers(name, i).length)));
-    const unit = (width - LABEL) / widthUnits.reduce((sum, units) => sum + units);
+    const unit = (width - BAND_NAME_WIDTH) / widthUnits.reduce((sum, units) => sum + units);
 
-    let x = LABEL;
+    let x = BAND_NAME_WIDTH;
     let rows = 0;
     const top = drawing.height;
     const zones = names.map((name, i) => {
@@ -71,7 +71,7 @@ export function layOutPlant(
       const getSlot = (at: number): Box => ({
         ...CHIP,
         x: box.x + ((at % perRow) + 0.5) * (box.width / perRow) - CHIP.width / 2,
-        y: box.y + HEAD + Math.floor(at / perRow) * (CHIP.height + 2 * PAD),
+        y: box.y + ZONE_NAME_HEIGHT + Math.floor(at / perRow) * (CHIP.height + 2 * PAD),
       });
       members.forEach((member, at) => drawing.chips.set(member.name, getSlot(Math.min(at, MOST_CHIPS - 1))));
       if (members.length > MOST_CHIPS)
@@ -81,9 +81,9 @@ export function layOutPlant(
       const size = known.find(({ zone = '' }) => zone === name)?.devices;
       return { ...box, name: [name, size && `${size} listed`].filter(Boolean).join(' · ') };
     });
-    const height = HEAD + PAD + (rows && rows * (CHIP.height + 2 * PAD) - PAD);
+    const height = ZONE_NAME_HEIGHT + PAD + (rows && rows * (CHIP.height + 2 * PAD) - PAD);
     drawing.zones.push(...zones.map((zone) => ({ ...zone, height: height - PAD })));
-    drawing.bands.push({ name: formatBandName(level), x: 0, y: top, width, height });
+    drawing.bands.push({ name: BAND_NAMES[level] ?? `Level ${level}`, x: 0, y: top, width, height });
     drawing.height += height + PAD;
   }
   return drawing;

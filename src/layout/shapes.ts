@@ -1,7 +1,7 @@
 // What a drawing is made of. The page and the SVG export each turn these into elements, with their own colours.
 import type { Severity } from '../model/alerts';
 
-export type Colour = 'text' | 'muted' | 'line' | 'surface' | 'accent' | 'danger' | 'danger-soft' | 'warning';
+export type Colour = 'text' | 'muted' | 'line' | 'surface' | 'grey' | 'accent' | 'danger' | 'danger-soft' | 'warning';
 
 export interface Font {
   size: number;
@@ -36,8 +36,16 @@ export const createCirclePath = (x: number, y: number, r: number): string =>
 export const createDiamondPath = (x: number, y: number, r: number): string =>
   `M${x - r},${y}l${r},${-r} ${r},${r} ${-r},${r}z`;
 
-export const createRectanglePath = (x: number, y: number, width: number, height: number): string =>
-  `M${x},${y}h${width}v${height}h${-width}z`;
+export function createRectanglePath(x: number, y: number, width: number, height: number, radius = 0): string {
+  const across = width - 2 * radius;
+  const down = height - 2 * radius;
+  const turn = (dx: number, dy: number): string =>
+    radius ? `a${radius},${radius} 0 0,1 ${dx * radius},${dy * radius}` : '';
+  return `M${x + radius},${y}h${across}${turn(1, 1)}v${down}${turn(-1, 1)}h${-across}${turn(-1, -1)}v${-down}${turn(1, -1)}z`;
+}
+
+/** The length of a dot and of the gap after it. */
+export const DOT_PATTERN = [2, 3];
 
 export function getSeverityColour(severity: Severity): 'danger' | 'warning' | 'muted' {
   if (severity === 'critical' || severity === 'high') return 'danger';
@@ -53,7 +61,7 @@ export const toPathAttributes = (
   fill: fill ? resolveColour(fill) : 'none',
   stroke: stroke && resolveColour(stroke),
   strokeWidth: width,
-  strokeDasharray: isDotted ? '2 3' : undefined,
+  strokeDasharray: isDotted ? DOT_PATTERN.join(' ') : undefined,
 });
 
 export const toTextAttributes = (

@@ -4,12 +4,12 @@ import { recordCommand, ATTACK_ROWS, findNodeId } from '../../testing/triage';
 import { QUERIES } from '../queries';
 
 const INVENTORY = { name: 'devices', text: 'name,ip,type,os,ports\npc,10.0.1.1,workstation,Windows 7,445 3389\n' };
-const entryOf = (open, name) => QUERIES.device(open.snapshot, name).entry;
+const getEntry = (open, name) => QUERIES.device(open.snapshot, name).entry;
 const listed = (open) =>
   QUERIES.devices(open.snapshot, 'listed', '', { from: 0, count: 9 }).rows.map(({ name }) => name);
 
 function edit(open, name, changes) {
-  const before = entryOf(open, name);
+  const before = getEntry(open, name);
   return recordCommand(open, { type: 'device', device: { ...before, ...changes }, before });
 }
 
@@ -20,7 +20,7 @@ test('each edit of a device counts, also after a rename', async () => {
   await edit(open, 'desk', { type: 'server', os: undefined });
   await edit(open, 'desk', { names: ['pc', 'desk'] });
   expect(listed(open)).toEqual(['pc']);
-  expect(entryOf(open, 'pc')).toMatchObject({ zone: 'office', type: 'server', os: undefined, ports: [445, 3389] });
+  expect(getEntry(open, 'pc')).toMatchObject({ zone: 'office', type: 'server', os: undefined, ports: [445, 3389] });
 });
 
 test.each([[['file1']], [['devices']], [['file1', 'devices']], [['devices', 'file1']]])(
@@ -32,7 +32,7 @@ test.each([[['file1']], [['devices']], [['file1', 'devices']], [['devices', 'fil
       for (const name of files) await open.configure(name, { site });
       await edit(open, 'pc', { zone: site });
       expect(listed(open)).toEqual(['pc']);
-      expect(entryOf(open, 'pc')).toMatchObject({ type: 'HMI', zone: site, os: 'Windows 7' });
+      expect(getEntry(open, 'pc')).toMatchObject({ type: 'HMI', zone: site, os: 'Windows 7' });
       if (site === 'south') continue;
       const draft = {
         node: await findNodeId(open, 'Encoded'),
@@ -52,13 +52,13 @@ test('a later scan adds what it finds, but not what the analyst has changed or t
   await edit(open, '10.0.2.1', { names: ['plc'] });
   const scan = 'ip,os,zone,ports,cves\n10.0.1.1,Windows XP,office,22 3389,CVE-2017-0144\n10.0.2.1,VxWorks,cell,502,\n';
   await open.add(toUploads([{ name: 'scan', text: scan }]));
-  expect(entryOf(open, 'pc')).toMatchObject({
+  expect(getEntry(open, 'pc')).toMatchObject({
     os: 'Windows 10',
     zone: 'office',
     ports: [22, 445, 8080],
     cves: ['CVE-2017-0144'],
   });
-  expect(entryOf(open, 'plc')).toMatchObject({ addresses: ['10.0.2.1'], os: 'VxWorks', ports: [502] });
+  expect(getEntry(open, 'plc')).toMatchObject({ addresses: ['10.0.2.1'], os: 'VxWorks', ports: [502] });
 });
 
 test('an address can be moved from one device to another', async () => {
@@ -68,5 +68,5 @@ test('an address can be moved from one device to another', async () => {
   );
   await edit(open, 'pc', { addresses: ['10.0.1.2'] });
   await edit(open, 'plc', { addresses: ['10.0.1.1'] });
-  expect(['pc', 'plc'].map((name) => entryOf(open, name).addresses)).toEqual([['10.0.1.2'], ['10.0.1.1']]);
+  expect(['pc', 'plc'].map((name) => getEntry(open, name).addresses)).toEqual([['10.0.1.2'], ['10.0.1.1']]);
 });

@@ -4,8 +4,9 @@ import type { Step } from '../../analysis/link/step';
 import { InputError } from '../../model/errors';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { formatCount } from '../../model/format';
-import type { CommandOnSubjects } from '.';
 import type { CaseSnapshot } from '../case-snapshot';
+import { listObservedBursts } from '../queries/items';
+import type { CommandOnSubjects } from './command';
 
 export class UnchangedError extends InputError {
   override name = 'Unchanged';
@@ -28,8 +29,10 @@ export function findUnchangedReason(
   targets: CommandTargets,
 ): string | undefined {
   const { steps } = targets;
-  const listObservedInChain = (step: Step): Step[] =>
-    snapshot.findChainByStep(step)?.steps.filter(({ recovery }) => !recovery) ?? [];
+  function listObservedInChain(step: Step): number[] {
+    const chain = snapshot.findChainByStep(step);
+    return chain ? listObservedBursts(chain) : [];
+  }
   const reasonUnless = (changes: (step: Step) => boolean, reason: string) => (steps.some(changes) ? undefined : reason);
   switch (command.type) {
     case 'verdict':
@@ -48,7 +51,7 @@ export function findUnchangedReason(
       return (
         reasonUnless((step) => listObservedInChain(step).length > 0, 'It is in no chain.') ??
         reasonUnless(
-          (step) => listObservedInChain(step).indexOf(step) > 0,
+          (step) => listObservedInChain(step).indexOf(step.burst) > 0,
           'The chain starts here. Select a later step to split it.',
         )
       );

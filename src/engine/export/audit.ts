@@ -7,7 +7,7 @@ import { VERSION } from '../../model/version';
 import { capitalise } from '../../model/format';
 import type { CaseSnapshot } from '../case-snapshot';
 import { copyAndHashSource } from '../saving/stored-case';
-import { buildNodeView } from '../queries/views';
+import { buildNodeView } from '../queries/nodes';
 
 /** What some chosen chains are made of. An export of them mentions nothing else. */
 export interface ChainScope {

@@ -78,7 +78,7 @@ describe('the recovered step, and no other, is marked as inferred', () => {
         .flat()
         .flatMap(({ techniques }) => techniques.flatMap(({ comment = '' }) => comment.split('\n')))
         .filter((comment) => comment.startsWith('[Inferred]')),
-    svg: (text) => text.match(/<rect[^>]*stroke-dasharray="2 4".*/g),
+    svg: (text) => text.match(/^<path[^>]*stroke-dasharray[^>]*><text.*/gm),
   };
 
   test.each(FORMATS)('in %s', async (format) => {

@@ -6,7 +6,7 @@ import type { Chain } from '../../analysis/rank';
 import type { ExportedEvidence, NodeOccurrence, NodeTemplate, NodeTraits } from '../../export/exporter';
 import { SEVERITIES } from '../../model/alerts';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildExplainedNode, buildNodeExplanation, buildNodeView } from '../queries/views';
+import { buildExplainedNode, buildNodeExplanation, buildNodeView } from '../queries/nodes';
 
 /** Each takes about a kilobyte. */
 const MAX_CACHED_TEMPLATES = 50_000;

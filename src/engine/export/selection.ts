@@ -9,7 +9,7 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { listDissolvedChains } from '../judgements/judged-chains';
 import { toJudgement } from '../judgements/verdict-index';
 import { getLoneGroup } from '../lone-alerts/groups';
-import { listObservedBursts } from '../queries/views';
+import { listObservedBursts } from '../queries/items';
 
 /** Takes the ids of the case, and those of its redacted copy. They differ, since an id holds a hash of names. */
 export function findChainToExport(snapshot: CaseSnapshot, original: CaseSnapshot, id: string): Chain {

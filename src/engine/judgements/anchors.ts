@@ -83,7 +83,7 @@ export class AlertAnchors {
     return Math.min(weight, (match && this.found.get(match)?.counts.get(alert)) ?? weight);
   }
 
-  /** The alerts that a match holds. `search` must have seen it. */
+  /** The alerts that a match holds. `resolveMatches` must have seen it. */
   getMatchAlerts(match: StepMatch): Uint32Array {
     return this.found.get(match)?.alerts ?? NO_ALERTS;
   }
@@ -113,7 +113,7 @@ export class AlertAnchors {
     return all;
   }
 
-  /** A match's fingerprints once some of its rows have passed to copies in other files. `heirOf` gives those, or `NONE`. */
+  /** A match's fingerprints once some of its rows have passed to copies in other files. `findReplacement` gives the copy, or `NONE`. */
   async transferFingerprints(
     match: StepMatch,
     findReplacement: (row: number) => number,
@@ -130,7 +130,7 @@ export class AlertAnchors {
         for (const row of passing) {
           const at = row - origin.firstAlert;
           const same = other.find(otherPrints, prints.getElement(at, 0), prints.getElement(at, 1));
-          // A copy in other words does not stand for the row itself, whose file may come back.
+          // A copy in another format has another fingerprint. The row's own is kept too, as its file may come back.
           if (same === NONE) holders.push(row, findReplacement(row));
           else holders.push(same);
         }

@@ -37,7 +37,7 @@ export async function mapJournalMatches(
   return changed;
 }
 
-/** A file that stays may hold copies of the alerts of one that leaves, in other words. Only the overlap knows. */
+/** A file that stays may hold copies, in another format, of the alerts of one that leaves. Only the old fold links them. */
 async function transferMatchesToCopies(
   journal: JournalEntry[],
   before: CaseSnapshot,

@@ -24,15 +24,15 @@ export function findVerdictConflicts(
   const hasSeen = traceCausality(journal);
   // For each alert, the verdicts that no later one has overruled. Alerts with the same ones share a list.
   const lists: JournalEntryOfType<'verdict'>[][] = [[]];
-  const listOfAlert = new Uint32Array(alertCount);
+  const listByAlert = new Uint32Array(alertCount);
   for (const entry of verdicts.toReversed()) {
     const extended = new Map<number, number>();
     const extend = (list: number): number =>
       lists[list].some((later) => hasSeen(later, entry)) ? list : lists.push([...lists[list], entry]) - 1;
     for (const match of entry.action.steps) {
       for (const alert of anchors.getMatchAlerts(match)) {
-        const list = listOfAlert[alert];
-        listOfAlert[alert] = getOrCreate(extended, list, () => extend(list));
+        const list = listByAlert[alert];
+        listByAlert[alert] = getOrCreate(extended, list, () => extend(list));
       }
     }
   }
@@ -41,7 +41,7 @@ export function findVerdictConflicts(
       ? { id: entries.map(({ id }) => id).join(' '), entries, alerts: [] }
       : undefined,
   );
-  listOfAlert.forEach((list, alert) => conflicts[list]?.alerts.push(alert));
+  listByAlert.forEach((list, alert) => conflicts[list]?.alerts.push(alert));
   return conflicts.flatMap((conflict) => (conflict?.alerts.length ? conflict : []));
 }
 

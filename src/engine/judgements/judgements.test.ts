@@ -259,8 +259,8 @@ describe('a recovered step', () => {
     const [step, ...others] = await recoveredIn(open);
     expect([step.hypothesis.confirmedBy, others]).toEqual(['analyst', []]);
     expect(listStepLines(await exportReport(open))).toContain(formatNodeLine(step));
-    const { item } = QUERIES.node(open.snapshot, step.id);
-    expect(QUERIES.inboxItem(open.snapshot, item).nodes.map(({ id }) => id)).toContain(step.id);
+    const { itemId } = QUERIES.node(open.snapshot, step.id);
+    expect(QUERIES.inboxItem(open.snapshot, itemId).nodes.map(({ id }) => id)).toContain(step.id);
   });
 
   test('that is drawn no more is in the history of the alert that needed it', async () => {

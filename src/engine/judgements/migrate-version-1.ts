@@ -45,7 +45,7 @@ function findMatchingDevices({ matcher }: CaseSnapshot, end: DeviceRef | null): 
   return atSite.length ? atSite : matcher.findDevices({ ...end, site: '' });
 }
 
-/** Signatures may be folded or turned round today, so the one record that a match names says most. */
+/** Today's analysis may name a signature otherwise, or swap its ends, so the record that a match names is trusted most. */
 function findObservedAlerts(snapshot: CaseSnapshot, match: StepMatch): number[] {
   const { anchors, folded } = snapshot;
   const { bursts, threats } = folded;

@@ -17,7 +17,10 @@ export const toJudgement = ({
   note,
 }: JournalEntryOfType<'verdict'>): Judgement | undefined => (verdict ? { verdict, by, at, note } : undefined);
 
-/** Which verdict each alert has, and what that adds up to in each burst. The latest on an alert counts, and a disputed one has none. */
+/**
+ * Which verdict each alert has, and what that adds up to in each burst.
+ * The latest verdict on an alert counts, and a disputed alert has none.
+ */
 export class VerdictIndex {
   /** The bursts that hold a judged alert, the most recently judged first. */
   readonly bursts: number[] = [];
@@ -35,22 +38,22 @@ export class VerdictIndex {
     entries: JournalEntryOfType<'verdict'>[],
     readonly conflicts: VerdictConflict[],
   ) {
-    const { bursts, burstByAlert: burstOf } = folded;
+    const { bursts, burstByAlert } = folded;
     // A case without verdicts, as every case is while it loads, takes no room for them.
     const createColumn = (length: number) => new Uint32Array(entries.length ? length : 0);
-    this.verdictByAlert = createColumn(burstOf.length);
+    this.verdictByAlert = createColumn(burstByAlert.length);
     this.verdictByBurst = createColumn(bursts.count);
     this.judged = createColumn(bursts.count);
     this.openedAgain = createColumn(bursts.count);
     const disputed = new Set(conflicts.flatMap(({ alerts }) => alerts));
-    for (const alert of disputed) this.disputedBursts.add(burstOf[alert]);
+    for (const alert of disputed) this.disputedBursts.add(burstByAlert[alert]);
     for (const entry of entries.toReversed()) {
       const tally = entry.action.verdict ? this.judged : this.openedAgain;
       for (const match of entry.action.steps) {
         const alertVerdict = this.alertVerdicts.push({ entry, match }) - 1;
         for (const alert of anchors.getMatchAlerts(match)) {
           if (this.verdictByAlert[alert] || disputed.has(alert)) continue;
-          const burst = burstOf[alert];
+          const burst = burstByAlert[alert];
           this.verdictByAlert[alert] = alertVerdict;
           tally[burst] += anchors.getAlertWeight(alert, match);
           if (!entry.action.verdict || this.verdictByBurst[burst]) continue;
@@ -63,12 +66,12 @@ export class VerdictIndex {
 
   /** Also one that opened the alert again. */
   getForAlert(alert: number): AlertVerdict | undefined {
-    return this.alertVerdicts[this.verdictByAlert.at(alert) ?? 0];
+    return this.alertVerdicts[this.verdictByAlert[alert] ?? 0];
   }
 
   /** The latest verdict on any of a burst's alerts. */
   getLatestForBurst(burst: number): AlertVerdict | undefined {
-    return this.alertVerdicts[this.verdictByBurst.at(burst) ?? 0];
+    return this.alertVerdicts[this.verdictByBurst[burst] ?? 0];
   }
 
   isClosed(burst: number): boolean {
@@ -76,12 +79,12 @@ export class VerdictIndex {
   }
 
   countJudgedAlerts(burst: number): number {
-    return this.judged.at(burst) ?? 0;
+    return this.judged[burst] ?? 0;
   }
 
   /** How many of a burst's alerts no verdict has ever been about. */
   countNewAlerts(burst: number): number {
-    return this.folded.bursts.alerts[burst] - this.countJudgedAlerts(burst) - (this.openedAgain.at(burst) ?? 0);
+    return this.folded.bursts.alerts[burst] - this.countJudgedAlerts(burst) - (this.openedAgain[burst] ?? 0);
   }
 
   /** It was judged with its chain or its step, and not in a sweep over its signature. */

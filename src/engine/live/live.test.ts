@@ -18,7 +18,7 @@ import {
 import { Case } from '../case';
 import { queryEvidence } from '../queries/rows';
 import { buildCaseBundle } from '../saving/stored-case';
-import { buildNodeView } from '../queries/views';
+import { buildNodeView } from '../queries/nodes';
 import { LiveSources } from '.';
 
 /** Server-sent events. Each connection gets a few and is then cut, in the middle of the next. */

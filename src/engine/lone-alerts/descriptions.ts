@@ -1,12 +1,12 @@
 import type { Analysis } from '../../analysis/analyse';
 import { TACTICS } from '../../catalog/tactics';
 import { formatEnds } from '../../model/chain';
-import { formatUtcTime } from '../../model/time';
+import { formatUtcTime, type Period } from '../../model/time';
 import { formatCount, formatList, formatNumber, quoteText } from '../../model/format';
 import { NONE } from '../../table/columns';
 import { distinct } from '../../table/sets';
 import type { UrgencyTier } from './grouping';
-import type { LoneGroup } from './groups';
+import type { LoneGroup } from './lone-group';
 
 const TIER_REASONS: Record<UrgencyTier, string> = {
   urgent: 'All are urgent: critical, a command or a change to a controller, or known to be hostile.',
@@ -43,11 +43,15 @@ export function summariseLoneGroup(analysis: Analysis, group: LoneGroup): string
   return `${ends} · ${members.length < total ? `${members.length} of ` : ''}${formatCount(total, 'burst')}`;
 }
 
+export const getGroupPeriod = ({ bursts }: Analysis, { members }: LoneGroup): Period => ({
+  start: Math.min(...members.map((burst) => bursts.start[burst])),
+  end: Math.max(...members.map((burst) => bursts.end[burst])),
+});
+
 export function describeLoneGroup(analysis: Analysis, group: LoneGroup): string {
-  const { bursts, threats } = analysis;
+  const { threats } = analysis;
   const { members, total } = group;
-  const start = Math.min(...members.map((burst) => bursts.start[burst]));
-  const end = Math.max(...members.map((burst) => bursts.end[burst]));
+  const { start, end } = getGroupPeriod(analysis, group);
   const names = listGroupThreats(analysis, group).map((threat) => quoteText(threats[threat].name));
   const size = `${formatCount(countAlerts(analysis, group), 'alert')} in ${formatCount(members.length, 'burst')}`;
   return [
@@ -63,5 +67,5 @@ export function describeLoneGroup(analysis: Analysis, group: LoneGroup): string 
 export const explainGrouping = ({ groupKey: { granularity, tier }, period }: LoneGroup): string[] => [
   `They have the same ${granularity}${period ? ', and lie in the chosen time range' : ''}.`,
   TIER_REASONS[tier],
-  'A verdict on the row holds the steps that are listed, and no others. With Shift, it holds the selected one alone.',
+  'A verdict on the row applies to the steps that are listed, and to no others. With Shift, it applies to the selected step alone.',
 ];

@@ -1,13 +1,11 @@
 // Which lone alerts are alike enough to be one decision.
-import type { Analysis } from '../../analysis/analyse';
-import { isNeverNormal } from '../../analysis/context';
-import { GREY, isGreyed } from '../../analysis/grey';
+import { isNeverNormal, type AnalysisContext } from '../../analysis/context';
 import { findJudgingCell } from '../../analysis/matrix';
 import { KIND_IDS } from '../../catalog/kinds';
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import { SEVERITIES } from '../../model/alerts';
-import { findIndexes, NONE } from '../../table/columns';
-import { memoize } from '../../table/groups';
+import { NONE } from '../../table/columns';
+import { getOrCreate, memoize } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 
 /** No group holds alerts of two tiers, so a grave one is never among trivia. */
@@ -18,35 +16,35 @@ export type UrgencyTier = (typeof TIERS)[number];
 export const GRANULARITIES = ['signature and actor', 'signature', 'kind and actor', 'kind', 'tactic'] as const;
 export type Granularity = (typeof GRANULARITIES)[number];
 
-type GroupingPlan = Record<UrgencyTier, Granularity>;
+export type GroupingPlan = Record<UrgencyTier, Granularity>;
 
-/** From the finest, each with the most rows that it may make. The mild tier gives way first, and urgent signatures are never mixed. */
-const GROUPING_PLANS: (GroupingPlan & { most: number })[] = [
-  { urgent: 'signature and actor', grave: 'signature and actor', mild: 'signature and actor', most: 12 },
-  { urgent: 'signature and actor', grave: 'signature', mild: 'signature', most: 24 },
-  { urgent: 'signature', grave: 'signature', mild: 'signature', most: 30 },
-  { urgent: 'signature', grave: 'signature', mild: 'kind and actor', most: 30 },
-  { urgent: 'signature', grave: 'signature', mild: 'kind', most: 36 },
-  { urgent: 'signature', grave: 'kind', mild: 'kind', most: 36 },
+/** The finest first. Mild alerts are merged first, and urgent signatures are never mixed. */
+const GROUPING_PLANS: (GroupingPlan & { mostRows: number })[] = [
+  { urgent: 'signature and actor', grave: 'signature and actor', mild: 'signature and actor', mostRows: 12 },
+  { urgent: 'signature and actor', grave: 'signature', mild: 'signature', mostRows: 24 },
+  { urgent: 'signature', grave: 'signature', mild: 'signature', mostRows: 30 },
+  { urgent: 'signature', grave: 'signature', mild: 'kind and actor', mostRows: 30 },
+  { urgent: 'signature', grave: 'signature', mild: 'kind', mostRows: 36 },
+  { urgent: 'signature', grave: 'kind', mild: 'kind', mostRows: 36 },
 ];
 const COARSEST_PLAN: GroupingPlan = { urgent: 'signature', grave: 'kind', mild: 'tactic' };
 
 const HIGH = SEVERITIES.indexOf('high');
 const CRITICAL = SEVERITIES.indexOf('critical');
 
-function findTier(analysis: Analysis, burst: number): UrgencyTier {
-  const { bursts, classifications, greyReasons, matrix, priors } = analysis;
+function findTier(context: AnalysisContext, burst: number): UrgencyTier {
+  const { bursts, classifications, marks, matrix, priors } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
-  if (greyReasons[burst] === GREY.marked || isNeverNormal(classification)) return 'urgent';
+  if (marks.has(burst) || isNeverNormal(classification)) return 'urgent';
   if (control === 'change' || control === 'command' || severity === CRITICAL)
-    return matrix.futile[findJudgingCell(analysis, burst)] ? 'grave' : 'urgent';
+    return matrix.futile[findJudgingCell(context, burst)] ? 'grave' : 'urgent';
   return intent === 'hostile' || severity >= HIGH || priors[burst] >= 0 ? 'grave' : 'mild';
 }
 
 function chooseGranularity(
-  { bursts, classifications }: Analysis,
+  { bursts, classifications }: AnalysisContext,
   burst: number,
   tier: UrgencyTier,
   plan: GroupingPlan,
@@ -61,7 +59,11 @@ function chooseGranularity(
 }
 
 /** Numbers what a burst is. Signatures count up from 0, and kinds or tactics down from -1. */
-function computeSubjectKey({ bursts, classifications }: Analysis, burst: number, granularity: Granularity): number {
+function computeSubjectKey(
+  { bursts, classifications }: AnalysisContext,
+  burst: number,
+  granularity: Granularity,
+): number {
   const threat = bursts.threat[burst];
   const { kind, tactic } = classifications[threat];
   if (granularity === 'kind' || granularity === 'kind and actor') return -1 - KIND_IDS.indexOf(kind);
@@ -71,7 +73,7 @@ function computeSubjectKey({ bursts, classifications }: Analysis, burst: number,
 
 /** What alike bursts share. */
 export interface GroupKey {
-  /** Counts from 0, in the order in which they are met. */
+  /** Counts from 0. */
   id: number;
   tier: UrgencyTier;
   /** The tier's place, the gravest first. */
@@ -79,38 +81,47 @@ export interface GroupKey {
   granularity: Granularity;
 }
 
-/** Gives each burst its likeness under a plan, and remembers it. */
-export function createGroupKeyFinder(analysis: Analysis, plan: GroupingPlan): (burst: number) => GroupKey {
-  const keys = new TupleIndex();
-  const groupKeys: GroupKey[] = [];
-  const known = new Uint32Array(analysis.bursts.count);
-  return (burst) => {
-    if (known[burst]) return groupKeys[known[burst] - 1];
-    const tier = findTier(analysis, burst);
+/** Gives each burst its key under one plan, and remembers it. The context is the one before rules, which change no key. */
+export class GroupKeyIndex {
+  readonly keys: GroupKey[] = [];
+  private readonly tuples = new TupleIndex();
+  /** Each burst's key id plus one, or 0 until it is asked for. */
+  private readonly known: Uint32Array;
+
+  constructor(
+    private readonly context: AnalysisContext,
+    private readonly plan: GroupingPlan,
+  ) {
+    this.known = new Uint32Array(context.bursts.count);
+  }
+
+  findKeyId(burst: number): number {
+    return (this.known[burst] ||= this.computeKeyId(burst) + 1) - 1;
+  }
+
+  private computeKeyId(burst: number): number {
+    const { context } = this;
+    const tier = findTier(context, burst);
     const rank = TIERS.indexOf(tier);
-    const granularity = chooseGranularity(analysis, burst, tier, plan);
+    const granularity = chooseGranularity(context, burst, tier, this.plan);
     const isByActor = granularity === 'signature and actor' || granularity === 'kind and actor';
-    const id = keys.add(
-      rank,
-      computeSubjectKey(analysis, burst, granularity),
-      isByActor ? analysis.actors[burst] : NONE,
-    );
-    known[burst] = id + 1;
-    return (groupKeys[id] ??= { id, tier, rank, granularity });
-  };
+    const subject = computeSubjectKey(context, burst, granularity);
+    const id = this.tuples.add(rank, subject, isByActor ? context.actors[burst] : NONE);
+    this.keys[id] ??= { id, tier, rank, granularity };
+    return id;
+  }
 }
 
-/** The bursts that are neither chained nor greyed. */
-export const listLoneBursts = memoize((greyReasons: Analysis['greyReasons']) =>
-  findIndexes(greyReasons.length, (burst) => greyReasons[burst] !== GREY.chained && !isGreyed(greyReasons[burst])),
-);
+const getKeyIndexes = memoize((_: AnalysisContext) => new Map<GroupingPlan, GroupKeyIndex>());
 
-/** That of the finest plan that keeps the inbox short. */
-export const chooseGroupKeyFinder = memoize((analysis: Analysis) => {
-  const lone = listLoneBursts(analysis.greyReasons);
-  for (const plan of GROUPING_PLANS) {
-    const findGroupKey = createGroupKeyFinder(analysis, plan);
-    if (lone.every((burst) => findGroupKey(burst).id < plan.most)) return findGroupKey;
+/** The keys of the finest plan that keeps these lone bursts to a short list. */
+export function chooseGroupKeys(context: AnalysisContext, lone: Uint32Array): GroupKeyIndex {
+  const getIndex = (plan: GroupingPlan): GroupKeyIndex =>
+    getOrCreate(getKeyIndexes(context), plan, () => new GroupKeyIndex(context, plan));
+  function isShortEnough(plan: (typeof GROUPING_PLANS)[number]): boolean {
+    const index = getIndex(plan);
+    const ids = new Set<number>();
+    return lone.every((burst) => ids.add(index.findKeyId(burst)).size <= plan.mostRows);
   }
-  return createGroupKeyFinder(analysis, COARSEST_PLAN);
-});
+  return getIndex(GROUPING_PLANS.find(isShortEnough) ?? COARSEST_PLAN);
+}

@@ -1,7 +1,7 @@
 import { distinct } from '../../table/sets';
 import { formatVerdictName } from '../judgements/conflicts';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildNodeView } from './views';
+import { buildNodeView } from './nodes';
 
 const MOST_CONFLICTS = 50;
 const MOST_NODES = 5;

@@ -1,38 +1,31 @@
 import type { Analysis } from '../../analysis/analyse';
 import { LISTED, PRIVATE, UNLISTED } from '../../analysis/devices/directory';
-import { formatChainTitle } from '../../analysis/explain/chain';
 import { formatReason } from '../../analysis/explain/sentences';
-import { isGreyed } from '../../analysis/grey';
+import type { FoldedAlerts } from '../../analysis/fold';
 import { getCellIndex } from '../../analysis/matrix';
 import { parseIdentifier } from '../../model/address';
 import type { Device } from '../../model/inventory';
 import { HIGH } from '../../model/matrix';
-import { findIndexes, NONE } from '../../table/columns';
+import type { DeviceRef } from '../../model/triage';
+import { findIndexes } from '../../table/columns';
 import { memoize } from '../../table/groups';
+import { listUngreyedBursts } from '../lone-alerts/bursts';
 import { getCaseMembership } from '../memory/case-membership';
 import type { CaseSnapshot } from '../case-snapshot';
 import { findDevice, markDevices } from '../search/devices';
 import type { PageRequest } from './alerts';
+import { getItemTitle } from './items';
 import { describeCell } from './matrix';
+import { countAlertsByDevice, countAllAlertsByDevice } from './totals';
 
 const MOST_LISTED = 8;
 
-const countDeviceAlerts = memoize(({ bursts, directory, greyReasons }: Analysis) => {
-  const alerts = new Float64Array(directory.count);
-  const notable = new Float64Array(directory.count);
-  for (let burst = 0; burst < bursts.count; burst++) {
-    for (const ends of [bursts.source, bursts.target]) {
-      if (ends[burst] === NONE) continue;
-      alerts[ends[burst]] += bursts.alerts[burst];
-      if (!isGreyed(greyReasons[burst])) notable[ends[burst]] += bursts.alerts[burst];
-    }
-  }
-  return { alerts, notable };
-});
+const getUngreyedAlertCounter = memoize((greyReasons: Analysis['greyReasons']) =>
+  memoize((folded: FoldedAlerts) => countAlertsByDevice(folded, listUngreyedBursts(greyReasons))),
+);
 
-function buildDeviceRow({ analysis }: CaseSnapshot, device: number) {
+function buildDeviceRow({ analysis, folded }: CaseSnapshot, device: number) {
   const { directory } = analysis;
-  const { alerts, notable } = countDeviceAlerts(analysis);
   const label = directory.label(device);
   const conflict = analysis.matrix.conflicts.get(device);
   const isAddress = parseIdentifier(label)?.kind === 'address';
@@ -47,12 +40,12 @@ function buildDeviceRow({ analysis }: CaseSnapshot, device: number) {
     entry,
     isListed: directory.places[device] === LISTED,
     conflict: conflict && formatReason(analysis, { code: 'conflict', device, conflict }),
-    alerts: alerts[device],
-    notable: notable[device],
+    alerts: countAllAlertsByDevice(folded)[device],
+    ungreyedAlerts: getUngreyedAlertCounter(analysis.greyReasons)(folded)[device],
   };
 }
 
-/** The inventory, the private addresses and host names that alerts show and it lacks, and its rows that they contradict. */
+/** `missing` devices are in alerts but not in the inventory. `contradicted` ones are listed otherwise than alerts show. */
 export type DeviceList = 'listed' | 'missing' | 'contradicted';
 
 export function queryDevices(snapshot: CaseSnapshot, which: DeviceList, text: string, { from, count }: PageRequest) {
@@ -77,28 +70,34 @@ export function queryDevices(snapshot: CaseSnapshot, which: DeviceList, text: st
   };
 }
 
+/** The name under which a device is shown. It has its site or its address added if another device shares it. */
+export function queryDeviceName({ analysis, matcher }: CaseSnapshot, ref: DeviceRef): string | null {
+  const device = matcher.findDevices(ref).at(0);
+  return device === undefined ? null : analysis.directory.name(device);
+}
+
 /** One device: its facts, its chains, what is usual on it, and what the matrix rates High there. */
 export function queryDevice(snapshot: CaseSnapshot, name: string) {
   const { analysis } = snapshot;
   const { directory, bursts, matrix, threats, byActor, byTarget } = analysis;
-  const found = findDevice(directory, name);
-  if (found === undefined) return null;
+  const device = findDevice(directory, name);
+  if (device === undefined) return null;
 
   const counts = new Map<number, number>();
-  for (const burst of new Set([...byActor.find(found), ...byTarget.find(found)]))
+  for (const burst of new Set([...byActor.find(device), ...byTarget.find(device)]))
     counts.set(bursts.threat[burst], (counts.get(bursts.threat[burst]) ?? 0) + bursts.alerts[burst]);
   const cells = [...threats.keys()]
     .filter(getCaseMembership(analysis).hasThreat)
-    .map((threat) => getCellIndex(matrix, threat, found))
+    .map((threat) => getCellIndex(matrix, threat, device))
     .filter((cell) => matrix.levels[cell] === HIGH);
   const chains = analysis.chains.filter(({ steps }) =>
-    steps.some(({ source, target }) => source === found || target === found),
+    steps.some(({ source, target }) => source === device || target === device),
   );
   return {
-    ...buildDeviceRow(snapshot, found),
+    ...buildDeviceRow(snapshot, device),
     chains: chains.slice(0, MOST_LISTED).map((chain) => ({
       id: snapshot.getItemId(chain),
-      title: formatChainTitle(analysis, chain),
+      title: getItemTitle(snapshot, chain),
       score: chain.score,
     })),
     usual: [...counts]

@@ -17,12 +17,12 @@ const CASES = process.env.GREYCHAIN_ALL_CASES
   ? /^(ait|field|plant)-/
   : /^(ait-russell|field-cptc-4|field-secrl|plant-03)/;
 
-function boxOf({ text, x, y, anchor, ...font }) {
+function measureLabel({ text, x, y, anchor, ...font }) {
   const width = estimateWidth(text, font);
   const left = anchor === 'middle' ? x - width / 2 : x;
   return { text, left, right: left + width, top: y - font.size / 2, bottom: y + font.size / 2 };
 }
-const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 function checkOverview(item) {
   const { header, rows, arrows, marks, height } = layOutOverview(item, ROOM);
@@ -52,8 +52,8 @@ function checkOverview(item) {
 
   const labels = [header, ...rows].flatMap((figure) => figure.labels);
   const dots = marks.map(({ x, y }) => ({ left: x - 5, right: x + 5, top: y - 5, bottom: y + 5 }));
-  const boxes = [...labels.map(boxOf), ...dots];
-  expect(boxes.filter((box) => boxes.some((other) => other !== box && overlap(box, other)))).toEqual([]);
+  const boxes = [...labels.map(measureLabel), ...dots];
+  expect(boxes.filter((box) => boxes.some((other) => other !== box && overlaps(box, other)))).toEqual([]);
   expect(Math.min(...labels.map(({ size }) => size))).toBeGreaterThanOrEqual(11);
   expect(Math.max(...boxes.map(({ right }) => right))).toBeLessThanOrEqual(ROOM.width);
   expect(height).toBeLessThanOrEqual(ROOM.height);

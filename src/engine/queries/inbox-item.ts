@@ -1,5 +1,6 @@
+import type { Analysis } from '../../analysis/analyse';
 import { getPurdueLevel } from '../../catalog/device-classes';
-import type { ChainNode, InboxItem } from '../../model/chain';
+import type { ChainEdge, ChainNode, DeviceRiskNote, ExplainedNode, InboxItem } from '../../model/chain';
 import { HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
@@ -8,12 +9,15 @@ import { isGreyed } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
 import { getLoneGroup } from '../lone-alerts/groups';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildExplainedNode, buildNodeView, getChainPeriod, buildInboxItem } from './views';
+import { explainLink, getChainPeriod, listDevicesAtRisk, listParties, orderLinks, summariseItem } from './items';
+import { buildBareNode, buildExplainedNode, buildNodeView, listStepEntities } from './nodes';
 
 const MOST_CONTEXT = 4;
 /** In a case this small, everything outside the chain is shown beside it, as in the paper's Fig. 7. */
 const SMALL_CASE = 12;
+/** The search for context is bounded, however long the chain and however noisy its devices. */
 const MOST_DEVICES = 200;
+const MOST_BURSTS_PER_DEVICE = 500;
 
 export interface DevicePlacement {
   name: string;
@@ -23,7 +27,14 @@ export interface DevicePlacement {
   isInside: boolean;
 }
 
-export interface InboxItemView extends InboxItem {
+/** A step as the diagrams and the list draw it. Its reasons are asked for when it is selected. */
+type DrawnNode = Omit<ExplainedNode, 'reasons'>;
+
+export interface InboxItemView extends Omit<InboxItem, 'nodes' | 'edges' | 'earlier' | 'atRisk'> {
+  nodes: DrawnNode[];
+  /** Its steps in earlier cases. The edges and the victims take them in. */
+  earlierNodes: DrawnNode[];
+  edges: Omit<ChainEdge, 'reason'>[];
   /** Nodes on the chain's devices that are not part of it. */
   context: ChainNode[];
   places: DevicePlacement[];
@@ -32,27 +43,44 @@ export interface InboxItemView extends InboxItem {
 export function queryInboxItem(snapshot: CaseSnapshot, id: string): InboxItemView | null {
   const chain = snapshot.findItemById(id);
   if (!chain) return null;
-  const isGroup = getLoneGroup(chain) !== undefined;
-  const { directory } = snapshot.analysis;
-  const devices = distinct(chain.steps.flatMap(({ source, target }) => [source, target])).filter(
-    (device) => device !== NONE,
+  const { analysis } = snapshot;
+  const { earlier = { steps: [], links: [] } } = chain;
+  const whole = { steps: [...earlier.steps, ...chain.steps], links: [...earlier.links, ...chain.links] };
+  const earlierNodes = earlier.steps.map((step) => ({ ...buildBareNode(snapshot, step), entities: [] }));
+  const nodes = chain.steps.map((step) =>
+    Object.assign(buildNodeView(snapshot, step), { entities: listStepEntities(analysis, step) }),
   );
+  const allNodes = [...earlierNodes, ...nodes];
+  // A row of lone alerts shows nothing that its verdict would not reach.
+  const context = getLoneGroup(chain) ? [] : listContextBursts(snapshot, chain);
   return {
-    ...buildInboxItem(snapshot, chain, isGroup),
-    // A row of lone alerts shows nothing that its verdict would not reach.
-    context: (isGroup ? [] : listContextBursts(snapshot, chain)).map((burst) =>
-      buildNodeView(snapshot, snapshot.getStep(burst)),
-    ),
-    places: devices.map((device) => {
-      const facts = directory.facts(device);
-      return {
-        name: directory.name(device),
-        zone: facts.zone,
-        level: getPurdueLevel(facts),
-        isInside: directory.isInside(device),
-      };
-    }),
+    ...summariseItem(snapshot, chain),
+    ...listParties(analysis, whole, allNodes),
+    nodes,
+    earlierNodes,
+    edges: orderLinks(whole).map(({ from, to }) => ({ from: allNodes[from].id, to: allNodes[to].id })),
+    context: context.map((burst) => buildNodeView(snapshot, snapshot.getStep(burst))),
+    places: placeDevices(analysis, chain),
   };
+}
+
+/** It takes a pass over the matrix, so the item is drawn without waiting for it. */
+export function queryDevicesAtRisk(snapshot: CaseSnapshot, itemId: string): DeviceRiskNote[] {
+  const chain = snapshot.findItemById(itemId);
+  return chain && !getLoneGroup(chain) ? listDevicesAtRisk(snapshot.analysis, chain) : [];
+}
+
+function placeDevices({ directory }: Analysis, { steps }: Chain): DevicePlacement[] {
+  const devices = distinct(steps.flatMap(({ source, target }) => (source === NONE ? [target] : [source, target])));
+  return devices.map((device) => {
+    const facts = directory.facts(device);
+    return {
+      name: directory.name(device),
+      zone: facts.zone,
+      level: getPurdueLevel(facts),
+      isInside: directory.isInside(device),
+    };
+  });
 }
 
 function listContextBursts(snapshot: CaseSnapshot, chain: Chain): number[] {
@@ -66,7 +94,7 @@ function listContextBursts(snapshot: CaseSnapshot, chain: Chain): number[] {
     .filter((device) => directory.isInside(device))
     .slice(0, MOST_DEVICES);
   const near = devices
-    .flatMap((device) => [...byActor.find(device, start - HOUR, end + HOUR).subarray(0, 500)])
+    .flatMap((device) => [...byActor.find(device, start - HOUR, end + HOUR).subarray(0, MOST_BURSTS_PER_DEVICE)])
     .filter(isApart);
   near.sort(
     (a, b) => Number(isGreyed(greyReasons[a])) - Number(isGreyed(greyReasons[b])) || priors[b] - priors[a] || 0,
@@ -78,10 +106,13 @@ export function queryNode(snapshot: CaseSnapshot, id: string) {
   const step = snapshot.findStepById(id);
   if (!step) return null;
   const chain = snapshot.findChainByStep(step);
+  const linksIn = [...(chain?.earlier?.links ?? []), ...(chain?.links ?? [])].filter(({ to }) => to === step);
   return {
     ...buildExplainedNode(snapshot, step),
-    item: snapshot.getItemId(chain ?? snapshot.getItemForBurst(step.burst)),
+    itemId: snapshot.getItemId(chain ?? snapshot.getItemForBurst(step.burst)),
     isChained: chain !== undefined,
+    /** Why it follows the steps before it. A recovered step's own reasons say that. */
+    linkReasons: step.recovery ? [] : linksIn.map((link) => explainLink(snapshot.analysis, link)),
   };
 }
 

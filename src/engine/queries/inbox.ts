@@ -6,10 +6,17 @@ import { overlaps, type Period } from '../../model/time';
 import { formatCount } from '../../model/format';
 import { memoize } from '../../table/groups';
 import { getJudgedChain, listDissolvedChains } from '../judgements/judged-chains';
-import { getLoneGroupId, listLoneGroups, type LoneGroup } from '../lone-alerts/groups';
-import { listGroupThreats, summariseLoneGroup, formatLoneGroupTitle } from '../lone-alerts/descriptions';
+import { getLoneGroupId, listLoneGroups } from '../lone-alerts/groups';
+import type { LoneGroup } from '../lone-alerts/lone-group';
+import {
+  getGroupPeriod,
+  listGroupThreats,
+  summariseLoneGroup,
+  formatLoneGroupTitle,
+} from '../lone-alerts/descriptions';
 import type { CaseSnapshot } from '../case-snapshot';
-import { listObservedBursts, getChainPeriod, computeTriageStatus, getItemTitle } from './views';
+import { listObservedBursts, getChainPeriod, getItemTitle } from './items';
+import { computeTriageStatus } from './triage-status';
 
 export interface InboxFilter {
   show: 'open' | 'new' | 'mine' | 'escalated' | 'closed' | 'all';
@@ -48,8 +55,8 @@ export interface InboxRow {
 type InboxLabels = Omit<InboxItemSummary, keyof TriageStatus | 'isNew'>;
 
 function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
-  const missed = chain.steps.length - listObservedBursts(chain).length;
-  const size = `${formatCount(chain.steps.length, 'step')}${missed ? `, ${missed} recovered` : ''}`;
+  const recovered = chain.steps.length - listObservedBursts(chain).length;
+  const size = `${formatCount(chain.steps.length, 'step')}${recovered ? `, ${recovered} recovered` : ''}`;
   return {
     id: snapshot.getItemId(chain),
     title: getItemTitle(snapshot, chain),
@@ -71,10 +78,11 @@ function labelGroup(snapshot: CaseSnapshot, group: LoneGroup): InboxLabels {
     severity: SEVERITIES[Math.max(...members.map((burst) => bursts.severity[burst]))],
     threat: listGroupThreats(analysis, group).length === 1 ? title : undefined,
     groupKey: groupKey.id,
-    start: Math.min(...members.map((burst) => bursts.start[burst])),
-    end: Math.max(...members.map((burst) => bursts.end[burst])),
+    ...getGroupPeriod(analysis, group),
   };
 }
+
+const getLabelCache = memoize((_: LoneGroup): { labels?: InboxLabels } => ({}));
 
 const toSet = memoize((ids: string[]) => new Set(ids));
 
@@ -98,7 +106,8 @@ export function listInboxRows(
     const bursts = isChain ? listObservedBursts(subject) : subject.members;
     // What is listed only for having been judged is never open work.
     const isListedOnlyAsJudged = isChain ? !!getJudgedChain(subject) : isGreyed(analysis.greyReasons[bursts[0]]);
-    const label = (): InboxLabels => (isChain ? labelChain(snapshot, subject) : labelGroup(snapshot, subject));
+    const label = (): InboxLabels =>
+      isChain ? labelChain(snapshot, subject) : (getLabelCache(subject).labels ??= labelGroup(snapshot, subject));
     const triageStatus = computeTriageStatus(
       snapshot,
       isChain || hasOwners || isPartlyJudged(bursts[0]) ? bursts : [bursts[0]],

@@ -1,12 +1,13 @@
 import type { CaseSnapshot } from '../case-snapshot';
 import { listSensorWarnings } from '../memory/sensors';
-import { queryAlerts, queryGreyed, queryGreyedThreats, queryTimeline } from './alerts';
+import { queryAlerts } from './alerts';
 import { queryConflicts } from './conflicts';
 import * as detectors from './detectors';
-import { queryDevice, queryDevices } from './devices';
+import { queryDevice, queryDeviceName, queryDevices } from './devices';
+import { queryGreyed, queryGreyedThreats } from './greyed';
 import { queryInbox } from './inbox';
 import { queryIndicatorMatches } from './indicators';
-import { queryHistory } from './journal';
+import { queryHistory, queryJudgedSteps } from './journal';
 import { queryCell, queryMatrix } from './matrix';
 import {
   queryBaselines,
@@ -19,11 +20,12 @@ import { queryOverview, queryRejections } from './overview';
 import { queryResponse } from './response';
 import { queryEntity, queryMatchingPivots } from './pivots';
 import { queryEvidence, querySourceRow } from './rows';
-import { queryRuleChoices, queryRulePreview, queryRules, queryRulesOnNode } from './rules';
+import { cancelRulePreview, queryRuleChoices, queryRulePreview, queryRules, queryRulesOnNode } from './rules';
 import { querySensors } from './sensors';
 import { queryShift } from './shift';
-import { queryNode, queryPlant, queryInboxItem } from './inbox-item';
+import { queryDevicesAtRisk, queryNode, queryPlant, queryInboxItem } from './inbox-item';
 import { queryThreats } from './threats';
+import { queryTimeline } from './timeline';
 
 /** All that the page can ask of a case. The alerts stay here; each answer is a summary or a page. */
 export const QUERIES = {
@@ -33,6 +35,7 @@ export const QUERIES = {
   sensors: querySensors,
   inbox: queryInbox,
   inboxItem: queryInboxItem,
+  devicesAtRisk: queryDevicesAtRisk,
   response: queryResponse,
   node: queryNode,
   plant: queryPlant,
@@ -49,12 +52,15 @@ export const QUERIES = {
   threats: queryThreats,
   devices: queryDevices,
   device: queryDevice,
+  deviceName: queryDeviceName,
   history: queryHistory,
+  judgedSteps: queryJudgedSteps,
   conflicts: queryConflicts,
   rules: queryRules,
   rulesOn: queryRulesOnNode,
   ruleChoices: queryRuleChoices,
   rulePreview: queryRulePreview,
+  cancelRulePreview,
   indicatorMatches: queryIndicatorMatches,
   baselines: queryBaselines,
   deviceBaselines: queryDeviceBaselines,

@@ -1,7 +1,7 @@
 import { distinct } from '../../table/sets';
 import type { IndicatorMatch } from '../indicators';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildNodeView } from './views';
+import { buildNodeView } from './nodes';
 
 const MOST_INDICATORS = 100;
 const MOST_NODES = 5;

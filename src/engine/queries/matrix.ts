@@ -15,17 +15,17 @@ interface MatrixRequest {
   /** Shows one group's devices in place of the groups. */
   open?: string;
   /** Keeps only the threats and devices of this chain. */
-  item?: string;
+  itemId?: string;
 }
 
 const getGroupName = ({ facts, name, devices }: MatrixColumn, grouping: MatrixGrouping): string =>
   grouping === 'device' || !devices.length ? name : (facts[grouping] ?? `(no ${grouping})`);
 
 /** The matrix for the heat map. A group of devices shows its mean grade and its mean level. */
-export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, item }: MatrixRequest) {
+export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, itemId }: MatrixRequest) {
   const { analysis } = snapshot;
   const { columns, columnByDevice, grades, levels } = analysis.matrix;
-  const steps = item === undefined ? undefined : snapshot.findItemById(item)?.steps;
+  const steps = itemId === undefined ? undefined : snapshot.findItemById(itemId)?.steps;
   const ownColumns = new Set(steps?.flatMap(({ source, target }) => [columnByDevice[source], columnByDevice[target]]));
   const ownThreats = new Set(steps?.map(({ threat }) => threat));
   const { hasThreat, hasColumn } = getCaseMembership(analysis);
@@ -57,7 +57,15 @@ export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, i
   );
   return {
     threats: rows.map((threat) => analysis.threats[threat].name),
-    groups: groups.map(([name, members]) => ({ name, size: members.length, column: columns[members[0]].name })),
+    groups: groups.map(([name, members]) => ({
+      name,
+      size: members.length,
+      column: columns[members[0]].name,
+      /** Its one column is a single device, and does not stand for many, as that of all outside addresses does. */
+      isDevice: members.length === 1 && columns[members[0]].devices.length > 0,
+      /** Its devices share a type that the inventory names, so a level can be set for that type. */
+      isType: grouping === 'type' && columns[members[0]].facts.type === name,
+    })),
     grades: meanGrades,
     levels: meanLevels,
     size: { threats: allThreats.length, devices: allColumns.length },
@@ -65,10 +73,8 @@ export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, i
 }
 
 export function describeCell(analysis: Analysis, at: number) {
-  const {
-    matrix: { levels, grades, columns },
-    threats,
-  } = analysis;
+  const { threats } = analysis;
+  const { levels, grades, columns } = analysis.matrix;
   const reasons = explainCell(analysis, at);
   return {
     threat: threats[Math.floor(at / columns.length)].name,

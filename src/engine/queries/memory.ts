@@ -18,7 +18,7 @@ import type { PageRequest } from './alerts';
 const MOST_PEERS = 3;
 const MOST_LISTED = 50;
 
-// Having looked at a chain makes a new snapshot, but no new lessons.
+// Marking a chain as seen makes a new snapshot, but leaves the feedback, and so the memory, as it was.
 const getLearnedMemory = memoizeBySelector(({ feedback }: CaseSnapshot) => feedback, learnCase);
 
 const listBaselineRows = memoizeBySelector(
@@ -77,7 +77,7 @@ export function queryMemory(snapshot: CaseSnapshot) {
 /** The hosts and accounts that are marked as compromised: all, or only one device, or those that act in a chain. */
 export function queryCompromisedAssets(
   snapshot: CaseSnapshot,
-  { device, item: itemId }: { device?: string; item?: string },
+  { device, itemId }: { device?: string; itemId?: string },
 ) {
   const { feedback, analysis, matcher } = snapshot;
   const steps = itemId === undefined ? undefined : (snapshot.findItemById(itemId)?.steps ?? []);
@@ -96,15 +96,15 @@ export function queryCompromisedAssets(
   );
 }
 
-/** A rule for each threat and actor that keeps being closed as harmless, and that no rule covers yet. With a chain's or a node's id, only those for its steps. */
+/**
+ * A rule for each threat and actor that keeps being closed as harmless, and that no rule covers yet.
+ * With a chain's or a node's id, only those for its steps.
+ */
 export function queryProposedRules(snapshot: CaseSnapshot, subject?: string) {
   const { feedback, analysis, derived } = snapshot;
   const { bursts, actors, threats, directory, marks } = analysis;
   const { greyReasons } = derived.revised.value;
-  const steps =
-    subject === undefined
-      ? undefined
-      : (snapshot.findItemById(subject)?.steps ?? [snapshot.findStepById(subject) ?? []].flat());
+  const steps = subject === undefined ? undefined : snapshot.findStepsById(subject);
   const shown = new Set(steps?.map(({ burst }) => burst));
   const proposals = feedback.dismissals.flatMap(({ occasions, bursts: alike }) => {
     const example = alike.findLast((burst) => greyReasons[burst] !== GREY.known && !marks.has(burst));

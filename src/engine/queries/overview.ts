@@ -1,13 +1,13 @@
-import { isGreyed } from '../../analysis/grey';
 import type { Analysis } from '../../analysis/analyse';
 import { formatReasons } from '../../analysis/explain/sentences';
 import { listConflictWarnings, listHistoryWarnings } from '../../analysis/explain/warnings';
 import type { Feed } from '../../model/feed';
 import type { SourcePreview, SourceOptions, SourceSummary } from '../../model/source';
 import { formatUtcTime } from '../../model/time';
-import { formatCount } from '../../model/format';
+import { formatCount, formatNumber } from '../../model/format';
 import { memoize } from '../../table/groups';
 import { describeVerdictConflict } from '../judgements/conflicts';
+import { listUngreyedBursts } from '../lone-alerts/bursts';
 import { listSensorWarnings } from '../memory/sensors';
 import type { CaseSnapshot } from '../case-snapshot';
 
@@ -35,9 +35,7 @@ export function listSourceSummaries({ sources, folded, document }: CaseSnapshot)
     const isLast = feed && sources.findLast((other) => other.options.feed === feed.name)?.summary === summary;
     const repeats = folded.files.find(({ name }) => name === summary.name)?.repeats ?? 0;
     const note = repeats
-      ? [
-          `An earlier file holds ${formatCount(repeats, 'of its alerts', 'of its alerts')} too, so here they are skipped.`,
-        ]
+      ? [`An earlier file holds ${formatNumber(repeats)} of its alerts too, so here they are skipped.`]
       : [];
     return {
       ...summary,
@@ -48,13 +46,11 @@ export function listSourceSummaries({ sources, folded, document }: CaseSnapshot)
   });
 }
 
-const countGreyedBursts = memoize(({ greyReasons }: Analysis) => {
-  let count = 0;
-  for (let burst = 0; burst < greyReasons.length; burst++) if (isGreyed(greyReasons[burst])) count++;
-  return count;
+const countAlerts = memoize(({ alerts }: Analysis['bursts']) => {
+  let sum = 0;
+  for (let burst = 0; burst < alerts.length; burst++) sum += alerts[burst];
+  return sum;
 });
-
-const countAlerts = memoize(({ alerts }: Analysis['bursts']) => alerts.reduce((sum, count) => sum + count, 0));
 
 /** A live source's parts as one. */
 function buildFeedView(feed: Omit<Feed, 'cursor'>, parts: SourceView[], sources: CaseSnapshot['sources']) {
@@ -102,7 +98,7 @@ export function queryOverview(snapshot: CaseSnapshot) {
     ),
     alerts: countAlerts(analysis.bursts),
     bursts: analysis.bursts.count,
-    greyed: countGreyedBursts(analysis),
+    greyed: analysis.bursts.count - listUngreyedBursts(analysis.greyReasons).length,
     historyWarning: formatReasons(analysis, listHistoryWarnings(analysis)).at(0),
     period: analysis.bursts.period,
     columns: analysis.matrix.columns.length,

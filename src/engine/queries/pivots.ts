@@ -14,19 +14,18 @@ import { getAlertChronology, searchAlerts } from '../search';
 import { findDevice, markDevices } from '../search/devices';
 import { markEntities } from '../search/entities';
 import { listPositiveTerms, parseSearch, type SearchTerm } from '../search/parse';
-import { createTimelineBins } from './bins';
 import { listInboxRows, type InboxRow } from './inbox';
+import { dividePeriod, TIMELINE_BINS, type TimelineBin } from './timeline';
 
-const BINS = 240;
 const MOST_LISTED = 8;
-/** Of the entities that go with another, only the latest alerts' are counted. */
-const MOST_READ = 5000;
-/** How many matches of a word are weighed for the few that are offered. */
-const MOST_WEIGHED = 200;
+/** "Seen with" counts the entities of only this many of the latest alerts. */
+const MOST_ALERTS_READ = 5000;
+/** How many matches of a word are ranked, to choose the few that are offered. */
+const MOST_CANDIDATES = 200;
 
 function countEntities(snapshot: CaseSnapshot, alerts: Uint32Array): { pivot: Pivot; alerts: number }[] {
   const counts = new Map<string, { pivot: Pivot; alerts: number }>();
-  const located = Array.from(alerts.subarray(-MOST_READ), (alert) => snapshot.locateAlert(alert));
+  const located = Array.from(alerts.subarray(-MOST_ALERTS_READ), (alert) => snapshot.locateAlert(alert));
   for (const [table, own] of groupBy(located, ({ file }) => file.table.entities)) {
     if (!table) continue;
     const mentioned = new Float64Array(table.count);
@@ -45,14 +44,17 @@ function countEntities(snapshot: CaseSnapshot, alerts: Uint32Array): { pivot: Pi
 function tallyAlerts({ analysis, anchors, folded }: CaseSnapshot, alerts: Uint32Array) {
   const { bursts, directory, threats, greyReasons } = analysis;
   const { time } = getAlertChronology(folded);
-  const { bins, add } = createTimelineBins(bursts.period, BINS);
+  const { parts, findPart } = dividePeriod(bursts.period, TIMELINE_BINS);
+  const bins = parts.map((part): TimelineBin => ({ ...part, greyed: 0, other: 0 }));
   const byThreat = new Float64Array(threats.length);
   const byDevice = new Float64Array(directory.count);
   const hasBurst = new Uint8Array(bursts.count);
   for (let i = 0; i < alerts.length; i++) {
     const burst = folded.burstByAlert[alerts[i]];
     const weight = anchors.getAlertWeight(alerts[i]);
-    add(time[alerts[i]], isGreyed(greyReasons[burst]), weight);
+    const bin = bins[findPart(time[alerts[i]])];
+    if (isGreyed(greyReasons[burst])) bin.greyed += weight;
+    else bin.other += weight;
     hasBurst[burst] = 1;
     byThreat[bursts.threat[burst]] += weight;
     byDevice[bursts.target[burst]] += weight;
@@ -109,7 +111,7 @@ export async function queryEntity(snapshot: CaseSnapshot, { type, value }: Pivot
 
 function findPivots({ analysis: { directory }, folded }: CaseSnapshot, { field, value }: SearchTerm): Pivot[] {
   const listFirstMarked = (marks: Uint8Array): number[] => [
-    ...findIndexes(marks.length, (at) => marks[at] === 1).subarray(0, MOST_WEIGHED),
+    ...findIndexes(marks.length, (at) => marks[at] === 1).subarray(0, MOST_CANDIDATES),
   ];
   const devices =
     !field || ['src', 'dst', 'device'].includes(field) ? listFirstMarked(markDevices(directory, value)) : [];
@@ -142,6 +144,6 @@ export function queryMatchingPivots(snapshot: CaseSnapshot, text: string): Pivot
       (a, b) =>
         a.excess - b.excess || compareText(a.pivot.type, b.pivot.type) || compareText(a.pivot.value, b.pivot.value),
     );
-  const distinct = groupBy(matches, ({ pivot }) => `${pivot.type} ${pivot.value}`);
-  return [...distinct.values()].slice(0, MOST_LISTED).map(([{ pivot }]) => pivot);
+  const byPivot = groupBy(matches, ({ pivot }) => `${pivot.type} ${pivot.value}`);
+  return [...byPivot.values()].slice(0, MOST_LISTED).map(([{ pivot }]) => pivot);
 }

@@ -1,10 +1,11 @@
 import { findGreyingRules } from '../../analysis/explain/node';
-import { createYielder } from '../../model/task';
+import { GREY } from '../../analysis/grey';
+import { createCancelledError, createYielder } from '../../model/task';
 import { describeRule, filterEntries, type RuleCondition } from '../../model/triage';
 import type { CaseSnapshot } from '../case-snapshot';
 import { findCoveredBursts } from '../rules/conditions';
 import { buildRule, findRule, resolveRuleFields, type RuleBasis, type RuleDraft } from '../rules/draft';
-import { buildNodeView } from './views';
+import { buildNodeView } from './nodes';
 import { querySourceRow } from './rows';
 
 const MOST_MATCHES = 50;
@@ -15,7 +16,7 @@ function describeMatches(snapshot: CaseSnapshot, bursts: Uint32Array) {
     bursts: bursts.length,
     alerts: bursts.reduce((sum, burst) => sum + analysis.bursts.alerts[burst], 0),
     /** Bursts that are known to be hostile, which no rule greys. */
-    spared: bursts.filter((burst) => analysis.marks.has(burst)).length,
+    spared: analysis.marks.size && bursts.filter((burst) => analysis.marks.has(burst)).length,
     nodes: Array.from(bursts.subarray(0, MOST_MATCHES), (burst) => buildNodeView(snapshot, snapshot.getStep(burst))),
   };
 }
@@ -45,11 +46,25 @@ export function queryRulesOnNode(snapshot: CaseSnapshot, node: string) {
     : [];
 }
 
+/** Counts the previews. One that reads the files stops as soon as it is no longer the latest. */
+let latestPreview = 0;
+
+export function cancelRulePreview(): null {
+  latestPreview++;
+  return null;
+}
+
 /** What a rule would match, before it is made. */
 export async function queryRulePreview(snapshot: CaseSnapshot, draft: RuleDraft) {
+  const preview = ++latestPreview;
+  const yieldToOthers = createYielder();
   const rule = buildRule(snapshot, draft);
-  const bursts = await findCoveredBursts(rule, snapshot, createYielder());
-  const chained = bursts.filter((burst) => snapshot.findChainByBurst(burst) !== undefined).length;
+  const bursts = await findCoveredBursts(rule, snapshot, async () => {
+    await yieldToOthers();
+    if (preview !== latestPreview) throw createCancelledError();
+  });
+  const { greyReasons } = snapshot.analysis;
+  const chained = bursts.filter((burst) => greyReasons[burst] === GREY.chained).length;
   const step = draft.node === undefined ? undefined : snapshot.findStepById(draft.node);
   const missesNode = draft.replaces === undefined && step !== undefined && !bursts.includes(step.burst);
   return { text: describeRule(rule), chained, missesNode, ...describeMatches(snapshot, bursts) };

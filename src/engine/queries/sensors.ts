@@ -1,10 +1,8 @@
-import type { Analysis } from '../../analysis/analyse';
 import type { FoldedAlerts } from '../../analysis/fold';
-import { isGreyed } from '../../analysis/grey';
 import { NONE } from '../../table/columns';
 import { groupBy, memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
-import { createTimelineBins, type TimelineBin } from './bins';
+import { dividePeriod } from './timeline';
 
 const BINS = 60;
 
@@ -16,35 +14,37 @@ export interface SensorView {
   lastHeard: number;
   /** From then to the latest alert of the case. */
   silence: number;
-  /** Its alerts over the whole case. */
-  bins: TimelineBin[];
+  /** Its alerts in each of equal stretches of the whole case. */
+  volume: number[];
 }
 
-function listSensors({ files, burstByAlert: burstOf }: FoldedAlerts, { bursts, greyReasons }: Analysis): SensorView[] {
-  return Array.from(
-    groupBy(files, ({ feed, name }) => feed ?? name),
-    ([name, parts]) => {
-      const { bins, add } = createTimelineBins(bursts.period, BINS);
-      let alerts = 0;
-      for (const { table, firstAlert } of parts) {
-        for (let row = 0; row < table.count; row++) {
-          const burst = burstOf[firstAlert + row];
-          if (burst === NONE) continue;
-          const weight = table.runs?.alerts[row] ?? 1;
-          add(table.columns.time[row], isGreyed(greyReasons[burst]), weight);
-          alerts += weight;
-        }
-      }
-      const lastHeard = parts.reduce((last, { table }) => Math.max(last, table.period.end), -Infinity);
-      const silence = Math.max(0, bursts.period.end - lastHeard);
-      return { name, isLive: parts[0].feed !== undefined, alerts, lastHeard, silence, bins };
-    },
-  ).sort((a, b) => b.silence - a.silence);
+function countVolume({ burstByAlert, bursts }: FoldedAlerts, files: FoldedAlerts['files']): number[] {
+  const { findPart } = dividePeriod(bursts.period, BINS);
+  const volume = new Float64Array(BINS);
+  for (const { table, firstAlert } of files) {
+    const { time } = table.columns;
+    for (let row = 0; row < table.count; row++)
+      if (burstByAlert[firstAlert + row] !== NONE) volume[findPart(time[row])] += table.runs?.alerts[row] ?? 1;
+  }
+  return [...volume];
 }
 
-const getSensorLister = memoize((analysis: Analysis) =>
-  memoize((folded: FoldedAlerts) => listSensors(folded, analysis)),
-);
+const listSensors = memoize((folded: FoldedAlerts): SensorView[] => {
+  const filesBySensor = groupBy(folded.files, ({ feed, name }) => feed ?? name);
+  const sensors = Array.from(filesBySensor, ([name, files]) => {
+    const volume = countVolume(folded, files);
+    const lastHeard = files.reduce((last, { table }) => Math.max(last, table.period.end), -Infinity);
+    return {
+      name,
+      isLive: files[0].feed !== undefined,
+      alerts: volume.reduce((sum, count) => sum + count),
+      lastHeard,
+      silence: Math.max(0, folded.bursts.period.end - lastHeard),
+      volume,
+    };
+  });
+  return sensors.sort((a, b) => b.silence - a.silence);
+});
 
 /** Each source of alerts with its volume and when it was last heard, the longest silent first. */
-export const querySensors = ({ analysis, folded }: CaseSnapshot): SensorView[] => getSensorLister(analysis)(folded);
+export const querySensors = ({ folded }: CaseSnapshot): SensorView[] => listSensors(folded);

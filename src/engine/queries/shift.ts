@@ -10,7 +10,7 @@ import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy, memoize } from '../../table/groups';
 import { findHighest } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildNodeView } from './views';
+import { buildNodeView } from './nodes';
 import { countInboxRows, listInboxRows, type InboxRow } from './inbox';
 
 const MOST_LISTED = 8;

@@ -1,36 +1,31 @@
 import { describeClassification } from '../../analysis/explain/phrases';
-import { isGreyed } from '../../analysis/grey';
-import type { Analysis } from '../../analysis/analyse';
-import { memoize } from '../../table/groups';
-import { getCaseMembership } from '../memory/case-membership';
 import type { CaseSnapshot } from '../case-snapshot';
+import { listUngreyedBursts } from '../lone-alerts/bursts';
+import { getCaseMembership } from '../memory/case-membership';
+import { countByThreat } from './totals';
 
-const listThreatRows = memoize((analysis: Analysis) => {
+/** Every signature with what the catalogue makes of it, the most frequent first. */
+export function queryThreats({ analysis, folded }: CaseSnapshot) {
   const { threats, classifications, bursts, greyReasons } = analysis;
+  const totals = countByThreat(folded);
+  const greyed = totals.bursts.slice();
+  for (const burst of listUngreyedBursts(greyReasons)) greyed[bursts.threat[burst]]--;
   const rows = threats.map(({ name }, threat) => {
     const { kind, tactic, technique, basis, platform, protocol, cves } = classifications[threat];
-    const needs = [platform, protocol, ...cves].filter((need) => need !== undefined);
     return {
       name,
       kind,
       tactic,
       technique,
       basis,
-      needs,
+      needs: [platform, protocol, ...cves].filter((need) => need !== undefined),
       reason: describeClassification(classifications[threat]),
-      alerts: 0,
-      bursts: 0,
-      greyed: 0,
+      // A threat that only a supplied matrix or a detector names has no totals.
+      alerts: totals.alerts.at(threat) ?? 0,
+      bursts: totals.bursts.at(threat) ?? 0,
+      greyed: greyed.at(threat) ?? 0,
     };
   });
-  for (let burst = 0; burst < bursts.count; burst++) {
-    const row = rows[bursts.threat[burst]];
-    row.alerts += bursts.alerts[burst];
-    row.bursts++;
-    row.greyed += Number(isGreyed(greyReasons[burst]));
-  }
-  return rows.filter((_, threat) => getCaseMembership(analysis).hasThreat(threat)).sort((a, b) => b.bursts - a.bursts);
-});
-
-/** Every signature with what the catalogue makes of it, the most frequent first. */
-export const queryThreats = ({ analysis }: CaseSnapshot) => listThreatRows(analysis);
+  const { hasThreat } = getCaseMembership(analysis);
+  return rows.filter((_, threat) => hasThreat(threat)).sort((a, b) => b.bursts - a.bursts);
+}

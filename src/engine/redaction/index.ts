@@ -56,6 +56,7 @@ export const redactCase = memoize((original: CaseSnapshot): CaseSnapshot => {
     folded: toStage({ folded, anchors, matcher }),
     verdicts: toStage(new VerdictIndex(folded, anchors, filterEntries(entries, 'verdict'), conflicts)),
     indicators: toStage([]),
+    prepared: toStage({ context: analysis, threats: analysis.threats, bursts: analysis.bursts }),
     analysed: toStage(analysis),
     revised: toStage(analysis),
     feedback: toStage({

@@ -7,7 +7,7 @@ import { quoteText } from '../../model/format';
 import { describeMeasureAction } from '../../response/sentences';
 import type { CaseSnapshot } from '../case-snapshot';
 import { UnchangedError } from '../commands/unchanged';
-import { getItemTitle } from '../queries/views';
+import { getItemTitle } from '../queries/items';
 import { describeContainment, findMeasureCompletion, identifyMeasure, planResponse } from './measures';
 
 export type ResponseCommand =

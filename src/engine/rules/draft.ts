@@ -42,13 +42,13 @@ export function resolveRuleFields(
   const step = node === undefined ? undefined : snapshot.findStepById(node);
   if (step?.recovery) throw new InputError('A rule is made from an observed step.');
   if (!step && replaces === undefined) throw new InputError('That is no longer in the case.');
-  const shown = step && snapshot.describeStep(step);
-  const own = replaces === undefined ? undefined : findRule(snapshot, replaces).action.rule;
+  const fromStep = step && snapshot.describeStep(step);
+  const edited = replaces === undefined ? undefined : findRule(snapshot, replaces).action.rule;
   return {
     // It covers the signature whatever its parameters, and must say so.
-    threat: own?.threat ?? (shown?.threat && toSignatureTemplate(shown.threat)),
-    source: own?.source === undefined ? shown?.source : own.source,
-    target: own?.target ?? shown?.target,
+    threat: edited?.threat ?? (fromStep?.threat && toSignatureTemplate(fromStep.threat)),
+    source: edited?.source === undefined ? fromStep?.source : edited.source,
+    target: edited?.target ?? fromStep?.target,
   };
 }
 

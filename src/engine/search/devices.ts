@@ -1,6 +1,7 @@
 import type { DeviceDirectory } from '../../analysis/devices/directory';
 import { toCanonicalAddress, parseNetwork } from '../../model/address';
 import type { Device } from '../../model/inventory';
+import { memoize } from '../../table/groups';
 import { createTextTest } from './values';
 
 const listAddresses = ({ addresses, leases = [] }: Device): string[] => [
@@ -28,13 +29,19 @@ export function markDevices(directory: DeviceDirectory, value: string): Uint8Arr
   return marks;
 }
 
+/** Outside devices may be millions, and are left out: they are shown by their plain address or name. */
+const indexShownNames = memoize((directory: DeviceDirectory) => {
+  const devices = new Map<string, number>();
+  const count = directory.sites.length > 1 ? directory.count : directory.listed.length;
+  for (let device = count - 1; device >= 0; device--)
+    if (device < directory.listed.length || directory.site(device)) devices.set(directory.name(device), device);
+  return devices;
+});
+
 /** The device that is shown by this name. */
 export function findDevice(directory: DeviceDirectory, name: string): number | undefined {
-  const [, label = name, site = ''] = /^(.*) \((.*)\)$/.exec(name) ?? [];
-  const candidates = [
-    ...directory.listed.keys(),
-    ...directory.findUnlisted(name, ''),
-    ...directory.findUnlisted(label, site),
-  ];
-  return candidates.find((device) => directory.name(device) === name);
+  return (
+    indexShownNames(directory).get(name) ??
+    directory.findUnlisted(name, '').find((device) => directory.name(device) === name)
+  );
 }

@@ -1,14 +1,14 @@
 // For each term of a search, a mark on the alerts for which it holds.
-import { isGreyed } from '../../analysis/grey';
+import { GREY_REASONS, isGreyed } from '../../analysis/grey';
 import { SEVERITIES } from '../../model/alerts';
 import { ENTITY_TYPES, type EntityType } from '../../model/entity';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { quoteText } from '../../model/format';
-import { NONE } from '../../table/columns';
 import type { CaseSnapshot } from '../case-snapshot';
 import { markDevices } from './devices';
 import { markEntities, markMentions } from './entities';
+import { markByBurstKey } from './marks';
 import { markAlertsWithField } from './original-fields';
 import type { SearchTerm } from './parse';
 import { checkAddress, createTextTest, parseChoiceTerm, parsePortTerm, parseTimeTerm } from './values';
@@ -22,21 +22,11 @@ export interface SearchContext {
 
 type BurstField = 'threat' | 'source' | 'target';
 
-/** Marks each row whose key is marked. */
-function markBy(keys: Int32Array, marked: Uint8Array, marks: Uint8Array = new Uint8Array(keys.length)): Uint8Array {
-  if (marked.includes(1))
-    for (let row = 0; row < keys.length; row++) if (keys[row] !== NONE) marks[row] |= marked[keys[row]];
-  return marks;
-}
+const createMarks = ({ folded }: CaseSnapshot): Uint8Array => new Uint8Array(folded.burstByAlert.length);
 
-function markRange(
-  { folded }: CaseSnapshot,
-  column: 'time' | 'port' | 'severity',
-  low: number,
-  high = low,
-): Uint8Array {
-  const marks = new Uint8Array(folded.burstByAlert.length);
-  for (const { table, firstAlert } of folded.files) {
+function markRange(snapshot: CaseSnapshot, column: 'time' | 'port' | 'severity', low: number, high = low): Uint8Array {
+  const marks = createMarks(snapshot);
+  for (const { table, firstAlert } of snapshot.folded.files) {
     const values = table.columns[column];
     for (let row = 0; row < values.length; row++)
       if (values[row] >= low && values[row] <= high) marks[firstAlert + row] = 1;
@@ -45,29 +35,27 @@ function markRange(
 }
 
 function markBurstFields(
-  { analysis, folded }: CaseSnapshot,
+  snapshot: CaseSnapshot,
   term: SearchTerm,
-  parts: BurstField[],
+  fields: BurstField[],
   isDevice?: (device: number) => boolean,
-) {
-  const { bursts, directory, threats } = analysis;
-  const burstMarks = new Uint8Array(bursts.count);
-  const ends = parts.filter((part) => part !== 'threat');
+): Uint8Array {
+  const { bursts, directory, threats } = snapshot.analysis;
+  const { burstByAlert } = snapshot.folded;
+  const marks = createMarks(snapshot);
+  const ends = fields.filter((field) => field !== 'threat');
   if (ends.length) {
     checkAddress(term);
     const named = markDevices(directory, term.value);
     const devices = isDevice ? named.map((mark, device) => Number(mark && isDevice(device))) : named;
-    for (const end of ends) markBy(bursts[end], devices, burstMarks);
+    for (const end of ends) markByBurstKey(marks, burstByAlert, bursts[end], devices);
   }
-  if (parts.includes('threat')) {
+  if (fields.includes('threat')) {
     const matches = createTextTest(term.value);
-    markBy(
-      bursts.threat,
-      Uint8Array.from(threats, ({ name }) => Number(matches(name))),
-      burstMarks,
-    );
+    const markedThreats = Uint8Array.from(threats, ({ name }) => Number(matches(name)));
+    markByBurstKey(marks, burstByAlert, bursts.threat, markedThreats);
   }
-  return markBy(folded.burstByAlert, burstMarks);
+  return marks;
 }
 
 /** Adds the alerts that name such an entity. */
@@ -77,10 +65,8 @@ function addMentions(
   types: readonly EntityType[],
   marks: Uint8Array,
 ): Uint8Array {
-  for (const {
-    table: { entities },
-    firstAlert,
-  } of folded.files) {
+  for (const { table, firstAlert } of folded.files) {
+    const { entities } = table;
     if (entities) markMentions(entities, markEntities(entities, types, value), marks.subarray(firstAlert));
   }
   return marks;
@@ -89,14 +75,21 @@ function addMentions(
 function markChain(snapshot: CaseSnapshot, id: string): Uint8Array {
   const chain = snapshot.findItemById(id);
   if (!chain) throw new InputError(`There is no chain ${quoteText(id)}.`);
-  const burstMarks = new Uint8Array(snapshot.analysis.bursts.count);
-  for (const { burst, recovery } of chain.steps) if (!recovery) burstMarks[burst] = 1;
-  return markBy(snapshot.folded.burstByAlert, burstMarks);
+  const marks = createMarks(snapshot);
+  for (const { burst, recovery } of chain.steps)
+    if (!recovery) for (const alert of snapshot.getBurstAlerts(burst)) marks[alert] = 1;
+  return marks;
+}
+
+function markState(snapshot: CaseSnapshot, wantsGreyed: boolean): Uint8Array {
+  const marks = createMarks(snapshot);
+  const markedReasons = Uint8Array.from(GREY_REASONS.keys(), (reason) => Number(isGreyed(reason) === wantsGreyed));
+  markByBurstKey(marks, snapshot.folded.burstByAlert, snapshot.analysis.greyReasons, markedReasons);
+  return marks;
 }
 
 export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, term: SearchTerm): Promise<Uint8Array> {
-  const { burstByAlert: burstOf } = snapshot.folded;
-  const { directory, greyReasons } = snapshot.analysis;
+  const { directory } = snapshot.analysis;
   const { field, value } = term;
   switch (field) {
     case undefined:
@@ -118,7 +111,7 @@ export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, te
     case 'hash':
     case 'domain':
     case 'url':
-      return addMentions(snapshot, term, [field], new Uint8Array(burstOf.length));
+      return addMentions(snapshot, term, [field], createMarks(snapshot));
     case 'port':
       return markRange(snapshot, 'port', ...parsePortTerm(term));
     case 'severity':
@@ -127,13 +120,8 @@ export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, te
       return markRange(snapshot, 'time', parseTimeTerm(term, zone), Infinity);
     case 'before':
       return markRange(snapshot, 'time', -Infinity, parseTimeTerm(term, zone));
-    case 'state': {
-      const wantsGreyed = parseChoiceTerm(term, ['observed', 'greyed']) === 1;
-      return markBy(
-        burstOf,
-        greyReasons.map((reason) => Number(isGreyed(reason) === wantsGreyed)),
-      );
-    }
+    case 'state':
+      return markState(snapshot, parseChoiceTerm(term, ['observed', 'greyed']) === 1);
     case 'chain':
       return markChain(snapshot, value);
     default:

@@ -3,6 +3,7 @@ import { SEVERITIES } from '../../model/alerts';
 import { formatEnds, type ChainNode } from '../../model/chain';
 import { maxBy } from '../../table/order';
 import { getStepTime } from '../cards';
+import { listAllNodes, type DiagramChain } from '../diagram-chain';
 import {
   createCirclePath,
   getSeverityColour,
@@ -16,7 +17,7 @@ import {
 } from '../shapes';
 import { estimateWidth, fitText, shortenTimes, type TextMeasurer } from '../text';
 import { listOverviewColumns, type OverviewColumn } from './columns';
-import { listOverviewRows, type OverviewChain, type OverviewRow } from './rows';
+import { listOverviewRows, type OverviewRow } from './rows';
 
 const HEADER = 20;
 const ROW = { least: 21, twoLines: 36, most: 52 };
@@ -236,10 +237,10 @@ function drawHeader({ grid, measure }: LayoutContext, day = 'Hit at'): ShapeGrou
   };
 }
 
-export function layOutOverview(chain: OverviewChain, options: OverviewOptions): OverviewLayout {
+export function layOutOverview(chain: DiagramChain, options: OverviewOptions): OverviewLayout {
   const { width, height, measure = estimateWidth, showsAll } = options;
   const rows = listOverviewRows(chain, showsAll);
-  const { day, format: formatTime } = shortenTimes(chain.nodes.map(getStepTime), options.formatTime);
+  const { day, format: formatTime } = shortenTimes(listAllNodes(chain).map(getStepTime), options.formatTime);
   const rowHeight = Math.max(ROW.least, Math.min(ROW.most, Math.floor((height - HEADER) / rows.length)));
   const grid = placeColumns(rows, width, { rowHeight, formatTime, measure });
   const context = { grid, rowHeight, formatTime, measure };

@@ -1,14 +1,13 @@
 // Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they are hit.
-import type { ExplainedNode, InboxItem, Victim } from '../../model/chain';
+import type { Victim } from '../../model/chain';
 import { shortenNames } from '../../model/short-names';
 import { formatCount } from '../../model/format';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
+import { listAllNodes, type DiagramChain, type DiagramNode } from '../diagram-chain';
 
 const MOST_VICTIMS = 12;
 const MOST_ORIGINS = 3;
-
-export type OverviewChain = Pick<InboxItem, 'nodes' | 'victims' | 'origins'>;
 
 export interface OverviewRow {
   /** One party, or those that found no room. */
@@ -21,9 +20,9 @@ export interface OverviewRow {
   number?: number;
   isController: boolean;
   /** What happened to it. */
-  steps: ExplainedNode[];
-  hit?: ExplainedNode;
-  gravest?: ExplainedNode;
+  steps: DiagramNode[];
+  hit?: DiagramNode;
+  gravest?: DiagramNode;
   /** How it was reached. */
   way: string;
   outcome: string;
@@ -44,17 +43,18 @@ function chooseVictims(victims: Victim[], countReached: (names: string[]) => num
 const describeReach = (reached: number): string => (reached ? `reaches ${formatCount(reached, 'victim')}` : '');
 
 /** The signature says more than a kind such as "Anomaly". */
-const nameStep = ({ kind, tactic, threat }: ExplainedNode): string => (tactic && kind) || threat;
+const nameStep = ({ kind, tactic, threat }: DiagramNode): string => (tactic && kind) || threat;
 
-export function listStepAccounts(steps: ExplainedNode[]): string[] {
+export function listStepAccounts(steps: DiagramNode[]): string[] {
   return distinct(
     steps.flatMap(({ entities }) => entities.flatMap(({ type, value }) => (type === 'account' ? value : []))),
   );
 }
 
-export function listOverviewRows({ nodes, victims, origins }: OverviewChain, showsAll = false): OverviewRow[] {
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  const find = (ids: string[]): ExplainedNode[] => ids.flatMap((id) => byId.get(id) ?? []);
+export function listOverviewRows(chain: DiagramChain, showsAll = false): OverviewRow[] {
+  const { victims, origins } = chain;
+  const byId = new Map(listAllNodes(chain).map((node) => [node.id, node]));
+  const findNodes = (ids: string[]): DiagramNode[] => ids.flatMap((id) => byId.get(id) ?? []);
   const shorten = shortenNames([...origins, ...victims].map(({ name }) => name));
   const blank = { kind: '', isController: false, steps: [], way: '', outcome: '', extent: '' };
 
@@ -70,10 +70,10 @@ export function listOverviewRows({ nodes, victims, origins }: OverviewChain, sho
   }
   function createVictimRow(victim: Victim, number: number): OverviewRow {
     const { name, kind, isController, waysIn } = victim;
-    const steps = find(victim.steps);
-    const [hit, gravest] = find([victim.hit, victim.gravest]);
+    const steps = findNodes(victim.steps);
+    const [hit, gravest] = findNodes([victim.hit, victim.gravest]);
     // What reaches it only after it was hit is not how that came about.
-    const earlier = waysIn.filter(({ step }) => find([step])[0].start <= hit.start);
+    const earlier = waysIn.filter(({ step }) => findNodes([step])[0].start <= hit.start);
     const wayIn = earlier.find(({ step }) => step === hit.id) ?? earlier.at(0);
     const entry = wayIn && byId.get(wayIn.step);
     const reached = countReached([name]);
@@ -89,7 +89,7 @@ export function listOverviewRows({ nodes, victims, origins }: OverviewChain, sho
       hit,
       gravest,
       way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : `First: ${nameStep(steps[0])}`,
-      // An attacker's own machine is better told by what it does.
+      // A host that reaches this many is the attacker's own, and what it does matters more than what happens to it.
       outcome: reached > MOST_VICTIMS ? describeReach(reached) : harm,
       extent: [
         formatCount(steps.length, 'step'),
@@ -99,7 +99,7 @@ export function listOverviewRows({ nodes, victims, origins }: OverviewChain, sho
   }
   function createRestRow(rest: Victim[]): OverviewRow {
     const controllers = rest.filter(({ isController }) => isController).length;
-    const steps = find(rest.flatMap((victim) => victim.steps));
+    const steps = findNodes(rest.flatMap((victim) => victim.steps));
     return {
       ...blank,
       names: rest.map(({ name }) => name),

@@ -20,13 +20,13 @@ interface Props {
 
 /** The alerts that a search finds in the time range. */
 export function AlertTable({ label, search, heading, children }: Props) {
-  const { period, alert, node, marked } = useSelection();
-  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
+  const { period, alert, nodeId, marked } = useSelection();
+  const [range, setRange] = useState(INITIAL_ROW_RANGE);
   const clock = useClock();
-  const { data: page, error } = useEngineQuery('alerts', [search, { ...window, period, zone: clock.zone }]);
+  const { data: page, error } = useEngineQuery('alerts', [search, { ...range, period, zone: clock.zone }]);
   const columns: TableColumn<Row>[] = [
     { title: 'Time', width: '158px', cell: ({ time }) => clock.formatFull(time) },
-    { title: 'Severity', width: '82px', cell: ({ severity }) => <SeverityTag of={severity} /> },
+    { title: 'Severity', width: '82px', cell: ({ severity }) => <SeverityTag severity={severity} /> },
     { title: 'Signature', width: '2.4fr', cell: (row) => row.node.threat },
     { title: 'Source', width: '1.4fr', cell: (row) => row.node.source },
     { title: 'Target', width: '1.4fr', cell: (row) => row.node.target },
@@ -39,7 +39,7 @@ export function AlertTable({ label, search, heading, children }: Props) {
   ];
   function getRowClass({ node: { id, threat } }: Row): string | undefined {
     if (marked.nodes.includes(id) || marked.threats.includes(threat)) return 'marked';
-    return id === node ? 'related' : undefined;
+    return id === nodeId ? 'related' : undefined;
   }
   return (
     <div className="pane" data-search={page?.search}>
@@ -55,10 +55,10 @@ export function AlertTable({ label, search, heading, children }: Props) {
         label={label}
         columns={columns}
         page={page}
-        onWindow={setWindow}
+        onWindow={setRange}
         isSelected={(row) => row.alert === alert}
         getRowClass={getRowClass}
-        onSelect={(row) => select({ alert: row.alert, node: row.node.id })}
+        onSelect={(row) => select({ alert: row.alert, nodeId: row.node.id })}
       />
     </div>
   );

@@ -51,14 +51,14 @@ function MatchingPivots({ search }: { search: string }) {
 
 export function AlertsView() {
   const search = useSelection((selection) => selection.search);
-  const node = useSelection((selection) => selection.node);
+  const nodeId = useSelection((selection) => selection.nodeId);
   return (
     <>
       <AlertTable label="All alerts" search={search} heading={<SearchField search={search} />}>
         <MatchingPivots search={search} />
       </AlertTable>
       <aside className="side" aria-label="Details">
-        <NodeDetail id={node} />
+        <NodeDetail id={nodeId} />
       </aside>
     </>
   );

@@ -27,9 +27,9 @@ export function CasesDialog() {
           Name of this case
           <input
             defaultValue={overview.name}
-            onBlur={({ target }) =>
-              void (target.value !== overview.name && changeCase(() => engine.rename(target.value.trim())))
-            }
+            onBlur={({ target }) => {
+              if (target.value !== overview.name) void changeCase(() => engine.rename(target.value.trim()));
+            }}
           />
         </label>
         <div className="row">

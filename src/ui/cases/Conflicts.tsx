@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 import { formatCount } from '../../model/format';
 import { closeDialog, Dialog } from '../components/Dialog';
 import { useClock } from '../components/time';
-import { NodeLinks } from '../rules/NodeLinks';
+import { NodeLinks } from '../components/NodeLinks';
 import { submitCommand } from '../state/actions';
 import { useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { registerTableCursor } from './table-cursor';
+import { registerTableCursor } from '../state/table-cursor';
 import { useSize } from './useSize';
 
 const ROW_HEIGHT = 28;
@@ -25,7 +25,7 @@ interface Props<T> {
   label: string;
   columns: TableColumn<T>[];
   page?: { total: number; from: number; rows: T[] };
-  onWindow: (window: RowRange) => void;
+  onWindow: (range: RowRange) => void;
   isSelected: (row: T) => boolean;
   onSelect: (row: T) => void;
   getRowClass?: (row: T) => string | undefined;
@@ -48,6 +48,7 @@ function Cell({ isNumber, children }: { isNumber?: boolean; children: ReactNode 
 export function VirtualTable<T>({ label, columns, page, onWindow, isSelected, onSelect, getRowClass }: Props<T>) {
   const [ref, { height }] = useSize<HTMLDivElement>();
   const [scrolled, setScrolled] = useState(0);
+  /** The row that a key has moved to. It is selected once its page has come. */
   const pendingRow = useRef<number>(undefined);
   const total = page?.total ?? 0;
   const visible = Math.max(1, Math.floor(height / ROW_HEIGHT) - 1);
@@ -57,10 +58,8 @@ export function VirtualTable<T>({ label, columns, page, onWindow, isSelected, on
   useEffect(() => onWindow({ from: first, count: visible }), [first, visible, onWindow]);
 
   function selectPendingRow(): void {
-    const row =
-      page && pendingRow.current !== undefined && pendingRow.current >= page.from
-        ? page.rows.at(pendingRow.current - page.from)
-        : undefined;
+    if (!page || pendingRow.current === undefined || pendingRow.current < page.from) return;
+    const row = page.rows.at(pendingRow.current - page.from);
     if (row === undefined) return;
     pendingRow.current = undefined;
     onSelect(row);
@@ -69,8 +68,8 @@ export function VirtualTable<T>({ label, columns, page, onWindow, isSelected, on
     const at = page?.rows.findIndex(isSelected) ?? -1;
     const current = pendingRow.current ?? (at < 0 ? first - Math.sign(by) : (page?.from ?? 0) + at);
     const next = (pendingRow.current = Math.max(0, Math.min(total - 1, current + by)));
-    const top = next < first ? next : next >= first + visible ? next - visible + 1 : undefined;
-    if (top !== undefined) ref.current?.scrollTo({ top: (top / last) * scrollRange });
+    const top = Math.max(next - visible + 1, Math.min(first, next));
+    if (top !== first) ref.current?.scrollTo({ top: (top / last) * scrollRange });
     selectPendingRow();
   }
   const onPage = useEffectEvent(selectPendingRow);

@@ -3,12 +3,12 @@ import type { Severity } from '../../model/alerts';
 import type { ChainNode, TriageStatus } from '../../model/chain';
 import { VERDICTS } from '../../model/triage';
 import { formatNumber } from '../../model/format';
-import { KEY_COMMANDS, runKeyCommand } from '../state/commands';
+import { findKeyCommand, runKeyCommand } from '../state/commands';
 import { showPivot } from '../state/selection';
 
 /** A button for a keyboard command, which shows its key. */
 export function CommandButton({ command: key, children }: { command: string; children?: ReactNode }) {
-  const label = KEY_COMMANDS.find((command) => command.key === key)?.label;
+  const label = findKeyCommand(key)?.label;
   return (
     <button
       title={label}
@@ -57,16 +57,13 @@ export function Tag({ kind, children }: { kind: string; children?: ReactNode }) 
   return <span className={`tag ${kind.toLowerCase()}`}>{children ?? kind}</span>;
 }
 
-export function SeverityTag({ of: severity = 'unknown' }: { of?: Severity }) {
+export function SeverityTag({ severity = 'unknown' }: { severity?: Severity }) {
   return severity !== 'unknown' && <Tag kind={severity} />;
 }
 
 /** Whatever sets a node apart from a plain observed one. */
-export function NodeTags({
-  node: { state, judgement, partlyJudged, isDisputed, indicators, hypothesis },
-}: {
-  node: ChainNode;
-}) {
+export function NodeTags({ node }: { node: ChainNode }) {
+  const { state, judgement, partlyJudged, isDisputed, indicators, hypothesis } = node;
   return (
     <>
       {state !== 'observed' && <Tag kind={state} />}
@@ -80,7 +77,8 @@ export function NodeTags({
   );
 }
 
-export function TriageStatusTags({ of: { status, judgement, newAlerts = 0, owner } }: { of: TriageStatus }) {
+export function TriageStatusTags({ item }: { item: TriageStatus }) {
+  const { status, judgement, newAlerts = 0, owner } = item;
   return (
     <>
       {status === 'reopened' && <Tag kind="reopened">reopened: {formatNumber(newAlerts)} new</Tag>}

@@ -24,8 +24,9 @@ export function ItemLinks({ label, items }: { label: string; items: InboxItemSum
             {item.title}
           </button>
           <span className="meta">
-            {item.score !== undefined && <b>Chain, {item.score.toFixed(2)} ·</b>} <SeverityTag of={item.severity} />{' '}
-            {clock.formatShort(item.start)} · {item.detail} <TriageStatusTags of={item} />
+            {item.score !== undefined && <b>Chain, {item.score.toFixed(2)} ·</b>}{' '}
+            <SeverityTag severity={item.severity} /> {clock.formatShort(item.start)} · {item.detail}{' '}
+            <TriageStatusTags item={item} />
           </span>
         </li>
       ))}

@@ -12,7 +12,7 @@ const LABELS: Record<EntityType, string> = {
 };
 
 /** What a step's alerts name besides their ends. */
-export function EntityList({ of: entities }: { of: Entity[] }) {
+export function EntityList({ entities }: { entities: Entity[] }) {
   return (
     <dl className="fields" aria-label="Entities">
       {ENTITY_TYPES.map((type) => {

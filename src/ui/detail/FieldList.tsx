@@ -22,3 +22,9 @@ export function FieldList({ fields }: Pick<SourceRow, 'fields'>) {
     </>
   );
 }
+
+/** Facts by their labels. Those that are not known are left out. */
+export function FactList({ facts }: { facts: Record<string, string | undefined> }) {
+  const known = Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1]));
+  return <FieldList fields={known} />;
+}

@@ -8,9 +8,27 @@ import { DeviceLink } from '../components/controls';
 import { SentenceList } from '../components/time';
 import { ContainmentChecklist } from '../response/ContainmentChecklist';
 import { RunningDeadlines } from '../response/Deadlines';
+import { useEngineQuery } from '../state/engine';
 import { isGroupId, showAlerts } from '../state/selection';
 
 const SHOWN_MEASURES = 3;
+
+function DevicesAtRisk({ itemId }: { itemId: string }) {
+  const { data: devices = [], isPlaceholderData } = useEngineQuery('devicesAtRisk', [itemId]);
+  if (!devices.length || isPlaceholderData) return null;
+  return (
+    <>
+      <h3>Most at risk next</h3>
+      <ul className="sentences">
+        {devices.map(({ device, reason }) => (
+          <li key={device}>
+            <DeviceLink name={device} />: {reason}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
 
 export function InboxItemDetail({ item }: { item: InboxItemView }) {
   return (
@@ -22,23 +40,12 @@ export function InboxItemDetail({ item }: { item: InboxItemView }) {
         </button>
         .
       </p>
-      <CompromisedAssets item={item.id} />
-      <EarlierSteps steps={item.earlier} />
+      <CompromisedAssets itemId={item.id} />
+      <EarlierSteps steps={item.earlierNodes} />
       <ProposedRules subject={item.id} />
-      <ContainmentChecklist key={item.id} item={item.id} shown={SHOWN_MEASURES} />
-      <RunningDeadlines item={item.id} />
-      {item.atRisk.length > 0 && (
-        <>
-          <h3>Most at risk next</h3>
-          <ul className="sentences">
-            {item.atRisk.map(({ device, reason }) => (
-              <li key={device}>
-                <DeviceLink name={device} />: {reason}
-              </li>
-            ))}
-          </ul>
-        </>
-      )}
+      <ContainmentChecklist key={item.id} itemId={item.id} shown={SHOWN_MEASURES} />
+      <RunningDeadlines itemId={item.id} />
+      <DevicesAtRisk itemId={item.id} />
       <h3>{isGroupId(item.id) ? 'Why these are one row' : `Why it scores ${item.score.toFixed(2)}`}</h3>
       <SentenceList of={item.scoreReasons} />
       <ChainFeatures item={item.id} />

@@ -1,4 +1,6 @@
 import type { ChainNode } from '../../model/chain';
+import type { Clock } from '../../model/clock';
+import { SECOND, type Period } from '../../model/time';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { formatCount, formatNumber, formatPercent } from '../../model/format';
 import { SupportingRecords } from '../detectors/PredictionReasons';
@@ -14,7 +16,7 @@ import { VERDICT_KEYS } from '../state/commands';
 import { useEngineQuery } from '../state/engine';
 import { useSelectedItem } from '../state/selection-queries';
 import { select, useSelection } from '../state/selection';
-import { NoteField } from '../triage/NoteField';
+import { NoteField } from '../components/NoteField';
 import { EntityList } from './EntityList';
 import { SourceRowViewer } from './SourceRowViewer';
 
@@ -59,13 +61,20 @@ function PartlyJudged({ alerts, open, judgement }: NonNullable<ChainNode['partly
   );
 }
 
+/** The end's date is left out if it is the start's. */
+function formatPeriod(clock: Clock, { start, end }: Period): string {
+  const from = clock.formatFull(start);
+  if (end - start < SECOND) return from;
+  const [startDate] = from.split(' ');
+  return `${from} to ${clock.formatFull(end).replace(`${startDate} `, '')}`;
+}
+
 export function NodeDetail({ id }: { id?: string }) {
   const node = useEngineQuery('node', id === undefined ? undefined : [id]).data;
   const item = useSelectedItem();
   const isTriage = useSelection(({ view }) => view === 'Triage');
   const clock = useClock();
   if (!node) return <EmptyState>Select a row to see its reasons and its original fields.</EmptyState>;
-  const links = item?.edges.filter(({ to }) => to === node.id).map(({ reason }) => reason) ?? [];
   return (
     <div key={node.id} className="detail scroll" tabIndex={0}>
       <h2>
@@ -85,13 +94,10 @@ export function NodeDetail({ id }: { id?: string }) {
             <DeviceLink name={node.source} /> →{' '}
           </>
         )}
-        <DeviceLink name={node.target} /> <SeverityTag of={node.severity} /> <NodeTags node={node} />
+        <DeviceLink name={node.target} /> <SeverityTag severity={node.severity} /> <NodeTags node={node} />
         <br />
         <span className="muted">
-          {clock.formatFull(node.start)}
-          {node.end - node.start >= 1000 &&
-            ` to ${clock.formatFull(node.end).replace(clock.formatFull(node.start).slice(0, 11), '')}`}{' '}
-          ·{' '}
+          {formatPeriod(clock, node)} ·{' '}
           {node.hypothesis
             ? `${formatPercent(node.hypothesis.confidence)} confidence`
             : formatCount(node.alerts, 'alert')}
@@ -104,24 +110,24 @@ export function NodeDetail({ id }: { id?: string }) {
         <div className="row small">
           <NoteField noteKey={node.id} />
           {node.isChained && (
-            <button onClick={() => select({ view: 'Triage', item: node.item })}>Show its chain</button>
+            <button onClick={() => select({ view: 'Triage', itemId: node.itemId })}>Show its chain</button>
           )}
         </div>
       )}
       {node.state === 'greyed' && <RuleLinks node={node.id} />}
       <h3>Why</h3>
-      <SentenceList of={[...(node.hypothesis ? [] : links), ...node.reasons]} />
+      <SentenceList of={[...node.linkReasons, ...node.reasons]} />
       {item?.nodes.length === 1 && item.nodes[0].id === node.id && (
         <>
-          <CompromisedAssets item={item.id} />
-          <EarlierSteps steps={item.earlier} />
+          <CompromisedAssets itemId={item.id} />
+          <EarlierSteps steps={item.earlierNodes} />
         </>
       )}
       <ProposedRules subject={node.id} />
       {node.entities.length > 0 && (
         <>
           <h3>It names</h3>
-          <EntityList of={node.entities} />
+          <EntityList entities={node.entities} />
         </>
       )}
       {node.hypothesis?.support?.map((support, i) => (

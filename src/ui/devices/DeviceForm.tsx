@@ -1,6 +1,6 @@
 import { useState, type SyntheticEvent } from 'react';
 import { InputError } from '../../model/errors';
-import { CRITICALITIES, getDeviceName, type Device } from '../../model/inventory';
+import { CRITICALITIES, type Device } from '../../model/inventory';
 import { quoteText } from '../../model/format';
 import { readSubmittedForm, parseOptionalNumber } from '../components/form';
 import { submitCommand } from '../state/actions';
@@ -29,11 +29,9 @@ function readDevice(field: ReturnType<typeof readSubmittedForm>, before: Device)
   };
 }
 
-/** A device that shares its name with another is shown with its site or its address. */
-async function showEdited(device: Device): Promise<void> {
-  const name = getDeviceName(device);
-  for (const shown of [name, `${name} (${device.site})`, `${name} (${device.addresses[0]})`])
-    if (await queryEngine('device', shown)) return select({ device: shown });
+async function selectDevice({ site, names, addresses }: Device): Promise<void> {
+  const name = await queryEngine('deviceName', { site, ids: [...names, ...addresses] });
+  if (name !== null) select({ device: name });
 }
 
 /** A new entry with a listed name or address would silently become an edit of that device. */
@@ -68,7 +66,7 @@ export function DeviceForm({ entry: current, isListed, onDone }: Props) {
       if (isNew) await rejectDuplicateDevice(device);
       if (!(await submitCommand({ type: 'device', device, before: entry }))) return;
       onDone();
-      await showEdited(device);
+      await selectDevice(device);
     } catch (error) {
       setProblem((error as Error).message);
     }

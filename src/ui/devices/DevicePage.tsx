@@ -1,8 +1,9 @@
-import { Fragment, useState } from 'react';
+import { useState } from 'react';
 import { formatCount, formatList, formatNumber } from '../../model/format';
 import { CompromisedAssets } from '../memory/CompromisedAssets';
 import { DeviceBaselines } from '../memory/DeviceBaselines';
 import { EmptyState } from '../components/controls';
+import { FactList } from '../detail/FieldList';
 import { useEngineQuery } from '../state/engine';
 import { select, showPivot } from '../state/selection';
 import { DeviceForm } from './DeviceForm';
@@ -15,7 +16,7 @@ export function DevicePage({ name }: { name: string }) {
   const { entry, isListed, conflict, alerts, chains, usual, exposed } = device;
   if (isEditing) return <DeviceForm entry={entry} isListed={isListed} onDone={() => setEditing(false)} />;
 
-  const facts = Object.entries({
+  const facts = {
     'Other names': entry.names.slice(1).join(', '),
     Addresses: entry.addresses.join(', ') + (entry.shared ? ' (shared)' : ''),
     Leases: entry.leases && formatList([...new Set(entry.leases.map(({ address }) => address))], 6),
@@ -27,7 +28,7 @@ export function DevicePage({ name }: { name: string }) {
     Criticality: entry.criticality,
     'Open ports': entry.ports && formatList(entry.ports.map(String), 30),
     CVEs: entry.cves && formatList(entry.cves, 12),
-  }).filter(([, value]) => value);
+  };
   return (
     <div className="detail scroll" tabIndex={0}>
       <h2>{name}</h2>
@@ -38,20 +39,13 @@ export function DevicePage({ name }: { name: string }) {
           Show its {formatCount(alerts, 'alert')}
         </button>
       </div>
-      <dl className="fields">
-        {facts.map(([label, value]) => (
-          <Fragment key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <FactList facts={facts} />
       <CompromisedAssets device={name} />
       {chains.length > 0 && <h3>It is in</h3>}
       <ul className="sentences">
         {chains.map(({ id, title, score }) => (
           <li key={id}>
-            <button className="link" onClick={() => select({ view: 'Triage', item: id, node: undefined })}>
+            <button className="link" onClick={() => select({ view: 'Triage', itemId: id, nodeId: undefined })}>
               {title}
             </button>{' '}
             ({score.toFixed(2)})

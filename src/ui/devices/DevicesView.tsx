@@ -23,7 +23,7 @@ const COLUMNS: TableColumn<Row>[] = [
     title: 'Of those, not greyed',
     width: '170px',
     isNumber: true,
-    cell: ({ notable }) => (notable ? formatNumber(notable) : ''),
+    cell: ({ ungreyedAlerts }) => (ungreyedAlerts ? formatNumber(ungreyedAlerts) : ''),
   },
 ];
 
@@ -34,10 +34,10 @@ export function DevicesView() {
   const hasInventory = useEngineQuery('plant', []).data?.length !== 0;
   const [choice, setChoice] = useState<'listed' | 'missing' | 'contradicted'>();
   const [text, setText] = useState('');
-  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
+  const [range, setRange] = useState(INITIAL_ROW_RANGE);
   const [isAdding, setAdding] = useState(false);
   const which = choice ?? (hasInventory ? 'listed' : 'missing');
-  const page = useEngineQuery('devices', [which, text, window]).data;
+  const page = useEngineQuery('devices', [which, text, range]).data;
   const options = {
     listed: `Inventory (${formatNumber(page?.listed ?? 0)})`,
     missing: `Seen but not listed (${formatNumber(page?.missing ?? 0)})`,
@@ -61,7 +61,7 @@ export function DevicesView() {
           label="Devices"
           columns={COLUMNS}
           page={page}
-          onWindow={setWindow}
+          onWindow={setRange}
           isSelected={({ name }) => name === device}
           onSelect={({ name }) => select({ device: name })}
         />

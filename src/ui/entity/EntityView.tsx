@@ -1,8 +1,8 @@
-import { Fragment } from 'react';
 import { formatExactTerm } from '../../model/pivot';
 import { truncate, formatNumber } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { AlertTable } from '../alerts/AlertTable';
+import { FactList } from '../detail/FieldList';
 import { NodeDetail } from '../detail/NodeDetail';
 import { ItemLinks, PivotLink } from '../components/links';
 import { formatPercentRoundedDown } from '../components/percent';
@@ -15,7 +15,7 @@ type EntityDetails = QueryResult<'entity'>;
 
 function Facts({ entity: { facts, period, alerts, greyed } }: { entity: EntityDetails }) {
   const clock = useClock();
-  const known = Object.entries({
+  const known = {
     Addresses: facts?.addresses?.join(', '),
     System: facts?.os,
     Zone: facts?.zone,
@@ -24,17 +24,8 @@ function Facts({ entity: { facts, period, alerts, greyed } }: { entity: EntityDe
     'First seen': period && clock.formatFull(period.start),
     'Last seen': period && clock.formatFull(period.end),
     Greyed: alerts ? `${formatPercentRoundedDown(greyed / alerts)} of its alerts` : undefined,
-  }).filter(([, value]) => value);
-  return (
-    <dl className="fields">
-      {known.map(([label, value]) => (
-        <Fragment key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </Fragment>
-      ))}
-    </dl>
-  );
+  };
+  return <FactList facts={known} />;
 }
 
 function Summary({ entity }: { entity: EntityDetails }) {
@@ -84,14 +75,14 @@ function Summary({ entity }: { entity: EntityDetails }) {
 /** One host, address, account, hash or domain. The timeline below shows its alerts alone. */
 export function EntityView() {
   const entity = useEntity();
-  const node = useSelection((selection) => selection.node);
+  const nodeId = useSelection((selection) => selection.nodeId);
   if (!entity) return null;
   return (
     <>
       <Summary key={entity.search} entity={entity} />
       <AlertTable label="Its alerts" search={entity.search} heading={<h2>Its alerts</h2>} />
       <aside className="side" aria-label="Details">
-        <NodeDetail id={node} />
+        <NodeDetail id={nodeId} />
       </aside>
     </>
   );

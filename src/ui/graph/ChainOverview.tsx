@@ -5,6 +5,7 @@ import type { TextMeasurer } from '../../layout/text';
 import type { InboxItemView } from '../../worker/api';
 import { useClock } from '../components/time';
 import { useSize } from '../components/useSize';
+import { listUnplayedIds } from '../state/diagram';
 import { selectNextAmong, showPartySteps, useSelection } from '../state/selection';
 
 const MARGIN = { x: 6, y: 2 };
@@ -58,7 +59,7 @@ function Row({ row, width, onOpen }: { row: DrawnRow; width: number; onOpen: () 
 export function ChainOverview({ item }: { item: InboxItemView }) {
   const [ref, size] = useSize<HTMLDivElement>();
   const [showsAll, setShowsAll] = useState(false);
-  const chosen = useSelection(({ node }) => node);
+  const chosen = useSelection(({ nodeId }) => nodeId);
   const played = useSelection((selection) => selection.played);
   const clock = useClock();
   const width = Math.max(LEAST_WIDTH, size.width - 2 * MARGIN.x);
@@ -67,15 +68,16 @@ export function ChainOverview({ item }: { item: InboxItemView }) {
     () => layOutOverview(item, { width, height, measure, showsAll, formatTime: clock.formatShort }),
     [item, width, height, showsAll, clock],
   );
-  const shown = new Set(item.nodes.slice(0, played).map(({ id }) => id));
+  const unplayed = listUnplayedIds(item, played);
+  const earlier = new Set(item.earlierNodes.map(({ id }) => id));
 
   function renderSteps({ nodes, description, paths }: DrawnSteps, key: number, at?: { cx: number; cy: number }) {
     const ids = nodes.map(({ id }) => id);
     return (
       <g
         key={key}
-        className={ids.some((id) => shown.has(id)) ? 'mark' : 'mark later'}
-        onClick={() => selectNextAmong(ids)}
+        className={ids.every((id) => unplayed.has(id)) ? 'mark later' : 'mark'}
+        onClick={() => selectNextAmong(ids.filter((id) => !earlier.has(id)))}
       >
         <title>{description}</title>
         {at && <circle {...at} r={9} className={ids.includes(chosen ?? '') ? 'halo chosen' : 'halo'} />}

@@ -1,62 +1,20 @@
 import cytoscape, { type Core, type ElementDefinition, type EventObject } from 'cytoscape';
 import { useEffect, useMemo, useRef, useState } from 'react';
-import { layOutGraph, formatCardLabel, type GraphLayout } from '../../layout/graph';
-import type { Point } from '../../layout/routes';
-import { getSeverityColour } from '../../layout/shapes';
+import { layOutGraph } from '../../layout/graph';
 import type { InboxItemView } from '../../worker/api';
 import { useClock } from '../components/time';
 import { usePalette } from '../components/usePalette';
 import { useSize } from '../components/useSize';
-import { filterStepsByParty } from '../state/diagram';
+import { findPartySteps, listUnplayedIds } from '../state/diagram';
 import { usePreferences } from '../state/preferences';
 import { selectNextAmong, useSelection } from '../state/selection';
+import { toCytoscapeElements } from './elements';
 import { createGraphStylesheet } from './style';
 
 const PADDING = 16;
 /** Labels stay legible down to this. A larger chain is panned instead. */
 const LEAST_ZOOM = 0.85;
 const MOST_ZOOM = 1.15;
-
-/** cytoscape takes an edge's ends from its cards' centres, and its bends as shares along, and distances from, the line between the ends. */
-function toEdgeGeometry(route: Point[], from: Point = [0, 0], to: Point = [0, 0]) {
-  const [x0, y0] = route[0];
-  const [x1, y1] = route[route.length - 1];
-  const dx = x1 - x0;
-  const dy = y1 - y0;
-  const length = Math.hypot(dx, dy);
-  const bends = route.slice(1, -1);
-  return {
-    start: `${x0 - from[0]}px ${y0 - from[1]}px`,
-    end: `${x1 - to[0]}px ${y1 - to[1]}px`,
-    weights: bends.map(([x, y]) => ((x - x0) * dx + (y - y0) * dy) / length ** 2),
-    distances: bends.map(([x, y]) => ((y - y0) * dx - (x - x0) * dy) / length),
-  };
-}
-
-function toCytoscapeElements({ cards, edges, lanes }: GraphLayout, notation: boolean): ElementDefinition[] {
-  const centres = new Map(cards.map(({ id, x, y }): [string, Point] => [id, [x, y]]));
-  return [
-    ...lanes.map(({ name, x, width }, i) => ({
-      data: { id: `lane ${i}`, label: name },
-      position: { x: x + width / 2, y: 8 },
-      classes: 'lane',
-    })),
-    ...cards.map((card) => ({
-      data: { id: card.id, label: formatCardLabel(card, notation).join('\n'), members: card.nodes.map(({ id }) => id) },
-      position: { x: card.x, y: card.y },
-      classes: [
-        card.state,
-        card.isContext ? 'context' : 'step',
-        getSeverityColour(card.severity),
-        ...(card.reachesController ? ['controller'] : []),
-      ],
-    })),
-    ...edges.map(({ from, to, route, isInferred }) => ({
-      data: { source: from, target: to, members: [to], ...toEdgeGeometry(route, centres.get(from), centres.get(to)) },
-      classes: [route.length > 2 ? 'bent' : 'straight', isInferred ? 'inferred' : 'seen'],
-    })),
-  ];
-}
 
 const VIEWPORT_EVENTS = 'dragpan scrollzoom pinchzoom';
 
@@ -71,20 +29,20 @@ export function Graph({ item }: { item: InboxItemView }) {
   const [cy, setCy] = useState<Core>();
   const palette = usePalette();
   const notation = usePreferences((preferences) => preferences.notation);
-  const chosen = useSelection(({ node }) => node);
+  const chosen = useSelection(({ nodeId }) => nodeId);
   const played = useSelection((selection) => selection.played);
   const party = useSelection((selection) => selection.party);
   const clock = useClock();
   const drawing = useMemo(
     () =>
       layOutGraph(item, {
-        only: filterStepsByParty(item, party),
+        only: findPartySteps(item, party),
         context: party ? [] : item.context,
         formatTime: clock.formatShort,
       }),
     [item, party, clock],
   );
-  // As text, so that news that leaves the diagram as it is does not draw it again.
+  // As text, so that an update that leaves the diagram as it is does not draw it again.
   const elements = useMemo(() => JSON.stringify(toCytoscapeElements(drawing, notation)), [drawing, notation]);
   /** The chain whose diagram the analyst has moved. It then stays where they put it, also as it grows. */
   const moved = useRef<string>(undefined);
@@ -138,10 +96,10 @@ export function Graph({ item }: { item: InboxItemView }) {
 
   useEffect(() => {
     if (!cy) return;
-    const shown = new Set(item.nodes.slice(0, played).map(({ id }) => id));
+    const unplayed = listUnplayedIds(item, played);
     cy.batch(() => {
       cy.nodes().forEach((card) => void card.toggleClass('chosen', getMemberIds(card).includes(chosen ?? '')));
-      cy.nodes('.step').forEach((card) => void card.toggleClass('later', !shown.has(card.id())));
+      cy.nodes('.step').forEach((card) => void card.toggleClass('later', unplayed.has(card.id())));
       cy.edges().forEach((edge) => void edge.toggleClass('later', edge.connectedNodes('.later').nonempty()));
     });
   }, [cy, item, elements, chosen, played]);

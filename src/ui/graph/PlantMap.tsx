@@ -1,4 +1,5 @@
-import { findExitPoint, layOutPlant } from '../../layout/plant';
+import { findExitPoint, layOutPlant, type Box } from '../../layout/plant';
+import type { ChainNode } from '../../model/chain';
 import { truncate } from '../../model/format';
 import type { InboxItemView } from '../../worker/api';
 import { useSize } from '../components/useSize';
@@ -7,25 +8,33 @@ import { select, useSelection } from '../state/selection';
 
 const MARGIN = 10;
 
+/** One arrow for each pair of boxes. It stands for the selected step if that is among its own, and else for the first. */
+function listMoves(nodes: ChainNode[], chips: Map<string, Box>, chosen?: ChainNode) {
+  const moves = new Map<string, { node: ChainNode; line: Record<'x1' | 'y1' | 'x2' | 'y2', number> }>();
+  for (const node of nodes) {
+    const from = chips.get(node.source ?? '');
+    const to = chips.get(node.target);
+    if (!from || !to || (from.x === to.x && from.y === to.y)) continue;
+    const [x1, y1] = findExitPoint(from, to);
+    const [x2, y2] = findExitPoint(to, from);
+    const key = [x1, y1, x2, y2].join();
+    if (!moves.has(key) || node === chosen) moves.set(key, { node, line: { x1, y1, x2, y2 } });
+  }
+  return [...moves.values()];
+}
+
 export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
   const [ref, { width }] = useSize<HTMLDivElement>();
   const areas = useEngineQuery('plant', []).data ?? [];
   const played = useSelection((selection) => selection.played);
-  const chosen = useSelection(({ node }) => nodes.find(({ id }) => id === node));
+  const chosen = useSelection(({ nodeId }) => nodes.find(({ id }) => id === nodeId));
   const { bands, zones, chips, folded, height } = layOutPlant(areas, places, Math.max(300, width - 2 * MARGIN));
 
   const shown = nodes.slice(0, played);
   const reached = new Set(shown.flatMap(({ source, target }) => [source, target]));
-  const moves = new Map<string, { node: (typeof nodes)[number]; line: number[] }>();
-  for (const node of shown) {
-    const from = chips.get(node.source ?? '');
-    const to = chips.get(node.target);
-    const line = from &&
-      to &&
-      (from.x !== to.x || from.y !== to.y) && [...findExitPoint(from, to), ...findExitPoint(to, from)];
-    if (line && (!moves.has(line.join()) || node === chosen)) moves.set(line.join(), { node, line });
-  }
-  const firstAt = new Map([...chips].toReversed().map(([name, box]) => [`${box.x} ${box.y}`, { name, box }]));
+  const moves = listMoves(shown, chips, chosen);
+  // Devices that found no room share a box, which the first of them names.
+  const chipsByPosition = new Map([...chips].toReversed().map(([name, box]) => [`${box.x} ${box.y}`, { name, box }]));
 
   return (
     <div ref={ref} className="plant scroll" tabIndex={0}>
@@ -61,29 +70,18 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               </text>
             </g>
           ))}
-          {[...moves].map(
-            ([
-              key,
-              {
-                node,
-                line: [x1, y1, x2, y2],
-              },
-            ]) => (
-              <line
-                key={key}
-                className={`move ${node.state}${node === chosen ? ' chosen' : ''}`}
-                x1={x1}
-                y1={y1}
-                x2={x2}
-                y2={y2}
-                markerEnd="url(#arrow)"
-                onClick={() => select({ node: node.id })}
-              >
-                <title>{node.threat}</title>
-              </line>
-            ),
-          )}
-          {[...firstAt].map(([key, { name, box }]) => {
+          {moves.map(({ node, line }, i) => (
+            <line
+              key={i}
+              className={`move ${node.state}${node === chosen ? ' chosen' : ''}`}
+              {...line}
+              markerEnd="url(#arrow)"
+              onClick={() => select({ nodeId: node.id })}
+            >
+              <title>{node.threat}</title>
+            </line>
+          ))}
+          {[...chipsByPosition].map(([key, { name, box }]) => {
             const fold = folded.find(({ x, y }) => x === box.x && y === box.y);
             const isChosen = chosen?.source === name || chosen?.target === name;
             return (
@@ -91,7 +89,7 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
                 key={key}
                 className={`chip${isChosen ? ' chosen' : ''}${reached.has(name) ? '' : ' later'}`}
                 onClick={() =>
-                  select({ node: nodes.find(({ source, target }) => target === name || source === name)?.id })
+                  select({ nodeId: nodes.find(({ source, target }) => target === name || source === name)?.id })
                 }
               >
                 <rect {...box} rx={6} />

@@ -1,90 +1,83 @@
 import type { StylesheetJson } from 'cytoscape';
+import { CARD_FONT, LANE_TITLE, type CardStyle, type LineStyle } from '../../layout/graph-drawing';
 import { CARD_SIZE } from '../../layout/routes';
+import { DOT_PATTERN } from '../../layout/shapes';
 import type { Palette } from '../components/usePalette';
 
-/** As in the paper's Fig. 7: observed steps are solid, recovered ones dotted, likely false positives in grey boxes. */
-export const createGraphStylesheet = (palette: Palette, notation: boolean): StylesheetJson => [
-  {
-    selector: 'node',
-    style: {
-      label: 'data(label)',
-      color: palette.text,
-      'font-size': notation ? 16 : 12,
-      'font-family': 'system-ui, sans-serif',
-      'text-wrap': 'wrap',
-      'text-max-width': '400px',
-      'text-valign': 'center',
-      'text-halign': 'center',
-      'line-height': 1.15,
-      shape: 'round-rectangle',
-      ...CARD_SIZE,
-      'background-color': palette.surface,
-      'border-width': 1.5,
-      'border-color': palette.muted,
+const NOTATION_FONT_SIZE = 16;
+
+/** Translates the styles of `layout/graph-drawing.ts`, which each element carries as its data, into cytoscape's. */
+export function createGraphStylesheet(palette: Palette, notation: boolean): StylesheetJson {
+  type Element = { data(name: string): unknown };
+  const getColour = (key: 'fill' | 'text' | 'stroke') => (element: Element) =>
+    palette[element.data(key) as CardStyle[typeof key]];
+  const getLineStyle = (element: Element) => ((element.data('isDotted') as LineStyle['isDotted']) ? 'dashed' : 'solid');
+  return [
+    {
+      selector: 'node',
+      style: {
+        label: 'data(label)',
+        'font-family': 'system-ui, sans-serif',
+        'text-wrap': 'wrap',
+        'text-max-width': '400px',
+        'text-valign': 'center',
+        'text-halign': 'center',
+      },
     },
-  },
-  { selector: '.warning', style: { 'border-color': palette.warning } },
-  { selector: '.danger', style: { 'border-color': palette.danger, 'border-width': 2 } },
-  { selector: '.controller', style: { 'background-color': palette['danger-soft'] } },
-  {
-    selector: '.recovered',
-    style: {
-      'border-style': 'dashed',
-      'border-dash-pattern': [3, 4],
-      'border-width': 3,
-      'border-color': palette.accent,
+    {
+      selector: '.lane',
+      style: { color: palette.text, 'background-opacity': 0, 'font-weight': 'bold', 'font-size': LANE_TITLE.size },
     },
-  },
-  {
-    selector: '.greyed',
-    style: { shape: 'rectangle', 'background-color': palette.grey, 'border-color': palette.muted, 'border-width': 1 },
-  },
-  { selector: '.context', style: { color: palette.muted, 'border-color': palette.muted, 'border-width': 1 } },
-  {
-    selector: '.lane',
-    style: { height: 18, 'background-opacity': 0, 'border-width': 0, 'font-weight': 'bold', 'font-size': 13 },
-  },
-  {
-    selector: 'edge',
-    style: {
-      width: 1.5,
-      'line-color': palette.muted,
-      'target-arrow-color': palette.muted,
-      'target-arrow-shape': 'triangle',
-      'curve-style': 'straight',
-      'source-endpoint': 'data(start)',
-      'target-endpoint': 'data(end)',
+    {
+      selector: '.card',
+      style: {
+        ...CARD_SIZE,
+        color: getColour('text'),
+        'font-size': notation ? NOTATION_FONT_SIZE : CARD_FONT.size,
+        'line-height': CARD_FONT.lineHeight,
+        shape: 'round-rectangle',
+        'corner-radius': 'data(radius)',
+        'background-color': getColour('fill'),
+        'border-color': getColour('stroke'),
+        'border-width': 'data(width)',
+        'border-style': getLineStyle,
+        'border-dash-pattern': DOT_PATTERN,
+      },
     },
-  },
-  {
-    selector: '.bent',
-    style: {
-      'curve-style': 'round-segments',
-      // @ts-expect-error cytoscape has had this value since 3.27, and its types lack it.
-      'edge-distances': 'endpoints',
-      'segment-radii': [6],
-      'segment-weights': 'data(weights)',
-      'segment-distances': 'data(distances)',
+    {
+      selector: 'edge',
+      style: {
+        width: 'data(width)',
+        'line-color': getColour('stroke'),
+        'line-style': getLineStyle,
+        'line-dash-pattern': DOT_PATTERN,
+        'target-arrow-color': getColour('stroke'),
+        'target-arrow-shape': 'triangle',
+        'curve-style': 'straight',
+        'source-endpoint': 'data(start)',
+        'target-endpoint': 'data(end)',
+      },
     },
-  },
-  {
-    selector: 'edge.inferred',
-    style: {
-      'line-style': 'dashed',
-      'line-dash-pattern': [3, 4],
-      width: 2.5,
-      'line-color': palette.accent,
-      'target-arrow-color': palette.accent,
+    {
+      selector: '.bent',
+      style: {
+        'curve-style': 'round-segments',
+        // @ts-expect-error cytoscape has had this value since 3.27, and its types lack it.
+        'edge-distances': 'endpoints',
+        'segment-radii': [6],
+        'segment-weights': 'data(weights)',
+        'segment-distances': 'data(distances)',
+      },
     },
-  },
-  {
-    selector: 'node.chosen',
-    style: {
-      'background-color': palette['accent-soft'],
-      'underlay-color': palette.accent,
-      'underlay-opacity': 0.5,
-      'underlay-padding': 3,
+    {
+      selector: 'node.chosen',
+      style: {
+        'background-color': palette['accent-soft'],
+        'underlay-color': palette.accent,
+        'underlay-opacity': 0.5,
+        'underlay-padding': 3,
+      },
     },
-  },
-  { selector: '.later', style: { opacity: 0.12 } },
-];
+    { selector: '.later', style: { opacity: 0.12 } },
+  ];
+}

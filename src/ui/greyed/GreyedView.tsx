@@ -14,11 +14,11 @@ type Row = QueryResult<'greyed'>['rows'][number];
 const MOST_THREATS = 500;
 
 export function GreyedView() {
-  const { period, node, marked } = useSelection();
+  const { period, nodeId, marked } = useSelection();
   const [threat, setThreat] = useState<string>();
-  const [window, setWindow] = useState(INITIAL_ROW_RANGE);
+  const [range, setRange] = useState(INITIAL_ROW_RANGE);
   const threats = useEngineQuery('greyedThreats', [period]).data ?? [];
-  const page = useEngineQuery('greyed', [threat, { ...window, period }]).data;
+  const page = useEngineQuery('greyed', [threat, { ...range, period }]).data;
   const clock = useClock();
   const columns: TableColumn<Row>[] = [
     { title: 'Time', width: '102px', cell: (row) => clock.formatShort(row.node.start) },
@@ -37,7 +37,7 @@ export function GreyedView() {
     },
   ];
   function showThreat(name?: string): void {
-    if (name !== threat) select({ ...getChangesOnLeavingList(useSelection.getState()), node: undefined });
+    if (name !== threat) select({ ...getChangesOnLeavingList(useSelection.getState()), nodeId: undefined });
     setThreat(name);
   }
   const total = threats.reduce((sum, { bursts }) => sum + bursts, 0);
@@ -58,16 +58,16 @@ export function GreyedView() {
           label="Greyed bursts"
           columns={columns}
           page={page}
-          onWindow={setWindow}
-          isSelected={(row) => row.node.id === node}
+          onWindow={setRange}
+          isSelected={(row) => row.node.id === nodeId}
           getRowClass={(row) =>
             marked.nodes.includes(row.node.id) || marked.threats.includes(row.node.threat) ? 'marked' : undefined
           }
-          onSelect={(row) => select({ node: row.node.id, alert: undefined })}
+          onSelect={(row) => select({ nodeId: row.node.id, alert: undefined })}
         />
       </div>
       <aside className="side" aria-label="Details">
-        <NodeDetail id={node} />
+        <NodeDetail id={nodeId} />
       </aside>
     </>
   );

@@ -17,12 +17,12 @@ export function CellDetail({ threat, group, grouping, onOpen }: Props) {
   const cells = useEngineQuery('cell', [threat, group, grouping]).data;
   if (!cells) return null;
   const device = group.size > 1 ? group.name : group.column;
-  const isEditable = group.size === 1 || (grouping === 'type' && !group.name.startsWith('('));
+  const isEditable = group.size === 1 || group.isType;
   return (
     <div className="detail scroll" tabIndex={0} aria-live="polite">
       <h2>{threat}</h2>
       <p>
-        on {group.size > 1 || device.startsWith('(') ? device : <DeviceLink name={device} />}{' '}
+        on {group.isDevice ? <DeviceLink name={device} /> : device}{' '}
         {group.size > 1 && (
           <button onClick={() => onOpen(group.name)}>Show its {formatCount(group.size, 'device')}</button>
         )}

@@ -6,11 +6,12 @@ import type { QueryResult } from '../../worker/api';
 import { usePalette } from '../components/usePalette';
 import { useSize } from '../components/useSize';
 
-const LEFT = 300;
-const TOP = 126;
-const ROW = 22;
+const LABEL_WIDTH = 300;
+const HEADER_HEIGHT = 126;
+const ROW_HEIGHT = 22;
 const NARROWEST = 26;
 const WIDEST = 84;
+/** Room for the slanted label of the last column. */
 const OVERHANG = 70;
 const MOVES: Partial<Record<string, CellPosition>> = {
   ArrowUp: [-1, 0],
@@ -31,14 +32,17 @@ interface Props {
 export function HeatMap({ matrix, chosen, onChoose }: Props) {
   const [scroller, { width, height }] = useSize<HTMLDivElement>();
   const svg = useRef<SVGSVGElement>(null);
-  const [[top, left], setScroll] = useState([0, 0]);
+  const [{ top, left }, setScroll] = useState({ top: 0, left: 0 });
   const palette = usePalette();
   const { threats, groups, grades, levels } = matrix;
-  const step = Math.max(NARROWEST, Math.min(WIDEST, Math.floor((width - LEFT - OVERHANG) / groups.length)));
-  const rows = Math.floor((height - TOP) / ROW);
-  const columns = Math.floor((width - LEFT - OVERHANG) / step);
-  const firstRow = Math.round(top / ROW);
-  const firstColumn = Math.round(left / step);
+  const columnWidth = Math.max(
+    NARROWEST,
+    Math.min(WIDEST, Math.floor((width - LABEL_WIDTH - OVERHANG) / groups.length)),
+  );
+  const rows = Math.floor((height - HEADER_HEIGHT) / ROW_HEIGHT);
+  const columns = Math.floor((width - LABEL_WIDTH - OVERHANG) / columnWidth);
+  const firstRow = Math.round(top / ROW_HEIGHT);
+  const firstColumn = Math.round(left / columnWidth);
   const colour = useMemo(() => {
     const [low = 0, high = 1] = extent(grades);
     return scaleSequential(interpolateLab(palette['heat-low'], palette['heat-high'])).domain([
@@ -52,8 +56,8 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
     const root = select(svg.current);
     const shownRows = range(firstRow, Math.min(threats.length, firstRow + rows));
     const shownColumns = range(firstColumn, Math.min(groups.length, firstColumn + columns));
-    const x = (column: number) => LEFT + (column - firstColumn) * step;
-    const y = (row: number) => TOP + (row - firstRow) * ROW;
+    const x = (column: number) => LABEL_WIDTH + (column - firstColumn) * columnWidth;
+    const y = (row: number) => HEADER_HEIGHT + (row - firstRow) * ROW_HEIGHT;
     const getCellIndex = ([row, column]: CellPosition): number => row * groups.length + column;
     const positions = shownRows.flatMap((row) => shownColumns.map((column): CellPosition => [row, column]));
 
@@ -62,7 +66,7 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       .data(shownRows)
       .join('text')
       .attr('class', 'threat')
-      .attr('x', LEFT - 8)
+      .attr('x', LABEL_WIDTH - 8)
       .attr('y', (row) => y(row) + 15)
       .text((row) => truncate(threats[row], 42));
     root
@@ -70,7 +74,7 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       .data(shownColumns)
       .join('text')
       .attr('class', 'device')
-      .attr('transform', (column) => `translate(${x(column) + step / 2} ${TOP - 6}) rotate(-40)`)
+      .attr('transform', (column) => `translate(${x(column) + columnWidth / 2} ${HEADER_HEIGHT - 6}) rotate(-40)`)
       .text(
         (column) => truncate(groups[column].name, 22) + (groups[column].size > 1 ? ` (${groups[column].size})` : ''),
       );
@@ -80,8 +84,8 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       .join('rect')
       .attr('x', ([, column]) => x(column) + 1)
       .attr('y', ([row]) => y(row) + 1)
-      .attr('width', step - 2)
-      .attr('height', ROW - 2)
+      .attr('width', columnWidth - 2)
+      .attr('height', ROW_HEIGHT - 2)
       .attr('fill', (position) => colour(grades[getCellIndex(position)]))
       .classed('chosen', (position) => position.join() === chosen?.join())
       .on('click', (_, position) => onChoose(position));
@@ -91,11 +95,11 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       .join('text')
       .raise()
       .attr('class', (position) => `level ${LEVELS[levels[getCellIndex(position)]].toLowerCase()}`)
-      .attr('x', ([, column]) => x(column) + step / 2)
+      .attr('x', ([, column]) => x(column) + columnWidth / 2)
       .attr('y', ([row]) => y(row) + 15)
       .attr('fill', (position) => (lab(colour(grades[getCellIndex(position)])).l > 55 ? '#111' : '#fff'))
-      .text((position) => LEVELS[levels[getCellIndex(position)]].slice(0, step > 56 ? undefined : 1));
-  }, [threats, groups, grades, levels, colour, firstRow, firstColumn, rows, columns, step, chosen, onChoose]);
+      .text((position) => LEVELS[levels[getCellIndex(position)]].slice(0, columnWidth > 56 ? undefined : 1));
+  }, [threats, groups, grades, levels, colour, firstRow, firstColumn, rows, columns, columnWidth, chosen, onChoose]);
 
   function onKeyDown(event: KeyboardEvent<HTMLDivElement>): void {
     const move = MOVES[event.key];
@@ -106,15 +110,15 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       ? [clamp(chosen[0] + move[0], 0, threats.length - 1), clamp(chosen[1] + move[1], 0, groups.length - 1)]
       : [firstRow, firstColumn];
     event.currentTarget.scrollTo(
-      clamp(firstColumn, column - columns + 1, column) * step,
-      clamp(firstRow, row - rows + 1, row) * ROW,
+      clamp(firstColumn, column - columns + 1, column) * columnWidth,
+      clamp(firstRow, row - rows + 1, row) * ROW_HEIGHT,
     );
     onChoose([row, column]);
   }
 
   const scrollSize = {
-    width: width + Math.max(0, groups.length - columns) * step,
-    height: height + Math.max(0, threats.length - rows) * ROW,
+    width: width + Math.max(0, groups.length - columns) * columnWidth,
+    height: height + Math.max(0, threats.length - rows) * ROW_HEIGHT,
   };
   return (
     <div
@@ -124,7 +128,7 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       aria-label="Heat map of threats by devices. The arrow keys choose a cell."
       tabIndex={0}
       onKeyDown={onKeyDown}
-      onScroll={({ currentTarget }) => setScroll([currentTarget.scrollTop, currentTarget.scrollLeft])}
+      onScroll={({ currentTarget }) => setScroll({ top: currentTarget.scrollTop, left: currentTarget.scrollLeft })}
     >
       <div style={scrollSize}>
         <svg ref={svg} width={width} height={height} />

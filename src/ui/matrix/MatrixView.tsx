@@ -15,7 +15,9 @@ const FEW_DEVICES = 40;
 
 function Settings({ settings }: { settings: MatrixSettings }) {
   const [rho, setRho] = useState(settings.rho);
-  const commit = (): void => void (rho !== settings.rho && setMatrixSettings({ ...settings, rho }));
+  function commit(): void {
+    if (rho !== settings.rho) void setMatrixSettings({ ...settings, rho });
+  }
   return (
     <>
       <label className="check" title="The resolution factor of Eq. 7. The smaller, the more contrast between grades.">
@@ -56,12 +58,16 @@ export function MatrixView() {
   const [names, setNames] = useState<{ threat: string; group: string }>();
   const scope = choice ?? ((overview?.columns ?? 0) > FEW_DEVICES ? 'type' : 'device');
   const groupBy = scope === 'chain' ? 'device' : scope;
-  const matrix = useEngineQuery('matrix', [{ groupBy, open, item: scope === 'chain' ? item?.id : undefined }]).data;
+  const matrix = useEngineQuery('matrix', [{ groupBy, open, itemId: scope === 'chain' ? item?.id : undefined }]).data;
   const onChoose = useCallback(
     ([row, column]: CellPosition) =>
       matrix && setNames({ threat: matrix.threats[row], group: matrix.groups[column].name }),
     [matrix],
   );
+  function changeScope(chosenScope: typeof scope): void {
+    setChoice(chosenScope);
+    setOpen(undefined);
+  }
   if (!overview || !matrix) return null;
   if (!matrix.size.threats) return <EmptyState>The matrix needs alerts, or a supplied matrix.</EmptyState>;
 
@@ -78,7 +84,7 @@ export function MatrixView() {
             label="Columns"
             value={scope}
             options={{ type: 'By type', zone: 'By zone', device: 'Every device', chain: 'Selected chain' }}
-            onChange={(value) => (setChoice(value), setOpen(undefined))}
+            onChange={changeScope}
           />
           {open !== undefined && (
             <button className="chip" onClick={() => setOpen(undefined)}>

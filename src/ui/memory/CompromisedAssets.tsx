@@ -10,8 +10,8 @@ const SHOWN_AT_FIRST = 6;
 const clearAssets = (assets: Asset[]): void => void submitCommand({ type: 'clear', assets });
 
 /** The hosts and accounts that are marked as compromised: all, or one device, or those that act in a chain. */
-export function CompromisedAssets({ device, item }: { device?: string; item?: string }) {
-  const { data: rows = [], isPlaceholderData } = useEngineQuery('compromised', [{ device, item }]);
+export function CompromisedAssets({ device, itemId }: { device?: string; itemId?: string }) {
+  const { data: rows = [], isPlaceholderData } = useEngineQuery('compromised', [{ device, itemId }]);
   const clock = useClock();
   if (!rows.length || isPlaceholderData) return null;
   return (
@@ -30,7 +30,7 @@ export function CompromisedAssets({ device, item }: { device?: string; item?: st
             {name === undefined ? `The ${asset.type} ${asset.ids[0]}` : <DeviceLink name={name} />}{' '}
             <span className="muted">
               since {clock.formatShort(since)}
-              {item === undefined && `, in “${incident}”${by && `, confirmed by ${by}`}`}
+              {itemId === undefined && `, in “${incident}”${by && `, confirmed by ${by}`}`}
             </span>{' '}
             <button className="link" aria-label={`Clear ${name ?? asset.ids[0]}`} onClick={() => clearAssets([asset])}>
               Clear

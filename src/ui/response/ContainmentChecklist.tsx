@@ -9,13 +9,13 @@ import './response.css';
 
 const MORE_AT_ONCE = 50;
 
-function MeasureItem({ item, measure }: { item: string; measure: ContainmentMeasure }) {
+function MeasureItem({ itemId, measure }: { itemId: string; measure: ContainmentMeasure }) {
   const clock = useClock();
   const { id, type, title, reason, cutOff, needsOwner, done, lapsed } = measure;
   const describeAuthorAndTime = ({ by, at }: MeasureCompletion): string =>
     `${by && `by ${by} `}at ${clock.formatShort(at)}`;
   const toggle = (): void =>
-    void submitCommand(done ? { type: 'undo', entry: done.entry } : { type: 'contain', item, measure: id });
+    void submitCommand(done ? { type: 'undo', entry: done.entry } : { type: 'contain', item: itemId, measure: id });
   return (
     <li>
       <label className="check">
@@ -39,9 +39,9 @@ function MeasureItem({ item, measure }: { item: string; measure: ContainmentMeas
 }
 
 /** Give it the chain's id as its key, so that each chain starts with `shown` measures. */
-export function ContainmentChecklist({ item, shown }: { item: string; shown: number }) {
+export function ContainmentChecklist({ itemId, shown }: { itemId: string; shown: number }) {
   const [limit, setLimit] = useState(shown);
-  const response = useEngineQuery('response', [item, limit]).data;
+  const response = useEngineQuery('response', [itemId, limit]).data;
   if (!response) return null;
   const { measures, total, done, isDismissed } = response;
   const hidden = total - measures.length;
@@ -51,7 +51,7 @@ export function ContainmentChecklist({ item, shown }: { item: string; shown: num
       {total ? (
         <ol className="measures" aria-label="Contain first">
           {measures.map((measure) => (
-            <MeasureItem key={measure.id} item={item} measure={measure} />
+            <MeasureItem key={measure.id} itemId={itemId} measure={measure} />
           ))}
         </ol>
       ) : (

@@ -48,8 +48,8 @@ export function Deadlines({ notice }: { notice: NoticeAnswers }) {
 }
 
 /** Nothing until someone has become aware of an incident. */
-export function RunningDeadlines({ item }: { item: string }) {
-  const response = useEngineQuery('response', [item, 0]).data;
+export function RunningDeadlines({ itemId }: { itemId: string }) {
+  const response = useEngineQuery('response', [itemId, 0]).data;
   if (response?.notice.aware === undefined || response.isDismissed) return null;
   return (
     <>

@@ -14,12 +14,12 @@ const QUESTIONS = Object.keys(NOTICE_QUESTIONS) as NoticeQuestion[];
 const TIMES = Object.keys(NOTICE_TIMES) as NoticeTime[];
 
 interface NoticeFormProps {
-  item: string;
+  itemId: string;
   notice: NoticeAnswers;
   ref: RefObject<HTMLFormElement | null>;
 }
 
-function NoticeForm({ item, notice, ref }: NoticeFormProps) {
+function NoticeForm({ itemId, notice, ref }: NoticeFormProps) {
   const clock = useClock();
   const toField = (time?: number): string | undefined =>
     time === undefined ? undefined : clock.formatFull(time).slice(0, 16).replace(' ', 'T');
@@ -35,7 +35,7 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
       else if (typed) answers[key] = clock.parse(typed);
     }
     if ([...QUESTIONS, ...TIMES].some((key) => answers[key] !== notice[key]))
-      void submitCommand({ type: 'notice', item, answers });
+      void submitCommand({ type: 'notice', item: itemId, answers });
   }
 
   return (
@@ -64,8 +64,8 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
   );
 }
 
-function ResponseDialogBody({ item, title }: { item: string; title: string }) {
-  const notice = useEngineQuery('response', [item, 0]).data?.notice;
+function ResponseDialogBody({ itemId, title }: { itemId: string; title: string }) {
+  const notice = useEngineQuery('response', [itemId, 0]).data?.notice;
   const form = useRef<HTMLFormElement>(null);
   function saveAndClose(): void {
     form.current?.requestSubmit();
@@ -75,15 +75,15 @@ function ResponseDialogBody({ item, title }: { item: string; title: string }) {
     <Dialog title={`Respond: ${title}`} size="wide" onClose={saveAndClose}>
       <div className="response">
         <div>
-          <ContainmentChecklist item={item} shown={SHOWN_MEASURES} />
+          <ContainmentChecklist itemId={itemId} shown={SHOWN_MEASURES} />
         </div>
-        {notice && <NoticeForm ref={form} item={item} notice={notice} />}
+        {notice && <NoticeForm ref={form} itemId={itemId} notice={notice} />}
       </div>
     </Dialog>
   );
 }
 
-export function ResponseDialog({ item: id }: { item: string }) {
-  const item = useEngineQuery('inboxItem', [id]).data;
-  return item ? <ResponseDialogBody item={id} title={item.title} /> : null;
+export function ResponseDialog({ itemId }: { itemId: string }) {
+  const item = useEngineQuery('inboxItem', [itemId]).data;
+  return item ? <ResponseDialogBody itemId={itemId} title={item.title} /> : null;
 }

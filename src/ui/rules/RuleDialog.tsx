@@ -7,7 +7,7 @@ import { closeDialog, Dialog } from '../components/Dialog';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
-import { useEngineQuery } from '../state/engine';
+import { engine, useEngineQuery } from '../state/engine';
 import { ConditionEditor } from './ConditionEditor';
 import './rules.css';
 
@@ -76,8 +76,10 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
   const [periods] = useState(() => proposePeriods(choices));
   const [draft, setDraft] = useState(() => createDraft(choices, periods.expiry, keeps));
   const previewed = useDebounced(draft);
-  const { data: preview, error } = useEngineQuery('rulePreview', [previewed]);
+  const { data: preview, error, isFetching } = useEngineQuery('rulePreview', [previewed]);
+  useEffect(() => () => void engine.query('cancelRulePreview', []), []);
   const clock = useClock();
+  const outcome = error?.message ?? (preview && clock.localiseTimes(describePreview(preview)));
   const mode = draft.start ? 'window' : 'expiry';
   const renderCheckbox = (key: keyof RuleDraft['keeps'], text: string) => (
     <label className="check">
@@ -123,7 +125,7 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
         <TimeField label="Until" value={draft.end} onChange={(end) => setDraft({ ...draft, end })} />
       </div>
       <p role="status" className={error || preview?.chained ? 'rule-preview problem' : 'rule-preview'}>
-        {error?.message ?? (preview && clock.localiseTimes(describePreview(preview)))}
+        {isFetching && previewed.conditions?.length ? 'Counting what it matches…' : outcome}
       </p>
       <div className="row">
         <button className="primary" disabled={error !== null && previewed === draft}>

@@ -6,7 +6,7 @@ import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
 import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
-import { NodeLinks } from './NodeLinks';
+import { NodeLinks } from '../components/NodeLinks';
 import './rules.css';
 
 export function RulesView() {

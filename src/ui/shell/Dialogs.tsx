@@ -33,7 +33,7 @@ export function Dialogs() {
     case 'rule':
       return <RuleDialog {...dialog} />;
     case 'response':
-      return <ResponseDialog item={dialog.item} />;
+      return <ResponseDialog itemId={dialog.itemId} />;
     case 'source':
       return <SourceDialog name={dialog.name} />;
     case undefined:

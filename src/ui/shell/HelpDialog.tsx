@@ -1,17 +1,15 @@
 import { Dialog } from '../components/Dialog';
-import { KEY_COMMANDS } from '../state/commands';
-
-const GROUPS = [...new Set(KEY_COMMANDS.map(({ group }) => group))];
+import { COMMAND_GROUPS } from '../state/commands';
 
 export function HelpDialog() {
   return (
     <Dialog title="Keyboard" size="wide">
       <div className="help">
-        {GROUPS.map((group) => (
+        {Object.entries(COMMAND_GROUPS).map(([group, commands]) => (
           <section key={group}>
             <h3>{group}</h3>
             <dl>
-              {KEY_COMMANDS.filter((command) => command.group === group).map(({ key, label }) => (
+              {commands.map(({ key, label }) => (
                 <div key={key}>
                   <dt>
                     <kbd>{key.replace('Escape', 'Esc')}</kbd>

@@ -10,7 +10,16 @@ export function Notices() {
       {notices.map(({ id, text, isProblem, offer }) => (
         <div key={id} role={isProblem ? 'alert' : undefined} className={isProblem ? 'notice problem' : 'notice'}>
           <span>{clock.localiseTimes(text)}</span>
-          {offer && <button onClick={() => (dismissNotice(id), offer.run())}>{offer.label}</button>}
+          {offer && (
+            <button
+              onClick={() => {
+                dismissNotice(id);
+                offer.run();
+              }}
+            >
+              {offer.label}
+            </button>
+          )}
           <button className="quiet" aria-label="Dismiss" onClick={() => dismissNotice(id)}>
             ✕
           </button>

@@ -12,14 +12,13 @@ const HEIGHT = 16;
 const LEAST_SILENCE = 15 * MINUTE;
 
 /** Its alerts over the whole case, so that a gap shows. Any alert at all gives a bar that can be seen. */
-function VolumeSparkline({ bins }: Pick<Sensor, 'bins'>) {
-  const counts = bins.map(({ greyed, other }) => greyed + other);
-  const most = Math.max(...counts);
-  const bars = counts.map((count, at) =>
+function VolumeSparkline({ volume }: Pick<Sensor, 'volume'>) {
+  const most = Math.max(...volume);
+  const bars = volume.map((count, at) =>
     count ? `M${at},${HEIGHT}v${-Math.max(1.5, HEIGHT * Math.sqrt(count / most))}h0.8V${HEIGHT}z` : '',
   );
   return (
-    <svg className="volume" aria-hidden viewBox={`0 0 ${bins.length} ${HEIGHT}`} preserveAspectRatio="none">
+    <svg className="volume" aria-hidden viewBox={`0 0 ${volume.length} ${HEIGHT}`} preserveAspectRatio="none">
       <path d={bars.join('')} />
     </svg>
   );
@@ -30,13 +29,13 @@ export function SensorHealth() {
   const clock = useClock();
   return (
     <ul className="sensors">
-      {sensors.map(({ name, isLive, alerts, lastHeard, silence, bins }) => (
+      {sensors.map(({ name, isLive, alerts, lastHeard, silence, volume }) => (
         <li key={name}>
           <button className="link" onClick={() => select({ view: 'Sources' })}>
             {name}
           </button>{' '}
           {isLive && <span className="tag">live</span>}
-          <VolumeSparkline bins={bins} />
+          <VolumeSparkline volume={volume} />
           <span className="meta">
             {formatCount(alerts, 'alert')} · last heard {clock.formatShort(lastHeard)}
             {silence >= LEAST_SILENCE && `, ${formatDuration(silence)} before the case’s latest`}

@@ -4,10 +4,10 @@ import { capitalise } from '../../model/format';
 import { closeDialog } from '../components/Dialog';
 import { configureSource } from '../state/actions';
 
-const CHOICES: [SourceKind, string][] = [
-  ['indicators', 'Indicators of an attack'],
-  ['inventory', 'The site’s devices'],
-  ['alerts', 'Alerts'],
+const CHOICES: { holds: SourceKind; label: string }[] = [
+  { holds: 'indicators', label: 'Indicators of an attack' },
+  { holds: 'inventory', label: 'The site’s devices' },
+  { holds: 'alerts', label: 'Alerts' },
 ];
 
 /** For a list, which has nothing to set but what it is. */
@@ -35,7 +35,7 @@ export function ContentChoice({
         </p>
       )}
       <div className="row" role="group" aria-label="The file lists">
-        {CHOICES.map(([holds, label]) => (
+        {CHOICES.map(({ holds, label }) => (
           <button key={holds} onClick={() => void choose(holds)}>
             {label}
           </button>

@@ -1,5 +1,5 @@
 import { formatCount } from '../../model/format';
-import { NodeLinks } from '../rules/NodeLinks';
+import { NodeLinks } from '../components/NodeLinks';
 import { useEngineQuery } from '../state/engine';
 import { describeMatches } from '../state/indicators';
 

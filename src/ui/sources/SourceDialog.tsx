@@ -46,20 +46,20 @@ const CONTENT_LABELS = {
 } as Record<SourceKind, string>;
 const ROLES_BY_CONTENT: Partial<Record<SourceKind, ColumnRole[]>> = { alerts: ALERT_ROLES, inventory: INVENTORY_ROLES };
 
-function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isFeed }: Props) {
+function SourceForm({ name, options, preview, holds: readAs = 'alerts', doubt, isFeed }: Props) {
   const { proposal = {} } = preview;
-  const [holds, setHolds] = useState(read);
+  const [holds, setHolds] = useState(readAs);
   const [edited, setEdited] = useState<FieldsByRole>();
   const [problem, setProblem] = useState<string>();
   const offered = ROLES_BY_CONTENT[holds];
-  const roles = edited ?? (holds === read ? preview.roles : undefined) ?? proposal;
+  const roles = edited ?? (holds === readAs ? preview.roles : undefined) ?? proposal;
   const isProposal = !offered || areSameRoles(offered, roles, proposal);
 
   function chooseColumns(): ColumnChoice | undefined {
     if (!offered) return undefined;
-    if (doubt !== 'columns' && holds === read && !edited) return options.columns;
+    if (doubt !== 'columns' && holds === readAs && !edited) return options.columns;
     // Left to the readers, the usual names also cover fields that the preview does not show.
-    const isSettled = doubt !== 'columns' && holds === read && !preview.isGuess;
+    const isSettled = doubt !== 'columns' && holds === readAs && !preview.isGuess;
     return isProposal && isSettled ? undefined : toColumnChoice(offered, roles, proposal);
   }
 
@@ -72,7 +72,7 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
     const field = readSubmittedForm(event);
     const zone = field('zone') === 'UTC' ? undefined : field('zone');
     const answer: SourceOptions = {
-      holds: holds === read ? options.holds : holds,
+      holds: holds === readAs ? options.holds : holds,
       columns: chooseColumns(),
       uses: options.uses,
       site: field('site'),
@@ -171,13 +171,13 @@ function SourceForm({ name, options, preview, holds: read = 'alerts', doubt, isF
 }
 
 export function QuestionDialog({ question }: { question: ImportQuestion }) {
-  function giveUp(): void {
+  function withdrawFile(): void {
     select({ questions: useSelection.getState().questions.filter((other) => other !== question) });
     void engine.withdraw(question.name);
     notify({ text: `${question.name} was not added. Add it again to say how it is read.`, isProblem: true });
   }
   return (
-    <Dialog title={`How should ${question.name} be read?`} size="wide" onClose={giveUp}>
+    <Dialog title={`How should ${question.name} be read?`} size="wide" onClose={withdrawFile}>
       <p>
         {capitalise(question.message)}.{' '}
         {question.doubt === 'columns' &&

@@ -31,6 +31,10 @@ async function saveMapping(sources: SourceView[]): Promise<void> {
   );
 }
 
+function confirmRemoval(name: string): void {
+  if (confirm(`Remove ${name} from the case? Its verdicts come back if it is added again.`)) void removeSource(name);
+}
+
 function SourceCard({ source }: { source: SourceView }) {
   const { name, holds, format, imported, skipped, rejected, rejectedCount, assumed, period, options } = source;
   const clock = useClock();
@@ -46,16 +50,7 @@ function SourceCard({ source }: { source: SourceView }) {
         {holds !== 'matrix' && holds !== 'detector' && holds !== 'memory' && (
           <button onClick={() => select({ dialog: { type: 'source', name } })}>Change how it is read</button>
         )}
-        <button
-          onClick={() =>
-            void (
-              confirm(`Remove ${name} from the case? Its verdicts come back if it is added again.`) &&
-              removeSource(name)
-            )
-          }
-        >
-          Remove
-        </button>
+        <button onClick={() => confirmRemoval(name)}>Remove</button>
       </div>
       {holds === 'memory' && <p>{assumed.join(' ')}</p>}
       <p hidden={holds === 'detector' || holds === 'memory'}>

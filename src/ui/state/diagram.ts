@@ -1,14 +1,18 @@
 // Which diagram of a chain is shown, and which of its steps.
 import { isShortChain } from '../../layout/cards';
-import type { ExplainedNode, InboxItem } from '../../model/chain';
+import { listAllNodes, type DiagramChain, type DiagramNode } from '../../layout/diagram-chain';
 import type { DiagramKind, Selection } from './selection';
 
 /** Until the analyst chooses, a short chain shows its steps and any other its overview. */
-export const chooseDiagram = (item: InboxItem, chosen: Selection['diagram']): DiagramKind =>
-  chosen ?? (isShortChain(item.nodes) ? 'graph' : 'overview');
+export const chooseDiagram = (chain: DiagramChain, chosen: Selection['diagram']): DiagramKind =>
+  chosen ?? (isShortChain(listAllNodes(chain)) ? 'graph' : 'overview');
 
-/** The steps from or on the host or account that has been opened. All of them, if there is none or it has left the chain. */
-export function filterStepsByParty({ nodes }: InboxItem, party: Selection['party']): ExplainedNode[] {
-  const own = nodes.filter(({ source, target }) => source === party || target === party);
-  return own.length ? own : nodes;
+/** The steps from or on the host or account that has been opened. Nothing, if none is opened or it has no steps here. */
+export function findPartySteps({ nodes }: DiagramChain, party: Selection['party']): DiagramNode[] | undefined {
+  const steps = nodes.filter(({ source, target }) => source === party || target === party);
+  return steps.length ? steps : undefined;
 }
+
+/** The steps that playback has not reached yet. */
+export const listUnplayedIds = ({ nodes }: DiagramChain, played: Selection['played']): Set<string> =>
+  new Set(nodes.slice(played ?? nodes.length).map(({ id }) => id));

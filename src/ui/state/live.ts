@@ -99,18 +99,19 @@ async function refreshViews(): Promise<void> {
   // Else a new chain that outranks the one on screen would take its place. The replayed sample is there to show that.
   const isReplay = (await queryEngine('overview')).feeds.every(({ kind }) => kind === 'sample');
   const shown =
-    !isReplay && before.view === 'Triage' && before.item === undefined ? await fetchSelectedItem() : undefined;
+    !isReplay && before.view === 'Triage' && before.itemId === undefined ? await fetchSelectedItem() : undefined;
   // Set directly, here and below: the analyst has not moved, so nothing is let go.
-  if (shown && useSelection.getState().item === undefined) useSelection.setState({ item: shown.id });
+  if (shown && useSelection.getState().itemId === undefined) useSelection.setState({ itemId: shown.id });
   await queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'remote' });
 
-  const { node, alert } = useSelection.getState();
+  const { nodeId, alert } = useSelection.getState();
   // A late alert moves its step's start, and so its id. An alert's number moves when older ones expire.
   const [step, rowNow] = await Promise.all([
-    node && queryEngine('node', node),
+    nodeId && queryEngine('node', nodeId),
     alert !== undefined && queryEngine('sourceRow', alert),
   ]);
-  if (node && useSelection.getState().node === node) useSelection.setState({ node: step ? step.id : undefined });
+  if (nodeId && useSelection.getState().nodeId === nodeId)
+    useSelection.setState({ nodeId: step ? step.id : undefined });
   if (row && alert === before.alert && String(rowNow && rowNow.fields) !== String(row.fields))
     select({ alert: undefined });
 }

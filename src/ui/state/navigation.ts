@@ -16,9 +16,9 @@ const getPageState = ({ view, pivot, search, show, party, file }: Selection) => 
   file,
 });
 /** What is chosen in a page's list. */
-const getItemState = ({ item, device, threat, rule }: Selection) => ({ item, device, threat, rule });
+const getItemState = ({ itemId, device, threat, rule }: Selection) => ({ itemId, device, threat, rule });
 /** What comes back with a place, but makes no new one. */
-const getDetailState = ({ node, alert, diagram, period }: Selection) => ({ node, alert, diagram, period });
+const getDetailState = ({ nodeId, alert, diagram, period }: Selection) => ({ nodeId, alert, diagram, period });
 
 const getNavigationState = (selection: Selection) => ({
   ...getPageState(selection),
@@ -26,12 +26,12 @@ const getNavigationState = (selection: Selection) => ({
   ...getDetailState(selection),
 });
 
-let address: string | undefined;
+let caseUrl: string | undefined;
 
 /** So that a reload comes back to this case, or with none to the first screen. */
 export function showCaseInUrl(id: string | undefined): void {
   history.replaceState(history.state, '', id === undefined ? location.pathname + location.search : `#case=${id}`);
-  address = location.href;
+  caseUrl = location.href;
 }
 
 /** Records the analyst's way through one case. Returns how to stop. */
@@ -41,8 +41,8 @@ export function trackNavigation(): () => void {
   let lastEntered = 0;
   let isReturning = false;
   // Entries of an earlier case or page load must not be taken for this one's.
-  const visit = Math.random();
-  const createHistoryState = (place: number) => ({ visit, place });
+  const pageLoad = Math.random();
+  const createHistoryState = (place: number) => ({ pageLoad, place });
 
   function recordNavigation(selection: Selection, before: Selection): void {
     if (isReturning) return;
@@ -60,8 +60,8 @@ export function trackNavigation(): () => void {
     // Somebody typed another address.
     if (!entry) return;
     // An older entry may name another case, which a reload would then open.
-    history.replaceState(entry, '', address);
-    const place = entry.visit === visit ? places.get(entry.place) : undefined;
+    history.replaceState(entry, '', caseUrl);
+    const place = entry.pageLoad === pageLoad ? places.get(entry.place) : undefined;
     if (!place) return;
     current = entry.place;
     lastEntered = 0;

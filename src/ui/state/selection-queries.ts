@@ -17,7 +17,7 @@ export function useInbox(): QueryResult<'inbox'> | undefined {
 /** The selected chain or lone alert, or the first in the inbox if there is none or it has gone. */
 export function useSelectedItem(): InboxItemView | undefined {
   const first = listInboxRows(useInbox()).at(0)?.id;
-  const chosenId = useSelection(({ item }) => item);
+  const chosenId = useSelection(({ itemId }) => itemId);
   const chosen = useEngineQuery('inboxItem', chosenId === undefined ? undefined : [chosenId]).data;
   const fallback = useEngineQuery('inboxItem', first === undefined || chosen ? undefined : [first]).data;
   return chosen ?? fallback ?? undefined;
@@ -29,8 +29,8 @@ export const fetchInbox = (): Promise<QueryResult<'inbox'>> =>
 export const fetchInboxRows = async (): Promise<InboxItemSummary[]> => listInboxRows(await fetchInbox());
 
 export async function fetchSelectedItem(): Promise<InboxItemView | undefined> {
-  const { item } = useSelection.getState();
-  const chosen = item === undefined ? null : await queryEngine('inboxItem', item);
+  const { itemId } = useSelection.getState();
+  const chosen = itemId === undefined ? null : await queryEngine('inboxItem', itemId);
   const first = chosen ? undefined : (await fetchInboxRows()).at(0);
   return chosen ?? (first && (await queryEngine('inboxItem', first.id))) ?? undefined;
 }

@@ -23,15 +23,15 @@ export type DiagramKind = 'overview' | 'graph' | 'map';
 export type DialogState =
   | { type: 'help' | 'settings' | 'export' | 'cases' | 'conflicts' | 'feed' }
   | ({ type: 'rule' } & RuleBasis)
-  | { type: 'response'; item: string }
+  | { type: 'response'; itemId: string }
   | { type: 'source'; name: string };
 
 /** What the analyst has chosen. Every view reads the same selection. */
 export interface Selection {
   view: View;
   /** A chain or a lone alert. Without one, the first in the inbox is shown. */
-  item?: string;
-  node?: string;
+  itemId?: string;
+  nodeId?: string;
   /** The row chosen in the alert table. */
   alert?: number;
   /** Whose page the Entity view shows. */
@@ -83,7 +83,7 @@ export const useSelection = create<Selection>(() => INITIAL_SELECTION);
 
 export const hasMarks = (marked: Selection['marked']): boolean => Object.values(marked).some(({ length }) => length);
 
-/** What another list would hide is let go, so that no command can act on it unseen. */
+/** Marks are cleared with their list, so that no command can act on what is no longer on the screen. */
 export function getChangesOnLeavingList({ marked, carried }: Selection): Partial<Selection> {
   return { marked: NOTHING_MARKED, carried: [...new Set([...carried, ...marked.nodes])], alert: undefined };
 }
@@ -96,16 +96,16 @@ function computeImpliedChanges(changes: Partial<Selection>, before: Selection): 
     keys.some((key) => key in changes && changes[key] !== before[key]);
   const result: Partial<Selection> = {};
   if (differs('view', 'search', 'pivot', 'period', 'show')) Object.assign(result, getChangesOnLeavingList(before));
-  else if (differs('item'))
+  else if (differs('itemId'))
     Object.assign(result, getChangesOnLeavingList(before), { marked: { ...before.marked, nodes: [] } });
-  const entersTriage = differs('view') && changes.view === 'Triage' && changes.item === undefined;
+  const entersTriage = differs('view') && changes.view === 'Triage' && changes.itemId === undefined;
   if (differs('search', 'pivot') || (differs('period') && before.view !== 'Triage') || entersTriage)
-    result.node = undefined;
-  if (differs('view', 'item', 'node', 'show')) result.justJudged = undefined;
+    result.nodeId = undefined;
+  if (differs('view', 'itemId', 'nodeId', 'show')) result.justJudged = undefined;
   // A row of lone alerts is cut to the time range, so with another range it is another row.
-  if (differs('period') && isGroupId(before.item)) Object.assign(result, { item: undefined, node: undefined });
-  // The map is a way of working. The other two pictures suit one chain and not the next.
-  if (differs('item'))
+  if (differs('period') && isGroupId(before.itemId)) Object.assign(result, { itemId: undefined, nodeId: undefined });
+  // An analyst who chose the map keeps it. Between the overview and the graph, each chain's size decides.
+  if (differs('itemId'))
     Object.assign(result, { party: undefined, diagram: before.diagram === 'map' ? 'map' : undefined });
   else if (differs('diagram')) result.party = undefined;
   return result;
@@ -121,24 +121,24 @@ export function setNote(key: string, note: string): void {
 
 export const clearSelection = (): void => useSelection.setState(INITIAL_SELECTION, true);
 
-const CLEARED_STEP_SELECTION = { node: undefined, alert: undefined, played: undefined, isPlaying: false };
+const CLEARED_STEP_SELECTION = { nodeId: undefined, alert: undefined, played: undefined, isPlaying: false };
 
-export const selectItem = (item: string | undefined): void => select({ item, ...CLEARED_STEP_SELECTION });
+export const selectItem = (itemId: string | undefined): void => select({ itemId, ...CLEARED_STEP_SELECTION });
 
 export const showInbox = (show: Selection['show'], changes: Partial<Selection> = {}): void =>
-  select({ view: 'Triage', show, limit: INBOX_PAGE, item: undefined, ...CLEARED_STEP_SELECTION, ...changes });
+  select({ view: 'Triage', show, limit: INBOX_PAGE, itemId: undefined, ...CLEARED_STEP_SELECTION, ...changes });
 
 /** Under a filter that lists it. */
 export const showItem = ({ id, status }: InboxItemSummary): void =>
-  showInbox(status === 'reopened' ? 'open' : status, { item: id, period: undefined });
+  showInbox(status === 'reopened' ? 'open' : status, { itemId: id, period: undefined });
 
 export const showMoreOfInbox = (): void => select({ limit: 2 * useSelection.getState().limit });
-export const showPartySteps = (party: string): void => select({ diagram: 'graph', party, node: undefined });
+export const showPartySteps = (party: string): void => select({ diagram: 'graph', party, nodeId: undefined });
 
 /** Something that stands for several steps gives the next of them with every click. */
 export function selectNextAmong(ids: string[]): void {
-  const at = ids.indexOf(useSelection.getState().node ?? '');
-  select({ node: ids.at((at + 1) % ids.length), alert: undefined });
+  const at = ids.indexOf(useSelection.getState().nodeId ?? '');
+  select({ nodeId: ids.at((at + 1) % ids.length), alert: undefined });
 }
 
 export const showPivot = (pivot: Pivot): void => select({ view: 'Entity', pivot });

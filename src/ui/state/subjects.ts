@@ -1,11 +1,11 @@
 // What a command applies to. It is always something on the screen.
-import type { ChainNode, InboxItem } from '../../model/chain';
-import type { CommandSubjects } from '../../worker/api';
+import type { ChainNode } from '../../model/chain';
+import type { CommandSubjects, InboxItemView } from '../../worker/api';
 import { queryEngine } from './engine';
 import { fetchSelectedItem } from './selection-queries';
 import { hasMarks, useSelection, type Selection, type View } from './selection';
 
-/** A chain's commands fall to the step where no chain is shown. */
+/** In a view that shows no chain, a command for a chain applies to the selected step. */
 export type CommandScope = 'chain' | 'step';
 
 const VIEWS_WITH_STEPS: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
@@ -14,10 +14,10 @@ export const fetchShownItem = async () => (useSelection.getState().view === 'Tri
 
 /** The step whose details are shown. */
 export async function fetchShownNode() {
-  const { node, view } = useSelection.getState();
+  const { nodeId, view } = useSelection.getState();
   if (!VIEWS_WITH_STEPS.includes(view)) return undefined;
   const nodes = (await fetchShownItem())?.nodes;
-  const id = node ?? (nodes?.length === 1 ? nodes[0].id : undefined);
+  const id = nodeId ?? (nodes?.length === 1 ? nodes[0].id : undefined);
   return id === undefined ? undefined : ((await queryEngine('node', id)) ?? undefined);
 }
 
@@ -34,14 +34,14 @@ export async function fetchSubjects(scope: CommandScope): Promise<CommandSubject
   if (scope === 'chain' && hasMarks(marked)) return { ...marked, period };
   if (marked.nodes.length) return { nodes: marked.nodes };
   const item = await fetchShownItem();
-  if (item && (scope === 'chain' || (item.nodes.length === 1 && useSelection.getState().node === undefined)))
+  if (item && (scope === 'chain' || (item.nodes.length === 1 && useSelection.getState().nodeId === undefined)))
     return { items: [item.id] };
   const node = await fetchShownNode();
   return node ? { nodes: [node.id] } : {};
 }
 
 /** Where the unsent note of a chain is kept. A chain's id changes when it gains an earlier step, and the note stays. */
-export const getNoteKey = (notes: Selection['notes'], { nodes }: InboxItem): string => {
+export const getNoteKey = (notes: Selection['notes'], { nodes }: InboxItemView): string => {
   const keys = nodes.flatMap(({ id, state }) => (state === 'recovered' ? [] : `c${id}`));
   return keys.find((key) => key in notes) ?? keys[0];
 };

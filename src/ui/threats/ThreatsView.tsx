@@ -73,7 +73,7 @@ export function ThreatsView() {
   const all = useEngineQuery('threats', []).data;
   const threat = useSelection((selection) => selection.threat);
   const [text, setText] = useState('');
-  const [{ from, count }, setWindow] = useState(INITIAL_ROW_RANGE);
+  const [{ from, count }, setRange] = useState(INITIAL_ROW_RANGE);
   const page = useMemo(() => {
     const found = (all ?? []).filter(({ name, kind }) =>
       `${name} ${KINDS[kind].name}`.toLowerCase().includes(text.toLowerCase()),
@@ -98,7 +98,7 @@ export function ThreatsView() {
           label="Signatures"
           columns={COLUMNS}
           page={page}
-          onWindow={setWindow}
+          onWindow={setRange}
           isSelected={({ name }) => name === threat}
           onSelect={({ name }) => select({ threat: name })}
         />

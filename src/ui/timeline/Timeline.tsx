@@ -19,10 +19,12 @@ import { select, useSelection } from '../state/selection';
 import './timeline.css';
 
 const HEIGHT = 62;
-const BASE = 44;
+const AXIS_Y = 44;
 const TOP = 10;
 const SIDE = 24;
-const [monthLabel, dayLabel, timeLabel] = ['%b %Y', '%b %-d', '%H:%M'].map((pattern) => utcFormat(pattern));
+const formatMonth = utcFormat('%b %Y');
+const formatDay = utcFormat('%b %-d');
+const formatTime = utcFormat('%H:%M');
 
 /** Bursts over the whole capture, or one entity's alerts, with the selected chain above them. Brushing it narrows every list. */
 export function Timeline() {
@@ -50,9 +52,9 @@ export function Timeline() {
       .map((wall) => Number(wall) - clock.getOffset(Number(wall) - offset));
     const formatTick = (time: number): string => {
       const wall = new Date(time + clock.getOffset(time));
-      if (end - start > 365 * DAY) return monthLabel(wall);
+      if (end - start > 365 * DAY) return formatMonth(wall);
       if (wall.getUTCSeconds()) return clock.formatFull(time).slice(11);
-      return timeLabel(wall) === '00:00' ? dayLabel(wall) : timeLabel(wall);
+      return formatTime(wall) === '00:00' ? formatDay(wall) : formatTime(wall);
     };
     selectElement(axis.current).call(
       axisBottom(x)
@@ -68,7 +70,7 @@ export function Timeline() {
     const brush = brushX()
       .extent([
         [SIDE, 0],
-        [x.range()[1], BASE],
+        [x.range()[1], AXIS_Y],
       ])
       .on('end', ({ selection, sourceEvent }: D3BrushEvent<unknown>) => {
         const [from, to] = (selection as [number, number] | null)?.map((pixel) => Number(x.invert(pixel))) ?? [];
@@ -78,11 +80,11 @@ export function Timeline() {
   }, [x, period]);
 
   const bars = useMemo(() => {
-    const y = scaleSqrt([0, max(bins ?? [], ({ greyed, other }) => greyed + other) || 1], [0, BASE - TOP]);
+    const y = scaleSqrt([0, max(bins ?? [], ({ greyed, other }) => greyed + other) || 1], [0, AXIS_Y - TOP]);
     const createBarsPath = (getHeight: (bin: NonNullable<typeof bins>[number]) => number): string =>
       (bins ?? [])
         .filter(getHeight)
-        .map((bin) => `M${x(bin.start)},${BASE}v${-Math.max(1.5, y(getHeight(bin)))}H${x(bin.end) - 1}V${BASE}z`)
+        .map((bin) => `M${x(bin.start)},${AXIS_Y}v${-Math.max(1.5, y(getHeight(bin)))}H${x(bin.end) - 1}V${AXIS_Y}z`)
         .join('');
     return {
       all: createBarsPath(({ greyed, other }) => greyed + other),
@@ -107,7 +109,7 @@ export function Timeline() {
         {Array.from(marks, ([at, state]) => (
           <circle key={at} className={state} cx={at} cy={5} r={3} />
         ))}
-        <g ref={axis} transform={`translate(0 ${BASE})`} />
+        <g ref={axis} transform={`translate(0 ${AXIS_Y})`} />
         <g ref={brushArea} />
       </svg>
     </div>

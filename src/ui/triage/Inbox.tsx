@@ -41,8 +41,8 @@ const Item = memo(function Item({ item, isSelected }: { item: InboxItemSummary; 
           <span className={item.score >= RAISED_SCORE ? 'score raised' : 'score'}>{item.score.toFixed(2)}</span>
         )}
         <span className="meta">
-          <SeverityTag of={item.severity} /> {clock.formatShort(item.start)} · {item.detail}{' '}
-          <TriageStatusTags of={item} />
+          <SeverityTag severity={item.severity} /> {clock.formatShort(item.start)} · {item.detail}{' '}
+          <TriageStatusTags item={item} />
         </span>
       </button>
     </li>

@@ -8,7 +8,7 @@ import { VERDICT_KEYS } from '../state/commands';
 import { usePreferences } from '../state/preferences';
 import { useSelection } from '../state/selection';
 import { getNoteKey } from '../state/subjects';
-import { NoteField } from './NoteField';
+import { NoteField } from '../components/NoteField';
 import { TacticStrip } from './TacticStrip';
 
 /** The verdict that it has or had, with its note. */
@@ -40,7 +40,7 @@ export function InboxItemHeader({ item }: { item: InboxItemView }) {
   return (
     <div className="item-header">
       <h2>
-        {item.title} <TriageStatusTags of={item} />
+        {item.title} <TriageStatusTags item={item} />
       </h2>
       <p className="account" tabIndex={0}>
         <VerdictSummary item={item} />

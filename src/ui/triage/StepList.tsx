@@ -5,7 +5,7 @@ import type { InboxItemView } from '../../worker/api';
 import { DeviceLink, NodeTags } from '../components/controls';
 import { keepInView } from '../components/keep-in-view';
 import { useClock } from '../components/time';
-import { filterStepsByParty } from '../state/diagram';
+import { findPartySteps } from '../state/diagram';
 import { select, useSelection } from '../state/selection';
 
 const STEPS_PER_PAGE = 120;
@@ -21,19 +21,20 @@ interface StepProps {
 const Step = memo(function Step({ node, number, isSelected, isFirst }: StepProps) {
   const clock = useClock();
   const isMarked = useSelection(({ marked }) => marked.nodes.includes(node.id));
+  const [day, time] = node.state === 'recovered' ? ['', '?'] : clock.formatShort(node.start).split(' ');
   return (
     <li ref={isSelected ? keepInView : undefined} className={`step ${node.state}${isSelected ? ' selected' : ''}`}>
       <button
         aria-current={isSelected || undefined}
         tabIndex={isSelected || isFirst ? 0 : -1}
-        onClick={() => select({ node: isSelected ? undefined : node.id, alert: undefined })}
+        onClick={() => select({ nodeId: isSelected ? undefined : node.id, alert: undefined })}
       >
-        <time>{node.state === 'recovered' ? '?' : clock.formatShort(node.start).slice(6)}</time>{' '}
+        <time>{time}</time>{' '}
         <span className="title" title={node.threat}>
           {isMarked && '☑ '}
           <span className="muted">{number}.</span> {node.threat}
         </span>{' '}
-        <span className="meta">{node.state !== 'recovered' && clock.formatShort(node.start).slice(0, 5)}</span>{' '}
+        <span className="meta">{day}</span>{' '}
         <span className="meta">
           {formatEnds(node)}
           {node.alerts > 1 && ` · ${formatNumber(node.alerts)}×`} <NodeTags node={node} />
@@ -43,17 +44,18 @@ const Step = memo(function Step({ node, number, isSelected, isFirst }: StepProps
   );
 });
 
-/** The graph's twin in text. */
+/** The same steps as the diagram has, as text. */
 export function StepList({ item }: { item: InboxItemView }) {
-  const selected = useSelection(({ node }) => node);
+  const selected = useSelection(({ nodeId }) => nodeId);
   const party = useSelection((selection) => selection.party);
   const [pages, setPages] = useState(1);
-  const nodes = filterStepsByParty(item, party);
+  const partySteps = findPartySteps(item, party);
+  const nodes = partySteps ?? item.nodes;
   const numbers = useMemo(() => new Map(item.nodes.map(({ id }, place) => [id, place + 1])), [item]);
   const shown = Math.max(pages * STEPS_PER_PAGE, nodes.findIndex(({ id }) => id === selected) + 2);
   return (
     <div className="steps scroll">
-      {party !== undefined && (
+      {party !== undefined && partySteps && (
         <p role="status" className="narrowed">
           <span>
             {formatNumber(nodes.length)} of {formatCount(item.nodes.length, 'step')}, with <DeviceLink name={party} />.

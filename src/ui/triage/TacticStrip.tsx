@@ -4,7 +4,7 @@ import { selectNextAmong, useSelection } from '../state/selection';
 
 /** ATT&CK's tactics in order. Those that the chain uses are named, and lead to their steps. */
 export function TacticStrip({ nodes }: { nodes: ChainNode[] }) {
-  const selected = useSelection(({ node }) => node);
+  const selected = useSelection(({ nodeId }) => nodeId);
   if (!nodes.some(({ tactic }) => tactic)) return null;
   return (
     <div className="tactics" role="group" aria-label="ATT&CK tactics" data-repeats>

@@ -19,7 +19,8 @@ const MARK_SEEN_AFTER_MS = 1200;
 export function TriageView() {
   const { alerts: hasAlerts, historyWarning } = useEngineQuery('overview', []).data ?? {};
   const item = useSelectedItem();
-  const node = useSelection((selection) => selection.node) ?? (item?.nodes.length === 1 ? item.nodes[0].id : undefined);
+  const nodeId =
+    useSelection((selection) => selection.nodeId) ?? (item?.nodes.length === 1 ? item.nodes[0].id : undefined);
   const by = usePreferences(({ name }) => name);
 
   const id = item?.id;
@@ -57,7 +58,7 @@ export function TriageView() {
           </section>
           <aside className="side" aria-label="Details">
             <StepList item={item} />
-            {node === undefined ? <InboxItemDetail item={item} /> : <NodeDetail id={node} />}
+            {nodeId === undefined ? <InboxItemDetail item={item} /> : <NodeDetail id={nodeId} />}
           </aside>
         </>
       ) : (

@@ -1,14 +1,14 @@
 import { formatEnds, type ChainNode } from '../../model/chain';
 import { formatCount } from '../../model/format';
-import { NodeTags } from '../components/controls';
-import { useClock } from '../components/time';
+import { NodeTags } from './controls';
+import { useClock } from './time';
 import { queryEngine } from '../state/engine';
 import { select } from '../state/selection';
 
 async function showNode({ id, state }: ChainNode): Promise<void> {
-  const shown = { node: id, alert: undefined, dialog: undefined };
+  const shown = { nodeId: id, alert: undefined, dialog: undefined };
   if (state === 'greyed') select({ view: 'Greyed', ...shown });
-  else select({ view: 'Triage', item: (await queryEngine('node', id))?.item, ...shown });
+  else select({ view: 'Triage', itemId: (await queryEngine('node', id))?.itemId, ...shown });
 }
 
 /** Some of `total` bursts, each leading to where it is shown. */

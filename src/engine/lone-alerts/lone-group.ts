@@ -1,0 +1,56 @@
+import type { Period } from '../../model/time';
+import type { GroupKey } from './grouping';
+
+/** A row shows, and so judges, no more bursts than can be paged through. The rest follow in its place. */
+export const MOST_MEMBERS = 200;
+
+/** Lone bursts that are alike, and that have the same verdict or none. */
+export interface LoneGroup {
+  /** Those most likely to be an attack first. */
+  members: number[];
+  /** With those that found no room. */
+  total: number;
+  groupKey: GroupKey;
+  period?: Period;
+}
+
+export const compareByPrior = (priors: Float32Array, a: number, b: number): number => priors[b] - priors[a] || a - b;
+
+export const isSamePeriod = (a?: Period, b?: Period): boolean => a?.start === b?.start && a?.end === b?.end;
+
+/** `bursts` are in ascending order. */
+export function createLoneGroup(
+  groupKey: GroupKey,
+  bursts: Uint32Array,
+  priors: Float32Array,
+  period?: Period,
+): LoneGroup {
+  const members: number[] = [];
+  const keepHighest = () => members.sort((a, b) => compareByPrior(priors, a, b)).splice(MOST_MEMBERS);
+  for (let at = 0; at < bursts.length; at++) {
+    // Sorting a million would be slow, so a burst is kept only while it can still be among the highest.
+    if (at >= 2 * MOST_MEMBERS && priors[bursts[at]] <= priors[members[MOST_MEMBERS - 1]]) continue;
+    if (members.push(bursts[at]) === 2 * MOST_MEMBERS) keepHighest();
+  }
+  keepHighest();
+  return { members, total: bursts.length, groupKey, period };
+}
+
+const latestGroups = new WeakMap<GroupKey, { group: LoneGroup; bursts: Uint32Array; priors: Float32Array }>();
+
+/** A verdict touches a row or two. The others stay the same objects, and so keep their order and their labels. */
+export function reuseOrCreateGroup(
+  groupKey: GroupKey,
+  bursts: Uint32Array,
+  priors: Float32Array,
+  period?: Period,
+): LoneGroup {
+  const latest = latestGroups.get(groupKey);
+  const isUnchanged =
+    latest?.bursts.length === bursts.length &&
+    isSamePeriod(latest.group.period, period) &&
+    bursts.every((burst, at) => burst === latest.bursts[at] && priors[burst] === latest.priors[burst]);
+  const group = isUnchanged ? latest.group : createLoneGroup(groupKey, bursts, priors, period);
+  latestGroups.set(groupKey, { group, bursts, priors });
+  return group;
+}

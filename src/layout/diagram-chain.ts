@@ -1,0 +1,14 @@
+import type { ChainEdge, ExplainedNode, InboxItem } from '../model/chain';
+
+export type DiagramNode = Omit<ExplainedNode, 'reasons'>;
+export type DiagramEdge = Omit<ChainEdge, 'reason'>;
+
+/** What the diagrams need of a chain or a row of lone alerts. */
+export interface DiagramChain extends Pick<InboxItem, 'victims' | 'origins'> {
+  nodes: DiagramNode[];
+  /** Its steps in earlier cases, which come before the others. */
+  earlierNodes?: DiagramNode[];
+  edges: DiagramEdge[];
+}
+
+export const listAllNodes = ({ earlierNodes = [], nodes }: DiagramChain): DiagramNode[] => [...earlierNodes, ...nodes];
