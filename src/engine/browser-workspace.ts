@@ -45,9 +45,10 @@ function createWorkspaceStorage(
     save(snapshot, isEdit) {
       autosaver.scheduleSave(snapshot, isEdit);
       // Once the case is saved, the engine has nothing else to do.
-      void autosaver.waitUntilIdle().then(() => {
+      void autosaver.waitUntilIdle().then(async () => {
         memories.scheduleLearning(snapshot);
-        return snapshot.prepareForTriage();
+        // If its code cannot be loaded, the first query says so.
+        await (await import('./queries/prepare').catch(() => undefined))?.prepareQueries(snapshot);
       });
     },
     markSavedToFile: () => autosaver.markSavedToFile(),

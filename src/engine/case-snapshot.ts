@@ -7,7 +7,6 @@ import type { Signature } from '../model/alerts';
 import type { CaseDocument } from '../model/case';
 import type { Judgement, DetectorSupport } from '../model/chain';
 import { toBase36, createContentId } from '../model/id';
-import { createYielder } from '../model/task';
 import { filterEntries, type JournalEntry, type JournalEntryOfType, type Rule } from '../model/triage';
 import { lowerBound, NONE } from '../table/columns';
 import { memoize } from '../table/groups';
@@ -150,14 +149,6 @@ export class CaseSnapshot {
   /** A burst's alerts, numbered over all files. */
   getBurstAlerts(burst: number): Uint32Array {
     return this.anchors.getBurstAlerts(burst);
-  }
-
-  /** Builds the indexes that the first verdict would otherwise wait for. That verdict also reports any failure. */
-  async prepareForTriage(): Promise<void> {
-    if (this.folded.bursts.count) this.getBurstAlerts(0);
-    // A live source's index would be out of date with its next line.
-    const files = this.anchors.origins.filter(({ id }) => !this.document.feeds.some(({ name }) => name === id));
-    for (const origin of files) await origin.loadFingerprints(createYielder()).catch(() => undefined);
   }
 
   /** The file and the row of an alert. */

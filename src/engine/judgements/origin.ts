@@ -11,6 +11,9 @@ export const getOriginId = ({ key, options }: Source): string => options.feed ??
 /** An index outlives the folds in which its files stay as they are. It is kept with the first of them. */
 const indexes = new WeakMap<AlertTable, { tables: AlertTable[]; prints: TupleIndex }>();
 
+/** The index is built in turns, so that the page's queries are answered in between. */
+const WORDS_PER_TURN = 2 ** 17;
+
 /** The alerts of one file or one live source, which are numbered without a gap. */
 export class AlertOrigin {
   readonly count: number;
@@ -32,7 +35,14 @@ export class AlertOrigin {
 
     const prints = new TupleIndex(this.count);
     const repeats = new Int32Array(this.count);
-    for (const { source, table } of this.parts) addRows(prints, await digestRows(source, table, checkpoint), repeats);
+    for (const { source, table } of this.parts) {
+      const digests = await digestRows(source, table, checkpoint);
+      for (let from = 0; from < digests.length; from += WORDS_PER_TURN) {
+        addRows(prints, digests.subarray(from, from + WORDS_PER_TURN), repeats);
+        if (digests.length > WORDS_PER_TURN)
+          await checkpoint({ doing: 'Indexing the alerts', done: prints.size / this.count });
+      }
+    }
     indexes.set(tables[0], { tables, prints });
     return prints;
   }

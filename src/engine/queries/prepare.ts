@@ -1,0 +1,46 @@
+// Work that the first verdict, search or visit to a view would otherwise wait for. It is done while the analyst reads.
+import { createYielder } from '../../model/task';
+import { memoize } from '../../table/groups';
+import type { CaseSnapshot } from '../case-snapshot';
+import { queryAlerts } from './alerts';
+import { queryGreyedThreats } from './greyed';
+import { querySensors } from './sensors';
+import { queryShift } from './shift';
+import { countAllAlertsByDevice, countByThreat } from './totals';
+
+/** Its terms take each kind of loop that a search has, so that those are compiled too. */
+const REHEARSED_SEARCH = 'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0)';
+
+/** Each is short, and leaves its result in a cache. */
+const PREPARATIONS: ((snapshot: CaseSnapshot) => unknown)[] = [
+  (snapshot) => snapshot.getBurstAlerts(0),
+  (snapshot) => queryShift(snapshot, ''),
+  (snapshot) => querySensors(snapshot),
+  (snapshot) => queryAlerts(snapshot, '', { from: 0, count: 1 }),
+  (snapshot) => queryAlerts(snapshot, REHEARSED_SEARCH, { from: 0, count: 1 }),
+  (snapshot) => queryGreyedThreats(snapshot),
+  ({ folded }) => countByThreat(folded),
+  ({ folded }) => countAllAlertsByDevice(folded),
+];
+
+const getProgress = memoize((_: CaseSnapshot['folded']) => ({ hasStarted: false }));
+
+/** Runs once for each set of files. A failure is reported when the same work is asked for. */
+export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
+  const { folded, anchors, document } = snapshot;
+  const progress = getProgress(folded);
+  if (progress.hasStarted || !folded.bursts.count) return;
+  progress.hasStarted = true;
+  const yieldToOthers = createYielder();
+  // What is counted over a live source would be out of date with its next line.
+  const files = anchors.origins.filter(({ id }) => !document.feeds.some(({ name }) => name === id));
+  try {
+    for (const prepare of document.feeds.length ? [] : PREPARATIONS) {
+      await yieldToOthers();
+      await prepare(snapshot);
+    }
+    for (const origin of files) await origin.loadFingerprints(yieldToOthers);
+  } catch {
+    progress.hasStarted = false;
+  }
+}
