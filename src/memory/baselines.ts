@@ -9,6 +9,7 @@ import {
 } from '../model/memory';
 import { NONE } from '../table/columns';
 import { TupleIndex } from '../table/tuple-index';
+import { findHeldBackUntil } from './held-back';
 
 /** One threat on or from one end. The numbers are places in the memory's lists, or days. */
 export interface RememberedBaseline {
@@ -23,8 +24,10 @@ export interface RememberedBaseline {
   last: number;
 }
 
-/** The threats that came often enough to be established, not counting what was forgotten or was in a chain. */
-export function listBaselines({ series, days }: SiteMemory): RememberedBaseline[] {
+/** The threats that came often enough to be established, not counting what was forgotten, marked or held back. */
+export function listBaselines(memory: SiteMemory): RememberedBaseline[] {
+  const { series, days } = memory;
+  const heldBackUntil = findHeldBackUntil(memory);
   const index = new TupleIndex();
   const baselines: RememberedBaseline[] = [];
   /** For each baseline, the hours of its latest day. */
@@ -60,7 +63,11 @@ export function listBaselines({ series, days }: SiteMemory): RememberedBaseline[
 
   for (const { day, series: seen, sightings } of days) {
     seen.forEach((id, at) => {
-      if (getSightingOutcome(sightings[at]) >= SIGHTING_OUTCOME.chained || day <= series.forgottenUntil[id]) return;
+      if (
+        getSightingOutcome(sightings[at]) >= SIGHTING_OUTCOME.marked ||
+        day <= Math.max(series.forgottenUntil[id], heldBackUntil[id])
+      )
+        return;
       const source = series.source[id];
       countSighting(id, series.target[id], source, day, getSightingHours(sightings[at]));
       if (source !== NONE) countSighting(id, source, series.target[id], day, getSightingHours(sightings[at]));

@@ -1,7 +1,7 @@
 import { toThreatKey } from '../analysis/fold';
 import type { Signature } from '../model/alerts';
 import type { SiteMemory, RememberedEnd, RememberedSeries } from '../model/memory';
-import { resizeColumns } from '../table/columns';
+import { lowerBound, NONE, resizeColumns } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
@@ -20,20 +20,19 @@ export class MemoryBuilder {
   private series: RememberedSeries;
   private readonly threatIds: Map<string, number>;
   private readonly endIds: Map<string, number>;
-  private readonly seriesIds: TupleIndex;
+  /** The series that it began with are sorted, and so need no index. */
+  private readonly sortedCount: number;
+  private readonly addedSeries = new TupleIndex();
 
   constructor({ sites, threats, ends, series }: SiteMemory) {
-    const count = series.site.length;
+    this.sortedCount = series.site.length;
     this.sites = [...sites];
     this.threats = [...threats];
     this.ends = [...ends];
     // Resizing also copies the columns, so the given memory is not changed.
-    this.series = resizeColumns(series, count + 1);
+    this.series = resizeColumns(series, this.sortedCount + 1);
     this.threatIds = new Map(threats.map(({ name }, id) => [toThreatKey(name), id]));
     this.endIds = new Map(ends.map((end, id) => [toEndKey(end), id]));
-    this.seriesIds = new TupleIndex(count);
-    for (let id = 0; id < count; id++)
-      this.seriesIds.add(series.site[id] * SITE_STRIDE + series.threat[id], series.source[id], series.target[id]);
   }
 
   addThreat(threat: Signature): number {
@@ -54,9 +53,11 @@ export class MemoryBuilder {
   addSeries(siteName: string, threat: number, source: number, target: number): number {
     if (!this.sites.includes(siteName)) this.sites.push(siteName);
     const site = this.sites.indexOf(siteName);
-    const { size } = this.seriesIds;
-    const id = this.seriesIds.add(site * SITE_STRIDE + threat, source, target);
-    if (id < size) return id;
+    const sorted = this.findSortedSeries(site, threat, source, target);
+    if (sorted !== NONE) return sorted;
+    const count = this.countSeries();
+    const id = this.sortedCount + this.addedSeries.add(site * SITE_STRIDE + threat, source, target);
+    if (id < count) return id;
     if (id === this.series.site.length) this.series = resizeColumns(this.series, 2 * id);
     this.series.site[id] = site;
     this.series.threat[id] = threat;
@@ -78,6 +79,18 @@ export class MemoryBuilder {
 
   finish(): Pick<SiteMemory, 'sites' | 'threats' | 'ends' | 'series'> {
     const { sites, threats, ends } = this;
-    return { sites, threats, ends, series: resizeColumns(this.series, this.seriesIds.size) };
+    return { sites, threats, ends, series: resizeColumns(this.series, this.countSeries()) };
+  }
+
+  private countSeries(): number {
+    return this.sortedCount + this.addedSeries.size;
+  }
+
+  private findSortedSeries(site: number, threat: number, source: number, target: number): number {
+    const { series, sortedCount } = this;
+    const compare = (id: number): number =>
+      series.site[id] - site || series.threat[id] - threat || series.source[id] - source || series.target[id] - target;
+    const id = lowerBound(sortedCount, compare, 0);
+    return id < sortedCount && compare(id) === 0 ? id : NONE;
   }
 }

@@ -13,7 +13,7 @@ import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { toEndKey } from './ends';
 
-/** When series must be dropped, a day with a verdict or in a chain counts this much more than a plain one. */
+/** When series must be dropped, a day with a verdict or a mark counts this much more than a plain one. */
 const JUDGED_DAY_WEIGHT = 1.5;
 
 export const compareSeries = (
@@ -36,13 +36,13 @@ function sortAndTrim(memory: SiteMemory): SiteMemory {
   const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
   const threats = sortUsed(memory.threats, ({ name }) => toThreatKey(name), [gather(old.threat, kept)]);
   const ends = sortUsed(memory.ends, toEndKey, [gather(old.source, kept), gather(old.target, kept)]);
-  const site = old.site.map((id) => sites.places[id]);
-  const threat = old.threat.map((id) => threats.places[id]);
-  const source = old.source.map((id) => (id === NONE ? NONE : ends.places[id]));
-  const target = old.target.map((id) => ends.places[id]);
+  const site = renumberColumn(old.site, sites.places);
+  const threat = renumberColumn(old.threat, threats.places);
+  const source = renumberColumn(old.source, ends.places);
+  const target = renumberColumn(old.target, ends.places);
   const renumbered = { site, threat, source, target };
   // A plain array's sort is quick on what is nearly in order already.
-  const order = Uint32Array.from(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
+  const order = new Uint32Array(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
   const places = invertOrder(order, site.length);
   return {
     ...memory,
@@ -109,7 +109,8 @@ function sortUsed<T>(
   columns: Int32Array[],
 ): { items: T[]; places: Int32Array } {
   const isUsed = new Uint8Array(items.length);
-  for (const column of columns) for (const id of column) if (id !== NONE) isUsed[id] = 1;
+  for (const column of columns)
+    for (let at = 0; at < column.length; at++) if (column[at] !== NONE) isUsed[column[at]] = 1;
   const keys = items.map((item, id) => (isUsed[id] ? toKey(item) : ''));
   const order = Array.from(findIndexes(items.length, (id) => isUsed[id] === 1));
   order.sort((a, b) => compareText(keys[a], keys[b]));
@@ -120,6 +121,12 @@ function invertOrder(order: ArrayLike<number>, length: number): Int32Array {
   const places = new Int32Array(length).fill(NONE);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;
+}
+
+function renumberColumn(column: Int32Array, places: Int32Array): Int32Array {
+  const renumbered = new Int32Array(column.length);
+  for (let at = 0; at < column.length; at++) renumbered[at] = column[at] === NONE ? NONE : places[column[at]];
+  return renumbered;
 }
 
 function renumberDay({ day, series, sightings }: RememberedDay, places: Int32Array): RememberedDay {

@@ -9,6 +9,7 @@ import {
   getSightingHours,
   getSightingMinute,
   type SiteMemory,
+  type RememberedDay,
   type RememberedSeries,
 } from '../model/memory';
 import { DAY } from '../model/time';
@@ -107,10 +108,15 @@ function isInOrder(series: RememberedSeries): boolean {
   return true;
 }
 
-function areValidSightings(sightings: Uint32Array): boolean {
-  for (let at = 0; at < sightings.length; at++)
-    if (!getSightingHours(sightings[at]) || getSightingMinute(sightings[at]) >= 60) return false;
-  return true;
+/** In one pass, since nearly all of a large memory is its days. */
+function isValidDay({ series, sightings }: RememberedDay, seriesCount: number): boolean {
+  let previous = NONE;
+  for (let at = 0; at < series.length; at++) {
+    if (series[at] <= previous || !getSightingHours(sightings[at]) || getSightingMinute(sightings[at]) >= 60)
+      return false;
+    previous = series[at];
+  }
+  return series.length === sightings.length && previous < seriesCount;
 }
 
 function isConsistent({ sites, threats, ends, series, days, sensors }: SiteMemory): boolean {
@@ -127,13 +133,7 @@ function isConsistent({ sites, threats, ends, series, days, sensors }: SiteMemor
     isWithin(series.firstDay, -LAST_DAY, LAST_DAY) &&
     isInOrder(series) &&
     isAscending(days.map(({ day }) => day)) &&
-    days.every(
-      (day) =>
-        day.series.length === day.sightings.length &&
-        isWithin(day.series, 0, count) &&
-        isAscending(day.series) &&
-        areValidSightings(day.sightings),
-    ) &&
+    days.every((day) => isValidDay(day, count)) &&
     sensors.every(({ hours, alerts }) => hours.length === alerts.length && isAscending(hours))
   );
 }

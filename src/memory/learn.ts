@@ -1,7 +1,7 @@
 // Counting a case into the site's memory. Hours are united, not added, so nothing counts twice.
 import type { Analysis } from '../analysis/analyse';
 import { toThreatKey } from '../analysis/fold';
-import { RAISED_SCORE } from '../model/chain';
+import type { Step } from '../analysis/link/step';
 import { LIMITS } from '../model/limits';
 import {
   SIGHTING_OUTCOME,
@@ -43,34 +43,30 @@ export function addCaseToMemory(
     .sort((a, b) => a - b)
     .slice(-LIMITS.memoryDays);
   const builder = new MemoryBuilder(memory);
-  const ids = registerSeries(builder, analysis);
+  const registerSeries = createSeriesRegistrar(builder, analysis);
+  const ids = analysis.baseline.firstBursts.subarray(0, bursts.seriesCount).map(registerSeries);
+  for (let burst = 0; burst < bursts.count; burst++)
+    builder.recordBurst(ids[bursts.series[burst]], toDay(bursts.start[burst]), bursts.severity[burst]);
+
   const changed: SightingsByDay = new Map();
   const getDaySightings = (day: number) => getOrCreate(changed, day, () => indexDay(storedDays.get(day)));
-
   const outcomes = findOutcomes(analysis, verdicts);
-  const own = listSightings(bursts, new Set(window), (burst) => outcomes[burst]);
-  // Alerts that the memory already has may chain otherwise by now, and feeding them again must change nothing.
-  const hasNewHours = [...own].some(([day, seen]) =>
-    [...seen].some(([series, sighting]) => addsHours(sighting, getDaySightings(day).get(ids[series]))),
-  );
   const judged = listSeriesByDay(analysis, verdicts.keys());
-  const marked = listSeriesByDay(analysis, analysis.marks.keys());
-  for (const [day, seen] of own) {
+  for (const [day, seen] of listSightings(bursts, new Set(window), (burst) => outcomes[burst])) {
     const sightings = getDaySightings(day);
     for (const [series, sighting] of seen) {
       const known = sightings.get(ids[series]);
-      if (known === undefined) sightings.set(ids[series], sighting);
-      else if (judged.get(day)?.has(series)) sightings.set(ids[series], mergeJudgedSighting(known, sighting));
-      else
-        sightings.set(
-          ids[series],
-          mergeUnjudgedSighting(known, sighting, hasNewHours || !!marked.get(day)?.has(series)),
-        );
+      const merge = judged.get(day)?.has(series) ? mergeJudgedSighting : mergeUnjudgedSighting;
+      sightings.set(ids[series], known === undefined ? sighting : merge(known, sighting));
     }
   }
-  for (const { day, series, outcome } of listEarlierSteps(analysis, outcomes)) {
-    const known = getDaySightings(day).get(ids[series]);
-    if (known !== undefined) getDaySightings(day).set(ids[series], updateEarlierSighting(known, outcome, hasNewHours));
+  for (const { burst, start } of listConfirmedEarlierSteps(analysis, outcomes)) {
+    const sightings = getDaySightings(toDay(start));
+    const id = registerSeries(burst);
+    const known = sightings.get(id);
+    // A verdict that the step got in its own case stands.
+    if (known !== undefined && !isDismissed(known))
+      sightings.set(id, replaceOutcome(known, SIGHTING_OUTCOME.confirmed));
   }
 
   const days = window.flatMap((day) => {
@@ -80,8 +76,10 @@ export function addCaseToMemory(
   return compactMemory({ ...memory, ...builder.finish(), days });
 }
 
-const addsHours = (sighting: number, other = 0): boolean =>
+const addsHours = (sighting: number, other: number): boolean =>
   (getSightingHours(sighting) & ~getSightingHours(other)) !== 0;
+
+const isDismissed = (sighting: number): boolean => getSightingOutcome(sighting) === SIGHTING_OUTCOME.dismissed;
 
 const replaceOutcome = (sighting: number, outcome: number): number =>
   packSighting(getSightingHours(sighting), getSightingMinute(sighting), outcome);
@@ -92,24 +90,12 @@ function mergeJudgedSighting(known: number, sighting: number): number {
   return addsHours(known, sighting) ? united : replaceOutcome(united, getSightingOutcome(sighting));
 }
 
-/** The analysis alone never overrules a verdict on the same hours. */
-function mergeUnjudgedSighting(known: number, sighting: number, mayChain: boolean): number {
+/** A mark never overrules a verdict on the same hours. */
+function mergeUnjudgedSighting(known: number, sighting: number): number {
   const united = mergeSightings(known, sighting);
-  const isSettled =
-    !mayChain || (getSightingOutcome(known) === SIGHTING_OUTCOME.dismissed && !addsHours(sighting, known));
-  return isSettled ? replaceOutcome(united, getSightingOutcome(known)) : united;
-}
-
-/** A step from an earlier case follows its chain in this one, unless it has a verdict of its own. */
-function updateEarlierSighting(known: number, outcome: number, hasNewHours: boolean): number {
-  const was = getSightingOutcome(known);
-  if (
-    was === SIGHTING_OUTCOME.confirmed ||
-    was === SIGHTING_OUTCOME.dismissed ||
-    (outcome === SIGHTING_OUTCOME.chained && !hasNewHours)
-  )
-    return known;
-  return replaceOutcome(known, outcome);
+  return isDismissed(known) && !addsHours(sighting, known)
+    ? replaceOutcome(united, SIGHTING_OUTCOME.dismissed)
+    : united;
 }
 
 function listSeriesByDay({ bursts }: Analysis, some: Iterable<number>): Map<number, Set<number>> {
@@ -121,30 +107,18 @@ function listSeriesByDay({ bursts }: Analysis, some: Iterable<number>): Map<numb
   return byDay;
 }
 
-function findOutcomes({ bursts, chains, marks, baseline }: Analysis, verdicts: VerdictsByBurst): Uint8Array {
+function findOutcomes({ bursts, marks }: Analysis, verdicts: VerdictsByBurst): Uint8Array {
   const outcomes = new Uint8Array(bursts.count);
-  for (const burst of marks.keys()) outcomes[burst] = SIGHTING_OUTCOME.chained;
-  for (const { steps } of chains.filter(({ score }) => score >= RAISED_SCORE)) {
-    // A site's routine work makes chains too on its first days. If those were held back, it would never be learned.
-    for (const { burst } of steps)
-      if (burst !== NONE && !baseline.getHistoryFlags(burst).isShort) outcomes[burst] = SIGHTING_OUTCOME.chained;
-  }
+  for (const burst of marks.keys()) outcomes[burst] = SIGHTING_OUTCOME.marked;
   for (const [burst, verdict] of verdicts) if (verdict) outcomes[burst] = OUTCOME_BY_VERDICT[verdict];
   return outcomes;
 }
 
-/** The steps that chains have from earlier cases, each with what has become of its chain. */
-function* listEarlierSteps({ chains, past }: Analysis, outcomes: Uint8Array) {
-  for (const { steps, earlier } of chains) {
-    if (!past || !earlier) continue;
-    const own = distinct(steps.flatMap(({ burst }) => (burst === NONE ? [] : [outcomes[burst]])));
-    const gravest = Math.max(...own);
-    if (gravest < SIGHTING_OUTCOME.chained && own.includes(SIGHTING_OUTCOME.counted)) continue;
-    // Nobody has looked at the earlier steps of a dismissed chain, so they only cease to be held back.
-    const outcome = gravest === SIGHTING_OUTCOME.dismissed ? SIGHTING_OUTCOME.counted : gravest;
-    for (const { burst, start, recovery } of earlier.steps)
-      if (!recovery) yield { day: toDay(start), series: past.bursts.series[burst], outcome };
-  }
+/** The observed steps from earlier cases, of the chains that are confirmed in this one. */
+function listConfirmedEarlierSteps({ chains }: Analysis, outcomes: Uint8Array): Step[] {
+  return chains
+    .filter(({ steps }) => steps.some(({ burst }) => outcomes[burst] === SIGHTING_OUTCOME.confirmed))
+    .flatMap(({ earlier }) => earlier?.steps.filter(({ recovery }) => !recovery) ?? []);
 }
 
 /** Parameters are alert text, which the memory does not keep, unless the threat would not be found again without them. */
@@ -153,25 +127,27 @@ function toStoredThreatName(name: string): string {
   return toThreatKey(template) === toThreatKey(name) ? template : name;
 }
 
-/** Enters each series of the case and of its past, and gives its number in the memory. */
-function registerSeries(builder: MemoryBuilder, analysis: Analysis): Int32Array {
-  const { directory, threats, baseline } = analysis;
+/** The result enters a burst's series, be it the case's or an earlier one, and gives its number in the memory. */
+function createSeriesRegistrar(builder: MemoryBuilder, analysis: Analysis): (burst: number) => number {
+  const { directory, threats } = analysis;
   const bursts = analysis.past?.bursts ?? analysis.bursts;
-  const threatIds = threats.map(({ name, attack, classes }) =>
-    builder.addThreat({ name: toStoredThreatName(name), attack, classes }),
-  );
+  const threatIds = new Int32Array(threats.length).fill(NONE);
   const endIds = new Int32Array(directory.count).fill(NONE);
-  function registerEnd(device: number): number {
-    if (device !== NONE && endIds[device] === NONE) endIds[device] = builder.addEnd(toRememberedEnd(directory, device));
-    return device === NONE ? NONE : endIds[device];
+  function registerThreat(threat: number): number {
+    const { name, attack, classes } = threats[threat];
+    if (threatIds[threat] === NONE)
+      threatIds[threat] = builder.addThreat({ name: toStoredThreatName(name), attack, classes });
+    return threatIds[threat];
   }
-  const ids = Int32Array.from(baseline.firstBursts, (burst) => {
+  function registerEnd(device: number): number {
+    if (device === NONE) return NONE;
+    if (endIds[device] === NONE) endIds[device] = builder.addEnd(toRememberedEnd(directory, device));
+    return endIds[device];
+  }
+  return (burst) => {
     const source = bursts.source[burst];
     const target = bursts.target[burst];
     const site = findSite(directory, source, target);
-    return builder.addSeries(site, threatIds[bursts.threat[burst]], registerEnd(source), registerEnd(target));
-  });
-  for (let burst = 0; burst < bursts.count; burst++)
-    builder.recordBurst(ids[bursts.series[burst]], toDay(bursts.start[burst]), bursts.severity[burst]);
-  return ids;
+    return builder.addSeries(site, registerThreat(bursts.threat[burst]), registerEnd(source), registerEnd(target));
+  };
 }

@@ -4,13 +4,7 @@ import { QUERIES } from '../engine/queries';
 import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import {
-  SIGHTING_OUTCOME,
-  packSighting,
-  getSightingHours,
-  getSightingMinute,
-  getSightingOutcome,
-} from '../model/memory';
+import { SIGHTING_OUTCOME, getSightingOutcome } from '../model/memory';
 import { formatAlertCsv, createTestCase, formatNodeLine, exportReport } from '../testing/engine';
 import {
   DAY_MINUTES,
@@ -55,54 +49,37 @@ describe('the same alerts give the same file', () => {
     fc.constantFrom('low', 'high'),
   );
 
-  /** Whether a step is held back depends on the chains that could be drawn from what was known by then. */
-  async function dropOutcomes(text) {
-    const memory = await read(text);
-    for (const day of memory.days)
-      day.sightings = day.sightings.map((seen) =>
-        packSighting(getSightingHours(seen), getSightingMinute(seen), SIGHTING_OUTCOME.counted),
-      );
-    return writeMemory(memory).text();
-  }
-
   test('whichever overlapping exports hold them, in any order and however often', async () => {
-    const exports = fc.tuple(
-      fc.array(row, { minLength: 4, maxLength: 25 }),
-      fc.integer({ min: 0, max: 46 }),
-      fc.nat(10),
-    );
+    const exports = fc.record({
+      noise: fc.array(row, { minLength: 4, maxLength: 25 }),
+      attackStart: fc.nat(DAY_MINUTES),
+      attackPace: fc.integer({ min: 1, max: 400 }),
+      cutHour: fc.integer({ min: 1, max: 47 }),
+      overlapHours: fc.nat(10),
+    });
     await fc.assert(
-      fc.asyncProperty(exports, async ([some, cut, overlap]) => {
-        const rows = [
-          [0, 'Port scan', '10.0.0.1', '10.0.0.2'],
-          ...some,
-          [2 * DAY_MINUTES - 1, 'Port scan', '10.0.0.1', '10.0.0.2'],
-        ];
-        const early = formatAlertCsv(rows.filter(([minute]) => minute < (cut + 1 + overlap) * 60));
-        const late = formatAlertCsv(rows.filter(([minute]) => minute >= (cut + 1) * 60));
-        const whole = await dropOutcomes(await remember([formatAlertCsv(rows)]));
-        const inOrder = await remember([early, late]);
-        expect(await remember([early], inOrder)).toBe(inOrder);
-        expect(await dropOutcomes(inOrder)).toBe(whole);
-        expect(await dropOutcomes(await remember([late, early]))).toBe(whole);
+      fc.asyncProperty(exports, async ({ noise, attackStart, attackPace, cutHour, overlapHours }) => {
+        const attack = ATTACK_ROWS.map((step, i) => step.with(0, attackStart + i * attackPace));
+        const rows = [...ROUTINE_ROWS, ...shiftToDay(1, ROUTINE_ROWS), ...noise, ...attack];
+        const formatRows = (isIncluded) =>
+          formatDayCsv(
+            5,
+            rows.filter(([minute]) => isIncluded(minute / 60)),
+          );
+        const early = formatRows((hour) => hour < cutHour + overlapHours);
+        const late = formatRows((hour) => hour >= cutHour);
+        const whole = await remember([formatDayCsv(5, rows)], week);
+        expect(await remember([early, late], week)).toBe(whole);
+        expect(await remember([late, early, late], week)).toBe(whole);
       }),
-      { numRuns: 10, seed: 17 },
+      { numRuns: 8, seed: 17 },
     );
   });
 
-  test('when a first day is fed again, though its chain would now be held back', async () => {
-    const first = formatDayCsv(0, [...ROUTINE_ROWS, ...ATTACK_ROWS]);
-    const memory = await remember([first, ...[1, 2, 3].map((day) => formatDayCsv(day))]);
-    expect(await remember([first], memory)).toBe(memory);
-  });
-
-  test('wherever an export cuts an attack', async () => {
-    const [begun, ended] = [ATTACK_ROWS.slice(0, 1), ATTACK_ROWS.slice(1)].map((steps) =>
-      formatDayCsv(5, [...ROUTINE_ROWS, ...steps]),
-    );
-    const memory = await remember([begun, ended], week);
-    expect(await listOutcomes(memory, 'Phishing attachment')).toEqual([SIGHTING_OUTCOME.chained]);
-    expect(await remember([ended, begun], week)).toBe(memory);
+  test('when the day of an attack comes before its history, or after it', async () => {
+    const attacked = formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]);
+    const history = formatAlertCsv([0, 1, 2, 3, 4].flatMap((day) => shiftToDay(day, ROUTINE_ROWS)));
+    expect(await remember([attacked, history])).toBe(await remember([attacked], week));
   });
 
   test('when the inventory comes only later', async () => {
@@ -140,7 +117,7 @@ describe('a verdict in the memory', () => {
     expect(await listOutcomes(await exportMemoryText(other), 'SMB exploit')).toEqual([SIGHTING_OUTCOME.dismissed]);
     await recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal[0].id });
     expect(await listOutcomes(await exportMemoryText(open, await read(judged)), 'SMB exploit')).toEqual([
-      SIGHTING_OUTCOME.chained,
+      SIGHTING_OUTCOME.counted,
     ]);
   });
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { learnCase, writeMemory } from '../engine/memory';
 import { formatAlertCsv, analyseFiles, createTestCase, formatNodeLine, exportReport } from '../testing/engine';
+import { exportMemoryText } from '../testing/memory';
 import {
   createAttackRows,
   MINUTES_PER_DAY,
@@ -10,6 +11,7 @@ import {
   listRaisedChains,
   listNodeStates,
 } from '../testing/small-plant';
+import { recordVerdict } from '../testing/triage';
 
 const formatDay = (rows, day) =>
   formatAlertCsv(rows.filter(([minute]) => Math.floor(minute / MINUTES_PER_DAY) === day));
@@ -68,6 +70,33 @@ test('an attack that comes every day is not learned as normal', async () => {
     ).toEqual([]);
     expect(listRaisedChains(reports[day]).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(7);
   }
+});
+
+test('what is new and grave stays out of the baseline until an analyst has closed it, and what is mild does not', async () => {
+  const fromDay = (first, ...series) =>
+    repeatEveryMinutes(MINUTES_PER_DAY, 11, ...series).filter(([minute]) => minute >= first * MINUTES_PER_DAY);
+  const rows = [
+    ...createNoiseRows(11),
+    ...fromDay(3, 'Large outbound data transfer', 'dc', '198.51.100.7', 'high'),
+    ...fromDay(3, 'Outdated user agent', 'jump', '198.51.100.8', 'low'),
+  ];
+  const openDays = (from, to, ...memory) =>
+    createTestCase(
+      formatAlertCsv(
+        rows.filter(([minute]) => minute >= from * MINUTES_PER_DAY && minute < (to + 1) * MINUTES_PER_DAY),
+      ),
+      PLANT_INVENTORY,
+      ...memory,
+    );
+  const open = await openDays(7, 7, await exportMemoryText(await openDays(0, 6)));
+  const report = await exportReport(open);
+  expect(listNodeStates(report, 'Large outbound data transfer')).toEqual(['observed']);
+  expect(listNodeStates(report, 'Outdated user agent')).toEqual(['greyed']);
+
+  await recordVerdict(open, 'authorised', { threats: ['Large outbound data transfer'] });
+  const later = await openDays(8, 9, await exportMemoryText(open));
+  const last = await exportReport(await openDays(10, 10, await exportMemoryText(later)));
+  expect(listNodeStates(last, 'Large outbound data transfer')).toEqual(['greyed']);
 });
 
 test('a chain of an earlier day is not raised again by a quiet one', async () => {

@@ -4,28 +4,23 @@ import { parseIdentifier, parseIpv4 } from '../model/address';
 import type { EndTable } from '../model/alerts';
 import type { SiteMemory } from '../model/memory';
 import { DAY } from '../model/time';
-import { gather, findIndexes, NONE } from '../table/columns';
+import { gather, lowerBound, NONE } from '../table/columns';
 
-/** One site's series as a file with a row for each, so that their threats and devices are found as an alert's are. */
-export interface RememberedFile extends AlertFile {
-  /** The series in each row. */
-  series: Uint32Array;
-}
-
-export function toRememberedFiles(memory: SiteMemory, sites: readonly string[]): RememberedFile[] {
+/** Each site's series as a file with a row for each, so that their threats and devices are found as an alert's are. */
+export function toRememberedFiles(memory: SiteMemory, sites: readonly string[]): AlertFile[] {
   const ends = tabulateEnds(memory);
   // An address that is leased goes to whoever held it last.
   const time = (memory.days.at(-1)?.day ?? 0) * DAY;
   return sites.flatMap((site) => {
-    const series = listSeriesAt(memory, site);
-    const count = series.length;
+    const { from, to } = findSiteSeries(memory, site);
+    const count = to - from;
     if (!count) return [];
     const columns = {
       time: new Float64Array(count).fill(time),
-      signature: Uint16Array.from(gather(memory.series.threat, series)),
-      source: gather(memory.series.source, series),
-      target: gather(memory.series.target, series),
-      severity: gather(memory.series.severity, series),
+      signature: new Uint16Array(memory.series.threat.subarray(from, to)),
+      source: memory.series.source.subarray(from, to),
+      target: memory.series.target.subarray(from, to),
+      severity: memory.series.severity.subarray(from, to),
       port: new Uint16Array(count),
       sourcePort: new Uint16Array(count),
       record: new Uint32Array(count),
@@ -33,7 +28,7 @@ export function toRememberedFiles(memory: SiteMemory, sites: readonly string[]):
       length: new Uint32Array(count),
     };
     const table = { count, columns, signatures: memory.threats, ends, period: { start: time, end: time } };
-    return [{ name: '', site, table, series }];
+    return [{ name: '', site, table }];
   });
 }
 
@@ -43,19 +38,20 @@ export type ResolvedSeries = Record<'threat' | 'source' | 'target', Int32Array>;
 export function resolveSeries(memory: SiteMemory, { remembered }: FoldedAlerts): ResolvedSeries {
   const createColumn = (): Int32Array => new Int32Array(memory.series.site.length).fill(NONE);
   const resolved = { threat: createColumn(), source: createColumn(), target: createColumn() };
-  for (const { site, table, threatBySignature, source, target } of remembered) {
-    listSeriesAt(memory, site).forEach((id, row) => {
-      resolved.threat[id] = threatBySignature[table.columns.signature[row]];
-      resolved.source[id] = source[row];
-      resolved.target[id] = target[row];
-    });
+  for (const { site, threatBySignature, source, target } of remembered) {
+    const { from, to } = findSiteSeries(memory, site);
+    resolved.threat.set(gather(threatBySignature, memory.series.threat.subarray(from, to)), from);
+    resolved.source.set(source, from);
+    resolved.target.set(target, from);
   }
   return resolved;
 }
 
-function listSeriesAt({ sites, series }: SiteMemory, site: string): Uint32Array {
+/** The series are sorted by site, so those of one site lie together. */
+function findSiteSeries({ sites, series }: SiteMemory, site: string): { from: number; to: number } {
+  const findStart = (place: number): number => lowerBound(series.site.length, (id) => series.site[id], place);
   const place = sites.indexOf(site);
-  return findIndexes(series.site.length, (id) => series.site[id] === place);
+  return { from: findStart(place), to: findStart(place + 1) };
 }
 
 function tabulateEnds({ ends }: SiteMemory): EndTable {

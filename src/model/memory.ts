@@ -97,8 +97,11 @@ export function summariseMemory({ days, threats }: SiteMemory): string {
   return `${formatCount(threats.length, 'threat')} on ${formatCount(days.length, 'day')}, from ${first} to ${last}`;
 }
 
-/** What became of a series on a day. From `chained` on it is not learned as normal. When two are merged, the higher is kept. */
-export const SIGHTING_OUTCOME = { counted: 0, dismissed: 1, chained: 2, confirmed: 3 } as const;
+/**
+ * What became of a series on a day. `marked` is by an indicator or a compromised host, and from there on it is not
+ * learned as normal. When two are merged, the higher is kept.
+ */
+export const SIGHTING_OUTCOME = { counted: 0, dismissed: 1, marked: 2, confirmed: 3 } as const;
 
 // A sighting is one series on one day, in 32 bits: a bit for each hour, the minute of its first alert, and its outcome.
 const MINUTE_SHIFT = 24;

@@ -8,7 +8,7 @@ import { GREY, isGreyed } from '../../analysis/grey';
 import { adjustScore, type Chain } from '../../analysis/rank';
 import { resolveSeries } from '../../memory/remembered-files';
 import { toDay } from '../../memory/sightings';
-import { SIGHTING_OUTCOME, getSightingOutcome } from '../../model/memory';
+import { listJudgedSightings, type JudgedSighting } from '../../memory/verdicts';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
@@ -48,19 +48,16 @@ function getRememberedVerdicts(inputs: FeedbackInputs): RememberedVerdicts {
 function recallVerdicts({ analysis, folded, memory }: FeedbackInputs): RememberedVerdicts {
   const verdicts: RememberedVerdicts = { dismissedDays: new Map(), confirmed: new Set() };
   if (!memory) return verdicts;
+  const { dismissed, confirmed } = listJudgedSightings(memory.days);
+  if (!dismissed.length && !confirmed.length) return verdicts;
   const resolved = resolveSeries(memory, folded);
   const actors = findActors(resolved, analysis.directory, analysis.classifications);
-  for (const { day, series, sightings } of memory.days) {
-    for (let at = 0; at < series.length; at++) {
-      const outcome = getSightingOutcome(sightings[at]);
-      const id = series[at];
-      if (outcome === SIGHTING_OUTCOME.counted || outcome === SIGHTING_OUTCOME.chained || resolved.threat[id] === NONE)
-        continue;
-      const key = toKey(analysis, resolved.threat[id], actors[id]);
-      if (outcome === SIGHTING_OUTCOME.confirmed) verdicts.confirmed.add(key);
-      else if (day > memory.series.forgottenUntil[id])
-        getOrCreate(verdicts.dismissedDays, key, () => new Set()).add(day);
-    }
+  const isOfThisSite = ({ series }: JudgedSighting): boolean => resolved.threat[series] !== NONE;
+  const getKey = (series: number): number => toKey(analysis, resolved.threat[series], actors[series]);
+  for (const { series } of confirmed.filter(isOfThisSite)) verdicts.confirmed.add(getKey(series));
+  for (const { series, day } of dismissed.filter(isOfThisSite)) {
+    if (day > memory.series.forgottenUntil[series])
+      getOrCreate(verdicts.dismissedDays, getKey(series), () => new Set()).add(day);
   }
   return verdicts;
 }

@@ -18,7 +18,7 @@ export function learnCase(
   const { derived, folded, feedback, entries, document } = snapshot;
   const recalled = derived.folded.value.memory;
   const renamed = recalled ? renameEnds(memory, listRenames(recalled, folded)) : memory;
-  // With the chains' own scores: a chain that only ranks lower must not be learned as normal for that.
+  // With the chains that the analyst judged, before an incident took in the routine work of its hosts.
   const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
   const learned = addSensorVolumesToMemory(
     addCaseToMemory(renamed, analysis, listVerdictsByBurst(snapshot)),

@@ -90,12 +90,11 @@ function listHostActivity(memory: SiteMemory, folded: FoldedAlerts): SensorActiv
     const days = getOrCreate(hosts, host, () => new Map());
     days.set(day, (days.get(day) ?? 0) | hours);
   }
-  const isLocal = target.map((device, id) =>
-    Number(device !== NONE && source[id] === NONE && directory.isDevice(device)),
-  );
   for (const { day, series, sightings } of memory.days.slice(-LIMITS.sensorDays)) {
-    for (let at = 0; at < series.length; at++)
-      if (isLocal[series[at]]) addHours(target[series[at]], day, getSightingHours(sightings[at]));
+    for (let at = 0; at < series.length; at++) {
+      const host = source[series[at]] === NONE ? target[series[at]] : NONE;
+      if (host !== NONE && directory.isDevice(host)) addHours(host, day, getSightingHours(sightings[at]));
+    }
   }
   for (let burst = 0; burst < bursts.count; burst++) {
     if (bursts.source[burst] !== NONE || !hosts.has(bursts.target[burst])) continue;

@@ -1,0 +1,85 @@
+// An attack must not become normal by going on. So when a source begins something new that could be a step of one, the
+// memory holds it back until an analyst has closed it as harmless. This follows from the sightings alone. Which chains
+// were raised would depend on how the alerts were cut into exports, and on their order.
+import { ENOUGH_DAYS } from '../analysis/constants';
+import { SEVERITIES } from '../model/alerts';
+import type { RememberedSeries, SiteMemory } from '../model/memory';
+import { lowerBound, NONE } from '../table/columns';
+import { listJudgedSightings } from './verdicts';
+
+const HIGH = SEVERITIES.indexOf('high');
+/** Two new threats on one device belong together if they begin within this many of the memory's days. */
+const TOGETHER_WITHIN_DAYS = 2;
+const FOR_EVER = 2 ** 31 - 1;
+
+/** For each series, the last day that is held back, or 0. */
+export function findHeldBackUntil(memory: SiteMemory): Int32Array {
+  const { series } = memory;
+  const activities = numberActivities(series);
+  const newcomers = listNewcomers(memory, activities);
+  const isAccompanied = createCompanionTest(memory, newcomers);
+  const until = new Int32Array(activities.length);
+  for (const id of newcomers) if (series.severity[id] >= HIGH || isAccompanied(id)) until[activities[id]] = FOR_EVER;
+  for (const { series: id, day } of listJudgedSightings(memory.days).dismissed)
+    until[activities[id]] = Math.min(until[activities[id]], day - 1);
+  for (let id = 0; id < until.length; id++) until[id] = until[activities[id]];
+  return until;
+}
+
+/** An activity is one threat from one source, whatever its targets. Its series lie together, and the first numbers it. */
+function numberActivities({ site, threat, source }: RememberedSeries): Int32Array {
+  const activities = new Int32Array(site.length);
+  for (let id = 1; id < activities.length; id++) {
+    const continues =
+      source[id] !== NONE &&
+      source[id] === source[id - 1] &&
+      threat[id] === threat[id - 1] &&
+      site[id] === site[id - 1];
+    activities[id] = continues ? activities[id - 1] : id;
+  }
+  return activities;
+}
+
+/** The series of the activities that began after their site's first days, which show what is there anyway. */
+function listNewcomers(memory: SiteMemory, activities: Int32Array): number[] {
+  const { site, firstDay } = memory.series;
+  const siteStarts = new Int32Array(memory.sites.length).fill(FOR_EVER);
+  const activityStarts = firstDay.slice();
+  for (let id = 0; id < site.length; id++) {
+    siteStarts[site[id]] = Math.min(siteStarts[site[id]], firstDay[id]);
+    activityStarts[activities[id]] = Math.min(activityStarts[activities[id]], firstDay[id]);
+  }
+  const newFrom = siteStarts.map((day) => memory.days.at(findDayIndex(memory, day) + ENOUGH_DAYS)?.day ?? FOR_EVER);
+  const newcomers: number[] = [];
+  for (let id = 0; id < site.length; id++) if (activityStarts[activities[id]] >= newFrom[site[id]]) newcomers.push(id);
+  return newcomers;
+}
+
+const findDayIndex = ({ days }: SiteMemory, day: number): number => lowerBound(days.length, (at) => days[at].day, day);
+
+/** Tells whether a newcomer of another threat began on one of a newcomer's devices at about the same time. */
+function createCompanionTest(memory: SiteMemory, newcomers: number[]): (id: number) => boolean {
+  const { threat, source, target, firstDay } = memory.series;
+  const dayIndexes = new Map(memory.days.map(({ day }, index) => [day, index]));
+  const rowLength = memory.days.length + 2 * TOGETHER_WITHIN_DAYS;
+  const locate = (end: number, id: number): number =>
+    end * rowLength + TOGETHER_WITHIN_DAYS + (dayIndexes.get(firstDay[id]) ?? 0);
+
+  // For each end and day: 0 if no threat began there, the threat's number plus 1 if one did, and NONE if several did.
+  const beginnings = new Int16Array(memory.ends.length * rowLength);
+  function addBeginning(end: number, id: number): void {
+    const at = locate(end, id);
+    beginnings[at] = beginnings[at] === 0 || beginnings[at] === threat[id] + 1 ? threat[id] + 1 : NONE;
+  }
+  function hasOtherBeginning(end: number, id: number): boolean {
+    const middle = locate(end, id);
+    for (let at = middle - TOGETHER_WITHIN_DAYS; at <= middle + TOGETHER_WITHIN_DAYS; at++)
+      if (beginnings[at] !== 0 && beginnings[at] !== threat[id] + 1) return true;
+    return false;
+  }
+  for (const id of newcomers) {
+    addBeginning(target[id], id);
+    if (source[id] !== NONE) addBeginning(source[id], id);
+  }
+  return (id) => hasOtherBeginning(target[id], id) || (source[id] !== NONE && hasOtherBeginning(source[id], id));
+}
