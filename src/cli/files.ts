@@ -30,7 +30,7 @@ export async function readUploads(path: string, name = basename(path)): Promise<
 }
 
 /** To the file at `path`, or else to standard output. */
-export async function writeOutput(chunks: Iterable<string>, path?: string): Promise<void> {
+export async function writeOutput(chunks: Iterable<string | Uint8Array>, path?: string): Promise<void> {
   if (path) await pipeline(Readable.from(chunks), createWriteStream(path)).catch(rethrowAsInputError(path));
   else await pipeline(Readable.from(chunks), process.stdout, { end: false });
 }

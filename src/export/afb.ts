@@ -4,6 +4,7 @@ import { formatEnds, type ExplainedNode } from '../model/chain';
 import { isDismissed } from '../model/response';
 import { formatIsoTime } from '../model/time';
 import { VERDICTS } from '../model/triage';
+import { getOrCreate } from '../table/groups';
 import { getTacticId } from './attack-ids';
 import { createStableUuid } from './stable-uuid';
 import {
@@ -31,15 +32,85 @@ function rateConfidence(node: ExplainedNode): string | null {
   return node.judgement?.verdict === 'true-positive' ? 'certain' : null;
 }
 
+/** Gives the diagram's objects their ids and places, and joins lines to blocks. Blocks go by a key of our own. */
+class Diagram {
+  readonly layout: Record<string, number[]> = {};
+  /** The blocks and lines, without their anchors, latches and handles. */
+  readonly children: string[] = [];
+  private readonly latchesByAnchor = new Map<string, string[]>();
+
+  constructor(private readonly chainId: string) {}
+
+  createId(...parts: (string | number)[]): string {
+    return createStableUuid('afb', this.chainId, ...parts);
+  }
+
+  place(key: string, column: number, row: number): void {
+    this.layout[this.createId(key)] = [column * SPACING.x, row * SPACING.y];
+  }
+
+  /** Its blocks must have been placed, and not yet created. */
+  createLine(from: string, to: string, index: number): object[] {
+    const isDownward = this.layout[this.createId(from)][0] === this.layout[this.createId(to)][0];
+    const source = this.attachLatch(this.createId('latch', index, 0), from, isDownward ? BOTTOM : RIGHT);
+    const target = this.attachLatch(this.createId('latch', index, 1), to, isDownward ? TOP : LEFT);
+    const instance = this.createId('line', index);
+    const handle = this.createId('handle', index);
+    this.children.push(instance);
+    return [
+      { id: 'dynamic_line', instance, source, target, handles: [handle] },
+      { id: 'generic_latch', instance: source },
+      { id: 'generic_latch', instance: target },
+      { id: 'generic_handle', instance: handle },
+    ];
+  }
+
+  createBlock(template: string, key: string, properties: object): object[] {
+    const anchors = ANGLES.map((angle) => {
+      const instance = this.createId(key, angle);
+      const isVertical = angle % 180 >= 60 && angle % 180 <= 120;
+      const latches = this.latchesByAnchor.get(instance) ?? [];
+      return { id: isVertical ? 'vertical_anchor' : 'horizontal_anchor', instance, latches };
+    });
+    const block = {
+      id: template,
+      instance: this.createId(key),
+      properties: Object.entries(properties),
+      anchors: Object.fromEntries(ANGLES.map((angle, i) => [angle, anchors[i].instance])),
+    };
+    this.children.push(block.instance);
+    return [block, ...anchors];
+  }
+
+  private attachLatch(latch: string, block: string, angle: number): string {
+    getOrCreate(this.latchesByAnchor, this.createId(block, angle), () => []).push(latch);
+    this.layout[latch] = this.layout[this.createId(block)];
+    return latch;
+  }
+}
+
+function toActionProperties(node: ExplainedNode): object {
+  const tactic = getTacticId(node) ?? null;
+  const technique = node.technique ?? null;
+  return {
+    name: formatStepName(node),
+    tactic_id: tactic,
+    tactic_ref: null,
+    technique_id: technique,
+    technique_ref: null,
+    description: `${formatEnds(node)}. ${node.judgement ? `${VERDICTS[node.judgement.verdict]}.` : node.reasons[0]}`,
+    confidence: rateConfidence(node),
+    execution_start: formatIsoTime(node.start),
+    execution_end: formatIsoTime(node.end),
+    ttp: Object.entries({ tactic, technique }),
+  };
+}
+
 function writeAfb(input: ExportInput): string[] {
   const item = getOnlyItem(input);
-  const uuid = (...parts: (string | number)[]): string => createStableUuid('afb', item.id, ...parts);
-  const positions = new Map(
-    groupIntoLanes(item.nodes).flatMap(({ cards }, lane) =>
-      cards
-        .flatMap(({ nodes }) => nodes)
-        .map(({ id }, row): [string, number[]] => [id, [lane * SPACING.x, row * SPACING.y]]),
-    ),
+  const diagram = new Diagram(item.id);
+  groupIntoLanes(item.nodes).forEach(({ cards }, lane) =>
+    cards.flatMap(({ nodes }) => nodes).forEach(({ id }, row) => diagram.place(id, lane, row)),
   );
   // Each verdict is a note above the chain, which points at the first of its steps.
   const notes = groupByJudgement(item.nodes).map(({ judgement, nodes }, i) => ({
@@ -47,74 +118,20 @@ function writeAfb(input: ExportInput): string[] {
     to: nodes[0].id,
     judgement,
   }));
-  notes.forEach(({ from }, i) => positions.set(from, [i * SPACING.x, -SPACING.y]));
-  const arrows = [...item.edges, ...notes];
-  const layout = Object.fromEntries([...positions].map(([id, position]) => [uuid(id), position]));
-  const latchesAt = new Map<string, string[]>();
+  notes.forEach(({ from }, i) => diagram.place(from, i, -1));
 
-  const lines = arrows.flatMap(({ from, to }, i) => {
-    const isDownward = positions.get(from)?.[0] === positions.get(to)?.[0];
-    const ends = [
-      [from, isDownward ? BOTTOM : RIGHT],
-      [to, isDownward ? TOP : LEFT],
-    ] as const;
-    const [source, target] = ends.map(([node, angle], end) => {
-      const latch = uuid('latch', i, end);
-      const anchor = uuid(node, angle);
-      latchesAt.set(anchor, [...(latchesAt.get(anchor) ?? []), latch]);
-      layout[latch] = layout[uuid(node)];
-      return latch;
-    });
-    return [
-      { id: 'dynamic_line', instance: uuid('line', i), source, target, handles: [uuid('handle', i)] },
-      { id: 'generic_latch', instance: source },
-      { id: 'generic_latch', instance: target },
-      { id: 'generic_handle', instance: uuid('handle', i) },
-    ];
-  });
-
-  function createBlock(template: string, key: string, properties: object): object[] {
-    const anchors = ANGLES.map((angle) => ({
-      id: angle % 180 >= 60 && angle % 180 <= 120 ? 'vertical_anchor' : 'horizontal_anchor',
-      instance: uuid(key, angle),
-      latches: latchesAt.get(uuid(key, angle)) ?? [],
-    }));
-    const block = {
-      id: template,
-      instance: uuid(key),
-      properties: Object.entries(properties),
-      anchors: Object.fromEntries(ANGLES.map((angle) => [angle, uuid(key, angle)])),
-    };
-    return [block, ...anchors];
-  }
-
-  const actions = item.nodes.flatMap((node) => {
-    const tactic = getTacticId(node) ?? null;
-    const technique = node.technique ?? null;
-    return createBlock('action', node.id, {
-      name: formatStepName(node),
-      tactic_id: tactic,
-      tactic_ref: null,
-      technique_id: technique,
-      technique_ref: null,
-      description: `${formatEnds(node)}. ${node.judgement ? `${VERDICTS[node.judgement.verdict]}.` : node.reasons[0]}`,
-      confidence: rateConfidence(node),
-      execution_start: formatIsoTime(node.start),
-      execution_end: formatIsoTime(node.end),
-      ttp: Object.entries({ tactic, technique }),
-    });
-  });
+  const lines = [...item.edges, ...notes].flatMap(({ from, to }, i) => diagram.createLine(from, to, i));
+  const actions = item.nodes.flatMap((node) => diagram.createBlock('action', node.id, toActionProperties(node)));
   const verdicts = notes.flatMap(({ from, judgement }) =>
-    createBlock('note', from, {
+    diagram.createBlock('note', from, {
       abstract: VERDICTS[judgement.verdict],
       content: describeJudgement(judgement),
       authors: [],
     }),
   );
-
   const flow = {
     id: 'flow',
-    instance: uuid('flow'),
+    instance: diagram.createId('flow'),
     properties: Object.entries({
       name: item.title,
       description: [item.account, ...formatAuditLines(input.audit)].join('\n'),
@@ -123,13 +140,13 @@ function writeAfb(input: ExportInput): string[] {
       external_references: [],
       created: formatIsoTime(item.end),
     }),
-    objects: [...arrows.map((_, i) => uuid('line', i)), ...[...positions.keys()].map((id) => uuid(id))],
+    objects: diagram.children,
   };
   return toJsonChunks({
     schema: 'attack_flow_v2',
     theme: 'dark_theme',
     objects: [flow, ...lines, ...actions, ...verdicts],
-    layout,
+    layout: diagram.layout,
     camera: { x: SPACING.x, y: SPACING.y, k: 0.4 },
   });
 }

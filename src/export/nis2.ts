@@ -8,7 +8,7 @@ import { createDefanger, formatSections } from './plain-text';
 
 export const TO_FILL_IN = '[to fill in]';
 export const NIS2_CAUTION =
-  'Whether the incident is significant, and so must be reported, is the entity’s own decision. National law may ask for more, or sooner.';
+  'Whether the incident is significant, and so must be reported, is for your organisation to decide. National law may ask for more, or sooner.';
 const MAX_LINES = 50;
 
 export interface Nis2Section {

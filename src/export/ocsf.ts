@@ -57,14 +57,14 @@ function describeAttack(node: ExplainedNode) {
   const { tactic, technique } = node;
   return {
     version: ATTACK_VERSION,
-    tactic: { uid: getTacticId(node), name: TACTICS[tactic as Tactic].name },
+    tactic: tactic && { uid: getTacticId(node), name: TACTICS[tactic as Tactic].name },
     technique: technique && { uid: toParentTechniqueId(technique) },
     sub_technique: technique?.includes('.') ? { uid: technique } : undefined,
   };
 }
 
+/** It has no `name`, which must be the path of an attribute: this class has none for a device or an address. */
 const createOcsfObservable = (type: keyof typeof OBSERVABLES, value: string) => ({
-  name: type,
   ...toEnumFields('type', OBSERVABLES[type === 'address' && isMac(value) ? 'mac' : type]),
   value,
 });

@@ -4,7 +4,7 @@ import type { AffectedAsset, Incident, ContainmentMeasure, Observable } from '..
 import { formatUtcTime } from '../model/time';
 import { formatCount, formatList, formatNumber, quoteText } from '../model/format';
 import { describeJudgement, describeAuthorAndTime, groupByJudgement } from './judgements';
-import { describeEvidence, foldTimeline, type TimelineRow } from './timeline';
+import { describeEvidence, foldTimeline, getRowTime, type TimelineRow } from './timeline';
 
 export interface OutlineSection {
   heading: string;
@@ -17,7 +17,7 @@ function describeTriageStatus({ status, judgement, newAlerts = 0, nodes, isDismi
   const verdicts = groupByJudgement(nodes);
   if (judgement && verdicts.length === 1) return describeJudgement(judgement);
   if (isDismissed) return 'Analysts have judged every step false or authorised.';
-  if (!verdicts.length) return 'No analyst has judged it yet, so it is a suspicion and not a finding.';
+  if (!verdicts.length) return 'Suspected, not confirmed: no analyst has judged it yet.';
   const judged = nodes.filter((node) => node.judgement).length;
   return `Analysts have judged ${formatNumber(judged)} of its ${formatCount(nodes.length, 'step')}.`;
 }
@@ -35,12 +35,12 @@ export function describeProcessRisk({ assets, knowsControllers }: Incident): str
   const stations = assets.filter((asset) => asset.isSupervisory && isCompromised(asset));
   if (reached.length) return `It reached equipment that runs or protects the process: ${listNames(reached)}.`;
   if (stations.length)
-    return `It reached ${listNames(stations)}, through which the process is run. No alert shows a change to a controller.`;
+    return `It reached a part of the control system: ${listNames(stations)}. No alert shows a change to a controller.`;
   if (controllers.length)
     return `It came as far as ${listNames(controllers)} in the control system, but no alert shows a change there.`;
   return knowsControllers
     ? 'No alert shows it reaching a controller.'
-    : 'None of its alerts is about a control system, but no inventory says which devices are controllers.';
+    : 'No alert shows it reaching a controller. That cannot be ruled out, since no inventory names the controllers.';
 }
 
 export function describeExtent({ assets }: Incident): string {
@@ -60,14 +60,26 @@ function describeProgress({ measures }: Incident): string {
   const next = measures.find(({ done }) => !done);
   const count = measures.filter(({ done }) => done).length;
   if (!measures.length) return 'The alerts point to nothing to contain.';
-  return `Containment: ${formatNumber(count)} of ${formatCount(measures.length, 'measure')} done.${next ? ` Next: ${next.title}.` : ''}`;
+  const progress = `${formatNumber(count)} of ${formatCount(measures.length, 'measure')} done.`;
+  return next ? `${progress} Next: ${next.title}. ${describeOwnerWarning(next)}`.trim() : progress;
 }
 
-export function summariseIncident(incident: Incident): string[] {
-  if (incident.isDismissed) return [describeTriageStatus(incident), incident.account];
-  const parts = [describeTriageStatus, describeProcessRisk, describeExtent, describeProgress];
-  return [...parts.map((describe) => describe(incident)), incident.account];
+/** The answers to what a plant manager asks, each under its heading. */
+export function listSummaryPoints(incident: Incident): { label: string; text: string }[] {
+  const status = { label: 'Status', text: describeTriageStatus(incident) };
+  const events = { label: 'What happened', text: incident.account };
+  if (incident.isDismissed) return [status, events];
+  return [
+    status,
+    { label: 'Risk to the process', text: describeProcessRisk(incident) },
+    { label: 'Extent', text: describeExtent(incident) },
+    { label: 'Containment', text: describeProgress(incident) },
+    events,
+  ];
 }
+
+export const summariseIncident = (incident: Incident): string[] =>
+  listSummaryPoints(incident).map(({ label, text }) => `${label}: ${text}`);
 
 export function describeCompletion({ done, lapsed }: ContainmentMeasure): string {
   if (done) return `Done ${describeAuthorAndTime(done)}${done.note ? `: ${done.note}` : '.'}`;
@@ -99,8 +111,22 @@ export function describeObservable({ isIndicator, lists, nodes }: Observable): s
   return isIndicator ? `${found}, as the attacker’s.` : `${found}. It may be harmless.`;
 }
 
-const describeRow = (row: TimelineRow): string =>
-  `${formatUtcTime(row.start)} ${row.signatures.length > 1 ? row.what : row.signatures[0]} ${row.where} (${describeEvidence(row)})`;
+function describeRow(row: TimelineRow): string {
+  const time = `${row.isInferred ? 'By ' : ''}${formatUtcTime(getRowTime(row))}`;
+  const what =
+    row.signatures.length > 1 || row.signatures[0] === row.what
+      ? row.what
+      : `${row.what} (${quoteText(row.signatures[0])})`;
+  return `${time}: ${what} ${row.where} (${describeEvidence(row)})`;
+}
+
+/** An attack ends with its gravest steps, so a long timeline loses its middle and not its end. */
+function listTimelineLines({ nodes }: Incident, maxLines: number): string[] {
+  const lines = foldTimeline(nodes, maxLines).map(describeRow);
+  const half = Math.floor(maxLines / 2);
+  const omitted = lines.length - 2 * half;
+  return omitted > 1 ? lines.toSpliced(half, omitted, `(${formatNumber(omitted)} more in between)`) : lines;
+}
 
 /** The first lines, and how many were left out. */
 export const truncateLines = (lines: string[], maxLines: number): string[] =>
@@ -116,7 +142,7 @@ function listAffected({ assets }: Incident): string[] {
   });
 }
 
-/** No list is longer than `maxLines`. */
+/** Each list has at most `maxLines` entries, and one line that counts the others. */
 export function outlineIncident(incident: Incident, maxLines: number): OutlineSection[] {
   const verdicts = groupByJudgement(incident.nodes);
   const measures = incident.measures.map((measure) =>
@@ -126,7 +152,7 @@ export function outlineIncident(incident: Incident, maxLines: number): OutlineSe
     { heading: 'Summary', lines: summariseIncident(incident) },
     { heading: 'Contain first', lines: truncateLines(measures, maxLines) },
     { heading: 'Affected', lines: truncateLines(listAffected(incident), maxLines) },
-    { heading: 'Timeline', lines: truncateLines(foldTimeline(incident.nodes, maxLines).map(describeRow), maxLines) },
+    { heading: 'Timeline', lines: listTimelineLines(incident, maxLines) },
     { heading: 'Indicators', lines: truncateLines(listIndicators(incident), maxLines) },
     {
       heading: 'Verdicts',

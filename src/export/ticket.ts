@@ -10,7 +10,7 @@ function writeTicket(input: ExportInput): string[] {
   const { name, sites, clock } = input;
   const head = [
     `[${incident.severity.toUpperCase()}] ${incident.title}`,
-    `Case: ${[name, ...sites].join(', ')}. Chain ${incident.id}.${incident.owner ? ` Owner: ${incident.owner}.` : ''}`,
+    `Case: ${[name, ...sites].join(', ')}. Reference: ${incident.id}.${incident.owner ? ` Owner: ${incident.owner}.` : ''}`,
     `From ${clock.formatFull(incident.start)} to ${clock.formatFull(incident.end)}. Times are in ${clock.zone}.`,
   ];
   return formatSections(head, outlineIncident(incident, MAX_LINES), createDefanger(incident, clock));

@@ -39,8 +39,11 @@ export function foldTimeline(nodes: readonly ExplainedNode[], maxRows: number): 
     groups = [...keyed.values()];
     if (groups.length <= maxRows) break;
   }
-  return groups.map(toRow).sort((a, b) => a.start - b.start);
+  return groups.map(toRow).sort((a, b) => getRowTime(a) - getRowTime(b) || Number(b.isInferred) - Number(a.isInferred));
 }
+
+/** An inferred step is dated by the end of its window, as in the chain's picture: by then it must have happened. */
+export const getRowTime = ({ isInferred, start, end }: TimelineRow): number => (isInferred ? end : start);
 
 function toRow(nodes: ExplainedNode[]): TimelineRow {
   const kinds = distinct(nodes.map(describeKind));

@@ -1,13 +1,13 @@
 // The one place where measures and risks become sentences, for the page and the exports.
 import type { Analysis } from '../analysis/analyse';
 import { isCallOut } from '../analysis/explain/gravity';
-import { describeStepKind, getThreatName } from '../analysis/explain/phrases';
+import { getThreatName } from '../analysis/explain/phrases';
 import type { Step } from '../analysis/link/step';
 import type { DeviceRiskNote } from '../model/chain';
 import { HIGH } from '../model/matrix';
 import { formatZone } from '../model/response';
 import { formatUtcTime, mergePeriods } from '../model/time';
-import { formatCount, formatList, quoteText } from '../model/format';
+import { capitalise, formatCount, formatList, quoteText } from '../model/format';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { DeviceAtRisk } from './at-risk';
@@ -24,7 +24,9 @@ const formatDeviceList = ({ directory }: Analysis, devices: number[]): string =>
 
 function formatKindList(analysis: Analysis, steps: Step[]): string {
   const describe = (step: Step): string =>
-    step.classification.tactic ? describeStepKind(analysis, step) : quoteText(getThreatName(analysis, step));
+    step.classification.kind === 'unknown'
+      ? quoteText(getThreatName(analysis, step))
+      : step.classification.name.toLowerCase();
   return formatList(distinct(steps.map(describe)));
 }
 
@@ -68,15 +70,19 @@ function describeInteractions(analysis: Analysis, measure: PlannedMeasure, steps
   const remote = steps.filter(({ source }) => source !== NONE);
   const outgoing = remote.filter((step) => isActing(measure, step));
   const incoming = remote.filter((step) => !isActing(measure, step));
-  const describeSteps = (some: Step[], verb: string, preposition: string): string | false =>
-    some.length > 0 &&
-    `${verb} ${formatKindList(analysis, some)} ${preposition} ${formatDeviceList(analysis, some.map(getOtherEnd))}.`;
-  const attacks = outgoing.filter((step) => !isCallOut(step));
+  function describeSteps(some: Step[], write: (others: string) => string): string | false {
+    return (
+      some.length > 0 &&
+      `${write(formatDeviceList(analysis, some.map(getOtherEnd)))} (${formatKindList(analysis, some)}).`
+    );
+  }
+  const isAttack = (step: Step): boolean => !isCallOut(step);
   return joinSentences(
-    describeSteps(attacks, 'It is the source of', 'against'),
-    describeSteps(outgoing.filter(isCallOut), 'It shows', 'to'),
+    describeSteps(outgoing.filter(isAttack), (others) => `It acted against ${others}`),
+    describeSteps(outgoing.filter(isCallOut), (others) => `It contacted ${others}`),
     local.length > 0 && `Its own alerts show ${formatKindList(analysis, local)}.`,
-    describeSteps(incoming, incoming.every(isCallOut) ? 'It is the far end of' : 'It is the target of', 'from'),
+    describeSteps(incoming.filter(isAttack), (others) => `It was targeted by ${others}`),
+    describeSteps(incoming.filter(isCallOut), (others) => `It was contacted by ${others}`),
   );
 }
 
@@ -107,7 +113,7 @@ export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasur
       if (peerControllers.length)
         return `${formatDeviceList(analysis, peerControllers)} would lose it: other alerts show them in contact, as with remote support.`;
       return otherUsers
-        ? `No alert shows a controller using it, but other alerts show it with ${formatCount(otherUsers, 'device')} of the site.`
+        ? `No alert shows a controller using it, but other alerts show it in contact with ${formatCount(otherUsers, 'device')} of the site.`
         : 'No other alert shows the site using it.';
     case 'isolate':
       return describeIsolation(analysis, impact);
@@ -158,7 +164,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): DeviceRisk
   return {
     device: directory.name(device),
     reason: joinSentences(
-      traits.some(Boolean) && `It is listed as: ${traits.filter(Boolean).join(', ')}.`,
+      traits.some(Boolean) && `${capitalise(traits.filter(Boolean).join(', '))}.`,
       routes[route],
       `${quoteText(threats[threat].name)} ${level === HIGH ? 'is likely to' : 'may'} work there${weaknesses[fit] ?? ''}.`,
       sibling !== undefined && `${directory.name(sibling)}, of the same type, has been hit.`,

@@ -1,6 +1,6 @@
 // What the tools that read our exports accept. Each check throws at the first fault.
-// The STIX schemas are OASIS's and MITRE's own files. The other makers ship their loaders for Python only, so those
-// schemas are restated here from the source named above each, as far as we use them, and allow no other field.
+// The STIX schemas are OASIS's and MITRE's own files. The other makers publish no package for Node, so their rules are
+// restated here from the source named above each, as far as we use them, and allow no other field.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv/dist/2020';
@@ -9,15 +9,33 @@ import { z } from 'zod';
 
 const text = z.string().min(1);
 const texts = z.array(text);
+const shortText = (maxLength) => text.max(maxLength);
 const strict = z.strictObject;
 const isUnique = (keys) => new Set(keys).size === keys.length;
 
-// MISP/MISP: format/2.5/schema.json. MISP/PyMISP: pymisp/data/schema.json for what is required, and describeTypes.json.
-const MISP_TYPES = {
-  'Network activity': ['ip-src', 'ip-dst', 'mac-address', 'domain', 'url', 'email'],
-  'Payload delivery': ['md5', 'sha1', 'sha256', 'sha512', 'filename'],
-  'Targeting data': ['target-machine', 'target-user'],
-  Other: ['text'],
+// MISP/MISP: format/2.5/schema.json, and app/Lib/Tools/AttributeValidationTool.php for each type's values.
+// MISP/PyMISP: pymisp/data/schema.json for what is required, and describeTypes.json for each category's types.
+const ipAddress = z.ipv4().or(z.ipv6());
+const oneLine = z.string().regex(/^[^\n]+$/);
+const hexDigits = (length) => z.hex().length(length);
+const MISP_VALUES = {
+  'Network activity': {
+    'ip-src': ipAddress,
+    'ip-dst': ipAddress,
+    'mac-address': z.string().regex(/^([\da-f]{2}:?){6}$/),
+    domain: z.string().regex(/^[\w.-]+\.[a-z\d-]{2,}$/),
+    url: oneLine,
+    email: z.string().regex(/^.\S*@.*\..*$/),
+  },
+  'Payload delivery': {
+    md5: hexDigits(32),
+    sha1: hexDigits(40),
+    sha256: hexDigits(64),
+    sha512: hexDigits(128),
+    filename: oneLine,
+  },
+  'Targeting data': { 'target-machine': oneLine, 'target-user': oneLine },
+  Other: { text },
 };
 const seconds = z.string().regex(/^\d+$/);
 const mispAttribute = strict({
@@ -32,7 +50,7 @@ const mispAttribute = strict({
   first_seen: z.iso.datetime().optional(),
   last_seen: z.iso.datetime().optional(),
   disable_correlation: z.boolean().optional(),
-}).refine(({ category, type }) => MISP_TYPES[category]?.includes(type));
+}).refine(({ category, type, value }) => MISP_VALUES[category]?.[type]?.safeParse(value).success);
 const misp = strict({
   Event: strict({
     uuid: z.uuid(),
@@ -48,24 +66,24 @@ const misp = strict({
   }),
 });
 
-// TheHive-Project/TheHive4py: thehive4py/types/alert.py and observable.py
+// StrangeBeeCorp/thehive4go: InputCreateAlert and InputCreateObservable in thehive/api/openapi.yaml
 const thehive = strict({
-  type: text,
-  source: text,
-  sourceRef: text,
-  title: text,
-  description: text,
+  type: shortText(32),
+  source: shortText(32),
+  sourceRef: shortText(128),
+  title: shortText(512),
+  description: shortText(2 ** 20),
   severity: z.int().min(1).max(4),
   date: z.int(),
   tlp: z.int().min(0).max(4),
   pap: z.int().min(0).max(3),
-  tags: texts,
+  tags: z.array(shortText(128)),
   observables: z.array(
     strict({
-      dataType: text,
+      dataType: shortText(64),
       data: text,
-      message: text,
-      tags: texts.optional(),
+      message: shortText(2 ** 20),
+      tags: z.array(shortText(128)).optional(),
       ioc: z.boolean(),
       sighted: z.boolean().optional(),
       sightedAt: z.int().optional(),
@@ -126,11 +144,12 @@ const ocsf = strict({
       }),
     )
     .min(1),
-  observables: z.array(strict({ name: text, type_id: z.int(), type: text, value: text })),
+  // ocsf/ocsf-server's validator rejects a `name` that is not the path of an attribute of the class.
+  observables: z.array(strict({ type_id: z.int().min(1).max(8), type: text, value: text })),
   unmapped: z.object({}),
 }).refine((event) => event.type_uid === 200500 + event.activity_id && (event.assignee ?? event.assignee_group));
 
-// mitre-attack/attack-navigator: layers/spec/v4.5/layerformat.md
+// mitre-attack/attack-navigator: layers/spec/v4.5/layerformat.md, and `deserialize` in nav-app/src/app/classes
 const colour = z.string().regex(/^#[\da-f]{6}$/);
 const layer = strict({
   name: text,
@@ -150,7 +169,38 @@ const layer = strict({
   legendItems: z.array(strict({ label: text, color: colour })),
 });
 
-export const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)) };
+// center-for-threat-informed-defense/attack-flow: DiagramObjectSerializer.ts, AttackFlowObjects.ts, AttackFlowValidator.ts
+const CONFIDENCES = ['speculative', 'very-doubtful', 'doubtful', 'even-odds', 'probable', 'very-probable', 'certain'];
+const properties = (shape) => z.preprocess((entries) => Object.fromEntries(entries), z.object(shape));
+const builderObject = (ids, shape = {}) => strict({ id: z.enum(ids), instance: z.uuid(), ...shape });
+const anchors = z.record(z.string().regex(/^\d+$/), z.uuid());
+const afb = strict({
+  schema: z.literal('attack_flow_v2'),
+  theme: text,
+  objects: z.array(
+    z.discriminatedUnion('id', [
+      builderObject(['flow'], { properties: properties({ name: text, scope: text }), objects: z.array(z.uuid()) }),
+      builderObject(['action'], {
+        anchors,
+        properties: properties({
+          name: text,
+          ttp: properties({ tactic: text.nullable(), technique: text.nullable() }),
+          confidence: z.enum(CONFIDENCES).nullable(),
+          execution_start: z.iso.datetime(),
+          execution_end: z.iso.datetime(),
+        }),
+      }),
+      builderObject(['note'], { anchors, properties: properties({ content: text }) }),
+      builderObject(['horizontal_anchor', 'vertical_anchor'], { latches: z.array(z.uuid()) }),
+      builderObject(['dynamic_line'], { source: z.uuid(), target: z.uuid(), handles: z.array(z.uuid()) }),
+      builderObject(['generic_latch', 'generic_handle']),
+    ]),
+  ),
+  layout: z.record(z.uuid(), z.tuple([z.number(), z.number()])),
+  camera: strict({ x: z.number(), y: z.number(), k: z.number() }),
+});
+
+export const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)), afb };
 
 const readReference = (corpus, ...path) => JSON.parse(readFileSync(join(corpus, 'reference', ...path), 'utf8'));
 
@@ -170,12 +220,12 @@ export function createStixCheck(corpus) {
   const flow = readReference(corpus, 'attack-flow/attack-flow-schema-2.0.0.json');
 
   return ({ objects }) => {
-    const held = new Set(objects.map(({ id }) => id));
-    if (held.size < objects.length) throw new Error('two objects have one id');
+    const present = new Set(objects.map(({ id }) => id));
+    if (present.size < objects.length) throw new Error('two objects have one id');
     for (const object of objects) {
       if (!ajv.validate(ids[object.type] ?? flow, object)) throw new Error(`${object.id}: ${ajv.errorsText()}`);
       const references = Object.entries(object).flatMap(([key, value]) => (/_refs?$/.test(key) ? value : []));
-      if (!references.every((id) => held.has(id))) throw new Error(`${object.id} refers to what the bundle lacks`);
+      if (!references.every((id) => present.has(id))) throw new Error(`${object.id} refers to what the bundle lacks`);
     }
   };
 }

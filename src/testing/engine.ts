@@ -33,7 +33,7 @@ export async function createTestCase(...files) {
 }
 
 export const exportAsText = async (open, format, itemIds?, options?) =>
-  [...(await exportCase(open.snapshot, format, { items: itemIds, ...options }))].join('');
+  Buffer.concat([...(await exportCase(open.snapshot, format, { items: itemIds, ...options }))]).toString();
 
 export const exportReport = async (open) => JSON.parse(await exportAsText(open, 'json'));
 

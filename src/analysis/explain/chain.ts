@@ -19,7 +19,7 @@ import { computeWeightedSum } from '../evidence/features';
 import { dropRoutineSteps } from '../link/forest';
 import type { Step } from '../link/step';
 import type { Chain } from '../rank';
-import { findVictim, createGravityRanker } from './gravity';
+import { findVictim, createGravityRanker, isCallOut } from './gravity';
 import { describeStepEnds, describeStepKind } from './phrases';
 import type { Reason } from './reason';
 
@@ -47,9 +47,12 @@ export function formatChainTitle(analysis: Analysis, whole: Chain): string {
     const alike = chain.steps.filter((other) => !other.recovery && describeStepKind(analysis, other) === what);
     const victims = distinct(alike.map((other) => findVictim(analysis, other))).length;
     const name = shorten(nameVictim(step));
-    if (victims <= 2) return `${what} on ${name}`;
-    if (step !== gravest) return `${what} on ${formatCount(victims, 'target')}`;
-    return `${what} on ${name} and ${formatNumber(victims - 1)} more`;
+    // A device that floods an outsider is not the one that is flooded.
+    const isSender = findVictim(analysis, step) === step.source && step.source !== step.target && !isCallOut(step);
+    const opening = `${what} ${isSender ? 'from' : 'on'}`;
+    if (victims <= 2) return `${opening} ${name}`;
+    if (step !== gravest) return `${opening} ${formatCount(victims, isSender ? 'device' : 'target')}`;
+    return `${opening} ${name} and ${formatNumber(victims - 1)} more`;
   }
   const isOneKind = describeStepKind(analysis, first) === describeStepKind(analysis, gravest);
   return capitalise(
@@ -106,9 +109,9 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
     continuation,
     `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${describeStep(analysis, first)}.`,
     between.length > 0 &&
-      `It takes in ${kinds.length ? formatList(kinds, MAX_NAMED_ITEMS) : formatCount(between.length, 'further step')} on ${formatList(devices, MAX_NAMED_ITEMS)}.`,
+      `It goes on with ${kinds.length ? formatList(kinds, MAX_NAMED_ITEMS) : formatCount(between.length, 'further step')}, involving ${formatList(devices, MAX_NAMED_ITEMS)}.`,
     missed.length > 0 && `No alert shows ${formatList(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,
-    `${elapsed >= SECOND ? `After ${formatDuration(elapsed)} it` : 'It also'} reaches ${describeStep(analysis, gravest)}${type ? ` (${type})` : ''}.`,
+    `${elapsed >= SECOND ? `${formatDuration(elapsed)} after the start` : 'At the same time'} comes ${describeStep(analysis, gravest)}${type ? ` (${type})` : ''}.`,
   ]
     .filter(Boolean)
     .join(' ');

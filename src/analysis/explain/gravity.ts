@@ -16,7 +16,7 @@ const HIGH = SEVERITIES.indexOf('high');
 const RADIX = 32;
 
 /** The victim reaches out to the attacker. */
-export const isCallOut = ({ classification: { tactic } }: Step): boolean =>
+export const isCallOut = ({ classification: { tactic } }: Pick<Step, 'classification'>): boolean =>
   tactic === 'command-and-control' || tactic === 'exfiltration';
 
 /** The inside device or account that a step happens to. One that calls home or attacks outsiders is itself the victim. */

@@ -13,7 +13,7 @@ import {
   exportReport,
 } from '../../testing/engine';
 import { HASH, createIncidentFiles, INCIDENT_ROWS, SHELL_HASH } from '../../testing/incident-files';
-import { findNodeId } from '../../testing/triage';
+import { findNodeId, recordCommand } from '../../testing/triage';
 import { EXPORT_FORMATS } from '.';
 import { QUERIES } from '../queries';
 
@@ -125,6 +125,27 @@ describe('the HTML report', () => {
   });
 });
 
+test('a ticket warns before the next measure, dates an inferred step by its deadline, and keeps the last step', async () => {
+  const download = [30, 'S7 program download', '10.71.3.20', '10.71.4.30'];
+  const open = await createIncidentCase([INCIDENT_ROWS[5], download]);
+  const item = (await exportReport(open)).chains[0].id;
+  await recordCommand(open, {
+    type: 'contain',
+    item,
+    measure: QUERIES.response(open.snapshot, item, 1).measures[0].id,
+  });
+  expect(await exportAsText(open, 'ticket')).toContain(
+    'Next: Isolate potoroo-eng. Agree it with the process owner first.',
+  );
+
+  const { nodes, chains } = await exportReport(plant);
+  const { end } = nodes.find(({ state }) => state === 'recovered');
+  const lastStep = nodes.find(({ id }) => id === chains[0].nodes.at(-1));
+  const timeline = (await exportAsText(plant, 'ticket')).split('Timeline\n')[1].split('\n\n')[0].split('\n');
+  expect(timeline.find((line) => line.includes('Inferred'))).toContain(`By ${end.slice(0, 16).replace('T', ' ')}`);
+  expect(timeline.at(-1)).toContain(lastStep.kind);
+});
+
 test('the site’s time is the zone in which its files were read', async () => {
   const [alerts] = createIncidentFiles();
   const open = await createTestCase({ ...alerts, options: { zone: 'America/Lima' } });
@@ -223,6 +244,7 @@ describe('what the consumers accept', () => {
       ],
       [2, 'Malware beacon', '10.71.1.10', 'c2_host.example', '', '', 'b'.repeat(32), '/only/a/path'],
       [3, 'SMB exploit', '02:00:00:00:00:09', '10.71.1.10'],
+      [4, 'Credential dumping', '', '10.71.1.10', 'root@localhost'],
     ]);
     for (const open of [plant, judged, awkward])
       for (const redact of [false, true]) yield exportJson(open, format, [], { redact });

@@ -10,7 +10,7 @@ import { getPseudonyms, redactCase } from '../redaction';
 import { buildAudit, computeChainScope } from './audit';
 import { describeContents } from './contents';
 import { findChainToExport, selectChains } from './selection';
-import { joinIntoChunks } from './text-chunks';
+import { encodeIntoChunks, joinIntoChunks } from './text-chunks';
 
 export const EXPORT_FORMATS = EXPORTERS.map(({ write: _, ...format }) => format);
 
@@ -22,12 +22,12 @@ export interface ExportOptions {
   zone?: string;
 }
 
-/** An export as pieces of about a megabyte. */
+/** An export as UTF-8, in pieces of about a megabyte. */
 export async function exportCase(
   original: CaseSnapshot,
   format: string,
   options: ExportOptions = {},
-): Promise<Iterable<string>> {
+): Promise<Iterable<Uint8Array<ArrayBuffer>>> {
   const { items = [], redact = false, zone = findSiteZone(original) } = options;
   const exporter = EXPORTERS.find(({ id }) => id === format);
   if (!exporter)
@@ -46,7 +46,7 @@ export async function exportCase(
     // Redacted entries say nothing that the nodes and measures do not.
     audit: redact ? { ...audit, inForce: [] } : audit,
   };
-  return joinIntoChunks(exporter.write(input));
+  return encodeIntoChunks(exporter.write(input));
 }
 
 /** What each pseudonym of the redacted exports stands for, as CSV. */

@@ -5,6 +5,7 @@ import { createStepComparator, type Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import type { ExportedEvidence, NodeOccurrence, NodeTemplate, NodeTraits } from '../../export/exporter';
 import { SEVERITIES } from '../../model/alerts';
+import { toBase36 } from '../../model/id';
 import type { CaseSnapshot } from '../case-snapshot';
 import { buildExplainedNode, buildNodeExplanation, buildNodeView } from '../queries/nodes';
 
@@ -32,7 +33,7 @@ export function* formatNodes(snapshot: CaseSnapshot, template: NodeTemplate, cho
 function createNodeFormatter(snapshot: CaseSnapshot, template: NodeTemplate, chains: Chain[]): (step: Step) => string {
   const { analysis } = snapshot;
   const chainIds = new Map(chains.map((chain) => [chain, snapshot.getItemId(chain)]));
-  const cache = new Map<number, ReturnType<NodeTemplate>>();
+  const cache = new Map<number, { format: ReturnType<NodeTemplate>; idEnding: string }>();
 
   return (step) => {
     const chain = snapshot.findChainByStep(step);
@@ -41,7 +42,13 @@ function createNodeFormatter(snapshot: CaseSnapshot, template: NodeTemplate, cha
     const evidence = step.recovery ? [] : listEvidence(snapshot, step.burst);
     if (cached) {
       const entities = analysis.entities.listInBurst(step.burst).map((id) => analysis.entities.getEntity(id));
-      return cached({ id: snapshot.getStepId(step), start: step.start, end: step.end, entities, evidence });
+      return cached.format({
+        id: formatIdTime(step) + cached.idEnding,
+        start: step.start,
+        end: step.end,
+        entities,
+        evidence,
+      });
     }
     const node: NodeTraits & NodeOccurrence = Object.assign(
       chain || step.recovery ? buildExplainedNode(snapshot, step) : buildLoneNode(snapshot, step),
@@ -49,10 +56,13 @@ function createNodeFormatter(snapshot: CaseSnapshot, template: NodeTemplate, cha
     );
     const format = template(node);
     if (cache.size === MAX_CACHED_TEMPLATES) cache.clear();
-    if (key !== undefined) cache.set(key, format);
+    if (key !== undefined) cache.set(key, { format, idEnding: node.id.slice(formatIdTime(step).length) });
     return format(node);
   };
 }
+
+/** An id starts with the time. The rest of it is a hash that is the same for a whole series. */
+const formatIdTime = ({ start }: Step): string => toBase36(Math.floor(start));
 
 function buildLoneNode(snapshot: CaseSnapshot, step: Step) {
   const { analysis } = snapshot;

@@ -1,6 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { runFortnight } from '../../../bench/memory/fortnight';
-import { formatAlertCsv, createTestCase, formatNodeLine, exportReport, toUploads } from '../../testing/engine';
+import {
+  formatAlertCsv,
+  createTestCase,
+  exportAsText,
+  formatNodeLine,
+  exportReport,
+  toUploads,
+} from '../../testing/engine';
 import {
   repeatEveryHours,
   exportMemoryText,
@@ -10,7 +17,6 @@ import {
   formatDayCsv,
 } from '../../testing/memory';
 import { recordCommand, ATTACK_ROWS, queryInboxRows, recordVerdict, findNodeId } from '../../testing/triage';
-import { exportCase } from '../export';
 import { QUERIES } from '../queries';
 
 const THEFT = 'Large outbound data transfer 10.0.2.1>198.51.100.7';
@@ -137,7 +143,7 @@ describe('a confirmed attack', () => {
 
   test('leaves no name in a redacted export', async () => {
     const later = await createTestCase(formatDayCsv(7), await exportMemoryText((await createEscalatedCase()).open));
-    const text = [...(await exportCase(later.snapshot, 'json', { redact: true }))].join('');
+    const text = await exportAsText(later, 'json', [], { redact: true });
     expect(text).toContain('belonging to a confirmed incident');
     expect(text).not.toMatch(/10\.0\.[12]\.1/);
   });

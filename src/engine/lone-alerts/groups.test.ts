@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatAlertCsv, createTestCase, exportAsText, toUploads } from '../../testing/engine';
 import { recordCommand, ATTACK_ROWS, queryInboxRows, recordVerdict, listAlertRows } from '../../testing/triage';
-import { exportCase } from '../export';
 import { QUERIES } from '../queries';
 import { MOST_MEMBERS } from './lone-group';
 
@@ -46,8 +45,8 @@ test('a grave alert is not buried among trivia of its own kind, and comes before
 test('a row is exported whole, also when redacted', async () => {
   const open = await createTestCase(formatAlertCsv(THEFTS));
   for (const redact of [false, true]) {
-    const pieces = await exportCase(open.snapshot, 'json', { items: [queryInbox(open).lone[0].id], redact });
-    expect(JSON.parse([...pieces].join('')).chains.map(({ nodes }) => nodes.length)).toEqual(Array(50).fill(1));
+    const text = await exportAsText(open, 'json', [queryInbox(open).lone[0].id], { redact });
+    expect(JSON.parse(text).chains.map(({ nodes }) => nodes.length)).toEqual(Array(50).fill(1));
   }
 });
 

@@ -1,44 +1,96 @@
-// The few names that a redacted export keeps: those that are known to be somebody else's.
+// The few names that a redacted export keeps: those that the alerts show to be an attacker's. In doubt it hides them.
 import type { Analysis } from '../../analysis/analyse';
 import { PRIVATE, PUBLIC } from '../../analysis/devices/directory';
-import { toCanonicalAddress } from '../../model/address';
-import { findSiteDomains, isForeignDomain } from '../../response/indicators';
+import { isCallOut } from '../../analysis/explain/gravity';
+import { isGreyed } from '../../analysis/grey';
+import { isControlProtocol } from '../../catalog/industrial';
+import { parseIpv6, toCanonicalAddress } from '../../model/address';
+import { coversName, findSiteDomains, isForeignDomain } from '../../response/indicators';
 import { NONE } from '../../table/columns';
 
+/** NAT64, 6to4, Teredo and ISATAP addresses hold an IPv4 address, which may be the site's. */
+const EMBEDS_IPV4 = /^(?:64:ff9b:|2002:|2001:0?:|::)|:5efe:/;
+/** Shorter labels, such as the `co` of `co.uk`, name nobody. */
+const MIN_NAME_LENGTH = 4;
+
 /** The /24 of an IPv4 address, or the /48 of an IPv6 one. */
-const getNetworkPrefix = (address: string): string => address.split(/[.:]/, 3).join();
+function getNetworkPrefix(address: string): string {
+  const ipv6 = parseIpv6(address);
+  return ipv6 === undefined ? address.split('.', 3).join('.') : String(ipv6 >> 80n);
+}
+
+/** What the alerts show of each address outside the site: that it attacks, or that it may be the site's own after all. */
+function classifyPublicEnds({ bursts, directory, classifications, actors, greyReasons, marks }: Analysis) {
+  const attackers = new Set<number>();
+  const mayBeOurs = new Set<number>();
+  const siteHosts = new Set<number>();
+  const isOnSite = (end: number): boolean => end !== NONE && directory.places[end] <= PRIVATE;
+  const isLocalTraffic = classifications.map(
+    (threat) => threat.control !== undefined || isControlProtocol(threat) || threat.tactic === 'lateral-movement',
+  );
+  for (let burst = 0; burst < bursts.count; burst++) {
+    const source = bursts.source[burst];
+    const target = bursts.target[burst];
+    if (isOnSite(source) && isOnSite(target)) continue;
+    // Plants do use public ranges inside. Such a host reports on itself, or is sent what only a neighbour is sent.
+    if (source === NONE || (isOnSite(source) && isLocalTraffic[bursts.threat[burst]])) siteHosts.add(target);
+    if (!isOnSite(source) && !isOnSite(target)) {
+      // A sensor of the site saw it, so one of the two is the site's, and the inventory lacks it.
+      mayBeOurs.add(source).add(target);
+      continue;
+    }
+    const end = isOnSite(target) ? source : target;
+    if (end === NONE || isGreyed(greyReasons[burst])) continue;
+    const isListed = marks
+      .get(burst)
+      ?.some((mark) => mark.code === 'indicator' && coversName(mark.value, directory.label(end)));
+    const isAttacker = isCallOut({ classification: classifications[bursts.threat[burst]] })
+      ? end !== actors[burst]
+      : end === source;
+    if (isListed || isAttacker) attackers.add(end);
+  }
+  return { attackers: [...attackers].filter((end) => !mayBeOurs.has(end)), siteHosts: [...siteHosts] };
+}
+
+/** The words by which a site is known: those of its name, and of the domains of its devices and mailboxes. */
+function listSiteWords({ directory }: Analysis): string[] {
+  const names = directory.listed.flatMap((device) => device.names);
+  for (let device = directory.listed.length; device < directory.count; device++)
+    if (directory.isInside(device)) names.push(directory.label(device));
+  const labels = names.flatMap((name) => name.split(/[.@]/).slice(1, -1));
+  const words = [...labels, ...directory.sites.flatMap((site) => site.split(/\P{L}+/u))];
+  return [...new Set(words)].filter((word) => word.length >= MIN_NAME_LENGTH).map((word) => word.toLowerCase());
+}
 
 export class DisclosurePolicy {
-  /** 1 for a public address that may be the site's own. */
-  private readonly mayBeOurs: Uint8Array;
+  private readonly attackers: Set<number>;
   private readonly sitePrefixes: Set<string>;
   private readonly listedDomains: Set<string>;
 
   constructor(private readonly analysis: Analysis) {
-    const { bursts, directory, marks } = analysis;
-    // A sensor of the site saw it, so an alert with no end inside has one that the inventory lacks.
-    this.mayBeOurs = new Uint8Array(directory.count);
-    const isOnSite = (end: number): boolean => end !== NONE && directory.places[end] <= PRIVATE;
-    for (let burst = 0; burst < bursts.count; burst++) {
-      const source = bursts.source[burst];
-      const target = bursts.target[burst];
-      if (isOnSite(source) || isOnSite(target)) continue;
-      this.mayBeOurs[target] = 1;
-      if (source !== NONE) this.mayBeOurs[source] = 1;
-    }
-    this.sitePrefixes = new Set(directory.listed.flatMap(({ addresses }) => addresses.map(getNetworkPrefix)));
+    const { directory, marks } = analysis;
+    const { attackers, siteHosts } = classifyPublicEnds(analysis);
+    this.attackers = new Set(attackers);
+    const siteAddresses = [
+      ...directory.listed.flatMap(({ addresses }) => addresses),
+      ...siteHosts.map((host) => directory.label(host)),
+    ];
+    this.sitePrefixes = new Set(siteAddresses.map(getNetworkPrefix));
 
     const siteDomains = findSiteDomains(analysis);
+    const siteWords = listSiteWords(analysis);
     const listed = [...marks.values()].flat().flatMap((mark) => (mark.code === 'indicator' ? [mark.value] : []));
-    this.listedDomains = new Set(listed.filter((value) => isForeignDomain(value, siteDomains)));
+    // A phishing domain often imitates its victim's name.
+    const namesSite = (domain: string): boolean => siteWords.some((word) => domain.includes(word));
+    this.listedDomains = new Set(listed.filter((value) => isForeignDomain(value, siteDomains) && !namesSite(value)));
   }
 
-  isOutsider(device: number): boolean {
+  mayDisclose(device: number): boolean {
     const { directory } = this.analysis;
-    if (directory.places[device] !== PUBLIC || this.mayBeOurs[device]) return false;
+    if (directory.places[device] !== PUBLIC || !this.attackers.has(device)) return false;
     const label = directory.label(device);
     if (!toCanonicalAddress(label)) return this.listedDomains.has(label.toLowerCase());
-    return !this.sitePrefixes.has(getNetworkPrefix(label));
+    return !this.sitePrefixes.has(getNetworkPrefix(label)) && !EMBEDS_IPV4.test(label);
   }
 
   /**

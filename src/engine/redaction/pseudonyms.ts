@@ -106,9 +106,11 @@ export class Pseudonyms {
     const label = directory.label(device);
     if (directory.isAccount(device))
       return this.nameEntity({ type: label.includes('@') ? 'mailbox' : 'account', value: label });
-    if (label === NO_DEVICE || (hasAlerts && this.disclosure.isOutsider(device))) return label;
+    if (label === NO_DEVICE) return label;
     if (!hasAlerts) return this.name(directory.places[device] === LISTED ? 'asset' : 'other', directory.name(device));
-    return this.name(PLACE_NAMES[directory.places[device]] ?? 'device', directory.name(device));
+    // An address that is kept takes a number too, so that no other's changes if later alerts cast doubt on it.
+    const pseudonym = this.name(PLACE_NAMES[directory.places[device]] ?? 'device', directory.name(device));
+    return this.disclosure.mayDisclose(device) ? label : pseudonym;
   }
 }
 

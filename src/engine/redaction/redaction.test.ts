@@ -137,6 +137,46 @@ test('pseudonyms do not depend on the order of rows, and stay when earlier and l
   expect(readKey(open)).toMatchObject(before);
 });
 
+test('names and addresses as real sites have them stay hidden', async () => {
+  const inventory = `name,ip,type,zone
+Presse Größe 2 (Süd),2001:db8:0:7::20,SPS,Halle Müller
+=A1+K3-ÖLPUMPE,10.71.4.30,PLC,炉前
+"ws, Wombat Works.wombatworks.co.uk",10.71.1.10,workstation,O'Bilby & Söhne
+`;
+  const habit = [1, 2, 3, 4, 5, 6].map((day) => [-1440 * day, 'Policy violation', '198.18.7.7', '10.71.1.10']);
+  const rows = [
+    ...habit,
+    [
+      0,
+      'Phishing link',
+      '203.0.113.9',
+      '10.71.1.10',
+      'WOMBAT\\Zoë Ångström',
+      '',
+      '',
+      'https://wombatworks-login.example/',
+    ],
+    [2, 'Malware beacon to command and control', '10.71.1.10', '203.0.113.66', 'S-1-5-21-7171-1104'],
+    // A control network that uses a public range, a neighbour in a compressed IPv6 prefix, and a public host of the site.
+    [5, 'S7 program download', '10.71.1.10', '90.0.0.5'],
+    [6, 'Modbus write coil', '90.0.0.6', '10.71.4.30'],
+    [7, 'SMB exploit', '2001:db8::21', '10.71.1.10'],
+    [8, 'SQL injection', '10.71.1.10', '192.0.2.81'],
+    // Addresses with the site's own inside them.
+    [9, 'SMB exploit', '64:ff9b::10.71.1.11', '10.71.1.10'],
+    [9, 'SMB exploit', '::ffff:10.71.1.12', '10.71.1.10'],
+    [9, 'SMB exploit', '00-1B-1B-71-71-71', '10.71.1.10'],
+    [9, 'SMB exploit', '100.71.1.13', '10.71.1.10'],
+    [10, 'Credential dumping', '', 'Presse Größe 2 (Süd)', 'device#1'],
+  ];
+  const list = { text: 'wombatworks-login.example\n', options: { holds: 'indicators' } };
+  const open = await createTestCase(writeAlerts(rows), inventory, list);
+  const secrets =
+    /wombat|größe|süd|müller|ölpumpe|炉前|bilby|ångström|7171|71:71|10\.71\.|100\.71|90\.0\.0|2001:db8|192\.0\.2|198\.18|a47:1/gi;
+  for (const format of FORMATS) expect((await exportRedacted(open, format)).match(secrets), format).toBeNull();
+  expect(await exportRedacted(open, 'json')).toMatch(/203\.0\.113\.9.*203\.0\.113\.66/s);
+});
+
 test('a row of lone alerts is exported whole', async () => {
   const rows = [1, 2, 3].map((month) => [30 * 1440 * month, 'S7 program download', '10.71.3.20', '10.71.4.30']);
   const open = await createTestCase(writeAlerts(rows));

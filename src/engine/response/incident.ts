@@ -2,6 +2,7 @@
 import { PUBLIC } from '../../analysis/devices/directory';
 import { summariseChain, formatChainTitle } from '../../analysis/explain/chain';
 import type { Chain } from '../../analysis/rank';
+import { normaliseHostName } from '../../import/indicators/parse';
 import { toCanonicalAddress } from '../../model/address';
 import { RAISED_SCORE, type InboxItem } from '../../model/chain';
 import { isPseudonym } from '../../model/pseudonym';
@@ -65,10 +66,12 @@ function toAffectedAsset({ analysis }: CaseSnapshot, participant: Participant): 
   const { kind, id, steps } = participant;
   const exposure = getWorstExposure(participant);
   const relevantExposures = new Set(exposure === 'held' ? ['held', 'hit'] : [exposure]);
+  const relevantSteps = steps.filter((step) => relevantExposures.has(getStepExposure(participant, step)));
   const common = {
     name: getParticipantName(analysis, participant),
     exposure,
-    ...mergePeriods(steps.filter((step) => relevantExposures.has(getStepExposure(participant, step)))),
+    // All that is known of an inferred step is that it had happened by the end of its window.
+    ...mergePeriods(relevantSteps.map(({ recovery, start, end }) => ({ start: recovery ? end : start, end }))),
   };
   if (isAccount(analysis, participant))
     return { ...common, isAccount: true, isController: false, isSupervisory: false, addresses: [] };
@@ -90,7 +93,7 @@ function toAffectedAsset({ analysis }: CaseSnapshot, participant: Participant): 
   };
 }
 
-/** Nothing for a part of the site, and for what no other tool could look up, such as a pseudonym or a bare path. */
+/** Nothing for a part of the site, and for what no other tool could look up, such as a pseudonym or `root@localhost`. */
 function findObservableType({ analysis }: CaseSnapshot, { kind, id }: Participant): ObservableType | undefined {
   const { directory, entities } = analysis;
   if (kind === 'device') {
@@ -99,8 +102,9 @@ function findObservableType({ analysis }: CaseSnapshot, { kind, id }: Participan
   }
   const { type, value } = entities.getEntity(id);
   if (type === 'domain') return isForeignDomain(value, findSiteDomains(analysis)) ? type : undefined;
-  const isUsable = type !== 'account' && !isPseudonym(value) && (type !== 'url' || isAbsoluteUrl(value));
-  return isUsable ? type : undefined;
+  if (type === 'url') return isAbsoluteUrl(value) ? type : undefined;
+  if (type === 'mailbox') return /@.+\./.test(value) ? type : undefined;
+  return type === 'account' || isPseudonym(value) ? undefined : type;
 }
 
 const isAbsoluteUrl = (text: string): boolean => /^[a-z][a-z\d+]*:\/\//.test(text) && URL.canParse(text);
@@ -117,7 +121,10 @@ function listObservables(
     const { kind, id, steps } = participant;
     const type = findObservableType(snapshot, participant);
     if (!type) continue;
-    const value = kind === 'device' ? directory.label(id).toLowerCase() : getParticipantName(analysis, participant);
+    const name = kind === 'device' ? directory.label(id).toLowerCase() : getParticipantName(analysis, participant);
+    // STIX and MISP take a domain only in ASCII.
+    const value = type === 'domain' ? normaliseHostName(name) : name;
+    if (!value) continue;
     // A private address means another machine at every other site.
     const isIndicator = hostileKeys.has(`${kind} ${id}`) && (kind === 'entity' || directory.places[id] === PUBLIC);
     // A domain may be both the end of one alert and named in another.

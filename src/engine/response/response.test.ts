@@ -47,7 +47,7 @@ describe('Contain first', () => {
   test('says why, and what would be cut off from the controllers', async () => {
     const open = await createIncidentCase();
     const station = findMeasure(open, 'Isolate potoroo-eng');
-    expect(station.reason).toMatch(/source of .*program download.* against .*galah-plc/);
+    expect(station.reason).toMatch(/acted against .*galah-plc.*\(.*program download/);
     expect(station.cutOff).toMatch(
       /cuts its link to jabiru-plc.*shares a zone with brolga-plc, dugong-sis and galah-plc/,
     );

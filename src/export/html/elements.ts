@@ -1,6 +1,6 @@
 import type { Clock } from '../../model/clock';
 import { isDismissed, type Incident } from '../../model/response';
-import { capitalise, formatList, formatNumber } from '../../model/format';
+import { capitalise, formatList, formatNumber, quoteText } from '../../model/format';
 import { markup, type Markup } from '../markup';
 import { describeEvidence, type TimelineRow } from '../timeline';
 
@@ -19,10 +19,13 @@ export function renderTimeline(rows: TimelineRow[], clock: Clock): Markup {
   function renderRow(row: TimelineRow): Markup {
     const start = formatMinute(clock, row.start);
     const end = formatMinute(clock, row.end);
+    const time = row.isInferred
+      ? markup`by ${end}<small>after ${start}</small>`
+      : markup`${start}${end !== start && markup`<small>to ${end}</small>`}`;
     const signatures = row.signatures.filter((signature) => signature !== row.what);
     const state = [row.isInferred && 'inferred', isDismissed(row) && 'dismissed'].filter(Boolean).join(' ');
-    return markup`<tr class="${state}"><td class="tight">${start}${end !== start && markup`<small>to ${end}</small>`}
-<td><b>${row.what}</b> ${row.where}${signatures.length > 0 && markup`<small>${formatList(signatures)}</small>`}
+    return markup`<tr class="${state}"><td class="tight">${time}
+<td><b>${row.what}</b> ${row.where}${signatures.length > 0 && markup`<small>${formatList(signatures.map(quoteText))}</small>`}
 <td class="tight">${describeEvidence(row)}\n`;
   }
   return renderTable(['Time', 'What happened', 'Evidence'], rows.map(renderRow));

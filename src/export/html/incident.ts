@@ -5,13 +5,14 @@ import {
   EXPOSURE_LABELS,
   EXPOSURES,
   isCompromised,
+  type AffectedAsset,
   type Incident,
   type ContainmentMeasure,
 } from '../../model/response';
 import { formatList } from '../../model/format';
 import { markup, type Markup } from '../markup';
 import { draftNis2Notice, NIS2_CAUTION, TO_FILL_IN } from '../nis2';
-import { describeAsset, describeCompletion, summariseIncident, describeOwnerWarning } from '../outline';
+import { describeAsset, describeCompletion, listSummaryPoints, describeOwnerWarning } from '../outline';
 import { renderChainSvg } from '../svg';
 import { foldTimeline } from '../timeline';
 import { renderSeverity, renderTable, renderTimeline, formatMinute, renderOmittedNote } from './elements';
@@ -35,24 +36,24 @@ function renderMeasures({ measures }: Incident, clock: Clock): Markup | false {
   );
   return (
     rows.length > 0 &&
-    markup`<h3>Contain first</h3>${renderTable(['No.', 'Measure, and why', 'What it cuts off', 'State'], rows)}
+    markup`<h3>Contain first</h3>${renderTable(['No.', 'What to do, and why', 'What the plant loses by it', 'State'], rows)}
 ${renderOmittedNote(measures.length - rows.length, 'the chain’s list in Greychain')}`
   );
+}
+
+const runsProcess = ({ isController, isSupervisory }: AffectedAsset): boolean => isController || isSupervisory;
+
+function renderAssetRow(asset: AffectedAsset, clock: Clock): Markup {
+  return markup`<tr><td><b>${asset.name}</b>${runsProcess(asset) && markup`<small class="warning">control system</small>`}
+<td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`;
 }
 
 function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
   const affected = assets.filter(isCompromised);
   const byExposure = affected.toSorted((a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure));
   // What runs the process always has a row. The rest is only named.
-  const shown = new Set(byExposure.filter((asset, i) => i < MAX_ASSETS || asset.isController || asset.isSupervisory));
-  const rows = affected
-    .filter((asset) => shown.has(asset))
-    .map(
-      (
-        asset,
-      ) => markup`<tr><td><b>${asset.name}</b>${(asset.isController || asset.isSupervisory) && markup`<small class="warning">control system</small>`}
-<td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`,
-    );
+  const shown = new Set(byExposure.filter((asset, i) => i < MAX_ASSETS || runsProcess(asset)));
+  const rows = affected.filter((asset) => shown.has(asset)).map((asset) => renderAssetRow(asset, clock));
   const others = EXPOSURES.map((exposure) => {
     const names = assets.filter((asset) => asset.exposure === exposure && !shown.has(asset)).map(({ name }) => name);
     return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${formatList(names, MAX_NAMES)}.</p>`;
@@ -60,7 +61,7 @@ function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
   return (
     assets.length > 0 &&
     markup`<h3>Affected assets and accounts</h3>
-${rows.length > 0 && renderTable(['Name', 'What it is', 'What the alerts show', 'From'], rows)}${others}`
+${rows.length > 0 && renderTable(['Name', 'What it is', 'What the alerts show', 'Since'], rows)}${others}`
   );
 }
 
@@ -82,12 +83,15 @@ export function renderNis2Notice(incident: Incident, clock: Clock): Markup {
 
 export function renderIncident(incident: Incident, number: number, clock: Clock): Markup {
   const { title, start, end, owner, nodes, atRisk } = incident;
+  const summary = listSummaryPoints(incident).map(
+    ({ label, text }) => markup`<dt>${label}<dd>${clock.localiseTimes(text)}`,
+  );
   const risks = atRisk.map(({ device, reason }) => markup`<li><b>${device}</b>: ${reason}`);
   return markup`<h2 id="incident-${number}">${number}. ${title}</h2>
 <p>${renderSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
-<div class="summary ${incident.severity}">${summariseIncident(incident).map((sentence) => markup`<p>${clock.localiseTimes(sentence)}</p>`)}</div>
+<dl class="summary ${incident.severity}">${summary}</dl>
 ${renderMeasures(incident, clock)}${renderAssets(incident, clock)}
 <h3>Timeline</h3>${renderEarlierSteps(incident, clock)}${renderTimeline(foldTimeline(nodes, MAX_TIMELINE_ROWS), clock)}
-${!incident.isDismissed && markup`<h3>The chain</h3>${renderChainSvg(incident, '', clock, READABLE_WIDTH)}`}
+${!incident.isDismissed && markup`<h3>How it spread</h3>${renderChainSvg(incident, '', clock, READABLE_WIDTH)}`}
 ${risks.length > 0 && markup`<h3>Most at risk next</h3><ul>${risks}</ul>`}\n`;
 }

@@ -63,7 +63,7 @@ function RedactionChoice() {
       {redact && (
         <p className="muted">
           The site’s names, addresses and accounts become pseudonyms. Notes and the alerts’ own words are left out.
-          Times, hashes, outside addresses and the domains on your indicator lists stay.{' '}
+          Times, hashes, attackers’ public addresses and the domains on your indicator lists stay.{' '}
           <button className="link" onClick={() => void saveKey().catch(notifyError)}>
             Save the key to the pseudonyms
           </button>
