@@ -44,6 +44,7 @@ export default defineConfig(({ isSsrBuild }) =>
     ? {
         publicDir: false,
         ssr: { noExternal: true },
+        resolve: { alias: [{ find: /^@tensorflow\/tfjs$/, replacement: '/src/cli/tfjs.ts' }] },
         build: {
           outDir: 'dist/cli',
           ssrEmitAssets: true,

@@ -18,14 +18,14 @@ test.afterEach(() => rmSync(folder, { recursive: true }));
 const PAPER = PAPER_EXAMPLE.map(({ name }) => name);
 const run = (parts, command = CLI) =>
   spawnSync(process.execPath, [command, ...parts], { cwd: folder, encoding: 'utf8' });
-const statesOf = ({ stdout }) =>
+const listStates = ({ stdout }) =>
   JSON.parse(stdout)
     .nodes.map(({ state }) => state)
     .sort();
 const PAPER_STATES = ['greyed', 'observed', 'observed', 'observed', 'recovered'];
 
 test('analyze prints the report, or writes another format to a file', () => {
-  expect(statesOf(run(['analyze', ...PAPER]))).toEqual(PAPER_STATES);
+  expect(listStates(run(['analyze', ...PAPER]))).toEqual(PAPER_STATES);
   expect(run(['analyze', ...PAPER, '--format', 'stix', '--out', 'out.json'])).toMatchObject({ status: 0, stdout: '' });
   expect(JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8')).type).toBe('bundle');
 });
@@ -39,6 +39,18 @@ test('a doubt is an error that names the option, which then settles it', () => {
   });
   expect(run(['analyze', 'a.csv', '--date-order', 'dmy']).stdout).toContain('2026-04-03T10:00');
   expect(run(['analyze', 'absent.csv'])).toMatchObject({ status: 1, stderr: expect.stringContaining('absent.csv') });
+});
+
+test('the help covers every command, and a mistyped option is an error', () => {
+  expect(run(['--help'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/--port.*--redact.*--budget/s) });
+  for (const [options, message] of [
+    [['--fromat', 'csv'], "unknown option '--fromat'"],
+    [['--rho', '2'], '--rho takes a number from 0.001 to 1, not “2”'],
+    [['--out', '--redact'], '--out needs a value'],
+  ]) {
+    const stderr = expect.stringContaining(`greychain: ${message}`);
+    expect(run(['analyze', ...PAPER, ...options])).toMatchObject({ status: 1, stdout: '', stderr });
+  }
 });
 
 test('train, detect and analyze lead from telemetry to a chain', () => {
@@ -76,7 +88,7 @@ test('the packed product serves the page and analyses, outside the checkout', as
   writeFileSync(join(folder, 'package.json'), '{}');
   npm(folder, 'install', '--offline', `./${packed.trim().split('\n').at(-1)}`);
   const installed = join(folder, 'node_modules/.bin/greychain');
-  expect(statesOf(run(['analyze', ...PAPER], installed))).toEqual(PAPER_STATES);
+  expect(listStates(run(['analyze', ...PAPER], installed))).toEqual(PAPER_STATES);
   const { url, stop } = await serve([installed]);
   // Not the usual page, which would be loading from the checkout while that is built again.
   const page = await context.newPage();

@@ -1,136 +1,97 @@
-import { readFile } from 'node:fs/promises';
-import { parseArgs } from 'node:util';
 import { findCaseFiles } from '../engine/saving/case-files';
 import { DetectorRunner } from '../engine/detection/detector-runner';
 import { EXPORT_FORMATS, exportCase, exportRedactionKey } from '../engine/export';
-import { parseMappingFile, type MappingFile } from '../engine/sources/mapping-file';
+import type { MappingFile } from '../engine/sources/mapping-file';
 import { listSourceSummaries, listCaseWarnings } from '../engine/queries/overview';
+import { createAnalysisTools } from '../engine/runtime/analysis-tools';
+import { gradeMatrix } from '../engine/runtime/grader';
 import type { Upload } from '../engine/sources';
-import { NO_STORAGE, Workspace, type RunOnThreads } from '../engine/workspace';
+import { NO_STORAGE, Workspace } from '../engine/workspace';
 import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import { createContentId } from '../model/id';
 import type { MatrixSettings } from '../model/matrix';
-import {
-  COLUMN_ROLES,
-  INVENTORY_ROLES,
-  ALERT_ROLES,
-  type ColumnChoice,
-  type ColumnRole,
-  type SourceKind,
-  type SourceOptions,
-} from '../model/source';
 import { filterEntries, listEntriesInForce, type JournalEntry, type JournalEntryOfType } from '../model/triage';
 import { quoteText } from '../model/format';
-import { rethrowAsInputError, readUploads, writeOutput } from './files';
+import { rethrowAsInputError, writeOutput } from './files';
+import { readMappingFile, readUploadsWithOptions } from './import-options';
 import { assertAllImported, printSourceSummary } from './messages';
-import {
-  REPEATED_OPTION,
-  STRING_OPTION,
-  parseChoiceOption,
-  TIME_OPTIONS,
-  parseTimeOptions,
-  parseNumberOption,
-} from './options';
-import { tools } from './tools';
+import { createChoiceOption, createFileCommand, createNumberOption, createRepeatedOption } from './options';
+import './wasm';
 
-const OPTIONS = {
-  inventory: REPEATED_OPTION,
-  matrix: REPEATED_OPTION,
-  indicators: REPEATED_OPTION,
-  mapping: STRING_OPTION,
-  memory: STRING_OPTION,
-  column: REPEATED_OPTION,
-  ...TIME_OPTIONS,
-  rho: STRING_OPTION,
-  reference: STRING_OPTION,
-  format: STRING_OPTION,
-  chain: REPEATED_OPTION,
-  redact: { type: 'boolean' },
-  'redaction-key': STRING_OPTION,
-  detect: { type: 'boolean' },
-  save: STRING_OPTION,
-  out: STRING_OPTION,
-} as const;
+const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
+const REFERENCES: MatrixSettings['reference'][] = ['overall', 'device'];
 
-export async function analyze(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (!positionals.length) throw new InputError('analyze needs at least one file; see greychain --help');
-  const format =
-    parseChoiceOption(
-      '--format',
-      EXPORT_FORMATS.map(({ id }) => id),
-      values.format,
-    ) ?? 'json';
-  const keyPath = values['redaction-key'];
-  if (keyPath !== undefined && !values.redact) throw new InputError('--redaction-key needs --redact');
-  if (values.save !== undefined && values.redact)
-    throw new InputError('--save writes the whole case, so it cannot go with --redact');
-  const rho = parseNumberOption('--rho', 0.001, 1, values.rho);
-  const reference = parseChoiceOption('--reference', ['overall', 'device'] as const, values.reference);
-  const {
-    files,
-    headers,
-    threats,
-    format: _format,
-    version: _version,
-    ...mapped
-  } = await readMappingFile(values.mapping);
-  const common: SourceOptions = {
-    ...mapped,
-    ...parseTimeOptions(values, mapped),
-    columns: parseColumnOptions(ALERT_ROLES, values.column) ?? mapped.columns,
-  };
-  const facts = parseColumnOptions(INVENTORY_ROLES, values.column);
+export const analyzeCommand = createFileCommand('analyze')
+  .description('analyse alert files, archives, folders or case files')
+  .usage('[options] <file...>')
+  .argument('[file...]')
+  .addOption(createRepeatedOption('--inventory <file>', 'a device list or a scan report'))
+  .addOption(createRepeatedOption('--matrix <file>', 'a threat-device matrix of High, Medium and Low'))
+  .addOption(
+    createRepeatedOption(
+      '--indicators <file>',
+      'hostile addresses, ranges, domains, URLs and hashes: text, CSV, STIX or MISP',
+    ),
+  )
+  .option('--mapping <file>', 'columns, sites and other answers, as the page saves them')
+  .option('--memory <file>', 'the site’s memory: read if it exists, and written back with these alerts counted in')
+  .addOption(
+    createRepeatedOption(
+      '--column <role=field>',
+      'which column holds what, such as signature=10, or name=Tag for --inventory',
+    ),
+  )
+  .option('--detect', 'run each detector among the files on each table that it can score, and add its alerts')
+  .option('--save <file>', 'also write the case as a .greychain file; several case files are merged')
+  .addOption(createNumberOption('--rho <n>', 'the matrix’s resolution factor, up to 1 (default 0.5)', 0.001, 1))
+  .addOption(createChoiceOption('--reference <vector>', 'the matrix’s reference vector (default overall)', REFERENCES))
+  .addOption(createChoiceOption('--format <format>', 'what to write', FORMATS).default('json'))
+  .addOption(createRepeatedOption('--chain <id>', 'export only this chain'))
+  .option('--redact', 'use pseudonyms for the site’s names, addresses and accounts, and leave out notes and alert text')
+  .option('--redaction-key <file>', 'write there what each pseudonym stands for');
 
-  const uploads: Upload[] = [];
-  const roles: [string[] | undefined, SourceKind?][] = [
-    [positionals],
-    [values.inventory, 'inventory'],
-    [values.matrix, 'matrix'],
-    [values.indicators, 'indicators'],
-  ];
-  for (const [paths = [], holds] of roles) {
-    for (const path of paths) {
-      const options = holds ? { ...common, holds, columns: holds === 'inventory' ? facts : undefined } : common;
-      for (const upload of await readUploads(path))
-        uploads.push({ ...upload, options: { ...options, ...files[upload.name] } });
-    }
-  }
+analyzeCommand.action(async (paths, options) => {
+  const { redact, redactionKey, save } = options;
+  if (!paths.length) throw new InputError('analyze needs at least one file; see greychain --help');
+  if (redactionKey !== undefined && !redact) throw new InputError('--redaction-key needs --redact');
+  if (save !== undefined && redact) throw new InputError('--save writes the whole case, so it cannot go with --redact');
 
-  const workspace = new Workspace({
-    tools,
-    storage: NO_STORAGE,
-    runOnThreads: onThreads,
-    warn: console.error,
-    offerMerge: () => Promise.resolve('merge'),
-  });
-  // Case files come first, since the options and the other files add to what they bring.
-  const { cases, others, failures } = await findCaseFiles(uploads);
+  const mapping = await readMappingFile(options.mapping);
+  const { cases, others, failures } = await findCaseFiles(await readUploadsWithOptions(paths, options, mapping));
   assertAllImported({ failures, questions: [] });
-  assertAllImported(await workspace.add(cases.slice(0, 1)));
-  for (const { name, blob } of cases.slice(1)) await workspace.mergeFile(blob).catch(rethrowAsInputError(name));
+  // Case files come first, since the options and the other files add to what they bring.
+  const workspace = await openWorkspace(cases);
   const open = await workspace.getOpenCase();
-  await open.change(applyOptions(open.snapshot.document, { rho, reference }, threats));
-  const memory = values.memory === undefined ? undefined : new (await import('./memory')).MemoryFile(values.memory);
+  await open.change(applyOptions(open.snapshot.document, options, mapping.threats));
+  const memory = options.memory === undefined ? undefined : new (await import('./memory')).MemoryFile(options.memory);
   await memory?.addTo(open);
-  assertAllImported(await workspace.add(others, headers));
-  if (values.detect) await runDetectors(workspace);
+  assertAllImported(await workspace.add(others, mapping.headers));
+  if (options.detect) await runDetectors(workspace);
 
   listSourceSummaries(open.snapshot).forEach(printSourceSummary);
   for (const warning of listCaseWarnings(open.snapshot)) console.error(warning);
-  const report = await exportCase(open.snapshot, format, {
-    items: values.chain,
-    redact: values.redact,
-    zone: common.zone,
-  });
+  const zone = options.zone ?? mapping.common.zone;
+  const report = await exportCase(open.snapshot, options.format, { items: options.chain, redact, zone });
   await memory?.learnFrom(open);
-  if (values.save !== undefined) await saveCase(workspace, values.save);
-  await writeOutput(report, values.out);
-  if (keyPath !== undefined) await writeOutput(exportRedactionKey(open.snapshot), keyPath);
-}
+  if (save !== undefined) await saveCase(workspace, save);
+  await writeOutput(report, options.out);
+  if (redactionKey !== undefined) await writeOutput(exportRedactionKey(open.snapshot), redactionKey);
+});
 
-const onThreads: RunOnThreads = async (work) => (await import('./threads')).withNodeThreadPool(work);
+/** Its open case is these case files merged, or a new one. */
+async function openWorkspace(caseFiles: Upload[]): Promise<Workspace> {
+  const workspace = new Workspace({
+    tools: createAnalysisTools(gradeMatrix),
+    storage: NO_STORAGE,
+    runOnThreads: async (work) => (await import('./threads')).withNodeThreadPool(work),
+    warn: console.error,
+    offerMerge: () => Promise.resolve('merge'),
+  });
+  assertAllImported(await workspace.add(caseFiles.slice(0, 1)));
+  for (const { name, blob } of caseFiles.slice(1)) await workspace.mergeFile(blob).catch(rethrowAsInputError(name));
+  return workspace;
+}
 
 /** What does not change stays the same object, so that the case is not analysed again for it. */
 function applyOptions(
@@ -155,38 +116,16 @@ async function saveCase(workspace: Workspace, path: string): Promise<void> {
 }
 
 async function runDetectors(workspace: Workspace): Promise<void> {
-  const runs = new DetectorRunner(workspace);
-  const pairs = await runs.listRuns();
-  if (!pairs.length) throw new InputError('--detect needs a detector, and a table that it can score, among the files');
-  for (const { detector, telemetry } of pairs) {
-    const { noAlertsReason: hindrance } = await runs
-      .raiseAlerts(detector, telemetry)
-      .catch(rethrowAsInputError(telemetry));
-    if (hindrance) console.error(`${telemetry}: ${detector} raises no alerts on it, because ${hindrance}.`);
+  const runner = new DetectorRunner(workspace);
+  const runs = await runner.listRuns();
+  if (!runs.length) throw new InputError('--detect needs a detector, and a table that it can score, among the files');
+  for (const { detector, telemetry } of runs) {
+    const { noAlertsReason } = await runner.raiseAlerts(detector, telemetry).catch(rethrowAsInputError(telemetry));
+    if (noAlertsReason) console.error(`${telemetry}: ${detector} raises no alerts on it, because ${noAlertsReason}.`);
   }
 }
 
-async function readMappingFile(path?: string): Promise<MappingFile> {
-  return path === undefined
-    ? parseMappingFile('{}')
-    : readFile(path)
-        .then((bytes) => parseMappingFile(new TextDecoder().decode(bytes)))
-        .catch(rethrowAsInputError(path));
-}
-
-/** The part of `--column` that is about one kind of file. */
-function parseColumnOptions(wanted: ColumnRole[], pairs: string[] = []): ColumnChoice | undefined {
-  const choice: ColumnChoice = {};
-  for (const pair of pairs) {
-    const [, name, field] = /^(\w+)=(.*)$/.exec(pair) ?? [];
-    const role = COLUMN_ROLES.find((other) => other === name);
-    if (!role) throw new InputError(`--column takes ROLE=FIELD, where ROLE is one of ${COLUMN_ROLES.join(', ')}`);
-    if (wanted.includes(role)) choice[role] = /^\d+$/.test(field) ? `column ${field}` : field;
-  }
-  return Object.keys(choice).length ? choice : undefined;
-}
-
-/** A saved case may be merged later, so an id tells of its entry's content and place, and is yet the same in every run. */
+/** An id comes from the entry's content and place: it is the same in every run, and does not clash in a later merge. */
 function createCorrectionEntries(
   threats: MappingFile['threats'],
   existing: JournalEntryOfType<'correct'>[],

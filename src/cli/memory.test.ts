@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { afterAll, expect, test, vi } from 'vitest';
 import { formatAlertCsv } from '../testing/engine';
 import { repeatEveryHours, shiftToDay, rememberDays, ROUTINE_ROWS, formatDayCsv } from '../testing/memory';
-import { analyze } from './analyze';
+import { analyzeCommand } from './analyze';
 
-vi.mock('./tools', () => import('../testing/engine'));
+// The test helpers have located the wasm files already.
+vi.mock('./wasm', () => ({}));
+const analyze = (args) => analyzeCommand.parseAsync(args, { from: 'user' });
 const messages = vi.spyOn(console, 'error').mockImplementation(() => undefined);
 const folder = mkdtempSync(join(tmpdir(), 'greychain-'));
 afterAll(() => rmSync(folder, { recursive: true }));

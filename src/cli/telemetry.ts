@@ -9,22 +9,20 @@ import { findColumnByRole, COLUMN_USES, type ColumnUse } from '../model/telemetr
 import { quoteText } from '../model/format';
 import { readUploads } from './files';
 import { assertAllImported, printSourceSummary } from './messages';
-import { REPEATED_OPTION, STRING_OPTION, parseChoiceOption, TIME_OPTIONS } from './options';
+import { createFileCommand, createRepeatedOption, parseChoice } from './options';
 import { withNodeThreadPool } from './threads';
 
-export const TELEMETRY_OPTIONS = {
-  ...TIME_OPTIONS,
-  use: REPEATED_OPTION,
-  inventory: REPEATED_OPTION,
-  out: STRING_OPTION,
-};
+export const createTelemetryCommand = (name: string) =>
+  createFileCommand(name)
+    .addOption(createRepeatedOption('--use <column=use>', `what a column is used as: ${COLUMN_USES.join(', ')}`))
+    .addOption(createRepeatedOption('--inventory <file>', 'joins tables that know a device by different names'));
 
 export function parseUseOptions(pairs: string[] = []): Record<string, ColumnUse> {
   return Object.fromEntries(
     pairs.map((pair) => {
       const [, column, use] = /^(.+)=(\w+)$/s.exec(pair) ?? [];
       if (!column) throw new InputError(`--use takes COLUMN=USE, where USE is one of ${COLUMN_USES.join(', ')}`);
-      return [column, parseChoiceOption('--use', COLUMN_USES, use) ?? 'ignore'];
+      return [column, parseChoice('--use', COLUMN_USES, use)];
     }),
   );
 }

@@ -1,6 +1,5 @@
 import { access, constants, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { parseArgs } from 'node:util';
 import { describeDetector, trainOnSources } from '../engine/detection';
 import { InputError } from '../model/errors';
 import {
@@ -11,57 +10,75 @@ import {
   type TrainingSettings,
 } from '../model/training';
 import { rethrowAsInputError, writeOutput } from './files';
-import { REPEATED_OPTION, STRING_OPTION, parseChoiceOption, parseTimeOptions, parseNumberOption } from './options';
+import {
+  createChoiceOption,
+  createNumberOption,
+  createRepeatedOption,
+  parseChoice,
+  parseNumber,
+  pickTimeOptions,
+} from './options';
 import {
   assertColumnsExist,
   loadSourceFiles,
   withThreadPoolFor,
-  TELEMETRY_OPTIONS,
+  createTelemetryCommand,
   parseUseOptions,
 } from './telemetry';
 
-const OPTIONS = {
-  ...TELEMETRY_OPTIONS,
-  detector: STRING_OPTION,
-  label: STRING_OPTION,
-  normal: STRING_OPTION,
-  budget: STRING_OPTION,
-  seed: STRING_OPTION,
-  threshold: STRING_OPTION,
-  rules: STRING_OPTION,
-  variant: STRING_OPTION,
-  family: REPEATED_OPTION,
-  binary: { type: 'boolean' },
-} as const;
+const KINDS = Object.keys(DETECTOR_KINDS) as DetectorKind[];
+const VARIANTS_HELP = KINDS.filter((kind) => DETECTOR_KINDS[kind].variants.length)
+  .map((kind) => `for ${kind}: ${DETECTOR_KINDS[kind].variants.join(', ')}`)
+  .join('; ');
 
-export async function train(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (!positionals.length) throw new InputError('train needs at least one file; see greychain --help');
-  const kind =
-    parseChoiceOption('--detector', Object.keys(DETECTOR_KINDS) as DetectorKind[], values.detector) ?? 'automl';
+export const trainCommand = createTelemetryCommand('train')
+  .description('train a detector on telemetry')
+  .usage('[options] <file...>')
+  .argument('[file...]')
+  .addOption(createChoiceOption('--detector <kind>', 'the kind of detector', KINDS).default('automl' as const))
+  .option('--label <column>', 'the column with the labels (default: by its name)')
+  .option('--normal <label>', 'the label of normal records (default: by its name)')
+  .option('--binary', 'learn only whether a record is an attack')
+  .addOption(
+    createNumberOption(
+      '--budget <seconds>',
+      'how long it may take, reading included (default 120; 300 for networks)',
+      MIN_BUDGET_SECONDS,
+      MAX_BUDGET_SECONDS,
+    ),
+  )
+  .addOption(createNumberOption('--seed <n>', 'the seed of its random choices', 0, 2 ** 32 - 1).default(1))
+  .option('--threshold <share|mean>', 'the Shapley importance that a feature needs (default 0.002)', (value) =>
+    value === 'mean' ? value : parseNumber('--threshold', 0, 1, value),
+  )
+  .addOption(createRepeatedOption('--family <name>', 'limits automl to a family, such as forest or svm'))
+  .option('--variant <name>', VARIANTS_HELP)
+  .option('--rules <file>', 'a twin’s expected anomalies, a line each: “name: rule”');
+
+trainCommand.action(async (paths, options) => {
+  if (!paths.length) throw new InputError('train needs at least one file; see greychain --help');
+  const { budget, variants } = DETECTOR_KINDS[options.detector];
   const settings: TrainingSettings = {
-    kind,
-    normal: values.normal,
-    binary: values.binary,
-    budget:
-      parseNumberOption('--budget', MIN_BUDGET_SECONDS, MAX_BUDGET_SECONDS, values.budget) ??
-      DETECTOR_KINDS[kind].budget,
-    seed: parseNumberOption('--seed', 0, 2 ** 32 - 1, values.seed) ?? 1,
-    threshold: values.threshold === 'mean' ? 'mean' : parseNumberOption('--threshold', 0, 1, values.threshold),
-    variant: parseChoiceOption<string>('--variant', DETECTOR_KINDS[kind].variants, values.variant),
-    families: values.family,
-    rules: values.rules === undefined ? undefined : await readTwinRules(values.rules),
+    kind: options.detector,
+    normal: options.normal,
+    binary: options.binary,
+    budget: options.budget ?? budget,
+    seed: options.seed,
+    threshold: options.threshold,
+    variant: options.variant === undefined ? undefined : parseChoice<string>('--variant', variants, options.variant),
+    families: options.family,
+    rules: options.rules === undefined ? undefined : await readTwinRules(options.rules),
   };
   // Found out now, not after minutes of training.
-  if (values.out) await access(dirname(values.out), constants.W_OK).catch(rethrowAsInputError(values.out));
+  if (options.out) await access(dirname(options.out), constants.W_OK).catch(rethrowAsInputError(options.out));
 
   const uses = {
-    ...parseUseOptions(values.use),
-    ...(values.label !== undefined && { [values.label]: 'label' as const }),
+    ...parseUseOptions(options.use),
+    ...(options.label !== undefined && { [options.label]: 'label' as const }),
   };
-  const tables = await loadSourceFiles(positionals, { ...parseTimeOptions(values), holds: 'telemetry', uses });
+  const tables = await loadSourceFiles(paths, { ...pickTimeOptions(options), holds: 'telemetry', uses });
   assertColumnsExist(tables, uses);
-  const sources = [...tables, ...(await loadSourceFiles(values.inventory, { holds: 'inventory' }, tables))];
+  const sources = [...tables, ...(await loadSourceFiles(options.inventory, { holds: 'inventory' }, tables))];
   let lastMessage = '';
   const watch = ({ doing }: { doing: string }): void => {
     if (doing !== lastMessage)
@@ -72,8 +89,8 @@ export async function train(args: string[]): Promise<void> {
     trainOnSources(sources, names, settings, { pool, watch, start: performance.timeOrigin }),
   );
   console.error([...detector.training.notes, ...describeDetector(detector)].join('\n'));
-  await writeOutput([await file.text()], values.out);
-}
+  await writeOutput([await file.text()], options.out);
+});
 
 /** A line for each: `name: rule`. */
 async function readTwinRules(path: string): Promise<TrainingSettings['rules']> {

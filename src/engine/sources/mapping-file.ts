@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { KIND_IDS } from '../../catalog/kinds';
 import { InputError } from '../../model/errors';
+import type { SourceOptions } from '../../model/source';
 import { describeIssue, savedAnswerSchema, sourceOptionsSchema } from '../../storage/schema';
 
 const mappingSchema = z.strictObject({
@@ -13,7 +14,10 @@ const mappingSchema = z.strictObject({
   threats: z.record(z.string(), z.enum(KIND_IDS)).default({}),
 });
 
-export type MappingFile = z.infer<typeof mappingSchema>;
+export interface MappingFile extends Pick<z.infer<typeof mappingSchema>, 'files' | 'headers' | 'threats'> {
+  /** The options for all files. */
+  common: SourceOptions;
+}
 
 export function parseMappingFile(text: string): MappingFile {
   let value: unknown;
@@ -24,5 +28,6 @@ export function parseMappingFile(text: string): MappingFile {
   }
   const { data, error } = mappingSchema.safeParse(value);
   if (error) throw new InputError(describeIssue(error));
-  return data;
+  const { format: _format, version: _version, files, headers, threats, ...common } = data;
+  return { common, files, headers, threats };
 }
