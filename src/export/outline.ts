@@ -1,8 +1,9 @@
 // An incident in plain sentences and short lists. The report, the ticket and the other tools' descriptions share them.
 import { EXPOSURE_LABELS, isCompromised, formatZone } from '../model/response';
 import type { AffectedAsset, Incident, ContainmentMeasure, Observable } from '../model/response';
+import { shortenNames } from '../model/short-names';
 import { formatUtcTime } from '../model/time';
-import { formatCount, formatList, formatNumber, quoteText } from '../model/format';
+import { formatCount, formatList, formatNumber, quoteText, MAX_NAMED_ITEMS } from '../model/format';
 import { describeJudgement, describeAuthorAndTime, groupByJudgement } from './judgements';
 import { describeEvidence, foldTimeline, getRowTime, type TimelineRow } from './timeline';
 
@@ -22,11 +23,13 @@ function describeTriageStatus({ status, judgement, newAlerts = 0, nodes, isDismi
   return `Analysts have judged ${formatNumber(judged)} of its ${formatCount(nodes.length, 'step')}.`;
 }
 
-const listNames = (assets: AffectedAsset[]): string =>
-  formatList(
-    assets.map(({ name }) => name),
-    5,
+function listNames(assets: AffectedAsset[]): string {
+  const shorten = shortenNames(assets.map(({ name }) => name));
+  return formatList(
+    assets.map(({ name, isAccount }) => (isAccount ? name : shorten(name))),
+    MAX_NAMED_ITEMS,
   );
+}
 
 /** Whether the attack reached the process, which is what a plant asks first. */
 export function describeProcessRisk({ assets, knowsControllers }: Incident): string {
@@ -113,10 +116,10 @@ export function describeObservable({ isIndicator, lists, nodes }: Observable): s
 
 function describeRow(row: TimelineRow): string {
   const time = `${row.isInferred ? 'By ' : ''}${formatUtcTime(getRowTime(row))}`;
-  const what =
-    row.signatures.length > 1 || row.signatures[0] === row.what
-      ? row.what
-      : `${row.what} (${quoteText(row.signatures[0])})`;
+  const [signature, ...others] = row.signatures;
+  // A redacted signature starts with its kind.
+  const named = signature.startsWith(row.what) ? signature : `${row.what} (${quoteText(signature)})`;
+  const what = others.length ? row.what : named;
   return `${time}: ${what} ${row.where} (${describeEvidence(row)})`;
 }
 

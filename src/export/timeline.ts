@@ -1,6 +1,7 @@
 // A chain's steps folded into a table that is short enough to read.
 import type { ExplainedNode, Judgement } from '../model/chain';
 import { mergePeriods, type Period } from '../model/time';
+import { shortenNames } from '../model/short-names';
 import { VERDICTS } from '../model/triage';
 import { formatCount, formatList } from '../model/format';
 import { groupBy } from '../table/groups';
@@ -33,28 +34,42 @@ const GROUPING_KEYS: ((node: ExplainedNode) => unknown[])[] = [
 
 /** Steps with different verdicts, or inferred and observed ones, never share a row. */
 export function foldTimeline(nodes: readonly ExplainedNode[], maxRows: number): TimelineRow[] {
+  const shorten = shortenNames(nodes.flatMap(({ source, target }) => [source ?? target, target]));
   let groups: ExplainedNode[][] = [];
   for (const getKey of GROUPING_KEYS) {
     const keyed = groupBy(nodes, (node) => JSON.stringify([getKey(node), node.state === 'recovered', node.judgement]));
     groups = [...keyed.values()];
     if (groups.length <= maxRows) break;
   }
-  return groups.map(toRow).sort((a, b) => getRowTime(a) - getRowTime(b) || Number(b.isInferred) - Number(a.isInferred));
+  return groups
+    .map((group) => toRow(group, shorten))
+    .sort((a, b) => getRowTime(a) - getRowTime(b) || Number(b.isInferred) - Number(a.isInferred));
 }
 
 /** An inferred step is dated by the end of its window, as in the chain's picture: by then it must have happened. */
 export const getRowTime = ({ isInferred, start, end }: TimelineRow): number => (isInferred ? end : start);
 
-function toRow(nodes: ExplainedNode[]): TimelineRow {
+function describeWhere(nodes: ExplainedNode[], shorten: (name: string) => string): string {
+  const listNames = (names: string[]): string => formatList(distinct(names).map(shorten));
+  const sources = nodes.flatMap(({ source }) => source ?? []);
+  const targets = nodes.filter(({ source }) => source !== null).map(({ target }) => target);
+  const hosts = nodes.filter(({ source }) => source === null).map(({ target }) => target);
+  return [
+    hosts.length > 0 && `on ${listNames(hosts)}`,
+    sources.length > 0 && `from ${listNames(sources)} to ${listNames(targets)}`,
+  ]
+    .filter(Boolean)
+    .join(', and ');
+}
+
+function toRow(nodes: ExplainedNode[], shorten: (name: string) => string): TimelineRow {
   const kinds = distinct(nodes.map(describeKind));
-  const sources = distinct(nodes.flatMap(({ source }) => source ?? []));
-  const targets = formatList(distinct(nodes.map(({ target }) => target)));
   const sum = (count: (node: ExplainedNode) => number): number => nodes.reduce((all, node) => all + count(node), 0);
   return {
     ...mergePeriods(nodes),
     what: kinds.length > 1 ? 'Other alerts' : kinds[0],
     signatures: distinct(nodes.map(({ threat }) => threat)),
-    where: sources.length ? `from ${formatList(sources)} to ${targets}` : `on ${targets}`,
+    where: describeWhere(nodes, shorten),
     alerts: sum(({ alerts }) => alerts),
     isInferred: nodes[0].state === 'recovered',
     judgement: nodes[0].judgement,

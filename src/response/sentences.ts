@@ -6,6 +6,7 @@ import type { Step } from '../analysis/link/step';
 import type { DeviceRiskNote } from '../model/chain';
 import { HIGH } from '../model/matrix';
 import { formatZone } from '../model/response';
+import { shortenNames } from '../model/short-names';
 import { formatUtcTime, mergePeriods } from '../model/time';
 import { capitalise, formatCount, formatList, quoteText } from '../model/format';
 import { NONE } from '../table/columns';
@@ -19,8 +20,10 @@ import type { DeviceRole } from './roles';
 
 const joinSentences = (...sentences: (string | false | undefined)[]): string => sentences.filter(Boolean).join(' ');
 
-const formatDeviceList = ({ directory }: Analysis, devices: number[]): string =>
-  formatList(distinct(devices).map((device) => directory.name(device)));
+function formatDeviceList({ directory }: Analysis, devices: number[]): string {
+  const names = distinct(devices).map((device) => directory.name(device));
+  return formatList(names.map(shortenNames(names)));
+}
 
 function formatKindList(analysis: Analysis, steps: Step[]): string {
   const describe = (step: Step): string =>

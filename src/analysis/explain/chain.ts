@@ -109,9 +109,9 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
     continuation,
     `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${describeStep(analysis, first)}.`,
     between.length > 0 &&
-      `It goes on with ${kinds.length ? formatList(kinds, MAX_NAMED_ITEMS) : formatCount(between.length, 'further step')}, involving ${formatList(devices, MAX_NAMED_ITEMS)}.`,
+      `It goes on with ${kinds.length ? formatList(kinds, MAX_NAMED_ITEMS) : formatCount(between.length, 'further step')}, involving ${formatList(devices.map(shortenNames(devices)), MAX_NAMED_ITEMS)}.`,
     missed.length > 0 && `No alert shows ${formatList(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,
-    `${elapsed >= SECOND ? `${formatDuration(elapsed)} after the start` : 'At the same time'} comes ${describeStep(analysis, gravest)}${type ? ` (${type})` : ''}.`,
+    `${elapsed >= SECOND ? `Then, ${formatDuration(elapsed)} after the start,` : 'At the same time'} comes ${describeStep(analysis, gravest)}${type ? ` (${type})` : ''}.`,
   ]
     .filter(Boolean)
     .join(' ');

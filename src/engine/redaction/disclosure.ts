@@ -25,15 +25,16 @@ function classifyPublicEnds({ bursts, directory, classifications, actors, greyRe
   const mayBeOurs = new Set<number>();
   const siteHosts = new Set<number>();
   const isOnSite = (end: number): boolean => end !== NONE && directory.places[end] <= PRIVATE;
-  const isLocalTraffic = classifications.map(
-    (threat) => threat.control !== undefined || isControlProtocol(threat) || threat.tactic === 'lateral-movement',
-  );
+  const isControl = classifications.map((threat) => threat.control !== undefined || isControlProtocol(threat));
+  // A victim may also log in to the address that has attacked it.
+  const isLocalTraffic = (threat: number, target: number): boolean =>
+    isControl[threat] || (classifications[threat].tactic === 'lateral-movement' && !attackers.has(target));
   for (let burst = 0; burst < bursts.count; burst++) {
     const source = bursts.source[burst];
     const target = bursts.target[burst];
     if (isOnSite(source) && isOnSite(target)) continue;
     // Plants do use public ranges inside. Such a host reports on itself, or is sent what only a neighbour is sent.
-    if (source === NONE || (isOnSite(source) && isLocalTraffic[bursts.threat[burst]])) siteHosts.add(target);
+    if (source === NONE || (isOnSite(source) && isLocalTraffic(bursts.threat[burst], target))) siteHosts.add(target);
     if (!isOnSite(source) && !isOnSite(target)) {
       // A sensor of the site saw it, so one of the two is the site's, and the inventory lacks it.
       mayBeOurs.add(source).add(target);

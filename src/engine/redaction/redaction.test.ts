@@ -157,6 +157,7 @@ Presse Größe 2 (Süd),2001:db8:0:7::20,SPS,Halle Müller
       'https://wombatworks-login.example/',
     ],
     [2, 'Malware beacon to command and control', '10.71.1.10', '203.0.113.66', 'S-1-5-21-7171-1104'],
+    [3, 'Remote login over SSH', '10.71.1.10', '203.0.113.9'],
     // A control network that uses a public range, a neighbour in a compressed IPv6 prefix, and a public host of the site.
     [5, 'S7 program download', '10.71.1.10', '90.0.0.5'],
     [6, 'Modbus write coil', '90.0.0.6', '10.71.4.30'],

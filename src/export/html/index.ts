@@ -35,10 +35,11 @@ ${isRedacted && markup`<p><b>${REDACTED}</b></p>`}\n`;
 
 function renderIncidentTable(incidents: Incident[], { clock }: ExportInput): Markup {
   const rows = incidents.map((incident, i) => {
-    const { title, start, judgement, status, isDismissed } = incident;
+    const { title, start, judgement, status, assets } = incident;
+    const nearsProcess = assets.some(({ isController, isSupervisory }) => isController || isSupervisory);
     const verdict = judgement ? VERDICTS[judgement.verdict] : 'Open';
     return markup`<tr><td class="tight">${i + 1}<td><a href="#incident-${i + 1}">${title}</a>
-${!isDismissed && markup`<small>${describeProcessRisk(incident)}</small>`}<td class="tight">${renderSeverity(incident)}
+${nearsProcess && markup`<small>${describeProcessRisk(incident)}</small>`}<td class="tight">${renderSeverity(incident)}
 <td class="tight">${formatMinute(clock, start)}<td class="tight">${status === 'reopened' ? 'Reopened' : verdict}\n`;
   });
   return markup`<p>The alerts form ${formatCount(incidents.length, 'chain')} of events that may be attacks, the likeliest first.</p>

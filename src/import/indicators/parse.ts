@@ -21,6 +21,7 @@ const WRAPPING = /^(?:["'“‘`<(]|\|\||\*?\.)+|["'”’`>)^.,;]+$/g;
 const LABEL = /^(?:md5|sha-?\d+|ip(?:v[46])?|domain|url|hash)[:=](?!\/\/)/i;
 const INTERNAL_NAME = /\.(?:local|localdomain|lan|corp|internal|intra|home|ad|ot)$/;
 const COMMENT = /^["']?(?:[#;!]|\/\/)|\s(?:#|;\s|\/\/)/;
+const NEEDS_SPLITTING = /[^\w.:/-]/;
 const MAX_LENGTH = 4000;
 
 /** In ASCII, as DNS has it. */
@@ -82,9 +83,10 @@ function parseUrl(text: string): Indicator | undefined {
 
 export function parseIndicator(written: string): Indicator | undefined {
   if (written.length > MAX_LENGTH) return undefined;
-  // The commonest by far.
+  // Bare addresses and hashes are the commonest by far.
   const ipv4 = parseIpv4(written);
   if (ipv4 !== undefined) return { type: 'address', value: formatIpv4(ipv4) };
+  if (HASH.test(written)) return { type: 'hash', value: written.toLowerCase() };
   const text = refang(written.replace(WRAPPING, '').replace(LABEL, ''));
   if (HASH.test(text)) return { type: 'hash', value: text.toLowerCase() };
   // A network with a wrong length must not pass for a URL.
@@ -112,6 +114,7 @@ export function splitIndicatorWords(text: string): string[] {
 }
 
 export function stripComment(line: string): string {
+  if (!NEEDS_SPLITTING.test(line) && !line.startsWith('//')) return line;
   const at = line.search(COMMENT);
   // A spreadsheet pads every line with separators, and a JSON list of strings has its brackets.
   return (at < 0 ? line : line.slice(0, at)).replace(/^[\s,;[\]]*$|^\[(?=\s*")|(?<="\s*)\]$/g, '');
@@ -119,8 +122,11 @@ export function stripComment(line: string): string {
 
 /** All that a line or a cell names. */
 export function findIndicators(text: string): Indicator[] {
-  const words = /[^\w.:/-]/.test(text) ? splitIndicatorWords(text) : [text];
-  const found = words.flatMap((word) => parseIndicator(word) ?? []);
+  if (!NEEDS_SPLITTING.test(text)) {
+    const only = parseIndicator(text);
+    return only ? [only] : [];
+  }
+  const found = splitIndicatorWords(text).flatMap((word) => parseIndicator(word) ?? []);
   // A hosts file sends its domains to this machine.
   if (found.length > 1 && found[0].type === 'address' && isLocalOnly(found[0].value)) return found.slice(1);
   // A file's name stands beside its hash, and `payload.zip` reads like a domain.
