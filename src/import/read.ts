@@ -83,7 +83,7 @@ export async function importFile(
     if (doubt) throw new AmbiguousInputError('columns', doubt);
     if (holds === 'inventory')
       return { tally, clock, inventory: await readInventory(layout, plan.inventory, clock, reader) };
-    const source = { layout, planner: plan.planner, scale: options.severityScale, clock, fileBytes };
+    const source = { layout, planner: plan.planner, options, clock, fileBytes };
     return { tally, clock, ...(await readAlerts(source, reader)) };
   }
 

@@ -15,6 +15,10 @@ export function resizeColumn<T extends Column>(column: T, length: number): T {
   return larger;
 }
 
+/** The column itself if it has room for `length` values, else a copy with room for twice as many. */
+export const ensureCapacity = <T extends Column>(column: T, length: number): T =>
+  length > column.length ? resizeColumn(column, 2 * length) : column;
+
 export function resizeColumns<T extends { [K in keyof T]: Column }>(columns: T, length: number): T {
   return Object.fromEntries(
     Object.entries<Column>(columns).map(([name, column]) => [name, resizeColumn(column, length)]),

@@ -49,6 +49,11 @@ export class TupleIndex {
     return this.tuples[3 * id + position];
   }
 
+  /** All tuples end to end, in the order of their ids. */
+  copyTuples(): Int32Array {
+    return this.tuples.slice(0, 3 * this.size);
+  }
+
   private insert(slot: number, a: number, b: number, c: number): number {
     const at = 3 * this.size;
     if (at === this.tuples.length) this.tuples = resizeColumn(this.tuples, 2 * at);

@@ -4,6 +4,7 @@ import type { Command } from '../engine/commands';
 import type { DetectionResult, TrainingProgress } from '../engine/detection';
 import type { StorageProtection } from '../engine/browser-workspace';
 import type { JobRunner } from '../engine/detection/threads';
+import type { RangeReaderApi } from '../engine/runtime/reading-threads';
 import type { Grader } from '../engine/runtime/analysis-tools';
 import type { DroppedFileInput } from '../engine/sources/dropped-file';
 import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
@@ -135,6 +136,7 @@ export interface WorkerApis {
   engine: Engine;
   compute: Compute;
   thread: JobRunner;
+  reader: RangeReaderApi;
 }
 
 export type WorkerRole = keyof WorkerApis;

@@ -3,6 +3,7 @@ import { DroppedFile } from '../engine/sources/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
 import { ensureGrader } from './grader';
+import './reading-threads';
 import type { TaskRunner } from './task-runner';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */

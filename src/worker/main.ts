@@ -7,6 +7,7 @@ const API_LOADERS: { [R in WorkerRole]: () => Promise<WorkerApis[R]> } = {
   engine: async () => (await import('./engine')).engine,
   compute: async () => (await import('./compute')).compute,
   thread: async () => (await import('../engine/detection/threads')).runJobInline,
+  reader: async () => (await import('../engine/runtime/range-reader')).rangeReader,
 };
 
 // Calls wait in the port until the role's code has loaded.

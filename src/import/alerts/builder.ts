@@ -1,4 +1,5 @@
 import type { AlertColumns, AlertTable, Signature } from '../../model/alerts';
+import type { EntityTable } from '../../model/entity';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { formatCount, formatNumber, quoteText } from '../../model/format';
@@ -7,19 +8,30 @@ import { NONE, resizeColumn, resizeColumns } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { SKIPPED, IMPORTED, type RecordOutcome } from '../layouts/layout';
 import { parseCount } from '../column-profile';
-import type { RecordPosition } from '../split/chunks';
-import type { TimeReader } from '../time/time-reader';
-import { INVALID_ENDPOINT, EndpointReader, parsePortBytes } from './endpoint-reader';
+import type { ByteRange, RecordPosition } from '../split/chunks';
+import type { TimePart, TimeReader } from '../time/time-reader';
+import { INVALID_ENDPOINT, EndpointReader, parsePortBytes, type EndpointPart } from './endpoint-reader';
 import { EntityReader } from './entities';
-import { SLOT, type PickedCells } from './picker';
+import { SLOT, type PickedCells } from './slots';
 import type { RecordRules } from './rules';
 import { resolveSeverities } from './severity';
-import { SignatureReader } from './signatures';
+import { SignatureReader, type SignaturePart } from './signatures';
 
 const INITIAL_CAPACITY = 4096;
 /** A row that claims more alerts counts as this many, so that sums stay within 32 bits. */
 const MAX_COUNT = 1_000_000;
 const FIRST_NON_ASCII = 0x80;
+
+/** The alerts in one range of a file, as plain data that a thread can send. Its ids and record numbers are its own. */
+export interface AlertPart {
+  columns: AlertColumns;
+  repeats: Uint32Array;
+  rowsWithLists: number;
+  signatures: SignaturePart;
+  ends: EndpointPart;
+  entities?: EntityTable;
+  times: TimePart;
+}
 
 /** Turns records into the columns of an alert table. Every format ends up here. */
 export class AlertBuilder {
@@ -46,7 +58,7 @@ export class AlertBuilder {
 
   constructor(
     private readonly clock: TimeReader,
-    private readonly fileBytes: number,
+    private readonly range: ByteRange,
   ) {}
 
   add(cells: Cells, picked: PickedCells, rules: RecordRules, record: number, place: RecordPosition): RecordOutcome {
@@ -58,7 +70,7 @@ export class AlertBuilder {
     if (signatureCell === NONE) return rules.mixed && !isAlert ? SKIPPED : 'it has no signature';
 
     const row = this.count;
-    if (row === this.columns.time.length) this.growColumns(place.offset);
+    if (row === this.columns.time.length) this.growColumns(row + 1, place.offset);
     const problem = this.readEndpoints(cells, picked, rules, row);
     if (problem) return problem;
     const time = this.clock.read(
@@ -86,6 +98,47 @@ export class AlertBuilder {
     columns.length[row] = place.length;
     this.count++;
     return IMPORTED;
+  }
+
+  toPart(): AlertPart {
+    const { count, rowsWithLists } = this;
+    return {
+      columns: resizeColumns(this.columns, count),
+      repeats: this.repeats.slice(0, count),
+      rowsWithLists,
+      signatures: this.signatures.toPart(),
+      ends: this.ends.toPart(),
+      entities: this.entities.finish(count).entities,
+      times: this.clock.toPart(count),
+    };
+  }
+
+  /** Adds a part as though its records were read here, after `recordsBefore` others. False if it cannot. */
+  append(part: AlertPart, recordsBefore: number): boolean {
+    if (part.entities && !this.entities.hasRoomFor(part.entities)) return false;
+    const firstRow = this.count;
+    const { signature, source, target, record, offset } = part.columns;
+    this.count += record.length;
+    if (this.count > this.columns.time.length) this.growColumns(this.count, offset[offset.length - 1]);
+    const signatureIds = this.signatures.append(part.signatures);
+    const entityIds = part.entities ? this.entities.append(part.entities, firstRow) : new Int32Array(0);
+    const endIds = this.ends.append(part.ends, entityIds);
+    this.clock.append(part.times, firstRow);
+    this.rowsWithLists += part.rowsWithLists;
+
+    for (let row = 0; row < record.length; row++) {
+      signature[row] = signatureIds[signature[row]];
+      if (source[row] !== NONE) source[row] = endIds[source[row]];
+      target[row] = endIds[target[row]];
+      record[row] += recordsBefore;
+    }
+    for (const name of Object.keys(this.columns) as (keyof AlertColumns)[])
+      this.columns[name].set(part.columns[name], firstRow);
+    if (part.repeats.length) {
+      this.repeats = resizeColumn(this.repeats, this.columns.time.length);
+      this.repeats.set(part.repeats, firstRow);
+    }
+    return true;
   }
 
   finish(severityKey: string): { alerts: AlertTable; assumed: string[] } {
@@ -155,10 +208,11 @@ export class AlertBuilder {
     this.repeats[row] = count - 1;
   }
 
-  /** Sizes the columns from the share of the file read so far, so that they are rarely copied. */
-  private growColumns(bytesDone: number): void {
-    if (this.count >= LIMITS.alerts) throw new InputError(`it has over ${formatNumber(LIMITS.alerts)} alerts`);
-    const expected = this.count ? (1.1 * this.count * this.fileBytes) / bytesDone : 0;
+  /** Makes room for at least `rows`, and for as many as the bytes up to `offset` suggest, so that columns are rarely copied. */
+  private growColumns(rows: number, offset: number): void {
+    if (rows > LIMITS.alerts) throw new InputError(`it has over ${formatNumber(LIMITS.alerts)} alerts`);
+    const { start, end } = this.range;
+    const expected = rows > 1 ? (1.1 * rows * (end - start)) / (offset - start) : 0;
     this.columns = resizeColumns(this.columns, Math.min(LIMITS.alerts, Math.ceil(expected) + INITIAL_CAPACITY));
   }
 }

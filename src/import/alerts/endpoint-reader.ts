@@ -17,6 +17,7 @@ import { TupleIndex } from '../../table/tuple-index';
 import { splitListCell } from '../fields';
 
 export const INVALID_ENDPOINT = -2;
+// The kinds of end. The index holds a value, the kind and, for a pair of an address and a name, the name's end.
 const IPV4 = 0;
 const TEXT = 1;
 const PAIR = 2;
@@ -27,6 +28,13 @@ const ZERO = 48;
 const COLON = 58;
 const LOOPBACK_OCTET = 127;
 const MAX_PORT_LENGTH = ':65535'.length;
+
+/** The ends in one range of a file. */
+export interface EndpointPart {
+  /** The index's three numbers for each end. */
+  tuples: Int32Array;
+  labelled: Map<number, LabelledEnd>;
+}
 
 /** Numbers the ends of one file's alerts as it reads them. */
 export class EndpointReader {
@@ -53,10 +61,7 @@ export class EndpointReader {
       return name;
     }
     if (name < 0 || address === INVALID_ENDPOINT || address === name) return address;
-    const { size } = this.index;
-    const end = this.index.add(address, PAIR, name);
-    if (end === size) this.labelled.set(end, { ...this.getLabel(name), ...this.getLabel(address) });
-    return end;
+    return this.addPair(address, name);
   }
 
   /** The end that stands for an account or a mailbox, by its number among the file's entities. */
@@ -74,6 +79,24 @@ export class EndpointReader {
     return address !== undefined && getAddressScope(address) === 'public';
   }
 
+  toPart(): EndpointPart {
+    return { tuples: this.index.copyTuples(), labelled: this.labelled };
+  }
+
+  /** Gives the number here of each of the part's ends. `entityIds` does so for its entities. */
+  append({ tuples, labelled }: EndpointPart, entityIds: Int32Array): Int32Array {
+    const ids = new Int32Array(tuples.length / 3);
+    for (let end = 0; end < ids.length; end++) {
+      const value = tuples[3 * end];
+      const kind = tuples[3 * end + 1];
+      if (kind === TEXT) ids[end] = this.addText(labelled.get(end) ?? {});
+      else if (kind === PAIR) ids[end] = this.addPair(ids[value], ids[tuples[3 * end + 2]]);
+      else if (kind === PERSON) ids[end] = this.addPerson(entityIds[value]);
+      else ids[end] = this.index.add(value, kind);
+    }
+    return ids;
+  }
+
   finish(entities?: EntityTable): EndTable {
     const ipv4 = new Uint32Array(this.index.size);
     for (let end = 0; end < ipv4.length; end++) {
@@ -86,6 +109,21 @@ export class EndpointReader {
       }
     }
     return { ipv4, labelled: this.labelled };
+  }
+
+  private addPair(address: number, name: number): number {
+    const { size } = this.index;
+    const end = this.index.add(address, PAIR, name);
+    if (end === size) this.labelled.set(end, { ...this.getLabel(name), ...this.getLabel(address) });
+    return end;
+  }
+
+  /** A name, or an address that is not IPv4. */
+  private addText(label: LabelledEnd): number {
+    const textId = getOrCreate(this.texts, label.address ?? label.name ?? '', () => this.texts.size);
+    const end = this.index.add(textId, TEXT);
+    this.labelled.set(end, label);
+    return end;
   }
 
   /** `0.0.0.0`, which tools write where they know no address. */
@@ -142,12 +180,7 @@ export class EndpointReader {
     const { kind, port = 0 } = identifier;
     const isLoopback = /^(?:127\.\d|::1$|localhost$)/i.test(identifier.text);
     const ipv4 = parseIpv4(identifier.text);
-    if (ipv4 !== undefined) return { end: this.index.add(ipv4, IPV4), port, isList, isLoopback };
-    const end = this.index.add(
-      getOrCreate(this.texts, identifier.text, () => this.texts.size),
-      TEXT,
-    );
-    this.labelled.set(end, { [kind]: identifier.text });
+    const end = ipv4 === undefined ? this.addText({ [kind]: identifier.text }) : this.index.add(ipv4, IPV4);
     return { end, port, isList, isLoopback };
   }
 }

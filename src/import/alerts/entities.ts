@@ -1,7 +1,7 @@
 import { ENTITY_TYPES, type Entity, type EntityTable, type EntityType } from '../../model/entity';
 import { formatNumber } from '../../model/format';
 import type { Cells } from '../../table/cells';
-import { NONE, resizeColumn, type Column } from '../../table/columns';
+import { ensureCapacity, NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { TupleIndex } from '../../table/tuple-index';
 import { parseEntities, type TextEntityType } from './parse-entities';
@@ -35,9 +35,6 @@ function areHexDigits(word: number): boolean {
   const letters = (lower + 0x1f1f1f1f) & ~(lower + 0x19191919);
   return ((~(digits | letters) | word) & 0x80808080) === 0;
 }
-
-const ensureCapacity = <T extends Column>(column: T, length: number): T =>
-  length > column.length ? resizeColumn(column, 2 * length) : column;
 
 /** Numbers the entities that one file's alerts name. */
 export class EntityReader {
@@ -76,6 +73,32 @@ export class EntityReader {
       if (type === MAILBOX && mailbox === NONE) mailbox = this.mentions[at];
     }
     return mailbox;
+  }
+
+  /** Near a limit, only reading row by row tells which entities are kept. */
+  hasRoomFor({ count, text }: EntityTable): boolean {
+    const textBytes = this.textLength + text.length + 3 * ENTITY_LIMITS.characters;
+    return this.index.size + count < ENTITY_LIMITS.perFile && textBytes < ENTITY_LIMITS.textBytes;
+  }
+
+  /** Adds the entities of the alerts from `firstRow` on, and gives the number here of each. */
+  append({ count, type, key, text, textEnd, mentions, mentionEnd }: EntityTable, firstRow: number): Int32Array {
+    this.reserveText(text.length);
+    const ids = new Int32Array(count);
+    for (let entity = 0, start = 0; entity < count; start = textEnd[entity++]) {
+      const { size } = this.index;
+      ids[entity] = this.index.add(key[2 * entity], key[2 * entity + 1], type[entity]);
+      if (ids[entity] < size) continue;
+      this.text.set(text.subarray(start, textEnd[entity]), this.textLength);
+      this.keepText(size, this.textLength + textEnd[entity] - start);
+    }
+    const firstMention = this.mentionCount;
+    this.mentionCount += mentions.length;
+    this.mentions = ensureCapacity(this.mentions, this.mentionCount);
+    for (let i = 0; i < mentions.length; i++) this.mentions[firstMention + i] = ids[mentions[i]];
+    this.endRows(firstRow + mentionEnd.length, firstMention, this.mentionCount);
+    for (let row = 0; row < mentionEnd.length; row++) this.mentionEnd[firstRow + row] = firstMention + mentionEnd[row];
+    return ids;
   }
 
   finish(alertCount: number): { entities?: EntityTable; assumed: string[] } {
@@ -179,11 +202,13 @@ export class EntityReader {
       return known;
     }
     const entity = index.add(a, b, type);
-    if (entity === size) {
-      this.textEnd = ensureCapacity(this.textEnd, size + 1);
-      this.textEnd[entity] = this.textLength = end;
-    }
+    if (entity === size) this.keepText(entity, end);
     return entity;
+  }
+
+  private keepText(entity: number, end: number): void {
+    this.textEnd = ensureCapacity(this.textEnd, entity + 1);
+    this.textEnd[entity] = this.textLength = end;
   }
 
   private addMention(entity: number): void {

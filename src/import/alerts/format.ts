@@ -79,6 +79,8 @@ export interface AlertFormat extends AlertDialect {
   getVariant?: (record: RecordFields) => string;
   /** The carrier has already settled the time, with its zone and year. */
   ownTime?: boolean;
+  /** Its transform looks at other records too, so one thread must read the whole file. */
+  relatesRecords?: boolean;
   /** For a format whose records each stand for several alerts. */
   readRuns?(layout: FileLayout, alerts: AlertTable): Promise<AlertTable['runs']>;
   /** The fields that its transform reads, as it spells them. */

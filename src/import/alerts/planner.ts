@@ -103,6 +103,16 @@ export class AlertPlanner {
     return this.plans.get('');
   }
 
+  /** It grows when a record is of a kind that the first ones did not show. */
+  get planCount(): number {
+    return this.plans.size;
+  }
+
+  /** Whether what becomes of a record can depend on other records, as when one updates a finding. */
+  get relatesRecords(): boolean {
+    return this.format?.relatesRecords ?? [...this.plans.values()].some(({ keys }) => keys.finding?.length);
+  }
+
   getPlan(record: RecordFields): AlertPlan {
     const variant = this.getVariant?.(record) ?? '';
     const known = this.plans.get(variant);

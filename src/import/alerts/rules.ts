@@ -4,10 +4,11 @@ import type { SeverityScale } from '../../model/source';
 import type { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
+import { includesCell } from '../split/bytes';
 import type { RecordTimeHints } from '../time/time-reader';
 import { compileTimeFormat } from '../time/parse';
 import { findZoneInFieldName, parseZone } from '../time/zones';
-import { SLOT, type PickedCells } from './picker';
+import { SLOT, type PickedCells } from './slots';
 import type { AlertPlan } from './plan';
 import { isPriority, resolveSeverity, parseSeverityCode } from './severity';
 
@@ -17,11 +18,10 @@ function createCachedTest(pattern?: RegExp): Dictionary<boolean> | undefined {
   return anyCase && new Dictionary((text) => anyCase.test(text));
 }
 
-function areEqual({ bytes, starts, ends }: Cells, one: number, other: number): boolean {
+function areEqual(cells: Cells, one: number, other: number): boolean {
+  const { starts, ends } = cells;
   if (one === NONE || other === NONE || ends[one] - starts[one] !== ends[other] - starts[other]) return false;
-  for (let i = ends[one] - starts[one] - 1; i >= 0; i--)
-    if (bytes[starts[one] + i] !== bytes[starts[other] + i]) return false;
-  return true;
+  return includesCell(cells, one, other);
 }
 
 export class RecordRules {

@@ -1,61 +1,111 @@
+import { isPlaceholder } from '../../model/address';
 import type { Signature } from '../../model/alerts';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { toSignatureTemplate } from '../../model/signature-template';
 import { truncate, formatNumber } from '../../model/format';
 import type { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { getOrCreate } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 import { splitListCell } from '../fields';
-import type { PickedCells } from './picker';
+import type { PickedCells } from './slots';
 
 const MAX_NAME_LENGTH = 500;
+const MAX_HINT_LENGTH = 2000;
 const MAX_HINTS = 200_000;
+
+/** Something that alerts say about a signature: the text of a cell with techniques or with classes. */
+interface SignatureHint {
+  signature: number;
+  text: string;
+  isAttack: boolean;
+}
+
+/** The signatures in one range of a file. */
+export interface SignaturePart {
+  templates: string[];
+  displayNames: string[];
+  hints: SignatureHint[];
+}
 
 /** Numbers one file's signatures, and gathers what its alerts say about each. */
 export class SignatureReader {
-  private readonly ids = new Map<string, number>();
+  private readonly idByTemplate = new Map<string, number>();
   /** Each signature's one spelling or, if it has several, its template. */
   private readonly displayNames: string[] = [];
-  private readonly names = new Dictionary((text) => this.intern(normaliseName(text)));
-  private readonly hintItems: string[][] = [];
-  private readonly hints = new Dictionary((text) => this.hintItems.push(splitListCell(truncate(text, 2000))) - 1);
+  private readonly names = new Dictionary((text) => {
+    const name = normaliseName(text);
+    return this.addSignature(toSignatureTemplate(name), name);
+  });
+  private readonly hintIds = new Map<string, number>();
+  private readonly hintCells = new Dictionary((text) => (isPlaceholder(text) ? NONE : this.addHintText(text)));
+  /** Of a signature, a hint's text, and whether that is about ATT&CK. */
   private readonly signatureHints = new TupleIndex();
-  private readonly lastHint = new Int32Array(LIMITS.signatures);
+  /** For each signature, a code of its latest hint. Most alerts repeat it, and need no look into the index. */
+  private readonly latestHints: number[] = [];
 
   read(cells: Cells, cell: number, hints: PickedCells['hints']): number {
     const signature = this.names.decode(cells, cell);
-    if (signature >= LIMITS.signatures) {
-      throw new InputError(
-        `it has over ${formatNumber(LIMITS.signatures)} different signatures; map the column that names the rule, not free text`,
-      );
-    }
     for (let i = 0; i < hints.length; i++) {
       const { cell, isAttack } = hints[i];
       if (cells.isEmpty(cell) || this.signatureHints.size >= MAX_HINTS) continue;
-      const hint = this.hints.decode(cells, cell);
-      if (this.lastHint[signature] !== hint + 1) this.signatureHints.add(signature, hint, isAttack ? 1 : 0);
-      this.lastHint[signature] = hint + 1;
+      const hint = this.hintCells.decode(cells, cell);
+      const code = 2 * hint + Number(isAttack);
+      if (hint === NONE || this.latestHints[signature] === code) continue;
+      this.signatureHints.add(signature, hint, Number(isAttack));
+      this.latestHints[signature] = code;
     }
     return signature;
   }
 
+  toPart(): SignaturePart {
+    return { templates: [...this.idByTemplate.keys()], displayNames: this.displayNames, hints: this.listHints() };
+  }
+
+  /** Gives the number here of each of the part's signatures. */
+  append({ templates, displayNames, hints }: SignaturePart): Int32Array {
+    const ids = Int32Array.from(templates, (template, i) => this.addSignature(template, displayNames[i]));
+    for (const { signature, text, isAttack } of hints)
+      if (this.signatureHints.size < MAX_HINTS)
+        this.signatureHints.add(ids[signature], this.addHintText(text), Number(isAttack));
+    return ids;
+  }
+
   finish(): Signature[] {
     const signatures = this.displayNames.map((name): Signature => ({ name, attack: [], classes: [] }));
-    for (let id = 0; id < this.signatureHints.size; id++) {
-      const signature = signatures[this.signatureHints.getElement(id, 0)];
-      signature[this.signatureHints.getElement(id, 2) ? 'attack' : 'classes'].push(
-        ...this.hintItems[this.signatureHints.getElement(id, 1)],
+    const itemsByText = new Map<string, string[]>();
+    for (const { signature, text, isAttack } of this.listHints())
+      signatures[signature][isAttack ? 'attack' : 'classes'].push(
+        ...getOrCreate(itemsByText, text, () => splitListCell(text)),
       );
-    }
     return signatures;
   }
 
-  private intern(name: string): number {
-    const template = toSignatureTemplate(name);
-    const id = getOrCreate(this.ids, template, () => this.displayNames.push(name) - 1);
+  private listHints(): SignatureHint[] {
+    const { signatureHints } = this;
+    const texts = [...this.hintIds.keys()];
+    return Array.from({ length: signatureHints.size }, (_, id) => ({
+      signature: signatureHints.getElement(id, 0),
+      text: texts[signatureHints.getElement(id, 1)],
+      isAttack: signatureHints.getElement(id, 2) === 1,
+    }));
+  }
+
+  private addHintText(text: string): number {
+    return getOrCreate(this.hintIds, truncate(text, MAX_HINT_LENGTH), () => this.hintIds.size);
+  }
+
+  private addSignature(template: string, name: string): number {
+    const id = getOrCreate(this.idByTemplate, template, () => this.displayNames.push(name) - 1);
+    if (id >= LIMITS.signatures) {
+      throw new InputError(
+        `it has over ${formatNumber(LIMITS.signatures)} different signatures; map the column that names the rule, not free text`,
+      );
+    }
     if (this.displayNames[id] !== name) this.displayNames[id] = template;
+    this.latestHints[id] = NONE;
     return id;
   }
 }

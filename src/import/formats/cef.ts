@@ -2,15 +2,13 @@
 import type { AlertFormat } from '../alerts/format';
 import { toKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
-import { createTextPattern, type TextSpan } from '../split/outline';
-import { addPairs, outlinePairs, splitHeader } from './key-values';
-import { outlineSyslog, parseSyslogHeader } from './syslog';
+import { learnOutlinedShape } from '../split/line-template';
+import type { LineOutline } from '../split/outline';
+import { addPairs, outlineHeader, outlinePairs, splitHeader } from './key-values';
+import { parseSyslogHeader } from './syslog';
 
 const START = /CEF: ?\d+\|/;
 const HEADER = ['', 'vendor', 'product', '', 'eventClass', 'name', 'severity'];
-/** The parts before this one are no gaps, since they tell whose record it is. */
-const FIRST_GAP = 3;
-const HEADER_TEXT = createTextPattern('|\\');
 
 export const cefSyntax: LineSyntax = {
   id: 'cef',
@@ -24,20 +22,14 @@ export const cefSyntax: LineSyntax = {
     const { syslogTime, syslogHost } = parseSyslogHeader(line.slice(0, start));
     return addPairs({ syslogTime, syslogHost, vendor, product, eventClass, name, severity }, extension);
   },
-  outline(line) {
-    let start = line.search(START);
-    const outline = outlineSyslog(line, start);
-    for (const [part, field] of HEADER.entries()) {
-      const span: TextSpan = [start, line.indexOf('|', start)];
-      if (part >= FIRST_GAP) outline.addGap(span, HEADER_TEXT);
-      if (field) outline.addField(field, span);
-      start = span[1] + 1;
-    }
-    if (line.slice(0, start).includes('\\')) return undefined;
-    outlinePairs(outline, start);
-    return outline;
-  },
+  learnShape: (line, record) => learnOutlinedShape(line, record, outlineCef),
 };
+
+function outlineCef(line: string): LineOutline | undefined {
+  const header = outlineHeader(line, line.search(START), HEADER);
+  if (header) outlinePairs(header.outline, header.end);
+  return header?.outline;
+}
 
 export const cefFormat: AlertFormat = {
   id: 'cef',

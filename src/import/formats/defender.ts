@@ -31,6 +31,7 @@ export const defenderFormat: AlertFormat = {
     tactic: toKeys('Categories Category'),
     class: [],
   },
+  relatesRecords: true,
   transformFields:
     `AlertId Title Category Categories EntityType EvidenceRole EvidenceDirection AdditionalFields DeviceName LocalIP
     RemoteIP RemoteUrl AccountName AccountUpn AccountSid AccountObjectId FileName SHA1 SHA256`.split(/\s+/),

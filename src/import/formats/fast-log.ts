@@ -2,7 +2,15 @@
 import type { AlertFormat } from '../alerts/format';
 import { toKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
-import { DIGITS, listSpans, createRunPattern, createTextPattern, type GapPattern } from '../split/outline';
+import { learnOutlinedShape } from '../split/line-template';
+import {
+  DIGITS,
+  listSpans,
+  createRunPattern,
+  createTextPattern,
+  type GapPattern,
+  type LineOutline,
+} from '../split/outline';
 import { outlineSyslog, parseSyslogHeader } from './syslog';
 
 const RULE = /\[(\d+:\d+:\d+)\] /;
@@ -67,23 +75,25 @@ export const fastLogSyntax: LineSyntax = {
       dport: port,
     };
   },
-  outline(line) {
-    const start = line.search(RULE);
-    USUAL_ALERT.lastIndex = start;
-    const spans = listSpans(USUAL_ALERT.exec(line));
-    if (!spans.rule) return undefined;
-    const time = TIME.exec(line)?.[0];
-    const outline = outlineSyslog(line, time ? 0 : start);
-    if (time) outline.addNumbers([0, time.length], 'same width');
-    outline.addField('time', time ? [0, time.length] : outline.fields.get('syslogTime'));
-    outline.addNumbers(spans.rule, 'any width');
-    for (const [field, span] of Object.entries(spans)) {
-      outline.addField(field, span);
-      if (span && GAPS[field]) outline.addGap(span, GAPS[field]);
-    }
-    return outline;
-  },
+  learnShape: (line, record) => learnOutlinedShape(line, record, outlineFastLog),
 };
+
+function outlineFastLog(line: string): LineOutline | undefined {
+  const start = line.search(RULE);
+  USUAL_ALERT.lastIndex = start;
+  const spans = listSpans(USUAL_ALERT.exec(line));
+  if (!spans.rule) return undefined;
+  const time = TIME.exec(line)?.[0];
+  const outline = outlineSyslog(line, time ? 0 : start);
+  if (time) outline.addNumbers([0, time.length], 'same width');
+  outline.addField('time', time ? [0, time.length] : outline.fields.get('syslogTime'));
+  outline.addNumbers(spans.rule, 'any width');
+  for (const [field, span] of Object.entries(spans)) {
+    outline.addField(field, span);
+    if (span && GAPS[field]) outline.addGap(span, GAPS[field]);
+  }
+  return outline;
+}
 
 /**
  * IPv6 is written without brackets, so only the protocol or a ninth group tells that the last one is not part of it.

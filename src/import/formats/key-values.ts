@@ -1,5 +1,6 @@
 import type { RecordFields } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
+import { learnOutlinedShape } from '../split/line-template';
 import { splitRow } from '../split/csv';
 import { createTextPattern, type LineOutline, type TextSpan } from '../split/outline';
 import { outlineSyslog, parseSyslogHeader } from './syslog';
@@ -22,8 +23,17 @@ const BARE_TEXT = createTextPattern('=",;|');
 /** Neither of these can hold the start of a last message. */
 const WORD = createTextPattern('=",;| ');
 const WORDS = createTextPattern('=",;|:');
-const SPACED_TEXT = createTextPattern('=\\', '=\\');
-const SPACED_QUOTED_TEXT = createTextPattern('="\\', '=\\');
+const HEADER_TEXT = createTextPattern('|\\');
+/** In a header, the parts before this one are no gaps, since they tell whose record it is. */
+const FIRST_HEADER_GAP = 3;
+
+/** How pairs are told apart: by what precedes each value, and by a character that no value holds. */
+export const definePairs = (key: RegExp, stop: string) => ({
+  key,
+  bareValue: createTextPattern(`${stop}\\`, '=\\'),
+  quotedValue: createTextPattern(`${stop}"\\`, '=\\'),
+});
+const SPACED_PAIRS = definePairs(SPACED_KEY, '=');
 
 /** `key=value` pairs, bare or behind a syslog header. */
 export const keyValueSyntax: LineSyntax = {
@@ -42,26 +52,28 @@ export const keyValueSyntax: LineSyntax = {
     if (last) record.message ??= last[1];
     return record;
   },
-  outline(line) {
-    const mayHaveMessage = !line.includes('"');
-    if (PAIR_IN_CELL.test(line) || (mayHaveMessage && LAST_MESSAGE.test(line))) return undefined;
-    const pairs = [...line.matchAll(PAIR)];
-    const outline = outlineSyslog(line, pairs[0].index);
-    for (const { 1: key, 2: quoted, 3: bare, index } of pairs) {
-      const isQuoted = typeof quoted === 'string';
-      const value = isQuoted ? quoted : bare.trimEnd().replace(/[,;|]$/, '');
-      const start = index + key.length + (isQuoted ? 2 : 1);
-      const span: TextSpan = [start, start + value.length];
-      outline.addField(key, span);
-      if (isQuoted) outline.addGap(span, QUOTED_TEXT);
-      else if (!mayHaveMessage) outline.addGap(span, BARE_TEXT);
-      else if (!value.includes(':')) outline.addGap(span, WORDS);
-      else if (!value.includes(' ')) outline.addGap(span, WORD);
-      else outline.addNumbers(span, 'any width');
-    }
-    return outline;
-  },
+  learnShape: (line, record) => learnOutlinedShape(line, record, outlineKeyValues),
 };
+
+function outlineKeyValues(line: string): LineOutline | undefined {
+  const mayHaveMessage = !line.includes('"');
+  if (PAIR_IN_CELL.test(line) || (mayHaveMessage && LAST_MESSAGE.test(line))) return undefined;
+  const pairs = [...line.matchAll(PAIR)];
+  const outline = outlineSyslog(line, pairs[0].index);
+  for (const { 1: key, 2: quoted, 3: bare, index } of pairs) {
+    const isQuoted = typeof quoted === 'string';
+    const value = isQuoted ? quoted : bare.trimEnd().replace(/[,;|]$/, '');
+    const start = index + key.length + (isQuoted ? 2 : 1);
+    const span: TextSpan = [start, start + value.length];
+    outline.addField(key, span);
+    if (isQuoted) outline.addGap(span, QUOTED_TEXT);
+    else if (!mayHaveMessage) outline.addGap(span, BARE_TEXT);
+    else if (!value.includes(':')) outline.addGap(span, WORDS);
+    else if (!value.includes(' ')) outline.addGap(span, WORD);
+    else outline.addNumbers(span, 'any width');
+  }
+  return outline;
+}
 
 /** Adds `key=value` pairs whose values may hold spaces, to a record. `start` matches what precedes each value. */
 export function addPairs(record: RecordFields, text: string, start = SPACED_KEY): RecordFields {
@@ -75,16 +87,16 @@ export function addPairs(record: RecordFields, text: string, start = SPACED_KEY)
 }
 
 /** Outlines the pairs from `from` on, as `addPairs` reads them. A label is no gap, since it names a field. */
-export function outlinePairs(outline: LineOutline, from: number): void {
+export function outlinePairs(outline: LineOutline, from: number, pairs = SPACED_PAIRS): void {
   const text = outline.line.slice(from);
-  const keys = [...text.matchAll(SPACED_KEY)];
+  const keys = [...text.matchAll(pairs.key)];
   for (const [i, { 0: opening, 1: key, index }] of keys.entries()) {
     const start = index + opening.length;
     const value = text.slice(start, keys.at(i + 1)?.index).trimEnd();
     const quotes = /^".*"$/s.test(value) ? 1 : 0;
     const span: TextSpan = [from + start + quotes, from + start + value.length - quotes];
     outline.addField(key, span);
-    if (!key.endsWith('Label')) outline.addGap(span, quotes ? SPACED_QUOTED_TEXT : SPACED_TEXT);
+    if (!key.endsWith('Label')) outline.addGap(span, quotes ? pairs.quotedValue : pairs.bareValue);
   }
   for (const { 1: key } of keys) {
     const label = key.endsWith('Label') && outline.fields.get(key);
@@ -111,6 +123,23 @@ function unescapeValue(value: string): string {
   return bare.includes('\\')
     ? bare.replace(/\\([\\=nr])/g, (_, code: string) => (/[nr]/.test(code) ? '\n' : code))
     : bare;
+}
+
+/** Outlines a line up to the end of the header at `start`, as `splitHeader` reads it. An empty name is no field. */
+export function outlineHeader(
+  line: string,
+  start: number,
+  fields: string[],
+): { outline: LineOutline; end: number } | undefined {
+  const outline = outlineSyslog(line, start);
+  let end = start;
+  for (const [part, field] of fields.entries()) {
+    const span: TextSpan = [end, line.indexOf('|', end)];
+    if (part >= FIRST_HEADER_GAP) outline.addGap(span, HEADER_TEXT);
+    if (field) outline.addField(field, span);
+    end = span[1] + 1;
+  }
+  return line.slice(0, end).includes('\\') ? undefined : { outline, end };
 }
 
 /** The first `count` fields of a header that is separated by `|`, then the rest of the line. */

@@ -61,6 +61,7 @@ export const microsoftGraphFormat: AlertFormat = {
     tactic: toKeys('category'),
     class: toKeys('threatFamilyName'),
   },
+  relatesRecords: true,
   transformFields: ['evidence', 'category'],
   async createTransform(layout) {
     const book = new AddressBook();

@@ -2,65 +2,7 @@
 // https://docs.paloaltonetworks.com/pan-os/10-2/pan-os-admin/monitoring/use-syslog-for-monitoring/syslog-field-descriptions/threat-log-fields
 import type { AlertFormat } from '../alerts/format';
 import { toKeys, toNestedKeys } from '../fields';
-import type { LineSyntax } from '../layouts/lines';
-import { splitRow } from '../split/csv';
-import { parseSyslogHeader } from './syslog';
-
-const COMMA = 44;
-const START = /(?<![^\s>])\d*,\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d,[\w-]*,[A-Z-]+,/;
-/** Where the fields that we read stand in a syslog message. */
-const FIELD_POSITIONS = Object.entries({
-  'Receive Time': 1,
-  Type: 3,
-  'Threat/Content Type': 4,
-  'Generate Time': 6,
-  'Source address': 7,
-  'Destination address': 8,
-  Rule: 11,
-  'Source User': 12,
-  'Destination User': 13,
-  Application: 14,
-  'Repeat Count': 23,
-  'Source Port': 24,
-  'Destination Port': 25,
-  Action: 30,
-  'URL/Filename': 31,
-  'Threat/Content Name': 32,
-  Severity: 34,
-  Direction: 35,
-  'File Digest': 43,
-  Sender: 50,
-  Recipient: 52,
-  'Device Name': 59,
-  'Threat Category': 69,
-});
-/** Every type of log has these first fields. */
-const COMMON_FIELD_COUNT = 4;
-const MIN_THREAT_FIELDS = 36;
-
-export const panOsSyntax: LineSyntax = {
-  id: 'pan-os',
-  rejectionReason: 'it is not a whole PAN-OS log line',
-  parse(line) {
-    const start = line.search(START);
-    const cells = start < 0 ? undefined : splitRow(line.slice(start), COMMA);
-    const isThreat = cells?.[3] === 'THREAT';
-    if (!cells || (isThreat && cells.length < MIN_THREAT_FIELDS)) return undefined;
-    const fields = FIELD_POSITIONS.slice(0, isThreat ? undefined : COMMON_FIELD_COUNT).map(([name, place]) => [
-      name,
-      cells[place],
-    ]);
-    // Only this later addition names its zone.
-    const precise = isThreat
-      ? cells.slice(MIN_THREAT_FIELDS).findLast((cell) => /^20\d\d-\d\d-\d\dT/.test(cell))
-      : undefined;
-    return {
-      ...parseSyslogHeader(line.slice(0, start)),
-      ...(Object.fromEntries(fields) as object),
-      'High Res Timestamp': precise,
-    };
-  },
-};
+import { panOsSyntax } from './pan-os-syslog';
 
 const toVendorKeys = (list: string): string[] => toNestedKeys('PanOS .', list);
 

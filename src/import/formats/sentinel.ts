@@ -26,6 +26,7 @@ export const sentinelFormat: AlertFormat = {
     finding: toKeys('alert_and_ends'),
     technique: toKeys('SubTechniques Techniques'),
   },
+  relatesRecords: true,
   transformFields: ['Entities', 'ExtendedProperties', 'CompromisedEntity', 'Tactics', 'SystemAlertId'],
   async createTransform(layout) {
     const book = new AddressBook();

@@ -1,6 +1,9 @@
 import { isFields, parseJson } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
+import { learnJsonShape } from '../split/json-template';
+import { LineTemplate } from '../split/line-template';
 import { LineOutline, createRunPattern, type TextSpan } from '../split/outline';
+import type { Template } from '../split/templates';
 
 const STAMP =
   /^(?:<\d{1,3}>)?(?:1 )?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?)(?: ([\w.-]+) )?/;
@@ -41,5 +44,25 @@ export const syslogJsonSyntax: LineSyntax = {
       !/[,;|=\t]/.test(prefix.replace(/\[[^[\]]*\]/g, ''));
     const value = isHeader && parseJson(line.slice(start));
     return isFields(value) ? Object.assign(value, header) : undefined;
+  },
+  learnShape(line) {
+    const start = line.indexOf('{');
+    if (line.trimStart() !== line) return undefined;
+    const header = new LineTemplate(outlineSyslog(line.slice(0, start), start), '');
+    const { template: json, numbered } = learnJsonShape(line.slice(start), header.fields.length);
+    const findCell = (field: string) => (header.fields.includes(field) ? header.fields.indexOf(field) : undefined);
+    const template: Template = {
+      fields: [...header.fields, ...json.fields],
+      lineFeeds: 1,
+      match(cells, at) {
+        const headerEnd = header.match(cells, at);
+        return headerEnd < 0 ? headerEnd : json.match(cells, headerEnd);
+      },
+      keepExact: (wants) => json.keepExact?.(wants),
+    };
+    return {
+      template,
+      numbered: { ...numbered, syslogTime: findCell('syslogTime'), syslogHost: findCell('syslogHost') },
+    };
   },
 };

@@ -1,7 +1,7 @@
 // STIX and MISP wrap their records in several ways, and may be far too large to parse whole.
 import { isFields, parseJson, type RecordFields } from '../fields';
 import type { FileHead, RecordTally } from '../layouts/layout';
-import { splitBlob } from '../split/chunks';
+import { splitBlob, type RecordPosition } from '../split/chunks';
 import { JsonSplitter } from '../split/json';
 
 const TOKEN = /"([^"\\\n]*(?:\\.[^"\\\n]*)*)"(\s*:\s*\[)?|[[\]{}]/g;
@@ -39,13 +39,13 @@ export async function scanJsonRecords(
   visit: (record: RecordFields, line: number) => void,
   afterChunk: (bytesDone: number) => Promise<void> | void,
 ): Promise<void> {
-  const splitter = new JsonSplitter(depth, (text, { line }) => {
+  function readRecord(text: string, { line }: RecordPosition): void {
     const record = parseJson(text);
     if (isFields(record)) visit(record, line);
     else if (record === undefined) tally.note('it is not a whole JSON object', line);
-  });
-  await splitBlob(head.blob, head.start, splitter, afterChunk);
-  if (!splitter.complete) tally.note('the file is cut off here', splitter.line);
+  }
+  const onCutOff = (line: number): void => tally.note('the file is cut off here', line);
+  await splitBlob(head.blob, head.start, new JsonSplitter(depth, readRecord, { onCutOff }), afterChunk);
 }
 
 export const toStringOrEmpty = (value: unknown): string => (typeof value === 'string' ? value : '');

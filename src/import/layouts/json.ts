@@ -1,11 +1,19 @@
+import { NONE } from '../../table/columns';
 import { flattenRecord, isFields, parseJson, type RecordFields } from '../fields';
-import { splitBlob, type RecordPosition } from '../split/chunks';
+import type { RecordPosition } from '../split/chunks';
 import { JsonSplitter } from '../split/json';
-import { JsonTemplate } from '../split/json-template';
-import { TemplateCache, type LearnedTemplate } from '../split/templates';
+import { JsonTemplate, learnJsonShape } from '../split/json-template';
+import { attachReader, TemplateCache } from '../split/templates';
 import { findJsonEnvelope } from './envelope';
-import { listSampleFields, SAMPLE_RECORDS, type FileHead, type FileLayout, type RecordReader } from './layout';
-import { createLearningSplitter, createLineLayout, type LineSyntax } from './lines';
+import {
+  listSampleFields,
+  SAMPLE_RECORDS,
+  scanByRanges,
+  type FileHead,
+  type FileLayout,
+  type RecordReader,
+} from './layout';
+import { createLineLayout, type LineSyntax } from './lines';
 
 export const jsonLinesSyntax: LineSyntax = {
   id: 'jsonl',
@@ -14,9 +22,13 @@ export const jsonLinesSyntax: LineSyntax = {
     const value = parseJson(text);
     return isFields(value) && !Array.isArray(value) ? value : undefined;
   },
+  learnShape: (line) => learnJsonShape(line),
+  learnRow: (line, withFlags) => new JsonTemplate(line, { withFlags }),
+  countsLineFeed: true,
 };
 
 export const OPENS_JSON = /^\s*(?:\{\s*["}]|\[\s*[{\]])/;
+const BETWEEN_OBJECTS = /\}[\s,]+(?=\{\s*"([^"]*)")/g;
 
 export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   const opens = OPENS_JSON.exec(head.text)?.[0].trim()[0];
@@ -24,7 +36,7 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   const depth = envelope?.depth ?? Number(opens === '[');
   // The second line counts too, since a rotated log may start in the middle of a record.
   const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => jsonLinesSyntax.parse(line));
-  if (byLine && !head.lines[0].includes('}{')) return createJsonLinesLayout(head);
+  if (byLine && !head.lines[0].includes('}{')) return createLineLayout(head, jsonLinesSyntax);
   if (!opens) return undefined;
 
   const columns = envelope?.columns;
@@ -42,56 +54,40 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   }).split(head.bytes, 0, head.whole);
   const sample = records.map(flattenRecord);
 
+  function createSplitter(reader: RecordReader, isMidFile?: boolean): JsonSplitter {
+    const { sameShape, tally } = reader;
+    const templates = new TemplateCache(tally);
+    let damagedRecord = 0;
+    function readText(text: string, place: RecordPosition): void {
+      if (!isRecord(text)) return;
+      const record = parse(text);
+      if (!record) damagedRecord = tally.record;
+      tally.note(record ? reader.record(record, place) : jsonLinesSyntax.rejectionReason, place.line);
+      if (record && sameShape && !columns)
+        templates.learn(text, () => attachReader(learnJsonShape(text), record, sameShape));
+    }
+    function onCutOff(line: number): void {
+      // A cut within the last record has been reported already.
+      if (tally.record > damagedRecord + 1) tally.note('the file is cut off here', line);
+    }
+    return new JsonSplitter(depth, readText, { templates, isMidFile, onCutOff });
+  }
+
+  /** Between the end of an object, and the start of one that has the same first key as the first record. */
+  function guessRecordStart(bytes: Uint8Array): number {
+    const firstKey = Object.keys(records.at(0) ?? {}).at(0);
+    // In this encoding, a character's index is its byte's.
+    for (const { 0: gap, 1: key, index } of new TextDecoder('latin1').decode(bytes).matchAll(BETWEEN_OBJECTS))
+      if (key === firstKey) return index + gap.length;
+    return NONE;
+  }
+
   return {
     id: 'json',
     fields: listSampleFields(sample),
     sample,
     records,
     parse,
-    async scan(reader) {
-      const { sameShape, tally } = reader;
-      const templates = new TemplateCache(tally);
-      let damagedRecord = 0;
-      function readText(text: string, place: RecordPosition): void {
-        if (!isRecord(text)) return;
-        const record = parse(text);
-        if (!record) damagedRecord = tally.record;
-        tally.note(record ? reader.record(record, place) : jsonLinesSyntax.rejectionReason, place.line);
-        if (record && sameShape && !columns) templates.learn(text, () => learnRecord(text, record, sameShape));
-      }
-      const splitter = new JsonSplitter(depth, readText, templates);
-      await splitBlob(head.blob, head.start, splitter, reader.afterChunk);
-      // A cut within the last record has been reported already.
-      if (!splitter.complete && tally.record > damagedRecord + 1) tally.note('the file is cut off here', splitter.line);
-    },
-  };
-}
-
-function learnRecord(
-  text: string,
-  record: RecordFields,
-  sameShape: NonNullable<RecordReader['sameShape']>,
-): LearnedTemplate {
-  const template = new JsonTemplate(text, { withFlags: true, isStrict: true });
-  const reader = sameShape(record, JSON.parse(template.numbered) as RecordFields);
-  template.keepExact((cell) => reader.wants(cell));
-  return { template, reader };
-}
-
-function createJsonLinesLayout(head: FileHead): FileLayout {
-  const layout = createLineLayout(head, jsonLinesSyntax);
-  return {
-    ...layout,
-    scan(reader) {
-      const { rows, tally } = reader;
-      if (!rows || head.newline === '\r') return layout.scan(reader);
-      const splitter = createLearningSplitter(jsonLinesSyntax, reader, new TemplateCache(tally), (line) => {
-        const template = new JsonTemplate(line, { withFlags: reader.wantsFlags });
-        const rowReader = rows(template.fields);
-        template.keepExact((cell) => rowReader.wants(cell));
-        return { template, reader: rowReader };
-      });
-      return splitBlob(head.blob, head.start, splitter, reader.afterChunk);
-    },
+    ...scanByRanges({ blob: head.blob, start: head.start, createSplitter, guessRecordStart }),
   };
 }

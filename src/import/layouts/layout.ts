@@ -2,12 +2,14 @@ import { LIMITS } from '../../model/limits';
 import type { Rejection } from '../../model/source';
 import type { Cells } from '../../table/cells';
 import type { RecordFields } from '../fields';
-import type { RecordPosition } from '../split/chunks';
+import { splitBlob, type RecordPosition, type Splitter } from '../split/chunks';
 
 export const IMPORTED = 0;
 export const SKIPPED = 1;
 /** What became of a record. A text is the reason why it was rejected. */
 export type RecordOutcome = typeof IMPORTED | typeof SKIPPED | string;
+
+export type RecordCounts = Pick<RecordTally, 'imported' | 'skipped' | 'rejectedCount' | 'rejected'>;
 
 /** Accounts for every record of a file. */
 export class RecordTally {
@@ -25,6 +27,15 @@ export class RecordTally {
     if (outcome === IMPORTED) this.imported++;
     else if (outcome === SKIPPED) this.skipped++;
     else if (this.rejectedCount++ < LIMITS.listedRejections) this.rejected.push({ line, reason: outcome });
+  }
+
+  /** Adds the counts of the records that follow, whose lines are counted from `firstLine`. */
+  append({ imported, skipped, rejectedCount, rejected }: RecordCounts, firstLine: number): void {
+    for (const { line, reason } of rejected.slice(0, LIMITS.listedRejections - this.rejected.length))
+      this.rejected.push({ line: firstLine + line, reason });
+    this.imported += imported;
+    this.skipped += skipped;
+    this.rejectedCount += rejectedCount;
   }
 }
 
@@ -48,6 +59,23 @@ export interface RecordReader {
   afterChunk?: (bytesDone: number) => Promise<void> | void;
 }
 
+/** A file's records, for a reader that takes them range by range. */
+export interface RecordRanges {
+  blob: Blob;
+  /** Where the first record may start. */
+  start: number;
+  /** With `isMidFile`, for a range that starts at a later record. */
+  createSplitter(reader: RecordReader, isMidFile?: boolean): Splitter;
+  /** Where a record seems to start in some bytes from the middle of the file, or `NONE`. It may be wrong. */
+  guessRecordStart(bytes: Uint8Array): number;
+}
+
+/** The part of a layout that reads its records. */
+export const scanByRanges = (ranges: RecordRanges): Pick<FileLayout, 'ranges' | 'scan'> => ({
+  ranges,
+  scan: (reader) => splitBlob(ranges.blob, ranges.start, ranges.createSplitter(reader), reader.afterChunk),
+});
+
 /** How one file is cut into records, whatever they mean. */
 export interface FileLayout {
   id: string;
@@ -68,6 +96,8 @@ export interface FileLayout {
   /** The fields that the file declares to be categories. */
   nominal?: string[];
   scan(reader: RecordReader): Promise<void>;
+  /** Set if threads can share the work of `scan`. */
+  ranges?: RecordRanges;
   /** One record again, from its own text. */
   parse(text: string): RecordFields | undefined;
 }

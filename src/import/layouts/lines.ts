@@ -1,14 +1,20 @@
-import { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
 import { flattenRecord, isFields, type RecordFields } from '../fields';
-import { splitBlob, type RecordPosition, type Splitter } from '../split/chunks';
-import { LineTemplate } from '../split/line-template';
+import type { RecordPosition, Splitter } from '../split/chunks';
 import { LineSplitter } from '../split/lines';
-import type { LineOutline } from '../split/outline';
-import { TemplateLineSplitter, TemplateCache, type LearnedTemplate } from '../split/templates';
+import {
+  attachReader,
+  TemplateCache,
+  TemplateLineSplitter,
+  type LearnedShape,
+  type LearnedTemplate,
+  type Template,
+} from '../split/templates';
 import {
   listSampleFields,
   SAMPLE_RECORDS,
   sampleLinesAcrossFile,
+  scanByRanges,
   type FileHead,
   type FileLayout,
   type RecordReader,
@@ -20,60 +26,43 @@ export interface LineSyntax {
   /** Why a line that does not parse is rejected. */
   rejectionReason: string;
   parse(line: string): RecordFields | undefined;
-  /** Marks up a line that parses, so that others like it need not be parsed. */
-  outline?(line: string): LineOutline | undefined;
+  /** Learns from a line that parses, given with its ending, so that others like it need not be parsed. */
+  learnShape(line: string, record: RecordFields): LearnedShape | undefined;
+  /** The same for a reader that takes rows, whose cells are spelled as in the file. */
+  learnRow?(line: string, withFlags?: boolean): Template;
+  /** Where templates are used, a record's bytes include its line feed. Stored fingerprints depend on that. */
+  countsLineFeed?: boolean;
 }
 
-/** Gives the line's record, if it is one. */
-function readLine(
-  syntax: LineSyntax,
-  reader: RecordReader,
-  line: string,
-  place: RecordPosition,
-): RecordFields | undefined {
-  if (!line || line.startsWith('#')) return undefined;
-  const record = syntax.parse(line);
-  reader.tally.note(record ? reader.record(record, place) : syntax.rejectionReason, place.line);
-  return record;
-}
+type LineLearner = (line: string, record: RecordFields) => LearnedTemplate | undefined;
 
-/** Parses the lines that fit no template, and learns from them. */
-export function createLearningSplitter(
-  syntax: LineSyntax,
-  reader: RecordReader,
-  templates: TemplateCache,
-  learn: (line: string, record: RecordFields) => LearnedTemplate | undefined,
-): Splitter {
-  return new TemplateLineSplitter(templates, (line, place) => {
-    const record = readLine(syntax, reader, line.trim(), place);
-    if (record && line.endsWith('\n')) templates.learn(line, () => learn(line, record));
-  });
-}
-
-/** Gives a template only if it reads the line that it was made from as the parser did. */
-export function createLineTemplate(syntax: LineSyntax, line: string, record: RecordFields): LineTemplate | undefined {
-  const text = line.trim();
-  const outline = line.startsWith(text) ? syntax.outline?.(text) : undefined;
-  if (!outline) return undefined;
-  const template = new LineTemplate(outline, line.slice(text.length));
-  const cells = new Cells();
-  cells.use(new TextEncoder().encode(line));
-  if (template.match(cells, 0) !== cells.bytes.length) return undefined;
-  const agrees = ([field, value]: [string, unknown]): boolean =>
-    value === undefined || (template.fields.includes(field) && cells.text(template.fields.indexOf(field)) === value);
-  return Object.entries(record).every(agrees) ? template : undefined;
+/** Nothing if the reader needs every record parsed. */
+function chooseLearner(syntax: LineSyntax, { sameShape, rows, wantsFlags }: RecordReader): LineLearner | undefined {
+  if (sameShape) return (line, record) => attachReader(syntax.learnShape(line, record), record, sameShape);
+  if (!rows || !syntax.learnRow) return undefined;
+  return (line) => {
+    const template = syntax.learnRow?.(line, wantsFlags);
+    if (!template) return undefined;
+    const reader = rows(template.fields);
+    template.keepExact?.((cell) => reader.wants(cell));
+    return { template, reader };
+  };
 }
 
 function createSplitter(syntax: LineSyntax, reader: RecordReader, newline: FileHead['newline']): Splitter {
-  const { sameShape, tally } = reader;
-  if (!sameShape || !syntax.outline || newline === '\r')
-    return new LineSplitter((line, place) => readLine(syntax, reader, line, place), newline);
-  return createLearningSplitter(syntax, reader, new TemplateCache(tally, false), (line, record) => {
-    const template = createLineTemplate(syntax, line, record);
-    if (!template) return undefined;
-    const filled = Object.keys(record).filter((field) => record[field] !== undefined);
-    const numbered = Object.fromEntries(filled.map((field) => [field, template.fields.indexOf(field)]));
-    return { template, reader: sameShape(record, numbered) };
+  /** Gives the line's record, if it is one. */
+  function readLine(line: string, place: RecordPosition): RecordFields | undefined {
+    if (!line || line.startsWith('#')) return undefined;
+    const record = syntax.parse(line);
+    reader.tally.note(record ? reader.record(record, place) : syntax.rejectionReason, place.line);
+    return record;
+  }
+  const learn = chooseLearner(syntax, reader);
+  if (!learn || newline === '\r') return new LineSplitter(readLine, newline);
+  const templates = new TemplateCache(reader.tally, syntax.countsLineFeed ?? false);
+  return new TemplateLineSplitter(templates, (line, place) => {
+    const record = readLine(line.trim(), place);
+    if (record && line.endsWith('\n')) templates.learn(line, () => learn(line, record));
   });
 }
 
@@ -88,6 +77,11 @@ export function createLineLayout(head: FileHead, syntax: LineSyntax): FileLayout
     records,
     sampleAcrossFile: async () => parseAll(await sampleLinesAcrossFile(head)),
     parse: (text) => syntax.parse(text.trim()),
-    scan: (reader) => splitBlob(head.blob, head.start, createSplitter(syntax, reader, head.newline), reader.afterChunk),
+    ...scanByRanges({
+      blob: head.blob,
+      start: head.start,
+      createSplitter: (reader) => createSplitter(syntax, reader, head.newline),
+      guessRecordStart: (bytes) => bytes.indexOf(head.newline.charCodeAt(0)) + 1 || NONE,
+    }),
   };
 }

@@ -4,7 +4,7 @@ import { fastLogSyntax } from '../formats/fast-log';
 import { firepowerSyntax } from '../formats/firepower';
 import { keyValueSyntax } from '../formats/key-values';
 import { leefSyntax } from '../formats/leef';
-import { panOsSyntax } from '../formats/palo-alto';
+import { panOsSyntax } from '../formats/pan-os-syslog';
 import { syslogJsonSyntax } from '../formats/syslog';
 import { splitRow } from '../split/csv';
 import type { FileHead, FileLayout } from './layout';

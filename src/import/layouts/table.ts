@@ -1,11 +1,13 @@
 import type { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
 import type { RecordFields } from '../fields';
 import { findSnortColumns } from '../formats/snort';
-import { splitBlob } from '../split/chunks';
+import { decodeRange } from '../split/bytes';
 import { CsvSplitter, splitRow, type CsvRow } from '../split/csv';
 import { findTableShape } from './header';
 import {
   sampleLinesAcrossFile,
+  scanByRanges,
   type FileHead,
   type FileLayout,
   type RecordOutcome,
@@ -14,7 +16,10 @@ import {
 } from './layout';
 import { realignCells } from './realign';
 
+const LF = 10;
 const HASH = 35;
+const MAX_GUESSES = 50;
+const GUESSED_ROW_BYTES = 4096;
 
 /** CSV, TSV and Zeek's logs. Any text can be read this way, so it is tried last. */
 export function createTableLayout(head: FileHead): FileLayout {
@@ -42,6 +47,29 @@ export function createTableLayout(head: FileHead): FileLayout {
   /** Files joined end to end repeat their header. */
   const repeatsHeader = (cells: Cells): boolean => header?.every((name, i) => name === cells.text(i)) ?? false;
 
+  function createSplitter(reader: RecordReader): CsvSplitter {
+    const rows = reader.rows?.(fields);
+    const onRow = (row: CsvRow): void => {
+      const { cells } = row;
+      // A spreadsheet may number its rows `#1`, so a comment is a `#` row that cannot be read as a record.
+      const isComment = cells.bytes[cells.starts[0]] === HASH;
+      if (!rows && ((isComment && cells.count < width) || repeatsHeader(cells))) return;
+      const outcome = readRow(reader, rows, row);
+      if (typeof outcome !== 'string' || !(isComment || repeatsHeader(cells))) reader.tally.note(outcome, row.line);
+    };
+    return new CsvSplitter(separator, onRow, line, quoting);
+  }
+
+  /** A line may be the middle of a quoted cell, and then hardly starts a row of the table's width. */
+  function guessRecordStart(bytes: Uint8Array): number {
+    let start = 0;
+    for (let tries = 0; tries < MAX_GUESSES && (start = bytes.indexOf(LF, start) + 1) > 0; tries++) {
+      const text = decodeRange(bytes, start, start + GUESSED_ROW_BYTES);
+      if (splitRow(text, separator, quoting)?.length === width) return start;
+    }
+    return NONE;
+  }
+
   return {
     id: 'csv',
     fields,
@@ -57,18 +85,7 @@ export function createTableLayout(head: FileHead): FileLayout {
       const cells = splitRow(text, separator, quoting);
       return cells && toRecord(cells);
     },
-    scan(reader) {
-      const rows = reader.rows?.(fields);
-      const onRow = (row: CsvRow): void => {
-        const { cells } = row;
-        // A spreadsheet may number its rows `#1`, so a comment is a `#` row that cannot be read as a record.
-        const isComment = cells.bytes[cells.starts[0]] === HASH;
-        if (!rows && ((isComment && cells.count < width) || repeatsHeader(cells))) return;
-        const outcome = readRow(reader, rows, row);
-        if (typeof outcome !== 'string' || !(isComment || repeatsHeader(cells))) reader.tally.note(outcome, row.line);
-      };
-      return splitBlob(head.blob, offset, new CsvSplitter(separator, onRow, line, quoting), reader.afterChunk);
-    },
+    ...scanByRanges({ blob: head.blob, start: offset, createSplitter, guessRecordStart }),
   };
 }
 

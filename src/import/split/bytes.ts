@@ -1,3 +1,5 @@
+import type { Cells } from '../../table/cells';
+
 const SPACE = 32;
 const ZERO = 48;
 const BACKSLASH = 92;
@@ -44,4 +46,15 @@ export function isPadded(bytes: Uint8Array, start: number, end: number): boolean
   if ((first | last) < FIRST_NON_ASCII) return first === SPACE || last === SPACE;
   const text = decodeRange(bytes, start, end);
   return text !== text.trim();
+}
+
+/** Whether one cell's text holds another's. */
+export function includesCell({ bytes, starts, ends }: Cells, cell: number, other: number): boolean {
+  const length = ends[other] - starts[other];
+  for (let at = starts[cell]; at + length <= ends[cell]; at++) {
+    let same = 0;
+    while (same < length && bytes[at + same] === bytes[starts[other] + same]) same++;
+    if (same === length) return true;
+  }
+  return false;
 }

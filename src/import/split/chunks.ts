@@ -10,49 +10,73 @@ export interface RecordPosition {
   length: number;
 }
 
+/** From `start` up to, but without, `end`. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
 /** Cuts a file into records. */
 export interface Splitter {
   /** Handles the whole records in `bytes`, which start at `offset` in the file, and says how many bytes they took. */
   split(bytes: Uint8Array, offset: number, last: boolean): number;
   /** The line that it has reached. */
-  readonly line: number;
+  line: number;
+  /** It has stopped where no record can start, as in the envelope around a list of JSON. */
+  readonly isOutsideRecords?: boolean;
 }
+
+type ChunkListener = (bytesDone: number) => Promise<void> | void;
 
 const CHUNK_BYTES = 2 ** 19;
 
 /** Chromium collects a BYOB reader that only its own pending read refers to, and that read then never ends. */
 const activeReaders = new Set<ReadableStreamBYOBReader>();
 
-/** Feeds a file to a splitter, streamed through one buffer: fresh memory for each chunk would cost more than parsing it. */
+/** Feeds a file to a splitter, from an offset to its end. */
 export async function splitBlob(
   blob: Blob,
-  from: number,
+  start: number,
   splitter: Splitter,
-  afterChunk: (bytesDone: number) => Promise<void> | void = () => undefined,
+  afterChunk?: ChunkListener,
 ): Promise<void> {
-  const reader = blob.slice(from).stream().getReader({ mode: 'byob' });
-  let buffer = new Uint8Array(CHUNK_BYTES);
+  await splitRange(blob, { start, end: blob.size }, splitter, afterChunk);
+}
+
+/**
+ * Feeds a range of a file to a splitter, and gives the offset at which its whole records end.
+ * It streams through one buffer, since fresh memory for each chunk would cost more than parsing it.
+ */
+export async function splitRange(
+  blob: Blob,
+  { start, end }: ByteRange,
+  splitter: Splitter,
+  afterChunk?: ChunkListener,
+): Promise<number> {
+  const reader = blob.slice(start, end).stream().getReader({ mode: 'byob' });
+  let buffer = new Uint8Array(Math.min(CHUNK_BYTES, Math.max(1, end - start)));
   let buffered = 0;
   let unsplit = 0;
-  let position = from;
+  let position = start;
   activeReaders.add(reader);
   try {
-    for (let last = position >= blob.size; !last;) {
+    for (let isDone = position >= end; !isDone;) {
       if (2 * buffered > buffer.length) buffer = resizeColumn(buffer, 2 * buffer.length);
       const { value: chunk = new Uint8Array(), done } = await reader.read(buffer.subarray(buffered));
       buffer = new Uint8Array(chunk.buffer);
       buffered += chunk.length;
       position += chunk.length;
-      last = done || position >= blob.size;
+      isDone = done || position >= end;
       // An unfinished record is scanned again with every chunk, so it waits until it has grown by half.
-      if (!last && buffered < 1.5 * unsplit) continue;
+      if (!isDone && buffered < 1.5 * unsplit) continue;
 
-      const used = splitter.split(buffer.subarray(0, buffered), position - buffered, last);
+      const used = splitter.split(buffer.subarray(0, buffered), position - buffered, isDone && end >= blob.size);
       buffer.copyWithin(0, used, buffered);
       unsplit = buffered -= used;
       if (buffered > LIMITS.recordBytes) throw createTooLongError(splitter.line);
-      await afterChunk(position);
+      await afterChunk?.(position);
     }
+    return position - buffered;
   } finally {
     activeReaders.delete(reader);
     reader.cancel().catch(() => undefined);

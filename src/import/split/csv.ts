@@ -51,7 +51,7 @@ export class CsvSplitter implements Splitter {
       row.unclosed = end === UNCLOSED;
       if (row.unclosed) end = this.readCells(bytes, start, last, false);
       // A CR at the edge may be half of a CRLF.
-      if (end === NEEDS_MORE || (!last && end + 1 >= bytes.length)) break;
+      if (end === NEEDS_MORE || (!last && end + 1 === bytes.length && bytes[end] === CR)) break;
       for (const cell of this.escapedCells) unescapeQuotes(row.cells, cell);
       row.line = this.line;
       row.offset = offset + start;

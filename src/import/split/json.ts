@@ -14,33 +14,43 @@ const OPEN_OBJECT = 123;
 const CLOSE_OBJECT = 125;
 const decoder = new TextDecoder();
 
+interface JsonSplitterOptions {
+  templates?: TemplateCache;
+  /** The first bytes are those of a record, not the file's. */
+  isMidFile?: boolean;
+  /** Called if the file ends before its brackets close. */
+  onCutOff?: (line: number) => void;
+}
+
 /**
  * Cuts the records out of JSON of any size and layout, for a template or else `JSON.parse` to read one by one.
  * Records are the values at `recordDepth`: 0 for objects one after another, 1 in an array, more inside an envelope.
  */
 export class JsonSplitter implements Splitter {
   line = 1;
-  private readonly open: number[] = [];
+  private readonly open: number[];
 
   constructor(
     private readonly recordDepth: number,
     private readonly onRecord: (text: string, place: RecordPosition) => void,
-    private readonly templates?: TemplateCache,
-  ) {}
+    private readonly options: JsonSplitterOptions = {},
+  ) {
+    this.open = new Array<number>(options.isMidFile ? recordDepth : 0).fill(OPEN_ARRAY);
+  }
 
-  /** False if the file stopped before its brackets closed. */
-  get complete(): boolean {
-    return this.open.length === 0;
+  get isOutsideRecords(): boolean {
+    return this.open.length !== this.recordDepth || this.open.at(-1) === OPEN_OBJECT;
   }
 
   split(bytes: Uint8Array, offset: number, last: boolean): number {
-    const { open, templates } = this;
+    const { open } = this;
+    const { templates, onCutOff } = this.options;
     templates?.use(bytes);
     for (let at = 0; at < bytes.length;) {
       const byte = bytes[at];
       const closes = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT;
       const between = byte <= SPACE || byte === COMMA || closes;
-      const isRecord = !between && open.length === this.recordDepth && open.at(-1) !== OPEN_OBJECT;
+      const isRecord = !between && !this.isOutsideRecords;
       if (isRecord && templates) {
         const end = templates.read(at, { line: this.line, offset: offset + at, length: 0 });
         if (end >= 0) {
@@ -66,6 +76,7 @@ export class JsonSplitter implements Splitter {
       else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) this.checkDepth(open.push(byte));
       at++;
     }
+    if (last && open.length) onCutOff?.(this.line);
     return bytes.length;
   }
 

@@ -1,6 +1,8 @@
-import type { Cells } from '../../table/cells';
+import { Cells } from '../../table/cells';
+import type { RecordFields } from '../fields';
 import { dropBackslashes, matchesSkeleton, isPadded, encodeMismatch } from './bytes';
 import type { GapPattern, LineOutline, TextSpan } from './outline';
+import type { LearnedShape, Template } from './templates';
 
 const QUOTE = 34;
 const APOSTROPHE = 39;
@@ -19,8 +21,7 @@ interface Gap extends GapPattern {
 }
 
 /** The shape of one line of a log: the pieces between the gaps of its outline. A line that fits is read in place. */
-export class LineTemplate {
-  /** The name of each cell. */
+export class LineTemplate implements Template {
   readonly fields: string[];
   readonly lineFeeds = 1;
   private readonly skeleton: DataView;
@@ -99,6 +100,25 @@ export class LineTemplate {
     if (escaped) for (const gap of escaped) unescapeGap(cells, gap);
     return at;
   }
+}
+
+/** Learns a line by its outline, but only if the template then reads that line as the parser did. */
+export function learnOutlinedShape(
+  line: string,
+  record: RecordFields,
+  createOutline: (text: string) => LineOutline | undefined,
+): LearnedShape | undefined {
+  const text = line.trim();
+  const outline = line.startsWith(text) ? createOutline(text) : undefined;
+  if (!outline) return undefined;
+  const template = new LineTemplate(outline, line.slice(text.length));
+  const cells = new Cells();
+  cells.use(encoder.encode(line));
+  if (template.match(cells, 0) !== cells.bytes.length) return undefined;
+  const filled = Object.keys(record).filter((field) => record[field] !== undefined);
+  const cellByField = filled.map((field) => [field, template.fields.indexOf(field)] as const);
+  const agrees = cellByField.every(([field, cell]) => cell >= 0 && cells.text(cell) === record[field]);
+  return agrees ? { template, numbered: Object.fromEntries(cellByField) } : undefined;
 }
 
 /** In place, since the line is not scanned again. A labelled value is in two cells. */

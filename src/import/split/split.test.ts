@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { Cells } from '../../table/cells';
-import { flattenRecord } from '../fields';
+import { flattenRecord, parseJson } from '../fields';
 import { CsvSplitter } from './csv';
 import { JsonTemplate } from './json-template';
 import { JsonSplitter } from './json';
@@ -112,6 +112,28 @@ test('the records of a JSON array are cut out whole, wherever the chunks end', (
       expect(JSON.stringify(found)).toBe(JSON.stringify(records));
     }),
   );
+});
+
+test('a line that fits a template is valid JSON, also in the values that nobody wants', () => {
+  const template = new JsonTemplate('{"n":1,"s":"a"}\n');
+  const cells = new Cells();
+  let fitted = 0;
+  fc.assert(
+    fc.property(
+      awkward([...'0011-+.eE']),
+      awkward([...'a\\\\nu0x"\t']),
+      fc.boolean(),
+      (number, text, damagesNumber) => {
+        const line = damagesNumber ? `{"n":${number},"s":"a"}` : `{"n":1,"s":"${text}"}`;
+        cells.use(new TextEncoder().encode(`${line}\nnext`));
+        const fits = template.match(cells, 0) > 0;
+        expect(fits, line).toBe(parseJson(line) !== undefined);
+        fitted += Number(fits);
+      },
+    ),
+    { numRuns: 1500 },
+  );
+  expect(fitted).toBeGreaterThan(100);
 });
 
 test('a line that fits a template gives what JSON.parse would', () => {

@@ -7,9 +7,11 @@ import { planImport } from '../import-plan';
 import { cefSyntax } from '../formats/cef';
 import { fastLogSyntax } from '../formats/fast-log';
 import { keyValueSyntax } from '../formats/key-values';
+import { firepowerSyntax } from '../formats/firepower';
+import { leefSyntax } from '../formats/leef';
+import { panOsSyntax } from '../formats/pan-os-syslog';
 import { detectLayout } from '../layouts';
 import { SAMPLE_RECORDS, RecordTally } from '../layouts/layout';
-import { createLineTemplate } from '../layouts/lines';
 import { TimeReader } from '../time/time-reader';
 
 fc.configureGlobal({ seed: 20 });
@@ -37,6 +39,25 @@ const LOGS = [
     '<13>1 2026-03-17T09:00:00Z fw-1 signature=Port scan; src=10.0.0.1, dst=fe80::1|at=03-17 09:00 user=',
   ],
   [keyValueSyntax, 'Mar 17 09:00:00 gw [attack:"Port scan"; src:"10.0.0.1"; dst:"10.0.0.2"; severity:"3"]'],
+  [
+    leefSyntax,
+    '<13>Mar 17 09:00:00 fw-1 LEEF:1.0|Acme|IDS|1|Scan seen|devTime=1773738000000\tcat=Odd\tsrc=10.0.0.1\tdst=10.0.0.2\turl="a=b c"',
+  ],
+  [leefSyntax, 'LEEF:2.0|Acme|IDS|1|Scan|^|devTime=1773738000000^cat=Scan^src=10.0.0.1^dst=10.0.0.2^usrName=a\\\\b'],
+  [
+    firepowerSyntax,
+    '2026-03-17T09:00:00Z ftd %FTD-1-430001: SrcIP: 10.0.0.1, DstIP: 10.0.0.2, Priority: 1, Message: "Scan, again", Rule: a, Old Policy: b, Note: c, d',
+  ],
+  [
+    panOsSyntax,
+    `<14>Mar 17 10:00:05 fw-1 1,2026/03/17 10:00:05,0042,THREAT,spyware,1,2026/03/17 10:00:00,10.0.0.1,10.0.0.2${','.repeat(23)}"a,b",Scan,any,high,,x,2026-03-17T10:00:00+01:00,`,
+  ],
+] as const;
+
+/** These are skipped, so a file of them holds no alerts. */
+const OTHER_EVENTS = [
+  [firepowerSyntax, 'Mar 17 09:00:00 ftd : %FTD-6-302013: Built inbound TCP connection 7'],
+  [panOsSyntax, '1,2026/03/17 10:00:05,0042,TRAFFIC,end,1,2026/03/17 10:00:00,10.0.0.1,"a,b"'],
 ] as const;
 
 const ALERT = {
@@ -55,7 +76,20 @@ const ALERT = {
 const hostile = fc.constantFrom(
   ...'07aZ.-+e:=|,;"\'\\[]{}<>#é \t\r\u00a0\u2028\ufeff',
   ...['', '', '12', '.0', 'n/a', '--', 'none', 'Label', ' k=', ' msg: ', ' [**]', '[1:2:3] ', '<a> ', 'CEF:0|'],
-  ...['\\n', '\\"', '\\\\', '\\=', '\\u00e9', '\\u0', 'false', '12345678901234567890'],
+  ...[
+    '\\n',
+    '\\"',
+    '\\\\',
+    '\\=',
+    '\\u00e9',
+    '\\u0',
+    'false',
+    '12345678901234567890',
+    '2026-03-17T',
+    ', Key: ',
+    '\tcat=',
+    '^',
+  ],
 );
 
 /** The text with a few short runs replaced. */
@@ -66,10 +100,12 @@ const damage = (text: string) =>
       edits.reduce((edited, [at, cut, insert]) => edited.slice(0, at) + insert + edited.slice(at + cut), text),
     );
 
-describe.each(LOGS)('log %#', (syntax, example) => {
+const omitEmpty = (entries) => Object.fromEntries(entries.filter(([, value]) => value));
+
+describe.each([...LOGS, ...OTHER_EVENTS])('log %#', (syntax, example) => {
   const learn = (line) => {
     const record = syntax.parse(line.trim());
-    return record && createLineTemplate(syntax, `${line}\n`, record);
+    return record && syntax.learnShape(`${line}\n`, record);
   };
 
   test('a line that fits a template has the fields that the parser gives', () => {
@@ -79,18 +115,16 @@ describe.each(LOGS)('log %#', (syntax, example) => {
     );
     fc.assert(
       fc.property(lines, ([first, others]) => {
-        const template = learn(first);
+        const shape = learn(first);
         const cells = new Cells();
-        for (const line of template ? others.filter((other) => other !== first) : []) {
+        for (const line of shape ? others.filter((other) => other !== first) : []) {
           cells.use(new TextEncoder().encode(`${line}\nnext=1\n`));
-          if (template.match(cells, 0) < 0) continue;
+          if (shape.template.match(cells, 0) < 0) continue;
           fitted++;
           const parsed = syntax.parse(line.trim());
-          expect(Object.keys(parsed)).toEqual(Object.keys(syntax.parse(first.trim())));
-          const filled = Object.keys(parsed).filter((field) => parsed[field] !== undefined);
-          expect(filled.map((field) => cells.text(template.fields.indexOf(field)))).toEqual(
-            filled.map((field) => parsed[field]),
-          );
+          const all = shape.addComputedCell?.(cells) ?? cells;
+          const read = Object.entries(shape.numbered).map(([field, cell]) => [field, all.text(cell)]);
+          expect(omitEmpty(read), line).toEqual(omitEmpty(Object.entries(parsed)));
         }
       }),
       { numRuns: 150 },
@@ -102,12 +136,13 @@ describe.each(LOGS)('log %#', (syntax, example) => {
 /** All that is read from a file, and how many of its records were parsed. */
 async function read(text, usesTemplates) {
   const layout = await detectLayout(new Blob([text]));
-  const { planner } = await planImport(layout, { holds: 'alerts' });
+  const { planner } = await planImport({ ...layout, sampleAcrossFile: undefined }, { holds: 'alerts' });
   const tally = new RecordTally();
   let parsed = 0;
   const scan = (reader) =>
     layout.scan({
       ...reader,
+      rows: undefined,
       sameShape: usesTemplates ? reader.sameShape : undefined,
       record(record, place) {
         parsed++;
@@ -115,17 +150,23 @@ async function read(text, usesTemplates) {
       },
     });
   const source = {
-    layout: { ...layout, scan },
+    layout: { ...layout, scan, ranges: undefined },
+    options: {},
     planner,
     clock: new TimeReader({ year: 2026, dateOrder: 'dmy' }),
     fileBytes: text.length,
   };
-  return { result: { tally, ...(await readAlerts(source, { tally })) }, parsed };
+  const result = { tally, ...(await readAlerts(source, { tally })) };
+  // Only with templates does a JSON line count its line feed.
+  if (layout.id === 'jsonl') result.alerts.columns.length.fill(0);
+  return { result, parsed };
 }
 
 const FILES = [
   ...LOGS.map(([, line], i) => [line, (lines) => lines.join(i % 2 ? '\n' : '\r\n')]),
   [JSON.stringify(ALERT), (records) => `[${records.join()}]`],
+  [JSON.stringify(ALERT), (records) => records.join('\n')],
+  [`<13>Mar 17 09:00:00 ids-1 tool[7]: ${JSON.stringify(ALERT)}`, (lines) => lines.join('\r\n')],
   [JSON.stringify(ALERT, undefined, 1), (records) => `{"results": [\n${records.join(',\n')}`],
 ];
 

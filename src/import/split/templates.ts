@@ -1,6 +1,7 @@
 // Logs repeat a few shapes of record. The first of a shape is parsed as text, and the rest are read in place.
 import { Cells } from '../../table/cells';
-import type { RowReader, RecordTally } from '../layouts/layout';
+import type { RecordFields } from '../fields';
+import type { RecordReader, RecordTally, RowReader } from '../layouts/layout';
 import { decodeRange, encodeMismatch } from './bytes';
 import type { RecordPosition, Splitter } from './chunks';
 
@@ -18,9 +19,45 @@ const SAVED_PER_BYTE = 4;
 const ALLOWANCE = 32;
 const MAX_CREDIT = 2 ** 22;
 
+/** The bytes that records of one shape have in common. */
+export interface Template {
+  /** The name of each cell. */
+  readonly fields: string[];
+  /** The line feeds in a record. */
+  readonly lineFeeds: number;
+  /** Fills the cells if the record at `start` has this shape, and gives where it ends, or else a negative number. */
+  match(cells: Cells, start: number): number;
+  /** Limits the work of undoing escapes to the cells that a reader wants. */
+  keepExact?(wants: (cell: number) => boolean): void;
+}
+
+/** What a syntax has learned from one record. */
+export interface LearnedShape {
+  template: Template;
+  /** The record, with the number of its cell in place of each value. */
+  numbered: RecordFields;
+  /** Gives the template's cells and one more, for a field that the parser computes from others. */
+  addComputedCell?: (cells: Cells) => Cells;
+}
+
 export interface LearnedTemplate {
-  template: { readonly lineFeeds: number; match(cells: Cells, start: number): number };
+  template: Template;
   reader: RowReader;
+}
+
+/** Joins a shape to the reader for records like its example. */
+export function attachReader(
+  shape: LearnedShape | undefined,
+  example: RecordFields,
+  createReader: NonNullable<RecordReader['sameShape']>,
+): LearnedTemplate | undefined {
+  if (!shape) return undefined;
+  const { template, numbered, addComputedCell } = shape;
+  const reader = createReader(example, numbered);
+  const wants = (cell: number): boolean => reader.wants(cell);
+  template.keepExact?.(wants);
+  if (!addComputedCell) return { template, reader };
+  return { template, reader: { wants, read: (cells, place) => reader.read(addComputedCell(cells), place) } };
 }
 
 /** The templates that one file has shown. */

@@ -15,16 +15,25 @@ const last = { date: 0, midnight: NaN };
 const NO_NUMBER = 100;
 
 /**
- * Reads ISO 8601 and whole epochs straight from bytes, since nearly every large export uses one of them.
+ * Reads ISO 8601 and epochs straight from bytes, since nearly every large export uses one of them.
  * Anything else gives nothing, and goes to `parseTimeText`. The result is valid until the next call.
  */
 export function parseTimeBytes(bytes: Uint8Array, start: number, end: number): ParsedTime | undefined {
   const length = end - start;
   if (length >= 19 && bytes[start + 4] === DASH) return parseIso(bytes, start, end);
+  if (length > 11 && length <= 17 && bytes[start + 10] === DOT) return parseFractionalEpoch(bytes, start, end);
   if (length === 10 || length === 13) return parseNumericTime(parseDigits(bytes, start, length));
   if (length !== 16 && length !== 19) return undefined;
   // In two parts, so that the sum is rounded only once, as by `Number`.
   return parseNumericTime(parseDigits(bytes, start, length - 9) * 1e9 + parseDigits(bytes, end - 9, 9));
+}
+
+/** Seconds and up to six decimals, as Zeek writes them. All digits make an exact whole number, so this rounds as `Number` does. */
+function parseFractionalEpoch(bytes: Uint8Array, start: number, end: number): ParsedTime | undefined {
+  const decimals = end - start - 11;
+  const scale = 10 ** decimals;
+  const scaled = parseDigits(bytes, start, 10) * scale + parseDigits(bytes, start + 11, decimals);
+  return Number.isSafeInteger(scaled) ? parseNumericTime(scaled / scale) : undefined;
 }
 
 function parseIso(bytes: Uint8Array, start: number, end: number): ParsedTime | undefined {

@@ -4,13 +4,14 @@ import { DATE_ORDERS, type DateOrder, type SourceOptions } from '../../model/sou
 import { DAY, MINUTE, SECOND } from '../../model/time';
 import { formatDuration, quoteText } from '../../model/format';
 import type { Cells } from '../../table/cells';
-import { NONE, resizeColumn } from '../../table/columns';
+import { ensureCapacity, NONE, resizeColumn } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { AmbiguousInputError } from '../ambiguous-input-error';
 import { repairTwelveHourTimes } from './twelve-hour-clock';
 import { HourCache } from './hour-cache';
 import { parseTimeBytes } from './parse-bytes';
 import { toUtcMidnight, parseTimeText, type ParsedTime } from './parse';
+import { parseZone } from './zones';
 
 const LOCAL = 1;
 const EITHER_ORDER = 2;
@@ -32,6 +33,18 @@ export interface RecordTimeHints {
   format?: RegExp;
 }
 
+/** What the times in one range of a file leave open. */
+export interface TimePart {
+  flags: number;
+  flagsByRow: Uint8Array;
+  offsets: Map<number, number>;
+  rowsByOrder: Record<DateOrder, number>;
+  zoneNames: string[];
+  zoneByRow: Uint16Array;
+  mayLackAmPm: boolean;
+  firstAmbiguousText: string;
+}
+
 /** Reads one file's times. What a cell leaves open (zone, year, order of day and month) is settled at the end. */
 export class TimeReader {
   readonly assumed: string[] = [];
@@ -39,7 +52,7 @@ export class TimeReader {
   rememberedOrder?: DateOrder;
   private flagsByRow = new Uint8Array(0);
   private readonly offsets = new Map<number, number>();
-  private readonly rowsByOrder = { dmy: 0, mdy: 0, either: 0 };
+  private readonly rowsByOrder = { dmy: 0, mdy: 0 };
   /** The zones that records state, and for each row its zone's place here, from 1. */
   private readonly zones: Zone[] = [];
   private zoneByRow = new Uint16Array(0);
@@ -81,6 +94,34 @@ export class TimeReader {
     return this.note(parsed, row, hints?.zone);
   }
 
+  toPart(rowCount: number): TimePart {
+    const { flags, offsets, rowsByOrder, mayLackAmPm, firstAmbiguousText } = this;
+    return {
+      flags,
+      offsets,
+      rowsByOrder,
+      mayLackAmPm,
+      firstAmbiguousText,
+      flagsByRow: this.flagsByRow.slice(0, rowCount),
+      zoneNames: this.zones.map(({ name }) => name),
+      zoneByRow: this.zoneByRow.slice(0, rowCount),
+    };
+  }
+
+  /** Takes over what another reader has noted about the rows from `firstRow` on. */
+  append(part: TimePart, firstRow: number): void {
+    this.flags |= part.flags;
+    this.mayLackAmPm &&= part.mayLackAmPm;
+    this.firstAmbiguousText ||= part.firstAmbiguousText;
+    for (const order of DATE_ORDERS) this.rowsByOrder[order] += part.rowsByOrder[order];
+    for (const [row, offset] of part.offsets) this.offsets.set(firstRow + row, offset);
+    if (!part.flags) return;
+    this.flagsByRow = ensureCapacity(this.flagsByRow, firstRow + part.flagsByRow.length);
+    this.flagsByRow.set(part.flagsByRow, firstRow);
+    const zones = part.zoneNames.map(parseZone);
+    part.zoneByRow.forEach((zone, row) => zone && this.noteZone(firstRow + row, zones[zone - 1]));
+  }
+
   /** Turns provisional times into instants, in place. */
   resolve(times: Float64Array): void {
     this.flagsByRow = resizeColumn(this.flagsByRow, this.flags ? times.length : 0);
@@ -100,10 +141,10 @@ export class TimeReader {
 
   private note({ time, zoned, offset, order, yearless }: ParsedTime, row: number, zone?: Zone): number {
     const flags = (zoned ? 0 : LOCAL) | (order === 'either' ? EITHER_ORDER : 0) | (yearless ? YEARLESS : 0);
-    if (order) this.rowsByOrder[order]++;
+    if (order && order !== 'either') this.rowsByOrder[order]++;
     // A row is read again if its record was left out after all.
     if (flags || row < this.flagsByRow.length) {
-      if (row >= this.flagsByRow.length) this.flagsByRow = resizeColumn(this.flagsByRow, 2 * row + 1024);
+      this.flagsByRow = ensureCapacity(this.flagsByRow, row + 1);
       this.flagsByRow[row] = flags;
       this.flags |= flags;
       if (flags && offset) this.offsets.set(row, offset);
@@ -113,7 +154,7 @@ export class TimeReader {
   }
 
   private noteZone(row: number, zone?: Zone): void {
-    if (row >= this.zoneByRow.length) this.zoneByRow = resizeColumn(this.zoneByRow, 2 * row + 1024);
+    this.zoneByRow = ensureCapacity(this.zoneByRow, row + 1);
     this.zoneByRow[row] = zone ? this.zones.findIndex((other) => other.equals(zone)) + 1 || this.zones.push(zone) : 0;
   }
 

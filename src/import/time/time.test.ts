@@ -188,7 +188,7 @@ test('a time whose hour is known reads as its whole text does', () => {
 
 test('a long epoch reads from its bytes as from its text', () => {
   fc.assert(
-    fc.property(fc.stringMatching(/^[1-4]\d{15}(?:\d{3})?$/), (text) => {
+    fc.property(fc.stringMatching(/^[1-4]\d{9}(?:\d{6}|\d{9}|\.\d{1,6})$/), (text) => {
       expect(parseTimeBytes(new TextEncoder().encode(text), 0, text.length)).toEqual(parseTimeText(text));
     }),
     { seed: 20, numRuns: 500 },

@@ -1,0 +1,1 @@
+export { supplyReadingThreads, type RangeReaderApi, type ReadingThread } from '../../import/threads/supply';
