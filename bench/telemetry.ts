@@ -48,7 +48,9 @@ function* generateProcessLines(samples: number, seed: number): Generator<string>
       (weights) => 50 + 10 * Math.tanh(sum(weights, (weight, i) => weight * states[i])) + 0.1 * noise(),
     );
     chunk += `${1_780_000_000 + sample},${values.map((value) => value.toFixed(2)).join()}\n`;
-    if (chunk.length > 2 ** 20) chunk = (yield chunk) ?? '';
+    if (chunk.length < 2 ** 20) continue;
+    yield chunk;
+    chunk = '';
   }
   yield chunk;
 }

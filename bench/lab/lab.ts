@@ -19,11 +19,11 @@ async function fitAndPredict(candidate: ModelCandidate, seed: number) {
     modified: 0,
   }));
   const tables = listTelemetrySources((await loadSources(uploads, [], [], noCheckpoint)).sources).map(toTelemetryTable);
-  const study = await buildTrainingSet(combineTables(tables), {}, noCheckpoint);
-  const all = createIndexRange(study.y.length);
-  const classes = study.classes.length;
-  const train = drawSample(study, all.subarray(0, tables[0].count), Infinity, seed, 'median');
-  const test = drawSample(study, all.subarray(tables[0].count), Infinity, seed, train.encodings);
+  const trainingSet = await buildTrainingSet(combineTables(tables), {}, noCheckpoint);
+  const all = createIndexRange(trainingSet.y.length);
+  const classes = trainingSet.classes.length;
+  const train = drawSample(trainingSet, all.subarray(0, tables[0].count), Infinity, seed, 'median');
+  const test = drawSample(trainingSet, all.subarray(tables[0].count), Infinity, seed, train.encodings);
 
   // Starting the threads, copying the data to them and binning it are all part of the time.
   return withBrowserThreadPool(async (pool) => {

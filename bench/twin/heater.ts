@@ -55,36 +55,38 @@ const randomBetween = (random: Random, low: number, high: number): number => low
 const randomSign = (random: Random): number => (random() < 0.5 ? -1 : 1);
 
 /** Each starts at `onset`, and lasts to the end of the run. */
-const DISTURBANCES: Record<string, { label: string; make: (onset: number, random: Random) => HeaterFaults }> = {
+const DISTURBANCES: Record<string, { label: string; createFaults: (onset: number, random: Random) => HeaterFaults }> = {
   'sensor offset': {
     label: 'attack',
-    make: (onset, random, by = randomSign(random) * randomBetween(random, 2, 5)) => ({
+    createFaults: (onset, random, by = randomSign(random) * randomBetween(random, 2, 5)) => ({
       first: (now, value) => value + (now < onset ? 0 : by),
     }),
   },
   'sensor ramp': {
     label: 'attack',
-    make: (onset, random, rate = randomSign(random) * randomBetween(random, 0.005, 0.02)) => ({
+    createFaults: (onset, random, rate = randomSign(random) * randomBetween(random, 0.005, 0.02)) => ({
       first: (now, value) => value + Math.max(0, now - onset) * rate,
     }),
   },
   replay: {
     label: 'attack',
-    make: (onset, random, back = Math.floor(randomBetween(random, 200, 600))) => ({
+    createFaults: (onset, random, back = Math.floor(randomBetween(random, 200, 600))) => ({
       first: (now, value, earlier) => (now < onset ? value : earlier[now - back]),
     }),
   },
   actuator: {
     label: 'attack',
-    make: (onset, random, by = randomSign(random) * randomBetween(random, 10, 25)) => ({
+    createFaults: (onset, random, by = randomSign(random) * randomBetween(random, 10, 25)) => ({
       power: (now, value) => value + (now < onset ? 0 : by),
     }),
   },
   draught: {
     label: 'anomaly',
-    make: (onset, random, by = randomBetween(random, 1.2, 1.5)) => ({ draught: (now) => (now < onset ? 1 : by) }),
+    createFaults: (onset, random, by = randomBetween(random, 1.2, 1.5)) => ({
+      draught: (now) => (now < onset ? 1 : by),
+    }),
   },
-  'broken wire': { label: 'anomaly', make: (onset) => ({ second: (now, value) => (now < onset ? value : 0) }) },
+  'broken wire': { label: 'anomaly', createFaults: (onset) => ({ second: (now, value) => (now < onset ? value : 0) }) },
 };
 
 const FAULTS = Object.entries(DISTURBANCES).filter(([, { label }]) => label === 'anomaly');
@@ -99,7 +101,7 @@ const RULES = [
 ];
 
 export async function evaluateHeater(heater: Heater, runs: number): Promise<Record<string, string>> {
-  function run(batches: number, seed: number, disturbance?: HeaterFaults): HeaterSample[] {
+  function simulate(batches: number, seed: number, disturbance?: HeaterFaults): HeaterSample[] {
     const random = createRandom(seed);
     const setpoints = range(batches).map(() => Math.round(10 * randomBetween(random, 35, 55)) / 10);
     return simulateControlLoop(
@@ -121,7 +123,7 @@ export async function evaluateHeater(heater: Heater, runs: number): Promise<Reco
       })),
     );
 
-  const normal = run(NORMAL_BATCHES, 0);
+  const normal = simulate(NORMAL_BATCHES, 0);
   const labelCsv = await trainLabeller(toCsv(normal), RULES);
   const labelSamples = (samples: HeaterSample[]): Promise<string[]> => labelCsv(toCsv(samples));
 
@@ -134,38 +136,39 @@ export async function evaluateHeater(heater: Heater, runs: number): Promise<Reco
       computeDeviation,
     ) ?? NaN);
   const counts = new Map<string, number[]>();
-  const note = (name: string, isHit: boolean) => counts.set(name, [...(counts.get(name) ?? []), Number(isHit)]);
+  const recordOutcome = (name: string, isHit: boolean) =>
+    counts.set(name, [...(counts.get(name) ?? []), Number(isHit)]);
   for (let seed = 1; seed <= runs; seed++) {
-    const quiet = run(RUN_BATCHES, seed);
+    const quiet = simulate(RUN_BATCHES, seed);
     const labels = await labelSamples(quiet);
     for (const from of range(BATCH, quiet.length, BATCH)) {
-      note(
+      recordOutcome(
         'setpoint changes with a false alarm',
         labels.slice(from, from + BATCH).some((label) => label !== 'normal'),
       );
-      note(
+      recordOutcome(
         'the same, by a plain residual threshold',
         quiet.slice(from, from + BATCH).some((sample) => computeDeviation(sample) > limit),
       );
     }
-    for (const [i, [name, { label, make }]] of Object.entries(DISTURBANCES).entries()) {
+    for (const [i, [name, { label, createFaults }]] of Object.entries(DISTURBANCES).entries()) {
       const random = createRandom(seed, i);
       const onset = Math.floor(randomBetween(random, 1.5, 3) * BATCH);
-      const after = (await labelSamples(run(RUN_BATCHES, seed, make(onset, random))))
+      const after = (await labelSamples(simulate(RUN_BATCHES, seed, createFaults(onset, random))))
         .slice(onset)
         .filter((predicted) => predicted !== 'normal');
-      note(
+      recordOutcome(
         `${name}: most flagged samples say ${label}`,
         after.filter((predicted) => predicted === label).length > after.length / 2,
       );
       if (label !== 'attack') {
-        note(`${name} alone: any sample says attack`, after.includes('attack'));
+        recordOutcome(`${name} alone: any sample says attack`, after.includes('attack'));
         continue;
       }
-      for (const [fault, { make: makeFault }] of FAULTS) {
-        const both = { ...makeFault(onset, random), ...make(onset + BATCH, random) };
-        const predicted = await labelSamples(run(RUN_BATCHES, seed, both));
-        note(`an attack ten minutes into a ${fault}: raised`, predicted.includes('attack', onset + BATCH));
+      for (const [fault, { createFaults: createStandingFault }] of FAULTS) {
+        const both = { ...createStandingFault(onset, random), ...createFaults(onset + BATCH, random) };
+        const predicted = await labelSamples(simulate(RUN_BATCHES, seed, both));
+        recordOutcome(`an attack ten minutes into a ${fault}: raised`, predicted.includes('attack', onset + BATCH));
       }
     }
   }

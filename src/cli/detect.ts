@@ -1,4 +1,4 @@
-import { detectInSources as run, findDetectorMethod } from '../engine/detection';
+import { detectInSources, findDetectorMethod } from '../engine/detection';
 import { InputError } from '../model/errors';
 import { formatList, formatNumber, quoteText } from '../model/format';
 import { writeOutput } from './files';
@@ -39,7 +39,7 @@ detectCommand.action(async (paths, options) => {
     ...(await loadSourceFiles(options.inventory, { holds: 'inventory' }, [model, ...tables])),
   ];
   const { counts, csv } = await withThreadPoolFor(tables.slice(0, 1), (pool) =>
-    run(sources, model.file.name, tables[0].file.name, pool),
+    detectInSources(sources, model.file.name, tables[0].file.name, pool),
   );
   const found = counts.flatMap(({ label, count }) => (count ? `${formatNumber(count)} ${quoteText(label)}` : []));
   if (found.length) console.error(`Labelled ${formatList(found, 12)}.`);

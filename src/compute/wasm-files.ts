@@ -6,4 +6,6 @@ interface WasmFiles {
 export let wasmFiles: WasmFiles | undefined;
 
 /** Says where the wasm files are, without loading tfjs. Left alone, it would look for them on a CDN. */
-export const locateWasm = (files: WasmFiles): void => void (wasmFiles = files);
+export function locateWasm(files: WasmFiles): void {
+  wasmFiles = files;
+}

@@ -10,6 +10,13 @@ export interface JobBudget {
 
 /** A run that remembers whether the clock stopped it. */
 export function createFitContext({ seed, until }: JobBudget): FitContext & { wasCut: boolean } {
-  const run = { seed, wasCut: false, isOver: (): boolean => (run.wasCut ||= Date.now() > until) };
+  const run = {
+    seed,
+    wasCut: false,
+    isOver(): boolean {
+      run.wasCut ||= Date.now() > until;
+      return run.wasCut;
+    },
+  };
   return run;
 }

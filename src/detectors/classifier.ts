@@ -1,13 +1,14 @@
 // What the detectors that learn from labelled records share.
+import { sum } from 'd3';
 import { pickBestClasses } from '../learn/data';
 import type { RawColumn } from '../learn/encode';
 import { computeClassifierMetrics } from '../learn/metrics';
 import { InputError } from '../model/errors';
 import { noCheckpoint, type Checkpoint } from '../model/task';
-import { DETECTOR_KINDS } from '../model/training';
 import { formatCount, formatNumber } from '../model/format';
-import type { ClassifierDetector, ClassifierModel } from './detector';
-import { FeatureReader, describeMissingInputs, formatFeatureName } from './inputs/features';
+import { classifierDetectorSchema, type ClassifierDetector, type ClassifierModel } from './detector';
+import { FeatureReader, formatFeatureName } from './inputs/features';
+import { describeMissingInputs } from './inputs/missing-inputs';
 import { buildTrainingSet } from './inputs/training-set';
 import type { DetectorInputs } from './inputs/table';
 import type { Learner, FeatureRecords } from './learner';
@@ -32,7 +33,7 @@ class AppliedClassifier implements AppliedDetector {
 
   async predict(rows: Uint32Array, pool: ThreadPool, checkpoint: Checkpoint = noCheckpoint): Promise<Predictions> {
     const { learned, classes } = this.detector;
-    const { scores: all, severities } = await this.learner.score(
+    const { scores: classScores, severities } = await this.learner.score(
       learned,
       classes.length,
       await this.prepare(pool, checkpoint),
@@ -40,11 +41,11 @@ class AppliedClassifier implements AppliedDetector {
       pool,
       checkpoint,
     );
-    const labels = pickBestClasses(all, classes.length);
+    const labels = pickBestClasses(classScores, classes.length);
     return {
       labels,
       severities,
-      scores: new Float32Array(labels.length).map((_, i) => all[i * classes.length + labels[i]]),
+      scores: new Float32Array(labels.length).map((_, i) => classScores[i * classes.length + labels[i]]),
     };
   }
 
@@ -70,57 +71,59 @@ class AppliedClassifier implements AppliedDetector {
 
   async prepare(_: ThreadPool, checkpoint: Checkpoint): Promise<FeatureRecords> {
     if (this.records) return this.records;
-    const { missingInputs: lack, inputs, detector } = this;
-    if (lack) throw new InputError(lack);
+    const { missingInputs, inputs, detector } = this;
+    if (missingInputs) throw new InputError(missingInputs);
     const reader = new FeatureReader(inputs);
-    const columns = [] as RawColumn[];
+    const columns: RawColumn[] = [];
     for (const feature of detector.features) {
       await checkpoint({ doing: 'Deriving features', done: columns.length / detector.features.length });
       columns.push(reader.read(feature));
     }
-    return (this.records = { inputs, columns });
+    this.records = { inputs, columns };
+    return this.records;
   }
 }
 
 const formatFeatureValue = ({ values, texts }: RawColumn, row: number): string =>
   Number.isNaN(values[row]) ? 'missing' : (texts?.[values[row]] ?? String(Number(values[row].toPrecision(6))));
 
-function describeClassifier({ training, roles, confusion, features, learned }: ClassifierDetector): string[] {
+function describeClassifier(
+  { training, roles, confusion, features, learned }: ClassifierDetector,
+  learner: Learner<ClassifierModel>,
+): string[] {
   const { macroF1, accuracy, classes } = computeClassifierMetrics(confusion);
-  const held = classes.reduce((sum, { support }) => sum + support, 0);
-  const which =
-    learned.kind === 'automl'
-      ? `${learned.findings.leaderboard[0].name} won, and`
-      : `${DETECTOR_KINDS[learned.kind].name} (${learned.findings.variant})`;
+  const heldOutCount = sum(classes, ({ support }) => support);
+  const heldOutPart = `the last fifth ${learner.needsUnbrokenTime ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}`;
   const { rows } = learned.findings;
   const sampled = rows < training.records ? `${formatNumber(rows)} of ` : '';
   return [
-    `${which} learned from ${sampled}${formatCount(training.records, 'record')} with ${formatCount(features.length, 'feature')}.`,
-    `On ${formatCount(held, 'record')} that it had not seen, the last fifth ${learned.kind === 'sequence' ? '' : 'of each class '}${roles.time ? 'in time' : 'in the file'}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
+    `${learner.formatName(learned)} learned from ${sampled}${formatCount(training.records, 'record')} with ${formatCount(features.length, 'feature')}.`,
+    `On ${formatCount(heldOutCount, 'record')} that it had not seen, ${heldOutPart}, macro-F1 is ${macroF1.toFixed(3)} and accuracy ${accuracy.toFixed(3)}.`,
   ];
 }
 
 export const createClassifierMethod = (learner: Learner<ClassifierModel>): DetectorMethod<ClassifierDetector> => ({
+  schema: classifierDetectorSchema,
   async train(inputs, settings, session) {
     const trainingSet = await buildTrainingSet(
       inputs,
       settings,
       ({ doing }) => session.beginStage(doing),
-      learner.splitsWhole,
+      learner.needsUnbrokenTime,
     );
     const [threatModel, trained] = await Promise.all([
       buildThreatModel(trainingSet, session),
       learner.train(trainingSet, settings, session),
     ]);
     const { classes, labelled, notes } = trainingSet;
-    return { records: labelled.length, notes, parts: { version: 1, classes, threatModel, ...trained } };
+    return { records: labelled.length, notes, body: { version: 1, classes, threatModel, ...trained } };
   },
   apply: (detector, inputs) => new AppliedClassifier(detector, inputs, learner),
   listColumns: ({ features }) =>
     features.flatMap((feature) =>
       feature.type === 'number' || feature.type === 'category' ? { column: feature.column, use: feature.type } : [],
     ),
-  describe: describeClassifier,
+  describe: (detector) => describeClassifier(detector, learner),
   present: ({ confusion, threatModel: { clusters }, learned: { kind, findings } }) => ({
     classifier: {
       confusion,

@@ -24,21 +24,21 @@ const text = z.string();
 const number = z.number();
 const texts = z.array(text);
 const seconds = number.positive();
-const party = z.enum(TRAFFIC_GROUPINGS);
+const grouping = z.enum(TRAFFIC_GROUPINGS);
 
 const featureSchema = z.union([
   z.object({ type: z.enum(['number', 'category']), column: text, of: z.enum(['source', 'target']).optional() }),
   z.object({
     type: z.literal('records'),
     seconds,
-    per: party,
+    per: grouping,
     where: z.object({ column: text, value: text }).optional(),
   }),
   z.object({ type: z.literal('operation'), column: text, protocol: text.optional() }),
   z
     .object({ type: z.literal('grams'), column: text, size: z.literal([1, 2]), bucket: z.int().min(0) })
     .refine(({ size, bucket }) => bucket < NGRAM_BUCKETS[size]),
-  z.object({ type: z.literal('distinct'), seconds, per: party, other: party }),
+  z.object({ type: z.literal('distinct'), seconds, per: grouping, other: grouping }),
 ]) satisfies z.ZodType<DetectorFeature>;
 
 const profilesSchema = z
@@ -133,6 +133,8 @@ const agentSchema = z.object({
   }),
 });
 
+const isCategorical = ({ type }: DetectorFeature): boolean => type === 'category' || type === 'operation';
+
 function isModelConsistent(learned: AutoMlModel | SequenceModel | AgentModel, classes: number): boolean {
   const levels = learned.encodings.map(countCategoryLevels);
   if (learned.kind === 'automl') return hasModelShape(learned.model, levels, classes);
@@ -165,7 +167,7 @@ const commonFields = {
   }),
 };
 
-const classifierSchema = z
+export const classifierDetectorSchema = z
   .object({
     ...commonFields,
     features: z.array(featureSchema).min(1),
@@ -178,20 +180,15 @@ const classifierSchema = z
     ({ classes, features, confusion, learned }) =>
       [confusion, ...confusion].every(({ length }) => length === classes.length) &&
       learned.encodings.length === features.length &&
-      learned.encodings.every(
-        (encoding, i) => 'categories' in encoding === ['category', 'operation'].includes(features[i].type),
-      ) &&
+      learned.encodings.every((encoding, i) => 'categories' in encoding === isCategorical(features[i])) &&
       learned.typical.length === features.length &&
       isModelConsistent(learned, classes.length),
     'its parts do not fit together',
   );
 
-const twinDetectorSchema = z.object({ ...commonFields, learned: twinSchema, threatModel: z.never().optional() });
+export const twinDetectorSchema = z.object({ ...commonFields, learned: twinSchema, threatModel: z.never().optional() });
 
-/** By its kind, so that a complaint is about the right one. */
-export const getDetectorSchema = (kind: unknown) => (kind === 'twin' ? twinDetectorSchema : classifierSchema);
-
-export type ClassifierDetector = z.infer<typeof classifierSchema>;
+export type ClassifierDetector = z.infer<typeof classifierDetectorSchema>;
 export type TwinDetector = z.infer<typeof twinDetectorSchema>;
 export type Detector = ClassifierDetector | TwinDetector;
 export type ClassifierModel = ClassifierDetector['learned'];

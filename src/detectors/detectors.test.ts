@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { queryTelemetrySurvey, queryPredictionExplanation } from '../engine/detection/queries';
 import { toTelemetryTable } from '../engine/detection/pairs';
 import { SAMPLES } from '../engine/sources/samples';
@@ -16,18 +16,18 @@ import { readDetector, writeDetector } from './file';
 import { RecentTraffic } from './inputs/recent-traffic';
 
 const START = Date.UTC(2026, 2, 2);
-const iso = (seconds) => new Date(START + 1000 * seconds).toISOString();
-const allowance = { seed: 1, until: Infinity };
+const formatSecond = (seconds) => new Date(START + 1000 * seconds).toISOString();
+const UNLIMITED = { seed: 1, until: Infinity };
 
 /** Synthetic flows in which an attack is large and slow. */
-function flows(count, seed, extra = () => ({})) {
+function generateFlows(count, seed, extra = () => ({})) {
   const random = createRandom(seed);
   return Array.from({ length: count }, (_, i) => {
     const isAttack = random() < 0.3;
     const [bytes, seconds] = [900, 9].map((scale) => Math.round(scale * (random() + 0.8 * isAttack) * 100) / 100);
     const ends = { src: `10.0.0.${1 + Math.floor(5 * random())}`, dst: '10.0.1.1' };
     return {
-      time: iso(i),
+      time: formatSecond(i),
       ...ends,
       bytes,
       seconds,
@@ -39,9 +39,9 @@ function flows(count, seed, extra = () => ({})) {
 
 test.each(FAMILY_IDS)('%s learns three clear classes, and gives a model that may be stored', async (family) => {
   const candidate = listGridCandidates(family)[0];
-  const { confusion } = await runTrial(candidate, generateBlobs(600, 1), generateBlobs(300, 2), allowance);
+  const { confusion } = await runTrial(candidate, generateBlobs(600, 1), generateBlobs(300, 2), UNLIMITED);
   expect(computeClassifierMetrics(confusion).accuracy).toBeGreaterThan(0.95);
-  const { model } = await fitCandidate(candidate, generateBlobs(90, 1), allowance);
+  const { model } = await fitCandidate(candidate, generateBlobs(90, 1), UNLIMITED);
   expect(hasModelShape(modelSchema.parse(model), [0, 0, 0, 3], 3)).toBe(true);
 });
 
@@ -57,6 +57,8 @@ describe('honest evaluation', () => {
     const { confusion, learned } = await trainDetectorInCase(
       await createTestCase(formatCsv([...rows, ...rows, ...rows])),
       ['file1'],
+      // These learn rows by heart, so they would gain most from a copy on both sides of a split.
+      { families: ['forest', 'neighbours', 'leaf-wise'] },
     );
     expect(Math.abs(computeClassifierMetrics(confusion).accuracy - 0.5)).toBeLessThan(0.15);
     expect(learned.findings.leaderboard[0].macroF1).toBeLessThan(0.6);
@@ -68,24 +70,25 @@ describe('honest evaluation', () => {
       uptime: 50 + i,
       peer: `10.9.0.${i % 7}`,
       src_port: 40_000 + (i % 90),
-      ended: iso(i + 1),
+      ended: formatSecond(i + 1),
       verdict: isAttack ? 'bad' : 'fine',
       attack_cat: i % 2 ? 'a' : 'b',
       entropy: isAttack + random() / 2,
       protocol: i % 3 ? 'tcp' : 'udp',
     });
     const { columns } = queryTelemetrySurvey(
-      (await createTestCase(formatCsv(flows(300, 1, extra).map((row) => ({ label: row.label, ...row }))))).snapshot,
+      (await createTestCase(formatCsv(generateFlows(300, 1, extra).map((row) => ({ label: row.label, ...row })))))
+        .snapshot,
       'file1',
     );
-    const named = (test) => columns.filter(test).map(({ name }) => name);
-    expect(named(({ use }) => use === 'number' || use === 'category')).toEqual([
+    const listNames = (test) => columns.filter(test).map(({ name }) => name);
+    expect(listNames(({ use }) => use === 'number' || use === 'category')).toEqual([
       'bytes',
       'seconds',
       'entropy',
       'protocol',
     ]);
-    expect(named(({ giveaway }) => giveaway)).toEqual(['verdict', 'entropy']);
+    expect(listNames(({ giveaway }) => giveaway)).toEqual(['verdict', 'entropy']);
   });
 
   test('counts over the last seconds match their definition', async () => {
@@ -96,7 +99,7 @@ describe('honest evaluation', () => {
     await fc.assert(
       fc.asyncProperty(records, async (rows) => {
         const text = formatCsv(
-          rows.map(({ at, src, dst }) => ({ time: iso(at), src: `h${src}`, dst: `h${dst}`, x: 1 })),
+          rows.map(({ at, src, dst }) => ({ time: formatSecond(at), src: `h${src}`, dst: `h${dst}`, x: 1 })),
         );
         const context = new RecentTraffic({
           table: toTelemetryTable(
@@ -115,14 +118,14 @@ describe('honest evaluation', () => {
 });
 
 describe('a trained detector', async () => {
-  const fresh = flows(200, 2);
-  const open = await createTestCase(formatCsv(flows(400, 1)), formatCsv(fresh));
+  const fresh = generateFlows(200, 2);
+  const open = await createTestCase(formatCsv(generateFlows(400, 1)), formatCsv(fresh));
   const detector = await trainDetectorInCase(open, ['file1'], { budget: 60 });
   const expected = getCsvColumn(await predictAsCsv(open, 'file2'), 1);
-  const on = async (text) => (
-    await open.putGeneratedFile(toUploads([{ name: 'new', text, options: { holds: 'telemetry' } }])[0]),
-    predictAsCsv(open, 'new')
-  );
+  async function predictText(text) {
+    await open.putGeneratedFile(toUploads([{ name: 'new', text, options: { holds: 'telemetry' } }])[0]);
+    return predictAsCsv(open, 'new');
+  }
 
   test('has tried every family, and finds new attacks', () => {
     expect(detector.learned.findings.leaderboard).toHaveLength(14);
@@ -130,7 +133,9 @@ describe('a trained detector', async () => {
   });
 
   test('is the same for the same seed', async () => {
-    const again = await trainDetectorInCase(await createTestCase(formatCsv(flows(400, 1))), ['file1'], { budget: 60 });
+    const again = await trainDetectorInCase(await createTestCase(formatCsv(generateFlows(400, 1))), ['file1'], {
+      budget: 60,
+    });
     expect([detector.training.wasCut, again.training.wasCut, again.learned.model]).toEqual([
       false,
       false,
@@ -147,13 +152,17 @@ describe('a trained detector', async () => {
       time,
       label: 'normal',
     }));
-    expect(getCsvColumn(await on(formatCsv(changed)), 1)).toEqual(expected);
+    expect(getCsvColumn(await predictText(formatCsv(changed)), 1)).toEqual(expected);
   });
 
   test('gives a line for a record that cannot be read, and names a missing column', async () => {
-    const csv = await on(formatCsv(fresh.slice(0, 40)).replace(`\n${iso(1)},`, `\n${iso(1)},x,y,`));
+    const csv = await predictText(
+      formatCsv(fresh.slice(0, 40)).replace(`\n${formatSecond(1)},`, `\n${formatSecond(1)},x,y,`),
+    );
     expect([getCsvColumn(csv, 0).length, getCsvColumn(csv, 0)[1], getCsvColumn(csv, 1)[1]]).toEqual([40, '2', '']);
-    await expect(on(formatCsv(fresh.map(({ bytes: _, ...row }) => row)))).rejects.toThrow('it has no column “bytes”');
+    await expect(predictText(formatCsv(fresh.map(({ bytes: _, ...row }) => row)))).rejects.toThrow(
+      'it has no column “bytes”',
+    );
   });
 
   test('says why it fired', async () => {
@@ -177,34 +186,39 @@ test('a damaged, looping or newer detector is refused', async () => {
   const { text } = SAMPLES.plant.files().find(({ name }) => name === 'sample-detector');
   await expect(createTestCase(text.slice(0, 5000))).rejects.toThrow('damaged or cut off');
   await expect(createTestCase(text.replace('"version":1', '"version":99'))).rejects.toThrow('newer Greychain');
+  await expect(createTestCase(text.replace('"kind":"automl"', '"kind":"toString"'))).rejects.toThrow(
+    'damaged detector (learned: kind',
+  );
   const detector = await readDetector(new Blob([text]));
   detector.learned.model.trees[0].child[0] = 0;
   await expect(writeDetector(detector)).rejects.toThrow('do not fit together');
 });
 
 test('labels that are formulas stay text', async () => {
-  const open = await createTestCase(formatCsv(flows(100, 1)).replaceAll('flood', '=cmd|calc'));
-  await trainDetectorInCase(open, ['file1'], { budget: 2 });
-  expect(await predictAsCsv(open, 'file1')).not.toMatch(/(^|,)"?=/m);
+  const open = await createTestCase(formatCsv(generateFlows(100, 1)).replaceAll('flood', '=cmd|calc'));
+  await trainDetectorInCase(open, ['file1'], { families: ['tree'] });
+  const csv = await predictAsCsv(open, 'file1');
+  expect(csv).toContain('=cmd|calc');
+  expect(csv).not.toMatch(/(^|,)"?=/m);
 });
 
 test('tables are joined on device and time, through the inventory’s names', async () => {
   const random = createRandom(1);
   const states = Array.from({ length: 400 }, (_, i) => ({ at: 20 * i, host: i % 2, isBusy: random() < 0.4 }));
   const logs = states.map(({ at, host, isBusy }) => ({
-    time: iso(at),
+    time: formatSecond(at),
     host: `plc${host}`,
     cpu: 50 * isBusy + 40 * random(),
     fan: random(),
   }));
   const traffic = states.map(({ at, host, isBusy }) => ({
-    time: iso(at + 5),
+    time: formatSecond(at + 5),
     dst: `10.0.0.${host + 1}`,
     bytes: random(),
     label: isBusy ? 'miner' : 'normal',
   }));
   const open = await createTestCase(formatCsv(traffic), formatCsv(logs), 'name,ip\nplc0,10.0.0.1\nplc1,10.0.0.2\n');
-  const { confusion, features } = await trainDetectorInCase(open, ['file1', 'file2'], { budget: 4 });
+  const { confusion, features } = await trainDetectorInCase(open, ['file1', 'file2'], { families: ['forest'] });
   expect(features).toContainEqual({ type: 'number', column: 'cpu', of: 'target' });
   expect(computeClassifierMetrics(confusion).accuracy).toBeGreaterThan(0.95);
   await open.remove('file2');
@@ -213,18 +227,19 @@ test('tables are joined on device and time, through the inventory’s names', as
 
 describe('in the sample plant', () => {
   const files = SAMPLES.plant.files();
-  const hopIn = (report) => report.nodes.find(({ state, source }) => state === 'recovered' && source === 'jump');
+  const findRecoveredHop = (report) =>
+    report.nodes.find(({ state, source }) => state === 'recovered' && source === 'jump');
 
   test('telemetry supports the recovered hop, and the detector’s alerts then replace it', async () => {
     const open = await createTestCase(...files);
-    expect(hopIn(await exportReport(open))).toMatchObject({
+    expect(findRecoveredHop(await exportReport(open))).toMatchObject({
       evidence: [],
       hypothesis: { support: [{ flagged: [{ label: 'Lateral movement', count: 3 }] }] },
     });
     await open.add(toUploads([await predictAsCsv(open, 'sample-flows.csv', false, 'sample-detector')]));
     const report = await exportReport(open);
     expect(listStepLines(report)).toContain('Lateral movement (detector) jump>eng-02');
-    expect(hopIn(report)).toBeUndefined();
+    expect(findRecoveredHop(report)).toBeUndefined();
   });
 
   test('telemetry that shows nothing says so', async () => {
@@ -236,7 +251,9 @@ describe('in the sample plant', () => {
           }
         : file,
     );
-    expect(hopIn(await exportReport(await createTestCase(...quiet))).reasons[1]).toMatch(/^Telemetry shows nothing/);
+    expect(findRecoveredHop(await exportReport(await createTestCase(...quiet))).reasons[1]).toMatch(
+      /^Telemetry shows nothing/,
+    );
   });
 
   test('a detector’s rows of the matrix are Algorithm 1 on its means', async () => {
@@ -244,12 +261,12 @@ describe('in the sample plant', () => {
     const { threats, devices, normal } = sources.find(({ detector }) => detector).detector.threatModel.profiles;
     const { columns, distances } = analysis.matrix;
     const row = analysis.threats.findIndex(({ name }) => name === 'Beacon (detector)') * columns.length;
-    const at = (name) => distances[row + columns.findIndex((other) => other.name === name)];
+    const getDistance = (name) => distances[row + columns.findIndex((other) => other.name === name)];
     const { means } = threats.find(({ label }) => label === 'Beacon');
-    const from = (usual) => means.reduce((sum, mean, k) => sum + Math.abs(mean - usual[k]), 0);
+    const measureDistance = (usual) => means.reduce((sum, mean, k) => sum + Math.abs(mean - usual[k]), 0);
     // The file server is the only one of its type, and no flow goes to the VPN gateway.
-    expect(at('files') / at('portal')).toBeCloseTo(
-      from(devices.find(({ device }) => device === '10.40.1.41').means) / from(normal),
+    expect(getDistance('files') / getDistance('portal')).toBeCloseTo(
+      measureDistance(devices.find(({ device }) => device === '10.40.1.41').means) / measureDistance(normal),
       3,
     );
   });
@@ -259,23 +276,29 @@ describe.skipIf(!corpus)('public data trains as it is', () => {
   const load = (name) => createTestCase({ text: readFileSync(`${corpus}/data/telemetry/${name}`) });
 
   test('the gas pipeline', async () => {
-    // One family ends well within the budget, so that a busy machine does not cut it short.
-    const settings = { budget: 20, families: ['forest'] };
+    // The clock stands still, so that a busy machine cannot cut the small budget short.
+    vi.setSystemTime(Date.now());
+    onTestFinished(() => void vi.useRealTimers());
+    const settings = { budget: 6, families: ['forest'] };
     const { classes, confusion } = await trainDetectorInCase(
       await load('gas-pipeline-2014.arff.gz'),
       ['file1'],
       settings,
     );
-    expect([classes.join(''), computeClassifierMetrics(confusion).accuracy > 0.9]).toEqual(['01234567', true]);
+    expect(classes.join('')).toBe('01234567');
+    expect(computeClassifierMetrics(confusion).accuracy).toBeGreaterThan(0.9);
   });
 
   test('X-IIoTID, whose leaks are caught', async () => {
-    const { features, training } = await trainDetectorInCase(await load('x-iiotid-sample.csv.gz'), ['file1'], {
-      budget: 8,
-    });
+    const open = await load('x-iiotid-sample.csv.gz');
+    const { training } = await trainDetectorInCase(open, ['file1'], { budget: 1, families: ['tree'] });
     for (const leak of ['Scr_IP', 'class2', 'class3'])
       expect(training.notes.join()).toContain(`“${leak}” gives the label away`);
-    expect(features.filter((feature) => /_IP|class|Date|Timestamp/.test(feature.column))).toEqual([]);
+    const offered = queryTelemetrySurvey(open.snapshot, 'file1').columns.filter(({ use }) =>
+      ['number', 'category'].includes(use),
+    );
+    expect(offered.length).toBeGreaterThan(30);
+    expect(offered.filter(({ name }) => /_IP|class|Date|Timestamp/.test(name))).toEqual([]);
   });
 });
 

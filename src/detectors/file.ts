@@ -1,9 +1,14 @@
 // A detector as a file.
+import { z } from 'zod';
 import { parseArrayJson, writeArrayJson } from '../model/array-json';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { formatBytes, quoteText } from '../model/format';
-import { DETECTOR_VERSION, getDetectorSchema, type Detector } from './detector';
+import type { DetectorKind } from '../model/training';
+import { DETECTOR_VERSION, type Detector } from './detector';
+import { DETECTOR_METHODS } from './methods';
+
+const kindSchema = z.object({ learned: z.object({ kind: z.enum(Object.keys(DETECTOR_METHODS) as DetectorKind[]) }) });
 
 /** Reads the file back, so that nothing is ever written that cannot be opened. */
 export async function writeDetector(detector: Detector): Promise<Blob> {
@@ -20,7 +25,7 @@ export async function readDetector(blob: Blob): Promise<Detector> {
   if (blob.size > LIMITS.wholeFileBytes)
     throw new InputError(`it is over the limit of ${formatBytes(LIMITS.wholeFileBytes)} for a detector`);
   const text = await blob.text();
-  let value: { version?: unknown; product?: unknown; learned?: { kind?: unknown } };
+  let value: { version?: unknown; product?: unknown };
   try {
     value = parseArrayJson(text) as typeof value;
   } catch {
@@ -30,7 +35,12 @@ export async function readDetector(blob: Blob): Promise<Detector> {
     throw new InputError(
       `it was saved by a newer Greychain, ${quoteText(String(value.product))}; open it with that version or a later one`,
     );
-  const { data, error } = getDetectorSchema(value.learned?.kind).safeParse(value);
+  const { kind } = parseOrRefuse(kindSchema, value).learned;
+  return parseOrRefuse(DETECTOR_METHODS[kind].schema, value);
+}
+
+function parseOrRefuse<T>(schema: z.ZodType<T>, value: unknown): T {
+  const { data, error } = schema.safeParse(value);
   if (error)
     throw new InputError(`it is a damaged detector (${[...error.issues[0].path, error.issues[0].message].join(': ')})`);
   return data;

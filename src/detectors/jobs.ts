@@ -4,7 +4,7 @@ import { selectFeatures } from './automl/selection';
 import { fitCandidate, runTrial } from './automl/trial';
 import { runAgent, trainAgent } from './drl-gan/jobs';
 import { runWindows, trainSequences } from './sequence/jobs';
-import { modelThreats } from './threat-clusters';
+import { clusterThreatFeatures } from './threat-clusters';
 import { growCorrections, measureErrors } from './twin/jobs';
 
 /** The work that goes to other threads. Each is a function of plain data. */
@@ -14,7 +14,7 @@ export const JOBS = {
   selectFeatures,
   predict,
   explainRows,
-  modelThreats,
+  clusterThreatFeatures,
   growCorrections,
   measureErrors,
   trainSequences,

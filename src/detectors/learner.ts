@@ -28,12 +28,14 @@ export interface FeatureAttribution {
 /** One way to learn from labelled records. `L` is what it learns. */
 export interface Learner<L> {
   /** It needs unbroken stretches of time, so all classes are split at the same moments. */
-  splitsWhole?: boolean;
+  needsUnbrokenTime?: boolean;
   train(
-    study: TrainingSet,
+    trainingSet: TrainingSet,
     settings: TrainingSettings,
     session: TrainingSession,
   ): Promise<{ features: DetectorFeature[]; confusion: ConfusionMatrix; learned: L }>;
+  /** What kind of model it is, as the subject of a sentence. */
+  formatName(learned: L): string;
   /** A score for each class, row after row. */
   score(
     learned: L,

@@ -1,4 +1,5 @@
 // What every kind of detector does. `methods.ts` lists them.
+import type { ZodType } from 'zod';
 import type { ClassifierMetrics } from '../learn/metrics';
 import type { Severity } from '../model/alerts';
 import type { Checkpoint } from '../model/task';
@@ -9,6 +10,7 @@ import type { DetectorInputs } from './inputs/table';
 import type { FeatureAttribution } from './learner';
 import type { ThreadPool } from './thread-pool';
 import type { TrainingSession } from './training-session';
+import type { ProcessMonitor } from './twin/monitor';
 import type { Twin } from './twin/schema';
 
 export interface RaisedAlert {
@@ -44,6 +46,8 @@ export interface AppliedDetector {
   prepare(pool: ThreadPool, checkpoint: Checkpoint): Promise<unknown>;
   predict(rows: Uint32Array, pool: ThreadPool, checkpoint?: Checkpoint): Promise<Predictions>;
   explain(row: number, pool: ThreadPool): Promise<DetectorExplanation>;
+  /** Where the table is a process over time: its episodes and curves. */
+  monitor?(pool: ThreadPool): Promise<ProcessMonitor>;
 }
 
 /** For a device's name or address: whether an attacker held it at a time. */
@@ -64,17 +68,28 @@ interface DetectorPresentation {
   twin?: Pick<Twin, 'tags' | 'knowledge'>;
 }
 
+/** How an analyst changes a detector after training. */
+export interface DetectorEditor<D extends Detector> {
+  /** The part of it that edits change, with what they refer to. */
+  getEditablePart(detector: D): unknown;
+  /** Throws if the edit would leave it unusable or unclear. */
+  check(detector: D, edit: TwinEdit): void;
+  apply(detector: D, edits: TwinEdit[]): D;
+  describe(edit: TwinEdit): string;
+}
+
 export interface DetectorMethod<D extends Detector> {
-  /** Its verdicts depend on which devices the case's chains hold, so it runs after the others. */
+  /** What its file must look like. */
+  schema: ZodType<D>;
+  /** Its labels depend on the footholds in the case's chains, so it runs after the others. */
   usesChains?: boolean;
   train(
     inputs: DetectorInputs,
     settings: TrainingSettings,
     session: TrainingSession,
-  ): Promise<{ records: number; notes: string[]; parts: DetectorBody<D> }>;
+  ): Promise<{ records: number; notes: string[]; body: DetectorBody<D> }>;
   apply(detector: D, inputs: DetectorInputs, findFoothold?: FootholdLookup): AppliedDetector;
-  /** Where an analyst may change it after training. */
-  edit?(detector: D, edits: TwinEdit[]): D;
+  editor?: DetectorEditor<D>;
   /** The columns that must be read as they were in training. */
   listColumns(detector: D): { column: string; use: 'number' | 'category' }[];
   describe(detector: D): string[];

@@ -5,7 +5,7 @@ import type { ThreadPool } from './thread-pool';
 
 const MAX_CHUNK_ROWS = 32_768;
 
-/** Predicts in pieces on all of a pool's threads. `matrixOf` encodes a piece only when its turn has come. */
+/** Predicts in pieces on all of a pool's threads. `encodeRows` encodes a piece only when its turn has come. */
 export async function predictInParallel(
   pool: ThreadPool,
   model: TrainedModel,

@@ -51,10 +51,14 @@ export class ThreadPool {
   /** Works through `count` items in pieces of `size`, as many at a time as there are threads. */
   async forEachChunk(count: number, size: number, work: (from: number, to: number) => Promise<void>): Promise<void> {
     let next = 0;
-    const worker = async (): Promise<void> => {
-      while (next < count) await work(next, Math.min(count, (next += size)));
+    const runLane = async (): Promise<void> => {
+      while (next < count) {
+        const from = next;
+        next += size;
+        await work(from, Math.min(count, next));
+      }
     };
-    await Promise.all(Array.from({ length: this.size }, worker));
+    await Promise.all(Array.from({ length: this.size }, runLane));
   }
 
   /** Stops the threads at once. Every job that has not finished fails with the reason. */
@@ -64,8 +68,11 @@ export class ThreadPool {
   }
 
   private acquireThread(): PoolThread | Promise<PoolThread> {
-    if (!this.idle.length && this.threads.length < this.size)
-      this.idle.push(this.threads[this.threads.push(this.start((reason) => this.close(reason))) - 1]);
+    if (!this.idle.length && this.threads.length < this.size) {
+      const thread = this.start((reason) => this.close(reason));
+      this.threads.push(thread);
+      return thread;
+    }
     return this.idle.pop() ?? new Promise((resolve) => this.waiting.push(resolve));
   }
 }

@@ -11,7 +11,7 @@ const LASSO = 0.003;
 const MIN_CORRELATION = 0.9;
 
 /** Keeps the features that L1 leaves a weight and that matter to the forest (Eq. 2, 3), in clusters by importance. */
-export function modelThreats(sample: TrainingSample, jobBudget: JobBudget) {
+export function clusterThreatFeatures(sample: TrainingSample, jobBudget: JobBudget) {
   const data = toDataset(sample, 1);
   const run = createFitContext(jobBudget);
   const importance = computeForestImportance(data, { trees: 40, maxDepth: 14, minLeaf: 2 }, run).slice(1);
@@ -22,16 +22,16 @@ export function modelThreats(sample: TrainingSample, jobBudget: JobBudget) {
     { loss: 'logistic', epochs: 6, lasso: LASSO },
     run,
   );
-  const weighted = new Set(
+  const keptByLasso = new Set(
     listSourceFeatures(scaler).filter((_, i) =>
       weights.values.subarray(i * data.classes, (i + 1) * data.classes).some(Boolean),
     ),
   );
 
-  const highest = data.x.columns.map((_, feature) => Math.max(...importance.map((row) => row[feature])));
-  const ranked = [...highest.keys()].sort((a, b) => highest[b] - highest[a]);
+  const topImportance = data.x.columns.map((_, feature) => Math.max(...importance.map((row) => row[feature])));
+  const ranked = [...topImportance.keys()].sort((a, b) => topImportance[b] - topImportance[a]);
   const chosen = ranked.filter(
-    (feature, rank) => !rank || (weighted.has(feature) && highest[feature] >= 1 / highest.length),
+    (feature, rank) => rank === 0 || (keptByLasso.has(feature) && topImportance[feature] >= 1 / topImportance.length),
   );
   return {
     importance,

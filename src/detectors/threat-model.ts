@@ -22,7 +22,7 @@ export async function buildThreatModel(trainingSet: TrainingSet, session: Traini
   const jobBudget = session.createJobBudget(DEADLINE_SHARE);
   const { x, y, sizes } = drawSample(trainingSet, trainingSet.labelled, SELECTION_ROWS, jobBudget.seed, 'median');
   const { importance, clusters } = session.recordCutOff(
-    await session.pool.run('modelThreats', { x, y, sizes }, jobBudget),
+    await session.pool.run('clusterThreatFeatures', { x, y, sizes }, jobBudget),
   );
   const leaders = keepFeatures(
     trainingSet,
@@ -39,7 +39,7 @@ export async function buildThreatModel(trainingSet: TrainingSet, session: Traini
 
 function computeProfiles(trainingSet: TrainingSet, seed: number): MeasuredProfiles {
   const { x, y, rows, encodings } = drawSample(trainingSet, trainingSet.labelled, PROFILE_ROWS, seed, 'median');
-  const parts = x.columns.flatMap((values, feature) => {
+  const dimensions = x.columns.flatMap((values, feature) => {
     const name = formatFeatureName(trainingSet.features[feature]);
     const encoding = encodings[feature];
     if ('categories' in encoding) {
@@ -54,14 +54,14 @@ function computeProfiles(trainingSet: TrainingSet, seed: number): MeasuredProfil
     return [{ name, values: logs.map((value) => (value - low) / (high - low || 1)) }];
   });
   const computeMeans = (members: Uint32Array): number[] =>
-    parts.map(({ values }) => Math.round(1e4 * (mean(gather(values, members)) ?? 0)) / 1e4);
+    dimensions.map(({ values }) => Math.round(1e4 * (mean(gather(values, members)) ?? 0)) / 1e4);
   const listClassRows = (label: number): Uint32Array => findIndexes(y.length, (row) => y[row] === label);
 
   const { table } = trainingSet.inputs;
   const devices = new TelemetryDevices();
   const deviceByRow = gather(devices.listDeviceIds(table, table.roles.target ? 'target' : 'source'), rows);
   return {
-    features: parts.map(({ name }) => name),
+    features: dimensions.map(({ name }) => name),
     threats: trainingSet.classes.slice(1).map((label, i) => ({ label, means: computeMeans(listClassRows(i + 1)) })),
     normal: computeMeans(listClassRows(0)),
     devices: [...groupBy(listClassRows(0), (row) => deviceByRow[row])]

@@ -13,13 +13,13 @@ export async function trainDetector(
   session: TrainingSession,
 ): Promise<Detector> {
   const inputs = combineTables(tables, aliases);
-  const { records, notes, parts } = await DETECTOR_METHODS[settings.kind].train(inputs, settings, session);
+  const { records, notes, body } = await DETECTOR_METHODS[settings.kind].train(inputs, settings, session);
   const { seed, budget, seconds, wasCut } = session;
   return {
     format: 'greychain-detector',
     product: VERSION,
     roles: inputs.table.roles,
     training: { files: tables.map(({ name }) => name), records, seed, budget, seconds, wasCut, notes },
-    ...parts,
+    ...body,
   };
 }

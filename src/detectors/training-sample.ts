@@ -1,4 +1,4 @@
-// From a study's rows to data that a learner can take.
+// From a training set's rows to data that a learner can take.
 import { median, mode } from 'd3';
 import {
   computeClassWeights,
@@ -25,18 +25,19 @@ interface DrawnSample extends TrainingSample {
   encodings: FeatureEncoding[];
 }
 
-/** Up to `size` of the rows. An imputation is fitted on them; encodings are those that were fitted on others. */
+/** Up to `size` of the rows. Given an imputation, it fits encodings on them. Given encodings, it uses those. */
 export function drawSample(
   trainingSet: TrainingSet,
-  from: Uint32Array,
+  candidates: Uint32Array,
   size: number,
   seed: number,
-  how: Imputation | FeatureEncoding[],
+  encodeBy: Imputation | FeatureEncoding[],
 ): DrawnSample {
   const { columns, classes, y } = trainingSet;
-  const rows = undersample(from, y, classes.length, size, createRandom(seed, from.length));
-  const encodings = typeof how === 'string' ? columns.map((column) => fitEncoding(column, rows, y, how)) : how;
-  const sizes = countByClass(gather(y, from), classes.length);
+  const rows = undersample(candidates, y, classes.length, size, createRandom(seed, candidates.length));
+  const encodings =
+    typeof encodeBy === 'string' ? columns.map((column) => fitEncoding(column, rows, y, encodeBy)) : encodeBy;
+  const sizes = countByClass(gather(y, candidates), classes.length);
   return { rows, encodings, x: encodeFeatures(encodings, columns, rows), y: gather(y, rows), sizes };
 }
 

@@ -13,12 +13,12 @@ export interface InterimResults {
 
 export type TrainingProgress = Progress & InterimResults;
 
-/** One training run: its threads, its clock and its audience. */
+/** One training run: its threads, its clock and its reports of progress. */
 export class TrainingSession {
   /** The clock ended some step early, so another run may end otherwise. */
   wasCut = false;
   private progress: TrainingProgress = { doing: '' };
-  private origin?: number;
+  private firstJobStart?: number;
 
   /** `budget` is in seconds from `start`. */
   constructor(
@@ -33,16 +33,16 @@ export class TrainingSession {
     return (Date.now() - this.start) / 1000;
   }
 
-  /** Until this share is gone of the time that reading and preparing have left. */
+  /** The job must end by this share of the time that was left when the first job began. */
   createJobBudget(share: number): JobBudget {
-    const origin = (this.origin ??= Date.now());
-    return { seed: this.seed, until: origin + share * (this.start + 1000 * this.budget - origin) };
+    const firstJobStart = (this.firstJobStart ??= Date.now());
+    return { seed: this.seed, until: firstJobStart + share * (this.start + 1000 * this.budget - firstJobStart) };
   }
 
   /** Runs a job, and shows its curves as they grow. */
   async runWithCurves<T extends { wasCut: boolean }>(
     share: number,
-    job: (allowance: JobBudget) => Promise<T>,
+    job: (jobBudget: JobBudget) => Promise<T>,
   ): Promise<T> {
     const channel = new BroadcastChannel(randomId());
     // A cancellation reaches the job through its pool.

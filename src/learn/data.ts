@@ -1,3 +1,4 @@
+import { sum } from 'd3';
 import { gather } from '../table/columns';
 import { RowGroups } from '../table/groups';
 import { shuffle, sampleInOrder, type Random } from './random';
@@ -62,13 +63,13 @@ export function undersample(
 ): Uint32Array {
   if (rows.length <= size) return rows;
   const isKept = new Uint8Array(y.length);
-  let left = size;
+  let remaining = size;
   groupRowsByClass(rows, y, classes)
     .sort((a, b) => a.length - b.length)
     .forEach((members, i) => {
-      const chosen = sampleInOrder(members, Math.floor(left / (classes - i)), random);
+      const chosen = sampleInOrder(members, Math.floor(remaining / (classes - i)), random);
       for (const row of chosen) isKept[row] = 1;
-      left -= chosen.length;
+      remaining -= chosen.length;
     });
   return rows.filter((row) => isKept[row]);
 }
@@ -80,8 +81,8 @@ export function undersample(
 export function computeClassWeights(sample: Uint8Array, sizes: number[], balance: number): number[] {
   const counts = countByClass(sample, sizes.length);
   const shares = sizes.map((size, label) => (counts[label] ? size ** (1 - balance) : 0));
-  const total = shares.reduce((sum, share) => sum + share);
-  return shares.map((share, label) => share && (share * sample.length) / (total * counts[label]));
+  const total = sum(shares);
+  return shares.map((share, label) => (share ? (share * sample.length) / (total * counts[label]) : 0));
 }
 
 /** One epoch's rows. A heavy row would throw a gradient step far out, so it comes more often in place of counting more. */
@@ -93,14 +94,22 @@ export function drawWeightedOrder({ y, weights }: Pick<Dataset, 'y' | 'weights'>
   return shuffle(Uint32Array.from(order), random);
 }
 
+const NEGLIGIBLE_LOG_ODDS = 16;
+
 /** In place, for each row of `width` values. */
 export function softmax(values: Float32Array, width: number): Float32Array {
   for (let at = 0; at < values.length; at += width) {
     let top = -Infinity;
     let total = 0;
     for (let k = at; k < at + width; k++) if (values[k] > top) top = values[k];
-    // Most classes of most rows are far behind, and the exponential is most of the cost.
-    for (let k = at; k < at + width; k++) total += values[k] = values[k] < top - 16 ? 0 : Math.exp(values[k] - top);
+    for (let k = at; k < at + width; k++) {
+      // The exponential is most of the cost, and is not needed for the leader or for the many that are far behind.
+      const lag = top - values[k];
+      let share = lag === 0 ? 1 : 0;
+      if (lag > 0 && lag <= NEGLIGIBLE_LOG_ODDS) share = Math.exp(-lag);
+      values[k] = share;
+      total += share;
+    }
     for (let k = at; k < at + width; k++) values[k] /= total;
   }
   return values;

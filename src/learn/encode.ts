@@ -19,6 +19,9 @@ export type FeatureEncoding = { fill: number } | { categories: string[] };
 const MAX_CATEGORIES = 100;
 const MIN_CATEGORY_ROWS = 2;
 
+/** A text's index plus 1, which leaves 0 for a missing value. */
+export const shiftCode = (index: number): number => (Number.isNaN(index) ? 0 : index + 1);
+
 export function fitEncoding(
   { values, texts }: RawColumn,
   rows: Uint32Array,
@@ -36,7 +39,7 @@ export function fitEncoding(
 function listCategories(values: Float32Array, texts: string[], rows: Uint32Array, y: Uint8Array): string[] {
   const tallies: { text: string; total: number; classes: number[] }[] = [];
   for (const row of rows) {
-    const code = values[row] + 1 || 0;
+    const code = shiftCode(values[row]);
     const tally = (tallies[code] ??= { text: texts[code - 1] ?? '', total: 0, classes: [] });
     tally.total++;
     tally.classes[y[row]] = (tally.classes[y[row]] ?? 0) + 1;
@@ -65,7 +68,7 @@ export function encodeFeatures(encodings: FeatureEncoding[], columns: RawColumn[
     } else {
       const known = new Map(encoding.categories.map((text, i) => [text, i + 1]));
       const codes = ['', ...texts].map((text) => known.get(text) ?? 0);
-      for (let i = 0; i < column.length; i++) column[i] = codes[column[i] + 1 || 0];
+      for (let i = 0; i < column.length; i++) column[i] = codes[shiftCode(column[i])];
     }
     return column;
   });

@@ -7,8 +7,10 @@ interface GeneticSettings {
   isOver: () => boolean;
 }
 
-const FIRST_SHARE = 0.8;
-const ELITE = 2;
+/** The share of the items that a member of the first generation has. */
+const INITIAL_SHARE = 0.8;
+/** This many of the fittest go on unchanged. */
+const ELITE_COUNT = 2;
 
 /** The fittest subset that a genetic search finds: tournaments, uniform crossover and mutation. The full set takes part. */
 export function evolveSubset<T>(
@@ -17,12 +19,13 @@ export function evolveSubset<T>(
   { population, generations, isOver }: GeneticSettings,
   random: Random,
 ): T[] {
-  const known = new Map<string, number>();
+  const fitnessByGenes = new Map<string, number>();
   const toSubset = (genes: boolean[]): T[] => items.filter((_, i) => genes[i]);
   const getFitness = (genes: boolean[]): number =>
-    getOrCreate(known, genes.join(), () =>
-      genes.includes(true) && !(known.size && isOver()) ? computeFitness(toSubset(genes)) : -Infinity,
-    );
+    getOrCreate(fitnessByGenes, genes.join(), () => {
+      const isTooLate = (): boolean => fitnessByGenes.size > 0 && isOver();
+      return !genes.includes(true) || isTooLate() ? -Infinity : computeFitness(toSubset(genes));
+    });
   const rankByFitness = (all: boolean[][]): boolean[][] =>
     all
       .map((genes) => ({ genes, value: getFitness(genes) }))
@@ -30,17 +33,22 @@ export function evolveSubset<T>(
       .map(({ genes }) => genes);
 
   let individuals = rankByFitness(
-    Array.from({ length: population }, (_, i) => items.map(() => !i || random() < FIRST_SHARE)),
+    Array.from({ length: population }, (_, i) => items.map(() => i === 0 || random() < INITIAL_SHARE)),
   );
+  // The better of two that are drawn.
   const pickParent = (): boolean[] => individuals[Math.floor(Math.min(random(), random()) * population)];
   const createChild = (): boolean[] => {
     const parents = [pickParent(), pickParent()];
-    return items.map((_, i) => parents[Math.round(random())][i] !== random() < 1 / items.length);
+    return items.map((_, i) => {
+      const inherited = parents[Math.round(random())][i];
+      const mutates = random() < 1 / items.length;
+      return mutates ? !inherited : inherited;
+    });
   };
   for (let generation = 1; generation < generations && !isOver(); generation++) {
     individuals = rankByFitness([
-      ...individuals.slice(0, ELITE),
-      ...Array.from({ length: population - ELITE }, createChild),
+      ...individuals.slice(0, ELITE_COUNT),
+      ...Array.from({ length: population - ELITE_COUNT }, createChild),
     ]);
   }
   return toSubset(individuals[0]);

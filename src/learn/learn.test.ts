@@ -15,10 +15,12 @@ import { splitByClass } from './split';
 import { fitAdaBoost } from './trees/adaboost';
 import { fitBooster } from './trees/boost';
 import { computeEnsembleMargins } from './trees/ensemble';
+import { binMatrix, chooseBinCount } from './trees/bins';
 import { fitForest, computeForestImportance } from './trees/forest';
 import { computeTreeShapley } from './trees/shapley';
+import { addLeafValues, sortBinnedRows, traverseTrees } from './trees/traverse';
 
-const close = (values, digits = 4) => values.map((value) => expect.closeTo(value, digits));
+const closeToAll = (values, digits = 4) => values.map((value) => expect.closeTo(value, digits));
 
 test('metrics match a worked case', () => {
   const figures = computeClassifierMetrics(
@@ -38,26 +40,26 @@ describe('known answers', () => {
     const stump = fitForest(steps, { trees: 1, maxDepth: 1, minLeaf: 0 }, TEST_RUN);
     expect(stump.trees[0].threshold[0]).toBe(6.5);
     expect([...(await predict(stump, toFeatureMatrix([[6.5], [6.6], [-1e30]]), 2))]).toEqual(
-      close([1, 0, 1 / 3, 2 / 3, 1, 0]),
+      closeToAll([1, 0, 1 / 3, 2 / 3, 1, 0]),
     );
   });
 
   test('one round of boosting takes a Newton step from the prior', () => {
     const { trees } = fitBooster(steps, { rounds: 1, rate: 1, maxDepth: 1, ridge: 1 }, TEST_RUN);
     // The chance is 1/3, so each side's gradients add up to ∓1 and its curvatures to 2/3.
-    expect([...trees[0].values]).toEqual(close([-0.6, 0.6]));
+    expect([...trees[0].values]).toEqual(closeToAll([-0.6, 0.6]));
   });
 
   test('AdaBoost gives its first stump the log-odds of being right', () => {
     const { trees } = fitAdaBoost(steps, { rounds: 1, rate: 1, maxDepth: 1 }, TEST_RUN);
-    expect([...trees[0].values]).toEqual(close([Math.log(5), 0, 0, Math.log(5)]));
+    expect([...trees[0].values]).toEqual(closeToAll([Math.log(5), 0, 0, Math.log(5)]));
   });
 
   test('ridge matches the closed form', async () => {
     const data = createTestDataset([[-1], [-1], [1], [1]], [0, 0, 1, 1]);
     const { layers } = (await loadDenseLearners()).fitLeastSquares(data, { noise: 4 }, TEST_RUN);
     // Σxy / (Σx² + λ) is 2 / 8, and the outputs are then scaled by 5.
-    expect([...layers[0].weights.values, ...layers[0].bias]).toEqual(close([-1.25, 1.25, 2.5, 2.5], 3));
+    expect([...layers[0].weights.values, ...layers[0].bias]).toEqual(closeToAll([-1.25, 1.25, 2.5, 2.5], 3));
   });
 
   test('an oblivious tree asks one question at each level', () => {
@@ -82,10 +84,12 @@ describe('known answers', () => {
     const rows = Array.from({ length: 900 }, () => [random(), random(), random()].map((value) => 2 * value - 1));
     const data = createTestDataset(
       rows,
-      rows.map(([a, b]) => (a > 0.5 ? 1 : b > 0.5 ? 2 : 0)),
+      rows.map(([a, b]) => (a > 0.5 ? 1 : 2 * Number(b > 0.5))),
     );
     const [, first, second] = computeForestImportance(data, { trees: 20, maxDepth: 8, minLeaf: 1 }, TEST_RUN);
-    expect([first[0] > 0.9, second[1] > 0.6, second[2] < 0.1]).toEqual([true, true, true]);
+    expect(first[0]).toBeGreaterThan(0.9);
+    expect(second[1]).toBeGreaterThan(0.6);
+    expect(second[2]).toBeLessThan(0.1);
     const inputs = applyScaler({ centre: [0, 0, 0], spread: [0.4, 0.4, 0.4], levels: [0, 0, 0] }, data.x);
     const { values } = runGradientDescent(
       inputs,
@@ -99,28 +103,28 @@ describe('known answers', () => {
 
 describe('Shapley values', () => {
   const factorial = (n) => (n ? n * factorial(n - 1) : 1);
-  function bruteForce(features, valueOf) {
+  function computeShapleyByDefinition(features, evaluate) {
     const sets = [...createIndexRange(2 ** features)];
-    const sizeOf = (set) => set.toString(2).replaceAll('0', '').length;
+    const countMembers = (set) => set.toString(2).replaceAll('0', '').length;
     return [...createIndexRange(features)].map((feature) =>
       sets
         .filter((set) => !(set & (1 << feature)))
         .reduce(
           (sum, set) =>
             sum +
-            ((factorial(sizeOf(set)) * factorial(features - sizeOf(set) - 1)) / factorial(features)) *
-              (valueOf(set | (1 << feature)) - valueOf(set)),
+            ((factorial(countMembers(set)) * factorial(features - countMembers(set) - 1)) / factorial(features)) *
+              (evaluate(set | (1 << feature)) - evaluate(set)),
           0,
         ),
     );
   }
 
   /** A tree's output when only the features in the set are known. */
-  function expected(tree, width, row, set, output, node = 0) {
+  function computeExpectation(tree, width, row, set, output, node = 0) {
     const { child, feature, threshold, cover, values } = tree;
     const k = output - tree.output;
     if (child[node] < 0) return k >= 0 && k < width ? values[~child[node] + k] : 0;
-    const below = (side) => expected(tree, width, row, set, output, child[node] + side);
+    const below = (side) => computeExpectation(tree, width, row, set, output, child[node] + side);
     if (set & (1 << feature[node])) return below(Number(row[feature[node]] > threshold[node]));
     return (cover[child[node]] * below(0) + cover[child[node] + 1] * below(1)) / cover[node];
   }
@@ -140,15 +144,20 @@ describe('Shapley values', () => {
           ? fitForest(data, { trees: 3, maxDepth: 9, minLeaf: 0 }, TEST_RUN)
           : fitBooster(data, { rounds: 2, rate: 0.5, maxLeaves: 8 }, TEST_RUN);
         const row = getMatrixRow(data.x, 0);
-        const lead = (set) =>
+        const computeMargin = (set) =>
           model.trees.reduce(
-            (sum, tree) => sum + expected(tree, model.width, row, set, 2) - expected(tree, model.width, row, set, 0),
+            (sum, tree) =>
+              sum +
+              computeExpectation(tree, model.width, row, set, 2) -
+              computeExpectation(tree, model.width, row, set, 0),
             0,
           ) / (isForest ? 3 : 1);
-        expect(computeTreeShapley(model, row, 2, 0)).toEqual(close(bruteForce(4, lead), 5));
+        expect(computeTreeShapley(model, row, 2, 0)).toEqual(
+          closeToAll(computeShapleyByDefinition(4, computeMargin), 5),
+        );
         // With every feature known, that is also what running the trees gives.
         const outputs = computeEnsembleMargins(model, data.x);
-        expect(outputs[2] - outputs[0] - model.base[2] + model.base[0]).toBeCloseTo(lead(15), 4);
+        expect(outputs[2] - outputs[0] - model.base[2] + model.base[0]).toBeCloseTo(computeMargin(15), 4);
       }),
       { seed: 1, numRuns: 60 },
     );
@@ -162,8 +171,8 @@ describe('Shapley values', () => {
       columns[0].map((_, i) => model(columns.map((values) => values[i]))),
     );
     expect(sampled).toEqual(
-      close(
-        bruteForce(3, (set) => model(baseline.map((value, i) => (set & (1 << i) ? row[i] : value)))),
+      closeToAll(
+        computeShapleyByDefinition(3, (set) => model(baseline.map((value, i) => (set & (1 << i) ? row[i] : value)))),
         1,
       ),
     );
@@ -177,8 +186,44 @@ test('a forest is the same however many threads share it', () => {
     rows,
     rows.map(([a, b]) => Number(a > b)),
   );
-  const grown = (part) => fitForest(data, { trees: 5, maxDepth: 20, minLeaf: 0, part }, TEST_RUN).trees;
-  expect([0, 1, 2].flatMap((part) => grown([part, 3]))).toEqual(grown());
+  const growPart = (part) => fitForest(data, { trees: 5, maxDepth: 20, minLeaf: 0, part }, TEST_RUN).trees;
+  expect([0, 1, 2].flatMap((part) => growPart([part, 3]))).toEqual(growPart());
+});
+
+test('rows that go down trees in blocks reach the leaves that each would reach alone', () => {
+  const cell = fc.oneof(fc.constant(0), fc.integer({ min: -40, max: 40 }));
+  const table = fc.array(fc.tuple(fc.tuple(cell, cell, cell), fc.nat(1)), {
+    minLength: 20,
+    maxLength: 150,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(table, (records) => {
+      const rows = records.map(([row]) => row);
+      const data = createTestDataset(
+        rows,
+        records.map(([, label], i) => (i < 2 ? i : label)),
+      );
+      const trees = fitBooster(data, { rounds: 4, rate: 0.5, maxLeaves: 6 }, TEST_RUN).trees.map((tree) => ({
+        ...tree,
+        output: 0,
+      }));
+      const walk = (row, { child, feature, threshold, values }) => {
+        let node = 0;
+        while (child[node] >= 0) node = child[node] + Number(row[feature[node]] > threshold[node]);
+        return values[~child[node]];
+      };
+      const alone = closeToAll(rows.map((row) => trees.reduce((sum, tree) => sum + walk(row, tree), 0)));
+
+      const fromValues = new Float32Array(rows.length);
+      addLeafValues(fromValues, trees, 1, data.x);
+      expect([...fromValues]).toEqual(alone);
+      const fromBins = new Float32Array(rows.length);
+      traverseTrees(fromBins, trees, 1, sortBinnedRows(binMatrix(data.x, chooseBinCount(rows.length)), trees, data.x));
+      expect([...fromBins]).toEqual(alone);
+    }),
+    { seed: 1, numRuns: 25 },
+  );
 });
 
 test('imputation and categories are fitted on the training rows alone', () => {
@@ -217,8 +262,8 @@ test('thinning spares rare classes, and weights can undo it', () => {
   const y = Uint8Array.from({ length: 1000 }, (_, i) => Number(i % 100 === 0));
   const sample = Uint8Array.from(undersample(createIndexRange(1000), y, 2, 50, createRandom(1)), (row) => y[row]);
   expect([sample.length, sample.filter(Boolean).length]).toEqual([50, 10]);
-  expect(computeClassWeights(sample, [990, 10], 0)).toEqual(close([(0.99 * 50) / 40, (0.01 * 50) / 10]));
-  expect(computeClassWeights(sample, [990, 10], 1)).toEqual(close([25 / 40, 25 / 10]));
+  expect(computeClassWeights(sample, [990, 10], 0)).toEqual(closeToAll([(0.99 * 50) / 40, (0.01 * 50) / 10]));
+  expect(computeClassWeights(sample, [990, 10], 1)).toEqual(closeToAll([25 / 40, 25 / 10]));
 });
 
 test('the genetic search finds a planted subset', () => {

@@ -32,26 +32,32 @@ export function buildConfusionMatrix(
 export const sumConfusionMatrices = (parts: ConfusionMatrix[]): ConfusionMatrix =>
   parts[0].map((row, i) => row.map((_, j) => sum(parts, (part) => part[i][j])));
 
-const ratio = (part: number, whole: number): number => (whole ? part / whole : 0);
+const divideOrZero = (part: number, whole: number): number => (whole ? part / whole : 0);
 
 /** As in scikit-learn, macro-F1 leaves out only a class that is neither present nor predicted. */
 export function computeClassifierMetrics(confusion: ConfusionMatrix): ClassifierMetrics {
-  const all = confusion.map((row, label) => {
+  const perClass = confusion.map((row, label) => {
     const hits = row[label];
     const support = sum(row);
-    const called = sum(confusion, (other) => other[label]);
-    const precision = ratio(hits, called);
-    const recall = ratio(hits, support);
-    const f1 = ratio(2 * hits, support + called);
-    return { hits, called, support, precision, recall, f1 };
+    const predictedCount = sum(confusion, (other) => other[label]);
+    const precision = divideOrZero(hits, predictedCount);
+    const recall = divideOrZero(hits, support);
+    const f1 = divideOrZero(2 * hits, support + predictedCount);
+    return { hits, predictedCount, support, precision, recall, f1 };
   });
   return {
-    accuracy: ratio(
-      sum(all, ({ hits }) => hits),
-      sum(all, ({ support }) => support),
+    accuracy: divideOrZero(
+      sum(perClass, ({ hits }) => hits),
+      sum(perClass, ({ support }) => support),
     ),
-    macroF1: mean(all, ({ support, called, f1 }) => (support || called ? f1 : undefined)) ?? 0,
-    macroRecall: mean(all, ({ support, recall }) => (support ? recall : undefined)) ?? 0,
-    classes: all.map(({ support, precision, recall, f1 }) => ({ support, precision, recall, f1 })),
+    macroF1: mean(perClass, ({ support, predictedCount, f1 }) => (support || predictedCount ? f1 : undefined)) ?? 0,
+    macroRecall: mean(perClass, ({ support, recall }) => (support ? recall : undefined)) ?? 0,
+    classes: perClass.map(({ support, precision, recall, f1 }) => ({ support, precision, recall, f1 })),
   };
 }
+
+/** What models are compared by. A missed case costs more than a false alarm, so recall counts beside F1. */
+export const computeSelectionScore = ({
+  macroF1,
+  macroRecall,
+}: Pick<ClassifierMetrics, 'macroF1' | 'macroRecall'>): number => (macroF1 + macroRecall) / 2;

@@ -1,11 +1,12 @@
 // Least squares for many targets at once, and boosted trees on what it leaves.
-import { CholeskyDecomposition, Matrix as Algebra } from 'ml-matrix';
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import type { FeatureMatrix, FitContext } from './data';
 import { createIndexRange } from './random';
 import { binMatrix } from './trees/bins';
 import { flattenTree } from './trees/ensemble';
+import { toHistogramRows } from './trees/histograms';
 import { DEFAULT_TREE_SHAPE, ShallowGrower } from './trees/shallow';
-import { RowPartition } from './trees/splits';
+import { RowPartition, type TreeNode } from './trees/partition';
 import type { FlatTree } from './trees/tree';
 
 function computeMeanProduct(a: Float32Array, b: Float32Array): number {
@@ -14,23 +15,31 @@ function computeMeanProduct(a: Float32Array, b: Float32Array): number {
   return sum / a.length;
 }
 
-/** For each target, the ridge weights of the columns. */
-export function fitRidge(columns: Float32Array[], targets: Float32Array[] | 'inverse', penalty: number): number[][] {
-  const gram = Algebra.eye(columns.length).mul(penalty);
-  columns.forEach((a, i) => {
-    for (let j = 0; j <= i; j++)
-      gram.set(i, j, gram.get(i, j) + computeMeanProduct(a, columns[j])).set(j, i, gram.get(i, j));
+/** The mean products of the columns with each other, with the penalty on the diagonal, ready to solve with. */
+function decomposeGram(columns: Float32Array[], penalty: number): CholeskyDecomposition {
+  const gram = Matrix.eye(columns.length).mul(penalty);
+  columns.forEach((column, i) => {
+    for (let j = 0; j <= i; j++) {
+      const value = gram.get(i, j) + computeMeanProduct(column, columns[j]);
+      gram.set(i, j, value).set(j, i, value);
+    }
   });
-  const products =
-    targets === 'inverse'
-      ? Algebra.eye(columns.length)
-      : new Algebra(columns.map((a) => targets.map((b) => computeMeanProduct(a, b))));
-  return new CholeskyDecomposition(gram).solve(products).transpose().to2DArray();
+  return new CholeskyDecomposition(gram);
 }
+
+/** For each target, the ridge weights of the columns. */
+export function fitRidge(columns: Float32Array[], targets: Float32Array[], penalty: number): number[][] {
+  const products = new Matrix(columns.map((column) => targets.map((target) => computeMeanProduct(column, target))));
+  return decomposeGram(columns, penalty).solve(products).transpose().to2DArray();
+}
+
+/** For standardised columns, this is the inverse of their correlation matrix. */
+export const invertGram = (columns: Float32Array[], penalty: number): number[][] =>
+  decomposeGram(columns, penalty).solve(Matrix.eye(columns.length)).transpose().to2DArray();
 
 /** For each column, the ridge weights of all the others. They are one row of the same inverse each. */
 export const regressEachOnOthers = (columns: Float32Array[], penalty: number): number[][] =>
-  fitRidge(columns, 'inverse', penalty).map((row, own) => row.map((value, i) => (i === own ? 0 : -value / row[own])));
+  invertGram(columns, penalty).map((row, own) => row.map((value, i) => (i === own ? 0 : -value / row[own])));
 
 const SHAPE = { ...DEFAULT_TREE_SHAPE, maxLeaves: 10, minWeight: 10, ridge: 0, minGain: 1e-12 };
 const ROUNDS = 24;
@@ -44,22 +53,23 @@ export function boostTargets(
   { isOver }: FitContext,
 ): FlatTree[] {
   const data = binMatrix(x, BINS);
-  const grower = new ShallowGrower(data, 1, SHAPE);
-  const slot = new Uint8Array(x.rows);
-  const h = new Float32Array(x.rows).fill(1);
-  const spare = new Uint32Array(x.rows + 1);
+  const grower = new ShallowGrower(toHistogramRows(data, 1), SHAPE);
+  const slots = new Uint8Array(x.rows);
+  const weights = new Float32Array(x.rows).fill(1);
+  const scratch = new Uint32Array(x.rows + 1);
   return targets.flatMap(({ output, values }) => {
-    const left = values.slice();
-    const trees = [] as FlatTree[];
+    const residuals = values.slice();
+    const trees: FlatTree[] = [];
     const features = [...x.columns.keys()].filter((feature) => feature !== output);
     for (let round = 0; round < ROUNDS && !isOver(); round++) {
-      const rows = new RowPartition(createIndexRange(x.rows), { width: 1, slot, g: left, h }, spare);
-      trees.push(
-        flattenTree(grower.grow(rows, features), data, output, ({ from, to, totals: [sum, count] }) => {
-          for (const row of rows.list.subarray(from, to)) left[row] -= (RATE * sum) / count;
-          return [(RATE * sum) / count];
-        }),
-      );
+      const rows = new RowPartition(createIndexRange(x.rows), { width: 1, slots, values: residuals, weights }, scratch);
+      const applyLeaf = (leaf: TreeNode): number[] => {
+        const [sum, count] = leaf.totals;
+        const step = (RATE * sum) / count;
+        for (const row of rows.getRows(leaf)) residuals[row] -= step;
+        return [step];
+      };
+      trees.push(flattenTree(grower.grow(rows, features), data, output, applyLeaf));
     }
     return trees;
   });

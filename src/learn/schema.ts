@@ -5,9 +5,9 @@ import type { DenseLayer, LayeredModel, NeighboursModel } from './dense/model';
 import { listSourceFeatures, type DenseMatrix, type Scaler } from './dense/scale';
 import type { FeatureEncoding } from './encode';
 import type { TrainedModel } from './model';
+import { MAX_BINS } from './trees/bins';
 import type { TreeEnsemble } from './trees/ensemble';
-import type { FlatTree } from './trees/tree';
-import { MAX_TREE_DEPTH } from './trees/shapley';
+import { MAX_TREE_DEPTH, type FlatTree } from './trees/tree';
 
 export const numbersSchema = z.array(z.number());
 const count = z.int().nonnegative();
@@ -112,12 +112,13 @@ function hasEnsembleShape(
 export const areTreesValid = (trees: FlatTree[], features: number, width: number, outputs: number): boolean =>
   trees.every((tree) => tree.output + width <= outputs && isValidTree(tree, features, width)) && hasFewCuts(trees);
 
-/** Trees are grown and run on bins, of which a feature has 256. */
+/** Trees are grown and run on bins, so a feature has fewer cuts than there are bins. */
 function hasFewCuts(trees: FlatTree[]): boolean {
   const cuts = new Map<number, Set<number>>();
   return trees.every(({ child, feature, threshold }) =>
     child.every(
-      (left, node) => left < 0 || getOrCreate(cuts, feature[node], () => new Set()).add(threshold[node]).size < 256,
+      (left, node) =>
+        left < 0 || getOrCreate(cuts, feature[node], () => new Set()).add(threshold[node]).size < MAX_BINS,
     ),
   );
 }
@@ -125,16 +126,18 @@ function hasFewCuts(trees: FlatTree[]): boolean {
 /** The children must be numbered in order, which rules out loops and shared branches. */
 function isValidTree({ feature, threshold, child, cover, values }: FlatTree, features: number, width: number): boolean {
   const depths = new Uint8Array(child.length);
-  let next = 1;
+  let nextChild = 1;
   const isValidNode = (left: number, node: number): boolean => {
-    if (node >= next || feature[node] < 0 || feature[node] >= features || cover[node] <= 0) return false;
+    if (node >= nextChild || feature[node] < 0 || feature[node] >= features || cover[node] <= 0) return false;
     if (left < 0) return ~left + width <= values.length;
-    depths[left] = depths[left + 1] = depths[node] + 1;
-    return left === (next += 2) - 2 && depths[node] < MAX_TREE_DEPTH;
+    if (left !== nextChild || depths[node] >= MAX_TREE_DEPTH) return false;
+    depths.fill(depths[node] + 1, left, left + 2);
+    nextChild += 2;
+    return true;
   };
   return (
     [feature, threshold, cover].every(({ length }) => length === child.length) &&
     child.every(isValidNode) &&
-    next === child.length
+    nextChild === child.length
   );
 }

@@ -3,7 +3,7 @@ import { createRandom, createIndexRange, shuffle } from './random';
 /**
  * Shapley values for any model: what each feature adds as a row takes the place of a baseline, one feature at a time,
  * averaged over random orders and their reverses. Whatever the orders, they add up to the whole change.
- * `listDistinctValues` is given columns of mixed rows, and gives a number for each row.
+ * `evaluate` is given columns of mixed rows, and gives a number for each row.
  */
 export async function estimateShapley(
   row: Float32Array,
@@ -13,21 +13,24 @@ export async function estimateShapley(
 ): Promise<number[]> {
   const differing = createIndexRange(row.length).filter((feature) => row[feature] !== baseline[feature]);
   const random = createRandom(differing.length);
-  const walks = Array.from({ length: permutations / 2 }, () => shuffle(differing.slice(), random)).flatMap((order) => [
+  const orders = Array.from({ length: permutations / 2 }, () => shuffle(differing.slice(), random)).flatMap((order) => [
     order,
     order.toReversed(),
   ]);
   const steps = differing.length + 1;
-  const columns = Array.from(row, (_, feature) => new Float32Array(walks.length * steps).fill(baseline[feature]));
-  walks.forEach((order, walk) =>
-    order.forEach((feature, i) => columns[feature].fill(row[feature], walk * steps + i + 1, (walk + 1) * steps)),
+  const columns = Array.from(row, (_, feature) => new Float32Array(orders.length * steps).fill(baseline[feature]));
+  orders.forEach((order, orderIndex) =>
+    order.forEach((feature, i) =>
+      columns[feature].fill(row[feature], orderIndex * steps + i + 1, (orderIndex + 1) * steps),
+    ),
   );
   const values = await evaluate(columns);
   const shares = new Array<number>(row.length).fill(0);
-  walks.forEach((order, walk) =>
-    order.forEach(
-      (feature, i) => (shares[feature] += (values[walk * steps + i + 1] - values[walk * steps + i]) / walks.length),
-    ),
+  orders.forEach((order, orderIndex) =>
+    order.forEach((feature, i) => {
+      const before = orderIndex * steps + i;
+      shares[feature] += (values[before + 1] - values[before]) / orders.length;
+    }),
   );
   return shares;
 }

@@ -60,10 +60,10 @@ export function generateSampleAlerts(devices: SampleDevice[], seed = 1, withAtta
     [signature, severity, port]: Threat,
     source: string,
     target: string,
-    most = 3,
+    maxAlerts = 3,
     isAttack = false,
   ): void {
-    for (let left = 1 + Math.floor(random() * most); left > 0; left--, time += random() * 4 * SECOND) {
+    for (let left = 1 + Math.floor(random() * maxAlerts); left > 0; left--, time += random() * 4 * SECOND) {
       alerts.push({ time: Math.round(time), signature, severity, source, target, port, isAttack });
     }
   }
@@ -112,8 +112,9 @@ export function generateSampleAlerts(devices: SampleDevice[], seed = 1, withAtta
     [THREATS.download, MISSED_HOP.target, 'pasteur-plc-02'],
   ];
   let time = START + 3 * DAY + 16 * HOUR;
-  if (withAttack)
-    for (const [threat, source, target] of campaign)
-      addBurst((time += (3 + 15 * random()) * MINUTE), threat, source, target, 3, true);
+  for (const [threat, source, target] of withAttack ? campaign : []) {
+    time += (3 + 15 * random()) * MINUTE;
+    addBurst(time, threat, source, target, 3, true);
+  }
   return alerts.sort((a, b) => a.time - b.time);
 }

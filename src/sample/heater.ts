@@ -64,21 +64,26 @@ export function simulateControlLoop(
   const proportional = 0.018 / heater.gain;
   const samples: HeaterSample[] = [];
   const reported: number[] = [];
-  let heat: HeaterTemperatures = [heater.room, heater.room, heater.room, heater.room];
-  let integral: number = 0;
+  let temperatures: HeaterTemperatures = [heater.room, heater.room, heater.room, heater.room];
+  let integral = 0;
   for (let now = -2000; now < seconds; now++) {
     const { first, second, power, draught } = now < 0 ? ({} as HeaterFaults) : faults;
     const setpoint = setpointAt(Math.max(0, now));
-    const own = read(heat[2]);
-    const other = read(heat[3]);
-    const reading = first?.(now, own, reported) ?? own;
+    const firstReading = read(temperatures[2]);
+    const secondReading = read(temperatures[3]);
+    const reading = first?.(now, firstReading, reported) ?? firstReading;
     const wanted = integral + proportional * (setpoint - reading);
     const commanded = Math.max(0, Math.min(100, wanted));
     if (wanted === commanded) integral += proportional * heater.loss * (setpoint - reading);
-    heat = stepHeater(heater, heat, Math.max(0, Math.min(100, power?.(now, commanded) ?? commanded)), draught?.(now));
+    temperatures = stepHeater(
+      heater,
+      temperatures,
+      Math.max(0, Math.min(100, power?.(now, commanded) ?? commanded)),
+      draught?.(now),
+    );
     if (now < 0) continue;
     reported.push(reading);
-    samples.push({ setpoint, power: commanded, first: reading, second: second?.(now, other) ?? other });
+    samples.push({ setpoint, power: commanded, first: reading, second: second?.(now, secondReading) ?? secondReading });
   }
   return samples;
 }

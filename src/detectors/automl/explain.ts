@@ -18,7 +18,8 @@ export async function explainRows(
   until = Infinity,
 ): Promise<number[][]> {
   const explained: number[][] = [];
-  for (let row = 0; row < x.rows && !(row && Date.now() > until); row++) {
+  for (let row = 0; row < x.rows; row++) {
+    if (row > 0 && Date.now() > until) break;
     const label = labels[row];
     const predictMargins = async (columns: Float32Array[]): Promise<Float32Array> => {
       const scores = await predict(model, { ...x, rows: columns[0].length, columns }, classes);

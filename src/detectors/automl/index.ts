@@ -71,13 +71,15 @@ export const automl: Learner<AutoMlModel> = {
     };
   },
 
+  formatName: ({ findings }) => `${findings.leaderboard[0].name} won, and`,
+
   score: async ({ model, encodings }, classes, { columns }, rows, pool, checkpoint) => ({
     scores: await predictInParallel(
       pool,
       model,
       classes,
       rows,
-      (some) => encodeFeatures(encodings, columns, some),
+      (chunk) => encodeFeatures(encodings, columns, chunk),
       checkpoint,
     ),
   }),

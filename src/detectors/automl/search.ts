@@ -1,14 +1,14 @@
 // Grid search with cross-validation, by successive halving: every family on few rows, then the best on more.
 import { deviation, mean } from 'd3';
 import { IMPUTATIONS, type Imputation } from '../../learn/encode';
-import { computeClassifierMetrics, sumConfusionMatrices } from '../../learn/metrics';
+import { computeClassifierMetrics, computeSelectionScore, sumConfusionMatrices } from '../../learn/metrics';
 import { maxBy } from '../../table/order';
 import type { LeaderboardRow } from '../detector';
 import { excludeRows, type TrainingSet } from '../inputs/training-set';
 import { drawSample, keepFeatures, toPlainSample, type TrainingSample } from '../training-sample';
 import type { TrainingSession } from '../training-session';
 import { getModelFamily, listGridCandidates, QUICK_CANDIDATE, type ModelCandidate, type FamilyId } from './families';
-import type { FeatureSelection, ImportanceThreshold } from './selection';
+import type { ImportanceThreshold } from './selection';
 
 interface Fold {
   train: TrainingSample;
@@ -35,30 +35,30 @@ interface SearchResult {
   selections: { name: string; features: number; macroF1: number }[];
 }
 
-/** The rows of each stage with the usual budget and a table of 40 features and 5 classes, and when the stage must end. */
+/** The rows of each stage with the usual budget and a table of 40 features and 5 classes, and by what share of the budget the stage must end. */
 const STAGES = {
-  imputation: { rows: 3000, ends: 0.07 },
-  selection: { rows: 4000, ends: 0.22 },
-  comparison: { rows: 4000, ends: 0.28 },
-  screening: { rows: 3000, ends: 0.45 },
-  tuning: { rows: 8000, ends: 0.68 },
-  final: { rows: 25_000, ends: 0.8 },
+  imputation: { rows: 3000, deadlineShare: 0.07 },
+  selection: { rows: 4000, deadlineShare: 0.22 },
+  comparison: { rows: 4000, deadlineShare: 0.28 },
+  screening: { rows: 3000, deadlineShare: 0.45 },
+  tuning: { rows: 8000, deadlineShare: 0.68 },
+  final: { rows: 25_000, deadlineShare: 0.8 },
 };
 type Stage = keyof typeof STAGES;
 const TUNED_FAMILIES = 4;
 const FINALISTS = 4;
-const SELECTIONS = { evolved: 'Shapley, then genetic search', passed: 'Shapley threshold' } as const;
 
-const scoreResult = ({ macroF1, macroRecall }: LeaderboardRow): number => (macroF1 + macroRecall) / 2;
 const TIE_TOLERANCE = 0.02;
 
 /**
- * A missed attack costs more than a false alert, and new attacks differ from the known ones. So recall counts beside
- * F1, and among results that are nearly tied, one that gives rare classes more weight, or else is simpler, comes first.
+ * New attacks differ from the known ones. So among results that are nearly tied, one that gives rare classes more
+ * weight comes first, or else the simpler one.
  */
 function rankResults(results: CandidateResult[]): CandidateResult[] {
-  const ranked = results.toSorted((a, b) => scoreResult(b) - scoreResult(a));
-  const tied = ranked.filter((result) => scoreResult(result) >= scoreResult(ranked[0]) - TIE_TOLERANCE);
+  const ranked = results.toSorted((a, b) => computeSelectionScore(b) - computeSelectionScore(a));
+  const tied = ranked.filter(
+    (result) => computeSelectionScore(result) >= computeSelectionScore(ranked[0]) - TIE_TOLERANCE,
+  );
   tied.sort(({ candidate: a }, { candidate: b }) => b.balance - a.balance || a.complexity - b.complexity);
   return [...tied, ...ranked.slice(tied.length)];
 }
@@ -78,7 +78,9 @@ export class ModelSearch {
     const selections = await this.compareSelections(imputation, threshold);
     // A feature that adds nothing on known attacks may catch a new one, so a smaller set must be clearly better.
     const { features } = selections.reduceRight((kept, smaller) =>
-      smaller.macroF1 > kept.macroF1 + kept.error ? smaller : kept,
+      kept.result && smaller.result && smaller.result.macroF1 > kept.result.macroF1 + kept.result.error
+        ? smaller
+        : kept,
     );
     const preprocessing = { imputation, features };
 
@@ -104,8 +106,8 @@ export class ModelSearch {
       features: features[this.trainingSet.folds.length],
       leaderboard: this.listBestPerFamily().map(toLeaderboardRow),
       imputations,
-      selections: selections.flatMap(({ features: sets, error: _, ...selection }) =>
-        selection.macroF1 < 0 ? [] : { ...selection, features: sets[sets.length - 1].length },
+      selections: selections.flatMap(({ name, features: sets, result }) =>
+        result ? { name, features: sets[sets.length - 1].length, macroF1: result.macroF1 } : [],
       ),
     };
   }
@@ -123,24 +125,27 @@ export class ModelSearch {
 
   /** Selects once in each fold, and once more on all of them for the final model. */
   private async compareSelections(imputation: Imputation, threshold: ImportanceThreshold) {
-    const { trainingSet: study, session } = this;
+    const { trainingSet, session } = this;
     await session.beginStage('Selecting features');
     const selected = await Promise.all(
-      [...study.folds.map((fold) => this.listRowsOutside(fold)), study.development].map(async (rows) => {
+      [...trainingSet.folds.map((fold) => this.listRowsOutside(fold)), trainingSet.development].map(async (rows) => {
         const sample = toPlainSample(
-          drawSample(study, rows, this.countStageRows('selection'), session.seed, imputation),
+          drawSample(trainingSet, rows, this.countStageRows('selection'), session.seed, imputation),
         );
         return session.recordCutOff(
-          await session.pool.run('selectFeatures', sample, threshold, session.createJobBudget(STAGES.selection.ends)),
+          await session.pool.run(
+            'selectFeatures',
+            sample,
+            threshold,
+            session.createJobBudget(STAGES.selection.deadlineShare),
+          ),
         );
       }),
     );
     const options = [
-      ...Object.entries(SELECTIONS).map(([step, name]) => ({
-        name,
-        features: selected.map((selection: FeatureSelection) => selection[step as keyof typeof SELECTIONS]),
-      })),
-      { name: 'All features', features: selected.map(() => [...study.features.keys()]) },
+      { name: 'Shapley, then genetic search', features: selected.map(({ evolved }) => evolved) },
+      { name: 'Shapley threshold', features: selected.map(({ passed }) => passed) },
+      { name: 'All features', features: selected.map(() => [...trainingSet.features.keys()]) },
     ];
     await session.beginStage('Comparing sets of features');
     const results = await Promise.all(
@@ -148,12 +153,9 @@ export class ModelSearch {
         this.validate('comparison', QUICK_CANDIDATE, this.buildFolds('comparison', { imputation, features })),
       ),
     );
-    const isFair = results.every(Boolean);
-    return options.flatMap((option, i) =>
-      isFair || i === options.length - 1
-        ? { ...option, macroF1: results[i]?.macroF1 ?? -1, error: results[i]?.error ?? 0 }
-        : [],
-    );
+    const compared = options.map((option, i) => ({ ...option, result: results[i] }));
+    // If the clock stopped any of them, there is no fair comparison, and all features are kept.
+    return results.every(Boolean) ? compared : compared.slice(-1);
   }
 
   /** Best first. A candidate that the clock stopped is left out, but the search's very first always counts. */
@@ -169,7 +171,7 @@ export class ModelSearch {
     this.rounds.push(results);
     await Promise.all(
       candidates.map(async (candidate, i) => {
-        const result = await this.validate(stage, candidate, folds, stage === 'screening' && !i);
+        const result = await this.validate(stage, candidate, folds, stage === 'screening' && i === 0);
         if (result) results[i].push(result);
         await this.session.reportProgress({ leaderboard: this.listBestPerFamily().map(toLeaderboardRow) });
       }),
@@ -181,21 +183,21 @@ export class ModelSearch {
     stage: Stage,
     candidate: ModelCandidate,
     folds: Fold[],
-    isNeeded = false,
+    isRequired = false,
   ): Promise<CandidateResult | undefined> {
     const { session } = this;
-    const jobBudget = session.createJobBudget(STAGES[stage].ends);
+    const jobBudget = session.createJobBudget(STAGES[stage].deadlineShare);
     const tried = await Promise.all(
-      folds.map(({ train, test }) => session.pool.run('runTrial', candidate, train, test, jobBudget, isNeeded)),
+      folds.map(({ train, test }) => session.pool.run('runTrial', candidate, train, test, jobBudget, isRequired)),
     );
-    const outcomes = tried.flatMap((outcome) =>
-      session.recordCutOff(outcome ?? { wasCut: true }).wasCut && !isNeeded ? [] : (outcome ?? []),
-    );
-    if (outcomes.length < folds.length) return undefined;
+    const wasCut = tried.some((outcome) => !outcome || outcome.wasCut);
+    session.recordCutOff({ wasCut });
+    if (wasCut && !isRequired) return undefined;
+    const outcomes = tried.filter((outcome) => outcome !== undefined);
     const { macroF1, macroRecall, accuracy } = computeClassifierMetrics(
       sumConfusionMatrices(outcomes.map(({ confusion }) => confusion)),
     );
-    const average = (key: 'rows' | 'ms' | 'microseconds'): number => mean(outcomes, (outcome) => outcome[key]) ?? 0;
+    const computeMean = (key: 'rows' | 'ms' | 'microseconds'): number => mean(outcomes, (outcome) => outcome[key]) ?? 0;
     return {
       candidate,
       name: getModelFamily(candidate.family).name,
@@ -209,9 +211,9 @@ export class ModelSearch {
       error:
         (deviation(outcomes, ({ confusion }) => computeClassifierMetrics(confusion).macroF1) ?? 0) /
         Math.sqrt(folds.length),
-      rows: Math.round(average('rows')),
-      trainingMs: average('ms'),
-      microseconds: average('microseconds'),
+      rows: Math.round(computeMean('rows')),
+      trainingMs: computeMean('ms'),
+      microseconds: computeMean('microseconds'),
     };
   }
 
@@ -219,9 +221,12 @@ export class ModelSearch {
     const { seed } = this.session;
     const size = this.countStageRows(stage);
     return this.trainingSet.folds.map((fold, i) => {
-      const study = features ? keepFeatures(this.trainingSet, features[i]) : this.trainingSet;
-      const train = drawSample(study, this.listRowsOutside(fold), size, seed, imputation);
-      return { train: toPlainSample(train), test: toPlainSample(drawSample(study, fold, size, seed, train.encodings)) };
+      const trainingSet = features ? keepFeatures(this.trainingSet, features[i]) : this.trainingSet;
+      const train = drawSample(trainingSet, this.listRowsOutside(fold), size, seed, imputation);
+      return {
+        train: toPlainSample(train),
+        test: toPlainSample(drawSample(trainingSet, fold, size, seed, train.encodings)),
+      };
     });
   }
 
@@ -244,6 +249,7 @@ const toLeaderboardRow = ({ candidate: _, ...row }: CandidateResult): Leaderboar
 
 /** The plan follows from the budget and the table, not from the clock, so that a seed gives one result on any machine. */
 export function scaleRowsToBudget(usual: number, { features, classes }: TrainingSet, budget: number): number {
+  // Boosting grows a tree for each class, but only one for two. The usual table costs 1.
   const cost = (features.length * (classes.length > 2 ? classes.length : 1.5)) / 200;
   return Math.max(30 * classes.length, 600, Math.round((usual * budget) / 120 / Math.max(0.5, cost) ** 0.6));
 }

@@ -7,6 +7,7 @@ import {
   getMatrixRow,
   selectMatrixRows,
   pickBestClasses,
+  type FitContext,
 } from '../../learn/data';
 import { evolveSubset } from '../../learn/genetic';
 import { buildConfusionMatrix, computeClassifierMetrics } from '../../learn/metrics';
@@ -33,7 +34,7 @@ export interface FeatureSelection {
 
 const ROWS_PER_CLASS = 30;
 const GENETIC_SETTINGS = { population: 10, generations: 4 };
-/** What a whole set of features must earn in macro-F1 to be worth keeping. */
+/** Keeping every feature costs a set this much macro-F1, and keeping fewer costs less. */
 const FEATURE_COUNT_PENALTY = 0.005;
 
 export function selectFeatures(
@@ -72,7 +73,7 @@ export function selectFeatures(
 }
 
 /** Every attack counts alike, so that what finds a rare one is not lost. */
-function computeShapleyImportance(sample: TrainingSample, run: ReturnType<typeof createFitContext>): number[] {
+function computeShapleyImportance(sample: TrainingSample, run: FitContext): number[] {
   const { x, y, sizes } = sample;
   const booster = fitBooster(toDataset(sample, 1), { rounds: 30, rate: 0.2, maxLeaves: 10, featureShare: 0.5 }, run);
   const random = createRandom(run.seed);

@@ -30,11 +30,19 @@ export async function computeShapleySummary(
   const { until } = session.createJobBudget(SUMMARY_DEADLINE_SHARE);
   const parts = await Promise.all(
     range(pool.size).map(async (part) => {
-      const own = rows.filter((_, i) => i % pool.size === part);
+      const partRows = rows.filter((_, i) => i % pool.size === part);
       // A normal record is explained against one attack or another.
-      const labels = Uint8Array.from(own, (row) => y[row] || 1 + (row % (classes - 1)));
-      const shares = await pool.run('explainRows', model, selectMatrixRows(x, own), labels, classes, typical, until);
-      return shares.map((values, i) => ({ row: own[i], values }));
+      const labels = Uint8Array.from(partRows, (row) => y[row] || 1 + (row % (classes - 1)));
+      const shares = await pool.run(
+        'explainRows',
+        model,
+        selectMatrixRows(x, partRows),
+        labels,
+        classes,
+        typical,
+        until,
+      );
+      return shares.map((values, i) => ({ row: partRows[i], values }));
     }),
   );
   const explained = parts.flat().sort((a, b) => a.row - b.row);
@@ -44,7 +52,7 @@ export async function computeShapleySummary(
       feature: formatFeatureName(feature),
       importance: mean(explained, ({ values }) => Math.abs(values[i])) ?? 0,
       effects: explained.map(({ values }) => round(values[i])),
-      ranks: x.levels[i] ? [] : explained.map(({ row }) => round(computePercentileRank(x, i, row, explained))),
+      ranks: x.levels[i] > 0 ? [] : explained.map(({ row }) => round(computePercentileRank(x, i, row, explained))),
     }))
     .sort((a, b) => b.importance - a.importance)
     .slice(0, SUMMARY_FEATURES);

@@ -43,15 +43,15 @@ interface TrialResult extends Omit<FittedCandidate, 'model'> {
   microseconds: number;
 }
 
-/** Fits on one sample and tests on another. Gives nothing if its time was up before it could start. */
+/** Fits on one sample and tests on another. Gives nothing if its time was up before it could start, unless it is required. */
 export async function runTrial(
   candidate: ModelCandidate,
   train: TrainingSample,
   test: TrainingSample,
   jobBudget: JobBudget,
-  isNeeded = false,
+  isRequired = false,
 ): Promise<TrialResult | undefined> {
-  if (Date.now() > jobBudget.until && !isNeeded) return undefined;
+  if (Date.now() > jobBudget.until && !isRequired) return undefined;
   const { model, ...fitted } = await fitCandidate(candidate, train, jobBudget);
   const classes = train.sizes.length;
   const start = performance.now();

@@ -35,15 +35,15 @@ async function predictWithAgent(
   const severities = new Uint8Array(rows.length);
   await pool.forEachChunk(rows.length, CHUNK_ROWS, async (from, to) => {
     await checkpoint?.({ doing: 'Scoring records', done: from / rows.length });
-    const decided = await pool.run(
+    const chosen = await pool.run(
       'runAgent',
       { scaler, layers },
       encodeFeatures(encodings, columns, rows.subarray(from, to)),
       classes,
     );
-    scores.set(decided.scores, from * classes);
+    scores.set(chosen.scores, from * classes);
     severities.set(
-      decided.reactions.map((reaction) => SEVERITIES.indexOf(REACTIONS[reaction])),
+      chosen.reactions.map((reaction) => SEVERITIES.indexOf(REACTIONS[reaction])),
       from,
     );
   });
@@ -53,24 +53,24 @@ async function predictWithAgent(
 export const drlGan: Learner<AgentModel> = {
   async train(trainingSet, settings, session) {
     const { pool, seed } = session;
-    const { development, folds, heldOut: held, classes } = trainingSet;
+    const { development, folds, heldOut, classes } = trainingSet;
     const { variants } = DETECTOR_KINDS['drl-gan'];
     const variant = variants.find((other) => other === settings.variant) ?? variants[0];
     // Every other record of the last fold, so that each class has some in both parts.
-    const unseen = folds[folds.length - 1].filter((_, i) => i % 2 === 0);
+    const validationRows = folds[folds.length - 1].filter((_, i) => i % 2 === 0);
     const train = drawSample(
       trainingSet,
-      excludeRows(development, unseen, trainingSet.y.length),
+      excludeRows(development, validationRows, trainingSet.y.length),
       MAX_TRAINING_ROWS,
       seed,
       'median',
     );
-    const validation = drawSample(trainingSet, unseen, MAX_VALIDATION_ROWS, seed, train.encodings);
+    const validation = drawSample(trainingSet, validationRows, MAX_VALIDATION_ROWS, seed, train.encodings);
     const deservedReactions = listDeservedReactions(classes);
     const steps = Math.max(100, Math.round(STEPS_PER_SECOND * session.budget));
 
     await session.beginStage(variant === 'gan' ? 'Training the GAN, and then the agent' : 'Training the agent');
-    const { scaler, layers, merit, comparisons, ...fitted } = await session.runWithCurves(DEADLINE_SHARE, (jobBudget) =>
+    const { scaler, layers, score, comparisons, ...fitted } = await session.runWithCurves(DEADLINE_SHARE, (jobBudget) =>
       pool.run(
         'trainAgent',
         variant,
@@ -83,8 +83,8 @@ export const drlGan: Learner<AgentModel> = {
     );
     await session.beginStage('Testing on the records that were held back');
     const agent = { scaler, layers, encodings: train.encodings };
-    const { scores, severities } = await predictWithAgent(agent, classes.length, trainingSet.columns, held, pool);
-    const truth = gather(trainingSet.y, held);
+    const { scores, severities } = await predictWithAgent(agent, classes.length, trainingSet.columns, heldOut, pool);
+    const truth = gather(trainingSet.y, heldOut);
     const reactions = classes.map((_, label) => ({
       deserved: REACTIONS[deservedReactions[label]],
       chosen: REACTIONS.map(
@@ -92,7 +92,7 @@ export const drlGan: Learner<AgentModel> = {
           severities.filter((severity, i) => truth[i] === label && SEVERITIES[severity] === reaction).length,
       ),
     }));
-    const named = comparisons.map(({ label, features }) => ({
+    const namedComparisons = comparisons.map(({ label, features }) => ({
       label: classes[label],
       features: features.map((item) => ({ ...item, feature: formatFeatureName(trainingSet.features[item.feature]) })),
     }));
@@ -107,16 +107,18 @@ export const drlGan: Learner<AgentModel> = {
         findings: {
           rows: train.y.length,
           variant,
-          validation: merit,
+          validation: score,
           curves,
           backend,
           samplesPerSecond,
           reactions,
-          comparisons: named,
+          comparisons: namedComparisons,
         },
       },
     };
   },
+
+  formatName: ({ findings }) => `${DETECTOR_KINDS['drl-gan'].name} (${findings.variant})`,
 
   score: (learned, classes, { columns }, rows, pool, checkpoint) =>
     predictWithAgent(learned, classes, columns, rows, pool, checkpoint),
@@ -127,9 +129,9 @@ export const drlGan: Learner<AgentModel> = {
       const { scores } = await pool.run('runAgent', learned, { ...x, rows: mixed[0].length, columns: mixed }, classes);
       return computeClassMargins(scores, classes, label);
     });
-    const { first } = await pool.run('runAgent', learned, x, classes);
+    const { firstRowDistributions } = await pool.run('runAgent', learned, x, classes);
     const getReturnDistribution = (action: number): number[] => [
-      ...first.subarray(action * ATOMS.length, (action + 1) * ATOMS.length),
+      ...firstRowDistributions.subarray(action * ATOMS.length, (action + 1) * ATOMS.length),
     ];
     return {
       shares,

@@ -1,4 +1,4 @@
-// What the agent is rewarded for. The paper's own rewards are not in our copy of it, so these are ours.
+// What the agent is rewarded for. Our copy of the paper lacks its rewards, so these are ours.
 import { classifySignature } from '../../catalog/classification';
 
 export const REACTIONS = ['low', 'medium', 'high', 'critical'] as const;
@@ -10,16 +10,22 @@ const CRITICAL_TACTICS = [
   'privilege-escalation',
 ];
 
+function chooseAttackReaction(name: string): (typeof REACTIONS)[number] {
+  const { effect, tactic = '', control } = classifySignature({ name, attack: [], classes: [] });
+  if (CRITICAL_TACTICS.includes(tactic) || control === 'change') return 'critical';
+  return effect === 'probe' ? 'medium' : 'high';
+}
+
 /** The reaction that each class deserves, by what the catalogue makes of its name. The first class is the normal one. */
 export const listDeservedReactions = (classes: string[]): number[] =>
-  classes.map((name, label) => {
-    const { effect, tactic = '', control } = classifySignature({ name, attack: [], classes: [] });
-    return !label ? 0 : CRITICAL_TACTICS.includes(tactic) || control === 'change' ? 3 : effect === 'probe' ? 1 : 2;
-  });
+  classes.map((name, label) => REACTIONS.indexOf(label === 0 ? 'low' : chooseAttackReaction(name)));
 
 /** More is at stake in an attack than in a normal record, and an attack under the wrong name is still stopped. */
-export const computeLabelReward = (truth: number, predicted: number): number =>
-  truth ? (predicted === truth ? 1 : predicted ? 0 : -1) : predicted ? -0.5 : 0.5;
+export function computeLabelReward(truth: number, predicted: number): number {
+  if (truth === 0) return predicted === 0 ? 0.5 : -0.5;
+  if (predicted === 0) return -1;
+  return predicted === truth ? 1 : 0;
+}
 
 /** Each level too low costs more than each level too high. How sure the agent is plays no part. */
 export const computeReactionReward = (deserved: number, reaction: number): number =>

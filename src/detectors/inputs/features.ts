@@ -1,9 +1,7 @@
 // A detector's features as data, and their values in a table.
 import type { RawColumn } from '../../learn/encode';
 import type { TelemetryColumn } from '../../model/telemetry';
-import { formatList, quoteText } from '../../model/format';
 import { getOrCreate } from '../../table/groups';
-import { distinct } from '../../table/sets';
 import { RecentTraffic, type TrafficGrouping } from './recent-traffic';
 import { joinOnDeviceAndTime } from './join';
 import { findTableColumn, concatTables, type DetectorInputs, type TelemetryTable } from './table';
@@ -32,8 +30,8 @@ export function formatFeatureName(feature: DetectorFeature): string {
 }
 
 /** A number that stands for a category is spelled the same whichever way the file had it. */
-export function toCategoryColumn({ numbers, codes, texts: own }: TelemetryColumn): Required<RawColumn> {
-  const texts = own.map((text) => text.toLowerCase());
+export function toCategoryColumn({ numbers, codes, texts: spellings }: TelemetryColumn): Required<RawColumn> {
+  const texts = spellings.map((text) => text.toLowerCase());
   const known = new Map<number, number>();
   const values = numbers.map((value, row) => {
     if (Number.isNaN(value)) return codes?.[row] ? codes[row] - 1 : NaN;
@@ -45,45 +43,14 @@ export function toCategoryColumn({ numbers, codes, texts: own }: TelemetryColumn
 const getColumnOrEmpty = (table: TelemetryTable, name: string): TelemetryColumn =>
   findTableColumn(table, name) ?? { name, numbers: new Float32Array(table.count).fill(NaN), texts: [] };
 
-const toRawColumn = (column: TelemetryColumn, type: 'number' | 'category'): RawColumn =>
+export const toRawColumn = (column: TelemetryColumn, type: 'number' | 'category'): RawColumn =>
   type === 'number' ? { values: column.numbers } : toCategoryColumn(column);
-
-/** Why these features cannot be had from the inputs, if they cannot. */
-export function describeMissingInputs(
-  { table, others }: DetectorInputs,
-  features: DetectorFeature[],
-): string | undefined {
-  const own = distinct(
-    features.flatMap((f) =>
-      'column' in f ? (f.of ? [] : f.column) : f.type === 'records' ? (f.where?.column ?? []) : [],
-    ),
-  );
-  const absent = own.filter((name) => !findTableColumn(table, name));
-  const isExcused = table.isSparse && 2 * absent.length < own.length;
-  if (absent.length && !isExcused) return `it has no column ${formatList(absent.map(quoteText), 4)}`;
-
-  const foreign = features.flatMap((feature) => ('column' in feature && feature.of ? feature.column : []));
-  const unjoined = distinct(foreign).filter(
-    (name) => !others.some((other) => other.time && findTableColumn(other, name)),
-  );
-  if (unjoined.length)
-    return `it needs a second table beside it, with times and ${formatList(unjoined.map(quoteText))}`;
-
-  const parties = features.flatMap((f) =>
-    'column' in f ? (f.of ? 'all' : []) : f.type === 'distinct' ? [f.per, f.other] : f.per,
-  );
-  if (parties.length && !table.time) return 'no column is known to hold its times';
-  const end = (['source', 'target'] as const).find(
-    (role) => !table.roles[role] && (parties.includes(role) || parties.includes('pair')),
-  );
-  return end && `no column is known to hold the ${end}`;
-}
 
 /** Computes features one at a time, and shares the work that they have in common. */
 export class FeatureReader {
   private recentTraffic?: RecentTraffic;
-  private readonly stacks = new Map<string, TelemetryTable>();
-  private readonly joins = new Map<string, Int32Array>();
+  private readonly joinedTables = new Map<string, TelemetryTable>();
+  private readonly joinedRows = new Map<string, Int32Array>();
   private readonly grams = new Map<number, Float32Array[]>();
   private readonly categories = new Map<string, RawColumn>();
 
@@ -93,29 +60,28 @@ export class FeatureReader {
     if (feature.type === 'operation')
       return decodeFunctionCodes(
         getColumnOrEmpty(this.inputs.table, feature.column),
-        findTableColumn(this.inputs.table, feature.protocol ?? '\0'),
+        feature.protocol === undefined ? undefined : findTableColumn(this.inputs.table, feature.protocol),
       );
     if (feature.type === 'grams') {
       const payloads = getColumnOrEmpty(this.inputs.table, feature.column);
-      const shares = getOrCreate(this.grams, feature.size, () => computeNgramShares(payloads, feature.size))[
-        feature.bucket
-      ];
+      const buckets = getOrCreate(this.grams, feature.size, () => computeNgramShares(payloads, feature.size));
+      const shares = buckets[feature.bucket];
       return { values: payloads.numbers.map((_, row) => shares[payloads.codes?.[row] ?? 0]) };
     }
     if ('column' in feature) {
       const { column, type, of } = feature;
       return of ? this.readJoinedColumn(column, type, of) : this.readColumn(this.inputs.table, column, type);
     }
-    const context = (this.recentTraffic ??= new RecentTraffic(this.inputs));
+    const traffic = (this.recentTraffic ??= new RecentTraffic(this.inputs));
     if (feature.type === 'distinct')
-      return { values: context.countDistinct(feature.seconds, feature.per, feature.other) };
+      return { values: traffic.countDistinct(feature.seconds, feature.per, feature.other) };
     const { seconds, per, where } = feature;
-    if (!where) return { values: context.countRecords(seconds, per) };
+    if (!where) return { values: traffic.countRecords(seconds, per) };
     const { values, texts } = getOrCreate(this.categories, where.column, () =>
       this.readColumn(this.inputs.table, where.column, 'category'),
     );
     const code = texts?.indexOf(where.value);
-    return { values: context.countRecords(seconds, per, (row) => values[row] === code) };
+    return { values: traffic.countRecords(seconds, per, (row) => values[row] === code) };
   }
 
   private readColumn(table: TelemetryTable, name: string, type: 'number' | 'category'): RawColumn {
@@ -123,9 +89,13 @@ export class FeatureReader {
   }
 
   private readJoinedColumn(name: string, type: 'number' | 'category', end: 'source' | 'target'): RawColumn {
-    const holders = this.inputs.others.filter((other) => other.time && findTableColumn(other, name));
-    const other = getOrCreate(this.stacks, holders.map((table) => table.name).join('\0'), () => concatTables(holders));
-    const rows = getOrCreate(this.joins, `${end} ${other.name}`, () => joinOnDeviceAndTime(this.inputs, other, end));
+    const tablesWithColumn = this.inputs.others.filter((other) => other.time && findTableColumn(other, name));
+    const other = getOrCreate(this.joinedTables, tablesWithColumn.map((table) => table.name).join('\0'), () =>
+      concatTables(tablesWithColumn),
+    );
+    const rows = getOrCreate(this.joinedRows, `${end} ${other.name}`, () =>
+      joinOnDeviceAndTime(this.inputs, other, end),
+    );
     const { values, texts } = this.readColumn(other, name, type);
     return { values: Float32Array.from(rows, (row) => (row < 0 ? NaN : values[row])), texts };
   }

@@ -17,24 +17,22 @@ export function joinOnDeviceAndTime(
   end: 'source' | 'target',
 ): Int32Array {
   const devices = new TelemetryDevices(aliases);
-  const about = other.roles.target ? 'target' : other.roles.source && 'source';
-  const [ours, theirs] = about
-    ? [devices.listDeviceIds(table, end), devices.listDeviceIds(other, about)]
-    : [new Int32Array(table.count), new Int32Array(other.count)];
+  const otherEnd = (['target', 'source'] as const).find((role) => other.roles[role]);
+  const deviceByRow = otherEnd ? devices.listDeviceIds(table, end) : new Int32Array(table.count);
+  const deviceByOtherRow = otherEnd ? devices.listDeviceIds(other, otherEnd) : new Int32Array(other.count);
+  const deviceCount = Math.max(1, devices.keys.length);
   const { time = [] } = other;
   const order = sortRowsByTime(other).filter((row) => time[row] >= 0);
   const groups = new RowGroups(
-    Int32Array.from(order, (row) => theirs[row]),
-    Math.max(1, devices.keys.length),
+    Int32Array.from(order, (row) => deviceByOtherRow[row]),
+    deviceCount,
   );
-  const series = Array.from({ length: Math.max(1, devices.keys.length) }, (_, device) =>
-    groups.getRows(device).map((i) => order[i]),
-  );
-  const gaps = series.flatMap((rows) => Array.from(rows.subarray(1, 100), (row, i) => time[row] - time[rows[i]]));
+  const rowsByDevice = Array.from({ length: deviceCount }, (_, device) => groups.getRows(device).map((i) => order[i]));
+  const gaps = rowsByDevice.flatMap((rows) => Array.from(rows.subarray(1, 100), (row, i) => time[row] - time[rows[i]]));
   const maxAge = Math.max(MINUTE, MAX_AGE_INTERVALS * (median(gaps) ?? 0));
 
-  return ours.map((device, row) => {
-    const rows = series[device];
+  return deviceByRow.map((device, row) => {
+    const rows = rowsByDevice[device];
     const at = table.time?.[row] ?? NaN;
     if (device === NONE || Number.isNaN(at)) return NONE;
     const latest = rows[lowerBound(rows.length, (i) => time[rows[i]], at + 1e-3) - 1];

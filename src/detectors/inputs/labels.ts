@@ -33,35 +33,35 @@ export function readClassLabels(table: TelemetryTable, options: LabelOptions = {
   if (!column) throw new InputError('no column is known to hold the labels; say which one does');
   const { codes = new Int32Array(table.count), texts } = column;
   const keys = texts.map(toClassKey);
-  const kinds = distinct(keys);
-  if (kinds.length > LIMITS.classes)
+  const classKeys = distinct(keys);
+  if (classKeys.length > LIMITS.classes)
     throw new InputError(
-      `${quoteText(column.name)} has ${formatNumber(kinds.length)} different labels, and the limit is ${LIMITS.classes}`,
+      `${quoteText(column.name)} has ${formatNumber(classKeys.length)} different labels, and the limit is ${LIMITS.classes}`,
     );
-  if (kinds.length < 2) throw new InputError(`${quoteText(column.name)} holds fewer than two different labels`);
+  if (classKeys.length < 2) throw new InputError(`${quoteText(column.name)} holds fewer than two different labels`);
 
   const counts = new Uint32Array(texts.length + 1);
   for (let row = 0; row < codes.length; row++) counts[codes[row]]++;
   const listSpellings = (key: string): number[] => [...keys.keys()].filter((code) => keys[code] === key);
   const findCommonestSpelling = (key: string): string =>
     texts[maxBy(listSpellings(key), (code) => counts[code + 1]) ?? 0];
-  if (options.normal !== undefined && !kinds.includes(toClassKey(options.normal)))
+  if (options.normal !== undefined && !classKeys.includes(toClassKey(options.normal)))
     throw new InputError(
       `no record is labelled ${quoteText(options.normal)}; the labels are ${formatList(texts.map(quoteText), 8)}`,
     );
-  const named =
+  const namedNormal =
     options.normal === undefined
-      ? NORMAL_LABEL_PATTERNS.flatMap((pattern) => kinds.filter((key) => pattern.test(key))).at(0)
+      ? NORMAL_LABEL_PATTERNS.flatMap((pattern) => classKeys.filter((key) => pattern.test(key))).at(0)
       : toClassKey(options.normal);
   const normal =
-    named ?? maxBy(kinds, (key) => listSpellings(key).reduce((sum, code) => sum + counts[code + 1], 0)) ?? '';
+    namedNormal ?? maxBy(classKeys, (key) => listSpellings(key).reduce((sum, code) => sum + counts[code + 1], 0)) ?? '';
 
-  const order = [normal, ...kinds.filter((key) => key !== normal).sort(compareText)];
+  const order = [normal, ...classKeys.filter((key) => key !== normal).sort(compareText)];
   const isMerged = options.binary === true && order.length > 2;
   const labelByCode = [UNLABELLED, ...keys.map((key) => (isMerged ? Number(key !== normal) : order.indexOf(key)))];
   return {
     classes: isMerged ? [findCommonestSpelling(normal), 'attack'] : order.map(findCommonestSpelling),
     y: new Uint8Array(codes.map((code) => labelByCode[code])),
-    isGuessed: named === undefined,
+    isGuessed: namedNormal === undefined,
   };
 }

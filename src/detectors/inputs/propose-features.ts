@@ -8,21 +8,24 @@ import { proposeColumnUses, type ColumnSurvey } from './survey';
 import { haveSimilarColumns, findTableColumn, type DetectorInputs, type TelemetryTable } from './table';
 import { NGRAM_BUCKETS, isFunctionCode } from './traffic';
 
+type ColumnFeature = Extract<DetectorFeature, { type: 'number' | 'category' }>;
+
+/** In seconds. */
 const WINDOWS = [2, 10, 30];
 const LONGER_WINDOWS = [10, 30];
 const MAX_RECORD_KINDS = 6;
 
 export function proposeFeatures(inputs: DetectorInputs, surveyed: ColumnSurvey[]): DetectorFeature[] {
-  const own = listColumnFeatures(surveyed);
+  const columnFeatures = listColumnFeatures(surveyed);
   return [
-    ...own,
-    ...listProtocolFeatures(inputs.table, own),
+    ...columnFeatures,
+    ...listProtocolFeatures(inputs.table, columnFeatures),
     ...listJoinedFeatures(inputs),
-    ...listRecentTrafficFeatures(inputs.table, own),
+    ...listRecentTrafficFeatures(inputs.table, columnFeatures),
   ];
 }
 
-const listColumnFeatures = (surveyed: ColumnSurvey[]): Extract<DetectorFeature, { type: 'number' | 'category' }>[] =>
+const listColumnFeatures = (surveyed: ColumnSurvey[]): ColumnFeature[] =>
   surveyed.flatMap(({ name, use }) =>
     ['number', 'category', 'control', 'setpoint'].includes(use)
       ? [{ type: use === 'category' ? use : 'number', column: name }]
@@ -31,11 +34,13 @@ const listColumnFeatures = (surveyed: ColumnSurvey[]): Extract<DetectorFeature, 
 
 function listProtocolFeatures(
   { roles: { payload } }: TelemetryTable,
-  own: ReturnType<typeof listColumnFeatures>,
+  columnFeatures: ColumnFeature[],
 ): DetectorFeature[] {
-  const protocol = own.find(({ type, column }) => type === 'category' && /proto|service/i.test(column))?.column;
+  const protocol = columnFeatures.find(
+    ({ type, column }) => type === 'category' && /proto|service/i.test(column),
+  )?.column;
   return [
-    ...own.flatMap(({ column }): DetectorFeature[] =>
+    ...columnFeatures.flatMap(({ column }): DetectorFeature[] =>
       isFunctionCode(column) ? [{ type: 'operation', column, ...(protocol && { protocol }) }] : [],
     ),
     ...([1, 2] as const).flatMap((size) =>
@@ -52,8 +57,10 @@ function listProtocolFeatures(
 }
 
 function listJoinedFeatures({ table, others }: DetectorInputs): DetectorFeature[] {
-  const kinds = others.filter((other, i) => !others.slice(0, i).some((earlier) => haveSimilarColumns(earlier, other)));
-  return kinds.flatMap((other) => {
+  const oneOfEachKind = others.filter(
+    (other, i) => !others.slice(0, i).some((earlier) => haveSimilarColumns(earlier, other)),
+  );
+  return oneOfEachKind.flatMap((other) => {
     const namesDevices = other.roles.target ?? other.roles.source;
     const ends = namesDevices
       ? (['source', 'target'] as const).filter((end) => table.roles[end])
@@ -65,14 +72,11 @@ function listJoinedFeatures({ table, others }: DetectorInputs): DetectorFeature[
 }
 
 /** Rates and fan-out, overall and for each end, and the rates of the commonest protocols or other kinds of record. */
-function listRecentTrafficFeatures(
-  table: TelemetryTable,
-  own: ReturnType<typeof listColumnFeatures>,
-): DetectorFeature[] {
+function listRecentTrafficFeatures(table: TelemetryTable, columnFeatures: ColumnFeature[]): DetectorFeature[] {
   if (!table.time) return [];
   const ends = (['source', 'target'] as const).filter((end) => table.roles[end]);
-  const parties: TrafficGrouping[] = ['all', ...ends];
-  const fans: [TrafficGrouping, TrafficGrouping][] =
+  const groupings: TrafficGrouping[] = ['all', ...ends];
+  const fanOuts: [TrafficGrouping, TrafficGrouping][] =
     ends.length === 2
       ? [
           ['all', 'source'],
@@ -82,21 +86,22 @@ function listRecentTrafficFeatures(
         ]
       : ends.map((end) => ['all', end]);
 
-  const categories = own.filter(({ type }) => type === 'category');
-  const kind = maxBy(categories, ({ column }) => Number(/proto|operation|function|event/i.test(column)))?.column ?? '';
-  const { codes = [], texts = [] } = findTableColumn(table, kind) ?? {};
+  const categories = columnFeatures.filter(({ type }) => type === 'category');
+  const kindColumn =
+    maxBy(categories, ({ column }) => Number(/proto|operation|function|event/i.test(column)))?.column ?? '';
+  const { codes = [], texts = [] } = findTableColumn(table, kindColumn) ?? {};
   const counts = new Uint32Array(texts.length + 1);
   for (const code of codes) counts[code]++;
   const commonest = [...texts.keys()].sort((a, b) => counts[b + 1] - counts[a + 1]).slice(0, MAX_RECORD_KINDS);
   return [
-    ...WINDOWS.flatMap((seconds) => parties.map((per): DetectorFeature => ({ type: 'records', seconds, per }))),
+    ...WINDOWS.flatMap((seconds) => groupings.map((per): DetectorFeature => ({ type: 'records', seconds, per }))),
     ...LONGER_WINDOWS.flatMap((seconds): DetectorFeature[] => [
-      ...fans.map(([per, other]): DetectorFeature => ({ type: 'distinct', seconds, per, other })),
+      ...fanOuts.map(([per, other]): DetectorFeature => ({ type: 'distinct', seconds, per, other })),
       ...commonest.map((code): DetectorFeature => ({
         type: 'records',
         seconds,
         per: 'all',
-        where: { column: kind, value: texts[code] },
+        where: { column: kindColumn, value: texts[code] },
       })),
     ]),
   ];

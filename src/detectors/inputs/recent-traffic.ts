@@ -17,11 +17,10 @@ export class RecentTraffic {
 
   constructor({ table, aliases }: DetectorInputs) {
     const { time = new Float64Array(table.count).fill(NaN) } = table;
-    const rows = (this.rows = sortRowsByTime(table).filter((row) => !Number.isNaN(time[row])));
+    const rows = sortRowsByTime(table).filter((row) => !Number.isNaN(time[row]));
     const devices = new TelemetryDevices(aliases);
-    const [source, target] = (['source', 'target'] as const).map((end) =>
-      gather(devices.listDeviceIds(table, end), rows),
-    );
+    const source = gather(devices.listDeviceIds(table, 'source'), rows);
+    const target = gather(devices.listDeviceIds(table, 'target'), rows);
     const pairs = new TupleIndex();
     this.keys = {
       all: new Int32Array(rows.length),
@@ -29,19 +28,22 @@ export class RecentTraffic {
       target,
       pair: source.map((id, i) => pairs.add(id, target[i])),
     };
+    this.rows = rows;
     this.times = gather(time, rows);
     this.length = table.count;
     this.maxKeys = Math.max(1, devices.keys.length, pairs.size);
   }
 
-  /** How many recent records share this party with each record. `counts` can leave some of them out. */
-  countRecords(seconds: number, per: TrafficGrouping, counts: (row: number) => boolean = () => true): Float32Array {
+  /** How many recent records are in each record's group. `isCounted` can leave some of them out. */
+  countRecords(seconds: number, per: TrafficGrouping, isCounted: (row: number) => boolean = () => true): Float32Array {
     const keys = this.keys[per];
     const tally = new Int32Array(this.maxKeys);
-    return this.slideWindow(seconds, keys, tally, (i, by) => (tally[keys[i]] += counts(this.rows[i]) ? by : 0));
+    return this.slideWindow(seconds, keys, tally, (i, change) => {
+      if (isCounted(this.rows[i])) tally[keys[i]] += change;
+    });
   }
 
-  /** How many different others that party has recently had. */
+  /** How many different values of `other` each record's group has recently had. */
   countDistinct(seconds: number, per: TrafficGrouping, other: TrafficGrouping): Float32Array {
     const keys = this.keys[per];
     const others = this.keys[other];
@@ -49,10 +51,11 @@ export class RecentTraffic {
     const links = keys.map((key, i) => index.add(key, others[i]));
     const tally = new Int32Array(this.maxKeys);
     const uses = new Int32Array(index.size);
-    return this.slideWindow(seconds, keys, tally, (i, by) => {
-      const before = uses[links[i]];
-      if (!before || !(uses[links[i]] + by)) tally[keys[i]] += by;
-      uses[links[i]] += by;
+    return this.slideWindow(seconds, keys, tally, (i, change) => {
+      const wasUsed = uses[links[i]] > 0;
+      uses[links[i]] += change;
+      const isUsed = uses[links[i]] > 0;
+      if (wasUsed !== isUsed) tally[keys[i]] += change;
     });
   }
 
@@ -61,13 +64,13 @@ export class RecentTraffic {
     seconds: number,
     keys: Int32Array,
     tally: Int32Array,
-    change: (i: number, by: number) => void,
+    update: (i: number, change: 1 | -1) => void,
   ): Float32Array {
     const { rows, times } = this;
     const values = new Float32Array(this.length).fill(NaN);
     for (let i = 0, oldest = 0, next = 0; i < rows.length; i++) {
-      for (; next < rows.length && times[next] <= times[i]; next++) if (keys[next] !== NONE) change(next, 1);
-      for (; times[oldest] < times[i] - seconds * SECOND; oldest++) if (keys[oldest] !== NONE) change(oldest, -1);
+      for (; next < rows.length && times[next] <= times[i]; next++) if (keys[next] !== NONE) update(next, 1);
+      for (; times[oldest] < times[i] - seconds * SECOND; oldest++) if (keys[oldest] !== NONE) update(oldest, -1);
       if (keys[i] !== NONE) values[rows[i]] = tally[keys[i]];
     }
     return values;

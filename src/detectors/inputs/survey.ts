@@ -7,7 +7,7 @@ import { findFieldByName, toFieldKey } from '../../model/field-names';
 import { LABEL_COLUMN_PATTERNS, TELEMETRY_ROLES, type TelemetryColumn, type ColumnUse } from '../../model/telemetry';
 import { normaliseWords } from '../../model/format';
 import { gather } from '../../table/columns';
-import { toCategoryColumn } from './features';
+import { toRawColumn } from './features';
 import { UNLABELLED, type ClassLabels } from './labels';
 import { measureLabelLeakage } from './label-leakage';
 import type { TelemetryTable } from './table';
@@ -29,6 +29,9 @@ export const RISING_REASON = 'it rises with time, like a clock or a counter';
 const SAMPLE_ROWS = 20_000;
 const SUSPICIOUS_LEAKAGE = 0.97;
 const TOTAL_LEAKAGE = 0.999;
+const MAX_LABEL_VALUES = 100;
+/** A column of numbers may have a few texts, such as `#DIV/0!`. With more it is a category. */
+const MAX_TEXTS_PER_NUMBER = 0.05;
 /** Fewer records than these show neither ids nor leaks. */
 const MIN_RECORDS = 30;
 
@@ -48,60 +51,85 @@ function selectColumnRows(column: TelemetryColumn, rows: Uint32Array): Telemetry
   return { ...column, numbers: gather(column.numbers, rows), codes: column.codes && gather(column.codes, rows) };
 }
 
-export function proposeColumnUses(table: TelemetryTable, labels?: ClassLabels): ColumnSurvey[] {
+/** The rows by which all columns of a table are judged. */
+interface SurveySample {
+  rows: Uint32Array;
+  /** The number of each of those rows, and its time if there is one. */
+  clocks: ArrayLike<number>[];
+  /** Other rows, in which rare classes are not lost. */
+  labelled?: { rows: Uint32Array; y: Uint8Array; classes: number };
+}
+
+function drawSurveySample({ count, time }: TelemetryTable, labels?: ClassLabels): SurveySample {
   const random = createRandom(0);
-  const rows = sampleInOrder(createIndexRange(table.count), SAMPLE_ROWS, random);
-  const clocks = [rows, ...(table.time ? [gather(table.time, rows).map((at, _, all) => at || all[0] || 0)] : [])];
-  const labelled = labels && createIndexRange(table.count).filter((row) => labels.y[row] !== UNLABELLED);
-  const mixed = labelled && undersample(labelled, labels.y, labels.classes.length, SAMPLE_ROWS, random);
+  const rows = sampleInOrder(createIndexRange(count), SAMPLE_ROWS, random);
+  const clocks = time ? [rows, gather(time, rows).map((at, _, all) => at || all[0] || 0)] : [rows];
+  if (!labels) return { rows, clocks };
+  const { y } = labels;
+  const classes = labels.classes.length;
+  const labelledRows = createIndexRange(count).filter((row) => y[row] !== UNLABELLED);
+  const thinned = undersample(labelledRows, y, classes, SAMPLE_ROWS, random);
+  return { rows, clocks, labelled: { rows: thinned, y: gather(y, thinned), classes } };
+}
+
+export function proposeColumnUses(table: TelemetryTable, labels?: ClassLabels): ColumnSurvey[] {
+  const sample = drawSurveySample(table, labels);
   const names = table.columns.map(({ name }) => name);
-  const chosen = new Map(Object.entries(table.uses ?? {}).map(([name, use]) => [findFieldByName(names, name), use]));
+  const chosenUses = new Map(
+    Object.entries(table.uses ?? {}).map(([name, use]) => [findFieldByName(names, name), use]),
+  );
 
   return table.columns.map((column): ColumnSurvey => {
     const { name } = column;
     const role = TELEMETRY_ROLES.find((other) => table.roles[other] === name);
-    if (role === 'time' || role === 'date')
-      return {
-        name,
-        use: role,
-        missing: rows.filter((row) => Number.isNaN(table.time?.[row])).length / (rows.length || 1),
-      };
-    const sample = selectColumnRows(column, rows);
-    const numbers = sample.numbers.filter((value) => !Number.isNaN(value)).length;
-    const texts = sample.codes?.filter(Boolean).length ?? 0;
-    const type = column.isNominal || texts > 0.05 * numbers ? 'category' : 'number';
-    const missing = 1 - (numbers + (type === 'category' ? texts : 0)) / (rows.length || 1);
-    if (role === 'label' || role === 'tag' || role === 'value' || role === 'payload')
-      return { name, use: role, missing };
-
-    const toRaw = (of: TelemetryColumn) => (type === 'number' ? { values: of.numbers } : toCategoryColumn(of));
-    const { values } = toRaw(sample);
-    const kinds = new Set(values).size;
-    const leakage =
-      mixed && mixed.length >= MIN_RECORDS
-        ? measureLabelLeakage(toRaw(selectColumnRows(column, mixed)), gather(labels.y, mixed))
-        : 0;
-    const findings = { name, missing, giveaway: leakage >= SUSPICIOUS_LEAKAGE ? leakage : undefined };
-    const given = role ?? chosen.get(name);
-    if (given) return { ...findings, use: given };
-
-    const isCode =
-      type === 'category'
-        ? !KIND_NAME.test(normaliseWords(name))
-        : kinds <= (labels?.classes.length ?? 0) && !KIND_NAME.test(normaliseWords(name));
-    const isSibling =
-      LABEL_COLUMN_PATTERNS.some((pattern) => pattern.test(toFieldKey(name))) ||
-      CHANGE_POINT.test(toFieldKey(name)) ||
-      (LABEL_LIKE.test(toFieldKey(name)) && leakage >= SUSPICIOUS_LEAKAGE && kinds <= 100) ||
-      (isCode && leakage >= TOTAL_LEAKAGE);
-    const varies = kinds > 1 || toRaw(column).values.some((value) => !Object.is(value, values[0]));
-    const reason = !varies
-      ? CONSTANT_REASON
-      : ((type === 'number'
-          ? findReasonToIgnoreNumbers(name, values, kinds, clocks)
-          : findReasonToIgnoreTexts(sample, kinds)) ?? (isSibling ? 'it is another label' : undefined));
-    return { ...findings, use: reason ? 'ignore' : type, reason };
+    if (role !== 'time' && role !== 'date') return surveyColumn(column, sample, role, chosenUses.get(name));
+    const untimed = sample.rows.filter((row) => Number.isNaN(table.time?.[row]));
+    return { name, use: role, missing: untimed.length / (sample.rows.length || 1) };
   });
+}
+
+function surveyColumn(
+  column: TelemetryColumn,
+  { rows, clocks, labelled }: SurveySample,
+  role?: ColumnUse,
+  chosenUse?: ColumnUse,
+): ColumnSurvey {
+  const { name } = column;
+  const sampled = selectColumnRows(column, rows);
+  const numberCount = sampled.numbers.filter((value) => !Number.isNaN(value)).length;
+  const textCount = sampled.codes?.filter(Boolean).length ?? 0;
+  const type = column.isNominal || textCount > MAX_TEXTS_PER_NUMBER * numberCount ? 'category' : 'number';
+  const missing = 1 - (numberCount + (type === 'category' ? textCount : 0)) / (rows.length || 1);
+  if (role === 'label' || role === 'tag' || role === 'value' || role === 'payload') return { name, use: role, missing };
+
+  const leakage =
+    labelled && labelled.rows.length >= MIN_RECORDS
+      ? measureLabelLeakage(toRawColumn(selectColumnRows(column, labelled.rows), type), labelled.y)
+      : 0;
+  const findings = { name, missing, giveaway: leakage >= SUSPICIOUS_LEAKAGE ? leakage : undefined };
+  const givenUse = role ?? chosenUse;
+  if (givenUse) return { ...findings, use: givenUse };
+
+  const { values } = toRawColumn(sampled, type);
+  const distinctCount = new Set(values).size;
+  const varies = distinctCount > 1 || toRawColumn(column, type).values.some((value) => !Object.is(value, values[0]));
+  if (!varies) return { ...findings, use: 'ignore', reason: CONSTANT_REASON };
+
+  let reason =
+    type === 'number'
+      ? findReasonToIgnoreNumbers(name, values, distinctCount, clocks)
+      : findReasonToIgnoreTexts(sampled, distinctCount);
+  const couldHoldClasses = type === 'category' || distinctCount <= (labelled?.classes ?? 0);
+  if (isAnotherLabel(name, leakage, distinctCount, couldHoldClasses)) reason ??= 'it is another label';
+  return { ...findings, use: reason ? 'ignore' : type, reason };
+}
+
+/** The less a column's name suggests a label, the better it must tell attacks from normal records to be taken for one. */
+function isAnotherLabel(name: string, leakage: number, distinctCount: number, couldHoldClasses: boolean): boolean {
+  const key = toFieldKey(name);
+  if (LABEL_COLUMN_PATTERNS.some((pattern) => pattern.test(key)) || CHANGE_POINT.test(key)) return true;
+  if (LABEL_LIKE.test(key) && leakage >= SUSPICIOUS_LEAKAGE && distinctCount <= MAX_LABEL_VALUES) return true;
+  return couldHoldClasses && !KIND_NAME.test(normaliseWords(name)) && leakage >= TOTAL_LEAKAGE;
 }
 
 function findReasonToIgnoreName(name: string): string | undefined {
@@ -112,7 +140,7 @@ function findReasonToIgnoreName(name: string): string | undefined {
 function findReasonToIgnoreNumbers(
   name: string,
   values: Float32Array,
-  kinds: number,
+  distinctCount: number,
   clocks: ArrayLike<number>[],
 ): string | undefined {
   const present = values.filter((value) => !Number.isNaN(value));
@@ -120,27 +148,28 @@ function findReasonToIgnoreNumbers(
     [1, 1e3, 1e6, 1e9].some((unit) => value > 6e8 * unit && value < 4e9 * unit);
   if (TIME_NAME.test(toFieldKey(name)) && present.filter(isEpoch).length > 0.9 * present.length)
     return 'it holds times';
-  const named = findReasonToIgnoreName(name);
-  if (named || values.length < MIN_RECORDS || kinds < MIN_RECORDS / 2 || present.length < values.length) return named;
+  const reasonByName = findReasonToIgnoreName(name);
+  if (reasonByName || values.length < MIN_RECORDS || distinctCount < MIN_RECORDS / 2 || present.length < values.length)
+    return reasonByName;
   return clocks.some((clock) => Math.abs(computeCorrelation(values, clock)) > 0.99) ? RISING_REASON : undefined;
 }
 
 function findReasonToIgnoreTexts(
   { name, codes = new Int32Array(), texts, overflows }: TelemetryColumn,
-  kinds: number,
+  distinctCount: number,
 ): string | undefined {
-  const some = [...new Set(codes)]
+  const examples = [...new Set(codes)]
     .filter(Boolean)
     .slice(0, 200)
     .map((code) => texts[code - 1]);
-  const mostAre = (test: (text: string) => boolean): boolean => some.filter(test).length > some.length / 2;
+  const areMostTexts = (test: (text: string) => boolean): boolean => examples.filter(test).length > examples.length / 2;
   if (
-    mostAre((text) => parseIdentifier(text.split(/[\s,;]/)[0])?.kind === 'address') ||
+    areMostTexts((text) => parseIdentifier(text.split(/[\s,;]/)[0])?.kind === 'address') ||
     /addr|host(?:name)?$/.test(toFieldKey(name))
   )
     return 'it holds addresses';
-  if (mostAre((text) => DATE.test(text))) return 'it holds times';
-  const isUnique = overflows === true || (codes.length >= MIN_RECORDS && kinds > codes.length / 2);
+  if (areMostTexts((text) => DATE.test(text))) return 'it holds times';
+  const isUnique = overflows === true || (codes.length >= MIN_RECORDS && distinctCount > codes.length / 2);
   return findReasonToIgnoreName(name) ?? (isUnique ? 'most of its texts occur only once' : undefined);
 }
 

@@ -58,15 +58,15 @@ export function concatTables(tables: TelemetryTable[]): TelemetryTable {
     const numbers = new Float32Array(count).fill(NaN);
     const codes = parts.some((part) => part?.codes) ? new Int32Array(count) : undefined;
     const known = new Map<string, number>();
-    const texts = [] as string[];
+    const texts: string[] = [];
     parts.forEach((part, i) => {
       if (!part) return;
       numbers.set(part.numbers, starts[i]);
       const recoded = [0, ...part.texts.map((text) => getOrCreate(known, text.toLowerCase(), () => texts.push(text)))];
       codes?.set(part.codes?.map((code) => recoded[code]) ?? [], starts[i]);
     });
-    const any = (flag: 'overflows' | 'isNominal') => parts.some((part) => part?.[flag]);
-    return { name, numbers, codes, texts, overflows: any('overflows'), isNominal: any('isNominal') };
+    const hasFlag = (flag: 'overflows' | 'isNominal') => parts.some((part) => part?.[flag]);
+    return { name, numbers, codes, texts, overflows: hasFlag('overflows'), isNominal: hasFlag('isNominal') };
   });
 
   const time = first.time && new Float64Array(count).fill(NaN);
@@ -83,7 +83,11 @@ export function concatTables(tables: TelemetryTable[]): TelemetryTable {
 /** The rows in order of time, or else in the file's order. A row with no time follows the one before it. */
 export function sortRowsByTime({ time, count }: TelemetryTable): Uint32Array {
   let last = time?.find((at) => !Number.isNaN(at)) ?? 0;
-  return argsort(time?.map((at) => (last = Number.isNaN(at) ? last : at)) ?? new Float64Array(count));
+  const filled = time?.map((at) => {
+    if (!Number.isNaN(at)) last = at;
+    return last;
+  });
+  return argsort(filled ?? new Float64Array(count));
 }
 
 /** Numbers devices across tables, however each spells them. */

@@ -6,9 +6,8 @@ import { splitByClass, groupIdenticalRows } from '../../learn/split';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { formatCount, quoteText } from '../../model/format';
-import { gather } from '../../table/columns';
 import { FeatureReader, type DetectorFeature } from './features';
-import { readClassLabels, UNLABELLED, type LabelOptions } from './labels';
+import { readClassLabels, UNLABELLED, type ClassLabels, type LabelOptions } from './labels';
 import { proposeFeatures } from './propose-features';
 import { describeLabelLeakage, proposeColumnUses, type ColumnSurvey } from './survey';
 import { haveSimilarColumns, concatTables, sortRowsByTime, type DetectorInputs, type TelemetryTable } from './table';
@@ -19,7 +18,7 @@ export interface TrainingSet {
   columns: RawColumn[];
   classes: string[];
   y: Uint8Array;
-  /** Each list of rows is in order of time. `held` are kept from the search, and the folds share out the others. */
+  /** Each list of rows is in order of time. `heldOut` are kept from the search, and the folds share out the others. */
   labelled: Uint32Array;
   development: Uint32Array;
   heldOut: Uint32Array;
@@ -31,12 +30,13 @@ export interface TrainingSet {
 const HELD_OUT_SHARE = 0.2;
 const FOLDS = 3;
 const MIN_RECORDS = 20;
+const MIN_CLASS_RECORDS = 10;
 
 /** The first labelled table and those like it are one table. The rest are joined to it. */
 export function combineTables(tables: TelemetryTable[], aliases?: DetectorInputs['aliases']): DetectorInputs {
-  const lead = tables.find(({ roles }) => roles.label) ?? tables[0];
-  const others = tables.filter((table) => !haveSimilarColumns(lead, table));
-  const table = concatTables([lead, ...tables.filter((other) => other !== lead && !others.includes(other))]);
+  const main = tables.find(({ roles }) => roles.label) ?? tables[0];
+  const others = tables.filter((table) => !haveSimilarColumns(main, table));
+  const table = concatTables([main, ...tables.filter((other) => other !== main && !others.includes(other))]);
   const untimed = others.length ? [table, ...others].find(({ time }) => !time) : undefined;
   if (untimed)
     throw new InputError(
@@ -49,7 +49,7 @@ export async function buildTrainingSet(
   inputs: DetectorInputs,
   labelOptions: LabelOptions,
   checkpoint: Checkpoint,
-  splitsWhole = false,
+  needsUnbrokenTime = false,
 ): Promise<TrainingSet> {
   const { table } = inputs;
   const labels = readClassLabels(table, labelOptions);
@@ -78,33 +78,24 @@ export async function buildTrainingSet(
     );
 
   await checkpoint({ doing: 'Splitting the records' });
-  const groups = table.time
-    ? groupByInstant(table.time, labelled)
-    : splitsWhole
-      ? createIndexRange(table.count)
-      : groupIdenticalRows(columns, table.count);
+  // Rows of one group stay in one part. Without times those are repeated rows, unless the order must be kept.
+  let groups = createIndexRange(table.count);
+  if (table.time) groups = groupByInstant(table.time, labelled);
+  else if (!needsUnbrokenTime) groups = groupIdenticalRows(columns, table.count);
   const shares = [...new Array<number>(FOLDS).fill((1 - HELD_OUT_SHARE) / FOLDS), HELD_OUT_SHARE];
-  const parts = splitByClass(labelled, splitsWhole ? new Uint8Array(y.length) : y, classes.length, groups, shares);
+  const parts = splitByClass(
+    labelled,
+    needsUnbrokenTime ? new Uint8Array(y.length) : y,
+    classes.length,
+    groups,
+    shares,
+  );
   if (parts.some(({ length }) => !length))
     throw new InputError(
       `too few of its records differ${table.time ? ' in time' : ''} to test a detector on some that it has not seen`,
     );
-  const [held] = parts.splice(FOLDS);
+  const [heldOut] = parts.splice(FOLDS);
 
-  const counts = countByClass(gather(y, labelled), classes.length);
-  const unlabelled = table.count - labelled.length;
-  const notes = [
-    ...(labels.isGuessed
-      ? [`No label says “normal”, so the commonest, ${quoteText(classes[0])}, is taken for it.`]
-      : []),
-    ...(unlabelled ? [`Nothing is learned from ${formatCount(unlabelled, 'record')} with no label.`] : []),
-    ...classes.flatMap((name, label) =>
-      counts[label] < 10
-        ? `${quoteText(name)} has only ${formatCount(counts[label], 'record')}, too few to learn or test it well.`
-        : [],
-    ),
-    ...describeExcludedColumns(surveyed),
-  ];
   return {
     inputs,
     features,
@@ -112,11 +103,26 @@ export async function buildTrainingSet(
     classes,
     y,
     labelled,
-    development: excludeRows(labelled, held, table.count),
-    heldOut: held,
+    development: excludeRows(labelled, heldOut, table.count),
+    heldOut,
     folds: parts,
-    notes,
+    notes: [...describeLabels(labels), ...describeExcludedColumns(surveyed)],
   };
+}
+
+function describeLabels({ classes, y, isGuessed }: ClassLabels): string[] {
+  const counts = countByClass(y, UNLABELLED + 1);
+  const notes: string[] = [];
+  if (isGuessed) notes.push(`No label says “normal”, so the commonest, ${quoteText(classes[0])}, is taken for it.`);
+  if (counts[UNLABELLED])
+    notes.push(`Nothing is learned from ${formatCount(counts[UNLABELLED], 'record')} with no label.`);
+  classes.forEach((name, label) => {
+    if (counts[label] < MIN_CLASS_RECORDS)
+      notes.push(
+        `${quoteText(name)} has only ${formatCount(counts[label], 'record')}, too few to learn or test it well.`,
+      );
+  });
+  return notes;
 }
 
 export function excludeRows(rows: Uint32Array, others: Uint32Array, count: number): Uint32Array {
@@ -128,7 +134,10 @@ export function excludeRows(rows: Uint32Array, others: Uint32Array, count: numbe
 /** Records of one instant are one group. */
 function groupByInstant(time: Float64Array, order: Uint32Array): Uint32Array {
   const groups = new Uint32Array(time.length);
-  order.forEach((row, i) => (groups[row] = i && time[row] === time[order[i - 1]] ? groups[order[i - 1]] : row));
+  order.forEach((row, i) => {
+    const previous = order[i - 1];
+    groups[row] = i > 0 && time[row] === time[previous] ? groups[previous] : row;
+  });
   return groups;
 }
 
@@ -136,8 +145,8 @@ const describeExcludedColumns = (surveyed: ColumnSurvey[]): string[] =>
   surveyed.flatMap(({ name, use, reason, giveaway }) => {
     const isFeature = use === 'number' || use === 'category';
     if (giveaway === undefined) return reason ? `${quoteText(name)} is left out: ${reason}.` : [];
-    const fate = isFeature
+    const outcome = isFeature
       ? 'It is used; leave it out if new records will not show it.'
       : `It is left out${reason ? `: ${reason}` : ''}.`;
-    return `${quoteText(name)} gives the label away: ${describeLabelLeakage(giveaway)}. ${fate}`;
+    return `${quoteText(name)} gives the label away: ${describeLabelLeakage(giveaway)}. ${outcome}`;
   });

@@ -14,6 +14,7 @@ import { ARCHITECTURES } from '../../learn/networks/recurrent-shape';
 import { createRandom } from '../../learn/random';
 import { estimateShapley } from '../../learn/shapley';
 import type { Checkpoint } from '../../model/task';
+import { DETECTOR_KINDS } from '../../model/training';
 import { gather, NONE } from '../../table/columns';
 import { memoize } from '../../table/groups';
 import type { SequenceModel } from '../detector';
@@ -27,6 +28,8 @@ import { findPredecessorRows, SEQUENCE_LENGTH, buildSequenceWindows } from './wi
 
 const MAX_TRAINING_WINDOWS = 60_000;
 const MAX_VALIDATION_WINDOWS = 6000;
+/** Of the records that are not held back. The rest are for validation. */
+const TRAINING_SHARE = 0.85;
 const BALANCE = 0.6;
 const CHUNK_ROWS = 8192;
 const SHAPLEY_PERMUTATIONS = 8;
@@ -41,7 +44,7 @@ const getPredecessors = memoize((inputs: DetectorInputs) => findPredecessorRows(
 async function scoreWindows(
   network: SequenceNetwork & { encodings: FeatureEncoding[] },
   columns: RawColumn[],
-  before: Int32Array,
+  predecessors: Int32Array,
   ends: Uint32Array,
   pool: ThreadPool,
   checkpoint?: Checkpoint,
@@ -51,18 +54,10 @@ async function scoreWindows(
   const scores = new Float32Array(ends.length * classes);
   await pool.forEachChunk(ends.length, CHUNK_ROWS, async (from, to) => {
     await checkpoint?.({ doing: 'Scoring records', done: from / ends.length });
-    const { records, rows } = buildSequenceWindows(before, ends.subarray(from, to));
-    scores.set(
-      (
-        await pool.run(
-          'runWindows',
-          { architecture, scaler, layers },
-          encodeFeatures(encodings, columns, records),
-          rows,
-        )
-      ).scores,
-      from * classes,
-    );
+    const { records, rows } = buildSequenceWindows(predecessors, ends.subarray(from, to));
+    const x = encodeFeatures(encodings, columns, records);
+    const chunk = await pool.run('runWindows', { architecture, scaler, layers }, x, rows);
+    scores.set(chunk.scores, from * classes);
   });
   return scores;
 }
@@ -72,11 +67,12 @@ function buildLabelledWindows(
   { inputs, columns, classes, y }: TrainingSet,
   part: Uint32Array,
   encodings: FeatureEncoding[],
-  most: number,
   seed: number,
-  isTraining: boolean,
+  purpose: 'training' | 'validation',
 ): RawWindows {
-  const ends = undersample(part, y, classes.length, most, createRandom(seed));
+  const isTraining = purpose === 'training';
+  const size = isTraining ? MAX_TRAINING_WINDOWS : MAX_VALIDATION_WINDOWS;
+  const ends = undersample(part, y, classes.length, size, createRandom(seed));
   const { records, rows } = buildSequenceWindows(findPredecessorRows(inputs, part), ends);
   const labels = gather(y, ends);
   const sizes = countByClass(gather(y, part), classes.length);
@@ -89,52 +85,56 @@ function buildLabelledWindows(
 }
 
 export const sequenceLearner: Learner<SequenceModel> = {
-  splitsWhole: true,
+  needsUnbrokenTime: true,
 
   async train(trainingSet, { variant }, session) {
     const { pool, seed } = session;
-    const { development, heldOut: held, labelled, classes } = trainingSet;
+    const { development, heldOut, labelled, classes } = trainingSet;
     const architecture = ARCHITECTURES.find((other) => other === variant) ?? 'cnn-gru';
-    const cut = Math.floor(0.85 * development.length);
-    const sample = drawSample(trainingSet, development.subarray(0, cut), MAX_TRAINING_WINDOWS, seed, 'median');
+    const trainingRows = development.subarray(0, Math.floor(TRAINING_SHARE * development.length));
+    const sample = drawSample(trainingSet, trainingRows, MAX_TRAINING_WINDOWS, seed, 'median');
     const { encodings } = sample;
     const scaler = fitRankScaler(sample.x);
-    const windows = (part: Uint32Array, most = MAX_TRAINING_WINDOWS) =>
-      buildLabelledWindows(trainingSet, part, encodings, most, seed, most === MAX_TRAINING_WINDOWS);
 
     await session.beginStage('Training the network');
     const plan = {
       architecture,
       scaler,
-      train: windows(development.subarray(0, cut)),
-      validation: windows(development.subarray(cut), MAX_VALIDATION_WINDOWS),
+      train: buildLabelledWindows(trainingSet, trainingRows, encodings, seed, 'training'),
+      validation: buildLabelledWindows(
+        trainingSet,
+        development.subarray(trainingRows.length),
+        encodings,
+        seed,
+        'validation',
+      ),
     };
-    const epochs = Math.max(2, Math.round((EPOCHS * session.budget) / 300));
-    const { layers, merit, curves, backend, samplesPerSecond } = await session.runWithCurves(
+    const epochs = Math.max(2, Math.round((EPOCHS * session.budget) / DETECTOR_KINDS.sequence.budget));
+    const { layers, score, curves, backend, samplesPerSecond } = await session.runWithCurves(
       SEARCH_DEADLINE_SHARE,
       (jobBudget) => pool.run('trainSequences', { ...plan, epochs }, jobBudget),
     );
 
     await session.beginStage('Testing it, and going on with the latest records');
-    const all = windows(labelled);
+    const allWindows = buildLabelledWindows(trainingSet, labelled, encodings, seed, 'training');
     const [scores, refitted] = await Promise.all([
       scoreWindows(
         { architecture, scaler, layers, encodings },
         trainingSet.columns,
-        findPredecessorRows(trainingSet.inputs, held),
-        held,
+        findPredecessorRows(trainingSet.inputs, heldOut),
+        heldOut,
         pool,
       ),
       pool.run(
         'trainSequences',
-        { architecture, scaler, train: all, start: layers, epochs: Math.min(epochs, REFIT_EPOCHS) },
+        { architecture, scaler, train: allWindows, initialLayers: layers, epochs: Math.min(epochs, REFIT_EPOCHS) },
         session.createJobBudget(REFIT_DEADLINE_SHARE),
       ),
     ]);
     return {
       features: trainingSet.features,
       confusion: buildConfusionMatrix(
-        gather(trainingSet.y, held),
+        gather(trainingSet.y, heldOut),
         pickBestClasses(scores, classes.length),
         classes.length,
       ),
@@ -145,10 +145,19 @@ export const sequenceLearner: Learner<SequenceModel> = {
         scaler,
         layers: session.recordCutOff(refitted).layers,
         typical: computeTypicalRecord(sample),
-        findings: { rows: all.y.length, variant: architecture, validation: merit, curves, backend, samplesPerSecond },
+        findings: {
+          rows: allWindows.y.length,
+          variant: architecture,
+          validation: score,
+          curves,
+          backend,
+          samplesPerSecond,
+        },
       },
     };
   },
+
+  formatName: ({ findings }) => `${DETECTOR_KINDS.sequence.name} (${findings.variant})`,
 
   score: async (learned, _, { inputs, columns }, rows, pool, checkpoint) => ({
     scores: await scoreWindows(learned, columns, getPredecessors(inputs), rows, pool, checkpoint),

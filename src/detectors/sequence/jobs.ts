@@ -30,12 +30,12 @@ export async function trainSequences({ scaler, train, validation, ...plan }: Raw
     inputs: applyScaler(scaler, x),
     length: SEQUENCE_LENGTH,
   });
-  const fitted = await recordCurves(jobBudget, (add) =>
+  const fitted = await recordCurves(jobBudget, (addPoints) =>
     fitSequences(
       { ...plan, train: scaleWindows(train), validation: validation && scaleWindows(validation) },
       run,
       ({ loss, validationLoss, macroF1 }) =>
-        add({ 'Training loss': loss, 'Validation loss': validationLoss, 'Validation macro-F1': macroF1 }),
+        addPoints({ 'Training loss': loss, 'Validation loss': validationLoss, 'Validation macro-F1': macroF1 }),
     ),
   );
   return { ...fitted, backend, wasCut: run.wasCut };

@@ -10,25 +10,25 @@ export function findPredecessorRows({ table, aliases }: DetectorInputs, rows: Ui
   const sources = devices.listDeviceIds(table, 'source');
   const targets = devices.listDeviceIds(table, 'target');
   const pairs = new TupleIndex();
-  const latest = [] as number[];
-  const before = new Int32Array(table.count).fill(NONE);
+  const latest: number[] = [];
+  const predecessors = new Int32Array(table.count).fill(NONE);
   for (const row of rows) {
     const pair = pairs.add(sources[row], targets[row]);
-    before[row] = latest[pair] ?? NONE;
+    predecessors[row] = latest[pair] ?? NONE;
     latest[pair] = row;
   }
-  return before;
+  return predecessors;
 }
 
 /** The windows that end in these rows. They refer to `records` by place, so only those need to be encoded. */
 export function buildSequenceWindows(
-  before: Int32Array,
+  predecessors: Int32Array,
   ends: Uint32Array,
 ): { records: Uint32Array; rows: Int32Array } {
   const places = new TupleIndex();
   const rows = new Int32Array(ends.length * SEQUENCE_LENGTH).fill(NONE);
   ends.forEach((end, window) => {
-    for (let step = SEQUENCE_LENGTH - 1, row = end; step >= 0 && row !== NONE; step--, row = before[row])
+    for (let step = SEQUENCE_LENGTH - 1, row = end; step >= 0 && row !== NONE; step--, row = predecessors[row])
       rows[window * SEQUENCE_LENGTH + step] = places.add(row);
   });
   return { rows, records: new Uint32Array(places.size).map((_, place) => places.getElement(place, 0)) };

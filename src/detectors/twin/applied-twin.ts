@@ -2,14 +2,16 @@ import { findFieldByName } from '../../model/field-names';
 import { noCheckpoint, type Checkpoint } from '../../model/task';
 import { findColumnByRole } from '../../model/telemetry';
 import { formatList, quoteText } from '../../model/format';
-import { lowerBound } from '../../table/columns';
+import { memoize } from '../../table/groups';
 import type { TwinDetector } from '../detector';
-import type { DetectorInputs } from '../inputs/table';
+import type { DetectorInputs, TelemetryTable } from '../inputs/table';
 import type { AppliedDetector, DetectorExplanation, FootholdLookup, RaisedAlert, Predictions } from '../method';
 import type { ThreadPool } from '../thread-pool';
-import { findEpisodes, type Episode, type CompromiseCheck } from './episodes';
+import type { CompromiseCheck, Episode } from './episodes';
+import { ProcessMonitor } from './monitor';
 import { listTimes } from './readings';
 import { runTwin, type TwinRun } from './run-twin';
+import type { Twin } from './schema';
 
 export const TWIN_CLASSES = ['normal', 'anomaly', 'attack'];
 
@@ -17,13 +19,16 @@ const THREATS = {
   model: 'Unexplained process behaviour',
   limit: 'Unexplained process value past its limit',
   setpoint: 'Unsafe setpoint',
-  held: 'Setpoint changed on a compromised controller',
+  foothold: 'Setpoint changed on a compromised controller',
   fault: 'Process fault on a compromised controller',
 };
 export const isTwinThreat = (name: string): boolean => Object.values(THREATS).includes(name);
 
 /** Editing rules or limits makes a new detector of the same model, which need not run again. */
-const runCache = new WeakMap<object, WeakMap<object, Promise<TwinRun>>>();
+const getRunCache = memoize((_: TelemetryTable['columns']) => new WeakMap<Twin['predictor'], Promise<TwinRun>>());
+
+/** From how far out a sample is, with the boundary at 1, to a score from 0 to 1. */
+const toScore = (excess: number): number => excess / (1 + excess);
 
 export class AppliedTwin implements AppliedDetector {
   private readonly isCompromised: CompromiseCheck;
@@ -54,75 +59,61 @@ export class AppliedTwin implements AppliedDetector {
   prepare(pool: ThreadPool, checkpoint: Checkpoint = noCheckpoint): Promise<TwinRun> {
     const { table } = this.inputs;
     const { learned } = this.detector;
-    const byModel = runCache.get(table.columns) ?? new WeakMap<object, Promise<TwinRun>>();
-    runCache.set(table.columns, byModel);
-    const known = byModel.get(learned.predictor);
+    const runByModel = getRunCache(table.columns);
+    const known = runByModel.get(learned.predictor);
     if (known) return known;
     const started = runTwin(learned, table, pool, checkpoint);
-    byModel.set(learned.predictor, started);
-    started.catch(() => byModel.delete(learned.predictor));
+    runByModel.set(learned.predictor, started);
+    started.catch(() => runByModel.delete(learned.predictor));
     return started;
   }
 
-  /** With `twin`, as they would be under other rules or limits. */
-  listEpisodes(run: TwinRun, twin = this.detector.learned): Episode[] {
-    return findEpisodes(twin, run, this.isCompromised);
-  }
-
-  /** The controller of the worst tag that has one. */
-  findDevice({ blame }: Episode): string {
-    return blame.map(({ tag }) => this.detector.learned.knowledge.tags[tag].device).find(Boolean) ?? '';
+  async monitor(pool: ThreadPool, checkpoint?: Checkpoint): Promise<ProcessMonitor> {
+    return new ProcessMonitor(this.detector.learned, await this.prepare(pool, checkpoint), this.isCompromised);
   }
 
   async predict(rows: Uint32Array, pool: ThreadPool, checkpoint?: Checkpoint): Promise<Predictions> {
-    const run = await this.prepare(pool, checkpoint);
-    const episodes = this.listEpisodes(run);
+    const monitor = await this.monitor(pool, checkpoint);
+    const { run, episodes } = monitor;
     const episodeBySample = new Int32Array(run.series.length).fill(-1);
     episodes.forEach(({ from, to }, i) => episodeBySample.fill(i, from, to));
     const labels = new Uint8Array(rows.length);
     const scores = new Float32Array(rows.length);
     const alerts = new Map<number, RaisedAlert>();
     const times = listTimes(this.inputs.table);
-    const alerted = new Set<Episode>();
+    const seen = new Set<Episode>();
     rows.forEach((row, i) => {
-      const sample = this.findNearestSample(run, times[row]);
+      const sample = monitor.findSample(times[row]);
       const episode = episodes[episodeBySample[sample]] as Episode | undefined;
-      const excess = (episode ? Math.max : Math.min)(1, run.excess[sample] || 0);
-      [labels[i], scores[i]] = [episode ? TWIN_CLASSES.indexOf(episode.label) : 0, excess / (1 + excess)];
-      if (!episode || alerted.has(episode)) return;
-      alerted.add(episode);
-      const isFault = episode.label === 'anomaly';
-      if (isFault && !episode.blame.some(({ tag }, rank) => !rank && this.isCompromised(tag, episode.start))) return;
-      alerts.set(i, {
-        threat: THREATS[isFault ? 'fault' : episode.cause],
-        target: this.findDevice(episode),
-        severity: isFault ? 'high' : 'critical',
-      });
+      const excess = run.excess[sample] || 0;
+      // An episode's edges are found in hindsight, so a score is kept on its label's side of the boundary.
+      scores[i] = toScore(episode ? Math.max(1, excess) : Math.min(1, excess));
+      if (!episode) return;
+      labels[i] = TWIN_CLASSES.indexOf(episode.label);
+      if (seen.has(episode)) return;
+      seen.add(episode);
+      const alert = this.createAlert(episode, monitor.findDevice(episode));
+      if (alert) alerts.set(i, alert);
     });
     return { labels, scores, alerts };
   }
 
   async explain(row: number, pool: ThreadPool): Promise<DetectorExplanation> {
-    const run = await this.prepare(pool);
-    const sample = this.findNearestSample(run, listTimes(this.inputs.table)[row]);
-    const { label = 'normal', blame = [] } =
-      this.listEpisodes(run).findLast(({ from, to }) => sample >= from && sample < to) ?? {};
-    const excess = Math.max(1, run.excess[sample]);
+    const monitor = await this.monitor(pool);
+    const { run, episodes } = monitor;
+    const sample = monitor.findSample(listTimes(this.inputs.table)[row]);
+    const { label = 'normal', blame = [] } = episodes.findLast(({ from, to }) => sample >= from && sample < to) ?? {};
     const reasons = blame.map(({ tag, share }) => ({
       feature: run.tags[tag].name,
       value: String(Number(run.series.columns[tag][sample].toPrecision(5))),
       share,
     }));
-    return { label, score: excess / (1 + excess), reasons, measure: 'Shares of the blame' };
+    return { label, score: toScore(Math.max(1, run.excess[sample])), reasons, measure: 'Shares of the blame' };
   }
 
-  /** The nearest sample. A record with no time has none. */
-  private findNearestSample({ series: { times } }: TwinRun, time: number): number {
-    return Number.isNaN(time)
-      ? -1
-      : Math.min(
-          times.length - 1,
-          lowerBound(times.length, (i) => times[i], time - this.detector.learned.step / 2),
-        );
+  /** An expected anomaly is an alert only if the controller of its worst tag is compromised. */
+  private createAlert({ label, cause, blame, start }: Episode, target: string): RaisedAlert | undefined {
+    if (label === 'attack') return { threat: THREATS[cause], target, severity: 'critical' };
+    return this.isCompromised(blame[0].tag, start) ? { threat: THREATS.fault, target, severity: 'high' } : undefined;
   }
 }

@@ -13,24 +13,25 @@ type Boundary = Twin['boundary'];
 const computeMargin = (tags: number): number => 1.18 + 3 / Math.max(3, tags);
 const DRIFT_MARGIN = 1.6;
 
-export interface TwinResiduals {
+/** A series, and how far it is from what the predictor and the state-space model say. */
+export interface ModelComparison {
   tags: TwinTag[];
   series: TagSeries;
   residuals: Float32Array[];
-  departures: ModelDeviation[];
+  deviations: ModelDeviation[];
   /** The samples at which a setpoint steps. */
   changes: number[];
 }
 
-export const findDrift = ({ departures }: TwinResiduals, tag: number): Float32Array | undefined =>
-  departures.find((departure) => departure.tag === tag)?.drift;
+export const findDrift = ({ deviations }: ModelComparison, tag: number): Float32Array | undefined =>
+  deviations.find((modelled) => modelled.tag === tag)?.drift;
 
 /** A logarithm, so that many tags that are a little off count for more than one spike. */
 export const measureSurprise = (residuals: Float32Array, noise: number): Float32Array =>
   residuals.map((residual) => Math.log1p((residual / noise) ** 2));
 
 /** A tag's residuals, without those of the time in which it settles after a setpoint step. */
-export function dropUnsettled({ residuals, changes }: TwinResiduals, unsettled: number[], tag: number): Float32Array {
+export function dropUnsettled({ residuals, changes }: ModelComparison, unsettled: number[], tag: number): Float32Array {
   const kept = residuals[tag].slice();
   for (const change of changes) kept.fill(0, change, change + unsettled[tag]);
   return kept;
@@ -38,15 +39,15 @@ export function dropUnsettled({ residuals, changes }: TwinResiduals, unsettled: 
 
 /** Shows each tag's surprise to `visit`, and gives their mean. Setpoints are set from outside, so nothing predicts them. */
 export function visitSurprises(
-  observed: TwinResiduals,
+  comparison: ModelComparison,
   { noise, unsettled }: Pick<Boundary, 'noise' | 'unsettled'>,
   visit: (surprise: Float32Array, tag: number) => void,
 ): Float32Array {
-  const { tags, series } = observed;
+  const { tags, series } = comparison;
   const predicted = [...tags.keys()].filter((tag) => tags[tag].role !== 'setpoint');
   const overall = new Float32Array(series.length);
   for (const tag of predicted) {
-    const surprise = measureSurprise(dropUnsettled(observed, unsettled, tag), noise[tag]);
+    const surprise = measureSurprise(dropUnsettled(comparison, unsettled, tag), noise[tag]);
     visit(surprise, tag);
     for (let i = 0; i < overall.length; i++) overall[i] += surprise[i] / predicted.length;
   }
@@ -58,34 +59,35 @@ export function visitSurprises(
  * test of the initial state then stands in. A tag that is no part of a loop is watched throughout.
  */
 function findSettlingLengths(
-  { tags, residuals, changes }: TwinResiduals,
+  { tags, residuals, changes }: ModelComparison,
   noise: number[],
   { outputs }: Twin['dynamics'],
 ) {
   const length = Math.ceil(max(outputs, ({ settling }) => settling) ?? 5 * SMOOTHING_WINDOW);
   return tags.map(({ role }, tag) => {
     const surprise = computeMovingAverage(measureSurprise(residuals[tag], noise[tag]));
-    const reacts =
-      (mean(changes, (change) => surprise[change + SMOOTHING_WINDOW - 1]) ?? Infinity) > 1.5 * (mean(surprise) ?? 0);
+    const afterSteps = mean(changes, (change) => surprise[change + SMOOTHING_WINDOW - 1]) ?? Infinity;
+    const reacts = afterSteps > 1.5 * (mean(surprise) ?? 0);
     return reacts || role === 'control' || outputs.some((output) => output.tag === tag) ? length : 0;
   });
 }
 
 /** From samples that the predictor has not seen. The dynamics and levels have too few parameters to need that. */
 export function fitBoundary(
-  observed: TwinResiduals,
+  comparison: ModelComparison,
   heldOut: Uint32Array,
   spreads: number[],
   dynamics: Twin['dynamics'],
 ): Boundary {
-  const noise = observed.residuals.map((residuals, tag) =>
+  const noise = comparison.residuals.map((residuals, tag) =>
     Math.max(Math.sqrt(mean(heldOut, (i) => residuals[i] ** 2) ?? 0), 1e-3 * spreads[tag]),
   );
-  const unsettled = findSettlingLengths(observed, noise, dynamics);
+  const unsettled = findSettlingLengths(comparison, noise, dynamics);
   const worst = new Float32Array(heldOut.length);
-  const surprises = visitSurprises(observed, { noise, unsettled }, (surprise) =>
-    gather(computeMovingAverage(surprise), heldOut).forEach((value, i) => (worst[i] = Math.max(worst[i], value))),
-  );
+  const surprises = visitSurprises(comparison, { noise, unsettled }, (surprise) => {
+    const means = gather(computeMovingAverage(surprise), heldOut);
+    for (let i = 0; i < worst.length; i++) worst[i] = Math.max(worst[i], means[i]);
+  });
   const overall = gather(computeMovingAverage(surprises), heldOut);
   const computeBound = (values: Float32Array, tags: number): number => {
     const usual = median(values) ?? 0;
@@ -95,7 +97,7 @@ export function fitBoundary(
   };
   const computeDriftBound = (values: Float32Array): number =>
     DRIFT_MARGIN * (max(computeMovingAverage(values), Math.abs) ?? 0) + 1e-6;
-  const drift = observed.departures.map(({ misfit }) => computeDriftBound(misfit));
+  const drift = comparison.deviations.map(({ misfit }) => computeDriftBound(misfit));
   return {
     noise,
     unsettled,
@@ -103,9 +105,9 @@ export function fitBoundary(
     overall: computeBound(overall, noise.length - 1),
     single: computeBound(worst, 1),
     drift,
-    start: observed.departures.map((departure, output) =>
-      Math.max(computeDriftBound(departure.start), 2 * drift[output]),
+    start: comparison.deviations.map((modelled, output) =>
+      Math.max(computeDriftBound(modelled.start), 2 * drift[output]),
     ),
-    levels: fitLevels(observed.series, observed.tags, (tag) => findDrift(observed, tag)),
+    levels: fitLevels(comparison.series, comparison.tags, (tag) => findDrift(comparison, tag)),
   };
 }

@@ -2,7 +2,7 @@
 import type { BoundCrossing } from './excess';
 import { computeRobustness, type SignalTrace } from './logic/robustness';
 import { parseTwinRule } from './logic/parse';
-import { findFormulaScope } from './logic/scope';
+import { findFormulaScope, type FormulaScope } from './logic/scope';
 import type { Twin } from './schema';
 import { findDirectionChange } from './fault-direction';
 import type { TwinRun } from './run-twin';
@@ -28,7 +28,7 @@ const GRACE_SAMPLES = 2 * SMOOTHING_WINDOW;
 /** A rule, run over a trace. */
 class EvaluatedRule {
   private readonly holds: Uint8Array;
-  private readonly signals: ReturnType<typeof findFormulaScope>['signals'];
+  private readonly signals: FormulaScope['signals'];
   /** How many samples it looks ahead. */
   private readonly horizon: number;
 
@@ -53,8 +53,8 @@ class EvaluatedRule {
     return this.holds.subarray(from, Math.min(to, alarm + SMOOTHING_WINDOW)).includes(1);
   }
 
-  /** The first sample of which it no longer speaks, or else the span's end. */
-  findLapse({ from, to }: SampleSpan, alarm: number): number {
+  /** The first sample that it no longer explains, or else the span's end. */
+  findEnd({ from, to }: SampleSpan, alarm: number): number {
     let last = alarm;
     for (let sample = from; sample < to; sample++) {
       if (this.holds[sample] && sample + this.horizon < this.holds.length) last = Math.max(last, sample);
@@ -72,7 +72,7 @@ class EvaluatedRule {
     const drift = dynamics.outputs.some((output) => output.tag === tag) ? 'drift' : 'residual';
     const named = this.signals
       .filter((signal) => signal.tag === tag)
-      .map(({ reading }) => (reading === 'drift' ? drift : reading));
+      .map(({ kind }) => (kind === 'drift' ? drift : kind));
     const isNamed = indicator === 'level' ? named.length > 0 : named.includes(indicator);
     return isNamed && this.fits({ from: sample, to: Infinity });
   }
@@ -80,44 +80,44 @@ class EvaluatedRule {
 
 /**
  * A rule explains a stretch only while it goes on holding, and until something goes wrong that it does not explain.
- * Then a new part starts, or else a standing fault would be cover for any attack.
+ * Then a new segment starts, or else a standing fault would be cover for any attack.
  */
 function splitStretch(
   stretch: AbnormalStretch,
   rules: EvaluatedRule[],
-  findTurnIn: (span: SampleSpan) => number,
+  findDirectionChangeIn: (span: SampleSpan) => number,
 ): StretchSegment[] {
   const { to, crossings } = stretch;
   let { alarm } = stretch;
   let rule = rules.find((candidate) => candidate.fits(stretch, alarm));
-  const parts: StretchSegment[] = [{ from: stretch.from, to, rule: rule?.name }];
+  const segments: StretchSegment[] = [{ from: stretch.from, to, rule: rule?.name }];
   while (rule) {
-    const last = parts[parts.length - 1];
+    const last = segments[segments.length - 1];
     const current = rule;
-    const lapse = current.findLapse(last, alarm);
-    const turn = findTurnIn({ from: last.from, to: lapse });
-    const fresh = crossings.filter(({ sample }) => sample > last.from && sample < turn);
-    const unexplained = fresh.find((crossing) => !current.explains(crossing, alarm));
-    const from = unexplained?.sample ?? turn;
+    const ruleEnd = current.findEnd(last, alarm);
+    const directionChange = findDirectionChangeIn({ from: last.from, to: ruleEnd });
+    const laterCrossings = crossings.filter(({ sample }) => sample > last.from && sample < directionChange);
+    const unexplained = laterCrossings.find((crossing) => !current.explains(crossing, alarm));
+    const from = unexplained?.sample ?? directionChange;
     if (from === to) break;
-    // A rule that held before cannot be what went wrong now. But it may go on where another has lapsed.
-    rule = rules.find((other) => other.fits({ from, to }) && !(from < lapse && other.fits(last, alarm)));
+    // A rule that held before cannot be what went wrong now. But it may go on where another has ended.
+    rule = rules.find((other) => other.fits({ from, to }) && !(from < ruleEnd && other.fits(last, alarm)));
     const suspects = unexplained && crossings.filter(({ sample }) => sample >= from).map(({ tag }) => tag);
     last.to = from;
     alarm = from;
-    parts.push({ from, to, rule: rule?.name, suspects });
+    segments.push({ from, to, rule: rule?.name, suspects });
   }
-  return parts;
+  return segments;
 }
 
 export function splitStretches(
   stretches: AbnormalStretch[],
   twin: Twin,
-  { trace, departures }: TwinRun,
+  { trace, deviations }: TwinRun,
 ): StretchSegment[] {
   if (!stretches.length) return [];
   const rules = twin.knowledge.rules.map(({ name, text }) => new EvaluatedRule(name, text, twin, trace));
   return stretches.flatMap((stretch) =>
-    splitStretch(stretch, rules, (span) => findDirectionChange(span, departures, twin)),
+    splitStretch(stretch, rules, (span) => findDirectionChange(span, deviations, twin)),
   );
 }

@@ -1,10 +1,10 @@
-// The controller twin's long sight: a state-space model that follows the measurements from the control inputs alone.
-// A controller hides a slow attack from the next sample, but not from this.
+// The controller twin's state-space model, which follows the measurements from the control inputs alone.
+// A controller that makes up for a slow attack hides it from the next-sample predictor, but not from this.
 import { deviation, max, mean, range, sum } from 'd3';
 import { fitRidge } from '../../learn/regression';
 import { gather } from '../../table/columns';
 import type { TwinTag, Twin } from './schema';
-import type { TagSeries } from './series';
+import type { SampleSplit, TagSeries } from './series';
 import { SMOOTHING_WINDOW } from './window';
 
 type Dynamics = Twin['dynamics'];
@@ -26,12 +26,12 @@ function* generateStates(
   constants: number[],
 ): Generator<Float32Array> {
   for (const input of listTagsWithRole(tags, 'control').map((tag) => columns[tag])) {
-    for (const pull of constants.map((constant) => 1 - Math.exp(-1 / constant))) {
+    for (const rate of constants.map((constant) => 1 - Math.exp(-1 / constant))) {
       const state = new Float32Array(input.length);
       for (let part = 0; part + 1 < starts.length; part++) {
         for (let i = starts[part], level = input[i]; i < starts[part + 1]; i++) {
           state[i] = level;
-          level += pull * (input[i] - level);
+          level += rate * (input[i] - level);
         }
       }
       yield state;
@@ -39,11 +39,11 @@ function* generateStates(
   }
 }
 
-export function fitDynamics(series: TagSeries, tags: TwinTag[], [fitting, heldOut]: Uint32Array[]): Dynamics {
+export function fitDynamics(series: TagSeries, tags: TwinTag[], { fitting, heldOut }: SampleSplit): Dynamics {
   const longest = max(series.starts.slice(1), (end, part) => end - series.starts[part]) ?? 0;
   const constants = range(MAX_TIME_CONSTANTS)
     .map((i) => 2 * 3 ** i)
-    .filter((constant, i) => !i || constant < longest / 12);
+    .filter((constant, i) => i === 0 || constant < longest / 12);
   const states = [...generateStates(series, tags, constants)];
   if (!states.length) return { constants, outputs: [] };
   // The state at a record's start is not known, and takes a while to be forgotten.
@@ -51,7 +51,7 @@ export function fitDynamics(series: TagSeries, tags: TwinTag[], [fitting, heldOu
   const isWarm = (sample: number): boolean =>
     sample - (series.starts.findLast((start) => start <= sample) ?? 0) >= warmUp;
   const rows = fitting.filter(isWarm);
-  const unseen = heldOut.filter(isWarm);
+  const testRows = heldOut.filter(isWarm);
   const centres = states.map((state) => mean(gather(state, rows)) ?? 0);
   const spreads = states.map((state) => deviation(state) || 1);
   const scaled = states.map((state, i) => gather(state, rows).map((value) => (value - centres[i]) / spreads[i]));
@@ -63,7 +63,7 @@ export function fitDynamics(series: TagSeries, tags: TwinTag[], [fitting, heldOu
     const offset = (mean(targets[i]) ?? 0) - sum(slopes, (slope, k) => slope * centres[k]);
     const values = series.columns[measured[i]];
     const misfit =
-      mean(unseen, (row) => (values[row] - offset - sum(slopes, (slope, k) => slope * states[k][row])) ** 2) ??
+      mean(testRows, (row) => (values[row] - offset - sum(slopes, (slope, k) => slope * states[k][row])) ** 2) ??
       Infinity;
     const settling =
       sum(weights, (weight, k) => Math.abs(weight) * constants[k % constants.length]) / sum(weights, Math.abs);
@@ -80,9 +80,10 @@ export function findSetpointChanges({ columns, age }: TagSeries, tags: TwinTag[]
   const changes: { sample: number; tag: number }[] = [];
   for (const tag of listTagsWithRole(tags, 'setpoint')) {
     const values = columns[tag];
-    for (let i = 1; i < values.length; i++)
-      if (values[i] !== values[i - 1] && (i < 2 || !age[i] || values[i - 1] === values[i - 2]))
-        changes.push({ sample: i, tag });
+    for (let i = 1; i < values.length; i++) {
+      const wasMoving = i >= 2 && age[i] > 0 && values[i - 1] !== values[i - 2];
+      if (values[i] !== values[i - 1] && !wasMoving) changes.push({ sample: i, tag });
+    }
   }
   return changes.sort((a, b) => a.sample - b.sample);
 }
@@ -151,7 +152,7 @@ function correctForTransients(
       products += response * drift[i];
       squares += response * response;
       misfit[i] = drift[i] - (response * products) / squares;
-      // The model is least sure while it forgets a start that it never knew.
+      // After a gap the estimate is poor at first, so the misfit is faded in.
       if (i < unknownUntil) misfit[i] *= (1 - (unknownUntil - i) / (TRANSIENT_TIME_CONSTANTS * settling)) ** 2;
       else start[i] = products / squares - before;
       response *= decay;

@@ -41,8 +41,9 @@ export const applyTwinEdit = (twin: Twin, edit: TwinEdit): Twin => ({
 /** Throws if the edit would leave the twin unusable or unclear. */
 export function checkTwinEdit(twin: Twin, edit: TwinEdit): void {
   const { knowledge } = applyTwinEdit(twin, edit);
-  const crossed = knowledge.tags.findIndex(({ low, high }) => !(low <= high && Number.isFinite(high - low)));
-  if (crossed >= 0) throw new InputError(`The lowest ${twin.tags[crossed].name} must be a number below its highest.`);
+  const invalidTag = knowledge.tags.findIndex(({ low, high }) => !(low <= high && Number.isFinite(high - low)));
+  if (invalidTag >= 0)
+    throw new InputError(`The lowest ${twin.tags[invalidTag].name} must be a number below its highest.`);
   if (edit.type !== 'rule' || !edit.rule) return;
   const { name, text } = edit.rule;
   checkTwinRule(name, text, twin.tags);

@@ -13,8 +13,8 @@ import { SMOOTHING_WINDOW, type SampleSpan } from './window';
 
 export interface Episode extends Period, SampleSpan {
   label: 'anomaly' | 'attack';
-  /** `held`: a setpoint was changed while an attacker held its controller. */
-  cause: 'model' | 'limit' | 'setpoint' | 'held';
+  /** `foothold`: a setpoint was changed while an attacker held its controller. */
+  cause: 'model' | 'limit' | 'setpoint' | 'foothold';
   /** The expected anomaly that it fits. */
   rule?: string;
   /** The tags that are most out of line, worst first, with shares that add up to at most 1. */
@@ -27,6 +27,9 @@ export type CompromiseCheck = (tag: number, time: number) => boolean;
 const MAX_BLAMED_TAGS = 6;
 /** A tag is blamed if it has at least this much of the worst tag's share. */
 const MIN_BLAME_SHARE = 0.25;
+
+/** So large that an unsafe setpoint is blamed before the measurements that follow it. */
+const UNSAFE_SETPOINT_TROUBLE = 100;
 
 const isOutsideLimits = ({ low, high }: TwinKnowledge['tags'][number], value: number): boolean =>
   value < low || value > high;
@@ -53,41 +56,45 @@ function findStretches({ knowledge }: Twin, { excess, isAbnormal, series, crossi
     if (isOutside[i] || excess[i] > 1) last.alarm ??= i;
   }
   const all = limitCrossings.concat(crossings).sort((a, b) => a.sample - b.sample);
-  const after = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
+  const countBefore = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
   return spans.map(({ from, to, alarm = from }) => {
-    const byIndicator = groupBy(all.slice(after(from), after(to)), ({ tag, indicator }) => `${tag} ${indicator}`);
+    const byIndicator = groupBy(
+      all.slice(countBefore(from), countBefore(to)),
+      ({ tag, indicator }) => `${tag} ${indicator}`,
+    );
     return { from, to, alarm, crossings: Array.from(byIndicator.values(), ([first]) => first) };
   });
 }
 
-function assignBlame(
+/** How far out of line a tag is in a span: the sum of its indicators, each as a share of its bound. */
+function measureTagTrouble(
   { tags, dynamics, boundary, knowledge }: Twin,
   run: TwinRun,
-  { from, to, suspects }: StretchSegment,
-): Episode['blame'] {
-  const recent = (values: Float32Array): Float32Array => values.subarray(Math.max(0, from - SMOOTHING_WINDOW + 1), to);
-  const weights = tags.map(({ role }, tag) => {
-    if (suspects && !suspects.includes(tag)) return 0;
-    const output = dynamics.outputs.findIndex((other) => other.tag === tag);
-    const surprise = role === 'setpoint' ? 0 : (mean(measureSurprise(recent(run.residuals[tag]), run.noise[tag])) ?? 0);
-    const drift =
-      output < 0 ? 0 : (mean(recent(run.departures[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
-    const isOutside = recent(run.series.columns[tag]).some((value) => isOutsideLimits(knowledge.tags[tag], value));
-    const level = boundary.levels.find((other) => other.tag === tag);
-    const shift = level ? Math.abs((mean(recent(run.series.columns[tag])) ?? 0) - level.centre) / level.bound : 0;
-    return (
-      (surprise / boundary.single +
-        drift +
-        Math.min(1, shift) ** 2 +
-        (isOutside ? (role === 'setpoint' ? 100 : 1) : 0)) **
-      2
-    );
-  });
+  { from, to }: SampleSpan,
+  tag: number,
+): number {
+  const inSpan = (values: Float32Array): Float32Array => values.subarray(Math.max(0, from - SMOOTHING_WINDOW + 1), to);
+  const values = inSpan(run.series.columns[tag]);
+  const isOutside = values.some((value) => isOutsideLimits(knowledge.tags[tag], value));
+  if (tags[tag].role === 'setpoint') return isOutside ? UNSAFE_SETPOINT_TROUBLE : 0;
+
+  const surprise = (mean(measureSurprise(inSpan(run.residuals[tag]), run.noise[tag])) ?? 0) / boundary.single;
+  const output = dynamics.outputs.findIndex((other) => other.tag === tag);
+  const drift = output < 0 ? 0 : (mean(inSpan(run.deviations[output].misfit), Math.abs) ?? 0) / boundary.drift[output];
+  const level = boundary.levels.find((other) => other.tag === tag);
+  const shift = level ? Math.abs((mean(values) ?? 0) - level.centre) / level.bound : 0;
+  return surprise + drift + Math.min(1, shift) ** 2 + Number(isOutside);
+}
+
+function assignBlame(twin: Twin, run: TwinRun, segment: StretchSegment): Episode['blame'] {
+  const weights = twin.tags.map((_, tag) =>
+    segment.suspects?.includes(tag) === false ? 0 : measureTagTrouble(twin, run, segment, tag) ** 2,
+  );
   const total = sum(weights) || 1;
-  const least = (MIN_BLAME_SHARE * Math.max(...weights)) / total;
+  const minShare = (MIN_BLAME_SHARE * Math.max(...weights)) / total;
   return weights
     .map((weight, tag) => ({ tag, share: weight / total }))
-    .filter(({ share }) => share >= least)
+    .filter(({ share }) => share >= minShare)
     .sort((a, b) => b.share - a.share)
     .slice(0, MAX_BLAMED_TAGS);
 }
@@ -95,14 +102,15 @@ function assignBlame(
 export function findEpisodes(twin: Twin, run: TwinRun, isCompromised: CompromiseCheck = () => false): Episode[] {
   const { tags, knowledge } = twin;
   const { times, columns } = run.series;
-  const abnormal = splitStretches(findStretches(twin, run), twin, run).map((part): Episode => {
-    const { from, to, suspects = [...tags.keys()] } = part;
+  const abnormal = splitStretches(findStretches(twin, run), twin, run).map((segment): Episode => {
+    const { from, to, suspects = [...tags.keys()] } = segment;
     const period = { start: times[from], end: times[to - 1] };
-    const blame = assignBlame(twin, run, part);
+    const blame = assignBlame(twin, run, segment);
     const isOutside = suspects.some((tag) => isOutsideLimits(knowledge.tags[tag], columns[tag][from]));
-    const cause = tags[blame[0].tag].role === 'setpoint' ? 'setpoint' : isOutside ? 'limit' : 'model';
+    let cause: Episode['cause'] = isOutside ? 'limit' : 'model';
+    if (tags[blame[0].tag].role === 'setpoint') cause = 'setpoint';
     const isAttack = cause === 'setpoint' || knowledge.attacks.some((attack) => overlaps(attack, period));
-    const rule = isAttack ? undefined : part.rule;
+    const rule = isAttack ? undefined : segment.rule;
     return { ...period, from, to, cause, blame, rule, label: rule === undefined ? 'attack' : 'anomaly' };
   });
   const isRaised = (sample: number): boolean =>
@@ -114,7 +122,7 @@ export function findEpisodes(twin: Twin, run: TwinRun, isCompromised: Compromise
       end: times[sample],
       from: sample,
       to: sample + 1,
-      cause: 'held',
+      cause: 'foothold',
       label: 'attack',
       blame: [{ tag, share: 1 }],
     }));

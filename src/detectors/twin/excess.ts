@@ -1,7 +1,7 @@
 // New readings against the boundary: how far out each sample is, which samples are abnormal, and through which tags.
 import { mean } from 'd3';
 import { findIndexes, lowerBound } from '../../table/columns';
-import { findDrift, visitSurprises, type TwinResiduals } from './boundary';
+import { findDrift, visitSurprises, type ModelComparison } from './boundary';
 import type { ModelDeviation } from './dynamics';
 import { LEVEL_WINDOW, measureJumps } from './levels';
 import type { Twin } from './schema';
@@ -35,7 +35,7 @@ export function findCrossings(out: Uint32Array, tag: number, indicator: BoundCro
 const findAbove = (values: Float32Array, bound: number): Uint32Array =>
   findIndexes(values.length, (i) => Math.abs(values[i]) > bound);
 
-/** Raises each of `excess` to the size of the value, in bounds. Says whether any is out. */
+/** Raises each of `excess` to at least the value's size over the bound. Says whether any value is past the bound. */
 export function raiseExcess(excess: Float32Array, values: Float32Array, bound: number): boolean {
   let isOut = false;
   for (let i = 0; i < excess.length; i++) {
@@ -65,14 +65,14 @@ function keepExistingDrift(
   return kept;
 }
 
-export function measureExcess(observed: TwinResiduals, { boundary }: Twin, noise: number[]): BoundaryExcess {
-  const { series, changes, departures } = observed;
+export function measureExcess(comparison: ModelComparison, { boundary }: Twin, noise: number[]): BoundaryExcess {
+  const { series, changes, deviations } = comparison;
   const { usual, unsettled } = boundary;
   const excess = new Float32Array(series.length);
   const isAbnormal = new Uint8Array(series.length);
   const crossings: BoundCrossing[][] = [];
 
-  function mark(values: Float32Array, normal: number, bounds: number[], width: number): void {
+  function markSpans(values: Float32Array, normal: number, bounds: number[], width: number): void {
     const sides = bounds.map((bound) => values.map((value) => (value - normal) / (bound - normal)));
     for (const { from, to } of findAbnormalSpans(sides, width)) isAbnormal.fill(1, from, to);
   }
@@ -85,7 +85,7 @@ export function measureExcess(observed: TwinResiduals, { boundary }: Twin, noise
     });
   }
 
-  /** For drifts, which are smooth, and jumps, which are brief: neither is late. */
+  /** For drifts and jumps. Their means do not lag behind the trouble, so its edges need no search. */
   function testWithHysteresis(values: Float32Array, bound: number, tag: number, kind: 'drift' | 'jump'): void {
     if (!raiseExcess(excess, values, bound)) return;
     markWhileOut(values, bound, HYSTERESIS[kind]);
@@ -96,17 +96,17 @@ export function measureExcess(observed: TwinResiduals, { boundary }: Twin, noise
     const means = computeMovingAverage(surprise);
     if (!raiseExcess(excess, means, bound)) return means;
     if (usual === undefined) markWhileOut(means, bound, HYSTERESIS.surprise);
-    else mark(surprise, usual, [bound], SMOOTHING_WINDOW);
+    else markSpans(surprise, usual, [bound], SMOOTHING_WINDOW);
     return means;
   }
 
   const countChanges = (until: number): number => lowerBound(changes.length, (i) => changes[i], until);
-  const overall = visitSurprises(observed, { noise, unsettled }, (surprise, tag) => {
-    // What shows as soon as a loop has settled may have been there before.
-    const isDated = ({ sample }: BoundCrossing): boolean =>
+  const overall = visitSurprises(comparison, { noise, unsettled }, (surprise, tag) => {
+    // A residual that is out as soon as its loop has settled may have been out before.
+    const hasKnownStart = ({ sample }: BoundCrossing): boolean =>
       !unsettled[tag] || countChanges(sample + 1) === countChanges(sample - unsettled[tag] - SMOOTHING_WINDOW);
     const out = findAbove(testSurprise(surprise, boundary.single), SPILLOVER_FACTOR * boundary.single);
-    crossings.push(findCrossings(out, tag, 'residual').filter(isDated));
+    crossings.push(findCrossings(out, tag, 'residual').filter(hasKnownStart));
   });
   testSurprise(overall, boundary.overall);
 
@@ -114,18 +114,18 @@ export function measureExcess(observed: TwinResiduals, { boundary }: Twin, noise
     const offsets = series.columns[tag].map((value) => value - centre);
     const means = computeMovingAverage(offsets, LEVEL_WINDOW);
     if (raiseExcess(excess, means, bound)) {
-      mark(offsets, 0, [bound, -bound], LEVEL_WINDOW);
+      markSpans(offsets, 0, [bound, -bound], LEVEL_WINDOW);
       crossings.push(findCrossings(findAbove(means, bound), tag, 'level'));
     }
     if (jump === undefined) continue;
-    const jumps = measureJumps(findDrift(observed, tag) ?? series.columns[tag], series);
+    const jumps = measureJumps(findDrift(comparison, tag) ?? series.columns[tag], series);
     testWithHysteresis(jumps, jump, tag, 'jump');
   }
 
-  departures.forEach((departure, output) => {
-    const { misfit, start } = keepExistingDrift(departure, changes, boundary.drift[output]);
-    testWithHysteresis(computeMovingAverage(misfit), boundary.drift[output], departure.tag, 'drift');
-    testWithHysteresis(computeMovingAverage(start), boundary.start[output], departure.tag, 'drift');
+  deviations.forEach((modelled, output) => {
+    const { misfit, start } = keepExistingDrift(modelled, changes, boundary.drift[output]);
+    testWithHysteresis(computeMovingAverage(misfit), boundary.drift[output], modelled.tag, 'drift');
+    testWithHysteresis(computeMovingAverage(start), boundary.start[output], modelled.tag, 'drift');
   });
 
   return { excess, isAbnormal, crossings: crossings.flat() };

@@ -1,21 +1,30 @@
 // The digital twin of Balta et al., which learns a process from its normal operation.
 import { formatCount, formatDuration } from '../../model/format';
-import type { TwinDetector } from '../detector';
+import { twinDetectorSchema, type TwinDetector } from '../detector';
 import type { DetectorMethod } from '../method';
 import { AppliedTwin, TWIN_CLASSES } from './applied-twin';
-import { applyTwinEdit } from './edits';
+import { applyTwinEdit, checkTwinEdit, formatTwinEdit } from './edits';
 import { trainTwin } from './train';
 
 export const twinMethod: DetectorMethod<TwinDetector> = {
+  schema: twinDetectorSchema,
   usesChains: true,
 
   async train(inputs, settings, session) {
     const { twin: learned, samples, notes } = await trainTwin(inputs, settings, session);
-    return { records: samples, notes, parts: { version: 2, classes: TWIN_CLASSES, learned } };
+    return { records: samples, notes, body: { version: 2, classes: TWIN_CLASSES, learned } };
   },
 
   apply: (detector, inputs, findFoothold) => new AppliedTwin(detector, inputs, findFoothold),
-  edit: (detector, edits) => ({ ...detector, learned: edits.reduce(applyTwinEdit, detector.learned) }),
+
+  editor: {
+    // Cases name a twin by a hash of this, so its shape must not change.
+    getEditablePart: ({ learned: { tags, knowledge } }) => ({ tags, knowledge }),
+    check: ({ learned }, edit) => checkTwinEdit(learned, edit),
+    apply: (detector, edits) => ({ ...detector, learned: edits.reduce(applyTwinEdit, detector.learned) }),
+    describe: formatTwinEdit,
+  },
+
   listColumns: () => [],
   present: ({ learned: { tags, knowledge } }) => ({ twin: { tags, knowledge } }),
 

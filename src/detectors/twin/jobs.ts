@@ -11,14 +11,14 @@ export function measureErrors({ weights, trees, spread }: Twin['predictor'], x: 
   if (trees.length) addLeafValues(corrections, trees, 1, x);
   return spread.map((scale, tag) => {
     const errors = x.columns[tag].slice();
-    subtract(errors, x.columns, weights.values.subarray(tag * weights.width));
+    subtractWeightedColumns(errors, x.columns, weights.values.subarray(tag * weights.width));
     for (let row = 0; row < x.rows; row++) errors[row] = scale * (errors[row] - corrections[row * weights.rows + tag]);
     return errors;
   });
 }
 
 /** Four columns in each pass, which is twice as quick as one. */
-function subtract(from: Float32Array, columns: Float32Array[], weights: Float32Array): void {
+function subtractWeightedColumns(from: Float32Array, columns: Float32Array[], weights: Float32Array): void {
   for (let first = 0; first < columns.length; first += 4) {
     const [a, b = a, c = a, d = a] = columns.slice(first, first + 4);
     const [p, q = 0, r = 0, s = 0] = weights.subarray(first, Math.min(first + 4, columns.length));

@@ -30,7 +30,7 @@ describe('the edges of trouble', () => {
 
 describe('a twin of a pump, from a record of minutes', async () => {
   /** The casing warms up throughout, and so leaves the range of any short record. */
-  function readings(from, to, change = (_, row) => row) {
+  function simulateReadings(from, to, change = (_, row) => row) {
     const noise = createGaussian(createRandom(from));
     return formatCsv(
       Array.from({ length: to - from }, (_, i) => {
@@ -43,28 +43,28 @@ describe('a twin of a pump, from a record of minutes', async () => {
       }),
     );
   }
-  const open = await createTestCase(readings(0, 400, (_, row) => ({ ...row, anomaly: 0, changepoint: 0 })));
+  const open = await createTestCase(simulateReadings(0, 400, (_, row) => ({ ...row, anomaly: 0, changepoint: 0 })));
   const detector = await trainDetectorInCase(open, ['file1'], { kind: 'twin' });
-  async function flagged(change?) {
-    await open.putGeneratedFile(toUploads([{ name: 'new', text: readings(400, 1600, change) }])[0]);
+  async function listFlaggedRows(change?) {
+    await open.putGeneratedFile(toUploads([{ name: 'new', text: simulateReadings(400, 1600, change) }])[0]);
     return getCsvColumn(await predictAsCsv(open, 'new'), 1).flatMap((label, row) => (label === 'normal' ? [] : row));
   }
 
   test('says which tag has not shown its range, and raises nothing as it drifts on', async () => {
     expect(detector.training.notes).toContainEqual(expect.stringContaining('too short to show the range of “casing”,'));
-    expect(await flagged()).toEqual([]);
+    expect(await listFlaggedRows()).toEqual([]);
   });
 
   test('takes no label for a tag, even one that is 0 throughout', () =>
     expect(detector.learned.tags.map(({ name }) => name)).toEqual(['casing', 'flow', 'amps']));
 
   test('finds a lasting shift of twice the noise, from its start to its end', async () => {
-    const rows = await flagged((i, row) => (i >= 300 && i < 600 ? { ...row, flow: row.flow - 0.8 } : row));
+    const rows = await listFlaggedRows((i, row) => (i >= 300 && i < 600 ? { ...row, flow: row.flow - 0.8 } : row));
     expect([rows[0], rows.at(-1), rows.length]).toEqual([300, 600, 300].map((near) => expect.closeTo(near, -1.3)));
   });
 
   test('finds an offset on the tag that wanders', async () => {
-    const [first] = await flagged((i, row) => (i >= 500 ? { ...row, casing: row.casing - 2 } : row));
+    const [first] = await listFlaggedRows((i, row) => (i >= 500 ? { ...row, casing: row.casing - 2 } : row));
     expect(first).toBeCloseTo(500, -1);
   });
 

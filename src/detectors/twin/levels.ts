@@ -1,12 +1,12 @@
 // The level at which each tag sits. A predictor that knows the last samples follows a small lasting shift, and so misses it.
 import { deviation, max, mean, range } from 'd3';
-import { fitRidge } from '../../learn/regression';
+import { invertGram } from '../../learn/regression';
 import type { TagLevel, TwinTag, Twin } from './schema';
 import type { TagSeries } from './series';
 import { computeMovingAverage, SMOOTHING_WINDOW } from './window';
 
 export const LEVEL_WINDOW = 2 * SMOOTHING_WINDOW;
-/** A record has shown a tag's range if it is this many times as long as the tag remembers its past. */
+/** A record has shown a tag's range if it is this many times as long as the tag's autocorrelation time. */
 const MIN_INDEPENDENT_SAMPLES = 20;
 /** A tag is tied to the others if they leave less than this share of its variance unexplained. */
 const MAX_TIED_VARIANCE = 0.05;
@@ -21,23 +21,23 @@ const MAX_SAMPLES = 1000;
 /** Evenly spaced samples, with a mean of 0 and a variance of 1. */
 function standardise(values: Float32Array): Float32Array {
   const stride = Math.ceil(values.length / MAX_SAMPLES);
-  const some = Float32Array.from(range(0, values.length, stride), (i) => values[i]);
-  const centre = mean(some) ?? 0;
-  const spread = deviation(some) || 1;
-  return some.map((value) => (value - centre) / spread);
+  const sampled = Float32Array.from(range(0, values.length, stride), (i) => values[i]);
+  const centre = mean(sampled) ?? 0;
+  const spread = deviation(sampled) || 1;
+  return sampled.map((value) => (value - centre) / spread);
 }
 
 /** A tag's integrated autocorrelation time, as a share of the longest at which the record still shows its range. */
 function measureSlowness(values: Float32Array): number {
-  const some = standardise(values);
-  let memory = 1;
-  for (let lag = 1; lag < some.length; lag++) {
+  const sampled = standardise(values);
+  let autocorrelationTime = 1;
+  for (let lag = 1; lag < sampled.length; lag++) {
     let products = 0;
-    for (let i = lag; i < some.length; i++) products += some[i] * some[i - lag];
+    for (let i = lag; i < sampled.length; i++) products += sampled[i] * sampled[i - lag];
     if (products <= 0) break;
-    memory += (2 * products) / some.length;
+    autocorrelationTime += (2 * products) / sampled.length;
   }
-  return (MIN_INDEPENDENT_SAMPLES * memory) / some.length;
+  return (MIN_INDEPENDENT_SAMPLES * autocorrelationTime) / sampled.length;
 }
 
 /**
@@ -45,13 +45,13 @@ function measureSlowness(values: Float32Array): number {
  * nothing accounts for their level. What is learned about such a level is chance, and fails soon after the record ends.
  */
 export function findWanderingTags({ columns }: TagSeries, tags: TwinTag[], { outputs }: Twin['dynamics']): boolean[] {
-  const isSteered = tags.some(({ role }, tag) => role === 'setpoint' && deviation(columns[tag]));
+  const hasMovingSetpoint = tags.some(({ role }, tag) => role === 'setpoint' && deviation(columns[tag]));
   // The diagonal of the inverse correlation matrix is one over the variance that the other tags leave.
-  const inverse = fitRidge(columns.map(standardise), 'inverse', 1e-3);
+  const inverse = invertGram(columns.map(standardise), 1e-3);
   return tags.map(
     ({ role }, tag) =>
       role === 'measurement' &&
-      !isSteered &&
+      !hasMovingSetpoint &&
       !outputs.some((output) => output.tag === tag) &&
       1 / inverse[tag][tag] > MAX_TIED_VARIANCE &&
       measureSlowness(columns[tag]) > 1,
@@ -70,11 +70,11 @@ export function measureJumps(values: Float32Array, { starts }: TagSeries): Float
   return jumps;
 }
 
-function findBound(values: Float32Array, deviations: number): number {
-  return Math.max(deviations * (deviation(values) ?? 0), MARGIN * (max(values, Math.abs) ?? 0));
+function findBound(values: Float32Array, standardDeviations: number): number {
+  return Math.max(standardDeviations * (deviation(values) ?? 0), MARGIN * (max(values, Math.abs) ?? 0));
 }
 
-/** `findDrift` gives a tag's departure from its state-space model, if it has one. */
+/** `findDrift` gives a tag's deviation from its state-space model, if it has one. */
 export function fitLevels(
   series: TagSeries,
   tags: TwinTag[],
@@ -86,15 +86,15 @@ export function fitLevels(
     const centre = mean(values) ?? 0;
     const offsets = values.map((value) => value - centre);
     const means = computeMovingAverage(offsets, LEVEL_WINDOW).subarray(LEVEL_WINDOW);
-    const least = Math.max(INSTRUMENT_ACCURACY * Math.abs(centre), resolution / 2, 1e-9);
+    const minBound = Math.max(INSTRUMENT_ACCURACY * Math.abs(centre), resolution / 2, 1e-9);
     // An offset may show only at the moment when it is applied: on a tag that wanders, or that a fault has moved.
-    const steady = findDrift(tag) ?? (wanders ? values : undefined);
+    const jumpSignal = findDrift(tag) ?? (wanders ? values : undefined);
     return {
       tag,
       centre,
       // The slower the tag, the less of its range the record has shown.
-      bound: Math.max(least, findBound(means, DEVIATIONS.level * (1 + measureSlowness(values)))),
-      jump: steady && Math.max(least, findBound(measureJumps(steady, series), DEVIATIONS.jump)),
+      bound: Math.max(minBound, findBound(means, DEVIATIONS.level * (1 + measureSlowness(values)))),
+      jump: jumpSignal && Math.max(minBound, findBound(measureJumps(jumpSignal, series), DEVIATIONS.jump)),
     };
   });
 }

@@ -1,4 +1,4 @@
-// The controller twin's short sight: each tag from all the others, and from the last few samples.
+// The controller twin's next-sample predictor: each tag from all the others, and from the last few samples.
 import { deviation, mean, range } from 'd3';
 import type { FeatureMatrix } from '../../learn/data';
 import { regressEachOnOthers } from '../../learn/regression';
@@ -8,13 +8,14 @@ import type { TrainingSession } from '../training-session';
 import { measureErrors } from './jobs';
 import { computeDifferences } from './levels';
 import type { TwinTag, Twin } from './schema';
-import type { TagSeries } from './series';
+import type { SampleSplit, TagSeries } from './series';
 
 type Predictor = Twin['predictor'];
 
 const PENALTY = 1e-5;
 /** Trees are kept for a tag only if they leave less than this share of the error on samples that they have not seen. */
 const MAX_ERROR_RATIO = 0.85;
+const DEADLINE_SHARE = 0.8;
 const CHUNK_SAMPLES = 8192;
 
 /** What the predictor sees: of a tag that wanders, only its changes. */
@@ -44,7 +45,7 @@ export async function fitPredictor(
   series: TagSeries,
   tags: TwinTag[],
   lags: number,
-  [fitting, heldOut]: Uint32Array[],
+  { fitting, heldOut }: SampleSplit,
   session: TrainingSession,
 ): Promise<Predictor> {
   const scaling = {
@@ -53,7 +54,7 @@ export async function fitPredictor(
     spread: series.columns.map((values) => deviation(values) || 1),
   };
   const x = buildLaggedMatrix(scaling, series, fitting);
-  const unseen = buildLaggedMatrix(scaling, series, heldOut);
+  const testX = buildLaggedMatrix(scaling, series, heldOut);
   const rows = regressEachOnOthers(x.columns, PENALTY).slice(0, tags.length);
   const linear: Predictor = {
     ...scaling,
@@ -73,14 +74,15 @@ export async function fitPredictor(
         'growCorrections',
         x,
         targets.filter((_, i) => i % size === part),
-        session.createJobBudget(0.8),
+        session.createJobBudget(DEADLINE_SHARE),
       ),
     ),
   );
   const trees = parts.flatMap((part) => session.recordCutOff(part).trees).sort((a, b) => a.output - b.output);
-  const [before, after] = [linear, { ...linear, trees }].map((model) =>
-    measureErrors(model, unseen).map((errors) => mean(errors, (error) => error ** 2) ?? 0),
-  );
+  const measureSquaredErrors = (model: Predictor): number[] =>
+    measureErrors(model, testX).map((errors) => mean(errors, (error) => error ** 2) ?? 0);
+  const before = measureSquaredErrors(linear);
+  const after = measureSquaredErrors({ ...linear, trees });
   return { ...linear, trees: trees.filter(({ output }) => after[output] < MAX_ERROR_RATIO * before[output]) };
 }
 
@@ -98,6 +100,8 @@ export async function measureResiduals(
     const errors = await pool.run('measureErrors', predictor, buildLaggedMatrix(predictor, series, samples));
     errors.forEach((values, tag) => residuals[tag].set(values, from));
   });
-  series.age.forEach((age, i) => age < predictor.lags && residuals.forEach((values) => (values[i] = 0)));
+  series.age.forEach((age, i) => {
+    if (age < predictor.lags) for (const values of residuals) values[i] = 0;
+  });
   return residuals;
 }

@@ -3,7 +3,7 @@ import { max, quantile } from 'd3';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { findFieldByName } from '../../model/field-names';
-import { findColumnByRole } from '../../model/telemetry';
+import { findColumnByRole, type ColumnUse } from '../../model/telemetry';
 import { SECOND } from '../../model/time';
 import { normaliseWords } from '../../model/format';
 import { gather } from '../../table/columns';
@@ -20,7 +20,7 @@ export interface TagReadings {
 const SETPOINT = /\b(?:sp|set ?point|soll\w*|ref(?:erence)?|target)\b/;
 const CONTROL = /^[qu]$|\b(?:x?mv|op|co|cmd|command|output|control|actuator|duty|power|valve)\b/;
 const MARKS_ATTACKS = /attack|anomal|label|fault|change.?point/i;
-const FEW_VALUES = 12;
+const MAX_DISCRETE_VALUES = 12;
 export const COARSEST_ROUNDING = 0.01;
 
 /** With no time column, the rows are taken to be a second apart. */
@@ -38,7 +38,7 @@ function risesAndFalls(values: Float32Array = new Float32Array()): boolean {
 
 /** The tags that a table offers to learn from. */
 export function listTags(table: TelemetryTable): string[] {
-  const own = isLongFormat(table)
+  const offered = isLongFormat(table)
     ? (findColumnByRole(table, 'tag')?.texts ?? [])
     : proposeColumnUses(table).flatMap(({ name, use, reason, missing }) => {
         const isSteady =
@@ -46,10 +46,10 @@ export function listTags(table: TelemetryTable): string[] {
           missing < 1 &&
           !findTableColumn(table, name)?.codes &&
           !MARKS_ATTACKS.test(name);
-        const isWarming = reason === RISING_REASON && risesAndFalls(findTableColumn(table, name)?.numbers);
-        return ['number', 'control', 'setpoint'].includes(use) || isSteady || isWarming ? name : [];
+        const isOnTrend = reason === RISING_REASON && risesAndFalls(findTableColumn(table, name)?.numbers);
+        return ['number', 'control', 'setpoint'].includes(use) || isSteady || isOnTrend ? name : [];
       });
-  const kept = own.filter((name) => findUse(table, name) !== 'ignore');
+  const kept = offered.filter((name) => findUse(table, name) !== 'ignore');
   if (!kept.length) throw new InputError('it has no column of numbers to learn from');
   if (kept.length > LIMITS.tags)
     throw new InputError(
@@ -67,7 +67,7 @@ export function createTagReader(
 ): (name: string) => TagReadings | undefined {
   const time = listTimes(table);
   const order = sortRowsByTime(table).filter((row) => !Number.isNaN(time[row]) && shouldKeep(row));
-  const pick = (rows: Uint32Array, numbers: Float32Array): TagReadings => {
+  const selectReadings = (rows: Uint32Array, numbers: Float32Array): TagReadings => {
     const present = rows.filter((row) => !Number.isNaN(numbers[row]));
     return { times: gather(time, present), values: gather(numbers, present) };
   };
@@ -78,13 +78,15 @@ export function createTagReader(
     const times = gather(time, order);
     return (name) => {
       const numbers = findTableColumn(table, name)?.numbers;
-      return numbers && (numbers.includes(NaN) ? pick(order, numbers) : { times, values: gather(numbers, order) });
+      return (
+        numbers && (numbers.includes(NaN) ? selectReadings(order, numbers) : { times, values: gather(numbers, order) })
+      );
     };
   }
   const groups = new RowGroups(gather(tags.codes, order), tags.texts.length + 1);
   return (name) => {
     const code = tags.texts.indexOf(findFieldByName(tags.texts, name) ?? '\0');
-    return code < 0 ? undefined : pick(gather(order, groups.getRows(code + 1)), value.numbers);
+    return code < 0 ? undefined : selectReadings(gather(order, groups.getRows(code + 1)), value.numbers);
   };
 }
 
@@ -94,9 +96,9 @@ export const listIntervals = ({ times }: TagReadings): number[] =>
 
 /** The coarsest power of ten that all values are a multiple of, or 0. */
 export function findResolution({ values }: TagReadings): number {
-  const some = values.subarray(0, 2000);
+  const sampled = values.subarray(0, 2000);
   const fits = (unit: number): boolean =>
-    some.every((value) => Math.abs(value - Math.round(value / unit) * unit) <= 2e-7 * Math.abs(value));
+    sampled.every((value) => Math.abs(value - Math.round(value / unit) * unit) <= 2e-7 * Math.abs(value));
   return [1, 0.1, 0.01, 0.001].find(fits) ?? 0;
 }
 
@@ -109,12 +111,18 @@ function chooseRounding({ values }: TagReadings): number {
   return largest && Math.min(COARSEST_ROUNDING, 10 ** (Math.floor(Math.log10(largest)) - 2));
 }
 
-export function describeTag(table: TelemetryTable, name: string, readings: TagReadings): TwinTag {
-  const use = findUse(table, name);
+/** By what the analyst chose, and else by its name. */
+function chooseRole(name: string, use?: ColumnUse): TwinTag['role'] {
+  if (use === 'setpoint' || use === 'control') return use;
+  if (use === 'number') return 'measurement';
   const words = normaliseWords(name).replace(/\d+/g, ' ').trim();
-  const named = SETPOINT.test(words) ? 'setpoint' : CONTROL.test(words) ? 'control' : 'measurement';
-  const role = use === 'setpoint' || use === 'control' ? use : use === 'number' ? 'measurement' : named;
-  const isDiscrete = role === 'setpoint' || new Set(readings.values.subarray(0, 20_000)).size <= FEW_VALUES;
+  if (SETPOINT.test(words)) return 'setpoint';
+  return CONTROL.test(words) ? 'control' : 'measurement';
+}
+
+export function describeTag(table: TelemetryTable, name: string, readings: TagReadings): TwinTag {
+  const role = chooseRole(name, findUse(table, name));
+  const isDiscrete = role === 'setpoint' || new Set(readings.values.subarray(0, 20_000)).size <= MAX_DISCRETE_VALUES;
   return {
     name,
     role,

@@ -68,39 +68,34 @@ const boundarySchema = z.object({
   levels: z.array(levelSchema).default([]),
 });
 
-export const twinSchema = z
-  .object({
-    kind: z.literal('twin'),
-    /** Milliseconds between samples. */
-    step: positive,
-    tags: z.array(tagSchema).min(1).max(LIMITS.tags),
-    predictor: predictorSchema,
-    dynamics: dynamicsSchema,
-    boundary: boundarySchema,
-    knowledge: knowledgeSchema,
-  })
-  .refine(
-    ({
-      tags,
-      predictor: { lags, centre, spread, weights, trees },
-      dynamics: { constants, outputs },
-      boundary: { noise, unsettled, drift, start, levels },
-      knowledge,
-    }) => {
-      const controls = tags.filter(({ role }) => role === 'control').length;
-      return (
-        [centre, spread, noise, unsettled, knowledge.tags, { length: weights.rows }].every(
-          ({ length }) => length === tags.length,
-        ) &&
-        weights.width === tags.length * (lags + 1) &&
-        areTreesValid(trees, weights.width, 1, tags.length) &&
-        [drift, start].every(({ length }) => length === outputs.length) &&
-        levels.every((each) => each.tag < tags.length) &&
-        outputs.every((output) => output.tag < tags.length && output.gains.length === controls * constants.length + 1)
-      );
-    },
-    'its parts do not fit together',
-  )
+const twinPartsSchema = z.object({
+  kind: z.literal('twin'),
+  /** Milliseconds between samples. */
+  step: positive,
+  tags: z.array(tagSchema).min(1).max(LIMITS.tags),
+  predictor: predictorSchema,
+  dynamics: dynamicsSchema,
+  boundary: boundarySchema,
+  knowledge: knowledgeSchema,
+});
+
+function doPartsFit({ tags, predictor, dynamics: { constants, outputs }, boundary, knowledge }: Twin): boolean {
+  const { weights } = predictor;
+  const listsByTag = [predictor.centre, predictor.spread, boundary.noise, boundary.unsettled, knowledge.tags];
+  const controls = tags.filter(({ role }) => role === 'control').length;
+  return (
+    listsByTag.every(({ length }) => length === tags.length) &&
+    weights.rows === tags.length &&
+    weights.width === tags.length * (predictor.lags + 1) &&
+    areTreesValid(predictor.trees, weights.width, 1, tags.length) &&
+    [boundary.drift, boundary.start].every(({ length }) => length === outputs.length) &&
+    [...boundary.levels, ...outputs].every(({ tag }) => tag < tags.length) &&
+    outputs.every(({ gains }) => gains.length === controls * constants.length + 1)
+  );
+}
+
+export const twinSchema = twinPartsSchema
+  .refine(doPartsFit, 'its parts do not fit together')
   .superRefine(({ tags, knowledge }, context) => {
     try {
       for (const rule of knowledge.rules) checkTwinRule(rule.name, rule.text, tags);
@@ -110,7 +105,7 @@ export const twinSchema = z
     }
   });
 
-export type Twin = z.infer<typeof twinSchema>;
+export type Twin = z.infer<typeof twinPartsSchema>;
 export type TwinTag = z.infer<typeof tagSchema>;
 export type TagLevel = z.infer<typeof levelSchema>;
 export type TwinKnowledge = z.infer<typeof knowledgeSchema>;

@@ -15,36 +15,45 @@ export interface TagSeries {
   starts: number[];
 }
 
+/** The samples that a model is fitted on, and those that it is tested on. */
+export interface SampleSplit {
+  fitting: Uint32Array;
+  heldOut: Uint32Array;
+}
+
 /** In steps: the longest silence that is bridged, and how near a reading must be to stand for a sample. */
 const MAX_BRIDGED_STEPS = 5;
 const NEAR_STEPS = 0.3;
 
-function buildGrid(all: TagReadings[], tags: TwinTag[], step: number): Pick<TagSeries, 'times' | 'starts'> {
+function buildGrid(readings: TagReadings[], tags: TwinTag[], step: number): Pick<TagSeries, 'times' | 'starts'> {
   // The tag that is read most often shows when the historian was recording.
-  const lead = all.reduce((best, { times }, tag) => (times.length > all[best].times.length ? tag : best), 0);
-  const leadTimes = all[lead].times;
-  const maxGap = MAX_BRIDGED_STEPS * Math.max(step, tags[lead].interval);
+  const busiest = readings.reduce(
+    (best, { times }, tag) => (times.length > readings[best].times.length ? tag : best),
+    0,
+  );
+  const busiestTimes = readings[busiest].times;
+  const maxGap = MAX_BRIDGED_STEPS * Math.max(step, tags[busiest].interval);
   const times: number[] = [];
   const starts: number[] = [];
-  for (let first = 0, last = 0; first < leadTimes.length; first = ++last) {
-    while (leadTimes[last + 1] - leadTimes[last] <= maxGap) last++;
-    const count = Math.round((leadTimes[last] - leadTimes[first]) / step) + 1;
-    if ((times.length + count) * all.length > LIMITS.telemetryCells)
+  for (let first = 0, last = 0; first < busiestTimes.length; first = ++last) {
+    while (busiestTimes[last + 1] - busiestTimes[last] <= maxGap) last++;
+    const count = Math.round((busiestTimes[last] - busiestTimes[first]) / step) + 1;
+    if ((times.length + count) * readings.length > LIMITS.telemetryCells)
       throw new InputError(`at a sample every ${formatDuration(step)} it is too long; split it by time`);
     starts.push(times.length);
-    for (let i = 0; i < count; i++) times.push(leadTimes[first] + i * step);
+    for (let i = 0; i < count; i++) times.push(busiestTimes[first] + i * step);
   }
   return { times: Float64Array.from(times), starts: [...starts, times.length] };
 }
 
-export function buildSeries(all: TagReadings[], tags: TwinTag[], step: number): TagSeries {
-  const { times: grid, starts } = buildGrid(all, tags, step);
+export function buildSeries(readings: TagReadings[], tags: TwinTag[], step: number): TagSeries {
+  const { times: grid, starts } = buildGrid(readings, tags, step);
   const isMissing = new Uint8Array(grid.length);
-  const columns = all.map(({ times, values }, tag) => {
+  const columns = readings.map(({ times, values }, tag) => {
     const { isDiscrete, interval, resolution } = tags[tag];
     const rounding = Math.min(resolution, COARSEST_ROUNDING);
     const column = new Float32Array(grid.length);
-    const usual = 1.5 * Math.max(step, interval);
+    const longestUsualSpan = 1.5 * Math.max(step, interval);
     for (let i = 0, at = 0; i < grid.length; i++) {
       while (times[at + 1] <= grid[i] + NEAR_STEPS * step) at++;
       const since = grid[i] - times[at];
@@ -53,7 +62,7 @@ export function buildSeries(all: TagReadings[], tags: TwinTag[], step: number): 
       column[i] = isBetween && !isDiscrete ? values[at] + ((values[at + 1] - values[at]) * since) / span : values[at];
       if (rounding) column[i] = Math.round(column[i] / rounding) * rounding;
       // A tag that stays silent for longer counts as stuck, or one dead sensor would blind the twin for good.
-      if (isBetween && span > usual) isMissing[i] = 1;
+      if (isBetween && span > longestUsualSpan) isMissing[i] = 1;
     }
     return column;
   });

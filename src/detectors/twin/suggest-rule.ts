@@ -46,7 +46,7 @@ function describeDrift(name: string, drifts: Float32Array, length: number): Clau
 }
 
 /**
- * A rule for an episode's like. Each of the tags to blame leaves the model the same way and about as far, and all
+ * A rule for episodes like this one. Each of the tags to blame leaves the model the same way and about as far, and all
  * other tags stay about as quiet as they did this time.
  */
 export function suggestTwinRule(
@@ -60,25 +60,25 @@ export function suggestTwinRule(
     const name = formatRuleTag(tags[tag].name);
     // The first and last samples may be from before and after the fault.
     const edge = to - from > MAX_HORIZON ? SMOOTHING_WINDOW : 0;
-    const values = trace.signal('value', tag).subarray(from + edge, to - edge);
-    const drifts = trace.signal('drift', tag).subarray(from, to + 1);
+    const values = trace.getSignal('value', tag).subarray(from + edge, to - edge);
+    const drifts = trace.getSignal('drift', tag).subarray(from, to + 1);
     return describeValue(name, values, knowledge.tags[tag]) ?? describeDrift(name, drifts, length);
   });
 
-  function write(count: number): string {
+  function formatRule(count: number): string {
     const named = blame.slice(0, count).map(({ tag }) => tag);
-    const others = max(trace.others(named).subarray(from, to + 1)) ?? 0;
-    const own = clauses.slice(0, count);
+    const others = max(trace.getLargestOtherResidual(named).subarray(from, to + 1)) ?? 0;
+    const namedClauses = clauses.slice(0, count);
     const limits = [
-      ...own.map(({ limit }) => limit),
+      ...namedClauses.map(({ limit }) => limit),
       `others() < ${formatNumber(Math.max(QUIET_RESIDUAL, SIZE_TOLERANCE * others))}`,
     ];
     return [
-      ...own.flatMap(({ sign }) => (sign === undefined ? [] : `eventually${within} ${sign}`)),
+      ...namedClauses.flatMap(({ sign }) => (sign === undefined ? [] : `eventually${within} ${sign}`)),
       `always${within} (${limits.join(' and ')})`,
     ].join('\nand ');
   }
   let count = blame.length;
-  while (count > 1 && write(count).length > MAX_RULE_LENGTH) count--;
-  return write(count);
+  while (count > 1 && formatRule(count).length > MAX_RULE_LENGTH) count--;
+  return formatRule(count);
 }

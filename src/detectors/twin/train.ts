@@ -12,12 +12,14 @@ import { fitDynamics } from './dynamics';
 import { findWanderingTags } from './levels';
 import { checkTwinRule } from './logic/parse';
 import { dropWanderingLevels, fitPredictor } from './predictor';
-import { describeTag, listIntervals, createTagReader, listTags } from './readings';
+import { describeTag, listIntervals, createTagReader, listTags, type TagReadings } from './readings';
 import type { TwinKnowledge, TagLevel, TwinTag, Twin } from './schema';
-import { buildSeries } from './series';
-import { computeTwinResiduals } from './run-twin';
+import { buildSeries, type SampleSplit, type TagSeries } from './series';
+import { compareWithModels } from './run-twin';
 
 const MIN_SAMPLES = 100;
+/** With more tags than this, the predictor looks back one sample and not three. */
+const MAX_TAGS_FOR_LONG_LAGS = 20;
 const MAX_FITTED_SAMPLES = 12_000;
 const MAX_HELD_OUT_SAMPLES = 50_000;
 /** Every fourth of this many stretches is held back, so that the boundary sees every season. */
@@ -39,48 +41,28 @@ export async function trainTwin(
   if (others.length) throw new InputError('a twin learns from tables that have the same tags');
   await session.beginStage('Laying the readings on one grid');
   const isNormalRow = createNormalRowFilter(table, settings);
-  const read = createTagReader(table, isNormalRow);
-  const found = listTags(table).flatMap((name) =>
-    [read(name)].flatMap((readings) =>
-      readings?.times.length ? { tag: describeTag(table, name, readings), readings } : [],
-    ),
-  );
-  const tags = found.map(({ tag }) => tag);
-  const step = min(found, ({ readings }) => median(listIntervals(readings)));
-  const series = step
-    ? buildSeries(
-        found.map(({ readings }) => readings),
-        tags,
-        step,
-      )
-    : undefined;
-  const lags = tags.length > 20 ? 1 : 3;
-  const usable = createIndexRange(series?.length ?? 0).filter((sample) => (series?.age[sample] ?? 0) >= lags);
-  if (!step || !series || usable.length < MIN_SAMPLES)
-    throw new InputError(
-      `it has ${formatCount(usable.length, 'usable sample')} of normal operation, and a twin needs at least ${MIN_SAMPLES}`,
-    );
+  const { tags, step, series } = readSeries(table, isNormalRow);
+  const lags = tags.length > MAX_TAGS_FOR_LONG_LAGS ? 1 : 3;
+  const usable = createIndexRange(series.length).filter((sample) => series.age[sample] >= lags);
+  if (usable.length < MIN_SAMPLES) throw createTooFewSamplesError(usable.length);
   if (tags.every(({ role }) => role === 'setpoint')) throw new InputError('it has only setpoints, and no measurement');
   const rules = settings.rules ?? [];
   for (const { name, text } of rules) checkTwinRule(name, text, tags);
 
   const isHeldOut = (i: number): boolean => Math.floor((i * STRETCHES) / usable.length) % 4 === 2;
   const heldOut = usable.filter((_, i) => isHeldOut(i));
-  const split = [
-    sampleInOrder(
-      usable.filter((_, i) => !isHeldOut(i)),
-      MAX_FITTED_SAMPLES,
-      createRandom(session.seed),
-    ),
-    sampleInOrder(heldOut, MAX_HELD_OUT_SAMPLES, createRandom(session.seed)),
-  ];
+  const fitting = usable.filter((_, i) => !isHeldOut(i));
+  const split: SampleSplit = {
+    fitting: sampleInOrder(fitting, MAX_FITTED_SAMPLES, createRandom(session.seed)),
+    heldOut: sampleInOrder(heldOut, MAX_HELD_OUT_SAMPLES, createRandom(session.seed)),
+  };
   await session.beginStage('Identifying the process');
   const dynamics = fitDynamics(series, tags, split);
-  findWanderingTags(series, tags, dynamics).forEach((wanders, tag) => (tags[tag].wanders = wanders));
+  for (const [tag, wanders] of findWanderingTags(series, tags, dynamics).entries()) tags[tag].wanders = wanders;
   const predictor = await fitPredictor(dropWanderingLevels(series, tags), tags, lags, split, session);
   await session.beginStage('Finding the boundary of normal');
-  const observed = await computeTwinResiduals({ tags, predictor, dynamics }, series, session.pool);
-  const boundary = fitBoundary(observed, heldOut, predictor.spread, dynamics);
+  const comparison = await compareWithModels({ tags, predictor, dynamics }, series, session.pool);
+  const boundary = fitBoundary(comparison, heldOut, predictor.spread, dynamics);
 
   const knowledge: TwinKnowledge = {
     tags: tags.map((tag, i) => ({
@@ -94,32 +76,69 @@ export async function trainTwin(
     rules,
     attacks: [],
   };
-  const dropped = createIndexRange(table.count).filter((row) => !isNormalRow(row)).length;
-  const listTagNames = (role: TwinTag['role']): string[] =>
-    tags.flatMap((tag) => (tag.role === role ? quoteText(tag.name) : []));
-  const used = [...tags.map(({ name }) => name), ...Object.values(table.roles)];
-  const unwatched = table.columns.filter(({ name }) => !used.includes(name)).map(({ name }) => quoteText(name));
-  const wanderingTags = tags.filter(({ wanders }) => wanders).map(({ name }) => quoteText(name));
-  const notes = [
-    ...(table.time ? [] : ['It has no times, so its rows are taken to be a second apart.']),
-    ...(dropped ? [`Nothing is learned from ${formatCount(dropped, 'record')} that are not labelled normal.`] : []),
-    ...(series.starts.length > 2 ? [`The record has ${formatCount(series.starts.length - 2, 'gap')}.`] : []),
-    ...(unwatched.length ? [`It does not watch ${formatList(unwatched, 8)}.`] : []),
-    ...(wanderingTags.length
-      ? [
-          `The record is too short to show the range of ${formatList(wanderingTags, 8)}, so a slow drift there is found late. Train on a longer one if you can.`,
-        ]
-      : []),
-    ...(listTagNames('setpoint').length ? [`Setpoints: ${formatList(listTagNames('setpoint'), 8)}.`] : []),
-    listTagNames('control').length
-      ? `Control inputs: ${formatList(listTagNames('control'), 8)}.`
-      : 'No tag is marked as a control input, so a slow drift that a controller makes up for may be missed.',
-  ];
+  const abnormalCount = createIndexRange(table.count).filter((row) => !isNormalRow(row)).length;
   return {
     twin: { kind: 'twin', step, tags, predictor, dynamics, boundary, knowledge },
     samples: usable.length,
-    notes,
+    notes: [...describeRecord(table, series, abnormalCount), ...describeTags(table, tags)],
   };
+}
+
+const createTooFewSamplesError = (count: number): InputError =>
+  new InputError(
+    `it has ${formatCount(count, 'usable sample')} of normal operation, and a twin needs at least ${MIN_SAMPLES}`,
+  );
+
+/** The normal readings of all tags, on a grid at the interval of the tag that is read most often. */
+function readSeries(
+  table: TelemetryTable,
+  isNormalRow: (row: number) => boolean,
+): { tags: TwinTag[]; step: number; series: TagSeries } {
+  const readTag = createTagReader(table, isNormalRow);
+  const tags: TwinTag[] = [];
+  const allReadings: TagReadings[] = [];
+  for (const name of listTags(table)) {
+    const readings = readTag(name);
+    if (!readings?.times.length) continue;
+    tags.push(describeTag(table, name, readings));
+    allReadings.push(readings);
+  }
+  const step = min(allReadings, (readings) => median(listIntervals(readings)));
+  if (!step) throw createTooFewSamplesError(0);
+  return { tags, step, series: buildSeries(allReadings, tags, step) };
+}
+
+function describeRecord(table: TelemetryTable, series: TagSeries, abnormalCount: number): string[] {
+  const gaps = series.starts.length - 2;
+  const notes: string[] = [];
+  if (!table.time) notes.push('It has no times, so its rows are taken to be a second apart.');
+  if (abnormalCount)
+    notes.push(`Nothing is learned from ${formatCount(abnormalCount, 'record')} that are not labelled normal.`);
+  if (gaps > 0) notes.push(`The record has ${formatCount(gaps, 'gap')}.`);
+  return notes;
+}
+
+function describeTags(table: TelemetryTable, tags: TwinTag[]): string[] {
+  const formatNames = (items: { name: string }[]): string =>
+    formatList(
+      items.map(({ name }) => quoteText(name)),
+      8,
+    );
+  const used = [...tags.map(({ name }) => name), ...Object.values(table.roles)];
+  const unwatched = table.columns.filter(({ name }) => !used.includes(name));
+  const wandering = tags.filter(({ wanders }) => wanders);
+  const setpoints = tags.filter(({ role }) => role === 'setpoint');
+  const controls = tags.filter(({ role }) => role === 'control');
+  const notes: string[] = [];
+  if (unwatched.length) notes.push(`It does not watch ${formatNames(unwatched)}.`);
+  if (wandering.length)
+    notes.push(
+      `The record is too short to show the range of ${formatNames(wandering)}, so a slow drift there is found late. Train on a longer one if you can.`,
+    );
+  if (setpoints.length) notes.push(`Setpoints: ${formatNames(setpoints)}.`);
+  if (controls.length) notes.push(`Control inputs: ${formatNames(controls)}.`);
+  else notes.push('No tag is marked as a control input, so a slow drift that a controller makes up for may be missed.');
+  return notes;
 }
 
 function suggestLimits(
@@ -128,8 +147,9 @@ function suggestLimits(
   level?: TagLevel,
 ): { low: number; high: number } {
   const [low = 0, high = 0] = extent(values);
-  const usual = LIMIT_MARGINS[role] * (high - low) || 0.05 * Math.abs(high) || 0.5;
-  const slack = wanders && level ? Math.max(usual, level.bound) : usual;
+  // A tag that never moved has no range to go by.
+  const margin = LIMIT_MARGINS[role] * (high - low) || 0.05 * Math.abs(high) || 0.5;
+  const slack = wanders && level ? Math.max(margin, level.bound) : margin;
   const round = (value: number): number => Number(value.toPrecision(6));
   return { low: round(low - slack), high: round(high + slack) };
 }

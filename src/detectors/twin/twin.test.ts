@@ -14,7 +14,7 @@ const HEATER = { gain: 0.0045, loss: 0.005, coupling: 0.003, sensing: 0.05, room
 const BY = { by: '', note: '', at: 0 };
 const START = Date.UTC(2026, 2, 2);
 
-function readings(batches, seed, mischief?, setpointAt?) {
+function simulateReadings(batches, seed, faults?, setpointAt?) {
   const random = createRandom(seed);
   const setpoints = Array.from({ length: batches }, () => 36 + Math.round(18 * random()));
   return simulateControlLoop(
@@ -22,7 +22,7 @@ function readings(batches, seed, mischief?, setpointAt?) {
     600 * batches,
     setpointAt ?? ((second) => setpoints[Math.floor(second / 600)]),
     seed,
-    mischief,
+    faults,
   ).map(({ setpoint, power, first, second }, i) => ({
     time: new Date(START + 1000 * i).toISOString(),
     SP: setpoint,
@@ -33,9 +33,9 @@ function readings(batches, seed, mischief?, setpointAt?) {
 }
 
 describe('a twin of a heater', async () => {
-  const open = await createTestCase(formatCsv(readings(16, 1)));
+  const open = await createTestCase(formatCsv(simulateReadings(16, 1)));
   const { learned } = await trainDetectorInCase(open, ['file1'], { kind: 'twin', budget: 100 });
-  async function found(rows) {
+  async function findEpisodesIn(rows) {
     await open.putGeneratedFile(toUploads([{ name: 'new', text: formatCsv(rows) }])[0]);
     const all = (await queryTwinEpisodes(open.snapshot, 'model', 'new')).episodes;
     return all.map(({ start, label, cause, blame, rule }) => ({
@@ -54,8 +54,8 @@ describe('a twin of a heater', async () => {
     expect(learned.tags.map(({ role }) => role)).toEqual(['setpoint', 'control', 'measurement', 'measurement']));
 
   test('raises nothing for setpoint changes, a gap, missing cells or uneven times', async () => {
-    const rows = readings(5, 2);
-    expect(await found(rows)).toEqual([]);
+    const rows = simulateReadings(5, 2);
+    expect(await findEpisodesIn(rows)).toEqual([]);
     const random = createRandom(1);
     const rough = rows
       .filter((_, i) => (i < 1000 || i > 1700) && random() > 0.03)
@@ -64,15 +64,15 @@ describe('a twin of a heater', async () => {
         time: new Date(Date.parse(row.time) + 200 * random()).toISOString(),
         T1: random() < 0.02 ? '' : row.T1,
       }));
-    expect(await found(rough)).toEqual([]);
+    expect(await findEpisodesIn(rough)).toEqual([]);
   });
 
   test('blames the sensor that was moved, also in an export with a row for each reading', async () => {
-    const rows = readings(4, 3, offset);
-    const wide = await found(rows);
+    const rows = simulateReadings(4, 3, offset);
+    const wide = await findEpisodesIn(rows);
     expect(wide[0]).toMatchObject({ label: 'attack', worst: 'T2', second: expect.closeTo(1503, -1.3) });
     expect(
-      await found(
+      await findEpisodesIn(
         rows.flatMap(({ time, ...tags }) => Object.entries(tags).map(([tag, value]) => ({ time, tag, value }))),
       ),
     ).toEqual(wide);
@@ -80,12 +80,12 @@ describe('a twin of a heater', async () => {
   });
 
   test('finds a slow ramp that the controller hides', async () => {
-    const [first] = await found(readings(4, 4, { first: (now, value) => value + Math.max(0, now - 1000) * 0.005 }));
+    const [first] = await findEpisodesIn(simulateReadings(4, 4, { first: (now, value) => value + Math.max(0, now - 1000) * 0.005 }));
     expect([first.label, first.second > 1000, first.second < 1500]).toEqual(['attack', true, true]);
   });
 
   test('raises a setpoint outside its safe range', async () => {
-    expect((await found(readings(2, 5, {}, (second) => (second < 900 ? 45 : 70))))[0]).toMatchObject({
+    expect((await findEpisodesIn(simulateReadings(2, 5, {}, (second) => (second < 900 ? 45 : 70))))[0]).toMatchObject({
       second: 900,
       label: 'attack',
       cause: 'setpoint',
@@ -95,14 +95,14 @@ describe('a twin of a heater', async () => {
 
   test('learns an expected anomaly from one labelled episode, and still finds an attack', async () => {
     const wire = (onset) => ({ second: (now, value) => (now < onset ? value : 0) });
-    const [{ second }] = await found(readings(3, 6, wire(1000)));
+    const [{ second }] = await findEpisodesIn(simulateReadings(3, 6, wire(1000)));
     await setRule({
       name: 'Broken wire',
       text: await querySuggestedTwinRule(open.snapshot, 'model', 'new', START + 1000 * second),
     });
-    expect(await found(readings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
-    expect((await found(readings(4, 3, offset)))[0].label).toBe('attack');
-    const during = await found(readings(4, 7, { ...wire(700), first: offset.second }));
+    expect(await findEpisodesIn(simulateReadings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
+    expect((await findEpisodesIn(simulateReadings(4, 3, offset)))[0].label).toBe('attack');
+    const during = await findEpisodesIn(simulateReadings(4, 7, { ...wire(700), first: offset.second }));
     expect(during.map(({ label, worst }) => `${label} ${worst}`)).toEqual(['anomaly T2', 'attack T1']);
   });
 
@@ -119,8 +119,8 @@ describe('a twin of a heater', async () => {
 
     test('a draught is one anomaly through setpoint changes, also as it dies away', async () => {
       const one = [{ label: 'anomaly', rule: 'Draught' }];
-      expect(await found(readings(5, 8, draught))).toMatchObject(one);
-      expect(await found(readings(5, 8, { draught: (now) => (now > 700 && now < 1900 ? 1.4 : 1) }))).toMatchObject(one);
+      expect(await findEpisodesIn(simulateReadings(5, 8, draught))).toMatchObject(one);
+      expect(await findEpisodesIn(simulateReadings(5, 8, { draught: (now) => (now > 700 && now < 1900 ? 1.4 : 1) }))).toMatchObject(one);
     });
 
     test.each([
@@ -128,34 +128,34 @@ describe('a twin of a heater', async () => {
       ['a ramp, which turns the drifts', { first: after((since) => 0.006 * since) }],
       ['an actuator, which ends the rule', { power: after(() => 20) }],
     ])('a draught, for %s', async (_, attack) => {
-      const [first, second] = await found(readings(4, 8, { ...draught, ...attack }));
+      const [first, second] = await findEpisodesIn(simulateReadings(4, 8, { ...draught, ...attack }));
       expect([first.label, second.label, second.second >= 1490]).toEqual(['anomaly', 'attack', true]);
     });
 
     test('a wire that is mended just after a setpoint change leaves no attack', async () => {
       const mended = { second: (now, value) => (now >= 700 && now < 1230 ? 0 : value) };
-      expect(await found(readings(4, 8, mended))).toMatchObject([fault]);
+      expect(await findEpisodesIn(simulateReadings(4, 8, mended))).toMatchObject([fault]);
     });
 
-    test('alone it is one anomaly', async () => expect(await found(readings(5, 8, wire))).toMatchObject([fault]));
+    test('alone it is one anomaly', async () => expect(await findEpisodesIn(simulateReadings(5, 8, wire))).toMatchObject([fault]));
 
     test('for an attack on another sensor, which gets the blame', async () => {
       const first = (now, value) => value + (now < 1600 ? 0 : 4);
-      expect(await found(readings(5, 8, { ...wire, first }))).toMatchObject([
+      expect(await findEpisodesIn(simulateReadings(5, 8, { ...wire, first }))).toMatchObject([
         fault,
         { second: expect.closeTo(1605, -1.3), label: 'attack', cause: 'model', worst: 'T1' },
       ]);
     });
 
-    test('for a setpoint that is changed on a held controller', async () => {
-      await found(readings(2, 8, wire, (second) => (second < 900 ? 45 : 48)));
+    test('for a setpoint that is changed on a compromised controller', async () => {
+      await findEpisodesIn(simulateReadings(2, 8, wire, (second) => (second < 900 ? 45 : 48)));
       const { applied } = applyCaseContext(open.snapshot, findDetectorPair(open.snapshot.sources, 'model', 'new'));
       const all = findEpisodes(applied.detector.learned, await applied.prepare(createInlinePool()), () => true);
-      expect(all.map(({ label, cause }) => `${label} ${cause}`)).toEqual(['anomaly limit', 'attack held']);
+      expect(all.map(({ label, cause }) => `${label} ${cause}`)).toEqual(['anomaly limit', 'attack foothold']);
     });
 
     test('for an unsafe setpoint, however soon', async () =>
-      expect(await found(readings(2, 8, wire, (second) => (second < 720 ? 45 : 70)))).toMatchObject([
+      expect(await findEpisodesIn(simulateReadings(2, 8, wire, (second) => (second < 720 ? 45 : 70)))).toMatchObject([
         fault,
         { second: 720, label: 'attack', cause: 'setpoint', worst: 'SP' },
       ]));
@@ -164,7 +164,7 @@ describe('a twin of a heater', async () => {
 
 describe('the sample’s campaign', () => {
   const files = SAMPLES.plant.files();
-  async function lastSteps(changed = files) {
+  async function listLastSteps(changed = files) {
     const open = await createTestCase(...changed);
     await open.add(toUploads([await predictAsCsv(open, 'sample-process.csv', true, 'sample-twin')]));
     return listStepLines(await exportReport(open)).slice(-2);
@@ -173,7 +173,7 @@ describe('the sample’s campaign', () => {
     files.map((file) => (file.name === name ? { ...file, text: change(file.text) } : file));
 
   test('ends in a physical effect', async () => {
-    expect(await lastSteps()).toEqual([
+    expect(await listLastSteps()).toEqual([
       'S7 program download eng-02>pasteur-plc-02',
       'Unexplained process behaviour >pasteur-plc-02',
     ]);
@@ -182,7 +182,7 @@ describe('the sample’s campaign', () => {
   test('ends in it too if it looks like a fault, since a chain holds the controller', async () => {
     const excuse = (text) =>
       text.replace('"rules":[', `"rules":[{"name":"Anything","text":"always[0, 1h] 1 > 0"},`).replace(',]', ']');
-    expect((await lastSteps(withText('sample-twin', excuse)))[1]).toBe(
+    expect((await listLastSteps(withText('sample-twin', excuse)))[1]).toBe(
       'Process fault on a compromised controller >pasteur-plc-02',
     );
   });
@@ -192,7 +192,7 @@ describe('the sample’s campaign', () => {
       text.replace(/^(\S+T17:5[5-9]\S+?),(\d+),/gm, (_, time, setpoint) => `${time},${+setpoint + 0.01},`);
     const open = await createTestCase(...withText('sample-process.csv', nudged));
     expect((await queryTwinEpisodes(open.snapshot, 'sample-twin', 'sample-process.csv')).episodes[0]).toMatchObject({
-      cause: 'held',
+      cause: 'foothold',
       device: 'pasteur-plc-02',
     });
   });

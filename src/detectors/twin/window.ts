@@ -21,7 +21,7 @@ export function computeMovingAverage(values: Float32Array, width = SMOOTHING_WIN
   return means;
 }
 
-/** A sample speaks for trouble if it is more than halfway from normal to the bound. */
+/** A sample is evidence of trouble if it is more than halfway from normal to the bound. */
 const HALFWAY = 0.5;
 /** In windows: the longest lull that one span bridges, and the longest recovery. */
 const MAX_WINDOWS = { lull: 2, recovery: 32 };
@@ -38,9 +38,12 @@ function findSpans(
   means = computeMovingAverage(values, width),
 ): (SampleSpan & { peak: number })[] {
   const accumulate = (samples: Float32Array): Float32Array => {
-    const most = MAX_WINDOWS.lull * width * HALFWAY;
+    const maxEvidence = MAX_WINDOWS.lull * width * HALFWAY;
     let total = 0;
-    return samples.map((value) => (total = Math.min(most, Math.max(0, total + value - HALFWAY))));
+    return samples.map((value) => {
+      total = Math.min(maxEvidence, Math.max(0, total + value - HALFWAY));
+      return total;
+    });
   };
   const forward = accumulate(values);
   const backward = accumulate(values.toReversed()).reverse();

@@ -1,4 +1,4 @@
-// Tells twins which controllers a chain holds.
+// Tells a twin what the case knows: the edits in its journal, and the controllers that its chains have reached.
 import { entersTarget } from '../../analysis/link/step';
 import type { FootholdLookup } from '../../detectors/method';
 import { findDetectorMethod } from '../../detectors/methods';
@@ -10,8 +10,8 @@ import type { CaseSnapshot } from '../case-snapshot';
 import type { DetectorTablePair } from './pairs';
 import { getEditedDetector } from './twin-edits';
 
-/** From a raised chain's step into a device, or on it, until a day after. A twin's own alerts prove nothing to it. */
-function createHoldFinder(snapshot: CaseSnapshot, site = ''): FootholdLookup {
+/** A device is compromised from a raised chain's step into it, or on it, until a day after. A twin's own alerts do not count. */
+function createFootholdLookup(snapshot: CaseSnapshot, site = ''): FootholdLookup {
   const { analysis, matcher } = snapshot;
   const steps = analysis.chains
     .flatMap(({ score, steps: all }) => (score >= RAISED_SCORE ? all : []))
@@ -28,18 +28,18 @@ function createHoldFinder(snapshot: CaseSnapshot, site = ''): FootholdLookup {
     );
   return (device) => {
     const ids = device ? matcher.findDevices({ site, ids: [toDeviceKey(device)] }) : [];
-    const own = steps.filter(({ target }) => ids.includes(target));
-    return (time) => own.some(({ start, end }) => time >= start && time <= end + DAY);
+    const stepsOnDevice = steps.filter(({ target }) => ids.includes(target));
+    return (time) => stepsOnDevice.some(({ start, end }) => time >= start && time <= end + DAY);
   };
 }
 
-/** The same pair, with the journal's edits and what the chains hold. The pair itself is shared, and never changes. */
+/** The same pair, with the journal's edits and the chains' footholds. The pair itself is shared, and never changes. */
 export function applyCaseContext(snapshot: CaseSnapshot, pair: DetectorTablePair): DetectorTablePair {
   const method = findDetectorMethod(pair.applied.detector);
   if (!method.usesChains) return pair;
   const detector = getEditedDetector(snapshot, pair.detector);
   return {
     ...pair,
-    applied: method.apply(detector, pair.applied.inputs, createHoldFinder(snapshot, pair.source.options.site)),
+    applied: method.apply(detector, pair.applied.inputs, createFootholdLookup(snapshot, pair.source.options.site)),
   };
 }

@@ -29,10 +29,11 @@ const CASE_SWITCHED_MESSAGE = 'another case was opened meanwhile';
 export const findUniqueSourceName = ({ sources }: CaseSnapshot, wanted: string): string =>
   claimUniqueName(wanted, new Set(sources.map(({ file }) => file.name)));
 const findSource = ({ sources }: CaseSnapshot, name: string) => sources.find(({ file }) => file.name === name);
+
 export class DetectorRunner {
   constructor(
     private readonly workspace: Workspace,
-    private readonly scheduling = UNSCHEDULED,
+    private readonly scheduler = UNSCHEDULED,
   ) {}
 
   /** Adds what a detector finds to the case as alerts, in place of what it found in that very table before. */
@@ -41,16 +42,17 @@ export class DetectorRunner {
     const { blob, ...findings } = await this.score(startSnapshot, detector, telemetry, true);
     if (findings.noAlertsReason) return findings;
     const options = { site: findSource(startSnapshot, telemetry)?.options.site };
-    const kept = await this.addFileToCase(startSnapshot, async (now) => {
-      const gone = [detector, telemetry].find(
+    const addedName = await this.addFileToCase(startSnapshot, async (now) => {
+      const changed = [detector, telemetry].find(
         (name) => findSource(now, name)?.key !== findSource(startSnapshot, name)?.key,
       );
-      if (gone !== undefined) throw new InputError(`${gone} was changed or removed meanwhile`);
-      const old = findRaisedSource(now.sources, detector, telemetry);
-      if (!old) return { name: findUniqueSourceName(now, formatRaisedFileName(detector, telemetry)), blob, options };
-      return { name: old.file.name, blob: await keepJudgedRows(now, old, blob), options };
+      if (changed !== undefined) throw new InputError(`${changed} was changed or removed meanwhile`);
+      const earlier = findRaisedSource(now.sources, detector, telemetry);
+      if (!earlier)
+        return { name: findUniqueSourceName(now, formatRaisedFileName(detector, telemetry)), blob, options };
+      return { name: earlier.file.name, blob: await keepJudgedRows(now, earlier, blob), options };
     });
-    if (kept === undefined) throw new InputError(CASE_SWITCHED_MESSAGE);
+    if (addedName === undefined) throw new InputError(CASE_SWITCHED_MESSAGE);
     return findings;
   }
 
@@ -86,7 +88,7 @@ export class DetectorRunner {
     startSnapshot: CaseSnapshot,
     createFile: (now: CaseSnapshot) => Promise<NewFile> | NewFile,
   ): Promise<string | undefined> {
-    return this.scheduling.queueChange(async (checkpoint) => {
+    return this.scheduler.queueChange(async (checkpoint) => {
       const open = await this.workspace.getOpenCase();
       if (open.snapshot.document.id !== startSnapshot.document.id) return undefined;
       const file = await createFile(open.snapshot);
@@ -97,7 +99,7 @@ export class DetectorRunner {
   }
 
   private score(snapshot: CaseSnapshot, detector: string, telemetry: string, onlyAlerts: boolean) {
-    return this.scheduling.runNow(async (checkpoint, signal) => {
+    return this.scheduler.runNow(async (checkpoint, signal) => {
       await checkpoint({ doing: 'Scoring records' });
       const { detectInCase } = await import('.');
       const { csv, ...findings } = await this.workspace.host.runOnThreads(

@@ -1,6 +1,7 @@
 // Training and running detectors, for the page and the command line alike. Fronts load this on demand.
 import type { AutoMlModel, LeaderboardRow } from '../../detectors/detector';
 import { writeDetector } from '../../detectors/file';
+import type { Predictions } from '../../detectors/method';
 import type { ThreadPool } from '../../detectors/thread-pool';
 import { TrainingSession, type TrainingProgress } from '../../detectors/training-session';
 import { trainDetector } from '../../detectors/train';
@@ -17,6 +18,7 @@ import {
   collectDeviceAliases,
   requireSourceByName,
   findDetectorPair,
+  hasDates,
   toTelemetryTable,
   listTelemetrySources,
   type DetectorTablePair,
@@ -91,23 +93,24 @@ export async function detectInCase(
   return runPair(applyCaseContext(snapshot, requirePair(snapshot.sources, detector, telemetry)), pool, checkpoint);
 }
 
+function findNoAlertsReason({ source }: DetectorTablePair, { alerts }: Predictions): string | undefined {
+  if (!hasDates(source)) return 'its records have no dates';
+  const { roles } = source.telemetry;
+  return roles.source || roles.target || alerts ? undefined : 'its records name no device';
+}
+
 async function runPair(pair: DetectorTablePair, pool: ThreadPool, checkpoint?: Checkpoint): Promise<DetectionResult> {
-  const { count, time, isRelative, roles } = pair.source.telemetry;
+  const { count } = pair.source.telemetry;
   const { classes } = pair.applied.detector;
   if (pair.applied.missingInputs) throw new InputError(pair.applied.missingInputs);
-  const verdicts = await pair.applied.predict(createIndexRange(count), pool, checkpoint);
+  const predictions = await pair.applied.predict(createIndexRange(count), pool, checkpoint);
   return {
-    counts: countByClass(verdicts.labels, classes.length).map((records, label) => ({
+    counts: countByClass(predictions.labels, classes.length).map((records, label) => ({
       label: classes[label],
       count: records,
     })),
-    noAlertsReason:
-      !time || isRelative
-        ? 'its records have no dates'
-        : !roles.source && !roles.target && !verdicts.alerts
-          ? 'its records name no device'
-          : undefined,
-    csv: (onlyAlerts) => joinIntoChunks(formatPredictionLines(pair, verdicts, onlyAlerts)),
+    noAlertsReason: findNoAlertsReason(pair, predictions),
+    csv: (onlyAlerts) => joinIntoChunks(formatPredictionLines(pair, predictions, onlyAlerts)),
   };
 }
 

@@ -27,6 +27,9 @@ export const toTelemetryTable = ({ telemetry, file, options }: TelemetrySource):
   uses: options.uses,
 });
 
+/** Times that count from the start of a capture are no dates. */
+export const hasDates = ({ telemetry }: TelemetrySource): boolean => !!telemetry.time && !telemetry.isRelative;
+
 /** Lets one table name a device and another give its address. */
 export function collectDeviceAliases(sources: readonly Source[]): DetectorInputs['aliases'] {
   const devices = sources.flatMap(({ inventory }) => inventory?.devices ?? []);
@@ -44,16 +47,18 @@ export interface DetectorTablePair {
   applied: AppliedDetector;
 }
 
-const pairCache = new WeakMap<Source, { from: Source[]; pairs: DetectorTablePair[] }>();
+const pairCache = new WeakMap<Source, { relevant: Source[]; pairs: DetectorTablePair[] }>();
 
 /** Every detector with every table. A pair derives its features when first asked, and keeps them while new alerts come. */
 export function listDetectorPairs(sources: readonly Source[]): DetectorTablePair[] {
-  const from = sources.filter(({ detector, telemetry, inventory }) => detector ?? telemetry ?? inventory);
-  const kept = from.length ? pairCache.get(from[0]) : { from, pairs: [] };
-  if (kept?.from.length === from.length && kept.from.every((source, i) => source === from[i])) return kept.pairs;
-  const tables = listTelemetrySources(from);
-  const aliases = collectDeviceAliases(from);
-  const pairs = listDetectorSources(from).flatMap((detector) =>
+  const relevant = sources.filter(({ detector, telemetry, inventory }) => detector ?? telemetry ?? inventory);
+  if (!relevant.length) return [];
+  const cached = pairCache.get(relevant[0]);
+  if (cached?.relevant.length === relevant.length && cached.relevant.every((source, i) => source === relevant[i]))
+    return cached.pairs;
+  const tables = listTelemetrySources(relevant);
+  const aliases = collectDeviceAliases(relevant);
+  const pairs = listDetectorSources(relevant).flatMap((detector) =>
     tables.map((source) => {
       const others = tables
         .filter((other) => other !== source && other.options.site === source.options.site)
@@ -62,7 +67,7 @@ export function listDetectorPairs(sources: readonly Source[]): DetectorTablePair
       return { detector, source, applied: findDetectorMethod(detector.detector).apply(detector.detector, inputs) };
     }),
   );
-  pairCache.set(from[0], { from, pairs });
+  pairCache.set(relevant[0], { relevant, pairs });
   return pairs;
 }
 

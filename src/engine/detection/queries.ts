@@ -1,7 +1,7 @@
 // What the page asks about detectors and telemetry.
 import { toThreatKey } from '../../analysis/fold';
 import { readClassLabels, UNLABELLED, type ClassLabels } from '../../detectors/inputs/labels';
-import { proposeColumnUses as surveyColumns } from '../../detectors/inputs/survey';
+import { proposeColumnUses } from '../../detectors/inputs/survey';
 import { describeDetector, findDetectorMethod } from '../../detectors/methods';
 import { createInlinePool } from '../../detectors/thread-pool';
 import { countByClass } from '../../learn/data';
@@ -24,6 +24,8 @@ import { getEditedDetector } from './twin-edits';
 
 export * from './twin-queries';
 
+const MAX_CHAIN_FEATURES = 5;
+
 export function queryDetectorsAndTables({ sources }: CaseSnapshot) {
   return {
     tables: listTelemetrySources(sources).map(({ file, telemetry }) => ({
@@ -40,7 +42,8 @@ export function queryDetectorsAndTables({ sources }: CaseSnapshot) {
 
 const surveyTelemetry = memoize((source: TelemetrySource) => {
   const table = toTelemetryTable(source);
-  let [labels, problem]: [ClassLabels?, string?] = [];
+  let labels: ClassLabels | undefined;
+  let problem: string | undefined;
   try {
     labels = readClassLabels(table);
   } catch (error) {
@@ -54,7 +57,7 @@ const surveyTelemetry = memoize((source: TelemetrySource) => {
     problem,
     options: source.options,
     classes: labels?.classes.map((name, label) => ({ name, count: counts[label] })) ?? [],
-    columns: surveyColumns(table, labels).map((column) => ({
+    columns: proposeColumnUses(table, labels).map((column) => ({
       ...column,
       examples: [...new Set(rows.map((row) => row[fields.indexOf(column.name)]))].filter(Boolean).slice(0, 3),
     })),
@@ -70,15 +73,17 @@ export function queryTelemetrySurvey({ sources }: CaseSnapshot, name: string) {
 export function queryDetector(snapshot: CaseSnapshot, name: string) {
   const source = listDetectorSources(snapshot.sources).find(({ file }) => file.name === name);
   if (!source) return null;
-  const found = getEditedDetector(snapshot, source);
+  const detector = getEditedDetector(snapshot, source);
   return {
     name,
-    classes: found.classes,
-    training: found.training,
-    account: describeDetector(found),
-    ...findDetectorMethod(found).present(found),
+    classes: detector.classes,
+    training: detector.training,
+    description: describeDetector(detector),
+    ...findDetectorMethod(detector).present(detector),
     tables: listDetectorPairs(snapshot.sources).flatMap((pair) =>
-      pair.detector.file.name === name ? { name: pair.source.file.name, lack: pair.applied.missingInputs } : [],
+      pair.detector.file.name === name
+        ? { name: pair.source.file.name, missingInputs: pair.applied.missingInputs }
+        : [],
     ),
   };
 }
@@ -121,21 +126,25 @@ export function queryChainImportance(snapshot: CaseSnapshot, itemId: string) {
         .flatMap(({ flagged }) => flagged.map(({ label }) => formatDetectorSignature(label))),
     ].map(toThreatKey),
   );
-  return listDetectorSources(snapshot.sources).flatMap(({ file, detector: found }) => {
-    const { classes, threatModel } = found;
+  return listDetectorSources(snapshot.sources).flatMap(({ file, detector }) => {
+    const { classes, threatModel } = detector;
     if (!threatModel) return [];
     const attacks = classes.slice(1);
-    const own = [...attacks.keys()].filter((attack) =>
+    const chainAttacks = [...attacks.keys()].filter((attack) =>
       names.has(toThreatKey(formatDetectorSignature(attacks[attack]))),
     );
     const features = threatModel.clusters
       .map(({ features: [feature], importance }) => ({
         feature,
-        share: own.reduce((sum, attack) => sum + importance[attack], 0) / own.length,
+        share: chainAttacks.reduce((sum, attack) => sum + importance[attack], 0) / chainAttacks.length,
       }))
       .sort((a, b) => b.share - a.share);
-    return own.length
-      ? { detector: file.name, threats: own.map((attack) => attacks[attack]), features: features.slice(0, 5) }
+    return chainAttacks.length
+      ? {
+          detector: file.name,
+          threats: chainAttacks.map((attack) => attacks[attack]),
+          features: features.slice(0, MAX_CHAIN_FEATURES),
+        }
       : [];
   });
 }

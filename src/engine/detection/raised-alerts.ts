@@ -34,22 +34,22 @@ export function findRaisedSource(sources: readonly Source[], detector: string, t
 /** New findings for a raised file. The rows that an analyst has worked on stay as they were, found again or not. */
 export async function keepJudgedRows({ anchors, entries }: CaseSnapshot, old: Source, fresh: Blob): Promise<Blob> {
   const matches = entries.flatMap(({ action }) => ('steps' in action ? action.steps : []));
-  const own = distinct(matches.flatMap((match) => [...anchors.getMatchRows(match)]))
+  const judgedAlerts = distinct(matches.flatMap((match) => [...anchors.getMatchRows(match)]))
     .filter((alert) => anchors.getOrigin(alert).id === old.key)
     .sort((a, b) => a - b);
-  if (!own.length) return fresh;
+  if (!judgedAlerts.length) return fresh;
 
   const bytes = new Uint8Array(await old.file.blob.arrayBuffer());
   const decoder = new TextDecoder();
-  const kept = own.map((alert) => {
+  const keptLines = judgedAlerts.map((alert) => {
     const { file, row } = anchors.locate(alert);
     const { offset, length } = file.table.columns;
     return decoder.decode(bytes.subarray(offset[row], offset[row] + length[row]));
   });
   const toFindingKey = (line: string): string => `${parseInt(line)} ${String(old.layout?.parse(line)?.threat)}`;
-  const records = new Set(kept.map((line) => parseInt(line)));
-  const findings = new Set(kept.map(toFindingKey));
+  const keptRecords = new Set(keptLines.map((line) => parseInt(line)));
+  const keptFindings = new Set(keptLines.map(toFindingKey));
   const lines = (await fresh.text()).trimEnd().split(/\r\n(?=\d+,)/);
-  const others = lines.filter((line) => !records.has(parseInt(line)) || !findings.has(toFindingKey(line)));
-  return new Blob([[...others, ...kept, ''].join('\r\n')], { type: fresh.type });
+  const newLines = lines.filter((line) => !keptRecords.has(parseInt(line)) || !keptFindings.has(toFindingKey(line)));
+  return new Blob([[...newLines, ...keptLines, ''].join('\r\n')], { type: fresh.type });
 }

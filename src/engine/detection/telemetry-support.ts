@@ -1,4 +1,4 @@
-// Inference backs recovery: detectors score the telemetry that covers each recovered step.
+// Evidence for recovered steps: detectors score the telemetry that covers each of them.
 // A twin is not told here which controllers the chains hold, or a chain would vouch for itself.
 import type { Analysis } from '../../analysis/analyse';
 import type { Step } from '../../analysis/link/step';
@@ -13,12 +13,12 @@ import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy, RowGroups, memoize } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import type { Source } from '../sources';
-import { listDetectorPairs, type DetectorTablePair } from './pairs';
+import { hasDates, listDetectorPairs, type DetectorTablePair } from './pairs';
 
 /** The steps of the best chains are checked, each on its latest records. */
-const MOST_STEPS = 200;
-const MOST_RECORDS = 20_000;
-const LISTED = 5;
+const MAX_STEPS = 200;
+const MAX_RECORDS = 20_000;
+const MAX_LISTED_RECORDS = 5;
 
 const indexPairRows = memoize(({ applied: { inputs } }: DetectorTablePair) => {
   const devices = new TelemetryDevices();
@@ -31,7 +31,7 @@ const indexPairRows = memoize(({ applied: { inputs } }: DetectorTablePair) => {
     ids: new Map(devices.keys.map((key, id) => [key, id])),
     rows: [ends.source, ends.target].map((end) => new RowGroups(end, devices.keys.length)),
     // A verdict derives the chains again, and must not score the same records again.
-    answers: new Map<string, Promise<DetectorSupport | undefined>>(),
+    supportCache: new Map<string, Promise<DetectorSupport | undefined>>(),
   };
 });
 
@@ -41,16 +41,14 @@ export async function computeTelemetrySupport(
   sources: readonly Source[],
   checkpoint: Checkpoint,
 ): Promise<Map<Step, DetectorSupport[]>> {
-  const pairs = listDetectorPairs(sources).filter(
-    ({ applied, source: { telemetry } }) => telemetry.time && !telemetry.isRelative && !applied.missingInputs,
-  );
+  const pairs = listDetectorPairs(sources).filter(({ applied, source }) => hasDates(source) && !applied.missingInputs);
   const supports = new Map<Step, DetectorSupport[]>();
-  for (const step of chains.flatMap(({ steps }) => steps.filter(({ recovery }) => recovery)).slice(0, MOST_STEPS)) {
+  for (const step of chains.flatMap(({ steps }) => steps.filter(({ recovery }) => recovery)).slice(0, MAX_STEPS)) {
     const target = matcher.toDeviceRef(step.target);
     const source = step.source === NONE ? undefined : matcher.toDeviceRef(step.source);
     for (const pair of pairs) {
       const support = await getOrCreate(
-        indexPairRows(pair).answers,
+        indexPairRows(pair).supportCache,
         JSON.stringify([source, target, step.start, step.end]),
         () => scoreRowsForSupport(pair, findRowsCoveringStep(pair, step, target, source)),
       );
@@ -83,7 +81,7 @@ function findRowsCoveringStep(
   const found = distinct(
     listDeviceIds(target).flatMap((id) => rows.flatMap((byEnd) => [...byEnd.getRows(id).filter(covers)])),
   );
-  return Uint32Array.from(found.sort((a, b) => time[a] - time[b]).slice(-MOST_RECORDS));
+  return Uint32Array.from(found.sort((a, b) => time[a] - time[b]).slice(-MAX_RECORDS));
 }
 
 async function scoreRowsForSupport(
@@ -93,13 +91,13 @@ async function scoreRowsForSupport(
   if (!rows.length) return undefined;
   const { labels, scores } = await applied.predict(rows, createInlinePool());
   const flagged = [...groupBy(labels.keys(), (i) => labels[i])]
-    .filter(([label]) => label)
+    .filter(([label]) => label > 0)
     .map(([label, members]) => ({
       label: applied.detector.classes[label],
       count: members.length,
       records: members
         .sort((a, b) => scores[b] - scores[a])
-        .slice(0, LISTED)
+        .slice(0, MAX_LISTED_RECORDS)
         .map((i) => source.telemetry.record[rows[i]]),
     }));
   return {

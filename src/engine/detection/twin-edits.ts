@@ -3,7 +3,6 @@ import { NIL, v5 as hashText } from 'uuid';
 import type { Detector } from '../../detectors/detector';
 import { writeDetector } from '../../detectors/file';
 import { findDetectorMethod } from '../../detectors/methods';
-import { applyTwinEdit, checkTwinEdit, formatTwinEdit } from '../../detectors/twin/edits';
 import { InputError } from '../../model/errors';
 import { filterEntries, type JournalEntry } from '../../model/triage';
 import type { TwinEdit } from '../../model/twin';
@@ -14,7 +13,7 @@ import { requireSourceByName, listDetectorSources, type DetectorSource } from '.
 
 /** By content, so that its edits still find it in another copy of the case, or after it is removed and added again. */
 const fingerprintTwin = memoize((detector: Detector): string =>
-  hashText(JSON.stringify([detector.training, findDetectorMethod(detector).present(detector).twin]), NIL),
+  hashText(JSON.stringify([detector.training, findDetectorMethod(detector).editor?.getEditablePart(detector)]), NIL),
 );
 
 const listEdits = ({ entries }: CaseSnapshot, detector: Detector): TwinEdit[] =>
@@ -24,7 +23,7 @@ const listEdits = ({ entries }: CaseSnapshot, detector: Detector): TwinEdit[] =>
 
 /** A detector with the edits that are in force. */
 export const getEditedDetector = (snapshot: CaseSnapshot, { detector }: DetectorSource): Detector =>
-  findDetectorMethod(detector).edit?.(detector, listEdits(snapshot, detector)) ?? detector;
+  findDetectorMethod(detector).editor?.apply(detector, listEdits(snapshot, detector)) ?? detector;
 
 /** The names of the detectors whose edits differ between two states of a case. */
 export function listChangedTwins(before: CaseSnapshot, now: CaseSnapshot): string[] {
@@ -42,13 +41,14 @@ export function describeTwinEdit(
   edit: TwinEdit,
 ): Pick<JournalEntry, 'action' | 'summary'> {
   const source = requireSourceByName(listDetectorSources(snapshot.sources), name);
-  const { learned } = getEditedDetector(snapshot, source);
-  if (learned.kind !== 'twin') throw new InputError(`${name} is no twin.`);
-  checkTwinEdit(learned, edit);
-  if (JSON.stringify(applyTwinEdit(learned, edit).knowledge) === JSON.stringify(learned.knowledge))
+  const detector = getEditedDetector(snapshot, source);
+  const { editor } = findDetectorMethod(detector);
+  if (!editor) throw new InputError(`${name} is no twin.`);
+  editor.check(detector, edit);
+  if (fingerprintTwin(editor.apply(detector, [edit])) === fingerprintTwin(detector))
     throw new UnchangedError('That changes nothing in the twin.');
   return {
     action: { type: 'twin', twin: fingerprintTwin(source.detector), edit },
-    summary: `In the twin ${name}, ${formatTwinEdit(edit)}`,
+    summary: `In the twin ${name}, ${editor.describe(edit)}`,
   };
 }

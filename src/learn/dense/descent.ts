@@ -18,10 +18,10 @@ const LOSSES = {
 function applyMarginLoss(outputs: Float32Array, label: number, margin: number): void {
   let rival = label ? 0 : 1;
   for (let k = 0; k < outputs.length; k++) if (k !== label && outputs[k] > outputs[rival]) rival = k;
-  const pull = Number(outputs[label] - outputs[rival] <= margin);
+  const update = Number(outputs[label] - outputs[rival] <= margin);
   outputs.fill(0);
-  outputs[label] = pull;
-  outputs[rival] = -pull;
+  outputs[label] = update;
+  outputs[rival] = -update;
 }
 
 export interface DescentSettings {
@@ -43,10 +43,11 @@ export function runGradientDescent(
   const { y, classes } = data;
   const random = createRandom(seed);
   // The bias is the last row.
-  const [weights, average] = [0, 1].map(() => new Float32Array((width + 1) * classes));
+  const weights = new Float32Array((width + 1) * classes);
+  const average = new Float32Array(weights.length);
   const outputs = new Float32Array(classes);
   const firstRate = 1 / (1 + values.reduce((sum, value) => sum + value * value, 0) / y.length);
-  let snapshots = 0;
+  let averagedCount = 0;
 
   function learnFrom(row: number, rate: number): void {
     for (let k = 0; k < classes; k++) outputs[k] = weights[width * classes + k];
@@ -57,32 +58,34 @@ export function runGradientDescent(
     LOSSES[loss](outputs, y[row]);
     for (let k = 0; k < classes; k++) {
       if (Math.abs(outputs[k]) < 1e-3) continue;
-      const push = rate * outputs[k];
-      for (let i = 0, at = row * width; i < width; i++) weights[i * classes + k] += push * values[at++];
-      weights[width * classes + k] += push;
+      const step = rate * outputs[k];
+      for (let i = 0, at = row * width; i < width; i++) weights[i * classes + k] += step * values[at++];
+      weights[width * classes + k] += step;
     }
   }
 
-  function shrink(rate: number): void {
+  function applyPenalties(rate: number): void {
     const decay = Math.max(0, 1 - rate * ridge * BATCH);
-    const cut = rate * lasso * BATCH;
+    const lassoStep = rate * lasso * BATCH;
     for (let at = 0; at < width * classes; at++) {
       const weight = weights[at] * decay;
-      weights[at] = weight > cut ? weight - cut : weight < -cut ? weight + cut : 0;
+      weights[at] = Math.abs(weight) > lassoStep ? weight - Math.sign(weight) * lassoStep : 0;
     }
   }
 
-  for (let epoch = 0; epoch < epochs && !(snapshots && isOver()); epoch++) {
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    if (averagedCount > 0 && isOver()) break;
     const rate = (4 * firstRate) / (1 + epoch);
     const order = drawWeightedOrder(data, random);
-    // The average starts afresh half-way, to forget the first, wild steps.
-    if (epoch === epochs >> 1) snapshots = 0;
+    // The average starts afresh half-way, to forget the first, large steps.
+    if (epoch === epochs >> 1) averagedCount = 0;
     order.forEach((row, i) => {
       learnFrom(row, rate);
-      if ((order.length - 1 - i) % BATCH) return;
-      shrink(rate);
-      snapshots++;
-      for (let at = 0; at < weights.length; at++) average[at] += (weights[at] - average[at]) / snapshots;
+      const endsBatch = (order.length - 1 - i) % BATCH === 0;
+      if (!endsBatch) return;
+      applyPenalties(rate);
+      averagedCount++;
+      for (let at = 0; at < weights.length; at++) average[at] += (weights[at] - average[at]) / averagedCount;
     });
   }
   const result = lasso ? weights : average;

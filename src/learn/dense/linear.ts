@@ -1,6 +1,6 @@
-// Perceptron, SGD, SVM, ridge and Gaussian process: a linear layer, on the features or on a kernel's bumps.
+// Perceptron, SGD, SVM, ridge and Gaussian process: a linear layer, on the features or on a Gaussian kernel of them.
 import * as tf from '@tensorflow/tfjs';
-import { CholeskyDecomposition, Matrix as Algebra } from 'ml-matrix';
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { undersample, type Dataset, type FitContext } from '../data';
 import { createRandom, createIndexRange } from '../random';
 import { runGradientDescent, type DescentSettings } from './descent';
@@ -19,11 +19,11 @@ const SOFTMAX_SCALE = 5;
 
 function prepareInputs({ x, y, classes }: Dataset, settings: KernelSettings | undefined, { seed }: FitContext) {
   const scaler = fitScaler(x);
-  const plain = applyScaler(scaler, x);
-  if (!settings) return { scaler, inputs: plain };
+  const scaled = applyScaler(scaler, x);
+  if (!settings) return { scaler, inputs: scaled };
   const chosen = undersample(createIndexRange(x.rows), y, classes, settings.centres, createRandom(seed));
-  const kernel: RbfKernel = { centres: selectDenseRows(plain, chosen), gamma: settings.narrowness / x.columns.length };
-  return { scaler, kernel, inputs: computeDense(() => applyRbfKernel(toTensor(plain), kernel)) };
+  const kernel: RbfKernel = { centres: selectDenseRows(scaled, chosen), gamma: settings.narrowness / x.columns.length };
+  return { scaler, kernel, inputs: computeDense(() => applyRbfKernel(toTensor(scaled), kernel)) };
 }
 
 export function fitByDescent(
@@ -35,7 +35,7 @@ export function fitByDescent(
   if (!kernel) return { type: 'layers', scaler, layers: [runGradientDescent(inputs, data, settings, run)] };
   // Nyström's map: in these coordinates the penalty is the kernel's own norm, and descent converges quickly.
   const cholesky = new CholeskyDecomposition(computeKernelPrior(kernel, 0.01));
-  const map = fromAlgebra(cholesky.solve(cholesky.lowerTriangularMatrix));
+  const map = fromMlMatrix(cholesky.solve(cholesky.lowerTriangularMatrix));
   const { weights, bias } = runGradientDescent(
     computeDense(() => tf.matMul(toTensor(inputs), toTensor(map))),
     data,
@@ -57,50 +57,44 @@ export function fitLeastSquares(
 ): LayeredModel {
   const { inputs, scaler, kernel } = prepareInputs(data, settings.kernel, run);
   const { width } = inputs;
-  const products = toAlgebra(
+  const products = toMlMatrix(
     computeDense(() => {
       const labels = tf.tensor1d(Int32Array.from(data.y), 'int32');
-      const x = tf.pad(
-        toTensor(inputs),
-        [
-          [0, 0],
-          [0, 1],
-        ],
-        1,
-      );
+      // The column of ones is for the bias.
+      const x = tf.concat([toTensor(inputs), tf.ones([inputs.rows, 1])], 1);
       const weighted = tf.mul(tf.transpose(x), tf.gather(data.weights, labels));
       return tf.matMul(weighted, tf.concat([x, tf.cast(tf.oneHot(labels, data.classes), 'float32')], 1));
     }),
   );
   const gram = products.subMatrix(0, width, 0, width);
-  const prior = Algebra.zeros(width + 1, width + 1).setSubMatrix(
-    kernel ? computeKernelPrior(kernel, 0) : Algebra.eye(width),
+  const prior = Matrix.zeros(width + 1, width + 1).setSubMatrix(
+    kernel ? computeKernelPrior(kernel, 0) : Matrix.eye(width),
     0,
     0,
   );
   // The products have a float's precision, so the diagonal is raised by their error.
-  const system = Algebra.add(gram, gram.transpose()).div(2).add(prior.mul(settings.noise));
-  system.add(Algebra.eye(width + 1).mul(1e-6 * gram.trace()));
+  const system = Matrix.add(gram, gram.transpose()).div(2).add(prior.mul(settings.noise));
+  system.add(Matrix.eye(width + 1).mul(1e-6 * gram.trace()));
   const solution = new CholeskyDecomposition(system).solve(
     products.subMatrix(0, width, width + 1, products.columns - 1),
   );
   return { type: 'layers', scaler, kernel, layers: [toLayer(solution.mul(SOFTMAX_SCALE))] };
 }
 
-const toAlgebra = ({ rows, width, values }: DenseMatrix): Algebra => Algebra.from1DArray(rows, width, values);
-const fromAlgebra = (matrix: Algebra): DenseMatrix => ({
+const toMlMatrix = ({ rows, width, values }: DenseMatrix): Matrix => Matrix.from1DArray(rows, width, values);
+const fromMlMatrix = (matrix: Matrix): DenseMatrix => ({
   rows: matrix.rows,
   width: matrix.columns,
   values: Float32Array.from(matrix.to1DArray()),
 });
 
-const toLayer = (solution: Algebra): DenseLayer => ({
-  weights: fromAlgebra(solution.subMatrix(0, solution.rows - 2, 0, solution.columns - 1)),
+const toLayer = (solution: Matrix): DenseLayer => ({
+  weights: fromMlMatrix(solution.subMatrix(0, solution.rows - 2, 0, solution.columns - 1)),
   bias: Float32Array.from(solution.getRow(solution.rows - 1)),
 });
 
 /** The kernel among its own centres. */
-function computeKernelPrior(kernel: RbfKernel, jitter: number): Algebra {
-  const among = toAlgebra(computeDense(() => applyRbfKernel(toTensor(kernel.centres), kernel)));
-  return Algebra.add(among, among.transpose()).div(2).add(Algebra.eye(among.rows).mul(jitter));
+function computeKernelPrior(kernel: RbfKernel, jitter: number): Matrix {
+  const kernelMatrix = toMlMatrix(computeDense(() => applyRbfKernel(toTensor(kernel.centres), kernel)));
+  return Matrix.add(kernelMatrix, kernelMatrix.transpose()).div(2).add(Matrix.eye(kernelMatrix.rows).mul(jitter));
 }

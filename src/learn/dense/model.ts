@@ -6,7 +6,7 @@ export interface DenseLayer {
   bias: Float32Array;
 }
 
-/** Gaussian bumps around some training rows, which stand in for the whole kernel matrix. */
+/** Gaussian functions centred on some training rows, which stand in for the whole kernel matrix. */
 export interface RbfKernel {
   centres: DenseMatrix;
   gamma: number;

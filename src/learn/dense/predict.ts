@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import type { FeatureMatrix } from '../data';
 import type { LayeredModel, NeighboursModel } from './model';
 import { applyScaler, type DenseMatrix } from './scale';
-import { applyRbfKernel, computeDense, computeSquaredDistances, toTensor } from './tensors';
+import { applyDenseLayers, applyRbfKernel, computeDense, computeSquaredDistances, toTensor } from './tensors';
 
 const CHUNK_ROWS = 1024;
 
@@ -19,14 +19,10 @@ export function predictDense(model: LayeredModel | NeighboursModel, x: FeatureMa
 }
 
 const predictWithLayers = ({ kernel, layers }: LayeredModel, inputs: DenseMatrix): Float32Array =>
-  computeDense(() =>
-    tf.softmax(
-      layers.reduce<tf.Tensor2D>(
-        (values, { weights, bias }, i) => tf.add(tf.matMul(i ? tf.relu(values) : values, toTensor(weights)), bias),
-        kernel ? applyRbfKernel(toTensor(inputs), kernel) : toTensor(inputs),
-      ),
-    ),
-  ).values;
+  computeDense(() => {
+    const x = kernel ? applyRbfKernel(toTensor(inputs), kernel) : toTensor(inputs);
+    return tf.softmax(applyDenseLayers(layers, x));
+  }).values;
 
 /** The k nearest points vote, each by its class's weight and the inverse of its distance. */
 function predictWithNeighbours({ points, labels, weights, k }: NeighboursModel, inputs: DenseMatrix): Float32Array {
@@ -43,6 +39,7 @@ function predictWithNeighbours({ points, labels, weights, k }: NeighboursModel, 
   return votes;
 }
 
+/** The smallest first. It inserts into a short sorted list, which most values never enter. */
 function findSmallestIndexes(values: Float32Array, count: number): number[] {
   const kept: number[] = [];
   for (let i = 0, cutoff = Infinity; i < values.length; i++) {

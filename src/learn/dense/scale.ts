@@ -21,14 +21,14 @@ const MAX_DEVIATIONS = 5;
 const QUANTILES = 24;
 
 /** Byte counts span nine orders of magnitude, and a broken sensor thirty. */
-export const signedLog1p = (value: number): number =>
-  value > 0 ? Math.log1p(value) : value < 0 ? -Math.log1p(-value) : 0;
+export const signedLog1p = (value: number): number => Math.sign(value) * Math.log1p(Math.abs(value)) || 0;
 
 export function fitScaler({ columns, levels, rows }: FeatureMatrix): Scaler {
   const scaler: Scaler = { centre: [], spread: [], levels };
   for (const column of columns) {
     let sum = 0;
     let squares = 0;
+    // Sums about the first value lose fewer digits than sums about 0.
     const origin = signedLog1p(column[0]);
     for (let row = 0; row < rows; row++) {
       const value = signedLog1p(column[row]) - origin;
@@ -41,18 +41,16 @@ export function fitScaler({ columns, levels, rows }: FeatureMatrix): Scaler {
   return scaler;
 }
 
+const pickQuantiles = (sorted: ArrayLike<number>): number[] =>
+  Array.from({ length: QUANTILES + 1 }, (_, i) => sorted[Math.round((i * (sorted.length - 1)) / QUANTILES)]);
+
 /** Puts each feature between 0 and 1 by its rank, so that microseconds and gigabytes are spread alike. */
 export function fitRankScaler({ columns, levels }: FeatureMatrix): Scaler {
   const quantiles = columns.map((column) => {
     const sorted = column.toSorted();
-    const common = Array.from(
-      { length: QUANTILES + 1 },
-      (_, i) => sorted[Math.round((i * (sorted.length - 1)) / QUANTILES)],
-    );
     // Rare values get steps of their own too, or an attack's would all look alike.
-    const different = [...new Set(sorted)];
-    const spread = common.map((_, i) => different[Math.round((i * (different.length - 1)) / QUANTILES)]);
-    return [...new Set([...common, ...spread])].sort((a, b) => a - b);
+    const distinctValues = [...new Set(sorted)];
+    return [...new Set([...pickQuantiles(sorted), ...pickQuantiles(distinctValues)])].sort((a, b) => a - b);
   });
   return { levels, quantiles, centre: levels.map(() => 0), spread: levels.map(() => 1) };
 }
@@ -90,6 +88,8 @@ export function applyScaler(scaler: Scaler, x: FeatureMatrix, from = 0, to = x.r
 
 export function selectDenseRows({ width, values }: DenseMatrix, rows: Uint32Array): DenseMatrix {
   const picked = new Float32Array(rows.length * width);
-  rows.forEach((row, i) => picked.set(values.subarray(row * width, (row + 1) * width), i * width));
+  for (let i = 0; i < rows.length; i++) {
+    for (let k = 0; k < width; k++) picked[i * width + k] = values[rows[i] * width + k];
+  }
   return { rows: rows.length, width, values: picked };
 }

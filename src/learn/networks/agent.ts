@@ -1,12 +1,13 @@
 // A C51 agent. At each record it makes several choices at once, and learns only from the rewards of those that it made.
 import * as tf from '@tensorflow/tfjs';
+import { mean, sum } from 'd3';
 import type { FitContext } from '../data';
 import type { DenseLayer } from '../dense/model';
 import { selectDenseRows, type DenseMatrix } from '../dense/scale';
-import { computeDense, toTensor } from '../dense/tensors';
+import { applyDenseLayers, computeDense, toTensor } from '../dense/tensors';
 import { createRandom, type Random } from '../random';
 import { Trainer } from './trainer';
-import { toDenseLayer, createLayerStack, forwardPass } from './layers';
+import { createLayerStack, forwardPass } from './layers';
 import { ATOMS, findBestAction, computeMeanReturns, projectBellmanUpdate } from './returns';
 
 interface Environment {
@@ -21,128 +22,150 @@ interface Environment {
 const BATCH = 128;
 const RATE = 0.002;
 const REPLAY_BUFFER_SIZE = 30_000;
+/** In steps: how often the target network is renewed, and how often the agent is evaluated. */
 const TARGET_EVERY = 100;
 const CHECK_EVERY = 250;
+/** Training stops after this many evaluations that bring nothing. */
 const PATIENCE = 6;
+/** The least share of its actions that are random. */
 const MIN_EPSILON = 0.3;
 /** Noise on each replayed state, so that the agent also knows a record's neighbours. */
 const JITTER = 0.4;
 const HIDDEN = [96, 64];
 
+interface Transition {
+  state: number;
+  /** The action of each choice. */
+  taken: number[];
+  next: number;
+}
+
+/** A row for each state and action. */
+const splitByAction = (outputs: tf.Tensor): tf.Tensor => tf.reshape(outputs, [-1, ATOMS.length]);
+
 /** For each state and action, the chances of each return. */
 export const predictReturnDistributions = (layers: DenseLayer[], states: DenseMatrix): Float32Array =>
-  computeDense(() =>
-    tf.softmax(
-      tf.reshape(
-        layers.reduce<tf.Tensor>(
-          (values, { weights, bias }, i) => tf.add(tf.matMul(i ? tf.relu(values) : values, toTensor(weights)), bias),
-          toTensor(states),
-        ),
-        [-1, ATOMS.length],
-      ),
-    ),
-  ).values;
+  computeDense(() => tf.softmax(splitByAction(applyDenseLayers(layers, toTensor(states))))).values;
 
-/** `scoreResult` is asked now and then with the mean loss. The best layers are kept, and training stops once they stay the best. */
+class Agent {
+  readonly trainer: Trainer;
+  private readonly actionCount: number;
+  private readonly replayBuffer: Transition[] = [];
+  private transitionCount = 0;
+  private targetLayers: DenseLayer[];
+  private currentStates: Uint32Array;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly random: Random,
+  ) {
+    this.actionCount = sum(environment.choices);
+    const sizes = [environment.states.width, ...HIDDEN, this.actionCount * ATOMS.length];
+    this.trainer = new Trainer(createLayerStack(sizes, random), RATE);
+    this.targetLayers = this.trainer.copyLayers();
+    this.currentStates = new Uint32Array(BATCH).map(() => environment.draw(random));
+  }
+
+  renewTarget(): void {
+    this.targetLayers = this.trainer.copyLayers();
+  }
+
+  /** Meets a batch of records, and remembers what it did. A share `epsilon` of its actions are random. */
+  act(epsilon: number): void {
+    const { environment, random } = this;
+    const inputs = selectDenseRows(environment.states, this.currentStates);
+    const distributions = computeDense(() =>
+      tf.softmax(splitByAction(forwardPass(this.trainer.layers, toTensor(inputs)))),
+    );
+    const means = computeMeanReturns(distributions.values);
+    this.currentStates = this.currentStates.map((state, row) => {
+      const taken = environment.choices.map((count, choice) =>
+        random() < epsilon ? Math.floor(random() * count) : this.pickGreedyAction(means, row, choice),
+      );
+      const next = environment.draw(random);
+      this.replayBuffer[this.transitionCount++ % REPLAY_BUFFER_SIZE] = { state, taken, next };
+      return next;
+    });
+  }
+
+  /** Learns from a batch of what it remembers, and gives the loss. */
+  replay(): number {
+    const { environment, random, replayBuffer } = this;
+    const batch = Array.from({ length: BATCH }, () => replayBuffer[Math.floor(random() * replayBuffer.length)]);
+    const targets = this.computeTargets(batch);
+    const inputs = selectDenseRows(
+      environment.states,
+      Uint32Array.from(batch, ({ state }) => state),
+    );
+    const jittered = { ...inputs, values: inputs.values.map((value) => value + JITTER * (2 * random() - 1)) };
+    return this.trainer.step(() => {
+      const logChances = tf.logSoftmax(splitByAction(forwardPass(this.trainer.layers, toTensor(jittered))));
+      const logLikelihood = tf.sum(tf.mul(logChances, splitByAction(tf.tensor1d(targets))));
+      return tf.div(logLikelihood, -BATCH * environment.choices.length);
+    });
+  }
+
+  /** The distribution that each action taken should have. The others are all 0, so nothing is learned about them. */
+  private computeTargets(batch: Transition[]): Float32Array {
+    const { environment } = this;
+    const nextStates = selectDenseRows(
+      environment.states,
+      Uint32Array.from(batch, ({ next }) => next),
+    );
+    const nextDistributions = predictReturnDistributions(this.targetLayers, nextStates);
+    const nextMeans = computeMeanReturns(nextDistributions);
+    const targets = new Float32Array(nextDistributions.length);
+    batch.forEach(({ state, taken }, row) =>
+      taken.forEach((action, choice) => {
+        const first = this.findFirstAction(row, choice);
+        const best = first + this.pickGreedyAction(nextMeans, row, choice);
+        const reward = environment.reward(state, choice, action);
+        targets.set(
+          projectBellmanUpdate(nextDistributions.subarray(best * ATOMS.length), reward),
+          (first + action) * ATOMS.length,
+        );
+      }),
+    );
+    return targets;
+  }
+
+  /** Where a choice's actions start, among those of a whole batch. */
+  private findFirstAction(row: number, choice: number): number {
+    return row * this.actionCount + sum(this.environment.choices.slice(0, choice));
+  }
+
+  private pickGreedyAction(means: Float32Array, row: number, choice: number): number {
+    const first = this.findFirstAction(row, choice);
+    return findBestAction(means, first, first + this.environment.choices[choice]);
+  }
+}
+
+/** `evaluate` is asked now and then, with the mean loss. The layers that it scores highest are kept. */
 export function fitAgent(
   environment: Environment,
   steps: number,
   run: FitContext,
   evaluate: (layers: DenseLayer[], loss: number) => number,
 ) {
-  const { states, choices } = environment;
-  const random = createRandom(run.seed);
-  const firsts = choices.map((_, i) => choices.slice(0, i).reduce((sum, count) => sum + count, 0));
-  const actions = firsts[choices.length - 1] + choices[choices.length - 1];
-  const trainer = new Trainer(createLayerStack([states.width, ...HIDDEN, actions * ATOMS.length], random), RATE);
-  const pickGreedyAction = (means: Float32Array, row: number, choice: number): number =>
-    findBestAction(means, row * actions + firsts[choice], row * actions + firsts[choice] + choices[choice]);
-  const replayBuffer: { state: number; next: number; taken: number[] }[] = [];
-  let target = trainer.layers.map(toDenseLayer);
-  let upcoming = new Uint32Array(BATCH).map(() => environment.draw(random));
-
-  function act(step: number): void {
-    const epsilon = Math.max(MIN_EPSILON, 1 - (4 * step) / steps);
-    const means = computeMeanReturns(
-      computeDense(() =>
-        tf.softmax(
-          tf.reshape(forwardPass(trainer.layers, toTensor(selectDenseRows(states, upcoming))), [-1, ATOMS.length]),
-        ),
-      ).values,
-    );
-    upcoming = upcoming.map((state, row) => {
-      const taken = choices.map((count, choice) =>
-        random() < epsilon ? Math.floor(random() * count) : pickGreedyAction(means, row, choice),
-      );
-      return (replayBuffer[(step * BATCH + row) % REPLAY_BUFFER_SIZE] = {
-        state,
-        taken,
-        next: environment.draw(random),
-      }).next;
-    });
-  }
-
-  function replay(): number {
-    const batch = Array.from({ length: BATCH }, () => replayBuffer[Math.floor(random() * replayBuffer.length)]);
-    const later = predictReturnDistributions(
-      target,
-      selectDenseRows(
-        states,
-        Uint32Array.from(batch, ({ next }) => next),
-      ),
-    );
-    const means = computeMeanReturns(later);
-    const wanted = new Float32Array(later.length);
-    batch.forEach(({ state, taken }, row) =>
-      taken.forEach((action, choice) => {
-        const place = (chosen: number): number => (row * actions + firsts[choice] + chosen) * ATOMS.length;
-        wanted.set(
-          projectBellmanUpdate(
-            later.subarray(place(pickGreedyAction(means, row, choice))),
-            environment.reward(state, choice, action),
-          ),
-          place(action),
-        );
-      }),
-    );
-    return trainer.step(() => {
-      const seen = selectDenseRows(
-        states,
-        Uint32Array.from(batch, ({ state }) => state),
-      );
-      seen.values.forEach((value, at) => (seen.values[at] = value + JITTER * (2 * random() - 1)));
-      const outputs = forwardPass(trainer.layers, toTensor(seen));
-      return tf.div(
-        tf.sum(
-          tf.mul(
-            tf.logSoftmax(tf.reshape(outputs, [-1, ATOMS.length])),
-            tf.tensor2d(wanted, [BATCH * actions, ATOMS.length]),
-          ),
-        ),
-        -BATCH * choices.length,
-      );
-    });
-  }
-
+  const agent = new Agent(environment, createRandom(run.seed));
+  const { trainer } = agent;
+  const startTime = performance.now();
+  const losses: number[] = [];
+  let step = 0;
+  let evaluationsSinceBest = 0;
   try {
-    const began = performance.now();
-    let step = 0;
-    for (let stale = 0, losses: number[] = []; stale < PATIENCE;) {
-      act(step++);
-      losses.push(replay());
-      if (step % TARGET_EVERY === 0) target = trainer.layers.map(toDenseLayer);
+    while (evaluationsSinceBest < PATIENCE) {
+      agent.act(Math.max(MIN_EPSILON, 1 - (4 * step) / steps));
+      losses.push(agent.replay());
+      step++;
+      if (step % TARGET_EVERY === 0) agent.renewTarget();
       const isLast = step >= steps || run.isOver();
-      if (step % CHECK_EVERY && !isLast) continue;
-      const isBest = trainer.keepIfBest(
-        evaluate(trainer.layers.map(toDenseLayer), losses.reduce((sum, loss) => sum + loss) / losses.length),
-      );
-      [stale, losses] = [isLast ? PATIENCE : isBest ? 0 : stale + 1, []];
+      if (step % CHECK_EVERY !== 0 && !isLast) continue;
+      const score = evaluate(trainer.copyLayers(), mean(losses.splice(0)) ?? NaN);
+      evaluationsSinceBest = trainer.keepIfBest(score) ? 0 : evaluationsSinceBest + 1;
+      if (isLast) break;
     }
-    return {
-      layers: trainer.best?.layers ?? [],
-      merit: trainer.best?.merit ?? 0,
-      samplesPerSecond: (1000 * BATCH * step) / (performance.now() - began),
-    };
+    return { ...trainer.best, samplesPerSecond: (1000 * BATCH * step) / (performance.now() - startTime) };
   } finally {
     trainer.dispose();
   }

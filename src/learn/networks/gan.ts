@@ -14,7 +14,7 @@ import {
   type TrainableLayer,
 } from './layers';
 
-const NOISE = 16;
+const NOISE_WIDTH = 16;
 const BATCH = 64;
 const CRITIC_STEPS = 3;
 const PENALTY = 10;
@@ -44,21 +44,21 @@ export function computeGradientPenalty(critic: TrainableLayer[], inputs: tf.Tens
 }
 
 const drawNoise = (rows: number, random: Random): tf.Tensor2D =>
-  tf.tensor2d(new Float32Array(rows * NOISE).map(createGaussian(random)), [rows, NOISE]);
+  tf.tensor2d(new Float32Array(rows * NOISE_WIDTH).map(createGaussian(random)), [rows, NOISE_WIDTH]);
 
-/** Learns the classes whose rows are given, and makes as many rows of each as `wanted` says. */
+/** Learns the classes whose rows are given, and makes as many rows of each as `counts` says. */
 export function generateWithGan(
   inputs: DenseMatrix,
-  members: Uint32Array[],
-  wanted: number[],
+  rowsByClass: Uint32Array[],
+  counts: number[],
   steps: number,
   run: FitContext,
   onDistance: (distance: number) => void,
 ): DenseMatrix[] {
   const random = createRandom(run.seed);
-  const classes = members.length;
+  const classes = rowsByClass.length;
   const { width } = inputs;
-  const generator = new Trainer(createLayerStack([NOISE + classes, 96, 96, width], random), RATE, MOMENTUM);
+  const generator = new Trainer(createLayerStack([NOISE_WIDTH + classes, 96, 96, width], random), RATE, MOMENTUM);
   const critic = new Trainer(createLayerStack([width + classes, 96, 48, 1], random), RATE, MOMENTUM);
   const generateRows = (labels: tf.Tensor2D): tf.Tensor2D =>
     forwardPass(generator.layers, tf.concat([drawNoise(labels.shape[0], random), labels], 1));
@@ -69,7 +69,7 @@ export function generateWithGan(
   function computeCriticLoss(chosen: Uint32Array, fakes: DenseMatrix): tf.Scalar {
     const reals = selectDenseRows(
       inputs,
-      chosen.map((label) => members[label][Math.floor(random() * members[label].length)]),
+      chosen.map((label) => rowsByClass[label][Math.floor(random() * rowsByClass[label].length)]),
     );
     const shares = Array.from(chosen, random);
     const mixed = reals.values.map((value, at) => value + shares[Math.floor(at / width)] * (fakes.values[at] - value));
@@ -86,20 +86,21 @@ export function generateWithGan(
   }
 
   try {
-    for (let step = 1, losses = 0; step <= steps && !run.isOver(); step++) {
+    for (let step = 1, totalLoss = 0; step <= steps && !run.isOver(); step++) {
       for (let turn = 0; turn < CRITIC_STEPS; turn++) {
         const chosen = drawLabels();
         const fakes = computeDense(() => generateRows(encodeOneHot(chosen, classes)));
-        losses += critic.step(() => computeCriticLoss(chosen, fakes));
+        totalLoss += critic.step(() => computeCriticLoss(chosen, fakes));
       }
-      generator.step((labels = encodeOneHot(drawLabels(), classes)) =>
-        tf.neg(computeCriticScore(generateRows(labels), labels)),
-      );
-      if (step % REPORT_EVERY) continue;
-      onDistance(-losses / (REPORT_EVERY * CRITIC_STEPS));
-      losses = 0;
+      generator.step(() => {
+        const labels = encodeOneHot(drawLabels(), classes);
+        return tf.neg(computeCriticScore(generateRows(labels), labels));
+      });
+      if (step % REPORT_EVERY !== 0) continue;
+      onDistance(-totalLoss / (REPORT_EVERY * CRITIC_STEPS));
+      totalLoss = 0;
     }
-    return wanted.map((count, label) =>
+    return counts.map((count, label) =>
       computeDense(() => generateRows(encodeOneHot(new Uint8Array(count).fill(label), classes))),
     );
   } finally {

@@ -5,7 +5,7 @@ import { selectDenseRows, fitScaler, applyScaler } from '../dense/scale';
 import { toTensor } from '../dense/tensors';
 import { createRandom } from '../random';
 import { Trainer } from './trainer';
-import { computeCrossEntropy, encodeOneHot, toDenseLayer, createLayerStack, forwardPass } from './layers';
+import { computeCrossEntropy, encodeOneHot, createLayerStack, forwardPass } from './layers';
 
 const BATCH = 256;
 const RATE = 0.005;
@@ -23,19 +23,20 @@ export function fitNetwork(
   const layers = createLayerStack([inputs.width, ...hidden, data.classes], random);
   const trainer = new Trainer(layers, RATE);
   try {
-    for (let epoch = 0, steps = 0; (epoch < epochs || steps < MIN_STEPS) && !(epoch && run.isOver()); epoch++) {
+    for (let epoch = 0, steps = 0; epoch < epochs || steps < MIN_STEPS; epoch++) {
+      if (epoch > 0 && run.isOver()) break;
       const order = drawWeightedOrder(data, random);
       for (let from = 0; from < order.length; from += BATCH, steps++) {
         const rows = order.subarray(from, from + BATCH);
-        const loss = () =>
+        const computeLoss = () =>
           computeCrossEntropy(
             forwardPass(layers, toTensor(selectDenseRows(inputs, rows))),
             encodeOneHot(gather(data.y, rows), data.classes),
           );
-        trainer.step(loss);
+        trainer.step(computeLoss);
       }
     }
-    return { type: 'layers', scaler, layers: layers.map(toDenseLayer) };
+    return { type: 'layers', scaler, layers: trainer.copyLayers() };
   } finally {
     trainer.dispose();
   }

@@ -29,7 +29,7 @@ function extractPatches({ width, values }: DenseMatrix, records: ArrayLike<numbe
   });
 }
 
-/** A code for each record. A record below 0 is the blank before a window's first. */
+/** An embedding of each record. A record below 0 is the blank before a window's first. */
 export function embedRecords(
   architecture: Architecture,
   [first, second]: TrainableLayer[],
@@ -55,14 +55,15 @@ export function embedRecords(
 }
 
 function runGru([input, recurrent]: TrainableLayer[], steps: tf.Tensor, length: number): tf.Tensor[] {
+  const splitGates = (sums: tf.Tensor) => tf.split(sums, [2 * HIDDEN_SIZE, HIDDEN_SIZE], 1);
   let state: tf.Tensor = tf.zeros([steps.shape[0] / length, HIDDEN_SIZE]);
   return tf.split(applyLayer(input, steps), length).map((step) => {
-    const [[gates, proposed], [ownGates, recalled]] = [step, applyLayer(recurrent, state)].map((sums) =>
-      tf.split(sums, [2 * HIDDEN_SIZE, HIDDEN_SIZE], 1),
-    );
-    const [update, reset] = tf.split(tf.sigmoid(tf.add(gates, ownGates)), 2, 1);
-    const candidate = tf.tanh(tf.add(proposed, tf.mul(reset, recalled)));
-    return (state = tf.add(candidate, tf.mul(update, tf.sub(state, candidate))));
+    const [gates, inputCandidate] = splitGates(step);
+    const [stateGates, stateCandidate] = splitGates(applyLayer(recurrent, state));
+    const [update, reset] = tf.split(tf.sigmoid(tf.add(gates, stateGates)), 2, 1);
+    const candidate = tf.tanh(tf.add(inputCandidate, tf.mul(reset, stateCandidate)));
+    state = tf.add(candidate, tf.mul(update, tf.sub(state, candidate)));
+    return state;
   });
 }
 
@@ -70,18 +71,27 @@ function runLstm([input, recurrent]: TrainableLayer[], steps: tf.Tensor, length:
   let state: tf.Tensor = tf.zeros([steps.shape[0] / length, HIDDEN_SIZE]);
   let memory = state;
   return tf.split(applyLayer(input, steps), length).map((step) => {
-    const [gates, proposed] = tf.split(
+    const [gates, inputCandidate] = tf.split(
       tf.add(step, applyLayer(recurrent, state)),
       [(countGates('lstm') - 1) * HIDDEN_SIZE, HIDDEN_SIZE],
       1,
     );
     const [write, keep, read] = tf.split(tf.sigmoid(gates), 3, 1);
-    memory = tf.add(tf.mul(keep, memory), tf.mul(write, tf.tanh(proposed)));
-    return (state = tf.mul(read, tf.tanh(memory)));
+    memory = tf.add(tf.mul(keep, memory), tf.mul(write, tf.tanh(inputCandidate)));
+    state = tf.mul(read, tf.tanh(memory));
+    return state;
   });
 }
 
-/** `codes` has every window's oldest record, then every window's next, and so on. `attention` has a row for each window. */
+/** Each level takes two layers, and the second reads the states of the first. */
+const runTwoLevels = (
+  runLevel: typeof runGru,
+  layers: TrainableLayer[],
+  steps: tf.Tensor,
+  length: number,
+): tf.Tensor[] => runLevel(layers.slice(2), tf.concat(runLevel(layers, steps, length)), length);
+
+/** `embeddings` has every window's oldest record, then every window's next, and so on. `attention` has a row for each window. */
 export function classifyWindows(
   architecture: Architecture,
   layers: TrainableLayer[],
@@ -90,22 +100,21 @@ export function classifyWindows(
 ): { outputs: tf.Tensor2D; attention?: tf.Tensor } {
   const windows = embeddings.shape[0] / length;
   const head = layers[layers.length - 1];
-  if (architecture === 'cnn')
-    return {
-      outputs: applyLayer(
-        head,
-        tf.reshape(tf.transpose(tf.reshape(embeddings, [length, windows, EMBEDDING_SIZE]), [1, 0, 2]), [windows, -1]),
-      ),
-    };
-  const [runRecurrentLayer, rest] = architecture === 'lstm' ? [runLstm, layers.slice(1)] : [runGru, layers.slice(2)];
-  const states = runRecurrentLayer(rest.slice(2), tf.concat(runRecurrentLayer(rest, embeddings, length)), length);
-  if (architecture === 'lstm') return { outputs: applyLayer(head, states[length - 1]) };
+  if (architecture === 'cnn') {
+    const byWindow = tf.transpose(tf.reshape(embeddings, [length, windows, EMBEDDING_SIZE]), [1, 0, 2]);
+    return { outputs: applyLayer(head, tf.reshape(byWindow, [windows, -1])) };
+  }
+  if (architecture === 'lstm') {
+    const states = runTwoLevels(runLstm, layers.slice(1), embeddings, length);
+    return { outputs: applyLayer(head, states[length - 1]) };
+  }
 
+  const states = runTwoLevels(runGru, layers.slice(2), embeddings, length);
+  const [projection, scoring] = layers.slice(-3);
+  const allStates = tf.concat(states);
   // softmax(vᵀ tanh(W h + b))
-  const all = tf.concat(states);
-  const attention = tf.softmax(
-    tf.transpose(tf.reshape(matMulWithGradient(tf.tanh(applyLayer(rest[4], all)), rest[5].weights), [length, windows])),
-  );
-  const context = tf.addN(tf.split(tf.mul(all, tf.reshape(tf.transpose(attention), [-1, 1])), length));
+  const relevance = matMulWithGradient(tf.tanh(applyLayer(projection, allStates)), scoring.weights);
+  const attention = tf.softmax(tf.transpose(tf.reshape(relevance, [length, windows])));
+  const context = tf.addN(tf.split(tf.mul(allStates, tf.reshape(tf.transpose(attention), [-1, 1])), length));
   return { outputs: applyLayer(head, tf.concat([context, states[length - 1]], 1)), attention };
 }

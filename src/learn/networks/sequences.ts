@@ -1,10 +1,11 @@
 // Training and running the recurrent networks.
 import * as tf from '@tensorflow/tfjs';
+import { mean } from 'd3';
 import { drawWeightedOrder, pickBestClasses, type FitContext } from '../data';
 import type { DenseLayer } from '../dense/model';
 import type { DenseMatrix } from '../dense/scale';
 import { buildConfusionMatrix, computeClassifierMetrics } from '../metrics';
-import { createRandom } from '../random';
+import { createRandom, type Random } from '../random';
 import { Trainer } from './trainer';
 import {
   createTrainableLayer,
@@ -30,7 +31,7 @@ export interface LabelledWindows extends Windows {
   weights: number[];
 }
 
-interface Epoch {
+interface EpochResult {
   loss: number;
   validationLoss: number;
   macroF1: number;
@@ -119,66 +120,71 @@ export interface SequenceTrainingPlan {
   validation?: LabelledWindows;
   epochs: number;
   /** Goes on from these, in smaller steps. */
-  start?: DenseLayer[];
+  initialLayers?: DenseLayer[];
+}
+
+/** A small set is gone through several times in an epoch. */
+function drawEpochOrder(train: LabelledWindows, random: Random): Uint32Array {
+  const order = [...drawWeightedOrder(train, random).subarray(0, MAX_EPOCH_WINDOWS)];
+  while (order.length < MIN_EPOCH_WINDOWS) order.push(...drawWeightedOrder(train, random));
+  return Uint32Array.from(order);
+}
+
+function validate(
+  architecture: Architecture,
+  layers: TrainableLayer[],
+  data: LabelledWindows,
+): Omit<EpochResult, 'loss'> {
+  const { y, weights } = data;
+  const classes = weights.length;
+  const { scores } = runLayers(architecture, layers, data);
+  const { macroF1 } = computeClassifierMetrics(
+    buildConfusionMatrix(y, pickBestClasses(scores, classes), classes, weights),
+  );
+  return { macroF1, validationLoss: mean(y, (label, i) => -Math.log(1e-7 + scores[i * classes + label])) ?? NaN };
 }
 
 export function fitSequences(
-  { architecture, train, validation, epochs, start }: SequenceTrainingPlan,
+  { architecture, train, validation, epochs, initialLayers }: SequenceTrainingPlan,
   run: FitContext,
-  onEpoch: (epoch: Epoch) => void = () => undefined,
+  onEpoch: (result: EpochResult) => void = () => undefined,
 ) {
   const random = createRandom(run.seed, train.y.length);
-  const classes = train.weights.length;
+  const shapes = listLayerShapes(architecture, train.inputs.width, train.length, train.weights.length);
   const layers =
-    start?.map(toTrainableLayer) ??
-    listLayerShapes(architecture, train.inputs.width, train.length, classes).map(([inputs, outputs]) =>
-      createTrainableLayer(inputs, outputs, random),
-    );
-  const trainer = new Trainer(layers, start ? RATE / 4 : RATE);
+    initialLayers?.map(toTrainableLayer) ??
+    shapes.map(([inputs, outputs]) => createTrainableLayer(inputs, outputs, random));
+  const trainer = new Trainer(layers, initialLayers ? RATE / 4 : RATE);
   let samples = 0;
-  let ms = 0;
-  try {
-    for (let epoch = 0, stale = 0; epoch < epochs && stale < PATIENCE && !(epoch && run.isOver()); epoch++) {
-      const order = [...drawWeightedOrder(train, random).subarray(0, MAX_EPOCH_WINDOWS)];
-      while (order.length < MIN_EPOCH_WINDOWS) order.push(...drawWeightedOrder(train, random));
-      const losses = [] as number[];
-      const began = performance.now();
-      for (
-        let from = 0;
-        from + SEQUENCE_BATCH_SIZE <= order.length && !(from && run.isOver());
-        from += SEQUENCE_BATCH_SIZE
-      )
-        losses.push(
-          trainer.step(() =>
-            computeSequenceLoss(
-              architecture,
-              layers,
-              train,
-              Uint32Array.from(order.slice(from, from + SEQUENCE_BATCH_SIZE)),
-            ),
-          ),
-        );
-      [samples, ms] = [samples + SEQUENCE_BATCH_SIZE * losses.length, ms + performance.now() - began];
-      trainer.adam.scaleLearningRate(RATE_DECAY);
-      if (!validation) {
-        trainer.keepIfBest(epoch);
-        continue;
-      }
-      const { scores } = runLayers(architecture, layers, validation);
-      const { macroF1 } = computeClassifierMetrics(
-        buildConfusionMatrix(validation.y, pickBestClasses(scores, classes), classes, validation.weights),
-      );
-      const validationLoss =
-        validation.y.reduce((sum, label, i) => sum - Math.log(1e-7 + scores[i * classes + label]), 0) /
-        validation.y.length;
-      stale = trainer.keepIfBest(macroF1) ? 0 : stale + 1;
-      onEpoch({ loss: losses.reduce((sum, loss) => sum + loss) / losses.length, validationLoss, macroF1 });
+  let trainingMs = 0;
+
+  /** Gives the mean loss. */
+  function trainEpoch(): number {
+    const order = drawEpochOrder(train, random);
+    const startTime = performance.now();
+    const losses: number[] = [];
+    for (let from = 0; from + SEQUENCE_BATCH_SIZE <= order.length; from += SEQUENCE_BATCH_SIZE) {
+      if (from > 0 && run.isOver()) break;
+      const batch = order.subarray(from, from + SEQUENCE_BATCH_SIZE);
+      losses.push(trainer.step(() => computeSequenceLoss(architecture, layers, train, batch)));
     }
-    return {
-      layers: trainer.best?.layers ?? [],
-      merit: trainer.best?.merit ?? 0,
-      samplesPerSecond: (1000 * samples) / ms,
-    };
+    samples += SEQUENCE_BATCH_SIZE * losses.length;
+    trainingMs += performance.now() - startTime;
+    trainer.scaleLearningRate(RATE_DECAY);
+    return mean(losses) ?? NaN;
+  }
+
+  try {
+    let epochsSinceBest = 0;
+    for (let epoch = 0; epoch < epochs && epochsSinceBest < PATIENCE; epoch++) {
+      if (epoch > 0 && run.isOver()) break;
+      const loss = trainEpoch();
+      const result = validation && validate(architecture, layers, validation);
+      // Without validation, the latest epoch is the best.
+      epochsSinceBest = trainer.keepIfBest(result?.macroF1 ?? epoch) ? 0 : epochsSinceBest + 1;
+      if (result) onEpoch({ loss, ...result });
+    }
+    return { ...trainer.best, samplesPerSecond: (1000 * samples) / trainingMs };
   } finally {
     trainer.dispose();
   }

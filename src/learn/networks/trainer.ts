@@ -2,16 +2,23 @@ import * as tf from '@tensorflow/tfjs';
 import type { DenseLayer } from '../dense/model';
 import { toDenseLayer, listLayerVariables, type TrainableLayer } from './layers';
 
+/** tfjs keeps the rate to itself and its subclasses. */
 class Adam extends tf.AdamOptimizer {
-  scaleLearningRate(by: number): void {
-    this.learningRate *= by;
+  scaleLearningRate(factor: number): void {
+    this.learningRate *= factor;
   }
+}
+
+/** The state of a network that did best, and its score on the validation records. */
+export interface BestLayers {
+  layers: DenseLayer[];
+  score: number;
 }
 
 /** Trains some layers by Adam, remembers their best state, and frees all of it in the end. */
 export class Trainer {
-  best?: { layers: DenseLayer[]; merit: number };
-  readonly adam: Adam;
+  best: BestLayers = { layers: [], score: 0 };
+  private readonly adam: Adam;
   private readonly variables: tf.Variable[];
 
   constructor(
@@ -24,17 +31,25 @@ export class Trainer {
   }
 
   /** Gives the loss before the step. */
-  step(loss: () => tf.Scalar): number {
-    const value = this.adam.minimize(loss, true, this.variables);
-    const [number] = value?.dataSync() ?? [NaN];
-    value?.dispose();
-    return number;
+  step(computeLoss: () => tf.Scalar): number {
+    const tensor = this.adam.minimize(computeLoss, true, this.variables);
+    const loss = tensor?.dataSync()[0] ?? NaN;
+    tensor?.dispose();
+    return loss;
+  }
+
+  scaleLearningRate(factor: number): void {
+    this.adam.scaleLearningRate(factor);
+  }
+
+  copyLayers(): DenseLayer[] {
+    return this.layers.map(toDenseLayer);
   }
 
   /** Says whether the layers are now the best that they have been. */
-  keepIfBest(merit: number): boolean {
-    const isBest = !this.best || merit > this.best.merit;
-    if (isBest) this.best = { layers: this.layers.map(toDenseLayer), merit };
+  keepIfBest(score: number): boolean {
+    const isBest = !this.best.layers.length || score > this.best.score;
+    if (isBest) this.best = { layers: this.copyLayers(), score };
     return isBest;
   }
 

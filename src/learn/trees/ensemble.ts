@@ -2,7 +2,7 @@
 import { softmax, type FeatureMatrix } from '../data';
 import type { BinnedMatrix } from './bins';
 import { addLeafValues } from './traverse';
-import { listTreeNodes, type TreeNode } from './splits';
+import { listTreeNodes, type TreeNode } from './partition';
 import type { FlatTree } from './tree';
 
 export interface TreeEnsemble {
@@ -22,21 +22,20 @@ export function flattenTree(
   { thresholds }: BinnedMatrix,
   output: number,
   getLeafValues: (leaf: TreeNode) => number[],
-  getCover = ({ from, to }: TreeNode): number => to - from,
 ): FlatTree {
   const nodes = listTreeNodes(root);
   const feature = new Int32Array(nodes.length);
   const child = new Int32Array(nodes.length);
   const threshold = new Float32Array(nodes.length);
   const values: number[] = [];
-  let next = 1;
+  let nextChild = 1;
   nodes.forEach((node, i) => {
     const { split } = node;
     if (split) {
       feature[i] = split.feature;
       threshold[i] = thresholds[split.feature][split.bin];
-      child[i] = next;
-      next += 2;
+      child[i] = nextChild;
+      nextChild += 2;
     } else {
       child[i] = -1 - values.length;
       for (const value of getLeafValues(node)) values.push(value);
@@ -47,7 +46,7 @@ export function flattenTree(
     feature,
     threshold,
     child,
-    cover: Float32Array.from(nodes, getCover),
+    cover: Float32Array.from(nodes, ({ from, to }) => to - from),
     values: Float32Array.from(values),
   };
 }

@@ -5,7 +5,7 @@ import { createRandom } from '../random';
 import { binMatrix, type BinnedMatrix } from './bins';
 import { growDeepTree } from './deep';
 import { flattenTree, type TreeEnsemble } from './ensemble';
-import { listTreeNodes, RowPartition, type TreeNode } from './splits';
+import { listTreeNodes, RowPartition, type TreeNode } from './partition';
 
 export interface ForestSettings {
   /** A single tree sees every row and every feature. */
@@ -27,25 +27,30 @@ function* growTrees(
   const features = data.columns.length;
   const tries = trees > 1 ? Math.floor(Math.sqrt(features)) : features;
   const shape = { maxDepth, tries, ridge: 0, minWeight: Math.max(1e-6, minLeaf - 1e-6), minGain: 1e-9 };
-  const drawn = new Uint8Array(y.length);
+  const timesDrawn = new Uint8Array(y.length);
   const list = new Uint32Array(y.length);
-  const spare = new Uint32Array(y.length + 1);
-  const g = new Float32Array(y.length);
-  const order = argsort(Float32Array.from(y));
+  const scratch = new Uint32Array(y.length + 1);
+  const rowWeights = new Float32Array(y.length);
+  const rowsByClass = argsort(Float32Array.from(y));
   for (let tree = Math.floor((trees * part) / parts); tree < Math.floor((trees * (part + 1)) / parts); tree++) {
     const random = createRandom(run.seed, tree);
-    drawn.fill(trees > 1 ? 0 : 1);
-    if (trees > 1) for (let i = 0; i < y.length; i++) drawn[(random() * y.length) | 0]++;
+    timesDrawn.fill(trees > 1 ? 0 : 1);
+    if (trees > 1) for (let i = 0; i < y.length; i++) timesDrawn[(random() * y.length) | 0]++;
     let count = 0;
     for (let i = 0; i < y.length; i++) {
-      const row = order[i];
-      g[row] = drawn[row] * weights[y[row]];
+      const row = rowsByClass[i];
+      rowWeights[row] = timesDrawn[row] * weights[y[row]];
       list[count] = row;
-      count += -drawn[row] >>> 31;
+      // Adds 1 if the row was drawn, without a branch.
+      count += -timesDrawn[row] >>> 31;
     }
     yield growDeepTree(
       data,
-      new RowPartition(list.subarray(0, count), { width: classes, slot: y, g, h: g }, spare),
+      new RowPartition(
+        list.subarray(0, count),
+        { width: classes, slots: y, values: rowWeights, weights: rowWeights },
+        scratch,
+      ),
       shape,
       random,
     );
@@ -67,17 +72,20 @@ export function fitForest(dataset: Dataset, settings: ForestSettings, run: FitCo
 /** For each class and feature, the fall in that class's term of the Gini impurity. A class's values add up to 1. */
 export function computeForestImportance(dataset: Dataset, settings: ForestSettings, run: FitContext): number[][] {
   const { classes, x } = dataset;
-  const falls = Array.from({ length: classes }, () => x.columns.map(() => 0));
-  const term = ({ totals }: TreeNode, label: number): number => totals[label] ** 2 / totals[classes];
+  const gains = Array.from({ length: classes }, () => x.columns.map(() => 0));
+  const computePurity = ({ totals }: TreeNode, label: number): number => totals[label] ** 2 / totals[classes];
   for (const root of growTrees(binMatrix(x), dataset, settings, run)) {
     for (const node of listTreeNodes(root)) {
       if (!node.split) continue;
       const { feature, left, right } = node.split;
-      falls.forEach((row, label) => (row[feature] += term(left, label) + term(right, label) - term(node, label)));
+      gains.forEach(
+        (row, label) =>
+          (row[feature] += computePurity(left, label) + computePurity(right, label) - computePurity(node, label)),
+      );
     }
   }
-  return falls.map((row) => {
-    const total = row.reduce((sum, fall) => sum + fall);
-    return row.map((fall) => (total > 0 ? Math.max(0, fall / total) : 0));
+  return gains.map((row) => {
+    const total = row.reduce((sum, gain) => sum + gain);
+    return row.map((gain) => (total > 0 ? Math.max(0, gain / total) : 0));
   });
 }

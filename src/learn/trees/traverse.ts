@@ -1,119 +1,197 @@
 // Running trees. Thirty-two rows go down together as the bits of one number, so a node costs one AND for all of them.
-import { gather } from '../../table/columns';
+import { gather, lowerBound } from '../../table/columns';
 import { argsort } from '../../table/order';
 import type { FeatureMatrix } from '../data';
-import { createIndexRange } from '../random';
-import { assignBins } from './bins';
-import type { FlatTree } from './tree';
+import { assignBins, type BinnedMatrix } from './bins';
+import { MAX_TREE_DEPTH, type FlatTree } from './tree';
 
-const LANES = 32;
+const BLOCK_ROWS = 32;
+const WHOLE_BLOCK = -1;
+/** Each output has a total for each row of a block, and then one for what all of them get. */
+const TOTALS_PER_OUTPUT = BLOCK_ROWS + 1;
 const SORTING_TREES = 3;
 
-/** Numbers the distinct cuts of all trees, feature by feature in ascending order. */
-function indexCuts(trees: FlatTree[], features: number) {
-  const sets = Array.from({ length: features }, () => new Set<number>());
-  for (const { child, feature, threshold } of trees) {
-    child.forEach((left, node) => left >= 0 && sets[feature[node]].add(threshold[node]));
-  }
-  const thresholds = sets.map((set) => Float32Array.from(set).sort());
-  const firsts = [0];
-  const numbers = thresholds.map((values, feature) => {
-    firsts.push(firsts[feature] + values.length + 1);
-    return new Map(Array.from(values, (value, i) => [value, firsts[feature] + i + 1]));
-  });
-  const ofNodes = trees.map(({ feature, threshold }) =>
-    feature.map((tested, node) => numbers[tested].get(threshold[node]) ?? 0),
-  );
-  return { thresholds, firsts, ofNodes };
+/** Binned rows, with those that are alike side by side. They take the same branches, so fewer nodes are visited. */
+export interface SortedRows extends BinnedMatrix {
+  /** Where each stood before. */
+  order: Uint32Array;
+  /** For each feature and block, whether all its rows are in one bin. In a sparse table most are. */
+  isBlockUniform: Uint8Array[];
 }
 
-/** Sorts rows by their leaves in a few trees. Rows that are alike take the same branches, so fewer nodes are visited. */
-function sortRowsByLeaves(rows: Uint32Array, trees: FlatTree[], { columns }: FeatureMatrix): Uint32Array {
-  const keys = new Float64Array(rows.length);
+/** Adds the values of the leaves that each row reaches to its outputs. */
+export function addLeafValues(sums: Float32Array, trees: FlatTree[], width: number, x: FeatureMatrix): void {
+  const order = sortRowsByLeaves(trees, x);
+  const thresholds = listThresholds(trees, x.columns.length);
+  const columns = thresholds.map((cuts, feature) =>
+    cuts.length ? assignBins(gather(x.columns[feature], order), cuts) : new Uint8Array(),
+  );
+  traverseTrees(sums, trees, width, {
+    rows: x.rows,
+    order,
+    thresholds,
+    columns,
+    isBlockUniform: columns.map(findUniformBlocks),
+  });
+}
+
+/** For rows that many trees will run on, one after another. `data` is `x` in bins. */
+export function sortBinnedRows(data: BinnedMatrix, trees: FlatTree[], x: FeatureMatrix): SortedRows {
+  const order = sortRowsByLeaves(trees, x);
+  const columns = data.columns.map((bins) => gather(bins, order));
+  return {
+    rows: data.rows,
+    order,
+    thresholds: data.thresholds,
+    columns,
+    isBlockUniform: columns.map(findUniformBlocks),
+  };
+}
+
+function findUniformBlocks(bins: Uint8Array): Uint8Array {
+  const isUniform = new Uint8Array(Math.ceil(bins.length / BLOCK_ROWS));
+  for (let block = 0; block < isUniform.length; block++) {
+    const from = block * BLOCK_ROWS;
+    const to = Math.min(bins.length, from + BLOCK_ROWS);
+    let row = from + 1;
+    while (row < to && bins[row] === bins[from]) row++;
+    isUniform[block] = Number(row === to);
+  }
+  return isUniform;
+}
+
+function sortRowsByLeaves(trees: FlatTree[], { rows, columns }: FeatureMatrix): Uint32Array {
+  const keys = new Float64Array(rows);
   for (const { child, feature, threshold } of trees.slice(0, SORTING_TREES)) {
-    for (let i = 0; i < rows.length; i++) {
+    for (let row = 0; row < rows; row++) {
       let node = 0;
-      while (child[node] >= 0) node = child[node] + (columns[feature[node]][rows[i]] > threshold[node] ? 1 : 0);
-      keys[i] = keys[i] * child.length + node;
+      while (child[node] >= 0) node = child[node] + (columns[feature[node]][row] > threshold[node] ? 1 : 0);
+      keys[row] = keys[row] * child.length + node;
     }
   }
-  return gather(rows, argsort(keys));
+  return argsort(keys);
 }
 
-/** Adds the values of the leaves that these rows reach to their outputs. */
-export function addLeafValues(
-  sums: Float32Array,
-  trees: FlatTree[],
-  width: number,
-  x: FeatureMatrix,
-  chosen = createIndexRange(x.rows),
-): void {
-  if (!chosen.length) return;
-  const rows = sortRowsByLeaves(chosen, trees, x);
-  const outputs = sums.length / x.rows;
-  const { thresholds, firsts, ofNodes } = indexCuts(trees, x.columns.length);
-  const used = [...thresholds.keys()].filter((feature) => thresholds[feature].length);
-  const places = used.map((feature) => assignBins(gather(x.columns[feature], rows), thresholds[feature]));
-  // For each cut, the rows that are above it.
-  const above = new Int32Array(firsts[firsts.length - 1]);
-  const totals = new Float64Array(outputs * LANES);
-  const stack = new Int32Array(2 * LANES);
-  for (let from = 0; from < rows.length; from += LANES) {
-    const count = Math.min(LANES, rows.length - from);
-    above.fill(0);
-    used.forEach((feature, i) =>
-      markRowsAboveCuts(above, firsts[feature], firsts[feature + 1], places[i], from, count),
-    );
+/** For each feature, the distinct thresholds at which the trees cut it, in ascending order. */
+function listThresholds(trees: FlatTree[], features: number): Float32Array[] {
+  const sets = Array.from({ length: features }, () => new Set<number>());
+  for (const { child, feature, threshold } of trees) {
+    for (let node = 0; node < child.length; node++) if (child[node] >= 0) sets[feature[node]].add(threshold[node]);
+  }
+  return sets.map((set) => Float32Array.from(set).sort());
+}
+
+/** A feature that the trees cut. Its cuts have the numbers after `first` and before `end`. */
+interface CutFeature {
+  first: number;
+  end: number;
+  bins: Uint8Array;
+  isBlockUniform: Uint8Array;
+  /** For each bin, the highest cut that it is above, or `first` if there is none. */
+  cutByBin: Int32Array;
+}
+
+function numberCuts(trees: FlatTree[], data: SortedRows): { features: CutFeature[]; cutByNode: Int32Array[] } {
+  const features: CutFeature[] = [];
+  const cutByThreshold = listThresholds(trees, data.columns.length).map((cuts, feature) => {
+    if (!cuts.length) return undefined;
+    const first = features.at(-1)?.end ?? 0;
+    const binTops = [...data.thresholds[feature], Infinity];
+    const cutByBin = Int32Array.from(binTops, (top) => first + lowerBound(cuts.length, (i) => cuts[i], top));
+    features.push({
+      first,
+      end: first + cuts.length + 1,
+      bins: data.columns[feature],
+      isBlockUniform: data.isBlockUniform[feature],
+      cutByBin,
+    });
+    return new Map(Array.from(cuts, (threshold, i) => [threshold, first + i + 1]));
+  });
+  const cutByNode = trees.map(({ feature, threshold }) =>
+    feature.map((tested, node) => cutByThreshold[tested]?.get(threshold[node]) ?? 0),
+  );
+  return { features, cutByNode };
+}
+
+/** As `addLeafValues`, for rows that are already binned. The trees must cut only between their bins. */
+export function traverseTrees(sums: Float32Array, trees: FlatTree[], width: number, data: SortedRows): void {
+  const { rows, order } = data;
+  if (!rows) return;
+  const outputs = sums.length / rows;
+  const { features, cutByNode } = numberCuts(trees, data);
+  const rowsAboveCut = new Int32Array(features.at(-1)?.end ?? 0);
+  const totals = new Float64Array(outputs * TOTALS_PER_OUTPUT);
+  const stack = new Int32Array(2 * MAX_TREE_DEPTH);
+  for (let from = 0; from < rows; from += BLOCK_ROWS) {
+    const count = Math.min(BLOCK_ROWS, rows - from);
+    rowsAboveCut.fill(0);
+    for (const feature of features) markRowsAboveCuts(rowsAboveCut, feature, from, count);
     totals.fill(0);
-    for (let tree = 0; tree < trees.length; tree++)
-      traverseTree(trees[tree], ofNodes[tree], above, width, totals, stack);
-    for (let i = 0; i < count; i++) {
-      for (let k = 0, at = rows[from + i] * outputs; k < outputs; k++) sums[at + k] += totals[k * LANES + i];
+    for (let i = 0; i < trees.length; i++) traverseTree(trees[i], cutByNode[i], rowsAboveCut, width, totals, stack);
+    for (let k = 0; k < outputs; k++) {
+      const first = k * TOTALS_PER_OUTPUT;
+      const shared = totals[first + BLOCK_ROWS];
+      for (let i = 0; i < count; i++) sums[order[from + i] * outputs + k] += shared + totals[first + i];
     }
   }
 }
 
 function markRowsAboveCuts(
-  above: Int32Array,
-  first: number,
-  end: number,
-  places: Uint8Array,
+  rowsAboveCut: Int32Array,
+  { first, end, bins, isBlockUniform, cutByBin }: CutFeature,
   from: number,
   count: number,
 ): void {
-  for (let i = 0; i < count; i++) above[first + places[from + i]] |= 1 << i;
-  for (let cut = end - 1, higher = 0; cut > first; cut--) above[cut] = higher |= above[cut];
+  if (isBlockUniform[from / BLOCK_ROWS]) rowsAboveCut[cutByBin[bins[from]]] = WHOLE_BLOCK;
+  else for (let i = 0; i < count; i++) rowsAboveCut[cutByBin[bins[from + i]]] |= 1 << i;
+  // A row that is above one cut is above all the lower ones.
+  let aboveHigher = 0;
+  for (let cut = end - 1; cut > first; cut--) {
+    aboveHigher |= rowsAboveCut[cut];
+    rowsAboveCut[cut] = aboveHigher;
+  }
 }
 
+/** Takes one block down one tree. Where its rows part, those that go right wait on the stack with their node. */
 function traverseTree(
-  tree: FlatTree,
-  cuts: Int32Array,
-  above: Int32Array,
+  { child, values, output }: FlatTree,
+  cutByNode: Int32Array,
+  rowsAboveCut: Int32Array,
   width: number,
   totals: Float64Array,
   stack: Int32Array,
 ): void {
-  const { child, values, output } = tree;
-  for (let node = 0, here = -1, waiting = 0; ;) {
+  let node = 0;
+  let rowBits = WHOLE_BLOCK;
+  let stackSize = 0;
+  for (;;) {
     const left = child[node];
     if (left >= 0) {
-      const right = here & above[cuts[node]];
-      node = right === here ? left + 1 : left;
-      if (right === 0 || right === here) continue;
-      stack[waiting++] = left + 1;
-      stack[waiting++] = right;
-      here ^= right;
+      const goingRight = rowBits & rowsAboveCut[cutByNode[node]];
+      node = goingRight === rowBits ? left + 1 : left;
+      if (goingRight === 0 || goingRight === rowBits) continue;
+      stack[stackSize++] = left + 1;
+      stack[stackSize++] = goingRight;
+      rowBits ^= goingRight;
       continue;
     }
     for (let k = 0; k < width; k++) {
       const value = values[~left + k];
-      if (value === 0) continue;
-      const last = ((output + k) << 5) + 31;
-      for (let bits = here; bits !== 0; bits &= (bits - 1) | 0)
-        totals[(last - Math.clz32(bits & (-bits | 0))) | 0] += value;
+      if (value !== 0) addToRows(totals, (output + k) * TOTALS_PER_OUTPUT, rowBits, value);
     }
-    if (waiting === 0) return;
-    here = stack[--waiting];
-    node = stack[--waiting];
+    if (stackSize === 0) return;
+    rowBits = stack[--stackSize];
+    node = stack[--stackSize];
   }
+}
+
+function addToRows(totals: Float64Array, first: number, rowBits: number, value: number): void {
+  if (rowBits === WHOLE_BLOCK) {
+    totals[first + BLOCK_ROWS] += value;
+    return;
+  }
+  // `bits & -bits` is the lowest bit that is set, and `bits & (bits - 1)` clears it.
+  const last = first + BLOCK_ROWS - 1;
+  for (let bits = rowBits; bits !== 0; bits &= (bits - 1) | 0)
+    totals[(last - Math.clz32(bits & (-bits | 0))) | 0] += value;
 }

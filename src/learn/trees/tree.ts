@@ -1,3 +1,6 @@
+/** No tree of ours is deeper, and a file that holds a deeper one is refused. */
+export const MAX_TREE_DEPTH = 64;
+
 /** A tree as flat arrays, with an item for each node. */
 export interface FlatTree {
   /** The first output that its leaves add to. */

@@ -5,13 +5,19 @@ import { Card } from '../components/StatsTable';
 import { Leaderboard } from './Leaderboard';
 
 const WIDTH = 900;
-const NAMES = 250;
-const ROW = 24;
+const NAME_WIDTH = 250;
+const ROW_HEIGHT = 24;
+
+/** A category has no rank. */
+function getDotClass(rank?: number): string {
+  if (rank === undefined) return 'plain';
+  return rank > 0.5 ? 'high' : 'low';
+}
 
 function BeeswarmPlot({ swarms }: Pick<Findings, 'swarms'>) {
   const [low = 0, high = 0] = extent([0, ...swarms.flatMap(({ effects }) => effects)]);
-  const x = scaleLinear([low, high], [NAMES + 16, WIDTH - 16]).nice();
-  const height = swarms.length * ROW;
+  const x = scaleLinear([low, high], [NAME_WIDTH + 16, WIDTH - 16]).nice();
+  const height = swarms.length * ROW_HEIGHT;
   return (
     <svg
       className="chart"
@@ -31,8 +37,8 @@ function BeeswarmPlot({ swarms }: Pick<Findings, 'swarms'>) {
         </g>
       ))}
       {swarms.map(({ feature, effects, ranks }, row) => (
-        <g key={feature} transform={`translate(0 ${(row + 0.5) * ROW})`}>
-          <text className="name" x={NAMES} y={4} textAnchor="end">
+        <g key={feature} transform={`translate(0 ${(row + 0.5) * ROW_HEIGHT})`}>
+          <text className="name" x={NAME_WIDTH} y={4} textAnchor="end">
             {truncate(feature, 40)}
           </text>
           {effects.map((effect, i) => (
@@ -41,8 +47,8 @@ function BeeswarmPlot({ swarms }: Pick<Findings, 'swarms'>) {
               key={i}
               r={2.6}
               cx={x(effect)}
-              cy={(((i * 0.618) % 1) - 0.5) * 0.6 * ROW}
-              className={!ranks.length ? 'plain' : ranks[i] > 0.5 ? 'high' : 'low'}
+              cy={(((i * 0.618) % 1) - 0.5) * 0.6 * ROW_HEIGHT}
+              className={getDotClass(ranks.at(i))}
             />
           ))}
         </g>
@@ -58,7 +64,7 @@ export function AutoMlFindings({ leaderboard, swarms, imputations, selections }:
         title="Leaderboard"
         about="Three-fold cross-validation, without the held-back records. Every family is tried on few records, and the best go on with more, so compare rows that reached the same stage."
       >
-        <Leaderboard greyReasons={leaderboard} />
+        <Leaderboard rows={leaderboard} />
         <p className="muted">
           {imputations.length > 0 &&
             `Macro-F1 by imputation: ${imputations.map(({ name, macroF1 }) => `${name} ${macroF1.toFixed(3)}`).join(', ')}. `}

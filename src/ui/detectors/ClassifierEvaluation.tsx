@@ -5,11 +5,11 @@ import { BarCell, Card, StatsTable, ShadedCell } from '../components/StatsTable'
 type Props = Pick<DetectorDetails, 'classes'> & NonNullable<DetectorDetails['classifier']>;
 
 /** Above this many classes, the two tables do not fit side by side. */
-const MOST_CLASSES_SIDE_BY_SIDE = 3;
+const MAX_CLASSES_SIDE_BY_SIDE = 3;
 
 export function ClassifierEvaluation({ classes, confusion, figures }: Props) {
   return (
-    <div className={classes.length > MOST_CLASSES_SIDE_BY_SIDE ? undefined : 'pair'}>
+    <div className={classes.length > MAX_CLASSES_SIDE_BY_SIDE ? undefined : 'pair'}>
       <Card
         title="Each class"
         about="On the records that were held back. Precision: how many of its alerts were right. Recall: how many it found."
@@ -49,7 +49,7 @@ export function ClassifierEvaluation({ classes, confusion, figures }: Props) {
 }
 
 export function ThreatFeatures({ classes, clusters }: Props) {
-  const most = Math.max(...clusters.flatMap(({ importance }) => importance));
+  const topImportance = Math.max(...clusters.flatMap(({ importance }) => importance));
   return (
     <Card
       title="What marks each threat"
@@ -62,7 +62,7 @@ export function ThreatFeatures({ classes, clusters }: Props) {
               {features[0]} {features.length > 1 && <span className="muted">and {features.length - 1} like it</span>}
             </th>
             {importance.map((share, threat) => (
-              <ShadedCell key={threat} share={share / most}>
+              <ShadedCell key={threat} share={share / topImportance}>
                 {formatPercent(share)}
               </ShadedCell>
             ))}

@@ -13,12 +13,12 @@ function RunnableTables({ name, tables }: DetectorDetails) {
   return (
     <ul className="runs" aria-label="Run it">
       {tables
-        .toSorted((a, b) => Number(!!a.lack) - Number(!!b.lack))
+        .toSorted((a, b) => Number(!!a.missingInputs) - Number(!!b.missingInputs))
         .map((table) => (
           <li key={table.name} className="row">
             <b>{table.name}</b>
-            {table.lack ? (
-              <span className="muted">It cannot be scored: {table.lack}.</span>
+            {table.missingInputs ? (
+              <span className="muted">It cannot be scored: {table.missingInputs}.</span>
             ) : (
               <>
                 <button
@@ -41,9 +41,10 @@ function RunnableTables({ name, tables }: DetectorDetails) {
 export function DetectorPage({ name }: { name: string }) {
   const detector = useEngineQuery('detector', [name]).data;
   if (!detector) return null;
-  const { classes, training, account, classifier, twin } = detector;
-  const remove = () =>
-    confirm(`Remove ${name} from the case? Unless you have exported it, it is lost.`) && void removeSource(name);
+  const { classes, training, description, classifier, twin } = detector;
+  function remove(): void {
+    if (confirm(`Remove ${name} from the case? Unless you have exported it, it is lost.`)) void removeSource(name);
+  }
   return (
     <>
       <section className="card" aria-label="Detector">
@@ -54,7 +55,7 @@ export function DetectorPage({ name }: { name: string }) {
           <button onClick={remove}>Remove</button>
         </div>
         <p>
-          {account.join(' ')}{' '}
+          {description.join(' ')}{' '}
           <span className="muted">
             Trained on {formatList(training.files)} in {training.seconds.toFixed(0)} s, with seed {training.seed}.
           </span>

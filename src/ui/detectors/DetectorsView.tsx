@@ -13,13 +13,13 @@ function FileSection({
   shown,
 }: {
   title: string;
-  files: [name: string, note: string][];
+  files: { name: string; note?: string }[];
   shown?: string;
 }) {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
-      {files.map(([name, note]) => (
+      {files.map(({ name, note }) => (
         <button key={name} title={name} aria-pressed={name === shown} onClick={() => showFile(name)}>
           <span>{name}</span> <span className="muted">{note}</span>
         </button>
@@ -51,9 +51,9 @@ export function DetectorsView() {
         <FileSection
           title="Telemetry"
           shown={shown}
-          files={tables.map(({ name, records }) => [name, formatNumber(records)])}
+          files={tables.map(({ name, records }) => ({ name, note: formatNumber(records) }))}
         />
-        <FileSection title="Detectors" shown={shown} files={detectors.map(({ name }) => [name, ''])} />
+        <FileSection title="Detectors" shown={shown} files={detectors} />
       </nav>
       <div key={shown} className="page wide scroll">
         <TrainingProgressCard />

@@ -21,7 +21,7 @@ export function PredictionReasons({ detector, telemetry, record, expected }: Non
       </p>
     );
   if (!explanation) return null;
-  const most = Math.max(...explanation.reasons.map(({ share }) => Math.abs(share)));
+  const largestEffect = Math.max(...explanation.reasons.map(({ share }) => Math.abs(share)));
   return (
     <section aria-label="Why it fired" className="why">
       <h3>
@@ -35,7 +35,7 @@ export function PredictionReasons({ detector, telemetry, record, expected }: Non
               {feature}
             </th>
             <td title={value}>{value}</td>
-            <BarCell share={Math.max(0, share) / most}>
+            <BarCell share={Math.max(0, share) / largestEffect}>
               {share > 0 ? '+' : '−'}
               {Math.abs(share).toFixed(2)}
             </BarCell>
@@ -57,7 +57,7 @@ export function PredictionReasons({ detector, telemetry, record, expected }: Non
             ({ record }) => record,
           ).map(([record, weight]) => (
             <tr key={record ?? 'padding'}>
-              <th scope="row">{record === undefined ? 'before their first' : formatNumber(record)}</th>
+              <th scope="row">{record === undefined ? 'none: before the first record' : formatNumber(record)}</th>
               <BarCell share={weight}>{formatPercent(weight)}</BarCell>
             </tr>
           ))}

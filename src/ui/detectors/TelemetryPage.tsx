@@ -32,7 +32,7 @@ async function setColumnUse({ name, options }: TelemetrySummary, column: string,
   if (problem) notifyError({ message: problem }, `${name} cannot be read that way`);
 }
 
-function Columns({ survey }: { survey: TelemetrySummary }) {
+function ColumnTable({ survey }: { survey: TelemetrySummary }) {
   return (
     <StatsTable
       label="Columns"
@@ -73,7 +73,7 @@ export function TelemetryPage({ name, tables }: { name: string; tables: QueryRes
   const survey = useEngineQuery('survey', [name]).data;
   if (!survey) return null;
   const { records, classes, problem } = survey;
-  const most = Math.max(...classes.map(({ count }) => count));
+  const largestCount = Math.max(...classes.map(({ count }) => count));
   return (
     <>
       <div className="pair short">
@@ -96,7 +96,7 @@ export function TelemetryPage({ name, tables }: { name: string; tables: QueryRes
               {classes.map((label) => (
                 <tr key={label.name}>
                   <th scope="row">{label.name}</th>
-                  <BarCell share={label.count / most}>{formatNumber(label.count)}</BarCell>
+                  <BarCell share={label.count / largestCount}>{formatNumber(label.count)}</BarCell>
                 </tr>
               ))}
             </StatsTable>
@@ -107,7 +107,7 @@ export function TelemetryPage({ name, tables }: { name: string; tables: QueryRes
         title="Columns"
         about="Addresses, times, ids and other labels are not features: a detector would learn this capture by heart and miss the next attack."
       >
-        <Columns survey={survey} />
+        <ColumnTable survey={survey} />
       </Card>
     </>
   );

@@ -15,7 +15,8 @@ interface Props {
 
 export function TrainingForm({ name, classes, problem, others }: Props) {
   const [kind, setKind] = useState<DetectorKind>(problem ? 'twin' : 'automl');
-  const lacksLabels = problem !== undefined && DETECTOR_KINDS[kind].needsLabels;
+  const method = DETECTOR_KINDS[kind];
+  const lacksLabels = problem !== undefined && method.needsLabels;
   const isTraining = useEngineStatus(({ training }) => training !== null);
   function start(event: SyntheticEvent<HTMLFormElement>): void {
     const field = readSubmittedForm(event);
@@ -51,7 +52,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
             required
             min={MIN_BUDGET_SECONDS}
             max={MAX_BUDGET_SECONDS}
-            defaultValue={DETECTOR_KINDS[kind].budget}
+            defaultValue={method.budget}
           />
         </label>
         <label>
@@ -59,7 +60,7 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
           <input name="seed" type="number" required min={0} max={2 ** 32 - 1} defaultValue={1} />
         </label>
       </div>
-      <p className="muted">{DETECTOR_KINDS[kind].about}</p>
+      <p className="muted">{method.about}</p>
       <details>
         <summary>More choices</summary>
         <div className="form">
@@ -71,14 +72,14 @@ export function TrainingForm({ name, classes, problem, others }: Props) {
               ))}
             </select>
           </label>
-          <label className="check" hidden={!DETECTOR_KINDS[kind].needsLabels}>
+          <label className="check" hidden={!method.needsLabels}>
             <input type="checkbox" name="binary" /> Learn only whether a record is an attack
           </label>
-          {DETECTOR_KINDS[kind].variants.length > 0 && (
+          {method.variants.length > 0 && (
             <label>
               Variant
               <select key={kind} name="variant">
-                {DETECTOR_KINDS[kind].variants.map((variant) => (
+                {method.variants.map((variant) => (
                   <option key={variant}>{variant}</option>
                 ))}
               </select>

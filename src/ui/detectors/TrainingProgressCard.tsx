@@ -6,8 +6,8 @@ import { Leaderboard } from './Leaderboard';
 export function TrainingProgressCard() {
   const training = useEngineStatus((status) => status.training);
   const card = useRef<HTMLElement>(null);
-  const isOn = training !== null;
-  useEffect(() => void card.current?.scrollIntoView(), [isOn]);
+  const isTraining = training !== null;
+  useEffect(() => void card.current?.scrollIntoView(), [isTraining]);
   if (!training) return null;
   return (
     <section ref={card} className="card" aria-label="Training">
@@ -18,7 +18,7 @@ export function TrainingProgressCard() {
         <button onClick={() => void engine.cancelTraining()}>Cancel</button>
       </div>
       <p className="muted">You can go on working in the other views.</p>
-      {training.leaderboard && <Leaderboard greyReasons={training.leaderboard} />}
+      {training.leaderboard && <Leaderboard rows={training.leaderboard} />}
       {training.curves && <TrainingCurves curves={training.curves} />}
     </section>
   );

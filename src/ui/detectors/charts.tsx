@@ -47,8 +47,8 @@ export function Histograms({
   ends: string[];
 }) {
   const width = WIDTH / filled.length;
-  const top = Math.max(...filled, ...outlined) || 1;
-  const floor = 70;
+  const largest = Math.max(...filled, ...outlined) || 1;
+  const baseline = 70;
   const renderBars = (shares: number[], kind: string) =>
     shares.map((share, i) => (
       <rect
@@ -56,20 +56,20 @@ export function Histograms({
         className={kind}
         x={i * width + 1}
         width={width - 2}
-        y={floor - (50 * share) / top}
-        height={(50 * share) / top}
+        y={baseline - (50 * share) / largest}
+        height={(50 * share) / largest}
       />
     ));
   return (
-    <svg className="chart" role="img" aria-label={title} viewBox={`0 0 ${WIDTH} ${floor + 14}`}>
+    <svg className="chart" role="img" aria-label={title} viewBox={`0 0 ${WIDTH} ${baseline + 14}`}>
       <text className="name" y={12}>
         {title}
       </text>
       {renderBars(filled, 'filled')}
       {renderBars(outlined, 'outlined')}
-      <line className="axis" x2={WIDTH} y1={floor} y2={floor} />
+      <line className="axis" x2={WIDTH} y1={baseline} y2={baseline} />
       {ends.map((end, i) => (
-        <text key={i} x={i * WIDTH} y={floor + 12} textAnchor={i ? 'end' : 'start'}>
+        <text key={i} x={i * WIDTH} y={baseline + 12} textAnchor={i ? 'end' : 'start'}>
           {end}
         </text>
       ))}

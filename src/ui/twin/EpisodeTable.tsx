@@ -7,29 +7,29 @@ const CAUSES = {
   model: 'unexplained',
   limit: 'unexplained, past a limit',
   setpoint: 'unsafe setpoint',
-  held: 'set while a chain held it',
+  foothold: 'setpoint changed on a compromised controller',
 };
 const HEAD = ['From', 'Lasts', 'What it is', 'Tags to blame', 'Controller', 'Your label'];
 
 interface Props {
   run: TwinRunView;
   twin: TwinView;
-  chosen?: EpisodeView;
+  selected?: EpisodeView;
   formatTime: (time: number) => string;
-  onChoose: (start: number) => void;
+  onSelect: (start: number) => void;
   onExpected: (episode: EpisodeView) => void;
   onAttack: (episode: EpisodeView) => void;
 }
 
-export function EpisodeTable({ run, twin, chosen, formatTime, onChoose, onExpected, onAttack }: Props) {
+export function EpisodeTable({ run, twin, selected, formatTime, onSelect, onExpected, onAttack }: Props) {
   if (!run.total) return <p>Every reading is within the boundary of normal.</p>;
   return (
     <div className="episodes">
       <StatsTable label="Episodes" head={HEAD} words={HEAD.slice(2)}>
         {run.episodes.map((episode) => (
-          <tr key={episode.from} className={episode === chosen ? 'chosen' : undefined}>
+          <tr key={episode.from} className={episode === selected ? 'chosen' : undefined}>
             <th scope="row">
-              <button className="link" onClick={() => onChoose(episode.start)}>
+              <button className="link" onClick={() => onSelect(episode.start)}>
                 {formatTime(episode.start)}
               </button>
             </th>

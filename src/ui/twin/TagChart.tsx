@@ -7,20 +7,20 @@ const WIDTH = 960;
 const HEIGHT = 84;
 const LEFT = 48;
 const TOP = 16;
-const AXIS = 16;
+const AXIS_HEIGHT = 16;
 
 interface Props {
-  about: QueryArguments<'twinCurve'>;
+  query: QueryArguments<'twinCurve'>;
   name: string;
   episodes: EpisodeView[];
-  onChoose: (start: number) => void;
+  onSelect: (start: number) => void;
   /** Given to the last chart, which has the time axis. */
   formatTime?: (time: number) => string;
 }
 
-export function TagChart({ about, name, episodes, onChoose, formatTime }: Props) {
-  const columns = useEngineQuery('twinCurve', about).data ?? [];
-  const { start, end } = about[3];
+export function TagChart({ query, name, episodes, onSelect, formatTime }: Props) {
+  const columns = useEngineQuery('twinCurve', query).data ?? [];
+  const { start, end } = query[3];
   const [low = 0, high = 1] = extent(
     columns.flatMap((column) => [column.low, column.high, column.predicted ?? column.measured]),
   );
@@ -44,7 +44,7 @@ export function TagChart({ about, name, episodes, onChoose, formatTime }: Props)
       className="chart curve"
       role="img"
       aria-label={`${name}, measured and predicted`}
-      viewBox={`0 0 ${WIDTH} ${HEIGHT + (formatTime ? AXIS : 0)}`}
+      viewBox={`0 0 ${WIDTH} ${HEIGHT + (formatTime ? AXIS_HEIGHT : 0)}`}
     >
       {episodes
         .filter((episode) => episode.end >= start && episode.start <= end)
@@ -56,7 +56,7 @@ export function TagChart({ about, name, episodes, onChoose, formatTime }: Props)
             y={TOP}
             width={Math.max(2, x(episode.end) - x(episode.start))}
             height={HEIGHT - TOP}
-            onClick={() => onChoose(episode.start)}
+            onClick={() => onSelect(episode.start)}
           />
         ))}
       <text className="name" x={LEFT} y={11}>
@@ -72,7 +72,7 @@ export function TagChart({ about, name, episodes, onChoose, formatTime }: Props)
       <path className="measured" d={drawLine('measured')} />
       {formatTime &&
         (['start', 'middle', 'end'] as const).map((anchor, i) => (
-          <text key={anchor} x={LEFT + (i * (WIDTH - LEFT)) / 2} y={HEIGHT + AXIS - 3} textAnchor={anchor}>
+          <text key={anchor} x={LEFT + (i * (WIDTH - LEFT)) / 2} y={HEIGHT + AXIS_HEIGHT - 3} textAnchor={anchor}>
             {formatTime(start + (i * (end - start)) / 2)}
           </text>
         ))}

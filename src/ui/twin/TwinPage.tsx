@@ -22,12 +22,12 @@ const MARGIN_SAMPLES = 40;
 
 /** The tags that are most to blame, over the time that these episodes last. */
 function rankBlamed(episodes: EpisodeView[]): number[] {
-  const parts = episodes.flatMap(({ from, to, blame }) =>
+  const blamed = episodes.flatMap(({ from, to, blame }) =>
     blame.map(({ tag, share }) => ({ tag, weight: share * (to - from) })),
   );
   return rollups(
-    parts,
-    (own) => sum(own, ({ weight }) => weight),
+    blamed,
+    (ofTag) => sum(ofTag, ({ weight }) => weight),
     ({ tag }) => tag,
   )
     .sort(([, a], [, b]) => b - a)
@@ -41,21 +41,24 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
     queryFn: () => engine.monitor(name, table).then(() => true),
   });
   const run = useEngineQuery('episodes', monitored.data ? [name, table] : undefined).data;
-  const [chosenStart, choose] = useState<number>();
-  const [extra, setExtra] = useState<number>();
+  const [selectedStart, select] = useState<number>();
+  const [extraTag, setExtraTag] = useState<number>();
   const [draft, setDraft] = useState<TwinRuleDraft>();
   const clock = useClock();
   if (monitored.error) return <p className="problem">{capitalise(monitored.error.message)}.</p>;
   if (!run) return null;
 
   const formatTime = (time: number): string => (run.hasDates ? clock.formatFull(time) : `${Math.round(time / 1000)} s`);
-  const chosen = run.episodes.find(({ start }) => start === chosenStart);
-  const margin = chosen ? Math.max(MARGIN_SAMPLES * run.step, (chosen.end - chosen.start) / 2) : 0;
-  const period: Period = chosen
-    ? { start: Math.max(run.period.start, chosen.start - margin), end: Math.min(run.period.end, chosen.end + margin) }
+  const selected = run.episodes.find(({ start }) => start === selectedStart);
+  const margin = selected ? Math.max(MARGIN_SAMPLES * run.step, (selected.end - selected.start) / 2) : 0;
+  const period: Period = selected
+    ? {
+        start: Math.max(run.period.start, selected.start - margin),
+        end: Math.min(run.period.end, selected.end + margin),
+      }
     : run.period;
-  const blamed = rankBlamed(chosen ? [chosen] : run.episodes);
-  const tags = [...new Set([extra ?? [], blamed, [...twin.tags.keys()]].flat())].slice(0, SHOWN_TAGS);
+  const blamed = rankBlamed(selected ? [selected] : run.episodes);
+  const tags = [...new Set([extraTag ?? [], blamed, [...twin.tags.keys()]].flat())].slice(0, SHOWN_TAGS);
 
   async function offerRule({ start, end }: EpisodeView): Promise<void> {
     setDraft({
@@ -66,17 +69,17 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
 
   return (
     <>
-      <Card title={chosen ? `The episode from ${formatTime(chosen.start)}` : 'Measured against predicted'}>
+      <Card title={selected ? `The episode from ${formatTime(selected.start)}` : 'Measured against predicted'}>
         <div className="row legend">
           <span className="measured">measured</span> <span className="range">its range</span>
           <span className="predicted">predicted</span>
           <span className="attack">unexplained</span> <span className="anomaly">expected anomaly</span>
           <span className="spacer" />
-          {chosen && <button onClick={() => choose(undefined)}>Show all</button>}
+          {selected && <button onClick={() => select(undefined)}>Show all</button>}
           <select
             aria-label="Another tag"
-            value={extra ?? ''}
-            onChange={({ target }) => setExtra(target.value ? Number(target.value) : undefined)}
+            value={extraTag ?? ''}
+            onChange={({ target }) => setExtraTag(target.value ? Number(target.value) : undefined)}
           >
             <option value="">Another tag…</option>
             {twin.tags.map((tag, i) => (
@@ -89,10 +92,10 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
         {tags.map((tag, i) => (
           <TagChart
             key={tag}
-            about={[name, table, tag, period]}
+            query={[name, table, tag, period]}
             name={twin.tags[tag].name}
             episodes={run.episodes}
-            onChoose={choose}
+            onSelect={select}
             formatTime={i === tags.length - 1 ? formatTime : undefined}
           />
         ))}
@@ -104,9 +107,9 @@ function Monitor({ name, table, twin }: { name: string; table: string; twin: Twi
         <EpisodeTable
           run={run}
           twin={twin}
-          chosen={chosen}
+          selected={selected}
           formatTime={formatTime}
-          onChoose={choose}
+          onSelect={select}
           onExpected={(episode) => void offerRule(episode).catch(notifyError)}
           onAttack={({ start, end }) => void editTwin(name, { type: 'attack', episode: { start, end } })}
         />
@@ -139,10 +142,10 @@ export function TwinPage({
   training,
   twin,
 }: Pick<DetectorDetails, 'name' | 'tables' | 'training'> & { twin: TwinView }) {
-  const usable = tables.filter(({ lack }) => !lack).map((table) => table.name);
-  const [chosen, choose] = useState<string>();
+  const usable = tables.filter(({ missingInputs }) => !missingInputs).map((table) => table.name);
+  const [selected, select] = useState<string>();
   const table =
-    usable.find((other) => other === chosen) ??
+    usable.find((other) => other === selected) ??
     usable.findLast((other) => !training.files.includes(other)) ??
     usable.at(0);
   return (
@@ -150,7 +153,7 @@ export function TwinPage({
       {usable.length > 1 && (
         <label className="row watched">
           Readings
-          <select value={table} onChange={({ target }) => choose(target.value)}>
+          <select value={table} onChange={({ target }) => select(target.value)}>
             {usable.map((other) => (
               <option key={other}>{other}</option>
             ))}

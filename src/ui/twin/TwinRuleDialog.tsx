@@ -58,8 +58,12 @@ export function TwinRuleDialog(props: Props) {
   const [ruleName, setRuleName] = useState(draft.rule.name);
   const [text, setText] = useState(draft.rule.text);
   // It is tried under the name that it had, so that a new name is not listed as a change.
-  const tried = { name: draft.old?.name ?? '', text: useDeferredValue(text) };
-  const trial = useEngineQuery('twinRulePreview', [name, table, { type: 'rule', ...draft, rule: tried }]).data;
+  const previewedRule = { name: draft.old?.name ?? '', text: useDeferredValue(text) };
+  const preview = useEngineQuery('twinRulePreview', [
+    name,
+    table,
+    { type: 'rule', ...draft, rule: previewedRule },
+  ]).data;
 
   function save(event: SyntheticEvent): void {
     event.preventDefault();
@@ -97,26 +101,26 @@ export function TwinRuleDialog(props: Props) {
           start, and only for as long as it goes on holding.
         </p>
         <div role="status" aria-label="Preview">
-          {trial?.problem !== undefined && (
+          {preview?.problem !== undefined && (
             <>
-              <p className="problem">{capitalise(trial.problem)}.</p>
+              <p className="problem">{capitalise(preview.problem)}.</p>
               <code>
-                {trial.text.slice(Math.max(0, trial.position - 40), trial.position)}
-                <mark>{trial.text[trial.position] ?? ' '}</mark>
-                {trial.text.slice(trial.position + 1, trial.position + 40)}
+                {preview.text.slice(Math.max(0, preview.position - 40), preview.position)}
+                <mark>{preview.text[preview.position] ?? ' '}</mark>
+                {preview.text.slice(preview.position + 1, preview.position + 40)}
               </code>
             </>
           )}
-          {trial?.changes && (
+          {preview?.changes && (
             <p>
-              It makes {formatCount(trial.changes.length, 'change')} in {table}, and holds at{' '}
-              {formatPercent(trial.share)} of all samples.
+              It makes {formatCount(preview.changes.length, 'change')} in {table}, and holds at{' '}
+              {formatPercent(preview.share)} of all samples.
             </p>
           )}
         </div>
-        {trial?.changes && trial.changes.length > 0 && <ChangeList {...props} changes={trial.changes} />}
+        {preview?.changes && preview.changes.length > 0 && <ChangeList {...props} changes={preview.changes} />}
         <div className="row">
-          <button className="primary" disabled={trial?.text !== text || !trial.changes}>
+          <button className="primary" disabled={preview?.text !== text || !preview.changes}>
             Save the rule
           </button>
           <button type="button" onClick={onClose}>

@@ -37,8 +37,8 @@ export function TwinRuleList({ name, tag, step, rules, onDraft }: Props) {
       </ul>
       <div className="row">
         <span className="muted">Start from a template:</span>
-        {Object.entries(TEMPLATES).map(([template, write]) => (
-          <button key={template} onClick={() => onDraft({ rule: { name: template, text: write(tag, span) } })}>
+        {Object.entries(TEMPLATES).map(([template, formatRule]) => (
+          <button key={template} onClick={() => onDraft({ rule: { name: template, text: formatRule(tag, span) } })}>
             {template}
           </button>
         ))}

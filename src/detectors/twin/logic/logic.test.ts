@@ -9,12 +9,12 @@ const parse = (text) =>
     text,
     TAGS.map((name) => ({ name })),
   );
-const traceOf = (columns) => ({
+const createTrace = (columns) => ({
   length: columns[0].length,
   step: 1000,
-  signal: (_, tag) => Float32Array.from(columns[tag]),
+  getSignal: (_, tag) => Float32Array.from(columns[tag]),
 });
-const between = (from, to) => Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
+const listRange = (from, to) => Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
 
 /** Each formula comes with its text, and with its meaning at one time, straight from the definition. */
 const { formula } = fc.letrec((tie) => {
@@ -23,8 +23,8 @@ const { formula } = fc.letrec((tie) => {
     ([from, to], left, right) =>
     (x, t) =>
       Math.max(
-        ...between(t + from, Math.min(t + to, x[0].length - 1)).map((then) =>
-          Math.min(right(x, then), ...between(t, then - 1).map((before) => left(x, before))),
+        ...listRange(t + from, Math.min(t + to, x[0].length - 1)).map((then) =>
+          Math.min(right(x, then), ...listRange(t, then - 1).map((before) => left(x, before))),
         ),
       );
   const always = () => Infinity;
@@ -64,7 +64,7 @@ test('the monitor agrees with the definition', () => {
   fc.assert(
     fc.property(formula, samples, ({ text, at }, rows) => {
       const columns = [0, 1].map((tag) => rows.map((row) => row[tag]));
-      expect(Array.from(computeRobustness(parse(text), traceOf(columns)), (value) => value + 0)).toEqual(
+      expect(Array.from(computeRobustness(parse(text), createTrace(columns)), (value) => value + 0)).toEqual(
         rows.map((_, t) => at(columns, t) + 0),
       );
     }),
@@ -73,10 +73,10 @@ test('the monitor agrees with the definition', () => {
 });
 
 test('arithmetic and logic bind as usual', () => {
-  const of = (text) => computeRobustness(parse(text), traceOf([[2], [-3], [10]]))[0];
+  const evaluate = (text) => computeRobustness(parse(text), createTrace([[2], [-3], [10]]))[0];
   expect(
     ['(a + 1) * 2 - abs(b) > -1', '"Flow rate" / a < 1 + a * 3', 'a > 0 or b > 0 and a > 9', 'not a > 0 and b < 0'].map(
-      of,
+      evaluate,
     ),
   ).toEqual([4, 2, 2, -2]);
 });

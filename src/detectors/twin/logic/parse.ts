@@ -8,7 +8,7 @@ export type SignalKind = (typeof SIGNAL_KINDS)[number];
 
 export type StlTerm =
   | { op: 'number'; value: number }
-  | { op: 'signal'; reading: SignalKind; tag: number }
+  | { op: 'signal'; kind: SignalKind; tag: number }
   /** The largest residual among the tags that the rule does not name. */
   | { op: 'others'; named: number[] }
   | { op: 'abs'; of: StlTerm }
@@ -36,6 +36,7 @@ export class TwinRuleError extends InputError {
 
 export const MAX_RULE_LENGTH = 2000;
 const TOKEN = /\d+\.?\d*(?:e[-+]?\d+)?|\.\d+|[\p{L}_][\p{L}\p{N}_.]*|"(?:[^"]|"")*"|[<>]=?|\S/gu;
+const NUMBER_START = /^\.?\d/;
 const UNITS = new Map(Object.entries({ ms: 1, s: SECOND, min: MINUTE, h: HOUR, d: DAY }));
 const KEYWORDS = ['not', 'and', 'or', 'until', 'eventually', 'always', 'true', 'abs', ...SIGNAL_KINDS];
 
@@ -52,95 +53,158 @@ export function formatRuleDuration(milliseconds: number): string {
   return `${whole / size}${unit}`;
 }
 
-export function parseTwinRule(text: string, known: { name: string }[]): StlFormula {
-  const tags = known.map(({ name }) => name);
-  if (text.length > MAX_RULE_LENGTH)
-    throw new TwinRuleError(`the rule passes its limit of ${MAX_RULE_LENGTH} characters`, MAX_RULE_LENGTH);
-  const tokens = Array.from(text.matchAll(TOKEN), ({ 0: word, index }) => ({ word, index }));
-  let at = 0;
-  const named: number[] = [];
-  const peek = (): string => tokens.at(at)?.word ?? '';
-  const take = <T extends string>(...words: readonly T[]): T | undefined =>
-    words.find((word) => word === peek().toLowerCase() && ++at);
-  const fail = (problem: string, token = at): never => {
-    throw new TwinRuleError(problem, tokens.at(token)?.index ?? text.length);
-  };
-  const failExpecting = (wanted: string): never =>
-    fail(`${wanted} is needed${peek() ? `, not ${quoteText(peek())}` : ''}`);
-  const expect = (word: string): string => take(word) ?? failExpecting(quoteText(word));
-  const parseNumber = (): number => (/^\.?\d/.test(peek()) ? Number(tokens[at++].word) : failExpecting('a number'));
-  const parseBracketed = <T>(inner: () => T): T => [expect('('), inner(), expect(')')][1] as T;
+/** A recursive descent parser. From loosest to tightest: `or`, `and`, `until`, the unary operators, `<` and `>`, sums, products. */
+class RuleParser {
+  private readonly tokens: { word: string; position: number }[];
+  private next = 0;
+  /** Every `others()` shares this list, so it also leaves out the tags that come after it. */
+  private readonly namedTags: number[] = [];
 
-  function parseLeftAssociative<T, O extends string>(operand: () => T, ...ops: O[]): T {
-    let left = operand();
-    for (let op; (op = take(...ops));) left = { op, left, right: operand() } as T;
-    return left;
+  constructor(
+    private readonly text: string,
+    private readonly tagNames: string[],
+  ) {
+    this.tokens = Array.from(text.matchAll(TOKEN), (match) => ({ word: match[0], position: match.index }));
   }
 
-  function parseTag(): number {
-    if (!/^["\p{L}_]/u.test(peek())) failExpecting('a tag or a number');
-    const name = peek()
-      .replace(/^"(.*)"$/s, '$1')
-      .replaceAll('""', '"');
-    const found = tags.includes(name)
-      ? tags.indexOf(name)
-      : tags.findIndex((other) => other.toLowerCase() === name.toLowerCase());
-    if (found < 0) fail(`there is no tag ${quoteText(name)}`);
-    at++;
-    named.push(found);
-    return found;
+  parse(): StlFormula {
+    const formula = this.parseFormula();
+    if (this.peek()) this.failExpecting('“and”, “or” or the end');
+    return formula;
   }
 
-  function parseFactor(): StlTerm {
-    if (take('-')) return { op: '-', left: { op: 'number', value: 0 }, right: parseFactor() };
-    if (take('abs')) return { op: 'abs', of: parseBracketed(parseTerm) };
-    if (peek() === '(') return parseBracketed(parseTerm);
-    if (/^\.?\d/.test(peek())) return { op: 'number', value: parseNumber() };
-    const isCall = tokens.at(at + 1)?.word === '(';
-    if (isCall && take('others')) return parseBracketed(() => ({ op: 'others', named }));
-    const reading = isCall ? take(...SIGNAL_KINDS) : undefined;
-    return { op: 'signal', reading: reading ?? 'value', tag: reading ? parseBracketed(parseTag) : parseTag() };
+  private parseFormula(): StlFormula {
+    return this.parseLeftAssociative(['or'], () => this.parseLeftAssociative(['and'], () => this.parseUntil()));
   }
-  const parseTerm = (): StlTerm => parseLeftAssociative(() => parseLeftAssociative(parseFactor, '*', '/'), '+', '-');
 
-  function parseInterval(): StlInterval {
-    const start = at;
-    const parseTime = (value = parseNumber()): number =>
-      value * (UNITS.get(take(...UNITS.keys()) ?? '') ?? (value && failExpecting('a unit (ms, s, min, h or d)')));
-    const [, from, , to] = [expect('['), parseTime(), expect(','), parseTime(), expect(']')];
-    return from <= to ? [from, to] : fail('the interval ends before it starts', start);
+  private parseUntil(): StlFormula {
+    const left = this.parseUnary();
+    return this.take('until') ? { op: 'until', within: this.parseInterval(), left, right: this.parseUntil() } : left;
+  }
+
+  private parseUnary(): StlFormula {
+    if (this.take('true')) return { op: 'true' };
+    if (this.take('not')) return { op: 'not', of: this.parseUnary() };
+    const op = this.take('eventually', 'always');
+    if (op) return { op, within: this.parseInterval(), of: this.parseUnary() };
+    if (this.peek() === '(' && this.opensFormula()) return this.parseBracketed(() => this.parseFormula());
+    const left = this.parseTerm();
+    const sign = this.take('<', '>') ?? this.failExpecting('“<” or “>”');
+    const right = this.parseTerm();
+    return sign === '>' ? { op: '>', left, right } : { op: '>', left: right, right: left };
   }
 
   /** Brackets hold a formula if there is a comparison inside them, and else a term. */
-  function opensFormula(): boolean {
-    for (let i = at, depth = 0; i < tokens.length; i++) {
-      if (/^(?:[<>]|true$)/i.test(tokens[i].word)) return true;
-      depth += Number(tokens[i].word === '(') - Number(tokens[i].word === ')');
-      if (!depth) break;
+  private opensFormula(): boolean {
+    let depth = 0;
+    for (const { word } of this.tokens.slice(this.next)) {
+      if (/^(?:[<>]|true$)/i.test(word)) return true;
+      if (word === '(') depth++;
+      if (word === ')') depth--;
+      if (depth === 0) break;
     }
     return false;
   }
 
-  function parseUnary(): StlFormula {
-    if (take('true')) return { op: 'true' };
-    if (take('not')) return { op: 'not', of: parseUnary() };
-    const op = take('eventually', 'always');
-    if (op) return { op, within: parseInterval(), of: parseUnary() };
-    if (peek() === '(' && opensFormula()) return parseBracketed(parseFormula);
-    const left = parseTerm();
-    const sign = take('<', '>') ?? failExpecting('“<” or “>”');
-    const right = parseTerm();
-    return sign === '>' ? { op: '>', left, right } : { op: '>', left: right, right: left };
+  private parseInterval(): StlInterval {
+    const start = this.next;
+    this.expect('[');
+    const from = this.parseDuration();
+    this.expect(',');
+    const to = this.parseDuration();
+    this.expect(']');
+    if (from > to) this.fail('the interval ends before it starts', start);
+    return [from, to];
   }
 
-  function parseUntil(): StlFormula {
-    const left = parseUnary();
-    return take('until') ? { op: 'until', within: parseInterval(), left, right: parseUntil() } : left;
+  /** Only 0 needs no unit. */
+  private parseDuration(): number {
+    const value = this.parseNumber();
+    const unit = UNITS.get(this.take(...UNITS.keys()) ?? '');
+    if (!unit && value !== 0) this.failExpecting('a unit (ms, s, min, h or d)');
+    return value * (unit ?? 0);
   }
-  const parseFormula = (): StlFormula => parseLeftAssociative(() => parseLeftAssociative(parseUntil, 'and'), 'or');
 
-  const parsed = parseFormula();
-  return at < tokens.length ? failExpecting('“and”, “or” or the end') : parsed;
+  private parseTerm(): StlTerm {
+    return this.parseLeftAssociative(['+', '-'], () => this.parseLeftAssociative(['*', '/'], () => this.parseFactor()));
+  }
+
+  private parseFactor(): StlTerm {
+    if (this.take('-')) return { op: '-', left: { op: 'number', value: 0 }, right: this.parseFactor() };
+    if (this.take('abs')) return { op: 'abs', of: this.parseBracketed(() => this.parseTerm()) };
+    if (this.peek() === '(') return this.parseBracketed(() => this.parseTerm());
+    if (NUMBER_START.test(this.peek())) return { op: 'number', value: this.parseNumber() };
+    const isCall = this.peek(1) === '(';
+    if (isCall && this.take('others')) return this.parseBracketed(() => ({ op: 'others', named: this.namedTags }));
+    const kind = isCall ? this.take(...SIGNAL_KINDS) : undefined;
+    if (kind) return { op: 'signal', kind, tag: this.parseBracketed(() => this.parseTag()) };
+    return { op: 'signal', kind: 'value', tag: this.parseTag() };
+  }
+
+  private parseNumber(): number {
+    if (!NUMBER_START.test(this.peek())) this.failExpecting('a number');
+    return Number(this.tokens[this.next++].word);
+  }
+
+  private parseTag(): number {
+    if (!/^["\p{L}_]/u.test(this.peek())) this.failExpecting('a tag or a number');
+    const name = this.peek()
+      .replace(/^"(.*)"$/s, '$1')
+      .replaceAll('""', '"');
+    let tag = this.tagNames.indexOf(name);
+    if (tag < 0) tag = this.tagNames.findIndex((other) => other.toLowerCase() === name.toLowerCase());
+    if (tag < 0) this.fail(`there is no tag ${quoteText(name)}`);
+    this.next++;
+    this.namedTags.push(tag);
+    return tag;
+  }
+
+  private parseBracketed<T>(parseInner: () => T): T {
+    this.expect('(');
+    const inner = parseInner();
+    this.expect(')');
+    return inner;
+  }
+
+  private parseLeftAssociative<T>(ops: string[], parseOperand: () => T): T {
+    let left = parseOperand();
+    for (let op = this.take(...ops); op; op = this.take(...ops)) left = { op, left, right: parseOperand() } as T;
+    return left;
+  }
+
+  /** An empty text stands for the end. */
+  private peek(ahead = 0): string {
+    return this.tokens.at(this.next + ahead)?.word ?? '';
+  }
+
+  /** Moves past the next token if it is one of these words, and gives that word. */
+  private take<T extends string>(...words: readonly T[]): T | undefined {
+    const taken = words.find((word) => word === this.peek().toLowerCase());
+    if (taken) this.next++;
+    return taken;
+  }
+
+  private expect(word: string): void {
+    if (!this.take(word)) this.failExpecting(quoteText(word));
+  }
+
+  private failExpecting(wanted: string): never {
+    const found = this.peek() ? `, not ${quoteText(this.peek())}` : '';
+    return this.fail(`${wanted} is needed${found}`);
+  }
+
+  private fail(problem: string, token = this.next): never {
+    throw new TwinRuleError(problem, this.tokens.at(token)?.position ?? this.text.length);
+  }
+}
+
+export function parseTwinRule(text: string, tags: { name: string }[]): StlFormula {
+  if (text.length > MAX_RULE_LENGTH)
+    throw new TwinRuleError(`the rule passes its limit of ${MAX_RULE_LENGTH} characters`, MAX_RULE_LENGTH);
+  return new RuleParser(
+    text,
+    tags.map(({ name }) => name),
+  ).parse();
 }
 
 export function checkTwinRule(name: string, text: string, tags: { name: string }[]): void {

@@ -6,9 +6,9 @@ export interface SignalTrace {
   length: number;
   /** Milliseconds between samples. */
   step: number;
-  signal(reading: SignalKind, tag: number): Float32Array;
+  getSignal(kind: SignalKind, tag: number): Float32Array;
   /** The size of the largest residual, leaving out these tags. */
-  others(named: number[]): Float32Array;
+  getLargestOtherResidual(named: number[]): Float32Array;
 }
 
 const ARITHMETIC = {
@@ -18,29 +18,29 @@ const ARITHMETIC = {
   '/': (a: number, b: number) => a / b,
 };
 
-const combine = (a: Float32Array, b: Float32Array, how: (a: number, b: number) => number): Float32Array =>
-  a.map((value, i) => how(value, b[i]));
+const combine = (a: Float32Array, b: Float32Array, operate: (a: number, b: number) => number): Float32Array =>
+  a.map((value, i) => operate(value, b[i]));
 const negate = (values: Float32Array): Float32Array => values.map((value) => -value);
 
 function evaluate(term: StlTerm, trace: SignalTrace): Float32Array {
   if (term.op === 'number') return new Float32Array(trace.length).fill(term.value);
-  if (term.op === 'signal') return trace.signal(term.reading, term.tag);
-  if (term.op === 'others') return trace.others(term.named);
+  if (term.op === 'signal') return trace.getSignal(term.kind, term.tag);
+  if (term.op === 'others') return trace.getLargestOtherResidual(term.named);
   if (term.op === 'abs') return evaluate(term.of, trace).map(Math.abs);
   return combine(evaluate(term.left, trace), evaluate(term.right, trace), ARITHMETIC[term.op]);
 }
 
-/** At each sample, the highest of the values from `from` to `to` samples ahead. The queue holds those that may yet be it. */
+/** At each sample, the highest of the values from `from` to `to` samples ahead. The queue holds the candidates. */
 export function computeSlidingMax(values: Float32Array, from: number, to: number): Float32Array {
-  const tops = new Float32Array(values.length).fill(-Infinity);
+  const maxima = new Float32Array(values.length).fill(-Infinity);
   const queue = new Uint32Array(values.length);
   for (let now = values.length - 1 - from, head = 0, tail = 0; now >= 0 && from <= to; now--) {
     while (tail > head && values[queue[tail - 1]] <= values[now + from]) tail--;
     queue[tail++] = now + from;
     if (queue[head] > now + to) head++;
-    tops[now] = values[queue[head]];
+    maxima[now] = values[queue[head]];
   }
-  return tops;
+  return maxima;
 }
 
 const computeSlidingMin = (values: Float32Array, from: number, to: number): Float32Array =>
@@ -66,7 +66,7 @@ export function computeRobustness(formula: StlFormula, trace: SignalTrace): Floa
     case 'true':
       return new Float32Array(trace.length).fill(Infinity);
     case '>':
-      // 0 / 0 speaks neither for nor against.
+      // 0 / 0 counts neither for nor against.
       return combine(evaluate(formula.left, trace), evaluate(formula.right, trace), (a, b) => a - b || 0);
     case 'not':
       return negate(evaluatePart(formula.of));

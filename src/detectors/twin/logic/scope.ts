@@ -1,4 +1,4 @@
-// What a rule speaks of: the signals that it reads, and how far it looks ahead.
+// A rule's scope: the signals that it reads, and how far it looks ahead.
 import type { StlFormula, StlTerm } from './parse';
 
 export interface FormulaScope {
@@ -7,8 +7,13 @@ export interface FormulaScope {
   horizon: number;
 }
 
+function listOperands(part: StlFormula | StlTerm): (StlFormula | StlTerm)[] {
+  if ('of' in part) return [part.of];
+  return 'left' in part ? [part.left, part.right] : [];
+}
+
 export function findFormulaScope(part: StlFormula | StlTerm): FormulaScope {
-  const inner = ('of' in part ? [part.of] : 'left' in part ? [part.left, part.right] : []).map(findFormulaScope);
+  const inner = listOperands(part).map(findFormulaScope);
   return {
     signals: part.op === 'signal' ? [part] : inner.flatMap(({ signals }) => signals),
     horizon: ('within' in part ? part.within[1] : 0) + Math.max(0, ...inner.map(({ horizon }) => horizon)),
