@@ -11,6 +11,7 @@ import type { ClassifierDetector } from '../src/detectors/detector';
 import { buildConfusionMatrix, computeClassifierMetrics } from '../src/learn/metrics';
 import { getCorpusPath } from './telemetry';
 import { fitHeater, evaluateHeater } from './twin/heater';
+import { evaluateOfferedRules } from './twin/offered-rules';
 import { scoreBatadal, scoreSkab } from './twin/public-data';
 
 const SEEDS = (process.env.SEEDS ?? '1,2,3').split(',');
@@ -86,6 +87,7 @@ const CHECKS: Record<string, () => Promise<string>> = {
   'twin, BATADAL': scoreBatadal,
   'twin, SKAB': scoreSkab,
   'twin, heater': scoreHeater,
+  'twin, offered rules': () => evaluateOfferedRules(fitHeater(getCorpusPath('tclab')).heater),
 };
 
 const SEQUENCE_AND_BASELINES = {

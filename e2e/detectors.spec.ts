@@ -13,6 +13,7 @@ test('dropped telemetry trains a detector, whose alerts join a chain', async ({ 
   await expect(page.getByLabel('Use of packets')).toHaveValue('ignore');
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
+  await page.getByLabel('Seconds at most').fill('50');
   await button(page, 'Train').click();
   await expect(page.getByRole('region', { name: 'Leaderboard' })).toBeVisible({ timeout: 30_000 });
   await page.getByRole('region', { name: 'Training' }).getByRole('button', { name: 'Cancel' }).click();
@@ -44,7 +45,7 @@ test('an agent for many classes is trained, and its large layers are saved', asy
   );
   await add(page, { name: 'classes.csv', text: `size,noise,label\n${rows.join('')}` });
   await page.getByLabel('Method').selectOption('drl-gan');
-  await page.getByLabel('Seconds at most').fill('8');
+  await page.getByLabel('Seconds at most').fill('3');
   await button(page, 'Train').click();
   await expect(page.getByRole('region', { name: 'Reactions' })).toBeVisible({ timeout: 30_000 });
   const file = await downloaded(page, () => button(page, 'Export the detector').click());
@@ -52,15 +53,14 @@ test('an agent for many classes is trained, and its large layers are saved', asy
   expect(JSON.parse(file).learned.layers.at(-1).weights.values.base64.length).toBeGreaterThan(100_000);
 });
 
-test('the sample’s recovered step shows its support with no training', async ({ page }) => {
+test('the sample’s detector supports a recovered step, and its twin can be taught an expected anomaly', async ({
+  page,
+}) => {
   await button(page, 'Open the sample plant').click();
   await steps(page).filter({ hasText: 'in telemetry' }).click();
   await expect(page.getByText(/Telemetry supports it/)).toBeVisible();
   await expect(page.getByRole('region', { name: 'Why it fired' })).toContainText('bytes_sent');
-});
 
-test('the sample’s chain ends in the process, and the twin can be taught an expected anomaly', async ({ page }) => {
-  await button(page, 'Open the sample plant').click();
   await steps(page).filter({ hasText: 'Unexplained process behaviour' }).click();
   await page.getByRole('region', { name: 'Why it fired' }).getByRole('button', { name: 'sample-twin' }).click();
   await expect(page.getByRole('img', { name: /milk_temp, measured and predicted/ })).toBeVisible();

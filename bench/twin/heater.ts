@@ -11,11 +11,11 @@ import {
   type HeaterFaults,
   type HeaterSample,
 } from '../../src/sample/heater';
-import { trainLabeller } from './labeller';
+import { trainTwinOnCsv } from './train-on-csv';
 
-const BATCH = 600;
-const NORMAL_BATCHES = 24;
-const RUN_BATCHES = 5;
+export const BATCH = 600;
+export const NORMAL_BATCHES = 24;
+export const RUN_BATCHES = 5;
 
 /** By coordinate search on the squared error of a free run. */
 export function fitHeater(folder: string): { heater: Heater; error: number } {
@@ -51,11 +51,14 @@ export function fitHeater(folder: string): { heater: Heater; error: number } {
   return { heater, error: computeError(heater) };
 }
 
-const randomBetween = (random: Random, low: number, high: number): number => low + (high - low) * random();
-const randomSign = (random: Random): number => (random() < 0.5 ? -1 : 1);
+export const randomBetween = (random: Random, low: number, high: number): number => low + (high - low) * random();
+export const randomSign = (random: Random): number => (random() < 0.5 ? -1 : 1);
 
 /** Each starts at `onset`, and lasts to the end of the run. */
-const DISTURBANCES: Record<string, { label: string; createFaults: (onset: number, random: Random) => HeaterFaults }> = {
+export const DISTURBANCES: Record<
+  string,
+  { label: string; createFaults: (onset: number, random: Random) => HeaterFaults }
+> = {
   'sensor offset': {
     label: 'attack',
     createFaults: (onset, random, by = randomSign(random) * randomBetween(random, 2, 5)) => ({
@@ -100,32 +103,38 @@ const RULES = [
   { name: 'Broken wire', text: 'always[0, 30s] T2 < 5' },
 ];
 
-export async function evaluateHeater(heater: Heater, runs: number): Promise<Record<string, string>> {
-  function simulate(batches: number, seed: number, disturbance?: HeaterFaults): HeaterSample[] {
-    const random = createRandom(seed);
-    const setpoints = range(batches).map(() => Math.round(10 * randomBetween(random, 35, 55)) / 10);
-    return simulateControlLoop(
-      heater,
-      batches * BATCH,
-      (second) => setpoints[Math.floor(second / BATCH)],
-      seed,
-      disturbance,
-    );
-  }
-  const toCsv = (samples: HeaterSample[]): string =>
-    csvFormat(
-      samples.map(({ setpoint, power, first, second }, Time) => ({
-        Time,
-        SP: setpoint,
-        Q1: power.toFixed(1),
-        T1: first.toFixed(2),
-        T2: second.toFixed(2),
-      })),
-    );
+export function simulateBatches(
+  heater: Heater,
+  batches: number,
+  seed: number,
+  disturbance?: HeaterFaults,
+): HeaterSample[] {
+  const random = createRandom(seed);
+  const setpoints = range(batches).map(() => Math.round(10 * randomBetween(random, 35, 55)) / 10);
+  return simulateControlLoop(
+    heater,
+    batches * BATCH,
+    (second) => setpoints[Math.floor(second / BATCH)],
+    seed,
+    disturbance,
+  );
+}
 
-  const normal = simulate(NORMAL_BATCHES, 0);
-  const labelCsv = await trainLabeller(toCsv(normal), RULES);
-  const labelSamples = (samples: HeaterSample[]): Promise<string[]> => labelCsv(toCsv(samples));
+export const toCsv = (samples: HeaterSample[]): string =>
+  csvFormat(
+    samples.map(({ setpoint, power, first, second }, Time) => ({
+      Time,
+      SP: setpoint,
+      Q1: power.toFixed(1),
+      T1: first.toFixed(2),
+      T2: second.toFixed(2),
+    })),
+  );
+
+export async function evaluateHeater(heater: Heater, runs: number): Promise<Record<string, string>> {
+  const normal = simulateBatches(heater, NORMAL_BATCHES, 0);
+  const twin = await trainTwinOnCsv(toCsv(normal), RULES);
+  const labelSamples = (samples: HeaterSample[]): Promise<string[]> => twin.labelRows(toCsv(samples));
 
   // The plain method: a limit on the distance from the setpoint, set on the settled halves of the same normal data.
   const computeDeviation = ({ setpoint, first }: HeaterSample): number => Math.abs(setpoint - first);
@@ -139,7 +148,7 @@ export async function evaluateHeater(heater: Heater, runs: number): Promise<Reco
   const recordOutcome = (name: string, isHit: boolean) =>
     counts.set(name, [...(counts.get(name) ?? []), Number(isHit)]);
   for (let seed = 1; seed <= runs; seed++) {
-    const quiet = simulate(RUN_BATCHES, seed);
+    const quiet = simulateBatches(heater, RUN_BATCHES, seed);
     const labels = await labelSamples(quiet);
     for (const from of range(BATCH, quiet.length, BATCH)) {
       recordOutcome(
@@ -154,7 +163,7 @@ export async function evaluateHeater(heater: Heater, runs: number): Promise<Reco
     for (const [i, [name, { label, createFaults }]] of Object.entries(DISTURBANCES).entries()) {
       const random = createRandom(seed, i);
       const onset = Math.floor(randomBetween(random, 1.5, 3) * BATCH);
-      const after = (await labelSamples(simulate(RUN_BATCHES, seed, createFaults(onset, random))))
+      const after = (await labelSamples(simulateBatches(heater, RUN_BATCHES, seed, createFaults(onset, random))))
         .slice(onset)
         .filter((predicted) => predicted !== 'normal');
       recordOutcome(
@@ -167,7 +176,7 @@ export async function evaluateHeater(heater: Heater, runs: number): Promise<Reco
       }
       for (const [fault, { createFaults: createStandingFault }] of FAULTS) {
         const both = { ...createStandingFault(onset, random), ...createFaults(onset + BATCH, random) };
-        const predicted = await labelSamples(simulate(RUN_BATCHES, seed, both));
+        const predicted = await labelSamples(simulateBatches(heater, RUN_BATCHES, seed, both));
         recordOutcome(`an attack ten minutes into a ${fault}: raised`, predicted.includes('attack', onset + BATCH));
       }
     }

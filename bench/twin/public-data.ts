@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { csvFormat, csvParse, dsvFormat, mean } from 'd3';
 import { getCorpusPath } from '../telemetry';
-import { trainLabeller } from './labeller';
+import { trainTwinOnCsv } from './train-on-csv';
 
 const readText = (name: string): string => gunzipSync(readFileSync(getCorpusPath(name))).toString();
 
@@ -25,10 +25,10 @@ function rateRows(rows: Row[]): { recall: number; falseAlarms: number; f1: numbe
 
 /** The competition's score: half for the time to detect, and half for the two rates. */
 export async function scoreBatadal(): Promise<string> {
-  const label = await trainLabeller(readText('batadal-normal.csv.gz'));
+  const twin = await trainTwinOnCsv(readText('batadal-normal.csv.gz'));
   const test = readText('batadal-attacks.csv.gz');
   const truth = csvParse(test).map(({ ATT_FLAG }) => ATT_FLAG === '1');
-  const flagged = (await label(test)).map((predicted) => predicted !== 'normal');
+  const flagged = (await twin.labelRows(test)).map((predicted) => predicted !== 'normal');
   const delays = [...truth.keys()].flatMap((start) => {
     if (!truth[start] || truth[start - 1]) return [];
     const attack = flagged.slice(start, [...truth, false].indexOf(false, start));
@@ -40,7 +40,7 @@ export async function scoreBatadal(): Promise<string> {
 }
 
 const SKAB_TRAINING_ROWS = 400;
-/** These files were held out of the first design. Their errors then led to one revision: see docs/twin.md. */
+/** The design was not based on these runs, but two of its constants were chosen with them in view. */
 const SKAB_SECOND_HALF = /^(?:valve1-\d*[13579]|other-[246])\./;
 
 /** The set's own protocol: learn from a file's first rows, judge the rest, and pool the rows of all files. */
@@ -49,9 +49,9 @@ export async function scoreSkab(): Promise<string> {
   for (const name of readdirSync(getCorpusPath('skab'))) {
     const table = dsvFormat(';').parse(readText(`skab/${name}`));
     const columns = table.columns.filter((column) => !['anomaly', 'changepoint'].includes(column));
-    const label = await trainLabeller(csvFormat(table.slice(0, SKAB_TRAINING_ROWS), columns));
+    const twin = await trainTwinOnCsv(csvFormat(table.slice(0, SKAB_TRAINING_ROWS), columns));
     const rest = table.slice(SKAB_TRAINING_ROWS);
-    const rows = (await label(csvFormat(rest, columns))).map((predicted, row) => ({
+    const rows = (await twin.labelRows(csvFormat(rest, columns))).map((predicted, row) => ({
       isAbnormal: Number(rest[row].anomaly) > 0,
       isFlagged: predicted !== 'normal',
     }));

@@ -21,7 +21,9 @@ beforeAll(() => vi.setSystemTime(Date.now()));
 afterAll(() => vi.useRealTimers());
 
 test('a window holds its own pair’s past, and nothing from outside its split', async () => {
-  const inputs = await loadInputs(formatCsv([...'abaabaa'].map((src, i) => ({ time: formatMinute(i), src, dst: 'plc', x: i }))));
+  const inputs = await loadInputs(
+    formatCsv([...'abaabaa'].map((src, i) => ({ time: formatMinute(i), src, dst: 'plc', x: i }))),
+  );
   const { records, rows } = buildSequenceWindows(
     findPredecessorRows(inputs, Uint32Array.of(2, 3, 4, 5, 6)),
     Uint32Array.of(5),

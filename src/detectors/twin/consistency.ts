@@ -1,19 +1,13 @@
 // The consistency twin: which parts of an abnormal stretch fit a rule for an expected anomaly.
 import type { BoundCrossing } from './excess';
-import { computeRobustness, type SignalTrace } from './logic/robustness';
+import { computeRobustness, type RuleTrace } from './logic/robustness';
 import { parseTwinRule } from './logic/parse';
 import { findFormulaScope, type FormulaScope } from './logic/scope';
 import type { Twin } from './schema';
 import { findDirectionChange } from './fault-direction';
 import type { TwinRun } from './run-twin';
+import { createRuleTrace, type AbnormalStretch } from './stretches';
 import { SMOOTHING_WINDOW, type SampleSpan } from './window';
-
-export interface AbnormalStretch extends SampleSpan {
-  /** The first sample at which an indicator is out. The trouble may have started earlier. */
-  alarm: number;
-  /** Where each indicator first leaves its bound, in order of time. */
-  crossings: BoundCrossing[];
-}
 
 export interface StretchSegment extends SampleSpan {
   /** The expected anomaly that it fits. */
@@ -36,7 +30,7 @@ class EvaluatedRule {
     readonly name: string,
     text: string,
     private readonly twin: Twin,
-    trace: SignalTrace,
+    trace: RuleTrace,
   ) {
     const formula = parseTwinRule(text, twin.tags);
     const { signals, horizon } = findFormulaScope(formula);
@@ -110,14 +104,11 @@ function splitStretch(
   return segments;
 }
 
-export function splitStretches(
-  stretches: AbnormalStretch[],
-  twin: Twin,
-  { trace, deviations }: TwinRun,
-): StretchSegment[] {
+export function splitStretches(stretches: AbnormalStretch[], twin: Twin, run: TwinRun): StretchSegment[] {
   if (!stretches.length) return [];
+  const trace = createRuleTrace(run, stretches);
   const rules = twin.knowledge.rules.map(({ name, text }) => new EvaluatedRule(name, text, twin, trace));
   return stretches.flatMap((stretch) =>
-    splitStretch(stretch, rules, (span) => findDirectionChange(span, deviations, twin)),
+    splitStretch(stretch, rules, (span) => findDirectionChange(span, run.deviations, twin)),
   );
 }

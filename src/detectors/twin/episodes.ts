@@ -1,14 +1,12 @@
-// Abnormal stretches, by the boundary and by the fault twin's limit checks, and the tags to blame for them.
+// Episodes: the parts of abnormal stretches, each with its label and the tags to blame.
 import { mean, sum } from 'd3';
 import { overlaps, type Period } from '../../model/time';
-import { findIndexes, lowerBound } from '../../table/columns';
-import { groupBy } from '../../table/groups';
 import { measureSurprise } from './boundary';
-import { splitStretches, type StretchSegment, type AbnormalStretch } from './consistency';
+import { splitStretches, type StretchSegment } from './consistency';
 import { findSetpointChanges } from './dynamics';
-import { findCrossings } from './excess';
-import type { TwinKnowledge, Twin } from './schema';
+import type { Twin } from './schema';
 import type { TwinRun } from './run-twin';
+import { findStretches, isOutsideLimits } from './stretches';
 import { SMOOTHING_WINDOW, type SampleSpan } from './window';
 
 export interface Episode extends Period, SampleSpan {
@@ -30,41 +28,6 @@ const MIN_BLAME_SHARE = 0.25;
 
 /** So large that an unsafe setpoint is blamed before the measurements that follow it. */
 const UNSAFE_SETPOINT_TROUBLE = 100;
-
-const isOutsideLimits = ({ low, high }: TwinKnowledge['tags'][number], value: number): boolean =>
-  value < low || value > high;
-
-/** A stretch goes on across a lull of one window, but not across a gap in the record. */
-function findStretches({ knowledge }: Twin, { excess, isAbnormal, series, crossings }: TwinRun): AbnormalStretch[] {
-  const isOutside = new Uint8Array(series.length);
-  const limitCrossings = knowledge.tags.flatMap((limits, tag) => {
-    const values = series.columns[tag];
-    const out = findIndexes(values.length, (i) => isOutsideLimits(limits, values[i]));
-    for (const sample of out) isOutside[sample] = 1;
-    return findCrossings(out, tag, 'value');
-  });
-  const spans: (SampleSpan & { alarm?: number })[] = [];
-  for (let i = 0, part = 0; i < series.length; i++) {
-    if (i === series.starts[part + 1]) part++;
-    if (!isOutside[i] && !isAbnormal[i]) continue;
-    let last = spans.at(-1);
-    if (!last || i - last.to > SMOOTHING_WINDOW || last.from < series.starts[part]) {
-      last = { from: i, to: i };
-      spans.push(last);
-    }
-    last.to = i + 1;
-    if (isOutside[i] || excess[i] > 1) last.alarm ??= i;
-  }
-  const all = limitCrossings.concat(crossings).sort((a, b) => a.sample - b.sample);
-  const countBefore = (sample: number): number => lowerBound(all.length, (i) => all[i].sample, sample);
-  return spans.map(({ from, to, alarm = from }) => {
-    const byIndicator = groupBy(
-      all.slice(countBefore(from), countBefore(to)),
-      ({ tag, indicator }) => `${tag} ${indicator}`,
-    );
-    return { from, to, alarm, crossings: Array.from(byIndicator.values(), ([first]) => first) };
-  });
-}
 
 /** How far out of line a tag is in a span: the sum of its indicators, each as a share of its bound. */
 function measureTagTrouble(

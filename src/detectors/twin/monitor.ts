@@ -6,9 +6,10 @@ import { lowerBound } from '../../table/columns';
 import { applyTwinEdit } from './edits';
 import { findEpisodes, type CompromiseCheck, type Episode } from './episodes';
 import { parseTwinRule, TwinRuleError } from './logic/parse';
-import { computeRobustness } from './logic/robustness';
+import { computeRobustness, type RuleTrace } from './logic/robustness';
 import type { TwinRun } from './run-twin';
 import type { Twin } from './schema';
+import { createRuleTrace, findStretches } from './stretches';
 import { suggestTwinRule } from './suggest-rule';
 
 const CURVE_COLUMNS = 240;
@@ -70,7 +71,7 @@ export class ProcessMonitor {
 
   /** A rule that fits this episode and those like it. */
   suggestRule(episode: Episode): string {
-    return suggestTwinRule(this.twin, this.run, episode);
+    return suggestTwinRule(this.twin, this.createTrace(), episode);
   }
 
   /** What is wrong with a rule and where, or else all that saving it would change in this table. */
@@ -78,7 +79,7 @@ export class ProcessMonitor {
     const { twin, run } = this;
     const { text } = edit.rule;
     try {
-      const robustness = computeRobustness(parseTwinRule(text, twin.tags), run.trace);
+      const robustness = computeRobustness(parseTwinRule(text, twin.tags), this.createTrace());
       const edited = findEpisodes(applyTwinEdit(twin, edit), run, this.isCompromised);
       return {
         text,
@@ -89,6 +90,10 @@ export class ProcessMonitor {
       if (!(error instanceof TwinRuleError)) throw error;
       return { text, problem: error.message, position: error.position };
     }
+  }
+
+  private createTrace(): RuleTrace {
+    return createRuleTrace(this.run, findStretches(this.twin, this.run));
   }
 
   private countSamplesBefore(time: number): number {

@@ -1,15 +1,15 @@
 // The rule that is offered for an episode that an engineer calls expected.
 import { extent, max, mean, min } from 'd3';
 import type { Episode } from './episodes';
-import { computeSlidingMax } from './logic/robustness';
+import { computeSlidingMax, type RuleTrace } from './logic/robustness';
 import { MAX_RULE_LENGTH, formatRuleDuration, formatRuleTag } from './logic/parse';
 import type { Twin } from './schema';
-import type { TwinRun } from './run-twin';
+import { isCutOff } from './stretches';
 import { SMOOTHING_WINDOW } from './window';
 
 /** In samples: how far an offered rule looks ahead, at most. */
 const MAX_HORIZON = 8 * SMOOTHING_WINDOW;
-/** A later episode may be this many times smaller or larger. */
+/** A later episode may be this many times smaller, larger or longer. */
 const SIZE_TOLERANCE = 2;
 /** In standard deviations: what the residuals of other tags may always reach. */
 const QUIET_RESIDUAL = 5;
@@ -46,14 +46,22 @@ function describeDrift(name: string, drifts: Float32Array, length: number): Clau
 }
 
 /**
- * A rule for episodes like this one. Each of the tags to blame leaves the model the same way and about as far, and all
- * other tags stay about as quiet as they did this time.
+ * Without this, a glitch of one sample would explain an offset of the same size that lasts all day, and the start of
+ * any slow attack. Only a standing fault, which has lasted long and is not over when the record ends, has no limit.
  */
-export function suggestTwinRule(
-  { tags, step, knowledge }: Twin,
-  { trace }: TwinRun,
-  { from, to, blame }: Episode,
-): string {
+function describeDuration({ stretchLengths, length, step }: RuleTrace, episode: Episode): string[] {
+  const { from, to } = episode;
+  const isStanding = to - from > MAX_HORIZON && isCutOff(episode, length);
+  const longest = SIZE_TOLERANCE * Math.max(SMOOTHING_WINDOW, stretchLengths[from]);
+  return isStanding ? [] : [`lasts[0, ${formatRuleDuration(longest * step)}]`];
+}
+
+/**
+ * A rule for episodes like this one. Each of the tags to blame leaves the model the same way, about as far and about
+ * as long, and all other tags stay about as quiet as they did this time.
+ */
+export function suggestTwinRule({ tags, step, knowledge }: Twin, trace: RuleTrace, episode: Episode): string {
+  const { from, to, blame } = episode;
   const length = Math.min(to - from, MAX_HORIZON);
   const within = `[0, ${formatRuleDuration(length * step)}]`;
   const clauses = blame.map(({ tag }) => {
@@ -74,6 +82,7 @@ export function suggestTwinRule(
       `others() < ${formatNumber(Math.max(QUIET_RESIDUAL, SIZE_TOLERANCE * others))}`,
     ];
     return [
+      ...describeDuration(trace, episode),
       ...namedClauses.flatMap(({ sign }) => (sign === undefined ? [] : `eventually${within} ${sign}`)),
       `always${within} (${limits.join(' and ')})`,
     ].join('\nand ');

@@ -80,7 +80,9 @@ describe('a twin of a heater', async () => {
   });
 
   test('finds a slow ramp that the controller hides', async () => {
-    const [first] = await findEpisodesIn(simulateReadings(4, 4, { first: (now, value) => value + Math.max(0, now - 1000) * 0.005 }));
+    const [first] = await findEpisodesIn(
+      simulateReadings(4, 4, { first: (now, value) => value + Math.max(0, now - 1000) * 0.005 }),
+    );
     expect([first.label, first.second > 1000, first.second < 1500]).toEqual(['attack', true, true]);
   });
 
@@ -100,10 +102,28 @@ describe('a twin of a heater', async () => {
       name: 'Broken wire',
       text: await querySuggestedTwinRule(open.snapshot, 'model', 'new', START + 1000 * second),
     });
-    expect(await findEpisodesIn(simulateReadings(3, 7, wire(700)))).toMatchObject([{ label: 'anomaly', rule: 'Broken wire' }]);
+    expect(await findEpisodesIn(simulateReadings(3, 7, wire(700)))).toMatchObject([
+      { label: 'anomaly', rule: 'Broken wire' },
+    ]);
     expect((await findEpisodesIn(simulateReadings(4, 3, offset)))[0].label).toBe('attack');
     const during = await findEpisodesIn(simulateReadings(4, 7, { ...wire(700), first: offset.second }));
     expect(during.map(({ label, worst }) => `${label} ${worst}`)).toEqual(['anomaly T2', 'attack T1']);
+  });
+
+  test('a rule from a brief glitch explains the next glitch, and no part of a lasting attack', async () => {
+    const glitch = (onset) => ({ first: (now, value) => value + (now >= onset && now < onset + 10 ? 1.5 : 0) });
+    const [{ second }] = await findEpisodesIn(simulateReadings(2, 9, glitch(900)));
+    const rule = {
+      name: 'Glitch',
+      text: await querySuggestedTwinRule(open.snapshot, 'model', 'new', START + 1000 * second),
+    };
+    await setRule(rule);
+    expect(await findEpisodesIn(simulateReadings(2, 10, glitch(1000)))).toMatchObject([{ rule: 'Glitch' }]);
+    for (const attack of [() => 1.5, (since) => 0.01 * since]) {
+      const first = (now, value) => (now < 1000 ? value : value + attack(now - 1000));
+      expect(await findEpisodesIn(simulateReadings(3, 11, { first }))).toMatchObject([{ label: 'attack' }]);
+    }
+    await setRule(undefined, rule);
   });
 
   describe('a standing fault is no cover', () => {
@@ -120,7 +140,9 @@ describe('a twin of a heater', async () => {
     test('a draught is one anomaly through setpoint changes, also as it dies away', async () => {
       const one = [{ label: 'anomaly', rule: 'Draught' }];
       expect(await findEpisodesIn(simulateReadings(5, 8, draught))).toMatchObject(one);
-      expect(await findEpisodesIn(simulateReadings(5, 8, { draught: (now) => (now > 700 && now < 1900 ? 1.4 : 1) }))).toMatchObject(one);
+      expect(
+        await findEpisodesIn(simulateReadings(5, 8, { draught: (now) => (now > 700 && now < 1900 ? 1.4 : 1) })),
+      ).toMatchObject(one);
     });
 
     test.each([
@@ -137,7 +159,8 @@ describe('a twin of a heater', async () => {
       expect(await findEpisodesIn(simulateReadings(4, 8, mended))).toMatchObject([fault]);
     });
 
-    test('alone it is one anomaly', async () => expect(await findEpisodesIn(simulateReadings(5, 8, wire))).toMatchObject([fault]));
+    test('alone it is one anomaly', async () =>
+      expect(await findEpisodesIn(simulateReadings(5, 8, wire))).toMatchObject([fault]));
 
     test('for an attack on another sensor, which gets the blame', async () => {
       const first = (now, value) => value + (now < 1600 ? 0 : 4);

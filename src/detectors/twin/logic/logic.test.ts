@@ -81,6 +81,12 @@ test('arithmetic and logic bind as usual', () => {
   ).toEqual([4, 2, 2, -2]);
 });
 
+test('“lasts” holds in the stretches of that length, and is a tag’s name without its bracket', () => {
+  const trace = { ...createTrace([[1, 1, 1, 1, 1, 1]]), stretchLengths: Float32Array.of(2, 2, 0, 3, 3, 3) };
+  expect([...computeRobustness(parse('(lasts[1s, 2s]) and a > 0'), trace)]).toEqual([1, 1, -1, -1, -1, -1]);
+  expect(parseTwinRule('lasts > 1', [{ name: 'lasts' }]).left).toMatchObject({ op: 'signal', tag: 0 });
+});
+
 test.each([
   ['a > ', 'at character 5, a tag or a number is needed'],
   ['a > 1 and c < 2', 'at character 11, there is no tag “c”'],

@@ -19,6 +19,8 @@ export type StlInterval = [from: number, to: number];
 
 export type StlFormula =
   | { op: 'true' }
+  /** Our addition: the abnormal stretch that the sample is in is this long. */
+  | { op: 'lasts'; between: StlInterval }
   | { op: '>'; left: StlTerm; right: StlTerm }
   | { op: 'not'; of: StlFormula }
   | { op: 'and' | 'or'; left: StlFormula; right: StlFormula }
@@ -85,6 +87,8 @@ class RuleParser {
   private parseUnary(): StlFormula {
     if (this.take('true')) return { op: 'true' };
     if (this.take('not')) return { op: 'not', of: this.parseUnary() };
+    // Without its bracket it is the name of a tag.
+    if (this.peek(1) === '[' && this.take('lasts')) return { op: 'lasts', between: this.parseInterval() };
     const op = this.take('eventually', 'always');
     if (op) return { op, within: this.parseInterval(), of: this.parseUnary() };
     if (this.peek() === '(' && this.opensFormula()) return this.parseBracketed(() => this.parseFormula());
@@ -94,11 +98,11 @@ class RuleParser {
     return sign === '>' ? { op: '>', left, right } : { op: '>', left: right, right: left };
   }
 
-  /** Brackets hold a formula if there is a comparison inside them, and else a term. */
+  /** Brackets hold a formula if there is a comparison or an interval inside them, and else a term. */
   private opensFormula(): boolean {
     let depth = 0;
     for (const { word } of this.tokens.slice(this.next)) {
-      if (/^(?:[<>]|true$)/i.test(word)) return true;
+      if (/^(?:[<>[]|true$)/i.test(word)) return true;
       if (word === '(') depth++;
       if (word === ')') depth--;
       if (depth === 0) break;

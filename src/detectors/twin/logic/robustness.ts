@@ -11,6 +11,11 @@ export interface SignalTrace {
   getLargestOtherResidual(named: number[]): Float32Array;
 }
 
+export interface RuleTrace extends SignalTrace {
+  /** For each sample, how many samples the abnormal stretch that it is in has. 0 for a normal one. */
+  stretchLengths: Float32Array;
+}
+
 const ARITHMETIC = {
   '+': (a: number, b: number) => a + b,
   '-': (a: number, b: number) => a - b,
@@ -56,7 +61,7 @@ function evaluateUntil(left: Float32Array, right: Float32Array, from: number, to
   );
 }
 
-export function computeRobustness(formula: StlFormula, trace: SignalTrace): Float32Array {
+export function computeRobustness(formula: StlFormula, trace: RuleTrace): Float32Array {
   const evaluatePart = (part: StlFormula): Float32Array => computeRobustness(part, trace);
   const toSamples = ([from, to]: StlInterval): StlInterval => [
     Math.round(from / trace.step),
@@ -65,6 +70,10 @@ export function computeRobustness(formula: StlFormula, trace: SignalTrace): Floa
   switch (formula.op) {
     case 'true':
       return new Float32Array(trace.length).fill(Infinity);
+    case 'lasts': {
+      const [shortest, longest] = toSamples(formula.between);
+      return trace.stretchLengths.map((length) => (length >= shortest && length <= longest ? 1 : -1));
+    }
     case '>':
       // 0 / 0 counts neither for nor against.
       return combine(evaluate(formula.left, trace), evaluate(formula.right, trace), (a, b) => a - b || 0);
