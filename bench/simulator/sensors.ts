@@ -83,7 +83,8 @@ export function raiseAlerts(rng: SeededRandom, site: Site, sensors: Sensors, eve
     const alerts = raise(event, event.action, event.wording ?? 0, 0);
     // Overlapping rules, and anomaly detectors, answer most to what an attacker does.
     const isQuiet = event.wording !== undefined || ACTIONS[event.action].severity === 'low';
-    const echoes = rng.poisson(sensors.echo * (event.campaign ? 1 : isQuiet ? 0 : 0.2));
+    const backgroundEcho = isQuiet ? 0 : 0.2;
+    const echoes = rng.poisson(sensors.echo * (event.campaign ? 1 : backgroundEcho));
     for (let left = echoes; left > 0; left--) {
       const action = rng.chance(sensors.view === 'hosts' ? 0.6 : 0.15)
         ? rng.pick(['anomaly', 'anomaly', 'anomaly', 'routine'] as const)

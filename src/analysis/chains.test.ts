@@ -3,7 +3,7 @@ import { PAPER_EXAMPLE, generateSamplePlant } from '../sample';
 import { formatAlertCsv, analyseFiles, formatNodeLine, listStepLines } from '../testing/engine';
 
 const raised = (report) => report.chains.filter(({ score }) => score >= 0.5);
-const nodeOf = (report, threat) => report.nodes.find((node) => node.threat === threat);
+const findNode = (report, threat) => report.nodes.find((node) => node.threat === threat);
 
 const PLANT = `name,ip,type,os,purdue_level,zone
 desk,10.0.1.1,Workstation,Windows 11,4,office
@@ -111,12 +111,12 @@ test('a missing stage on one device is recovered', async () => {
     'Beacon to C2 desk>203.0.113.2',
     'Credential dumping >desk',
   ]);
-  expect(nodeOf(report, 'Execution').hypothesis.check).toContain('4688');
+  expect(findNode(report, 'Execution').hypothesis.check).toContain('4688');
 });
 
 describe('greying', () => {
   test('a Windows exploit against Linux is greyed and says why, unless its sender is in a chain', async () => {
-    expect(nodeOf(await atPlant([[0, 'EternalBlue exploit', 'desk', 'web']]), 'EternalBlue exploit')).toMatchObject({
+    expect(findNode(await atPlant([[0, 'EternalBlue exploit', 'desk', 'web']]), 'EternalBlue exploit')).toMatchObject({
       state: 'greyed',
       reasons: expect.arrayContaining(['It works only against Windows, and web runs Debian 12.']),
     });
@@ -137,7 +137,7 @@ describe('greying', () => {
     ]) {
       expect(new Set((await analyseFiles(...files)).nodes.map(({ state }) => state))).toEqual(new Set(['observed']));
     }
-    expect(nodeOf(await atPlant([[0, 'PLC STOP', 'eng', 'desk']]), 'PLC STOP').state).toBe('observed');
+    expect(findNode(await atPlant([[0, 'PLC STOP', 'eng', 'desk']]), 'PLC STOP').state).toBe('observed');
   });
 
   test('an exfiltration that starts late and runs for days is no habit', async () => {

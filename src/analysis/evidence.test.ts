@@ -245,6 +245,7 @@ describe('hops', () => {
       sweep('10.0.254.1', 0, 'Port scan'),
       sweep('10.0.254.1', 9, 'SMB exploit'),
       sweep('10.0.254.2', 14, 'Port scan'),
+      [[18, 'Executable file download', '10.0.254.2', '10.0.1.3']],
       sweep('10.0.254.2', 20, 'SSH brute force'),
     ];
     const report = await analyseFiles(formatAlertCsv(rows.flat()));

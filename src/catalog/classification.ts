@@ -80,15 +80,15 @@ export function classifyWithModel(model: TacticModel, signature: Signature, chos
 }
 
 function readKind(model: TacticModel, signature: Signature, wording: Wording): KindDecision {
-  const { words, isIndustrial, operation, definiteKind: settled, hint } = wording;
-  const tagged = readAttackTags(signature, settled ?? hint);
+  const { words, isIndustrial, operation, definiteKind, hint } = wording;
+  const tagged = readAttackTags(signature, definiteKind ?? hint);
   if (tagged) return tagged;
-  if (operation && settled) return { kind: settled, basis: 'words' };
+  if (operation && definiteKind) return { kind: definiteKind, basis: 'words' };
 
   const classes = signature.classes.map(normaliseWords).join(' , ');
-  const specific = refineKind(lookUpKind(SPECIFIC_CLASSES, classes), settled ?? hint);
+  const specific = refineKind(lookUpKind(SPECIFIC_CLASSES, classes), definiteKind ?? hint);
   if (specific) return { kind: specific, basis: 'class' };
-  if (settled) return { kind: settled, basis: 'words' };
+  if (definiteKind) return { kind: definiteKind, basis: 'words' };
 
   // The classifier has seen no industrial rules, and even a vague class is its author's own word.
   const vague = lookUpKind(VAGUE_CLASSES, classes);
@@ -101,11 +101,11 @@ function readKind(model: TacticModel, signature: Signature, wording: Wording): K
 function readIntent(
   { intent, effect, tactic }: ThreatKind,
   basis: Classification['basis'],
-  { hasMaliciousWord: saysMalice }: Wording,
+  { hasMaliciousWord }: Wording,
 ): Intent {
-  if (basis === 'words' && saysMalice && tactic && effect !== 'probe') return 'hostile';
+  if (basis === 'words' && hasMaliciousWord && tactic && effect !== 'probe') return 'hostile';
   if (basis !== 'learned') return intent;
-  if (saysMalice) return 'hostile';
+  if (hasMaliciousWord) return 'hostile';
   return intent === 'hostile' ? 'suspect' : intent;
 }
 

@@ -3,7 +3,7 @@ import type { Signature } from '../model/alerts';
 import { KINDS, type KindId } from './kinds';
 import type { Classification } from './classification';
 
-/** Each signature's meaning. The catalogue is fetched when there is first something to read. */
+/** Each signature's classification. The catalogue is fetched when there is first something to read. */
 export async function classifySignatures(
   signatures: readonly Signature[],
   getChosenKind: (signature: Signature) => KindId | undefined,

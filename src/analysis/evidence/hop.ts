@@ -71,9 +71,10 @@ export interface ChainGap {
 export const findObservedHop = ({ alerts }: ChainGap, { device, steps }: Foothold): Step | undefined =>
   alerts.findLast(({ source, start }) => source === device && start >= steps[0].start);
 
-/** The attacker's own machine is in no inventory, raises no alert of its own and calls nobody. It only attacks. */
+/** The attacker's own machine is in no inventory, raises no alert of its own and calls no outside address. It only attacks. */
 export const mayBeAttackerDevice = ({ directory }: AnalysisContext, device: number, acts: Step[]): boolean =>
-  directory.places[device] !== LISTED && !acts.some((step) => step.source === NONE || isCallHome(step.classification));
+  directory.places[device] !== LISTED &&
+  !acts.some((step) => step.source === NONE || (isCallHome(step.classification) && !directory.isInside(step.target)));
 
 function computeRouteFeatures(routes: NetworkRoutes, source: number, target: number, x: Float64Array): Float64Array {
   const descent = routes.countLevelsDown(source, target);

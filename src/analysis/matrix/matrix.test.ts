@@ -45,7 +45,7 @@ test('a flat matrix does not divide by zero', async () => {
 });
 
 describe('from alerts and an inventory', () => {
-  const levelsOf = async (signature, inventory) => {
+  const computeLevels = async (signature, inventory) => {
     const { matrix } = await analyseFiles(
       formatAlertCsv([[0, signature, '', 'a']]),
       `name,type,os,ports,cves\n${inventory.join('\n')}\n`,
@@ -55,13 +55,13 @@ describe('from alerts and an inventory', () => {
 
   test('exposure scales the cell, and a missing fact is never Low', async () => {
     const devices = ['a,,Windows 7,,CVE-2017-0144', 'b,,Debian,,', 'c,,Windows 11,80,', 'd,,,,'];
-    expect(await levelsOf('SMB exploit CVE-2017-0144', devices)).toEqual([
+    expect(await computeLevels('SMB exploit CVE-2017-0144', devices)).toEqual([
       'High',
       'Low',
       'Low',
       expect.not.stringMatching('Low'),
     ]);
-    expect(await levelsOf('S7 CPU stop', ['a,PLC,,,', 'b,Workstation,,,', 'c,HMI,,,'])).toEqual([
+    expect(await computeLevels('S7 CPU stop', ['a,PLC,,,', 'b,Workstation,,,', 'c,HMI,,,'])).toEqual([
       'High',
       'Low',
       expect.any(String),
@@ -69,11 +69,11 @@ describe('from alerts and an inventory', () => {
   });
 
   test('row scaling does not erase a row’s size', async () => {
-    expect(await levelsOf('SMB worm CVE-2017-0144', ['a,,,,CVE-2017-0144', 'b,,,,CVE-2017-0144'])).toEqual([
+    expect(await computeLevels('SMB worm CVE-2017-0144', ['a,,,,CVE-2017-0144', 'b,,,,CVE-2017-0144'])).toEqual([
       'High',
       'High',
     ]);
-    expect(await levelsOf('S7 CPU stop', ['a,Workstation,,,', 'b,Server,,,'])).toEqual(['Low', 'Low']);
+    expect(await computeLevels('S7 CPU stop', ['a,Workstation,,,', 'b,Server,,,'])).toEqual(['Low', 'Low']);
   });
 });
 

@@ -51,15 +51,10 @@ export function* findChainGaps(context: AnalysisContext, steps: Step[]): Generat
     }).steps.push(step);
   }
 
-  function isVictim(device: number): boolean {
-    const own = acts.get(device) ?? [];
-    return directory.isDevice(device) && !(own.length >= FAN_FROM && mayBeAttackerDevice(context, device, own));
-  }
-
   for (const [i, needed] of steps.entries()) {
     const { actor } = needed;
     const isEntered = (entriesInto.get(actor)?.[0].start ?? Infinity) <= needed.start + CLOCK_TOLERANCE;
-    if (latestFirst.length && !footholds.has(actor) && !isEntered && isVictim(actor)) {
+    if (latestFirst.length && !footholds.has(actor) && !isEntered && isVictim(context, actor, acts.get(actor) ?? [])) {
       const alerts = listWaysIn(context, actor, steps[0].start, needed.start);
       yield { needed, footholds: [...latestFirst], previous: steps[i - 1], acts, entries, alerts };
     }
@@ -68,6 +63,15 @@ export function* findChainGaps(context: AnalysisContext, steps: Step[]): Generat
       entersTarget(needed, directory) && (needed.classification.effect === 'entry' || acts.has(needed.target));
     if (gotIn && directory.isDevice(needed.target)) addToFoothold(needed.target, needed);
   }
+}
+
+/** An unknown machine that only attacks, and does so often or scans widely, is taken for the attacker's own. */
+function isVictim(context: AnalysisContext, device: number, acts: Step[]): boolean {
+  const { directory, byActor, bursts, classifications } = context;
+  if (!directory.isDevice(device)) return false;
+  if (!mayBeAttackerDevice(context, device, acts)) return true;
+  const probes = byActor.find(device).filter((burst) => classifications[bursts.threat[burst]].effect === 'probe');
+  return Math.max(acts.length, probes.length) < FAN_FROM;
 }
 
 /** `taken` holds the bursts that are in any chain, and gains those that are found to show a hop after all. */
