@@ -43,6 +43,8 @@ const listDistinctValues = <K extends keyof ChainNode>(nodes: readonly ChainNode
 /** A recovered step stands at the end of its window, just before the step that needs it. */
 export const getStepTime = ({ state, start, end }: ChainNode): number => (state === 'recovered' ? end : start);
 
+export const isScanTactic = (tactic = ''): boolean => /^(discovery|recon)/.test(tactic);
+
 /** Its steps fit on a screen, and no card of it hides a device. */
 export const isShortChain = (nodes: readonly ChainNode[]): boolean =>
   nodes.length <= FEW_STEPS && listDistinctValues(nodes, 'stage').length <= FEW_LANES;
@@ -54,7 +56,7 @@ export function groupIntoLanes(nodes: readonly ChainNode[], context: readonly Ch
   const wasOnlyScanned = (own: ChainNode[]): boolean =>
     own.every(({ source, tactic, kind }) => {
       if (source) return false;
-      return tactic ? /^(discovery|recon)/.test(tactic) : kind !== undefined || own.length > 1;
+      return tactic ? isScanTactic(tactic) : kind !== undefined || own.length > 1;
     });
   const getThreatsKey = (own: ChainNode[]): string =>
     wasOnlyScanned(own) ? '' : listDistinctValues(own, 'threat').sort().join('\n');

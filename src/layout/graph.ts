@@ -101,9 +101,9 @@ export function layOutGraph(chain: DiagramChain, options: GraphOptions): GraphLa
   };
 }
 
-/** Capitals are about a third wider, so a card's line holds fewer of them. */
+/** Capitals, m and w are about a third wider, so a card's line holds fewer of them. */
 const countCharactersPerLine = (text: string): number =>
-  25 - Math.round((6 * (text.match(/\p{Lu}/gu)?.length ?? 0)) / (text.length || 1));
+  25 - Math.round((6 * (text.match(/[\p{Lu}mw]/gu)?.length ?? 0)) / (text.length || 1));
 
 function describeState({ state, role, reachesController }: PlacedCard): string[] {
   if (state !== 'observed') return [`(${state})`];

@@ -22,7 +22,8 @@ export interface Box {
 
 interface PlantLayout {
   bands: (Box & { name: string })[];
-  zones: (Box & { name: string })[];
+  /** `size` is how many devices the inventory has there. */
+  zones: (Box & { name: string; size?: number })[];
   chips: Map<string, Box>;
   /** Devices that found no room, by the box that stands for them. */
   folded: (Box & { count: number })[];
@@ -79,7 +80,7 @@ export function layOutPlant(
       rows = Math.max(rows, Math.ceil(slots / perRow));
       x += box.width + PAD;
       const size = known.find(({ zone = '' }) => zone === name)?.devices;
-      return { ...box, name: [name, size && `${size} listed`].filter(Boolean).join(' · ') };
+      return { ...box, name, size };
     });
     const height = ZONE_NAME_HEIGHT + PAD + (rows && rows * (CHIP.height + 2 * PAD) - PAD);
     drawing.zones.push(...zones.map((zone) => ({ ...zone, height: height - PAD })));

@@ -22,11 +22,11 @@ export const estimateWidth: TextMeasurer = (text, { size, isBold }) => {
 /** No label is wider than this many characters, so the rest of a huge one is never measured. */
 const LONGEST = 200;
 
-/** Cuts a text to a width. A name keeps its end too, where numbered hosts differ. */
-export function fitText(text: string, fits: (text: string) => boolean, keepsEnd = false): string {
+/** Cuts a text to a width. It keeps `keptEnding` characters of its end, where names that are alike differ. */
+export function fitText(text: string, fits: (text: string) => boolean, keptEnding = 0): string {
   if (text.length <= LONGEST && fits(text)) return text;
   const head = [...text.slice(0, LONGEST)];
-  const tail = keepsEnd ? [...text.slice(-LONGEST)].slice(-5).join('') : '';
+  const tail = keptEnding ? [...text.slice(-LONGEST)].slice(-keptEnding).join('') : '';
   let length = head.length - 1;
   const cut = (): string => `${head.slice(0, length).join('').trimEnd()}…${tail}`;
   while (length > 1 && !fits(cut())) length--;

@@ -2,7 +2,6 @@
 import { describeStepEnds, getThreatName } from '../../analysis/explain/phrases';
 import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
-import { InputError } from '../../model/errors';
 import { formatCount, formatList, quoteText } from '../../model/format';
 import type { Checkpoint } from '../../model/task';
 import type { Period } from '../../model/time';
@@ -38,7 +37,7 @@ export async function createEntryContentForSubjects(
     ({ recovery }) => !!recovery === isForRecovered,
   );
   if (!selectedSteps.length && (isForRecovered || !threats.length))
-    throw new InputError(
+    throw new UnchangedError(
       isForRecovered ? 'Select a recovered step first.' : 'Select an observed step or a chain first.',
     );
 

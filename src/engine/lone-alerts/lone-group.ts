@@ -36,7 +36,21 @@ export function createLoneGroup(
   return { members, total: bursts.length, groupKey, period };
 }
 
-const latestGroups = new WeakMap<GroupKey, { group: LoneGroup; bursts: Uint32Array; priors: Float32Array }>();
+interface GroupInputs {
+  bursts: Uint32Array;
+  priors: Float32Array;
+}
+
+function haveSameBursts(a: GroupInputs, b: GroupInputs): boolean {
+  if (a.bursts.length !== b.bursts.length) return false;
+  for (let at = 0; at < a.bursts.length; at++) {
+    const burst = a.bursts[at];
+    if (burst !== b.bursts[at] || (a.priors !== b.priors && a.priors[burst] !== b.priors[burst])) return false;
+  }
+  return true;
+}
+
+const latestGroups = new WeakMap<GroupKey, GroupInputs & { group: LoneGroup }>();
 
 /** A verdict touches a row or two. The others stay the same objects, and so keep their order and their labels. */
 export function reuseOrCreateGroup(
@@ -46,10 +60,7 @@ export function reuseOrCreateGroup(
   period?: Period,
 ): LoneGroup {
   const latest = latestGroups.get(groupKey);
-  const isUnchanged =
-    latest?.bursts.length === bursts.length &&
-    isSamePeriod(latest.group.period, period) &&
-    bursts.every((burst, at) => burst === latest.bursts[at] && priors[burst] === latest.priors[burst]);
+  const isUnchanged = latest && isSamePeriod(latest.group.period, period) && haveSameBursts(latest, { bursts, priors });
   const group = isUnchanged ? latest.group : createLoneGroup(groupKey, bursts, priors, period);
   latestGroups.set(groupKey, { group, bursts, priors });
   return group;

@@ -1,7 +1,9 @@
+import type { FoldedAlerts } from '../../analysis/fold';
 import { SEVERITIES } from '../../model/alerts';
 import { noCheckpoint } from '../../model/task';
 import type { Period } from '../../model/time';
-import { lowerBound } from '../../table/columns';
+import { lowerBound, NONE, type Column } from '../../table/columns';
+import { memoize } from '../../table/groups';
 import { toJudgement } from '../judgements/verdict-index';
 import type { CaseSnapshot } from '../case-snapshot';
 import { getAlertChronology, searchAlerts } from '../search';
@@ -12,6 +14,19 @@ export interface PageRequest {
   count: number;
   period?: Period;
 }
+
+/** Many sensors give no severity, source or port, and the table then has no column for it. */
+const findFilledColumns = memoize(({ files, bursts }: FoldedAlerts) => {
+  function hasOther(column: Column, blank: number): boolean {
+    for (let row = 0; row < column.length; row++) if (column[row] !== blank) return true;
+    return false;
+  }
+  return {
+    severity: hasOther(bursts.severity, SEVERITIES.indexOf('unknown')),
+    source: hasOther(bursts.source, NONE),
+    port: files.some(({ table }) => hasOther(table.columns.port, 0)),
+  };
+});
 
 /** One screenful of the alerts that match a search. */
 export async function queryAlerts(
@@ -28,7 +43,8 @@ export async function queryAlerts(
   const rows = Array.from(found.subarray(from, from + count), (alert) => {
     const { file, row } = snapshot.locateAlert(alert);
     const { port, severity } = file.table.columns;
-    const node = buildNodeView(snapshot, snapshot.getStep(snapshot.folded.burstByAlert[alert]));
+    const burst = snapshot.folded.burstByAlert[alert];
+    const node = buildNodeView(snapshot, snapshot.getStep(burst));
     const alertVerdict = snapshot.verdicts.getForAlert(alert);
     // A row that a cluster folded may have gained alerts since its verdict.
     const isFullyJudged =
@@ -38,11 +54,12 @@ export async function queryAlerts(
       alert,
       node,
       judgement,
+      isChained: snapshot.findChainByBurst(burst) !== undefined,
       time: time[alert],
       port: port[row],
       severity: SEVERITIES[severity[row]],
       file: file.name,
     };
   });
-  return { search: text, total: found.length, from, rows };
+  return { search: text, total: found.length, from, rows, filled: findFilledColumns(snapshot.folded) };
 }

@@ -1,6 +1,6 @@
 // What an analyst first sees of the corpus's cases, on a screen of 1366 × 768.
 import { describe, expect, test } from 'vitest';
-import { isShortChain } from '../../layout/cards';
+import { getStepTime, isShortChain } from '../../layout/cards';
 import { layOutGraph } from '../../layout/graph';
 import { layOutOverview } from '../../layout/overview';
 import { estimateWidth } from '../../layout/text';
@@ -26,7 +26,9 @@ const overlaps = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bot
 
 function checkOverview(item) {
   const { header, rows, arrows, marks, height } = layOutOverview(item, ROOM);
-  const { victims, origins } = item;
+  const { origins, nodes } = item;
+  const findFirstPosition = ({ steps, hit }) => nodes.findIndex(({ id }) => id === steps[0] || id === hit);
+  const victims = item.victims.toSorted((a, b) => findFirstPosition(a) - findFirstPosition(b));
   const shorten = shortenNames([...origins, ...victims].map(({ name }) => name));
   const named = victims.filter(({ name }) => rows.some((row) => !row.isRest && row.names[0] === name));
   const unnamed = victims.filter((victim) => !named.includes(victim));
@@ -35,7 +37,7 @@ function checkOverview(item) {
   expect(lines.filter((line) => /^\d+\|/.test(line)).map((line) => line.split('|').slice(0, 4))).toEqual(
     named.map((victim) => [
       `${victims.indexOf(victim) + 1}`,
-      expect.stringMatching(/\d\d:\d\d$/),
+      expect.stringContaining(ROOM.formatTime(getStepTime(nodes[findFirstPosition(victim)])).slice(-5)),
       shorten(victim.name),
       victim.kind,
     ]),

@@ -25,6 +25,8 @@ const COLUMN = { least: 13, most: 44 };
 const BADGE = 34;
 const GAP = 10;
 const MARK = 5;
+/** Numbered hosts differ at the end of their names. */
+const KEPT_NAME_ENDING = 5;
 const FONTS = { name: { size: 13, isBold: true }, plain: { size: 12 }, small: { size: 11 } } satisfies Record<
   string,
   Font
@@ -32,12 +34,14 @@ const FONTS = { name: { size: 13, isBold: true }, plain: { size: 12 }, small: { 
 /** The most of the width that each column of text may take. The rest is for the steps. */
 const MAX_WIDTH_SHARES = { name: 0.23, kind: 0.19, outcome: 0.22, way: 0.36 };
 
+type TimeFormatter = (time: number) => string;
+
 export interface OverviewOptions {
   width: number;
   /** The rows spread out to fill it, and run past it if they must. */
   height: number;
   /** As `03-06 14:20`. */
-  formatTime: (time: number) => string;
+  formatTime: TimeFormatter;
   measure?: TextMeasurer;
   showsAll?: boolean;
 }
@@ -71,76 +75,80 @@ type Grid = Record<'time' | 'name' | 'kind' | 'lane' | 'outcome' | 'end', number
 interface LayoutContext {
   grid: Grid;
   rowHeight: number;
-  formatTime: (time: number) => string;
+  formatTime: TimeFormatter;
   measure: TextMeasurer;
 }
 
 const getRowMiddle = ({ rowHeight }: LayoutContext, row: number): number => HEADER + (row + 0.5) * rowHeight;
 
-function placeColumns(
-  rows: OverviewRow[],
-  width: number,
-  { rowHeight, formatTime, measure }: Omit<LayoutContext, 'grid'>,
-): Grid {
-  const measureColumn = (texts: string[], font: Font, share = 1): number =>
-    GAP +
-    Math.min(
-      share * width,
-      texts.reduce((most, text) => Math.max(most, measure(text.slice(0, 80), font)), 0),
-    );
+const formatFirstTime = ({ first }: OverviewRow, formatTime: TimeFormatter): string =>
+  first ? formatTime(getStepTime(first)) : '';
+
+/** A host that is scanned first and hit later has both times. */
+function describeHit({ first, hit, way }: OverviewRow, formatTime: TimeFormatter): string {
+  return hit && hit !== first ? `Hit at ${formatTime(getStepTime(hit))}: ${way}` : way;
+}
+
+function placeColumns(rows: OverviewRow[], width: number, context: Omit<LayoutContext, 'grid'>): Grid {
+  const { rowHeight, formatTime, measure } = context;
+  function measureColumn(texts: string[], font: Font, maxShare = 1): number {
+    const widest = texts.reduce((most, text) => Math.max(most, measure(text.slice(0, 80), font)), 0);
+    return GAP + Math.min(maxShare * width, widest);
+  }
   const hasTwoLines = rowHeight >= ROW.twoLines;
-  const name =
-    BADGE + measureColumn(['00-00', ...rows.map(({ hit }) => (hit ? formatTime(getStepTime(hit)) : ''))], FONTS.plain);
-  const kind =
-    name +
-    measureColumn(
-      rows.map((row) => row.name),
-      FONTS.name,
-      MAX_WIDTH_SHARES.name,
-    );
-  const ways = hasTwoLines
-    ? measureColumn(
-        rows.map(({ way }) => way),
-        FONTS.small,
-        MAX_WIDTH_SHARES.way,
-      )
-    : 0;
-  const lane = Math.max(
-    kind +
-      measureColumn(
-        rows.map((row) => row.kind),
-        FONTS.small,
-        MAX_WIDTH_SHARES.kind,
-      ),
-    name + ways,
-  );
+  const times = rows.map((row) => formatFirstTime(row, formatTime));
+  const names = rows.map((row) => row.name);
+  const kinds = rows.map((row) => row.kind);
+  const ways = hasTwoLines ? rows.map((row) => describeHit(row, formatTime)) : [];
   const outcomes = rows.flatMap((row) => (hasTwoLines ? [row.outcome, row.extent] : row.outcome));
+
+  const name = BADGE + measureColumn(['00-00', ...times], FONTS.plain);
+  const kind = name + measureColumn(names, FONTS.name, MAX_WIDTH_SHARES.name);
+  // The way in is a second line, under both the name and the kind.
+  const lane = Math.max(
+    kind + measureColumn(kinds, FONTS.small, MAX_WIDTH_SHARES.kind),
+    name + measureColumn(ways, FONTS.small, MAX_WIDTH_SHARES.way),
+  );
   const outcome = width - measureColumn(['Gravest step', ...outcomes], FONTS.plain, MAX_WIDTH_SHARES.outcome);
   return { time: BADGE, name, kind, lane, outcome, end: width };
 }
 
 function drawRow(context: LayoutContext, row: OverviewRow, at: number): DrawnRow {
   const { grid, rowHeight, formatTime, measure } = context;
-  const { number, hit, gravest, isController } = row;
+  const { number, gravest, isController } = row;
   const middle = getRowMiddle(context, at);
   const top = middle - rowHeight / 2;
   const hasTwoLines = rowHeight >= ROW.twoLines && row.way !== '';
   const y = hasTwoLines ? middle - 7 : middle;
-  const time = hit ? formatTime(getStepTime(hit)) : '';
+  const time = formatFirstTime(row, formatTime);
+  const way = describeHit(row, formatTime);
+  const plainColour = row.isOnlyScanned ? 'muted' : 'text';
   const tone = gravest ? getSeverityColour(gravest.severity) : 'muted';
 
   function createCell(text: string, from: keyof Grid, to: keyof Grid, font: Font, colour: Colour, line = y): TextShape {
     const fits = (part: string): boolean => measure(part, font) <= grid[to] - grid[from] - GAP + 0.01;
-    return { text: fitText(text, fits, font === FONTS.name), x: grid[from], y: line, ...font, colour };
+    return {
+      text: fitText(text, fits, to === 'kind' ? KEPT_NAME_ENDING : 0),
+      x: grid[from],
+      y: line,
+      ...font,
+      colour,
+    };
   }
   const labels = [
     createCell(time, 'time', 'name', FONTS.plain, 'text'),
-    createCell(row.name, 'name', 'kind', FONTS.name, row.isRest ? 'accent' : 'text'),
+    createCell(
+      row.name,
+      'name',
+      'kind',
+      row.isOnlyScanned ? FONTS.plain : FONTS.name,
+      row.isRest ? 'accent' : plainColour,
+    ),
     createCell(row.kind, 'kind', 'lane', FONTS.small, isController ? 'danger' : 'muted'),
-    createCell(row.outcome, 'outcome', 'end', FONTS.plain, gravest && tone === 'muted' ? 'text' : tone),
+    createCell(row.outcome, 'outcome', 'end', FONTS.plain, gravest && tone === 'muted' ? plainColour : tone),
   ];
   if (hasTwoLines) {
-    labels.push(createCell(row.way, 'name', 'lane', FONTS.small, 'muted', middle + 8));
+    labels.push(createCell(way, 'name', 'lane', FONTS.small, 'muted', middle + 8));
     labels.push(createCell(row.extent, 'outcome', 'end', FONTS.small, 'muted', middle + 8));
   }
   const paths: PathShape[] = [];
@@ -157,7 +165,7 @@ function drawRow(context: LayoutContext, row: OverviewRow, at: number): DrawnRow
     labels.unshift({ text: String(number), x, y, size: number > 999 ? 9 : 11, colour: 'surface', anchor: 'middle' });
   }
   const name = row.isRest ? row.name : row.names[0];
-  const facts = [number === undefined ? name : `${number}. ${name}`, row.kind, time, row.way, row.outcome, row.extent];
+  const facts = [number === undefined ? name : `${number}. ${name}`, row.kind, time, way, row.outcome, row.extent];
   return {
     names: row.names,
     isRest: row.isRest,
@@ -217,7 +225,8 @@ function drawArrow(context: LayoutContext, { steps, isInferred }: OverviewColumn
   };
 }
 
-function drawHeader({ grid, measure }: LayoutContext, day = 'Hit at'): ShapeGroup {
+/** `earlierWidth` is how much of the lane the steps of earlier cases take. They stand on a grey band. */
+function drawHeader({ grid, measure }: LayoutContext, height: number, earlierWidth: number, day = 'Since'): ShapeGroup {
   const createLabel = (text: string, x: number): TextShape => ({
     text,
     x,
@@ -225,13 +234,15 @@ function drawHeader({ grid, measure }: LayoutContext, day = 'Hit at'): ShapeGrou
     ...FONTS.small,
     colour: 'muted',
   });
-  const order = fitText('Steps in order →', (text) => measure(text, FONTS.small) < grid.outcome - grid.lane - GAP);
+  const laneTitle = earlierWidth ? 'On grey: earlier cases' : 'Steps in order →';
+  const fitsLane = (text: string): boolean => measure(text, FONTS.small) < grid.outcome - grid.lane - GAP;
+  const band: PathShape = { d: createRectanglePath(grid.lane, HEADER, earlierWidth, height - HEADER, 4), fill: 'grey' };
   return {
-    paths: [],
+    paths: earlierWidth ? [band] : [],
     labels: [
       createLabel(day, grid.time),
       createLabel('Host or account', grid.name),
-      createLabel(order, grid.lane),
+      createLabel(fitText(laneTitle, fitsLane), grid.lane),
       createLabel('Gravest step', grid.outcome),
     ],
   };
@@ -249,8 +260,10 @@ export function layOutOverview(chain: DiagramChain, options: OverviewOptions): O
   const columns = listOverviewColumns(chain, rows, Math.max(1, Math.floor(room / COLUMN.least)));
   const pitch = Math.min(COLUMN.most, room / columns.length);
   const getColumnX = (column: number): number => Math.round(grid.lane + (column + 0.5) * pitch);
+  const fullHeight = HEADER + rows.length * rowHeight;
+  const earlierWidth = pitch * columns.filter(({ isEarlier }) => isEarlier).length;
   return {
-    header: drawHeader(context, day),
+    header: drawHeader(context, fullHeight, earlierWidth, day),
     rows: rows.map((row, at) => drawRow(context, row, at)),
     arrows: columns.flatMap((column, at) =>
       column.from === undefined ? [] : drawArrow(context, column, column.from, getColumnX(at)),
@@ -258,6 +271,6 @@ export function layOutOverview(chain: DiagramChain, options: OverviewOptions): O
     marks: columns.flatMap(({ steps }, at) =>
       Array.from(steps, ([row, nodes]) => drawMark(context, nodes, getColumnX(at), getRowMiddle(context, row))),
     ),
-    height: HEADER + rows.length * rowHeight,
+    height: fullHeight,
   };
 }

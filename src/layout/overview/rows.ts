@@ -1,9 +1,10 @@
-// Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they are hit.
+// Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they first appear.
 import type { Victim } from '../../model/chain';
 import { shortenNames } from '../../model/short-names';
 import { formatCount } from '../../model/format';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
+import { isScanTactic } from '../cards';
 import { listAllNodes, type DiagramChain, type DiagramNode } from '../diagram-chain';
 
 const MOST_VICTIMS = 12;
@@ -19,11 +20,16 @@ export interface OverviewRow {
   /** A victim's place in the order, from 1. */
   number?: number;
   isController: boolean;
+  /** Nothing graver than a scan is seen on it or from it, so it is drawn fainter. */
+  isOnlyScanned?: boolean;
   /** What happened to it. */
   steps: DiagramNode[];
+  /** Its first step, be that only a scan of it. */
+  first?: DiagramNode;
+  /** Its first step that is more than a scan. */
   hit?: DiagramNode;
   gravest?: DiagramNode;
-  /** How it was reached. */
+  /** How it was hit. */
   way: string;
   outcome: string;
   extent: string;
@@ -52,8 +58,14 @@ export function listStepAccounts(steps: DiagramNode[]): string[] {
 }
 
 export function listOverviewRows(chain: DiagramChain, showsAll = false): OverviewRow[] {
-  const { victims, origins } = chain;
-  const byId = new Map(listAllNodes(chain).map((node) => [node.id, node]));
+  const { origins } = chain;
+  const nodes = listAllNodes(chain);
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const positions = new Map(nodes.map(({ id }, position) => [id, position]));
+  // A victim may act before anything is seen to happen to it.
+  const findFirstPosition = ({ steps, hit }: Victim): number =>
+    Math.min(positions.get(steps[0]) ?? 0, positions.get(hit) ?? 0);
+  const victims = chain.victims.toSorted((a, b) => findFirstPosition(a) - findFirstPosition(b));
   const findNodes = (ids: string[]): DiagramNode[] => ids.flatMap((id) => byId.get(id) ?? []);
   const shorten = shortenNames([...origins, ...victims].map(({ name }) => name));
   const blank = { kind: '', isController: false, steps: [], way: '', outcome: '', extent: '' };
@@ -78,6 +90,7 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     const entry = wayIn && byId.get(wayIn.step);
     const reached = countReached([name]);
     const harm = `${nameStep(gravest)}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
+    const first = nodes[findFirstPosition(victim)];
     const inferred = entry?.state === 'recovered' ? 'Inferred: ' : '';
     return {
       names: [name],
@@ -85,10 +98,12 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
       kind,
       number,
       isController,
+      isOnlyScanned: !reached && isScanTactic(gravest.tactic),
       steps,
+      first,
       hit,
       gravest,
-      way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : `First: ${nameStep(steps[0])}`,
+      way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : nameStep(hit),
       // A host that reaches this many is the attacker's own, and what it does matters more than what happens to it.
       outcome: reached > MOST_VICTIMS ? describeReach(reached) : harm,
       extent: [

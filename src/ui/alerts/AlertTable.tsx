@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { formatCount } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { NodeTags, SeverityTag } from '../components/controls';
+import { NodeTags, SeverityTag, Tag } from '../components/controls';
 import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
 import { useClock } from '../components/time';
 import { useEngineQuery } from '../state/engine';
@@ -24,17 +24,27 @@ export function AlertTable({ label, search, heading, children }: Props) {
   const [range, setRange] = useState(INITIAL_ROW_RANGE);
   const clock = useClock();
   const { data: page, error } = useEngineQuery('alerts', [search, { ...range, period, zone: clock.zone }]);
-  const columns: TableColumn<Row>[] = [
+  const filled = page?.filled;
+  const columns: (TableColumn<Row> | false | undefined)[] = [
     { title: 'Time', width: '158px', cell: ({ time }) => clock.formatFull(time) },
-    { title: 'Severity', width: '82px', cell: ({ severity }) => <SeverityTag severity={severity} /> },
+    filled?.severity && {
+      title: 'Severity',
+      width: '82px',
+      cell: ({ severity }) => <SeverityTag severity={severity} />,
+    },
     { title: 'Signature', width: '2.4fr', cell: (row) => row.node.threat },
-    { title: 'Source', width: '1.4fr', cell: (row) => row.node.source },
-    { title: 'Target', width: '1.4fr', cell: (row) => row.node.target },
-    { title: 'Port', width: '56px', isNumber: true, cell: ({ port }) => port || '' },
+    filled?.source && { title: 'Source', width: '1.1fr', cell: (row) => row.node.source },
+    { title: 'Target', width: '1.1fr', cell: (row) => row.node.target },
+    filled?.port && { title: 'Port', width: '56px', isNumber: true, cell: ({ port }) => port || '' },
     {
       title: 'State',
-      width: 'minmax(70px, 1fr)',
-      cell: ({ node, judgement }) => <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />,
+      width: 'minmax(90px, 0.7fr)',
+      cell: ({ node, judgement, isChained }) => (
+        <>
+          <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />{' '}
+          {isChained && <Tag kind="high">in a chain</Tag>}
+        </>
+      ),
     },
   ];
   function getRowClass({ node: { id, threat } }: Row): string | undefined {
@@ -53,7 +63,7 @@ export function AlertTable({ label, search, heading, children }: Props) {
       <VirtualTable
         key={`${search} ${period?.start}`}
         label={label}
-        columns={columns}
+        columns={columns.filter((column) => !!column)}
         page={page}
         onWindow={setRange}
         isSelected={(row) => row.alert === alert}

@@ -5,8 +5,9 @@ import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 import { AlertTable } from './AlertTable';
 
+const PLACEHOLDER = 'Search for a word, host, account, hash or range, as in: scan src:10.0.0.0/8 -port:22';
 const HINT =
-  'A word, host, account, hash or range; OR; src: dst: signature: port: severity: state: after: before:, any original field, or raw:';
+  'A term may name a field: src, dst, signature, port, severity, state, after, before, or any field of the file. raw: searches the whole row. OR, - and brackets combine terms.';
 
 function SearchField({ search }: { search: string }) {
   const [text, setText] = useState(search);
@@ -24,7 +25,7 @@ function SearchField({ search }: { search: string }) {
       <input
         id="search"
         aria-label="Search the alerts"
-        placeholder={HINT}
+        placeholder={PLACEHOLDER}
         title={HINT}
         value={text}
         onChange={({ target }) => setText(target.value)}

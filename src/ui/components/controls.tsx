@@ -89,6 +89,15 @@ export function TriageStatusTags({ item }: { item: TriageStatus }) {
   );
 }
 
+/** A line of phrases with ` · ` between them. It breaks between two phrases before it breaks within one. */
+export function Phrases({ text }: { text: string }) {
+  return text.split(/(?<= · )/).map((phrase, i) => (
+    <span key={i} className="phrase">
+      {phrase}
+    </span>
+  ));
+}
+
 export function EmptyState({ children }: { children: ReactNode }) {
   return <p className="empty">{children}</p>;
 }

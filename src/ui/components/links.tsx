@@ -1,7 +1,7 @@
 import type { Pivot } from '../../model/pivot';
 import type { InboxItemSummary } from '../../worker/api';
 import { showItem, showPivot } from '../state/selection';
-import { SeverityTag, TriageStatusTags } from './controls';
+import { Phrases, SeverityTag, TriageStatusTags } from './controls';
 import { useClock } from './time';
 
 /** Leads to its page here. A URL is never a link to itself: an attacker wrote it. */
@@ -25,8 +25,8 @@ export function ItemLinks({ label, items }: { label: string; items: InboxItemSum
           </button>
           <span className="meta">
             {item.score !== undefined && <b>Chain, {item.score.toFixed(2)} ·</b>}{' '}
-            <SeverityTag severity={item.severity} /> {clock.formatShort(item.start)} · {item.detail}{' '}
-            <TriageStatusTags item={item} />
+            <SeverityTag severity={item.severity} />{' '}
+            <Phrases text={`${clock.formatShort(item.start)} · ${item.detail}`} /> <TriageStatusTags item={item} />
           </span>
         </li>
       ))}

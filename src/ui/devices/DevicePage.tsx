@@ -41,7 +41,7 @@ export function DevicePage({ name }: { name: string }) {
       </div>
       <FactList facts={facts} />
       <CompromisedAssets device={name} />
-      {chains.length > 0 && <h3>It is in</h3>}
+      {chains.length > 0 && <h3>Its chains</h3>}
       <ul className="sentences">
         {chains.map(({ id, title, score }) => (
           <li key={id}>

@@ -81,9 +81,11 @@ export function EntityView() {
     <>
       <Summary key={entity.search} entity={entity} />
       <AlertTable label="Its alerts" search={entity.search} heading={<h2>Its alerts</h2>} />
-      <aside className="side" aria-label="Details">
-        <NodeDetail id={nodeId} />
-      </aside>
+      {nodeId !== undefined && (
+        <aside className="side" aria-label="Details">
+          <NodeDetail id={nodeId} />
+        </aside>
+      )}
     </>
   );
 }

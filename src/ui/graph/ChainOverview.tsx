@@ -7,6 +7,7 @@ import { useClock } from '../components/time';
 import { useSize } from '../components/useSize';
 import { listUnplayedIds } from '../state/diagram';
 import { selectNextAmong, showPartySteps, useSelection } from '../state/selection';
+import { SignatureTable } from './SignatureTable';
 
 const MARGIN = { x: 6, y: 2 };
 /** Narrower than this, the table scrolls sideways. */
@@ -113,6 +114,7 @@ export function ChainOverview({ item }: { item: InboxItemView }) {
           </g>
         </svg>
       )}
+      {size.width > 0 && <SignatureTable item={item} />}
     </div>
   );
 }

@@ -1,12 +1,20 @@
 import { findExitPoint, layOutPlant, type Box } from '../../layout/plant';
 import type { ChainNode } from '../../model/chain';
-import { truncate } from '../../model/format';
+import { formatCount, truncate } from '../../model/format';
 import type { InboxItemView } from '../../worker/api';
 import { useSize } from '../components/useSize';
 import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 
 const MARGIN = 10;
+const CHARACTER_WIDTH = 6.5;
+
+/** A narrow zone gives up its size before any of its name. */
+function formatZoneLabel(name: string, size: number | undefined, width: number): string {
+  const room = width / CHARACTER_WIDTH;
+  const full = [name, size && formatCount(size, 'device')].filter(Boolean).join(' · ');
+  return full.length <= room ? full : truncate(name, room);
+}
 
 /** One arrow for each pair of boxes. It stands for the selected step if that is among its own, and else for the first. */
 function listMoves(nodes: ChainNode[], chips: Map<string, Box>, chosen?: ChainNode) {
@@ -62,11 +70,11 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               {name}
             </text>
           ))}
-          {zones.map(({ name, ...box }, i) => (
+          {zones.map(({ name, size, ...box }, i) => (
             <g key={i} className="zone">
               <rect {...box} rx={4} />
               <text x={box.x + 6} y={box.y + 12}>
-                {truncate(name, box.width / 6.5)}
+                {formatZoneLabel(name, size, box.width)}
               </text>
             </g>
           ))}

@@ -22,7 +22,7 @@ export function GreyedView() {
   const clock = useClock();
   const columns: TableColumn<Row>[] = [
     { title: 'Time', width: '102px', cell: (row) => clock.formatShort(row.node.start) },
-    { title: 'Threat', width: '1.1fr', cell: (row) => row.node.threat },
+    { title: 'Threat', width: '1.5fr', cell: (row) => row.node.threat },
     { title: 'Where', width: '1fr', cell: (row) => formatEnds(row.node) },
     { title: 'Alerts', width: '66px', isNumber: true, cell: (row) => formatNumber(row.node.alerts) },
     {
@@ -47,7 +47,7 @@ export function GreyedView() {
         {[{ name: undefined, bursts: total }, ...threats.slice(0, MOST_THREATS)].map(({ name, bursts }) => (
           <li key={name ?? ''}>
             <button title={name} aria-pressed={name === threat} onClick={() => showThreat(name)}>
-              <span>{name ?? 'Everything greyed'}</span> {formatNumber(bursts)}
+              <span className="two-lines">{name ?? 'All greyed bursts'}</span> {formatNumber(bursts)}
             </button>
           </li>
         ))}

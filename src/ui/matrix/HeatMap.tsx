@@ -1,5 +1,6 @@
 import { extent, interpolateLab, lab, range, scaleSequential, select } from 'd3';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
+import { fitText } from '../../layout/text';
 import { LEVELS } from '../../model/matrix';
 import { truncate } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
@@ -19,6 +20,10 @@ const MOVES: Partial<Record<string, CellPosition>> = {
   ArrowLeft: [0, -1],
   ArrowRight: [0, 1],
 };
+
+/** Signatures of one family differ at their end. */
+const KEPT_ENDING = 14;
+const fitsLabel = (text: string): boolean => text.length <= 42;
 
 export type CellPosition = [row: number, column: number];
 
@@ -68,7 +73,9 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       .attr('class', 'threat')
       .attr('x', LABEL_WIDTH - 8)
       .attr('y', (row) => y(row) + 15)
-      .text((row) => truncate(threats[row], 42));
+      .text((row) => fitText(threats[row], fitsLabel, KEPT_ENDING))
+      .append('title')
+      .text((row) => threats[row]);
     root
       .selectAll('text.device')
       .data(shownColumns)

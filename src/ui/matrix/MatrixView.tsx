@@ -20,8 +20,8 @@ function Settings({ settings }: { settings: MatrixSettings }) {
   }
   return (
     <>
-      <label className="check" title="The resolution factor of Eq. 7. The smaller, the more contrast between grades.">
-        ρ
+      <label className="check" title="The smaller it is, the more the grades differ. The paper uses 0.5.">
+        Resolution ρ
         <input
           type="range"
           aria-label="Resolution factor ρ"
@@ -38,6 +38,7 @@ function Settings({ settings }: { settings: MatrixSettings }) {
       </label>
       <select
         aria-label="Reference vector"
+        title="What each threat is compared with, to get its grade"
         value={settings.reference}
         onChange={({ target }) =>
           void setMatrixSettings({ ...settings, reference: target.value as MatrixSettings['reference'] })
@@ -106,9 +107,10 @@ export function MatrixView() {
           />
         ) : (
           <EmptyState>
-            {formatCount(matrix.size.threats, 'threat')} by {formatCount(matrix.size.devices, 'device')}. High means
-            that a threat fits a device and stands out from what is usual there, so an alert for it is credible. The
-            stronger the colour, the higher the grade. Select a cell for its reasons.
+            {formatCount(matrix.size.threats, 'threat')} by {formatCount(matrix.size.devices, 'device')}. A cell is Low
+            (L), Medium (M) or High (H). High means that a threat fits a device and stands out from what is usual there,
+            so an alert for it is credible. The stronger the colour, the higher the grade. Select a cell for its
+            reasons.
           </EmptyState>
         )}
       </aside>

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { formatCount } from '../../model/format';
 import { LiveStatus } from '../live/LiveStatus';
 import { formatPercentRoundedDown } from '../components/percent';
@@ -5,7 +6,8 @@ import { useClock } from '../components/time';
 import { useEngineQuery } from '../state/engine';
 import { NOTHING_MARKED, select, useSelection } from '../state/selection';
 
-export function StatusLine() {
+/** `children` follow the counts, unless live sources need that room. */
+export function StatusLine({ children }: { children?: ReactNode }) {
   const overview = useEngineQuery('overview', []).data;
   const { items, nodes, threats } = useSelection(({ marked }) => marked);
   const period = useSelection((selection) => selection.period);
@@ -34,6 +36,7 @@ export function StatusLine() {
           Marked for the next verdict: {marks.join(' and ')} ✕
         </button>
       )}
+      {!overview.feeds.length && children}
       <span className="spacer" />
       <span>
         {overview.filed

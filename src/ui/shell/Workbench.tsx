@@ -13,7 +13,7 @@ import { SourcesView } from '../sources/SourcesView';
 import { trackNavigation } from '../state/navigation';
 import { useSelection, type View } from '../state/selection';
 import { ThreatsView } from '../threats/ThreatsView';
-import { Timeline } from '../timeline/Timeline';
+import { Timeline, TimelineLegend } from '../timeline/Timeline';
 import { TriageView } from '../triage/TriageView';
 import { StatusLine } from './StatusLine';
 
@@ -37,6 +37,7 @@ const VIEWS_WITH_TIMELINE: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
 export function Workbench() {
   const view = useSelection((selection) => selection.view);
   useEffect(() => trackNavigation(), []);
+  const hasTimeline = VIEWS_WITH_TIMELINE.includes(view);
   const Screen = SCREENS[view];
   return (
     <>
@@ -44,8 +45,8 @@ export function Workbench() {
         <Screen />
       </main>
       <footer>
-        {VIEWS_WITH_TIMELINE.includes(view) && <Timeline />}
-        <StatusLine />
+        {hasTimeline && <Timeline />}
+        <StatusLine>{hasTimeline && <TimelineLegend />}</StatusLine>
       </footer>
     </>
   );

@@ -2,7 +2,6 @@ import { MINUTE } from '../../model/time';
 import { formatCount, formatDuration } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { useClock } from '../components/time';
-import { useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';
 
 type Sensor = QueryResult<'sensors'>[number];
@@ -24,8 +23,7 @@ function VolumeSparkline({ volume }: Pick<Sensor, 'volume'>) {
   );
 }
 
-export function SensorHealth() {
-  const sensors = useEngineQuery('sensors', []).data ?? [];
+export function SensorHealth({ sensors }: { sensors: Sensor[] }) {
   const clock = useClock();
   return (
     <ul className="sensors">

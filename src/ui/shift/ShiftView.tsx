@@ -51,7 +51,7 @@ function Tiles({ shift: { counts, openChains } }: { shift: Shift }) {
 function Devices({ devices }: Pick<Shift, 'devices'>) {
   if (!devices.length) return <p className="muted">No device has grave work open.</p>;
   return (
-    <table>
+    <table className="summary-table">
       <thead>
         <tr>
           <th>Device</th>
@@ -79,7 +79,7 @@ function Devices({ devices }: Pick<Shift, 'devices'>) {
 function Zones({ zones }: Pick<Shift, 'zones'>) {
   if (!zones.length) return <p className="muted">No zone has grave work open.</p>;
   return (
-    <table>
+    <table className="summary-table">
       <thead>
         <tr>
           <th>Zone</th>
@@ -107,14 +107,14 @@ function Zones({ zones }: Pick<Shift, 'zones'>) {
 function NoisiestSignatures({ noisiest }: Pick<Shift, 'noisiest'>) {
   if (!noisiest.length) return <p className="muted">Every alert is in a chain or under a rule.</p>;
   return (
-    <table>
+    <table className="summary-table">
       <thead>
         <tr>
           <th>Signature</th>
-          <th>Busiest</th>
+          <th>Most often</th>
           <th className="number">Alerts</th>
           <th className="number">Greyed</th>
-          <th>Known?</th>
+          <th>If known</th>
         </tr>
       </thead>
       <tbody>
@@ -151,7 +151,8 @@ function NoisiestSignatures({ noisiest }: Pick<Shift, 'noisiest'>) {
 export function ShiftView() {
   const by = usePreferences(({ name }) => name);
   const shift = useEngineQuery('shift', [by]).data;
-  if (!shift) return null;
+  const sensors = useEngineQuery('sensors', []).data;
+  if (!shift || !sensors) return null;
   const { counts, work, devices, deviceCount, zones, zoneCount, noisiest } = shift;
   return (
     <div className="dashboard scroll">
@@ -170,7 +171,7 @@ export function ShiftView() {
       </Panel>
       <Panel title="Sensors" aside="the longest silent first">
         <SensorWarnings />
-        <SensorHealth />
+        <SensorHealth sensors={sensors} />
       </Panel>
     </div>
   );

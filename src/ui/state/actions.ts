@@ -1,4 +1,4 @@
-// Everything that changes the case goes through here, so that every view is refreshed and every failure is told.
+// Everything that changes the case goes through here, so that every view is refreshed and every failure is shown.
 import type { MatrixSettings } from '../../model/matrix';
 import type { SourceOptions } from '../../model/source';
 import { capitalise, formatCount } from '../../model/format';
@@ -55,10 +55,10 @@ export async function addFiles(files: DroppedFileInput[]): Promise<void> {
   if (forDetectors.length && !added.some(({ holds }) => holds === 'alerts')) showFile(forDetectors[0].name);
   const rejected = added.reduce((sum, source) => sum + source.rejectedCount, 0);
   const offer = { label: 'Show', run: () => select({ view: 'Sources' }) };
-  const assumption = added.flatMap(({ holds, assumed }) => (holds === 'indicators' ? [] : assumed)).at(0);
+  const withAssumption = added.find(({ holds, assumed }) => holds !== 'indicators' && assumed.length);
   if (rejected)
     notify({ text: `${formatCount(rejected, 'row')} could not be read. The rest was added.`, isProblem: true, offer });
-  else if (assumption) notify({ text: assumption, offer });
+  else if (withAssumption) notify({ text: `${withAssumption.name}: ${withAssumption.assumed[0]}`, offer });
   for (const { name, holds } of added) if (holds === 'indicators') await notifyIndicatorMatches(name);
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-interface Notice {
+export interface Notice {
   id: number;
   text: string;
   /** A problem stays until it is dismissed. */

@@ -21,7 +21,7 @@ import './timeline.css';
 const HEIGHT = 62;
 const AXIS_Y = 44;
 const TOP = 10;
-const SIDE = 24;
+const SIDE = 36;
 const formatMonth = utcFormat('%b %Y');
 const formatDay = utcFormat('%b %-d');
 const formatTime = utcFormat('%H:%M');
@@ -54,7 +54,8 @@ export function Timeline() {
       const wall = new Date(time + clock.getOffset(time));
       if (end - start > 365 * DAY) return formatMonth(wall);
       if (wall.getUTCSeconds()) return clock.formatFull(time).slice(11);
-      return formatTime(wall) === '00:00' ? formatDay(wall) : formatTime(wall);
+      if (formatTime(wall) === '00:00') return formatDay(wall);
+      return time === ticks[0] ? `${formatDay(wall)}, ${formatTime(wall)}` : formatTime(wall);
     };
     selectElement(axis.current).call(
       axisBottom(x)
@@ -113,5 +114,16 @@ export function Timeline() {
         <g ref={brushArea} />
       </svg>
     </div>
+  );
+}
+
+export function TimelineLegend() {
+  const isEntity = useSelection(({ view }) => view === 'Entity');
+  return (
+    <ul className="timeline-legend" aria-label="Legend of the timeline">
+      <li className="notable">not greyed</li>
+      <li className="all">greyed</li>
+      {!isEntity && <li className="steps-of-item">selected item</li>}
+    </ul>
   );
 }

@@ -2,7 +2,7 @@ import { memo } from 'react';
 import { RAISED_SCORE } from '../../model/chain';
 import { formatNumber } from '../../model/format';
 import type { InboxFilter, InboxItemSummary } from '../../worker/api';
-import { SegmentedControl, SeverityTag, TriageStatusTags } from '../components/controls';
+import { Phrases, SegmentedControl, SeverityTag, TriageStatusTags } from '../components/controls';
 import { keepInView } from '../components/keep-in-view';
 import { useClock } from '../components/time';
 import { useInbox } from '../state/selection-queries';
@@ -16,6 +16,8 @@ const FILTERS: Record<InboxFilter['show'], string> = {
   closed: 'Closed',
   all: 'All',
 };
+
+const SCORE_HINT = `How likely it is an attack, from 0 to 1. From ${RAISED_SCORE.toFixed(2)} on, it needs a look.`;
 
 const Item = memo(function Item({ item, isSelected }: { item: InboxItemSummary; isSelected: boolean }) {
   const clock = useClock();
@@ -38,11 +40,13 @@ const Item = memo(function Item({ item, isSelected }: { item: InboxItemSummary; 
           {item.title}
         </span>
         {item.score !== undefined && (
-          <span className={item.score >= RAISED_SCORE ? 'score raised' : 'score'}>{item.score.toFixed(2)}</span>
+          <span className={item.score >= RAISED_SCORE ? 'score raised' : 'score'} title={SCORE_HINT}>
+            {item.score.toFixed(2)}
+          </span>
         )}
         <span className="meta">
-          <SeverityTag severity={item.severity} /> {clock.formatShort(item.start)} · {item.detail}{' '}
-          <TriageStatusTags item={item} />
+          <SeverityTag severity={item.severity} />{' '}
+          <Phrases text={`${clock.formatShort(item.start)} · ${item.detail}`} /> <TriageStatusTags item={item} />
         </span>
       </button>
     </li>
@@ -94,7 +98,7 @@ export function Inbox({ selected }: { selected?: string }) {
           label="Chains"
           items={chains}
           total={totals.chains}
-          none="No alerts link up."
+          none="No alerts link up into a chain."
           selected={selected}
         />
         <List
@@ -102,7 +106,7 @@ export function Inbox({ selected }: { selected?: string }) {
           label="Lone alerts"
           items={lone}
           total={totals.lone}
-          none="None is worth a look."
+          none="Every other alert is in a chain or greyed."
           selected={selected}
         />
       </div>

@@ -1,6 +1,7 @@
 import { memo, useMemo, useState } from 'react';
 import { formatEnds, type ChainNode } from '../../model/chain';
 import { formatCount, formatNumber } from '../../model/format';
+import { shortenNames } from '../../model/short-names';
 import type { InboxItemView } from '../../worker/api';
 import { DeviceLink, NodeTags } from '../components/controls';
 import { keepInView } from '../components/keep-in-view';
@@ -14,11 +15,13 @@ interface StepProps {
   node: ChainNode;
   /** Its place in the chain, as on its card. */
   number: number;
+  /** With short host names. */
+  ends: string;
   isSelected: boolean;
   isFirst: boolean;
 }
 
-const Step = memo(function Step({ node, number, isSelected, isFirst }: StepProps) {
+const Step = memo(function Step({ node, number, ends, isSelected, isFirst }: StepProps) {
   const clock = useClock();
   const isMarked = useSelection(({ marked }) => marked.nodes.includes(node.id));
   const [day, time] = node.state === 'recovered' ? ['', '?'] : clock.formatShort(node.start).split(' ');
@@ -30,13 +33,13 @@ const Step = memo(function Step({ node, number, isSelected, isFirst }: StepProps
         onClick={() => select({ nodeId: isSelected ? undefined : node.id, alert: undefined })}
       >
         <time>{time}</time>{' '}
-        <span className="title" title={node.threat}>
+        <span className="title two-lines" title={node.threat}>
           {isMarked && '☑ '}
           <span className="muted">{number}.</span> {node.threat}
         </span>{' '}
         <span className="meta">{day}</span>{' '}
         <span className="meta">
-          {formatEnds(node)}
+          <span title={formatEnds(node)}>{ends}</span>
           {node.alerts > 1 && ` · ${formatNumber(node.alerts)}×`} <NodeTags node={node} />
         </span>
       </button>
@@ -52,6 +55,10 @@ export function StepList({ item }: { item: InboxItemView }) {
   const partySteps = findPartySteps(item, party);
   const nodes = partySteps ?? item.nodes;
   const numbers = useMemo(() => new Map(item.nodes.map(({ id }, place) => [id, place + 1])), [item]);
+  const shorten = useMemo(
+    () => shortenNames(item.nodes.flatMap(({ source, target }) => [source ?? '', target])),
+    [item],
+  );
   const shown = Math.max(pages * STEPS_PER_PAGE, nodes.findIndex(({ id }) => id === selected) + 2);
   return (
     <div className="steps scroll">
@@ -72,6 +79,7 @@ export function StepList({ item }: { item: InboxItemView }) {
             key={node.id}
             node={node}
             number={numbers.get(node.id) ?? 0}
+            ends={formatEnds({ source: node.source && shorten(node.source), target: shorten(node.target) })}
             isSelected={node.id === selected}
             isFirst={i === 0}
           />

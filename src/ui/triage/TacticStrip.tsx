@@ -8,6 +8,7 @@ export function TacticStrip({ nodes }: { nodes: ChainNode[] }) {
   if (!nodes.some(({ tactic }) => tactic)) return null;
   return (
     <div className="tactics" role="group" aria-label="ATT&CK tactics" data-repeats>
+      <b aria-hidden>ATT&amp;CK</b>
       {TACTIC_ORDER.map((tactic) => {
         const own = nodes.filter((node) => node.tactic === tactic);
         const { name } = TACTICS[tactic];
