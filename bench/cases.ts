@@ -16,7 +16,7 @@ import type { AlertTable } from '../src/model/alerts';
 import type { Inventory } from '../src/model/inventory';
 import { DEFAULT_MATRIX_SETTINGS } from '../src/model/matrix';
 import { EMPTY_MEMORY, type SiteMemory } from '../src/model/memory';
-import { noCheckpoint } from '../src/model/task';
+import { noCheckpoint, runAtOnce } from '../src/model/task';
 
 export const FAMILIES = ['public', 'plant', 'site', 'field'] as const;
 export type CaseFamily = (typeof FAMILIES)[number] | 'daily' | 'simulated';
@@ -123,7 +123,8 @@ export async function analyseCase(
     const folded = await foldWithMemory(inputs, memory, tools);
     return { folded, analysis: completeAnalysis(await prepareAnalysis(folded, NO_KNOWLEDGE, tools, noCheckpoint)) };
   }
-  for (const day of history) memory = addCaseToMemory(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis);
+  for (const day of history)
+    memory = runAtOnce(addCaseToMemory(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis));
   const { folded, analysis } = await analyseDay(table);
   return { name, family, hidden, analysis, labels: matchLabels(folded, truth) };
 }

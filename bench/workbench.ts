@@ -100,8 +100,19 @@ async function timeWorkbenchActions(
   await page.keyboard.type('nn');
   results['split a chain'] = await timeChange('keydown', () => page.keyboard.press('s'));
   await page.keyboard.press('r');
+  await page.locator('.rule-preview').getByText('It matches').waitFor();
   results['make a rule'] = await timeChange('click', () => getButton('Make the rule').click());
   results['undo it'] = await timeChange('keydown', () => page.keyboard.press('u'));
+
+  await page.keyboard.press('r');
+  for (const part of await page.getByRole('dialog').getByRole('checkbox').all()) await part.uncheck();
+  results['preview a rule on a field'] = await timeUntil(
+    page,
+    'change',
+    () => page.getByLabel('Add a condition').selectOption({ label: 'proto: TCP' }),
+    '.rule-preview[data-conditions="1"]',
+  );
+  await page.keyboard.press('Escape');
 
   const views: number[] = (results['open a view'] = []);
   for (const [view, until] of Object.entries(VIEWS))

@@ -1,6 +1,6 @@
 import { isMac } from '../model/address';
 import type { DeviceRef, StepMatch, Rule } from '../model/triage';
-import { NONE } from '../table/columns';
+import { findIndexes, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
 import { BurstIndex } from './burst-index';
@@ -13,6 +13,9 @@ export class BurstMatcher {
   private readonly byThreat: BurstIndex;
   private readonly threatIds: Map<string, number>;
   private readonly found = new WeakMap<StepMatch, Uint32Array>();
+  // Every verdict looks up all compromised hosts again, and a worm makes thousands of those.
+  private readonly refs = new Map<number, DeviceRef>();
+  private readonly devicesByIds = new WeakMap<DeviceRef['ids'], { site: string; devices: number[] }>();
   private aliases?: Map<string, number[]>;
 
   constructor(
@@ -26,6 +29,10 @@ export class BurstMatcher {
   }
 
   toDeviceRef(device: number): DeviceRef {
+    return getOrCreate(this.refs, device, () => this.createDeviceRef(device));
+  }
+
+  private createDeviceRef(device: number): DeviceRef {
     const { directory } = this.folded;
     const { names = [], addresses = [] } = directory.listed.at(device) ?? {};
     // A router's MAC stands on every packet that it forwards.
@@ -36,20 +43,26 @@ export class BurstMatcher {
   }
 
   findDevices({ site, ids }: DeviceRef): number[] {
+    const known = this.devicesByIds.get(ids);
+    if (known?.site === site) return known.devices;
     const { directory } = this.folded;
     const listed = ids.map((id) =>
       this.findListedDevices(id).filter((device) => !site || [site, ''].includes(directory.site(device))),
     );
-    return listed.find((devices) => devices.length === 1) ?? ids.flatMap((id) => directory.findUnlisted(id, site));
+    const devices = listed.find(({ length }) => length === 1) ?? ids.flatMap((id) => directory.findUnlisted(id, site));
+    this.devicesByIds.set(ids, { site, devices });
+    return devices;
   }
 
   /** The bursts that hold any of a match's alerts. They may hold others too. */
   findBursts(match: StepMatch): Uint32Array {
     const { burstByAlert } = this.folded;
-    const known =
-      this.found.get(match) ?? Uint32Array.from(new Set(this.findAlerts(match).map((alert) => burstByAlert[alert])));
-    this.found.set(match, known);
-    return known;
+    const known = this.found.get(match);
+    if (known) return known;
+    const all = this.findAlerts(match).map((alert) => burstByAlert[alert]);
+    const bursts = all.length > 1 ? Uint32Array.from(new Set(all)) : all;
+    this.found.set(match, bursts);
+    return bursts;
   }
 
   /** Before its conditions are tested. What runs on past a rule's end, or a maintenance window's, is not covered by it. */
@@ -65,9 +78,11 @@ export class BurstMatcher {
       (threat === undefined || bursts.threat[burst] === threat) &&
       (!sources || sources.includes(bursts.source[burst]));
 
-    const pools = target
-      ? this.findDevices(target).map((device) => this.byTarget.find(device, start, end))
-      : [threat === undefined ? Uint32Array.from(bursts.start.keys()) : this.byThreat.find(threat, start, end)];
+    if (!target)
+      return threat === undefined
+        ? findIndexes(bursts.count, fits)
+        : this.byThreat.find(threat, start, end).filter(fits);
+    const pools = this.findDevices(target).map((device) => this.byTarget.find(device, start, end));
     return Uint32Array.from(pools.flatMap((pool) => [...pool.filter(fits)]));
   }
 

@@ -8,6 +8,7 @@ import {
   type RememberedDay,
   type RememberedSeries,
 } from '../model/memory';
+import type { Pausable } from '../model/task';
 import { gather, findIndexes, NONE, resizeColumns } from '../table/columns';
 import { compareText } from '../table/order';
 import { distinct } from '../table/sets';
@@ -23,15 +24,15 @@ export const compareSeries = (
 ): number => site[a] - site[b] || threat[a] - threat[b] || source[a] - source[b] || target[a] - target[b];
 
 /** Series are dropped before days are, so that a flood does not cost the site its history. */
-export function compactMemory(memory: SiteMemory): SiteMemory {
-  const sorted = sortAndTrim(memory);
+export function* compactMemory(memory: SiteMemory): Pausable<SiteMemory> {
+  const sorted = yield* sortAndTrim(memory);
   const days = dropOldestDays(sorted.days);
-  return days.length < sorted.days.length ? sortAndTrim({ ...sorted, days }) : sorted;
+  return days.length < sorted.days.length ? yield* sortAndTrim({ ...sorted, days }) : sorted;
 }
 
-function sortAndTrim(memory: SiteMemory): SiteMemory {
-  const { days } = memory;
+function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
   const kept = chooseSeries(memory);
+  yield;
   const old = memory.series;
   const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
   const threats = sortUsed(memory.threats, ({ name }) => toThreatKey(name), [gather(old.threat, kept)]);
@@ -44,6 +45,11 @@ function sortAndTrim(memory: SiteMemory): SiteMemory {
   // A plain array's sort is quick on what is nearly in order already.
   const order = new Uint32Array(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
   const places = invertOrder(order, site.length);
+  const days: RememberedDay[] = [];
+  for (const day of memory.days) {
+    yield;
+    days.push(renumberDay(day, places));
+  }
   return {
     ...memory,
     sites: sites.items,
@@ -58,7 +64,7 @@ function sortAndTrim(memory: SiteMemory): SiteMemory {
       firstDay: gather(old.firstDay, order),
       forgottenUntil: gather(old.forgottenUntil, order),
     },
-    days: days.map((day) => renumberDay(day, places)).filter(({ series }) => series.length),
+    days: days.filter(({ series }) => series.length),
   };
 }
 

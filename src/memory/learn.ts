@@ -13,6 +13,7 @@ import {
   type SiteMemory,
 } from '../model/memory';
 import { toSignatureTemplate } from '../model/signature-template';
+import { visitIndexes, type Pausable } from '../model/task';
 import type { Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
@@ -32,11 +33,11 @@ const OUTCOME_BY_VERDICT: Record<Verdict, number> = {
   authorised: SIGHTING_OUTCOME.dismissed,
 };
 
-export function addCaseToMemory(
+export function* addCaseToMemory(
   memory: SiteMemory,
   analysis: Analysis,
   verdicts: VerdictsByBurst = new Map(),
-): SiteMemory {
+): Pausable<SiteMemory> {
   const { bursts } = analysis;
   const storedDays = new Map(memory.days.map((day) => [day.day, day]));
   const window = distinct([...storedDays.keys(), ...listDays(bursts)])
@@ -44,15 +45,18 @@ export function addCaseToMemory(
     .slice(-LIMITS.memoryDays);
   const builder = new MemoryBuilder(memory);
   const registerSeries = createSeriesRegistrar(builder, analysis);
-  const ids = analysis.baseline.firstBursts.subarray(0, bursts.seriesCount).map(registerSeries);
-  for (let burst = 0; burst < bursts.count; burst++)
-    builder.recordBurst(ids[bursts.series[burst]], toDay(bursts.start[burst]), bursts.severity[burst]);
+  const ids = new Int32Array(bursts.seriesCount);
+  yield* visitIndexes(ids.length, (series) => (ids[series] = registerSeries(analysis.baseline.firstBursts[series])));
+  yield* visitIndexes(bursts.count, (burst) =>
+    builder.recordBurst(ids[bursts.series[burst]], toDay(bursts.start[burst]), bursts.severity[burst]),
+  );
 
   const changed: SightingsByDay = new Map();
   const getDaySightings = (day: number) => getOrCreate(changed, day, () => indexDay(storedDays.get(day)));
   const outcomes = findOutcomes(analysis, verdicts);
   const judged = listSeriesByDay(analysis, verdicts.keys());
-  for (const [day, seen] of listSightings(bursts, new Set(window), (burst) => outcomes[burst])) {
+  for (const [day, seen] of yield* listSightings(bursts, new Set(window), (burst) => outcomes[burst])) {
+    yield;
     const sightings = getDaySightings(day);
     for (const [series, sighting] of seen) {
       const known = sightings.get(ids[series]);
@@ -69,11 +73,12 @@ export function addCaseToMemory(
       sightings.set(id, replaceOutcome(known, SIGHTING_OUTCOME.confirmed));
   }
 
-  const days = window.flatMap((day) => {
-    const sightings = changed.get(day);
-    return sightings ? packDay(day, sightings) : (storedDays.get(day) ?? []);
-  });
-  return compactMemory({ ...memory, ...builder.finish(), days });
+  for (const [day, sightings] of changed) {
+    yield;
+    storedDays.set(day, packDay(day, sightings));
+  }
+  const days = window.flatMap((day) => storedDays.get(day) ?? []);
+  return yield* compactMemory({ ...memory, ...builder.finish(), days });
 }
 
 const addsHours = (sighting: number, other: number): boolean =>

@@ -15,6 +15,7 @@ import {
   type RememberedDay,
 } from '../model/memory';
 import { DAY } from '../model/time';
+import { runAtOnce } from '../model/task';
 import { gather, NONE, resizeColumns } from '../table/columns';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
@@ -87,7 +88,7 @@ function excludeCaseHours(days: RememberedDay[], bursts: Bursts, matches: Int32A
   const caseDays = new Set(listDays(bursts));
   const shared = days.map(({ day }) => day).filter((day) => caseDays.has(day));
   if (!shared.length) return days;
-  const own = listSightings(bursts, new Set(shared));
+  const own = runAtOnce(listSightings(bursts, new Set(shared)));
   return days.map((stored) => {
     const ownSightings = own.get(stored.day);
     if (!ownSightings) return stored;

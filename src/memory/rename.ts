@@ -2,6 +2,7 @@
 import type { FoldedAlerts } from '../analysis/fold';
 import { parseIdentifier } from '../model/address';
 import { EMPTY_MEMORY, type SiteMemory, type RememberedEnd } from '../model/memory';
+import { runAtOnce } from '../model/task';
 import { NONE } from '../table/columns';
 import { resolveSeries } from './remembered-files';
 import { MemoryBuilder } from './builder';
@@ -55,5 +56,5 @@ export function renameEnds(memory: SiteMemory, renames: EndRenames): SiteMemory 
   for (const { day, series: seen, sightings } of memory.days)
     seen.forEach((old, at) => addSighting(merged, day, ids[old], sightings[at]));
   const days = Array.from(merged, ([day, sightings]) => packDay(day, sightings));
-  return compactMemory({ ...memory, ...builder.finish(), days });
+  return runAtOnce(compactMemory({ ...memory, ...builder.finish(), days }));
 }

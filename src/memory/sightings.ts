@@ -1,5 +1,6 @@
 import { BURST_GAP, type Bursts } from '../model/bursts';
 import { SIGHTING_OUTCOME, packSighting, mergeSightings, type RememberedDay } from '../model/memory';
+import { visitIndexes, type Pausable } from '../model/task';
 import { DAY, HOUR, MINUTE } from '../model/time';
 import { getOrCreate } from '../table/groups';
 
@@ -28,13 +29,13 @@ export const packDay = (day: number, sightings: Map<number, number>): Remembered
 });
 
 /** The case's bursts as a memory would hold them, on the given days alone. */
-export function listSightings(
+export function* listSightings(
   { count, start, end, series }: Bursts,
   days: ReadonlySet<number>,
   getOutcome: (burst: number) => number = () => SIGHTING_OUTCOME.counted,
-): SightingsByDay {
+): Pausable<SightingsByDay> {
   const sightings: SightingsByDay = new Map();
-  for (let burst = 0; burst < count; burst++) {
+  yield* visitIndexes(count, (burst) => {
     for (let day = toDay(start[burst]); day <= toDay(end[burst]); day++) {
       if (!days.has(day)) continue;
       const from = Math.max(0, start[burst] - day * DAY);
@@ -44,7 +45,7 @@ export function listSightings(
       const minute = from <= BURST_GAP ? 0 : Math.floor((from % HOUR) / MINUTE);
       addSighting(sightings, day, series[burst], packSighting(hours, minute, getOutcome(burst)));
     }
-  }
+  });
   return sightings;
 }
 

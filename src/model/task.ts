@@ -24,3 +24,34 @@ export function createYielder(intervalMs = 15): () => Promise<void> | undefined 
     return new Promise<void>((resolve) => setTimeout(resolve)).then(() => void (since = performance.now()));
   };
 }
+
+/** Work that can pause at each `yield`. Its caller decides whether it does. */
+export type Pausable<T> = Generator<void, T>;
+
+export function runAtOnce<T>(work: Pausable<T>): T {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Lets other events through at the pauses, so that background work keeps no query waiting. */
+export async function runInTurns<T>(work: Pausable<T>): Promise<T> {
+  const yieldToOthers = createYielder();
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    await yieldToOthers();
+  }
+}
+
+const INDEXES_PER_TURN = 2 ** 14;
+
+/** Visits each index below `count`, with a pause after every so many. */
+export function* visitIndexes(count: number, visit: (index: number) => void): Pausable<void> {
+  for (let from = 0; from < count; from += INDEXES_PER_TURN) {
+    const to = Math.min(count, from + INDEXES_PER_TURN);
+    for (let index = from; index < to; index++) visit(index);
+    yield;
+  }
+}

@@ -23,7 +23,7 @@ interface ResolvedMatch {
   /** The same, with each dropped row replaced by the copy that survived. */
   alerts: Uint32Array;
   /** For the rows that a cluster folded: how many alerts each stood for then. */
-  counts: Map<number, number>;
+  counts?: Map<number, number>;
   /** The fingerprints that no row of the case has. */
   absent: RowFingerprints[];
 }
@@ -80,7 +80,7 @@ export class AlertAnchors {
     if (!this.hasRuns) return 1;
     const { file, row } = this.locate(alert);
     const weight = file.table.runs?.alerts[row] ?? 1;
-    return Math.min(weight, (match && this.found.get(match)?.counts.get(alert)) ?? weight);
+    return Math.min(weight, (match && this.found.get(match)?.counts?.get(alert)) ?? weight);
   }
 
   /** The alerts that a match holds. `resolveMatches` must have seen it. */
@@ -143,14 +143,14 @@ export class AlertAnchors {
     for (const match of matches) {
       if (this.found.has(match)) continue;
       const rows: number[] = [];
-      const counts = new Map<number, number>();
+      let counts: ResolvedMatch['counts'];
       const absent: RowFingerprints[] = [];
       for (const kept of match.rows ?? []) {
         const own = await this.findRows(kept, checkpoint);
         own.forEach((row, at) => {
           if (row === NONE) return;
           rows.push(row);
-          if (kept.counts) counts.set(row, kept.counts[at]);
+          if (kept.counts) (counts ??= new Map()).set(row, kept.counts[at]);
         });
         if (own.includes(NONE)) absent.push(filterRows(kept, (at) => own[at] === NONE));
       }

@@ -1,5 +1,6 @@
 // A chain that was judged stays a chain, even when more alerts lead the analysis to draw it no more.
 import type { Analysis } from '../../analysis/analyse';
+import type { BurstMatcher } from '../../analysis/burst-matcher';
 import type { Chain } from '../../analysis/rank';
 import { createManualChain } from '../../analysis/revise';
 import { filterEntries, type JournalEntryOfType, type StepMatch, type ChainAtVerdict } from '../../model/triage';
@@ -31,8 +32,15 @@ const judgedByChain = new WeakMap<Chain, JudgedChain>();
 /** What a chain was when judged, if it stands only because of that. */
 export const getJudgedChain = (chain: Chain): JudgedChain | undefined => judgedByChain.get(chain);
 
-const listJudgedBursts = (snapshot: CaseSnapshot, { matches }: JudgedChain): number[] =>
-  distinct(matches.flatMap((match) => [...snapshot.matcher.findBursts(match)]));
+const getBurstLister = memoize((matcher: BurstMatcher) =>
+  memoize(({ matches }: JudgedChain): number[] => {
+    const bursts = new Set<number>();
+    for (const match of matches) for (const burst of matcher.findBursts(match)) bursts.add(burst);
+    return [...bursts];
+  }),
+);
+
+const listJudgedBursts = ({ matcher }: CaseSnapshot, judged: JudgedChain): number[] => getBurstLister(matcher)(judged);
 
 function rebuildJudgedChain(snapshot: CaseSnapshot, judged: JudgedChain): Chain {
   const known = getRebuiltChainCache(snapshot.analysis);

@@ -4,6 +4,7 @@ import { addCaseToMemory, type VerdictsByBurst } from '../../memory/learn';
 import { listRenames, renameEnds } from '../../memory/rename';
 import { addSensorVolumesToMemory } from '../../memory/sensors/count';
 import { EMPTY_MEMORY, type SiteMemory } from '../../model/memory';
+import { runAtOnce, type Pausable } from '../../model/task';
 import { filterEntries } from '../../model/triage';
 import { mergeCompromises } from '../feedback/compromises';
 import type { CaseSnapshot } from '../case-snapshot';
@@ -15,15 +16,19 @@ export function learnCase(
   snapshot: CaseSnapshot,
   memory = findMemorySource(snapshot.sources)?.memory ?? EMPTY_MEMORY,
 ): SiteMemory {
+  return runAtOnce(learnCaseWithPauses(snapshot, memory));
+}
+
+export function* learnCaseWithPauses(snapshot: CaseSnapshot, memory: SiteMemory): Pausable<SiteMemory> {
   const { derived, folded, feedback, entries, document } = snapshot;
   const recalled = derived.folded.value.memory;
   const renamed = recalled ? renameEnds(memory, listRenames(recalled, folded)) : memory;
   // With the chains that the analyst judged, before an incident took in the routine work of its hosts.
   const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
-  const learned = addSensorVolumesToMemory(
-    addCaseToMemory(renamed, analysis, listVerdictsByBurst(snapshot)),
-    countSensorAlerts(snapshot),
-  );
+  const withCase = yield* addCaseToMemory(renamed, analysis, listVerdictsByBurst(snapshot));
+  yield;
+  const learned = addSensorVolumesToMemory(withCase, countSensorAlerts(snapshot));
+  yield;
   return {
     ...applyForgettings(
       learned,

@@ -4,7 +4,7 @@ import { readMemory, writeMemory } from '../../memory/file';
 import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../memory/site-sketch';
 import { InputError } from '../../model/errors';
 import { EMPTY_MEMORY, summariseMemory, type SiteMemory, type MemoryListing } from '../../model/memory';
-import { noCheckpoint } from '../../model/task';
+import { noCheckpoint, runInTurns } from '../../model/task';
 import { listEntriesInForce, type JournalEntry } from '../../model/triage';
 import { formatList } from '../../model/format';
 import type { MemoryFiles, MemoryStore, StoredMemory } from '../../storage/memory-store';
@@ -13,7 +13,7 @@ import { collectCaseInputs } from '../derive';
 import type { CaseSnapshot } from '../case-snapshot';
 import { createSourceFromFile, type Source } from '../sources';
 import { findMemoryId, findMemorySource, listNamedSites, createMemorySourceKey } from './memory-source';
-import { learnCase } from './learn-case';
+import { learnCaseWithPauses } from './learn-case';
 
 export type MemoryStorage = Pick<MemoryStore, 'list' | 'read' | 'write' | 'delete'>;
 /** Without a revision, it has never been stored. */
@@ -129,7 +129,7 @@ export class MemoryLibrary {
     // A live source's alerts expire from the case, and must stay in the memory.
     const which = wasLearnedLast && !document.feeds.length ? 'before' : 'latest';
     const base = listing ? await this.store.read(id, which) : findMemorySource(sources)?.file.blob;
-    const memory = learnCase(snapshot, base ? await readMemory(base) : EMPTY_MEMORY);
+    const memory = await runInTurns(learnCaseWithPauses(snapshot, base ? await readMemory(base) : EMPTY_MEMORY));
     const inventorySites = distinct([...(listing?.inventorySites ?? []), ...listInventorySites(sources)]);
     const sites = [...listNamedSites(sources), ...inventorySites];
     const learned = [...listOtherLearnedCases(listing, document.id), { id: document.id, changed: document.changed }];

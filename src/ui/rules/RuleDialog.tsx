@@ -124,7 +124,11 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
         )}
         <TimeField label="Until" value={draft.end} onChange={(end) => setDraft({ ...draft, end })} />
       </div>
-      <p role="status" className={error || preview?.chained ? 'rule-preview problem' : 'rule-preview'}>
+      <p
+        role="status"
+        data-conditions={isFetching ? undefined : previewed.conditions?.length}
+        className={error || preview?.chained ? 'rule-preview problem' : 'rule-preview'}
+      >
         {isFetching && previewed.conditions?.length ? 'Counting what it matches…' : outcome}
       </p>
       <div className="row">
