@@ -4,6 +4,7 @@ import { GREY, isGreyed } from '../../src/analysis/grey';
 import { Case, createCaseDocument } from '../../src/engine/case';
 import type { Command } from '../../src/engine/commands';
 import { collectCaseInputs } from '../../src/engine/derive';
+import { getChainsByNearbyBurst } from '../../src/engine/lone-alerts/nearby';
 import { learnCase, writeMemory } from '../../src/engine/memory';
 import { QUERIES } from '../../src/engine/queries';
 import { listObservedBursts } from '../../src/engine/queries/items';
@@ -26,11 +27,11 @@ export const ANALYSTS = ['idle', 'closes', 'rules'] as const;
 export type Analyst = (typeof ANALYSTS)[number];
 
 export interface DaySummary {
-  /** The open chains and lone bursts, and the rows into which the inbox groups them. */
+  /** The inbox's chains and lone bursts, and the rows into which it groups them. */
   items: number;
   rows: number;
-  /** Of the items: those that are in view only because they lie beside a raised chain. */
-  beside: number;
+  /** The bursts that are listed with a chain. They are not greyed, but are no items of the inbox. */
+  nearby: number;
   sensorWarnings: string[];
   /** The page would have taken the memory for this site's. */
   isRecognised: boolean;
@@ -107,10 +108,11 @@ function describeDay(open: Case): DaySummary {
   const { chains, greyReasons } = snapshot.analysis;
   const { memory } = snapshot.derived.folded.value;
   const lone = greyReasons.filter((reason) => reason !== GREY.chained && !isGreyed(reason));
+  const nearby = getChainsByNearbyBurst(snapshot).size;
   return {
-    items: chains.length + lone.length,
+    items: chains.length + lone.length - nearby,
     rows: listOpenRows(open).length,
-    beside: lone.filter((reason) => reason === GREY.coincident).length,
+    nearby,
     sensorWarnings: QUERIES.sensorWarnings(snapshot),
     isRecognised:
       !!memory &&
@@ -119,13 +121,13 @@ function describeDay(open: Case): DaySummary {
 }
 
 async function triage(open: Case, analyst: Analyst, at: number): Promise<void> {
-  const act = (command: Command): Promise<void> => open.recordCommand(command, { by: '', note: '', at });
+  const record = (command: Command): Promise<void> => open.recordCommand(command, { by: '', note: '', at });
   const itemIds = listOpenRows(open);
   if (analyst === 'idle' || !itemIds.length) return;
-  await act({ type: 'verdict', verdict: 'false-positive', subjects: { items: itemIds } });
+  await record({ type: 'verdict', verdict: 'false-positive', subjects: { items: itemIds } });
   if (analyst !== 'rules') return;
   for (const { node, keeps } of QUERIES.proposedRules(open.snapshot))
-    await act({ type: 'rule', draft: { node, keeps, start: 0, end: START + DAYS * DAY } });
+    await record({ type: 'rule', draft: { node, keeps, start: 0, end: START + DAYS * DAY } });
 }
 
 export async function runFortnight(seed: number, analyst: Analyst = 'closes'): Promise<FortnightResult> {

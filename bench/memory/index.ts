@@ -21,14 +21,20 @@ for (let seed = Number(values.from); runs.length < Number(values.sites); seed++)
   console.log(`${seed}  items ${sizes}  attack ranked ${run.attackRank || 'nowhere'}`);
 }
 
-function printDay(label: string, pick: (run: FortnightResult) => DaySummary): void {
-  const average = (key: 'items' | 'rows' | 'beside'): string | undefined =>
-    mean(runs, (run) => pick(run)[key])?.toFixed(1);
-  const ratios = runs.map((run) => pick(run).items / run.days[0].items);
-  const fifths = ratios.filter((ratio) => ratio <= 0.2).length;
-  console.log(
-    `${label.padEnd(20)}${average('items')} items (${average('beside')} beside a chain) in ${average('rows')} rows; median ${median(ratios)?.toFixed(2)} of day 1, a fifth or less on ${fifths} sites`,
-  );
+const MEASURES: Record<string, (day: DaySummary) => number> = {
+  items: ({ items }) => items,
+  'items and nearby': ({ items, nearby }) => items + nearby,
+  rows: ({ rows }) => rows,
+};
+
+function printDay(label: string, pickDay: (run: FortnightResult) => DaySummary): void {
+  const figures = Object.entries(MEASURES).map(([name, measure]) => {
+    const average = mean(runs, (run) => measure(pickDay(run)));
+    const shares = runs.map((run) => measure(pickDay(run)) / measure(run.days[0]));
+    const withinFifth = shares.filter((share) => share <= 0.2).length;
+    return `${average?.toFixed(1)} ${name} (median ${median(shares)?.toFixed(2)} of day 1; a fifth or less on ${withinFifth})`;
+  });
+  console.log(label.padEnd(20) + figures.join(', '));
 }
 
 console.log();

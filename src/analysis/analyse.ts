@@ -10,7 +10,13 @@ import { findActors, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observatio
 import { computePriors, weighSeries } from './evidence/burst';
 import type { Reason } from './explain/reason';
 import { toThreatKey, type FoldedAlerts } from './fold';
-import { computeGreyReasonsAlone, applyChainsToGreyReasons, isGreyed } from './grey';
+import {
+  computeGreyReasonsAlone,
+  applyChainsToGreyReasons,
+  applySuspicionsToGreyReasons,
+  isGreyed,
+  type GreyingWithChains,
+} from './grey';
 import type { AnalysisInputs, AnalysisTools, AppliedRule } from './input';
 import { addNeighbours, findUnusualBursts } from './link/candidates';
 import { separateEarlierSteps } from './link/connect';
@@ -21,16 +27,14 @@ import { scoreChain, type Chain } from './rank';
 import { recoverHops } from './recover/hops';
 import { recoverStages } from './recover/stages';
 
-export interface Analysis extends AnalysisContext {
+export interface Analysis extends AnalysisContext, GreyingWithChains {
   /** Those of the alerts, then any that only a supplied matrix or a detector names. */
   threats: Signature[];
   /** The analyst's rules, with what each matches. */
   rules: AppliedRule[];
   /** Best first. */
   chains: Chain[];
-  /** For each burst: whether it is greyed, and why. */
-  greyReasons: Uint8Array;
-  /** The same if there were no chains, for when the analyst changes them. */
+  /** The grey reasons if there were no chains, for when the analyst changes them. */
   greyReasonsAlone: Uint8Array;
   /** The bursts that earlier verdicts rank lower, and why. */
   lowered?: ReadonlyMap<number, Reason<'dismissed'>>;
@@ -82,7 +86,9 @@ export function completeAnalysis(prepared: PreparedAnalysis, rules: AppliedRule[
 }
 
 /** Stages 4 to 6. */
-export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 'greyReasons' | 'greyReasonsAlone'> {
+export function findChains(
+  context: AnalysisContext,
+): Pick<Analysis, 'chains' | 'greyReasonsAlone'> & GreyingWithChains {
   const routes = new NetworkRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
   const unusual = findUnusualBursts(context);
@@ -96,15 +102,18 @@ export function findChains(context: AnalysisContext): Pick<Analysis, 'chains' | 
     .map((tree) => scoreChain(context, tree))
     .filter((chain) => isWorthKeeping(chain, greyReasonsAlone));
   const taken = new Set(kept.flatMap(({ steps }) => steps.map(({ burst }) => burst)));
+  const isOfThisCase = ({ steps }: Chain): boolean => steps.some(({ burst }) => burst < context.bursts.count);
+  const earlierChains = kept.filter((chain) => !isOfThisCase(chain));
+  applySuspicionsToGreyReasons(context, greyReasonsAlone, earlierChains);
   const chains = kept
+    .filter(isOfThisCase)
     .map((chain) => {
       const whole = recoverHops(context, routes, chain, taken);
       return scoreChain(context, chain.score >= RAISED_SCORE ? recoverStages(context, whole) : whole);
     })
     .map((chain) => separateEarlierSteps(chain, context.bursts.count))
-    .filter(({ steps }) => steps.length)
     .sort((a, b) => b.logOdds - a.logOdds);
-  return { chains, greyReasonsAlone, greyReasons: applyChainsToGreyReasons(context, greyReasonsAlone, chains) };
+  return { chains, greyReasonsAlone, ...applyChainsToGreyReasons(context, greyReasonsAlone, chains) };
 }
 
 /** A chain that is not raised is still shown, unless it is mere coincidence or would mostly be greyed. */

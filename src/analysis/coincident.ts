@@ -1,7 +1,6 @@
-// An attacker's login or command may look just like the operator's. These are the bursts that may belong to a chain.
-import { DMZ_LEVEL, getPurdueLevel } from '../catalog/device-classes';
+// An attacker's login or command may look just like the operator's. These are the bursts that are kept in view for that.
 import type { Period } from '../model/time';
-import { lowerBound } from '../table/columns';
+import { lowerBound, NONE } from '../table/columns';
 import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, WAY_IN_WITHIN } from './constants';
 import type { AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
@@ -9,79 +8,82 @@ import { UNUSUAL_PRIOR } from './link/candidates';
 import type { StepTree } from './link/forest';
 import { createStep, findReachedDevice, type Step } from './link/step';
 
-/** A command to a controller, a way into a chain's devices, a suspect act of theirs, and what is only mildly habitual. */
-export function visitCoincidentBursts(
-  context: AnalysisContext,
-  chains: StepTree[],
-  onFound: (burst: number) => void,
-): void {
-  const { bursts, classifications, priors, baseline } = context;
-  const advancing = chains.map(listNonRepeatSteps);
-  for (const advances of advancing) visitBurstsOnDevices(context, advances, onFound);
+const MILD_PRIOR = toLogOdds(COINCIDENT_FROM);
 
+/** A chain with those of its steps that are more than a repeat, in order of time. Steps in earlier cases count too. */
+interface ChainProgress {
+  chain: StepTree;
+  advances: Step[];
+}
+
+type NearbyVisitor = (burst: number, chain: StepTree) => void;
+
+/** Visits the case's bursts that may belong to one of the chains, some of them more than once. */
+export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree[], visit: NearbyVisitor): void {
+  const all = chains.map((chain) => ({ chain, advances: listNonRepeatSteps(chain) }));
+  for (const progress of all) {
+    visitSuspectActs(context, progress, visit);
+    visitWaysIn(context, progress, visit);
+  }
+  visitCommands(context, all, visit);
+  visitMildHabits(context, all, visit);
+}
+
+/**
+ * Whether or not a chain is raised, a device's commands are in doubt after something unusual has happened on it.
+ * That may have been in an earlier case, so the context must still have the memory's bursts.
+ */
+export function visitCommandsOfSuspects(context: AnalysisContext, visit: (burst: number) => void): void {
+  const { bursts, priors, actors, directory, classifications, past } = context;
   const isCommand = classifications.map(({ control }) => control === 'command');
-  visitDuring(
-    context,
-    advancing.flatMap((advances) => listPeriodsNearPlant(context, advances)),
-    (burst) => {
-      if (isCommand[bursts.threat[burst]]) onFound(burst);
-    },
-  );
-  if (isCommand.includes(true)) visitCommandsOfSuspects(context, isCommand, onFound);
-  const mildFrom = toLogOdds(COINCIDENT_FROM);
-  const aroundSteps = advancing.flat().map(({ start }) => ({ start: start - OCCASION, end: start + OCCASION }));
-  visitDuring(context, aroundSteps, (burst) => {
-    // In a short capture nearly everything is only mildly habitual.
-    if (priors[burst] >= mildFrom && !baseline.getHistoryFlags(burst).isShort) onFound(burst);
-  });
-}
-
-/** After each step from which one unseen hop could lead to the plant floor, for as long as a next step may take. */
-function listPeriodsNearPlant(context: AnalysisContext, advances: Step[]): Period[] {
-  const wait = OCCASION + (advances[advances.length - 1].start - advances[0].start) / advances.length;
-  return advances
-    .filter(
-      (step) => (getPurdueLevel(context.directory.facts(findReachedDevice(context, step))) ?? DMZ_LEVEL) <= DMZ_LEVEL,
-    )
-    .map(({ start }) => ({ start, end: start + wait }));
-}
-
-/** Whether or not a chain is raised, a device's commands are in doubt after something unusual has happened on it. */
-function visitCommandsOfSuspects(
-  context: AnalysisContext,
-  isCommand: boolean[],
-  onFound: (burst: number) => void,
-): void {
-  const { bursts, priors, actors, directory } = context;
+  if (!isCommand.includes(true)) return;
   const suspectUntil = new Float64Array(directory.count);
-  for (let burst = 0; burst < bursts.count; burst++) {
-    if (isCommand[bursts.threat[burst]] && bursts.start[burst] <= suspectUntil[actors[burst]]) onFound(burst);
-    if (priors[burst] < UNUSUAL_PRIOR) continue;
+  function noteSuspicion(burst: number): void {
     const step = createStep(context, burst);
-    if (step.classification.tactic && !step.futile)
-      suspectUntil[findReachedDevice(context, step)] = step.start + SUSPECT_FOR;
+    if (!step.classification.tactic || step.futile) return;
+    const device = findReachedDevice(context, step);
+    suspectUntil[device] = Math.max(suspectUntil[device], step.start + SUSPECT_FOR);
+  }
+  for (let burst = past?.stepsFrom ?? priors.length; burst < priors.length; burst++)
+    if (priors[burst] >= UNUSUAL_PRIOR && bursts.start[burst] <= bursts.period.start) noteSuspicion(burst);
+  for (let burst = 0; burst < bursts.count; burst++) {
+    if (isCommand[bursts.threat[burst]] && bursts.start[burst] <= suspectUntil[actors[burst]]) visit(burst);
+    if (priors[burst] >= UNUSUAL_PRIOR) noteSuspicion(burst);
   }
 }
 
-/** The steps that are more than a repeat. */
-function listNonRepeatSteps({ steps, links }: StepTree): Step[] {
+function listNonRepeatSteps({ steps, links, earlier }: StepTree): Step[] {
+  const allLinks = [...(earlier?.links ?? []), ...links];
   const repeats = new Set(
-    links.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
+    allLinks.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
   );
-  return steps.filter((step) => !repeats.has(step));
+  return [...(earlier?.steps ?? []), ...steps].filter((step) => !repeats.has(step));
 }
+
+const measureDuration = (steps: Step[]): number => Math.abs(steps[steps.length - 1].start - steps[0].start);
 
 /** The slower an attack has been, the further off its missed steps may lie. */
 function widenPeriod(advances: Step[]): Period {
-  const first = advances[0].start;
-  const last = advances[advances.length - 1].start;
-  const margin = OCCASION + (last - first) / Math.sqrt(advances.length);
-  return { start: first - margin, end: last + margin };
+  const margin = OCCASION + measureDuration(advances) / Math.sqrt(advances.length);
+  return { start: advances[0].start - margin, end: advances[advances.length - 1].start + margin };
 }
 
-function visitBurstsOnDevices(context: AnalysisContext, advances: Step[], onFound: (burst: number) => void): void {
-  const { bursts, classifications, directory, actors, byActor, byTarget } = context;
+/** Whatever else the chain's actors do that is suspect or hostile. */
+function visitSuspectActs(context: AnalysisContext, { chain, advances }: ChainProgress, visit: NearbyVisitor): void {
+  const { bursts, classifications, byActor } = context;
   const { start, end } = widenPeriod(advances);
+  for (const actor of new Set(advances.map((step) => step.actor))) {
+    for (const burst of byActor.find(actor, start, end)) {
+      const { intent } = classifications[bursts.threat[burst]];
+      if (intent === 'suspect' || intent === 'hostile') visit(burst, chain);
+    }
+  }
+}
+
+/** What could have led into each of the site's devices before it first acts in the chain. */
+function visitWaysIn(context: AnalysisContext, { chain, advances }: ChainProgress, visit: NearbyVisitor): void {
+  const { bursts, classifications, directory, actors, byTarget } = context;
+  const { start } = widenPeriod(advances);
   const getClassification = (burst: number) => classifications[bursts.threat[burst]];
   const listWaysIn = (device: number, until: number): Uint32Array =>
     byTarget
@@ -90,28 +92,58 @@ function visitBurstsOnDevices(context: AnalysisContext, advances: Step[], onFoun
 
   const inside = advances.filter(({ actor }) => directory.isInside(actor));
   for (const [device, firstAct] of new Map(inside.toReversed().map((step) => [step.actor, step.start]))) {
-    for (const burst of byActor.find(device, start, end))
-      if (['suspect', 'hostile'].includes(getClassification(burst).intent)) onFound(burst);
-    const entrances = new Map<number, number>();
+    const loginSources = new Map<number, number>();
     for (const burst of listWaysIn(device, firstAct)) {
-      onFound(burst);
+      visit(burst, chain);
       if (getClassification(burst).effect === 'entry' && directory.isInside(actors[burst]))
-        entrances.set(actors[burst], bursts.start[burst]);
+        loginSources.set(actors[burst], bursts.start[burst]);
     }
     // The device that a login came from needs a way in too.
-    for (const [entrance, time] of entrances)
-      for (const burst of listWaysIn(entrance, time)) if (!directory.isInside(actors[burst])) onFound(burst);
+    for (const [source, time] of loginSources)
+      for (const burst of listWaysIn(source, time)) if (!directory.isInside(actors[burst])) visit(burst, chain);
   }
 }
 
-/** Visits each burst that starts in any of the periods, once. */
-function visitDuring({ bursts }: AnalysisContext, periods: Period[], visit: (burst: number) => void): void {
+/** Commands to controllers for as long as a next step may take. From any device, since the hops to it may be unseen. */
+function visitCommands(context: AnalysisContext, all: ChainProgress[], visit: NearbyVisitor): void {
+  const { bursts, classifications } = context;
+  const periods = all.flatMap(({ chain, advances }) => {
+    const wait = OCCASION + measureDuration(advances) / advances.length;
+    return advances.map(({ start }) => ({ start, end: start + wait, chain }));
+  });
+  visitDuring(context, periods, (burst, chain) => {
+    if (classifications[bursts.threat[burst]].control === 'command') visit(burst, chain);
+  });
+}
+
+/** What the site's devices do around a step, if it is only mildly habitual. */
+function visitMildHabits(context: AnalysisContext, all: ChainProgress[], visit: NearbyVisitor): void {
+  const { bursts, priors, baseline, directory, actors, classifications } = context;
+  const devices = new Set(all.flatMap(({ advances }) => advances.flatMap(({ actor, target }) => [actor, target])));
+  function isUnrelatedTraffic(burst: number): boolean {
+    if (!directory.isInside(actors[burst])) return true;
+    if (bursts.source[burst] === NONE || classifications[bursts.threat[burst]].control) return false;
+    return !devices.has(actors[burst]) && !devices.has(bursts.target[burst]);
+  }
+  const periods = all.flatMap(({ chain, advances }) =>
+    advances.map(({ start }) => ({ start: start - OCCASION, end: start + OCCASION, chain })),
+  );
+  visitDuring(context, periods, (burst, chain) => {
+    if (priors[burst] < MILD_PRIOR || isUnrelatedTraffic(burst)) return;
+    // In a short capture nearly everything is only mildly habitual.
+    if (!baseline.getHistoryFlags(burst).isShort) visit(burst, chain);
+  });
+}
+
+/** Visits each burst that starts in any of the periods once, so that many chains cost no more than one. */
+function visitDuring(
+  { bursts }: AnalysisContext,
+  periods: (Period & { chain: StepTree })[],
+  visit: NearbyVisitor,
+): void {
   let next = 0;
-  for (const { start, end } of periods.toSorted((a, b) => a.start - b.start)) {
-    next = Math.max(
-      next,
-      lowerBound(bursts.count, (at) => bursts.start[at], start),
-    );
-    for (; next < bursts.count && bursts.start[next] <= end; next++) visit(next);
+  for (const { start, end, chain } of periods.toSorted((a, b) => a.start - b.start)) {
+    const first = lowerBound(bursts.count, (at) => bursts.start[at], start);
+    for (next = Math.max(next, first); next < bursts.count && bursts.start[next] <= end; next++) visit(next, chain);
   }
 }

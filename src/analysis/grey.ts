@@ -3,7 +3,7 @@ import { SEVERITIES } from '../model/alerts';
 import { RAISED_SCORE } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { NONE } from '../table/columns';
-import { visitCoincidentBursts } from './coincident';
+import { visitBurstsNearChains, visitCommandsOfSuspects } from './coincident';
 import { GREY_BELOW } from './constants';
 import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
@@ -89,13 +89,42 @@ function findLowCells(context: AnalysisContext): Int32Array {
   return cells;
 }
 
+function keepInView(reasons: Uint8Array, burst: number): void {
+  if (isGreyed(reasons[burst]) && reasons[burst] !== GREY.known) reasons[burst] = GREY.coincident;
+}
+
+const isRaised = ({ score }: Chain): boolean => score >= RAISED_SCORE;
+
+/** Adds what no revision of the case's chains changes: the commands of suspects, and what is near a chain of earlier cases. */
+export function applySuspicionsToGreyReasons(
+  context: AnalysisContext,
+  alone: Uint8Array,
+  earlierChains: Chain[],
+): void {
+  visitCommandsOfSuspects(context, (burst) => keepInView(alone, burst));
+  visitBurstsNearChains(context, earlierChains.filter(isRaised), (burst) => keepInView(alone, burst));
+}
+
+export interface GreyingWithChains {
+  /** For each burst: whether it is greyed, and why. */
+  greyReasons: Uint8Array;
+  /** For each burst that is in view only because it is near a raised chain, a burst of that chain. */
+  nearbyAnchors: ReadonlyMap<number, number>;
+}
+
 /** No step of a chain is greyed, and neither is what may belong to a raised one. */
-export function applyChainsToGreyReasons(context: AnalysisContext, alone: Uint8Array, chains: Chain[]): Uint8Array {
-  const reasons = alone.slice();
-  const raised = chains.filter(({ score }) => score >= RAISED_SCORE);
-  visitCoincidentBursts(context, raised, (burst) => {
-    if (isGreyed(reasons[burst]) && reasons[burst] !== GREY.known) reasons[burst] = GREY.coincident;
+export function applyChainsToGreyReasons(
+  context: AnalysisContext,
+  alone: Uint8Array,
+  chains: Chain[],
+): GreyingWithChains {
+  const greyReasons = alone.slice();
+  for (const { steps } of chains) for (const { burst } of steps) if (burst !== NONE) greyReasons[burst] = GREY.chained;
+  const nearbyAnchors = new Map<number, number>();
+  visitBurstsNearChains(context, chains.filter(isRaised), (burst, { steps }) => {
+    keepInView(greyReasons, burst);
+    if (greyReasons[burst] === GREY.coincident && !nearbyAnchors.has(burst))
+      nearbyAnchors.set(burst, steps.find(({ recovery }) => !recovery)?.burst ?? NONE);
   });
-  for (const { steps } of chains) for (const { burst } of steps) if (burst !== NONE) reasons[burst] = GREY.chained;
-  return reasons;
+  return { greyReasons, nearbyAnchors };
 }

@@ -35,9 +35,9 @@ export function applyRevisions(analysis: Analysis, matcher: BurstMatcher, entrie
 
   const order = createStepComparator(analysis.directory);
   chains = chains.toSorted((a, b) => b.logOdds - a.logOdds || order(a.steps[0], b.steps[0]));
-  const greyReasons = applyChainsToGreyReasons(analysis, analysis.greyReasonsAlone, chains);
+  const { greyReasons, nearbyAnchors } = applyChainsToGreyReasons(analysis, analysis.greyReasonsAlone, chains);
   for (const burst of ungreyed) if (isGreyed(greyReasons[burst])) greyReasons[burst] = GREY.ungreyed;
-  return { ...analysis, chains, greyReasons };
+  return { ...analysis, chains, greyReasons, nearbyAnchors };
 }
 
 /** The recovered step with these ends that the match's alerts need or, if more alerts have changed that, their chain. */

@@ -122,6 +122,8 @@ export interface InboxItem extends TriageStatus, Period {
   edges: ChainEdge[];
   /** Its steps in earlier cases, as the site's memory holds them. They are no nodes of this case. */
   earlier?: EarlierStep[];
+  /** The ids of the nodes that would be greyed, but may belong to it. They are no steps, and its verdict is not theirs. */
+  nearby?: string[];
   /** In the order in which they are hit. */
   victims: Victim[];
   /** Where it comes from: parties that act, and to which nothing happens. */

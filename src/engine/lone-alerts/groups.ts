@@ -13,6 +13,7 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { listLoneBursts } from './bursts';
 import { chooseGroupKeys, GRANULARITIES, GroupKeyIndex, type GroupKey } from './grouping';
 import { compareByPrior, createLoneGroup, isSamePeriod, reuseOrCreateGroup, type LoneGroup } from './lone-group';
+import { getChainsByNearbyBurst } from './nearby';
 
 /** What is worked out once for an analysis and its verdicts. */
 interface GroupCache {
@@ -34,10 +35,13 @@ function groupBursts(snapshot: CaseSnapshot, index: GroupKeyIndex, period?: Peri
   const isInPeriod = (burst: number): boolean =>
     !period || (bursts.start[burst] <= period.end && bursts.end[burst] >= period.start);
   const lone = listLoneBursts(greyReasons);
+  const nearby = getChainsByNearbyBurst(snapshot);
+  const isNearby = (burst: number): boolean => greyReasons[burst] === GREY.coincident && nearby.has(burst);
   const keyIds = new Int32Array(lone.length);
   for (let at = 0; at < lone.length; at++) {
     const burst = lone[at];
-    keyIds[at] = isInPeriod(burst) && !verdicts.getLatestForBurst(burst) ? index.findKeyId(burst) : NONE;
+    const isListed = isInPeriod(burst) && !verdicts.getLatestForBurst(burst) && !isNearby(burst);
+    keyIds[at] = isListed ? index.findKeyId(burst) : NONE;
   }
   const positions = new RowGroups(keyIds, index.keys.length);
   const unjudged = index.keys

@@ -8,6 +8,7 @@ import { distinct } from '../../table/sets';
 import { isGreyed } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
 import { getLoneGroup } from '../lone-alerts/groups';
+import { getChainsByNearbyBurst, listNearbyBursts } from '../lone-alerts/nearby';
 import type { CaseSnapshot } from '../case-snapshot';
 import { explainLink, getChainPeriod, listDevicesAtRisk, listParties, orderLinks, summariseItem } from './items';
 import { buildBareNode, buildExplainedNode, buildNodeView, listStepEntities } from './nodes';
@@ -30,13 +31,15 @@ export interface DevicePlacement {
 /** A step as the diagrams and the list draw it. Its reasons are asked for when it is selected. */
 type DrawnNode = Omit<ExplainedNode, 'reasons'>;
 
-export interface InboxItemView extends Omit<InboxItem, 'nodes' | 'edges' | 'earlier' | 'atRisk'> {
+export interface InboxItemView extends Omit<InboxItem, 'nodes' | 'edges' | 'earlier' | 'nearby' | 'atRisk'> {
   nodes: DrawnNode[];
   /** Its steps in earlier cases. The edges and the victims take them in. */
   earlierNodes: DrawnNode[];
   edges: Omit<ChainEdge, 'reason'>[];
   /** Nodes on the chain's devices that are not part of it. */
   context: ChainNode[];
+  /** Nodes that are in view only because they are near the chain. They have no row in the inbox. */
+  nearbyNodes: ChainNode[];
   places: DevicePlacement[];
 }
 
@@ -51,6 +54,7 @@ export function queryInboxItem(snapshot: CaseSnapshot, id: string): InboxItemVie
     Object.assign(buildNodeView(snapshot, step), { entities: listStepEntities(analysis, step) }),
   );
   const allNodes = [...earlierNodes, ...nodes];
+  const toNode = (burst: number): ChainNode => buildNodeView(snapshot, snapshot.getStep(burst));
   // A row of lone alerts shows nothing that its verdict would not reach.
   const context = getLoneGroup(chain) ? [] : listContextBursts(snapshot, chain);
   return {
@@ -59,7 +63,8 @@ export function queryInboxItem(snapshot: CaseSnapshot, id: string): InboxItemVie
     nodes,
     earlierNodes,
     edges: orderLinks(whole).map(({ from, to }) => ({ from: allNodes[from].id, to: allNodes[to].id })),
-    context: context.map((burst) => buildNodeView(snapshot, snapshot.getStep(burst))),
+    context: context.map(toNode),
+    nearbyNodes: listNearbyBursts(snapshot, chain).map(toNode),
     places: placeDevices(analysis, chain),
   };
 }
@@ -109,7 +114,9 @@ export function queryNode(snapshot: CaseSnapshot, id: string) {
   const linksIn = [...(chain?.earlier?.links ?? []), ...(chain?.links ?? [])].filter(({ to }) => to === step);
   return {
     ...buildExplainedNode(snapshot, step),
-    itemId: snapshot.getItemId(chain ?? snapshot.getItemForBurst(step.burst)),
+    itemId: snapshot.getItemId(
+      chain ?? getChainsByNearbyBurst(snapshot).get(step.burst) ?? snapshot.getItemForBurst(step.burst),
+    ),
     isChained: chain !== undefined,
     /** Why it follows the steps before it. A recovered step's own reasons say that. */
     linkReasons: step.recovery ? [] : linksIn.map((link) => explainLink(snapshot.analysis, link)),

@@ -14,6 +14,7 @@ import {
   summariseLoneGroup,
   formatLoneGroupTitle,
 } from '../lone-alerts/descriptions';
+import { countNearbyBursts } from '../lone-alerts/nearby';
 import type { CaseSnapshot } from '../case-snapshot';
 import { listObservedBursts, getChainPeriod, getItemTitle } from './items';
 import { computeTriageStatus } from './triage-status';
@@ -56,12 +57,16 @@ type InboxLabels = Omit<InboxItemSummary, keyof TriageStatus | 'isNew'>;
 
 function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
   const recovered = chain.steps.length - listObservedBursts(chain).length;
-  const size = `${formatCount(chain.steps.length, 'step')}${recovered ? `, ${recovered} recovered` : ''}`;
+  const nearby = countNearbyBursts(snapshot, chain);
+  const parts = [formatCount(chain.steps.length, 'step')];
+  if (recovered) parts.push(`${recovered} recovered`);
+  if (nearby) parts.push(`${nearby} nearby`);
+  if (getJudgedChain(chain)) parts.push('as judged');
   return {
     id: snapshot.getItemId(chain),
     title: getItemTitle(snapshot, chain),
     score: chain.score,
-    detail: getJudgedChain(chain) ? `${size}, as judged` : size,
+    detail: parts.join(', '),
     ...getChainPeriod(chain),
   };
 }

@@ -16,6 +16,7 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { getJudgedChain } from '../judgements/judged-chains';
 import { describeLoneGroup, explainGrouping, formatLoneGroupTitle } from '../lone-alerts/descriptions';
 import { getLoneGroup } from '../lone-alerts/groups';
+import { listNearbyBursts } from '../lone-alerts/nearby';
 import { buildExplainedNode, outlineStep } from './nodes';
 import { computeTriageStatus } from './triage-status';
 
@@ -130,6 +131,7 @@ export function buildInboxItem(snapshot: CaseSnapshot, chain: Chain, isBrief = f
       reason: explainLink(analysis, link),
     })),
     earlier: chain.earlier?.steps.map((step) => describeEarlierStep(analysis, step)),
+    nearby: listNearbyBursts(snapshot, chain).map((burst) => snapshot.getStepId(snapshot.getStep(burst))),
     ...listParties(analysis, chain, nodes),
     atRisk: isBrief ? [] : listDevicesAtRisk(analysis, chain),
   };

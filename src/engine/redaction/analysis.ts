@@ -46,6 +46,7 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
     priors: original.priors,
     lowered: original.lowered,
     greyReasons: original.greyReasons,
+    nearbyAnchors: original.nearbyAnchors,
     greyReasonsAlone: original.greyReasonsAlone,
   };
 }

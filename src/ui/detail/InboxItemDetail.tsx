@@ -3,6 +3,7 @@ import { ChainFeatures } from '../detectors/PredictionReasons';
 import { HistoryList } from '../history/HistoryList';
 import { CompromisedAssets } from '../memory/CompromisedAssets';
 import { EarlierSteps } from '../memory/EarlierSteps';
+import { NearbyAlerts } from '../memory/NearbyAlerts';
 import { ProposedRules } from '../memory/ProposedRules';
 import { DeviceLink } from '../components/controls';
 import { SentenceList } from '../components/time';
@@ -41,6 +42,7 @@ export function InboxItemDetail({ item }: { item: InboxItemView }) {
         .
       </p>
       <CompromisedAssets itemId={item.id} />
+      <NearbyAlerts key={`nearby ${item.id}`} nodes={item.nearbyNodes} />
       <EarlierSteps steps={item.earlierNodes} />
       <ProposedRules subject={item.id} />
       <ContainmentChecklist key={item.id} itemId={item.id} shown={SHOWN_MEASURES} />

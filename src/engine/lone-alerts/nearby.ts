@@ -1,0 +1,58 @@
+// Bursts that are in view only because they are near a raised chain. They are listed with it, and not as rows of their own.
+import type { Analysis } from '../../analysis/analyse';
+import { GREY } from '../../analysis/grey';
+import { createStepComparator } from '../../analysis/link/step';
+import type { Chain } from '../../analysis/rank';
+import { getOrCreate, memoize } from '../../table/groups';
+import type { CaseSnapshot } from '../case-snapshot';
+import type { VerdictIndex } from '../judgements/verdict-index';
+
+/** More than this cannot be read as one list, so they stay in the inbox, which groups them. */
+const MAX_PER_CHAIN = 200;
+
+interface NearbyIndex {
+  burstsByChain: Map<Chain, number[]>;
+  chainByBurst: Map<number, Chain>;
+}
+
+const caches = memoize((_: Analysis) => memoize((_: VerdictIndex): { index?: NearbyIndex } => ({})));
+
+const getNearbyIndex = (snapshot: CaseSnapshot): NearbyIndex =>
+  (caches(snapshot.analysis)(snapshot.verdicts).index ??= indexNearbyBursts(snapshot));
+
+function indexNearbyBursts(snapshot: CaseSnapshot): NearbyIndex {
+  const { analysis, verdicts } = snapshot;
+  const burstsByChain = new Map<Chain, number[]>();
+  for (const [burst, anchor] of analysis.nearbyAnchors) {
+    const chain = snapshot.findChainByBurst(anchor);
+    if (!chain || analysis.greyReasons[burst] !== GREY.coincident || verdicts.getLatestForBurst(burst)) continue;
+    // What comes after the chain was judged has not been seen with it, and must not land among the closed items.
+    const verdict = verdicts.getLatestForBurst(anchor)?.entry;
+    if (verdict && analysis.bursts.end[burst] > (verdict.action.seenUntil ?? verdict.at)) continue;
+    getOrCreate(burstsByChain, chain, () => []).push(burst);
+  }
+  const chainByBurst = new Map<number, Chain>();
+  for (const [chain, bursts] of burstsByChain) {
+    if (bursts.length > MAX_PER_CHAIN) burstsByChain.delete(chain);
+    else for (const burst of bursts) chainByBurst.set(burst, chain);
+  }
+  return { burstsByChain, chainByBurst };
+}
+
+export const countNearbyBursts = (snapshot: CaseSnapshot, chain: Chain): number =>
+  getNearbyIndex(snapshot).burstsByChain.get(chain)?.length ?? 0;
+
+/** Commands to controllers first, then the most unusual. A verdict on the chain does not reach them. */
+export function listNearbyBursts(snapshot: CaseSnapshot, chain: Chain): number[] {
+  const { bursts, classifications, priors, directory } = snapshot.analysis;
+  const isCommand = (burst: number): number => Number(classifications[bursts.threat[burst]].control === 'command');
+  const compareSteps = createStepComparator(directory);
+  return (getNearbyIndex(snapshot).burstsByChain.get(chain) ?? []).toSorted(
+    (a, b) =>
+      isCommand(b) - isCommand(a) || priors[b] - priors[a] || compareSteps(snapshot.getStep(a), snapshot.getStep(b)),
+  );
+}
+
+/** For each burst that is listed with a chain, that chain. */
+export const getChainsByNearbyBurst = (snapshot: CaseSnapshot): ReadonlyMap<number, Chain> =>
+  getNearbyIndex(snapshot).chainByBurst;
