@@ -34,7 +34,7 @@ async function compareWithPython(
 ): Promise<string> {
   const candidate = { family, settings, balance: 0, complexity: 0 };
   let seed = 0;
-  const runs = await runRounds(5, async () => {
+  const runs = await runRounds(Number(process.env.ROUNDS ?? 5), async () => {
     const script = [fileURLToPath(new URL('peers.py', import.meta.url)), family, String(++seed), ...NSL_KDD];
     const peer = JSON.parse(execFileSync(python ?? '', script, { encoding: 'utf8' })) as {
       ms: number;
