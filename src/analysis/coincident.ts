@@ -30,25 +30,41 @@ export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree
 }
 
 /**
- * Whether or not a chain is raised, a device's commands are in doubt after something unusual has happened on it.
- * That may have been in an earlier case, so the context must still have the memory's bursts.
+ * Whether or not a chain is raised, a device's commands are in doubt from shortly before something unusual happens on it
+ * until long after. That may have been in an earlier case, so the context must still have the memory's bursts.
  */
 export function visitCommandsOfSuspects(context: AnalysisContext, visit: (burst: number) => void): void {
   const { bursts, priors, actors, directory, classifications, past } = context;
   const isCommand = classifications.map(({ control }) => control === 'command');
   if (!isCommand.includes(true)) return;
-  const suspectUntil = new Float64Array(directory.count);
+  const isLogin = classifications.map(({ effect }) => effect === 'entry');
+  const lastUnusual = new Float64Array(directory.count).fill(-Infinity);
+  const suspectUntil = lastUnusual.slice();
+
+  function suspect(device: number, since: number): void {
+    suspectUntil[device] = Math.max(suspectUntil[device], since + SUSPECT_FOR);
+  }
+
   function noteSuspicion(burst: number): void {
+    const start = bursts.start[burst];
+    // An intruder's next login looks habitual, and takes the suspicion with it.
+    if (isLogin[bursts.threat[burst]] && start - lastUnusual[actors[burst]] <= OCCASION)
+      suspect(bursts.target[burst], start);
+    if (priors[burst] < UNUSUAL_PRIOR) return;
     const step = createStep(context, burst);
     if (!step.classification.tactic || step.futile) return;
     const device = findReachedDevice(context, step);
-    suspectUntil[device] = Math.max(suspectUntil[device], step.start + SUSPECT_FOR);
+    lastUnusual[device] = Math.max(lastUnusual[device], start);
+    suspect(device, start);
   }
+
   for (let burst = past?.stepsFrom ?? priors.length; burst < priors.length; burst++)
-    if (priors[burst] >= UNUSUAL_PRIOR && bursts.start[burst] <= bursts.period.start) noteSuspicion(burst);
+    if (bursts.start[burst] <= bursts.period.start) noteSuspicion(burst);
+  let noted = 0;
   for (let burst = 0; burst < bursts.count; burst++) {
-    if (isCommand[bursts.threat[burst]] && bursts.start[burst] <= suspectUntil[actors[burst]]) visit(burst);
-    if (priors[burst] >= UNUSUAL_PRIOR) noteSuspicion(burst);
+    if (!isCommand[bursts.threat[burst]]) continue;
+    while (noted < bursts.count && bursts.start[noted] <= bursts.start[burst] + CLOCK_TOLERANCE) noteSuspicion(noted++);
+    if (bursts.start[burst] <= suspectUntil[actors[burst]]) visit(burst);
   }
 }
 

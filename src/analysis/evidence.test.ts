@@ -342,3 +342,14 @@ test('a habitual command is not greyed after something unusual on its sender, ev
   const kept = nodes.filter(({ threat, state }) => threat === commands[0][1] && state !== 'greyed');
   expect(kept.map(({ start }) => start.slice(8, 16))).toEqual(['08T00:01', '08T03:01', '08T06:01', '08T09:01']);
 });
+
+test.each([
+  ['just before something unusual on its sender', [[6 * MINUTES_PER_DAY + 10, 'Event log cleared', '', '10.0.3.1']]],
+  ['after a habitual login from a suspect', [[6 * MINUTES_PER_DAY - 50, 'New scheduled task', '', '10.0.2.1']]],
+])('a habitual command is not greyed %s', async (_, unusual) => {
+  const commands = repeatEveryMinutes(180, 9, 'Modbus write single coil', '10.0.3.1', '10.0.4.1');
+  const logins = commands.map(([minute]) => [minute - 30, 'RDP logon', '10.0.2.1', '10.0.3.1', 'low']).slice(1);
+  const { nodes } = await analyseFiles(formatAlertCsv([...commands, ...logins, ...unusual]));
+  const kept = nodes.filter(({ threat, state }) => threat === commands[0][1] && state !== 'greyed');
+  expect(kept[0]?.start).toBe('2026-03-08T00:01:00.000Z');
+});
