@@ -103,7 +103,7 @@ export const engine: Engine = {
       const parts: Blob[] = [];
       for (const chunk of await exportCase((await workspace.getOpenCase()).snapshot, format, options)) {
         parts.push(new Blob([chunk]));
-        // A checkpoint waits for a timer, which takes a third as long as a megabyte does.
+        // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
         if (parts.length % 4 === 0) await checkpoint({ doing: `Exporting: ${parts.length} MB` });
       }
       return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
