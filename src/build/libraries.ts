@@ -10,6 +10,11 @@ export interface Library {
   text?: string;
 }
 
+export function sortDistinctLibraries(libraries: Library[]): Library[] {
+  const byId = new Map(libraries.map((library) => [`${library.name} ${library.version}`, library]));
+  return [...byId].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, library]) => library);
+}
+
 export const formatLicences = (libraries: Library[]): string =>
   libraries
     .map(({ name, version, identifier, text = '' }) => `## ${name} - ${version} (${identifier})\n\n${text}`)

@@ -5,7 +5,7 @@ import react from '@vitejs/plugin-react';
 import { build, type Rolldown } from 'vite';
 import { buildInlinePolicy } from '../model/policy';
 import { BUILD_CONSTANTS } from './fingerprint';
-import { createBillOfMaterials, formatLicences, type Library } from './libraries';
+import { createBillOfMaterials, formatLicences, sortDistinctLibraries, type Library } from './libraries';
 
 const read = (path: string): string => readFileSync(path, 'utf8');
 const computeSha256 = (text: string, as: 'hex' | 'base64'): string => createHash('sha256').update(text).digest(as);
@@ -39,11 +39,7 @@ async function bundle(input: string): Promise<{ code: string; css: string; libra
 const escapeInlineScript = (text: string): string => text.replace(/<(?=\/?script|!--)/gi, '\\x3C');
 
 const [page, worker] = await Promise.all(['src/ui/main.tsx', 'src/worker/main.ts'].map(bundle));
-const libraries = [
-  ...new Map([...page.libraries, ...worker.libraries].map((one) => [`${one.name} ${one.version}`, one])),
-]
-  .sort(([a], [b]) => (a < b ? -1 : 1))
-  .map(([, library]) => library);
+const libraries = sortDistinctLibraries([...page.libraries, ...worker.libraries]);
 const licences = `# Greychain\n\n${read('LICENSE')}\n${read('public/notice.txt')}\n${formatLicences(libraries)}\n`;
 const scripts = [`function greychainWorker(){${worker.code}\n}`, page.code].map(escapeInlineScript);
 const policy = buildInlinePolicy(scripts.map((script) => computeSha256(script, 'base64')));

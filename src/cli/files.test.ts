@@ -11,13 +11,13 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const ALERTS = formatAlertCsv([0, 60].map((minute) => [minute, 'Port scan', '10.0.0.1', '10.0.0.2']));
 
-function written(name, text) {
+function writeTestFile(name, text) {
   writeFileSync(join(folder, name), text);
   return join(folder, name);
 }
 
 test('a file over 4 GB is read to its end', async () => {
-  const path = written('sparse', '');
+  const path = writeTestFile('sparse', '');
   truncateSync(path, 2 ** 32 + 10);
   appendFileSync(path, 'the end');
   const [{ blob }] = await readUploads(path);
@@ -34,19 +34,19 @@ test('a file over 4 GB is read to its end', async () => {
 });
 
 test('a log that grows and is rotated is read, and hashed, as it was', async () => {
-  const path = written('growing', ALERTS);
+  const path = writeTestFile('growing', ALERTS);
   const uploads = await readUploads(path);
   appendFileSync(path, ALERTS);
   renameSync(path, `${path}.1`);
   const changed = await Case.open(tools);
   const still = await Case.open(tools);
   await changed.add(uploads);
-  await still.add(await readUploads(written('growing', ALERTS)));
+  await still.add(await readUploads(writeTestFile('growing', ALERTS)));
   expect(await exportReport(changed)).toEqual(await exportReport(still));
 });
 
 test('a file that is cut short is refused', async () => {
-  const path = written('shrinking', ALERTS);
+  const path = writeTestFile('shrinking', ALERTS);
   const uploads = await readUploads(path);
   truncateSync(path, 50);
   const { failures } = await (await Case.open(tools)).add(uploads);

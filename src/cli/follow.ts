@@ -16,7 +16,7 @@ import { InputError } from '../model/errors';
 import { matchesServedFile, type FeedCursor, type ServedFile } from '../model/feed';
 import { rethrowAsInputError } from './files';
 
-/** Other users of this machine can reach loopback too. The key is kept, so that an open page outlives a restart. */
+/** Other users of this machine can reach loopback too. The key is stored, so that an open page survives a restart. */
 async function loadKey(): Promise<string> {
   const path = join(process.env.XDG_STATE_HOME ?? join(homedir(), '.local/state'), 'greychain/follow-key');
   const newKey = randomBytes(24).toString('base64url');

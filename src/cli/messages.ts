@@ -17,9 +17,9 @@ function describeQuestion({ name, holds, doubt, message, preview }: ImportQuesti
     field ? [`--column ${role}=${/^column (\d+)$/.exec(field)?.[1] ?? JSON.stringify(field)}`] : [],
   );
   const isInventory = holds === 'inventory';
-  const hint = guess.length > (isInventory ? 0 : 2) ? ` A guess to check: ${guess.join(' ')}` : '';
+  const suggestion = guess.length > (isInventory ? 0 : 2) ? ` A guess to check: ${guess.join(' ')}` : '';
   const advice = {
-    columns: `${isInventory ? 'give it with --inventory, and ' : ''}name the columns with --column ROLE=FIELD or with --mapping FILE.${hint}`,
+    columns: `${isInventory ? 'give it with --inventory, and ' : ''}name the columns with --column ROLE=FIELD or with --mapping FILE.${suggestion}`,
     content: 'give it with --indicators or with --inventory, or else name its columns with --column ROLE=FIELD',
     dateOrder: 'add --date-order dmy or --date-order mdy',
     year: 'add --year YYYY',

@@ -63,7 +63,7 @@ async function readAppended(
   if (!cursor.offset) {
     if (cursor.seen) return undefined;
     const head = dropNulRuns(await readRange(0, HEAD_BYTES));
-    if (await recogniseList(head)) return undefined;
+    if (await detectListLayout(head)) return undefined;
     await requireAlerts(head, feed, cursor);
   }
   const chunk = await readLinesAfter(readRange, cursor);
@@ -73,16 +73,16 @@ async function readAppended(
     .slice(-REMEMBERED_RECORDS)
     .map((line) => createContentId(line));
   const seen = [...(cursor.seen ?? []), ...hashes].slice(-REMEMBERED_RECORDS);
-  return { lines: chunk.lines, cursor: { ...chunk.place, seen } };
+  return { lines: chunk.lines, cursor: { ...chunk.position, seen } };
 }
 
 /** Reads the whole answer, and keeps the records that no earlier one held. */
 async function readWholeResponse(feed: Feed, cursor: FeedCursor, connection: FeedConnection): Promise<FeedDelivery> {
   const { seen = [] } = cursor;
   const body = await readBody(await request(feed.address, connection), connection);
-  const list = await recogniseList(body);
+  const list = await detectListLayout(body);
   const wholeLines = body.subarray(0, body.lastIndexOf(NEWLINE) + 1);
-  const records = list ? await readList(list) : splitLines(dropNulRuns(wholeLines));
+  const records = list ? await readListRecords(list) : splitLines(dropNulRuns(wholeLines));
   const hashes = records.map((record) => createContentId(record));
   const earlier = new SeenRecords(seen);
   const isKnown = hashes.map((hash) => earlier.take(hash));
@@ -106,13 +106,13 @@ async function readWholeResponse(feed: Feed, cursor: FeedCursor, connection: Fee
 }
 
 /** The layout of a JSON document. Nothing for a log. */
-async function recogniseList(bytes: Bytes): Promise<FileLayout | undefined> {
+async function detectListLayout(bytes: Bytes): Promise<FileLayout | undefined> {
   const layout = await detectLayout(new Blob([bytes])).catch(() => undefined);
   return layout?.id === 'json' ? layout : undefined;
 }
 
 /** Its records, a line each. */
-async function readList(layout: FileLayout): Promise<string[]> {
+async function readListRecords(layout: FileLayout): Promise<string[]> {
   const records: string[] = [];
   const tally = new RecordTally();
   await layout.scan({
@@ -130,7 +130,7 @@ async function readList(layout: FileLayout): Promise<string[]> {
   return [...records, ...tally.rejected.map(({ line, reason }) => `line ${line}: ${reason}`)];
 }
 
-/** A server under maintenance may send a notice with status 200. Taking that for a new log would lose our place. */
+/** A server under maintenance may send a notice with status 200. Taking that for a new log would lose our position. */
 async function requireAlerts(bytes: Bytes, { name, options }: Feed, { seen }: FeedCursor): Promise<void> {
   if (isBlank(bytes)) return;
   const file = { name, blob: new Blob([bytes]), modified: Date.now() };

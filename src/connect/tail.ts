@@ -1,4 +1,4 @@
-// Following a log that grows and is rotated. A place in a file is known by the bytes before it, so it outlives renames.
+// Following a log that grows and is rotated. A position in a file is identified by the bytes before it, so it survives renames.
 import { InputError } from '../model/errors';
 import type { FeedCursor, LogPosition } from '../model/feed';
 import { createContentId } from '../model/id';
@@ -38,12 +38,12 @@ export function dropNulRuns(bytes: Bytes): Bytes {
   });
 }
 
-/** The whole lines after a place, or nothing if this is not its file. A finished file needs no last line break. */
+/** The whole lines after a position, or nothing if this is not its file. A finished file needs no last line break. */
 export async function readLinesAfter(
   read: ReadRange,
   { offset = 0, mark }: Partial<LogPosition>,
   isFinished = false,
-): Promise<{ lines: Bytes; place: LogPosition } | undefined> {
+): Promise<{ lines: Bytes; position: LogPosition } | undefined> {
   const overlap = Math.min(offset, MARK_BYTES);
   const bytes = await read(offset - overlap, overlap + CHUNK_BYTES);
   if (offset && (bytes.length < overlap || hashEnd(bytes.subarray(0, overlap)) !== mark)) return undefined;
@@ -52,7 +52,7 @@ export async function readLinesAfter(
   if (isFull && end === overlap) throw new InputError(`a line is over the limit of ${formatBytes(CHUNK_BYTES)}`);
   return {
     lines: dropNulRuns(bytes.subarray(overlap, end)),
-    place: { offset: offset - overlap + end, mark: hashEnd(bytes.subarray(0, end)) },
+    position: { offset: offset - overlap + end, mark: hashEnd(bytes.subarray(0, end)) },
   };
 }
 
@@ -80,7 +80,7 @@ async function findStart(file: LogFile): Promise<LogPosition> {
   return createPosition(file, first < 0 ? file.size : low * MARK_BYTES + first);
 }
 
-/** Finds the files that the places are in. A copy that was read to its end keeps that place to itself. */
+/** Finds the files that the positions are in. A copy that was read to its end keeps that position to itself. */
 async function matchPositions(
   copies: LogFile[],
   current: LogFile,
@@ -88,30 +88,32 @@ async function matchPositions(
 ): Promise<Map<LogFile, LogPosition>> {
   const matched = new Map<LogFile, LogPosition>();
   const ends = await createEndPositions(copies);
-  const byMark = new Map(positions.map((place) => [`${place.offset} ${place.mark}`, place]));
+  const byMark = new Map(positions.map((position) => [`${position.offset} ${position.mark}`, position]));
   ends.forEach(({ offset, mark }, i) => {
-    const place = byMark.get(`${offset} ${mark}`);
-    if (place) matched.set(copies[i], place);
+    const position = byMark.get(`${offset} ${mark}`);
+    if (position) matched.set(copies[i], position);
   });
   const taken = new Set(matched.values());
-  // The latest place may be in two files, between a copy and the truncation that follows it.
-  const open = positions.filter((place, i) => i === 0 || !taken.has(place)).sort((a, b) => b.offset - a.offset);
+  // The latest position may be in two files, between a copy and the truncation that follows it.
+  const unmatched = positions
+    .filter((position, i) => i === 0 || !taken.has(position))
+    .sort((a, b) => b.offset - a.offset);
   for (const file of [...copies, current]) {
-    for (const place of open) {
+    for (const position of unmatched) {
       if (matched.has(file)) break;
       if (
-        place.offset > 0 &&
-        place.offset <= file.size &&
-        (await createPosition(file, place.offset)).mark === place.mark
+        position.offset > 0 &&
+        position.offset <= file.size &&
+        (await createPosition(file, position.offset)).mark === position.mark
       )
-        matched.set(file, place);
+        matched.set(file, position);
     }
   }
   return matched;
 }
 
 /**
- * The next lines of a log or of its rotated copies, or nothing if none are new. The cursor has a place in each file, so
+ * The next lines of a log or of its rotated copies, or nothing if none are new. The cursor has a position in each file, so
  * no line is read twice, whatever the files' names and dates say of their order.
  */
 export async function readNextLines(
@@ -124,35 +126,39 @@ export async function readNextLines(
   if (!cursor) return readFromStart(current, copies);
 
   const latest = { offset: cursor.offset ?? 0, mark: cursor.mark ?? '' };
-  // A short place may be just a header, which the next file has too.
-  const own = latest.offset > MARK_BYTES && cursor.copies ? await readLinesAfter(current.read, latest) : undefined;
-  if (own) return own.lines.length ? { lines: own.lines, cursor: { ...own.place, copies: cursor.copies } } : undefined;
+  // A position near the start may follow only a header, which the next file has too.
+  const appended = latest.offset > MARK_BYTES && cursor.copies ? await readLinesAfter(current.read, latest) : undefined;
+  if (appended) {
+    const { lines, position } = appended;
+    return lines.length ? { lines, cursor: { ...position, copies: cursor.copies } } : undefined;
+  }
 
   const files = [...copies, current];
   const matched = await matchPositions(copies, current, [latest, ...(cursor.copies ?? [])]);
   const latestFile = files.find((file) => matched.get(file) === latest);
   const isCompressedSince = ({ name, modified }: LogFile): boolean =>
     COMPRESSED.test(name) && modified > (cursor.emptySince ?? Infinity);
-  if (latest.offset ? !latestFile : rotated.some(isCompressedSince)) {
+  const isPositionLost = latest.offset ? !latestFile : rotated.some(isCompressedSince);
+  if (isPositionLost) {
     const start = await readFromStart(current, copies);
     const gap = 'the file was replaced, and no uncompressed copy beside it holds the end of the old one';
     return start.lines?.length || !latest.offset ? { ...start, isNewFile: true, gap } : undefined;
   }
 
-  const unread: { file: LogFile; place: LogPosition }[] = [];
+  const unread: { file: LogFile; position: LogPosition }[] = [];
   for (const [i, file] of files.entries()) {
-    // A cursor of an earlier version has no places in the copies, so their dates must tell which were read.
+    // A cursor of an earlier version has no positions in the copies, so their dates must tell which were read.
     if (!cursor.copies && i < files.indexOf(latestFile ?? current))
       matched.set(file, await createPosition(file, file.size));
-    const place = matched.get(file) ?? (await findStart(file));
-    if (place.offset < file.size) unread.push({ file, place });
+    const position = matched.get(file) ?? (await findStart(file));
+    if (position.offset < file.size) unread.push({ file, position });
   }
-  for (const [i, { file, place }] of unread.entries()) {
+  for (const [i, { file, position }] of unread.entries()) {
     // The writer may hold an old file open until it starts on a newer one.
-    const chunk = await readLinesAfter(file.read, place, i < unread.length - 1);
-    if (!chunk || chunk.place.offset === place.offset) continue;
+    const chunk = await readLinesAfter(file.read, position, i < unread.length - 1);
+    if (!chunk || chunk.position.offset === position.offset) continue;
     const others = [...matched].flatMap(([other, otherPosition]) => (other === file ? [] : [otherPosition]));
-    return { lines: chunk.lines, isNewFile: place !== latest, cursor: { ...chunk.place, copies: others } };
+    return { lines: chunk.lines, isNewFile: position !== latest, cursor: { ...chunk.position, copies: others } };
   }
   return undefined;
 }
@@ -160,8 +166,8 @@ export async function readNextLines(
 /** Starts on the file itself. The copies that are there already count as read. */
 async function readFromStart(current: LogFile, copies: LogFile[]): Promise<FeedDelivery> {
   const chunk = await readLinesAfter(current.read, await findStart(current));
-  const place = chunk?.lines.length ? chunk.place : { emptySince: current.modified };
-  return { lines: chunk?.lines, cursor: { ...place, copies: await createEndPositions(copies) } };
+  const position = chunk?.lines.length ? chunk.position : { emptySince: current.modified };
+  return { lines: chunk?.lines, cursor: { ...position, copies: await createEndPositions(copies) } };
 }
 
 /** Says whether a file in the same folder may be a rotated copy, such as `eve.json.2.gz` or `eve-20260304.json`. */

@@ -37,11 +37,11 @@ export type FeedTiming = typeof DEFAULT_FEED_TIMING;
 export interface FeedConnection extends FeedAccess {
   signal: AbortSignal;
   timing: FeedTiming;
-  /** Any state but `retrying` means that the source has just been heard. */
+  /** Any state but `retrying` means that the source has just answered. */
   report: (state: 'connecting' | 'live' | 'retrying', detail?: string) => void;
 }
 
-/** For a single question, which nobody watches or cancels. */
+/** For a single request, which nobody watches or cancels. */
 export const createOneOffConnection = (access: FeedAccess, timing = DEFAULT_FEED_TIMING): FeedConnection => ({
   ...access,
   timing,

@@ -52,10 +52,10 @@ function createWorkspaceStorage(
       });
     },
     markSavedToFile: () => autosaver.markSavedToFile(),
-    async prepareToLeave({ checkpoint, discardsChanges: discards }) {
+    async prepareToLeave({ checkpoint, discardsChanges }) {
       if (autosaver.isSaving) await checkpoint?.({ doing: 'Saving the open case' });
       await autosaver.waitUntilIdle();
-      if (autosaver.isAtRisk && !discards && !(await prompts.confirm(UNSAVED_CASE_PROMPT)))
+      if (autosaver.isAtRisk && !discardsChanges && !(await prompts.confirm(UNSAVED_CASE_PROMPT)))
         throw createCancelledError();
     },
     async enter(snapshot, { releaseLock }) {
@@ -97,8 +97,8 @@ export class BrowserWorkspace extends Workspace {
     return open;
   }
 
-  override async switchTo(document: CaseDocument, sources: Source[], how: CaseSwitchOptions): Promise<Case> {
-    const open = await super.switchTo(document, sources, how);
+  override async switchTo(document: CaseDocument, sources: Source[], options: CaseSwitchOptions): Promise<Case> {
+    const open = await super.switchTo(document, sources, options);
     open.completeInputs = (next, before) => this.memories.attachMemory(next, before);
     return open;
   }
@@ -152,14 +152,14 @@ export class BrowserWorkspace extends Workspace {
       );
   }
 
-  /** Tells of what pages that have gone did not get to save. A storage that fails is reported by the first save. */
+  /** Warns of work that a closed tab did not get to save. A storage that fails is reported by the first save. */
   warnAboutUnsavedWork(): void {
     this.autosaver.unsavedMarker.warnAboutClosedTabs(this.host.warn).catch(() => undefined);
   }
 
   /** Also among the saved cases, as when the night shift's file is dropped on the first screen. */
   protected override async findMergeTarget(copy: CaseCopy): Promise<MergeTarget | undefined> {
-    // A storage that fails must not keep a file shut.
+    // The file must open even if the storage fails.
     return (await super.findMergeTarget(copy)) ?? this.findSavedMergeTarget(copy).catch(() => undefined);
   }
 

@@ -28,9 +28,9 @@ export interface WorkspaceStorage {
   /** Says that the case as it now is has been written to a file. */
   markSavedToFile(): void;
   /** Throws if the open case has unsaved work that the analyst will not give up. */
-  prepareToLeave(how: CaseSwitchOptions): Promise<void>;
+  prepareToLeave(options: CaseSwitchOptions): Promise<void>;
   /** From here on, this is the open case. */
-  enter(snapshot: CaseSnapshot, how: CaseSwitchOptions): Promise<void>;
+  enter(snapshot: CaseSnapshot, options: CaseSwitchOptions): Promise<void>;
 }
 
 /** For a case that lives only as long as the process. */
@@ -56,7 +56,7 @@ export interface WorkspaceHost {
 /** A case that a file can be merged into. */
 export interface MergeTarget {
   outline: CaseOutline;
-  /** Unless it is open already. */
+  /** Opens it. Missing if it is the open case. */
   open?: (checkpoint: Checkpoint) => Promise<void>;
 }
 
@@ -81,7 +81,7 @@ export class Workspace {
     this.host.storage.save(open.snapshot, isEdit);
   }
 
-  /** Opens any case file among the files, and adds the others to the open case. Only `queueChange` changes the case. */
+  /** Opens any case file among the files, and adds the others to the open case. Each change goes through `schedule`. */
   async add(
     uploads: readonly Upload[],
     answers: readonly SavedAnswer[] = [],
@@ -111,17 +111,17 @@ export class Workspace {
 
   /** A new case, empty or with the open one's inventories, matrices, detectors, indicators, rules and corrections. */
   async startNewCase(carryOver = false, checkpoint = noCheckpoint): Promise<Case> {
-    const from = carryOver ? this.opened?.snapshot : undefined;
-    const journal = filterEntries(from?.entries ?? [], 'rule', 'cell', 'correct', 'device', 'twin').map(
+    const previous = carryOver ? this.opened?.snapshot : undefined;
+    const journal = filterEntries(previous?.entries ?? [], 'rule', 'cell', 'correct', 'device', 'twin').map(
       ({ after: _, ...entry }) => entry,
     );
     // Copied, so that deleting the old case cannot take them along.
     const sources = await Promise.all(
-      (from?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copySource),
+      (previous?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copySource),
     );
-    const document = { ...createCaseDocument(), ...(from && { settings: from.document.settings, journal }) };
+    const document = { ...createCaseDocument(), ...(previous && { settings: previous.document.settings, journal }) };
     const open = await this.switchTo(document, sources, { checkpoint });
-    if (from) await this.save();
+    if (previous) await this.save();
     return open;
   }
 
@@ -136,19 +136,19 @@ export class Workspace {
     return file;
   }
 
-  async switchTo(document: CaseDocument, sources: Source[], how: CaseSwitchOptions): Promise<Case> {
-    const { checkpoint = noCheckpoint } = how;
+  async switchTo(document: CaseDocument, sources: Source[], options: CaseSwitchOptions): Promise<Case> {
+    const { checkpoint = noCheckpoint } = options;
     const { tools, storage } = this.host;
     const open = await Case.open(tools, document, sources, checkpoint);
-    await storage.prepareToLeave(how);
+    await storage.prepareToLeave(options);
     if (this.opened) await checkpoint({ doing: 'Opening' });
     await this.beforeLeaving();
-    await storage.enter(open.snapshot, how);
+    await storage.enter(open.snapshot, options);
     this.opened = open;
     return open;
   }
 
-  /** Unites a case file with the open case. */
+  /** Merges a case file into the open case. */
   async mergeFile(file: Blob): Promise<void> {
     const { warnings, ...copy } = await restoreCaseFile(file, noCheckpoint);
     await this.merge(copy, noCheckpoint);
@@ -184,7 +184,7 @@ export class Workspace {
 
   private async merge(copy: CaseCopy, checkpoint: Checkpoint): Promise<void> {
     const open = await this.getOpenCase();
-    // A live source that is running would go on from a place that the merge may have moved.
+    // A live source that is running would go on from a position that the merge may have moved.
     if (copy.document.feeds.length) await this.beforeLeaving();
     const { mergeCopies } = await import('./merge');
     const { document, sources, warnings } = await mergeCopies(open.snapshot, copy, checkpoint);

@@ -7,7 +7,7 @@ import { RecordStore } from './record-store';
 import { CaseStore } from './case-store';
 import { deleteVault, Vault, listVaultIds, type RecordGroup } from './vault';
 
-/** How things stand where other pages can read the browser's storage. */
+/** The state of the encryption, where other pages can read the browser's storage. */
 export interface StorageProtection {
   isUnlocked: boolean;
   /** How many passphrases have been set in this browser, other than the one that this tab has. */
@@ -33,7 +33,7 @@ export class BrowserStorage<T> {
     return this.vault?.cases ?? this.plain;
   }
 
-  /** Nothing while nothing may be stored. */
+  /** Undefined until a passphrase is given, where one is needed. */
   get memories(): MemoryStore | undefined {
     return this.isShared ? this.vault?.memories : this.plainMemories;
   }
@@ -60,7 +60,7 @@ export class BrowserStorage<T> {
 
   async unlock(passphrase: string, mayCreate: boolean): Promise<void> {
     if (this.vault) return;
-    // Or two tabs could each make a vault for one passphrase.
+    // Without the lock, two tabs could each make a vault for one passphrase.
     const release = mayCreate ? await acquireLock('new vault') : undefined;
     try {
       this.vault = await Vault.find(passphrase);
@@ -94,7 +94,7 @@ export class BrowserStorage<T> {
     return (await listVaultIds()).filter((id) => id !== this.vault?.id);
   }
 
-  /** The readable one goes only once the other is on disk, and it never replaces a case that is in the vault. */
+  /** The unencrypted case is deleted only once its copy is on disk. The copy never replaces a case in the vault. */
   private async move(id: string, to: CaseStore<T>): Promise<void> {
     const stored = await this.plain.loadUnchecked(id);
     const existing = (await to.listIds()).includes(id) ? await to.loadUnchecked(id) : undefined;

@@ -5,7 +5,8 @@ import type { Cipher } from './cipher';
 import { createDatabaseOpener } from './database';
 
 /** A source's parsed form. It only spares reading the text again, so one from another build or options is ignored. */
-interface ParsedSource<T> {
+interface CachedParse<T> {
+  /** The cache key of the build and the options that made it. */
   stamp: string;
   value: T;
 }
@@ -15,7 +16,7 @@ interface Stores<T> extends DBSchema {
   cases: { key: string; value: StoredCase | Blob };
   /** Both by case id and source key. */
   texts: { key: [string, string]; value: Blob };
-  parsed: { key: [string, string]; value: ParsedSource<T> };
+  parsed: { key: [string, string]; value: CachedParse<T> };
 }
 
 export interface CaseListing extends Pick<StoredCase, 'id' | 'name' | 'changed' | 'filed'> {
@@ -69,7 +70,7 @@ export class CaseStore<T> {
       await this.write(id, record, added, removed);
     } catch (error) {
       if (!isStorageFull(error)) throw error;
-      // Parsed forms can be made again, and so make way for work that cannot.
+      // Parsed forms can be computed again, so they are dropped to make room.
       await (await this.openDatabase()).clear('parsed');
       await this.write(id, record, added, removed);
     }
@@ -86,7 +87,6 @@ export class CaseStore<T> {
     return (this.cipher ? await this.cipher.decryptJson(record as Blob, id) : record) as StoredCase;
   }
 
-  /** Of the texts that it has. */
   async listTextKeys(id: string): Promise<string[]> {
     return (await (await this.openDatabase()).getAllKeys('texts', getCaseKeyRange(id))).map(([, key]) => key);
   }
@@ -97,13 +97,13 @@ export class CaseStore<T> {
     return this.cipher?.decrypt(text, `${id}/${key}`) ?? text;
   }
 
-  async loadParsed(id: string, key: string, stamp: string): Promise<T | undefined> {
+  async loadParsed(id: string, key: string, cacheKey: string): Promise<T | undefined> {
     if (this.cipher) return undefined;
     const parsed = await (await this.openDatabase()).get('parsed', [id, key]).catch(() => undefined);
-    return parsed?.stamp === stamp ? parsed.value : undefined;
+    return parsed?.stamp === cacheKey ? parsed.value : undefined;
   }
 
-  async saveParsed(id: string, key: string, parsed: ParsedSource<T>): Promise<void> {
+  async saveParsed(id: string, key: string, parsed: CachedParse<T>): Promise<void> {
     if (!this.cipher) await (await this.openDatabase()).put('parsed', parsed, [id, key]);
   }
 

@@ -61,12 +61,12 @@ export class Cipher {
   }
 }
 
-/** Each piece is bound to its place and to the number of pieces, so that none can be moved or cut off unseen. */
+/** Each chunk is bound to its index and to the number of chunks, so that none can be moved or cut off unseen. */
 async function mapChunks(
   blob: Blob,
   chunkBytes: number,
   label: string,
-  convert: (chunk: Uint8Array<ArrayBuffer>, place: BufferSource) => Promise<BlobPart[]>,
+  convert: (chunk: Uint8Array<ArrayBuffer>, additionalData: BufferSource) => Promise<BlobPart[]>,
 ): Promise<Blob> {
   const count = Math.max(1, Math.ceil(blob.size / chunkBytes));
   const chunks: Blob[] = [];

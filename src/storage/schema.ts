@@ -219,7 +219,7 @@ export function parseStoredCase(value: unknown): StoredCase {
   const { data, error } = caseSchema.safeParse(value);
   if (error) throw new InputError(`it is damaged (${describeIssue(error)})`);
   const feeds =
-    data.version < 3 ? data.feeds.map((own) => ({ ...own, kept: findKeptParts(own.name, data) })) : data.feeds;
+    data.version < 3 ? data.feeds.map((stored) => ({ ...stored, kept: findKeptParts(stored.name, data) })) : data.feeds;
   return { ...data, feeds, version: CASE_VERSION };
 }
 

@@ -12,14 +12,20 @@ export const FAST_TIMING = {
   longestRetryMs: 50,
 };
 
-export const createTestFeed = (plan) => ({
-  ...{ name: 'feed', retention: 1e6, options: {}, parts: 0, kept: [], gaps: [], expired: { count: 0, until: 0 } },
-  ...plan,
+export const createTestFeed = (config) => ({
+  name: 'feed',
+  retention: 1e6,
+  options: {},
+  parts: 0,
+  kept: [],
+  gaps: [],
+  expired: { count: 0, until: 0 },
+  ...config,
 });
 
-export function runFeed(plan, timing = {}) {
+export function runFeed(config, timing = {}) {
   const history = [];
-  const runner = new FeedRunner(createTestFeed(plan), {}, { ...FAST_TIMING, ...timing }, () =>
+  const runner = new FeedRunner(createTestFeed(config), {}, { ...FAST_TIMING, ...timing }, () =>
     history.push(runner.health),
   );
   const getText = () => runner.waiting.map(({ lines }) => new TextDecoder().decode(lines)).join('');

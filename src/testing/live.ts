@@ -18,8 +18,8 @@ export async function startTestRelay(url) {
   return relay;
 }
 
-export function startTestFeed(plan, timing?) {
-  const feed = runFeed(plan, timing);
+export function startTestFeed(config, timing?) {
+  const feed = runFeed(config, timing);
   onTestFinished(() => feed.runner.stop());
   return feed;
 }
@@ -52,13 +52,15 @@ export async function serveText(text, withRanges = true) {
   return Object.assign(state, { url });
 }
 
-/** Adds a live source to a case. `until` takes in its news until a condition holds. */
-export async function followFeed(open, plan, access = {}) {
+/** Adds a live source to a case. `until` ingests what it sends until a condition holds. */
+export async function followFeed(open, config, access = {}) {
   const live = new LiveSources(open, () => undefined, FAST_TIMING);
   onTestFinished(() => live.close());
-  await live.add({ name: 'feed', retention: 1e6, options: {}, ...plan }, access);
-  const until = (condition, timeout = 30_000) =>
-    vi.waitUntil(async () => (await live.ingestDeliveries(), condition()), { timeout, interval: 30 });
+  await live.add({ name: 'feed', retention: 1e6, options: {}, ...config }, access);
+  function until(condition, timeout = 30_000) {
+    const ingestAndCheck = () => live.ingestDeliveries().then(condition);
+    return vi.waitUntil(ingestAndCheck, { timeout, interval: 30 });
+  }
   const count = () => open.snapshot.analysis.bursts.alerts.reduce((sum, alerts) => sum + alerts, 0);
   return { live, until, count, feed: () => open.snapshot.document.feeds[0], health: () => live.health.feed };
 }

@@ -9,19 +9,19 @@ type DetectorsApi = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predic
 
 export function createDetectorsApi(
   workspace: Workspace,
-  runs: DetectorRunner,
+  runner: DetectorRunner,
   tasks: TaskRunner,
   report: (status: Partial<EngineStatus>) => void,
 ): DetectorsApi {
   // Training has a queue of its own, so that triage goes on meanwhile.
-  const trainings = new TaskRunner((training) => report({ training }));
+  const trainingTasks = new TaskRunner((training) => report({ training }));
   const getSnapshot = async () => (await workspace.getOpenCase()).snapshot;
   const getSources = async () => (await getSnapshot()).sources;
 
   return {
     async train(names, settings) {
       const startSnapshot = await getSnapshot();
-      const { file } = await trainings.queueChange(async (watch, signal) => {
+      const { file } = await trainingTasks.queueChange(async (watch, signal) => {
         await watch({ doing: 'Starting' });
         const { trainOnSources } = await import('../engine/detection');
         return withBrowserThreadPool(
@@ -29,22 +29,22 @@ export function createDetectorsApi(
           signal,
         );
       });
-      const wanted = `${getFileStem(names[0])}-${settings.kind}`;
-      const name = await runs.addFileToCase(startSnapshot, (now) => ({
-        name: findUniqueSourceName(now, wanted),
+      const wantedName = `${getFileStem(names[0])}-${settings.kind}`;
+      const name = await runner.addFileToCase(startSnapshot, (snapshot) => ({
+        name: findUniqueSourceName(snapshot, wantedName),
         blob: file,
       }));
-      return name === undefined ? { name: wanted, homeless: file } : { name };
+      return name === undefined ? { name: wantedName, homeless: file } : { name };
     },
-    cancelTraining: () => trainings.cancel(),
-    detect: (detector, telemetry) => runs.raiseAlerts(detector, telemetry),
+    cancelTraining: () => trainingTasks.cancel(),
+    detect: (detector, telemetry) => runner.raiseAlerts(detector, telemetry),
     monitor: (twin, telemetry) =>
       tasks.runNow(async (checkpoint, signal) => {
         const { prepareDetectorRun } = await import('../engine/detection');
-        const all = await getSources();
-        await withBrowserThreadPool((pool) => prepareDetectorRun(all, twin, telemetry, pool, checkpoint), signal);
+        const sources = await getSources();
+        await withBrowserThreadPool((pool) => prepareDetectorRun(sources, twin, telemetry, pool, checkpoint), signal);
       }),
-    predictions: (detector, telemetry) => runs.exportPredictions(detector, telemetry),
+    predictions: (detector, telemetry) => runner.exportPredictions(detector, telemetry),
     exportDetector: async (name) => (await import('../engine/detection')).exportDetector(await getSnapshot(), name),
   };
 }

@@ -35,9 +35,9 @@ const workspace = new BrowserWorkspace(
     confirm: async (question) => (await page?.confirm(question)) ?? false,
   },
 );
-const runs = new DetectorRunner(workspace, tasks);
-const ready = tasks.queueChange(() => workspace.getOpenCase());
-/** What the page's last answer came from, and so what the analyst has before them. */
+const detectorRunner = new DetectorRunner(workspace, tasks);
+const firstCaseOpened = tasks.queueChange(() => workspace.getOpenCase());
+/** The snapshot that answered the page's last query. It is the case as the analyst sees it. */
 let shownSnapshot: CaseSnapshot | undefined;
 const importSample = async (sample: SampleId) => (await import('../engine/sources/samples')).SAMPLES[sample];
 
@@ -52,25 +52,25 @@ function editCase<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, i
 }
 
 export const engine: Engine = {
-  connect(to) {
-    page = to;
+  connect(callbacks) {
+    page = callbacks;
     workspace.warnAboutUnsavedWork();
   },
   prepare(): void {
     ensureGrader().warmUp();
-    // A failure is reported when the same code is needed. Real work ends this, since it compiles the same.
+    // Real work stops the warm-up, since it compiles the same code. A failure is reported when that code is needed.
     import('../engine/runtime/warm-up')
       .then(({ warmUpEngine }) => warmUpEngine(() => tasks.throwIfBusy()))
       .catch(() => undefined);
   },
   cancel: () => tasks.cancel(),
   async query(name, args) {
-    await ready;
-    // The first screen asks for the overview alone, and is not to wait for the code of the others.
+    await firstCaseOpened;
+    // The first screen asks only for the overview, so it does not wait for the other queries' code.
     const query = (name === 'overview' ? queryOverview : (await import('../engine/queries')).QUERIES[name]) as Query;
     const { snapshot } = await workspace.getOpenCase();
     shownSnapshot = snapshot;
-    // Only a search of the original fields takes long enough to be watched.
+    // Only a search of the original fields takes long enough to need a progress bar.
     return name === 'alerts'
       ? tasks.runNow((checkpoint) => query(snapshot, ...args, checkpoint))
       : query(snapshot, ...args);
@@ -80,19 +80,19 @@ export const engine: Engine = {
   withdraw: async (name) => (await workspace.getOpenCase()).dismissQuestion(name),
   remove: (name) => editCase((open, checkpoint) => open.remove(name, checkpoint)),
   async record(command, by, note) {
-    const seen = shownSnapshot;
+    const shown = shownSnapshot;
     const before = await editCase(async (open, checkpoint) => {
       const { snapshot } = open;
-      await open.recordCommand(command, { by, note, at: Date.now() }, checkpoint, seen);
+      await open.recordCommand(command, { by, note, at: Date.now() }, checkpoint, shown);
       return snapshot;
     });
-    await runs.rerunEditedTwins(before);
+    await detectorRunner.rerunEditedTwins(before);
   },
   setSettings: (settings) => editCase((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
   rename: (name) => editCase((open) => open.change({ name })),
   markSeen: (itemId, by) => editCase((open) => open.markSeen(itemId, by), false),
 
-  ...createDetectorsApi(workspace, runs, tasks, report),
+  ...createDetectorsApi(workspace, detectorRunner, tasks, report),
   ...createLiveApi(workspace, tasks, report),
 
   listExportFormats: async () => (await import('../engine/export')).EXPORT_FORMATS,
@@ -117,8 +117,9 @@ export const engine: Engine = {
     ensureGrader();
     const { name, files, run } = await importSample(sample);
     await tasks.queueExclusive(async (checkpoint) => {
-      // A sample is of no site, and must teach none.
-      await (await workspace.startNewCase(false, checkpoint)).change({ name, memoryChoice: 'none' });
+      // A sample is synthetic, so no site's memory may learn from it.
+      const open = await workspace.startNewCase(false, checkpoint);
+      await open.change({ name, memoryChoice: 'none' });
       await workspace.add(
         files().map((file) => ({ name: file.name, blob: new Blob([file.text]), modified: 0 })),
         [],

@@ -3,7 +3,7 @@ import type { Workspace } from '../engine/workspace';
 import type { Engine, EngineStatus } from './api';
 import type { TaskRunner } from './task-runner';
 
-/** The rest between two updates, in which the page's questions and the analyst's verdicts get their turn. */
+/** The pause between two updates, in which the page's queries and the analyst's verdicts get their turn. */
 const UPDATE_DELAY_MS = 120;
 const SAVE_EVERY_MS = 5000;
 
@@ -12,7 +12,7 @@ export function createLiveApi(
   tasks: TaskRunner,
   report: (status: Partial<EngineStatus>) => void,
 ) {
-  const loadModule = () => import('../engine/live');
+  const importLiveSources = () => import('../engine/live');
   let live: LiveSources | undefined;
   let isUpdateDue = false;
   let isReportDue = false;
@@ -60,7 +60,7 @@ export function createLiveApi(
   }
 
   async function getLiveSources(): Promise<LiveSources> {
-    const { LiveSources } = await loadModule();
+    const { LiveSources } = await importLiveSources();
     const open = await workspace.getOpenCase();
     if (live?.open !== open) live = new LiveSources(open, onChange);
     return live;
@@ -80,13 +80,13 @@ export function createLiveApi(
     });
 
   return {
-    addFeed: (plan, access, answers) => edit((sources) => Object.assign(sources, { answers }).add(plan, access)),
+    addFeed: (config, access, answers) => edit((sources) => sources.add(config, access, answers)),
     resumeFeed: (name, access) => tasks.queueChange(async () => (await getLiveSources()).resume(name, access)),
     pauseFeed: (name) => edit((sources) => sources.pause(name)),
     removeFeed: (name) => edit((sources) => sources.remove(name)),
     configureFeed: (name, options) => edit((sources) => sources.configure(name, options)),
-    listIndexes: async (address, access) => (await loadModule()).listClusterIndexes(address, access),
-    listServedFiles: async (access) => (await loadModule()).listServedFiles(access),
+    listIndexes: async (address, access) => (await importLiveSources()).listClusterIndexes(address, access),
+    listServedFiles: async (access) => (await importLiveSources()).listServedFiles(access),
     fetchDocument: async (name, line, alertIndex) => (await getLiveSources()).fetchDocument(name, line, alertIndex),
   } satisfies Partial<Engine>;
 }

@@ -12,7 +12,7 @@ export function createMemoriesApi(workspace: BrowserWorkspace, tasks: TaskRunner
   return {
     async memories() {
       const { snapshot } = await workspace.getOpenCase();
-      // The first screen asks too, and is not to fetch the library's code to hear that there is none.
+      // The first screen asks too, and should not have to load the library's code for an empty list.
       if (!snapshot.sources.length && (await memories.isEmpty()))
         return { stored: [], used: undefined, canStore: true };
       const library = await openLibrary();

@@ -44,7 +44,11 @@ test('a change that was left behind cannot undo a later one', async () => {
   let resume;
   const paused = new Promise((resolve) => (resume = resolve));
   let isPaused = false;
-  const checkpoint = ({ doing }) => (doing.startsWith('Folding') ? ((isPaused = true), paused) : undefined);
+  async function checkpoint({ doing }) {
+    if (!doing.startsWith('Folding')) return;
+    isPaused = true;
+    await paused;
+  }
   const late = open.add(toUploads([formatAlertCsv([[0, 'Port scan', '10.0.0.1', '10.0.0.2']])]), [], checkpoint);
   await vi.waitUntil(() => isPaused);
   await open.change({ name: 'Later' });

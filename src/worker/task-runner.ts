@@ -34,11 +34,11 @@ export class TaskRunner {
     private readonly onAbandoned?: () => void,
   ) {}
 
-  /** After every change before it, since each builds on the last. */
+  /** Runs the work after all earlier changes, since each builds on the last. */
   queueChange<T>(work: Work<T>): Promise<T> {
-    const waiting = setTimeout(() => this.reportBlockingTasks(), SHOW_BLOCKING_AFTER_MS);
+    const blockedTimer = setTimeout(() => this.reportBlockingTasks(), SHOW_BLOCKING_AFTER_MS);
     return this.changeQueue.add(() => {
-      clearTimeout(waiting);
+      clearTimeout(blockedTimer);
       return this.runNow(work);
     });
   }
@@ -48,7 +48,7 @@ export class TaskRunner {
     return this.readQueue.add(() => this.runNow(work));
   }
 
-  /** For leaving the case, which must overtake neither a change nor a file that is on its way in. */
+  /** For leaving the case, which has to wait for both the changes and the files that are being read. */
   queueExclusive<T>(work: Work<T>): Promise<T> {
     return this.readQueue.add(() => this.queueChange(work));
   }
@@ -56,31 +56,31 @@ export class TaskRunner {
   async runNow<T>(work: Work<T>): Promise<T> {
     const task: Task = { controller: new AbortController() };
     const { signal } = task.controller;
-    let reported = 0;
+    let reportedAt = 0;
     const checkpoint: Checkpoint = async (progress) => {
       signal.throwIfAborted();
       const hasChanged = progress.done === undefined || progress.doing !== task.progress?.doing;
-      if (!hasChanged && performance.now() - reported < REPORT_INTERVAL_MS) return;
-      reported = performance.now();
+      if (!hasChanged && performance.now() - reportedAt < REPORT_INTERVAL_MS) return;
+      reportedAt = performance.now();
       task.progress = progress;
       if (this.running.has(task)) this.report(progress);
       // Lets a waiting cancellation, or a query, get through.
       await new Promise((resolve) => setTimeout(resolve));
       signal.throwIfAborted();
     };
-    let grace: ReturnType<typeof setTimeout> | undefined;
+    let graceTimer: ReturnType<typeof setTimeout> | undefined;
     const abandoned = new Promise<never>((_, reject) => {
       const abandon = (): void => {
         this.onAbandoned?.();
         reject(createCancelledError());
       };
-      signal.addEventListener('abort', () => (grace = setTimeout(abandon, CANCEL_GRACE_MS)));
+      signal.addEventListener('abort', () => (graceTimer = setTimeout(abandon, CANCEL_GRACE_MS)));
     });
     this.running.add(task);
     try {
       return await Promise.race([abandoned, (async () => work(checkpoint, signal))()]);
     } finally {
-      clearTimeout(grace);
+      clearTimeout(graceTimer);
       this.running.delete(task);
       if (task.progress) this.report(this.latestProgress ?? null);
     }

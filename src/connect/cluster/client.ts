@@ -117,7 +117,7 @@ export class ClusterClient {
         answer = await this.callSearch('_search/scroll', { scroll: SCROLL_KEEP_ALIVE, scroll_id: answer._scroll_id });
       }
     } finally {
-      // If this fails, the cluster lets it go by itself.
+      // If this fails, the scroll expires by itself.
       await this.call('_search/scroll', 'succeeded', { scroll_id: answer._scroll_id }, 'DELETE').catch(() => undefined);
     }
   }

@@ -65,7 +65,7 @@ export async function findDocument(
 
   const { time, until } = line.clock ?? line;
   const range = { gte: Math.floor(time), lt: Math.floor(until) + 1, format: 'epoch_millis' };
-  const inTime = requireAny(mapping.dateFields.map((clock) => ({ range: { [clock]: range } })));
+  const inTime = requireAny(mapping.dateFields.map((field) => ({ range: { [field]: range } })));
   const search = reader.buildSearch(requireAll([mapping.selectAlerts(), inTime, ...buildLineFilters(mapping, line)]));
   let alertsSeen = 0;
   for await (const hits of client.pageHits(index, search)) {

@@ -131,7 +131,7 @@ export class PeriodFolder {
     }
   }
 
-  /** What the documents say about each signature. One of them speaks for the fields that cannot be grouped by. */
+  /** What the documents say about each signature. Fields that cannot be grouped by are taken from one example. */
   private async gatherHints(query: object, filled: GroupableField[]): Promise<void> {
     const { mapping } = this;
     const hints = mapping.listFields(...HINT_SLOTS);
@@ -148,8 +148,8 @@ export class PeriodFolder {
       for (const bucket of buckets) {
         const record = readKey(keys, bucket);
         listed.forEach(({ name }, i) => (record[name] = bucket[`terms${i}`].buckets.map(({ key }) => key)));
-        for (const own of [record, { ...record, ...bucket.example.hits.hits[0]._source }]) {
-          const facts = this.reader.read(own);
+        for (const fields of [record, { ...record, ...bucket.example.hits.hits[0]._source }]) {
+          const facts = this.reader.read(fields);
           if (facts) this.lines.addHints(facts);
         }
       }

@@ -31,11 +31,13 @@ async function countHours(client: ClusterClient, mapping: IndexMapping): Promise
   const counts = new Map<number, number>();
   for (const dateField of mapping.dateFields) {
     const byHour = { date_histogram: { field: dateField, fixed_interval: '1h' } };
-    for await (const buckets of client.pageBuckets(index, mapping.selectByDateField(dateField, { start, end }), [
-      byHour,
-    ]))
-      for (const { key, doc_count } of buckets)
-        counts.set(Number(key[0]), (counts.get(Number(key[0])) ?? 0) + doc_count);
+    const query = mapping.selectByDateField(dateField, { start, end });
+    for await (const buckets of client.pageBuckets(index, query, [byHour])) {
+      for (const { key, doc_count } of buckets) {
+        const hour = Number(key[0]);
+        counts.set(hour, (counts.get(hour) ?? 0) + doc_count);
+      }
+    }
   }
   return Array.from(counts, ([hour, count]) => ({ start: hour, end: hour + HOUR, count })).sort(
     (a, b) => a.start - b.start,
@@ -144,8 +146,13 @@ export async function fetchDocument(
   feed: FeedConfig,
   connection: FeedConnection,
   line: string,
-  place: number,
+  alertIndex: number,
 ): Promise<ClusterDocument> {
   const client = new ClusterClient(feed.address, connection);
-  return findDocument(client, await fetchMapping(client, requireQuery(feed)), JSON.parse(line) as BurstLine, place);
+  return findDocument(
+    client,
+    await fetchMapping(client, requireQuery(feed)),
+    JSON.parse(line) as BurstLine,
+    alertIndex,
+  );
 }

@@ -12,7 +12,7 @@ const FIRST_CLIENT_PORT = 1024;
 export interface AlertTimeSpan {
   time: number;
   until: number;
-  /** The same by the documents' clock. */
+  /** The same span in the date field by which the documents are searched. */
   clockTime: number;
   clockUntil: number;
 }
@@ -26,7 +26,7 @@ export interface BurstLine {
   time: number;
   until: number;
   alerts: number;
-  /** Only if the documents' clock differs from their time. */
+  /** The span in the date field by which its documents are searched, if that differs. */
   clock?: { time: number; until: number };
   match: AlertFacts['core'] & AlertFacts['details'] & { moreDetails?: true };
 }

@@ -122,7 +122,7 @@ export class IndexMapping {
     ]);
   }
 
-  /** Those of them that go by this clock, from `start` and before `end`. */
+  /** The alerts whose first date field is this one, from `start` and before `end`. */
   selectByDateField(dateField: string, { start, end }: Period): object {
     return requireAll([
       this.selectAlerts(),

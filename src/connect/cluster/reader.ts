@@ -61,7 +61,7 @@ export class DocumentReader {
     };
   }
 
-  /** A document with its time, and where its clock has it. They differ if a better time is not mapped as a date. */
+  /** `clockTime` is that of the date field by which it is searched. `time` differs if a better field is no date. */
   readHit({ _source = {}, fields = {} }: SearchHit): { facts?: AlertFacts; time: number; clockTime: number } {
     const { mapping, picker } = this;
     const facts = this.read(_source);
@@ -126,7 +126,7 @@ export class DocumentReader {
   }
 
   private readPicked(slot: FieldSlot): string | undefined {
-    const { cells, cellBySlot: cellOf } = this.picker;
-    return cellOf[SLOT[slot]] === NONE ? undefined : cells.text(cellOf[SLOT[slot]]);
+    const { cells, cellBySlot } = this.picker;
+    return cellBySlot[SLOT[slot]] === NONE ? undefined : cells.text(cellBySlot[SLOT[slot]]);
   }
 }

@@ -78,7 +78,7 @@ async function startsWithLastAlert(
     if (repeats !== undefined) return repeats;
     // A long backlog is waited for, but heartbeats are not.
     if (arrived.some(isAlertEvent)) deadline = Date.now() + connection.timing.greetingMs;
-    // A stream that fails here fails again when it is next heard, after its events have been taken.
+    // A stream that fails here fails again when it is next read, after its events have been taken.
     if (!(await settlesWithin(stream.waitForData(), deadline - Date.now()).catch(() => false))) return false;
     stream.acknowledge();
     connection.report('live');
@@ -86,8 +86,8 @@ async function startsWithLastAlert(
 }
 
 /**
- * A silent stream may be a quiet night or a half-open connection, so a second one is opened beside it. Gives that if it
- * alone shows life. Dropping the first at once would make a gap of every quiet spell on a stream without ids.
+ * A silent stream may be a quiet night or a half-open connection, so a second one is opened beside it. Returns the second if
+ * only that one gets data. Dropping the first at once would make a gap of every quiet spell on a stream without ids.
  */
 async function replaceIfDead(
   silent: EventStream,
@@ -118,7 +118,7 @@ async function replaceIfDead(
       const isAlive = Date.now() > greetingEnd || second.events.some((event) => history.isNewAlert(event));
       if (await settlesWithin(silent.waitForData(), isAlive ? greetingMs : 0)) break;
       isReplacement = isAlive;
-      // Its sign of life is left for the caller to hear.
+      // A replacement's data stays unacknowledged, so that the caller sees it.
       if (!isReplacement) second.acknowledge();
     }
   } finally {

@@ -33,7 +33,7 @@ export class EventStream {
     );
   }
 
-  /** Is fulfilled when more bytes have arrived, be they only a heartbeat, and stays so until `acknowledge`. */
+  /** Resolves when more bytes have arrived, even just a heartbeat, and stays resolved until `acknowledge`. */
   waitForData(): Promise<void> {
     return (this.pendingRead ??= this.read());
   }

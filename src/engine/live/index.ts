@@ -1,4 +1,4 @@
-// The live sources of one open case. Fronts load this on demand.
+// The live sources of one open case. It is loaded on demand.
 import { parseSourceUrl } from '../../connect/source-url';
 import { fetchDocument, listIndexes } from '../../connect/cluster';
 import { createOneOffConnection, DEFAULT_FEED_TIMING, type FeedDelivery } from '../../connect/transport';
@@ -33,7 +33,7 @@ export interface FeedHealth extends ConnectionHealth {
 
 /** Why a source's waiting deliveries cannot be read, and how many were waiting then. */
 interface ReadFailure extends Pick<FeedHealth, 'detail' | 'question'> {
-  deliveries: number;
+  deliveryCount: number;
 }
 
 export const listClusterIndexes = (address: string, access: FeedAccess): Promise<string[]> =>
@@ -41,9 +41,9 @@ export const listClusterIndexes = (address: string, access: FeedAccess): Promise
 
 export class LiveSources {
   /** The analyst's remembered answers for files with a known header. */
-  answers: readonly SavedAnswer[] = [];
+  private answers: readonly SavedAnswer[] = [];
   private readonly runners = new Map<string, FeedRunner>();
-  /** Kept through a pause, and gone with the tab. A source with none has not been started here, and is never contacted. */
+  /** Kept during a pause, but never saved. A source without an entry was not started in this tab, and is not contacted. */
   private readonly accessByFeed = new Map<string, FeedAccess>();
   private readonly latestAlerts = new Map<string, LatestAlert>();
   private readonly failures = new Map<string, ReadFailure>();
@@ -59,15 +59,18 @@ export class LiveSources {
   }
 
   get hasPendingDeliveries(): boolean {
-    return [...this.runners].some(([name, { waiting }]) => waiting.length > (this.failures.get(name)?.deliveries ?? 0));
+    return [...this.runners].some(
+      ([name, { waiting }]) => waiting.length > (this.failures.get(name)?.deliveryCount ?? 0),
+    );
   }
 
-  async add(plan: FeedConfig, access: FeedAccess): Promise<string> {
+  async add(config: FeedConfig, access: FeedAccess, answers = this.answers): Promise<string> {
+    this.answers = answers;
     const { document, sources } = this.open.snapshot;
-    if (isRemoteFeed(plan)) parseSourceUrl(plan.address);
+    if (isRemoteFeed(config)) parseSourceUrl(config.address);
     const taken = new Set([...document.feeds.map((feed) => feed.name), ...sources.map(({ file }) => file.name)]);
-    const name = claimUniqueName(plan.name, taken);
-    const feed: Feed = { ...plan, name, parts: 0, kept: [], gaps: [], expired: { count: 0, until: 0 } };
+    const name = claimUniqueName(config.name, taken);
+    const feed: Feed = { ...config, name, parts: 0, kept: [], gaps: [], expired: { count: 0, until: 0 } };
     await this.open.change({ name: document.name || name, feeds: [...document.feeds, feed] });
     this.resume(name, access);
     return name;
@@ -119,7 +122,7 @@ export class LiveSources {
 
   /** Brings the case up to date with all that has arrived. The cursors change with the alerts, or neither does. */
   async ingestDeliveries(): Promise<void> {
-    const updates: (FeedWithParts & { waiting: FeedDelivery[]; deliveries: number })[] = [];
+    const updates: (FeedWithParts & { waiting: FeedDelivery[]; deliveryCount: number })[] = [];
     for (const [name, { waiting }] of this.runners) {
       const feed = this.findFeed(name);
       const taken = [...waiting];
@@ -129,7 +132,7 @@ export class LiveSources {
         const parts = listFeedParts(snapshot.sources, name);
         const read = createPartReader(feed, this.answers, createYielder(), parts);
         const grown = await addDeliveries({ feed, parts }, taken, read);
-        updates.push({ ...(await applyRetention(snapshot, grown, read)), waiting, deliveries: taken.length });
+        updates.push({ ...(await applyRetention(snapshot, grown, read)), waiting, deliveryCount: taken.length });
         this.failures.delete(name);
       } catch (error) {
         this.noteFailure(feed, error, taken.length);
@@ -137,33 +140,33 @@ export class LiveSources {
     }
     try {
       if (updates.length) await this.commit(updates);
-      for (const { waiting, deliveries } of updates) waiting.splice(0, deliveries);
+      for (const { waiting, deliveryCount } of updates) waiting.splice(0, deliveryCount);
     } catch (error) {
-      for (const { feed, deliveries } of updates) this.noteFailure(feed, error, deliveries);
+      for (const { feed, deliveryCount } of updates) this.noteFailure(feed, error, deliveryCount);
     }
     this.onChange();
   }
 
   /** One of the documents behind a line that a cluster folded. */
-  async fetchDocument(name: string, line: string, place: number): Promise<ClusterDocument> {
+  async fetchDocument(name: string, line: string, alertIndex: number): Promise<ClusterDocument> {
     const access = this.accessByFeed.get(name);
     if (!access) throw new InputError(`resume ${name} under Sources to see its documents`);
-    return fetchDocument(this.findFeed(name), createOneOffConnection(access, this.timing), line, place);
+    return fetchDocument(this.findFeed(name), createOneOffConnection(access, this.timing), line, alertIndex);
   }
 
   private describeHealth(name: string, { health, waiting }: FeedRunner): FeedHealth {
-    const found = readLatestAlert(waiting, listFeedParts(this.open.snapshot.sources, name).at(-1));
-    if (found) this.latestAlerts.set(name, found);
-    const own = { ...health, latestAlert: this.latestAlerts.get(name) };
+    const latest = readLatestAlert(waiting, listFeedParts(this.open.snapshot.sources, name).at(-1));
+    if (latest) this.latestAlerts.set(name, latest);
+    const described = { ...health, latestAlert: this.latestAlerts.get(name) };
     const failure = this.failures.get(name);
-    if (failure) return { ...own, state: 'failed', detail: failure.detail, question: failure.question };
-    return health.state === 'complete' && waiting.length ? { ...own, state: 'connecting' } : own;
+    if (failure) return { ...described, state: 'failed', detail: failure.detail, question: failure.question };
+    return health.state === 'complete' && waiting.length ? { ...described, state: 'connecting' } : described;
   }
 
-  private noteFailure({ name, options }: Feed, error: unknown, deliveries: number): void {
+  private noteFailure({ name, options }: Feed, error: unknown, deliveryCount: number): void {
     this.failures.set(name, {
-      deliveries,
-      detail: `What it sends cannot be taken in. ${capitalise((error as Error).message)}.`,
+      deliveryCount,
+      detail: `What it sends cannot be read. ${capitalise((error as Error).message)}.`,
       question: error instanceof AmbiguousInputError ? toImportQuestion(name, options, error) : undefined,
     });
   }

@@ -14,7 +14,7 @@ export interface LatestAlert {
 /** Enough for several lines, since not all of a log's are alerts. */
 const TAIL_BYTES = 16_384;
 
-/** Reads the last alert of some waiting lines the way that an earlier part was read. In a large case the analysis takes seconds. */
+/** Reads the last waiting alert with an earlier part's columns, to show it before the analysis has caught up. */
 export function readLatestAlert(waiting: FeedDelivery[], earlier?: Source): LatestAlert | undefined {
   const bytes = waiting.at(-1)?.lines;
   if (!bytes || !earlier?.layout) return undefined;

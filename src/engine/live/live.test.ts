@@ -22,10 +22,10 @@ import { buildNodeView } from '../queries/nodes';
 import { LiveSources } from '.';
 
 /** Server-sent events. Each connection gets a few and is then cut, in the middle of the next. */
-function events(all, each) {
+function serveDroppingEvents(all, eventsPerConnection) {
   return startTestServer((request, response) => {
     const start = Number(request.headers['last-event-id'] ?? 0);
-    const end = Math.min(all.length, start + each);
+    const end = Math.min(all.length, start + eventsPerConnection);
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
     const text = all.slice(start, end).map((data, i) => `id: ${start + i + 1}\ndata: ${data}\n\n`);
     response.write(
@@ -35,15 +35,15 @@ function events(all, each) {
   });
 }
 
-async function streamedAndWhole(text, inventory) {
+async function expectStreamedAsWhole(text, inventory) {
   const [header, ...rows] = text.trimEnd().split(/\r?\n/);
   const random = createRandom(1);
-  const timeOf = (row) => 1000 * row.split(',')[0] || Date.parse(row.split(',')[0]);
+  const parseRowTime = (row) => 1000 * row.split(',')[0] || Date.parse(row.split(',')[0]);
   const shuffled = rows
-    .map((row) => ({ row, due: timeOf(row) + 600_000 * random() }))
+    .map((row) => ({ row, due: parseRowTime(row) + 600_000 * random() }))
     .sort((a, b) => a.due - b.due)
     .map(({ row }) => row);
-  const { url } = await events([header, ...shuffled], Math.ceil(rows.length / 6));
+  const { url } = await serveDroppingEvents([header, ...shuffled], Math.ceil(rows.length / 6));
   const open = await createTestCase(inventory);
   const { until, count, feed } = await followFeed(open, { kind: 'events', address: url });
   await until(() => count() >= rows.length, 50_000);
@@ -55,11 +55,11 @@ async function streamedAndWhole(text, inventory) {
 
 describe('in pieces, shuffled within ten minutes, over a connection that keeps dropping', () => {
   test('the sample ends in the chains that its file gives', () =>
-    streamedAndWhole(...generateSamplePlant().map(({ text }) => text)));
+    expectStreamedAsWhole(...generateSamplePlant().map(({ text }) => text)));
 
   test.skipIf(!corpus).each(['plant-03', 'ait-russellmitchell'])('so does %s', (name) => {
     const read = (file) => readFileSync(`${corpus}/scorecard/cases/${name}/${file}`);
-    return streamedAndWhole(gunzipSync(read('alerts.csv.gz')).toString(), read('inventory.csv').toString());
+    return expectStreamedAsWhole(gunzipSync(read('alerts.csv.gz')).toString(), read('inventory.csv').toString());
   });
 });
 
@@ -99,9 +99,11 @@ describe('a polled URL', () => {
     );
     expect(again.health).toEqual({});
     again.resume('feed');
-    await expect
-      .poll(async () => (await again.ingestDeliveries(), again.open.snapshot.folded.burstByAlert.length))
-      .toBe(8);
+    async function countAlerts() {
+      await again.ingestDeliveries();
+      return again.open.snapshot.folded.burstByAlert.length;
+    }
+    await expect.poll(countAlerts).toBe(8);
     again.close();
   });
 
@@ -122,9 +124,10 @@ describe('a polled URL', () => {
     [429, {}, 'too busy'],
   ])('says what a status of %i means', async (status, headers, words) => {
     const paths = new Set();
-    const { url } = await startTestServer(
-      (request, response) => (paths.add(request.url), response.writeHead(status, headers).end()),
-    );
+    const { url } = await startTestServer((request, response) => {
+      paths.add(request.url);
+      response.writeHead(status, headers).end();
+    });
     const { until, health } = await followFeed(await createTestCase(), { kind: 'url', address: url });
     await until(() => health().detail);
     expect([health().detail, [...paths]]).toEqual([expect.stringContaining(words), ['/']]);
@@ -144,10 +147,10 @@ describe('a polled URL', () => {
     await until(count);
     source.interrupt = (response) => response.writeHead(503).end();
     await until(() => health().state === 'retrying');
-    const { lastResponseAt: heardAt } = health();
-    expect(Date.now() - heardAt).toBeLessThan(60_000);
+    const { lastResponseAt } = health();
+    expect(Date.now() - lastResponseAt).toBeLessThan(60_000);
     live.pause('feed');
-    expect(health()).toMatchObject({ state: 'paused', lastResponseAt: heardAt });
+    expect(health()).toMatchObject({ state: 'paused', lastResponseAt });
   });
 });
 
@@ -181,10 +184,10 @@ test('a late alert turns a recovered step into an observed one, and a verdict an
 });
 
 test('the retention lets old alerts go, and keeps triaged evidence', async () => {
-  const padded = (from, to) =>
+  const createPaddedLines = (from, to) =>
     joinLogLines(Array.from({ length: to - from }, (_, i) => createAlertLine(from + i, { note: 'x'.repeat(3200) })));
   const source = await serveText(
-    `${createAlertLine(0, { signature: 'judged', note: 'the evidence' })}\n${padded(0, 1000)}`,
+    `${createAlertLine(0, { signature: 'judged', note: 'the evidence' })}\n${createPaddedLines(0, 1000)}`,
   );
   const open = await createTestCase();
   const { until, count, feed } = await followFeed(open, { kind: 'url', address: source.url, retention: 1500 });
@@ -195,7 +198,7 @@ test('the retention lets old alerts go, and keeps triaged evidence', async () =>
     { by: '', note: '', at: 0 },
   );
   for (const end of [2000, 3000, 4000]) {
-    source.text += padded(end - 1000, end);
+    source.text += createPaddedLines(end - 1000, end);
     await until(() => count() + feed().expired.count === end + 1);
   }
   expect(count()).toBeLessThan(1500);

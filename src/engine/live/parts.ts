@@ -8,7 +8,7 @@ import { createSourceFromFile, type Source } from '../sources';
 
 /** A part this large takes no more lines. */
 export const PART_BYTES = 3 * 2 ** 20;
-const MOST_GAPS = 200;
+const MAX_GAPS = 200;
 const NEWLINE = 10;
 const SPACE = 32;
 
@@ -19,7 +19,7 @@ export interface FeedWithParts {
 
 export type PartReader = (name: string, blob: Blob) => Promise<Source>;
 
-/** Each part keeps to what was made of the columns before it, starting from the parts that are `earlier`. */
+/** Each part gives its columns the roles that they had in the part before it, starting from the `earlier` parts. */
 export function createPartReader(
   { name: feed, options }: Feed,
   answers: readonly SavedAnswer[],
@@ -50,9 +50,9 @@ export async function addDeliveries(
 ): Promise<FeedWithParts> {
   const parts = new Map(before.map((part) => [part.file.name, part]));
   const gaps = [...feed.gaps];
-  let count = feed.parts;
+  let partCount = feed.parts;
   let unread: BlobPart[] = [];
-  const lastName = (): string => `${feed.name} #${count}`;
+  const lastName = (): string => `${feed.name} #${partCount}`;
   let lastSize = parts.get(lastName())?.file.blob.size ?? 0;
 
   async function flush(): Promise<void> {
@@ -63,8 +63,9 @@ export async function addDeliveries(
     unread = [];
   }
 
-  for (const { lines, isNewFile, gap, parts: whole = [] } of deliveries) {
-    for (const { label, text } of whole) parts.set(`${feed.name} ${label}`, await read(`${feed.name} ${label}`, text));
+  for (const { lines, isNewFile, gap, parts: wholeParts = [] } of deliveries) {
+    for (const { label, text } of wholeParts)
+      parts.set(`${feed.name} ${label}`, await read(`${feed.name} ${label}`, text));
     if (gap) {
       await flush();
       const after = Math.max(0, ...[...parts.values()].map(({ summary }) => summary.period?.end ?? 0));
@@ -72,12 +73,12 @@ export async function addDeliveries(
       if (!gaps.some((other) => other.after === after && other.cause === gap)) gaps.push({ after, cause: gap });
     }
     if (!lines?.some((byte) => byte > SPACE)) continue;
-    if (!count || isNewFile || lastSize >= PART_BYTES) {
+    if (!partCount || isNewFile || lastSize >= PART_BYTES) {
       await flush();
       const previous = parts.get(lastName());
       const hasOwnHeader = isNewFile && !(await detectLayout(new Blob([lines]))).unnamed;
       if (previous && !hasOwnHeader) unread.push(await readPartHeader(previous));
-      count++;
+      partCount++;
       lastSize = 0;
     }
     // The last line of a rotated file may have no line break.
@@ -86,7 +87,7 @@ export async function addDeliveries(
   }
   await flush();
   return {
-    feed: { ...feed, parts: count, gaps: gaps.slice(-MOST_GAPS), cursor: deliveries.at(-1)?.cursor ?? feed.cursor },
+    feed: { ...feed, parts: partCount, gaps: gaps.slice(-MAX_GAPS), cursor: deliveries.at(-1)?.cursor ?? feed.cursor },
     parts: [...parts.values()],
   };
 }

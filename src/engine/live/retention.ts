@@ -1,4 +1,5 @@
 // A live source keeps its newest alerts. Of older ones it keeps the evidence of whatever was triaged or raised.
+import type { AlertTable } from '../../model/alerts';
 import { RAISED_SCORE } from '../../model/chain';
 import { MINUTE } from '../../model/time';
 import { findIndexes } from '../../table/columns';
@@ -8,9 +9,9 @@ import type { Source } from '../sources';
 import { PART_BYTES, readPartHeader, type FeedWithParts, type PartReader } from './parts';
 
 /** A log may be mostly other events, which take room but are no alerts. */
-const MOST_BYTES = 2 ** 30;
+const MAX_RETAINED_BYTES = 2 ** 30;
 
-/** For each burst of a raised chain, up to when it stays. One that never ends must not keep all that it will ever gain. */
+/** The time up to which each burst of a raised chain is kept. It is limited, since a burst may never end. */
 const computeKeepUntilByBurst = memoize(({ analysis }: CaseSnapshot) => {
   const until = new Map<number, number>();
   for (const { steps } of analysis.chains.filter(({ score }) => score >= RAISED_SCORE))
@@ -24,7 +25,7 @@ const listTriagedAlerts = memoize(({ entries, anchors }: CaseSnapshot) => {
 });
 
 function findRowsToKeep(snapshot: CaseSnapshot, { file }: Source): Uint32Array {
-  const { files, burstByAlert: burstOf } = snapshot.folded;
+  const { files, burstByAlert } = snapshot.folded;
   const folded = files.find(({ name }) => name === file.name);
   if (!folded) return new Uint32Array();
   const until = computeKeepUntilByBurst(snapshot);
@@ -32,9 +33,18 @@ function findRowsToKeep(snapshot: CaseSnapshot, { file }: Source): Uint32Array {
   const { time } = folded.table.columns;
   return findIndexes(time.length, (row) => {
     const alert = folded.firstAlert + row;
-    return triaged.has(alert) || time[row] <= (until.get(burstOf[alert]) ?? -Infinity);
+    return triaged.has(alert) || time[row] <= (until.get(burstByAlert[alert]) ?? -Infinity);
   });
 }
+
+async function readRowLines(blob: Blob, { columns }: AlertTable, rows: Uint32Array): Promise<BlobPart[]> {
+  const { offset, length } = columns;
+  const text = new Uint8Array(await blob.arrayBuffer());
+  return Array.from(rows, (row) => [text.subarray(offset[row], offset[row] + length[row]), '\n']).flat();
+}
+
+const canTakeLines = (part: Source, from: Source): boolean =>
+  part.file.blob.size < PART_BYTES && String(part.layout?.fields) === String(from.layout?.fields);
 
 export async function applyRetention(
   snapshot: CaseSnapshot,
@@ -47,23 +57,25 @@ export async function applyRetention(
   let rows = recent.reduce((sum, { summary }) => sum + summary.imported, 0);
   let bytes = recent.reduce((sum, { file }) => sum + file.blob.size, 0);
   // A part goes only once it has been analysed, so that a chain in it is not lost unseen.
-  while (recent.length > 1 && (rows > feed.retention || bytes > MOST_BYTES) && snapshot.sources.includes(recent[0])) {
+  while (
+    recent.length > 1 &&
+    (rows > feed.retention || bytes > MAX_RETAINED_BYTES) &&
+    snapshot.sources.includes(recent[0])
+  ) {
     const [oldest] = recent.splice(0, 1);
     const { summary, file, alerts } = oldest;
     rows -= summary.imported;
     bytes -= file.blob.size;
-    const saved = findRowsToKeep(snapshot, oldest);
+    const keptRows = findRowsToKeep(snapshot, oldest);
     const weights = alerts?.runs?.alerts;
     const total = weights?.reduce((sum, count) => sum + count, 0) ?? summary.imported;
-    expired.count += total - saved.reduce((sum, row) => sum + (weights?.[row] ?? 1), 0);
+    expired.count += total - keptRows.reduce((sum, row) => sum + (weights?.[row] ?? 1), 0);
     expired.until = Math.max(expired.until, summary.period?.end ?? 0);
-    if (!alerts || !saved.length) continue;
+    if (!alerts || !keptRows.length) continue;
 
-    const { offset, length } = alerts.columns;
-    const text = new Uint8Array(await file.blob.arrayBuffer());
-    const lines = Array.from(saved, (row) => [text.subarray(offset[row], offset[row] + length[row]), '\n']).flat();
+    const lines = await readRowLines(file.blob, alerts, keptRows);
     const last = kept.at(-1);
-    if (last && last.file.blob.size < PART_BYTES && String(last.layout?.fields) === String(oldest.layout?.fields))
+    if (last && canTakeLines(last, oldest))
       kept[kept.length - 1] = await read(last.file.name, new Blob([await last.file.blob.arrayBuffer(), ...lines]));
     else
       kept.push(await read(`${feed.name} kept ${kept.length + 1}`, new Blob([await readPartHeader(oldest), ...lines])));

@@ -13,7 +13,7 @@ import { SECOND } from '../../model/time';
 import { capitalise } from '../../model/format';
 
 /** With this much waiting to be read, the source is not asked for more. */
-const MOST_WAITING_BYTES = 48 * 2 ** 20;
+const MAX_WAITING_BYTES = 48 * 2 ** 20;
 const REPLAY_STEP_MS = 700;
 const LATE_ALERT_MS = 8000;
 
@@ -40,8 +40,9 @@ export class FeedRunner {
   ) {
     const report: FeedConnection['report'] = (state, detail) => {
       // To the second, so that the page is not told of every answer.
-      const heardAt = state === 'retrying' ? this.health.lastResponseAt : SECOND * Math.floor(Date.now() / SECOND);
-      this.setHealth({ state, detail, lastResponseAt: heardAt });
+      const lastResponseAt =
+        state === 'retrying' ? this.health.lastResponseAt : SECOND * Math.floor(Date.now() / SECOND);
+      this.setHealth({ state, detail, lastResponseAt });
     };
     this.run(feed, { ...access, timing, report, signal: this.stopping.signal }).then(
       () => this.setHealth({ ...this.health, state: 'complete' }),
@@ -56,9 +57,13 @@ export class FeedRunner {
     this.health = { state: 'paused', lastResponseAt: this.health.lastResponseAt };
   }
 
+  private get waitingBytes(): number {
+    return this.waiting.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0);
+  }
+
   private setHealth(health: ConnectionHealth): void {
-    const { state, detail, lastResponseAt: heardAt } = this.health;
-    const isSame = health.state === state && health.detail === detail && health.lastResponseAt === heardAt;
+    const { state, detail, lastResponseAt } = this.health;
+    const isSame = health.state === state && health.detail === detail && health.lastResponseAt === lastResponseAt;
     if (isSame || this.stopping.signal.aborted) return;
     this.health = health;
     this.onChange();
@@ -79,8 +84,7 @@ export class FeedRunner {
         if (!changesCase) continue;
         this.waiting.push(delivery);
         this.onChange();
-        while (this.waiting.reduce((sum, { lines }) => sum + (lines?.length ?? 0), 0) > MOST_WAITING_BYTES)
-          await sleep(timing.firstRetryMs, signal);
+        while (this.waitingBytes > MAX_WAITING_BYTES) await sleep(timing.firstRetryMs, signal);
       }
     });
   }

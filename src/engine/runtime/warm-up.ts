@@ -5,7 +5,7 @@ import { Case } from '../case';
 import { QUERIES } from '../queries';
 import { createAnalysisTools, type Grader } from './analysis-tools';
 
-/** A flat matrix. The real one is another thread's work, which must stay free for the analyst's files. */
+/** A flat matrix, so that the warm-up leaves the matrix's own thread free for the analyst's files. */
 export const gradeEvenly: Grader = ({ threats, devices }) => {
   const ones = (): Float32Array => new Float32Array(threats * devices).fill(1);
   return Promise.resolve({ backend: 'wasm', distances: ones(), normalised: ones(), grades: ones(), neutralGrade: 1 });

@@ -29,10 +29,10 @@ async function reopen(files) {
   return { report: await exportReport(await Case.open(tools, document, sources)), warnings };
 }
 
-const manifestOf = (files) => JSON.parse(strFromU8(files['greychain-case.json']));
+const readManifest = (files) => JSON.parse(strFromU8(files['greychain-case.json']));
 
 function withFirstSource(files, edit) {
-  const path = `sources/${manifestOf(files).sources[0].key}`;
+  const path = `sources/${readManifest(files).sources[0].key}`;
   const text = edit(strFromU8(files[path]));
   return [{ ...files, [path]: strToU8(text) }, text];
 }
@@ -60,7 +60,7 @@ test('in a file of version 0.1.0, an edited source is told, and audited as it no
 });
 
 test('a source that today’s readers refuse does not keep its case shut', async () => {
-  const manifest = manifestOf(members);
+  const manifest = readManifest(members);
   manifest.sources[1].options = { holds: 'matrix' };
   const { report: now, warnings } = await reopen({
     ...members,

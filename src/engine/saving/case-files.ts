@@ -9,13 +9,13 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { computeBlobSha256, type Source, type Upload } from '../sources';
 import { buildCaseBundle, toCaseDocument, restoreSource, listUnreadSourceWarnings } from './stored-case';
 
-const loadCaseArchiveModule = () => import('../../storage/case-file');
+const importCaseArchive = () => import('../../storage/case-file');
 
 /** The name of a source that was unpacked, and whose text is therefore not the file that was hashed. */
 const UNPACKED_SOURCE_NAME = /\.(gz|zip|xls[xm])(\/|( \(\d+\))?$)/i;
 
 async function isCaseFile(blob: Blob): Promise<boolean> {
-  return (await blob.slice(0, 2).text()) === 'PK' && (await loadCaseArchiveModule()).isCaseArchive(blob);
+  return (await blob.slice(0, 2).text()) === 'PK' && (await importCaseArchive()).isCaseArchive(blob);
 }
 
 /** The parts of a case that was unzipped are refused, since its alerts would load without their verdicts. */
@@ -28,8 +28,10 @@ export async function findCaseFiles(
     folders.some((folder) => name.startsWith(folder) && /^(sources\/|SHA256SUMS$)/.test(name.slice(folder.length)));
   const cases: Upload[] = [];
   const others: Upload[] = [];
-  for (const upload of uploads.filter(({ name }) => !isManifest(name) && !isPart(name)))
-    ((await isCaseFile(upload.blob).catch(() => false)) ? cases : others).push(upload);
+  for (const upload of uploads.filter(({ name }) => !isManifest(name) && !isPart(name))) {
+    if (await isCaseFile(upload.blob).catch(() => false)) cases.push(upload);
+    else others.push(upload);
+  }
   const message = 'it is part of a case file that was unzipped; add the .greychain file, or zip its folder again';
   return { cases, others, failures: manifests.map((name) => ({ name, message })) };
 }
@@ -39,7 +41,7 @@ export async function writeCaseFile(snapshot: CaseSnapshot, filed: number, check
   const { stored, texts } = await buildCaseBundle(snapshot);
   const checksums = new Map<string, string>();
   for (const { key, file } of snapshot.sources) checksums.set(key, await computeBlobSha256(file.blob));
-  return (await loadCaseArchiveModule()).writeCaseFile({ stored: { ...stored, filed }, texts, checksums }, checkpoint);
+  return (await importCaseArchive()).writeCaseFile({ stored: { ...stored, filed }, texts, checksums }, checkpoint);
 }
 
 /** What `Case.open` needs, and what the analyst must be told. */
@@ -48,7 +50,7 @@ export async function restoreCaseFile(
   checkpoint: Checkpoint,
 ): Promise<{ document: CaseDocument; sources: Source[]; warnings: string[] }> {
   await checkpoint({ doing: 'Opening the case file' });
-  const { stored, texts, checksums } = await (await loadCaseArchiveModule()).readCaseFile(file, checkpoint);
+  const { stored, texts, checksums } = await (await importCaseArchive()).readCaseFile(file, checkpoint);
   const sources: Source[] = [];
   const warnings: string[] = [];
   for (const entry of stored.sources) {

@@ -32,8 +32,8 @@ describe('a case file of version 0.1.0', () => {
   });
 
   test('has its history, its rule and its confirmed step', () => {
-    const told = ({ id, at, by, note, summary }) => ({ id, at, by, note, summary });
-    expect(queryHistory(open.snapshot).map(told).reverse()).toEqual(then.audit.inForce.map(told));
+    const pickShownFields = ({ id, at, by, note, summary }) => ({ id, at, by, note, summary });
+    expect(queryHistory(open.snapshot).map(pickShownFields).reverse()).toEqual(then.audit.inForce.map(pickShownFields));
     const [rule, ...others] = queryRules(open.snapshot);
     expect(others).toEqual([]);
     expect(rule).toMatchObject({ note: 'Change 1001', end: Date.UTC(2027, 1, 2) });
@@ -44,10 +44,10 @@ describe('a case file of version 0.1.0', () => {
   });
 
   test('gives a report with every field that its report had', () => {
-    const fieldsOf = (items) => [...new Set([items].flat().flatMap(Object.keys))];
+    const listFields = (items) => [...new Set([items].flat().flatMap(Object.keys))];
     expect(now).toMatchObject({ format: then.format, version: then.version });
     for (const part of ['sources', 'matrix', 'nodes', 'chains', 'audit'])
-      expect(fieldsOf(now[part]), part).toEqual(expect.arrayContaining(fieldsOf(then[part])));
+      expect(listFields(now[part]), part).toEqual(expect.arrayContaining(listFields(then[part])));
   });
 });
 

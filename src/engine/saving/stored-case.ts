@@ -9,8 +9,8 @@ import type { Checkpoint } from '../../model/task';
 import { VERSION } from '../../model/version';
 import type { CaseBundle } from '../../storage/case-file';
 import { DroppedFile, resolvePlainBlob } from '../sources/dropped-file';
-import type { CaseSnapshot } from '../case-snapshot';
-import { readSource, type SourceContent, type Source } from '../sources';
+import type { CaseContents } from '../case';
+import { createRecordlessContent, readSource, type SourceContent, type Source } from '../sources';
 
 /** What reading a source gave, less what cannot be stored. */
 export type ParsedSource = Omit<SourceContent, 'layout'>;
@@ -47,7 +47,7 @@ export async function copyAndHashSource({ file, sha256 }: Source): Promise<{ tex
   }
 }
 
-export async function buildCaseBundle({ document, sources }: CaseSnapshot): Promise<CaseBundle> {
+export async function buildCaseBundle({ document, sources }: CaseContents): Promise<CaseBundle> {
   const entries: StoredSource[] = [];
   const texts = new Map<string, Blob>();
   for (const source of sources) {
@@ -74,15 +74,15 @@ export async function restoreSource(
 ): Promise<Source> {
   const { key, name, modified, options, sha256 } = stored;
   const file = { name, modified, blob };
-  const imported = parsed
-    ? {
-        ...parsed,
-        layout: parsed.preview.fields.length
-          ? await (await import('../../import/layouts')).detectLayout(blob)
-          : undefined,
-      }
-    : await rereadStoredSource(file, options, checkpoint);
-  return { ...imported, key, file, sha256: () => Promise.resolve(sha256) };
+  const content = parsed ? await addLayout(parsed, blob) : await rereadStoredSource(file, options, checkpoint);
+  return { ...content, key, file, sha256: () => Promise.resolve(sha256) };
+}
+
+/** A layout holds functions, so it cannot be stored. Only a source with fields has one. */
+async function addLayout(parsed: ParsedSource, blob: Blob): Promise<SourceContent> {
+  if (!parsed.preview.fields.length) return parsed;
+  const { detectLayout } = await import('../../import/layouts');
+  return { ...parsed, layout: await detectLayout(blob) };
 }
 
 const UNREAD = 'unread';
@@ -112,12 +112,8 @@ async function rereadStoredSource(
       }
     }
     const assumed = [`None of its records is shown, because ${error.message}.`];
-    const counts = { imported: 0, skipped: 0, rejectedCount: 0, rejected: [] };
-    return {
-      options,
-      summary: { name: file.name, holds: options.holds ?? 'alerts', format: UNREAD, ...counts, assumed },
-      preview: doubt?.preview ?? { header: '', fields: [], rows: [], columns: {} },
-    };
+    const empty = createRecordlessContent(file, options.holds ?? 'alerts', UNREAD, assumed);
+    return { ...empty, options, preview: doubt?.preview ?? empty.preview };
   }
 }
 
@@ -128,9 +124,9 @@ export const listUnreadSourceWarnings = (sources: Source[]): string[] =>
     .map(({ file }) => `${file.name} is still in the case, but this version cannot read it as it is. See Sources.`);
 
 export const toCaseDocument = ({
-  format: _f,
-  version: _v,
-  product: _p,
-  sources: _s,
+  format: _format,
+  version: _version,
+  product: _product,
+  sources: _sources,
   ...document
 }: StoredCase): CaseDocument => document;

@@ -11,9 +11,9 @@ export interface UnsavedWork {
 }
 
 export class UnsavedMarker {
-  private readonly tab = randomId();
-  /** Tells this tab's mark from that of one that has gone. */
-  private writing: Promise<unknown> = acquireLock(`tab ${this.tab}`).catch(() => undefined);
+  private readonly tabId = randomId();
+  /** The lock is held while the tab lives, which tells its mark from that of a closed tab. */
+  private writing: Promise<unknown> = acquireLock(`tab ${this.tabId}`).catch(() => undefined);
   private written?: string;
 
   constructor(private readonly storage: Pick<BrowserStorage<unknown>, 'openRecords'>) {}
@@ -24,17 +24,17 @@ export class UnsavedMarker {
     const wanted = unsaved && JSON.stringify(unsaved);
     if (marks && wanted !== this.written) {
       this.written = wanted;
-      const write = () => (unsaved ? marks.put(this.tab, unsaved) : marks.delete(this.tab));
+      const write = () => (unsaved ? marks.put(this.tabId, unsaved) : marks.delete(this.tabId));
       this.writing = this.writing.then(write).catch(() => undefined);
     }
     await this.writing;
   }
 
-  /** Tells, once, of what each page that has gone left unsaved. */
+  /** Warns once of what each closed tab left unsaved. */
   async warnAboutClosedTabs(warn: (text: string) => void): Promise<void> {
     const marks = this.storage.openRecords<UnsavedWork>('unsaved');
     if (!marks) return;
-    const others = (await marks.listNames()).filter((tab) => tab !== this.tab);
+    const others = (await marks.listNames()).filter((tab) => tab !== this.tabId);
     await Promise.allSettled(
       others.map(async (tab) => {
         const release = await acquireLock(`tab ${tab}`);

@@ -50,9 +50,12 @@ const digests = new WeakMap<Blob, Promise<string>>();
 export function computeBlobSha256(blob: Blob): Promise<string> {
   const compute = async (): Promise<string> => {
     const hash = await createSHA256();
-    const hasher = { line: 0, split: (bytes: Uint8Array): number => (hash.update(bytes), bytes.length) };
+    function split(bytes: Uint8Array): number {
+      hash.update(bytes);
+      return bytes.length;
+    }
     // Pauses let the page's queries through.
-    await splitBlob(blob, 0, hasher, createYielder());
+    await splitBlob(blob, 0, { line: 0, split }, createYielder());
     return hash.digest();
   };
   const digest = digests.get(blob) ?? compute();
@@ -70,13 +73,13 @@ export async function loadSources(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<LoadResult> {
-  const all: LoadResult[] = [];
+  const results: LoadResult[] = [];
   const taken = new Set(takenNames);
-  for (const upload of uploads) all.push(await loadUpload(upload, taken, answers, checkpoint));
+  for (const upload of uploads) results.push(await loadUpload(upload, taken, answers, checkpoint));
   return {
-    sources: all.flatMap(({ sources }) => sources),
-    failures: all.flatMap(({ failures }) => failures),
-    questions: all.flatMap(({ questions }) => questions),
+    sources: results.flatMap(({ sources }) => sources),
+    failures: results.flatMap(({ failures }) => failures),
+    questions: results.flatMap(({ questions }) => questions),
   };
 }
 
@@ -121,8 +124,8 @@ export async function readSource(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<SourceContent> {
-  const own = await findOwnFormat(file);
-  if (own === 'memory' || options.holds === 'memory') {
+  const ownFormat = await findOwnFormat(file);
+  if (ownFormat === 'memory' || options.holds === 'memory') {
     const memory = await (await import('../../memory/file')).readMemory(file.blob);
     return {
       memory,
@@ -130,12 +133,12 @@ export async function readSource(
     };
   }
   if (options.holds === 'indicators') return (await loadIndicatorReaders()).readIndicators(file, checkpoint);
-  if (!own) return (await import('../../import/read')).importFile(file, options, answers, checkpoint);
+  if (!ownFormat) return (await import('../../import/read')).importFile(file, options, answers, checkpoint);
   const detector = await (await import('../../detectors/file')).readDetector(file.blob);
   return { detector, ...createRecordlessContent(file, 'detector', detector.learned.kind) };
 }
 
-function createRecordlessContent(
+export function createRecordlessContent(
   { name }: InputFile,
   holds: SourceKind,
   format: string,
@@ -148,9 +151,14 @@ function createRecordlessContent(
   };
 }
 
-export async function createSourceFromFile(...[file, ...how]: Parameters<typeof readSource>): Promise<Source> {
+export async function createSourceFromFile(
+  file: InputFile,
+  options: SourceOptions,
+  answers: readonly SavedAnswer[],
+  checkpoint: Checkpoint,
+): Promise<Source> {
   return {
-    ...(await readSource(file, ...how)),
+    ...(await readSource(file, options, answers, checkpoint)),
     key: randomId(),
     file,
     sha256: () => computeBlobSha256(file.original ?? file.blob),
@@ -160,9 +168,8 @@ export async function createSourceFromFile(...[file, ...how]: Parameters<typeof 
 /** Only for a file that is new to its case, so that what an earlier version read as an inventory stays one. */
 async function detectIndicatorList(file: InputFile, options: SourceOptions): Promise<SourceOptions> {
   if (options.holds ?? options.columns ?? (await findOwnFormat(file))) return options;
-  return (await (await loadIndicatorReaders()).isIndicatorList(file.blob))
-    ? { ...options, holds: 'indicators' }
-    : options;
+  const { isIndicatorList } = await loadIndicatorReaders();
+  return (await isIndicatorList(file.blob)) ? { ...options, holds: 'indicators' } : options;
 }
 
 async function loadUnpackedFile(

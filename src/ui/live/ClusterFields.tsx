@@ -7,9 +7,9 @@ import { engine } from '../state/engine';
 import { readSignInFields } from './SignInFields';
 
 const RANGES = {
-  1: 'The last day, and on',
-  7: 'The last week, and on',
-  30: 'The last 30 days, and on',
+  1: 'The last day, and new alerts',
+  7: 'The last week, and new alerts',
+  30: 'The last 30 days, and new alerts',
   fixed: 'Between two times',
 };
 
@@ -25,7 +25,7 @@ export function readClusterQuery(field: (name: string) => string | undefined): C
 }
 
 export function ClusterFields() {
-  const list = useId();
+  const listId = useId();
   const [isFixed, setFixed] = useState(false);
   const [preset, setPreset] = useState<ClusterPreset>('ecs');
   // Until the analyst types one, the pattern is the preset's usual one.
@@ -44,13 +44,13 @@ export function ClusterFields() {
           <input
             name="index"
             required
-            list={list}
+            list={listId}
             autoComplete="off"
             value={typedIndex ?? CLUSTER_PRESETS[preset].index}
             onChange={({ target }) => setTypedIndex(target.value)}
           />
         </label>
-        <datalist id={list}>
+        <datalist id={listId}>
           {indexes.data?.map((name) => (
             <option key={name} value={name} />
           ))}
@@ -67,7 +67,7 @@ export function ClusterFields() {
           List the indexes
         </button>
         <label>
-          Its fields follow
+          Kind of index
           <select name="preset" value={preset} onChange={({ target }) => setPreset(target.value as ClusterPreset)}>
             {Object.entries(CLUSTER_PRESETS).map(([id, { name }]) => (
               <option key={id} value={id}>
@@ -101,7 +101,7 @@ export function ClusterFields() {
               <input name="start" type="datetime-local" required />
             </label>
             <label>
-              To (empty follows new alerts)
+              To (empty to follow new alerts)
               <input name="end" type="datetime-local" />
             </label>
           </>

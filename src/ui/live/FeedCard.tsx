@@ -32,8 +32,8 @@ function FeedContents({ feed }: { feed: FeedView }) {
         {newest > 0 && `The newest is from ${clock.formatFull(newest)}. `}
       </p>
       <p className="muted">
-        It keeps the newest {formatNumber(retention)}, all that was triaged, and the start of each step of a raised
-        chain.
+        The case keeps the newest {formatNumber(retention)}. Of older ones it keeps those that you triaged, and the
+        start of each step of a raised chain.
       </p>
       {latest && <SentenceList of={latest.assumed} />}
       {rejectedCount > 0 && (
@@ -59,10 +59,10 @@ export function FeedCard({ feed }: { feed: FeedView }) {
   const clock = useClock();
   const isRunning = health && !['failed', 'complete', 'paused'].includes(health.state);
   const question = health?.question;
-  const heard = health?.lastResponseAt
+  const lastResponse = health?.lastResponseAt
     ? `Last heard ${clock.formatFull(health.lastResponseAt)}`
     : 'Not heard since this case was opened';
-  const whereFrom = [address !== name && address, query && CLUSTER_PRESETS[query.preset].name, query?.filter];
+  const origin = [address !== name && address, query && CLUSTER_PRESETS[query.preset].name, query?.filter];
 
   async function resume(): Promise<void> {
     if (kind === 'command') return void (await resumeFeed(name, readCommandAccess()));
@@ -84,14 +84,14 @@ export function FeedCard({ feed }: { feed: FeedView }) {
         <span className="spacer" />
         {(question ?? latest) && (
           <button onClick={() => select({ dialog: { type: 'source', name } })}>
-            {question ? 'Say how it is read' : 'Change how it is read'}
+            {question ? 'Choose how it is read' : 'Change how it is read'}
           </button>
         )}
         {isRemoteFeed(feed) && <button onClick={() => setSigningIn(!isSigningIn)}>Sign in</button>}
         <button onClick={() => void (isRunning ? pauseFeed(name) : resume())}>{isRunning ? 'Pause' : 'Resume'}</button>
         <button onClick={remove}>Remove</button>
       </div>
-      <p className="muted">{[heard, ...whereFrom].filter(Boolean).join(' · ')}</p>
+      <p className="muted">{[lastResponse, ...origin].filter(Boolean).join(' · ')}</p>
       {health?.detail && (
         <p role="status" className={health.state === 'failed' || health.state === 'retrying' ? 'problem' : undefined}>
           {health.detail}

@@ -17,7 +17,7 @@ const KINDS = {
   url: 'A polled URL',
   events: 'Server-sent events',
 };
-const ABOUT = {
+const DESCRIPTIONS = {
   cluster:
     'The cluster folds its alerts into bursts, so it may hold far more than a tab could. Documents are fetched when you open a step.',
   folder:
@@ -55,7 +55,7 @@ export function FeedDialog() {
     <Dialog title="Add a live source" size="medium">
       <form className="form" onSubmit={(event) => void add(event)}>
         <SegmentedControl label="Kind of source" value={kind} options={KINDS} onChange={setKind} />
-        <p className="muted">{ABOUT[kind]}</p>
+        <p className="muted">{DESCRIPTIONS[kind]}</p>
         {kind === 'folder' ? (
           <div className="row end">
             <button type="button" disabled={!canPickFolders} onClick={() => void pick()}>

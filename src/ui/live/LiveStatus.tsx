@@ -7,7 +7,7 @@ import { pauseFeed, type FeedView } from '../state/live';
 import { select } from '../state/selection';
 
 /** The worst first, each with the kind of tag that shows it. */
-const STATES = {
+const TAG_KIND_BY_STATE = {
   failed: 'high',
   retrying: 'medium',
   paused: 'medium',
@@ -17,7 +17,7 @@ const STATES = {
 };
 
 export function HealthTag({ health: { state } = { state: 'paused' } }: { health?: Pick<ConnectionHealth, 'state'> }) {
-  return <Tag kind={STATES[state]}>{state}</Tag>;
+  return <Tag kind={TAG_KIND_BY_STATE[state]}>{state}</Tag>;
 }
 
 /** On every screen, so that a source that has stopped is never taken for a quiet night. */
@@ -27,11 +27,11 @@ export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
   if (!feeds.length) return null;
   const states = feeds.map(({ name }) => (healths[name] as ConnectionHealth | undefined)?.state ?? 'paused');
   const state =
-    (Object.keys(STATES) as ConnectionHealth['state'][]).find((worst) => states.includes(worst)) ?? 'paused';
+    (Object.keys(TAG_KIND_BY_STATE) as ConnectionHealth['state'][]).find((worst) => states.includes(worst)) ?? 'paused';
   const newest = Math.max(...feeds.map((feed) => feed.newest));
   const gaps = feeds.reduce((sum, feed) => sum + feed.gaps.length, 0);
   const running = feeds.filter((_, i) => !['paused', 'complete'].includes(states[i]));
-  const justIn = Object.values(healths)
+  const latestAlert = Object.values(healths)
     .flatMap((health) => health.latestAlert ?? [])
     .sort((a, b) => b.arrivedAt - a.arrivedAt)
     .at(0);
@@ -48,10 +48,10 @@ export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
           Pause all
         </button>
       )}
-      {justIn && (
-        <span data-just-in={justIn.time}>
+      {latestAlert && (
+        <span data-just-in={latestAlert.time}>
           {' '}
-          · just in: {justIn.signature} {justIn.ends}
+          · just in: {latestAlert.signature} {latestAlert.ends}
         </span>
       )}
     </span>

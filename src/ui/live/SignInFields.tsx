@@ -34,7 +34,9 @@ export function SignInFields() {
           />
         </label>
       </div>
-      <p className="muted">Only if it asks for a sign-in. These stay in this tab’s memory, and are never saved.</p>
+      <p className="muted">
+        Fill these in only if the source asks for a sign-in. They stay in this tab’s memory, and are never saved.
+      </p>
     </>
   );
 }

@@ -1,7 +1,7 @@
 /** Chromium's browsers alone can read a file again as it grows. */
 export const canPickFolders = 'showDirectoryPicker' in window;
 
-/** Nothing if the analyst thinks better of it. */
+/** Undefined if the analyst cancels. */
 export const pickFolder = (): Promise<FileSystemDirectoryHandle | undefined> =>
   (window as unknown as { showDirectoryPicker(): Promise<FileSystemDirectoryHandle> })
     .showDirectoryPicker()
