@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { PAPER_EXAMPLE } from '../src/sample';
 import { createAlertRows, formatRowsXml, createWorkbook } from '../src/testing/workbook';
 import { launchOptions } from './chromium';
-import { add, expect, exportOf, history, manyAlerts, saveState, steps, test } from './fixtures';
+import { add, expect, downloadExport, history, manyAlerts, saveState, steps, test } from './fixtures';
 
 test('a log that is still being written, a workbook and joined gzip files are read, saved and exported', async ({
   page,
@@ -26,14 +26,31 @@ test('a log that is still being written, a workbook and joined gzip files are re
   rmSync(info.outputPath('joined.gz'));
 
   await expect(saveState(page)).toHaveText('Saved');
-  const report = JSON.parse(await exportOf(page, /^JSON/));
+  const report = JSON.parse(await downloadExport(page, /^JSON/));
   expect(report.sources.map(({ imported, skipped }) => imported + skipped)).toEqual([1001, 1001, 1500]);
   expect(report.audit.sources.map(({ sha256 }) => sha256)).toEqual(
     Object.values(files).map((bytes) => createHash('sha256').update(bytes).digest('hex')),
   );
   await page.reload();
   await expect(saveState(page)).toHaveText('Saved');
-  expect(JSON.parse(await exportOf(page, /^JSON/))).toEqual(report);
+  expect(JSON.parse(await downloadExport(page, /^JSON/))).toEqual(report);
+});
+
+test('a large file that is rewritten before it is copied is named, and the rest of the case is saved', async ({
+  page,
+}, info) => {
+  const path = info.outputPath('large.csv');
+  writeFileSync(path, `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`);
+  await page.getByLabel('Add files').setInputFiles(path);
+  await saveState(page).getByText('Saving…').waitFor();
+  writeFileSync(path, 'something else');
+  await expect(page.getByRole('alert')).toContainText('large.csv was rewritten');
+  await add(page, ...PAPER_EXAMPLE);
+  await expect(steps(page)).toHaveCount(3);
+  await expect(saveState(page)).toHaveText('Not saved');
+  await page.reload();
+  await expect(steps(page)).toHaveCount(3);
+  await expect(page.getByRole('alert')).toContainText('Add “large.csv” again');
 });
 
 test('a stuck job blocks neither a verdict nor Cancel, and a killed browser names the file that it lost', async ({

@@ -4,7 +4,13 @@ import { isStorageFull } from '../../storage/case-store';
 import { switchToSavedBlob } from '../sources/dropped-file';
 import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
-import { buildCaseBundle, toParsedSource, computeParseCacheKey, type ParsedSource } from './stored-case';
+import {
+  buildCaseBundle,
+  copyAndHashSource,
+  toParsedSource,
+  computeParseCacheKey,
+  type ParsedSource,
+} from './stored-case';
 import { UnsavedMarker } from './unsaved-marker';
 
 export type SaveState = (
@@ -26,10 +32,10 @@ export class Autosaver {
   private outcome: SaveState = { state: 'empty' };
   private pendingSnapshot?: CaseSnapshot;
   private running?: Promise<void>;
-  private readonly cached = new WeakSet<object>();
+  private readonly cachedSummaries = new WeakSet<object>();
   /** Sources of the open case that the browser's storage does not have yet. */
-  private unstored: string[] = [];
-  private stored = new Set<string>();
+  private unstoredFileNames: string[] = [];
+  private storedKeys = new Set<string>();
   private hasUnsavedWork = false;
   private caseName = '';
   /** Changes that were asked for and are not made yet, each with the files that it adds. */
@@ -50,17 +56,17 @@ export class Autosaver {
     return this.running !== undefined;
   }
 
-  /** Turns to another case, once the last has settled. */
+  /** Switches to another case. The last one must have finished saving. */
   switchCase({ document, sources }: CaseSnapshot, isStored: boolean): void {
     this.outcome = { state: isStored ? 'saved' : 'empty' };
-    this.stored = new Set(isStored ? sources.map(({ key }) => key) : []);
-    this.unstored = [];
+    this.storedKeys = new Set(isStored ? sources.map(({ key }) => key) : []);
+    this.unstoredFileNames = [];
     this.hasUnsavedWork = false;
     this.caseName = document.name;
     this.publish();
   }
 
-  /** A verdict that waits for its turn is not saved, though the case is. Files count only once they are in the case. */
+  /** Shows the case as unsaved while an edit waits in the queue. Files that are being read only set the marker. */
   async trackPendingChange<T>(change: Promise<T>, files: string[] = []): Promise<T> {
     const entry = { files };
     this.pendingChanges.add(entry);
@@ -73,13 +79,11 @@ export class Autosaver {
     }
   }
 
-  scheduleSave(snapshot: CaseSnapshot, isWork: boolean): void {
+  scheduleSave(snapshot: CaseSnapshot, isEdit: boolean): void {
     this.pendingSnapshot = snapshot;
-    this.hasUnsavedWork ||= isWork;
+    this.hasUnsavedWork ||= isEdit;
     this.caseName = snapshot.document.name;
-    this.unstored = snapshot.sources
-      .filter(({ key, options }) => !this.stored.has(key) && options.feed === undefined)
-      .map(({ file }) => file.name);
+    this.unstoredFileNames = this.listUnstoredFileNames(snapshot);
     this.running ??= this.drain();
     this.publish();
   }
@@ -91,7 +95,7 @@ export class Autosaver {
 
   /** Says that the store already has this source's parsed form. */
   markParsedCached(source: Source): void {
-    this.cached.add(source.summary);
+    this.cachedSummaries.add(source.summary);
   }
 
   async waitUntilIdle(): Promise<void> {
@@ -99,7 +103,7 @@ export class Autosaver {
   }
 
   private publish(): void {
-    void this.updateMark();
+    void this.updateUnsavedMarker();
     const isEditWaiting = [...this.pendingChanges].some(({ files }) => !files.length);
     const isBusy = this.isSaving || (isEditWaiting && this.outcome.state === 'saved');
     const isAtRisk = this.hasUnsavedWork || isEditWaiting;
@@ -107,26 +111,33 @@ export class Autosaver {
     else this.report({ state: this.storage.isWritable ? 'saving' : 'locked', isAtRisk });
   }
 
-  private updateMark(): Promise<void> {
+  private updateUnsavedMarker(): Promise<void> {
     if (!this.hasUnsavedWork && !this.pendingChanges.size) return this.unsavedMarker.set();
-    const files = new Set([...this.unstored, ...[...this.pendingChanges].flatMap(({ files }) => files)]);
+    const files = new Set([...this.unstoredFileNames, ...[...this.pendingChanges].flatMap(({ files }) => files)]);
     return this.unsavedMarker.set({ caseName: this.caseName, files: [...files] });
   }
 
   private async drain(): Promise<void> {
-    for (let snapshot; (snapshot = this.pendingSnapshot);) {
+    while (this.pendingSnapshot) {
+      const snapshot = this.pendingSnapshot;
       this.pendingSnapshot = undefined;
       // Hashing and copying a new file would hold up the first look at it.
-      if (snapshot.sources.some(({ key }) => !this.stored.has(key)))
+      if (snapshot.sources.some(({ key }) => !this.storedKeys.has(key)))
         await new Promise((resolve) => setTimeout(resolve, FIRST_RENDER_DELAY_MS));
       this.outcome = await this.save(snapshot).catch(toFailedState);
-      if (this.outcome.state !== 'saved' || !this.isLatest()) continue;
-      this.hasUnsavedWork = false;
-      this.unstored = [];
-      await this.updateMark();
+      if (!this.isLatest()) continue;
+      if (this.outcome.state === 'saved') this.hasUnsavedWork = false;
+      this.unstoredFileNames = this.listUnstoredFileNames(snapshot);
+      await this.updateUnsavedMarker();
     }
     this.running = undefined;
     this.publish();
+  }
+
+  private listUnstoredFileNames({ sources }: CaseSnapshot): string[] {
+    return sources
+      .filter(({ key, options }) => !this.storedKeys.has(key) && options.feed === undefined)
+      .map(({ file }) => file.name);
   }
 
   private isLatest(): boolean {
@@ -134,20 +145,37 @@ export class Autosaver {
   }
 
   private async save(snapshot: CaseSnapshot): Promise<SaveState> {
-    // This also copies the dropped files, which a case that lives in the tab alone needs just as much.
-    const { stored, texts } = await buildCaseBundle(snapshot);
-    if (!this.storage.isWritable) return { state: 'locked' };
+    // A case that is only in the tab needs the copies too. A file that is lost must not keep the rest from being saved.
+    const { sources, errors } = await copyDroppedFiles(snapshot.sources);
+    if (!this.storage.isWritable) return errors.length ? toFailedState(errors[0]) : { state: 'locked' };
+    const { stored, texts } = await buildCaseBundle({ document: snapshot.document, sources });
     await this.storage.save(stored, texts);
-    this.stored = new Set(texts.keys());
-    for (const source of snapshot.sources.filter(({ summary }) => !this.cached.has(summary))) {
+    this.storedKeys = new Set(texts.keys());
+    for (const source of sources.filter(({ summary }) => !this.cachedSummaries.has(summary))) {
       this.markParsedCached(source);
       await switchToSavedBlob(source.file.blob, () => this.storage.cases.loadText(stored.id, source.key));
       await this.storage.cases
         .saveParsed(stored.id, source.key, { stamp: computeParseCacheKey(source), value: toParsedSource(source) })
         .catch(() => undefined);
     }
-    return { state: 'saved' };
+    return errors.length ? toFailedState(errors[0]) : { state: 'saved' };
   }
+}
+
+/** The sources that no longer depend on the disk, and why the others could not be copied. */
+async function copyDroppedFiles(all: readonly Source[]): Promise<{ sources: Source[]; errors: InputError[] }> {
+  const sources: Source[] = [];
+  const errors: InputError[] = [];
+  for (const source of all) {
+    try {
+      await copyAndHashSource(source);
+      sources.push(source);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      errors.push(error);
+    }
+  }
+  return { sources, errors };
 }
 
 export function describeStorageFailure(error: unknown): string {
