@@ -65,6 +65,8 @@ export default defineConfig(({ isSsrBuild }) =>
         test: {
           // By default one core is left idle, which on a small machine is half of them.
           maxWorkers: '100%',
+          // Test files share their modules, since loading the engine and tfjs takes longer than most files' tests.
+          isolate: false,
           include: ['src/**/*.test.ts'],
           testTimeout: 60_000,
         },

@@ -4,7 +4,18 @@ import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { generateSamplePlant } from '../src/sample';
 import { launchOptions } from './chromium';
-import { add, chains, downloaded, expect, exportOf, history, manyAlerts, saveState, steps, test } from './fixtures';
+import {
+  add,
+  chains,
+  downloaded,
+  expect,
+  downloadExport,
+  history,
+  manyAlerts,
+  saveState,
+  steps,
+  test,
+} from './fixtures';
 
 /** Loads the sample and escalates its chain with a note, by the keyboard alone. */
 async function triage(page) {
@@ -19,7 +30,7 @@ async function triage(page) {
   await expect(saveState(page)).toHaveText(/^Saved/);
 }
 
-const reportIn = async (page) => JSON.parse(await exportOf(page, /^JSON/));
+const downloadReport = async (page) => JSON.parse(await downloadExport(page, /^JSON/));
 
 async function expectTriaged(page) {
   await expect(saveState(page)).toHaveText(/^Saved/);
@@ -35,11 +46,11 @@ test('from dropped files through keyboard triage, reload and export to a clean p
   await page.keyboard.type('1jfua');
   await expect(await history(page)).toContainText([/Authorised/, /Undid/, /False positive/, /Escalated/]);
   await expect(saveState(page)).toHaveText(/^Saved/);
-  const before = await reportIn(page);
+  const before = await downloadReport(page);
 
   await page.reload();
   await expectTriaged(page);
-  expect(await reportIn(page)).toEqual(before);
+  expect(await downloadReport(page)).toEqual(before);
   const file = await downloaded(page, () => page.keyboard.press('S'));
 
   const next = await (await browser.newContext()).newPage();
@@ -47,14 +58,14 @@ test('from dropped files through keyboard triage, reload and export to a clean p
   await add(next, { name: 'handover', text: file });
   await expectTriaged(next);
   await expect(await history(next)).toHaveCount(4);
-  expect(await reportIn(next)).toEqual(before);
+  expect(await downloadReport(next)).toEqual(before);
   await next.context().close();
 });
 
 test('a chain exports as a PNG', async ({ page }) => {
   await add(page, ...generateSamplePlant());
   await expect(steps(page).first()).toBeVisible();
-  const image = await exportOf(page, /PNG/);
+  const image = await downloadExport(page, /PNG/);
   expect([image.toString('latin1', 1, 4), image.readUInt32BE(16) > 800]).toEqual(['PNG', true]);
 });
 

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PAPER_EXAMPLE, generateSamplePlant } from '../src/sample';
 import { generateSampleTelemetry } from '../src/sample/telemetry';
@@ -82,16 +82,23 @@ test('train, detect and analyze lead from telemetry to a chain', () => {
   expect(stdout).toContain('Beacon (detector)');
 });
 
-test('the packed product serves the page and analyses, outside the checkout', async ({ context }) => {
+/** Without its `prepare` script. `npm test` has just run that, and the other tests are using what it built. */
+function copyCheckout(copy) {
+  const filter = (path) => !['node_modules', '.git'].includes(basename(path));
+  cpSync(fileURLToPath(new URL('..', import.meta.url)), copy, { recursive: true, filter });
+  const manifest = JSON.parse(readFileSync(join(copy, 'package.json'), 'utf8'));
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  return copy;
+}
+
+test('the packed product serves the page and analyses, outside the checkout', async ({ page }) => {
   const npm = (cwd, ...parts) => execFileSync('npm', [...parts, '--silent'], { cwd, encoding: 'utf8' });
-  const packed = npm(fileURLToPath(new URL('..', import.meta.url)), 'pack', '--pack-destination', folder);
+  const packed = npm(copyCheckout(join(folder, 'checkout')), 'pack', '--pack-destination', folder);
   writeFileSync(join(folder, 'package.json'), '{}');
   npm(folder, 'install', '--offline', `./${packed.trim().split('\n').at(-1)}`);
   const installed = join(folder, 'node_modules/.bin/greychain');
   expect(listStates(run(['analyze', ...PAPER], installed))).toEqual(PAPER_STATES);
   const { url, stop } = await serve([installed]);
-  // Not the usual page, which would be loading from the checkout while that is built again.
-  const page = await context.newPage();
   await page.goto(url);
   await page.getByRole('button', { name: 'Open the paper’s example' }).click();
   await expect(steps(page)).toHaveCount(3);

@@ -17,7 +17,10 @@ export const test = base.extend({
   page: async ({ page, url }, provide) => {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('dialog', (dialog) => (dialog.type() === 'alert' && faults.push('alert()'), dialog.accept()));
+    page.on('dialog', (dialog) => {
+      if (dialog.type() === 'alert') faults.push('alert()');
+      return dialog.accept();
+    });
     page.context().on('request', (request) => {
       const sender = request.serviceWorker()?.url() ?? (page.url() === 'about:blank' ? url : page.url());
       if (
@@ -41,17 +44,20 @@ export const add = (page, ...files) =>
 export const chains = (page) => page.getByRole('list', { name: 'Chains' }).getByRole('listitem');
 export const steps = (page) => page.getByRole('list', { name: 'Steps' }).getByRole('listitem');
 export const saveState = (page) => page.getByLabel('Save state');
-export const history = async (page) => (
-  await page.keyboard.press('9'),
-  page.getByRole('list', { name: 'History' }).getByRole('listitem')
-);
+export const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+/** Opens the History view, and gives its entries. */
+export async function history(page) {
+  await page.keyboard.press('9');
+  return page.getByRole('list', { name: 'History' }).getByRole('listitem');
+}
 
 export async function downloaded(page, act) {
   const [download] = await Promise.all([page.waitForEvent('download'), act()]);
   return readFile(await download.path());
 }
 
-export async function exportOf(page, label) {
+export async function downloadExport(page, label) {
   await page.keyboard.press('X');
   const file = await downloaded(page, () =>
     page.getByRole('dialog').getByRole('button', { name: label }).press('Enter'),

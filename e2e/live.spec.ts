@@ -14,7 +14,7 @@ const lines = (from, to) =>
     (_, i) =>
       `${JSON.stringify({ time: 1773482400 + from + i, signature: 'Ransomware detected', src: '10.0.0.1', dst: '10.0.0.2' })}\n`,
   ).join('');
-const holds = (page, count) =>
+const expectAlertCount = (page, count) =>
   expect(page.getByRole('button', { name: new RegExp(`^${count} alerts in`) })).toBeVisible({ timeout: 15_000 });
 const status = (page) => page.getByRole('group', { name: 'Live sources' });
 
@@ -26,15 +26,15 @@ bare('--follow loses and doubles nothing over a rotation, a restart, a reload an
   const first = await serve([process.execPath, CLI, '--follow', log]);
   const { origin, port, hash } = new URL(first.url);
   await page.goto(first.url);
-  await holds(page, 10);
+  await expectAlertCount(page, 10);
   expect(page.url()).not.toContain('follow');
 
-  const asked = async (headers) => (await page.request.get(`${origin}/follow`, { headers })).status();
+  const requestStatus = async (headers) => (await page.request.get(`${origin}/follow`, { headers })).status();
   const Authorization = `Bearer ${hash.split('=')[1]}`;
   expect([
-    await asked({}),
-    await asked({ Authorization, Origin: 'http://other.example' }),
-    await asked({ Authorization }),
+    await requestStatus({}),
+    await requestStatus({ Authorization, Origin: 'http://other.example' }),
+    await requestStatus({ Authorization }),
   ]).toEqual([401, 401, 200]);
 
   first.stop();
@@ -43,15 +43,15 @@ bare('--follow loses and doubles nothing over a rotation, a restart, a reload an
   renameSync(log, `${log}.1`);
   writeFileSync(log, lines(15, 18));
   const second = await serve([process.execPath, CLI, '--follow', log], port);
-  await holds(page, 18);
+  await expectAlertCount(page, 18);
 
   appendFileSync(log, lines(18, 20));
-  await holds(page, 20);
+  await expectAlertCount(page, 20);
   await expect(saveState(page)).toHaveText('Saved');
   page.on('dialog', (dialog) => dialog.accept());
   await page.reload();
   appendFileSync(log, lines(20, 21));
-  await holds(page, 21);
+  await expectAlertCount(page, 21);
   await expect(status(page)).not.toContainText('gap');
 
   // The address that the command prints leads back to this case and its verdicts.
@@ -65,7 +65,7 @@ bare('--follow loses and doubles nothing over a rotation, a restart, a reload an
   await page.close();
   appendFileSync(log, lines(21, 22));
   await tab.goto(second.url);
-  await holds(tab, 22);
+  await expectAlertCount(tab, 22);
   expect(tab.url()).toBe(ownCase);
   await expect(await history(tab)).toContainText([/Escalated/]);
   await tab.keyboard.press('8');
@@ -98,7 +98,7 @@ bare('a source that lacks CORS or a sign-in says how to fix it', async ({ page }
   await page.getByRole('button', { name: 'Sign in' }).click();
   await page.getByLabel('Or a token').fill('hush');
   await page.getByRole('button', { name: 'Sign in and resume' }).click();
-  await holds(page, 3);
+  await expectAlertCount(page, 3);
   stop();
   source.close().closeAllConnections();
 });
@@ -120,14 +120,14 @@ test('a file in a chosen folder is followed, and can be paused', async ({ page }
   await page.getByRole('button', { name: 'Choose the folder' }).click();
   await expect(page.getByRole('combobox', { name: 'File' })).toHaveValue('fast.json');
   await page.getByRole('button', { name: 'Connect' }).click();
-  await holds(page, 4);
+  await expectAlertCount(page, 4);
   await page.getByRole('button', { name: 'Pause', exact: true }).click();
   await expect(status(page)).toContainText('paused');
   await write(lines(0, 6));
   await page.getByRole('button', { name: 'Resume' }).click();
-  await holds(page, 6);
+  await expectAlertCount(page, 6);
   await write(lines(50, 52));
-  await holds(page, 8);
+  await expectAlertCount(page, 8);
   await expect(status(page)).toContainText('1 gap');
 });
 

@@ -7,11 +7,10 @@ import { gzipSync } from 'node:zlib';
 import { test as bare } from '@playwright/test';
 import { launchOptions } from './chromium';
 import { setPassphrase, unlock } from './disk';
-import { add, downloaded, expect, history, manyAlerts, saveState, steps } from './fixtures';
+import { add, button, downloaded, expect, history, manyAlerts, saveState, steps } from './fixtures';
 import { serve } from './server';
 
 const built = (name) => new URL(`../dist/${name}`, import.meta.url);
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 
 bare('the one file works from a disk with the network off, and keeps its cases', async ({ playwright }) => {
   bare.slow();

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import AxeBuilder from '@axe-core/playwright';
 import { PAPER_EXAMPLE, generateSamplePlant } from '../src/sample';
 import { toGraInput } from '../src/testing/gra';
-import { add, chains, expect, exportOf, manyAlerts, steps, test } from './fixtures';
+import { add, chains, expect, downloadExport, manyAlerts, steps, test } from './fixtures';
 
 const PAGE = new URL('../dist/page/', import.meta.url);
 const example = JSON.parse(readFileSync(new URL('../src/testing/gra-example.json', import.meta.url), 'utf8'));
@@ -127,7 +127,7 @@ test('hostile signatures stay text in every view and in the report', async ({ pa
   });
   await expect(steps(page)).toContainText([markup, '=cmd|calc!A0']);
   const report = await context.newPage();
-  await report.setContent(String(await exportOf(page, /HTML/)));
+  await report.setContent(String(await downloadExport(page, /HTML/)));
   await expect(report.locator('body')).toContainText(markup);
   await expect(report.locator('img, script')).toHaveCount(0);
   await page.keyboard.press('t');

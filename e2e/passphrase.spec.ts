@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { PAPER_EXAMPLE } from '../src/sample';
 import { ONE_FILE, setPassphrase, unlock } from './disk';
-import { add, downloaded, history, saveState, steps } from './fixtures';
+import { add, button, downloaded, history, saveState, steps } from './fixtures';
 import { fillStorage, releasedStorage } from './released-storage';
 
 const SECRETS = /paper-alerts|Threat2|control room|Night shift|Port scan|10\.9\.0|signature|tonight/;
@@ -18,21 +18,22 @@ async function openOtherPage(context, info) {
 /** All that a page finds in the browser's storage, as text. */
 const readStorage = (page) =>
   page.evaluate(async () => {
-    const resultOf = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const awaitResult = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const found = [JSON.stringify([localStorage, sessionStorage])];
     for (const { name } of await indexedDB.databases()) {
-      const database = await resultOf(indexedDB.open(name));
+      const database = await awaitResult(indexedDB.open(name));
       for (const store of database.objectStoreNames) {
-        found.push(name, JSON.stringify(await resultOf(database.transaction(store).objectStore(store).getAllKeys())));
-        for (const value of await resultOf(database.transaction(store).objectStore(store).getAll()))
+        found.push(
+          name,
+          JSON.stringify(await awaitResult(database.transaction(store).objectStore(store).getAllKeys())),
+        );
+        for (const value of await awaitResult(database.transaction(store).objectStore(store).getAll()))
           found.push(value instanceof Blob ? await value.text() : JSON.stringify(value));
       }
       database.close();
     }
     return found.join('\n');
   });
-
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 
 test('on file://, old cases move under a passphrase, and a wrong or forgotten one loses nothing', async ({
   page,

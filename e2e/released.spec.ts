@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { listConfirmedSteps, collectJudgedRecords, readReleasedFile, getReleasedPath } from '../src/testing/released';
-import { expect, exportOf, history, saveState, test } from './fixtures';
+import { expect, downloadExport, history, saveState, test } from './fixtures';
 import { fillStorage, releasedStorage } from './released-storage';
 import { CLI } from './server';
 
@@ -18,7 +18,7 @@ test('a case that version 0.1.0 left in the browser opens whole, and is read aga
   async function expectWhole() {
     await expect(saveState(page)).toHaveText('Saved');
     await expect(await history(page)).toContainText([/Known activity.*Change 1001/s, /Escalated/, /Confirmed/]);
-    const report = JSON.parse(await exportOf(page, /^JSON/));
+    const report = JSON.parse(await downloadExport(page, /^JSON/));
     const escalated = { verdict: 'escalated', note: 'Called the control room', by: 'Night shift' };
     expect(collectJudgedRecords(report)).toEqual({
       'paper-alerts.csv:3': expect.objectContaining(escalated),

@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { createIncidentFiles } from '../src/testing/incident-files';
-import { add, chains, expect, exportOf, test } from './fixtures';
+import { add, chains, expect, downloadExport, test } from './fixtures';
 
 async function expectAccessible(page, within) {
   for (const colorScheme of ['light', 'dark'] as const) {
@@ -41,7 +41,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   await expectAccessible(page, 'dialog');
   await page.keyboard.press('Escape');
   const download = page.waitForEvent('download');
-  const report = String(await exportOf(page, 'HTML report'));
+  const report = String(await downloadExport(page, 'HTML report'));
   expect((await download).suggestedFilename()).toBe('redacted.html');
   expect(report).toContain('203.0.113.66');
   expect(report).not.toMatch(/potoroo|wombat|10\.71\./);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { generateSamplePlant } from '../src/sample';
-import { add, downloaded, expect, exportOf, history, steps, test } from './fixtures';
+import { add, downloaded, expect, downloadExport, history, steps, test } from './fixtures';
 import { CLI } from './server';
 
 const analyze = (...args) =>
@@ -18,7 +18,7 @@ test('the command gives the page’s report for a case with a twin, a detector a
   await expect(steps(page).last()).toContainText('Unexplained process behaviour');
   await page.keyboard.press('e');
   await expect(await history(page)).toContainText([/Escalated/]);
-  const report = JSON.parse(await exportOf(page, /^JSON/));
+  const report = JSON.parse(await downloadExport(page, /^JSON/));
   const path = info.outputPath('case.greychain');
   writeFileSync(path, await downloaded(page, () => page.keyboard.press('S')));
   expect(JSON.stringify(report)).toContain('Telemetry supports it');
@@ -48,7 +48,7 @@ test('two copies are merged, a list is matched and a rule is edited', async ({ p
   await page.getByLabel('Add files').setInputFiles(paths[1]);
   await button('Merge').click();
   await expect(page.getByText(/copies disagree on 1 verdict/)).toBeVisible();
-  expectSameReport(analyze(...paths), JSON.parse(await exportOf(page, /^JSON/)));
+  expectSameReport(analyze(...paths), JSON.parse(await downloadExport(page, /^JSON/)));
   await button('Decide').click();
   await button('Keep “Escalated”').click();
   await expect(page.getByRole('dialog')).toBeHidden();

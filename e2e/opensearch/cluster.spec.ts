@@ -2,22 +2,24 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { csvParse } from 'd3';
 import { generateSamplePlant } from '../../src/sample';
-import { add, expect, exportOf, steps } from '../fixtures';
+import { add, expect, downloadExport, steps } from '../fixtures';
 import { serve } from '../server';
 import { describeCluster } from './connect';
-import { test } from './fixtures';
+import { skipWithoutOpenSearch, test } from './fixtures';
+
+skipWithoutOpenSearch();
 
 const corpus = process.env.GREYCHAIN_CORPUS;
 const [alerts, inventory] = generateSamplePlant();
 const rows = csvParse(alerts.text);
-const some = (text) => text || undefined;
+const emptyToUndefined = (text) => text || undefined;
 const asEcs = ({ time, signature, severity, source_ip, target_ip, target_port, host }) => ({
   '@timestamp': time,
   rule: { name: signature },
   event: { severity_label: severity },
-  host: { name: some(host) },
-  source: { ip: some(source_ip) },
-  destination: { ip: some(target_ip), port: some(+target_port) },
+  host: { name: emptyToUndefined(host) },
+  source: { ip: emptyToUndefined(source_ip) },
+  destination: { ip: emptyToUndefined(target_ip), port: emptyToUndefined(+target_port) },
 });
 
 let cluster;
@@ -30,43 +32,43 @@ test.beforeAll(async ({ cluster: started }) => {
 });
 test.afterAll(() => site.stop());
 
-const holds = (page, count) =>
+const expectAlertCount = (page, count) =>
   expect(page.getByRole('button', { name: new RegExp(`^${count.toLocaleString('en')} alerts in`) })).toBeVisible({
     timeout: 40_000,
   });
 
-async function connected(page, ...how) {
+async function connectToCluster(page, ...query) {
   await page.goto(site.url);
-  await describeCluster(page, cluster.url, ...how);
+  await describeCluster(page, cluster.url, ...query);
   await page.getByRole('button', { name: 'Connect' }).click();
 }
 
-async function chainsIn(page) {
+async function downloadChains(page) {
   await page.keyboard.press('1');
-  const { chains, nodes } = JSON.parse(await exportOf(page, /^JSON/));
+  const { chains, nodes } = JSON.parse(await downloadExport(page, /^JSON/));
   const plain = new Map(nodes.map(({ evidence: _, ...node }) => [node.id, node]));
   return chains.map((chain) => ({ ...chain, nodes: chain.nodes.map((id) => plain.get(id)) }));
 }
 
-async function expectChainsOf(page, files, count) {
-  await holds(page, count);
+async function expectChainsAsInFiles(page, files, count) {
+  await expectAlertCount(page, count);
   await add(page, files[1]);
   await expect(page.getByRole('region', { name: files[1].name })).toBeVisible();
-  const fromCluster = await chainsIn(page);
+  const fromCluster = await downloadChains(page);
   const other = await page.context().newPage();
   await other.goto(site.url);
   await add(other, ...files);
-  await holds(other, count);
+  await expectAlertCount(other, count);
   expect(fromCluster.length).toBeGreaterThan(0);
-  expect(fromCluster).toEqual(await chainsIn(other));
+  expect(fromCluster).toEqual(await downloadChains(other));
 }
 
 test('an ECS index gives the chains that its file does, with few buckets allowed, and a step shows its document', async ({
   page,
 }) => {
   await cluster.call('PUT', '_cluster/settings', { transient: { 'search.max_buckets': 500 } });
-  await connected(page, 'ecs', 'ecs');
-  await expectChainsOf(page, [alerts, inventory], rows.length);
+  await connectToCluster(page, 'ecs', 'ecs');
+  await expectChainsAsInFiles(page, [alerts, inventory], rows.length);
   await cluster.call('PUT', '_cluster/settings', { transient: { 'search.max_buckets': null } });
   await steps(page).filter({ hasText: 'S7 CPU stop' }).click();
   await page.getByRole('button', { name: 'Next row' }).click();
@@ -90,11 +92,11 @@ test('ait-fox in a Wazuh index gives the chains that its file does', async ({ pa
     fox.map(({ time, name, ip, host }) => ({
       timestamp: 1000 * time,
       rule: { description: name },
-      agent: { ip: some(ip), name: some(host) },
+      agent: { ip: emptyToUndefined(ip), name: emptyToUndefined(host) },
     })),
   );
-  await connected(page, 'wazuh-alerts-*', 'wazuh');
-  await expectChainsOf(
+  await connectToCluster(page, 'wazuh-alerts-*', 'wazuh');
+  await expectChainsAsInFiles(
     page,
     [
       { name: 'alerts.csv', text },
@@ -118,8 +120,8 @@ test('new and late alerts are followed through a filter', async ({ page }) => {
     eve('2026-03-02T12:00:00Z'),
     eve('2026-03-02T12:00:01Z', 'other'),
   ]);
-  await connected(page, 'suricata', 'suricata', { filter: 'alert.signature:nmap', end: '' });
-  await holds(page, 2);
+  await connectToCluster(page, 'suricata', 'suricata', { filter: 'alert.signature:nmap', end: '' });
+  await expectAlertCount(page, 2);
   await cluster.insert('suricata', [
     eve('2026-03-02T08:01:00Z'),
     eve('2026-03-01T01:00:00Z'),
@@ -129,12 +131,12 @@ test('new and late alerts are followed through a filter', async ({ page }) => {
 });
 
 test('a wrong index, preset or filter is named', async ({ page }) => {
-  for (const [how, words] of [
+  for (const [query, words] of [
     [['absent', 'ecs'], 'no such index'],
     [['ecs', 'wazuh'], 'choose another preset'],
     [['ecs', 'ecs', { filter: 'rule.name:(' }], 'Failed to parse query'],
   ]) {
-    await connected(page, ...how);
+    await connectToCluster(page, ...query);
     await expect(page.getByText(words)).toBeVisible();
   }
 });
@@ -143,11 +145,11 @@ test('a shard that is missing gives no answer, not a part of one', async ({ page
   await cluster.call('PUT', 'ecs-lost?wait_for_active_shards=0', {
     settings: { 'routing.allocation.require._name': 'no such node' },
   });
-  await connected(page, 'ecs*', 'ecs');
+  await connectToCluster(page, 'ecs*', 'ecs');
   await expect(page.getByRole('region', { name: 'ecs*' }).getByRole('status')).toContainText('status 503', {
     timeout: 30_000,
   });
-  await holds(page, 0);
+  await expectAlertCount(page, 0);
   await cluster.call('DELETE', 'ecs-lost');
-  await holds(page, rows.length);
+  await expectAlertCount(page, rows.length);
 });

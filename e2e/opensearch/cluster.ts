@@ -1,4 +1,4 @@
-// A real OpenSearch on loopback, from conda-forge's package. GREYCHAIN_OPENSEARCH names the environment that holds it.
+// A real OpenSearch on loopback, from conda-forge's package.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -8,9 +8,16 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
 const NOBODY = 65534;
-const BULK = 20_000;
+const DOCUMENTS_PER_BULK = 20_000;
+const JVM_OPTIONS = [
+  '-Xms2g',
+  '-Xmx2g',
+  '-javaagent:agent/opensearch-agent.jar',
+  '--add-opens=java.base/java.nio=ALL-UNNAMED',
+  '--add-modules=jdk.incubator.vector',
+];
 
-async function freePort(): Promise<number> {
+async function findFreePort(): Promise<number> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
@@ -18,22 +25,22 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-export async function startOpenSearch() {
+export const OPENSEARCH_ADVICE =
+  'Run `micromamba create -y -p DIR -c conda-forge opensearch`, and set GREYCHAIN_OPENSEARCH to DIR.';
+
+export async function startOpenSearch(moreJvmOptions: string[] = []) {
   const prefix = process.env.GREYCHAIN_OPENSEARCH;
-  if (!prefix)
-    throw new Error(
-      'Run `micromamba create -y -p DIR -c conda-forge opensearch`, and set GREYCHAIN_OPENSEARCH to DIR.',
-    );
+  if (!prefix) throw new Error(OPENSEARCH_ADVICE);
   const home = join(prefix, 'libexec/opensearch');
   const folder = mkdtempSync(join(tmpdir(), 'greychain-opensearch-'));
-  const port = await freePort();
+  const port = await findFreePort();
   for (const name of ['plugins', 'extensions']) mkdirSync(join(home, name), { recursive: true });
   cpSync(join(home, 'config'), join(folder, 'config'), { recursive: true, dereference: true });
   const settings = {
     'discovery.type': 'single-node',
     'network.host': '127.0.0.1',
     'http.port': port,
-    'transport.port': await freePort(),
+    'transport.port': await findFreePort(),
     'path.data': join(folder, 'data'),
     'path.logs': join(folder, 'logs'),
     'cluster.routing.allocation.disk.threshold_enabled': false,
@@ -43,10 +50,7 @@ export async function startOpenSearch() {
   };
   writeFileSync(join(folder, 'config/opensearch.yml'), JSON.stringify(settings, undefined, 1));
   // The package's own options log into its own folder, which we may not write to.
-  writeFileSync(
-    join(folder, 'config/jvm.options'),
-    '-Xms2g\n-Xmx2g\n--add-modules=jdk.incubator.vector\n-javaagent:agent/opensearch-agent.jar\n--add-opens=java.base/java.nio=ALL-UNNAMED\n',
-  );
+  writeFileSync(join(folder, 'config/jvm.options'), [...JVM_OPTIONS, ...moreJvmOptions].join('\n'));
   // OpenSearch refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) execFileSync('chown', ['-R', String(NOBODY), folder]);
@@ -57,8 +61,8 @@ export async function startOpenSearch() {
     OPENSEARCH_TMPDIR: folder,
   };
   const server = spawn(join(home, 'bin/opensearch'), { ...user, env, stdio: ['ignore', 'ignore', 'pipe'] });
-  let complaints = '';
-  server.stderr.on('data', (text) => (complaints += text));
+  let errorOutput = '';
+  server.stderr.on('data', (text) => (errorOutput += text));
 
   const url = `http://127.0.0.1:${port}`;
   async function call(method: string, path: string, body?: object | string): Promise<void> {
@@ -71,7 +75,7 @@ export async function startOpenSearch() {
     if (!response.ok || text.includes('"errors":true')) throw new Error(text.slice(0, 500));
   }
   while (await call('GET', '_cluster/health?wait_for_status=yellow').catch(() => true)) {
-    if (server.exitCode !== null) throw new Error(`OpenSearch did not start: ${complaints}`);
+    if (server.exitCode !== null) throw new Error(`OpenSearch did not start: ${errorOutput}`);
     await setTimeout(500);
   }
 
@@ -87,7 +91,7 @@ export async function startOpenSearch() {
       let lines: string[] = [];
       const send = () => call('POST', `${index}/_bulk?filter_path=errors,items.*.error`, lines.join(''));
       for (const document of documents) {
-        if (lines.length === BULK) lines = await send().then(() => []);
+        if (lines.length === DOCUMENTS_PER_BULK) lines = await send().then(() => []);
         lines.push(`{"index":{}}\n${JSON.stringify(document)}\n`);
       }
       await send();

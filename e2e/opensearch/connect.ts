@@ -11,7 +11,7 @@ export async function describeCluster(
   await page.getByRole('button', { name: 'Add a live source' }).click();
   await page.getByLabel('Address').fill(url);
   await page.getByLabel('Index or pattern').fill(index);
-  await page.getByLabel('Its fields follow').selectOption(preset);
+  await page.getByLabel('Kind of index').selectOption(preset);
   await page.getByRole('combobox', { name: /^Time/ }).selectOption('fixed');
   await page.getByLabel('From, in UTC').fill('2020-01-01T00:00');
   await page.getByLabel('To (empty').fill(end);

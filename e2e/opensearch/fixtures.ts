@@ -1,12 +1,15 @@
 import { test as base } from '@playwright/test';
-import { startOpenSearch } from './cluster';
+import { OPENSEARCH_ADVICE, startOpenSearch } from './cluster';
+
+export const skipWithoutOpenSearch = () => base.skip(!process.env.GREYCHAIN_OPENSEARCH, OPENSEARCH_ADVICE);
 
 /** One cluster for all tests, since it takes a while to start. */
 export const test = base.extend<object, { cluster: Awaited<ReturnType<typeof startOpenSearch>> }>({
   cluster: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const cluster = await startOpenSearch();
+      // The JVM's optimising compiler would take a core for longer than the tests run.
+      const cluster = await startOpenSearch(['-XX:TieredStopAtLevel=1']);
       await use(cluster);
       await cluster.stop();
     },

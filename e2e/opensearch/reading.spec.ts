@@ -6,7 +6,9 @@ import { MAX_VARIANTS } from '../../src/connect/cluster/lines';
 import { createOneOffConnection } from '../../src/connect/transport';
 import { createTestFeed, runFeed, startRelay } from '../../src/testing/feed';
 import { importAlerts } from '../../src/testing/import';
-import { test } from './fixtures';
+import { skipWithoutOpenSearch, test } from './fixtures';
+
+skipWithoutOpenSearch();
 
 const START = Date.UTC(2026, 2, 2, 8);
 const at = (seconds) => new Date(START + 1000 * seconds).toISOString();
@@ -20,23 +22,23 @@ const ecs = (seconds, name, more = {}) => ({
   ...more,
 });
 
-const planFor = (address, index, preset, more = {}) => ({
+const createClusterConfig = (address, index, preset, more = {}) => ({
   kind: 'cluster',
   address,
   query: { index, preset, filter: '', start: 0, end: Date.UTC(2099, 0), ...more },
 });
 
-async function textOf({ runner }) {
+async function readFeedText({ runner }) {
   const latest = new Map(runner.waiting.flatMap(({ parts }) => parts.map(({ label, text }) => [label, text])));
   return new Blob([...latest.values()]).text();
 }
 
-async function fold(plan) {
-  const feed = runFeed(plan);
+async function fold(config) {
+  const feed = runFeed(config);
   await expect
     .poll(() => feed.runner.health, { timeout: 60_000, intervals: [20] })
     .toMatchObject({ state: expect.stringMatching(/complete|failed|retrying/) });
-  const result = { text: await textOf(feed), gaps: feed.gaps(), health: feed.runner.health };
+  const result = { text: await readFeedText(feed), gaps: feed.gaps(), health: feed.runner.health };
   feed.runner.stop();
   return result;
 }
@@ -59,14 +61,14 @@ async function expectAsInFile(cluster, name, preset, ...indexes) {
     await cluster.create(`${name}-${i}`, mapping, 1);
     await cluster.insert(`${name}-${i}`, documents);
   }
-  const plan = planFor(cluster.url, `${name}-*`, preset);
-  const { text, gaps, health } = await fold(plan);
+  const config = createClusterConfig(cluster.url, `${name}-*`, preset);
+  const { text, gaps, health } = await fold(config);
   expect([health.state, health.detail, gaps]).toEqual(['complete', undefined, []]);
   expect(await summarise(text)).toEqual(await summarise(asLines(indexes.flatMap(([, documents]) => documents))));
   const lines = text.trimEnd().split('\n');
   for (const line of lines.slice(0, 12)) {
     const { alerts, match } = JSON.parse(line);
-    const { fields } = await fetchDocument(createTestFeed(plan), createOneOffConnection({}), line, alerts - 1);
+    const { fields } = await fetchDocument(createTestFeed(config), createOneOffConnection({}), line, alerts - 1);
     expect(fields.join()).toContain(match.signature);
   }
   return lines.map((line) => JSON.parse(line));
@@ -116,12 +118,13 @@ test('an Elastic alert has the time of its event, and counts once when it is upd
   await expectAsInFile(cluster, 'elastic', 'ecs', [{}, [alert(300), ecs(60, 'Port scan'), traffic, unnamed]]);
 
   await cluster.call('PUT', 'elastic-0/_doc/updated?refresh', alert(400));
-  const feed = runFeed(planFor(cluster.url, 'elastic-0', 'ecs', { end: undefined }));
-  const count = async () => (await textOf(feed)).match(/(?<="alerts":)\d+/g)?.reduce((sum, text) => sum + +text, 0);
+  const feed = runFeed(createClusterConfig(cluster.url, 'elastic-0', 'ecs', { end: undefined }));
+  const count = async () =>
+    (await readFeedText(feed)).match(/(?<="alerts":)\d+/g)?.reduce((sum, text) => sum + +text, 0);
   await expect.poll(count).toBe(4);
   await cluster.call('PUT', 'elastic-0/_doc/updated?refresh', alert(90_000));
   await cluster.insert('elastic-0', [ecs(90_001, 'Last')]);
-  await expect.poll(() => textOf(feed)).toContain('Last');
+  await expect.poll(() => readFeedText(feed)).toContain('Last');
   expect(await count()).toBe(5);
   feed.runner.stop();
 });
@@ -200,7 +203,7 @@ test('a scan with another URL in every alert stays a few lines, and all are coun
     'scan',
     Array.from({ length: 500 }, (_, i) => ecs(i, 'Web scan', { url: { full: `http://a.example/${i}` } })),
   );
-  const alerts = await importAlerts((await fold(planFor(cluster.url, 'scan', 'ecs'))).text);
+  const alerts = await importAlerts((await fold(createClusterConfig(cluster.url, 'scan', 'ecs'))).text);
   expect(alerts.length).toBeLessThan(2 * MAX_VARIANTS);
   expect(alerts.reduce((sum, { count }) => sum + count, 0)).toBe(500);
 });
@@ -208,29 +211,36 @@ test('a scan with another URL in every alert stays a few lines, and all are coun
 test('documents without a date are a gap, and a time that is no date in some index is named', async ({ cluster }) => {
   await cluster.create('undated-0', {}, 1);
   await cluster.insert('undated-0', [ecs(0, 'Port scan'), ecs(1, 'Port scan', { '@timestamp': undefined })]);
-  expect((await fold(planFor(cluster.url, 'undated-*', 'ecs'))).gaps).toEqual([expect.stringContaining('no date')]);
+  expect((await fold(createClusterConfig(cluster.url, 'undated-*', 'ecs'))).gaps).toEqual([
+    expect.stringContaining('no date'),
+  ]);
   await cluster.create('undated-1', { '@timestamp': KEYWORD }, 1);
-  expect((await fold(planFor(cluster.url, 'undated-*', 'ecs'))).health.detail).toContain('not mapped as a date');
+  expect((await fold(createClusterConfig(cluster.url, 'undated-*', 'ecs'))).health.detail).toContain(
+    'not mapped as a date',
+  );
 });
 
 test('stalled answers and half-open connections are retried, and nothing is missed', async ({ cluster }) => {
   await cluster.create('stalled', {}, 1);
   await cluster.insert('stalled', [ecs(0, 'First')]);
   const relay = await startRelay(cluster.url);
-  const feed = runFeed(planFor(relay.url, 'stalled', 'ecs', { end: undefined }), { stallMs: 200, searchMs: 1000 });
-  await expect.poll(() => textOf(feed)).toContain('First');
+  const feed = runFeed(createClusterConfig(relay.url, 'stalled', 'ecs', { end: undefined }), {
+    stallMs: 200,
+    searchMs: 1000,
+  });
+  await expect.poll(() => readFeedText(feed)).toContain('First');
 
   relay.stallAnswers(true);
   await expect.poll(() => feed.troubles().join()).toContain('stalled');
   await cluster.insert('stalled', [ecs(1, 'Second')]);
   relay.stallAnswers(false);
-  await expect.poll(() => textOf(feed)).toContain('Second');
+  await expect.poll(() => readFeedText(feed)).toContain('Second');
 
   const troubles = feed.troubles().length;
   relay.freeze();
   await cluster.insert('stalled', [ecs(2, 'Third')]);
-  await expect.poll(() => textOf(feed), { timeout: 20_000 }).toContain('Third');
-  expect([feed.troubles().length > troubles, (await importAlerts(await textOf(feed))).length]).toEqual([true, 3]);
+  await expect.poll(() => readFeedText(feed), { timeout: 20_000 }).toContain('Third');
+  expect([feed.troubles().length > troubles, (await importAlerts(await readFeedText(feed))).length]).toEqual([true, 3]);
   feed.runner.stop();
   relay.close();
 });
