@@ -41,9 +41,19 @@ test('a large file that is rewritten before it is copied is named, and the rest 
 }, info) => {
   const path = info.outputPath('large.csv');
   writeFileSync(path, `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`);
+  await expect.poll(() => page.workers().length).toBe(1);
+  const [engine] = page.workers();
+  await engine.evaluate(() => {
+    const { blob } = Response.prototype;
+    const mayCopy = new Promise((resolve) => (globalThis.allowCopying = resolve));
+    Response.prototype.blob = function () {
+      return mayCopy.then(() => blob.call(this));
+    };
+  });
   await page.getByLabel('Add files').setInputFiles(path);
   await saveState(page).getByText('Saving…').waitFor();
   writeFileSync(path, 'something else');
+  await engine.evaluate(() => globalThis.allowCopying());
   await expect(page.getByRole('alert')).toContainText('large.csv was rewritten');
   await add(page, ...PAPER_EXAMPLE);
   await expect(steps(page)).toHaveCount(3);

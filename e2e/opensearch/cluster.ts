@@ -28,7 +28,7 @@ async function findFreePort(): Promise<number> {
 export const OPENSEARCH_ADVICE =
   'Run `micromamba create -y -p DIR -c conda-forge opensearch`, and set GREYCHAIN_OPENSEARCH to DIR.';
 
-export async function startOpenSearch(moreJvmOptions: string[] = []) {
+export async function startOpenSearch() {
   const prefix = process.env.GREYCHAIN_OPENSEARCH;
   if (!prefix) throw new Error(OPENSEARCH_ADVICE);
   const home = join(prefix, 'libexec/opensearch');
@@ -50,7 +50,7 @@ export async function startOpenSearch(moreJvmOptions: string[] = []) {
   };
   writeFileSync(join(folder, 'config/opensearch.yml'), JSON.stringify(settings, undefined, 1));
   // The package's own options log into its own folder, which we may not write to.
-  writeFileSync(join(folder, 'config/jvm.options'), [...JVM_OPTIONS, ...moreJvmOptions].join('\n'));
+  writeFileSync(join(folder, 'config/jvm.options'), JVM_OPTIONS.join('\n'));
   // OpenSearch refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) execFileSync('chown', ['-R', String(NOBODY), folder]);

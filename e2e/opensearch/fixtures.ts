@@ -8,8 +8,7 @@ export const test = base.extend<object, { cluster: Awaited<ReturnType<typeof sta
   cluster: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      // The JVM's optimising compiler would take a core for longer than the tests run.
-      const cluster = await startOpenSearch(['-XX:TieredStopAtLevel=1']);
+      const cluster = await startOpenSearch();
       await use(cluster);
       await cluster.stop();
     },
