@@ -11,13 +11,17 @@ const LEVEL_WORDS: [RegExp, Level][] = [
   [/^(?:h|high)$/i, 'High'],
 ];
 
+/** With room for marks around the word. */
+const MAX_LEVEL_LENGTH = 16;
 const THREAT_COLUMN = /^(?:threat|attack|signature)s?$/;
 const REMARK_COLUMN = /^(?:remark|note|comment|description)s?$/;
 
 /** A level, or a grade from 0 to 1. */
 function parseLevelOrGrade(text: string): Level | number | undefined {
   const grade = /^[01]?[.,]?\d+$/.test(text) ? Number(text.replace(',', '.')) : NaN;
-  return grade <= 1 ? grade : LEVEL_WORDS.find(([word]) => word.test(normaliseWords(text)))?.[1];
+  if (grade <= 1) return grade;
+  const words = text.length <= MAX_LEVEL_LENGTH ? normaliseWords(text) : '';
+  return LEVEL_WORDS.find(([word]) => word.test(words))?.[1];
 }
 
 const listFilledCells = (sample: FileLayout['sample'], field: string): string[] =>

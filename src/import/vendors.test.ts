@@ -29,6 +29,8 @@ const SOPHOS_IPS = sophos(
 );
 const firepower = (id, rest) =>
   `${TIME} ftd %FTD-1-${id}: SrcIP: 203.0.113.7, DstIP: 10.0.0.2, User: No Authentication Required, ${rest}`;
+const junos = (event, rest) =>
+  `<14>1 ${TIME} srx-1 ${event} [junos@2636.1.1.1.2.129 source-address="203.0.113.7" destination-address="10.0.0.2" source-zone-name="untrust" ${rest}]`;
 const cef = (header, rest) => `CEF:0|${header}|rt=${EPOCH}000 src=203.0.113.7 dst=10.0.0.2 ${rest}`;
 const eve = (rest) => ({
   timestamp: TIME,
@@ -149,6 +151,50 @@ describe('one alert is read, and the other records are skipped', () => {
         ],
       }),
       ON_HOST,
+    ],
+    [
+      'Juniper SRX',
+      lines(
+        junos('RT_FLOW - RT_FLOW_SESSION_CREATE', 'policy-name="plant" session-id-32="7"'),
+        junos('RT_FLOW - RT_FLOW_SESSION_DENY', 'policy-name="default" reason="policy deny"'),
+        junos('RT_IDP - IDP_ATTACK_LOG_EVENT', 'rule-name="3" repeat-count="0" threat-severity="HIGH" attack-name="Kestrel probe"'),
+      ),
+      { ...PROBE, count: 1 },
+      2,
+    ],
+    ['Juniper’s antivirus', junos('RT_UTM - AV_VIRUS_DETECTED_MT', 'filename="a.exe" name="Kestrel"'), { signature: 'Kestrel', entities: ['file a.exe'] }],
+    [
+      'Entra’s risk detections',
+      lines({
+        value: [
+          {
+            ...{ riskEventType: 'unlikelyTravel', riskLevel: 'high', riskState: 'atRisk', activity: 'signin', source: 'IdentityProtection' },
+            ...{ detectedDateTime: '2026-03-18T09:00:00Z', activityDateTime: TIME, ipAddress: '203.0.113.7' },
+            ...{ userDisplayName: 'Ana Quill', userPrincipalName: 'ana@corp.example' },
+          },
+        ],
+      }),
+      { ...PROBE, signature: 'unlikelyTravel', target: 'account ana' },
+    ],
+    [
+      'Vision One',
+      lines({
+        items: [
+          {
+            ...{ alertProvider: 'SAE', model: 'Odd launch', description: 'A user ran a tool.', score: 64, severity: 'high' },
+            createdDateTime: '2026-03-17T09:05:00Z',
+            impactScope: {
+              entities: [
+                { entityType: 'account', entityValue: 'CORP\\Ana' },
+                { entityType: 'host', entityValue: { name: 'ws-a', ips: ['fe80::1', '10.0.0.2'] } },
+              ],
+            },
+            matchedRules: [{ name: 'Rule', matchedFilters: [{ matchedDateTime: TIME, mitreTechniqueIds: ['T1003'] }] }],
+            indicators: [{ type: 'file_sha256', value: HASH }, { type: 'command_line', value: 'job.exe -x' }],
+          },
+        ],
+      }),
+      { ...ON_HOST, target: '10.0.0.2', attack: ['T1003'], entities: ['account ana', `hash ${HASH}`] },
     ],
     [
       'Hayabusa',

@@ -20,9 +20,19 @@ export const formatIpv4 = (ip: number): string => `${ip >>> 24}.${(ip >>> 16) & 
 
 /** Padded octets are decimal here. ipaddr.js would read `010` as octal, which no alert means. */
 export function parseIpv4(text: string): number | undefined {
-  const octets = IPV4.exec(text)?.slice(1).map(Number);
-  return octets?.every((octet) => octet < 256) ? octets.reduce((ip, octet) => ip * 256 + octet) : undefined;
+  const octets = IPV4.exec(text);
+  if (!octets) return undefined;
+  let ip = 0;
+  for (let i = 1; i <= 4; i++) {
+    const octet = Number(octets[i]);
+    if (octet > 255) return undefined;
+    ip = ip * 256 + octet;
+  }
+  return ip;
 }
+
+/** ipaddr.js says no by an exception, which is slow, and every time of day has colons too. */
+const isIpv6 = (text: string): boolean => /::|^(?:[^:]*:){6}/.test(text) && ipaddr.IPv6.isValid(text);
 
 export function toCanonicalAddress(text: string): string | undefined {
   const ipv4 = parseIpv4(text.replace(/^::ffff:/i, ''));
@@ -33,7 +43,7 @@ export function toCanonicalAddress(text: string): string | undefined {
       .replace(/\W/g, '')
       .replace(/..(?!$)/g, '$&:');
   const bare = text.replace(/^\[|\]$/g, '').replace(/%\w+$/, '');
-  return bare.includes(':') && ipaddr.IPv6.isValid(bare) ? ipaddr.process(bare).toString() : undefined;
+  return isIpv6(bare) ? ipaddr.process(bare).toString() : undefined;
 }
 
 /** Without brackets, the last group of an IPv6 address is a port only if the address cannot include it. */
@@ -50,6 +60,8 @@ export const isLocalOnly = (text: string): boolean =>
 
 /** Reads an address or a host name, with or without a port. Gives nothing for a damaged address such as `10.0.0.`. */
 export function parseIdentifier(written: string): Identifier | undefined {
+  const ipv4 = parseIpv4(written);
+  if (ipv4 !== undefined) return { kind: 'address', text: formatIpv4(ipv4), port: undefined };
   const text = written.normalize('NFKC');
   const bare = ANNOTATED.exec(text)?.slice(1).find(toCanonicalAddress) ?? text.replace(SUFFIXED, '$1');
   const [withoutPort, port] = splitPort(bare);
@@ -93,7 +105,7 @@ export function getAddressScope(address: string): AddressScope {
 
 /** Nothing for any other kind of address. */
 export const parseIpv6 = (text: string): bigint | undefined =>
-  ipaddr.IPv6.isValid(text)
+  isIpv6(text)
     ? ipaddr.IPv6.parse(text).parts.reduce((ip, part) => (ip << 16n) | BigInt(part), 0n)
     : undefined;
 

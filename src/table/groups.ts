@@ -35,6 +35,15 @@ export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<
   return map.get(key) as V;
 }
 
+/** Computes something once for each text. Past `limit` texts it starts afresh, so its memory is bounded. */
+export function memoizeByText<V>(compute: (text: string) => V, limit: number): (text: string) => V {
+  const values = new Map<string, V>();
+  return (text) => {
+    if (values.size >= limit) values.clear();
+    return getOrCreate(values, text, () => compute(text));
+  };
+}
+
 /** Computes something once for each object that it is asked about, and forgets it with that object. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const values = new WeakMap<K, V>();

@@ -7,7 +7,7 @@ import { truncate, formatNumber } from '../../model/format';
 import type { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
-import { getOrCreate } from '../../table/groups';
+import { getOrCreate, memoizeByText } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 import { splitListCell } from '../fields';
 import type { PickedCells } from './slots';
@@ -15,6 +15,9 @@ import type { PickedCells } from './slots';
 const MAX_NAME_LENGTH = 500;
 const MAX_HINT_LENGTH = 2000;
 const MAX_HINTS = 200_000;
+
+/** Shared by all files, since those of one sensor repeat their signatures. */
+const getTemplate = memoizeByText(toSignatureTemplate, 5000);
 
 /** Something that alerts say about a signature: the text of a cell with techniques or with classes. */
 interface SignatureHint {
@@ -37,7 +40,7 @@ export class SignatureReader {
   private readonly displayNames: string[] = [];
   private readonly names = new Dictionary((text) => {
     const name = normaliseName(text);
-    return this.addSignature(toSignatureTemplate(name), name);
+    return this.addSignature(getTemplate(name), name);
   });
   private readonly hintIds = new Map<string, number>();
   private readonly hintCells = new Dictionary((text) => (isPlaceholder(text) ? NONE : this.addHintText(text)));

@@ -8,12 +8,14 @@ import { commonSecurityLogFormat } from './common-security-log';
 import { falconAlertsFormat, falconStreamFormat } from './crowdstrike';
 import { defenderFormat } from './defender';
 import { ecsFormat } from './ecs';
+import { entraRiskFormat } from './entra';
 import { fastLogFormat } from './fast-log';
 import { firepowerFormat } from './firepower';
 import { fortigateFormat } from './fortigate';
 import { microsoftGraphFormat } from './microsoft-graph';
 import { greychainCsvFormat, greychainPredictionsFormat } from './greychain';
 import { clarotyFormat, radiflowFormat } from './industrial';
+import { juniperFormat } from './juniper';
 import { keyValueSyntax } from './key-values';
 import { leefFormat } from './leef';
 import { nozomiFormat } from './nozomi';
@@ -27,6 +29,7 @@ import { splunkFormat, splunkNotablesFormat } from './splunk';
 import { suricataFormat } from './suricata';
 import { syslogJsonSyntax } from './syslog';
 import { chainsawFormat, hayabusaFormat } from './windows';
+import { visionOneFormat } from './vision-one';
 import { wazuhFormat } from './wazuh';
 import { zeekFormat } from './zeek';
 
@@ -51,6 +54,9 @@ export const VENDOR_FORMATS: AlertFormat[] = [
   suricataFormat,
   zeekFormat,
   snortFormat,
+  // New ones go last, since live sources store these positions.
+  juniperFormat,
+  entraRiskFormat,
 ];
 
 /** Standards that many tools write in. */
@@ -96,6 +102,7 @@ const FILE_FORMATS: AlertFormat[] = [
   microsoftGraphFormat,
   chainsawFormat,
   hayabusaFormat,
+  visionOneFormat,
   ...VENDOR_FORMATS,
 ];
 

@@ -1,4 +1,5 @@
 import { InputError } from '../../model/errors';
+import { memoize } from '../../table/groups';
 import { detectArffLayout } from './arff';
 import { detectJsonLayout, OPENS_JSON } from './json';
 import type { FileHead, FileLayout } from './layout';
@@ -10,8 +11,10 @@ const HEAD_BYTES = 2 ** 18;
 const STRAY_CONTROLS = 3;
 const MAX_PREAMBLE_LINES = 50;
 
-/** Recognises how a file of UTF-8 text is laid out, by its content alone. */
-export async function detectLayout(blob: Blob): Promise<FileLayout> {
+/** Recognises how a file of UTF-8 text is laid out, by its content alone. Each kind of reader asks, so it is done once. */
+export const detectLayout = memoize(recogniseLayout);
+
+async function recogniseLayout(blob: Blob): Promise<FileLayout> {
   const head = await readFileHead(blob);
   if (!head.lines.length) throw new InputError('it is empty');
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).createXmlLayout(head);

@@ -135,7 +135,7 @@ const SPREAD_BYTES = 2 ** 15;
 const SPREAD_LINES = 12;
 
 /** A few whole lines from each of several places in a file. */
-export async function sampleLinesAcrossFile({ blob, newline }: FileHead): Promise<string[]> {
+export async function sampleLinesAcrossFile(blob: Blob, newline: string): Promise<string[]> {
   const lines: string[] = [];
   for (let place = 1; place <= SPREAD_PLACES && blob.size > SPREAD_BYTES / 2; place++) {
     const start = Math.floor((blob.size * place) / (SPREAD_PLACES + 1));

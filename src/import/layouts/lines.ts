@@ -66,22 +66,22 @@ function createSplitter(syntax: LineSyntax, reader: RecordReader, newline: FileH
   });
 }
 
-export function createLineLayout(head: FileHead, syntax: LineSyntax): FileLayout {
+export function createLineLayout({ blob, start, newline, lines: firstLines }: FileHead, syntax: LineSyntax): FileLayout {
   const parseAll = (lines: string[]): RecordFields[] => lines.map((line) => syntax.parse(line.trim())).filter(isFields);
-  const records = parseAll(head.lines.slice(0, SAMPLE_RECORDS));
+  const records = parseAll(firstLines.slice(0, SAMPLE_RECORDS));
   const sample = records.map(flattenRecord);
   return {
     id: syntax.id,
     fields: listSampleFields(sample),
     sample,
     records,
-    sampleAcrossFile: async () => parseAll(await sampleLinesAcrossFile(head)),
+    sampleAcrossFile: async () => parseAll(await sampleLinesAcrossFile(blob, newline)),
     parse: (text) => syntax.parse(text.trim()),
     ...scanByRanges({
-      blob: head.blob,
-      start: head.start,
-      createSplitter: (reader) => createSplitter(syntax, reader, head.newline),
-      guessRecordStart: (bytes) => bytes.indexOf(head.newline.charCodeAt(0)) + 1 || NONE,
+      blob,
+      start,
+      createSplitter: (reader) => createSplitter(syntax, reader, newline),
+      guessRecordStart: (bytes) => bytes.indexOf(newline.charCodeAt(0)) + 1 || NONE,
     }),
   };
 }

@@ -24,6 +24,8 @@ const GUESSED_ROW_BYTES = 4096;
 /** CSV, TSV and Zeek's logs. Any text can be read this way, so it is tried last. */
 export function createTableLayout(head: FileHead): FileLayout {
   const { separator, quoting, header, width, offset, line, rows: firstRows } = findTableShape(head);
+  // A layout lives as long as its case, so its functions must not hold on to the whole head.
+  const { blob, newline } = head;
   const known = header ?? findSnortColumns(firstRows[0] ?? []);
   const fields = makeNamesUnique(known ?? new Array<string>(width).fill(''));
   const fullRow = known ? undefined : firstRows.find((cells) => cells.length === width);
@@ -78,14 +80,14 @@ export function createTableLayout(head: FileHead): FileLayout {
     sample: firstRows.map((cells) => new Map(toEntries(cells))),
     async sampleAcrossFile() {
       // A line may be the middle of a quoted cell, and then has another width.
-      const rows = (await sampleLinesAcrossFile(head)).map((line) => splitRow(line, separator, quoting));
+      const rows = (await sampleLinesAcrossFile(blob, newline)).map((line) => splitRow(line, separator, quoting));
       return rows.flatMap((cells) => (cells?.length === width ? [toRecord(cells)] : []));
     },
     parse(text) {
       const cells = splitRow(text, separator, quoting);
       return cells && toRecord(cells);
     },
-    ...scanByRanges({ blob: head.blob, start: offset, createSplitter, guessRecordStart }),
+    ...scanByRanges({ blob, start: offset, createSplitter, guessRecordStart }),
   };
 }
 

@@ -8,8 +8,8 @@ const SAMPLE_BYTES = 4096;
 export async function convertToUtf8(blob: Blob, collect: Inflate): Promise<Blob> {
   const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
   // chardet is slow, and plain ASCII tells it nothing, so its sample starts where that ends.
-  let from = 0;
-  while (head[from] < 128 && (head[from] > 0 || from > 1)) from++;
+  const from = head[0] === 0 || head[1] === 0 ? 0 : countAsciiBytes(head);
+  if (from === head.length) return blob;
   const matches = analyse(head.subarray(from & ~1, from + SAMPLE_BYTES));
   // UTF-16 shows in the first character. Further on, its signs may be an alert's own text.
   const possible = from > 1 ? /^UTF-8/ : /^UTF-(8|16)/;
@@ -19,4 +19,13 @@ export async function convertToUtf8(blob: Blob, collect: Inflate): Promise<Blob>
     blob.stream().pipeThrough(new TextDecoderStream(charset)).pipeThrough(new TextEncoderStream()),
     blob.size,
   );
+}
+
+function countAsciiBytes(bytes: Uint8Array): number {
+  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
+  let word = 0;
+  while (word < words.length && (words[word] & 0x80808080) === 0) word++;
+  let count = 4 * word;
+  while (count < bytes.length && bytes[count] < 128) count++;
+  return count;
 }
