@@ -51,7 +51,7 @@ export default defineConfig(({ isSsrBuild }) =>
           minify: true,
           license: { fileName: 'licenses.md' },
           rolldownOptions: {
-            input: ['src/cli/greychain.ts', 'src/cli/thread.ts'],
+            input: ['src/cli/greychain.ts', 'src/cli/thread.ts', 'src/cli/reading-thread.ts'],
             output: { chunkFileNames: '[name]-[hash].js', comments: false },
           },
         },

@@ -2,13 +2,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Page } from '@playwright/test';
-import { quantile, randomLcg } from 'd3';
+import type { JSHandle, Page } from '@playwright/test';
+import { randomLcg } from 'd3';
 import { startOpenSearch } from '../e2e/opensearch/cluster';
 import { describeCluster } from '../e2e/opensearch/connect';
 import { generateEndlessAlerts } from './inputs';
 import {
   CHAINS_SELECTOR,
+  computeMedian,
   timeClick,
   withBrowserPage,
   timeLoad,
@@ -18,11 +19,14 @@ import {
 } from './measure';
 
 const MINUTES = Number(process.env.MINUTES ?? 10);
-const RATE = 5000;
-const TICK = 50;
+const TICK_MS = 50;
+/** In alerts a second. The slow stream leaves a case at about the size with which it started. */
+const FAST_RATE = 5000;
+const SLOW_RATE = 200;
+const SLOW_STREAM_MS = 15_000;
 
 /** Each alert carries the time at which it was sent, so its delay can be read off the page. */
-async function startEventServer(): Promise<{ address: string; stop: () => void }> {
+async function startEventServer(rate: number): Promise<{ address: string; stop: () => void }> {
   const server = createServer((_, response) => {
     response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Access-Control-Allow-Origin': '*' });
     const alerts = generateEndlessAlerts(Date.now);
@@ -30,9 +34,9 @@ async function startEventServer(): Promise<{ address: string; stop: () => void }
     let sent = 0;
     const timer = setInterval(() => {
       let text = '';
-      while (sent < ((Date.now() - start) * RATE) / 1000) text += `id: ${++sent}\ndata: ${alerts.next().value}\n\n`;
+      while (sent < ((Date.now() - start) * rate) / 1000) text += `id: ${++sent}\ndata: ${alerts.next().value}\n\n`;
       response.write(text);
-    }, TICK);
+    }, TICK_MS);
     response.on('close', () => clearInterval(timer));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -43,8 +47,8 @@ async function startEventServer(): Promise<{ address: string; stop: () => void }
 }
 
 /** Watches an attribute that holds the newest alert's time. At each change, the first alert after the old one has waited longest. */
-async function watchWaits(page: Page, attribute: string): Promise<() => Promise<string>> {
-  const waits = await page.locator(`[${attribute}]`).evaluateHandle((status: HTMLElement, name) => {
+async function watchWaits(page: Page, attribute: string): Promise<JSHandle<number[]>> {
+  return page.locator(`[${attribute}]`).evaluateHandle((status: HTMLElement, name) => {
     const all: number[] = [];
     const note = (old: string): unknown => Number(old) === 0 || all.push(Date.now() - (Number(old) || Date.parse(old)));
     new MutationObserver(([{ oldValue }]) => note(oldValue ?? '')).observe(status, {
@@ -53,14 +57,14 @@ async function watchWaits(page: Page, attribute: string): Promise<() => Promise<
     });
     return all;
   }, attribute);
-  return async () => {
-    const all = await waits.jsonValue();
-    return `median ${formatSeconds(quantile(all, 0.5) ?? NaN)}, worst ${formatSeconds(Math.max(...all))}`;
-  };
 }
 
-async function measureStream(page: Page, url: string, files: string[]): Promise<string> {
-  const { address, stop } = await startEventServer();
+const describeWaits = (waits: number[]): string =>
+  `median ${formatSeconds(computeMedian(waits))}, worst ${formatSeconds(Math.max(...waits))}`;
+
+/** Loads the files, and adds a stream to their case. Gives a way to stop that. */
+async function connectStream(page: Page, url: string, files: string[], rate: number): Promise<() => void> {
+  const { address, stop } = await startEventServer(rate);
   await timeLoad(page, url, files);
   await page.getByText('Saved', { exact: true }).waitFor();
   await page.keyboard.press('8');
@@ -68,6 +72,28 @@ async function measureStream(page: Page, url: string, files: string[]): Promise<
   await page.getByLabel('Address').fill(address);
   await page.getByRole('button', { name: 'Connect' }).click();
   await page.getByRole('button', { name: 'Triage' }).click();
+  return stop;
+}
+
+/** How long a live alert takes to reach the chains, in a small case and in one of ten times its size. */
+async function compareCaseSizes(url: string, getFiles: (rows: number) => Promise<string[]>): Promise<string> {
+  const medians: number[] = [];
+  for (const rows of [100_000, 1_000_000]) {
+    const files = await getFiles(rows);
+    await withBrowserPage(async (page) => {
+      const stop = await connectStream(page, url, files, SLOW_RATE);
+      const waits = await watchWaits(page, 'data-newest');
+      await page.waitForTimeout(SLOW_STREAM_MS);
+      medians.push(computeMedian(await waits.jsonValue()));
+      stop();
+    });
+  }
+  const [small, large] = medians;
+  return `in the chains: ${formatSeconds(small)} on 100k, ${formatSeconds(large)} on 1M, ${(large / small).toFixed(1)}×`;
+}
+
+async function measureStream(page: Page, url: string, files: string[]): Promise<string> {
+  const stop = await connectStream(page, url, files, FAST_RATE);
   const getLongestTask = await watchLongTasks(page);
   const shown = await watchWaits(page, 'data-just-in');
   const analysed = await watchWaits(page, 'data-newest');
@@ -76,7 +102,7 @@ async function measureStream(page: Page, url: string, files: string[]): Promise<
     peaks.push(await page.waitForTimeout(MINUTES * 30_000).then(() => readPeakMemory(page)));
   const caseSize = await page.locator('.status-line button').first().innerText();
   stop();
-  return `on screen: ${await shown()}; in the chains: ${await analysed()}; ${caseSize} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await getLongestTask()} ms`;
+  return `on screen: ${describeWaits(await shown.jsonValue())}; in the chains: ${describeWaits(await analysed.jsonValue())}; ${caseSize} at the end; peak ${peaks.join(' half-way, then ')}; longest task ${await getLongestTask()} ms`;
 }
 
 /** Synthetic ECS documents: this many bursts over a week, each of some alerts a second apart. */
@@ -125,9 +151,10 @@ async function measureCluster(url: string): Promise<string> {
 
 export const createLiveBenchmarks = (
   url: string,
-  getMillionAlertFiles: () => Promise<string[]>,
+  getFiles: (rows: number) => Promise<string[]>,
 ): Record<string, () => Promise<string>> => ({
+  'stream, 200 a second on 100k and 1M': () => compareCaseSizes(url, getFiles),
   'stream, 5,000 a second on 1M': () =>
-    getMillionAlertFiles().then((files) => withBrowserPage((page) => measureStream(page, url, files))),
+    getFiles(1_000_000).then((files) => withBrowserPage((page) => measureStream(page, url, files))),
   ...(process.env.GREYCHAIN_OPENSEARCH && { 'cluster, up to 10M': () => measureCluster(url) }),
 });

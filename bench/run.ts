@@ -28,6 +28,7 @@ import { benchmarkStartup, benchmarkWorkbench } from './workbench';
 const MILLION = 1_000_000;
 const OTHER_FORMATS = ['csv', 'csv.gz', 'json', 'cef', 'fast', 'key-value'] as const;
 const COMPARED_WITH_CSV = { 'JSON array': 'json', CEF: 'cef', 'fast.log': 'fast', 'key=value': 'key-value' } as const;
+const VENDOR_LOGS = ['leef', 'firepower', 'pan-os', 'syslog-json'] as const;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const only = new RegExp(process.argv[2] ?? '');
 const inventory = await ensureInventoryFile();
@@ -135,6 +136,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'page, 10k CSV': async () => compareWithPeers(await ensureSyntheticFiles({ rows: 10_000 })),
   ...(process.env.GREYCHAIN_CORPUS && { 'page, ait-fox': () => compareWithPeers(unpackAitFox()) }),
   ...Object.fromEntries(OTHER_FORMATS.map((format) => [`formats, ${format}`, () => timeBothSizes(format)])),
+  ...Object.fromEntries(VENDOR_LOGS.map((format) => [`logs, 1M ${format}`, () => compareWithCsv(format)])),
   'scale, 10M, site-like': () => measureTenfoldScale('site'),
   'scale, 10M, a million outsiders': () => measureTenfoldScale('outsiders'),
   'scale, 10M, uniform': () => measureTenfoldScale('uniform'),
@@ -151,7 +153,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   ...createMemoryBenchmarks(url),
   ...createTwinBenchmarks(url),
   ...growthBenchmarks,
-  ...createLiveBenchmarks(url, () => ensureSyntheticFiles({})),
+  ...createLiveBenchmarks(url, (rows) => ensureSyntheticFiles({ rows })),
 };
 
 try {

@@ -17,6 +17,7 @@ import { rethrowAsInputError, writeOutput } from './files';
 import { readMappingFile, readUploadsWithOptions } from './import-options';
 import { assertAllImported, printSourceSummary } from './messages';
 import { createChoiceOption, createFileCommand, createNumberOption, createRepeatedOption } from './options';
+import './reading-threads';
 import './wasm';
 
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);

@@ -9,6 +9,9 @@ interface FileDescriptor {
   descriptor: number;
 }
 
+/** A `FileBlob` as plain data. All threads share their process's descriptors. */
+export type FileBlobParts = [file: FileDescriptor, start: number, end: number];
+
 /**
  * A file as it was when opened, even if it then grows or is renamed, as a log does. Node's `openAsBlob` fails on those,
  * and takes a file's size modulo 2³². Read it through its methods: to `new Blob()` or a thread it looks empty.
@@ -27,6 +30,14 @@ export class FileBlob extends Blob {
     const descriptor = await promisify(open)(path, 'r');
     const { size } = await promisify(fstat)(descriptor);
     return new FileBlob({ path, descriptor }, 0, size);
+  }
+
+  static fromParts(parts: FileBlobParts): FileBlob {
+    return new FileBlob(...parts);
+  }
+
+  toParts(): FileBlobParts {
+    return [this.file, this.start, this.end];
   }
 
   override get size(): number {

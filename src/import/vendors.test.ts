@@ -157,18 +157,31 @@ describe('one alert is read, and the other records are skipped', () => {
       lines(
         junos('RT_FLOW - RT_FLOW_SESSION_CREATE', 'policy-name="plant" session-id-32="7"'),
         junos('RT_FLOW - RT_FLOW_SESSION_DENY', 'policy-name="default" reason="policy deny"'),
-        junos('RT_IDP - IDP_ATTACK_LOG_EVENT', 'rule-name="3" repeat-count="0" threat-severity="HIGH" attack-name="Kestrel probe"'),
+        junos(
+          'RT_IDP - IDP_ATTACK_LOG_EVENT',
+          'rule-name="3" repeat-count="0" threat-severity="HIGH" attack-name="Kestrel probe"',
+        ),
       ),
       { ...PROBE, count: 1 },
       2,
     ],
-    ['Juniper’s antivirus', junos('RT_UTM - AV_VIRUS_DETECTED_MT', 'filename="a.exe" name="Kestrel"'), { signature: 'Kestrel', entities: ['file a.exe'] }],
+    [
+      'Juniper’s antivirus',
+      junos('RT_UTM - AV_VIRUS_DETECTED_MT', 'filename="a.exe" name="Kestrel"'),
+      { signature: 'Kestrel', entities: ['file a.exe'] },
+    ],
     [
       'Entra’s risk detections',
       lines({
         value: [
           {
-            ...{ riskEventType: 'unlikelyTravel', riskLevel: 'high', riskState: 'atRisk', activity: 'signin', source: 'IdentityProtection' },
+            ...{
+              riskEventType: 'unlikelyTravel',
+              riskLevel: 'high',
+              riskState: 'atRisk',
+              activity: 'signin',
+              source: 'IdentityProtection',
+            },
             ...{ detectedDateTime: '2026-03-18T09:00:00Z', activityDateTime: TIME, ipAddress: '203.0.113.7' },
             ...{ userDisplayName: 'Ana Quill', userPrincipalName: 'ana@corp.example' },
           },
@@ -181,7 +194,13 @@ describe('one alert is read, and the other records are skipped', () => {
       lines({
         items: [
           {
-            ...{ alertProvider: 'SAE', model: 'Odd launch', description: 'A user ran a tool.', score: 64, severity: 'high' },
+            ...{
+              alertProvider: 'SAE',
+              model: 'Odd launch',
+              description: 'A user ran a tool.',
+              score: 64,
+              severity: 'high',
+            },
             createdDateTime: '2026-03-17T09:05:00Z',
             impactScope: {
               entities: [
@@ -190,7 +209,10 @@ describe('one alert is read, and the other records are skipped', () => {
               ],
             },
             matchedRules: [{ name: 'Rule', matchedFilters: [{ matchedDateTime: TIME, mitreTechniqueIds: ['T1003'] }] }],
-            indicators: [{ type: 'file_sha256', value: HASH }, { type: 'command_line', value: 'job.exe -x' }],
+            indicators: [
+              { type: 'file_sha256', value: HASH },
+              { type: 'command_line', value: 'job.exe -x' },
+            ],
           },
         ],
       }),

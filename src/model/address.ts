@@ -105,9 +105,7 @@ export function getAddressScope(address: string): AddressScope {
 
 /** Nothing for any other kind of address. */
 export const parseIpv6 = (text: string): bigint | undefined =>
-  isIpv6(text)
-    ? ipaddr.IPv6.parse(text).parts.reduce((ip, part) => (ip << 16n) | BigInt(part), 0n)
-    : undefined;
+  isIpv6(text) ? ipaddr.IPv6.parse(text).parts.reduce((ip, part) => (ip << 16n) | BigInt(part), 0n) : undefined;
 
 export interface Network {
   /** The canonical spelling, such as `10.20.4.0/24`. */

@@ -1,7 +1,7 @@
 // The site's memory: in which hours each threat was seen between which ends. It holds no alert.
 import type { Signature } from './alerts';
 import { DAY, HOUR, formatIsoTime, MINUTE } from './time';
-import type { DeviceRef } from './triage';
+import type { DeviceRef } from './device-ref';
 import { formatCount } from './format';
 
 /** A device's name or address, or an account that stands in for a device. */

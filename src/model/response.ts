@@ -3,9 +3,12 @@ import type { Severity } from './alerts';
 import type { Judgement, InboxItem } from './chain';
 import type { EntityType } from './entity';
 import type { Criticality } from './inventory';
+import type { MeasureType } from './measure';
 import type { NoticeAnswers } from './nis2';
 import type { Period } from './time';
 import { CONFIRMING_VERDICTS } from './triage';
+
+export { MEASURE_TYPES, type MeasureType } from './measure';
 
 /** An analyst has confirmed or escalated it. */
 export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
@@ -14,10 +17,6 @@ export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
 /** An analyst has found that it is no attack. */
 export const isDismissed = (judged: { judgement?: Judgement }): boolean =>
   judged.judgement !== undefined && !isAffirmed(judged);
-
-/** `consult` is for controllers and safety systems: what becomes of those is their process owner's decision. */
-export const MEASURE_TYPES = ['consult', 'isolate', 'block', 'reset', 'examine'] as const;
-export type MeasureType = (typeof MEASURE_TYPES)[number];
 
 /** Who ticked a measure off, and in which entry of the journal. */
 export interface MeasureCompletion {

@@ -1,12 +1,15 @@
+import type { DeviceRef } from './device-ref';
 import type { Entity } from './entity';
 import type { Device } from './inventory';
 import type { SuppliedCell } from './matrix';
 import type { NoticeAnswers } from './nis2';
-import type { MeasureType } from './response';
+import type { MeasureType } from './measure';
 import type { Asset, ForgetRequest } from './memory';
 import { formatUtcTime, type Period } from './time';
 import type { TwinEdit } from './twin';
 import { formatList, quoteText } from './format';
+
+export type { DeviceRef };
 
 export const VERDICTS = {
   'true-positive': 'True positive',
@@ -18,13 +21,6 @@ export type Verdict = keyof typeof VERDICTS;
 
 /** The verdicts that say that it was an attack. */
 export const CONFIRMING_VERDICTS: Verdict[] = ['true-positive', 'escalated'];
-
-/** A device by all that is known to identify it, so that it is still found when an inventory comes or goes. */
-export interface DeviceRef {
-  site: string;
-  /** The first is the name to show. */
-  ids: string[];
-}
 
 export const CONDITION_TESTS = { is: 'is', starts: 'starts with', ends: 'ends with', contains: 'contains' } as const;
 

@@ -6,7 +6,10 @@ const toFilterKeys = (list: string): string[] => toNestedKeys('matchedRules.matc
 
 /** The values of those items of a list whose type matches. */
 function listValues(list: unknown, typeField: string, type: RegExp, valueField: string): unknown[] {
-  return [list].flat().filter(isFields).flatMap((item) => (type.test(String(item[typeField])) ? [item[valueField]] : []));
+  return [list]
+    .flat()
+    .filter(isFields)
+    .flatMap((item) => (type.test(String(item[typeField])) ? [item[valueField]] : []));
 }
 
 /** An alert lists its entities and its indicators, each with its type. */
@@ -18,7 +21,9 @@ function addTypedFields(record: RecordFields): RecordFields {
   return {
     ...record,
     // As one cell, so that the analyst is told if only the first of several is used.
-    ...(hosts.length > 1 ? { affected_hosts: hosts.map(({ name }) => name).join(';') } : { affected_host: hosts.at(0) }),
+    ...(hosts.length > 1
+      ? { affected_hosts: hosts.map(({ name }) => name).join(';') }
+      : { affected_host: hosts.at(0) }),
     account: listEntities(/^account$/),
     mailbox: listEntities(/^emailAddress$/),
     file: listIndicators(/^(?:filename|fullpath)$/),

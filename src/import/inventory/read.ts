@@ -79,7 +79,9 @@ export async function readInventory(
     }
     if (skip?.keys.some((key) => skip.when.test(values.get(key) ?? ''))) return SKIPPED;
     found.sort((a, b) => a.rank - b.rank);
-    const getValues: FactLookup = (fact) => found.filter((entry) => entry.fact === fact).map(({ value }) => value);
+    const valuesByFact: Partial<Record<InventoryRole, string[]>> = {};
+    for (const { fact, value } of found) (valuesByFact[fact] ??= []).push(value);
+    const getValues: FactLookup = (fact) => valuesByFact[fact] ?? [];
     const device: Device = { site: getValues('site').at(0) ?? '', names: [], addresses: [], ...readFacts(getValues) };
     if (device.ports && (layout.isScanReport ? !record.allPortsTried : portsIncomplete)) device.portsIncomplete = true;
     const networks: string[] = [];

@@ -66,7 +66,10 @@ function createSplitter(syntax: LineSyntax, reader: RecordReader, newline: FileH
   });
 }
 
-export function createLineLayout({ blob, start, newline, lines: firstLines }: FileHead, syntax: LineSyntax): FileLayout {
+export function createLineLayout(
+  { blob, start, newline, lines: firstLines }: FileHead,
+  syntax: LineSyntax,
+): FileLayout {
   const parseAll = (lines: string[]): RecordFields[] => lines.map((line) => syntax.parse(line.trim())).filter(isFields);
   const records = parseAll(firstLines.slice(0, SAMPLE_RECORDS));
   const sample = records.map(flattenRecord);
