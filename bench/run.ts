@@ -20,6 +20,7 @@ import {
   formatSeconds,
   timeNodeCommand,
 } from './measure';
+import { mergeBenchmarks } from './memory/merge';
 import { createMemoryBenchmarks } from './memory/year';
 import { timePeer, type Peer } from './peer-time';
 import { createTwinBenchmarks } from './twin/timings';
@@ -151,6 +152,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   ...createIndicatorBenchmarks(url, (rows) => ensureSyntheticFiles({ rows })),
   ...createDetectorBenchmarks(url),
   ...createMemoryBenchmarks(url),
+  ...mergeBenchmarks,
   ...createTwinBenchmarks(url),
   ...growthBenchmarks,
   ...createLiveBenchmarks(url, (rows) => ensureSyntheticFiles({ rows })),

@@ -6,7 +6,8 @@ import { ONE_FILE, setPassphrase, unlock } from './disk';
 import { add, button, downloaded, history, saveState, steps } from './fixtures';
 import { fillStorage, releasedStorage } from './released-storage';
 
-const SECRETS = /paper-alerts|Threat2|control room|Night shift|Port scan|10\.9\.0|signature|tonight/;
+const SECRETS =
+  /paper-alerts|Threat2|control room|Night shift|Port scan|10\.9\.0|signature|tonight|greychain-memory|Site of/;
 
 async function openOtherPage(context, info) {
   writeFileSync(info.outputPath('other.html'), '<p>Another local page');
@@ -75,6 +76,12 @@ test('on file://, old cases move under a passphrase, and a wrong or forgotten on
   await button(page, 'Settings').click();
   await expect(page.getByLabel('Your name')).toHaveValue('Night shift');
   await expect(button(page, 'Forget 1 remembered mapping')).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  // The site's memory is stored too, and can be read back only through the passphrase.
+  await page.getByTitle('Cases').click();
+  const memory = await downloaded(page, () => page.getByRole('button', { name: /^Save the memory Site of/ }).click());
+  expect(String(memory)).toMatch(/greychain-memory.*tonight/);
   expect(await readStorage(other)).not.toMatch(SECRETS);
 });
 

@@ -5,24 +5,19 @@ import { add, downloaded, expect, downloadExport, history, steps, test } from '.
 import { CLI } from './server';
 
 const analyze = (...args) =>
-  JSON.parse(execFileSync(process.execPath, [CLI, 'analyze', ...args], { maxBuffer: 2 ** 28, stdio: 'pipe' }));
-
-/** WebGL and wasm may round the fourth decimal of a grade differently. */
-function expectSameReport(ours, { matrix, ...report }) {
-  const grades = matrix.grades.map((row) => row.map((grade) => expect.closeTo(grade, 3)));
-  expect(ours).toEqual({ ...report, matrix: { ...matrix, grades } });
-}
+  String(execFileSync(process.execPath, [CLI, 'analyze', ...args], { maxBuffer: 2 ** 28, stdio: 'pipe' }));
 
 test('the command gives the page’s report for a case with a twin, a detector and a verdict', async ({ page }, info) => {
   await page.getByRole('button', { name: 'Open the sample plant' }).click();
   await expect(steps(page).last()).toContainText('Unexplained process behaviour');
   await page.keyboard.press('e');
   await expect(await history(page)).toContainText([/Escalated/]);
-  const report = JSON.parse(await downloadExport(page, /^JSON/));
+  await expect(page.getByLabel('Compute back end')).toContainText('WebGL');
+  const report = String(await downloadExport(page, /^JSON/));
   const path = info.outputPath('case.greychain');
   writeFileSync(path, await downloaded(page, () => page.keyboard.press('S')));
-  expect(JSON.stringify(report)).toContain('Telemetry supports it');
-  expectSameReport(analyze(path), report);
+  expect(report).toContain('Telemetry supports it');
+  expect(analyze(path)).toBe(report);
 });
 
 test('two copies are merged, a list is matched and a rule is edited', async ({ page, browser, url }, info) => {
@@ -48,7 +43,7 @@ test('two copies are merged, a list is matched and a rule is edited', async ({ p
   await page.getByLabel('Add files').setInputFiles(paths[1]);
   await button('Merge').click();
   await expect(page.getByText(/copies disagree on 1 verdict/)).toBeVisible();
-  expectSameReport(analyze(...paths), JSON.parse(await downloadExport(page, /^JSON/)));
+  expect(analyze(...paths)).toBe(String(await downloadExport(page, /^JSON/)));
   await button('Decide').click();
   await button('Keep “Escalated”').click();
   await expect(page.getByRole('dialog')).toBeHidden();

@@ -7,8 +7,8 @@ import { DAY } from '../../src/model/time';
 import { generateEndlessAlerts, BENCH_FOLDER, ensureInventoryFile, writeOnce } from '../inputs';
 import { withBrowserPage, timeLoad, computeMedian, runRounds, formatSeconds, timeNodeCommand } from '../measure';
 
-/** The second fills the memory to its limits. */
-const ALERTS_A_DAY = [5_000, 30_000];
+/** The last fills the memory to its limits. */
+const ALERTS_A_DAY = [500, 5_000, 30_000];
 const MONTH = 28;
 const MONTHS = 13;
 const START = Date.UTC(2026, 0, 1);
@@ -44,31 +44,38 @@ async function prepareYear(daily: number): Promise<{ memory: string; files: stri
   return { memory, files: [join(BENCH_FOLDER, nextDay), inventory] };
 }
 
-async function compare(daily: number, load: (files: string[]) => Promise<number> | number): Promise<string> {
+type TimeLoad = (files: string[], memory?: string) => Promise<number> | number;
+
+async function compare(daily: number, time: TimeLoad): Promise<string> {
   const { memory, files } = await prepareYear(daily);
-  const runs = await runRounds(ROUNDS, async () => [await load([...files, memory]), await load(files)]);
-  const [remembering, without] = [0, 1].map((i) => computeMedian(runs.map((run) => run[i])));
-  return `${(statSync(memory).size / 1e6).toFixed(1)} MB: ${formatSeconds(remembering)} against ${formatSeconds(without)} without`;
+  const runs = await runRounds(ROUNDS, async () => ({
+    withMemory: await time(files, memory),
+    without: await time(files),
+  }));
+  const withMemory = computeMedian(runs.map((run) => run.withMemory));
+  const without = computeMedian(runs.map((run) => run.without));
+  return `${(statSync(memory).size / 1e6).toFixed(1)} MB: ${formatSeconds(withMemory)} against ${formatSeconds(without)} without`;
 }
 
-async function timeWriteBack(daily: number): Promise<string> {
-  const { memory, files } = await prepareYear(daily);
-  const copy = `${memory}.copy`;
-  const runs = await runRounds(ROUNDS, () => {
-    copyFileSync(memory, copy);
-    return analyze(...files, '--memory', copy);
-  });
-  return formatSeconds(computeMedian(runs));
+const addMemory = (files: string[], memory?: string): string[] => (memory ? [...files, memory] : files);
+
+function timeWriteBack(files: string[], memory?: string): number {
+  if (!memory) return analyze(...files);
+  copyFileSync(memory, `${memory}.copy`);
+  return analyze(...files, '--memory', `${memory}.copy`);
 }
 
 export function createMemoryBenchmarks(url: string): Record<string, () => Promise<string>> {
-  const timeInPage = async (files: string[]): Promise<number> =>
-    (await withBrowserPage((page) => timeLoad(page, url, files))).ms;
+  const timeInPage: TimeLoad = async (files, memory) =>
+    (await withBrowserPage((page) => timeLoad(page, url, addMemory(files, memory)))).ms;
   return Object.fromEntries(
     ALERTS_A_DAY.flatMap((daily) => [
       [`memory, ${daily} a day, page`, () => compare(daily, timeInPage)],
-      [`memory, ${daily} a day, command line`, () => compare(daily, (files) => analyze(...files))],
-      [`memory, ${daily} a day, written back`, () => timeWriteBack(daily)],
+      [
+        `memory, ${daily} a day, command line`,
+        () => compare(daily, (files, memory) => analyze(...addMemory(files, memory))),
+      ],
+      [`memory, ${daily} a day, written back`, () => compare(daily, timeWriteBack)],
     ]),
   );
 }

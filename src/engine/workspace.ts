@@ -6,6 +6,7 @@ import { runImmediately, noCheckpoint, type Checkpoint, type Scheduler } from '.
 import { filterEntries } from '../model/triage';
 import { Case, createCaseDocument, type AddFilesResult } from './case';
 import { findCaseFiles, restoreCaseFile, writeCaseFile } from './saving/case-files';
+import { withStoredMatrix } from './saving/stored-matrix';
 import type { ThreadPool } from './detection/threads';
 import { areCopiesOfSameCase, type CaseCopy } from './merge/copy';
 import { compareCopies, type CaseOutline, type MergeChoice, type MergeOffer } from './merge/offer';
@@ -20,6 +21,8 @@ export interface CaseSwitchOptions {
   releaseLock?: () => void;
   /** The analyst has already agreed to lose the open case. */
   discardsChanges?: boolean;
+  /** The matrix that its case file was saved with. */
+  matrix?: Blob;
 }
 
 /** Where the open case is saved as it changes. */
@@ -139,7 +142,7 @@ export class Workspace {
   async switchTo(document: CaseDocument, sources: Source[], options: CaseSwitchOptions): Promise<Case> {
     const { checkpoint = noCheckpoint } = options;
     const { tools, storage } = this.host;
-    const open = await Case.open(tools, document, sources, checkpoint);
+    const open = await Case.open(withStoredMatrix(tools, options.matrix), document, sources, checkpoint);
     await storage.prepareToLeave(options);
     if (this.opened) await checkpoint({ doing: 'Opening' });
     await this.beforeLeaving();
@@ -163,7 +166,7 @@ export class Workspace {
 
   /** Merged if the analyst says so, and otherwise as a case of its own: a file must never overwrite newer work. */
   private async openFile({ name, blob }: Upload, checkpoint: Checkpoint, schedule: Scheduler): Promise<void> {
-    const { document, sources, warnings } = await restoreCaseFile(blob, checkpoint);
+    const { document, sources, matrix, warnings } = await restoreCaseFile(blob, checkpoint);
     const copy = { document, sources };
     const mergeTarget = await this.findMergeTarget(copy);
     const offer = mergeTarget && { file: name, isOpen: !mergeTarget.open, ...compareCopies(mergeTarget.outline, copy) };
@@ -175,7 +178,7 @@ export class Workspace {
         await mergeTarget?.open?.(checkpoint);
         await this.merge(copy, checkpoint);
       } else {
-        await this.switchTo({ ...document, id: randomId() }, sources, { checkpoint });
+        await this.switchTo({ ...document, id: randomId() }, sources, { checkpoint, matrix });
         await this.save(false);
       }
     });

@@ -13,6 +13,7 @@ import {
 } from '../model/memory';
 import { DAY, HOUR } from '../model/time';
 import { NONE } from '../table/columns';
+import { getOrCreate } from '../table/groups';
 import type { ResolvedSeries } from './remembered-files';
 import { toDay } from './sightings';
 
@@ -33,25 +34,32 @@ export interface SeriesFacts extends ResolvedSeries {
 export function chooseEarlierBursts(days: RememberedDay[], facts: SeriesFacts, folded: FoldedAlerts): EarlierBurst[] {
   const { period } = folded.bursts;
   const dayCounts = countDays(days, facts.target.length);
-  const found: (EarlierBurst & { priority: number })[] = [];
-  for (const { day, series, sightings } of days.filter(({ day }) => day <= toDay(period.end))) {
+  const byPriority = new Map<number, EarlierBurst[]>();
+  for (const { day, series, sightings } of days.filter(({ day }) => day <= toDay(period.end)).reverse()) {
     const isRecent = day >= toDay(period.start - HORIZON);
     for (let at = 0; at < series.length; at++) {
       const id = series[at];
       const outcome = getSightingOutcome(sightings[at]);
       const isSuspect = outcome >= SIGHTING_OUTCOME.marked || day <= facts.heldBackUntil[id];
       const isRare = isRecent && dayCounts[id] <= ENOUGH_DAYS && outcome !== SIGHTING_OUTCOME.dismissed;
-      if (facts.target[id] === NONE || !(isSuspect || isRare)) continue;
-      const priority = ratePriority(id, isSuspect, facts, folded);
-      found.push({ series: id, start: day * DAY + getSightingStart(sightings[at]), priority });
-      // What follows it is nearer to its last hour than to its first.
-      const hours = getSightingHours(sightings[at]);
-      if (getLastHour(hours) > getFirstHour(hours))
-        found.push({ series: id, start: day * DAY + getLastHour(hours) * HOUR, priority });
+      if (!(isSuspect || isRare) || facts.target[id] === NONE) continue;
+      const alike = getOrCreate(byPriority, ratePriority(id, isSuspect, facts, folded), () => []);
+      // The days come latest first, so what finds no room is older.
+      if (alike.length < LIMITS.earlierSteps) alike.push(...toBursts(id, day, sightings[at]));
     }
   }
-  if (found.length <= LIMITS.earlierSteps) return found;
-  return found.sort((a, b) => b.priority - a.priority || b.start - a.start).slice(0, LIMITS.earlierSteps);
+  return [...byPriority]
+    .sort(([a], [b]) => b - a)
+    .flatMap(([, alike]) => alike)
+    .slice(0, LIMITS.earlierSteps);
+}
+
+/** Its first alert, and its last hour too, since that is nearer to what follows it. */
+function toBursts(series: number, day: number, sighting: number): EarlierBurst[] {
+  const hours = getSightingHours(sighting);
+  const first = { series, start: day * DAY + getSightingStart(sighting) };
+  if (getLastHour(hours) === getFirstHour(hours)) return [first];
+  return [first, { series, start: day * DAY + getLastHour(hours) * HOUR }];
 }
 
 function countDays(days: RememberedDay[], seriesCount: number): Uint8Array {

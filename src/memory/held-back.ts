@@ -62,8 +62,9 @@ function createCompanionTest(memory: SiteMemory, newcomers: number[]): (id: numb
   const { threat, source, target, firstDay } = memory.series;
   const dayIndexes = new Map(memory.days.map(({ day }, index) => [day, index]));
   const rowLength = memory.days.length + 2 * TOGETHER_WITHIN_DAYS;
-  const locate = (end: number, id: number): number =>
-    end * rowLength + TOGETHER_WITHIN_DAYS + (dayIndexes.get(firstDay[id]) ?? 0);
+  const columns = new Uint8Array(firstDay.length);
+  for (const id of newcomers) columns[id] = TOGETHER_WITHIN_DAYS + (dayIndexes.get(firstDay[id]) ?? 0);
+  const locate = (end: number, id: number): number => end * rowLength + columns[id];
 
   // For each end and day: 0 if no threat began there, the threat's number plus 1 if one did, and NONE if several did.
   const beginnings = new Int16Array(memory.ends.length * rowLength);

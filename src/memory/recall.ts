@@ -48,21 +48,21 @@ function recallMemory(memory: SiteMemory, folded: FoldedAlerts): RecalledMemory 
   const counter = new NormalDayCounter(memory, facts, matches, bursts.seriesCount, earlier);
   const counted = days.map((day) => counter.count(day));
   const { standIns, numbers } = counter;
-  const added = standIns.concat(earlier);
-  const series = new Int32Array(added.map((burst) => burst.series));
+  const standInCount = standIns.series.length;
+  const series = new Int32Array(standIns.series.concat(earlier.map((burst) => burst.series)));
   return {
     bursts: {
       ...appendBursts(bursts, {
-        start: new Float64Array(added.map(({ start }) => start)),
+        start: new Float64Array(standIns.starts.concat(earlier.map(({ start }) => start))),
         threat: gather(facts.threat, series),
         source: gather(facts.source, series),
         target: gather(facts.target, series),
         severity: gather(facts.severity, series),
         series: gather(numbers, gather(matches, series)),
       }),
-      seriesCount: bursts.seriesCount + standIns.length,
+      seriesCount: bursts.seriesCount + standInCount,
     },
-    stepsFrom: bursts.count + standIns.length,
+    stepsFrom: bursts.count + standInCount,
     days: counted,
   };
 }
@@ -106,7 +106,7 @@ function excludeCaseHours(days: RememberedDay[], bursts: Bursts, matches: Int32A
 /** Picks the sightings that count towards normal, and gives their series the numbers that the analysis will use. */
 class NormalDayCounter {
   /** For each series that only the memory has, its first burst. The baseline needs one for every series. */
-  readonly standIns: EarlierBurst[] = [];
+  readonly standIns = { series: [] as number[], starts: [] as number[] };
   /** The number of each matched series, or `NONE` while it has not counted. */
   readonly numbers: Int32Array;
   private readonly hasStep: Uint8Array;
@@ -139,8 +139,9 @@ class NormalDayCounter {
       if (numbers[match] === NONE) {
         // A first day is no habit, so it counts even if it is held back. It shows how much is new on a device anyway.
         if (!isAdmitted && !hasStep[match]) continue;
-        numbers[match] = this.caseSeriesCount + standIns.length;
-        standIns.push({ series: id, start: day * DAY + getSightingStart(sightings[at]) });
+        numbers[match] = this.caseSeriesCount + standIns.series.length;
+        standIns.series.push(id);
+        standIns.starts.push(day * DAY + getSightingStart(sightings[at]));
       } else if (!isAdmitted || day <= heldBackUntil[id]) continue;
       kept.series[count] = numbers[match];
       kept.sightings[count++] = sightings[at];

@@ -1,4 +1,4 @@
-// A case as one file: a zip archive of `greychain-case.json`, each source's text, and their checksums.
+// A case as one file: a zip archive of `greychain-case.json`, each source's text, their checksums and the matrix.
 import {
   BlobReader,
   BlobWriter,
@@ -18,6 +18,7 @@ import { formatBytes } from '../model/format';
 const OPTIONS = { useWebWorkers: false, checkSignature: true };
 /** In the format of `sha256sum`. */
 const CHECKSUMS = 'SHA256SUMS';
+const MATRIX = 'matrix.f32';
 /** Where a zip archive has its first member's name. */
 const FIRST_NAME_OFFSET = 30;
 
@@ -30,9 +31,14 @@ export interface CaseBundle {
 export interface CaseFile extends CaseBundle {
   /** The SHA-256 of each text, by its key. Version 0.1.0 wrote none. */
   checksums: Map<string, string>;
+  /** As the saving machine computed it. Version 0.1.0 wrote none. */
+  matrix?: Blob;
 }
 
-export async function writeCaseFile({ stored, texts, checksums }: CaseFile, checkpoint: Checkpoint): Promise<Blob> {
+export async function writeCaseFile(
+  { stored, texts, checksums, matrix }: CaseFile,
+  checkpoint: Checkpoint,
+): Promise<Blob> {
   const zip = new ZipWriter(new BlobWriter('application/zip'), OPTIONS);
   await zip.add(MANIFEST_NAME, new TextReader(JSON.stringify(stored, undefined, 1)));
   for (const [key, text] of texts) {
@@ -40,6 +46,7 @@ export async function writeCaseFile({ stored, texts, checksums }: CaseFile, chec
     await zip.add(`sources/${key}`, new BlobReader(text));
   }
   await zip.add(CHECKSUMS, new TextReader(Array.from(checksums, ([key, sum]) => `${sum}  sources/${key}\n`).join('')));
+  if (matrix) await zip.add(MATRIX, new BlobReader(matrix));
   return zip.close();
 }
 
@@ -85,7 +92,11 @@ export async function readCaseFile(file: Blob, checkpoint: Checkpoint): Promise<
       ?.getData(new TextWriter())
       .catch(throwDamaged)) ?? '';
   const checksums = new Map(Array.from(sums.matchAll(/^(\w{64}) [ *]sources\/(.+)$/gm), ([, sum, key]) => [key, sum]));
-  return { stored, texts, checksums };
+  const matrix = await members
+    .get(folder + MATRIX)
+    ?.getData<Blob>(new BlobWriter())
+    .catch(throwDamaged);
+  return { stored, texts, checksums, matrix };
 }
 
 function throwDamaged(): never {

@@ -132,13 +132,22 @@ export function computeBurstFeatures(context: MatrixContext, burst: number, x: F
   return x;
 }
 
+/** Most of the memory's series only count towards the baseline. Just those with an earlier step need a prior. */
+function createNeedsPriorTest({ bursts, past, baseline }: Observations): (series: number) => boolean {
+  const withStep = new Set(past ? bursts.series.subarray(past.stepsFrom) : []);
+  return (series) => baseline.firstBursts[series] < bursts.count || withStep.has(series);
+}
+
 /** For each series, the part of its bursts' priors that they share and that does not need the matrix. */
 export function weighSeries(observations: Observations, weights: EvidenceWeights): Float64Array {
   const { firstBursts } = observations.baseline;
   const x = createFeatureVector(BURST_FEATURES);
   const sums = new Float64Array(firstBursts.length);
-  for (let id = 0; id < sums.length; id++)
-    sums[id] = computeWeightedSum(weights.burst, computeSeriesFeatures(observations, firstBursts[id], x));
+  const needsPrior = createNeedsPriorTest(observations);
+  for (let id = 0; id < sums.length; id++) {
+    if (needsPrior(id))
+      sums[id] = computeWeightedSum(weights.burst, computeSeriesFeatures(observations, firstBursts[id], x));
+  }
   return sums;
 }
 
@@ -149,7 +158,9 @@ export function computePriors(
 ): Float32Array {
   const { bursts, baseline, weights } = context;
   const x = createFeatureVector(BURST_FEATURES);
+  const needsPrior = createNeedsPriorTest(context);
   for (let id = 0; id < bySeries.length; id++) {
+    if (!needsPrior(id)) continue;
     setMatrixFeatures(context, baseline.firstBursts[id], x);
     bySeries[id] += computeWeightedSum(weights.burst, x, F.matrixLow, F.surge);
   }

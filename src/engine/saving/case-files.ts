@@ -8,6 +8,7 @@ import { quoteText } from '../../model/format';
 import type { CaseSnapshot } from '../case-snapshot';
 import { computeBlobSha256, type Source, type Upload } from '../sources';
 import { buildCaseBundle, toCaseDocument, restoreSource, listUnreadSourceWarnings } from './stored-case';
+import { writeStoredMatrix } from './stored-matrix';
 
 const importCaseArchive = () => import('../../storage/case-file');
 
@@ -25,7 +26,9 @@ export async function findCaseFiles(
   const manifests = uploads.map(({ name }) => name).filter(isManifest);
   const folders = manifests.map((name) => name.slice(0, -MANIFEST_NAME.length));
   const isPart = (name: string): boolean =>
-    folders.some((folder) => name.startsWith(folder) && /^(sources\/|SHA256SUMS$)/.test(name.slice(folder.length)));
+    folders.some(
+      (folder) => name.startsWith(folder) && /^(sources\/|SHA256SUMS$|matrix\.f32$)/.test(name.slice(folder.length)),
+    );
   const cases: Upload[] = [];
   const others: Upload[] = [];
   for (const upload of uploads.filter(({ name }) => !isManifest(name) && !isPart(name))) {
@@ -41,16 +44,22 @@ export async function writeCaseFile(snapshot: CaseSnapshot, filed: number, check
   const { stored, texts } = await buildCaseBundle(snapshot);
   const checksums = new Map<string, string>();
   for (const { key, file } of snapshot.sources) checksums.set(key, await computeBlobSha256(file.blob));
-  return (await importCaseArchive()).writeCaseFile({ stored: { ...stored, filed }, texts, checksums }, checkpoint);
+  const contents = {
+    stored: { ...stored, filed },
+    texts,
+    checksums,
+    matrix: writeStoredMatrix(snapshot.analysis.matrix),
+  };
+  return (await importCaseArchive()).writeCaseFile(contents, checkpoint);
 }
 
 /** What `Case.open` needs, and what the analyst must be told. */
 export async function restoreCaseFile(
   file: Blob,
   checkpoint: Checkpoint,
-): Promise<{ document: CaseDocument; sources: Source[]; warnings: string[] }> {
+): Promise<{ document: CaseDocument; sources: Source[]; matrix?: Blob; warnings: string[] }> {
   await checkpoint({ doing: 'Opening the case file' });
-  const { stored, texts, checksums } = await (await importCaseArchive()).readCaseFile(file, checkpoint);
+  const { stored, texts, checksums, matrix } = await (await importCaseArchive()).readCaseFile(file, checkpoint);
   const sources: Source[] = [];
   const warnings: string[] = [];
   for (const entry of stored.sources) {
@@ -60,7 +69,12 @@ export async function restoreCaseFile(
     if (sha256 !== entry.sha256) warnings.push(describeMismatch(entry));
     sources.push(await restoreSource({ ...entry, sha256 }, text, undefined, checkpoint));
   }
-  return { document: toCaseDocument(stored), sources, warnings: [...warnings, ...listUnreadSourceWarnings(sources)] };
+  return {
+    document: toCaseDocument(stored),
+    sources,
+    matrix,
+    warnings: [...warnings, ...listUnreadSourceWarnings(sources)],
+  };
 }
 
 /** Gives the SHA-256 that the audit may state for a source. */
