@@ -6,6 +6,7 @@ import { VERDICTS, omitFingerprints, type JournalAction, type JournalEntry, type
 import { VERSION } from '../../model/version';
 import { capitalise } from '../../model/format';
 import type { CaseSnapshot } from '../case-snapshot';
+import { toCanonicalJson } from '../merge/canonical-json';
 import { copyAndHashSource } from '../saving/stored-case';
 import { buildNodeView } from '../queries/nodes';
 
@@ -39,7 +40,14 @@ export async function buildAudit(snapshot: CaseSnapshot, scope?: ChainScope): Pr
   const entries = scope
     ? snapshot.entries.flatMap((entry) => narrowEntryToScope(entry, snapshot, scope) ?? [])
     : snapshot.entries;
-  return { product: VERSION, settings: snapshot.document.settings, sources, inForce: entries.map(omitFingerprints) };
+  const record = {
+    product: VERSION,
+    settings: snapshot.document.settings,
+    sources,
+    inForce: entries.map(omitFingerprints),
+  };
+  // A case that was read from a file has its keys in another order, and must give the same bytes.
+  return JSON.parse(toCanonicalJson(record)) as AuditRecord;
 }
 
 /** The part of an entry that concerns the scope, if any does. */
