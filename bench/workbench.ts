@@ -105,6 +105,7 @@ async function timeWorkbenchActions(
   results['undo it'] = await timeChange('keydown', () => page.keyboard.press('u'));
 
   await page.keyboard.press('r');
+  await getButton('Make the rule').waitFor();
   for (const part of await page.getByRole('dialog').getByRole('checkbox').all()) await part.uncheck();
   results['preview a rule on a field'] = await timeUntil(
     page,

@@ -12,6 +12,8 @@ import type { Reason } from './explain/reason';
 import { toThreatKey, type FoldedAlerts } from './fold';
 import {
   computeGreyReasonsAlone,
+  computeGreyReasonsUnlinked,
+  GREY,
   applyChainsToGreyReasons,
   applySuspicionsToGreyReasons,
   isGreyed,
@@ -40,9 +42,21 @@ export interface Analysis extends AnalysisContext, GreyingWithChains {
   lowered?: ReadonlyMap<number, Reason<'dismissed'>>;
 }
 
+/** What the bursts come to one by one. It takes passes over them all, which a rule then only has to amend. */
+interface UnlinkedBursts {
+  unusual: Uint32Array;
+  greyReasons: Uint8Array;
+}
+
+const judgeUnlinked = (context: AnalysisContext): UnlinkedBursts => ({
+  unusual: findUnusualBursts(context),
+  greyReasons: computeGreyReasonsUnlinked(context),
+});
+
 /** All of an analysis that no rule changes. */
 export interface PreparedAnalysis {
   context: AnalysisContext;
+  unlinked: UnlinkedBursts;
   threats: Signature[];
   /** Without those that came from the site's memory. */
   bursts: FoldedAlerts['bursts'];
@@ -66,38 +80,49 @@ export async function prepareAnalysis(
   await checkpoint({ doing: 'Linking chains' });
   const contextWithoutPriors = { ...observations, matrix, weights: tools.weights, marks: indexMarks(inputs) };
   const context = { ...contextWithoutPriors, priors: computePriors(contextWithoutPriors, seriesWeights) };
-  return { context, threats, bursts: folded.bursts };
+  return { context, unlinked: judgeUnlinked(context), threats, bursts: folded.bursts };
+}
+
+function applyRules({ context, unlinked }: PreparedAnalysis, rules: AppliedRule[]) {
+  const priors = context.priors.slice();
+  const greyReasons = unlinked.greyReasons.slice();
+  for (const rule of rules) {
+    for (const burst of rule.bursts) {
+      if (context.marks.has(burst)) continue;
+      priors[burst] = KNOWN_ACTIVITY_PRIOR;
+      greyReasons[burst] = GREY.known;
+    }
+  }
+  const unusual = unlinked.unusual.filter((burst) => priors[burst] !== KNOWN_ACTIVITY_PRIOR);
+  return { context: { ...context, priors }, unlinked: { unusual, greyReasons } };
 }
 
 /** Applies the analyst's rules, and then stages 4 to 6. */
 export function completeAnalysis(prepared: PreparedAnalysis, rules: AppliedRule[] = []): Analysis {
   const { threats, bursts } = prepared;
-  const context = rules.length ? { ...prepared.context, priors: prepared.context.priors.slice() } : prepared.context;
-  for (const rule of rules) {
-    for (const burst of rule.bursts) if (!context.marks.has(burst)) context.priors[burst] = KNOWN_ACTIVITY_PRIOR;
-  }
+  const { context, unlinked } = rules.length ? applyRules(prepared, rules) : prepared;
   // The result leaves out the bursts that came from the site's memory.
   const own = {
     bursts,
     actors: context.actors.subarray(0, bursts.count),
     priors: context.priors.subarray(0, bursts.count),
   };
-  return { ...context, ...findChains(context), ...own, threats, rules };
+  return { ...context, ...findChains(context, unlinked), ...own, threats, rules };
 }
 
 /** Stages 4 to 6. */
 export function findChains(
   context: AnalysisContext,
+  { unusual, greyReasons: unlinkedReasons } = judgeUnlinked(context),
 ): Pick<Analysis, 'chains' | 'greyReasonsAlone'> & GreyingWithChains {
   const routes = new NetworkRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
-  const unusual = findUnusualBursts(context);
   const firstPass = buildForest(context, routes, unusual);
   const promising = firstPass.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);
   const around = promising.flatMap(({ steps }) => steps.map(({ burst }) => burst));
-  const widened = addNeighbours(context, around);
+  const widened = addNeighbours(context, around, unusual);
   const { trees, margins } = widened.length > unusual.length ? buildForest(context, routes, widened) : firstPass;
-  const greyReasonsAlone = computeGreyReasonsAlone(context, margins);
+  const greyReasonsAlone = computeGreyReasonsAlone(context, unlinkedReasons, margins);
   const kept = trees
     .map((tree) => scoreChain(context, tree))
     .filter((chain) => isWorthKeeping(chain, greyReasonsAlone));

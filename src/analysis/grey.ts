@@ -34,21 +34,22 @@ export const GREY = Object.fromEntries(GREY_REASONS.map((reason, i) => [reason, 
 const HIGH = SEVERITIES.indexOf('high');
 const CRITICAL = SEVERITIES.indexOf('critical');
 
-export const isGreyed = (reason: number): boolean => reason >= GREY.futile;
+const FIRST_GREYED = GREY.futile;
 
-/** Each burst's reason on its own. `margins` are the log-odds of those that were weighed among their neighbours. */
-export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<number, number>): Uint8Array {
+export const isGreyed = (reason: number): boolean => reason >= FIRST_GREYED;
+
+/** A burst's `margin` is its log-odds among its neighbours, if it was weighed among them. */
+function createReasonChooser(context: AnalysisContext, getLowCell: (burst: number) => number) {
   const { bursts, matrix, classifications, priors, baseline, directory, actors } = context;
   const mildThreshold = toLogOdds(GREY_BELOW);
-  const lowCells = findLowCells(context);
 
-  function chooseReason(burst: number, margin: number): number {
+  return function chooseReason(burst: number, margin: number): number {
     if (priors[burst] === KNOWN_ACTIVITY_PRIOR) return GREY.known;
     if (context.marks.has(burst)) return GREY.marked;
     const classification = classifications[bursts.threat[burst]];
     if (classification.control === 'change') return GREY.protected;
     if (isNeverNormal(classification)) return GREY.neverNormal;
-    const cell = lowCells[bursts.series[burst]];
+    const cell = getLowCell(burst);
     // The inventory may be stale, so it alone never greys a command to a controller.
     const isLow = cell !== NONE && classification.control !== 'command';
     if (isLow && matrix.futile[cell]) return GREY.futile;
@@ -65,7 +66,16 @@ export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<n
     if (!isEstablished && !isLow) return GREY.unusual;
     if (margin >= threshold) return GREY.coincident;
     return isEstablished ? GREY.habitual : GREY.unfitting;
-  }
+  };
+}
+
+/** Each burst's reason before any is weighed among its neighbours. */
+export function computeGreyReasonsUnlinked(context: AnalysisContext): Uint8Array {
+  const { bursts, priors, baseline } = context;
+  const lowCellBySeries = new Int32Array(baseline.firstBursts.length);
+  for (let id = 0; id < lowCellBySeries.length; id++)
+    lowCellBySeries[id] = findLowCell(context, baseline.firstBursts[id]);
+  const chooseReason = createReasonChooser(context, (burst) => lowCellBySeries[bursts.series[burst]]);
   const reasons = new Uint8Array(bursts.count);
   for (let burst = 0; burst < bursts.count; burst++) {
     // Most bursts are just like the first of their series.
@@ -74,19 +84,25 @@ export function computeGreyReasonsAlone(context: AnalysisContext, margins: Map<n
       first < burst && priors[first] === priors[burst] && bursts.severity[first] === bursts.severity[burst];
     reasons[burst] = isAlike ? reasons[first] : chooseReason(burst, -Infinity);
   }
+  return reasons;
+}
+
+/** Each burst's reason if there were no chains. `margins` are those of the bursts that were weighed among their neighbours. */
+export function computeGreyReasonsAlone(
+  context: AnalysisContext,
+  unlinked: Uint8Array,
+  margins: Map<number, number>,
+): Uint8Array {
+  const chooseReason = createReasonChooser(context, (burst) => findLowCell(context, burst));
+  const reasons = unlinked.slice();
   for (const [burst, margin] of margins) reasons[burst] = chooseReason(burst, margin);
   return reasons;
 }
 
-/** For each series, the cell that judges it if that is Low, or else `NONE`. */
-function findLowCells(context: AnalysisContext): Int32Array {
-  const { firstBursts } = context.baseline;
-  const cells = new Int32Array(firstBursts.length);
-  for (let id = 0; id < cells.length; id++) {
-    const cell = findJudgingCell(context, firstBursts[id]);
-    cells[id] = context.matrix.levels[cell] === LOW ? cell : NONE;
-  }
-  return cells;
+/** The cell that judges a burst if that is Low, or else `NONE`. */
+function findLowCell(context: AnalysisContext, burst: number): number {
+  const cell = findJudgingCell(context, burst);
+  return context.matrix.levels[cell] === LOW ? cell : NONE;
 }
 
 function keepInView(reasons: Uint8Array, burst: number): void {

@@ -10,7 +10,7 @@ import { findThreatFit, type ThreatFit } from '../analysis/matrix/exposure';
 import { LOW } from '../model/matrix';
 import { MAX_NAMED_ITEMS } from '../model/format';
 import { NONE } from '../table/columns';
-import { groupBy } from '../table/groups';
+import { groupBy, memoize } from '../table/groups';
 import { maxBy } from '../table/order';
 import { distinct } from '../table/sets';
 
@@ -31,6 +31,9 @@ export interface DeviceAtRisk extends RiskFactors {
   alike: number[];
 }
 
+/** It remembers where each device stands, which every chain needs. */
+const getRoutes = memoize((analysis: Analysis) => new NetworkRoutes(analysis));
+
 export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): DeviceAtRisk[] {
   const { directory, matrix, classifications } = analysis;
   const takeLatest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MAX_NAMED_ITEMS);
@@ -44,7 +47,7 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
   const enteredByType = new Map(moves.map(({ target }) => [directory.facts(target).type, target]));
   const mayBeBroadcast = (device: number): boolean =>
     directory.places[device] !== LISTED && directory.name(device).endsWith('.255');
-  const routes = new NetworkRoutes(analysis);
+  const routes = getRoutes(analysis);
 
   function findRoute(device: number, nearest: number): Pick<RiskFactors, 'from' | 'route'> {
     const prober = probes.get(device)?.findLast(({ actor }) => directory.isDevice(actor))?.actor;

@@ -86,10 +86,14 @@ export const findUnusualBursts = ({ priors }: AnalysisContext): Uint32Array =>
   findIndexes(priors.length, (burst) => priors[burst] >= UNUSUAL_PRIOR);
 
 /** The unusual bursts, and the habitual ones nearest to each of `around` on its devices. */
-export function addNeighbours(context: AnalysisContext, around: Iterable<number>): Uint32Array {
+export function addNeighbours(
+  context: AnalysisContext,
+  around: Iterable<number>,
+  unusual = findUnusualBursts(context),
+): Uint32Array {
   const { bursts, priors, actors, directory, byActor, byTarget } = context;
   const floor = toLogOdds(CONSIDERED_FROM);
-  const isChosen = new Uint8Array(priors.length);
+  const chosen = new Set<number>();
   const [listHabitualByActor, listHabitualByTarget] = [byActor, byTarget].map((index) => {
     const lists = new Map<number, Uint32Array>();
     return (device: number) =>
@@ -104,8 +108,8 @@ export function addNeighbours(context: AnalysisContext, around: Iterable<number>
     const middle = lowerBound(others.length, getStart, time);
     const from = Math.max(time - HORIZON, getStart(Math.max(0, middle - NEAREST)));
     const to = Math.min(time + HORIZON, getStart(Math.min(others.length, middle + NEAREST) - 1));
-    for (let at = middle - 1; at >= 0 && getStart(at) >= from; at--) isChosen[others[at]] = 1;
-    for (let at = middle; at < others.length && getStart(at) <= to; at++) isChosen[others[at]] = 1;
+    for (let at = middle - 1; at >= 0 && getStart(at) >= from; at--) chosen.add(others[at]);
+    for (let at = middle; at < others.length && getStart(at) <= to; at++) chosen.add(others[at]);
   }
 
   for (const burst of around) {
@@ -115,5 +119,5 @@ export function addNeighbours(context: AnalysisContext, around: Iterable<number>
       chooseNearest(listHabitualByTarget(device), bursts.start[burst]);
     }
   }
-  return findIndexes(priors.length, (burst) => isChosen[burst] === 1 || priors[burst] >= UNUSUAL_PRIOR);
+  return chosen.size ? Uint32Array.from([...unusual, ...chosen]).sort() : unusual;
 }

@@ -56,7 +56,12 @@ export const redactCase = memoize((original: CaseSnapshot): CaseSnapshot => {
     folded: toStage({ folded, anchors, matcher }),
     verdicts: toStage(new VerdictIndex(folded, anchors, filterEntries(entries, 'verdict'), conflicts)),
     indicators: toStage([]),
-    prepared: toStage({ context: analysis, threats: analysis.threats, bursts: analysis.bursts }),
+    prepared: toStage({
+      context: analysis,
+      unlinked: original.derived.prepared.value.unlinked,
+      threats: analysis.threats,
+      bursts: analysis.bursts,
+    }),
     analysed: toStage(analysis),
     revised: toStage(analysis),
     feedback: toStage({

@@ -3,11 +3,11 @@ import { usePreferences } from '../state/preferences';
 
 export const useClock = (): Clock => usePreferences(({ zone }) => getClock(zone));
 
-export function SentenceList({ of }: { of: readonly string[] }) {
+export function SentenceList({ sentences }: { sentences: readonly string[] }) {
   const clock = useClock();
   return (
     <ul className="sentences">
-      {of.map((sentence, i) => (
+      {sentences.map((sentence, i) => (
         <li key={i}>{clock.localiseTimes(sentence)}</li>
       ))}
     </ul>

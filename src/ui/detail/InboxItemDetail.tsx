@@ -49,8 +49,8 @@ export function InboxItemDetail({ item }: { item: InboxItemView }) {
       <RunningDeadlines itemId={item.id} />
       <DevicesAtRisk itemId={item.id} />
       <h3>{isGroupId(item.id) ? 'Why these are one row' : `Why it scores ${item.score.toFixed(2)}`}</h3>
-      <SentenceList of={item.scoreReasons} />
-      <ChainFeatures item={item.id} />
+      <SentenceList sentences={item.scoreReasons} />
+      <ChainFeatures itemId={item.id} />
       <HistoryList subject={item.id} />
     </div>
   );

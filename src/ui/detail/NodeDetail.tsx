@@ -116,7 +116,7 @@ export function NodeDetail({ id }: { id?: string }) {
       )}
       {node.state === 'greyed' && <RuleLinks node={node.id} />}
       <h3>Why</h3>
-      <SentenceList of={[...node.linkReasons, ...node.reasons]} />
+      <SentenceList sentences={[...node.linkReasons, ...node.reasons]} />
       {item?.nodes.length === 1 && item.nodes[0].id === node.id && (
         <>
           <CompromisedAssets itemId={item.id} />

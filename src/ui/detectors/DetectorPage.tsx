@@ -63,7 +63,7 @@ export function DetectorPage({ name }: { name: string }) {
         {training.notes.length > 0 && (
           <details open={training.notes.some((note) => note.includes('It is used'))}>
             <summary>{formatCount(training.notes.length, 'note')} on the data</summary>
-            <SentenceList of={training.notes} />
+            <SentenceList sentences={training.notes} />
           </details>
         )}
         <RunnableTables {...detector} />

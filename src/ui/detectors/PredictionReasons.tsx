@@ -104,9 +104,9 @@ export function SupportingRecords({ support: { detector, telemetry, flagged } }:
   );
 }
 
-export function ChainFeatures({ item }: { item: string }) {
+export function ChainFeatures({ itemId }: { itemId: string }) {
   const hasDetector = useEngineQuery('overview', []).data?.sources.some(({ holds }) => holds === 'detector');
-  return useEngineQuery('chainImportance', hasDetector ? [item] : undefined).data?.map(
+  return useEngineQuery('chainImportance', hasDetector ? [itemId] : undefined).data?.map(
     ({ detector, threats, features }) => (
       <section key={detector} className="why">
         <h3>What marks {formatList(threats.map(quoteText))} in telemetry</h3>

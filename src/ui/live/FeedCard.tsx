@@ -35,7 +35,7 @@ function FeedContents({ feed }: { feed: FeedView }) {
         The case keeps the newest {formatNumber(retention)}. Of older ones it keeps those that you triaged, and the
         start of each step of a raised chain.
       </p>
-      {latest && <SentenceList of={latest.assumed} />}
+      {latest && <SentenceList sentences={latest.assumed} />}
       {rejectedCount > 0 && (
         <details>
           <summary>The latest rejected lines</summary>

@@ -34,7 +34,7 @@ export function CellDetail({ threat, group, grouping, onOpen }: Props) {
               ? `${level} on ${formatCount(devices, 'device')}${devices > 1 ? ', for example' : ''}`
               : level}
           </h3>
-          <SentenceList of={reasons} />
+          <SentenceList sentences={reasons} />
         </section>
       ))}
       {isEditable && (
