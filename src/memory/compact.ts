@@ -10,7 +10,7 @@ import {
 } from '../model/memory';
 import type { Pausable } from '../model/task';
 import { gather, findIndexes, NONE, resizeColumns } from '../table/columns';
-import { compareText } from '../table/order';
+import { argsort, compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { toEndKey } from './ends';
 
@@ -31,7 +31,7 @@ export function* compactMemory(memory: SiteMemory): Pausable<SiteMemory> {
 }
 
 function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
-  const kept = chooseSeries(memory);
+  const kept = yield* chooseSeries(memory);
   yield;
   const old = memory.series;
   const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
@@ -76,7 +76,7 @@ function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
 }
 
 /** The series to keep. Past the limit, those from one-off sources are dropped first, then those seen on the fewest days. */
-function chooseSeries({ series, ends, threats, days }: SiteMemory): Uint32Array {
+function* chooseSeries({ series, ends, threats, days }: SiteMemory): Pausable<Uint32Array> {
   const priority = new Float64Array(series.site.length);
   const lastDay = new Int32Array(priority.length);
   for (const { day, series: seen, sightings } of days) {
@@ -92,21 +92,35 @@ function chooseSeries({ series, ends, threats, days }: SiteMemory): Uint32Array 
   const seriesCountByEnd = new Uint32Array(ends.length);
   for (const id of used)
     for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesCountByEnd[end]++;
-  const hasOneOffSource = (id: number): number => Number(seriesCountByEnd[series.source[id]] === 1);
-  const keys = ends.map(toEndKey);
-  const getKey = (end: number): string => (end === NONE ? '' : keys[end]);
-  const ranked = Array.from(used).sort(
-    (a, b) =>
-      hasOneOffSource(a) - hasOneOffSource(b) ||
-      priority[b] - priority[a] ||
-      lastDay[b] - lastDay[a] ||
-      compareText(getKey(series.source[a]), getKey(series.source[b])) ||
-      compareText(getKey(series.target[a]), getKey(series.target[b])) ||
-      compareText(threats[series.threat[a]].name, threats[series.threat[b]].name),
-  );
-  const admitted = new Set(distinct(ranked.map((id) => series.threat[id])).slice(0, LIMITS.memoryThreats));
-  return Uint32Array.from(ranked.filter((id) => admitted.has(series.threat[id])).slice(0, LIMITS.memorySeries)).sort();
+  const endRanks = rankTexts(ends.map(toEndKey));
+  const threatRanks = rankTexts(threats.map(({ name }) => name));
+  const rankEnd = (end: number): number => (end === NONE ? 0 : endRanks[end] + 1);
+  // Stable sorts, from the least important key to the most, so that the work can pause between them.
+  const sortKeys: ((id: number) => number)[] = [
+    (id) => rankEnd(series.target[id]) * threats.length + threatRanks[series.threat[id]],
+    (id) => rankEnd(series.source[id]),
+    (id) => -lastDay[id],
+    (id) => -priority[id],
+    (id) => Number(seriesCountByEnd[series.source[id]] === 1),
+  ];
+  let ranked = used;
+  for (const getKey of sortKeys) {
+    yield;
+    ranked = gather(ranked, argsort(Float64Array.from(ranked).map(getKey)));
+  }
+  const admitted = new Set(distinct(gather(series.threat, ranked)).slice(0, LIMITS.memoryThreats));
+  return ranked
+    .filter((id) => admitted.has(series.threat[id]))
+    .slice(0, LIMITS.memorySeries)
+    .sort();
 }
+
+/** Each text's place in their order. */
+const rankTexts = (texts: string[]): Int32Array =>
+  invertOrder(
+    [...texts.keys()].sort((a, b) => compareText(texts[a], texts[b])),
+    texts.length,
+  );
 
 /** The items that the columns refer to, in order of their keys, and the new place of each old one. */
 function sortUsed<T>(

@@ -43,6 +43,14 @@ const summariseForListing = (memory: SiteMemory) => ({
   sketch: sketchMemory(memory),
 });
 
+function* learnAndWrite(snapshot: CaseSnapshot, base: SiteMemory) {
+  const memory = yield* learnCaseWithPauses(snapshot, base);
+  yield;
+  const file = writeMemory(memory);
+  yield;
+  return { file, summary: summariseForListing(memory) };
+}
+
 export class MemoryLibrary {
   constructor(private readonly store: MemoryStorage) {}
 
@@ -129,15 +137,15 @@ export class MemoryLibrary {
     // A live source's alerts expire from the case, and must stay in the memory.
     const which = wasLearnedLast && !document.feeds.length ? 'before' : 'latest';
     const base = listing ? await this.store.read(id, which) : findMemorySource(sources)?.file.blob;
-    const memory = await runInTurns(learnCaseWithPauses(snapshot, base ? await readMemory(base) : EMPTY_MEMORY));
+    const { file, summary } = await runInTurns(learnAndWrite(snapshot, base ? await readMemory(base) : EMPTY_MEMORY));
     const inventorySites = distinct([...(listing?.inventorySites ?? []), ...listInventorySites(sources)]);
     const sites = [...listNamedSites(sources), ...inventorySites];
     const learned = [...listOtherLearnedCases(listing, document.id), { id: document.id, changed: document.changed }];
-    const files: MemoryFiles = { latest: writeMemory(memory) };
+    const files: MemoryFiles = { latest: file };
     if (!wasLearnedLast) files.before = base && (await copyBlob(base));
     return {
       listing: {
-        ...summariseForListing(memory),
+        ...summary,
         name: listing?.name ?? (formatList(distinct(sites)) || `Site of ${document.name || 'an untitled case'}`),
         inventorySites,
         lastCase: document.id,

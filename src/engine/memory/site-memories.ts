@@ -10,7 +10,7 @@ import type { MemoryLibrary, MemoryStorage } from './library';
 /** A stored memory by its id, a new one, or none. */
 export type MemoryChoice = { id: string } | 'new' | 'none';
 
-/** Learning waits this long after a save, or ten times as long as it last took, so that verdicts do not wait for it. */
+/** Learning waits this long after a save, or ten times as long as the case has ever taken, so that verdicts do not wait for it. */
 const MIN_LEARNING_DELAY = 500;
 const DELAY_PER_LEARNING_TIME = 10;
 
@@ -32,7 +32,7 @@ export class SiteMemories {
   private pendingSnapshot?: CaseSnapshot;
   private timer?: ReturnType<typeof setTimeout>;
   private learning = Promise.resolve();
-  private delay = MIN_LEARNING_DELAY;
+  private slowest = { caseId: '', ms: 0 };
   private lastFailure?: string;
 
   /** `storage` gives nothing while nothing may be stored. */
@@ -46,7 +46,8 @@ export class SiteMemories {
     // A run of verdicts is learned once, when it pauses. A live source never pauses.
     if (this.timer && snapshot.document.feeds.length) return;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.flushLearning(), this.delay);
+    const delay = Math.max(MIN_LEARNING_DELAY, DELAY_PER_LEARNING_TIME * this.getSlowestLearning(snapshot));
+    this.timer = setTimeout(() => void this.flushLearning(), delay);
   }
 
   /** Learns what is waiting at once. */
@@ -141,6 +142,12 @@ export class SiteMemories {
       if (cause !== this.lastFailure) this.warn(`The site’s memory has not learned this case, because ${cause}.`);
       this.lastFailure = cause;
     }
-    this.delay = Math.max(MIN_LEARNING_DELAY, DELAY_PER_LEARNING_TIME * (performance.now() - start));
+    const ms = Math.max(this.getSlowestLearning(snapshot), performance.now() - start);
+    this.slowest = { caseId: snapshot.document.id, ms };
+  }
+
+  /** Not the latest time, since learning a case that has not changed takes none. */
+  private getSlowestLearning({ document }: CaseSnapshot): number {
+    return this.slowest.caseId === document.id ? this.slowest.ms : 0;
   }
 }

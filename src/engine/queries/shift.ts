@@ -3,15 +3,17 @@ import type { Analysis } from '../../analysis/analyse';
 import { findSubjectDevice } from '../../analysis/context';
 import { countStakes } from '../../analysis/evidence/chain';
 import { describeDevice, isController } from '../../analysis/explain/victims';
-import { GREY, isGreyed } from '../../analysis/grey';
+import { GREY } from '../../analysis/grey';
 import { parseIpv4 } from '../../model/address';
 import { formatEnds, RAISED_SCORE } from '../../model/chain';
 import { NONE } from '../../table/columns';
-import { getOrCreate, groupBy, memoize } from '../../table/groups';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { findHighest } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
+import { listUngreyedBursts } from '../lone-alerts/bursts';
 import { buildNodeView } from './nodes';
 import { countInboxRows, listInboxRows, type InboxRow } from './inbox';
+import { countByThreat } from './totals';
 
 const MOST_LISTED = 8;
 const MOST_ITEMS = 6;
@@ -37,6 +39,12 @@ function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDe
   const { bursts, directory, actors, classifications } = analysis;
   const rank = (exposure: Exposure): number => EXPOSURES.indexOf(exposure);
   const exposed = new Map<number, ExposedDevice>();
+  function expose(device: number, exposure: Exposure, alerts: number): void {
+    if (!directory.isInside(device)) return;
+    const own = getOrCreate(exposed, device, () => ({ device, exposure, alerts: 0 }));
+    if (rank(exposure) < rank(own.exposure)) own.exposure = exposure;
+    own.alerts += alerts;
+  }
   for (const row of rows) {
     const exposure = findExposure(row);
     if (!exposure) continue;
@@ -46,12 +54,8 @@ function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDe
       // A device that was only scanned is no more at risk than its neighbours.
       const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
       const subject = findSubjectDevice(analysis, burst);
-      for (const device of isProbe || subject === actors[burst] ? [actors[burst]] : [actors[burst], subject]) {
-        if (!directory.isInside(device)) continue;
-        const own = getOrCreate(exposed, device, () => ({ device, exposure, alerts: 0 }));
-        if (rank(exposure) < rank(own.exposure)) own.exposure = exposure;
-        own.alerts += bursts.alerts[burst];
-      }
+      expose(actors[burst], exposure, bursts.alerts[burst]);
+      if (!isProbe && subject !== actors[burst]) expose(subject, exposure, bursts.alerts[burst]);
     }
   }
   return Array.from(exposed.values(), (own) => ({ ...own, stakes: countStakes(analysis, own.device) })).sort(
@@ -62,9 +66,10 @@ function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDe
 /** The inventory's zone. Without one, the device's /24 stands in. */
 function findZone({ directory }: Analysis, device: number): string {
   const { zone } = directory.facts(device);
+  if (zone !== undefined) return zone;
   const addresses = directory.listed.at(device)?.addresses ?? [directory.label(device)];
   const address = addresses.find((text) => parseIpv4(text) !== undefined);
-  return zone ?? address?.replace(/\d+$/, '0/24') ?? 'No zone';
+  return address?.replace(/\d+$/, '0/24') ?? 'No zone';
 }
 
 function listZones(analysis: Analysis, exposed: ExposedDevice[]) {
@@ -81,36 +86,57 @@ function listZones(analysis: Analysis, exposed: ExposedDevice[]) {
   );
 }
 
-/** The signatures with the most alerts that no rule covers yet, each with a burst of its busiest pair of ends. */
-const findNoisiest = memoize(({ bursts, threats, greyReasons }: Analysis) => {
-  const alerts = new Float64Array(threats.length);
-  const greyed = new Float64Array(threats.length);
+/** The alerts of each threat that are in chains, that are in view outside them, and that rules grey. */
+function countAlertsByState({ bursts, threats, greyReasons, rules }: Analysis) {
   const chained = new Float64Array(threats.length);
-  const bySeries = new Float64Array(bursts.seriesCount);
-  const busiest = new Int32Array(threats.length).fill(NONE);
-  for (let burst = 0; burst < bursts.count; burst++) {
-    const reason = greyReasons[burst];
-    if (reason === GREY.known) continue;
-    const threat = bursts.threat[burst];
-    const count = bursts.alerts[burst];
-    alerts[threat] += count;
-    if (isGreyed(reason)) greyed[threat] += count;
-    if (reason === GREY.chained) chained[threat] += count;
-    // A rule made from a step of a chain would take it out of the chain.
-    else {
-      const inSeries = (bySeries[bursts.series[burst]] += count);
-      if (busiest[threat] === NONE || inSeries >= bySeries[bursts.series[busiest[threat]]]) busiest[threat] = burst;
+  const inView = new Float64Array(threats.length);
+  const underRules = new Float64Array(threats.length);
+  for (const burst of listUngreyedBursts(greyReasons)) {
+    const counts = greyReasons[burst] === GREY.chained ? chained : inView;
+    counts[bursts.threat[burst]] += bursts.alerts[burst];
+  }
+  // Rules may overlap.
+  const isCounted = new Uint8Array(rules.length && bursts.count);
+  for (const rule of rules) {
+    for (const burst of rule.bursts) {
+      if (greyReasons[burst] === GREY.known && !isCounted[burst])
+        underRules[bursts.threat[burst]] += bursts.alerts[burst];
+      isCounted[burst] = 1;
     }
   }
-  const outsideChains = alerts.map((count, threat) => count - chained[threat]);
-  return findHighest(outsideChains, MOST_LISTED).map((threat) => ({
-    name: threats[threat].name,
-    alerts: outsideChains[threat],
-    greyed: greyed[threat],
-    chained: chained[threat],
-    burst: busiest[threat],
-  }));
-});
+  return { chained, inView, underRules };
+}
+
+/** A burst of the threat's busiest pair of ends. Not a chain's step: a rule made from that would take it out of its chain. */
+function findBusiestBurst({ analysis, matcher }: CaseSnapshot, threat: number): number {
+  const { bursts, threats, greyReasons } = analysis;
+  const alertsBySeries = new Float64Array(bursts.seriesCount);
+  let busiest = NONE;
+  for (const burst of matcher.findBurstsByThreat(threats[threat].name)) {
+    if (greyReasons[burst] === GREY.known || greyReasons[burst] === GREY.chained) continue;
+    const alerts = (alertsBySeries[bursts.series[burst]] += bursts.alerts[burst]);
+    if (busiest === NONE || alerts >= alertsBySeries[bursts.series[busiest]]) busiest = burst;
+  }
+  return busiest;
+}
+
+/** The signatures with the most alerts outside chains and rules. */
+function listNoisiest(snapshot: CaseSnapshot) {
+  const { analysis, folded } = snapshot;
+  const { chained, inView, underRules } = countAlertsByState(analysis);
+  const alerts = countByThreat(folded).alerts.map((total, threat) => total - chained[threat] - underRules[threat]);
+  return findHighest(alerts, MOST_LISTED).map((threat) => {
+    const node = buildNodeView(snapshot, snapshot.getStep(findBusiestBurst(snapshot, threat)));
+    return {
+      name: analysis.threats[threat].name,
+      alerts: alerts[threat],
+      greyed: alerts[threat] - inView[threat],
+      chained: chained[threat],
+      node: node.id,
+      busiest: formatEnds(node),
+    };
+  });
+}
 
 export function queryShift(snapshot: CaseSnapshot, by: string) {
   const { analysis } = snapshot;
@@ -133,9 +159,6 @@ export function queryShift(snapshot: CaseSnapshot, by: string) {
     deviceCount: exposed.length,
     zones: zones.slice(0, MOST_LISTED),
     zoneCount: zones.length,
-    noisiest: findNoisiest(analysis).map(({ burst, ...signature }) => {
-      const node = buildNodeView(snapshot, snapshot.getStep(burst));
-      return { ...signature, node: node.id, busiest: formatEnds(node) };
-    }),
+    noisiest: listNoisiest(snapshot),
   };
 }
