@@ -40,7 +40,7 @@ export interface EngineStatus {
   save: SaveState;
   /** Of the live sources that are not paused. */
   feeds: Record<string, FeedHealth>;
-  /** Rises each time that they change the case. */
+  /** Rises each time that a live source changes the case. */
   revision: number;
 }
 
@@ -63,7 +63,7 @@ export interface Engine {
   add(files: DroppedFileInput[], answers: SavedAnswer[]): Promise<AddFilesResult>;
   configure(name: string, options: SourceOptions): Promise<AddFilesResult>;
   /** Forgets a file that waited for an answer. */
-  withdraw(name: string): Promise<void>;
+  dismissQuestion(name: string): Promise<void>;
   remove(name: string): Promise<void>;
   record(command: Command, by: string, note: string): Promise<void>;
   setSettings(settings: MatrixSettings): Promise<void>;
@@ -71,16 +71,16 @@ export interface Engine {
   markSeen(itemId: string, by: string): Promise<void>;
 
   /** Adds a detector to the case, and gives its name. If another case is open by then, it gives the file instead. */
-  train(telemetry: string[], settings: TrainingSettings): Promise<{ name: string; homeless?: Blob }>;
+  train(telemetry: string[], settings: TrainingSettings): Promise<{ name: string; unsavedFile?: Blob }>;
   cancelTraining(): void;
   /** Adds what a detector finds to the case as alerts, in place of what it found in that very table before. */
   detect(detector: string, telemetry: string): Promise<Omit<DetectionResult, 'csv'>>;
-  predictions(detector: string, telemetry: string): Promise<Blob>;
+  exportPredictions(detector: string, telemetry: string): Promise<Blob>;
   monitor(twin: string, telemetry: string): Promise<void>;
   /** With the edits that are in force. */
   exportDetector(name: string): Promise<Blob>;
 
-  addFeed(plan: FeedConfig, access: FeedAccess, answers: SavedAnswer[]): Promise<string>;
+  addFeed(config: FeedConfig, access: FeedAccess, answers: SavedAnswer[]): Promise<string>;
   /** Without an access, the one that it last had in this tab is used. */
   resumeFeed(name: string, access?: FeedAccess): Promise<void>;
   pauseFeed(name: string): Promise<void>;
@@ -104,7 +104,7 @@ export interface Engine {
   saveAgain(): Promise<void>;
 
   /** The sites' memories in this browser. `used` is the one that the open case is counted into. */
-  memories(): Promise<{
+  listMemories(): Promise<{
     stored: { id: string; name: string; summary: string }[];
     used?: string;
     canStore: boolean;

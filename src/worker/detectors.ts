@@ -5,7 +5,10 @@ import type { Engine, EngineStatus } from './api';
 import { TaskRunner } from './task-runner';
 import { withBrowserThreadPool } from './threads';
 
-type DetectorsApi = Pick<Engine, 'train' | 'cancelTraining' | 'detect' | 'predictions' | 'monitor' | 'exportDetector'>;
+type DetectorsApi = Pick<
+  Engine,
+  'train' | 'cancelTraining' | 'detect' | 'exportPredictions' | 'monitor' | 'exportDetector'
+>;
 
 export function createDetectorsApi(
   workspace: Workspace,
@@ -34,7 +37,7 @@ export function createDetectorsApi(
         name: findUniqueSourceName(snapshot, wantedName),
         blob: file,
       }));
-      return name === undefined ? { name: wantedName, homeless: file } : { name };
+      return name === undefined ? { name: wantedName, unsavedFile: file } : { name };
     },
     cancelTraining: () => trainingTasks.cancel(),
     detect: (detector, telemetry) => runner.raiseAlerts(detector, telemetry),
@@ -44,7 +47,7 @@ export function createDetectorsApi(
         const sources = await getSources();
         await withBrowserThreadPool((pool) => prepareDetectorRun(sources, twin, telemetry, pool, checkpoint), signal);
       }),
-    predictions: (detector, telemetry) => runner.exportPredictions(detector, telemetry),
+    exportPredictions: (detector, telemetry) => runner.exportPredictions(detector, telemetry),
     exportDetector: async (name) => (await import('../engine/detection')).exportDetector(await getSnapshot(), name),
   };
 }

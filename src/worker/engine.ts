@@ -77,7 +77,7 @@ export const engine: Engine = {
   },
 
   ...createFilesApi(workspace, tasks),
-  withdraw: async (name) => (await workspace.getOpenCase()).dismissQuestion(name),
+  dismissQuestion: async (name) => (await workspace.getOpenCase()).dismissQuestion(name),
   remove: (name) => editCase((open, checkpoint) => open.remove(name, checkpoint)),
   async record(command, by, note) {
     const shown = shownSnapshot;

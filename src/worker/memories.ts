@@ -10,7 +10,7 @@ export function createMemoriesApi(workspace: BrowserWorkspace, tasks: TaskRunner
     return memories.flushAndOpenLibrary();
   }
   return {
-    async memories() {
+    async listMemories() {
       const { snapshot } = await workspace.getOpenCase();
       // The first screen asks too, and should not have to load the library's code for an empty list.
       if (!snapshot.sources.length && (await memories.isEmpty()))

@@ -173,7 +173,7 @@ function SourceForm({ name, options, preview, holds: readAs = 'alerts', doubt, i
 export function QuestionDialog({ question }: { question: ImportQuestion }) {
   function withdrawFile(): void {
     select({ questions: useSelection.getState().questions.filter((other) => other !== question) });
-    void engine.withdraw(question.name);
+    void engine.dismissQuestion(question.name);
     notify({ text: `${question.name} was not added. Add it again to say how it is read.`, isProblem: true });
   }
   return (

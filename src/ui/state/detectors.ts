@@ -10,12 +10,12 @@ import { select, showFile, useSelection } from './selection';
 export async function startTraining(names: string[], settings: TrainingSettings): Promise<void> {
   await changeCase(async () => {
     const originalCase = await queryEngine('overview');
-    const { name, homeless } = await engine.train(names, settings);
-    if (homeless) {
+    const { name, unsavedFile } = await engine.train(names, settings);
+    if (unsavedFile) {
       notify({
         text: `The detector ${name} is trained, but its case ${quoteText(originalCase.name)} is no longer open.`,
         isProblem: true,
-        offer: { label: 'Add it to that case', run: () => void addDetectorToCase(originalCase.id, name, homeless) },
+        offer: { label: 'Add it to that case', run: () => void addDetectorToCase(originalCase.id, name, unsavedFile) },
       });
     } else if (useSelection.getState().view === 'Detectors') showFile(name);
     else notify({ text: `The detector ${name} is trained.`, offer: { label: 'Show', run: () => showFile(name) } });
@@ -56,7 +56,7 @@ export async function runDetector(detector: string, telemetry: string): Promise<
 }
 
 export const savePredictions = (detector: string, telemetry: string): void =>
-  void engine.predictions(detector, telemetry).then((blob) => downloadBlob('predictions.csv', blob), notifyError);
+  void engine.exportPredictions(detector, telemetry).then((blob) => downloadBlob('predictions.csv', blob), notifyError);
 
 export const exportDetector = (name: string): void =>
   void engine.exportDetector(name).then((blob) => downloadBlob(name.replace(/(\.json)?$/, '.json'), blob), notifyError);

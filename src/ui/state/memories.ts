@@ -3,14 +3,14 @@ import type { Engine, MemoryChoice } from '../../worker/api';
 import { changeCase, downloadBlob, getCaseFileStem } from './actions';
 import { engine, useEngineStatus } from './engine';
 
-export type Memories = Awaited<ReturnType<Engine['memories']>>;
+export type Memories = Awaited<ReturnType<Engine['listMemories']>>;
 
 /** Asked again after each save, and each time that it is shown, since another tab may have changed them. */
 export function useMemories(): Memories | undefined {
   const saveState = useEngineStatus(({ save }) => save.state);
   return useQuery({
     queryKey: ['memories', saveState],
-    queryFn: () => engine.memories(),
+    queryFn: () => engine.listMemories(),
     staleTime: 0,
     placeholderData: (last) => last,
   }).data;
