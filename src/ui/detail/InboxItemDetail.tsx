@@ -42,11 +42,11 @@ export function InboxItemDetail({ item }: { item: InboxItemView }) {
         .
       </p>
       <CompromisedAssets itemId={item.id} />
-      <NearbyAlerts key={`nearby ${item.id}`} nodes={item.nearbyNodes} />
       <EarlierSteps steps={item.earlierNodes} />
       <ProposedRules subject={item.id} />
       <ContainmentChecklist key={item.id} itemId={item.id} shown={SHOWN_MEASURES} />
       <RunningDeadlines itemId={item.id} />
+      <NearbyAlerts key={`nearby ${item.id}`} nodes={item.nearbyNodes} />
       <DevicesAtRisk itemId={item.id} />
       <h3>{isGroupId(item.id) ? 'Why these are one row' : `Why it scores ${item.score.toFixed(2)}`}</h3>
       <SentenceList sentences={item.scoreReasons} />

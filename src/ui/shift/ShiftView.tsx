@@ -31,7 +31,7 @@ const describeShare = (shown: number, all: number): string => (all > shown ? `${
 
 function Tiles({ shift: { counts, openChains } }: { shift: Shift }) {
   const tiles: { show: InboxFilter['show']; label: string }[] = [
-    { show: 'open', label: `open, with ${formatCount(openChains, 'chain')}` },
+    { show: 'open', label: openChains ? `open, with ${formatCount(openChains, 'chain')}` : 'open' },
     { show: 'new', label: 'not seen yet' },
     { show: 'mine', label: 'mine' },
     { show: 'escalated', label: 'in progress' },
@@ -121,10 +121,12 @@ function NoisiestSignatures({ noisiest }: Pick<Shift, 'noisiest'>) {
         {noisiest.map(({ name, busiest, alerts, greyed, chained, node }) => (
           <tr key={name}>
             <td className="wide" title={name}>
-              {chained > 0 && <Tag kind="medium">also in a chain</Tag>}{' '}
-              <button className="link" onClick={() => showAlerts(formatExactTerm('signature', name))}>
-                {name}
-              </button>
+              <div className="tagged">
+                <button className="link" onClick={() => showAlerts(formatExactTerm('signature', name))}>
+                  {name}
+                </button>
+                {chained > 0 && <Tag kind="medium">also in a chain</Tag>}
+              </div>
             </td>
             <td className="ends muted" title={busiest}>
               {busiest}
