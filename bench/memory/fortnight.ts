@@ -1,5 +1,4 @@
 // A synthetic site's fortnight, a case a day. An analyst closes each day's noise, and an attack comes on the last.
-import { csvFormatRows } from 'd3';
 import { GREY, isGreyed } from '../../src/analysis/grey';
 import { Case, createCaseDocument } from '../../src/engine/case';
 import type { Command } from '../../src/engine/commands';
@@ -9,17 +8,13 @@ import { learnCase, writeMemory } from '../../src/engine/memory';
 import { QUERIES } from '../../src/engine/queries';
 import { listObservedBursts } from '../../src/engine/queries/items';
 import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../src/memory/site-sketch';
-import { DAY, HOUR, MINUTE } from '../../src/model/time';
+import { DAY, MINUTE } from '../../src/model/time';
 import { filterEntries, type JournalEntry } from '../../src/model/triage';
 import { tools, toUploads } from '../../src/testing/engine';
-import { simulateBackground } from '../simulator/background';
-import { Campaign, intrude } from '../simulator/campaigns';
-import { SeededRandom } from '../simulator/seeded-random';
-import { raiseAlerts, type SimulatedAlert } from '../simulator/sensors';
-import { Site } from '../simulator/site';
+import type { SimulatedAlert } from '../simulator/sensors';
+import { formatAlerts, simulatePlant, START } from './plant';
 
 export const DAYS = 14;
-const START = Date.UTC(2026, 0, 5);
 const LAST_DAY = START + (DAYS - 1) * DAY;
 
 /** What the analyst does each day: nothing, close the inbox, or also make the rules that are proposed. */
@@ -46,57 +41,6 @@ export interface FortnightResult {
   /** The share of the attack's alerts that are greyed. */
   attackGreyed: number;
 }
-
-function simulate(seed: number): { inventory: string; alerts: SimulatedAlert[] } {
-  const rng = new SeededRandom(seed);
-  const site = new Site(rng, true);
-  const attack = new Campaign(
-    rng,
-    site,
-    'attack',
-    LAST_DAY + rng.uniform(1, 10) * HOUR,
-    rng.logUniform(3, 30) * MINUTE,
-  );
-  intrude(attack);
-  const background = simulateBackground(new SeededRandom(seed, 1), site, { start: START, end: START + DAYS * DAY }, 1);
-  const sensors = {
-    view: 'both',
-    echo: 0,
-    unnamed: 0,
-    hasSeverity: true,
-    hasEntities: rng.chance(0.5),
-    skew: 0,
-    floorFrom: 0,
-  } as const;
-  const rows = site.devices.map(({ name, address, os, type, level, zone, ports }) => [
-    name,
-    address,
-    os,
-    type,
-    String(level),
-    zone,
-    ports,
-  ]);
-  return {
-    inventory: csvFormatRows([['name', 'ip', 'os', 'type', 'purdue level', 'zone', 'ports'], ...rows]),
-    alerts: raiseAlerts(rng, site, sensors, [...attack.events, ...background]).filter(
-      ({ source, target }) => source !== target,
-    ),
-  };
-}
-
-const writeAlerts = (alerts: SimulatedAlert[]): string =>
-  csvFormatRows([
-    ['time', 'signature', 'severity', 'source', 'target', 'user'],
-    ...alerts.map(({ time, signature, severity, source, target, account }) => [
-      new Date(time).toISOString(),
-      signature,
-      severity,
-      source,
-      target,
-      account,
-    ]),
-  ]) + '\n';
 
 function listOpenRows({ snapshot }: Case): string[] {
   const { chains, lone } = QUERIES.inbox(snapshot, { show: 'open', by: '', limit: Infinity });
@@ -131,14 +75,14 @@ async function triage(open: Case, analyst: Analyst, at: number): Promise<void> {
 }
 
 export async function runFortnight(seed: number, analyst: Analyst = 'closes'): Promise<FortnightResult> {
-  const { inventory, alerts } = simulate(seed);
+  const { inventory, alerts } = simulatePlant(seed, { day: DAYS - 1, pace: [3 * MINUTE, 30 * MINUTE] });
   const listAlerts = (start: number): SimulatedAlert[] =>
     alerts.filter(({ time }) => time >= start && time < start + DAY);
   let memory: string[] = [];
   let rules: JournalEntry[] = [];
   async function openCase(own: SimulatedAlert[]): Promise<Case> {
     const open = await Case.open(tools, { ...createCaseDocument(), journal: rules });
-    await open.add(toUploads([writeAlerts(own), inventory, ...memory]));
+    await open.add(toUploads([formatAlerts(own), inventory, ...memory]));
     return open;
   }
 

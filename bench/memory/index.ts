@@ -1,25 +1,21 @@
-// `npm run fortnight -- [--from SEED] [--sites N] [--analyst idle|closes|rules]`: docs/evaluation.md has the method.
+// `npm run fortnight -- [--from SEED] [--sites N] [--analyst idle|closes|rules] [--slow]`: docs/evaluation.md has the method.
 import { parseArgs } from 'node:util';
-import { mean, median, sum } from 'd3';
-import { ANALYSTS, DAYS, runFortnight, type DaySummary, type FortnightResult } from './fortnight';
+import { mean, median, range, sum } from 'd3';
+import { ANALYSTS, DAYS, runFortnight, type Analyst, type DaySummary, type FortnightResult } from './fortnight';
+import { runSlowAttack } from './slow-attack';
 
 const { values } = parseArgs({
   options: {
     from: { type: 'string', default: '1000' },
     sites: { type: 'string', default: '20' },
     analyst: { type: 'string', default: 'closes' },
+    slow: { type: 'boolean' },
   },
 });
 const analyst = ANALYSTS.find((name) => name === values.analyst);
 if (!analyst) throw new Error(`--analyst takes one of ${ANALYSTS.join(', ')}`);
 
-const runs: FortnightResult[] = [];
-for (let seed = Number(values.from); runs.length < Number(values.sites); seed++) {
-  const run = await runFortnight(seed, analyst);
-  runs.push(run);
-  const sizes = run.days.map(({ items }) => String(items).padStart(3)).join(' ');
-  console.log(`${seed}  items ${sizes}  attack ranked ${run.attackRank || 'nowhere'}`);
-}
+const seeds = range(Number(values.from), Number(values.from) + Number(values.sites));
 
 const MEASURES: Record<string, (day: DaySummary) => number> = {
   items: ({ items }) => items,
@@ -27,7 +23,7 @@ const MEASURES: Record<string, (day: DaySummary) => number> = {
   rows: ({ rows }) => rows,
 };
 
-function printDay(label: string, pickDay: (run: FortnightResult) => DaySummary): void {
+function printDay(runs: FortnightResult[], label: string, pickDay: (run: FortnightResult) => DaySummary): void {
   const figures = Object.entries(MEASURES).map(([name, measure]) => {
     const average = mean(runs, (run) => measure(pickDay(run)));
     const shares = runs.map((run) => measure(pickDay(run)) / measure(run.days[0]));
@@ -37,11 +33,35 @@ function printDay(label: string, pickDay: (run: FortnightResult) => DaySummary):
   console.log(label.padEnd(20) + figures.join(', '));
 }
 
-console.log();
-for (const day of [1, 2, 7, DAYS - 1, DAYS]) printDay(`day ${day}`, ({ days }) => days[day - 1]);
-printDay(`day ${DAYS}, no attack`, ({ unattacked }) => unattacked);
-const laterDays = runs.flatMap(({ days }) => days.slice(1));
-console.log(`
+async function printFortnights(analyst: Analyst): Promise<void> {
+  const runs: FortnightResult[] = [];
+  for (const seed of seeds) {
+    const run = await runFortnight(seed, analyst);
+    runs.push(run);
+    const sizes = run.days.map(({ items }) => String(items).padStart(3)).join(' ');
+    console.log(`${seed}  items ${sizes}  attack ranked ${run.attackRank || 'nowhere'}`);
+  }
+
+  console.log();
+  for (const day of [1, 2, 7, DAYS - 1, DAYS]) printDay(runs, `day ${day}`, ({ days }) => days[day - 1]);
+  printDay(runs, `day ${DAYS}, no attack`, ({ unattacked }) => unattacked);
+  const laterDays = runs.flatMap(({ days }) => days.slice(1));
+  console.log(`
 attack ranked first on ${sum(runs, ({ attackRank }) => Number(attackRank === 1))} of ${runs.length} sites, with ${mean(runs, ({ attackGreyed }) => attackGreyed)?.toFixed(3)} of its alerts greyed
 site recognised on ${sum(runs, ({ days }) => Number(days[1].isRecognised))} second days, and on ${sum(laterDays, ({ isRecognised }) => Number(isRecognised))} of ${laterDays.length} days in all
 ${sum(laterDays, ({ sensorWarnings }) => sensorWarnings.length)} warnings of sensors, all false`);
+}
+
+async function printSlowAttacks(): Promise<void> {
+  const runs: Awaited<ReturnType<typeof runSlowAttack>>[] = [];
+  for (const seed of seeds) runs.push(await runSlowAttack(seed));
+  for (const way of ['daily', 'whole'] as const) {
+    const chained = mean(runs, (run) => run[way].chained)?.toFixed(2);
+    const greyed = mean(runs, (run) => run[way].greyed)?.toFixed(3);
+    console.log(`${way}: ${chained} of the steps in one raised chain, ${greyed} greyed`);
+  }
+  const asGood = runs.filter(({ daily, whole }) => daily.chained >= whole.chained).length;
+  console.log(`a day at a time is as good as the whole file on ${asGood} of ${runs.length} sites`);
+}
+
+await (values.slow ? printSlowAttacks() : printFortnights(analyst));

@@ -25,9 +25,9 @@ export const compareSeries = (
 
 /** Series are dropped before days are, so that a flood does not cost the site its history. */
 export function* compactMemory(memory: SiteMemory): Pausable<SiteMemory> {
-  const sorted = yield* sortAndTrim(memory);
-  const days = dropOldestDays(sorted.days);
-  return days.length < sorted.days.length ? yield* sortAndTrim({ ...sorted, days }) : sorted;
+  const hasTooManySeries = memory.series.site.length > LIMITS.memorySeries;
+  const trimmed = hasTooManySeries ? yield* sortAndTrim(memory) : memory;
+  return yield* sortAndTrim({ ...trimmed, days: dropOldestDays(trimmed.days) });
 }
 
 function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
@@ -71,7 +71,9 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
 function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
   let sightings = days.reduce((sum, { series }) => sum + series.length, 0);
   let first = 0;
-  while (sightings > LIMITS.memorySightings) sightings -= days[first++].series.length;
+  const getLimit = (): number =>
+    days.length - first > LIMITS.memoryMinDays ? LIMITS.memorySightings : LIMITS.memoryMaxSightings;
+  while (sightings > getLimit()) sightings -= days[first++].series.length;
   return days.slice(first);
 }
 
