@@ -159,8 +159,10 @@ export async function benchmarkWorkbench(url: string, files: string[]): Promise<
     Array.isArray(ms)
       ? `${formatTiming(computeMedian(ms))} (worst ${Math.round(Math.max(...ms))})`
       : `${Math.round(ms)} ms`;
+  const formatRatio = (ms: number | number[]): string =>
+    `${(computeMedian([ms].flat()) / Number(results.import)).toFixed(2)}× the import`;
   return Object.entries(results)
-    .map(([name, ms]) => `\n  ${name.padEnd(36)}${formatTiming(ms)}`)
+    .map(([name, ms]) => `\n  ${name.padEnd(36)}${formatTiming(ms).padEnd(24)}${formatRatio(ms)}`)
     .join('');
 }
 

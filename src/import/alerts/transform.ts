@@ -3,7 +3,7 @@ import type { RecordFields } from '../fields';
 import type { FileLayout } from '../layouts/layout';
 import type { AlertFormat, RecordTransform } from './format';
 
-/** A format's transform, which gets the fields that it reads under its own spelling, however a spreadsheet has changed them. */
+/** A format's transform. It gets its fields under its own spelling, however a spreadsheet has changed them. */
 export async function prepareTransform(layout: FileLayout, format?: AlertFormat): Promise<RecordTransform | undefined> {
   const renamings = (format?.transformFields ?? []).flatMap((name) => {
     const field =
