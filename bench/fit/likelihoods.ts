@@ -6,7 +6,7 @@ import { createFeatureVector, toLogOdds, toProbability } from '../../src/analysi
 import { computeHopFeatures, findObservedHop, HOP_FEATURES } from '../../src/analysis/evidence/hop';
 import { buildLinkGraph, type StepTree } from '../../src/analysis/link/forest';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
-import type { CandidateGroup } from '../../src/analysis/link/groups';
+import type { CandidateGroup } from '../../src/analysis/link/candidate-step';
 import { findBestForest } from '../../src/analysis/link/inference';
 import { NetworkRoutes } from '../../src/analysis/link/routes';
 import { findChainGaps } from '../../src/analysis/recover/hops';

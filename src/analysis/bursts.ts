@@ -3,11 +3,11 @@ import { BURST_GAP } from '../model/bursts';
 import { allocateLike, gather, NONE, resizeColumns, type Column } from '../table/columns';
 import { argsort } from '../table/order';
 import { TupleIndex } from '../table/tuple-index';
-import type { FoldedAlerts, ResolvedFile } from './fold';
+import type { FoldedBursts, ResolvedFile } from './folded-bursts';
 
 type JoinedAlerts = ReturnType<typeof joinFiles>;
 
-export function buildBursts(files: ResolvedFile[]): Pick<FoldedAlerts, 'bursts' | 'burstByAlert'> {
+export function buildBursts(files: ResolvedFile[]): Pick<FoldedBursts, 'bursts' | 'burstByAlert'> {
   const alerts = joinFiles(files);
   const { total, time, threat, source, target, severity, port, lengths, counts } = alerts;
   // Sized for the worst case: the system gives no memory to the part that stays untouched.

@@ -6,9 +6,9 @@ import type { RecalledMemory } from './baseline/recalled-memory';
 import type { BurstIndex } from './burst-index';
 import type { DeviceDirectory } from './devices/directory';
 import type { EntityIndex } from './entities';
-import type { EvidenceWeights } from './evidence/weights';
+import type { EvidenceWeights } from './evidence/features';
 import type { Reason } from './explain/reason';
-import type { ThreatMatrix } from './matrix';
+import type { ThreatMatrix } from './matrix/threat-matrix';
 
 /** What is known of the bursts before the matrix. */
 export interface Observations {

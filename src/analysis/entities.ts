@@ -4,7 +4,7 @@ import { lowerBound, NONE } from '../table/columns';
 import { RowGroups } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
 import { OCCASION } from './constants';
-import type { FoldedAlerts } from './fold';
+import type { FoldedBursts } from './folded-bursts';
 
 interface EntityFile {
   table: EntityTable;
@@ -25,7 +25,7 @@ export class EntityIndex {
   private readonly ids: Int32Array;
   private groups?: RowGroups;
 
-  constructor(private readonly folded: Pick<FoldedAlerts, 'files' | 'bursts' | 'burstByAlert'>) {
+  constructor(private readonly folded: FoldedBursts) {
     let total = 0;
     for (const { table, firstAlert } of folded.files) {
       if (table.entities) this.files.push({ table: table.entities, firstAlert, firstEntity: total });

@@ -1,6 +1,5 @@
 // Stage 1: alerts to bursts.
 import type { Signature } from '../model/alerts';
-import type { Bursts } from '../model/bursts';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import { toSignatureTemplate } from '../model/signature-template';
@@ -14,28 +13,18 @@ import type { RecalledMemory } from './baseline/recalled-memory';
 import { buildBursts } from './bursts';
 import { identifyDevices } from './devices';
 import type { DeviceDirectory } from './devices/directory';
-import type { ResolvedEnds } from './devices/resolve';
 import { EntityIndex } from './entities';
+import type { FoldedBursts, ResolvedFile } from './folded-bursts';
 import type { AlertFile, CaseInputs, AnalysisTools } from './input';
 import { dropOverlaps } from './overlap';
 
-export interface ResolvedFile extends AlertFile, ResolvedEnds {
-  /** The threat for each of the file's signatures. */
-  threatBySignature: Int32Array;
-  /** The port at each alert's target. */
-  port: Uint16Array;
-}
+export type { ResolvedFile };
 
-export interface FoldedAlerts {
+export interface FoldedAlerts extends FoldedBursts {
   directory: DeviceDirectory;
   /** Every signature once, in order of name. A threat's number is its place here. */
   threats: Signature[];
-  bursts: Bursts;
   entities: EntityIndex;
-  /** The files' alerts are numbered end to end. `firstAlert` is where each file begins. */
-  files: (AlertFile & { firstAlert: number; repeats: number })[];
-  /** The burst of each alert, or `NONE` for one that an earlier file already holds. */
-  burstByAlert: Int32Array;
   remembered: ResolvedFile[];
   past?: RecalledMemory;
 }

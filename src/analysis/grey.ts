@@ -8,25 +8,12 @@ import { GREY_BELOW } from './constants';
 import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
+import { GREY_REASONS, type GreyReason } from './grey-reasons';
 import { UNUSUAL_PRIOR } from './link/candidates';
 import { findJudgingCell } from './matrix';
 import type { Chain } from './rank';
 
-/** Why a burst is greyed or not. From `futile` on it is greyed. */
-export const GREY_REASONS = [
-  'unusual',
-  'chained',
-  'protected',
-  'neverNormal',
-  'marked',
-  'coincident',
-  'ungreyed',
-  'futile',
-  'unfitting',
-  'habitual',
-  'known',
-] as const;
-export type GreyReason = (typeof GREY_REASONS)[number];
+export { GREY_REASONS, type GreyReason };
 
 /** A reason's number is its place in the list. */
 export const GREY = Object.fromEntries(GREY_REASONS.map((reason, i) => [reason, i])) as Record<GreyReason, number>;

@@ -5,7 +5,7 @@ import type { Device, Inventory } from '../model/inventory';
 import type { SuppliedCell, MatrixSettings } from '../model/matrix';
 import type { MeasuredProfiles } from '../model/telemetry';
 import type { Rule } from '../model/triage';
-import type { EvidenceWeights } from './evidence/weights';
+import type { EvidenceWeights } from './evidence/features';
 import type { Reason } from './explain/reason';
 import type { Grader } from './matrix/grader';
 

@@ -4,7 +4,7 @@ import { lowerBound, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
 import { OVERLAP_AGREEMENT } from './constants';
-import type { ResolvedFile } from './fold';
+import type { ResolvedFile } from './folded-bursts';
 
 /** The finest step of an alert's time, in milliseconds. */
 const MICROSECOND = 0.001;

@@ -3,7 +3,7 @@ import type { Classification } from '../catalog/classification';
 import { isClientPort, isServicePort } from '../catalog/ports';
 import type { Signature } from '../model/alerts';
 import { findIndexes, NONE } from '../table/columns';
-import type { ResolvedFile } from './fold';
+import type { ResolvedFile } from './folded-bursts';
 import type { AnalysisTools } from './input';
 
 const LOGIN_KINDS: KindId[] = ['login', 'remote-login', 'remote-execution', 'default-password'];

@@ -9,7 +9,7 @@ import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observa
 import { LISTED, UNLISTED } from '../devices/directory';
 import { findJudgingCell, type MatrixContext } from '../matrix';
 import { defineFeatures, clearFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
-import type { EvidenceWeights } from './weights';
+import type { BurstEvidencePart, EvidenceWeights } from './features';
 
 export const BURST_FEATURES = defineFeatures({
   base: 'either',
@@ -48,7 +48,7 @@ export const BURST_FEATURES = defineFeatures({
 const F = BURST_FEATURES.at;
 
 /** The parts of a burst's prior, in log-odds. */
-export type BurstEvidence = Record<'kind' | 'matrix' | 'baseline', number>;
+export type BurstEvidence = Record<BurstEvidencePart, number>;
 
 export const splitEvidence = ({ weights }: AnalysisContext, x: Float64Array): BurstEvidence => ({
   kind: computeWeightedSum(weights.burst, x, F.hostile, F.matrixLow),

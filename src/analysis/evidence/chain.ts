@@ -6,7 +6,7 @@ import { distinct } from '../../table/sets';
 import { isNeverNormal, type AnalysisContext } from '../context';
 import type { StepTree } from '../link/forest';
 import { getCellIndex } from '../matrix';
-import { defineFeatures, createFeatureVector, logCount, toProbability } from './features';
+import { defineFeatures, createFeatureVector, logCount, toProbability, type ChainScorePart } from './features';
 
 export const CHAIN_FEATURES = defineFeatures({
   base: 'either',
@@ -29,7 +29,12 @@ export const CHAIN_FEATURES = defineFeatures({
 });
 const F = CHAIN_FEATURES.at;
 
-export const CHAIN_FEATURE_GROUPS = { steps: F.unusual, breadth: F.tactics, links: F.links, stakes: F.stakes };
+export const CHAIN_FEATURE_GROUPS: Record<ChainScorePart, number> = {
+  steps: F.unusual,
+  breadth: F.tactics,
+  links: F.links,
+  stakes: F.stakes,
+};
 
 /** 1 for a controller or a critical device, and 2 for one that is both. */
 export function countStakes({ matrix, directory }: AnalysisContext, device: number): number {

@@ -8,6 +8,15 @@ export interface FeatureSet<Name extends string = string> {
   at: Record<Name, number>;
 }
 
+export type FeatureSetName = 'burst' | 'link' | 'hop' | 'chain';
+
+/** In log-odds, in the order of each set's names. */
+export type EvidenceWeights = Record<FeatureSetName, Float64Array>;
+
+/** The parts into which a burst's evidence, and a chain's score, are split to explain them. */
+export type BurstEvidencePart = 'kind' | 'matrix' | 'baseline';
+export type ChainScorePart = 'steps' | 'breadth' | 'links' | 'stakes';
+
 export function defineFeatures<Name extends string>(signs: Record<Name, FeatureSign>): FeatureSet<Name> {
   const names = Object.keys(signs) as Name[];
   return { names, signs, at: Object.fromEntries(names.map((name, i) => [name, i])) as Record<Name, number> };

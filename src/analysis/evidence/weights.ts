@@ -1,16 +1,14 @@
 import { BURST_FEATURES } from './burst';
 import { CHAIN_FEATURES } from './chain';
-import type { FeatureSet } from './features';
+import type { EvidenceWeights, FeatureSet, FeatureSetName } from './features';
 import fitted from './fitted.json';
 import { HOP_FEATURES } from './hop';
 import { LINK_FEATURES } from './link';
 
 /** The four questions that the model answers, each as a weighted sum of named features. */
 export const FEATURE_SETS = { burst: BURST_FEATURES, link: LINK_FEATURES, hop: HOP_FEATURES, chain: CHAIN_FEATURES };
-export type FeatureSetName = keyof typeof FEATURE_SETS;
 
-/** In log-odds, in the order of each set's names. */
-export type EvidenceWeights = Record<FeatureSetName, Float64Array>;
+export type { EvidenceWeights, FeatureSetName };
 export type NamedWeights = Record<FeatureSetName, Partial<Record<string, number>>>;
 
 export function compileWeights(named: NamedWeights): EvidenceWeights {

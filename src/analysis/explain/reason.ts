@@ -3,18 +3,17 @@ import type { DetectorSupport } from '../../model/chain';
 import type { Asset } from '../../model/memory';
 import type { Period } from '../../model/time';
 import type { Rule } from '../../model/triage';
-import type { BurstEvidence } from '../evidence/burst';
-import type { CHAIN_FEATURE_GROUPS } from '../evidence/chain';
-import type { GreyReason } from '../grey';
-import type { Link } from '../link/step';
-import type { InventoryConflict } from '../matrix/conflicts';
+import type { BurstEvidencePart, ChainScorePart } from '../evidence/features';
+import type { GreyReason } from '../grey-reasons';
+import type { Link } from '../link/step-types';
+import type { InventoryConflict } from '../matrix/threat-matrix';
 
 type NoParameters = Record<never, never>;
 type Ends = { source: number; target: number };
 
 /** Each reason's code, and its parameters. Devices, threats and cells go by their numbers. */
 export interface ReasonParameters extends Record<GreyReason, NoParameters> {
-  evidence: { part: keyof BurstEvidence };
+  evidence: { part: BurstEvidencePart };
   rule: { rule: Rule; note: string };
   indicator: { list: string; value: string };
   // What verdicts teach.
@@ -57,7 +56,7 @@ export interface ReasonParameters extends Record<GreyReason, NoParameters> {
   check: { log: string };
   support: DetectorSupport;
   // A chain's score.
-  scorePart: { part: keyof typeof CHAIN_FEATURE_GROUPS | 'chance' };
+  scorePart: { part: ChainScorePart | 'chance' };
   score: { score: number };
 }
 

@@ -4,36 +4,15 @@ import { getOrCreate, groupBy } from '../../table/groups';
 import { CONSIDERED_FROM, HORIZON, NEAREST, SUPPLIED_WEIGHT, UNUSUAL_FROM } from '../constants';
 import type { AnalysisContext } from '../context';
 import { NOWHERE } from '../devices/directory';
-import { BURST_FEATURES, computeBurstFeatures, splitEvidence, type BurstEvidence } from '../evidence/burst';
+import { BURST_FEATURES, computeBurstFeatures, splitEvidence } from '../evidence/burst';
 import { createFeatureVector, toLogOdds } from '../evidence/features';
-import { groupCandidates, type CandidateGroup } from './groups';
+import type { CandidateGroup, CandidateStep, SharedEntity } from './candidate-step';
+import { groupCandidates } from './groups';
 import { createStep, createStepComparator, findReachedDevice, getTacticRank, type Step } from './step';
 
+export type { CandidateStep };
+
 export const UNUSUAL_PRIOR = toLogOdds(UNUSUAL_FROM);
-
-export interface CandidateStep extends Step {
-  series: number;
-  /** The device that the attacker has reached with it. */
-  reached: number;
-  tacticRank: number;
-  isUnusual: boolean;
-  evidence: BurstEvidence;
-  /** How much history there is to judge it by, from 0 to 1. */
-  history: number;
-  /** From 0 to 1, and 1 with no background at all. */
-  isolation: number;
-  /** Those that another candidate names too, the rarest first. */
-  entities: SharedEntity[];
-  /** Its place among the candidates. */
-  place: number;
-  group: CandidateGroup;
-}
-
-interface SharedEntity {
-  id: number;
-  /** 1 for an entity that is on one device and occasion, and less the more widely it is found. */
-  rarity: number;
-}
 
 /** In the order of `createStepComparator`. */
 export function createCandidates(context: AnalysisContext, bursts: Uint32Array): CandidateStep[] {

@@ -13,7 +13,7 @@ import {
   weighSuppliedCell,
 } from '../evidence/link';
 import { createCandidates, type CandidateStep } from './candidates';
-import type { CandidateGroup } from './groups';
+import type { CandidateGroup } from './candidate-step';
 import { findBestForest, type LinkOptions } from './inference';
 import { PredecessorIndex } from './predecessors';
 import type { NetworkRoutes } from './routes';

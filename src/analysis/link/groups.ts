@@ -5,20 +5,7 @@ import { maxBy } from '../../table/order';
 import { distinct, DisjointSets } from '../../table/sets';
 import { ECHO_WITHIN, FAN_FROM } from '../constants';
 import { isNeverNormal, type AnalysisContext } from '../context';
-import type { CandidateStep } from './candidates';
-
-export interface CandidateGroup {
-  /** In order of time. */
-  members: CandidateStep[];
-  /** The most unusual of those that it begins with. It stands for them all. */
-  lead: CandidateStep;
-  /** How many different threats and pairs of ends it has. */
-  threats: number;
-  ends: number;
-  meanPrior: number;
-  /** The time since the last unusual burst that reached or came from its actor, if there was one. */
-  pace?: number;
-}
+import type { CandidateGroup, CandidateStep } from './candidate-step';
 
 /** A way to fold: candidates with one key form a run while `continues` holds. A run must have `minSize` members. */
 interface GroupingRule {

@@ -4,12 +4,7 @@ import { NONE } from '../../table/columns';
 import { ESTABLISHED_FROM } from '../constants';
 import type { Observations } from '../context';
 import { createDeviceProfile } from './exposure';
-
-export interface InventoryConflict {
-  /** It raises another platform's host alerts, or is routinely spoken to as a controller. */
-  code: 'otherPlatform' | 'usedAsController';
-  threat: number;
-}
+import type { InventoryConflict } from './threat-matrix';
 
 export function findInventoryConflicts({
   bursts,

@@ -1,5 +1,4 @@
 // Stage 3: the threat–device matrix.
-import type { ComputeBackend } from '../../compute/backend';
 import { parseIdentifier } from '../../model/address';
 import type { Signature } from '../../model/alerts';
 import { toMatrixLevel, LEVELS, LOW, MEDIUM, type SuppliedCell } from '../../model/matrix';
@@ -10,35 +9,21 @@ import { findSubjectDevice, type Observations } from '../context';
 import { toHostNameKey, toShortHostName } from '../devices/host-names';
 import { toThreatKey } from '../fold';
 import type { AnalysisInputs } from '../input';
-import { chooseColumns, type MatrixColumn } from './columns';
-import { findInventoryConflicts, type InventoryConflict } from './conflicts';
+import { chooseColumns } from './columns';
+import { findInventoryConflicts } from './conflicts';
 import { computeExposure } from './exposure';
-import type { Grader, GraResult } from './grader';
-import { buildMeasuredBlocks, type MeasuredRow } from './measured';
+import type { Grader } from './grader';
+import { buildMeasuredBlocks } from './measured';
 import { PROFILE_FEATURE_COUNT, buildAlertProfiles } from './profiles';
+import type { ThreatMatrix } from './threat-matrix';
+
+export type { ThreatMatrix };
 
 /** Back ends differ in the last bits, and that must not tip a cell or a tie. */
 const roundGrade = (value: number): number => Math.round(value * 1e4) / 1e4;
 
 /** For a supplied level: a third, a half or three quarters. */
 const levelToGrade = (level: number): number => roundGrade(EXPOSURE.fits ** (level - MEDIUM) / 2);
-
-/** Cells are flat, a row for each threat. */
-export interface ThreatMatrix extends Omit<GraResult, 'backend'> {
-  /** Missing for a matrix with no cells. */
-  backend?: ComputeBackend;
-  columns: MatrixColumn[];
-  columnByDevice: Int32Array;
-  levels: Uint8Array;
-  /** 1 where the inventory shows that the threat cannot work. */
-  futile: Uint8Array;
-  /** The devices whose alerts contradict their row of the inventory. The matrix takes nothing from those rows. */
-  conflicts: Map<number, InventoryConflict>;
-  /** The rows that come from telemetry. */
-  measured: Map<number, MeasuredRow>;
-  /** The cells that a file or the analyst set. */
-  given: Map<number, SuppliedCell>;
-}
 
 export type MatrixContext = Observations & { matrix: ThreatMatrix };
 

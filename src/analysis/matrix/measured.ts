@@ -6,13 +6,7 @@ import type { DeviceDirectory } from '../devices/directory';
 import { toThreatKey } from '../fold';
 import type { MatrixColumn } from './columns';
 import type { MeasuredBlock } from './grader';
-
-/** Where a row's distances come from. A column whose type has no telemetry stands on the normal records of all. */
-export interface MeasuredRow {
-  features: string[];
-  means: number[];
-  normals: { type?: string; means: number[] }[];
-}
+import type { MeasuredRow } from './threat-matrix';
 
 /** Of two detectors that know a threat, the later one counts. */
 export function buildMeasuredBlocks(

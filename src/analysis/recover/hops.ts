@@ -18,7 +18,7 @@ import {
   type ChainGap,
 } from '../evidence/hop';
 import { weighSuppliedCell } from '../evidence/link';
-import type { Reason } from '../explain/reason';
+import type { HopReason } from '../link/step-types';
 import type { StepTree } from '../link/forest';
 import type { NetworkRoutes } from '../link/routes';
 import {
@@ -130,7 +130,7 @@ function rankSources(context: AnalysisContext, routes: NetworkRoutes, gap: Chain
   const x = createFeatureVector(HOP_FEATURES);
   const sources = gap.footholds.map((foothold) => {
     computeHopFeatures(context, routes, gap, foothold, x);
-    const reasons = HOP_REASON_CODES.flatMap((code): Reason[] => {
+    const reasons = HOP_REASON_CODES.flatMap((code): HopReason[] => {
       const weight = weights[HOP_FEATURES.at[code]] * x[HOP_FEATURES.at[code]];
       return weight > 0 ? [{ code, source: foothold.device, target: gap.needed.actor, weight }] : [];
     });

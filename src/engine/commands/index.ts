@@ -11,7 +11,7 @@ import { describeResponseCommand } from '../response/entries';
 import { describeRuleEntry, findRule } from '../rules/draft';
 import { throwNoLongerInCase, type Command, type EntryContent } from './command';
 import { createEntryContentForSubjects } from './on-subjects';
-import { UnchangedError } from './unchanged';
+import { UnchangedError } from './unchanged-error';
 
 export type { Command, CommandSubjects } from './command';
 

@@ -11,7 +11,8 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { explainLink, getItemTitle, orderLinks } from '../queries/items';
 import { outlineStep } from '../queries/nodes';
 import { throwNoLongerInCase, type CommandOnSubjects, type EntryContent } from './command';
-import { UnchangedError, findUnchangedReason } from './unchanged';
+import { findUnchangedReason } from './unchanged';
+import { UnchangedError } from './unchanged-error';
 
 const VERBS = {
   ungrey: 'Kept in view',

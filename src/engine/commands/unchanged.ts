@@ -1,16 +1,11 @@
 // A command that would change nothing says why, and leaves no entry.
 import { isGreyed } from '../../analysis/grey';
 import type { Step } from '../../analysis/link/step';
-import { InputError } from '../../model/errors';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { formatCount } from '../../model/format';
 import type { CaseSnapshot } from '../case-snapshot';
 import { listObservedBursts } from '../queries/items';
 import type { CommandOnSubjects } from './command';
-
-export class UnchangedError extends InputError {
-  override name = 'Unchanged';
-}
 
 /** What a command has been found to be about. */
 interface CommandTargets {

@@ -8,7 +8,7 @@ import { filterEntries, type JournalEntry } from '../../model/triage';
 import type { TwinEdit } from '../../model/twin';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
-import { UnchangedError } from '../commands/unchanged';
+import { UnchangedError } from '../commands/unchanged-error';
 import { requireSourceByName, listDetectorSources, type DetectorSource } from './pairs';
 
 /** By content, so that its edits still find it in another copy of the case, or after it is removed and added again. */

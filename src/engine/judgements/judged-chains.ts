@@ -6,7 +6,7 @@ import { createManualChain } from '../../analysis/revise';
 import { filterEntries, type JournalEntryOfType, type StepMatch, type ChainAtVerdict } from '../../model/triage';
 import { memoize } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import type { CaseSnapshot } from '../case-snapshot';
+import type { AnalysedCase } from '../analysed-case';
 
 export interface JudgedChain {
   id: string;
@@ -40,9 +40,9 @@ const getBurstLister = memoize((matcher: BurstMatcher) =>
   }),
 );
 
-const listJudgedBursts = ({ matcher }: CaseSnapshot, judged: JudgedChain): number[] => getBurstLister(matcher)(judged);
+const listJudgedBursts = ({ matcher }: AnalysedCase, judged: JudgedChain): number[] => getBurstLister(matcher)(judged);
 
-function rebuildJudgedChain(snapshot: CaseSnapshot, judged: JudgedChain): Chain {
+function rebuildJudgedChain(snapshot: AnalysedCase, judged: JudgedChain): Chain {
   const known = getRebuiltChainCache(snapshot.analysis);
   const chain = known.get(judged) ?? {
     ...createManualChain(
@@ -56,7 +56,7 @@ function rebuildJudgedChain(snapshot: CaseSnapshot, judged: JudgedChain): Chain 
   return chain;
 }
 
-export function findJudgedChainById(snapshot: CaseSnapshot, id: string): Chain | undefined {
+export function findJudgedChainById(snapshot: AnalysedCase, id: string): Chain | undefined {
   const judged = filterEntries(snapshot.document.journal, 'verdict')
     .flatMap(listJudgedChains)
     .find((other) => other.id === id);
@@ -64,7 +64,7 @@ export function findJudgedChainById(snapshot: CaseSnapshot, id: string): Chain |
 }
 
 /** The chains whose verdict still stands on some alert, and which no chain of today holds whole. Newest first. */
-export function listDissolvedChains(snapshot: CaseSnapshot): Chain[] {
+export function listDissolvedChains(snapshot: AnalysedCase): Chain[] {
   const { anchors, verdicts } = snapshot;
   function isDissolved(judged: JudgedChain): boolean {
     const { entry, matches, chainAtVerdict } = judged;

@@ -9,9 +9,9 @@ import { gather, NONE } from '../../table/columns';
 import { getOrCreate, groupBy, memoize, RowGroups } from '../../table/groups';
 import { listDissolvedChains } from '../judgements/judged-chains';
 import type { VerdictIndex } from '../judgements/verdict-index';
-import type { CaseSnapshot } from '../case-snapshot';
+import type { AnalysedCase } from '../analysed-case';
 import { listLoneBursts } from './bursts';
-import { chooseGroupKeys, GRANULARITIES, GroupKeyIndex, type GroupKey } from './grouping';
+import { chooseGroupKeys, GRANULARITIES, GroupKeyIndex } from './grouping';
 import { compareByPrior, createLoneGroup, isSamePeriod, reuseOrCreateGroup, type LoneGroup } from './lone-group';
 import { getChainsByNearbyBurst } from './nearby';
 
@@ -22,14 +22,14 @@ interface GroupCache {
 }
 
 const groupCaches = memoize((_: Analysis) => memoize((_: VerdictIndex): GroupCache => ({ chains: new Map() })));
-const getGroupCache = ({ analysis, verdicts }: CaseSnapshot): GroupCache => groupCaches(analysis)(verdicts);
+const getGroupCache = ({ analysis, verdicts }: AnalysedCase): GroupCache => groupCaches(analysis)(verdicts);
 
 /** Chosen before verdicts have changed anything, so that rows stay put during a shift. */
 const getGroupKeys = memoize((revised: Analysis) =>
   memoize((context: AnalysisContext) => chooseGroupKeys(context, listLoneBursts(revised.greyReasons))),
 );
 
-function groupBursts(snapshot: CaseSnapshot, index: GroupKeyIndex, period?: Period): LoneGroup[] {
+function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Period): LoneGroup[] {
   const { analysis, verdicts } = snapshot;
   const { bursts, greyReasons, priors } = analysis;
   const isInPeriod = (burst: number): boolean =>
@@ -63,7 +63,7 @@ function groupBursts(snapshot: CaseSnapshot, index: GroupKeyIndex, period?: Peri
 }
 
 /** Those outside chains, greyed or not. One of a dissolved chain is listed with that chain, unless it is open work again. */
-function listJudgedBursts(snapshot: CaseSnapshot): number[] {
+function listJudgedBursts(snapshot: AnalysedCase): number[] {
   const { verdicts } = snapshot;
   const { greyReasons } = snapshot.analysis;
   const dissolved = new Set(listDissolvedChains(snapshot).flatMap(({ steps }) => steps.map(({ burst }) => burst)));
@@ -74,7 +74,7 @@ function listJudgedBursts(snapshot: CaseSnapshot): number[] {
 }
 
 /** Open and judged alike, the gravest first. A period leaves out the bursts outside it. */
-export function listLoneGroups(snapshot: CaseSnapshot, period?: Period): LoneGroup[] {
+export function listLoneGroups(snapshot: AnalysedCase, period?: Period): LoneGroup[] {
   const cache = getGroupCache(snapshot);
   if (!cache.latest || !isSamePeriod(cache.latest.period, period)) {
     const { prepared, revised } = snapshot.derived;
@@ -87,7 +87,7 @@ export function listLoneGroups(snapshot: CaseSnapshot, period?: Period): LoneGro
 }
 
 /** It names the first member, whose verdict the others share. So it is the same row before and after it is judged. */
-export function getLoneGroupId(snapshot: CaseSnapshot, { members, total, groupKey, period }: LoneGroup): string {
+export function getLoneGroupId(snapshot: AnalysedCase, { members, total, groupKey, period }: LoneGroup): string {
   const lead = snapshot.getStepId(snapshot.getStep(members[0]));
   if (total === 1) return `c${lead}`;
   const prefix = `g${GRANULARITIES.indexOf(groupKey.granularity)}`;
@@ -100,7 +100,7 @@ const groupByChain = new WeakMap<Chain, LoneGroup>();
 export const getLoneGroup = (chain: Chain): LoneGroup | undefined => groupByChain.get(chain);
 
 /** A group as steps without links. If its first member has since joined a chain, that chain. */
-export function findLoneGroupById(snapshot: CaseSnapshot, id: string): Chain | undefined {
+export function findLoneGroupById(snapshot: AnalysedCase, id: string): Chain | undefined {
   const [prefix, leadId = '', ...times] = id.split('_');
   const granularity = GRANULARITIES.at(Number(prefix.slice(1)));
   const lead = snapshot.findStepById(leadId);

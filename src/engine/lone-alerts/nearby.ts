@@ -4,7 +4,7 @@ import { GREY } from '../../analysis/grey';
 import { createStepComparator } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import { getOrCreate, memoize } from '../../table/groups';
-import type { CaseSnapshot } from '../case-snapshot';
+import type { AnalysedCase } from '../analysed-case';
 import type { VerdictIndex } from '../judgements/verdict-index';
 
 /** More than this cannot be read as one list, so they stay in the inbox, which groups them. */
@@ -17,10 +17,10 @@ interface NearbyIndex {
 
 const caches = memoize((_: Analysis) => memoize((_: VerdictIndex): { index?: NearbyIndex } => ({})));
 
-const getNearbyIndex = (snapshot: CaseSnapshot): NearbyIndex =>
+const getNearbyIndex = (snapshot: AnalysedCase): NearbyIndex =>
   (caches(snapshot.analysis)(snapshot.verdicts).index ??= indexNearbyBursts(snapshot));
 
-function indexNearbyBursts(snapshot: CaseSnapshot): NearbyIndex {
+function indexNearbyBursts(snapshot: AnalysedCase): NearbyIndex {
   const { analysis, verdicts } = snapshot;
   const burstsByChain = new Map<Chain, number[]>();
   for (const [burst, anchor] of analysis.nearbyAnchors) {
@@ -39,11 +39,11 @@ function indexNearbyBursts(snapshot: CaseSnapshot): NearbyIndex {
   return { burstsByChain, chainByBurst };
 }
 
-export const countNearbyBursts = (snapshot: CaseSnapshot, chain: Chain): number =>
+export const countNearbyBursts = (snapshot: AnalysedCase, chain: Chain): number =>
   getNearbyIndex(snapshot).burstsByChain.get(chain)?.length ?? 0;
 
 /** Commands to controllers first, then the most unusual. A verdict on the chain does not reach them. */
-export function listNearbyBursts(snapshot: CaseSnapshot, chain: Chain): number[] {
+export function listNearbyBursts(snapshot: AnalysedCase, chain: Chain): number[] {
   const { bursts, classifications, priors, directory } = snapshot.analysis;
   const isCommand = (burst: number): number => Number(classifications[bursts.threat[burst]].control === 'command');
   const compareSteps = createStepComparator(directory);
@@ -54,5 +54,5 @@ export function listNearbyBursts(snapshot: CaseSnapshot, chain: Chain): number[]
 }
 
 /** For each burst that is listed with a chain, that chain. */
-export const getChainsByNearbyBurst = (snapshot: CaseSnapshot): ReadonlyMap<number, Chain> =>
+export const getChainsByNearbyBurst = (snapshot: AnalysedCase): ReadonlyMap<number, Chain> =>
   getNearbyIndex(snapshot).chainByBurst;

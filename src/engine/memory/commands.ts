@@ -5,7 +5,7 @@ import type { DeviceRef, JournalEntry } from '../../model/triage';
 import { formatList, quoteText } from '../../model/format';
 import { distinct } from '../../table/sets';
 import type { CaseSnapshot } from '../case-snapshot';
-import { UnchangedError } from '../commands/unchanged';
+import { UnchangedError } from '../commands/unchanged-error';
 
 export type MemoryCommand = { type: 'forget'; device: DeviceRef; threat?: string } | { type: 'clear'; assets: Asset[] };
 

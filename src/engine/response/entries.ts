@@ -6,7 +6,7 @@ import type { JournalEntry, StepMatch } from '../../model/triage';
 import { quoteText } from '../../model/format';
 import { describeMeasureAction } from '../../response/sentences';
 import type { CaseSnapshot } from '../case-snapshot';
-import { UnchangedError } from '../commands/unchanged';
+import { UnchangedError } from '../commands/unchanged-error';
 import { getItemTitle } from '../queries/items';
 import { describeContainment, findMeasureCompletion, identifyMeasure, planResponse } from './measures';
 

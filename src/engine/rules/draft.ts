@@ -11,7 +11,7 @@ import {
   type Rule,
 } from '../../model/triage';
 import type { CaseSnapshot } from '../case-snapshot';
-import { UnchangedError } from '../commands/unchanged';
+import { UnchangedError } from '../commands/unchanged-error';
 
 /** Where a rule's threat and ends come from: a node, a rule that is being edited, or both. */
 export interface RuleBasis {

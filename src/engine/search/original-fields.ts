@@ -1,4 +1,5 @@
 // Tests on the fields of alerts as their files have them. Few of those are kept as columns, so the files are read again.
+import type { FoldedAlerts } from '../../analysis/fold';
 import { flattenRecord } from '../../import/fields';
 import { RecordTally, IMPORTED } from '../../import/layouts/layout';
 import type { AlertTable } from '../../model/alerts';
@@ -6,7 +7,6 @@ import { InputError } from '../../model/errors';
 import { toFieldKey } from '../../model/field-names';
 import type { Checkpoint } from '../../model/task';
 import { getOrCreate } from '../../table/groups';
-import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
 import { createFieldTest } from './values';
 
@@ -60,7 +60,7 @@ export async function markRecords(
 
 /** Marks the alerts whose original field has a value. `raw` stands for any field. */
 export async function markAlertsWithField(
-  { folded, sources }: CaseSnapshot,
+  { folded, sources }: { folded: FoldedAlerts; sources: readonly Source[] },
   field: string,
   value: string,
   checkpoint: Checkpoint,

@@ -1,0 +1,19 @@
+import type { Bursts } from '../model/bursts';
+import type { ResolvedEnds } from './devices/resolve';
+import type { AlertFile } from './input';
+
+export interface ResolvedFile extends AlertFile, ResolvedEnds {
+  /** The threat for each of the file's signatures. */
+  threatBySignature: Int32Array;
+  /** The port at each alert's target. */
+  port: Uint16Array;
+}
+
+/** The bursts, and the alerts that each is made of. */
+export interface FoldedBursts {
+  bursts: Bursts;
+  /** The files' alerts are numbered end to end. `firstAlert` is where each file begins. */
+  files: (AlertFile & { firstAlert: number; repeats: number })[];
+  /** The burst of each alert, or `NONE` for one that an earlier file already holds. */
+  burstByAlert: Int32Array;
+}
