@@ -54,7 +54,8 @@ test('a large file that is rewritten before it is copied is named, and the rest 
   await saveState(page).getByText('Saving…').waitFor();
   writeFileSync(path, 'something else');
   await engine.evaluate(() => globalThis.allowCopying());
-  await expect(page.getByRole('alert')).toContainText('large.csv was rewritten');
+  // The evidence pane may say so too, if it had not read its rows yet.
+  await expect(page.getByRole('alert').filter({ hasText: 'large.csv was rewritten' })).toBeVisible();
   await add(page, ...PAPER_EXAMPLE);
   await expect(steps(page)).toHaveCount(3);
   await expect(saveState(page)).toHaveText('Not saved');
