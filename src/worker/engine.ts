@@ -39,6 +39,8 @@ const detectorRunner = new DetectorRunner(workspace, tasks);
 const firstCaseOpened = tasks.queueChange(() => workspace.getOpenCase());
 /** The snapshot that answered the page's last query. It is the case as the analyst sees it. */
 let shownSnapshot: CaseSnapshot | undefined;
+/** Kept, since even a repeated `import()` waits behind a turn of background work. */
+let queries: typeof import('../engine/queries') | undefined;
 const importSample = async (sample: SampleId) => (await import('../engine/sources/samples')).SAMPLES[sample];
 
 /** Changes the open case, then saves it. */
@@ -67,7 +69,9 @@ export const engine: Engine = {
   async query(name, args) {
     await firstCaseOpened;
     // The first screen asks only for the overview, so it does not wait for the other queries' code.
-    const query = (name === 'overview' ? queryOverview : (await import('../engine/queries')).QUERIES[name]) as Query;
+    const query = (
+      name === 'overview' ? queryOverview : (queries ??= await import('../engine/queries')).QUERIES[name]
+    ) as Query;
     const { snapshot } = await workspace.getOpenCase();
     shownSnapshot = snapshot;
     // Only a search of the original fields takes long enough to need a progress bar.

@@ -143,12 +143,12 @@ function expectExactVerdicts(shift, rows) {
 }
 
 function expectFindable({ open, inForce: standing }, rows) {
-  const nodesOf = (items) =>
+  const listNodeIds = (items) =>
     new Set(items.flatMap(({ id }) => QUERIES.inboxItem(open.snapshot, id).nodes.map((node) => node.id)));
   const all = queryInboxRows(open);
-  const listed = nodesOf(all);
-  const closed = nodesOf(queryInboxRows(open, 'closed'));
-  const stillOpen = nodesOf(all.filter(({ status }) => status !== 'closed'));
+  const listed = listNodeIds(all);
+  const closed = listNodeIds(queryInboxRows(open, 'closed'));
+  const stillOpen = listNodeIds(all.filter(({ status }) => status !== 'closed'));
   for (const { node, judgement } of rows) {
     if (!judgement) expect(node.judgement).toBeUndefined();
     else {

@@ -5,7 +5,7 @@ import { GREY, isGreyed } from '../../analysis/grey';
 import { createStepComparator } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import type { Period } from '../../model/time';
-import { gather, NONE } from '../../table/columns';
+import { gather } from '../../table/columns';
 import { getOrCreate, groupBy, memoize, RowGroups } from '../../table/groups';
 import { listDissolvedChains } from '../judgements/judged-chains';
 import type { VerdictIndex } from '../judgements/verdict-index';
@@ -29,24 +29,28 @@ const getGroupKeys = memoize((revised: Analysis) =>
   memoize((context: AnalysisContext) => chooseGroupKeys(context, listLoneBursts(revised.greyReasons))),
 );
 
+const getLoneBurstsByKey = memoize((greyReasons: Analysis['greyReasons']) =>
+  memoize((index: GroupKeyIndex) => {
+    const lone = listLoneBursts(greyReasons);
+    const keyIds = lone.map((burst) => index.findKeyId(burst));
+    const positions = new RowGroups(keyIds, index.keys.length);
+    return index.keys.map((key) => ({ key, all: gather(lone, positions.getRows(key.id)) }));
+  }),
+);
+
 function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Period): LoneGroup[] {
   const { analysis, verdicts } = snapshot;
   const { bursts, greyReasons, priors } = analysis;
   const isInPeriod = (burst: number): boolean =>
     !period || (bursts.start[burst] <= period.end && bursts.end[burst] >= period.start);
-  const lone = listLoneBursts(greyReasons);
   const nearby = getChainsByNearbyBurst(snapshot);
-  const isNearby = (burst: number): boolean => greyReasons[burst] === GREY.coincident && nearby.has(burst);
-  const keyIds = new Int32Array(lone.length);
-  for (let at = 0; at < lone.length; at++) {
-    const burst = lone[at];
-    const isListed = isInPeriod(burst) && !verdicts.getLatestForBurst(burst) && !isNearby(burst);
-    keyIds[at] = isListed ? index.findKeyId(burst) : NONE;
-  }
-  const positions = new RowGroups(keyIds, index.keys.length);
-  const unjudged = index.keys
-    .filter(({ id }) => positions.countRows(id))
-    .map((key) => reuseOrCreateGroup(key, gather(lone, positions.getRows(key.id)), priors, period));
+  const isListed = (burst: number): boolean =>
+    isInPeriod(burst) && !verdicts.getLatestForBurst(burst) && !nearby.has(burst);
+  const keysWithUnlisted = new Set([...verdicts.bursts, ...nearby.keys()].map((burst) => index.findKeyId(burst)));
+  const unjudged = getLoneBurstsByKey(greyReasons)(index).flatMap(({ key, all }) => {
+    const listed = period || keysWithUnlisted.has(key.id) ? all.filter(isListed) : all;
+    return listed.length ? reuseOrCreateGroup(key, listed, priors, period) : [];
+  });
 
   const judged = groupBy(listJudgedBursts(snapshot).filter(isInPeriod), (burst) => {
     // A judged burst that has grown is open again, but it is in the inbox only if it is not greyed.

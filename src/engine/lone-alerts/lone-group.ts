@@ -42,6 +42,7 @@ interface GroupInputs {
 }
 
 function haveSameBursts(a: GroupInputs, b: GroupInputs): boolean {
+  if (a.bursts === b.bursts && a.priors === b.priors) return true;
   if (a.bursts.length !== b.bursts.length) return false;
   for (let at = 0; at < a.bursts.length; at++) {
     const burst = a.bursts[at];

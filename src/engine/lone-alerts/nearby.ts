@@ -3,7 +3,8 @@ import type { Analysis } from '../../analysis/analyse';
 import { GREY } from '../../analysis/grey';
 import { createStepComparator } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
-import { getOrCreate, memoize } from '../../table/groups';
+import { NONE } from '../../table/columns';
+import { getOrCreate, groupBy, memoize } from '../../table/groups';
 import type { AnalysedCase } from '../analysed-case';
 import type { VerdictIndex } from '../judgements/verdict-index';
 
@@ -20,16 +21,25 @@ const caches = memoize((_: Analysis) => memoize((_: VerdictIndex): { index?: Nea
 const getNearbyIndex = (snapshot: AnalysedCase): NearbyIndex =>
   (caches(snapshot.analysis)(snapshot.verdicts).index ??= indexNearbyBursts(snapshot));
 
+const groupByAnchor = memoize((anchors: Analysis['nearbyAnchors']) =>
+  groupBy(anchors.keys(), (burst) => anchors.get(burst) ?? NONE),
+);
+
 function indexNearbyBursts(snapshot: AnalysedCase): NearbyIndex {
   const { analysis, verdicts } = snapshot;
   const burstsByChain = new Map<Chain, number[]>();
-  for (const [burst, anchor] of analysis.nearbyAnchors) {
+  for (const [anchor, near] of groupByAnchor(analysis.nearbyAnchors)) {
     const chain = snapshot.findChainByBurst(anchor);
-    if (!chain || analysis.greyReasons[burst] !== GREY.coincident || verdicts.getLatestForBurst(burst)) continue;
+    if (!chain) continue;
     // What comes after the chain was judged has not been seen with it, and must not land among the closed items.
     const verdict = verdicts.getLatestForBurst(anchor)?.entry;
-    if (verdict && analysis.bursts.end[burst] > (verdict.action.seenUntil ?? verdict.at)) continue;
-    getOrCreate(burstsByChain, chain, () => []).push(burst);
+    const seenUntil = verdict ? (verdict.action.seenUntil ?? verdict.at) : Infinity;
+    const listed = getOrCreate(burstsByChain, chain, () => []);
+    for (const burst of near) {
+      const isOpen = analysis.greyReasons[burst] === GREY.coincident && !verdicts.getLatestForBurst(burst);
+      if (isOpen && analysis.bursts.end[burst] <= seenUntil) listed.push(burst);
+      if (listed.length > MAX_PER_CHAIN) break;
+    }
   }
   const chainByBurst = new Map<number, Chain>();
   for (const [chain, bursts] of burstsByChain) {

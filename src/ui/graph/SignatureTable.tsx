@@ -5,7 +5,7 @@ import { useClock } from '../components/time';
 import { isGroupId, selectNextAmong } from '../state/selection';
 
 /** Up to this many steps of a chain, the list beside it says the same. */
-const FEW_STEPS = 12;
+const FEW_STEPS = 20;
 const MOST_ROWS = 20;
 
 type Nodes = InboxItemView['nodes'];

@@ -83,7 +83,7 @@ export function HeatMap({ matrix, chosen, onChoose }: Props) {
       .attr('class', 'device')
       .attr('transform', (column) => `translate(${x(column) + columnWidth / 2} ${HEADER_HEIGHT - 6}) rotate(-40)`)
       .text(
-        (column) => truncate(groups[column].name, 22) + (groups[column].size > 1 ? ` (${groups[column].size})` : ''),
+        (column) => truncate(groups[column].name, 23) + (groups[column].size > 1 ? ` (${groups[column].size})` : ''),
       );
     root
       .selectAll('rect')

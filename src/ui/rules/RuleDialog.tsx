@@ -106,6 +106,7 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
       </label>
       {parts.threat !== undefined && renderCheckbox('threat', `Only the threat ${parts.threat}`)}
       {parts.source && renderCheckbox('source', `Only from ${parts.source.ids[0]}`)}
+      {parts.source === null && renderCheckbox('source', 'Only alerts that name no source')}
       {parts.target && renderCheckbox('target', `Only on ${parts.target.ids[0]}`)}
       <ConditionEditor
         conditions={draft.conditions ?? []}
