@@ -35,7 +35,7 @@ async function prepareYear(daily: number): Promise<{ memory: string; files: stri
         '--memory',
         `${memory}.part`,
         '--format',
-        'stix',
+        'csv',
       );
     }
     await writeOnce(nextDay, takeDays(1));

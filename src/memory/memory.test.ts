@@ -17,7 +17,7 @@ import {
   formatDayCsv,
 } from '../testing/memory';
 import { recordCommand, ATTACK_ROWS, queryInboxRows, recordVerdict } from '../testing/triage';
-import { readMemory, writeMemory } from './file';
+import { readMemory } from './file';
 
 const read = (text) => readMemory(new Blob([text]));
 const week = await rememberDays(5);

@@ -52,14 +52,19 @@ function indexNearbyBursts(snapshot: AnalysedCase): NearbyIndex {
 export const countNearbyBursts = (snapshot: AnalysedCase, chain: Chain): number =>
   getNearbyIndex(snapshot).burstsByChain.get(chain)?.length ?? 0;
 
-/** Commands to controllers first, then the most unusual. A verdict on the chain does not reach them. */
+/** What the chain's own actors do comes first, commands before the rest, then the most unusual. */
 export function listNearbyBursts(snapshot: AnalysedCase, chain: Chain): number[] {
-  const { bursts, classifications, priors, directory } = snapshot.analysis;
+  const { bursts, classifications, priors, directory, actors } = snapshot.analysis;
+  const chainActors = new Set(chain.steps.map(({ actor }) => actor));
+  const isByChain = (burst: number): number => Number(chainActors.has(actors[burst]));
   const isCommand = (burst: number): number => Number(classifications[bursts.threat[burst]].control === 'command');
   const compareSteps = createStepComparator(directory);
   return (getNearbyIndex(snapshot).burstsByChain.get(chain) ?? []).toSorted(
     (a, b) =>
-      isCommand(b) - isCommand(a) || priors[b] - priors[a] || compareSteps(snapshot.getStep(a), snapshot.getStep(b)),
+      isByChain(b) - isByChain(a) ||
+      isCommand(b) - isCommand(a) ||
+      priors[b] - priors[a] ||
+      compareSteps(snapshot.getStep(a), snapshot.getStep(b)),
   );
 }
 
