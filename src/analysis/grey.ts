@@ -13,8 +13,6 @@ import { UNUSUAL_PRIOR } from './link/candidates';
 import { findJudgingCell } from './matrix';
 import type { Chain } from './rank';
 
-export { GREY_REASONS, type GreyReason };
-
 /** A reason's number is its place in the list. */
 export const GREY = Object.fromEntries(GREY_REASONS.map((reason, i) => [reason, i])) as Record<GreyReason, number>;
 
@@ -111,7 +109,7 @@ export function applySuspicionsToGreyReasons(
 export interface GreyingWithChains {
   /** For each burst: whether it is greyed, and why. */
   greyReasons: Uint8Array;
-  /** For each burst that is in view only because it is near a raised chain, a burst of that chain. */
+  /** For each habitual burst that is in view near a raised chain, a burst of that chain. */
   nearbyAnchors: ReadonlyMap<number, number>;
 }
 

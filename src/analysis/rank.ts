@@ -1,10 +1,12 @@
 // Stage 6: scoring chains.
+import { memoize } from '../table/groups';
 import { SCORE_SCALE } from './constants';
 import type { AnalysisContext } from './context';
 import { computeChainFeatures } from './evidence/chain';
 import { computeWeightedSum } from './evidence/features';
 import type { Reason } from './explain/reason';
 import type { StepTree } from './link/forest';
+import type { Step } from './link/step';
 
 export interface Chain extends StepTree {
   /** That it is an attack. */
@@ -14,6 +16,14 @@ export interface Chain extends StepTree {
   /** What verdicts have added to its log-odds. */
   adjustment?: Reason<'incident' | 'dismissedSteps'>;
 }
+
+/** For each burst that is in a chain, that chain and the burst's step in it. */
+export const indexChainMembers = memoize(({ chains }: { chains: Chain[] }) => {
+  const members = new Map<number, { chain: Chain; step: Step }>();
+  for (const chain of chains)
+    for (const step of chain.steps) if (!step.recovery) members.set(step.burst, { chain, step });
+  return members;
+});
 
 /** Unlike a logistic curve, this keeps strong chains apart to three decimals. */
 const toScore = (logOdds: number): number => Number(((1 + logOdds / (Math.abs(logOdds) + SCORE_SCALE)) / 2).toFixed(3));

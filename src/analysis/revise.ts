@@ -34,10 +34,27 @@ export function applyRevisions(analysis: Analysis, matcher: BurstMatcher, entrie
   }
 
   const order = createStepComparator(analysis.directory);
-  chains = chains.toSorted((a, b) => b.logOdds - a.logOdds || order(a.steps[0], b.steps[0]));
+  chains = restoreEarlierSteps(analysis, chains).sort((a, b) => b.logOdds - a.logOdds || order(a.steps[0], b.steps[0]));
   const { greyReasons, nearbyAnchors } = applyChainsToGreyReasons(analysis, analysis.greyReasonsAlone, chains);
   for (const burst of ungreyed) if (isGreyed(greyReasons[burst])) greyReasons[burst] = GREY.ungreyed;
   return { ...analysis, chains, greyReasons, nearbyAnchors };
+}
+
+/** A chain that was rebuilt goes on from those steps of earlier cases that lead into it. */
+function restoreEarlierSteps(analysis: Analysis, chains: Chain[]): Chain[] {
+  const parts = analysis.chains.flatMap(({ earlier }) => earlier ?? []);
+  return chains.map((chain) => {
+    if (chain.earlier || !parts.length) return chain;
+    const own = new Set(chain.steps);
+    const leading = parts.filter(({ links }) => links.some(({ to }) => own.has(to)));
+    if (!leading.length) return chain;
+    const steps = leading.flatMap((part) => part.steps).sort(createStepComparator(analysis.directory));
+    const { links } = findConnectedSteps(
+      [...steps, ...chain.steps],
+      leading.flatMap((part) => part.links),
+    );
+    return scoreChain(analysis, { ...chain, earlier: { steps, links } });
+  });
 }
 
 /** The recovered step with these ends that the match's alerts need or, if more alerts have changed that, their chain. */

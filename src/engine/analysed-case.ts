@@ -2,7 +2,7 @@ import type { Analysis } from '../analysis/analyse';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
 import { createStep, type Step } from '../analysis/link/step';
 import type { BurstMatcher } from '../analysis/burst-matcher';
-import { scoreChain, type Chain } from '../analysis/rank';
+import { indexChainMembers, scoreChain, type Chain } from '../analysis/rank';
 import type { Signature } from '../model/alerts';
 import type { CaseDocument } from '../model/case';
 import type { Judgement, DetectorSupport } from '../model/chain';
@@ -17,13 +17,6 @@ import type { VerdictFeedback } from './feedback';
 import type { Source } from './sources';
 
 const getThreatKey = memoize(({ name }: Signature) => toThreatKey(name));
-
-const indexChainMembers = memoize(({ chains }: Analysis) => {
-  const members = new Map<number, { chain: Chain; step: Step }>();
-  for (const chain of chains)
-    for (const step of chain.steps) if (!step.recovery) members.set(step.burst, { chain, step });
-  return members;
-});
 
 /** A confirmed step may be in another chain than the step that needed it. */
 const indexRecoveredSteps = memoize(

@@ -26,11 +26,13 @@ const toSourceJson = ({ period, ...summary }: SourceSummary) => ({
   end: period && formatIsoTime(period.end),
 });
 
-const toChainJson = (item: InboxItem) => ({
+/** A report of chosen chains has only their steps, so it cannot refer to the nodes nearby. */
+const toChainJson = (item: InboxItem, isWhole: boolean) => ({
   ...item,
   start: formatIsoTime(item.start),
   end: formatIsoTime(item.end),
   nodes: item.nodes.map(({ id }) => id),
+  nearby: isWhole ? item.nearby : undefined,
   earlier: item.earlier?.map((step) => ({ ...step, start: formatIsoTime(step.start) })),
 });
 
@@ -82,7 +84,7 @@ function* writeJsonReport(input: ExportInput): Generator<string> {
   yield '},\n"nodes":';
   yield* joinJsonArray(input.formatNodes(createNodeTemplate(sources)));
   yield ',\n"chains":';
-  yield* joinJsonArray(stringifyEach(input.items(), toChainJson));
+  yield* joinJsonArray(stringifyEach(input.items(), (item) => toChainJson(item, input.isWhole)));
   yield `,\n"audit":${JSON.stringify(audit)}}\n`;
 }
 

@@ -29,8 +29,7 @@ function createMemory(hosts) {
 
 test.each([
   [1_000, 63],
-  [4_000, 25],
-  [10_000, 15],
+  [20_000, 40],
 ])('a site with %i series a day keeps its latest %i days', (hosts, count) => {
   const { days } = runAtOnce(compactMemory(createMemory(hosts)));
   expect([days.length, days.at(-1).day]).toEqual([count, 63]);

@@ -71,9 +71,7 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
 function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
   let sightings = days.reduce((sum, { series }) => sum + series.length, 0);
   let first = 0;
-  const getLimit = (): number =>
-    days.length - first > LIMITS.memoryMinDays ? LIMITS.memorySightings : LIMITS.memoryMaxSightings;
-  while (sightings > getLimit()) sightings -= days[first++].series.length;
+  while (sightings > LIMITS.memorySightings) sightings -= days[first++].series.length;
   return days.slice(first);
 }
 

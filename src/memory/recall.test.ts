@@ -11,7 +11,7 @@ import {
   listRaisedChains,
   listNodeStates,
 } from '../testing/small-plant';
-import { recordVerdict } from '../testing/triage';
+import { recordCommand, recordVerdict } from '../testing/triage';
 
 const formatDay = (rows, day) =>
   formatAlertCsv(rows.filter(([minute]) => Math.floor(minute / MINUTES_PER_DAY) === day));
@@ -136,4 +136,16 @@ test('the memory of one site says nothing of another', async () => {
   const { memory } = await feedDays(rows, listDaysUpTo(4));
   const report = await analyseFiles({ text: formatDay(rows, 5), options: { site: 'north' } }, PLANT_INVENTORY, memory);
   expect(listNodeStates(report, 'Encoded PowerShell')).toEqual(['observed']);
+});
+
+test('a chain keeps its steps of earlier cases when the analyst detaches one of today’s', async () => {
+  const steps = createAttackRows(6 * MINUTES_PER_DAY - 100, 30);
+  const { memory } = await feedDays([...createNoiseRows(7), ...steps], listDaysUpTo(5));
+  const today = steps.filter(([minute]) => minute >= 6 * MINUTES_PER_DAY);
+  const open = await createTestCase(formatAlertCsv(today), PLANT_INVENTORY, memory);
+  const [before] = (await exportReport(open)).chains;
+  await recordCommand(open, { type: 'detach', subjects: { nodes: [before.nodes.at(-1)] } });
+  const [after] = (await exportReport(open)).chains;
+  expect([after.nodes, after.earlier]).toEqual([before.nodes.slice(0, -1), before.earlier]);
+  expect(after.earlier).toHaveLength(steps.length - today.length);
 });

@@ -39,10 +39,7 @@ export const LIMITS = {
   /** With a case's own signatures, they must fit into 16 bits. */
   memoryThreats: 10_000,
   /** One for each series on each of its days. They decide what a memory adds to a load. */
-  memorySightings: 100_000,
-  /** A large site keeps this many days all the same, which show a weekly job three times, up to a hard limit of sightings. */
-  memoryMinDays: 15,
-  memoryMaxSightings: 800_000,
+  memorySightings: 800_000,
   /** One for each host or account that a verdict has marked, or an entry has cleared. The latest are kept. */
   memoryCompromises: 2_000,
   memorySensors: 250,

@@ -49,7 +49,7 @@ export function describeMeasureAction(analysis: Analysis, measure: PlannedMeasur
   }
 }
 
-/** What the chain shows of the measure's target: what it did, to whom, and what was outgoing to it. */
+/** What the chain shows of the measure's target: what it did, to whom, and what was done to it. */
 export function describeMeasureReason(analysis: Analysis, measure: PlannedMeasure): string {
   const { directory } = analysis;
   const observed = measure.steps.filter(({ recovery }) => !recovery);

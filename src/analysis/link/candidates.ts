@@ -10,8 +10,6 @@ import type { CandidateGroup, CandidateStep, SharedEntity } from './candidate-st
 import { groupCandidates } from './groups';
 import { createStep, createStepComparator, findReachedDevice, getTacticRank, type Step } from './step';
 
-export type { CandidateStep };
-
 export const UNUSUAL_PRIOR = toLogOdds(UNUSUAL_FROM);
 
 /** In the order of `createStepComparator`. */

@@ -12,8 +12,8 @@ import {
   createLink,
   weighSuppliedCell,
 } from '../evidence/link';
-import { createCandidates, type CandidateStep } from './candidates';
-import type { CandidateGroup } from './candidate-step';
+import { createCandidates } from './candidates';
+import type { CandidateGroup, CandidateStep } from './candidate-step';
 import { findBestForest, type LinkOptions } from './inference';
 import { PredecessorIndex } from './predecessors';
 import type { NetworkRoutes } from './routes';

@@ -3,7 +3,8 @@ import { getOrCreate } from '../../table/groups';
 import { ECHO_WITHIN, FAN_FROM, HOP_SOURCES, HORIZON, NEAREST } from '../constants';
 import type { AnalysisContext } from '../context';
 import { LISTED, NOWHERE, type DeviceDirectory } from '../devices/directory';
-import { findRarestSharedEntity, type CandidateStep } from './candidates';
+import type { CandidateStep } from './candidate-step';
+import { findRarestSharedEntity } from './candidates';
 import type { NetworkRoutes } from './routes';
 
 /** The latest few groups under each key, each by its lead or, once that is long past, by its latest member. */

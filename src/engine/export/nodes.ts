@@ -1,6 +1,7 @@
 // The nodes of the JSON and CSV exports. Most of a million are repeats, so what they share is written once.
 import { explainBurst, explainGreying, findGreyingRules } from '../../analysis/explain/node';
-import { GREY_REASONS, isGreyed } from '../../analysis/grey';
+import { isGreyed } from '../../analysis/grey';
+import { GREY_REASONS } from '../../analysis/grey-reasons';
 import { createStepComparator, type Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import type { ExportedEvidence, NodeOccurrence, NodeTemplate, NodeTraits } from '../../export/exporter';

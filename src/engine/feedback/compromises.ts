@@ -1,17 +1,18 @@
 // Which hosts and accounts an attacker holds: those that act in a confirmed chain, until someone clears them.
 import type { Analysis } from '../../analysis/analyse';
-import { FAN_FROM } from '../../analysis/constants';
+import { CLOCK_TOLERANCE, FAN_FROM } from '../../analysis/constants';
 import { NOWHERE } from '../../analysis/devices/directory';
 import { formatChainTitle } from '../../analysis/explain/chain';
 import { isGreyed } from '../../analysis/grey';
 import { createStep, type Step } from '../../analysis/link/step';
-import type { Chain } from '../../analysis/rank';
+import { indexChainMembers, type Chain } from '../../analysis/rank';
+import { SEVERITIES } from '../../model/alerts';
 import { LIMITS } from '../../model/limits';
 import type { Asset, Compromise } from '../../model/memory';
 import { filterEntries, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
 import { isBuiltInAccount } from '../../response/participants';
-import { NONE } from '../../table/columns';
-import { getOrCreate, groupBy, memoize } from '../../table/groups';
+import { lowerBound, NONE } from '../../table/columns';
+import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
 import { identifyAsset, listAssetBursts } from './assets';
@@ -19,6 +20,8 @@ import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 
 /** Every host has its own account by one of these names, so the name points to nobody. */
 const LOCAL_ACCOUNTS = ['administrator', 'root', 'www-data'];
+
+const CRITICAL = SEVERITIES.indexOf('critical');
 
 /** An asset that is compromised now. */
 export interface CompromisedAsset {
@@ -29,13 +32,6 @@ export interface CompromisedAsset {
   /** The case's alerts reached this far when it was first confirmed. Before all of them if that was in another case. */
   seenUntil: number;
 }
-
-export const indexChainsByBurst = memoize(
-  ({ chains }: Analysis) =>
-    new Map(
-      chains.flatMap((chain) => chain.steps.flatMap(({ burst }) => (burst === NONE ? [] : [[burst, chain] as const]))),
-    ),
-);
 
 /** What this case's history says, in its order. */
 export function listOwnCompromises(inputs: FeedbackInputs): Compromise[] {
@@ -60,15 +56,17 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   const ungreyed = confirmed.filter((burst) => !isGreyed(greyReasons[burst]));
   const byChain = groupBy(
     (ungreyed.length ? ungreyed : confirmed).toSorted((a, b) => a - b),
-    (burst) => indexChainsByBurst(analysis).get(burst),
+    (burst) => indexChainMembers(analysis).get(burst)?.chain,
   );
   const hosts = new Map<number, Attacker['incident']>();
   const accounts = new Map<string, Attacker['incident']>();
   for (const [chain, bursts] of byChain) {
     const title = chain && formatChainTitle(analysis, chain);
-    for (const step of [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))]) {
+    const steps = [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))];
+    const reports = groupBy(steps.filter(isReportedByTarget), ({ target }) => target);
+    for (const step of steps) {
       const describeIncident = () => ({ title: title ?? threats[step.threat].name, since: step.start });
-      if (isActorCompromised(analysis, step)) getOrCreate(hosts, step.actor, describeIncident);
+      if (isActorCompromised(analysis, step, reports.get(step.actor))) getOrCreate(hosts, step.actor, describeIncident);
       for (const account of listAccounts(analysis, step)) getOrCreate(accounts, account, describeIncident);
     }
   }
@@ -91,12 +89,20 @@ function listEarlierSteps(chain: Chain | undefined, confirmed: number[]): Step[]
   return isWhole ? (chain.earlier?.steps.filter(({ recovery }) => !recovery) ?? []) : [];
 }
 
-function isActorCompromised({ directory }: Analysis, { actor, source, classification }: Step): boolean {
+/** A host that reports being scanned or guessed at is the target. One that looks around itself is not. */
+const isReportedByTarget = ({ source, classification: { effect, kind } }: Step): boolean =>
+  source === NONE && (effect === 'attempt' || (effect === 'probe' && kind !== 'discovery'));
+
+/** `reports` are the steps in which its actor reports being a target. */
+function isActorCompromised({ directory }: Analysis, step: Step, reports: Step[] = []): boolean {
+  const { actor, source, start, severity, classification } = step;
   if (directory.isAccount(actor) || directory.places[actor] === NOWHERE || directory.facts(actor).shared) return false;
-  // A host that reports being scanned or guessed at is the target. One that looks around itself is not.
-  const isReported =
-    classification.effect === 'attempt' || (classification.effect === 'probe' && classification.kind !== 'discovery');
-  return source !== NONE || !isReported;
+  if (isReportedByTarget(step)) return false;
+  // Being scanned also makes a host log errors and anomalies.
+  const isMildAnomaly =
+    source === NONE && classification.effect === 'none' && classification.intent !== 'hostile' && severity < CRITICAL;
+  const next = reports.at(lowerBound(reports.length, (at) => reports[at].start, start - CLOCK_TOLERANCE));
+  return !(isMildAnomaly && next && next.start <= start + CLOCK_TOLERANCE);
 }
 
 /** Not those whose passwords were only guessed at, or who were only sent something. */

@@ -40,10 +40,21 @@ async function listTheftStates(open) {
   return [...new Set(thefts.map(({ id, state }) => (chains[0]?.nodes.includes(id) ? 'in the top chain' : state)))];
 }
 
+/** What is open work without being a step of a chain: in rows of lone alerts, or listed near a chain. */
+const listOpenLoneIds = (open) =>
+  queryInboxRows(open, 'open')
+    .flatMap(({ id, score }) => QUERIES.inboxItem(open.snapshot, id)[score === undefined ? 'nodes' : 'nearbyNodes'])
+    .map(({ id }) => id)
+    .sort();
+
 /** The attack comes just after midnight, and its hosts' routine goes on all day. */
 async function createEscalatedCase() {
   const open = await createTestCase(formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]), week);
-  const before = { items: queryInboxRows(open, 'open'), analysed: open.snapshot.derived.analysed };
+  const before = {
+    items: queryInboxRows(open, 'open'),
+    lone: listOpenLoneIds(open),
+    analysed: open.snapshot.derived.analysed,
+  };
   await judgeFirst(open, 'escalated');
   return { open, before };
 }
@@ -54,7 +65,10 @@ describe('a confirmed attack', () => {
     expect(listCompromised(open)).toEqual(['10.0.1.1', '10.0.2.1', '203.0.113.1']);
     expect(await listTheftStates(open)).toContain('in the top chain');
     expect(await listTheftStates(open)).not.toContain('greyed');
-    expect(queryInboxRows(open, 'open').map(({ id }) => id)).toEqual(before.items.slice(1).map(({ id }) => id));
+    expect(queryInboxRows(open, 'open').map(({ title }) => title)).toEqual(
+      before.items.slice(1).map(({ title }) => title),
+    );
+    expect(listOpenLoneIds(open)).toEqual(before.lone);
     expect(queryInboxRows(open)[0]).toMatchObject({
       id: before.items[0].id,
       title: before.items[0].title,
@@ -69,9 +83,10 @@ describe('a confirmed attack', () => {
     const open = await createTestCase(formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]), week);
     const { id } = (await exportReport(open)).nodes.findLast((node) => formatNodeLine(node).startsWith(THEFT));
     await recordCommand(open, { type: 'ungrey', subjects: { nodes: [id] } });
-    const others = queryInboxRows(open, 'open').slice(1);
+    const before = listOpenLoneIds(open);
     await judgeFirst(open, 'true-positive');
-    expect(queryInboxRows(open, 'open')).toEqual(others);
+    expect(before).toContain(id);
+    expect(listOpenLoneIds(open)).toEqual(before);
     expect(QUERIES.node(open.snapshot, id)).toMatchObject({ state: 'observed', isChained: false });
   });
 
@@ -203,4 +218,14 @@ test('in a synthetic fortnight the inbox shrinks, and the last day’s attack is
   const { days, unattacked, attackRank, attackGreyed } = await runFortnight(1000);
   expect(unattacked.items).toBeLessThanOrEqual(days[0].items / 5);
   expect([attackRank, attackGreyed, days.flatMap(({ sensorWarnings }) => sensorWarnings)]).toEqual([1, 0, []]);
+});
+
+test('a host that is only scanned is not compromised, even if the scan makes it log anomalies', async () => {
+  const rows = ['mail', 'web'].flatMap((host) => [
+    [0, 'SSH scan', '', host, 'low'],
+    [1, 'TLS invalid record', '', host, 'low'],
+  ]);
+  const open = await createTestCase(formatAlertCsv([...rows, [40, 'Credential dumping', '', 'web']]));
+  await recordVerdict(open, 'escalated', { nodes: (await exportReport(open)).nodes.map(({ id }) => id) });
+  expect(listCompromised(open)).toEqual(['web']);
 });

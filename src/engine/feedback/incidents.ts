@@ -6,7 +6,7 @@ import { GREY, isGreyed } from '../../analysis/grey';
 import { findConnectedSteps, connectAllSteps } from '../../analysis/link/connect';
 import type { StepTree } from '../../analysis/link/forest';
 import { createStep, createStepComparator, type Link, type Step } from '../../analysis/link/step';
-import { adjustScore, scoreChain, type Chain } from '../../analysis/rank';
+import { adjustScore, indexChainMembers, scoreChain, type Chain } from '../../analysis/rank';
 import { filterEntries } from '../../model/triage';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
@@ -14,7 +14,7 @@ import { maxBy } from '../../table/order';
 import { DisjointSets, distinct } from '../../table/sets';
 import { listAssetBursts } from './assets';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
-import { indexChainsByBurst, type CompromisedAsset } from './compromises';
+import type { CompromisedAsset } from './compromises';
 
 /** A burst that a rule covers has a prior of minus infinity, which would make its chain's score meaningless. */
 const MIN_PRIOR = -20;
@@ -45,7 +45,7 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
   const { bursts } = analysis;
   const marks = new Map(analysis.marks);
   const greyReasons = analysis.greyReasons.slice();
-  const findItem = (burst: number): ChainOrBurst => indexChainsByBurst(analysis).get(burst) ?? burst;
+  const findItem = (burst: number): ChainOrBurst => indexChainMembers(analysis).get(burst)?.chain ?? burst;
   const setApart = new Set(
     filterEntries(entries, 'detach', 'split').flatMap(({ action }) =>
       action.steps.flatMap((match) => [...matcher.findBursts(match)]),

@@ -43,7 +43,8 @@ function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Peri
   const { bursts, greyReasons, priors } = analysis;
   const isInPeriod = (burst: number): boolean =>
     !period || (bursts.start[burst] <= period.end && bursts.end[burst] >= period.start);
-  const nearby = getChainsByNearbyBurst(snapshot);
+  // A period may hold a nearby burst and not its chain.
+  const nearby = period ? new Map<number, Chain>() : getChainsByNearbyBurst(snapshot);
   const isListed = (burst: number): boolean =>
     isInPeriod(burst) && !verdicts.getLatestForBurst(burst) && !nearby.has(burst);
   const keysWithUnlisted = new Set([...verdicts.bursts, ...nearby.keys()].map((burst) => index.findKeyId(burst)));

@@ -42,6 +42,23 @@ test('habitual commands after a chain’s steps are listed with it, neither grey
   expect(queryInboxRows(open, 'open').map(({ title }) => title)).toEqual([COMMAND]);
 });
 
+test('they get a row once the chain is confirmed, and in a time range that leaves the chain out', async () => {
+  const open = await openAttackedCase();
+  const period = { start: Date.UTC(2026, 2, 7, 23, 25), end: Date.UTC(2026, 2, 8) };
+  const inPeriod = QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 9, period });
+  expect([inPeriod.chains, inPeriod.lone.map(({ title }) => title)]).toEqual([[], [COMMAND]]);
+  await recordVerdict(open, 'true-positive', { items: [queryInboxRows(open, 'open')[0].id] });
+  expect(queryInboxRows(open, 'open').map(({ title }) => title)).toContain(COMMAND);
+});
+
+test('a suspect device’s commands do not leave with a chain that is dismissed', async () => {
+  const suspect = [MIDNIGHT - 600, 'Credential dumping', '', 'eng', 'high'];
+  const open = await createTestCase(formatBetween([suspect, ...OFFICE_ATTACK], 0, MIDNIGHT), PLANT_INVENTORY);
+  await recordVerdict(open, 'false-positive', { items: [queryInboxRows(open, 'open')[0].id] });
+  const row = queryInboxRows(open, 'open').find(({ title }) => title === COMMAND);
+  expect(QUERIES.inboxItem(open.snapshot, row.id).nodes).toHaveLength(20);
+});
+
 test('a chain at the end of one case keeps the commands at the start of the next in view', async () => {
   const memory = await exportMemoryText(await openAttackedCase());
   const next = await createTestCase(formatBetween([], MIDNIGHT, MIDNIGHT + 600), PLANT_INVENTORY, memory);

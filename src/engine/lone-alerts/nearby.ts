@@ -1,8 +1,9 @@
-// Bursts that are in view only because they are near a raised chain. They are listed with it, and not as rows of their own.
+// Habitual bursts that are in view near a raised chain. They are listed with it, and not as rows of their own.
 import type { Analysis } from '../../analysis/analyse';
-import { GREY } from '../../analysis/grey';
+import { GREY, isGreyed } from '../../analysis/grey';
 import { createStepComparator } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
+import { CONFIRMING_VERDICTS } from '../../model/triage';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy, memoize } from '../../table/groups';
 import type { AnalysedCase } from '../analysed-case';
@@ -31,13 +32,10 @@ function indexNearbyBursts(snapshot: AnalysedCase): NearbyIndex {
   for (const [anchor, near] of groupByAnchor(analysis.nearbyAnchors)) {
     const chain = snapshot.findChainByBurst(anchor);
     if (!chain) continue;
-    // What comes after the chain was judged has not been seen with it, and must not land among the closed items.
-    const verdict = verdicts.getLatestForBurst(anchor)?.entry;
-    const seenUntil = verdict ? (verdict.action.seenUntil ?? verdict.at) : Infinity;
     const listed = getOrCreate(burstsByChain, chain, () => []);
     for (const burst of near) {
       const isOpen = analysis.greyReasons[burst] === GREY.coincident && !verdicts.getLatestForBurst(burst);
-      if (isOpen && analysis.bursts.end[burst] <= seenUntil) listed.push(burst);
+      if (isOpen && staysWithChain(snapshot, burst, anchor)) listed.push(burst);
       if (listed.length > MAX_PER_CHAIN) break;
     }
   }
@@ -47,6 +45,17 @@ function indexNearbyBursts(snapshot: AnalysedCase): NearbyIndex {
     else for (const burst of bursts) chainByBurst.set(burst, chain);
   }
   return { burstsByChain, chainByBurst };
+}
+
+/** A verdict on the chain sends its nearby bursts to the inbox, unless it takes away their only reason to be in view. */
+function staysWithChain({ analysis, verdicts }: AnalysedCase, burst: number, anchor: number): boolean {
+  const entry = verdicts.getLatestForBurst(anchor)?.entry;
+  if (!entry?.action.verdict) return true;
+  return (
+    !CONFIRMING_VERDICTS.includes(entry.action.verdict) &&
+    isGreyed(analysis.greyReasonsAlone[burst]) &&
+    analysis.bursts.end[burst] <= (entry.action.seenUntil ?? entry.at)
+  );
 }
 
 export const countNearbyBursts = (snapshot: AnalysedCase, chain: Chain): number =>

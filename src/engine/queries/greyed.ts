@@ -1,6 +1,7 @@
 import type { Analysis } from '../../analysis/analyse';
 import { findGreyingRules } from '../../analysis/explain/node';
-import { GREY_REASONS, isGreyed, type GreyReason } from '../../analysis/grey';
+import { isGreyed } from '../../analysis/grey';
+import { GREY_REASONS, type GreyReason } from '../../analysis/grey-reasons';
 import type { Period } from '../../model/time';
 import { findIndexes } from '../../table/columns';
 import { memoize } from '../../table/groups';

@@ -1,5 +1,6 @@
 // For each term of a search, a mark on the alerts for which it holds.
-import { GREY_REASONS, isGreyed } from '../../analysis/grey';
+import { isGreyed } from '../../analysis/grey';
+import { GREY_REASONS } from '../../analysis/grey-reasons';
 import { SEVERITIES } from '../../model/alerts';
 import { ENTITY_TYPES, type EntityType } from '../../model/entity';
 import { InputError } from '../../model/errors';
