@@ -1,5 +1,6 @@
 import { isMac } from '../model/address';
-import type { DeviceRef, StepMatch, Rule } from '../model/triage';
+import type { DeviceRef } from '../model/device-ref';
+import type { StepMatch, Rule } from '../model/triage';
 import { findIndexes, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';

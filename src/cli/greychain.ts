@@ -32,7 +32,7 @@ async function main(args: string[]): Promise<void> {
     .exitOverride();
   for (const name of listNeededCommands(args)) {
     const command = (await COMMAND_LOADERS[name]()).copyInheritedSettings(program);
-    refuseOptionsAsValues(command);
+    refuseOptionsAsValues(command, args);
     program.addCommand(command, { isDefault: name === DEFAULT_COMMAND });
     program.addHelpText('after', () => `\n${command.helpInformation().trimEnd()}`);
   }

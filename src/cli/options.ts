@@ -61,10 +61,11 @@ export function parseNumber(flag: string | undefined, low: number, high: number,
 }
 
 /** Commander would read `--out --redact` as a file named “--redact”, and the report would not be redacted. */
-export function refuseOptionsAsValues(command: CommandUnknownOpts): void {
+export function refuseOptionsAsValues(command: CommandUnknownOpts, args: string[]): void {
   for (const option of command.options.filter(({ required }) => required)) {
     command.on(`option:${option.name()}`, (value: string) => {
-      if (value.startsWith('--')) throw new InputError(`${option.long} needs a value, but ${value} follows it`);
+      if (value.startsWith('--') && !args.includes(`${option.long}=${value}`))
+        throw new InputError(`${option.long} needs a value, but ${value} follows it`);
     });
   }
 }

@@ -1,6 +1,7 @@
 import { v4 as randomId } from 'uuid';
 import type { AnalysisTools } from '../analysis/input';
-import type { FileFailure, InputFile } from '../import/unpack/unpack';
+import type { InputFile } from '../import/unpack/input-file';
+import type { FileFailure } from '../import/unpack/unpack';
 import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import { DEFAULT_MATRIX_SETTINGS } from '../model/matrix';

@@ -18,7 +18,7 @@ import { detectLayout } from './layouts';
 import { RecordTally, type FileLayout } from './layouts/layout';
 import { readMatrix } from './matrix';
 import { TimeReader } from './time/time-reader';
-import type { InputFile } from './unpack/unpack';
+import type { InputFile } from './unpack/input-file';
 
 const PREVIEW_ROWS = 6;
 

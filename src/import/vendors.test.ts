@@ -219,6 +219,19 @@ describe('one alert is read, and the other records are skipped', () => {
       { ...ON_HOST, target: '10.0.0.2', attack: ['T1003'], entities: ['account ana', `hash ${HASH}`] },
     ],
     [
+      'Vision One, on hosts without names',
+      lines({
+        ...{ alertProvider: 'SAE', model: 'Odd launch', severity: 'high', createdDateTime: TIME },
+        impactScope: {
+          entities: ['10.0.0.2', '10.0.0.3'].map((ip) => ({
+            entityType: 'host',
+            entityValue: { name: '', ips: [ip] },
+          })),
+        },
+      }),
+      { ...ON_HOST, target: '10.0.0.2' },
+    ],
+    [
       'Hayabusa',
       `"Timestamp","RuleTitle","Level","Computer","Channel","Details"\n"2026-03-17 10:00:00.000 +01:00","Odd launch","high","ws-a","Sec","Type: 3 ¦ TgtUser: Ana ¦ SrcIP: 203.0.113.7"\n`,
       { ...ON_HOST, source: '203.0.113.7', entities: ['account ana'] },

@@ -8,8 +8,6 @@ import type { NoticeAnswers } from './nis2';
 import type { Period } from './time';
 import { CONFIRMING_VERDICTS } from './triage';
 
-export { MEASURE_TYPES, type MeasureType } from './measure';
-
 /** An analyst has confirmed or escalated it. */
 export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
   judgement !== undefined && CONFIRMING_VERDICTS.includes(judgement.verdict);

@@ -9,8 +9,6 @@ import { formatUtcTime, type Period } from './time';
 import type { TwinEdit } from './twin';
 import { formatList, quoteText } from './format';
 
-export type { DeviceRef };
-
 export const VERDICTS = {
   'true-positive': 'True positive',
   'false-positive': 'False positive',

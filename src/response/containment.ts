@@ -2,7 +2,8 @@
 import type { Analysis } from '../analysis/analyse';
 import { isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
-import type { Exposure, MeasureType } from '../model/response';
+import type { MeasureType } from '../model/measure';
+import type { Exposure } from '../model/response';
 import { NONE } from '../table/columns';
 import { findIndicatorLists } from './indicators';
 import { isAccount, getWorstExposure, getStepExposure, getParticipantName, type Participant } from './participants';

@@ -92,10 +92,11 @@ export async function readCaseFile(file: Blob, checkpoint: Checkpoint): Promise<
       ?.getData(new TextWriter())
       .catch(throwDamaged)) ?? '';
   const checksums = new Map(Array.from(sums.matchAll(/^(\w{64}) [ *]sources\/(.+)$/gm), ([, sum, key]) => [key, sum]));
+  // It only settles the last decimal of the grades, so the case opens without it.
   const matrix = await members
     .get(folder + MATRIX)
     ?.getData<Blob>(new BlobWriter())
-    .catch(throwDamaged);
+    .catch(() => undefined);
   return { stored, texts, checksums, matrix };
 }
 

@@ -6,7 +6,7 @@ import { CLUSTER_PRESETS, FEED_KINDS, type ClusterPreset } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
 import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../model/nis2';
-import { MEASURE_TYPES } from '../model/response';
+import { MEASURE_TYPES } from '../model/measure';
 import {
   SOURCE_KINDS,
   DATE_ORDERS,

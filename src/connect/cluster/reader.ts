@@ -1,6 +1,7 @@
 // Reads documents with the file readers' own picker and rules, so that an alert means the same in a cluster and in a file.
 import type { FieldSlot } from '../../import/alerts/format';
-import { RecordPicker, SLOT } from '../../import/alerts/picker';
+import { SLOT } from '../../import/alerts/slots';
+import { RecordPicker } from '../../import/alerts/picker';
 import { RecordRules } from '../../import/alerts/rules';
 import type { RecordFields } from '../../import/fields';
 import { parseCount } from '../../import/column-profile';

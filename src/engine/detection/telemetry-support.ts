@@ -8,7 +8,7 @@ import { createInlinePool } from '../../detectors/thread-pool';
 import type { DetectorSupport } from '../../model/chain';
 import type { Checkpoint } from '../../model/task';
 import { toDeviceKey } from '../../model/telemetry';
-import type { DeviceRef } from '../../model/triage';
+import type { DeviceRef } from '../../model/device-ref';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy, RowGroups, memoize } from '../../table/groups';
 import { distinct } from '../../table/sets';

@@ -4,13 +4,8 @@ import { completeEdits } from '../../analysis/devices';
 import { toThreatKey } from '../../analysis/fold';
 import type { Checkpoint } from '../../model/task';
 import { DAY } from '../../model/time';
-import {
-  filterEntries,
-  listEntriesInForce,
-  type DeviceRef,
-  type JournalEntry,
-  type StepMatch,
-} from '../../model/triage';
+import type { DeviceRef } from '../../model/device-ref';
+import { filterEntries, listEntriesInForce, type JournalEntry, type StepMatch } from '../../model/triage';
 import { findIndexes, lowerBound, NONE } from '../../table/columns';
 import { collectCaseInputs } from '../derive';
 import type { CaseSnapshot } from '../case-snapshot';

@@ -1,7 +1,8 @@
 // Forgetting a baseline and clearing a compromised host or account, as journal entries.
 import { toDay } from '../../memory/sightings';
 import type { Asset } from '../../model/memory';
-import type { DeviceRef, JournalEntry } from '../../model/triage';
+import type { DeviceRef } from '../../model/device-ref';
+import type { JournalEntry } from '../../model/triage';
 import { formatList, quoteText } from '../../model/format';
 import { distinct } from '../../table/sets';
 import type { CaseSnapshot } from '../case-snapshot';

@@ -6,7 +6,7 @@ import { getCellIndex } from '../../analysis/matrix';
 import { parseIdentifier } from '../../model/address';
 import type { Device } from '../../model/inventory';
 import { HIGH } from '../../model/matrix';
-import type { DeviceRef } from '../../model/triage';
+import type { DeviceRef } from '../../model/device-ref';
 import { findIndexes } from '../../table/columns';
 import { memoize } from '../../table/groups';
 import { listUngreyedBursts } from '../lone-alerts/bursts';

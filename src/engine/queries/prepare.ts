@@ -13,7 +13,6 @@ const REHEARSED_SEARCH = 'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0)';
 
 /** Each is short, and leaves its result in a cache. */
 const PREPARATIONS: ((snapshot: CaseSnapshot) => unknown)[] = [
-  (snapshot) => snapshot.getBurstAlerts(0),
   (snapshot) => queryShift(snapshot, ''),
   (snapshot) => querySensors(snapshot),
   (snapshot) => queryAlerts(snapshot, '', { from: 0, count: 1 }),
@@ -35,6 +34,7 @@ export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
   // What is counted over a live source would be out of date with its next line.
   const files = anchors.origins.filter(({ id }) => !document.feeds.some(({ name }) => name === id));
   try {
+    snapshot.getBurstAlerts(0);
     for (const prepare of document.feeds.length ? [] : PREPARATIONS) {
       await yieldToOthers();
       await prepare(snapshot);

@@ -1,6 +1,6 @@
 // An open case to its stored form, and back.
 import { AmbiguousInputError } from '../../import/ambiguous-input-error';
-import type { InputFile } from '../../import/unpack/unpack';
+import type { InputFile } from '../../import/unpack/input-file';
 import { isUnreadable } from '../../model/blobs';
 import { CASE_VERSION, type CaseDocument, type StoredCase, type StoredSource } from '../../model/case';
 import { InputError } from '../../model/errors';

@@ -13,15 +13,8 @@ export const writeStoredMatrix = (matrix: Omit<GraResult, 'backend'>): Blob =>
   new Blob([...CELL_VALUES.map((name) => matrix[name].slice()), Float32Array.of(matrix.neutralGrade)]);
 
 export function withStoredMatrix(tools: AnalysisTools, stored?: Blob): AnalysisTools {
-  let unused = stored;
-  // Only the first matrix is of the inputs that the file was saved with.
-  const grade: AnalysisTools['grade'] = async (input) => {
-    const saved = unused;
-    unused = undefined;
-    const result = await tools.grade(input);
-    return saved ? settleLastBits(result, saved) : result;
-  };
-  return { ...tools, grade };
+  if (!stored) return tools;
+  return { ...tools, grade: async (input) => settleLastBits(await tools.grade(input), stored) };
 }
 
 async function settleLastBits(result: GraResult, stored: Blob): Promise<GraResult> {

@@ -17,8 +17,6 @@ import {
   type SlotRank,
 } from './slots';
 
-export { SLOT } from './slots';
-
 const MAX_PATHS = 20_000;
 const MAX_DEPTH = 10;
 /** Added to the rank of an address that every machine has, so that any other goes first. */

@@ -12,6 +12,8 @@ function listValues(list: unknown, typeField: string, type: RegExp, valueField: 
     .flatMap((item) => (type.test(String(item[typeField])) ? [item[valueField]] : []));
 }
 
+const nameHost = ({ name, ips }: RecordFields): unknown => name || (Array.isArray(ips) ? ips[0] : ips);
+
 /** An alert lists its entities and its indicators, each with its type. */
 function addTypedFields(record: RecordFields): RecordFields {
   const entities = isFields(record.impactScope) ? record.impactScope.entities : undefined;
@@ -21,9 +23,7 @@ function addTypedFields(record: RecordFields): RecordFields {
   return {
     ...record,
     // As one cell, so that the analyst is told if only the first of several is used.
-    ...(hosts.length > 1
-      ? { affected_hosts: hosts.map(({ name }) => name).join(';') }
-      : { affected_host: hosts.at(0) }),
+    ...(hosts.length > 1 ? { affected_hosts: hosts.map(nameHost).join(';') } : { affected_host: hosts.at(0) }),
     account: listEntities(/^account$/),
     mailbox: listEntities(/^emailAddress$/),
     file: listIndicators(/^(?:filename|fullpath)$/),

@@ -6,7 +6,7 @@ import { truncate, formatCount } from '../../model/format';
 import { AmbiguousInputError } from '../ambiguous-input-error';
 import { readFileHead, detectLayout } from '../layouts';
 import type { FileLayout } from '../layouts/layout';
-import type { InputFile } from '../unpack/unpack';
+import type { InputFile } from '../unpack/input-file';
 import { IndicatorListBuilder } from './builder';
 import type { IndicatorListFormat, IndicatorListReader } from './format';
 import { detectMispList } from './misp';

@@ -114,6 +114,8 @@ export class JsonTemplate implements Template {
         cells.push(from, at);
       } else {
         at = findNumberEnd(bytes, from);
+        // The chunk may end inside the number, and respelling would change its digits for the next chunk.
+        if (at >= size) return encodeMismatch(at);
         const end = at > from && isExact && isAsParsed ? respellNumber(bytes, from, at) : at;
         if (end === from) return encodeMismatch(at);
         cells.push(from, end);

@@ -1,6 +1,7 @@
 // A template is only a quicker way to what the parser gives. These hold the two equal on hostile input.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { noCheckpoint } from '../../model/task';
 import { Cells } from '../../table/cells';
 import { readAlerts } from '../alerts/read';
 import { planImport } from '../import-plan';
@@ -12,6 +13,7 @@ import { leefSyntax } from '../formats/leef';
 import { panOsSyntax } from '../formats/pan-os-syslog';
 import { detectLayout } from '../layouts';
 import { SAMPLE_RECORDS, RecordTally } from '../layouts/layout';
+import { importFile } from '../read';
 import { TimeReader } from '../time/time-reader';
 
 fc.configureGlobal({ seed: 20 });
@@ -161,6 +163,12 @@ async function read(text, usesTemplates) {
   if (layout.id === 'jsonl') result.alerts.columns.length.fill(0);
   return { result, parsed };
 }
+
+test('a JSON line’s length counts its line feed, since saved verdicts name a record by its bytes', async () => {
+  const line = '{"time":"2026-03-17T10:00:00Z","signature":"Port scan","src_ip":"10.0.0.1","dest_ip":"10.0.0.2"}\n';
+  const { alerts } = await importFile({ name: 'a', blob: new Blob([line, line]), modified: 0 }, {}, [], noCheckpoint);
+  expect([...alerts.columns.length]).toEqual([line.length, line.length]);
+});
 
 const FILES = [
   ...LOGS.map(([, line], i) => [line, (lines) => lines.join(i % 2 ? '\n' : '\r\n')]),

@@ -6,8 +6,6 @@ import { convertToUtf8 } from './charset';
 import { DamagedArchiveError, inflateToBlob, type Inflate } from './inflate';
 import type { InputFile } from './input-file';
 
-export type { InputFile };
-
 export interface FileFailure {
   name: string;
   message: string;
