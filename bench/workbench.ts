@@ -31,18 +31,6 @@ const VIEWS = {
   5: '.threats [aria-selected]',
   6: '.devices [aria-selected]',
 };
-const EXPORTS = [
-  'JSON report',
-  'CSV',
-  'HTML report',
-  'Ticket text',
-  'MISP',
-  'STIX',
-  'Attack Flow Builder',
-  'ATT&CK Navigator',
-  'SVG',
-  'PNG',
-];
 
 async function timeWorkbenchActions(
   page: Page,
@@ -73,11 +61,11 @@ async function timeWorkbenchActions(
     for (const dismiss of (await page.getByLabel('Dismiss').all()).reverse()) await dismiss.dispatchEvent('click');
     return timeUntil(page, event, act, '.notices .notice');
   };
-  const timeDownload = async (act: () => Promise<unknown>, path?: string) => {
+  const timeDownload = async (act: () => Promise<unknown>, path: string) => {
     const start = performance.now();
     const [download] = await Promise.all([page.waitForEvent('download'), act()]);
     const ms = performance.now() - start;
-    await (path ? download.saveAs(path) : download.delete());
+    await download.saveAs(path);
     return ms;
   };
 
@@ -130,12 +118,6 @@ async function timeWorkbenchActions(
   results['search an original field'] = await search('src_port:4444');
 
   await getButton('Triage').click();
-  for (const format of EXPORTS) {
-    await getButton('Export').click();
-    results[`export: ${format}`] = await timeDownload(() =>
-      page.getByRole('dialog').getByRole('button', { name: format }).click(),
-    );
-  }
   const file = join(BENCH_FOLDER, 'case.greychain');
   results['write the case file'] = await timeDownload(() => page.keyboard.press('S'), file);
   await waitUntilSaved();
