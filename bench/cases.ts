@@ -6,7 +6,7 @@ import { csvParseRows } from 'd3';
 import { completeAnalysis, prepareAnalysis, findChains, type Analysis } from '../src/analysis/analyse';
 import { findActors } from '../src/analysis/context';
 import { computePriors } from '../src/analysis/evidence/burst';
-import type { EvidenceWeights } from '../src/analysis/evidence/weights';
+import type { EvidenceWeights } from '../src/analysis/evidence/features';
 import type { FoldedAlerts } from '../src/analysis/fold';
 import type { AnalysisInputs, AnalysisTools } from '../src/analysis/input';
 import { importFile } from '../src/import/read';

@@ -1,9 +1,5 @@
-import {
-  FEATURE_SETS,
-  type NamedWeights,
-  type FeatureSetName,
-  type EvidenceWeights,
-} from '../../src/analysis/evidence/weights';
+import type { FeatureSetName, EvidenceWeights } from '../../src/analysis/evidence/features';
+import { FEATURE_SETS, type NamedWeights } from '../../src/analysis/evidence/weights';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
 import { buildForest } from '../../src/analysis/link/forest';
 import { NetworkRoutes } from '../../src/analysis/link/routes';

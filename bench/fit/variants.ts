@@ -1,6 +1,6 @@
 // Labelled attacks are few. Each teaches more when it is replayed at another time and pace, with another hop unseen.
 import { extent } from 'd3';
-import { toDay } from '../../src/memory/sightings';
+import { toDay } from '../../src/model/time';
 import { createStep, entersTarget } from '../../src/analysis/link/step';
 import type { AlertColumns, AlertTable } from '../../src/model/alerts';
 import type { EntityTable } from '../../src/model/entity';

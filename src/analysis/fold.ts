@@ -18,8 +18,6 @@ import type { FoldedBursts, ResolvedFile } from './folded-bursts';
 import type { AlertFile, CaseInputs, AnalysisTools } from './input';
 import { dropOverlaps } from './overlap';
 
-export type { ResolvedFile };
-
 export interface FoldedAlerts extends FoldedBursts {
   directory: DeviceDirectory;
   /** Every signature once, in order of name. A threat's number is its place here. */

@@ -1,5 +1,5 @@
 // Stage 6: greying likely false positives. It hides nothing and deletes nothing.
-import { SEVERITIES } from '../model/alerts';
+import { SEVERITY } from '../model/alerts';
 import { RAISED_SCORE } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { NONE } from '../table/columns';
@@ -15,9 +15,6 @@ import type { Chain } from './rank';
 
 /** A reason's number is its place in the list. */
 export const GREY = Object.fromEntries(GREY_REASONS.map((reason, i) => [reason, i])) as Record<GreyReason, number>;
-
-const HIGH = SEVERITIES.indexOf('high');
-const CRITICAL = SEVERITIES.indexOf('critical');
 
 const FIRST_GREYED = GREY.futile;
 
@@ -41,11 +38,12 @@ function createReasonChooser(context: AnalysisContext, getLowCell: (burst: numbe
     if (isLow && matrix.given.has(cell)) return GREY.unfitting;
     const { isEstablished, isRare, isShort } = baseline.getHistoryFlags(burst);
     const isGrave =
-      (classification.intent === 'hostile' || bursts.severity[burst] === CRITICAL) && directory.isInside(actors[burst]);
+      (classification.intent === 'hostile' || bursts.severity[burst] === SEVERITY.critical) &&
+      directory.isInside(actors[burst]);
     // Peers do not excuse a grave alert, since every victim of a worm has peers.
     if (isGrave && isRare) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too, but only for what is mild.
-    const isSevere = bursts.severity[burst] >= HIGH && directory.places[actors[burst]] !== PUBLIC;
+    const isSevere = bursts.severity[burst] >= SEVERITY.high && directory.places[actors[burst]] !== PUBLIC;
     const threshold = isShort && !isGrave && !isSevere ? mildThreshold : UNUSUAL_PRIOR;
     if (priors[burst] >= threshold) return GREY.unusual;
     if (!isEstablished && !isLow) return GREY.unusual;

@@ -11,11 +11,10 @@ import {
   SIGHTING_OUTCOME,
   type RememberedDay,
 } from '../model/memory';
-import { DAY, HOUR } from '../model/time';
+import { DAY, HOUR, toDay } from '../model/time';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import type { ResolvedSeries } from './remembered-files';
-import { toDay } from './sightings';
 
 /** A burst of an earlier case, as far as a sighting tells of it. */
 export interface EarlierBurst {

@@ -2,12 +2,11 @@
 // memory holds it back until an analyst has closed it as harmless. This follows from the sightings alone. Which chains
 // were raised would depend on how the alerts were cut into exports, and on their order.
 import { ENOUGH_DAYS } from '../analysis/constants';
-import { SEVERITIES } from '../model/alerts';
+import { SEVERITY } from '../model/alerts';
 import type { RememberedSeries, SiteMemory } from '../model/memory';
 import { lowerBound, NONE } from '../table/columns';
 import { listJudgedSightings } from './verdicts';
 
-const HIGH = SEVERITIES.indexOf('high');
 /** Two new threats on one device belong together if they begin within this many of the memory's days. */
 const TOGETHER_WITHIN_DAYS = 2;
 const FOR_EVER = 2 ** 31 - 1;
@@ -19,7 +18,8 @@ export function findHeldBackUntil(memory: SiteMemory): Int32Array {
   const newcomers = listNewcomers(memory, activities);
   const isAccompanied = createCompanionTest(memory, newcomers);
   const until = new Int32Array(activities.length);
-  for (const id of newcomers) if (series.severity[id] >= HIGH || isAccompanied(id)) until[activities[id]] = FOR_EVER;
+  for (const id of newcomers)
+    if (series.severity[id] >= SEVERITY.high || isAccompanied(id)) until[activities[id]] = FOR_EVER;
   for (const { series: id, day } of listJudgedSightings(memory.days).dismissed)
     until[activities[id]] = Math.min(until[activities[id]], day - 1);
   for (let id = 0; id < until.length; id++) until[id] = until[activities[id]];

@@ -21,7 +21,8 @@ import { distinct } from '../table/sets';
 import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
 import { findSite, toRememberedEnd } from './ends';
-import { indexDay, listDays, listSightings, packDay, toDay, type SightingsByDay } from './sightings';
+import { toDay } from '../model/time';
+import { indexDay, listDays, listSightings, packDay, type SightingsByDay } from './sightings';
 
 /** The verdict on each burst that the case's history speaks of. It is `null` where a verdict has been taken back. */
 export type VerdictsByBurst = ReadonlyMap<number, Verdict | null>;

@@ -1,13 +1,11 @@
 import { BURST_GAP, type Bursts } from '../model/bursts';
 import { SIGHTING_OUTCOME, packSighting, mergeSightings, type RememberedDay } from '../model/memory';
 import { visitIndexes, type Pausable } from '../model/task';
-import { DAY, HOUR, MINUTE } from '../model/time';
+import { DAY, HOUR, MINUTE, toDay } from '../model/time';
 import { getOrCreate } from '../table/groups';
 
 /** For each day, the sighting of each series. */
 export type SightingsByDay = Map<number, Map<number, number>>;
-
-export const toDay = (time: number): number => Math.floor(time / DAY);
 
 export function addSighting(sightings: SightingsByDay, day: number, series: number, sighting: number): void {
   const ofDay = getOrCreate(sightings, day, () => new Map());

@@ -5,6 +5,9 @@ import type { Period } from './time';
 export const SEVERITIES = ['unknown', 'info', 'low', 'medium', 'high', 'critical'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+/** Each severity's number, by its name. */
+export const SEVERITY = Object.fromEntries(SEVERITIES.map((name, i) => [name, i])) as Record<Severity, number>;
+
 /** What alerts say about their own signature. */
 export interface Signature {
   name: string;

@@ -33,3 +33,6 @@ export const mergePeriods = (periods: readonly Period[]): Period => ({
   start: periods.reduce((first, { start }) => Math.min(first, start), Infinity),
   end: periods.reduce((last, { end }) => Math.max(last, end), -Infinity),
 });
+
+/** Whole days since 1970, in UTC. */
+export const toDay = (time: number): number => Math.floor(time / DAY);

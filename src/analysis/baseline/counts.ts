@@ -2,7 +2,7 @@
 // Each count has a short loop of its own: they reach all over memory, and only in a short loop can the processor overlap that.
 import type { Bursts } from '../../model/bursts';
 import type { RememberedDay } from '../../model/memory';
-import { DAY, HOUR } from '../../model/time';
+import { DAY, HOUR, toDay } from '../../model/time';
 import { gather, NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import { PUBLIC, type DeviceDirectory } from '../devices/directory';
@@ -132,7 +132,7 @@ function countOneOffs(
     }
     const time = start[burst];
     if (burst < count) oneOffs.addBurst(actor, time, time);
-    else remembered?.addDay(actor, Math.floor(time / DAY), time % DAY, 1 << Math.floor((time % DAY) / HOUR));
+    else remembered?.addDay(actor, toDay(time), time % DAY, 1 << Math.floor((time % DAY) / HOUR));
     const isCounted = directory.places[actor] === PUBLIC ? 0 : isNewcomerByScope[scopeBySeries[id]];
     newcomers[2 * threat[burst] + Number(directory.isInside(actor))] += 1 - isCounted;
     isNewcomerByScope[scopeBySeries[id]] = 1;

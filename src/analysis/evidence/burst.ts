@@ -1,5 +1,5 @@
 // How strongly one burst points to an attack on its own.
-import { SEVERITIES } from '../../model/alerts';
+import { SEVERITY } from '../../model/alerts';
 import { LOW } from '../../model/matrix';
 import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
@@ -56,11 +56,10 @@ export const splitEvidence = ({ weights }: AnalysisContext, x: Float64Array): Bu
   baseline: computeWeightedSum(weights.burst, x, F.surge),
 });
 
-const MEDIUM_SEVERITY = SEVERITIES.indexOf('medium');
 const history = new SeriesHistory();
 
 /** Its steps above medium. A missing severity counts as medium. */
-const rateSeverity = (severity: number): number => severity && severity - MEDIUM_SEVERITY;
+const rateSeverity = (severity: number): number => severity && severity - SEVERITY.medium;
 
 /** All but the matrix's features, and those that differ between the bursts of one series. */
 function computeSeriesFeatures(observations: Observations, burst: number, x: Float64Array): Float64Array {

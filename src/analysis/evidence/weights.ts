@@ -8,7 +8,6 @@ import { LINK_FEATURES } from './link';
 /** The four questions that the model answers, each as a weighted sum of named features. */
 export const FEATURE_SETS = { burst: BURST_FEATURES, link: LINK_FEATURES, hop: HOP_FEATURES, chain: CHAIN_FEATURES };
 
-export type { EvidenceWeights, FeatureSetName };
 export type NamedWeights = Record<FeatureSetName, Partial<Record<string, number>>>;
 
 export function compileWeights(named: NamedWeights): EvidenceWeights {

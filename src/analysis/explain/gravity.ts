@@ -1,6 +1,6 @@
 // Which steps of a chain matter most. It decides titles and what a picture names, and never a score.
 import { TACTIC_ORDER } from '../../catalog/tactics';
-import { SEVERITIES } from '../../model/alerts';
+import { SEVERITY } from '../../model/alerts';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
@@ -9,9 +9,6 @@ import { FAN_FROM } from '../constants';
 import { countStakes } from '../evidence/chain';
 import { getTacticRank, type Step } from '../link/step';
 
-const UNKNOWN = SEVERITIES.indexOf('unknown');
-const MEDIUM = SEVERITIES.indexOf('medium');
-const HIGH = SEVERITIES.indexOf('high');
 /** More than any one criterion's highest value. */
 const RADIX = 32;
 
@@ -43,9 +40,9 @@ function findSprayedSteps(analysis: Analysis, steps: Step[]): Set<Step> {
 function isSupported(step: Step): boolean {
   const { basis } = step.classification;
   if (step.recovery || basis === 'learned') return false;
-  if (isSelfEvident(step) || basis === 'attack' || step.severity === UNKNOWN) return true;
+  if (isSelfEvident(step) || basis === 'attack' || step.severity === SEVERITY.unknown) return true;
   // A sensor on the device sees what happened there. One on the network sees only what was tried.
-  return step.severity >= (step.source === NONE ? MEDIUM : HIGH);
+  return step.severity >= (step.source === NONE ? SEVERITY.medium : SEVERITY.high);
 }
 
 /** Calling home comes late among the tactics, but is only a means to the others. */
@@ -68,7 +65,7 @@ export function createGravityRanker(analysis: Analysis, steps: Step[]): (step: S
       // A tool that was fetched has yet to be used.
       effect === 'action' && kind !== 'tool-download',
       intent === 'hostile',
-      step.severity >= HIGH,
+      step.severity >= SEVERITY.high,
       rankOutcome(step) - NONE,
     ];
     return criteria.reduce<number>((rank, criterion) => rank * RADIX + Number(criterion), 0);

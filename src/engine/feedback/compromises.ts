@@ -6,7 +6,7 @@ import { formatChainTitle } from '../../analysis/explain/chain';
 import { isGreyed } from '../../analysis/grey';
 import { createStep, type Step } from '../../analysis/link/step';
 import { indexChainMembers, type Chain } from '../../analysis/rank';
-import { SEVERITIES } from '../../model/alerts';
+import { SEVERITY } from '../../model/alerts';
 import { LIMITS } from '../../model/limits';
 import type { Asset, Compromise } from '../../model/memory';
 import { filterEntries, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
@@ -20,8 +20,6 @@ import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 
 /** Every host has its own account by one of these names, so the name points to nobody. */
 const LOCAL_ACCOUNTS = ['administrator', 'root', 'www-data'];
-
-const CRITICAL = SEVERITIES.indexOf('critical');
 
 /** An asset that is compromised now. */
 export interface CompromisedAsset {
@@ -100,7 +98,10 @@ function isActorCompromised({ directory }: Analysis, step: Step, reports: Step[]
   if (isReportedByTarget(step)) return false;
   // Being scanned also makes a host log errors and anomalies.
   const isMildAnomaly =
-    source === NONE && classification.effect === 'none' && classification.intent !== 'hostile' && severity < CRITICAL;
+    source === NONE &&
+    classification.effect === 'none' &&
+    classification.intent !== 'hostile' &&
+    severity < SEVERITY.critical;
   const next = reports.at(lowerBound(reports.length, (at) => reports[at].start, start - CLOCK_TOLERANCE));
   return !(isMildAnomaly && next && next.start <= start + CLOCK_TOLERANCE);
 }

@@ -7,7 +7,7 @@ import type { Reason } from '../../analysis/explain/reason';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { adjustScore, type Chain } from '../../analysis/rank';
 import { resolveSeries } from '../../memory/remembered-files';
-import { toDay } from '../../memory/sightings';
+import { toDay } from '../../model/time';
 import { listJudgedSightings, type JudgedSighting } from '../../memory/verdicts';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';

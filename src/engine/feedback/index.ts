@@ -1,7 +1,7 @@
 // What verdicts teach, from the case's history and the site's memory. It follows the analysis, and never repeats it.
 import type { Analysis } from '../../analysis/analyse';
 import { GREY } from '../../analysis/grey';
-import { toDay } from '../../memory/sightings';
+import { toDay } from '../../model/time';
 import type { Compromise } from '../../model/memory';
 import { filterEntries } from '../../model/triage';
 import type { FeedbackInputs } from './inputs';

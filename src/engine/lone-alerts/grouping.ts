@@ -3,7 +3,7 @@ import { isNeverNormal, type AnalysisContext } from '../../analysis/context';
 import { findJudgingCell } from '../../analysis/matrix';
 import { KIND_IDS } from '../../catalog/kinds';
 import { TACTIC_ORDER } from '../../catalog/tactics';
-import { SEVERITIES } from '../../model/alerts';
+import { SEVERITY } from '../../model/alerts';
 import { NONE } from '../../table/columns';
 import { getOrCreate, memoize } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
@@ -29,18 +29,15 @@ const GROUPING_PLANS: (GroupingPlan & { mostRows: number })[] = [
 ];
 const COARSEST_PLAN: GroupingPlan = { urgent: 'signature', grave: 'kind', mild: 'tactic' };
 
-const HIGH = SEVERITIES.indexOf('high');
-const CRITICAL = SEVERITIES.indexOf('critical');
-
 function findTier(context: AnalysisContext, burst: number): UrgencyTier {
   const { bursts, classifications, marks, matrix, priors } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
   if (marks.has(burst) || isNeverNormal(classification)) return 'urgent';
-  if (control === 'change' || control === 'command' || severity === CRITICAL)
+  if (control === 'change' || control === 'command' || severity === SEVERITY.critical)
     return matrix.futile[findJudgingCell(context, burst)] ? 'grave' : 'urgent';
-  return intent === 'hostile' || severity >= HIGH || priors[burst] >= 0 ? 'grave' : 'mild';
+  return intent === 'hostile' || severity >= SEVERITY.high || priors[burst] >= 0 ? 'grave' : 'mild';
 }
 
 function chooseGranularity(

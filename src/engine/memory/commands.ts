@@ -1,5 +1,5 @@
 // Forgetting a baseline and clearing a compromised host or account, as journal entries.
-import { toDay } from '../../memory/sightings';
+import { toDay } from '../../model/time';
 import type { Asset } from '../../model/memory';
 import type { DeviceRef } from '../../model/device-ref';
 import type { JournalEntry } from '../../model/triage';

@@ -1,5 +1,5 @@
 import type { FoldedAlerts } from '../../analysis/fold';
-import { SEVERITIES } from '../../model/alerts';
+import { SEVERITIES, SEVERITY } from '../../model/alerts';
 import { noCheckpoint } from '../../model/task';
 import type { Period } from '../../model/time';
 import { lowerBound, NONE, type Column } from '../../table/columns';
@@ -22,7 +22,7 @@ const findFilledColumns = memoize(({ files, bursts }: FoldedAlerts) => {
     return false;
   }
   return {
-    severity: hasOther(bursts.severity, SEVERITIES.indexOf('unknown')),
+    severity: hasOther(bursts.severity, SEVERITY.unknown),
     source: hasOther(bursts.source, NONE),
     port: files.some(({ table }) => hasOther(table.columns.port, 0)),
   };

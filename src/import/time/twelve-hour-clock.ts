@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../model/time';
+import { DAY, HOUR, toDay } from '../../model/time';
 
 const HALF_DAY = 12 * HOUR;
 
@@ -17,7 +17,7 @@ export function repairTwelveHourTimes(times: Float64Array): boolean {
   for (let row = 0; row < times.length; row++) {
     const time = times[row];
     if (Number.isNaN(time)) continue;
-    const isSameDay = Math.floor(time / DAY) === Math.floor(previous / DAY);
+    const isSameDay = toDay(time) === toDay(previous);
     if (isSameDay && time < previous - HOUR && getHour(time) < 12) {
       repaired[row] = time + HALF_DAY;
       if (getHour(previous) === 12 && getHour(time) === 1) wraps++;

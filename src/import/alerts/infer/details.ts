@@ -12,7 +12,7 @@ import {
 import { isSeverityWord } from '../severity';
 import type { RoleAssigner } from '../../role-assigner';
 
-const SEVERITY = compileColumnPattern(
+const SEVERITY_COLUMN = compileColumnPattern(
   'severity|\\bsev\\b|priority|\\bprio\\b|urgency|^(?:(?:alert|alarm|threat|risk|rule|event|log) )?(?:level|risk|score)$|^(?:criticality|magnitude)$',
 );
 const NO_SEVERITY = compileColumnPattern(
@@ -23,7 +23,7 @@ function inferSeverityColumn(assigner: RoleAssigner<AlertRole>): void {
   if (assigner.has('severity')) return;
   const standard = assigner.findStandard('severity');
   const likely = assigner.unassigned.filter(({ words }) => !NO_SEVERITY.test(words));
-  const named = likely.filter(({ words }) => SEVERITY.test(words));
+  const named = likely.filter(({ words }) => SEVERITY_COLUMN.test(words));
   const hasWords = (column: ColumnProfile): boolean => column.mostly(isSeverityWord);
   // A share from 0 to 1 fits none of the scales, and would make every alert the mildest.
   const hasNumbers = (column: ColumnProfile): boolean =>
