@@ -6,6 +6,8 @@ import { withBrowserPage, timeLoad, watchLongTasks, readPeakMemory, formatSecond
 const LABELS = [...EXPORTERS.map(({ label }) => label), 'PNG diagram'];
 /** The first redacted export also pays for the pseudonyms. */
 const REDACTED_LABELS = ['MISP event', 'HTML report'];
+/** After the save, the engine takes the alerts' fingerprints and counts them into the site's memory. */
+const AFTER_SAVE_MS = 4000;
 
 async function timeExport(page: Page, label: string, isRedacted: boolean): Promise<number> {
   await page.getByRole('button', { name: 'Export' }).last().click();
@@ -24,6 +26,7 @@ async function timeExport(page: Page, label: string, isRedacted: boolean): Promi
 async function timeAllExports(page: Page, url: string, files: string[]): Promise<string> {
   const { ms: load } = await timeLoad(page, url, files);
   await page.getByText('Saved', { exact: true }).waitFor();
+  await page.waitForTimeout(AFTER_SAVE_MS);
   const getLongestTask = await watchLongTasks(page);
   const rows = [['load', formatSeconds(load)]];
   for (const isRedacted of [false, true]) {

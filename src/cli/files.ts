@@ -1,7 +1,5 @@
-import { createWriteStream } from 'node:fs';
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMap } from 'node:util';
 import type { Upload } from '../engine/sources';
@@ -29,8 +27,12 @@ export async function readUploads(path: string, name = basename(path)): Promise<
   return (await Promise.all(members.map((member) => readUploads(join(path, member), `${name}/${member}`)))).flat();
 }
 
-/** To the file at `path`, or else to standard output. */
+/** To the file at `path`, or else to standard output. A chunk may be overwritten once the next is asked for. */
 export async function writeOutput(chunks: Iterable<string | Uint8Array>, path?: string): Promise<void> {
-  if (path) await pipeline(Readable.from(chunks), createWriteStream(path)).catch(rethrowAsInputError(path));
-  else await pipeline(Readable.from(chunks), process.stdout, { end: false });
+  if (path) await writeFile(path, chunks).catch(rethrowAsInputError(path));
+  else await pipeline(copyEach(chunks), process.stdout, { end: false });
+}
+
+function* copyEach(chunks: Iterable<string | Uint8Array>): Generator<Buffer> {
+  for (const chunk of chunks) yield Buffer.from(chunk);
 }

@@ -1,9 +1,8 @@
 // A row for each node. Timesketch needs the first three columns.
 import { formatEnds, formatEntities } from '../model/chain';
-import { formatIsoTime } from '../model/time';
 import { formatCsvCell, formatCsvCells, formatCsvLine } from './csv-line';
-import { formatAuditLines, INFERRED_LABEL, formatStepName } from './exporter';
-import type { ExportInput, Exporter, NodeTemplate } from './exporter';
+import { formatAuditLines, INFERRED_LABEL, formatStepName, writeEnd, writeIdStart, writeStart } from './exporter';
+import type { ExportInput, Exporter, ExportPiece, NodeTemplate, OccurrenceField } from './exporter';
 
 const HEADER = [
   ['datetime'],
@@ -14,6 +13,11 @@ const HEADER = [
   ['verdict', 'verdict_by', 'verdict_note', 'reasons'],
   ['entities', 'audit'],
 ].flat();
+
+const writeEntities: OccurrenceField = (out, occurrence) => {
+  const entities = occurrence.listEntities();
+  if (entities.length) out.writeText(formatCsvCell(formatEntities({ entities })));
+};
 
 /** All but the last cell, in the groups that `HEADER` shows. */
 const createRowTemplate: NodeTemplate = (traits) => {
@@ -35,22 +39,26 @@ const createRowTemplate: NodeTemplate = (traits) => {
     traits.chain,
   ]);
   const assessment = formatCsvCells([judgement?.verdict, judgement?.by, judgement?.note, traits.reasons.join(' ')]);
-  return (node) => {
-    const start = formatIsoTime(node.start);
-    const end = node.end === node.start ? start : formatIsoTime(node.end);
-    const entities = node.entities.length ? formatCsvCell(formatEntities(node)) : '';
-    return `${start},${description},${end},${facts},${formatCsvCell(node.id)},${assessment},${entities}`;
-  };
+  return [
+    writeStart,
+    `,${description},`,
+    writeEnd,
+    `,${facts},`,
+    writeIdStart,
+    `${traits.idEnding},${assessment},`,
+    writeEntities,
+  ];
 };
 
-function* writeCsv(input: ExportInput): Generator<string> {
+function* writeCsv(input: ExportInput): Generator<ExportPiece> {
   yield formatCsvLine(HEADER);
   // A table has no place for metadata, so the first row carries it.
   let lineEnd = formatCsvLine(['', formatAuditLines(input.audit).join(' | ')]);
-  for (const row of input.formatNodes(createRowTemplate)) {
-    yield row + lineEnd;
+  const writeLineEnd: OccurrenceField = (out) => {
+    out.writeText(lineEnd);
     lineEnd = ',\r\n';
-  }
+  };
+  yield* input.formatNodes((traits) => [...createRowTemplate(traits), writeLineEnd]);
 }
 
 export const csvExporter: Exporter = {

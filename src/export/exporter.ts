@@ -1,10 +1,12 @@
 import type { AuditRecord } from '../model/case';
 import type { Clock } from '../model/clock';
 import type { ExplainedNode, InboxItem } from '../model/chain';
+import type { Entity } from '../model/entity';
 import type { Level } from '../model/matrix';
 import { isDismissed, type Incident } from '../model/response';
 import type { SourceSummary } from '../model/source';
 import { VERDICTS } from '../model/triage';
+import type { ByteWriter } from './byte-writer';
 
 export interface ExportedEvidence {
   source: string;
@@ -12,17 +14,31 @@ export interface ExportedEvidence {
 }
 
 /** What may differ between nodes that are otherwise alike. */
-export interface NodeOccurrence extends Pick<ExplainedNode, 'id' | 'start' | 'end' | 'entities'> {
-  evidence: ExportedEvidence[];
+export interface NodeOccurrence extends Pick<ExplainedNode, 'start' | 'end'> {
+  /** The part of its id that gives the time. */
+  idStart: string;
+  listEntities(): Entity[];
+  listEvidence(): ExportedEvidence[];
 }
 
 /** The rest of a node. The repeats of a routine alert share theirs. */
-export interface NodeTraits extends Omit<ExplainedNode, keyof NodeOccurrence> {
+export interface NodeTraits extends Omit<ExplainedNode, 'id' | 'start' | 'end' | 'entities'> {
+  idEnding: string;
   chain?: string;
 }
 
-/** Writes the text of the traits once, and returns what fills in each occurrence. A case may have a million nodes. */
-export type NodeTemplate = (traits: NodeTraits) => (occurrence: NodeOccurrence) => string;
+export type OccurrenceField = (out: ByteWriter, occurrence: NodeOccurrence) => void;
+export type TemplatePart = string | OccurrenceField;
+
+/** A node's text, with a field wherever repeats differ. A case may have a million nodes, so repeats share the rest. */
+export type NodeTemplate = (traits: NodeTraits) => TemplatePart[];
+
+export const writeIdStart: OccurrenceField = (out, { idStart }) => out.writeText(idStart);
+export const writeStart: OccurrenceField = (out, { start }) => out.writeIsoTime(start);
+export const writeEnd: OccurrenceField = (out, { end }) => out.writeIsoTime(end);
+
+/** Text, or its UTF-8. */
+export type ExportPiece = string | Uint8Array<ArrayBuffer>;
 
 /** What is being exported. Its large parts are made as they are read, so that an export can be streamed. */
 export interface ExportInput {
@@ -42,7 +58,7 @@ export interface ExportInput {
   incidents(): Iterable<Incident>;
   /** The alerts outside those chains that an analyst has escalated or confirmed. */
   loneAlerts(): Iterable<ExplainedNode>;
-  formatNodes(template: NodeTemplate): Iterable<string>;
+  formatNodes(template: NodeTemplate): Iterable<Uint8Array<ArrayBuffer>>;
   matrix: { threats: string[]; devices: string[]; grades(row: number): number[]; levels(row: number): Level[] };
 }
 
@@ -55,13 +71,17 @@ export interface Exporter {
   takes: 'everything' | 'raised' | 'top';
   /** It cannot hold more than one chain. */
   single?: boolean;
-  write: (input: ExportInput) => Iterable<string>;
+  write: (input: ExportInput) => Iterable<ExportPiece>;
 }
 
 export const INFERRED_LABEL = 'Inferred, not observed';
 
 /** A step's name where a format has no field for its state. */
-export function formatStepName({ threat, state, judgement }: NodeTraits): string {
+export function formatStepName({
+  threat,
+  state,
+  judgement,
+}: Pick<ExplainedNode, 'threat' | 'state' | 'judgement'>): string {
   if (state === 'recovered') return `[Inferred] ${threat}`;
   return judgement && isDismissed({ judgement }) ? `[${VERDICTS[judgement.verdict]}] ${threat}` : threat;
 }

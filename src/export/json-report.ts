@@ -1,9 +1,10 @@
 import type { InboxItem } from '../model/chain';
 import type { SourceSummary } from '../model/source';
 import { formatIsoTime } from '../model/time';
-import type { ExportedEvidence, ExportInput, Exporter, NodeTemplate } from './exporter';
+import { writeEnd, writeIdStart, writeStart } from './exporter';
+import type { ExportInput, Exporter, ExportPiece, NodeTemplate, OccurrenceField } from './exporter';
 
-/** A JSON array with one element a line, so that a million need never be one string. */
+/** A JSON array with one element a line, so that a large one need never be one string. */
 function* joinJsonArray(elements: Iterable<string>): Generator<string> {
   let isEmpty = true;
   for (const element of elements) {
@@ -36,17 +37,33 @@ const toChainJson = (item: InboxItem, isWhole: boolean) => ({
   earlier: item.earlier?.map((step) => ({ ...step, start: formatIsoTime(step.start) })),
 });
 
-/** The same text as `JSON.stringify` gives, which is slow to start for so small a value. */
-function createEvidenceFormatter(sources: SourceSummary[]): (evidence: ExportedEvidence[]) => string {
+const writeEntities: OccurrenceField = (out, occurrence) => {
+  const entities = occurrence.listEntities();
+  out.writeText(entities.length ? JSON.stringify(entities) : '[]');
+};
+
+/** Writes the same text as `JSON.stringify`, which is slow to start for so small a value. */
+function createEvidenceField(sources: SourceSummary[]): OccurrenceField {
   const openings = new Map(sources.map(({ name }) => [name, `{"source":${JSON.stringify(name)},"records":[`]));
-  return (evidence) => {
-    if (evidence.length !== 1 || evidence[0].records.length !== 1) return JSON.stringify(evidence);
-    return `[${openings.get(evidence[0].source)}${evidence[0].records[0]}]}]`;
-  };
+  return (out, occurrence) =>
+    occurrence.listEvidence().forEach(({ source, records }, i) => {
+      if (i) out.writeText(',');
+      out.writeText(openings.get(source) ?? '');
+      records.forEach((record, j) => {
+        if (j) out.writeText(',');
+        out.writeCount(record);
+      });
+      out.writeText(']}');
+    });
 }
 
 function createNodeTemplate(sources: SourceSummary[]): NodeTemplate {
-  const formatEvidence = createEvidenceFormatter(sources);
+  const writeEvidence = createEvidenceField(sources);
+  let separator = '';
+  const writeSeparator: OccurrenceField = (out) => {
+    out.writeText(separator);
+    separator = ',';
+  };
   return (traits) => {
     const { threat, kind, tactic, technique, source, target, state } = traits;
     const identity = stringifyMembers({ threat, kind, tactic, technique, source, target });
@@ -63,16 +80,24 @@ function createNodeTemplate(sources: SourceSummary[]): NodeTemplate {
       chain: traits.chain,
     });
     // Ids and times hold nothing that JSON escapes.
-    return (node) => {
-      const start = formatIsoTime(node.start);
-      const end = node.end === node.start ? start : formatIsoTime(node.end);
-      const entities = node.entities.length ? JSON.stringify(node.entities) : '[]';
-      return `{"id":"${node.id}",${identity},"start":"${start}","end":"${end}","state":"${state}","entities":${entities},${assessment},"evidence":${formatEvidence(node.evidence)}}`;
-    };
+    return [
+      writeSeparator,
+      '\n{"id":"',
+      writeIdStart,
+      `${traits.idEnding}",${identity},"start":"`,
+      writeStart,
+      '","end":"',
+      writeEnd,
+      `","state":"${state}","entities":`,
+      writeEntities,
+      `,${assessment},"evidence":[`,
+      writeEvidence,
+      ']}',
+    ];
   };
 }
 
-function* writeJsonReport(input: ExportInput): Generator<string> {
+function* writeJsonReport(input: ExportInput): Generator<ExportPiece> {
   const { audit, sources, isWhole, warnings, matrix } = input;
   yield `{"format":"greychain-report","version":1,${isWhole ? '' : '"selection":true,'}\n"sources":`;
   yield* joinJsonArray(stringifyEach(sources, toSourceJson));
@@ -81,9 +106,9 @@ function* writeJsonReport(input: ExportInput): Generator<string> {
   yield* joinJsonArray(stringifyEach(matrix.threats.keys(), (row) => matrix.grades(row)));
   yield ',\n"levels":';
   yield* joinJsonArray(stringifyEach(matrix.threats.keys(), (row) => matrix.levels(row)));
-  yield '},\n"nodes":';
-  yield* joinJsonArray(input.formatNodes(createNodeTemplate(sources)));
-  yield ',\n"chains":';
+  yield '},\n"nodes":[';
+  yield* input.formatNodes(createNodeTemplate(sources));
+  yield '\n],\n"chains":';
   yield* joinJsonArray(stringifyEach(input.items(), (item) => toChainJson(item, input.isWhole)));
   yield `,\n"audit":${JSON.stringify(audit)}}\n`;
 }

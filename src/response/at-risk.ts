@@ -80,7 +80,7 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
     return {
       device,
       factors,
-      groupKey: JSON.stringify([factors, type, criticality]),
+      groupKey: [...Object.values(factors), criticality, type].join(),
       stakes: countStakes(analysis, device),
       weight: computeCellContrast(matrix, getCell(threat)) + rateRoute(nearest),
     };

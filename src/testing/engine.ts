@@ -32,8 +32,10 @@ export async function createTestCase(...files) {
   return open;
 }
 
+export const decodeChunks = (chunks) => Buffer.concat(Array.from(chunks, (chunk) => Buffer.from(chunk))).toString();
+
 export const exportAsText = async (open, format, itemIds?, options?) =>
-  Buffer.concat([...(await exportCase(open.snapshot, format, { items: itemIds, ...options }))]).toString();
+  decodeChunks(await exportCase(open.snapshot, format, { items: itemIds, ...options }));
 
 export const exportReport = async (open) => JSON.parse(await exportAsText(open, 'json'));
 

@@ -108,7 +108,7 @@ export const engine: Engine = {
       for (const chunk of await exportCase((await workspace.getOpenCase()).snapshot, format, options)) {
         parts.push(new Blob([chunk]));
         // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
-        if (parts.length % 4 === 0) await checkpoint({ doing: `Exporting: ${parts.length} MB` });
+        if (parts.length % 16 === 0) await checkpoint({ doing: `Exporting: ${parts.length} MB` });
       }
       return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
     }),

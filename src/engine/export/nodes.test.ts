@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { writeEnd, writeIdStart, writeStart } from '../../export/exporter';
 import { generateSamplePlant } from '../../sample';
-import { createTestCase, exportReport } from '../../testing/engine';
+import { createTestCase, decodeChunks, exportReport } from '../../testing/engine';
 import { recordCommand, recordVerdict } from '../../testing/triage';
 import { formatNodes } from './nodes';
 
@@ -13,19 +14,21 @@ test('a repeat that shares its text with an earlier burst has the text that it w
   await recordCommand(open, { type: 'rule', draft });
 
   let templates = 0;
+  const writeLists = (out, node) => out.writeText(JSON.stringify([node.listEntities(), node.listEvidence()]));
   function template(traits) {
     templates++;
-    return ({ id, start, end, entities, evidence }) =>
-      JSON.stringify({ ...traits, id, start, end, entities, evidence });
+    const shared = JSON.stringify({ ...traits, id: 0, start: 0, end: 0, entities: 0 });
+    return [writeIdStart, writeStart, writeEnd, shared, writeLists, '\n'];
   }
   const { snapshot } = open;
   const { count } = snapshot.analysis.bursts;
-  const shared = [...formatNodes(snapshot, template)].slice(0, count);
+  const listLines = (chosen?) =>
+    decodeChunks(formatNodes(snapshot, template, chosen))
+      .trimEnd()
+      .split('\n');
+  const lone = listLines().filter((line) => !line.includes('"chain":'));
   expect(templates).toBeLessThan(0.8 * count);
-  const lone = shared.filter((text) => !JSON.parse(text).chain);
   const steps = Array.from({ length: count }, (_, burst) => snapshot.getStep(burst));
-  const alone = steps
-    .filter((step) => !snapshot.findChainByStep(step))
-    .flatMap((step) => [...formatNodes(snapshot, template, [{ steps: [step], links: [] }])]);
+  const alone = listLines([{ steps: steps.filter((step) => !snapshot.findChainByStep(step)), links: [] }]);
   expect(lone.sort()).toEqual(alone.sort());
 });
