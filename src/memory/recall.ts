@@ -15,7 +15,7 @@ import {
   type RememberedDay,
 } from '../model/memory';
 import { DAY } from '../model/time';
-import { runAtOnce } from '../model/task';
+import { runAtOnce, type Checkpoint } from '../model/task';
 import { gather, NONE, resizeColumns } from '../table/columns';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
@@ -28,10 +28,11 @@ export async function foldWithMemory(
   inputs: CaseInputs,
   memory: SiteMemory | undefined,
   tools: Pick<AnalysisTools, 'classify'>,
+  checkpoint?: Checkpoint,
 ): Promise<FoldedAlerts> {
-  if (!memory) return foldCaseAlerts(inputs, tools);
+  if (!memory) return foldCaseAlerts(inputs, tools, checkpoint);
   const files = toRememberedFiles(memory, distinct(inputs.alerts.map(({ site }) => site)));
-  const folded = await foldCaseAlerts({ ...inputs, remembered: files }, tools);
+  const folded = await foldCaseAlerts({ ...inputs, remembered: files }, tools, checkpoint);
   return files.length ? { ...folded, past: recallMemory(memory, folded) } : folded;
 }
 

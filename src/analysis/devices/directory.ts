@@ -21,6 +21,7 @@ export class DeviceDirectory {
   places: Uint8Array;
   private readonly names: string[];
   private readonly unlisted = new TupleIndex();
+  private unlistedCount = 0;
   private readonly textIds = new Map<string, number>();
   private readonly texts: string[] = [];
   private readonly accounts = new Set<number>();
@@ -43,7 +44,12 @@ export class DeviceDirectory {
   }
 
   get count(): number {
-    return this.listed.length + this.unlisted.size;
+    return this.listed.length + this.unlistedCount;
+  }
+
+  /** A directory that can gain devices while this one keeps its count. They share their tables, so only the newest may grow. */
+  fork(): DeviceDirectory {
+    return Object.assign(Object.create(DeviceDirectory.prototype) as DeviceDirectory, this);
   }
 
   /** The number of a device that is not in the inventory. A public address is the same at every site. */
@@ -52,6 +58,8 @@ export class DeviceDirectory {
     const key = isText ? getOrCreate(this.textIds, label, () => this.texts.push(label) - 1) : label;
     const id =
       this.listed.length + this.unlisted.add(key, Number(isText), place >= PUBLIC ? NONE : this.sites.indexOf(site));
+    if (id < this.count) return id;
+    this.unlistedCount++;
     if (id === this.places.length) this.places = resizeColumn(this.places, 2 * id);
     this.places[id] = place;
     if (facts) this.extraFacts.set(id, facts);
@@ -72,7 +80,7 @@ export class DeviceDirectory {
     if (key === undefined) return [];
     const sites = [NONE, ...this.sites.keys()].filter((index) => !site || [site, ''].includes(this.sites[index] ?? ''));
     const ids = sites.map((index) => this.unlisted.find(key, Number(ipv4 === undefined), index));
-    return ids.filter((id) => id !== NONE).map((id) => this.listed.length + id);
+    return ids.filter((id) => id !== NONE && id < this.unlistedCount).map((id) => this.listed.length + id);
   }
 
   isInside(device: number): boolean {

@@ -3,27 +3,34 @@ import type { Device, Subnet } from '../../model/inventory';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import type { CaseInputs } from '../input';
+import type { AlertFile, CaseInputs } from '../input';
 import { DeviceDirectory } from './directory';
 import { listEditIdentities, isSameDevice, type DeviceEdit } from './edits';
 import { mergeDevices, mergeFacts, type InventoryRecord } from './merge';
 import { toAddressKey, InventoryIndex } from './inventory-index';
-import { resolveSite, type ResolvedEnds } from './resolve';
+import { SiteResolver, type ResolvedEnds } from './resolve';
 
-/** Merges the inventories, and finds the devices at the ends of every alert. `ends` follows the order of the files. */
-export function identifyDevices(inputs: CaseInputs): { directory: DeviceDirectory; ends: ResolvedEnds[] } {
-  const { alerts } = inputs;
+export interface IdentifiedDevices {
+  directory: DeviceDirectory;
+  /** In the order of the files. */
+  ends: ResolvedEnds[];
+  /** Goes on with later files of the same sites. They change nothing that is known of the earlier ones. */
+  identifyMore: (files: AlertFile[]) => IdentifiedDevices;
+}
+
+/** Merges the inventories, and finds the devices at the ends of every alert. */
+export function identifyDevices(inputs: CaseInputs): IdentifiedDevices {
   const { sites, subnets, listed } = mergeInventories(inputs);
-  const directory = new DeviceDirectory(listed, sites);
-  const ends = new Array<ResolvedEnds>(alerts.length);
-  for (const site of sites) {
-    const files = [...alerts.keys()].filter((file) => alerts[file].site === site);
-    const tables = files.map((file) => alerts[file].table);
-    resolveSite(tables, site, new InventoryIndex(listed, subnets, site), directory).forEach(
-      (found, i) => (ends[files[i]] = found),
-    );
-  }
-  return { directory, ends };
+  const resolvers = sites.map((site) => {
+    const tables = inputs.alerts.filter((file) => file.site === site).map(({ table }) => table);
+    return new SiteResolver(tables, site, new InventoryIndex(listed, subnets, site));
+  });
+  return resolveFiles(inputs.alerts, resolvers, new DeviceDirectory(listed, sites));
+}
+
+function resolveFiles(files: AlertFile[], resolvers: SiteResolver[], directory: DeviceDirectory): IdentifiedDevices {
+  const ends = files.map(({ site, table }) => resolvers[directory.sites.indexOf(site)].resolveFile(table, directory));
+  return { directory, ends, identifyMore: (later) => resolveFiles(later, resolvers, directory.fork()) };
 }
 
 function mergeInventories({ alerts, inventories, edits, matrixDevices }: CaseInputs) {

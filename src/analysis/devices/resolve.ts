@@ -1,19 +1,16 @@
 import { getAddressScope, getIpv4Scope } from '../../model/address';
 import { NO_DEVICE, type AlertTable, type LabelledEnd } from '../../model/alerts';
-import type { DeviceFacts, Lease } from '../../model/inventory';
+import type { Lease } from '../../model/inventory';
 import { lowerBound, NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
+import { distinct } from '../../table/sets';
 import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './directory';
 import { toHostNameKey, createHostNameUnifier } from './host-names';
 import { toAddressKey, type InventoryIndex } from './inventory-index';
 
-/** Bits for an end: it is a source or a target on the network, and it raises alerts about itself. */
-const USED = 1;
-const REPORTS = 2;
 const INTERNET_NAME =
   /\.(?!local$|lan$|corp$|internal$|intra$|home$|ad$|ot$|it$)(?:[a-z]{2}|com|net|org|info|biz|xyz|top|cloud|online|site|app|dev|example)$/;
-const SHARED: DeviceFacts = { shared: true };
 
 /** The devices at the two ends of each of one file's alerts. */
 export interface ResolvedEnds {
@@ -21,113 +18,66 @@ export interface ResolvedEnds {
   target: Int32Array;
 }
 
-/** Resolves the addresses and names in one site's files to devices, and adds those that the inventory lacks. */
-export function resolveSite(
-  tables: AlertTable[],
-  site: string,
-  inventoryIndex: InventoryIndex,
-  directory: DeviceDirectory,
-): ResolvedEnds[] {
-  const usages = tables.map(computeEndUsage);
-  const labelled = tables.flatMap(({ ends }, i) =>
-    [...ends.labelled].flatMap(([end, label]) =>
-      usages[i][end] && !label.account ? [{ ...label, reports: usages[i][end] >= REPORTS }] : [],
-    ),
-  );
-  const named = labelled.flatMap(({ name, ...rest }) => (name ? [{ name, ...rest }] : []));
-  const unify = createHostNameUnifier(named.map(({ name }) => toHostNameKey(name)));
-  const sightings = new Map(
-    [...groupBy(named, ({ name }) => unify(toHostNameKey(name)))].map(([key, seen]) => [
-      key,
-      {
-        spelling: seen.map(({ name }) => name).sort((a, b) => a.length - b.length || compareText(a, b))[0],
-        addresses: [...new Set(seen.flatMap(({ address }) => address ?? []))],
-        reports: seen.some(({ reports }) => reports),
-      },
-    ]),
-  );
-  const namesAt = new Map<string, Set<string>>();
-  for (const { name, address } of named)
-    if (address) getOrCreate(namesAt, address, () => new Set()).add(unify(toHostNameKey(name)));
+interface NamedEnd {
+  name: string;
+  address?: string;
+  /** It raises alerts about itself. */
+  reports: boolean;
+}
 
-  const findListedByName = (name: string): number | undefined =>
-    inventoryIndex.findByName(toHostNameKey(name), !unify(toHostNameKey(name)).includes('.'));
-  // An alert that gives a listed device's name beside an unlisted address shows whose address that is.
-  const learned = new Map<string | number, number | undefined>();
-  for (const { name, address } of named) {
-    if (address && namesAt.get(address)?.size === 1 && findListedByName(name) !== undefined)
-      learned.set(toAddressKey(address), findListedByName(name));
-  }
+/** What all the ends with one name say of it. */
+const summariseName = (seen: NamedEnd[]) => ({
+  spelling: seen.map(({ name }) => name).sort((a, b) => a.length - b.length || compareText(a, b))[0],
+  addresses: distinct(seen.flatMap(({ address }) => address ?? [])),
+  reports: seen.some(({ reports }) => reports),
+});
 
-  function resolveAddress(address: string | number): number {
-    const holders = inventoryIndex.findByAddress(address);
-    if (holders.length === 1) return holders[0];
-    const subnet = inventoryIndex.findSubnet(address);
-    const isLeased = inventoryIndex.findLeases(address) !== undefined;
-    const known = holders.length || subnet?.shared || isLeased ? undefined : learned.get(address);
-    if (known !== undefined) return known;
+/** Resolves the addresses and names of one site to devices, by its inventory and by what its files say of their names. */
+export class SiteResolver {
+  private readonly toNameKey: (name: string) => string;
+  private readonly names = new Map<string, ReturnType<typeof summariseName>>();
+  private readonly namesAt = new Map<string, Set<string>>();
+  /** An alert that gives a listed device's name beside an unlisted address shows whose address that is. */
+  private readonly learned = new Map<string | number, number>();
 
-    const scope = typeof address === 'number' ? getIpv4Scope(address) : getAddressScope(address);
-    const nearby = scope === 'private' && (!inventoryIndex.knowsAddresses || inventoryIndex.hasNeighbour(address));
-    const isInside = holders.length > 0 || subnet !== undefined || isLeased || nearby;
-    return directory.add(
-      address,
-      site,
-      choosePlace(scope, isInside),
-      holders.length ? { ...subnet, ...SHARED } : subnet,
-    );
-  }
-
-  /** Nothing if the address decides. */
-  function resolveName({ name, address, account }: LabelledEnd): number | undefined {
-    if (account) return directory.addAccount(account, site);
-    if (!name) return undefined;
-    if (name === NO_DEVICE) return directory.add(name, site, NOWHERE);
-    const seen = sightings.get(unify(toHostNameKey(name)));
-    if (!seen) return undefined;
-    const listed = findListedByName(name);
-    if (address) {
-      const key = toAddressKey(address);
-      // A name that several listed addresses give is an agent's, not a host's.
-      const isAgents = seen.addresses.length > 1 && inventoryIndex.findByAddress(key).length === 1;
-      if (listed !== undefined)
-        return isAgents && !directory.facts(inventoryIndex.findByAddress(key)[0]).shared ? undefined : listed;
-      if (!inventoryIndex.findSubnet(key)?.shared) return undefined;
-    } else if (listed !== undefined) return listed;
-
-    const [only] = seen.addresses;
-    const isSole =
-      seen.addresses.length === 1 &&
-      namesAt.get(only)?.size === 1 &&
-      !inventoryIndex.findSubnet(toAddressKey(only))?.shared;
-    if (isSole) return resolveAddress(toAddressKey(only));
-    const isDomain = !seen.reports && INTERNET_NAME.test(toHostNameKey(seen.spelling));
-    return directory.add(seen.spelling, site, isDomain ? PUBLIC : UNLISTED);
-  }
-
-  return tables.map(({ ends, columns, count }, i) => {
-    const deviceByEnd = new Int32Array(ends.ipv4.length);
-    const leased = new Map<number, (Lease & { device: number })[]>();
-    const getAddress = (end: number): string | number => {
-      const address = ends.labelled.get(end)?.address;
-      return address ? toAddressKey(address) : ends.ipv4[end];
-    };
-    for (let end = 0; end < deviceByEnd.length; end++) {
-      if (!usages[i][end]) continue;
-      const label = ends.labelled.get(end);
-      const device = label && resolveName(label);
-      const leases = device === undefined && inventoryIndex.findLeases(getAddress(end));
-      if (leases) leased.set(end, leases);
-      deviceByEnd[end] = leases ? NONE : (device ?? resolveAddress(getAddress(end)));
+  constructor(
+    tables: AlertTable[],
+    private readonly site: string,
+    private readonly inventory: InventoryIndex,
+  ) {
+    const named = tables.flatMap(listNamedEnds);
+    const unify = createHostNameUnifier(named.map(({ name }) => toHostNameKey(name)));
+    this.toNameKey = (name) => unify(toHostNameKey(name));
+    for (const [key, seen] of groupBy(named, ({ name }) => this.toNameKey(name))) {
+      this.names.set(key, summariseName(seen));
+      for (const { address } of seen) if (address) getOrCreate(this.namesAt, address, () => new Set()).add(key);
     }
+    for (const { name, address } of named) {
+      const listed = address && this.namesAt.get(address)?.size === 1 ? this.findListed(name) : undefined;
+      if (address && listed !== undefined) this.learned.set(toAddressKey(address), listed);
+    }
+  }
 
-    const findLeaseHolder = (end: number, time: number): number => {
-      const leases = leased.get(end) ?? [];
+  /** Adds to the directory the devices that it lacks. The file may be one that came later. */
+  resolveFile({ ends, columns, count }: AlertTable, directory: DeviceDirectory): ResolvedEnds {
+    const deviceByEnd = new Int32Array(ends.ipv4.length).fill(NONE);
+    const leased = new Map<number, { address: string | number; leases: (Lease & { device: number })[] }>();
+    const resolveEnd = (end: number, time: number): number => {
+      let holders = leased.get(end);
+      if (!holders) {
+        const label = ends.labelled.get(end);
+        const address = label?.address ? toAddressKey(label.address) : ends.ipv4[end];
+        const named = label && this.resolveName(label, directory);
+        const leases = named === undefined && this.inventory.findLeases(address);
+        if (!leases) return (deviceByEnd[end] = named ?? this.resolveAddress(address, directory));
+        leased.set(end, (holders = { address, leases }));
+      }
+      const { address, leases } = holders;
       const next = lowerBound(leases.length, (at) => leases[at].start, time + 0.001);
-      return next > 0 && leases[next - 1].end >= time ? leases[next - 1].device : resolveAddress(getAddress(end));
+      return next && leases[next - 1].end >= time ? leases[next - 1].device : this.resolveAddress(address, directory);
     };
     const findDevice = (end: number, row: number): number =>
-      deviceByEnd[end] === NONE ? findLeaseHolder(end, columns.time[row]) : deviceByEnd[end];
+      deviceByEnd[end] === NONE ? resolveEnd(end, columns.time[row]) : deviceByEnd[end];
     const source = new Int32Array(count);
     const target = new Int32Array(count);
     for (let row = 0; row < count; row++) {
@@ -136,7 +86,50 @@ export function resolveSite(
       source[row] = from === target[row] ? NONE : from;
     }
     return { source, target };
-  });
+  }
+
+  private findListed(name: string): number | undefined {
+    return this.inventory.findByName(toHostNameKey(name), !this.toNameKey(name).includes('.'));
+  }
+
+  private resolveAddress(address: string | number, directory: DeviceDirectory): number {
+    const { inventory } = this;
+    const holders = inventory.findByAddress(address);
+    if (holders.length === 1) return holders[0];
+    const subnet = inventory.findSubnet(address);
+    const isLeased = inventory.findLeases(address) !== undefined;
+    const known = holders.length || subnet?.shared || isLeased ? undefined : this.learned.get(address);
+    if (known !== undefined) return known;
+
+    const scope = typeof address === 'number' ? getIpv4Scope(address) : getAddressScope(address);
+    const nearby = scope === 'private' && (!inventory.knowsAddresses || inventory.hasNeighbour(address));
+    const place = choosePlace(scope, holders.length > 0 || subnet !== undefined || isLeased || nearby);
+    return directory.add(address, this.site, place, holders.length ? { ...subnet, shared: true } : subnet);
+  }
+
+  /** Nothing if the address decides. */
+  private resolveName({ name, address, account }: LabelledEnd, directory: DeviceDirectory): number | undefined {
+    const { inventory, site } = this;
+    if (account) return directory.addAccount(account, site);
+    if (!name) return undefined;
+    if (name === NO_DEVICE) return directory.add(name, site, NOWHERE);
+    const seen = this.names.get(this.toNameKey(name)) ?? summariseName([{ name, address, reports: false }]);
+    const listed = this.findListed(name);
+    if (address) {
+      const holders = inventory.findByAddress(toAddressKey(address));
+      // A name that several listed addresses give is an agent's, not a host's.
+      const isAgents = seen.addresses.length > 1 && holders.length === 1 && !directory.facts(holders[0]).shared;
+      if (listed !== undefined) return isAgents ? undefined : listed;
+      if (!inventory.findSubnet(toAddressKey(address))?.shared) return undefined;
+    } else if (listed !== undefined) return listed;
+
+    const [only] = seen.addresses;
+    const isSole = seen.addresses.length === 1 && this.namesAt.get(only)?.size === 1;
+    if (isSole && !inventory.findSubnet(toAddressKey(only))?.shared)
+      return this.resolveAddress(toAddressKey(only), directory);
+    const isDomain = !seen.reports && INTERNET_NAME.test(toHostNameKey(seen.spelling));
+    return directory.add(seen.spelling, site, isDomain ? PUBLIC : UNLISTED);
+  }
 }
 
 function choosePlace(scope: ReturnType<typeof getAddressScope>, isInside: boolean): number {
@@ -145,14 +138,18 @@ function choosePlace(scope: ReturnType<typeof getAddressScope>, isInside: boolea
   return scope === 'private' ? PRIVATE : PUBLIC;
 }
 
-function computeEndUsage({ ends, columns: { source, target }, count }: AlertTable): Uint8Array {
+/** Bits for an end: it is a source or a target on the network, and it raises alerts about itself. */
+const USED = 1;
+const REPORTS = 2;
+
+function listNamedEnds({ ends, columns: { source, target }, count }: AlertTable): NamedEnd[] {
+  if (!ends.labelled.size) return [];
   const usage = new Uint8Array(ends.ipv4.length);
   for (let row = 0; row < count; row++) {
-    if (source[row] === NONE) usage[target[row]] |= REPORTS;
-    else {
-      usage[source[row]] |= USED;
-      usage[target[row]] |= USED;
-    }
+    usage[target[row]] |= source[row] === NONE ? REPORTS : USED;
+    if (source[row] !== NONE) usage[source[row]] |= USED;
   }
-  return usage;
+  return [...ends.labelled].flatMap(([end, { name, address, account }]) =>
+    name && !account && usage[end] ? [{ name, address, reports: usage[end] >= REPORTS }] : [],
+  );
 }
