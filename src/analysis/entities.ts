@@ -1,17 +1,11 @@
 import { getEntity, ENTITY_TYPES, type Entity, type EntityTable } from '../model/entity';
 import { LIMITS } from '../model/limits';
-import { lowerBound, NONE } from '../table/columns';
-import { RowGroups } from '../table/groups';
+import { ensureCapacity, lowerBound, NONE } from '../table/columns';
+import { memoize } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
+import { findRows } from './burst-index';
 import { OCCASION } from './constants';
 import type { FoldedBursts } from './folded-bursts';
-
-interface EntityFile {
-  table: EntityTable;
-  firstAlert: number;
-  /** The files' entities are numbered end to end, and this is where this file's begin. */
-  firstEntity: number;
-}
 
 /** How widely an entity is found. One that is on many devices or occasions, such as `system`, links nothing. */
 export interface EntitySpread {
@@ -19,73 +13,106 @@ export interface EntitySpread {
   occasions: number;
 }
 
-/** The accounts, files and other entities of a case. Each goes by its number in the first file that names it. */
-export class EntityIndex {
-  private readonly files: EntityFile[] = [];
-  private readonly ids: Int32Array;
-  private groups?: RowGroups;
+/** Numbers the tables' entities end to end. Each goes by its number in the first table that names it. */
+class EntityNumbers {
+  total = 0;
+  private readonly tables: { table: EntityTable; first: number }[] = [];
+  private readonly keys = new TupleIndex();
+  private idByKey = new Int32Array();
 
-  constructor(private readonly folded: FoldedBursts) {
-    let total = 0;
-    for (const { table, firstAlert } of folded.files) {
-      if (table.entities) this.files.push({ table: table.entities, firstAlert, firstEntity: total });
-      total += table.entities?.count ?? 0;
+  /** The id of each of a table's entities. */
+  readonly getIds = memoize((table: EntityTable): Int32Array => {
+    const first = this.total;
+    this.total += table.count;
+    this.tables.push({ table, first });
+    const ids = new Int32Array(table.count);
+    // The only file of a case may have millions, and needs no keys.
+    if (this.tables.length === 1) for (let entity = 0; entity < ids.length; entity++) ids[entity] = entity;
+    if (this.tables.length === 2) this.identify(this.tables[0].table, 0, this.getIds(this.tables[0].table));
+    if (this.tables.length >= 2) this.identify(table, first, ids);
+    return ids;
+  });
+
+  locate(id: number): { table: EntityTable; entity: number } {
+    const { table, first } = this.tables[lowerBound(this.tables.length, (at) => this.tables[at].first, id + 1) - 1];
+    return { table, entity: id - first };
+  }
+
+  private identify({ count, key }: EntityTable, first: number, ids: Int32Array): void {
+    this.idByKey = ensureCapacity(this.idByKey, this.keys.size + count);
+    for (let entity = 0; entity < count; entity++) {
+      const { size } = this.keys;
+      const known = this.keys.add(key[2 * entity], key[2 * entity + 1]);
+      if (known === size) this.idByKey[known] = first + entity;
+      ids[entity] = this.idByKey[known];
     }
-    this.ids = numberEntities(this.files, total);
+  }
+}
+
+/** The accounts, files and other entities of a case. Those of an `earlier` index keep their numbers. */
+export class EntityIndex {
+  private readonly numbers: EntityNumbers;
+  private readonly files: { table: EntityTable; firstAlert: number; ids: Int32Array }[];
+
+  constructor(
+    private readonly folded: FoldedBursts,
+    earlier?: EntityIndex,
+  ) {
+    this.numbers = earlier?.numbers ?? new EntityNumbers();
+    this.files = folded.files.flatMap(({ table: { entities }, firstAlert }) =>
+      entities ? { table: entities, firstAlert, ids: this.numbers.getIds(entities) } : [],
+    );
   }
 
   /** A burst's entities by type, in an order that depends on their values alone. */
   listInBurst(burst: number): number[] {
-    if (!this.files.length || burst >= this.folded.bursts.count) return [];
+    const { burstByAlert, bursts } = this.folded;
+    if (!this.files.length || burst >= bursts.count) return [];
     const found = new Set<number>();
-    for (const alert of this.listAlerts(burst)) for (const id of this.listInAlert(alert)) found.add(id);
+    for (const alert of findRows(burstByAlert, bursts.count, burst))
+      for (const id of this.listInAlert(alert)) found.add(id);
     const keyed = Array.from(found, (id) => {
-      const { table, firstEntity } = this.findFile(id);
-      return { id, type: table.type[id - firstEntity], key: table.key[2 * (id - firstEntity)] };
+      const { table, entity } = this.numbers.locate(id);
+      return { id, type: table.type[entity], key: table.key[2 * entity] };
     });
     keyed.sort((a, b) => a.type - b.type || a.key - b.key);
     return keyed.slice(0, LIMITS.burstEntities).map(({ id }) => id);
-  }
-
-  private listAlerts(burst: number): Uint32Array {
-    this.groups ??= new RowGroups(this.folded.burstByAlert, this.folded.bursts.count);
-    return this.groups.getRows(burst);
   }
 
   private listInAlert(alert: number): number[] {
     const { files } = this;
     const at = lowerBound(files.length, (i) => files[i].firstAlert, alert + 1) - 1;
     if (at < 0) return [];
-    const { table, firstAlert, firstEntity } = files[at];
+    const { table, firstAlert, ids } = files[at];
     const row = alert - firstAlert;
     if (row >= table.mentionEnd.length) return [];
     const mentions = table.mentions.subarray(row ? table.mentionEnd[row - 1] : 0, table.mentionEnd[row]);
-    return Array.from(mentions, (entity) => this.ids[firstEntity + entity]);
+    return Array.from(mentions, (entity) => ids[entity]);
   }
 
   getEntity(id: number): Entity {
-    const { table, firstEntity } = this.findFile(id);
-    return getEntity(table, id - firstEntity);
+    const { table, entity } = this.numbers.locate(id);
+    return getEntity(table, entity);
   }
 
   isAccount(id: number): boolean {
-    const { table, firstEntity } = this.findFile(id);
-    return ['account', 'mailbox'].includes(ENTITY_TYPES[table.type[id - firstEntity]]);
+    const { table, entity } = this.numbers.locate(id);
+    return ['account', 'mailbox'].includes(ENTITY_TYPES[table.type[entity]]);
   }
 
   /** Counts only for the entities asked about, since a case may hold millions. */
   measureSpread(wanted: number[], actors: Int32Array): Map<number, EntitySpread> {
     if (!wanted.length) return new Map();
     const { burstByAlert, bursts } = this.folded;
-    const places = new Int32Array(this.ids.length).fill(NONE);
+    const places = new Int32Array(this.numbers.total).fill(NONE);
     wanted.forEach((id, place) => (places[id] = place));
     const devices = new DistinctCounter(wanted.length);
     const occasions = new DistinctCounter(wanted.length);
-    for (const { table, firstAlert, firstEntity } of this.files) {
+    for (const { table, firstAlert, ids } of this.files) {
       for (let row = 0, mention = 0; row < table.mentionEnd.length; row++) {
         const burst = burstByAlert[firstAlert + row];
         for (; mention < table.mentionEnd[row]; mention++) {
-          const place = places[this.ids[firstEntity + table.mentions[mention]]];
+          const place = places[ids[table.mentions[mention]]];
           if (place === NONE || burst === NONE) continue;
           devices.add(place, actors[burst]);
           occasions.add(place, Math.floor(bursts.start[burst] / OCCASION));
@@ -93,11 +120,6 @@ export class EntityIndex {
       }
     }
     return new Map(wanted.map((id, at) => [id, { devices: devices.counts[at], occasions: occasions.counts[at] }]));
-  }
-
-  private findFile(id: number): EntityFile {
-    const { files } = this;
-    return files[lowerBound(files.length, (at) => files[at].firstEntity, id + 1) - 1];
   }
 }
 
@@ -118,21 +140,4 @@ class DistinctCounter {
     const { size } = this.pairs;
     if (this.pairs.add(key, value) === size) this.counts[key]++;
   }
-}
-
-function numberEntities(files: EntityFile[], total: number): Int32Array {
-  const ids = new Int32Array(total);
-  for (let id = 0; id < total; id++) ids[id] = id;
-  if (files.length < 2) return ids;
-  const keys = new TupleIndex(total);
-  const firstWithKey = new Int32Array(total);
-  for (const { table, firstEntity } of files) {
-    for (let entity = 0; entity < table.count; entity++) {
-      const { size } = keys;
-      const key = keys.add(table.key[2 * entity], table.key[2 * entity + 1]);
-      if (key === size) firstWithKey[key] = firstEntity + entity;
-      ids[firstEntity + entity] = firstWithKey[key];
-    }
-  }
-  return ids;
 }

@@ -1,10 +1,11 @@
 // From alerts to the fingerprints that the journal keeps, and back.
 import { fromUint8Array, toUint8Array } from 'js-base64';
+import { findRows } from '../../analysis/burst-index';
 import type { FoldedAlerts } from '../../analysis/fold';
 import type { Checkpoint } from '../../model/task';
 import type { StepMatch, RowFingerprints } from '../../model/triage';
 import { lowerBound, NONE } from '../../table/columns';
-import { groupBy, RowGroups, memoize } from '../../table/groups';
+import { groupBy, memoize } from '../../table/groups';
 import type { Source } from '../sources';
 import { AlertOrigin, getOriginId } from './origin';
 
@@ -33,7 +34,6 @@ export class AlertAnchors {
   readonly origins: AlertOrigin[];
   private readonly found = new WeakMap<StepMatch, ResolvedMatch>();
   private readonly hasRuns: boolean;
-  private byBurst?: RowGroups;
 
   constructor(
     private readonly folded: FoldedAlerts,
@@ -51,9 +51,30 @@ export class AlertAnchors {
     this.hasRuns = folded.files.some(({ table }) => table.runs);
   }
 
+  /** For a fold in which the same files have more rows. These matches need not be looked for again. */
+  extend(folded: FoldedAlerts, sources: readonly Source[], matches: StepMatch[]): AlertAnchors {
+    const extended = new AlertAnchors(folded, sources, this.originals);
+    const firstAlerts = new Map(folded.files.map(({ name, firstAlert }) => [name, firstAlert]));
+    const isUnmoved = this.folded.files.every(({ name, firstAlert }) => firstAlerts.get(name) === firstAlert);
+    const move = (alert: number): number => {
+      const { file, row } = this.locate(alert);
+      return (firstAlerts.get(file.name) ?? 0) + row;
+    };
+    const moveMatch = ({ rows, alerts, counts, absent }: ResolvedMatch): ResolvedMatch => ({
+      rows: rows.map(move),
+      alerts: alerts.map(move),
+      counts: counts && new Map(Array.from(counts, ([row, count]) => [move(row), count])),
+      absent,
+    });
+    for (const match of matches) {
+      const found = this.found.get(match);
+      if (found) extended.found.set(match, isUnmoved ? found : moveMatch(found));
+    }
+    return extended;
+  }
+
   getBurstAlerts(burst: number): Uint32Array {
-    this.byBurst ??= new RowGroups(this.folded.burstByAlert, this.folded.bursts.count);
-    return this.byBurst.getRows(burst);
+    return findRows(this.folded.burstByAlert, this.folded.bursts.count, burst);
   }
 
   /** The file and the row of an alert. */
