@@ -1,3 +1,4 @@
+import type { Classification } from '../catalog/classification';
 import type { Signature } from '../model/alerts';
 import { RAISED_SCORE } from '../model/chain';
 import type { Checkpoint } from '../model/task';
@@ -43,7 +44,7 @@ export interface Analysis extends AnalysisContext, GreyingWithChains {
 }
 
 /** What the bursts come to one by one. It takes passes over them all, which a rule then only has to amend. */
-interface UnlinkedBursts {
+export interface UnlinkedBursts {
   unusual: Uint32Array;
   greyReasons: Uint8Array;
 }
@@ -70,14 +71,16 @@ export async function prepareAnalysis(
   checkpoint: Checkpoint,
 ): Promise<PreparedAnalysis> {
   const threats = listThreats(folded, inputs);
-  const observations = await collectObservations(folded, threats, inputs, tools);
+  const classifications = await tools.classify(threats, ({ name }) => inputs.corrections.get(toThreatKey(name)));
+  await checkpoint({ doing: 'Counting what is normal' });
+  const observations = collectObservations(folded, classifications);
   await checkpoint({ doing: 'Computing the matrix' });
   const grading = buildMatrix(observations, threats, inputs, tools.grade);
   // In the page another thread grades the matrix, so this one goes on with what does not need it.
   const seriesWeights = weighSeries(observations, tools.weights);
   const matrix = await grading;
 
-  await checkpoint({ doing: 'Linking chains' });
+  await checkpoint({ doing: 'Weighing the bursts' });
   const contextWithoutPriors = { ...observations, matrix, weights: tools.weights, marks: indexMarks(inputs) };
   const context = { ...contextWithoutPriors, priors: computePriors(contextWithoutPriors, seriesWeights) };
   return { context, unlinked: judgeUnlinked(context), threats, bursts: folded.bursts };
@@ -98,7 +101,7 @@ function applyRules({ context, unlinked }: PreparedAnalysis, rules: AppliedRule[
 }
 
 /** Applies the analyst's rules, and then stages 4 to 6. */
-export function completeAnalysis(prepared: PreparedAnalysis, rules: AppliedRule[] = []): Analysis {
+export function completeAnalysis(prepared: PreparedAnalysis, rules: AppliedRule[] = [], link = linkChains): Analysis {
   const { threats, bursts } = prepared;
   const { context, unlinked } = rules.length ? applyRules(prepared, rules) : prepared;
   // The result leaves out the bursts that came from the site's memory.
@@ -107,14 +110,23 @@ export function completeAnalysis(prepared: PreparedAnalysis, rules: AppliedRule[
     actors: context.actors.subarray(0, bursts.count),
     priors: context.priors.subarray(0, bursts.count),
   };
-  return { ...context, ...findChains(context, unlinked), ...own, threats, rules };
+  return { ...context, ...findChains(context, unlinked, link), ...own, threats, rules };
 }
 
 /** Stages 4 to 6. */
-export function findChains(
+export function findChains(context: AnalysisContext, unlinked = judgeUnlinked(context), link = linkChains) {
+  const linked = link(context, unlinked);
+  return { ...linked, ...applyChainsToGreyReasons(context, linked.greyReasonsAlone, linked.chains) };
+}
+
+export type LinkedChains = Pick<Analysis, 'chains' | 'greyReasonsAlone'>;
+
+/** The chains around these unusual bursts. A live update gives only some, and has judged the bursts before `from`. */
+export function linkChains(
   context: AnalysisContext,
-  { unusual, greyReasons: unlinkedReasons } = judgeUnlinked(context),
-): Pick<Analysis, 'chains' | 'greyReasonsAlone'> & GreyingWithChains {
+  { unusual, greyReasons: unlinkedReasons }: UnlinkedBursts,
+  from?: number,
+): LinkedChains {
   const routes = new NetworkRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
   const firstPass = buildForest(context, routes, unusual);
@@ -129,7 +141,7 @@ export function findChains(
   const taken = new Set(kept.flatMap(({ steps }) => steps.map(({ burst }) => burst)));
   const isOfThisCase = ({ steps }: Chain): boolean => steps.some(({ burst }) => burst < context.bursts.count);
   const earlierChains = kept.filter((chain) => !isOfThisCase(chain));
-  applySuspicionsToGreyReasons(context, greyReasonsAlone, earlierChains);
+  applySuspicionsToGreyReasons(context, greyReasonsAlone, earlierChains, from);
   const chains = kept
     .filter(isOfThisCase)
     .map((chain) => {
@@ -138,7 +150,7 @@ export function findChains(
     })
     .map((chain) => separateEarlierSteps(chain, context.bursts.count))
     .sort((a, b) => b.logOdds - a.logOdds);
-  return { chains, greyReasonsAlone, ...applyChainsToGreyReasons(context, greyReasonsAlone, chains) };
+  return { chains, greyReasonsAlone };
 }
 
 /** A chain that is not raised is still shown, unless it is mere coincidence or would mostly be greyed. */
@@ -147,7 +159,7 @@ function isWorthKeeping({ score, steps }: Chain, greyReasonsAlone: Uint8Array): 
   return score >= RAISED_SCORE || (score >= KEPT_FROM && greyed <= steps.length - greyed);
 }
 
-function indexMarks({ marks }: AnalysisInputs): Map<number, Reason[]> {
+export function indexMarks({ marks }: AnalysisInputs): Map<number, Reason[]> {
   const byBurst = new Map<number, Reason[]>();
   for (const { bursts, reason } of marks)
     for (const burst of bursts) getOrCreate(byBurst, burst, () => []).push(reason);
@@ -163,29 +175,19 @@ function listThreats({ threats }: FoldedAlerts, { given, measured }: AnalysisInp
   return [...threats, ...unseen.map((name) => ({ name, attack: [], classes: [] }))];
 }
 
-async function collectObservations(
+function collectObservations(
   { bursts: own, past, directory, entities }: FoldedAlerts,
-  threats: Signature[],
-  { corrections }: AnalysisInputs,
-  tools: AnalysisTools,
-): Promise<Observations> {
-  const classifications = await tools.classify(threats, ({ name }) => corrections.get(toThreatKey(name)));
+  classifications: Classification[],
+): Observations {
   const bursts = past?.bursts ?? own;
   const actors = findActors(bursts, directory, classifications);
+  const counted = { bursts, directory, actors };
   return {
-    bursts,
+    ...counted,
     past,
-    directory,
     entities,
     classifications,
-    actors,
-    baseline: new Baseline({
-      bursts,
-      directory,
-      actors,
-      threatCount: threats.length,
-      rememberedDays: past?.days ?? [],
-    }),
+    baseline: new Baseline({ ...counted, threatCount: classifications.length, rememberedDays: past?.days ?? [] }),
     byActor: new BurstIndex(own, actors.subarray(0, own.count), directory.count),
     byTarget: new BurstIndex(own, own.target, directory.count),
   };

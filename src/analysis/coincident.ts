@@ -33,8 +33,9 @@ export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree
  * Whether or not a chain is raised, a device's commands are in doubt from shortly before something unusual happens on it
  * until long after. That may have been in an earlier case, so the context must still have the memory's bursts.
  */
-export function visitCommandsOfSuspects(context: AnalysisContext, visit: (burst: number) => void): void {
+export function visitCommandsOfSuspects(context: AnalysisContext, visit: (burst: number) => void, from = 0): void {
   const { bursts, priors, actors, directory, classifications, past } = context;
+  const { count, start: starts, threat } = bursts;
   const isCommand = classifications.map(({ control }) => control === 'command');
   if (!isCommand.includes(true)) return;
   const isLogin = classifications.map(({ effect }) => effect === 'entry');
@@ -60,11 +61,12 @@ export function visitCommandsOfSuspects(context: AnalysisContext, visit: (burst:
 
   for (let burst = past?.stepsFrom ?? priors.length; burst < priors.length; burst++)
     if (bursts.start[burst] <= bursts.period.start) noteSuspicion(burst);
-  let noted = 0;
-  for (let burst = 0; burst < bursts.count; burst++) {
-    if (!isCommand[bursts.threat[burst]]) continue;
-    while (noted < bursts.count && bursts.start[noted] <= bursts.start[burst] + CLOCK_TOLERANCE) noteSuspicion(noted++);
-    if (bursts.start[burst] <= suspectUntil[actors[burst]]) visit(burst);
+  let noted = lowerBound(count, (at) => starts[at], starts[from] - SUSPECT_FOR - OCCASION);
+  for (let burst = from; burst < count; burst++) {
+    if (!isCommand[threat[burst]]) continue;
+    for (; noted < count && starts[noted] <= starts[burst] + CLOCK_TOLERANCE; noted++)
+      if (isLogin[threat[noted]] || priors[noted] >= UNUSUAL_PRIOR) noteSuspicion(noted);
+    if (starts[burst] <= suspectUntil[actors[burst]]) visit(burst);
   }
 }
 

@@ -99,8 +99,9 @@ export function applySuspicionsToGreyReasons(
   context: AnalysisContext,
   alone: Uint8Array,
   earlierChains: Chain[],
+  from?: number,
 ): void {
-  visitCommandsOfSuspects(context, (burst) => keepInView(alone, burst));
+  visitCommandsOfSuspects(context, (burst) => keepInView(alone, burst), from);
   visitBurstsNearChains(context, earlierChains.filter(isRaised), (burst) => keepInView(alone, burst));
 }
 

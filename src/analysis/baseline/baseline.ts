@@ -13,15 +13,16 @@ export class Baseline {
   private readonly bursts: Bursts;
   private readonly directory: DeviceDirectory;
   private readonly actors: Int32Array;
-  private readonly counts: BaselineCounts;
   /** For each series whose history has been read, its packed flags plus one. */
   private readonly historyFlags: Uint8Array;
 
-  constructor(inputs: BaselineInputs) {
+  constructor(
+    inputs: BaselineInputs,
+    readonly counts: BaselineCounts = countBaseline(inputs),
+  ) {
     this.bursts = inputs.bursts;
     this.directory = inputs.directory;
     this.actors = inputs.actors;
-    this.counts = countBaseline(inputs);
     this.firstBursts = this.counts.firstBursts;
     this.historyFlags = new Uint8Array(inputs.bursts.seriesCount);
   }
@@ -29,8 +30,9 @@ export class Baseline {
   /** Fills `history` in, so that a loop over millions of series can reuse one object. */
   getHistory(burst: number, history = new SeriesHistory()): SeriesHistory {
     const { bursts, counts } = this;
-    const { series, threats, devices } = counts;
+    const { series, threats, devices, byActor } = counts;
     const id = bursts.series[burst];
+    const scope = counts.scopeBySeries[id];
     const threat = bursts.threat[burst];
     const target = bursts.target[burst];
     const source = bursts.source[burst] === NONE ? target : bursts.source[burst];
@@ -46,11 +48,11 @@ export class Baseline {
     history.occasions = series.occasions(id) - 1;
     history.days = series.days(id) - 1;
     history.scheduled = series.scheduled(id);
-    history.actorOccasions = Math.max(0, counts.actorOccasions[id] - series.occasions(id));
-    history.actorDays = Math.max(0, counts.actorDays[id] - series.days(id));
-    history.otherOccasions = Math.max(0, threats.occasions(threat) - counts.actorOccasions[id]);
+    history.actorOccasions = Math.max(0, byActor.occasions(scope) - series.occasions(id));
+    history.actorDays = Math.max(0, byActor.days(scope) - series.days(id));
+    history.otherOccasions = Math.max(0, threats.occasions(threat) - byActor.occasions(scope));
     history.peers = counts.insideActors[threat] - isInside;
-    history.newcomers = counts.newcomers[2 * threat + isInside] - counts.isNewcomer[id];
+    history.newcomers = counts.newcomers[2 * threat + isInside] - counts.isNewcomerByScope[scope];
     history.isEarly = series.first(id) - devices.first(target) < DAY && series.occasions(id) <= NEW_FROM;
     history.span = series.span(id);
     history.quietDays = history.occasions < NEW_FROM ? 0 : this.countQuietDays(burst, source, history);
@@ -79,7 +81,8 @@ export class Baseline {
     const repeats = this.counts.series.occasions(id) - 1;
     if (repeats >= ESTABLISHED_FROM && !this.getHistoryFlags(burst).isNew) return repeats;
     // The same scan from a new address every hour is a habit too.
-    return Number(this.directory.places[this.actors[burst]] === PUBLIC && this.counts.actorDays[id] > 1);
+    const isPublic = this.directory.places[this.actors[burst]] === PUBLIC;
+    return Number(isPublic && this.counts.byActor.days(this.counts.scopeBySeries[id]) > 1);
   }
 
   /** On how many other occasions a day the device does something that it does at no other time. */

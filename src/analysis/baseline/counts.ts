@@ -29,19 +29,10 @@ export type BaselineCounts = ReturnType<typeof countBaseline>;
 export function countBaseline(inputs: BaselineInputs) {
   const firstBursts = findFirstBursts(inputs.bursts);
   const scopes = numberActorScopes(inputs, firstBursts);
-  const { byActor, ...presence } = countPresence(inputs, scopes, firstBursts);
-  const actorOccasions = new Uint32Array(firstBursts.length);
-  const actorDays = new Uint32Array(firstBursts.length);
-  for (let id = 0; id < firstBursts.length; id++) {
-    actorOccasions[id] = byActor.occasions(scopes.scopeBySeries[id]);
-    actorDays[id] = byActor.days(scopes.scopeBySeries[id]);
-  }
+  const presence = countPresence(inputs, scopes, firstBursts);
   return {
     firstBursts,
-    insideActors: scopes.insideActors,
-    /** For each series, the occasions and days of its actor's scope. */
-    actorOccasions,
-    actorDays,
+    ...scopes,
     ...presence,
     ...sumBurstSizes(inputs),
     ...countOneOffs(inputs, scopes, firstBursts, presence.series),
@@ -145,7 +136,6 @@ function countOneOffs(
     hasBackground,
     /** For each threat, its newcomers outside and inside. */
     newcomers,
-    /** For each series, whether its actor is one. */
-    isNewcomer: gather(isNewcomerByScope, scopeBySeries),
+    isNewcomerByScope,
   };
 }

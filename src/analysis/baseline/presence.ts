@@ -31,6 +31,13 @@ export class PresenceCounter {
     this.fields = new Uint32Array(scopes * FIELD_COUNT);
   }
 
+  /** A copy with room for so many more scopes. */
+  copy(room: number): PresenceCounter {
+    const copy = new PresenceCounter(this.fields.length / FIELD_COUNT + room);
+    copy.fields.set(this.fields);
+    return copy;
+  }
+
   /** Counts each of the case's bursts for its scope, and for its other scope unless that is `NONE`. */
   addBursts({ count, start, end }: Bursts, scopes: Int32Array, otherScopes?: Int32Array): void {
     for (let burst = 0; burst < count; burst++) {

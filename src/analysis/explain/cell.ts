@@ -52,6 +52,7 @@ export function describeFit(analysis: Analysis, cell: number): string {
 
 export function describeDistance(analysis: Analysis, cell: number): string {
   const { distances, measured, columns } = analysis.matrix;
+  if (Number.isNaN(distances[cell])) return 'It has just come in, and counts as Medium until it is graded.';
   const distance = distances[cell].toFixed(2);
   const row = measured.get(locateCell(analysis, cell).threat);
   if (!row) {
