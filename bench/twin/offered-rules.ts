@@ -1,4 +1,4 @@
-// Whether the rules that are offered for weak, harmless episodes of the simulated heater explain attacks too.
+// Whether the rules that are offered for harmless episodes of the simulated heater explain their repeats, and attacks too.
 import { range } from 'd3';
 import type { ProcessMonitor } from '../../src/detectors/twin/monitor';
 import { createRandom, type Random } from '../../src/learn/random';
@@ -16,7 +16,9 @@ import {
 import { trainTwinOnCsv } from './train-on-csv';
 
 const ONSET = 1.5 * BATCH;
+const FIRST_SEED = 3000;
 const HARMLESS_RUNS = 30;
+const STANDING_RUNS = 4;
 const RUNS_PER_ATTACK = 6;
 
 /** One of four small disturbances, for 5 to 200 seconds. */
@@ -38,38 +40,45 @@ const stopAt = (end: number, { first, power }: HeaterFaults): HeaterFaults => ({
   power: power && ((now, value) => (now < end ? power(now, value) : value)),
 });
 
+/** Whether a rule explains some part of a run's episodes, and whether it explains all of every one. */
+function tryRule(text: string, monitor: ProcessMonitor): { isTouched: boolean; isHidden: boolean } {
+  const { changes = [] } = monitor.previewRule({ type: 'rule', rule: { name: 'Harmless', text } });
+  const wholeEpisodes = changes.filter(({ isWhole }) => isWhole).length;
+  return { isTouched: changes.length > 0, isHidden: wholeEpisodes > 0 && wholeEpisodes === monitor.episodes.length };
+}
+
 export async function evaluateOfferedRules(heater: Heater): Promise<string> {
   const twin = await trainTwinOnCsv(toCsv(simulateBatches(heater, NORMAL_BATCHES, 0)));
-  let seed = 1000;
-  const monitorRun = (createFaults: (random: Random) => HeaterFaults): Promise<ProcessMonitor> => {
-    seed++;
-    return twin.monitor(toCsv(simulateBatches(heater, RUN_BATCHES, seed, createFaults(createRandom(seed, 1)))));
-  };
+  const monitorRun = (seed: number, faults: HeaterFaults): Promise<ProcessMonitor> =>
+    twin.monitor(toCsv(simulateBatches(heater, RUN_BATCHES, seed, faults)));
+  let seed = FIRST_SEED;
+  const createNextRandom = (): Random => createRandom(++seed, 1);
+  const suggestRules = (monitor: ProcessMonitor): string[] =>
+    monitor.episodes.map((episode) => monitor.suggestRule(episode));
 
-  const harmless = await Promise.all(range(HARMLESS_RUNS).map(() => monitorRun(createHarmlessFaults)));
-  const rules = harmless.flatMap((monitor) => monitor.episodes.map((episode) => monitor.suggestRule(episode)));
-  // Half of the attacks stop after ten minutes, and half last to the end of the run.
-  const attacks = await Promise.all(
-    Object.values(DISTURBANCES)
-      .filter(({ label }) => label === 'attack')
-      .flatMap(({ createFaults }) =>
-        range(RUNS_PER_ATTACK).map((i) =>
-          monitorRun((random) => stopAt(i % 2 ? Infinity : ONSET + BATCH, createFaults(ONSET, random))),
-        ),
-      ),
-  );
+  const rules: string[] = [];
+  const repeats: boolean[] = [];
+  async function addHarmlessRun(faults: HeaterFaults): Promise<void> {
+    const offered = suggestRules(await monitorRun(seed, faults));
+    rules.push(...offered);
+    // The same disturbance, under other setpoints and noise.
+    const repeat = await monitorRun(-seed, faults);
+    if (offered.length && repeat.episodes.length) repeats.push(tryRule(offered[0], repeat).isTouched);
+  }
+  for (let run = 0; run < HARMLESS_RUNS; run++) await addHarmlessRun(createHarmlessFaults(createNextRandom()));
 
-  const outcomes = rules.flatMap((text) =>
-    attacks.map((monitor) => {
-      const { changes = [] } = monitor.previewRule({ type: 'rule', rule: { name: 'Harmless', text } });
-      const wholeEpisodes = changes.filter(({ isWhole }) => isWhole).length;
-      return {
-        isTouched: changes.length > 0,
-        isHidden: wholeEpisodes > 0 && wholeEpisodes === monitor.episodes.length,
-      };
-    }),
-  );
+  const attacks: ProcessMonitor[] = [];
+  for (const { label, createFaults } of Object.values(DISTURBANCES)) {
+    for (const run of range(label === 'attack' ? RUNS_PER_ATTACK : STANDING_RUNS)) {
+      const faults = createFaults(ONSET, createNextRandom());
+      // Half of the attacks stop after ten minutes, and half last to the end of the run.
+      if (label === 'attack') attacks.push(await monitorRun(seed, stopAt(run % 2 ? Infinity : ONSET + BATCH, faults)));
+      else await addHarmlessRun(faults);
+    }
+  }
+
+  const outcomes = rules.flatMap((text) => attacks.map((monitor) => tryRule(text, monitor)));
   const touched = outcomes.filter(({ isTouched }) => isTouched).length;
   const hidden = outcomes.filter(({ isHidden }) => isHidden).length;
-  return `${rules.length} rules on ${attacks.length} attacks: of ${outcomes.length} pairs, ${touched} have a part explained, and ${hidden} raise no alert`;
+  return `${rules.length} rules on ${attacks.length} attacks: of ${outcomes.length} pairs, ${touched} have a part explained, and ${hidden} raise no alert; they explain ${repeats.filter(Boolean).length} of ${repeats.length} repeats`;
 }

@@ -79,9 +79,9 @@ export class AppliedTwin implements AppliedDetector {
     episodes.forEach(({ from, to }, i) => episodeBySample.fill(i, from, to));
     const labels = new Uint8Array(rows.length);
     const scores = new Float32Array(rows.length);
-    const alerts = new Map<number, RaisedAlert>();
     const times = listTimes(this.inputs.table);
-    const seen = new Set<Episode>();
+    // An export may have its newest rows first.
+    const earliestPlaces = new Map<Episode, number>();
     rows.forEach((row, i) => {
       const sample = monitor.findSample(times[row]);
       const episode = episodes[episodeBySample[sample]] as Episode | undefined;
@@ -90,11 +90,14 @@ export class AppliedTwin implements AppliedDetector {
       scores[i] = toScore(episode ? Math.max(1, excess) : Math.min(1, excess));
       if (!episode) return;
       labels[i] = TWIN_CLASSES.indexOf(episode.label);
-      if (seen.has(episode)) return;
-      seen.add(episode);
-      const alert = this.createAlert(episode, monitor.findDevice(episode));
-      if (alert) alerts.set(i, alert);
+      const earliest = earliestPlaces.get(episode);
+      if (earliest === undefined || times[row] < times[rows[earliest]]) earliestPlaces.set(episode, i);
     });
+    const alerts = new Map<number, RaisedAlert>();
+    for (const [episode, place] of earliestPlaces) {
+      const alert = this.createAlert(episode, monitor.findDevice(episode));
+      if (alert) alerts.set(place, alert);
+    }
     return { labels, scores, alerts };
   }
 

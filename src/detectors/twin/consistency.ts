@@ -64,9 +64,8 @@ class EvaluatedRule {
     if (sample - alarm <= SMOOTHING_WINDOW + this.horizon) return true;
     // The drift of a tag that has no state-space model is its residual.
     const drift = dynamics.outputs.some((output) => output.tag === tag) ? 'drift' : 'residual';
-    const named = this.signals
-      .filter((signal) => signal.tag === tag)
-      .map(({ kind }) => (kind === 'drift' ? drift : kind));
+    const indicators = { value: 'value', change: 'change', residual: 'residual', jump: 'residual', drift };
+    const named = this.signals.filter((signal) => signal.tag === tag).map(({ kind }) => indicators[kind]);
     const isNamed = indicator === 'level' ? named.length > 0 : named.includes(indicator);
     return isNamed && this.fits({ from: sample, to: Infinity });
   }

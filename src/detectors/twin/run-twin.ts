@@ -7,7 +7,7 @@ import type { ThreadPool } from '../thread-pool';
 import { dropUnsettled, findDrift, type ModelComparison } from './boundary';
 import { measureModelDeviations, findSetpointChanges } from './dynamics';
 import { measureExcess, raiseExcess, type BoundaryExcess } from './excess';
-import { computeDifferences } from './levels';
+import { computeDifferences, measureJumps } from './levels';
 import type { SignalTrace } from './logic/robustness';
 import { dropWanderingLevels, measureResiduals } from './predictor';
 import { createTagReader, findResolution, type TagReadings } from './readings';
@@ -84,6 +84,8 @@ function createSignalTrace({ tags, step, boundary }: Twin, comparison: ModelComp
           return series.columns[tag];
         case 'change':
           return computeDifferences(series.columns[tag], series);
+        case 'jump':
+          return measureJumps(findDrift(comparison, tag) ?? series.columns[tag], series);
         case 'residual':
           return residuals[tag].map((residual) => residual / noise[tag]);
         case 'drift':

@@ -2,6 +2,7 @@
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { formatDuration } from '../../model/format';
+import type { Period } from '../../model/time';
 import { COARSEST_ROUNDING, type TagReadings } from './readings';
 import type { TwinTag } from './schema';
 
@@ -25,23 +26,43 @@ export interface SampleSplit {
 const MAX_BRIDGED_STEPS = 5;
 const NEAR_STEPS = 0.3;
 
+/**
+ * When the historian was recording, in order. The tag that is read most often shows that best. Where it is silent
+ * the others are asked, or silencing one sensor would blind the twin.
+ */
+function findRecordedPeriods(readings: TagReadings[], tags: TwinTag[], step: number): Period[] {
+  const busiestFirst = [...readings.keys()].sort((a, b) => readings[b].times.length - readings[a].times.length);
+  const findMaxGap = (tag: number): number => MAX_BRIDGED_STEPS * Math.max(step, tags[tag].interval);
+  const margin = findMaxGap(busiestFirst[0]);
+  let periods: Period[] = [];
+  for (const tag of busiestFirst) {
+    const maxGap = findMaxGap(tag);
+    const added: Period[] = [];
+    let open: Period | undefined;
+    let next = 0;
+    for (const time of readings[tag].times) {
+      for (; next < periods.length && periods[next].end + margin < time; next++) open = undefined;
+      if (next < periods.length && time >= periods[next].start - margin) continue;
+      if (!open || time - open.end > maxGap) {
+        open = { start: time, end: time };
+        added.push(open);
+      }
+      open.end = time;
+    }
+    periods = periods.concat(added).sort((a, b) => a.start - b.start);
+  }
+  return periods;
+}
+
 function buildGrid(readings: TagReadings[], tags: TwinTag[], step: number): Pick<TagSeries, 'times' | 'starts'> {
-  // The tag that is read most often shows when the historian was recording.
-  const busiest = readings.reduce(
-    (best, { times }, tag) => (times.length > readings[best].times.length ? tag : best),
-    0,
-  );
-  const busiestTimes = readings[busiest].times;
-  const maxGap = MAX_BRIDGED_STEPS * Math.max(step, tags[busiest].interval);
   const times: number[] = [];
   const starts: number[] = [];
-  for (let first = 0, last = 0; first < busiestTimes.length; first = ++last) {
-    while (busiestTimes[last + 1] - busiestTimes[last] <= maxGap) last++;
-    const count = Math.round((busiestTimes[last] - busiestTimes[first]) / step) + 1;
+  for (const { start, end } of findRecordedPeriods(readings, tags, step)) {
+    const count = Math.round((end - start) / step) + 1;
     if ((times.length + count) * readings.length > LIMITS.telemetryCells)
       throw new InputError(`at a sample every ${formatDuration(step)} it is too long; split it by time`);
     starts.push(times.length);
-    for (let i = 0; i < count; i++) times.push(busiestTimes[first] + i * step);
+    for (let i = 0; i < count; i++) times.push(start + i * step);
   }
   return { times: Float64Array.from(times), starts: [...starts, times.length] };
 }

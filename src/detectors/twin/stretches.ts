@@ -1,4 +1,5 @@
 // Abnormal stretches, by the boundary and by the fault twin's limit checks. Rules play no part in finding them.
+import { max } from 'd3';
 import { findIndexes, lowerBound } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { findCrossings, type BoundCrossing } from './excess';
@@ -61,5 +62,14 @@ export function createRuleTrace({ trace }: TwinRun, stretches: AbnormalStretch[]
     // One that the record cuts off is taken to be half over, since it may well go on.
     stretchLengths.fill((isCutOff(stretch, trace.length) ? 2 : 1) * (to - from), from, to);
   }
-  return { ...trace, stretchLengths };
+  function findPeaks(values: Float32Array): Float32Array {
+    const peaks = values.map(Math.abs);
+    for (const { from, to } of stretches) {
+      // A sudden start may lie a few samples before the one that was found.
+      const around = values.subarray(Math.max(0, from - SMOOTHING_WINDOW), to);
+      peaks.fill(max(around, Math.abs) ?? 0, from, to);
+    }
+    return peaks;
+  }
+  return { ...trace, stretchLengths, findPeaks };
 }

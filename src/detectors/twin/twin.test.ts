@@ -71,12 +71,33 @@ describe('a twin of a heater', async () => {
     const rows = simulateReadings(4, 3, offset);
     const wide = await findEpisodesIn(rows);
     expect(wide[0]).toMatchObject({ label: 'attack', worst: 'T2', second: expect.closeTo(1503, -1.3) });
-    expect(
-      await findEpisodesIn(
-        rows.flatMap(({ time, ...tags }) => Object.entries(tags).map(([tag, value]) => ({ time, tag, value }))),
-      ),
-    ).toEqual(wide);
+    expect(await findEpisodesIn(toLongRows(rows))).toEqual(wide);
     expect(getCsvColumn(await predictAsCsv(open, 'new'), 1)).toHaveLength(4 * rows.length);
+  });
+
+  const toLongRows = (rows) =>
+    rows.flatMap(({ time, ...tags }) => Object.entries(tags).map(([tag, value]) => ({ time, tag, value })));
+
+  test('labels the last readings of a log that has runtime marks', async () => {
+    const rows = toLongRows(simulateReadings(1, 2));
+    await findEpisodesIn(rows.toSpliced(100, 0, { ...rows[100], tag: '$RT_OFF$' }));
+    const labels = getCsvColumn(await predictAsCsv(open, 'new'), 1);
+    expect([labels.length, labels[100], labels.at(-1)]).toEqual([rows.length + 1, '', 'normal']);
+  });
+
+  test('raises an episode at its start, also if the newest rows come first', async () => {
+    const listAlertTimes = async (rows) => {
+      await findEpisodesIn(rows);
+      return getCsvColumn(await predictAsCsv(open, 'new', true), 3);
+    };
+    const rows = simulateReadings(3, 3, offset);
+    expect(await listAlertTimes(rows.toReversed())).toEqual(await listAlertTimes(rows));
+  });
+
+  test('goes on watching the other tags when the one that is read most often falls silent', async () => {
+    const rows = toLongRows(simulateReadings(3, 3, { second: (now, value) => (now < 1500 ? value : 200) }));
+    const isLogged = ({ tag }, i) => (tag === 'SP' ? i < 4 * 1300 : Math.floor(i / 4) % 2 === 0);
+    expect((await findEpisodesIn(rows.filter(isLogged))).at(-1)).toMatchObject({ label: 'attack', worst: 'T2' });
   });
 
   test('finds a slow ramp that the controller hides', async () => {
@@ -125,6 +146,23 @@ describe('a twin of a heater', async () => {
     }
     await setRule(undefined, rule);
   });
+
+  test.each([1100, Infinity])(
+    'a rule from a draught until %d explains another, and no falsified sensor',
+    async (end) => {
+      const draught = { draught: (now) => (now >= 900 && now < end ? 1.2 : 1) };
+      const [{ second }] = await findEpisodesIn(simulateReadings(4, 12, draught));
+      const rule = {
+        name: 'Door',
+        text: await querySuggestedTwinRule(open.snapshot, 'model', 'new', START + 1000 * second),
+      };
+      await setRule(rule);
+      expect((await findEpisodesIn(simulateReadings(4, 13, draught)))[0]).toMatchObject({ rule: 'Door' });
+      const first = (now, value) => (now >= 900 && now < end + 300 ? value - 2 : value);
+      expect(await findEpisodesIn(simulateReadings(4, 13, { first }))).toMatchObject([{ label: 'attack' }]);
+      await setRule(undefined, rule);
+    },
+  );
 
   describe('a standing fault is no cover', () => {
     const wire = { second: (now, value) => (now < 700 ? value : 0) };
@@ -208,6 +246,21 @@ describe('the sample’s campaign', () => {
     expect((await listLastSteps(withText('sample-twin', excuse)))[1]).toBe(
       'Process fault on a compromised controller >pasteur-plc-02',
     );
+  });
+
+  test('opens with a table that the twin refuses', async () => {
+    const plain = await createTestCase(...files);
+    const { roles, columns } = plain.snapshot.sources.find(({ file }) => file.name === 'sample-process.csv').telemetry;
+    const tags = columns.map(({ name }) => name).filter((name) => name !== roles.time);
+    const { nodes } = await exportReport(plain);
+    const rows = nodes
+      .filter(({ state }) => state === 'recovered')
+      .map(({ start, target }) => [start, target, '', ...tags.slice(1).fill('1.5')].join());
+    const open = await createTestCase(...files, {
+      text: [`time,device,${tags.join()}`, ...rows].join('\n'),
+      options: { holds: 'telemetry' },
+    });
+    expect((await exportReport(open)).nodes).toHaveLength(nodes.length);
   });
 
   test('shows an ordinary setpoint that was set while the chain held the controller', async () => {

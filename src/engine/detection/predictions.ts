@@ -17,7 +17,7 @@ function createDeviceCellReader(telemetry: Telemetry, end: 'source' | 'target'):
   return (row) => cells[codes[row] - 1] ?? '';
 }
 
-/** A line for every record of the file, also for one that could not be read, unless only the alerts are wanted. */
+/** A line for every record of the file, also for one that was skipped or rejected, unless only the alerts are wanted. */
 export function* formatPredictionLines(
   { detector, source }: DetectorTablePair,
   { labels, scores, severities, alerts }: Predictions,
@@ -43,9 +43,8 @@ export function* formatPredictionLines(
 
   yield formatCsvLine(HEADER);
   let row = 0;
-  for (let number = 1; number <= count + summary.rejectedCount; number++) {
-    const wasRejected = record[row] !== number;
-    if (wasRejected) {
+  for (let number = 1; number <= count + summary.skipped + summary.rejectedCount; number++) {
+    if (record[row] !== number) {
       if (!onlyAlerts) yield formatCsvLine([number, ...HEADER.slice(1).fill('')]);
       continue;
     }

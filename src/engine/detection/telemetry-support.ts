@@ -6,6 +6,7 @@ import type { BurstMatcher } from '../../analysis/burst-matcher';
 import { TelemetryDevices } from '../../detectors/inputs/table';
 import { createInlinePool } from '../../detectors/thread-pool';
 import type { DetectorSupport } from '../../model/chain';
+import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { toDeviceKey } from '../../model/telemetry';
 import type { DeviceRef } from '../../model/device-ref';
@@ -50,13 +51,18 @@ export async function computeTelemetrySupport(
       const support = await getOrCreate(
         indexPairRows(pair).supportCache,
         JSON.stringify([source, target, step.start, step.end]),
-        () => scoreRowsForSupport(pair, findRowsCoveringStep(pair, step, target, source)),
+        () => scoreRowsForSupport(pair, findRowsCoveringStep(pair, step, target, source)).catch(ignoreUnusableTable),
       );
       if (support) getOrCreate(supports, step, () => []).push(support);
     }
     await checkpoint({ doing: 'Checking recovered steps against telemetry', done: 0 });
   }
   return supports;
+}
+
+/** A table that a detector refuses gives no support. It must not fail the analysis, or the case would not open. */
+function ignoreUnusableTable(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
 }
 
 /** For a hop, the records between its two devices, whichever sent them. Else all that are about the target. */

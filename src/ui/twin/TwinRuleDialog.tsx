@@ -94,12 +94,12 @@ export function TwinRuleDialog(props: Props) {
           />
         </label>
         <p className="muted">
-          Compare a tag, <code>drift(tag)</code>, <code>residual(tag)</code> or <code>change(tag)</code> with &lt; or
-          &gt;. <code>others()</code> is the largest residual of the tags that the rule does not name. Join with{' '}
-          <code>not</code>, <code>and</code>, <code>or</code>, <code>always[0, 60s]</code>,{' '}
-          <code>eventually[0, 5min]</code> and <code>until[0, 1h]</code>. <code>lasts[0, 2min]</code> limits how long
-          the episode may be. A rule explains an episode if it holds at the start, and only for as long as it goes on
-          holding.
+          Compare a tag, <code>drift(tag)</code>, <code>residual(tag)</code>, <code>change(tag)</code> or{' '}
+          <code>jump(tag)</code> with &lt; or &gt;. <code>others()</code> is the largest residual of the tags that the
+          rule does not name. Join with <code>not</code>, <code>and</code>, <code>or</code>, <code>always[0, 60s]</code>
+          , <code>eventually[0, 5min]</code> and <code>until[0, 1h]</code>. <code>lasts[0, 2min]</code> limits how long
+          the episode may be, and <code>peak(…)</code> is the largest size that something has in it. A rule explains an
+          episode if it holds at the start, and only for as long as it goes on holding.
         </p>
         <div role="status" aria-label="Preview">
           {preview?.problem !== undefined && (

@@ -3,7 +3,7 @@ import { InputError } from '../../../model/errors';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../model/time';
 import { quoteText } from '../../../model/format';
 
-const SIGNAL_KINDS = ['value', 'residual', 'drift', 'change'] as const;
+const SIGNAL_KINDS = ['value', 'residual', 'drift', 'change', 'jump'] as const;
 export type SignalKind = (typeof SIGNAL_KINDS)[number];
 
 export type StlTerm =
@@ -12,6 +12,8 @@ export type StlTerm =
   /** The largest residual among the tags that the rule does not name. */
   | { op: 'others'; named: number[] }
   | { op: 'abs'; of: StlTerm }
+  /** Our addition: the largest size that a term has in the abnormal stretch that the sample is in. */
+  | { op: 'peak'; of: StlTerm }
   | { op: '+' | '-' | '*' | '/'; left: StlTerm; right: StlTerm };
 
 /** In milliseconds from now. */
@@ -139,6 +141,7 @@ class RuleParser {
     if (this.peek() === '(') return this.parseBracketed(() => this.parseTerm());
     if (NUMBER_START.test(this.peek())) return { op: 'number', value: this.parseNumber() };
     const isCall = this.peek(1) === '(';
+    if (isCall && this.take('peak')) return { op: 'peak', of: this.parseBracketed(() => this.parseTerm()) };
     if (isCall && this.take('others')) return this.parseBracketed(() => ({ op: 'others', named: this.namedTags }));
     const kind = isCall ? this.take(...SIGNAL_KINDS) : undefined;
     if (kind) return { op: 'signal', kind, tag: this.parseBracketed(() => this.parseTag()) };

@@ -14,6 +14,8 @@ export interface SignalTrace {
 export interface RuleTrace extends SignalTrace {
   /** For each sample, how many samples the abnormal stretch that it is in has. 0 for a normal one. */
   stretchLengths: Float32Array;
+  /** For each sample, the largest size of these values in the abnormal stretch that it is in. Its own, for a normal one. */
+  findPeaks(values: Float32Array): Float32Array;
 }
 
 const ARITHMETIC = {
@@ -27,11 +29,12 @@ const combine = (a: Float32Array, b: Float32Array, operate: (a: number, b: numbe
   a.map((value, i) => operate(value, b[i]));
 const negate = (values: Float32Array): Float32Array => values.map((value) => -value);
 
-function evaluate(term: StlTerm, trace: SignalTrace): Float32Array {
+function evaluate(term: StlTerm, trace: RuleTrace): Float32Array {
   if (term.op === 'number') return new Float32Array(trace.length).fill(term.value);
   if (term.op === 'signal') return trace.getSignal(term.kind, term.tag);
   if (term.op === 'others') return trace.getLargestOtherResidual(term.named);
   if (term.op === 'abs') return evaluate(term.of, trace).map(Math.abs);
+  if (term.op === 'peak') return trace.findPeaks(evaluate(term.of, trace));
   return combine(evaluate(term.left, trace), evaluate(term.right, trace), ARITHMETIC[term.op]);
 }
 
