@@ -112,7 +112,8 @@ export class IndicatorListBuilder {
 
 /** Only a time in ISO 8601 can end an indicator, since a misread one would hide a match. */
 export function parseExpiry(value: unknown): number {
-  const [, day, clock, zone] = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d:\d\d)?)?$/.exec(String(value)) ?? [];
-  const time = Date.parse(`${day}T${clock ?? '23:59:59.999'}${zone ?? 'Z'}`);
+  const [, day, clock, hours, minutes = '00'] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(?:Z|([+-]\d\d):?(\d\d)?)?)?$/.exec(String(value)) ?? [];
+  const time = Date.parse(`${day}T${clock ?? '23:59:59.999'}${hours ?? '+00'}:${minutes}`);
   return time > 0 ? time : Infinity;
 }

@@ -44,7 +44,9 @@ const holdsTimes = (column: ColumnProfile): boolean =>
 const VALUE_CHECKS: Partial<Record<InventoryRole, (column: ColumnProfile) => boolean>> = {
   from: holdsTimes,
   until: holdsTimes,
-  level: (column) => column.mostly((value) => parsePurdueLevel(value) !== undefined),
+  // A site has few levels, so `unknown` and `tbd` may well outnumber them.
+  level: (column) =>
+    column.share((value) => parsePurdueLevel(value) !== undefined) > (column.key.includes('purdue') ? 0 : 0.5),
   // A switch's port is `Gi1/0/7`.
   ports: (column) => !column.mostly((value) => /^[a-z-]*\d+\/\d+(?:\/\d+)?$/i.test(value)),
 };

@@ -61,6 +61,7 @@ export function findTableShape(head: FileHead): TableShape {
   // A spreadsheet pads a title row with empty cells.
   const first =
     named ??
+    findListHeader(rows) ??
     rows.find(
       ({ cells }) =>
         cells.length === width &&
@@ -86,6 +87,13 @@ export function findTableShape(head: FileHead): TableShape {
     line: records[0]?.line ?? header?.line ?? 1,
     rows: records.map(({ cells }) => cells).filter((cells) => !cells[0].startsWith('#')),
   };
+}
+
+/** In a table of one column, only its name tells the header from a title. */
+function findListHeader(rows: SampleRow[]): SampleRow | undefined {
+  const start = rows.findLastIndex(({ cells }) => cells.slice(1).some(Boolean)) + 1;
+  if (2 * start > rows.length) return undefined;
+  return rows.slice(start, TITLE_ROWS).find(({ cells }) => isKnownColumn(cells[0]));
 }
 
 /** Event Viewer leaves its last column, the message, out of the header. Any other extra cell may be a stray separator. */

@@ -20,13 +20,13 @@ async function recogniseLayout(blob: Blob): Promise<FileLayout> {
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).createXmlLayout(head);
   if (head.bytes.subarray(0, 512).filter((byte) => byte < 9).length > STRAY_CONTROLS)
     throw new InputError('it is not text');
-  const layout = detectArffLayout(head) ?? detectJsonLayout(head) ?? detectLogLayout(head);
+  const layout = detectArffLayout(head) ?? detectJsonLayout(head);
   if (layout) return layout;
   refuseWrappedJson(head);
-  return createTableLayout(head);
+  return detectLogLayout(head) ?? createTableLayout(head);
 }
 
-/** JSON that was copied from a manual or a chat would else be taken for a table. */
+/** JSON that was copied from a manual or a chat would else be taken for a log or a table. */
 function refuseWrappedJson({ lines }: FileHead): void {
   const start = lines.slice(0, MAX_PREAMBLE_LINES).findIndex((line) => /^[[{]/.test(line));
   if (start < 1 || !OPENS_JSON.test(lines.slice(start, start + 3).join(''))) return;

@@ -1,3 +1,4 @@
+import { InputError } from '../../model/errors';
 import { NONE } from '../../table/columns';
 import { flattenRecord, isFields, parseJson, type RecordFields } from '../fields';
 import type { RecordPosition } from '../split/chunks';
@@ -30,13 +31,28 @@ export const jsonLinesSyntax: LineSyntax = {
 export const OPENS_JSON = /^\s*(?:\{\s*["}]|\[\s*[{\]])/;
 const BETWEEN_OBJECTS = /\}[\s,]+(?=\{\s*"([^"]*)")/g;
 
+/** A whole document on one line, behind a comment or a fence, is not a log's only record. */
+function isDocumentOnSecondLine({ lines }: FileHead): boolean {
+  const objects = lines.filter((line) => line.startsWith('{'));
+  return objects.length === 1 && objects[0] === lines[1] && findJsonEnvelope(lines[1]) !== undefined;
+}
+
+function refuseInvalidJson(text: string): void {
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`it is not valid JSON (${(error as Error).message})`);
+  }
+}
+
 export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   const opens = OPENS_JSON.exec(head.text)?.[0].trim()[0];
   const envelope = opens === '{' ? findJsonEnvelope(head.text) : undefined;
   const depth = envelope?.depth ?? Number(opens === '[');
   // The second line counts too, since a rotated log may start in the middle of a record.
   const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => jsonLinesSyntax.parse(line));
-  if (byLine && !head.lines[0].includes('}{')) return createLineLayout(head, jsonLinesSyntax);
+  if (byLine && !head.lines[0].includes('}{') && !isDocumentOnSecondLine(head))
+    return createLineLayout(head, jsonLinesSyntax);
   if (!opens) return undefined;
 
   const columns = envelope?.columns;
@@ -52,6 +68,7 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
     const record = records.length < SAMPLE_RECORDS && parse(text);
     if (record) records.push(record);
   }).split(head.bytes, 0, head.whole);
+  if (!records.length && head.whole) refuseInvalidJson(head.text);
   const sample = records.map(flattenRecord);
 
   function createSplitter(reader: RecordReader, isMidFile?: boolean): JsonSplitter {

@@ -68,7 +68,7 @@ class ColumnBuilder {
 
   private encodeText(cell: string): number {
     const { column, isVerbatim } = this;
-    const text = truncate(cell.trim(), MAX_TEXT_LENGTH);
+    const text = truncate(cell.trim(), MAX_TEXT_LENGTH).normalize();
     const key = text.toLowerCase();
     // As a label, "none" is a class.
     if (isVerbatim ? /^(?:[-?]?|null|nan|#?n\/a)$/.test(key) : isPlaceholder(text) || NOT_A_VALUE.test(text))

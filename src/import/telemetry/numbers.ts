@@ -13,6 +13,8 @@ const POWERS = Array.from({ length: 23 }, (_, power) => 10 ** power);
 const MAX_FLOAT = 3e38;
 const GROUPED = /^\d{1,3}(?:([.,' \u00a0\u202f’])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d+)?$/;
 const decoder = new TextDecoder();
+const encoder = new TextEncoder();
+const TYPESET_FIRST_BYTES = ['(', '−', '０'].map((character) => encoder.encode(character)[0]);
 
 /** Reads numbers from bytes. `1,234` can be read two ways, so it notes what the file's other cells show. */
 export class NumberReader {
@@ -33,7 +35,9 @@ export class NumberReader {
       const digit = bytes[at] - ZERO;
       if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
       else if (markAt < 0 && (bytes[at] === POINT || bytes[at] === COMMA)) markAt = at;
-      else return at === start ? NaN : sign * this.readUnusual(bytes, start, end, at);
+      else if (at === start) return sign * this.readTypeset(bytes, start, end);
+      else if (at === end - 1 && bytes[at] === MINUS) return -this.read(bytes, start, at);
+      else return sign * this.readUnusual(bytes, start, end, at);
     }
     if (end - start <= (markAt < 0 ? 0 : 1)) return NaN;
     if (markAt < 0) return sign * Math.min(MAX_FLOAT, digits);
@@ -53,6 +57,18 @@ export class NumberReader {
     if (!undecided[COMMA] || proven[COMMA]) return undefined;
     if (proven[POINT]) return COMMA;
     throw new InputError('a comma as in “1,234” may group thousands or start decimals, and no cell settles it');
+  }
+
+  /** A typographic minus, a negative in brackets, or full-width digits. */
+  private readTypeset(bytes: Uint8Array, start: number, end: number): number {
+    if (!TYPESET_FIRST_BYTES.includes(bytes[start])) return NaN;
+    const plain = decoder
+      .decode(bytes.subarray(start, end))
+      .normalize('NFKC')
+      .replace(/^[−–](.*)|^\((.*)\)$/, '-$1$2');
+    if (!/^-?[\d.,]/.test(plain)) return NaN;
+    const respelled = encoder.encode(plain);
+    return this.read(respelled, 0, respelled.length);
   }
 
   /** An exponent, or groups of thousands. */

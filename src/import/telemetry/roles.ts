@@ -52,7 +52,9 @@ function findTimeFields(layout: FileLayout, unassigned: string[]): Pick<Telemetr
   const date = findFieldHolding(unassigned, isDate);
   if (clock && date) return { time: clock, date };
   const isIncreasing = (field: string): boolean => {
-    const values = listSampleValues(layout, field).map((value) => Number(value.replace(',', '.')));
+    const cells = listSampleValues(layout, field);
+    if (!isTrueForMost(cells, isNumeric)) return false;
+    const values = cells.filter(isNumeric).map((value) => Number(value.replace(',', '.')));
     return values.every((value, i) => value >= (values[i - 1] ?? 0)) && values[values.length - 1] > values[0];
   };
   return { time: findFieldHolding(named, isInstant) ?? date ?? named.find(isIncreasing) };

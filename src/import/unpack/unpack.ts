@@ -36,7 +36,8 @@ export async function* unpack(
     const refusal = NOT_TEXT.find(([pattern]) => pattern.test(magic));
     if (refusal) throw new InputError(`it is ${refusal[1]}`);
     if (!/^(1f8b|504b0[35])/.test(magic)) {
-      yield { ...file, original, blob: await convertToUtf8(file.blob, inflate) };
+      const text = await convertToUtf8(file.blob, inflate);
+      yield { ...file, original, blob: /^(606060|7e7e7e)/.test(magic) ? await blankCodeFence(text) : text };
       return;
     }
 
@@ -50,6 +51,13 @@ export async function* unpack(
     if (!(error instanceof InputError)) throw error;
     yield { name: file.name, message: error.message };
   }
+}
+
+/** For a file that was copied from a chat or a README. Spaces take the fence's place, so that no record moves. */
+async function blankCodeFence(blob: Blob): Promise<Blob> {
+  if (blob.size > LIMITS.wholeFileBytes) return blob;
+  const text = await blob.text();
+  return new Blob([text.replace(/^(?:```|~~~)[\w-]*$/gm, (fence) => ' '.repeat(fence.length))]);
 }
 
 /** The platform's decompressor is the faster, but in a browser it fails at the end of the first of several members. */

@@ -1,0 +1,53 @@
+// Files as people and spreadsheets save them.
+import { expect, test } from 'vitest';
+import { createTestCase } from '../testing/engine';
+import { importAlerts, importText, listAlerts } from '../testing/import';
+import { parseExpiry } from './indicators/builder';
+
+const ALERT = { time: '2026-03-02T08:00:00Z', signature: 'Port scan', src_ip: '10.0.0.1', dest_ip: '10.0.0.2' };
+const CSV = `${Object.keys(ALERT).join()}\n${Object.values(ALERT).join()}`;
+const ONE_LINE = [JSON.stringify([ALERT]), JSON.stringify({ value: [ALERT] })];
+const readSource = async (text) => (await createTestCase(text)).snapshot.sources[0];
+
+test.each([CSV, ...ONE_LINE, JSON.stringify([ALERT], null, 2)])('a code fence around %j is ignored', async (text) => {
+  const { alerts, summary } = await readSource(`\`\`\`json\r\n${text}\r\n\`\`\`\r\n`);
+  expect(listAlerts(alerts)).toEqual(await importAlerts(text));
+  expect(summary).toMatchObject({ imported: 1, rejectedCount: 0 });
+});
+
+test.each(ONE_LINE)('%s behind other text is refused with the cause', async (json) => {
+  await expect(importText(`Here it is:\n\`\`\`json\n${json}\n\`\`\`\n`)).rejects.toThrow('inside a code fence');
+  await expect(importText(`// From the API\n${json}\n`)).rejects.toThrow('behind a comment');
+});
+
+test('JSON without a valid record is refused as that', async () => {
+  await expect(importText(JSON.stringify(ALERT).replace('}', ',}'))).rejects.toThrow('it is not valid JSON');
+});
+
+test('a port may have its thousands grouped', async () => {
+  const spellings = { '61,489': 61489, '3.389,0': 3389, '5\u202f985': 5985, '80,443': 80, '22.000': 22, '22/tcp': 22 };
+  const [header, row] = CSV.split('\n');
+  const rows = Object.keys(spellings).map((port) => `${row},"${port}"\n`);
+  const alerts = await importAlerts(`${header},dest_port\n${rows.join('')}`);
+  expect(alerts.map(({ port }) => port)).toEqual(Object.values(spellings));
+});
+
+test('Purdue levels are read though other words outnumber them', async () => {
+  const { inventory } = await readSource('name,ip,purdue_level\na,10.0.0.1,2\nb,10.0.0.2,tbd\nc,10.0.0.3,see plan\n');
+  expect(inventory.devices.map(({ level }) => level)).toEqual([2, undefined, undefined]);
+});
+
+test.each(['Our plant\n\nname\nD1\nD2\n', 'name,\nD1,\nD2,\n'])('%j is an inventory of one column', async (text) => {
+  expect((await readSource(text)).inventory.devices.map(({ names }) => names)).toEqual([['D1'], ['D2']]);
+});
+
+test('readings keep their negatives in any spelling, and their times beside one that is none', async () => {
+  const rows = ['0,−1.5,7', '1,(2.5),8', 'oops,3.5-,9', '3,４.５,7', '4,-5.5,8'];
+  const { telemetry } = await importText(`Time,T1,T2\n${rows.join('\n')}\n`, { holds: 'telemetry' });
+  expect([...telemetry.columns[1].numbers]).toEqual([-1.5, -2.5, -3.5, 4.5, -5.5]);
+  expect([...telemetry.time]).toEqual([0, 1000, NaN, 3000, 4000]);
+});
+
+test.each(['+02:00', '+0200', '+02'])('an indicator expires at a time with the offset %s', (offset) => {
+  expect(parseExpiry(`2027-03-01T02:00:00${offset}`)).toBe(Date.UTC(2027, 2, 1));
+});
