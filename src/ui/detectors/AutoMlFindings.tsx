@@ -1,4 +1,4 @@
-import { extent, scaleLinear } from 'd3';
+import { extent, groups, scaleLinear } from 'd3';
 import { truncate, formatList } from '../../model/format';
 import type { AutoMlFindings as Findings } from '../../worker/api';
 import { Card } from '../components/StatsTable';
@@ -7,11 +7,19 @@ import { Leaderboard } from './Leaderboard';
 const WIDTH = 900;
 const NAME_WIDTH = 250;
 const ROW_HEIGHT = 24;
+const DOT_RADIUS = 2.6;
 
 /** A category has no rank. */
 function getDotClass(rank?: number): string {
   if (rank === undefined) return 'plain';
   return rank > 0.5 ? 'high' : 'low';
+}
+
+/** As part of a path, since an element for each of a thousand dots holds up the page. */
+function drawDot(x: number, index: number): string {
+  // The golden ratio spreads the dots evenly, and the same way each time.
+  const y = (((index * 0.618) % 1) - 0.5) * 0.6 * ROW_HEIGHT;
+  return `M${x.toFixed(1)},${(y - DOT_RADIUS).toFixed(1)}a${DOT_RADIUS},${DOT_RADIUS} 0 1 0 0.01,0z`;
 }
 
 function BeeswarmPlot({ swarms }: Pick<Findings, 'swarms'>) {
@@ -41,15 +49,8 @@ function BeeswarmPlot({ swarms }: Pick<Findings, 'swarms'>) {
           <text className="name" x={NAME_WIDTH} y={4} textAnchor="end">
             {truncate(feature, 40)}
           </text>
-          {effects.map((effect, i) => (
-            // The golden ratio spreads the dots evenly, and the same way each time.
-            <circle
-              key={i}
-              r={2.6}
-              cx={x(effect)}
-              cy={(((i * 0.618) % 1) - 0.5) * 0.6 * ROW_HEIGHT}
-              className={getDotClass(ranks.at(i))}
-            />
+          {groups(effects.keys(), (i) => getDotClass(ranks.at(i))).map(([kind, dots]) => (
+            <path key={kind} className={`dots ${kind}`} d={dots.map((i) => drawDot(x(effects[i]), i)).join('')} />
           ))}
         </g>
       ))}

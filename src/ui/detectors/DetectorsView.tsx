@@ -55,7 +55,7 @@ export function DetectorsView() {
         />
         <FileSection title="Detectors" shown={shown} files={detectors} />
       </nav>
-      <div key={shown} className="page wide scroll">
+      <div key={shown} className="page wide scroll detectors">
         <TrainingProgressCard />
         {shown !== undefined &&
           (detectors.some(({ name }) => name === shown) ? (
