@@ -115,6 +115,18 @@ test('a second tab on one case is told so, and works on a copy', async ({ page, 
   await page.reload();
   await expectTriaged(page);
   await expect(await history(page)).toHaveCount(1);
+
+  // Plain HTTP has no locks. There the second tab gets in, but must not save over the first.
+  await second.goto(new URL('/', page.url()).href);
+  await second.locator('.case-list').waitFor();
+  await second.workers()[0].evaluate(() => delete WorkerNavigator.prototype.locks);
+  await second.locator('.case-list .link').filter({ hasNotText: '(copy)' }).click();
+  await expectTriaged(second);
+  await page.keyboard.press('u');
+  await expect(await history(page)).toHaveCount(2);
+  await expect(saveState(page)).toHaveText(/^Saved/);
+  await second.keyboard.press('u');
+  await expect(second.getByRole('alert').filter({ hasText: 'another tab has changed this case' })).toBeVisible();
 });
 
 test('a damaged or newer case file is refused, and the open case stays', async ({ page }) => {

@@ -36,11 +36,11 @@ test('a log that is still being written, a workbook and joined gzip files are re
   expect(JSON.parse(await downloadExport(page, /^JSON/))).toEqual(report);
 });
 
-test('a large file that is rewritten before it is copied is named, and the rest of the case is saved', async ({
-  page,
-}, info) => {
-  const path = info.outputPath('large.csv');
-  writeFileSync(path, `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`);
+const LARGE_TEXT = `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`;
+
+/** Adds a large file, and overwrites it once it has been read and before its stream can be copied. */
+async function addAndOverwrite(page, path) {
+  writeFileSync(path, LARGE_TEXT);
   await expect.poll(() => page.workers().length).toBe(1);
   const [engine] = page.workers();
   await engine.evaluate(() => {
@@ -51,9 +51,32 @@ test('a large file that is rewritten before it is copied is named, and the rest 
     };
   });
   await page.getByLabel('Add files').setInputFiles(path);
-  await saveState(page).getByText('Saving…').waitFor();
+  await page
+    .getByRole('heading', { name: /chains/i })
+    .first()
+    .waitFor();
   writeFileSync(path, 'something else');
   await engine.evaluate(() => globalThis.allowCopying());
+}
+
+test('a large file that is overwritten as its chains appear is saved as it was', async ({ playwright, url }, info) => {
+  const context = await playwright.chromium.launchPersistentContext(info.outputPath('profile'), launchOptions);
+  const [page] = context.pages();
+  await page.goto(url);
+  await addAndOverwrite(page, info.outputPath('large.csv'));
+  await expect(saveState(page)).toHaveText('Saved');
+  await page.reload();
+  await expect(saveState(page)).toHaveText('Saved');
+  const { sources, audit } = JSON.parse(await downloadExport(page, /^JSON/));
+  expect([sources[0].imported, audit.sources[0].sha256]).toEqual([
+    17_000,
+    createHash('sha256').update(LARGE_TEXT).digest('hex'),
+  ]);
+  await context.close();
+});
+
+test('in a private window, which makes no spare copy, it is named, and the rest is saved', async ({ page }, info) => {
+  await addAndOverwrite(page, info.outputPath('large.csv'));
   // The evidence pane may say so too, if it had not read its rows yet.
   await expect(page.getByRole('alert').filter({ hasText: 'large.csv was rewritten' })).toBeVisible();
   await add(page, ...PAPER_EXAMPLE);

@@ -28,3 +28,10 @@ test('a twin that is run in a workspace knows the chains, and its case file give
   await second.add([{ name: 'case', blob: await first.writeFile(), modified: 0 }]);
   expect(await exportReport(await second.getOpenCase())).toEqual(report);
 }, 60_000);
+
+test('a case file that could not be opened again is not written', async () => {
+  const workspace = createWorkspace();
+  const device = { site: '', names: ['plc'], addresses: [], level: NaN };
+  await (await workspace.getOpenCase()).recordCommand({ type: 'device', device }, { by: '', note: '', at: 0 });
+  await expect(workspace.writeFile()).rejects.toThrow('could not be opened again');
+});

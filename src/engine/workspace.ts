@@ -119,9 +119,7 @@ export class Workspace {
       ({ after: _, ...entry }) => entry,
     );
     // Copied, so that deleting the old case cannot take them along.
-    const sources = await Promise.all(
-      (previous?.sources ?? []).filter(({ alerts, telemetry }) => !alerts && !telemetry).map(copySource),
-    );
+    const sources = await Promise.all((previous?.sources ?? []).filter(describesSite).map(copySource));
     const document = { ...createCaseDocument(), ...(previous && { settings: previous.document.settings, journal }) };
     const open = await this.switchTo(document, sources, { checkpoint });
     if (previous) await this.save();
@@ -196,6 +194,9 @@ export class Workspace {
     for (const warning of warnings) this.host.warn(warning);
   }
 }
+
+/** By what it holds, since a file that cannot be read has no records to tell by. */
+const describesSite = ({ summary: { holds } }: Source): boolean => holds !== 'alerts' && holds !== 'telemetry';
 
 async function copySource(source: Source): Promise<Source> {
   const blob = new Blob([await source.file.blob.arrayBuffer()]);

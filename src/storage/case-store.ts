@@ -26,6 +26,9 @@ export interface CaseListing extends Pick<StoredCase, 'id' | 'name' | 'changed' 
 
 const STORES = ['cases', 'texts', 'parsed'] as const;
 
+/** No case has this id. */
+const SPARE_COPY_KEY: [string, string] = ['', 'spare'];
+
 const getCaseKeyRange = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 
 export const isStorageFull = (error: unknown): boolean =>
@@ -105,6 +108,22 @@ export class CaseStore<T> {
 
   async saveParsed(id: string, key: string, parsed: CachedParse<T>): Promise<void> {
     if (!this.cipher) await (await this.openDatabase()).put('parsed', parsed, [id, key]);
+  }
+
+  /**
+   * The browser copies a file that is stored, many times faster than a script can and with no help from this thread.
+   * The record is deleted at once, and its bytes stay for as long as the blob is in use.
+   */
+  async makeSpareCopy(file: Blob): Promise<Blob | undefined> {
+    const database = await this.openDatabase();
+    const writing = database.transaction('texts', 'readwrite', { durability: 'relaxed' });
+    const reading = database.transaction('texts', 'readwrite', { durability: 'relaxed' });
+    const copy = reading.store.get(SPARE_COPY_KEY);
+    const requests = [writing.store.put(file, SPARE_COPY_KEY), copy, reading.store.delete(SPARE_COPY_KEY)];
+    writing.commit();
+    reading.commit();
+    await Promise.all([...requests, writing.done, reading.done]);
+    return copy;
   }
 
   async delete(id: string): Promise<void> {

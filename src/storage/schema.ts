@@ -17,7 +17,14 @@ import {
   type SourceOptions,
 } from '../model/source';
 import { COLUMN_USES } from '../model/telemetry';
-import { CONDITION_TESTS, VERDICTS, type RuleCondition, type Rule, type Verdict } from '../model/triage';
+import {
+  CONDITION_TESTS,
+  VERDICTS,
+  type RuleCondition,
+  type JournalEntry,
+  type Rule,
+  type Verdict,
+} from '../model/triage';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
@@ -201,6 +208,18 @@ const caseSchema = z.object({
   seen: z.array(z.object({ by: text, nodes: texts })),
 }) satisfies z.ZodType<StoredCase>;
 
+/** Such as `journal.action.note`. */
+type FieldPath<T> = T extends (infer Item)[]
+  ? FieldPath<Item>
+  : { [Field in keyof T & string]-?: Field | `${Field}.${FieldPath<Extract<T[Field], object>>}` }[keyof T & string];
+
+/** An entry has the type of a rule or a device here, but makes no use of these fields. */
+type UnusedField = 'steps.conditions' | `${'device' | 'before'}.${'leases' | 'portsIncomplete'}`;
+type ParsedFieldPath = FieldPath<z.output<typeof caseSchema>> | `journal.action.${UnusedField}${string}`;
+
+/** The schema drops what it does not name. So this does not compile while it lacks a field, even an optional one. */
+export type StoredFieldPath<Path extends ParsedFieldPath = FieldPath<StoredCase>> = Path;
+
 export const describeIssue = ({ issues: [{ path, message }] }: z.ZodError): string =>
   path.length ? `${path.join('.')}: ${message}` : message;
 
@@ -221,6 +240,17 @@ export function parseStoredCase(value: unknown): StoredCase {
   const feeds =
     data.version < 3 ? data.feeds.map((stored) => ({ ...stored, kept: findKeptParts(stored.name, data) })) : data.feeds;
   return { ...data, feeds, version: CASE_VERSION };
+}
+
+/** An entry never changes, and a long history would take a while to check at every save. */
+const storableEntries = new WeakSet<JournalEntry>();
+
+/** Throws if `parseStoredCase` would refuse this case. */
+export function checkStorable(stored: StoredCase): void {
+  const journal = stored.journal.filter((entry) => !storableEntries.has(entry));
+  const { error } = caseSchema.safeParse({ ...stored, journal });
+  if (error) throw new InputError(`the case could not be opened again (${describeIssue(error)})`);
+  for (const entry of journal) storableEntries.add(entry);
 }
 
 /** Before version 3, only their names told the parts that a live source's retention had kept. */

@@ -14,7 +14,7 @@ export function createFilesApi(workspace: BrowserWorkspace, tasks: TaskRunner): 
       ensureGrader();
       const uploads = files.map((dropped) => ({
         name: dropped.name,
-        blob: DroppedFile.from(dropped),
+        blob: DroppedFile.from(dropped, (file) => workspace.storage.makeSpareCopy(file)),
         modified: dropped.file.lastModified,
       }));
       const adding = tasks.queueRead((checkpoint) => workspace.add(uploads, answers, checkpoint, schedule));

@@ -5,10 +5,11 @@ import { switchToSavedBlob } from '../sources/dropped-file';
 import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
 import {
-  buildCaseBundle,
+  bundleCopies,
   copyAndHashSource,
   toParsedSource,
   computeParseCacheKey,
+  type CopiedSource,
   type ParsedSource,
 } from './stored-case';
 import { UnsavedMarker } from './unsaved-marker';
@@ -36,6 +37,8 @@ export class Autosaver {
   /** Sources of the open case that the browser's storage does not have yet. */
   private unstoredFileNames: string[] = [];
   private storedKeys = new Set<string>();
+  /** The `changed` of the stored case, as this tab last read or wrote it. */
+  private storedChange?: number;
   private hasUnsavedWork = false;
   private caseName = '';
   /** Changes that were asked for and are not made yet, each with the files that it adds. */
@@ -60,6 +63,7 @@ export class Autosaver {
   switchCase({ document, sources }: CaseSnapshot, isStored: boolean): void {
     this.outcome = { state: isStored ? 'saved' : 'empty' };
     this.storedKeys = new Set(isStored ? sources.map(({ key }) => key) : []);
+    this.storedChange = isStored ? document.changed : undefined;
     this.unstoredFileNames = [];
     this.hasUnsavedWork = false;
     this.caseName = document.name;
@@ -146,12 +150,14 @@ export class Autosaver {
 
   private async save(snapshot: CaseSnapshot): Promise<SaveState> {
     // A case that is only in the tab needs the copies too. A file that is lost must not keep the rest from being saved.
-    const { sources, errors } = await copyDroppedFiles(snapshot.sources);
+    const { copies, errors } = await copyDroppedFiles(snapshot.sources);
     if (!this.storage.isWritable) return errors.length ? toFailedState(errors[0]) : { state: 'locked' };
-    const { stored, texts } = await buildCaseBundle({ document: snapshot.document, sources });
-    await this.storage.save(stored, texts);
+    const { stored, texts } = await bundleCopies(snapshot.document, copies);
+    await this.storage.save(stored, texts, this.storedChange);
+    this.storedChange = stored.changed;
     this.storedKeys = new Set(texts.keys());
-    for (const source of sources.filter(({ summary }) => !this.cachedSummaries.has(summary))) {
+    for (const { source } of copies) {
+      if (this.cachedSummaries.has(source.summary)) continue;
       this.markParsedCached(source);
       await switchToSavedBlob(source.file.blob, () => this.storage.cases.loadText(stored.id, source.key));
       await this.storage.cases
@@ -163,19 +169,18 @@ export class Autosaver {
 }
 
 /** The sources that no longer depend on the disk, and why the others could not be copied. */
-async function copyDroppedFiles(all: readonly Source[]): Promise<{ sources: Source[]; errors: InputError[] }> {
-  const sources: Source[] = [];
+async function copyDroppedFiles(all: readonly Source[]): Promise<{ copies: CopiedSource[]; errors: InputError[] }> {
+  const copies: CopiedSource[] = [];
   const errors: InputError[] = [];
   for (const source of all) {
     try {
-      await copyAndHashSource(source);
-      sources.push(source);
+      copies.push(await copyAndHashSource(source));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       errors.push(error);
     }
   }
-  return { sources, errors };
+  return { copies, errors };
 }
 
 export function describeStorageFailure(error: unknown): string {

@@ -34,11 +34,18 @@ export const computeParseCacheKey = ({ options }: Pick<StoredSource, 'options'>)
       .sort(),
   ]);
 
+export interface CopiedSource {
+  source: Source;
+  text: Blob;
+  sha256: string;
+}
+
 /** From here on a source no longer depends on the file that was dropped. */
-export async function copyAndHashSource({ file, sha256 }: Source): Promise<{ text: Blob; sha256: string }> {
+export async function copyAndHashSource(source: Source): Promise<CopiedSource> {
+  const { file } = source;
   try {
     if (file.original instanceof DroppedFile) await file.original.backing.copy();
-    return { text: await resolvePlainBlob(file.blob), sha256: await sha256() };
+    return { source, text: await resolvePlainBlob(file.blob), sha256: await source.sha256() };
   } catch (error) {
     if (!isUnreadable(error)) throw error;
     throw new InputError(
@@ -48,22 +55,28 @@ export async function copyAndHashSource({ file, sha256 }: Source): Promise<{ tex
 }
 
 export async function buildCaseBundle({ document, sources }: CaseContents): Promise<CaseBundle> {
-  const entries: StoredSource[] = [];
-  const texts = new Map<string, Blob>();
-  for (const source of sources) {
-    const { key, file, options } = source;
-    const { text, sha256 } = await copyAndHashSource(source);
-    entries.push({ key, name: file.name, modified: file.modified, options, sha256 });
-    texts.set(key, text);
-  }
+  const copies: CopiedSource[] = [];
+  for (const source of sources) copies.push(await copyAndHashSource(source));
+  return bundleCopies(document, copies);
+}
+
+/** Throws for a case that could not be opened again, so that it never replaces one that can. */
+export async function bundleCopies(document: CaseDocument, copies: CopiedSource[]): Promise<CaseBundle> {
   const stored: StoredCase = {
     format: 'greychain-case',
     version: CASE_VERSION,
     product: VERSION,
     ...document,
-    sources: entries,
+    sources: copies.map(({ source: { key, file, options }, sha256 }) => ({
+      key,
+      name: file.name,
+      modified: file.modified,
+      options,
+      sha256,
+    })),
   };
-  return { stored, texts };
+  (await import('../../storage/schema')).checkStorable(stored);
+  return { stored, texts: new Map(copies.map(({ source, text }) => [source.key, text])) };
 }
 
 export async function restoreSource(

@@ -7,7 +7,7 @@ import { DroppedFile, resolvePlainBlob, switchToSavedBlob } from './dropped-file
 const TEXT = `time,signature,host,notes\n${`2026-03-02T08:00:00Z,Port scan,plc,${'x'.repeat(1000)}\n`.repeat(33_000)}`;
 
 /** A file that, as in Chromium, cannot be read once it has changed. `later` is what its open stream then gives. */
-function drop(later = TEXT) {
+function drop(later = TEXT, makeSpare?) {
   const disk = { hasChanged: false };
   const refuse = () => Promise.reject(new TypeError('network error'));
   const watch = (blob) =>
@@ -18,11 +18,8 @@ function drop(later = TEXT) {
       stream: () =>
         disk.hasChanged ? new ReadableStream({ type: 'bytes', pull: refuse }) : Blob.prototype.stream.call(blob),
     });
-  const blob = DroppedFile.from({
-    name: 'log',
-    file: watch(new Blob([TEXT])),
-    stream: later ? new Blob([later]).stream() : new ReadableStream({ pull: refuse }),
-  });
+  const stream = later ? new Blob([later]).stream() : new ReadableStream({ pull: refuse });
+  const blob = DroppedFile.from({ name: 'log', file: watch(new Blob([TEXT])), stream }, makeSpare);
   return { disk, blob };
 }
 
@@ -51,4 +48,11 @@ test.each([
   await open.add([{ name: 'log', blob, modified: 0 }]);
   disk.hasChanged = true;
   await expect(exportAsText(open, 'json')).rejects.toThrow('log was rewritten before it could be copied');
+});
+
+test('one that is edited after it was read is taken from the spare copy', async () => {
+  const { disk, blob } = drop(TEXT.replace('plc', 'hmi'), async () => new Blob([TEXT]));
+  await (await Case.open(tools)).add([{ name: 'log', blob, modified: 0 }]);
+  disk.hasChanged = true;
+  expect((await (await resolvePlainBlob(blob)).text()) === TEXT).toBe(true);
 });

@@ -11,7 +11,10 @@ export interface DroppedFileInput {
   stream?: ReadableStream<Uint8Array>;
 }
 
-/** Copying a larger file would hold up the first look at it, so that waits until it is saved or has changed. */
+/** Has the browser copy a file as it is on disk. That is quick, but fails once the file has changed. */
+type SpareCopier = (file: Blob) => Promise<Blob | undefined>;
+
+/** Copying a larger file from its stream would hold up the first look at it, so that waits until it is saved or has changed. */
 const MAX_EAGER_COPY_BYTES = 2 ** 25;
 const TAIL_BYTES = 4096;
 const BUFFER_BYTES = 2 ** 19;
@@ -28,11 +31,13 @@ class DroppedFileBacking {
   blob?: Blob;
   private readonly tail: Promise<string | undefined>;
   private copying?: Promise<void>;
+  private spare?: Promise<Blob | undefined>;
 
   constructor(
     private readonly disk: Blob,
     private readonly size: number,
     private readonly stream?: ReadableStream<Uint8Array>,
+    private readonly makeSpare?: SpareCopier,
   ) {
     this.blob = disk;
     this.tail = readTail(disk).catch(() => undefined);
@@ -41,7 +46,12 @@ class DroppedFileBacking {
 
   /** If there is no room for a copy, the file on disk has to do. */
   copy(): Promise<void> {
-    return (this.copying ??= this.makeCopy().catch(() => undefined));
+    return (this.copying ??= this.makeCopy());
+  }
+
+  /** For a file that has been read and is not being copied yet, in case it is rewritten before then. */
+  keepSpare(): void {
+    if (!this.copying) this.spare ??= this.makeSpare?.(this.disk);
   }
 
   get isOnDisk(): boolean {
@@ -67,10 +77,21 @@ class DroppedFileBacking {
   }
 
   private async makeCopy(): Promise<void> {
-    const copy = (await new Response(this.stream ?? this.disk.stream()).blob()).slice(0, this.size);
-    const tail = await readTail(copy);
-    const isSame = copy.size === this.size && tail === ((await this.tail) ?? tail);
-    this.blob = isSame ? copy : undefined;
+    const streamed = await this.copyFromStream().catch(() => this.disk);
+    // The stream shows what is written meanwhile, even in the middle of the file, so then the spare goes first.
+    const spare = (await this.isAsDropped(this.disk)) ? undefined : await this.spare;
+    this.spare = undefined;
+    if (spare && (await this.isAsDropped(spare))) this.blob = spare;
+    else this.blob = (await this.isAsDropped(streamed)) ? streamed : undefined;
+  }
+
+  private async copyFromStream(): Promise<Blob> {
+    return (await new Response(this.stream ?? this.disk.stream()).blob()).slice(0, this.size);
+  }
+
+  private async isAsDropped(blob: Blob): Promise<boolean> {
+    const tail = await readTail(blob).catch(() => undefined);
+    return blob.size === this.size && tail !== undefined && tail === ((await this.tail) ?? tail);
   }
 }
 
@@ -87,9 +108,9 @@ export class DroppedFile extends Blob {
     super([onDisk]);
   }
 
-  static from({ file, size = file.size, stream }: DroppedFileInput): DroppedFile {
+  static from({ file, size = file.size, stream }: DroppedFileInput, makeSpare?: SpareCopier): DroppedFile {
     const disk = file.slice(0, size);
-    return new DroppedFile(new DroppedFileBacking(disk, size, stream), disk, 0, size);
+    return new DroppedFile(new DroppedFileBacking(disk, size, stream, makeSpare), disk, 0, size);
   }
 
   override get size(): number {

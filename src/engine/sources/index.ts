@@ -13,6 +13,7 @@ import { summariseMemory, type SiteMemory } from '../../model/memory';
 import type { SourceKind, ImportAmbiguity, SourcePreview, SavedAnswer, SourceOptions } from '../../model/source';
 import { createYielder, type Checkpoint } from '../../model/task';
 import { quoteText } from '../../model/format';
+import { DroppedFile } from './dropped-file';
 
 /** What a file held. Only one whose records are shown again has a layout. */
 export type SourceContent = Omit<ImportedFile, 'layout'> &
@@ -77,11 +78,12 @@ export async function loadSources(
   const results: LoadResult[] = [];
   const taken = new Set(takenNames);
   for (const upload of uploads) results.push(await loadUpload(upload, taken, answers, checkpoint));
-  return {
-    sources: results.flatMap(({ sources }) => sources),
-    failures: results.flatMap(({ failures }) => failures),
-    questions: results.flatMap(({ questions }) => questions),
-  };
+  const sources = results.flatMap((result) => result.sources);
+  const questions = results.flatMap((result) => result.questions);
+  // Not sooner, since reading takes every core. The analysis leaves one free.
+  for (const { file } of [...sources, ...questions])
+    if (file.original instanceof DroppedFile) file.original.backing.keepSpare();
+  return { sources, questions, failures: results.flatMap(({ failures }) => failures) };
 }
 
 async function loadUpload(
