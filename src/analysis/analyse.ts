@@ -181,13 +181,11 @@ function collectObservations(
 ): Observations {
   const bursts = past?.bursts ?? own;
   const actors = findActors(bursts, directory, classifications);
-  const counted = { bursts, directory, actors };
+  const counted = { bursts, past, directory, classifications, actors };
   return {
     ...counted,
-    past,
     entities,
-    classifications,
-    baseline: new Baseline({ ...counted, threatCount: classifications.length, rememberedDays: past?.days ?? [] }),
+    baseline: new Baseline(counted),
     byActor: new BurstIndex(own, actors.subarray(0, own.count), directory.count),
     byTarget: new BurstIndex(own, own.target, directory.count),
   };

@@ -79,7 +79,9 @@ export class Baseline {
   countRepeats(burst: number): number {
     const id = this.bursts.series[burst];
     const repeats = this.counts.series.occasions(id) - 1;
-    if (repeats >= ESTABLISHED_FROM && !this.getHistoryFlags(burst).isNew) return repeats;
+    // Of what only the site's memory has, the new and suspect is held back already.
+    const isRemembered = burst >= this.bursts.count;
+    if (repeats >= ESTABLISHED_FROM && (isRemembered || !this.getHistoryFlags(burst).isNew)) return repeats;
     // The same scan from a new address every hour is a habit too.
     const isPublic = this.directory.places[this.actors[burst]] === PUBLIC;
     return Number(isPublic && this.counts.byActor.days(this.counts.scopeBySeries[id]) > 1);

@@ -1,97 +1,81 @@
 // Counts how often each series, threat, device and actor was present, in the case and in the site's memory.
 // Each count has a short loop of its own: they reach all over memory, and only in a short loop can the processor overlap that.
+import type { Classification } from '../../catalog/classification';
 import type { Bursts } from '../../model/bursts';
-import type { RememberedDay } from '../../model/memory';
+import { packSighting } from '../../model/memory';
 import { DAY, HOUR, toDay } from '../../model/time';
 import { gather, NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
+import { ESTABLISHED_FROM } from '../constants';
 import { PUBLIC, type DeviceDirectory } from '../devices/directory';
-import { PresenceCounter, RememberedPresenceCounter } from './presence';
+import { PresenceCounter } from './presence';
+import type { RecalledMemory } from './recalled-memory';
 
 export interface BaselineInputs {
   bursts: Bursts;
   directory: DeviceDirectory;
   actors: Int32Array;
-  threatCount: number;
-  rememberedDays: RememberedDay[];
-}
-
-/** A scope is one threat from one actor, whatever the target. All outside addresses count as one actor. */
-interface ActorScopes {
-  scopeBySeries: Int32Array;
-  scopeCount: number;
-  /** For each threat, how many inside actors show it. */
-  insideActors: Uint32Array;
+  classifications: Classification[];
+  past?: RecalledMemory;
 }
 
 export type BaselineCounts = ReturnType<typeof countBaseline>;
+type SeriesIndex = ReturnType<typeof indexSeries>;
 
 export function countBaseline(inputs: BaselineInputs) {
-  const firstBursts = findFirstBursts(inputs.bursts);
-  const scopes = numberActorScopes(inputs, firstBursts);
-  const presence = countPresence(inputs, scopes, firstBursts);
-  return {
-    firstBursts,
-    ...scopes,
-    ...presence,
-    ...sumBurstSizes(inputs),
-    ...countOneOffs(inputs, scopes, firstBursts, presence.series),
-  };
+  const index = indexSeries(inputs);
+  const presence = countPresence(inputs, index);
+  return { ...index, ...presence, ...sumBurstSizes(inputs), ...countOneOffs(inputs, index, presence) };
 }
 
-/** Series are numbered in the order in which they begin. */
-function findFirstBursts({ series, seriesCount }: Bursts): Uint32Array {
-  const firstBursts = new Uint32Array(seriesCount);
-  for (let burst = 0, next = 0; next < seriesCount && burst < series.length; burst++)
-    if (series[burst] === next) firstBursts[next++] = burst;
-  return firstBursts;
-}
-
-function numberActorScopes(inputs: BaselineInputs, firstBursts: Uint32Array): ActorScopes {
-  const { bursts, actors, directory, threatCount } = inputs;
-  const scopeBySeries = new Int32Array(firstBursts.length);
-  const insideActors = new Uint32Array(threatCount);
-  const outsider = directory.count;
-  // A table with a place for every threat and actor is quicker than a hash, where it is no larger.
-  const tableSize = threatCount * (directory.count + 1);
-  const hashed = tableSize > firstBursts.length ? new TupleIndex(firstBursts.length) : undefined;
-  const isCounted = new Uint8Array(Math.min(tableSize, firstBursts.length));
-  for (let id = 0; id < firstBursts.length; id++) {
-    const threat = bursts.threat[firstBursts[id]];
-    const device = actors[firstBursts[id]];
-    const actor = directory.places[device] === PUBLIC ? outsider : device;
-    const scope = hashed?.add(threat, actor) ?? actor * threatCount + threat;
+/** A scope is one threat from one actor, whatever the target. All outside addresses count as one actor. */
+function indexSeries({ bursts, actors, directory, classifications }: BaselineInputs) {
+  const firstBursts = new Uint32Array(bursts.seriesCount);
+  const scopeBySeries = new Int32Array(bursts.seriesCount);
+  const insideActors = new Uint32Array(classifications.length);
+  const scopes = new TupleIndex(bursts.seriesCount);
+  // Series are numbered in the order in which they begin.
+  for (let burst = 0, id = 0; id < firstBursts.length && burst < bursts.series.length; burst++) {
+    if (bursts.series[burst] !== id) continue;
+    const actor = actors[burst];
+    const { size } = scopes;
+    const scope = scopes.add(bursts.threat[burst], directory.places[actor] === PUBLIC ? NONE : actor);
+    if (scope === size && directory.isInside(actor)) insideActors[bursts.threat[burst]]++;
     scopeBySeries[id] = scope;
-    if (directory.isInside(device)) insideActors[threat] += 1 - isCounted[scope];
-    isCounted[scope] = 1;
+    firstBursts[id++] = burst;
   }
-  return { scopeBySeries, scopeCount: hashed?.size ?? tableSize, insideActors };
+  return { firstBursts, scopeBySeries, scopeCount: scopes.size, insideActors };
 }
 
-function countPresence(inputs: BaselineInputs, { scopeBySeries, scopeCount }: ActorScopes, firstBursts: Uint32Array) {
-  const { bursts, directory, threatCount, rememberedDays } = inputs;
+function countPresence(inputs: BaselineInputs, { firstBursts, scopeBySeries, scopeCount }: SeriesIndex) {
+  const { bursts, directory, classifications, past } = inputs;
   const series = new PresenceCounter(bursts.seriesCount);
-  const threats = new PresenceCounter(threatCount);
+  const threats = new PresenceCounter(classifications.length);
   const devices = new PresenceCounter(directory.count);
   const byActor = new PresenceCounter(scopeCount);
   series.addBursts(bursts, bursts.series);
   threats.addBursts(bursts, bursts.threat);
   devices.addBursts(bursts, bursts.target, bursts.source);
   byActor.addBursts(bursts, gather(scopeBySeries, bursts.series));
-  if (rememberedDays.length) {
-    series.addRememberedDays(rememberedDays, Int32Array.from(firstBursts.keys()));
-    threats.addRememberedDays(rememberedDays, gather(bursts.threat, firstBursts));
-    devices.addRememberedDays(rememberedDays, gather(bursts.target, firstBursts), gather(bursts.source, firstBursts));
-    byActor.addRememberedDays(rememberedDays, scopeBySeries);
+  for (const { day, series: seen, sightings } of past?.days.toReversed() ?? []) {
+    for (let at = 0; at < seen.length; at++) {
+      const burst = firstBursts[seen[at]];
+      series.addSighting(seen[at], day, sightings[at]);
+      threats.addSighting(bursts.threat[burst], day, sightings[at]);
+      devices.addSighting(bursts.target[burst], day, sightings[at]);
+      if (bursts.source[burst] !== NONE) devices.addSighting(bursts.source[burst], day, sightings[at]);
+      byActor.addSighting(scopeBySeries[seen[at]], day, sightings[at]);
+    }
   }
   return { series, threats, devices, byActor };
 }
 
-/** For each threat: its bursts in the case, and the sum of their log sizes. The memory does not know sizes. */
-function sumBurstSizes({ bursts: { count, threat, alerts }, threatCount }: BaselineInputs) {
-  const burstCounts = new Uint32Array(threatCount);
-  const logSizes = new Float64Array(threatCount);
-  for (let burst = 0; burst < count; burst++) {
+/** For each threat: its bursts in the case and its earlier steps, and the sum of their log sizes. */
+function sumBurstSizes({ bursts: { count, threat, alerts }, classifications, past }: BaselineInputs) {
+  const burstCounts = new Uint32Array(classifications.length);
+  const logSizes = new Float64Array(classifications.length);
+  for (let burst = 0; burst < threat.length; burst++) {
+    if (past && burst >= count && burst < past.stepsFrom) continue;
     burstCounts[threat[burst]]++;
     if (alerts[burst] > 1) logSizes[threat[burst]] += Math.log(alerts[burst]);
   }
@@ -100,17 +84,19 @@ function sumBurstSizes({ bursts: { count, threat, alerts }, threatCount }: Basel
 
 /** A one-off is a series that came on one occasion only. An actor that has one is a newcomer to its threat. */
 function countOneOffs(
-  { bursts, actors, directory, threatCount }: BaselineInputs,
-  { scopeBySeries, scopeCount }: ActorScopes,
-  firstBursts: Uint32Array,
-  series: PresenceCounter,
+  { bursts, actors, directory, classifications }: BaselineInputs,
+  { firstBursts, scopeBySeries, scopeCount }: SeriesIndex,
+  { series, threats }: ReturnType<typeof countPresence>,
 ) {
   const { count, start, threat, source, target } = bursts;
+  // The steps of a slow attack are one-offs too, and must not make their device look as if it always had some.
+  const isBackground = classifications.map(
+    ({ tactic, intent }, id) => !tactic || intent === 'odd' || threats.occasions(id) > ESTABLISHED_FROM,
+  );
   const oneOffs = new PresenceCounter(directory.count);
-  const remembered = start.length > count ? new RememberedPresenceCounter(directory.count) : undefined;
   const incoming = new Uint32Array(directory.count);
   const hasBackground = new Uint8Array(directory.count);
-  const newcomers = new Uint32Array(2 * threatCount);
+  const newcomers = new Uint32Array(2 * classifications.length);
   const isNewcomerByScope = new Uint8Array(scopeCount);
   for (let id = 0; id < firstBursts.length; id++) {
     const burst = firstBursts[id];
@@ -122,19 +108,20 @@ function countOneOffs(
       continue;
     }
     const time = start[burst];
-    if (burst < count) oneOffs.addBurst(actor, time, time);
-    else remembered?.addDay(actor, toDay(time), time % DAY, 1 << Math.floor((time % DAY) / HOUR));
+    if (isBackground[threat[burst]]) {
+      if (burst < count) oneOffs.addBurst(actor, time, time);
+      else oneOffs.addSighting(actor, toDay(time), packSighting(1 << ((time % DAY) / HOUR), 0, 0));
+    }
     const isCounted = directory.places[actor] === PUBLIC ? 0 : isNewcomerByScope[scopeBySeries[id]];
     newcomers[2 * threat[burst] + Number(directory.isInside(actor))] += 1 - isCounted;
     isNewcomerByScope[scopeBySeries[id]] = 1;
   }
-  if (remembered) oneOffs.include(remembered);
   return {
     /** For each device: its one-offs, the series aimed at it from elsewhere, and whether any series on it recurs. */
     oneOffs,
     incoming,
     hasBackground,
-    /** For each threat, its newcomers outside and inside. */
+    /** For each threat, its newcomers outside and inside. For each scope, whether its actor is one. */
     newcomers,
     isNewcomerByScope,
   };

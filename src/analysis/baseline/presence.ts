@@ -1,18 +1,20 @@
 import type { Bursts } from '../../model/bursts';
-import {
-  countOccasions,
-  getLastHour,
-  getSightingHours,
-  getSightingStart,
-  type RememberedDay,
-} from '../../model/memory';
+import { countOccasions, getLastHour, getSightingHours, getSightingStart } from '../../model/memory';
 import { DAY, SECOND } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { CLOCK_TOLERANCE, OCCASION } from '../constants';
 
-// The fields of one scope lie together, since scopes are visited in no order.
-const FIELD = { bursts: 0, occasions: 1, days: 2, scheduled: 3, first: 4, occasionStart: 5, dayStart: 6 } as const;
-const FIELD_COUNT = Object.keys(FIELD).length;
+// The fields of one scope lie together, since scopes are visited in no order. Times are in seconds.
+const BURSTS = 0;
+const OCCASIONS = 1;
+const DAYS = 2;
+const SCHEDULED = 3;
+const FIRST = 4;
+const OCCASION_START = 5;
+/** After the case's bursts, it is the midnight of the remembered day that `HOURS` is of. */
+const DAY_START = 6;
+const HOURS = 7;
+const FIELD_COUNT = 8;
 
 const OCCASION_SECONDS = OCCASION / SECOND;
 const DAY_SECONDS = DAY / SECOND;
@@ -25,7 +27,7 @@ const isWholeDays = (seconds: number): boolean => (seconds + TOLERANCE_SECONDS) 
  * A day runs from its first alert, so the counts depend neither on a time zone nor on what else the case holds.
  */
 export class PresenceCounter {
-  protected readonly fields: Uint32Array;
+  private readonly fields: Uint32Array;
 
   constructor(scopes: number) {
     this.fields = new Uint32Array(scopes * FIELD_COUNT);
@@ -46,85 +48,79 @@ export class PresenceCounter {
     }
   }
 
-  /** The same for the memory's sightings, after the case's bursts. Here the scopes are those of each series. */
-  addRememberedDays(days: RememberedDay[], scopes: Int32Array, otherScopes?: Int32Array): void {
-    const remembered = new RememberedPresenceCounter(this.fields.length / FIELD_COUNT);
-    for (const { day, series, sightings } of days) {
-      for (let at = 0; at < series.length; at++) {
-        const start = getSightingStart(sightings[at]);
-        const hours = getSightingHours(sightings[at]);
-        remembered.addDay(scopes[series[at]], day, start, hours);
-        if (otherScopes && otherScopes[series[at]] !== NONE)
-          remembered.addDay(otherScopes[series[at]], day, start, hours);
-      }
-    }
-    this.include(remembered);
-  }
-
   /** Bursts must come in order of their start. */
   addBurst(scope: number, startTime: number, endTime: number): void {
     const { fields } = this;
     const at = scope * FIELD_COUNT;
     const start = Math.floor(startTime / SECOND);
-    if (fields[at + FIELD.bursts]++ === 0) fields[at + FIELD.first] = start;
+    if (fields[at + BURSTS]++ === 0) fields[at + FIRST] = start;
 
-    const sinceDay = start - fields[at + FIELD.dayStart];
+    const sinceDay = start - fields[at + DAY_START];
     if (sinceDay >= DAY_SECONDS - TOLERANCE_SECONDS) {
-      if (fields[at + FIELD.days]++ > 0 && isWholeDays(sinceDay)) fields[at + FIELD.scheduled]++;
-      fields[at + FIELD.dayStart] = start;
+      if (fields[at + DAYS]++ > 0 && isWholeDays(sinceDay)) fields[at + SCHEDULED]++;
+      fields[at + DAY_START] = start;
     }
-    if (start - fields[at + FIELD.occasionStart] >= OCCASION_SECONDS) {
-      fields[at + FIELD.occasions]++;
-      fields[at + FIELD.occasionStart] = start;
+    if (start - fields[at + OCCASION_START] >= OCCASION_SECONDS) {
+      fields[at + OCCASIONS]++;
+      fields[at + OCCASION_START] = start;
     }
     if (endTime - startTime < OCCASION) return;
-    this.extend(at + FIELD.occasions, at + FIELD.occasionStart, endTime / SECOND, OCCASION_SECONDS);
-    this.extend(at + FIELD.days, at + FIELD.dayStart, endTime / SECOND, DAY_SECONDS);
+    this.extend(at + OCCASIONS, at + OCCASION_START, endTime / SECOND, OCCASION_SECONDS);
+    this.extend(at + DAYS, at + DAY_START, endTime / SECOND, DAY_SECONDS);
   }
 
-  /** Adds the counts from the site's memory, once the case's own are complete. */
-  include(remembered: RememberedPresenceCounter): void {
-    remembered.endDay();
+  /** Sightings of the site's memory must come after the case's bursts, with the latest day first. */
+  addSighting(scope: number, day: number, sighting: number): void {
     const { fields } = this;
-    const past = remembered.fields;
-    for (let at = 0; at < fields.length; at += FIELD_COUNT) {
-      if (past[at + FIELD.bursts] === 0) continue;
-      const first = fields[at + FIELD.bursts] ? fields[at + FIELD.first] : Infinity;
-      const gap = Math.abs(first - past[at + FIELD.dayStart]);
-      for (let count = FIELD.bursts; count <= FIELD.scheduled; count++) fields[at + count] += past[at + count];
-      if (gap < DAY_SECONDS - TOLERANCE_SECONDS) fields[at + FIELD.days]--;
-      else if (isWholeDays(gap)) fields[at + FIELD.scheduled]++;
-      fields[at + FIELD.first] = Math.min(first, past[at + FIELD.first]);
-      fields[at + FIELD.occasionStart] = Math.max(fields[at + FIELD.occasionStart], past[at + FIELD.occasionStart]);
+    const at = scope * FIELD_COUNT;
+    const midnight = day * DAY_SECONDS;
+    const start = midnight + getSightingStart(sighting) / SECOND;
+    const known = fields[at + DAY_START] === midnight ? fields[at + HOURS] : 0;
+    const hours = known | getSightingHours(sighting);
+    if (hours === known) return;
+    if (known === 0) {
+      const gap = Math.abs(fields[at + FIRST] - start) | 0;
+      const isCaseDay = fields[at + HOURS] === 0 && gap < DAY_SECONDS - TOLERANCE_SECONDS;
+      if (!isCaseDay && fields[at + DAYS]++ > 0 && isWholeDays(gap)) fields[at + SCHEDULED]++;
     }
+    if (fields[at + BURSTS] === 0 || start < fields[at + FIRST]) fields[at + FIRST] = start;
+    const added = countOccasions(hours) - countOccasions(known);
+    fields[at + BURSTS] += added;
+    fields[at + OCCASIONS] += added;
+    fields[at + OCCASION_START] = Math.max(
+      fields[at + OCCASION_START],
+      midnight + getLastHour(hours) * OCCASION_SECONDS,
+    );
+    fields[at + DAY_START] = midnight;
+    fields[at + HOURS] = hours;
   }
 
   bursts(scope: number): number {
-    return this.fields[scope * FIELD_COUNT + FIELD.bursts];
+    return this.fields[scope * FIELD_COUNT + BURSTS];
   }
 
   occasions(scope: number): number {
-    return this.fields[scope * FIELD_COUNT + FIELD.occasions];
+    return this.fields[scope * FIELD_COUNT + OCCASIONS];
   }
 
   days(scope: number): number {
-    return this.fields[scope * FIELD_COUNT + FIELD.days];
+    return this.fields[scope * FIELD_COUNT + DAYS];
   }
 
   /** The days that began at the same time of day as the one before. */
   scheduled(scope: number): number {
-    return this.fields[scope * FIELD_COUNT + FIELD.scheduled];
+    return this.fields[scope * FIELD_COUNT + SCHEDULED];
   }
 
   first(scope: number): number {
-    return this.fields[scope * FIELD_COUNT + FIELD.first] * SECOND;
+    return this.fields[scope * FIELD_COUNT + FIRST] * SECOND;
   }
 
   /** The time for which it was there, in days. A long silence, as before a wrongly dated alert, does not count. */
   span(scope: number): number {
     const at = scope * FIELD_COUNT;
-    const seconds = this.fields[at + FIELD.occasionStart] + OCCASION_SECONDS - this.fields[at + FIELD.first];
-    return Math.min(this.fields[at + FIELD.days], seconds / DAY_SECONDS);
+    const seconds = this.fields[at + OCCASION_START] + OCCASION_SECONDS - this.fields[at + FIRST];
+    return Math.min(this.fields[at + DAYS], seconds / DAY_SECONDS);
   }
 
   /** Counts the further whole periods that a long burst runs through. */
@@ -132,44 +128,5 @@ export class PresenceCounter {
     const periods = Math.max(0, Math.floor((end - this.fields[mark]) / length));
     this.fields[count] += periods;
     this.fields[mark] += periods * length;
-  }
-}
-
-/** The same counts from the site's memory, which knows the hours of each day. */
-export class RememberedPresenceCounter extends PresenceCounter {
-  // A day is first gathered in these small arrays, since many of its sightings may be of one scope.
-  private readonly hours = new Int32Array(this.fields.length / FIELD_COUNT);
-  private readonly starts = new Int32Array(this.hours.length);
-  private readonly present = new Int32Array(this.hours.length);
-  private presentCount = 0;
-  private day = 0;
-
-  /** Days must come in order. `start` is from midnight, and `hours` has a bit for each hour with alerts. */
-  addDay(scope: number, day: number, start: number, hours: number): void {
-    if (day !== this.day) this.endDay(day);
-    const before = this.hours[scope];
-    if (before === 0) this.present[this.presentCount++] = scope;
-    if (before === 0 || start < this.starts[scope]) this.starts[scope] = start;
-    this.hours[scope] = before | hours;
-  }
-
-  endDay(next = this.day): void {
-    const { fields, present } = this;
-    const midnight = this.day * DAY_SECONDS;
-    for (let i = 0; i < this.presentCount; i++) {
-      const at = present[i] * FIELD_COUNT;
-      const hours = this.hours[present[i]];
-      const start = midnight + Math.floor(this.starts[present[i]] / SECOND);
-      if (fields[at + FIELD.days]++ === 0) fields[at + FIELD.first] = start;
-      else if (isWholeDays((start - fields[at + FIELD.dayStart]) | 0)) fields[at + FIELD.scheduled]++;
-      const occasions = countOccasions(hours);
-      fields[at + FIELD.bursts] += occasions;
-      fields[at + FIELD.occasions] += occasions;
-      fields[at + FIELD.dayStart] = start;
-      fields[at + FIELD.occasionStart] = midnight + getLastHour(hours) * OCCASION_SECONDS;
-      this.hours[present[i]] = 0;
-    }
-    this.presentCount = 0;
-    this.day = next;
   }
 }
