@@ -14,6 +14,7 @@ import {
   timeUntil,
   visit,
 } from './measure';
+import { formatTimings, waitUntilSaved, type Timings } from './timings';
 
 const SEARCHES = [
   '10.20.3.0/24',
@@ -32,23 +33,14 @@ const VIEWS = {
   6: '.devices [aria-selected]',
 };
 
-async function timeWorkbenchActions(
-  page: Page,
-  url: string,
-  files: string[],
-): Promise<Record<string, number | number[]>> {
+async function timeWorkbenchActions(page: Page, url: string, files: string[]): Promise<Timings> {
   const { ms: imported } = await timeLoad(page, url, files);
-  const results = { import: imported } as Record<string, number | number[]>;
+  const results: Timings = { import: imported };
   const getLongestTask = await watchLongTasks(page);
-  const waitUntilSaved = () =>
-    page
-      .getByText('Saved', { exact: true })
-      .waitFor()
-      .then(() => page.waitForTimeout(300));
   const timeKey = (name: string, until: string) => timeUntil(page, 'keydown', () => page.keyboard.press(name), until);
   const getButton = (name: string) => page.getByRole('button', { name }).last();
   const runSevenRounds = (run: (round: number) => Promise<number>) =>
-    runRounds(7, (round) => waitUntilSaved().then(() => run(round)));
+    runRounds(7, (round) => waitUntilSaved(page).then(() => run(round)));
   const getItemSelector = async (i: number) =>
     `.selected-item[data-id="${await page.locator('.item').nth(i).getAttribute('data-id')}"]`;
   const search = async (text: string) => {
@@ -57,7 +49,7 @@ async function timeWorkbenchActions(
   };
   /** A change is done when its notice shows. */
   const timeChange = async (event: string, act: () => Promise<unknown>) => {
-    await waitUntilSaved();
+    await waitUntilSaved(page);
     for (const dismiss of (await page.getByLabel('Dismiss').all()).reverse()) await dismiss.dispatchEvent('click');
     return timeUntil(page, event, act, '.notices .notice');
   };
@@ -74,13 +66,13 @@ async function timeWorkbenchActions(
     `.selected-item:not([data-id="${await page.locator('.selected-item').getAttribute('data-id')}"])`;
   results['give a verdict'] = await runSevenRounds(async () => timeKey('f', await getOtherItemSelector()));
   await page.locator('.item button').first().click();
-  await waitUntilSaved();
+  await waitUntilSaved(page);
   await getButton('Overview').click();
-  results['open a victim’s steps'] = await waitUntilSaved().then(() =>
-    timeUntil(page, 'click', () => page.locator('.overview .party text').first().click(), '.cytoscape canvas'),
+  results['open a victim’s steps'] = await waitUntilSaved(page).then(() =>
+    timeUntil(page, 'click', () => page.locator('.overview .party text').first().click(), '.cytoscape[data-drawn]'),
   );
-  results['draw the overview'] = await waitUntilSaved().then(() => timeKey('b', '.overview .party'));
-  results['open a response'] = await waitUntilSaved().then(() => timeKey('R', '.response .measures'));
+  results['draw the overview'] = await waitUntilSaved(page).then(() => timeKey('b', '.overview .party'));
+  results['open a response'] = await waitUntilSaved(page).then(() => timeKey('R', '.response .measures'));
   results['tick a measure off'] = await timeChange('click', () =>
     page.locator('.response .measures input').first().click(),
   );
@@ -105,11 +97,11 @@ async function timeWorkbenchActions(
 
   const views: number[] = (results['open a view'] = []);
   for (const [view, until] of Object.entries(VIEWS))
-    views.push(await waitUntilSaved().then(() => timeKey(view, until)));
-  results['open the dashboard'] = await waitUntilSaved().then(() => timeKey('h', '.dashboard .sensors li'));
+    views.push(await waitUntilSaved(page).then(() => timeKey(view, until)));
+  results['open the dashboard'] = await waitUntilSaved(page).then(() => timeKey('h', '.dashboard .sensors li'));
   results['open a device’s page'] = await runSevenRounds(async (i) => {
     const link = page.getByLabel('Devices at risk').getByRole('button').nth(i);
-    const ms = await timeUntil(page, 'click', () => link.click(), '.entity [aria-selected]');
+    const ms = await timeUntil(page, 'click', () => link.click(), '.entity .summary ~ .pane [aria-selected]');
     await page.goBack();
     return ms;
   });
@@ -120,7 +112,7 @@ async function timeWorkbenchActions(
   await getButton('Triage').click();
   const file = join(BENCH_FOLDER, 'case.greychain');
   results['write the case file'] = await timeDownload(() => page.keyboard.press('S'), file);
-  await waitUntilSaved();
+  await waitUntilSaved(page);
   results['longest task'] = await getLongestTask();
 
   await visit(page, url);
@@ -136,16 +128,7 @@ async function timeWorkbenchActions(
 }
 
 export async function benchmarkWorkbench(url: string, files: string[]): Promise<string> {
-  const results = await withBrowserPage((page) => timeWorkbenchActions(page, url, files));
-  const formatTiming = (ms: number | number[]): string =>
-    Array.isArray(ms)
-      ? `${formatTiming(computeMedian(ms))} (worst ${Math.round(Math.max(...ms))})`
-      : `${Math.round(ms)} ms`;
-  const formatRatio = (ms: number | number[]): string =>
-    `${(computeMedian([ms].flat()) / Number(results.import)).toFixed(2)}× the import`;
-  return Object.entries(results)
-    .map(([name, ms]) => `\n  ${name.padEnd(36)}${formatTiming(ms).padEnd(24)}${formatRatio(ms)}`)
-    .join('');
+  return formatTimings(await withBrowserPage((page) => timeWorkbenchActions(page, url, files)));
 }
 
 /** From asking for the page to its first screen, and from there to the sample's chain. */

@@ -1,18 +1,28 @@
-// The bursts that are not greyed. They are few, so most views count these and subtract them from totals that never change.
+// Bursts by their state, in order of time. Few are not greyed, so most views count those and subtract them from totals.
 import type { Analysis } from '../../analysis/analyse';
 import { GREY, isGreyed } from '../../analysis/grey';
+import { GREY_REASONS } from '../../analysis/grey-reasons';
 import { memoize } from '../../table/groups';
 
-/** In order of time. */
-export const listUngreyedBursts = memoize((greyReasons: Analysis['greyReasons']) => {
-  // Not `findIndexes`: a call for each of a million bursts would take most of a verdict's time.
+/** Not `findIndexes`: a call for each of a million bursts would take most of a verdict's time. */
+function listBursts(greyReasons: Analysis['greyReasons'], isWanted: (reason: number) => boolean): Uint32Array {
+  const wanted = Uint8Array.from(GREY_REASONS.keys(), (reason) => Number(isWanted(reason)));
   const found = new Uint32Array(greyReasons.length);
   let count = 0;
-  for (let burst = 0; burst < greyReasons.length; burst++) if (!isGreyed(greyReasons[burst])) found[count++] = burst;
-  return found.slice(0, count);
-});
+  for (let burst = 0; burst < greyReasons.length; burst++) {
+    found[count] = burst;
+    count += wanted[greyReasons[burst]];
+  }
+  return found.subarray(0, count);
+}
+
+export const listUngreyedBursts = memoize((greyReasons: Analysis['greyReasons']) =>
+  listBursts(greyReasons, (reason) => !isGreyed(reason)),
+);
+
+export const listGreyedBursts = memoize((greyReasons: Analysis['greyReasons']) => listBursts(greyReasons, isGreyed));
 
 /** The bursts that are neither chained nor greyed. */
 export const listLoneBursts = memoize((greyReasons: Analysis['greyReasons']) =>
-  listUngreyedBursts(greyReasons).filter((burst) => greyReasons[burst] !== GREY.chained),
+  listBursts(greyReasons, (reason) => !isGreyed(reason) && reason !== GREY.chained),
 );

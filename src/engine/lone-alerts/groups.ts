@@ -32,7 +32,8 @@ const getGroupKeys = memoize((revised: Analysis) =>
 const getLoneBurstsByKey = memoize((greyReasons: Analysis['greyReasons']) =>
   memoize((index: GroupKeyIndex) => {
     const lone = listLoneBursts(greyReasons);
-    const keyIds = lone.map((burst) => index.findKeyId(burst));
+    const keyIds = new Uint32Array(lone.length);
+    for (let at = 0; at < lone.length; at++) keyIds[at] = index.findKeyId(lone[at]);
     const positions = new RowGroups(keyIds, index.keys.length);
     return index.keys.map((key) => ({ key, all: gather(lone, positions.getRows(key.id)) }));
   }),

@@ -26,13 +26,17 @@ export function createLoneGroup(
   period?: Period,
 ): LoneGroup {
   const members: number[] = [];
-  const keepHighest = () => members.sort((a, b) => compareByPrior(priors, a, b)).splice(MOST_MEMBERS);
   for (let at = 0; at < bursts.length; at++) {
-    // Sorting a million would be slow, so a burst is kept only while it can still be among the highest.
-    if (at >= 2 * MOST_MEMBERS && priors[bursts[at]] <= priors[members[MOST_MEMBERS - 1]]) continue;
-    if (members.push(bursts[at]) === 2 * MOST_MEMBERS) keepHighest();
+    const burst = bursts[at];
+    // Sorting a million would be slow, so a burst is kept only while it is among the highest.
+    if (members.length === MOST_MEMBERS) {
+      if (priors[burst] <= priors[members[MOST_MEMBERS - 1]]) continue;
+      members.pop();
+    }
+    let place = members.length;
+    for (; place > 0 && priors[members[place - 1]] < priors[burst]; place--) members[place] = members[place - 1];
+    members[place] = burst;
   }
-  keepHighest();
   return { members, total: bursts.length, groupKey, period };
 }
 

@@ -12,7 +12,7 @@ import { memoize } from '../../table/groups';
 import { listUngreyedBursts } from '../lone-alerts/bursts';
 import { getCaseMembership } from '../memory/case-membership';
 import type { CaseSnapshot } from '../case-snapshot';
-import { findDevice, markDevices } from '../search/devices';
+import { findDevice, findMatchingDevices } from '../search/devices';
 import type { PageRequest } from './alerts';
 import { getItemTitle } from './items';
 import { describeCell } from './matrix';
@@ -58,8 +58,8 @@ export function queryDevices(snapshot: CaseSnapshot, which: DeviceList, text: st
       ((directory.places[device] === UNLISTED && !directory.isAccount(device)) || directory.places[device] === PRIVATE),
     contradicted: (device) => matrix.conflicts.has(device),
   };
-  const matching = text ? markDevices(directory, text) : undefined;
-  const found = findIndexes(directory.count, (device) => isIn[which](device) && matching?.[device] !== 0);
+  const matching = text ? new Set(findMatchingDevices(directory, text)) : undefined;
+  const found = findIndexes(directory.count, (device) => isIn[which](device) && (matching?.has(device) ?? true));
   return {
     total: found.length,
     from,

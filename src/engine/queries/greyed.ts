@@ -1,11 +1,10 @@
 import type { Analysis } from '../../analysis/analyse';
 import { findGreyingRules } from '../../analysis/explain/node';
-import { isGreyed } from '../../analysis/grey';
 import { GREY_REASONS, type GreyReason } from '../../analysis/grey-reasons';
 import type { Period } from '../../model/time';
-import { findIndexes } from '../../table/columns';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
+import { listGreyedBursts } from '../lone-alerts/bursts';
 import type { PageRequest } from './alerts';
 import { buildNodeView } from './nodes';
 
@@ -17,14 +16,25 @@ const GREY_REASON_LABELS: Partial<Record<GreyReason, string>> = {
   known: 'Under a rule',
 };
 
-const listGreyedBursts = memoize((greyReasons: Analysis['greyReasons']) =>
-  findIndexes(greyReasons.length, (burst) => isGreyed(greyReasons[burst])),
-);
+/** Scrolling asks again and again for the same list. */
+const getLastListCache = memoize((_: Analysis['greyReasons']): { key?: string; bursts?: Uint32Array } => ({}));
 
-function listGreyedInPeriod({ analysis }: CaseSnapshot, period?: Period): Uint32Array {
-  const all = listGreyedBursts(analysis.greyReasons);
-  const { start, end } = analysis.bursts;
-  return period ? all.filter((burst) => start[burst] <= period.end && end[burst] >= period.start) : all;
+function listGreyed({ bursts, greyReasons }: Analysis, period?: Period, threat?: number): Uint32Array {
+  const all = listGreyedBursts(greyReasons);
+  if (!period && threat === undefined) return all;
+  const last = getLastListCache(greyReasons);
+  const { start = -Infinity, end = Infinity } = period ?? {};
+  const key = `${start} ${end} ${threat}`;
+  if (last.bursts && last.key === key) return last.bursts;
+  const found = new Uint32Array(all.length);
+  let count = 0;
+  for (let at = 0; at < all.length; at++) {
+    const burst = all[at];
+    if (threat !== undefined && bursts.threat[burst] !== threat) continue;
+    if (bursts.start[burst] <= end && bursts.end[burst] >= start) found[count++] = burst;
+  }
+  last.key = key;
+  return (last.bursts = found.subarray(0, count));
 }
 
 function describeGreyReason(analysis: Analysis, burst: number): string | undefined {
@@ -35,7 +45,7 @@ function describeGreyReason(analysis: Analysis, burst: number): string | undefin
 /** The greyed bursts of each threat, the most first. */
 export function queryGreyedThreats(snapshot: CaseSnapshot, period?: Period) {
   const { bursts, threats } = snapshot.analysis;
-  const greyed = listGreyedInPeriod(snapshot, period);
+  const greyed = listGreyed(snapshot.analysis, period);
   const counts = new Uint32Array(threats.length);
   for (let at = 0; at < greyed.length; at++) counts[bursts.threat[greyed[at]]]++;
   return threats
@@ -44,13 +54,12 @@ export function queryGreyedThreats(snapshot: CaseSnapshot, period?: Period) {
 }
 
 export function queryGreyed(snapshot: CaseSnapshot, threat: string | undefined, { from, count, period }: PageRequest) {
-  const { bursts, threats } = snapshot.analysis;
-  const wanted = threats.findIndex(({ name }) => name === threat);
-  const all = listGreyedInPeriod(snapshot, period);
-  const found = threat === undefined ? all : all.filter((burst) => bursts.threat[burst] === wanted);
+  const { analysis } = snapshot;
+  const wanted = threat === undefined ? undefined : analysis.threats.findIndex(({ name }) => name === threat);
+  const found = listGreyed(analysis, period, wanted);
   const rows = Array.from(found.subarray(from, from + count), (burst) => ({
     node: buildNodeView(snapshot, snapshot.getStep(burst)),
-    why: describeGreyReason(snapshot.analysis, burst),
+    why: describeGreyReason(analysis, burst),
   }));
   return { total: found.length, from, rows };
 }

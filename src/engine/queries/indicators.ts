@@ -1,3 +1,4 @@
+import { isDismissed } from '../../model/response';
 import { distinct } from '../../table/sets';
 import type { IndicatorMatch } from '../indicators';
 import type { CaseSnapshot } from '../case-snapshot';
@@ -16,14 +17,13 @@ function countAlerts({ anchors }: CaseSnapshot, matches: IndicatorMatch[]): numb
 export function queryIndicatorMatches(snapshot: CaseSnapshot, list: string) {
   const { start } = snapshot.folded.bursts;
   const matches = snapshot.derived.indicators.value.filter((match) => match.list === list);
-  const isDismissed = (burst: number): boolean =>
-    ['false-positive', 'authorised'].includes(snapshot.getJudgement(burst)?.verdict ?? '');
+  const isHarmless = (burst: number): boolean => isDismissed({ judgement: snapshot.getJudgement(burst) });
   const getLastSeen = ({ bursts }: IndicatorMatch): number => start[bursts[bursts.length - 1]];
   return {
     count: matches.length,
     alerts: countAlerts(snapshot, matches),
     /** Steps that an analyst has closed as harmless, perhaps before the list came. */
-    dismissed: distinct(matches.flatMap(({ bursts }) => [...bursts])).filter(isDismissed).length,
+    dismissed: distinct(matches.flatMap(({ bursts }) => [...bursts])).filter(isHarmless).length,
     indicators: matches
       .toSorted((a, b) => getLastSeen(b) - getLastSeen(a))
       .slice(0, MOST_INDICATORS)
@@ -33,7 +33,7 @@ export function queryIndicatorMatches(snapshot: CaseSnapshot, list: string) {
         bursts: match.bursts.length,
         nodes: [...match.bursts]
           .reverse()
-          .sort((a, b) => Number(isDismissed(b)) - Number(isDismissed(a)))
+          .sort((a, b) => Number(isHarmless(b)) - Number(isHarmless(a)))
           .slice(0, MOST_NODES)
           .map((burst) => buildNodeView(snapshot, snapshot.getStep(burst))),
       })),

@@ -21,6 +21,12 @@ interface MatrixRequest {
 const getGroupName = ({ facts, name, devices }: MatrixColumn, grouping: MatrixGrouping): string =>
   grouping === 'device' || !devices.length ? name : (facts[grouping] ?? `(no ${grouping})`);
 
+function computeMean(values: Float32Array | Uint8Array, rowStart: number, columns: number[]): number {
+  let sum = 0;
+  for (let at = 0; at < columns.length; at++) sum += values[rowStart + columns[at]];
+  return sum / columns.length;
+}
+
 /** The matrix for the heat map. A group of devices shows its mean grade and its mean level. */
 export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, itemId }: MatrixRequest) {
   const { analysis } = snapshot;
@@ -45,14 +51,8 @@ export function queryMatrix(snapshot: CaseSnapshot, { groupBy: grouping, open, i
   const meanLevels = new Uint8Array(rows.length * groups.length);
   rows.forEach((threat, row) =>
     groups.forEach(([, members], group) => {
-      let grade = 0;
-      let level = 0;
-      for (const column of members) {
-        grade += grades[threat * columns.length + column];
-        level += levels[threat * columns.length + column];
-      }
-      meanGrades[row * groups.length + group] = grade / members.length;
-      meanLevels[row * groups.length + group] = Math.round(level / members.length);
+      meanGrades[row * groups.length + group] = computeMean(grades, threat * columns.length, members);
+      meanLevels[row * groups.length + group] = Math.round(computeMean(levels, threat * columns.length, members));
     }),
   );
   return {

@@ -11,7 +11,7 @@ import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText, findHighest } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
 import { getAlertChronology, searchAlerts } from '../search';
-import { findDevice, markDevices } from '../search/devices';
+import { findDevice, findMatchingDevices } from '../search/devices';
 import { markEntities } from '../search/entities';
 import { listPositiveTerms, parseSearch, type SearchTerm } from '../search/parse';
 import { listInboxRows, type InboxRow } from './inbox';
@@ -114,7 +114,9 @@ function findPivots({ analysis: { directory }, folded }: CaseSnapshot, { field, 
     ...findIndexes(marks.length, (at) => marks[at] === 1).subarray(0, MOST_CANDIDATES),
   ];
   const devices =
-    !field || ['src', 'dst', 'device'].includes(field) ? listFirstMarked(markDevices(directory, value)) : [];
+    !field || ['src', 'dst', 'device'].includes(field)
+      ? findMatchingDevices(directory, value).slice(0, MOST_CANDIDATES)
+      : [];
   const types = ENTITY_TYPES.filter((type) => !field || type === field);
   const entities = folded.files.flatMap(({ table: { entities: table } }) =>
     table && types.length ? listFirstMarked(markEntities(table, types, value)).map((at) => getEntity(table, at)) : [],

@@ -4,12 +4,13 @@ import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
 import { queryAlerts } from './alerts';
 import { queryGreyedThreats } from './greyed';
+import { queryMatrix } from './matrix';
 import { querySensors } from './sensors';
 import { queryShift } from './shift';
 import { countAllAlertsByDevice, countByThreat } from './totals';
 
 /** Its terms take each kind of loop that a search has, so that those are compiled too. */
-const REHEARSED_SEARCH = 'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0)';
+const REHEARSED_SEARCH = 'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0 port:1-1023 severity:low e)';
 
 /** Each is short, and leaves its result in a cache. */
 const PREPARATIONS: ((snapshot: CaseSnapshot) => unknown)[] = [
@@ -18,6 +19,7 @@ const PREPARATIONS: ((snapshot: CaseSnapshot) => unknown)[] = [
   (snapshot) => queryAlerts(snapshot, '', { from: 0, count: 1 }),
   (snapshot) => queryAlerts(snapshot, REHEARSED_SEARCH, { from: 0, count: 1 }),
   (snapshot) => queryGreyedThreats(snapshot),
+  (snapshot) => queryMatrix(snapshot, { groupBy: 'type' }),
   ({ folded }) => countByThreat(folded),
   ({ folded }) => countAllAlertsByDevice(folded),
 ];

@@ -6,8 +6,9 @@ import { describeDevice, isController } from '../../analysis/explain/victims';
 import { GREY } from '../../analysis/grey';
 import { parseIpv4 } from '../../model/address';
 import { formatEnds, RAISED_SCORE } from '../../model/chain';
+import { isDismissed } from '../../model/response';
 import { NONE } from '../../table/columns';
-import { getOrCreate, groupBy } from '../../table/groups';
+import { groupBy } from '../../table/groups';
 import { findHighest } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
 import { listUngreyedBursts } from '../lone-alerts/bursts';
@@ -37,20 +38,17 @@ function findExposure({ subject }: InboxRow): Exposure | undefined {
 function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDevice[] {
   const { analysis } = snapshot;
   const { bursts, directory, actors, classifications } = analysis;
-  const rank = (exposure: Exposure): number => EXPOSURES.indexOf(exposure);
   const exposed = new Map<number, ExposedDevice>();
   function expose(device: number, exposure: Exposure, alerts: number): void {
-    if (!directory.isInside(device)) return;
-    const own = getOrCreate(exposed, device, () => ({ device, exposure, alerts: 0 }));
-    if (rank(exposure) < rank(own.exposure)) own.exposure = exposure;
-    own.alerts += alerts;
+    const known = exposed.get(device);
+    if (known) known.alerts += alerts;
+    else if (directory.isInside(device)) exposed.set(device, { device, exposure, alerts });
   }
-  for (const row of rows) {
-    const exposure = findExposure(row);
-    if (!exposure) continue;
-    for (const burst of row.bursts) {
-      const verdict = snapshot.getJudgement(burst)?.verdict;
-      if (verdict === 'false-positive' || verdict === 'authorised') continue;
+  const rowsByExposure = groupBy(rows, findExposure);
+  // The gravest first, since a device keeps its first exposure.
+  for (const exposure of EXPOSURES) {
+    for (const burst of rowsByExposure.get(exposure)?.flatMap((row) => row.bursts) ?? []) {
+      if (isDismissed({ judgement: snapshot.getJudgement(burst) })) continue;
       // A device that was only scanned is no more at risk than its neighbours.
       const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
       const subject = findSubjectDevice(analysis, burst);
@@ -58,9 +56,13 @@ function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDe
       if (!isProbe && subject !== actors[burst]) expose(subject, exposure, bursts.alerts[burst]);
     }
   }
-  return Array.from(exposed.values(), (own) => ({ ...own, stakes: countStakes(analysis, own.device) })).sort(
-    (a, b) => rank(a.exposure) - rank(b.exposure) || b.stakes - a.stakes || b.alerts - a.alerts,
-  );
+  return Array.from(exposed.values(), (own) => ({
+    own,
+    rank: EXPOSURES.indexOf(own.exposure),
+    stakes: countStakes(analysis, own.device),
+  }))
+    .sort((a, b) => a.rank - b.rank || b.stakes - a.stakes || b.own.alerts - a.own.alerts)
+    .map(({ own }) => own);
 }
 
 /** The inventory's zone. Without one, the device's /24 stands in. */
@@ -91,7 +93,9 @@ function countAlertsByState({ bursts, threats, greyReasons, rules }: Analysis) {
   const chained = new Float64Array(threats.length);
   const inView = new Float64Array(threats.length);
   const underRules = new Float64Array(threats.length);
-  for (const burst of listUngreyedBursts(greyReasons)) {
+  const ungreyed = listUngreyedBursts(greyReasons);
+  for (let at = 0; at < ungreyed.length; at++) {
+    const burst = ungreyed[at];
     const counts = greyReasons[burst] === GREY.chained ? chained : inView;
     counts[bursts.threat[burst]] += bursts.alerts[burst];
   }
@@ -108,11 +112,12 @@ function countAlertsByState({ bursts, threats, greyReasons, rules }: Analysis) {
 }
 
 /** A burst of the threat's busiest pair of ends. Not a chain's step: a rule made from that would take it out of its chain. */
-function findBusiestBurst({ analysis, matcher }: CaseSnapshot, threat: number): number {
+function findBusiestBurst({ analysis, matcher }: CaseSnapshot, threat: number, alertsBySeries: Uint32Array): number {
   const { bursts, threats, greyReasons } = analysis;
-  const alertsBySeries = new Float64Array(bursts.seriesCount);
   let busiest = NONE;
-  for (const burst of matcher.findBurstsByThreat(threats[threat].name)) {
+  const own = matcher.findBurstsByThreat(threats[threat].name);
+  for (let at = 0; at < own.length; at++) {
+    const burst = own[at];
     if (greyReasons[burst] === GREY.known || greyReasons[burst] === GREY.chained) continue;
     const alerts = (alertsBySeries[bursts.series[burst]] += bursts.alerts[burst]);
     if (busiest === NONE || alerts >= alertsBySeries[bursts.series[busiest]]) busiest = burst;
@@ -125,8 +130,10 @@ function listNoisiest(snapshot: CaseSnapshot) {
   const { analysis, folded } = snapshot;
   const { chained, inView, underRules } = countAlertsByState(analysis);
   const alerts = countByThreat(folded).alerts.map((total, threat) => total - chained[threat] - underRules[threat]);
+  // A series has one threat, so all can count in one table.
+  const alertsBySeries = new Uint32Array(analysis.bursts.seriesCount);
   return findHighest(alerts, MOST_LISTED).map((threat) => {
-    const node = buildNodeView(snapshot, snapshot.getStep(findBusiestBurst(snapshot, threat)));
+    const node = buildNodeView(snapshot, snapshot.getStep(findBusiestBurst(snapshot, threat, alertsBySeries)));
     return {
       name: analysis.threats[threat].name,
       alerts: alerts[threat],

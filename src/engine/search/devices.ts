@@ -1,32 +1,61 @@
 import type { DeviceDirectory } from '../../analysis/devices/directory';
-import { toCanonicalAddress, parseNetwork } from '../../model/address';
-import type { Device } from '../../model/inventory';
+import { toCanonicalAddress, parseIpv4, parseNetwork, type Network } from '../../model/address';
 import { memoize } from '../../table/groups';
 import { createTextTest } from './values';
 
-const listAddresses = ({ addresses, leases = [] }: Device): string[] => [
-  ...addresses,
-  ...leases.map(({ address }) => address),
-];
+/** Of a device that is not in the inventory, its name or address. */
+function listAddresses(directory: DeviceDirectory, device: number): string[] {
+  const listed = directory.listed.at(device);
+  if (!listed) return [directory.label(device)];
+  return listed.leases ? [...listed.addresses, ...listed.leases.map(({ address }) => address)] : listed.addresses;
+}
 
-/** Marks the devices that match an address, a CIDR range or a name. */
-export function markDevices(directory: DeviceDirectory, value: string): Uint8Array {
-  const marks = new Uint8Array(directory.count);
+/** Most devices of a large case are bare IPv4 addresses. A word cannot match those, and a range needs only their numbers. */
+const indexDevices = memoize((directory: DeviceDirectory) => {
+  const named: number[] = [];
+  const ipv4s: number[] = [];
+  const ipv4Owners: number[] = [];
+  for (let device = 0; device < directory.count; device++) {
+    const isListed = device < directory.listed.length;
+    if (isListed || parseIpv4(directory.name(device)) === undefined) named.push(device);
+    for (const address of listAddresses(directory, device)) {
+      const ipv4 = parseIpv4(address);
+      if (ipv4 === undefined) continue;
+      ipv4s.push(ipv4);
+      ipv4Owners.push(device);
+    }
+  }
+  return { named, ipv4s, ipv4Owners };
+});
+
+function findInNetwork(directory: DeviceDirectory, network: Network): number[] {
+  const { named, ipv4s, ipv4Owners } = indexDevices(directory);
+  const base = parseIpv4(network.address);
+  if (base === undefined)
+    return named.filter((device) => listAddresses(directory, device).some((address) => network.contains(address)));
+  const size = 2 ** (32 - network.bits);
+  const first = base - (base % size);
+  return ipv4Owners.filter((_, at) => ipv4s[at] >= first && ipv4s[at] < first + size);
+}
+
+/** The devices that match an address, a CIDR range or a name. */
+export function findMatchingDevices(directory: DeviceDirectory, value: string): number[] {
   const address = toCanonicalAddress(value.replace(/^=/, ''));
   if (address) {
-    directory.listed.forEach((listed, device) => (marks[device] = Number(listAddresses(listed).includes(address))));
-    for (const device of directory.findUnlisted(address, '')) marks[device] = 1;
-    return marks;
+    const listed = [...directory.listed.keys()].filter((device) => listAddresses(directory, device).includes(address));
+    return [...listed, ...directory.findUnlisted(address, '')];
   }
   const network = parseNetwork(value);
-  const matchesText = createTextTest(value);
-  for (let device = 0; device < marks.length; device++) {
-    const listed = directory.listed.at(device);
-    const addresses = listed ? listAddresses(listed) : [directory.label(device)];
-    if (network) marks[device] = Number(addresses.some((other) => network.contains(other)));
-    else marks[device] = Number([directory.name(device), ...(listed?.names ?? []), ...addresses].some(matchesText));
-  }
-  return marks;
+  if (network) return findInNetwork(directory, network);
+  const matches = createTextTest(value);
+  const mayBePartOfIpv4 = /^[\d.]*$/.test(value);
+  const candidates = mayBePartOfIpv4 ? [...Array(directory.count).keys()] : indexDevices(directory).named;
+  return candidates.filter(
+    (device) =>
+      matches(directory.name(device)) ||
+      directory.listed.at(device)?.names.some(matches) ||
+      listAddresses(directory, device).some(matches),
+  );
 }
 
 /** Outside devices may be millions, and are left out: they are shown by their plain address or name. */

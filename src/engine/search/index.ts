@@ -23,7 +23,8 @@ export function searchAlerts(context: SearchContext, text: string): Promise<Uint
   const last = getLastSearchCache(context.snapshot.analysis);
   // What a row of lone alerts holds depends on the verdicts.
   const verdicts = /chain:/i.test(text) ? context.snapshot.document.journal.length : 0;
-  const key = `${context.zone} ${verdicts} ${text}`;
+  const zone = /(after|before):/i.test(text) ? context.zone : '';
+  const key = `${zone} ${verdicts} ${text}`;
   if (last.key !== key || !last.alerts) {
     last.key = key;
     last.alerts = runSearch(context, text);

@@ -1,5 +1,5 @@
 // A search marks each alert with 0 or 1. These loops run over millions, so they take four marks at a time where they can.
-import { NONE } from '../../table/columns';
+import type { Column } from '../../table/columns';
 
 const FOUR_ONES = 0x01010101;
 
@@ -27,19 +27,9 @@ export function uniteMarks(marks: Uint8Array, others: Uint8Array): void {
   for (let at = 4 * words.length; at < marks.length; at++) marks[at] |= others[at];
 }
 
-/** Adds a mark to each alert whose burst has a marked key, such as a threat or a device. */
-export function markByBurstKey(
-  marks: Uint8Array,
-  burstByAlert: Int32Array,
-  keyByBurst: Int32Array | Uint8Array,
-  markedKeys: Uint8Array,
-): void {
-  if (!markedKeys.includes(1)) return;
-  for (let alert = 0; alert < marks.length; alert++) {
-    const burst = burstByAlert[alert];
-    const key = burst === NONE ? NONE : keyByBurst[burst];
-    if (key !== NONE) marks[alert] |= markedKeys[key];
-  }
+/** Gives each alert the mark of its key, such as its port or its series. It takes no branch that could be mispredicted. */
+export function markByKey(marks: Uint8Array, keys: Column, markedKeys: Uint8Array): void {
+  for (let alert = 0; alert < keys.length; alert++) marks[alert] = markedKeys[keys[alert]];
 }
 
 /** Those of `alerts` that are marked, in their order. */

@@ -1,18 +1,19 @@
 // For each term of a search, a mark on the alerts for which it holds.
 import { isGreyed } from '../../analysis/grey';
-import { GREY_REASONS } from '../../analysis/grey-reasons';
 import { SEVERITIES } from '../../model/alerts';
 import { ENTITY_TYPES, type EntityType } from '../../model/entity';
 import { InputError } from '../../model/errors';
 import type { Checkpoint } from '../../model/task';
 import { quoteText } from '../../model/format';
+import { NONE } from '../../table/columns';
 import type { CaseSnapshot } from '../case-snapshot';
-import { markDevices } from './devices';
+import { findMatchingDevices } from './devices';
 import { markEntities, markMentions } from './entities';
-import { markByBurstKey } from './marks';
+import { invertMarks, markByKey } from './marks';
 import { markAlertsWithField } from './original-fields';
 import type { SearchTerm } from './parse';
-import { checkAddress, createTextTest, parseChoiceTerm, parsePortTerm, parseTimeTerm } from './values';
+import { markBySeries, type MarkedValues } from './series';
+import { checkAddress, HIGHEST_PORT, createTextTest, parseChoiceTerm, parsePortTerm, parseTimeTerm } from './values';
 
 export interface SearchContext {
   snapshot: CaseSnapshot;
@@ -21,42 +22,42 @@ export interface SearchContext {
   checkpoint: Checkpoint;
 }
 
-type BurstField = 'threat' | 'source' | 'target';
-
 const createMarks = ({ folded }: CaseSnapshot): Uint8Array => new Uint8Array(folded.burstByAlert.length);
 
-function markRange(snapshot: CaseSnapshot, column: 'time' | 'port' | 'severity', low: number, high = low): Uint8Array {
+function markRange(snapshot: CaseSnapshot, column: 'port' | 'severity', low: number, high = low): Uint8Array {
+  const marks = createMarks(snapshot);
+  const markedValues = new Uint8Array(HIGHEST_PORT + 1).fill(1, low, high + 1);
+  for (const { table, firstAlert } of snapshot.folded.files)
+    markByKey(marks.subarray(firstAlert), table.columns[column], markedValues);
+  return marks;
+}
+
+function markPeriod(snapshot: CaseSnapshot, start: number, end: number): Uint8Array {
   const marks = createMarks(snapshot);
   for (const { table, firstAlert } of snapshot.folded.files) {
-    const values = table.columns[column];
-    for (let row = 0; row < values.length; row++)
-      if (values[row] >= low && values[row] <= high) marks[firstAlert + row] = 1;
+    const { time } = table.columns;
+    for (let row = 0; row < time.length; row++) if (time[row] >= start && time[row] <= end) marks[firstAlert + row] = 1;
   }
   return marks;
 }
 
-function markBurstFields(
-  snapshot: CaseSnapshot,
-  term: SearchTerm,
-  fields: BurstField[],
-  isDevice?: (device: number) => boolean,
-): Uint8Array {
-  const { bursts, directory, threats } = snapshot.analysis;
-  const { burstByAlert } = snapshot.folded;
-  const marks = createMarks(snapshot);
-  const ends = fields.filter((field) => field !== 'threat');
-  if (ends.length) {
-    checkAddress(term);
-    const named = markDevices(directory, term.value);
-    const devices = isDevice ? named.map((mark, device) => Number(mark && isDevice(device))) : named;
-    for (const end of ends) markByBurstKey(marks, burstByAlert, bursts[end], devices);
-  }
-  if (fields.includes('threat')) {
-    const matches = createTextTest(term.value);
-    const markedThreats = Uint8Array.from(threats, ({ name }) => Number(matches(name)));
-    markByBurstKey(marks, burstByAlert, bursts.threat, markedThreats);
-  }
+function markThreats({ analysis }: CaseSnapshot, { value }: SearchTerm): Uint8Array {
+  const matches = createTextTest(value);
+  return Uint8Array.from(analysis.threats, ({ name }) => Number(matches(name)));
+}
+
+function markDevices({ analysis: { directory } }: CaseSnapshot, term: SearchTerm): Uint8Array {
+  checkAddress(term);
+  const isForAccounts = term.field === 'account' || term.field === 'mailbox';
+  const marks = new Uint8Array(directory.count);
+  for (const device of findMatchingDevices(directory, term.value))
+    if (!isForAccounts || directory.isAccount(device)) marks[device] = 1;
   return marks;
+}
+
+function markEnds(snapshot: CaseSnapshot, term: SearchTerm): MarkedValues {
+  const devices = markDevices(snapshot, term);
+  return { source: devices, target: devices };
 }
 
 /** Adds the alerts that name such an entity. */
@@ -82,32 +83,34 @@ function markChain(snapshot: CaseSnapshot, id: string): Uint8Array {
   return marks;
 }
 
-function markState(snapshot: CaseSnapshot, wantsGreyed: boolean): Uint8Array {
+function markUngreyed(snapshot: CaseSnapshot): Uint8Array {
+  const { burstByAlert } = snapshot.folded;
+  const { greyReasons } = snapshot.analysis;
   const marks = createMarks(snapshot);
-  const markedReasons = Uint8Array.from(GREY_REASONS.keys(), (reason) => Number(isGreyed(reason) === wantsGreyed));
-  markByBurstKey(marks, snapshot.folded.burstByAlert, snapshot.analysis.greyReasons, markedReasons);
+  for (let alert = 0; alert < marks.length; alert++)
+    if (burstByAlert[alert] !== NONE && !isGreyed(greyReasons[burstByAlert[alert]])) marks[alert] = 1;
   return marks;
 }
 
 export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, term: SearchTerm): Promise<Uint8Array> {
-  const { directory } = snapshot.analysis;
+  const { folded } = snapshot;
   const { field, value } = term;
   switch (field) {
-    case undefined:
-      return addMentions(snapshot, term, ENTITY_TYPES, markBurstFields(snapshot, term, ['threat', 'source', 'target']));
-    case 'signature':
-      return markBurstFields(snapshot, term, ['threat']);
-    case 'src':
-      return markBurstFields(snapshot, term, ['source']);
-    case 'dst':
-      return markBurstFields(snapshot, term, ['target']);
-    case 'device':
-      return markBurstFields(snapshot, term, ['source', 'target']);
-    case 'account':
-    case 'mailbox': {
-      const asEnd = markBurstFields(snapshot, term, ['source', 'target'], (device) => directory.isAccount(device));
-      return addMentions(snapshot, term, [field], asEnd);
+    case undefined: {
+      const marks = markBySeries(folded, { threat: markThreats(snapshot, term), ...markEnds(snapshot, term) });
+      return addMentions(snapshot, term, ENTITY_TYPES, marks);
     }
+    case 'signature':
+      return markBySeries(folded, { threat: markThreats(snapshot, term) });
+    case 'src':
+      return markBySeries(folded, { source: markDevices(snapshot, term) });
+    case 'dst':
+      return markBySeries(folded, { target: markDevices(snapshot, term) });
+    case 'device':
+      return markBySeries(folded, markEnds(snapshot, term));
+    case 'account':
+    case 'mailbox':
+      return addMentions(snapshot, term, [field], markBySeries(folded, markEnds(snapshot, term)));
     case 'file':
     case 'hash':
     case 'domain':
@@ -118,11 +121,13 @@ export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, te
     case 'severity':
       return markRange(snapshot, 'severity', parseChoiceTerm(term, SEVERITIES));
     case 'after':
-      return markRange(snapshot, 'time', parseTimeTerm(term, zone), Infinity);
+      return markPeriod(snapshot, parseTimeTerm(term, zone), Infinity);
     case 'before':
-      return markRange(snapshot, 'time', -Infinity, parseTimeTerm(term, zone));
-    case 'state':
-      return markState(snapshot, parseChoiceTerm(term, ['observed', 'greyed']) === 1);
+      return markPeriod(snapshot, -Infinity, parseTimeTerm(term, zone));
+    case 'state': {
+      const wantsGreyed = parseChoiceTerm(term, ['observed', 'greyed']) === 1;
+      return wantsGreyed ? invertMarks(markUngreyed(snapshot)) : markUngreyed(snapshot);
+    }
     case 'chain':
       return markChain(snapshot, value);
     default:

@@ -9,7 +9,7 @@ import type { SearchTerm } from './parse';
 
 export type TextTest = (text: string) => boolean;
 
-const HIGHEST_PORT = 65535;
+export const HIGHEST_PORT = 65535;
 
 function throwInvalidValue({ field, value }: SearchTerm, wanted: string): never {
   throw new InputError(`${field ? `${field}: needs` : 'The search needs'} ${wanted}, not ${quoteText(value)}.`);

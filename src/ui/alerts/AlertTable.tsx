@@ -4,7 +4,8 @@ import type { QueryResult } from '../../worker/api';
 import { NodeTags, SeverityTag, Tag } from '../components/controls';
 import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
 import { useClock } from '../components/time';
-import { useEngineQuery } from '../state/engine';
+import { prefetchQuery, useEngineQuery } from '../state/engine';
+import { usePreferences } from '../state/preferences';
 import { select, useSelection } from '../state/selection';
 
 type Row = QueryResult<'alerts'>['rows'][number];
@@ -16,6 +17,12 @@ interface Props {
   heading: ReactNode;
   /** Stands above the rows. */
   children?: ReactNode;
+}
+
+/** Asks for what a table for this search will show first. */
+export function prefetchAlerts(search: string): void {
+  const { period } = useSelection.getState();
+  prefetchQuery('alerts', search, { ...INITIAL_ROW_RANGE, period, zone: usePreferences.getState().zone });
 }
 
 /** The alerts that a search finds in the time range. */
@@ -61,7 +68,7 @@ export function AlertTable({ label, search, heading, children }: Props) {
       </div>
       {children}
       <VirtualTable
-        key={`${search} ${period?.start}`}
+        listKey={`${search} ${period?.start}`}
         label={label}
         columns={columns.filter((column) => !!column)}
         page={page}

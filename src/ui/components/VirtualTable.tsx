@@ -19,10 +19,13 @@ interface RowRange {
   count: number;
 }
 
-export const INITIAL_ROW_RANGE: RowRange = { from: 0, count: 30 };
+/** Enough to fill the window, so that a table need not ask again once it knows its height. */
+export const INITIAL_ROW_RANGE: RowRange = { from: 0, count: Math.ceil(innerHeight / ROW_HEIGHT) };
 
 interface Props<T> {
   label: string;
+  /** When it changes, the table starts at its top again. */
+  listKey?: string;
   columns: TableColumn<T>[];
   page?: { total: number; from: number; rows: T[] };
   onWindow: (range: RowRange) => void;
@@ -45,7 +48,8 @@ function Cell({ isNumber, children }: { isNumber?: boolean; children: ReactNode 
 }
 
 /** A table of any length. It draws, and asks for, only the rows that are on screen. */
-export function VirtualTable<T>({ label, columns, page, onWindow, isSelected, onSelect, getRowClass }: Props<T>) {
+export function VirtualTable<T>(props: Props<T>) {
+  const { label, listKey, columns, page, onWindow, isSelected, onSelect, getRowClass } = props;
   const [ref, { height }] = useSize<HTMLDivElement>();
   const [scrolled, setScrolled] = useState(0);
   /** The row that a key has moved to. It is selected once its page has come. */
@@ -55,7 +59,12 @@ export function VirtualTable<T>({ label, columns, page, onWindow, isSelected, on
   const last = Math.max(0, total - visible);
   const scrollRange = Math.min(MAX_SCROLL_HEIGHT, last * ROW_HEIGHT);
   const first = scrollRange && Math.min(last, Math.round((scrolled / scrollRange) * last));
-  useEffect(() => onWindow({ from: first, count: visible }), [first, visible, onWindow]);
+  const count = Math.max(visible, INITIAL_ROW_RANGE.count);
+  useEffect(() => onWindow({ from: first, count }), [first, count, onWindow]);
+  useEffect(() => {
+    pendingRow.current = undefined;
+    if (ref.current?.scrollTop) ref.current.scrollTo({ top: 0 });
+  }, [listKey, ref]);
 
   function selectPendingRow(): void {
     if (!page || pendingRow.current === undefined || pendingRow.current < page.from) return;
@@ -113,7 +122,7 @@ export function VirtualTable<T>({ label, columns, page, onWindow, isSelected, on
               </span>
             ))}
           </div>
-          {page?.rows.map((row, i) => (
+          {page?.rows.slice(0, visible).map((row, i) => (
             <div
               key={page.from + i}
               role="row"

@@ -57,7 +57,7 @@ export function DevicesView() {
           <button onClick={() => setAdding(true)}>Add a device</button>
         </div>
         <VirtualTable
-          key={`${which} ${text}`}
+          listKey={`${which} ${text}`}
           label="Devices"
           columns={COLUMNS}
           page={page}

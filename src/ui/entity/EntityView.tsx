@@ -1,7 +1,8 @@
+import { useEffect } from 'react';
 import { formatExactTerm } from '../../model/pivot';
 import { truncate, formatNumber } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
-import { AlertTable } from '../alerts/AlertTable';
+import { AlertTable, prefetchAlerts } from '../alerts/AlertTable';
 import { FactList } from '../detail/FieldList';
 import { NodeDetail } from '../detail/NodeDetail';
 import { ItemLinks, PivotLink } from '../components/links';
@@ -76,6 +77,9 @@ function Summary({ entity }: { entity: EntityDetails }) {
 export function EntityView() {
   const entity = useEntity();
   const nodeId = useSelection((selection) => selection.nodeId);
+  const pivot = useSelection((selection) => selection.pivot);
+  // The alerts are asked for along with the summary. Its search differs only for an account that is the end of alerts.
+  useEffect(() => pivot && prefetchAlerts(formatExactTerm(pivot.type, pivot.value)), [pivot]);
   if (!entity) return null;
   return (
     <>

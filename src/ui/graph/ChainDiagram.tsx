@@ -83,8 +83,8 @@ export function ChainDiagram({ item }: { item: InboxItemView }) {
   return (
     <div className={item.victims.length > MANY_VICTIMS ? 'diagram crowded' : 'diagram'}>
       <div className="canvas">
+        {graph && <graph.Graph item={diagram === 'graph' ? item : undefined} />}
         {diagram === 'overview' && <ChainOverview key={item.id} item={item} />}
-        {diagram === 'graph' && graph && <graph.Graph item={item} />}
         {diagram === 'map' && <PlantMap item={item} />}
       </div>
       {diagram === 'overview' && <Accounts item={item} />}

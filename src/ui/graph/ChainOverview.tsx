@@ -65,9 +65,10 @@ export function ChainOverview({ item }: { item: InboxItemView }) {
   const clock = useClock();
   const width = Math.max(LEAST_WIDTH, size.width - 2 * MARGIN.x);
   const height = size.height - 2 * MARGIN.y;
+  const isMeasured = size.width > 0;
   const drawing = useMemo(
-    () => layOutOverview(item, { width, height, measure, showsAll, formatTime: clock.formatShort }),
-    [item, width, height, showsAll, clock],
+    () => isMeasured && layOutOverview(item, { width, height, measure, showsAll, formatTime: clock.formatShort }),
+    [item, isMeasured, width, height, showsAll, clock],
   );
   const unplayed = listUnplayedIds(item, played);
   const earlier = new Set(item.earlierNodes.map(({ id }) => id));
@@ -88,7 +89,7 @@ export function ChainOverview({ item }: { item: InboxItemView }) {
   }
   return (
     <div ref={ref} className="overview scroll">
-      {size.width > 0 && (
+      {drawing && (
         <svg
           role="group"
           aria-label="Hosts and accounts"
@@ -114,7 +115,7 @@ export function ChainOverview({ item }: { item: InboxItemView }) {
           </g>
         </svg>
       )}
-      {size.width > 0 && <SignatureTable item={item} />}
+      {drawing && <SignatureTable item={item} />}
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { layOutGraph } from '../../layout/graph';
 import type { InboxItemView } from '../../worker/api';
 import { useClock } from '../components/time';
 import { usePalette } from '../components/usePalette';
-import { useSize } from '../components/useSize';
+import { useSize, type Size } from '../components/useSize';
 import { findPartySteps, listUnplayedIds } from '../state/diagram';
 import { usePreferences } from '../state/preferences';
 import { selectNextAmong, useSelection } from '../state/selection';
@@ -24,11 +24,14 @@ const getMemberIds = (element: { data(name: string): unknown }): string[] =>
 /** An edge gives the step whose reasons explain it. */
 const onTap = ({ target, cy }: EventObject): void => selectNextAmong(target === cy ? [] : getMemberIds(target as Core));
 
-export function Graph({ item }: { item: InboxItemView }) {
-  const [container, { width, height }] = useSize<HTMLDivElement>();
-  const [cy, setCy] = useState<Core>();
-  const palette = usePalette();
-  const notation = usePreferences((preferences) => preferences.notation);
+interface ContentProps {
+  cy: Core;
+  item: InboxItemView;
+  size: Size;
+  notation: boolean;
+}
+
+function GraphContent({ cy, item, size: { width, height }, notation }: ContentProps) {
   const chosen = useSelection(({ nodeId }) => nodeId);
   const played = useSelection((selection) => selection.played);
   const party = useSelection((selection) => selection.party);
@@ -46,6 +49,69 @@ export function Graph({ item }: { item: InboxItemView }) {
   const elements = useMemo(() => JSON.stringify(toCytoscapeElements(drawing, notation)), [drawing, notation]);
   /** The chain whose diagram the analyst has moved. It then stays where they put it, also as it grows. */
   const moved = useRef<string>(undefined);
+
+  useEffect(() => {
+    const added = cy.add(JSON.parse(elements) as ElementDefinition[]);
+    // Measured now, so that the frame that draws them has less to do.
+    added.boundingBox();
+    return () => void added.remove();
+  }, [cy, elements]);
+
+  useEffect(() => {
+    const markMoved = (): void => void (moved.current = item.id);
+    cy.on(VIEWPORT_EVENTS, markMoved);
+    return () => {
+      cy.off(VIEWPORT_EVENTS, markMoved);
+      moved.current = undefined;
+    };
+  }, [cy, item.id, party]);
+
+  useEffect(() => {
+    if (moved.current === item.id) return void cy.resize();
+    const fitting = Math.min((width - 2 * PADDING) / drawing.width, (height - 2 * PADDING) / drawing.height);
+    const zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, fitting));
+    const computeMargin = (room: number, length: number): number => Math.max(PADDING, (room - zoom * length) / 2);
+    cy.resize().viewport({
+      zoom,
+      pan: { x: computeMargin(width, drawing.width), y: computeMargin(height, drawing.height) },
+    });
+  }, [cy, item.id, party, drawing.width, drawing.height, width, height]);
+
+  useEffect(() => {
+    const unplayed = listUnplayedIds(item, played);
+    cy.batch(() => {
+      cy.nodes().forEach((card) => void card.toggleClass('chosen', getMemberIds(card).includes(chosen ?? '')));
+      cy.nodes('.step').forEach((card) => void card.toggleClass('later', unplayed.has(card.id())));
+      cy.edges().forEach((edge) => void edge.toggleClass('later', edge.connectedNodes('.later').nonempty()));
+    });
+  }, [cy, item, elements, chosen, played]);
+
+  useEffect(() => {
+    const focus = played === undefined ? cy.nodes('.chosen') : cy.nodes('.step').not('.later').last();
+    if (focus.empty()) return;
+    const { x1, x2, y1, y2 } = focus.renderedBoundingBox();
+    const computePanOffset = (low: number, high: number, room: number): number =>
+      Math.max(0, PADDING - low) + Math.min(0, room - PADDING - high);
+    cy.panBy({ x: computePanOffset(x1, x2, cy.width()), y: computePanOffset(y1, y2, cy.height()) });
+  }, [cy, item.id, chosen, played]);
+
+  const isCut =
+    width > 0 && LEAST_ZOOM * Math.max(drawing.width / (width - PADDING), drawing.height / (height - PADDING)) > 1;
+  return (
+    isCut && (
+      <button className="fit" onClick={() => cy.fit(undefined, PADDING)}>
+        It goes on. Drag it, or show all
+      </button>
+    )
+  );
+}
+
+/** Without an item it waits unseen, since starting cytoscape takes as long as a selection may. */
+export function Graph({ item }: { item?: InboxItemView }) {
+  const [container, size] = useSize<HTMLDivElement>(item);
+  const [cy, setCy] = useState<Core>();
+  const palette = usePalette();
+  const notation = usePreferences((preferences) => preferences.notation);
 
   useEffect(() => {
     const core = cytoscape({
@@ -68,67 +134,16 @@ export function Graph({ item }: { item: InboxItemView }) {
 
   useEffect(() => void cy?.style(createGraphStylesheet(palette, notation)), [cy, palette, notation]);
 
-  useEffect(() => {
-    cy?.elements().remove();
-    // Measured now, so that the frame that draws them has less to do.
-    cy?.add(JSON.parse(elements) as ElementDefinition[]).boundingBox();
-  }, [cy, elements]);
-
-  useEffect(() => {
-    const markMoved = (): void => void (moved.current = item.id);
-    cy?.on(VIEWPORT_EVENTS, markMoved);
-    return () => {
-      cy?.off(VIEWPORT_EVENTS, markMoved);
-      moved.current = undefined;
-    };
-  }, [cy, item.id, party]);
-
-  useEffect(() => {
-    if (moved.current === item.id) return void cy?.resize();
-    const fitting = Math.min((width - 2 * PADDING) / drawing.width, (height - 2 * PADDING) / drawing.height);
-    const zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, fitting));
-    const computeMargin = (room: number, size: number): number => Math.max(PADDING, (room - zoom * size) / 2);
-    cy?.resize().viewport({
-      zoom,
-      pan: { x: computeMargin(width, drawing.width), y: computeMargin(height, drawing.height) },
-    });
-  }, [cy, item.id, party, drawing.width, drawing.height, width, height]);
-
-  useEffect(() => {
-    if (!cy) return;
-    const unplayed = listUnplayedIds(item, played);
-    cy.batch(() => {
-      cy.nodes().forEach((card) => void card.toggleClass('chosen', getMemberIds(card).includes(chosen ?? '')));
-      cy.nodes('.step').forEach((card) => void card.toggleClass('later', unplayed.has(card.id())));
-      cy.edges().forEach((edge) => void edge.toggleClass('later', edge.connectedNodes('.later').nonempty()));
-    });
-  }, [cy, item, elements, chosen, played]);
-
-  useEffect(() => {
-    if (!cy) return;
-    const focus = played === undefined ? cy.nodes('.chosen') : cy.nodes('.step').not('.later').last();
-    if (focus.empty()) return;
-    const { x1, x2, y1, y2 } = focus.renderedBoundingBox();
-    const computePanOffset = (low: number, high: number, room: number): number =>
-      Math.max(0, PADDING - low) + Math.min(0, room - PADDING - high);
-    cy.panBy({ x: computePanOffset(x1, x2, cy.width()), y: computePanOffset(y1, y2, cy.height()) });
-  }, [cy, item.id, chosen, played]);
-
-  const isCut =
-    width > 0 && LEAST_ZOOM * Math.max(drawing.width / (width - PADDING), drawing.height / (height - PADDING)) > 1;
   return (
     <>
       <div
         ref={container}
         className="cytoscape"
+        data-drawn={cy && item ? '' : undefined}
         role="img"
         aria-label="Graph of the selected item. The list beside it says the same."
       />
-      {isCut && (
-        <button className="fit" onClick={() => cy?.fit(undefined, PADDING)}>
-          It goes on. Drag it, or show all
-        </button>
-      )}
+      {cy && item && <GraphContent cy={cy} item={item} size={size} notation={notation} />}
     </>
   );
 }

@@ -54,7 +54,7 @@ export function GreyedView() {
       </ul>
       <div className="pane">
         <VirtualTable
-          key={`${threat} ${period?.start}`}
+          listKey={`${threat} ${period?.start}`}
           label="Greyed bursts"
           columns={columns}
           page={page}

@@ -1,4 +1,4 @@
-import { useEffect, type ComponentType } from 'react';
+import { memo, useEffect, type ComponentType } from 'react';
 import { AlertsView } from '../alerts/AlertsView';
 import { DetectorsView } from '../detectors/DetectorsView';
 import { DevicesView } from '../devices/DevicesView';
@@ -34,7 +34,8 @@ const SCREENS: Record<View, ComponentType> = {
 };
 const VIEWS_WITH_TIMELINE: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
 
-export function Workbench() {
+/** Memoised, since the app around it renders at every change of the save state. */
+export const Workbench = memo(function Workbench() {
   const view = useSelection((selection) => selection.view);
   useEffect(() => trackNavigation(), []);
   const hasTimeline = VIEWS_WITH_TIMELINE.includes(view);
@@ -50,4 +51,4 @@ export function Workbench() {
       </footer>
     </>
   );
-}
+});

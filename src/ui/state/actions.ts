@@ -11,6 +11,8 @@ import { blockControlUntilDone } from './double-click-guard';
 import { usePreferences } from './preferences';
 import { clearSelection, select, showFile, useSelection } from './selection';
 
+export type MoveOn = () => Promise<void>;
+
 export function notifyError(error: unknown, about?: string): void {
   const { name, message } = error as Error;
   if (name === 'Cancelled') notify({ text: 'Cancelled. Nothing has changed.' });
@@ -22,22 +24,25 @@ export function notifyError(error: unknown, about?: string): void {
 export const changeCase = (work: () => Promise<unknown>, about?: string): Promise<boolean> =>
   blockControlUntilDone(changeAndRefresh(work, about));
 
-async function changeAndRefresh(work: () => Promise<unknown>, about?: string): Promise<boolean> {
+/** `moveOn` changes the selection before the views are refreshed, so that what it leaves is not drawn once more. */
+async function changeAndRefresh(work: () => Promise<unknown>, about?: string, moveOn?: MoveOn): Promise<boolean> {
   const before = await queryEngine('overview');
+  let isDone = false;
   try {
     await work();
-    return true;
+    isDone = true;
   } catch (error) {
     notifyError(error, about);
-    return false;
-  } finally {
-    // Answers still on their way are from before the change.
-    await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'code' });
-    void queryClient.invalidateQueries();
-    const { id, changed } = await queryEngine('overview');
-    if (id !== before.id && before.changed) clearSelection();
-    showCaseInUrl(changed ? id : undefined);
   }
+  // Answers still on their way are from before the change.
+  await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'code' });
+  await queryClient.invalidateQueries({ refetchType: 'none' });
+  if (isDone) await moveOn?.().catch(notifyError);
+  void queryClient.refetchQueries({ type: 'active', stale: true }, { cancelRefetch: false });
+  const { id, changed } = await queryEngine('overview');
+  if (id !== before.id && before.changed) clearSelection();
+  showCaseInUrl(changed ? id : undefined);
+  return isDone;
 }
 
 function reportAddedFiles({ failures, questions }: AddFilesResult, answered?: string): void {
@@ -100,13 +105,16 @@ export async function openCase(id: string, asCopy = false): Promise<void> {
 }
 
 /** Adds a command to the case's history, signed with the analyst's name. */
-export const submitCommand = (command: Command, note = ''): Promise<boolean> =>
-  blockControlUntilDone(submitAndNotify(command, note));
+export const submitCommand = (command: Command, note = '', moveOn?: MoveOn): Promise<boolean> =>
+  blockControlUntilDone(submitAndNotify(command, note, moveOn));
 
-async function submitAndNotify(command: Command, note: string): Promise<boolean> {
-  const done = await changeCase(() => engine.record(command, usePreferences.getState().name, note));
-  if (done) {
+async function submitAndNotify(command: Command, note: string, moveOn?: MoveOn): Promise<boolean> {
+  async function record(): Promise<void> {
+    await engine.record(command, usePreferences.getState().name, note);
     select({ justJudged: undefined });
+  }
+  const done = await changeAndRefresh(record, undefined, moveOn);
+  if (done) {
     const [{ id, summary }] = await queryEngine('history');
     notify({
       text: summary,

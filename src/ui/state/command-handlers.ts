@@ -5,8 +5,8 @@ import type { Verdict } from '../../model/triage';
 import { formatList, quoteText } from '../../model/format';
 import type { Command, InboxItemSummary } from '../../worker/api';
 import { moveInTable } from './table-cursor';
-import { submitCommand } from './actions';
-import { queryEngine } from './engine';
+import { submitCommand, type MoveOn } from './actions';
+import { prefetchQuery, queryEngine } from './engine';
 import { notify } from './notices';
 import { chooseDiagram, findPartySteps } from './diagram';
 import { usePreferences } from './preferences';
@@ -66,37 +66,43 @@ export async function toggleDiagram(): Promise<void> {
   if (item) select({ diagram: chooseDiagram(item, getSelectionState().diagram) === 'overview' ? 'graph' : 'overview' });
 }
 
-async function submitWithNote(command: Command): Promise<boolean> {
+async function submitWithNote(command: Command, moveOn?: MoveOn): Promise<void> {
   const key = await fetchShownNoteKey();
-  const done = await submitCommand(command, key === undefined ? '' : getSelectionState().notes[key]?.trim());
-  if (done) select({ marked: NOTHING_MARKED, carried: [] });
-  if (done && key !== undefined) setNote(key, '');
-  return done;
+  await submitCommand(command, key === undefined ? '' : getSelectionState().notes[key]?.trim(), async () => {
+    select({ marked: NOTHING_MARKED, carried: [] });
+    if (key !== undefined) setNote(key, '');
+    await moveOn?.();
+  });
 }
 
-/** If the item has left the inbox, moves on to what is left of its row, or else to the next. */
+/** What is left of a row that has been judged, or else the nearest row that is still there, the later first. */
+function findNextRow(before: InboxItemSummary[], at: number, after: InboxItemSummary[]): InboxItemSummary | undefined {
+  const { groupKey, status } = before[at];
+  const remainder = after.find((row) => groupKey !== undefined && row.groupKey === groupKey && row.status === status);
+  const remaining = new Set(after.map(({ id }) => id));
+  return remainder ?? [...before.slice(at), ...before.slice(0, at).reverse()].find(({ id }) => remaining.has(id));
+}
+
 export async function giveVerdict(scope: CommandScope, verdict: Verdict | null): Promise<void> {
   const [before, item, subjects] = await Promise.all([fetchInboxRows(), fetchShownItem(), fetchSubjects(scope)]);
   const chosen = getSelectionState().itemId;
-  if (!(await submitWithNote({ type: 'verdict', verdict, subjects })) || !item) return;
-  const after = await fetchInboxRows();
-  const remaining = new Set(after.map(({ id }) => id));
-  // The analyst may have turned to something else while the verdict was being recorded.
-  if (getSelectionState().view !== 'Triage' || getSelectionState().itemId !== chosen) return;
-  const at = before.findIndex(({ id }) => id === item.id);
-  const hasLeft = at >= 0 && !remaining.has(item.id);
-  if (hasLeft) {
-    const { groupKey, status } = before[at];
-    const remainder = after.find((row) => groupKey !== undefined && row.groupKey === groupKey && row.status === status);
-    const neighbour = [...before.slice(at), ...before.slice(0, at).reverse()].find(({ id }) => remaining.has(id));
-    selectItem((remainder ?? neighbour)?.id);
-  }
+  await submitWithNote({ type: 'verdict', verdict, subjects }, async () => {
+    if (!item) return;
+    const at = before.findIndex(({ id }) => id === item.id);
+    // Most likely the next row follows. It then comes with the inbox, and both are drawn at once.
+    if (at + 1 < before.length) prefetchQuery('inboxItem', before[at + 1].id);
+    const after = await fetchInboxRows();
+    // The analyst may have turned to something else while the verdict was being recorded.
+    if (getSelectionState().view !== 'Triage' || getSelectionState().itemId !== chosen) return;
+    const hasLeft = at >= 0 && !after.some(({ id }) => id === item.id);
+    if (hasLeft) selectItem(findNextRow(before, at, after)?.id);
 
-  // Exports and the response offer what was just judged, unless that is the item that is still on the screen.
-  const judged = subjects.items?.length ? subjects.items : [item.id];
-  if (!verdict || (!hasLeft && judged.join() === item.id)) return;
-  const titles = judged.map((id) => quoteText(before.find((row) => row.id === id)?.title ?? item.title));
-  select({ justJudged: { items: judged, title: formatList(titles) } });
+    // Exports and the response offer what was just judged, unless that is the item that is still on the screen.
+    const judged = subjects.items?.length ? subjects.items : [item.id];
+    if (!verdict || (!hasLeft && judged.join() === item.id)) return;
+    const titles = judged.map((id) => quoteText(before.find((row) => row.id === id)?.title ?? item.title));
+    select({ justJudged: { items: judged, title: formatList(titles) } });
+  });
 }
 
 export async function toggleMarkOnSelected(): Promise<void> {

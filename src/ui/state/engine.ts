@@ -13,7 +13,7 @@ export const engine = spawnWorker('engine', () =>
 // An answer holds until the case changes, and none of them needs a network.
 export const queryClient = new QueryClient({
   defaultOptions: {
-    queries: { staleTime: Infinity, gcTime: 30_000, retry: false, networkMode: 'always', structuralSharing: false },
+    queries: { staleTime: Infinity, gcTime: 30_000, retry: false, networkMode: 'always' },
   },
 });
 
@@ -49,6 +49,10 @@ export function useEngineQuery<N extends QueryName>(
     placeholderData: args && keepPreviousData,
   });
 }
+
+/** Asks ahead. A failure is reported when the answer is needed. */
+export const prefetchQuery = <N extends QueryName>(name: N, ...args: QueryArguments<N>): void =>
+  void queryClient.prefetchQuery(createQueryOptions(name, args));
 
 export const queryEngine = <N extends QueryName>(name: N, ...args: QueryArguments<N>): Promise<QueryResult<N>> =>
   queryClient.fetchQuery(createQueryOptions(name, args));

@@ -30,7 +30,8 @@ let caseUrl: string | undefined;
 
 /** So that a reload comes back to this case, or with none to the first screen. */
 export function showCaseInUrl(id: string | undefined): void {
-  history.replaceState(history.state, '', id === undefined ? location.pathname + location.search : `#case=${id}`);
+  const hash = id === undefined ? '' : `#case=${id}`;
+  if (hash !== location.hash) history.replaceState(history.state, '', location.pathname + location.search + hash);
   caseUrl = location.href;
 }
 

@@ -6,7 +6,7 @@ import { usePreferences } from './preferences';
 import { useSelection, type Selection } from './selection';
 
 const getInboxFilter = ({ show, period, limit }: Selection): Omit<InboxFilter, 'by'> => ({ show, period, limit });
-const listInboxRows = (inbox?: QueryResult<'inbox'>): InboxItemSummary[] =>
+export const listInboxRows = (inbox?: QueryResult<'inbox'>): InboxItemSummary[] =>
   inbox ? [...inbox.chains, ...inbox.lone] : [];
 
 export function useInbox(): QueryResult<'inbox'> | undefined {

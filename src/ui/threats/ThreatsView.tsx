@@ -94,7 +94,7 @@ export function ThreatsView() {
           <span className="muted">{formatCount(page.total, 'signature')}</span>
         </div>
         <VirtualTable
-          key={text}
+          listKey={text}
           label="Signatures"
           columns={COLUMNS}
           page={page}

@@ -1,4 +1,5 @@
 import { memo } from 'react';
+import { shallow } from 'zustand/shallow';
 import { RAISED_SCORE } from '../../model/chain';
 import { formatNumber } from '../../model/format';
 import type { InboxFilter, InboxItemSummary } from '../../worker/api';
@@ -19,7 +20,15 @@ const FILTERS: Record<InboxFilter['show'], string> = {
 
 const SCORE_HINT = `How likely it is an attack, from 0 to 1. From ${RAISED_SCORE.toFixed(2)} on, it needs a look.`;
 
-const Item = memo(function Item({ item, isSelected }: { item: InboxItemSummary; isSelected: boolean }) {
+interface ItemProps {
+  item: InboxItemSummary;
+  isSelected: boolean;
+}
+
+/** When a row leaves the list, those after it come as new objects. */
+const isSameItem = (a: ItemProps, b: ItemProps): boolean => a.isSelected === b.isSelected && shallow(a.item, b.item);
+
+const Item = memo(function Item({ item, isSelected }: ItemProps) {
   const clock = useClock();
   const isMarked = useSelection(
     ({ marked }) =>
@@ -51,7 +60,7 @@ const Item = memo(function Item({ item, isSelected }: { item: InboxItemSummary; 
       </button>
     </li>
   );
-});
+}, isSameItem);
 
 interface ListProps {
   title: string;

@@ -1,12 +1,13 @@
-import { useEffect } from 'react';
+import { memo, useEffect } from 'react';
+import type { InboxItemView } from '../../worker/api';
 import { NodeDetail } from '../detail/NodeDetail';
 import { InboxItemDetail } from '../detail/InboxItemDetail';
 import { ChainDiagram } from '../graph/ChainDiagram';
 import { SensorNotice } from '../memory/SensorWarnings';
 import { EmptyState } from '../components/controls';
-import { engine, queryClient, useEngineQuery } from '../state/engine';
+import { engine, prefetchQuery, queryClient, useEngineQuery } from '../state/engine';
 import { usePreferences } from '../state/preferences';
-import { useSelectedItem } from '../state/selection-queries';
+import { listInboxRows, useInbox, useSelectedItem } from '../state/selection-queries';
 import { useSelection } from '../state/selection';
 import { Inbox } from './Inbox';
 import { StepList } from './StepList';
@@ -16,13 +17,8 @@ import './triage.css';
 /** Paging past something with `j` does not count as having looked at it. */
 const MARK_SEEN_AFTER_MS = 1200;
 
-export function TriageView() {
-  const { alerts: hasAlerts, historyWarning } = useEngineQuery('overview', []).data ?? {};
-  const item = useSelectedItem();
-  const nodeId =
-    useSelection((selection) => selection.nodeId) ?? (item?.nodes.length === 1 ? item.nodes[0].id : undefined);
+function useMarkAsSeen(item?: InboxItemView): void {
   const by = usePreferences(({ name }) => name);
-
   const id = item?.id;
   const size = item?.nodes.length;
   useEffect(() => {
@@ -38,20 +34,35 @@ export function TriageView() {
     const timer = setTimeout(() => void markSeen(id), MARK_SEEN_AFTER_MS);
     return () => clearTimeout(timer);
   }, [id, size, by]);
+}
 
-  if (!hasAlerts)
-    return (
-      <EmptyState>
-        This case has no alerts yet. Drop an alert file anywhere on the page, or see Sources for its live ones.
-      </EmptyState>
-    );
+/** So that `j` need not wait for an engine that is busy in the background. */
+function usePrefetchNextItem(id?: string): void {
+  const rows = listInboxRows(useInbox());
+  const nextId = rows.at(rows.findIndex((row) => row.id === id) + 1)?.id;
+  useEffect(() => {
+    if (nextId !== undefined) prefetchQuery('inboxItem', nextId);
+  }, [nextId]);
+}
+
+function HistoryWarning() {
+  const warning = useEngineQuery('overview', []).data?.historyWarning;
+  return warning && <p className="caution small">{warning}</p>;
+}
+
+const Triage = memo(function Triage() {
+  const item = useSelectedItem();
+  const nodeId =
+    useSelection((selection) => selection.nodeId) ?? (item?.nodes.length === 1 ? item.nodes[0].id : undefined);
+  useMarkAsSeen(item);
+  usePrefetchNextItem(item?.id);
   return (
     <>
       <Inbox selected={item?.id} />
       {item ? (
         <>
           <section className="selected-item" data-id={item.id} aria-label="Selected item">
-            {historyWarning && <p className="caution small">{historyWarning}</p>}
+            <HistoryWarning />
             <SensorNotice />
             <InboxItemHeader item={item} />
             <ChainDiagram item={item} />
@@ -68,5 +79,14 @@ export function TriageView() {
         </section>
       )}
     </>
+  );
+});
+
+export function TriageView() {
+  if (useEngineQuery('overview', []).data?.alerts) return <Triage />;
+  return (
+    <EmptyState>
+      This case has no alerts yet. Drop an alert file anywhere on the page, or see Sources for its live ones.
+    </EmptyState>
   );
 }
