@@ -39,6 +39,14 @@ const getLoneBurstsByKey = memoize((greyReasons: Analysis['greyReasons']) =>
   }),
 );
 
+/** Not `filter`, which is several times slower on a typed array. Every verdict runs this over most lone bursts. */
+function dropMarked(bursts: Uint32Array, marks: Uint8Array): Uint32Array {
+  const kept = new Uint32Array(bursts.length);
+  let count = 0;
+  for (let at = 0; at < bursts.length; at++) if (!marks[bursts[at]]) kept[count++] = bursts[at];
+  return kept.subarray(0, count);
+}
+
 function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Period): LoneGroup[] {
   const { analysis, verdicts } = snapshot;
   const { bursts, greyReasons, priors } = analysis;
@@ -46,11 +54,15 @@ function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Peri
     !period || (bursts.start[burst] <= period.end && bursts.end[burst] >= period.start);
   // A period may hold a nearby burst and not its chain.
   const nearby = period ? new Map<number, Chain>() : getChainsByNearbyBurst(snapshot);
-  const isListed = (burst: number): boolean =>
-    isInPeriod(burst) && !verdicts.getLatestForBurst(burst) && !nearby.has(burst);
-  const keysWithUnlisted = new Set([...verdicts.bursts, ...nearby.keys()].map((burst) => index.findKeyId(burst)));
+  const isUnlisted = new Uint8Array(bursts.count);
+  const hasUnlisted = new Set<number>();
+  for (const burst of [...verdicts.bursts, ...nearby.keys()]) {
+    isUnlisted[burst] = 1;
+    hasUnlisted.add(index.findKeyId(burst));
+  }
   const unjudged = getLoneBurstsByKey(greyReasons)(index).flatMap(({ key, all }) => {
-    const listed = period || keysWithUnlisted.has(key.id) ? all.filter(isListed) : all;
+    const inPeriod = period ? all.filter(isInPeriod) : all;
+    const listed = hasUnlisted.has(key.id) ? dropMarked(inPeriod, isUnlisted) : inPeriod;
     return listed.length ? reuseOrCreateGroup(key, listed, priors, period) : [];
   });
 

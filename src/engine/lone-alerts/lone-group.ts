@@ -55,6 +55,10 @@ function haveSameBursts(a: GroupInputs, b: GroupInputs): boolean {
   return true;
 }
 
+const haveSameMembers = ({ members }: LoneGroup, other: LoneGroup): boolean =>
+  members === other.members ||
+  (members.length === other.members.length && members.every((burst, at) => burst === other.members[at]));
+
 const latestGroups = new WeakMap<GroupKey, GroupInputs & { group: LoneGroup }>();
 
 /** A verdict touches a row or two. The others stay the same objects, and so keep their order and their labels. */
@@ -67,6 +71,8 @@ export function reuseOrCreateGroup(
   const latest = latestGroups.get(groupKey);
   const isUnchanged = latest && isSamePeriod(latest.group.period, period) && haveSameBursts(latest, { bursts, priors });
   const group = isUnchanged ? latest.group : createLoneGroup(groupKey, bursts, priors, period);
+  // What is cached for its members still holds if only bursts that found no room have changed.
+  if (latest && haveSameMembers(latest.group, group)) group.members = latest.group.members;
   latestGroups.set(groupKey, { group, bursts, priors });
   return group;
 }

@@ -5,19 +5,26 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { queryAlerts } from './alerts';
 import { queryGreyedThreats } from './greyed';
 import { queryMatrix } from './matrix';
+import { queryEntity } from './pivots';
 import { querySensors } from './sensors';
 import { queryShift } from './shift';
 import { countAllAlertsByDevice, countByThreat } from './totals';
 
-/** Its terms take each kind of loop that a search has, so that those are compiled too. */
-const REHEARSED_SEARCH = 'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0 port:1-1023 severity:low e)';
+/** Their terms take each kind of loop that a search has. A function is compiled in full only after its second call. */
+const REHEARSED_SEARCHES = [
+  'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0)',
+  'e OR port:1-1023',
+  'state:greyed before:2100-01-01',
+];
 
 /** Each is short, and leaves its result in a cache. */
 const PREPARATIONS: ((snapshot: CaseSnapshot) => unknown)[] = [
   (snapshot) => queryShift(snapshot, ''),
   (snapshot) => querySensors(snapshot),
   (snapshot) => queryAlerts(snapshot, '', { from: 0, count: 1 }),
-  (snapshot) => queryAlerts(snapshot, REHEARSED_SEARCH, { from: 0, count: 1 }),
+  ...REHEARSED_SEARCHES.map((text) => (snapshot: CaseSnapshot) => queryAlerts(snapshot, text, { from: 0, count: 30 })),
+  (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
+  (snapshot) => queryShift(snapshot, ''),
   (snapshot) => queryGreyedThreats(snapshot),
   (snapshot) => queryMatrix(snapshot, { groupBy: 'type' }),
   ({ folded }) => countByThreat(folded),

@@ -8,10 +8,11 @@ import { parseIpv4 } from '../../model/address';
 import { formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isDismissed } from '../../model/response';
 import { NONE } from '../../table/columns';
-import { groupBy } from '../../table/groups';
+import { groupBy, memoize } from '../../table/groups';
 import { findHighest } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
 import { listUngreyedBursts } from '../lone-alerts/bursts';
+import type { LoneGroup } from '../lone-alerts/lone-group';
 import { buildNodeView } from './nodes';
 import { countInboxRows, listInboxRows, type InboxRow } from './inbox';
 import { countByThreat } from './totals';
@@ -34,26 +35,46 @@ function findExposure({ subject }: InboxRow): Exposure | undefined {
   return subject.groupKey.tier === 'mild' ? undefined : `${subject.groupKey.tier} alerts`;
 }
 
+/** The alerts in which each inside device or account acts or is hit. */
+function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<number, number> {
+  const { bursts, directory, actors, classifications } = analysis;
+  const counts = new Map<number, number>();
+  function count(device: number, burst: number): void {
+    if (directory.isInside(device)) counts.set(device, (counts.get(device) ?? 0) + bursts.alerts[burst]);
+  }
+  for (const burst of own) {
+    // A device that was only scanned is no more at risk than its neighbours.
+    const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
+    const subject = findSubjectDevice(analysis, burst);
+    count(actors[burst], burst);
+    if (!isProbe && subject !== actors[burst]) count(subject, burst);
+  }
+  return counts;
+}
+
+const getCountCache = memoize((_: LoneGroup['members']): { counts?: Map<number, number> } => ({}));
+
+/** The bursts of a lone row share their verdict, so none of an unfinished row is dismissed. */
+function countRowAlerts(snapshot: CaseSnapshot, { subject, bursts }: InboxRow): Map<number, number> {
+  const { analysis } = snapshot;
+  if ('members' in subject) return (getCountCache(subject.members).counts ??= countExposingAlerts(analysis, bursts));
+  const undismissed = bursts.filter((burst) => !isDismissed({ judgement: snapshot.getJudgement(burst) }));
+  return countExposingAlerts(analysis, undismissed);
+}
+
 /** The inside devices and accounts that unfinished work is about, those most at risk first. */
 function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDevice[] {
   const { analysis } = snapshot;
-  const { bursts, directory, actors, classifications } = analysis;
   const exposed = new Map<number, ExposedDevice>();
-  function expose(device: number, exposure: Exposure, alerts: number): void {
-    const known = exposed.get(device);
-    if (known) known.alerts += alerts;
-    else if (directory.isInside(device)) exposed.set(device, { device, exposure, alerts });
-  }
   const rowsByExposure = groupBy(rows, findExposure);
   // The gravest first, since a device keeps its first exposure.
   for (const exposure of EXPOSURES) {
-    for (const burst of rowsByExposure.get(exposure)?.flatMap((row) => row.bursts) ?? []) {
-      if (isDismissed({ judgement: snapshot.getJudgement(burst) })) continue;
-      // A device that was only scanned is no more at risk than its neighbours.
-      const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
-      const subject = findSubjectDevice(analysis, burst);
-      expose(actors[burst], exposure, bursts.alerts[burst]);
-      if (!isProbe && subject !== actors[burst]) expose(subject, exposure, bursts.alerts[burst]);
+    for (const row of rowsByExposure.get(exposure) ?? []) {
+      countRowAlerts(snapshot, row).forEach((alerts, device) => {
+        const known = exposed.get(device);
+        if (known) known.alerts += alerts;
+        else exposed.set(device, { device, exposure, alerts });
+      });
     }
   }
   return Array.from(exposed.values(), (own) => ({

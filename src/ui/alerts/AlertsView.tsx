@@ -3,7 +3,7 @@ import { NodeDetail } from '../detail/NodeDetail';
 import { PivotLink } from '../components/links';
 import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
-import { AlertTable } from './AlertTable';
+import { AlertTable, prefetchAlerts } from './AlertTable';
 
 const PLACEHOLDER = 'Search for a word, host, account, hash or range, as in: scan src:10.0.0.0/8 -port:22';
 const HINT =
@@ -18,6 +18,8 @@ function SearchField({ search }: { search: string }) {
   }
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
+    // Asked for before the matching entities, so that both are drawn at once.
+    prefetchAlerts(text);
     select({ search: text });
   }
   return (

@@ -7,15 +7,19 @@ import { NearbyAlerts } from '../memory/NearbyAlerts';
 import { ProposedRules } from '../memory/ProposedRules';
 import { DeviceLink } from '../components/controls';
 import { SentenceList } from '../components/time';
+import { useDebounced } from '../components/useDebounced';
 import { ContainmentChecklist } from '../response/ContainmentChecklist';
 import { RunningDeadlines } from '../response/Deadlines';
 import { useEngineQuery } from '../state/engine';
 import { isGroupId, showAlerts } from '../state/selection';
 
 const SHOWN_MEASURES = 3;
+/** The devices at risk take a pass over the matrix, which must not compete with drawing the chain. */
+const AT_RISK_DELAY_MS = 150;
 
 function DevicesAtRisk({ itemId }: { itemId: string }) {
-  const { data: devices = [], isPlaceholderData } = useEngineQuery('devicesAtRisk', [itemId]);
+  const hasStayed = useDebounced(itemId, AT_RISK_DELAY_MS) === itemId;
+  const { data: devices = [], isPlaceholderData } = useEngineQuery('devicesAtRisk', hasStayed ? [itemId] : undefined);
   if (!devices.length || isPlaceholderData) return null;
   return (
     <>

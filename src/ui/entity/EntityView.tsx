@@ -75,11 +75,11 @@ function Summary({ entity }: { entity: EntityDetails }) {
 
 /** One host, address, account, hash or domain. The timeline below shows its alerts alone. */
 export function EntityView() {
-  const entity = useEntity();
   const nodeId = useSelection((selection) => selection.nodeId);
   const pivot = useSelection((selection) => selection.pivot);
-  // The alerts are asked for along with the summary. Its search differs only for an account that is the end of alerts.
+  // Asked for before the summary, so that both are drawn at once.
   useEffect(() => pivot && prefetchAlerts(formatExactTerm(pivot.type, pivot.value)), [pivot]);
+  const entity = useEntity();
   if (!entity) return null;
   return (
     <>

@@ -83,7 +83,7 @@ export function ChainDiagram({ item }: { item: InboxItemView }) {
   return (
     <div className={item.victims.length > MANY_VICTIMS ? 'diagram crowded' : 'diagram'}>
       <div className="canvas">
-        {graph && <graph.Graph item={diagram === 'graph' ? item : undefined} />}
+        {graph && <graph.Graph item={item} isShown={diagram === 'graph'} />}
         {diagram === 'overview' && <ChainOverview key={item.id} item={item} />}
         {diagram === 'map' && <PlantMap item={item} />}
       </div>

@@ -16,6 +16,9 @@ const PADDING = 16;
 const LEAST_ZOOM = 0.85;
 const MOST_ZOOM = 1.15;
 
+const REHEARSED_STEPS = 4;
+const REHEARSAL_MS = 500;
+
 const VIEWPORT_EVENTS = 'dragpan scrollzoom pinchzoom';
 
 const getMemberIds = (element: { data(name: string): unknown }): string[] =>
@@ -106,9 +109,15 @@ function GraphContent({ cy, item, size: { width, height }, notation }: ContentPr
   );
 }
 
-/** Without an item it waits unseen, since starting cytoscape takes as long as a selection may. */
-export function Graph({ item }: { item?: InboxItemView }) {
-  const [container, size] = useSize<HTMLDivElement>(item);
+/** It stays ready while another diagram is shown, since cytoscape's start and its first drawing are slow. */
+export function Graph({ item, isShown }: { item: InboxItemView; isShown: boolean }) {
+  const [container, size] = useSize<HTMLDivElement>(isShown && item);
+  const [rehearsal, setRehearsal] = useState<InboxItemView | undefined>(() => ({
+    ...item,
+    nodes: item.nodes.slice(0, REHEARSED_STEPS),
+    earlierNodes: [],
+  }));
+  const drawn = isShown ? item : rehearsal;
   const [cy, setCy] = useState<Core>();
   const palette = usePalette();
   const notation = usePreferences((preferences) => preferences.notation);
@@ -132,6 +141,11 @@ export function Graph({ item }: { item?: InboxItemView }) {
     };
   }, [container]);
 
+  useEffect(() => {
+    const timer = setTimeout(() => setRehearsal(undefined), REHEARSAL_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
   useEffect(() => void cy?.style(createGraphStylesheet(palette, notation)), [cy, palette, notation]);
 
   return (
@@ -139,11 +153,11 @@ export function Graph({ item }: { item?: InboxItemView }) {
       <div
         ref={container}
         className="cytoscape"
-        data-drawn={cy && item ? '' : undefined}
+        data-drawn={cy && isShown ? '' : undefined}
         role="img"
         aria-label="Graph of the selected item. The list beside it says the same."
       />
-      {cy && item && <GraphContent cy={cy} item={item} size={size} notation={notation} />}
+      {cy && drawn && <GraphContent cy={cy} item={drawn} size={size} notation={notation} />}
     </>
   );
 }

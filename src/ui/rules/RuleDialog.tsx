@@ -6,6 +6,7 @@ import { SegmentedControl } from '../components/controls';
 import { closeDialog, Dialog } from '../components/Dialog';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
+import { useDebounced } from '../components/useDebounced';
 import { submitCommand } from '../state/actions';
 import { engine, useEngineQuery } from '../state/engine';
 import { ConditionEditor } from './ConditionEditor';
@@ -53,16 +54,6 @@ function createDraft({ basis, edited }: Choices, expiry: Period, proposed = KEEP
   return { ...basis, keeps, conditions, start, end };
 }
 
-/** A condition on a field reads the files again, so the preview waits until typing pauses. */
-function useDebounced<T>(value: T): T {
-  const [debounced, setDebounced] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setDebounced(value), DEBOUNCE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return debounced;
-}
-
 function describePreview({ alerts, bursts, chained, spared, missesNode, text }: QueryResult<'rulePreview'>): string {
   return [
     `It matches ${formatCount(alerts, 'alert')} in ${formatCount(bursts, 'burst')}${chained ? `, of which ${chained} now in a chain` : ''}: ${text}.`,
@@ -75,7 +66,8 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
   const { parts, edited } = choices;
   const [periods] = useState(() => proposePeriods(choices));
   const [draft, setDraft] = useState(() => createDraft(choices, periods.expiry, keeps));
-  const previewed = useDebounced(draft);
+  // A condition on a field reads the files again, so the preview waits until typing pauses.
+  const previewed = useDebounced(draft, DEBOUNCE_MS);
   const { data: preview, error, isFetching } = useEngineQuery('rulePreview', [previewed]);
   useEffect(() => () => void engine.query('cancelRulePreview', []), []);
   const clock = useClock();

@@ -33,7 +33,8 @@ export function Timeline() {
   const brushArea = useRef<SVGGElement>(null);
   const caseBins = useEngineQuery('timeline', []).data;
   const entity = useEntity();
-  const bins = entity?.bins ?? caseBins;
+  const isEntity = useSelection(({ view }) => view === 'Entity');
+  const bins = isEntity ? entity?.bins : caseBins;
   const period = useSelection((selection) => selection.period);
   const item = useSelectedItem();
   const clock = useClock();
@@ -94,7 +95,7 @@ export function Timeline() {
   }, [bins, x]);
 
   // One for each pixel at most, however long the chain.
-  const steps = entity ? [] : item?.nodes;
+  const steps = isEntity ? [] : item?.nodes;
   const marks = new Map(steps?.map((node) => [Math.round(x(getStepTime(node))), node.state]));
 
   return (
