@@ -14,7 +14,7 @@ const hashFile = (file: number): string => createHash('sha256').update(`${file}`
 /** The first account, hash and domain are each in a quarter of all alerts. */
 const PIVOTS = {
   'a host': ['host-7', 'host-1200', 'host-46'],
-  'an outside address': ['32.0.0.7', '32.9.9.7', '33.1.1.7'],
+  'an outside address': ['32.0.1.7', '32.9.9.7', '33.1.1.7'],
   'an account': ['user0', 'user17', 'user4001'],
   'a hash': [0, 17, 40_001].map(hashFile),
   'a domain': ['site0.example.com', 'site17.example.com', 'site9001.example.com'],

@@ -23,6 +23,7 @@ import {
 import { mergeBenchmarks } from './memory/merge';
 import { createMemoryBenchmarks } from './memory/year';
 import { timePeer, type Peer } from './peer-time';
+import { benchmarkPivots } from './pivots';
 import { createTwinBenchmarks } from './twin/timings';
 import { benchmarkStartup, benchmarkWorkbench } from './workbench';
 
@@ -143,6 +144,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
   'scale, 10M, uniform': () => measureTenfoldScale('uniform'),
   'workbench, 10k': async () => benchmarkWorkbench(url, await ensureSyntheticFiles({ rows: 10_000 })),
   'workbench, 1M': async () => benchmarkWorkbench(url, await ensureSyntheticFiles({})),
+  'workbench, pivots, 1M': () => benchmarkPivots(url),
   'command line, 10k, JSON report': async () => timeCommandLine(await ensureSyntheticFiles({ rows: 10_000 })),
   'command line, 1M, top chain as STIX': async () =>
     timeCommandLine(await ensureSyntheticFiles({}), '--format', 'stix'),

@@ -8,6 +8,7 @@ import { learnCase, writeMemory } from '../../src/engine/memory';
 import { QUERIES } from '../../src/engine/queries';
 import { listObservedBursts } from '../../src/engine/queries/items';
 import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../src/memory/site-sketch';
+import { runAtOnce } from '../../src/model/task';
 import { DAY, MINUTE } from '../../src/model/time';
 import { filterEntries, type JournalEntry } from '../../src/model/triage';
 import { tools, toUploads } from '../../src/testing/engine';
@@ -60,7 +61,7 @@ function describeDay(open: Case): DaySummary {
     sensorWarnings: QUERIES.sensorWarnings(snapshot),
     isRecognised:
       !!memory &&
-      measureSiteSimilarity(sketchAlerts(collectCaseInputs(snapshot.sources, [])), sketchMemory(memory)) > 0,
+      measureSiteSimilarity(sketchAlerts(collectCaseInputs(snapshot.sources, [])), runAtOnce(sketchMemory(memory))) > 0,
   };
 }
 

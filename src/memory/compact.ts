@@ -36,12 +36,15 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
   const old = memory.series;
   const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
   const threats = sortUsed(memory.threats, ({ name }) => toThreatKey(name), [gather(old.threat, kept)]);
+  yield;
   const ends = sortUsed(memory.ends, toEndKey, [gather(old.source, kept), gather(old.target, kept)]);
+  yield;
   const site = renumberColumn(old.site, sites.places);
   const threat = renumberColumn(old.threat, threats.places);
   const source = renumberColumn(old.source, ends.places);
   const target = renumberColumn(old.target, ends.places);
   const renumbered = { site, threat, source, target };
+  yield;
   // A plain array's sort is quick on what is nearly in order already.
   const order = new Uint32Array(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
   const places = invertOrder(order, site.length);
@@ -92,6 +95,7 @@ function* chooseSeries({ series, ends, threats, days }: SiteMemory): Pausable<Ui
   const seriesCountByEnd = new Uint32Array(ends.length);
   for (const id of used)
     for (const end of [series.source[id], series.target[id]]) if (end !== NONE) seriesCountByEnd[end]++;
+  yield;
   const endRanks = rankTexts(ends.map(toEndKey));
   const threatRanks = rankTexts(threats.map(({ name }) => name));
   const rankEnd = (end: number): number => (end === NONE ? 0 : endRanks[end] + 1);
@@ -108,6 +112,7 @@ function* chooseSeries({ series, ends, threats, days }: SiteMemory): Pausable<Ui
     yield;
     ranked = gather(ranked, argsort(Float64Array.from(ranked).map(getKey)));
   }
+  yield;
   const admitted = new Set(distinct(gather(series.threat, ranked)).slice(0, LIMITS.memoryThreats));
   return ranked
     .filter((id) => admitted.has(series.threat[id]))

@@ -7,7 +7,8 @@ import { getAddressScope, parseIdentifier } from '../model/address';
 import { NO_DEVICE, type AlertTable } from '../model/alerts';
 import { createContentId } from '../model/id';
 import type { SiteMemory, RememberedEnd, SiteSketch } from '../model/memory';
-import { gather, findIndexes, NONE } from '../table/columns';
+import { runAtOnce, visitIndexes, type Pausable } from '../model/task';
+import { gather, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { getEndLabel, toHostKey, toRememberedEnd } from './ends';
 
@@ -39,29 +40,38 @@ interface KeyedSeries {
 const hasInsideEnd = ({ source, target }: KeyedSeries): boolean => !!source || !!target;
 const toSeriesKey = ({ threat, source, target }: KeyedSeries): string => [threat, source ?? target, target].join('\0');
 
-function sketchSeries(series: KeyedSeries[]): SiteSketch {
-  const hashAll = (texts: string[]): number[] => [
-    ...Float64Array.from(new Set(texts), (text) => parseInt(createContentId(text), 36))
-      .sort()
-      .subarray(0, MAX_HASHES),
-  ];
-  return {
-    devices: hashAll(series.flatMap(({ source = OUTSIDE, target }) => [source, target]).filter(Boolean)),
-    series: hashAll(series.map(toSeriesKey)),
-  };
+function* hashTexts(texts: string[]): Pausable<number[]> {
+  const hashes = new Float64Array(texts.length);
+  yield* visitIndexes(texts.length, (at) => (hashes[at] = parseInt(createContentId(texts[at]), 36)));
+  return [...hashes.sort().subarray(0, MAX_HASHES)];
+}
+
+function* sketchSeries(series: KeyedSeries[]): Pausable<SiteSketch> {
+  const deviceKeys = new Set<string>();
+  const seriesKeys = new Set<string>();
+  yield* visitIndexes(series.length, (at) => {
+    deviceKeys.add(series[at].source ?? OUTSIDE).add(series[at].target);
+    seriesKeys.add(toSeriesKey(series[at]));
+  });
+  deviceKeys.delete(OUTSIDE);
+  return { devices: yield* hashTexts([...deviceKeys]), series: yield* hashTexts([...seriesKeys]) };
 }
 
 /** Covers only alerts without a site's name. The others are found by that name. */
-export function sketchMemory({ sites, threats, ends, series }: SiteMemory): SiteSketch {
+export function* sketchMemory({ sites, threats, ends, series }: SiteMemory): Pausable<SiteSketch> {
   const threatKeys = threats.map(({ name }) => toThreatKey(name));
-  const endKeys = ends.map(toSketchKey);
-  const unnamed = findIndexes(series.site.length, (id) => !sites[series.site[id]]);
-  const keyed = Array.from(unnamed, (id) => ({
-    threat: threatKeys[series.threat[id]],
-    source: series.source[id] === NONE ? undefined : endKeys[series.source[id]],
-    target: endKeys[series.target[id]],
-  }));
-  return sketchSeries(keyed.filter(hasInsideEnd));
+  const endKeys: string[] = [];
+  yield* visitIndexes(ends.length, (id) => endKeys.push(toSketchKey(ends[id])));
+  const unnamed: KeyedSeries[] = [];
+  yield* visitIndexes(series.site.length, (id) => {
+    const keyed = {
+      threat: threatKeys[series.threat[id]],
+      source: series.source[id] === NONE ? undefined : endKeys[series.source[id]],
+      target: endKeys[series.target[id]],
+    };
+    if (!sites[series.site[id]] && hasInsideEnd(keyed)) unnamed.push(keyed);
+  });
+  return yield* sketchSeries(unnamed);
 }
 
 /** Covers only the series that recur, if there are enough, since attacks and one-off alerts are new at any site. */
@@ -89,7 +99,7 @@ export function sketchAlerts(inputs: CaseInputs): SiteSketch {
   }
   const all = [...found.values()].filter(hasInsideEnd);
   const recurring = all.filter(({ recurs }) => recurs);
-  return sketchSeries(recurring.length >= MIN_KNOWN_SERIES ? recurring : all);
+  return runAtOnce(sketchSeries(recurring.length >= MIN_KNOWN_SERIES ? recurring : all));
 }
 
 function sampleRows(table: AlertTable, stride: number): AlertTable {

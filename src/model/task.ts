@@ -45,7 +45,7 @@ export async function runInTurns<T>(work: Pausable<T>): Promise<T> {
   }
 }
 
-const INDEXES_PER_TURN = 2 ** 14;
+const INDEXES_PER_TURN = 2 ** 12;
 
 /** Visits each index below `count`, with a pause after every so many. */
 export function* visitIndexes(count: number, visit: (index: number) => void): Pausable<void> {

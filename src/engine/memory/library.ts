@@ -36,19 +36,17 @@ const copyBlob = async (blob: Blob): Promise<Blob> => new Blob([await blob.array
 
 const hasOverlap = (a: string[], b: string[]): boolean => a.some((item) => b.includes(item));
 
-const summariseForListing = (memory: SiteMemory) => ({
-  summary: summariseMemory(memory),
-  updated: Date.now(),
-  sites: memory.sites.filter(Boolean),
-  sketch: sketchMemory(memory),
-});
+function* summariseForListing(memory: SiteMemory) {
+  const sketch = yield* sketchMemory(memory);
+  return { summary: summariseMemory(memory), updated: Date.now(), sites: memory.sites.filter(Boolean), sketch };
+}
 
 function* learnAndWrite(snapshot: CaseSnapshot, base: SiteMemory) {
   const memory = yield* learnCaseWithPauses(snapshot, base);
   yield;
   const file = writeMemory(memory);
   yield;
-  return { file, summary: summariseForListing(memory) };
+  return { file, summary: yield* summariseForListing(memory) };
 }
 
 export class MemoryLibrary {
@@ -159,7 +157,7 @@ export class MemoryLibrary {
   private async unlearnCase(id: string, caseId: string): Promise<void> {
     const blob = await this.store.read(id, 'before');
     if (!blob) return this.store.delete(id, true);
-    const described = summariseForListing(await readMemory(blob));
+    const described = await runInTurns(summariseForListing(await readMemory(blob)));
     const latest = await copyBlob(blob);
     await this.update(id, ({ listing }) => {
       if (listing?.lastCase !== caseId) return undefined;

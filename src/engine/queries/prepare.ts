@@ -13,7 +13,7 @@ import { countAllAlertsByDevice, countByThreat } from './totals';
 /** Their terms take each kind of loop that a search has. A function is compiled in full only after its second call. */
 const REHEARSED_SEARCHES = [
   'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0)',
-  'e OR port:1-1023',
+  'rehearsal OR port:1-1023',
   'state:greyed before:2100-01-01',
 ];
 
@@ -44,11 +44,12 @@ export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
   const files = anchors.origins.filter(({ id }) => !document.feeds.some(({ name }) => name === id));
   try {
     snapshot.getBurstAlerts(0);
+    // These come first, since a verdict would wait a second for them.
+    for (const origin of files) await origin.loadFingerprints(yieldToOthers);
     for (const prepare of document.feeds.length ? [] : PREPARATIONS) {
       await yieldToOthers();
       await prepare(snapshot);
     }
-    for (const origin of files) await origin.loadFingerprints(yieldToOthers);
   } catch {
     progress.hasStarted = false;
   }

@@ -52,7 +52,10 @@ export function markEntities(table: EntityTable, types: readonly EntityType[], v
 /** Sets `marks` for each of a file's alerts that names a marked entity. */
 export function markMentions({ mentions, mentionEnd }: EntityTable, entities: Uint8Array, marks: Uint8Array): void {
   if (!entities.includes(1)) return;
-  for (let row = 0, mention = 0; row < mentionEnd.length; row++) {
-    for (; mention < mentionEnd[row]; mention++) marks[row] |= entities[mentions[mention]];
+  let row = 0;
+  for (let mention = 0; mention < mentions.length; mention++) {
+    if (!entities[mentions[mention]]) continue;
+    while (mentionEnd[row] <= mention) row++;
+    marks[row] = 1;
   }
 }
