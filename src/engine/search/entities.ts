@@ -52,8 +52,9 @@ export function markEntities(table: EntityTable, types: readonly EntityType[], v
 /** Sets `marks` for each of a file's alerts that names a marked entity. */
 export function markMentions({ mentions, mentionEnd }: EntityTable, entities: Uint8Array, marks: Uint8Array): void {
   if (!entities.includes(1)) return;
+  const count = mentionEnd.at(-1) ?? 0;
   let row = 0;
-  for (let mention = 0; mention < mentions.length; mention++) {
+  for (let mention = 0; mention < count; mention++) {
     if (!entities[mentions[mention]]) continue;
     while (mentionEnd[row] <= mention) row++;
     marks[row] = 1;
