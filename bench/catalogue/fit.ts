@@ -1,5 +1,4 @@
 // Fits the catalogue's classifier. The learners in src/learn take dense columns, and these features are sparse.
-import { deflateSync } from 'fflate';
 import { fromUint8Array } from 'js-base64';
 import { HASH_BUCKETS, extractSignatureFeatures } from '../../src/catalog/classifier/features';
 import {
@@ -18,6 +17,7 @@ const RATE = 2;
 const DROPOUT = 0.15;
 /** Weights are stored as multiples of this. Most round to zero, which keeps the file small. */
 const SCALE = 0.25;
+const MAX_BYTE = 255;
 
 /** Stochastic gradient descent on the log loss, at a rate that falls to zero. The same examples give the same bytes. */
 export function fitModel(examples: CatalogueExample[]): PackedTacticModel {
@@ -46,9 +46,16 @@ export function fitModel(examples: CatalogueExample[]): PackedTacticModel {
 
 function packModel({ biases, weights }: TacticModel): PackedTacticModel {
   const units = Int8Array.from(weights, (weight) => Math.max(-127, Math.min(127, Math.round(weight / SCALE))));
+  const pairs: number[] = [];
+  let previous = 0;
+  units.forEach((unit, at) => {
+    if (unit === 0 && at - previous < MAX_BYTE) return;
+    pairs.push(at - previous, unit);
+    previous = at;
+  });
   return {
     biases: biases.map((bias) => Number(bias.toFixed(3))),
     scale: SCALE,
-    weights: fromUint8Array(deflateSync(new Uint8Array(units.buffer), { level: 9 })),
+    weights: fromUint8Array(Uint8Array.from(pairs)),
   };
 }

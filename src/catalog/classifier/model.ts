@@ -1,6 +1,4 @@
 // One logistic regression for each label. A rule may have several tactics, so the chances need not add up to one.
-import { inflateSync } from 'fflate';
-import { toUint8Array } from 'js-base64';
 import type { Tactic } from '../tactics';
 import { HASH_BUCKETS, type SignatureFeatures } from './features';
 
@@ -33,12 +31,20 @@ export interface TacticModel {
   weights: Int8Array | Float32Array;
 }
 
-/** As in weights.json, where the weights are signed bytes, deflated, in base 64. */
+/**
+ * As in weights.json. Most weights are 0, so each other has two bytes, in base 64: how far it lies past the one before,
+ * and its signed value.
+ */
 export type PackedTacticModel = Omit<TacticModel, 'weights'> & { weights: string };
 
 export function unpackTacticModel(packed: PackedTacticModel): TacticModel {
-  const bytes = inflateSync(toUint8Array(packed.weights), { out: new Uint8Array(HASH_BUCKETS * TACTIC_LABELS.length) });
-  return { ...packed, weights: new Int8Array(bytes.buffer) };
+  const pairs = atob(packed.weights);
+  const weights = new Int8Array(HASH_BUCKETS * TACTIC_LABELS.length);
+  for (let i = 0, at = 0; i < pairs.length; i += 2) {
+    at += pairs.charCodeAt(i);
+    weights[at] = pairs.charCodeAt(i + 1);
+  }
+  return { ...packed, weights };
 }
 
 /** For each label, the chance that the rule's author would list it. */
