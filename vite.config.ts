@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig, type Plugin } from 'vitest/config';
 import { BUILD_CONSTANTS } from './src/build/fingerprint.ts';
+import { PAGE_TFJS_ALIAS } from './src/build/tfjs-alias.ts';
 import { CONTENT_SECURITY_POLICY } from './src/model/policy.ts';
 
 /** In the page itself, so that it holds on any static host. The development server needs inline scripts. */
@@ -39,12 +40,12 @@ const offline = VitePWA({
 });
 
 // Every build bundles its libraries, so the published package has no dependencies. src/build/ makes the one file.
-export default defineConfig(({ isSsrBuild }) =>
+export default defineConfig(({ command, isSsrBuild }) =>
   isSsrBuild
     ? {
         publicDir: false,
         ssr: { noExternal: true },
-        resolve: { alias: [{ find: /^@tensorflow\/tfjs$/, replacement: '/src/cli/tfjs.ts' }] },
+        resolve: { alias: [{ find: /^@tensorflow\/tfjs$/, replacement: '/src/compute/tfjs-core.ts' }] },
         build: {
           outDir: 'dist/cli',
           ssrEmitAssets: true,
@@ -59,6 +60,7 @@ export default defineConfig(({ isSsrBuild }) =>
     : {
         base: './',
         define: BUILD_CONSTANTS,
+        resolve: { alias: command === 'build' ? [PAGE_TFJS_ALIAS] : [] },
         plugins: [react(), policy, offline],
         // The licences are in licenses.md, and tfjs would repeat its own a thousand times.
         worker: { format: 'es', rolldownOptions: { output: { comments: false } } },

@@ -6,6 +6,7 @@ import { build, type Rolldown } from 'vite';
 import { buildInlinePolicy } from '../model/policy';
 import { BUILD_CONSTANTS } from './fingerprint';
 import { createBillOfMaterials, formatLicences, sortDistinctLibraries, type Library } from './libraries';
+import { PAGE_TFJS_ALIAS } from './tfjs-alias';
 
 const read = (path: string): string => readFileSync(path, 'utf8');
 const computeSha256 = (text: string, as: 'hex' | 'base64'): string => createHash('sha256').update(text).digest(as);
@@ -18,7 +19,7 @@ async function bundle(input: string): Promise<{ code: string; css: string; libra
     publicDir: false,
     define: BUILD_CONSTANTS,
     plugins: [react()],
-    resolve: { alias: [{ find: /^\.\/script$/, replacement: './script-inline' }] },
+    resolve: { alias: [{ find: /^\.\/script$/, replacement: './script-inline' }, PAGE_TFJS_ALIAS] },
     build: {
       write: false,
       assetsInlineLimit: Infinity,
