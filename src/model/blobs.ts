@@ -1,4 +1,4 @@
-// Helpers for our subclasses of `Blob`, which read a dropped file's copy or an open file descriptor.
+// Helpers for blobs, and for our subclasses of `Blob`, which read a dropped file's copy or an open file descriptor.
 
 const CHUNK_BYTES = 2 ** 19;
 
@@ -7,6 +7,22 @@ export const isUnreadable = (error: unknown): boolean =>
   error instanceof DOMException && ['NotReadableError', 'NotFoundError'].includes(error.name);
 
 export const createUnreadableError = (message: string): DOMException => new DOMException(message, 'NotReadableError');
+
+const HEAD_BYTES = 2 ** 21;
+let latest: { blob: WeakRef<Blob>; head: Uint8Array } | undefined;
+
+/** Recognising a file takes a dozen looks at its start, and in a browser each read is a trip to another process. */
+export async function readBytes(blob: Blob, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
+  if (Math.min(end, blob.size) > HEAD_BYTES) return new Uint8Array(await blob.slice(start, end).arrayBuffer());
+  if (latest?.blob.deref() !== blob) {
+    const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
+    latest = { blob: new WeakRef(blob), head };
+  }
+  return latest.head.slice(start, end);
+}
+
+export const readText = async (blob: Blob, start: number, end: number): Promise<string> =>
+  new TextDecoder().decode(await readBytes(blob, start, end));
 
 /** Where `Blob.slice(start, end)` begins and ends in a blob of this size. */
 export function computeSliceBounds(size: number, start = 0, end = size): { start: number; end: number } {

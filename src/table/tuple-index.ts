@@ -4,6 +4,9 @@ import { NONE, resizeColumn } from './columns';
 export const HASH_SEED = crypto.getRandomValues(new Int32Array(1))[0];
 
 const MAX_LOAD_FACTOR = 0.5;
+/** A small index is kept sparse, since a collision costs more there than the room does. */
+const SPARSE_LOAD_FACTOR = 0.125;
+const MAX_SPARSE_SLOTS = 2 ** 14;
 /** An index that is expected to stop growing may get this full, which spares its last and largest rehash. */
 const FINAL_LOAD_FACTOR = 0.7;
 const countSlots = (size: number): number => 2 ** Math.ceil(Math.log2(size / FINAL_LOAD_FACTOR));
@@ -62,7 +65,8 @@ export class TupleIndex {
     this.tuples[at + 2] = c;
     this.slots[slot] = ++this.size;
     const hasFinalSize = this.size <= this.expectedSize && this.expectedSize <= this.slots.length * FINAL_LOAD_FACTOR;
-    if (this.size > this.slots.length * MAX_LOAD_FACTOR && !hasFinalSize) this.rehash();
+    const loadFactor = this.slots.length < MAX_SPARSE_SLOTS ? SPARSE_LOAD_FACTOR : MAX_LOAD_FACTOR;
+    if (this.size > this.slots.length * loadFactor && !hasFinalSize) this.rehash();
     return this.size - 1;
   }
 

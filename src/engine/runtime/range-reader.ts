@@ -5,7 +5,8 @@ import type { RangeReaderApi } from './reading-threads';
 
 const reader = new RangeReader();
 
-export const rangeReader: RangeReaderApi = {
+export const rangeReader: RangeReaderApi & Pick<RangeReader, 'warmUp'> = {
+  warmUp: (sample) => reader.warmUp(sample),
   open: (blob, options) => reader.open(blob, options),
   async read(range) {
     const result = await reader.read(range);

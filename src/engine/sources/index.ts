@@ -6,7 +6,7 @@ import type { ImportedFile } from '../../import/read';
 import { splitBlob } from '../../import/split/chunks';
 import type { InputFile } from '../../import/unpack/input-file';
 import { unpack, type FileFailure } from '../../import/unpack/unpack';
-import { isUnreadable } from '../../model/blobs';
+import { isUnreadable, readText } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import type { IndicatorList } from '../../model/indicators';
 import { summariseMemory, type SiteMemory } from '../../model/memory';
@@ -119,7 +119,7 @@ const loadIndicatorReaders = () => import('../../import/indicators');
 
 /** How the files that Greychain saves itself begin. */
 const OWN_FORMAT = /^\s*\{\s*"format"\s*:\s*"greychain-(detector|memory)"/;
-const findOwnFormat = async ({ blob }: InputFile) => OWN_FORMAT.exec(await blob.slice(0, 100).text())?.[1];
+const findOwnFormat = async ({ blob }: InputFile) => OWN_FORMAT.exec(await readText(blob, 0, 100))?.[1];
 
 export async function readSource(
   file: InputFile,

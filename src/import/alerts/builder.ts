@@ -3,6 +3,7 @@ import type { EntityTable } from '../../model/entity';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { formatCount, formatNumber, quoteText } from '../../model/format';
+import type { Period } from '../../model/time';
 import type { Cells } from '../../table/cells';
 import { NONE, resizeColumn, resizeColumns } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
@@ -155,16 +156,19 @@ export class AlertBuilder {
     ];
     if (rowsWithLists)
       assumed.push(`Of the several sources or targets in ${formatCount(rowsWithLists, 'record')}, the first is used.`);
-    const period = { start: Infinity, end: -Infinity };
-    for (let row = 0; row < count; row++) {
-      period.start = Math.min(period.start, columns.time[row]);
-      period.end = Math.max(period.end, columns.time[row]);
-    }
     const runs = this.repeats.length
       ? { alerts: resizeColumn(this.repeats, count).map((more) => more + 1), length: new Float64Array(count) }
       : undefined;
     return {
-      alerts: { count, columns, signatures, ends: this.ends.finish(entities), entities, period, runs },
+      alerts: {
+        count,
+        columns,
+        signatures,
+        ends: this.ends.finish(entities),
+        entities,
+        period: findPeriod(columns.time),
+        runs,
+      },
       assumed,
     };
   }
@@ -215,6 +219,16 @@ export class AlertBuilder {
     const expected = rows > 1 ? (1.1 * rows * (end - start)) / (offset - start) : 0;
     this.columns = resizeColumns(this.columns, Math.min(LIMITS.alerts, Math.ceil(expected) + INITIAL_CAPACITY));
   }
+}
+
+function findPeriod(times: Float64Array): Period {
+  let start = Infinity;
+  let end = -Infinity;
+  for (let row = 0; row < times.length; row++) {
+    if (times[row] < start) start = times[row];
+    if (times[row] > end) end = times[row];
+  }
+  return { start, end };
 }
 
 /** A sub-technique says all that its parent does. */

@@ -10,6 +10,7 @@ import {
   isHint,
   isLastResort,
   isMention,
+  MAX_PLACEHOLDER_LENGTH,
   SINGLE_SLOTS,
   SLOT,
   SLOTS,
@@ -18,12 +19,6 @@ import {
 } from './slots';
 
 const DASH = 45;
-
-/** Zeek and Kibana write a dash for an empty cell. */
-function isEmptyOrDash({ bytes, starts, ends, count }: Cells, cell: number): boolean {
-  const length = cell < count ? ends[cell] - starts[cell] : 0;
-  return length <= 1 && (length === 0 || bytes[starts[cell]] === DASH);
-}
 
 /** Finds the cell that fills each slot in records that all have the same fields. */
 export class RowPicker implements PickedCells {
@@ -75,10 +70,15 @@ export class RowPicker implements PickedCells {
 
   pick(cells: Cells): void {
     const { cellBySlot, soleCells, choices, blanks, isTable } = this;
+    const { bytes, starts, ends, count } = cells;
     for (let i = 0; i < soleCells.length; i += 2) {
       const slot = soleCells[i];
       const cell = soleCells[i + 1];
-      const isBlank = isTable ? isEmptyOrDash(cells, cell) : blanks.isBlank(cells, cell, slot);
+      const length = cell < count ? ends[cell] - starts[cell] : 0;
+      let isBlank = length === 0;
+      // Zeek and Kibana write a dash for an empty cell.
+      if (isTable) isBlank ||= length === 1 && bytes[starts[cell]] === DASH;
+      else if (length <= MAX_PLACEHOLDER_LENGTH) isBlank = blanks.isBlank(cells, cell, slot);
       cellBySlot[slot] = isBlank ? NONE : cell;
     }
     for (let i = 0; i < choices.length; i++) this.choose(cells, choices[i]);

@@ -40,7 +40,7 @@ export class RecordRules {
   private readonly formats = new Dictionary(compileTimeFormat);
   /** For each key of the time, the zone that its field's name states. */
   private readonly namedZones: RecordTimeHints['zone'][];
-  private readonly timeHints: RecordTimeHints = {};
+  private readonly timeHints: RecordTimeHints = { zone: undefined, format: undefined };
 
   constructor(
     private readonly plan: AlertPlan,

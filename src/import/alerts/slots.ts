@@ -66,7 +66,7 @@ export function isLastResort(cells: Cells, cell: number, slot: number): boolean 
   return mayBeLocal && isLocalOnly(cells.text(cell));
 }
 
-const MAX_PLACEHOLDER_LENGTH = 9;
+export const MAX_PLACEHOLDER_LENGTH = 9;
 /** 1 for each byte with which one of `isPlaceholder`'s texts starts. */
 const STARTS_PLACEHOLDER = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(/[-?#([anu]/i.test(String.fromCharCode(byte))),

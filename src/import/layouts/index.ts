@@ -1,3 +1,4 @@
+import { readBytes } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import { memoize } from '../../table/groups';
 import { detectArffLayout } from './arff';
@@ -38,7 +39,7 @@ function refuseWrappedJson({ lines }: FileHead): void {
 }
 
 export async function readFileHead(blob: Blob): Promise<FileHead> {
-  const raw = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
+  const raw = await readBytes(blob, 0, HEAD_BYTES);
   const start = raw[0] === 0xef && raw[1] === 0xbb && raw[2] === 0xbf ? 3 : 0;
   const text = new TextDecoder().decode(raw);
   const newline = !text.includes('\n') && text.includes('\r') ? '\r' : '\n';

@@ -1,3 +1,4 @@
+import { readText } from '../../model/blobs';
 import { LIMITS } from '../../model/limits';
 import type { Rejection } from '../../model/source';
 import type { Cells } from '../../table/cells';
@@ -136,13 +137,12 @@ const SPREAD_LINES = 12;
 
 /** A few whole lines from each of several places in a file. */
 export async function sampleLinesAcrossFile(blob: Blob, newline: string): Promise<string[]> {
-  const lines: string[] = [];
-  for (let place = 1; place <= SPREAD_PLACES && blob.size > SPREAD_BYTES / 2; place++) {
-    const start = Math.floor((blob.size * place) / (SPREAD_PLACES + 1));
-    const text = await blob.slice(start, start + SPREAD_BYTES).text();
-    lines.push(...text.split(newline, SPREAD_LINES + 2).slice(1, -1));
-  }
-  return lines;
+  if (blob.size <= SPREAD_BYTES / 2) return [];
+  const starts = Array.from({ length: SPREAD_PLACES }, (_, i) =>
+    Math.floor((blob.size * (i + 1)) / (SPREAD_PLACES + 1)),
+  );
+  const texts = await Promise.all(starts.map((start) => readText(blob, start, start + SPREAD_BYTES)));
+  return texts.flatMap((text) => text.split(newline, SPREAD_LINES + 2).slice(1, -1));
 }
 
 export const listSampleFields = (sample: Map<string, string>[]): string[] => [

@@ -46,15 +46,18 @@ export async function splitBlob(
 /**
  * Feeds a range of a file to a splitter, and gives the offset at which its whole records end.
  * It streams through one buffer, since fresh memory for each chunk would cost more than parsing it.
+ * Meanwhile the range's end may be brought forward, to any offset past the last that `afterChunk` was told.
  */
 export async function splitRange(
   blob: Blob,
-  { start, end }: ByteRange,
+  range: ByteRange,
   splitter: Splitter,
   afterChunk?: ChunkListener,
+  chunkBytes = CHUNK_BYTES,
 ): Promise<number> {
+  const { start, end } = range;
   const reader = blob.slice(start, end).stream().getReader({ mode: 'byob' });
-  let buffer = new Uint8Array(Math.min(CHUNK_BYTES, Math.max(1, end - start)));
+  let buffer = new Uint8Array(Math.min(chunkBytes, Math.max(1, end - start)));
   let buffered = 0;
   let unsplit = 0;
   let position = start;
@@ -64,13 +67,14 @@ export async function splitRange(
       if (2 * buffered > buffer.length) buffer = resizeColumn(buffer, 2 * buffer.length);
       const { value: chunk = new Uint8Array(), done } = await reader.read(buffer.subarray(buffered));
       buffer = new Uint8Array(chunk.buffer);
-      buffered += chunk.length;
-      position += chunk.length;
-      isDone = done || position >= end;
+      const length = Math.min(chunk.length, range.end - position);
+      buffered += length;
+      position += length;
+      isDone = done || position >= range.end;
       // An unfinished record is scanned again with every chunk, so it waits until it has grown by half.
       if (!isDone && buffered < 1.5 * unsplit) continue;
 
-      const used = splitter.split(buffer.subarray(0, buffered), position - buffered, isDone && end >= blob.size);
+      const used = splitter.split(buffer.subarray(0, buffered), position - buffered, isDone && range.end >= blob.size);
       buffer.copyWithin(0, used, buffered);
       unsplit = buffered -= used;
       if (buffered > LIMITS.recordBytes) throw createTooLongError(splitter.line);

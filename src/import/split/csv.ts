@@ -1,5 +1,6 @@
 import { LIMITS } from '../../model/limits';
 import { Cells } from '../../table/cells';
+import { NONE } from '../../table/columns';
 import { findFirstMarkedByte } from './bytes';
 import type { RecordPosition, Splitter } from './chunks';
 
@@ -8,6 +9,7 @@ const LF = 10;
 const CR = 13;
 const SPACE = 32;
 const QUOTE = 34;
+const QUOTES = 0x22222222;
 const NEEDS_MORE = -1;
 const UNCLOSED = -2;
 
@@ -75,28 +77,27 @@ export class CsvSplitter implements Splitter {
     if (this.escapedCells.length) this.escapedCells.length = 0;
 
     for (let at = start; ; at++) {
-      while (at < size && this.isPadding(bytes[at])) at++;
-      const from = at;
-      if (quoting && at < size && bytes[at] === QUOTE) {
-        at = this.readQuoted(bytes, from + 1, last);
-        if (at < 0) return at;
-      } else {
-        // Skips four bytes at a time while none of them is the separator or a control character.
-        for (; at + 4 <= size; at += 4) {
-          const word = view.getInt32(at, true);
-          const same = word ^ separators;
-          const found = (((same - 0x01010101) & ~same) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
-          if (found === 0) continue;
-          at += findFirstMarkedByte(found);
-          break;
+      // Most cells start with neither padding nor a quote.
+      if (at < size && bytes[at] <= QUOTE) {
+        while (at < size && this.isPadding(bytes[at])) at++;
+        if (quoting && at < size && bytes[at] === QUOTE) {
+          at = this.readQuoted(bytes, at + 1, last);
+          if (at === size) return last ? at : NEEDS_MORE;
+          if (at < 0 || bytes[at] !== separator) return at;
+          continue;
         }
-        while (at < size && bytes[at] !== separator && bytes[at] !== LF && bytes[at] !== CR) at++;
-        let to = at;
-        while (to > from && bytes[to - 1] <= SPACE) to--;
-        cells.push(from, to);
       }
+      const from = at;
+      let stop = NONE;
+      for (; (at = skipWords(view, at, size, separators)) < size; at++) {
+        stop = bytes[at];
+        if (stop === separator || stop === LF || stop === CR) break;
+      }
+      let to = at;
+      while (to > from && bytes[to - 1] <= SPACE) to--;
+      cells.push(from, to);
       if (at === size) return last ? at : NEEDS_MORE;
-      if (bytes[at] !== separator) return at;
+      if (stop !== separator) return at;
     }
   }
 
@@ -107,9 +108,8 @@ export class CsvSplitter implements Splitter {
     let escaped = false;
     let stray = false;
     let lines = 0;
-    for (let at = from; at < size; at++) {
+    for (let at = from; (at = skipWords(cells.view, at, size, QUOTES)) < size; at++) {
       const byte = bytes[at];
-      if (byte > QUOTE) continue;
       if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) lines++;
       if (byte !== QUOTE) continue;
       if (bytes[at + 1] === QUOTE) {
@@ -137,6 +137,18 @@ export class CsvSplitter implements Splitter {
   private isPadding(byte: number): boolean {
     return byte === SPACE || (byte === TAB && this.separator !== TAB);
   }
+}
+
+/** Skips four bytes at a time, up to a control character, the byte that fills `stops`, or the last three bytes. */
+function skipWords(view: DataView, from: number, size: number, stops: number): number {
+  let at = from;
+  for (; at + 4 <= size; at += 4) {
+    const word = view.getInt32(at, true);
+    const same = word ^ stops;
+    const found = (((same - 0x01010101) & ~same) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
+    if (found !== 0) return at + findFirstMarkedByte(found);
+  }
+  return at;
 }
 
 const encoder = new TextEncoder();

@@ -1,5 +1,6 @@
 // Shares the ranges of a large file among threads. Their results are only offers: a range whose start was guessed
 // wrong, or whose thread failed for any reason, is read here after all. So the table, and any error, is that of one thread.
+import { readBytes } from '../../model/blobs';
 import type { SourceOptions } from '../../model/source';
 import { NONE } from '../../table/columns';
 import type { AlertBuilder } from '../alerts/builder';
@@ -8,14 +9,17 @@ import { splitRange, type ByteRange, type Splitter } from '../split/chunks';
 import { getThreadSupply, type RangeResult, type ReadingThread } from './supply';
 
 const MAX_THREADS = 5;
-const MIN_RANGE_BYTES = 2 ** 22;
+const MIN_RANGE_BYTES = 2 ** 21;
 /** A smaller file, counted in the smallest ranges, has been read before a thread is of any use. */
-const MIN_FILE_RANGES = 8;
-/** Likewise the largest range. It bounds the memory of the results that wait to be joined. */
-const MAX_RANGE_FACTOR = 32;
+const MIN_FILE_RANGES = 16;
+/** Likewise what each core reads in a round. It bounds the memory of the results that wait to be joined. */
+const ROUND_RANGES = 64;
+const CHUNKS_PER_RANGE = 4;
+/** A thread takes less than its share of what is left, in case it is the slower. */
+const CLAIMED_SHARE = 0.7;
 /** How many bytes are searched for the start of a record. */
 const SEARCH_BYTES = 2 ** 16;
-/** A thread that needs this much more than twice our own time for as many bytes is given up. */
+/** A range is given up if its thread needs this much more than twice our own time for the round. */
 const GRACE_MS = 1000;
 
 export async function scanWithThreads(
@@ -27,10 +31,9 @@ export async function scanWithThreads(
   const supply = getThreadSupply();
   const minRangeBytes = supply?.minRangeBytes ?? MIN_RANGE_BYTES;
   const scan = new SharedScan(ranges, reader, builder, minRangeBytes);
-  const fileRanges = Math.floor(ranges.blob.size / minRangeBytes);
-  if (supply && supply.cores > 1 && fileRanges >= MIN_FILE_RANGES) {
-    const count = Math.min(MAX_THREADS, supply.cores - 1, Math.floor(fileRanges / MIN_FILE_RANGES));
-    const threads = Array.from({ length: count }, () => supply.start());
+  const wanted = Math.floor(ranges.blob.size / minRangeBytes / MIN_FILE_RANGES);
+  if (supply && supply.cores > 1 && wanted) {
+    const threads = Array.from({ length: Math.min(MAX_THREADS, supply.cores - 1, wanted) }, () => supply.start());
     try {
       await scan.shareWith(threads, options);
     } finally {
@@ -40,12 +43,21 @@ export async function scanWithThreads(
   await scan.readUntil(ranges.blob.size);
 }
 
+/** A stretch of the file. This thread reads it from its start while the others take ranges off its end, until they meet. */
+interface Round extends ByteRange {
+  /** The ranges past `end`, in order. */
+  offers: { range: ByteRange; result: Promise<RangeResult | undefined> }[];
+  cores: number;
+}
+
 class SharedScan {
   private readonly splitter: Splitter;
   /** Every record before this offset is in the table. */
   private position: number;
   /** How far the file has been looked at. An unfinished record may lie between the two. */
   private reached: number;
+  /** The bytes that threads have read and that are not joined yet. */
+  private offeredBytes = 0;
 
   constructor(
     private readonly ranges: RecordRanges,
@@ -57,78 +69,81 @@ class SharedScan {
     this.position = this.reached = ranges.start;
   }
 
-  async readUntil(end: number): Promise<void> {
-    this.position = await splitRange(
-      this.ranges.blob,
-      { start: this.position, end },
-      this.splitter,
-      this.reader.afterChunk,
-    );
-    this.reached = end;
+  readUntil(end: number): Promise<void> {
+    return this.read({ start: this.position, end });
   }
 
-  /** Reads all but the file's end, or less if the threads fail. Nothing waits for them to start. */
-  async shareWith(all: ReadingThread[], options: SourceOptions): Promise<void> {
+  private async read(range: ByteRange): Promise<void> {
+    const chunkBytes = this.minRangeBytes / CHUNKS_PER_RANGE;
+    this.position = await splitRange(this.ranges.blob, range, this.splitter, (at) => this.advance(at), chunkBytes);
+  }
+
+  /** Reads all but the file's end. Nothing waits for a thread to start, and one that hangs is given no more. */
+  async shareWith(threads: ReadingThread[], options: SourceOptions): Promise<void> {
     const { blob } = this.ranges;
-    let threads: ReadingThread[] | undefined;
-    Promise.all(all.map((thread) => thread.open(blob, options))).then(
-      () => (threads = all),
-      () => (threads = []),
-    );
-    while (threads?.length !== 0 && blob.size - this.reached > 2 * this.minRangeBytes) {
-      if (threads) threads = await this.readRound(threads);
-      else await this.readUntil(this.reached + this.minRangeBytes);
+    const cores = threads.length + 1;
+    let idle = threads.map((thread) => thread.open(blob, options));
+    void Promise.allSettled(idle);
+    while (blob.size - this.reached > 2 * this.minRangeBytes) {
+      const remaining = blob.size - this.searchBytes - this.reached;
+      const rounds = Math.ceil(remaining / (cores * ROUND_RANGES * this.minRangeBytes));
+      const target = this.reached + Math.floor(remaining / rounds);
+      const round: Round = { start: this.position, end: await this.guessRecordStart(target), offers: [], cores };
+      idle = idle.map((turn, i) => turn.then(() => this.keepBusy(threads[i], round)));
+      void Promise.allSettled(idle);
+      await this.readRound(round);
     }
   }
 
-  /** Reads one range here and one on each thread, and gives the threads that are still of use. */
-  private async readRound(threads: ReadingThread[]): Promise<ReadingThread[]> {
-    const ranges = await this.cutRanges(threads.length);
-    if (!ranges.length) return [];
-    const results = ranges.map((range, i) => threads[i].read(range).catch(() => undefined));
+  private async keepBusy(thread: ReadingThread, round: Round): Promise<void> {
+    for (;;) {
+      const bytes = Math.floor((CLAIMED_SHARE * (round.end - this.reached)) / round.cores);
+      if (bytes < this.minRangeBytes) return;
+      const start = await this.guessRecordStart(round.end - bytes);
+      // Meanwhile this thread has read on, and another may have taken a range.
+      if (start <= this.reached || round.end - start < this.searchBytes) continue;
+      const range = { start, end: round.end };
+      const result = thread.read(range).catch(() => undefined);
+      round.end = start;
+      round.offers.unshift({ range, result });
+      if ((await result) && this.reached < start) this.offeredBytes += range.end - start;
+    }
+  }
+
+  private async readRound(round: Round): Promise<void> {
     const started = performance.now();
-    await this.readUntil(ranges[0].start);
+    await this.read(round);
     const timeoutMs = performance.now() - started + GRACE_MS;
-
-    const failed = new Set<ReadingThread>();
-    for (const [i, range] of ranges.entries()) {
+    this.offeredBytes = 0;
+    for (const { range, result } of round.offers) {
       const startsAtRecord = this.position === range.start && !this.splitter.isOutsideRecords;
-      const result = startsAtRecord ? await awaitWithin(timeoutMs, results[i]) : undefined;
-      if (result && this.append(result, range)) await this.reader.afterChunk?.(range.end);
-      else {
-        failed.add(threads[i]);
-        await this.readUntil(range.end);
-      }
+      const offered = startsAtRecord ? await awaitWithin(timeoutMs, result) : undefined;
+      if (offered && this.append(offered)) this.position = this.reached = range.end;
+      else await this.readUntil(range.end);
     }
-    return threads.filter((thread) => !failed.has(thread));
   }
 
-  private append({ alerts, counts, lineCount }: RangeResult, { end }: ByteRange): boolean {
+  private advance(offset: number): Promise<void> | void {
+    this.reached = offset;
+    return this.reader.afterChunk?.(offset + this.offeredBytes);
+  }
+
+  private append({ alerts, counts, lineCount }: RangeResult): boolean {
     const { tally } = this.reader;
     if (!this.builder.append(alerts, tally.record - 1)) return false;
     tally.append(counts, this.splitter.line);
     this.splitter.line += lineCount;
-    this.position = this.reached = end;
     return true;
   }
 
-  /** The threads' next ranges, after one of the same length for this thread. */
-  private async cutRanges(threadCount: number): Promise<ByteRange[]> {
-    const { blob } = this.ranges;
-    const searchBytes = Math.min(SEARCH_BYTES, this.minRangeBytes / 2);
-    const remaining = blob.size - searchBytes - this.reached;
-    const shares = Math.min(threadCount + 1, Math.ceil(remaining / this.minRangeBytes));
-    const rounds = Math.ceil(remaining / (shares * MAX_RANGE_FACTOR * this.minRangeBytes));
-    const findStart = async (share: number): Promise<number> => {
-      const from = this.reached + Math.floor((share * remaining) / (shares * rounds));
-      const start = this.ranges.guessRecordStart(
-        new Uint8Array(await blob.slice(from, from + searchBytes).arrayBuffer()),
-      );
-      return start === NONE ? NONE : from + start;
-    };
-    const guesses = await Promise.all(Array.from({ length: shares }, (_, i) => findStart(i + 1)));
-    const starts = guesses.filter((start) => start !== NONE);
-    return starts.slice(1).map((end, i) => ({ start: starts[i], end }));
+  private get searchBytes(): number {
+    return Math.min(SEARCH_BYTES, this.minRangeBytes / 2);
+  }
+
+  /** With no sign of a record, any offset will do: a wrong guess costs only the ranges on either side of it. */
+  private async guessRecordStart(from: number): Promise<number> {
+    const start = this.ranges.guessRecordStart(await readBytes(this.ranges.blob, from, from + this.searchBytes));
+    return start === NONE ? from : from + start;
   }
 }
 

@@ -1,4 +1,5 @@
 import { analyse } from 'chardet';
+import { readBytes } from '../../model/blobs';
 import type { Inflate } from './inflate';
 
 const HEAD_BYTES = 2 ** 20;
@@ -6,7 +7,7 @@ const SAMPLE_BYTES = 4096;
 
 /** Readers work on UTF-8 bytes, so text in UTF-16 or Windows-1252 is converted first. */
 export async function convertToUtf8(blob: Blob, collect: Inflate): Promise<Blob> {
-  const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
+  const head = await readBytes(blob, 0, HEAD_BYTES);
   // chardet is slow, and plain ASCII tells it nothing, so its sample starts where that ends.
   const from = head[0] === 0 || head[1] === 0 ? 0 : countAsciiBytes(head);
   if (from === head.length) return blob;

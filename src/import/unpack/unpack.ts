@@ -1,3 +1,4 @@
+import { readBytes } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { Checkpoint } from '../../model/task';
@@ -31,7 +32,7 @@ export async function* unpack(
   try {
     if (file.blob.size > LIMITS.fileBytes)
       throw new InputError(`it is over the limit of ${formatBytes(LIMITS.fileBytes)}`);
-    const head = new Uint8Array(await file.blob.slice(0, 4).arrayBuffer());
+    const head = await readBytes(file.blob, 0, 4);
     const magic = Array.from(head, (byte) => byte.toString(16).padStart(2, '0')).join('');
     const refusal = NOT_TEXT.find(([pattern]) => pattern.test(magic));
     if (refusal) throw new InputError(`it is ${refusal[1]}`);
