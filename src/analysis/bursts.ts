@@ -1,15 +1,12 @@
 // Joins alerts with one threat and the same ends into bursts.
 import { BURST_GAP } from '../model/bursts';
-import { allocateLike, gather, NONE, resizeColumns, type Column } from '../table/columns';
-import { argsort } from '../table/order';
+import { allocateLike, NONE, resizeColumns, type Column } from '../table/columns';
+import { argsort, isAscending } from '../table/order';
 import { TupleIndex } from '../table/tuple-index';
 import type { FoldedBursts, ResolvedFile } from './folded-bursts';
 
-type JoinedAlerts = ReturnType<typeof joinFiles>;
-
 export function buildBursts(files: ResolvedFile[]): Pick<FoldedBursts, 'bursts' | 'burstByAlert'> {
-  const alerts = joinFiles(files);
-  const { total, time, threat, source, target, severity, port, lengths, counts } = alerts;
+  const { total, time, source, target, severity, port, lengths, counts } = joinFiles(files);
   // Sized for the worst case: the system gives no memory to the part that stays untouched.
   const columns = {
     start: new Float64Array(total),
@@ -22,36 +19,42 @@ export function buildBursts(files: ResolvedFile[]): Pick<FoldedBursts, 'bursts' 
     port: new Uint16Array(total),
     series: new Int32Array(total),
   };
-  const order = argsort(time);
-  // To save memory, it holds each alert's series until the loop below has found its burst.
-  const { seriesByAlert: burstByAlert, seriesCount } = numberSeries(alerts, order);
-  const latestBursts = new Int32Array(seriesCount);
-  const latestEnds = new Float64Array(seriesCount).fill(-Infinity);
-  const period = { start: total ? time[order[0]] : 0, end: 0 };
+  const order = isAscending(time) ? undefined : argsort(time);
+  // To save memory, it holds each alert's key until the loop below has found its burst.
+  const { keyByAlert: burstByAlert, keys } = indexAlerts(files, total);
+  const seriesByKey = new Int32Array(keys.size);
+  const latestBursts = new Int32Array(keys.size);
+  const latestEnds = new Float64Array(keys.size).fill(-Infinity);
   let count = 0;
+  let seriesCount = 0;
+  let lastEnd = 0;
   for (let i = 0; i < total; i++) {
-    const alert = order[i];
-    const series = burstByAlert[alert];
-    if (series === NONE) continue;
-    if (time[alert] - latestEnds[series] > BURST_GAP) {
+    const alert = order ? order[i] : i;
+    const key = burstByAlert[alert];
+    if (key === NONE) continue;
+    if (latestEnds[key] === -Infinity) seriesByKey[key] = seriesCount++;
+    if (time[alert] - latestEnds[key] > BURST_GAP) {
       columns.start[count] = time[alert];
-      columns.threat[count] = threat[alert];
+      columns.threat[count] = keys.getElement(key, 0);
       columns.source[count] = source[alert];
       columns.target[count] = target[alert];
       columns.port[count] = port[alert];
-      columns.series[count] = series;
-      latestBursts[series] = count++;
+      columns.series[count] = seriesByKey[key];
+      // The system would fetch a new page twice if it were first read, and then written.
+      columns.alerts[count] = columns.severity[count] = 0;
+      latestBursts[key] = count++;
     }
-    const burst = latestBursts[series];
-    const end = lengths ? Math.max(latestEnds[series], time[alert] + lengths[alert]) : time[alert];
-    latestEnds[series] = end;
+    const burst = latestBursts[key];
+    const end = lengths ? Math.max(latestEnds[key], time[alert] + lengths[alert]) : time[alert];
+    latestEnds[key] = end;
     columns.end[burst] = end;
     columns.alerts[burst] += counts ? counts[alert] : 1;
     if (severity[alert] > columns.severity[burst]) columns.severity[burst] = severity[alert];
     if (port[alert] !== columns.port[burst]) columns.port[burst] = 0;
-    if (end > period.end) period.end = end;
+    if (end > lastEnd) lastEnd = end;
     burstByAlert[alert] = burst;
   }
+  const period = { start: total ? time[order?.[0] ?? 0] : 0, end: lastEnd };
   return { bursts: { ...resizeColumns(columns, count), count, seriesCount, period }, burstByAlert };
 }
 
@@ -76,7 +79,6 @@ function joinFiles(files: ResolvedFile[]) {
   return {
     total,
     time: join<Float64Array>(new Float64Array(), ({ table }) => table.columns.time),
-    threat: join<Int32Array>(new Int32Array(), (file) => gather(file.threatBySignature, file.table.columns.signature)),
     source: join<Int32Array>(new Int32Array(), (file) => file.source),
     target: join<Int32Array>(new Int32Array(), (file) => file.target),
     severity: join<Uint8Array>(new Uint8Array(), ({ table }) => table.columns.severity),
@@ -86,13 +88,16 @@ function joinFiles(files: ResolvedFile[]) {
   };
 }
 
-/** Numbers the combinations of threat and ends in order of time. An alert that was dropped as a repeat gets `NONE`. */
-function numberSeries({ total, threat, source, target }: JoinedAlerts, order: Uint32Array) {
-  const seriesByAlert = new Int32Array(total);
-  const all = new TupleIndex(total);
-  for (let i = 0; i < total; i++) {
-    const alert = order[i];
-    seriesByAlert[alert] = target[alert] === NONE ? NONE : all.add(threat[alert], source[alert], target[alert]);
+/** Gives each combination of threat and ends a key. An alert that was dropped as a repeat gets `NONE`. */
+function indexAlerts(files: ResolvedFile[], total: number) {
+  const keyByAlert = new Int32Array(total);
+  const keys = new TupleIndex(total);
+  let alert = 0;
+  for (const { source, target, threatBySignature, table } of files) {
+    const { signature } = table.columns;
+    for (let row = 0; row < table.count; row++)
+      keyByAlert[alert++] =
+        target[row] === NONE ? NONE : keys.add(threatBySignature[signature[row]], source[row], target[row]);
   }
-  return { seriesByAlert, seriesCount: all.size };
+  return { keyByAlert, keys };
 }

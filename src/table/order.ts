@@ -1,6 +1,11 @@
 const DIGIT_BITS = 11;
 const DIGITS = 1 << DIGIT_BITS;
 
+export function isAscending(values: Float64Array): boolean {
+  for (let row = 1; row < values.length; row++) if (values[row] < values[row - 1]) return false;
+  return true;
+}
+
 /** Row numbers in ascending order of their value; equal values keep their order. Linear in the number of rows. */
 export function argsort(values: Float64Array | Float32Array): Uint32Array {
   let rows = new Uint32Array(values.length);
