@@ -35,17 +35,21 @@ function probeRenderer(): NonNullable<typeof renderer> {
   return /swiftshader|llvmpipe|software|basic render/i.test(name) ? 'software' : 'hardware';
 }
 
+/** The best back end for a job of this many element operations. */
+export function chooseBackend(work: number): ComputeBackend {
+  renderer ??= probeRenderer();
+  return renderer === 'hardware' || (renderer === 'software' && work <= SOFTWARE_WEBGL_WORK) ? 'WebGL' : 'wasm';
+}
+
 /** Does ahead of time what any job will need. */
 export async function warmUpBackend(): Promise<void> {
   await startBackend(Infinity);
 }
 
-/** Starts the best back end for a job of this many element operations, and says which it is. */
+/** Starts the best back end for such a job, or else wasm, and says which it is. */
 export async function startBackend(work: number): Promise<ComputeBackend> {
   configure();
-  renderer ??= probeRenderer();
-  const suitsWebGl = renderer === 'hardware' || (renderer === 'software' && work <= SOFTWARE_WEBGL_WORK);
-  if (suitsWebGl && (await tf.setBackend('webgl'))) {
+  if (chooseBackend(work) === 'WebGL' && (await tf.setBackend('webgl'))) {
     // tfjs would hand small tensors to its CPU back end.
     tf.env().set('WEBGL_CPU_FORWARD', false);
     // WEBGL_USE_SHAPES_UNIFORMS would save compiling, but must stay off. With it, tfjs 4.22 reuses the shader of a tensor

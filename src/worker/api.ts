@@ -4,7 +4,7 @@ import type { Command } from '../engine/commands';
 import type { DetectionResult, TrainingProgress } from '../engine/detection';
 import type { StorageProtection } from '../engine/browser-workspace';
 import type { JobRunner } from '../engine/detection/threads';
-import type { RangeReaderApi } from '../engine/runtime/reading-threads';
+import type { rangeReader } from '../engine/runtime/range-reader';
 import type { Grader } from '../engine/runtime/analysis-tools';
 import type { DroppedFileInput } from '../engine/sources/dropped-file';
 import type { EXPORT_FORMATS, ExportOptions } from '../engine/export';
@@ -129,6 +129,8 @@ export interface Compute {
   grade: Grader;
   /** Compiles what the first matrix will need. */
   warmUp(): void;
+  /** Leaves the cores to work that the analyst waits for. */
+  stopWarmingUp(): void;
 }
 
 /** What a worker offers in each of its roles. */
@@ -136,7 +138,7 @@ export interface WorkerApis {
   engine: Engine;
   compute: Compute;
   thread: JobRunner;
-  reader: RangeReaderApi;
+  reader: typeof rangeReader;
 }
 
 export type WorkerRole = keyof WorkerApis;

@@ -1,16 +1,31 @@
 // tfjs has a thread of its own, so that it loads and starts while the engine is still reading.
+import { transfer } from 'comlink';
 import { gradeMatrix, warmUpGrader, warmUpBackend } from '../engine/runtime/grader';
 import type { Compute } from './api';
 
 // A failure to warm up is ignored here. It happens again, and is reported, when the first matrix is asked for.
 let ready = warmUpBackend().catch(() => undefined);
+let mayWarmUp = false;
+
+async function warmUpUntilStopped(): Promise<void> {
+  for await (const _ of warmUpGrader()) {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (!mayWarmUp) return;
+  }
+}
 
 export const compute: Compute = {
   async grade(input) {
+    mayWarmUp = false;
     await ready;
-    return gradeMatrix(input);
+    const result = await gradeMatrix(input);
+    return transfer(result, [result.distances.buffer, result.normalised.buffer, result.grades.buffer]);
   },
   warmUp() {
-    ready = ready.then(warmUpGrader).catch(() => undefined);
+    mayWarmUp = true;
+    ready = ready.then(warmUpUntilStopped).catch(() => undefined);
+  },
+  stopWarmingUp() {
+    mayWarmUp = false;
   },
 };

@@ -12,6 +12,7 @@ import { createFilesApi } from './files';
 import { ensureGrader, stopBusyGrader } from './grader';
 import { createLiveApi } from './live';
 import { createMemoriesApi } from './memories';
+import { warmUpReadingThread } from './reading-threads';
 import { TaskRunner } from './task-runner';
 import { withBrowserThreadPool } from './threads';
 
@@ -63,6 +64,7 @@ export const engine: Engine = {
     // Real work stops the warm-up, since it compiles the same code. A failure is reported when that code is needed.
     import('../engine/runtime/warm-up')
       .then(({ warmUpEngine }) => warmUpEngine(() => tasks.throwIfBusy()))
+      .then(warmUpReadingThread)
       .catch(() => undefined);
   },
   cancel: () => tasks.cancel(),

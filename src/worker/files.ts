@@ -3,7 +3,6 @@ import { DroppedFile } from '../engine/sources/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
 import { ensureGrader } from './grader';
-import './reading-threads';
 import type { TaskRunner } from './task-runner';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */
@@ -11,7 +10,7 @@ export function createFilesApi(workspace: BrowserWorkspace, tasks: TaskRunner): 
   const schedule: Scheduler = (change) => tasks.queueChange(change);
   return {
     async add(files, answers) {
-      ensureGrader();
+      ensureGrader().stopWarmingUp();
       const uploads = files.map((dropped) => ({
         name: dropped.name,
         blob: DroppedFile.from(dropped, (file) => workspace.storage.makeSpareCopy(file)),

@@ -22,6 +22,10 @@ class GraderWorker {
     void this.worker.remote.warmUp();
   }
 
+  stopWarmingUp(): void {
+    void this.worker.remote.stopWarmingUp();
+  }
+
   stopIfBusy(): void {
     if (this.pendingRejections.size) this.stop(createCancelledError());
   }

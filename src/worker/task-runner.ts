@@ -1,6 +1,8 @@
 import { createCancelledError, type Checkpoint, type Progress } from '../model/task';
 
-const REPORT_INTERVAL_MS = 80;
+/** Drawing the progress takes time from the work, where cores are few. */
+const REPORT_INTERVAL_MS = 200;
+const PAUSE_INTERVAL_MS = 60;
 /** How long cancelled work has to stop by itself. After that it is left behind, and fails at its next checkpoint. */
 const CANCEL_GRACE_MS = 1000;
 /** Work that holds up other work for this long is shown, so that it can be cancelled. */
@@ -57,15 +59,19 @@ export class TaskRunner {
     const task: Task = { controller: new AbortController() };
     const { signal } = task.controller;
     let reportedAt = 0;
+    let pausedAt = -Infinity;
     const checkpoint: Checkpoint = async (progress) => {
       signal.throwIfAborted();
       const hasChanged = progress.done === undefined || progress.doing !== task.progress?.doing;
-      if (!hasChanged && performance.now() - reportedAt < REPORT_INTERVAL_MS) return;
-      reportedAt = performance.now();
-      task.progress = progress;
-      if (this.running.has(task)) this.report(progress);
+      if (hasChanged || performance.now() - reportedAt >= REPORT_INTERVAL_MS) {
+        reportedAt = performance.now();
+        task.progress = progress;
+        if (this.running.has(task)) this.report(progress);
+      }
+      if (performance.now() - pausedAt < PAUSE_INTERVAL_MS) return;
       // Lets a waiting cancellation, or a query, get through.
       await new Promise((resolve) => setTimeout(resolve));
+      pausedAt = performance.now();
       signal.throwIfAborted();
     };
     let graceTimer: ReturnType<typeof setTimeout> | undefined;

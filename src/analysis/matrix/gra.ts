@@ -1,48 +1,86 @@
 // Grey relational analysis, after section 5.1.2 of the hybrid-threats paper (see docs/method.md).
 import * as tf from '@tensorflow/tfjs';
-import { startBackend, TILE_ELEMENTS } from '../../compute/backend';
+import { chooseBackend, startBackend, TILE_ELEMENTS } from '../../compute/backend';
 import { DEFAULT_MATRIX_SETTINGS } from '../../model/matrix';
-import type { MeasuredBlock, Grader } from './grader';
+import { runAtOnce, type Pausable } from '../../model/task';
+import { mapDistinctRows, resizeMatrix } from '../../table/matrices';
+import type { MeasuredBlock, Grader, GraInput } from './grader';
 import { PROFILE_FEATURE_COUNT } from './profiles';
 
 const TINY = 1e-12;
 
-export const gradeMatrix: Grader = async (input) => {
-  const { threats, devices, features, A, E, blocks = [], exposure, meanBounds, rho, reference } = input;
-  const backend = await startBackend(threats * devices * features);
-  const results = tf.tidy(() => {
-    const fromAlerts = computeDistances(tf.tensor2d(A, [threats, features]), tf.tensor2d(E, [devices, features]));
-    const distances = blocks.reduce(applyBlock, fromAlerts);
-    const S = exposure ? tf.mul(distances, tf.tensor2d(exposure, [threats, devices])) : distances; // Eq. 4
-    const [floor, ceiling] = meanBounds ?? [TINY, 1 / TINY];
-    const s = tf.div(S, tf.clipByValue(tf.mean(S, 1, true), floor, ceiling)); // Eq. 5 and 6
+type MatrixSize = Pick<GraInput, 'threats' | 'devices'>;
 
-    const s0 = reference === 'overall' ? tf.max(s) : tf.max(s, 0, true);
-    const gaps = tf.abs(tf.sub(s0, s));
-    const Fmin = tf.min(gaps); // Eq. 8
-    // In a flat matrix every gap is 0, and every grade 1.
-    const rhoFmax = tf.add(tf.mul(tf.max(gaps), rho), TINY); // Eq. 9
-    const zeta = (gap: tf.Tensor): tf.Tensor => tf.div(tf.add(Fmin, rhoFmax), tf.add(gap, rhoFmax)); // Eq. 7
-    return [distances, s, zeta(gaps), zeta(tf.abs(tf.sub(tf.mean(s0), 1)))];
-  });
+/** Compiling WebGL's shaders for a size takes ten times as long as running them, so a matrix is padded to one of these. */
+const SHADER_SIZES: MatrixSize[] = [
+  { threats: 64, devices: 256 },
+  { threats: 512, devices: 2048 },
+];
+
+export const gradeMatrix: Grader = async (input) => {
+  const { threats, devices, features, blocks } = input;
+  const fitting = SHADER_SIZES.find((size) => !blocks?.length && threats <= size.threats && devices <= size.devices);
+  const padded = fitting ?? input;
+  const backend = await startBackend(padded.threats * padded.devices * features);
+  const size = backend === 'WebGL' ? padded : input;
+  const results = tf.tidy(() => runAtOnce(computeGrades(input, size)));
   try {
-    const [distances, normalised, grades, [neutralGrade]] = await Promise.all(
-      results.map((tensor) => tensor.data<'float32'>()),
-    );
+    const [[neutralGrade], ...cells] = await Promise.all(results.map((tensor) => tensor.data<'float32'>()));
+    const [distances, normalised, grades] = cells.map((values) => resizeMatrix(values, size.devices, threats, devices));
     return { backend, distances, normalised, grades, neutralGrade };
   } finally {
     tf.dispose(results);
   }
 };
 
-/** Grades a dummy of a usual size, so that WebGL and its shader compiler have started before the real matrix comes. */
-export async function warmUpGrader(): Promise<void> {
-  const threats = 30;
-  const devices = 50;
-  const [A, E, exposure] = [threats * PROFILE_FEATURE_COUNT, devices * PROFILE_FEATURE_COUNT, threats * devices].map(
-    (size) => new Float32Array(size),
-  );
-  await gradeMatrix({ threats, devices, features: PROFILE_FEATURE_COUNT, A, E, exposure, ...DEFAULT_MATRIX_SETTINGS });
+/** Compiles the shaders ahead of time. Nothing else may use tfjs until it has ended or been closed. */
+export async function* warmUpGrader(): AsyncGenerator<void> {
+  const features = PROFILE_FEATURE_COUNT;
+  const [A, E, exposure] = [features, features, 1].map((length) => new Float32Array(length));
+  const input = { threats: 1, devices: 1, features, A, E, exposure, ...DEFAULT_MATRIX_SETTINGS };
+  for (const size of SHADER_SIZES) {
+    const work = size.threats * size.devices * features;
+    if (chooseBackend(work) !== 'WebGL' || (await startBackend(work)) !== 'WebGL') return;
+    tf.engine().startScope();
+    try {
+      for (const tensor of yield* computeGrades(input, size)) await tensor.data();
+    } finally {
+      tf.engine().endScope();
+    }
+  }
+}
+
+/** In a matrix of `size`, where the last threat and device repeat. */
+function* computeGrades(input: GraInput, size: MatrixSize): Pausable<tf.Tensor[]> {
+  const { devices, features, blocks = [], exposure, meanBounds = [TINY, 1 / TINY], rho, reference } = input;
+  const pad = (values: Float32Array, width: number, rows: number, columns = width): tf.Tensor2D =>
+    tf.tensor2d(resizeMatrix(values, width, rows, columns), [rows, columns]);
+  const E = pad(input.E, features, size.devices);
+  const measure = (A: Float32Array, rows = A.length / features) => computeDistances(pad(A, features, rows), E);
+  // Most threats have the profile of another. Leaving them out would make WebGL's shapes vary.
+  const measureDistinct = () => mapDistinctRows(input.A, features, devices, (A) => measure(A).dataSync<'float32'>());
+  const fromAlerts =
+    tf.getBackend() === 'wasm' ? pad(measureDistinct(), devices, size.threats) : measure(input.A, size.threats);
+  const distances = blocks.reduce(applyBlock, fromAlerts);
+  yield;
+  const S = exposure ? tf.mul(distances, pad(exposure, devices, size.threats, size.devices)) : distances; // Eq. 4
+  const isDevice = tf.tensor1d(new Float32Array(size.devices).fill(1, 0, devices));
+  const sums = tf.sum(tf.mul(S, isDevice), 1, true);
+  yield;
+  const s = tf.div(S, tf.clipByValue(tf.div(sums, devices), ...meanBounds)); // Eq. 5 and 6
+  yield;
+  const s0 = reference === 'overall' ? tf.max(s) : tf.max(s, 0, true);
+  yield;
+  const gaps = tf.abs(tf.sub(s0, s));
+  const Fmin = tf.min(gaps); // Eq. 8
+  yield;
+  // In a flat matrix every gap is 0, and every grade 1.
+  const rhoFmax = tf.add(tf.mul(tf.max(gaps), rho), TINY); // Eq. 9
+  const zeta = (gap: tf.Tensor): tf.Tensor => tf.div(tf.add(Fmin, rhoFmax), tf.add(gap, rhoFmax)); // Eq. 7
+  const grades = zeta(gaps);
+  yield;
+  const meanReference = reference === 'overall' ? s0 : tf.div(tf.sum(tf.mul(s0, isDevice)), devices);
+  return [zeta(tf.abs(tf.sub(meanReference, 1))), distances, s, grades];
 }
 
 /** A measured row is divided by its largest distance, which puts it on the others' scale. */

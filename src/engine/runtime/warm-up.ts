@@ -1,4 +1,5 @@
 // The first analysis compiles the readers, the catalogue's patterns and the model. That can be done before a file comes.
+import { RangeReader } from '../../import/threads/range-reader';
 import type { Checkpoint } from '../../model/task';
 import { generateSamplePlant } from '../../sample';
 import { Case } from '../case';
@@ -11,10 +12,34 @@ export const gradeEvenly: Grader = ({ threats, devices }) => {
   return Promise.resolve({ backend: 'wasm', distances: ones(), normalised: ones(), grades: ones(), neutralGrade: 1 });
 };
 
-/** Analyses the sample plant, and keeps nothing. */
-export async function warmUpEngine(checkpoint: Checkpoint): Promise<void> {
-  const open = await Case.open(createAnalysisTools(gradeEvenly));
-  const files = generateSamplePlant().map(({ name, text }) => ({ name, blob: new Blob([text]), modified: 0 }));
-  await open.add(files, [], checkpoint);
-  QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 1 });
+/** V8 compiles a function only once it has run often, and for one closure alone until it has seen a second. */
+const RUNS = 2;
+
+/** V8 drops compiled code together with the last object of a shape that it was compiled for. */
+const keptAlive: unknown[] = [];
+
+/** Most exports have a class and a source port, and the sample has neither. */
+function addUsualColumns(csv: string): string {
+  const [header, ...rows] = csv.trimEnd().split('\n');
+  return [`${header},category,source_port`, ...rows.map((row) => `${row},Policy,49152`)].join('\n');
+}
+
+/** Analyses the sample plant, which nobody sees. Gives its file of alerts. */
+export async function warmUpEngine(checkpoint: Checkpoint): Promise<Blob> {
+  const [alerts, inventory] = generateSamplePlant();
+  const blob = new Blob([addUsualColumns(alerts.text)]);
+  const files = [
+    { name: alerts.name, blob, modified: 0 },
+    { name: inventory.name, blob: new Blob([inventory.text]), modified: 0 },
+  ];
+  for (let run = 0; run < RUNS; run++) {
+    const open = await Case.open(createAnalysisTools(gradeEvenly));
+    await open.add(files, [], checkpoint);
+    QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 1 });
+    keptAlive[0] = open;
+  }
+  const reader = new RangeReader();
+  keptAlive[1] = reader;
+  await reader.warmUp(blob);
+  return blob;
 }

@@ -9,6 +9,7 @@ import { showCaseInUrl } from './navigation';
 import { notify } from './notices';
 import { blockControlUntilDone } from './double-click-guard';
 import { usePreferences } from './preferences';
+import { fetchInbox } from './selection-queries';
 import { clearSelection, select, showFile, useSelection } from './selection';
 
 export type MoveOn = () => Promise<void>;
@@ -39,7 +40,10 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string, mo
   await queryClient.invalidateQueries({ refetchType: 'none' });
   if (isDone) await moveOn?.().catch(notifyError);
   void queryClient.refetchQueries({ type: 'active', stale: true }, { cancelRefetch: false });
-  const { id, changed } = await queryEngine('overview');
+  const after = queryEngine('overview');
+  // The engine works out the inbox while the page builds the workbench that will ask for it.
+  if (!before.sources.length) fetchInbox().catch(() => undefined);
+  const { id, changed } = await after;
   if (id !== before.id && before.changed) clearSelection();
   showCaseInUrl(changed ? id : undefined);
   return isDone;
