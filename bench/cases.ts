@@ -123,8 +123,10 @@ export async function analyseCase(
     const folded = await foldWithMemory(inputs, memory, tools);
     return { folded, analysis: completeAnalysis(await prepareAnalysis(folded, NO_KNOWLEDGE, tools, noCheckpoint)) };
   }
-  for (const day of history)
-    memory = runAtOnce(addCaseToMemory(memory ?? EMPTY_MEMORY, (await analyseDay(day)).analysis));
+  for (const day of history) {
+    const { folded, analysis } = await analyseDay(day);
+    memory = runAtOnce(addCaseToMemory(memory ?? EMPTY_MEMORY, folded, analysis));
+  }
   const { folded, analysis } = await analyseDay(table);
   return { name, family, hidden, analysis, labels: matchLabels(folded, truth) };
 }

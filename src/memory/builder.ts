@@ -6,6 +6,7 @@ import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
 import { toEndKey } from './ends';
+import type { EntityColumn } from './series-entities';
 
 /** Room for the threats of one site, so that a site and a threat make one number. */
 const SITE_STRIDE = 2 ** 20;
@@ -17,22 +18,26 @@ export class MemoryBuilder {
   private readonly sites: string[];
   private readonly threats: Signature[];
   private readonly ends: RememberedEnd[];
+  private readonly entities: string[];
   private series: RememberedSeries;
   private readonly threatIds: Map<string, number>;
   private readonly endIds: Map<string, number>;
+  private readonly entityIds: Map<string, number>;
   /** The series that it began with are sorted, and so need no index. */
   private readonly sortedCount: number;
   private readonly addedSeries = new TupleIndex();
 
-  constructor({ sites, threats, ends, series }: SiteMemory) {
+  constructor({ sites, threats, ends, entities, series }: SiteMemory) {
     this.sortedCount = series.site.length;
     this.sites = [...sites];
     this.threats = [...threats];
     this.ends = [...ends];
+    this.entities = [...entities];
     // Resizing also copies the columns, so the given memory is not changed.
     this.series = resizeColumns(series, this.sortedCount + 1);
     this.threatIds = new Map(threats.map(({ name }, id) => [toThreatKey(name), id]));
     this.endIds = new Map(ends.map((end, id) => [toEndKey(end), id]));
+    this.entityIds = new Map(entities.map((entity, id) => [entity, id]));
   }
 
   addThreat(threat: Signature): number {
@@ -63,6 +68,8 @@ export class MemoryBuilder {
     this.series.threat[id] = threat;
     this.series.source[id] = source;
     this.series.target[id] = target;
+    this.series.account[id] = NONE;
+    this.series.file[id] = NONE;
     this.series.firstDay[id] = NO_FIRST_DAY;
     return id;
   }
@@ -73,13 +80,24 @@ export class MemoryBuilder {
     this.series.severity[series] = Math.max(this.series.severity[series], severity);
   }
 
+  recordPeak(series: number, alerts: number): void {
+    this.series.peak[series] = Math.max(this.series.peak[series], alerts);
+  }
+
+  /** Keeps the first in order. */
+  recordEntity(series: number, column: EntityColumn, entity: string): void {
+    const known = this.series[column][series];
+    if (known === NONE || entity < this.entities[known])
+      this.series[column][series] = getOrCreate(this.entityIds, entity, () => this.entities.push(entity) - 1);
+  }
+
   forgetUntil(series: number, day: number): void {
     this.series.forgottenUntil[series] = Math.max(this.series.forgottenUntil[series], day);
   }
 
-  finish(): Pick<SiteMemory, 'sites' | 'threats' | 'ends' | 'series'> {
-    const { sites, threats, ends } = this;
-    return { sites, threats, ends, series: resizeColumns(this.series, this.countSeries()) };
+  finish(): Pick<SiteMemory, 'sites' | 'threats' | 'ends' | 'entities' | 'series'> {
+    const { sites, threats, ends, entities } = this;
+    return { sites, threats, ends, entities, series: resizeColumns(this.series, this.countSeries()) };
   }
 
   private countSeries(): number {

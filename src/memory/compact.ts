@@ -53,17 +53,22 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
     yield;
     days.push(renumberDay(day, places));
   }
+  const entities = sortUsed(memory.entities, (entity) => entity, [gather(old.account, kept), gather(old.file, kept)]);
   return {
     ...memory,
     sites: sites.items,
     threats: threats.items,
     ends: ends.items,
+    entities: entities.items,
     series: {
       site: gather(site, order),
       threat: gather(threat, order),
       source: gather(source, order),
       target: gather(target, order),
       severity: gather(old.severity, order),
+      peak: gather(old.peak, order),
+      account: renumberColumn(gather(old.account, order), entities.places),
+      file: renumberColumn(gather(old.file, order), entities.places),
       firstDay: gather(old.firstDay, order),
       forgottenUntil: gather(old.forgottenUntil, order),
     },

@@ -10,7 +10,6 @@ import {
   getSightingMinute,
   type SiteMemory,
   type RememberedDay,
-  type RememberedSeries,
 } from '../model/memory';
 import { DAY } from '../model/time';
 import { formatBytes } from '../model/format';
@@ -18,6 +17,7 @@ import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import { toEndKey } from './ends';
 import { compareSeries } from './compact';
+import { ENTITY_PATTERN } from './series-entities';
 
 const FORMAT = 'greychain-memory';
 const VERSION = 1;
@@ -36,12 +36,16 @@ const schema = z.object({
   sites: strings,
   threats: z.array(z.object({ name: z.string(), attack: strings, classes: strings })).max(LIMITS.memoryThreats),
   ends: z.array(z.union([z.string(), z.object({ account: z.string() })])),
+  entities: z.array(z.string().regex(ENTITY_PATTERN)),
   series: z.object({
     site: int32Column,
     threat: int32Column,
     source: int32Column,
     target: int32Column,
     severity: z.instanceof(Uint8Array),
+    peak: uint32Column,
+    account: int32Column,
+    file: int32Column,
     firstDay: int32Column,
     forgottenUntil: int32Column,
   }),
@@ -70,8 +74,19 @@ const schema = z.object({
   ),
 });
 
-export const writeMemory = ({ sites, threats, ends, series, days, compromises, sensors }: SiteMemory): Blob =>
-  writeArrayJson({ format: FORMAT, version: VERSION, sites, threats, ends, series, days, compromises, sensors });
+export const writeMemory = ({ sites, threats, ends, entities, series, days, compromises, sensors }: SiteMemory): Blob =>
+  writeArrayJson({
+    format: FORMAT,
+    version: VERSION,
+    sites,
+    threats,
+    ends,
+    entities,
+    series,
+    days,
+    compromises,
+    sensors,
+  });
 
 /** When the format changes, older files are migrated here. */
 export async function readMemory(blob: Blob): Promise<SiteMemory> {
@@ -91,10 +106,7 @@ export async function readMemory(blob: Blob): Promise<SiteMemory> {
   return data;
 }
 
-function isWithin(column: ArrayLike<number>, min: number, bound: number): boolean {
-  for (let at = 0; at < column.length; at++) if (column[at] < min || column[at] >= bound) return false;
-  return true;
-}
+const isWithin = (value: number, min: number, bound: number): boolean => value >= min && value < bound;
 
 function isAscending(column: ArrayLike<number>): boolean {
   for (let at = 1; at < column.length; at++) if (column[at] <= column[at - 1]) return false;
@@ -103,8 +115,21 @@ function isAscending(column: ArrayLike<number>): boolean {
 
 const isUnique = (keys: string[]): boolean => distinct(keys).length === keys.length;
 
-function isInOrder(series: RememberedSeries): boolean {
-  for (let id = 1; id < series.site.length; id++) if (compareSeries(series, id - 1, id) >= 0) return false;
+function hasValidSeries({ sites, threats, ends, entities, series }: SiteMemory): boolean {
+  const { site, threat, source, target, severity, peak, account, file, firstDay } = series;
+  for (let id = 0; id < site.length; id++) {
+    const isValid =
+      isWithin(site[id], 0, sites.length) &&
+      isWithin(threat[id], 0, threats.length) &&
+      isWithin(source[id], NONE, ends.length) &&
+      isWithin(target[id], 0, ends.length) &&
+      isWithin(account[id], NONE, entities.length) &&
+      isWithin(file[id], NONE, entities.length) &&
+      isWithin(firstDay[id], -LAST_DAY, LAST_DAY) &&
+      severity[id] < SEVERITIES.length &&
+      peak[id] > 0;
+    if (!isValid || (id > 0 && compareSeries(series, id - 1, id) >= 0)) return false;
+  }
   return true;
 }
 
@@ -119,19 +144,14 @@ function isValidDay({ series, sightings }: RememberedDay, seriesCount: number): 
   return series.length === sightings.length && previous < seriesCount;
 }
 
-function isConsistent({ sites, threats, ends, series, days, sensors }: SiteMemory): boolean {
+function isConsistent(memory: SiteMemory): boolean {
+  const { sites, ends, series, days, sensors } = memory;
   const count = series.site.length;
   return (
     isUnique(sites) &&
     isUnique(ends.map(toEndKey)) &&
     Object.values(series).every(({ length }: ArrayLike<number>) => length === count) &&
-    isWithin(series.site, 0, sites.length) &&
-    isWithin(series.threat, 0, threats.length) &&
-    isWithin(series.source, NONE, ends.length) &&
-    isWithin(series.target, 0, ends.length) &&
-    isWithin(series.severity, 0, SEVERITIES.length) &&
-    isWithin(series.firstDay, -LAST_DAY, LAST_DAY) &&
-    isInOrder(series) &&
+    hasValidSeries(memory) &&
     isAscending(days.map(({ day }) => day)) &&
     days.every((day) => isValidDay(day, count)) &&
     sensors.every(({ hours, alerts }) => hours.length === alerts.length && isAscending(hours))

@@ -3,9 +3,10 @@
 // were raised would depend on how the alerts were cut into exports, and on their order.
 import { ENOUGH_DAYS } from '../analysis/constants';
 import { SEVERITY } from '../model/alerts';
-import type { RememberedSeries, SiteMemory } from '../model/memory';
+import type { SiteMemory } from '../model/memory';
 import { lowerBound, NONE } from '../table/columns';
-import { listJudgedSightings } from './verdicts';
+import { getOrCreate } from '../table/groups';
+import { tallySightings, type JudgedSighting } from './tally';
 
 /** Two new threats on one device belong together if they begin within this many of the memory's days. */
 const TOGETHER_WITHIN_DAYS = 2;
@@ -13,49 +14,52 @@ const FOR_EVER = 2 ** 31 - 1;
 
 /** For each series, the last day that is held back, or 0. */
 export function findHeldBackUntil(memory: SiteMemory): Int32Array {
-  const { series } = memory;
-  const activities = numberActivities(series);
-  const newcomers = listNewcomers(memory, activities);
+  const { activities, newcomers } = findNewcomers(memory);
   const isAccompanied = createCompanionTest(memory, newcomers);
+  const { severity } = memory.series;
   const until = new Int32Array(activities.length);
-  for (const id of newcomers)
-    if (series.severity[id] >= SEVERITY.high || isAccompanied(id)) until[activities[id]] = FOR_EVER;
-  for (const { series: id, day } of listJudgedSightings(memory.days).dismissed)
-    until[activities[id]] = Math.min(until[activities[id]], day - 1);
-  for (let id = 0; id < until.length; id++) until[id] = until[activities[id]];
+  for (const id of newcomers) if (severity[id] >= SEVERITY.high || isAccompanied(id)) until[activities[id]] = FOR_EVER;
+
+  // A verdict speaks for its own target. Only a second, on another day and another target, speaks for them all.
+  const { dismissed } = tallySightings(memory);
+  const firstDismissals = new Map<number, JudgedSighting>();
+  for (const sighting of dismissed) {
+    const activity = activities[sighting.series];
+    const first = getOrCreate(firstDismissals, activity, () => sighting);
+    if (sighting.day > first.day && sighting.series !== first.series)
+      until[activity] = Math.min(until[activity], sighting.day - 1);
+  }
+  for (const id of newcomers) until[id] = until[activities[id]];
+  for (const { series: id, day } of dismissed) until[id] = Math.min(until[id], day - 1);
   return until;
 }
 
-/** An activity is one threat from one source, whatever its targets. Its series lie together, and the first numbers it. */
-function numberActivities({ site, threat, source }: RememberedSeries): Int32Array {
+/**
+ * An activity is one threat from one source, whatever its targets. Its series lie together, and the first numbers it.
+ * The newcomers are the series of those that began after their site's first days, which show what is there anyway.
+ */
+function findNewcomers({ sites, days, series }: SiteMemory): { activities: Int32Array; newcomers: number[] } {
+  const { site, threat, source, firstDay } = series;
   const activities = new Int32Array(site.length);
-  for (let id = 1; id < activities.length; id++) {
+  const siteStarts = new Int32Array(sites.length).fill(FOR_EVER);
+  const activityStarts = firstDay.slice();
+  for (let id = 0; id < site.length; id++) {
     const continues =
+      id > 0 &&
       source[id] !== NONE &&
       source[id] === source[id - 1] &&
       threat[id] === threat[id - 1] &&
       site[id] === site[id - 1];
     activities[id] = continues ? activities[id - 1] : id;
+    if (firstDay[id] < siteStarts[site[id]]) siteStarts[site[id]] = firstDay[id];
+    if (firstDay[id] < activityStarts[activities[id]]) activityStarts[activities[id]] = firstDay[id];
   }
-  return activities;
-}
-
-/** The series of the activities that began after their site's first days, which show what is there anyway. */
-function listNewcomers(memory: SiteMemory, activities: Int32Array): number[] {
-  const { site, firstDay } = memory.series;
-  const siteStarts = new Int32Array(memory.sites.length).fill(FOR_EVER);
-  const activityStarts = firstDay.slice();
-  for (let id = 0; id < site.length; id++) {
-    siteStarts[site[id]] = Math.min(siteStarts[site[id]], firstDay[id]);
-    activityStarts[activities[id]] = Math.min(activityStarts[activities[id]], firstDay[id]);
-  }
-  const newFrom = siteStarts.map((day) => memory.days.at(findDayIndex(memory, day) + ENOUGH_DAYS)?.day ?? FOR_EVER);
+  const findDayIndex = (day: number): number => lowerBound(days.length, (at) => days[at].day, day);
+  const newFrom = siteStarts.map((day) => days.at(findDayIndex(day) + ENOUGH_DAYS)?.day ?? FOR_EVER);
   const newcomers: number[] = [];
   for (let id = 0; id < site.length; id++) if (activityStarts[activities[id]] >= newFrom[site[id]]) newcomers.push(id);
-  return newcomers;
+  return { activities, newcomers };
 }
-
-const findDayIndex = ({ days }: SiteMemory, day: number): number => lowerBound(days.length, (at) => days[at].day, day);
 
 /** Tells whether a newcomer of another threat began on one of a newcomer's devices at about the same time. */
 function createCompanionTest(memory: SiteMemory, newcomers: number[]): (id: number) => boolean {

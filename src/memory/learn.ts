@@ -1,6 +1,6 @@
 // Counting a case into the site's memory. Hours are united, not added, so nothing counts twice.
 import type { Analysis } from '../analysis/analyse';
-import { toThreatKey } from '../analysis/fold';
+import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
 import type { Step } from '../analysis/link/step';
 import { LIMITS } from '../model/limits';
 import {
@@ -14,14 +14,16 @@ import {
 } from '../model/memory';
 import { toSignatureTemplate } from '../model/signature-template';
 import { visitIndexes, type Pausable } from '../model/task';
+import { HOUR, toDay } from '../model/time';
 import type { Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
+import { TupleIndex } from '../table/tuple-index';
 import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
 import { findSite, toRememberedEnd } from './ends';
-import { toDay } from '../model/time';
+import { visitSeriesEntities } from './series-entities';
 import { indexDay, listDays, listSightings, packDay, type SightingsByDay } from './sightings';
 
 /** The verdict on each burst that the case's history speaks of. It is `null` where a verdict has been taken back. */
@@ -36,6 +38,7 @@ const OUTCOME_BY_VERDICT: Record<Verdict, number> = {
 
 export function* addCaseToMemory(
   memory: SiteMemory,
+  folded: FoldedAlerts,
   analysis: Analysis,
   verdicts: VerdictsByBurst = new Map(),
 ): Pausable<SiteMemory> {
@@ -51,6 +54,8 @@ export function* addCaseToMemory(
   yield* visitIndexes(bursts.count, (burst) =>
     builder.recordBurst(ids[bursts.series[burst]], toDay(bursts.start[burst]), bursts.severity[burst]),
   );
+  yield* visitHourlyCounts(folded, (series, alerts) => builder.recordPeak(ids[series], alerts));
+  yield* visitSeriesEntities(folded, (series, column, entity) => builder.recordEntity(ids[series], column, entity));
 
   const changed: SightingsByDay = new Map();
   const getDaySightings = (day: number) => getOrCreate(changed, day, () => indexDay(storedDays.get(day)));
@@ -80,6 +85,24 @@ export function* addCaseToMemory(
   }
   const days = window.flatMap((day) => storedDays.get(day) ?? []);
   return yield* compactMemory({ ...memory, ...builder.finish(), days });
+}
+
+/** Visits the growing count of each series in each hour. An hour, unlike a burst, is whole in one of two overlapping exports. */
+function* visitHourlyCounts(
+  { files, burstByAlert, bursts }: FoldedAlerts,
+  visit: (series: number, alerts: number) => void,
+): Pausable<void> {
+  const hours = new TupleIndex(burstByAlert.length);
+  const counts = new Uint32Array(burstByAlert.length);
+  for (const { table, firstAlert } of files) {
+    yield* visitIndexes(table.count, (row) => {
+      const burst = burstByAlert[firstAlert + row];
+      if (burst === NONE) return;
+      const hour = hours.add(bursts.series[burst], Math.floor(table.columns.time[row] / HOUR));
+      counts[hour] += table.runs?.alerts[row] ?? 1;
+      visit(bursts.series[burst], counts[hour]);
+    });
+  }
 }
 
 const addsHours = (sighting: number, other: number): boolean =>

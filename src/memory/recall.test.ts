@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { learnCase, writeMemory } from '../engine/memory';
+import { QUERIES } from '../engine/queries';
+import { LIMITS } from '../model/limits';
 import { formatAlertCsv, analyseFiles, createTestCase, formatNodeLine, exportReport } from '../testing/engine';
 import { exportMemoryText } from '../testing/memory';
 import {
@@ -11,7 +13,7 @@ import {
   listRaisedChains,
   listNodeStates,
 } from '../testing/small-plant';
-import { recordCommand, recordVerdict } from '../testing/triage';
+import { queryInboxRows, recordCommand, recordVerdict } from '../testing/triage';
 
 const formatDay = (rows, day) =>
   formatAlertCsv(rows.filter(([minute]) => Math.floor(minute / MINUTES_PER_DAY) === day));
@@ -148,4 +150,96 @@ test('a chain keeps its steps of earlier cases when the analyst detaches one of 
   const [after] = (await exportReport(open)).chains;
   expect([after.nodes, after.earlier]).toEqual([before.nodes.slice(0, -1), before.earlier]);
   expect(after.earlier).toHaveLength(steps.length - today.length);
+});
+
+test('one false positive releases its own target, and only a second on another day and target releases the rest', async () => {
+  const EXPLOIT = 'SMB exploit';
+  const exploits = ['dc', 'jump', 'eng'].flatMap((target) =>
+    repeatEveryMinutes(MINUTES_PER_DAY, 10, EXPLOIT, 'desk2', target, 'high').slice(4),
+  );
+  const rows = [...createNoiseRows(10), ...exploits];
+  async function listNormalTargets(dismissals) {
+    let memory = (await feedDays(rows, listDaysUpTo(3))).memory;
+    let open;
+    for (let day = 4; day < 10; day++) {
+      open = await createTestCase(formatDay(rows, day), PLANT_INVENTORY, memory);
+      const { nodes } = await exportReport(open);
+      const node = nodes.find(({ threat, target }) => threat === EXPLOIT && target === dismissals[day]);
+      if (node) await recordVerdict(open, 'false-positive', { nodes: [node.id] });
+      memory = await exportMemoryText(open);
+    }
+    return QUERIES.deviceBaselines(open.snapshot, 'desk2').find(({ threat }) => threat === EXPLOIT)?.peers;
+  }
+  expect(await listNormalTargets({})).toBeUndefined();
+  expect(await listNormalTargets({ 4: 'dc', 5: 'dc' })).toEqual(['dc']);
+  expect((await listNormalTargets({ 4: 'dc', 5: 'jump' })).sort()).toEqual(['dc', 'eng', 'jump']);
+});
+
+test('an earlier step keeps its size, its account and its file', async () => {
+  const header = 'time,signature,source,target,user,file_name\n';
+  const guesses = Array.from(
+    { length: 30 },
+    (_, i) => `2026-03-02T10:00:${10 + i}Z,SSH brute force,desk,web,ana,x.exe\n`,
+  );
+  const memory = await exportMemoryText(await createTestCase(header + guesses.join(''), PLANT_INVENTORY));
+  const next = `${header}2026-03-03T10:00:00Z,Credential dumping,,dc,CORP\\Ana,\n`;
+  const { past, entities } = (await createTestCase(next, PLANT_INVENTORY, memory)).snapshot.analysis;
+  expect([...past.bursts.alerts.subarray(past.stepsFrom)]).toEqual([30]);
+  const named = entities.listInBurst(past.stepsFrom);
+  expect(named.map((id) => entities.getEntity(id).value)).toEqual(['ana', 'x.exe']);
+  expect(entities.listInBurst(0)).toEqual(named.slice(0, 1));
+});
+
+test('a slow attack’s own steps do not make its device look noisy', async () => {
+  const steps = ['Malicious macro', 'Encoded PowerShell', 'Credential dumping', 'Event log cleared'];
+  const rows = steps.map((threat, i) => [(4 + i) * MINUTES_PER_DAY + 600, threat, '', 'desk']);
+  const { memory } = await feedDays([...createNoiseRows(8), ...rows], listDaysUpTo(6));
+  const { analysis } = (await createTestCase(formatDay(rows, 7), PLANT_INVENTORY, memory)).snapshot;
+  expect(analysis.baseline.computeNoveltyRate(analysis.actors[0])).toBe(0);
+});
+
+test('a busy site’s older days still show that a rare job is not new', async () => {
+  const { recalledSightings } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { recalledSightings }));
+  Object.assign(LIMITS, { recalledSightings: 1 });
+  const rows = [
+    ...createNoiseRows(31),
+    ...repeatEveryMinutes(10 * MINUTES_PER_DAY, 40, 'Port scan', 'web', 'dc', 'low'),
+  ];
+  const history = await createTestCase(
+    formatAlertCsv(rows.filter(([at]) => at < 30 * MINUTES_PER_DAY)),
+    PLANT_INVENTORY,
+  );
+  const open = await createTestCase(formatDay(rows, 30), PLANT_INVENTORY, await exportMemoryText(history));
+  const { nodes } = await exportReport(open);
+  expect(listNodeStates({ nodes }, 'Port scan')).toEqual(['greyed']);
+  expect(
+    open.snapshot.analysis.past.days.slice(3, -LIMITS.recalledDays).flatMap(({ series }) => [...series]),
+  ).toHaveLength(2);
+});
+
+test('what was closed as harmless on two earlier days shares the last row, unless it can change a controller', async () => {
+  const createRows = (day) =>
+    [
+      ['Credential dumping', '', `pc${day}`, 'high'],
+      ['Scheduled task created', '', `server${day}`, 'medium'],
+      ['S7 program download', `eng${day}`, 'plc', 'high'],
+    ].map((row, i) => [day * MINUTES_PER_DAY + 400 * i + 100 * day, ...row]);
+  async function listTitles(verdicts) {
+    let { memory } = await feedDays(createNoiseRows(4), listDaysUpTo(3));
+    for (const [i, verdict] of verdicts.entries()) {
+      const open = await createTestCase(formatAlertCsv(createRows(4 + i)), PLANT_INVENTORY, memory);
+      await recordVerdict(open, verdict, { items: queryInboxRows(open).map(({ id }) => id) });
+      memory = await exportMemoryText(open);
+    }
+    const open = await createTestCase(formatAlertCsv(createRows(4 + verdicts.length)), PLANT_INVENTORY, memory);
+    expect((await exportReport(open)).nodes.map(({ state }) => state)).not.toContain('greyed');
+    return queryInboxRows(open).map(({ title }) => title);
+  }
+  expect(await listTitles(['false-positive'])).toHaveLength(3);
+  expect(await listTitles(['false-positive', 'authorised'])).toEqual([
+    'S7 program download',
+    expect.stringContaining('and 1 more often closed as harmless'),
+  ]);
+  expect(await listTitles(['false-positive', 'authorised', 'true-positive'])).toHaveLength(3);
 });

@@ -1,8 +1,9 @@
 // Starting a case with the site's memory. The analysis then sees what it would if the earlier files were in the case.
-import type { RecalledMemory } from '../analysis/baseline/recalled-memory';
+import { ENOUGH_DAYS } from '../analysis/constants';
 import { foldCaseAlerts, type FoldedAlerts } from '../analysis/fold';
 import type { CaseInputs, AnalysisTools } from '../analysis/input';
 import type { Bursts } from '../model/bursts';
+import { LIMITS } from '../model/limits';
 import {
   getFirstHour,
   SIGHTING_OUTCOME,
@@ -17,12 +18,17 @@ import {
 import { DAY } from '../model/time';
 import { runAtOnce, type Checkpoint } from '../model/task';
 import { gather, NONE, resizeColumns } from '../table/columns';
+import { groupBy } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
-import { chooseEarlierBursts, type EarlierBurst, type SeriesFacts } from './earlier-bursts';
+import { chooseEarlierBursts, type SeriesFacts } from './earlier-bursts';
 import { findHeldBackUntil } from './held-back';
 import { resolveSeries, toRememberedFiles, type ResolvedSeries } from './remembered-files';
+import { indexEntitiesWithSteps } from './series-entities';
 import { listDays, listSightings, packDay } from './sightings';
+import { tallySightings } from './tally';
+
+const OFTEN_FROM_DAYS = 2;
 
 export async function foldWithMemory(
   inputs: CaseInputs,
@@ -33,39 +39,55 @@ export async function foldWithMemory(
   if (!memory) return foldCaseAlerts(inputs, tools, checkpoint);
   const files = toRememberedFiles(memory, distinct(inputs.alerts.map(({ site }) => site)));
   const folded = await foldCaseAlerts({ ...inputs, remembered: files }, tools, checkpoint);
-  return files.length ? { ...folded, past: recallMemory(memory, folded) } : folded;
+  return files.length ? { ...folded, ...recallMemory(memory, folded) } : folded;
 }
 
-function recallMemory(memory: SiteMemory, folded: FoldedAlerts): RecalledMemory {
+function recallMemory(whole: SiteMemory, folded: FoldedAlerts): Pick<FoldedAlerts, 'past' | 'entities'> {
   const { bursts } = folded;
-  const facts: SeriesFacts = {
-    ...resolveSeries(memory, folded),
-    severity: memory.series.severity,
-    heldBackUntil: findHeldBackUntil(memory),
-  };
+  const facts: SeriesFacts = { ...resolveSeries(whole, folded), heldBackUntil: findHeldBackUntil(whole) };
   const matches = matchSeries(bursts, facts);
-  const days = excludeCaseHours(memory.days, bursts, matches);
-  const earlier = chooseEarlierBursts(days, facts, folded);
-  const counter = new NormalDayCounter(memory, facts, matches, bursts.seriesCount, earlier);
-  const counted = days.map((day) => counter.count(day));
+  const memory = excludeCaseHours(whole, bursts, matches);
+  const earlier = chooseEarlierBursts(memory, facts, folded);
+  const stepSeries = Int32Array.from(earlier, ({ series }) => series);
+  const counter = new NormalDayCounter(memory, facts, matches, bursts.seriesCount, stepSeries);
+  const firstWholeDay = findFirstWholeDay(memory.days);
+  const days = memory.days.map((day, at) => counter.count(day, at >= firstWholeDay));
   const { standIns, numbers } = counter;
-  const standInCount = standIns.series.length;
-  const series = new Int32Array(standIns.series.concat(earlier.map((burst) => burst.series)));
+  const series = new Int32Array(standIns.series.concat(Array.from(stepSeries)));
+  const all = appendBursts(bursts, {
+    start: new Float64Array(standIns.starts.concat(earlier.map(({ start }) => start))),
+    threat: gather(facts.threat, series),
+    source: gather(facts.source, series),
+    target: gather(facts.target, series),
+    severity: gather(memory.series.severity, series),
+    series: gather(numbers, gather(matches, series)),
+  });
+  const stepsFrom = bursts.count + standIns.series.length;
+  all.seriesCount += standIns.series.length;
+  earlier.forEach(({ alerts }, step) => (all.alerts[stepsFrom + step] = alerts));
   return {
-    bursts: {
-      ...appendBursts(bursts, {
-        start: new Float64Array(standIns.starts.concat(earlier.map(({ start }) => start))),
-        threat: gather(facts.threat, series),
-        source: gather(facts.source, series),
-        target: gather(facts.target, series),
-        severity: gather(facts.severity, series),
-        series: gather(numbers, gather(matches, series)),
-      }),
-      seriesCount: bursts.seriesCount + standInCount,
-    },
-    stepsFrom: bursts.count + standInCount,
-    days: counted,
+    past: { bursts: all, stepsFrom, days, oftenDismissed: listOftenDismissed(memory, facts) },
+    entities: indexEntitiesWithSteps(memory, folded, all, stepSeries),
   };
+}
+
+/** Only the latest days are counted whole, so that a busy site's memory does not slow its loads. */
+function findFirstWholeDay(days: RememberedDay[]): number {
+  let first = days.length;
+  let sightings = 0;
+  while (first > 0 && (sightings < LIMITS.recalledSightings || days.length - first < LIMITS.recalledDays))
+    sightings += days[--first].series.length;
+  return first;
+}
+
+function listOftenDismissed(memory: SiteMemory, { threat }: ResolvedSeries): Set<number> {
+  const { dismissed, confirmed } = tallySightings(memory);
+  const standing = dismissed.filter(({ series, day }) => day > memory.series.forgottenUntil[series]);
+  const often = new Set<number>();
+  for (const [id, alike] of groupBy(standing, ({ series }) => threat[series]))
+    if (distinct(alike.map(({ day }) => day)).length >= OFTEN_FROM_DAYS) often.add(id);
+  for (const { series } of confirmed) often.delete(threat[series]);
+  return often;
 }
 
 /**
@@ -84,13 +106,13 @@ function matchSeries(bursts: Bursts, { threat, source, target }: ResolvedSeries)
   return matches;
 }
 
-/** The days without the hours that the case itself holds, so that a file which is added again is not its own history. */
-function excludeCaseHours(days: RememberedDay[], bursts: Bursts, matches: Int32Array): RememberedDay[] {
+/** The memory without the hours that the case itself holds, so that a file which is added again is not its own history. */
+function excludeCaseHours(memory: SiteMemory, bursts: Bursts, matches: Int32Array): SiteMemory {
   const caseDays = new Set(listDays(bursts));
-  const shared = days.map(({ day }) => day).filter((day) => caseDays.has(day));
-  if (!shared.length) return days;
+  const shared = memory.days.map(({ day }) => day).filter((day) => caseDays.has(day));
+  if (!shared.length) return memory;
   const own = runAtOnce(listSightings(bursts, new Set(shared)));
-  return days.map((stored) => {
+  const days = memory.days.map((stored) => {
     const ownSightings = own.get(stored.day);
     if (!ownSightings) return stored;
     const kept = new Map<number, number>();
@@ -102,6 +124,7 @@ function excludeCaseHours(days: RememberedDay[], bursts: Bursts, matches: Int32A
     });
     return packDay(stored.day, kept);
   });
+  return { ...memory, days };
 }
 
 /** Picks the sightings that count towards normal, and gives their series the numbers that the analysis will use. */
@@ -111,23 +134,29 @@ class NormalDayCounter {
   /** The number of each matched series, or `NONE` while it has not counted. */
   readonly numbers: Int32Array;
   private readonly hasStep: Uint8Array;
+  /** On how many more of the days that are not counted whole a series may count. */
+  private readonly allowances: Uint8Array;
 
   constructor(
     private readonly memory: SiteMemory,
     private readonly facts: SeriesFacts,
     private readonly matches: Int32Array,
     private readonly caseSeriesCount: number,
-    earlier: EarlierBurst[],
+    stepSeries: Int32Array,
   ) {
     this.numbers = new Int32Array(caseSeriesCount + matches.length).fill(NONE);
     for (let id = 0; id < caseSeriesCount; id++) this.numbers[id] = id;
     this.hasStep = new Uint8Array(this.numbers.length);
-    for (const { series } of earlier) this.hasStep[matches[series]] = 1;
+    this.allowances = new Uint8Array(this.numbers.length).fill(ENOUGH_DAYS, 0, caseSeriesCount);
+    for (const series of stepSeries) {
+      this.hasStep[matches[series]] = 1;
+      this.allowances[matches[series]] = ENOUGH_DAYS;
+    }
   }
 
-  /** Days must come in order. */
-  count({ day, series, sightings }: RememberedDay): RememberedDay {
-    const { matches, numbers, hasStep, standIns } = this;
+  /** Days must come in order. One that is not counted whole only shows that a series of the case, or a step, is not new. */
+  count({ day, series, sightings }: RememberedDay, isWhole: boolean): RememberedDay {
+    const { matches, numbers, hasStep, allowances, standIns } = this;
     const { forgottenUntil } = this.memory.series;
     const { heldBackUntil } = this.facts;
     const kept = { series: new Uint32Array(series.length), sightings: new Uint32Array(series.length) };
@@ -135,7 +164,7 @@ class NormalDayCounter {
     for (let at = 0; at < series.length; at++) {
       const id = series[at];
       const match = matches[id];
-      if (match === NONE) continue;
+      if (match === NONE || (!isWhole && allowances[match] === 0)) continue;
       const isAdmitted = getSightingOutcome(sightings[at]) < SIGHTING_OUTCOME.marked && day > forgottenUntil[id];
       if (numbers[match] === NONE) {
         // A first day is no habit, so it counts even if it is held back. It shows how much is new on a device anyway.
@@ -144,6 +173,7 @@ class NormalDayCounter {
         standIns.series.push(id);
         standIns.starts.push(day * DAY + getSightingStart(sightings[at]));
       } else if (!isAdmitted || day <= heldBackUntil[id]) continue;
+      if (!isWhole) allowances[match]--;
       kept.series[count] = numbers[match];
       kept.sightings[count++] = sightings[at];
     }
@@ -153,7 +183,7 @@ class NormalDayCounter {
 
 type AddedColumns = Pick<Bursts, 'start' | 'threat' | 'source' | 'target' | 'severity' | 'series'>;
 
-/** The memory knows neither the length nor the size of a burst, so each is one alert. */
+/** The memory does not know how long a burst was. */
 function appendBursts({ count, seriesCount, period, ...own }: Bursts, added: AddedColumns): Bursts {
   const columns = resizeColumns(own, count + added.start.length);
   for (const name of Object.keys(added) as (keyof AddedColumns)[]) columns[name].set(added[name], count);

@@ -1,10 +1,12 @@
 import type { FoldedAlerts } from '../analysis/fold';
+import type { ResolvedFile } from '../analysis/folded-bursts';
 import type { AlertFile } from '../analysis/input';
 import { parseIdentifier, parseIpv4 } from '../model/address';
 import type { EndTable } from '../model/alerts';
 import type { SiteMemory } from '../model/memory';
 import { DAY } from '../model/time';
 import { gather, lowerBound, NONE } from '../table/columns';
+import { memoize } from '../table/groups';
 
 /** Each site's series as a file with a row for each, so that their threats and devices are found as an alert's are. */
 export function toRememberedFiles(memory: SiteMemory, sites: readonly string[]): AlertFile[] {
@@ -35,7 +37,14 @@ export function toRememberedFiles(memory: SiteMemory, sites: readonly string[]):
 /** Each series of a memory in the numbers of a case that was folded with it. One of another site has `NONE` throughout. */
 export type ResolvedSeries = Record<'threat' | 'source' | 'target', Int32Array>;
 
-export function resolveSeries(memory: SiteMemory, { remembered }: FoldedAlerts): ResolvedSeries {
+export const resolveSeries = (memory: SiteMemory, { remembered }: FoldedAlerts): ResolvedSeries =>
+  getResolver(memory)(remembered);
+
+const getResolver = memoize((memory: SiteMemory) =>
+  memoize((files: ResolvedFile[]) => joinResolvedFiles(memory, files)),
+);
+
+function joinResolvedFiles(memory: SiteMemory, remembered: ResolvedFile[]): ResolvedSeries {
   const createColumn = (): Int32Array => new Int32Array(memory.series.site.length).fill(NONE);
   const resolved = { threat: createColumn(), source: createColumn(), target: createColumn() };
   for (const { site, threatBySignature, source, target } of remembered) {

@@ -8,6 +8,7 @@ import { resolveSeries } from './remembered-files';
 import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
 import { toEndKey, toRememberedEnd } from './ends';
+import { ENTITY_COLUMNS } from './series-entities';
 import { addSighting, packDay, type SightingsByDay } from './sightings';
 
 /** New names, by site and old name. */
@@ -49,6 +50,9 @@ export function renameEnds(memory: SiteMemory, renames: EndRenames): SiteMemory 
     const target = registerEnd(series.target[old]);
     const id = builder.addSeries(site, threats[series.threat[old]], source === target ? NONE : source, target);
     builder.recordBurst(id, series.firstDay[old], series.severity[old]);
+    builder.recordPeak(id, series.peak[old]);
+    for (const column of ENTITY_COLUMNS)
+      if (series[column][old] !== NONE) builder.recordEntity(id, column, memory.entities[series[column][old]]);
     builder.forgetUntil(id, series.forgottenUntil[old]);
     return id;
   });

@@ -38,8 +38,11 @@ export const LIMITS = {
   memorySeries: 60_000,
   /** With a case's own signatures, they must fit into 16 bits. */
   memoryThreats: 10_000,
-  /** One for each series on each of its days. They decide what a memory adds to a load. */
+  /** One for each series on each of its days. */
   memorySightings: 800_000,
+  /** A load counts the latest days whole until it has both so many sightings and so many days. */
+  recalledSightings: 50_000,
+  recalledDays: 7,
   /** One for each host or account that a verdict has marked, or an entry has cleared. The latest are kept. */
   memoryCompromises: 2_000,
   memorySensors: 250,

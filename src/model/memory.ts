@@ -16,6 +16,11 @@ export interface RememberedSeries {
   target: Int32Array;
   /** The highest that it has had. */
   severity: Uint8Array;
+  /** The most alerts that it has had in one hour of the clock. */
+  peak: Uint32Array;
+  /** One of the accounts, and one of the files or hashes, that its alerts have named. Indexes into `entities`, or `NONE`. */
+  account: Int32Array;
+  file: Int32Array;
   /** It may lie before the oldest day that is still held. */
   firstDay: Int32Array;
   /** An analyst has said that its days up to this one are not normal. Otherwise 0. */
@@ -64,6 +69,8 @@ export interface SiteMemory {
   sites: string[];
   threats: Signature[];
   ends: RememberedEnd[];
+  /** Each is a key, a type and a value. */
+  entities: string[];
   series: RememberedSeries;
   days: RememberedDay[];
   compromises: Compromise[];
@@ -75,12 +82,16 @@ export const EMPTY_MEMORY: SiteMemory = {
   sites: [],
   threats: [],
   ends: [],
+  entities: [],
   series: {
     site: new Int32Array(),
     threat: new Int32Array(),
     source: new Int32Array(),
     target: new Int32Array(),
     severity: new Uint8Array(),
+    peak: new Uint32Array(),
+    account: new Int32Array(),
+    file: new Int32Array(),
     firstDay: new Int32Array(),
     forgottenUntil: new Int32Array(),
   },

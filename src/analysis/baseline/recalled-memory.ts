@@ -11,4 +11,6 @@ export interface RecalledMemory {
   stepsFrom: number;
   /** What counts towards normal. */
   days: RememberedDay[];
+  /** The threats that were closed as harmless on several earlier days, and never confirmed. */
+  oftenDismissed: ReadonlySet<number>;
 }

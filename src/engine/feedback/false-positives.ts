@@ -8,7 +8,7 @@ import { GREY, isGreyed } from '../../analysis/grey';
 import { adjustScore, type Chain } from '../../analysis/rank';
 import { resolveSeries } from '../../memory/remembered-files';
 import { toDay } from '../../model/time';
-import { listJudgedSightings, type JudgedSighting } from '../../memory/verdicts';
+import { tallySightings, type JudgedSighting } from '../../memory/tally';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
@@ -48,7 +48,7 @@ function getRememberedVerdicts(inputs: FeedbackInputs): RememberedVerdicts {
 function recallVerdicts({ analysis, folded, memory }: FeedbackInputs): RememberedVerdicts {
   const verdicts: RememberedVerdicts = { dismissedDays: new Map(), confirmed: new Set() };
   if (!memory) return verdicts;
-  const { dismissed, confirmed } = listJudgedSightings(memory.days);
+  const { dismissed, confirmed } = tallySightings(memory);
   if (!dismissed.length && !confirmed.length) return verdicts;
   const resolved = resolveSeries(memory, folded);
   const actors = findActors(resolved, analysis.directory, analysis.classifications);

@@ -25,7 +25,7 @@ export function* learnCaseWithPauses(snapshot: CaseSnapshot, memory: SiteMemory)
   const renamed = recalled ? renameEnds(memory, listRenames(recalled, folded)) : memory;
   // With the chains that the analyst judged, before an incident took in the routine work of its hosts.
   const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
-  const withCase = yield* addCaseToMemory(renamed, analysis, listVerdictsByBurst(snapshot));
+  const withCase = yield* addCaseToMemory(renamed, folded, analysis, listVerdictsByBurst(snapshot));
   yield;
   const learned = addSensorVolumesToMemory(withCase, countSensorAlerts(snapshot));
   yield;
