@@ -216,7 +216,7 @@ describe('false positives', () => {
 
 test('in a synthetic fortnight the inbox shrinks, and the last day’s attack is first', async () => {
   const { days, unattacked, attackRank, attackGreyed } = await runFortnight(1000);
-  expect(unattacked.items).toBeLessThanOrEqual(days[0].items / 5);
+  expect(unattacked.rows).toBeLessThanOrEqual(days[0].rows / 5);
   expect([attackRank, attackGreyed, days.flatMap(({ sensorWarnings }) => sensorWarnings)]).toEqual([1, 0, []]);
 });
 

@@ -12,6 +12,8 @@ const TIER_REASONS: Record<UrgencyTier, string> = {
   urgent: 'All are urgent: critical, a command or a change to a controller, or known to be hostile.',
   grave: 'All are grave: hostile in kind, of high severity, or more likely an attack than not.',
   mild: 'None is of high severity, hostile in kind, a command to a controller, or more likely an attack than not.',
+  dismissed:
+    'Each of their signatures was closed as a false positive or as authorised on two or more earlier days at this site, and never confirmed. None is known to be hostile, can change a controller, or is more likely an attack than not.',
 };
 
 export const listGroupThreats = ({ bursts }: Analysis, { members }: LoneGroup): number[] =>
@@ -22,7 +24,11 @@ const countAlerts = ({ bursts }: Analysis, { members }: LoneGroup): number =>
 
 export function formatLoneGroupTitle(analysis: Analysis, group: LoneGroup): string {
   const threats = listGroupThreats(analysis, group);
-  if (threats.length === 1) return analysis.threats[threats[0]].name;
+  const firstName = analysis.threats[threats[0]].name;
+  if (threats.length === 1) return firstName;
+  // They are of any kind, so the one most likely to be an attack is named.
+  if (group.groupKey.tier === 'dismissed')
+    return `${firstName}, and ${threats.length - 1} more often closed as harmless`;
   const { name, kind, tactic } = analysis.classifications[threats[0]];
   const isOneKind = threats.every((threat) => analysis.classifications[threat].kind === kind);
   const broadName = tactic ? TACTICS[tactic].name : 'Unusual events';

@@ -8,15 +8,22 @@ import { NONE } from '../../table/columns';
 import { getOrCreate, memoize } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 
-/** No group holds alerts of two tiers, so a grave one is never among trivia. */
-const TIERS = ['urgent', 'grave', 'mild'] as const;
+/** No group holds alerts of two tiers, so a grave one is among trivia only once the site's verdicts have made it one of them. */
+const TIERS = ['urgent', 'grave', 'mild', 'dismissed'] as const;
 export type UrgencyTier = (typeof TIERS)[number];
 
 /** What a group's alerts have in common. */
-export const GRANULARITIES = ['signature and actor', 'signature', 'kind and actor', 'kind', 'tactic'] as const;
+export const GRANULARITIES = [
+  'signature and actor',
+  'signature',
+  'kind and actor',
+  'kind',
+  'tactic',
+  'earlier verdicts',
+] as const;
 export type Granularity = (typeof GRANULARITIES)[number];
 
-export type GroupingPlan = Record<UrgencyTier, Granularity>;
+export type GroupingPlan = Record<Exclude<UrgencyTier, 'dismissed'>, Granularity>;
 
 /** The finest first. Mild alerts are merged first, and urgent signatures are never mixed. */
 const GROUPING_PLANS: (GroupingPlan & { mostRows: number })[] = [
@@ -30,22 +37,27 @@ const GROUPING_PLANS: (GroupingPlan & { mostRows: number })[] = [
 const COARSEST_PLAN: GroupingPlan = { urgent: 'signature', grave: 'kind', mild: 'tactic' };
 
 function findTier(context: AnalysisContext, burst: number): UrgencyTier {
-  const { bursts, classifications, marks, matrix, priors } = context;
+  const { bursts, classifications, marks, matrix, priors, past } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
   if (marks.has(burst) || isNeverNormal(classification)) return 'urgent';
-  if (control === 'change' || control === 'command' || severity === SEVERITY.critical)
-    return matrix.futile[findJudgingCell(context, burst)] ? 'grave' : 'urgent';
+  const isControl = control === 'change' || control === 'command';
+  const canWork = (): boolean => !matrix.futile[findJudgingCell(context, burst)];
+  if (isControl && canWork()) return 'urgent';
+  if (priors[burst] < 0 && past?.oftenDismissed.has(bursts.threat[burst])) return 'dismissed';
+  if (isControl || severity === SEVERITY.critical) return canWork() ? 'urgent' : 'grave';
   return intent === 'hostile' || severity >= SEVERITY.high || priors[burst] >= 0 ? 'grave' : 'mild';
 }
 
 function chooseGranularity(
-  { bursts, classifications }: AnalysisContext,
+  { bursts, classifications, past }: AnalysisContext,
   burst: number,
   tier: UrgencyTier,
   plan: GroupingPlan,
 ): Granularity {
+  if (tier === 'dismissed') return 'earlier verdicts';
+  if (past?.oftenDismissed.has(bursts.threat[burst])) return 'signature';
   const granularity = plan[tier];
   const isClassified = classifications[bursts.threat[burst]].tactic !== undefined;
   // An anomaly is judged by where it happens, and a scan by what it is.
@@ -61,6 +73,7 @@ function computeSubjectKey(
   burst: number,
   granularity: Granularity,
 ): number {
+  if (granularity === 'earlier verdicts') return 0;
   const threat = bursts.threat[burst];
   const { kind, tactic } = classifications[threat];
   if (granularity === 'kind' || granularity === 'kind and actor') return -1 - KIND_IDS.indexOf(kind);

@@ -32,7 +32,8 @@ interface ExposedDevice {
 
 function findExposure({ subject }: InboxRow): Exposure | undefined {
   if ('steps' in subject) return subject.score >= RAISED_SCORE ? 'in a chain' : 'grave alerts';
-  return subject.groupKey.tier === 'mild' ? undefined : `${subject.groupKey.tier} alerts`;
+  const { tier } = subject.groupKey;
+  return tier === 'urgent' || tier === 'grave' ? `${tier} alerts` : undefined;
 }
 
 /** The alerts in which each inside device or account acts or is hit. */
