@@ -50,7 +50,10 @@ async function timeWorkbenchActions(page: Page, url: string, files: string[]): P
   /** A change is done when its notice shows. */
   const timeChange = async (event: string, act: () => Promise<unknown>) => {
     await waitUntilSaved(page);
-    for (const dismiss of (await page.getByLabel('Dismiss').all()).reverse()) await dismiss.dispatchEvent('click');
+    // In one go: a notice also leaves by itself, and a click on one that has left would wait for minutes.
+    await page
+      .getByLabel('Dismiss')
+      .evaluateAll((buttons: HTMLElement[]) => buttons.forEach((button) => button.click()));
     return timeUntil(page, event, act, '.notices .notice');
   };
   const timeDownload = async (act: () => Promise<unknown>, path: string) => {

@@ -153,25 +153,37 @@ function createCard(nodes: ChainNode[], role: StepCard['role']): StepCard {
   return { id: nodes[0].id, nodes, state: nodes[0].state, title: formatCardTitle(nodes), detail, role };
 }
 
-/** Each card's first way in from another, every edge of a recovered step, and what else keeps the picture connected. */
+/** A link from one card to another, by their places. */
+interface CardLink {
+  from: number;
+  to: number;
+  isInferred: boolean;
+}
+
+/**
+ * One arrow into each card from an earlier one, every edge of a recovered step, and what else keeps the picture connected.
+ * A later step on a card may follow from a later card, and that arrow would seem to run back in time.
+ */
 export function listCardEdges(cards: readonly StepCard[], edges: readonly DiagramEdge[]): CardEdge[] {
   const places = new Map(cards.flatMap((card, place) => card.nodes.map(({ id }) => [id, place])));
-  const candidates = edges.flatMap(({ from, to }) => {
-    const a = places.get(from);
-    const b = places.get(to);
-    if (a === undefined || b === undefined || a === b) return [];
-    return [{ a, b, isInferred: cards[a].state === 'recovered' || cards[b].state === 'recovered' }];
+  const candidates = edges.flatMap((edge): CardLink[] => {
+    const from = places.get(edge.from);
+    const to = places.get(edge.to);
+    if (from === undefined || to === undefined || from === to) return [];
+    return [{ from, to, isInferred: cards[from].state === 'recovered' || cards[to].state === 'recovered' }];
   });
-  const pairs = splitIntoGroups(candidates, ({ a, b }) => `${a} ${b}`).map(([first]) => first);
+  const links = splitIntoGroups(candidates, ({ from, to }) => `${from} ${to}`).map(([first]) => first);
+  const runsForward = ({ from, to }: CardLink): boolean => cards[from].nodes[0].start <= cards[to].nodes[0].start;
+  const entersDevice = ({ from, to }: CardLink): boolean =>
+    cards[from].nodes.some(({ stage, target }) => stage !== target && target === cards[to].nodes[0].stage);
   const kept = new Set([
-    ...splitIntoGroups(pairs, ({ b }) => `${b}`).map(([first]) => first),
-    ...pairs.filter(({ isInferred }) => isInferred),
+    ...splitIntoGroups(links.filter(runsForward), ({ to }) => `${to}`).map(
+      (ways) => ways.find(entersDevice) ?? ways[0],
+    ),
+    ...links.filter(({ isInferred }) => isInferred),
   ]);
   const parts = new DisjointSets();
-  for (const pair of [...kept, ...pairs]) if (parts.join(pair.a, pair.b)) kept.add(pair);
-  return Array.from(kept, ({ a, b, isInferred }) => ({
-    from: cards[a].id,
-    to: cards[b].id,
-    isInferred,
-  }));
+  for (const link of [...kept, ...links.filter(runsForward), ...links])
+    if (parts.join(link.from, link.to)) kept.add(link);
+  return Array.from(kept, ({ from, to, isInferred }) => ({ from: cards[from].id, to: cards[to].id, isInferred }));
 }

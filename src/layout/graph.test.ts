@@ -59,13 +59,20 @@ test('every node is on one card, and neither a card nor an edge covers a card', 
     for (const card of cards) expect([...boxes, ...segments].filter((ends) => covers(card, ...ends))).toHaveLength(1);
   }));
 
-test('a card with a link into it has an arrow into it', () =>
+test('a card that follows from an earlier one has an arrow from an earlier one, and all cards are connected', () =>
   checkLayouts(({ cards, edges }, chain) => {
-    const findCardId = (id) => cards.find(({ nodes }) => nodes.some((node) => node.id === id)).id;
-    const reached = chain.edges
-      .filter(({ from, to }) => findCardId(from) !== findCardId(to))
-      .map(({ to }) => findCardId(to));
-    expect(new Set(edges.map(({ to }) => to))).toEqual(new Set(reached));
+    const findCard = (id) => cards.find(({ nodes }) => nodes.some((node) => node.id === id));
+    const listReached = (links) =>
+      new Set(
+        links
+          .filter(({ from, to }) => findCard(from).nodes[0].start < findCard(to).nodes[0].start)
+          .map(({ to }) => findCard(to).id),
+      );
+    expect(listReached(edges)).toEqual(listReached(chain.edges));
+    const connected = new Set([cards[0].id]);
+    for (const id of connected)
+      for (const { from, to } of edges) if (from === id || to === id) connected.add(from).add(to);
+    expect(connected.size).toBe(cards.length);
   }));
 
 test('arrows run together only if they leave or enter one card', () =>

@@ -3,6 +3,7 @@ import { TACTICS } from '../../catalog/tactics';
 import { formatEnds } from '../../model/chain';
 import { formatUtcTime, type Period } from '../../model/time';
 import { formatCount, formatList, formatNumber, quoteText } from '../../model/format';
+import { shortenNames } from '../../model/short-names';
 import { NONE } from '../../table/columns';
 import { distinct } from '../../table/sets';
 import type { UrgencyTier } from './grouping';
@@ -44,7 +45,10 @@ export function summariseLoneGroup(analysis: Analysis, group: LoneGroup): string
     if (devices.length > 1) return formatCount(devices.length, 'device');
     return devices.length ? directory.name(devices[0]) : null;
   }
-  const ends = formatEnds({ source: nameEnd(bursts.source), target: nameEnd(bursts.target) ?? '' });
+  const source = nameEnd(bursts.source);
+  const target = nameEnd(bursts.target) ?? '';
+  const shorten = shortenNames([source ?? '', target]);
+  const ends = formatEnds({ source: source && shorten(source), target: shorten(target) });
   if (total === 1) return ends;
   return `${ends} · ${members.length < total ? `${members.length} of ` : ''}${formatCount(total, 'burst')}`;
 }

@@ -4,7 +4,7 @@ import { formatReason } from '../../analysis/explain/sentences';
 import type { FoldedAlerts } from '../../analysis/fold';
 import { getCellIndex } from '../../analysis/matrix';
 import { parseIdentifier } from '../../model/address';
-import type { Device } from '../../model/inventory';
+import type { Device, DeviceFacts } from '../../model/inventory';
 import { HIGH } from '../../model/matrix';
 import type { DeviceRef } from '../../model/device-ref';
 import { findIndexes } from '../../table/columns';
@@ -60,7 +60,11 @@ export function queryDevices(snapshot: CaseSnapshot, which: DeviceList, text: st
   };
   const matching = text ? new Set(findMatchingDevices(directory, text)) : undefined;
   const found = findIndexes(directory.count, (device) => isIn[which](device) && (matching?.has(device) ?? true));
+  const isFilled = (fact: keyof DeviceFacts): boolean =>
+    found.some((device) => directory.facts(device)[fact] !== undefined);
   return {
+    /** The table has no column for a fact that none of its devices has. */
+    filled: { type: isFilled('type'), os: isFilled('os'), zone: isFilled('zone'), level: isFilled('level') },
     total: found.length,
     from,
     rows: Array.from(found.subarray(from, from + count), (device) => buildDeviceRow(snapshot, device)),

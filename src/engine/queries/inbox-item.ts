@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
+import { isController } from '../../analysis/explain/victims';
 import { getPurdueLevel } from '../../catalog/device-classes';
 import type { ChainEdge, ChainNode, DeviceRiskNote, ExplainedNode, InboxItem } from '../../model/chain';
 import { HOUR } from '../../model/time';
@@ -12,6 +13,7 @@ import { getChainsByNearbyBurst, listNearbyBursts } from '../lone-alerts/nearby'
 import type { CaseSnapshot } from '../case-snapshot';
 import { explainLink, getChainPeriod, listDevicesAtRisk, listParties, orderLinks, summariseItem } from './items';
 import { buildBareNode, buildExplainedNode, buildNodeView, listStepEntities } from './nodes';
+import { findZone } from './zones';
 
 const MOST_CONTEXT = 4;
 /** In a case this small, everything outside the chain is shown beside it, as in the paper's Fig. 7. */
@@ -26,6 +28,9 @@ export interface DevicePlacement {
   /** Missing for an inside device whose level is not known. */
   level?: number;
   isInside: boolean;
+  isController: boolean;
+  /** How many of the chain's steps come from it or happen on it. */
+  steps: number;
 }
 
 /** A step as the diagrams and the list draw it. Its reasons are asked for when it is selected. */
@@ -75,17 +80,21 @@ export function queryDevicesAtRisk(snapshot: CaseSnapshot, itemId: string): Devi
   return chain && !getLoneGroup(chain) ? listDevicesAtRisk(snapshot.analysis, chain) : [];
 }
 
-function placeDevices({ directory }: Analysis, { steps }: Chain): DevicePlacement[] {
-  const devices = distinct(steps.flatMap(({ source, target }) => (source === NONE ? [target] : [source, target])));
-  return devices.map((device) => {
-    const facts = directory.facts(device);
-    return {
+/** A zone of the map has room for only a few, so controllers come first, and then those with the most steps. */
+function placeDevices(analysis: Analysis, { steps }: Chain): DevicePlacement[] {
+  const { directory } = analysis;
+  const ends = steps.flatMap(({ source, target }) => (source === NONE ? [target] : [source, target]));
+  return Array.from(
+    groupBy(ends, (device) => device),
+    ([device, { length }]) => ({
       name: directory.name(device),
-      zone: facts.zone,
-      level: getPurdueLevel(facts),
+      zone: findZone(directory, device),
+      level: getPurdueLevel(directory.facts(device)),
       isInside: directory.isInside(device),
-    };
-  });
+      isController: isController(analysis, device),
+      steps: length,
+    }),
+  ).sort((a, b) => Number(b.isController) - Number(a.isController) || b.steps - a.steps);
 }
 
 function listContextBursts(snapshot: CaseSnapshot, chain: Chain): number[] {
@@ -125,10 +134,10 @@ export function queryNode(snapshot: CaseSnapshot, id: string) {
 
 /** How many devices the inventory has in each zone at each level, as the ground for the plant map. */
 export function queryPlant({ analysis: { directory } }: CaseSnapshot) {
-  const areas = groupBy(directory.listed, (device) => JSON.stringify([getPurdueLevel(device), device.zone]));
-  return [...areas.values()].map((devices) => ({
-    level: getPurdueLevel(devices[0]),
-    zone: devices[0].zone,
-    devices: devices.length,
+  const devices = directory.listed.map((listed, device) => ({
+    level: getPurdueLevel(listed),
+    zone: findZone(directory, device),
   }));
+  const areas = groupBy(devices, ({ level, zone }) => `${level} ${zone}`);
+  return Array.from(areas.values(), (alike) => ({ ...alike[0], devices: alike.length }));
 }

@@ -2,7 +2,7 @@
 import { describeDevice } from '../../analysis/explain/victims';
 import { isGreyed } from '../../analysis/grey';
 import { NO_DEVICE } from '../../model/alerts';
-import { getEntity, ENTITY_TYPES } from '../../model/entity';
+import { getEntity, ENTITY_TYPES, type EntityTable } from '../../model/entity';
 import { InputError } from '../../model/errors';
 import { formatExactTerm, type Pivot } from '../../model/pivot';
 import { noCheckpoint } from '../../model/task';
@@ -18,22 +18,34 @@ import { listInboxRows, type InboxRow } from './inbox';
 import { dividePeriod, TIMELINE_BINS, type TimelineBin } from './timeline';
 
 const MOST_LISTED = 8;
-/** "Seen with" counts the entities of only this many of the latest alerts. */
-const MOST_ALERTS_READ = 5000;
+/** "Seen with" adds up the entities that each file names most often. */
+const MOST_ENTITIES_PER_FILE = 50;
 /** How many matches of a word are ranked, to choose the few that are offered. */
 const MOST_CANDIDATES = 200;
 
+/** For each file, how many of these alerts name each of its entities. */
+function countMentions(snapshot: CaseSnapshot, alerts: Uint32Array): Map<EntityTable, Float64Array> {
+  const counts = new Map<EntityTable, Float64Array>();
+  for (let at = 0; at < alerts.length;) {
+    const { table, firstAlert } = snapshot.locateAlert(alerts[at]).file;
+    const { entities } = table;
+    const own = entities && getOrCreate(counts, entities, () => new Float64Array(entities.count));
+    // The alerts that follow are mostly of the same file.
+    for (; alerts[at] >= firstAlert && alerts[at] < firstAlert + table.count; at++) {
+      if (!own) continue;
+      const row = alerts[at] - firstAlert;
+      const end = entities.mentionEnd[row];
+      for (let mention = row ? entities.mentionEnd[row - 1] : 0; mention < end; mention++)
+        own[entities.mentions[mention]]++;
+    }
+  }
+  return counts;
+}
+
 function countEntities(snapshot: CaseSnapshot, alerts: Uint32Array): { pivot: Pivot; alerts: number }[] {
   const counts = new Map<string, { pivot: Pivot; alerts: number }>();
-  const located = Array.from(alerts.subarray(-MOST_ALERTS_READ), (alert) => snapshot.locateAlert(alert));
-  for (const [table, own] of groupBy(located, ({ file }) => file.table.entities)) {
-    if (!table) continue;
-    const mentioned = new Float64Array(table.count);
-    for (const { row } of own) {
-      for (let at = row ? table.mentionEnd[row - 1] : 0; at < table.mentionEnd[row]; at++)
-        mentioned[table.mentions[at]]++;
-    }
-    for (const entity of findHighest(mentioned, MOST_LISTED + 1)) {
+  for (const [table, mentioned] of countMentions(snapshot, alerts)) {
+    for (const entity of findHighest(mentioned, MOST_ENTITIES_PER_FILE)) {
       const pivot = getEntity(table, entity);
       getOrCreate(counts, `${pivot.type} ${pivot.value}`, () => ({ pivot, alerts: 0 })).alerts += mentioned[entity];
     }

@@ -4,7 +4,6 @@ import { findSubjectDevice } from '../../analysis/context';
 import { countStakes } from '../../analysis/evidence/chain';
 import { describeDevice, isController } from '../../analysis/explain/victims';
 import { GREY } from '../../analysis/grey';
-import { parseIpv4 } from '../../model/address';
 import { formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isDismissed } from '../../model/response';
 import { NONE } from '../../table/columns';
@@ -16,6 +15,7 @@ import type { LoneGroup } from '../lone-alerts/lone-group';
 import { buildNodeView } from './nodes';
 import { countInboxRows, listInboxRows, type InboxRow } from './inbox';
 import { countByThreat } from './totals';
+import { findZone } from './zones';
 
 const MOST_LISTED = 8;
 const MOST_ITEMS = 6;
@@ -44,8 +44,9 @@ function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<nu
     if (directory.isInside(device)) counts.set(device, (counts.get(device) ?? 0) + bursts.alerts[burst]);
   }
   for (const burst of own) {
-    // A device that was only scanned is no more at risk than its neighbours.
+    // A device that was only scanned is no more at risk than its neighbours. Its own log names no source for that.
     const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
+    if (isProbe && bursts.source[burst] === NONE) continue;
     const subject = findSubjectDevice(analysis, burst);
     count(actors[burst], burst);
     if (!isProbe && subject !== actors[burst]) count(subject, burst);
@@ -87,20 +88,11 @@ function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDe
     .map(({ own }) => own);
 }
 
-/** The inventory's zone. Without one, the device's /24 stands in. */
-function findZone({ directory }: Analysis, device: number): string {
-  const { zone } = directory.facts(device);
-  if (zone !== undefined) return zone;
-  const addresses = directory.listed.at(device)?.addresses ?? [directory.label(device)];
-  const address = addresses.find((text) => parseIpv4(text) !== undefined);
-  return address?.replace(/\d+$/, '0/24') ?? 'No zone';
-}
-
 function listZones(analysis: Analysis, exposed: ExposedDevice[]) {
   const devices = exposed.filter(({ device }) => analysis.directory.isDevice(device));
   // In the order of each zone's gravest device.
   return Array.from(
-    groupBy(devices, ({ device }) => findZone(analysis, device)),
+    groupBy(devices, ({ device }) => findZone(analysis.directory, device) ?? 'No zone'),
     ([name, own]) => ({
       name,
       inChains: own.filter(({ exposure }) => exposure === 'in a chain').length,

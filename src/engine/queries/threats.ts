@@ -8,8 +8,8 @@ import { countByThreat } from './totals';
 export function queryThreats({ analysis, folded }: CaseSnapshot) {
   const { threats, classifications, bursts, greyReasons } = analysis;
   const totals = countByThreat(folded);
-  const greyed = totals.bursts.slice();
-  for (const burst of listUngreyedBursts(greyReasons)) greyed[bursts.threat[burst]]--;
+  const greyed = totals.alerts.slice();
+  for (const burst of listUngreyedBursts(greyReasons)) greyed[bursts.threat[burst]] -= bursts.alerts[burst];
   const rows = threats.map(({ name }, threat) => {
     const { kind, tactic, technique, basis, platform, protocol, cves } = classifications[threat];
     return {
@@ -23,9 +23,9 @@ export function queryThreats({ analysis, folded }: CaseSnapshot) {
       // A threat that only a supplied matrix or a detector names has no totals.
       alerts: totals.alerts.at(threat) ?? 0,
       bursts: totals.bursts.at(threat) ?? 0,
-      greyed: greyed.at(threat) ?? 0,
+      greyedAlerts: greyed.at(threat) ?? 0,
     };
   });
   const { hasThreat } = getCaseMembership(analysis);
-  return rows.filter((_, threat) => hasThreat(threat)).sort((a, b) => b.bursts - a.bursts);
+  return rows.filter((_, threat) => hasThreat(threat)).sort((a, b) => b.alerts - a.alerts);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseStoredCase } from '../../storage/schema';
-import { createTestCase, exportReport, toUploads } from '../../testing/engine';
+import { createTestCase, exportReport, formatAlertCsv, toUploads } from '../../testing/engine';
 import { recordCommand } from '../../testing/triage';
 import { QUERIES } from '../queries';
 import { buildCaseBundle } from '../saving/stored-case';
@@ -44,6 +44,25 @@ test.each([
   const { open, draft } = await withRule(conditions);
   expect(await greyedIn(open)).toEqual(greyed);
   expect((await QUERIES.rulePreview(open.snapshot, draft)).bursts).toBe(greyed.length);
+});
+
+test.each([
+  [true, [0]],
+  [false, [0, 1]],
+])('a rule that keeps “no source” (%s) greys %j, also after an edit', async (source, greyed) => {
+  const open = await createTestCase(
+    formatAlertCsv([
+      [0, 'Encoded PowerShell', '', '10.0.0.1'],
+      [600, 'Encoded PowerShell', '10.0.0.9', '10.0.0.1'],
+    ]),
+  );
+  const [{ id: node }] = (await exportReport(open)).nodes;
+  expect((await QUERIES.ruleChoices(open.snapshot, { node })).parts.source).toBeNull();
+  const draft = { keeps: { threat: true, source, target: true }, start: 0, end: 2e12 };
+  await recordCommand(open, { type: 'rule', draft: { ...draft, node } });
+  expect(await greyedIn(open)).toEqual(greyed);
+  await recordCommand(open, { type: 'rule', draft: { ...draft, replaces: lastEntry(open), end: 3e12 } });
+  expect(await greyedIn(open)).toEqual(greyed);
 });
 
 test('a burst leaves a rule when it gains an alert that fails it', async () => {

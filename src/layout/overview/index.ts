@@ -85,8 +85,10 @@ const formatFirstTime = ({ first }: OverviewRow, formatTime: TimeFormatter): str
   first ? formatTime(getStepTime(first)) : '';
 
 /** A host that is scanned first and hit later has both times. */
-function describeHit({ first, hit, way }: OverviewRow, formatTime: TimeFormatter): string {
-  return hit && hit !== first ? `Hit at ${formatTime(getStepTime(hit))}: ${way}` : way;
+function describeHit(row: OverviewRow, formatTime: TimeFormatter): string {
+  const { hit, way } = row;
+  const time = hit && formatTime(getStepTime(hit));
+  return !time || time === formatFirstTime(row, formatTime) ? way : `Hit at ${time}: ${way}`;
 }
 
 function placeColumns(rows: OverviewRow[], width: number, context: Omit<LayoutContext, 'grid'>): Grid {

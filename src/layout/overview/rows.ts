@@ -91,6 +91,8 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     const reached = countReached([name]);
     const harm = `${nameStep(gravest)}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
     const first = nodes[findFirstPosition(victim)];
+    const isOnlyScanned = !reached && isScanTactic(gravest.tactic);
+    const ownWay = isOnlyScanned ? 'Nothing graver is seen' : nameStep(hit);
     const inferred = entry?.state === 'recovered' ? 'Inferred: ' : '';
     return {
       names: [name],
@@ -98,12 +100,12 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
       kind,
       number,
       isController,
-      isOnlyScanned: !reached && isScanTactic(gravest.tactic),
+      isOnlyScanned,
       steps,
       first,
-      hit,
+      hit: isOnlyScanned ? undefined : hit,
       gravest,
-      way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : nameStep(hit),
+      way: entry ? `${inferred}${nameStep(entry)} from ${shorten(wayIn.from)}` : ownWay,
       // A host that reaches this many is the attacker's own, and what it does matters more than what happens to it.
       outcome: reached > MOST_VICTIMS ? describeReach(reached) : harm,
       extent: [

@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { formatCount } from '../../model/format';
+import { shortenNames } from '../../model/short-names';
 import type { QueryResult } from '../../worker/api';
 import { NodeTags, SeverityTag, Tag } from '../components/controls';
+import { DeviceName } from '../components/DeviceName';
 import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
 import { useClock } from '../components/time';
 import { prefetchQuery, useEngineQuery } from '../state/engine';
@@ -32,6 +34,8 @@ export function AlertTable({ label, search, heading, children }: Props) {
   const clock = useClock();
   const { data: page, error } = useEngineQuery('alerts', [search, { ...range, period, zone: clock.zone }]);
   const filled = page?.filled;
+  const shorten = shortenNames(page?.rows.flatMap(({ node }) => [node.source ?? '', node.target]) ?? []);
+  const renderName = (name: string | null) => name && <DeviceName name={name} shown={shorten(name)} />;
   const columns: (TableColumn<Row> | false | undefined)[] = [
     { title: 'Time', width: '158px', cell: ({ time }) => clock.formatFull(time) },
     filled?.severity && {
@@ -40,8 +44,8 @@ export function AlertTable({ label, search, heading, children }: Props) {
       cell: ({ severity }) => <SeverityTag severity={severity} />,
     },
     { title: 'Signature', width: '2.4fr', cell: (row) => row.node.threat },
-    filled?.source && { title: 'Source', width: '1.1fr', cell: (row) => row.node.source },
-    { title: 'Target', width: '1.1fr', cell: (row) => row.node.target },
+    filled?.source && { title: 'Source', width: '1.3fr', cell: (row) => renderName(row.node.source) },
+    { title: 'Target', width: '1.3fr', cell: (row) => renderName(row.node.target) },
     filled?.port && { title: 'Port', width: '56px', isNumber: true, cell: ({ port }) => port || '' },
     {
       title: 'State',

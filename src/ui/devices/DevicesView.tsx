@@ -11,17 +11,19 @@ import { DevicePage } from './DevicePage';
 
 type Row = QueryResult<'devices'>['rows'][number];
 
-const COLUMNS: TableColumn<Row>[] = [
-  { title: 'Name', width: '1.3fr', cell: ({ name }) => name },
-  { title: 'Addresses', width: '1.2fr', cell: ({ entry }) => entry.addresses.join(', ') },
-  { title: 'Type', width: '1.4fr', cell: ({ entry }) => entry.type },
-  { title: 'System', width: '1.4fr', cell: ({ entry }) => entry.os },
-  { title: 'Zone', width: '1fr', cell: ({ entry }) => entry.zone },
-  { title: 'Level', width: '60px', isNumber: true, cell: ({ entry }) => entry.level },
+type Filled = QueryResult<'devices'>['filled'];
+
+const COLUMNS: (TableColumn<Row> & { fact?: keyof Filled })[] = [
+  { title: 'Name', width: '1.5fr', cell: ({ name }) => name },
+  { title: 'Addresses', width: 'minmax(124px, 1.2fr)', cell: ({ entry }) => entry.addresses.join(', ') },
+  { title: 'Type', fact: 'type', width: '1.3fr', cell: ({ entry }) => entry.type },
+  { title: 'System', fact: 'os', width: '1.3fr', cell: ({ entry }) => entry.os },
+  { title: 'Zone', fact: 'zone', width: '1fr', cell: ({ entry }) => entry.zone },
+  { title: 'Level', fact: 'level', width: '56px', isNumber: true, cell: ({ entry }) => entry.level },
   { title: 'Alerts', width: '76px', isNumber: true, cell: ({ alerts }) => formatNumber(alerts) },
   {
-    title: 'Of those, not greyed',
-    width: '170px',
+    title: 'Alerts not greyed',
+    width: '146px',
     isNumber: true,
     cell: ({ ungreyedAlerts }) => (ungreyedAlerts ? formatNumber(ungreyedAlerts) : ''),
   },
@@ -59,7 +61,7 @@ export function DevicesView() {
         <VirtualTable
           listKey={`${which} ${text}`}
           label="Devices"
-          columns={COLUMNS}
+          columns={COLUMNS.filter(({ fact }) => !fact || page?.filled[fact])}
           page={page}
           onWindow={setRange}
           isSelected={({ name }) => name === device}

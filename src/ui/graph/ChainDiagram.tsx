@@ -72,7 +72,7 @@ const DIAGRAM_LABELS: Record<DiagramKind, string> = { overview: 'Overview', grap
 const LEGENDS: Record<DiagramKind, string[]> = {
   overview: ['high', 'medium', 'other', 'recovered', 'controller'],
   graph: ['observed', 'recovered', 'greyed', 'controller'],
-  map: ['observed', 'recovered', 'greyed'],
+  map: ['observed', 'recovered', 'greyed', 'controller'],
 };
 
 /** The chain by host and account, as a graph of its steps, or on the map of the plant. All share one playback. */

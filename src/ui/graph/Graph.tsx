@@ -1,4 +1,4 @@
-import cytoscape, { type Core, type ElementDefinition, type EventObject } from 'cytoscape';
+import cytoscape, { type Core, type EventObject } from 'cytoscape';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import { layOutGraph } from '../../layout/graph';
 import type { InboxItemView } from '../../worker/api';
@@ -10,6 +10,7 @@ import { usePreferences } from '../state/preferences';
 import { selectNextAmong, useSelection } from '../state/selection';
 import { toCytoscapeElements } from './elements';
 import { createGraphStylesheet } from './style';
+import { useElements } from './useElements';
 
 const PADDING = 16;
 /** Labels stay legible down to this. A larger chain is panned instead. */
@@ -53,12 +54,7 @@ function GraphContent({ cy, item, size: { width, height }, notation }: ContentPr
   /** The chain whose diagram the analyst has moved. It then stays where they put it, also as it grows. */
   const moved = useRef<string>(undefined);
 
-  useEffect(() => {
-    const added = cy.add(JSON.parse(elements) as ElementDefinition[]);
-    // Measured now, so that the frame that draws them has less to do.
-    added.boundingBox();
-    return () => void added.remove();
-  }, [cy, elements]);
+  const added = useElements(cy, elements);
 
   useEffect(() => {
     const markMoved = (): void => void (moved.current = item.id);
@@ -87,8 +83,9 @@ function GraphContent({ cy, item, size: { width, height }, notation }: ContentPr
       cy.nodes('.step').forEach((card) => void card.toggleClass('later', unplayed.has(card.id())));
       cy.edges().forEach((edge) => void edge.toggleClass('later', edge.connectedNodes('.later').nonempty()));
     });
-  }, [cy, item, elements, chosen, played]);
+  }, [cy, item, added, chosen, played]);
 
+  const isChosenAdded = added.some((card) => getMemberIds(card).includes(chosen ?? ''));
   useEffect(() => {
     const focus = played === undefined ? cy.nodes('.chosen') : cy.nodes('.step').not('.later').last();
     if (focus.empty()) return;
@@ -96,7 +93,7 @@ function GraphContent({ cy, item, size: { width, height }, notation }: ContentPr
     const computePanOffset = (low: number, high: number, room: number): number =>
       Math.max(0, PADDING - low) + Math.min(0, room - PADDING - high);
     cy.panBy({ x: computePanOffset(x1, x2, cy.width()), y: computePanOffset(y1, y2, cy.height()) });
-  }, [cy, item.id, chosen, played]);
+  }, [cy, item.id, chosen, played, isChosenAdded]);
 
   const isCut =
     width > 0 && LEAST_ZOOM * Math.max(drawing.width / (width - PADDING), drawing.height / (height - PADDING)) > 1;

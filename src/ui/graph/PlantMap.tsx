@@ -1,11 +1,14 @@
 import { findExitPoint, layOutPlant, type Box } from '../../layout/plant';
 import type { ChainNode } from '../../model/chain';
 import { formatCount, truncate } from '../../model/format';
+import { shortenNames } from '../../model/short-names';
 import type { InboxItemView } from '../../worker/api';
 import { useSize } from '../components/useSize';
 import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 
+/** More arrows than this are drawn fainter. */
+const MANY_MOVES = 15;
 const MARGIN = 10;
 const CHARACTER_WIDTH = 6.5;
 
@@ -40,12 +43,14 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
 
   const shown = nodes.slice(0, played);
   const reached = new Set(shown.flatMap(({ source, target }) => [source, target]));
+  const controllers = new Set(places.flatMap(({ name, isController }) => (isController ? name : [])));
+  const shorten = shortenNames(places.map(({ name }) => name));
   const moves = listMoves(shown, chips, chosen);
   // Devices that found no room share a box, which the first of them names.
   const chipsByPosition = new Map([...chips].toReversed().map(([name, box]) => [`${box.x} ${box.y}`, { name, box }]));
 
   return (
-    <div ref={ref} className="plant scroll" tabIndex={0}>
+    <div ref={ref} className={moves.length > MANY_MOVES ? 'plant scroll busy' : 'plant scroll'} tabIndex={0}>
       <svg
         role="img"
         aria-label="The selected item on a map of the plant, by Purdue level and zone"
@@ -70,13 +75,8 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               {name}
             </text>
           ))}
-          {zones.map(({ name, size, ...box }, i) => (
-            <g key={i} className="zone">
-              <rect {...box} rx={4} />
-              <text x={box.x + 6} y={box.y + 12}>
-                {formatZoneLabel(name, size, box.width)}
-              </text>
-            </g>
+          {zones.map(({ x, y, width, height }, i) => (
+            <rect key={i} className="zone" {...{ x, y, width, height }} rx={4} />
           ))}
           {moves.map(({ node, line }, i) => (
             <line
@@ -89,6 +89,11 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               <title>{node.threat}</title>
             </line>
           ))}
+          {zones.map(({ name, size, ...box }, i) => (
+            <text key={i} className="zone-name" x={box.x + 6} y={box.y + 12}>
+              {formatZoneLabel(name, size, box.width)}
+            </text>
+          ))}
           {[...chipsByPosition].map(([key, { name, box }]) => {
             const fold = folded.find(({ x, y }) => x === box.x && y === box.y);
             const isChosen = chosen?.source === name || chosen?.target === name;
@@ -96,13 +101,15 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               <g
                 key={key}
                 className={`chip${isChosen ? ' chosen' : ''}${reached.has(name) ? '' : ' later'}`}
+                data-controller={controllers.has(name) || undefined}
                 onClick={() =>
                   select({ nodeId: nodes.find(({ source, target }) => target === name || source === name)?.id })
                 }
               >
-                <rect {...box} rx={6} />
+                {!fold && <title>{name}</title>}
+                <rect {...box} rx={controllers.has(name) ? 0 : 6} />
                 <text x={box.x + box.width / 2} y={box.y + 15}>
-                  {fold ? `${fold.count} more` : truncate(name, 17)}
+                  {fold ? `${fold.count} more` : truncate(shorten(name), 17)}
                 </text>
               </g>
             );

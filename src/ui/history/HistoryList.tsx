@@ -35,9 +35,9 @@ function JudgedChain({ entryId, position, title, score }: JudgedChainProps) {
 
 /** What was done to a chain or a node or, without a subject, to the whole case. */
 export function HistoryList({ subject }: { subject?: string }) {
-  const entries = useEngineQuery('history', subject === undefined ? [] : [subject]).data ?? [];
+  const { data: entries = [], isPlaceholderData } = useEngineQuery('history', subject === undefined ? [] : [subject]);
   const clock = useClock();
-  if (!entries.length) return null;
+  if (!entries.length || isPlaceholderData) return null;
   return (
     <>
       {subject !== undefined && <h3>History</h3>}

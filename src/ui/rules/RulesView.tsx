@@ -14,7 +14,8 @@ export function RulesView() {
   const selected = useSelection(({ rule }) => rule);
   const [now] = useState(Date.now);
   const clock = useClock();
-  if (!rules?.length)
+  if (!rules) return null;
+  if (!rules.length)
     return (
       <EmptyState>
         There are no rules yet. To mark a scanner or planned work as known, select one of its alerts and press r.

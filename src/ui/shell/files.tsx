@@ -23,7 +23,7 @@ export function useFileDrop(): boolean {
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listeners = new AbortController();
-    const on = (type: 'dragenter' | 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void): void =>
+    const on = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void): void =>
       addEventListener(
         type,
         (event) => {

@@ -2,9 +2,10 @@ import { useMemo, useState } from 'react';
 import { KIND_IDS, KINDS, type KindId } from '../../catalog/kinds';
 import { TACTIC_ORDER, TACTICS } from '../../catalog/tactics';
 import { formatExactTerm } from '../../model/pivot';
-import { formatCount, formatNumber, formatPercent } from '../../model/format';
+import { formatCount, formatNumber } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { EmptyState } from '../components/controls';
+import { formatPercentRoundedDown } from '../components/percent';
 import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
 import { submitCommand } from '../state/actions';
 import { useEngineQuery } from '../state/engine';
@@ -30,7 +31,7 @@ const COLUMNS: TableColumn<Row>[] = [
     title: 'Greyed',
     width: '74px',
     isNumber: true,
-    cell: ({ greyed, bursts }) => formatPercent(greyed / (bursts || 1)),
+    cell: ({ greyedAlerts, alerts }) => formatPercentRoundedDown(greyedAlerts / (alerts || 1)),
   },
 ];
 

@@ -68,7 +68,7 @@ const Triage = memo(function Triage() {
             <ChainDiagram item={item} />
           </section>
           <aside className="side" aria-label="Details">
-            <StepList item={item} />
+            <StepList key={item.id} item={item} />
             {nodeId === undefined ? <InboxItemDetail item={item} /> : <NodeDetail id={nodeId} />}
           </aside>
         </>

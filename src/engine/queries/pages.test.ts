@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { createTestCase, formatAlertCsv } from '../../testing/engine';
+import { ATTACK_ROWS } from '../../testing/triage';
+import { QUERIES } from '.';
+
+test('a host’s page counts the accounts in all of its alerts, over several files', async () => {
+  const createFile = (start, count) =>
+    `time,signature,host,user\n${Array.from({ length: count }, (_, i) => `${start + i},Login,pc,${i % 3 ? 'ana' : 'bob'}\n`).join('')}`;
+  const { snapshot } = await createTestCase(createFile(1773482400, 6000), createFile(1773582400, 300));
+  const { related } = await QUERIES.entity(snapshot, { type: 'device', value: 'pc' });
+  expect(related.map(({ pivot, alerts }) => [pivot.value, alerts])).toEqual([
+    ['ana', 4200],
+    ['bob', 2100],
+  ]);
+});
+
+test('a host that only reports being scanned is not at risk', async () => {
+  const { snapshot } = await createTestCase(formatAlertCsv([...ATTACK_ROWS, [3, 'Port scan', '', '10.0.7.7']]));
+  const names = QUERIES.shift(snapshot, '').devices.map(({ name }) => name);
+  expect(names.sort()).toEqual(['10.0.1.1', '10.0.2.1']);
+});
