@@ -24,7 +24,9 @@ function checkCounts({ snapshot }) {
   const bins = QUERIES.timeline(snapshot);
   expect(sum(bins.map((bin) => bin.greyed))).toBe(greyed.length);
   expect(sum(bins.map((bin) => bin.other))).toBe(all.length - greyed.length);
-  expect(sum(QUERIES.threats(snapshot).map((row) => row.greyedAlerts))).toBe(sum(greyed.map((burst) => bursts.alerts[burst])));
+  expect(sum(QUERIES.threats(snapshot).map((row) => row.greyedAlerts))).toBe(
+    sum(greyed.map((burst) => bursts.alerts[burst])),
+  );
   for (const row of QUERIES.shift(snapshot, '').noisiest) {
     const isCounted = (burst) =>
       threats[bursts.threat[burst]].name === row.name && ![GREY.known, GREY.chained].includes(greyReasons[burst]);

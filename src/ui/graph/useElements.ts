@@ -1,4 +1,4 @@
-import type { Core, ElementDefinition, SingularElementReturnValue } from 'cytoscape';
+import type { Core, ElementDefinition, SingularElementArgument } from 'cytoscape';
 import { useEffect, useState } from 'react';
 
 /** cytoscape takes about 2 ms to style and measure an element, so a long chain would freeze the page. */
@@ -7,8 +7,8 @@ const ELEMENTS_PER_FRAME = 8;
 const MOST_AT_ONCE = 16;
 
 /** Fills a graph from its elements as JSON, cards before their edges. Gives those that it holds so far. */
-export function useElements(cy: Core, json: string): SingularElementReturnValue[] {
-  const [added, setAdded] = useState<SingularElementReturnValue[]>([]);
+export function useElements(cy: Core, json: string): SingularElementArgument[] {
+  const [added, setAdded] = useState<SingularElementArgument[]>([]);
   useEffect(() => {
     const waiting = JSON.parse(json) as ElementDefinition[];
     let frame = 0;
