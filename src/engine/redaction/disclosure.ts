@@ -1,56 +1,19 @@
 // The few names that a redacted export keeps: those that the alerts show to be an attacker's. In doubt it hides them.
 import type { Analysis } from '../../analysis/analyse';
-import { PRIVATE, PUBLIC } from '../../analysis/devices/directory';
-import { isCallOut } from '../../analysis/explain/gravity';
-import { isGreyed } from '../../analysis/grey';
-import { isControlProtocol } from '../../catalog/industrial';
+import { PUBLIC } from '../../analysis/devices/directory';
 import { parseIpv6, toCanonicalAddress } from '../../model/address';
-import { coversName, findSiteDomains, isForeignDomain } from '../../response/indicators';
-import { NONE } from '../../table/columns';
+import { findSiteDomains, isForeignDomain } from '../../response/indicators';
+import { classifyPublicEnds } from './public-ends';
 
 /** NAT64, 6to4, Teredo and ISATAP addresses hold an IPv4 address, which may be the site's. */
 const EMBEDS_IPV4 = /^(?:64:ff9b:|2002:|2001:0?:|::)|:5efe:/;
 /** Shorter labels, such as the `co` of `co.uk`, name nobody. */
 const MIN_NAME_LENGTH = 4;
 
-/** The /24 of an IPv4 address, or the /48 of an IPv6 one. */
+/** The /16 of an IPv4 address, or the /32 of an IPv6 one: as much as one organisation usually holds. */
 function getNetworkPrefix(address: string): string {
   const ipv6 = parseIpv6(address);
-  return ipv6 === undefined ? address.split('.', 3).join('.') : String(ipv6 >> 80n);
-}
-
-/** What the alerts show of each address outside the site: that it attacks, or that it may be the site's own after all. */
-function classifyPublicEnds({ bursts, directory, classifications, actors, greyReasons, marks }: Analysis) {
-  const attackers = new Set<number>();
-  const mayBeOurs = new Set<number>();
-  const siteHosts = new Set<number>();
-  const isOnSite = (end: number): boolean => end !== NONE && directory.places[end] <= PRIVATE;
-  const isControl = classifications.map((threat) => threat.control !== undefined || isControlProtocol(threat));
-  // A victim may also log in to the address that has attacked it.
-  const isLocalTraffic = (threat: number, target: number): boolean =>
-    isControl[threat] || (classifications[threat].tactic === 'lateral-movement' && !attackers.has(target));
-  for (let burst = 0; burst < bursts.count; burst++) {
-    const source = bursts.source[burst];
-    const target = bursts.target[burst];
-    if (isOnSite(source) && isOnSite(target)) continue;
-    // Plants do use public ranges inside. Such a host reports on itself, or is sent what only a neighbour is sent.
-    if (source === NONE || (isOnSite(source) && isLocalTraffic(bursts.threat[burst], target))) siteHosts.add(target);
-    if (!isOnSite(source) && !isOnSite(target)) {
-      // A sensor of the site saw it, so one of the two is the site's, and the inventory lacks it.
-      mayBeOurs.add(source).add(target);
-      continue;
-    }
-    const end = isOnSite(target) ? source : target;
-    if (end === NONE || isGreyed(greyReasons[burst])) continue;
-    const isListed = marks
-      .get(burst)
-      ?.some((mark) => mark.code === 'indicator' && coversName(mark.value, directory.label(end)));
-    const isAttacker = isCallOut({ classification: classifications[bursts.threat[burst]] })
-      ? end !== actors[burst]
-      : end === source;
-    if (isListed || isAttacker) attackers.add(end);
-  }
-  return { attackers: [...attackers].filter((end) => !mayBeOurs.has(end)), siteHosts: [...siteHosts] };
+  return ipv6 === undefined ? address.split('.', 2).join('.') : String(ipv6 >> 96n);
 }
 
 /** The words by which a site is known: those of its name, and of the domains of its devices and mailboxes. */
@@ -71,10 +34,10 @@ export class DisclosurePolicy {
   constructor(private readonly analysis: Analysis) {
     const { directory, marks } = analysis;
     const { attackers, siteHosts } = classifyPublicEnds(analysis);
-    this.attackers = new Set(attackers);
+    this.attackers = attackers;
     const siteAddresses = [
       ...directory.listed.flatMap(({ addresses }) => addresses),
-      ...siteHosts.map((host) => directory.label(host)),
+      ...Array.from(siteHosts, (host) => directory.label(host)),
     ];
     this.sitePrefixes = new Set(siteAddresses.map(getNetworkPrefix));
 

@@ -178,6 +178,34 @@ Presse Größe 2 (Süd),2001:db8:0:7::20,SPS,Halle Müller
   expect(await exportRedacted(open, 'json')).toMatch(/203\.0\.113\.9.*203\.0\.113\.66/s);
 });
 
+describe('a public host of the site that no inventory has stays hidden when it attacks inward', () => {
+  const OWN = '198.51.7.7';
+  const attack = [40, 'SQL injection', OWN, '10.71.1.10'];
+  const exportWith = async (rows, ...files) =>
+    exportRedacted(await createTestCase(writeAlerts([...INCIDENT_ROWS, ...rows]), ...files), 'json');
+  const everyDay = (...row) => [1, 2, 3, 4, 5, 6, 7].map((day) => [-1440 * day, ...row]);
+
+  test.each([
+    ['near an address of the inventory', [attack], 'name,ip\nweb,198.51.100.20\nws,10.71.1.10\n'],
+    ['near a host that reports on itself', [attack, [1, 'Web shell', '', '198.51.200.1']]],
+    ['near a host that outsiders attack', [attack, [1, 'Web shell', '192.0.2.5', '198.51.200.1']]],
+    ['after it was attacked from inside', [attack, [1, 'SQL injection', '10.71.1.10', OWN]]],
+    ['with routine traffic', [attack, ...everyDay('Policy violation', '10.71.1.10', OWN)]],
+    ['with Windows’ file sharing', [[40, 'SMB exploit', OWN, '10.71.1.10']]],
+    ['with a control command', [[40, 'Modbus write coil', OWN, '10.71.4.30']]],
+    ['against a controller', [[40, 'SSH brute force', OWN, '10.71.4.30']]],
+  ])('%s', async (_, rows, ...files) => {
+    const text = await exportWith(rows, ...files);
+    expect(text).not.toContain('198.51.');
+    expect(text).toContain('203.0.113.9');
+  });
+
+  test('but an indicator list outweighs what it sends', async () => {
+    const list = { text: OWN, options: { holds: 'indicators' } };
+    expect(await exportWith([[40, 'SMB exploit', OWN, '10.71.1.10']], list)).toContain(OWN);
+  });
+});
+
 test('a row of lone alerts is exported whole', async () => {
   const rows = [1, 2, 3].map((month) => [30 * 1440 * month, 'S7 program download', '10.71.3.20', '10.71.4.30']);
   const open = await createTestCase(writeAlerts(rows));
