@@ -1,6 +1,6 @@
 // The early warning and the notification of Article 23(4) of Directive (EU) 2022/2555, as text for a national portal.
 import { listDeadlines, NOTICE_QUESTIONS, type Deadline, type NoticeQuestion } from '../model/nis2';
-import type { Incident } from '../model/response';
+import { isDismissed, type Incident } from '../model/response';
 import { formatUtcTime } from '../model/time';
 import { getOnlyIncident, type ExportInput, type Exporter } from './exporter';
 import { describeExtent, describeProcessRisk, describeCompletion, listIndicators, truncateLines } from './outline';
@@ -40,7 +40,8 @@ export function draftNis2Notice(incident: Incident): Nis2Section[] {
     .filter(({ done }) => done)
     .map((measure) => `${measure.title}: ${describeCompletion(measure)}`);
   const indicators = truncateLines(listIndicators(incident), MAX_LINES);
-  const firstAlert = incident.nodes.find(({ state }) => state !== 'recovered')?.start ?? incident.start;
+  const firstAlert =
+    incident.nodes.find((node) => node.state !== 'recovered' && !isDismissed(node))?.start ?? incident.start;
   return [
     {
       heading: 'Early warning, Article 23(4)(a)',

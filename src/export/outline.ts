@@ -4,6 +4,8 @@ import type { AffectedAsset, Incident, ContainmentMeasure, Observable } from '..
 import { shortenNames } from '../model/short-names';
 import { formatUtcTime } from '../model/time';
 import { formatCount, formatList, formatNumber, quoteText, MAX_NAMED_ITEMS } from '../model/format';
+import { VERDICTS } from '../model/triage';
+import { groupBy } from '../table/groups';
 import { describeJudgement, describeAuthorAndTime, groupByJudgement } from './judgements';
 import { describeEvidence, foldTimeline, getRowTime, type TimelineRow } from './timeline';
 
@@ -19,8 +21,13 @@ function describeTriageStatus({ status, judgement, newAlerts = 0, nodes, isDismi
   if (judgement && verdicts.length === 1) return describeJudgement(judgement);
   if (isDismissed) return 'Analysts have judged every step false or authorised.';
   if (!verdicts.length) return 'Suspected, not confirmed: no analyst has judged it yet.';
-  const judged = nodes.filter((node) => node.judgement).length;
-  return `Analysts have judged ${formatNumber(judged)} of its ${formatCount(nodes.length, 'step')}.`;
+  const observed = nodes.filter(({ state }) => state !== 'recovered');
+  const byVerdict = groupBy(observed, (node) => node.judgement?.verdict);
+  const counts = [...byVerdict].map(
+    ([verdict, { length }]) => `${formatNumber(length)} ${verdict ? VERDICTS[verdict].toLowerCase() : 'not judged'}`,
+  );
+  const conclusion = byVerdict.has('true-positive') ? 'An analyst has confirmed an attack.' : 'Not confirmed.';
+  return `${conclusion} Of its ${formatCount(observed.length, 'observed step')}: ${formatList(counts, Infinity)}.`;
 }
 
 function listNames(assets: AffectedAsset[]): string {
@@ -123,12 +130,14 @@ function describeRow(row: TimelineRow): string {
   return `${time}: ${what} ${row.where} (${describeEvidence(row)})`;
 }
 
-/** An attack ends with its gravest steps, so a long timeline loses its middle and not its end. */
+/** A long timeline loses its routine rows, and then its middle: an attack ends with its gravest steps. */
 function listTimelineLines({ nodes }: Incident, maxLines: number): string[] {
-  const lines = foldTimeline(nodes, maxLines).map(describeRow);
-  const half = Math.floor(maxLines / 2);
-  const omitted = lines.length - 2 * half;
-  return omitted > 1 ? lines.toSpliced(half, omitted, `(${formatNumber(omitted)} more in between)`) : lines;
+  const rows = foldTimeline(nodes, maxLines);
+  const attacks = rows.filter(({ hasTactic }) => hasTactic);
+  const kept = rows.length > maxLines && attacks.length ? attacks : rows;
+  const shown = kept.toSpliced(Math.floor(maxLines / 2), Math.max(0, kept.length - maxLines));
+  const omitted = rows.length - shown.length;
+  return [...(omitted ? [`(${formatCount(omitted, 'row')} left out)`] : []), ...shown.map(describeRow)];
 }
 
 /** The first lines, and how many were left out. */

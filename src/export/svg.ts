@@ -9,15 +9,16 @@ import {
   type TextShape,
   type PathShape,
 } from '../layout/shapes';
-import type { InboxItem } from '../model/chain';
+import type { ExplainedNode, InboxItem } from '../model/chain';
 import type { Clock } from '../model/clock';
-import { formatAuditLines, getOnlyItem, type Exporter } from './exporter';
+import { isDismissed } from '../model/response';
+import { formatAuditLines, formatStepName, getOnlyItem, type Exporter } from './exporter';
 import { Markup, markup } from './markup';
 
 const MARGIN = 28;
 const OVERVIEW = { width: 900, height: 640 };
 const LEGEND =
-  'Solid: observed. Dotted: recovered, so inferred and not observed. Grey: likely false positive. Red: high severity. Shaded: a controller.';
+  'Solid: observed. Dotted: recovered, so inferred and not observed. Grey: likely or judged no attack. Red: high severity. Shaded: a controller.';
 
 /** The page's light theme. */
 const COLOURS: Record<Colour, string> = {
@@ -49,8 +50,16 @@ const renderLabel = (label: TextShape): Markup =>
 const renderGroup = ({ paths, labels }: ShapeGroup): Markup =>
   markup`${paths.map(renderPath)}${labels.map(renderLabel)}\n`;
 
+/** A step that was judged false or authorised is drawn as a greyed one, with its verdict before its name. */
+function greyIfDismissed(node: ExplainedNode): ExplainedNode {
+  if (!isDismissed(node)) return node;
+  const kind = node.kind && formatStepName({ ...node, threat: node.kind });
+  return { ...node, state: 'greyed', severity: 'unknown', threat: formatStepName(node), kind };
+}
+
 /** The overview by host and account, and under it the steps if they fit into `maxWidth`. Both have the page's layout. */
-export function renderChainSvg(item: InboxItem, description: string, clock: Clock, maxWidth = Infinity): Markup {
+export function renderChainSvg(chain: InboxItem, description: string, clock: Clock, maxWidth = Infinity): Markup {
+  const item = { ...chain, nodes: chain.nodes.map(greyIfDismissed) };
   const overview = layOutOverview(item, { ...OVERVIEW, formatTime: clock.formatShort });
   const steps = layOutGraph(item, { formatTime: clock.formatShort });
   const graph = steps.width <= maxWidth ? steps : { width: 0, height: 0, lanes: [], cards: [], edges: [] };

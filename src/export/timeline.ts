@@ -15,6 +15,8 @@ export interface TimelineRow extends Period {
   where: string;
   alerts: number;
   isInferred: boolean;
+  /** It is more than routine events and anomalies. */
+  hasTactic: boolean;
   judgement?: Judgement;
   /** How many alerts have come since a verdict on the others. */
   unjudged: number;
@@ -72,6 +74,7 @@ function toRow(nodes: ExplainedNode[], shorten: (name: string) => string): Timel
     where: describeWhere(nodes, shorten),
     alerts: sum(({ alerts }) => alerts),
     isInferred: nodes[0].state === 'recovered',
+    hasTactic: nodes.some(({ tactic }) => tactic),
     judgement: nodes[0].judgement,
     unjudged: sum(({ partlyJudged }) => partlyJudged?.open ?? 0),
   };

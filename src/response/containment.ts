@@ -6,13 +6,21 @@ import type { MeasureType } from '../model/measure';
 import type { Exposure } from '../model/response';
 import { NONE } from '../table/columns';
 import { findIndicatorLists } from './indicators';
-import { isAccount, getWorstExposure, getStepExposure, getParticipantName, type Participant } from './participants';
+import {
+  isAccount,
+  isOnSite,
+  getWorstExposure,
+  getStepExposure,
+  getParticipantName,
+  type Participant,
+} from './participants';
 import { getDeviceRoles, isControllerRole } from './roles';
 
 /** In the order of the list: keep the process safe, cut the way to it, then the attacker's way in and out, then the rest. */
 const MEASURE_REASONS = [
   'controllerHit',
   'reachesController',
+  'heldSupervisory',
   'callOut',
   'held',
   'accountUsed',
@@ -35,7 +43,7 @@ export function planContainment(
   participants: Participant[],
   hostile: Participant[],
 ): PlannedMeasure[] {
-  const { directory, entities } = analysis;
+  const { entities } = analysis;
   const roles = getDeviceRoles(analysis);
   const isController = ({ kind, id }: Participant): boolean => kind === 'device' && isControllerRole(roles.get(id));
   // The block of a URL's domain covers it.
@@ -45,8 +53,7 @@ export function planContainment(
     // This comes first, so that no other rule ever sees a controller.
     if (isController(participant)) return planForController(participant);
     if (isAccount(analysis, participant)) return planForAccount(analysis, participant);
-    const isHost = participant.kind === 'device' && directory.isInside(participant.id);
-    return isHost ? planForHost(analysis, participant) : undefined;
+    return isOnSite(analysis, participant) ? planForHost(analysis, participant) : undefined;
   }
 
   const measures = [
@@ -98,9 +105,10 @@ function planForHost(analysis: Analysis, participant: Participant): PlannedMeasu
   const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
   const compromised = { ...keepSteps(participant, 'held', 'hit'), type } as const;
   if (exposure === 'held') {
-    const isSupervisory = getDeviceRoles(analysis).get(participant.id) === 'supervisory';
-    if (isSupervisory || worst.steps.some((step) => reachesController(analysis, step)))
+    if (worst.steps.some((step) => reachesController(analysis, step)))
       return { ...compromised, reason: 'reachesController' };
+    if (getDeviceRoles(analysis).get(participant.id) === 'supervisory')
+      return { ...compromised, reason: 'heldSupervisory' };
     if (worst.steps.some(({ classification }) => classification.effect !== 'probe'))
       return { ...compromised, reason: 'held' };
   }

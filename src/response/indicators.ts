@@ -6,7 +6,7 @@ import type { KindId } from '../catalog/kinds';
 import { toCanonicalAddress, parseNetwork } from '../model/address';
 import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
-import type { Participant } from './participants';
+import { isOnSite, type Participant } from './participants';
 
 /** The kinds whose alerts are about the file itself. Other alerts give the hash of whatever program ran, such as a shell. */
 const FILE_KINDS: KindId[] = ['malware', 'ransomware', 'web-shell', 'phishing', 'drive-by', 'mining'];
@@ -74,7 +74,7 @@ export function findHostileParticipants(analysis: Analysis, participants: readon
     return isAimedAtIt && isForeignDomain(host, findSiteDomains(analysis));
   }
 
-  const outsiders = participants.filter(({ kind, id }) => kind === 'entity' || !directory.isInside(id));
+  const outsiders = participants.filter((participant) => !isOnSite(analysis, participant));
   const listed = new Set(outsiders.filter((participant) => findIndicatorLists(analysis, participant).length));
   const suspects = outsiders
     .filter((participant) => !listed.has(participant))

@@ -1,11 +1,12 @@
 // The devices, accounts and other things that a chain's steps involve, each with its own steps.
 import type { Analysis } from '../analysis/analyse';
-import { NOWHERE } from '../analysis/devices/directory';
-import { createGravityRanker } from '../analysis/explain/gravity';
+import { NOWHERE, PRIVATE } from '../analysis/devices/directory';
+import { createGravityRanker, isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import { EXPOSURES, type Exposure } from '../model/response';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
+import { maxBy } from '../table/order';
 
 /** A device or an entity, by its number. An account that is the end of an alert is a device. */
 export interface ParticipantRef {
@@ -58,6 +59,14 @@ export function findParticipants(analysis: Analysis, steps: Step[]): Participant
 
 export const isAccount = ({ directory, entities }: Analysis, { kind, id }: ParticipantRef): boolean =>
   kind === 'device' ? directory.isAccount(id) : entities.getEntity(id).type === 'account';
+
+/** Inventories lack hosts, so a private address in none of its ranges counts too, if it enters the chain as a victim. */
+export function isOnSite({ directory }: Analysis, { kind, id, steps }: Participant): boolean {
+  if (kind === 'entity') return false;
+  if (directory.places[id] !== PRIVATE) return directory.isInside(id);
+  const first = maxBy(steps, ({ start }) => -start);
+  return first !== undefined && isCallOut(first) === (first.actor === id);
+}
 
 export const getParticipantName = ({ directory, entities }: Analysis, { kind, id }: ParticipantRef): string =>
   kind === 'device' ? directory.name(id) : entities.getEntity(id).value;

@@ -8,7 +8,7 @@ import { HIGH } from '../model/matrix';
 import { formatZone } from '../model/response';
 import { shortenNames } from '../model/short-names';
 import { formatUtcTime, mergePeriods } from '../model/time';
-import { capitalise, formatCount, formatList, quoteText } from '../model/format';
+import { formatCount, formatList, quoteText } from '../model/format';
 import { NONE } from '../table/columns';
 import { distinct } from '../table/sets';
 import type { DeviceAtRisk } from './at-risk';
@@ -167,7 +167,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): DeviceRisk
   return {
     device: directory.name(device),
     reason: joinSentences(
-      traits.some(Boolean) && `${capitalise(traits.filter(Boolean).join(', '))}.`,
+      traits.some(Boolean) && `Listed as ${traits.filter(Boolean).join(', ')}.`,
       routes[route],
       `${quoteText(threats[threat].name)} ${level === HIGH ? 'is likely to' : 'may'} work there${weaknesses[fit] ?? ''}.`,
       sibling !== undefined && `${directory.name(sibling)}, of the same type, has been hit.`,

@@ -1,9 +1,9 @@
 // What the tools that read our exports accept. Each check throws at the first fault.
 // The STIX schemas are OASIS's and MITRE's own files. The other makers publish no package for Node, so their rules are
 // restated here from the source named above each, as far as we use them, and allow no other field.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Ajv from 'ajv/dist/2020';
+import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { z } from 'zod';
 
@@ -201,6 +201,19 @@ const afb = strict({
 });
 
 export const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)), afb };
+
+/** A maker's own JSON Schema, if the folder in `GREYCHAIN_SCHEMAS` has it as `FORMAT.json`. */
+export function findMakersCheck(format) {
+  const folder = process.env.GREYCHAIN_SCHEMAS;
+  const path = folder && join(folder, `${format}.json`);
+  if (!path || !existsSync(path)) return undefined;
+  // MISP's is of draft 4, and has a stray keyword where we write nothing.
+  const { id: _, $schema: __, ...schema } = JSON.parse(readFileSync(path, 'utf8'));
+  const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, logger: false }));
+  return (value) => {
+    if (!ajv.validate(schema, value)) throw new Error(ajv.errorsText());
+  };
+}
 
 const readReference = (corpus, ...path) => JSON.parse(readFileSync(join(corpus, 'reference', ...path), 'utf8'));
 

@@ -2,7 +2,7 @@ import { csvParse, csvParseRows } from 'd3';
 import { XMLValidator } from 'fast-xml-parser';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { generateSamplePlant } from '../../sample';
-import { createBuilderCheck, createStixCheck, RESTATED_SCHEMAS } from '../../testing/consumers';
+import { createBuilderCheck, createStixCheck, findMakersCheck, RESTATED_SCHEMAS } from '../../testing/consumers';
 import {
   formatAlertCsv,
   analyseFiles,
@@ -111,6 +111,8 @@ describe('the HTML report', () => {
   test('shows a step that was judged false as that, and counts it in nothing else', () => {
     expect(readSection('Timeline')).toMatch(/class="dismissed">[^]*dugong-sis[^]*judged: false positive/);
     expect(body.split('<h3>Timeline')[0]).not.toContain('dugong-sis,');
+    expect(readSection('How it spread')).toContain('[False positive]');
+    expect(body).toContain('confirmed an attack. Of its 8 observed steps: 7 true positive and 1 false positive.');
     expect(readSection('Affected assets and accounts')).toMatch(/toddfellow.*galah-plc/s);
     expect(readSection('Affected assets and accounts')).not.toContain('dugong-sis');
   });
@@ -144,6 +146,14 @@ test('a ticket warns before the next measure, dates an inferred step by its dead
   const timeline = (await exportAsText(plant, 'ticket')).split('Timeline\n')[1].split('\n\n')[0].split('\n');
   expect(timeline.find((line) => line.includes('Inferred'))).toContain(`By ${end.slice(0, 16).replace('T', ' ')}`);
   expect(timeline.at(-1)).toContain(lastStep.kind);
+});
+
+test('a step that was judged false does not date the incident', async () => {
+  const open = await createIncidentCase();
+  const subjects = { nodes: [await findNodeId(open, 'Phishing')] };
+  await recordCommand(open, { type: 'verdict', verdict: 'false-positive', subjects });
+  expect(await exportAsText(open, 'ticket')).toContain('From 2026-03-02 08:04:00');
+  expect(await exportAsText(open, 'nis2')).toContain('First alert: 2026-03-02 08:04');
 });
 
 test('the site’s time is the zone in which its files were read', async () => {
@@ -254,6 +264,13 @@ describe('what the consumers accept', () => {
     for await (const value of exportAll(format))
       expect(RESTATED_SCHEMAS[format].safeParse(value).error).toBeUndefined();
   });
+
+  for (const format of ['misp', 'thehive', 'ocsf']) {
+    const check = findMakersCheck(format);
+    test.skipIf(!check)(`${format} validates against its maker’s JSON Schema`, async () => {
+      for await (const value of exportAll(format)) expect(() => check(value)).not.toThrow();
+    });
+  }
 
   test.skipIf(!corpus)('the STIX validates against the OASIS and Attack Flow schemas', async () => {
     const check = createStixCheck(corpus);

@@ -17,6 +17,7 @@ import { mergePeriods } from '../../model/time';
 import { findIndicatorLists, findSiteDomains, isForeignDomain } from '../../response/indicators';
 import {
   isAccount,
+  isOnSite,
   getWorstExposure,
   getStepExposure,
   getParticipantName,
@@ -33,11 +34,12 @@ export function buildIncident(snapshot: CaseSnapshot, chain: Chain, item: InboxI
   const { participants, measures } = plan;
   const steps = [...plan.steps];
   const assets = participants.flatMap((participant) => toAffectedAsset(snapshot, participant) ?? []);
-  // A step that was judged false must not name the incident.
+  // A step that was judged false must not name or date the incident.
   const undismissedChain = steps.length > 0 && steps.length < chain.steps.length ? { ...chain, steps } : undefined;
   return {
     ...item,
     ...(undismissedChain && {
+      ...mergePeriods(steps.filter(({ recovery }) => !recovery)),
       title: formatChainTitle(analysis, undismissedChain),
       account: summariseChain(analysis, undismissedChain),
     }),
@@ -78,7 +80,7 @@ function toAffectedAsset({ analysis }: CaseSnapshot, participant: Participant): 
   if (kind === 'entity') return undefined;
   const role = getDeviceRoles(analysis).get(id);
   const isController = isControllerRole(role);
-  if (!directory.isInside(id) && !isController) return undefined;
+  if (!isOnSite(analysis, participant) && !isController) return undefined;
   const { type, zone, criticality } = directory.facts(id);
   const addresses = directory.listed.at(id)?.addresses ?? [toCanonicalAddress(directory.label(id)) ?? []].flat();
   return {
@@ -94,10 +96,11 @@ function toAffectedAsset({ analysis }: CaseSnapshot, participant: Participant): 
 }
 
 /** Nothing for a part of the site, and for what no other tool could look up, such as a pseudonym or `root@localhost`. */
-function findObservableType({ analysis }: CaseSnapshot, { kind, id }: Participant): ObservableType | undefined {
+function findObservableType({ analysis }: CaseSnapshot, participant: Participant): ObservableType | undefined {
+  const { kind, id } = participant;
   const { directory, entities } = analysis;
   if (kind === 'device') {
-    if (directory.isInside(id) || isPseudonym(directory.label(id))) return undefined;
+    if (isOnSite(analysis, participant) || isPseudonym(directory.label(id))) return undefined;
     return toCanonicalAddress(directory.label(id)) ? 'address' : 'domain';
   }
   const { type, value } = entities.getEntity(id);

@@ -44,6 +44,27 @@ describe('Contain first', () => {
     ]);
   });
 
+  test('treats a victim that the inventory lacks as a host of the site, and not as an attacker', async () => {
+    const open = await createIncidentCase([
+      [0, 'SQL injection', '203.0.113.9', '172.19.0.4'],
+      [3, 'SMB exploit', '172.19.0.4', '10.71.1.10'],
+      [6, 'Credential dumping', '', '10.71.1.10'],
+    ]);
+    expect(listTitles(open)).toContain('Isolate 172.19.0.4');
+    expect(await exportAsText(open, 'ticket')).toContain('172.19.0.4: used by the attacker');
+  });
+
+  test('isolates what attacks a controller before another part of the control system', async () => {
+    const rows = [
+      [0, 'SMB exploit', 'historian', 'office-1'],
+      [1, 'SMB exploit', 'historian', 'station'],
+      [5, 'S7 program download', 'station', 'press'],
+    ];
+    const inventory = 'name,type\nhistorian,historian\noffice-1,laptop\nstation,engineering workstation\npress,PLC\n';
+    const titles = listTitles(await createTestCase(formatAlertCsv(rows), inventory));
+    expect(titles.slice(1, 3)).toEqual(['Isolate station', 'Isolate historian']);
+  });
+
   test('says why, and what would be cut off from the controllers', async () => {
     const open = await createIncidentCase();
     const station = findMeasure(open, 'Isolate potoroo-eng');

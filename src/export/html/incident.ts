@@ -45,7 +45,7 @@ const runsProcess = ({ isController, isSupervisory }: AffectedAsset): boolean =>
 
 function renderAssetRow(asset: AffectedAsset, clock: Clock): Markup {
   return markup`<tr><td><b>${asset.name}</b>${runsProcess(asset) && markup`<small class="warning">control system</small>`}
-<td>${describeAsset(asset)}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`;
+<td>${describeAsset(asset) || 'device'}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`;
 }
 
 function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
