@@ -22,7 +22,7 @@ export interface NodeOccurrence extends Pick<ExplainedNode, 'start' | 'end'> {
 }
 
 /** The rest of a node. The repeats of a routine alert share theirs. */
-export interface NodeTraits extends Omit<ExplainedNode, 'id' | 'start' | 'end' | 'entities'> {
+export interface NodeTraits extends Omit<ExplainedNode, 'id' | 'start' | 'end' | 'entities' | 'stage' | 'notation'> {
   idEnding: string;
   chain?: string;
 }

@@ -13,7 +13,7 @@ import { toBase36 } from '../../model/id';
 import { NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildExplainedNode, buildNodeView } from '../queries/nodes';
+import { buildExplainedNode, buildUnplacedNode } from '../queries/nodes';
 import { TemplateStore, type TemplateKey } from './template-store';
 
 /** The steps of the chosen chains. Without those: every burst in order of time, and then the recovered steps. */
@@ -141,7 +141,7 @@ class NodeWriter {
 function buildLoneNode(snapshot: CaseSnapshot, step: Step) {
   const { analysis } = snapshot;
   const explain = isGreyed(analysis.greyReasons[step.burst]) ? explainGreying : explainBurst;
-  return Object.assign(buildNodeView(snapshot, step), {
+  return Object.assign(buildUnplacedNode(snapshot, step), {
     reasons: formatReasons(analysis, explain(analysis, step.burst)),
   });
 }

@@ -2,7 +2,6 @@
 import type { Analysis } from '../../analysis/analyse';
 import { describeHypothesis, explainBurst, explainRecovery } from '../../analysis/explain/node';
 import { findInsideDevice, getThreatName } from '../../analysis/explain/phrases';
-import type { Reason } from '../../analysis/explain/reason';
 import { formatReasons } from '../../analysis/explain/sentences';
 import { isGreyed } from '../../analysis/grey';
 import type { Step } from '../../analysis/link/step';
@@ -56,8 +55,7 @@ function findMatrixLevel(analysis: Analysis, step: Step): Level | undefined {
   return LEVELS[matrix.levels[cell]];
 }
 
-/** All that is known of a step of an earlier case, which has no alerts, verdicts or cell in this one. */
-export function buildBareNode(snapshot: CaseSnapshot, step: Step): ChainNode {
+function identifyStep(snapshot: CaseSnapshot, step: Step) {
   const { analysis } = snapshot;
   const { classification } = step;
   const { threat, source, target, start, end, state, alerts } = outlineStep(analysis, step);
@@ -69,8 +67,6 @@ export function buildBareNode(snapshot: CaseSnapshot, step: Step): ChainNode {
     technique: classification.technique,
     source,
     target,
-    stage: analysis.directory.name(findInsideDevice(analysis, step)),
-    notation: formatNotation(analysis, step, threat),
     start,
     end,
     state,
@@ -79,11 +75,26 @@ export function buildBareNode(snapshot: CaseSnapshot, step: Step): ChainNode {
   };
 }
 
-export function buildNodeView(snapshot: CaseSnapshot, step: Step): ChainNode {
+/** Adds what only the diagrams need. */
+function placeNode<Node extends { threat: string }>({ analysis }: CaseSnapshot, step: Step, node: Node) {
+  return Object.assign(node, {
+    stage: analysis.directory.name(findInsideDevice(analysis, step)),
+    notation: formatNotation(analysis, step, node.threat),
+  });
+}
+
+/** All that is known of a step of an earlier case, which has no alerts, verdicts or cell in this one. */
+export const buildBareNode = (snapshot: CaseSnapshot, step: Step): ChainNode =>
+  placeNode(snapshot, step, identifyStep(snapshot, step));
+
+export const buildNodeView = (snapshot: CaseSnapshot, step: Step): ChainNode =>
+  placeNode(snapshot, step, buildUnplacedNode(snapshot, step));
+
+export function buildUnplacedNode(snapshot: CaseSnapshot, step: Step): Omit<ChainNode, 'stage' | 'notation'> {
   const { analysis } = snapshot;
   const { burst, recovery } = step;
   // An export makes a million of these, and a spread would copy each.
-  return Object.assign(buildBareNode(snapshot, step), {
+  return Object.assign(identifyStep(snapshot, step), {
     level: findMatrixLevel(analysis, step),
     judgement: recovery ? undefined : snapshot.getJudgement(burst),
     partlyJudged: recovery ? undefined : describePartialJudgement(snapshot, burst),
@@ -112,17 +123,12 @@ export function buildExplainedNode(snapshot: CaseSnapshot, step: Step): Explaine
   const reasons = step.recovery
     ? explainRecovery(analysis, step, step.recovery, snapshot.getTelemetrySupport(step))
     : explainBurst(analysis, step.burst);
-  return { ...buildNodeView(snapshot, step), ...buildNodeExplanation(analysis, step, reasons) };
+  return {
+    ...buildNodeView(snapshot, step),
+    entities: listStepEntities(analysis, step),
+    reasons: formatReasons(analysis, reasons),
+  };
 }
 
 export const listStepEntities = ({ entities }: Analysis, { burst }: Step): Entity[] =>
   burst === NONE ? [] : entities.listInBurst(burst).map((id) => entities.getEntity(id));
-
-/** What an explained node has that a plain one lacks. */
-export function buildNodeExplanation(
-  analysis: Analysis,
-  step: Step,
-  reasons: Reason[],
-): Omit<ExplainedNode, keyof ChainNode> {
-  return { entities: listStepEntities(analysis, step), reasons: formatReasons(analysis, reasons) };
-}
