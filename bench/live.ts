@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { JSHandle, Page } from '@playwright/test';
-import { randomLcg } from 'd3';
+import { quantile, randomLcg } from 'd3';
 import { startOpenSearch } from '../e2e/opensearch/cluster';
 import { describeCluster } from '../e2e/opensearch/connect';
+import { DEFAULT_RETENTION } from '../src/model/feed';
 import { generateEndlessAlerts } from './inputs';
 import {
   CHAINS_SELECTOR,
@@ -23,18 +24,25 @@ const TICK_MS = 50;
 /** In alerts a second. The slow stream leaves a case at about the size with which it started. */
 const FAST_RATE = 5000;
 const SLOW_RATE = 200;
-const SLOW_STREAM_MS = 15_000;
+const SLOW_STREAM_MS = 20_000;
+
+interface Stream {
+  rate: number;
+  /** How many earlier alerts it begins with. */
+  backlog: number;
+}
 
 /** Each alert carries the time at which it was sent, so its delay can be read off the page. */
-async function startEventServer(rate: number): Promise<{ address: string; stop: () => void }> {
+async function startEventServer({ rate, backlog }: Stream): Promise<{ address: string; stop: () => void }> {
   const server = createServer((_, response) => {
     response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Access-Control-Allow-Origin': '*' });
-    const alerts = generateEndlessAlerts(Date.now);
-    const start = Date.now();
+    const start = Date.now() - (1000 * backlog) / rate;
     let sent = 0;
+    const alerts = generateEndlessAlerts(() => (sent < backlog ? start + (1000 * sent) / rate : Date.now()));
     const timer = setInterval(() => {
       let text = '';
-      while (sent < ((Date.now() - start) * rate) / 1000) text += `id: ${++sent}\ndata: ${alerts.next().value}\n\n`;
+      const due = Math.min(sent + 10 * FAST_RATE, ((Date.now() - start) * rate) / 1000);
+      while (sent < due) text += `id: ${++sent}\ndata: ${alerts.next().value}\n\n`;
       response.write(text);
     }, TICK_MS);
     response.on('close', () => clearInterval(timer));
@@ -46,25 +54,32 @@ async function startEventServer(rate: number): Promise<{ address: string; stop: 
   };
 }
 
-/** Watches an attribute that holds the newest alert's time. At each change, the first alert after the old one has waited longest. */
+/** Watches an attribute that holds the newest alert's time. Gives the wait of the alerts of each of the server's ticks. */
 async function watchWaits(page: Page, attribute: string): Promise<JSHandle<number[]>> {
-  return page.locator(`[${attribute}]`).evaluateHandle((status: HTMLElement, name) => {
-    const all: number[] = [];
-    const note = (old: string): unknown => Number(old) === 0 || all.push(Date.now() - (Number(old) || Date.parse(old)));
-    new MutationObserver(([{ oldValue }]) => note(oldValue ?? '')).observe(status, {
-      attributeFilter: [name],
-      attributeOldValue: true,
-    });
-    return all;
-  }, attribute);
+  return page.locator(`[${attribute}]`).evaluateHandle(
+    (status: HTMLElement, { name, tick }) => {
+      const waits: number[] = [];
+      let shown = Infinity;
+      new MutationObserver(() => {
+        const text = status.getAttribute(name) ?? '0';
+        const newest = /^\d+$/.test(text) ? Number(text) : Date.parse(text);
+        for (let sent = newest; sent > shown + tick / 2; sent -= tick) waits.push(Date.now() - sent);
+        if (newest) shown = newest;
+      }).observe(status, { attributeFilter: [name] });
+      return waits;
+    },
+    { name: attribute, tick: TICK_MS },
+  );
 }
 
-const describeWaits = (waits: number[]): string =>
-  `median ${formatSeconds(computeMedian(waits))}, worst ${formatSeconds(Math.max(...waits))}`;
+function describeWaits(waits: number[]): string {
+  const [median, high, worst] = [0.5, 0.95, 1].map((share) => formatSeconds(quantile(waits, share) ?? NaN));
+  return `median ${median}, 95th percentile ${high}, worst ${worst}`;
+}
 
-/** Loads the files, and adds a stream to their case. Gives a way to stop that. */
-async function connectStream(page: Page, url: string, files: string[], rate: number): Promise<() => void> {
-  const { address, stop } = await startEventServer(rate);
+/** Loads the files, adds a stream to their case, and waits until that has caught up. Gives a way to stop it. */
+async function connectStream(page: Page, url: string, files: string[], stream: Stream): Promise<() => void> {
+  const { address, stop } = await startEventServer(stream);
   await timeLoad(page, url, files);
   await page.getByText('Saved', { exact: true }).waitFor();
   await page.keyboard.press('8');
@@ -72,28 +87,33 @@ async function connectStream(page: Page, url: string, files: string[], rate: num
   await page.getByLabel('Address').fill(address);
   await page.getByRole('button', { name: 'Connect' }).click();
   await page.getByRole('button', { name: 'Triage' }).click();
+  await page.waitForFunction(
+    () => Date.now() - Number(document.querySelector('[data-newest]')?.getAttribute('data-newest')) < 500,
+    undefined,
+    { timeout: 120_000 },
+  );
   return stop;
 }
 
-/** How long a live alert takes to reach the chains, in a small case and in one of ten times its size. */
+/** How long a live alert takes to reach the chains, in a small case and in one of fifteen times its size. */
 async function compareCaseSizes(url: string, getFiles: (rows: number) => Promise<string[]>): Promise<string> {
-  const medians: number[] = [];
-  for (const rows of [100_000, 1_000_000]) {
+  async function measure(rows: number, backlog: number): Promise<number[]> {
     const files = await getFiles(rows);
-    await withBrowserPage(async (page) => {
-      const stop = await connectStream(page, url, files, SLOW_RATE);
+    return withBrowserPage(async (page) => {
+      const stop = await connectStream(page, url, files, { rate: SLOW_RATE, backlog });
       const waits = await watchWaits(page, 'data-newest');
       await page.waitForTimeout(SLOW_STREAM_MS);
-      medians.push(computeMedian(await waits.jsonValue()));
-      stop();
+      return waits.jsonValue().finally(stop);
     });
   }
-  const [small, large] = medians;
-  return `in the chains: ${formatSeconds(small)} on 100k, ${formatSeconds(large)} on 1M, ${(large / small).toFixed(1)}×`;
+  const small = await measure(100_000, 0);
+  const large = await measure(1_000_000, DEFAULT_RETENTION);
+  const ratio = (computeMedian(large) / computeMedian(small)).toFixed(1);
+  return `in the chains on 100k: ${describeWaits(small)}; on 1.5M: ${describeWaits(large)}; ${ratio}×`;
 }
 
 async function measureStream(page: Page, url: string, files: string[]): Promise<string> {
-  const stop = await connectStream(page, url, files, FAST_RATE);
+  const stop = await connectStream(page, url, files, { rate: FAST_RATE, backlog: DEFAULT_RETENTION });
   const getLongestTask = await watchLongTasks(page);
   const shown = await watchWaits(page, 'data-just-in');
   const analysed = await watchWaits(page, 'data-newest');
@@ -153,8 +173,8 @@ export const createLiveBenchmarks = (
   url: string,
   getFiles: (rows: number) => Promise<string[]>,
 ): Record<string, () => Promise<string>> => ({
-  'stream, 200 a second on 100k and 1M': () => compareCaseSizes(url, getFiles),
-  'stream, 5,000 a second on 1M': () =>
+  'stream, 200 a second on 100k and 1.5M': () => compareCaseSizes(url, getFiles),
+  'stream, 5,000 a second on 1.5M': () =>
     getFiles(1_000_000).then((files) => withBrowserPage((page) => measureStream(page, url, files))),
   ...(process.env.GREYCHAIN_OPENSEARCH && { 'cluster, up to 10M': () => measureCluster(url) }),
 });

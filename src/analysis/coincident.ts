@@ -129,39 +129,43 @@ function visitCommands(context: AnalysisContext, all: ChainProgress[], visit: Ne
     const wait = OCCASION + measureDuration(advances) / advances.length;
     return advances.map(({ start }) => ({ start, end: start + wait, chain }));
   });
-  visitDuring(context, periods, (burst, chain) => {
-    if (classifications[bursts.threat[burst]].control === 'command') visit(burst, chain);
-  });
+  const isCommand = classifications.map(({ control }) => control === 'command');
+  const { threat } = bursts;
+  for (const { from, to, chain } of findBurstRanges(context, periods))
+    for (let burst = from; burst < to; burst++) if (isCommand[threat[burst]]) visit(burst, chain);
 }
 
 /** What the site's devices do around a step, if it is only mildly habitual. */
 function visitMildHabits(context: AnalysisContext, all: ChainProgress[], visit: NearbyVisitor): void {
   const { bursts, priors, baseline, directory, actors, classifications } = context;
-  const devices = new Set(all.flatMap(({ advances }) => advances.flatMap(({ actor, target }) => [actor, target])));
+  const isInChain = new Uint8Array(directory.count);
+  for (const { actor, target } of all.flatMap(({ advances }) => advances)) isInChain[actor] = isInChain[target] = 1;
   function isUnrelatedTraffic(burst: number): boolean {
     if (!directory.isInside(actors[burst])) return true;
     if (bursts.source[burst] === NONE || classifications[bursts.threat[burst]].control) return false;
-    return !devices.has(actors[burst]) && !devices.has(bursts.target[burst]);
+    return !isInChain[actors[burst]] && !isInChain[bursts.target[burst]];
   }
   const periods = all.flatMap(({ chain, advances }) =>
     advances.map(({ start }) => ({ start: start - OCCASION, end: start + OCCASION, chain })),
   );
-  visitDuring(context, periods, (burst, chain) => {
-    if (priors[burst] < MILD_PRIOR || isUnrelatedTraffic(burst)) return;
-    // In a short capture nearly everything is only mildly habitual.
-    if (!baseline.getHistoryFlags(burst).isShort) visit(burst, chain);
-  });
+  for (const { from, to, chain } of findBurstRanges(context, periods)) {
+    for (let burst = from; burst < to; burst++) {
+      if (priors[burst] < MILD_PRIOR || isUnrelatedTraffic(burst)) continue;
+      // In a short capture nearly everything is only mildly habitual.
+      if (!baseline.getHistoryFlags(burst).isShort) visit(burst, chain);
+    }
+  }
 }
 
-/** Visits each burst that starts in any of the periods once, so that many chains cost no more than one. */
-function visitDuring(
-  { bursts }: AnalysisContext,
-  periods: (Period & { chain: StepTree })[],
-  visit: NearbyVisitor,
-): void {
-  let next = 0;
-  for (const { start, end, chain } of periods.toSorted((a, b) => a.start - b.start)) {
-    const first = lowerBound(bursts.count, (at) => bursts.start[at], start);
-    for (next = Math.max(next, first); next < bursts.count && bursts.start[next] <= end; next++) visit(next, chain);
-  }
+/** The bursts that start in the periods. Each is in one range only, so that many chains cost no more than one. */
+function findBurstRanges({ bursts }: AnalysisContext, periods: (Period & { chain: StepTree })[]) {
+  const countBefore = (time: number): number => lowerBound(bursts.count, (at) => bursts.start[at], time);
+  let to = 0;
+  return periods
+    .toSorted((a, b) => a.start - b.start)
+    .map(({ start, end, chain }) => {
+      const from = Math.max(to, countBefore(start));
+      to = Math.max(from, countBefore(end + 0.001));
+      return { from, to, chain };
+    });
 }

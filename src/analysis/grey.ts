@@ -21,7 +21,10 @@ const FIRST_GREYED = GREY.futile;
 export const isGreyed = (reason: number): boolean => reason >= FIRST_GREYED;
 
 /** A burst's `margin` is its log-odds among its neighbours, if it was weighed among them. */
-function createReasonChooser(context: AnalysisContext, getLowCell: (burst: number) => number) {
+export function createReasonChooser(
+  context: AnalysisContext,
+  getLowCell = (burst: number) => findLowCell(context, burst),
+) {
   const { bursts, matrix, classifications, priors, baseline, directory, actors } = context;
   const mildThreshold = toLogOdds(GREY_BELOW);
 
@@ -76,9 +79,9 @@ export function computeGreyReasonsAlone(
   unlinked: Uint8Array,
   margins: Map<number, number>,
 ): Uint8Array {
-  const chooseReason = createReasonChooser(context, (burst) => findLowCell(context, burst));
+  const chooseReason = createReasonChooser(context);
   const reasons = unlinked.slice();
-  for (const [burst, margin] of margins) reasons[burst] = chooseReason(burst, margin);
+  for (const [burst, margin] of margins) if (isGreyed(reasons[burst])) reasons[burst] = chooseReason(burst, margin);
   return reasons;
 }
 

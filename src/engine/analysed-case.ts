@@ -50,6 +50,10 @@ export class AnalysedCase {
     this.entries = derived.entries;
   }
 
+  get isProvisional(): boolean {
+    return this.derived.folded.value.isProvisional ?? false;
+  }
+
   /** Only while every alert of the burst has a verdict. */
   getJudgement(burst: number): Judgement | undefined {
     const latest = this.verdicts.getLatestForBurst(burst);

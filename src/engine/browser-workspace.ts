@@ -42,11 +42,11 @@ function createWorkspaceStorage(
 ): WorkspaceStorage {
   let release: ReleaseLock | undefined;
   return {
-    save(snapshot, isEdit) {
+    save({ snapshot, settled }, isEdit) {
       autosaver.scheduleSave(snapshot, isEdit);
       // Once the case is saved, the engine has nothing else to do.
       void autosaver.waitUntilIdle().then(async () => {
-        memories.scheduleLearning(snapshot);
+        memories.scheduleLearning(settled);
         // If its code cannot be loaded, the first query says so.
         await (await import('./queries/prepare').catch(() => undefined))?.prepareQueries(snapshot);
       });

@@ -70,10 +70,15 @@ export class Case {
   /** May add to a change of the case's files, as the browser does with the site's memory. */
   completeInputs?: (next: CaseContents, before: CaseContents) => Promise<CaseContents>;
 
+  /** The latest snapshot that is not provisional. */
+  settled: CaseSnapshot;
+
   private constructor(
     public snapshot: CaseSnapshot,
-    private readonly tools: AnalysisTools,
-  ) {}
+    readonly tools: AnalysisTools,
+  ) {
+    this.settled = snapshot;
+  }
 
   static async open(
     tools: AnalysisTools,
@@ -163,7 +168,7 @@ export class Case {
     shown = this.snapshot,
   ): Promise<void> {
     if (shown.document.id !== this.snapshot.document.id) throw new InputError('Another case has been opened since.');
-    const basis = 'subjects' in command && shown.sources !== this.snapshot.sources ? shown : this.snapshot;
+    const basis = 'subjects' in command && shown.folded !== this.snapshot.folded ? shown : this.snapshot;
     const entry = {
       id: randomId(),
       ...authorship,
@@ -181,20 +186,27 @@ export class Case {
     await this.change({ seen: [...seen.filter((reader) => reader.by !== by), { by, nodes }] });
   }
 
+  /** `deriveQuickly` may offer the new state, so that it is not derived from the present one. */
   async change(
     changes: Partial<CaseDocument>,
     files = this.snapshot.sources,
     checkpoint: Checkpoint = noCheckpoint,
+    deriveQuickly?: (contents: CaseContents) => Promise<DerivedState | undefined>,
   ): Promise<void> {
     const before = this.snapshot;
     const next = { document: { ...before.document, ...changes }, sources: files };
     const { document, sources } =
       this.completeInputs && files !== before.sources ? await this.completeInputs(next, before) : next;
     const journal = await carryOverJournal(document.journal, before, sources, checkpoint);
-    this.commitSnapshot(
-      before,
-      await buildCaseSnapshot({ ...document, journal }, sources, before.derived, this.tools, checkpoint),
-    );
+    const contents = { document: { ...document, journal }, sources };
+    const derived = (await deriveQuickly?.(contents)) ?? before.derived;
+    this.commitSnapshot(before, await buildCaseSnapshot(contents.document, sources, derived, this.tools, checkpoint));
+  }
+
+  /** The case as its files give it, also while its snapshot is provisional. Nothing changes. */
+  async analyseWhole(checkpoint = noCheckpoint, sources = this.snapshot.sources): Promise<CaseSnapshot> {
+    const { document, isProvisional } = this.snapshot;
+    return isProvisional ? buildCaseSnapshot(document, sources, undefined, this.tools, checkpoint) : this.snapshot;
   }
 
   /** Takes the document and the files that a merge has made of this case's and another's. */
@@ -208,6 +220,7 @@ export class Case {
   private commitSnapshot(before: CaseSnapshot, after: CaseSnapshot): void {
     if (this.snapshot !== before) throw createCancelledError();
     this.snapshot = after;
+    if (!after.isProvisional) this.settled = after;
   }
 
   /** Names the case, if it has no name yet. */

@@ -1,6 +1,12 @@
-import { completeAnalysis, prepareAnalysis, type Analysis, type PreparedAnalysis } from '../analysis/analyse';
+import {
+  completeAnalysis,
+  prepareAnalysis,
+  type linkChains,
+  type Analysis,
+  type PreparedAnalysis,
+} from '../analysis/analyse';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
-import type { CaseInputs, AnalysisInputs, AnalysisTools, AppliedRule } from '../analysis/input';
+import type { AlertFile, CaseInputs, AnalysisInputs, AnalysisTools, AppliedRule } from '../analysis/input';
 import type { Step } from '../analysis/link/step';
 import { BurstMatcher } from '../analysis/burst-matcher';
 import { applyRevisions, REVISION_TYPES } from '../analysis/revise';
@@ -11,7 +17,7 @@ import type { CaseDocument } from '../model/case';
 import type { DetectorSupport } from '../model/chain';
 import type { SiteMemory } from '../model/memory';
 import type { Checkpoint } from '../model/task';
-import { filterEntries, listEntriesInForce, type JournalEntry } from '../model/triage';
+import { filterEntries, listEntriesInForce, type JournalEntry, type StepMatch } from '../model/triage';
 import { distinct } from '../table/sets';
 import type { IndicatorMatch } from './indicators';
 import { createIndicatorMarks } from './indicators/marks';
@@ -31,10 +37,26 @@ interface CachedStage<T> {
   replaced?: CachedStage<T>;
 }
 
+export interface FoldedCase {
+  folded: FoldedAlerts;
+  anchors: AlertAnchors;
+  matcher: BurstMatcher;
+  /** The case's, less what the analyst has made it forget. */
+  memory?: SiteMemory;
+  /** The latest live alerts have been added to an earlier analysis, which may differ from one of the whole case. */
+  isProvisional?: boolean;
+}
+
+/** Stands in for the analysis of the whole case, where only live alerts have come since the previous state. */
+export interface ProvisionalUpdate {
+  folded: FoldedCase;
+  prepare: (inputs: AnalysisInputs) => PreparedAnalysis;
+  link: typeof linkChains;
+}
+
 /** Everything that follows from a case's files and document. A change recomputes only the stages that it touches. */
 export interface DerivedState {
-  /** `memory` is the case's, less what the analyst has made it forget. */
-  folded: CachedStage<{ folded: FoldedAlerts; anchors: AlertAnchors; matcher: BurstMatcher; memory?: SiteMemory }>;
+  folded: CachedStage<FoldedCase>;
   verdicts: CachedStage<VerdictIndex>;
   indicators: CachedStage<IndicatorMatch[]>;
   prepared: CachedStage<PreparedAnalysis>;
@@ -78,6 +100,7 @@ export async function deriveCaseState(
   previous: DerivedState | undefined,
   tools: AnalysisTools,
   checkpoint: Checkpoint,
+  update?: ProvisionalUpdate,
 ): Promise<DerivedState> {
   const entries = listEntriesInForce(journal);
   const lists = sources.filter(({ indicators }) => indicators);
@@ -85,17 +108,11 @@ export async function deriveCaseState(
   const folded = await runCachedStage(
     previous?.folded,
     [...files, ...filterEntries(entries, 'device', 'forget')],
-    async () => {
-      await checkpoint({ doing: 'Folding alerts into bursts' });
-      return foldSources(files, entries, tools);
-    },
+    () => update?.folded ?? foldSources(files, entries, tools, checkpoint),
   );
-  const { anchors, matcher } = folded.value;
+  const { anchors, matcher, isProvisional } = folded.value;
   // The history also shows what has been undone.
-  await anchors.resolveMatches(
-    journal.flatMap(({ action }) => ('steps' in action ? action.steps : [])),
-    checkpoint,
-  );
+  await anchors.resolveMatches(listStepMatches(journal), checkpoint);
   const judged = filterEntries(entries, 'verdict');
   const verdicts = await runCachedStage(
     previous?.verdicts,
@@ -114,14 +131,17 @@ export async function deriveCaseState(
       : [],
   );
 
-  const prepared = await runCachedStage(
-    previous?.prepared,
-    [folded, indicators, settings, ...filterEntries(entries, 'cell', 'correct')],
-    () => {
-      const inputs = collectAnalysisInputs(sources, entries, settings, indicators.value);
-      return prepareAnalysis(folded.value.folded, inputs, tools, checkpoint);
-    },
-  );
+  const preparedInputs = [folded, indicators, settings, ...filterEntries(entries, 'cell', 'correct')];
+  // A provisional fold fits only the baseline and the matrix that grew with it.
+  if (isProvisional && !update && previous && !hasInputs(previous.prepared, preparedInputs))
+    return deriveCaseState(sources, { journal, settings }, undefined, tools, checkpoint);
+  const prepared = await runCachedStage(previous?.prepared, preparedInputs, async () => {
+    const inputs = collectAnalysisInputs(sources, entries, settings, indicators.value);
+    if (update) return update.prepare(inputs);
+    const whole = await prepareAnalysis(folded.value.folded, inputs, tools, checkpoint);
+    await checkpoint({ doing: 'Linking chains' });
+    return whole;
+  });
   const analysed = await runUndoableStage(
     previous?.analysed,
     [prepared, ...filterEntries(entries, 'rule')],
@@ -131,7 +151,7 @@ export async function deriveCaseState(
         const bursts = await findCoveredBursts(action.rule, { ...folded.value, sources }, checkpoint);
         rules.push({ id, note, rule: action.rule, bursts });
       }
-      const analysis = completeAnalysis(prepared.value, rules);
+      const analysis = completeAnalysis(prepared.value, rules, update?.link);
       // The last moment at which a cancellation can still be honoured.
       await checkpoint({ doing: 'Ranking chains' });
       return analysis;
@@ -161,11 +181,16 @@ export async function deriveCaseState(
   return { folded, verdicts, indicators, prepared, analysed, revised, feedback, supports, entries };
 }
 
+export const listStepMatches = (journal: readonly JournalEntry[]): StepMatch[] =>
+  journal.flatMap(({ action }) => ('steps' in action ? action.steps : []));
+
 async function foldSources(
   sources: readonly Source[],
   entries: JournalEntry[],
   tools: AnalysisTools,
-): Promise<DerivedState['folded']['value']> {
+  checkpoint: Checkpoint,
+): Promise<FoldedCase> {
+  await checkpoint({ doing: 'Finding the devices' });
   const caseInputs = collectCaseInputs(sources, entries);
   // The first file repeats no other.
   const alerts = caseInputs.alerts.map((file, i) => ({
@@ -175,7 +200,7 @@ async function foldSources(
   const remembered = findMemorySource(sources)?.memory;
   const forgetActions = filterEntries(entries, 'forget').map(({ action }) => action);
   const memory = remembered && applyForgettings(remembered, forgetActions);
-  const folded = await foldWithMemory({ ...caseInputs, alerts }, memory, tools);
+  const folded = await foldWithMemory({ ...caseInputs, alerts }, memory, tools, checkpoint);
   const anchors = new AlertAnchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
   return { folded, anchors, memory, matcher: new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match)) };
 }
@@ -196,20 +221,26 @@ function collectAnalysisInputs(
       ...filterEntries(entries, 'cell').map(({ action }) => action.cell),
     ],
     measured: sources.flatMap(({ detector }) => detector?.threatModel?.profiles ?? []),
-    corrections: new Map(
-      filterEntries(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
-        isKind(kind) ? [[toThreatKey(threat), kind]] : [],
-      ),
-    ),
+    corrections: collectCorrections(entries),
   };
 }
+
+export const collectCorrections = (entries: JournalEntry[]): AnalysisInputs['corrections'] =>
+  new Map(
+    filterEntries(entries, 'correct').flatMap(({ action: { threat, kind } }) =>
+      isKind(kind) ? [[toThreatKey(threat), kind]] : [],
+    ),
+  );
+
+export const listAlertFiles = (sources: readonly Source[]): AlertFile[] =>
+  sources.flatMap(({ alerts, file, options }) =>
+    alerts?.count ? [{ name: file.name, site: options.site ?? '', table: alerts, feed: options.feed }] : [],
+  );
 
 export function collectCaseInputs(sources: readonly Source[], entries: JournalEntry[]): CaseInputs {
   const isScan = ({ summary }: Source): number => Number(SCANNER_FORMATS.includes(summary.format));
   return {
-    alerts: sources.flatMap(({ alerts, file, options }) =>
-      alerts?.count ? [{ name: file.name, site: options.site ?? '', table: alerts, feed: options.feed }] : [],
-    ),
+    alerts: listAlertFiles(sources),
     inventories: sources
       .toSorted((a, b) => isScan(a) - isScan(b))
       .flatMap(({ inventory, options: { site } }) => {

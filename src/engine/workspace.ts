@@ -27,7 +27,7 @@ export interface CaseSwitchOptions {
 
 /** Where the open case is saved as it changes. */
 export interface WorkspaceStorage {
-  save(snapshot: CaseSnapshot, isEdit: boolean): void;
+  save(open: Pick<Case, 'snapshot' | 'settled'>, isEdit: boolean): void;
   /** Says that the case as it now is has been written to a file. */
   markSavedToFile(): void;
   /** Throws if the open case has unsaved work that the analyst will not give up. */
@@ -81,7 +81,7 @@ export class Workspace {
     const { sources, document } = open.snapshot;
     if (!sources.length && !document.feeds.length && !document.changed) return;
     if (isEdit) await open.change({ changed: Date.now() });
-    this.host.storage.save(open.snapshot, isEdit);
+    this.host.storage.save(open, isEdit);
   }
 
   /** Opens any case file among the files, and adds the others to the open case. Each change goes through `schedule`. */
@@ -129,7 +129,7 @@ export class Workspace {
   async writeFile(checkpoint = noCheckpoint): Promise<Blob> {
     const open = await this.getOpenCase();
     const filed = Date.now();
-    const file = await writeCaseFile(open.snapshot, filed, checkpoint);
+    const file = await writeCaseFile(await open.analyseWhole(checkpoint), filed, checkpoint);
     await checkpoint({ doing: 'Writing the case file' });
     await open.change({ filed });
     this.host.storage.markSavedToFile();

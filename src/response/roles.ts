@@ -44,8 +44,8 @@ export class DeviceRoles {
         threat.tactic !== 'reconnaissance',
     );
     this.getsControlTraffic = new Uint8Array(directory.count);
-    for (let burst = 0; burst < bursts.count; burst++)
-      if (isControl[bursts.threat[burst]]) this.getsControlTraffic[bursts.target[burst]] = 1;
+    for (const burst of analysis.baseline.firstBursts)
+      if (burst < bursts.count && isControl[bursts.threat[burst]]) this.getsControlTraffic[bursts.target[burst]] = 1;
   }
 
   get(device: number): DeviceRole {

@@ -106,8 +106,9 @@ export const engine: Engine = {
     tasks.runNow(async (checkpoint) => {
       await checkpoint({ doing: 'Exporting' });
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
+      const snapshot = await (await workspace.getOpenCase()).analyseWhole(checkpoint);
       const parts: Blob[] = [];
-      for (const chunk of await exportCase((await workspace.getOpenCase()).snapshot, format, options)) {
+      for (const chunk of await exportCase(snapshot, format, options)) {
         parts.push(new Blob([chunk]));
         // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
         if (parts.length % 16 === 0) await checkpoint({ doing: `Exporting: ${parts.length} MB` });
@@ -116,7 +117,9 @@ export const engine: Engine = {
     }),
   async exportRedactionKey() {
     const { exportRedactionKey } = await import('../engine/export');
-    return new Blob([...exportRedactionKey((await workspace.getOpenCase()).snapshot)], { type: 'text/csv' });
+    return new Blob([...exportRedactionKey(await (await workspace.getOpenCase()).analyseWhole())], {
+      type: 'text/csv',
+    });
   },
   getSampleFiles: async (sample) => (await importSample(sample)).files(),
   async loadSample(sample) {

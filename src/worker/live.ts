@@ -1,11 +1,21 @@
 import type { LiveSources } from '../engine/live';
 import type { Workspace } from '../engine/workspace';
+import { createCancelledError, type Scheduler } from '../model/task';
 import type { Engine, EngineStatus } from './api';
 import type { TaskRunner } from './task-runner';
 
-/** The pause between two updates, in which the page's queries and the analyst's verdicts get their turn. */
-const UPDATE_DELAY_MS = 120;
+/** Updates begin at least this far apart, and so do reports of the sources' health. */
+const UPDATE_EVERY_MS = 100;
+/** The pause after an update, in which the page's queries and the analyst's verdicts get their turn. */
+const QUERY_PAUSE_MS = 20;
+/** The whole case is analysed behind provisional updates. While alerts come, it rests after each turn. */
+const SETTLE_AFTER_MS = 1000;
+const REST_PER_WORK = 4;
+const MAX_REST_MS = 1000;
+const RETRY_SETTLING_MS = 30_000;
 const SAVE_EVERY_MS = 5000;
+
+const wait = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 export function createLiveApi(
   workspace: Workspace,
@@ -14,7 +24,9 @@ export function createLiveApi(
 ) {
   const importLiveSources = () => import('../engine/live');
   let live: LiveSources | undefined;
-  let isUpdateDue = false;
+  let updating: Promise<void> | undefined;
+  let nextUpdateAt = 0;
+  let isSettlingDue = false;
   let isReportDue = false;
   let isSaveDue = false;
   let revision = 0;
@@ -37,26 +49,65 @@ export function createLiveApi(
     setTimeout(() => {
       isReportDue = false;
       report({ feeds: live?.health ?? {} });
-    }, UPDATE_DELAY_MS);
+    }, UPDATE_EVERY_MS);
   }
 
-  async function update(): Promise<void> {
+  async function changeCase(change: () => Promise<void> | undefined): Promise<void> {
     const before = live?.open.snapshot;
-    await live?.ingestDeliveries();
+    await change();
     if (live?.open.snapshot === before) return;
     report({ revision: ++revision });
     saveSoon();
   }
 
+  async function update(): Promise<void> {
+    await wait(nextUpdateAt - performance.now());
+    const start = performance.now();
+    await tasks.queueChange(() => changeCase(() => live?.ingestDeliveries()));
+    nextUpdateAt = Math.max(start + UPDATE_EVERY_MS, performance.now() + QUERY_PAUSE_MS);
+  }
+
+  async function settle(sources: LiveSources): Promise<void> {
+    await wait(SETTLE_AFTER_MS);
+    let turnStart = performance.now();
+    async function giveWay(): Promise<void> {
+      const workMs = performance.now() - turnStart;
+      if (workMs < QUERY_PAUSE_MS) return;
+      await wait(QUERY_PAUSE_MS);
+      const isStreaming = updating !== undefined || nextUpdateAt > turnStart - SETTLE_AFTER_MS;
+      if (isStreaming) await wait(Math.min(MAX_REST_MS, REST_PER_WORK * workMs));
+      await tasks.queueChange(() => undefined);
+      if (live !== sources) throw createCancelledError();
+      turnStart = performance.now();
+    }
+    const schedule: Scheduler = (change) => tasks.queueChange(() => changeCase(change));
+    if (live === sources) await sources.settle(giveWay, schedule);
+  }
+
+  function settleSoon(): void {
+    const sources = live;
+    if (isSettlingDue || !sources?.open.snapshot.isProvisional) return;
+    isSettlingDue = true;
+    void settle(sources)
+      .catch(async ({ message }: Error) => {
+        if (live !== sources) return;
+        workspace.host.warn(`The chains stay provisional, since the whole case could not be analysed: ${message}`);
+        await wait(RETRY_SETTLING_MS);
+      })
+      .finally(() => {
+        isSettlingDue = false;
+        settleSoon();
+      });
+  }
+
   function onChange(): void {
     reportSoon();
-    if (isUpdateDue || !live?.hasPendingDeliveries) return;
-    isUpdateDue = true;
-    const onUpdated = (): void => {
-      isUpdateDue = false;
+    settleSoon();
+    if (updating || !live?.hasPendingDeliveries) return;
+    updating = update().finally(() => {
+      updating = undefined;
       onChange();
-    };
-    setTimeout(() => void tasks.queueChange(update).finally(onUpdated), UPDATE_DELAY_MS);
+    });
   }
 
   async function getLiveSources(): Promise<LiveSources> {
@@ -68,7 +119,10 @@ export function createLiveApi(
 
   workspace.beforeLeaving = async () => {
     live?.close();
-    if (live && isSaveDue) await workspace.save(false);
+    // The site's memory learns only from a settled case.
+    const isProvisional = live?.open.snapshot.isProvisional;
+    await live?.settle().catch(() => undefined);
+    if (live && (isSaveDue || isProvisional)) await workspace.save(false);
     live = undefined;
   };
 

@@ -44,15 +44,15 @@ function indexSeries({ bursts, actors, directory, classifications }: BaselineInp
     scopeBySeries[id] = scope;
     firstBursts[id++] = burst;
   }
-  return { firstBursts, scopeBySeries, scopeCount: scopes.size, insideActors };
+  return { firstBursts, scopeBySeries, scopes, insideActors };
 }
 
-function countPresence(inputs: BaselineInputs, { firstBursts, scopeBySeries, scopeCount }: SeriesIndex) {
+function countPresence(inputs: BaselineInputs, { firstBursts, scopeBySeries, scopes }: SeriesIndex) {
   const { bursts, directory, classifications, past } = inputs;
   const series = new PresenceCounter(bursts.seriesCount);
   const threats = new PresenceCounter(classifications.length);
   const devices = new PresenceCounter(directory.count);
-  const byActor = new PresenceCounter(scopeCount);
+  const byActor = new PresenceCounter(scopes.size);
   series.addBursts(bursts, bursts.series);
   threats.addBursts(bursts, bursts.threat);
   devices.addBursts(bursts, bursts.target, bursts.source);
@@ -85,7 +85,7 @@ function sumBurstSizes({ bursts: { count, threat, alerts }, classifications, pas
 /** A one-off is a series that came on one occasion only. An actor that has one is a newcomer to its threat. */
 function countOneOffs(
   { bursts, actors, directory, classifications }: BaselineInputs,
-  { firstBursts, scopeBySeries, scopeCount }: SeriesIndex,
+  { firstBursts, scopeBySeries, scopes }: SeriesIndex,
   { series, threats }: ReturnType<typeof countPresence>,
 ) {
   const { count, start, threat, source, target } = bursts;
@@ -97,7 +97,7 @@ function countOneOffs(
   const incoming = new Uint32Array(directory.count);
   const hasBackground = new Uint8Array(directory.count);
   const newcomers = new Uint32Array(2 * classifications.length);
-  const isNewcomerByScope = new Uint8Array(scopeCount);
+  const isNewcomerByScope = new Uint8Array(scopes.size);
   for (let id = 0; id < firstBursts.length; id++) {
     const burst = firstBursts[id];
     const actor = actors[burst];

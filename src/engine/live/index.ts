@@ -13,13 +13,22 @@ import {
   type ConnectionHealth,
 } from '../../model/feed';
 import type { SavedAnswer, SourceOptions } from '../../model/source';
-import { createYielder } from '../../model/task';
+import { createYielder, noCheckpoint, runImmediately } from '../../model/task';
 import { capitalise } from '../../model/format';
-import type { Case } from '../case';
+import type { Case, CaseContents } from '../case';
+import type { CaseSnapshot } from '../case-snapshot';
 import { claimUniqueName, toImportQuestion, type ImportQuestion, type Source } from '../sources';
 import { readLatestAlert, type LatestAlert } from './latest-alert';
-import { addDeliveries, createPartReader, listFeedParts, type FeedWithParts } from './parts';
-import { applyRetention } from './retention';
+import {
+  addDeliveries,
+  createPartReader,
+  listFeedParts,
+  replaceParts,
+  type FeedWithParts,
+  type PartReader,
+} from './parts';
+import { deriveProvisionally, fitsProvisionalUpdate, MIN_SETTLED_ALERTS } from './provisional';
+import { applyRetention, needsExpiredAlerts, type RetainedFeed } from './retention';
 import { FeedRunner } from './runner';
 
 export { listServedFiles } from '../../connect/files';
@@ -52,6 +61,7 @@ export class LiveSources {
     readonly open: Case,
     private readonly onChange: () => void,
     private readonly timing = DEFAULT_FEED_TIMING,
+    private readonly minSettledAlerts = MIN_SETTLED_ALERTS,
   ) {}
 
   get health(): Record<string, FeedHealth> {
@@ -120,31 +130,64 @@ export class LiveSources {
     this.onChange();
   }
 
-  /** Brings the case up to date with all that has arrived. The cursors change with the alerts, or neither does. */
+  /**
+   * Brings the case up to date with all that has arrived. The cursors change with the alerts, or neither does.
+   * In a large case the result is provisional, until `settle` has run.
+   */
   async ingestDeliveries(): Promise<void> {
     const updates: (FeedWithParts & { waiting: FeedDelivery[]; deliveryCount: number })[] = [];
     for (const [name, { waiting }] of this.runners) {
-      const feed = this.findFeed(name);
       const taken = [...waiting];
       if (!taken.length) continue;
+      const before = this.findFeedWithParts(name);
       try {
-        const { snapshot } = this.open;
-        const parts = listFeedParts(snapshot.sources, name);
-        const read = createPartReader(feed, this.answers, createYielder(), parts);
-        const grown = await addDeliveries({ feed, parts }, taken, read);
-        updates.push({ ...(await applyRetention(snapshot, grown, read)), waiting, deliveryCount: taken.length });
+        const grown = await addDeliveries(before, taken, this.createReader(before));
+        updates.push({ ...grown, waiting, deliveryCount: taken.length });
         this.failures.delete(name);
       } catch (error) {
-        this.noteFailure(feed, error, taken.length);
+        this.noteFailure(before.feed, error, taken.length);
       }
     }
     try {
-      if (updates.length) await this.commit(updates);
+      const { snapshot, settled } = this.open;
+      const canWait =
+        settled.folded.burstByAlert.length >= this.minSettledAlerts &&
+        fitsProvisionalUpdate(snapshot, replaceParts(snapshot, updates).sources);
+      if (updates.length)
+        await this.commit(canWait ? updates : await this.retain(updates), canWait ? snapshot : undefined);
       for (const { waiting, deliveryCount } of updates) waiting.splice(0, deliveryCount);
     } catch (error) {
       for (const { feed, deliveryCount } of updates) this.noteFailure(feed, error, deliveryCount);
     }
     this.onChange();
+  }
+
+  /**
+   * Replaces a provisional analysis by one of the whole case, and lets old alerts expire. The case may change meanwhile,
+   * so it is only changed through `schedule`. What has come since is provisional again.
+   */
+  async settle(checkpoint = noCheckpoint, schedule = runImmediately): Promise<void> {
+    const { open } = this;
+    const { snapshot, settled } = open;
+    if (!snapshot.isProvisional) return;
+    const retained = await this.retain(snapshot.document.feeds.map(({ name }) => this.findFeedWithParts(name)));
+    const whole = await open.analyseWhole(checkpoint, replaceParts(snapshot, retained).sources);
+    await schedule(async () => {
+      if (open.settled !== settled || retained.some((feed) => needsExpiredAlerts(open.snapshot, feed))) return;
+      const staying = retained.filter(({ feed }) =>
+        open.snapshot.document.feeds.some(({ name }) => name === feed.name),
+      );
+      const updates = staying.map(({ feed: { name, kept, expired }, parts, expiredParts }) => {
+        const now = this.findFeedWithParts(name);
+        const isRecent = (part: Source): boolean => !kept.includes(part.file.name) && !expiredParts.has(part);
+        return {
+          feed: { ...now.feed, kept, expired },
+          parts: [...parts.filter((part) => !isRecent(part)), ...now.parts.filter(isRecent)],
+        };
+      });
+      await this.commit(updates, whole);
+      if (open.snapshot.isProvisional) open.settled = whole;
+    });
   }
 
   /** One of the documents behind a line that a cluster folded. */
@@ -171,15 +214,24 @@ export class LiveSources {
     });
   }
 
-  private async commit(updates: FeedWithParts[]): Promise<void> {
-    const { document, sources } = this.open.snapshot;
-    const changed = new Map<string | undefined, Feed>(updates.map(({ feed }) => [feed.name, feed]));
-    const feeds = document.feeds.map((feed) => changed.get(feed.name) ?? feed);
-    const all = [
-      ...sources.filter(({ options }) => !changed.has(options.feed)),
-      ...updates.flatMap(({ parts }) => parts),
-    ];
-    await this.open.change({ feeds, changed: Date.now() }, all, createYielder());
+  private createReader({ feed, parts }: FeedWithParts): PartReader {
+    return createPartReader(feed, this.answers, createYielder(), parts);
+  }
+
+  private retain(feeds: FeedWithParts[]): Promise<RetainedFeed[]> {
+    return Promise.all(feeds.map((feed) => applyRetention(this.open, feed, this.createReader(feed))));
+  }
+
+  /** With a `basis`, the alerts that it lacks are added to its analysis if they can be. */
+  private async commit(updates: FeedWithParts[], basis?: CaseSnapshot): Promise<void> {
+    const { open } = this;
+    const { feeds, sources } = replaceParts(open.snapshot, updates);
+    const deriveQuickly = basis && ((contents: CaseContents) => deriveProvisionally(basis, contents, open.tools));
+    await open.change({ feeds, changed: Date.now() }, sources, createYielder(), deriveQuickly);
+  }
+
+  private findFeedWithParts(name: string): FeedWithParts {
+    return { feed: this.findFeed(name), parts: listFeedParts(this.open.snapshot.sources, name) };
   }
 
   private findFeed(name: string): Feed {

@@ -45,8 +45,9 @@ async function expectStreamedAsWhole(text, inventory) {
     .map(({ row }) => row);
   const { url } = await serveDroppingEvents([header, ...shuffled], Math.ceil(rows.length / 6));
   const open = await createTestCase(inventory);
-  const { until, count, feed } = await followFeed(open, { kind: 'events', address: url });
+  const { live, until, count, feed } = await followFeed(open, { kind: 'events', address: url });
   await until(() => count() >= rows.length, 50_000);
+  await live.settle();
   expect([count(), feed().gaps]).toEqual([rows.length, []]);
   const whole = listChainsWithoutEvidence(await exportReport(await createTestCase(text, inventory)));
   expect(whole.length).toBeGreaterThan(0);

@@ -4,10 +4,11 @@ import { detectLayout } from '../../import/layouts';
 import type { Feed } from '../../model/feed';
 import type { SavedAnswer } from '../../model/source';
 import type { Checkpoint } from '../../model/task';
+import type { CaseContents } from '../case';
 import { createSourceFromFile, type Source } from '../sources';
 
-/** A part this large takes no more lines. */
-export const PART_BYTES = 3 * 2 ** 20;
+/** A part this large takes no more lines. Reading it again is a good share of an update's time. */
+export const PART_BYTES = 2 ** 20;
 const MAX_GAPS = 200;
 const NEWLINE = 10;
 const SPACE = 32;
@@ -37,6 +38,19 @@ export function createPartReader(
 
 export const listFeedParts = (sources: readonly Source[], feed: string): Source[] =>
   sources.filter(({ options }) => options.feed === feed);
+
+/** The feeds and the files of a case, once some feeds have changed. Parts come last, so that they move no other alerts. */
+export function replaceParts({ document, sources }: CaseContents, updates: FeedWithParts[]) {
+  const all = document.feeds.map(
+    (feed) =>
+      updates.find((update) => update.feed.name === feed.name) ?? { feed, parts: listFeedParts(sources, feed.name) },
+  );
+  const isPart = ({ options }: Source): boolean => document.feeds.some(({ name }) => name === options.feed);
+  return {
+    feeds: all.map(({ feed }) => feed),
+    sources: [...sources.filter((source) => !isPart(source)), ...all.flatMap(({ parts }) => parts)],
+  };
+}
 
 /** A table's header, which each of its parts needs. */
 export const readPartHeader = ({ file, layout }: Source): Promise<ArrayBuffer> =>

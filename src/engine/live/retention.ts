@@ -4,7 +4,9 @@ import { RAISED_SCORE } from '../../model/chain';
 import { MINUTE } from '../../model/time';
 import { findIndexes } from '../../table/columns';
 import { memoize } from '../../table/groups';
+import type { Case } from '../case';
 import type { CaseSnapshot } from '../case-snapshot';
+import { listStepMatches } from '../derive';
 import type { Source } from '../sources';
 import { PART_BYTES, readPartHeader, type FeedWithParts, type PartReader } from './parts';
 
@@ -20,7 +22,7 @@ const computeKeepUntilByBurst = memoize(({ analysis }: CaseSnapshot) => {
 });
 
 const listTriagedAlerts = memoize(({ entries, anchors }: CaseSnapshot) => {
-  const matches = entries.flatMap(({ action }) => ('steps' in action ? action.steps : []));
+  const matches = listStepMatches(entries);
   return new Set(matches.flatMap((match) => [...anchors.getMatchRows(match), ...anchors.getMatchAlerts(match)]));
 });
 
@@ -46,27 +48,42 @@ async function readRowLines(blob: Blob, { columns }: AlertTable, rows: Uint32Arr
 const canTakeLines = (part: Source, from: Source): boolean =>
   part.file.blob.size < PART_BYTES && String(part.layout?.fields) === String(from.layout?.fields);
 
+export interface RetainedFeed extends FeedWithParts {
+  /** The parts that have expired, each with its rows that were kept. */
+  expiredParts: Map<Source, Uint32Array>;
+}
+
+/** A verdict or a chain may have come to need an alert since the retention let it go. */
+export function needsExpiredAlerts(snapshot: CaseSnapshot, { expiredParts }: RetainedFeed): boolean {
+  return [...expiredParts].some(([part, rows]) => {
+    const kept = new Set(rows);
+    return findRowsToKeep(snapshot, part).some((row) => !kept.has(row));
+  });
+}
+
 export async function applyRetention(
-  snapshot: CaseSnapshot,
+  { snapshot, settled }: Case,
   { feed, parts }: FeedWithParts,
   read: PartReader,
-): Promise<FeedWithParts> {
+): Promise<RetainedFeed> {
+  const expiredParts: RetainedFeed['expiredParts'] = new Map();
   const kept = parts.filter(({ file }) => feed.kept.includes(file.name));
   const recent = parts.filter((part) => !kept.includes(part));
   const expired = { ...feed.expired };
   let rows = recent.reduce((sum, { summary }) => sum + summary.imported, 0);
   let bytes = recent.reduce((sum, { file }) => sum + file.blob.size, 0);
-  // A part goes only once it has been analysed, so that a chain in it is not lost unseen.
+  // A part goes only once it has been in an analysis of the whole case, so that a chain in it is not lost unseen.
   while (
     recent.length > 1 &&
     (rows > feed.retention || bytes > MAX_RETAINED_BYTES) &&
-    snapshot.sources.includes(recent[0])
+    settled.sources.includes(recent[0])
   ) {
     const [oldest] = recent.splice(0, 1);
     const { summary, file, alerts } = oldest;
     rows -= summary.imported;
     bytes -= file.blob.size;
     const keptRows = findRowsToKeep(snapshot, oldest);
+    expiredParts.set(oldest, keptRows);
     const weights = alerts?.runs?.alerts;
     const total = weights?.reduce((sum, count) => sum + count, 0) ?? summary.imported;
     expired.count += total - keptRows.reduce((sum, row) => sum + (weights?.[row] ?? 1), 0);
@@ -80,5 +97,9 @@ export async function applyRetention(
     else
       kept.push(await read(`${feed.name} kept ${kept.length + 1}`, new Blob([await readPartHeader(oldest), ...lines])));
   }
-  return { feed: { ...feed, expired, kept: kept.map(({ file }) => file.name) }, parts: [...kept, ...recent] };
+  return {
+    feed: { ...feed, expired, kept: kept.map(({ file }) => file.name) },
+    parts: [...kept, ...recent],
+    expiredParts,
+  };
 }

@@ -4,7 +4,7 @@ import { findJudgingCell } from '../../analysis/matrix';
 import { KIND_IDS } from '../../catalog/kinds';
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import { SEVERITY } from '../../model/alerts';
-import { NONE } from '../../table/columns';
+import { ensureCapacity, NONE } from '../../table/columns';
 import { getOrCreate, memoize } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 
@@ -96,13 +96,20 @@ export class GroupKeyIndex {
   readonly keys: GroupKey[] = [];
   private readonly tuples = new TupleIndex();
   /** Each burst's key id plus one, or 0 until it is asked for. */
-  private readonly known: Uint32Array;
+  private known = new Uint32Array();
 
   constructor(
-    private readonly context: AnalysisContext,
+    private context: AnalysisContext,
     private readonly plan: GroupingPlan,
   ) {
-    this.known = new Uint32Array(context.bursts.count);
+    this.extendTo(context);
+  }
+
+  /** Goes on with a context in which a live source has added bursts. */
+  extendTo(context: AnalysisContext): this {
+    if (context.bursts.count >= this.context.bursts.count) this.context = context;
+    this.known = ensureCapacity(this.known, context.bursts.count);
+    return this;
   }
 
   findKeyId(burst: number): number {
@@ -122,12 +129,13 @@ export class GroupKeyIndex {
   }
 }
 
-const getKeyIndexes = memoize((_: AnalysisContext) => new Map<GroupingPlan, GroupKeyIndex>());
+/** Live updates add their priors to one buffer for as long as no burst changes its number. */
+const getKeyIndexes = memoize((_: ArrayBufferLike) => new Map<GroupingPlan, GroupKeyIndex>());
 
 /** The keys of the finest plan that keeps these lone bursts to a short list. */
 export function chooseGroupKeys(context: AnalysisContext, lone: Uint32Array): GroupKeyIndex {
   const getIndex = (plan: GroupingPlan): GroupKeyIndex =>
-    getOrCreate(getKeyIndexes(context), plan, () => new GroupKeyIndex(context, plan));
+    getOrCreate(getKeyIndexes(context.priors.buffer), plan, () => new GroupKeyIndex(context, plan)).extendTo(context);
   function isShortEnough(plan: (typeof GROUPING_PLANS)[number]): boolean {
     const index = getIndex(plan);
     const ids = new Set<number>();

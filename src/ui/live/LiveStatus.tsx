@@ -1,3 +1,4 @@
+import { useIsFetching } from '@tanstack/react-query';
 import type { ConnectionHealth } from '../../model/feed';
 import { formatCount } from '../../model/format';
 import { Tag } from '../components/controls';
@@ -24,6 +25,7 @@ export function HealthTag({ health: { state } = { state: 'paused' } }: { health?
 export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
   const healths = useEngineStatus((status) => status.feeds);
   const clock = useClock();
+  const isInboxCurrent = useIsFetching({ queryKey: ['inbox'] }) === 0;
   if (!feeds.length) return null;
   const states = feeds.map(({ name }) => (healths[name] as ConnectionHealth | undefined)?.state ?? 'paused');
   const state =
@@ -36,7 +38,7 @@ export function LiveStatus({ feeds }: { feeds: FeedView[] }) {
     .sort((a, b) => b.arrivedAt - a.arrivedAt)
     .at(0);
   return (
-    <span className="live-status" role="group" aria-label="Live sources" data-newest={newest}>
+    <span className="live-status" role="group" aria-label="Live sources" data-newest={isInboxCurrent ? newest : 0}>
       <HealthTag health={{ state }} />{' '}
       <button className="link" onClick={() => select({ view: 'Sources' })}>
         {newest ? `newest ${clock.formatFull(newest).slice(5)}` : 'nothing yet'}
