@@ -106,9 +106,13 @@ export class DeviceDirectory {
   /** The name or address alone. */
   label(device: number): string {
     if (device < this.listed.length) return getDeviceName(this.listed[device]);
+    const ipv4 = this.getUnlistedIpv4(device);
+    return ipv4 === undefined ? this.texts[this.unlisted.getElement(device - this.listed.length, 0)] : formatIpv4(ipv4);
+  }
+
+  getUnlistedIpv4(device: number): number | undefined {
     const id = device - this.listed.length;
-    const key = this.unlisted.getElement(id, 0);
-    return this.unlisted.getElement(id, 1) ? this.texts[key] : formatIpv4(key);
+    return id < 0 || this.unlisted.getElement(id, 1) ? undefined : this.unlisted.getElement(id, 0) >>> 0;
   }
 
   site(device: number): string {

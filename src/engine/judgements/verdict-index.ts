@@ -3,6 +3,7 @@ import type { Judgement } from '../../model/chain';
 import { isSignatureMatch, type JournalEntryOfType, type StepMatch } from '../../model/triage';
 import type { AlertAnchors } from './anchors';
 import type { VerdictConflict } from './conflicts';
+import { SparseColumn } from './sparse-column';
 
 /** A verdict, and the part of it that names an alert. */
 export interface AlertVerdict {
@@ -27,10 +28,10 @@ export class VerdictIndex {
   readonly disputedBursts = new Set<number>();
   /** Newest first, after a blank that stands for no verdict. */
   private readonly alertVerdicts: (AlertVerdict | undefined)[] = [undefined];
-  private readonly verdictByAlert: Uint32Array;
-  private readonly verdictByBurst: Uint32Array;
-  private readonly judged: Uint32Array;
-  private readonly openedAgain: Uint32Array;
+  private readonly verdictByAlert: SparseColumn;
+  private readonly verdictByBurst: SparseColumn;
+  private readonly judged: SparseColumn;
+  private readonly openedAgain: SparseColumn;
 
   constructor(
     private readonly folded: FoldedAlerts,
@@ -39,12 +40,10 @@ export class VerdictIndex {
     readonly conflicts: VerdictConflict[],
   ) {
     const { bursts, burstByAlert } = folded;
-    // A case without verdicts, as every case is while it loads, takes no room for them.
-    const createColumn = (length: number) => new Uint32Array(entries.length ? length : 0);
-    this.verdictByAlert = createColumn(burstByAlert.length);
-    this.verdictByBurst = createColumn(bursts.count);
-    this.judged = createColumn(bursts.count);
-    this.openedAgain = createColumn(bursts.count);
+    this.verdictByAlert = new SparseColumn(burstByAlert.length);
+    this.verdictByBurst = new SparseColumn(bursts.count);
+    this.judged = new SparseColumn(bursts.count);
+    this.openedAgain = new SparseColumn(bursts.count);
     const disputed = new Set(conflicts.flatMap(({ alerts }) => alerts));
     for (const alert of disputed) this.disputedBursts.add(burstByAlert[alert]);
     for (const entry of entries.toReversed()) {
@@ -52,12 +51,12 @@ export class VerdictIndex {
       for (const match of entry.action.steps) {
         const alertVerdict = this.alertVerdicts.push({ entry, match }) - 1;
         for (const alert of anchors.getMatchAlerts(match)) {
-          if (this.verdictByAlert[alert] || disputed.has(alert)) continue;
+          if (this.verdictByAlert.get(alert) || disputed.has(alert)) continue;
           const burst = burstByAlert[alert];
-          this.verdictByAlert[alert] = alertVerdict;
-          tally[burst] += anchors.getAlertWeight(alert, match);
-          if (!entry.action.verdict || this.verdictByBurst[burst]) continue;
-          this.verdictByBurst[burst] = alertVerdict;
+          this.verdictByAlert.set(alert, alertVerdict);
+          tally.set(burst, tally.get(burst) + anchors.getAlertWeight(alert, match));
+          if (!entry.action.verdict || this.verdictByBurst.get(burst)) continue;
+          this.verdictByBurst.set(burst, alertVerdict);
           this.bursts.push(burst);
         }
       }
@@ -66,12 +65,12 @@ export class VerdictIndex {
 
   /** Also one that opened the alert again. */
   getForAlert(alert: number): AlertVerdict | undefined {
-    return this.alertVerdicts[this.verdictByAlert[alert] ?? 0];
+    return this.alertVerdicts[this.verdictByAlert.get(alert)];
   }
 
   /** The latest verdict on any of a burst's alerts. */
   getLatestForBurst(burst: number): AlertVerdict | undefined {
-    return this.alertVerdicts[this.verdictByBurst[burst] ?? 0];
+    return this.alertVerdicts[this.verdictByBurst.get(burst)];
   }
 
   isClosed(burst: number): boolean {
@@ -79,12 +78,12 @@ export class VerdictIndex {
   }
 
   countJudgedAlerts(burst: number): number {
-    return this.judged[burst] ?? 0;
+    return this.judged.get(burst);
   }
 
   /** How many of a burst's alerts no verdict has ever been about. */
   countNewAlerts(burst: number): number {
-    return this.folded.bursts.alerts[burst] - this.countJudgedAlerts(burst) - (this.openedAgain[burst] ?? 0);
+    return this.folded.bursts.alerts[burst] - this.countJudgedAlerts(burst) - this.openedAgain.get(burst);
   }
 
   /** It was judged with its chain or its step, and not in a sweep over its signature. */

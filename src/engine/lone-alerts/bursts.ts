@@ -13,7 +13,7 @@ function listBursts(greyReasons: Analysis['greyReasons'], isWanted: (reason: num
     found[count] = burst;
     count += wanted[greyReasons[burst]];
   }
-  return found.subarray(0, count);
+  return count > found.length / 2 ? found.subarray(0, count) : found.slice(0, count);
 }
 
 export const listUngreyedBursts = memoize((greyReasons: Analysis['greyReasons']) =>
@@ -24,5 +24,5 @@ export const listGreyedBursts = memoize((greyReasons: Analysis['greyReasons']) =
 
 /** The bursts that are neither chained nor greyed. */
 export const listLoneBursts = memoize((greyReasons: Analysis['greyReasons']) =>
-  listBursts(greyReasons, (reason) => !isGreyed(reason) && reason !== GREY.chained),
+  listUngreyedBursts(greyReasons).filter((burst) => greyReasons[burst] !== GREY.chained),
 );

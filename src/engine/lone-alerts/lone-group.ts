@@ -1,4 +1,5 @@
 import type { Period } from '../../model/time';
+import { lowerBound } from '../../table/columns';
 import type { GroupKey } from './grouping';
 
 /** A row shows, and so judges, no more bursts than can be paged through. The rest follow in its place. */
@@ -25,19 +26,21 @@ export function createLoneGroup(
   priors: Float32Array,
   period?: Period,
 ): LoneGroup {
-  const members: number[] = [];
+  // Sorting a million would be slow, so a burst is kept only while it is among the highest.
+  const highest = new Uint32Array(MOST_MEMBERS);
+  const highestPriors = new Float32Array(MOST_MEMBERS);
+  let count = 0;
   for (let at = 0; at < bursts.length; at++) {
-    const burst = bursts[at];
-    // Sorting a million would be slow, so a burst is kept only while it is among the highest.
-    if (members.length === MOST_MEMBERS) {
-      if (priors[burst] <= priors[members[MOST_MEMBERS - 1]]) continue;
-      members.pop();
-    }
-    let place = members.length;
-    for (; place > 0 && priors[members[place - 1]] < priors[burst]; place--) members[place] = members[place - 1];
-    members[place] = burst;
+    const prior = priors[bursts[at]];
+    if (count === MOST_MEMBERS && prior <= highestPriors[count - 1]) continue;
+    const place = lowerBound(count, (other) => Number(highestPriors[other] < prior), 1);
+    highest.copyWithin(place + 1, place, count);
+    highestPriors.copyWithin(place + 1, place, count);
+    highest[place] = bursts[at];
+    highestPriors[place] = prior;
+    count = Math.min(MOST_MEMBERS, count + 1);
   }
-  return { members, total: bursts.length, groupKey, period };
+  return { members: Array.from(highest.subarray(0, count)), total: bursts.length, groupKey, period };
 }
 
 interface GroupInputs {

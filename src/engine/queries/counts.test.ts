@@ -27,6 +27,8 @@ function checkCounts({ snapshot }) {
   expect(sum(QUERIES.threats(snapshot).map((row) => row.greyedAlerts))).toBe(
     sum(greyed.map((burst) => bursts.alerts[burst])),
   );
+  for (const period of [undefined, bursts.period])
+    expect(sum(QUERIES.greyedThreats(snapshot, period).map((row) => row.bursts))).toBe(greyed.length);
   for (const row of QUERIES.shift(snapshot, '').noisiest) {
     const isCounted = (burst) =>
       threats[bursts.threat[burst]].name === row.name && ![GREY.known, GREY.chained].includes(greyReasons[burst]);

@@ -4,9 +4,10 @@ import { GREY_REASONS, type GreyReason } from '../../analysis/grey-reasons';
 import type { Period } from '../../model/time';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
-import { listGreyedBursts } from '../lone-alerts/bursts';
+import { listGreyedBursts, listUngreyedBursts } from '../lone-alerts/bursts';
 import type { PageRequest } from './alerts';
 import { buildNodeView } from './nodes';
+import { countByThreat } from './totals';
 
 /** Short enough for a column. A burst's details have the sentence. */
 const GREY_REASON_LABELS: Partial<Record<GreyReason, string>> = {
@@ -42,12 +43,20 @@ function describeGreyReason(analysis: Analysis, burst: number): string | undefin
   return ruleNote ? `Rule: ${ruleNote}` : GREY_REASON_LABELS[GREY_REASONS[analysis.greyReasons[burst]]];
 }
 
+function countGreyedByThreat({ analysis, folded }: CaseSnapshot, period?: Period): Float64Array {
+  const { bursts, threats, greyReasons } = analysis;
+  // Over the whole case it is quicker to take the few others from the totals.
+  const counts = period ? new Float64Array(threats.length) : countByThreat(folded).bursts.slice();
+  const counted = period ? listGreyed(analysis, period) : listUngreyedBursts(greyReasons);
+  const sign = period ? 1 : -1;
+  for (let at = 0; at < counted.length; at++) counts[bursts.threat[counted[at]]] += sign;
+  return counts;
+}
+
 /** The greyed bursts of each threat, the most first. */
 export function queryGreyedThreats(snapshot: CaseSnapshot, period?: Period) {
-  const { bursts, threats } = snapshot.analysis;
-  const greyed = listGreyed(snapshot.analysis, period);
-  const counts = new Uint32Array(threats.length);
-  for (let at = 0; at < greyed.length; at++) counts[bursts.threat[greyed[at]]]++;
+  const { threats } = snapshot.analysis;
+  const counts = countGreyedByThreat(snapshot, period);
   return threats
     .flatMap(({ name }, threat) => (counts[threat] ? [{ name, bursts: counts[threat] }] : []))
     .sort((a, b) => b.bursts - a.bursts);

@@ -8,27 +8,30 @@ import { queryMatrix } from './matrix';
 import { queryEntity } from './pivots';
 import { querySensors } from './sensors';
 import { queryShift } from './shift';
-import { countAllAlertsByDevice, countByThreat } from './totals';
+import { countAllAlertsByDevice } from './totals';
 
-/** Their terms take each kind of loop that a search has. A function is compiled in full only after its second call. */
-const REHEARSED_SEARCHES = [
-  'state:greyed OR (after:2000-01-01 -dst:0.0.0.0/0)',
-  'rehearsal OR port:1-1023',
-  'state:greyed before:2100-01-01',
+type Preparation = (snapshot: CaseSnapshot) => unknown;
+
+const rehearseSearch = (text: string) => (snapshot: CaseSnapshot) =>
+  queryAlerts(snapshot, text, { from: 0, count: 30 });
+
+/** Each is short, and leaves its result in a cache or its code compiled. What is slowest without them comes first. */
+const FIRST_PREPARATIONS: Preparation[] = [
+  rehearseSearch(''),
+  rehearseSearch('dst:0.0.0.0/0'),
+  rehearseSearch('rehearsal'),
 ];
 
-/** Each is short, and leaves its result in a cache. */
-const PREPARATIONS: ((snapshot: CaseSnapshot) => unknown)[] = [
+const LATER_PREPARATIONS: Preparation[] = [
   (snapshot) => queryShift(snapshot, ''),
   (snapshot) => querySensors(snapshot),
-  (snapshot) => queryAlerts(snapshot, '', { from: 0, count: 1 }),
-  ...REHEARSED_SEARCHES.map((text) => (snapshot: CaseSnapshot) => queryAlerts(snapshot, text, { from: 0, count: 30 })),
-  (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
-  (snapshot) => queryShift(snapshot, ''),
   (snapshot) => queryGreyedThreats(snapshot),
   (snapshot) => queryMatrix(snapshot, { groupBy: 'type' }),
-  ({ folded }) => countByThreat(folded),
   ({ folded }) => countAllAlertsByDevice(folded),
+  (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
+  // These take each kind of loop that a search has. A function is compiled in full only after its second call.
+  rehearseSearch('state:greyed OR (after:2000-01-01 -port:1-1023)'),
+  rehearseSearch('state:greyed OR (before:2100-01-01 severity:low)'),
 ];
 
 const getProgress = memoize((_: CaseSnapshot['folded']) => ({ hasStarted: false }));
@@ -42,14 +45,17 @@ export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
   const yieldToOthers = createYielder();
   // What is counted over a live source would be out of date with its next line.
   const files = anchors.origins.filter(({ id }) => !document.feeds.some(({ name }) => name === id));
-  try {
-    snapshot.getBurstAlerts(0);
-    // These come first, since a verdict would wait a second for them.
-    for (const origin of files) await origin.loadFingerprints(yieldToOthers);
-    for (const prepare of document.feeds.length ? [] : PREPARATIONS) {
+  async function runEach(preparations: Preparation[]): Promise<void> {
+    for (const prepare of document.feeds.length ? [] : preparations) {
       await yieldToOthers();
       await prepare(snapshot);
     }
+  }
+  try {
+    snapshot.getBurstAlerts(0);
+    await runEach(FIRST_PREPARATIONS);
+    for (const origin of files) await origin.loadFingerprints(yieldToOthers);
+    await runEach(LATER_PREPARATIONS);
   } catch {
     progress.hasStarted = false;
   }

@@ -15,15 +15,17 @@ const indexDevices = memoize((directory: DeviceDirectory) => {
   const named: number[] = [];
   const ipv4s: number[] = [];
   const ipv4Owners: number[] = [];
+  function add(device: number, ipv4?: number): void {
+    if (ipv4 === undefined) return;
+    ipv4s.push(ipv4);
+    ipv4Owners.push(device);
+  }
   for (let device = 0; device < directory.count; device++) {
-    const isListed = device < directory.listed.length;
-    if (isListed || parseIpv4(directory.name(device)) === undefined) named.push(device);
-    for (const address of listAddresses(directory, device)) {
-      const ipv4 = parseIpv4(address);
-      if (ipv4 === undefined) continue;
-      ipv4s.push(ipv4);
-      ipv4Owners.push(device);
-    }
+    const ipv4 = directory.getUnlistedIpv4(device);
+    add(device, ipv4);
+    if (ipv4 === undefined) for (const address of listAddresses(directory, device)) add(device, parseIpv4(address));
+    // An address that is shown with its site has a word in its name.
+    if (ipv4 === undefined || (directory.sites.length > 1 && directory.site(device))) named.push(device);
   }
   return { named, ipv4s, ipv4Owners };
 });
