@@ -52,8 +52,8 @@ export default defineConfig(({ command, isSsrBuild }) =>
           minify: true,
           license: { fileName: 'licenses.md' },
           rolldownOptions: {
-            input: ['src/cli/greychain.ts', 'src/cli/thread.ts', 'src/cli/reading-thread.ts'],
-            output: { chunkFileNames: '[name]-[hash].js', comments: false },
+            input: ['greychain', 'thread', 'reading-thread', 'grader-thread'].map((name) => `src/cli/${name}.ts`),
+            output: { chunkFileNames: '[name]-[hash].js', comments: false, topLevelVar: false },
           },
         },
       }

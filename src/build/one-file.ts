@@ -26,7 +26,7 @@ async function bundle(input: string): Promise<{ code: string; css: string; libra
       cssCodeSplit: false,
       modulePreload: false,
       license: { fileName: 'libraries.json' },
-      rolldownOptions: { input, output: { format: 'iife', comments: false } },
+      rolldownOptions: { input, output: { format: 'iife', comments: false, topLevelVar: false } },
     },
   })) as Rolldown.RolldownOutput;
   const readAsset = (ending: string): string =>

@@ -31,20 +31,21 @@ export interface EndTable {
   labelled: Map<number, LabelledEnd>;
 }
 
+/** Where a column has two types, it has the wider one only if its values need that. */
 export interface AlertColumns {
   time: Float64Array;
   signature: Uint16Array;
   /** Indexes into the end table. An alert that happened on one device has a target and no source. */
-  source: Int32Array;
-  target: Int32Array;
+  source: Int16Array | Int32Array;
+  target: Int16Array | Int32Array;
   /** The target's port and the source's, or 0 if unknown. */
   port: Uint16Array;
   sourcePort: Uint16Array;
   severity: Uint8Array;
   /** The record's number in its file, from 1, and where its bytes lie. The original text stays on disk. */
   record: Uint32Array;
-  offset: Float64Array;
-  length: Uint32Array;
+  offset: Uint32Array | Float64Array;
+  length: Uint16Array | Uint32Array;
 }
 
 /** The alerts of one file, in the file's order. */

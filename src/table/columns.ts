@@ -1,4 +1,4 @@
-export type Column = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+export type Column = Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 /** Marks "no entry" in a column of indexes. */
 export const NONE = -1;

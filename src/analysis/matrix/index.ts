@@ -20,7 +20,7 @@ import type { ThreatMatrix } from './threat-matrix';
 export type { ThreatMatrix };
 
 /** Back ends differ in the last bits, and that must not tip a cell or a tie. */
-const roundGrade = (value: number): number => Math.round(value * 1e4) / 1e4;
+const roundGrade = (value: number): number => Math.floor(value * 1e4 + 0.5) / 1e4;
 
 /** For a supplied level: a third, a half or three quarters. */
 const levelToGrade = (level: number): number => roundGrade(EXPOSURE.fits ** (level - MEDIUM) / 2);

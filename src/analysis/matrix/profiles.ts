@@ -74,15 +74,16 @@ export function buildAlertProfiles(
 /** A device starts with its type's profile, and moves to its own as its history grows. */
 function buildNormalProfiles(history: Float64Array, columns: MatrixColumn[]): Float32Array {
   const E = new Float32Array(history.length);
-  const getRepeats = (column: number): Float64Array =>
-    history.subarray(column * PROFILE_FEATURE_COUNT, (column + 1) * PROFILE_FEATURE_COUNT);
+  const shares = new Float64Array(history.length);
+  const getRow = (values: Float64Array, column: number): Float64Array =>
+    values.subarray(column * PROFILE_FEATURE_COUNT, (column + 1) * PROFILE_FEATURE_COUNT);
   const getTypeKey = ({ facts, outside }: MatrixColumn): string => (outside ? '\0' : (facts.type?.toLowerCase() ?? ''));
   for (const members of groupBy(columns.keys(), (column) => getTypeKey(columns[column])).values()) {
-    const own = members.map((column) => computeShares(getRepeats(column)));
+    const own = members.map((column) => computeShares(getRow(history, column), getRow(shares, column)));
     const typical = new Float64Array(PROFILE_FEATURE_COUNT);
-    for (const shares of own) for (let k = 0; k < typical.length; k++) typical[k] += shares[k] / own.length;
+    for (const row of own) for (let k = 0; k < typical.length; k++) typical[k] += row[k] / own.length;
     members.forEach((column, i) => {
-      const repeats = getRepeats(column)
+      const repeats = getRow(history, column)
         .subarray(DIRECTION_AT, NOVEL)
         .reduce((sum, count) => sum + count);
       const weight = repeats / (repeats + OWN_HISTORY);
@@ -100,8 +101,7 @@ const SHARE_BLOCKS = [
 ];
 
 /** Square roots, so that a device's loudest habit does not hide its others. */
-function computeShares(repeats: Float64Array): number[] {
-  const shares: number[] = new Array<number>(PROFILE_FEATURE_COUNT).fill(0);
+function computeShares(repeats: Float64Array, shares: Float64Array): Float64Array {
   for (const { from, to, share } of SHARE_BLOCKS) {
     // The threats that have no feature of their own count as silence.
     const silence = Math.sqrt(OWN_HISTORY) + (from === 0 ? Math.sqrt(repeats[QUIET]) : 0);

@@ -21,6 +21,8 @@ import { SignatureReader, type SignaturePart } from './signatures';
 const INITIAL_CAPACITY = 4096;
 /** A row that claims more alerts counts as this many, so that sums stay within 32 bits. */
 const MAX_COUNT = 1_000_000;
+/** The most that the narrow columns hold. The ends leave room for those that one more row can add. */
+const MAX_NARROW = { offset: 2 ** 32 - 1, length: 2 ** 16 - 1, ends: 2 ** 15 - 16 };
 const FIRST_NON_ASCII = 0x80;
 
 /** The alerts in one range of a file, as plain data that a thread can send. Its ids and record numbers are its own. */
@@ -40,14 +42,14 @@ export class AlertBuilder {
   private columns: AlertColumns = {
     time: new Float64Array(0),
     signature: new Uint16Array(0),
-    source: new Int32Array(0),
-    target: new Int32Array(0),
+    source: new Int16Array(0),
+    target: new Int16Array(0),
     port: new Uint16Array(0),
     sourcePort: new Uint16Array(0),
     severity: new Uint8Array(0),
     record: new Uint32Array(0),
-    offset: new Float64Array(0),
-    length: new Uint32Array(0),
+    offset: new Uint32Array(0),
+    length: new Uint16Array(0),
   };
   /** For each row, how many alerts it stands for beyond the first. Empty until some row gives a count. */
   private repeats = new Uint32Array(0);
@@ -60,7 +62,9 @@ export class AlertBuilder {
   constructor(
     private readonly clock: TimeReader,
     private readonly range: ByteRange,
-  ) {}
+  ) {
+    if (range.end > MAX_NARROW.offset) this.columns.offset = new Float64Array(0);
+  }
 
   add(cells: Cells, picked: PickedCells, rules: RecordRules, record: number, place: RecordPosition): RecordOutcome {
     const { cellBySlot, hints, mentions } = picked;
@@ -72,6 +76,7 @@ export class AlertBuilder {
 
     const row = this.count;
     if (row === this.columns.time.length) this.growColumns(row + 1, place.offset);
+    this.widenColumns(place.length);
     const problem = this.readEndpoints(cells, picked, rules, row);
     if (problem) return problem;
     const time = this.clock.read(
@@ -127,14 +132,16 @@ export class AlertBuilder {
     this.clock.append(part.times, firstRow);
     this.rowsWithLists += part.rowsWithLists;
 
+    this.widenColumns(part.columns.length instanceof Uint32Array ? Infinity : 0);
+    const { columns } = this;
+    for (const name of ['time', 'port', 'sourcePort', 'severity', 'offset', 'length'] as const)
+      columns[name].set(part.columns[name], firstRow);
     for (let row = 0; row < record.length; row++) {
-      signature[row] = signatureIds[signature[row]];
-      if (source[row] !== NONE) source[row] = endIds[source[row]];
-      target[row] = endIds[target[row]];
-      record[row] += recordsBefore;
+      columns.signature[firstRow + row] = signatureIds[signature[row]];
+      columns.source[firstRow + row] = source[row] === NONE ? NONE : endIds[source[row]];
+      columns.target[firstRow + row] = endIds[target[row]];
+      columns.record[firstRow + row] = recordsBefore + record[row];
     }
-    for (const name of Object.keys(this.columns) as (keyof AlertColumns)[])
-      this.columns[name].set(part.columns[name], firstRow);
     if (part.repeats.length) {
       this.repeats = resizeColumn(this.repeats, this.columns.time.length);
       this.repeats.set(part.repeats, firstRow);
@@ -210,6 +217,16 @@ export class AlertBuilder {
     if (count < 2) return;
     if (row >= this.repeats.length) this.repeats = resizeColumn(this.repeats, this.columns.time.length);
     this.repeats[row] = count - 1;
+  }
+
+  /** Ten million alerts take 100 MB less in narrow columns, and most files never need others. */
+  private widenColumns(recordLength: number): void {
+    const { columns } = this;
+    if (recordLength > MAX_NARROW.length && columns.length instanceof Uint16Array)
+      columns.length = new Uint32Array(columns.length);
+    if (this.ends.count <= MAX_NARROW.ends || columns.source instanceof Int32Array) return;
+    columns.source = new Int32Array(columns.source);
+    columns.target = new Int32Array(columns.target);
   }
 
   /** Makes room for at least `rows`, and for as many as the bytes up to `offset` suggest, so that columns are rarely copied. */

@@ -50,6 +50,10 @@ export class EndpointReader {
   private readonly texts = new Map<string, number>();
   private readonly parsedCells = new Dictionary((text) => this.parse(text));
 
+  get count(): number {
+    return this.index.size;
+  }
+
   /** The end that an address cell and a name cell give together: `NONE` if both are empty, or `INVALID_ENDPOINT`. */
   read(cells: Cells, addressCell: number, nameCell: number): number {
     const name = nameCell === NONE ? NONE : this.readCell(cells, nameCell);

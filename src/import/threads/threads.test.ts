@@ -1,7 +1,7 @@
 // Threads are only a quicker way to what one thread reads. Here they run inline, on ranges of a few records.
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { importText } from '../../testing/import';
+import { importText, listAlerts } from '../../testing/import';
 import { AlertBuilder } from '../alerts/builder';
 import { RangeReader } from './range-reader';
 import { supplyReadingThreads } from './supply';
@@ -10,7 +10,7 @@ const append = vi.spyOn(AlertBuilder.prototype, 'append');
 afterEach(() => append.mockClear());
 
 /** `spoil` may change what a thread does. */
-async function read(text, options, cores = 1, spoil = (thread) => thread) {
+async function read(text, options, cores = 1, spoil = (thread) => thread, minRangeBytes = 1200) {
   function start() {
     const reader = new RangeReader();
     return spoil({
@@ -19,7 +19,7 @@ async function read(text, options, cores = 1, spoil = (thread) => thread) {
       stop: () => undefined,
     });
   }
-  supplyReadingThreads({ cores, start, minRangeBytes: 1200 });
+  supplyReadingThreads({ cores, start, minRangeBytes });
   return importText(text, options).then(
     ({ alerts, summary }) => ({ alerts, summary }),
     (error) => ({ error: String(error) }),
@@ -134,4 +134,24 @@ test.each([
   const stop = vi.fn();
   expect(await read(text, {}, 2, (thread) => ({ ...thread, ...fault, stop }))).toEqual(await read(text, {}));
   expect(stop).toHaveBeenCalledOnce();
+});
+
+test('a thread goes on after a wrong guess at the start of a range', async () => {
+  const lines = toCsvLines(POOL.map((record, row) => ({ time: CLOCKS.zoned(row), ...record, signature: 'Scan' })));
+  // The thread's first range starts at about two thirds of the file, inside this cell.
+  const cell = `${CLOCKS.zoned(0)},"${lines.slice(1200, 1500).join('\n')}",10.0.0.1`;
+  const text = [...lines.slice(0, 1200), cell, ...lines.slice(1500)].join('\n');
+  expect(await read(text, {}, 2, undefined, 2000)).toEqual(await read(text, {}));
+  expect(append).toHaveBeenCalled();
+});
+
+test('columns that have outgrown their narrow type keep every value', async () => {
+  const address = (row) => `10.1.${row >> 8}.${row & 255}`;
+  const rows = Array.from({ length: 34_000 }, (_, row) => `${CLOCKS.zoned(row)},Scan,${address(row)},10.0.0.1,`);
+  rows[30_000] += 'x'.repeat(70_000);
+  const text = ['time,signature,src_ip,dest_ip,payload', ...rows].join('\n');
+  const { alerts } = await read(text, {}, 2, undefined, 2 ** 14);
+  expect(listAlerts(alerts).map(({ source }) => source)).toEqual(rows.map((_, row) => address(row)));
+  expect([...alerts.columns.length]).toEqual(rows.map(({ length }) => length));
+  expect(append).toHaveBeenCalled();
 });
