@@ -7,7 +7,9 @@ import { median } from 'd3';
 import { launchOptions } from '../e2e/chromium';
 import { BENCH_FOLDER } from './inputs';
 
+/** The longest that a step may take, and that the page may go without any change. */
 const TIMEOUT_MS = 330_000;
+const STALL_MS = 30_000;
 
 export async function withBrowserPage<T>(work: (page: Page) => Promise<T>): Promise<T> {
   const profile = mkdtempSync(join(BENCH_FOLDER, 'profile-'));
@@ -45,7 +47,7 @@ export async function timeUntil(
   selector: string,
 ): Promise<number> {
   const watch = await page.evaluateHandle(
-    ({ type, target, timeoutMs }) => ({
+    ({ type, target, timeoutMs, stallMs }) => ({
       ms: new Promise<number>((resolve, reject) => {
         const poll = (start: number): void => {
           if (document.querySelector(target)) setTimeout(() => resolve(performance.now() - start));
@@ -55,13 +57,17 @@ export async function timeUntil(
           capture: true,
           once: true,
         });
-        setTimeout(
-          () => reject(new Error(`${target} never appeared in: ${document.body.innerText.slice(-500)}`)),
-          timeoutMs,
-        );
+        const fail = () => reject(new Error(`${target} never appeared in: ${document.body.innerText.slice(-500)}`));
+        let shown = '';
+        const watchdog = setInterval(() => {
+          if (document.querySelector(target)) clearInterval(watchdog);
+          else if (shown === document.body.innerHTML) fail();
+          else shown = document.body.innerHTML;
+        }, stallMs / 2);
+        setTimeout(fail, timeoutMs);
       }),
     }),
-    { type: event, target: selector, timeoutMs: TIMEOUT_MS },
+    { type: event, target: selector, timeoutMs: TIMEOUT_MS, stallMs: STALL_MS },
   );
   await act();
   return watch.evaluate(({ ms }) => ms);
@@ -124,6 +130,6 @@ export async function runRounds<T>(count: number, run: (round: number) => Promis
 /** The milliseconds that Node takes with these arguments. */
 export function timeNodeCommand(args: string[]): number {
   const start = performance.now();
-  execFileSync(process.execPath, args, { stdio: 'ignore' });
+  execFileSync(process.execPath, args, { stdio: 'ignore', timeout: TIMEOUT_MS });
   return performance.now() - start;
 }

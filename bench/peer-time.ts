@@ -54,6 +54,7 @@ export async function timePeer(page: Page, peer: Peer, file: string): Promise<nu
       new Promise<number>((resolve, reject) => {
         peers.onmessage = ({ data }: MessageEvent<{ ms: number; error?: string }>) =>
           data.error ? reject(new Error(data.error)) : resolve(data.ms);
+        setTimeout(() => reject(new Error(`${name} gave no answer`)), 60_000);
         peers.postMessage({ peer: name, file: document.querySelector('input')?.files?.[0] });
       }),
     peer,

@@ -161,8 +161,14 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
 };
 
 try {
-  for (const [name, run] of Object.entries(BENCHMARKS))
-    if (only.test(name)) console.log(`${name.padEnd(38)}${await run()}`);
+  for (const [name, run] of Object.entries(BENCHMARKS)) {
+    if (!only.test(name)) continue;
+    const figures = await run().catch((error: unknown) => {
+      process.exitCode = 1;
+      return `FAILED: ${String(error)}`;
+    });
+    console.log(`${name.padEnd(38)}${figures}`);
+  }
 } finally {
   stop();
 }

@@ -34,7 +34,19 @@ export class Cells {
   }
 
   texts(): string[] {
-    return Array.from({ length: this.count }, (_, cell) => this.text(cell));
+    const { starts, ends, count } = this;
+    let from = this.bytes.length;
+    let to = 0;
+    for (let cell = 0; cell < count; cell++) {
+      from = Math.min(from, starts[cell]);
+      to = Math.max(to, ends[cell]);
+    }
+    // Each call to the decoder is costly. Where every byte is a character, one serves all cells.
+    const all = decoder.decode(this.bytes.subarray(from, to));
+    const texts: string[] = [];
+    for (let cell = 0; cell < count; cell++)
+      texts.push(all.length === to - from ? all.slice(starts[cell] - from, ends[cell] - from) : this.text(cell));
+    return texts;
   }
 
   /** Replaces the record with these texts, for formats whose parser has already made strings. */

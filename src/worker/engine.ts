@@ -12,9 +12,9 @@ import { createFilesApi } from './files';
 import { ensureGrader, stopBusyGrader } from './grader';
 import { createLiveApi } from './live';
 import { createMemoriesApi } from './memories';
-import { warmUpReadingThread } from './reading-threads';
 import { TaskRunner } from './task-runner';
 import { withBrowserThreadPool } from './threads';
+import { warmUp } from './warm-up';
 
 type Query = (snapshot: CaseSnapshot, ...rest: unknown[]) => unknown;
 
@@ -60,12 +60,8 @@ export const engine: Engine = {
     workspace.warnAboutUnsavedWork();
   },
   prepare(): void {
-    ensureGrader().warmUp();
-    // Real work stops the warm-up, since it compiles the same code. A failure is reported when that code is needed.
-    import('../engine/runtime/warm-up')
-      .then(({ warmUpEngine }) => warmUpEngine(() => tasks.throwIfBusy()))
-      .then(warmUpReadingThread)
-      .catch(() => undefined);
+    // A failure is reported when that code is needed.
+    warmUp(() => tasks.throwIfBusy()).catch(() => undefined);
   },
   cancel: () => tasks.cancel(),
   async query(name, args) {

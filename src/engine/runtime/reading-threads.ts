@@ -1,1 +1,1 @@
-export { supplyReadingThreads, type RangeReaderApi, type ReadingThread } from '../../import/threads/supply';
+export { countUsefulThreads, supplyReadingThreads, type RangeReaderApi } from '../../import/threads/supply';

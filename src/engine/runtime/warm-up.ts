@@ -12,9 +12,6 @@ export const gradeEvenly: Grader = ({ threats, devices }) => {
   return Promise.resolve({ backend: 'wasm', distances: ones(), normalised: ones(), grades: ones(), neutralGrade: 1 });
 };
 
-/** V8 compiles a function only once it has run often, and for one closure alone until it has seen a second. */
-const RUNS = 2;
-
 /** V8 drops compiled code together with the last object of a shape that it was compiled for. */
 const keptAlive: unknown[] = [];
 
@@ -32,14 +29,12 @@ export async function warmUpEngine(checkpoint: Checkpoint): Promise<Blob> {
     { name: alerts.name, blob, modified: 0 },
     { name: inventory.name, blob: new Blob([inventory.text]), modified: 0 },
   ];
-  for (let run = 0; run < RUNS; run++) {
-    const open = await Case.open(createAnalysisTools(gradeEvenly));
-    await open.add(files, [], checkpoint);
-    QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 1 });
-    keptAlive[0] = open;
-  }
+  const open = await Case.open(createAnalysisTools(gradeEvenly));
   const reader = new RangeReader();
-  keptAlive[1] = reader;
+  keptAlive.push(open, reader);
+  await open.add(files, [], checkpoint);
+  QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 1 });
+  await checkpoint({ doing: 'Reading' });
   await reader.warmUp(blob);
   return blob;
 }

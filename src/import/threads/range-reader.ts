@@ -8,8 +8,6 @@ import { splitRange, type ByteRange, type Splitter } from '../split/chunks';
 import { TimeReader } from '../time/time-reader';
 import type { RangeResult } from './supply';
 
-const WARM_UP_RUNS = 2;
-
 /** Reads ranges of one file of alerts, for another thread that joins them. */
 export class RangeReader {
   private opened?: PlannedFile & { options: SourceOptions; planCount: number; blob: Blob };
@@ -26,7 +24,7 @@ export class RangeReader {
   /** Reads a sample and gives nothing, so that the code is compiled when a file comes. */
   async warmUp(sample: Blob): Promise<void> {
     await this.open(sample, {});
-    for (let run = 0; run < WARM_UP_RUNS; run++) await this.read({ start: 0, end: sample.size });
+    await this.read({ start: 0, end: sample.size });
   }
 
   /** Nothing if the range does not end between two records. */

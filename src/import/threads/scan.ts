@@ -6,13 +6,9 @@ import { NONE } from '../../table/columns';
 import type { AlertBuilder } from '../alerts/builder';
 import type { RecordRanges, RecordReader } from '../layouts/layout';
 import { splitRange, type ByteRange, type Splitter } from '../split/chunks';
-import { getThreadSupply, type RangeResult, type ReadingThread } from './supply';
+import { countUsefulThreads, getMinRangeBytes, getThreadSupply, type RangeResult, type ReadingThread } from './supply';
 
-const MAX_THREADS = 5;
-const MIN_RANGE_BYTES = 2 ** 21;
-/** A smaller file, counted in the smallest ranges, has been read before a thread is of any use. */
-const MIN_FILE_RANGES = 16;
-/** Likewise what each core reads in a round. It bounds the memory of the results that wait to be joined. */
+/** What each core reads in a round, counted in the smallest ranges. It bounds the memory of the results that wait to be joined. */
 const ROUND_RANGES = 64;
 const CHUNKS_PER_RANGE = 4;
 /** A thread takes less than its share of what is left, in case it is the slower. */
@@ -29,11 +25,10 @@ export async function scanWithThreads(
   options: SourceOptions,
 ): Promise<void> {
   const supply = getThreadSupply();
-  const minRangeBytes = supply?.minRangeBytes ?? MIN_RANGE_BYTES;
-  const scan = new SharedScan(ranges, reader, builder, minRangeBytes);
-  const wanted = Math.floor(ranges.blob.size / minRangeBytes / MIN_FILE_RANGES);
-  if (supply && supply.cores > 1 && wanted) {
-    const threads = Array.from({ length: Math.min(MAX_THREADS, supply.cores - 1, wanted) }, () => supply.start());
+  const scan = new SharedScan(ranges, reader, builder, getMinRangeBytes());
+  const length = countUsefulThreads(ranges.blob.size);
+  if (supply && length > 0) {
+    const threads = Array.from({ length }, () => supply.start());
     try {
       await scan.shareWith(threads, options);
     } finally {

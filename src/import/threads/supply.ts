@@ -36,3 +36,13 @@ export function supplyReadingThreads(threads: ThreadSupply | undefined): void {
 }
 
 export const getThreadSupply = (): ThreadSupply | undefined => supply;
+
+const MAX_THREADS = 5;
+const MIN_RANGE_BYTES = 2 ** 21;
+/** A smaller file, counted in the smallest ranges, has been read before a thread is of any use. */
+const MIN_FILE_RANGES = 16;
+
+export const getMinRangeBytes = (): number => supply?.minRangeBytes ?? MIN_RANGE_BYTES;
+
+export const countUsefulThreads = (fileBytes: number): number =>
+  Math.min(MAX_THREADS, (supply?.cores ?? 1) - 1, Math.floor(fileBytes / getMinRangeBytes() / MIN_FILE_RANGES));
