@@ -13,8 +13,17 @@ test('WebGL agrees with wasm on a training step of every network, and on tensors
   const comparisons = [
     ...(await page.evaluate('steps.compareNetworks()')),
     await page.evaluate('steps.compareMatrix()'),
+    await page.evaluate('steps.comparePaddedMatrix()'),
   ];
-  expect(comparisons.map(({ name }) => name)).toEqual(['gan', 'agent', 'cnn-gru', 'lstm', 'cnn', 'matrix']);
+  expect(comparisons.map(({ name }) => name)).toEqual([
+    'gan',
+    'agent',
+    'cnn-gru',
+    'lstm',
+    'cnn',
+    'matrix',
+    'padded matrix',
+  ]);
   expect(
     comparisons.filter(({ backend, tensors, error }) => !(backend === 'WebGL' && tensors && error < 1e-3)),
   ).toEqual([]);

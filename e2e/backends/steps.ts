@@ -114,3 +114,23 @@ export async function compareMatrix() {
   }
   return comparison;
 }
+
+/** A matrix that is padded to a warmed size, against Eq. 5 to 9 on its own cells. */
+export async function comparePaddedMatrix() {
+  const [threats, devices, features] = [5, 7, 4];
+  const A = createRows(threats, features).values;
+  const E = createRows(devices, features).values.reverse();
+  const exposure = Float32Array.from({ length: threats * devices }, (_, cell) => 1 + (cell % 3));
+  const result = await gradeMatrix({ threats, devices, features, A, E, exposure, rho: 0.5, reference: 'device' });
+  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  const S = result.distances.map((distance, cell) => distance * exposure[cell]);
+  const s = S.map((value, cell) => value / mean(S.subarray(cell - (cell % devices)).subarray(0, devices)));
+  const s0 = Array.from({ length: devices }, (_, device) =>
+    Math.max(...s.filter((_, cell) => cell % devices === device)),
+  );
+  const gaps = s.map((value, cell) => s0[cell % devices] - value);
+  const zeta = (gap) => Math.max(...gaps) / (2 * gap + Math.max(...gaps));
+  const wanted = [...s, ...gaps.map(zeta), zeta(Math.abs(mean(s0) - 1))];
+  const error = measureError(wanted, [...result.normalised, ...result.grades, result.neutralGrade]);
+  return { name: 'padded matrix', backend: result.backend, tensors: 3, error };
+}

@@ -14,10 +14,12 @@ export const toNestedKeys = (paths: string, list: string): string[] =>
 
 /** Every value of a record under its dotted path. The items of a list are joined. */
 export function flattenRecord(record: RecordFields): Map<string, string> {
-  const entries = Object.entries(record);
-  if (!Array.isArray(record) && entries.every(([, value]) => typeof value === 'string'))
-    return new Map(entries as [string, string][]);
   const flat = new Map<string, string>();
+  const keys = Object.keys(record);
+  if (!Array.isArray(record) && keys.every((key) => typeof record[key] === 'string')) {
+    for (const key of keys) flat.set(key, record[key] as string);
+    return flat;
+  }
   // A stack, not recursion: the depth is the file's choice.
   const pending: [string, unknown][] = [['', record]];
   for (let next; (next = pending.pop());) {
