@@ -36,10 +36,7 @@ export function formatLoneGroupTitle(analysis: Analysis, group: LoneGroup): stri
   return `${isOneKind ? name : broadName} (${threats.length} signatures)`;
 }
 
-/** Its ends and its size, in a line. */
-export function summariseLoneGroup(analysis: Analysis, group: LoneGroup): string {
-  const { bursts, directory } = analysis;
-  const { members, total } = group;
+export function formatGroupEnds({ bursts, directory }: Analysis, { members }: LoneGroup): string {
   function nameEnd(column: Int32Array): string | null {
     const devices = distinct(members.map((burst) => column[burst])).filter((device) => device !== NONE);
     if (devices.length > 1) return formatCount(devices.length, 'device');
@@ -48,10 +45,11 @@ export function summariseLoneGroup(analysis: Analysis, group: LoneGroup): string
   const source = nameEnd(bursts.source);
   const target = nameEnd(bursts.target) ?? '';
   const shorten = shortenNames([source ?? '', target]);
-  const ends = formatEnds({ source: source && shorten(source), target: shorten(target) });
-  if (total === 1) return ends;
-  return `${ends} · ${members.length < total ? `${members.length} of ` : ''}${formatCount(total, 'burst')}`;
+  return formatEnds({ source: source && shorten(source), target: shorten(target) });
 }
+
+export const formatGroupSize = ({ members, total }: LoneGroup): string =>
+  `${members.length < total ? `${members.length} of ` : ''}${formatCount(total, 'burst')}`;
 
 export const getGroupPeriod = ({ bursts }: Analysis, { members }: LoneGroup): Period => ({
   start: Math.min(...members.map((burst) => bursts.start[burst])),

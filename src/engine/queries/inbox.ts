@@ -1,3 +1,4 @@
+import type { Analysis } from '../../analysis/analyse';
 import { isGreyed } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
 import { SEVERITIES, type Severity } from '../../model/alerts';
@@ -11,7 +12,8 @@ import type { LoneGroup } from '../lone-alerts/lone-group';
 import {
   getGroupPeriod,
   listGroupThreats,
-  summariseLoneGroup,
+  formatGroupEnds,
+  formatGroupSize,
   formatLoneGroupTitle,
 } from '../lone-alerts/descriptions';
 import { countNearbyBursts } from '../lone-alerts/nearby';
@@ -71,23 +73,31 @@ function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
   };
 }
 
-function labelGroup(snapshot: CaseSnapshot, group: LoneGroup): InboxLabels {
-  const { analysis } = snapshot;
-  const { bursts } = analysis;
-  const { members, groupKey } = group;
+function describeMembers(analysis: Analysis, group: LoneGroup) {
   const title = formatLoneGroupTitle(analysis, group);
   return {
-    id: getLoneGroupId(snapshot, group),
     title,
-    detail: summariseLoneGroup(analysis, group),
-    severity: SEVERITIES[Math.max(...members.map((burst) => bursts.severity[burst]))],
+    ends: formatGroupEnds(analysis, group),
+    severity: SEVERITIES[Math.max(...group.members.map((burst) => analysis.bursts.severity[burst]))],
     threat: listGroupThreats(analysis, group).length === 1 ? title : undefined,
-    groupKey: groupKey.id,
     ...getGroupPeriod(analysis, group),
   };
 }
 
-const getLabelCache = memoize((_: LoneGroup): { labels?: InboxLabels } => ({}));
+const getDescriptionCache = memoize(
+  (_: LoneGroup['members']): { description?: ReturnType<typeof describeMembers> } => ({}),
+);
+
+function labelGroup(snapshot: CaseSnapshot, group: LoneGroup): InboxLabels {
+  const cache = getDescriptionCache(group.members);
+  const { ends, ...labels } = (cache.description ??= describeMembers(snapshot.analysis, group));
+  return {
+    ...labels,
+    id: getLoneGroupId(snapshot, group),
+    detail: group.total === 1 ? ends : `${ends} · ${formatGroupSize(group)}`,
+    groupKey: group.groupKey.id,
+  };
+}
 
 const toSet = memoize((ids: string[]) => new Set(ids));
 
@@ -111,8 +121,7 @@ export function listInboxRows(
     const bursts = isChain ? listObservedBursts(subject) : subject.members;
     // What is listed only for having been judged is never open work.
     const isListedOnlyAsJudged = isChain ? !!getJudgedChain(subject) : isGreyed(analysis.greyReasons[bursts[0]]);
-    const label = (): InboxLabels =>
-      isChain ? labelChain(snapshot, subject) : (getLabelCache(subject).labels ??= labelGroup(snapshot, subject));
+    const label = (): InboxLabels => (isChain ? labelChain(snapshot, subject) : labelGroup(snapshot, subject));
     const triageStatus = computeTriageStatus(
       snapshot,
       isChain || hasOwners || isPartlyJudged(bursts[0]) ? bursts : [bursts[0]],

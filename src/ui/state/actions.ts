@@ -8,6 +8,7 @@ import { notifyIndicatorMatches } from './indicators';
 import { showCaseInUrl } from './navigation';
 import { notify } from './notices';
 import { blockControlUntilDone } from './double-click-guard';
+import { drawTogether } from './draw-together';
 import { usePreferences } from './preferences';
 import { fetchInbox } from './selection-queries';
 import { clearSelection, select, showFile, useSelection } from './selection';
@@ -39,7 +40,7 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string, mo
   await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'code' });
   await queryClient.invalidateQueries({ refetchType: 'none' });
   if (isDone) await moveOn?.().catch(notifyError);
-  void queryClient.refetchQueries({ type: 'active', stale: true }, { cancelRefetch: false });
+  void drawTogether(queryClient.refetchQueries({ type: 'active', stale: true }, { cancelRefetch: false }));
   const after = queryEngine('overview');
   // The engine works out the inbox while the page builds the workbench that will ask for it.
   if (!before.sources.length) fetchInbox().catch(() => undefined);
