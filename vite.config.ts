@@ -52,7 +52,7 @@ export default defineConfig(({ command, isSsrBuild }) =>
           minify: true,
           license: { fileName: 'licenses.md' },
           rolldownOptions: {
-            input: ['greychain', 'thread', 'reading-thread', 'grader-thread'].map((name) => `src/cli/${name}.ts`),
+            input: ['src/cli/greychain.ts', 'src/cli/thread.ts', 'src/cli/reading-thread.ts'],
             output: { chunkFileNames: '[name]-[hash].js', comments: false, topLevelVar: false },
           },
         },

@@ -117,7 +117,9 @@ export async function compareMatrix() {
 
 /** A matrix that is padded to a warmed size, against Eq. 5 to 9 on its own cells. */
 export async function comparePaddedMatrix() {
-  const [threats, devices, features] = [5, 7, 4];
+  const threats = 5;
+  const devices = 7;
+  const features = 4;
   const A = createRows(threats, features).values;
   const E = createRows(devices, features).values.reverse();
   const exposure = Float32Array.from({ length: threats * devices }, (_, cell) => 1 + (cell % 3));

@@ -4,6 +4,7 @@ import { EXPORT_FORMATS, exportCase, exportRedactionKey } from '../engine/export
 import type { MappingFile } from '../engine/sources/mapping-file';
 import { listSourceSummaries, listCaseWarnings } from '../engine/queries/overview';
 import { createAnalysisTools } from '../engine/runtime/analysis-tools';
+import { gradeMatrix } from '../engine/runtime/grader';
 import type { Upload } from '../engine/sources';
 import { NO_STORAGE, Workspace } from '../engine/workspace';
 import type { CaseDocument } from '../model/case';
@@ -13,7 +14,6 @@ import type { MatrixSettings } from '../model/matrix';
 import { filterEntries, listEntriesInForce, type JournalEntry, type JournalEntryOfType } from '../model/triage';
 import { quoteText } from '../model/format';
 import { rethrowAsInputError, writeOutput } from './files';
-import { startGraderThread } from './grader';
 import { readMappingFile, readUploadsWithOptions } from './import-options';
 import { assertAllImported, printSourceSummary } from './messages';
 import { createChoiceOption, createFileCommand, createNumberOption, createRepeatedOption } from './options';
@@ -83,7 +83,7 @@ analyzeCommand.action(async (paths, options) => {
 /** Its open case is these case files merged, or a new one. */
 async function openWorkspace(caseFiles: Upload[]): Promise<Workspace> {
   const workspace = new Workspace({
-    tools: createAnalysisTools(startGraderThread()),
+    tools: createAnalysisTools(gradeMatrix),
     storage: NO_STORAGE,
     runOnThreads: async (work) => (await import('./threads')).withNodeThreadPool(work),
     warn: console.error,

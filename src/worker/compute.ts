@@ -8,10 +8,9 @@ let ready = warmUpBackend().catch(() => undefined);
 let mayWarmUp = false;
 
 async function warmUpUntilStopped(): Promise<void> {
-  for await (const _ of warmUpGrader()) {
-    await new Promise((resolve) => setTimeout(resolve));
-    if (!mayWarmUp) return;
-  }
+  const steps = warmUpGrader();
+  while (mayWarmUp && !(await steps.next()).done) await new Promise((resolve) => setTimeout(resolve));
+  await steps.return(undefined);
 }
 
 export const compute: Compute = {
