@@ -60,7 +60,7 @@ export function computeGreyReasonsUnlinked(context: AnalysisContext): Uint8Array
   const { bursts, priors, baseline } = context;
   const lowCellBySeries = new Int32Array(baseline.firstBursts.length);
   for (let id = 0; id < lowCellBySeries.length; id++)
-    lowCellBySeries[id] = findLowCell(context, baseline.firstBursts[id]);
+    if (baseline.firstBursts[id] < bursts.count) lowCellBySeries[id] = findLowCell(context, baseline.firstBursts[id]);
   const chooseReason = createReasonChooser(context, (burst) => lowCellBySeries[bursts.series[burst]]);
   const reasons = new Uint8Array(bursts.count);
   for (let burst = 0; burst < bursts.count; burst++) {

@@ -32,7 +32,9 @@ function createMemory(hosts) {
 
 test.each([
   [1_000, 63],
-  [20_000, 40],
+  [2_000, 50],
+  [5_000, 35],
+  [25_000, 32],
 ])('a site with %i series a day keeps its latest %i days', (hosts, count) => {
   const { days } = runAtOnce(compactMemory(createMemory(hosts)));
   expect([days.length, days.at(-1).day]).toEqual([count, 63]);

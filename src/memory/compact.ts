@@ -79,7 +79,9 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
 function dropOldestDays(days: RememberedDay[]): RememberedDay[] {
   let sightings = days.reduce((sum, { series }) => sum + series.length, 0);
   let first = 0;
-  while (sightings > LIMITS.memorySightings) sightings -= days[first++].series.length;
+  const getLimit = (): number =>
+    days.length - first > LIMITS.assuredMemoryDays ? LIMITS.longMemorySightings : LIMITS.memorySightings;
+  while (sightings > getLimit()) sightings -= days[first++].series.length;
   return days.slice(first);
 }
 

@@ -40,8 +40,11 @@ export const LIMITS = {
   memoryThreats: 10_000,
   /** One for each series on each of its days. */
   memorySightings: 800_000,
+  /** Days beyond five weeks are held only within this many sightings, since every load reads them all. */
+  assuredMemoryDays: 35,
+  longMemorySightings: 100_000,
   /** A load counts the latest days whole until it has both so many sightings and so many days. */
-  recalledSightings: 50_000,
+  recalledSightings: 25_000,
   recalledDays: 7,
   /** One for each host or account that a verdict has marked, or an entry has cleared. The latest are kept. */
   memoryCompromises: 2_000,
