@@ -46,8 +46,8 @@ export class SiteMemories {
     // A run of verdicts is learned once, when it pauses. A live source never pauses.
     if (this.timer && snapshot.document.feeds.length) return;
     clearTimeout(this.timer);
-    const delay = Math.max(MIN_LEARNING_DELAY, DELAY_PER_LEARNING_TIME * this.getSlowestLearning(snapshot));
-    this.timer = setTimeout(() => void this.flushLearning(), delay);
+    const delay = this.computeDelay(snapshot);
+    this.timer = setTimeout(() => void this.learning.then(() => this.flushIfDue(delay)), delay);
   }
 
   /** Learns what is waiting at once. */
@@ -144,6 +144,19 @@ export class SiteMemories {
     }
     const ms = Math.max(this.getSlowestLearning(snapshot), performance.now() - start);
     this.slowest = { caseId: snapshot.document.id, ms };
+  }
+
+  /** A delay that was set while the case was still being learned for the first time may have been too short. */
+  private flushIfDue(waited: number): void {
+    const snapshot = this.pendingSnapshot;
+    if (!snapshot || this.computeDelay(snapshot) <= waited) return void this.flushLearning();
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.scheduleLearning(snapshot);
+  }
+
+  private computeDelay(snapshot: CaseSnapshot): number {
+    return Math.max(MIN_LEARNING_DELAY, DELAY_PER_LEARNING_TIME * this.getSlowestLearning(snapshot));
   }
 
   /** Not the latest time, since learning a case that has not changed takes none. */
