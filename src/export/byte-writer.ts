@@ -1,12 +1,13 @@
 import { DAY, formatIsoTime, HOUR, MINUTE, SECOND } from '../model/time';
 import { resizeColumn } from '../table/columns';
 
-const CHUNK_LENGTH = 2 ** 20;
+/** Chromium maps fresh memory for each blob of a megabyte, and passes much smaller ones on slowly. */
+const CHUNK_LENGTH = 2 ** 19;
 const MAX_BYTES_PER_CHARACTER = 3;
 /** A loop copies this much text faster than a browser's `TextEncoder` starts. */
 const SHORT_TEXT_LENGTH = 200;
 const MAX_ASCII = 0x7f;
-const WORD = 4;
+const WORD = 8;
 const ZERO = '0'.charCodeAt(0);
 const TIME_OF_DAY = 'hh:mm:ss.mmmZ';
 
@@ -20,7 +21,7 @@ export class ByteWriter {
   private day = NaN;
   private midnight?: ByteWriter;
 
-  /** It holds about a megabyte. */
+  /** It holds a chunk. */
   get isFull(): boolean {
     return this.length >= CHUNK_LENGTH;
   }
@@ -41,7 +42,8 @@ export class ByteWriter {
   copyFrom({ view: source }: ByteWriter, start: number, end: number): void {
     this.reserve(end - start);
     const { view, length } = this;
-    for (let i = 0; i < end - start; i += WORD) view.setInt32(length + i, source.getInt32(start + i, true), true);
+    // Eight bytes of UTF-8 never read as NaN, so they pass through a number unchanged.
+    for (let i = 0; i < end - start; i += WORD) view.setFloat64(length + i, source.getFloat64(start + i, true), true);
     this.length += end - start;
   }
 

@@ -8,17 +8,13 @@ import type { SourceSummary } from '../model/source';
 import { VERDICTS } from '../model/triage';
 import type { ByteWriter } from './byte-writer';
 
-export interface ExportedEvidence {
-  source: string;
-  records: number[];
-}
-
 /** What may differ between nodes that are otherwise alike. */
 export interface NodeOccurrence extends Pick<ExplainedNode, 'start' | 'end'> {
   /** The part of its id that gives the time. */
   idStart: string;
   listEntities(): Entity[];
-  listEvidence(): ExportedEvidence[];
+  /** Its evidence, source by source. */
+  forEachRecord(visit: (source: string, record: number) => void): void;
 }
 
 /** The rest of a node. The repeats of a routine alert share theirs. */

@@ -1,6 +1,7 @@
 import type { InboxItem } from '../model/chain';
 import type { SourceSummary } from '../model/source';
 import { formatIsoTime } from '../model/time';
+import { ByteWriter } from './byte-writer';
 import { writeEnd, writeIdStart, writeStart } from './exporter';
 import type { ExportInput, Exporter, ExportPiece, NodeTemplate, OccurrenceField } from './exporter';
 
@@ -42,19 +43,21 @@ const writeEntities: OccurrenceField = (out, occurrence) => {
   out.writeText(entities.length ? JSON.stringify(entities) : '[]');
 };
 
-/** Writes the same text as `JSON.stringify`, which is slow to start for so small a value. */
+/** The records of each source, as `JSON.stringify` would write them. That is slow to start for so small a value. */
 function createEvidenceField(sources: SourceSummary[]): OccurrenceField {
-  const openings = new Map(sources.map(({ name }) => [name, `{"source":${JSON.stringify(name)},"records":[`]));
-  return (out, occurrence) =>
-    occurrence.listEvidence().forEach(({ source, records }, i) => {
-      if (i) out.writeText(',');
-      out.writeText(openings.get(source) ?? '');
-      records.forEach((record, j) => {
-        if (j) out.writeText(',');
-        out.writeCount(record);
-      });
-      out.writeText(']}');
+  const openings = new Map(sources.map(({ name }) => [name, new ByteWriter()]));
+  for (const [name, opening] of openings) opening.writeText(`{"source":${JSON.stringify(name)},"records":[`);
+  return (out, occurrence) => {
+    let previous: ByteWriter | undefined;
+    occurrence.forEachRecord((source, record) => {
+      const opening = openings.get(source);
+      if (previous) out.writeText(opening === previous ? ',' : ']},');
+      if (opening && opening !== previous) out.copyFrom(opening, 0, opening.length);
+      out.writeCount(record);
+      previous = opening;
     });
+    if (previous) out.writeText(']}');
+  };
 }
 
 function createNodeTemplate(sources: SourceSummary[]): NodeTemplate {

@@ -80,7 +80,7 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
     return {
       device,
       factors,
-      groupKey: [...Object.values(factors), criticality, type].join(),
+      groupKey: `${Object.values(factors).join()},${criticality},${type}`,
       stakes: countStakes(analysis, device),
       weight: computeCellContrast(matrix, getCell(threat)) + rateRoute(nearest),
     };

@@ -4,6 +4,7 @@ import { DetectorRunner } from '../engine/detection/detector-runner';
 import type { CaseSnapshot } from '../engine/case-snapshot';
 import { queryOverview } from '../engine/queries/overview';
 import { createAnalysisTools } from '../engine/runtime/analysis-tools';
+import { formatBytes } from '../model/format';
 import type { Checkpoint } from '../model/task';
 import type { Engine, PageCallbacks, SampleId, EngineStatus } from './api';
 import { createCasesApi } from './cases';
@@ -104,10 +105,12 @@ export const engine: Engine = {
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const snapshot = await (await workspace.getOpenCase()).analyseWhole(checkpoint);
       const parts: Blob[] = [];
+      let bytes = 0;
       for (const chunk of await exportCase(snapshot, format, options)) {
         parts.push(new Blob([chunk]));
+        bytes += chunk.length;
         // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
-        if (parts.length % 16 === 0) await checkpoint({ doing: `Exporting: ${parts.length} MB` });
+        if (parts.length % 24 === 0) await checkpoint({ doing: `Exporting: ${formatBytes(bytes)}` });
       }
       return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
     }),

@@ -22,7 +22,7 @@ export interface ExportOptions {
   zone?: string;
 }
 
-/** An export as UTF-8, in chunks of about a megabyte. The next overwrites each, since fresh memory is slow to get. */
+/** An export as UTF-8, in chunks. The next overwrites each, since fresh memory is slow to get. */
 export async function exportCase(
   original: CaseSnapshot,
   format: string,

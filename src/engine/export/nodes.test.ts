@@ -14,7 +14,10 @@ test('a repeat that shares its text with an earlier burst has the text that it w
   await recordCommand(open, { type: 'rule', draft });
 
   let templates = 0;
-  const writeLists = (out, node) => out.writeText(JSON.stringify([node.listEntities(), node.listEvidence()]));
+  function writeLists(out, node) {
+    out.writeText(JSON.stringify(node.listEntities()));
+    node.forEachRecord((source, record) => out.writeText(` ${source} ${record}`));
+  }
   function template(traits) {
     templates++;
     const shared = JSON.stringify({ ...traits, id: 0, start: 0, end: 0, entities: 0 });

@@ -6,7 +6,7 @@ import { GREY_REASONS } from '../../analysis/grey-reasons';
 import { createStepComparator, type Step } from '../../analysis/link/step';
 import { indexChainMembers, type Chain } from '../../analysis/rank';
 import { ByteWriter } from '../../export/byte-writer';
-import type { ExportedEvidence, NodeOccurrence, NodeTemplate, TemplatePart } from '../../export/exporter';
+import type { NodeOccurrence, NodeTemplate, TemplatePart } from '../../export/exporter';
 import { SEVERITIES } from '../../model/alerts';
 import type { Entity } from '../../model/entity';
 import { toBase36 } from '../../model/id';
@@ -77,14 +77,13 @@ class Occurrence implements NodeOccurrence {
     return this.burst === NONE ? [] : entities.listInBurst(this.burst).map((id) => entities.getEntity(id));
   }
 
-  listEvidence(): ExportedEvidence[] {
-    const evidence: ExportedEvidence[] = [];
-    for (const alert of this.burst === NONE ? [] : this.snapshot.getBurstAlerts(this.burst)) {
-      const { file, row } = this.snapshot.locateAlert(alert);
-      if (evidence.at(-1)?.source !== file.name) evidence.push({ source: file.name, records: [] });
-      evidence[evidence.length - 1].records.push(file.table.columns.record[row]);
+  forEachRecord(visit: (source: string, record: number) => void): void {
+    if (this.burst === NONE) return;
+    const alerts = this.snapshot.getBurstAlerts(this.burst);
+    for (let i = 0; i < alerts.length; i++) {
+      const { file, row } = this.snapshot.locateAlert(alerts[i]);
+      visit(file.name, file.table.columns.record[row]);
     }
-    return evidence;
   }
 }
 
@@ -148,10 +147,10 @@ function buildLoneNode(snapshot: CaseSnapshot, step: Step) {
 
 /**
  * Numbers the bursts so that those of one series, with one number and as many alerts, have the same traits. It is `NONE`
- * for those that a chain, a verdict or a mark singles out, and for the first of a series, since most have no second.
+ * for those that a chain, a verdict or a mark singles out, and for the only one of its series.
  */
 function numberVariants({ analysis, verdicts }: CaseSnapshot): Int32Array {
-  const { bursts, baseline, greyReasons, marks, lowered, rules } = analysis;
+  const { bursts, greyReasons, marks, lowered, rules } = analysis;
   const variants = new Int32Array(bursts.count).map(
     (_, burst) => bursts.severity[burst] * GREY_REASONS.length + greyReasons[burst],
   );
@@ -165,8 +164,9 @@ function numberVariants({ analysis, verdicts }: CaseSnapshot): Int32Array {
     verdicts.disputedBursts,
     marks.keys(),
     lowered?.keys() ?? [],
-    baseline.firstBursts,
   ];
   for (const group of singledOut) for (const burst of group) variants[burst] = NONE;
-  return variants;
+  const seriesSizes = new Uint32Array(bursts.seriesCount);
+  for (let burst = 0; burst < bursts.count; burst++) seriesSizes[bursts.series[burst]]++;
+  return variants.map((variant, burst) => (seriesSizes[bursts.series[burst]] > 1 ? variant : NONE));
 }

@@ -15,7 +15,7 @@ export function* joinIntoChunks(texts: Iterable<string>): Generator<string> {
   yield chunk;
 }
 
-/** Texts and bytes as UTF-8, with short texts joined into chunks of about a megabyte. */
+/** Texts and bytes as UTF-8, with short texts joined into chunks. */
 export function* encodeIntoChunks(pieces: Iterable<ExportPiece>): Generator<Uint8Array<ArrayBuffer>> {
   const out = new ByteWriter();
   for (const piece of pieces) {
