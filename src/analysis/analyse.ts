@@ -121,11 +121,11 @@ export function findChains(context: AnalysisContext, unlinked = judgeUnlinked(co
 
 export type LinkedChains = Pick<Analysis, 'chains' | 'greyReasonsAlone'>;
 
-/** The chains around these unusual bursts. A live update gives only some, and has judged the bursts before `from`. */
+/** The chains around these unusual bursts. A live update gives only some, and others that cast suspicion. */
 export function linkChains(
   context: AnalysisContext,
   { unusual, greyReasons: unlinkedReasons }: UnlinkedBursts,
-  from?: number,
+  suspicious = unusual,
 ): LinkedChains {
   const routes = new NetworkRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
@@ -141,7 +141,7 @@ export function linkChains(
   const taken = new Set(kept.flatMap(({ steps }) => steps.map(({ burst }) => burst)));
   const isOfThisCase = ({ steps }: Chain): boolean => steps.some(({ burst }) => burst < context.bursts.count);
   const earlierChains = kept.filter((chain) => !isOfThisCase(chain));
-  applySuspicionsToGreyReasons(context, greyReasonsAlone, earlierChains, from);
+  applySuspicionsToGreyReasons(context, greyReasonsAlone, earlierChains, suspicious);
   const chains = kept
     .filter(isOfThisCase)
     .map((chain) => {

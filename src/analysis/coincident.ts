@@ -1,10 +1,11 @@
 // An attacker's login or command may look just like the operator's. These are the bursts that are kept in view for that.
+import { range } from 'd3';
 import type { Period } from '../model/time';
 import { lowerBound, NONE } from '../table/columns';
+import { getOrCreate } from '../table/groups';
 import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, WAY_IN_WITHIN } from './constants';
 import type { AnalysisContext } from './context';
 import { toLogOdds } from './evidence/features';
-import { UNUSUAL_PRIOR } from './link/candidates';
 import type { StepTree } from './link/forest';
 import { createStep, findReachedDevice, type Step } from './link/step';
 
@@ -33,41 +34,33 @@ export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree
  * Whether or not a chain is raised, a device's commands are in doubt from shortly before something unusual happens on it
  * until long after. That may have been in an earlier case, so the context must still have the memory's bursts.
  */
-export function visitCommandsOfSuspects(context: AnalysisContext, visit: (burst: number) => void, from = 0): void {
-  const { bursts, priors, actors, directory, classifications, past } = context;
-  const { count, start: starts, threat } = bursts;
-  const isCommand = classifications.map(({ control }) => control === 'command');
-  if (!isCommand.includes(true)) return;
-  const isLogin = classifications.map(({ effect }) => effect === 'entry');
-  const lastUnusual = new Float64Array(directory.count).fill(-Infinity);
-  const suspectUntil = lastUnusual.slice();
-
-  function suspect(device: number, since: number): void {
-    suspectUntil[device] = Math.max(suspectUntil[device], since + SUSPECT_FOR);
+export function visitCommandsOfSuspects(context: AnalysisContext, unusual: Uint32Array, visit: (burst: number) => void): void {
+  const { bursts, actors, classifications, past, byActor } = context;
+  if (!classifications.some(({ control }) => control === 'command')) return;
+  const isBeforeOrOwn = (burst: number): boolean => burst < bursts.count || bursts.start[burst] <= bursts.period.start;
+  const suspectSince = new Map<number, number[]>();
+  const suspect = (device: number, since: number) => getOrCreate(suspectSince, device, () => []).push(since);
+  function listActsOfSuspects(before: number, after: number): Uint32Array[] {
+    return [...suspectSince].flatMap(([device, times]) =>
+      times
+        .sort((a, b) => a - b)
+        .map((time, i) => byActor.find(device, Math.max(time - before, i ? times[i - 1] + after : 0), time + after)),
+    );
   }
 
-  function noteSuspicion(burst: number): void {
-    const start = bursts.start[burst];
-    // An intruder's next login looks habitual, and takes the suspicion with it.
-    if (isLogin[bursts.threat[burst]] && start - lastUnusual[actors[burst]] <= OCCASION)
-      suspect(bursts.target[burst], start);
-    if (priors[burst] < UNUSUAL_PRIOR) return;
+  for (const burst of unusual.filter(isBeforeOrOwn)) {
     const step = createStep(context, burst);
-    if (!step.classification.tactic || step.futile) return;
-    const device = findReachedDevice(context, step);
-    lastUnusual[device] = Math.max(lastUnusual[device], start);
-    suspect(device, start);
+    if (step.classification.tactic && !step.futile) suspect(findReachedDevice(context, step), step.start);
   }
-
-  for (let burst = past?.stepsFrom ?? priors.length; burst < priors.length; burst++)
-    if (bursts.start[burst] <= bursts.period.start) noteSuspicion(burst);
-  let noted = lowerBound(count, (at) => starts[at], starts[from] - SUSPECT_FOR - OCCASION);
-  for (let burst = from; burst < count; burst++) {
-    if (!isCommand[threat[burst]]) continue;
-    for (; noted < count && starts[noted] <= starts[burst] + CLOCK_TOLERANCE; noted++)
-      if (isLogin[threat[noted]] || priors[noted] >= UNUSUAL_PRIOR) noteSuspicion(noted);
-    if (starts[burst] <= suspectUntil[actors[burst]]) visit(burst);
-  }
+  // An intruder's next login looks habitual, and takes the suspicion with it.
+  const followsSuspicion = (burst: number): boolean =>
+    suspectSince.get(actors[burst])?.some((time) => time <= bursts.start[burst] && bursts.start[burst] <= time + OCCASION) ?? false;
+  const earlier = range(past?.stepsFrom ?? actors.length, actors.length).filter(isBeforeOrOwn).filter(followsSuspicion);
+  for (const acts of [earlier, ...listActsOfSuspects(0, OCCASION)])
+    for (const burst of acts)
+      if (classifications[bursts.threat[burst]].effect === 'entry') suspect(bursts.target[burst], bursts.start[burst]);
+  for (const acts of listActsOfSuspects(CLOCK_TOLERANCE, SUSPECT_FOR))
+    for (const burst of acts) if (classifications[bursts.threat[burst]].control === 'command') visit(burst);
 }
 
 function listNonRepeatSteps({ steps, links, earlier }: StepTree): Step[] {

@@ -102,9 +102,9 @@ export function applySuspicionsToGreyReasons(
   context: AnalysisContext,
   alone: Uint8Array,
   earlierChains: Chain[],
-  from?: number,
+  unusual: Uint32Array,
 ): void {
-  visitCommandsOfSuspects(context, (burst) => keepInView(alone, burst), from);
+  visitCommandsOfSuspects(context, unusual, (burst) => keepInView(alone, burst));
   visitBurstsNearChains(context, earlierChains.filter(isRaised), (burst) => keepInView(alone, burst));
 }
 

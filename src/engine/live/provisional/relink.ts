@@ -29,7 +29,7 @@ export function relinkChains(
   const carried = previous.chains.map((chain) => carryChain(context, chain, changes.renumber));
   const unusual = chooseNeighbourhood(context, unlinked.unusual, carried, seeds);
   const greyReasons = carryGreyReasons(previous.greyReasonsAlone, unlinked.greyReasons, changes);
-  const local = linkChains(context, { unusual, greyReasons }, changes.firstMoved);
+  const local = linkChains(context, { unusual, greyReasons }, findSuspicious(context, unlinked.unusual, seeds));
   return { ...local, chains: replaceChains(carried, local.chains, seeds) };
 }
 
@@ -102,6 +102,17 @@ function chooseNeighbourhood(
   for (const steps of chains.map(listObservedSteps).filter((observed) => observed.some(isNear)))
     for (const { burst } of steps) if (isUnusual(burst)) chosen.add(burst);
   return Uint32Array.from(chosen).sort();
+}
+
+/** The unusual bursts that could put a new command in doubt: on its sender, or on a device that has come to that. */
+function findSuspicious(context: AnalysisContext, unusual: Uint32Array, seeds: number[]): Uint32Array {
+  const { bursts, actors, classifications, byTarget } = context;
+  const devices = new Set<number>();
+  for (const seed of seeds.filter((burst) => classifications[bursts.threat[burst]].control === 'command')) {
+    devices.add(actors[seed]);
+    for (const burst of byTarget.find(actors[seed], bursts.start[seed] - SUSPECT_FOR)) devices.add(actors[burst]);
+  }
+  return unusual.filter((burst) => devices.has(actors[burst]) || devices.has(bursts.target[burst]));
 }
 
 /** The edge of a neighbourhood lacks context, so only the chains with a seed are taken, with all that overlap them. */
