@@ -24,7 +24,7 @@ import type { AnalysisInputs, AnalysisTools, AppliedRule } from './input';
 import { addNeighbours, findUnusualBursts } from './link/candidates';
 import { separateEarlierSteps } from './link/connect';
 import { buildForest } from './link/forest';
-import { NetworkRoutes } from './link/routes';
+import { getRoutes } from './link/routes';
 import { buildMatrix } from './matrix';
 import { scoreChain, type Chain } from './rank';
 import { recoverHops } from './recover/hops';
@@ -127,7 +127,7 @@ export function linkChains(
   { unusual, greyReasons: unlinkedReasons }: UnlinkedBursts,
   suspicious = unusual,
 ): LinkedChains {
-  const routes = new NetworkRoutes(context);
+  const routes = getRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
   const firstPass = buildForest(context, routes, unusual);
   const promising = firstPass.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);

@@ -34,7 +34,11 @@ export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree
  * Whether or not a chain is raised, a device's commands are in doubt from shortly before something unusual happens on it
  * until long after. That may have been in an earlier case, so the context must still have the memory's bursts.
  */
-export function visitCommandsOfSuspects(context: AnalysisContext, unusual: Uint32Array, visit: (burst: number) => void): void {
+export function visitCommandsOfSuspects(
+  context: AnalysisContext,
+  unusual: Uint32Array,
+  visit: (burst: number) => void,
+): void {
   const { bursts, actors, classifications, past, byActor } = context;
   if (!classifications.some(({ control }) => control === 'command')) return;
   const isBeforeOrOwn = (burst: number): boolean => burst < bursts.count || bursts.start[burst] <= bursts.period.start;
@@ -54,8 +58,12 @@ export function visitCommandsOfSuspects(context: AnalysisContext, unusual: Uint3
   }
   // An intruder's next login looks habitual, and takes the suspicion with it.
   const followsSuspicion = (burst: number): boolean =>
-    suspectSince.get(actors[burst])?.some((time) => time <= bursts.start[burst] && bursts.start[burst] <= time + OCCASION) ?? false;
-  const earlier = range(past?.stepsFrom ?? actors.length, actors.length).filter(isBeforeOrOwn).filter(followsSuspicion);
+    suspectSince
+      .get(actors[burst])
+      ?.some((time) => time <= bursts.start[burst] && bursts.start[burst] <= time + OCCASION) ?? false;
+  const earlier = range(past?.stepsFrom ?? actors.length, actors.length)
+    .filter(isBeforeOrOwn)
+    .filter(followsSuspicion);
   for (const acts of [earlier, ...listActsOfSuspects(0, OCCASION)])
     for (const burst of acts)
       if (classifications[bursts.threat[burst]].effect === 'entry') suspect(bursts.target[burst], bursts.start[burst]);

@@ -1,6 +1,7 @@
 import type { Classification } from '../catalog/classification';
 import type { Bursts } from '../model/bursts';
 import { NONE } from '../table/columns';
+import { memoize } from '../table/groups';
 import type { Baseline } from './baseline/baseline';
 import type { RecalledMemory } from './baseline/recalled-memory';
 import type { BurstIndex } from './burst-index';
@@ -32,6 +33,12 @@ export interface AnalysisContext extends Observations {
   marks: ReadonlyMap<number, Reason[]>;
   /** For each burst: how strongly it points to an attack on its own, in log-odds, or `KNOWN_ACTIVITY_PRIOR`. */
   priors: Float32Array;
+}
+
+/** For what depends on no prior and no chain. Rules, revisions and verdicts keep the matrix, and so this too. */
+export function memoizeByMatrix<C extends AnalysisContext, T>(compute: (context: C) => T): (context: C) => T {
+  const getSlot = memoize((_: ThreatMatrix): { value?: T } => ({}));
+  return (context) => (getSlot(context.matrix).value ??= compute(context));
 }
 
 /** The prior of a burst that an analyst's rule matches. It joins no chain. */

@@ -51,7 +51,7 @@ export class AnalysedCase {
   }
 
   get isProvisional(): boolean {
-    return this.derived.folded.value.isProvisional ?? false;
+    return this.derived.folded.value.settled !== undefined;
   }
 
   /** Only while every alert of the burst has a verdict. */

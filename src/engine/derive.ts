@@ -43,8 +43,8 @@ export interface FoldedCase {
   matcher: BurstMatcher;
   /** The case's, less what the analyst has made it forget. */
   memory?: SiteMemory;
-  /** The latest live alerts have been added to an earlier analysis, which may differ from one of the whole case. */
-  isProvisional?: boolean;
+  /** If the latest live alerts have been added provisionally: the fold of the whole case that they were added to. */
+  settled?: FoldedAlerts;
 }
 
 /** Stands in for the analysis of the whole case, where only live alerts have come since the previous state. */
@@ -110,7 +110,7 @@ export async function deriveCaseState(
     [...files, ...filterEntries(entries, 'device', 'forget')],
     () => update?.folded ?? foldSources(files, entries, tools, checkpoint),
   );
-  const { anchors, matcher, isProvisional } = folded.value;
+  const { anchors, matcher, settled } = folded.value;
   // The history also shows what has been undone.
   await anchors.resolveMatches(listStepMatches(journal), checkpoint);
   const judged = filterEntries(entries, 'verdict');
@@ -133,7 +133,7 @@ export async function deriveCaseState(
 
   const preparedInputs = [folded, indicators, settings, ...filterEntries(entries, 'cell', 'correct')];
   // A provisional fold fits only the baseline and the matrix that grew with it.
-  if (isProvisional && !update && previous && !hasInputs(previous.prepared, preparedInputs))
+  if (settled && !update && previous && !hasInputs(previous.prepared, preparedInputs))
     return deriveCaseState(sources, { journal, settings }, undefined, tools, checkpoint);
   const prepared = await runCachedStage(previous?.prepared, preparedInputs, async () => {
     const inputs = collectAnalysisInputs(sources, entries, settings, indicators.value);

@@ -3,14 +3,14 @@ import type { Analysis } from '../analysis/analyse';
 import { LISTED } from '../analysis/devices/directory';
 import { countStakes } from '../analysis/evidence/chain';
 import { weighRoute } from '../analysis/evidence/hop';
-import { NetworkRoutes } from '../analysis/link/routes';
+import { getRoutes } from '../analysis/link/routes';
 import { entersTarget, type Step } from '../analysis/link/step';
 import { getCellIndex, computeCellContrast } from '../analysis/matrix';
 import { findThreatFit, type ThreatFit } from '../analysis/matrix/exposure';
 import { LOW } from '../model/matrix';
 import { MAX_NAMED_ITEMS } from '../model/format';
 import { NONE } from '../table/columns';
-import { groupBy, memoize } from '../table/groups';
+import { groupBy } from '../table/groups';
 import { maxBy } from '../table/order';
 import { distinct } from '../table/sets';
 
@@ -32,8 +32,6 @@ export interface DeviceAtRisk extends RiskFactors {
 }
 
 /** It remembers where each device stands, which every chain needs. */
-const getRoutes = memoize((analysis: Analysis) => new NetworkRoutes(analysis));
-
 export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): DeviceAtRisk[] {
   const { directory, matrix, classifications } = analysis;
   const takeLatest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MAX_NAMED_ITEMS);

@@ -1,11 +1,12 @@
 // What a device means to the running process. In doubt it is taken for a controller: the cost of that is a phone call.
 import type { Analysis } from '../analysis/analyse';
+import { memoizeByMatrix } from '../analysis/context';
 import { PRIVATE } from '../analysis/devices/directory';
 import { getDeviceClass, getPurdueLevel, type DeviceClass } from '../catalog/device-classes';
 import { isControlProtocol, INDUSTRIAL_PROTOCOLS } from '../catalog/industrial';
 import { compileWordPattern } from '../catalog/vocabulary';
 import { normaliseWords } from '../model/format';
-import { getOrCreate, memoize } from '../table/groups';
+import { getOrCreate } from '../table/groups';
 
 export type DeviceRole = DeviceClass | 'safety' | 'possibleController' | 'unknown';
 
@@ -88,4 +89,4 @@ export class DeviceRoles {
   }
 }
 
-export const getDeviceRoles = memoize((analysis: Analysis) => new DeviceRoles(analysis));
+export const getDeviceRoles = memoizeByMatrix((analysis: Analysis) => new DeviceRoles(analysis));

@@ -2,7 +2,7 @@ import { DMZ_LEVEL, getPurdueLevel, OUTSIDE_LEVEL } from '../../catalog/device-c
 import { parseIpv4 } from '../../model/address';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { maxBy } from '../../table/order';
-import type { AnalysisContext } from '../context';
+import { memoizeByMatrix, type AnalysisContext } from '../context';
 import { LISTED, PUBLIC } from '../devices/directory';
 import { getCellIndex, computeCellContrast } from '../matrix';
 
@@ -104,3 +104,5 @@ export class NetworkRoutes {
     };
   }
 }
+
+export const getRoutes = memoizeByMatrix((context) => new NetworkRoutes(context));

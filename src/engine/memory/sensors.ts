@@ -19,15 +19,19 @@ const KIND_NAMES: Record<Sensor['kind'], string> = {
   host: 'The host',
 };
 
-const getFolded = ({ folded }: CaseSnapshot): FoldedAlerts => folded;
+/** Counting takes a pass over all alerts, so it does not follow each live update. */
+const getFolded = ({ folded, derived }: CaseSnapshot): FoldedAlerts => derived.folded.value.settled ?? folded;
 
-export const countSensorAlerts = memoizeBySelector(getFolded, ({ folded, sources }): SensorCounts[] =>
-  countAlertsBySensor(folded, new Map(sources.map(({ file, summary }) => [file.name, summary.format]))),
+export const countSensorAlerts = memoizeBySelector(getFolded, (snapshot): SensorCounts[] =>
+  countAlertsBySensor(
+    getFolded(snapshot),
+    new Map(snapshot.sources.map(({ file, summary }) => [file.name, summary.format])),
+  ),
 );
 
 export const listSensorWarnings = memoizeBySelector(getFolded, (snapshot): string[] => {
   const { memory } = snapshot.derived.folded.value;
-  const changes = memory ? compareSensors(memory, snapshot.folded, countSensorAlerts(snapshot)) : [];
+  const changes = memory ? compareSensors(memory, getFolded(snapshot), countSensorAlerts(snapshot)) : [];
   // Many hosts fall silent at once when their collector fails, so they share one warning.
   const groups = groupBy(changes, (change) => (change.kind === 'host' ? change.site : change));
   return Array.from(groups.values(), (same) => (same.length > 1 ? describeSilentHosts(same) : describeChange(same[0])));

@@ -1,6 +1,6 @@
 import { findRows, getGrouping } from '../../../analysis/burst-index';
 import { lowerBound, resizeColumn } from '../../../table/columns';
-import { RowGroups } from '../../../table/groups';
+import { getOrCreate, RowGroups } from '../../../table/groups';
 
 /** Groups the rows of a column that mostly changes at its end. Those before keep the groups of the settled case. */
 export class GrowingGroups {
@@ -18,7 +18,7 @@ export class GrowingGroups {
     const { settled, settledKeyCount } = this;
     const unchanged = (this.unchanged = Math.min(this.unchanged, firstChanged));
     let recent: RowGroups | undefined;
-    function getRows(key: number): Uint32Array {
+    function joinRows(key: number): Uint32Array {
       const all = key < settledKeyCount ? findRows(settled, settledKeyCount, key) : new Uint32Array();
       const kept = all.subarray(
         0,
@@ -29,6 +29,7 @@ export class GrowingGroups {
       for (let at = 0; at < added.length; at++) rows[kept.length + at] = unchanged + added[at];
       return rows;
     }
-    getGrouping(column).groups = { getRows };
+    const joined = new Map<number, Uint32Array>();
+    getGrouping(column).groups = { getRows: (key) => getOrCreate(joined, key, () => joinRows(key)) };
   }
 }

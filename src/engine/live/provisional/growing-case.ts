@@ -82,7 +82,7 @@ export class GrowingCase {
         !alertsBefore || (priors[burst] >= UNUSUAL_PRIOR && !wasUnusual.has(burst)) ? burst : [],
       );
     return {
-      folded: { ...before, folded, anchors, matcher, isProvisional: true },
+      folded: { ...before, folded, anchors, matcher, settled: before.settled ?? before.folded },
       prepare: (given) => this.prepare(prepared, folded, classifications, indexMarks(given), changes),
       link: (context, unlinked) =>
         relinkChains(context, unlinked, previous.analysed.value, changes, findSeeds(context)),

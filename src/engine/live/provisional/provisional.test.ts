@@ -30,8 +30,8 @@ async function connect(open, names = ['feed'], retention = 1e6) {
   return { live, send };
 }
 
-function splitSample(seed = 1, hasAttack = true) {
-  const [alerts, inventory] = generateSamplePlant(seed, hasAttack).map(({ text }) => text);
+function splitSample(seed = 1) {
+  const [alerts, inventory] = generateSamplePlant(seed).map(({ text }) => text);
   const [header, ...rows] = alerts.trimEnd().split('\n');
   return { alerts, inventory, header, rows };
 }
@@ -125,7 +125,7 @@ async function streamUntilAttack() {
 }
 
 describe('before the whole case is analysed again', () => {
-  test('an attack with new signatures is a chain, and no alert of it is greyed', async () => {
+  test('an attack with new signatures is a chain, and nothing new is greyed that should not be', async () => {
     const { open, send, attack } = await streamUntilAttack();
     const { settled } = open;
     const report = await exportReport({ snapshot: settled });
@@ -133,6 +133,11 @@ describe('before the whole case is analysed again', () => {
     expect([open.settled, open.snapshot.isProvisional]).toEqual([settled, true]);
     const whole = await exportReport({ snapshot: await open.analyseWhole() });
     expect(listStepLines(await exportReport(open))).toEqual(listStepLines(whole));
+    const listGreyed = ({ nodes }) => nodes.filter(({ state }) => state === 'greyed').map(({ id }) => id);
+    const isNew = (id) => !report.nodes.some((node) => node.id === id);
+    const greyed = listGreyed(await exportReport(open)).filter(isNew);
+    expect(greyed.length).toBeGreaterThan(0);
+    expect(listGreyed(whole)).toEqual(expect.arrayContaining(greyed));
     expect(await exportReport({ snapshot: settled })).toEqual(report);
   });
 

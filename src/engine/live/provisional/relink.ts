@@ -1,6 +1,6 @@
 // Stages 4 to 6 on the neighbourhood of the news. Chains elsewhere stay as they are.
 import { linkChains, type Analysis, type LinkedChains, type UnlinkedBursts } from '../../../analysis/analyse';
-import { HOP_SOURCES, HORIZON, NEAREST, SUSPECT_FOR } from '../../../analysis/constants';
+import { HOP_SOURCES, HORIZON, NEAREST, OCCASION, SUSPECT_FOR } from '../../../analysis/constants';
 import type { AnalysisContext } from '../../../analysis/context';
 import { GREY, isGreyed } from '../../../analysis/grey';
 import { UNUSUAL_PRIOR } from '../../../analysis/link/candidates';
@@ -17,6 +17,9 @@ const HOPS_BACK = 2;
 
 const listObservedSteps = ({ steps, earlier }: StepTree): Step[] =>
   [...(earlier?.steps ?? []), ...steps].filter(({ recovery }) => !recovery);
+
+const findFirstStart = ({ bursts }: AnalysisContext, some: number[]): number =>
+  some.reduce((first, burst) => Math.min(first, bursts.start[burst]), Infinity);
 
 /** `seeds` are the bursts that are new, or newly unusual. */
 export function relinkChains(
@@ -73,7 +76,7 @@ function chooseNeighbourhood(
   const { bursts, actors, priors } = context;
   const isUnusual = (burst: number): boolean => priors[burst] >= UNUSUAL_PRIOR;
   const listEnds = (burst: number): number[] => [actors[burst], bursts.target[burst]];
-  const since = seeds.reduce((first, burst) => Math.min(first, bursts.start[burst]), Infinity);
+  const since = findFirstStart(context, seeds);
   const chosen = new Set<number>();
   // An unseen hop may come from any device that has just been active.
   for (const seed of seeds.filter(isUnusual)) {
@@ -81,14 +84,14 @@ function chooseNeighbourhood(
     for (const burst of unusual.subarray(Math.max(0, place - HOP_SOURCES), place + HOP_SOURCES)) chosen.add(burst);
   }
 
+  const recent = unusual.filter((burst) => since - bursts.end[burst] <= HORIZON).reverse();
   let devices = seeds.filter(isUnusual).flatMap(listEnds);
-  for (let hop = 0; hop < HOPS_BACK; hop++) {
+  for (let hop = 0; hop < HOPS_BACK && devices.length; hop++) {
     const room = new Map(devices.map((device) => [device, 2 * NEAREST]));
     devices = [];
-    for (const burst of unusual.toReversed()) {
-      if (since - bursts.end[burst] > HORIZON) continue;
-      const device = listEnds(burst).find((end) => room.get(end));
-      if (device === undefined) continue;
+    for (const burst of recent) {
+      const device = room.get(actors[burst]) ? actors[burst] : bursts.target[burst];
+      if (!room.get(device)) continue;
       room.set(device, (room.get(device) ?? 0) - 1);
       chosen.add(burst);
       if (!room.has(actors[burst])) devices.push(actors[burst]);
@@ -107,12 +110,13 @@ function chooseNeighbourhood(
 /** The unusual bursts that could put a new command in doubt: on its sender, or on a device that has come to that. */
 function findSuspicious(context: AnalysisContext, unusual: Uint32Array, seeds: number[]): Uint32Array {
   const { bursts, actors, classifications, byTarget } = context;
-  const devices = new Set<number>();
-  for (const seed of seeds.filter((burst) => classifications[bursts.threat[burst]].control === 'command')) {
-    devices.add(actors[seed]);
-    for (const burst of byTarget.find(actors[seed], bursts.start[seed] - SUSPECT_FOR)) devices.add(actors[burst]);
-  }
-  return unusual.filter((burst) => devices.has(actors[burst]) || devices.has(bursts.target[burst]));
+  const commands = seeds.filter((burst) => classifications[bursts.threat[burst]].control === 'command');
+  const since = findFirstStart(context, commands) - SUSPECT_FOR - OCCASION;
+  const devices = new Set(commands.map((burst) => actors[burst]));
+  for (const sender of [...devices]) for (const burst of byTarget.find(sender, since)) devices.add(actors[burst]);
+  return unusual.filter(
+    (burst) => bursts.start[burst] >= since && (devices.has(actors[burst]) || devices.has(bursts.target[burst])),
+  );
 }
 
 /** The edge of a neighbourhood lacks context, so only the chains with a seed are taken, with all that overlap them. */
