@@ -11,6 +11,8 @@ interface PlantDevice {
   level?: number;
   zone?: string;
   isInside: boolean;
+  isController: boolean;
+  steps: number;
 }
 
 export interface Box {
@@ -42,6 +44,10 @@ const MOST_ZONES = 5;
 
 const BAND_NAMES: Partial<Record<number, string>> = { [OUTSIDE]: 'Outside', [UNKNOWN]: 'No level', 3.5: 'DMZ' };
 
+/** A zone that has no room for all names its controllers, and then the devices with the most steps. */
+const compareImportance = (a: PlantDevice, b: PlantDevice): number =>
+  Number(b.isController) - Number(a.isController) || b.steps - a.steps;
+
 export function layOutPlant(
   areas: readonly PlantZone[],
   chainDevices: readonly PlantDevice[],
@@ -67,6 +73,7 @@ export function layOutPlant(
     const zones = names.map((name, i) => {
       const box = { x, y: top + PAD / 2, width: widthUnits[i] * unit - PAD, height: 0 };
       const members = listMembers(name, i);
+      if (members.length > MOST_CHIPS) members.sort(compareImportance);
       const slots = Math.min(members.length, MOST_CHIPS);
       const perRow = Math.max(1, Math.min(slots, Math.floor(box.width / (CHIP.width + 4 * PAD))));
       const getSlot = (at: number): Box => ({

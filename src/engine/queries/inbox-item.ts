@@ -80,7 +80,7 @@ export function queryDevicesAtRisk(snapshot: CaseSnapshot, itemId: string): Devi
   return chain && !getLoneGroup(chain) ? listDevicesAtRisk(snapshot.analysis, chain) : [];
 }
 
-/** A zone of the map has room for only a few, so controllers come first, and then those with the most steps. */
+/** In the order in which they appear. */
 function placeDevices(analysis: Analysis, { steps }: Chain): DevicePlacement[] {
   const { directory } = analysis;
   const ends = steps.flatMap(({ source, target }) => (source === NONE ? [target] : [source, target]));
@@ -94,7 +94,7 @@ function placeDevices(analysis: Analysis, { steps }: Chain): DevicePlacement[] {
       isController: isController(analysis, device),
       steps: length,
     }),
-  ).sort((a, b) => Number(b.isController) - Number(a.isController) || b.steps - a.steps);
+  );
 }
 
 function listContextBursts(snapshot: CaseSnapshot, chain: Chain): number[] {

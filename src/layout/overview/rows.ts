@@ -92,7 +92,7 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     const harm = `${nameStep(gravest)}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
     const first = nodes[findFirstPosition(victim)];
     const isOnlyScanned = !reached && isScanTactic(gravest.tactic);
-    const ownWay = isOnlyScanned ? 'Nothing graver is seen' : nameStep(hit);
+    const ownWay = isOnlyScanned ? 'Only scans or discovery' : nameStep(hit);
     const inferred = entry?.state === 'recovered' ? 'Inferred: ' : '';
     return {
       names: [name],
