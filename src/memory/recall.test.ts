@@ -225,14 +225,18 @@ test('what was closed as harmless on two earlier days shares the last row, unles
       ['Scheduled task created', '', `server${day}`, 'medium'],
       ['S7 program download', `eng${day}`, 'plc', 'high'],
     ].map((row, i) => [day * MINUTES_PER_DAY + 400 * i + 100 * day, ...row]);
-  async function listTitles(verdicts) {
+  async function listTitles(verdicts, attack = []) {
     let { memory } = await feedDays(createNoiseRows(4), listDaysUpTo(3));
     for (const [i, verdict] of verdicts.entries()) {
       const open = await createTestCase(formatAlertCsv(createRows(4 + i)), PLANT_INVENTORY, memory);
       await recordVerdict(open, verdict, { items: queryInboxRows(open).map(({ id }) => id) });
       memory = await exportMemoryText(open);
     }
-    const open = await createTestCase(formatAlertCsv(createRows(4 + verdicts.length)), PLANT_INVENTORY, memory);
+    const open = await createTestCase(
+      formatAlertCsv([...createRows(4 + verdicts.length), ...attack]),
+      PLANT_INVENTORY,
+      memory,
+    );
     expect((await exportReport(open)).nodes.map(({ state }) => state)).not.toContain('greyed');
     return queryInboxRows(open).map(({ title }) => title);
   }
@@ -242,4 +246,13 @@ test('what was closed as harmless on two earlier days shares the last row, unles
     expect.stringContaining('and 1 more often closed as harmless'),
   ]);
   expect(await listTitles(['false-positive', 'authorised', 'true-positive'])).toHaveLength(3);
+  // With a chain on its device, the scheduled task is no longer like the others.
+  const attack = ['Encoded PowerShell', 'Event log cleared', 'Ransomware note written'].map((threat, i) => [
+    6 * MINUTES_PER_DAY + 1400 + i,
+    threat,
+    '',
+    'server6',
+    'critical',
+  ]);
+  expect((await listTitles(['false-positive', 'authorised'], attack)).join()).not.toContain('often closed');
 });

@@ -1,9 +1,12 @@
 // Which lone alerts are alike enough to be one decision.
+import type { Analysis } from '../../analysis/analyse';
 import { isNeverNormal, type AnalysisContext } from '../../analysis/context';
+import { findReachedDevice } from '../../analysis/link/step';
 import { findJudgingCell } from '../../analysis/matrix';
 import { KIND_IDS } from '../../catalog/kinds';
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import { SEVERITY } from '../../model/alerts';
+import { RAISED_SCORE } from '../../model/chain';
 import { ensureCapacity, NONE } from '../../table/columns';
 import { getOrCreate, memoize } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
@@ -36,8 +39,18 @@ const GROUPING_PLANS: (GroupingPlan & { mostRows: number })[] = [
 ];
 const COARSEST_PLAN: GroupingPlan = { urgent: 'signature', grave: 'kind', mild: 'tactic' };
 
-function findTier(context: AnalysisContext, burst: number): UrgencyTier {
-  const { bursts, classifications, marks, matrix, priors, past } = context;
+const NO_DEVICES: ReadonlySet<number> = new Set();
+
+/** The devices that raised chains have reached. What was harmless elsewhere may well be the attacker's there. */
+export function listAttackedDevices(analysis: Analysis): ReadonlySet<number> {
+  if (!analysis.past?.oftenDismissed.size) return NO_DEVICES;
+  const raised = analysis.chains.filter(({ score }) => score >= RAISED_SCORE);
+  const steps = raised.flatMap(({ steps, earlier }) => [...(earlier?.steps ?? []), ...steps]);
+  return new Set(steps.flatMap((step) => [step.actor, findReachedDevice(analysis, step)]));
+}
+
+function findTier(context: AnalysisContext, burst: number, attacked: ReadonlySet<number>): UrgencyTier {
+  const { bursts, classifications, marks, matrix, priors, past, actors } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
@@ -45,7 +58,8 @@ function findTier(context: AnalysisContext, burst: number): UrgencyTier {
   const isControl = control === 'change' || control === 'command';
   const canWork = (): boolean => !matrix.futile[findJudgingCell(context, burst)];
   if (isControl && canWork()) return 'urgent';
-  if (priors[burst] < 0 && past?.oftenDismissed.has(bursts.threat[burst])) return 'dismissed';
+  if (past?.oftenDismissed.has(bursts.threat[burst]) && priors[burst] < 0 && !attacked.has(actors[burst]))
+    return 'dismissed';
   if (isControl || severity === SEVERITY.critical) return canWork() ? 'urgent' : 'grave';
   return intent === 'hostile' || severity >= SEVERITY.high || priors[burst] >= 0 ? 'grave' : 'mild';
 }
@@ -57,8 +71,8 @@ function chooseGranularity(
   plan: GroupingPlan,
 ): Granularity {
   if (tier === 'dismissed') return 'earlier verdicts';
-  if (past?.oftenDismissed.has(bursts.threat[burst])) return 'signature';
   const granularity = plan[tier];
+  if (granularity === 'earlier verdicts' || past?.oftenDismissed.has(bursts.threat[burst])) return 'signature';
   const isClassified = classifications[bursts.threat[burst]].tactic !== undefined;
   // An anomaly is judged by where it happens, and a scan by what it is.
   if (granularity === 'kind and actor' && isClassified) return 'signature';
@@ -101,6 +115,7 @@ export class GroupKeyIndex {
   constructor(
     private context: AnalysisContext,
     private readonly plan: GroupingPlan,
+    private readonly attacked: ReadonlySet<number>,
   ) {
     this.extendTo(context);
   }
@@ -118,7 +133,7 @@ export class GroupKeyIndex {
 
   private computeKeyId(burst: number): number {
     const { context } = this;
-    const tier = findTier(context, burst);
+    const tier = findTier(context, burst, this.attacked);
     const rank = TIERS.indexOf(tier);
     const granularity = chooseGranularity(context, burst, tier, this.plan);
     const isByActor = granularity === 'signature and actor' || granularity === 'kind and actor';
@@ -133,9 +148,15 @@ export class GroupKeyIndex {
 const getKeyIndexes = memoize((_: ArrayBufferLike) => new Map<GroupingPlan, GroupKeyIndex>());
 
 /** The keys of the finest plan that keeps these lone bursts to a short list. */
-export function chooseGroupKeys(context: AnalysisContext, lone: Uint32Array): GroupKeyIndex {
+export function chooseGroupKeys(
+  context: AnalysisContext,
+  lone: Uint32Array,
+  attacked: ReadonlySet<number>,
+): GroupKeyIndex {
+  // Keys that depend on the chains cannot be kept for the next analysis.
+  const indexes = attacked.size ? new Map<GroupingPlan, GroupKeyIndex>() : getKeyIndexes(context.priors.buffer);
   const getIndex = (plan: GroupingPlan): GroupKeyIndex =>
-    getOrCreate(getKeyIndexes(context.priors.buffer), plan, () => new GroupKeyIndex(context, plan)).extendTo(context);
+    getOrCreate(indexes, plan, () => new GroupKeyIndex(context, plan, attacked)).extendTo(context);
   function isShortEnough(plan: (typeof GROUPING_PLANS)[number]): boolean {
     const index = getIndex(plan);
     const ids = new Set<number>();

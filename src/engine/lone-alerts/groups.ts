@@ -11,7 +11,7 @@ import { listDissolvedChains } from '../judgements/judged-chains';
 import type { VerdictIndex } from '../judgements/verdict-index';
 import type { AnalysedCase } from '../analysed-case';
 import { listLoneBursts } from './bursts';
-import { chooseGroupKeys, GRANULARITIES, GroupKeyIndex } from './grouping';
+import { chooseGroupKeys, GRANULARITIES, GroupKeyIndex, listAttackedDevices } from './grouping';
 import { compareByPrior, createLoneGroup, isSamePeriod, reuseOrCreateGroup, type LoneGroup } from './lone-group';
 import { getChainsByNearbyBurst } from './nearby';
 
@@ -26,7 +26,9 @@ const getGroupCache = ({ analysis, verdicts }: AnalysedCase): GroupCache => grou
 
 /** Chosen before verdicts have changed anything, so that rows stay put during a shift. */
 const getGroupKeys = memoize((revised: Analysis) =>
-  memoize((context: AnalysisContext) => chooseGroupKeys(context, listLoneBursts(revised.greyReasons))),
+  memoize((context: AnalysisContext) =>
+    chooseGroupKeys(context, listLoneBursts(revised.greyReasons), listAttackedDevices(revised)),
+  ),
 );
 
 const getLoneBurstsByKey = memoize((greyReasons: Analysis['greyReasons']) =>
@@ -128,7 +130,9 @@ export function findLoneGroupById(snapshot: AnalysedCase, id: string): Chain | u
     group.groupKey.granularity === granularity && group.members.includes(lead.burst);
   // The inbox may have moved to another granularity since the id was given out.
   const plan = { urgent: granularity, grave: granularity, mild: granularity };
-  const regroup = () => groupBursts(snapshot, new GroupKeyIndex(snapshot.derived.prepared.value.context, plan), period);
+  const { prepared, revised } = snapshot.derived;
+  const regroup = () =>
+    groupBursts(snapshot, new GroupKeyIndex(prepared.value.context, plan, listAttackedDevices(revised.value)), period);
   const group = listLoneGroups(snapshot, period).find(holdsLead) ?? regroup().find(holdsLead);
   if (!group || group.total === 1) return snapshot.getItemForBurst(lead.burst);
 

@@ -62,6 +62,7 @@ function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
   const nearby = countNearbyBursts(snapshot, chain);
   const parts = [formatCount(chain.steps.length, 'step')];
   if (recovered) parts.push(`${recovered} recovered`);
+  if (chain.earlier) parts.push(`${chain.earlier.steps.length} earlier`);
   if (nearby) parts.push(`${nearby} nearby`);
   if (getJudgedChain(chain)) parts.push('as judged');
   return {
