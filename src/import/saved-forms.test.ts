@@ -24,12 +24,26 @@ test('JSON without a valid record is refused as that', async () => {
   await expect(importText(JSON.stringify(ALERT).replace('}', ',}'))).rejects.toThrow('it is not valid JSON');
 });
 
-test('a port may have its thousands grouped', async () => {
-  const spellings = { '61,489': 61489, '3.389,0': 3389, '5\u202f985': 5985, '80,443': 80, '22.000': 22, '22/tcp': 22 };
+test.each([
+  ['with its thousands grouped', { '61,489': 61489, '3.389,0': 3389, '5\u202f985': 5985 }],
+  ['before other text', { '80,443': 80, '22.000': 22, '22/tcp': 22 }],
+  ['in exponent form', { '4.43E+02': 443, '2,20E+01': 22, '6.1489E+04': 61489, '5.020000000000000000e+02': 502 }],
+  [
+    'as none if its digits do not settle it',
+    { '6.15E+04': 0, '8.08E+03': 0, '6E+04': 0, '4.435E+02': 0, '7.0000E+04': 0 },
+  ],
+])('a port is read %s', async (_, spellings) => {
   const [header, row] = CSV.split('\n');
   const rows = Object.keys(spellings).map((port) => `${row},"${port}"\n`);
   const alerts = await importAlerts(`${header},dest_port\n${rows.join('')}`);
   expect(alerts.map(({ port }) => port)).toEqual(Object.values(spellings));
+});
+
+test('an inventory’s ports may be in exponent form too', async () => {
+  const { inventory } = await readSource(
+    'name,ip,open_ports\na,10.0.0.1,5.02E+02\nb,10.0.0.2,"22,4.43E+02,6.15E+04"\n',
+  );
+  expect(inventory.devices.map(({ ports }) => ports)).toEqual([[502], [22, 443]]);
 });
 
 test('Purdue levels are read though other words outnumber them', async () => {

@@ -15,7 +15,7 @@ import { Dictionary } from '../../table/dictionary';
 import { getOrCreate } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 import { splitListCell } from '../fields';
-import { decodeRange } from '../split/bytes';
+import { parsePortBytes } from '../ports';
 
 export const INVALID_ENDPOINT = -2;
 // The kinds of end. The index holds a value, the kind and, for a pair of an address and a name, the name's end.
@@ -188,22 +188,4 @@ export class EndpointReader {
     const end = ipv4 === undefined ? this.addText({ [kind]: identifier.text }) : this.index.add(ipv4, IPV4);
     return { end, port, isList, isLoopback };
   }
-}
-
-/** The port that these bytes start with, as in `502`, `502/tcp`, `443 (https)` or a data frame's `502.0`, or `NONE`. */
-export function parsePortBytes(bytes: Uint8Array, start: number, end: number): number {
-  let port = 0;
-  for (let at = start; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if ((digit < 0 || bytes[at] > 127) && at > start)
-      return at - start <= 2 && end - at >= 4 ? joinThousands(port, decodeRange(bytes, at, end)) : port;
-    if (digit < 0 || digit > 9 || (port = port * 10 + digit) > 65535) return NONE;
-  }
-  return port;
-}
-
-/** Kibana and spreadsheets write the port 61489 as `61,489`. But `80,443` is a list, and `22.000` a decimal. */
-function joinThousands(first: number, rest: string): number {
-  const port = 1000 * first + Number(/^[,.'\s](\d{3})(?:[.,]0)?$/.exec(rest)?.[1]);
-  return port <= 65535 && rest !== '.000' ? port : first;
 }

@@ -4,7 +4,6 @@ const LEVEL_WORDS: [RegExp, number][] = [
   [/dmz/i, 3.5],
   [/enterprise|business|office/i, 4],
 ];
-const MAX_PORTS_IN_RANGE = 1024;
 
 /** `3`, `3,5`, `L2`, `Level 1` or `DMZ`. */
 export function parsePurdueLevel(text: string): number | undefined {
@@ -17,17 +16,6 @@ export function parseCriticality(text: string): Criticality | undefined {
   if (/very high|safety|kritisch/i.test(text)) return 'critical';
   if (/non|not/i.test(text)) return 'low';
   return CRITICALITIES.findLast((word) => text.toLowerCase().includes(word));
-}
-
-/** `445;3389`, `tcp/502`, `20000-20002` and the like. */
-export function parsePortList(text: string): number[] {
-  const ports = [...text.matchAll(/(?<![\w.])(\d{1,5})(?:\.0)?(?:-(\d{1,5}))?(?![\d])/g)].flatMap(
-    ([, from, to = from]) => {
-      const length = Math.min(MAX_PORTS_IN_RANGE, Number(to) - Number(from) + 1);
-      return Array.from({ length }, (_, i) => Number(from) + i);
-    },
-  );
-  return ports.filter((port) => port > 0 && port < 65536);
 }
 
 export const isYes = (text: string): boolean => /^(?:y|yes|true|1|x|ja|shared|nat)$/i.test(text);

@@ -10,7 +10,8 @@ import { getOrCreate } from '../../table/groups';
 import { flattenRecord, splitListCell, type RecordFields } from '../fields';
 import { SKIPPED, IMPORTED, type FileLayout, type RecordOutcome, type RecordReader } from '../layouts/layout';
 import type { TimeReader } from '../time/time-reader';
-import { parseCriticality, isYes, parsePortList, parsePurdueLevel } from './facts';
+import { parsePortList } from '../ports';
+import { parseCriticality, isYes, parsePurdueLevel } from './facts';
 import type { InventoryFormat } from './formats';
 
 const SHARED_TYPE = /\bnat\b|\bpool\b/i;
