@@ -51,16 +51,17 @@ export async function* warmUpGrader(): AsyncGenerator<void> {
 }
 
 /** In a matrix of `size`, where the last threat and device repeat. */
-function* computeGrades(input: GraInput, size: MatrixSize): Pausable<tf.Tensor[]> {
+export function* computeGrades(input: GraInput, size: MatrixSize): Pausable<tf.Tensor[]> {
   const { devices, features, blocks = [], exposure, meanBounds = [TINY, 1 / TINY], rho, reference } = input;
   const pad = (values: Float32Array, width: number, rows: number, columns = width): tf.Tensor2D =>
     tf.tensor2d(resizeMatrix(values, width, rows, columns), [rows, columns]);
   const E = pad(input.E, features, size.devices);
   const measure = (A: Float32Array, rows = A.length / features) => computeDistances(pad(A, features, rows), E);
   // Most threats have the profile of another. Leaving them out would make WebGL's shapes vary.
-  const measureDistinct = () => mapDistinctRows(input.A, features, devices, (A) => measure(A).dataSync<'float32'>());
+  const measureDistinct = () =>
+    mapDistinctRows(input.A, features, size.devices, (A) => measure(A).dataSync<'float32'>());
   const fromAlerts =
-    tf.getBackend() === 'wasm' ? pad(measureDistinct(), devices, size.threats) : measure(input.A, size.threats);
+    tf.getBackend() === 'wasm' ? pad(measureDistinct(), size.devices, size.threats) : measure(input.A, size.threats);
   const distances = blocks.reduce(applyBlock, fromAlerts);
   yield;
   const S = exposure ? tf.mul(distances, pad(exposure, devices, size.threats, size.devices)) : distances; // Eq. 4

@@ -1,7 +1,11 @@
+import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
+import { runAtOnce } from '../../model/task';
+import { resizeMatrix } from '../../table/matrices';
 import { formatAlertCsv, analyseFiles, createTestCase, exportReport, tools } from '../../testing/engine';
 import example from '../../testing/gra-example.json';
 import { toGraInput } from '../../testing/gra';
+import { computeGrades } from './gra';
 
 function expectClose(actual, expected) {
   expect(actual).toHaveLength(expected.flat().length);
@@ -37,6 +41,26 @@ test('tiles add up to the whole', async () => {
       4,
     );
   }
+});
+
+test.each(['overall', 'device'])('the padding for WebGL changes no grade, with the reference %s', async (reference) => {
+  const fill = (length, step) => Float32Array.from({ length }, (_, i) => 0.1 + ((i * step) % 101) / 101);
+  const shape = { threats: 65, devices: 7, features: 3 };
+  const input = {
+    ...shape,
+    A: fill(65 * 3, 7919),
+    E: fill(7 * 3, 613),
+    exposure: fill(65 * 7, 37),
+    rho: 0.5,
+    reference,
+  };
+  const { neutralGrade, distances, normalised, grades } = await tools.grade(input);
+
+  const size = { threats: 512, devices: 2048 };
+  const [neutral, ...cells] = tf.tidy(() => runAtOnce(computeGrades(input, size)).map((tensor) => tensor.dataSync()));
+  expectClose(neutral, [neutralGrade]);
+  for (const [i, plain] of [distances, normalised, grades].entries())
+    expectClose(resizeMatrix(cells[i], size.devices, shape.threats, shape.devices), [...plain]);
 });
 
 test('a flat matrix does not divide by zero', async () => {
