@@ -31,7 +31,6 @@ export interface DeviceAtRisk extends RiskFactors {
   alike: number[];
 }
 
-/** It remembers where each device stands, which every chain needs. */
 export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): DeviceAtRisk[] {
   const { directory, matrix, classifications } = analysis;
   const takeLatest = (items: number[]): number[] => distinct(items.toReversed()).slice(0, MAX_NAMED_ITEMS);

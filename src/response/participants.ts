@@ -65,7 +65,9 @@ export function isOnSite({ directory }: Analysis, { kind, id, steps }: Participa
   if (kind === 'entity') return false;
   if (directory.places[id] !== PRIVATE) return directory.isInside(id);
   const first = maxBy(steps, ({ start }) => -start);
-  return first !== undefined && isCallOut(first) === (first.actor === id);
+  if (!first) return false;
+  // An alert without a source is the host's report on itself.
+  return first.source === NONE || id === (isCallOut(first) ? first.actor : first.target);
 }
 
 export const getParticipantName = ({ directory, entities }: Analysis, { kind, id }: ParticipantRef): string =>

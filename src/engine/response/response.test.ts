@@ -44,15 +44,21 @@ describe('Contain first', () => {
     ]);
   });
 
-  test('treats a victim that the inventory lacks as a host of the site, and not as an attacker', async () => {
-    const open = await createIncidentCase([
-      [0, 'SQL injection', '203.0.113.9', '172.19.0.4'],
-      [3, 'SMB exploit', '172.19.0.4', '10.71.1.10'],
-      [6, 'Credential dumping', '', '10.71.1.10'],
-    ]);
-    expect(listTitles(open)).toContain('Isolate 172.19.0.4');
-    expect(await exportAsText(open, 'ticket')).toContain('172.19.0.4: used by the attacker');
-  });
+  test.each([
+    ['SQL injection', '203.0.113.9'],
+    ['Credential dumping', ''],
+  ])(
+    'treats a victim of %s that the inventory lacks as a host of the site, and not as an attacker',
+    async (signature, source) => {
+      const open = await createIncidentCase([
+        [0, signature, source, '172.19.0.4'],
+        [3, 'SMB exploit', '172.19.0.4', '10.71.1.10'],
+        [6, 'Credential dumping', '', '10.71.1.10'],
+      ]);
+      expect(listTitles(open)).toContain('Isolate 172.19.0.4');
+      expect(await exportAsText(open, 'ticket')).toContain('172.19.0.4: used by the attacker');
+    },
+  );
 
   test('isolates what attacks a controller before another part of the control system', async () => {
     const rows = [
