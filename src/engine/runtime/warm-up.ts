@@ -21,6 +21,23 @@ function addUsualColumns(csv: string): string {
   return [`${header},category,source_port`, ...rows.map((row) => `${row},Policy,49152`)].join('\n');
 }
 
+/** The sample's five days then lie before it, and count as its history. */
+const MEMORY_AGE_DAYS = 7;
+
+/** Analyses a case again with a memory of its own alerts, since a memory has its own code and gives the rest other shapes. */
+export async function warmUpMemory(open: Case, checkpoint: Checkpoint): Promise<void> {
+  const { learnCase, writeMemory } = await import('../memory');
+  await checkpoint({ doing: 'Reading' });
+  const memory = learnCase(open.snapshot);
+  const blob = writeMemory({
+    ...memory,
+    days: memory.days.map((stored) => ({ ...stored, day: stored.day - MEMORY_AGE_DAYS })),
+    series: { ...memory.series, firstDay: memory.series.firstDay.map((day) => day - MEMORY_AGE_DAYS) },
+  });
+  await open.add([{ name: 'memory.json', blob, modified: 0 }], [], checkpoint);
+  QUERIES.sensorWarnings(open.snapshot);
+}
+
 /** Analyses the sample plant, which nobody sees. Gives its file of alerts. */
 export async function warmUpEngine(checkpoint: Checkpoint): Promise<Blob> {
   const [alerts, inventory] = generateSamplePlant();
@@ -36,5 +53,8 @@ export async function warmUpEngine(checkpoint: Checkpoint): Promise<Blob> {
   QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 1 });
   await checkpoint({ doing: 'Reading' });
   await reader.warmUp(blob);
+  keptAlive.push(open.snapshot);
+  // Not awaited: every load needs the other threads' warm-ups, and this thread is idle meanwhile.
+  warmUpMemory(open, checkpoint).catch(() => undefined);
   return blob;
 }
