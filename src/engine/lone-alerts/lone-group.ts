@@ -1,5 +1,7 @@
+import type { Analysis } from '../../analysis/analyse';
 import type { Period } from '../../model/time';
 import { lowerBound } from '../../table/columns';
+import { memoize } from '../../table/groups';
 import type { GroupKey } from './grouping';
 
 /** A row shows, and so judges, no more bursts than can be paged through. The rest follow in its place. */
@@ -13,6 +15,14 @@ export interface LoneGroup {
   total: number;
   groupKey: GroupKey;
   period?: Period;
+}
+
+/** Keeps a result for as long as the members and the bursts stay the same. A live source makes a burst grow in its place. */
+export function memoizeByMembers<T>(
+  compute: (analysis: Analysis, group: LoneGroup) => T,
+): (analysis: Analysis, group: LoneGroup) => T {
+  const getCache = memoize((_: Analysis['bursts']) => memoize((_: LoneGroup['members']): { result?: T } => ({})));
+  return (analysis, group) => (getCache(analysis.bursts)(group.members).result ??= compute(analysis, group));
 }
 
 export const compareByPrior = (priors: Float32Array, a: number, b: number): number => priors[b] - priors[a] || a - b;

@@ -1,4 +1,3 @@
-import type { Analysis } from '../../analysis/analyse';
 import { isGreyed } from '../../analysis/grey';
 import type { Chain } from '../../analysis/rank';
 import { SEVERITIES, type Severity } from '../../model/alerts';
@@ -8,7 +7,7 @@ import { formatCount } from '../../model/format';
 import { memoize } from '../../table/groups';
 import { getJudgedChain, listDissolvedChains } from '../judgements/judged-chains';
 import { getLoneGroupId, listLoneGroups } from '../lone-alerts/groups';
-import type { LoneGroup } from '../lone-alerts/lone-group';
+import { memoizeByMembers, type LoneGroup } from '../lone-alerts/lone-group';
 import {
   getGroupPeriod,
   listGroupThreats,
@@ -74,7 +73,7 @@ function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
   };
 }
 
-function describeMembers(analysis: Analysis, group: LoneGroup) {
+const describeMembers = memoizeByMembers((analysis, group) => {
   const title = formatLoneGroupTitle(analysis, group);
   return {
     title,
@@ -83,15 +82,10 @@ function describeMembers(analysis: Analysis, group: LoneGroup) {
     threat: listGroupThreats(analysis, group).length === 1 ? title : undefined,
     ...getGroupPeriod(analysis, group),
   };
-}
-
-const getDescriptionCache = memoize(
-  (_: LoneGroup['members']): { description?: ReturnType<typeof describeMembers> } => ({}),
-);
+});
 
 function labelGroup(snapshot: CaseSnapshot, group: LoneGroup): InboxLabels {
-  const cache = getDescriptionCache(group.members);
-  const { ends, ...labels } = (cache.description ??= describeMembers(snapshot.analysis, group));
+  const { ends, ...labels } = describeMembers(snapshot.analysis, group);
   return {
     ...labels,
     id: getLoneGroupId(snapshot, group),

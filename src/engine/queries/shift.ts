@@ -7,11 +7,11 @@ import { GREY } from '../../analysis/grey';
 import { formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isDismissed } from '../../model/response';
 import { NONE } from '../../table/columns';
-import { groupBy, memoize } from '../../table/groups';
+import { groupBy } from '../../table/groups';
 import { findHighest } from '../../table/order';
 import type { CaseSnapshot } from '../case-snapshot';
 import { listUngreyedBursts } from '../lone-alerts/bursts';
-import type { LoneGroup } from '../lone-alerts/lone-group';
+import { memoizeByMembers } from '../lone-alerts/lone-group';
 import { buildNodeView } from './nodes';
 import { countInboxRows, listInboxRows, type InboxRow } from './inbox';
 import { countByThreat } from './totals';
@@ -54,12 +54,12 @@ function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<nu
   return counts;
 }
 
-const getCountCache = memoize((_: LoneGroup['members']): { counts?: Map<number, number> } => ({}));
+const countGroupAlerts = memoizeByMembers((analysis, { members }) => countExposingAlerts(analysis, members));
 
 /** The bursts of a lone row share their verdict, so none of an unfinished row is dismissed. */
 function countRowAlerts(snapshot: CaseSnapshot, { subject, bursts }: InboxRow): Map<number, number> {
   const { analysis } = snapshot;
-  if ('members' in subject) return (getCountCache(subject.members).counts ??= countExposingAlerts(analysis, bursts));
+  if ('members' in subject) return countGroupAlerts(analysis, subject);
   const undismissed = bursts.filter((burst) => !isDismissed({ judgement: snapshot.getJudgement(burst) }));
   return countExposingAlerts(analysis, undismissed);
 }
