@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { learnCase, writeMemory } from '../engine/memory';
 import { QUERIES } from '../engine/queries';
+import { warmUpMemory } from '../engine/runtime/warm-up';
 import { LIMITS } from '../model/limits';
+import { noCheckpoint } from '../model/task';
+import { generateSamplePlant } from '../sample';
 import { formatAlertCsv, analyseFiles, createTestCase, formatNodeLine, exportReport } from '../testing/engine';
 import { exportMemoryText } from '../testing/memory';
 import {
@@ -225,7 +228,7 @@ test('what was closed as harmless on two earlier days shares the last row, unles
       ['Scheduled task created', '', `server${day}`, 'medium'],
       ['S7 program download', `eng${day}`, 'plc', 'high'],
     ].map((row, i) => [day * MINUTES_PER_DAY + 400 * i + 100 * day, ...row]);
-  async function listTitles(verdicts, attack = []) {
+  async function listTitles(verdicts, attack = [], confirmedTitle?) {
     let { memory } = await feedDays(createNoiseRows(4), listDaysUpTo(3));
     for (const [i, verdict] of verdicts.entries()) {
       const open = await createTestCase(formatAlertCsv(createRows(4 + i)), PLANT_INVENTORY, memory);
@@ -238,6 +241,8 @@ test('what was closed as harmless on two earlier days shares the last row, unles
       memory,
     );
     expect((await exportReport(open)).nodes.map(({ state }) => state)).not.toContain('greyed');
+    const confirmed = queryInboxRows(open).find(({ title }) => title === confirmedTitle);
+    if (confirmed) await recordVerdict(open, 'true-positive', { items: [confirmed.id] });
     return queryInboxRows(open).map(({ title }) => title);
   }
   expect(await listTitles(['false-positive'])).toHaveLength(3);
@@ -255,4 +260,16 @@ test('what was closed as harmless on two earlier days shares the last row, unles
     'critical',
   ]);
   expect((await listTitles(['false-positive', 'authorised'], attack)).join()).not.toContain('often closed');
+  // Nor is it once a verdict on a lone alert has marked its device as compromised.
+  const lone = [[6 * MINUTES_PER_DAY + 1, 'Odd event', '', 'server6', 'low']];
+  expect((await listTitles(['false-positive', 'authorised'], lone)).join()).toContain('often closed');
+  expect(await listTitles(['false-positive', 'authorised'], lone, 'Odd event')).toContain('Scheduled task created');
+});
+
+test('the warm-up analyses the sample with earlier days and earlier steps', async () => {
+  const open = await createTestCase(...generateSamplePlant().map(({ text }) => text));
+  await warmUpMemory(open, noCheckpoint);
+  const { bursts, stepsFrom, days } = open.snapshot.analysis.past;
+  expect(days.filter(({ series }) => series.length).length).toBeGreaterThanOrEqual(5);
+  expect(bursts.start.length).toBeGreaterThan(stepsFrom);
 });

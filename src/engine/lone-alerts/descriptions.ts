@@ -14,7 +14,7 @@ const TIER_REASONS: Record<UrgencyTier, string> = {
   grave: 'All are grave: hostile in kind, of high severity, or more likely an attack than not.',
   mild: 'None is of high severity, hostile in kind, a command to a controller, or more likely an attack than not.',
   dismissed:
-    'Each of their signatures was closed as a false positive or as authorised on two or more earlier days at this site, and never confirmed. None comes from a device of a raised chain, can change a controller, is named malware or an indicator’s match, or is more likely an attack than not.',
+    'Each of their signatures was closed as a false positive or as authorised on two or more earlier days at this site, and never confirmed. None comes from a device of a raised chain or a compromised host or account, can change a controller, is named malware or an indicator’s match, or is more likely an attack than not.',
 };
 
 export const listGroupThreats = ({ bursts }: Analysis, { members }: LoneGroup): number[] =>

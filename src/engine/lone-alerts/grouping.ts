@@ -49,8 +49,8 @@ export function listAttackedDevices(analysis: Analysis): ReadonlySet<number> {
   return new Set(steps.flatMap((step) => [step.actor, findReachedDevice(analysis, step)]));
 }
 
-function findTier(context: AnalysisContext, burst: number, attacked: ReadonlySet<number>): UrgencyTier {
-  const { bursts, classifications, marks, matrix, priors, past, actors } = context;
+function findTier(context: AnalysisContext, burst: number, isSuspect: boolean): UrgencyTier {
+  const { bursts, classifications, marks, matrix, priors, past } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
@@ -58,8 +58,7 @@ function findTier(context: AnalysisContext, burst: number, attacked: ReadonlySet
   const isControl = control === 'change' || control === 'command';
   const canWork = (): boolean => !matrix.futile[findJudgingCell(context, burst)];
   if (isControl && canWork()) return 'urgent';
-  if (past?.oftenDismissed.has(bursts.threat[burst]) && priors[burst] < 0 && !attacked.has(actors[burst]))
-    return 'dismissed';
+  if (past?.oftenDismissed.has(bursts.threat[burst]) && priors[burst] < 0 && !isSuspect) return 'dismissed';
   if (isControl || severity === SEVERITY.critical) return canWork() ? 'urgent' : 'grave';
   return intent === 'hostile' || severity >= SEVERITY.high || priors[burst] >= 0 ? 'grave' : 'mild';
 }
@@ -127,13 +126,16 @@ export class GroupKeyIndex {
     return this;
   }
 
-  findKeyId(burst: number): number {
-    return (this.known[burst] ||= this.computeKeyId(burst) + 1) - 1;
+  /** `marks` are those after verdicts, which add what compromised hosts and accounts do. */
+  findKeyId(burst: number, marks = this.context.marks): number {
+    const id = (this.known[burst] ||= this.computeKeyId(burst, this.context.marks) + 1) - 1;
+    // A verdict or a live alert may since have given a reason to take it out of the last row.
+    return this.keys[id].tier === 'dismissed' ? this.computeKeyId(burst, marks) : id;
   }
 
-  private computeKeyId(burst: number): number {
+  private computeKeyId(burst: number, marks: Analysis['marks']): number {
     const { context } = this;
-    const tier = findTier(context, burst, this.attacked);
+    const tier = findTier(context, burst, marks.has(burst) || this.attacked.has(context.actors[burst]));
     const rank = TIERS.indexOf(tier);
     const granularity = chooseGranularity(context, burst, tier, this.plan);
     const isByActor = granularity === 'signature and actor' || granularity === 'kind and actor';

@@ -32,26 +32,28 @@ const getGroupKeys = memoize((revised: Analysis) =>
 );
 
 const getLoneBurstsByKey = memoize((greyReasons: Analysis['greyReasons']) =>
-  memoize((index: GroupKeyIndex) => {
-    const lone = listLoneBursts(greyReasons);
-    const keyIds = new Uint32Array(lone.length);
-    for (let at = 0; at < lone.length; at++) keyIds[at] = index.findKeyId(lone[at]);
-    const positions = new RowGroups(keyIds, index.keys.length);
-    return index.keys.map((key) => ({ key, all: gather(lone, positions.getRows(key.id)) }));
-  }),
+  memoize((marks: Analysis['marks']) =>
+    memoize((index: GroupKeyIndex) => {
+      const lone = listLoneBursts(greyReasons);
+      const keyIds = new Uint32Array(lone.length);
+      for (let at = 0; at < lone.length; at++) keyIds[at] = index.findKeyId(lone[at], marks);
+      const positions = new RowGroups(keyIds, index.keys.length);
+      return index.keys.map((key) => ({ key, all: gather(lone, positions.getRows(key.id)) }));
+    }),
+  ),
 );
 
 /** Not `filter`, which is several times slower on a typed array. Every verdict runs this over most lone bursts. */
-function dropMarked(bursts: Uint32Array, marks: Uint8Array): Uint32Array {
+function dropUnlisted(bursts: Uint32Array, isUnlisted: Uint8Array): Uint32Array {
   const kept = new Uint32Array(bursts.length);
   let count = 0;
-  for (let at = 0; at < bursts.length; at++) if (!marks[bursts[at]]) kept[count++] = bursts[at];
+  for (let at = 0; at < bursts.length; at++) if (!isUnlisted[bursts[at]]) kept[count++] = bursts[at];
   return kept.subarray(0, count);
 }
 
 function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Period): LoneGroup[] {
   const { analysis, verdicts } = snapshot;
-  const { bursts, greyReasons, priors } = analysis;
+  const { bursts, greyReasons, priors, marks } = analysis;
   const isInPeriod = (burst: number): boolean =>
     !period || (bursts.start[burst] <= period.end && bursts.end[burst] >= period.start);
   // A period may hold a nearby burst and not its chain.
@@ -60,23 +62,23 @@ function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Peri
   const hasUnlisted = new Set<number>();
   for (const burst of [...verdicts.bursts, ...nearby.keys()]) {
     isUnlisted[burst] = 1;
-    hasUnlisted.add(index.findKeyId(burst));
+    hasUnlisted.add(index.findKeyId(burst, marks));
   }
-  const unjudged = getLoneBurstsByKey(greyReasons)(index).flatMap(({ key, all }) => {
+  const unjudged = getLoneBurstsByKey(greyReasons)(marks)(index).flatMap(({ key, all }) => {
     const inPeriod = period ? all.filter(isInPeriod) : all;
-    const listed = hasUnlisted.has(key.id) ? dropMarked(inPeriod, isUnlisted) : inPeriod;
+    const listed = hasUnlisted.has(key.id) ? dropUnlisted(inPeriod, isUnlisted) : inPeriod;
     return listed.length ? reuseOrCreateGroup(key, listed, priors, period) : [];
   });
 
   const judged = groupBy(listJudgedBursts(snapshot).filter(isInPeriod), (burst) => {
     // A judged burst that has grown is open again, but it is in the inbox only if it is not greyed.
     const state = verdicts.isClosed(burst) ? 'closed' : `open ${isGreyed(greyReasons[burst])}`;
-    return `${index.findKeyId(burst)} ${verdicts.getLatestForBurst(burst)?.entry.id} ${state}`;
+    return `${index.findKeyId(burst, marks)} ${verdicts.getLatestForBurst(burst)?.entry.id} ${state}`;
   });
   const groups = [
     ...unjudged,
     ...Array.from(judged.values(), (alike) =>
-      createLoneGroup(index.keys[index.findKeyId(alike[0])], Uint32Array.from(alike).sort(), priors, period),
+      createLoneGroup(index.keys[index.findKeyId(alike[0], marks)], Uint32Array.from(alike).sort(), priors, period),
     ),
   ];
   return groups.sort((a, b) => a.groupKey.rank - b.groupKey.rank || compareByPrior(priors, a.members[0], b.members[0]));
