@@ -186,12 +186,12 @@ export class Case {
     await this.change({ seen: [...seen.filter((reader) => reader.by !== by), { by, nodes }] });
   }
 
-  /** `deriveQuickly` may offer the new state, so that it is not derived from the present one. */
+  /** `deriveBasis` gives the state that the new one is derived from, if that is not to be the present one. */
   async change(
     changes: Partial<CaseDocument>,
     files = this.snapshot.sources,
     checkpoint: Checkpoint = noCheckpoint,
-    deriveQuickly?: (contents: CaseContents) => Promise<DerivedState | undefined>,
+    deriveBasis?: (contents: CaseContents) => Promise<DerivedState>,
   ): Promise<void> {
     const before = this.snapshot;
     const next = { document: { ...before.document, ...changes }, sources: files };
@@ -199,7 +199,7 @@ export class Case {
       this.completeInputs && files !== before.sources ? await this.completeInputs(next, before) : next;
     const journal = await carryOverJournal(document.journal, before, sources, checkpoint);
     const contents = { document: { ...document, journal }, sources };
-    const derived = (await deriveQuickly?.(contents)) ?? before.derived;
+    const derived = (await deriveBasis?.(contents)) ?? before.derived;
     this.commitSnapshot(before, await buildCaseSnapshot(contents.document, sources, derived, this.tools, checkpoint));
   }
 

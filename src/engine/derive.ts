@@ -202,8 +202,12 @@ async function foldSources(
   const memory = remembered && applyForgettings(remembered, forgetActions);
   const folded = await foldWithMemory({ ...caseInputs, alerts }, memory, tools, checkpoint);
   const anchors = new AlertAnchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
-  return { folded, anchors, memory, matcher: new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match)) };
+  return { folded, anchors, memory, matcher: createMatcher(folded, anchors) };
 }
+
+/** A function of its own, since a closure keeps alive all that others in its scope use, such as the previous state. */
+export const createMatcher = (folded: FoldedAlerts, anchors: AlertAnchors): BurstMatcher =>
+  new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match));
 
 const isKind = (kind: string): kind is KindId => Object.hasOwn(KINDS, kind);
 

@@ -67,7 +67,7 @@ export interface MergeTarget {
 export class Workspace {
   private opened?: Case;
   /** Runs before another case takes the open one's place. */
-  beforeLeaving = (): Promise<void> => Promise.resolve();
+  beforeLeaving: (checkpoint: Checkpoint) => Promise<void> = () => Promise.resolve();
 
   constructor(readonly host: WorkspaceHost) {}
 
@@ -143,7 +143,7 @@ export class Workspace {
     const open = await Case.open(withStoredMatrix(tools, options.matrix), document, sources, checkpoint);
     await storage.prepareToLeave(options);
     if (this.opened) await checkpoint({ doing: 'Opening' });
-    await this.beforeLeaving();
+    await this.beforeLeaving(checkpoint);
     await storage.enter(open.snapshot, options);
     this.opened = open;
     return open;
@@ -186,7 +186,7 @@ export class Workspace {
   private async merge(copy: CaseCopy, checkpoint: Checkpoint): Promise<void> {
     const open = await this.getOpenCase();
     // A live source that is running would go on from a position that the merge may have moved.
-    if (copy.document.feeds.length) await this.beforeLeaving();
+    if (copy.document.feeds.length) await this.beforeLeaving(checkpoint);
     const { mergeCopies } = await import('./merge');
     const { document, sources, warnings } = await mergeCopies(open.snapshot, copy, checkpoint);
     await open.replace(document, sources, checkpoint);

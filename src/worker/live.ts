@@ -63,7 +63,8 @@ export function createLiveApi(
   async function update(): Promise<void> {
     await wait(nextUpdateAt - performance.now());
     const start = performance.now();
-    await tasks.queueChange(() => changeCase(() => live?.ingestDeliveries()));
+    // Only a cancellation ends up here. What the update has not taken is still waiting for the next one.
+    await tasks.queueChange(() => changeCase(() => live?.ingestDeliveries())).catch(() => undefined);
     nextUpdateAt = Math.max(start + UPDATE_EVERY_MS, performance.now() + QUERY_PAUSE_MS);
   }
 
@@ -89,8 +90,8 @@ export function createLiveApi(
     if (isSettlingDue || !sources?.open.snapshot.isProvisional) return;
     isSettlingDue = true;
     void settle(sources)
-      .catch(async ({ message }: Error) => {
-        if (live !== sources) return;
+      .catch(async ({ name, message }: Error) => {
+        if (live !== sources || name === 'Cancelled') return;
         workspace.host.warn(`The chains stay provisional, since the whole case could not be analysed: ${message}`);
         await wait(RETRY_SETTLING_MS);
       })
@@ -117,11 +118,12 @@ export function createLiveApi(
     return live;
   }
 
-  workspace.beforeLeaving = async () => {
+  workspace.beforeLeaving = async (checkpoint) => {
     live?.close();
     // The site's memory learns only from a settled case.
     const isProvisional = live?.open.snapshot.isProvisional;
-    await live?.settle().catch(() => undefined);
+    // A cancellation keeps the case open, since the checkpoint throws again. No other failure does.
+    await live?.settle(checkpoint).catch(() => checkpoint({ doing: 'Saving the open case' }));
     if (live && (isSaveDue || isProvisional)) await workspace.save(false);
     live = undefined;
   };

@@ -35,7 +35,8 @@ export function createMemoriesApi(workspace: BrowserWorkspace, tasks: TaskRunner
     async exportMemory(id) {
       if (id === undefined) {
         const { learnCase, writeMemory } = await import('../engine/memory');
-        return writeMemory(learnCase((await workspace.getOpenCase()).snapshot));
+        const open = await workspace.getOpenCase();
+        return writeMemory(learnCase(await tasks.runNow((checkpoint) => open.analyseWhole(checkpoint))));
       }
       const library = await openLibrary();
       if (!library) throw new InputError('it is not in this browser');

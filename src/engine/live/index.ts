@@ -56,6 +56,7 @@ export class LiveSources {
   private readonly accessByFeed = new Map<string, FeedAccess>();
   private readonly latestAlerts = new Map<string, LatestAlert>();
   private readonly failures = new Map<string, ReadFailure>();
+  private ingesting?: Promise<void>;
 
   constructor(
     readonly open: Case,
@@ -134,7 +135,12 @@ export class LiveSources {
    * Brings the case up to date with all that has arrived. The cursors change with the alerts, or neither does.
    * In a large case the result is provisional, until `settle` has run.
    */
-  async ingestDeliveries(): Promise<void> {
+  ingestDeliveries(): Promise<void> {
+    // A cancellation may have left an earlier call running, and two would both take the same deliveries.
+    return (this.ingesting ??= this.ingestWaiting().finally(() => (this.ingesting = undefined)));
+  }
+
+  private async ingestWaiting(): Promise<void> {
     const updates: (FeedWithParts & { waiting: FeedDelivery[]; deliveryCount: number })[] = [];
     for (const [name, { waiting }] of this.runners) {
       const taken = [...waiting];
@@ -153,11 +159,12 @@ export class LiveSources {
       const canWait =
         settled.folded.burstByAlert.length >= this.minSettledAlerts &&
         fitsProvisionalUpdate(snapshot, replaceParts(snapshot, updates).sources);
-      if (updates.length)
-        await this.commit(canWait ? updates : await this.retain(updates), canWait ? snapshot : undefined);
+      if (updates.length) await (canWait ? this.commit(updates, snapshot) : this.commit(await this.retain(updates)));
       for (const { waiting, deliveryCount } of updates) waiting.splice(0, deliveryCount);
     } catch (error) {
-      for (const { feed, deliveryCount } of updates) this.noteFailure(feed, error, deliveryCount);
+      // What was cancelled is still waiting, and is tried again.
+      if ((error as Error).name !== 'Cancelled')
+        for (const { feed, deliveryCount } of updates) this.noteFailure(feed, error, deliveryCount);
     }
     this.onChange();
   }
@@ -222,12 +229,14 @@ export class LiveSources {
     return Promise.all(feeds.map((feed) => applyRetention(this.open, feed, this.createReader(feed))));
   }
 
-  /** With a `basis`, the alerts that it lacks are added to its analysis if they can be. */
+  /** With a `basis`, the alerts that it lacks are added to its analysis, or else the case is analysed whole. */
   private async commit(updates: FeedWithParts[], basis?: CaseSnapshot): Promise<void> {
     const { open } = this;
     const { feeds, sources } = replaceParts(open.snapshot, updates);
-    const deriveQuickly = basis && ((contents: CaseContents) => deriveProvisionally(basis, contents, open.tools));
-    await open.change({ feeds, changed: Date.now() }, sources, createYielder(), deriveQuickly);
+    const deriveBasis =
+      basis &&
+      (async (contents: CaseContents) => (await deriveProvisionally(basis, contents, open.tools)) ?? basis.derived);
+    await open.change({ feeds, changed: Date.now() }, sources, createYielder(), deriveBasis);
   }
 
   private findFeedWithParts(name: string): FeedWithParts {

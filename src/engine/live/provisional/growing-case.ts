@@ -1,7 +1,6 @@
 // Stages 1 to 3 for new alerts alone, on top of one analysis of the whole case.
 import { indexMarks, type PreparedAnalysis } from '../../../analysis/analyse';
 import { BurstIndex } from '../../../analysis/burst-index';
-import { BurstMatcher } from '../../../analysis/burst-matcher';
 import { SUPPLIED_WEIGHT } from '../../../analysis/constants';
 import { findActors, type AnalysisContext } from '../../../analysis/context';
 import { EntityIndex } from '../../../analysis/entities';
@@ -15,7 +14,13 @@ import type { Classification } from '../../../catalog/classification';
 import { LIMITS } from '../../../model/limits';
 import { noCheckpoint } from '../../../model/task';
 import type { CaseContents } from '../../case';
-import { collectCorrections, listStepMatches, type DerivedState, type ProvisionalUpdate } from '../../derive';
+import {
+  collectCorrections,
+  createMatcher,
+  listStepMatches,
+  type DerivedState,
+  type ProvisionalUpdate,
+} from '../../derive';
 import { GrowingGroups } from './groups';
 import { GrowingBaseline } from './growing-baseline';
 import { GrowingBursts, type BurstChanges } from './growing-bursts';
@@ -75,7 +80,7 @@ export class GrowingCase {
     const changes = this.bursts.add(news.bursts, findActors(news.bursts, news.directory, classifications));
     const folded = this.fold(before.folded, rows, news, changes);
     const anchors = before.anchors.extend(folded, sources, listStepMatches(document.journal));
-    const matcher = new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match));
+    const matcher = createMatcher(folded, anchors);
     const wasUnusual = new Set(prepared.unlinked.unusual.map(changes.renumber));
     const findSeeds = ({ priors }: AnalysisContext): number[] =>
       changes.touched.flatMap(({ burst, alertsBefore }) =>

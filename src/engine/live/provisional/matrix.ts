@@ -1,4 +1,4 @@
-// Until the matrix is computed again, a new threat or device has Medium in every cell, which greys nothing.
+// Until the matrix is computed again, a new threat or inside device has Medium in every cell, which greys nothing.
 import type { DeviceDirectory } from '../../../analysis/devices/directory';
 import type { ThreatMatrix } from '../../../analysis/matrix';
 import { MEDIUM } from '../../../model/matrix';

@@ -1,3 +1,6 @@
+import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isGreyed } from '../../../analysis/grey';
@@ -7,7 +10,7 @@ import { createRandom } from '../../../learn/random';
 import { writeMemory } from '../../../memory/file';
 import { generateSamplePlant } from '../../../sample';
 import { createTestCase, exportReport, listStepLines } from '../../../testing/engine';
-import { createAlertLine, listChainsWithoutEvidence } from '../../../testing/live';
+import { createAlertLine, createAlertLines, listChainsWithoutEvidence } from '../../../testing/live';
 import { learnCase } from '../../memory/learn-case';
 import { QUERIES } from '../../queries';
 import { LiveSources } from '..';
@@ -180,6 +183,62 @@ describe('before the whole case is analysed again', () => {
       provisional.push(open.snapshot.isProvisional);
     }
     expect(provisional).toEqual([false, true, true, false]);
+  });
+
+  test('an update lets go of the ones before it', async () => {
+    const open = await createTestCase();
+    const { send } = await connect(open);
+    await send(createAlertLines(0, 100));
+    const earlier = [];
+    for (let i = 100; i < 110; i++) {
+      await send([createAlertLine(i)]);
+      earlier.push(new WeakRef(open.snapshot.folded));
+    }
+    // A weak reference holds until the end of the turn.
+    await setTimeout();
+    setFlagsFromString('--expose-gc');
+    runInNewContext('gc')();
+    expect(open.snapshot.isProvisional).toBe(true);
+    expect(earlier.filter((fold) => fold.deref()).length).toBeLessThan(3);
+  });
+});
+
+test('a stream that never pauses still settles, if one source turns out to repeat another', async () => {
+  const open = await createTestCase();
+  const { live, send } = await connect(open, ['one', 'other']);
+  await send(createAlertLines(0, 100), 'one');
+  await send(createAlertLines(80, 100), 'other');
+  expect(open.snapshot.isProvisional).toBe(true);
+  await live.settle(undefined, (change) => send(createAlertLines(100, 101), 'other').then(change));
+  expect(open.snapshot.folded.bursts.alerts.reduce((sum, alerts) => sum + alerts)).toBe(101);
+});
+
+describe('an update that a cancellation has left running', () => {
+  async function connectWithWaitingLine() {
+    const open = await createTestCase();
+    const { live, send } = await connect(open);
+    await send(createAlertLines(0, 100));
+    const { waiting } = live.runners.get('feed');
+    const deliver = (i) => waiting.push({ cursor: {}, lines: encodeLines([createAlertLine(i)]) });
+    deliver(100);
+    return { open, live, deliver };
+  }
+
+  test('loses no alert to the next update', async () => {
+    const { open, live, deliver } = await connectWithWaitingLine();
+    const updates = [live.ingestDeliveries(), live.ingestDeliveries()];
+    deliver(101);
+    await Promise.all(updates);
+    expect(live.health.feed.detail).toBeUndefined();
+    await live.ingestDeliveries();
+    expect(open.snapshot.folded.burstByAlert.length).toBe(102);
+  });
+
+  test('is tried again if another change overtakes it', async () => {
+    const { open, live } = await connectWithWaitingLine();
+    open.completeInputs = (next) => open.change({ name: 'renamed' }).then(() => next);
+    await live.ingestDeliveries();
+    expect([live.health.feed.detail, live.hasPendingDeliveries]).toEqual([undefined, true]);
   });
 });
 
