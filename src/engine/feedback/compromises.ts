@@ -58,10 +58,12 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   );
   const hosts = new Map<number, Attacker['incident']>();
   const accounts = new Map<string, Attacker['incident']>();
+  // Of all that is confirmed, since a scan and the errors that it causes need not be in one chain.
+  const confirmedSteps = confirmed.toSorted((a, b) => a - b).map((burst) => createStep(analysis, burst));
+  const reports = groupBy(confirmedSteps.filter(isReportedByTarget), ({ target }) => target);
   for (const [chain, bursts] of byChain) {
     const title = chain && formatChainTitle(analysis, chain);
     const steps = [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))];
-    const reports = groupBy(steps.filter(isReportedByTarget), ({ target }) => target);
     for (const step of steps) {
       const describeIncident = () => ({ title: title ?? threats[step.threat].name, since: step.start });
       if (isActorCompromised(analysis, step, reports.get(step.actor))) getOrCreate(hosts, step.actor, describeIncident);
