@@ -56,6 +56,18 @@ describe('what does not become normal by going on', () => {
     expect(listRaisedChains(report)).toHaveLength(1);
   });
 
+  test('five steps that the site has never seen, a day apart on one quiet device, are one chain', async () => {
+    const steps = [
+      ['Malicious macro executed', '', 'desk'],
+      ['C2 beacon detected', 'desk', '203.0.113.9'],
+      ['Scheduled task persistence', '', 'desk'],
+      ['Credential dumping', '', 'desk'],
+      ['Event log cleared', '', 'desk'],
+    ].map((step, day) => [(3 + day) * MINUTES_PER_DAY, ...step]);
+    const report = await analyseFiles(formatAlertCsv([...createNoiseRows(9), ...steps]), PLANT_INVENTORY);
+    expect(listRaisedChains(report).map(({ nodes }) => nodes.length)).toEqual([steps.length]);
+  });
+
   test('ransomware on many hosts at once', async () => {
     const hosts = Array.from({ length: 300 }, (_, i) => [
       3 * MINUTES_PER_DAY + i,

@@ -237,13 +237,18 @@ export function addLinkFeatures(
   x[F.laterTactic] = Number(tacticsOnward > 0);
   x[F.earlierTactic] = Number(tacticsOnward < 0);
   x[F.sameThreat] = Number(from.threat === to.threat);
-  x[F.tellingDelay] = Number(areDistinctAttackSteps(from, to)) * logCount(gap / HOUR);
   x[F.atOnce] = computeCloseness(from, to);
   x[F.flurry] = to.isUnusual ? 0 : logCount(nearby.own);
-  x[F.longDelay] = logCount(gap / HOUR);
+  const delay = logCount(gap / HOUR);
+  const isTelling = areDistinctAttackSteps(from, to);
+  const noveltyRate = baseline.computeNoveltyRate(device);
+  // Two steps that the site has never seen do not meet on a quiet device by chance, however far apart they are.
+  const surprise = isTelling ? (from.rarity * to.rarity) ** 2 / (1 + noveltyRate) : 0;
+  x[F.longDelay] = delay * (1 - surprise);
+  x[F.tellingDelay] = Number(isTelling) * x[F.longDelay];
   x[F.anomalyDelay] = Number(to.classification.intent === 'odd') / (1 + gap / HOUR);
-  x[F.outsideDelay] = isInside ? 0 : x[F.longDelay] / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
-  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.computeNoveltyRate(device));
+  x[F.outsideDelay] = isInside ? 0 : delay / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
+  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * noveltyRate);
   x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
 }
 

@@ -12,6 +12,8 @@ export interface CandidateStep extends Step {
   history: number;
   /** From 0 to 1, and 1 with no background at all. */
   isolation: number;
+  /** 1 if its threat is seen on no other occasion, and less the more often it is. 0 with too little history to tell. */
+  rarity: number;
   /** Those that another candidate names too, the rarest first. */
   entities: SharedEntity[];
   /** Its place among the candidates. */

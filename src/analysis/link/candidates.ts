@@ -31,6 +31,7 @@ export function createCandidates(context: AnalysisContext, bursts: Uint32Array):
       isUnusual: prior >= UNUSUAL_PRIOR,
       history: x[BURST_FEATURES.at.history],
       isolation: context.baseline.computeIsolation(burst),
+      rarity: context.baseline.getHistoryFlags(burst).isShort ? 0 : context.baseline.computeRarity(burst),
       entities: entities[place],
       // `groupCandidates` sets it.
       group: undefined as unknown as CandidateGroup,
