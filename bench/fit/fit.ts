@@ -1,7 +1,7 @@
 import type { FeatureSetName, EvidenceWeights } from '../../src/analysis/evidence/features';
 import { FEATURE_SETS, type NamedWeights } from '../../src/analysis/evidence/weights';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
-import { buildForest } from '../../src/analysis/link/forest';
+import { buildForest, type StepTree } from '../../src/analysis/link/forest';
 import { NetworkRoutes } from '../../src/analysis/link/routes';
 import { reweigh, type AnalysedCase, type CaseFamily } from '../cases';
 import {
@@ -13,9 +13,8 @@ import {
 } from './likelihoods';
 import { maximise } from './optimise';
 
-/** Real cases are few, and would be lost among the synthetic ones. Simulated ones are many, and so are the variants of plants and sites. */
-const IMPORTANCE: Record<CaseFamily, number> = {
-  simulated: 0.3,
+/** Real cases are few, and would be lost among the synthetic ones. */
+const IMPORTANCE: Record<Exclude<CaseFamily, 'simulated'>, number> = {
   plant: 1,
   site: 1,
   daily: 1,
@@ -23,39 +22,58 @@ const IMPORTANCE: Record<CaseFamily, number> = {
   field: 5,
 };
 
-/** Fits each question from nothing, in turn, on what the answers to the earlier ones give. */
-export function fitWeights(cases: AnalysedCase[]): EvidenceWeights {
-  const weights = { ...cases[0].analysis.weights };
-  const listExamples = (): FitExample[] =>
-    cases.map((analysed) => ({
+/** How many replays of each case a question learns from, and how much each of the many simulated cases counts. */
+interface Mixture {
+  replays: number;
+  simulated: number;
+}
+
+const USUAL: Mixture = { replays: 2, simulated: 0.3 };
+/** A case has few hops, so they need more replays. The simulator's attackers wander more than others do. */
+export const FOR_HOPS: Mixture = { replays: 6, simulated: 0.15 };
+
+/** A case and its replays together count as no more than so many cases. */
+const MAX_REPLAYED_IMPORTANCE = 3;
+
+/** Each case comes first in a list with its replays. */
+function listExamples(
+  cases: AnalysedCase[][],
+  weights: EvidenceWeights,
+  { replays, simulated }: Mixture,
+): FitExample[] {
+  return cases.flatMap((all) => {
+    const used = all.slice(0, 1 + replays);
+    const { family } = all[0];
+    const importance = family === 'simulated' ? simulated : IMPORTANCE[family];
+    return used.map((analysed) => ({
       context: reweigh(analysed, weights),
       // Where a burst holds both, the attack counts.
       labels: new Map(
         analysed.labels.toSorted((a, b) => a.step.length - b.step.length).map((label) => [label.burst, label]),
       ),
       hidden: analysed.hidden,
-      importance: IMPORTANCE[analysed.family],
+      importance: importance * Math.min(1, MAX_REPLAYED_IMPORTANCE / used.length),
     }));
-  weights.burst = maximise(FEATURE_SETS.burst, listExamples().map(createBurstLikelihood), {
-    epochs: 40,
-    rate: 0.1,
-    penalty: 0.002,
   });
+}
 
-  const examples = listExamples();
-  weights.link = maximise(FEATURE_SETS.link, examples.map(createLinkLikelihood), {
-    epochs: 40,
-    rate: 0.15,
-    penalty: 0.00015,
-  });
+/** Fits each question from nothing, in turn, on what the answers to the earlier ones give. */
+export function fitWeights(cases: AnalysedCase[][]): EvidenceWeights {
+  const weights = { ...cases[0][0].analysis.weights };
+  const bursts = listExamples(cases, weights, USUAL).map(createBurstLikelihood);
+  weights.burst = maximise(FEATURE_SETS.burst, bursts, { epochs: 40, rate: 0.1, penalty: 0.002 });
+  const links = listExamples(cases, weights, USUAL).map(createLinkLikelihood);
+  weights.link = maximise(FEATURE_SETS.link, links, { epochs: 40, rate: 0.15, penalty: 0.00015 });
 
-  const forests = examples.map(
-    ({ context }) =>
-      buildForest(context, new NetworkRoutes(context), addNeighbours(context, findUnusualBursts(context))).trees,
+  const findTrees = ({ context }: FitExample): StepTree[] =>
+    buildForest(context, new NetworkRoutes(context), addNeighbours(context, findUnusualBursts(context))).trees;
+  const hops = listExamples(cases, weights, FOR_HOPS).map((example) =>
+    createHopLikelihood(example, findTrees(example)),
   );
-  const hops = examples.map((example, i) => createHopLikelihood(example, forests[i]));
-  weights.hop = maximise(FEATURE_SETS.hop, hops, { epochs: 150, rate: 0.1, penalty: 0.0007 });
-  const chains = examples.map((example, i) => createChainLikelihood(example, forests[i]));
+  weights.hop = maximise(FEATURE_SETS.hop, hops, { epochs: 100, rate: 0.1, penalty: 0.001 });
+  const chains = listExamples(cases, weights, USUAL).map((example) =>
+    createChainLikelihood(example, findTrees(example)),
+  );
   weights.chain = maximise(FEATURE_SETS.chain, chains, { epochs: 100, rate: 0.1, penalty: 0.001 });
   return weights;
 }

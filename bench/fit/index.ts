@@ -14,7 +14,7 @@ import {
   type AnalysedCase,
 } from '../cases';
 import { FITTED_SEEDS, simulateCase } from '../simulator';
-import { fitWeights, toNamedWeights } from './fit';
+import { fitWeights, FOR_HOPS, toNamedWeights } from './fit';
 import { canVary, createVariant } from './variants';
 
 if (!CORPUS_CASES) {
@@ -27,27 +27,27 @@ function write(path: string, value: unknown): void {
 }
 
 /** With these nothing is unusual, so that no earlier fit shapes this one through the site's memory. */
-const unfitted = { ...tools, weights: compileWeights({ burst: { base: -20 }, link: {}, hop: {}, chain: {} }) };
-
-/** How often each attack of the plants and sites is replayed. */
-const VARIANTS = 2;
+const unfitted = {
+  ...tools,
+  weights: compileWeights({ burst: { base: -20 }, link: {}, hop: {}, chain: {} }),
+};
 
 /** A case and its variants are left out together. */
 const corpus: { folds: string[]; cases: AnalysedCase[] }[] = [];
 for (const [place, folder] of listCaseFolders(CORPUS_CASES).entries()) {
   const parsed = await parseCase(readCase(folder));
   const cases = [await analyseCase(parsed, unfitted)];
-  for (let seed = 0; canVary(parsed) && seed < VARIANTS; seed++)
+  for (let seed = 0; canVary(parsed) && seed < FOR_HOPS.replays; seed++)
     cases.push(await analyseCase(createVariant(parsed, cases[0], seed), unfitted));
   corpus.push({ folds: [findFamilyFold(parsed), HALF_FOLDS[place % 2]], cases });
 }
-const simulated: AnalysedCase[] = [];
+const simulated: AnalysedCase[][] = [];
 for (let seed = 0; seed < FITTED_SEEDS; seed++)
-  simulated.push(await analyseCase(await parseCase(simulateCase(seed)), unfitted));
+  simulated.push([await analyseCase(await parseCase(simulateCase(seed)), unfitted)]);
 
 function fitWithout(fold = ''): NamedWeights {
   console.error(fold ? `Fitting without ${fold}` : 'Fitting on all cases');
-  const kept = corpus.filter(({ folds }) => !folds.includes(fold)).flatMap(({ cases }) => cases);
+  const kept = corpus.filter(({ folds }) => !folds.includes(fold)).map(({ cases }) => cases);
   return toNamedWeights(fitWeights([...kept, ...simulated]));
 }
 

@@ -3,7 +3,7 @@ import type { AnalysisContext } from '../../src/analysis/context';
 import { BURST_FEATURES, computeBurstFeatures } from '../../src/analysis/evidence/burst';
 import { computeChainFeatures } from '../../src/analysis/evidence/chain';
 import { createFeatureVector, toLogOdds, toProbability } from '../../src/analysis/evidence/features';
-import { computeHopFeatures, findObservedHop, HOP_FEATURES } from '../../src/analysis/evidence/hop';
+import { computeHopFeatures, findObservedHop, HOP_FEATURES, type ChainGap } from '../../src/analysis/evidence/hop';
 import { buildLinkGraph, type StepTree } from '../../src/analysis/link/forest';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
 import type { CandidateGroup } from '../../src/analysis/link/candidate-step';
@@ -167,19 +167,20 @@ export function createHopLikelihood(example: FitExample, trees: StepTree[]): Lik
   const routes = new NetworkRoutes(context);
   const rows = new SparseRows();
   const x = createFeatureVector(HOP_FEATURES);
+  function addChoice(gap: ChainGap) {
+    const first = rows.count;
+    for (const foothold of gap.footholds) rows.add(computeHopFeatures(context, routes, gap, foothold, x));
+    const right = gap.footholds.findIndex(
+      (foothold) =>
+        hidden.includes(`${directory.name(foothold.device)},${directory.name(gap.needed.actor)}`) ||
+        isAttack(labels.get(findObservedHop(gap, foothold)?.burst ?? NONE)?.step),
+    );
+    return { first, count: gap.footholds.length, right };
+  }
+  // Each gap is read as it comes, since its footholds go on to gain steps that lie in its future.
   const choices = trees
     .filter((tree) => measureAttack(example, tree) > 0)
-    .flatMap(({ steps }) => [...findChainGaps(context, steps)])
-    .map((gap) => {
-      const first = rows.count;
-      for (const foothold of gap.footholds) rows.add(computeHopFeatures(context, routes, gap, foothold, x));
-      const right = gap.footholds.findIndex(
-        (foothold) =>
-          hidden.includes(`${directory.name(foothold.device)},${directory.name(gap.needed.actor)}`) ||
-          isAttack(labels.get(findObservedHop(gap, foothold)?.burst ?? NONE)?.step),
-      );
-      return { first, count: gap.footholds.length, right };
-    });
+    .flatMap((tree) => Array.from(findChainGaps(context, tree), addChoice));
   const scale = importance / Math.sqrt(Math.max(1, choices.length));
   return (weights, gradient) => {
     for (const { first, count, right } of choices) {

@@ -1,45 +1,41 @@
 // Where the attacker came from, when a device acts and no alert shows a way in.
 import { MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
+import { UNUSUAL_FROM } from '../constants';
 import { isCallHome, type AnalysisContext } from '../context';
 import { LISTED } from '../devices/directory';
 import type { NetworkRoutes } from '../link/routes';
-import type { Step } from '../link/step';
-import { defineFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
+import type { Link, Step } from '../link/step';
+import { defineFeatures, createFeatureVector, logCount, toProbability, computeWeightedSum } from './features';
 
 export const HOP_FEATURES = defineFeatures({
   // Whether there was a hop at all.
   base: 'either',
   listed: 'for',
   onNetwork: 'for',
-  stranger: 'against',
   otherWayIn: 'against',
+  unusualWayIn: 'against',
   chainMoves: 'for',
   atOnce: 'against',
-  startsWithProbe: 'either',
-  kind: 'for',
-  history: 'either',
   wayIn: 'for',
-  crowd: 'against',
+  linked: 'for',
+  goesOn: 'for',
+  hasTactic: 'for',
   // From where.
   shown: 'for',
-  fromOutside: 'either',
   recency: 'against',
-  latestActive: 'for',
   hasActed: 'for',
   sideBranch: 'against',
-  callsHome: 'either',
   sameZone: 'for',
-  levels: 'against',
   downward: 'for',
   skipsDmz: 'against',
   knownPath: 'for',
   probed: 'for',
-  probedOther: 'either',
   sibling: 'for',
   twin: 'against',
-  leftAlready: 'either',
   contacted: 'for',
+  sourceSuspicion: 'for',
+  stale: 'against',
 });
 const F = HOP_FEATURES.at;
 
@@ -55,6 +51,8 @@ export interface Foothold {
 /** A device that acts with no way in, at the moment of its first step. */
 export interface ChainGap {
   needed: Step;
+  /** By which it is in the chain. */
+  link?: Link;
   /** The most recently entered first. */
   footholds: Foothold[];
   /** The chain's step before it. */
@@ -77,10 +75,8 @@ export const mayBeAttackerDevice = ({ directory }: AnalysisContext, device: numb
   !acts.some((step) => step.source === NONE || (isCallHome(step.classification) && !directory.isInside(step.target)));
 
 function computeRouteFeatures(routes: NetworkRoutes, source: number, target: number, x: Float64Array): Float64Array {
-  const descent = routes.countLevelsDown(source, target);
   x[F.sameZone] = Number(routes.isSameZone(source, target));
-  x[F.levels] = Math.abs(descent);
-  x[F.downward] = Math.sign(descent);
+  x[F.downward] = Math.sign(routes.countLevelsDown(source, target));
   x[F.skipsDmz] = Number(routes.skipsDmz(source, target));
   x[F.knownPath] = Number(routes.isKnownPath(source, target));
   return x;
@@ -110,45 +106,35 @@ export function computeHopFeatures(
   const own = acts.get(target) ?? [];
   const isOnNetwork = (device: number): boolean =>
     baseline.countIncoming(device) > 0 || (acts.get(device) ?? []).some((step) => step.source !== NONE);
-  const latest = steps[steps.length - 1];
+  const measureWait = ({ start }: Step): number => MINUTE + needed.start - start;
   const probes = steps.filter(({ actor, classification }) => actor === source && classification.effect === 'probe');
+  const otherWaysIn = gap.alerts.filter((alert) => alert.source !== source && !alert.futile);
   x.fill(0);
   x[F.base] = 1;
   x[F.listed] = Number(directory.places[target] === LISTED);
   x[F.onNetwork] = Number(isOnNetwork(source) && isOnNetwork(target));
-  x[F.stranger] = Number(mayBeAttackerDevice(context, target, own));
-  x[F.otherWayIn] = Number(
-    gap.alerts.some((alert) => alert.source !== source && !alert.futile && alert.start >= previous.start),
-  );
+  x[F.otherWayIn] = Number(otherWaysIn.some(({ start }) => start >= previous.start));
+  x[F.unusualWayIn] = Number(otherWaysIn.some(({ prior }) => toProbability(prior) >= UNUSUAL_FROM));
   x[F.shown] = Number(findObservedHop(gap, foothold) !== undefined);
   x[F.chainMoves] = Number(gap.entries.length > 0);
-  x[F.atOnce] = 1 / (1 + (needed.start - previous.start) / MINUTE);
-  x[F.startsWithProbe] = Number(needed.classification.effect === 'probe');
-  x[F.history] = saturate(baseline.getHistory(needed.burst).watchedDays - 1);
-  x[F.kind] = Number(
-    own.some(
-      ({ classification }) =>
-        classification.kind === 'unknown' || (classification.effect === 'action' && classification.intent !== 'dual'),
-    ),
-  );
-  x[F.crowd] = logCount(routes.getPosition(target).alike - 1);
+  x[F.atOnce] = MINUTE / measureWait(previous);
+  x[F.linked] = logCount(gap.link?.weight ?? 0);
+  x[F.goesOn] = Number(own.some(({ threat }) => threat !== needed.threat));
+  x[F.hasTactic] = Number(own.some(({ classification }) => classification.tactic));
   x[F.wayIn] = routes.rateWayIn(target);
 
-  x[F.fromOutside] = Number(!directory.isInside(source));
   x[F.recency] = logCount(footholds.indexOf(foothold));
-  x[F.latestActive] = Number(latest === previous);
+  x[F.stale] = Math.log(measureWait(steps[steps.length - 1]) / measureWait(previous));
+  x[F.sourceSuspicion] = Math.log(steps.reduce((sum, { prior }) => sum + toProbability(prior), UNUSUAL_FROM));
   x[F.hasActed] = Number(acts.has(source));
   x[F.sideBranch] = Number(steps[0].target === source && routes.countLevelsDown(steps[0].actor, source) < 0);
-  x[F.callsHome] = Number(steps.some((step) => step.actor === source && !directory.isInside(step.target)));
   computeRouteFeatures(routes, source, target, x);
   x[F.probed] = Number(probes.some((probe) => probe.target === target));
-  x[F.probedOther] = Number(probes.length > 0 && !x[F.probed]);
   // A twin is a device of the target's type whose first act is the same. They are likely to have one source.
   const isTwin = (device: number): boolean =>
     acts.get(device)?.[0].threat === needed.threat && directory.facts(device).type === directory.facts(target).type;
   x[F.sibling] = Number(moves.some((move) => isTwin(move.target)));
   x[F.twin] = Number(isTwin(source));
-  x[F.leftAlready] = Number(moves.some(({ start }) => start > needed.start));
   x[F.contacted] = Number(own.some((step) => step.target === source));
   return x;
 }

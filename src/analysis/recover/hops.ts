@@ -35,7 +35,8 @@ import { getCellIndex } from '../matrix';
 const HOP_REASON_CODES = ['sameZone', 'knownPath', 'probed', 'sibling', 'contacted'] as const;
 
 /** Walks a chain in time, and stops at each device that acts with no way in. */
-export function* findChainGaps(context: AnalysisContext, steps: Step[]): Generator<ChainGap> {
+export function* findChainGaps(context: AnalysisContext, { steps, links }: StepTree): Generator<ChainGap> {
+  const linkInto = new Map(links.map((link) => [link.to, link]));
   const { directory } = context;
   const acts = groupBy(steps, ({ actor }) => actor);
   const entries = steps.filter((step) => entersTarget(step, directory));
@@ -56,7 +57,15 @@ export function* findChainGaps(context: AnalysisContext, steps: Step[]): Generat
     const isEntered = (entriesInto.get(actor)?.[0].start ?? Infinity) <= needed.start + CLOCK_TOLERANCE;
     if (latestFirst.length && !footholds.has(actor) && !isEntered && isVictim(context, actor, acts.get(actor) ?? [])) {
       const alerts = listWaysIn(context, actor, steps[0].start, needed.start);
-      yield { needed, footholds: [...latestFirst], previous: steps[i - 1], acts, entries, alerts };
+      yield {
+        needed,
+        link: linkInto.get(needed),
+        footholds: [...latestFirst],
+        previous: steps[i - 1],
+        acts,
+        entries,
+        alerts,
+      };
     }
     if (directory.places[actor] !== NOWHERE && !directory.isAccount(actor)) addToFoothold(actor, needed);
     const gotIn =
@@ -84,7 +93,7 @@ export function recoverHops(
   const added: Step[] = [];
   const links: Link[] = [];
   const explained = new Set<Step>();
-  for (const gap of findChainGaps(context, tree.steps)) {
+  for (const gap of findChainGaps(context, tree)) {
     const { needed } = gap;
     const [likeliest, runnerUp] = rankSources(context, routes, gap);
     if (likeliest.confidence < HOP_FROM) continue;
