@@ -16,7 +16,7 @@ import { identifyDevices, type IdentifiedDevices } from './devices';
 import type { DeviceDirectory } from './devices/directory';
 import { EntityIndex } from './entities';
 import type { FoldedBursts, ResolvedFile } from './folded-bursts';
-import type { AlertFile, CaseInputs, AnalysisTools } from './input';
+import type { CaseInputs, AnalysisTools } from './input';
 import { dropOverlaps } from './overlap';
 
 export interface FoldedAlerts extends FoldedBursts {

@@ -6,6 +6,7 @@ import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
 import { FAN_FROM } from '../constants';
+import { isCallHome } from '../context';
 import { countStakes } from '../evidence/chain';
 import { getTacticRank, type Step } from '../link/step';
 
@@ -13,8 +14,7 @@ import { getTacticRank, type Step } from '../link/step';
 const RADIX = 32;
 
 /** The victim reaches out to the attacker. */
-export const isCallOut = ({ classification: { tactic } }: Pick<Step, 'classification'>): boolean =>
-  tactic === 'command-and-control' || tactic === 'exfiltration';
+export const isCallOut = ({ classification }: Pick<Step, 'classification'>): boolean => isCallHome(classification);
 
 /** The inside device or account that a step happens to. One that calls home or attacks outsiders is itself the victim. */
 export function findVictim({ directory }: Analysis, step: Step): number {
