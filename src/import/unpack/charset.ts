@@ -1,4 +1,3 @@
-import { analyse } from 'chardet';
 import { readBytes } from '../../model/blobs';
 import type { Inflate } from './inflate';
 
@@ -11,6 +10,7 @@ export async function convertToUtf8(blob: Blob, collect: Inflate): Promise<Blob>
   // chardet is slow, and plain ASCII tells it nothing, so its sample starts where that ends.
   const from = head[0] === 0 || head[1] === 0 ? 0 : countAsciiBytes(head);
   if (from === head.length) return blob;
+  const { analyse } = await import('chardet');
   const matches = analyse(head.subarray(from & ~1, from + SAMPLE_BYTES));
   // UTF-16 shows in the first character. Further on, its signs may be an alert's own text.
   const possible = from > 1 ? /^UTF-8/ : /^UTF-(8|16)/;
