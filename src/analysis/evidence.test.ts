@@ -159,6 +159,18 @@ describe('entities', () => {
     expect(report.matrix.devices).toEqual(['pc1', '(accounts)', '(outside)']);
   });
 
+  test('a rare one links steps on two devices that lie a day apart', async () => {
+    const steps = [
+      ['Suspicious PowerShell', 'pc1'],
+      ['Credential dumping', 'pc1'],
+      ['Suspicious service installed', 'pc2'],
+      ['Event log cleared', 'pc2'],
+    ].map(([name, host], day) => [(3 + day) * MINUTES_PER_DAY, name, 'high', '', host, 'ana']);
+    const routine = Array.from({ length: 100 }, (_, i) => [120 * i, 'Service restarted', 'low', '', `pc${i % 3}`, '']);
+    const { chains } = await analyseFiles(csv(HEADER, [...routine, ...steps]));
+    expect(chains.map(({ nodes }) => nodes.length)).toEqual([steps.length]);
+  });
+
   test('they are the same in every file, and reach the CSV and HTML exports', async () => {
     const open = await createTestCase(csv(HEADER, takeover.slice(0, 2)), csv(HEADER, takeover.slice(2)));
     expect(listStepLines(await exportReport(open))).toHaveLength(3);

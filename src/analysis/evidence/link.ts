@@ -192,6 +192,17 @@ export function createLink(context: AnalysisContext, from: CandidateStep, to: Ca
   return { from, to, relation, device: findCommonDevice(relation, to), entity, isFolded };
 }
 
+/**
+ * Two steps that the site has never seen do not meet on a quiet device by chance, however far apart they are. So their
+ * delay counts as just an hour, and as more of itself the commoner they are or the noisier the device is.
+ */
+function discountDelay({ baseline }: AnalysisContext, from: CandidateStep, to: CandidateStep, device: number): number {
+  const gap = Math.max(0, to.start - from.end);
+  if (gap <= HOUR || !areDistinctAttackSteps(from, to)) return gap;
+  const surprise = (from.rarity * to.rarity) ** 2 * Math.max(0, 1 - baseline.computeNoveltyRate(device));
+  return HOUR * (gap / HOUR) ** (1 - surprise);
+}
+
 export function addLinkFeatures(
   context: AnalysisContext,
   routes: NetworkRoutes,
@@ -219,7 +230,8 @@ export function addLinkFeatures(
   x[F.pacedBefore] = Number(from.group.pace !== undefined);
   x[F.slowerThanBefore] = from.group.pace ? logCount(gap / from.group.pace) : logCount(gap / HOUR);
   x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
-  if (device === NONE) return addUnseenHopFeatures(routes, from, to, x);
+  const delay = relation === 'unseen' ? gap : discountDelay(context, from, to, device === NONE ? to.actor : device);
+  if (device === NONE) return addUnseenHopFeatures(routes, from, to, delay, x);
 
   const isInside = directory.isInside(device);
   if (relation === 'sameActor') x[isInside ? F.sameActor : F.sameOutsideActor] = 1;
@@ -239,27 +251,27 @@ export function addLinkFeatures(
   x[F.sameThreat] = Number(from.threat === to.threat);
   x[F.atOnce] = computeCloseness(from, to);
   x[F.flurry] = to.isUnusual ? 0 : logCount(nearby.own);
-  const delay = logCount(gap / HOUR);
-  const isTelling = areDistinctAttackSteps(from, to);
-  const noveltyRate = baseline.computeNoveltyRate(device);
-  // Two steps that the site has never seen do not meet on a quiet device by chance, however far apart they are.
-  const surprise = isTelling ? (from.rarity * to.rarity) ** 2 / (1 + noveltyRate) : 0;
-  x[F.longDelay] = delay * (1 - surprise);
-  x[F.tellingDelay] = Number(isTelling) * x[F.longDelay];
+  x[F.longDelay] = logCount(delay / HOUR);
+  x[F.tellingDelay] = Number(areDistinctAttackSteps(from, to)) * x[F.longDelay];
   x[F.anomalyDelay] = Number(to.classification.intent === 'odd') / (1 + gap / HOUR);
-  x[F.outsideDelay] = isInside ? 0 : delay / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
-  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * noveltyRate);
+  x[F.outsideDelay] = isInside ? 0 : logCount(gap / HOUR) / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
+  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.computeNoveltyRate(device));
   x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
 }
 
-function addUnseenHopFeatures(routes: NetworkRoutes, from: CandidateStep, to: CandidateStep, x: Float64Array): void {
+function addUnseenHopFeatures(
+  routes: NetworkRoutes,
+  from: CandidateStep,
+  to: CandidateStep,
+  delay: number,
+  x: Float64Array,
+): void {
   const source = from.reached;
   const descent = routes.countLevelsDown(source, to.actor);
-  const gap = Math.max(0, to.start - from.end);
   x[F.unseen] = 1;
   x[F.unseenGrave] = Number(to.classification.tactic === 'impact' || to.classification.control !== undefined);
-  x[F.unseenDelay] = logCount(gap / MINUTE);
-  x[F.unseenLongDelay] = logCount(gap / HOUR);
+  x[F.unseenDelay] = logCount(delay / MINUTE);
+  x[F.unseenLongDelay] = logCount(delay / HOUR);
   x[F.unseenCoincidence] =
     Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') *
     computeCloseness(from, to);
