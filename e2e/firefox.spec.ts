@@ -108,9 +108,7 @@ for (const [place, open] of Object.entries(PLACES)) {
       await clickButton(page, 'Train');
       await expectText(page, 'Detector').toContain('macro-F1');
       // A worker that starts another can hang here; see src/worker/spawn.ts.
-      expect(await page.evaluate(() => [...window.workerNames])).toEqual(
-        expect.arrayContaining(['engine', 'compute', 'thread']),
-      );
+      expect(await page.evaluate(() => [...window.workerNames])).toEqual(['engine', 'compute', 'thread']);
 
       await clickButton(page, 'Export');
       await clickButton(page, 'JSON report');

@@ -3,7 +3,6 @@ import { DroppedFile } from '../engine/sources/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
 import { ensureGrader } from './grader';
-import { stopColdReadingThread } from './reading-threads';
 import type { TaskRunner } from './task-runner';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */
@@ -12,7 +11,6 @@ export function createFilesApi(workspace: BrowserWorkspace, tasks: TaskRunner): 
   return {
     async add(files, answers) {
       ensureGrader().stopWarmingUp();
-      stopColdReadingThread(files.map(({ file }) => file));
       const uploads = files.map((dropped) => ({
         name: dropped.name,
         blob: DroppedFile.from(dropped, (file) => workspace.storage.makeSpareCopy(file)),

@@ -1,1 +1,1 @@
-export { countUsefulThreads, supplyReadingThreads, type RangeReaderApi } from '../../import/threads/supply';
+export { supplyReadingThreads, type RangeReaderApi } from '../../import/threads/supply';

@@ -38,8 +38,8 @@ export async function warmUpMemory(open: Case, checkpoint: Checkpoint): Promise<
   QUERIES.sensorWarnings(open.snapshot);
 }
 
-/** Analyses the sample plant, which nobody sees. Gives its file of alerts. */
-export async function warmUpEngine(checkpoint: Checkpoint): Promise<Blob> {
+/** Analyses the sample plant, which nobody sees. */
+export async function warmUpEngine(checkpoint: Checkpoint): Promise<void> {
   const [alerts, inventory] = generateSamplePlant();
   const blob = new Blob([addUsualColumns(alerts.text)]);
   const files = [
@@ -56,5 +56,4 @@ export async function warmUpEngine(checkpoint: Checkpoint): Promise<Blob> {
   keptAlive.push(open.snapshot);
   // Not awaited: every load needs the other threads' warm-ups, and this thread is idle meanwhile.
   warmUpMemory(open, checkpoint).catch(() => undefined);
-  return blob;
 }
