@@ -5,8 +5,7 @@ import type { RangeReaderApi } from './reading-threads';
 
 const reader = new RangeReader();
 
-export const rangeReader: RangeReaderApi & Pick<RangeReader, 'warmUp'> = {
-  warmUp: (sample) => reader.warmUp(sample),
+export const rangeReader: RangeReaderApi = {
   open: (blob, options) => reader.open(blob, options),
   async read(range) {
     const result = await reader.read(range);
