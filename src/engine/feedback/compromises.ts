@@ -59,8 +59,11 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   const hosts = new Map<number, Attacker['incident']>();
   const accounts = new Map<string, Attacker['incident']>();
   // Of all that is confirmed, since a scan and the errors that it causes need not be in one chain.
-  const confirmedSteps = confirmed.toSorted((a, b) => a - b).map((burst) => createStep(analysis, burst));
-  const reports = groupBy(confirmedSteps.filter(isReportedByTarget), ({ target }) => target);
+  const earlierSteps = [...byChain].flatMap(([chain, bursts]) => listEarlierSteps(chain, bursts));
+  const allReports = [...earlierSteps, ...confirmed.map((burst) => createStep(analysis, burst))]
+    .filter(isReportedByTarget)
+    .sort((a, b) => a.start - b.start);
+  const reports = groupBy(allReports, ({ target }) => target);
   for (const [chain, bursts] of byChain) {
     const title = chain && formatChainTitle(analysis, chain);
     const steps = [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))];
