@@ -21,6 +21,13 @@ export class CaseSnapshot extends AnalysedCase {
     return step && (this.findChainByStep(step) ?? this.getItemForBurst(step.burst));
   }
 
+  /** Whether the item of this id still has every observed step that it had in an earlier snapshot. */
+  keepsItemOf(earlier: CaseSnapshot, id: string): boolean {
+    const bursts = new Set<number | undefined>(this.findItemById(id)?.steps.map(({ burst }) => burst));
+    const steps = earlier.findItemById(id)?.steps ?? [];
+    return steps.every((step) => step.recovery ?? bursts.has(this.findStepById(earlier.getStepId(step))?.burst));
+  }
+
   /** The steps of an item, or the one step of a node. */
   findStepsById(id: string): Step[] {
     const item = this.findItemById(id);

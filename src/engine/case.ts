@@ -209,6 +209,13 @@ export class Case {
     return isProvisional ? buildCaseSnapshot(document, sources, undefined, this.tools, checkpoint) : this.snapshot;
   }
 
+  /** The whole analysis, unless it no longer draws one of these provisional items. Those are exported as they were shown. */
+  async analyseForExport(itemIds: readonly string[], checkpoint = noCheckpoint): Promise<CaseSnapshot> {
+    const shown = this.snapshot;
+    const whole = await this.analyseWhole(checkpoint);
+    return whole === shown || itemIds.every((id) => whole.keepsItemOf(shown, id)) ? whole : shown;
+  }
+
   /** Takes the document and the files that a merge has made of this case's and another's. */
   async replace(document: CaseDocument, sources: readonly Source[], checkpoint = noCheckpoint): Promise<void> {
     const before = this.snapshot;

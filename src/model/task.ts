@@ -9,7 +9,12 @@ export type Checkpoint = (progress: Progress) => Promise<void> | void;
 
 export const noCheckpoint: Checkpoint = () => undefined;
 
-export const createCancelledError = (): Error => Object.assign(new Error('Cancelled'), { name: 'Cancelled' });
+const CANCELLED = 'Cancelled';
+
+export const createCancelledError = (): Error => Object.assign(new Error(CANCELLED), { name: CANCELLED });
+
+/** By its name, since an error loses its class on the way between threads. */
+export const isCancelled = (error: unknown): boolean => error instanceof Error && error.name === CANCELLED;
 
 /** Runs a change to a case when no other is under way. */
 export type Scheduler = (change: () => Promise<void>) => Promise<void>;

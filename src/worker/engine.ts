@@ -71,8 +71,9 @@ export const engine: Engine = {
     const query = (
       name === 'overview' ? queryOverview : (queries ??= await import('../engine/queries')).QUERIES[name]
     ) as Query;
-    const { snapshot } = await workspace.getOpenCase();
-    shownSnapshot = snapshot;
+    const open = await workspace.getOpenCase();
+    shownSnapshot = open.snapshot;
+    const snapshot = queries?.chooseQuerySnapshot(open, name) ?? open.snapshot;
     // Only a search of the original fields takes long enough to need a progress bar.
     return name === 'alerts'
       ? tasks.runNow((checkpoint) => query(snapshot, ...args, checkpoint))
@@ -103,7 +104,7 @@ export const engine: Engine = {
     tasks.runNow(async (checkpoint) => {
       await checkpoint({ doing: 'Exporting' });
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
-      const snapshot = await (await workspace.getOpenCase()).analyseWhole(checkpoint);
+      const snapshot = await (await workspace.getOpenCase()).analyseForExport(options.items ?? [], checkpoint);
       const parts: Blob[] = [];
       let bytes = 0;
       for (const chunk of await exportCase(snapshot, format, options)) {

@@ -1,6 +1,6 @@
 import type { LiveSources } from '../engine/live';
 import type { Workspace } from '../engine/workspace';
-import { createCancelledError, type Scheduler } from '../model/task';
+import { createCancelledError, isCancelled, type Scheduler } from '../model/task';
 import type { Engine, EngineStatus } from './api';
 import type { TaskRunner } from './task-runner';
 
@@ -90,9 +90,11 @@ export function createLiveApi(
     if (isSettlingDue || !sources?.open.snapshot.isProvisional) return;
     isSettlingDue = true;
     void settle(sources)
-      .catch(async ({ name, message }: Error) => {
-        if (live !== sources || name === 'Cancelled') return;
-        workspace.host.warn(`The chains stay provisional, since the whole case could not be analysed: ${message}`);
+      .catch(async (error: Error) => {
+        if (live !== sources || isCancelled(error)) return;
+        workspace.host.warn(
+          `The chains stay provisional, since the whole case could not be analysed: ${error.message}`,
+        );
         await wait(RETRY_SETTLING_MS);
       })
       .finally(() => {

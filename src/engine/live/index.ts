@@ -13,7 +13,7 @@ import {
   type ConnectionHealth,
 } from '../../model/feed';
 import type { SavedAnswer, SourceOptions } from '../../model/source';
-import { createYielder, noCheckpoint, runImmediately } from '../../model/task';
+import { createYielder, isCancelled, noCheckpoint, runImmediately } from '../../model/task';
 import { capitalise } from '../../model/format';
 import type { Case, CaseContents } from '../case';
 import type { CaseSnapshot } from '../case-snapshot';
@@ -163,7 +163,7 @@ export class LiveSources {
       for (const { waiting, deliveryCount } of updates) waiting.splice(0, deliveryCount);
     } catch (error) {
       // What was cancelled is still waiting, and is tried again.
-      if ((error as Error).name !== 'Cancelled')
+      if (!isCancelled(error))
         for (const { feed, deliveryCount } of updates) this.noteFailure(feed, error, deliveryCount);
     }
     this.onChange();

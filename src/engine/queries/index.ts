@@ -1,3 +1,4 @@
+import type { Case } from '../case';
 import type { CaseSnapshot } from '../case-snapshot';
 import { listSensorWarnings } from '../memory/sensors';
 import { queryAlerts } from './alerts';
@@ -72,6 +73,13 @@ export const QUERIES = {
 };
 
 export type QueryName = keyof typeof QUERIES;
+
+/** These tell what the site's memory learns, and it learns only from an analysis of the whole case. */
+const MEMORY_QUERIES: QueryName[] = ['memory', 'baselines', 'deviceBaselines'];
+
+export const chooseQuerySnapshot = ({ snapshot, settled }: Case, name: QueryName): CaseSnapshot =>
+  MEMORY_QUERIES.includes(name) ? settled : snapshot;
+
 export type QueryArguments<N extends QueryName> = (typeof QUERIES)[N] extends (
   snapshot: CaseSnapshot,
   ...rest: infer A

@@ -1,6 +1,7 @@
 // Everything that changes the case goes through here, so that every view is refreshed and every failure is shown.
 import type { MatrixSettings } from '../../model/matrix';
 import type { SourceOptions } from '../../model/source';
+import { isCancelled } from '../../model/task';
 import { capitalise, formatCount } from '../../model/format';
 import type { AddFilesResult, Command, DroppedFileInput, SampleId } from '../../worker/api';
 import { queryEngine, engine, queryClient } from './engine';
@@ -17,7 +18,7 @@ export type MoveOn = () => Promise<void>;
 
 export function notifyError(error: unknown, about?: string): void {
   const { name, message } = error as Error;
-  if (name === 'Cancelled') notify({ text: 'Cancelled. Nothing has changed.' });
+  if (isCancelled(error)) notify({ text: 'Cancelled. Nothing has changed.' });
   else if (name === 'Unchanged') notify({ text: message });
   else notify({ text: about ? `${about}: ${message}.` : capitalise(message), isProblem: true });
 }

@@ -9,9 +9,15 @@ import { TupleIndex } from '../../../table/tuple-index';
 type BurstColumns = Omit<Bursts, 'count' | 'seriesCount' | 'period'>;
 type Columns = BurstColumns & { actors: Int32Array; priors: Float32Array; greyReasons: Uint8Array };
 
+/** A burst that begins at this time. It is new, or it is the one at `from`, whose start a late alert has brought forward. */
+interface Arrival {
+  time: number;
+  from: number;
+}
+
 export interface BurstChanges {
   /** Where each burst of the news has gone, and how many alerts that burst had before. A new one had none. */
-  touched: { burst: number; alertsBefore: number }[];
+  touched: { burst: number; alertsBefore: number; hasNewStart: boolean }[];
   /** The number that an earlier burst has now. */
   renumber: (burst: number) => number;
   /** The case's own bursts keep their numbers below this one. */
@@ -61,20 +67,21 @@ export class GrowingBursts {
       const series = this.series.add(news.threat[at], news.source[at], news.target[at]);
       const latest = this.latest[series] - 1;
       const joins = news.start[at] - end[latest] <= BURST_GAP && start[latest] - news.end[at] <= BURST_GAP;
-      return { at, series, joined: latest !== NONE && joins ? latest : NONE };
+      const joined = latest !== NONE && joins ? latest : NONE;
+      return { at, series, joined, hasNewStart: joined === NONE || news.start[at] < start[joined] };
     });
     const { places, renumber, firstMoved } = this.insert(
-      placed.filter(({ joined }) => joined === NONE).map(({ at }) => news.start[at]),
+      placed.filter(({ hasNewStart }) => hasNewStart).map(({ at, joined }) => ({ time: news.start[at], from: joined })),
     );
 
     const { columns } = this;
     let inserted = 0;
-    const touched = placed.map(({ at, series, joined }) => {
-      const burst = joined === NONE ? places[inserted++] : renumber(joined);
+    const touched = placed.map(({ at, series, joined, hasNewStart }) => {
+      const burst = hasNewStart ? places[inserted++] : renumber(joined);
       const alertsBefore = columns.alerts[burst];
+      if (hasNewStart) columns.start[burst] = news.start[at];
       if (joined === NONE) {
-        for (const name of ['start', 'threat', 'source', 'target', 'port'] as const)
-          columns[name][burst] = news[name][at];
+        for (const name of ['threat', 'source', 'target', 'port'] as const) columns[name][burst] = news[name][at];
         columns.series[burst] = series;
         columns.actors[burst] = actors[at];
         this.latest[series] = Math.max(this.latest[series], burst + 1);
@@ -83,7 +90,7 @@ export class GrowingBursts {
       columns.alerts[burst] += news.alerts[at];
       columns.severity[burst] = Math.max(columns.severity[burst], news.severity[at]);
       if (columns.port[burst] !== news.port[at]) columns.port[burst] = 0;
-      return { burst, alertsBefore };
+      return { burst, alertsBefore, hasNewStart };
     });
     if (news.count) {
       const { period } = this;
@@ -92,18 +99,25 @@ export class GrowingBursts {
     return { touched, renumber, firstMoved };
   }
 
-  /** Makes an empty place for a burst at each of these ascending times. A late one moves others, which takes a copy. */
-  private insert(times: number[]) {
+  /** Gives each of these, which ascend in time, its place among the bursts. A late one moves others, which takes a copy. */
+  private insert(arrivals: Arrival[]) {
     const { count, capacity, pastStart } = this;
     const { start } = this.columns;
-    const firstMoved = lowerBound(count, (burst) => start[burst], (times.at(0) ?? Infinity) + 0.001);
+    const firstTime = arrivals.at(0)?.time ?? Infinity;
+    const firstMoved = lowerBound(count, (burst) => Number(start[burst] > firstTime), 1);
+    const leaving = new Set(arrivals.map(({ from }) => from).filter((from) => from !== NONE));
     const moved = new Uint32Array(count - firstMoved);
-    const places: number[] = [];
     let next = firstMoved;
-    for (const time of [...times, Infinity]) {
-      for (; next < count && start[next] <= time; next++) moved[next - firstMoved] = next + places.length;
-      places.push(next + places.length);
+    let free = firstMoved;
+    function placeBurstsUpTo(time: number): void {
+      for (; next < count && start[next] <= time; next++) if (!leaving.has(next)) moved[next - firstMoved] = free++;
     }
+    const places = arrivals.map(({ time, from }) => {
+      placeBurstsUpTo(time);
+      if (from !== NONE) moved[from - firstMoved] = free;
+      return free++;
+    });
+    placeBurstsUpTo(Infinity);
     function renumber(burst: number): number {
       if (burst < firstMoved) return burst;
       return burst < count ? moved[burst - firstMoved] : burst - pastStart + capacity;
@@ -119,12 +133,12 @@ export class GrowingBursts {
     if (moved.length || pastStart !== capacity) {
       const copies = Object.entries<Column>(this.columns).map(([name, column]) => [name, copy(column)]);
       this.columns = Object.fromEntries(copies) as Columns;
-      this.columns.priors.fill(KNOWN_ACTIVITY_PRIOR, count + times.length, capacity);
+      this.columns.priors.fill(KNOWN_ACTIVITY_PRIOR, free, capacity);
       for (let series = 0; series < this.series.size; series++)
         this.latest[series] = renumber(this.latest[series] - 1) + 1;
       this.pastStart = capacity;
     }
-    this.count += times.length;
+    this.count = free;
     return { places, renumber, firstMoved };
   }
 }

@@ -83,8 +83,8 @@ export class GrowingCase {
     const matcher = createMatcher(folded, anchors);
     const wasUnusual = new Set(prepared.unlinked.unusual.map(changes.renumber));
     const findSeeds = ({ priors }: AnalysisContext): number[] =>
-      changes.touched.flatMap(({ burst, alertsBefore }) =>
-        !alertsBefore || (priors[burst] >= UNUSUAL_PRIOR && !wasUnusual.has(burst)) ? burst : [],
+      changes.touched.flatMap(({ burst, hasNewStart }) =>
+        hasNewStart || (priors[burst] >= UNUSUAL_PRIOR && !wasUnusual.has(burst)) ? burst : [],
       );
     return {
       folded: { ...before, folded, anchors, matcher, settled: before.settled ?? before.folded },

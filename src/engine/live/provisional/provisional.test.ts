@@ -9,10 +9,10 @@ import { encodeLines } from '../../../connect/transport';
 import { createRandom } from '../../../learn/random';
 import { writeMemory } from '../../../memory/file';
 import { generateSamplePlant } from '../../../sample';
-import { createTestCase, exportReport, listStepLines } from '../../../testing/engine';
+import { createTestCase, exportAsText, exportReport, listStepLines } from '../../../testing/engine';
 import { createAlertLine, createAlertLines, listChainsWithoutEvidence } from '../../../testing/live';
 import { learnCase } from '../../memory/learn-case';
-import { QUERIES } from '../../queries';
+import { chooseQuerySnapshot, QUERIES } from '../../queries';
 import { LiveSources } from '..';
 
 const AUTHOR = { by: '', note: '', at: 0 };
@@ -49,6 +49,11 @@ function expectConsistent(snapshot) {
     if (bursts.start[burst] < bursts.start[burst - 1]) faults.push(`${burst} is out of order`);
     if (alerts.length !== bursts.alerts[burst] || alerts.some((alert) => burstByAlert[alert] !== burst))
       faults.push(`${burst} has other alerts`);
+    const times = Array.from(alerts, (alert) => snapshot.locateAlert(alert)).map(
+      ({ file, row }) => file.table.columns.time[row],
+    );
+    if (bursts.start[burst] !== Math.min(...times) || bursts.end[burst] !== Math.max(...times))
+      faults.push(`${burst} does not span its alerts`);
     if (!byActor.find(actors[burst]).includes(burst)) faults.push(`${burst} is not its actor's`);
   }
   for (const { table, firstAlert } of files)
@@ -172,6 +177,50 @@ describe('before the whole case is analysed again', () => {
     expect([open.snapshot.isProvisional, new Set(states)]).toEqual([true, new Set(['greyed'])]);
     await addEntry({ type: 'correct', threat, kind: 'login' });
     expect(open.snapshot.isProvisional).toBe(false);
+  });
+
+  test('a late alert brings its burst forward, past others, and an earlier snapshot keeps its order', async () => {
+    const open = await createTestCase();
+    const { send } = await connect(open);
+    await send(createAlertLines(10, 110));
+    await send([createAlertLine(110)]);
+    const earlier = open.snapshot;
+    await send([createAlertLine(2), createAlertLine(5, { signature: 'new' }), createAlertLine(9)]);
+    const listStarts = ({ folded: { bursts, threats } }) =>
+      Array.from(bursts.start, (start, at) => `${threats[bursts.threat[at]].name} ${new Date(start).getUTCSeconds()}`);
+    expect(open.snapshot.isProvisional).toBe(true);
+    expect(listStarts(open.snapshot)).toEqual(['rule 2 2', 'new 5', 'rule 0 9', 'rule 1 10']);
+    expect(listStarts(earlier)).toEqual(['rule 1 10', 'rule 2 11', 'rule 0 12']);
+    expectConsistent(open.snapshot);
+  });
+
+  test('a chain that the whole analysis draws no more is exported as it was shown', async () => {
+    const open = await createTestCase();
+    const { send } = await connect(open);
+    const scan = { signature: 'Port scan', src: '10.0.5.1', dst: '10.0.5.2' };
+    const exploit = { signature: 'EternalBlue exploit', src: '10.0.5.1', dst: '10.0.5.2' };
+    await send(createAlertLines(0, 100));
+    await send([createAlertLine(200, scan), createAlertLine(300, exploit)]);
+    const id = open.snapshot.getItemId(open.snapshot.analysis.chains[0]);
+    const exportSteps = async (snapshot) => listStepLines(JSON.parse(await exportAsText({ snapshot }, 'json', [id])));
+    const shown = await exportSteps(open.snapshot);
+    expect(shown).toHaveLength(2);
+    expect((await open.analyseForExport([id])).isProvisional).toBe(false);
+
+    // As though the rest of the case had shown both steps to be routine.
+    const withoutChain = await createTestCase(createAlertLine(200, scan));
+    vi.spyOn(open, 'analyseWhole').mockResolvedValue(withoutChain.snapshot);
+    expect(await exportSteps(await open.analyseForExport([id]))).toEqual(shown);
+  });
+
+  test('the page is told only what the memory would learn from the settled case', async () => {
+    const { open, live, send, attack } = await streamUntilAttack();
+    const queryMemory = () => QUERIES.memory(chooseQuerySnapshot(open, 'memory'));
+    const before = queryMemory();
+    await send(attack);
+    expect([queryMemory(), chooseQuerySnapshot(open, 'inbox').isProvisional]).toEqual([before, true]);
+    await live.settle();
+    expect(queryMemory()).not.toEqual(before);
   });
 
   test('no more than half as many alerts again are taken in', async () => {

@@ -21,7 +21,7 @@ const listObservedSteps = ({ steps, earlier }: StepTree): Step[] =>
 const findFirstStart = ({ bursts }: AnalysisContext, some: number[]): number =>
   some.reduce((first, burst) => Math.min(first, bursts.start[burst]), Infinity);
 
-/** `seeds` are the bursts that are new, or newly unusual. */
+/** `seeds` are the bursts that are new, start earlier than they did, or are newly unusual. */
 export function relinkChains(
   context: AnalysisContext,
   unlinked: UnlinkedBursts,
@@ -50,13 +50,16 @@ function carryGreyReasons(previous: Uint8Array, unlinked: Uint8Array, { touched,
 
 /** The chain itself, unless one of its bursts has moved or grown. */
 function carryChain({ bursts }: AnalysisContext, chain: Chain, renumber: BurstChanges['renumber']): Chain {
-  const isCurrent = ({ burst, end, severity }: Step): boolean =>
-    renumber(burst) === burst && bursts.end[burst] === end && bursts.severity[burst] === severity;
+  const isCurrent = ({ burst, start, end, severity }: Step): boolean =>
+    renumber(burst) === burst &&
+    bursts.start[burst] === start &&
+    bursts.end[burst] === end &&
+    bursts.severity[burst] === severity;
   if (listObservedSteps(chain).every(isCurrent)) return chain;
   const carryStep = memoize((step: Step): Step => {
     if (step.recovery) return { ...step, recovery: { ...step.recovery, needed: carryStep(step.recovery.needed) } };
     const burst = renumber(step.burst);
-    return { ...step, burst, end: bursts.end[burst], severity: bursts.severity[burst] };
+    return { ...step, burst, start: bursts.start[burst], end: bursts.end[burst], severity: bursts.severity[burst] };
   });
   const carryTree = ({ steps, links, earlier }: StepTree): StepTree => ({
     steps: steps.map(carryStep),
