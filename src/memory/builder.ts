@@ -1,6 +1,6 @@
 import { toThreatKey } from '../analysis/fold';
 import type { Signature } from '../model/alerts';
-import type { SiteMemory, RememberedEnd, RememberedSeries } from '../model/memory';
+import { mergeDismissedBy, type SiteMemory, type RememberedEnd, type RememberedSeries } from '../model/memory';
 import { lowerBound, NONE, resizeColumns } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { distinct } from '../table/sets';
@@ -89,6 +89,10 @@ export class MemoryBuilder {
     const known = this.series[column][series];
     if (known === NONE || entity < this.entities[known])
       this.series[column][series] = getOrCreate(this.entityIds, entity, () => this.entities.push(entity) - 1);
+  }
+
+  recordDismissal(series: number, by: number): void {
+    this.series.dismissedBy[series] = mergeDismissedBy(this.series.dismissedBy[series], by);
   }
 
   forgetUntil(series: number, day: number): void {

@@ -25,6 +25,7 @@ function createMemory(hosts) {
       file: fill(NONE),
       firstDay: fill(1),
       forgottenUntil: fill(0),
+      dismissedBy: fill(0),
     },
     days: Array.from({ length: 63 }, (_, i) => ({ ...day, day: i + 1 })),
   };

@@ -71,6 +71,7 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
       file: renumberColumn(gather(old.file, order), entities.places),
       firstDay: gather(old.firstDay, order),
       forgottenUntil: gather(old.forgottenUntil, order),
+      dismissedBy: gather(old.dismissedBy, order),
     },
     days: days.filter(({ series }) => series.length),
   };

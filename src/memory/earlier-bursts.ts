@@ -53,8 +53,8 @@ export function chooseEarlierBursts(memory: SiteMemory, facts: SeriesFacts, fold
       const id = series[at];
       const outcome = getSightingOutcome(sightings[at]);
       const isSuspect = outcome >= SIGHTING_OUTCOME.marked || day <= heldBackUntil[id];
-      const isRare = isRecent && dayCounts[id] <= ENOUGH_DAYS && outcome !== SIGHTING_OUTCOME.dismissed;
-      if (!(isSuspect || isRare) || target[id] === NONE) continue;
+      const isRare = isRecent && dayCounts[id] <= ENOUGH_DAYS;
+      if (!(isSuspect || isRare) || outcome === SIGHTING_OUTCOME.dismissed || target[id] === NONE) continue;
       const isFromInside = source[id] === NONE || directory.isInside(source[id]);
       const priority = (isFromInside ? INSIDE_PRIORITY : 0) + (isSuspect ? SUSPECT_PRIORITY : 0) + severity[id];
       if (priority >= lowestPriority) byPriority[priority].push(...toBursts(id, day, sightings[at], peak[id]));

@@ -48,7 +48,8 @@ const schema = z.object({
     file: int32Column,
     firstDay: int32Column,
     forgottenUntil: int32Column,
-  }),
+    dismissedBy: int32Column.optional(),
+  }).transform(({ dismissedBy, ...series }) => ({ ...series, dismissedBy: dismissedBy ?? new Int32Array(series.site.length) })),
   days: z
     .array(z.object({ day: z.int().min(-LAST_DAY).max(LAST_DAY), series: uint32Column, sightings: uint32Column }))
     .max(LIMITS.memoryDays),

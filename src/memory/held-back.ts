@@ -1,12 +1,12 @@
 // An attack must not become normal by going on. So when a source begins something new that could be a step of one, the
-// memory holds it back until an analyst has closed it as harmless. This follows from the sightings alone. Which chains
-// were raised would depend on how the alerts were cut into exports, and on their order.
+// memory holds it back until analysts have twice closed it as harmless. This follows from the sightings alone. Which
+// chains were raised would depend on how the alerts were cut into exports, and on their order.
 import { ENOUGH_DAYS } from '../analysis/constants';
 import { SEVERITY } from '../model/alerts';
 import type { SiteMemory } from '../model/memory';
 import { lowerBound, NONE } from '../table/columns';
-import { getOrCreate } from '../table/groups';
-import { tallySightings, type JudgedSighting } from './tally';
+import { groupBy } from '../table/groups';
+import { countDismissedOccasions, MIN_DISMISSALS, tallySightings, type JudgedSighting } from './tally';
 
 /** Two new threats on one device belong together if they begin within this many of the memory's days. */
 const TOGETHER_WITHIN_DAYS = 2;
@@ -20,17 +20,16 @@ export function findHeldBackUntil(memory: SiteMemory): Int32Array {
   const until = new Int32Array(activities.length);
   for (const id of newcomers) if (severity[id] >= SEVERITY.high || isAccompanied(id)) until[activities[id]] = FOR_EVER;
 
-  // A verdict speaks for its own target. Only a second, on another day and another target, speaks for them all.
+  // Verdicts on one target speak for it alone. Those on several speak for them all, from the day that shows it.
+  const isRepeated = (dismissed: JudgedSighting[]): boolean => countDismissedOccasions(memory, dismissed) >= MIN_DISMISSALS;
   const { dismissed } = tallySightings(memory);
-  const firstDismissals = new Map<number, JudgedSighting>();
-  for (const sighting of dismissed) {
-    const activity = activities[sighting.series];
-    const first = getOrCreate(firstDismissals, activity, () => sighting);
-    if (sighting.day > first.day && sighting.series !== first.series)
-      until[activity] = Math.min(until[activity], sighting.day - 1);
+  for (const [activity, [first, ...later]] of groupBy(dismissed, ({ series }) => activities[series])) {
+    const second = later.find((other) => other.series !== first.series && isRepeated([first, other]));
+    if (second) until[activity] = Math.min(until[activity], second.day - 1);
   }
   for (const id of newcomers) until[id] = until[activities[id]];
-  for (const { series: id, day } of dismissed) until[id] = Math.min(until[id], day - 1);
+  for (const [id, own] of groupBy(dismissed, ({ series }) => series))
+    if (until[id] && isRepeated(own)) until[id] = Math.min(until[id], own[0].day - 1);
   return until;
 }
 

@@ -2,6 +2,7 @@
 import type { Analysis } from '../analysis/analyse';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
 import type { Step } from '../analysis/link/step';
+import { createContentId } from '../model/id';
 import { LIMITS } from '../model/limits';
 import {
   SIGHTING_OUTCOME,
@@ -15,9 +16,9 @@ import {
 import { toSignatureTemplate } from '../model/signature-template';
 import { visitIndexes, type Pausable } from '../model/task';
 import { HOUR, toDay } from '../model/time';
-import type { Verdict } from '../model/triage';
+import type { JournalEntry, JournalEntryOfType, Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
-import { getOrCreate } from '../table/groups';
+import { getOrCreate, memoize } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
 import { MemoryBuilder } from './builder';
@@ -27,7 +28,7 @@ import { visitSeriesEntities } from './series-entities';
 import { indexDay, listDays, listSightings, packDay, type SightingsByDay } from './sightings';
 
 /** The verdict on each burst that the case's history speaks of. It is `null` where a verdict has been taken back. */
-export type VerdictsByBurst = ReadonlyMap<number, Verdict | null>;
+export type VerdictsByBurst = ReadonlyMap<number, JournalEntryOfType<'verdict'> | null>;
 
 const OUTCOME_BY_VERDICT: Record<Verdict, number> = {
   'true-positive': SIGHTING_OUTCOME.confirmed,
@@ -60,6 +61,10 @@ export function* addCaseToMemory(
   const changed: SightingsByDay = new Map();
   const getDaySightings = (day: number) => getOrCreate(changed, day, () => indexDay(storedDays.get(day)));
   const outcomes = findOutcomes(analysis, verdicts);
+  for (const [burst, entry] of verdicts) {
+    if (entry && outcomes[burst] === SIGHTING_OUTCOME.dismissed)
+      builder.recordDismissal(ids[bursts.series[burst]], hashEntry(entry));
+  }
   const judged = listSeriesByDay(analysis, verdicts.keys());
   for (const [day, seen] of yield* listSightings(bursts, new Set(window), (burst) => outcomes[burst])) {
     yield;
@@ -105,6 +110,9 @@ function* visitHourlyCounts(
   }
 }
 
+/** Positive, and within 31 bits. */
+const hashEntry = memoize(({ id }: JournalEntry): number => 1 + (parseInt(createContentId(id), 36) % 2 ** 30));
+
 const addsHours = (sighting: number, other: number): boolean =>
   (getSightingHours(sighting) & ~getSightingHours(other)) !== 0;
 
@@ -139,7 +147,7 @@ function listSeriesByDay({ bursts }: Analysis, some: Iterable<number>): Map<numb
 function findOutcomes({ bursts, marks }: Analysis, verdicts: VerdictsByBurst): Uint8Array {
   const outcomes = new Uint8Array(bursts.count);
   for (const burst of marks.keys()) outcomes[burst] = SIGHTING_OUTCOME.marked;
-  for (const [burst, verdict] of verdicts) if (verdict) outcomes[burst] = OUTCOME_BY_VERDICT[verdict];
+  for (const [burst, entry] of verdicts) if (entry?.action.verdict) outcomes[burst] = OUTCOME_BY_VERDICT[entry.action.verdict];
   return outcomes;
 }
 

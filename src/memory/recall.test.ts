@@ -77,11 +77,11 @@ test('an attack that comes every day is not learned as normal', async () => {
   }
 });
 
-test('what is new and grave stays out of the baseline until an analyst has closed it, and what is mild does not', async () => {
+test('what is new and grave stays out of the baseline until it has been closed twice, and what is mild does not', async () => {
   const fromDay = (first, ...series) =>
-    repeatEveryMinutes(MINUTES_PER_DAY, 11, ...series).filter(([minute]) => minute >= first * MINUTES_PER_DAY);
+    repeatEveryMinutes(MINUTES_PER_DAY, 13, ...series).filter(([minute]) => minute >= first * MINUTES_PER_DAY);
   const rows = [
-    ...createNoiseRows(11),
+    ...createNoiseRows(13),
     ...fromDay(3, 'Large outbound data transfer', 'dc', '198.51.100.7', 'high'),
     ...fromDay(3, 'Outdated user agent', 'jump', '198.51.100.8', 'low'),
   ];
@@ -98,10 +98,26 @@ test('what is new and grave stays out of the baseline until an analyst has close
   expect(listNodeStates(report, 'Large outbound data transfer')).toEqual(['observed']);
   expect(listNodeStates(report, 'Outdated user agent')).toEqual(['greyed']);
 
-  await recordVerdict(open, 'authorised', { threats: ['Large outbound data transfer'] });
-  const later = await openDays(8, 9, await exportMemoryText(open));
-  const last = await exportReport(await openDays(10, 10, await exportMemoryText(later)));
-  expect(listNodeStates(last, 'Large outbound data transfer')).toEqual(['greyed']);
+  const subjects = { threats: ['Large outbound data transfer'] };
+  await recordVerdict(open, 'authorised', subjects);
+  const later = await openDays(8, 11, await exportMemoryText(open));
+  const listLastStates = async (before) =>
+    listNodeStates(await exportReport(await openDays(12, 12, await exportMemoryText(before))), subjects.threats[0]);
+  expect(await listLastStates(later)).toEqual(['observed']);
+  await recordVerdict(later, 'authorised', subjects);
+  expect(await listLastStates(later)).toEqual(['greyed']);
+});
+
+test('one verdict on the alerts of many days teaches nothing', async () => {
+  const EXPLOIT = 'SMB exploit';
+  const exploits = repeatEveryMinutes(MINUTES_PER_DAY, 10, EXPLOIT, 'desk2', 'dc', 'high').slice(4);
+  const rows = [...createNoiseRows(10), ...exploits];
+  const open = await createTestCase(formatAlertCsv(rows.filter(([at]) => at < 9 * MINUTES_PER_DAY)), PLANT_INVENTORY);
+  await recordVerdict(open, 'false-positive', { threats: [EXPLOIT] });
+  const next = await createTestCase(formatDay(rows, 9), PLANT_INVENTORY, await exportMemoryText(open));
+  expect(listNodeStates(await exportReport(next), EXPLOIT)).toEqual(['observed']);
+  expect(next.snapshot.feedback.dismissals).toEqual([]);
+  expect(next.snapshot.analysis.past.oftenDismissed.size).toBe(0);
 });
 
 test('a chain of an earlier day is not raised again by a quiet one', async () => {
@@ -143,6 +159,21 @@ test('the memory of one site says nothing of another', async () => {
   expect(listNodeStates(report, 'Encoded PowerShell')).toEqual(['observed']);
 });
 
+test('false positives at one site are not held against another site’s alerts', async () => {
+  const atSite = (site, day, ...hosts) => ({
+    text: formatAlertCsv(hosts.map((host, i) => [day * MINUTES_PER_DAY + 600 * i, `Odd event ${'AB'[i]}`, '', host])),
+    options: { site },
+  });
+  let memory = [];
+  for (const day of [0, 1]) {
+    const open = await createTestCase(atSite('north', day, `pc${day}`, `server${day}`), ...memory);
+    await recordVerdict(open, 'false-positive', { items: queryInboxRows(open).map(({ id }) => id) });
+    memory = [await exportMemoryText(open)];
+  }
+  const { snapshot } = await createTestCase(atSite('north', 2, 'pc2'), atSite('south', 2, 'pc3'), ...memory);
+  expect([...snapshot.analysis.past.oftenDismissed.values()]).toEqual([['north'], ['north']]);
+});
+
 test('a chain keeps its steps of earlier cases when the analyst detaches one of today’s', async () => {
   const steps = createAttackRows(6 * MINUTES_PER_DAY - 100, 30);
   const { memory } = await feedDays([...createNoiseRows(7), ...steps], listDaysUpTo(5));
@@ -155,7 +186,7 @@ test('a chain keeps its steps of earlier cases when the analyst detaches one of 
   expect(after.earlier).toHaveLength(steps.length - today.length);
 });
 
-test('one false positive releases its own target, and only a second on another day and target releases the rest', async () => {
+test('two false positives on one target release it alone, and two on different targets release them all', async () => {
   const EXPLOIT = 'SMB exploit';
   const exploits = ['dc', 'jump', 'eng'].flatMap((target) =>
     repeatEveryMinutes(MINUTES_PER_DAY, 10, EXPLOIT, 'desk2', target, 'high').slice(4),
@@ -174,6 +205,7 @@ test('one false positive releases its own target, and only a second on another d
     return QUERIES.deviceBaselines(open.snapshot, 'desk2').find(({ threat }) => threat === EXPLOIT)?.peers;
   }
   expect(await listNormalTargets({})).toBeUndefined();
+  expect(await listNormalTargets({ 4: 'dc' })).toBeUndefined();
   expect(await listNormalTargets({ 4: 'dc', 5: 'dc' })).toEqual(['dc']);
   expect((await listNormalTargets({ 4: 'dc', 5: 'jump' })).sort()).toEqual(['dc', 'eng', 'jump']);
 });
@@ -264,6 +296,13 @@ test('what was closed as harmless on two earlier days shares the last row, unles
   const lone = [[6 * MINUTES_PER_DAY + 1, 'Odd event', '', 'server6', 'low']];
   expect((await listTitles(['false-positive', 'authorised'], lone)).join()).toContain('often closed');
   expect(await listTitles(['false-positive', 'authorised'], lone, 'Odd event')).toContain('Scheduled task created');
+  // Nor is a critical one, or one whose signature has just been confirmed on another device.
+  const critical = [[6 * MINUTES_PER_DAY + 1400, 'Credential dumping', '', 'pc9', 'critical']];
+  const withCritical = await listTitles(['false-positive', 'authorised'], critical);
+  expect(withCritical).toEqual(expect.arrayContaining(['Credential dumping', expect.stringContaining('often closed')]));
+  expect(await listTitles(['false-positive', 'authorised'], critical, 'Credential dumping')).not.toContainEqual(
+    expect.stringContaining('often closed'),
+  );
 });
 
 test('the warm-up analyses the sample with earlier days and earlier steps', async () => {

@@ -1,4 +1,5 @@
 // Starting a case with the site's memory. The analysis then sees what it would if the earlier files were in the case.
+import type { RecalledMemory } from '../analysis/baseline/recalled-memory';
 import { ENOUGH_DAYS } from '../analysis/constants';
 import { foldCaseAlerts, type FoldedAlerts } from '../analysis/fold';
 import type { CaseInputs, AnalysisTools } from '../analysis/input';
@@ -18,7 +19,7 @@ import {
 import { DAY } from '../model/time';
 import { runAtOnce, type Checkpoint } from '../model/task';
 import { gather, NONE, resizeColumns } from '../table/columns';
-import { groupBy } from '../table/groups';
+import { getOrCreate, groupBy } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
 import { chooseEarlierBursts, type SeriesFacts } from './earlier-bursts';
@@ -26,9 +27,7 @@ import { findHeldBackUntil } from './held-back';
 import { resolveSeries, toRememberedFiles, type ResolvedSeries } from './remembered-files';
 import { indexEntitiesWithSteps } from './series-entities';
 import { listDays, listSightings, packDay } from './sightings';
-import { tallySightings } from './tally';
-
-const OFTEN_FROM_DAYS = 2;
+import { countDismissedOccasions, listStandingDismissals, MIN_DISMISSALS, tallySightings } from './tally';
 
 export async function foldWithMemory(
   inputs: CaseInputs,
@@ -80,13 +79,15 @@ function findFirstWholeDay(days: RememberedDay[]): number {
   return first;
 }
 
-function listOftenDismissed(memory: SiteMemory, { threat }: ResolvedSeries): Set<number> {
-  const { dismissed, confirmed } = tallySightings(memory);
-  const standing = dismissed.filter(({ series, day }) => day > memory.series.forgottenUntil[series]);
-  const often = new Set<number>();
-  for (const [id, alike] of groupBy(standing, ({ series }) => threat[series]))
-    if (distinct(alike.map(({ day }) => day)).length >= OFTEN_FROM_DAYS) often.add(id);
-  for (const { series } of confirmed) often.delete(threat[series]);
+function listOftenDismissed(memory: SiteMemory, { threat }: ResolvedSeries): RecalledMemory['oftenDismissed'] {
+  const confirmed = new Set(tallySightings(memory).confirmed.map(({ series }) => threat[series]));
+  const standing = listStandingDismissals(memory).filter(({ series }) => !confirmed.has(threat[series]));
+  const often = new Map<number, string[]>();
+  for (const [site, ofSite] of groupBy(standing, ({ series }) => memory.sites[memory.series.site[series]])) {
+    for (const [id, alike] of groupBy(ofSite, ({ series }) => threat[series])) {
+      if (id !== NONE && countDismissedOccasions(memory, alike) >= MIN_DISMISSALS) getOrCreate(often, id, () => []).push(site);
+    }
+  }
   return often;
 }
 

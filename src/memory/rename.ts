@@ -54,6 +54,7 @@ export function renameEnds(memory: SiteMemory, renames: EndRenames): SiteMemory 
     for (const column of ENTITY_COLUMNS)
       if (series[column][old] !== NONE) builder.recordEntity(id, column, memory.entities[series[column][old]]);
     builder.forgetUntil(id, series.forgottenUntil[old]);
+    builder.recordDismissal(id, series.dismissedBy[old]);
     return id;
   });
   const merged: SightingsByDay = new Map();

@@ -1,5 +1,6 @@
-import { getSightingOutcome, SIGHTING_OUTCOME, type RememberedDay, type SiteMemory } from '../model/memory';
+import { getSightingOutcome, mergeDismissedBy, SEVERAL_VERDICTS, SIGHTING_OUTCOME, type RememberedDay, type SiteMemory } from '../model/memory';
 import { memoize } from '../table/groups';
+import { distinct } from '../table/sets';
 
 /** A series that an analyst judged on one day. */
 export interface JudgedSighting {
@@ -29,3 +30,17 @@ function tallyDay({ day, series, sightings }: RememberedDay, { dismissed, confir
     else if (outcome === SIGHTING_OUTCOME.confirmed) confirmed.push({ series: series[at], day });
   }
 }
+
+/** On how many occasions these were closed as harmless. Each day is one, unless a single verdict closed them all. */
+export function countDismissedOccasions({ series }: SiteMemory, dismissed: JudgedSighting[]): number {
+  const days = distinct(dismissed.map(({ day }) => day)).length;
+  const by = dismissed.map((sighting) => series.dismissedBy[sighting.series]).reduce(mergeDismissedBy, 0);
+  return by === SEVERAL_VERDICTS ? days : Math.min(1, days);
+}
+
+/** One verdict teaches nothing. */
+export const MIN_DISMISSALS = 2;
+
+/** Those that no later "forget" has taken back. */
+export const listStandingDismissals = (memory: SiteMemory): JudgedSighting[] =>
+  tallySightings(memory).dismissed.filter(({ series, day }) => day > memory.series.forgottenUntil[series]);

@@ -25,6 +25,15 @@ export interface RememberedSeries {
   firstDay: Int32Array;
   /** An analyst has said that its days up to this one are not normal. Otherwise 0. */
   forgottenUntil: Int32Array;
+  /** A hash of the verdict that closed it as harmless, `SEVERAL_VERDICTS`, or 0 if none has. */
+  dismissedBy: Int32Array;
+}
+
+export const SEVERAL_VERDICTS = -1;
+
+export function mergeDismissedBy(a: number, b: number): number {
+  if (!a || !b) return a || b;
+  return a === b ? a : SEVERAL_VERDICTS;
 }
 
 /** The series that were seen on one day, in order, each with its sighting. */
@@ -94,6 +103,7 @@ export const EMPTY_MEMORY: SiteMemory = {
     file: new Int32Array(),
     firstDay: new Int32Array(),
     forgottenUntil: new Int32Array(),
+    dismissedBy: new Int32Array(),
   },
   days: [],
   compromises: [],

@@ -11,6 +11,6 @@ export interface RecalledMemory {
   stepsFrom: number;
   /** What counts towards normal. */
   days: RememberedDay[];
-  /** The threats that were closed as harmless on several earlier days, and never confirmed. */
-  oftenDismissed: ReadonlySet<number>;
+  /** The threats that were closed as harmless again and again, and never confirmed, each with the sites where that was. */
+  oftenDismissed: ReadonlyMap<number, string[]>;
 }

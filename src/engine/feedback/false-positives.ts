@@ -7,15 +7,14 @@ import type { Reason } from '../../analysis/explain/reason';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { adjustScore, type Chain } from '../../analysis/rank';
 import { resolveSeries } from '../../memory/remembered-files';
+import { EMPTY_MEMORY } from '../../model/memory';
 import { toDay } from '../../model/time';
-import { tallySightings, type JudgedSighting } from '../../memory/tally';
+import { countDismissedOccasions, listStandingDismissals, MIN_DISMISSALS, tallySightings, type JudgedSighting } from '../../memory/tally';
 import { NONE } from '../../table/columns';
-import { getOrCreate, groupBy } from '../../table/groups';
+import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 
-/** One verdict teaches nothing. */
-const MIN_OCCASIONS = 2;
 /** In log-odds: what each doubling of the occasions takes off, and the most that they can. */
 const WEIGHT_OF_DOUBLING = 2;
 const MAX_WEIGHT = 6;
@@ -29,7 +28,7 @@ export interface RepeatedDismissal {
 
 /** What the memory knows of verdicts, by the key of a threat and its actor. */
 interface RememberedVerdicts {
-  dismissedDays: Map<number, Set<number>>;
+  dismissed: Map<number, JudgedSighting[]>;
   confirmed: Set<number>;
 }
 
@@ -46,26 +45,22 @@ function getRememberedVerdicts(inputs: FeedbackInputs): RememberedVerdicts {
 }
 
 function recallVerdicts({ analysis, folded, memory }: FeedbackInputs): RememberedVerdicts {
-  const verdicts: RememberedVerdicts = { dismissedDays: new Map(), confirmed: new Set() };
-  if (!memory) return verdicts;
-  const { dismissed, confirmed } = tallySightings(memory);
-  if (!dismissed.length && !confirmed.length) return verdicts;
+  const { dismissed = [], confirmed = [] } = memory ? tallySightings(memory) : {};
+  if (!memory || !(dismissed.length || confirmed.length)) return { dismissed: new Map(), confirmed: new Set() };
   const resolved = resolveSeries(memory, folded);
   const actors = findActors(resolved, analysis.directory, analysis.classifications);
   const isOfThisSite = ({ series }: JudgedSighting): boolean => resolved.threat[series] !== NONE;
-  const getKey = (series: number): number => toKey(analysis, resolved.threat[series], actors[series]);
-  for (const { series } of confirmed.filter(isOfThisSite)) verdicts.confirmed.add(getKey(series));
-  for (const { series, day } of dismissed.filter(isOfThisSite)) {
-    if (day > memory.series.forgottenUntil[series])
-      getOrCreate(verdicts.dismissedDays, getKey(series), () => new Set()).add(day);
-  }
-  return verdicts;
+  const getKey = ({ series }: JudgedSighting): number => toKey(analysis, resolved.threat[series], actors[series]);
+  return {
+    dismissed: groupBy(listStandingDismissals(memory).filter(isOfThisSite), getKey),
+    confirmed: new Set(confirmed.filter(isOfThisSite).map(getKey)),
+  };
 }
 
 export function listDismissals(inputs: FeedbackInputs): RepeatedDismissal[] {
-  const { analysis, verdicts } = inputs;
+  const { analysis, verdicts, memory = EMPTY_MEMORY } = inputs;
   const { bursts, actors, byActor, directory } = analysis;
-  const { dismissedDays, confirmed } = getRememberedVerdicts(inputs);
+  const { dismissed, confirmed } = getRememberedVerdicts(inputs);
   const getBurstKey = (burst: number): number => toKey(analysis, bursts.threat[burst], actors[burst]);
   const judged = groupBy(verdicts.bursts, getBurstKey);
 
@@ -76,16 +71,14 @@ export function listDismissals(inputs: FeedbackInputs): RepeatedDismissal[] {
     const ownDays = new Set(own.flatMap((burst) => [toDay(bursts.start[burst]), toDay(bursts.end[burst])]));
     const verdictCount = distinct(own.map((burst) => verdicts.getLatestForBurst(burst)?.entry)).length;
     const occasionCount = countSeparateOccasions(own.map((burst) => bursts.start[burst]));
-    return (
-      [...(dismissedDays.get(key) ?? [])].filter((day) => !ownDays.has(day)).length +
-      Math.min(verdictCount, occasionCount)
-    );
+    const earlier = (dismissed.get(key) ?? []).filter(({ day }) => !ownDays.has(day));
+    return countDismissedOccasions(memory, earlier) + Math.min(verdictCount, occasionCount);
   }
 
   const occasions = new Map(
-    distinct([...judged.keys(), ...dismissedDays.keys()])
+    distinct([...judged.keys(), ...dismissed.keys()])
       .map((key) => [key, countDismissals(key)] as const)
-      .filter(([, count]) => count >= MIN_OCCASIONS),
+      .filter(([, count]) => count >= MIN_DISMISSALS),
   );
   const alike = distinct(Array.from(occasions.keys(), (key) => key % directory.count)).flatMap((actor) => [
     ...byActor.find(actor).filter((burst) => occasions.has(getBurstKey(burst))),
@@ -150,4 +143,16 @@ function demoteChain({ marks }: Analysis, chain: Chain, lowered: ReadonlyMap<num
   return dismissedEvidence > totalEvidence / 2
     ? adjustScore(chain, { code: 'dismissedSteps', weight: weight / totalEvidence })
     : chain;
+}
+
+/** One true positive shows that a threat's alerts are not all harmless here. */
+export function withdrawConfirmedThreats(analysis: Analysis, { verdicts }: FeedbackInputs): Analysis {
+  const { past, bursts } = analysis;
+  const confirmed = verdicts.bursts.filter(
+    (burst) => past?.oftenDismissed.has(bursts.threat[burst]) && getVerdictOutcome(verdicts, burst) === 'attack',
+  );
+  if (!past || !confirmed.length) return analysis;
+  const oftenDismissed = new Map(past.oftenDismissed);
+  for (const burst of confirmed) oftenDismissed.delete(bursts.threat[burst]);
+  return { ...analysis, past: { ...past, oftenDismissed } };
 }

@@ -6,7 +6,7 @@ import type { Compromise } from '../../model/memory';
 import { filterEntries } from '../../model/triage';
 import type { FeedbackInputs } from './inputs';
 import { listCompromisedAssets, listOwnCompromises, type CompromisedAsset } from './compromises';
-import { listDismissals, demoteDismissed, type RepeatedDismissal } from './false-positives';
+import { listDismissals, withdrawConfirmedThreats, demoteDismissed, type RepeatedDismissal } from './false-positives';
 import { gatherIncidents, type GatheredIncidents } from './incidents';
 
 export interface VerdictFeedback extends GatheredIncidents {
@@ -21,7 +21,8 @@ export function applyVerdictFeedback(inputs: FeedbackInputs): VerdictFeedback {
   const compromised = listCompromisedAssets(inputs, compromises);
   const dismissals = listDismissals(inputs);
   const { analysis, covered } = gatherIncidents(inputs, compromised);
-  const adjusted = ungreyForgotten(demoteDismissed(analysis, inputs, dismissals), inputs);
+  const demoted = demoteDismissed(withdrawConfirmedThreats(analysis, inputs), inputs, dismissals);
+  const adjusted = ungreyForgotten(demoted, inputs);
   return { analysis: adjusted, covered, compromises, compromised, dismissals };
 }
 

@@ -5,6 +5,7 @@ import { findReachedDevice } from '../../analysis/link/step';
 import { findJudgingCell } from '../../analysis/matrix';
 import { KIND_IDS } from '../../catalog/kinds';
 import { TACTIC_ORDER } from '../../catalog/tactics';
+import { findSite } from '../../memory/ends';
 import { SEVERITY } from '../../model/alerts';
 import { RAISED_SCORE } from '../../model/chain';
 import { ensureCapacity, NONE } from '../../table/columns';
@@ -49,17 +50,22 @@ export function listAttackedDevices(analysis: Analysis): ReadonlySet<number> {
   return new Set(steps.flatMap((step) => [step.actor, findReachedDevice(analysis, step)]));
 }
 
+function isOftenDismissed({ bursts, directory, past }: AnalysisContext, burst: number): boolean {
+  const sites = past?.oftenDismissed.get(bursts.threat[burst]);
+  return !!sites?.includes(findSite(directory, bursts.source[burst], bursts.target[burst]));
+}
+
 function findTier(context: AnalysisContext, burst: number, isSuspect: boolean): UrgencyTier {
-  const { bursts, classifications, marks, matrix, priors, past } = context;
+  const { bursts, classifications, marks, matrix, priors } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
   if (marks.has(burst) || isNeverNormal(classification)) return 'urgent';
   const isControl = control === 'change' || control === 'command';
-  const canWork = (): boolean => !matrix.futile[findJudgingCell(context, burst)];
-  if (isControl && canWork()) return 'urgent';
-  if (past?.oftenDismissed.has(bursts.threat[burst]) && priors[burst] < 0 && !isSuspect) return 'dismissed';
-  if (isControl || severity === SEVERITY.critical) return canWork() ? 'urgent' : 'grave';
+  const isUrgent = isControl || severity === SEVERITY.critical;
+  if (isUrgent && !matrix.futile[findJudgingCell(context, burst)]) return 'urgent';
+  if (!isSuspect && priors[burst] < 0 && isOftenDismissed(context, burst)) return 'dismissed';
+  if (isUrgent) return 'grave';
   return intent === 'hostile' || severity >= SEVERITY.high || priors[burst] >= 0 ? 'grave' : 'mild';
 }
 
@@ -126,16 +132,17 @@ export class GroupKeyIndex {
     return this;
   }
 
-  /** `marks` are those after verdicts, which add what compromised hosts and accounts do. */
-  findKeyId(burst: number, marks = this.context.marks): number {
-    const id = (this.known[burst] ||= this.computeKeyId(burst, this.context.marks) + 1) - 1;
+  /** `latest` is the analysis after verdicts, which mark what compromised hosts do, and confirm threats. */
+  findKeyId(burst: number, { marks, past }: Pick<Analysis, 'marks' | 'past'> = this.context): number {
+    const id = (this.known[burst] ||= this.computeKeyId(burst, false) + 1) - 1;
+    if (this.keys[id].tier !== 'dismissed') return id;
     // A verdict or a live alert may since have given a reason to take it out of the last row.
-    return this.keys[id].tier === 'dismissed' ? this.computeKeyId(burst, marks) : id;
+    return this.computeKeyId(burst, marks.has(burst) || !past?.oftenDismissed.has(this.context.bursts.threat[burst]));
   }
 
-  private computeKeyId(burst: number, marks: Analysis['marks']): number {
+  private computeKeyId(burst: number, isSuspect: boolean): number {
     const { context } = this;
-    const tier = findTier(context, burst, marks.has(burst) || this.attacked.has(context.actors[burst]));
+    const tier = findTier(context, burst, isSuspect || this.attacked.has(context.actors[burst]));
     const rank = TIERS.indexOf(tier);
     const granularity = chooseGranularity(context, burst, tier, this.plan);
     const isByActor = granularity === 'signature and actor' || granularity === 'kind and actor';

@@ -31,17 +31,25 @@ const getGroupKeys = memoize((revised: Analysis) =>
   ),
 );
 
-const getLoneBurstsByKey = memoize((greyReasons: Analysis['greyReasons']) =>
-  memoize((marks: Analysis['marks']) =>
-    memoize((index: GroupKeyIndex) => {
-      const lone = listLoneBursts(greyReasons);
-      const keyIds = new Uint32Array(lone.length);
-      for (let at = 0; at < lone.length; at++) keyIds[at] = index.findKeyId(lone[at], marks);
-      const positions = new RowGroups(keyIds, index.keys.length);
-      return index.keys.map((key) => ({ key, all: gather(lone, positions.getRows(key.id)) }));
-    }),
-  ),
-);
+function sortLoneBurstsByKey(analysis: Analysis, index: GroupKeyIndex) {
+  const lone = listLoneBursts(analysis.greyReasons);
+  const keyIds = new Uint32Array(lone.length);
+  for (let at = 0; at < lone.length; at++) keyIds[at] = index.findKeyId(lone[at], analysis);
+  const positions = new RowGroups(keyIds, index.keys.length);
+  return index.keys.map((key) => ({ key, all: gather(lone, positions.getRows(key.id)) }));
+}
+
+type LoneBurstsByKey = ReturnType<typeof sortLoneBurstsByKey>;
+
+const getLatestSorting = memoize((_: GroupKeyIndex): { of?: Analysis; byKey: LoneBurstsByKey } => ({ byKey: [] }));
+
+/** Most verdicts make a new analysis and change none of what the keys depend on. */
+function getLoneBurstsByKey(analysis: Analysis, index: GroupKeyIndex): LoneBurstsByKey {
+  const latest = getLatestSorting(index);
+  const isCurrent = (['greyReasons', 'marks', 'past'] as const).every((part) => latest.of?.[part] === analysis[part]);
+  if (!isCurrent) Object.assign(latest, { of: analysis, byKey: sortLoneBurstsByKey(analysis, index) });
+  return latest.byKey;
+}
 
 /** Not `filter`, which is several times slower on a typed array. Every verdict runs this over most lone bursts. */
 function dropUnlisted(bursts: Uint32Array, isUnlisted: Uint8Array): Uint32Array {
@@ -53,7 +61,7 @@ function dropUnlisted(bursts: Uint32Array, isUnlisted: Uint8Array): Uint32Array 
 
 function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Period): LoneGroup[] {
   const { analysis, verdicts } = snapshot;
-  const { bursts, greyReasons, priors, marks } = analysis;
+  const { bursts, greyReasons, priors } = analysis;
   const isInPeriod = (burst: number): boolean =>
     !period || (bursts.start[burst] <= period.end && bursts.end[burst] >= period.start);
   // A period may hold a nearby burst and not its chain.
@@ -62,9 +70,9 @@ function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Peri
   const hasUnlisted = new Set<number>();
   for (const burst of [...verdicts.bursts, ...nearby.keys()]) {
     isUnlisted[burst] = 1;
-    hasUnlisted.add(index.findKeyId(burst, marks));
+    hasUnlisted.add(index.findKeyId(burst, analysis));
   }
-  const unjudged = getLoneBurstsByKey(greyReasons)(marks)(index).flatMap(({ key, all }) => {
+  const unjudged = getLoneBurstsByKey(analysis, index).flatMap(({ key, all }) => {
     const inPeriod = period ? all.filter(isInPeriod) : all;
     const listed = hasUnlisted.has(key.id) ? dropUnlisted(inPeriod, isUnlisted) : inPeriod;
     return listed.length ? reuseOrCreateGroup(key, listed, priors, period) : [];
@@ -73,12 +81,12 @@ function groupBursts(snapshot: AnalysedCase, index: GroupKeyIndex, period?: Peri
   const judged = groupBy(listJudgedBursts(snapshot).filter(isInPeriod), (burst) => {
     // A judged burst that has grown is open again, but it is in the inbox only if it is not greyed.
     const state = verdicts.isClosed(burst) ? 'closed' : `open ${isGreyed(greyReasons[burst])}`;
-    return `${index.findKeyId(burst, marks)} ${verdicts.getLatestForBurst(burst)?.entry.id} ${state}`;
+    return `${index.findKeyId(burst, analysis)} ${verdicts.getLatestForBurst(burst)?.entry.id} ${state}`;
   });
   const groups = [
     ...unjudged,
     ...Array.from(judged.values(), (alike) =>
-      createLoneGroup(index.keys[index.findKeyId(alike[0], marks)], Uint32Array.from(alike).sort(), priors, period),
+      createLoneGroup(index.keys[index.findKeyId(alike[0], analysis)], Uint32Array.from(alike).sort(), priors, period),
     ),
   ];
   return groups.sort((a, b) => a.groupKey.rank - b.groupKey.rank || compareByPrior(priors, a.members[0], b.members[0]));

@@ -42,5 +42,5 @@ function listVerdictsByBurst({ document, matcher, verdicts }: CaseSnapshot): Ver
   const bursts = filterEntries(document.journal, 'verdict').flatMap(({ action }) =>
     action.steps.flatMap((match) => [...matcher.findBursts(match)]),
   );
-  return new Map(bursts.map((burst) => [burst, verdicts.getLatestForBurst(burst)?.entry.action.verdict ?? null]));
+  return new Map(bursts.map((burst) => [burst, verdicts.getLatestForBurst(burst)?.entry ?? null]));
 }
