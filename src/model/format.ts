@@ -24,9 +24,9 @@ export const truncate = (text: string, length: number): string =>
 export const quoteText = (text: string): string => `“${truncateName(text).replace(/\p{Cc}+/gu, ' ')}”`;
 
 /** `a, b and c`, or `a, b and 7 more`. */
-export function formatList(items: readonly string[], limit = 3): string {
+export function formatList(items: readonly string[], limit = 3, rest = 'more'): string {
   return listFormat.format(
-    items.length > limit ? [...items.slice(0, limit - 1), `${items.length - limit + 1} more`] : items,
+    items.length > limit ? [...items.slice(0, limit - 1), `${items.length - limit + 1} ${rest}`] : items,
   );
 }
 

@@ -1,7 +1,7 @@
 // The one place where measures and risks become sentences, for the page and the exports.
 import type { Analysis } from '../analysis/analyse';
 import { isCallOut } from '../analysis/explain/gravity';
-import { getThreatName } from '../analysis/explain/phrases';
+import { formatKindList } from '../analysis/explain/kind-nouns';
 import type { Step } from '../analysis/link/step';
 import type { DeviceRiskNote } from '../model/chain';
 import { HIGH } from '../model/matrix';
@@ -23,14 +23,6 @@ const joinSentences = (...sentences: (string | false | undefined)[]): string => 
 function formatDeviceList({ directory }: Analysis, devices: number[]): string {
   const names = distinct(devices).map((device) => directory.name(device));
   return formatList(names.map(shortenNames(names)));
-}
-
-function formatKindList(analysis: Analysis, steps: Step[]): string {
-  const describe = (step: Step): string =>
-    step.classification.kind === 'unknown'
-      ? quoteText(getThreatName(analysis, step))
-      : step.classification.name.toLowerCase();
-  return formatList(distinct(steps.map(describe)));
 }
 
 export function describeMeasureAction(analysis: Analysis, measure: PlannedMeasure): string {
@@ -61,7 +53,7 @@ export function describeMeasureReason(analysis: Analysis, measure: PlannedMeasur
   return joinSentences(
     lists.length > 0 && `It is on the indicator list ${formatList(lists.map(quoteText))}.`,
     isNamed
-      ? `Alerts name it in ${formatKindList(analysis, steps)}${hosts.length ? `, involving ${formatDeviceList(analysis, hosts)}` : ''}.`
+      ? `Alerts${hosts.length ? ` about ${formatDeviceList(analysis, hosts)}` : ''} name it (${formatKindList(analysis, steps)}).`
       : describeInteractions(analysis, measure, steps),
     observed.length ? `Last seen at ${formatUtcTime(latest)}.` : 'That is inferred: no alert shows it.',
   );

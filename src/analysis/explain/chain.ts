@@ -20,7 +20,8 @@ import { dropRoutineSteps } from '../link/forest';
 import type { Step } from '../link/step';
 import type { Chain } from '../rank';
 import { findVictim, createGravityRanker, isCallOut } from './gravity';
-import { describeStepEnds, describeStepKind } from './phrases';
+import { formatKindList, toKindNoun } from './kind-nouns';
+import { describeStepEnds, describeStepKind, getThreatName } from './phrases';
 import type { Reason } from './reason';
 
 /** Where the chain begins, and its gravest well-supported step after that: the latest of equals. */
@@ -42,26 +43,31 @@ export function formatChainTitle(analysis: Analysis, whole: Chain): string {
   const nameVictim = (step: Step): string => analysis.directory.name(findVictim(analysis, step));
   const shorten = shortenNames(chain.steps.map(nameVictim));
   /** Where many are hit alike, the first step only counts them, and the gravest step names one. */
-  function describeKeyStep(step: Step): string {
+  function describePlace(step: Step): string {
     const what = describeStepKind(analysis, step);
     const alike = chain.steps.filter((other) => !other.recovery && describeStepKind(analysis, other) === what);
     const victims = distinct(alike.map((other) => findVictim(analysis, other))).length;
     const name = shorten(nameVictim(step));
     // A device that floods an outsider is not the one that is flooded.
     const isSender = findVictim(analysis, step) === step.source && step.source !== step.target && !isCallOut(step);
-    const opening = `${what} ${isSender ? 'from' : 'on'}`;
+    const opening = isSender ? 'from' : 'on';
     if (victims <= 2) return `${opening} ${name}`;
     if (step !== gravest) return `${opening} ${formatCount(victims, isSender ? 'device' : 'target')}`;
     return `${opening} ${name} and ${formatNumber(victims - 1)} more`;
   }
-  const isOneKind = describeStepKind(analysis, first) === describeStepKind(analysis, gravest);
-  return capitalise(
-    isOneKind ? describeKeyStep(gravest) : `${describeKeyStep(first)}, then ${describeKeyStep(gravest)}`,
-  );
+  const [firstKind, gravestKind] = [first, gravest].map((step) => describeStepKind(analysis, step));
+  const [firstPlace, gravestPlace] = [first, gravest].map(describePlace);
+  const outcome = `${gravestKind} ${gravestPlace}`;
+  if (firstKind === gravestKind) return capitalise(outcome);
+  return capitalise(`${firstKind}${firstPlace === gravestPlace ? '' : ` ${firstPlace}`}, then ${outcome}`);
 }
 
-const describeStep = (analysis: Analysis, step: Step): string =>
-  `${describeStepKind(analysis, step)} ${describeStepEnds(analysis, step)}`;
+/** Its signature says more than the kind of a step that is only odd or routine. */
+const describeWhat = (analysis: Analysis, step: Step): string =>
+  step.classification.tactic ? toKindNoun(analysis, step) : quoteText(getThreatName(analysis, step));
+
+const describeStep = (analysis: Analysis, step: Step, nameDevice?: (device: number) => string): string =>
+  `${describeWhat(analysis, step)} ${describeStepEnds(analysis, step, nameDevice)}`;
 
 /** Empty unless the chain goes on from earlier cases. */
 function describeContinuation(analysis: Analysis, { steps, earlier }: Chain): string {
@@ -90,31 +96,43 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
   if (steps.length === 1)
     return `${capitalise(describeStep(analysis, first))}, at ${formatUtcTime(first.start)}. ${continuation || 'Nothing links it to another alert.'}`;
 
+  const ends = distinct(steps.flatMap(({ source, target }) => (source === NONE ? target : [source, target])));
+  const shorten = shortenNames(ends.map((device) => directory.name(device)));
+  const nameDevice = (device: number): string => shorten(directory.name(device));
+  const describe = (step: Step): string => describeStep(analysis, step, nameDevice);
+
   const between = steps.filter((step) => step !== first && step !== gravest && !step.recovery);
-  const kinds = distinct(
-    between.filter(({ classification }) => classification.tactic).map((step) => describeStepKind(analysis, step)),
-  );
-  const busiest = [...groupBy(between, (step) => findVictim(analysis, step))].sort(
-    ([, a], [, b]) => b.length - a.length,
-  );
-  const devices = busiest.map(([device]) => directory.name(device));
   const missed = steps
     .filter(({ recovery }) => recovery)
-    .map((step) =>
-      step.source === NONE ? describeStep(analysis, step) : `the hop ${describeStepEnds(analysis, step)}`,
-    );
-  const { type } = directory.facts(gravest.target);
-  const elapsed = gravest.start - first.start;
+    .map((step) => (step.source === NONE ? describe(step) : `the hop ${describeStepEnds(analysis, step, nameDevice)}`));
+  function describeOutcome(): string {
+    const elapsed = gravest.start - first.start;
+    const when = elapsed >= SECOND ? `${formatDuration(elapsed)} after the start` : 'at the same time';
+    if (describe(gravest) === describe(first)) return `The opening step comes again ${when}.`;
+    const { type } = directory.facts(gravest.target);
+    const outcome = `${describe(gravest)}${type ? ` (${type})` : ''}`;
+    return between.length ? `The gravest later step, ${when}, is ${outcome}.` : `Then, ${when}, there is ${outcome}.`;
+  }
   return [
     continuation,
-    `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${describeStep(analysis, first)}.`,
-    between.length > 0 &&
-      `It goes on with ${kinds.length ? formatList(kinds, MAX_NAMED_ITEMS) : formatCount(between.length, 'further step')}, involving ${formatList(devices.map(shortenNames(devices)), MAX_NAMED_ITEMS)}.`,
+    `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${describe(first)}.`,
+    between.length > 0 && describeCourse(analysis, between, nameDevice),
+    gravest !== first && describeOutcome(),
     missed.length > 0 && `No alert shows ${formatList(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,
-    `${elapsed >= SECOND ? `Then, ${formatDuration(elapsed)} after the start,` : 'At the same time'} comes ${describeStep(analysis, gravest)}${type ? ` (${type})` : ''}.`,
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** The kinds of these steps, and their victims, the busiest first. */
+function describeCourse(analysis: Analysis, steps: Step[], nameDevice: (device: number) => string): string {
+  const attacks = steps.filter(({ classification }) => classification.tactic);
+  const what = attacks.length
+    ? formatKindList(analysis, attacks, MAX_NAMED_ITEMS)
+    : formatCount(steps.length, 'further step');
+  const busiest = [...groupBy(steps, (step) => findVictim(analysis, step))].sort(([, a], [, b]) => b.length - a.length);
+  const victims = busiest.map(([device]) => nameDevice(device));
+  return `It goes on with ${what}, involving ${formatList(victims, MAX_NAMED_ITEMS)}.`;
 }
 
 export function explainScore(analysis: Analysis, chain: Chain): Reason[] {

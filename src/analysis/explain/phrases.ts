@@ -12,17 +12,19 @@ type ClassifiedThreat = Pick<Step, 'threat' | 'classification'>;
 export const getThreatName = ({ threats }: Analysis, { threat, classification }: ClassifiedThreat): string =>
   threat === NONE ? classification.name : threats[threat].name;
 
-/** What a step is, inside a sentence: the catalogue's words if they say anything, else the signature. */
+/** What a step is, inside a title: the catalogue's words if they say anything, else the signature. */
 export function describeStepKind(analysis: Analysis, step: ClassifiedThreat): string {
   return step.classification.tactic
     ? step.classification.name.toLowerCase()
     : truncateName(getThreatName(analysis, step));
 }
 
-export function describeStepEnds({ directory }: Analysis, { source, target }: Pick<Step, 'source' | 'target'>): string {
-  return source === NONE
-    ? `on ${directory.name(target)}`
-    : `from ${directory.name(source)} to ${directory.name(target)}`;
+export function describeStepEnds(
+  { directory }: Analysis,
+  { source, target }: Pick<Step, 'source' | 'target'>,
+  nameDevice = (device: number): string => directory.name(device),
+): string {
+  return source === NONE ? `on ${nameDevice(target)}` : `from ${nameDevice(source)} to ${nameDevice(target)}`;
 }
 
 /** The inside device that a step is about: where it happens, or what an outsider hits. */
