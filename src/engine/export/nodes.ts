@@ -13,7 +13,7 @@ import { toBase36 } from '../../model/id';
 import { NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import type { CaseSnapshot } from '../case-snapshot';
-import { buildExplainedNode, buildUnplacedNode } from '../queries/nodes';
+import { buildExplainedNode, buildUnplacedNode, listStepEntities } from '../queries/nodes';
 import { TemplateStore, type TemplateKey } from './template-store';
 
 /** The steps of the chosen chains. Without those: every burst in order of time, and then the recovered steps. */
@@ -73,8 +73,7 @@ class Occurrence implements NodeOccurrence {
   }
 
   listEntities(): Entity[] {
-    const { entities } = this.snapshot.analysis;
-    return this.burst === NONE ? [] : entities.listInBurst(this.burst).map((id) => entities.getEntity(id));
+    return listStepEntities(this.snapshot.analysis, this);
   }
 
   forEachRecord(visit: (source: string, record: number) => void): void {

@@ -130,5 +130,5 @@ export function buildExplainedNode(snapshot: CaseSnapshot, step: Step): Explaine
   };
 }
 
-export const listStepEntities = ({ entities }: Analysis, { burst }: Step): Entity[] =>
+export const listStepEntities = ({ entities }: Analysis, { burst }: Pick<Step, 'burst'>): Entity[] =>
   burst === NONE ? [] : entities.listInBurst(burst).map((id) => entities.getEntity(id));
