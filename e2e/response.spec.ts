@@ -38,6 +38,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
 
   await page.keyboard.press('X');
   await dialog.getByRole('checkbox', { name: 'Redact' }).press('Space');
+  await dialog.getByRole('checkbox', { name: '203.0.113.66' }).press('Space');
   await expectAccessible(page, 'dialog');
   // The next key may come before the browser's `close` event.
   await dialog.evaluate((element: HTMLDialogElement) =>
@@ -48,7 +49,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   const report = String(await downloadExport(page, 'HTML report'));
   expect((await download).suggestedFilename()).toBe('redacted.html');
   expect(report).toContain('203.0.113.66');
-  expect(report).not.toMatch(/potoroo|wombat|10\.71\./);
+  expect(report).not.toMatch(/potoroo|wombat|10\.71\.|203\.0\.113\.9/);
 
   const reader = await context.newPage();
   await reader.setContent(report);

@@ -3,6 +3,7 @@ import { DetectorRunner } from '../engine/detection/detector-runner';
 import { EXPORT_FORMATS, exportCase, exportRedactionKey } from '../engine/export';
 import type { MappingFile } from '../engine/sources/mapping-file';
 import { listSourceSummaries, listCaseWarnings } from '../engine/queries/overview';
+import { queryDisclosureOffers } from '../engine/queries/response';
 import { createAnalysisTools } from '../engine/runtime/analysis-tools';
 import { gradeMatrix } from '../engine/runtime/grader';
 import type { Upload } from '../engine/sources';
@@ -15,7 +16,7 @@ import { filterEntries, listEntriesInForce, type JournalEntry, type JournalEntry
 import { quoteText } from '../model/format';
 import { rethrowAsInputError, writeOutput } from './files';
 import { readMappingFile, readUploadsWithOptions } from './import-options';
-import { assertAllImported, printSourceSummary } from './messages';
+import { assertAllImported, printDisclosureOffers, printSourceSummary } from './messages';
 import { createChoiceOption, createFileCommand, createNumberOption, createRepeatedOption } from './options';
 import './reading-threads';
 import './wasm';
@@ -50,12 +51,14 @@ export const analyzeCommand = createFileCommand('analyze')
   .addOption(createChoiceOption('--format <format>', 'what to write', FORMATS).default('json'))
   .addOption(createRepeatedOption('--chain <id>', 'export only this chain'))
   .option('--redact', 'use pseudonyms for the site’s names, addresses and accounts, and leave out notes and alert text')
+  .addOption(createRepeatedOption('--disclose <name>', 'an attacker’s address or domain that --redact is to keep'))
   .option('--redaction-key <file>', 'write there what each pseudonym stands for');
 
 analyzeCommand.action(async (paths, options) => {
-  const { redact, redactionKey, save } = options;
+  const { redact, disclose, redactionKey, save } = options;
   if (!paths.length) throw new InputError('analyze needs at least one file; see greychain --help');
   if (redactionKey !== undefined && !redact) throw new InputError('--redaction-key needs --redact');
+  if (disclose && !redact) throw new InputError('--disclose needs --redact');
   if (save !== undefined && redact) throw new InputError('--save writes the whole case, so it cannot go with --redact');
 
   const mapping = await readMappingFile(options.mapping);
@@ -73,7 +76,9 @@ analyzeCommand.action(async (paths, options) => {
   listSourceSummaries(open.snapshot).forEach(printSourceSummary);
   for (const warning of listCaseWarnings(open.snapshot)) console.error(warning);
   const zone = options.zone ?? mapping.common.zone;
-  const report = await exportCase(open.snapshot, options.format, { items: options.chain, redact, zone });
+  const report = await exportCase(open.snapshot, options.format, { items: options.chain, redact, disclose, zone });
+  if (redact && !disclose)
+    printDisclosureOffers(queryDisclosureOffers(open.snapshot, options.chain ?? [], !options.chain));
   await memory?.learnFrom(open);
   if (save !== undefined) await saveCase(workspace, save);
   await writeOutput(report, options.out);

@@ -1,9 +1,10 @@
 // What the command says about the files that it has read.
 import type { AddFilesResult } from '../engine/case';
+import type { DisclosureOffer } from '../engine/redaction/disclosure';
 import type { ImportQuestion } from '../engine/sources';
 import { InputError } from '../model/errors';
 import type { SourceSummary } from '../model/source';
-import { formatCount, formatNumber } from '../model/format';
+import { formatCount, formatList, formatNumber, quoteText } from '../model/format';
 
 const MAX_PRINTED_REJECTIONS = 10;
 
@@ -42,4 +43,14 @@ export function printSourceSummary({
   const counts = `${formatCount(imported, 'record')} read, ${formatNumber(skipped)} skipped, ${formatNumber(rejectedCount)} rejected.`;
   console.error([`${name} (${holds}, ${format}): ${counts}`, ...assumed].join(' '));
   for (const { line, reason } of rejected.slice(0, MAX_PRINTED_REJECTIONS)) console.error(`  line ${line}: ${reason}`);
+}
+
+const MOST_OFFERS = 20;
+
+export function printDisclosureOffers(offers: DisclosureOffer[]): void {
+  if (!offers.length) return;
+  const names = offers.map(({ value, mayBeOurs }) => `${quoteText(value)}${mayBeOurs ? ' (may be your own)' : ''}`);
+  console.error(
+    `Withheld, though the alerts show them as the attacker’s: ${formatList(names, MOST_OFFERS)}. Add --disclose for each that you know is not the site’s.`,
+  );
 }

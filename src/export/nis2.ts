@@ -39,7 +39,7 @@ export function draftNis2Notice(incident: Incident): Nis2Section[] {
   const taken = measures
     .filter(({ done }) => done)
     .map((measure) => `${measure.title}: ${describeCompletion(measure)}`);
-  const indicators = truncateLines(listIndicators(incident), MAX_LINES);
+  const indicators = listIndicators(incident, MAX_LINES);
   const firstAlert =
     incident.nodes.find((node) => node.state !== 'recovered' && !isDismissed(node))?.start ?? incident.start;
   return [

@@ -144,8 +144,11 @@ function listTimelineLines({ nodes }: Incident, maxLines: number): string[] {
 export const truncateLines = (lines: string[], maxLines: number): string[] =>
   lines.length > maxLines ? [...lines.slice(0, maxLines), `and ${formatNumber(lines.length - maxLines)} more`] : lines;
 
-export const listIndicators = ({ observables }: Incident): string[] =>
-  observables.filter(({ isIndicator }) => isIndicator).map(({ type, value }) => `${type} ${value}`);
+export function listIndicators({ observables, withheldIndicators }: Incident, maxLines: number): string[] {
+  const lines = observables.filter(({ isIndicator }) => isIndicator).map(({ type, value }) => `${type} ${value}`);
+  const withheld = withheldIndicators ? [`${formatCount(withheldIndicators, 'indicator')} withheld`] : [];
+  return [...truncateLines(lines, maxLines), ...withheld];
+}
 
 function listAffected({ assets }: Incident): string[] {
   return assets.filter(isCompromised).map((asset) => {
@@ -165,7 +168,7 @@ export function outlineIncident(incident: Incident, maxLines: number): OutlineSe
     { heading: 'Contain first', lines: truncateLines(measures, maxLines) },
     { heading: 'Affected', lines: truncateLines(listAffected(incident), maxLines) },
     { heading: 'Timeline', lines: listTimelineLines(incident, maxLines) },
-    { heading: 'Indicators', lines: truncateLines(listIndicators(incident), maxLines) },
+    { heading: 'Indicators', lines: listIndicators(incident, maxLines) },
     {
       heading: 'Verdicts',
       // The summary has the verdict on a whole chain.

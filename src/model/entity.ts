@@ -7,6 +7,12 @@ export interface Entity {
   value: string;
 }
 
+/** What the operating system runs its own work under. Nobody can reset these, and every machine has them. */
+export const isBuiltInAccount = (name: string): boolean =>
+  /^(?:system|local ?system|(?:local|network) ?service|anonymous(?: logon)?|nobody|(?:dwm|umfd)-\d+|s-1-5-(?:18|19|20))$/.test(
+    name,
+  );
+
 /** The entities of one file. It is all typed arrays, so a file with a new hash in every row stays small. */
 export interface EntityTable {
   count: number;

@@ -94,6 +94,8 @@ export interface Incident extends InboxItem {
   /** In the order in which the chain reached them. */
   assets: AffectedAsset[];
   observables: Observable[];
+  /** How many of the attacker's addresses, domains and URLs a redacted export has only as pseudonyms. */
+  withheldIndicators: number;
   measures: ContainmentMeasure[];
   notice: NoticeAnswers;
   /** Without an inventory that names one, no report can say that the controllers were spared. */

@@ -3,6 +3,7 @@ import type { Analysis } from '../analysis/analyse';
 import { NOWHERE, PRIVATE } from '../analysis/devices/directory';
 import { createGravityRanker, isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
+import { isBuiltInAccount } from '../model/entity';
 import { EXPOSURES, type Exposure } from '../model/response';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
@@ -18,12 +19,6 @@ export interface Participant extends ParticipantRef {
   /** The gravest first, and the latest among equals. */
   steps: Step[];
 }
-
-/** What the operating system runs its own work under. Nobody can reset these, and every machine has them. */
-export const isBuiltInAccount = (name: string): boolean =>
-  /^(?:system|local ?system|(?:local|network) ?service|anonymous(?: logon)?|nobody|(?:dwm|umfd)-\d+|s-1-5-(?:18|19|20))$/.test(
-    name,
-  );
 
 /** Those of the gravest steps come first. */
 export function findParticipants(analysis: Analysis, steps: Step[]): Participant[] {

@@ -6,7 +6,7 @@ import { InputError } from '../../model/errors';
 import { quoteText } from '../../model/format';
 import { distinct } from '../../table/sets';
 import type { CaseSnapshot } from '../case-snapshot';
-import { getPseudonyms, redactCase } from '../redaction';
+import { redactCase } from '../redaction';
 import { buildAudit, computeChainScope } from './audit';
 import { describeContents } from './contents';
 import { findChainToExport, selectChains } from './selection';
@@ -18,6 +18,8 @@ export interface ExportOptions {
   /** Chains or lone alerts, by id. */
   items?: readonly string[];
   redact?: boolean;
+  /** The outside addresses and domains that a redacted export keeps. */
+  disclose?: readonly string[];
   /** Site time. Without it, that is the zone in which the files were read, if they have one and the same. */
   zone?: string;
 }
@@ -28,11 +30,11 @@ export async function exportCase(
   format: string,
   options: ExportOptions = {},
 ): Promise<Iterable<Uint8Array<ArrayBuffer>>> {
-  const { items = [], redact = false, zone = findSiteZone(original) } = options;
+  const { items = [], redact = false, disclose, zone = findSiteZone(original) } = options;
   const exporter = EXPORTERS.find(({ id }) => id === format);
   if (!exporter)
     throw new InputError(`${quoteText(format)} is not a format; use ${EXPORTERS.map(({ id }) => id).join(', ')}`);
-  const snapshot = redact ? redactCase(original) : original;
+  const snapshot = redact ? redactCase(original, disclose).snapshot : original;
   const named = items.map((id) => findChainToExport(snapshot, original, id));
   const chains = selectChains(snapshot, exporter, distinct(named));
   const scope = chains && (items.length || exporter.takes === 'top') ? computeChainScope(snapshot, chains) : undefined;
@@ -51,9 +53,7 @@ export async function exportCase(
 
 /** What each pseudonym of the redacted exports stands for, as CSV. */
 export function exportRedactionKey(snapshot: CaseSnapshot): Iterable<string> {
-  // Sites and files get their pseudonyms with the redacted case.
-  redactCase(snapshot);
-  return joinIntoChunks([['pseudonym', 'original'], ...getPseudonyms(snapshot).listKey()].map(formatCsvLine));
+  return joinIntoChunks([['pseudonym', 'original'], ...redactCase(snapshot).pseudonyms.listKey()].map(formatCsvLine));
 }
 
 function findSiteZone({ sources }: CaseSnapshot): string {

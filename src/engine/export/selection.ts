@@ -28,6 +28,8 @@ export function findChainToExport(snapshot: CaseSnapshot, original: CaseSnapshot
 const splitGroup = (snapshot: CaseSnapshot, chain: Chain): Chain[] =>
   getLoneGroup(chain) ? chain.steps.map(({ burst }) => snapshot.getItemForBurst(burst)) : [chain];
 
+const byScore = (a: Chain, b: Chain): number => b.score - a.score;
+
 /** The chains that were named, else those that the format takes. Undefined stands for the whole case. */
 export function selectChains(
   snapshot: CaseSnapshot,
@@ -35,7 +37,6 @@ export function selectChains(
   named: Chain[],
 ): Chain[] | undefined {
   if (single && named.length > 1) throw new InputError(`${label} holds one chain; choose one`);
-  const byScore = (a: Chain, b: Chain): number => b.score - a.score;
   if (named.length)
     return (takes === 'everything' ? named.flatMap((chain) => splitGroup(snapshot, chain)) : named).sort(byScore);
   const { chains } = snapshot.analysis;
@@ -44,6 +45,12 @@ export function selectChains(
     if (!chains.length) throw new InputError(`there is no chain to export as ${label}`);
     return chains.slice(0, 1);
   }
+  return listRaisedChains(snapshot);
+}
+
+/** Also the top chain, and those that an analyst has confirmed or escalated. */
+export function listRaisedChains(snapshot: CaseSnapshot): Chain[] {
+  const { chains } = snapshot.analysis;
   const hasAffirmedBurst = (chain: Chain): boolean =>
     listObservedBursts(chain).some((burst) => isAffirmedBurst(snapshot, burst));
   return [

@@ -10,7 +10,7 @@ import { SEVERITY } from '../../model/alerts';
 import { LIMITS } from '../../model/limits';
 import type { Asset, Compromise } from '../../model/memory';
 import { filterEntries, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
-import { isBuiltInAccount } from '../../response/participants';
+import { isBuiltInAccount } from '../../model/entity';
 import { lowerBound, NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';

@@ -18,7 +18,7 @@ import {
   queryProposedRules,
 } from './memory';
 import { queryOverview, queryRejections } from './overview';
-import { queryResponse } from './response';
+import { queryDisclosureOffers, queryResponse } from './response';
 import { queryEntity, queryMatchingPivots } from './pivots';
 import { queryEvidence, querySourceRow } from './rows';
 import { cancelRulePreview, queryRuleChoices, queryRulePreview, queryRules, queryRulesOnNode } from './rules';
@@ -38,6 +38,7 @@ export const QUERIES = {
   inboxItem: queryInboxItem,
   devicesAtRisk: queryDevicesAtRisk,
   response: queryResponse,
+  disclosureOffers: queryDisclosureOffers,
   node: queryNode,
   plant: queryPlant,
   evidence: queryEvidence,

@@ -1,4 +1,6 @@
 import type { CaseSnapshot } from '../case-snapshot';
+import { listRaisedChains } from '../export/selection';
+import { listDisclosureOffers } from '../redaction/disclosure';
 import { explainMeasure, findMeasureCompletion, planResponse } from '../response/measures';
 import { findNoticeAnswers } from '../response/notice';
 
@@ -15,4 +17,10 @@ export function queryResponse(snapshot: CaseSnapshot, itemId: string, limit: num
     isDismissed,
     notice: findNoticeAnswers(snapshot, chain),
   };
+}
+
+/** What a redacted export of these items could keep, and with `isWholeCase` of the raised chains too. */
+export function queryDisclosureOffers(snapshot: CaseSnapshot, itemIds: readonly string[], isWholeCase: boolean) {
+  const chosen = itemIds.flatMap((id) => snapshot.findItemById(id) ?? []);
+  return listDisclosureOffers(snapshot, isWholeCase ? [...chosen, ...listRaisedChains(snapshot)] : chosen);
 }

@@ -10,23 +10,28 @@ import {
   type StepMatch,
   type ChainAtVerdict,
 } from '../../model/triage';
-import { memoize } from '../../table/groups';
 import { createCaseDocument } from '../case';
 import { AlertAnchors } from '../judgements/anchors';
 import { VerdictIndex } from '../judgements/verdict-index';
 import { CaseSnapshot } from '../case-snapshot';
 import { listSourceSummaries } from '../queries/overview';
+import { planLikeOriginal } from '../response/measures';
 import type { Source } from '../sources';
 import { redactAnalysis } from './analysis';
+import { resolveDisclosed } from './disclosure';
 import { Pseudonyms } from './pseudonyms';
 
 const WITHHELD = 'withheld';
 
-export const getPseudonyms = memoize(({ analysis, folded }: CaseSnapshot) => new Pseudonyms(analysis, folded));
+/** `disclosed` are the outside addresses and domains that the analyst has chosen to keep. */
+export function redactCase(original: CaseSnapshot, disclosed: readonly string[] = []) {
+  const pseudonyms = new Pseudonyms(original.analysis, original.folded, resolveDisclosed(original.analysis, disclosed));
+  return { pseudonyms, snapshot: buildRedactedSnapshot(original, pseudonyms) };
+}
 
-export const redactCase = memoize((original: CaseSnapshot): CaseSnapshot => {
-  const pseudonyms = getPseudonyms(original);
+function buildRedactedSnapshot(original: CaseSnapshot, pseudonyms: Pseudonyms): CaseSnapshot {
   const analysis = redactAnalysis(original.analysis, pseudonyms);
+  planLikeOriginal(analysis, original.analysis);
   const sources = listSourceSummaries(original).map((summary) => redactSource(summary, pseudonyms));
   const folded: FoldedAlerts = {
     directory: analysis.directory,
@@ -74,7 +79,7 @@ export const redactCase = memoize((original: CaseSnapshot): CaseSnapshot => {
     supports: toStage(new Map()),
     entries,
   });
-});
+}
 
 /** A file's checksum goes too: it would let a recipient confirm a guess at what the file holds. */
 function redactSource(original: SourceSummary, pseudonyms: Pseudonyms): Source {

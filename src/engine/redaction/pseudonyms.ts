@@ -4,13 +4,11 @@ import { LISTED, NOWHERE, PRIVATE, PUBLIC } from '../../analysis/devices/directo
 import type { FoldedAlerts } from '../../analysis/fold';
 import { NetworkRoutes } from '../../analysis/link/routes';
 import { NO_DEVICE } from '../../model/alerts';
-import type { Entity } from '../../model/entity';
+import { isBuiltInAccount, type Entity } from '../../model/entity';
 import { formatPseudonym } from '../../model/pseudonym';
-import { isBuiltInAccount } from '../../response/participants';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { compareText } from '../../table/order';
-import { DisclosurePolicy } from './disclosure';
 
 const PLACE_NAMES: Partial<Record<number, string>> = {
   [PRIVATE]: 'private',
@@ -25,16 +23,16 @@ const PLACE_NAMES: Partial<Record<number, string>> = {
 export class Pseudonyms {
   private readonly numbers = new Map<string, Map<string, number>>();
   private readonly devices: (string | undefined)[];
-  private readonly disclosure: DisclosurePolicy;
   private readonly routes: NetworkRoutes;
 
   constructor(
     private readonly analysis: Analysis,
     folded: FoldedAlerts,
+    /** The outside addresses and domains that keep their names. */
+    private readonly disclosed: ReadonlySet<string>,
   ) {
     const { bursts, directory, entities, threats } = analysis;
     this.devices = new Array<undefined>(directory.count);
-    this.disclosure = new DisclosurePolicy(analysis);
     this.routes = new NetworkRoutes(analysis);
     // The whole inventory is counted first, so that no number passes to another device when one gets its first alert.
     for (const device of directory.listed.keys()) {
@@ -74,7 +72,7 @@ export class Pseudonyms {
 
   nameEntity({ type, value }: Entity): string {
     if (type === 'hash' || (type === 'account' && isBuiltInAccount(value))) return value;
-    if (type === 'domain') return this.disclosure.findListedDomain(value) ?? this.name(type, value);
+    if (type === 'domain') return this.nameDomain(value);
     // The `$` marks a machine's own account.
     return this.name(type, value) + (type === 'account' && value.endsWith('$') ? '$' : '');
   }
@@ -88,6 +86,13 @@ export class Pseudonyms {
     for (const [kind, numbers] of this.numbers)
       for (const [original, number] of numbers)
         yield [kind === 'signature' ? `signature ${number}` : formatPseudonym(kind, number), original];
+  }
+
+  /** What stands before the disclosed part is dropped: malware puts the victim's name there. */
+  private nameDomain(domain: string): string {
+    const pseudonym = this.name('domain', domain);
+    const suffixes = domain.split('.').map((_, i, labels) => labels.slice(i).join('.'));
+    return suffixes.find((suffix) => this.disclosed.has(suffix)) ?? pseudonym;
   }
 
   private assignNumber(kind: string, original: string): number {
@@ -108,9 +113,9 @@ export class Pseudonyms {
       return this.nameEntity({ type: label.includes('@') ? 'mailbox' : 'account', value: label });
     if (label === NO_DEVICE) return label;
     if (!hasAlerts) return this.name(directory.places[device] === LISTED ? 'asset' : 'other', directory.name(device));
-    // An address that is kept takes a number too, so that no other's changes if later alerts cast doubt on it.
+    // An address that is kept takes a number too, so that the others' do not depend on what is disclosed.
     const pseudonym = this.name(PLACE_NAMES[directory.places[device]] ?? 'device', directory.name(device));
-    return this.disclosure.mayDisclose(device) ? label : pseudonym;
+    return directory.places[device] === PUBLIC && this.disclosed.has(label.toLowerCase()) ? label : pseudonym;
   }
 }
 

@@ -1,4 +1,4 @@
-// What the alerts show of each public address: that it is an attacker's, or that it may be the site's own after all.
+// The signs that a public address is the site's own after all.
 import type { Analysis } from '../../analysis/analyse';
 import { ESTABLISHED_FROM } from '../../analysis/constants';
 import { PRIVATE } from '../../analysis/devices/directory';
@@ -6,7 +6,6 @@ import { isCallOut } from '../../analysis/explain/gravity';
 import { GREY, isGreyed } from '../../analysis/grey';
 import type { Classification } from '../../catalog/classification';
 import { isControlProtocol } from '../../catalog/industrial';
-import { coversName } from '../../response/indicators';
 import { getDeviceRoles, isControllerRole } from '../../response/roles';
 import { NONE } from '../../table/columns';
 
@@ -17,20 +16,19 @@ const isControl = (threat: Classification): boolean =>
   threat.effect !== 'probe' && (threat.control !== undefined || isControlProtocol(threat));
 
 export interface PublicEnds {
-  attackers: Set<number>;
+  /** An outsider may show these signs too, so they say nothing of its neighbours. */
+  doubted: Set<number>;
   /** Plants do use public ranges inside, and inventories lack hosts. These are the site's, and so may their neighbours be. */
   siteHosts: Set<number>;
 }
 
 export function classifyPublicEnds(analysis: Analysis): PublicEnds {
-  const { bursts, baseline, directory, classifications, actors, greyReasons, marks } = analysis;
+  const { bursts, baseline, directory, classifications, actors, greyReasons } = analysis;
   const roles = getDeviceRoles(analysis);
   const isOnSite = (end: number): boolean => end !== NONE && directory.places[end] <= PRIVATE;
   const attackers = new Set<number>();
   const siteHosts = new Set<number>();
-  /** An outsider may show these signs too, so they say nothing of its neighbours, and an indicator list outweighs them. */
   const doubted = new Set<number>();
-  const listed = new Set<number>();
 
   function mayBeOurs(burst: number, end: number): boolean {
     const { effect, ports = [] } = classifications[bursts.threat[burst]];
@@ -59,9 +57,7 @@ export function classifyPublicEnds(analysis: Analysis): PublicEnds {
     if (isEntered || isControl(threat)) siteHosts.add(end);
     if (!doubted.has(end) && mayBeOurs(burst, end)) doubted.add(end);
     if (isGreyed(greyReasons[burst])) continue;
-    if (marks.get(burst)?.some((mark) => mark.code === 'indicator' && coversName(mark.value, directory.label(end))))
-      listed.add(end);
     if (callsOut ? end !== actors[burst] : end === source) attackers.add(end);
   }
-  return { attackers: new Set([...listed, ...[...attackers].filter((end) => !doubted.has(end))]), siteHosts };
+  return { doubted, siteHosts };
 }

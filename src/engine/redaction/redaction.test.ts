@@ -2,18 +2,22 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { csvParse } from 'd3';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { isBuiltInAccount } from '../../response/participants';
+import { NO_DEVICE } from '../../model/alerts';
+import { isBuiltInAccount } from '../../model/entity';
 import { generateSamplePlant } from '../../sample';
 import { createTestCase, corpus, exportAsText, exportReport, toUploads } from '../../testing/engine';
-import { HASH, createIncidentFiles, INCIDENT_ROWS, START, writeAlerts } from '../../testing/incident-files';
+import { HASH, createIncidentFiles, INCIDENT_ROWS, SHELL_HASH, START, writeAlerts } from '../../testing/incident-files';
 import { queryInboxRows, findNodeId } from '../../testing/triage';
 import { EXPORT_FORMATS, exportRedactionKey } from '../export';
 import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
+import { listDisclosureOffers } from './disclosure';
 
 const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
-const exportRedacted = (open, format, items = []) => exportAsText(open, format, items, { redact: true });
+const exportRedacted = (open, format, items = [], disclose = []) =>
+  exportAsText(open, format, items, { redact: true, disclose });
+const listOffers = ({ snapshot }) => listDisclosureOffers(snapshot, snapshot.analysis.chains);
 const exportRedactedReport = async (open) => JSON.parse(await exportRedacted(open, 'json'));
 const readKey = (open) =>
   Object.fromEntries(
@@ -22,7 +26,7 @@ const readKey = (open) =>
 
 /** Every part of every name, address, path, note and file name in the case below. */
 const SECRETS =
-  /quokka|wombat|bilby|numbat|dunnart|potoroo|kowari|galah|brolga|jabiru|emuwren|dugong|cuscus|tasmin|oddfellow|bettong|mulgara|woolloomooloo|antechinus|phascogale|planigale|10\.71\.|198\.51\.100\.|192\.0\.2\.|172\.19\.|2001:db8/gi;
+  /quokka|wombat|bilby|numbat|dunnart|potoroo|kowari|galah|brolga|jabiru|emuwren|dugong|cuscus|tasmin|oddfellow|bettong|mulgara|woolloomooloo|antechinus|phascogale|planigale|10\.71\.|198\.51\.100\.|192\.0\.2\.|172\.19\.|2001:db8|203\.0\.113|bad-cdn/gi;
 
 describe('a case with names in every place that can hold one', () => {
   let open;
@@ -81,25 +85,33 @@ describe('a case with names in every place that can hold one', () => {
     }
   });
 
-  test('keeps what a CERT needs: the chain, its verdicts, what was done, and the attacker’s indicators', async () => {
+  test('keeps what a CERT needs: the chain, its verdicts, what was done, and the indicators that are disclosed', async () => {
     const shape = ({ nodes, chains }) => ({
       nodes: nodes
         .map((n) => [n.start, n.state, n.technique, n.judgement?.verdict, n.evidence[0]?.records].join())
         .sort(),
       chains: chains.map(({ score, nodes, edges, status }) => [score, nodes.length, edges.length, status]),
     });
-    const report = await exportRedactedReport(open);
+    const disclosed = ['203.0.113.66', '203.0.113.9', 'Bad-CDN.example'];
+    const report = JSON.parse(await exportRedacted(open, 'json', [], disclosed));
     expect(shape(report)).toEqual(shape(await exportReport(open)));
     expect(report.nodes.flatMap(({ indicators = [] }) => indicators)).toEqual(
       expect.arrayContaining(['203.0.113.66', 'bad-cdn.example']),
     );
-    const { Attribute } = JSON.parse(await exportRedacted(open, 'misp')).Event;
+    const { Attribute } = JSON.parse(await exportRedacted(open, 'misp', [], disclosed)).Event;
     expect(Attribute.flatMap(({ to_ids, value }) => (to_ids ? value : [])).sort()).toEqual(
       ['203.0.113.66', '203.0.113.9', HASH, 'bad-cdn.example'].sort(),
     );
-    expect(await exportRedacted(open, 'ticket')).toMatch(/Containment: (\d+) of \1 measures done/);
+    const [progress] = /Containment: (\d+) of \1 measures done/.exec(await exportAsText(open, 'ticket'));
+    expect(await exportRedacted(open, 'ticket')).toContain(progress);
+    expect(await exportRedacted(open, 'ticket')).toMatch(/Block outside#\d.*\d indicators withheld/s);
     expect(await exportRedacted(open, 'nis2')).toContain('Sent: 2026-03-04 00:00');
   });
+
+  test.each(['198.51.100.20', '172.19.0.4', 'intranet.wombatworks.example', 'potoroo-eng', '192.0.2.254'])(
+    'refuses to disclose %s',
+    (name) => expect(exportRedacted(open, 'json', [], [name])).rejects.toThrow('cannot be disclosed'),
+  );
 
   test('has a key that leads back, and takes the ids of a redacted report', async () => {
     const key = readKey(open);
@@ -117,7 +129,12 @@ describe('a case with names in every place that can hold one', () => {
 test('other names and addresses give the same bytes, so a guess at one cannot be checked', async () => {
   const renamed = createIncidentFiles().map((file) => ({
     ...file,
-    text: file.text.replaceAll('10.71.', '10.93.').replaceAll('potoroo', 'numbfish').replaceAll('mulgara', 'zebu'),
+    text: file.text
+      .replaceAll('10.71.', '10.93.')
+      .replaceAll('203.0.113.', '192.0.2.')
+      .replaceAll('bad-cdn', 'bad-dns')
+      .replaceAll('potoroo', 'numbfish')
+      .replaceAll('mulgara', 'zebu'),
   }));
   const one = await createIncidentCase();
   const other = await createTestCase(...renamed);
@@ -175,14 +192,14 @@ Presse Größe 2 (Süd),2001:db8:0:7::20,SPS,Halle Müller
   const secrets =
     /wombat|größe|süd|müller|ölpumpe|炉前|bilby|ångström|7171|71:71|10\.71\.|100\.71|90\.0\.0|2001:db8|192\.0\.2|198\.18|a47:1/gi;
   for (const format of FORMATS) expect((await exportRedacted(open, format)).match(secrets), format).toBeNull();
-  expect(await exportRedacted(open, 'json')).toMatch(/203\.0\.113\.9.*203\.0\.113\.66/s);
+  const undoubted = listOffers(open).flatMap(({ value, mayBeOurs }) => (mayBeOurs ? [] : value));
+  expect(undoubted.sort()).toEqual(['203.0.113.66', '203.0.113.9']);
 });
 
-describe('a public host of the site that no inventory has stays hidden when it attacks inward', () => {
+describe('a public host of the site that no inventory has, and that attacks inward,', () => {
   const OWN = '198.51.7.7';
   const attack = [40, 'SQL injection', OWN, '10.71.1.10'];
-  const exportWith = async (rows, ...files) =>
-    exportRedacted(await createTestCase(writeAlerts([...INCIDENT_ROWS, ...rows]), ...files), 'json');
+  const openWith = (rows, ...files) => createTestCase(writeAlerts([...INCIDENT_ROWS, ...rows]), ...files);
   const everyDay = (...row) => [1, 2, 3, 4, 5, 6, 7].map((day) => [-1440 * day, ...row]);
 
   test.each([
@@ -194,16 +211,31 @@ describe('a public host of the site that no inventory has stays hidden when it a
     ['with Windows’ file sharing', [[40, 'SMB exploit', OWN, '10.71.1.10']]],
     ['with a control command', [[40, 'Modbus write coil', OWN, '10.71.4.30']]],
     ['against a controller', [[40, 'SSH brute force', OWN, '10.71.4.30']]],
-  ])('%s', async (_, rows, ...files) => {
-    const text = await exportWith(rows, ...files);
-    expect(text).not.toContain('198.51.');
-    expect(text).toContain('203.0.113.9');
+  ])('is not offered without a warning %s', async (_, rows, ...files) => {
+    const undoubted = listOffers(await openWith(rows, ...files)).flatMap((offer) =>
+      offer.mayBeOurs ? [] : offer.value,
+    );
+    expect(undoubted).not.toContain(OWN);
+    expect(undoubted).toContain('203.0.113.9');
   });
 
-  test('but an indicator list outweighs what it sends', async () => {
-    const list = { text: OWN, options: { holds: 'indicators' } };
-    expect(await exportWith([[40, 'SMB exploit', OWN, '10.71.1.10']], list)).toContain(OWN);
+  test('stays hidden without any such sign, even if an indicator list has it', async () => {
+    const open = await openWith([[1, 'SQL injection', OWN, '10.71.1.10']], {
+      text: OWN,
+      options: { holds: 'indicators' },
+    });
+    expect(listOffers(open)).toContainEqual({ value: OWN, mayBeOurs: false });
+    for (const format of FORMATS)
+      expect(await exportRedacted(open, format, [], ['203.0.113.9']), format).not.toContain(OWN);
   });
+});
+
+test('a system program’s hash does not become an indicator when its file’s name is hidden', async () => {
+  const row = [5, 'Malware detected', '', '10.71.1.10', '', 'powershell.exe', SHELL_HASH];
+  const { Attribute } = JSON.parse(
+    await exportRedacted(await createIncidentCase([...INCIDENT_ROWS, row]), 'misp'),
+  ).Event;
+  expect(Attribute.flatMap(({ to_ids, value }) => (to_ids ? value : []))).toEqual([HASH]);
 });
 
 test('a row of lone alerts is exported whole', async () => {
@@ -231,9 +263,8 @@ test.skipIf(!corpus).each(['field/field-secrl-a', 'field/field-qut'])(
       .filter(existsSync);
     const open = await createTestCase(...files.map((file) => ({ text: readFileSync(file) })));
     const { nodes } = await exportReport(open);
-    const kept = (await exportRedactedReport(open)).nodes.flatMap(({ source, target }) => [source, target]);
     const names = nodes.flatMap(({ source, target, entities }) => [
-      ...[source, target].filter((end) => end && !(kept.includes(end) && /^(?!10\.|192\.168\.)[\d.]+$|^\(/.test(end))),
+      ...[source, target].filter((end) => end && end !== NO_DEVICE),
       ...entities.flatMap(({ type, value }) => (type === 'hash' ? [] : value)),
     ]);
     // Short names such as `system` and `hmi` are words of our own sentences too.

@@ -47,6 +47,7 @@ export function buildIncident(snapshot: CaseSnapshot, chain: Chain, item: InboxI
     severity: rateSeverity(assets, item.score),
     assets: assets.sort((a, b) => a.start - b.start),
     observables: listObservables(snapshot, plan),
+    withheldIndicators: countWithheldIndicators(snapshot, plan),
     measures: measures.map((measure) => explainMeasure(snapshot, plan, measure)),
     notice: findNoticeAnswers(snapshot, chain),
     knowsControllers: getDeviceRoles(analysis).listControllers().length > 0,
@@ -112,6 +113,14 @@ function findObservableType({ analysis }: CaseSnapshot, participant: Participant
 
 const isAbsoluteUrl = (text: string): boolean => /^[a-z][a-z\d+]*:\/\//.test(text) && URL.canParse(text);
 
+/** A private address means another machine at every other site. */
+const isOfUseElsewhere = ({ analysis }: CaseSnapshot, { kind, id }: Participant): boolean =>
+  kind === 'entity' || analysis.directory.places[id] === PUBLIC;
+
+const countWithheldIndicators = (snapshot: CaseSnapshot, { hostile }: ResponsePlan): number =>
+  hostile.filter((one) => isOfUseElsewhere(snapshot, one) && isPseudonym(getParticipantName(snapshot.analysis, one)))
+    .length;
+
 function listObservables(
   snapshot: CaseSnapshot,
   { participants, hostile, steps: planned }: ResponsePlan,
@@ -128,8 +137,7 @@ function listObservables(
     // STIX and MISP take a domain only in ASCII.
     const value = type === 'domain' ? normaliseHostName(name) : name;
     if (!value) continue;
-    // A private address means another machine at every other site.
-    const isIndicator = hostileKeys.has(`${kind} ${id}`) && (kind === 'entity' || directory.places[id] === PUBLIC);
+    const isIndicator = hostileKeys.has(`${kind} ${id}`) && isOfUseElsewhere(snapshot, participant);
     // A domain may be both the end of one alert and named in another.
     if (observables.get(`${type} ${value}`)?.isIndicator) continue;
     observables.set(`${type} ${value}`, {

@@ -17,6 +17,12 @@ import type { CaseSnapshot } from '../case-snapshot';
 
 type Containment = Extract<JournalAction, { type: 'contain' }>;
 
+const originals = new WeakMap<Analysis, Analysis>();
+
+/** Names decide what is the attacker's, such as a hash beside `cmd.exe`. A pseudonym must not change the answer. */
+export const planLikeOriginal = (redacted: Analysis, original: Analysis): void =>
+  void originals.set(redacted, original);
+
 function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   const { analysis } = snapshot;
   const undismissed = chain.steps.filter(
@@ -26,7 +32,7 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   // What the attacker took in an earlier case is still theirs.
   const earlier = undismissed.length ? (chain.earlier?.steps ?? []) : [];
   const participants = findParticipants(analysis, [...earlier, ...steps]);
-  const hostile = findHostileParticipants(analysis, participants);
+  const hostile = findHostileParticipants(originals.get(analysis) ?? analysis, participants);
   const measures = planContainment(analysis, participants, hostile);
   return {
     isDismissed: !undismissed.length,

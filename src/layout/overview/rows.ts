@@ -1,4 +1,5 @@
 // Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they first appear.
+import { isBuiltInAccount } from '../../model/entity';
 import type { Victim } from '../../model/chain';
 import { shortenNames } from '../../model/short-names';
 import { formatCount } from '../../model/format';
@@ -53,7 +54,9 @@ const nameStep = ({ kind, tactic, threat }: DiagramNode): string => (tactic && k
 
 export function listStepAccounts(steps: DiagramNode[]): string[] {
   return distinct(
-    steps.flatMap(({ entities }) => entities.flatMap(({ type, value }) => (type === 'account' ? value : []))),
+    steps.flatMap(({ entities }) =>
+      entities.flatMap(({ type, value }) => (type === 'account' && !isBuiltInAccount(value) ? value : [])),
+    ),
   );
 }
 

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { create } from 'zustand';
 import { formatCount, quoteText } from '../../model/format';
 import { SegmentedControl } from '../components/controls';
 import { closeDialog, Dialog } from '../components/Dialog';
@@ -10,11 +9,9 @@ import { notify } from '../state/notices';
 import { usePreferences } from '../state/preferences';
 import { useSelectedItem } from '../state/selection-queries';
 import { useSelection } from '../state/selection';
+import { RedactionChoice, useRedaction, type Redaction } from './RedactionChoice';
 
 const PNG_SCALE = 2;
-
-/** Outlasts the dialog, so that the second file for the same recipient does not go out in the clear. */
-const useRedaction = create(() => ({ redact: false }));
 
 async function convertToPng(svg: Blob): Promise<Blob> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
@@ -46,34 +43,6 @@ function useExportScopes(): Partial<Record<'judged' | 'chosen', ExportScope>> {
   };
 }
 
-function RedactionChoice() {
-  const { redact } = useRedaction();
-  const saveKey = async (): Promise<void> =>
-    downloadBlob(`${await getCaseFileStem()}.redaction-key.csv`, await engine.exportRedactionKey());
-  return (
-    <>
-      <label className="check">
-        <input
-          type="checkbox"
-          checked={redact}
-          onChange={({ target }) => useRedaction.setState({ redact: target.checked })}
-        />
-        Redact, for sharing outside the site
-      </label>
-      {redact && (
-        <p className="muted">
-          The site’s names, addresses and accounts become pseudonyms. Notes and the alerts’ own words are left out.
-          Times, hashes, attackers’ public addresses and the domains on your indicator lists stay.{' '}
-          <button className="link" onClick={() => void saveKey().catch(notifyError)}>
-            Save the key to the pseudonyms
-          </button>
-          , and do not send it along.
-        </p>
-      )}
-    </>
-  );
-}
-
 /** A button of the dialog. A PNG is an SVG export that the page converts. */
 interface ExportTarget extends ExportFormat {
   convert?: (blob: Blob) => Promise<Blob>;
@@ -93,10 +62,10 @@ interface ExportRowProps {
   isWholeCase: boolean;
   /** A format that holds one chain takes this one, even from the whole case. */
   choice?: ExportScope;
+  redaction: Redaction;
 }
 
-function ExportRow({ target, isWholeCase, choice }: ExportRowProps) {
-  const { redact } = useRedaction();
+function ExportRow({ target, isWholeCase, choice, redaction: { redact, disclose } }: ExportRowProps) {
   const zone = usePreferences((preferences) => preferences.zone);
   const chosen = choice?.items ?? [];
   const takesChoice = !isWholeCase || target.takes === 'top';
@@ -108,6 +77,7 @@ function ExportRow({ target, isWholeCase, choice }: ExportRowProps) {
     return engine.export(target.id, {
       items: takesChoice ? chosen : [],
       redact,
+      disclose,
       zone: zone === 'UTC' ? undefined : zone,
     });
   }
@@ -151,6 +121,7 @@ export function ExportDialog() {
   const isMarked = useSelection(({ marked }) => marked.items.length > 0);
   const [scope, setScope] = useState<'case' | keyof typeof choices>(isMarked ? 'chosen' : 'case');
   const choice = scope === 'case' ? (choices.judged ?? choices.chosen) : choices[scope];
+  const redaction = useRedaction(choice?.items ?? [], scope === 'case');
   const labels = Object.fromEntries(Object.entries(choices).map(([key, { label }]) => [key, label]));
   return (
     <Dialog title="Export" size="medium">
@@ -166,10 +137,16 @@ export function ExportDialog() {
             {choice.label}: <b>{choice.title}</b>
           </p>
         )}
-        <RedactionChoice />
+        <RedactionChoice {...redaction} />
         <ul className="formats">
           {targets.map((target) => (
-            <ExportRow key={target.label} target={target} isWholeCase={scope === 'case'} choice={choice} />
+            <ExportRow
+              key={target.label}
+              target={target}
+              isWholeCase={scope === 'case'}
+              choice={choice}
+              redaction={redaction}
+            />
           ))}
         </ul>
       </div>
