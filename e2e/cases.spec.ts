@@ -115,17 +115,37 @@ test('a second tab on one case is told so, and works on a copy', async ({ page, 
   await page.reload();
   await expectTriaged(page);
   await expect(await history(page)).toHaveCount(1);
+});
 
-  // Plain HTTP has no locks. There the second tab gets in, but must not save over the first.
+test('without locks, as on plain HTTP, only one of two saves at the same instant is taken', async ({
+  page,
+  context,
+}) => {
+  await triage(page);
+  const second = await context.newPage();
   await second.goto(new URL('/', page.url()).href);
-  await second.locator('.case-list').waitFor();
+  await second.locator('.case-list .link').first().waitFor();
   await second.workers()[0].evaluate(() => delete WorkerNavigator.prototype.locks);
-  await second.locator('.case-list .link').filter({ hasNotText: '(copy)' }).click();
+  await second.locator('.case-list .link').first().click();
   await expectTriaged(second);
-  await page.keyboard.press('u');
-  await expect(await history(page)).toHaveCount(2);
+  const tabs = [page, second];
+  for (const tab of tabs) await expect(saveState(tab)).toHaveText(/^Saved/);
+
+  // A transaction that stays open holds both saves back, and lets them go together.
+  await page.evaluate(() => {
+    indexedDB.open('greychain').onsuccess = ({ target }) => {
+      const store = target.result.transaction('parsed', 'readwrite').objectStore('parsed');
+      const keepOpen = () => globalThis.maySave || (store.count().onsuccess = keepOpen);
+      keepOpen();
+    };
+  });
+  for (const tab of tabs) {
+    await tab.keyboard.press('u');
+    await expect(await history(tab)).toHaveCount(2);
+    await expect(saveState(tab)).toHaveText('Saving…');
+  }
+  await page.evaluate(() => (globalThis.maySave = true));
   await expect(saveState(page)).toHaveText(/^Saved/);
-  await second.keyboard.press('u');
   await expect(second.getByRole('alert').filter({ hasText: 'another tab has changed this case' })).toBeVisible();
 });
 

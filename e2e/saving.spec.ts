@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { strFromU8, unzipSync } from 'fflate';
 import { PAPER_EXAMPLE } from '../src/sample';
 import { createAlertRows, formatRowsXml, createWorkbook } from '../src/testing/workbook';
 import { launchOptions } from './chromium';
-import { add, expect, downloadExport, history, manyAlerts, saveState, steps, test } from './fixtures';
+import { ONE_FILE } from './disk';
+import { add, expect, downloaded, downloadExport, history, manyAlerts, saveState, steps, test } from './fixtures';
 
 test('a log that is still being written, a workbook and joined gzip files are read, saved and exported', async ({
   page,
@@ -38,50 +40,53 @@ test('a log that is still being written, a workbook and joined gzip files are re
 
 const LARGE_TEXT = `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`;
 
-/** Adds a large file, and overwrites it once it has been read and before its stream can be copied. */
-async function addAndOverwrite(page, path) {
+const LARGE_SHA256 = createHash('sha256').update(LARGE_TEXT).digest('hex');
+
+async function addLargeFile(page, path) {
   writeFileSync(path, LARGE_TEXT);
-  await expect.poll(() => page.workers().length).toBe(1);
-  const [engine] = page.workers();
-  await engine.evaluate(() => {
-    const { blob } = Response.prototype;
-    const mayCopy = new Promise((resolve) => (globalThis.allowCopying = resolve));
-    Response.prototype.blob = function () {
-      return mayCopy.then(() => blob.call(this));
-    };
-  });
   await page.getByLabel('Add files').setInputFiles(path);
-  await page
-    .getByRole('heading', { name: /chains/i })
-    .first()
-    .waitFor();
-  writeFileSync(path, 'something else');
-  await engine.evaluate(() => globalThis.allowCopying());
 }
 
-test('a large file that is overwritten as its chains appear is saved as it was', async ({ playwright, url }, info) => {
-  const context = await playwright.chromium.launchPersistentContext(info.outputPath('profile'), launchOptions);
-  const [page] = context.pages();
-  await page.goto(url);
-  await addAndOverwrite(page, info.outputPath('large.csv'));
-  await expect(saveState(page)).toHaveText('Saved');
-  await page.reload();
-  await expect(saveState(page)).toHaveText('Saved');
-  const { sources, audit } = JSON.parse(await downloadExport(page, /^JSON/));
-  expect([sources[0].imported, audit.sources[0].sha256]).toEqual([
-    17_000,
-    createHash('sha256').update(LARGE_TEXT).digest('hex'),
-  ]);
-  await context.close();
-});
+// The tests' windows are private ones.
+for (const place of ['a private window', 'greychain.html']) {
+  test(`in ${place}, a large file that is overwritten as its chains appear is kept as it was`, async ({
+    page,
+  }, info) => {
+    if (place === 'greychain.html') await page.goto(ONE_FILE);
+    await addLargeFile(page, info.outputPath('large.csv'));
+    await page
+      .getByRole('heading', { name: /chains/i })
+      .first()
+      .waitFor();
+    writeFileSync(info.outputPath('large.csv'), 'something else');
+    if (place !== 'greychain.html') {
+      await expect(saveState(page)).toHaveText('Saved');
+      await page.reload();
+      await expect(saveState(page)).toHaveText('Saved');
+    }
+    const { sources, audit } = JSON.parse(await downloadExport(page, /^JSON/));
+    expect([sources[0].imported, audit.sources[0].sha256]).toEqual([17_000, LARGE_SHA256]);
+  });
+}
 
-test('in a private window, which makes no spare copy, it is named, and the rest is saved', async ({ page }, info) => {
-  await addAndOverwrite(page, info.outputPath('large.csv'));
-  // The evidence pane may say so too, if it had not read its rows yet.
+test('one that is overwritten before it is copied is named, and the rest is saved', async ({ page }, info) => {
+  const path = info.outputPath('large.csv');
+  await page.exposeFunction('overwrite', () => writeFileSync(path, 'something else'));
+  await page.evaluate(() => {
+    const { blob } = Response.prototype;
+    Response.prototype.blob = function () {
+      return globalThis.overwrite().then(() => blob.call(this));
+    };
+  });
+  await addLargeFile(page, path);
+  // The evidence pane may say so too.
   await expect(page.getByRole('alert').filter({ hasText: 'large.csv was rewritten' })).toBeVisible();
   await add(page, ...PAPER_EXAMPLE);
   await expect(steps(page)).toHaveCount(3);
   await expect(saveState(page)).toHaveText('Not saved');
+  const members = unzipSync(await downloaded(page, () => page.keyboard.press('S')));
+  const { sources } = JSON.parse(strFromU8(members['greychain-case.json']));
+  expect(sources.map(({ name }) => name)).toEqual(PAPER_EXAMPLE.map(({ name }) => name));
   await page.reload();
   await expect(steps(page)).toHaveCount(3);
   await expect(page.getByRole('alert')).toContainText('Add “large.csv” again');

@@ -174,6 +174,8 @@ export class Case {
       ...authorship,
       ...(await createEntryContent(basis, command, authorship.note, checkpoint)),
     };
+    // A verdict holds nothing that was typed but its note, and may be large.
+    if (command.type !== 'verdict') (await import('../storage/storable')).checkStorableEntry(entry);
     await this.change({ journal: [...this.snapshot.document.journal, entry] }, undefined, checkpoint);
   }
 

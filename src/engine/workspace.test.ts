@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { createInlinePool } from '../detectors/thread-pool';
+import { PAPER_EXAMPLE } from '../sample';
 import { exportReport, listStepLines, tools, toUploads } from '../testing/engine';
 import { DetectorRunner } from './detection/detector-runner';
 import { SAMPLES } from './sources/samples';
 import { NO_STORAGE, Workspace } from './workspace';
 
-const createWorkspace = () =>
-  new Workspace({ tools, storage: NO_STORAGE, runOnThreads: (work) => work(createInlinePool()) });
+const createWorkspace = (warn?) =>
+  new Workspace({ tools, storage: NO_STORAGE, warn, runOnThreads: (work) => work(createInlinePool()) });
 
 test('a twin that is run in a workspace knows the chains, and its case file gives the same report in another', async () => {
   // With this rule the twin takes everything for a fault, unless a chain holds the controller.
@@ -29,9 +30,36 @@ test('a twin that is run in a workspace knows the chains, and its case file give
   expect(await exportReport(await second.getOpenCase())).toEqual(report);
 }, 60_000);
 
-test('a case file that could not be opened again is not written', async () => {
-  const workspace = createWorkspace();
-  const device = { site: '', names: ['plc'], addresses: [], level: NaN };
-  await (await workspace.getOpenCase()).recordCommand({ type: 'device', device }, { by: '', note: '', at: 0 });
-  await expect(workspace.writeFile()).rejects.toThrow('could not be opened again');
+const AUTHOR = { by: '', note: '', at: 0 };
+const UNSTORABLE_EDIT = { type: 'device', device: { site: '', names: ['plc'], addresses: [], level: NaN } };
+
+test('an edit that could not be saved is refused as it is made', async () => {
+  const open = await createWorkspace().getOpenCase();
+  await expect(open.recordCommand(UNSTORABLE_EDIT, AUTHOR)).rejects.toThrow('nothing has changed (action.device.level');
+  expect(open.snapshot.document.journal).toEqual([]);
+});
+
+test('values that cannot be stored are named, and the case file opens with all the rest', async () => {
+  const warnings = [];
+  const workspace = createWorkspace((text) => warnings.push(text));
+  const [alerts, ...others] = PAPER_EXAMPLE;
+  await workspace.add(toUploads([{ ...alerts, options: { year: 1970, site: 'north' } }, ...others]));
+  const open = await workspace.getOpenCase();
+  const nodes = [(await exportReport(open)).nodes[0].id];
+  await open.recordCommand({ type: 'verdict', verdict: 'escalated', subjects: { nodes } }, AUTHOR);
+  const { journal } = open.snapshot.document;
+  await open.change({
+    journal: [{ id: 'bad', summary: 'Edited plc', ...AUTHOR, action: UNSTORABLE_EDIT }, ...journal],
+  });
+  const blob = await workspace.writeFile();
+  expect(warnings).toEqual([
+    expect.stringContaining('the entry “Edited plc” cannot be stored'),
+    expect.stringContaining('an option of “paper-alerts.csv” cannot be stored (year'),
+  ]);
+
+  const other = createWorkspace();
+  expect((await other.add([{ name: 'case', blob, modified: 0 }])).failures).toEqual([]);
+  const { document, sources } = (await other.getOpenCase()).snapshot;
+  expect(document.journal).toEqual(journal);
+  expect(sources.map(({ options }) => options)).toEqual([{ site: 'north' }, {}, {}]);
 });

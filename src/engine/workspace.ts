@@ -1,4 +1,5 @@
 import { v4 as randomId } from 'uuid';
+import { copyBlob } from '../model/blobs';
 import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import type { SavedAnswer } from '../model/source';
@@ -129,10 +130,14 @@ export class Workspace {
   async writeFile(checkpoint = noCheckpoint): Promise<Blob> {
     const open = await this.getOpenCase();
     const filed = Date.now();
-    const file = await writeCaseFile(await open.analyseWhole(checkpoint), filed, checkpoint);
+    // The file is the way out when all else fails, and needs the analysis only for the last decimal of its matrix.
+    const snapshot = await open.analyseWhole(checkpoint).catch(() => open.snapshot);
+    const warnings: string[] = [];
+    const file = await writeCaseFile(snapshot, filed, checkpoint, (text) => warnings.push(text));
     await checkpoint({ doing: 'Writing the case file' });
     await open.change({ filed });
-    this.host.storage.markSavedToFile();
+    for (const warning of warnings) this.host.warn(warning);
+    if (!warnings.length) this.host.storage.markSavedToFile();
     await this.save(false);
     return file;
   }
@@ -199,6 +204,6 @@ export class Workspace {
 const describesSite = ({ summary: { holds } }: Source): boolean => holds !== 'alerts' && holds !== 'telemetry';
 
 async function copySource(source: Source): Promise<Source> {
-  const blob = new Blob([await source.file.blob.arrayBuffer()]);
+  const blob = await copyBlob(source.file.blob);
   return { ...source, summary: { ...source.summary }, file: { ...source.file, blob } };
 }

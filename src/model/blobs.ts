@@ -55,3 +55,6 @@ export function streamBytes(
     },
   });
 }
+
+/** The same bytes in a blob that no longer depends on a file. Of the ways to copy one, this takes the least CPU time. */
+export const copyBlob = (blob: Blob): Promise<Blob> => new Response(blob.stream()).blob();

@@ -16,9 +16,6 @@ export interface StorageProtection {
   unencryptedCases: number;
 }
 
-const CHANGED_ELSEWHERE =
-  'another tab has changed this case; save it to a file here, and drop that file on the other tab to merge them';
-
 /** What this browser keeps. Where other pages can read that, as on file://, nothing is written but to a vault. */
 export class BrowserStorage<T> {
   private readonly plain = new CaseStore<T>('greychain');
@@ -45,18 +42,10 @@ export class BrowserStorage<T> {
     return this.isShared ? this.vault?.openRecords(group) : new RecordStore(group);
   }
 
-  /** `lastChange` is the `changed` of the stored case as this tab knows it. Plain HTTP has no locks to keep others out. */
   async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>, lastChange?: number): Promise<void> {
     if (!this.isWritable) throw new Error('Nothing is stored here without a passphrase.');
     await this.vault?.ensureHeaderSaved();
-    const current = await this.cases.loadUnchecked(stored.id).catch(() => undefined);
-    if (current && current.changed !== lastChange) throw new InputError(CHANGED_ELSEWHERE);
-    await this.cases.save(stored, texts);
-  }
-
-  /** Nothing where other pages could read the copy, or if there is no room for it. */
-  async makeSpareCopy(file: Blob): Promise<Blob | undefined> {
-    return this.isShared ? undefined : this.plain.makeSpareCopy(file).catch(() => undefined);
+    await this.cases.save(stored, texts, lastChange);
   }
 
   /** Null where the storage is this page's alone. */

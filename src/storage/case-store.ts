@@ -24,10 +24,19 @@ export interface CaseListing extends Pick<StoredCase, 'id' | 'name' | 'changed' 
   followed: string[];
 }
 
+interface CaseUpdate {
+  id: string;
+  record: StoredCase | Blob;
+  /** Those of all the case's texts, and the texts that the store may lack. */
+  keys: Set<string>;
+  offered: ReadonlyMap<string, Blob>;
+  lastChange?: number;
+}
+
 const STORES = ['cases', 'texts', 'parsed'] as const;
 
-/** No case has this id. */
-const SPARE_COPY_KEY: [string, string] = ['', 'spare'];
+const CHANGED_ELSEWHERE =
+  'another tab has changed this case; save it to a file here, and drop that file on the other tab to merge them';
 
 const getCaseKeyRange = (id: string): IDBKeyRange => IDBKeyRange.bound([id], [id, []]);
 
@@ -60,22 +69,22 @@ export class CaseStore<T> {
     return items.sort((a, b) => b.changed - a.changed);
   }
 
-  /** A crash or a full disk leaves the last saved state whole. */
-  async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>): Promise<void> {
+  /**
+   * A crash or a full disk leaves the last saved state whole. `lastChange` is the `changed` of the stored case as this
+   * tab knows it. If that is out of date, nothing is written.
+   */
+  async save(stored: StoredCase, texts: ReadonlyMap<string, Blob>, lastChange?: number): Promise<void> {
     const { id } = stored;
     const record = (await this.cipher?.encryptJson(stored, id)) ?? stored;
-    const storedKeys = await this.listTextKeys(id);
-    const added = new Map<string, Blob>();
-    for (const [key, text] of texts)
-      if (!storedKeys.includes(key)) added.set(key, (await this.cipher?.encrypt(text, `${id}/${key}`)) ?? text);
-    const removed = storedKeys.filter((key) => !texts.has(key));
+    const offered = this.cipher ? await this.encryptNewTexts(this.cipher, id, texts) : texts;
+    const update = { id, record, keys: new Set(texts.keys()), offered, lastChange };
     try {
-      await this.write(id, record, added, removed);
+      await this.write(update);
     } catch (error) {
       if (!isStorageFull(error)) throw error;
       // Parsed forms can be computed again, so they are dropped to make room.
       await (await this.openDatabase()).clear('parsed');
-      await this.write(id, record, added, removed);
+      await this.write(update);
     }
   }
 
@@ -110,22 +119,6 @@ export class CaseStore<T> {
     if (!this.cipher) await (await this.openDatabase()).put('parsed', parsed, [id, key]);
   }
 
-  /**
-   * The browser copies a file that is stored, many times faster than a script can and with no help from this thread.
-   * The record is deleted at once, and its bytes stay for as long as the blob is in use.
-   */
-  async makeSpareCopy(file: Blob): Promise<Blob | undefined> {
-    const database = await this.openDatabase();
-    const writing = database.transaction('texts', 'readwrite', { durability: 'relaxed' });
-    const reading = database.transaction('texts', 'readwrite', { durability: 'relaxed' });
-    const copy = reading.store.get(SPARE_COPY_KEY);
-    const requests = [writing.store.put(file, SPARE_COPY_KEY), copy, reading.store.delete(SPARE_COPY_KEY)];
-    writing.commit();
-    reading.commit();
-    await Promise.all([...requests, writing.done, reading.done]);
-    return copy;
-  }
-
   async delete(id: string): Promise<void> {
     const transaction = (await this.openDatabase()).transaction(STORES, 'readwrite');
     await Promise.all([
@@ -136,15 +129,33 @@ export class CaseStore<T> {
     ]);
   }
 
-  /** One transaction, flushed to disk. */
-  private async write(id: string, record: StoredCase | Blob, added: Map<string, Blob>, removed: string[]) {
+  private async encryptNewTexts(cipher: Cipher, id: string, texts: ReadonlyMap<string, Blob>) {
+    const storedKeys = await this.listTextKeys(id);
+    const encrypted = new Map<string, Blob>();
+    for (const [key, text] of texts)
+      if (!storedKeys.includes(key)) encrypted.set(key, await cipher.encrypt(text, `${id}/${key}`));
+    return encrypted;
+  }
+
+  /** One transaction, flushed to disk. It also reads what it depends on, since plain HTTP has no locks to keep other tabs out. */
+  private async write({ id, record, keys, offered, lastChange }: CaseUpdate): Promise<void> {
     const transaction = (await this.openDatabase()).transaction(STORES, 'readwrite', { durability: 'strict' });
+    const cases = transaction.objectStore('cases');
     const texts = transaction.objectStore('texts');
-    await Promise.all([
-      transaction.done,
-      transaction.objectStore('cases').put(record, id),
-      ...removed.flatMap((key) => [texts.delete([id, key]), transaction.objectStore('parsed').delete([id, key])]),
-      ...Array.from(added, ([key, text]) => texts.put(text, [id, key])),
-    ]);
+    async function update(): Promise<unknown> {
+      const current = await cases.get(id);
+      // An encrypted case needs no check: a browser gives locks to the same pages as Web Crypto.
+      if (current && !(current instanceof Blob) && current.changed !== lastChange)
+        throw new InputError(CHANGED_ELSEWHERE);
+      const storedKeys = new Set((await texts.getAllKeys(getCaseKeyRange(id))).map(([, key]) => key));
+      const removed = [...storedKeys].filter((key) => !keys.has(key));
+      const added = [...offered].filter(([key]) => !storedKeys.has(key));
+      return Promise.all([
+        cases.put(record, id),
+        ...removed.flatMap((key) => [texts.delete([id, key]), transaction.objectStore('parsed').delete([id, key])]),
+        ...added.map(([key, text]) => texts.put(text, [id, key])),
+      ]);
+    }
+    await Promise.all([transaction.done, update()]);
   }
 }

@@ -17,14 +17,7 @@ import {
   type SourceOptions,
 } from '../model/source';
 import { COLUMN_USES } from '../model/telemetry';
-import {
-  CONDITION_TESTS,
-  VERDICTS,
-  type RuleCondition,
-  type JournalEntry,
-  type Rule,
-  type Verdict,
-} from '../model/triage';
+import { CONDITION_TESTS, VERDICTS, type RuleCondition, type Rule, type Verdict } from '../model/triage';
 
 // zod would otherwise try to compile its checks with `eval`, which the page's policy forbids.
 z.config({ jitless: true });
@@ -155,7 +148,19 @@ const action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('undo'), entry: text }),
 ]);
 
-const feed = z.object({
+export const entrySchema = z.object({
+  id: text,
+  at: number,
+  by: text,
+  note: text,
+  summary: text,
+  action,
+  after: texts.optional(),
+});
+
+export const settingsSchema = z.object({ rho: number.positive().max(1), reference: z.enum(['overall', 'device']) });
+
+export const feedSchema = z.object({
   name: text,
   kind: z.enum(FEED_KINDS),
   address: text,
@@ -198,12 +203,10 @@ const caseSchema = z.object({
   name: text,
   changed: number,
   filed: number.optional(),
-  settings: z.object({ rho: number.positive().max(1), reference: z.enum(['overall', 'device']) }),
+  settings: settingsSchema,
   sources: z.array(z.object({ key: text, name: text, modified: number, sha256: text, options: sourceOptionsSchema })),
-  journal: z.array(
-    z.object({ id: text, at: number, by: text, note: text, summary: text, action, after: texts.optional() }),
-  ),
-  feeds: z.array(feed).default([]),
+  journal: z.array(entrySchema),
+  feeds: z.array(feedSchema).default([]),
   memoryChoice: z.enum(['chosen', 'none']).optional(),
   seen: z.array(z.object({ by: text, nodes: texts })),
 }) satisfies z.ZodType<StoredCase>;
@@ -240,17 +243,6 @@ export function parseStoredCase(value: unknown): StoredCase {
   const feeds =
     data.version < 3 ? data.feeds.map((stored) => ({ ...stored, kept: findKeptParts(stored.name, data) })) : data.feeds;
   return { ...data, feeds, version: CASE_VERSION };
-}
-
-/** An entry never changes, and a long history would take a while to check at every save. */
-const storableEntries = new WeakSet<JournalEntry>();
-
-/** Throws if `parseStoredCase` would refuse this case. */
-export function checkStorable(stored: StoredCase): void {
-  const journal = stored.journal.filter((entry) => !storableEntries.has(entry));
-  const { error } = caseSchema.safeParse({ ...stored, journal });
-  if (error) throw new InputError(`the case could not be opened again (${describeIssue(error)})`);
-  for (const entry of journal) storableEntries.add(entry);
 }
 
 /** Before version 3, only their names told the parts that a live source's retention had kept. */

@@ -50,6 +50,8 @@ export interface PageCallbacks {
   warn(text: string): void;
   confirm(question: string): boolean | Promise<boolean>;
   offerMerge(offer: MergeOffer): Promise<MergeChoice>;
+  /** On the page's thread, which is idle while the engine analyses. */
+  copyBlob(file: Blob): Promise<Blob>;
 }
 
 export interface Engine {

@@ -80,7 +80,7 @@ export const engine: Engine = {
       : query(snapshot, ...args);
   },
 
-  ...createFilesApi(workspace, tasks),
+  ...createFilesApi(workspace, tasks, async (file) => page?.copyBlob(file)),
   dismissQuestion: async (name) => (await workspace.getOpenCase()).dismissQuestion(name),
   remove: (name) => editCase((open, checkpoint) => open.remove(name, checkpoint)),
   async record(command, by, note) {

@@ -1,19 +1,23 @@
 import type { BrowserWorkspace } from '../engine/browser-workspace';
-import { DroppedFile } from '../engine/sources/dropped-file';
+import { DroppedFile, type DiskCopier } from '../engine/sources/dropped-file';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
 import { ensureGrader } from './grader';
 import type { TaskRunner } from './task-runner';
 
 /** Files are read beside the analyst's other work, and join the case in their turn. */
-export function createFilesApi(workspace: BrowserWorkspace, tasks: TaskRunner): Pick<Engine, 'add' | 'configure'> {
+export function createFilesApi(
+  workspace: BrowserWorkspace,
+  tasks: TaskRunner,
+  copyFromDisk: DiskCopier,
+): Pick<Engine, 'add' | 'configure'> {
   const schedule: Scheduler = (change) => tasks.queueChange(change);
   return {
     async add(files, answers) {
       ensureGrader().stopWarmingUp();
       const uploads = files.map((dropped) => ({
         name: dropped.name,
-        blob: DroppedFile.from(dropped, (file) => workspace.storage.makeSpareCopy(file)),
+        blob: DroppedFile.from(dropped, copyFromDisk),
         modified: dropped.file.lastModified,
       }));
       const adding = tasks.queueRead((checkpoint) => workspace.add(uploads, answers, checkpoint, schedule));
@@ -23,6 +27,8 @@ export function createFilesApi(workspace: BrowserWorkspace, tasks: TaskRunner): 
       } finally {
         const open = await workspace.getOpenCase();
         for (const { blob } of uploads) if (!open.usesDroppedFile(blob)) blob.backing.release();
+        // Its chains are shown only now, so no work is done on a file that can still be lost.
+        for (const { blob } of uploads) await blob.backing.copy();
       }
     },
     configure: (name, options) =>

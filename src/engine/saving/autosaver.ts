@@ -4,14 +4,7 @@ import { isStorageFull } from '../../storage/case-store';
 import { switchToSavedBlob } from '../sources/dropped-file';
 import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
-import {
-  bundleCopies,
-  copyAndHashSource,
-  toParsedSource,
-  computeParseCacheKey,
-  type CopiedSource,
-  type ParsedSource,
-} from './stored-case';
+import { buildCaseBundle, copySources, toParsedSource, computeParseCacheKey, type ParsedSource } from './stored-case';
 import { UnsavedMarker } from './unsaved-marker';
 
 export type SaveState = (
@@ -149,14 +142,13 @@ export class Autosaver {
   }
 
   private async save(snapshot: CaseSnapshot): Promise<SaveState> {
-    // A case that is only in the tab needs the copies too. A file that is lost must not keep the rest from being saved.
-    const { copies, errors } = await copyDroppedFiles(snapshot.sources);
-    if (!this.storage.isWritable) return errors.length ? toFailedState(errors[0]) : { state: 'locked' };
-    const { stored, texts } = await bundleCopies(snapshot.document, copies);
+    // A case that is only in the tab needs the copies too.
+    if (!this.storage.isWritable) return toOutcome('locked', (await copySources(snapshot.sources)).omissions);
+    const { stored, texts, sources, omissions } = await buildCaseBundle(snapshot);
     await this.storage.save(stored, texts, this.storedChange);
     this.storedChange = stored.changed;
     this.storedKeys = new Set(texts.keys());
-    for (const { source } of copies) {
+    for (const source of sources) {
       if (this.cachedSummaries.has(source.summary)) continue;
       this.markParsedCached(source);
       await switchToSavedBlob(source.file.blob, () => this.storage.cases.loadText(stored.id, source.key));
@@ -164,24 +156,12 @@ export class Autosaver {
         .saveParsed(stored.id, source.key, { stamp: computeParseCacheKey(source), value: toParsedSource(source) })
         .catch(() => undefined);
     }
-    return errors.length ? toFailedState(errors[0]) : { state: 'saved' };
+    return toOutcome('saved', omissions);
   }
 }
 
-/** The sources that no longer depend on the disk, and why the others could not be copied. */
-async function copyDroppedFiles(all: readonly Source[]): Promise<{ copies: CopiedSource[]; errors: InputError[] }> {
-  const copies: CopiedSource[] = [];
-  const errors: InputError[] = [];
-  for (const source of all) {
-    try {
-      copies.push(await copyAndHashSource(source));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      errors.push(error);
-    }
-  }
-  return { copies, errors };
-}
+const toOutcome = (state: 'saved' | 'locked', omissions: string[]): SaveState =>
+  omissions.length ? { state: 'failed', cause: omissions[0] } : { state };
 
 export function describeStorageFailure(error: unknown): string {
   if (isStorageFull(error)) return 'the browser’s storage is full';

@@ -39,11 +39,17 @@ export async function findCaseFiles(
   return { cases, others, failures: manifests.map((name) => ({ name, message })) };
 }
 
-export async function writeCaseFile(snapshot: CaseSnapshot, filed: number, checkpoint: Checkpoint): Promise<Blob> {
+export async function writeCaseFile(
+  snapshot: CaseSnapshot,
+  filed: number,
+  checkpoint: Checkpoint,
+  warn?: (text: string) => void,
+): Promise<Blob> {
   await checkpoint({ doing: 'Writing the case file' });
-  const { stored, texts } = await buildCaseBundle(snapshot);
+  const { stored, texts, sources, omissions } = await buildCaseBundle(snapshot);
+  for (const omission of omissions) warn?.(`The case file lacks one part, since ${omission}.`);
   const checksums = new Map<string, string>();
-  for (const { key, file } of snapshot.sources) checksums.set(key, await computeBlobSha256(file.blob));
+  for (const { key, file } of sources) checksums.set(key, await computeBlobSha256(file.blob));
   const contents = {
     stored: { ...stored, filed },
     texts,

@@ -34,7 +34,7 @@ export const computeParseCacheKey = ({ options }: Pick<StoredSource, 'options'>)
       .sort(),
   ]);
 
-export interface CopiedSource {
+interface CopiedSource {
   source: Source;
   text: Blob;
   sha256: string;
@@ -54,15 +54,32 @@ export async function copyAndHashSource(source: Source): Promise<CopiedSource> {
   }
 }
 
-export async function buildCaseBundle({ document, sources }: CaseContents): Promise<CaseBundle> {
+/** The sources that no longer depend on the disk, and why the others could not be copied. */
+export async function copySources(all: readonly Source[]): Promise<{ copies: CopiedSource[]; omissions: string[] }> {
   const copies: CopiedSource[] = [];
-  for (const source of sources) copies.push(await copyAndHashSource(source));
-  return bundleCopies(document, copies);
+  const omissions: string[] = [];
+  for (const source of all) {
+    try {
+      copies.push(await copyAndHashSource(source));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      omissions.push(error.message);
+    }
+  }
+  return { copies, omissions };
 }
 
-/** Throws for a case that could not be opened again, so that it never replaces one that can. */
-export async function bundleCopies(document: CaseDocument, copies: CopiedSource[]): Promise<CaseBundle> {
-  const stored: StoredCase = {
+interface BundledCase extends CaseBundle {
+  /** The sources that are in it. */
+  sources: Source[];
+  /** Why each part that is not in it was left out. */
+  omissions: string[];
+}
+
+/** All of a case that can be saved. Neither a file that is lost nor a value that cannot be stored holds up the rest. */
+export async function buildCaseBundle({ document, sources }: CaseContents): Promise<BundledCase> {
+  const { copies, omissions } = await copySources(sources);
+  const whole: StoredCase = {
     format: 'greychain-case',
     version: CASE_VERSION,
     product: VERSION,
@@ -75,8 +92,13 @@ export async function bundleCopies(document: CaseDocument, copies: CopiedSource[
       sha256,
     })),
   };
-  (await import('../../storage/schema')).checkStorable(stored);
-  return { stored, texts: new Map(copies.map(({ source, text }) => [source.key, text])) };
+  const storable = (await import('../../storage/storable')).omitUnstorableParts(whole);
+  return {
+    stored: storable.stored,
+    texts: new Map(copies.map(({ source, text }) => [source.key, text])),
+    sources: copies.map(({ source }) => source),
+    omissions: [...omissions, ...storable.omissions],
+  };
 }
 
 export async function restoreSource(

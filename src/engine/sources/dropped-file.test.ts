@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { copyBlob } from '../../model/blobs';
 import { Case } from '../case';
 import { exportAsText, tools } from '../../testing/engine';
 import { DroppedFile, resolvePlainBlob, switchToSavedBlob } from './dropped-file';
@@ -7,7 +8,7 @@ import { DroppedFile, resolvePlainBlob, switchToSavedBlob } from './dropped-file
 const TEXT = `time,signature,host,notes\n${`2026-03-02T08:00:00Z,Port scan,plc,${'x'.repeat(1000)}\n`.repeat(33_000)}`;
 
 /** A file that, as in Chromium, cannot be read once it has changed. `later` is what its open stream then gives. */
-function drop(later = TEXT, makeSpare?) {
+function drop(later = TEXT, copyFromDisk?) {
   const disk = { hasChanged: false };
   const refuse = () => Promise.reject(new TypeError('network error'));
   const watch = (blob) =>
@@ -19,7 +20,7 @@ function drop(later = TEXT, makeSpare?) {
         disk.hasChanged ? new ReadableStream({ type: 'bytes', pull: refuse }) : Blob.prototype.stream.call(blob),
     });
   const stream = later ? new Blob([later]).stream() : new ReadableStream({ pull: refuse });
-  const blob = DroppedFile.from({ name: 'log', file: watch(new Blob([TEXT])), stream }, makeSpare);
+  const blob = DroppedFile.from({ name: 'log', file: watch(new Blob([TEXT])), stream }, copyFromDisk);
   return { disk, blob };
 }
 
@@ -43,16 +44,20 @@ test.each([
   ['cut short', TEXT.slice(0, -1)],
   ['written anew', TEXT.replaceAll('plc', 'hmi')],
 ])('one that is %s before it is copied is named, and never taken for what was read', async (_, later) => {
-  const { disk, blob } = drop(later);
+  // It changes once it has been read.
+  const { disk, blob } = drop(later, (file) => {
+    disk.hasChanged = true;
+    return copyBlob(file);
+  });
   const open = await Case.open(tools);
   await open.add([{ name: 'log', blob, modified: 0 }]);
-  disk.hasChanged = true;
   await expect(exportAsText(open, 'json')).rejects.toThrow('log was rewritten before it could be copied');
 });
 
-test('one that is edited after it was read is taken from the spare copy', async () => {
-  const { disk, blob } = drop(TEXT.replace('plc', 'hmi'), async () => new Blob([TEXT]));
+test('one that is edited after it was read is taken from its copy', async () => {
+  const { disk, blob } = drop(TEXT.replace('plc', 'hmi'), copyBlob);
   await (await Case.open(tools)).add([{ name: 'log', blob, modified: 0 }]);
+  await blob.backing.copy();
   disk.hasChanged = true;
   expect((await (await resolvePlainBlob(blob)).text()) === TEXT).toBe(true);
 });

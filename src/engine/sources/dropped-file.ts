@@ -11,10 +11,10 @@ export interface DroppedFileInput {
   stream?: ReadableStream<Uint8Array>;
 }
 
-/** Has the browser copy a file as it is on disk. That is quick, but fails once the file has changed. */
-type SpareCopier = (file: Blob) => Promise<Blob | undefined>;
+/** Copies a file as it is on disk. That is quicker than a copy from its stream, but fails once the file has changed. */
+export type DiskCopier = (file: Blob) => Promise<Blob | undefined>;
 
-/** Copying a larger file from its stream would hold up the first look at it, so that waits until it is saved or has changed. */
+/** Copying a larger file would hold up its reading, so that waits until it has been read or has changed. */
 const MAX_EAGER_COPY_BYTES = 2 ** 25;
 const TAIL_BYTES = 4096;
 const BUFFER_BYTES = 2 ** 19;
@@ -31,17 +31,16 @@ class DroppedFileBacking {
   blob?: Blob;
   private readonly tail: Promise<string | undefined>;
   private copying?: Promise<void>;
-  private spare?: Promise<Blob | undefined>;
 
   constructor(
     private readonly disk: Blob,
     private readonly size: number,
     private readonly stream?: ReadableStream<Uint8Array>,
-    private readonly makeSpare?: SpareCopier,
+    private readonly copyFromDisk?: DiskCopier,
   ) {
     this.blob = disk;
     this.tail = readTail(disk).catch(() => undefined);
-    if (stream && size <= MAX_EAGER_COPY_BYTES) void this.copy();
+    if (stream && size <= MAX_EAGER_COPY_BYTES) this.copying = this.copyFromStream();
   }
 
   /** If there is no room for a copy, the file on disk has to do. */
@@ -49,17 +48,12 @@ class DroppedFileBacking {
     return (this.copying ??= this.makeCopy());
   }
 
-  /** For a file that has been read and is not being copied yet, in case it is rewritten before then. */
-  keepSpare(): void {
-    if (!this.copying) this.spare ??= this.makeSpare?.(this.disk);
-  }
-
   get isOnDisk(): boolean {
     return this.blob === this.disk;
   }
 
   release(): void {
-    this.copying ??= this.stream?.cancel().catch(() => undefined);
+    this.copying ??= this.closeStream();
   }
 
   /** If `read` fails on the file, it is tried on the copy. */
@@ -77,16 +71,21 @@ class DroppedFileBacking {
   }
 
   private async makeCopy(): Promise<void> {
-    const streamed = await this.copyFromStream().catch(() => this.disk);
-    // The stream shows what is written meanwhile, even in the middle of the file, so then the spare goes first.
-    const spare = (await this.isAsDropped(this.disk)) ? undefined : await this.spare;
-    this.spare = undefined;
-    if (spare && (await this.isAsDropped(spare))) this.blob = spare;
-    else this.blob = (await this.isAsDropped(streamed)) ? streamed : undefined;
+    const copied = await this.copyFromDisk?.(this.disk).catch(() => undefined);
+    if (!copied || !(await this.isAsDropped(copied))) return this.copyFromStream();
+    this.blob = copied;
+    await this.closeStream();
   }
 
-  private async copyFromStream(): Promise<Blob> {
-    return (await new Response(this.stream ?? this.disk.stream()).blob()).slice(0, this.size);
+  private async copyFromStream(): Promise<void> {
+    const read = async (): Promise<Blob> =>
+      (await new Response(this.stream ?? this.disk.stream()).blob()).slice(0, this.size);
+    const streamed = await read().catch(() => this.disk);
+    this.blob = (await this.isAsDropped(streamed)) ? streamed : undefined;
+  }
+
+  private async closeStream(): Promise<void> {
+    await this.stream?.cancel().catch(() => undefined);
   }
 
   private async isAsDropped(blob: Blob): Promise<boolean> {
@@ -108,9 +107,9 @@ export class DroppedFile extends Blob {
     super([onDisk]);
   }
 
-  static from({ file, size = file.size, stream }: DroppedFileInput, makeSpare?: SpareCopier): DroppedFile {
+  static from({ file, size = file.size, stream }: DroppedFileInput, copyFromDisk?: DiskCopier): DroppedFile {
     const disk = file.slice(0, size);
-    return new DroppedFile(new DroppedFileBacking(disk, size, stream, makeSpare), disk, 0, size);
+    return new DroppedFile(new DroppedFileBacking(disk, size, stream, copyFromDisk), disk, 0, size);
   }
 
   override get size(): number {

@@ -82,7 +82,7 @@ export async function loadSources(
   const questions = results.flatMap((result) => result.questions);
   // Not sooner, since reading takes every core. The analysis leaves one free.
   for (const { file } of [...sources, ...questions])
-    if (file.original instanceof DroppedFile) file.original.backing.keepSpare();
+    if (file.original instanceof DroppedFile) void file.original.backing.copy();
   return { sources, questions, failures: results.flatMap(({ failures }) => failures) };
 }
 

@@ -1,6 +1,7 @@
 import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { proxy } from 'comlink';
 import { create } from 'zustand';
+import { copyBlob } from '../../model/blobs';
 import type { PageCallbacks, QueryArguments, QueryName, QueryResult, EngineStatus } from '../../worker/api';
 import { spawnWorker } from '../../worker/spawn';
 import { offerMerge } from './merge';
@@ -30,6 +31,7 @@ void engine.connect(
     warn: (text) => notify({ text, isProblem: true }),
     confirm: (question) => confirm(question),
     offerMerge,
+    copyBlob,
   } satisfies PageCallbacks),
 );
 
