@@ -47,8 +47,8 @@ function createWorkspaceStorage(
       // Once the case is saved, the engine has nothing else to do.
       void autosaver.waitUntilIdle().then(async () => {
         memories.scheduleLearning(settled);
-        // If its code cannot be loaded, the first query says so.
-        await (await import('./queries/prepare').catch(() => undefined))?.prepareQueries(snapshot);
+        // A failure is reported when the same work is asked for.
+        await import('./queries/prepare').then(({ prepareQueries }) => prepareQueries(snapshot)).catch(() => undefined);
       });
     },
     markSavedToFile: () => autosaver.markSavedToFile(),

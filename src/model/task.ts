@@ -30,6 +30,30 @@ export function createYielder(intervalMs = 15): () => Promise<void> | undefined 
   };
 }
 
+/** An action takes several questions in a row, and then the page needs a core to draw the answers. */
+const HOLD_MS = 150;
+/** A live source is asked about all the time, and background work must still end. */
+const LONGEST_HOLD_MS = 300;
+const BACKGROUND_TURN_MS = 8;
+
+let heldUntil = 0;
+
+/** Says that the analyst is waiting for an answer. */
+export const holdBackgroundWork = (): void => void (heldUntil = performance.now() + HOLD_MS);
+
+/** For work that nobody waits for. It also stands still while the analyst waits for something else. */
+export function createBackgroundYielder(): () => Promise<void> | undefined {
+  let since = -Infinity;
+  async function pause(): Promise<void> {
+    const latest = performance.now() + LONGEST_HOLD_MS;
+    const getWait = (): number => Math.min(heldUntil, latest) - performance.now();
+    do await new Promise((resolve) => setTimeout(resolve, Math.max(0, getWait())));
+    while (getWait() > 0);
+    since = performance.now();
+  }
+  return () => (performance.now() - since < BACKGROUND_TURN_MS ? undefined : pause());
+}
+
 /** Work that can pause at each `yield`. Its caller decides whether it does. */
 export type Pausable<T> = Generator<void, T>;
 
@@ -42,7 +66,7 @@ export function runAtOnce<T>(work: Pausable<T>): T {
 
 /** Lets other events through at the pauses, so that background work keeps no query waiting. */
 export async function runInTurns<T>(work: Pausable<T>): Promise<T> {
-  const yieldToOthers = createYielder();
+  const yieldToOthers = createBackgroundYielder();
   for (;;) {
     const step = work.next();
     if (step.done) return step.value;

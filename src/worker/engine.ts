@@ -5,7 +5,7 @@ import type { CaseSnapshot } from '../engine/case-snapshot';
 import { queryOverview } from '../engine/queries/overview';
 import { createAnalysisTools } from '../engine/runtime/analysis-tools';
 import { formatBytes } from '../model/format';
-import type { Checkpoint } from '../model/task';
+import { holdBackgroundWork, type Checkpoint } from '../model/task';
 import type { Engine, PageCallbacks, SampleId, EngineStatus } from './api';
 import { createCasesApi } from './cases';
 import { createDetectorsApi } from './detectors';
@@ -66,6 +66,7 @@ export const engine: Engine = {
   },
   cancel: () => tasks.cancel(),
   async query(name, args) {
+    holdBackgroundWork();
     await firstCaseOpened;
     // The first screen asks only for the overview, so it does not wait for the other queries' code.
     const query = (
@@ -84,6 +85,7 @@ export const engine: Engine = {
   dismissQuestion: async (name) => (await workspace.getOpenCase()).dismissQuestion(name),
   remove: (name) => editCase((open, checkpoint) => open.remove(name, checkpoint)),
   async record(command, by, note) {
+    holdBackgroundWork();
     const shown = shownSnapshot;
     const before = await editCase(async (open, checkpoint) => {
       const { snapshot } = open;

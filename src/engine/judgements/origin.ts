@@ -12,7 +12,7 @@ export const getOriginId = ({ key, options }: Source): string => options.feed ??
 const indexes = new WeakMap<AlertTable, { tables: AlertTable[]; prints: TupleIndex }>();
 
 /** The index is built in turns, so that the page's queries are answered in between. */
-const WORDS_PER_TURN = 2 ** 17;
+const WORDS_PER_TURN = 2 ** 15;
 
 /** The alerts of one file or one live source, which are numbered without a gap. */
 export class AlertOrigin {

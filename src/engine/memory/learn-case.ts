@@ -27,7 +27,7 @@ export function* learnCaseWithPauses(snapshot: CaseSnapshot, memory: SiteMemory)
   const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
   const withCase = yield* addCaseToMemory(renamed, folded, analysis, listVerdictsByBurst(snapshot));
   yield;
-  const learned = addSensorVolumesToMemory(withCase, countSensorAlerts(snapshot));
+  const learned = addSensorVolumesToMemory(withCase, yield* countSensorAlerts(snapshot));
   yield;
   return {
     ...applyForgettings(

@@ -3,6 +3,7 @@ import type { FoldedAlerts } from '../../analysis/fold';
 import { compareSensors, type SensorChange } from '../../memory/sensors/compare';
 import { countAlertsBySensor, type SensorCounts } from '../../memory/sensors/count';
 import type { Sensor } from '../../model/memory';
+import { runAtOnce, type Pausable } from '../../model/task';
 import { formatUtcTime } from '../../model/time';
 import { formatCount, formatList, formatNumber, quoteText } from '../../model/format';
 import { groupBy } from '../../table/groups';
@@ -22,16 +23,19 @@ const KIND_NAMES: Record<Sensor['kind'], string> = {
 /** Counting takes a pass over all alerts, so it does not follow each live update. */
 const getFolded = ({ folded, derived }: CaseSnapshot): FoldedAlerts => derived.folded.value.settled ?? folded;
 
-export const countSensorAlerts = memoizeBySelector(getFolded, (snapshot): SensorCounts[] =>
-  countAlertsBySensor(
-    getFolded(snapshot),
-    new Map(snapshot.sources.map(({ file, summary }) => [file.name, summary.format])),
-  ),
-);
+const countsByFold = new WeakMap<FoldedAlerts, SensorCounts[]>();
+
+export function* countSensorAlerts(snapshot: CaseSnapshot): Pausable<SensorCounts[]> {
+  const folded = getFolded(snapshot);
+  const formats = new Map(snapshot.sources.map(({ file, summary }) => [file.name, summary.format]));
+  const counts = countsByFold.get(folded) ?? (yield* countAlertsBySensor(folded, formats));
+  countsByFold.set(folded, counts);
+  return counts;
+}
 
 export const listSensorWarnings = memoizeBySelector(getFolded, (snapshot): string[] => {
   const { memory } = snapshot.derived.folded.value;
-  const changes = memory ? compareSensors(memory, getFolded(snapshot), countSensorAlerts(snapshot)) : [];
+  const changes = memory ? compareSensors(memory, getFolded(snapshot), runAtOnce(countSensorAlerts(snapshot))) : [];
   // Many hosts fall silent at once when their collector fails, so they share one warning.
   const groups = groupBy(changes, (change) => (change.kind === 'host' ? change.site : change));
   return Array.from(groups.values(), (same) => (same.length > 1 ? describeSilentHosts(same) : describeChange(same[0])));

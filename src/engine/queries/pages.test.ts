@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { createTestCase, formatAlertCsv } from '../../testing/engine';
 import { ATTACK_ROWS } from '../../testing/triage';
 import { QUERIES } from '.';
+import { prepareQueries } from './prepare';
 
 test('a host’s page counts the accounts in all of its alerts, over several files', async () => {
   const createFile = (start, count) =>
@@ -18,4 +19,9 @@ test('a host that only reports being scanned is not at risk', async () => {
   const { snapshot } = await createTestCase(formatAlertCsv([...ATTACK_ROWS, [3, 'Port scan', '', '10.0.7.7']]));
   const names = QUERIES.shift(snapshot, '').devices.map(({ name }) => name);
   expect(names.sort()).toEqual(['10.0.1.1', '10.0.2.1']);
+});
+
+test('every rehearsed query works, since the page would hide a failure', async () => {
+  const { snapshot } = await createTestCase(formatAlertCsv(ATTACK_ROWS));
+  await expect(prepareQueries(snapshot)).resolves.toBeUndefined();
 });

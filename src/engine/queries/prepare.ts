@@ -1,5 +1,5 @@
 // Work that the first verdict, search or visit to a view would otherwise wait for. It is done while the analyst reads.
-import { createYielder } from '../../model/task';
+import { createBackgroundYielder } from '../../model/task';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
 import { queryAlerts } from './alerts';
@@ -23,6 +23,7 @@ const FIRST_PREPARATIONS: Preparation[] = [
 ];
 
 const LATER_PREPARATIONS: Preparation[] = [
+  ({ matcher, analysis }) => matcher.findBurstsByThreat(analysis.threats[0].name),
   (snapshot) => queryShift(snapshot, ''),
   (snapshot) => querySensors(snapshot),
   (snapshot) => queryGreyedThreats(snapshot),
@@ -31,18 +32,18 @@ const LATER_PREPARATIONS: Preparation[] = [
   (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
   // These take each kind of loop that a search has. A function is compiled in full only after its second call.
   rehearseSearch('state:greyed OR (after:2000-01-01 -port:1-1023)'),
-  rehearseSearch('state:greyed OR (before:2100-01-01 severity:low)'),
+  rehearseSearch('state:greyed OR (before:2001-01-01 severity:low)'),
 ];
 
 const getProgress = memoize((_: CaseSnapshot['folded']) => ({ hasStarted: false }));
 
-/** Runs once for each set of files. A failure is reported when the same work is asked for. */
+/** Runs once for each set of files, also if it fails. */
 export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
   const { folded, anchors, document } = snapshot;
   const progress = getProgress(folded);
   if (progress.hasStarted || !folded.bursts.count) return;
   progress.hasStarted = true;
-  const yieldToOthers = createYielder();
+  const yieldToOthers = createBackgroundYielder();
   // What is counted over a live source would be out of date with its next line.
   const files = anchors.origins.filter(({ id }) => !document.feeds.some(({ name }) => name === id));
   async function runEach(preparations: Preparation[]): Promise<void> {
@@ -51,12 +52,8 @@ export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
       await prepare(snapshot);
     }
   }
-  try {
-    snapshot.getBurstAlerts(0);
-    await runEach(FIRST_PREPARATIONS);
-    for (const origin of files) await origin.loadFingerprints(yieldToOthers);
-    await runEach(LATER_PREPARATIONS);
-  } catch {
-    progress.hasStarted = false;
-  }
+  snapshot.getBurstAlerts(0);
+  await runEach(FIRST_PREPARATIONS);
+  for (const origin of files) await origin.loadFingerprints(yieldToOthers);
+  await runEach(LATER_PREPARATIONS);
 }

@@ -11,7 +11,7 @@ import { assessMeasureImpact, needsProcessOwner } from '../../response/impact';
 import { findHostileParticipants } from '../../response/indicators';
 import { findParticipants, getParticipantName } from '../../response/participants';
 import { describeMeasureAction, describeMeasureImpact, describeMeasureReason } from '../../response/sentences';
-import { memoize } from '../../table/groups';
+import { getOrCreate, memoize } from '../../table/groups';
 import type { VerdictIndex } from '../judgements/verdict-index';
 import type { CaseSnapshot } from '../case-snapshot';
 
@@ -41,6 +41,8 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
     participants,
     hostile,
     measures,
+    /** A tick draws the list again, and what a measure cuts off takes a pass over its device's alerts. */
+    explanations: new Map<PlannedMeasure, ContainmentMeasure>(),
   };
 }
 
@@ -105,6 +107,17 @@ export function findMeasureCompletion(
 
 export function explainMeasure(
   snapshot: CaseSnapshot,
+  plan: ResponsePlan,
+  measure: PlannedMeasure,
+): ContainmentMeasure {
+  return {
+    ...getOrCreate(plan.explanations, measure, () => describeMeasure(snapshot, plan, measure)),
+    ...findMeasureCompletion(snapshot, measure),
+  };
+}
+
+function describeMeasure(
+  snapshot: CaseSnapshot,
   { bursts, steps }: ResponsePlan,
   measure: PlannedMeasure,
 ): ContainmentMeasure {
@@ -119,6 +132,5 @@ export function explainMeasure(
     cutOff: describeMeasureImpact(analysis, measure, impact),
     needsOwner: needsProcessOwner(measure, impact),
     node: step && snapshot.getStepId(step),
-    ...findMeasureCompletion(snapshot, measure),
   };
 }

@@ -2,6 +2,7 @@
 import type { FoldedAlerts } from '../../analysis/fold';
 import { LIMITS } from '../../model/limits';
 import type { SiteMemory, Sensor, SensorVolume } from '../../model/memory';
+import { visitIndexes, type Pausable } from '../../model/task';
 import { DAY, HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
@@ -21,41 +22,60 @@ const toSensorKey = ({ site, kind, name }: Sensor): string => [site, kind, name]
 const getOrCreateCounts = (sensors: Map<string, SensorCounts>, { site, kind, name }: Sensor): Map<number, number> =>
   getOrCreate(sensors, toSensorKey({ site, kind, name }), () => ({ site, kind, name, counts: new Map() })).counts;
 
-/** `formats` has the format of each file, by its name. An alert is in its target's zone, or else in its source's. */
-export function countAlertsBySensor(
-  { files, burstByAlert, bursts, directory }: FoldedAlerts,
-  formats: ReadonlyMap<string, string>,
-): SensorCounts[] {
-  const sensors = new Map<string, SensorCounts>();
-  const findZone = (device: number): string | undefined => (device === NONE ? undefined : directory.facts(device).zone);
-  const zoneBySeries = new Array<string | undefined>(bursts.seriesCount);
-  // Series are numbered in the order of their first bursts.
-  for (let burst = 0, nextSeries = 0; burst < bursts.count; burst++) {
-    if (bursts.series[burst] === nextSeries)
-      zoneBySeries[nextSeries++] = findZone(bursts.target[burst]) ?? findZone(bursts.source[burst]);
+/** Adds to a sensor's hours. Most files are in order of time, so it looks an hour up only when that changes. */
+class HourCounter {
+  private hour = 0;
+  private alerts = 0;
+
+  constructor(private readonly counts: Map<number, number>) {}
+
+  add(hour: number, alerts: number): void {
+    if (hour !== this.hour) this.flush();
+    this.hour = hour;
+    this.alerts += alerts;
   }
 
+  flush(): void {
+    if (this.alerts) this.counts.set(this.hour, (this.counts.get(this.hour) ?? 0) + this.alerts);
+    this.alerts = 0;
+  }
+}
+
+/** Each device's zone as its place among `zones`, or `NONE`. */
+function numberZones(directory: FoldedAlerts['directory']): { zones: string[]; zoneByDevice: Int32Array } {
+  const numbers = new Map<string, number>();
+  const zoneByDevice = new Int32Array(directory.count).fill(NONE);
+  for (let device = 0; device < directory.count; device++) {
+    const { zone } = directory.facts(device);
+    if (zone) zoneByDevice[device] = getOrCreate(numbers, zone, () => numbers.size);
+  }
+  return { zones: [...numbers.keys()], zoneByDevice };
+}
+
+/** `formats` has the format of each file, by its name. An alert is in its target's zone, or else in its source's. */
+export function* countAlertsBySensor(
+  { files, burstByAlert, bursts, directory }: FoldedAlerts,
+  formats: ReadonlyMap<string, string>,
+): Pausable<SensorCounts[]> {
+  const sensors = new Map<string, SensorCounts>();
+  const { zones, zoneByDevice } = numberZones(directory);
   for (const { name, site, feed, table, firstAlert } of files) {
-    const origin = getOrCreateCounts(
-      sensors,
-      feed === undefined ? { site, kind: 'format', name: formats.get(name) ?? '' } : { site, kind: 'feed', name: feed },
-    );
-    const byZone = new Map<string, Map<number, number>>();
-    const countAlert = (counts: Map<number, number>, row: number): void => {
-      const hour = toHour(table.columns.time[row]);
-      counts.set(hour, (counts.get(hour) ?? 0) + (table.runs?.alerts[row] ?? 1));
-    };
-    for (let row = 0; row < table.count; row++) {
+    const createCounter = (kind: Sensor['kind'], sensor: string): HourCounter =>
+      new HourCounter(getOrCreateCounts(sensors, { site, kind, name: sensor }));
+    const origin = feed === undefined ? createCounter('format', formats.get(name) ?? '') : createCounter('feed', feed);
+    const byZone = new Array<HourCounter | undefined>(zones.length);
+    yield* visitIndexes(table.count, (row) => {
       const burst = burstByAlert[firstAlert + row];
-      if (burst === NONE) continue;
-      countAlert(origin, row);
-      const zone = zoneBySeries[bursts.series[burst]];
-      if (!zone) continue;
-      const zoneCounts = getOrCreate(byZone, zone, () =>
-        getOrCreateCounts(sensors, { site, kind: 'zone', name: zone }),
-      );
-      countAlert(zoneCounts, row);
-    }
+      if (burst === NONE) return;
+      const hour = toHour(table.columns.time[row]);
+      const alerts = table.runs?.alerts[row] ?? 1;
+      origin.add(hour, alerts);
+      const source = bursts.source[burst];
+      let zone = zoneByDevice[bursts.target[burst]];
+      if (zone === NONE && source !== NONE) zone = zoneByDevice[source];
+      if (zone !== NONE) (byZone[zone] ??= createCounter('zone', zones[zone])).add(hour, alerts);
+    });
+    for (const counter of [origin, ...byZone]) counter?.flush();
   }
   return [...sensors.values()];
 }

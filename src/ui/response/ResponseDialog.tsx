@@ -65,19 +65,21 @@ function NoticeForm({ itemId, notice, ref }: NoticeFormProps) {
 }
 
 function ResponseDialogBody({ itemId, title }: { itemId: string; title: string }) {
-  const notice = useEngineQuery('response', [itemId, 0]).data?.notice;
+  const notice = useEngineQuery('response', [itemId, SHOWN_MEASURES]).data?.notice;
   const form = useRef<HTMLFormElement>(null);
   function saveAndClose(): void {
     form.current?.requestSubmit();
     closeDialog();
   }
+  // It opens with its measures, so that the first of them gets the focus.
+  if (!notice) return null;
   return (
     <Dialog title={`Respond: ${title}`} size="wide" onClose={saveAndClose}>
       <div className="response">
         <div>
           <ContainmentChecklist itemId={itemId} shown={SHOWN_MEASURES} />
         </div>
-        {notice && <NoticeForm ref={form} itemId={itemId} notice={notice} />}
+        <NoticeForm ref={form} itemId={itemId} notice={notice} />
       </div>
     </Dialog>
   );
