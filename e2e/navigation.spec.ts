@@ -95,11 +95,21 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
   await page.keyboard.press('Escape');
   await press(/^64 open/);
 
+  // The attack is at the very start of the case.
+  const counts = page.getByRole('group', { name: 'Show' });
+  await page.keyboard.press('z');
+  await expect(page.getByRole('slider', { name: 'Start of the time range' })).toBeFocused();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Home');
+  await expect(counts).toContainText(/Open 1\D/);
+  await page.keyboard.press('End');
+  await expect(counts).toContainText('Open 64');
+
   await page.keyboard.type('j'.repeat(63));
   await heading('Ransomware note');
   await expect(steps(page)).toHaveCount(30);
   await page.keyboard.press('f');
-  await expect(page.getByRole('group', { name: 'Show' })).toContainText(/Open 63.*Closed 1/);
+  await expect(counts).toContainText(/Open 63.*Closed 1/);
 
   await page.setViewportSize({ width: 1093, height: 614 });
   const [tabs, name] = await Promise.all([

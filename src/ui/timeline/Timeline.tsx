@@ -16,6 +16,7 @@ import { useSize } from '../components/useSize';
 import { useEngineQuery } from '../state/engine';
 import { useEntity, useSelectedItem } from '../state/selection-queries';
 import { select, useSelection } from '../state/selection';
+import { RangeSliders } from './RangeSliders';
 import './timeline.css';
 
 const HEIGHT = 62;
@@ -114,6 +115,7 @@ export function Timeline() {
         <g ref={axis} transform={`translate(0 ${AXIS_Y})`} />
         <g ref={brushArea} />
       </svg>
+      {bins && end > start && <RangeSliders whole={{ start, end }} steps={bins.length} toPixel={x} />}
     </div>
   );
 }
