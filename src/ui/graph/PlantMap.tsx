@@ -1,4 +1,4 @@
-import { findExitPoint, layOutPlant, type Box } from '../../layout/plant';
+import { createMovePath, layOutPlant, type Box } from '../../layout/plant';
 import type { ChainNode } from '../../model/chain';
 import { formatCount, truncate } from '../../model/format';
 import { shortenNames } from '../../model/short-names';
@@ -13,7 +13,7 @@ const MARGIN = 10;
 const CHARACTER_WIDTH = 6.5;
 
 /** A narrow zone gives up its size before any of its name. */
-function formatZoneLabel(name: string, size: number | undefined, width: number): string {
+function formatZoneLabel(name: string, size: number, width: number): string {
   const room = width / CHARACTER_WIDTH;
   const full = [name, size && formatCount(size, 'device')].filter(Boolean).join(' · ');
   return full.length <= room ? full : truncate(name, room);
@@ -21,25 +21,25 @@ function formatZoneLabel(name: string, size: number | undefined, width: number):
 
 /** One arrow for each pair of boxes. It stands for the selected step if that is among its own, and else for the first. */
 function listMoves(nodes: ChainNode[], chips: Map<string, Box>, chosen?: ChainNode) {
-  const moves = new Map<string, { node: ChainNode; line: Record<'x1' | 'y1' | 'x2' | 'y2', number> }>();
+  const moves = new Map<string, { node: ChainNode; from: Box; to: Box }>();
   for (const node of nodes) {
     const from = chips.get(node.source ?? '');
     const to = chips.get(node.target);
     if (!from || !to || (from.x === to.x && from.y === to.y)) continue;
-    const [x1, y1] = findExitPoint(from, to);
-    const [x2, y2] = findExitPoint(to, from);
-    const key = [x1, y1, x2, y2].join();
-    if (!moves.has(key) || node === chosen) moves.set(key, { node, line: { x1, y1, x2, y2 } });
+    const key = [from.x, from.y, to.x, to.y].join();
+    if (!moves.has(key) || node === chosen) moves.set(key, { node, from, to });
   }
-  return [...moves.values()];
+  const boxes = [...chips.values()];
+  return Array.from(moves.values(), ({ node, from, to }) => ({ node, path: createMovePath(from, to, boxes) }));
 }
 
 export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
-  const [ref, { width }] = useSize<HTMLDivElement>();
+  const [ref, { width, height: shownHeight }] = useSize<HTMLDivElement>();
   const areas = useEngineQuery('plant', []).data ?? [];
   const played = useSelection((selection) => selection.played);
   const chosen = useSelection(({ nodeId }) => nodes.find(({ id }) => id === nodeId));
-  const { bands, zones, chips, folded, height } = layOutPlant(areas, places, Math.max(300, width - 2 * MARGIN));
+  const room = { width: Math.max(300, width - 2 * MARGIN), height: shownHeight - 2 * MARGIN };
+  const { bands, zones, chips, folded, height } = layOutPlant(areas, places, room);
 
   const shown = nodes.slice(0, played);
   const reached = new Set(shown.flatMap(({ source, target }) => [source, target]));
@@ -70,24 +70,24 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
           <path d="M0,0 8,4 0,8z" fill="context-stroke" />
         </marker>
         <g transform={`translate(${MARGIN} ${MARGIN})`}>
-          {bands.map(({ name, y, height: room }) => (
-            <text key={name} className="band" y={y + room / 2 + 4}>
+          {bands.map(({ name, y, height }) => (
+            <text key={name} className="band" y={y + height / 2 + 4}>
               {name}
             </text>
           ))}
           {zones.map(({ x, y, width, height }, i) => (
             <rect key={i} className="zone" {...{ x, y, width, height }} rx={4} />
           ))}
-          {moves.map(({ node, line }, i) => (
-            <line
+          {moves.map(({ node, path }, i) => (
+            <path
               key={i}
               className={`move ${node.state}${node === chosen ? ' chosen' : ''}`}
-              {...line}
+              d={path}
               markerEnd="url(#arrow)"
               onClick={() => select({ nodeId: node.id })}
             >
               <title>{node.threat}</title>
-            </line>
+            </path>
           ))}
           {zones.map(({ name, size, ...box }, i) => (
             <text key={i} className="zone-name" x={box.x + 6} y={box.y + 12}>
@@ -109,7 +109,7 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
                 {!fold && <title>{name}</title>}
                 <rect {...box} rx={controllers.has(name) ? 0 : 6} />
                 <text x={box.x + box.width / 2} y={box.y + 15}>
-                  {fold ? `${fold.count} more` : truncate(shorten(name), 17)}
+                  {fold ? `${fold.count} more` : truncate(shorten(name), Math.floor(box.width / CHARACTER_WIDTH))}
                 </text>
               </g>
             );
