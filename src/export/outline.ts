@@ -6,6 +6,7 @@ import { formatUtcTime } from '../model/time';
 import { formatCount, formatList, formatNumber, quoteText, MAX_NAMED_ITEMS } from '../model/format';
 import { VERDICTS } from '../model/triage';
 import { groupBy } from '../table/groups';
+import { distinct } from '../table/sets';
 import { describeJudgement, describeAuthorAndTime, groupByJudgement } from './judgements';
 import { describeEvidence, foldTimeline, getRowTime, type TimelineRow } from './timeline';
 
@@ -130,14 +131,24 @@ function describeRow(row: TimelineRow): string {
   return `${time}: ${what} ${row.where} (${describeEvidence(row)})`;
 }
 
-/** A long timeline loses its routine rows, and then its middle: an attack ends with its gravest steps. */
-function listTimelineLines({ nodes }: Incident, maxLines: number): string[] {
+/** A long timeline keeps its first and last attack, what is gravest for each victim, what is inferred, and then the most severe. */
+function listTimelineLines({ nodes, victims }: Incident, maxLines: number): string[] {
   const rows = foldTimeline(nodes, maxLines);
-  const attacks = rows.filter(({ hasTactic }) => hasTactic);
-  const kept = rows.length > maxLines && attacks.length ? attacks : rows;
-  const shown = kept.toSpliced(Math.floor(maxLines / 2), Math.max(0, kept.length - maxLines));
-  const omitted = rows.length - shown.length;
-  return [...(omitted ? [`(${formatCount(omitted, 'row')} left out)`] : []), ...shown.map(describeRow)];
+  const attacks = rows.filter(({ hasTactic, isRoutine }) => hasTactic && !isRoutine);
+  const candidates = rows.length > maxLines && attacks.length ? attacks : rows;
+  const gravest = new Set(victims.map((victim) => victim.gravest));
+  const ranked = [
+    ...candidates.filter((_, i) => i === 0 || i === candidates.length - 1),
+    ...candidates.filter(({ ids }) => ids.some((id) => gravest.has(id))),
+    ...candidates.filter(({ isInferred }) => isInferred),
+    ...candidates.toSorted((a, b) => b.severity - a.severity),
+  ];
+  const kept = new Set(distinct(ranked).slice(0, maxLines));
+  const omitted = rows.length - kept.size;
+  return [
+    ...rows.filter((row) => kept.has(row)).map(describeRow),
+    ...(omitted ? [`and ${formatCount(omitted, 'lesser row')}`] : []),
+  ];
 }
 
 /** The first lines, and how many were left out. */

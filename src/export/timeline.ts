@@ -1,4 +1,5 @@
 // A chain's steps folded into a table that is short enough to read.
+import { SEVERITIES } from '../model/alerts';
 import type { ExplainedNode, Judgement } from '../model/chain';
 import { mergePeriods, type Period } from '../model/time';
 import { shortenNames } from '../model/short-names';
@@ -17,6 +18,11 @@ export interface TimelineRow extends Period {
   isInferred: boolean;
   /** It is more than routine events and anomalies. */
   hasTactic: boolean;
+  /** It is listed only because its actor is marked as compromised. */
+  isRoutine: boolean;
+  /** The highest, as its place in `SEVERITIES`. */
+  severity: number;
+  ids: string[];
   judgement?: Judgement;
   /** How many alerts have come since a verdict on the others. */
   unjudged: number;
@@ -39,7 +45,9 @@ export function foldTimeline(nodes: readonly ExplainedNode[], maxRows: number): 
   const shorten = shortenNames(nodes.flatMap(({ source, target }) => [source ?? target, target]));
   let groups: ExplainedNode[][] = [];
   for (const getKey of GROUPING_KEYS) {
-    const keyed = groupBy(nodes, (node) => JSON.stringify([getKey(node), node.state === 'recovered', node.judgement]));
+    const keyed = groupBy(nodes, (node) =>
+      JSON.stringify([getKey(node), node.state === 'recovered', node.isRoutine, node.judgement]),
+    );
     groups = [...keyed.values()];
     if (groups.length <= maxRows) break;
   }
@@ -75,14 +83,17 @@ function toRow(nodes: ExplainedNode[], shorten: (name: string) => string): Timel
     alerts: sum(({ alerts }) => alerts),
     isInferred: nodes[0].state === 'recovered',
     hasTactic: nodes.some(({ tactic }) => tactic),
+    isRoutine: nodes[0].isRoutine ?? false,
+    severity: nodes.reduce((highest, { severity }) => Math.max(highest, SEVERITIES.indexOf(severity)), 0),
+    ids: nodes.map(({ id }) => id),
     judgement: nodes[0].judgement,
     unjudged: sum(({ partlyJudged }) => partlyJudged?.open ?? 0),
   };
 }
 
 /** How many alerts a row has, and their verdict. */
-export function describeEvidence({ isInferred, alerts, judgement, unjudged }: TimelineRow): string {
+export function describeEvidence({ isInferred, isRoutine, alerts, judgement, unjudged }: TimelineRow): string {
   if (isInferred) return INFERRED_LABEL;
   const verdict = judgement ? `, judged: ${VERDICTS[judgement.verdict].toLowerCase()}` : '';
-  return `${formatCount(alerts, 'alert')}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
+  return `${formatCount(alerts, 'alert')}${isRoutine ? ', usually harmless' : ''}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
 }

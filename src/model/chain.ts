@@ -38,6 +38,8 @@ export interface ChainNode extends Period {
   partlyJudged?: { judgement: Judgement; open: number };
   /** Merged copies gave some of its alerts different verdicts, and nobody has decided. */
   isDisputed?: true;
+  /** It would be greyed, and is in the chain only because its actor is marked as compromised. */
+  isRoutine?: true;
   hypothesis?: Hypothesis;
   /** The listed indicators that its alerts name, if any. */
   indicators?: string[];

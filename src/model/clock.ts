@@ -16,6 +16,9 @@ export interface Clock {
   parse(wall: string): number;
 }
 
+/** Its times are at the odd places. A line must not break at their hyphens. */
+export const splitAtTimes = (text: string): string[] => text.split(/(\d{4}-\d\d-\d\d \d\d:\d\d)/);
+
 const parseAsUtc = (wall: string): number => Date.parse(`${wall.replace(' ', 'T')}Z`);
 
 function createClock(zone: string): Clock {

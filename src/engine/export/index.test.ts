@@ -118,7 +118,7 @@ describe('the HTML report', () => {
   });
 
   test('has the notes, the actions taken, the escalated lone alert and the NIS2 deadlines', () => {
-    expect(readSection('Contain first')).toMatch(/Isolate potoroo-eng.*Done by ana at 2026-03-02 21:00/s);
+    expect(readSection('Contain first')).toMatch(/Isolate potoroo-eng.*Done by ana at <[^>]*>2026-03-02 21:00/s);
     expect(readSection('Verdicts, notes and actions taken')).toMatch(
       /control room.*planned test.*guards.*Done: Isolate/s,
     );
@@ -145,7 +145,21 @@ test('a ticket warns before the next measure, dates an inferred step by its dead
   const lastStep = nodes.find(({ id }) => id === chains[0].nodes.at(-1));
   const timeline = (await exportAsText(plant, 'ticket')).split('Timeline\n')[1].split('\n\n')[0].split('\n');
   expect(timeline.find((line) => line.includes('Inferred'))).toContain(`By ${end.slice(0, 16).replace('T', ' ')}`);
-  expect(timeline.at(-1)).toContain(lastStep.kind);
+  expect(timeline.findLast((line) => !line.includes('lesser row'))).toContain(lastStep.kind);
+});
+
+test('a ticket’s short timeline keeps the gravest step, also from the middle of the attack', async () => {
+  const before = [
+    'Phishing link',
+    'Account discovery',
+    'Scheduled task created',
+    'Encoded PowerShell',
+    'Antivirus disabled',
+  ];
+  const after = ['Port scan', 'Tool download with certutil', 'Screen capture', 'Sudo to root', 'Malware beacon'];
+  const rows = [...before, 'Ransomware', ...after].map((signature, i) => [i, signature, '', '10.71.1.10']);
+  const ticket = await exportAsText(await createIncidentCase(rows), 'ticket');
+  expect(ticket.split('Timeline\n')[1]).toMatch(/Phishing.*Ransomware.*lesser rows/s);
 });
 
 test('a step that was judged false does not date the incident', async () => {

@@ -99,6 +99,7 @@ export function buildUnplacedNode(snapshot: CaseSnapshot, step: Step): Omit<Chai
     judgement: recovery ? undefined : snapshot.getJudgement(burst),
     partlyJudged: recovery ? undefined : describePartialJudgement(snapshot, burst),
     isDisputed: (!recovery && snapshot.verdicts.disputedBursts.has(burst)) || undefined,
+    isRoutine: step.isRoutine || undefined,
     hypothesis: recovery && {
       ...describeHypothesis(analysis, step, recovery),
       support: snapshot.getTelemetrySupport(step),

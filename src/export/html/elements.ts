@@ -1,10 +1,14 @@
-import type { Clock } from '../../model/clock';
+import { splitAtTimes, type Clock } from '../../model/clock';
 import { isDismissed, type Incident } from '../../model/response';
 import { capitalise, formatList, formatNumber, quoteText } from '../../model/format';
 import { markup, type Markup } from '../markup';
 import { describeEvidence, type TimelineRow } from '../timeline';
 
 export const formatMinute = (clock: Clock, time: number): string => clock.formatFull(time).slice(0, 16);
+
+/** The engine's text, with its times in site time. */
+export const renderSentence = (text: string, clock: Clock): Markup =>
+  markup`${splitAtTimes(clock.localiseTimes(text)).map((part, i) => (i % 2 ? markup`<span class="time">${part}</span>` : part))}`;
 
 export const renderSeverity = ({ severity }: Incident): Markup =>
   markup`<span class="severity ${severity}">${capitalise(severity)}</span>`;

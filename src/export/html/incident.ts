@@ -15,13 +15,20 @@ import { draftNis2Notice, NIS2_CAUTION, TO_FILL_IN } from '../nis2';
 import { describeAsset, describeCompletion, listSummaryPoints, describeOwnerWarning } from '../outline';
 import { renderChainSvg } from '../svg';
 import { foldTimeline } from '../timeline';
-import { renderSeverity, renderTable, renderTimeline, formatMinute, renderOmittedNote } from './elements';
+import {
+  renderSentence,
+  renderSeverity,
+  renderTable,
+  renderTimeline,
+  formatMinute,
+  renderOmittedNote,
+} from './elements';
 
 const MAX_OPEN_MEASURES = 12;
 const MAX_ASSETS = 15;
 const MAX_NAMES = 40;
 /** A wider picture of the steps would be shrunk until it cannot be read. */
-const READABLE_WIDTH = 1100;
+const READABLE_WIDTH = 900;
 const MAX_TIMELINE_ROWS = 20;
 
 function renderMeasures({ measures }: Incident, clock: Clock): Markup | false {
@@ -29,9 +36,9 @@ function renderMeasures({ measures }: Incident, clock: Clock): Markup | false {
   const isShown = (measure: ContainmentMeasure): boolean => next.has(measure) || measure.done !== undefined;
   const rows = measures.flatMap((measure, i) =>
     isShown(measure)
-      ? markup`<tr><td class="tight">${i + 1}<td><b>${measure.title}</b><small>${clock.localiseTimes(measure.reason)}</small>
-<td style="width: 34%">${measure.cutOff} <span class="warning">${describeOwnerWarning(measure)}</span>
-<td style="width: 14%">${clock.localiseTimes(describeCompletion(measure)) || 'To do'}\n`
+      ? markup`<tr><td class="tight">${i + 1}<td><b>${measure.title}</b><small>${renderSentence(measure.reason, clock)}</small>
+<td style="width: 34%">${measure.cutOff} <span class="warning">${!measure.done && describeOwnerWarning(measure)}</span>
+<td style="width: 16%">${renderSentence(describeCompletion(measure) || 'To do', clock)}\n`
       : [],
   );
   return (
@@ -84,11 +91,12 @@ export function renderNis2Notice(incident: Incident, clock: Clock): Markup {
 export function renderIncident(incident: Incident, number: number, clock: Clock): Markup {
   const { title, start, end, owner, nodes, atRisk } = incident;
   const summary = listSummaryPoints(incident).map(
-    ({ label, text }) => markup`<dt>${label}<dd>${clock.localiseTimes(text)}`,
+    ({ label, text }) => markup`<dt>${label}<dd>${renderSentence(text, clock)}`,
   );
+  const [from, to] = [start, end].map((time) => formatMinute(clock, time));
   const risks = atRisk.map(({ device, reason }) => markup`<li><b>${device}</b>: ${reason}`);
   return markup`<h2 id="incident-${number}">${number}. ${title}</h2>
-<p>${renderSeverity(incident)} From ${formatMinute(clock, start)} to ${formatMinute(clock, end)}.${owner && ` Handled by ${owner}.`}</p>
+<p>${renderSeverity(incident)} ${from === to ? `At ${from}` : `From ${from} to ${to}`}.${owner && ` Handled by ${owner}.`}</p>
 <dl class="summary ${incident.severity}">${summary}</dl>
 ${renderMeasures(incident, clock)}${renderAssets(incident, clock)}
 <h3>Timeline</h3>${renderEarlierSteps(incident, clock)}${renderTimeline(foldTimeline(nodes, MAX_TIMELINE_ROWS), clock)}

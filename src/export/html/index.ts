@@ -42,7 +42,7 @@ function renderIncidentTable(incidents: Incident[], { clock }: ExportInput): Mar
 ${nearsProcess && markup`<small>${describeProcessRisk(incident)}</small>`}<td class="tight">${renderSeverity(incident)}
 <td class="tight">${formatMinute(clock, start)}<td class="tight">${status === 'reopened' ? 'Reopened' : verdict}\n`;
   });
-  return markup`<p>The alerts form ${formatCount(incidents.length, 'chain')} of events that may be attacks, the likeliest first.</p>
+  return markup`<p>It covers ${formatCount(incidents.length, 'incident')} that may be attacks, the likeliest first.</p>
 ${renderTable(['No.', 'Incident', 'Severity', 'Began', 'State'], rows)}`;
 }
 

@@ -7,7 +7,7 @@ h3 { margin: 1.6em 0 .4em; font-size: 1.05em } h4 { margin: 1em 0 .3em } h2, h3,
 a { color: #0b5cb8 } small, .muted { color: #4d5663 } small { display: block; font-size: .92em }
 table { border-collapse: collapse; width: 100%; font-size: .92em; font-variant-numeric: tabular-nums } tr, svg { break-inside: avoid }
 th, td { text-align: left; vertical-align: top; padding: 5px 14px 5px 0; border-bottom: 1px solid #d5d9df } td { overflow-wrap: anywhere }
-thead th { color: #4d5663; font-weight: 600 } .tight { white-space: nowrap; width: 1% } .label { width: 30% }
+thead th { color: #4d5663; font-weight: 600 } .tight { white-space: nowrap; width: 1% } .time { white-space: nowrap } .label { width: 30% }
 svg { max-width: 100%; height: auto }
 .summary { background: #f4f5f7; border-left: 4px solid #586170; padding: .9em 1em } .summary.critical { border-color: #b3261e }
 .summary { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: .6em 1.5em } dt { font-weight: 600 } dd { margin: 0 }
