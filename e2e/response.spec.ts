@@ -17,6 +17,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   const dialog = page.getByRole('dialog');
 
   await page.keyboard.type('tR');
+  await expect(dialog.getByRole('checkbox').first()).toBeFocused();
   const isolate = dialog.getByRole('checkbox', { name: /^Isolate potoroo-eng/ });
   await isolate.press('Space');
   await expect(dialog.getByRole('heading', { name: 'Contain first: 1 of 10 done' })).toBeVisible();

@@ -146,7 +146,7 @@ function formatCardTitle(nodes: ChainNode[]): string {
 function createCard(nodes: ChainNode[], role: StepCard['role']): StepCard {
   function nameEnd(key: 'source' | 'target'): string | null {
     const names = listDistinctValues(nodes, key).filter((name) => name !== null);
-    return names.length > 1 ? formatCount(names.length, 'device') : (names.at(0) ?? null);
+    return names.length > 1 ? formatCount(names.length, 'device').replace(' ', '\u00a0') : (names.at(0) ?? null);
   }
   const ends = formatEnds({ source: nameEnd('source'), target: nameEnd('target') ?? '' });
   const detail = nodes.length > 1 ? `${ends} ×${nodes.length}` : ends;

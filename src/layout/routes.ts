@@ -1,8 +1,8 @@
 // Edges between cards on a grid. They run in the gaps, where each has a track of its own.
 import { getOrCreate } from '../table/groups';
 
-export const CARD_SIZE = { width: 180, height: 76 };
-export const CARD_GAP = { x: 44, y: 22 };
+export const CARD_SIZE = { width: 180, height: 82 };
+export const CARD_GAP = { x: 44, y: 20 };
 /** How far from a card's middle an edge meets its side. They differ, so that facing cards share no line. */
 const PORTS = { leave: { right: 10, left: 22 }, enter: { left: -10, right: -22 } };
 

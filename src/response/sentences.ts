@@ -53,7 +53,7 @@ export function describeMeasureReason(analysis: Analysis, measure: PlannedMeasur
   return joinSentences(
     lists.length > 0 && `It is on the indicator list ${formatList(lists.map(quoteText))}.`,
     isNamed
-      ? `Alerts${hosts.length ? ` about ${formatDeviceList(analysis, hosts)}` : ''} name it (${formatKindList(analysis, steps)}).`
+      ? `Alerts name it (${formatKindList(analysis, steps)})${hosts.length ? `, together with ${formatDeviceList(analysis, hosts)}` : ''}.`
       : describeInteractions(analysis, measure, steps),
     observed.length ? `Last seen at ${formatUtcTime(latest)}.` : 'That is inferred: no alert shows it.',
   );

@@ -6,6 +6,7 @@ import { describeDevice, isController } from '../../analysis/explain/victims';
 import { GREY } from '../../analysis/grey';
 import { formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isDismissed } from '../../model/response';
+import { shortenNames } from '../../model/short-names';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { findHighest } from '../../table/order';
@@ -19,6 +20,8 @@ import { findZone } from './zones';
 
 const MOST_LISTED = 8;
 const MOST_ITEMS = 6;
+/** A signature with fewer alerts is no noise, and a rule should not be offered for it. */
+const LEAST_NOISE = 5;
 
 /** Why a device is at risk, the gravest first. */
 const EXPOSURES = ['in a chain', 'urgent alerts', 'grave alerts'] as const;
@@ -146,15 +149,17 @@ function listNoisiest(snapshot: CaseSnapshot) {
   const alerts = countByThreat(folded).alerts.map((total, threat) => total - chained[threat] - underRules[threat]);
   // A series has one threat, so all can count in one table.
   const alertsBySeries = new Uint32Array(analysis.bursts.seriesCount);
-  return findHighest(alerts, MOST_LISTED).map((threat) => {
+  const noisiest = findHighest(alerts, MOST_LISTED).filter((threat) => alerts[threat] >= LEAST_NOISE);
+  return noisiest.map((threat) => {
     const node = buildNodeView(snapshot, snapshot.getStep(findBusiestBurst(snapshot, threat, alertsBySeries)));
+    const shorten = shortenNames([node.source ?? '', node.target]);
     return {
       name: analysis.threats[threat].name,
       alerts: alerts[threat],
       greyed: alerts[threat] - inView[threat],
       chained: chained[threat],
       node: node.id,
-      busiest: formatEnds(node),
+      busiest: formatEnds({ source: node.source && shorten(node.source), target: shorten(node.target) }),
     };
   });
 }

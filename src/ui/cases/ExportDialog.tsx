@@ -94,7 +94,7 @@ function ExportRow({ target, isWholeCase, choice, redaction: { redact, disclose 
   function describeContents(): string {
     if (hasTooMany) return 'holds only one chain';
     if (takesChoice) return choice?.label.toLowerCase() ?? 'needs a chain';
-    return target.takes === 'raised' ? 'the raised and the confirmed chains' : 'every node and chain';
+    return target.takes === 'raised' ? 'raised and confirmed chains' : 'every node and chain';
   }
 
   return (
@@ -124,7 +124,7 @@ export function ExportDialog() {
   const redaction = useRedaction(choice?.items ?? [], scope === 'case');
   const labels = Object.fromEntries(Object.entries(choices).map(([key, { label }]) => [key, label]));
   return (
-    <Dialog title="Export" size="medium">
+    <Dialog title="Export" size="wide">
       <div className="form">
         <SegmentedControl
           label="What to export"

@@ -34,9 +34,7 @@ function DisclosureChoice({ offers, disclose }: Redaction) {
   const ticked = new Set(disclose);
   return (
     <fieldset className="disclosure">
-      <legend>
-        The alerts show these as the attacker’s. Tick those that you know are not the site’s, to share them.
-      </legend>
+      <legend>Share the attacker’s addresses: tick those that you know are not the site’s</legend>
       <ul>
         {offers.map(({ value, mayBeOurs }) => (
           <li key={value}>

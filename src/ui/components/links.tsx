@@ -5,10 +5,10 @@ import { Phrases, SeverityTag, TriageStatusTags } from './controls';
 import { useClock } from './time';
 
 /** Leads to its page here. A URL is never a link to itself: an attacker wrote it. */
-export function PivotLink({ to }: { to: Pivot }) {
+export function PivotLink({ to, label = to.value }: { to: Pivot; label?: string }) {
   return (
-    <button className="link" onClick={() => showPivot(to)}>
-      {to.value}
+    <button className="link" title={label === to.value ? undefined : to.value} onClick={() => showPivot(to)}>
+      {label}
     </button>
   );
 }
@@ -19,7 +19,7 @@ export function ItemLinks({ label, items }: { label: string; items: InboxItemSum
   return (
     <ul className="item-links" aria-label={label}>
       {items.map((item) => (
-        <li key={item.id}>
+        <li key={item.id} className={item.score === undefined ? undefined : 'of-chain'}>
           <button className="link" title={item.title} onClick={() => showItem(item)}>
             {item.title}
           </button>

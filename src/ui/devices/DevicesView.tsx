@@ -14,11 +14,11 @@ type Row = QueryResult<'devices'>['rows'][number];
 type Filled = QueryResult<'devices'>['filled'];
 
 const COLUMNS: (TableColumn<Row> & { fact?: keyof Filled })[] = [
-  { title: 'Name', width: '1.5fr', cell: ({ name }) => name },
-  { title: 'Addresses', width: 'minmax(124px, 1.2fr)', cell: ({ entry }) => entry.addresses.join(', ') },
-  { title: 'Type', fact: 'type', width: '1.3fr', cell: ({ entry }) => entry.type },
+  { title: 'Name', width: '1.3fr', cell: ({ name }) => name },
+  { title: 'Addresses', width: 'minmax(124px, 1fr)', cell: ({ entry }) => entry.addresses.join(', ') },
+  { title: 'Type', fact: 'type', width: '1.55fr', cell: ({ entry }) => entry.type },
   { title: 'System', fact: 'os', width: '1.3fr', cell: ({ entry }) => entry.os },
-  { title: 'Zone', fact: 'zone', width: '1fr', cell: ({ entry }) => entry.zone },
+  { title: 'Zone', fact: 'zone', width: '0.9fr', cell: ({ entry }) => entry.zone },
   { title: 'Level', fact: 'level', width: '56px', isNumber: true, cell: ({ entry }) => entry.level },
   { title: 'Alerts', width: '76px', isNumber: true, cell: ({ alerts }) => formatNumber(alerts) },
   {

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { formatExactTerm } from '../../model/pivot';
 import { truncate, formatNumber } from '../../model/format';
+import { shortenNames } from '../../model/short-names';
 import type { QueryResult } from '../../worker/api';
 import { AlertTable, prefetchAlerts } from '../alerts/AlertTable';
 import { FactList } from '../detail/FieldList';
@@ -13,6 +14,9 @@ import { select, showAlerts, useSelection } from '../state/selection';
 import './entity.css';
 
 type EntityDetails = QueryResult<'entity'>;
+
+/** A hash is told from the others by its start. */
+const abbreviate = (value: string): string => truncate(value, /^[\da-f]+$/.test(value) ? 17 : 80);
 
 function Facts({ entity: { facts, period, alerts, greyed } }: { entity: EntityDetails }) {
   const clock = useClock();
@@ -31,11 +35,14 @@ function Facts({ entity: { facts, period, alerts, greyed } }: { entity: EntityDe
 
 function Summary({ entity }: { entity: EntityDetails }) {
   const { value, kind, facts, search, chains, lone, unlisted, signatures, related } = entity;
+  const title = facts ? shortenNames([value])(value) : value;
+  const shorten = shortenNames(related.map(({ pivot }) => pivot.value));
   return (
     <section className="summary detail scroll" aria-label="Summary" tabIndex={0}>
       <h2>
-        {truncate(value, 300)} <span className="tag">{kind}</span>
+        {truncate(title, 300)} <span className="tag">{kind}</span>
       </h2>
+      {title !== value && <p className="muted">{value}</p>}
       <Facts entity={entity} />
       <div className="row small">
         <button onClick={() => showAlerts(search)}>Search within</button>
@@ -52,7 +59,7 @@ function Summary({ entity }: { entity: EntityDetails }) {
           <li key={`${pivot.type} ${pivot.value}`}>
             <span>
               {pivot.type !== 'device' && <span className="muted">{pivot.type} </span>}
-              <PivotLink to={pivot} />
+              <PivotLink to={pivot} label={pivot.type === 'device' ? shorten(pivot.value) : abbreviate(pivot.value)} />
             </span>
             {formatNumber(alerts)}
           </li>

@@ -43,7 +43,7 @@ export function GreyedView() {
   const clock = useClock();
   const columns: TableColumn<Row>[] = [
     { title: 'Time', width: '102px', cell: (row) => clock.formatShort(row.node.start) },
-    { title: 'Threat', width: '1.5fr', cell: (row) => row.node.threat },
+    { title: 'Threat', width: '1.25fr', cell: (row) => row.node.threat },
     { title: 'Where', width: '1fr', cell: (row) => formatEnds(row.node) },
     { title: 'Alerts', width: '66px', isNumber: true, cell: (row) => formatNumber(row.node.alerts) },
     {

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { ContainmentMeasure, MeasureCompletion } from '../../model/response';
 import { formatNumber } from '../../model/format';
 import { Tag } from '../components/controls';
-import { useClock } from '../components/time';
+import { Sentence, useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
 import { useEngineQuery } from '../state/engine';
 import './response.css';
@@ -30,7 +30,9 @@ function MeasureItem({ itemId, measure }: { itemId: string; measure: Containment
         <p className="muted">Done {describeAuthorAndTime(done)}.</p>
       ) : (
         <>
-          <p>{clock.localiseTimes(reason)}</p>
+          <p>
+            <Sentence text={reason} />
+          </p>
           <p className="muted">{cutOff}</p>
         </>
       )}

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { listDeadlines, type Deadline, type NoticeAnswers } from '../../model/nis2';
-import { MINUTE } from '../../model/time';
-import { formatDuration } from '../../model/format';
+import { HOUR, MINUTE } from '../../model/time';
+import { formatCount, formatDuration } from '../../model/format';
 import { useClock } from '../components/time';
 import { useEngineQuery } from '../state/engine';
 
@@ -13,6 +13,10 @@ function useNow(): number {
   }, []);
   return now;
 }
+
+/** Rounded down, and never in days: 61 hours are not "3 days". */
+const formatTimeLeft = (ms: number): string =>
+  ms >= 2 * HOUR ? formatCount(Math.floor(ms / HOUR), 'hour') : formatCount(Math.floor(ms / MINUTE), 'minute');
 
 function DeadlineItem({ deadline: { name, hours, due, sent } }: { deadline: Deadline }) {
   const clock = useClock();
@@ -32,7 +36,7 @@ function DeadlineItem({ deadline: { name, hours, due, sent } }: { deadline: Dead
   return (
     <li className={due < now ? 'problem' : undefined}>
       {name}: due by {clock.formatShort(due)},{' '}
-      <b>{due < now ? `${formatDuration(now - due)} ago` : `in ${formatDuration(due - now)}`}</b>.
+      <b>{due < now ? `${formatDuration(now - due)} ago` : `in ${formatTimeLeft(due - now)}`}</b>.
     </li>
   );
 }

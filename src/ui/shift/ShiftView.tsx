@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { formatCount, formatNumber } from '../../model/format';
 import { formatExactTerm } from '../../model/pivot';
+import { shortenNames } from '../../model/short-names';
 import type { InboxFilter, QueryResult } from '../../worker/api';
 import { SensorWarnings } from '../memory/SensorWarnings';
-import { DeviceLink, Tag } from '../components/controls';
-import { ItemLinks } from '../components/links';
+import { Tag } from '../components/controls';
+import { ItemLinks, PivotLink } from '../components/links';
 import { formatPercentRoundedDown } from '../components/percent';
 import { useEngineQuery } from '../state/engine';
 import { usePreferences } from '../state/preferences';
@@ -50,6 +51,7 @@ function Tiles({ shift: { counts, openChains } }: { shift: Shift }) {
 
 function Devices({ devices }: Pick<Shift, 'devices'>) {
   if (!devices.length) return <p className="muted">No device has grave work open.</p>;
+  const shorten = shortenNames(devices.map(({ name }) => name));
   return (
     <table className="summary-table">
       <thead>
@@ -63,7 +65,8 @@ function Devices({ devices }: Pick<Shift, 'devices'>) {
         {devices.map(({ name, kind, isController, exposure, alerts }) => (
           <tr key={name}>
             <td className="wide" title={`${name}, ${kind}`}>
-              <DeviceLink name={name} /> <span className={isController ? 'problem' : 'muted'}>{kind}</span>
+              <PivotLink to={{ type: 'device', value: name }} label={shorten(name)} />{' '}
+              <span className={isController ? 'problem' : 'muted'}>{kind}</span>
             </td>
             <td>
               <Tag kind={EXPOSURE_TAGS[exposure]}>{exposure}</Tag>
@@ -105,7 +108,7 @@ function Zones({ zones }: Pick<Shift, 'zones'>) {
 }
 
 function NoisiestSignatures({ noisiest }: Pick<Shift, 'noisiest'>) {
-  if (!noisiest.length) return <p className="muted">Every alert is in a chain or under a rule.</p>;
+  if (!noisiest.length) return <p className="muted">No signature keeps coming outside the chains and rules.</p>;
   return (
     <table className="summary-table">
       <thead>

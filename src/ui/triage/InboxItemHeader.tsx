@@ -3,7 +3,7 @@ import { formatCount } from '../../model/format';
 import type { InboxItemView } from '../../worker/api';
 import { CommandButton, TriageStatusTags } from '../components/controls';
 import { MarkedNotice } from '../components/MarkedNotice';
-import { useClock } from '../components/time';
+import { Sentence } from '../components/time';
 import { VERDICT_KEYS } from '../state/commands';
 import { usePreferences } from '../state/preferences';
 import { useSelection } from '../state/selection';
@@ -32,7 +32,6 @@ function VerdictSummary({ item: { status, judgement, newAlerts = 0 } }: { item: 
 }
 
 export function InboxItemHeader({ item }: { item: InboxItemView }) {
-  const clock = useClock();
   const name = usePreferences((preferences) => preferences.name);
   const hasMarks = useSelection(({ marked }) => marked.items.length + marked.nodes.length > 0);
   const carried = useSelection((selection) => selection.carried.length);
@@ -44,7 +43,7 @@ export function InboxItemHeader({ item }: { item: InboxItemView }) {
       </h2>
       <p className="account" tabIndex={0}>
         <VerdictSummary item={item} />
-        {clock.localiseTimes(item.account)}
+        <Sentence text={item.account} />
       </p>
       <MarkedNotice scope="chain" />
       <div className="row">
