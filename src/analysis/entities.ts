@@ -53,6 +53,7 @@ class EntityNumbers {
 export class EntityIndex {
   private readonly numbers: EntityNumbers;
   private readonly files: { table: EntityTable; firstAlert: number; ids: Int32Array }[];
+  private readonly getKnownSpreads = memoize((_actors: Int32Array) => new Map<number, EntitySpread>());
 
   constructor(
     private readonly folded: FoldedBursts,
@@ -100,9 +101,15 @@ export class EntityIndex {
     return ['account', 'mailbox'].includes(ENTITY_TYPES[table.type[entity]]);
   }
 
-  /** Counts only for the entities asked about, since a case may hold millions. */
+  /** Counts only for the entities asked about, since a case may hold millions, and only once for each. */
   measureSpread(wanted: number[], actors: Int32Array): Map<number, EntitySpread> {
-    if (!wanted.length) return new Map();
+    const known = this.getKnownSpreads(actors);
+    const unknown = wanted.filter((id) => !known.has(id));
+    if (unknown.length) this.countSpreads(unknown, actors).forEach((spread, at) => known.set(unknown[at], spread));
+    return new Map(wanted.map((id) => [id, known.get(id) as EntitySpread]));
+  }
+
+  private countSpreads(wanted: number[], actors: Int32Array): EntitySpread[] {
     const { burstByAlert, bursts } = this.folded;
     const places = new Int32Array(this.numbers.total).fill(NONE);
     wanted.forEach((id, place) => (places[id] = place));
@@ -119,7 +126,7 @@ export class EntityIndex {
         }
       }
     }
-    return new Map(wanted.map((id, at) => [id, { devices: devices.counts[at], occasions: occasions.counts[at] }]));
+    return wanted.map((_, at) => ({ devices: devices.counts[at], occasions: occasions.counts[at] }));
   }
 }
 

@@ -15,12 +15,13 @@ function hash(a: number, b: number, c: number): number {
   let h = Math.imul(a ^ HASH_SEED, 0x9e3779b1);
   h = Math.imul((h ^ (h >>> 15)) + b, 0x85ebca6b);
   h = Math.imul((h ^ (h >>> 13)) + c, 0xc2b2ae35);
-  return h ^ (h >>> 16);
+  return (h ^ (h >>> 16)) >> 1;
 }
 
 /** Numbers the distinct tuples of up to three 32-bit integers from 0, in order of first sight, outside the heap. */
 export class TupleIndex {
   size = 0;
+  /** An id plus one, below the bits of the hash that did not choose the slot. Those spare a look at other tuples. */
   private slots: Int32Array;
   private tuples: Int32Array;
 
@@ -31,21 +32,14 @@ export class TupleIndex {
   }
 
   add(a: number, b = 0, c = 0): number {
-    const { slots, tuples } = this;
-    const mask = slots.length - 1;
-    let slot = hash(a, b, c) & mask;
-    for (let id; (id = slots[slot] - 1) >= 0; slot = (slot + 1) & mask) {
-      if (tuples[3 * id] === (a | 0) && tuples[3 * id + 1] === b && tuples[3 * id + 2] === c) return id;
-    }
-    return this.insert(slot, a, b, c);
+    const slot = this.findSlot(a, b, c);
+    const entry = this.slots[slot];
+    return entry === 0 ? this.insert(slot, a, b, c) : (entry & (this.slots.length - 1)) - 1;
   }
 
   find(a: number, b = 0, c = 0): number {
-    const mask = this.slots.length - 1;
-    for (let slot = hash(a, b, c) & mask, id; (id = this.slots[slot] - 1) >= 0; slot = (slot + 1) & mask) {
-      if (this.getElement(id, 0) === (a | 0) && this.getElement(id, 1) === b && this.getElement(id, 2) === c) return id;
-    }
-    return NONE;
+    const entry = this.slots[this.findSlot(a, b, c)];
+    return entry === 0 ? NONE : (entry & (this.slots.length - 1)) - 1;
   }
 
   getElement(id: number, position: 0 | 1 | 2): number {
@@ -57,13 +51,27 @@ export class TupleIndex {
     return this.tuples.slice(0, 3 * this.size);
   }
 
+  /** The tuple's slot, or the empty one where it belongs. */
+  private findSlot(a: number, b: number, c: number): number {
+    const { slots, tuples } = this;
+    const mask = slots.length - 1;
+    const code = hash(a, b, c);
+    let slot = code & mask;
+    for (let entry; (entry = slots[slot]) !== 0; slot = (slot + 1) & mask) {
+      if (((entry ^ code) & ~mask) !== 0) continue;
+      const at = 3 * ((entry & mask) - 1);
+      if (tuples[at] === (a | 0) && tuples[at + 1] === b && tuples[at + 2] === c) break;
+    }
+    return slot;
+  }
+
   private insert(slot: number, a: number, b: number, c: number): number {
     const at = 3 * this.size;
     if (at === this.tuples.length) this.tuples = resizeColumn(this.tuples, 2 * at);
     this.tuples[at] = a;
     this.tuples[at + 1] = b;
     this.tuples[at + 2] = c;
-    this.slots[slot] = ++this.size;
+    this.slots[slot] = (hash(a, b, c) & -this.slots.length) | ++this.size;
     const hasFinalSize = this.size <= this.expectedSize && this.expectedSize <= this.slots.length * FINAL_LOAD_FACTOR;
     const loadFactor = this.slots.length < MAX_SPARSE_SLOTS ? SPARSE_LOAD_FACTOR : MAX_LOAD_FACTOR;
     if (this.size > this.slots.length * loadFactor && !hasFinalSize) this.rehash();
@@ -78,9 +86,10 @@ export class TupleIndex {
     const slots = (this.slots = new Int32Array(Math.max(length, 2 * this.slots.length)));
     const mask = slots.length - 1;
     for (let id = 0; id < size; id++) {
-      let slot = hash(tuples[3 * id], tuples[3 * id + 1], tuples[3 * id + 2]) & mask;
+      const code = hash(tuples[3 * id], tuples[3 * id + 1], tuples[3 * id + 2]);
+      let slot = code & mask;
       while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = id + 1;
+      slots[slot] = (code & ~mask) | (id + 1);
     }
   }
 }
