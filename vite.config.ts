@@ -52,7 +52,12 @@ export default defineConfig(({ command, isSsrBuild }) =>
           minify: true,
           license: { fileName: 'licenses.md' },
           rolldownOptions: {
-            input: ['src/cli/greychain.ts', 'src/cli/thread.ts', 'src/cli/reading-thread.ts'],
+            input: [
+              'src/cli/greychain.ts',
+              'src/cli/thread.ts',
+              'src/cli/reading-thread.ts',
+              'src/cli/compute-thread.ts',
+            ],
             output: { chunkFileNames: '[name]-[hash].js', comments: false, topLevelVar: false },
           },
         },

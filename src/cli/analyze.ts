@@ -4,8 +4,7 @@ import { EXPORT_FORMATS, exportCase, exportRedactionKey } from '../engine/export
 import type { MappingFile } from '../engine/sources/mapping-file';
 import { listSourceSummaries, listCaseWarnings } from '../engine/queries/overview';
 import { queryDisclosureOffers } from '../engine/queries/response';
-import { createAnalysisTools } from '../engine/runtime/analysis-tools';
-import { gradeMatrix } from '../engine/runtime/grader';
+import { createAnalysisTools, type Grader } from '../engine/runtime/analysis-tools';
 import type { Upload } from '../engine/sources';
 import { NO_STORAGE, Workspace } from '../engine/workspace';
 import type { CaseDocument } from '../model/case';
@@ -14,6 +13,7 @@ import { createContentId } from '../model/id';
 import type { MatrixSettings } from '../model/matrix';
 import { filterEntries, listEntriesInForce, type JournalEntry, type JournalEntryOfType } from '../model/triage';
 import { quoteText } from '../model/format';
+import { ComputeWorker } from './compute-worker';
 import { rethrowAsInputError, writeOutput } from './files';
 import { readMappingFile, readUploadsWithOptions } from './import-options';
 import { assertAllImported, printDisclosureOffers, printSourceSummary } from './messages';
@@ -55,6 +55,15 @@ export const analyzeCommand = createFileCommand('analyze')
   .option('--redaction-key <file>', 'write there what each pseudonym stands for');
 
 analyzeCommand.action(async (paths, options) => {
+  const compute = new ComputeWorker();
+  await analyze(paths, options, compute).finally(() => compute.stop());
+});
+
+async function analyze(
+  paths: string[],
+  options: ReturnType<typeof analyzeCommand.opts>,
+  compute: ComputeWorker,
+): Promise<void> {
   const { redact, disclose, redactionKey, save } = options;
   if (!paths.length) throw new InputError('analyze needs at least one file; see greychain --help');
   if (redactionKey !== undefined && !redact) throw new InputError('--redaction-key needs --redact');
@@ -64,8 +73,9 @@ analyzeCommand.action(async (paths, options) => {
   const mapping = await readMappingFile(options.mapping);
   const { cases, others, failures } = await findCaseFiles(await readUploadsWithOptions(paths, options, mapping));
   assertAllImported({ failures, questions: [] });
+  for (const { blob } of others) compute.hashAhead(blob);
   // Case files come first, since the options and the other files add to what they bring.
-  const workspace = await openWorkspace(cases);
+  const workspace = await openWorkspace(cases, compute.grade);
   const open = await workspace.getOpenCase();
   await open.change(applyOptions(open.snapshot.document, options, mapping.threats));
   const memory = options.memory === undefined ? undefined : new (await import('./memory')).MemoryFile(options.memory);
@@ -83,12 +93,12 @@ analyzeCommand.action(async (paths, options) => {
   if (save !== undefined) await saveCase(workspace, save);
   await writeOutput(report, options.out);
   if (redactionKey !== undefined) await writeOutput(exportRedactionKey(open.snapshot), redactionKey);
-});
+}
 
 /** Its open case is these case files merged, or a new one. */
-async function openWorkspace(caseFiles: Upload[]): Promise<Workspace> {
+async function openWorkspace(caseFiles: Upload[], grade: Grader): Promise<Workspace> {
   const workspace = new Workspace({
-    tools: createAnalysisTools(gradeMatrix),
+    tools: createAnalysisTools(grade),
     storage: NO_STORAGE,
     runOnThreads: async (work) => (await import('./threads')).withNodeThreadPool(work),
     warn: console.error,

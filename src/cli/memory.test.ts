@@ -6,8 +6,18 @@ import { formatAlertCsv } from '../testing/engine';
 import { repeatEveryHours, shiftToDay, rememberDays, ROUTINE_ROWS, formatDayCsv } from '../testing/memory';
 import { analyzeCommand } from './analyze';
 
-// The test helpers have located the wasm files already.
+// The test helpers have located the wasm files already, and only a build has the thread's script.
 vi.mock('./wasm', () => ({}));
+vi.mock('./compute-worker', async () => {
+  const { gradeMatrix } = await import('../engine/runtime/grader');
+  return {
+    ComputeWorker: class {
+      grade = gradeMatrix;
+      hashAhead = vi.fn();
+      stop = vi.fn();
+    },
+  };
+});
 const analyze = (args) => analyzeCommand.parseAsync(args, { from: 'user' });
 const messages = vi.spyOn(console, 'error').mockImplementation(() => undefined);
 const folder = mkdtempSync(join(tmpdir(), 'greychain-'));

@@ -65,6 +65,12 @@ export function computeBlobSha256(blob: Blob): Promise<string> {
   return digest;
 }
 
+/** For a front that has a quicker way. A failure is reported when the digest is asked for. */
+export function supplyBlobSha256(blob: Blob, digest: Promise<string>): void {
+  digest.catch(() => undefined);
+  digests.set(blob, digest);
+}
+
 const NO_RECORDS = 'it seems to hold no alerts or devices';
 const UNREADABLE = 'it changed or moved while it was being read; add a copy of it';
 
