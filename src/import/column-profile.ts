@@ -2,6 +2,7 @@
 import { isMac, isPlaceholder, parseIdentifier, parseNetwork } from '../model/address';
 import { toFieldKey, unwrapFieldName } from '../model/field-names';
 import { normaliseWords } from '../model/format';
+import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
 import { splitListCell } from './fields';
 import { parseTimeText } from './time/parse';
@@ -9,6 +10,8 @@ import { parseTimeText } from './time/parse';
 /** Enough different values to tell what a column holds. */
 const TESTED_VALUES = 24;
 const TESTED_LENGTH = 500;
+
+const listValues = memoize(({ cells }: ColumnProfile) => distinct(cells.filter(Boolean)));
 
 /** One field of some flattened records. */
 export class ColumnProfile {
@@ -18,8 +21,8 @@ export class ColumnProfile {
   /** One for each record; empty if it has no value there. */
   readonly cells: string[];
   readonly filled: number;
-  /** Its different values. */
-  readonly values: string[];
+  /** The first of its different values. */
+  private readonly tested: string[] = [];
 
   constructor(
     readonly field: string,
@@ -30,16 +33,20 @@ export class ColumnProfile {
     this.cells = records
       .map((record) => record.get(field)?.trim().slice(0, TESTED_LENGTH) ?? '')
       .map((cell) => (isPlaceholder(cell) ? '' : cell));
-    const values = this.cells.filter(Boolean);
-    this.filled = values.length;
-    this.values = distinct(values);
+    this.filled = this.cells.filter(Boolean).length;
+    for (const cell of this.cells)
+      if (cell && this.tested.length < TESTED_VALUES && !this.tested.includes(cell)) this.tested.push(cell);
   }
 
-  /** The share of its different values that pass. */
-  share(test: (value: string) => boolean): number {
-    const values = this.values.slice(0, TESTED_VALUES);
-    return values.filter(test).length / (values.length || 1);
+  /** Its different values. */
+  get values(): string[] {
+    return listValues(this);
   }
+
+  /** The share of its different values that pass. Many roles ask the same of a column, so each test runs once. */
+  readonly share = memoize(
+    (test: (value: string) => boolean) => this.tested.filter(test).length / (this.tested.length || 1),
+  );
 
   mostly(test: (value: string) => boolean): boolean {
     return this.share(test) > 0.5;
@@ -47,7 +54,7 @@ export class ColumnProfile {
 
   /** A record or two are too few to tell. */
   get isConstant(): boolean {
-    return this.filled > 2 && this.values.length === 1;
+    return this.filled > 2 && this.tested.length === 1;
   }
 
   /** It has a value in some record where none of the others has. */

@@ -8,6 +8,10 @@ export const isUnreadable = (error: unknown): boolean =>
 
 export const createUnreadableError = (message: string): DOMException => new DOMException(message, 'NotReadableError');
 
+/** In a browser, even making a slice is a trip to another process. */
+export const sliceBlob = (blob: Blob, start: number, end: number): Blob =>
+  start === 0 && end >= blob.size ? blob : blob.slice(start, end);
+
 const HEAD_BYTES = 2 ** 21;
 let latest: { blob: WeakRef<Blob>; head: Uint8Array } | undefined;
 
@@ -15,10 +19,21 @@ let latest: { blob: WeakRef<Blob>; head: Uint8Array } | undefined;
 export async function readBytes(blob: Blob, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
   if (Math.min(end, blob.size) > HEAD_BYTES) return new Uint8Array(await blob.slice(start, end).arrayBuffer());
   if (latest?.blob.deref() !== blob) {
-    const head = new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer());
+    const head = new Uint8Array(await sliceBlob(blob, 0, HEAD_BYTES).arrayBuffer());
     latest = { blob: new WeakRef(blob), head };
   }
   return latest.head.slice(start, end);
+}
+
+/** A small file that has just been recognised is not read again. */
+export function streamRange(blob: Blob, start: number, end: number): ReadableStream<Uint8Array<ArrayBuffer>> {
+  if (latest?.blob.deref() !== blob || end > latest.head.length) return sliceBlob(blob, start, end).stream();
+  const bytes = latest.head.subarray(start, end);
+  return streamBytes(bytes.length, (buffer, position) => {
+    const chunk = bytes.subarray(position, position + buffer.length);
+    buffer.set(chunk);
+    return Promise.resolve(chunk.length);
+  });
 }
 
 export const readText = async (blob: Blob, start: number, end: number): Promise<string> =>

@@ -1,14 +1,19 @@
 import { resizeColumn } from './columns';
 
+/** V8 keeps an array this small in its heap, where it is quick to make. */
+const INITIAL_CELLS = 16;
+const NO_BYTES = new Uint8Array(0);
+const NO_VIEW = new DataView(NO_BYTES.buffer);
+
 const decoder = new TextDecoder();
 const encoder = new TextEncoder();
 
 /** One record's cells as ranges of UTF-8 bytes. It is reused for every record, so reading a file makes no strings. */
 export class Cells {
-  bytes: Uint8Array = new Uint8Array(0);
-  view: DataView = new DataView(this.bytes.buffer);
-  starts = new Int32Array(64);
-  ends = new Int32Array(64);
+  bytes: Uint8Array = NO_BYTES;
+  view: DataView = NO_VIEW;
+  starts = new Int32Array(INITIAL_CELLS);
+  ends = new Int32Array(INITIAL_CELLS);
   count = 0;
 
   use(bytes: Uint8Array): void {

@@ -3,7 +3,7 @@ import { HASH_SEED } from './tuple-index';
 
 /** A slot holds the two halves of a cell's hash, its length, and its value's place plus 1. */
 const SLOT_WIDTH = 4;
-const INITIAL_SLOTS = 16;
+const INITIAL_SLOTS = 32;
 /** A small table is kept sparse, since a collision costs more there than the room does. */
 const MAX_SPARSE_SLOTS = 2 ** 13;
 
@@ -60,13 +60,14 @@ export class Dictionary<T> {
     slots[slot + 2] = end - start;
     slots[slot + 3] = values.push(value);
     const slotCount = slots.length / SLOT_WIDTH;
-    if (values.length > slotCount * (slotCount < MAX_SPARSE_SLOTS ? 0.125 : 0.6)) this.grow();
+    const isSparse = slotCount < MAX_SPARSE_SLOTS;
+    if (values.length > slotCount * (isSparse ? 0.125 : 0.6)) this.grow(isSparse ? 4 : 2);
     return value;
   }
 
-  private grow(): void {
+  private grow(factor: number): void {
     const old = this.slots;
-    const slots = (this.slots = new Int32Array(2 * old.length));
+    const slots = (this.slots = new Int32Array(factor * old.length));
     for (let from = 0; from < old.length; from += SLOT_WIDTH) {
       if (old[from + 3] === 0) continue;
       let to = findFirstSlot(old[from], slots);

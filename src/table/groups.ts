@@ -39,6 +39,8 @@ export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<
 export function memoizeByText<V>(compute: (text: string) => V, limit: number): (text: string) => V {
   const values = new Map<string, V>();
   return (text) => {
+    const known = values.get(text);
+    if (known !== undefined) return known;
     if (values.size >= limit) values.clear();
     return getOrCreate(values, text, () => compute(text));
   };

@@ -1,5 +1,6 @@
 // `.greychain` files, for the page and the command line.
 import type { FileFailure } from '../../import/unpack/unpack';
+import { readText } from '../../model/blobs';
 import type { CaseDocument, StoredSource } from '../../model/case';
 import { isManifest, MANIFEST_NAME } from '../../model/case-file';
 import { InputError } from '../../model/errors';
@@ -16,7 +17,7 @@ const importCaseArchive = () => import('../../storage/case-file');
 const UNPACKED_SOURCE_NAME = /\.(gz|zip|xls[xm])(\/|( \(\d+\))?$)/i;
 
 async function isCaseFile(blob: Blob): Promise<boolean> {
-  return (await blob.slice(0, 2).text()) === 'PK' && (await importCaseArchive()).isCaseArchive(blob);
+  return (await readText(blob, 0, 2)) === 'PK' && (await importCaseArchive()).isCaseArchive(blob);
 }
 
 /** The parts of a case that was unzipped are refused, since its alerts would load without their verdicts. */

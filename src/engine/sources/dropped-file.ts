@@ -1,6 +1,6 @@
 // A browser refuses to read a file once it has changed on disk, and logs change all the time. A stream that is already
 // open goes on, though. So the page opens one as the file arrives, and a copy is made from that.
-import { computeSliceBounds, streamBytes, createUnreadableError } from '../../model/blobs';
+import { computeSliceBounds, sliceBlob, streamBytes, createUnreadableError } from '../../model/blobs';
 
 /** A file as the page hands it over. */
 export interface DroppedFileInput {
@@ -122,7 +122,7 @@ export class DroppedFile extends Blob {
   }
 
   override arrayBuffer(): Promise<ArrayBuffer> {
-    return this.backing.read((blob) => blob.slice(this.start, this.end).arrayBuffer());
+    return this.backing.read((blob) => sliceBlob(blob, this.start, this.end).arrayBuffer());
   }
 
   override async text(): Promise<string> {

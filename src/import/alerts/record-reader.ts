@@ -28,14 +28,12 @@ function countRequiredCells({ layout, planner: { chosen } }: PlannedFile): numbe
 export function createAlertRecordReader(file: PlannedFile, builder: AlertBuilder, tally: RecordTally): RecordReader {
   const { layout, planner, scale } = file;
   const { transform, singlePlan } = planner;
-  const getPlanReaders = memoize((plan: AlertPlan) => ({
-    picker: new RecordPicker(plan.keys, plan.mixed),
-    rules: new RecordRules(plan, scale),
-  }));
+  const getPicker = memoize((plan: AlertPlan) => new RecordPicker(plan.keys, plan.mixed));
+  const getRules = memoize((plan: AlertPlan) => new RecordRules(plan, scale));
   const requiredCells = countRequiredCells(file);
 
   function createRowReader(plan: AlertPlan, picker: RowPicker): RowReader {
-    const { rules } = getPlanReaders(plan);
+    const rules = getRules(plan);
     return {
       wants: (cell) => picker.wants(cell),
       read(cells, place) {
@@ -48,7 +46,7 @@ export function createAlertRecordReader(file: PlannedFile, builder: AlertBuilder
   }
   function createSameShapeReader(example: RecordFields, numbered: RecordFields): RowReader {
     const plan = planner.getPlan(example);
-    return createRowReader(plan, new RowPicker(getPlanReaders(plan).picker.listCandidates(numbered), plan.mixed));
+    return createRowReader(plan, new RowPicker(getPicker(plan).listCandidates(numbered), plan.mixed));
   }
   // A log's template holds whatever tells its tools apart. In JSON, any value may.
   const shapeSettlesPlan = !['json', 'jsonl'].includes(layout.id) || !planner.format?.getVariant;
@@ -62,9 +60,10 @@ export function createAlertRecordReader(file: PlannedFile, builder: AlertBuilder
     record(record, place) {
       const transformed = transform ? transform(record) : record;
       if (!transformed) return SKIPPED;
-      const { picker, rules } = getPlanReaders(planner.getPlan(transformed));
+      const plan = planner.getPlan(transformed);
+      const picker = getPicker(plan);
       picker.pick(transformed);
-      return builder.add(picker.cells, picker, rules, tally.record, place);
+      return builder.add(picker.cells, picker, getRules(plan), tally.record, place);
     },
   };
 }

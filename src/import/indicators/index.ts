@@ -26,7 +26,7 @@ export interface ImportedIndicatorList {
 
 async function chooseReader(blob: Blob): Promise<{ reader: IndicatorListReader; preview: SourcePreview }> {
   const head = await readFileHead(blob);
-  const layout = await detectLayout(blob);
+  const layout = await detectLayout(blob, head);
   for (const format of LIST_FORMATS) {
     const reader = format(head, layout);
     if (reader) return { reader, preview: createPreview(layout) };

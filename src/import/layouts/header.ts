@@ -43,7 +43,8 @@ export const countKnownColumns = (cells: string[]): number => new Set(cells.filt
 export function findTableShape(head: FileHead): TableShape {
   const declared = /^"?sep=(.)"?$/i.exec(head.text.split(/[\r\n]/, 1)[0])?.[1];
   const quoting = !head.text.startsWith('#separator');
-  const candidates = (declared ? [declared] : SEPARATORS).map((text) => {
+  const possible = SEPARATORS.filter((text, i) => i === 0 || head.text.includes(text));
+  const candidates = (declared ? [declared] : possible).map((text) => {
     const separator = text.charCodeAt(0);
     const rows = readFirstRows(head, separator, quoting).slice(declared ? 1 : 0);
     const widths = rows.map(({ cells }) => cells.length);

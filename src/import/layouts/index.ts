@@ -12,11 +12,13 @@ const HEAD_BYTES = 2 ** 18;
 const STRAY_CONTROLS = 3;
 const MAX_PREAMBLE_LINES = 50;
 
-/** Recognises how a file of UTF-8 text is laid out, by its content alone. Each kind of reader asks, so it is done once. */
-export const detectLayout = memoize(recogniseLayout);
+const getKnownLayout = memoize((_: Blob): { layout?: Promise<FileLayout> } => ({}));
 
-async function recogniseLayout(blob: Blob): Promise<FileLayout> {
-  const head = await readFileHead(blob);
+/** Recognises how a file of UTF-8 text is laid out, by its content alone. Each kind of reader asks, so it is done once. */
+export const detectLayout = (blob: Blob, head?: FileHead): Promise<FileLayout> =>
+  (getKnownLayout(blob).layout ??= head ? recogniseLayout(head) : readFileHead(blob).then(recogniseLayout));
+
+async function recogniseLayout(head: FileHead): Promise<FileLayout> {
   if (!head.lines.length) throw new InputError('it is empty');
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).createXmlLayout(head);
   if (head.bytes.subarray(0, 512).filter((byte) => byte < 9).length > STRAY_CONTROLS)

@@ -1,8 +1,9 @@
-import { readText } from '../../model/blobs';
+import { readBytes } from '../../model/blobs';
 import { LIMITS } from '../../model/limits';
 import type { Rejection } from '../../model/source';
 import type { Cells } from '../../table/cells';
 import type { RecordFields } from '../fields';
+import { decodeRange } from '../split/bytes';
 import { splitBlob, type RecordPosition, type Splitter } from '../split/chunks';
 
 export const IMPORTED = 0;
@@ -141,8 +142,17 @@ export async function sampleLinesAcrossFile(blob: Blob, newline: string): Promis
   const starts = Array.from({ length: SPREAD_PLACES }, (_, i) =>
     Math.floor((blob.size * (i + 1)) / (SPREAD_PLACES + 1)),
   );
-  const texts = await Promise.all(starts.map((start) => readText(blob, start, start + SPREAD_BYTES)));
-  return texts.flatMap((text) => text.split(newline, SPREAD_LINES + 2).slice(1, -1));
+  const pieces = await Promise.all(starts.map((start) => readBytes(blob, start, start + SPREAD_BYTES)));
+  return pieces.flatMap((bytes) => {
+    const end = skipLines(bytes, SPREAD_LINES + 1, newline.charCodeAt(0));
+    return decodeRange(bytes, 0, end).split(newline).slice(1, -1);
+  });
+}
+
+function skipLines(bytes: Uint8Array, count: number, newline: number): number {
+  let end = 0;
+  for (let line = 0; line < count; line++) end = bytes.indexOf(newline, end) + 1 || end;
+  return end;
 }
 
 export const listSampleFields = (sample: Map<string, string>[]): string[] => [

@@ -1,3 +1,4 @@
+import { streamRange } from '../../model/blobs';
 import { InputError } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { formatBytes } from '../../model/format';
@@ -56,7 +57,7 @@ export async function splitRange(
   chunkBytes = CHUNK_BYTES,
 ): Promise<number> {
   const { start, end } = range;
-  const reader = blob.slice(start, end).stream().getReader({ mode: 'byob' });
+  const reader = streamRange(blob, start, end).getReader({ mode: 'byob' });
   let buffer = new Uint8Array(Math.min(chunkBytes, Math.max(1, end - start)));
   let buffered = 0;
   let unsplit = 0;

@@ -151,12 +151,15 @@ function skipWords(view: DataView, from: number, size: number, stops: number): n
   return at;
 }
 
-const encoder = new TextEncoder();
+/** Reused, since a new buffer takes longer than splitting the row. */
+const encoded = new Cells();
 
 /** The cells of the first row in a text. */
 export function splitRow(text: string, separator: number, quoting = true): string[] | undefined {
   let first: string[] | undefined;
-  new CsvSplitter(separator, ({ cells }) => (first ??= cells.texts()), 1, quoting).split(encoder.encode(text), 0, true);
+  const { bytes, ends } = encoded.fill([text]);
+  const splitter = new CsvSplitter(separator, ({ cells }) => (first ??= cells.texts()), 1, quoting);
+  splitter.split(bytes.subarray(0, ends[0]), 0, true);
   return first;
 }
 
