@@ -3,6 +3,7 @@
 // restated here from the source named above each, as far as we use them, and allow no other field.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { tsvParse } from 'd3';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { z } from 'zod';
@@ -67,6 +68,7 @@ const misp = strict({
 });
 
 // StrangeBeeCorp/thehive4go: InputCreateAlert and InputCreateObservable in thehive/api/openapi.yaml
+// TheHive-Project/TheHive4py: InputAlert and InputObservable in thehive4py/types
 const thehive = strict({
   type: shortText(32),
   source: shortText(32),
@@ -80,7 +82,7 @@ const thehive = strict({
   tags: z.array(shortText(128)),
   observables: z.array(
     strict({
-      dataType: shortText(64),
+      dataType: z.enum(['ip', 'domain', 'url', 'hash', 'filename', 'mail', 'hostname', 'other']),
       data: text,
       message: shortText(2 ** 20),
       tags: z.array(shortText(128)).optional(),
@@ -100,6 +102,31 @@ const attacks = z.array(
     sub_technique: strict({ uid: z.string().regex(/^T\d{4}\.\d{3}$/) }).optional(),
   }),
 );
+/** For each enumeration: the field of its caption, and the captions by number, as in 1.5.0. */
+const OCSF_CAPTIONS = {
+  activity_id: ['activity_name', ['Unknown', 'Create', 'Update', 'Close']],
+  severity_id: ['severity', ['Unknown', 'Informational', 'Low', 'Medium', 'High', 'Critical']],
+  status_id: ['status', ['Unknown', 'New', 'In Progress', 'On Hold', 'Resolved', 'Closed']],
+  verdict_id: ['verdict', ['Unknown', 'False Positive', 'True Positive', 'Disregard', 'Suspicious', 'Benign']],
+  type_id: [
+    'type',
+    [
+      'Unknown',
+      'Hostname',
+      'IP Address',
+      'MAC Address',
+      'User Name',
+      'Email Address',
+      'URL String',
+      'File Name',
+      'Hash',
+    ],
+  ],
+};
+const hasRightCaptions = (object) =>
+  Object.entries(OCSF_CAPTIONS).every(
+    ([id, [field, captions]]) => !(id in object) || object[field] === captions[object[id]],
+  );
 const ocsf = strict({
   category_uid: z.literal(2),
   category_name: text,
@@ -145,9 +172,11 @@ const ocsf = strict({
     )
     .min(1),
   // ocsf/ocsf-server's validator rejects a `name` that is not the path of an attribute of the class.
-  observables: z.array(strict({ type_id: z.int().min(1).max(8), type: text, value: text })),
+  observables: z.array(strict({ type_id: z.int().min(1).max(8), type: text, value: text }).refine(hasRightCaptions)),
   unmapped: z.object({}),
-}).refine((event) => event.type_uid === 200500 + event.activity_id && (event.assignee ?? event.assignee_group));
+})
+  .refine((event) => event.type_uid === 200500 + event.activity_id && (event.assignee ?? event.assignee_group))
+  .refine(hasRightCaptions);
 
 // mitre-attack/attack-navigator: layers/spec/v4.5/layerformat.md, and `deserialize` in nav-app/src/app/classes
 const colour = z.string().regex(/^#[\da-f]{6}$/);
@@ -200,10 +229,10 @@ const afb = strict({
   camera: strict({ x: z.number(), y: z.number(), k: z.number() }),
 });
 
-export const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)), afb };
+const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)), afb };
 
 /** A maker's own JSON Schema, if the folder in `GREYCHAIN_SCHEMAS` has it as `FORMAT.json`. */
-export function findMakersCheck(format) {
+function findMakersCheck(format) {
   const folder = process.env.GREYCHAIN_SCHEMAS;
   const path = folder && join(folder, `${format}.json`);
   if (!path || !existsSync(path)) return undefined;
@@ -217,7 +246,10 @@ export function findMakersCheck(format) {
 
 const readReference = (corpus, ...path) => JSON.parse(readFileSync(join(corpus, 'reference', ...path), 'utf8'));
 
-export function createStixCheck(corpus) {
+/** The schemas do not parse a pattern. This is the one comparison that we write, as in section 9 of the standard. */
+const STIX_PATTERN = /^\[[a-z][a-z\d-]*:(?:value|name|hashes\.'[A-Z\d-]+') = '(?:[^'\\]|\\['\\])*'\]$/;
+
+function createStixCheck(corpus) {
   const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false, logger: false }));
   const ids = {};
   for (const path of readdirSync(join(corpus, 'reference/stix2.1'), { recursive: true })) {
@@ -237,6 +269,7 @@ export function createStixCheck(corpus) {
     if (present.size < objects.length) throw new Error('two objects have one id');
     for (const object of objects) {
       if (!ajv.validate(ids[object.type] ?? flow, object)) throw new Error(`${object.id}: ${ajv.errorsText()}`);
+      if (object.pattern && !STIX_PATTERN.test(object.pattern)) throw new Error(`${object.pattern} is no pattern`);
       const references = Object.entries(object).flatMap(([key, value]) => (/_refs?$/.test(key) ? value : []));
       if (!references.every((id) => present.has(id))) throw new Error(`${object.id} refers to what the bundle lacks`);
     }
@@ -244,11 +277,57 @@ export function createStixCheck(corpus) {
 }
 
 /** The Builder has no schema, so each of our objects must have the fields that one of its own files has. */
-export function createBuilderCheck(corpus) {
+function createBuilderCheck(corpus) {
   const describe = (object) => JSON.stringify([object.id, Object.keys(object), object.properties?.map(([key]) => key)]);
   const known = new Set(readReference(corpus, 'attack-flow/example-tesla.afb').objects.map(describe));
   return ({ objects }) => {
     const strange = objects.map(describe).find((shape) => !known.has(shape));
     if (strange) throw new Error(`the Builder writes no ${strange}`);
   };
+}
+
+/** The Builder's importer throws at a reference to nothing. Its validator wants both ends of a line on a block. */
+function checkBuilderReferences({ objects }) {
+  const held = new Set(objects.map(({ instance }) => instance));
+  const listReferences = (o) => [o.objects, Object.values(o.anchors ?? {}), o.latches, o.handles, o.source, o.target];
+  const missing = objects
+    .flatMap(listReferences)
+    .flat()
+    .find((id) => id && !held.has(id));
+  if (missing) throw new Error(`${missing} is missing`);
+  const latched = objects.flatMap(({ latches = [] }) => latches);
+  const ends = objects.flatMap(({ source, target }) => (source ? [source, target] : []));
+  if (String(latched.sort()) !== String(ends.sort())) throw new Error('the end of a line is not on exactly one anchor');
+}
+
+/** Navigator leaves out, in silence, a technique that its layer's domain lacks. */
+function createNavigatorCheck(corpus) {
+  const table = tsvParse(readFileSync(join(corpus, 'reference/attack/techniques.tsv'), 'utf8'));
+  const known = new Set(table.map(({ domain, id }) => `${domain} ${id}`));
+  return (layers) => {
+    const used = [layers]
+      .flat()
+      .flatMap(({ domain, techniques }) => techniques.map(({ techniqueID }) => `${domain} ${techniqueID}`));
+    const unknown = used.find((technique) => !known.has(technique));
+    if (unknown) throw new Error(`ATT&CK has no ${unknown}`);
+  };
+}
+
+/** For each format that another tool reads, all the checks that are at hand. */
+export function createConsumerChecks(corpus) {
+  const own = {
+    misp: [findMakersCheck('misp')],
+    thehive: [findMakersCheck('thehive')],
+    ocsf: [findMakersCheck('ocsf')],
+    navigator: [corpus && createNavigatorCheck(corpus)],
+    afb: [checkBuilderReferences, corpus && createBuilderCheck(corpus)],
+  };
+  const combine = ([format, checks]) => [
+    format,
+    (value) => {
+      RESTATED_SCHEMAS[format].parse(value);
+      for (const check of checks.filter(Boolean)) check(value);
+    },
+  ];
+  return { ...Object.fromEntries(Object.entries(own).map(combine)), ...(corpus && { stix: createStixCheck(corpus) }) };
 }

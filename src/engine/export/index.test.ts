@@ -2,7 +2,7 @@ import { csvParse, csvParseRows } from 'd3';
 import { XMLValidator } from 'fast-xml-parser';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { generateSamplePlant } from '../../sample';
-import { createBuilderCheck, createStixCheck, findMakersCheck, RESTATED_SCHEMAS } from '../../testing/consumers';
+import { createConsumerChecks } from '../../testing/consumers';
 import {
   formatAlertCsv,
   analyseFiles,
@@ -274,41 +274,13 @@ describe('what the consumers accept', () => {
       for (const redact of [false, true]) yield exportJson(open, format, [], { redact });
   }
 
-  test.each(Object.keys(RESTATED_SCHEMAS))('%s keeps to its schema', async (format) => {
-    for await (const value of exportAll(format))
-      expect(RESTATED_SCHEMAS[format].safeParse(value).error).toBeUndefined();
-  });
-
-  for (const format of ['misp', 'thehive', 'ocsf']) {
-    const check = findMakersCheck(format);
-    test.skipIf(!check)(`${format} validates against its maker’s JSON Schema`, async () => {
-      for await (const value of exportAll(format)) expect(() => check(value)).not.toThrow();
-    });
-  }
-
-  test.skipIf(!corpus)('the STIX validates against the OASIS and Attack Flow schemas', async () => {
-    const check = createStixCheck(corpus);
-    for await (const bundle of exportAll('stix')) expect(() => check(bundle)).not.toThrow();
-  });
-
-  test.skipIf(!corpus)('the Builder’s file has the objects and fields that the Builder writes', async () => {
-    const check = createBuilderCheck(corpus);
-    for await (const file of exportAll('afb')) expect(() => check(file)).not.toThrow();
+  test.each(Object.entries(createConsumerChecks(corpus)))('%s', async (format, check) => {
+    for await (const value of exportAll(format)) expect(() => check(value)).not.toThrow();
   });
 });
 
 test.each(['json', 'html', 'stix'])('%s records each source’s SHA-256', async (format) => {
   expect(await exportAsText(plant, format)).toContain(await plant.snapshot.sources[0].sha256());
-});
-
-test('the Builder’s file refers only to objects that it holds', async () => {
-  const { objects } = await exportJson(judged, 'afb');
-  const held = new Set(objects.map(({ instance }) => instance));
-  const wanted = objects.flatMap((o) =>
-    [o.objects, Object.values(o.anchors ?? {}), o.latches, o.handles, o.source, o.target].flat().filter(Boolean),
-  );
-  expect(wanted.length).toBeGreaterThan(20);
-  expect(wanted.filter((id) => !held.has(id))).toEqual([]);
 });
 
 test('the CSV can be imported again, without its inferred steps', async () => {
