@@ -157,3 +157,19 @@ describe('overlapping exports', () => {
     expect((await analyseFiles(hours(0, 5), hours(5, 9))).sources.map(({ skipped }) => skipped)).toEqual([0, 0]);
   });
 });
+
+test('a host is the site’s if another of its domain reports on itself', async () => {
+  const rows = [
+    [0, 'Malware', '', 'pc1.plant.example'],
+    [1, 'Malware', '', 'works.co.uk'],
+    [2, 'Beacon', 'pc2.plant.example', 'c2.other.example'],
+    [3, 'Beacon', 'pc2.plant.example', 'evil.co.uk'],
+  ];
+  const { directory } = (await createTestCase(formatAlertCsv(rows))).snapshot.analysis;
+  const inside = Array.from({ length: directory.count }, (_, device) => device).filter((id) => directory.isInside(id));
+  expect(inside.map((id) => directory.name(id)).sort()).toEqual([
+    'pc1.plant.example',
+    'pc2.plant.example',
+    'works.co.uk',
+  ]);
+});

@@ -5,6 +5,12 @@ export const toHostNameKey = (name: string): string => name.toLowerCase().replac
 
 export const toShortHostName = (key: string): string => key.split('.', 1)[0];
 
+/** The domain that a host is in, unless that is one under which anybody registers, such as `com` or `co.uk`. */
+export function findOwnDomain(key: string): string | undefined {
+  const domain = key.slice(key.indexOf('.') + 1);
+  return /^(?:[^.]*|[^.]{1,3}\.[^.]{2})$/.test(domain) ? undefined : domain;
+}
+
 /** Gives each name key the key of its device: `plc1.site.local` is `plc1`, unless another domain has a `plc1` too. */
 export function createHostNameUnifier(keys: Iterable<string>): (key: string) => string {
   const inDomains = groupBy(

@@ -6,7 +6,7 @@ import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
 import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './directory';
-import { toHostNameKey, createHostNameUnifier } from './host-names';
+import { findOwnDomain, toHostNameKey, createHostNameUnifier } from './host-names';
 import { toAddressKey, type InventoryIndex } from './inventory-index';
 
 const INTERNET_NAME =
@@ -39,6 +39,8 @@ export class SiteResolver {
   private readonly namesAt = new Map<string, Set<string>>();
   /** An alert that gives a listed device's name beside an unlisted address shows whose address that is. */
   private readonly learned = new Map<string | number, number>();
+  /** The domains of the hosts that raise alerts about themselves. Another host in one of them is the site's too. */
+  private readonly ownDomains: Set<string>;
 
   constructor(
     tables: AlertTable[],
@@ -46,6 +48,8 @@ export class SiteResolver {
     private readonly inventory: InventoryIndex,
   ) {
     const named = tables.flatMap(listNamedEnds);
+    const reporters = named.filter(({ reports }) => reports);
+    this.ownDomains = new Set(reporters.flatMap(({ name }) => findOwnDomain(toHostNameKey(name)) ?? []));
     const unify = createHostNameUnifier(named.map(({ name }) => toHostNameKey(name)));
     this.toNameKey = (name) => unify(toHostNameKey(name));
     for (const [key, seen] of groupBy(named, ({ name }) => this.toNameKey(name))) {
@@ -127,8 +131,9 @@ export class SiteResolver {
     const isSole = seen.addresses.length === 1 && this.namesAt.get(only)?.size === 1;
     if (isSole && !inventory.findSubnet(toAddressKey(only))?.shared)
       return this.resolveAddress(toAddressKey(only), directory);
-    const isDomain = !seen.reports && INTERNET_NAME.test(toHostNameKey(seen.spelling));
-    return directory.add(seen.spelling, site, isDomain ? PUBLIC : UNLISTED);
+    const key = toHostNameKey(seen.spelling);
+    const isOwn = seen.reports || this.ownDomains.has(findOwnDomain(key) ?? '');
+    return directory.add(seen.spelling, site, !isOwn && INTERNET_NAME.test(key) ? PUBLIC : UNLISTED);
   }
 }
 
