@@ -11,7 +11,8 @@ import {
 } from './shapes';
 
 export const CARD_FONT = { size: 12, lineHeight: 1.15 };
-export const LANE_TITLE = { size: 13, y: 8 };
+/** A rule under the title shows how many columns the lane has. */
+export const LANE_TITLE = { size: 13, y: 7, ruleY: 17 };
 const ARROW_HEAD = { length: 8, halfWidth: 4 };
 
 export interface LineStyle {
@@ -81,5 +82,10 @@ export function drawGraph({ lanes, edges, cards }: GraphLayout): ShapeGroup[] {
     colour: 'text',
     anchor: 'middle',
   }));
-  return [{ paths: [], labels: titles }, ...edges.map(drawEdge), ...cards.map(drawCard)];
+  const rules = lanes.map(({ x, width }): PathShape => ({
+    d: `M${x},${LANE_TITLE.ruleY}h${width}`,
+    stroke: 'muted',
+    width: 1,
+  }));
+  return [{ paths: rules, labels: titles }, ...edges.map(drawEdge), ...cards.map(drawCard)];
 }

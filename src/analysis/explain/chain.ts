@@ -116,7 +116,7 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
   return [
     continuation,
     `${continuation ? 'Here it' : 'It'} starts at ${formatUtcTime(first.start)} with ${describe(first)}.`,
-    between.length > 0 && describeCourse(analysis, between, nameDevice),
+    between.length > 0 && describeCourse(analysis, first, between, nameDevice),
     gravest !== first && describeOutcome(),
     missed.length > 0 && `No alert shows ${formatList(missed)}, which ${missed.length > 1 ? 'are' : 'is'} inferred.`,
   ]
@@ -124,9 +124,14 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
     .join(' ');
 }
 
-/** The kinds of these steps, and their victims, the busiest first. */
-function describeCourse(analysis: Analysis, steps: Step[], nameDevice: (device: number) => string): string {
-  const attacks = steps.filter(({ classification }) => classification.tactic);
+/** The kinds that these steps add to the first, and their victims, the busiest first. */
+function describeCourse(
+  analysis: Analysis,
+  first: Step,
+  steps: Step[],
+  nameDevice: (device: number) => string,
+): string {
+  const attacks = steps.filter(({ classification: { tactic, kind } }) => tactic && kind !== first.classification.kind);
   const what = attacks.length
     ? formatKindList(analysis, attacks, MAX_NAMED_ITEMS)
     : formatCount(steps.length, 'further step');

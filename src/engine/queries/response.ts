@@ -4,16 +4,18 @@ import { listDisclosureOffers } from '../redaction/disclosure';
 import { explainMeasure, findMeasureCompletion, planResponse } from '../response/measures';
 import { findNoticeAnswers } from '../response/notice';
 
-/** The first measures of a chain's "Contain first", and its NIS2 notice. */
+/** A chain's "Contain first" as far as its `limit`th open measure, and its NIS2 notice. */
 export function queryResponse(snapshot: CaseSnapshot, itemId: string, limit: number) {
   const chain = snapshot.findItemById(itemId);
   if (!chain) return null;
   const planned = planResponse(snapshot, chain);
   const { measures, isDismissed } = planned;
+  const open = measures.flatMap((measure, at) => (findMeasureCompletion(snapshot, measure).done ? [] : at));
+  const shown = limit && (open.length > limit ? open[limit - 1] + 1 : measures.length);
   return {
-    measures: measures.slice(0, limit).map((measure) => explainMeasure(snapshot, planned, measure)),
+    measures: measures.slice(0, shown).map((measure) => explainMeasure(snapshot, planned, measure)),
     total: measures.length,
-    done: measures.filter((measure) => findMeasureCompletion(snapshot, measure).done).length,
+    done: measures.length - open.length,
     isDismissed,
     notice: findNoticeAnswers(snapshot, chain),
   };

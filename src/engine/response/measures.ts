@@ -23,6 +23,8 @@ const originals = new WeakMap<Analysis, Analysis>();
 export const planLikeOriginal = (redacted: Analysis, original: Analysis): void =>
   void originals.set(redacted, original);
 
+const getUnredacted = (analysis: Analysis): Analysis => originals.get(analysis) ?? analysis;
+
 function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   const { analysis } = snapshot;
   const undismissed = chain.steps.filter(
@@ -32,7 +34,7 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   // What the attacker took in an earlier case is still theirs.
   const earlier = undismissed.length ? (chain.earlier?.steps ?? []) : [];
   const participants = findParticipants(analysis, [...earlier, ...steps]);
-  const hostile = findHostileParticipants(originals.get(analysis) ?? analysis, participants);
+  const hostile = findHostileParticipants(getUnredacted(analysis), participants);
   const measures = planContainment(analysis, participants, hostile);
   return {
     isDismissed: !undismissed.length,
@@ -122,7 +124,7 @@ function describeMeasure(
   measure: PlannedMeasure,
 ): ContainmentMeasure {
   const { analysis } = snapshot;
-  const impact = assessMeasureImpact(analysis, measure, bursts);
+  const impact = assessMeasureImpact(getUnredacted(analysis), measure, bursts);
   const step = measure.steps.find((other) => steps.has(other));
   return {
     id: identifyMeasure(snapshot, measure),

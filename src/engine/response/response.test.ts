@@ -204,3 +204,11 @@ test('each device at risk has a reason of its own, and those that share one are 
   expect(atRisk[0]).toEqual({ device: expect.stringContaining('-plc-'), reason: expect.stringContaining('eng-02') });
   expect(atRisk.map(({ reason }) => reason).join()).toMatch(/The same goes for \S+-plc-/);
 });
+
+test('a short list of measures goes on past those that are done', async () => {
+  const open = await createTestCase(...createIncidentFiles());
+  const item = open.snapshot.getItemId(open.snapshot.analysis.chains[0]);
+  const listShown = () => QUERIES.response(open.snapshot, item, 2).measures;
+  for (const { id } of listShown()) await recordCommand(open, { type: 'contain', item, measure: id });
+  expect(listShown().map(({ done }) => done !== undefined)).toEqual([true, true, false, false]);
+});

@@ -55,15 +55,19 @@ function renderAssetRow(asset: AffectedAsset, clock: Clock): Markup {
 <td>${describeAsset(asset) || 'device'}<td>${EXPOSURE_LABELS[asset.exposure]}<td class="tight">${formatMinute(clock, asset.start)}\n`;
 }
 
-function renderAssets({ assets }: Incident, clock: Clock): Markup | false {
+function renderAssets({ assets, victims }: Incident, clock: Clock): Markup | false {
   const affected = assets.filter(isCompromised);
-  const byExposure = affected.toSorted((a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure));
+  const gravities = new Map(victims.map(({ name, gravity }) => [name, gravity]));
+  const getGravity = ({ name }: AffectedAsset): number => gravities.get(name) ?? 0;
+  const worstFirst = affected.toSorted(
+    (a, b) => EXPOSURES.indexOf(a.exposure) - EXPOSURES.indexOf(b.exposure) || getGravity(b) - getGravity(a),
+  );
   // What runs the process always has a row. The rest is only named.
-  const shown = new Set(byExposure.filter((asset, i) => i < MAX_ASSETS || runsProcess(asset)));
+  const shown = new Set(worstFirst.filter((asset, i) => i < MAX_ASSETS || runsProcess(asset)));
   const rows = affected.filter((asset) => shown.has(asset)).map((asset) => renderAssetRow(asset, clock));
   const others = EXPOSURES.map((exposure) => {
     const names = assets.filter((asset) => asset.exposure === exposure && !shown.has(asset)).map(({ name }) => name);
-    return names.length > 0 && markup`<p>${EXPOSURE_LABELS[exposure]}: ${formatList(names, MAX_NAMES)}.</p>`;
+    return names.length > 0 && markup`<p><b>${EXPOSURE_LABELS[exposure]}</b>: ${formatList(names, MAX_NAMES)}.</p>`;
   });
   return (
     assets.length > 0 &&

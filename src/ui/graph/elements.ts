@@ -29,8 +29,8 @@ export function toCytoscapeElements({ cards, edges, lanes }: GraphLayout, notati
   const earlier = new Set(cards.filter(({ role }) => role === 'earlier').map(({ id }) => id));
   return [
     ...lanes.map(({ name, x, width }, i) => ({
-      data: { id: `lane ${i}`, label: name },
-      position: { x: x + width / 2, y: LANE_TITLE.y },
+      data: { id: `lane ${i}`, label: name, width },
+      position: { x: x + width / 2, y: LANE_TITLE.ruleY },
       classes: 'lane',
     })),
     ...cards.map((card) => ({

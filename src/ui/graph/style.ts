@@ -26,7 +26,16 @@ export function createGraphStylesheet(palette: Palette, notation: boolean): Styl
     },
     {
       selector: '.lane',
-      style: { color: palette.text, 'background-opacity': 0, 'font-weight': 'bold', 'font-size': LANE_TITLE.size },
+      style: {
+        shape: 'rectangle',
+        width: 'data(width)',
+        height: 1,
+        'background-color': palette.muted,
+        color: palette.text,
+        'font-weight': 'bold',
+        'font-size': LANE_TITLE.size,
+        'text-margin-y': LANE_TITLE.y - LANE_TITLE.ruleY,
+      },
     },
     {
       selector: '.card',

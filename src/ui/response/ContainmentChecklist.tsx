@@ -40,7 +40,7 @@ function MeasureItem({ itemId, measure }: { itemId: string; measure: Containment
   );
 }
 
-/** Give it the chain's id as its key, so that each chain starts with `shown` measures. */
+/** Give it the chain's id as its key, so that each chain starts with `shown` open measures. */
 export function ContainmentChecklist({ itemId, shown }: { itemId: string; shown: number }) {
   const [limit, setLimit] = useState(shown);
   const response = useEngineQuery('response', [itemId, limit]).data;

@@ -50,7 +50,7 @@ export const COMMAND_GROUPS: Record<string, KeyCommand[]> = {
       run: () => withNode(({ target }) => showPivot({ type: 'device', value: target })),
     },
     { key: '/', label: 'Search the alerts', run: focusSearch },
-    { key: 'z', label: 'Narrow the time range, with the arrow keys', run: () => focusElement('range-start') },
+    { key: 'z', label: 'Narrow the time range', run: () => focusElement('range-start') },
     { key: 'Escape', label: 'Clear the step, the marks and the time range', run: clearChoices },
     { key: 'h', label: 'Shift', run: () => select({ view: 'Shift' }) },
     ...VIEWS.map((view, i) => ({ key: String((i + 1) % 10), label: view, run: () => select({ view }) })),

@@ -65,8 +65,8 @@ export function StepList({ item }: { item: InboxItemView }) {
       {party !== undefined && partySteps && (
         <p role="status" className="narrowed">
           <span>
-            {formatNumber(nodes.length)} of {formatCount(item.nodes.length, 'step')}, with <DeviceLink name={party} />.
-            A verdict without Shift is for all {formatNumber(item.nodes.length)}.
+            {formatNumber(nodes.length)} of {formatCount(item.nodes.length, 'step')}, with <DeviceLink name={party} />
+            <small>A verdict without Shift is for all {formatNumber(item.nodes.length)}.</small>
           </span>
           <button className="chip" onClick={() => select({ diagram: 'overview' })}>
             Overview
