@@ -4,6 +4,7 @@ import { toFieldKey, unwrapFieldName } from '../model/field-names';
 import { normaliseWords } from '../model/format';
 import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
+import { cleanText } from './clean-text';
 import { splitListCell } from './fields';
 import { parseTimeText } from './time/parse';
 
@@ -31,7 +32,7 @@ export class ColumnProfile {
     this.key = toFieldKey(field);
     this.words = normaliseWords(unwrapFieldName(field).slice(-TESTED_LENGTH));
     this.cells = records
-      .map((record) => record.get(field)?.trim().slice(0, TESTED_LENGTH) ?? '')
+      .map((record) => cleanText(record.get(field)?.slice(0, TESTED_LENGTH) ?? ''))
       .map((cell) => (isPlaceholder(cell) ? '' : cell));
     this.filled = this.cells.filter(Boolean).length;
     for (const cell of this.cells)

@@ -4,7 +4,7 @@ import { strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { Case } from '../engine/case';
 import { analyseFiles, formatNodeLine, exportReport, tools, toUploads } from '../testing/engine';
-import { importAlerts } from '../testing/import';
+import { importAlerts, importText } from '../testing/import';
 
 const ROWS = [
   ['time', 'signature', 'src_ip', 'dest_ip', 'severity'],
@@ -260,4 +260,12 @@ test('a matrix may have its threats in any column, and remarks; an inventory may
     { holds: 'matrix', imported: 2 },
     { holds: 'inventory', imported: 1, skipped: 1 },
   ]);
+});
+
+test.each([
+  ['[**] [1:384:8] ICMP PING [**]\n[Priority: 3]\n03/17-09:01:00.123456 10.0.0.1 -> 10.0.0.5\n', 'snort -A fast'],
+  ['** Alert 1773738000.123: - syslog,sshd,\n2026 Mar 17 09:00:00 (srv-1) any->/var/log/auth.log\n', 'alerts.json'],
+  ['# Nmap 7.94 scan initiated\nHost: 10.0.3.1 (plc-1)\tStatus: Up\n', '-oX'],
+])('a tool’s output that is not read is refused with the one that is: %j', async (text, advice) => {
+  await expect(importText(text)).rejects.toThrow(advice);
 });

@@ -1,33 +1,53 @@
 // Ports as tools and spreadsheets write them.
 import { NONE } from '../table/columns';
-import { decodeRange } from './split/bytes';
+import { cleanText } from './clean-text';
 
 const ZERO = 48;
-const MAX_ASCII = 127;
 const HIGHEST_PORT = 65_535;
 const MAX_PORTS_IN_RANGE = 1024;
 const EXPONENT_FORM = /(?<![\w.])(\d+)(?:[.,](\d+))?e([+-]?\d+)/gi;
+/** A port or a range, but no part of a name, a version or a negative number. */
+const PORT_RANGE = /(?<![\w.]|(?:^|[,;|])-)(\d{1,5})(?:\.0+)?(?: ?[-–] ?(\d{1,5}))?(?!\.?\d)/g;
+/** Kibana and spreadsheets write the port 61489 as `61,489`. Two ports may look just the same. */
+const TWO_GROUPS = /^(\d\d?)[,.'\s](\d{3})(?:[.,]0)?$/;
+const USUAL_LOW_PORTS = [20, 21, 22, 23, 25, 53];
+const USUAL_HIGHER_PORTS = [
+  102, 110, 111, 123, 135, 137, 138, 139, 143, 161, 162, 389, 443, 445, 465, 500, 502, 514, 587, 636, 990, 993, 995,
+];
 
-/** The port that these bytes start with, as in `502`, `502/tcp`, `443 (https)` or a data frame's `502.0`, or `NONE`. */
-export function parsePortBytes(bytes: Uint8Array, start: number, end: number): number {
+/** What a comma between digits is known to mean in a file's ports. */
+export type PortSeparator = 'thousands' | 'list' | undefined;
+
+/** The port that these bytes start with, or `NONE`. With `isWhole`, nothing may follow it. */
+export function parsePortBytes(bytes: Uint8Array, start: number, end: number, isWhole: boolean): number {
   let port = 0;
   for (let at = start; at < end; at++) {
     const digit = bytes[at] - ZERO;
-    if ((digit < 0 || bytes[at] > MAX_ASCII) && at > start) {
-      const mayBeFormatted = at - start <= 2 && end - at >= 4;
-      return mayBeFormatted ? parseFormattedPort(decodeRange(bytes, start, end)) : port;
-    }
-    if (digit < 0 || digit > 9 || (port = port * 10 + digit) > HIGHEST_PORT) return NONE;
+    if (digit < 0 || digit > 9) return isWhole || digit > 0 || at === start ? NONE : port;
+    if ((port = port * 10 + digit) > HIGHEST_PORT) return NONE;
   }
   return port;
 }
 
-/** Kibana and spreadsheets write the port 61489 as `61,489` or `6.1489E+04`. But `80,443` is a list, and `22.000` a decimal. */
-function parseFormattedPort(text: string): number {
-  if (text.search(EXPONENT_FORM) === 0) return parseInt(expandExponents(text)) || NONE;
-  const [, thousands, units] = /^(\d+)(?!\.000$)[,.'\s](\d{3})(?:[.,]0)?$/.exec(text) ?? [];
-  const grouped = 1000 * Number(thousands) + Number(units);
-  return grouped <= HIGHEST_PORT ? grouped : parseInt(text);
+/** A file that writes `3,389` groups its thousands. One that writes `3389` or `80,443` does not. */
+export function judgePortSeparator(cells: string[]): PortSeparator {
+  const isGrouped = cells.some((cell) => joinThousands(cell, 'list') !== undefined);
+  const isPlain = cells.some((cell) => /\d{4}|\d[,;] ?\d/.test(cell) && joinThousands(cell, 'thousands') === undefined);
+  if (isGrouped === isPlain) return undefined;
+  return isGrouped ? 'thousands' : 'list';
+}
+
+/** The one port that two groups of digits stand for, unless they are two ports or a decimal. */
+function joinThousands(text: string, separator: PortSeparator): number | undefined {
+  const groups = TWO_GROUPS.exec(text);
+  if (!groups) return undefined;
+  const [first, second] = groups.slice(1).map(Number);
+  const port = 1000 * first + second;
+  if (port > HIGHEST_PORT) return undefined;
+  if (separator === 'thousands') return port;
+  if (text.endsWith('.000')) return undefined;
+  const mayBeList = USUAL_LOW_PORTS.includes(first) && second >= 100;
+  return mayBeList && (separator === 'list' || USUAL_HIGHER_PORTS.includes(second)) ? undefined : port;
 }
 
 /** `4.43E+02` becomes `443`. `6.15E+04` becomes `0`, which is no port, since a hundred ports round to it. */
@@ -39,12 +59,34 @@ function expandExponents(text: string): string {
   });
 }
 
-/** `445;3389`, `tcp/502`, `20000-20002` and the like. */
-export function parsePortList(text: string): number[] {
-  const ranges = expandExponents(text).matchAll(/(?<![\w.])(\d{1,5})(?:\.0)?(?:-(\d{1,5}))?(?![\d])/g);
-  const ports = [...ranges].flatMap(([, from, to = from]) => {
-    const length = Math.min(MAX_PORTS_IN_RANGE, Number(to) - Number(from) + 1);
-    return Array.from({ length }, (_, i) => Number(from) + i);
-  });
-  return ports.filter((port) => port > 0 && port <= HIGHEST_PORT);
+/** A cell with each of its numbers in plain digits. */
+function spellPlainly(cell: string, separator: PortSeparator): string {
+  const text = cleanText(cell).normalize('NFKC');
+  const port = joinThousands(text, separator);
+  // A spreadsheet with decimal commas takes `80,443` for a number, and may write it back with a point.
+  return port === undefined ? expandExponents(text).replace(/^(\d\d?)\.(?=[1-9]\d\d$)/, '$1,') : String(port);
+}
+
+/** The first port in a cell such as `502/tcp`, `https (443)` or `22,443`, or 0. */
+export function parsePort(cell: string, separator: PortSeparator): number {
+  const [first] = spellPlainly(cell, separator).matchAll(PORT_RANGE) as Iterable<RegExpExecArray | undefined>;
+  const port = Number(first?.[1]);
+  return port <= HIGHEST_PORT ? port : 0;
+}
+
+/** `445;3389`, `tcp/502`, `20000-20002` and the like. With `ssh` or a vast range among them, the list is not whole. */
+export function parsePortList(cell: string): { ports: number[]; isWhole: boolean } {
+  const ports: number[] = [];
+  let isWhole = true;
+  for (const item of spellPlainly(cell, 'list').split(/[,;|\n]/)) {
+    const ranges = [...item.matchAll(PORT_RANGE)];
+    if (!ranges.length && /[\p{L}\p{N}]/u.test(item)) isWhole = false;
+    for (const [, from, to = from] of ranges) {
+      const first = Math.max(1, Number(from));
+      const last = Math.min(Number(to), first + MAX_PORTS_IN_RANGE - 1, HIGHEST_PORT);
+      if (last < Number(to) || last < first) isWhole = false;
+      for (let port = first; port <= last; port++) ports.push(port);
+    }
+  }
+  return { ports, isWhole };
 }

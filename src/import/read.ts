@@ -93,9 +93,10 @@ export async function importFile(
     // A cluster's slice may hold nothing but one damaged alert, which must not stop the others.
     if (rejectedCount && !imported && !skipped && format !== clusterBurstsFormat.id) {
       const { line, reason } = rejected[0];
-      throw new InputError(
-        `none of its ${formatCount(rejectedCount, 'record')} can be read; on line ${line}, ${reason}`,
-      );
+      const message = `none of its ${formatCount(rejectedCount, 'record')} can be read; on line ${line}, ${reason}`;
+      // An empty column was chosen, and another may do.
+      const isWrongColumn = !options.columns && !options.feed && /^it has no (?:signature|name)/.test(reason);
+      throw isWrongColumn ? new AmbiguousInputError('columns', message) : new InputError(message);
     }
     const summary: SourceSummary = {
       name: file.name,

@@ -93,10 +93,24 @@ function isAlerts(file: UnrecognisedFile, timeRank: number, signature?: Signatur
   return namesRules || (timeRank === TIME_RANK.unknown && !nameScore && isPhrases) || (nameScore > 0 && !proposal.name);
 }
 
+/** An endpoint agent's list of its machines has a status, a risk and when each was seen, but no event. */
+function listsMachines(
+  { columns, proposal, namesDevices }: UnrecognisedFile,
+  timeRank: number,
+  signature?: SignatureCandidate,
+): boolean {
+  const names = columns.find(({ field }) => field === proposal.name?.[0]);
+  const namesThreats =
+    signature && (signature.nameScore >= SIGNATURE_SCORE.prose || holdsThreatNames(signature.column));
+  const isRowPerDevice = names !== undefined && names.values.length > 0.9 * names.filled;
+  return namesDevices && proposal.os !== undefined && isRowPerDevice && timeRank <= TIME_RANK.seen && !namesThreats;
+}
+
 export function recogniseContent(file: UnrecognisedFile): SourceKind {
   const { layout, columns, proposal } = file;
   const signature = rankSignatureColumns(columns).at(0);
   const timeRank = rankTimeColumns(columns).at(0)?.rank ?? 0;
+  if (listsMachines(file, timeRank, signature)) return 'inventory';
   const isTimed = timeRank >= TIME_RANK.plain || findLabelField(layout) !== undefined;
   const describesDevices = proposal.os ?? proposal.zone ?? proposal.network ?? (proposal.type && proposal.name);
   const isMeasured =

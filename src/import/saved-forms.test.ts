@@ -20,6 +20,14 @@ test.each(ONE_LINE)('%s behind other text is refused with the cause', async (jso
   await expect(importText(`// From the API\n${json}\n`)).rejects.toThrow('behind a comment');
 });
 
+test.each([
+  ['Here it is:\n```json\n', '\n```\n', 'inside a code fence'],
+  ['// From the API\n', '', 'behind a comment'],
+  ['/*\n From the API\n*/\n', '', 'behind a comment'],
+])('indented JSON after %j is refused with the cause', async (before, after, cause) => {
+  await expect(importText(before + JSON.stringify([ALERT], null, 2) + after)).rejects.toThrow(cause);
+});
+
 test('JSON without a valid record is refused as that', async () => {
   await expect(importText(JSON.stringify(ALERT).replace('}', ',}'))).rejects.toThrow('it is not valid JSON');
 });
@@ -27,6 +35,13 @@ test('JSON without a valid record is refused as that', async () => {
 test.each([
   ['with its thousands grouped', { '61,489': 61489, '3.389,0': 3389, '5\u202f985': 5985 }],
   ['before other text', { '80,443': 80, '22.000': 22, '22/tcp': 22 }],
+  ['after other text', { 'tcp/502': 502, 'https (443)': 443, '["445"]': 445, '443.0': 443, '-1': 0, '123456': 0 }],
+  ['as the first of two usual ones', { '22,443': 22, '23 502': 23, '53,917': 53917 }],
+  [
+    'as one number where the file groups thousands',
+    { '22,443': 22443, '61,489': 61489, '20.000': 20000, '20,000': 20000 },
+  ],
+  ['as the first of two where the file does not', { '22,830': 22, '8080': 8080, '21-23': 21, '22, 80,443': 22 }],
   ['in exponent form', { '4.43E+02': 443, '2,20E+01': 22, '6.1489E+04': 61489, '5.020000000000000000e+02': 502 }],
   [
     'as none if its digits do not settle it',
@@ -44,6 +59,35 @@ test('an inventory’s ports may be in exponent form too', async () => {
     'name,ip,open_ports\na,10.0.0.1,5.02E+02\nb,10.0.0.2,"22,4.43E+02,6.15E+04"\n',
   );
   expect(inventory.devices.map(({ ports }) => ports)).toEqual([[502], [22, 443]]);
+});
+
+test('colour codes, NULs and invisible marks are no part of any value', async () => {
+  const header = 'time,signature,source_host,target,dest_port,severity,technique,user';
+  const cells = ['2026-03-17T09:00:00Z', 'Port scan', 'ws-1', '10.0.0.2', '502', 'high', 'T1046', 'ana'];
+  const spellings = [
+    (cell) => `\x1b[1;31m${cell}\x1b[0m`,
+    (cell) => `#033[32m${cell}#033[m`,
+    (cell) => `\u200e${cell}\0\0`,
+  ];
+  const [plain] = await importAlerts(`${header}\n${cells}\n`);
+  expect(plain).toMatchObject({ signature: 'Port scan', source: 'ws-1', port: 502, severity: 'high' });
+  for (const spell of spellings) {
+    const record = Object.fromEntries(header.split(',').map((field, i) => [field, spell(cells[i])]));
+    expect(await importAlerts(JSON.stringify(record))).toEqual([plain]);
+    expect(await importAlerts(`${header}\n${cells.map(spell)}\n`)).toEqual([plain]);
+    const { inventory } = await readSource(JSON.stringify([{ name: spell('plc-1'), ip: spell('10.0.0.2') }]));
+    expect(inventory.devices).toMatchObject([{ names: ['plc-1'], addresses: ['10.0.0.2'] }]);
+  }
+});
+
+test('a line of a fast log may be coloured as a whole', async () => {
+  const line = '03/17/2026-09:01:00.123456  [**] [1:384:8] Odd [**] [Priority: 3] {TCP} 10.0.0.1:1 -> 10.0.0.5:22';
+  expect(await importAlerts(`\x1b[32m${line}\x1b[0m\n`.repeat(2))).toEqual(await importAlerts(`${line}\n`.repeat(2)));
+});
+
+test('rows that are numbered with a # have their values judged too', async () => {
+  const text = `no,time,signature,target,user\n#1,${ALERT.time},Port scan,10.0.0.2,ana\n`;
+  expect(await importAlerts(text)).toMatchObject([{ target: '10.0.0.2' }]);
 });
 
 test('Purdue levels are read though other words outnumber them', async () => {

@@ -4,6 +4,7 @@ import { importAlerts, importText } from '../testing/import';
 
 const TIME = '2026-03-17T09:00:00.000Z';
 const ENDS = { src_ip: '10.0.0.2', dest_ip: '10.0.0.3' };
+const PROBE = { time: TIME, signature: 'Kestrel probe', source: '10.0.0.2', target: '10.0.0.3', severity: 'high' };
 const jsonLines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 const csv = (...records) => `${[Object.keys(records[0]), ...records.map(Object.values)].join('\n')}\n`;
 const cef = (name, rest) =>
@@ -120,11 +121,36 @@ test('Sentinel’s rows of one alert count once, unless they name another device
     expect((await importText(write(...rows))).summary).toMatchObject({ imported: 3, skipped: 1 });
 });
 
-test.each([
-  ['Here it is:\n```json\n', '\n```\n', 'inside a code fence'],
-  ['// From the API\n', '', 'behind a comment'],
-  ['/*\n From the API\n*/\n', '', 'behind a comment'],
-])('JSON after %j is refused with the cause', async (before, after, cause) => {
-  const json = JSON.stringify([{ time: TIME, signature: 'Port scan', ...ENDS }], null, 2);
-  await expect(importText(before + json + after)).rejects.toThrow(cause);
+test('key=value pairs: their zone, their way with addresses, and a firewall’s rule among threats', async () => {
+  const line = (rest) => `time="2026-03-17 10:00:00" tz=+0100 src=10.0.0.2:50100:X1 dst=10.0.0.3:443:X0 ${rest}\n`;
+  const text =
+    line('action=Accept rule_name="Web in"') + line('action=Prevent protection_name="Kestrel probe" severity=High');
+  expect(await importAlerts(text)).toMatchObject([{ ...PROBE, port: 443 }]);
+  expect((await importText(text)).summary).toMatchObject({ skipped: 1, rejected: [] });
+});
+
+test('the free text at the end of a line goes before a rule’s number', async () => {
+  const line = `signature=1:9:1 priority=1 timestamp=${Date.parse(TIME) / 1000} src=10.0.0.2:80 dst=10.0.0.3:80 message: Kestrel probe`;
+  expect(await importAlerts(line)).toMatchObject([PROBE]);
+});
+
+test('where a CEF header says the same on every line, the field that names threats is the signature', async () => {
+  const threats = ['Port scan', 'SMB password guessing', 'SQL injection attempt'];
+  const text = threats.map((name) => cef('Model hit', `msg=It saw a ${name} cs1=${name} cs1Label=Model`)).join('');
+  expect(await readSignatures(text)).toEqual(threats);
+});
+
+test('a severity may be a level of a log', async () => {
+  const rows = ['Critical', 'Alert'].map((level) => ({
+    time: TIME,
+    signature: 'Odd',
+    ...ENDS,
+    'Threat Severity': level,
+  }));
+  expect(await importAlerts(csv(...rows))).toMatchObject([{ severity: 'critical' }, { severity: 'high' }]);
+});
+
+test('a signature column that is empty throughout is asked about', async () => {
+  const question = await catchQuestion(csv({ _time: TIME, search_name: '', ...ENDS, note: 'Port scan' }));
+  expect(question).toMatchObject({ doubt: 'columns', preview: { fields: expect.arrayContaining(['note']) } });
 });

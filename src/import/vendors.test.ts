@@ -1,4 +1,4 @@
-// Each vendor's records, in the forms that the vendor writes. The content is invented.
+// Each vendor's alerts, in the forms that the vendor writes. The content is invented.
 import { describe, expect, test } from 'vitest';
 import { importAlerts, listAlerts, importText } from '../testing/import';
 
@@ -269,6 +269,29 @@ describe('one alert is read, and the other records are skipped', () => {
     ],
     ['an unknown vendor’s CEF', cef('Acme|Gate|1|7|IPS event|8', 'cs1=Kestrel probe cs1Label=Attack Name'), PROBE],
     ['Suricata’s answer, and the packet that it dropped', lines(eve({}), eve({ event_type: 'drop' })), PROBE, 1],
+    ...[undefined, 'NaN', 'suricata_ids_attack'].map((event_type): [string, string, object, number] => [
+      `Suricata’s alert with the event type ${event_type}`,
+      `timestamp,event_type,src_ip,dest_ip,alert.signature,alert.severity\n${TIME},dns,10.0.0.2,10.0.0.3,,\n` +
+        [TIME, event_type, '203.0.113.7', '10.0.0.2', 'Kestrel probe', 1].join(),
+      PROBE,
+      1,
+    ]),
+    [
+      'Suricata’s alert that has only a number',
+      lines(
+        eve({ alert: { signature: '', signature_id: 4711, severity: 1 } }),
+        eve({ event_type: 'dns', alert: undefined }),
+      ),
+      { ...PROBE, signature: '4711' },
+      1,
+    ],
+    ...['_time,Rule,urgency', 'Time,Search Name,Urgency', 'Detected,Rule Title,Urgency'].map(
+      (header): [string, string, object] => [
+        `a Splunk notable under ${header}`,
+        `${header},src,dest,dvc,host\n${TIME},Odd launch,high,,,ws-a,search-head\n`,
+        ON_HOST,
+      ],
+    ),
     [
       'Suricata’s answer to a client that is the rule’s target',
       lines(
@@ -332,31 +355,6 @@ describe('one alert is read, and the other records are skipped', () => {
   });
 });
 
-test('a vendor without a format: its zone, its way with addresses, and a firewall’s rule among threats', async () => {
-  const line = (rest) => `time="2026-03-17 10:00:00" tz=+0100 src=203.0.113.7:50100:X1 dst=10.0.0.2:443:X0 ${rest}`;
-  const { alerts, summary } = await importText(
-    lines(
-      line('action=Accept rule_name="Web in"'),
-      line('action=Prevent protection_name="Kestrel probe" severity=High'),
-    ),
-  );
-  expect(listAlerts(alerts)).toMatchObject([{ ...PROBE, port: 443 }]);
-  expect(summary).toMatchObject({ skipped: 1, rejected: [] });
-});
-
-test('the free text at the end of a line goes before a rule’s number', async () => {
-  const line = `signature=1:9:1 priority=1 timestamp=${EPOCH} src=203.0.113.7:80 dst=10.0.0.2:80 message: Kestrel probe`;
-  expect(await importAlerts(line)).toMatchObject([PROBE]);
-});
-
-test('where a CEF header says the same on every line, the field that names threats is the signature', async () => {
-  const threats = ['Port scan', 'SMB password guessing', 'SQL injection attempt'];
-  const text = lines(
-    ...threats.map((name) => cef('Acme|Eye|1|7|Model hit|8', `msg=It saw a ${name} cs1=${name} cs1Label=Model`)),
-  );
-  expect((await importAlerts(text)).map(({ signature }) => signature)).toEqual(threats);
-});
-
 test('a vendor’s table reads the same with its header in capitals', async () => {
   const header = 'StartTime,AlertName,AlertSeverity,CompromisedEntity,Entities';
   const row = `${TIME},Odd launch,High,ws-a,${quote('[{"Type":"account","Name":"Ana"}]')}`;
@@ -369,57 +367,5 @@ test('one syslog file may hold several vendors, also one that first shows late',
   expect(await importAlerts(lines(...Array(300).fill(FORTI_TRAFFIC), FORTI_IPS, SOPHOS_IPS))).toMatchObject([
     PROBE,
     PROBE,
-  ]);
-});
-
-test('lists and escapes read the same on a line that is parsed as on one that fits a template', async () => {
-  const record = {
-    ...{
-      '@timestamp': TIME,
-      rule: { name: 'Odd "launch"' },
-      host: { name: 'ws-a', ip: ['::1', '169.254.0.1', '10.0.0.2'] },
-    },
-    ...{ user: { name: 'CORP\\Bo', target: { name: 'ana' } }, process: { executable: 'C:\\Tools\\Job.exe' } },
-  };
-  const [first, ...others] = await importAlerts(`${lines(record, record, record)}\n`);
-  expect(first).toMatchObject({ target: '10.0.0.2', entities: ['account ana', 'account bo', 'file job.exe'] });
-  expect(others).toEqual([first, first]);
-});
-
-test.each([
-  [
-    'Tenable’s assets',
-    lines({
-      has_agent: false,
-      ipv4s: ['10.0.0.2'],
-      hostnames: ['ws-a'],
-      operating_systems: ['Windows 10'],
-      sources: [{ name: 'SCAN' }],
-    }),
-    { os: 'Windows 10' },
-  ],
-  [
-    'Tenable’s findings',
-    lines(
-      ...['FIXED', 'OPEN'].map((state, i) => ({
-        ...{ asset: { hostname: 'ws-a', ipv4: '10.0.0.2' }, port: { port: 445 }, state },
-        plugin: { id: i, name: 'Old service', cve: [`CVE-2020-100${i}`] },
-      })),
-    ),
-    { cves: ['CVE-2020-1001'], ports: [445], portsIncomplete: true },
-  ],
-  [
-    'Qualys’s scan results',
-    'IP,DNS,NetBIOS,QID,Title,Type,Severity,Threat\n10.0.0.2,ws-a,,7,Old service,Vuln,5,Text\n',
-    { type: undefined },
-  ],
-  [
-    'runZero’s CSV',
-    'alive,names,addresses,type,service_ports_tcp\ntrue,ws-a,10.0.0.2,PLC,502\n',
-    { type: 'PLC', ports: [502] },
-  ],
-])('%s are an inventory', async (_, text, facts) => {
-  expect((await importText(text)).inventory.devices).toMatchObject([
-    { names: ['ws-a'], addresses: ['10.0.0.2'], ...facts },
   ]);
 });

@@ -31,6 +31,12 @@ export function parseIpv4(text: string): number | undefined {
   return ip;
 }
 
+/** `255.255.255.0` is 24. Not a number if its bits have a gap. */
+export function countMaskBits(mask: string): number {
+  const bits = 32 - Math.log2(2 ** 32 - (parseIpv4(mask) ?? NaN));
+  return Number.isInteger(bits) ? bits : NaN;
+}
+
 /** ipaddr.js says no by an exception, which is slow, and every time of day has colons too. */
 const isIpv6 = (text: string): boolean => /::|^(?:[^:]*:){6}/.test(text) && ipaddr.IPv6.isValid(text);
 

@@ -24,7 +24,6 @@ const INITIAL_CAPACITY = 4096;
 const MAX_COUNT = 1_000_000;
 /** The most that the narrow columns hold. The ends leave room for those that one more row can add. */
 const MAX_NARROW = { offset: 2 ** 32 - 1, length: 2 ** 16 - 1, ends: 2 ** 15 - 16 };
-const FIRST_NON_ASCII = 0x80;
 
 /** The alerts in one range of a file, as plain data that a thread can send. Its ids and record numbers are its own. */
 export interface AlertPart {
@@ -186,11 +185,11 @@ export class AlertBuilder {
     const { ends, columns } = this;
     const { cellBySlot } = picked;
     let source = ends.read(cells, cellBySlot[SLOT.source], cellBySlot[SLOT.sourceName]);
-    const sourcePort = readPort(cells, cellBySlot[SLOT.sourcePort], ends.port);
+    const sourcePort = readPort(cells, cellBySlot[SLOT.sourcePort], ends.port, rules);
     const isSourceList = ends.wasList;
     const isFromHost = ends.wasLoopback;
     let target = ends.read(cells, cellBySlot[SLOT.target], cellBySlot[SLOT.targetName]);
-    const port = readPort(cells, cellBySlot[SLOT.port], ends.port);
+    const port = readPort(cells, cellBySlot[SLOT.port], ends.port, rules);
     if (isSourceList || ends.wasList) this.rowsWithLists++;
     if (source === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.source);
     if (target === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.target);
@@ -256,13 +255,10 @@ function dropParentTechniques(signature: Signature): Signature {
 }
 
 /** A port's own cell goes before a port that stood after the address. */
-function readPort(cells: Cells, cell: number, afterAddress: number): number {
+function readPort(cells: Cells, cell: number, afterAddress: number, rules: RecordRules): number {
   if (cell === NONE) return afterAddress;
-  const start = cells.starts[cell];
-  if (cells.bytes[start] < FIRST_NON_ASCII) return Math.max(0, parsePortBytes(cells.bytes, start, cells.ends[cell]));
-  // Full-width digits, as typed on an East Asian keyboard.
-  const narrow = new TextEncoder().encode(cells.text(cell).normalize('NFKC'));
-  return Math.max(0, parsePortBytes(narrow, 0, narrow.length));
+  const port = parsePortBytes(cells.bytes, cells.starts[cell], cells.ends[cell], true);
+  return port === NONE ? rules.formattedPorts.decode(cells, cell) : port;
 }
 
 /** The slot of an end's name follows that of its address. */

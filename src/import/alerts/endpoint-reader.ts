@@ -14,6 +14,7 @@ import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { getOrCreate } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
+import { cleanText } from '../clean-text';
 import { splitListCell } from '../fields';
 import { parsePortBytes } from '../ports';
 
@@ -48,7 +49,7 @@ export class EndpointReader {
   private readonly index = new TupleIndex();
   private readonly labelled = new Map<number, LabelledEnd>();
   private readonly texts = new Map<string, number>();
-  private readonly parsedCells = new Dictionary((text) => this.parse(text));
+  private readonly parsedCells = new Dictionary((text) => this.parse(cleanText(text)));
 
   get count(): number {
     return this.index.size;
@@ -160,7 +161,9 @@ export class EndpointReader {
     }
     if (dots === 3 && digits > 0 && octet < 256) {
       if (at === end) this.port = 0;
-      else this.port = bytes[at] === COLON && end - at <= MAX_PORT_LENGTH ? parsePortBytes(bytes, at + 1, end) : NONE;
+      else
+        this.port =
+          bytes[at] === COLON && end - at <= MAX_PORT_LENGTH ? parsePortBytes(bytes, at + 1, end, false) : NONE;
       this.wasLoopback = ip >>> 16 === LOOPBACK_OCTET;
       if (this.port !== NONE) return this.index.add((ip << 8) | octet, IPV4);
     }

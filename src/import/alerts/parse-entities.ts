@@ -1,6 +1,7 @@
 // The one spelling of each kind of entity. Hashes are read from bytes, in entities.ts.
 import { toCanonicalAddress, isPlaceholder } from '../../model/address';
 import type { Entity, EntityType } from '../../model/entity';
+import { cleanText } from '../clean-text';
 
 export type TextEntityType = Exclude<EntityType, 'hash'>;
 
@@ -15,6 +16,13 @@ const DISTINGUISHED_NAME = /^(?:cn|uid)=((?:\\.|[^,\\])+)/i;
 /** A path or a URL may hold a comma, so only a comma before a space or a quote ends one. */
 const BETWEEN_PATHS = /\n|[,;](?=[\s"'])|\s[|¦]\s/;
 const BETWEEN_NAMES = /[\n,;|¦]/;
+const BETWEEN_URLS = new RegExp(String.raw`${BETWEEN_PATHS.source}|[\s,;](?=h..ps?\[?:)`, 'i');
+/** `Ana Quill (aquill)`: a person's name, then their account. */
+const NAME_WITH_ACCOUNT = /^\p{Lu}[^\s()]* [^()]+ \((\p{Ll}[^\s()=]*|[^\s()]+[@\\][^\s()]+)\)$/u;
+/** In `Quill, Ana` the comma is part of one name. */
+const SURNAME_FIRST = /^\p{Lu}\p{Ll}+, \p{Lu}\p{Ll}+(?: \([^()]*\))?$/u;
+/** The program at the start of a command line: in quotes, or up to its ending, or up to the first option. */
+const PROGRAM = /^"([^"]+)" +[^\s,;|¦]|^([^,;|¦\n]+?\.(?:exe|com|bat|cmd|ps1|scr)) +[-/"]|^(\/\S+) +--?[a-z]/i;
 
 function splitList(text: string, separator: RegExp): string[] {
   return text
@@ -27,7 +35,7 @@ function splitList(text: string, separator: RegExp): string[] {
 const getLastSegment = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/')) + 1);
 
-const DEFANGED = /\bh(?:xx|\[tt\]|\*\*)p(?=s?\[?:)|[[({](\.|dot|:|:\/\/|\/|@|at)[\])}]/gi;
+const DEFANGED = /\bh(?:xx|\[tt\]|\*\*)p(?=s?\[?:)|[[({](\.|dot|:|:\/\/|\/|@|at|(?<=\bh..p\[)s)[\])}]/gi;
 const FANGS: Partial<Record<string, string>> = { dot: '.', at: '@' };
 const restoreFang = (_: string, fang = 'http'): string => FANGS[fang.toLowerCase()] ?? fang;
 
@@ -38,8 +46,8 @@ function parseAccounts(line: string): string[] {
   if (NO_USER.test(line)) return [];
   const commonName = DISTINGUISHED_NAME.exec(line)?.[1];
   if (commonName) return [commonName.replaceAll('\\', '')];
-  // In `Quill, Ana` the comma is part of one name.
-  const items = /^\p{Lu}\p{Ll}+, \p{Lu}\p{Ll}+$/u.test(line) ? [line] : splitList(line, BETWEEN_NAMES);
+  const only = NAME_WITH_ACCOUNT.exec(line)?.[1] ?? SURNAME_FIRST.exec(line)?.[0];
+  const items = only ? [only] : splitList(line, BETWEEN_NAMES);
   return items.map((item) => getLastSegment(item.match(MAILBOX)?.[0] ?? item).replace(/@.*|\(uid=\d+\)$/, ''));
 }
 
@@ -57,22 +65,33 @@ function parseUrlEntities(text: string): Entity[] {
   return isUrl && value ? [{ type: 'url', value }, ...domain] : [];
 }
 
+/** A field for domains may hold a wildcard, a URL, or a name as Windows's DNS log has it: `(3)bad(7)example(0)`. */
+function parseDomainCell(text: string): Entity[] {
+  const name = refang(text).replace(/\(\d\d?\)/g, '.');
+  return parseDomainEntities(URL_PARTS.exec(name)?.[2].replace(/^\*?\./, '') ?? '');
+}
+
+function listFileNames(text: string): string[] {
+  const program = PROGRAM.exec(text)?.slice(1).find(Boolean);
+  return splitList(program ?? text, BETWEEN_PATHS).map(getLastSegment);
+}
+
 /** The entities in one cell, which may list several. */
 export function parseEntities(type: TextEntityType, cell: string): Entity[] {
   // Full-width letters spell the same account or domain, but another file.
-  const text = cell.normalize(type === 'file' || type === 'url' ? 'NFC' : 'NFKC');
+  const text = cleanText(cell).normalize(type === 'file' || type === 'url' ? 'NFC' : 'NFKC');
   const toEntities = (values: string[]): Entity[] =>
     values.map((value) => ({ type, value: value.trim().toLowerCase() })).filter(({ value }) => !isPlaceholder(value));
   switch (type) {
     case 'account':
       return toEntities(text.split('\n').flatMap(parseAccounts));
     case 'mailbox':
-      return toEntities(text.match(MAILBOX) ?? []);
+      return toEntities(refang(text).match(MAILBOX) ?? []);
     case 'file':
-      return toEntities(splitList(text, BETWEEN_PATHS).map(getLastSegment));
+      return toEntities(listFileNames(text));
     case 'domain':
-      return splitList(text, BETWEEN_NAMES).map(refang).flatMap(parseDomainEntities);
+      return splitList(text, /[\s,;|¦]/).flatMap(parseDomainCell);
     case 'url':
-      return splitList(text, BETWEEN_PATHS).flatMap(parseUrlEntities);
+      return splitList(text, BETWEEN_URLS).flatMap(parseUrlEntities);
   }
 }

@@ -4,6 +4,7 @@ import type { InferredRoles } from '../../model/source';
 import { normaliseWords } from '../../model/format';
 import { describeRoleAssignment } from '../column-choice';
 import { holdsIpAddresses, type ColumnProfile } from '../column-profile';
+import { judgePortSeparator, type PortSeparator } from '../ports';
 import {
   addInferredRoles,
   carryOverRoles,
@@ -20,6 +21,7 @@ export interface AlertPlan extends AlertDialect {
   keys: SlotKeys;
   /** The fields that its first records have. */
   fields: string[];
+  portSeparator?: PortSeparator;
   assumed: string[];
   doubt?: string;
   judged?: InferredRoles;
@@ -117,12 +119,17 @@ export function planRecords(formats: AlertFormat[], columns: ColumnProfile[], ea
     !dialect.alertIf &&
     !columns.some(({ key }) => keys.signature.includes(key));
   const isOpen = formats.every(({ open }) => open) || lacksSignature;
-  const plan = isOpen ? inferWithEarlierRoles(earlier, formats, dialect.keys, columns) : { keys, assumed: [] };
+  const plan: Pick<AlertPlan, 'keys' | 'assumed'> = isOpen
+    ? inferWithEarlierRoles(earlier, formats, dialect.keys, columns)
+    : { keys, assumed: [] };
+  const portKeys = [plan.keys.port, plan.keys.sourcePort].flat();
+  const portCells = columns.filter(({ key }) => portKeys.includes(key)).flatMap(({ values }) => values);
   const outer = dialect.hostIsSensor ? { time: SYSLOG_KEYS.time } : SYSLOG_KEYS;
   return {
     ...dialect,
     ...plan,
     keys: mergeSlotKeys(plan.keys, outer, { zone: ZONE_KEYS }),
+    portSeparator: judgePortSeparator(portCells),
     fields: columns.map(({ field }) => field),
   };
 }

@@ -4,6 +4,8 @@ import type { SeverityScale } from '../../model/source';
 import type { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
+import { cleanText } from '../clean-text';
+import { parsePort } from '../ports';
 import { includesCell } from '../split/bytes';
 import type { RecordTimeHints } from '../time/time-reader';
 import { compileTimeFormat } from '../time/parse';
@@ -15,7 +17,7 @@ import { isPriority, resolveSeverity, parseSeverityCode } from './severity';
 /** In any case of letters, which a SIEM or a spreadsheet may have changed. */
 function createCachedTest(pattern?: RegExp): Dictionary<boolean> | undefined {
   const anyCase = pattern && new RegExp(pattern, 'i');
-  return anyCase && new Dictionary((text) => anyCase.test(text));
+  return anyCase && new Dictionary((text) => anyCase.test(cleanText(text)));
 }
 
 function areEqual(cells: Cells, one: number, other: number): boolean {
@@ -27,6 +29,8 @@ function areEqual(cells: Cells, one: number, other: number): boolean {
 export class RecordRules {
   readonly mixed: boolean;
   readonly hostIsSensor: boolean;
+  /** For the ports that are more than digits. */
+  readonly formattedPorts = new Dictionary((text) => parsePort(text, this.plan.portSeparator));
   private readonly alert?: Dictionary<boolean>;
   private readonly skip?: Dictionary<boolean>;
   private readonly answer?: Dictionary<boolean>;

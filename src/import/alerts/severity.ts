@@ -1,6 +1,7 @@
 import { SEVERITIES, type Severity } from '../../model/alerts';
 import type { SeverityScale } from '../../model/source';
 import { normaliseWords } from '../../model/format';
+import { cleanText } from '../clean-text';
 
 const WORDS: [RegExp, Severity][] = [
   [/\b(very high|crit|kritisch|severe|emer|fatal)/, 'critical'],
@@ -41,7 +42,8 @@ export const isSeverityWord = (text: string): boolean =>
   );
 
 /** A severity, or a number that waits for `resolveSeverities`. */
-export function parseSeverityCode(text: string): number {
+export function parseSeverityCode(cell: string): number {
+  const text = cleanText(cell);
   const number = text.normalize('NFKC').replace(',', '.');
   if (/^\d+(?:\.\d+)?(?:e[+-]\d+)?$/i.test(number)) return NUMERIC + Math.min(100, Math.floor(Number(number)));
   const words = normaliseWords(text);

@@ -9,6 +9,7 @@ import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { getOrCreate, memoizeByText } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
+import { cleanText } from '../clean-text';
 import { splitListCell } from '../fields';
 import type { PickedCells } from './slots';
 
@@ -43,7 +44,9 @@ export class SignatureReader {
     return this.addSignature(getTemplate(name), name);
   });
   private readonly hintIds = new Map<string, number>();
-  private readonly hintCells = new Dictionary((text) => (isPlaceholder(text) ? NONE : this.addHintText(text)));
+  private readonly hintCells = new Dictionary((text) =>
+    isPlaceholder(text) ? NONE : this.addHintText(cleanText(text)),
+  );
   /** Of a signature, a hint's text, and whether that is about ATT&CK. */
   private readonly signatureHints = new TupleIndex();
   /** For each signature, a code of its latest hint. Most alerts repeat it, and need no look into the index. */
@@ -113,4 +116,5 @@ export class SignatureReader {
   }
 }
 
-const normaliseName = (text: string): string => truncate(text.normalize().trim().replace(/\s+/g, ' '), MAX_NAME_LENGTH);
+const normaliseName = (text: string): string =>
+  truncate(cleanText(text).replace(/\s+/g, ' '), MAX_NAME_LENGTH) || '(no name)';

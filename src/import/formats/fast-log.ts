@@ -1,5 +1,6 @@
 // The one-line alerts of Suricata (fast.log) and Snort (alert_fast), also when sent through syslog.
 import type { AlertFormat } from '../alerts/format';
+import { cleanText } from '../clean-text';
 import { toKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { learnOutlinedShape } from '../split/line-template';
@@ -56,11 +57,12 @@ export const fastLogSyntax: LineSyntax = {
       ? described.lastIndexOf(' [**]')
       : described.search(/ \[(?:Classification|Priority):/);
     if (flowAt < 0 || messageEnd < 0 || !(proto || rest.endsWith(']'))) return undefined;
+    const start = cleanText(line.slice(0, rule.index));
     const labels = described.slice(messageEnd);
     const [src, sport] = splitEndpoint(source, proto);
     const [dst, port] = splitEndpoint(target, proto);
     return {
-      time: TIME.exec(line)?.[0] ?? parseSyslogHeader(line).syslogTime,
+      time: TIME.exec(start)?.[0] ?? parseSyslogHeader(start).syslogTime,
       rule: rule[1],
       signature: rest
         .slice(0, messageEnd)

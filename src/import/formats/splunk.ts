@@ -4,6 +4,7 @@ import type { AlertFormat } from '../alerts/format';
 import { isFields, toKeys, type RecordFields } from '../fields';
 import { jsonLinesSyntax } from '../layouts/json';
 import { LOG_SYNTAXES } from '../layouts/log';
+import { matchAnyFields } from '../shape';
 import { addPairs } from './key-values';
 
 const SIGNATURES = toKeys('signature alert.signature rule_name search_name rule_title alert_name rule.name');
@@ -51,12 +52,18 @@ export const splunkFormat: AlertFormat = {
   },
 };
 
+/** Only Enterprise Security has these. */
+const NOTABLE_FIELDS = 'search_name|orig_time|orig_sid|orig_host|security_domain';
+
+/** A notable's table in which `_time` has been given another name. */
+const hasRenamedTime = matchAnyFields(`host ${NOTABLE_FIELDS}`, 'host urgency dest');
+
 /** Enterprise Security's notable events, whose `host` is the search head. */
 export const splunkNotablesFormat: AlertFormat = {
   ...splunkFormat,
   matches: (shape) =>
-    splunkFormat.matches(shape) &&
-    (shape.has('search_name|orig_time') || shape.hasValue('index sourcetype', /^(?:notable|risk|stash)$/)),
+    shape.hasValue('index sourcetype', /^(?:notable|risk|stash)$/) ||
+    (splunkFormat.matches(shape) ? shape.has(`${NOTABLE_FIELDS}|urgency`) : hasRenamedTime(shape)),
   hidden: new RegExp(`${splunkFormat.hidden?.source}|^host$`),
   keys: { ...splunkFormat.keys, hostName: toKeys(HOSTS), severity: toKeys('urgency severity') },
 };

@@ -32,7 +32,7 @@ export const suricataFormat: AlertFormat = {
     ...buildEveKeys('.'),
     time: toKeys('timestamp time'),
     subkind: toKeys('event_type'),
-    signature: toKeys('alert.signature'),
+    signature: toKeys('alert.signature alert.signature_id'),
     source: toKeys('src_ip'),
     target: toKeys('dest_ip'),
     sourceName: [],
@@ -40,8 +40,8 @@ export const suricataFormat: AlertFormat = {
     hostName: toKeys('host'),
   },
   scale: '4-1',
-  // A record of a dropped packet repeats its alert.
-  skipIf: /^(?!alert$)/,
+  // A record of a dropped packet repeats its alert. Any other that has a signature is one, whatever a SIEM put here.
+  skipIf: /^(?:drop|packet)$/,
   answerIf: TO_CLIENT,
   mixed: true,
   hostIsSensor: true,

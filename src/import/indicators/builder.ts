@@ -42,6 +42,7 @@ export class IndicatorListBuilder {
 
   /** Takes the indicators of one record. `text` is what stood there, for the message if there are none. */
   add(indicators: Indicator[], text: string, expiry = Infinity): RecordOutcome {
+    if (!indicators.length && !text) return 'it has no indicator';
     if (!indicators.length) return `${quoteText(text)} is no address, range, domain, URL, hash or mailbox`;
     let refused: Indicator | undefined;
     for (const indicator of indicators) {

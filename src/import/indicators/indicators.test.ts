@@ -25,6 +25,10 @@ describe('a line', () => {
   test.each([
     ['203.0.113[.]7', '203.0.113.7'],
     ['203(.)000(.)113(.)007:8080', '203.0.113.7'],
+    ['203.0.113 [.] 7', '203.0.113.7'],
+    ['203\\.0\\.113\\.7', '203.0.113.7'],
+    ['\x1b[31m203.0.113.7\x1b[0m', '203.0.113.7'],
+    ['http[s]://bad[.]example/a', 'https://bad.example/a'],
     ['203.0.113.7/32', '203.0.113.7'],
     ['198.51.100.9/24', '198.51.100.0/24'],
     ['198.51.100.0/255.255.255.128', '198.51.100.0/25'],
@@ -242,4 +246,25 @@ describe('no list', () => {
     for (const path of folders.flatMap((folder) => readdirSync(folder).map((name) => `${folder}/${name}`)))
       expect(await isIndicatorList(new Blob([readFileSync(path)])), path).toBe(false);
   });
+});
+
+test.each([
+  [
+    'JSON lines that end in a record about the feed',
+    '{"cidr":"198.51.100.0/24","sblid":"SBL1","rir":"arin"}\n{"type":"metadata","timestamp":1773738000,"records":1}\n',
+    ['198.51.100.0/24'],
+  ],
+  [
+    'Sentinel’s table, which has a time and a source',
+    'TimeGenerated,ExpirationDateTime,ThreatType,DomainName,NetworkSourceIP\n' +
+      '2026-03-17T09:00:00Z,2027-01-01,Phishing,bad.example,\n2026-03-17T09:00:00Z,2027-01-01,Botnet,,203.0.113.7\n',
+    ['bad.example', '203.0.113.7'],
+  ],
+  [
+    'Zeek’s file, with links to its reports',
+    '#fields\tindicator\tindicator_type\tmeta.url\n203.0.113.7\tIntel::ADDR\thttps://cert.example/1\n',
+    ['203.0.113.7'],
+  ],
+])('%s: a list, and only its indicators', async (_, text, values) => {
+  expect(await load(text)).toMatchObject({ holds: 'indicators', values });
 });

@@ -1,5 +1,6 @@
 // From what a feed or a person writes to indicators.
 import {
+  countMaskBits,
   getAddressScope,
   toCanonicalAddress,
   formatIpv4,
@@ -11,6 +12,7 @@ import {
 } from '../../model/address';
 import { toAddressOrdinal, type Indicator } from '../../model/indicators';
 import { refang, parseDomainEntities } from '../alerts/parse-entities';
+import { cleanText } from '../clean-text';
 
 /** MD5, SHA-1, SHA-256 and SHA-512. */
 const HASH = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
@@ -22,6 +24,7 @@ const LABEL = /^(?:md5|sha-?\d+|ip(?:v[46])?|domain|url|hash)[:=](?!\/\/)/i;
 const INTERNAL_NAME = /\.(?:local|localdomain|lan|corp|internal|intra|home|ad|ot)$/;
 const COMMENT = /^["']?(?:[#;!]|\/\/)|\s(?:#|;\s|\/\/)/;
 const NEEDS_SPLITTING = /[^\w.:/-]/;
+const SPACED_OR_ESCAPED_DOT = /(?<=\w)(?: [[(](?:\.|dot)[\])] |\\\.)(?=\w)/gi;
 const MAX_LENGTH = 4000;
 
 /** In ASCII, as DNS has it. */
@@ -47,12 +50,6 @@ function parseIpv4Cidr(address: number, bits: number): Indicator | undefined {
   const size = 2 ** (32 - bits);
   const first = address - (address % size);
   return { type: 'range', value: `${formatIpv4(first)}/${bits}`, first, last: first + size - 1 };
-}
-
-/** `255.255.255.0` is 24. Not a number if its bits have a gap. */
-function countMaskBits(text: string): number {
-  const bits = 32 - Math.log2(2 ** 32 - (parseIpv4(text) ?? NaN));
-  return Number.isInteger(bits) ? bits : NaN;
 }
 
 function parseCidr(text: string): Indicator | undefined {
@@ -104,9 +101,10 @@ export function parseIndicator(written: string): Indicator | undefined {
 
 /** The words of a line or a cell. A URL may hold a comma, so there only one before a space or another URL parts two. */
 export function splitIndicatorWords(text: string): string[] {
-  return text
+  return cleanText(text)
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')
+    .replace(SPACED_OR_ESCAPED_DOT, '[.]')
     .replace(/(?<=\d) ?[-–] ?(?=\d{1,3}\[?\.)/g, '-')
     .split(/\s+|[,;|](?=["']?h..ps?\[?:)/i)
     .flatMap((word) => (/:\]?\/\//.test(word) ? word.split(/"[,;]|[,;]"|[,;|](?=h..ps?\[?:)/i) : word.split(/[,;|]/)))

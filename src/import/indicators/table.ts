@@ -23,10 +23,10 @@ import {
 const INDICATOR = /^(?:threat)?(?:indicators?|iocs?|observables?)(?:value)?$/;
 const VALUE = /^(?:(?:attribute)?value|artifact|data|entry)$/;
 const ONE_KIND =
-  /^(?:(?:bad|malicious|c2|network|dst)?(?:ips?|ipv[46]|ipaddr(?:ess(?:es)?)?)|address|cidr|(?:ip)?range|network|subnet|domains?(?:name)?|fqdn|urls?|(?:file)?(?:hash(?:es|value)?|md5|sha\d+)(?:hash)?)$/;
+  /^(?:(?:bad|malicious|c2|network(?:source|destination)?|dst)?(?:ips?|ipv[46]|ipaddr(?:ess(?:es)?)?)|address|cidr|(?:ip)?range|network|subnet|domains?(?:name)?|fqdn|urls?|(?:file)?(?:hash(?:es|value)?|md5|sha\d+)(?:hash)?)$/;
 const TYPE = /^(?:indicator|ioc|observable|attribute|entity|data)?(?:type|kind)$/;
 const LIST_FIELD =
-  /threat|malware|confidence|tlp|^(?:first|date)(?:seen|added)|feed|campaign|actor|reporter|abuse|^source$|reason|reference|blocklist/;
+  /threat|malware|confidence|tlp|^(?:first|date)(?:seen|added)|feed|campaign|actor|reporter|abuse|^source$|reason|reference|blocklist|^sblid$/;
 const ALERT_FIELD =
   /^(?:(?:alert|rule|event|detection)(?:name|title|type|id)?|signatureid|(?:src|dst|dest|destination|target|client|victim)(?:ip|addr|address|host|name)?|source(?:ip|address|host)|user(?:name)?|account)$/;
 const DEVICE_FIELD =
@@ -126,6 +126,9 @@ function classifyPlainTable(
   const { foreign, unknown, hasHint, hasEventTime, hasAnyTime, namesDevices } = inspectOtherColumns(others);
   const isOurs = chosen.some(holdsInternal);
   const tellsOfEvents = hasAnyTime && (foreign.length > 0 || others.some(({ key }) => key === 'signature'));
+  // An entry of a threat feed runs out. An alert does not, and a lease is the site's own.
+  const expires = others.some(({ key }) => EXPIRY.includes(key));
+  if (hasHint && expires && !foreign.length && !isOurs) return { isList: 'yes' };
   if (tellsOfEvents || findAlertFormat(createRecordShape(layout)))
     return { isList: 'no', objection: 'it holds alerts, not indicators' };
   if (isOurs && foreign.length) return { isList: 'no', objection: 'it describes devices, and lists no indicators' };
@@ -160,7 +163,9 @@ function createRowReader(columns: IndicatorColumn[], { chosen, type }: Indicator
 /** Any text can be read as a table, with its first indicator, its title or a remark for a header. */
 export function hasHeader({ lines }: FileHead, layout: FileLayout): boolean {
   if (layout.id !== 'csv') return true;
-  if (layout.unnamed || layout.fields.some((field) => findIndicators(field).length)) return false;
+  // A column's name may read like a domain, as Zeek's `meta.source` does.
+  const isNamed = layout.fields.some((field) => INDICATOR.test(toFieldKey(field)));
+  if (layout.unnamed || (!isNamed && layout.fields.some((field) => findIndicators(field).length))) return false;
   const isKnown = (key: string): boolean => INDICATOR.test(key) || ONE_KIND.test(key) || VALUE.test(key);
   const isComment = findIndicators(lines.find(stripComment) ?? '').length > 0;
   if (layout.fields.length === 1) return !isComment && isKnown(toFieldKey(layout.fields[0]));
@@ -174,7 +179,11 @@ export const detectTableList: IndicatorListFormat = (head, layout) => {
   const roles = assignRoles(columns);
   const { chosen, type, isNamed } = roles;
   if (!chosen.length) return undefined;
-  const others = columns.filter((column) => !chosen.includes(column) && column !== type);
+  // A feed may end in a record about itself, whose fields say nothing of the others.
+  const entries = layout.sample.filter((record) => chosen.some(({ field }) => record.get(field)));
+  const isOfEntries = ({ field }: IndicatorColumn): boolean =>
+    !entries.length || entries.some((record) => record.has(field));
+  const others = columns.filter((column) => !chosen.includes(column) && column !== type && isOfEntries(column));
   return {
     format: layout.id,
     ...(isNamed ? { isList: classifyNamedTable(others, type) } : classifyPlainTable(layout, chosen, others)),

@@ -1,8 +1,24 @@
-import { CRITICALITIES, type Criticality } from '../../model/inventory';
+import type { Criticality } from '../../model/inventory';
 
 const LEVEL_WORDS: [RegExp, number][] = [
   [/dmz/i, 3.5],
   [/enterprise|business|office/i, 4],
+  [/operations/i, 3],
+  [/supervisory/i, 2],
+  [/^(?:(?:basic|process) )?control$/i, 1],
+  [/^(?:field|process)$/i, 0],
+];
+
+/** The first that fits counts, since `less critical` is not critical. */
+const CRITICALITY_WORDS: [RegExp, Criticality | undefined][] = [
+  [/\bnot (?:yet )?(?:rated|assessed|assigned|classified|defined|set|applicable|available)/, undefined],
+  [/\bnon|\bnot\b|\bnicht\b|\bun(?:critical|important|kritisch)/, 'low'],
+  [/\bless\b/, 'medium'],
+  [/\bsomewhat\b/, 'high'],
+  [/critical|kritisch|very high|sehr hoch|safety/, 'critical'],
+  [/high|hoch|important/, 'high'],
+  [/\bmed|mittel|moderate|normal/, 'medium'],
+  [/low|niedrig|gering/, 'low'],
 ];
 
 /** `3`, `3,5`, `L2`, `Level 1` or `DMZ`. */
@@ -13,9 +29,7 @@ export function parsePurdueLevel(text: string): number | undefined {
 
 /** Only words count: sites disagree on whether 1 is the most or the least critical. */
 export function parseCriticality(text: string): Criticality | undefined {
-  if (/very high|safety|kritisch/i.test(text)) return 'critical';
-  if (/non|not/i.test(text)) return 'low';
-  return CRITICALITIES.findLast((word) => text.toLowerCase().includes(word));
+  return CRITICALITY_WORDS.find(([words]) => words.test(text.toLowerCase()))?.[1];
 }
 
 export const isYes = (text: string): boolean => /^(?:y|yes|true|1|x|ja|shared|nat)$/i.test(text);

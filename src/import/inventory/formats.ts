@@ -94,6 +94,19 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
     },
   },
   {
+    id: 'servicenow',
+    matches: matchAnyFields('name sys_class_name'),
+    // Its `category` is `Hardware` for nearly everything.
+    keys: { type: toKeys('sys_class_name'), from: [], until: [] },
+    skip: { keys: toKeys('install_status operational_status'), when: /^retired$/i },
+  },
+  // The lease file of the Kea DHCP server.
+  {
+    id: 'kea',
+    matches: matchAnyFields('address valid_lifetime expire subnet_id'),
+    keys: { name: toKeys('hostname'), address: toKeys('address hwaddr'), until: toKeys('expire') },
+  },
+  {
     id: 'nozomi-assets',
     matches: matchAnyFields('name mac_address mac_vendor'),
     keys: { type: toKeys('type roles'), level: toKeys('level'), ports: [], from: [], until: [] },

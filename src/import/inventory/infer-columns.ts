@@ -25,6 +25,7 @@ const AMBIGUOUS_KEYS =
 const NAME =
   compileColumnPattern(`(?:host|computer|machine|device|asset|endpoint|node|system|server|net bios|dns) (?:dns )?names?$|\\bfqdns?$
   |^(?:names|server|machine|node|endpoint|dns|asset tag)$`);
+const OWN_NAME = /^(?:hostname|computername|vm|vmname)$/;
 const ADDRESS = compileColumnPattern('\\bip|ips?$|ip v[46]|addr|\\bmacs?\\b|\\binet');
 /** Another device than the one that the record is about. */
 const OTHER_DEVICE = compileColumnPattern(
@@ -54,16 +55,16 @@ const VALUE_CHECKS: Partial<Record<InventoryRole, (column: ColumnProfile) => boo
 /** Other names for a fact, such as those below `device` or `asset`. */
 const PATTERNS: Partial<Record<InventoryRole, RegExp>> = {
   type: compileColumnPattern('\\b(?:device|asset|system|machine|host) (?:type|role|class|category)s?(?: name)?$'),
-  os: compileColumnPattern('\\b(?:os|operating systems?)(?: (?:name|full|product|platform))?$'),
+  os: compileColumnPattern('\\b(?:os|operating systems?)(?: (?:name|full|product|platform))?$|^os according to'),
   level: compileColumnPattern('purdue'),
-  criticality: compileColumnPattern('criticality$'),
+  criticality: compileColumnPattern('criticality(?: level)?$'),
   ports: compileColumnPattern('\\b(?:open|tcp|udp|listening|services?) ports?(?: (?:tcp|udp))?$'),
   cves: compileColumnPattern('\\bcves?(?: (?:id|list)s?)?$'),
 };
 
 function inferNameColumns(assigner: RoleAssigner<InventoryRole>, isFindings: boolean): void {
   const isOwn = ({ words }: ColumnProfile): boolean =>
-    !OTHER_DEVICE.test(words) && (/dns(?: ?names?)?$/.test(words) || !THIRD_PARTY_FIELD.test(words));
+    !OTHER_DEVICE.test(words) && (/dns(?:(?: ?host)? ?names?)?$/.test(words) || !THIRD_PARTY_FIELD.test(words));
   const standard = assigner.findStandard('name').filter(({ key }) => !(isFindings && key === 'name'));
   const others = assigner.unassigned.filter(
     (column) =>
@@ -78,7 +79,13 @@ function inferNameColumns(assigner: RoleAssigner<InventoryRole>, isFindings: boo
   );
   const isShared = (column: ColumnProfile): boolean =>
     column.filled > 3 && column.values.length < Math.min(column.filled, mostValues) / 3;
-  for (const column of [...standard, ...others].filter((one) => !isShared(one)))
+  // Beside a name that each record has for itself, a host or a device that repeats is its hypervisor or its switch.
+  const hasOwnNames = standard.some(
+    ({ key, values, filled }) => OWN_NAME.test(key) && filled && values.length === filled,
+  );
+  const isCarrier = ({ key, values, filled }: ColumnProfile): boolean =>
+    hasOwnNames && ['host', 'device'].includes(key) && values.length < filled;
+  for (const column of [...standard, ...others].filter((one) => !isShared(one) && !isCarrier(one)))
     assigner.assign('name', [column], others.includes(column) || AMBIGUOUS_KEYS.includes(column.key));
 }
 

@@ -1,22 +1,22 @@
 import { extractCves } from '../../catalog/cves';
-import { isPlaceholder, parseIdentifier, parseNetwork } from '../../model/address';
+import { isPlaceholder } from '../../model/address';
 import type { Device, DeviceFacts, Inventory } from '../../model/inventory';
 import { toFieldKey } from '../../model/field-names';
 import type { InventoryRole } from '../../model/source';
-import { quoteText } from '../../model/format';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
-import { flattenRecord, splitListCell, type RecordFields } from '../fields';
+import { cleanText } from '../clean-text';
+import { flattenRecord, toKeys, type RecordFields } from '../fields';
 import { SKIPPED, IMPORTED, type FileLayout, type RecordOutcome, type RecordReader } from '../layouts/layout';
 import type { TimeReader } from '../time/time-reader';
 import { parsePortList } from '../ports';
 import { parseCriticality, isYes, parsePurdueLevel } from './facts';
 import type { InventoryFormat } from './formats';
+import { readIdentifiers, readNetworks } from './identifiers';
 
 const SHARED_TYPE = /\bnat\b|\bpool\b/i;
-/** In a table, a name may hold a comma and a space, as in `Pump 3, east`. */
-const NAME_LIST = /^\[|^[\w.-]+(?:(?:[;|\n] ?|,)[\w.-]+)+$/;
+const MASK_KEYS = toKeys('mask netmask subnet_mask network_mask prefix_length prefix cidr');
 const SUM_ROW = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt):?$/i;
 
 export type InventoryPlan = Omit<InventoryFormat, 'id' | 'matches'>;
@@ -73,7 +73,7 @@ export async function readInventory(
     const found: { fact: InventoryRole; rank: number; value: string }[] = [];
     for (const [field, text] of flattenRecord(record)) {
       const { key, facts } = getOrCreate(factsByField, field, () => classifyField(field));
-      const value = text.trim();
+      const value = cleanText(text);
       values.set(key, value);
       if (facts.length && !isPlaceholder(value) && value !== '—')
         for (const [fact, rank] of facts) found.push({ fact, rank, value });
@@ -83,39 +83,20 @@ export async function readInventory(
     const valuesByFact: Partial<Record<InventoryRole, string[]>> = {};
     for (const { fact, value } of found) (valuesByFact[fact] ??= []).push(value);
     const getValues: FactLookup = (fact) => valuesByFact[fact] ?? [];
-    const device: Device = { site: getValues('site').at(0) ?? '', names: [], addresses: [], ...readFacts(getValues) };
-    if (device.ports && (layout.isScanReport ? !record.allPortsTried : portsIncomplete)) device.portsIncomplete = true;
-    const networks: string[] = [];
-
-    const addresses = getValues('address')
-      .flatMap(splitListCell)
-      .flatMap((item) => item.split(/\s+/));
-    const names = getValues('name').flatMap((cell) =>
-      layout.id === 'csv' && !NAME_LIST.test(cell) ? [cell] : splitListCell(cell),
-    );
-    for (const text of [...names, ...addresses]) {
-      const network = parseNetwork(text);
-      // An address with a prefix length is a device, unless it is the network's own.
-      const isSubnet = network?.text.startsWith(`${network.address}/`) && !/^(?:32|128)$/.test(String(network.bits));
-      const identifier = parseIdentifier(network?.address ?? text);
-      if (network && isSubnet) networks.push(network.text);
-      else if (identifier?.kind === 'address') device.addresses.push(identifier.text);
-      else if (!addresses.includes(text) || getValues('name').includes(text))
-        device.names.push(identifier?.text ?? text);
-      else if (!identifier) return `${quoteText(text)} is not an address`;
-    }
+    const identifiers = readIdentifiers(getValues('name'), getValues('address'), layout.id === 'csv');
+    if (typeof identifiers === 'string') return identifiers;
+    const { addresses, networks } = identifiers;
     // Nozomi calls an asset after its product when it knows no name, and that must not merge all of its kind.
-    device.names = device.names.filter((name) => name !== values.get('productname') && /[\p{L}\p{N}]/u.test(name));
-    if (!device.addresses.length)
-      networks.push(
-        ...getValues('network')
-          .flatMap(splitListCell)
-          .flatMap((text) => parseNetwork(text)?.text ?? []),
-      );
+    const names = identifiers.names.filter((name) => name !== values.get('productname'));
+    const site = getValues('site').at(0) ?? '';
+    // A column that is called `port` names one service, or a switch's socket.
+    const listsAllPorts = layout.isScanReport ? Boolean(record.allPortsTried) : !portsIncomplete && !values.get('port');
+    const facts = readFacts(getValues, listsAllPorts);
+    const device: Device = { site, names, addresses, ...facts };
+    const mask = MASK_KEYS.map((key) => values.get(key)).find((value) => /^\/?[\d.]+$/.test(value ?? ''));
+    if (!addresses.length) networks.push(...readNetworks(getValues('network'), mask));
 
     if (networks.length && !device.addresses.length) {
-      const { site } = device;
-      const facts = readFacts(getValues);
       const shared = facts.shared ?? (SHARED_TYPE.test(device.names.join(' ')) || undefined);
       for (const network of networks)
         inventory.subnets.push({ ...facts, zone: facts.zone ?? device.names.at(0), shared, site, network });
@@ -135,9 +116,11 @@ export async function readInventory(
   return inventory;
 }
 
-function readFacts(getValues: FactLookup): DeviceFacts {
+function readFacts(getValues: FactLookup, listsAllPorts: boolean): DeviceFacts {
   const getFirst = (fact: InventoryRole): string => getValues(fact).at(0) ?? '';
-  const ports = getValues('ports').flatMap(parsePortList);
+  const portLists = getValues('ports').map(parsePortList);
+  const ports = portLists.flatMap((list) => list.ports);
+  const hasAllPorts = listsAllPorts && portLists.every(({ isWhole }) => isWhole);
   const cves = getValues('cves').flatMap(extractCves);
   return {
     type: getFirst('type') || undefined,
@@ -146,6 +129,7 @@ function readFacts(getValues: FactLookup): DeviceFacts {
     level: parsePurdueLevel(getFirst('level')),
     criticality: parseCriticality(getFirst('criticality')),
     ports: ports.length ? ports : undefined,
+    ...(ports.length > 0 && !hasAllPorts && { portsIncomplete: true }),
     cves: cves.length ? cves : undefined,
     shared: isYes(getFirst('shared')) || SHARED_TYPE.test(getFirst('type')) || undefined,
   };

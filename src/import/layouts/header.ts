@@ -86,7 +86,8 @@ export function findTableShape(head: FileHead): TableShape {
     width: names?.length ?? width,
     offset: records[0]?.offset ?? headerEnd,
     line: records[0]?.line ?? header?.line ?? 1,
-    rows: records.map(({ cells }) => cells).filter((cells) => !cells[0].startsWith('#')),
+    // `#12` numbers a row, and is no comment.
+    rows: records.map(({ cells }) => cells).filter((cells) => !/^#(?!\d+\b)/.test(cells[0])),
   };
 }
 

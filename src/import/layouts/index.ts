@@ -6,6 +6,7 @@ import { detectJsonLayout, OPENS_JSON } from './json';
 import type { FileHead, FileLayout } from './layout';
 import { detectLogLayout } from './log';
 import { createTableLayout } from './table';
+import { refuseUnreadFormats } from './unread-formats';
 
 const HEAD_BYTES = 2 ** 18;
 /** An alert's text may hold a few control characters. Binary files start with more. */
@@ -21,12 +22,18 @@ export const detectLayout = (blob: Blob, head?: FileHead): Promise<FileLayout> =
 async function recogniseLayout(head: FileHead): Promise<FileLayout> {
   if (!head.lines.length) throw new InputError('it is empty');
   if (/^\s*<[?!a-z]/i.test(head.text)) return (await import('./xml')).createXmlLayout(head);
-  if (head.bytes.subarray(0, 512).filter((byte) => byte < 9).length > STRAY_CONTROLS)
-    throw new InputError('it is not text');
+  if (countStrayControls(head) > STRAY_CONTROLS) throw new InputError('it is not text');
   const layout = detectArffLayout(head) ?? detectJsonLayout(head);
   if (layout) return layout;
   refuseWrappedJson(head);
+  refuseUnreadFormats(head);
   return detectLogLayout(head) ?? createTableLayout(head);
+}
+
+/** Not the NULs with which a database pads its cells. */
+function countStrayControls({ text }: FileHead): number {
+  const start = text.slice(0, 4096).replace(/(?<=[ -~]{2})\0+(?=[,;\t|"\r\n]|$)/g, '');
+  return [...start.slice(0, 512)].filter((character) => character < '\t').length;
 }
 
 /** JSON that was copied from a manual or a chat would else be taken for a log or a table. */

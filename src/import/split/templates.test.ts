@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { noCheckpoint } from '../../model/task';
 import { Cells } from '../../table/cells';
+import { importAlerts } from '../../testing/import';
 import { readAlerts } from '../alerts/read';
 import { planImport } from '../import-plan';
 import { cefSyntax } from '../formats/cef';
@@ -188,4 +189,18 @@ test.each(FILES)('file %# reads the same with templates as without', async (exam
   expect(quick.result).toEqual(plain.result);
   expect(plain.result.tally.imported).toBeGreaterThan(SAMPLE_RECORDS + 200);
   expect(quick.parsed).toBeLessThan(plain.parsed - SAMPLE_RECORDS - 50);
+});
+
+test('lists and escapes read the same on a line that is parsed as on one that fits a template', async () => {
+  const record = {
+    ...{
+      '@timestamp': '2026-03-17T09:00:00Z',
+      rule: { name: 'Odd "launch"' },
+      host: { name: 'ws-a', ip: ['::1', '169.254.0.1', '10.0.0.2'] },
+    },
+    ...{ user: { name: 'CORP\\Bo', target: { name: 'ana' } }, process: { executable: 'C:\\Tools\\Job.exe' } },
+  };
+  const [first, ...others] = await importAlerts(`${JSON.stringify(record)}\n`.repeat(3));
+  expect(first).toMatchObject({ target: '10.0.0.2', entities: ['account ana', 'account bo', 'file job.exe'] });
+  expect(others).toEqual([first, first]);
 });

@@ -8,6 +8,7 @@ import { ensureCapacity, NONE, resizeColumn } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { AmbiguousInputError } from '../ambiguous-input-error';
 import { repairTwelveHourTimes } from './twelve-hour-clock';
+import { cleanText } from '../clean-text';
 import { HourCache } from './hour-cache';
 import { parseTimeBytes } from './parse-bytes';
 import { toUtcMidnight, parseTimeText, type ParsedTime } from './parse';
@@ -253,8 +254,10 @@ export class TimeReader {
 
 /** A cell's text, behind its date if it is only a time of day. */
 function joinDate(cells: Cells, cell: number, dateCell: number): string {
-  const text = cells.text(cell);
-  return dateCell !== NONE && /^\d\d?[:.]\d\d(?!\.\d{4})/.test(text) ? `${cells.text(dateCell)} ${text}` : text;
+  const text = cleanText(cells.text(cell));
+  return dateCell !== NONE && /^\d\d?[:.]\d\d(?!\.\d{4})/.test(text)
+    ? `${cleanText(cells.text(dateCell))} ${text}`
+    : text;
 }
 
 /** The offsets under which a zone's clocks show this time, earlier instant first. */

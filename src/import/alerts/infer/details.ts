@@ -28,12 +28,15 @@ function inferSeverityColumn(assigner: RoleAssigner<AlertRole>): void {
   // A share from 0 to 1 fits none of the scales, and would make every alert the mildest.
   const hasNumbers = (column: ColumnProfile): boolean =>
     column.mostly((value) => isNumeric(value) && parseFloat(value) <= 100 && !/^0?[.,]\d*[1-9]/.test(value));
+  // Under such a name, `Alert` and `Error` are severities too.
+  const hasLogLevels = (column: ColumnProfile): boolean =>
+    column.mostly((value) => isSeverityWord(value) || /^(?:alert|error|debug)$/i.test(value));
   // Words need no scale, so they go before the number that stands beside them.
   const worded = [...standard, ...named.filter(({ words }) => /sev|prio/.test(words))].find(hasWords);
   const found =
     worded ??
     standard.find(({ filled }) => filled) ??
-    named.find(hasWords) ??
+    named.find(hasLogLevels) ??
     named.find(hasNumbers) ??
     likely.find(hasWords);
   assigner.assign('severity', found ? [found] : [], found && !standard.includes(found));
@@ -43,7 +46,8 @@ function inferSeverityColumn(assigner: RoleAssigner<AlertRole>): void {
   );
 }
 
-const isPort = (value: string): boolean => /^\d{1,5}(?!\d)/.test(value) && parseInt(value) < 65536;
+const isPort = (value: string): boolean =>
+  /^(?:(?:tcp|udp)\W)?\d{1,5}(?!\d)/i.test(value) && !(parseInt(value) > 65_535);
 const isCount = (value: string): boolean => parseCount(value) !== undefined;
 const isPath = (value: string): boolean => /[\\/]|\.\w{1,5}$/.test(value);
 const isMailAddress = (value: string): boolean => /^[^@]+@[\w-]+\.\w/.test(value);
