@@ -1,6 +1,7 @@
 // Stage 1: alerts to bursts.
 import type { Signature } from '../model/alerts';
 import { InputError } from '../model/errors';
+import { cleanText } from '../model/clean-text';
 import { LIMITS } from '../model/limits';
 import { toSignatureTemplate } from '../model/signature-template';
 import { formatNumber } from '../model/format';
@@ -63,7 +64,7 @@ export async function foldCaseAlerts(
 
 /** A signature that differs only in letter case or in its parameters is the same threat. */
 export const toThreatKey = memoizeByText(
-  (name) => toSignatureTemplate(name.normalize()).toLowerCase(),
+  (name) => toSignatureTemplate(cleanText(name)).toLowerCase(),
   2 * LIMITS.signatures,
 );
 

@@ -4,7 +4,7 @@ import { toFieldKey, unwrapFieldName } from '../model/field-names';
 import { normaliseWords } from '../model/format';
 import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
-import { cleanText } from './clean-text';
+import { cleanText } from '../model/clean-text';
 import { splitListCell } from './fields';
 import { parseTimeText } from './time/parse';
 

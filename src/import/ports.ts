@@ -1,6 +1,6 @@
 // Ports as tools and spreadsheets write them.
 import { NONE } from '../table/columns';
-import { cleanText } from './clean-text';
+import { cleanText } from '../model/clean-text';
 
 const ZERO = 48;
 const HIGHEST_PORT = 65_535;

@@ -112,3 +112,10 @@ test('the entity of a rule of version 2 becomes a condition', async () => {
   });
   expect(journal[0].action.rule.conditions).toEqual([{ on: 'entity', name: 'account', test: 'is', value: 'ana' }]);
 });
+
+test('a rule that was stored with an invisible mark in its threat’s name still holds', async () => {
+  const open = await createTestCase(formatAlertCsv([[0, 'Mail removed\u200b', '', 'pc1']]));
+  const action = { type: 'rule', rule: { threat: 'Mail removed\u200b', start: 0, end: 2e12 } };
+  await open.change({ journal: [{ id: 'old', at: 0, by: '', note: '', summary: '', action }] });
+  expect(await greyedIn(open)).toEqual([0]);
+});

@@ -14,7 +14,7 @@ import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
 import { getOrCreate } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 import { splitListCell } from '../fields';
 import { parsePortBytes } from '../ports';
 

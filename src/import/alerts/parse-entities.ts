@@ -1,7 +1,7 @@
 // The one spelling of each kind of entity. Hashes are read from bytes, in entities.ts.
 import { toCanonicalAddress, isPlaceholder } from '../../model/address';
 import type { Entity, EntityType } from '../../model/entity';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 
 export type TextEntityType = Exclude<EntityType, 'hash'>;
 
@@ -67,12 +67,14 @@ function parseUrlEntities(text: string): Entity[] {
 
 /** A field for domains may hold a wildcard, a URL, or a name as Windows's DNS log has it: `(3)bad(7)example(0)`. */
 function parseDomainCell(text: string): Entity[] {
+  const plain = parseDomainEntities(text);
+  if (plain.length) return plain;
   const name = refang(text).replace(/\(\d\d?\)/g, '.');
   return parseDomainEntities(URL_PARTS.exec(name)?.[2].replace(/^\*?\./, '') ?? '');
 }
 
 function listFileNames(text: string): string[] {
-  const program = PROGRAM.exec(text)?.slice(1).find(Boolean);
+  const program = text.includes(' ') ? PROGRAM.exec(text)?.slice(1).find(Boolean) : undefined;
   return splitList(program ?? text, BETWEEN_PATHS).map(getLastSegment);
 }
 

@@ -4,7 +4,7 @@ import type { SeverityScale } from '../../model/source';
 import type { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { Dictionary } from '../../table/dictionary';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 import { parsePort } from '../ports';
 import { includesCell } from '../split/bytes';
 import type { RecordTimeHints } from '../time/time-reader';

@@ -1,7 +1,7 @@
 import { SEVERITIES, type Severity } from '../../model/alerts';
 import type { SeverityScale } from '../../model/source';
 import { normaliseWords } from '../../model/format';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 
 const WORDS: [RegExp, Severity][] = [
   [/\b(very high|crit|kritisch|severe|emer|fatal)/, 'critical'],

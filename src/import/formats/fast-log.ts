@@ -1,6 +1,6 @@
 // The one-line alerts of Suricata (fast.log) and Snort (alert_fast), also when sent through syslog.
 import type { AlertFormat } from '../alerts/format';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 import { toKeys } from '../fields';
 import type { LineSyntax } from '../layouts/lines';
 import { learnOutlinedShape } from '../split/line-template';

@@ -12,7 +12,7 @@ import {
 } from '../../model/address';
 import { toAddressOrdinal, type Indicator } from '../../model/indicators';
 import { refang, parseDomainEntities } from '../alerts/parse-entities';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 
 /** MD5, SHA-1, SHA-256 and SHA-512. */
 const HASH = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;

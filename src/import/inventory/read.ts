@@ -6,7 +6,7 @@ import type { InventoryRole } from '../../model/source';
 import { Cells } from '../../table/cells';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 import { flattenRecord, toKeys, type RecordFields } from '../fields';
 import { SKIPPED, IMPORTED, type FileLayout, type RecordOutcome, type RecordReader } from '../layouts/layout';
 import type { TimeReader } from '../time/time-reader';

@@ -8,7 +8,7 @@ import { ensureCapacity, NONE, resizeColumn } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { AmbiguousInputError } from '../ambiguous-input-error';
 import { repairTwelveHourTimes } from './twelve-hour-clock';
-import { cleanText } from '../clean-text';
+import { cleanText } from '../../model/clean-text';
 import { HourCache } from './hour-cache';
 import { parseTimeBytes } from './parse-bytes';
 import { toUtcMidnight, parseTimeText, type ParsedTime } from './parse';
