@@ -53,6 +53,7 @@ function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
     yield;
     days.push(renumberDay(day, places));
   }
+  yield;
   const entities = sortUsed(memory.entities, (entity) => entity, [gather(old.account, kept), gather(old.file, kept)]);
   return {
     ...memory,
@@ -118,7 +119,9 @@ function* chooseSeries({ series, ends, threats, days }: SiteMemory): Pausable<Ui
   let ranked = used;
   for (const getKey of sortKeys) {
     yield;
-    ranked = gather(ranked, argsort(Float64Array.from(ranked).map(getKey)));
+    const keys = new Float64Array(ranked).map(getKey);
+    yield;
+    ranked = gather(ranked, argsort(keys));
   }
   yield;
   const admitted = new Set(distinct(gather(series.threat, ranked)).slice(0, LIMITS.memoryThreats));

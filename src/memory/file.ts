@@ -1,7 +1,8 @@
 // The site's memory as a file.
 import { z } from 'zod';
 import { SEVERITIES } from '../model/alerts';
-import { parseArrayJson, writeArrayJson } from '../model/array-json';
+import { parseArrayJson, writeArrayJsonWithPauses } from '../model/array-json';
+import { runAtOnce, type Pausable } from '../model/task';
 import { InputError } from '../model/errors';
 import { LIMITS } from '../model/limits';
 import {
@@ -37,19 +38,24 @@ const schema = z.object({
   threats: z.array(z.object({ name: z.string(), attack: strings, classes: strings })).max(LIMITS.memoryThreats),
   ends: z.array(z.union([z.string(), z.object({ account: z.string() })])),
   entities: z.array(z.string().regex(ENTITY_PATTERN)),
-  series: z.object({
-    site: int32Column,
-    threat: int32Column,
-    source: int32Column,
-    target: int32Column,
-    severity: z.instanceof(Uint8Array),
-    peak: uint32Column,
-    account: int32Column,
-    file: int32Column,
-    firstDay: int32Column,
-    forgottenUntil: int32Column,
-    dismissedBy: int32Column.optional(),
-  }).transform(({ dismissedBy, ...series }) => ({ ...series, dismissedBy: dismissedBy ?? new Int32Array(series.site.length) })),
+  series: z
+    .object({
+      site: int32Column,
+      threat: int32Column,
+      source: int32Column,
+      target: int32Column,
+      severity: z.instanceof(Uint8Array),
+      peak: uint32Column,
+      account: int32Column,
+      file: int32Column,
+      firstDay: int32Column,
+      forgottenUntil: int32Column,
+      dismissedBy: int32Column.optional(),
+    })
+    .transform(({ dismissedBy, ...series }) => ({
+      ...series,
+      dismissedBy: dismissedBy ?? new Int32Array(series.site.length),
+    })),
   days: z
     .array(z.object({ day: z.int().min(-LAST_DAY).max(LAST_DAY), series: uint32Column, sightings: uint32Column }))
     .max(LIMITS.memoryDays),
@@ -75,8 +81,17 @@ const schema = z.object({
   ),
 });
 
-export const writeMemory = ({ sites, threats, ends, entities, series, days, compromises, sensors }: SiteMemory): Blob =>
-  writeArrayJson({
+export const writeMemoryWithPauses = ({
+  sites,
+  threats,
+  ends,
+  entities,
+  series,
+  days,
+  compromises,
+  sensors,
+}: SiteMemory): Pausable<Blob> =>
+  writeArrayJsonWithPauses({
     format: FORMAT,
     version: VERSION,
     sites,
@@ -88,6 +103,8 @@ export const writeMemory = ({ sites, threats, ends, entities, series, days, comp
     compromises,
     sensors,
   });
+
+export const writeMemory = (memory: SiteMemory): Blob => runAtOnce(writeMemoryWithPauses(memory));
 
 /** When the format changes, older files are migrated here. */
 export async function readMemory(blob: Blob): Promise<SiteMemory> {

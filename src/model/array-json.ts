@@ -1,5 +1,6 @@
 // JSON with typed arrays as little-endian base64, for the files of detectors and of the site's memory.
 import { fromUint8Array, toUint8Array } from 'js-base64';
+import { runAtOnce, type Pausable } from './task';
 
 const TYPED_ARRAYS = { Float32Array, Int32Array, Uint32Array, Uint8Array };
 
@@ -9,17 +10,32 @@ const encode = (bytes: Uint8Array): string =>
 const decode = (base64: string) =>
   (typeof Buffer === 'undefined' ? toUint8Array(base64) : new Uint8Array(Buffer.from(base64, 'base64'))).buffer;
 
-export function writeArrayJson(value: unknown): Blob {
-  const text = JSON.stringify(value, (_, part: unknown) =>
-    ArrayBuffer.isView(part)
-      ? {
-          array: part.constructor.name,
-          base64: encode(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)),
-        }
-      : part,
-  );
-  return new Blob([text, '\n'], { type: 'application/json' });
+/** No string can hold this, since its quotes would be escaped there. */
+const ARRAY_PLACE = '"base64":""';
+const CHARACTERS_PER_TURN = 2 ** 19;
+
+export function* writeArrayJsonWithPauses(value: unknown): Pausable<Blob> {
+  const arrays: Uint8Array[] = [];
+  const outline = JSON.stringify(value, (_, part: unknown) => {
+    if (!ArrayBuffer.isView(part)) return part;
+    arrays.push(new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
+    return { array: part.constructor.name, base64: '' };
+  });
+  const [head, ...tails] = outline.split(ARRAY_PLACE);
+  const parts: Blob[] = [];
+  let text = head;
+  for (const [i, tail] of tails.entries()) {
+    if (text.length >= CHARACTERS_PER_TURN) {
+      yield;
+      parts.push(new Blob([text]));
+      text = '';
+    }
+    text += `"base64":"${encode(arrays[i])}"${tail}`;
+  }
+  return new Blob([...parts, text, '\n'], { type: 'application/json' });
 }
+
+export const writeArrayJson = (value: unknown): Blob => runAtOnce(writeArrayJsonWithPauses(value));
 
 export function parseArrayJson(text: string): unknown {
   return JSON.parse(text, (_, part: unknown) => {

@@ -59,6 +59,8 @@ export interface Engine {
   cancel(): void;
   /** Starts loading what an analysis will need. */
   prepare(): void;
+  /** The analyst has begun an action, and the page needs a core before it can ask for anything. */
+  holdBackgroundWork(): void;
   query(name: QueryName, args: unknown[]): Promise<unknown>;
 
   /** Takes alerts, inventories, matrices, telemetry and detectors, or one case file. */

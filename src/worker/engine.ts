@@ -64,6 +64,7 @@ export const engine: Engine = {
     // A failure is reported when that code is needed.
     warmUp(() => tasks.throwIfBusy()).catch(() => undefined);
   },
+  holdBackgroundWork,
   cancel: () => tasks.cancel(),
   async query(name, args) {
     holdBackgroundWork();

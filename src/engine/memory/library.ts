@@ -1,6 +1,6 @@
 // The sites' memories that this browser keeps: which one a case is of, and learning a case into it.
 import { v4 as randomId } from 'uuid';
-import { readMemory, writeMemory } from '../../memory/file';
+import { readMemory, writeMemory, writeMemoryWithPauses } from '../../memory/file';
 import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../memory/site-sketch';
 import { InputError } from '../../model/errors';
 import { EMPTY_MEMORY, summariseMemory, type SiteMemory, type MemoryListing } from '../../model/memory';
@@ -44,7 +44,7 @@ function* summariseForListing(memory: SiteMemory) {
 function* learnAndWrite(snapshot: CaseSnapshot, base: SiteMemory) {
   const memory = yield* learnCaseWithPauses(snapshot, base);
   yield;
-  const file = writeMemory(memory);
+  const file = yield* writeMemoryWithPauses(memory);
   yield;
   return { file, summary: yield* summariseForListing(memory) };
 }

@@ -31,8 +31,8 @@ const LATER_PREPARATIONS: Preparation[] = [
   ({ folded }) => countAllAlertsByDevice(folded),
   (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
   // These take each kind of loop that a search has. A function is compiled in full only after its second call.
-  rehearseSearch('state:greyed OR (after:2000-01-01 -port:1-1023)'),
-  rehearseSearch('state:greyed OR (before:2001-01-01 severity:low)'),
+  ...['state:greyed', '-state:greyed', 'after:2000-01-01', 'before:2001-01-01'].map(rehearseSearch),
+  ...['port:1 OR port:2', 'severity:low -port:1'].map(rehearseSearch),
 ];
 
 const getProgress = memoize((_: CaseSnapshot['folded']) => ({ hasStarted: false }));

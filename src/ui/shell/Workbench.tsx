@@ -10,6 +10,7 @@ import { MemoryView } from '../memory/MemoryView';
 import { RulesView } from '../rules/RulesView';
 import { ShiftView } from '../shift/ShiftView';
 import { SourcesView } from '../sources/SourcesView';
+import { engine } from '../state/engine';
 import { trackNavigation } from '../state/navigation';
 import { useSelection, type View } from '../state/selection';
 import { ThreatsView } from '../threats/ThreatsView';
@@ -34,10 +35,19 @@ const SCREENS: Record<View, ComponentType> = {
 };
 const VIEWS_WITH_TIMELINE: View[] = ['Triage', 'Alerts', 'Greyed', 'Entity'];
 
+/** Returns how to stop. */
+function holdBackgroundWorkOnInput(): () => void {
+  const controller = new AbortController();
+  for (const type of ['pointerdown', 'keydown'])
+    addEventListener(type, () => void engine.holdBackgroundWork(), { capture: true, signal: controller.signal });
+  return () => controller.abort();
+}
+
 /** Memoised, since the app around it renders at every change of the save state. */
 export const Workbench = memo(function Workbench() {
   const view = useSelection((selection) => selection.view);
   useEffect(() => trackNavigation(), []);
+  useEffect(() => holdBackgroundWorkOnInput(), []);
   const hasTimeline = VIEWS_WITH_TIMELINE.includes(view);
   const Screen = SCREENS[view];
   return (
