@@ -9,13 +9,8 @@ import { SiteMemories } from './memory/site-memories';
 import { isCaseSpecificSource, type CaseCopy } from './merge/copy';
 import { compareCopies } from './merge/offer';
 import type { Source } from './sources';
-import {
-  toCaseDocument,
-  restoreSource,
-  computeParseCacheKey,
-  listUnreadSourceWarnings,
-  type ParsedSource,
-} from './saving/stored-case';
+import { toCaseDocument, restoreSource, computeParseCacheKey, listUnreadSourceWarnings } from './saving/stored-case';
+import { fromParsedSource, type ParsedSource } from './saving/parsed-source';
 import {
   Workspace,
   type WorkspaceHost,
@@ -112,7 +107,8 @@ export class BrowserWorkspace extends Workspace {
       const sources: Source[] = [];
       for (const entry of stored.sources) {
         await checkpoint({ doing: `Opening ${entry.name}` });
-        const parsed = await cases.loadParsed(id, entry.key, computeParseCacheKey(entry));
+        const cached = await cases.loadParsed(id, entry.key, computeParseCacheKey(entry));
+        const parsed = cached && (await fromParsedSource(cached).catch(() => undefined));
         const source = await restoreSource(entry, await cases.loadText(id, entry.key), parsed, checkpoint);
         if (parsed && !asCopy) this.autosaver.markParsedCached(source);
         sources.push(source);

@@ -115,8 +115,10 @@ export class CaseStore<T> {
     return parsed?.stamp === cacheKey ? parsed.value : undefined;
   }
 
-  async saveParsed(id: string, key: string, parsed: CachedParse<T>): Promise<void> {
-    if (!this.cipher) await (await this.openDatabase()).put('parsed', parsed, [id, key]);
+  async saveParsed(id: string, key: string, stamp: string, getValue: () => Promise<T>): Promise<void> {
+    if (this.cipher) return;
+    const value = await getValue();
+    await (await this.openDatabase()).put('parsed', { stamp, value }, [id, key]);
   }
 
   async delete(id: string): Promise<void> {

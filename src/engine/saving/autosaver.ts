@@ -4,7 +4,8 @@ import { isStorageFull } from '../../storage/case-store';
 import { switchToSavedBlob } from '../sources/dropped-file';
 import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
-import { buildCaseBundle, copySources, toParsedSource, computeParseCacheKey, type ParsedSource } from './stored-case';
+import { toParsedSource, type ParsedSource } from './parsed-source';
+import { buildCaseBundle, copySources, computeParseCacheKey } from './stored-case';
 import { UnsavedMarker } from './unsaved-marker';
 
 export type SaveState = (
@@ -152,8 +153,9 @@ export class Autosaver {
       if (this.cachedSummaries.has(source.summary)) continue;
       this.markParsedCached(source);
       await switchToSavedBlob(source.file.blob, () => this.storage.cases.loadText(stored.id, source.key));
+      const stamp = computeParseCacheKey(source);
       await this.storage.cases
-        .saveParsed(stored.id, source.key, { stamp: computeParseCacheKey(source), value: toParsedSource(source) })
+        .saveParsed(stored.id, source.key, stamp, () => toParsedSource(source))
         .catch(() => undefined);
     }
     return toOutcome('saved', omissions);

@@ -11,17 +11,7 @@ import type { CaseBundle } from '../../storage/case-file';
 import { DroppedFile, resolvePlainBlob } from '../sources/dropped-file';
 import type { CaseContents } from '../case';
 import { createRecordlessContent, readSource, type SourceContent, type Source } from '../sources';
-
-/** What reading a source gave, less what cannot be stored. */
-export type ParsedSource = Omit<SourceContent, 'layout'>;
-
-export const toParsedSource = ({
-  key: _key,
-  file: _file,
-  sha256: _sha256,
-  layout: _layout,
-  ...parsed
-}: Source): ParsedSource => parsed;
+import type { ParsedContent } from './parsed-source';
 
 declare const BUILD_FINGERPRINT: string;
 
@@ -104,7 +94,7 @@ export async function buildCaseBundle({ document, sources }: CaseContents): Prom
 export async function restoreSource(
   stored: StoredSource,
   blob: Blob,
-  parsed: ParsedSource | undefined,
+  parsed: ParsedContent | undefined,
   checkpoint: Checkpoint,
 ): Promise<Source> {
   const { key, name, modified, options, sha256 } = stored;
@@ -114,7 +104,7 @@ export async function restoreSource(
 }
 
 /** A layout holds functions, so it cannot be stored. Only a source with fields has one. */
-async function addLayout(parsed: ParsedSource, blob: Blob): Promise<SourceContent> {
+async function addLayout(parsed: ParsedContent, blob: Blob): Promise<SourceContent> {
   if (!parsed.preview.fields.length) return parsed;
   const { detectLayout } = await import('../../import/layouts');
   return { ...parsed, layout: await detectLayout(blob) };
