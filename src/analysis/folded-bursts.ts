@@ -1,4 +1,5 @@
 import type { Bursts } from '../model/bursts';
+import { lowerBound } from '../table/columns';
 import type { ResolvedEnds } from './devices/resolve';
 import type { AlertFile } from './input';
 
@@ -16,4 +17,13 @@ export interface FoldedBursts {
   files: (AlertFile & { firstAlert: number; repeats: number })[];
   /** The burst of each alert, or `NONE` for one that an earlier file already holds. */
   burstByAlert: Int32Array;
+}
+
+/** The file and the row of an alert. */
+export function locateAlert(
+  { files }: FoldedBursts,
+  alert: number,
+): { file: FoldedBursts['files'][number]; row: number } {
+  const file = files[lowerBound(files.length, (at) => files[at].firstAlert, alert + 1) - 1];
+  return { file, row: alert - file.firstAlert };
 }

@@ -1,6 +1,8 @@
 // Counting a case into the site's memory. Hours are united, not added, so nothing counts twice.
 import type { Analysis } from '../analysis/analyse';
+import { findRows } from '../analysis/burst-index';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
+import { locateAlert } from '../analysis/folded-bursts';
 import type { Step } from '../analysis/link/step';
 import { createContentId } from '../model/id';
 import { LIMITS } from '../model/limits';
@@ -20,7 +22,6 @@ import type { JournalEntry, JournalEntryOfType, Verdict } from '../model/triage'
 import { NONE } from '../table/columns';
 import { getOrCreate, memoize } from '../table/groups';
 import { distinct } from '../table/sets';
-import { TupleIndex } from '../table/tuple-index';
 import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
 import { findSite, toRememberedEnd } from './ends';
@@ -93,21 +94,34 @@ export function* addCaseToMemory(
 }
 
 /** Visits the growing count of each series in each hour. An hour, unlike a burst, is whole in one of two overlapping exports. */
-function* visitHourlyCounts(
-  { files, burstByAlert, bursts }: FoldedAlerts,
-  visit: (series: number, alerts: number) => void,
-): Pausable<void> {
-  const hours = new TupleIndex(burstByAlert.length);
-  const counts = new Uint32Array(burstByAlert.length);
-  for (const { table, firstAlert } of files) {
-    yield* visitIndexes(table.count, (row) => {
-      const burst = burstByAlert[firstAlert + row];
-      if (burst === NONE) return;
-      const hour = hours.add(bursts.series[burst], Math.floor(table.columns.time[row] / HOUR));
-      counts[hour] += table.runs?.alerts[row] ?? 1;
-      visit(bursts.series[burst], counts[hour]);
-    });
+function* visitHourlyCounts(folded: FoldedAlerts, visit: (series: number, alerts: number) => void): Pausable<void> {
+  const { count, seriesCount, series, start, end, alerts } = folded.bursts;
+  // A series' bursts follow each other, so only its latest hour can still grow.
+  const latestHours = new Int32Array(seriesCount);
+  const counts = new Uint32Array(seriesCount);
+  function add(id: number, hour: number, added: number): void {
+    counts[id] = (latestHours[id] === hour ? counts[id] : 0) + added;
+    latestHours[id] = hour;
+    visit(id, counts[id]);
   }
+  yield* visitIndexes(count, (burst) => {
+    const firstHour = toHour(start[burst]);
+    if (firstHour === toHour(end[burst])) add(series[burst], firstHour, alerts[burst]);
+    else for (const [hour, added] of countAlertsByHour(folded, burst)) add(series[burst], hour, added);
+  });
+}
+
+const toHour = (time: number): number => Math.floor(time / HOUR);
+
+/** In order of time. */
+function countAlertsByHour(folded: FoldedAlerts, burst: number): [hour: number, alerts: number][] {
+  const counts = new Map<number, number>();
+  for (const alert of findRows(folded.burstByAlert, folded.bursts.count, burst)) {
+    const { file, row } = locateAlert(folded, alert);
+    const hour = toHour(file.table.columns.time[row]);
+    counts.set(hour, (counts.get(hour) ?? 0) + (file.table.runs?.alerts[row] ?? 1));
+  }
+  return [...counts].sort(([a], [b]) => a - b);
 }
 
 /** Positive, and within 31 bits. */
@@ -147,7 +161,8 @@ function listSeriesByDay({ bursts }: Analysis, some: Iterable<number>): Map<numb
 function findOutcomes({ bursts, marks }: Analysis, verdicts: VerdictsByBurst): Uint8Array {
   const outcomes = new Uint8Array(bursts.count);
   for (const burst of marks.keys()) outcomes[burst] = SIGHTING_OUTCOME.marked;
-  for (const [burst, entry] of verdicts) if (entry?.action.verdict) outcomes[burst] = OUTCOME_BY_VERDICT[entry.action.verdict];
+  for (const [burst, entry] of verdicts)
+    if (entry?.action.verdict) outcomes[burst] = OUTCOME_BY_VERDICT[entry.action.verdict];
   return outcomes;
 }
 

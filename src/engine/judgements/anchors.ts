@@ -2,6 +2,7 @@
 import { fromUint8Array, toUint8Array } from 'js-base64';
 import { findRows } from '../../analysis/burst-index';
 import type { FoldedAlerts } from '../../analysis/fold';
+import { locateAlert } from '../../analysis/folded-bursts';
 import type { Checkpoint } from '../../model/task';
 import type { StepMatch, RowFingerprints } from '../../model/triage';
 import { lowerBound, NONE } from '../../table/columns';
@@ -79,9 +80,7 @@ export class AlertAnchors {
 
   /** The file and the row of an alert. */
   locate(alert: number): { file: FoldedAlerts['files'][number]; row: number } {
-    const { files } = this.folded;
-    const file = files[lowerBound(files.length, (at) => files[at].firstAlert, alert + 1) - 1];
-    return { file, row: alert - file.firstAlert };
+    return locateAlert(this.folded, alert);
   }
 
   getOrigin(alert: number): AlertOrigin {
