@@ -9,6 +9,7 @@ import { CLI } from '../e2e/server';
 import type { ModelCandidate } from '../src/detectors/automl/families';
 import { computeClassifierMetrics } from '../src/learn/metrics';
 import type { DetectorKind } from '../src/model/training';
+import { recordAim } from './aims';
 import { BENCH_FOLDER } from './inputs';
 import { withLabPage } from './lab/open';
 import {
@@ -51,6 +52,7 @@ async function compareWithPython(
     ms: computeMedian(runs.map((run) => run[side].ms)),
     accuracy: mean(runs, (run) => run[side].accuracy)?.toFixed(4),
   }));
+  if (family === 'leaf-wise') recordAim('100 rounds of boosting, × LightGBM', ours.ms / peer.ms);
   const speed = Math.round(computeMedian(runs.map((run) => run.ours.rowsPerSecond)) / 1000);
   return `${formatSeconds(ours.ms)} against ${formatSeconds(peer.ms)}, ${(ours.ms / peer.ms).toFixed(2)}×; accuracy ${ours.accuracy} against ${peer.accuracy}; predicts ${speed}k rows/s`;
 }

@@ -1,6 +1,7 @@
 // Every export, in the page, from the click to the download.
 import type { Page } from '@playwright/test';
 import { EXPORTERS } from '../src/export';
+import { recordAim, type Aim } from './aims';
 import { withBrowserPage, timeLoad, watchLongTasks, readPeakMemory, formatSeconds } from './measure';
 
 const LABELS = [...EXPORTERS.map(({ label }) => label), 'PNG diagram'];
@@ -8,6 +9,12 @@ const LABELS = [...EXPORTERS.map(({ label }) => label), 'PNG diagram'];
 const REDACTED_LABELS = ['MISP event', 'HTML report'];
 /** After the save, the engine takes the alerts' fingerprints and counts them into the site's memory. */
 const AFTER_SAVE_MS = 4000;
+
+type AimsByLabel = Partial<Record<string, Aim>>;
+const AIMS_AT_A_MILLION: AimsByLabel = {
+  'JSON report': 'exporting 1M as JSON, × the load',
+  CSV: 'exporting 1M as CSV, × the load',
+};
 
 async function timeExport(page: Page, label: string, isRedacted: boolean): Promise<number> {
   await page.getByRole('button', { name: 'Export' }).last().click();
@@ -23,7 +30,7 @@ async function timeExport(page: Page, label: string, isRedacted: boolean): Promi
   return ms;
 }
 
-async function timeAllExports(page: Page, url: string, files: string[]): Promise<string> {
+async function timeAllExports(page: Page, url: string, files: string[], aims: AimsByLabel): Promise<string> {
   const { ms: load } = await timeLoad(page, url, files);
   await page.getByText('Saved', { exact: true }).waitFor();
   await page.waitForTimeout(AFTER_SAVE_MS);
@@ -32,6 +39,7 @@ async function timeAllExports(page: Page, url: string, files: string[]): Promise
   for (const isRedacted of [false, true]) {
     for (const label of isRedacted ? REDACTED_LABELS : LABELS) {
       const ms = await timeExport(page, label, isRedacted);
+      recordAim(aims[label], ms / load);
       rows.push([
         isRedacted ? `${label}, redacted` : label,
         `${formatSeconds(ms)}, ${(ms / load).toFixed(2)}× the load`,
@@ -46,9 +54,9 @@ async function timeAllExports(page: Page, url: string, files: string[]): Promise
 }
 
 export function createExportBenchmarks(url: string, ensureAlerts: (rows: number) => Promise<string[]>) {
-  async function run(rows: number): Promise<string> {
+  async function run(rows: number, aims: AimsByLabel = {}): Promise<string> {
     const files = await ensureAlerts(rows);
-    return withBrowserPage((page) => timeAllExports(page, url, files));
+    return withBrowserPage((page) => timeAllExports(page, url, files, aims));
   }
-  return { 'exports, 10k': () => run(10_000), 'exports, 1M': () => run(1_000_000) };
+  return { 'exports, 10k': () => run(10_000), 'exports, 1M': () => run(1_000_000, AIMS_AT_A_MILLION) };
 }

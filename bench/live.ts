@@ -7,6 +7,7 @@ import { quantile, randomLcg } from 'd3';
 import { startOpenSearch } from '../e2e/opensearch/cluster';
 import { describeCluster } from '../e2e/opensearch/connect';
 import { DEFAULT_RETENTION } from '../src/model/feed';
+import { recordAim } from './aims';
 import { generateEndlessAlerts } from './inputs';
 import {
   CHAINS_SELECTOR,
@@ -108,8 +109,10 @@ async function compareCaseSizes(url: string, getFiles: (rows: number) => Promise
   }
   const small = await measure(100_000, 0);
   const large = await measure(1_000_000, DEFAULT_RETENTION);
-  const ratio = (computeMedian(large) / computeMedian(small)).toFixed(1);
-  return `in the chains on 100k: ${describeWaits(small)}; on 1.5M: ${describeWaits(large)}; ${ratio}×`;
+  const ratio = computeMedian(large) / computeMedian(small);
+  recordAim('a live alert on 1.5M, seconds', computeMedian(large) / 1000);
+  recordAim('a live alert on 1.5M, × on 100k', ratio);
+  return `in the chains on 100k: ${describeWaits(small)}; on 1.5M: ${describeWaits(large)}; ${ratio.toFixed(1)}×`;
 }
 
 async function measureStream(page: Page, url: string, files: string[]): Promise<string> {

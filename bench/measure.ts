@@ -108,15 +108,18 @@ export async function timeLoad(
 }
 
 /** The most memory that the page's process, workers included, has held. Linux only. */
-export async function readPeakMemory(page: Page): Promise<string> {
+export async function readPeakGigabytes(page: Page): Promise<number> {
   const session = await page.context().browser()?.newBrowserCDPSession();
   const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
   const readPeakBytes = (pid: number): number =>
     1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-  if (process.platform !== 'linux') return 'not known';
+  if (process.platform !== 'linux') return NaN;
   const bytes = Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => readPeakBytes(id)));
-  return `${(bytes / 1e9).toFixed(2)} GB`;
+  return bytes / 1e9;
 }
+
+export const formatGigabytes = (gigabytes: number): string => (gigabytes ? `${gigabytes.toFixed(2)} GB` : 'not known');
+export const readPeakMemory = async (page: Page): Promise<string> => formatGigabytes(await readPeakGigabytes(page));
 
 export const computeMedian = (values: number[]): number => median(values) ?? NaN;
 export const formatSeconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;

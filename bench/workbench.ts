@@ -1,6 +1,7 @@
 // Timings of what an analyst does with an open case, each from the key or click to the painted result.
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { recordAim } from './aims';
 import { BENCH_FOLDER } from './inputs';
 import {
   CHAINS_SELECTOR,
@@ -130,8 +131,13 @@ async function timeWorkbenchActions(page: Page, url: string, files: string[]): P
   return results;
 }
 
-export async function benchmarkWorkbench(url: string, files: string[]): Promise<string> {
-  return formatTimings(await withBrowserPage((page) => timeWorkbenchActions(page, url, files)));
+export async function benchmarkWorkbench(url: string, files: string[], hasAims = false): Promise<string> {
+  const timings = await withBrowserPage((page) => timeWorkbenchActions(page, url, files));
+  if (hasAims) {
+    recordAim('making a rule at 1M, seconds', Number(timings['make a rule']) / 1000);
+    recordAim('undoing a rule at 1M, seconds', Number(timings['undo it']) / 1000);
+  }
+  return formatTimings(timings);
 }
 
 /** From asking for the page to its first screen, and from there to the sample's chain. */
