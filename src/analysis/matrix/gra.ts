@@ -33,14 +33,16 @@ export const gradeMatrix: Grader = async (input) => {
   }
 };
 
-/** Compiles the shaders ahead of time. Nothing else may use tfjs until it has ended or been closed. */
+/** Compiles the shaders and the wasm kernels ahead of time. Nothing else may use tfjs until it has ended or been closed. */
 export async function* warmUpGrader(): AsyncGenerator<void> {
   const features = PROFILE_FEATURE_COUNT;
   const [A, E, exposure] = [features, features, 1].map((length) => new Float32Array(length));
   const input = { threats: 1, devices: 1, features, A, E, exposure, ...DEFAULT_MATRIX_SETTINGS };
-  for (const size of SHADER_SIZES) {
-    const work = size.threats * size.devices * features;
-    if (chooseBackend(work) !== 'WebGL' || (await startBackend(work)) !== 'WebGL') return;
+  const countWork = ({ threats, devices }: MatrixSize): number => threats * devices * features;
+  // Shaders take longer, and a file may come before they are done.
+  const needsShaders = (size: MatrixSize): number => Number(chooseBackend(countWork(size)) === 'WebGL');
+  for (const size of SHADER_SIZES.toSorted((a, b) => needsShaders(a) - needsShaders(b))) {
+    await startBackend(countWork(size));
     tf.engine().startScope();
     try {
       for (const tensor of yield* computeGrades(input, size)) await tensor.data();
