@@ -99,6 +99,13 @@ async function timeWorkbenchActions(page: Page, url: string, files: string[]): P
   );
   await page.keyboard.press('Escape');
 
+  await page.keyboard.press('z');
+  results['narrow the time range'] = await runSevenRounds(async () => {
+    const from = await page.locator('.inbox').getAttribute('data-from');
+    return timeKey('PageUp', `.inbox[data-from]:not([data-from="${from}"])`);
+  });
+  await page.keyboard.press('Escape');
+
   const views: number[] = (results['open a view'] = []);
   for (const [view, until] of Object.entries(VIEWS))
     views.push(await waitUntilSaved(page).then(() => timeKey(view, until)));

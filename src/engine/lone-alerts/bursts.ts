@@ -7,13 +7,15 @@ import { memoize } from '../../table/groups';
 /** Not `findIndexes`: a call for each of a million bursts would take most of a verdict's time. */
 function listBursts(greyReasons: Analysis['greyReasons'], isWanted: (reason: number) => boolean): Uint32Array {
   const wanted = Uint8Array.from(GREY_REASONS.keys(), (reason) => Number(isWanted(reason)));
-  const found = new Uint32Array(greyReasons.length);
-  let count = 0;
-  for (let burst = 0; burst < greyReasons.length; burst++) {
+  // Counted first, since fresh memory is slower to get than a pass over the reasons.
+  let total = 0;
+  for (let burst = 0; burst < greyReasons.length; burst++) total += wanted[greyReasons[burst]];
+  const found = new Uint32Array(total);
+  for (let burst = 0, count = 0; count < total; burst++) {
     found[count] = burst;
     count += wanted[greyReasons[burst]];
   }
-  return count > found.length / 2 ? found.subarray(0, count) : found.slice(0, count);
+  return found;
 }
 
 export const listUngreyedBursts = memoize((greyReasons: Analysis['greyReasons']) =>

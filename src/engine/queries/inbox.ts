@@ -154,6 +154,7 @@ export function queryInbox(snapshot: CaseSnapshot, { show, by, period, limit }: 
   const chains = rows.chains.filter(({ passes }) => passes[show]);
   const lone = rows.lone.filter(({ passes }) => passes[show]);
   return {
+    period,
     chains: chains.slice(0, limit).map((row) => row.describe()),
     lone: lone.slice(0, limit).map((row) => row.describe()),
     /** How many of each list pass the filter, and how many there are. */

@@ -97,9 +97,9 @@ export function Inbox({ selected }: { selected?: string }) {
   const inbox = useInbox();
   const show = useSelection((selection) => selection.show);
   if (!inbox) return null;
-  const { chains, lone, totals, counts } = inbox;
+  const { chains, lone, totals, counts, period } = inbox;
   return (
-    <section className="inbox" aria-label="Inbox">
+    <section className="inbox" aria-label="Inbox" data-from={period?.start}>
       <SegmentedControl label="Show" value={show} options={FILTERS} counts={counts} onChange={showInbox} />
       <div className="scroll">
         <List
