@@ -6,7 +6,7 @@ import { lockCase, type ReleaseLock } from '../storage/locks';
 import { Autosaver, describeStorageFailure, type SaveState } from './saving/autosaver';
 import { createCaseDocument, type Case } from './case';
 import { SiteMemories } from './memory/site-memories';
-import { isCaseSpecificSource, type CaseCopy } from './merge/copy';
+import { areOfOneHistory, isCaseSpecificSource, type CaseCopy } from './merge/copy';
 import { compareCopies } from './merge/offer';
 import type { Source } from './sources';
 import { toCaseDocument, restoreSource, computeParseCacheKey, listUnreadSourceWarnings } from './saving/stored-case';
@@ -163,8 +163,10 @@ export class BrowserWorkspace extends Workspace {
     const { cases } = this.storage;
     const keys = new Set(copy.sources.filter(isCaseSpecificSource).map(({ key }) => key));
     for (const { id } of await cases.list()) {
-      if (id !== copy.document.id && !(await cases.listTextKeys(id)).some((key) => keys.has(key))) continue;
-      const stored = await cases.load(id);
+      // A case that is damaged must not end the search.
+      const stored = await cases.load(id).catch(() => undefined);
+      if (!stored || !(areOfOneHistory(stored, copy.document) || stored.sources.some(({ key }) => keys.has(key))))
+        continue;
       const outline = { document: toCaseDocument(stored), sources: stored.sources };
       // With nothing to merge, the file simply opens.
       if (compareCopies(outline, copy).isAlike) return undefined;

@@ -232,6 +232,14 @@ describe('one alert is read, and the other records are skipped', () => {
       { ...ON_HOST, target: '10.0.0.2' },
     ],
     [
+      'Darktrace',
+      lines({
+        ...{ pbid: 1, time: 1000 * EPOCH, creationTime: 1000 * EPOCH + 5000, score: 0.8, device: { hostname: 'ws-a' } },
+        model: { then: { name: 'Odd launch', priority: 4 }, now: { name: 'Renamed', priority: 1 } },
+      }),
+      ON_HOST,
+    ],
+    [
       'Hayabusa',
       `"Timestamp","RuleTitle","Level","Computer","Channel","Details"\n"2026-03-17 10:00:00.000 +01:00","Odd launch","high","ws-a","Sec","Type: 3 ¦ TgtUser: Ana ¦ SrcIP: 203.0.113.7"\n`,
       { ...ON_HOST, source: '203.0.113.7', entities: ['account ana'] },

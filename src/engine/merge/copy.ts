@@ -1,3 +1,4 @@
+import type { CaseDocument } from '../../model/case';
 import { compareText } from '../../table/order';
 import type { CaseContents } from '../case';
 import { computeBlobSha256, type Source } from '../sources';
@@ -35,8 +36,14 @@ async function haveSameContent(one: Source, other: Source): Promise<boolean> {
 /** A site's next case takes the last one's inventory and rules along, so only these tell one case from another. */
 export const isCaseSpecificSource = ({ alerts, telemetry }: Source): boolean => Boolean(alerts ?? telemetry);
 
+/** This tells a copy even after its files were replaced by longer exports. No entry about alerts goes on to a next case. */
+export function areOfOneHistory(ours: CaseDocument, theirs: CaseDocument): boolean {
+  const ids = new Set(ours.journal.map(({ id }) => id));
+  return ours.id === theirs.id || theirs.journal.some(({ id, action }) => 'steps' in action && ids.has(id));
+}
+
 export async function areCopiesOfSameCase(ours: CaseCopy, theirs: CaseCopy): Promise<boolean> {
-  if (ours.document.id === theirs.document.id) return true;
+  if (areOfOneHistory(ours.document, theirs.document)) return true;
   const keys = new Set(ours.sources.map(({ key }) => key));
   if (theirs.sources.some((source) => isCaseSpecificSource(source) && keys.has(source.key))) return true;
   // The one part of a live source gets a new key whenever it grows.

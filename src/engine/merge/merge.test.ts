@@ -16,6 +16,7 @@ import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
 import { NO_STORAGE, Workspace } from '../workspace';
 import { mergeCopies } from '.';
+import { areCopiesOfSameCase } from './copy';
 import { traceCausality } from './causal-order';
 import { mergeJournals } from './journals';
 
@@ -207,4 +208,18 @@ test('a copy of the open case is offered for merging, and the site’s next case
   await workspace.add([...toUploads([formatLaterCsv(1)])]);
   await workspace.add([file]);
   expect(offers).toHaveLength(2);
+});
+
+test('a copy whose file was replaced by a longer export is known by the verdicts that it shares', async () => {
+  const day = await createTestCase(formatAlertCsv(ATTACK_ROWS));
+  await judgeFirstItem(day, 'escalated');
+  const night = await Case.open(tools, { ...day.snapshot.document, id: 'night' }, [...day.snapshot.sources]);
+  await night.add(toUploads([{ name: 'longer', text: formatAlertCsv([...ATTACK_ROWS, [900, 'Odd', '', 'pc9']]) }]));
+  await night.remove('file1');
+  expect(await areCopiesOfSameCase(day.snapshot, night.snapshot)).toBe(true);
+  const { document, sources } = await mergeCopies(day.snapshot, night.snapshot, noCheckpoint);
+  expect(await listAlertVerdicts(await Case.open(tools, document, [...sources]))).toEqual([
+    ...(await listAlertVerdicts(day)),
+    '-',
+  ]);
 });

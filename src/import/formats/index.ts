@@ -6,6 +6,7 @@ import { clusterBurstsFormat } from './bursts';
 import { cefFormat } from './cef';
 import { commonSecurityLogFormat } from './common-security-log';
 import { falconAlertsFormat, falconStreamFormat } from './crowdstrike';
+import { darktraceFormat } from './darktrace';
 import { defenderFormat } from './defender';
 import { ecsFormat } from './ecs';
 import { entraRiskFormat } from './entra';
@@ -57,6 +58,7 @@ export const VENDOR_FORMATS: AlertFormat[] = [
   // New ones go last, since live sources store these positions.
   juniperFormat,
   entraRiskFormat,
+  darktraceFormat,
 ];
 
 /** Standards that many tools write in. */

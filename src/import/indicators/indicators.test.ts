@@ -268,3 +268,13 @@ test.each([
 ])('%s: a list, and only its indicators', async (_, text, values) => {
   expect(await load(text)).toMatchObject({ holds: 'indicators', values });
 });
+
+test.each([
+  ['Start\tEnd\tAttacks\n198.51.100.0\t198.51.100.255\t100\n', ['198.51.100.0-198.51.100.255']],
+  [
+    'Type,Value\nIP,203.0.113.7\nC2,203.0.113.9\nSender,bo@bad.example\nFile name,a.zip\n',
+    ['203.0.113.7', '203.0.113.9', 'bo@bad.example'],
+  ],
+])('the list %j is read whole', async (text, values) => {
+  expect(await load(text, { holds: 'indicators' })).toMatchObject({ values });
+});

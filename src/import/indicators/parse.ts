@@ -148,7 +148,7 @@ export function isMatchedType(type: string): boolean {
   const words = type.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
   if (/subject|attachment|body|display|header|mailer|message|ssdeep|ja3|x509|cert|mac.?addr|whois/.test(words))
     return false;
-  return /(?<![a-z])(?:ip|addr|cidr|(?:sub)?net|domain|fqdn|host|ur[li]|md5|sha|(?:file|imp)?hash|e-?mail|malware-sample)/.test(
+  return /(?<![a-z])(?:ip|addr|cidr|(?:sub)?net|domain|fqdn|host|ur[li]|md5|sha|(?:file|imp)?hash|e-?mail|malware-sample|c2\b|c&c|ioc|sender|website)/.test(
     words,
   );
 }

@@ -36,6 +36,8 @@ const LIST_TIME = /seen|added|expir|valid|online|publish/;
 /** What either a list or something else may say about a row. */
 const NEUTRAL =
   /^(?:id|uuid|date|(?:last)?(?:created|modified|updated|reported)(?:at|on)?|descr?(?:iption)?|comments?|notes?|title|tags?|category|severity|score|status|action|(?:url)?link|country|asn|file(?:name|type).*|mimetype|ssdeep|tlsh|imphash)$/;
+const RANGE_START = /^(?:ip|range)?(?:start|first|from)(?:ip|address)?$/;
+const RANGE_END = /^(?:ip|range)?(?:end|last|to)(?:ip|address)?$/;
 const EXPIRY = toKeys('valid_until expiration expiration_time expiration_date expiration_date_time expires expiry');
 
 interface IndicatorColumn {
@@ -149,11 +151,17 @@ function createRowReader(columns: IndicatorColumn[], { chosen, type }: Indicator
   const expiry = findField(EXPIRY);
   const action = findField(['action']);
   const toIds = findField(['toids']);
+  const rangeEnd = columns.find((column) => RANGE_END.test(column.key) && holdsAddresses(column));
+  function readCell(row: Map<string, string>, { field, key }: IndicatorColumn): string {
+    const text = stripComment(row.get(field) ?? '');
+    const last = rangeEnd && RANGE_START.test(key) ? row.get(rangeEnd.field) : undefined;
+    return text && last && last !== text ? `${text}-${last}` : text;
+  }
   return (row: Map<string, string>): RecordOutcome => {
     // Defender keeps what it must let through in the same list.
     if (/^allow(?:ed)?$/i.test(row.get(action) ?? '')) return builder.skip('allowed');
     if (isFlagOff(row.get(toIds))) return builder.skip(NOT_FOR_DETECTION);
-    const text = chosen.flatMap(({ field }) => stripComment(row.get(field) ?? '') || []).join(' ');
+    const text = chosen.flatMap((column) => readCell(row, column) || []).join(' ');
     const until = parseExpiry(row.get(expiry));
     const stated = type && row.get(type.field);
     return stated ? builder.addTyped(stated, text, until) : builder.add(findIndicators(text), text, until);
