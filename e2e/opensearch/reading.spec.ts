@@ -179,7 +179,7 @@ test('Suricata’s answers run from the client, and its other records are no ale
     src_port: 22,
     dest_ip: '10.0.0.1',
     dest_port: 50_000 + i,
-    alert: { signature: 'Login failed', severity: 1 },
+    alert: { signature: 'Login failed', signature_id: 7, severity: 1 },
     ...more,
   });
   const answer = {
