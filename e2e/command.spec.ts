@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -28,6 +29,13 @@ test('analyze prints the report, or writes another format to a file', () => {
   expect(listStates(run(['analyze', ...PAPER]))).toEqual(PAPER_STATES);
   expect(run(['analyze', ...PAPER, '--format', 'stix', '--out', 'out.json'])).toMatchObject({ status: 0, stdout: '' });
   expect(JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8')).type).toBe('bundle');
+});
+
+test('the report gives the SHA-256 of each file', () => {
+  const { audit } = JSON.parse(run(['analyze', ...PAPER]).stdout);
+  expect(audit.sources).toMatchObject(
+    PAPER_EXAMPLE.map(({ name, text }) => ({ name, sha256: createHash('sha256').update(text).digest('hex') })),
+  );
 });
 
 test('a doubt is an error that names the option, which then settles it', () => {

@@ -33,6 +33,12 @@ async function listOutcomes(text, threat) {
   );
 }
 
+test('a series’ peak is its fullest hour, also where a burst runs into that hour and its rows are out of order', async () => {
+  const minutes = [61, 58, 62, 10, 59, 100, 60, 130];
+  const csv = formatAlertCsv(minutes.map((minute) => [minute, 'Port scan', '10.0.0.1', '10.0.0.2', 'low']));
+  expect([...(await read(await remember([csv]))).series.peak]).toEqual([4]);
+});
+
 describe('the same alerts give the same file', () => {
   const row = fc.tuple(
     // Many lie around midnight, where a burst is cut in two.
