@@ -64,6 +64,10 @@ function describeWhere(nodes: ExplainedNode[], shorten: (name: string) => string
   const sources = nodes.flatMap(({ source }) => source ?? []);
   const targets = nodes.filter(({ source }) => source !== null).map(({ target }) => target);
   const hosts = nodes.filter(({ source }) => source === null).map(({ target }) => target);
+  // "From a and b to b and a" would say less.
+  const reached = new Set(targets);
+  const isMutual = sources.length > 0 && sources.every((source) => reached.has(source));
+  if (isMutual) return `among ${listNames([...hosts, ...sources, ...targets])}`;
   return [
     hosts.length > 0 && `on ${listNames(hosts)}`,
     sources.length > 0 && `from ${listNames(sources)} to ${listNames(targets)}`,

@@ -15,9 +15,9 @@ export const ROLE_TYPES: Partial<Record<DeviceRole, string>> = {
   safety: 'safety system',
   controller: 'controller',
   possibleController: 'possible controller',
-  supervisory: 'operator or engineering station',
+  supervisory: 'operator’s station or other supervisory device',
   gateway: 'gateway',
-  office: 'computer',
+  office: 'computer or other IT equipment',
 };
 
 const SAFETY = compileWordPattern('safety|sis|esd|fire and gas|burner management|(?:protection|protective) relay');

@@ -105,10 +105,18 @@ function summariseSteps(analysis: Analysis, chain: Chain): string {
   const missed = steps
     .filter(({ recovery }) => recovery)
     .map((step) => (step.source === NONE ? describe(step) : `the hop ${describeStepEnds(analysis, step, nameDevice)}`));
+  function describeDelay({ start }: Step): string {
+    return start - first.start >= SECOND
+      ? `${formatDuration(start - first.start)} after the start`
+      : 'at the same time';
+  }
   function describeOutcome(): string {
-    const elapsed = gravest.start - first.start;
-    const when = elapsed >= SECOND ? `${formatDuration(elapsed)} after the start` : 'at the same time';
-    if (describe(gravest) === describe(first)) return `The opening step comes again ${when}.`;
+    const when = describeDelay(gravest);
+    if (describe(gravest) === describe(first)) {
+      const repeats = steps.filter((step) => step !== first && !step.recovery && describe(step) === describe(first));
+      const howOften = repeats.length > 1 ? `${formatNumber(repeats.length)} more times, the last` : 'again';
+      return `The opening step comes ${howOften} ${describeDelay(repeats.at(-1) ?? gravest)}.`;
+    }
     const { type } = directory.facts(gravest.target);
     const outcome = `${describe(gravest)}${type ? ` (${type})` : ''}`;
     return between.length ? `The gravest later step, ${when}, is ${outcome}.` : `Then, ${when}, there is ${outcome}.`;

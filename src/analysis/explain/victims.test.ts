@@ -40,3 +40,12 @@ test('victims are in the order of their first real hit, with their ways in, and 
     '10.0.1.1,10.0.2.1 > 10.0.3.1',
   ]);
 });
+
+test('a summary is in whole phrases, and counts a step that only repeats', async () => {
+  const summarise = async (rows) => (await createItem(rows)).account;
+  const stop = (minute) => [minute, 'S7 CPU stop', '10.0.3.1', '10.0.4.1'];
+  expect(await summarise([[0, 'SMB exploit', '10.0.1.1', '10.0.3.1'], stop(5)])).toBe(
+    'It starts at 2026-03-02 00:00 UTC with exploitation from 10.0.1.1 to 10.0.3.1. Then, 5 minutes after the start, there is a stop or mode change from 10.0.3.1 to 10.0.4.1.',
+  );
+  expect(await summarise([0, 20, 40].map(stop))).toContain('comes 2 more times, the last 40 minutes after the start.');
+});
