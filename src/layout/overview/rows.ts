@@ -92,7 +92,9 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     const wayIn = earlier.find(({ step }) => step === hit.id) ?? earlier.at(0);
     const entry = wayIn && byId.get(wayIn.step);
     const reached = countReached([name]);
-    const harm = `${nameStep(gravest)}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
+    const accounts = listStepAccounts(steps).filter((account) => account !== name);
+    // The last column is narrow, so it takes even a vague kind, and counts the accounts that are listed under the table.
+    const harm = `${gravest.kind ?? gravest.threat}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
     const first = nodes[findFirstPosition(victim)];
     const isOnlyScanned = !reached && isScanTactic(gravest.tactic);
     const ownWay = isOnlyScanned ? 'Only scans or discovery' : nameStep(hit);
@@ -113,7 +115,7 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
       outcome: reached > MOST_VICTIMS ? describeReach(reached) : harm,
       extent: [
         formatCount(steps.length, 'step'),
-        ...listStepAccounts(steps).filter((account) => account !== name),
+        ...(accounts.length > 1 ? [formatCount(accounts.length, 'account')] : accounts),
       ].join(' · '),
     };
   }
