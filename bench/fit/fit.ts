@@ -2,7 +2,7 @@ import type { FeatureSetName, EvidenceWeights } from '../../src/analysis/evidenc
 import { FEATURE_SETS, type NamedWeights } from '../../src/analysis/evidence/weights';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
 import { buildForest, type StepTree } from '../../src/analysis/link/forest';
-import { NetworkRoutes } from '../../src/analysis/link/routes';
+import { getRoutes } from '../../src/analysis/link/routes';
 import { reweigh, type AnalysedCase, type CaseFamily } from '../cases';
 import {
   createBurstLikelihood,
@@ -28,7 +28,7 @@ interface Mixture {
   simulated: number;
 }
 
-const USUAL: Mixture = { replays: 2, simulated: 0.3 };
+const USUAL: Mixture = { replays: 3, simulated: 0.3 };
 /** A case has few hops, so they need more replays. The simulator's attackers wander more than others do. */
 export const FOR_HOPS: Mixture = { replays: 6, simulated: 0.15 };
 
@@ -63,10 +63,10 @@ export function fitWeights(cases: AnalysedCase[][]): EvidenceWeights {
   const bursts = listExamples(cases, weights, USUAL).map(createBurstLikelihood);
   weights.burst = maximise(FEATURE_SETS.burst, bursts, { epochs: 40, rate: 0.1, penalty: 0.002 });
   const links = listExamples(cases, weights, USUAL).map(createLinkLikelihood);
-  weights.link = maximise(FEATURE_SETS.link, links, { epochs: 40, rate: 0.15, penalty: 0.00015 });
+  weights.link = maximise(FEATURE_SETS.link, links, { epochs: 60, rate: 0.15, penalty: 0.00015 });
 
   const findTrees = ({ context }: FitExample): StepTree[] =>
-    buildForest(context, new NetworkRoutes(context), addNeighbours(context, findUnusualBursts(context))).trees;
+    buildForest(context, getRoutes(context), addNeighbours(context, findUnusualBursts(context))).trees;
   const hops = listExamples(cases, weights, FOR_HOPS).map((example) =>
     createHopLikelihood(example, findTrees(example)),
   );

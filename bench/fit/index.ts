@@ -13,7 +13,7 @@ import {
   readCase,
   type AnalysedCase,
 } from '../cases';
-import { FITTED_SEEDS, simulateCase } from '../simulator';
+import { FITTED_SEEDS, FITTED_SLOW_SEEDS, simulateCase, simulateSlowCase } from '../simulator';
 import { fitWeights, FOR_HOPS, toNamedWeights } from './fit';
 import { canVary, createVariant } from './variants';
 
@@ -44,6 +44,8 @@ for (const [place, folder] of listCaseFolders(CORPUS_CASES).entries()) {
 const simulated: AnalysedCase[][] = [];
 for (let seed = 0; seed < FITTED_SEEDS; seed++)
   simulated.push([await analyseCase(await parseCase(simulateCase(seed)), unfitted)]);
+for (let seed = 0; seed < FITTED_SLOW_SEEDS; seed++)
+  simulated.push([await analyseCase(await parseCase(simulateSlowCase(seed)), unfitted)]);
 
 function fitWithout(fold = ''): NamedWeights {
   console.error(fold ? `Fitting without ${fold}` : 'Fitting on all cases');

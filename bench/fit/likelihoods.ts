@@ -8,7 +8,7 @@ import { buildLinkGraph, type StepTree } from '../../src/analysis/link/forest';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
 import type { CandidateGroup } from '../../src/analysis/link/candidate-step';
 import { findBestForest } from '../../src/analysis/link/inference';
-import { NetworkRoutes } from '../../src/analysis/link/routes';
+import { getRoutes } from '../../src/analysis/link/routes';
 import { findChainGaps } from '../../src/analysis/recover/hops';
 import { createRandom } from '../../src/learn/random';
 import { NONE } from '../../src/table/columns';
@@ -34,6 +34,8 @@ const COSTS = {
   missedStep: 2.5,
   missedHop: 6,
   mergedAttacks: 5,
+  /** Against a false chain, as a factor. */
+  missedChain: 1.4,
 };
 
 const isAttack = (step = ''): boolean => step !== '' && step !== UNSCORED;
@@ -83,11 +85,8 @@ export function createBurstLikelihood({ context, labels, importance }: FitExampl
  */
 export function createLinkLikelihood({ context, labels, hidden, importance }: FitExample): Likelihood {
   const rows = new SparseRows();
-  const graph = buildLinkGraph(
-    context,
-    new NetworkRoutes(context),
-    addNeighbours(context, findUnusualBursts(context)),
-    (x) => rows.add(x),
+  const graph = buildLinkGraph(context, getRoutes(context), addNeighbours(context, findUnusualBursts(context)), (x) =>
+    rows.add(x),
   );
   const offsets = Int32Array.from(graph.offsets);
   const predecessors = Int32Array.from(graph.predecessors);
@@ -155,7 +154,7 @@ export function createChainLikelihood(example: FitExample, trees: StepTree[]): L
     const attack = measureAttack(example, tree);
     if (Number.isNaN(attack)) return [];
     rows.add(computeChainFeatures(example.context, tree));
-    return [{ attack: 2 * Number(attack >= 0.5), background: Number(attack < 0.5) }];
+    return [{ attack: COSTS.missedChain * Number(attack >= 0.5), background: Number(attack < 0.5) }];
   });
   return createLogisticLikelihood(rows, outcomes, example.importance / Math.sqrt(Math.max(1, outcomes.length)));
 }
@@ -164,7 +163,7 @@ export function createChainLikelihood(example: FitExample, trees: StepTree[]): L
 export function createHopLikelihood(example: FitExample, trees: StepTree[]): Likelihood {
   const { context, labels, hidden, importance } = example;
   const { directory } = context;
-  const routes = new NetworkRoutes(context);
+  const routes = getRoutes(context);
   const rows = new SparseRows();
   const x = createFeatureVector(HOP_FEATURES);
   function addChoice(gap: ChainGap) {

@@ -46,6 +46,8 @@ interface OptimiserSettings {
 const MOMENTUM = 0.9;
 const VARIANCE_DECAY = 0.99;
 const BATCH = 8;
+/** What speaks for or against an attack must still decide between two cases that differ in nothing else. */
+const LEAST_WEIGHT = 0.15;
 
 /** Adam, on a few cases at a time, with a falling rate. Each weight is kept to its feature's sign. */
 export function maximise(
@@ -67,8 +69,8 @@ export function maximise(
         variance[i] += (1 - VARIANCE_DECAY) * (slope * slope - variance[i]);
         const spread = Math.sqrt(variance[i] / (1 - VARIANCE_DECAY ** update)) + 1e-8;
         weights[i] += (rate * (1 - update / updates) * mean[i]) / spread;
-        if (signs[name] === 'for') weights[i] = Math.max(0, weights[i]);
-        if (signs[name] === 'against') weights[i] = Math.min(0, weights[i]);
+        if (signs[name] === 'for') weights[i] = Math.max(LEAST_WEIGHT, weights[i]);
+        if (signs[name] === 'against') weights[i] = Math.min(-LEAST_WEIGHT, weights[i]);
       });
     }
   }

@@ -12,6 +12,9 @@ import { SeededRandom } from '../simulator/seeded-random';
 /** Past this many alerts a case is mostly a flood, and teaches little for its cost. */
 const MAX_ALERTS = 25_000;
 
+/** This replay is drawn out over most of its capture, since few of the attacks are slow. */
+const SLOW_SEED = 2;
+
 /** Only these have a background that does not answer to the attack. */
 export const canVary = ({ family, truth }: ParsedCase): boolean =>
   (family === 'plant' || family === 'site') && truth.length <= MAX_ALERTS && truth.some(([, campaign]) => campaign);
@@ -22,7 +25,7 @@ export function createVariant(original: ParsedCase, analysed: AnalysedCase, seed
   const rows = findIndexes(original.table.count, (row) => !hop || original.truth[row][2] !== hop.step);
   const truth = Array.from(rows, (row) => original.truth[row]);
   const table = keepRows(original.table, rows);
-  moveAttack(table, truth, rng);
+  moveAttack(table, truth, rng, seed === SLOW_SEED);
   return { ...original, table, truth, hidden: hop ? [...original.hidden, hop.ends] : original.hidden };
 }
 
@@ -61,12 +64,18 @@ function listHops({ analysis, labels }: AnalysedCase): { step: string; ends: str
 }
 
 /** Each burst keeps its own length. */
-function moveAttack({ columns: { time }, period, count }: AlertTable, truth: string[][], rng: SeededRandom): void {
+function moveAttack(
+  { columns: { time }, period, count }: AlertTable,
+  truth: string[][],
+  rng: SeededRandom,
+  isSlow: boolean,
+): void {
   const rows = Array.from(findIndexes(count, (row) => truth[row][1] !== ''));
   const first = rows.reduce((least, row) => Math.min(least, time[row]), Infinity);
   const length = rows.reduce((most, row) => Math.max(most, time[row]), first) - first;
   const periodLength = period.end - period.start;
-  const stretch = Math.min(rng.logUniform(0.7, 1.4), periodLength / length);
+  const usual = Math.min(rng.logUniform(0.7, 1.4), periodLength / length);
+  const stretch = isSlow ? Math.max(usual, (rng.uniform(0.4, 0.9) * periodLength) / length) : usual;
   const start = period.start + rng.uniform(0, periodLength - stretch * length);
   for (const burst of groupBy(rows, (row) => truth[row][0]).values()) {
     const shift = Math.round(start + stretch * (time[burst[0]] - first) - time[burst[0]]);

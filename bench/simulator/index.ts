@@ -12,8 +12,9 @@ import { Site } from './site';
 
 const START = Date.UTC(2026, 0, 5);
 
-/** The seeds below this are fitted on. Tests and the evaluation use later ones. */
+/** The seeds below these are fitted on. Tests and the evaluation use later ones. */
 export const FITTED_SEEDS = 300;
+export const FITTED_SLOW_SEEDS = 60;
 
 /** A plant with sensors on its network and hosts, server logs, endpoint rules, a bare IDS, or an incident on its own. */
 export const STYLES = [
@@ -30,12 +31,17 @@ export const STYLES = [
 ] as const;
 type Style = (typeof STYLES)[number];
 
-export function simulateCase(seed: number): LabelledCase {
-  const style = STYLES[seed % STYLES.length];
-  const rng = new SeededRandom(seed);
+export const simulateCase = (seed: number): LabelledCase => simulate(seed, STYLES[seed % STYLES.length], false);
+
+/** A plant that is watched for weeks, where an intruder takes about a step a day. Few of the others are as slow. */
+export const simulateSlowCase = (seed: number): LabelledCase => simulate(seed, 'plant', true);
+
+function simulate(seed: number, style: Style, isSlow: boolean): LabelledCase {
+  const rng = isSlow ? new SeededRandom(seed, 2) : new SeededRandom(seed);
   const site = new Site(rng, style === 'plant' || (style === 'incident' && rng.chance(0.5)));
-  const length = chooseLength(rng, style);
-  const campaigns = rng.chance(style === 'incident' ? 1 : 0.9) ? planAttacks(rng, site, style, length) : [];
+  const length = isSlow ? rng.uniform(10, 20) * DAY : chooseLength(rng, style);
+  const plan = isSlow ? planSlowAttack : planAttacks;
+  const campaigns = rng.chance(style === 'incident' ? 1 : 0.9) ? plan(rng, site, length, style) : [];
   const attack = campaigns.flatMap(({ events }) => events);
   const sensors = chooseSensors(rng, site, style, Math.min(START + length, ...attack.map(({ time }) => time)));
 
@@ -87,7 +93,14 @@ function chooseLength(rng: SeededRandom, style: Style): number {
   return style === 'incident' ? rng.logUniform(1, 30) * DAY : rng.logUniform(1, 100) * HOUR;
 }
 
-function planAttacks(rng: SeededRandom, site: Site, style: Style, length: number): attacks.Campaign[] {
+function planSlowAttack(rng: SeededRandom, site: Site, length: number): attacks.Campaign[] {
+  const start = START + rng.uniform(0.1, 0.6) * length;
+  const campaign = new attacks.Campaign(rng, site, 'campaign-0', start, rng.logUniform(12, 36) * HOUR);
+  attacks.intrude(campaign);
+  return [campaign];
+}
+
+function planAttacks(rng: SeededRandom, site: Site, length: number, style: Style): attacks.Campaign[] {
   const campaigns: attacks.Campaign[] = [];
   function launch(pace: number, start = rng.uniform(0.02, 0.8) * length): attacks.Campaign {
     campaigns.push(new attacks.Campaign(rng, site, `campaign-${campaigns.length}`, START + start, pace));

@@ -199,12 +199,12 @@ describe('linking', () => {
     const report = await atPlant([
       ...breakIn,
       [10, 'Port scan', 'desk', 'desk2'],
-      [20, 'Odd thing', '', 'desk2', 'medium'],
+      [20, 'New scheduled task', '', 'desk2', 'medium'],
     ]);
     expect(listStepLines(report).slice(2)).toEqual([
       'Port scan desk>desk2',
       'Lateral movement desk>desk2 recovered',
-      'Odd thing >desk2',
+      'New scheduled task >desk2',
     ]);
   });
 

@@ -3,12 +3,14 @@ import { range } from 'd3';
 import type { Period } from '../model/time';
 import { lowerBound, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
-import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, WAY_IN_WITHIN } from './constants';
-import type { AnalysisContext } from './context';
+import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, SUSPECT_FROM, WAY_IN_WITHIN } from './constants';
+import { isCallHome, type AnalysisContext } from './context';
+import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import type { StepTree } from './link/forest';
 import { createStep, findReachedDevice, type Step } from './link/step';
 
+export const SUSPECT_PRIOR = toLogOdds(SUSPECT_FROM);
 const MILD_PRIOR = toLogOdds(COINCIDENT_FROM);
 
 /** A chain with those of its steps that are more than a repeat, in order of time. Steps in earlier cases count too. */
@@ -25,6 +27,7 @@ export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree
   for (const progress of all) {
     visitSuspectActs(context, progress, visit);
     visitWaysIn(context, progress, visit);
+    visitCallsHome(context, progress, visit);
   }
   visitCommands(context, all, visit);
   visitMildHabits(context, all, visit);
@@ -54,7 +57,10 @@ export function visitCommandsOfSuspects(
 
   for (const burst of unusual.filter(isBeforeOrOwn)) {
     const step = createStep(context, burst);
-    if (step.classification.tactic && !step.futile) suspect(findReachedDevice(context, step), step.start);
+    if (step.prior < SUSPECT_PRIOR || !step.classification.tactic || step.futile) continue;
+    suspect(findReachedDevice(context, step), step.start);
+    // A log is cleared after the deed.
+    if (step.classification.kind === 'log-clearing') suspect(step.actor, step.start - SUSPECT_FOR);
   }
   // An intruder's next login looks habitual, and takes the suspicion with it.
   const followsSuspicion = (burst: number): boolean =>
@@ -121,6 +127,15 @@ function visitWaysIn(context: AnalysisContext, { chain, advances }: ChainProgres
     for (const [source, time] of loginSources)
       for (const burst of listWaysIn(source, time)) if (!directory.isInside(actors[burst])) visit(burst, chain);
   }
+}
+
+/** Whichever device calls the address that the chain calls, and however long it has done so. */
+function visitCallsHome(context: AnalysisContext, { chain, advances }: ChainProgress, visit: NearbyVisitor): void {
+  const { bursts, classifications, directory, byTarget } = context;
+  const calls = advances.filter((step) => isCallHome(step.classification) && directory.places[step.target] === PUBLIC);
+  for (const server of new Set(calls.map(({ target }) => target)))
+    for (const burst of byTarget.find(server))
+      if (isCallHome(classifications[bursts.threat[burst]])) visit(burst, chain);
 }
 
 /** Commands to controllers for as long as a next step may take. From any device, since the hops to it may be unseen. */

@@ -38,10 +38,12 @@ export const OWN_HISTORY = 4;
 
 // Links
 
-/** From this probability of attack a burst is unusual: chains are looked for around it, and it is not greyed if grave. */
-export const UNUSUAL_FROM = 0.02;
+/** From this probability of attack a burst is unusual, and chains are looked for around it. */
+export const UNUSUAL_FROM = 0.01;
 /** Below this probability a burst is not considered even beside an unusual one. */
 export const CONSIDERED_FROM = 0.00002;
+/** An entity links nothing if the devices that it is seen on, times its occasions, come to this many. */
+export const COMMON_FROM = 1000;
 /** How many bursts are compared with a step on each device, entity or signature that it has. */
 export const NEAREST = 6;
 /** How many recently active devices are tried as the source of an unseen hop. */
@@ -57,6 +59,8 @@ export const SUPPLIED_WEIGHT = 6;
 
 // Results
 
+/** From this probability of attack a burst is not greyed as habit, and casts suspicion on its device. */
+export const SUSPECT_FROM = 0.02;
 /** With little history every prior is high, and a mild, established burst is greyed up to this probability. */
 export const GREY_BELOW = 0.3;
 /** From this probability no burst is greyed that comes with a step of a raised chain, on whatever device. */

@@ -3,13 +3,12 @@ import { SEVERITY } from '../model/alerts';
 import { RAISED_SCORE } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { NONE } from '../table/columns';
-import { visitBurstsNearChains, visitCommandsOfSuspects } from './coincident';
+import { SUSPECT_PRIOR, visitBurstsNearChains, visitCommandsOfSuspects } from './coincident';
 import { GREY_BELOW } from './constants';
 import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import { GREY_REASONS, type GreyReason } from './grey-reasons';
-import { UNUSUAL_PRIOR } from './link/candidates';
 import { findJudgingCell } from './matrix';
 import type { Chain } from './rank';
 
@@ -47,7 +46,7 @@ export function createReasonChooser(
     if (isGrave && isRare) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too, but only for what is mild.
     const isSevere = bursts.severity[burst] >= SEVERITY.high && directory.places[actors[burst]] !== PUBLIC;
-    const threshold = isShort && !isGrave && !isSevere ? mildThreshold : UNUSUAL_PRIOR;
+    const threshold = isShort && !isGrave && !isSevere ? mildThreshold : SUSPECT_PRIOR;
     if (priors[burst] >= threshold) return GREY.unusual;
     if (!isEstablished && !isLow) return GREY.unusual;
     if (margin >= threshold) return GREY.coincident;

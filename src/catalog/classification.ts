@@ -1,4 +1,5 @@
 import type { Signature } from '../model/alerts';
+import { parseDetectorSignature } from '../model/telemetry';
 import { normaliseWords } from '../model/format';
 import { maxBy } from '../table/order';
 import { describesAnswer, saysUnauthorised } from './claims';
@@ -52,13 +53,16 @@ export function classifySignature(signature: Signature, chosen?: KindId): Classi
 /** As `classifySignature`, with other weights. */
 export function classifyWithModel(model: TacticModel, signature: Signature, chosen?: KindId): Classification {
   const cves = [...new Set([signature.name, ...signature.classes].flatMap(extractCves))];
-  const words = normaliseWords([signature.name, ...cves].join(' '));
+  const detected = parseDetectorSignature(signature.name);
+  const words = normaliseWords([detected ?? signature.name, ...cves].join(' '));
   const wording = readWording(words);
   const { kind, basis, technique }: KindDecision = chosen
     ? { kind: chosen, basis: 'analyst' }
     : readKind(model, signature, wording);
 
   const { techniques, ...traits } = KINDS[kind];
+  // A detector was trained to report attacks, whatever their labels say.
+  const isDetectedAttack = detected !== undefined && !chosen && kind !== 'anomaly';
   // Not spread: objects of one shape are much quicker to read for a million bursts.
   return {
     name: traits.name,
@@ -66,7 +70,7 @@ export function classifyWithModel(model: TacticModel, signature: Signature, chos
     tactic: traits.tactic,
     kind,
     basis,
-    intent: readIntent(traits, basis, wording),
+    intent: isDetectedAttack ? 'hostile' : readIntent(traits, basis, wording),
     technique: basis === 'learned' ? undefined : (technique ?? techniques?.split(' ')[0]),
     control: readControl(traits, basis, wording),
     platform: findRequiredPlatform(words),

@@ -21,7 +21,8 @@ export function findHeldBackUntil(memory: SiteMemory): Int32Array {
   for (const id of newcomers) if (severity[id] >= SEVERITY.high || isAccompanied(id)) until[activities[id]] = FOR_EVER;
 
   // Verdicts on one target speak for it alone. Those on several speak for them all, from the day that shows it.
-  const isRepeated = (dismissed: JudgedSighting[]): boolean => countDismissedOccasions(memory, dismissed) >= MIN_DISMISSALS;
+  const isRepeated = (dismissed: JudgedSighting[]): boolean =>
+    countDismissedOccasions(memory, dismissed) >= MIN_DISMISSALS;
   const { dismissed } = tallySightings(memory);
   for (const [activity, [first, ...later]] of groupBy(dismissed, ({ series }) => activities[series])) {
     const second = later.find((other) => other.series !== first.series && isRepeated([first, other]));

@@ -17,6 +17,7 @@ import {
   listNodeStates,
 } from '../testing/small-plant';
 import { queryInboxRows, recordCommand, recordVerdict } from '../testing/triage';
+import { readMemory } from './file';
 
 const formatDay = (rows, day) =>
   formatAlertCsv(rows.filter(([minute]) => Math.floor(minute / MINUTES_PER_DAY) === day));
@@ -118,6 +119,13 @@ test('one verdict on the alerts of many days teaches nothing', async () => {
   expect(listNodeStates(await exportReport(next), EXPLOIT)).toEqual(['observed']);
   expect(next.snapshot.feedback.dismissals).toEqual([]);
   expect(next.snapshot.analysis.past.oftenDismissed.size).toBe(0);
+});
+
+test('a memory that does not say which verdicts closed its series still opens', async () => {
+  const { memory } = await feedDays(createNoiseRows(2), listDaysUpTo(1));
+  const file = JSON.parse(memory);
+  delete file.series.dismissedBy;
+  expect(await readMemory(new Blob([JSON.stringify(file)]))).toEqual(await readMemory(new Blob([memory])));
 });
 
 test('a chain of an earlier day is not raised again by a quiet one', async () => {

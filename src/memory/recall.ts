@@ -85,7 +85,8 @@ function listOftenDismissed(memory: SiteMemory, { threat }: ResolvedSeries): Rec
   const often = new Map<number, string[]>();
   for (const [site, ofSite] of groupBy(standing, ({ series }) => memory.sites[memory.series.site[series]])) {
     for (const [id, alike] of groupBy(ofSite, ({ series }) => threat[series])) {
-      if (id !== NONE && countDismissedOccasions(memory, alike) >= MIN_DISMISSALS) getOrCreate(often, id, () => []).push(site);
+      if (id !== NONE && countDismissedOccasions(memory, alike) >= MIN_DISMISSALS)
+        getOrCreate(often, id, () => []).push(site);
     }
   }
   return often;

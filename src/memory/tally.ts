@@ -1,4 +1,11 @@
-import { getSightingOutcome, mergeDismissedBy, SEVERAL_VERDICTS, SIGHTING_OUTCOME, type RememberedDay, type SiteMemory } from '../model/memory';
+import {
+  getSightingOutcome,
+  mergeDismissedBy,
+  SEVERAL_VERDICTS,
+  SIGHTING_OUTCOME,
+  type RememberedDay,
+  type SiteMemory,
+} from '../model/memory';
 import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
 

@@ -60,9 +60,15 @@ export const findColumnByRole = (
 export const toDeviceKey = (text: string): string =>
   isPlaceholder(text) ? '' : (parseIdentifier(text)?.text ?? text).toLowerCase();
 
+const DETECTOR_SUFFIX = ' (detector)';
+
 /** The signature of a detector's alerts. */
 export const formatDetectorSignature = (label: string): string =>
-  `${/^-?[\d.]+$/.test(label) ? `Class ${label}` : label} (detector)`;
+  `${/^-?[\d.]+$/.test(label) ? `Class ${label}` : label}${DETECTOR_SUFFIX}`;
+
+/** The class that a detector reported, if this is the signature of one. */
+export const parseDetectorSignature = (name: string): string | undefined =>
+  name.endsWith(DETECTOR_SUFFIX) ? name.slice(0, -DETECTOR_SUFFIX.length) : undefined;
 
 /** A and E of Algorithm 1 as a detector measured them, over features scaled from 0 to 1. */
 export interface MeasuredProfiles {

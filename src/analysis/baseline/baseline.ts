@@ -96,11 +96,6 @@ export class Baseline {
   computeIsolation(burst: number): number {
     const actor = this.actors[burst];
     if (this.counts.hasBackground[actor] || this.computeNoveltyRate(actor) > FAN_FROM) return 0;
-    return this.computeRarity(burst);
-  }
-
-  /** 1 if its threat is seen on no other occasion, and less the more often it is. */
-  computeRarity(burst: number): number {
     return 1 / Math.sqrt(this.counts.threats.occasions(this.bursts.threat[burst]));
   }
 

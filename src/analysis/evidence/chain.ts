@@ -1,5 +1,7 @@
 // How likely a whole chain is to be an attack.
+import type { Classification } from '../../catalog/classification';
 import { LOW } from '../../model/matrix';
+import { HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
@@ -15,15 +17,18 @@ export const CHAIN_FEATURES = defineFeatures({
   meanUnusual: 'for',
   hostile: 'for',
   neverNormal: 'for',
-  isolated: 'for',
   rollout: 'against',
   dual: 'against',
   anomalies: 'against',
   // Its breadth.
   tactics: 'for',
   unknowns: 'for',
+  sweep: 'for',
+  twoThreats: 'against',
   // How well its steps follow each other.
   links: 'for',
+  // A slow attack's links are weak, however real it is.
+  slowness: 'for',
   // Its stakes.
   stakes: 'for',
 });
@@ -42,6 +47,8 @@ export function countStakes({ matrix, directory }: AnalysisContext, device: numb
   const isController = matrix.columns[matrix.columnByDevice[device]].class === 'controller';
   return Number(isController) + Number(criticality === 'critical' || criticality === 'high');
 }
+
+const isOrdinary = ({ intent }: Classification): boolean => intent === 'dual' || intent === 'routine';
 
 export function computeChainFeatures(context: AnalysisContext, { earlier, ...own }: StepTree): Float64Array {
   const { matrix } = context;
@@ -67,19 +74,26 @@ export function computeChainFeatures(context: AnalysisContext, { earlier, ...own
   x[F.meanUnusual] = sum(threats) / threats.length;
   x[F.hostile] = logCount(sum(threats.filter(({ classification }) => classification.intent === 'hostile')));
   x[F.neverNormal] = Number(threats.some(({ classification }) => isNeverNormal(classification)));
-  x[F.isolated] =
-    observed.reduce((total, { burst }) => total + context.baseline.computeIsolation(burst), 0) / observed.length;
   x[F.rollout] =
     threats.filter(({ isRolledOut, classification }) => isRolledOut && classification.intent !== 'hostile').length /
     threats.length;
-  x[F.dual] =
-    sum(
-      threats.filter(({ classification }) => classification.intent === 'dual' || classification.intent === 'routine'),
-    ) / sum(threats);
+  // Squared, since an attack uses some ordinary tools too.
+  x[F.dual] = (sum(threats.filter(({ classification }) => isOrdinary(classification))) / sum(threats)) ** 2;
   x[F.anomalies] = sum(threats.filter(({ classification }) => classification.kind === 'anomaly')) / sum(threats);
   x[F.tactics] = logCount(distinct(threats.flatMap(({ classification }) => classification.tactic ?? [])).length);
   x[F.unknowns] = logCount(sum(threats.filter(({ classification }) => classification.kind === 'unknown')));
+  x[F.twoThreats] = Number(threats.length === 2);
+  // In a short capture the nightly scanner looks just the same.
+  const hostile = observed.filter(
+    ({ burst, classification }) =>
+      classification.intent === 'hostile' && !context.baseline.getHistoryFlags(burst).isShort,
+  );
+  x[F.sweep] = logCount(hostile.reduce((total, { prior }) => total + toProbability(prior), 0));
   x[F.links] = logCount(links.reduce((total, { weight = 0 }) => total + weight, 0));
+  x[F.slowness] = links.reduce(
+    (total, { from, to }) => total + logCount((to.start - from.end) / HOUR) / links.length,
+    0,
+  );
   x[F.stakes] = hits.reduce((top, { target }) => Math.max(top, countStakes(context, target)), 0);
   return x;
 }

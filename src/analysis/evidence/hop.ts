@@ -4,6 +4,7 @@ import { NONE } from '../../table/columns';
 import { UNUSUAL_FROM } from '../constants';
 import { isCallHome, type AnalysisContext } from '../context';
 import { LISTED } from '../devices/directory';
+import { UNUSUAL_PRIOR } from '../link/candidates';
 import type { NetworkRoutes } from '../link/routes';
 import type { Link, Step } from '../link/step';
 import { defineFeatures, createFeatureVector, logCount, toProbability, computeWeightedSum } from './features';
@@ -114,7 +115,7 @@ export function computeHopFeatures(
   x[F.listed] = Number(directory.places[target] === LISTED);
   x[F.onNetwork] = Number(isOnNetwork(source) && isOnNetwork(target));
   x[F.otherWayIn] = Number(otherWaysIn.some(({ start }) => start >= previous.start));
-  x[F.unusualWayIn] = Number(otherWaysIn.some(({ prior }) => toProbability(prior) >= UNUSUAL_FROM));
+  x[F.unusualWayIn] = Number(otherWaysIn.some(({ prior }) => prior >= UNUSUAL_PRIOR));
   x[F.shown] = Number(findObservedHop(gap, foothold) !== undefined);
   x[F.chainMoves] = Number(gap.entries.length > 0);
   x[F.atOnce] = MINUTE / measureWait(previous);

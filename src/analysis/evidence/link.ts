@@ -1,11 +1,10 @@
 // How likely a burst is to be an attack's next step after a given one, or after none.
-import { DMZ_LEVEL } from '../../catalog/device-classes';
 import { BURST_GAP } from '../../model/bursts';
 import { HIGH, LOW } from '../../model/matrix';
 import { DAY, HOUR, MINUTE } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SUPPLIED_WEIGHT } from '../constants';
-import type { AnalysisContext } from '../context';
+import { isCallHome, type AnalysisContext } from '../context';
 import { NOWHERE, type DeviceDirectory } from '../devices/directory';
 import type { CandidateStep } from '../link/candidate-step';
 import { findRarestSharedEntity } from '../link/candidates';
@@ -21,7 +20,6 @@ export const LINK_FEATURES = defineFeatures({
   matrix: 'for',
   baseline: 'for',
   fan: 'either',
-  echoes: 'either',
   lesserMembers: 'for',
   commands: 'either',
   grave: 'for',
@@ -37,19 +35,14 @@ export const LINK_FEATURES = defineFeatures({
   // With no step before it.
   start: 'either',
   startFromOutside: 'either',
-  startGetsIn: 'for',
   startWithHistory: 'either',
   startBaseline: 'either',
   startUnentered: 'against',
-  startDeep: 'against',
   // What the two have in common.
   repeat: 'either',
   repeatBaseline: 'against',
   sameActor: 'either',
-  sameOutsideActor: 'either',
   enteredBefore: 'either',
-  attemptedBefore: 'either',
-  touchedBefore: 'either',
   futileBefore: 'against',
   afterDamage: 'against',
   fanBefore: 'against',
@@ -58,13 +51,11 @@ export const LINK_FEATURES = defineFeatures({
   sameTarget: 'either',
   sameOutsideTarget: 'either',
   commonTarget: 'against',
-  rareAccount: 'for',
   rareEntity: 'for',
   sameThreat: 'either',
   // The order of tactics.
   laterTactic: 'either',
   earlierTactic: 'either',
-  enteredTwice: 'either',
   atOnce: 'for',
   flurry: 'for',
   anomalyDelay: 'either',
@@ -74,19 +65,20 @@ export const LINK_FEATURES = defineFeatures({
   busyDelay: 'against',
   isolatedDelay: 'for',
   outsideDelay: 'for',
-  slowerThanBefore: 'against',
-  pacedBefore: 'for',
+  // Two unusual steps do not meet on a quiet device by chance, however far apart they are.
+  bothUnusual: 'for',
+  bothUnusualDelay: 'for',
+  // An attacker who has been slow so far is likely to stay so.
+  pacedDelay: 'for',
   repeatDelay: 'against',
   // With no device in common: an unseen hop, or one cause seen on two devices.
   unseen: 'either',
   unseenGrave: 'for',
   unseenDelay: 'against',
   unseenLongDelay: 'against',
-  unseenLevels: 'against',
   unseenDownward: 'for',
   unseenSkipsDmz: 'against',
   unseenKnownPath: 'for',
-  unseenCrowd: 'against',
   unseenFromProbe: 'either',
   unseenCoincidence: 'either',
 });
@@ -99,11 +91,15 @@ export interface NearbyActivity {
   any: number;
   /** Those of its own actor. */
   own: number;
-  pace?: number;
+  /** The step's `CandidateGroup.pace`. */
+  pace: number;
 }
 
 /** 1 for bursts that start together, and a half at a minute. */
 const computeCloseness = (from: Step, to: Step): number => 1 / (1 + (to.start - from.start) / MINUTE);
+
+/** 1 for equal delays, and a half if one is twice the other. */
+const measureLikeness = (a: number, b: number): number => a && Math.min(a, b) / Math.max(a, b);
 
 const isAttackStep = ({ classification }: Step): boolean =>
   classification.tactic !== undefined && classification.intent !== 'routine';
@@ -112,18 +108,19 @@ const areDistinctAttackSteps = (from: Step, to: Step): boolean =>
   isAttackStep(from) && isAttackStep(to) && from.threat !== to.threat;
 
 export function measureNearbyActivity(step: CandidateStep, predecessors: CandidateStep[]): NearbyActivity {
-  const nearby: NearbyActivity = { repeat: 0, peer: 0, any: 0, own: 0 };
+  const nearby: NearbyActivity = { repeat: 0, peer: 0, any: 0, own: 0, pace: 0 };
   let nearest = Infinity;
   for (const other of predecessors) {
     if (!other.group.lead.isUnusual) continue;
     const gap = step.start - other.start;
-    if (gap > BURST_GAP && gap < nearest && (other.actor === step.actor || other.target === step.actor)) {
+    const leadsHere = other.actor === step.actor || other.target === step.actor;
+    if (gap > BURST_GAP && gap < nearest && leadsHere && areDistinctAttackSteps(other, step)) {
       nearest = gap;
-      nearby.pace = (gap + (other.group.pace ?? gap)) / 2;
+      nearby.pace = other.group.pace ? (gap + other.group.pace) / 2 : gap;
     }
     if (other.series === step.series) nearby.repeat = 1;
     else if (other.actor === step.actor) nearby.own += other.group.threats / (1 + gap / BURST_GAP);
-    else if (other.threat === step.threat) nearby.peer += 1 / (1 + (step.start - other.start) / HOUR);
+    else if (other.threat === step.threat) nearby.peer += 1 / (1 + gap / HOUR);
     else nearby.any += computeCloseness(other, step);
   }
   return nearby;
@@ -137,7 +134,6 @@ export function computeStepFeatures(step: CandidateStep, nearby: NearbyActivity,
   x[F.matrix] = step.evidence.matrix;
   x[F.baseline] = step.evidence.baseline;
   x[F.fan] = Math.log(step.group.ends);
-  x[F.echoes] = Math.log(step.group.threats);
   x[F.lesserMembers] = step.group.meanPrior - step.prior;
   x[F.commands] = Number(step.classification.control !== undefined && step.classification.effect === 'action');
   x[F.grave] = Number(step.classification.intent === 'hostile');
@@ -151,20 +147,12 @@ export function computeStepFeatures(step: CandidateStep, nearby: NearbyActivity,
   x[F.afterAny] = logCount(nearby.any);
 }
 
-export function addStartFeatures(
-  { directory, baseline }: AnalysisContext,
-  routes: NetworkRoutes,
-  step: CandidateStep,
-  x: Float64Array,
-): void {
-  const { effect } = step.classification;
+export function addStartFeatures({ directory, baseline }: AnalysisContext, step: CandidateStep, x: Float64Array): void {
   x[F.start] = 1;
   x[F.startBaseline] = step.evidence.baseline;
   x[F.startFromOutside] = Number(!directory.isInside(step.actor));
-  x[F.startGetsIn] = Number(effect === 'entry' || effect === 'attempt' || effect === 'delivery');
   x[F.startWithHistory] = step.history;
   x[F.startUnentered] = Number(directory.isDevice(step.actor) && baseline.countIncoming(step.actor) > 0);
-  x[F.startDeep] = Number((routes.getPosition(step.actor).level ?? Infinity) <= DMZ_LEVEL);
 }
 
 /** Behind NAT or in a VPN pool, one address is many machines. */
@@ -192,15 +180,10 @@ export function createLink(context: AnalysisContext, from: CandidateStep, to: Ca
   return { from, to, relation, device: findCommonDevice(relation, to), entity, isFolded };
 }
 
-/**
- * Two steps that the site has never seen do not meet on a quiet device by chance, however far apart they are. So their
- * delay counts as just an hour, and as more of itself the commoner they are or the noisier the device is.
- */
-function discountDelay({ baseline }: AnalysisContext, from: CandidateStep, to: CandidateStep, device: number): number {
-  const gap = Math.max(0, to.start - from.end);
-  if (gap <= HOUR || !areDistinctAttackSteps(from, to)) return gap;
-  const surprise = (from.rarity * to.rarity) ** 2 * Math.max(0, 1 - baseline.computeNoveltyRate(device));
-  return HOUR * (gap / HOUR) ** (1 - surprise);
+/** Many devices use one mail server too, so ordinary traffic to the same outside address counts by how unusual it is. */
+function rateSharedServer(from: CandidateStep, to: CandidateStep): number {
+  const isTelling = isCallHome(to.classification) || to.classification.intent === 'hostile';
+  return isTelling ? 1 : (from.probability * to.probability) ** (1 / 4);
 }
 
 export function addLinkFeatures(
@@ -211,74 +194,71 @@ export function addLinkFeatures(
   nearby: NearbyActivity,
   x: Float64Array,
 ): void {
-  const { directory, baseline, entities } = context;
+  const { directory, baseline } = context;
   const relation = findRelation(context, from, to);
   const device = findCommonDevice(relation, to);
   const gap = Math.max(0, to.start - from.end);
+  const logHours = logCount(gap / HOUR);
   if (relation === 'repeat') {
     x[F.repeat] = 1;
     x[F.repeatBaseline] = to.evidence.baseline;
-    x[F.repeatDelay] = logCount(gap / HOUR);
+    x[F.repeatDelay] = logHours;
     return;
   }
 
   const shared = findRarestSharedEntity(from, to);
-  if (shared) x[entities.isAccount(shared.id) ? F.rareAccount : F.rareEntity] = Math.sqrt(shared.rarity);
+  if (shared) x[F.rareEntity] = Math.sqrt(shared.rarity);
   x[F.fanBefore] = from.actor === to.actor ? 0 : Math.log(from.group.ends);
   x[F.futileBefore] = Number(from.futile);
   x[F.afterDamage] = Number(from.classification.tactic === 'impact' || from.classification.tactic === 'exfiltration');
-  x[F.pacedBefore] = Number(from.group.pace !== undefined);
-  x[F.slowerThanBefore] = from.group.pace ? logCount(gap / from.group.pace) : logCount(gap / HOUR);
+  x[F.pacedDelay] = Math.sqrt(from.probability * measureLikeness(gap, from.group.pace)) * logHours;
   x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
-  const delay = relation === 'unseen' ? gap : discountDelay(context, from, to, device === NONE ? to.actor : device);
-  if (device === NONE) return addUnseenHopFeatures(routes, from, to, delay, x);
+  const noveltyRate = baseline.computeNoveltyRate(device === NONE ? to.actor : device);
+  if (relation !== 'unseen' && areDistinctAttackSteps(from, to))
+    x[F.bothUnusual] = Math.sqrt(from.probability * to.probability) / (1 + noveltyRate);
+  x[F.bothUnusualDelay] = x[F.bothUnusual] * logHours;
+  if (device === NONE) return addUnseenHopFeatures(routes, from, to, gap, x);
 
   const isInside = directory.isInside(device);
-  if (relation === 'sameActor') x[isInside ? F.sameActor : F.sameOutsideActor] = 1;
+  if (relation === 'sameActor') x[F.sameActor] = Number(isInside);
   if (relation === 'reachesBack') x[F.reachesBack] = 1;
   if (relation === 'sameTarget') {
-    x[isInside ? F.sameTarget : F.sameOutsideTarget] = 1;
+    x[F.sameTarget] = Number(isInside);
+    x[F.sameOutsideTarget] = isInside ? 0 : rateSharedServer(from, to);
     x[F.commonTarget] = Math.log(Math.max(1, baseline.countIncoming(device)));
-    x[F.enteredTwice] = Number(!directory.isInside(to.actor));
   }
-  if (relation === 'foothold') {
-    if (!entersTarget(from, directory)) x[F.touchedBefore] = 1;
-    else x[from.classification.effect === 'entry' ? F.enteredBefore : F.attemptedBefore] = 1;
-  }
+  if (relation === 'foothold') x[F.enteredBefore] = Number(entersTarget(from, directory));
   const tacticsOnward = from.classification.tactic && to.classification.tactic ? to.tacticRank - from.tacticRank : 0;
   x[F.laterTactic] = Number(tacticsOnward > 0);
   x[F.earlierTactic] = Number(tacticsOnward < 0);
   x[F.sameThreat] = Number(from.threat === to.threat);
   x[F.atOnce] = computeCloseness(from, to);
   x[F.flurry] = to.isUnusual ? 0 : logCount(nearby.own);
-  x[F.longDelay] = logCount(delay / HOUR);
-  x[F.tellingDelay] = Number(areDistinctAttackSteps(from, to)) * x[F.longDelay];
+  x[F.longDelay] = logHours;
+  x[F.tellingDelay] = Number(areDistinctAttackSteps(from, to)) * logHours;
   x[F.anomalyDelay] = Number(to.classification.intent === 'odd') / (1 + gap / HOUR);
-  x[F.outsideDelay] = isInside ? 0 : logCount(gap / HOUR) / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
-  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * baseline.computeNoveltyRate(device));
-  x[F.isolatedDelay] = from.isolation * to.isolation * x[F.longDelay];
+  x[F.outsideDelay] = isInside ? 0 : logHours / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
+  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * noveltyRate);
+  x[F.isolatedDelay] = from.isolation * to.isolation * logHours;
 }
 
 function addUnseenHopFeatures(
   routes: NetworkRoutes,
   from: CandidateStep,
   to: CandidateStep,
-  delay: number,
+  gap: number,
   x: Float64Array,
 ): void {
   const source = from.reached;
-  const descent = routes.countLevelsDown(source, to.actor);
   x[F.unseen] = 1;
   x[F.unseenGrave] = Number(to.classification.tactic === 'impact' || to.classification.control !== undefined);
-  x[F.unseenDelay] = logCount(delay / MINUTE);
-  x[F.unseenLongDelay] = logCount(delay / HOUR);
+  x[F.unseenDelay] = logCount(gap / MINUTE);
+  x[F.unseenLongDelay] = logCount(gap / HOUR);
   x[F.unseenCoincidence] =
     Number(from.source === NONE && to.source === NONE && to.classification.effect !== 'action') *
     computeCloseness(from, to);
-  x[F.unseenLevels] = Math.abs(descent);
-  x[F.unseenDownward] = Math.sign(descent);
+  x[F.unseenDownward] = Math.sign(routes.countLevelsDown(source, to.actor));
   x[F.unseenSkipsDmz] = Number(routes.skipsDmz(source, to.actor));
-  x[F.unseenCrowd] = logCount(routes.getPosition(to.actor).alike - 1);
   x[F.unseenFromProbe] = Number(from.classification.effect === 'probe');
   x[F.unseenKnownPath] = Number(routes.isKnownPath(source, to.actor));
 }

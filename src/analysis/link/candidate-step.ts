@@ -7,13 +7,13 @@ export interface CandidateStep extends Step {
   reached: number;
   tacticRank: number;
   isUnusual: boolean;
+  /** Its prior, from 0 to 1. */
+  probability: number;
   evidence: BurstEvidence;
   /** How much history there is to judge it by, from 0 to 1. */
   history: number;
   /** From 0 to 1, and 1 with no background at all. */
   isolation: number;
-  /** 1 if its threat is seen on no other occasion, and less the more often it is. 0 with too little history to tell. */
-  rarity: number;
   /** Those that another candidate names too, the rarest first. */
   entities: SharedEntity[];
   /** Its place among the candidates. */
@@ -36,6 +36,6 @@ export interface CandidateGroup {
   threats: number;
   ends: number;
   meanPrior: number;
-  /** The time since the last unusual burst that reached or came from its actor, if there was one. */
-  pace?: number;
+  /** The usual time between the unusual steps that lead to its actor, or 0 if none does. */
+  pace: number;
 }

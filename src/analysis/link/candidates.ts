@@ -1,11 +1,11 @@
 // The bursts that could be steps of a chain: the unusual ones, and those beside them on the same devices.
 import { findIndexes, lowerBound } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
-import { CONSIDERED_FROM, HORIZON, NEAREST, SUPPLIED_WEIGHT, UNUSUAL_FROM } from '../constants';
+import { COMMON_FROM, CONSIDERED_FROM, HORIZON, NEAREST, SUPPLIED_WEIGHT, UNUSUAL_FROM } from '../constants';
 import type { AnalysisContext } from '../context';
 import { NOWHERE } from '../devices/directory';
 import { BURST_FEATURES, computeBurstFeatures, splitEvidence } from '../evidence/burst';
-import { createFeatureVector, toLogOdds } from '../evidence/features';
+import { createFeatureVector, toLogOdds, toProbability } from '../evidence/features';
 import type { CandidateGroup, CandidateStep, SharedEntity } from './candidate-step';
 import { groupCandidates } from './groups';
 import { createStep, createStepComparator, findReachedDevice, getTacticRank, type Step } from './step';
@@ -29,9 +29,9 @@ export function createCandidates(context: AnalysisContext, bursts: Uint32Array):
       reached: findReachedDevice(context, step),
       tacticRank: getTacticRank(step),
       isUnusual: prior >= UNUSUAL_PRIOR,
+      probability: toProbability(prior),
       history: x[BURST_FEATURES.at.history],
       isolation: context.baseline.computeIsolation(burst),
-      rarity: context.baseline.getHistoryFlags(burst).isShort ? 0 : context.baseline.computeRarity(burst),
       entities: entities[place],
       // `groupCandidates` sets it.
       group: undefined as unknown as CandidateGroup,
@@ -49,7 +49,8 @@ function listSharedEntities({ entities, actors }: AnalysisContext, steps: Step[]
     ids
       .flatMap((id) => {
         const spread = spreads.get(id);
-        return spread ? [{ id, rarity: 1 / Math.sqrt(spread.devices * spread.occasions) }] : [];
+        const extent = spread ? spread.devices * spread.occasions : Infinity;
+        return extent < COMMON_FROM ? [{ id, rarity: 1 / Math.sqrt(extent) }] : [];
       })
       .sort((a, b) => b.rarity - a.rarity),
   );

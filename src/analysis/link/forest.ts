@@ -68,7 +68,7 @@ export function buildLinkGraph(
     step.group.pace = nearby.pace;
     computeStepFeatures(step, nearby, common);
     x.set(common);
-    addStartFeatures(context, routes, step, x);
+    addStartFeatures(context, step, x);
     addOption(undefined, weighSuppliedCell(context, step, step.actor));
     for (const other of predecessors) {
       x.set(common);

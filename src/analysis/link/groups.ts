@@ -76,8 +76,7 @@ export function groupCandidates(context: AnalysisContext, candidates: CandidateS
 
 function createGroup(members: CandidateStep[]): CandidateGroup {
   const [first] = members;
-  if (members.length === 1)
-    return { members, lead: first, threats: 1, ends: 1, meanPrior: first.prior, pace: undefined };
+  if (members.length === 1) return { members, lead: first, threats: 1, ends: 1, meanPrior: first.prior, pace: 0 };
   const opening = members.filter(({ start }) => start - first.start <= ECHO_WITHIN);
   return {
     members,
@@ -85,6 +84,6 @@ function createGroup(members: CandidateStep[]): CandidateGroup {
     threats: distinct(members.map(({ threat }) => threat)).length,
     ends: distinct(members.map(toEndsKey)).length,
     meanPrior: members.reduce((sum, { prior }) => sum + prior, 0) / members.length,
-    pace: undefined,
+    pace: 0,
   };
 }

@@ -1,6 +1,6 @@
 import { DMZ_LEVEL, getPurdueLevel, OUTSIDE_LEVEL } from '../../catalog/device-classes';
 import { parseIpv4 } from '../../model/address';
-import { getOrCreate, groupBy } from '../../table/groups';
+import { getOrCreate } from '../../table/groups';
 import { maxBy } from '../../table/order';
 import { memoizeByMatrix, type AnalysisContext } from '../context';
 import { LISTED, PUBLIC } from '../devices/directory';
@@ -11,8 +11,6 @@ interface NetworkPosition {
   network?: string;
   zone?: string;
   level?: number;
-  /** How many listed devices have its type. A false alarm falls on any of them, and an attacker picks one. */
-  alike: number;
 }
 
 /** What the inventory and the other alerts say of the way from one device to another. */
@@ -22,16 +20,11 @@ export class NetworkRoutes {
   private readonly waysIn = new Map<number, number>();
   private readonly entryThreats: number[];
   private readonly hasDmz: boolean;
-  private readonly byType: Map<string | undefined, unknown[]>;
 
   constructor(private readonly context: AnalysisContext) {
     const { directory, classifications } = context;
     this.positions = new Array<NetworkPosition>(directory.count);
     this.hasDmz = directory.listed.some((device) => getPurdueLevel(device) === DMZ_LEVEL);
-    this.byType = groupBy(
-      directory.listed.filter(({ type }) => type),
-      ({ type }) => type,
-    );
     this.entryThreats = [...classifications.keys()].filter((threat) => classifications[threat].effect === 'entry');
   }
 
@@ -100,7 +93,6 @@ export class NetworkRoutes {
       // Without an inventory, a /24 stands in for the zone.
       zone: facts.zone ?? octets?.slice(0, 3).join('.'),
       level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : getPurdueLevel(facts),
-      alike: this.byType.get(facts.type)?.length ?? 1,
     };
   }
 }

@@ -36,7 +36,7 @@ const HOP_REASON_CODES = ['sameZone', 'knownPath', 'probed', 'sibling', 'contact
 
 /** Walks a chain in time, and stops at each device that acts with no way in. */
 export function* findChainGaps(context: AnalysisContext, { steps, links }: StepTree): Generator<ChainGap> {
-  const linkInto = new Map(links.map((link) => [link.to, link]));
+  let linkInto: Map<Step, Link> | undefined;
   const { directory } = context;
   const acts = groupBy(steps, ({ actor }) => actor);
   const entries = steps.filter((step) => entersTarget(step, directory));
@@ -57,6 +57,7 @@ export function* findChainGaps(context: AnalysisContext, { steps, links }: StepT
     const isEntered = (entriesInto.get(actor)?.[0].start ?? Infinity) <= needed.start + CLOCK_TOLERANCE;
     if (latestFirst.length && !footholds.has(actor) && !isEntered && isVictim(context, actor, acts.get(actor) ?? [])) {
       const alerts = listWaysIn(context, actor, steps[0].start, needed.start);
+      linkInto ??= new Map(links.map((link) => [link.to, link]));
       yield {
         needed,
         link: linkInto.get(needed),

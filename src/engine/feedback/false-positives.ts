@@ -9,7 +9,13 @@ import { adjustScore, type Chain } from '../../analysis/rank';
 import { resolveSeries } from '../../memory/remembered-files';
 import { EMPTY_MEMORY } from '../../model/memory';
 import { toDay } from '../../model/time';
-import { countDismissedOccasions, listStandingDismissals, MIN_DISMISSALS, tallySightings, type JudgedSighting } from '../../memory/tally';
+import {
+  countDismissedOccasions,
+  listStandingDismissals,
+  MIN_DISMISSALS,
+  tallySightings,
+  type JudgedSighting,
+} from '../../memory/tally';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';

@@ -47,9 +47,10 @@ const listOpenLoneIds = (open) =>
     .map(({ id }) => id)
     .sort();
 
-/** The attack comes just after midnight, and its hosts' routine goes on all day. */
+/** The attack comes just after midnight, and its hosts' routine goes on all day, from too late to be near the chain. */
 async function createEscalatedCase() {
-  const open = await createTestCase(formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]), week);
+  const routine = ROUTINE_ROWS.filter(([minute]) => minute > 120);
+  const open = await createTestCase(formatDayCsv(5, [...routine, ...ATTACK_ROWS]), week);
   const before = {
     items: queryInboxRows(open, 'open'),
     lone: listOpenLoneIds(open),
