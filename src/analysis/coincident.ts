@@ -55,13 +55,10 @@ export function visitCommandsOfSuspects(
     );
   }
 
-  for (const burst of unusual.filter(isBeforeOrOwn)) {
-    const step = createStep(context, burst);
-    if (step.prior < SUSPECT_PRIOR || !step.classification.tactic || step.futile) continue;
-    suspect(findReachedDevice(context, step), step.start);
-    // A log is cleared after the deed.
-    if (step.classification.kind === 'log-clearing') suspect(step.actor, step.start - SUSPECT_FOR);
-  }
+  const steps = Array.from(unusual.filter(isBeforeOrOwn), (burst) => createStep(context, burst)).filter(
+    ({ prior, classification, futile }) => prior >= SUSPECT_PRIOR && classification.tactic && !futile,
+  );
+  for (const step of steps) suspect(findReachedDevice(context, step), step.start);
   // An intruder's next login looks habitual, and takes the suspicion with it.
   const followsSuspicion = (burst: number): boolean =>
     suspectSince
@@ -70,9 +67,13 @@ export function visitCommandsOfSuspects(
   const earlier = range(past?.stepsFrom ?? actors.length, actors.length)
     .filter(isBeforeOrOwn)
     .filter(followsSuspicion);
-  for (const acts of [earlier, ...listActsOfSuspects(0, OCCASION)])
+  // A log is cleared after the deed, so that puts what came before in doubt.
+  const clearings = steps.filter(({ classification }) => classification.kind === 'log-clearing');
+  const beforeClearings = clearings.map(({ actor, start }) => byActor.find(actor, start - SUSPECT_FOR, start));
+  for (const acts of [earlier, ...listActsOfSuspects(0, OCCASION), ...beforeClearings])
     for (const burst of acts)
       if (classifications[bursts.threat[burst]].effect === 'entry') suspect(bursts.target[burst], bursts.start[burst]);
+  for (const { actor, start } of clearings) suspect(actor, start - SUSPECT_FOR);
   for (const acts of listActsOfSuspects(CLOCK_TOLERANCE, SUSPECT_FOR))
     for (const burst of acts) if (classifications[bursts.threat[burst]].control === 'command') visit(burst);
 }

@@ -168,3 +168,12 @@ test.each(['attack 2', 'R2L', 'Class 3'])('a detector’s “%s” on many hosts
   const rows = Array.from({ length: 200 }, (_, i) => [i / 6, threat, `10.0.1.${i + 1}`, `10.0.2.${(i % 20) + 1}`]);
   expect(listNodeStates(await analyseFiles(formatAlertCsv(rows)), threat)).toEqual(['observed']);
 });
+
+test('a habitual command is not greyed after a login from a device whose log is then cleared', async () => {
+  const commands = repeatEveryMinutes(180, 9, 'Modbus write single coil', '10.0.3.1', '10.0.4.1');
+  const logins = repeatEveryMinutes(MINUTES_PER_DAY, 9, 'RDP logon', '10.0.2.1', '10.0.3.1', 'low');
+  const clearing = [6 * MINUTES_PER_DAY + 30, 'Event log cleared', '', '10.0.2.1'];
+  const { nodes } = await analyseFiles(formatAlertCsv([...commands, ...logins, clearing]));
+  const kept = nodes.filter(({ threat, state }) => threat === commands[0][1] && state !== 'greyed');
+  expect(kept[0]?.start).toBe('2026-03-08T00:01:00.000Z');
+});

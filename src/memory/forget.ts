@@ -9,6 +9,7 @@ export function applyForgettings(memory: SiteMemory, requests: readonly ForgetRe
   const endKeys = memory.ends.map((end) => toHostKey(getEndLabel(end)));
   const threatKeys = memory.threats.map(({ name }) => toThreatKey(name));
   const forgottenUntil = series.forgottenUntil.slice();
+  const dismissedBy = series.dismissedBy.slice();
   for (const { device, threat, until } of requests) {
     const ids = new Set(device.ids.map(toHostKey));
     const threatKey = threat === undefined ? undefined : toThreatKey(threat);
@@ -17,9 +18,11 @@ export function applyForgettings(memory: SiteMemory, requests: readonly ForgetRe
     for (let id = 0; id < forgottenUntil.length; id++) {
       const isOnDevice =
         isDeviceSite[series.site[id]] && (isDeviceEnd[series.target[id]] || isDeviceEnd[series.source[id]]);
-      if (isOnDevice && (threatKey === undefined || threatKey === threatKeys[series.threat[id]]))
-        forgottenUntil[id] = Math.max(forgottenUntil[id], until);
+      const isOfThreat = threatKey === undefined || threatKey === threatKeys[series.threat[id]];
+      if (!isOnDevice || !isOfThreat) continue;
+      forgottenUntil[id] = Math.max(forgottenUntil[id], until);
+      dismissedBy[id] = 0;
     }
   }
-  return { ...memory, series: { ...series, forgottenUntil } };
+  return { ...memory, series: { ...series, forgottenUntil, dismissedBy } };
 }

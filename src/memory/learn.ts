@@ -17,7 +17,7 @@ import {
 } from '../model/memory';
 import { toSignatureTemplate } from '../model/signature-template';
 import { visitIndexes, type Pausable } from '../model/task';
-import { HOUR, toDay } from '../model/time';
+import { toDay, toHour } from '../model/time';
 import type { JournalEntry, JournalEntryOfType, Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
 import { getOrCreate, memoize } from '../table/groups';
@@ -111,8 +111,6 @@ function* visitHourlyCounts(folded: FoldedAlerts, visit: (series: number, alerts
   });
 }
 
-const toHour = (time: number): number => Math.floor(time / HOUR);
-
 /** In order of time. */
 function countAlertsByHour(folded: FoldedAlerts, burst: number): [hour: number, alerts: number][] {
   const counts = new Map<number, number>();
@@ -126,6 +124,14 @@ function countAlertsByHour(folded: FoldedAlerts, burst: number): [hour: number, 
 
 /** Positive, and within 31 bits. */
 const hashEntry = memoize(({ id }: JournalEntry): number => 1 + (parseInt(createContentId(id), 36) % 2 ** 30));
+
+/** A verdict that has been undone or replaced must not make the next one count as a second. */
+export function withdrawDismissals(memory: SiteMemory, withdrawn: readonly JournalEntry[]): SiteMemory {
+  if (!withdrawn.length) return memory;
+  const hashes = new Set(withdrawn.map(hashEntry));
+  const dismissedBy = memory.series.dismissedBy.map((by) => (hashes.has(by) ? 0 : by));
+  return { ...memory, series: { ...memory.series, dismissedBy } };
+}
 
 const addsHours = (sighting: number, other: number): boolean =>
   (getSightingHours(sighting) & ~getSightingHours(other)) !== 0;

@@ -115,7 +115,11 @@ test('one verdict on the alerts of many days teaches nothing', async () => {
   const rows = [...createNoiseRows(10), ...exploits];
   const open = await createTestCase(formatAlertCsv(rows.filter(([at]) => at < 9 * MINUTES_PER_DAY)), PLANT_INVENTORY);
   await recordVerdict(open, 'false-positive', { threats: [EXPLOIT] });
-  const next = await createTestCase(formatDay(rows, 9), PLANT_INVENTORY, await exportMemoryText(open));
+  // It is still one if it is undone and given again after the memory has learned it.
+  const learned = learnCase(open.snapshot);
+  await recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal.at(-1).id });
+  await recordVerdict(open, 'false-positive', { threats: [EXPLOIT] });
+  const next = await createTestCase(formatDay(rows, 9), PLANT_INVENTORY, await exportMemoryText(open, learned));
   expect(listNodeStates(await exportReport(next), EXPLOIT)).toEqual(['observed']);
   expect(next.snapshot.feedback.dismissals).toEqual([]);
   expect(next.snapshot.analysis.past.oftenDismissed.size).toBe(0);

@@ -36,3 +36,6 @@ export const mergePeriods = (periods: readonly Period[]): Period => ({
 
 /** Whole days since 1970, in UTC. */
 export const toDay = (time: number): number => Math.floor(time / DAY);
+
+/** Whole hours since 1970. */
+export const toHour = (time: number): number => Math.floor(time / HOUR);

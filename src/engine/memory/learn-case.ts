@@ -1,6 +1,6 @@
 // The site's memory is a file of the case, so a case reads the same later, whatever the site has learned since.
 import { applyForgettings } from '../../memory/forget';
-import { addCaseToMemory, type VerdictsByBurst } from '../../memory/learn';
+import { addCaseToMemory, withdrawDismissals, type VerdictsByBurst } from '../../memory/learn';
 import { listRenames, renameEnds } from '../../memory/rename';
 import { addSensorVolumesToMemory } from '../../memory/sensors/count';
 import { EMPTY_MEMORY, type SiteMemory } from '../../model/memory';
@@ -25,7 +25,10 @@ export function* learnCaseWithPauses(snapshot: CaseSnapshot, memory: SiteMemory)
   const renamed = recalled ? renameEnds(memory, listRenames(recalled, folded)) : memory;
   // With the chains that the analyst judged, before an incident took in the routine work of its hosts.
   const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
-  const withCase = yield* addCaseToMemory(renamed, folded, analysis, listVerdictsByBurst(snapshot));
+  const verdicts = listVerdictsByBurst(snapshot);
+  const standing = new Set(Array.from(verdicts.values(), (entry) => entry?.id));
+  const withdrawn = filterEntries(document.journal, 'verdict').filter(({ id }) => !standing.has(id));
+  const withCase = yield* addCaseToMemory(withdrawDismissals(renamed, withdrawn), folded, analysis, verdicts);
   yield;
   const learned = addSensorVolumesToMemory(withCase, yield* countSensorAlerts(snapshot));
   yield;

@@ -3,12 +3,12 @@ import { ENOUGH_DAYS } from '../../analysis/constants';
 import type { FoldedAlerts } from '../../analysis/fold';
 import { LIMITS } from '../../model/limits';
 import { getSightingHours, type SiteMemory, type Sensor } from '../../model/memory';
-import { HOUR } from '../../model/time';
+import { HOUR, toHour } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { resolveSeries } from '../remembered-files';
 import { findSite } from '../ends';
-import { HOURS_IN_DAY, toHour, mergeSensorCounts, type SensorCounts } from './count';
+import { HOURS_IN_DAY, mergeSensorCounts, type SensorCounts } from './count';
 
 /** An earlier day is compared if its exports covered this share of the hours. */
 const MIN_COVERAGE = 2 / 3;

@@ -3,14 +3,12 @@ import type { FoldedAlerts } from '../../analysis/fold';
 import { LIMITS } from '../../model/limits';
 import type { SiteMemory, Sensor, SensorVolume } from '../../model/memory';
 import { visitIndexes, type Pausable } from '../../model/task';
-import { DAY, HOUR } from '../../model/time';
+import { DAY, HOUR, toHour } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { compareText } from '../../table/order';
 
 export const HOURS_IN_DAY = DAY / HOUR;
-
-export const toHour = (time: number): number => Math.floor(time / HOUR);
 
 /** Alerts by the hour, counted from 1970. */
 export interface SensorCounts extends Sensor {
