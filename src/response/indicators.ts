@@ -1,5 +1,6 @@
 // Which of the things that a chain names are the attacker's. Blocking the wrong one stops real work, so in doubt it is not.
 import type { Analysis } from '../analysis/analyse';
+import { findOwnedSuffix } from '../analysis/devices/host-names';
 import { isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import type { KindId } from '../catalog/kinds';
@@ -37,18 +38,16 @@ export function findIndicatorLists(
   return distinct(matches.filter(({ value }) => coversName(value, name)).map(({ list }) => list));
 }
 
-const getLastTwoLabels = (name: string): string => name.toLowerCase().split('.').slice(-2).join('.');
-
 /** The domains in which the site's own devices have their names. */
 export const findSiteDomains = memoize(({ directory }: Analysis): Set<string> => {
   const names = directory.listed.flatMap((device) => device.names);
   for (let device = directory.listed.length; device < directory.count; device++)
     if (directory.isDevice(device)) names.push(directory.label(device));
-  return new Set(names.map(getLastTwoLabels));
+  return new Set(names.map(findOwnedSuffix));
 });
 
 export const isForeignDomain = (name: string, siteDomains: Set<string>): boolean =>
-  /\.\p{L}[^.]*$/u.test(name) && !siteDomains.has(getLastTwoLabels(name));
+  /\.\p{L}[^.]*$/u.test(name) && !siteDomains.has(findOwnedSuffix(name));
 
 /** The outside addresses, domains, URLs and hashes that are the attacker's, each with the steps that show it. */
 export function findHostileParticipants(analysis: Analysis, participants: readonly Participant[]): Participant[] {

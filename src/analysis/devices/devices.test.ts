@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { QUERIES } from '../../engine/queries';
 import { queryDevices } from '../../engine/queries/devices';
 import { formatAlertCsv, analyseFiles, createTestCase, exportReport, listStepLines } from '../../testing/engine';
 
@@ -171,5 +172,20 @@ test('a host is the site’s if another of its domain reports on itself', async 
     'pc1.plant.example',
     'pc2.plant.example',
     'works.co.uk',
+  ]);
+});
+
+test.each([
+  ['ec2-1-2-3-4.compute-1.amazonaws.com', 'ec2-9-9-9-9.compute-1.amazonaws.com'],
+  ['works.duckdns.org', 'evil.duckdns.org'],
+])('%s does not make its provider’s other customers the site’s', async (own, server) => {
+  const rows = [
+    [0, 'Malware detected', '', own],
+    [2, 'Malware beacon to command and control', own, server],
+  ];
+  const open = await createTestCase(formatAlertCsv(rows));
+  const { measures } = QUERIES.response(open.snapshot, (await exportReport(open)).chains[0].id, Infinity);
+  expect(measures.map(({ title }) => title).filter((title) => title.includes(server))).toEqual([
+    expect.stringMatching(/^Block/),
   ]);
 });
