@@ -136,10 +136,11 @@ function listTimelineLines({ nodes, victims }: Incident, maxLines: number): stri
   const rows = foldTimeline(nodes, maxLines);
   const attacks = rows.filter(({ hasTactic, isRoutine }) => hasTactic && !isRoutine);
   const candidates = rows.length > maxLines && attacks.length ? attacks : rows;
-  const gravest = new Set(victims.map((victim) => victim.gravest));
+  const rowByStep = new Map(candidates.flatMap((row) => row.ids.map((id) => [id, row] as const)));
+  const gravestFirst = victims.toSorted((a, b) => b.gravity - a.gravity);
   const ranked = [
     ...candidates.filter((_, i) => i === 0 || i === candidates.length - 1),
-    ...candidates.filter(({ ids }) => ids.some((id) => gravest.has(id))),
+    ...gravestFirst.flatMap(({ gravest }) => rowByStep.get(gravest) ?? []),
     ...candidates.filter(({ isInferred }) => isInferred),
     ...candidates.toSorted((a, b) => b.severity - a.severity),
   ];

@@ -162,6 +162,32 @@ test('a ticket’s short timeline keeps the gravest step, also from the middle o
   expect(ticket.split('Timeline\n')[1]).toMatch(/Phishing.*Ransomware.*lesser rows/s);
 });
 
+test('a ticket’s short timeline keeps the worst hit victim, also after many others', async () => {
+  const host = (i) => `10.71.1.${10 + i}`;
+  const local = [
+    'Account discovery',
+    'Scheduled task created',
+    'Encoded PowerShell',
+    'Antivirus disabled',
+    'Screen capture',
+    'Tool download with certutil',
+    'Sudo to root',
+    'Credential dumping',
+    'Event log cleared',
+    'Web shell',
+  ];
+  const rows = [
+    ...local.flatMap((signature, i) => [
+      [2 * i, signature, '', host(i)],
+      [2 * i + 1, 'SMB exploit', host(i), host(i + 1)],
+    ]),
+    [21, 'S7 CPU stop', host(10), '10.71.4.30'],
+    [22, 'Malware beacon', host(10), '203.0.113.66'],
+  ];
+  const ticket = await exportAsText(await createIncidentCase(rows), 'ticket');
+  expect(ticket.split('Timeline\n')[1]).toMatch(/S7 CPU stop.*lesser rows/s);
+});
+
 test('a step that was judged false does not date the incident', async () => {
   const open = await createIncidentCase();
   const subjects = { nodes: [await findNodeId(open, 'Phishing')] };
