@@ -1,6 +1,7 @@
 // An analysis with the same numbers, and none of the site's words. Nothing here is spread from the original: whoever
 // adds a field to it must decide here whether that holds text from the alerts, the inventory or the analyst.
 import type { Analysis } from '../../analysis/analyse';
+import type { RecalledMemory } from '../../analysis/baseline/recalled-memory';
 import { DeviceDirectory } from '../../analysis/devices/directory';
 import { EntityIndex } from '../../analysis/entities';
 import type { Reason } from '../../analysis/explain/reason';
@@ -33,10 +34,10 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
       ]),
     ),
     chains: original.chains.map(redactChain),
+    past: original.past && redactPast(original.past, pseudonyms),
     rules: [],
     // These give only numbers, and the catalogue's own words.
     bursts: original.bursts,
-    past: original.past,
     classifications: original.classifications,
     actors: original.actors,
     baseline: original.baseline,
@@ -49,6 +50,17 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
     nearbyAnchors: original.nearbyAnchors,
     greyReasonsAlone: original.greyReasonsAlone,
   };
+}
+
+function redactPast(
+  { bursts, stepsFrom, days, oftenDismissed }: RecalledMemory,
+  pseudonyms: Pseudonyms,
+): RecalledMemory {
+  const dismissed = Array.from(
+    oftenDismissed,
+    ([threat, sites]) => [threat, sites.map((site) => pseudonyms.nameSite(site))] as const,
+  );
+  return { bursts, stepsFrom, days, oftenDismissed: new Map(dismissed) };
 }
 
 /** An inventory's cells are free text, so each is replaced by the catalogue's reading of it. */
@@ -73,7 +85,7 @@ class RedactedDirectory extends DeviceDirectory {
 
   constructor(original: Analysis, pseudonyms: Pseudonyms) {
     const { listed, sites, places } = original.directory;
-    const siteNames = new Map(sites.map((site) => [site, site && pseudonyms.name('site', site)]));
+    const siteNames = new Map(sites.map((site) => [site, pseudonyms.nameSite(site)]));
     super(
       listed.map(({ site }, device) => ({
         ...redactFacts(original, pseudonyms, device),

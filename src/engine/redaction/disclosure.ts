@@ -2,12 +2,14 @@
 // outsider. So a redacted export keeps none, unless the analyst names it. This offers them the candidates.
 import type { Analysis } from '../../analysis/analyse';
 import { PUBLIC } from '../../analysis/devices/directory';
+import { findOwnedSuffix } from '../../analysis/devices/host-names';
 import type { Chain } from '../../analysis/rank';
 import { parseIpv6, toCanonicalAddress } from '../../model/address';
 import { InputError } from '../../model/errors';
 import { quoteText } from '../../model/format';
-import { findSiteDomains, isForeignDomain } from '../../response/indicators';
+import { coversName, findSiteDomains, isForeignDomain } from '../../response/indicators';
 import type { ParticipantRef } from '../../response/participants';
+import { NONE } from '../../table/columns';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
 import { planResponse } from '../response/measures';
@@ -25,10 +27,11 @@ export interface DisclosureOffer {
   mayBeOurs: boolean;
 }
 
-/** The /16 of an IPv4 address, or the /32 of an IPv6 one: as much as one organisation usually holds. */
-function getNetworkPrefix(address: string): string {
-  const ipv6 = parseIpv6(address);
-  return ipv6 === undefined ? address.split('.', 2).join('.') : String(ipv6 >> 96n);
+/** The /16 of an IPv4 address, the /32 of an IPv6 one, or a name's domain: as much as one organisation usually holds. */
+function findNetwork(value: string): string {
+  if (!toCanonicalAddress(value)) return findOwnedSuffix(value);
+  const ipv6 = parseIpv6(value);
+  return ipv6 === undefined ? value.split('.', 2).join('.') : String(ipv6 >> 96n);
 }
 
 /** The words by which a site is known: those of its name, of its devices' and accounts' names, and of their domains. */
@@ -44,11 +47,18 @@ function listSiteWords({ directory }: Analysis): string[] {
 const findSiteSigns = memoize((analysis: Analysis) => {
   const { directory } = analysis;
   const { doubted, siteHosts } = classifyPublicEnds(analysis);
-  const addresses = [
+  const own = [
     ...directory.listed.flatMap((device) => device.addresses),
     ...Array.from(siteHosts, (host) => directory.label(host)),
   ];
-  return { doubted, prefixes: new Set(addresses.map(getNetworkPrefix)), words: listSiteWords(analysis) };
+  // By name, since a host's name may also be offered as a domain that an alert mentions.
+  const labels = Array.from(doubted, (end) => (end === NONE ? '' : directory.label(end).toLowerCase()));
+  return {
+    doubted: new Set(labels),
+    doubtedNames: labels.filter((label) => !toCanonicalAddress(label)),
+    networks: new Set(own.map(findNetwork)),
+    words: listSiteWords(analysis),
+  };
 });
 
 /** Nothing for a hash, which is kept anyway, a URL, and whatever is known to be the site's. */
@@ -57,10 +67,12 @@ function toOffer(analysis: Analysis, { kind, id }: ParticipantRef): DisclosureOf
   if (kind === 'entity' && entities.getEntity(id).type !== 'domain') return undefined;
   const value = kind === 'entity' ? entities.getEntity(id).value : directory.label(id).toLowerCase();
   if (!isOutside(analysis, value)) return undefined;
-  const { doubted, prefixes, words } = findSiteSigns(analysis);
+  const { doubted, doubtedNames, networks, words } = findSiteSigns(analysis);
+  if (doubted.has(value) || networks.has(findNetwork(value))) return { value, mayBeOurs: true };
+  if (toCanonicalAddress(value)) return { value, mayBeOurs: EMBEDS_IPV4.test(value) };
   // A phishing domain often imitates its victim's name, and malware puts a host's name before its own domain.
-  if (!toCanonicalAddress(value)) return { value, mayBeOurs: words.some((word) => value.includes(word)) };
-  return { value, mayBeOurs: doubted.has(id) || prefixes.has(getNetworkPrefix(value)) || EMBEDS_IPV4.test(value) };
+  const namesSite = words.some((word) => value.includes(word));
+  return { value, mayBeOurs: namesSite || doubtedNames.some((name) => coversName(value, name)) };
 }
 
 /** In the order of the chains, and of their gravest steps. */

@@ -31,7 +31,7 @@ export class Pseudonyms {
     /** The outside addresses and domains that keep their names. */
     private readonly disclosed: ReadonlySet<string>,
   ) {
-    const { bursts, directory, entities, threats } = analysis;
+    const { bursts, directory, past, threats } = analysis;
     this.devices = new Array<undefined>(directory.count);
     this.routes = new NetworkRoutes(analysis);
     // The whole inventory is counted first, so that no number passes to another device when one gets its first alert.
@@ -43,14 +43,21 @@ export class Pseudonyms {
       this.nameThreat(bursts.threat[burst]);
       if (bursts.source[burst] !== NONE) this.addDevice(bursts.source[burst], true);
       this.addDevice(bursts.target[burst], true);
-      for (const id of entities.listInBurst(burst)) this.nameEntity(entities.getEntity(id));
+      this.addEntities(burst);
     }
+    // The key comes from another instance, so whatever an export may name must have its number by now.
+    if (past) for (let burst = past.stepsFrom; burst < past.bursts.start.length; burst++) this.addEntities(burst);
     for (const threat of threats.keys()) this.nameThreat(threat);
     for (let device = 0; device < directory.count; device++) this.addDevice(device, false);
   }
 
   nameDevice(device: number): string {
     return this.devices[device] ?? '';
+  }
+
+  /** A site without a name stays without one. */
+  nameSite(site: string): string {
+    return site && this.name('site', site);
   }
 
   /** The inventory's zone, else the subnet that stands in for one. */
@@ -98,6 +105,11 @@ export class Pseudonyms {
   private assignNumber(kind: string, original: string): number {
     const numbers = getOrCreate(this.numbers, kind, () => new Map());
     return getOrCreate(numbers, original, () => numbers.size + 1);
+  }
+
+  private addEntities(burst: number): void {
+    const { entities } = this.analysis;
+    for (const id of entities.listInBurst(burst)) this.nameEntity(entities.getEntity(id));
   }
 
   private addDevice(device: number, hasAlerts: boolean): void {

@@ -11,7 +11,9 @@ import { queryInboxRows, findNodeId } from '../../testing/triage';
 import { EXPORT_FORMATS, exportRedactionKey } from '../export';
 import { learnCase, writeMemory } from '../memory';
 import { QUERIES } from '../queries';
+import { redactAnalysis } from './analysis';
 import { listDisclosureOffers } from './disclosure';
+import { Pseudonyms } from './pseudonyms';
 
 const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
@@ -219,6 +221,20 @@ describe('a public host of the site that no inventory has, and that attacks inwa
     expect(undoubted).toContain('203.0.113.9');
   });
 
+  test.each([
+    ['SMB exploit', '10.71.1.10', 'scada.acme-water.com'],
+    ['S7 CPU stop', '10.71.4.30', 'scada.acme-water.com'],
+    ['Modbus write coil', '10.71.4.30', 'portal.acme-water.com'],
+  ])('has the warning by name too: after %s on %s, %s', async (signature, target, value) => {
+    const rows = [
+      [1, signature, 'scada.acme-water.com', target],
+      [7, 'Malware beacon to command and control', '10.71.1.10', value],
+    ];
+    const offers = listOffers(await openWith(rows, createIncidentFiles()[1]));
+    expect(offers).toContainEqual({ value, mayBeOurs: true });
+    expect(offers).toContainEqual({ value: '203.0.113.66', mayBeOurs: false });
+  });
+
   test('stays hidden without any such sign, even if an indicator list has it', async () => {
     const open = await openWith([[1, 'SQL injection', OWN, '10.71.1.10']], {
       text: OWN,
@@ -293,5 +309,20 @@ test('what the site’s memory brings from an earlier case is redacted too', asy
     text: writeMemory(learnCase(yesterday.snapshot)),
   });
   expect(await exportAsText(open, 'ticket')).toMatch(/It continues.*quokka/);
-  for (const format of FORMATS) expect((await exportRedacted(open, format)).match(SECRETS), format).toBeNull();
+  const key = readKey(open);
+  for (const format of FORMATS) {
+    const text = await exportRedacted(open, format);
+    expect(text.match(SECRETS), format).toBeNull();
+    expect(text.match(/(?:account|file)#\d+/g)?.filter((name) => !key[name]) ?? [], format).toEqual([]);
+  }
+  expect(Object.values(key)).toContain('svc-mulgara');
+});
+
+test('the sites at which a threat was often dismissed are redacted', async () => {
+  const { analysis, folded } = (await createIncidentCase()).snapshot;
+  const oftenDismissed = new Map([[0, ['Woolloomooloo', '']]]);
+  const past = { bursts: analysis.bursts, stepsFrom: analysis.bursts.count, days: [], oftenDismissed };
+  const redacted = redactAnalysis({ ...analysis, past }, new Pseudonyms(analysis, folded, new Set()));
+  expect(redacted.past.oftenDismissed).toEqual(new Map([[0, ['site#1', '']]]));
+  expect(redacted.directory.sites).toContain('site#1');
 });
