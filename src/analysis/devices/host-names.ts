@@ -20,19 +20,20 @@ const DYNAMIC_DOMAINS = new Set([
   'sytes.net', 'myftp.org', 'mooo.com', 'synology.me', 'myfritz.net', 'ngrok.io', 'ngrok-free.app', 'trycloudflare.com',
 ]);
 
-/** The end of a name that has one owner: its last two labels, or more if those are a provider's. */
+/** Such as `co.uk` and `com.br`. */
+const COUNTRY_REGISTRY = /^(?:com?|org?|net?|gov?|ac|edu|ltd|plc)\.[a-z]{2}$/;
+
+/** The end of a name that has one owner: its last two labels, or more if those are a provider's or a registry's. */
 export function findOwnedSuffix(name: string): string {
   const labels = name.toLowerCase().split('.');
   const domain = labels.slice(-2).join('.');
   if (HOSTING_DOMAINS.has(domain)) return labels.join('.');
-  return DYNAMIC_DOMAINS.has(domain) ? labels.slice(-3).join('.') : domain;
+  return DYNAMIC_DOMAINS.has(domain) || COUNTRY_REGISTRY.test(domain) ? labels.slice(-3).join('.') : domain;
 }
 
 /** The domain that a host is in, unless anybody can have a name there, as under `com`, `co.uk` or a provider's domain. */
 export function findOwnDomain(key: string): string | undefined {
-  if (findOwnedSuffix(key) === key) return undefined;
-  const domain = key.slice(key.indexOf('.') + 1);
-  return /^(?:[^.]*|[^.]{1,3}\.[^.]{2})$/.test(domain) ? undefined : domain;
+  return findOwnedSuffix(key) === key ? undefined : key.slice(key.indexOf('.') + 1);
 }
 
 /** Gives each name key the key of its device: `plc1.site.local` is `plc1`, unless another domain has a `plc1` too. */

@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { findOwnDomain, findOwnedSuffix } from './host-names';
+
+test.each([
+  ['plc1', 'plc1', undefined],
+  ['works.example', 'works.example', undefined],
+  ['hmi.line1.works.example', 'works.example', 'line1.works.example'],
+  ['works.co.uk', 'works.co.uk', undefined],
+  ['hmi.works.co.uk', 'works.co.uk', 'works.co.uk'],
+  ['hmi.abc.de', 'abc.de', 'abc.de'],
+  ['works.duckdns.org', 'works.duckdns.org', undefined],
+])('%s belongs to the owner of %s, and its neighbours are in %s', (name, suffix, domain) => {
+  expect([findOwnedSuffix(name), findOwnDomain(name)]).toEqual([suffix, domain]);
+});
