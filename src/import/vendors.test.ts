@@ -377,3 +377,14 @@ test('one syslog file may hold several vendors, also one that first shows late',
     PROBE,
   ]);
 });
+
+test.each([
+  ['time,signature,source,dest,host,urgency', '203.0.113.7,10.0.0.2,sensor,high', PROBE],
+  ['time,signature,source,dest,index,severity', '203.0.113.7,10.0.0.2,risk,high', PROBE],
+  ['time,search_name,source,dest,host,urgency', '203.0.113.7,10.0.0.2,search-head,high', PROBE],
+  ['_time,signature,host,urgency', 'ws-a,high', ON_HOST],
+  ['_time,signature,host,index,severity', 'ws-a,risk,high', ON_HOST],
+  ['time,search_name,host,severity', 'ws-a,high', ON_HOST],
+])('a table under %s loses no end for looking like Splunk’s notables', async (header, cells, alert) => {
+  expect(await importAlerts(lines(header, `${TIME},${alert.signature},${cells}`))).toMatchObject([alert]);
+});

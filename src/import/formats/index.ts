@@ -26,7 +26,7 @@ import { sentinelFormat } from './sentinel';
 import { sentinelOneFormat } from './sentinelone';
 import { snortFormat } from './snort';
 import { sophosCentralFormat, sophosFirewallFormat } from './sophos';
-import { splunkFormat, splunkNotablesFormat } from './splunk';
+import { splunkFormat, splunkNotablesFormat, splunkRenamedNotablesFormat } from './splunk';
 import { suricataFormat } from './suricata';
 import { syslogJsonSyntax } from './syslog';
 import { chainsawFormat, hayabusaFormat } from './windows';
@@ -97,6 +97,7 @@ const FILE_FORMATS: AlertFormat[] = [
   greychainCsvFormat,
   greychainPredictionsFormat,
   splunkNotablesFormat,
+  splunkRenamedNotablesFormat,
   splunkFormat,
   commonSecurityLogFormat,
   sentinelFormat,

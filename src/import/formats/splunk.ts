@@ -4,11 +4,14 @@ import type { AlertFormat } from '../alerts/format';
 import { isFields, toKeys, type RecordFields } from '../fields';
 import { jsonLinesSyntax } from '../layouts/json';
 import { LOG_SYNTAXES } from '../layouts/log';
-import { matchAnyFields } from '../shape';
+import { matchAnyFields, type RecordShape } from '../shape';
 import { addPairs } from './key-values';
 
 const SIGNATURES = toKeys('signature alert.signature rule_name search_name rule_title alert_name rule.name');
+const SOURCES = 'src_ip src source.ip src_addr';
+const TARGETS = 'dest_ip dest dst_ip dst destination.ip dst_addr';
 const HOSTS = 'orig_host ComputerName Computer dvc';
+const BOOKKEEPING = 'sourcetype|index|raw|punct|eventtype|splunkserver.*|tag.*|count|syntax';
 
 function addRawFields(event: RecordFields, raw: string): RecordFields {
   for (const syntax of [jsonLinesSyntax, ...LOG_SYNTAXES]) {
@@ -28,13 +31,13 @@ export const splunkFormat: AlertFormat = {
   open: true,
   ownTime: true,
   // `source` is the log's path.
-  hidden: /^(?:source|sourcetype|index|raw|punct|eventtype|splunkserver.*|tag.*|count|syntax)$/,
+  hidden: new RegExp(`^(?:source|${BOOKKEEPING})$`),
   keys: {
     // A correlation search runs some time after the event that it finds.
     time: toKeys('orig_time _time'),
     signature: SIGNATURES,
-    source: toKeys('src_ip src source.ip src_addr'),
-    target: toKeys('dest_ip dest dst_ip dst destination.ip dst_addr'),
+    source: toKeys(SOURCES),
+    target: toKeys(TARGETS),
     // `host` is whoever forwarded it.
     hostName: toKeys(`${HOSTS} host`),
   },
@@ -55,15 +58,30 @@ export const splunkFormat: AlertFormat = {
 /** Only Enterprise Security has these. */
 const NOTABLE_FIELDS = 'search_name|orig_time|orig_sid|orig_host|security_domain';
 
-/** A notable's table in which `_time` has been given another name. */
-const hasRenamedTime = matchAnyFields(`host ${NOTABLE_FIELDS}`, 'host urgency dest');
+/** Without one of these, `host` is the only end that a table has. */
+const END_FIELDS = `${SOURCES} ${TARGETS} ${HOSTS} risk_object`.replaceAll(' ', '|');
+
+const hasNotableColumns = matchAnyFields(
+  `host ${END_FIELDS} ${NOTABLE_FIELDS}`,
+  `host ${END_FIELDS} rule_title urgency`,
+);
+
+function isNotable({ has, hasValue }: RecordShape): boolean {
+  if (hasValue('index sourcetype', /^(?:notable|risk|stash)$/)) return has(`${END_FIELDS}|_raw`);
+  return has(`${NOTABLE_FIELDS}|urgency ${END_FIELDS}`);
+}
 
 /** Enterprise Security's notable events, whose `host` is the search head. */
 export const splunkNotablesFormat: AlertFormat = {
   ...splunkFormat,
-  matches: (shape) =>
-    shape.hasValue('index sourcetype', /^(?:notable|risk|stash)$/) ||
-    (splunkFormat.matches(shape) ? shape.has(`${NOTABLE_FIELDS}|urgency`) : hasRenamedTime(shape)),
-  hidden: new RegExp(`${splunkFormat.hidden?.source}|^host$`),
+  matches: (shape) => splunkFormat.matches(shape) && isNotable(shape),
+  hidden: new RegExp(`^(?:host|source|${BOOKKEEPING})$`),
   keys: { ...splunkFormat.keys, hostName: toKeys(HOSTS), severity: toKeys('urgency severity') },
+};
+
+/** A table of notables without `_time`. Someone has renamed its columns, so `source` may well be the attacker. */
+export const splunkRenamedNotablesFormat: AlertFormat = {
+  ...splunkNotablesFormat,
+  matches: (shape) => !splunkFormat.matches(shape) && hasNotableColumns(shape),
+  hidden: new RegExp(`^(?:host|${BOOKKEEPING})$`),
 };
