@@ -14,6 +14,17 @@ const USUAL_LOW_PORTS = [20, 21, 22, 23, 25, 53];
 const USUAL_HIGHER_PORTS = [
   102, 110, 111, 123, 135, 137, 138, 139, 143, 161, 162, 389, 443, 445, 465, 500, 502, 514, 587, 636, 990, 993, 995,
 ];
+/** These only look like two ports. */
+const USUAL_GROUPED_PORTS = [3389, 8443];
+const TWO_GROUPS_IN_TEXT = /(?<!\d[,.]?)\d\d?[,.'\s]\d{3}(?!,?\d)/g;
+
+const LISTED_PORT = String.raw`(?:(?:tcp|udp)[/: ]?)?\d+(?:\.0+)?(?: ?[-–] ?\d+)?(?:[/ ]?(?:tcp|udp))?`;
+const SERVICE = String.raw`(?!(?:up|upwards?|onwards?|plus|ff|etc|others?)\b)[a-z][\w-]*(?: \d+\.[\w.]+)?`;
+/** A port or a range, perhaps with its service. Anything else may stand for more ports than it spells. */
+const PLAIN_ITEM = new RegExp(
+  String.raw`^(?:${LISTED_PORT}|${LISTED_PORT}[ /:]\(?${SERVICE}\)?|${SERVICE}(?:[/:]| ?\()${LISTED_PORT}\)?)?$`,
+  'i',
+);
 
 /** What a comma between digits is known to mean in a file's ports. */
 export type PortSeparator = 'thousands' | 'list' | undefined;
@@ -23,7 +34,7 @@ export function parsePortBytes(bytes: Uint8Array, start: number, end: number, is
   let port = 0;
   for (let at = start; at < end; at++) {
     const digit = bytes[at] - ZERO;
-    if (digit < 0 || digit > 9) return isWhole || digit > 0 || at === start ? NONE : port;
+    if (digit < 0 || digit > 9) return isWhole || digit > 9 || at === start ? NONE : port;
     if ((port = port * 10 + digit) > HIGHEST_PORT) return NONE;
   }
   return port;
@@ -74,13 +85,27 @@ export function parsePort(cell: string, separator: PortSeparator): number {
   return port <= HIGHEST_PORT ? port : 0;
 }
 
-/** `445;3389`, `tcp/502`, `20000-20002` and the like. With `ssh` or a vast range among them, the list is not whole. */
+function isPlainItem(item: string): boolean {
+  const text = item.replace(/[[\]"']/g, '').trim();
+  return PLAIN_ITEM.test(text) || text.split(/\s+/).every((word) => PLAIN_ITEM.test(word));
+}
+
+/** Among open ports, `7,502` is likelier to be two than one. */
+function splitPortItems(text: string): string[] {
+  const port = joinThousands(text, 'list');
+  const isPair = port && USUAL_HIGHER_PORTS.includes(port % 1000) && !USUAL_GROUPED_PORTS.includes(port);
+  return isPair ? text.split(/\D/, 2) : spellPlainly(text, 'list').split(',');
+}
+
+/** `445;3389`, `tcp/502`, `20000-20002` and the like. The list is whole only if it can be read in no other way. */
 export function parsePortList(cell: string): { ports: number[]; isWhole: boolean } {
+  const text = cleanText(cell).normalize('NFKC');
+  const items = text.split(/[;|\n]|,\s/).flatMap((part) => splitPortItems(part.trim()));
   const ports: number[] = [];
-  let isWhole = true;
-  for (const item of spellPlainly(cell, 'list').split(/[,;|\n]/)) {
+  let isWhole = !text.match(TWO_GROUPS_IN_TEXT)?.some((groups) => joinThousands(groups, 'list') !== undefined);
+  for (const item of items) {
     const ranges = [...item.matchAll(PORT_RANGE)];
-    if (!ranges.length && /[\p{L}\p{N}]/u.test(item)) isWhole = false;
+    if (!isPlainItem(item) || (!ranges.length && /\d/.test(item))) isWhole = false;
     for (const [, from, to = from] of ranges) {
       const first = Math.max(1, Number(from));
       const last = Math.min(Number(to), first + MAX_PORTS_IN_RANGE - 1, HIGHEST_PORT);

@@ -12,13 +12,16 @@ const LEVEL_WORDS: [RegExp, number][] = [
 /** The first that fits counts, since `less critical` is not critical. */
 const CRITICALITY_WORDS: [RegExp, Criticality | undefined][] = [
   [/\bnot (?:yet )?(?:rated|assessed|assigned|classified|defined|set|applicable|available)/, undefined],
-  [/\bnon|\bnot\b|\bnicht\b|\bun(?:critical|important|kritisch)/, 'low'],
+  [
+    /\b(?:(?:non|not|nicht)[ -]?(?:(?:very|so|business|mission|safety|production)[ -])?|un)(?:critical|important|essential|kritisch|wichtig|safety)|^none$/,
+    'low',
+  ],
   [/\bless\b/, 'medium'],
   [/\bsomewhat\b/, 'high'],
-  [/critical|kritisch|very high|sehr hoch|safety/, 'critical'],
+  [/critical(?!ity)|kritisch|very high|sehr hoch|safety/, 'critical'],
   [/high|hoch|important/, 'high'],
   [/\bmed|mittel|moderate|normal/, 'medium'],
-  [/low|niedrig|gering/, 'low'],
+  [/\blow|niedrig|gering/, 'low'],
 ];
 
 /** `3`, `3,5`, `L2`, `Level 1` or `DMZ`. */
@@ -29,7 +32,12 @@ export function parsePurdueLevel(text: string): number | undefined {
 
 /** Only words count: sites disagree on whether 1 is the most or the least critical. */
 export function parseCriticality(text: string): Criticality | undefined {
-  return CRITICALITY_WORDS.find(([words]) => words.test(text.toLowerCase()))?.[1];
+  // The rating comes first, and a remark such as `(no safety role)` after it.
+  for (const clause of text.toLowerCase().split(/[(,;:]|\s[-–]\s/)) {
+    const found = CRITICALITY_WORDS.find(([words]) => words.test(clause.trim()));
+    if (found) return found[1];
+  }
+  return undefined;
 }
 
 export const isYes = (text: string): boolean => /^(?:y|yes|true|1|x|ja|shared|nat)$/i.test(text);

@@ -76,8 +76,21 @@ test.each<[string, number[], true?]>([
   ['22,443', [22, 443]],
   ['22,830', [22, 830]],
   ['80.443', [80, 443]],
-  ['3.389', [3389]],
-  ['44,818', [44818]],
+  ['7,102,502', [7, 102, 502]],
+  ['22/tcp 80/tcp 502', [22, 80, 502]],
+  ['22 (ssh), https (443), modbus/502', [22, 443, 502]],
+  ['3.389', [3389], true],
+  ['44,818', [44818], true],
+  ['7,502', [7, 502], true],
+  ['49,443', [49, 443], true],
+  ['43,502', [43, 502], true],
+  ['3,389; 5,900', [3389, 5900], true],
+  ['22, 1024:65535', [22, 1024, 65535], true],
+  ['22, 5900 to 5910', [22, 5900, 5910], true],
+  ['22, >1024', [22, 1024], true],
+  ['22, 1024+', [22, 1024], true],
+  ['22, *', [22], true],
+  ['22 ssh rdp', [22], true],
   ['tcp/22 OpenSSH 7.4; 80/tcp Apache 2.4.6', [22, 80]],
   ['5900 - 5902, 502.0', [5900, 5901, 5902, 502]],
   ['102, ssh, rdp', [102], true],
@@ -95,6 +108,9 @@ test('a column of single ports does not say that the others are closed', async (
 test.each([
   ['criticality', { 'Mission critical': 'critical', 'sehr hoch': 'critical', '2 - somewhat critical': 'high' }],
   ['criticality', { Moderate: 'medium', 'Non-critical': 'low', unkritisch: 'low', 'Not rated': undefined }],
+  ['criticality', { 'Critical (non-redundant)': 'critical', 'High - do not reboot': 'high', 'Low criticality': 'low' }],
+  ['criticality', { 'Not business critical': 'low', 'Medium (not critical)': 'medium', 'Low (no safety role)': 'low' }],
+  ['criticality', { 'High criticality': 'high', 'Highly critical': 'critical', 'Non-redundant, critical': 'critical' }],
   ['level', { 'Process Control': 1, Supervisory: 2, 'Site operations': 3, 'Level 3.5 (DMZ)': 3.5, Field: 0 }],
 ])('a %s in words', async (fact, meanings) => {
   for (const [cell, meaning] of Object.entries(meanings)) expect((await readFact(fact, cell))[fact]).toBe(meaning);
@@ -123,15 +139,24 @@ describe('records share no name or address that would make them one device', () 
   });
 });
 
+test('a short range is the addresses of the device that its record names', async () => {
+  const inventory = await readInventory('name,ip,type,zone', 'PLC1,10.0.3.5 - 10.0.3.6,PLC,Line 1', ',10.0.4.2-3,PLC,');
+  expect(inventory).toMatchObject({
+    devices: [{ names: [expect.stringMatching(/^plc1$/i)], addresses: ['10.0.3.5', '10.0.3.6'], zone: 'Line 1' }],
+    subnets: [{ network: '10.0.4.2/31' }],
+  });
+});
+
 test('a network may be a range, or have its mask in another cell', async () => {
   const listNetworks = async (...records) => (await readInventory(...records)).subnets.map(({ network }) => network);
   expect(await listNetworks('subnet,mask,zone', '10.0.3.0,255.255.255.0,cell', '10.0.4.0,/23,hall')).toEqual([
     '10.0.3.0/24',
     '10.0.4.0/23',
   ]);
-  expect(await listNetworks('name,ip,type', 'cameras,10.0.3.10 - 10.0.3.12,Camera', 'pool,10.0.9.0-127,VPN')).toEqual([
+  expect(await listNetworks('name,ip,type', 'cameras,10.0.3.10 - 10.0.3.16,Camera', 'pool,10.0.9.0-127,VPN')).toEqual([
     '10.0.3.10/31',
-    '10.0.3.12/32',
+    '10.0.3.12/30',
+    '10.0.3.16/32',
     '10.0.9.0/25',
   ]);
 });
