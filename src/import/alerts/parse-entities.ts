@@ -15,14 +15,14 @@ const URL_PARTS = /^([a-z][a-z\d+]*:\/\/)?(?:[^/?#@]*@)?([^/?#]*)([^#]*)/i;
 const DISTINGUISHED_NAME = /^(?:cn|uid)=((?:\\.|[^,\\])+)/i;
 /** A path or a URL may hold a comma, so only a comma before a space or a quote ends one. */
 const BETWEEN_PATHS = /\n|[,;](?=[\s"'])|\s[|¦]\s/;
-const BETWEEN_NAMES = /[\n,;|¦]/;
-const BETWEEN_URLS = new RegExp(String.raw`${BETWEEN_PATHS.source}|[\s,;](?=h..ps?\[?:)`, 'i');
-/** `Ana Quill (aquill)`: a person's name, then their account. */
-const NAME_WITH_ACCOUNT = /^\p{Lu}[^\s()]* [^()]+ \((\p{Ll}[^\s()=]*|[^\s()]+[@\\][^\s()]+)\)$/u;
+const BETWEEN_URLS = new RegExp(String.raw`${BETWEEN_PATHS.source}|[\s,;](?=h..p(?:s|\[s\])?\[?:)`, 'i');
+/** `Ana Quill (aquill)`: a person's name, then what may be their account. */
+const NAME_WITH_ACCOUNT = /^(\p{Lu}[^\s(),@\\]*,? [^(),@\\]+) \((\p{Ll}[^\s()=]*|[^\s()]+[@\\][^\s()]+)\)$/u;
 /** In `Quill, Ana` the comma is part of one name. */
 const SURNAME_FIRST = /^\p{Lu}\p{Ll}+, \p{Lu}\p{Ll}+(?: \([^()]*\))?$/u;
 /** The program at the start of a command line: in quotes, or up to its ending, or up to the first option. */
-const PROGRAM = /^"([^"]+)" +[^\s,;|¦]|^([^,;|¦\n]+?\.(?:exe|com|bat|cmd|ps1|scr)) +[-/"]|^(\/\S+) +--?[a-z]/i;
+const PROGRAM =
+  /^"([^"]+)" +[^\s,;|¦]|^([^,;|¦\n]+?\.(?:exe|com|bat|cmd|ps1|scr)) +(?:--?\w|\/\w|")|^(\/\S+) +--?[a-z]/i;
 
 function splitList(text: string, separator: RegExp): string[] {
   return text
@@ -35,19 +35,34 @@ function splitList(text: string, separator: RegExp): string[] {
 const getLastSegment = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('\\'), path.lastIndexOf('/')) + 1);
 
-const DEFANGED = /\bh(?:xx|\[tt\]|\*\*)p(?=s?\[?:)|[[({](\.|dot|:|:\/\/|\/|@|at|(?<=\bh..p\[)s)[\])}]/gi;
+const DEFANGED = /\bh(?:xx|\[tt\]|\*\*)p(?=(?:s|\[s\])?\[?:)|[[({](\.|dot|:|:\/\/|\/|@|at|(?<=\bh..p\[)s)[\])}]/gi;
 const FANGS: Partial<Record<string, string>> = { dot: '.', at: '@' };
 const restoreFang = (_: string, fang = 'http'): string => FANGS[fang.toLowerCase()] ?? fang;
 
 /** Analysts and feeds write `hxxp://bad[.]example`, so that nobody clicks it. */
 export const refang = (text: string): string => text.replace(DEFANGED, restoreFang);
 
+/** In brackets, `aquill` and `u4711` are accounts, but `contractor` is said of many people. */
+function findBracketedAccount(text: string): string | undefined {
+  const [, name = '', word = ''] = NAME_WITH_ACCOUNT.exec(text) ?? [];
+  if (/[\d@\\]/.test(word)) return word;
+  const letters = word.toLowerCase().replace(/\P{L}/gu, '');
+  const nameParts = name.toLowerCase().match(/\p{L}{2,}/gu) ?? [];
+  const held = nameParts.filter((part) => letters.includes(part)).join('').length;
+  // A short name may be there by chance, as `ana` is in `manager`, so only initials may stand beside it.
+  return held > 3 || (held > 0 && letters.length - held <= 2) ? word : undefined;
+}
+
+function splitAtCommas(text: string): string[] {
+  const only = findBracketedAccount(text) ?? SURNAME_FIRST.exec(text)?.[0];
+  return only ? [only] : splitList(text, /,/).map((item) => findBracketedAccount(item) ?? item);
+}
+
 function parseAccounts(line: string): string[] {
   if (NO_USER.test(line)) return [];
   const commonName = DISTINGUISHED_NAME.exec(line)?.[1];
   if (commonName) return [commonName.replaceAll('\\', '')];
-  const only = NAME_WITH_ACCOUNT.exec(line)?.[1] ?? SURNAME_FIRST.exec(line)?.[0];
-  const items = only ? [only] : splitList(line, BETWEEN_NAMES);
+  const items = splitList(line, /[;|¦]/).flatMap(splitAtCommas);
   return items.map((item) => getLastSegment(item.match(MAILBOX)?.[0] ?? item).replace(/@.*|\(uid=\d+\)$/, ''));
 }
 
