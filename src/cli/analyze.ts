@@ -11,6 +11,7 @@ import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import { createContentId } from '../model/id';
 import type { MatrixSettings } from '../model/matrix';
+import { noCheckpoint } from '../model/task';
 import { filterEntries, listEntriesInForce, type JournalEntry, type JournalEntryOfType } from '../model/triage';
 import { quoteText } from '../model/format';
 import { ComputeWorker } from './compute-worker';
@@ -124,10 +125,11 @@ function applyOptions(
   return { settings: isSame ? settings : { rho, reference }, journal: [...journal, ...corrections] };
 }
 
-/** It may replace a file that it was read from, so it is written beside that and then moved over it. */
+/** It may replace a file that it was read from, so it must be whole, and is written beside that and then moved over it. */
 async function saveCase(workspace: Workspace, path: string): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
-  const bytes = Buffer.from(await (await workspace.writeFile()).arrayBuffer());
+  const file = await workspace.writeFile(noCheckpoint, { mustBeWhole: true });
+  const bytes = Buffer.from(await file.arrayBuffer());
   await writeFileAtomic(path, bytes).catch(rethrowAsInputError(path));
 }
 

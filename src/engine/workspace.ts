@@ -127,13 +127,17 @@ export class Workspace {
     return open;
   }
 
-  async writeFile(checkpoint = noCheckpoint): Promise<Blob> {
+  /** A part that cannot be saved is left out with a warning, or with `mustBeWhole` is an error. */
+  async writeFile(checkpoint = noCheckpoint, { mustBeWhole = false } = {}): Promise<Blob> {
     const open = await this.getOpenCase();
     const filed = Date.now();
     // The file is the way out when all else fails, and needs the analysis only for the last decimal of its matrix.
     const snapshot = await open.analyseWhole(checkpoint).catch(() => open.snapshot);
     const warnings: string[] = [];
-    const file = await writeCaseFile(snapshot, filed, checkpoint, (text) => warnings.push(text));
+    const file = await writeCaseFile(snapshot, filed, checkpoint, (cause) => {
+      if (mustBeWhole) throw new InputError(`the case was not saved, since ${cause}`);
+      warnings.push(`The case file lacks one part, since ${cause}.`);
+    });
     await checkpoint({ doing: 'Writing the case file' });
     await open.change({ filed });
     for (const warning of warnings) this.host.warn(warning);

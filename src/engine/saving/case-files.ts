@@ -44,11 +44,11 @@ export async function writeCaseFile(
   snapshot: CaseSnapshot,
   filed: number,
   checkpoint: Checkpoint,
-  warn?: (text: string) => void,
+  onOmission?: (cause: string) => void,
 ): Promise<Blob> {
   await checkpoint({ doing: 'Writing the case file' });
   const { stored, texts, sources, omissions } = await buildCaseBundle(snapshot);
-  for (const omission of omissions) warn?.(`The case file lacks one part, since ${omission}.`);
+  for (const omission of omissions) onOmission?.(omission);
   const checksums = new Map<string, string>();
   for (const { key, file } of sources) checksums.set(key, await computeBlobSha256(file.blob));
   const contents = {
