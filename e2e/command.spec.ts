@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PAPER_EXAMPLE, generateSamplePlant } from '../src/sample';
 import { generateSampleTelemetry } from '../src/sample/telemetry';
@@ -36,6 +36,21 @@ test('the report gives the SHA-256 of each file', () => {
   expect(audit.sources).toMatchObject(
     PAPER_EXAMPLE.map(({ name, text }) => ({ name, sha256: createHash('sha256').update(text).digest('hex') })),
   );
+});
+
+test('a thread that throws or ends is an error with its cause', () => {
+  cpSync(dirname(CLI), join(folder, 'cli'), { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
+  for (const [script, cause] of [
+    ['throw new Error("no memory")', 'no memory'],
+    ['process.exit(0)', 'it ended early, with status 0'],
+  ]) {
+    writeFileSync(join(folder, 'cli/compute-thread.js'), script);
+    const { status, stdout, stderr } = run(['analyze', ...PAPER], join(folder, 'cli', basename(CLI)));
+    expect([status, stdout]).toEqual([1, '']);
+    expect(stderr).toContain(`greychain: a computing thread failed: ${cause}\n`);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  }
 });
 
 test('a doubt is an error that names the option, which then settles it', () => {

@@ -7,25 +7,36 @@ import { supplyBlobSha256 } from '../engine/sources';
 import { createUnreadableError } from '../model/blobs';
 import type { NodeCompute } from './compute-thread';
 import { FileBlob } from './file-blob';
+import { createThreadError, watchThread } from './thread-failure';
 
 export class ComputeWorker {
   private readonly worker = new Worker(new URL(/* @vite-ignore */ 'compute-thread.js', import.meta.url));
   private readonly remote = wrap<NodeCompute>(nodeEndpoint(this.worker));
+  private readonly ended = new Promise<never>((_, reject) => watchThread(this.worker, reject));
   /** One file at a time, so that thousands take no more memory than one. */
   private hashing: Promise<unknown> = Promise.resolve();
 
-  readonly grade: Grader = (input) => this.remote.grade(input);
+  constructor() {
+    // Only the calls that wait for the thread report its end.
+    this.ended.catch(() => undefined);
+  }
+
+  readonly grade: Grader = (input) => this.awaitAnswer(this.remote.grade(input), createThreadError);
 
   hashAhead(blob: Blob): void {
     if (!(blob instanceof FileBlob)) return;
-    const digest = this.hashing
-      .then(() => this.remote.computeSha256(blob.toParts()))
-      .catch((error: unknown) => Promise.reject(createUnreadableError((error as Error).message)));
+    const digest = this.hashing.then(() =>
+      this.awaitAnswer(this.remote.computeSha256(blob.toParts()), ({ message }) => createUnreadableError(message)),
+    );
     this.hashing = digest.catch(() => undefined);
     supplyBlobSha256(blob, digest);
   }
 
   stop(): void {
     void this.worker.terminate();
+  }
+
+  private awaitAnswer<T>(answer: Promise<T>, explain: (error: Error) => Error): Promise<T> {
+    return Promise.race([this.ended, answer.catch((error: unknown) => Promise.reject(explain(error as Error)))]);
   }
 }

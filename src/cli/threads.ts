@@ -4,9 +4,10 @@ import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter';
 import { ThreadPool, type JobRunner, type PoolThread } from '../engine/detection/threads';
 import type { RunOnThreads } from '../engine/workspace';
+import { watchThread } from './thread-failure';
 
 function startThread(fail: (reason: unknown) => void): PoolThread {
-  const worker = new Worker(new URL(/* @vite-ignore */ 'thread.js', import.meta.url)).on('error', fail);
+  const worker = watchThread(new Worker(new URL(/* @vite-ignore */ 'thread.js', import.meta.url)), fail);
   const call = wrap<JobRunner>(nodeEndpoint(worker));
   return { call: (name, args) => call(name, args), stop: () => void worker.terminate() };
 }
