@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { createInlinePool } from '../detectors/thread-pool';
+import { createUnreadableError } from '../model/blobs';
 import { PAPER_EXAMPLE } from '../sample';
 import { exportReport, listStepLines, tools, toUploads } from '../testing/engine';
 import { DetectorRunner } from './detection/detector-runner';
+import { supplyBlobSha256 } from './sources';
 import { SAMPLES } from './sources/samples';
 import { NO_STORAGE, Workspace } from './workspace';
 
@@ -29,6 +31,17 @@ test('a twin that is run in a workspace knows the chains, and its case file give
   await second.add([{ name: 'case', blob: await first.writeFile(), modified: 0 }]);
   expect(await exportReport(await second.getOpenCase())).toEqual(report);
 }, 60_000);
+
+test('a case file that must be whole is refused, with the cause, if a source has been lost', async () => {
+  const uploads = toUploads(PAPER_EXAMPLE);
+  supplyBlobSha256(uploads[0].blob, Promise.reject(createUnreadableError('gone')));
+  const workspace = createWorkspace();
+  await workspace.add(uploads);
+  await expect(workspace.writeFile(undefined, { mustBeWhole: true })).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringContaining(`not saved, since ${uploads[0].name} was rewritten`),
+  });
+});
 
 const AUTHOR = { by: '', note: '', at: 0 };
 const UNSTORABLE_EDIT = { type: 'device', device: { site: '', names: ['plc'], addresses: [], level: NaN } };
