@@ -25,11 +25,6 @@ export const listUngreyedBursts = memoize((greyReasons: Analysis['greyReasons'])
 export const listGreyedBursts = memoize((greyReasons: Analysis['greyReasons']) => listBursts(greyReasons, isGreyed));
 
 /** The bursts that are neither chained nor greyed. */
-export const listLoneBursts = memoize((greyReasons: Analysis['greyReasons']) => {
-  const ungreyed = listUngreyedBursts(greyReasons);
-  const lone = new Uint32Array(ungreyed.length);
-  let count = 0;
-  for (let at = 0; at < ungreyed.length; at++)
-    if (greyReasons[ungreyed[at]] !== GREY.chained) lone[count++] = ungreyed[at];
-  return lone.subarray(0, count);
-});
+export const listLoneBursts = memoize((greyReasons: Analysis['greyReasons']) =>
+  listBursts(greyReasons, (reason) => reason !== GREY.chained && !isGreyed(reason)),
+);
