@@ -95,6 +95,10 @@ export class MemoryBuilder {
     this.series.dismissedBy[series] = mergeDismissedBy(this.series.dismissedBy[series], by);
   }
 
+  clearDismissals(series: number): void {
+    this.series.dismissedBy[series] = 0;
+  }
+
   forgetUntil(series: number, day: number): void {
     this.series.forgottenUntil[series] = Math.max(this.series.forgottenUntil[series], day);
   }

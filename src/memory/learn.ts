@@ -62,6 +62,8 @@ export function* addCaseToMemory(
   const changed: SightingsByDay = new Map();
   const getDaySightings = (day: number) => getOrCreate(changed, day, () => indexDay(storedDays.get(day)));
   const outcomes = findOutcomes(analysis, verdicts);
+  // The memory cannot tell which of several verdicts has been taken back, so such a series is counted afresh.
+  for (const [burst, entry] of verdicts) if (!entry?.action.verdict) builder.clearDismissals(ids[bursts.series[burst]]);
   for (const [burst, entry] of verdicts) {
     if (entry && outcomes[burst] === SIGHTING_OUTCOME.dismissed)
       builder.recordDismissal(ids[bursts.series[burst]], hashEntry(entry));

@@ -125,6 +125,25 @@ test('one verdict on the alerts of many days teaches nothing', async () => {
   expect(next.snapshot.analysis.past.oftenDismissed.size).toBe(0);
 });
 
+test('two verdicts that the memory has learned are one again when the second is undone', async () => {
+  const EXPLOIT = 'SMB exploit';
+  const exploits = repeatEveryMinutes(MINUTES_PER_DAY, 10, EXPLOIT, 'desk2', 'dc', 'high').slice(4);
+  const rows = [...createNoiseRows(10), ...exploits];
+  const open = await createTestCase(formatAlertCsv(rows.filter(([at]) => at < 9 * MINUTES_PER_DAY)), PLANT_INVENTORY);
+  const ids = (await exportReport(open)).nodes.filter(({ threat }) => threat === EXPLOIT).map(({ id }) => id);
+  await recordVerdict(open, 'false-positive', { nodes: ids.slice(0, -1) });
+  await recordVerdict(open, 'false-positive', { nodes: ids.slice(-1) });
+  const learned = learnCase(open.snapshot);
+  const listNextStates = async () =>
+    listNodeStates(
+      await analyseFiles(formatDay(rows, 9), PLANT_INVENTORY, await exportMemoryText(open, learned)),
+      EXPLOIT,
+    );
+  expect(await listNextStates()).toEqual(['greyed']);
+  await recordCommand(open, { type: 'undo', entry: open.snapshot.document.journal.at(-1).id });
+  expect(await listNextStates()).toEqual(['observed']);
+});
+
 test('a memory that does not say which verdicts closed its series still opens', async () => {
   const { memory } = await feedDays(createNoiseRows(2), listDaysUpTo(1));
   const file = JSON.parse(memory);
