@@ -5,6 +5,9 @@ export type RecordFields = Record<string, unknown>;
 
 export const isFields = (value: unknown): value is RecordFields => typeof value === 'object' && value !== null;
 
+/** The objects in a value that is one, or a list of them, or a list of such lists. */
+export const listObjects = (value: unknown): RecordFields[] => [value].flat(2).filter(isFields);
+
 /** Field names as one line of text, for the tables of usual names. */
 export const toKeys = (list: string): string[] => list.trim().split(/\s+/).map(toFieldKey);
 

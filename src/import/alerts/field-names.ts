@@ -16,7 +16,7 @@ export const STANDARD_KEYS: Record<AlertRole, string[]> = {
     uhrzeit horodatage heure hora`),
   date: toKeys('date event_date alert_date datum fecha'),
   signature: toKeys(`signature alert.signature signature_name sig_name alert_name alert_title rule.name
-    rule.description rule_title signature_msg event_name threat threat_name attack_name detection_name signatur`),
+    rule.description rule_title signature_msg event_name threat threat_name attack_name detection_name qidname qidname_qid signatur`),
   source: [
     ...buildEndpointKeys(SOURCE, ADDRESS),
     ...toKeys('src id.orig_h saddr src_endpoint.ip sip quelle quell_ip'),

@@ -1,4 +1,4 @@
-import type { AlertTable } from '../../model/alerts';
+import type { AlertTable, Severity } from '../../model/alerts';
 import type { AlertRole, SeverityScale } from '../../model/source';
 import type { RecordFields } from '../fields';
 import type { FileLayout } from '../layouts/layout';
@@ -49,8 +49,12 @@ export interface AlertDialect {
   scale?: SeverityScale;
   /** The scales of severity fields that have their own, by key. */
   scales?: Record<string, SeverityScale>;
-  /** Numbers that stand for "unknown" or "other". */
-  unknownSeverities?: number[];
+  /** The numbers, and words in lower case, to which the tool gives a meaning of its own. */
+  severities?: Record<string, Severity>;
+  /** The keys of its carrier that it uses for something else, such as `suser` for a device's name. */
+  reusedKeys?: string[];
+  /** Fields for what a record says in a form that no key reaches, such as a list of devices with their directions. */
+  computeFields?: (record: RecordFields) => RecordFields;
   fallingIf?: RegExp;
   alertIf?: RegExp;
   skipIf?: RegExp;

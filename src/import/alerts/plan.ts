@@ -4,6 +4,7 @@ import type { InferredRoles } from '../../model/source';
 import { normaliseWords } from '../../model/format';
 import { describeRoleAssignment } from '../column-choice';
 import { holdsIpAddresses, type ColumnProfile } from '../column-profile';
+import type { RecordFields } from '../fields';
 import { judgePortSeparator, type PortSeparator } from '../ports';
 import {
   addInferredRoles,
@@ -31,9 +32,18 @@ export interface AlertPlan extends AlertDialect {
 const SYSLOG_KEYS: SlotKeys = { time: [toFieldKey('syslogTime')], hostName: [toFieldKey('syslogHost')] };
 const OUTBOUND = /^(?:out|egress)/i;
 
+/** A record as its plan's keys see it. */
+export const addComputedFields = ({ computeFields }: AlertDialect, record: RecordFields): RecordFields =>
+  computeFields ? { ...record, ...computeFields(record) } : record;
+
 /** One dialect of several, the innermost first: a vendor's record, in CEF, in Splunk. */
 function mergeFormats(formats: AlertFormat[]): AlertDialect & { keys: SlotKeys } {
-  const keys = mergeSlotKeys(...formats.map((format) => format.keys ?? {}));
+  const [inner = {}, ...outer] = formats.map((format) => format.keys ?? {});
+  const reused = formats.at(0)?.reusedKeys ?? [];
+  const carried = Object.entries(mergeSlotKeys(...outer)).map(
+    ([slot, slotKeys]) => [slot, slotKeys.filter((key) => !reused.includes(key))] as const,
+  );
+  const keys = mergeSlotKeys(inner, Object.fromEntries(carried));
   const formatWithOwnTime = formats.find(({ ownTime }) => ownTime);
   if (formatWithOwnTime) keys.time = formatWithOwnTime.keys?.time;
   const scales = Object.fromEntries(

@@ -19,7 +19,7 @@ import type { AlertFormat, RecordTransform, SlotKeys } from './format';
 import { NO_TIME_COLUMN } from './infer';
 import { ENDPOINT_ROLES, NO_PARTY_COLUMN, PARTY_ROLES } from './infer/endpoints';
 import { NO_SIGNATURE_COLUMN } from './infer/signature';
-import { planRecords, type AlertPlan } from './plan';
+import { addComputedFields, planRecords, type AlertPlan } from './plan';
 import { prepareTransform } from './transform';
 
 /** A choice that leaves one of these out turns it off. Any other needs an empty name for that. */
@@ -59,7 +59,10 @@ export class AlertPlanner {
     private readonly earlier: Map<string, InferredRoles>,
   ) {
     const first = layout.records ?? layout.sample.map((record) => Object.fromEntries(record));
-    const records = [...first, ...later].map((record) => (transform ? transform(record) : record)).filter(isFields);
+    const records = [...first, ...later]
+      .map((record) => (transform ? transform(record) : record))
+      .filter(isFields)
+      .map((record) => addComputedFields(format ?? {}, record));
     this.sample = records.map(flattenRecord);
     this.fields = distinct([...(transform && records.length ? [] : layout.fields), ...listSampleFields(this.sample)]);
     this.columns = profileColumns(this.fields, this.sample);
@@ -71,6 +74,10 @@ export class AlertPlanner {
         this.plans.set(variant, this.planVariant(variant, variantRecords));
     }
     const plans = [...this.plans.values()];
+    if (this.getVariant && plans.some(({ computeFields }) => computeFields)) {
+      this.sample = records.map((record) => flattenRecord(addComputedFields(this.getPlan(record), record)));
+      this.fields = listSampleFields(this.sample);
+    }
     const proposals = plans.map(({ fields, keys }) => findFieldsByRole(fields, keys));
     const getRank = (role: AlertRole, field: string): number =>
       Math.min(...plans.map(({ keys }) => (keys[role]?.indexOf(toFieldKey(field)) ?? NONE) >>> 0));
@@ -162,10 +169,15 @@ export class AlertPlanner {
   }
 
   private planVariant(variant: string, records: RecordFields[], header?: string[]): AlertPlan {
-    const sample = records.map(flattenRecord);
-    const fields = header ?? listSampleFields(sample);
+    let sample = records.map(flattenRecord);
+    let fields = header ?? listSampleFields(sample);
     const shape = createRecordShape({ id: sample.at(0)?.get('syntax') ?? this.layout.id, fields, sample });
     const inner = [VENDOR_FORMATS, CARRIER_FORMATS].map((formats) => formats.find((format) => format.matches(shape)));
+    const [vendor] = inner;
+    if (vendor?.computeFields && !header) {
+      sample = records.map((record) => flattenRecord(addComputedFields(vendor, record)));
+      fields = listSampleFields(sample);
+    }
     return planRecords(
       distinct([...inner, this.format]).filter((format) => format !== undefined),
       profileColumns(fields, sample),

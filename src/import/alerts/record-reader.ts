@@ -5,7 +5,7 @@ import { SKIPPED, type FileLayout, type RecordReader, type RecordTally, type Row
 import type { AlertBuilder } from './builder';
 import { ENDPOINT_ROLES } from './infer/endpoints';
 import { RecordPicker } from './picker';
-import type { AlertPlan } from './plan';
+import { addComputedFields, type AlertPlan } from './plan';
 import type { AlertPlanner } from './planner';
 import { RowPicker } from './row-picker';
 import { RecordRules } from './rules';
@@ -44,8 +44,9 @@ export function createAlertRecordReader(file: PlannedFile, builder: AlertBuilder
       },
     };
   }
-  function createSameShapeReader(example: RecordFields, numbered: RecordFields): RowReader {
+  function createSameShapeReader(example: RecordFields, numbered: RecordFields): RowReader | undefined {
     const plan = planner.getPlan(example);
+    if (plan.computeFields) return undefined;
     return createRowReader(plan, new RowPicker(getPicker(plan).listCandidates(numbered), plan.mixed));
   }
   // A log's template holds whatever tells its tools apart. In JSON, any value may.
@@ -53,7 +54,7 @@ export function createAlertRecordReader(file: PlannedFile, builder: AlertBuilder
   return {
     tally,
     rows:
-      singlePlan && !transform
+      singlePlan && !transform && !singlePlan.computeFields
         ? (fields) => createRowReader(singlePlan, RowPicker.forTable(fields, singlePlan.keys, singlePlan.mixed))
         : undefined,
     sameShape: shapeSettlesPlan && !transform ? createSameShapeReader : undefined,
@@ -62,7 +63,7 @@ export function createAlertRecordReader(file: PlannedFile, builder: AlertBuilder
       if (!transformed) return SKIPPED;
       const plan = planner.getPlan(transformed);
       const picker = getPicker(plan);
-      picker.pick(transformed);
+      picker.pick(addComputedFields(plan, transformed));
       return builder.add(picker.cells, picker, getRules(plan), tally.record, place);
     },
   };

@@ -12,7 +12,7 @@ import { compileTimeFormat } from '../time/parse';
 import { findZoneInFieldName, parseZone } from '../time/zones';
 import { SLOT, type PickedCells } from './slots';
 import type { AlertPlan } from './plan';
-import { isPriority, resolveSeverity, parseSeverityCode } from './severity';
+import { findOwnSeverity, isPriority, resolveSeverity, parseSeverityCode } from './severity';
 
 /** In any case of letters, which a SIEM or a spreadsheet may have changed. */
 function createCachedTest(pattern?: RegExp): Dictionary<boolean> | undefined {
@@ -60,9 +60,8 @@ export class RecordRules {
     this.update = createCachedTest(plan.updateIf);
     this.severities = (plan.keys.severity ?? []).map((key) => {
       const scale = chosenScale ?? plan.scales?.[key] ?? plan.scale;
-      return new Dictionary((text) =>
-        scale ? resolveSeverity(parseSeverityCode(text), scale, plan.unknownSeverities) : parseSeverityCode(text),
-      );
+      const own = chosenScale ? undefined : plan.severities;
+      return new Dictionary((text) => findOwnSeverity(text, own) ?? resolveSeverity(parseSeverityCode(text), scale));
     });
     const fieldByKey = new Map(plan.fields.toReversed().map((field) => [toFieldKey(field), field]));
     this.namedZones = (plan.keys.time ?? []).map((key) => findZoneInFieldName(fieldByKey.get(key) ?? ''));

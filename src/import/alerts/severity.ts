@@ -58,9 +58,14 @@ function scaleSeverity(scale: SeverityScale, value: number): number {
 }
 
 /** Puts a code on a scale that is known already. */
-export function resolveSeverity(code: number, scale: SeverityScale, unknown: number[] = []): number {
-  if (code < NUMERIC) return code;
-  return unknown.includes(code - NUMERIC) ? 0 : scaleSeverity(scale, code - NUMERIC);
+export const resolveSeverity = (code: number, scale?: SeverityScale): number =>
+  code < NUMERIC || !scale ? code : scaleSeverity(scale, code - NUMERIC);
+
+/** The code of a value to which its tool gives a meaning of its own. */
+export function findOwnSeverity(cell: string, severities: Record<string, Severity> = {}): number | undefined {
+  const code = parseSeverityCode(cell);
+  const value = code < NUMERIC ? normaliseWords(cell) : String(code - NUMERIC);
+  return Object.hasOwn(severities, value) ? SEVERITIES.indexOf(severities[value]) : undefined;
 }
 
 /** Suricata's and Snort's priorities end at 4. */
@@ -68,6 +73,8 @@ export const isPriority = (code: number): boolean => code >= NUMERIC && code <= 
 
 function guessScale(columnKey: string, highest: number): SeverityScale {
   if (/prio|^alertseverity$/.test(columnKey) && highest <= 5) return '4-1';
+  // QRadar's.
+  if (columnKey === 'magnitude' && highest <= 10) return '0-10';
   if (columnKey === 'rulelevel' && highest <= 16) return '0-15';
   return RISING_SCALES.find(([, top]) => highest <= top)?.[0] ?? '0-100';
 }

@@ -10,6 +10,25 @@ import { parseSyslogHeader } from './syslog';
 const START = /CEF: ?\d+\|/;
 const HEADER = ['', 'vendor', 'product', '', 'eventClass', 'name', 'severity'];
 
+/** Sentinel's columns for the keys that some tools use in a way of their own. */
+const SENTINEL_COLUMNS: Partial<Record<string, string>> = {
+  src: 'SourceIP',
+  smac: 'SourceMACAddress',
+  shost: 'SourceHostName',
+  suser: 'SourceUserName',
+  sproc: 'SourceProcessName',
+  dhost: 'DestinationHostName',
+  duser: 'DestinationUserName',
+  dproc: 'DestinationProcessName',
+  dvc: 'DeviceAddress',
+  dvchost: 'DeviceName',
+  act: 'DeviceAction',
+};
+
+/** These keys, in a line of CEF or in Sentinel's table of such lines. */
+export const toCefKeys = (list: string): string[] =>
+  list.split(' ').flatMap((key) => toKeys(`${key} ${SENTINEL_COLUMNS[key] ?? ''}`));
+
 export const cefSyntax: LineSyntax = {
   id: 'cef',
   rejectionReason: 'it is not a whole CEF line',

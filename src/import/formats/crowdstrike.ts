@@ -3,6 +3,7 @@
 import type { AlertFormat } from '../alerts/format';
 import { toKeys, toNestedKeys } from '../fields';
 import { matchAnyFields } from '../shape';
+import { toCefKeys } from './cef';
 
 const toEventKeys = (list: string): string[] => toNestedKeys('event', list);
 
@@ -53,4 +54,27 @@ export const falconAlertsFormat: AlertFormat = {
     hash: toBehaviourKeys('sha256 sha1 md5'),
   },
   scale: '0-100',
+};
+
+/** The SIEM Connector's CEF. Its source and its destination's name are both the machine that the sensor is on. */
+export const falconCefFormat: AlertFormat = {
+  id: 'falcon',
+  matches: ({ hasValue }) => hasValue('product', /^FalconHost$/i),
+  keys: {
+    // The technique, since the line's name may be only the kind of event.
+    signature: toCefKeys('act'),
+    subkind: toKeys('eventClass'),
+    host: toCefKeys('src'),
+    hostName: toCefKeys('dhost shost'),
+    source: toCefKeys('src'),
+    sourceName: toCefKeys('dhost shost'),
+    tactic: toKeys('cat'),
+  },
+  // `filePath` is the folder.
+  reusedKeys: toCefKeys('dhost filePath'),
+  // Older detections run from 1 to 5.
+  severities: { 1: 'info', 2: 'low', 3: 'medium', 4: 'high', 5: 'critical' },
+  scales: { severity: '0-100' },
+  skipIf: /Audit|RemoteResponse/,
+  hostIsSensor: false,
 };

@@ -29,7 +29,7 @@ export const fortigateFormat: AlertFormat = {
     domain: toVendorKeys('hostname'),
     url: toVendorKeys('url'),
   },
-  alertIf: /^(?:ips|virus|anomaly|waf)$/,
+  alertIf: /^(?:ips|virus|anomaly|waf|virtual-patch|\w+-vpatch)$/,
   mixed: true,
   hostIsSensor: true,
 };

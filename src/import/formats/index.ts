@@ -5,9 +5,10 @@ import { createRecordShape, type RecordShape } from '../shape';
 import { clusterBurstsFormat } from './bursts';
 import { cefFormat } from './cef';
 import { commonSecurityLogFormat } from './common-security-log';
-import { falconAlertsFormat, falconStreamFormat } from './crowdstrike';
-import { darktraceFormat } from './darktrace';
+import { falconAlertsFormat, falconCefFormat, falconStreamFormat } from './crowdstrike';
+import { darktraceAnalystFormat, darktraceCefFormat, darktraceFormat } from './darktrace';
 import { defenderFormat } from './defender';
+import { dragosCefFormat, dragosFormat } from './dragos';
 import { ecsFormat } from './ecs';
 import { entraRiskFormat } from './entra';
 import { fastLogFormat } from './fast-log';
@@ -15,13 +16,14 @@ import { firepowerFormat } from './firepower';
 import { fortigateFormat } from './fortigate';
 import { microsoftGraphFormat } from './microsoft-graph';
 import { greychainCsvFormat, greychainPredictionsFormat } from './greychain';
-import { clarotyFormat, radiflowFormat } from './industrial';
+import { clarotyFormat, cyberVisionFormat, defenderForIotFormat, radiflowFormat, tenableOtFormat } from './industrial';
 import { juniperFormat } from './juniper';
 import { keyValueSyntax } from './key-values';
 import { leefFormat } from './leef';
-import { nozomiFormat } from './nozomi';
+import { nozomiCefFormat, nozomiFormat } from './nozomi';
 import { ocsfFormat } from './ocsf';
 import { paloAltoFormat, panOsCefFormat } from './palo-alto';
+import { qradarFormat } from './qradar';
 import { sentinelFormat } from './sentinel';
 import { sentinelOneFormat } from './sentinelone';
 import { snortFormat } from './snort';
@@ -59,6 +61,16 @@ export const VENDOR_FORMATS: AlertFormat[] = [
   juniperFormat,
   entraRiskFormat,
   darktraceFormat,
+  darktraceAnalystFormat,
+  darktraceCefFormat,
+  dragosFormat,
+  dragosCefFormat,
+  falconCefFormat,
+  nozomiCefFormat,
+  cyberVisionFormat,
+  defenderForIotFormat,
+  tenableOtFormat,
+  qradarFormat,
 ];
 
 /** Standards that many tools write in. */

@@ -20,3 +20,12 @@ export const nozomiFormat: AlertFormat = {
   },
   scale: '0-10',
 };
+
+/** Its CEF uses the standard keys, and also reports on the sensor itself. */
+export const nozomiCefFormat: AlertFormat = {
+  id: 'nozomi',
+  matches: ({ hasValue }) => hasValue('vendor', /^nozomi/i),
+  open: true,
+  keys: { subkind: toKeys('eventClass') },
+  skipIf: /^(?:HEALTH$|AUDIT:)/,
+};

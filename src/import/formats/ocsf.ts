@@ -44,7 +44,7 @@ export const ocsfFormat: AlertFormat = {
     url: toEvidenceKeys('url.url_string http_request.url.url_string'),
   },
   scale: '1-5',
-  unknownSeverities: [0, 99],
+  severities: { 0: 'unknown', 99: 'unknown' },
   alertIf: DETECTIONS,
   updateIf: /^[23]$/,
   mixed: true,

@@ -6,11 +6,11 @@ import { LineOutline, createRunPattern, type TextSpan } from '../split/outline';
 import type { Template } from '../split/templates';
 
 const STAMP =
-  /^(?:<\d{1,3}>)?(?:1 )?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?)(?: ([\w.-]+) )?/;
+  /^(?:<\d{1,3}>)?(?:1 )?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?)(?: ([\w.-]+) (?:(?:1 )?(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+))(?= ))?)?/;
 
-/** The time and the sender in an RFC 3164 or RFC 5424 header. */
+/** The time and the sender in an RFC 3164 or RFC 5424 header. Behind a relay's stamp, the sender's own is better if it has a zone. */
 export function parseSyslogHeader(prefix: string): { syslogTime?: string; syslogHost?: string } {
-  const [, syslogTime, syslogHost] = STAMP.exec(prefix) ?? [];
+  const [, firstTime, syslogHost, syslogTime = firstTime] = STAMP.exec(prefix) ?? [];
   return { syslogTime, syslogHost };
 }
 
@@ -21,13 +21,14 @@ const HOST = createRunPattern(/[\w.-]/);
 /** Starts the outline of a line whose first `length` characters may be a syslog header. */
 export function outlineSyslog(line: string, length: number): LineOutline {
   const outline = new LineOutline(line);
-  const [, time, host] = (STAMP_PARTS.exec(line.slice(0, length))?.indices ?? []) as (TextSpan | undefined)[];
+  const [, time, host, ownTime] = (STAMP_PARTS.exec(line.slice(0, length))?.indices ?? []) as (TextSpan | undefined)[];
   if (!time) return outline;
   if (line.startsWith('<')) outline.addGap([1, line.indexOf('>')], PRIORITY);
-  outline.addField('syslogTime', time);
+  outline.addField('syslogTime', ownTime ?? time);
   outline.addNumbers(time, 'same width');
   if (host) outline.addGap(host, HOST, 'syslogHost');
-  outline.addNumbers([(host ?? time)[1], length], 'any width');
+  if (ownTime) outline.addNumbers(ownTime, 'same width');
+  outline.addNumbers([(ownTime ?? host ?? time)[1], length], 'any width');
   return outline;
 }
 

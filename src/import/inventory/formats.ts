@@ -1,5 +1,6 @@
+import { findFieldByName } from '../../model/field-names';
 import type { InventoryRole } from '../../model/source';
-import { toKeys } from '../fields';
+import { toKeys, type RecordFields } from '../fields';
 import { matchAnyFields, type RecordShape } from '../shape';
 
 /** One tool's list of devices or findings. */
@@ -9,7 +10,9 @@ export interface InventoryFormat {
   /** These replace the usual names, fact by fact. */
   keys: Partial<Record<InventoryRole, string[]>>;
   /** Records with such a value in one of these fields tell nothing about a device as it is now. */
-  skip?: { keys: string[]; when: RegExp };
+  skip?: { keys: string[]; when: RegExp }[];
+  /** Changes a record before its facts are picked. */
+  transform?: (record: RecordFields) => RecordFields;
   /** A port that it does not list may still be open. */
   portsIncomplete?: boolean;
 }
@@ -21,8 +24,31 @@ function createFindingsFormat(
   keys: InventoryFormat['keys'],
 ): InventoryFormat {
   const none = { type: [], level: [], criticality: [], zone: [], site: [], network: [], from: [], until: [] };
-  const skip = { keys: toKeys('Vuln_Status State Status'), when: /^(?:fixed|resolved)$/i };
+  const skip = [{ keys: toKeys('Vuln_Status State Status'), when: /^(?:fixed|resolved)$/i }];
   return { id, matches, keys: { ...none, ...keys }, skip, portsIncomplete: true };
+}
+
+const mapTexts = (record: RecordFields, change: (text: string) => string): RecordFields =>
+  Object.fromEntries(
+    Object.entries(record).map(([field, value]) => [field, typeof value === 'string' ? change(value) : value]),
+  );
+
+/** ServiceNow's API gives a field as text, or as an object with its code and its label. */
+const toServiceNowKeys = (list: string): string[] =>
+  list.split(' ').flatMap((name) => toKeys(`${name} ${name}.display_value ${name}.value`));
+const toServiceNowLabels = (list: string): string[] =>
+  toServiceNowKeys(list).filter((key) => !/(?<!display)value$/.test(key));
+
+const KEA_ENDLESS_LIFETIME = 2 ** 32 - 1;
+
+/** Kea writes a row at each renewal, with the lease's end and its length in seconds. */
+function addKeaLeaseStart(record: RecordFields): RecordFields {
+  const [expiryField, lifetimeField] = ['expire', 'valid_lifetime'].map(
+    (name) => findFieldByName(Object.keys(record), name) ?? name,
+  );
+  const lifetime = Number(record[lifetimeField]);
+  const start = Number(record[expiryField]) - lifetime;
+  return { ...record, lease_start: start || '', ...(lifetime === KEA_ENDLESS_LIFETIME && { [expiryField]: 'never' }) };
 }
 
 export const INVENTORY_FORMATS: InventoryFormat[] = [
@@ -95,16 +121,55 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
   },
   {
     id: 'servicenow',
-    matches: matchAnyFields('name sys_class_name'),
-    // Its `category` is `Hardware` for nearly everything.
-    keys: { type: toKeys('sys_class_name'), from: [], until: [] },
-    skip: { keys: toKeys('install_status operational_status'), when: /^retired$/i },
+    matches: matchAnyFields(
+      'name|name.value sys_class_name|sys_class_name.value',
+      'name class install_status|operational_status',
+    ),
+    keys: {
+      // Its `asset` refers to another table, and its `category` is `Hardware` for nearly everything.
+      name: toServiceNowLabels('name host_name fqdn'),
+      address: toServiceNowLabels('ip_address mac_address'),
+      type: toServiceNowLabels('sys_class_name class'),
+      os: toServiceNowLabels('os operating_system'),
+      zone: toServiceNowLabels('zone location'),
+      level: toServiceNowLabels('purdue_level'),
+      criticality: toServiceNowLabels('business_criticality asset_criticality criticality'),
+      from: [],
+      until: [],
+    },
+    skip: [
+      { keys: toServiceNowKeys('install_status operational_status life_cycle_stage_status'), when: /^retired$/i },
+      { keys: toServiceNowKeys('install_status'), when: /^7$/ },
+      { keys: toServiceNowKeys('operational_status'), when: /^6$/ },
+      {
+        keys: toServiceNowKeys('sys_class_name class'),
+        when: /^(?:cmdb_ci_(?:spkg|appl|service\w*)|software|application|(?:business )?service)$/i,
+      },
+    ],
+    // A reference to another table's row is no name of a place.
+    transform: (record) => mapTexts(record, (text) => text.replace(/^[\da-f]{32}$/, '')),
   },
-  // The lease file of the Kea DHCP server.
+  // https://kea.readthedocs.io/en/latest/arm/dhcp4-srv.html#memfile-basic-storage-for-leases
   {
     id: 'kea',
     matches: matchAnyFields('address valid_lifetime expire subnet_id'),
     keys: { name: toKeys('hostname'), address: toKeys('address hwaddr'), until: toKeys('expire') },
+    // Such rows strike out a lease, or say that it was declined, reclaimed or released.
+    skip: [
+      { keys: toKeys('valid_lifetime'), when: /^0$/ },
+      { keys: toKeys('state'), when: /^[123]$/ },
+    ],
+    transform: addKeaLeaseStart,
+  },
+  {
+    id: 'claroty-assets',
+    matches: matchAnyFields('name asset_type virtual_zone_name'),
+    keys: { name: toKeys('name hostname'), address: toKeys('ipv4 ipv6 mac'), zone: toKeys('virtual_zone_name') },
+    // Beside each number stands its name, such as `ePLC` or `eLow`.
+    transform: (record) => ({
+      ...mapTexts(record, (text) => text.replace(/^e(?=[A-Z][A-Za-z]+$)/, '')),
+      ...('asset_type__' in record && { asset_type: undefined, criticality: undefined }),
+    }),
   },
   {
     id: 'nozomi-assets',

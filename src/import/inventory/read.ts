@@ -26,7 +26,7 @@ type FactLookup = (fact: InventoryRole) => string[];
 /** Reads a list of devices, subnets, leases or findings. Each record becomes an entry; the analysis merges them. */
 export async function readInventory(
   layout: FileLayout,
-  { keys, skip, portsIncomplete }: InventoryPlan,
+  { keys, skip = [], transform, portsIncomplete }: InventoryPlan,
   clock: TimeReader,
   reader: Pick<RecordReader, 'tally' | 'afterChunk'>,
 ): Promise<Inventory> {
@@ -71,14 +71,14 @@ export async function readInventory(
     if (layout.id === 'nmap' && record.state === 'down') return SKIPPED;
     const values = new Map<string, string>();
     const found: { fact: InventoryRole; rank: number; value: string }[] = [];
-    for (const [field, text] of flattenRecord(record)) {
+    for (const [field, text] of flattenRecord(transform?.(record) ?? record)) {
       const { key, facts } = getOrCreate(factsByField, field, () => classifyField(field));
       const value = cleanText(text);
       values.set(key, value);
       if (facts.length && !isPlaceholder(value) && value !== '—')
         for (const [fact, rank] of facts) found.push({ fact, rank, value });
     }
-    if (skip?.keys.some((key) => skip.when.test(values.get(key) ?? ''))) return SKIPPED;
+    if (skip.some((rule) => rule.keys.some((key) => rule.when.test(values.get(key) ?? '')))) return SKIPPED;
     found.sort((a, b) => a.rank - b.rank);
     const valuesByFact: Partial<Record<InventoryRole, string[]>> = {};
     for (const { fact, value } of found) (valuesByFact[fact] ??= []).push(value);

@@ -12,7 +12,7 @@ export interface JsonEnvelope {
 }
 
 const USUAL_LIST =
-  /^(?:hits|results?|values?|records|resources|rows|affecteditems|items|data|alerts|events|findings|detections|devices|assets|hosts)$/;
+  /^(?:hits|results?|values?|records|resources|rows|affecteditems|items|data|content|alerts|events|findings|detections|devices|assets|hosts)$/;
 /** Only an alert or a device has one of these. */
 const RECORD_KEY = /(?:signature|hostname|fqdn|computername|devicename|(?:rule|alert|threat)name|severity)s?$/;
 const COLUMN_LIST = /"(?:columns|fields)"\s*:\s*(\[[^[\]]*\])/;

@@ -55,7 +55,7 @@ export interface RecordReader {
    * Gives a reader for records of the same shape as `example`, as cells, that does just what `record` would.
    * `numbered` is the example with the number of its cell in place of each value.
    */
-  sameShape?: (example: RecordFields, numbered: RecordFields) => RowReader;
+  sameShape?: (example: RecordFields, numbered: RecordFields) => RowReader | undefined;
   /** JSON's `true` and `false` are among the cells. */
   wantsFlags?: boolean;
   afterChunk?: (bytesDone: number) => Promise<void> | void;

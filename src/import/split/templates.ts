@@ -54,6 +54,7 @@ export function attachReader(
   if (!shape) return undefined;
   const { template, numbered, addComputedCell } = shape;
   const reader = createReader(example, numbered);
+  if (!reader) return undefined;
   const wants = (cell: number): boolean => reader.wants(cell);
   template.keepExact?.(wants);
   if (!addComputedCell) return { template, reader };
