@@ -1,7 +1,6 @@
 // The plant as bands of Purdue levels, each with its zones side by side, and a chain's devices inside them.
 import { formatCount } from '../model/format';
 import { distinct } from '../table/sets';
-import type { Point } from './routes';
 
 interface PlantZone {
   level?: number;
@@ -44,9 +43,10 @@ const CHIP = { width: 112, height: 22 };
 const BAND_NAME_WIDTH = 70;
 const PAD = 6;
 const ZONE_NAME_HEIGHT = 16;
+const QUIET_ZONE_WIDTH = 50;
 const MOST_CHIPS = 8;
 const MOST_ZONES = 6;
-/** A zone with many of the chain's devices is this many times as wide as a quiet one. */
+/** A zone with many of the chain's devices gets this many times the spare width of a quiet one. */
 const MOST_WIDTH_UNITS = 5;
 /** Above each row of devices, where there is room for it: arrows need some length to be seen. */
 const MOST_EXTRA_GAP = 26;
@@ -69,6 +69,15 @@ function listZoneBoxes(devices: PlantDevice[], areas: PlantZone[]) {
   });
   const boxes = named.map((name) => toBox(name, [name]));
   return others.length ? [...boxes, toBox(formatCount(others.length, 'more zone'), others)] : boxes;
+}
+
+/** Each zone with some of the chain's devices first gets room for one's name. */
+function shareWidth(width: number, deviceCounts: number[]): number[] {
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value);
+  const least = deviceCounts.map((count) => (count ? CHIP.width + 2 * PAD : QUIET_ZONE_WIDTH));
+  const spare = width - sum(least);
+  const units = spare < 0 ? least : deviceCounts.map((count) => Math.min(MOST_WIDTH_UNITS, 1 + count));
+  return least.map((own, i) => own + (spare * units[i]) / sum(units));
 }
 
 export function layOutPlant(
@@ -96,14 +105,16 @@ function stackBands(
     const here = chainDevices.filter((device) => getLevel(device) === level);
     const known = areas.filter((area) => getLevel(area) === level);
     const boxes = listZoneBoxes(here, known);
-    const widthUnits = boxes.map(({ members }) => Math.min(MOST_WIDTH_UNITS, 1 + members.length));
-    const unit = (width - BAND_NAME_WIDTH) / widthUnits.reduce((sum, units) => sum + units);
+    const widths = shareWidth(
+      width - BAND_NAME_WIDTH,
+      boxes.map(({ members }) => members.length),
+    );
 
     let x = BAND_NAME_WIDTH;
     let rows = 0;
     const top = drawing.height;
     const zones = boxes.map(({ name, members, size }, i) => {
-      const box = { x, y: top + PAD / 2, width: widthUnits[i] * unit - PAD, height: 0 };
+      const box = { x, y: top + PAD / 2, width: widths[i] - PAD, height: 0 };
       if (members.length > MOST_CHIPS) members.sort(compareImportance);
       const slots = Math.min(members.length, MOST_CHIPS);
       const perRow = Math.max(1, Math.min(slots, Math.floor(box.width / (CHIP.width + 4 * PAD))));
@@ -128,26 +139,4 @@ function stackBands(
     drawing.rows += rows;
   }
   return drawing;
-}
-
-const getCentre = ({ x, y, width, height }: Box): Point => [x + width / 2, y + height / 2];
-
-/** Where the line from a box's centre to a point leaves the box. */
-function findExitPoint(box: Box, [toX, toY]: Point): Point {
-  const [x, y] = getCentre(box);
-  const share = Math.min((box.width / 2 + 2) / Math.abs(toX - x), (box.height / 2 + 2) / Math.abs(toY - y));
-  return [x + (toX - x) * share, y + (toY - y) * share];
-}
-
-/** An arrow's path. It bends around the boxes of its own row or column, or it would seem to go by way of them. */
-export function createMovePath(from: Box, to: Box, boxes: Box[]): string {
-  const isBetween = (box: Box, along: 'x' | 'y', across: 'x' | 'y'): boolean =>
-    box[across] === from[across] &&
-    box[across] === to[across] &&
-    (box[along] - from[along]) * (box[along] - to[along]) < 0;
-  const [[x1, y1], [x2, y2]] = [from, to].map(getCentre);
-  const bend: Point = [(x1 + x2) / 2, (y1 + y2) / 2];
-  if (boxes.some((box) => isBetween(box, 'y', 'x'))) bend[0] -= 1.1 * from.width;
-  else if (boxes.some((box) => isBetween(box, 'x', 'y'))) bend[1] += 1.6 * from.height;
-  return `M${findExitPoint(from, bend).join()}Q${bend.join()} ${findExitPoint(to, bend).join()}`;
 }

@@ -1,6 +1,8 @@
-import { createMovePath, layOutPlant, type Box } from '../../layout/plant';
+import { layOutPlant, type Box } from '../../layout/plant';
+import { findMoveRoute, formatRoute } from '../../layout/plant-routes';
+import { estimateWidth, fitText } from '../../layout/text';
 import type { ChainNode } from '../../model/chain';
-import { formatCount, truncate } from '../../model/format';
+import { formatCount } from '../../model/format';
 import { shortenNames } from '../../model/short-names';
 import type { InboxItemView } from '../../worker/api';
 import { useSize } from '../components/useSize';
@@ -10,13 +12,16 @@ import { select, useSelection } from '../state/selection';
 /** More arrows than this are drawn fainter. */
 const MANY_MOVES = 15;
 const MARGIN = 10;
-const CHARACTER_WIDTH = 6.5;
+const LABEL_PADDING = 6;
+/** Names that are alike differ at their end. */
+const KEPT_ENDING = 3;
+
+const fitsIn = (width: number) => (text: string) => estimateWidth(text, { size: 11 }) <= width - LABEL_PADDING;
 
 /** A narrow zone gives up its size before any of its name. */
 function formatZoneLabel(name: string, size: number, width: number): string {
-  const room = width / CHARACTER_WIDTH;
   const full = [name, size && formatCount(size, 'device')].filter(Boolean).join(' · ');
-  return full.length <= room ? full : truncate(name, room);
+  return fitsIn(width)(full) ? full : fitText(name, fitsIn(width));
 }
 
 /** One arrow for each pair of boxes. It stands for the selected step if that is among its own, and else for the first. */
@@ -30,7 +35,10 @@ function listMoves(nodes: ChainNode[], chips: Map<string, Box>, chosen?: ChainNo
     if (!moves.has(key) || node === chosen) moves.set(key, { node, from, to });
   }
   const boxes = [...chips.values()];
-  return Array.from(moves.values(), ({ node, from, to }) => ({ node, path: createMovePath(from, to, boxes) }));
+  return Array.from(moves.values(), ({ node, from, to }) => ({
+    node,
+    path: formatRoute(findMoveRoute(from, to, boxes)),
+  }));
 }
 
 export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
@@ -75,8 +83,10 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               {name}
             </text>
           ))}
-          {zones.map(({ x, y, width, height }, i) => (
-            <rect key={i} className="zone" {...{ x, y, width, height }} rx={4} />
+          {zones.map(({ name, x, y, width, height }, i) => (
+            <rect key={i} className="zone" {...{ x, y, width, height }} rx={4}>
+              <title>{name}</title>
+            </rect>
           ))}
           {moves.map(({ node, path }, i) => (
             <path
@@ -109,7 +119,7 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
                 {!fold && <title>{name}</title>}
                 <rect {...box} rx={controllers.has(name) ? 0 : 6} />
                 <text x={box.x + box.width / 2} y={box.y + 15}>
-                  {fold ? `${fold.count} more` : truncate(shorten(name), Math.floor(box.width / CHARACTER_WIDTH))}
+                  {fold ? `${fold.count} more` : fitText(shorten(name), fitsIn(box.width), KEPT_ENDING)}
                 </text>
               </g>
             );
