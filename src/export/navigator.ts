@@ -50,8 +50,9 @@ function writeNavigatorLayers(input: ExportInput): string[] {
     .filter(({ technique }) => !technique)
     .map((node) => `No technique: ${formatStepName(node)} ${formatEnds(node)}`);
 
-  const createLayer = (domain: string, techniques: string[]) => ({
-    name: items.length === 1 ? items[0].title : `${items.length} chains`,
+  const title = items.length === 1 ? items[0].title : `${items.length} chains`;
+  const createLayer = (name: string, domain: string, techniques: string[]) => ({
+    name,
     versions: { attack: ATTACK_VERSION, navigator: '5.1.0', layer: '4.5' },
     domain,
     description: [
@@ -70,11 +71,15 @@ function writeNavigatorLayers(input: ExportInput): string[] {
     }),
     legendItems: Object.values(LEGEND),
   });
-  // A layer has one domain. Navigator opens a list of layers as several tabs.
   const ics = ids.filter(isIcsTechnique);
   const enterprise = ids.filter((id) => !isIcsTechnique(id));
-  const layers = [createLayer('enterprise-attack', enterprise), createLayer('ics-attack', ics)];
-  return toJsonChunks(ics.length && enterprise.length ? layers : layers[ics.length ? 1 : 0]);
+  if (!ics.length || !enterprise.length)
+    return toJsonChunks(createLayer(title, ics.length ? 'ics-attack' : 'enterprise-attack', ids));
+  // A layer has one domain. Navigator opens a list of layers as tabs, which show their names.
+  return toJsonChunks([
+    createLayer(`Enterprise: ${title}`, 'enterprise-attack', enterprise),
+    createLayer(`ICS: ${title}`, 'ics-attack', ics),
+  ]);
 }
 
 export const navigatorExporter: Exporter = {

@@ -6,6 +6,7 @@ import { NO_DEVICE } from '../../model/alerts';
 import { isBuiltInAccount } from '../../model/entity';
 import { generateSamplePlant } from '../../sample';
 import { createTestCase, corpus, exportAsText, exportReport, toUploads } from '../../testing/engine';
+import { createIncidentCase } from '../../testing/export-cases';
 import { HASH, createIncidentFiles, INCIDENT_ROWS, SHELL_HASH, START, writeAlerts } from '../../testing/incident-files';
 import { queryInboxRows, findNodeId } from '../../testing/triage';
 import { EXPORT_FORMATS, exportRedactionKey } from '../export';
@@ -15,7 +16,6 @@ import { redactAnalysis } from './analysis';
 import { listDisclosureOffers } from './disclosure';
 import { Pseudonyms } from './pseudonyms';
 
-const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
 const exportRedacted = (open, format, items = [], disclose = []) =>
   exportAsText(open, format, items, { redact: true, disclose });
