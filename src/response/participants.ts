@@ -69,8 +69,10 @@ export const getParticipantName = ({ directory, entities }: Analysis, { kind, id
   kind === 'device' ? directory.name(id) : entities.getEntity(id).value;
 
 /** Whether the participant does the step, to another or on itself, and is not only where it is aimed. */
-export function isActing({ kind, id }: ParticipantRef, { actor, source, classification }: Step): boolean {
-  if (kind === 'entity') return classification.effect === 'action';
+export function isActing({ kind, id }: ParticipantRef, { actor, source, target, classification }: Step): boolean {
+  // An account that is the end of one step may be only named in another.
+  const isOnlyNamed = kind === 'entity' || (id !== source && id !== target);
+  if (isOnlyNamed) return classification.effect === 'action';
   return actor === id && (source !== NONE || classification.effect === 'action');
 }
 

@@ -4,13 +4,13 @@ import { HOUR } from '../../model/time';
 import { noCheckpoint } from '../../model/task';
 import { generateSamplePlant } from '../../sample';
 import { formatAlertCsv, createTestCase, exportAsText, exportReport, tools, toUploads } from '../../testing/engine';
+import { createIncidentCase } from '../../testing/export-cases';
 import { HASH, createIncidentFiles, INCIDENT_ROWS, START, writeAlerts } from '../../testing/incident-files';
 import { recordCommand, recordVerdict, findNodeId } from '../../testing/triage';
 import { Case } from '../case';
 import { restoreCaseFile, writeCaseFile } from '../saving/case-files';
 import { QUERIES } from '../queries';
 
-const createIncidentCase = (rows?) => createTestCase(...createIncidentFiles(rows));
 const getTopChainId = ({ snapshot }) => snapshot.getItemId(snapshot.analysis.chains[0]);
 const queryResponse = (open, item = getTopChainId(open)) => QUERIES.response(open.snapshot, item, Infinity);
 const listTitles = (open, item?) => queryResponse(open, item).measures.map(({ title }) => title);
@@ -211,4 +211,15 @@ test('a short list of measures goes on past those that are done', async () => {
   const listShown = () => QUERIES.response(open.snapshot, item, 2).measures;
   for (const { id } of listShown()) await recordCommand(open, { type: 'contain', item, measure: id });
   expect(listShown().map(({ done }) => done !== undefined)).toEqual([true, true, false, false]);
+});
+
+test('an account that is sent phishing and is then named in an action is used by the attacker', async () => {
+  const open = await createIncidentCase([
+    [0, 'Phishing link clicked', '', '', 'toddfellow'],
+    [4, 'Encoded PowerShell', '', '10.71.1.10', 'toddfellow'],
+    [9, 'Credential dumping', '', '10.71.1.10', 'toddfellow'],
+  ]);
+  const ticket = await exportAsText(open, 'ticket');
+  expect(ticket).toContain('with phishing on toddfellow');
+  expect(ticket).toContain('toddfellow (account): used by the attacker');
 });
