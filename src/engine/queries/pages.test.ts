@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createTestCase, formatAlertCsv } from '../../testing/engine';
 import { ATTACK_ROWS } from '../../testing/triage';
+import { writeAlerts } from '../../testing/incident-files';
 import { QUERIES } from '.';
 import { prepareQueries } from './prepare';
 
@@ -24,4 +25,19 @@ test('a host that only reports being scanned is not at risk', async () => {
 test('every rehearsed query works, since the page would hide a failure', async () => {
   const { snapshot } = await createTestCase(formatAlertCsv(ATTACK_ROWS));
   await expect(prepareQueries(snapshot)).resolves.toBeUndefined();
+});
+
+test('on an entity’s page, many hashes do not crowd out an account', async () => {
+  const rows = Array.from({ length: 30 }, (_, i) => [
+    i,
+    'Malware',
+    '',
+    'pc',
+    i ? '' : 'ana',
+    '',
+    `${i % 10}a`.repeat(32),
+  ]);
+  const { snapshot } = await createTestCase(writeAlerts(rows));
+  const { related } = await QUERIES.entity(snapshot, { type: 'device', value: 'pc' });
+  expect(related.map(({ pivot }) => pivot.type)).toEqual(['hash', 'hash', 'hash', 'account']);
 });

@@ -18,6 +18,8 @@ import { listInboxRows, type InboxRow } from './inbox';
 import { dividePeriod, TIMELINE_BINS, type TimelineBin } from './timeline';
 
 const MOST_LISTED = 8;
+/** Each file has up to three hashes, which would crowd out every account. */
+const MOST_OF_ONE_TYPE = 3;
 /** "Seen with" adds up the entities that each file names most often. */
 const MOST_ENTITIES_PER_FILE = 50;
 /** How many matches of a word are ranked, to choose the few that are offered. */
@@ -97,6 +99,8 @@ export async function queryEntity(snapshot: CaseSnapshot, { type, value }: Pivot
     alerts: byDevice[peer],
   }));
   const isOther = ({ pivot }: { pivot: Pivot }): boolean => pivot.value !== value && pivot.value !== NO_DEVICE;
+  const entitiesByType = groupBy(countEntities(snapshot, alerts).filter(isOther), ({ pivot }) => pivot.type);
+  const entities = [...entitiesByType.values()].flatMap((alike) => alike.slice(0, MOST_OF_ONE_TYPE));
   return {
     value,
     kind: device === undefined ? type : describeDevice(snapshot.analysis, device),
@@ -117,7 +121,7 @@ export async function queryEntity(snapshot: CaseSnapshot, { type, value }: Pivot
       name: threats[threat].name,
       alerts: byThreat[threat],
     })),
-    related: [...peers.filter(isOther), ...countEntities(snapshot, alerts).filter(isOther).slice(0, MOST_LISTED)],
+    related: [...peers.filter(isOther), ...entities],
   };
 }
 
