@@ -8,14 +8,9 @@ import {
   listStepLines,
   toUploads,
 } from '../../testing/engine';
+import { ATTACK_ROWS } from '../../testing/triage';
 import { QUERIES } from '../queries';
 
-const ATTACK = [
-  [0, 'Phishing attachment', '203.0.113.1', '10.0.1.1'],
-  [5, 'Encoded PowerShell', '', '10.0.1.1'],
-  [12, 'SMB exploit', '10.0.1.1', '10.0.2.1'],
-  [20, 'Credential dumping', '', '10.0.2.1'],
-];
 const act = (open, command, note = '') => open.recordCommand(command, { by: 'analyst', note, at: 1 });
 const inbox = (open, show = 'all') => QUERIES.inbox(open.snapshot, { show, by: 'analyst', limit: 50 });
 const first = (open) => inbox(open).chains[0];
@@ -28,7 +23,7 @@ const onNode = async (open, type, start) =>
 
 describe('a verdict', () => {
   test('closes a chain and records it as it was; an undo opens it and adds to the history', async () => {
-    const open = await createTestCase(formatAlertCsv(ATTACK));
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     await judge(open, 'true-positive');
     expect([inbox(open, 'open').chains, first(open).status]).toEqual([[], 'closed']);
     expect(open.snapshot.document.journal[0].action.chains[0].steps).toHaveLength(4);
@@ -39,7 +34,7 @@ describe('a verdict', () => {
   });
 
   test('stays with its alerts through an inventory, a new clock and new settings', async () => {
-    const open = await createTestCase(formatAlertCsv(ATTACK));
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     await judge(open, 'true-positive');
     await open.add(toUploads([{ name: 'devices', text: 'name,ip,type\npc,10.0.1.1,workstation\n' }]));
     await open.configure('file1', { site: 'north', clockOffset: 7200 });
@@ -47,8 +42,27 @@ describe('a verdict', () => {
     expect(first(open)).toMatchObject({ status: 'closed', judgement: { verdict: 'true-positive' } });
   });
 
+  test('that escalates keeps a chain in progress when new steps reopen it', async () => {
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS.slice(0, 3)));
+    await judge(open, 'escalated');
+    expect(inbox(open).counts).toMatchObject({ open: 0, escalated: 1 });
+    await open.add(toUploads([{ name: 'later', text: formatAlertCsv(ATTACK_ROWS.slice(3)) }]));
+    expect(inbox(open).counts).toMatchObject({ open: 1, escalated: 1, closed: 0, all: 1 });
+    await judge(open, 'true-positive');
+    expect(inbox(open).counts).toMatchObject({ open: 0, escalated: 0, closed: 1 });
+  });
+
+  test('that confirms tells an outside attacker from the hosts that it took', async () => {
+    const open = await createTestCase(
+      formatAlertCsv([[0, 'SQL injection', '203.0.113.1', '10.0.1.1'], ...ATTACK_ROWS.slice(1)]),
+    );
+    await judge(open, 'true-positive');
+    const marked = QUERIES.compromised(open.snapshot, {}).map(({ device, isOutside }) => [device, isOutside]);
+    expect(Object.fromEntries(marked)).toEqual({ '203.0.113.1': true, '10.0.1.1': false, '10.0.2.1': false });
+  });
+
   test('does not cover new steps, which reopen the chain', async () => {
-    const open = await createTestCase(formatAlertCsv(ATTACK));
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     await judge(open, 'true-positive');
     await open.add(
       toUploads([{ name: 'more', text: formatAlertCsv([[30, 'PsExec service', '10.0.2.1', '10.0.3.1']]) }]),
@@ -73,7 +87,7 @@ test('known activity changes the ranking, and leaves the matrix alone', async ()
 });
 
 test('a chain is new until it has been looked at, and has an owner once taken', async () => {
-  const open = await createTestCase(formatAlertCsv(ATTACK));
+  const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
   expect([inbox(open, 'new').chains.length, inbox(open, 'mine').chains.length]).toEqual([1, 0]);
   await open.markSeen(first(open).id, 'analyst');
   await act(open, { type: 'assign', owner: 'analyst', subjects: { items: [first(open).id] } });
@@ -82,7 +96,7 @@ test('a chain is new until it has been looked at, and has an owner once taken', 
 
 describe('changing a chain', () => {
   test('split, then merge', async () => {
-    const open = await createTestCase(formatAlertCsv(ATTACK));
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     await onNode(open, 'split', 'SMB exploit');
     expect((await exportReport(open)).chains.map(({ nodes }) => nodes.length)).toEqual([2, 2]);
     await act(open, { type: 'merge', subjects: { items: inbox(open).chains.map(({ id }) => id) } });
@@ -90,7 +104,7 @@ describe('changing a chain', () => {
   });
 
   test('detach', async () => {
-    const open = await createTestCase(formatAlertCsv(ATTACK));
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
     await onNode(open, 'detach', 'Credential');
     expect([listStepLines(await exportReport(open)).length, inbox(open).lone[0].title]).toEqual([
       3,

@@ -121,8 +121,10 @@ export function listInboxRows(
       snapshot,
       isChain || hasOwners || isPartlyJudged(bursts[0]) ? bursts : [bursts[0]],
     );
-    const escalated = triageStatus.status === 'escalated';
-    const open = !isListedOnlyAsJudged && !escalated && triageStatus.status !== 'closed';
+    const { status, judgement } = triageStatus;
+    // An escalation that gains alerts needs a look again, and is still in progress.
+    const escalated = status === 'escalated' || (status === 'reopened' && judgement?.verdict === 'escalated');
+    const open = !isListedOnlyAsJudged && (status === 'open' || status === 'reopened');
     const mine = (open || escalated) && triageStatus.owner === by;
     return {
       subject,

@@ -1,10 +1,13 @@
 // What the site's memory holds with this case counted in, and what verdicts have taught.
+import type { Analysis } from '../../analysis/analyse';
 import { isNeverNormal } from '../../analysis/context';
+import { PUBLIC } from '../../analysis/devices/directory';
 import { toThreatKey } from '../../analysis/fold';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { getEndLabel } from '../../memory/ends';
 import { listBaselines } from '../../memory/baselines';
-import { formatDay, summariseMemory } from '../../model/memory';
+import { getAddressScope, toCanonicalAddress } from '../../model/address';
+import { formatDay, summariseMemory, type Asset } from '../../model/memory';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import { compareText } from '../../table/order';
@@ -74,6 +77,13 @@ export function queryMemory(snapshot: CaseSnapshot) {
   };
 }
 
+/** A host that only an earlier case has is known by its address alone. */
+function isOutsideHost({ directory }: Analysis, { ids: [id] }: Asset, host?: number): boolean {
+  if (host !== undefined) return directory.places[host] === PUBLIC;
+  const address = toCanonicalAddress(id);
+  return address !== undefined && getAddressScope(address) === 'public';
+}
+
 /** The hosts and accounts that are marked as compromised: all, or only one device, or those that act in a chain. */
 export function queryCompromisedAssets(
   snapshot: CaseSnapshot,
@@ -89,7 +99,8 @@ export function queryCompromisedAssets(
   const rows = feedback.compromised.map(({ asset, since, confirmations: [{ incident, by, at }] }) => {
     const host = asset.type === 'host' ? matcher.findDevices(asset).at(0) : undefined;
     const name = host === undefined ? undefined : analysis.directory.name(host);
-    return { asset, device: name, since, incident: incident.title, by, at };
+    const isOutside = asset.type === 'host' && isOutsideHost(analysis, asset, host);
+    return { asset, device: name, isOutside, since, incident: incident.title, by, at };
   });
   return rows.filter(
     (row) => (!steps || acting.has(row.asset.ids[0])) && (device === undefined || row.device === device),

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Severity } from '../../model/alerts';
 import type { ChainNode, TriageStatus } from '../../model/chain';
-import { VERDICTS } from '../../model/triage';
+import { VERDICTS, type Verdict } from '../../model/triage';
 import { formatNumber } from '../../model/format';
 import { findKeyCommand, runKeyCommand } from '../state/commands';
 import { showPivot } from '../state/selection';
@@ -61,6 +61,10 @@ export function SeverityTag({ severity = 'unknown' }: { severity?: Severity }) {
   return severity !== 'unknown' && <Tag kind={severity} />;
 }
 
+function VerdictTag({ verdict }: { verdict: Verdict }) {
+  return <Tag kind={verdict === 'escalated' ? verdict : 'verdict'}>{VERDICTS[verdict]}</Tag>;
+}
+
 /** Whatever sets a node apart from a plain observed one. */
 export function NodeTags({ node }: { node: ChainNode }) {
   const { state, judgement, partlyJudged, isDisputed, indicators, hypothesis } = node;
@@ -69,7 +73,7 @@ export function NodeTags({ node }: { node: ChainNode }) {
       {state !== 'observed' && <Tag kind={state} />}
       {hypothesis?.support?.some(({ flagged }) => flagged.length) && <Tag kind="verdict">in telemetry</Tag>}
       {hypothesis?.confirmedBy !== undefined && <Tag kind="verdict">confirmed</Tag>}
-      {judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
+      {judgement && <VerdictTag verdict={judgement.verdict} />}
       {indicators && <Tag kind="critical">indicator</Tag>}
       {isDisputed && <Tag kind="reopened">verdicts conflict</Tag>}
       {partlyJudged && <Tag kind="reopened">{formatNumber(partlyJudged.open)} not judged</Tag>}
@@ -82,8 +86,7 @@ export function TriageStatusTags({ item }: { item: TriageStatus }) {
   return (
     <>
       {status === 'reopened' && <Tag kind="reopened">reopened: {formatNumber(newAlerts)} new</Tag>}
-      {status === 'escalated' && <Tag kind="escalated">Escalated</Tag>}
-      {status === 'closed' && judgement && <Tag kind="verdict">{VERDICTS[judgement.verdict]}</Tag>}
+      {status !== 'reopened' && judgement && <VerdictTag verdict={judgement.verdict} />}
       {owner && <Tag kind="owner">{owner}</Tag>}
     </>
   );

@@ -1,4 +1,5 @@
 import type { Asset } from '../../model/memory';
+import type { QueryResult } from '../../worker/api';
 import { DeviceLink } from '../components/controls';
 import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
@@ -9,35 +10,60 @@ const SHOWN_AT_FIRST = 6;
 
 const clearAssets = (assets: Asset[]): void => void submitCommand({ type: 'clear', assets });
 
-/** The hosts and accounts that are marked as compromised: all, or one device, or those that act in a chain. */
-export function CompromisedAssets({ device, itemId }: { device?: string; itemId?: string }) {
-  const { data: rows = [], isPlaceholderData } = useEngineQuery('compromised', [{ device, itemId }]);
+interface ListProps {
+  label: string;
+  rows: QueryResult<'compromised'>;
+  namesIncident: boolean;
+}
+
+function MarkedAssets({ label, rows, namesIncident }: ListProps) {
   const clock = useClock();
-  if (!rows.length || isPlaceholderData) return null;
+  if (!rows.length) return null;
   return (
     <>
       <h3>
-        Compromised until cleared
+        {label} until cleared
         {rows.length > 1 && (
           <button className="link" onClick={() => clearAssets(rows.map(({ asset }) => asset))}>
             Clear all
           </button>
         )}
       </h3>
-      <TruncatedList label="Compromised" limit={SHOWN_AT_FIRST}>
-        {rows.map(({ asset, device: name, since, incident, by }) => (
+      <TruncatedList label={label} limit={SHOWN_AT_FIRST}>
+        {rows.map(({ asset, device, since, incident, by }) => (
           <li key={`${asset.type} ${asset.site} ${asset.ids[0]}`}>
-            {name === undefined ? `The ${asset.type} ${asset.ids[0]}` : <DeviceLink name={name} />}{' '}
+            {device === undefined ? `The ${asset.type} ${asset.ids[0]}` : <DeviceLink name={device} />}{' '}
             <span className="muted">
               since {clock.formatShort(since)}
-              {itemId === undefined && `, in “${incident}”${by && `, confirmed by ${by}`}`}
+              {namesIncident && `, in “${incident}”${by && `, confirmed by ${by}`}`}
             </span>{' '}
-            <button className="link" aria-label={`Clear ${name ?? asset.ids[0]}`} onClick={() => clearAssets([asset])}>
+            <button
+              className="link"
+              aria-label={`Clear ${device ?? asset.ids[0]}`}
+              onClick={() => clearAssets([asset])}
+            >
               Clear
             </button>
           </li>
         ))}
       </TruncatedList>
+    </>
+  );
+}
+
+/** The hosts and accounts that verdicts have marked: all, or one device, or those that act in a chain. */
+export function CompromisedAssets({ device, itemId }: { device?: string; itemId?: string }) {
+  const { data: rows = [], isPlaceholderData } = useEngineQuery('compromised', [{ device, itemId }]);
+  if (isPlaceholderData) return null;
+  const namesIncident = itemId === undefined;
+  return (
+    <>
+      <MarkedAssets label="Compromised" rows={rows.filter((row) => !row.isOutside)} namesIncident={namesIncident} />
+      <MarkedAssets
+        label="Outside and hostile"
+        rows={rows.filter((row) => row.isOutside)}
+        namesIncident={namesIncident}
+      />
     </>
   );
 }

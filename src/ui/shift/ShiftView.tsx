@@ -162,7 +162,7 @@ export function ShiftView() {
   return (
     <div className="dashboard scroll">
       <Tiles shift={shift} />
-      <Panel title="To do first" aside={describeShare(work.length, counts.open + counts.escalated)}>
+      <Panel title="To do first" aside={describeShare(work.length, counts.all - counts.closed)}>
         {work.length ? <ItemLinks label="Unfinished work" items={work} /> : <p className="muted">Nothing is open.</p>}
       </Panel>
       <Panel title="Devices at risk" aside={describeShare(devices.length, deviceCount)}>

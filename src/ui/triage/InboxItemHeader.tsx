@@ -18,8 +18,14 @@ function VerdictSummary({ item: { status, judgement, newAlerts = 0 } }: { item: 
   if (status === 'reopened')
     return (
       <b>
-        It was {judgement.verdict === 'escalated' ? verdict : `closed as ${verdict}`}, and has gained{' '}
-        {formatCount(newAlerts, 'alert')} since.{' '}
+        It was {judgement.verdict === 'escalated' ? verdict : `closed as ${verdict}`}
+        {judgement.note && (
+          <>
+            {' '}
+            (<q>{judgement.note}</q>)
+          </>
+        )}
+        , and has gained {formatCount(newAlerts, 'alert')} since.{' '}
       </b>
     );
   return (

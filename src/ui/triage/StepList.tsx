@@ -1,4 +1,5 @@
 import { memo, useMemo, useState } from 'react';
+import { getStepTime } from '../../layout/cards';
 import { formatEnds, type ChainNode } from '../../model/chain';
 import { formatCount, formatNumber } from '../../model/format';
 import { shortenNames } from '../../model/short-names';
@@ -24,7 +25,9 @@ interface StepProps {
 const Step = memo(function Step({ node, number, ends, isSelected, isFirst }: StepProps) {
   const clock = useClock();
   const isMarked = useSelection(({ marked }) => marked.nodes.includes(node.id));
-  const [day, time] = node.state === 'recovered' ? ['', '?'] : clock.formatShort(node.start).split(' ');
+  const [day, time] = clock.formatShort(getStepTime(node)).split(' ');
+  // A recovered step has only the time by which it must have happened.
+  const [upper, lower] = node.state === 'recovered' ? ['by', time] : [time, day];
   return (
     <li ref={isSelected ? keepInView : undefined} className={`step ${node.state}${isSelected ? ' selected' : ''}`}>
       <button
@@ -32,12 +35,12 @@ const Step = memo(function Step({ node, number, ends, isSelected, isFirst }: Ste
         tabIndex={isSelected || isFirst ? 0 : -1}
         onClick={() => select({ nodeId: isSelected ? undefined : node.id, alert: undefined })}
       >
-        <time>{time}</time>{' '}
+        <time>{upper}</time>{' '}
         <span className="title two-lines" title={node.threat}>
           {isMarked && '☑ '}
           <span className="muted">{number}.</span> {node.threat}
         </span>{' '}
-        <span className="meta">{day}</span>{' '}
+        <span className="meta">{lower}</span>{' '}
         <span className="meta">
           <span title={formatEnds(node)}>{ends}</span>
           {node.alerts > 1 && ` · ${formatNumber(node.alerts)}×`} <NodeTags node={node} />

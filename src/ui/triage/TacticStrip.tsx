@@ -2,14 +2,18 @@ import { TACTIC_ORDER, TACTICS } from '../../catalog/tactics';
 import type { ChainNode } from '../../model/chain';
 import { selectNextAmong, useSelection } from '../state/selection';
 
+/** Beside more names than this, the blanks of the unused tactics would only take another line. */
+const MOST_NAMES_WITH_BLANKS = 6;
+
 /** ATT&CK's tactics in order. Those that the chain uses are named, and lead to their steps. */
 export function TacticStrip({ nodes }: { nodes: ChainNode[] }) {
   const selected = useSelection(({ nodeId }) => nodeId);
-  if (!nodes.some(({ tactic }) => tactic)) return null;
+  const used = TACTIC_ORDER.filter((tactic) => nodes.some((node) => node.tactic === tactic));
+  if (!used.length) return null;
   return (
     <div className="tactics" role="group" aria-label="ATT&CK tactics" data-repeats>
       <b aria-hidden>ATT&amp;CK</b>
-      {TACTIC_ORDER.map((tactic) => {
+      {(used.length > MOST_NAMES_WITH_BLANKS ? used : TACTIC_ORDER).map((tactic) => {
         const own = nodes.filter((node) => node.tactic === tactic);
         const { name } = TACTICS[tactic];
         if (!own.length) return <span key={tactic} title={`${name}: not seen`} />;

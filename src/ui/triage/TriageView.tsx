@@ -1,4 +1,5 @@
 import { memo, useEffect } from 'react';
+import { formatCount } from '../../model/format';
 import type { InboxItemView } from '../../worker/api';
 import { NodeDetail } from '../detail/NodeDetail';
 import { InboxItemDetail } from '../detail/InboxItemDetail';
@@ -8,7 +9,7 @@ import { EmptyState } from '../components/controls';
 import { engine, prefetchQuery, queryClient, useEngineQuery } from '../state/engine';
 import { usePreferences } from '../state/preferences';
 import { listInboxRows, useInbox, useSelectedItem } from '../state/selection-queries';
-import { useSelection } from '../state/selection';
+import { showInbox, useSelection } from '../state/selection';
 import { Inbox } from './Inbox';
 import { StepList } from './StepList';
 import { InboxItemHeader } from './InboxItemHeader';
@@ -50,6 +51,21 @@ function HistoryWarning() {
   return warning && <p className="caution small">{warning}</p>;
 }
 
+function EmptyInbox() {
+  const open = useInbox()?.counts.open;
+  const show = useSelection((selection) => selection.show);
+  if (!open || show === 'open')
+    return <EmptyState>Nothing here needs a look. Greyed and Alerts still hold everything that was read.</EmptyState>;
+  return (
+    <EmptyState>
+      Nothing passes this filter.{' '}
+      <button className="link" onClick={() => showInbox('open')}>
+        Show the {formatCount(open, 'open item')}
+      </button>
+    </EmptyState>
+  );
+}
+
 const Triage = memo(function Triage() {
   const item = useSelectedItem();
   const nodeId =
@@ -75,7 +91,7 @@ const Triage = memo(function Triage() {
       ) : (
         <section className="selected-item">
           <SensorNotice />
-          <EmptyState>Nothing here needs a look. Greyed and Alerts still hold everything that was read.</EmptyState>
+          <EmptyInbox />
         </section>
       )}
     </>
