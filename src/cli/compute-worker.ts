@@ -5,21 +5,20 @@ import nodeEndpoint from 'comlink/dist/esm/node-adapter';
 import type { Grader } from '../engine/runtime/analysis-tools';
 import { supplyBlobSha256 } from '../engine/sources';
 import { createUnreadableError } from '../model/blobs';
+import { PendingCalls } from '../model/pending-calls';
 import type { NodeCompute } from './compute-thread';
 import { FileBlob } from './file-blob';
 import { createThreadError, watchThread } from './thread-failure';
 
 export class ComputeWorker {
-  private readonly worker = new Worker(new URL(/* @vite-ignore */ 'compute-thread.js', import.meta.url));
+  private readonly calls = new PendingCalls();
+  private readonly worker = watchThread(
+    new Worker(new URL(/* @vite-ignore */ 'compute-thread.js', import.meta.url)),
+    this.calls.fail,
+  );
   private readonly remote = wrap<NodeCompute>(nodeEndpoint(this.worker));
-  private readonly ended = new Promise<never>((_, reject) => watchThread(this.worker, reject));
   /** One file at a time, so that thousands take no more memory than one. */
   private hashing: Promise<unknown> = Promise.resolve();
-
-  constructor() {
-    // Only the calls that wait for the thread report its end.
-    this.ended.catch(() => undefined);
-  }
 
   readonly grade: Grader = (input) => this.awaitAnswer(this.remote.grade(input), createThreadError);
 
@@ -37,6 +36,6 @@ export class ComputeWorker {
   }
 
   private awaitAnswer<T>(answer: Promise<T>, explain: (error: Error) => Error): Promise<T> {
-    return Promise.race([this.ended, answer.catch((error: unknown) => Promise.reject(explain(error as Error)))]);
+    return this.calls.track(answer.catch((error: unknown) => Promise.reject(explain(error as Error))));
   }
 }

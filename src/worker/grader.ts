@@ -1,22 +1,14 @@
 // The engine's side of the worker that computes the matrix.
 import type { Grader } from '../engine/runtime/analysis-tools';
+import { PendingCalls } from '../model/pending-calls';
 import { createCancelledError } from '../model/task';
 import { spawnWorker } from './spawn';
 
 class GraderWorker {
-  isStopped = false;
+  readonly calls = new PendingCalls();
   private readonly worker = spawnWorker('compute', () => this.stop(new Error('TensorFlow.js could not be loaded.')));
-  /** A stopped worker never answers, so the calls that wait for it are failed from here. */
-  private readonly pendingRejections = new Set<(reason: Error) => void>();
 
-  readonly grade: Grader = (input) =>
-    new Promise((resolve, reject) => {
-      this.pendingRejections.add(reject);
-      void this.worker.remote
-        .grade(input)
-        .then(resolve, reject)
-        .finally(() => this.pendingRejections.delete(reject));
-    });
+  readonly grade: Grader = (input) => this.calls.track(this.worker.remote.grade(input));
 
   warmUp(): void {
     void this.worker.remote.warmUp();
@@ -27,13 +19,12 @@ class GraderWorker {
   }
 
   stopIfBusy(): void {
-    if (this.pendingRejections.size) this.stop(createCancelledError());
+    if (!this.calls.isEmpty) this.stop(createCancelledError());
   }
 
   private stop(reason: Error): void {
-    this.isStopped = true;
     this.worker.stop();
-    for (const reject of this.pendingRejections) reject(reason);
+    this.calls.fail(reason);
   }
 }
 
@@ -41,7 +32,7 @@ let current: GraderWorker | undefined;
 
 /** Starts the worker, unless it is running. */
 export function ensureGrader(): GraderWorker {
-  if (!current || current.isStopped) current = new GraderWorker();
+  if (!current || current.calls.hasFailed) current = new GraderWorker();
   return current;
 }
 

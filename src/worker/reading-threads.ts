@@ -1,5 +1,6 @@
 import { supplyReadingThreads } from '../engine/runtime/reading-threads';
 import { DroppedFile } from '../engine/sources/dropped-file';
+import { PendingCalls } from '../model/pending-calls';
 import { spawnWorker } from './spawn';
 
 /** Sent as it is, a dropped file is the one on disk. Once it has been copied, that one may have changed. */
@@ -9,8 +10,13 @@ const toSendableBlob = async (blob: Blob): Promise<Blob> =>
 supplyReadingThreads({
   cores: navigator.hardwareConcurrency,
   start() {
-    // A thread that fails gives no answer, and its range is then read by the engine.
-    const { remote, stop } = spawnWorker('reader', () => undefined);
-    return { open: async (blob, options) => remote.open(await toSendableBlob(blob), options), read: remote.read, stop };
+    // The range of a thread that fails is read by the engine.
+    const calls = new PendingCalls();
+    const { remote, stop } = spawnWorker('reader', () => calls.fail(new Error('A reading thread has failed.')));
+    return {
+      open: async (blob, options) => calls.track(remote.open(await toSendableBlob(blob), options)),
+      read: (range) => calls.track(remote.read(range)),
+      stop,
+    };
   },
 });
