@@ -1,4 +1,5 @@
 // Everything that changes the case goes through here, so that every view is refreshed and every failure is shown.
+import type { QueryFilters } from '@tanstack/react-query';
 import type { MatrixSettings } from '../../model/matrix';
 import type { SourceOptions } from '../../model/source';
 import { isCancelled } from '../../model/task';
@@ -27,6 +28,9 @@ export function notifyError(error: unknown, about?: string): void {
 export const changeCase = (work: () => Promise<unknown>, about?: string): Promise<boolean> =>
   blockControlUntilDone(changeAndRefresh(work, about));
 
+const refetchShown = (predicate: QueryFilters['predicate']): Promise<void> =>
+  queryClient.refetchQueries({ type: 'active', stale: true, predicate }, { cancelRefetch: false });
+
 /** `moveOn` changes the selection before the views are refreshed, so that what it leaves is not drawn once more. */
 async function changeAndRefresh(work: () => Promise<unknown>, about?: string, moveOn?: MoveOn): Promise<boolean> {
   const before = await queryEngine('overview');
@@ -41,7 +45,9 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string, mo
   await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'code' });
   await queryClient.invalidateQueries({ refetchType: 'none' });
   if (isDone) await moveOn?.().catch(notifyError);
-  void drawTogether(queryClient.refetchQueries({ type: 'active', stale: true }, { cancelRefetch: false }));
+  // The list of memories comes only after the save, so the views do not wait for it.
+  void drawTogether(refetchShown(({ queryKey }) => queryKey[0] !== 'memories'));
+  void refetchShown(({ queryKey }) => queryKey[0] === 'memories');
   const after = queryEngine('overview');
   // The engine works out the inbox while the page builds the workbench that will ask for it.
   if (!before.sources.length) fetchInbox().catch(() => undefined);
