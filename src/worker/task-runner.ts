@@ -62,8 +62,9 @@ export class TaskRunner {
     let pausedAt = -Infinity;
     const checkpoint: Checkpoint = async (progress) => {
       signal.throwIfAborted();
-      const hasChanged = progress.done === undefined || progress.doing !== task.progress?.doing;
-      if (hasChanged || performance.now() - reportedAt >= REPORT_INTERVAL_MS) {
+      // Work that knows how far it is calls again soon, also when it goes on to the next of hundreds of files.
+      const isNewStage = progress.done === undefined || task.progress?.done === undefined;
+      if (isNewStage || performance.now() - reportedAt >= REPORT_INTERVAL_MS) {
         reportedAt = performance.now();
         task.progress = progress;
         if (this.running.has(task)) this.report(progress);
