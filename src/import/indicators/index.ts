@@ -10,12 +10,19 @@ import type { InputFile } from '../unpack/input-file';
 import { IndicatorListBuilder } from './builder';
 import type { IndicatorListFormat, IndicatorListReader } from './format';
 import { detectMispList } from './misp';
+import { detectOtxList } from './otx';
 import { detectStixList } from './stix';
 import { detectTableList } from './table';
 import { detectTextList } from './text';
 
 /** The first that fits a file reads it. Any text fits the last. */
-const LIST_FORMATS: IndicatorListFormat[] = [detectStixList, detectMispList, detectTableList, detectTextList];
+const LIST_FORMATS: IndicatorListFormat[] = [
+  detectStixList,
+  detectMispList,
+  detectOtxList,
+  detectTableList,
+  detectTextList,
+];
 
 export interface ImportedIndicatorList {
   indicators: IndicatorList;

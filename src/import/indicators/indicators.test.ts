@@ -278,3 +278,32 @@ test.each([
 ])('the list %j is read whole', async (text, values) => {
   expect(await load(text, { holds: 'indicators' })).toMatchObject({ values });
 });
+
+describe('OTX', () => {
+  const pulse = (...indicators) => ({
+    ...{ id: 'a', name: 'Kestrel', author_name: 'someone', tags: ['kestrel', 'node.js'] },
+    references: ['https://blog.example/report'],
+    attack_ids: [{ id: 'T1071', name: 'Application Layer Protocol' }],
+    indicators: indicators.map(([type, indicator, expiration = null]) => ({ indicator, type, expiration })),
+  });
+  const first = pulse(['IPv4', '203.0.113.7', '2026-03-01T00:00:00'], ['CVE', 'CVE-2026-0001']);
+  const second = pulse(['hostname', 'bad.example'], ['FileHash-MD5', MD5]);
+  const both = { ...first, indicators: [...first.indicators, ...second.indicators] };
+
+  test.each([
+    ['a pulse', JSON.stringify(both, null, 2)],
+    ['a page of pulses', JSON.stringify({ results: [first, second], count: 2, next: null })],
+    ['a list of pulses', JSON.stringify([first, second])],
+    ['a pulse on each line', [first, second].map((one) => JSON.stringify(one)).join('\n')],
+  ])('%s gives its indicators, and neither its tags nor its references', async (_, text) => {
+    const list = await load(text);
+    expect(list).toMatchObject({ format: 'otx', imported: 3, skipped: 1, rejected: [] });
+    expect(list.values).toEqual(['203.0.113.7', 'bad.example', MD5]);
+    expect(list.indicators.expiries.get('203.0.113.7')).toBe(Date.UTC(2026, 2, 1));
+  });
+
+  test('an alert that holds a pulse is no list', async () => {
+    const alert = { time: '2026-03-01T08:00:00Z', signature: 'Listed host', src_ip: '10.0.0.1', otx: first };
+    expect(await isIndicatorList(new Blob([JSON.stringify(alert)]))).toBe(false);
+  });
+});
