@@ -15,6 +15,7 @@ import type { RecalledMemory } from './baseline/recalled-memory';
 import { buildBursts } from './bursts';
 import { identifyDevices, type IdentifiedDevices } from './devices';
 import type { DeviceDirectory } from './devices/directory';
+import { loadPublicSuffixes } from './devices/domain-owners';
 import { EntityIndex } from './entities';
 import type { FoldedBursts, ResolvedFile } from './folded-bursts';
 import type { CaseInputs, AnalysisTools } from './input';
@@ -40,6 +41,8 @@ export async function foldCaseAlerts(
   const total = inputs.alerts.reduce((sum, { table }) => sum + table.count, 0);
   if (total > LIMITS.alerts) throw new InputError(`the case would hold over ${formatNumber(LIMITS.alerts)} alerts`);
   const all = [...inputs.alerts, ...(inputs.remembered ?? [])];
+  if ([all, inputs.inventories, inputs.edits, inputs.matrixDevices].some(({ length }) => length))
+    await loadPublicSuffixes();
   const { ends, ...devices } = earlier?.identifyMore?.(all) ?? identifyDevices({ ...inputs, alerts: all });
   const { threats, findThreat } = mergeSignatures(inputs, earlier?.threats);
   const resolved = all.map((file, i) => ({

@@ -1,6 +1,6 @@
 // Which of the things that a chain names are the attacker's. Blocking the wrong one stops real work, so in doubt it is not.
 import type { Analysis } from '../analysis/analyse';
-import { findOwnedSuffix } from '../analysis/devices/host-names';
+import { findOwnedSuffix } from '../analysis/devices/domain-owners';
 import { isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import type { KindId } from '../catalog/kinds';

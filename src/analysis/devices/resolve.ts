@@ -6,7 +6,8 @@ import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
 import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './directory';
-import { findOwnDomain, toHostNameKey, createHostNameUnifier } from './host-names';
+import { findOwnDomain } from './domain-owners';
+import { toHostNameKey, createHostNameUnifier } from './host-names';
 import { toAddressKey, type InventoryIndex } from './inventory-index';
 
 const INTERNET_NAME =

@@ -1,4 +1,5 @@
 // The sites' memories that this browser keeps: which one a case is of, and learning a case into it.
+import { loadPublicSuffixes } from '../../analysis/devices/domain-owners';
 import { v4 as randomId } from 'uuid';
 import { readMemory, writeMemory, writeMemoryWithPauses } from '../../memory/file';
 import { measureSiteSimilarity, sketchAlerts, sketchMemory } from '../../memory/site-sketch';
@@ -73,6 +74,7 @@ export class MemoryLibrary {
       ({ inventorySites }) => !inventorySites.length || !inInventory.length || hasOverlap(inventorySites, inInventory),
     );
     if (!candidates.length) return undefined;
+    await loadPublicSuffixes();
     const sketch = sketchAlerts(collectCaseInputs(sources, listEntriesInForce(journal)));
     const similarities = candidates.map((candidate) => measureSiteSimilarity(sketch, candidate.sketch));
     const highest = Math.max(...similarities);

@@ -2,7 +2,7 @@
 // outsider. So a redacted export keeps none, unless the analyst names it. This offers them the candidates.
 import type { Analysis } from '../../analysis/analyse';
 import { PUBLIC } from '../../analysis/devices/directory';
-import { findOwnedSuffix } from '../../analysis/devices/host-names';
+import { findOwnedSuffix } from '../../analysis/devices/domain-owners';
 import type { Chain } from '../../analysis/rank';
 import { parseIpv6, toCanonicalAddress } from '../../model/address';
 import { InputError } from '../../model/errors';
