@@ -159,7 +159,7 @@ describe('one alert is read, and the other records are skipped', () => {
     ],
     [
       'Tenable OT’s CEF, whose users are devices',
-      cef('Tenable|Tenable OT Security|3|9|Kestrel stop|7', 'duser=plc-1 suser=Station #3 src=10.0.0.1'),
+      cef('Tenable|Tenable\u00a0OT Security|3|9|Kestrel stop|7', 'duser=plc-1 suser=Station #3 src=10.0.0.1'),
       { ...STOP, target: 'plc-1', severity: 'medium' },
     ],
     [
@@ -281,7 +281,7 @@ describe('inventories', () => {
     const leases = lines(
       'address,hwaddr,client_id,valid_lifetime,expire,subnet_id,fqdn_fwd,fqdn_rev,hostname,state,user_context,pool_id',
       `10.0.0.2,,,3600,${second + 3600},1,0,0,first,0,,0`,
-      `10.0.0.2,,,0,${second},1,0,0,first,0,,0`,
+      `10.0.0.2,,,0.0,${second},1,0,0,first,0,,0`,
       `10.0.0.2,,,86400,${second + 90_000},1,0,0,,1,,0`,
       `10.0.0.2,,,4294967295,${second + 3600 + 4294967295},1,0,0,second,0,,0`,
     );

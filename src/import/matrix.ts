@@ -1,4 +1,5 @@
 import { isPlaceholder } from '../model/address';
+import { cleanText } from '../model/clean-text';
 import { toMatrixLevel, LEVELS, type SuppliedCell, type Level } from '../model/matrix';
 import { toFieldKey } from '../model/field-names';
 import { normaliseWords, quoteText } from '../model/format';
@@ -18,7 +19,8 @@ const REMARK_COLUMN = /^(?:remark|note|comment|description)s?$/;
 
 /** A level, or a grade from 0 to 1. */
 function parseLevelOrGrade(text: string): Level | number | undefined {
-  const grade = /^[01]?[.,]?\d+$/.test(text) ? Number(text.replace(',', '.')) : NaN;
+  const digits = text.normalize('NFKC').replace(',', '.');
+  const grade = /^\d?\.?\d+(?:e[+-]?\d+)?$/i.test(digits) ? Number(digits) : NaN;
   if (grade <= 1) return grade;
   const words = text.length <= MAX_LEVEL_LENGTH ? normaliseWords(text) : '';
   return LEVEL_WORDS.find(([word]) => word.test(words))?.[1];
@@ -60,14 +62,14 @@ export async function readMatrix(
   await layout.scan({
     ...reader,
     record(record) {
-      const label = String(record[labelColumn]);
+      const label = cleanText(String(record[labelColumn]));
       const filled = columns.filter((column) => !isPlaceholder(String(record[column])));
       const unreadable = filled.find((column) => parseLevelOrGrade(String(record[column])) === undefined);
       if (!label) return 'its first cell is empty';
       if (unreadable)
         return `${quoteText(String(record[unreadable]))} under ${quoteText(unreadable)} is not High, Medium, Low or a grade from 0 to 1`;
       for (const column of filled) {
-        const [threat, device] = transposed ? [column, label] : [label, column];
+        const [threat, device] = transposed ? [cleanText(column), label] : [label, cleanText(column)];
         cellValues.push({ threat, device, value: parseLevelOrGrade(String(record[column])) ?? 0 });
       }
       return IMPORTED;

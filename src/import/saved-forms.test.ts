@@ -109,3 +109,11 @@ test('readings keep their negatives in any spelling, and their times beside one 
 test.each(['+02:00', '+0200', '+02'])('an indicator expires at a time with the offset %s', (offset) => {
   expect(parseExpiry(`2027-03-01T02:00:00${offset}`)).toBe(Date.UTC(2027, 2, 1));
 });
+
+test('a matrix may have grades with an exponent, and accents as macOS stores them', async () => {
+  const { matrix } = await importText('threat,plc,hmi\nRe\u0301seau,2.50E-01,1.00E+00\n');
+  expect(matrix).toMatchObject([
+    { threat: 'Réseau', grade: 0.25 },
+    { threat: 'Réseau', grade: 1 },
+  ]);
+});

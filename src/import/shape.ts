@@ -22,7 +22,7 @@ export function createRecordShape({ id, fields, sample }: Pick<FileLayout, 'id' 
     hasValue: (list, pattern) =>
       split(list)
         .flatMap((name) => fieldByKey.get(toFieldKey(name)) ?? [])
-        .some((field) => sample.some((record) => pattern.test(record.get(field) ?? ''))),
+        .some((field) => sample.some((record) => pattern.test(record.get(field)?.normalize('NFKC') ?? ''))),
   };
 }
 

@@ -19,6 +19,9 @@ const SHARED_TYPE = /\bnat\b|\bpool\b/i;
 const MASK_KEYS = toKeys('mask netmask subnet_mask network_mask prefix_length prefix cidr');
 const SUM_ROW = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt):?$/i;
 
+/** A spreadsheet may have made `7.0` or `7.00E+00` of a code. */
+const toCode = (text = ''): string => (/^\d[\d.e+]*$/i.test(text) ? String(Number(text)) : text);
+
 export type InventoryPlan = Omit<InventoryFormat, 'id' | 'matches'>;
 
 type FactLookup = (fact: InventoryRole) => string[];
@@ -78,7 +81,7 @@ export async function readInventory(
       if (facts.length && !isPlaceholder(value) && value !== '—')
         for (const [fact, rank] of facts) found.push({ fact, rank, value });
     }
-    if (skip.some((rule) => rule.keys.some((key) => rule.when.test(values.get(key) ?? '')))) return SKIPPED;
+    if (skip.some((rule) => rule.keys.some((key) => rule.when.test(toCode(values.get(key)))))) return SKIPPED;
     found.sort((a, b) => a.rank - b.rank);
     const valuesByFact: Partial<Record<InventoryRole, string[]>> = {};
     for (const { fact, value } of found) (valuesByFact[fact] ??= []).push(value);
