@@ -1,6 +1,6 @@
 // Who gets a row in a chain's overview: where it comes from, then its victims in the order in which they first appear.
 import { isBuiltInAccount } from '../../model/entity';
-import type { Victim } from '../../model/chain';
+import type { ChainNode, Victim } from '../../model/chain';
 import { shortenNames } from '../../model/short-names';
 import { formatCount } from '../../model/format';
 import { groupBy } from '../../table/groups';
@@ -77,6 +77,7 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     victims.flatMap(({ name, waysIn }) => waysIn.map(({ from }) => ({ from, name }))),
     ({ from }) => from,
   );
+  const onlyScanned = findOnlyScanned(victims, nodes);
   const countReached = (names: string[]): number =>
     distinct(names.flatMap((from) => ways.get(from) ?? []).map(({ name }) => name)).length;
 
@@ -96,7 +97,7 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     // The last column is narrow, so it takes even a vague kind, and counts the accounts that are listed under the table.
     const harm = `${gravest.kind ?? gravest.threat}${gravest.state === 'recovered' ? ' (inferred)' : ''}`;
     const first = nodes[findFirstPosition(victim)];
-    const isOnlyScanned = !reached && isScanTactic(gravest.tactic);
+    const isOnlyScanned = onlyScanned.has(name);
     const ownWay = isOnlyScanned ? 'Only scans or discovery' : nameStep(hit);
     const inferred = entry?.state === 'recovered' ? 'Inferred: ' : '';
     return {
@@ -144,4 +145,11 @@ export function listOverviewRows(chain: DiagramChain, showsAll = false): Overvie
     ...victims.flatMap((victim, place) => (shown.has(victim) ? createVictimRow(victim, place + 1) : [])),
     ...(rest.length ? [createRestRow(rest)] : []),
   ];
+}
+
+/** The names of the victims that reach nobody, and whose gravest step is a scan. */
+export function findOnlyScanned(victims: Victim[], nodes: readonly ChainNode[]): Set<string> {
+  const scans = new Set(nodes.flatMap(({ id, tactic }) => (isScanTactic(tactic) ? id : [])));
+  const sources = new Set(victims.flatMap(({ waysIn }) => waysIn.map(({ from }) => from)));
+  return new Set(victims.flatMap(({ name, gravest }) => (scans.has(gravest) && !sources.has(name) ? name : [])));
 }

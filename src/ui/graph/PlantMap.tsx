@@ -1,3 +1,4 @@
+import { findOnlyScanned } from '../../layout/overview/rows';
 import { layOutPlant, type Box } from '../../layout/plant';
 import { findMoveRoute, formatRoute } from '../../layout/plant-routes';
 import { estimateWidth, fitText } from '../../layout/text';
@@ -41,7 +42,7 @@ function listMoves(nodes: ChainNode[], chips: Map<string, Box>, chosen?: ChainNo
   }));
 }
 
-export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
+export function PlantMap({ item: { nodes, places, victims } }: { item: InboxItemView }) {
   const [ref, { width, height: shownHeight }] = useSize<HTMLDivElement>();
   const areas = useEngineQuery('plant', []).data ?? [];
   const played = useSelection((selection) => selection.played);
@@ -52,6 +53,7 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
   const shown = nodes.slice(0, played);
   const reached = new Set(shown.flatMap(({ source, target }) => [source, target]));
   const controllers = new Set(places.flatMap(({ name, isController }) => (isController ? name : [])));
+  const onlyScanned = findOnlyScanned(victims, nodes);
   const shorten = shortenNames(places.map(({ name }) => name));
   const moves = listMoves(shown, chips, chosen);
   // Devices that found no room share a box, which the first of them names.
@@ -111,6 +113,7 @@ export function PlantMap({ item: { nodes, places } }: { item: InboxItemView }) {
               <g
                 key={key}
                 className={`chip${isChosen ? ' chosen' : ''}${reached.has(name) ? '' : ' later'}`}
+                data-only-scanned={(!fold && onlyScanned.has(name)) || undefined}
                 data-controller={controllers.has(name) || undefined}
                 onClick={() =>
                   select({ nodeId: nodes.find(({ source, target }) => target === name || source === name)?.id })
