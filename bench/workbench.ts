@@ -76,6 +76,8 @@ async function timeWorkbenchActions(page: Page, url: string, files: string[]): P
     timeUntil(page, 'click', () => page.locator('.overview .party text').first().click(), '.cytoscape[data-drawn]'),
   );
   results['draw the overview'] = await waitUntilSaved(page).then(() => timeKey('b', '.overview .party'));
+  results['draw the plant map'] = await waitUntilSaved(page).then(() => timeKey('v', '.plant .zone'));
+  await page.keyboard.press('v');
   results['open a response'] = await waitUntilSaved(page).then(() => timeKey('R', '.response .measures'));
   results['tick a measure off'] = await timeChange('click', () =>
     page.locator('.response .measures input').first().click(),

@@ -1,4 +1,5 @@
 // Work that the first verdict, search or visit to a view would otherwise wait for. It is done while the analyst reads.
+import { getEntity } from '../../model/entity';
 import { createBackgroundYielder } from '../../model/task';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
@@ -15,11 +16,19 @@ type Preparation = (snapshot: CaseSnapshot) => unknown;
 const rehearseSearch = (text: string) => (snapshot: CaseSnapshot) =>
   queryAlerts(snapshot, text, { from: 0, count: 30 });
 
+/** The page of an account or a hash takes other loops than a device's. */
+function rehearseEntityPage(snapshot: CaseSnapshot): unknown {
+  const entities = snapshot.folded.files.find(({ table }) => table.entities?.count)?.table.entities;
+  return entities && queryEntity(snapshot, getEntity(entities, 0));
+}
+
 /** Each is short, and leaves its result in a cache or its code compiled. What is slowest without them comes first. */
 const FIRST_PREPARATIONS: Preparation[] = [
   rehearseSearch(''),
   rehearseSearch('dst:0.0.0.0/0'),
   rehearseSearch('rehearsal'),
+  (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
+  rehearseEntityPage,
 ];
 
 const LATER_PREPARATIONS: Preparation[] = [
@@ -29,7 +38,6 @@ const LATER_PREPARATIONS: Preparation[] = [
   (snapshot) => queryGreyedThreats(snapshot),
   (snapshot) => queryMatrix(snapshot, { groupBy: 'type' }),
   ({ folded }) => countAllAlertsByDevice(folded),
-  (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
   // These take each kind of loop that a search has. A function is compiled in full only after its second call.
   ...['state:greyed', '-state:greyed', 'after:2000-01-01', 'before:2001-01-01'].map(rehearseSearch),
   ...['port:1 OR port:2', 'severity:low -port:1'].map(rehearseSearch),
