@@ -107,7 +107,7 @@ const countCharactersPerLine = (text: string): number =>
 
 function describeState({ state, role, reachesController }: PlacedCard): string[] {
   if (state !== 'observed') return [`(${state})`];
-  if (role === 'context') return ['(not in the chain)'];
+  if (role === 'context') return ['(not part of it)'];
   return reachesController ? ['(on a controller)'] : [];
 }
 

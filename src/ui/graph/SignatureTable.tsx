@@ -6,7 +6,7 @@ import { isGroupId, selectNextAmong } from '../state/selection';
 
 /** Up to this many steps of a chain, the list beside it says the same. */
 const FEW_STEPS = 20;
-const MOST_ROWS = 20;
+const MOST_ROWS = 100;
 
 type Nodes = InboxItemView['nodes'];
 
@@ -22,11 +22,9 @@ export function SignatureTable({ item }: { item: InboxItemView }) {
   const clock = useClock();
   const groups = useMemo(() => groupBySignature(item.nodes), [item]);
   if (groups.length < 2 || (!isGroupId(item.id) && item.nodes.length <= FEW_STEPS)) return null;
-  const shown = groups.length > MOST_ROWS ? groups.toSorted((a, b) => b.length - a.length).slice(0, MOST_ROWS) : groups;
-  const title =
-    shown === groups
-      ? formatCount(groups.length, 'signature')
-      : `The ${MOST_ROWS} most frequent of ${formatNumber(groups.length)} signatures`;
+  const shown = groups.slice(0, MOST_ROWS);
+  const all = formatCount(groups.length, 'signature');
+  const title = shown.length < groups.length ? `The first ${MOST_ROWS} of ${all}` : all;
   return (
     <table className="summary-table signatures" data-repeats>
       <thead>
