@@ -89,6 +89,7 @@ class Diagram {
   }
 }
 
+/** The Builder reads only `ttp`, but its own files have the ids beside it too. */
 function toActionProperties(node: ExplainedNode): object {
   const tactic = getTacticId(node) ?? null;
   const technique = node.technique ?? null;

@@ -1,7 +1,7 @@
 // What the tools that read our exports accept. Each check throws at the first fault.
 // The STIX schemas are OASIS's and MITRE's own files. The other makers publish no package for Node, so their rules are
 // restated here from the source named above each, as far as we use them, and allow no other field.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tsvParse } from 'd3';
 import Ajv from 'ajv/dist/2020.js';
@@ -231,12 +231,8 @@ const afb = strict({
 
 const RESTATED_SCHEMAS = { misp, thehive, ocsf, navigator: layer.or(z.array(layer)), afb };
 
-/** A maker's own JSON Schema, if the folder in `GREYCHAIN_SCHEMAS` has it as `FORMAT.json`. */
-function findMakersCheck(format) {
-  const folder = process.env.GREYCHAIN_SCHEMAS;
-  const path = folder && join(folder, `${format}.json`);
-  if (!path || !existsSync(path)) return undefined;
-  // MISP's is of draft 4, and has a stray keyword where we write nothing.
+function createMispCheck(path) {
+  // MISP's schema is of draft 4, and has a stray keyword where we write nothing.
   const { id: _, $schema: __, ...schema } = JSON.parse(readFileSync(path, 'utf8'));
   const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, logger: false }));
   return (value) => {
@@ -315,10 +311,11 @@ function createNavigatorCheck(corpus) {
 
 /** For each format that another tool reads, all the checks that are at hand. */
 export function createConsumerChecks(corpus) {
+  const mispSchema = process.env.GREYCHAIN_MISP_SCHEMA;
   const own = {
-    misp: [findMakersCheck('misp')],
-    thehive: [findMakersCheck('thehive')],
-    ocsf: [findMakersCheck('ocsf')],
+    misp: [mispSchema && createMispCheck(mispSchema)],
+    thehive: [],
+    ocsf: [],
     navigator: [corpus && createNavigatorCheck(corpus)],
     afb: [checkBuilderReferences, corpus && createBuilderCheck(corpus)],
   };
