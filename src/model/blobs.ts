@@ -73,3 +73,16 @@ export function streamBytes(
 
 /** The same bytes in a blob that no longer depends on a file. Of the ways to copy one, this takes the least CPU time. */
 export const copyBlob = (blob: Blob): Promise<Blob> => new Response(blob.stream()).blob();
+
+/** A blob of all that `produce` writes. It goes through a stream, since each `new Blob` waits for another process. */
+export async function collectBlob(
+  type: string | undefined,
+  produce: (write: (chunk: Uint8Array) => Promise<void>) => Promise<void>,
+): Promise<Blob> {
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+  const writer = writable.getWriter();
+  // The producer may write its next chunk over this one.
+  const writing = produce((chunk) => writer.write(chunk.slice())).then(() => writer.close());
+  const [blob] = await Promise.all([new Response(readable).blob(), writing]).finally(() => void writer.abort());
+  return blob.slice(0, blob.size, type);
+}

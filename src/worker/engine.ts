@@ -4,6 +4,7 @@ import { DetectorRunner } from '../engine/detection/detector-runner';
 import type { CaseSnapshot } from '../engine/case-snapshot';
 import { queryOverview } from '../engine/queries/overview';
 import { createAnalysisTools } from '../engine/runtime/analysis-tools';
+import { collectBlob } from '../model/blobs';
 import { formatBytes } from '../model/format';
 import { holdBackgroundWork, type Checkpoint } from '../model/task';
 import type { Engine, PageCallbacks, SampleId, EngineStatus } from './api';
@@ -108,15 +109,17 @@ export const engine: Engine = {
       await checkpoint({ doing: 'Exporting' });
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const snapshot = await (await workspace.getOpenCase()).analyseForExport(options.items ?? [], checkpoint);
-      const parts: Blob[] = [];
-      let bytes = 0;
-      for (const chunk of await exportCase(snapshot, format, options)) {
-        parts.push(new Blob([chunk]));
-        bytes += chunk.length;
-        // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
-        if (parts.length % 24 === 0) await checkpoint({ doing: `Exporting: ${formatBytes(bytes)}` });
-      }
-      return new Blob(parts, { type: EXPORT_FORMATS.find(({ id }) => id === format)?.type });
+      const chunks = await exportCase(snapshot, format, options);
+      return collectBlob(EXPORT_FORMATS.find(({ id }) => id === format)?.type, async (write) => {
+        let count = 0;
+        let bytes = 0;
+        for (const chunk of chunks) {
+          await write(chunk);
+          bytes += chunk.length;
+          // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
+          if (++count % 24 === 0) await checkpoint({ doing: `Exporting: ${formatBytes(bytes)}` });
+        }
+      });
     }),
   async exportRedactionKey() {
     const { exportRedactionKey } = await import('../engine/export');
