@@ -37,11 +37,14 @@ export function recordAim(aim: Aim | undefined, value: number): void {
   if (aim) measured.set(aim, value);
 }
 
-export function printAims(): void {
+/** A run of all aims also lists those that it could not measure. */
+export function printAims(listsAll: boolean): void {
   const round = (value: number): number => Number(value.toFixed(2));
-  const rows = [...measured].map(([aim, value]) => {
+  const rows = (Object.keys(AIMS) as Aim[]).flatMap((aim) => {
     const { most } = AIMS[aim];
-    return [aim, { measured: round(value), aim: most, 'measured ÷ aim': round(value / most) }];
+    const value = measured.get(aim);
+    if (value === undefined) return listsAll ? [[aim, { measured: 'not measured', aim: most }]] : [];
+    return [[aim, { measured: round(value), aim: most, 'measured ÷ aim': round(value / most) }]];
   });
   if (rows.length) console.table(Object.fromEntries(rows));
 }

@@ -1,6 +1,7 @@
 // Each measurement runs in a new browser with an empty profile on disk, so that none warms up another.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
 import { median } from 'd3';
@@ -10,6 +11,9 @@ import { BENCH_FOLDER } from './inputs';
 /** The longest that a step may take, and that the page may go without any change. */
 const TIMEOUT_MS = 330_000;
 const STALL_MS = 30_000;
+const PEAK_INTERVAL_MS = 500;
+
+const peakReaders = new WeakMap<Page, () => Promise<number>>();
 
 export async function withBrowserPage<T>(work: (page: Page) => Promise<T>): Promise<T> {
   const profile = mkdtempSync(join(BENCH_FOLDER, 'profile-'));
@@ -21,7 +25,9 @@ export async function withBrowserPage<T>(work: (page: Page) => Promise<T>): Prom
     context.setDefaultTimeout(TIMEOUT_MS);
     // tsx names functions through a helper, which those sent to the page would otherwise miss.
     await context.addInitScript('globalThis.__name = (f) => f');
-    return await work(context.pages()[0]);
+    const [page] = context.pages();
+    await watchPeakMemory(page);
+    return await work(page);
   } finally {
     await context.close();
     rmSync(profile, { recursive: true });
@@ -109,13 +115,26 @@ export async function timeLoad(
 
 /** The most memory that the page's process, workers included, has held. Linux only. */
 export async function readPeakGigabytes(page: Page): Promise<number> {
+  return (await peakReaders.get(page)?.()) ?? NaN;
+}
+
+/** Chromium resets the system's record of a peak whenever it gathers its own metrics, so that is read again and again. */
+async function watchPeakMemory(page: Page): Promise<void> {
   const session = await page.context().browser()?.newBrowserCDPSession();
-  const { processInfo = [] } = (await session?.send('SystemInfo.getProcessInfo')) ?? {};
-  const readPeakBytes = (pid: number): number =>
-    1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-  if (process.platform !== 'linux') return NaN;
-  const bytes = Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => readPeakBytes(id)));
-  return bytes / 1e9;
+  if (!session || process.platform !== 'linux') return;
+  let peakBytes = 0;
+  const readPeak = async (): Promise<number> => {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    for (const { id } of processInfo.filter(({ type }) => type === 'renderer')) {
+      // A process may have ended meanwhile.
+      const status = await readFile(`/proc/${id}/status`, 'utf8').catch(() => '');
+      peakBytes = Math.max(peakBytes, 1024 * Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0));
+    }
+    return peakBytes / 1e9;
+  };
+  peakReaders.set(page, readPeak);
+  const timer = setInterval(() => void readPeak().catch(() => undefined), PEAK_INTERVAL_MS);
+  page.context().on('close', () => clearInterval(timer));
 }
 
 export const formatGigabytes = (gigabytes: number): string => (gigabytes ? `${gigabytes.toFixed(2)} GB` : 'not known');

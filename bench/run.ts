@@ -42,7 +42,8 @@ const VENDOR_LOGS = ['leef', 'firepower', 'pan-os', 'syslog-json'] as const;
 /** After the save, ten million alerts are indexed and counted into the site's memory within this time. */
 const INDEXING_MS = 30_000;
 const ROUNDS = Number(process.env.ROUNDS ?? 5);
-const only = new RegExp(process.argv[2] === 'aims' ? AIMS_PATTERN : (process.argv[2] ?? ''));
+const [pattern = ''] = process.argv.slice(2);
+const only = new RegExp(pattern === 'aims' ? AIMS_PATTERN : pattern);
 const inventory = await ensureInventoryFile();
 const { url, stop } = await serve();
 const ONE_FILE = new URL('../dist/greychain.html', import.meta.url).href;
@@ -211,7 +212,7 @@ try {
     });
     console.log(`${name.padEnd(38)}${figures}`);
   }
-  printAims();
+  printAims(['', 'aims'].includes(pattern));
 } finally {
   stop();
 }
