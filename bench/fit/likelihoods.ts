@@ -31,8 +31,8 @@ const USUAL_STEPS = 15;
 const CERTAIN = 100;
 /** These errors are worse than a false step, so the truth must beat them by so much more. */
 const COSTS = {
-  missedStep: 2.5,
-  missedHop: 6,
+  missedStep: 3.2,
+  missedHop: 8,
   mergedAttacks: 5,
   /** Against a false chain, as a factor. */
   missedChain: 1.4,

@@ -123,7 +123,9 @@ export async function comparePaddedMatrix() {
   const A = createRows(threats, features).values;
   const E = createRows(devices, features).values.reverse();
   const exposure = Float32Array.from({ length: threats * devices }, (_, cell) => 1 + (cell % 3));
-  const result = await gradeMatrix({ threats, devices, features, A, E, exposure, rho: 0.5, reference: 'device' });
+  const novelty = exposure.map((_, cell) => (cell % 4) / 4);
+  const input = { threats, devices, features, A, E, novelty, exposure };
+  const result = await gradeMatrix({ ...input, rho: 0.5, reference: 'device' });
   const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
   const S = result.distances.map((distance, cell) => distance * exposure[cell]);
   const s = S.map((value, cell) => value / mean(S.subarray(cell - (cell % devices)).subarray(0, devices)));

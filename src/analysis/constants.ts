@@ -29,11 +29,9 @@ export const CLOCK_TOLERANCE = 20 * MINUTE;
 export const EXPOSURE = { fits: 1.5, unlikely: 0.5, futile: 0.1 };
 /** A row's mean (Eq. 6) is kept this close to 1. */
 export const ROW_MEAN_RANGE = 0.15;
-/** The most habitual threats each have a feature of their own in the profiles. */
-export const OWN_FEATURES = 16;
-/** The share of a profile that names the threat. Tactic and direction halve the rest. */
+/** The share of a distance that is the threat's own novelty. Tactic and direction halve the rest. */
 export const THREAT_SHARE = 0.7;
-/** With this many repeats, a device's own history counts as much as its silence, or as its type's history. */
+/** With this many repeats or peers a threat is half as novel, and a device's own history counts as much as its type's. */
 export const OWN_HISTORY = 4;
 
 // Links

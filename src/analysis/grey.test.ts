@@ -177,3 +177,28 @@ test('a habitual command is not greyed after a login from a device whose log is 
   const kept = nodes.filter(({ threat, state }) => threat === commands[0][1] && state !== 'greyed');
   expect(kept[0]?.start).toBe('2026-03-08T00:01:00.000Z');
 });
+
+test('a sweep from inside is greyed as a scanner’s habit, but not as a device’s first', async () => {
+  const sweep = (day, source) =>
+    Array.from({ length: 60 }, (_, i) => [
+      day * MINUTES_PER_DAY + i / 10,
+      'Port scan',
+      source,
+      `10.0.9.${i + 1}`,
+      'low',
+    ]);
+  const nightly = Array.from({ length: 8 }, (_, day) => sweep(day, '10.0.1.50')).flat();
+  const { nodes } = await analyseFiles(formatAlertCsv([...nightly, ...sweep(5.5, '10.0.1.77')]));
+  const listStates = (host) => listNodeStates({ nodes: nodes.filter(({ source }) => source === host) }, 'Port scan');
+  expect([listStates('10.0.1.50'), listStates('10.0.1.77')]).toEqual([['greyed'], ['observed']]);
+});
+
+test('the other threats that a source tried on the same target are a reason', async () => {
+  const attempt = (signature, target) => [3 * MINUTES_PER_DAY, signature, 'desk', target];
+  const others = ['SQL injection', 'SSH brute force'].map((signature) => attempt(signature, 'web'));
+  const rows = [...createNoiseRows(5), ...others, attempt('Port scan', 'web'), attempt('Port scan', 'dc')];
+  const { nodes } = await analyseFiles(formatAlertCsv(rows), PLANT_INVENTORY);
+  const listReasons = (host) => nodes.find(({ threat, target }) => threat === 'Port scan' && target === host).reasons;
+  expect(listReasons('web')).toContain('Its source tried 2 other threats on this target, each just once.');
+  expect(listReasons('dc').join()).not.toContain('Its source tried');
+});

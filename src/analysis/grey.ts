@@ -38,12 +38,14 @@ export function createReasonChooser(
     const isLow = cell !== NONE && classification.control !== 'command';
     if (isLow && matrix.futile[cell]) return GREY.futile;
     if (isLow && matrix.given.has(cell)) return GREY.unfitting;
-    const { isEstablished, isRare, isShort } = baseline.getHistoryFlags(burst);
+    const { isEstablished, isRare, isShort, isFirstSweep } = baseline.getHistoryFlags(burst);
     const isGrave =
       (classification.intent === 'hostile' || bursts.severity[burst] === SEVERITY.critical) &&
       directory.isInside(actors[burst]);
     // Peers do not excuse a grave alert, since every victim of a worm has peers.
     if (isGrave && isRare) return GREY.unusual;
+    // Each of a sweep's many targets weighs little, but the first such act of a device is a sign in itself.
+    if (isFirstSweep && classification.tactic && directory.isInside(actors[burst])) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too, but only for what is mild.
     const isSevere = bursts.severity[burst] >= SEVERITY.high && directory.places[actors[burst]] !== PUBLIC;
     const threshold = isShort && !isGrave && !isSevere ? mildThreshold : SUSPECT_PRIOR;

@@ -4,7 +4,7 @@ import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { ESTABLISHED_FROM, FAN_FROM, NEW_FROM } from '../constants';
 import { NOWHERE, PUBLIC, type DeviceDirectory } from '../devices/directory';
-import { countBaseline, type BaselineCounts, type BaselineInputs } from './counts';
+import { countBaseline, isAttempt, type BaselineCounts, type BaselineInputs } from './counts';
 import { SeriesHistory, packHistoryFlags, unpackHistoryFlags, type HistoryFlags } from './history';
 
 export class Baseline {
@@ -17,7 +17,7 @@ export class Baseline {
   private readonly historyFlags: Uint8Array;
 
   constructor(
-    inputs: BaselineInputs,
+    private readonly inputs: BaselineInputs,
     readonly counts: BaselineCounts = countBaseline(inputs),
   ) {
     this.bursts = inputs.bursts;
@@ -50,9 +50,11 @@ export class Baseline {
     history.scheduled = series.scheduled(id);
     history.actorOccasions = Math.max(0, byActor.occasions(scope) - series.occasions(id));
     history.actorDays = Math.max(0, byActor.days(scope) - series.days(id));
+    history.actorSeries = counts.seriesByScope[scope] - 1;
     history.otherOccasions = Math.max(0, threats.occasions(threat) - byActor.occasions(scope));
     history.peers = counts.insideActors[threat] - isInside;
     history.newcomers = counts.newcomers[2 * threat + isInside] - counts.isNewcomerByScope[scope];
+    history.otherAttempts = this.countOtherAttempts(burst, history.occasions);
     history.isEarly = series.first(id) - devices.first(target) < DAY && series.occasions(id) <= NEW_FROM;
     history.span = series.span(id);
     history.quietDays = history.occasions < NEW_FROM ? 0 : this.countQuietDays(burst, source, history);
@@ -75,13 +77,22 @@ export class Baseline {
     return others && Math.max(0, size - (this.counts.logSizes[threat] - size) / others);
   }
 
+  /** The occasions of a burst's series, as far as they show a habit. A new series counts once, and a part of one sweep not at all. */
+  countUsualOccasions(burst: number): number {
+    const { series, scopeBySeries, seriesByScope, byActor } = this.counts;
+    const occasions = series.occasions(this.bursts.series[burst]);
+    // Of what only the site's memory has, the new and suspect is held back already.
+    const isNew = occasions > NEW_FROM && burst < this.bursts.count && this.getHistoryFlags(burst).isNew;
+    if (occasions !== 1 && !isNew) return occasions;
+    const scope = scopeBySeries[this.bursts.series[burst]];
+    return Number(seriesByScope[scope] < FAN_FROM * byActor.occasions(scope));
+  }
+
   /** The occasions that a burst's series adds to what is normal on its device. */
   countRepeats(burst: number): number {
     const id = this.bursts.series[burst];
-    const repeats = this.counts.series.occasions(id) - 1;
-    // Of what only the site's memory has, the new and suspect is held back already.
-    const isRemembered = burst >= this.bursts.count;
-    if (repeats >= ESTABLISHED_FROM && (isRemembered || !this.getHistoryFlags(burst).isNew)) return repeats;
+    const repeats = this.countUsualOccasions(burst) - 1;
+    if (repeats >= ESTABLISHED_FROM) return repeats;
     // The same scan from a new address every hour is a habit too.
     const isPublic = this.directory.places[this.actors[burst]] === PUBLIC;
     return Number(isPublic && this.counts.byActor.days(this.counts.scopeBySeries[id]) > 1);
@@ -107,6 +118,14 @@ export class Baseline {
   /** On how many days the device raised any alert. */
   countWatchedDays(device: number): number {
     return this.directory.places[device] === NOWHERE ? 0 : this.counts.devices.days(device);
+  }
+
+  private countOtherAttempts(burst: number, otherOccasions: number): number {
+    const { bursts, counts } = this;
+    const pair = counts.pairs.find(bursts.source[burst], bursts.target[burst]);
+    // A live source adds to the index of pairs, and so it may know more than these counts do.
+    const attempts = pair === NONE ? 0 : (counts.attemptsByPair.at(pair) ?? 0);
+    return attempts && attempts - Number(otherOccasions === 0 && isAttempt(this.inputs, burst));
   }
 
   /** Counted from when the series could first have been seen, so that a sensor that starts late brings nothing new. */

@@ -33,6 +33,7 @@ function indexSeries({ bursts, actors, directory, classifications }: BaselineInp
   const firstBursts = new Uint32Array(bursts.seriesCount);
   const scopeBySeries = new Int32Array(bursts.seriesCount);
   const insideActors = new Uint32Array(classifications.length);
+  const seriesByScope = new Uint32Array(bursts.seriesCount);
   const scopes = new TupleIndex(bursts.seriesCount);
   // Series are numbered in the order in which they begin.
   for (let burst = 0, id = 0; id < firstBursts.length && burst < bursts.series.length; burst++) {
@@ -41,10 +42,11 @@ function indexSeries({ bursts, actors, directory, classifications }: BaselineInp
     const { size } = scopes;
     const scope = scopes.add(bursts.threat[burst], directory.places[actor] === PUBLIC ? NONE : actor);
     if (scope === size && directory.isInside(actor)) insideActors[bursts.threat[burst]]++;
+    seriesByScope[scope]++;
     scopeBySeries[id] = scope;
     firstBursts[id++] = burst;
   }
-  return { firstBursts, scopeBySeries, scopes, insideActors };
+  return { firstBursts, scopeBySeries, seriesByScope, scopes, insideActors };
 }
 
 function countPresence(inputs: BaselineInputs, { firstBursts, scopeBySeries, scopes }: SeriesIndex) {
@@ -82,12 +84,17 @@ function sumBurstSizes({ bursts: { count, threat, alerts }, classifications, pas
   return { burstCounts, logSizes };
 }
 
+/** It goes from one device to another, and has a tactic. */
+export const isAttempt = ({ bursts, classifications }: BaselineInputs, burst: number): boolean =>
+  bursts.source[burst] !== NONE && classifications[bursts.threat[burst]].tactic !== undefined;
+
 /** A one-off is a series that came on one occasion only. An actor that has one is a newcomer to its threat. */
 function countOneOffs(
-  { bursts, actors, directory, classifications }: BaselineInputs,
+  inputs: BaselineInputs,
   { firstBursts, scopeBySeries, scopes }: SeriesIndex,
   { series, threats }: ReturnType<typeof countPresence>,
 ) {
+  const { bursts, actors, directory, classifications } = inputs;
   const { count, start, threat, source, target } = bursts;
   // The steps of a slow attack are one-offs too, and must not make their device look as if it always had some.
   const isBackground = classifications.map(
@@ -98,6 +105,8 @@ function countOneOffs(
   const hasBackground = new Uint8Array(directory.count);
   const newcomers = new Uint32Array(2 * classifications.length);
   const isNewcomerByScope = new Uint8Array(scopes.size);
+  const pairs = new TupleIndex();
+  const attemptsByPair = new Uint32Array(firstBursts.length);
   for (let id = 0; id < firstBursts.length; id++) {
     const burst = firstBursts[id];
     const actor = actors[burst];
@@ -107,6 +116,7 @@ function countOneOffs(
       hasBackground[target[burst]] = 1;
       continue;
     }
+    if (isAttempt(inputs, burst)) attemptsByPair[pairs.add(source[burst], target[burst])]++;
     const time = start[burst];
     if (isBackground[threat[burst]]) {
       if (burst < count) oneOffs.addBurst(actor, time, time);
@@ -124,5 +134,8 @@ function countOneOffs(
     /** For each threat, its newcomers outside and inside. For each scope, whether its actor is one. */
     newcomers,
     isNewcomerByScope,
+    /** For each source and target, the one-offs between them that are attempts. */
+    pairs,
+    attemptsByPair,
   };
 }

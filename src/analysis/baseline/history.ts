@@ -1,4 +1,4 @@
-import { ENOUGH_DAYS, ESTABLISHED_FROM, NEW_FROM } from '../constants';
+import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, NEW_FROM } from '../constants';
 
 /** How often a series, and similar ones, have occurred. A series is one threat between the same ends. */
 export class SeriesHistory {
@@ -22,12 +22,16 @@ export class SeriesHistory {
   /** Further occasions and days with this threat from this actor. All outside addresses count as one actor. */
   actorOccasions = 0;
   actorDays = 0;
+  /** That actor's other series with this threat. */
+  actorSeries = 0;
   /** Further occasions with this threat from other actors. */
   otherOccasions = 0;
   /** The other inside devices that show this threat. */
   peers = 0;
   /** The other actors, on the same side of the site's edge, that show it on some pair just once. */
   newcomers = 0;
+  /** The other threats with a tactic that came just once from its source to its target. */
+  otherAttempts = 0;
 
   /** It keeps coming, but began only after a long quiet. */
   get isNew(): boolean {
@@ -38,6 +42,11 @@ export class SeriesHistory {
   get isRare(): boolean {
     const occasions = (this.isNew ? 0 : this.occasions) + this.actorOccasions;
     return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && (this.isLocal || this.scheduled < ESTABLISHED_FROM);
+  }
+
+  /** Its actor does this to many devices, on one day only, and to this one just once. */
+  get isFirstSweep(): boolean {
+    return this.occasions === 0 && this.actorDays === 0 && this.actorSeries + 1 >= FAN_FROM;
   }
 
   get isEstablished(): boolean {
@@ -51,16 +60,17 @@ export class SeriesHistory {
 }
 
 /** The conclusions from a history. These are kept for every series, as a byte each. */
-export type HistoryFlags = Pick<SeriesHistory, 'isNew' | 'isRare' | 'isEstablished' | 'isShort'>;
+export type HistoryFlags = Pick<SeriesHistory, 'isNew' | 'isRare' | 'isEstablished' | 'isShort' | 'isFirstSweep'>;
 
-const FLAGS_BY_BITS: HistoryFlags[] = Array.from({ length: 1 << 4 }, (_, bits) => ({
+const FLAGS_BY_BITS: HistoryFlags[] = Array.from({ length: 1 << 5 }, (_, bits) => ({
   isNew: (bits & 1) > 0,
   isRare: (bits & 2) > 0,
   isEstablished: (bits & 4) > 0,
   isShort: (bits & 8) > 0,
+  isFirstSweep: (bits & 16) > 0,
 }));
 
-export const packHistoryFlags = ({ isNew, isRare, isEstablished, isShort }: HistoryFlags): number =>
-  Number(isNew) | (Number(isRare) << 1) | (Number(isEstablished) << 2) | (Number(isShort) << 3);
+export const packHistoryFlags = ({ isNew, isRare, isEstablished, isShort, isFirstSweep }: HistoryFlags): number =>
+  Number(isNew) + 2 * Number(isRare) + 4 * Number(isEstablished) + 8 * Number(isShort) + 16 * Number(isFirstSweep);
 
 export const unpackHistoryFlags = (bits: number): HistoryFlags => FLAGS_BY_BITS[bits];

@@ -1,13 +1,12 @@
 // How strongly one burst points to an attack on its own.
 import { SEVERITY } from '../../model/alerts';
-import { LOW } from '../../model/matrix';
 import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SeriesHistory } from '../baseline/history';
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
 import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
-import { findJudgingCell, type MatrixContext } from '../matrix';
+import { findJudgingCell, measureLowness, type MatrixContext } from '../matrix';
 import { defineFeatures, clearFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
 import type { BurstEvidencePart, EvidenceWeights } from './features';
 
@@ -29,16 +28,16 @@ export const BURST_FEATURES = defineFeatures({
   surge: 'for',
   firstOnPair: 'for',
   secondOnPair: 'for',
+  otherAttempts: 'for',
+  spread: 'against',
   warmingUp: 'against',
   busyActor: 'against',
   history: 'either',
   repeats: 'against',
-  rate: 'against',
   days: 'against',
   shareOfDays: 'against',
   schedule: 'against',
   actorRepeats: 'against',
-  actorRate: 'against',
   actorDays: 'against',
   peers: 'against',
   hostilePeers: 'against',
@@ -96,13 +95,11 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
   x[F.busyActor] = x[F.history] * logCount(baseline.computeNoveltyRate(actors[burst]) - ESTABLISHED_FROM);
   if (!history.isNew) {
     x[F.repeats] = saturate(history.bursts);
-    x[F.rate] = logCount(occasions / watched);
     x[F.days] = saturate(Math.max(0, history.days - 1));
     x[F.shareOfDays] = Math.min(1, history.days / otherDays);
     x[F.schedule] = history.scheduled / otherDays;
   }
   x[F.actorRepeats] = saturate(actorOccasions);
-  x[F.actorRate] = logCount(actorOccasions / watched);
   x[F.actorDays] = Math.min(1, history.actorDays / otherDays);
   // What many devices show is a rollout or a logon script, unless it is what a worm does. So for a hostile threat from
   // inside, peers count only up to a point, unless it has long been a part of their background.
@@ -111,6 +108,9 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
   const isOnHost = bursts.source[burst] === NONE && classification.effect === 'action';
   x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(maxPeers, peers));
   x[F.hostPeers] = isOnHost ? logCount(Math.min(maxPeers, peers / (1 + otherOccasions))) : 0;
+  // A scanner or a patch does the same to many devices. An attacker tries several things on one.
+  x[F.spread] = classification.control ? 0 : logCount(Math.min(maxPeers, history.actorSeries));
+  x[F.otherAttempts] = saturate(history.otherAttempts / FAN_FROM);
   x[F.newcomers] = logCount(Math.min(maxPeers, newcomers / Math.max(1, watched)));
   return x;
 }
@@ -118,9 +118,8 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
 function setMatrixFeatures(context: MatrixContext, burst: number, x: Float64Array): void {
   const { bursts, classifications, matrix } = context;
   const cell = findJudgingCell(context, burst);
-  const isLow = matrix.levels[cell] === LOW;
-  x[F.futile] = isLow ? matrix.futile[cell] : 0;
-  x[F.matrixLow] = Number(isLow && !isNeverNormal(classifications[bursts.threat[burst]]));
+  x[F.futile] = matrix.futile[cell];
+  x[F.matrixLow] = isNeverNormal(classifications[bursts.threat[burst]]) ? 0 : measureLowness(matrix, cell);
 }
 
 export function computeBurstFeatures(context: MatrixContext, burst: number, x: Float64Array): Float64Array {

@@ -57,7 +57,7 @@ export function describeDistance(analysis: Analysis, cell: number): string {
   const row = measured.get(locateCell(analysis, cell).threat);
   if (!row) {
     const likeness = toMatrixLevel(distances[cell]) === LOW ? 'It resembles' : 'It stands out from';
-    return `${likeness} the usual alerts there: a distance of ${distance} out of 1.`;
+    return `${likeness} the usual alerts there and on devices of that type: a distance of ${distance} out of 1.`;
   }
   const { type, means: usual } = row.normals[cell % columns.length];
   const gaps = row.features.map((name, k) => ({ name, gap: Math.abs(row.means[k] - usual[k]) }));

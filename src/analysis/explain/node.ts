@@ -49,6 +49,7 @@ function explainHistory({ baseline }: Analysis, burst: number): Reason[] {
   if (otherOccasions) reasons.push({ code: 'othersRepeat', occasions: otherOccasions });
   if (peers) reasons.push({ code: 'peers', count: peers });
   if (!occasions) reasons.push({ code: 'firstTime', isLocal });
+  if (history.otherAttempts) reasons.push({ code: 'otherAttempts', count: history.otherAttempts });
   if (times > ESTABLISHED_FROM) reasons.push({ code: 'surge', times });
   if (history.isShort) reasons.push({ code: 'littleHistory', days: watchedDays });
   return reasons;

@@ -28,6 +28,7 @@ export interface ReasonParameters extends Record<GreyReason, NoParameters> {
   actorRepeats: { occasions: number };
   othersRepeat: { occasions: number };
   peers: { count: number };
+  otherAttempts: { count: number };
   surge: { times: number };
   littleHistory: { days: number };
   // Its cell of the matrix, and its kind.

@@ -61,6 +61,8 @@ const SENTENCES: { [Code in ReasonCode]: Sentence<Code> } = {
     `Its actor, or another like it, did the same on ${formatCount(occasions, 'further occasion')}.`,
   othersRepeat: ({ occasions }) => `Others show this threat on ${formatCount(occasions, 'further occasion')}.`,
   peers: ({ count }) => `It is also seen on ${formatCount(count, 'other device')} of the site.`,
+  otherAttempts: ({ count }) =>
+    `Its source tried ${formatCount(count, 'other threat')} on this target, each just once.`,
   surge: ({ times }) => `It has ${formatNumber(times)} times as many alerts as is usual for this threat.`,
   littleHistory: ({ days }) =>
     `Its devices have alerts from only ${formatCount(days, 'day')}, so its kind and severity count most.`,

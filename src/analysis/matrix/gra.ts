@@ -36,8 +36,10 @@ export const gradeMatrix: Grader = async (input) => {
 /** Compiles the shaders and the wasm kernels ahead of time. Nothing else may use tfjs until it has ended or been closed. */
 export async function* warmUpGrader(): AsyncGenerator<void> {
   const features = PROFILE_FEATURE_COUNT;
-  const [A, E, exposure] = [features, features, 1].map((length) => new Float32Array(length));
-  const input = { threats: 1, devices: 1, features, A, E, exposure, ...DEFAULT_MATRIX_SETTINGS };
+  const profile = new Float32Array(features);
+  const cell = new Float32Array(1);
+  const values = { A: profile, E: profile, novelty: cell, exposure: cell };
+  const input = { threats: 1, devices: 1, features, ...values, ...DEFAULT_MATRIX_SETTINGS };
   const countWork = ({ threats, devices }: MatrixSize): number => threats * devices * features;
   // Shaders take longer, and a file may come before they are done.
   const needsShaders = (size: MatrixSize): number => Number(chooseBackend(countWork(size)) === 'WebGL');
@@ -54,9 +56,10 @@ export async function* warmUpGrader(): AsyncGenerator<void> {
 
 /** In a matrix of `size`, where the last threat and device repeat. */
 export function* computeGrades(input: GraInput, size: MatrixSize): Pausable<tf.Tensor[]> {
-  const { devices, features, blocks = [], exposure, meanBounds = [TINY, 1 / TINY], rho, reference } = input;
+  const { devices, features, blocks = [], novelty, exposure, meanBounds = [TINY, 1 / TINY], rho, reference } = input;
   const pad = (values: Float32Array, width: number, rows: number, columns = width): tf.Tensor2D =>
     tf.tensor2d(resizeMatrix(values, width, rows, columns), [rows, columns]);
+  const padCells = (values: Float32Array): tf.Tensor2D => pad(values, devices, size.threats, size.devices);
   const E = pad(input.E, features, size.devices);
   const measure = (A: Float32Array, rows = A.length / features) => computeDistances(pad(A, features, rows), E);
   // Most threats have the profile of another. Leaving them out would make WebGL's shapes vary.
@@ -64,9 +67,9 @@ export function* computeGrades(input: GraInput, size: MatrixSize): Pausable<tf.T
     mapDistinctRows(input.A, features, size.devices, (A) => measure(A).dataSync<'float32'>());
   const fromAlerts =
     tf.getBackend() === 'wasm' ? pad(measureDistinct(), size.devices, size.threats) : measure(input.A, size.threats);
-  const distances = blocks.reduce(applyBlock, fromAlerts);
+  const distances = blocks.reduce(applyBlock, novelty ? tf.add(fromAlerts, padCells(novelty)) : fromAlerts);
   yield;
-  const S = exposure ? tf.mul(distances, pad(exposure, devices, size.threats, size.devices)) : distances; // Eq. 4
+  const S = exposure ? tf.mul(distances, padCells(exposure)) : distances; // Eq. 4
   const isDevice = tf.tensor1d(new Float32Array(size.devices).fill(1, 0, devices));
   const sums = tf.sum(tf.mul(S, isDevice), 1, true);
   yield;

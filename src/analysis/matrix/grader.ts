@@ -19,6 +19,8 @@ export interface GraInput extends MatrixSettings {
   A: Float32Array;
   /** Each device's mean features when normal. */
   E: Float32Array;
+  /** Added to each distance: the threat's own feature, which would otherwise make A and E as wide as the threats are many. */
+  novelty?: Float32Array;
   blocks?: MeasuredBlock[];
   /** Scales each distance. */
   exposure?: Float32Array;

@@ -122,6 +122,16 @@ export function findJudgingCell(context: MatrixContext, burst: number): number {
   return matrix.given.has(other) && matrix.given.has(cell) && matrix.levels[other] > matrix.levels[cell] ? other : cell;
 }
 
+/**
+ * From 0 to 1: how usual the threat is on the device, or how unlikely to work there. That it could work makes a habit no less
+ * of one. A cell that does not come from alerts has only its level to go by, and one that is not graded yet has nothing.
+ */
+export function measureLowness(matrix: ThreatMatrix, cell: number): number {
+  const { distances, normalised, levels, given, measured, columns } = matrix;
+  if (given.has(cell) || measured.has(Math.floor(cell / columns.length))) return Number(levels[cell] === LOW) / 2;
+  return Number.isNaN(distances[cell]) ? 0 : 1 - roundGrade(Math.min(distances[cell], normalised[cell]));
+}
+
 /** A cell's grade against an ordinary cell's, as log-odds. It weighs the candidates for a missed step. */
 export function computeCellContrast(matrix: ThreatMatrix, cell: number): number {
   const neutral = matrix.given.has(cell) ? levelToGrade(MEDIUM) : matrix.neutralGrade;

@@ -50,6 +50,7 @@ test.each(['overall', 'device'])('the padding for WebGL changes no grade, with t
     ...shape,
     A: fill(65 * 3, 7919),
     E: fill(7 * 3, 613),
+    novelty: fill(65 * 7, 53),
     exposure: fill(65 * 7, 37),
     rho: 0.5,
     reference,
@@ -107,6 +108,33 @@ test('from alerts alone, a threat is Low where it is the device’s habit', asyn
     formatAlertCsv([...habit, ...[...'bcdef'].map((host) => [5, 'Other', '', host])]),
   );
   expect(matrix.levels[matrix.threats.indexOf('Odd packet')].slice(0, 2)).toEqual(['Low', 'Medium']);
+});
+
+describe('among devices of one type', () => {
+  const cameras = Array.from({ length: 20 }, (_, i) => `camera${i}`);
+  const printers = Array.from({ length: 20 }, (_, i) => `printer${i}`);
+  const inventory = [
+    'name,type',
+    ...cameras.map((name) => `${name},Camera`),
+    ...printers.map((name) => `${name},Printer`),
+  ];
+  async function computeLastLevels(rows) {
+    const { matrix } = await analyseFiles(formatAlertCsv(rows), inventory.join('\n'));
+    return ['camera19', 'printer19'].map((name) => matrix.levels[0][matrix.devices.indexOf(name)]);
+  }
+
+  test('a threat that the others show now and then is Low on the last one too', async () => {
+    const rows = cameras.slice(0, -1).map((name, i) => [400 * i, 'Odd packet', '', name]);
+    expect(await computeLastLevels(rows)).toEqual(['Low', expect.not.stringMatching('Low')]);
+  });
+
+  test.each([
+    ['comes on the others at once', (name, i) => [i, 'Odd packet', '', name]],
+    ['one device sweeps over the others', (name, i) => [4 * i, 'Odd packet', 'printer0', name]],
+    ['is never normal', (name, i) => [400 * i, 'Cobalt Strike beacon', '', name]],
+  ])('a threat that %s is no habit', async (_, createRow) => {
+    expect(await computeLastLevels(cameras.slice(0, -1).map(createRow))).not.toContain('Low');
+  });
 });
 
 test('a smaller ρ gives more contrast, and leaves the levels alone', async () => {

@@ -2,113 +2,126 @@
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
-import { OWN_FEATURES, OWN_HISTORY, THREAT_SHARE } from '../constants';
+import { OWN_HISTORY, THREAT_SHARE } from '../constants';
 import { findSubjectDevice, isNeverNormal, type Observations } from '../context';
 import type { MatrixColumn } from './columns';
+import type { GraInput } from './grader';
 
-const LOCAL = 0;
-const INBOUND = 1;
-const OUTBOUND = 2;
-const INTERNAL = 3;
-const TACTIC_AT = OWN_FEATURES;
-const DIRECTION_AT = TACTIC_AT + TACTIC_ORDER.length + 1;
-/** A threat without a feature of its own has `NOVEL`. A device has `QUIET` in place of the habits that it lacks. */
-const NOVEL = DIRECTION_AT + 4;
-const QUIET = NOVEL + 1;
+const DIRECTIONS = { local: 0, inbound: 1, outbound: 2, internal: 3, count: 4 };
+/** A profile has a feature for each tactic and for none, then one for each direction. */
+const DIRECTION_AT = TACTIC_ORDER.length + 1;
+/** A device has this feature in place of the habits that it lacks. */
+const QUIET = DIRECTION_AT + DIRECTIONS.count;
 export const PROFILE_FEATURE_COUNT = QUIET + 1;
 
-/** Each profile adds up to 1/2, so that distances run from 0 to 1. */
-const SHARES = { threat: THREAT_SHARE / 2, tactic: (1 - THREAT_SHARE) / 4, direction: (1 - THREAT_SHARE) / 4 };
+/** The tactics' share of a profile, and the directions'. With the threat's own feature, distances then run from 0 to 1. */
+const SHARE = (1 - THREAT_SHARE) / 4;
+
+function findDirection({ bursts, directory }: Observations, burst: number): number {
+  if (bursts.source[burst] === NONE) return DIRECTIONS.local;
+  if (!directory.isInside(bursts.source[burst])) return DIRECTIONS.inbound;
+  return directory.isInside(bursts.target[burst]) ? DIRECTIONS.internal : DIRECTIONS.outbound;
+}
+
+const getProfile = (values: Float64Array, row: number): Float64Array =>
+  values.subarray(row * PROFILE_FEATURE_COUNT, (row + 1) * PROFILE_FEATURE_COUNT);
 
 export function buildAlertProfiles(
   observations: Observations,
   columns: MatrixColumn[],
   columnByDevice: Int32Array,
-): { A: Float32Array; E: Float32Array } {
-  const { bursts, directory, baseline, classifications } = observations;
-  const getDirection = (burst: number): number => {
-    if (bursts.source[burst] === NONE) return LOCAL;
-    if (!directory.isInside(bursts.source[burst])) return INBOUND;
-    return directory.isInside(bursts.target[burst]) ? INTERNAL : OUTBOUND;
-  };
-
-  const directions = new Float64Array(4 * classifications.length);
-  const repeatsByThreat = new Float64Array(classifications.length);
-  const habitual: number[] = [];
-  for (const burst of baseline.firstBursts) {
-    directions[4 * bursts.threat[burst] + getDirection(burst)]++;
-    const repeats = isNeverNormal(classifications[bursts.threat[burst]]) ? 0 : baseline.countRepeats(burst);
-    repeatsByThreat[bursts.threat[burst]] += repeats;
-    if (repeats > 0) habitual.push(burst);
+): Pick<GraInput, 'A' | 'E' | 'novelty'> {
+  const { bursts, baseline, classifications } = observations;
+  const tacticFeatures = classifications.map(({ tactic }) => (tactic ? 1 + TACTIC_ORDER.indexOf(tactic) : 0));
+  const canBeNormal = classifications.map((classification) => !isNeverNormal(classification));
+  const directions = new Float64Array(classifications.length * DIRECTIONS.count);
+  const occasions = new Float32Array(classifications.length * columns.length);
+  // Whole repeats add up exactly, in any order.
+  const repeats = new Float64Array(columns.length * PROFILE_FEATURE_COUNT);
+  for (let id = 0; id < baseline.firstBursts.length; id++) {
+    const burst = baseline.firstBursts[id];
+    const threat = bursts.threat[burst];
+    const direction = findDirection(observations, burst);
+    directions[threat * DIRECTIONS.count + direction]++;
+    if (!canBeNormal[threat]) continue;
+    const column = columnByDevice[findSubjectDevice(observations, burst)];
+    const count = baseline.countRepeats(burst);
+    occasions[threat * columns.length + column] += baseline.countUsualOccasions(burst);
+    repeats[column * PROFILE_FEATURE_COUNT + tacticFeatures[threat]] += count;
+    repeats[column * PROFILE_FEATURE_COUNT + DIRECTION_AT + direction] += count;
   }
-  const ranked = [...classifications.keys()].sort((a, b) => repeatsByThreat[b] - repeatsByThreat[a]);
-  const ownFeature = new Map(ranked.slice(0, OWN_FEATURES).map((threat, feature) => [threat, feature]));
-  const tacticFeature = classifications.map(
-    ({ tactic }) => TACTIC_AT + 1 + (tactic ? TACTIC_ORDER.indexOf(tactic) : -1),
-  );
 
   const A = new Float32Array(classifications.length * PROFILE_FEATURE_COUNT);
-  classifications.forEach((_, threat) => {
+  tacticFeatures.forEach((tacticFeature, threat) => {
     const row = A.subarray(threat * PROFILE_FEATURE_COUNT);
-    const seen = directions.subarray(4 * threat, 4 * threat + 4);
+    const seen = directions.subarray(threat * DIRECTIONS.count, (threat + 1) * DIRECTIONS.count);
     const total = seen.reduce((sum, count) => sum + count);
-    row[ownFeature.get(threat) ?? NOVEL] = SHARES.threat;
-    row[tacticFeature[threat]] = SHARES.tactic;
-    seen.forEach(
-      (count, direction) => (row[DIRECTION_AT + direction] = SHARES.direction * (total ? count / total : 1 / 4)),
-    );
+    row[tacticFeature] = SHARE;
+    seen.forEach((count, i) => (row[DIRECTION_AT + i] = SHARE * (total ? count / total : 1 / DIRECTIONS.count)));
   });
+  const types = groupBy(columns.keys(), (column) => columns[column].facts.type?.toLowerCase() ?? '');
+  return { A, E: buildNormalProfiles(repeats, types), novelty: computeNovelty(observations, occasions, types) };
+}
 
-  // Whole repeats add up exactly, in any order.
-  const history = new Float64Array(columns.length * PROFILE_FEATURE_COUNT);
-  for (const burst of habitual) {
-    const repeats = baseline.countRepeats(burst);
-    const at = columnByDevice[findSubjectDevice(observations, burst)] * PROFILE_FEATURE_COUNT;
-    history[at + (ownFeature.get(bursts.threat[burst]) ?? QUIET)] += repeats;
-    history[at + tacticFeature[bursts.threat[burst]]] += repeats;
-    history[at + DIRECTION_AT + getDirection(burst)] += repeats;
+/** The columns of each device type. Those of no known type are under ''. */
+type ColumnsByType = Map<string, number[]>;
+
+/** From 0 towards 1, and a half at `OWN_HISTORY`. */
+const weighHistory = (count: number): number => count / (count + OWN_HISTORY);
+
+/** A threat is the less novel on a device, the more often it came there and the more devices of that type show it. */
+function computeNovelty(
+  { baseline, classifications }: Observations,
+  occasions: Float32Array,
+  types: ColumnsByType,
+): Float32Array {
+  const novelty = new Float32Array(occasions.length);
+  const width = occasions.length / classifications.length;
+  for (let threat = 0, row = 0; threat < classifications.length; threat++, row += width) {
+    // A worm shows on many devices at once, and that makes it no habit.
+    const most = Math.max(0, baseline.counts.threats.occasions(threat) - 1);
+    for (const [type, members] of types) {
+      let showing = 0;
+      if (type) for (const column of members) showing += Math.sign(occasions[row + column]);
+      for (const column of members) {
+        const own = occasions[row + column];
+        const others = Math.max(0, own - 1) + Math.max(0, showing - Math.sign(own));
+        novelty[row + column] = THREAT_SHARE * (1 - weighHistory(Math.min(most, others)));
+      }
+    }
   }
-  return { A, E: buildNormalProfiles(history, columns) };
+  return novelty;
 }
 
 /** A device starts with its type's profile, and moves to its own as its history grows. */
-function buildNormalProfiles(history: Float64Array, columns: MatrixColumn[]): Float32Array {
-  const E = new Float32Array(history.length);
-  const shares = new Float64Array(history.length);
-  const getRow = (values: Float64Array, column: number): Float64Array =>
-    values.subarray(column * PROFILE_FEATURE_COUNT, (column + 1) * PROFILE_FEATURE_COUNT);
-  const getTypeKey = ({ facts, outside }: MatrixColumn): string => (outside ? '\0' : (facts.type?.toLowerCase() ?? ''));
-  for (const members of groupBy(columns.keys(), (column) => getTypeKey(columns[column])).values()) {
-    const own = members.map((column) => computeShares(getRow(history, column), getRow(shares, column)));
+function buildNormalProfiles(repeats: Float64Array, types: ColumnsByType): Float32Array {
+  const E = new Float32Array(repeats.length);
+  for (const members of types.values()) {
+    const histories = members.map((column) => summariseHistory(getProfile(repeats, column)));
     const typical = new Float64Array(PROFILE_FEATURE_COUNT);
-    for (const row of own) for (let k = 0; k < typical.length; k++) typical[k] += row[k] / own.length;
-    members.forEach((column, i) => {
-      const repeats = getRow(history, column)
-        .subarray(DIRECTION_AT, NOVEL)
-        .reduce((sum, count) => sum + count);
-      const weight = repeats / (repeats + OWN_HISTORY);
-      for (let k = 0; k < PROFILE_FEATURE_COUNT; k++)
-        E[column * PROFILE_FEATURE_COUNT + k] = weight * own[i][k] + (1 - weight) * typical[k];
+    for (const { shares } of histories) for (let k = 0; k <= QUIET; k++) typical[k] += shares[k] / members.length;
+    histories.forEach(({ shares, weight }, i) => {
+      for (let k = 0; k <= QUIET; k++)
+        E[members[i] * PROFILE_FEATURE_COUNT + k] = weight * shares[k] + (1 - weight) * typical[k];
     });
   }
   return E;
 }
 
-const SHARE_BLOCKS = [
-  { from: 0, to: TACTIC_AT, share: SHARES.threat },
-  { from: TACTIC_AT, to: DIRECTION_AT, share: SHARES.tactic },
-  { from: DIRECTION_AT, to: NOVEL, share: SHARES.direction },
+const BLOCKS = [
+  { from: 0, to: DIRECTION_AT },
+  { from: DIRECTION_AT, to: QUIET },
 ];
 
 /** Square roots, so that a device's loudest habit does not hide its others. */
-function computeShares(repeats: Float64Array, shares: Float64Array): Float64Array {
-  for (const { from, to, share } of SHARE_BLOCKS) {
-    // The threats that have no feature of their own count as silence.
-    const silence = Math.sqrt(OWN_HISTORY) + (from === 0 ? Math.sqrt(repeats[QUIET]) : 0);
+function summariseHistory(repeats: Float64Array): { shares: number[]; weight: number } {
+  const shares = new Array<number>(PROFILE_FEATURE_COUNT).fill(0);
+  const silence = Math.sqrt(OWN_HISTORY);
+  for (const { from, to } of BLOCKS) {
     let total = silence;
     for (let k = from; k < to; k++) total += Math.sqrt(repeats[k]);
-    for (let k = from; k < to; k++) shares[k] = (share * Math.sqrt(repeats[k])) / total;
-    shares[QUIET] += (share * silence) / total;
+    for (let k = from; k < to; k++) shares[k] = (SHARE * Math.sqrt(repeats[k])) / total;
+    shares[QUIET] += (SHARE * silence) / total;
   }
-  return shares;
+  return { shares, weight: weighHistory(repeats.subarray(DIRECTION_AT).reduce((sum, count) => sum + count)) };
 }

@@ -82,7 +82,7 @@ describe('a confirmed attack', () => {
 
   test('hides no alert that was in the inbox', async () => {
     const open = await createTestCase(formatDayCsv(5, [...ROUTINE_ROWS, ...ATTACK_ROWS]), week);
-    const { id } = (await exportReport(open)).nodes.findLast((node) => formatNodeLine(node).startsWith(THEFT));
+    const { id } = (await exportReport(open)).nodes.findLast(({ source }) => source === '10.0.1.1');
     await recordCommand(open, { type: 'ungrey', subjects: { nodes: [id] } });
     const before = listOpenLoneIds(open);
     await judgeFirst(open, 'true-positive');

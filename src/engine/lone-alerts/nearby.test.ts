@@ -22,12 +22,12 @@ const formatBetween = (rows, from, to) =>
 const OFFICE_ATTACK = createAttackRows(MIDNIGHT - 60, 9).slice(0, 3);
 const openAttackedCase = () => createTestCase(formatBetween(OFFICE_ATTACK, 0, MIDNIGHT), PLANT_INVENTORY);
 
-test('habitual commands after a chain’s steps are listed with it, neither greyed nor judged with it', async () => {
+test('habitual commands around a chain’s steps are listed with it, neither greyed nor judged with it', async () => {
   const open = await openAttackedCase();
   const [row, ...others] = queryInboxRows(open, 'open');
-  expect([row.detail, others]).toEqual(['3 steps, 2 nearby', []]);
+  expect([row.detail, others]).toEqual(['3 steps, 4 nearby', []]);
   const { nearbyNodes } = QUERIES.inboxItem(open.snapshot, row.id);
-  expect(nearbyNodes).toMatchObject(Array(2).fill({ threat: COMMAND, state: 'observed' }));
+  expect(nearbyNodes).toMatchObject(Array(4).fill({ threat: COMMAND, state: 'observed' }));
   expect((await exportReport(open)).chains[0].nearby).toEqual(nearbyNodes.map(({ id }) => id));
 
   await recordVerdict(open, 'false-positive', { items: [row.id] });

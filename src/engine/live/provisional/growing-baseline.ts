@@ -1,19 +1,19 @@
 // Counts new bursts into a copy of the baseline, so that each is weighed as the whole analysis would weigh it.
 // A device's one-offs and its background are left to the whole analysis. They could only make a burst less unusual.
 import { Baseline } from '../../../analysis/baseline/baseline';
-import type { BaselineCounts, BaselineInputs } from '../../../analysis/baseline/counts';
+import { isAttempt, type BaselineCounts, type BaselineInputs } from '../../../analysis/baseline/counts';
 import { PresenceCounter } from '../../../analysis/baseline/presence';
 import { PUBLIC } from '../../../analysis/devices/directory';
 import { NONE, resizeColumn, type Column } from '../../../table/columns';
 import type { BurstChanges } from './growing-bursts';
 
-/** The index of scopes is shared, since nothing else reads it once the counting is done. */
-function copyCounts({ scopes, ...counts }: BaselineCounts, room: number): BaselineCounts {
+/** The indexes of scopes and pairs are shared, since adding to them changes no number that they gave out. */
+function copyCounts({ scopes, pairs, ...counts }: BaselineCounts, room: number): BaselineCounts {
   const copies = Object.entries<PresenceCounter | Column>(counts).map(([name, value]) => [
     name,
     value instanceof PresenceCounter ? value.copy(room) : resizeColumn(value, value.length + room),
   ]);
-  return { ...(Object.fromEntries(copies) as typeof counts), scopes };
+  return { ...(Object.fromEntries(copies) as typeof counts), scopes, pairs };
 }
 
 export class GrowingBaseline {
@@ -43,7 +43,8 @@ export class GrowingBaseline {
     return new Baseline(inputs, { ...counts });
   }
 
-  private addSeries({ bursts, directory, actors }: BaselineInputs, burst: number): void {
+  private addSeries(inputs: BaselineInputs, burst: number): void {
+    const { bursts, directory, actors } = inputs;
     const { counts } = this;
     const threat = bursts.threat[burst];
     const isInside = Number(directory.isInside(actors[burst]));
@@ -51,6 +52,8 @@ export class GrowingBaseline {
     const { size } = counts.scopes;
     const scope = counts.scopes.add(threat, isPublic ? NONE : actors[burst]);
     if (scope === size) counts.insideActors[threat] += isInside;
+    counts.seriesByScope[scope]++;
+    if (isAttempt(inputs, burst)) counts.attemptsByPair[counts.pairs.add(bursts.source[burst], bursts.target[burst])]++;
     if (isPublic || !counts.isNewcomerByScope[scope]) counts.newcomers[2 * threat + isInside]++;
     counts.isNewcomerByScope[scope] = 1;
     if (bursts.source[burst] !== NONE) counts.incoming[bursts.target[burst]]++;
