@@ -1,6 +1,6 @@
 import type { Tactic } from '../catalog/tactics';
 import { findTacticId } from '../catalog/techniques';
-import type { ExplainedNode, ChainNode, InboxItem } from '../model/chain';
+import { dropRoutine, type ExplainedNode, type ChainNode, type InboxItem } from '../model/chain';
 import { isDismissed } from '../model/response';
 import { groupBy } from '../table/groups';
 
@@ -13,7 +13,7 @@ export function getTacticId({ tactic, technique }: ChainNode): string | undefine
 
 /** The first node of each technique that alerts show and no analyst has dismissed. A tag has no way to say "inferred". */
 export function listTechniques({ nodes }: InboxItem): (ExplainedNode & { technique: string })[] {
-  const shown = nodes.filter((node) => node.state !== 'recovered' && !isDismissed(node));
+  const shown = dropRoutine(nodes).filter((node) => node.state !== 'recovered' && !isDismissed(node));
   return [...groupBy(shown, ({ technique }) => technique)].flatMap(([technique, [first]]) =>
     technique ? { ...first, technique } : [],
   );

@@ -77,9 +77,11 @@ export function formatStepName({
   threat,
   state,
   judgement,
-}: Pick<ExplainedNode, 'threat' | 'state' | 'judgement'>): string {
+  isRoutine,
+}: Pick<ExplainedNode, 'threat' | 'state' | 'judgement' | 'isRoutine'>): string {
   if (state === 'recovered') return `[Inferred] ${threat}`;
-  return judgement && isDismissed({ judgement }) ? `[${VERDICTS[judgement.verdict]}] ${threat}` : threat;
+  if (judgement && isDismissed({ judgement })) return `[${VERDICTS[judgement.verdict]}] ${threat}`;
+  return isRoutine ? `[Routine] ${threat}` : threat;
 }
 
 export function getOnlyItem(input: ExportInput): InboxItem {

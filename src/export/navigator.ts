@@ -1,6 +1,6 @@
 // https://github.com/mitre-attack/attack-navigator/blob/master/layers/spec/v4.5/layerformat.md
 import { isIcsTechnique, toParentTechniqueId } from '../catalog/techniques';
-import { formatEnds, type ExplainedNode } from '../model/chain';
+import { dropRoutine, formatEnds, type ExplainedNode } from '../model/chain';
 import { isDismissed } from '../model/response';
 import { groupBy } from '../table/groups';
 import { distinct } from '../table/sets';
@@ -39,7 +39,7 @@ function annotateTechnique(nodes: ExplainedNode[]) {
 
 function writeNavigatorLayers(input: ExportInput): string[] {
   const items = [...input.items()];
-  const nodes = items.flatMap((item) => item.nodes);
+  const nodes = items.flatMap((item) => dropRoutine(item.nodes));
   const byTechnique = groupBy(nodes, ({ technique }) => technique);
   const used = [...byTechnique.keys()].flatMap((id) => id ?? []);
   // Navigator hides a sub-technique unless its parent is told to show it.

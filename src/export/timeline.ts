@@ -41,17 +41,23 @@ const GROUPING_KEYS: ((node: ExplainedNode) => unknown[])[] = [
 ];
 
 /** Steps with different verdicts, or inferred and observed ones, never share a row. */
-export function foldTimeline(nodes: readonly ExplainedNode[], maxRows: number): TimelineRow[] {
-  const shorten = shortenNames(nodes.flatMap(({ source, target }) => [source ?? target, target]));
+function groupIntoRows(nodes: ExplainedNode[], maxRows: number): ExplainedNode[][] {
   let groups: ExplainedNode[][] = [];
   for (const getKey of GROUPING_KEYS) {
-    const keyed = groupBy(nodes, (node) =>
-      JSON.stringify([getKey(node), node.state === 'recovered', node.isRoutine, node.judgement]),
-    );
+    const keyed = groupBy(nodes, (node) => JSON.stringify([getKey(node), node.state === 'recovered', node.judgement]));
     groups = [...keyed.values()];
     if (groups.length <= maxRows) break;
   }
-  return groups
+  return groups;
+}
+
+/** Routine steps get the rows that are left, so that they do not blur the order of the attack. */
+export function foldTimeline(nodes: readonly ExplainedNode[], maxRows: number): TimelineRow[] {
+  const shorten = shortenNames(nodes.flatMap(({ source, target }) => [source ?? target, target]));
+  const attack = nodes.filter(({ isRoutine }) => !isRoutine);
+  const routine = nodes.filter(({ isRoutine }) => isRoutine);
+  const attackRows = groupIntoRows(attack, maxRows);
+  return [...attackRows, ...groupIntoRows(routine, maxRows - attackRows.length)]
     .map((group) => toRow(group, shorten))
     .sort((a, b) => getRowTime(a) - getRowTime(b) || Number(b.isInferred) - Number(a.isInferred));
 }
@@ -99,5 +105,5 @@ function toRow(nodes: ExplainedNode[], shorten: (name: string) => string): Timel
 export function describeEvidence({ isInferred, isRoutine, alerts, judgement, unjudged }: TimelineRow): string {
   if (isInferred) return INFERRED_LABEL;
   const verdict = judgement ? `, judged: ${VERDICTS[judgement.verdict].toLowerCase()}` : '';
-  return `${formatCount(alerts, 'alert')}${isRoutine ? ', usually harmless' : ''}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
+  return `${formatCount(alerts, 'alert')}${isRoutine ? ', rated as routine' : ''}${verdict}${unjudged ? `, ${unjudged} not judged` : ''}`;
 }

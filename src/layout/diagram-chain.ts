@@ -1,4 +1,4 @@
-import type { ChainEdge, ExplainedNode, InboxItem } from '../model/chain';
+import { dropRoutine, type ChainEdge, type ExplainedNode, type InboxItem } from '../model/chain';
 
 export type DiagramNode = Omit<ExplainedNode, 'reasons'>;
 export type DiagramEdge = Omit<ChainEdge, 'reason'>;
@@ -11,4 +11,6 @@ export interface DiagramChain extends Pick<InboxItem, 'victims' | 'origins'> {
   edges: DiagramEdge[];
 }
 
-export const listAllNodes = ({ earlierNodes = [], nodes }: DiagramChain): DiagramNode[] => [...earlierNodes, ...nodes];
+/** Routine steps have no victim, and so no place in a picture of who was hit. */
+export const listDrawnNodes = ({ earlierNodes = [], nodes }: DiagramChain): DiagramNode[] =>
+  dropRoutine([...earlierNodes, ...nodes]);

@@ -1,6 +1,6 @@
 // A chain's steps as cards, after the paper's Fig. 7.
 import { SEVERITIES, type Severity } from '../model/alerts';
-import type { ChainNode } from '../model/chain';
+import { dropRoutine, type ChainNode } from '../model/chain';
 import { shortenNames } from '../model/short-names';
 import { maxBy } from '../table/order';
 import { foldIntoCards, listCardEdges, groupIntoLanes, getStepTime, type StepCard, type CardEdge } from './cards';
@@ -35,14 +35,15 @@ interface GraphOptions {
   /** As `03-06 14:20`. */
   formatTime: (time: number) => string;
   /** The steps to draw, if not all. They keep their numbers. */
-  only?: readonly ChainNode[];
+  only?: ChainNode[];
   /** Nodes that stand beside the chain. */
   context?: readonly ChainNode[];
 }
 
 /** Devices stand left to right in the order in which the chain reaches them, and each one's steps run downwards. */
 export function layOutGraph(chain: DiagramChain, options: GraphOptions): GraphLayout {
-  const { only = chain.nodes, context = [] } = options;
+  const { context = [] } = options;
+  const only = dropRoutine(options.only ?? chain.nodes);
   const earlier = options.only ? [] : (chain.earlierNodes ?? []);
   const all = [...earlier, ...only, ...context];
   const shorten = shortenNames(all.flatMap(({ source, target }) => [source ?? '', target]));

@@ -45,6 +45,12 @@ export interface ChainNode extends Period {
   indicators?: string[];
 }
 
+/** The attack itself, without the routine work of the hosts that it took. A chain that has nothing else keeps that. */
+export function dropRoutine<T extends { isRoutine?: boolean }>(steps: T[]): T[] {
+  const attack = steps.filter(({ isRoutine }) => !isRoutine);
+  return attack.length ? attack : steps;
+}
+
 export interface Hypothesis {
   confidence: number;
   runnerUp?: string;

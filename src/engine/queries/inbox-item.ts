@@ -1,7 +1,14 @@
 import type { Analysis } from '../../analysis/analyse';
 import { isController } from '../../analysis/explain/victims';
 import { getPurdueLevel } from '../../catalog/device-classes';
-import type { ChainEdge, ChainNode, DeviceRiskNote, ExplainedNode, InboxItem } from '../../model/chain';
+import {
+  dropRoutine,
+  type ChainEdge,
+  type ChainNode,
+  type DeviceRiskNote,
+  type ExplainedNode,
+  type InboxItem,
+} from '../../model/chain';
 import { HOUR } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
@@ -83,7 +90,7 @@ export function queryDevicesAtRisk(snapshot: CaseSnapshot, itemId: string): Devi
 /** In the order in which they appear. */
 function placeDevices(analysis: Analysis, { steps }: Chain): DevicePlacement[] {
   const { directory } = analysis;
-  const ends = steps.flatMap(({ source, target }) => (source === NONE ? [target] : [source, target]));
+  const ends = dropRoutine(steps).flatMap(({ source, target }) => (source === NONE ? [target] : [source, target]));
   return Array.from(
     groupBy(ends, (device) => device),
     ([device, { length }]) => ({

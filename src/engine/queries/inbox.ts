@@ -3,7 +3,7 @@ import type { Chain } from '../../analysis/rank';
 import { SEVERITIES, type Severity } from '../../model/alerts';
 import type { TriageStatus } from '../../model/chain';
 import { overlaps, type Period } from '../../model/time';
-import { formatCount } from '../../model/format';
+import { formatCount, formatNumber } from '../../model/format';
 import { memoize } from '../../table/groups';
 import { getJudgedChain, listDissolvedChains } from '../judgements/judged-chains';
 import { getLoneGroupId, listLoneGroups } from '../lone-alerts/groups';
@@ -58,9 +58,11 @@ type InboxLabels = Omit<InboxItemSummary, keyof TriageStatus | 'isNew'>;
 
 function labelChain(snapshot: CaseSnapshot, chain: Chain): InboxLabels {
   const recovered = chain.steps.length - listObservedBursts(chain).length;
+  const routine = chain.steps.filter(({ isRoutine }) => isRoutine).length;
   const nearby = countNearbyBursts(snapshot, chain);
   const parts = [formatCount(chain.steps.length, 'step')];
   if (recovered) parts.push(`${recovered} recovered`);
+  if (routine) parts.push(`${formatNumber(routine)} routine`);
   if (chain.earlier) parts.push(`${chain.earlier.steps.length} earlier`);
   if (nearby) parts.push(`${nearby} nearby`);
   if (getJudgedChain(chain)) parts.push('as judged');

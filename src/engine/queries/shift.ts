@@ -4,7 +4,7 @@ import { findSubjectDevice } from '../../analysis/context';
 import { countStakes } from '../../analysis/evidence/chain';
 import { describeDevice, isController } from '../../analysis/explain/victims';
 import { GREY } from '../../analysis/grey';
-import { formatEnds, RAISED_SCORE } from '../../model/chain';
+import { dropRoutine, formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isDismissed } from '../../model/response';
 import { shortenNames } from '../../model/short-names';
 import { NONE } from '../../table/columns';
@@ -60,9 +60,10 @@ function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<nu
 const countGroupAlerts = memoizeByMembers((analysis, { members }) => countExposingAlerts(analysis, members));
 
 /** The bursts of a lone row share their verdict, so none of an unfinished row is dismissed. */
-function countRowAlerts(snapshot: CaseSnapshot, { subject, bursts }: InboxRow): Map<number, number> {
+function countRowAlerts(snapshot: CaseSnapshot, { subject }: InboxRow): Map<number, number> {
   const { analysis } = snapshot;
   if ('members' in subject) return countGroupAlerts(analysis, subject);
+  const bursts = dropRoutine(subject.steps).flatMap(({ burst, recovery }) => (recovery ? [] : burst));
   const undismissed = bursts.filter((burst) => !isDismissed({ judgement: snapshot.getJudgement(burst) }));
   return countExposingAlerts(analysis, undismissed);
 }

@@ -1,7 +1,7 @@
 // Packs a chain's steps into columns, left to right in time. No two arrows share one, so none can hide another.
 import type { ChainNode } from '../../model/chain';
 import { getOrCreate, groupBy } from '../../table/groups';
-import { listAllNodes, type DiagramChain } from '../diagram-chain';
+import { listDrawnNodes, type DiagramChain } from '../diagram-chain';
 import type { OverviewRow } from './rows';
 
 export interface OverviewColumn {
@@ -28,7 +28,7 @@ function placeSteps(chain: DiagramChain, rows: OverviewRow[]): PlacedStep[] {
   const sources = new Map(victims.flatMap(({ waysIn }) => waysIn.map(({ from, step }) => [step, rowByName.get(from)])));
   // A row that stands for many is reached many times from one place, and one arrow says that.
   const firstWays = new Map<string, ChainNode>();
-  return listAllNodes(chain).map((node, position) => {
+  return listDrawnNodes(chain).map((node, position) => {
     const row = rowByStep.get(node.id) ?? 0;
     const placed = { node, row, isEarlier: position < earlierNodes.length };
     const from = sources.get(node.id);

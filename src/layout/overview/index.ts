@@ -3,7 +3,7 @@ import { SEVERITIES } from '../../model/alerts';
 import { formatEnds, type ChainNode } from '../../model/chain';
 import { maxBy } from '../../table/order';
 import { getStepTime } from '../cards';
-import { listAllNodes, type DiagramChain } from '../diagram-chain';
+import { listDrawnNodes, type DiagramChain } from '../diagram-chain';
 import {
   createCirclePath,
   getSeverityColour,
@@ -253,7 +253,7 @@ function drawHeader({ grid, measure }: LayoutContext, height: number, earlierWid
 export function layOutOverview(chain: DiagramChain, options: OverviewOptions): OverviewLayout {
   const { width, height, measure = estimateWidth, showsAll } = options;
   const rows = listOverviewRows(chain, showsAll);
-  const { day, format: formatTime } = shortenTimes(listAllNodes(chain).map(getStepTime), options.formatTime);
+  const { day, format: formatTime } = shortenTimes(listDrawnNodes(chain).map(getStepTime), options.formatTime);
   const rowHeight = Math.max(ROW.least, Math.min(ROW.most, Math.floor((height - HEADER) / rows.length)));
   const grid = placeColumns(rows, width, { rowHeight, formatTime, measure });
   const context = { grid, rowHeight, formatTime, measure };

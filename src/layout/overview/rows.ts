@@ -6,7 +6,7 @@ import { formatCount } from '../../model/format';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { isScanTactic } from '../cards';
-import { listAllNodes, type DiagramChain, type DiagramNode } from '../diagram-chain';
+import { listDrawnNodes, type DiagramChain, type DiagramNode } from '../diagram-chain';
 
 const MOST_VICTIMS = 12;
 const MOST_ORIGINS = 3;
@@ -62,7 +62,7 @@ export function listStepAccounts(steps: DiagramNode[]): string[] {
 
 export function listOverviewRows(chain: DiagramChain, showsAll = false): OverviewRow[] {
   const { origins } = chain;
-  const nodes = listAllNodes(chain);
+  const nodes = listDrawnNodes(chain);
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const positions = new Map(nodes.map(({ id }, position) => [id, position]));
   // A victim may act before anything is seen to happen to it.

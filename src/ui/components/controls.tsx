@@ -67,10 +67,11 @@ function VerdictTag({ verdict }: { verdict: Verdict }) {
 
 /** Whatever sets a node apart from a plain observed one. */
 export function NodeTags({ node }: { node: ChainNode }) {
-  const { state, judgement, partlyJudged, isDisputed, indicators, hypothesis } = node;
+  const { state, judgement, partlyJudged, isDisputed, isRoutine, indicators, hypothesis } = node;
   return (
     <>
       {state !== 'observed' && <Tag kind={state} />}
+      {isRoutine && <Tag kind="greyed">routine</Tag>}
       {hypothesis?.support?.some(({ flagged }) => flagged.length) && <Tag kind="verdict">in telemetry</Tag>}
       {hypothesis?.confirmedBy !== undefined && <Tag kind="verdict">confirmed</Tag>}
       {judgement && <VerdictTag verdict={judgement.verdict} />}

@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import { getStepTime } from '../../layout/cards';
 import { listStepAccounts } from '../../layout/overview/rows';
+import { dropRoutine } from '../../model/chain';
 import { formatNumber } from '../../model/format';
 import type { InboxItemView } from '../../worker/api';
 import { SegmentedControl } from '../components/controls';
@@ -54,7 +55,7 @@ function Playback({ item: { nodes } }: { item: InboxItemView }) {
 
 /** The accounts that its steps name. */
 function Accounts({ item }: { item: InboxItemView }) {
-  const accounts = listStepAccounts(item.nodes);
+  const accounts = listStepAccounts(dropRoutine(item.nodes));
   if (!accounts.length) return null;
   return (
     <p className="accounts">

@@ -2,11 +2,12 @@ import { findOnlyScanned } from '../../layout/overview/rows';
 import { layOutPlant, type Box } from '../../layout/plant';
 import { findMoveRoute, formatRoute } from '../../layout/plant-routes';
 import { estimateWidth, fitText } from '../../layout/text';
-import type { ChainNode } from '../../model/chain';
+import { dropRoutine, type ChainNode } from '../../model/chain';
 import { formatCount } from '../../model/format';
 import { shortenNames } from '../../model/short-names';
 import type { InboxItemView } from '../../worker/api';
 import { useSize } from '../components/useSize';
+import { listUnplayedIds } from '../state/diagram';
 import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 
@@ -42,7 +43,9 @@ function listMoves(nodes: ChainNode[], chips: Map<string, Box>, chosen?: ChainNo
   }));
 }
 
-export function PlantMap({ item: { nodes, places, victims } }: { item: InboxItemView }) {
+export function PlantMap({ item }: { item: InboxItemView }) {
+  const { places, victims } = item;
+  const nodes = dropRoutine(item.nodes);
   const [ref, { width, height: shownHeight }] = useSize<HTMLDivElement>();
   const areas = useEngineQuery('plant', []).data ?? [];
   const played = useSelection((selection) => selection.played);
@@ -50,7 +53,8 @@ export function PlantMap({ item: { nodes, places, victims } }: { item: InboxItem
   const room = { width: Math.max(300, width - 2 * MARGIN), height: shownHeight - 2 * MARGIN };
   const { bands, zones, chips, folded, height } = layOutPlant(areas, places, room);
 
-  const shown = nodes.slice(0, played);
+  const unplayed = listUnplayedIds(item, played);
+  const shown = nodes.filter(({ id }) => !unplayed.has(id));
   const reached = new Set(shown.flatMap(({ source, target }) => [source, target]));
   const controllers = new Set(places.flatMap(({ name, isController }) => (isController ? name : [])));
   const onlyScanned = findOnlyScanned(victims, nodes);

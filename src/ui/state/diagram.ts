@@ -1,11 +1,11 @@
 // Which diagram of a chain is shown, and which of its steps.
 import { isShortChain } from '../../layout/cards';
-import { listAllNodes, type DiagramChain, type DiagramNode } from '../../layout/diagram-chain';
+import { listDrawnNodes, type DiagramChain, type DiagramNode } from '../../layout/diagram-chain';
 import type { DiagramKind, Selection } from './selection';
 
 /** Until the analyst chooses, a short chain shows its steps and any other its overview. */
 export const chooseDiagram = (chain: DiagramChain, chosen: Selection['diagram']): DiagramKind =>
-  chosen ?? (isShortChain(listAllNodes(chain)) ? 'graph' : 'overview');
+  chosen ?? (isShortChain(listDrawnNodes(chain)) ? 'graph' : 'overview');
 
 /** The steps from or on the host or account that has been opened. Nothing, if none is opened or it has no steps here. */
 export function findPartySteps({ nodes }: DiagramChain, party: Selection['party']): DiagramNode[] | undefined {

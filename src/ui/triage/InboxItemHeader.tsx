@@ -1,3 +1,4 @@
+import { dropRoutine } from '../../model/chain';
 import { VERDICTS, type Verdict } from '../../model/triage';
 import { formatCount } from '../../model/format';
 import type { InboxItemView } from '../../worker/api';
@@ -71,7 +72,7 @@ export function InboxItemHeader({ item }: { item: InboxItemView }) {
         )}
         <NoteField noteKey={noteKey} />
       </div>
-      <TacticStrip nodes={item.nodes} />
+      <TacticStrip nodes={dropRoutine(item.nodes)} />
     </div>
   );
 }
