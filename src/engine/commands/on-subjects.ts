@@ -5,7 +5,13 @@ import type { Chain } from '../../analysis/rank';
 import { formatCount, formatList, quoteText } from '../../model/format';
 import type { Checkpoint } from '../../model/task';
 import type { Period } from '../../model/time';
-import { VERDICTS, type JournalAction, type StepMatch, type ChainAtVerdict } from '../../model/triage';
+import {
+  CONFIRMING_VERDICTS,
+  VERDICTS,
+  type JournalAction,
+  type StepMatch,
+  type ChainAtVerdict,
+} from '../../model/triage';
 import { distinct } from '../../table/sets';
 import type { CaseSnapshot } from '../case-snapshot';
 import { explainLink, getItemTitle, orderLinks } from '../queries/items';
@@ -45,10 +51,14 @@ export async function createEntryContentForSubjects(
   const signatureMatches = threats.map((threat) =>
     collectSignatureAlerts(snapshot, threat, period, command.type === 'verdict'),
   );
+  const isConfirming = command.type === 'verdict' && CONFIRMING_VERDICTS.some((verdict) => verdict === command.verdict);
+  const sparedSteps = new Set(isConfirming ? chains.flatMap((chain) => listSparedSteps(snapshot, chain)) : []);
+  const dismissed = [...sparedSteps].filter(({ burst }) => snapshot.getJudgement(burst)).length;
   const parts = [
     ...selectedSteps.map((step) => ({
       shown: snapshot.describeStep(step),
-      alerts: snapshot.getBurstAlerts((step.recovery?.needed ?? step).burst),
+      // It stays in the entry without its alerts, since a verdict lists every step of its chain.
+      alerts: sparedSteps.has(step) ? [] : snapshot.getBurstAlerts((step.recovery?.needed ?? step).burst),
     })),
     ...signatureMatches,
   ];
@@ -71,7 +81,11 @@ export async function createEntryContentForSubjects(
     ...signatureMatches.map(({ shown, count }) => `every ${quoteText(shown.threat)} (${formatCount(count, 'alert')})`),
   ];
   const subject = names.length > 2 ? formatCount(names.length, 'item') : formatList(names);
-  const except = spared ? `, except ${formatCount(spared, 'alert')} judged with a chain or step` : '';
+  const exceptions = [
+    ...(spared ? [`${formatCount(spared, 'alert')} judged with a chain or step`] : []),
+    ...(dismissed ? [`${formatCount(dismissed, 'step')} judged false or authorised`] : []),
+  ];
+  const except = exceptions.length ? `, except ${formatList(exceptions)}` : '';
   const createContent = (action: JournalAction, verb: string) => ({ action, summary: `${verb}: ${subject}${except}` });
   if (command.type === 'assign')
     return createContent(
@@ -90,6 +104,20 @@ export async function createEntryContentForSubjects(
     },
     command.verdict ? VERDICTS[command.verdict] : 'Opened again',
   );
+}
+
+/**
+ * What does not become an attack when its chain is confirmed: the steps that were judged harmless one by one, and the
+ * routine work that an earlier confirmation brought in. If that is all of them, the analyst has changed their mind.
+ */
+function listSparedSteps({ anchors, feedback, verdicts }: CaseSnapshot, { steps }: Chain): Step[] {
+  const observed = steps.filter(({ recovery }) => !recovery);
+  const spared = observed.filter(
+    ({ burst }) =>
+      feedback.covered.has(burst) ||
+      anchors.getBurstAlerts(burst).every((alert) => verdicts.isDismissedWithStep(alert)),
+  );
+  return spared.length < observed.length ? spared : [];
 }
 
 /** A signature's alerts as they are now. A verdict on them all spares those that were judged with their chain or step. */

@@ -8,7 +8,7 @@ import {
   listStepLines,
   toUploads,
 } from '../../testing/engine';
-import { ATTACK_ROWS } from '../../testing/triage';
+import { ATTACK_ROWS, listAlertVerdicts } from '../../testing/triage';
 import { QUERIES } from '../queries';
 
 const act = (open, command, note = '') => open.recordCommand(command, { by: 'analyst', note, at: 1 });
@@ -40,6 +40,30 @@ describe('a verdict', () => {
     await open.configure('file1', { site: 'north', clockOffset: 7200 });
     await open.change({ settings: { ...open.snapshot.document.settings, rho: 0.3 } });
     expect(first(open)).toMatchObject({ status: 'closed', judgement: { verdict: 'true-positive' } });
+  });
+
+  test('that confirms a chain spares a step that was judged false by itself, and no other', async () => {
+    const open = await createTestCase(formatAlertCsv(ATTACK_ROWS));
+    const dismiss = async (start) =>
+      act(open, {
+        type: 'verdict',
+        verdict: 'false-positive',
+        subjects: { nodes: [(await nodeCalled(open, start)).id] },
+      });
+    await dismiss('Credential');
+    await judge(open, 'escalated');
+    expect(await listAlertVerdicts(open)).toEqual(['escalated', 'escalated', 'escalated', 'false-positive']);
+    expect(open.snapshot.document.journal.at(-1).summary).toMatch(/, except 1 step judged false or authorised$/);
+    expect(inbox(open).counts).toMatchObject({ open: 0, escalated: 1, all: 1 });
+    expect(QUERIES.compromised(open.snapshot, {}).map(({ asset }) => asset.ids[0])).not.toContain('10.0.2.1');
+
+    const confirmed = Array(4).fill('true-positive');
+    await judge(open, 'false-positive');
+    await judge(open, 'true-positive');
+    expect(await listAlertVerdicts(open)).toEqual(confirmed);
+    for (const [, signature] of ATTACK_ROWS) await dismiss(signature);
+    await judge(open, 'true-positive');
+    expect(await listAlertVerdicts(open)).toEqual(confirmed);
   });
 
   test('that escalates keeps a chain in progress when new steps reopen it', async () => {

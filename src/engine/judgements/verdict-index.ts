@@ -1,5 +1,6 @@
 import type { FoldedAlerts } from '../../analysis/fold';
 import type { Judgement } from '../../model/chain';
+import { isDismissed } from '../../model/response';
 import { isSignatureMatch, type JournalEntryOfType, type StepMatch } from '../../model/triage';
 import type { AlertAnchors } from './anchors';
 import type { VerdictConflict } from './conflicts';
@@ -90,5 +91,12 @@ export class VerdictIndex {
   hasOwnVerdict(alert: number): boolean {
     const alertVerdict = this.getForAlert(alert);
     return !!alertVerdict?.entry.action.verdict && !isSignatureMatch(alertVerdict.match);
+  }
+
+  /** It was judged false or authorised with its step alone, and not with a chain or a row. */
+  isDismissedWithStep(alert: number): boolean {
+    const entry = this.getForAlert(alert)?.entry;
+    if (!entry || entry.action.chains.length) return false;
+    return this.hasOwnVerdict(alert) && isDismissed({ judgement: toJudgement(entry) });
   }
 }
