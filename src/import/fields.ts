@@ -15,6 +15,15 @@ export const toKeys = (list: string): string[] => list.trim().split(/\s+/).map(t
 export const toNestedKeys = (paths: string, list: string): string[] =>
   toKeys(list).flatMap((key) => toKeys(paths).map((path) => path + key));
 
+/** Gives the value of the first of these keys that has one. */
+export type ValueFinder = (keys: string[]) => unknown;
+
+/** Looks a record's own fields up by their keys, however a spreadsheet has spelled them. */
+export function createValueFinder(record: RecordFields): ValueFinder {
+  const values = new Map(Object.entries(record).map(([field, value]) => [toFieldKey(field), value]));
+  return (keys) => keys.map((key) => values.get(key)).find((value) => (value ?? '') !== '');
+}
+
 /** Every value of a record under its dotted path. The items of a list are joined. */
 export function flattenRecord(record: RecordFields): Map<string, string> {
   const flat = new Map<string, string>();

@@ -32,8 +32,15 @@ const analystEvent = (...contents) => ({
   details: [[{ header: 'Activity', contents: contents.map(([key, type, ...values]) => ({ key, type, values })) }]],
 });
 const asset = (direction, ip) => ({
-  directionalities: [direction],
+  directionalities: [direction].flat(),
   attributes: { 'host.name': 'Asset 4', 'host.ip': [ip], 'host.mac': [], 'host.hostname': [] },
+});
+const notification = (...assets) => ({
+  summary: 'Kestrel stop',
+  detectorId: 'd',
+  severity: 4,
+  occurredAt: TIME,
+  assets,
 });
 const offense = (offense_type, offense_source) => ({
   ...{ offense_type, offense_source, description: 'Kestrel stop\n', start_time: MILLISECONDS, severity: 5 },
@@ -66,6 +73,43 @@ describe('one alert is read, and the other records are skipped', () => {
       'Darktrace’s breach in Splunk',
       lines({ result: { _time: TIME, host: 'forwarder', _raw: JSON.stringify(breach(OUTGOING)) } }),
       STOP,
+    ],
+    [
+      'Darktrace’s breach with components in both directions',
+      lines(
+        breach(
+          {},
+          {
+            triggeredComponents: [{ Direction: 'in', 'Destination port': '3389' }, OUTGOING].flatMap(
+              (filters) => breach(filters).triggeredComponents,
+            ),
+          },
+        ),
+      ),
+      { ...STOP, port: 502 },
+    ],
+    [
+      'Darktrace’s breach in a table',
+      lines(
+        'pbid,time,model.name,device.ip,destination_ip,destination_port',
+        `7,${TIME},Kestrel stop,10.0.0.1,10.0.0.2,502`,
+      ),
+      { ...STOP, port: 502 },
+    ],
+    [
+      'Darktrace’s CEF about a cloud account',
+      cef('Darktrace|DCIP|6|12|Kestrel stop|8', 'dvchost=SaaS::Mail: ana@corp.example'),
+      { source: undefined, target: 'account ana' },
+    ],
+    [
+      'Dragos’s assets that have both directions',
+      lines(notification(asset(['source', 'destination'], '10.0.0.1'), asset(['source', 'destination'], '10.0.0.2'))),
+      STOP,
+    ],
+    [
+      'Dragos’s asset without an address',
+      lines(notification({ directionalities: ['other'], attributes: { 'host.ip': [], 'host.hostname': ['plc-1'] } })),
+      { source: undefined, target: 'plc-1' },
     ],
     [
       'Darktrace’s CEF',
@@ -227,6 +271,28 @@ test.each([
   expect((await importAlerts(lines(...records))).map(({ target }) => target)).toEqual(targets);
 });
 
+test.each([
+  [
+    'Dragos',
+    notification(asset('source', '10.0.0.1'), asset('destination', '10.0.0.2'), asset('destination', '10.0.0.3')),
+  ],
+  [
+    'Darktrace',
+    breach(
+      {},
+      {
+        triggeredComponents: ['10.0.0.2', '10.0.0.3'].flatMap(
+          (ip) => breach({ 'Destination IP': ip }).triggeredComponents,
+        ),
+      },
+    ),
+  ],
+])('it is said when %s names several targets', async (_, record) => {
+  const { alerts, summary } = await importText(lines(record));
+  expect(listAlerts(alerts)).toMatchObject([STOP]);
+  expect(summary.assumed).toEqual(['Of the several sources or targets in 1 record, the first is used.']);
+});
+
 test('relayed lines of one shape each have their sender’s time', async () => {
   const times = Array.from({ length: 40 }, (_, i) => new Date(MILLISECONDS + 61_000 * i).toISOString());
   const records = times.map(
@@ -289,6 +355,11 @@ describe('inventories', () => {
       { names: ['first'], leases: [{ start: MILLISECONDS, end: LATER }] },
       { names: ['second'], leases: [{ start: LATER, end: Infinity }] },
     ]);
+  });
+
+  test('Claroty’s own prefix is taken from no name', async () => {
+    const assets = lines({ name: 'eGate', asset_type: 1, asset_type__: 'eGateway', virtual_zone_name: 'eHouse' });
+    expect(await importDevices(assets)).toMatchObject([{ names: ['eGate'], type: 'Gateway', zone: 'eHouse' }]);
   });
 
   test('Claroty’s assets have their types and ratings by name', async () => {

@@ -199,7 +199,7 @@ export class AlertBuilder {
     if (isFromHost) source = NONE;
     const needsHost = rules.hostIsSensor ? source === NONE && target === NONE : source === NONE || target === NONE;
     if (needsHost || isOnHost) {
-      const host = ends.read(cells, cellBySlot[SLOT.host], cellBySlot[SLOT.hostName]);
+      const host = ends.read(cells, cellBySlot[SLOT.host], rules.findHostName(cells, picked));
       if (host === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.host);
       if (target === NONE || (isOnHost && host !== NONE)) target = host;
       else if (source === NONE && (isFromHost || ends.isPublic(target))) source = host;

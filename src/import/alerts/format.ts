@@ -66,7 +66,10 @@ export interface AlertDialect {
   updateIf?: RegExp;
   /** The log mixes alerts with other events, which have no signature. */
   mixed?: boolean;
-  /** `host` is the sensor, so it stands in only for an alert that names neither end. */
+  /**
+   * If true, `host` is the sensor, so it stands in only for an alert that names neither end. If false, it is the
+   * machine that the alert is about, and whoever sent or forwarded the record is not.
+   */
   hostIsSensor?: boolean;
 }
 

@@ -28,8 +28,9 @@ export interface AlertPlan extends AlertDialect {
   judged?: InferredRoles;
 }
 
+export const SYSLOG_HOST_KEY = toFieldKey('syslogHost');
 /** The header of a syslog line stands in only where the record says nothing. */
-const SYSLOG_KEYS: SlotKeys = { time: [toFieldKey('syslogTime')], hostName: [toFieldKey('syslogHost')] };
+const SYSLOG_KEYS: SlotKeys = { time: [toFieldKey('syslogTime')], hostName: [SYSLOG_HOST_KEY] };
 const OUTBOUND = /^(?:out|egress)/i;
 
 /** A record as its plan's keys see it. */
@@ -43,7 +44,9 @@ function mergeFormats(formats: AlertFormat[]): AlertDialect & { keys: SlotKeys }
   const carried = Object.entries(mergeSlotKeys(...outer)).map(
     ([slot, slotKeys]) => [slot, slotKeys.filter((key) => !reused.includes(key))] as const,
   );
-  const keys = mergeSlotKeys(inner, Object.fromEntries(carried));
+  const namesOwnHost = formats.at(0)?.hostIsSensor === false;
+  const kept = carried.filter(([slot]) => !namesOwnHost || (slot !== 'host' && slot !== 'hostName'));
+  const keys = mergeSlotKeys(inner, Object.fromEntries(kept));
   const formatWithOwnTime = formats.find(({ ownTime }) => ownTime);
   if (formatWithOwnTime) keys.time = formatWithOwnTime.keys?.time;
   const scales = Object.fromEntries(
@@ -134,7 +137,7 @@ export function planRecords(formats: AlertFormat[], columns: ColumnProfile[], ea
     : { keys, assumed: [] };
   const portKeys = [plan.keys.port, plan.keys.sourcePort].flat();
   const portCells = columns.filter(({ key }) => portKeys.includes(key)).flatMap(({ values }) => values);
-  const outer = dialect.hostIsSensor ? { time: SYSLOG_KEYS.time } : SYSLOG_KEYS;
+  const outer = dialect.hostIsSensor === undefined ? SYSLOG_KEYS : { time: SYSLOG_KEYS.time };
   return {
     ...dialect,
     ...plan,

@@ -10,8 +10,8 @@ import { includesCell } from '../split/bytes';
 import type { RecordTimeHints } from '../time/time-reader';
 import { compileTimeFormat } from '../time/parse';
 import { findZoneInFieldName, parseZone } from '../time/zones';
-import { SLOT, type PickedCells } from './slots';
-import type { AlertPlan } from './plan';
+import { isLastResort, SLOT, type PickedCells } from './slots';
+import { SYSLOG_HOST_KEY, type AlertPlan } from './plan';
 import { findOwnSeverity, isPriority, resolveSeverity, parseSeverityCode } from './severity';
 
 /** In any case of letters, which a SIEM or a spreadsheet may have changed. */
@@ -96,6 +96,13 @@ export class RecordRules {
       return this.answer.decode(cells, direction) && (isFromServer || !this.plan.answerNeedsPorts);
     // A rule may also call the sender the target because it is the one that calls home.
     return isFromServer && areEqual(cells, cellBySlot[SLOT.victim], cellBySlot[SLOT.source]);
+  }
+
+  /** The cell of the host's name. A line's sender is often a console, so it gives no name to an address in the record. */
+  findHostName(cells: Cells, { cellBySlot, rankBySlot }: PickedCells): number {
+    const address = cellBySlot[SLOT.host];
+    const isSender = this.plan.keys.hostName?.[rankBySlot[SLOT.hostName]] === SYSLOG_HOST_KEY;
+    return isSender && address !== NONE && !isLastResort(cells, address, SLOT.host) ? NONE : cellBySlot[SLOT.hostName];
   }
 
   readSeverity(cells: Cells, { cellBySlot, rankBySlot }: PickedCells): number {

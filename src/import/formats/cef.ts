@@ -13,10 +13,10 @@ const HEADER = ['', 'vendor', 'product', '', 'eventClass', 'name', 'severity'];
 /** Sentinel's columns for the keys that some tools use in a way of their own. */
 const SENTINEL_COLUMNS: Partial<Record<string, string>> = {
   src: 'SourceIP',
-  smac: 'SourceMACAddress',
   shost: 'SourceHostName',
   suser: 'SourceUserName',
   sproc: 'SourceProcessName',
+  dst: 'DestinationIP',
   dhost: 'DestinationHostName',
   duser: 'DestinationUserName',
   dproc: 'DestinationProcessName',

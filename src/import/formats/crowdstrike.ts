@@ -30,6 +30,7 @@ export const falconStreamFormat: AlertFormat = {
     domain: toEventKeys('DnsRequests.DomainName'),
   },
   alertIf: /Detection|IdentityProtection/,
+  hostIsSensor: false,
 };
 
 /** The older API lists each detection's behaviours. */
@@ -54,12 +55,13 @@ export const falconAlertsFormat: AlertFormat = {
     hash: toBehaviourKeys('sha256 sha1 md5'),
   },
   scale: '0-100',
+  hostIsSensor: false,
 };
 
 /** The SIEM Connector's CEF. Its source and its destination's name are both the machine that the sensor is on. */
 export const falconCefFormat: AlertFormat = {
   id: 'falcon',
-  matches: ({ hasValue }) => hasValue('product', /^FalconHost$/i),
+  matches: ({ isFrom }) => isFrom('product', /^FalconHost$/i),
   keys: {
     // The technique, since the line's name may be only the kind of event.
     signature: toCefKeys('act'),

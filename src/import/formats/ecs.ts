@@ -56,4 +56,5 @@ export const ecsFormat: AlertFormat = {
   alertIf: /alert|signal/,
   answerIf: TO_CLIENT,
   mixed: true,
+  hostIsSensor: false,
 };

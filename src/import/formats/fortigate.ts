@@ -8,7 +8,7 @@ const toVendorKeys = (list: string): string[] => toNestedKeys('FTNTFGT FortinetF
 
 export const fortigateFormat: AlertFormat = {
   id: 'fortigate',
-  matches: ({ has, hasValue }) => has('logid subtype') || has('attackid srcip') || hasValue('product', /^fortigate/i),
+  matches: ({ has, isFrom }) => has('logid subtype') || has('attackid srcip') || isFrom('product', /^fortigate/i),
   keys: {
     time: toVendorKeys('eventtime time'),
     zone: toVendorKeys('tz'),

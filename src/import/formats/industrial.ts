@@ -6,7 +6,7 @@ import { toCefKeys } from './cef';
 /** Continuous Threat Detection and xDome. */
 export const clarotyFormat: AlertFormat = {
   id: 'claroty',
-  matches: ({ hasValue }) => hasValue('vendor', /^(?:claroty|medigate)/i),
+  matches: ({ isFrom }) => isFrom('vendor', /^(?:claroty|medigate)/i),
   keys: {
     time: toKeys('start rt CtdTimeGenerated event_timestamp change_timestamp alert_timestamp timestamp'),
     // xDome's `name` is a sentence about one event, or only the kind of message.
@@ -29,14 +29,14 @@ export const clarotyFormat: AlertFormat = {
 
 export const radiflowFormat: AlertFormat = {
   id: 'radiflow',
-  matches: ({ hasValue }) => hasValue('vendor', /^radiflow/i),
+  matches: ({ isFrom }) => isFrom('vendor', /^radiflow/i),
   // A new device's address is in `dvc`.
   keys: { target: toKeys('dst dvc DstMac'), host: toKeys('SrcMac'), port: toKeys('pt') },
 };
 
 export const cyberVisionFormat: AlertFormat = {
   id: 'cyber-vision',
-  matches: ({ hasValue }) => hasValue('product', /^cyber ?vision$/i),
+  matches: ({ isFrom }) => isFrom('product', /^cyber ?vision$/i),
   open: true,
   keys: { subkind: toKeys('eventClass') },
   severities: { 0: 'low', 1: 'medium', 2: 'high', 3: 'critical' },
@@ -46,8 +46,8 @@ export const cyberVisionFormat: AlertFormat = {
 /** https://learn.microsoft.com/azure/defender-for-iot/organizations/api/sensor-alert-apis */
 export const defenderForIotFormat: AlertFormat = {
   id: 'defender-for-iot',
-  matches: ({ has, hasValue }) =>
-    hasValue('vendor', /cyberx|defender for iot/i) || has('engine title sourceDeviceAddress|destinationDeviceAddress'),
+  matches: ({ has, isFrom }) =>
+    isFrom('vendor', /cyberx|defender for iot/i) || has('engine title sourceDeviceAddress|destinationDeviceAddress'),
   keys: {
     signature: toKeys('title'),
     time: toKeys('devTime start time'),
@@ -64,13 +64,13 @@ export const defenderForIotFormat: AlertFormat = {
 /** https://docs.tenable.com/quick-reference/ot-security-syslog-integration-guide/Content/StandardCEFKeys.htm */
 export const tenableOtFormat: AlertFormat = {
   id: 'tenable-ot',
-  matches: ({ has, hasValue }) => hasValue('product', /^(?:tenable[ .]ot|indegy)/i) || has('hitId eventType.type'),
+  matches: ({ has, isFrom }) => isFrom('product', /^(?:tenable[ .]ot|indegy)/i) || has('hitId eventType.type'),
   keys: {
     time: toKeys('time'),
     signature: toKeys('eventType.description eventType.type'),
     source: [...toKeys('srcIP'), ...toCefKeys('src'), ...toKeys('srcMac')],
     sourceName: [...toKeys('srcNames.nodes'), ...toCefKeys('suser')],
-    target: toKeys('dstIP dst DestinationIP dstMac'),
+    target: [...toKeys('dstIP'), ...toCefKeys('dst'), ...toKeys('dstMac')],
     targetName: [...toKeys('dstNames.nodes'), ...toCefKeys('duser')],
     port: toKeys('port'),
   },

@@ -24,7 +24,7 @@ export const nozomiFormat: AlertFormat = {
 /** Its CEF uses the standard keys, and also reports on the sensor itself. */
 export const nozomiCefFormat: AlertFormat = {
   id: 'nozomi',
-  matches: ({ hasValue }) => hasValue('vendor', /^nozomi/i),
+  matches: ({ isFrom }) => isFrom('vendor', /^nozomi/i),
   open: true,
   keys: { subkind: toKeys('eventClass') },
   skipIf: /^(?:HEALTH$|AUDIT:)/,

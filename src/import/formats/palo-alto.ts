@@ -8,9 +8,9 @@ const toVendorKeys = (list: string): string[] => toNestedKeys('PanOS .', list);
 
 export const paloAltoFormat: AlertFormat = {
   id: 'palo-alto',
-  matches: ({ syntax, has, hasValue }) =>
+  matches: ({ syntax, has, isFrom }) =>
     syntax === panOsSyntax.id ||
-    (hasValue('vendor', /^palo alto/i) && hasValue('product', /^(?:pan-os|lf$|next generation)/i)) ||
+    (isFrom('vendor', /^palo alto/i) && isFrom('product', /^(?:pan-os|lf$|next generation)/i)) ||
     has('Threat/Content_Type Generate_Time') ||
     has('DeviceSN LogType'),
   keys: {
@@ -43,7 +43,7 @@ export const paloAltoFormat: AlertFormat = {
 /** The firewall's own CEF and LEEF number severities from 1 to 5, where the logging service keeps to CEF's scale. */
 export const panOsCefFormat: AlertFormat = {
   ...paloAltoFormat,
-  matches: ({ hasValue }) => hasValue('vendor', /^palo alto/i) && hasValue('product', /^pan-os/i),
+  matches: ({ isFrom }) => isFrom('vendor', /^palo alto/i) && isFrom('product', /^pan-os/i),
   keys: {
     ...paloAltoFormat.keys,
     signature: toVendorKeys('ThreatID cat eventClass'),

@@ -1,11 +1,10 @@
 // IBM QRadar's offenses, as its API gives them.
-import { toFieldKey } from '../../model/field-names';
 import type { AlertFormat } from '../alerts/format';
-import { toKeys } from '../fields';
+import { createValueFinder, toKeys } from '../fields';
 import { matchAnyFields } from '../shape';
 
 /** What `offense_source` is, by the number of the offense's type. Some exports give the name. */
-const OFFENSE_TYPES: Partial<Record<string, string>> = {
+const OFFENSE_TYPES: Partial<Record<number, string>> = {
   0: 'Source IP',
   1: 'Destination IP',
   3: 'Username',
@@ -32,9 +31,10 @@ export const qradarFormat: AlertFormat = {
     domain: [],
   },
   computeFields(record) {
-    const values = new Map(Object.entries(record).map(([field, value]) => [toFieldKey(field), value]));
-    const type = String(values.get('offensetype'));
-    return { offense: { [OFFENSE_TYPES[type] ?? type]: values.get('offensesource') } };
+    const findValue = createValueFinder(record);
+    const type = String(findValue(toKeys('offense_type')));
+    const name = OFFENSE_TYPES[Number(type)] ?? type;
+    return { offense: { [name]: findValue(toKeys('offense_source')) } };
   },
   scale: '0-10',
 };

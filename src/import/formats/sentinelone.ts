@@ -21,4 +21,5 @@ export const sentinelOneFormat: AlertFormat = {
     file: toThreatKeys('filePath originatorProcess'),
     hash: toThreatKeys('sha256 sha1 md5'),
   },
+  hostIsSensor: false,
 };

@@ -41,4 +41,5 @@ export const sophosCentralFormat: AlertFormat = {
     class: toKeys('group'),
   },
   skipIf: /::(?:Update\w*|UserAutoCreated|Registered|Compliant|SavScanComplete)$/,
+  hostIsSensor: false,
 };

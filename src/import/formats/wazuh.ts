@@ -34,4 +34,5 @@ export const wazuhFormat: AlertFormat = {
   scale: '0-15',
   scales: { 'data.alert.severity': '4-1' },
   answerIf: TO_CLIENT,
+  hostIsSensor: false,
 };

@@ -28,9 +28,9 @@ function createFindingsFormat(
   return { id, matches, keys: { ...none, ...keys }, skip, portsIncomplete: true };
 }
 
-const mapTexts = (record: RecordFields, change: (text: string) => string): RecordFields =>
+const mapTexts = (record: RecordFields, change: (text: string, field: string) => string): RecordFields =>
   Object.fromEntries(
-    Object.entries(record).map(([field, value]) => [field, typeof value === 'string' ? change(value) : value]),
+    Object.entries(record).map(([field, value]) => [field, typeof value === 'string' ? change(value, field) : value]),
   );
 
 /** ServiceNow's API gives a field as text, or as an object with its code and its label. */
@@ -167,7 +167,7 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
     keys: { name: toKeys('name hostname'), address: toKeys('ipv4 ipv6 mac'), zone: toKeys('virtual_zone_name') },
     // Beside each number stands its name, such as `ePLC` or `eLow`.
     transform: (record) => ({
-      ...mapTexts(record, (text) => text.replace(/^e(?=[A-Z][A-Za-z]+$)/, '')),
+      ...mapTexts(record, (text, field) => (field.endsWith('__') ? text.replace(/^e(?=[A-Z])/, '') : text)),
       ...('asset_type__' in record && { asset_type: undefined, criticality: undefined }),
     }),
   },
