@@ -1,20 +1,13 @@
 // Attack Flow Builder's own format. It has no schema; this follows the files that the Builder writes.
 import { groupIntoLanes } from '../layout/cards';
 import { formatEnds, type ExplainedNode } from '../model/chain';
-import { isDismissed } from '../model/response';
+import { formatStepName, isDismissed } from '../model/response';
 import { formatIsoTime } from '../model/time';
 import { VERDICTS } from '../model/triage';
 import { getOrCreate } from '../table/groups';
 import { getTacticId } from './attack-ids';
 import { createStableUuid } from './stable-uuid';
-import {
-  toJsonChunks,
-  formatAuditLines,
-  formatStepName,
-  getOnlyItem,
-  type ExportInput,
-  type Exporter,
-} from './exporter';
+import { toJsonChunks, formatAuditLines, getOnlyItem, type ExportInput, type Exporter } from './exporter';
 import { describeJudgement, groupByJudgement } from './judgements';
 
 /** A block has an anchor every 30 degrees, anticlockwise from its right side. */

@@ -1,7 +1,8 @@
 // A row for each node. Timesketch needs the first three columns.
 import { formatEnds, formatEntities } from '../model/chain';
+import { formatStepName } from '../model/response';
 import { formatCsvCell, formatCsvCells, formatCsvLine } from './csv-line';
-import { formatAuditLines, INFERRED_LABEL, formatStepName, writeEnd, writeIdStart, writeStart } from './exporter';
+import { formatAuditLines, INFERRED_LABEL, writeEnd, writeIdStart, writeStart } from './exporter';
 import type { ExportInput, Exporter, ExportPiece, NodeTemplate, OccurrenceField } from './exporter';
 
 const HEADER = [

@@ -3,9 +3,8 @@ import type { Clock } from '../model/clock';
 import type { ExplainedNode, InboxItem } from '../model/chain';
 import type { Entity } from '../model/entity';
 import type { Level } from '../model/matrix';
-import { isDismissed, type Incident } from '../model/response';
+import type { Incident } from '../model/response';
 import type { SourceSummary } from '../model/source';
-import { VERDICTS } from '../model/triage';
 import type { ByteWriter } from './byte-writer';
 
 /** What may differ between nodes that are otherwise alike. */
@@ -71,18 +70,6 @@ export interface Exporter {
 }
 
 export const INFERRED_LABEL = 'Inferred, not observed';
-
-/** A step's name where a format has no field for its state. */
-export function formatStepName({
-  threat,
-  state,
-  judgement,
-  isRoutine,
-}: Pick<ExplainedNode, 'threat' | 'state' | 'judgement' | 'isRoutine'>): string {
-  if (state === 'recovered') return `[Inferred] ${threat}`;
-  if (judgement && isDismissed({ judgement })) return `[${VERDICTS[judgement.verdict]}] ${threat}`;
-  return isRoutine ? `[Routine] ${threat}` : threat;
-}
 
 export function getOnlyItem(input: ExportInput): InboxItem {
   const [item] = input.items();

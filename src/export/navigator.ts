@@ -1,18 +1,11 @@
 // https://github.com/mitre-attack/attack-navigator/blob/master/layers/spec/v4.5/layerformat.md
 import { isIcsTechnique, toParentTechniqueId } from '../catalog/techniques';
 import { dropRoutine, formatEnds, type ExplainedNode } from '../model/chain';
-import { isDismissed } from '../model/response';
+import { formatStepName, isDismissed } from '../model/response';
 import { groupBy } from '../table/groups';
 import { distinct } from '../table/sets';
 import { ATTACK_VERSION } from './attack-ids';
-import {
-  toJsonChunks,
-  formatAuditLines,
-  INFERRED_LABEL,
-  formatStepName,
-  type ExportInput,
-  type Exporter,
-} from './exporter';
+import { toJsonChunks, formatAuditLines, INFERRED_LABEL, type ExportInput, type Exporter } from './exporter';
 import { describeJudgement, groupByJudgement } from './judgements';
 
 const LEGEND = {

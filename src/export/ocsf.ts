@@ -3,17 +3,10 @@ import { TACTICS, type Tactic } from '../catalog/tactics';
 import { toParentTechniqueId } from '../catalog/techniques';
 import { isMac } from '../model/address';
 import { formatEnds, type ExplainedNode } from '../model/chain';
-import { isCompromised, type Incident, type ObservableType } from '../model/response';
+import { formatStepName, isCompromised, type Incident, type ObservableType } from '../model/response';
 import type { Verdict } from '../model/triage';
 import { ATTACK_VERSION, listTechniques, getTacticId } from './attack-ids';
-import {
-  toJsonChunks,
-  formatAuditLines,
-  formatStepName,
-  getOnlyIncident,
-  type ExportInput,
-  type Exporter,
-} from './exporter';
+import { toJsonChunks, formatAuditLines, getOnlyIncident, type ExportInput, type Exporter } from './exporter';
 import { describeJudgement } from './judgements';
 import { summariseIncident } from './outline';
 

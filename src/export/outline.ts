@@ -1,4 +1,5 @@
 // An incident in plain sentences and short lists. The report, the ticket and the other tools' descriptions share them.
+import { dropRoutine } from '../model/chain';
 import { EXPOSURE_LABELS, isCompromised, formatZone } from '../model/response';
 import type { AffectedAsset, Incident, ContainmentMeasure, Observable } from '../model/response';
 import { shortenNames } from '../model/short-names';
@@ -22,7 +23,7 @@ function describeTriageStatus({ status, judgement, newAlerts = 0, nodes, isDismi
   if (judgement && verdicts.length === 1) return describeJudgement(judgement);
   if (isDismissed) return 'Analysts have judged every step false or authorised.';
   if (!verdicts.length) return 'Suspected, not confirmed: no analyst has judged it yet.';
-  const observed = nodes.filter(({ state }) => state !== 'recovered');
+  const observed = dropRoutine(nodes).filter(({ state }) => state !== 'recovered');
   const byVerdict = groupBy(observed, (node) => node.judgement?.verdict);
   const counts = [...byVerdict].map(
     ([verdict, { length }]) => `${formatNumber(length)} ${verdict ? VERDICTS[verdict].toLowerCase() : 'not judged'}`,

@@ -1,19 +1,12 @@
 // STIX 2.1 with Attack Flow 2.0: https://center-for-threat-informed-defense.github.io/attack-flow/language/
 import { formatEnds, type ExplainedNode } from '../model/chain';
-import { EXPOSURE_LABELS, type Incident } from '../model/response';
+import { formatStepName, EXPOSURE_LABELS, type Incident } from '../model/response';
 import { formatIsoTime } from '../model/time';
 import { VERDICTS, type Verdict } from '../model/triage';
 import { distinct } from '../table/sets';
 import { getTacticId } from './attack-ids';
 import { createStableUuid } from './stable-uuid';
-import {
-  toJsonChunks,
-  formatAuditLines,
-  formatStepName,
-  getOnlyIncident,
-  type ExportInput,
-  type Exporter,
-} from './exporter';
+import { toJsonChunks, formatAuditLines, getOnlyIncident, type ExportInput, type Exporter } from './exporter';
 import { groupByJudgement } from './judgements';
 import { describeMeasure, describeObservable } from './outline';
 import { createAssetObservable, createStixObservable } from './stix-observables';

@@ -1,3 +1,4 @@
+import { greyDismissedSteps } from '../layout/diagram-chain';
 import { layOutGraph } from '../layout/graph';
 import { drawGraph } from '../layout/graph-drawing';
 import { layOutOverview } from '../layout/overview';
@@ -9,10 +10,9 @@ import {
   type TextShape,
   type PathShape,
 } from '../layout/shapes';
-import type { ExplainedNode, InboxItem } from '../model/chain';
+import type { InboxItem } from '../model/chain';
 import type { Clock } from '../model/clock';
-import { isDismissed } from '../model/response';
-import { formatAuditLines, formatStepName, getOnlyItem, type Exporter } from './exporter';
+import { formatAuditLines, getOnlyItem, type Exporter } from './exporter';
 import { Markup, markup } from './markup';
 
 const MARGIN = 28;
@@ -50,16 +50,9 @@ const renderLabel = (label: TextShape): Markup =>
 const renderGroup = ({ paths, labels }: ShapeGroup): Markup =>
   markup`${paths.map(renderPath)}${labels.map(renderLabel)}\n`;
 
-/** A step that was judged false or authorised is drawn as a greyed one, with its verdict before its name. */
-function greyIfDismissed(node: ExplainedNode): ExplainedNode {
-  if (!isDismissed(node)) return node;
-  const kind = node.kind && formatStepName({ ...node, threat: node.kind });
-  return { ...node, state: 'greyed', severity: 'unknown', threat: formatStepName(node), kind };
-}
-
 /** The overview by host and account, and under it the steps if they fit into `maxWidth`. Both have the page's layout. */
 export function renderChainSvg(chain: InboxItem, description: string, clock: Clock, maxWidth = Infinity): Markup {
-  const item = { ...chain, nodes: chain.nodes.map(greyIfDismissed) };
+  const item = greyDismissedSteps(chain);
   const overview = layOutOverview(item, { ...OVERVIEW, formatTime: clock.formatShort });
   const steps = layOutGraph(item, { formatTime: clock.formatShort });
   const graph = steps.width <= maxWidth ? steps : { width: 0, height: 0, lanes: [], cards: [], edges: [] };

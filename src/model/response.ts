@@ -1,12 +1,12 @@
 // What to do about a chain, and what a report says of it beyond its steps.
 import type { Severity } from './alerts';
-import type { Judgement, InboxItem } from './chain';
+import type { ChainNode, Judgement, InboxItem } from './chain';
 import type { EntityType } from './entity';
 import type { Criticality } from './inventory';
 import type { MeasureType } from './measure';
 import type { NoticeAnswers } from './nis2';
 import type { Period } from './time';
-import { CONFIRMING_VERDICTS } from './triage';
+import { CONFIRMING_VERDICTS, VERDICTS } from './triage';
 
 /** An analyst has confirmed or escalated it. */
 export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
@@ -15,6 +15,18 @@ export const isAffirmed = ({ judgement }: { judgement?: Judgement }): boolean =>
 /** An analyst has found that it is no attack. */
 export const isDismissed = (judged: { judgement?: Judgement }): boolean =>
   judged.judgement !== undefined && !isAffirmed(judged);
+
+/** A step's name where a format has no field for its state. */
+export function formatStepName({
+  threat,
+  state,
+  judgement,
+  isRoutine,
+}: Pick<ChainNode, 'threat' | 'state' | 'judgement' | 'isRoutine'>): string {
+  if (state === 'recovered') return `[Inferred] ${threat}`;
+  if (judgement && isDismissed({ judgement })) return `[${VERDICTS[judgement.verdict]}] ${threat}`;
+  return isRoutine ? `[Routine] ${threat}` : threat;
+}
 
 /** Who ticked a measure off, and in which entry of the journal. */
 export interface MeasureCompletion {

@@ -5,7 +5,7 @@ import { layOutOverview } from '../../layout/overview';
 import { createTestCase, exportAsText } from '../../testing/engine';
 import { exportJson } from '../../testing/export-cases';
 import { formatDayCsv, rememberDays, repeatEveryHours, ROUTINE_ROWS } from '../../testing/memory';
-import { ATTACK_ROWS, queryInboxRows, recordVerdict } from '../../testing/triage';
+import { ATTACK_ROWS, queryInboxRows, recordCommand, recordVerdict } from '../../testing/triage';
 import { QUERIES } from '.';
 
 const ROOM = { width: 766, height: 360, formatTime: (time) => `day ${time}` };
@@ -58,6 +58,13 @@ test('a flow names a routine step as that', async () => {
 
 test('to confirm what was escalated closes it, and makes no attack of the routine', async () => {
   await judge('true-positive');
-  expect(await describeAttack(open)).toEqual({ ...before, inChain: [] });
+  expect(await describeAttack(open)).toEqual(before);
   expect(queryInboxRows(open, 'closed')).toMatchObject([{ judgement: { verdict: 'true-positive' } }]);
+});
+
+test('its devices are at risk until its hosts are cleared', async () => {
+  expect((await describeAttack(open)).inChain).toContain('10.0.2.1');
+  const assets = QUERIES.compromised(open.snapshot, {}).map(({ asset }) => asset);
+  await recordCommand(open, { type: 'clear', assets });
+  expect((await describeAttack(open)).inChain).toEqual([]);
 });

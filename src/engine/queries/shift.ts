@@ -5,7 +5,7 @@ import { countStakes } from '../../analysis/evidence/chain';
 import { describeDevice, isController } from '../../analysis/explain/victims';
 import { GREY } from '../../analysis/grey';
 import { dropRoutine, formatEnds, RAISED_SCORE } from '../../model/chain';
-import { isDismissed } from '../../model/response';
+import { isAffirmed, isDismissed } from '../../model/response';
 import { shortenNames } from '../../model/short-names';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
@@ -31,6 +31,15 @@ interface ExposedDevice {
   device: number;
   exposure: Exposure;
   alerts: number;
+}
+
+/** A true positive closes its row, but the attacker has its hosts until someone clears them. */
+function isUncleared(snapshot: CaseSnapshot, { bursts }: InboxRow): boolean {
+  return bursts.some(
+    (burst) =>
+      snapshot.analysis.marks.get(burst)?.some(({ code }) => code === 'compromised') &&
+      isAffirmed({ judgement: snapshot.getJudgement(burst) }),
+  );
 }
 
 function findExposure({ subject }: InboxRow): Exposure | undefined {
@@ -59,7 +68,7 @@ function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<nu
 
 const countGroupAlerts = memoizeByMembers((analysis, { members }) => countExposingAlerts(analysis, members));
 
-/** The bursts of a lone row share their verdict, so none of an unfinished row is dismissed. */
+/** The bursts of a lone row share their verdict, so none of an unfinished or uncleared row is dismissed. */
 function countRowAlerts(snapshot: CaseSnapshot, { subject }: InboxRow): Map<number, number> {
   const { analysis } = snapshot;
   if ('members' in subject) return countGroupAlerts(analysis, subject);
@@ -68,7 +77,7 @@ function countRowAlerts(snapshot: CaseSnapshot, { subject }: InboxRow): Map<numb
   return countExposingAlerts(analysis, undismissed);
 }
 
-/** The inside devices and accounts that unfinished work is about, those most at risk first. */
+/** The inside devices and accounts that these rows are about, those most at risk first. */
 function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDevice[] {
   const { analysis } = snapshot;
   const exposed = new Map<number, ExposedDevice>();
@@ -170,7 +179,8 @@ export function queryShift(snapshot: CaseSnapshot, by: string) {
   const { chains, lone } = listInboxRows(snapshot, by);
   const rows = [...chains, ...lone];
   const unfinished = rows.filter(({ passes }) => passes.open || passes.escalated);
-  const exposed = listExposedDevices(snapshot, unfinished);
+  const uncleared = rows.filter((row) => row.passes.closed && isUncleared(snapshot, row));
+  const exposed = listExposedDevices(snapshot, [...unfinished, ...uncleared]);
   const zones = listZones(analysis, exposed);
   return {
     counts: countInboxRows(rows),

@@ -1,11 +1,11 @@
 // For the analyst who checks the report: scores, grades, each step's reasons, and where the alerts came from.
 import { formatEnds, formatEntities, type ExplainedNode } from '../../model/chain';
 import type { Clock } from '../../model/clock';
-import type { Incident } from '../../model/response';
+import { formatStepName, type Incident } from '../../model/response';
 import type { JournalEntry } from '../../model/triage';
 import { formatCount, formatNumber } from '../../model/format';
 import { groupBy } from '../../table/groups';
-import { formatAuditLines, formatStepName, type ExportInput } from '../exporter';
+import { formatAuditLines, type ExportInput } from '../exporter';
 import { markup, type Markup } from '../markup';
 import { renderTable, formatMinute, renderOmittedNote } from './elements';
 

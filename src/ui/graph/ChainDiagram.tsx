@@ -1,8 +1,10 @@
-import { useEffect } from 'react';
+import { useEffect, useMemo } from 'react';
 import { getStepTime } from '../../layout/cards';
+import { greyDismissedSteps } from '../../layout/diagram-chain';
 import { listStepAccounts } from '../../layout/overview/rows';
 import { dropRoutine } from '../../model/chain';
 import { formatNumber } from '../../model/format';
+import { isDismissed } from '../../model/response';
 import type { InboxItemView } from '../../worker/api';
 import { SegmentedControl } from '../components/controls';
 import { PivotLink } from '../components/links';
@@ -79,14 +81,16 @@ const LEGENDS: Record<DiagramKind, string[]> = {
 /** The chain by host and account, as a graph of its steps, or on the map of the plant. All share one playback. */
 export function ChainDiagram({ item }: { item: InboxItemView }) {
   const diagram = useSelection((selection) => chooseDiagram(item, selection.diagram));
+  // A chain that is no attack at all has that in its header, and keeps its picture.
+  const drawn = useMemo(() => (isDismissed(item) ? item : greyDismissedSteps(item)), [item]);
   // cytoscape is large, and the list of chains should not wait for it.
   const graph = useModule('graph', () => import('./Graph'));
   return (
     <div className={item.victims.length > MANY_VICTIMS ? 'diagram crowded' : 'diagram'}>
       <div className="canvas">
-        {graph && <graph.Graph item={item} isShown={diagram === 'graph'} />}
-        {diagram === 'overview' && <ChainOverview key={item.id} item={item} />}
-        {diagram === 'map' && <PlantMap item={item} />}
+        {graph && <graph.Graph item={drawn} isShown={diagram === 'graph'} />}
+        {diagram === 'overview' && <ChainOverview key={item.id} item={drawn} />}
+        {diagram === 'map' && <PlantMap item={drawn} />}
       </div>
       {diagram === 'overview' && <Accounts item={item} />}
       <div className="diagram-bar">
