@@ -1,6 +1,6 @@
 // Playwright drives only its own patched Firefox. Puppeteer drives the one that people have, over WebDriver BiDi.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from '@playwright/test';
 import puppeteer from 'puppeteer-core';
@@ -8,7 +8,7 @@ import which from 'which';
 import { generateSamplePlant } from '../src/sample';
 import { generateSampleTelemetry } from '../src/sample/telemetry';
 import { ONE_FILE, PASSPHRASE } from './disk';
-import { expect } from './fixtures';
+import { expect, LARGE_TEXT, recordWorkerNames } from './fixtures';
 import { serve } from './server';
 
 const executablePath =
@@ -67,17 +67,6 @@ function readDownloadedReport() {
   return JSON.parse(readFileSync(join(folder, name), 'utf8'));
 }
 
-/** Runs in the page, and so sees none of the workers that a worker starts. */
-function recordWorkerNames() {
-  window.workerNames = new Set();
-  window.Worker = new Proxy(Worker, {
-    construct(Target, [url, options]) {
-      window.workerNames.add(options.name);
-      return new Target(url, options);
-    },
-  });
-}
-
 for (const [place, open] of Object.entries(PLACES)) {
   test(`in Firefox, ${place}: from files through triage, a reload and training to an export`, async () => {
     test.slow();
@@ -126,3 +115,20 @@ for (const [place, open] of Object.entries(PLACES)) {
     }
   });
 }
+
+test('in Firefox, a large file is read on several cores', async () => {
+  test.skip(availableParallelism() < 2, 'There is only one core.');
+  const { url, stop } = await serve();
+  const page = await browser.newPage();
+  try {
+    await page.evaluateOnNewDocument(recordWorkerNames);
+    await page.goto(url);
+    await addFiles(page, [{ name: 'large.csv', text: LARGE_TEXT }]);
+    await expectText(page, 'Save state').toBe('Saved');
+    expect(await page.evaluate(() => document.body.innerText)).toContain('17,000 alerts');
+    expect(await page.evaluate(() => [...window.workerNames])).toContain('reader');
+  } finally {
+    await page.close();
+    stop();
+  }
+});

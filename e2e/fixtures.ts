@@ -74,3 +74,17 @@ export function manyAlerts(count) {
   );
   return { name: 'many.csv', text: `time,signature,src,dst\n${rows.join('')}1783482400,the very last,a,b\n` };
 }
+
+/** Large enough to be read on several cores, and copied only afterwards. */
+export const LARGE_TEXT = `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`;
+
+/** Runs in the page, and so sees none of the workers that a worker starts. */
+export function recordWorkerNames() {
+  window.workerNames = new Set();
+  window.Worker = new Proxy(Worker, {
+    construct(Target, [url, options]) {
+      window.workerNames.add(options.name);
+      return new Target(url, options);
+    },
+  });
+}

@@ -1,12 +1,25 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { gzipSync } from 'node:zlib';
 import { strFromU8, unzipSync } from 'fflate';
 import { PAPER_EXAMPLE } from '../src/sample';
 import { createAlertRows, formatRowsXml, createWorkbook } from '../src/testing/workbook';
 import { launchOptions } from './chromium';
 import { ONE_FILE } from './disk';
-import { add, expect, downloaded, downloadExport, history, manyAlerts, saveState, steps, test } from './fixtures';
+import {
+  add,
+  expect,
+  downloaded,
+  downloadExport,
+  history,
+  LARGE_TEXT,
+  manyAlerts,
+  recordWorkerNames,
+  saveState,
+  steps,
+  test,
+} from './fixtures';
 
 test('a log that is still being written, a workbook and joined gzip files are read, saved and exported', async ({
   page,
@@ -38,8 +51,6 @@ test('a log that is still being written, a workbook and joined gzip files are re
   expect(JSON.parse(await downloadExport(page, /^JSON/))).toEqual(report);
 });
 
-const LARGE_TEXT = `time,signature,host,notes\n${`1773482400,Port scan,plc,${'x'.repeat(2000)}\n`.repeat(17_000)}`;
-
 const LARGE_SHA256 = createHash('sha256').update(LARGE_TEXT).digest('hex');
 
 async function addLargeFile(page, path) {
@@ -53,12 +64,14 @@ for (const place of ['a private window', 'greychain.html']) {
     page,
   }, info) => {
     if (place === 'greychain.html') await page.goto(ONE_FILE);
+    await page.evaluate(recordWorkerNames);
     await addLargeFile(page, info.outputPath('large.csv'));
     await page
       .getByRole('heading', { name: /chains/i })
       .first()
       .waitFor();
     writeFileSync(info.outputPath('large.csv'), 'something else');
+    expect(await page.evaluate(() => window.workerNames.has('reader'))).toBe(availableParallelism() > 1);
     if (place !== 'greychain.html') {
       await expect(saveState(page)).toHaveText('Saved');
       await page.reload();

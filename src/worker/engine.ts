@@ -4,6 +4,7 @@ import { DetectorRunner } from '../engine/detection/detector-runner';
 import type { CaseSnapshot } from '../engine/case-snapshot';
 import { queryOverview } from '../engine/queries/overview';
 import { createAnalysisTools } from '../engine/runtime/analysis-tools';
+import { supplyReadingThreads } from '../engine/runtime/reading-threads';
 import { collectBlob } from '../model/blobs';
 import { formatBytes } from '../model/format';
 import { holdBackgroundWork, type Checkpoint } from '../model/task';
@@ -14,11 +15,14 @@ import { createFilesApi } from './files';
 import { ensureGrader, stopBusyGrader } from './grader';
 import { createLiveApi } from './live';
 import { createMemoriesApi } from './memories';
+import { browserReadingThreads } from './reading-threads';
 import { TaskRunner } from './task-runner';
 import { withBrowserThreadPool } from './threads';
 import { warmUp } from './warm-up';
 
 type Query = (snapshot: CaseSnapshot, ...rest: unknown[]) => unknown;
+
+supplyReadingThreads(browserReadingThreads);
 
 let page: PageCallbacks | undefined;
 const report = (status: Partial<EngineStatus>): void => page?.report(status);

@@ -1,4 +1,4 @@
-import { supplyReadingThreads } from '../engine/runtime/reading-threads';
+import type { ThreadSupply } from '../engine/runtime/reading-threads';
 import { DroppedFile } from '../engine/sources/dropped-file';
 import { PendingCalls } from '../model/pending-calls';
 import { spawnWorker } from './spawn';
@@ -7,7 +7,7 @@ import { spawnWorker } from './spawn';
 const toSendableBlob = async (blob: Blob): Promise<Blob> =>
   blob instanceof DroppedFile && !blob.backing.isOnDisk ? blob.toPlainBlob() : blob;
 
-supplyReadingThreads({
+export const browserReadingThreads: ThreadSupply = {
   cores: navigator.hardwareConcurrency,
   start() {
     // The range of a thread that fails is read by the engine.
@@ -19,4 +19,4 @@ supplyReadingThreads({
       stop,
     };
   },
-});
+};

@@ -1,1 +1,1 @@
-export { supplyReadingThreads, type RangeReaderApi } from '../../import/threads/supply';
+export { supplyReadingThreads, type RangeReaderApi, type ThreadSupply } from '../../import/threads/supply';
