@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { parentPort } from 'node:worker_threads';
 import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter';
-import { gradeMatrix, warmUpBackend, type Grader } from '../engine/runtime/grader';
+import { gradeForTransfer, warmUpBackend, type Grader } from '../engine/runtime/grader';
 import { FileBlob, type FileBlobParts } from './file-blob';
 import './wasm';
 
@@ -12,7 +12,7 @@ const ready = warmUpBackend().catch(() => undefined);
 
 const grade: Grader = async (input) => {
   await ready;
-  return gradeMatrix(input);
+  return gradeForTransfer(input);
 };
 
 /** Node's own is three times as fast as the one in wasm that a browser needs. */

@@ -1,6 +1,5 @@
 // tfjs has a thread of its own, so that it loads and starts while the engine is still reading.
-import { transfer } from 'comlink';
-import { gradeMatrix, warmUpGrader, warmUpBackend } from '../engine/runtime/grader';
+import { gradeForTransfer, warmUpGrader, warmUpBackend } from '../engine/runtime/grader';
 import type { Compute } from './api';
 
 // A failure to warm up is ignored here. It happens again, and is reported, when the first matrix is asked for.
@@ -17,8 +16,7 @@ export const compute: Compute = {
   async grade(input) {
     mayWarmUp = false;
     await ready;
-    const result = await gradeMatrix(input);
-    return transfer(result, [result.distances.buffer, result.normalised.buffer, result.grades.buffer]);
+    return gradeForTransfer(input);
   },
   warmUp() {
     mayWarmUp = true;
