@@ -49,9 +49,7 @@ export function visitCommandsOfSuspects(
   const suspect = (device: number, since: number) => getOrCreate(suspectSince, device, () => []).push(since);
   function listActsOfSuspects(before: number, after: number): Uint32Array[] {
     return [...suspectSince].flatMap(([device, times]) =>
-      times
-        .sort((a, b) => a - b)
-        .map((time, i) => byActor.find(device, Math.max(time - before, i ? times[i - 1] + after : 0), time + after)),
+      joinPeriodsAround(times, before, after).map(({ start, end }) => byActor.find(device, start, end)),
     );
   }
 
@@ -76,6 +74,17 @@ export function visitCommandsOfSuspects(
   for (const { actor, start } of clearings) suspect(actor, start - SUSPECT_FOR);
   for (const acts of listActsOfSuspects(CLOCK_TOLERANCE, SUSPECT_FOR))
     for (const burst of acts) if (classifications[bursts.threat[burst]].control === 'command') visit(burst);
+}
+
+/** The periods around some times, in order. Those that overlap become one. */
+function joinPeriodsAround(times: number[], before: number, after: number): Period[] {
+  const periods: Period[] = [];
+  for (const time of new Float64Array(times).sort()) {
+    const last = periods.at(-1);
+    if (last && time - before <= last.end) last.end = time + after;
+    else periods.push({ start: Math.max(0, time - before), end: time + after });
+  }
+  return periods;
 }
 
 function listNonRepeatSteps({ steps, links, earlier }: StepTree): Step[] {

@@ -25,14 +25,20 @@ export class RowGroups {
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, K>(items: Iterable<T>, getKey: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) getOrCreate(groups, getKey(item), () => []).push(item);
+  for (const item of items) {
+    const key = getKey(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }
 
 /** The map's value for a key, created on first use. */
 export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => NoInfer<V>): V {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key) as V;
+  let value = map.get(key);
+  if (value === undefined && !map.has(key)) map.set(key, (value = create()));
+  return value as V;
 }
 
 /** Computes something once for each text. Past `limit` texts it starts afresh, so its memory is bounded. */
