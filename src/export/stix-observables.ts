@@ -28,8 +28,20 @@ export function createAssetObservable({ name, isAccount, addresses }: AffectedAs
 /** STIX demands RFC 3986, which allows less than browsers and attackers do. */
 function encodeUrl(text: string): string {
   const { protocol, host, pathname, search } = new URL(text);
-  const rest = (pathname + search).replace(/[^\w!$%&'()*+,./:;=?@~-]|%(?![\da-f]{2})/gi, encodeURIComponent);
-  return `${protocol}//${host}${rest === '/' ? '' : rest}`;
+  const encode = (part: string): string =>
+    part.replace(/[^\w!$%&'()*+,./:;=?@~-]|%(?![\da-f]{2})/gi, encodeURIComponent);
+  const rest = encode(pathname + search);
+  const isIpv6 = host.startsWith('[');
+  return `${protocol}//${isIpv6 ? host : encode(host)}${rest === '/' ? '' : rest}`;
+}
+
+/** STIX demands RFC 5322, which has no room for `zoë@example.org`. */
+function isPlainMailbox(address: string): boolean {
+  const [local, domain] = address.split('@');
+  return (
+    local.split('.').every((atom) => /^[\w!#$%&'*+/=?^`{|}~-]+$/.test(atom)) &&
+    domain.split('.').every((label) => /^(?!-)[a-z\d-]+(?<!-)$/i.test(label))
+  );
 }
 
 /** The object, and the pattern that finds it. */
@@ -38,6 +50,11 @@ export function createStixObservable({ type, value: written }: Observable) {
   const toPattern = (path: string): string => `[${path} = '${value.replace(/['\\]/g, '\\$&')}']`;
   if (type === 'file')
     return { object: createCyberObservable('file', { name: value }), pattern: toPattern('file:name') };
+  if (type === 'mailbox' && !isPlainMailbox(value))
+    return {
+      object: createCyberObservable('user-account', { account_login: value }),
+      pattern: toPattern('user-account:account_login'),
+    };
   if (type === 'hash') {
     const algorithm = getHashAlgorithm(value);
     return {

@@ -243,7 +243,7 @@ function createMispCheck(path) {
 const readReference = (corpus, ...path) => JSON.parse(readFileSync(join(corpus, 'reference', ...path), 'utf8'));
 
 /** The schemas do not parse a pattern. This is the one comparison that we write, as in section 9 of the standard. */
-const STIX_PATTERN = /^\[[a-z][a-z\d-]*:(?:value|name|hashes\.'[A-Z\d-]+') = '(?:[^'\\]|\\['\\])*'\]$/;
+const STIX_PATTERN = /^\[[a-z][a-z\d-]*:(?:value|name|account_login|hashes\.'[A-Z\d-]+') = '(?:[^'\\]|\\['\\])*'\]$/;
 
 function createStixCheck(corpus) {
   const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false, logger: false }));
