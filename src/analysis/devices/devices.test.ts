@@ -176,6 +176,20 @@ test('a host is the site’s if another of its domain reports on itself', async 
 });
 
 test.each([
+  ['evil.shop', false],
+  ['evil.click', false],
+  ['evil.xn--p1ai', false],
+  ['hmi.plant.local', true],
+  ['hmi.line2', true],
+  ['hmi.prod', true],
+  ['hmi.works.com', true],
+])('beside an inventory of works.com, is %s inside? %s', async (name, isInside) => {
+  const alerts = formatAlertCsv([[0, 'Beacon', '10.0.0.1', name]]);
+  const { directory } = (await createTestCase(alerts, 'name,ip\nplc.works.com,10.0.0.1')).snapshot.analysis;
+  expect(directory.findUnlisted(name, '').map((device) => directory.isInside(device))).toEqual([isInside]);
+});
+
+test.each([
   ['ec2-1-2-3-4.compute-1.amazonaws.com', 'ec2-9-9-9-9.compute-1.amazonaws.com'],
   ['works.duckdns.org', 'evil.duckdns.org'],
 ])('%s does not make its provider’s other customers the site’s', async (own, server) => {

@@ -16,11 +16,29 @@ const UNLISTED_PROVIDERS = new Set([
   'ovh.net', 'contaboserver.net', 'secureserver.net', 'nip.io', 'sslip.io', 'mooo.com',
 ]);
 
+/** Endings of the internet that sites also give to their own networks. */
+// prettier-ignore
+const ALSO_INTERNAL = new Set([
+  'ad', 'ads', 'arpa', 'box', 'data', 'energy', 'engineering', 'global', 'group', 'industries', 'it', 'network',
+  'office', 'prod', 'security', 'services', 'systems', 'works', 'zone',
+]);
+
+function getTldts(): typeof Tldts {
+  if (!tldts) throw new Error('The Public Suffix List is not loaded');
+  return tldts;
+}
+
+/** Whether a name in lower case ends as those of the internet do. `example` stands for them in documents. */
+export function isInternetName(key: string): boolean {
+  const ending = /\.([^.]+)$/.exec(key)?.[1];
+  if (!ending || ALSO_INTERNAL.has(ending)) return false;
+  return ending === 'example' || getTldts().parse(key, { extractHostname: false }).isIcann === true;
+}
+
 /** The end of a name that has one owner: its last two labels, or more if those are a provider's or a registry's. */
 export function findOwnedSuffix(name: string): string {
-  if (!tldts) throw new Error('The Public Suffix List is not loaded');
   const host = name.toLowerCase();
-  const domain = tldts.getDomain(host, { allowPrivateDomains: true, extractHostname: false });
+  const domain = getTldts().getDomain(host, { allowPrivateDomains: true, extractHostname: false });
   return domain && !UNLISTED_PROVIDERS.has(domain) ? domain : host;
 }
 

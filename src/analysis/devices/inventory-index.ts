@@ -49,6 +49,10 @@ export class InventoryIndex {
     this.knowsAddresses = subnets.length > 0 || addresses.some((key) => typeof key === 'number' || !isMac(key));
   }
 
+  get nameKeys(): Iterable<string> {
+    return this.byName.keys();
+  }
+
   findByAddress(address: string | number): readonly number[] {
     return this.byAddress.get(address) ?? NO_DEVICES;
   }

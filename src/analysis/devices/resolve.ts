@@ -6,12 +6,9 @@ import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
 import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './directory';
-import { findOwnDomain } from './domain-owners';
+import { findOwnDomain, isInternetName } from './domain-owners';
 import { toHostNameKey, createHostNameUnifier } from './host-names';
 import { toAddressKey, type InventoryIndex } from './inventory-index';
-
-const INTERNET_NAME =
-  /\.(?!local$|lan$|corp$|internal$|intra$|home$|ad$|ot$|it$)(?:[a-z]{2}|com|net|org|info|biz|xyz|top|cloud|online|site|app|dev|example)$/;
 
 /** The devices at the two ends of each of one file's alerts. */
 export interface ResolvedEnds {
@@ -40,7 +37,7 @@ export class SiteResolver {
   private readonly namesAt = new Map<string, Set<string>>();
   /** An alert that gives a listed device's name beside an unlisted address shows whose address that is. */
   private readonly learned = new Map<string | number, number>();
-  /** The domains of the hosts that raise alerts about themselves. Another host in one of them is the site's too. */
+  /** The domains of the hosts that are listed or raise alerts about themselves. Another host in one of them is the site's too. */
   private readonly ownDomains: Set<string>;
 
   constructor(
@@ -49,8 +46,8 @@ export class SiteResolver {
     private readonly inventory: InventoryIndex,
   ) {
     const named = tables.flatMap(listNamedEnds);
-    const reporters = named.filter(({ reports }) => reports);
-    this.ownDomains = new Set(reporters.flatMap(({ name }) => findOwnDomain(toHostNameKey(name)) ?? []));
+    const reporters = named.filter(({ reports }) => reports).map(({ name }) => toHostNameKey(name));
+    this.ownDomains = new Set([...reporters, ...inventory.nameKeys].flatMap((key) => findOwnDomain(key) ?? []));
     const unify = createHostNameUnifier(named.map(({ name }) => toHostNameKey(name)));
     this.toNameKey = (name) => unify(toHostNameKey(name));
     for (const [key, seen] of groupBy(named, ({ name }) => this.toNameKey(name))) {
@@ -134,7 +131,7 @@ export class SiteResolver {
       return this.resolveAddress(toAddressKey(only), directory);
     const key = toHostNameKey(seen.spelling);
     const isOwn = seen.reports || this.ownDomains.has(findOwnDomain(key) ?? '');
-    return directory.add(seen.spelling, site, !isOwn && INTERNET_NAME.test(key) ? PUBLIC : UNLISTED);
+    return directory.add(seen.spelling, site, !isOwn && isInternetName(key) ? PUBLIC : UNLISTED);
   }
 }
 
