@@ -9,6 +9,7 @@ import {
 import { AlertPlanner } from './alerts/planner';
 import { findRoleOverrides, describeRoleAssignment, findFieldsByRole, applyRoleOverrides } from './column-choice';
 import { findAlertFormat } from './formats';
+import { LOG_TABLE } from './formats/log-table';
 import { INVENTORY_FORMATS, type InventoryFormat } from './inventory/formats';
 import { inferInventoryColumns, listsFindings, NO_DEVICE_COLUMN } from './inventory/infer-columns';
 import type { InventoryPlan } from './inventory/read';
@@ -44,8 +45,12 @@ export async function planImport(
   { holds: statedContent, columns: choice, judged }: SourceOptions,
 ): Promise<ImportPlan> {
   const shape = createRecordShape(layout);
-  const alertFormat = findAlertFormat(shape);
-  const planner = await AlertPlanner.create(layout, alertFormat, judged);
+  let planner = await AlertPlanner.create(layout, findAlertFormat(shape), judged);
+  // Whoever names a cell of whole log lines as the signature wants the table read by its own columns.
+  const [signature] = [choice?.signature ?? []].flat();
+  if (planner.format?.id === LOG_TABLE && layout.fields.includes(signature) && !planner.fields.includes(signature))
+    planner = await AlertPlanner.create(layout, undefined, judged);
+  const alertFormat = planner.format;
   const inventoryFormat: InventoryFormat | undefined = INVENTORY_FORMATS.find((format) => format.matches(shape));
   const assignment = inferInventoryColumns(planner.columns, inventoryFormat);
   const inventoryFields = findFieldsByRole(layout.fields, assignment.keys);

@@ -235,6 +235,18 @@ describe('one alert is read, and the other records are skipped', () => {
       1,
     ],
     [
+      'Cortex XDR’s CEF, which is about one machine',
+      lines(
+        cef('Palo Alto Networks|Cortex XDR|3|Management Audit Logs|AUTH|0', 'suser=ana'),
+        cef(
+          'Palo Alto Networks|Cortex XDR|3|XDR Agent|Kestrel stop|8',
+          'shost=ws-a suser=ana request=https://xdr.example/1',
+        ),
+      ),
+      { ...STOP, source: 'ws-a', target: 'ws-a', entities: ['account ana'] },
+      1,
+    ],
+    [
       'FortiGate’s virtual patching',
       `eventtime=${MILLISECONDS} logid="2400064600" subtype="ot-vpatch" srcip=10.0.0.1 dstip=10.0.0.2 attack="Kestrel stop"`,
       STOP,

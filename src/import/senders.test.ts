@@ -60,3 +60,24 @@ test('an agent’s machine is the target of an attack on it, also in Splunk', as
   };
   expect(await importAlerts(viaSplunk(alert))).toMatchObject([{ source: '10.0.0.1', target: '10.0.0.2' }]);
 });
+
+test('an antivirus’s kind of scan and its console are no ends', async () => {
+  const alerts = await importAlerts(
+    [
+      'Event Time,Risk Name,Computer Name,Source,Server',
+      `${TIME},Trojan.Kestrel,ews-1,Auto-Protect,console01`,
+      `${TIME},Hacktool.Kestrel,ews-2,Scheduled scan,console01`,
+    ].join('\n'),
+  );
+  expect(alerts.map(({ source, target }) => [source, target])).toEqual([
+    [undefined, 'ews-1'],
+    [undefined, 'ews-2'],
+  ]);
+});
+
+test('a firewall’s service is the port, if it is a number', async () => {
+  const alerts = await importAlerts(
+    viaSyslog('[attack:"Kestrel stop"; src:"10.0.0.1"; dst:"10.0.0.2"; service:"502"]'),
+  );
+  expect(alerts).toMatchObject([{ port: 502 }]);
+});

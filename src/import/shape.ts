@@ -6,6 +6,7 @@ export interface RecordShape {
   /** The id of its layout. */
   syntax: string;
   fields: string[];
+  sample: FileLayout['sample'];
   /** It shows all of these space-separated fields. Of `a|b`, one will do. */
   has: (fields: string) => boolean;
   /** Some record has such a value in one of these space-separated fields. */
@@ -26,6 +27,7 @@ export function createRecordShape({ id, fields, sample }: Pick<FileLayout, 'id' 
   return {
     syntax: id,
     fields,
+    sample,
     has: (list) => split(list).every((choices) => choices.split('|').some((name) => fieldByKey.has(toFieldKey(name)))),
     hasValue: (list, pattern) => split(list).some((name) => sample.some((record) => matches(record, name, pattern))),
     isFrom: (name, pattern) => namesSender && sample.every((record) => matches(record, name, pattern)),

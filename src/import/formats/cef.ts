@@ -22,6 +22,7 @@ const SENTINEL_COLUMNS: Partial<Record<string, string>> = {
   dproc: 'DestinationProcessName',
   dvc: 'DeviceAddress',
   dvchost: 'DeviceName',
+  request: 'RequestURL',
   act: 'DeviceAction',
 };
 

@@ -5,6 +5,7 @@ import { createRecordShape, type RecordShape } from '../shape';
 import { clusterBurstsFormat } from './bursts';
 import { cefFormat } from './cef';
 import { commonSecurityLogFormat } from './common-security-log';
+import { cortexCefFormat } from './cortex';
 import { falconAlertsFormat, falconCefFormat, falconStreamFormat } from './crowdstrike';
 import { darktraceAnalystFormat, darktraceCefFormat, darktraceFormat } from './darktrace';
 import { defenderFormat } from './defender';
@@ -20,6 +21,7 @@ import { clarotyFormat, cyberVisionFormat, defenderForIotFormat, radiflowFormat,
 import { juniperFormat } from './juniper';
 import { keyValueSyntax } from './key-values';
 import { leefFormat } from './leef';
+import { createLogTableFormat } from './log-table';
 import { nozomiCefFormat, nozomiFormat } from './nozomi';
 import { ocsfFormat } from './ocsf';
 import { paloAltoFormat, panOsCefFormat } from './palo-alto';
@@ -71,22 +73,23 @@ export const VENDOR_FORMATS: AlertFormat[] = [
   defenderForIotFormat,
   tenableOtFormat,
   qradarFormat,
+  cortexCefFormat,
 ];
 
 /** Standards that many tools write in. */
 export const CARRIER_FORMATS: AlertFormat[] = [cefFormat, leefFormat];
 
 const MAX_CACHED_SHAPES = 1000;
-const vendorsByFields = new Map<string, string>();
+const vendorsByFields = new Map<string, number>();
 
 /** One syslog server takes many tools' lines, and only their fields tell whose each is. */
-function findVendor(record: RecordFields): string {
+function findVendor(record: RecordFields): number {
   const fields = Object.keys(record).join();
   let vendor = vendorsByFields.get(fields);
   if (vendor === undefined) {
     const flat = flattenRecord(record);
     const shape = createRecordShape({ id: '', fields: [...flat.keys()], sample: [flat] });
-    vendor = `vendor ${VENDOR_FORMATS.findIndex((format) => format.matches(shape))}`;
+    vendor = VENDOR_FORMATS.findIndex((format) => format.matches(shape));
     if (vendorsByFields.size >= MAX_CACHED_SHAPES) vendorsByFields.clear();
     vendorsByFields.set(fields, vendor);
   }
@@ -96,7 +99,7 @@ function findVendor(record: RecordFields): string {
 const createMixedLogFormat = ({ id }: LineSyntax): AlertFormat => ({
   id,
   matches: ({ syntax }) => syntax === id,
-  getVariant: findVendor,
+  getVariant: (record) => `vendor ${findVendor(record)}`,
   open: true,
 });
 
@@ -119,6 +122,7 @@ const FILE_FORMATS: AlertFormat[] = [
   hayabusaFormat,
   visionOneFormat,
   ...VENDOR_FORMATS,
+  createLogTableFormat(findVendor),
 ];
 
 export const findAlertFormat = (shape: RecordShape): AlertFormat | undefined =>

@@ -2,8 +2,7 @@
 import { toFieldKey } from '../../model/field-names';
 import type { AlertFormat } from '../alerts/format';
 import { isFields, toKeys, type RecordFields } from '../fields';
-import { jsonLinesSyntax } from '../layouts/json';
-import { LOG_SYNTAXES } from '../layouts/log';
+import { parseAnyLine } from '../layouts/log';
 import { matchAnyFields, type RecordShape } from '../shape';
 import { addPairs } from './key-values';
 
@@ -14,12 +13,9 @@ const HOSTS = 'orig_host ComputerName Computer dvc';
 const BOOKKEEPING = 'sourcetype|index|raw|punct|eventtype|splunkserver.*|tag.*|count|syntax';
 
 function addRawFields(event: RecordFields, raw: string): RecordFields {
-  for (const syntax of [jsonLinesSyntax, ...LOG_SYNTAXES]) {
-    const inner = syntax.parse(raw);
-    // A field called `time` has the same key as `_time`.
-    if (inner) return { ...event, ...inner, syntax: syntax.id, time: undefined, _raw: undefined };
-  }
-  return addPairs({ ...event }, raw);
+  const inner = parseAnyLine(raw);
+  // A field called `time` has the same key as `_time`.
+  return inner ? { ...event, ...inner, time: undefined, _raw: undefined } : addPairs({ ...event }, raw);
 }
 
 export const splunkFormat: AlertFormat = {

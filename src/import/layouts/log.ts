@@ -1,4 +1,5 @@
 import { maxBy } from '../../table/order';
+import type { RecordFields } from '../fields';
 import { cefSyntax } from '../formats/cef';
 import { fastLogSyntax } from '../formats/fast-log';
 import { firepowerSyntax } from '../formats/firepower';
@@ -7,12 +8,13 @@ import { leefSyntax } from '../formats/leef';
 import { panOsSyntax } from '../formats/pan-os-syslog';
 import { syslogJsonSyntax } from '../formats/syslog';
 import { splitRow } from '../split/csv';
+import { jsonLinesSyntax } from './json';
 import type { FileHead, FileLayout } from './layout';
 import { createLineLayout, type LineSyntax } from './lines';
 import { countKnownColumns, SEPARATORS } from './header';
 
 /** The first that fits is used, so the loosest comes last. */
-export const LOG_SYNTAXES: LineSyntax[] = [
+const LOG_SYNTAXES: LineSyntax[] = [
   syslogJsonSyntax,
   cefSyntax,
   leefSyntax,
@@ -21,6 +23,15 @@ export const LOG_SYNTAXES: LineSyntax[] = [
   panOsSyntax,
   keyValueSyntax,
 ];
+
+/** A line that a SIEM has kept whole, with the id of its syntax. */
+export function parseAnyLine(line: string): RecordFields | undefined {
+  for (const syntax of [jsonLinesSyntax, ...LOG_SYNTAXES]) {
+    const record = syntax.parse(line);
+    if (record) return { ...record, syntax: syntax.id };
+  }
+  return undefined;
+}
 
 export function detectLogLayout(head: FileHead): FileLayout | undefined {
   const lines = head.lines.slice(0, 50);

@@ -66,6 +66,7 @@ const DETAIL_RULES: [AlertRole, RegExp, (value: string) => boolean][] = [
     ),
     isPort,
   ],
+  ['port', /^service$/, (value) => /^\d+$/.test(value) && isPort(value)],
   [
     'count',
     compileColumnPattern('^(?:count|hits|occurrences?|repeats|times seen)$|^(?:hit|aggregated?|occurrence) count$'),

@@ -92,12 +92,17 @@ function inferSideColumns(
     if (standard.every(isMac)) {
       const alone = assigner.findByKeys(bare);
       const hasCounterpart = assigner.columns.some(({ key }) => other?.bare.includes(key) ?? false);
-      const paired = hasCounterpart || assigner.columns.length <= 4;
+      // Beside a machine's own name, an antivirus's `Source` is its kind of scan, and its `Server` is the console.
+      const isAboutHost = assigner.findStandard('hostName').length > 0;
+      const paired = !isAboutHost && (hasCounterpart || assigner.columns.length <= 4);
+      const isConsole = (column: ColumnProfile): boolean =>
+        isAboutHost && column.key === 'server' && column.values.length === 1;
       const found =
         assigner.unassigned.find((column) => pattern.test(column.words) && isOwn(column) && holdsIpAddresses(column)) ??
         alone.find(
           (column) =>
-            looksLikeMachines(column) || (paired && !assigner.findStandard(name).length && couldHoldEndpoints(column)),
+            (looksLikeMachines(column) && !isConsole(column)) ||
+            (paired && !assigner.findStandard(name).length && couldHoldEndpoints(column)),
         );
       assigner.assign(address, found ? [found] : [], found?.key !== address);
     }
