@@ -41,7 +41,7 @@ const COMPARED_WITH_CSV = [
 const VENDOR_LOGS = ['leef', 'firepower', 'pan-os', 'syslog-json'] as const;
 /** After the save, ten million alerts are indexed and counted into the site's memory within this time. */
 const INDEXING_MS = 30_000;
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const [pattern = ''] = process.argv.slice(2);
 const only = new RegExp(pattern === 'aims' ? AIMS_PATTERN : pattern);
 const inventory = await ensureInventoryFile();
