@@ -11,7 +11,7 @@ const MAX_SPARSE_SLOTS = 2 ** 14;
 const FINAL_LOAD_FACTOR = 0.7;
 const countSlots = (size: number): number => 2 ** Math.ceil(Math.log2(size / FINAL_LOAD_FACTOR));
 
-function hash(a: number, b: number, c: number): number {
+export function hashTuple(a: number, b: number, c: number): number {
   let h = Math.imul(a ^ HASH_SEED, 0x9e3779b1);
   h = Math.imul((h ^ (h >>> 15)) + b, 0x85ebca6b);
   h = Math.imul((h ^ (h >>> 13)) + c, 0xc2b2ae35);
@@ -55,7 +55,7 @@ export class TupleIndex {
   private findSlot(a: number, b: number, c: number): number {
     const { slots, tuples } = this;
     const mask = slots.length - 1;
-    const code = hash(a, b, c);
+    const code = hashTuple(a, b, c);
     let slot = code & mask;
     for (let entry; (entry = slots[slot]) !== 0; slot = (slot + 1) & mask) {
       if (((entry ^ code) & ~mask) !== 0) continue;
@@ -71,7 +71,7 @@ export class TupleIndex {
     this.tuples[at] = a;
     this.tuples[at + 1] = b;
     this.tuples[at + 2] = c;
-    this.slots[slot] = (hash(a, b, c) & -this.slots.length) | ++this.size;
+    this.slots[slot] = (hashTuple(a, b, c) & -this.slots.length) | ++this.size;
     const hasFinalSize = this.size <= this.expectedSize && this.expectedSize <= this.slots.length * FINAL_LOAD_FACTOR;
     const loadFactor = this.slots.length < MAX_SPARSE_SLOTS ? SPARSE_LOAD_FACTOR : MAX_LOAD_FACTOR;
     if (this.size > this.slots.length * loadFactor && !hasFinalSize) this.rehash();
@@ -86,7 +86,7 @@ export class TupleIndex {
     const slots = (this.slots = new Int32Array(Math.max(length, 2 * this.slots.length)));
     const mask = slots.length - 1;
     for (let id = 0; id < size; id++) {
-      const code = hash(tuples[3 * id], tuples[3 * id + 1], tuples[3 * id + 2]);
+      const code = hashTuple(tuples[3 * id], tuples[3 * id + 1], tuples[3 * id + 2]);
       let slot = code & mask;
       while (slots[slot] !== 0) slot = (slot + 1) & mask;
       slots[slot] = (code & ~mask) | (id + 1);

@@ -122,8 +122,8 @@ export class AlertAnchors {
       const index = await origin.loadFingerprints(checkpoint);
       const words = new Int32Array(2 * own.length);
       own.forEach((alert, i) => {
-        words[2 * i] = index.getElement(alert - origin.firstAlert, 0);
-        words[2 * i + 1] = index.getElement(alert - origin.firstAlert, 1);
+        words[2 * i] = index.getHigh(alert - origin.firstAlert);
+        words[2 * i + 1] = index.getLow(alert - origin.firstAlert);
       });
       const rows: RowFingerprints = { origin: origin.id, prints: encodeFingerprints(words) };
       if (this.locate(own[0]).file.table.runs)
@@ -149,7 +149,7 @@ export class AlertAnchors {
         const otherPrints = await other.loadFingerprints(checkpoint);
         for (const row of passing) {
           const at = row - origin.firstAlert;
-          const same = other.find(otherPrints, prints.getElement(at, 0), prints.getElement(at, 1));
+          const same = other.find(otherPrints, prints.getHigh(at), prints.getLow(at));
           // A copy in another format has another fingerprint. The row's own is kept too, as its file may come back.
           if (same === NONE) holders.push(row, findReplacement(row));
           else holders.push(same);
