@@ -235,6 +235,24 @@ describe('one alert is read, and the other records are skipped', () => {
       1,
     ],
     [
+      'Falcon’s CEF with a sign-in and a line of techniques',
+      lines(
+        cef('CrowdStrike|FalconHost|1.0|userAuthenticate|userAuthenticate|1', 'cat=AuthActivityAuditEvent duser=ana'),
+        cef(
+          'CrowdStrike|FalconHost|1.0|EppDetectionSummaryEvent|EppDetectionSummaryEvent|70',
+          'dhost=ws-a msg=Kestrel stop',
+        ),
+        cef('CrowdStrike|FalconHost|1.0|EppDetectionSummaryEvent|MitreAttack|30112', 'techniqueId=T1020'),
+      ),
+      { signature: 'Kestrel stop', target: 'ws-a', severity: 'high' },
+      2,
+    ],
+    [
+      'Claroty’s header with two spaces',
+      `<134>1  ${TIME} site app - - - CEF:0|Claroty|CTD|5|Alert|Kestrel stop|7|src=10.0.0.1 dst=10.0.0.2`,
+      STOP,
+    ],
+    [
       'Cortex XDR’s CEF, which is about one machine',
       lines(
         cef('Palo Alto Networks|Cortex XDR|3|Management Audit Logs|AUTH|0', 'suser=ana'),
@@ -352,6 +370,19 @@ describe('inventories', () => {
       'old,PLC,Hardware,Retired',
     );
     expect(await importDevices(list)).toMatchObject([{ names: ['plc-1'], type: 'PLC' }]);
+  });
+
+  test('a site’s own column in ServiceNow gives the level', async () => {
+    expect(await importDevices(lines(item('plc-1', { u_purdue_level: '1' })))).toMatchObject([{ level: 1 }]);
+  });
+
+  test('a monitor’s devices, with their risk and first activity, are no alerts', async () => {
+    const list = lines(
+      'Name,Device Type,OS,IP,Risk score,First Activity,Last Activity',
+      `plc-1,Controller,,10.0.0.2,70,${TIME},${TIME}`,
+      `ews,Engineering Station,Windows 10,10.0.0.1,30,${TIME},${TIME}`,
+    );
+    expect(await importDevices(list)).toMatchObject([{ names: ['plc-1'] }, { names: ['ews'] }]);
   });
 
   test('each of Kea’s leases has its own time, so that one address can pass from device to device', async () => {

@@ -41,3 +41,13 @@ test('so is one whose columns the analyst has chosen', async () => {
   const alerts = await importAlerts(`timestamp,source,message\n${TIME},ids-1,${FAST}\n`, { columns });
   expect(alerts).toMatchObject([{ time: TIME, signature: FAST, target: 'ids-1' }]);
 });
+
+test('Sentinel’s table of other messages holds alerts about their senders', async () => {
+  const rows = ['hist-1', 'hist-2'].map((host) => `${TIME},${host},auth,warning,Failed password for root`);
+  const alerts = await importAlerts(
+    ['TimeGenerated,Computer,Facility,SeverityLevel,SyslogMessage', ...rows].join('\n'),
+  );
+  expect(alerts).toMatchObject(
+    ['hist-1', 'hist-2'].map((target) => ({ signature: 'Failed password for root', target })),
+  );
+});

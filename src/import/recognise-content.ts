@@ -103,7 +103,10 @@ function listsMachines(
   const namesThreats =
     signature && (signature.nameScore >= SIGNATURE_SCORE.prose || holdsThreatNames(signature.column));
   const isRowPerDevice = names !== undefined && names.values.length > 0.9 * names.filled;
-  return namesDevices && proposal.os !== undefined && isRowPerDevice && timeRank <= TIME_RANK.seen && !namesThreats;
+  // With nothing else to be the signature, even a time such as `First Activity` is no event's.
+  const hasOnlyNames = signature?.column === names && proposal.type !== undefined && !proposal.hostName;
+  const hasEvent = hasOnlyNames ? names && holdsThreatNames(names) : timeRank > TIME_RANK.seen || namesThreats;
+  return namesDevices && proposal.os !== undefined && isRowPerDevice && !hasEvent;
 }
 
 export function recogniseContent(file: UnrecognisedFile): SourceKind {

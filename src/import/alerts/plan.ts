@@ -31,6 +31,7 @@ export interface AlertPlan extends AlertDialect {
 export const SYSLOG_HOST_KEY = toFieldKey('syslogHost');
 /** The header of a syslog line stands in only where the record says nothing. */
 const SYSLOG_KEYS: SlotKeys = { time: [toFieldKey('syslogTime')], hostName: [SYSLOG_HOST_KEY] };
+const SYSLOG_HEADER = /^syslog(?!message)/;
 const OUTBOUND = /^(?:out|egress)/i;
 
 /** A record as its plan's keys see it. */
@@ -73,7 +74,7 @@ function inferOpenRoles(
   earlier: InferredRoles,
 ): Pick<AlertPlan, 'keys' | 'assumed' | 'doubt' | 'outboundIf' | 'mixed' | 'judged'> {
   const hasSyslog = (slot: FieldSlot): boolean => all.some(({ key }) => SYSLOG_KEYS[slot]?.includes(key));
-  const shown = all.filter(({ key }) => !key.startsWith('syslog') && !formats.some(({ hidden }) => hidden?.test(key)));
+  const shown = all.filter(({ key }) => !SYSLOG_HEADER.test(key) && !formats.some(({ hidden }) => hidden?.test(key)));
   const columns = shown.filter(({ key }) => !earlier.unused.includes(key));
   const kept = listAssignedKeys(earlier);
   const fresh = columns.filter(({ key }) => !kept.includes(key));

@@ -23,6 +23,7 @@ const SENTINEL_COLUMNS: Partial<Record<string, string>> = {
   dvc: 'DeviceAddress',
   dvchost: 'DeviceName',
   request: 'RequestURL',
+  msg: 'Message',
   act: 'DeviceAction',
 };
 

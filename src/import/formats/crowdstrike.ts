@@ -63,8 +63,9 @@ export const falconCefFormat: AlertFormat = {
   id: 'falcon',
   matches: ({ isFrom }) => isFrom('product', /^FalconHost$/i),
   keys: {
-    // The technique, since the line's name may be only the kind of event.
-    signature: toCefKeys('act'),
+    // The technique or the description, since the line's name may be only the kind of event.
+    signature: toCefKeys('act msg'),
+    kind: toKeys('cat name'),
     subkind: toKeys('eventClass'),
     host: toCefKeys('src'),
     hostName: toCefKeys('dhost shost'),
@@ -77,6 +78,8 @@ export const falconCefFormat: AlertFormat = {
   // Older detections run from 1 to 5.
   severities: { 1: 'info', 2: 'low', 3: 'medium', 4: 'high', 5: 'critical' },
   scales: { severity: '0-100' },
+  // A sign-in has its operation for a class. A detection's techniques come in further lines, which name no machine.
+  alertIf: /^(?!.*AuditEvent$|MitreAttack$)/,
   skipIf: /Audit|RemoteResponse/,
   hostIsSensor: false,
 };

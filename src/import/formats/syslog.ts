@@ -6,7 +6,7 @@ import { LineOutline, createRunPattern, type TextSpan } from '../split/outline';
 import type { Template } from '../split/templates';
 
 const STAMP =
-  /^(?:<\d{1,3}>)?(?:1 )?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?)(?: ([\w.-]+) (?:(?:1 )?(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+))(?= ))?)?/;
+  /^(?:<\d{1,3}>)?(?:1 +)?(\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)?|[A-Z][a-z]{2} +\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d+)?)(?: ([\w.-]+) (?:(?:1 )?(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+))(?= ))?)?/;
 
 /** The time and the sender in an RFC 3164 or RFC 5424 header. Behind a relay's stamp, the sender's own is better if it has a zone. */
 export function parseSyslogHeader(prefix: string): { syslogTime?: string; syslogHost?: string } {

@@ -132,7 +132,7 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
       type: toServiceNowLabels('sys_class_name class'),
       os: toServiceNowLabels('os operating_system'),
       zone: toServiceNowLabels('zone location'),
-      level: toServiceNowLabels('purdue_level'),
+      level: toServiceNowLabels('purdue_level u_purdue_level'),
       criticality: toServiceNowLabels('business_criticality asset_criticality criticality'),
       from: [],
       until: [],

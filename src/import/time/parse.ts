@@ -1,6 +1,6 @@
 import type { DateOrder } from '../../model/source';
 import { DAY, HOUR, MINUTE, SECOND } from '../../model/time';
-import { ZONE_HOURS } from './zones';
+import { parseFixedOffset, ZONE_HOURS } from './zones';
 
 /** A time as a cell gives it, before the file as a whole settles what the cell leaves open. */
 export interface ParsedTime {
@@ -30,7 +30,7 @@ const WEEKDAY = pattern`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?`;
 const NAME = pattern`(?<name>(?:${MONTHS.join('|')})[a-z]{0,6})\.?`;
 const DAY_OF_MONTH = pattern`(?<day>\d\d?)(?:st|nd|rd|th|\.)?`;
 const CLOCK = pattern`(?<hour>\d\d?)(?<mark>[:.-])(?<minute>\d\d)(?:\k<mark>(?<second>\d\d)(?:[.,:](?<fraction>\d+))?)?(?: ?(?<half>[ap])\.?m\.?)?`;
-const ZONE = pattern`(?: ?(?<abbreviation>[a-z]{1,4})? ?(?:(?<sign>[+-])(?<hours>\d\d?)(?::?(?<minutes>\d\d))?)?(?: [a-z]{3,4}| \(.*\)|\[.*\])?)`;
+const ZONE = pattern`(?: ?(?<abbreviation>[a-z]{1,4})? ?(?:(?<sign>[+-])(?<hours>\d\d?)(?::?(?<minutes>\d\d))?)?(?: [a-z]{3,4}| \((?<remark>.*)\)|\[.*\])?)`;
 const THEN_CLOCK = pattern`(?:(?:t|,? (?:@ |at |- )?|[_:-])${CLOCK}${ZONE})?`;
 
 const TIME_PATTERNS = [
@@ -158,12 +158,15 @@ function parseTimeOfDay({ hour = '0', minute = '0', second = '0', fraction = '0'
   return hours * HOUR + m * MINUTE + s * SECOND + Number(fraction.padEnd(6, '0').slice(0, 6)) / 1000;
 }
 
-function parseOffset({ abbreviation, sign, hours, minutes = '0' }: TimeParts, zoneGiven: boolean): number | undefined {
+function parseOffset(parts: TimeParts, zoneGiven: boolean): number | undefined {
+  const { abbreviation, sign, hours, minutes = '0', remark } = parts;
   if (sign) {
     const offset = Number(hours) * HOUR + Number(minutes) * MINUTE;
     if (offset > 14 * HOUR || Number(minutes) > 59) return NaN;
     return sign === '-' ? -offset : offset;
   }
+  const bracketed = abbreviation || !remark ? undefined : parseFixedOffset(remark);
+  if (bracketed !== undefined) return bracketed * MINUTE;
   if (!abbreviation || (zoneGiven && !ZONE_HOURS.has(abbreviation))) return undefined;
   return (ZONE_HOURS.get(abbreviation) ?? NaN) * HOUR;
 }

@@ -11,12 +11,18 @@ export const ZONE_HOURS = new Map(Object.entries({
 
 const OFFSET = /^(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?$/i;
 
+/** An offset or an abbreviation, in minutes. */
+export function parseFixedOffset(text: string): number | undefined {
+  const [, sign, hours, minutes = '0'] = OFFSET.exec(text) ?? [];
+  if (sign) return Number(`${sign}1`) * (60 * Number(hours) + Number(minutes));
+  const known = ZONE_HOURS.get(text.toLowerCase());
+  return known === undefined ? undefined : 60 * known;
+}
+
 /** An IANA name, an offset or an abbreviation. */
 export function parseZone(text: string): Zone | undefined {
-  const [, sign, hours, minutes = '0'] = OFFSET.exec(text) ?? [];
-  if (sign) return FixedOffsetZone.instance(Number(`${sign}1`) * (60 * Number(hours) + Number(minutes)));
-  const known = ZONE_HOURS.get(text.toLowerCase());
-  if (known !== undefined) return FixedOffsetZone.instance(60 * known);
+  const offset = parseFixedOffset(text);
+  if (offset !== undefined) return FixedOffsetZone.instance(offset);
   return text.includes('/') && IANAZone.isValidZone(text) ? IANAZone.create(text) : undefined;
 }
 

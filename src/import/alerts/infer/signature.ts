@@ -47,7 +47,7 @@ const SCORES: [RegExp, number][] = [
     SIGNATURE_SCORE.fair,
   ],
   [
-    compileColumnPattern(`^(?:(?:alert|alarm|event|rule|threat|incident|short|display) )?(?:summary|message|description|desc|details?|text|reason|subject)$
+    compileColumnPattern(`^(?:(?:alert|alarm|event|rule|threat|incident|short|display|syslog) )?(?:summary|message|description|desc|details?|text|reason|subject)$
       |\\b(?:alert|alarm|model|finding|detection|threat|incident) (?:info|details?|definition|data|meta|then|now) name$
       |\\b(?:alert|alarm|event|threat|attack|detection|incident|violation) (?:sub )?type(?: name)?$|\\bpolicy name$`),
     SIGNATURE_SCORE.prose,
