@@ -24,6 +24,7 @@ import type { AnalysisInputs, AnalysisTools, AppliedRule } from './input';
 import { addNeighbours, findUnusualBursts } from './link/candidates';
 import { separateEarlierSteps } from './link/connect';
 import { buildForest } from './link/forest';
+import { KnownWeights } from './link/known-weights';
 import { getRoutes } from './link/routes';
 import { buildMatrix } from './matrix';
 import { scoreChain, type Chain } from './rank';
@@ -47,11 +48,14 @@ export interface Analysis extends AnalysisContext, GreyingWithChains {
 export interface UnlinkedBursts {
   unusual: Uint32Array;
   greyReasons: Uint8Array;
+  /** Left by the last linking of these very bursts. */
+  knownWeights?: KnownWeights;
 }
 
 const judgeUnlinked = (context: AnalysisContext): UnlinkedBursts => ({
   unusual: findUnusualBursts(context),
   greyReasons: computeGreyReasonsUnlinked(context),
+  knownWeights: new KnownWeights(),
 });
 
 /** All of an analysis that no rule changes. */
@@ -97,7 +101,7 @@ function applyRules({ context, unlinked }: PreparedAnalysis, rules: AppliedRule[
     }
   }
   const unusual = unlinked.unusual.filter((burst) => priors[burst] !== KNOWN_ACTIVITY_PRIOR);
-  return { context: { ...context, priors }, unlinked: { unusual, greyReasons } };
+  return { context: { ...context, priors }, unlinked: { ...unlinked, unusual, greyReasons } };
 }
 
 /** Applies the analyst's rules, and then stages 4 to 6. */
@@ -124,16 +128,17 @@ export type LinkedChains = Pick<Analysis, 'chains' | 'greyReasonsAlone'>;
 /** The chains around these unusual bursts. A live update gives only some, and others that cast suspicion. */
 export function linkChains(
   context: AnalysisContext,
-  { unusual, greyReasons: unlinkedReasons }: UnlinkedBursts,
+  { unusual, greyReasons: unlinkedReasons, knownWeights = new KnownWeights() }: UnlinkedBursts,
   suspicious = unusual,
 ): LinkedChains {
   const routes = getRoutes(context);
   // Habitual bursts are many, so they are tried only around what the unusual ones alone make of themselves.
-  const firstPass = buildForest(context, routes, unusual);
+  const firstPass = buildForest(context, routes, unusual, knownWeights);
   const promising = firstPass.trees.filter((tree) => scoreChain(context, tree).score >= KEPT_FROM);
   const around = promising.flatMap(({ steps }) => steps.map(({ burst }) => burst));
   const widened = addNeighbours(context, around, unusual);
-  const { trees, margins } = widened.length > unusual.length ? buildForest(context, routes, widened) : firstPass;
+  const { trees, margins } =
+    widened.length > unusual.length ? buildForest(context, routes, widened, knownWeights) : firstPass;
   const greyReasonsAlone = computeGreyReasonsAlone(context, unlinkedReasons, margins);
   const kept = trees
     .map((tree) => scoreChain(context, tree))

@@ -11,10 +11,13 @@ import {
   LINK_FEATURES,
   createLink,
   weighSuppliedCell,
+  type NearbyActivity,
 } from '../evidence/link';
 import { createCandidates } from './candidates';
 import type { CandidateGroup, CandidateStep } from './candidate-step';
-import { findBestForest, type LinkOptions } from './inference';
+import { findBestForest } from './inference';
+import type { KnownWeights } from './known-weights';
+import type { LinkGraph } from './link-graph';
 import { PredecessorIndex } from './predecessors';
 import type { NetworkRoutes } from './routes';
 import type { Link, Step } from './step';
@@ -27,20 +30,13 @@ export interface StepTree {
   earlier?: StepTree;
 }
 
-export interface LinkGraph extends LinkOptions {
-  candidates: CandidateStep[];
-  /** The lead of each group. `predecessors` refers to these. */
-  steps: CandidateStep[];
-  /** For each option, the member of its predecessor's group that it follows. */
-  members: (CandidateStep | undefined)[];
-}
-
 /** `observe` is shown each option's features, for fitting. */
 export function buildLinkGraph(
   context: AnalysisContext,
   routes: NetworkRoutes,
   bursts: Uint32Array,
   observe?: (x: Float64Array) => void,
+  known?: KnownWeights,
 ): LinkGraph {
   const candidates = createCandidates(context, bursts);
   const graph = {
@@ -55,26 +51,39 @@ export function buildLinkGraph(
   const positions = new Int32Array(candidates.length);
   const common = createFeatureVector(LINK_FEATURES);
   const x = createFeatureVector(LINK_FEATURES);
+  const findKnown = known?.createFinder(candidates.length);
 
-  function addOption(member: CandidateStep | undefined, supplied: number): void {
+  function weighOption(supplied: number): number {
     observe?.(x);
+    return computeWeightedSum(context.weights.link, x) + supplied;
+  }
+
+  /** To start a chain, and then to follow each predecessor. */
+  function weighOptions(step: CandidateStep, predecessors: CandidateStep[], nearby: NearbyActivity): number[] {
+    computeStepFeatures(step, nearby, common);
+    x.set(common);
+    addStartFeatures(context, step, x);
+    const weights = [weighOption(weighSuppliedCell(context, step, step.actor))];
+    for (const other of predecessors) {
+      x.set(common);
+      addLinkFeatures(context, routes, other, step, nearby, x);
+      weights.push(weighOption(weighSuppliedCell(context, other, step.actor)));
+    }
+    return weights;
+  }
+
+  function addOption(member: CandidateStep | undefined, weight: number): void {
     graph.members.push(member);
     graph.predecessors.push(member ? positions[member.group.lead.place] : NONE);
-    graph.weights.push(computeWeightedSum(context.weights.link, x) + supplied);
+    graph.weights.push(weight);
   }
 
   function addStep(step: CandidateStep, predecessors: CandidateStep[]): void {
     const nearby = measureNearbyActivity(step, predecessors);
     step.group.pace = nearby.pace;
-    computeStepFeatures(step, nearby, common);
-    x.set(common);
-    addStartFeatures(context, step, x);
-    addOption(undefined, weighSuppliedCell(context, step, step.actor));
-    for (const other of predecessors) {
-      x.set(common);
-      addLinkFeatures(context, routes, other, step, nearby, x);
-      addOption(other, weighSuppliedCell(context, other, step.actor));
-    }
+    const weights = findKnown?.(step, predecessors) ?? weighOptions(step, predecessors, nearby);
+    addOption(undefined, weights[0]);
+    for (let i = 0; i < predecessors.length; i++) addOption(predecessors[i], weights[i + 1]);
     positions[step.place] = graph.steps.push(step) - 1;
     graph.offsets.push(graph.weights.length);
   }
@@ -96,8 +105,10 @@ export function buildForest(
   context: AnalysisContext,
   routes: NetworkRoutes,
   bursts: Uint32Array,
+  known?: KnownWeights,
 ): { trees: StepTree[]; margins: Map<number, number> } {
-  const graph = buildLinkGraph(context, routes, bursts);
+  const graph = buildLinkGraph(context, routes, bursts, undefined, known);
+  known?.keep(graph);
   const { taken, margins } = findBestForest(graph, BENEFIT_OF_DOUBT);
   const treeByGroup = new Map<CandidateGroup, StepTree>();
   const trees: StepTree[] = [];
