@@ -1,10 +1,11 @@
 // The benchmark's input files. Each is written once, and then kept in the temporary folder.
-import { createWriteStream, existsSync, mkdirSync, renameSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { range } from 'd3';
 import { FORMATTERS } from './alert-formats';
 import { generateAlerts, generateInventoryLines, type AlertMix } from './alert-generator';
 
@@ -54,5 +55,17 @@ export const ensureAlertFile = (shape: AlertFileShape): Promise<string> =>
     `${shape.mix}-${shape.rows}-v${GENERATOR_VERSION}.${shape.format.replace('eve', 'eve.jsonl')}`,
     generateChunks(shape),
   );
+
+/** A table's rows dealt out among many files, so that all cover the same time. */
+export function ensureSplitFiles(table: string, count: number): Promise<string[]> {
+  const [header, ...rows] = readFileSync(table, 'utf8').trimEnd().split('\n');
+  function* generatePart(part: number): Generator<string> {
+    yield `${header}\n`;
+    for (let row = part; row < rows.length; row += count) yield `${rows[row]}\n`;
+  }
+  return Promise.all(
+    range(count).map((part) => writeOnce(`${part}-of-${count}-${basename(table)}`, generatePart(part))),
+  );
+}
 
 export const ensureInventoryFile = (): Promise<string> => writeOnce('inventory.csv', generateInventoryLines());

@@ -4,12 +4,13 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
+import { sum } from 'd3';
 import { CLI, serve } from '../e2e/server';
 import { AIMS_PATTERN, printAims, recordAim, type Aim } from './aims';
 import { createDetectorBenchmarks } from './detectors';
 import { createExportBenchmarks } from './exports';
 import { createIndicatorBenchmarks } from './indicators';
-import { ensureAlertFile, BENCH_FOLDER, ensureInventoryFile, type AlertFileShape } from './inputs';
+import { ensureAlertFile, BENCH_FOLDER, ensureInventoryFile, ensureSplitFiles, type AlertFileShape } from './inputs';
 import { growthBenchmarks } from './growth';
 import { createLiveBenchmarks } from './live';
 import {
@@ -79,7 +80,7 @@ async function compare(
     return `${(ours / theirs).toFixed(2)}× ${name} (${formatSeconds(theirs)})`;
   });
   const longest = Math.max(...runs.map(({ longestTask }) => longestTask));
-  return `${Math.round(statSync(files[0]).size / 1e6)} MB: ${formatSeconds(ours)}, ${ratios.join(', ')}; longest task ${longest || 'under 50'} ms`;
+  return `${Math.round(sum(files, (file) => statSync(file).size) / 1e6)} MB: ${formatSeconds(ours)}, ${ratios.join(', ')}; longest task ${longest || 'under 50'} ms`;
 }
 
 function compareWithPeers(files: string[], comparison: Comparison = {}): Promise<string> {
@@ -98,6 +99,15 @@ async function compareWithCsv(format: AlertFileShape['format'], ratioAim?: Aim):
     await ensureSyntheticFiles({ format }),
     [['CSV', async (page) => (await timeLoad(page, url, csv)).ms]],
     { ratioAim },
+  );
+}
+
+async function compareWithOneFile(count: number): Promise<string> {
+  const whole = await ensureSyntheticFiles({});
+  return compare(
+    [...(await ensureSplitFiles(whole[0], count)), inventory],
+    [['one file', async (page) => (await timeLoad(page, url, whole)).ms]],
+    {},
   );
 }
 
@@ -174,6 +184,7 @@ const BENCHMARKS: Record<string, () => Promise<string>> = {
     compareWithPeers(await ensureSyntheticFiles({}), { address: ONE_FILE }),
   'page, 1M CSV, site-like, untouched': async () =>
     compareWithPeers(await ensureSyntheticFiles({}), { movesPointer: false }),
+  'page, 1M CSV in 500 files': () => compareWithOneFile(500),
   'page, 10k CSV, untouched': async () =>
     compareWithPeers(await ensureSyntheticFiles({ rows: 10_000 }), { movesPointer: false }),
   'page, 10k CSV': async () =>
