@@ -189,6 +189,11 @@ describe('one alert is read, and the other records are skipped', () => {
       1,
     ],
     [
+      'Cyber Vision’s line whose name is only a heading',
+      cef('Cisco|Cyber Vision|5|ids|Intrusion detected|2', 'src=10.0.0.1 dst=10.0.0.2 signatureName=Kestrel stop'),
+      STOP,
+    ],
+    [
       'Defender for IoT’s LEEF',
       'LEEF:1.0|CyberX|CyberX platform|2|CyberX platform Alert|devTime=Mar 17 2026 09:00:00 sev=8 cat=XSense Alerts title=Kestrel stop reporter=10.0.0.250 src=10.0.0.1 dst=10.0.0.2',
       STOP,

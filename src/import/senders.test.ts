@@ -81,3 +81,11 @@ test('a firewall’s service is the port, if it is a number', async () => {
   );
   expect(alerts).toMatchObject([{ port: 502 }]);
 });
+
+test('a target of 0.0.0.0 is none, so the alert is about its host', async () => {
+  const rows = ['0.0.0.0', '10.0.0.1'].map((source) => `${TIME},Kestrel stop,${source},0.0.0.0,ews-1`);
+  expect(await importAlerts(['time,signature,src_ip,dest_ip,hostname', ...rows].join('\n'))).toMatchObject([
+    { source: undefined, target: 'ews-1' },
+    { source: '10.0.0.1', target: 'ews-1' },
+  ]);
+});

@@ -193,6 +193,10 @@ export class AlertBuilder {
     if (isSourceList || ends.wasList) this.rowsWithLists++;
     if (source === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.source);
     if (target === INVALID_ENDPOINT) return describeInvalidEndpoint(cells, cellBySlot, SLOT.target);
+    if (ends.isUnspecified(target)) {
+      target = NONE;
+      if (ends.isUnspecified(source)) source = NONE;
+    }
 
     // A loopback address is the reporting host itself.
     const isOnHost = ends.wasLoopback;

@@ -133,7 +133,7 @@ export class EndpointReader {
   }
 
   /** `0.0.0.0`, which tools write where they know no address. */
-  private isUnspecified(end: number): boolean {
+  isUnspecified(end: number): boolean {
     return end >= 0 && this.index.getElement(end, 0) === 0 && this.index.getElement(end, 1) === IPV4;
   }
 

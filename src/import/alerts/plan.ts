@@ -78,7 +78,7 @@ function inferOpenRoles(
   const columns = shown.filter(({ key }) => !earlier.unused.includes(key));
   const kept = listAssignedKeys(earlier);
   const fresh = columns.filter(({ key }) => !kept.includes(key));
-  const mayHaveOwn = formats.at(0)?.vagueSignature && !earlier.roles.signature;
+  const mayHaveOwn = formats.find(({ keys }) => keys?.signature)?.vagueSignature && !earlier.roles.signature;
   const own = mayHaveOwn ? findVendorSignatureColumn(fresh, given.signature ?? [], listToolWords(all)) : undefined;
   const ownKeys = own ? [own.key] : earlier.roles.signature;
   const assignment = inferAlertColumns(columns, {
