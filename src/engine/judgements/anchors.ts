@@ -34,6 +34,8 @@ interface ResolvedMatch {
 export class AlertAnchors {
   readonly origins: AlertOrigin[];
   private readonly found = new WeakMap<StepMatch, ResolvedMatch>();
+  /** The rows of the fingerprints that were taken in this fold, so that a new verdict need not look them up. */
+  private readonly fingerprinted = new WeakMap<RowFingerprints, Int32Array>();
   private readonly hasRuns: boolean;
 
   constructor(
@@ -128,6 +130,7 @@ export class AlertAnchors {
       const rows: RowFingerprints = { origin: origin.id, prints: encodeFingerprints(words) };
       if (this.locate(own[0]).file.table.runs)
         rows.counts = own.map((alert) => counts?.get(alert) ?? this.getAlertWeight(alert));
+      this.fingerprinted.set(rows, new Int32Array(own));
       all.push(rows);
     }
     return all;
@@ -166,7 +169,7 @@ export class AlertAnchors {
       let counts: ResolvedMatch['counts'];
       const absent: RowFingerprints[] = [];
       for (const kept of match.rows ?? []) {
-        const own = await this.findRows(kept, checkpoint);
+        const own = this.fingerprinted.get(kept) ?? (await this.findRows(kept, checkpoint));
         own.forEach((row, at) => {
           if (row === NONE) return;
           rows.push(row);
