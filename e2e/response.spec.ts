@@ -31,6 +31,8 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   // What was typed is kept, however the dialog is left.
   await page.keyboard.press('Escape');
   await expect(page.getByRole('list', { name: 'NIS2 deadlines' })).toContainText('due by 03-03 10:00');
+  // The closed chain is still selected, and Tab reaches the rows that are left.
+  await expect(page.locator('.inbox .item button[tabindex="0"]')).toHaveCount(1);
 
   await page.keyboard.press('X');
   await dialog.getByRole('button', { name: 'Copy nis2' }).press('Enter');

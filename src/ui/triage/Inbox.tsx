@@ -6,7 +6,7 @@ import type { InboxFilter, InboxItemSummary } from '../../worker/api';
 import { Phrases, SegmentedControl, SeverityTag, TriageStatusTags } from '../components/controls';
 import { keepInView } from '../components/keep-in-view';
 import { useClock } from '../components/time';
-import { useInbox } from '../state/selection-queries';
+import { listInboxRows, useInbox } from '../state/selection-queries';
 import { selectItem, showInbox, showMoreOfInbox, toggleMark, useSelection } from '../state/selection';
 
 const FILTERS: Record<InboxFilter['show'], string> = {
@@ -23,12 +23,14 @@ const SCORE_HINT = `How likely it is an attack, from 0 to 1. From ${RAISED_SCORE
 interface ItemProps {
   item: InboxItemSummary;
   isSelected: boolean;
+  isTabStop: boolean;
 }
 
 /** When a row leaves the list, those after it come as new objects. */
-const isSameItem = (a: ItemProps, b: ItemProps): boolean => a.isSelected === b.isSelected && shallow(a.item, b.item);
+const isSameItem = (a: ItemProps, b: ItemProps): boolean =>
+  a.isSelected === b.isSelected && a.isTabStop === b.isTabStop && shallow(a.item, b.item);
 
-const Item = memo(function Item({ item, isSelected }: ItemProps) {
+const Item = memo(function Item({ item, isSelected, isTabStop }: ItemProps) {
   const clock = useClock();
   const isMarked = useSelection(
     ({ marked }) =>
@@ -43,7 +45,7 @@ const Item = memo(function Item({ item, isSelected }: ItemProps) {
         checked={isMarked}
         onChange={() => toggleMark('items', item.id)}
       />
-      <button aria-current={isSelected || undefined} tabIndex={isSelected ? 0 : -1} onClick={() => selectItem(item.id)}>
+      <button aria-current={isSelected || undefined} tabIndex={isTabStop ? 0 : -1} onClick={() => selectItem(item.id)}>
         <span className={item.isNew ? 'title new' : 'title'}>
           {item.isNew && <span className="visually-hidden">New: </span>}
           {item.title}
@@ -70,9 +72,10 @@ interface ListProps {
   /** What to say if the case has none at all. */
   none: string;
   selected?: string;
+  tabStop?: string;
 }
 
-function List({ title, label, items, total, none, selected }: ListProps) {
+function List({ title, label, items, total, none, selected, tabStop }: ListProps) {
   return (
     <>
       <h2>
@@ -80,7 +83,7 @@ function List({ title, label, items, total, none, selected }: ListProps) {
       </h2>
       <ol aria-label={label}>
         {items.map((item) => (
-          <Item key={item.id} item={item} isSelected={item.id === selected} />
+          <Item key={item.id} item={item} isSelected={item.id === selected} isTabStop={item.id === tabStop} />
         ))}
       </ol>
       {!items.length && <p className="muted none">{total.all ? 'None passes the filter.' : none}</p>}
@@ -98,6 +101,9 @@ export function Inbox({ selected }: { selected?: string }) {
   const show = useSelection((selection) => selection.show);
   if (!inbox) return null;
   const { chains, lone, totals, counts, period } = inbox;
+  const rows = listInboxRows(inbox);
+  // What is selected may not pass the filter, and Tab must still reach the list.
+  const tabStop = (rows.find(({ id }) => id === selected) ?? rows.at(0))?.id;
   return (
     <section className="inbox" aria-label="Inbox" data-from={period?.start}>
       <SegmentedControl label="Show" value={show} options={FILTERS} counts={counts} onChange={showInbox} />
@@ -109,6 +115,7 @@ export function Inbox({ selected }: { selected?: string }) {
           total={totals.chains}
           none="No alerts link up into a chain."
           selected={selected}
+          tabStop={tabStop}
         />
         <List
           title="Lone alerts"
@@ -117,6 +124,7 @@ export function Inbox({ selected }: { selected?: string }) {
           total={totals.lone}
           none="Every other alert is in a chain or greyed."
           selected={selected}
+          tabStop={tabStop}
         />
       </div>
     </section>
