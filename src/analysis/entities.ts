@@ -1,7 +1,7 @@
 import { getEntity, ENTITY_TYPES, type Entity, type EntityTable } from '../model/entity';
 import { LIMITS } from '../model/limits';
 import { ensureCapacity, lowerBound, NONE } from '../table/columns';
-import { memoize } from '../table/groups';
+import { getOrCreate, memoize } from '../table/groups';
 import { TupleIndex } from '../table/tuple-index';
 import { findRows } from './burst-index';
 import { OCCASION } from './constants';
@@ -49,11 +49,15 @@ class EntityNumbers {
   }
 }
 
+/** Each verdict asks again for the entities of every confirmed step, so those of a burst this large are kept. */
+const LEAST_ALERTS_TO_KEEP = 16;
+
 /** The accounts, files and other entities of a case. Those of an `earlier` index keep their numbers. */
 export class EntityIndex {
   private readonly numbers: EntityNumbers;
   private readonly files: { table: EntityTable; firstAlert: number; ids: Int32Array }[];
   private readonly getKnownSpreads = memoize((_actors: Int32Array) => new Map<number, EntitySpread>());
+  private readonly listsByBurst = new Map<number, number[]>();
 
   constructor(
     private readonly folded: FoldedBursts,
@@ -69,9 +73,14 @@ export class EntityIndex {
   listInBurst(burst: number): number[] {
     const { burstByAlert, bursts } = this.folded;
     if (!this.files.length || burst >= bursts.count) return [];
+    const alerts = findRows(burstByAlert, bursts.count, burst);
+    if (alerts.length < LEAST_ALERTS_TO_KEEP) return this.listInAlerts(alerts);
+    return [...getOrCreate(this.listsByBurst, burst, () => this.listInAlerts(alerts))];
+  }
+
+  private listInAlerts(alerts: Uint32Array): number[] {
     const found = new Set<number>();
-    for (const alert of findRows(burstByAlert, bursts.count, burst))
-      for (const id of this.listInAlert(alert)) found.add(id);
+    for (const alert of alerts) this.addEntities(alert, found);
     const keyed = Array.from(found, (id) => {
       const { table, entity } = this.numbers.locate(id);
       return { id, type: table.type[entity], key: table.key[2 * entity] };
@@ -80,15 +89,15 @@ export class EntityIndex {
     return keyed.slice(0, LIMITS.burstEntities).map(({ id }) => id);
   }
 
-  private listInAlert(alert: number): number[] {
+  private addEntities(alert: number, found: Set<number>): void {
     const { files } = this;
     const at = lowerBound(files.length, (i) => files[i].firstAlert, alert + 1) - 1;
-    if (at < 0) return [];
+    if (at < 0) return;
     const { table, firstAlert, ids } = files[at];
     const row = alert - firstAlert;
-    if (row >= table.mentionEnd.length) return [];
-    const mentions = table.mentions.subarray(row ? table.mentionEnd[row - 1] : 0, table.mentionEnd[row]);
-    return Array.from(mentions, (entity) => ids[entity]);
+    if (row >= table.mentionEnd.length) return;
+    for (let mention = row ? table.mentionEnd[row - 1] : 0; mention < table.mentionEnd[row]; mention++)
+      found.add(ids[table.mentions[mention]]);
   }
 
   getEntity(id: number): Entity {

@@ -27,42 +27,44 @@ export function findAssetHosts({ matcher, folded: { directory } }: FeedbackInput
     .filter((device) => !site || [site, ''].includes(directory.site(device)));
 }
 
-/** The bursts that name each account, in order. One pass serves every account, since verdicts come one after another. */
-const indexAccounts = memoize(({ files, burstByAlert }: FoldedAlerts) => {
-  const byName = new Map<string, Set<number>>();
-  const getAccountBursts = (name: string) => getOrCreate(byName, name, () => new Set());
+/** The bursts that name each account, with repeats. One pass serves every account, since verdicts come one after another. */
+export const indexAccounts = memoize(({ files, burstByAlert }: FoldedAlerts) => {
+  const byName = new Map<string, number[]>();
+  const getAccountBursts = (name: string) => getOrCreate(byName, name, () => []);
   for (const { table, firstAlert } of files) {
     const { entities } = table;
     if (!entities) continue;
-    const byEntity = new Map<number, Set<number>>();
+    const byEntity = new Array<number[] | undefined>(entities.count);
     for (let row = 0, mention = 0; row < entities.mentionEnd.length; row++) {
       for (; mention < entities.mentionEnd[row]; mention++) {
         const entity = entities.mentions[mention];
         const burst = burstByAlert[firstAlert + row];
         if (entities.type[entity] !== ACCOUNT || burst === NONE) continue;
-        getOrCreate(byEntity, entity, () => getAccountBursts(getEntity(entities, entity).value)).add(burst);
+        (byEntity[entity] ??= getAccountBursts(getEntity(entities, entity).value)).push(burst);
       }
     }
   }
-  return new Map(Array.from(byName, ([name, bursts]) => [name, Uint32Array.from(bursts).sort()]));
+  return new Map(Array.from(byName, ([name, bursts]) => [name, new Uint32Array(bursts)]));
 });
 
-/** The bursts in which a host acts or an account is named, in order of their start. */
-export function listAssetBursts(inputs: FeedbackInputs, asset: Asset): number[] {
+/** The bursts in which a host acts or an account is named, in no order and with repeats. */
+export function* visitAssetBursts(inputs: FeedbackInputs, asset: Asset): Generator<number> {
   const { directory, byActor, byTarget } = inputs.analysis;
+  if (asset.type === 'host') {
+    for (const host of findAssetHosts(inputs, asset)) yield* byActor.find(host);
+    return;
+  }
   const [name] = asset.ids;
-  const lists =
-    asset.type === 'host'
-      ? findAssetHosts(inputs, asset).map((host) => byActor.find(host))
-      : [
-          indexAccounts(inputs.folded).get(name) ?? [],
-          ...directory
-            .findUnlisted(name, '')
-            .filter((end) => directory.isAccount(end))
-            .flatMap((end) => [byActor.find(end), byTarget.find(end)]),
-        ];
-  return distinct(lists.flatMap((bursts) => [...bursts])).sort((a, b) => a - b);
+  yield* indexAccounts(inputs.folded).get(name) ?? [];
+  for (const end of directory.findUnlisted(name, '').filter((found) => directory.isAccount(found))) {
+    yield* byActor.find(end);
+    yield* byTarget.find(end);
+  }
 }
+
+/** In order of their start. */
+export const listAssetBursts = (inputs: FeedbackInputs, asset: Asset): number[] =>
+  distinct(visitAssetBursts(inputs, asset)).sort((a, b) => a - b);
 
 /** A key that is the same for one asset, whichever of its names an entry uses. */
 export function identifyAsset(inputs: FeedbackInputs, asset: Asset): string {

@@ -14,8 +14,7 @@ import { isBuiltInAccount } from '../../model/entity';
 import { lowerBound, NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
-import { distinct } from '../../table/sets';
-import { identifyAsset, listAssetBursts } from './assets';
+import { identifyAsset, visitAssetBursts } from './assets';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 
 /** Every host has its own account by one of these names, so the name points to nobody. */
@@ -125,8 +124,12 @@ function isWidelyUsedAccount(inputs: FeedbackInputs, account: Asset, compromised
   const { actors, directory } = inputs.analysis;
   const [name] = account.ids;
   if (isBuiltInAccount(name) || LOCAL_ACCOUNTS.includes(name)) return true;
-  const hosts = distinct(listAssetBursts(inputs, account).map((burst) => actors[burst]));
-  return hosts.filter((host) => directory.isDevice(host) && !compromisedHosts.has(host)).length >= FAN_FROM;
+  const otherHosts = new Set<number>();
+  for (const burst of visitAssetBursts(inputs, account)) {
+    const host = actors[burst];
+    if (directory.isDevice(host) && !compromisedHosts.has(host) && otherHosts.add(host).size >= FAN_FROM) return true;
+  }
+  return false;
 }
 
 /** For the entries of this case, its history counts and not what a memory once learned from it. Oldest first. */

@@ -3,6 +3,7 @@ import { getEntity } from '../../model/entity';
 import { createBackgroundYielder } from '../../model/task';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
+import { indexAccounts } from '../feedback/assets';
 import { queryAlerts } from './alerts';
 import { queryGreyedThreats } from './greyed';
 import { queryMatrix } from './matrix';
@@ -33,6 +34,7 @@ const FIRST_PREPARATIONS: Preparation[] = [
 
 const LATER_PREPARATIONS: Preparation[] = [
   ({ matcher, analysis }) => matcher.findBurstsByThreat(analysis.threats[0].name),
+  ({ folded }) => indexAccounts(folded),
   (snapshot) => queryShift(snapshot, ''),
   (snapshot) => querySensors(snapshot),
   (snapshot) => queryGreyedThreats(snapshot),
