@@ -75,6 +75,17 @@ test('an antivirus’s kind of scan and its console are no ends', async () => {
   ]);
 });
 
+test.each([
+  ['source,target', 'Engineering', 'Boiler'],
+  ['attacker,victim', 'eng-ws', 'boiler-plc'],
+  ['from,to', 'eng-ws', 'boiler-plc'],
+  ['client,server', 'ews1', 'plc1'],
+  ['source,server', 'ews1', 'plc1'],
+])('beside a sensor’s name, %s are still the ends', async (ends, source, target) => {
+  const alerts = await importAlerts(`time,hostname,${ends},signature\n${TIME},ids,${source},${target},Kestrel stop\n`);
+  expect(alerts).toMatchObject([{ source, target }]);
+});
+
 test('a firewall’s service is the port, if it is a number', async () => {
   const alerts = await importAlerts(
     viaSyslog('[attack:"Kestrel stop"; src:"10.0.0.1"; dst:"10.0.0.2"; service:"502"]'),

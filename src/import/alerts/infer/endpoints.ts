@@ -79,6 +79,10 @@ const looksLikeMachines = (column: ColumnProfile): boolean =>
       isAddress(value) || (isHostName(value) && /[\d.]/.test(value) && !/\.(?:log|json|csv|exe)$/i.test(value)),
   );
 
+/** An antivirus's `Source` is its kind of scan. Its `Server` then has no caller, and is the console. */
+const namesCaller = (column: ColumnProfile): boolean =>
+  SIDES[0].bare.includes(column.key) && (column.key !== 'source' || looksLikeMachines(column));
+
 function inferSideColumns(
   assigner: RoleAssigner<AlertRole>,
   { address, name, pattern, named, bare }: (typeof SIDES)[number],
@@ -91,18 +95,18 @@ function inferSideColumns(
     // A sparse MAC column must not hide the `source` column beside it.
     if (standard.every(isMac)) {
       const alone = assigner.findByKeys(bare);
-      const hasCounterpart = assigner.columns.some(({ key }) => other?.bare.includes(key) ?? false);
-      // Beside a machine's own name, an antivirus's `Source` is its kind of scan, and its `Server` is the console.
       const isAboutHost = assigner.findStandard('hostName').length > 0;
-      const paired = !isAboutHost && (hasCounterpart || assigner.columns.length <= 4);
-      const isConsole = (column: ColumnProfile): boolean =>
-        isAboutHost && column.key === 'server' && column.values.length === 1;
+      const hasConsole = isAboutHost && !assigner.columns.some(namesCaller);
+      const isConsole = ({ key }: ColumnProfile): boolean => hasConsole && key === 'server';
+      const hasCounterpart = assigner.columns.some((column) => other?.bare.includes(column.key) && !isConsole(column));
+      const paired = hasCounterpart || (!isAboutHost && assigner.columns.length <= 4);
       const found =
         assigner.unassigned.find((column) => pattern.test(column.words) && isOwn(column) && holdsIpAddresses(column)) ??
-        alone.find(
-          (column) =>
-            (looksLikeMachines(column) && !isConsole(column)) ||
-            (paired && !assigner.findStandard(name).length && couldHoldEndpoints(column)),
+        alone.find((column) =>
+          isConsole(column)
+            ? looksLikeMachines(column) && column.values.length > 1
+            : looksLikeMachines(column) ||
+              (paired && !assigner.findStandard(name).length && couldHoldEndpoints(column)),
         );
       assigner.assign(address, found ? [found] : [], found?.key !== address);
     }
