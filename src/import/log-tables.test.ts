@@ -12,9 +12,16 @@ const EVE = { timestamp: TIME, flow_id: 1, src_ip: '10.0.0.1', dest_ip: '10.0.0.
 test.each([
   ['Graylog', 'timestamp,source,message', TIME],
   ['Sentinel', 'TimeGenerated [UTC],Computer,SyslogMessage', '2026-03-17 09:00:00'],
+  ['a table with the date apart', 'Date,Time,Hostname,Message', '2026-03-17,18:00:00'],
+  ['a table with a name of its own for it', 'Received At,host,message', TIME],
 ])('a line without a time has that of its row in %s', async (_, header, time) => {
   const alerts = await importAlerts(`${header}\n${time},ids-1,${FAST}\n`, { zone: 'Asia/Tokyo' });
   expect(alerts).toMatchObject([{ ...STOP, port: 502, severity: 'high' }]);
+});
+
+test('a row’s zone holds for its time', async () => {
+  const alerts = await importAlerts(`timestamp,timezone,host,message\n2026-03-17 18:00:00,Asia/Tokyo,ids-1,${FAST}\n`);
+  expect(alerts).toMatchObject([STOP]);
 });
 
 test('each line is read as its tool wrote it, and any other is an alert about its sender', async () => {
@@ -31,12 +38,25 @@ test('each line is read as its tool wrote it, and any other is an alert about it
   expect(summary).toMatchObject({ skipped: 1, rejected: [] });
 });
 
-test('a table that has columns of its own for an alert is read by those', async () => {
-  const alerts = await importAlerts(`time,alert_name,host,message\n${TIME},Own name,hist-1,${CEF}\n`);
-  expect(alerts).toMatchObject([{ signature: 'Own name', target: 'hist-1' }]);
+test.each([
+  ['alert_name,host,message', 'hist-1'],
+  ['title,hostname,raw_log', 'hist-1'],
+  ['rule,src_host,dest_host,payload', 'ews-1,hist-1'],
+  ['description,attacker,victim,raw', 'ews-1,hist-1'],
+])('a table that has columns of its own for an alert is read by those: %s', async (header, ends) => {
+  const rows = ['Brute force', 'Port scan'].map((name) => `${TIME},${name},${ends},${CEF}`);
+  expect(await importAlerts([`time,${header}`, ...rows].join('\n'))).toMatchObject([
+    { signature: 'Brute force', target: 'hist-1' },
+    { signature: 'Port scan', target: 'hist-1' },
+  ]);
 });
 
-test('so is one whose columns the analyst has chosen', async () => {
+test('a shipper’s name on every row is no such column', async () => {
+  const rows = Array(20).fill(`${TIME},filebeat,${CEF}`);
+  expect(await importAlerts(['time,name,message', ...rows].join('\n'))).toMatchObject(rows.map(() => STOP));
+});
+
+test('a table whose columns the analyst has chosen is read by those', async () => {
   const columns = { time: 'timestamp', signature: 'message', hostName: 'source' };
   const alerts = await importAlerts(`timestamp,source,message\n${TIME},ids-1,${FAST}\n`, { columns });
   expect(alerts).toMatchObject([{ time: TIME, signature: FAST, target: 'ids-1' }]);

@@ -1,7 +1,10 @@
 // A log server's export, such as Graylog's, Kibana's or Sentinel's Syslog table, in which a cell holds each line whole.
 import { toFieldKey } from '../../model/field-names';
-import { STANDARD_KEYS } from '../alerts/field-names';
+import { STANDARD_KEYS, ZONE_KEYS } from '../alerts/field-names';
 import type { AlertFormat } from '../alerts/format';
+import { rankSignatureColumns, SIGNATURE_SCORE } from '../alerts/infer/signature';
+import { rankTimeColumns } from '../alerts/infer/time';
+import { profileColumns } from '../column-profile';
 import { flattenRecord, toKeys, type RecordFields } from '../fields';
 import { jsonLinesSyntax } from '../layouts/json';
 import { parseAnyLine } from '../layouts/log';
@@ -12,8 +15,10 @@ import { syslogJsonSyntax } from './syslog';
 export const LOG_TABLE = 'log-table';
 const LINE_KEYS = toKeys('event.original full_message SyslogMessage raw_log raw payload message msg line log');
 const SENDER_KEYS = [...STANDARD_KEYS.hostName, ...toKeys('host source')];
-/** A table with one of these has had its lines taken apart already. */
-const EXTRACTED_KEYS = new Set([...STANDARD_KEYS.signature, ...STANDARD_KEYS.source, ...STANDARD_KEYS.target]);
+const EXTRACTED_KEYS = new Set([
+  ...(['signature', 'source', 'sourceName', 'target', 'targetName'] as const).flatMap((role) => STANDARD_KEYS[role]),
+  ...toKeys('attacker victim target'),
+]);
 /** Any program's text may be in these, so they count only with the fields of a known tool. */
 const LOOSE_SYNTAXES = [jsonLinesSyntax, syslogJsonSyntax, keyValueSyntax].map(({ id }) => id);
 
@@ -29,8 +34,7 @@ export function createLogTableFormat(findVendor: (record: RecordFields) => numbe
     );
   return {
     id: LOG_TABLE,
-    matches: (shape) =>
-      !shape.fields.some((field) => EXTRACTED_KEYS.has(toFieldKey(field))) && findLineField(shape) !== undefined,
+    matches: (shape) => !hasExtractedKey(shape) && findLineField(shape) !== undefined && !hasOwnSignature(shape),
     getVariant: (record) => JSON.stringify([record.syntax, record.product, findVendor(record)]),
     open: true,
     hidden: /^syntax$/,
@@ -38,7 +42,9 @@ export function createLogTableFormat(findVendor: (record: RecordFields) => numbe
     keys: { time: [...STANDARD_KEYS.time, ...toKeys('logged')], signature: toKeys('other_line') },
     createTransform(layout) {
       const lineField = findLineField(layout) ?? '';
-      const [timeField = ''] = listFields(layout.fields, STANDARD_KEYS.time);
+      const time = rankTimeColumns(profileColumns(layout.fields, layout.sample)).at(0);
+      const timeField = time?.column.field ?? '';
+      const [zoneField = ''] = listFields(layout.fields, ZONE_KEYS);
       const [senderField = ''] = listFields(layout.fields, SENDER_KEYS);
       // A column's name may end in its zone.
       const loggedField = `logged${/ ?[([].*/.exec(timeField)?.[0] ?? ''}`;
@@ -46,11 +52,24 @@ export function createLogTableFormat(findVendor: (record: RecordFields) => numbe
         const row = flattenRecord(record);
         const line = row.get(lineField);
         const inner = parseAlertLine(line) ?? { other_line: line };
-        return { ...inner, [loggedField]: row.get(timeField), syslogHost: inner.syslogHost ?? row.get(senderField) };
+        const logged = [time?.date && row.get(time.date.field), row.get(timeField)].filter(Boolean).join(' ');
+        const syslogHost = inner.syslogHost ?? row.get(senderField);
+        return { timezone: row.get(zoneField), ...inner, [loggedField]: logged, syslogHost };
       };
     },
   };
 }
+
+/** Such a table has had its lines taken apart already. */
+const hasExtractedKey = ({ fields }: RecordShape): boolean =>
+  fields.some((field) => EXTRACTED_KEYS.has(toFieldKey(field)));
+
+/** A column such as `title` names the alert, and the line beside it is only its evidence. */
+const hasOwnSignature = ({ fields, sample }: RecordShape): boolean =>
+  rankSignatureColumns(profileColumns(fields, sample)).some(
+    ({ column, nameScore, score }) =>
+      nameScore >= SIGNATURE_SCORE.fair && score > SIGNATURE_SCORE.vague && !LINE_KEYS.includes(column.key),
+  );
 
 /** The fields that have these keys, in the keys' order. */
 const listFields = (fields: string[], keys: string[]): string[] =>
