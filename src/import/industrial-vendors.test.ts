@@ -381,6 +381,17 @@ describe('inventories', () => {
     expect(await importDevices(lines(item('plc-1', { u_purdue_level: '1' })))).toMatchObject([{ level: 1 }]);
   });
 
+  test.each([
+    ['timestamp,name,type,os,ip,severity', '10.0.0.2'],
+    ['First Activity,name,type,os,src_ip,dst_ip,severity', '10.0.0.1,10.0.0.2'],
+  ])('alerts that each have another name, beside a type and a system, are no devices: %s', async (header, ends) => {
+    const names = ['Kestrel stop', 'Door opened'];
+    const rows = names.map((name) => `${TIME},${name},Policy,Windows 10,${ends},High`);
+    expect(await importAlerts(lines(header, ...rows))).toMatchObject(
+      names.map((signature) => ({ signature, target: '10.0.0.2' })),
+    );
+  });
+
   test('a monitor’s devices, with their risk and first activity, are no alerts', async () => {
     const list = lines(
       'Name,Device Type,OS,IP,Risk score,First Activity,Last Activity',

@@ -8,7 +8,7 @@ import {
   SIGNATURE_SCORE,
   type SignatureCandidate,
 } from './alerts/infer/signature';
-import { rankTimeColumns, TIME_RANK } from './alerts/infer/time';
+import { rankTimeColumns, TIME_RANK, type TimeCandidate } from './alerts/infer/time';
 import { listsFindings } from './inventory/infer-columns';
 import type { FileLayout } from './layouts/layout';
 import { isMatrix } from './matrix';
@@ -94,26 +94,25 @@ function isAlerts(file: UnrecognisedFile, timeRank: number, signature?: Signatur
 }
 
 /** An endpoint agent's list of its machines has a status, a risk and when each was seen, but no event. */
-function listsMachines(
-  { columns, proposal, namesDevices }: UnrecognisedFile,
-  timeRank: number,
-  signature?: SignatureCandidate,
-): boolean {
+function listsMachines(file: UnrecognisedFile, time?: TimeCandidate, signature?: SignatureCandidate): boolean {
+  const { columns, proposal, namesDevices } = file;
   const names = columns.find(({ field }) => field === proposal.name?.[0]);
   const namesThreats =
     signature && (signature.nameScore >= SIGNATURE_SCORE.prose || holdsThreatNames(signature.column));
   const isRowPerDevice = names !== undefined && names.values.length > 0.9 * names.filled;
-  // With nothing else to be the signature, even a time such as `First Activity` is no event's.
+  // With nothing else to be the signature, `First Activity` is when the device was first seen.
   const hasOnlyNames = signature?.column === names && proposal.type !== undefined && !proposal.hostName;
-  const hasEvent = hasOnlyNames ? names && holdsThreatNames(names) : timeRank > TIME_RANK.seen || namesThreats;
+  const isFirstSeen = hasOnlyNames && /\bfirst/.test(time?.column.words ?? '') && countSides(file) < 2;
+  const hasEvent = isFirstSeen ? names && holdsThreatNames(names) : (time?.rank ?? 0) > TIME_RANK.seen || namesThreats;
   return namesDevices && proposal.os !== undefined && isRowPerDevice && !hasEvent;
 }
 
 export function recogniseContent(file: UnrecognisedFile): SourceKind {
   const { layout, columns, proposal } = file;
   const signature = rankSignatureColumns(columns).at(0);
-  const timeRank = rankTimeColumns(columns).at(0)?.rank ?? 0;
-  if (listsMachines(file, timeRank, signature)) return 'inventory';
+  const time = rankTimeColumns(columns).at(0);
+  const timeRank = time?.rank ?? 0;
+  if (listsMachines(file, time, signature)) return 'inventory';
   const isTimed = timeRank >= TIME_RANK.plain || findLabelField(layout) !== undefined;
   const describesDevices = proposal.os ?? proposal.zone ?? proposal.network ?? (proposal.type && proposal.name);
   const isMeasured =
