@@ -158,15 +158,17 @@ function parseTimeOfDay({ hour = '0', minute = '0', second = '0', fraction = '0'
   return hours * HOUR + m * MINUTE + s * SECOND + Number(fraction.padEnd(6, '0').slice(0, 6)) / 1000;
 }
 
+/** No zone is further from UTC. */
+const checkOffset = (offset: number): number => (Math.abs(offset) > 14 * HOUR ? NaN : offset);
+
 function parseOffset(parts: TimeParts, zoneGiven: boolean): number | undefined {
   const { abbreviation, sign, hours, minutes = '0', remark } = parts;
   if (sign) {
     const offset = Number(hours) * HOUR + Number(minutes) * MINUTE;
-    if (offset > 14 * HOUR || Number(minutes) > 59) return NaN;
-    return sign === '-' ? -offset : offset;
+    return Number(minutes) > 59 ? NaN : checkOffset(sign === '-' ? -offset : offset);
   }
   const bracketed = abbreviation || !remark ? undefined : parseFixedOffset(remark);
-  if (bracketed !== undefined) return bracketed * MINUTE;
+  if (bracketed !== undefined) return checkOffset(bracketed * MINUTE);
   if (!abbreviation || (zoneGiven && !ZONE_HOURS.has(abbreviation))) return undefined;
   return (ZONE_HOURS.get(abbreviation) ?? NaN) * HOUR;
 }
