@@ -1,4 +1,5 @@
 // Stage 4: from bursts to the best forest of linked steps.
+import { dropRoutine } from '../../model/chain';
 import { NONE } from '../../table/columns';
 import { BENEFIT_OF_DOUBT } from '../constants';
 import type { AnalysisContext } from '../context';
@@ -138,6 +139,6 @@ export function buildForest(
 
 /** For a title or a summary. A tree that has only routine steps keeps them. */
 export function dropRoutineSteps<T extends StepTree>(tree: T): T {
-  const steps = tree.steps.filter(({ isRoutine }) => !isRoutine);
-  return steps.length && steps.length < tree.steps.length ? { ...tree, steps } : tree;
+  const steps = dropRoutine(tree.steps);
+  return steps.length < tree.steps.length ? { ...tree, steps } : tree;
 }
