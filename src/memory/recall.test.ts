@@ -217,6 +217,17 @@ test('a chain keeps its steps of earlier cases when the analyst detaches one of 
   expect(after.earlier).toHaveLength(steps.length - today.length);
 });
 
+test('a confirmed chain marks the hosts of its earlier steps, also if one of today’s was judged false', async () => {
+  const steps = createAttackRows(6 * MINUTES_PER_DAY - 100, 30);
+  const { memory } = await feedDays([...createNoiseRows(7), ...steps], listDaysUpTo(5));
+  const today = steps.filter(([minute]) => minute >= 6 * MINUTES_PER_DAY);
+  const open = await createTestCase(formatAlertCsv(today), PLANT_INVENTORY, memory);
+  const [chain] = (await exportReport(open)).chains;
+  await recordVerdict(open, 'false-positive', { nodes: [chain.nodes.at(-1)] });
+  await recordVerdict(open, 'true-positive', { items: [chain.id] });
+  expect(QUERIES.compromised(open.snapshot, {}).flatMap(({ asset }) => asset.ids)).toContain(steps[0][2]);
+});
+
 test('two false positives on one target release it alone, and two on different targets release them all', async () => {
   const EXPLOIT = 'SMB exploit';
   const exploits = ['dc', 'jump', 'eng'].flatMap((target) =>

@@ -58,14 +58,14 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   const hosts = new Map<number, Attacker['incident']>();
   const accounts = new Map<string, Attacker['incident']>();
   // Of all that is confirmed, since a scan and the errors that it causes need not be in one chain.
-  const earlierSteps = [...byChain].flatMap(([chain, bursts]) => listEarlierSteps(chain, bursts));
+  const earlierSteps = [...byChain].flatMap(([chain, bursts]) => listEarlierSteps(inputs, chain, bursts));
   const allReports = [...earlierSteps, ...confirmed.map((burst) => createStep(analysis, burst))]
     .filter(isReportedByTarget)
     .sort((a, b) => a.start - b.start);
   const reports = groupBy(allReports, ({ target }) => target);
   for (const [chain, bursts] of byChain) {
     const title = chain && formatChainTitle(analysis, chain);
-    const steps = [...listEarlierSteps(chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))];
+    const steps = [...listEarlierSteps(inputs, chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))];
     for (const step of steps) {
       const describeIncident = () => ({ title: title ?? threats[step.threat].name, since: step.start });
       if (isActorCompromised(analysis, step, reports.get(step.actor))) getOrCreate(hosts, step.actor, describeIncident);
@@ -85,10 +85,13 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   ];
 }
 
-/** A verdict on one step says nothing of its chain's steps in earlier cases. */
-function listEarlierSteps(chain: Chain | undefined, confirmed: number[]): Step[] {
-  const isWhole = chain?.steps.filter(({ recovery }) => !recovery).length === confirmed.length;
-  return isWhole ? (chain.earlier?.steps.filter(({ recovery }) => !recovery) ?? []) : [];
+/** A verdict on one step says nothing of its chain's steps in earlier cases. One on all but the harmless ones does. */
+function listEarlierSteps({ verdicts }: FeedbackInputs, chain: Chain | undefined, confirmed: number[]): Step[] {
+  if (!chain?.earlier) return [];
+  const suspect = chain.steps.filter(
+    ({ burst, recovery }) => !recovery && getVerdictOutcome(verdicts, burst) !== 'harmless',
+  );
+  return suspect.length === confirmed.length ? chain.earlier.steps.filter(({ recovery }) => !recovery) : [];
 }
 
 /** A host that reports being scanned or guessed at is the target. One that looks around itself is not. */
