@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { PAPER_EXAMPLE } from '../../sample';
 import { formatAlertCsv, createTestCase, exportAsText, exportReport } from '../../testing/engine';
+import { ATTACK_ROWS, recordVerdict } from '../../testing/triage';
 import { EXPORT_FORMATS } from '.';
 
 const ELSEWHERE = formatAlertCsv([
@@ -41,6 +42,15 @@ test('it keeps its own verdict as judged, and the rules on its devices', async (
   ]);
   expect(matrix).toMatchObject({ threats: ['Threat2', 'Threat3'], devices: ['D3', 'D4', 'D5'] });
   expect(matrix.levels[0]).toEqual(['High', 'High', 'Low']);
+});
+
+test('a verdict that spared a step of the chain is about no other item', async () => {
+  const spared = await createTestCase(formatAlertCsv(ATTACK_ROWS));
+  const [{ id, nodes }] = (await exportReport(spared)).chains;
+  await recordVerdict(spared, 'false-positive', { nodes: [nodes.at(-1)] });
+  await recordVerdict(spared, 'true-positive', { items: [id] });
+  const { audit } = JSON.parse(await exportAsText(spared, 'json', [id]));
+  expect(audit.inForce.at(-1).summary).toMatch(/, except 1 step judged false or authorised$/);
 });
 
 test.each(['json', 'html'])('the whole case as %s has every note', async (format) => {

@@ -2,7 +2,14 @@
 import type { Chain } from '../../analysis/rank';
 import type { AuditRecord } from '../../model/case';
 import { getDeviceName } from '../../model/inventory';
-import { VERDICTS, omitFingerprints, type JournalAction, type JournalEntry, type StepMatch } from '../../model/triage';
+import {
+  VERDICTS,
+  isSignatureMatch,
+  omitFingerprints,
+  type JournalAction,
+  type JournalEntry,
+  type StepMatch,
+} from '../../model/triage';
 import { VERSION } from '../../model/version';
 import { capitalise } from '../../model/format';
 import type { CaseSnapshot } from '../case-snapshot';
@@ -59,7 +66,9 @@ function narrowEntryToScope(entry: JournalEntry, snapshot: CaseSnapshot, scope: 
     snapshot.matcher.findBursts(match).some((burst) => scope.bursts.has(burst)),
   );
   if (!steps.length) return undefined;
-  if (steps.length === action.steps.length) return entry;
+  // A step that a confirmation spared has no alerts to be in the scope by, but is no other item.
+  const spared = action.steps.filter((match) => match.rows?.length === 0 && !isSignatureMatch(match));
+  if (steps.length + spared.length === action.steps.length) return { ...entry, action: { ...action, steps } };
   if (action.type !== 'verdict')
     return { ...entry, summary: `${capitalise(action.type)}, with other items`, action: { ...action, steps } };
   const toStepKey = ({ threat, start, end }: Pick<StepMatch, 'threat' | 'start' | 'end'>): string =>
