@@ -4,13 +4,13 @@ import type { CaseDocument } from '../model/case';
 import { InputError } from '../model/errors';
 import type { SavedAnswer } from '../model/source';
 import { runImmediately, noCheckpoint, type Checkpoint, type Scheduler } from '../model/task';
-import { filterEntries } from '../model/triage';
 import { Case, createCaseDocument, type AddFilesResult } from './case';
 import { findCaseFiles, restoreCaseFile, writeCaseFile } from './saving/case-files';
 import { withStoredMatrix } from './saving/stored-matrix';
 import type { ThreadPool } from './detection/threads';
 import { areCopiesOfSameCase, type CaseCopy } from './merge/copy';
 import { compareCopies, type CaseOutline, type MergeChoice, type MergeOffer } from './merge/offer';
+import { listEntriesForNextCase } from './next-case';
 import type { CaseSnapshot } from './case-snapshot';
 import type { Source, Upload } from './sources';
 import type { AnalysisTools } from './runtime/analysis-tools';
@@ -113,12 +113,10 @@ export class Workspace {
       });
   }
 
-  /** A new case, empty or with the open one's inventories, matrices, detectors, indicators, rules and corrections. */
+  /** A new case, empty or with the open one's inventories, matrices, detectors, indicators and lasting entries. */
   async startNewCase(carryOver = false, checkpoint = noCheckpoint): Promise<Case> {
     const previous = carryOver ? this.opened?.snapshot : undefined;
-    const journal = filterEntries(previous?.entries ?? [], 'rule', 'cell', 'correct', 'device', 'twin').map(
-      ({ after: _, ...entry }) => entry,
-    );
+    const journal = previous ? listEntriesForNextCase(previous) : [];
     // Copied, so that deleting the old case cannot take them along.
     const sources = await Promise.all((previous?.sources ?? []).filter(describesSite).map(copySource));
     const document = { ...createCaseDocument(), ...(previous && { settings: previous.document.settings, journal }) };

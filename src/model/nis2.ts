@@ -22,6 +22,9 @@ export type NoticeTime = keyof typeof NOTICE_TIMES;
 
 export type NoticeAnswers = Partial<Record<NoticeQuestion, string> & Record<NoticeTime, number>>;
 
+export type NoticeField = keyof NoticeAnswers;
+export const NOTICE_FIELDS = Object.keys({ ...NOTICE_QUESTIONS, ...NOTICE_TIMES }) as NoticeField[];
+
 export interface Deadline {
   name: string;
   hours: number;

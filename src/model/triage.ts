@@ -2,7 +2,7 @@ import type { DeviceRef } from './device-ref';
 import type { Entity } from './entity';
 import type { Device } from './inventory';
 import type { SuppliedCell } from './matrix';
-import type { NoticeAnswers } from './nis2';
+import type { NoticeAnswers, NoticeField } from './nis2';
 import type { MeasureType } from './measure';
 import type { Asset, ForgetRequest } from './memory';
 import { formatUtcTime, type Period } from './time';
@@ -105,8 +105,8 @@ export type JournalAction =
   | { type: 'device'; device: Device; before?: Device }
   /** A containment measure is done, on a device or an entity. `until` is the end of the latest step that called for it. */
   | { type: 'contain'; measure: MeasureType; device?: DeviceRef; entity?: Entity; until: number }
-  /** The analyst's answers for the NIS2 notice of the chain that holds these steps. */
-  | { type: 'notice'; answers: NoticeAnswers; steps: StepMatch[] }
+  /** The answers for the NIS2 notice of the chain that holds these steps. `changed` are those that its author gave or cleared. */
+  | { type: 'notice'; answers: NoticeAnswers; changed?: NoticeField[]; steps: StepMatch[] }
   | ({ type: 'forget' } & ForgetRequest)
   /** These hosts and accounts are no longer compromised. */
   | { type: 'clear'; assets: Asset[] }
@@ -128,6 +128,8 @@ export interface JournalEntry {
    * stand before it.
    */
   after?: string[];
+  /** Only in a tick or a notice from an earlier case: the entries that confirmed the incident that it belongs to. */
+  incident?: string[];
 }
 
 export type JournalEntryOfType<T extends JournalAction['type']> = JournalEntry & {

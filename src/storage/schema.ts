@@ -5,7 +5,7 @@ import { InputError } from '../model/errors';
 import { CLUSTER_PRESETS, FEED_KINDS, type ClusterPreset } from '../model/feed';
 import { CRITICALITIES } from '../model/inventory';
 import { LEVELS } from '../model/matrix';
-import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../model/nis2';
+import { NOTICE_FIELDS, NOTICE_QUESTIONS, NOTICE_TIMES } from '../model/nis2';
 import { MEASURE_TYPES } from '../model/measure';
 import {
   SOURCE_KINDS,
@@ -141,7 +141,12 @@ const action = z.discriminatedUnion('type', [
     entity: entity.optional(),
     until: number,
   }),
-  z.object({ type: z.literal('notice'), answers: noticeAnswers, steps }),
+  z.object({
+    type: z.literal('notice'),
+    answers: noticeAnswers,
+    changed: z.array(z.enum(NOTICE_FIELDS)).optional(),
+    steps,
+  }),
   z.object({ type: z.literal('forget'), device: deviceRef, threat: text.optional(), until: z.int() }),
   z.object({ type: z.literal('clear'), assets: z.array(deviceRef.extend({ type: z.enum(['host', 'account']) })) }),
   z.object({ type: z.literal('twin'), twin: text, edit: twinEdit }),
@@ -156,6 +161,7 @@ export const entrySchema = z.object({
   summary: text,
   action,
   after: texts.optional(),
+  incident: texts.optional(),
 });
 
 export const settingsSchema = z.object({ rho: number.positive().max(1), reference: z.enum(['overall', 'device']) });

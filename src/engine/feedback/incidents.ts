@@ -7,6 +7,7 @@ import { findConnectedSteps, connectAllSteps } from '../../analysis/link/connect
 import type { StepTree } from '../../analysis/link/forest';
 import { createStep, createStepComparator, type Link, type Step } from '../../analysis/link/step';
 import { adjustScore, indexChainMembers, scoreChain, type Chain } from '../../analysis/rank';
+import type { Compromise } from '../../model/memory';
 import { filterEntries } from '../../model/triage';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
@@ -28,8 +29,16 @@ interface IncidentMember {
   joining: number[];
 }
 
+/** The verdicts, of this case or of earlier ones, that make these bursts part of an incident. */
+export interface ConfirmedBursts {
+  confirmations: Pick<Compromise, 'entry' | 'at'>[];
+  bursts: number[];
+}
+
 export interface GatheredIncidents {
   analysis: Analysis;
+  /** One for each compromised asset. */
+  confirmed: ConfirmedBursts[];
   /** Bursts that were greyed when their incident was confirmed. They are in it now, but do not open it again. */
   covered: ReadonlySet<number>;
 }
@@ -41,7 +50,7 @@ export interface GatheredIncidents {
 export function gatherIncidents(inputs: FeedbackInputs, allCompromised: CompromisedAsset[]): GatheredIncidents {
   const { analysis, verdicts, matcher, entries } = inputs;
   const covered = new Set<number>();
-  if (!allCompromised.length) return { analysis, covered };
+  if (!allCompromised.length) return { analysis, confirmed: [], covered };
   const { bursts } = analysis;
   const marks = new Map(analysis.marks);
   const greyReasons = analysis.greyReasons.slice();
@@ -106,6 +115,10 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
   }
   return {
     analysis: { ...analysis, marks, greyReasons, chains: [...chains].sort((a, b) => b.logOdds - a.logOdds) },
+    confirmed: members.map(({ compromised, joining }) => ({
+      confirmations: compromised.confirmations.map(({ entry, at }) => ({ entry, at })),
+      bursts: joining,
+    })),
     covered,
   };
 }

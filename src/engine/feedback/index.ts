@@ -20,10 +20,10 @@ export function applyVerdictFeedback(inputs: FeedbackInputs): VerdictFeedback {
   const compromises = listOwnCompromises(inputs);
   const compromised = listCompromisedAssets(inputs, compromises);
   const dismissals = listDismissals(inputs);
-  const { analysis, covered } = gatherIncidents(inputs, compromised);
+  const { analysis, confirmed, covered } = gatherIncidents(inputs, compromised);
   const demoted = demoteDismissed(withdrawConfirmedThreats(analysis, inputs), inputs, dismissals);
   const adjusted = ungreyForgotten(demoted, inputs);
-  return { analysis: adjusted, covered, compromises, compromised, dismissals };
+  return { analysis: adjusted, confirmed, covered, compromises, compromised, dismissals };
 }
 
 /** The case's own repeats would go on greying what the analyst has just said is no habit. */

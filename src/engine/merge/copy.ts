@@ -36,10 +36,13 @@ async function haveSameContent(one: Source, other: Source): Promise<boolean> {
 /** A site's next case takes the last one's inventory and rules along, so only these tell one case from another. */
 export const isCaseSpecificSource = ({ alerts, telemetry }: Source): boolean => Boolean(alerts ?? telemetry);
 
-/** This tells a copy even after its files were replaced by longer exports. No entry about alerts goes on to a next case. */
+/** This tells a copy even after its files were replaced by longer exports. No entry about alerts goes on to a next case with its steps. */
 export function areOfOneHistory(ours: CaseDocument, theirs: CaseDocument): boolean {
   const ids = new Set(ours.journal.map(({ id }) => id));
-  return ours.id === theirs.id || theirs.journal.some(({ id, action }) => 'steps' in action && ids.has(id));
+  return (
+    ours.id === theirs.id ||
+    theirs.journal.some(({ id, action }) => 'steps' in action && action.steps.length > 0 && ids.has(id))
+  );
 }
 
 export async function areCopiesOfSameCase(ours: CaseCopy, theirs: CaseCopy): Promise<boolean> {

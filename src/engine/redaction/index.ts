@@ -49,9 +49,9 @@ function buildRedactedSnapshot(original: CaseSnapshot, pseudonyms: Pseudonyms): 
     })),
   };
   const anchors = new RedactedAnchors(folded, original.anchors);
-  const entries = original.entries.flatMap(({ id, at, action }): JournalEntry[] => {
+  const entries = original.entries.flatMap(({ id, at, action, incident }): JournalEntry[] => {
     const kept = redactAction(action, original, anchors, pseudonyms);
-    return kept ? [{ id, at, by: '', note: '', summary: '', action: kept }] : [];
+    return kept ? [{ id, at, by: '', note: '', summary: '', action: kept, incident }] : [];
   });
   const matcher = new BurstMatcher(folded, (match) => anchors.getMatchAlerts(match));
   const conflicts = original.verdicts.conflicts.map(({ alerts }) => ({ id: '', entries: [], alerts }));
@@ -71,6 +71,7 @@ function buildRedactedSnapshot(original: CaseSnapshot, pseudonyms: Pseudonyms): 
     revised: toStage(analysis),
     feedback: toStage({
       analysis,
+      confirmed: original.feedback.confirmed,
       covered: original.feedback.covered,
       compromises: [],
       compromised: [],
@@ -149,7 +150,7 @@ function redactAction(
       return { type: 'verdict', verdict: action.verdict, steps, chains: action.chains.map(redactChainAtVerdict) };
     case 'notice': {
       const { aware, warned, notified } = action.answers;
-      return { type: 'notice', steps, answers: { aware, warned, notified } };
+      return { type: 'notice', steps, answers: { aware, warned, notified }, changed: action.changed };
     }
     case 'contain': {
       const { measure, until, device, entity } = action;

@@ -9,6 +9,7 @@ import type { CaseSnapshot } from '../case-snapshot';
 import { UnchangedError } from '../commands/unchanged-error';
 import { getItemTitle } from '../queries/items';
 import { describeContainment, findMeasureCompletion, identifyMeasure, planResponse } from './measures';
+import { describeNoticeChange } from './notice';
 
 export type ResponseCommand =
   { type: 'contain'; item: string; measure: string } | { type: 'notice'; item: string; answers: NoticeAnswers };
@@ -31,7 +32,6 @@ export async function describeResponseCommand(
     };
   }
 
-  const { answers } = command;
   // The answers stay with whichever chain holds these steps. Two are named, in case an analyst detaches one.
   const observed = chain.steps.filter(({ recovery }) => !recovery);
   const steps: StepMatch[] = [];
@@ -41,7 +41,7 @@ export async function describeResponseCommand(
       rows: await snapshot.anchors.fingerprint(snapshot.getBurstAlerts(step.burst), checkpoint),
     });
   return {
-    action: { type: 'notice', steps, answers },
+    action: { type: 'notice', steps, ...describeNoticeChange(snapshot, chain, command.answers) },
     summary: `Updated the NIS2 notice of ${quoteText(getItemTitle(snapshot, chain))}`,
   };
 }
