@@ -35,6 +35,9 @@ test('a verdict closes one chain with its own note, exports that chain, and leav
   await expect(shownItem(page).getByRole('heading')).not.toContainText(`10.${first}.`);
   await expect(noteField(page)).toHaveValue('');
   const second = await shownNet(page);
+  await downloaded(page, () => page.keyboard.press('S'));
+  await expect(page.getByText('A note that still waits for its verdict')).toBeVisible();
+  expect(await page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))).toBe(false);
 
   await button(page, 'Escalated').dblclick({ delay: 120 });
   await expect(noteField(page)).toHaveValue('About the first');

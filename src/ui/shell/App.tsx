@@ -5,6 +5,7 @@ import { engine, useEngineQuery, useEngineStatus } from '../state/engine';
 import { followServedFiles } from '../state/live';
 import { usePreferences } from '../state/preferences';
 import { reopenCase } from '../state/protection';
+import { hasWaitingNotes, useSelection } from '../state/selection';
 import { Dialogs } from './Dialogs';
 import { useFileDrop } from './files';
 import { Header } from './Header';
@@ -24,6 +25,7 @@ export function App() {
   const isUnsaved = useEngineStatus(
     ({ save, training }) => save.state === 'saving' || save.isAtRisk || training !== null,
   );
+  const hasNotes = useSelection(hasWaitingNotes);
   const isDraggingOver = useFileDrop();
   const [isReopening, setReopening] = useState(reopening !== undefined);
 
@@ -42,9 +44,9 @@ export function App() {
   }, [isOpen]);
   useEffect(() => {
     const warn = (event: Event): void => event.preventDefault();
-    if (isUnsaved) addEventListener('beforeunload', warn);
+    if (isUnsaved || hasNotes) addEventListener('beforeunload', warn);
     return () => removeEventListener('beforeunload', warn);
-  }, [isUnsaved]);
+  }, [isUnsaved, hasNotes]);
 
   return (
     <div className={isDraggingOver ? 'app dropping' : 'app'}>

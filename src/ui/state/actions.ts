@@ -13,7 +13,7 @@ import { blockControlUntilDone } from './double-click-guard';
 import { drawTogether } from './draw-together';
 import { usePreferences } from './preferences';
 import { fetchInbox } from './selection-queries';
-import { clearSelection, select, showFile, useSelection } from './selection';
+import { clearSelection, hasWaitingNotes, select, showFile, useSelection } from './selection';
 
 export type MoveOn = () => Promise<void>;
 
@@ -158,7 +158,8 @@ export async function getCaseFileStem(): Promise<string> {
 }
 
 export const saveCaseFile = () =>
-  changeCase(
-    async () => downloadBlob(`${await getCaseFileStem()}.greychain`, await engine.writeCaseFile()),
-    'The case file was not written',
-  );
+  changeCase(async () => {
+    downloadBlob(`${await getCaseFileStem()}.greychain`, await engine.writeCaseFile());
+    if (hasWaitingNotes(useSelection.getState()))
+      notify({ text: 'A note that still waits for its verdict is not in the case file.', isProblem: true });
+  }, 'The case file was not written');

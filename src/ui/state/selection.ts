@@ -119,7 +119,10 @@ export function setNote(key: string, note: string): void {
   select({ notes: note ? { ...others, [key]: note } : others });
 }
 
-export const clearSelection = (): void => useSelection.setState(INITIAL_SELECTION, true);
+export const hasWaitingNotes = ({ notes }: Selection): boolean => Object.keys(notes).length > 0;
+
+/** Notes are kept by their alerts' content, so they are there again when their case is. */
+export const clearSelection = (): void => useSelection.setState(({ notes }) => ({ ...INITIAL_SELECTION, notes }), true);
 
 const CLEARED_STEP_SELECTION = { nodeId: undefined, alert: undefined, played: undefined, isPlaying: false };
 
