@@ -189,6 +189,40 @@ test.each([
   expect(directory.findUnlisted(name, '').map((device) => directory.isInside(device))).toEqual([isInside]);
 });
 
+describe('a name that ends as those of the internet do', () => {
+  async function isInside(name, rows, ...inventory) {
+    const lines = [...rows, `10.0.9.9,,,${name}`].map((ends) => `2026-03-02 10:00,Beacon,${ends}`);
+    const alerts = ['time,signature,src_ip,src_host,dest_ip,dest_host', ...lines].join('\n');
+    const { directory } = (await createTestCase(alerts, ...inventory)).snapshot.analysis;
+    return directory.findUnlisted(name, '').map((device) => directory.isInside(device));
+  }
+
+  test.each([
+    ['plc1.berlin', true, ['10.0.0.1,plc1.berlin,10.0.9.9,', '10.0.0.1,hmi.berlin,10.0.9.9,']],
+    ['plc1.berlin', true, ['10.0.9.9,,10.0.0.1,plc1.berlin', '10.0.9.9,,10.0.0.2,plc1.berlin']],
+    ['plc2.berlin', true, ['10.0.0.1,plc1.berlin,10.0.9.9,']],
+    ['hmi.line1.solar', true, ['10.0.0.1,inv.line1.solar,10.0.9.9,']],
+    ['evil.berlin', false, ['10.0.0.1,plc1.berlin,10.0.9.9,']],
+    // Behind a proxy, and in a sinkhole.
+    ['evil.shop', false, ['10.0.9.9,,10.0.0.8,evil.shop', '10.0.9.9,,10.0.0.8,news.shop']],
+    ['b.evil.shop', false, ['10.0.9.9,,10.0.0.53,a.evil.shop']],
+  ])('by the alerts’ addresses, is %s inside? %s', async (name, expected, rows) => {
+    expect(await isInside(name, rows)).toEqual([expected]);
+  });
+
+  test.each([
+    ['inv3.solar', true, 'inv1.solar,10.0.0.1'],
+    ['evil.solar', false, 'inv1.solar,10.0.0.1\ninv2.solar,10.0.0.2'],
+    ['files.vendor.com', false, 'plc,10.0.0.1\nwww.vendor.com,203.0.113.5'],
+    ['files.vendor.com', false, 'plc,10.0.0.1\nwww.vendor.com,'],
+    ['vpn.works.com', true, 'www.works.com,203.0.113.5\nmail.works.com,203.0.113.6'],
+  ])('by the inventory, is %s inside? %s', async (name, expected, devices) => {
+    expect(await isInside(name, [], { text: `name,ip\n${devices}`, options: { holds: 'inventory' } })).toEqual([
+      expected,
+    ]);
+  });
+});
+
 test.each([
   ['ec2-1-2-3-4.compute-1.amazonaws.com', 'ec2-9-9-9-9.compute-1.amazonaws.com'],
   ['works.duckdns.org', 'evil.duckdns.org'],

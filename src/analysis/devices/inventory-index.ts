@@ -12,6 +12,7 @@ export class InventoryIndex {
   private readonly ipv4Subnets = new SubnetTable<number>((ip, bits) => (bits === 0 ? 0 : ip >>> (32 - bits)));
   private readonly ipv6Subnets = new SubnetTable<bigint>((ip, bits) => ip >> BigInt(128 - bits));
   private readonly neighbourhoods = new Set<number>();
+  readonly visibleDevices: Device[];
   /** The inventory has addresses, so it can say what is inside. */
   readonly knowsAddresses: boolean;
 
@@ -26,6 +27,7 @@ export class InventoryIndex {
       const holders = getOrCreate(map, key, () => []);
       if (holders.at(-1) !== device) holders.push(device);
     };
+    this.visibleDevices = devices.filter(isVisible);
     devices.forEach((device, id) => {
       if (!isVisible(device)) return;
       for (const address of device.addresses) addToIndex(this.byAddress, toAddressKey(address), id);
@@ -47,10 +49,6 @@ export class InventoryIndex {
     const addresses = [...this.byAddress.keys(), ...this.leases.keys()];
     for (const address of addresses) if (typeof address === 'number') this.neighbourhoods.add(address >>> 8);
     this.knowsAddresses = subnets.length > 0 || addresses.some((key) => typeof key === 'number' || !isMac(key));
-  }
-
-  get nameKeys(): Iterable<string> {
-    return this.byName.keys();
   }
 
   findByAddress(address: string | number): readonly number[] {

@@ -6,9 +6,10 @@ import { getOrCreate, groupBy } from '../../table/groups';
 import { compareText } from '../../table/order';
 import { distinct } from '../../table/sets';
 import { NOWHERE, PRIVATE, PUBLIC, UNLISTED, type DeviceDirectory } from './directory';
-import { findOwnDomain, isInternetName } from './domain-owners';
+import { isInternetName } from './domain-owners';
 import { toHostNameKey, createHostNameUnifier } from './host-names';
 import { toAddressKey, type InventoryIndex } from './inventory-index';
+import { createOwnNameTest, isPrivate } from './own-names';
 
 /** The devices at the two ends of each of one file's alerts. */
 export interface ResolvedEnds {
@@ -21,6 +22,8 @@ interface NamedEnd {
   address?: string;
   /** It raises alerts about itself. */
   reports: boolean;
+  /** It is the source of an alert. */
+  acts?: boolean;
 }
 
 /** What all the ends with one name say of it. */
@@ -37,8 +40,7 @@ export class SiteResolver {
   private readonly namesAt = new Map<string, Set<string>>();
   /** An alert that gives a listed device's name beside an unlisted address shows whose address that is. */
   private readonly learned = new Map<string | number, number>();
-  /** The domains of the hosts that are listed or raise alerts about themselves. Another host in one of them is the site's too. */
-  private readonly ownDomains: Set<string>;
+  private readonly isOwnName: (key: string) => boolean;
 
   constructor(
     tables: AlertTable[],
@@ -46,8 +48,12 @@ export class SiteResolver {
     private readonly inventory: InventoryIndex,
   ) {
     const named = tables.flatMap(listNamedEnds);
-    const reporters = named.filter(({ reports }) => reports).map(({ name }) => toHostNameKey(name));
-    this.ownDomains = new Set([...reporters, ...inventory.nameKeys].flatMap((key) => findOwnDomain(key) ?? []));
+    // A target's private address may be a proxy's or a sinkhole's.
+    const own = named.filter(({ reports, acts, address }) => reports || (acts && address && isPrivate(address)));
+    this.isOwnName = createOwnNameTest(
+      own.map(({ name }) => name),
+      inventory.visibleDevices,
+    );
     const unify = createHostNameUnifier(named.map(({ name }) => toHostNameKey(name)));
     this.toNameKey = (name) => unify(toHostNameKey(name));
     for (const [key, seen] of groupBy(named, ({ name }) => this.toNameKey(name))) {
@@ -130,7 +136,8 @@ export class SiteResolver {
     if (isSole && !inventory.findSubnet(toAddressKey(only))?.shared)
       return this.resolveAddress(toAddressKey(only), directory);
     const key = toHostNameKey(seen.spelling);
-    const isOwn = seen.reports || this.ownDomains.has(findOwnDomain(key) ?? '');
+    const isItsOwn = (other: string): boolean => isPrivate(other) && this.namesAt.get(other)?.size === 1;
+    const isOwn = seen.reports || this.isOwnName(key) || (seen.addresses.length > 0 && seen.addresses.every(isItsOwn));
     return directory.add(seen.spelling, site, !isOwn && isInternetName(key) ? PUBLIC : UNLISTED);
   }
 }
@@ -141,18 +148,21 @@ function choosePlace(scope: ReturnType<typeof getAddressScope>, isInside: boolea
   return scope === 'private' ? PRIVATE : PUBLIC;
 }
 
-/** Bits for an end: it is a source or a target on the network, and it raises alerts about itself. */
-const USED = 1;
-const REPORTS = 2;
+/** Bits for an end: it is a target on the network, it is a source, and it raises alerts about itself. */
+const TARGET = 1;
+const SOURCE = 2;
+const REPORTS = 4;
 
 function listNamedEnds({ ends, columns: { source, target }, count }: AlertTable): NamedEnd[] {
   if (!ends.labelled.size) return [];
   const usage = new Uint8Array(ends.ipv4.length);
   for (let row = 0; row < count; row++) {
-    usage[target[row]] |= source[row] === NONE ? REPORTS : USED;
-    if (source[row] !== NONE) usage[source[row]] |= USED;
+    usage[target[row]] |= source[row] === NONE ? REPORTS : TARGET;
+    if (source[row] !== NONE) usage[source[row]] |= SOURCE;
   }
   return [...ends.labelled].flatMap(([end, { name, address, account }]) =>
-    name && !account && usage[end] ? [{ name, address, reports: usage[end] >= REPORTS }] : [],
+    name && !account && usage[end]
+      ? [{ name, address, reports: usage[end] >= REPORTS, acts: (usage[end] & SOURCE) > 0 }]
+      : [],
   );
 }
