@@ -261,13 +261,14 @@ describe('one alert is read, and the other records are skipped', () => {
       'Cortex XDR’s CEF, which is about one machine',
       lines(
         cef('Palo Alto Networks|Cortex XDR|3|Management Audit Logs|AUTH|0', 'suser=ana'),
+        cef('Palo Alto Networks|Cortex XDR Agent|7|Agent Audit Logs|Agent Service|9', 'dvchost=WORKGROUP shost=ws-b'),
         cef(
           'Palo Alto Networks|Cortex XDR|3|XDR Agent|Kestrel stop|8',
           'shost=ws-a suser=ana request=https://xdr.example/1',
         ),
       ),
       { ...STOP, source: 'ws-a', target: 'ws-a', entities: ['account ana'] },
-      1,
+      2,
     ],
     [
       'FortiGate’s virtual patching',

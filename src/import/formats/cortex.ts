@@ -3,7 +3,7 @@ import type { AlertFormat } from '../alerts/format';
 import { toKeys } from '../fields';
 import { toCefKeys } from './cef';
 
-/** Its source is the machine that the agent is on. */
+/** Its source is the machine that the agent is on. Its `dvchost` is that machine's domain, such as `WORKGROUP`. */
 export const cortexCefFormat: AlertFormat = {
   id: 'cortex-xdr',
   matches: ({ isFrom }) => isFrom('product', /^cortex (?:xdr|xsiam)/i),
@@ -11,6 +11,6 @@ export const cortexCefFormat: AlertFormat = {
   keys: { subkind: toKeys('eventClass'), host: toCefKeys('src'), hostName: toCefKeys('shost') },
   // It is the alert's page in the console.
   reusedKeys: toCefKeys('request'),
-  skipIf: /^(?:Management Audit Logs|Agent Audit Reports)$/,
+  skipIf: /^(?:Management Audit Logs|Agent Audit (?:Logs|Reports))$/,
   hostIsSensor: false,
 };

@@ -8,6 +8,7 @@ import { readFileHead, detectLayout } from '../layouts';
 import type { FileLayout } from '../layouts/layout';
 import type { InputFile } from '../unpack/input-file';
 import { IndicatorListBuilder } from './builder';
+import { detectDshieldList } from './dshield';
 import type { IndicatorListFormat, IndicatorListReader } from './format';
 import { detectMispList } from './misp';
 import { detectOtxList } from './otx';
@@ -20,6 +21,7 @@ const LIST_FORMATS: IndicatorListFormat[] = [
   detectStixList,
   detectMispList,
   detectOtxList,
+  detectDshieldList,
   detectTableList,
   detectTextList,
 ];

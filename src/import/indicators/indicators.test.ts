@@ -307,3 +307,12 @@ describe('OTX', () => {
     expect(await isIndicatorList(new Blob([JSON.stringify(alert)]))).toBe(false);
   });
 });
+
+test.each(['', 'Start\tEnd\tNetblock\tAttacks\tName\tCountry\temail\n'])(
+  'DShield’s block list gives ranges and not their providers’ mailboxes, under the header %j',
+  async (header) => {
+    const row = '198.51.100.0\t198.51.100.255\t24\t100\tKESTREL-AS\tZZ\tabuse@kestrel.example\n';
+    const list = await load(`#\n#   DShield.org Recommended Block List\n#\n${header}${row}`);
+    expect(list).toMatchObject({ values: ['198.51.100.0-198.51.100.255'] });
+  },
+);

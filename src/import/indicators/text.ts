@@ -63,18 +63,23 @@ function classifyText(head: FileHead, layout: FileLayout): IndicatorListReader['
   return lines.every((line) => splitIndicatorWords(line).length === 1 && isIndicatorLine(line)) ? 'maybe' : 'no';
 }
 
+/** `findEntry` gives the part of a line that holds its indicators, or nothing if the line is no record. */
+export function createLineReader(head: FileHead, findEntry: (line: string) => string): IndicatorListReader['read'] {
+  return (builder, afterChunk) => {
+    const splitter = new LineSplitter((line, place) => {
+      const text = findEntry(line);
+      if (text) builder.tally.note(builder.add(findIndicators(text), text), place.line);
+    }, head.newline);
+    return splitBlob(head.blob, head.start, splitter, afterChunk);
+  };
+}
+
 export const detectTextList: IndicatorListFormat = (head, layout) => {
   const isStructured = layout.id !== 'csv' && layout.fields.length > 0;
   return {
     format: 'text',
     isList: isStructured ? 'no' : classifyText(head, layout),
     objection: isStructured ? 'none of its fields holds indicators' : undefined,
-    read(builder, afterChunk) {
-      const splitter = new LineSplitter((line, place) => {
-        const text = stripComment(line);
-        if (text) builder.tally.note(builder.add(findIndicators(text), text), place.line);
-      }, head.newline);
-      return splitBlob(head.blob, head.start, splitter, afterChunk);
-    },
+    read: createLineReader(head, stripComment),
   };
 };

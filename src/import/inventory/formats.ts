@@ -162,6 +162,28 @@ export const INVENTORY_FORMATS: InventoryFormat[] = [
     transform: addKeaLeaseStart,
   },
   {
+    id: 'rvtools',
+    matches: matchAnyFields('VM VI_SDK_Server|OS_according_to_the_configuration_file'),
+    // Its `Host` is the hypervisor, its `Firmware` is BIOS or EFI, and its `Network` is a port group.
+    keys: {
+      name: toKeys('VM DNS_Name'),
+      address: toKeys('Primary_IP_Address IP_Address'),
+      os: toKeys('OS_according_to_the_VMware_Tools OS_according_to_the_configuration_file OS'),
+      type: [],
+      level: [],
+      network: [],
+      shared: [],
+    },
+    skip: [{ keys: toKeys('Template'), when: /^true$/i }],
+  },
+  // Its workbook's other sheets are about datastores, switches, licences and the like.
+  {
+    id: 'rvtools',
+    matches: matchAnyFields('VI_SDK_Server|RVTools_version'),
+    keys: {},
+    skip: [{ keys: toKeys('VI_SDK_Server RVTools_version'), when: /^/ }],
+  },
+  {
     id: 'claroty-assets',
     matches: matchAnyFields('name asset_type virtual_zone_name'),
     keys: { name: toKeys('name hostname'), address: toKeys('ipv4 ipv6 mac'), zone: toKeys('virtual_zone_name') },

@@ -160,3 +160,17 @@ test('a network may be a range, or have its mask in another cell', async () => {
     '10.0.9.0/25',
   ]);
 });
+
+test('RVTools’ machines have their guests’ systems, and its templates and other sheets give no device', async () => {
+  const { devices } = await readInventory(
+    'VM,Powerstate,Template,DNS Name,PowerOn,Creation date,Primary IP Address,HA Restart Priority,Firmware,Annotation,Host,OS according to the configuration file,OS according to the VMware Tools,VI SDK Server',
+    'hist-1,poweredOn,False,hist-1.plant.local,2026/01/03 10:00:00,2024/02/03 11:00:00,10.0.2.5,medium,efi,Plant historian,esx-1,Windows Server 2016,Windows Server 2019,vc',
+    'old-1,poweredOff,False,,,2021/03/03 11:00:00,,medium,bios,,esx-2,Windows 7,,vc',
+    'base,poweredOff,True,,,2021/03/03 11:00:00,,medium,bios,,esx-2,Windows 10,,vc',
+  );
+  expect(devices).toMatchObject([
+    { names: ['hist-1', 'hist-1.plant.local'], addresses: ['10.0.2.5'], os: 'Windows Server 2019' },
+    { names: ['old-1'], addresses: [], os: 'Windows 7' },
+  ]);
+  expect((await readInventory('Name,Address,Type,VI SDK Server', 'store-1,10.0.9.9,NFS,vc')).devices).toEqual([]);
+});
