@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { fromEvent, type FileWithPath } from 'file-selector';
 import { useEffect, useState, type ChangeEvent } from 'react';
+import { createYielder } from '../../model/task';
 import type { DroppedFileInput } from '../../worker/api';
 import { addFiles, notifyError } from '../state/actions';
 
@@ -8,13 +9,22 @@ import { addFiles, notifyError } from '../state/actions';
 const MOST_OPEN_STREAMS = 64;
 
 /** Opens the newest files at once, before anything can write to them. engine/sources/dropped-file.ts copies them from there. */
-function openStreams(files: DroppedFileInput[]): DroppedFileInput[] {
-  const newest = files.toSorted((a, b) => b.file.lastModified - a.file.lastModified).slice(0, MOST_OPEN_STREAMS);
-  const streams = newest.map((dropped) => {
+async function openStreams(files: DroppedFileInput[]): Promise<DroppedFileInput[]> {
+  // A file's date and its stream each wait for another process, and hundreds of them would freeze the page.
+  const yieldToPage = createYielder();
+  const dated: { dropped: DroppedFileInput; modified: number }[] = [];
+  for (const dropped of files) {
+    dated.push({ dropped, modified: dropped.file.lastModified });
+    await yieldToPage();
+  }
+  const streams: ReadableStream<Uint8Array>[] = [];
+  for (const { dropped } of dated.sort((a, b) => b.modified - a.modified).slice(0, MOST_OPEN_STREAMS)) {
     dropped.size = dropped.file.size;
     // A pipe reads its first chunk without being asked.
-    return (dropped.stream = dropped.file.stream().pipeThrough(new TransformStream<Uint8Array, Uint8Array>()));
-  });
+    dropped.stream = dropped.file.stream().pipeThrough(new TransformStream<Uint8Array, Uint8Array>());
+    streams.push(dropped.stream);
+    await yieldToPage();
+  }
   return transfer(files, streams);
 }
 
@@ -42,7 +52,8 @@ export function useFileDrop(): boolean {
         name: (file.relativePath ?? file.name).replace(/^\.?\//, ''),
       });
       fromEvent(event)
-        .then((files) => addFiles(openStreams((files as FileWithPath[]).map(toNamedFile))))
+        .then((files) => openStreams((files as FileWithPath[]).map(toNamedFile)))
+        .then(addFiles)
         .catch(notifyError);
     });
     return () => listeners.abort();
@@ -57,7 +68,7 @@ export function FileButton() {
     const files = [...(input.files ?? [])];
     // Or choosing the same file again would do nothing.
     input.value = '';
-    if (files.length) void addFiles(openStreams(files.map((file) => ({ file, name: file.name }))));
+    if (files.length) void openStreams(files.map((file) => ({ file, name: file.name }))).then(addFiles);
   }
   return (
     <label className="button file">
