@@ -146,7 +146,8 @@ function toChainAtVerdict(snapshot: CaseSnapshot, chain: Chain): ChainAtVerdict 
   const { analysis } = snapshot;
   return {
     title: getItemTitle(snapshot, chain),
-    score: chain.score,
+    // A score that is no number would keep the verdict from being saved.
+    score: chain.score || 0,
     steps: chain.steps.map((step) => outlineStep(analysis, step)),
     edges: orderLinks(chain).map(({ link, from, to }) => ({ from, to, reason: explainLink(analysis, link) })),
   };

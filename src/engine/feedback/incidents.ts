@@ -5,7 +5,7 @@ import type { Reason } from '../../analysis/explain/reason';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { findConnectedSteps, connectAllSteps } from '../../analysis/link/connect';
 import type { StepTree } from '../../analysis/link/forest';
-import { createStep, createStepComparator, type Link, type Step } from '../../analysis/link/step';
+import { createStepComparator, type Link, type Step } from '../../analysis/link/step';
 import { adjustScore, indexChainMembers, scoreChain, type Chain } from '../../analysis/rank';
 import type { Compromise } from '../../model/memory';
 import { filterEntries } from '../../model/triage';
@@ -13,12 +13,10 @@ import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { maxBy } from '../../table/order';
 import { DisjointSets, distinct } from '../../table/sets';
+import { createLoneStep } from '../lone-step';
 import { listAssetBursts } from './assets';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 import type { CompromisedAsset } from './compromises';
-
-/** A burst that a rule covers has a prior of minus infinity, which would make its chain's score meaningless. */
-const MIN_PRIOR = -20;
 
 /** A chain, or a burst that is in none. */
 type ChainOrBurst = Chain | number;
@@ -71,15 +69,11 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
     return covered.has(burst);
   }
 
-  function createLoneStep(burst: number): Step {
-    const step = createStep(analysis, burst);
+  function createJoiningStep(burst: number): Step {
+    const step = createLoneStep(analysis, burst);
     // A habit that is named as hostile, and comes after the verdict, may be just what the attacker hides behind.
     const mayBeRoutine = covered.has(burst) || step.classification.intent !== 'hostile';
-    return {
-      ...step,
-      prior: Math.max(step.prior, MIN_PRIOR),
-      isRoutine: mayBeRoutine && isGreyed(analysis.greyReasons[burst]),
-    };
+    return { ...step, isRoutine: mayBeRoutine && isGreyed(analysis.greyReasons[burst]) };
   }
 
   const members = allCompromised.map((compromised): IncidentMember => {
@@ -108,7 +102,7 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
       joining.some((burst) => bursts.end[burst] > compromised.seenUntil),
     );
     if (items.length < 2 && !isOngoing) continue;
-    const incident = buildIncidentChain(analysis, group, items, { isOngoing, createLoneStep });
+    const incident = buildIncidentChain(analysis, group, items, { isOngoing, createJoiningStep });
     for (const item of items) if (typeof item !== 'number') chains.delete(item);
     for (const { burst } of incident.steps) if (burst !== NONE) greyReasons[burst] = GREY.chained;
     chains.add(incident);
@@ -145,10 +139,10 @@ function buildIncidentChain(
   analysis: Analysis,
   members: IncidentMember[],
   items: ChainOrBurst[],
-  { isOngoing, createLoneStep }: { isOngoing: boolean; createLoneStep: (burst: number) => Step },
+  { isOngoing, createJoiningStep }: { isOngoing: boolean; createJoiningStep: (burst: number) => Step },
 ): Chain {
   const parts = items.filter((item) => typeof item !== 'number');
-  const lone = items.filter((item) => typeof item === 'number').map(createLoneStep);
+  const lone = items.filter((item) => typeof item === 'number').map(createJoiningStep);
   const compareSteps = createStepComparator(analysis.directory);
   const steps = [...parts.flatMap((part) => part.steps), ...lone].sort(compareSteps);
   const earlierParts = parts.flatMap(({ earlier }) => earlier ?? []);

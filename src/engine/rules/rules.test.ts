@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseStoredCase } from '../../storage/schema';
 import { createTestCase, exportReport, formatAlertCsv, toUploads } from '../../testing/engine';
-import { recordCommand } from '../../testing/triage';
+import { recordCommand, recordVerdict } from '../../testing/triage';
 import { QUERIES } from '../queries';
 import { buildCaseBundle } from '../saving/stored-case';
 
@@ -118,4 +118,14 @@ test('a rule that was stored with an invisible mark in its threat’s name still
   const action = { type: 'rule', rule: { threat: 'Mail removed\u200b', start: 0, end: 2e12 } };
   await open.change({ journal: [{ id: 'old', at: 0, by: '', note: '', summary: '', action }] });
   expect(await greyedIn(open)).toEqual([0]);
+});
+
+test.each([1, 2])('a verdict on an item of %i steps that a rule covers is saved', async (count) => {
+  const { open } = await withRule([]);
+  const nodes = (await exportReport(open)).nodes.slice(0, count).map(({ id }) => id);
+  if (count > 1) await recordCommand(open, { type: 'merge', subjects: { nodes } });
+  await recordVerdict(open, 'escalated', { items: [`c${nodes[0]}`] });
+  const { stored, omissions } = await buildCaseBundle(open.snapshot);
+  expect(omissions).toEqual([]);
+  expect(stored.journal.at(-1).action).toMatchObject({ verdict: 'escalated', chains: [{ score: expect.any(Number) }] });
 });
