@@ -25,16 +25,18 @@ export class MemoryBuilder {
   private readonly entityIds: Map<string, number>;
   /** The series that it began with are sorted, and so need no index. */
   private readonly sortedCount: number;
-  private readonly addedSeries = new TupleIndex();
+  private readonly addedSeries: TupleIndex;
 
-  constructor({ sites, threats, ends, entities, series }: SiteMemory) {
+  /** Room for `expectedSeries` more costs no memory until it is used, whereas growing leaves copies behind. */
+  constructor({ sites, threats, ends, entities, series }: SiteMemory, expectedSeries = 0) {
     this.sortedCount = series.site.length;
     this.sites = [...sites];
     this.threats = [...threats];
     this.ends = [...ends];
     this.entities = [...entities];
     // Resizing also copies the columns, so the given memory is not changed.
-    this.series = resizeColumns(series, this.sortedCount + 1);
+    this.series = resizeColumns(series, this.sortedCount + expectedSeries + 1);
+    this.addedSeries = new TupleIndex(expectedSeries);
     this.threatIds = new Map(threats.map(({ name }, id) => [toThreatKey(name), id]));
     this.endIds = new Map(ends.map((end, id) => [toEndKey(end), id]));
     this.entityIds = new Map(entities.map((entity, id) => [entity, id]));

@@ -8,8 +8,8 @@ import {
   type RememberedDay,
   type RememberedSeries,
 } from '../model/memory';
-import type { Pausable } from '../model/task';
-import { gather, findIndexes, NONE, resizeColumns } from '../table/columns';
+import { visitIndexes, type Pausable } from '../model/task';
+import { gather, gatherColumns, findIndexes, NONE, resizeColumns } from '../table/columns';
 import { argsort, compareText } from '../table/order';
 import { distinct } from '../table/sets';
 import { toEndKey } from './ends';
@@ -33,47 +33,29 @@ export function* compactMemory(memory: SiteMemory): Pausable<SiteMemory> {
 function* sortAndTrim(memory: SiteMemory): Pausable<SiteMemory> {
   const kept = yield* chooseSeries(memory);
   yield;
-  const old = memory.series;
-  const sites = sortUsed(memory.sites, (site) => site, [gather(old.site, kept)]);
-  const threats = sortUsed(memory.threats, ({ name }) => toThreatKey(name), [gather(old.threat, kept)]);
+  const series = gatherColumns(memory.series, kept);
+  const sites = sortAndRenumber(memory.sites, (site) => site, [series.site]);
+  const threats = sortAndRenumber(memory.threats, ({ name }) => toThreatKey(name), [series.threat]);
   yield;
-  const ends = sortUsed(memory.ends, toEndKey, [gather(old.source, kept), gather(old.target, kept)]);
+  const ends = sortAndRenumber(memory.ends, toEndKey, [series.source, series.target]);
   yield;
-  const site = renumberColumn(old.site, sites.places);
-  const threat = renumberColumn(old.threat, threats.places);
-  const source = renumberColumn(old.source, ends.places);
-  const target = renumberColumn(old.target, ends.places);
-  const renumbered = { site, threat, source, target };
+  const entities = sortAndRenumber(memory.entities, (entity) => entity, [series.account, series.file]);
   yield;
   // A plain array's sort is quick on what is nearly in order already.
-  const order = new Uint32Array(Array.from(kept).sort((a, b) => compareSeries(renumbered, a, b)));
-  const places = invertOrder(order, site.length);
+  const order = new Uint32Array(Array.from(kept.keys()).sort((a, b) => compareSeries(series, a, b)));
+  const places = invertOrder(gather(kept, order), memory.series.site.length);
   const days: RememberedDay[] = [];
   for (const day of memory.days) {
     yield;
     days.push(renumberDay(day, places));
   }
-  yield;
-  const entities = sortUsed(memory.entities, (entity) => entity, [gather(old.account, kept), gather(old.file, kept)]);
   return {
     ...memory,
-    sites: sites.items,
-    threats: threats.items,
-    ends: ends.items,
-    entities: entities.items,
-    series: {
-      site: gather(site, order),
-      threat: gather(threat, order),
-      source: gather(source, order),
-      target: gather(target, order),
-      severity: gather(old.severity, order),
-      peak: gather(old.peak, order),
-      account: renumberColumn(gather(old.account, order), entities.places),
-      file: renumberColumn(gather(old.file, order), entities.places),
-      firstDay: gather(old.firstDay, order),
-      forgottenUntil: gather(old.forgottenUntil, order),
-      dismissedBy: gather(old.dismissedBy, order),
-    },
+    sites,
+    threats,
+    ends,
+    entities,
+    series: gatherColumns(series, order),
     days: days.filter(({ series }) => series.length),
   };
 }
@@ -116,11 +98,10 @@ function* chooseSeries({ series, ends, threats, days }: SiteMemory): Pausable<Ui
     (id) => -priority[id],
     (id) => Number(seriesCountByEnd[series.source[id]] === 1),
   ];
+  const keys = new Float64Array(used.length);
   let ranked = used;
   for (const getKey of sortKeys) {
-    yield;
-    const keys = new Float64Array(ranked).map(getKey);
-    yield;
+    yield* visitIndexes(keys.length, (at) => (keys[at] = getKey(ranked[at])));
     ranked = gather(ranked, argsort(keys));
   }
   yield;
@@ -138,31 +119,24 @@ const rankTexts = (texts: string[]): Int32Array =>
     texts.length,
   );
 
-/** The items that the columns refer to, in order of their keys, and the new place of each old one. */
-function sortUsed<T>(
-  items: T[],
-  toKey: (item: T) => string,
-  columns: Int32Array[],
-): { items: T[]; places: Int32Array } {
+/** The items that the columns refer to, in order of their keys. The columns are changed to refer to these. */
+function sortAndRenumber<T>(items: T[], toKey: (item: T) => string, columns: Int32Array[]): T[] {
   const isUsed = new Uint8Array(items.length);
   for (const column of columns)
     for (let at = 0; at < column.length; at++) if (column[at] !== NONE) isUsed[column[at]] = 1;
   const keys = items.map((item, id) => (isUsed[id] ? toKey(item) : ''));
   const order = Array.from(findIndexes(items.length, (id) => isUsed[id] === 1));
   order.sort((a, b) => compareText(keys[a], keys[b]));
-  return { items: order.map((id) => items[id]), places: invertOrder(order, items.length) };
+  const places = invertOrder(order, items.length);
+  for (const column of columns)
+    for (let at = 0; at < column.length; at++) if (column[at] !== NONE) column[at] = places[column[at]];
+  return order.map((id) => items[id]);
 }
 
 function invertOrder(order: ArrayLike<number>, length: number): Int32Array {
   const places = new Int32Array(length).fill(NONE);
   for (let place = 0; place < order.length; place++) places[order[place]] = place;
   return places;
-}
-
-function renumberColumn(column: Int32Array, places: Int32Array): Int32Array {
-  const renumbered = new Int32Array(column.length);
-  for (let at = 0; at < column.length; at++) renumbered[at] = column[at] === NONE ? NONE : places[column[at]];
-  return renumbered;
 }
 
 function renumberDay({ day, series, sightings }: RememberedDay, places: Int32Array): RememberedDay {

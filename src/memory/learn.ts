@@ -20,13 +20,13 @@ import { visitIndexes, type Pausable } from '../model/task';
 import { toDay, toHour } from '../model/time';
 import type { JournalEntry, JournalEntryOfType, Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
-import { getOrCreate, memoize } from '../table/groups';
+import { getOrCreate, groupBy, memoize } from '../table/groups';
 import { distinct } from '../table/sets';
 import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
 import { findSite, toRememberedEnd } from './ends';
 import { visitSeriesEntities } from './series-entities';
-import { indexDay, listDays, listSightings, packDay, type SightingsByDay } from './sightings';
+import { indexDay, listDays, listSightings, packDay } from './sightings';
 
 /** The verdict on each burst that the case's history speaks of. It is `null` where a verdict has been taken back. */
 export type VerdictsByBurst = ReadonlyMap<number, JournalEntryOfType<'verdict'> | null>;
@@ -49,7 +49,7 @@ export function* addCaseToMemory(
   const window = distinct([...storedDays.keys(), ...listDays(bursts)])
     .sort((a, b) => a - b)
     .slice(-LIMITS.memoryDays);
-  const builder = new MemoryBuilder(memory);
+  const builder = new MemoryBuilder(memory, bursts.seriesCount);
   const registerSeries = createSeriesRegistrar(builder, analysis);
   const ids = new Int32Array(bursts.seriesCount);
   yield* visitIndexes(ids.length, (series) => (ids[series] = registerSeries(analysis.baseline.firstBursts[series])));
@@ -59,8 +59,6 @@ export function* addCaseToMemory(
   yield* visitHourlyCounts(folded, (series, alerts) => builder.recordPeak(ids[series], alerts));
   yield* visitSeriesEntities(folded, (series, column, entity) => builder.recordEntity(ids[series], column, entity));
 
-  const changed: SightingsByDay = new Map();
-  const getDaySightings = (day: number) => getOrCreate(changed, day, () => indexDay(storedDays.get(day)));
   const outcomes = findOutcomes(analysis, verdicts);
   // The memory cannot tell which of several verdicts has been taken back, so such a series is counted afresh.
   for (const [burst, entry] of verdicts) if (!entry?.action.verdict) builder.clearDismissals(ids[bursts.series[burst]]);
@@ -71,26 +69,26 @@ export function* addCaseToMemory(
   const judged = listSeriesByDay(analysis, verdicts.keys());
   for (const [day, seen] of yield* listSightings(bursts, new Set(window), (burst) => outcomes[burst])) {
     yield;
-    const sightings = getDaySightings(day);
+    const sightings = indexDay(storedDays.get(day));
     for (const [series, sighting] of seen) {
       const known = sightings.get(ids[series]);
       const merge = judged.get(day)?.has(series) ? mergeJudgedSighting : mergeUnjudgedSighting;
       sightings.set(ids[series], known === undefined ? sighting : merge(known, sighting));
     }
-  }
-  for (const { burst, start } of listConfirmedEarlierSteps(analysis, outcomes)) {
-    const sightings = getDaySightings(toDay(start));
-    const id = registerSeries(burst);
-    const known = sightings.get(id);
-    // A verdict that the step got in its own case stands.
-    if (known !== undefined && !isDismissed(known))
-      sightings.set(id, replaceOutcome(known, SIGHTING_OUTCOME.confirmed));
-  }
-
-  for (const [day, sightings] of changed) {
-    yield;
     storedDays.set(day, packDay(day, sightings));
   }
+  for (const [day, steps] of groupBy(listConfirmedEarlierSteps(analysis, outcomes), ({ start }) => toDay(start))) {
+    yield;
+    const sightings = indexDay(storedDays.get(day));
+    for (const id of steps.map(({ burst }) => registerSeries(burst))) {
+      const known = sightings.get(id);
+      // A verdict that the step got in its own case stands.
+      if (known !== undefined && !isDismissed(known))
+        sightings.set(id, replaceOutcome(known, SIGHTING_OUTCOME.confirmed));
+    }
+    storedDays.set(day, packDay(day, sightings));
+  }
+
   const days = window.flatMap((day) => storedDays.get(day) ?? []);
   return yield* compactMemory({ ...memory, ...builder.finish(), days });
 }

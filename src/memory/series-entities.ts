@@ -32,6 +32,7 @@ export function* visitSeriesEntities(
   { files, burstByAlert, bursts }: FoldedAlerts,
   visit: (series: number, column: EntityColumn, entity: string) => void,
 ): Pausable<void> {
+  if (!files.some(({ table }) => table.entities)) return;
   const createKeys = (): Float64Array => new Float64Array(bursts.seriesCount).fill(Infinity);
   const lowestKeys = { account: createKeys(), file: createKeys() };
   for (const { table, firstAlert } of files) {

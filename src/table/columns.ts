@@ -19,11 +19,17 @@ export function resizeColumn<T extends Column>(column: T, length: number): T {
 export const ensureCapacity = <T extends Column>(column: T, length: number): T =>
   length > column.length ? resizeColumn(column, 2 * length) : column;
 
-export function resizeColumns<T extends { [K in keyof T]: Column }>(columns: T, length: number): T {
-  return Object.fromEntries(
-    Object.entries<Column>(columns).map(([name, column]) => [name, resizeColumn(column, length)]),
-  ) as T;
+type Columns<T> = { [K in keyof T]: Column };
+
+function mapColumns<T extends Columns<T>>(columns: T, change: (column: Column) => Column): T {
+  return Object.fromEntries(Object.entries<Column>(columns).map(([name, column]) => [name, change(column)])) as T;
 }
+
+export const resizeColumns = <T extends Columns<T>>(columns: T, length: number): T =>
+  mapColumns(columns, (column) => resizeColumn(column, length));
+
+export const gatherColumns = <T extends Columns<T>>(columns: T, rows: Column): T =>
+  mapColumns(columns, (column) => gather(column, rows));
 
 export function gather<T extends Column>(column: T, rows: Column): T {
   const picked = allocateLike(column, rows.length);

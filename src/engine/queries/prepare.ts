@@ -40,10 +40,15 @@ const LATER_PREPARATIONS: Preparation[] = [
   (snapshot) => queryGreyedThreats(snapshot),
   (snapshot) => queryMatrix(snapshot, { groupBy: 'type' }),
   ({ folded }) => countAllAlertsByDevice(folded),
-  // These take each kind of loop that a search has. A function is compiled in full only after its second call.
+];
+
+/** These take each kind of loop that a search has. A function is compiled in full only after its second call. */
+const SEARCH_REHEARSALS: Preparation[] = [
   ...['state:greyed', '-state:greyed', 'after:2000-01-01', 'before:2001-01-01'].map(rehearseSearch),
   ...['port:1 OR port:2', 'severity:low -port:1'].map(rehearseSearch),
 ];
+/** Beyond this, compiling is a small part of a search, and rehearsing leaves hundreds of megabytes of garbage. */
+const MAX_REHEARSED_ALERTS = 3_000_000;
 
 const getProgress = memoize((_: CaseSnapshot['folded']) => ({ hasStarted: false }));
 
@@ -66,4 +71,5 @@ export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
   await runEach(FIRST_PREPARATIONS);
   for (const origin of files) await origin.loadFingerprints(yieldToOthers);
   await runEach(LATER_PREPARATIONS);
+  if (folded.burstByAlert.length <= MAX_REHEARSED_ALERTS) await runEach(SEARCH_REHEARSALS);
 }
