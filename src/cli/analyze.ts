@@ -19,6 +19,7 @@ import { rethrowAsInputError, writeOutput } from './files';
 import { readMappingFile, readUploadsWithOptions } from './import-options';
 import { assertAllImported, printDisclosureOffers, printSourceSummary } from './messages';
 import { createChoiceOption, createFileCommand, createNumberOption, createRepeatedOption } from './options';
+import { assertSeparateOutputs } from './outputs';
 import './reading-threads';
 import './wasm';
 
@@ -70,6 +71,12 @@ async function analyze(
   if (redactionKey !== undefined && !redact) throw new InputError('--redaction-key needs --redact');
   if (disclose && !redact) throw new InputError('--disclose needs --redact');
   if (save !== undefined && redact) throw new InputError('--save writes the whole case, so it cannot go with --redact');
+  const inputs = [options.inventory, options.matrix, options.indicators, options.mapping, options.memory];
+  const outputs = { '--out': options.out, '--redaction-key': redactionKey };
+  await assertSeparateOutputs(outputs, [paths, ...inputs]);
+  // A case file may be saved over itself.
+  const plainFiles = paths.filter((path) => !path.endsWith('.greychain'));
+  await assertSeparateOutputs({ ...outputs, '--save': save }, [plainFiles, ...inputs]);
 
   const mapping = await readMappingFile(options.mapping);
   const { cases, others, failures } = await findCaseFiles(await readUploadsWithOptions(paths, options, mapping));

@@ -3,6 +3,7 @@ import { InputError } from '../model/errors';
 import { formatList, formatNumber, quoteText } from '../model/format';
 import { writeOutput } from './files';
 import { pickTimeOptions } from './options';
+import { assertSeparateOutputs } from './outputs';
 import {
   assertColumnsExist,
   loadSourceFiles,
@@ -18,6 +19,7 @@ export const detectCommand = createTelemetryCommand('detect')
 
 detectCommand.action(async (paths, options) => {
   if (paths.length < 2) throw new InputError('detect needs a detector and a file; see greychain --help');
+  await assertSeparateOutputs({ '--out': options.out }, [paths, options.inventory]);
   const [model] = await loadSourceFiles(paths.slice(0, 1), { holds: 'detector' });
   if (!model?.detector) throw new InputError(`${paths[0]}: it holds no detector`);
 

@@ -68,3 +68,18 @@ test('a silent host is told of, and what only the memory knows stays out of the 
   expect(messages).toHaveBeenCalledWith(warnings[0]);
   expect([matrix.threats.length, matrix.devices.includes('10.0.9.9')]).toEqual([4, false]);
 });
+
+test('no output replaces an input, the memory or another output, but a case file is saved over itself', async () => {
+  const alerts = writeTestFile('kept.csv', formatDayCsv(0));
+  const [memory, saved, out] = ['kept-memory', 'kept.greychain', 'kept-report'].map((name) => join(folder, name));
+  const run = (...args) => analyze([...args, '--memory', memory]);
+  await run(alerts, '--save', saved, '--out', out);
+  await run(saved, '--save', saved, '--out', out);
+  const readAll = () => [alerts, memory, saved, out].map((path) => readFileSync(path));
+  const before = readAll();
+  await expect(run(saved, '--out', `${folder}/./kept.greychain`)).rejects.toThrow('is read, so --out cannot');
+  await expect(run(alerts, '--out', memory)).rejects.toThrow('is read, so --out cannot');
+  await expect(run(alerts, '--save', alerts)).rejects.toThrow('is read, so --save cannot');
+  await expect(run(alerts, '--redact', '--out', out, '--redaction-key', out)).rejects.toThrow('is written by --out');
+  expect(readAll()).toEqual(before);
+});

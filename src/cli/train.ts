@@ -18,6 +18,7 @@ import {
   parseNumber,
   pickTimeOptions,
 } from './options';
+import { assertSeparateOutputs } from './outputs';
 import {
   assertColumnsExist,
   loadSourceFiles,
@@ -57,6 +58,7 @@ export const trainCommand = createTelemetryCommand('train')
 
 trainCommand.action(async (paths, options) => {
   if (!paths.length) throw new InputError('train needs at least one file; see greychain --help');
+  await assertSeparateOutputs({ '--out': options.out }, [paths, options.rules]);
   const { budget, variants } = DETECTOR_KINDS[options.detector];
   const settings: TrainingSettings = {
     kind: options.detector,
