@@ -12,26 +12,39 @@ import { createStep, createStepComparator, findReachedDevice, getTacticRank, typ
 
 export const UNUSUAL_PRIOR = toLogOdds(UNUSUAL_FROM);
 
-/** In the order of `createStepComparator`. */
-export function createCandidates(context: AnalysisContext, bursts: Uint32Array): CandidateStep[] {
+const features = createFeatureVector(BURST_FEATURES);
+
+function weighAlone(context: AnalysisContext, burst: number) {
+  const evidence = splitEvidence(context, computeBurstFeatures(context, burst, features));
+  if (context.marks.has(burst)) evidence.baseline += SUPPLIED_WEIGHT;
+  return {
+    evidence,
+    history: features[BURST_FEATURES.at.history],
+    isolation: context.baseline.computeIsolation(burst),
+  };
+}
+
+/** In the order of `createStepComparator`. The bursts that are `known` from an earlier graph are not weighed again. */
+export function createCandidates(
+  context: AnalysisContext,
+  bursts: Uint32Array,
+  known?: Map<number, CandidateStep>,
+): CandidateStep[] {
   const steps = Array.from(bursts, (burst) => createStep(context, burst)).sort(createStepComparator(context.directory));
   const entities = listSharedEntities(context, steps);
-  const x = createFeatureVector(BURST_FEATURES);
   const candidates = steps.map((step, place): CandidateStep => {
     const { burst, threat, classification, source, target, actor, start, end, severity, prior, futile } = step;
-    const evidence = splitEvidence(context, computeBurstFeatures(context, burst, x));
-    if (context.marks.has(burst)) evidence.baseline += SUPPLIED_WEIGHT;
+    const { evidence, history, isolation } = known?.get(burst) ?? weighAlone(context, burst);
     // Not spread: objects of one shape are smaller and quicker, and there may be a million.
     // prettier-ignore
     return {
-      burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place, evidence,
+      burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place,
+      evidence, history, isolation,
       series: context.bursts.series[burst],
       reached: findReachedDevice(context, step),
       tacticRank: getTacticRank(step),
       isUnusual: prior >= UNUSUAL_PRIOR,
       probability: toProbability(prior),
-      history: x[BURST_FEATURES.at.history],
-      isolation: context.baseline.computeIsolation(burst),
       entities: entities[place],
       // `groupCandidates` sets it.
       group: undefined as unknown as CandidateGroup,

@@ -1,6 +1,6 @@
 // Stage 4: from bursts to the best forest of linked steps.
 import { dropRoutine } from '../../model/chain';
-import { NONE } from '../../table/columns';
+import { NONE, resizeColumns } from '../../table/columns';
 import { BENEFIT_OF_DOUBT } from '../constants';
 import type { AnalysisContext } from '../context';
 import { createFeatureVector, computeWeightedSum } from '../evidence/features';
@@ -31,6 +31,9 @@ export interface StepTree {
   earlier?: StepTree;
 }
 
+/** Room for so many options of each step costs no memory until it is used. */
+const USUAL_OPTIONS = 40;
+
 /** `observe` is shown each option's features, for fitting. */
 export function buildLinkGraph(
   context: AnalysisContext,
@@ -39,20 +42,16 @@ export function buildLinkGraph(
   observe?: (x: Float64Array) => void,
   known?: KnownWeights,
 ): LinkGraph {
-  const candidates = createCandidates(context, bursts);
-  const graph = {
-    candidates,
-    steps: [] as CandidateStep[],
-    members: [] as LinkGraph['members'],
-    offsets: [0],
-    predecessors: [] as number[],
-    weights: [] as number[],
-  };
-  /** For each lead, by its place among the candidates, its place in `graph.steps`. */
+  const alike = known?.findAlike(bursts.length);
+  const candidates = createCandidates(context, bursts, alike?.candidates);
+  const steps: CandidateStep[] = [];
+  const offsets = [0];
+  const room = USUAL_OPTIONS * candidates.length;
+  let options = { members: new Int32Array(room), predecessors: new Int32Array(room), weights: new Float64Array(room) };
+  /** For each candidate, its group's place in `steps`. */
   const positions = new Int32Array(candidates.length);
   const common = createFeatureVector(LINK_FEATURES);
   const x = createFeatureVector(LINK_FEATURES);
-  const findKnown = known?.createFinder(candidates.length);
 
   function weighOption(supplied: number): number {
     observe?.(x);
@@ -60,36 +59,38 @@ export function buildLinkGraph(
   }
 
   /** To start a chain, and then to follow each predecessor. */
-  function weighOptions(step: CandidateStep, predecessors: CandidateStep[], nearby: NearbyActivity): number[] {
+  function weighOptions(step: CandidateStep, predecessors: CandidateStep[], nearby: NearbyActivity, at: number): void {
     computeStepFeatures(step, nearby, common);
     x.set(common);
     addStartFeatures(context, step, x);
-    const weights = [weighOption(weighSuppliedCell(context, step, step.actor))];
+    options.weights[at] = weighOption(weighSuppliedCell(context, step, step.actor));
     for (const other of predecessors) {
       x.set(common);
       addLinkFeatures(context, routes, other, step, nearby, x);
-      weights.push(weighOption(weighSuppliedCell(context, other, step.actor)));
+      options.weights[++at] = weighOption(weighSuppliedCell(context, other, step.actor));
     }
-    return weights;
-  }
-
-  function addOption(member: CandidateStep | undefined, weight: number): void {
-    graph.members.push(member);
-    graph.predecessors.push(member ? positions[member.group.lead.place] : NONE);
-    graph.weights.push(weight);
   }
 
   function addStep(step: CandidateStep, predecessors: CandidateStep[]): void {
+    const from = offsets[steps.length];
+    const to = from + 1 + predecessors.length;
+    if (to > options.weights.length) options = resizeColumns(options, 2 * to);
+    options.members[from] = options.predecessors[from] = NONE;
+    for (let i = 0; i < predecessors.length; i++) {
+      options.members[from + 1 + i] = predecessors[i].place;
+      options.predecessors[from + 1 + i] = positions[predecessors[i].place];
+    }
     const nearby = measureNearbyActivity(step, predecessors);
     step.group.pace = nearby.pace;
-    const weights = findKnown?.(step, predecessors) ?? weighOptions(step, predecessors, nearby);
-    addOption(undefined, weights[0]);
-    for (let i = 0; i < predecessors.length; i++) addOption(predecessors[i], weights[i + 1]);
-    positions[step.place] = graph.steps.push(step) - 1;
-    graph.offsets.push(graph.weights.length);
+    const weights = alike?.findWeights(step, predecessors);
+    if (weights) options.weights.set(weights, from);
+    else weighOptions(step, predecessors, nearby, from);
+    for (const { place } of step.group.members) positions[place] = steps.length;
+    steps.push(step);
+    offsets.push(to);
   }
 
-  const earlier = new PredecessorIndex(context, routes);
+  const earlier = new PredecessorIndex(context, routes, candidates.length);
   for (const step of candidates) {
     const { lead, members } = step.group;
     if (step.place > lead.place) earlier.add(step);
@@ -98,7 +99,7 @@ export function buildLinkGraph(
     // The members before the lead have waited, so that a group cannot follow itself.
     for (const member of members) if (member.place <= lead.place) earlier.add(member);
   }
-  return graph;
+  return { candidates, steps, offsets, ...resizeColumns(options, offsets[steps.length]) };
 }
 
 /** The trees of two or more steps, and each other candidate's log-odds of attack among its neighbours. */
@@ -115,7 +116,7 @@ export function buildForest(
   const trees: StepTree[] = [];
   graph.steps.forEach((step, i) => {
     if (taken[i] === NONE) return;
-    const from = graph.members[taken[i]];
+    const from = graph.members[taken[i]] === NONE ? undefined : graph.candidates[graph.members[taken[i]]];
     const tree = (from && treeByGroup.get(from.group)) ?? { steps: [], links: [] };
     if (from) tree.links.push({ ...createLink(context, from, step), weight: graph.weights[taken[i]] });
     else trees.push(tree);

@@ -1,44 +1,60 @@
 // A case is linked twice, and twice more for each rule. Most steps have the same options each time, and keep their weights.
+import { NONE } from '../../table/columns';
+import { maxBy } from '../../table/order';
 import type { CandidateGroup, CandidateStep } from './candidate-step';
 import type { LinkGraph } from './link-graph';
 
-/** A graph takes about two kilobytes for each candidate, so a larger one is not kept. */
+/** A graph takes about a kilobyte for each candidate, so a larger one is not kept. */
 const MAX_CANDIDATES = 50_000;
 
-/**
- * Gives the weights of a step's options, unless its group or any of its predecessors has changed.
- * It must be asked about each lead in turn, once that group has its pace.
- */
-type WeightFinder = (step: CandidateStep, predecessors: CandidateStep[]) => number[] | undefined;
-
-/** The weights of the latest graph. It serves one context, whatever rules are applied to that. */
+/** The latest graph of each of the two linkings. They serve one context, whatever rules are applied to that. */
 export class KnownWeights {
-  private graph?: LinkGraph;
+  private graphs: LinkGraph[] = [];
 
   keep(graph: LinkGraph): void {
-    this.graph = graph.candidates.length <= MAX_CANDIDATES ? graph : undefined;
+    this.graphs = graph.candidates.length <= MAX_CANDIDATES ? [graph, ...this.graphs.slice(0, 1)] : [];
   }
 
-  /** For a new graph with so many candidates. */
-  createFinder(count: number): WeightFinder | undefined {
-    const { graph } = this;
-    if (!graph) return undefined;
-    const positions = new Map(graph.steps.map(({ burst }, position) => [burst, position]));
-    /** By the place of each new candidate whose group has not changed: the old one. */
-    const unchanged = new Array<CandidateStep | undefined>(count).fill(undefined);
-    return (step, predecessors) => {
-      const position = positions.get(step.burst);
-      if (position === undefined) return undefined;
-      const { group } = graph.steps[position];
-      if (!isSameGroup(group, step.group)) return undefined;
-      step.group.members.forEach(({ place }, i) => (unchanged[place] = group.members[i]));
-      // The first option is to follow nothing.
-      const from = graph.offsets[position];
-      const to = graph.offsets[position + 1];
-      if (to - from !== 1 + predecessors.length) return undefined;
-      const isSame = predecessors.every(({ place }, i) => unchanged[place] === graph.members[from + 1 + i]);
-      return isSame ? graph.weights.slice(from, to) : undefined;
-    };
+  /** For a new graph with so many candidates, the known one that is nearest in size. */
+  findAlike(count: number): KnownGraph | undefined {
+    const graph = maxBy(this.graphs, ({ candidates }) => -Math.abs(candidates.length - count));
+    return graph && new KnownGraph(graph, count);
+  }
+}
+
+export class KnownGraph {
+  /** By burst. */
+  readonly candidates = new Map<number, CandidateStep>();
+  /** For each old lead, by its place among the candidates, its place among the steps. */
+  private readonly positions: Int32Array;
+  /** By the place of each new candidate whose group has not changed: its old place. */
+  private readonly unchanged: Int32Array;
+
+  constructor(
+    private readonly graph: LinkGraph,
+    count: number,
+  ) {
+    for (const candidate of graph.candidates) this.candidates.set(candidate.burst, candidate);
+    this.positions = new Int32Array(graph.candidates.length);
+    graph.steps.forEach(({ place }, position) => (this.positions[place] = position));
+    this.unchanged = new Int32Array(count).fill(NONE);
+  }
+
+  /**
+   * The weights of a step's options, unless its group or any of its predecessors has changed.
+   * It must be asked about each lead in turn, once that group has its pace.
+   */
+  findWeights(step: CandidateStep, predecessors: CandidateStep[]): Float64Array | undefined {
+    const { graph, unchanged } = this;
+    const group = this.candidates.get(step.burst)?.group;
+    if (!group || !isSameGroup(group, step.group)) return undefined;
+    step.group.members.forEach(({ place }, i) => (unchanged[place] = group.members[i].place));
+    // The first option is to follow nothing.
+    const from = graph.offsets[this.positions[group.lead.place]];
+    const to = graph.offsets[this.positions[group.lead.place] + 1];
+    if (to - from !== 1 + predecessors.length) return undefined;
+    const isSame = predecessors.every(({ place }, i) => unchanged[place] === graph.members[from + 1 + i]);
+    return isSame ? graph.weights.subarray(from, to) : undefined;
   }
 }
 

@@ -5,7 +5,7 @@ export interface LinkGraph extends LinkOptions {
   candidates: CandidateStep[];
   /** The lead of each group. `predecessors` refers to these. */
   steps: CandidateStep[];
-  /** For each option, the member of its predecessor's group that it follows. */
-  members: (CandidateStep | undefined)[];
-  weights: number[];
+  /** For each option, the member of its predecessor's group that it follows, by its place among the candidates. */
+  members: Int32Array;
+  weights: Float64Array;
 }

@@ -36,12 +36,17 @@ export class PredecessorIndex {
   private readonly byThreat = new RecentCandidates();
   private readonly bySeries = new Map<number, CandidateStep>();
   /** For each network, the latest unusual step on each of its recently active devices, the most recent last. */
-  private readonly activeByNetwork = new Map<string, CandidateStep[]>();
+  private readonly activeByNetwork = new Map<number, CandidateStep[]>();
+  /** By the place of each group's lead: where `find` last put that group. It spares a search among those found. */
+  private readonly foundAt: Uint32Array;
 
   constructor(
     private readonly context: AnalysisContext,
     private readonly routes: NetworkRoutes,
-  ) {}
+    candidateCount: number,
+  ) {
+    this.foundAt = new Uint32Array(candidateCount);
+  }
 
   add(step: CandidateStep): void {
     const { lead } = step.group;
@@ -60,9 +65,10 @@ export class PredecessorIndex {
     for (const list of this.listRelated(step)) {
       for (const other of list) {
         if (step.start - other.end > HORIZON || !isSameSite(this.context, other, step)) continue;
-        let at = 0;
-        while (at < found.length && found[at].group !== other.group) at++;
-        if (at === found.length || (reachesActor(other, step) && !reachesActor(found[at], step))) found[at] = other;
+        const { place } = other.group.lead;
+        const at = this.foundAt[place];
+        if (at >= found.length || found[at].group !== other.group) this.foundAt[place] = found.push(other) - 1;
+        else if (reachesActor(other, step) && !reachesActor(found[at], step)) found[at] = other;
       }
     }
     return found;
@@ -85,7 +91,7 @@ export class PredecessorIndex {
     for (const { id } of step.entities) lists.push(this.byEntity.get(id));
     // A habitual alert says nothing of a hop, unless it is a command to a controller.
     if (!step.isUnusual && step.classification.control !== 'command') return lists;
-    const { network = '' } = this.routes.getPosition(actor);
+    const { network = 0 } = this.routes.getPosition(actor);
     lists.push(this.byThreat.get(step.threat), this.activeByNetwork.get(network) ?? []);
     return lists;
   }

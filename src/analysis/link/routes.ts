@@ -8,15 +8,18 @@ import { getCellIndex, computeCellContrast } from '../matrix';
 
 interface NetworkPosition {
   /** Devices of one network can reach each other. Without one, a device is linked only by what its alerts share. */
-  network?: string;
+  network?: number;
   zone?: string;
+  zoneId?: number;
   level?: number;
 }
 
 /** What the inventory and the other alerts say of the way from one device to another. */
 export class NetworkRoutes {
   private readonly positions: (NetworkPosition | undefined)[];
-  private readonly reached = new Map<number, Set<string | number>>();
+  private readonly reached = new Map<number, Set<number>>();
+  /** Numbers are quicker to look up than names. These count down from -1, so that none is a device's. */
+  private readonly idByName = new Map<string, number>();
   private readonly waysIn = new Map<number, number>();
   private readonly entryThreats: number[];
   private readonly hasDmz: boolean;
@@ -33,8 +36,8 @@ export class NetworkRoutes {
   }
 
   isSameZone(source: number, target: number): boolean {
-    const { zone } = this.getPosition(target);
-    return zone !== undefined && zone === this.getPosition(source).zone;
+    const { zoneId } = this.getPosition(target);
+    return zoneId !== undefined && zoneId === this.getPosition(source).zoneId;
   }
 
   /** How many Purdue levels the target lies below the source. */
@@ -54,7 +57,7 @@ export class NetworkRoutes {
   /** Whether alerts at any time show the source logging in to or attacking the target, or another zone that holds it. */
   isKnownPath(source: number, target: number): boolean {
     const reached = this.reached.get(source) ?? this.findReached(source);
-    return reached.has(target) || reached.has(this.getPosition(target).zone ?? target);
+    return reached.has(target) || reached.has(this.getPosition(target).zoneId ?? target);
   }
 
   /** How the matrix rates the best way into the device, against an ordinary cell. */
@@ -68,14 +71,15 @@ export class NetworkRoutes {
   }
 
   /** The devices that the source has entered, and their zones. */
-  private findReached(source: number): Set<string | number> {
+  private findReached(source: number): Set<number> {
     const { bursts, classifications, byActor } = this.context;
-    const reached = new Set<string | number>();
+    const reached = new Set<number>();
     for (const burst of byActor.find(source)) {
+      if (classifications[bursts.threat[burst]].effect !== 'entry') continue;
       const other = bursts.target[burst];
-      if (other === source || classifications[bursts.threat[burst]].effect !== 'entry') continue;
+      if (other === source) continue;
       reached.add(other);
-      if (!this.isSameZone(source, other)) reached.add(this.getPosition(other).zone ?? other);
+      if (!this.isSameZone(source, other)) reached.add(this.getPosition(other).zoneId ?? other);
     }
     this.reached.set(source, reached);
     return reached;
@@ -88,10 +92,13 @@ export class NetworkRoutes {
     const octets = parseIpv4(label) === undefined ? undefined : label.split('.');
     const domain = octets ? octets.slice(0, 2).join('.') : /\.(.+)/.exec(label)?.[1];
     const network = directory.places[device] === LISTED ? 'inventory' : domain;
+    // Without an inventory, a /24 stands in for the zone.
+    const zone = facts.zone ?? octets?.slice(0, 3).join('.');
+    const getId = (name: string): number => getOrCreate(this.idByName, name, () => -1 - this.idByName.size);
     return {
-      network: network && directory.isInside(device) ? `${network} ${directory.site(device)}` : undefined,
-      // Without an inventory, a /24 stands in for the zone.
-      zone: facts.zone ?? octets?.slice(0, 3).join('.'),
+      network: network && directory.isInside(device) ? getId(`${network} ${directory.site(device)}`) : undefined,
+      zone,
+      zoneId: zone === undefined ? undefined : getId(zone),
       level: directory.places[device] === PUBLIC ? OUTSIDE_LEVEL : getPurdueLevel(facts),
     };
   }
