@@ -4,6 +4,7 @@ import { exportReport, formatAlertCsv, tools, toUploads } from '../../testing/en
 import { ATTACK_ROWS } from '../../testing/triage';
 import { NO_STORAGE, Workspace } from '../workspace';
 import { writeCaseFile } from './case-files';
+import { withStoredMatrix, writeStoredMatrix } from './stored-matrix';
 
 /** On a back end whose grades are off by this much. */
 async function openWithError(error, uploads) {
@@ -25,4 +26,15 @@ test('a case file settles the last decimal of a grade, and nothing larger', asyn
   expect((await exportReport(slightlyOff)).matrix).not.toEqual(exact.matrix);
   expect(await exportReport(await reopen(slightlyOff))).toEqual(await exportReport(slightlyOff));
   expect((await exportReport(await reopen(await openWithError(0.01, alerts)))).matrix).toEqual(exact.matrix);
+});
+
+test('a case that has changed since it was opened keeps none of its file’s grades', async () => {
+  const grades = [Float32Array.of(0.5, 0.7), Float32Array.of(0.5, 0.7), Float32Array.of(0.5, 0.8)];
+  const toResult = (values) => ({ distances: values, normalised: values, grades: values, neutralGrade: 0.5 });
+  const stored = Float32Array.of(0.5001, 0.7);
+  const { grade } = withStoredMatrix(
+    { grade: async () => toResult(grades.shift()) },
+    writeStoredMatrix(toResult(stored)),
+  );
+  for (const expected of [stored, stored, grades[2]]) expect((await grade()).grades).toEqual(expected);
 });

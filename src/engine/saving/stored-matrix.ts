@@ -14,7 +14,17 @@ export const writeStoredMatrix = (matrix: Omit<GraResult, 'backend'>): Blob =>
 
 export function withStoredMatrix(tools: AnalysisTools, stored?: Blob): AnalysisTools {
   if (!stored) return tools;
-  return { ...tools, grade: async (input) => settleLastBits(await tools.grade(input), stored) };
+  let gradesAsOpened: Float32Array | undefined;
+  return {
+    ...tools,
+    async grade(input) {
+      const result = await tools.grade(input);
+      // More alerts move most grades only a little, and the stored ones must not hold those back.
+      const asOpened = (gradesAsOpened ??= result.grades.slice());
+      const isUnchanged = result.grades.every((grade, cell) => Object.is(grade, asOpened[cell]));
+      return isUnchanged ? settleLastBits(result, stored) : result;
+    },
+  };
 }
 
 async function settleLastBits(result: GraResult, stored: Blob): Promise<GraResult> {
