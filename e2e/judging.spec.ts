@@ -1,6 +1,6 @@
 import { PAPER_EXAMPLE } from '../src/sample';
 import { readReleasedFile } from '../src/testing/released';
-import { add, chains, downloaded, expect, history, steps, test } from './fixtures';
+import { add, chains, downloaded, expect, history, saveState, steps, test } from './fixtures';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const show = (page, name) => page.getByRole('group', { name: 'Show' }).getByRole('button', { name }).click();
@@ -35,9 +35,12 @@ test('a verdict closes one chain with its own note, exports that chain, and leav
   await expect(shownItem(page).getByRole('heading')).not.toContainText(`10.${first}.`);
   await expect(noteField(page)).toHaveValue('');
   const second = await shownNet(page);
-  await downloaded(page, () => page.keyboard.press('S'));
-  await expect(page.getByText('A note that still waits for its verdict')).toBeVisible();
-  expect(await page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })))).toBe(false);
+  // The note still waits for its verdict after a reload.
+  await expect(saveState(page)).toHaveText('Saved');
+  await page.reload();
+  await expect(noteField(page)).toHaveValue('About the first');
+  await page.keyboard.press('j');
+  await expect(noteField(page)).toHaveValue('');
 
   await button(page, 'Escalated').dblclick({ delay: 120 });
   await expect(noteField(page)).toHaveValue('About the first');

@@ -3,6 +3,7 @@ import type { AnalysisTools } from '../analysis/input';
 import type { InputFile } from '../import/unpack/input-file';
 import type { FileFailure } from '../import/unpack/unpack';
 import type { CaseDocument } from '../model/case';
+import { withDraft } from '../model/drafts';
 import { InputError } from '../model/errors';
 import { DEFAULT_MATRIX_SETTINGS } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
@@ -36,6 +37,7 @@ export const createCaseDocument = (): CaseDocument => ({
   journal: [],
   feeds: [],
   seen: [],
+  drafts: {},
 });
 
 /** A question's file stays in the engine. */
@@ -167,7 +169,7 @@ export class Case {
     checkpoint = noCheckpoint,
     shown = this.snapshot,
   ): Promise<void> {
-    if (shown.document.id !== this.snapshot.document.id) throw new InputError('Another case has been opened since.');
+    this.checkIsCase(shown.document.id);
     const basis = 'subjects' in command && shown.folded !== this.snapshot.folded ? shown : this.snapshot;
     const entry = {
       id: randomId(),
@@ -177,6 +179,12 @@ export class Case {
     // A verdict holds nothing that was typed but its note, and may be large.
     if (command.type !== 'verdict') (await import('../storage/storable')).checkStorableEntry(entry);
     await this.change({ journal: [...this.snapshot.document.journal, entry] }, undefined, checkpoint);
+  }
+
+  /** Keeps what is typed into a field of the case with that id. Without a text, the draft is removed. */
+  async setDraft(caseId: string, key: string, text?: string): Promise<void> {
+    this.checkIsCase(caseId);
+    await this.change({ drafts: withDraft(this.snapshot.document.drafts, key, text) });
   }
 
   /** Notes that an analyst has looked at a chain or a lone alert as it now is. */
@@ -223,6 +231,11 @@ export class Case {
     const before = this.snapshot;
     // Everything is derived anew: the other case's entries may be of version 1, and only a new fold migrates those.
     this.commitSnapshot(before, await buildCaseSnapshot(document, sources, undefined, this.tools, checkpoint));
+  }
+
+  /** A change may have waited in the queue behind the opening of another case. */
+  private checkIsCase(id: string): void {
+    if (id !== this.snapshot.document.id) throw new InputError('Another case has been opened since.');
   }
 
   /** A cancelled change that finishes late must not overwrite the changes made since. */

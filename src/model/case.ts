@@ -1,3 +1,4 @@
+import type { Drafts } from './drafts';
 import type { Feed } from './feed';
 import type { MatrixSettings } from './matrix';
 import type { SourceOptions } from './source';
@@ -20,6 +21,7 @@ export interface CaseDocument {
   memoryChoice?: 'chosen' | 'none';
   /** For each analyst, the nodes that they have looked at. */
   seen: { by: string; nodes: string[] }[];
+  drafts: Drafts;
 }
 
 export interface StoredSource {

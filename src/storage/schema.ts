@@ -215,6 +215,7 @@ const caseSchema = z.object({
   feeds: z.array(feedSchema).default([]),
   memoryChoice: z.enum(['chosen', 'none']).optional(),
   seen: z.array(z.object({ by: text, nodes: texts })),
+  drafts: z.record(text, text).default({}),
 }) satisfies z.ZodType<StoredCase>;
 
 /** Such as `journal.action.note`. */

@@ -13,6 +13,7 @@ import type { FeedHealth } from '../engine/live';
 import type { MemoryChoice } from '../engine/memory/site-memories';
 import type { MergeChoice, MergeOffer } from '../engine/merge/offer';
 import type { QueryName } from '../engine/queries';
+import type { Drafts } from '../model/drafts';
 import type { FeedAccess, ClusterDocument, FeedConfig, ServedFile } from '../model/feed';
 import type { MatrixSettings } from '../model/matrix';
 import type { SavedAnswer, SourceOptions } from '../model/source';
@@ -73,6 +74,8 @@ export interface Engine {
   setSettings(settings: MatrixSettings): Promise<void>;
   rename(name: string): Promise<void>;
   markSeen(itemId: string, by: string): Promise<void>;
+  getDrafts(): Promise<{ caseId: string; drafts: Drafts }>;
+  setDraft(caseId: string, key: string, text?: string): Promise<void>;
 
   /** Adds a detector to the case, and gives its name. If another case is open by then, it gives the file instead. */
   train(telemetry: string[], settings: TrainingSettings): Promise<{ name: string; unsavedFile?: Blob }>;

@@ -114,6 +114,12 @@ export const engine: Engine = {
   setSettings: (settings) => editCase((open, checkpoint) => open.change({ settings }, undefined, checkpoint)),
   rename: (name) => editCase((open) => open.change({ name })),
   markSeen: (itemId, by) => editCase((open) => open.markSeen(itemId, by), false),
+  async getDrafts() {
+    await firstCaseOpened;
+    const { id, drafts } = (await workspace.getOpenCase()).snapshot.document;
+    return { caseId: id, drafts };
+  },
+  setDraft: (caseId, key, text) => editCase((open) => open.setDraft(caseId, key, text)),
 
   ...createDetectorsApi(workspace, detectorRunner, tasks, report),
   ...createLiveApi(workspace, tasks, report),

@@ -13,6 +13,7 @@ import { findMemorySource } from '../memory/memory-source';
 import type { Source } from '../sources';
 import { toCanonicalJson } from './canonical-json';
 import { findDuplicateSources, mergeSettings, type CaseCopy } from './copy';
+import { mergeDrafts } from './drafts';
 import { dropOutdatedFeeds } from './feeds';
 import { mergeJournals } from './journals';
 import { mergeSources, unifySourceKeys } from './sources';
@@ -44,6 +45,7 @@ export async function mergeCopies(one: CaseCopy, another: CaseCopy, checkpoint: 
     journal: mergeJournals(ourJournal, theirJournal),
     feeds: [...feeds.values()].sort((a, b) => compareText(a.name, b.name)),
     seen: mergeSeen([...ours.document.seen, ...theirs.document.seen]),
+    drafts: mergeDrafts(ours.document, theirs.document),
   };
   const warnings = [
     ...(hasOtherMemory

@@ -2,6 +2,7 @@ import type { CaseDocument, StoredSource } from '../../model/case';
 import { distinct } from '../../table/sets';
 import type { CaseCopy } from './copy';
 import { toCanonicalJson } from './canonical-json';
+import { countIncomingDrafts } from './drafts';
 
 export type MergeChoice = 'merge' | 'separate' | 'cancel';
 
@@ -14,6 +15,7 @@ export interface MergeOffer {
   entries: number;
   authors: string[];
   files: string[];
+  drafts: number;
   /** It would add nothing. */
   isAlike: boolean;
 }
@@ -33,11 +35,13 @@ export function compareCopies(ours: CaseOutline, theirs: CaseCopy): Omit<MergeOf
     toCanonicalJson(ours.document.settings) === toCanonicalJson(theirs.document.settings) &&
     sources.every((source) => options.get(source.key) === toCanonicalJson(source.options));
   const added = sources.filter(({ key }) => !options.has(key));
+  const drafts = countIncomingDrafts(ours.document, theirs.document);
   return {
     into: ours.document.name,
     entries: entries.length,
     authors: distinct(entries.map(({ by }) => by)).filter(Boolean),
     files: distinct(added.map(({ file, options: { feed } }) => feed ?? file.name)),
-    isAlike: !entries.length && hasSameSettings,
+    drafts,
+    isAlike: !entries.length && !drafts && hasSameSettings,
   };
 }

@@ -3,7 +3,7 @@ import type { MergeOffer } from '../../worker/api';
 import { Dialog } from '../components/Dialog';
 import type { PendingMergeOffer } from '../state/merge';
 
-function describeIncomingChanges({ entries, authors, files, isAlike }: MergeOffer): string {
+function describeIncomingChanges({ entries, authors, files, drafts, isAlike }: MergeOffer): string {
   const incoming = [
     ...(entries
       ? [
@@ -12,6 +12,7 @@ function describeIncomingChanges({ entries, authors, files, isAlike }: MergeOffe
         ]
       : []),
     ...(files.length ? [`${formatCount(files.length, 'file')} (${formatList(files)})`] : []),
+    ...(drafts ? [formatCount(drafts, 'draft')] : []),
   ];
   if (incoming.length) return `It brings ${formatList(incoming)}.`;
   return isAlike ? 'It holds nothing that the case lacks.' : 'It differs only in its settings.';

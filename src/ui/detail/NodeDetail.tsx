@@ -13,6 +13,7 @@ import { MarkedNotice } from '../components/MarkedNotice';
 import { SentenceList, useClock } from '../components/time';
 import { RuleLinks } from '../rules/RuleLinks';
 import { VERDICT_KEYS } from '../state/commands';
+import { getStepNoteKey } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { useSelectedItem } from '../state/selection-queries';
 import { select, useSelection } from '../state/selection';
@@ -108,7 +109,7 @@ export function NodeDetail({ id }: { id?: string }) {
       <StepActions node={node} isChained={node.isChained} />
       {!isTriage && (
         <div className="row small">
-          <NoteField noteKey={node.id} />
+          <NoteField noteKey={getStepNoteKey(node.id)} />
           {node.isChained && (
             <button onClick={() => select({ view: 'Triage', itemId: node.itemId })}>Show its chain</button>
           )}

@@ -1,10 +1,13 @@
 import { useRef, type RefObject, type SyntheticEvent } from 'react';
 import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../../model/nis2';
 import type { NoticeAnswers, NoticeQuestion, NoticeTime } from '../../model/nis2';
+import type { InboxItemView } from '../../worker/api';
 import { closeDialog, Dialog } from '../components/Dialog';
+import { DraftInput } from '../components/DraftInput';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
+import { dropDraftsAfter, findItemDraftKey, setDraft, useDrafts } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { ContainmentChecklist } from './ContainmentChecklist';
 import { Deadlines } from './Deadlines';
@@ -14,13 +17,15 @@ const QUESTIONS = Object.keys(NOTICE_QUESTIONS) as NoticeQuestion[];
 const TIMES = Object.keys(NOTICE_TIMES) as NoticeTime[];
 
 interface NoticeFormProps {
-  itemId: string;
+  item: InboxItemView;
   notice: NoticeAnswers;
   ref: RefObject<HTMLFormElement | null>;
 }
 
-function NoticeForm({ itemId, notice, ref }: NoticeFormProps) {
+function NoticeForm({ item, notice, ref }: NoticeFormProps) {
   const clock = useClock();
+  const drafts = useDrafts((state) => state.drafts);
+  const findDraftKey = (question: NoticeQuestion): string => findItemDraftKey(drafts, question, item);
   const toField = (time?: number): string | undefined =>
     time === undefined ? undefined : clock.formatFull(time).slice(0, 16).replace(' ', 'T');
 
@@ -34,8 +39,10 @@ function NoticeForm({ itemId, notice, ref }: NoticeFormProps) {
       if (typed === toField(notice[key])) answers[key] = notice[key];
       else if (typed) answers[key] = clock.parse(typed);
     }
+    const draftKeys = QUESTIONS.map(findDraftKey);
     if ([...QUESTIONS, ...TIMES].some((key) => answers[key] !== notice[key]))
-      void submitCommand({ type: 'notice', item: itemId, answers });
+      void dropDraftsAfter(submitCommand({ type: 'notice', item: item.id, answers }), draftKeys);
+    else for (const key of draftKeys) setDraft(key);
   }
 
   return (
@@ -53,7 +60,7 @@ function NoticeForm({ itemId, notice, ref }: NoticeFormProps) {
       {QUESTIONS.map((question) => (
         <label key={question}>
           {NOTICE_QUESTIONS[question]}
-          <input name={question} defaultValue={notice[question]} />
+          <DraftInput draftKey={findDraftKey(question)} name={question} defaultValue={notice[question]} />
         </label>
       ))}
       <p>
@@ -64,7 +71,7 @@ function NoticeForm({ itemId, notice, ref }: NoticeFormProps) {
   );
 }
 
-function ResponseDialogBody({ itemId, title }: { itemId: string; title: string }) {
+function ResponseDialogBody({ itemId, item }: { itemId: string; item: InboxItemView }) {
   const notice = useEngineQuery('response', [itemId, SHOWN_MEASURES]).data?.notice;
   const form = useRef<HTMLFormElement>(null);
   function saveAndClose(): void {
@@ -74,12 +81,12 @@ function ResponseDialogBody({ itemId, title }: { itemId: string; title: string }
   // It opens with its measures, so that the first of them gets the focus.
   if (!notice) return null;
   return (
-    <Dialog title={`Respond: ${title}`} size="wide" onClose={saveAndClose}>
+    <Dialog title={`Respond: ${item.title}`} size="wide" onClose={saveAndClose}>
       <div className="response">
         <div>
           <ContainmentChecklist itemId={itemId} shown={SHOWN_MEASURES} />
         </div>
-        <NoticeForm ref={form} itemId={itemId} notice={notice} />
+        <NoticeForm ref={form} item={item} notice={notice} />
       </div>
     </Dialog>
   );
@@ -87,5 +94,5 @@ function ResponseDialogBody({ itemId, title }: { itemId: string; title: string }
 
 export function ResponseDialog({ itemId }: { itemId: string }) {
   const item = useEngineQuery('inboxItem', [itemId]).data;
-  return item ? <ResponseDialogBody itemId={itemId} title={item.title} /> : null;
+  return item ? <ResponseDialogBody itemId={itemId} item={item} /> : null;
 }

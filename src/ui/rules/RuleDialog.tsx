@@ -1,13 +1,15 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useState, type SyntheticEvent } from 'react';
 import { DAY, HOUR, formatIsoTime, type Period } from '../../model/time';
 import { formatCount } from '../../model/format';
 import type { QueryResult, RuleBasis, RuleDraft } from '../../worker/api';
 import { SegmentedControl } from '../components/controls';
 import { closeDialog, Dialog } from '../components/Dialog';
+import { DraftInput } from '../components/DraftInput';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
 import { useDebounced } from '../components/useDebounced';
 import { submitCommand } from '../state/actions';
+import { dropDraftsAfter } from '../state/drafts';
 import { engine, useEngineQuery } from '../state/engine';
 import { ConditionEditor } from './ConditionEditor';
 import './rules.css';
@@ -83,18 +85,21 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
       {text}
     </label>
   );
+  const noteKey = `rule ${draft.replaces ?? draft.node}`;
+  function save(event: SyntheticEvent<HTMLFormElement>): void {
+    const submission = submitCommand({ type: 'rule', draft }, readSubmittedForm(event)('note'));
+    void dropDraftsAfter(submission, [noteKey]).then((isDone) => isDone && closeDialog());
+  }
   return (
-    <form
-      className="form"
-      onSubmit={(event) =>
-        void submitCommand({ type: 'rule', draft }, readSubmittedForm(event)('note')).then(
-          (done) => done && closeDialog(),
-        )
-      }
-    >
+    <form className="form" onSubmit={save}>
       <label>
         Why is it known?
-        <input name="note" placeholder="Such as: the nightly vulnerability scan" defaultValue={edited?.note} />
+        <DraftInput
+          draftKey={noteKey}
+          name="note"
+          placeholder="Such as: the nightly vulnerability scan"
+          defaultValue={edited?.note}
+        />
       </label>
       {parts.threat !== undefined && renderCheckbox('threat', `Only the threat ${parts.threat}`)}
       {parts.source && renderCheckbox('source', `Only from ${parts.source.ids[0]}`)}

@@ -5,7 +5,6 @@ import { engine, useEngineQuery, useEngineStatus } from '../state/engine';
 import { followServedFiles } from '../state/live';
 import { usePreferences } from '../state/preferences';
 import { reopenCase } from '../state/protection';
-import { hasWaitingNotes, useSelection } from '../state/selection';
 import { Dialogs } from './Dialogs';
 import { useFileDrop } from './files';
 import { Header } from './Header';
@@ -25,7 +24,6 @@ export function App() {
   const isUnsaved = useEngineStatus(
     ({ save, training }) => save.state === 'saving' || save.isAtRisk || training !== null,
   );
-  const hasNotes = useSelection(hasWaitingNotes);
   const isDraggingOver = useFileDrop();
   const [isReopening, setReopening] = useState(reopening !== undefined);
 
@@ -44,9 +42,9 @@ export function App() {
   }, [isOpen]);
   useEffect(() => {
     const warn = (event: Event): void => event.preventDefault();
-    if (isUnsaved || hasNotes) addEventListener('beforeunload', warn);
+    if (isUnsaved) addEventListener('beforeunload', warn);
     return () => removeEventListener('beforeunload', warn);
-  }, [isUnsaved, hasNotes]);
+  }, [isUnsaved]);
 
   return (
     <div className={isDraggingOver ? 'app dropping' : 'app'}>

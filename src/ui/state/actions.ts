@@ -10,10 +10,11 @@ import { notifyIndicatorMatches } from './indicators';
 import { showCaseInUrl } from './navigation';
 import { notify } from './notices';
 import { blockControlUntilDone } from './double-click-guard';
+import { loadDrafts } from './drafts';
 import { drawTogether } from './draw-together';
 import { usePreferences } from './preferences';
 import { fetchInbox } from './selection-queries';
-import { clearSelection, hasWaitingNotes, select, showFile, useSelection } from './selection';
+import { clearSelection, select, showFile, useSelection } from './selection';
 
 export type MoveOn = () => Promise<void>;
 
@@ -41,6 +42,7 @@ async function changeAndRefresh(work: () => Promise<unknown>, about?: string, mo
   } catch (error) {
     notifyError(error, about);
   }
+  void loadDrafts();
   // Answers still on their way are from before the change.
   await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'code' });
   await queryClient.invalidateQueries({ refetchType: 'none' });
@@ -158,8 +160,7 @@ export async function getCaseFileStem(): Promise<string> {
 }
 
 export const saveCaseFile = () =>
-  changeCase(async () => {
-    downloadBlob(`${await getCaseFileStem()}.greychain`, await engine.writeCaseFile());
-    if (hasWaitingNotes(useSelection.getState()))
-      notify({ text: 'A note that still waits for its verdict is not in the case file.', isProblem: true });
-  }, 'The case file was not written');
+  changeCase(
+    async () => downloadBlob(`${await getCaseFileStem()}.greychain`, await engine.writeCaseFile()),
+    'The case file was not written',
+  );

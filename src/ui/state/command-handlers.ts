@@ -6,21 +6,13 @@ import { formatList, quoteText } from '../../model/format';
 import type { Command, InboxItemSummary } from '../../worker/api';
 import { moveInTable } from './table-cursor';
 import { submitCommand, type MoveOn } from './actions';
+import { setDraft, useDrafts } from './drafts';
 import { prefetchQuery, queryEngine } from './engine';
 import { notify } from './notices';
 import { chooseDiagram, findPartySteps } from './diagram';
 import { usePreferences } from './preferences';
 import { fetchInbox, fetchInboxRows, fetchSelectedItem } from './selection-queries';
-import {
-  hasMarks,
-  NOTHING_MARKED,
-  select,
-  selectItem,
-  setNote,
-  showMoreOfInbox,
-  toggleMark,
-  useSelection,
-} from './selection';
+import { hasMarks, NOTHING_MARKED, select, selectItem, showMoreOfInbox, toggleMark, useSelection } from './selection';
 import {
   fetchRepresentativeNode,
   fetchShownNode,
@@ -68,9 +60,9 @@ export async function toggleDiagram(): Promise<void> {
 
 async function submitWithNote(command: Command, moveOn?: MoveOn): Promise<void> {
   const key = await fetchShownNoteKey();
-  await submitCommand(command, key === undefined ? '' : getSelectionState().notes[key]?.trim(), async () => {
+  await submitCommand(command, key === undefined ? '' : useDrafts.getState().drafts[key]?.trim(), async () => {
     select({ marked: NOTHING_MARKED, carried: [] });
-    if (key !== undefined) setNote(key, '');
+    if (key !== undefined) setDraft(key);
     await moveOn?.();
   });
 }

@@ -59,8 +59,6 @@ export interface Selection {
   played?: number;
   isPlaying?: boolean;
   search: string;
-  /** By item: the note that will go with its verdict. */
-  notes: Partial<Record<string, string>>;
   dialog?: DialogState;
   questions: ImportQuestion[];
 }
@@ -75,7 +73,6 @@ const INITIAL_SELECTION: Selection = {
   show: 'open',
   limit: INBOX_PAGE,
   search: '',
-  notes: {},
   questions: [],
 };
 
@@ -114,15 +111,7 @@ function computeImpliedChanges(changes: Partial<Selection>, before: Selection): 
 export const select = (changes: Partial<Selection>): void =>
   useSelection.setState((before) => ({ ...computeImpliedChanges(changes, before), ...changes }));
 
-export function setNote(key: string, note: string): void {
-  const { [key]: _, ...others } = useSelection.getState().notes;
-  select({ notes: note ? { ...others, [key]: note } : others });
-}
-
-export const hasWaitingNotes = ({ notes }: Selection): boolean => Object.keys(notes).length > 0;
-
-/** Notes are kept by their alerts' content, so they are there again when their case is. */
-export const clearSelection = (): void => useSelection.setState(({ notes }) => ({ ...INITIAL_SELECTION, notes }), true);
+export const clearSelection = (): void => useSelection.setState(INITIAL_SELECTION, true);
 
 const CLEARED_STEP_SELECTION = { nodeId: undefined, alert: undefined, played: undefined, isPlaying: false };
 

@@ -1,9 +1,10 @@
 // What a command applies to. It is always something on the screen.
 import type { ChainNode } from '../../model/chain';
-import type { CommandSubjects, InboxItemView } from '../../worker/api';
+import type { CommandSubjects } from '../../worker/api';
+import { findItemDraftKey, getStepNoteKey, useDrafts } from './drafts';
 import { queryEngine } from './engine';
 import { fetchSelectedItem } from './selection-queries';
-import { hasMarks, useSelection, type Selection, type View } from './selection';
+import { hasMarks, useSelection, type View } from './selection';
 
 /** In a view that shows no chain, a command for a chain applies to the selected step. */
 export type CommandScope = 'chain' | 'step';
@@ -40,14 +41,10 @@ export async function fetchSubjects(scope: CommandScope): Promise<CommandSubject
   return node ? { nodes: [node.id] } : {};
 }
 
-/** Where the unsent note of a chain is kept. A chain's id changes when it gains an earlier step, and the note stays. */
-export const getNoteKey = (notes: Selection['notes'], { nodes }: InboxItemView): string => {
-  const keys = nodes.flatMap(({ id, state }) => (state === 'recovered' ? [] : `c${id}`));
-  return keys.find((key) => key in notes) ?? keys[0];
-};
-
 /** The key of the note field that is on the screen. */
 export async function fetchShownNoteKey(): Promise<string | undefined> {
   const item = await fetchShownItem();
-  return item ? getNoteKey(useSelection.getState().notes, item) : (await fetchShownNode())?.id;
+  if (item) return findItemDraftKey(useDrafts.getState().drafts, 'note', item);
+  const node = await fetchShownNode();
+  return node && getStepNoteKey(node.id);
 }

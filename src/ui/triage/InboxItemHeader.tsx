@@ -6,9 +6,9 @@ import { CommandButton, TriageStatusTags } from '../components/controls';
 import { MarkedNotice } from '../components/MarkedNotice';
 import { Sentence } from '../components/time';
 import { VERDICT_KEYS } from '../state/commands';
+import { findItemDraftKey, useDrafts } from '../state/drafts';
 import { usePreferences } from '../state/preferences';
 import { useSelection } from '../state/selection';
-import { getNoteKey } from '../state/subjects';
 import { NoteField } from '../components/NoteField';
 import { TacticStrip } from './TacticStrip';
 
@@ -42,7 +42,7 @@ export function InboxItemHeader({ item }: { item: InboxItemView }) {
   const name = usePreferences((preferences) => preferences.name);
   const hasMarks = useSelection(({ marked }) => marked.items.length + marked.nodes.length > 0);
   const carried = useSelection((selection) => selection.carried.length);
-  const noteKey = useSelection(({ notes }) => getNoteKey(notes, item));
+  const noteKey = useDrafts(({ drafts }) => findItemDraftKey(drafts, 'note', item));
   return (
     <div className="item-header">
       <h2>

@@ -1,4 +1,4 @@
-import { useDeferredValue, useState, type SyntheticEvent } from 'react';
+import { useDeferredValue, type SyntheticEvent } from 'react';
 import type { Period } from '../../model/time';
 import type { TwinRule } from '../../model/twin';
 import { capitalise, formatCount, formatDuration, formatPercent } from '../../model/format';
@@ -6,6 +6,7 @@ import type { QueryResult } from '../../worker/api';
 import { Dialog } from '../components/Dialog';
 import { StatsTable } from '../components/StatsTable';
 import { editTwin } from '../state/detectors';
+import { dropDraftsAfter, setDraft, useDraft } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { describeBlame, type TwinView } from './run';
 
@@ -55,8 +56,10 @@ function ChangeList({ changes, twin, step, formatTime }: Props & { changes: Chan
 /** Nothing changes until the rule is saved. */
 export function TwinRuleDialog(props: Props) {
   const { name, table, draft, onClose } = props;
-  const [ruleName, setRuleName] = useState(draft.rule.name);
-  const [text, setText] = useState(draft.rule.text);
+  // By the rule as it was offered, since a new one has no name yet.
+  const draftKeys = ['name', 'text'].map((field) => `twin ${field} ${JSON.stringify([name, draft.rule])}`);
+  const [ruleName, setRuleName] = useDraft(draftKeys[0], draft.rule.name);
+  const [text, setText] = useDraft(draftKeys[1], draft.rule.text);
   // It is tried under the name that it had, so that a new name is not listed as a change.
   const previewedRule = { name: draft.old?.name ?? '', text: useDeferredValue(text) };
   const preview = useEngineQuery('twinRulePreview', [
@@ -68,7 +71,12 @@ export function TwinRuleDialog(props: Props) {
   function save(event: SyntheticEvent): void {
     event.preventDefault();
     const rule = { name: ruleName.trim(), text };
-    void editTwin(name, { type: 'rule', ...draft, rule }).then((isDone) => isDone && onClose());
+    const submission = editTwin(name, { type: 'rule', ...draft, rule });
+    void dropDraftsAfter(submission, draftKeys).then((isDone) => isDone && onClose());
+  }
+  function cancel(): void {
+    for (const key of draftKeys) setDraft(key);
+    onClose();
   }
   return (
     <Dialog title="An expected anomaly" size="wide" onClose={onClose}>
@@ -124,7 +132,7 @@ export function TwinRuleDialog(props: Props) {
           <button className="primary" disabled={preview?.text !== text || !preview.changes}>
             Save the rule
           </button>
-          <button type="button" onClick={onClose}>
+          <button type="button" onClick={cancel}>
             Cancel
           </button>
         </div>

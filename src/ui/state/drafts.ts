@@ -1,0 +1,57 @@
+// Text that is typed but not yet submitted. Each keystroke goes into the case, and so is saved, encrypted and deleted with it.
+import { create } from 'zustand';
+import { withDraft, type Drafts } from '../../model/drafts';
+import type { InboxItemView } from '../../worker/api';
+import { engine } from './engine';
+import { notify } from './notices';
+
+/** The page's copy, since a field cannot wait for the engine. */
+export const useDrafts = create<{ caseId: string; drafts: Drafts }>(() => ({ caseId: '', drafts: {} }));
+
+/** The keystrokes that still wait behind other changes of the case, oldest first. */
+const queued = new Set<{ caseId: string; key: string; text?: string }>();
+
+/** Without a text, the draft is removed. */
+export function setDraft(key: string, text?: string): void {
+  const { caseId, drafts } = useDrafts.getState();
+  if (drafts[key] === text) return;
+  useDrafts.setState({ drafts: withDraft(drafts, key, text) });
+  const edit = { caseId, key, text };
+  queued.add(edit);
+  engine
+    .setDraft(caseId, key, text)
+    .catch(({ message }: Error) => notify({ text: `What you typed was not saved. ${message}`, isProblem: true }))
+    .finally(() => queued.delete(edit));
+}
+
+/** For when another case may have been opened, or merged in. */
+export async function loadDrafts(): Promise<void> {
+  const stored = await engine.getDrafts();
+  let { drafts } = stored;
+  for (const { caseId, key, text } of queued) if (caseId === stored.caseId) drafts = withDraft(drafts, key, text);
+  useDrafts.setState({ ...stored, drafts });
+}
+
+void loadDrafts();
+
+/** Like `useState`, for a field that shows `initial` until something else is typed. */
+export function useDraft(key: string, initial = ''): [text: string, setText: (text: string) => void] {
+  const text = useDrafts(({ drafts }) => drafts[key] ?? initial);
+  return [text, (typed) => setDraft(key, typed === initial ? undefined : typed)];
+}
+
+/** A chain's id changes when it gains an earlier step, so its drafts are kept by whichever step had them first. */
+export function findItemDraftKey(drafts: Drafts, field: string, { nodes }: InboxItemView): string {
+  const keys = nodes.flatMap(({ id, state }) => (state === 'recovered' ? [] : `${field} c${id}`));
+  return keys.find((key) => key in drafts) ?? keys[0];
+}
+
+export const getStepNoteKey = (nodeId: string): string => `note ${nodeId}`;
+
+/** Removes these drafts once their form has been taken, but for those that were typed into meanwhile. Says whether it was. */
+export async function dropDraftsAfter(submission: Promise<boolean>, keys: string[]): Promise<boolean> {
+  const submitted = useDrafts.getState().drafts;
+  const isDone = await submission;
+  if (isDone) for (const key of keys) if (useDrafts.getState().drafts[key] === submitted[key]) setDraft(key);
+  return isDone;
+}
