@@ -166,7 +166,14 @@ export async function deriveCaseState(
     previous?.feedback,
     [revised, verdicts, ...filterEntries(entries, 'clear')],
     () =>
-      applyVerdictFeedback({ ...folded.value, analysis: revised.value, verdicts: verdicts.value, journal, entries }),
+      applyVerdictFeedback({
+        ...folded.value,
+        analysis: revised.value,
+        context: prepared.value.context,
+        verdicts: verdicts.value,
+        journal,
+        entries,
+      }),
   );
   const supports = await runCachedStage(previous?.supports, [revised], async () =>
     sources.some(({ detector }) => detector) && sources.some(({ telemetry }) => telemetry)

@@ -31,7 +31,8 @@ export interface SeriesFacts extends ResolvedSeries {
   heldBackUntil: Int32Array;
 }
 
-// What comes from inside ranks first, so that a flood from outside cannot push it out. Then the suspect, then the severe.
+// What comes from inside or from a confirmed attacker ranks first, so that a flood from outside cannot push it out.
+// Then the suspect, then the severe.
 const SUSPECT_PRIORITY = SEVERITIES.length;
 const INSIDE_PRIORITY = 2 * SUSPECT_PRIORITY;
 
@@ -44,6 +45,7 @@ export function chooseEarlierBursts(memory: SiteMemory, facts: SeriesFacts, fold
   const { source, target, heldBackUntil } = facts;
   const { severity, peak } = memory.series;
   const { dayCounts } = tallySightings(memory);
+  const compromised = new Set<unknown>(memory.compromises.flatMap(({ ids }) => ids));
   const byPriority = Array.from({ length: 2 * INSIDE_PRIORITY }, (): EarlierBurst[] => []);
   /** What has a lower priority can no longer find room, since the days come latest first. */
   let lowestPriority = 0;
@@ -56,7 +58,9 @@ export function chooseEarlierBursts(memory: SiteMemory, facts: SeriesFacts, fold
       const isRare = isRecent && dayCounts[id] <= ENOUGH_DAYS;
       if (!(isSuspect || isRare) || outcome === SIGHTING_OUTCOME.dismissed || target[id] === NONE) continue;
       const isFromInside = source[id] === NONE || directory.isInside(source[id]);
-      const priority = (isFromInside ? INSIDE_PRIORITY : 0) + (isSuspect ? SUSPECT_PRIORITY : 0) + severity[id];
+      const isFromAttacker = isSuspect && compromised.has(memory.ends[memory.series.source[id]]);
+      const priority =
+        (isFromInside || isFromAttacker ? INSIDE_PRIORITY : 0) + (isSuspect ? SUSPECT_PRIORITY : 0) + severity[id];
       if (priority >= lowestPriority) byPriority[priority].push(...toBursts(id, day, sightings[at], peak[id]));
     }
   }

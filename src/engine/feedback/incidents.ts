@@ -15,6 +15,7 @@ import { maxBy } from '../../table/order';
 import { DisjointSets, distinct } from '../../table/sets';
 import { createLoneStep } from '../lone-step';
 import { listAssetBursts } from './assets';
+import { addEarlierSteps, listConfirmedActs } from './confirmed-past';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
 import type { CompromisedAsset } from './compromises';
 
@@ -45,7 +46,11 @@ export interface GatheredIncidents {
  * A verdict must finish its chain and hide nothing. So what was greyed by then joins without opening the chain again,
  * what was in the inbox by then stays there until it is judged, and what comes later joins and opens it.
  */
-export function gatherIncidents(inputs: FeedbackInputs, allCompromised: CompromisedAsset[]): GatheredIncidents {
+export function gatherIncidents(
+  inputs: FeedbackInputs,
+  allCompromised: CompromisedAsset[],
+  confirmedPast: Step[],
+): GatheredIncidents {
   const { analysis, verdicts, matcher, entries } = inputs;
   const covered = new Set<number>();
   if (!allCompromised.length) return { analysis, confirmed: [], covered };
@@ -102,7 +107,12 @@ export function gatherIncidents(inputs: FeedbackInputs, allCompromised: Compromi
       joining.some((burst) => bursts.end[burst] > compromised.seenUntil),
     );
     if (items.length < 2 && !isOngoing) continue;
-    const incident = buildIncidentChain(analysis, group, items, { isOngoing, createJoiningStep });
+    const earlierActs = listConfirmedActs(
+      inputs,
+      confirmedPast,
+      group.map(({ compromised }) => compromised),
+    );
+    const incident = buildIncidentChain(analysis, group, items, { isOngoing, earlierActs, createJoiningStep });
     for (const item of items) if (typeof item !== 'number') chains.delete(item);
     for (const { burst } of incident.steps) if (burst !== NONE) greyReasons[burst] = GREY.chained;
     chains.add(incident);
@@ -135,11 +145,18 @@ function groupByIncident(members: IncidentMember[], findItem: (burst: number) =>
   );
 }
 
+interface IncidentOptions {
+  isOngoing: boolean;
+  /** What its members were confirmed to have done in earlier cases. */
+  earlierActs: Step[];
+  createJoiningStep: (burst: number) => Step;
+}
+
 function buildIncidentChain(
   analysis: Analysis,
   members: IncidentMember[],
   items: ChainOrBurst[],
-  { isOngoing, createJoiningStep }: { isOngoing: boolean; createJoiningStep: (burst: number) => Step },
+  { isOngoing, earlierActs, createJoiningStep }: IncidentOptions,
 ): Chain {
   const parts = items.filter((item) => typeof item !== 'number');
   const lone = items.filter((item) => typeof item === 'number').map(createJoiningStep);
@@ -147,7 +164,7 @@ function buildIncidentChain(
   const steps = [...parts.flatMap((part) => part.steps), ...lone].sort(compareSteps);
   const earlierParts = parts.flatMap(({ earlier }) => earlier ?? []);
   const partLinks = parts.flatMap(({ links }) => links);
-  const whole = scoreChain(analysis, {
+  const tree = {
     steps,
     links: linkMembers(analysis, members, steps, partLinks),
     earlier: earlierParts.length
@@ -156,7 +173,8 @@ function buildIncidentChain(
           links: earlierParts.flatMap((part) => part.links),
         }
       : undefined,
-  });
+  };
+  const whole = scoreChain(analysis, addEarlierSteps(analysis, tree, earlierActs));
 
   // Routine steps would water the score down, so it is at least that of the strongest part.
   const gravest = maxBy(lone, ({ prior }) => prior);

@@ -6,24 +6,38 @@ import type { Compromise } from '../../model/memory';
 import { filterEntries } from '../../model/triage';
 import type { FeedbackInputs } from './inputs';
 import { listCompromisedAssets, listOwnCompromises, type CompromisedAsset } from './compromises';
+import { dropRivalWaysIn, listConfirmedPast } from './confirmed-past';
 import { listDismissals, withdrawConfirmedThreats, demoteDismissed, type RepeatedDismissal } from './false-positives';
 import { gatherIncidents, type GatheredIncidents } from './incidents';
 
 export interface VerdictFeedback extends GatheredIncidents {
+  /** The chains that the analyst judges, before an incident takes in the routine work of its hosts. */
+  ungathered: Analysis['chains'];
   /** What this case's own history says of hosts and accounts. */
   compromises: Compromise[];
   compromised: CompromisedAsset[];
   dismissals: RepeatedDismissal[];
 }
 
-export function applyVerdictFeedback(inputs: FeedbackInputs): VerdictFeedback {
+export function applyVerdictFeedback(given: FeedbackInputs): VerdictFeedback {
+  const past = listConfirmedPast(given);
+  // This comes first, or a verdict on the chain would mark its rivals as compromised.
+  const inputs = { ...given, analysis: dropRivalWaysIn(given.analysis, past) };
   const compromises = listOwnCompromises(inputs);
   const compromised = listCompromisedAssets(inputs, compromises);
   const dismissals = listDismissals(inputs);
-  const { analysis, confirmed, covered } = gatherIncidents(inputs, compromised);
+  const { analysis, confirmed, covered } = gatherIncidents(inputs, compromised, past);
   const demoted = demoteDismissed(withdrawConfirmedThreats(analysis, inputs), inputs, dismissals);
   const adjusted = ungreyForgotten(demoted, inputs);
-  return { analysis: adjusted, confirmed, covered, compromises, compromised, dismissals };
+  return {
+    analysis: adjusted,
+    ungathered: inputs.analysis.chains,
+    confirmed,
+    covered,
+    compromises,
+    compromised,
+    dismissals,
+  };
 }
 
 /** The case's own repeats would go on greying what the analyst has just said is no habit. */

@@ -1,4 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
+import type { AnalysisContext } from '../../analysis/context';
 import type { FoldedAlerts } from '../../analysis/fold';
 import type { BurstMatcher } from '../../analysis/burst-matcher';
 import type { SiteMemory } from '../../model/memory';
@@ -8,6 +9,8 @@ import type { VerdictIndex } from '../judgements/verdict-index';
 export interface FeedbackInputs {
   /** With the analyst's revisions, but without any feedback yet. */
   analysis: Analysis;
+  /** Unlike the analysis, it also has the bursts that came from the site's memory. */
+  context: AnalysisContext;
   folded: FoldedAlerts;
   matcher: BurstMatcher;
   verdicts: VerdictIndex;

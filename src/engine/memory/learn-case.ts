@@ -23,8 +23,7 @@ export function* learnCaseWithPauses(snapshot: CaseSnapshot, memory: SiteMemory)
   const { derived, folded, feedback, entries, document } = snapshot;
   const recalled = derived.folded.value.memory;
   const renamed = recalled ? renameEnds(memory, listRenames(recalled, folded)) : memory;
-  // With the chains that the analyst judged, before an incident took in the routine work of its hosts.
-  const analysis = { ...derived.revised.value, marks: snapshot.analysis.marks };
+  const analysis = { ...derived.revised.value, chains: feedback.ungathered, marks: snapshot.analysis.marks };
   const verdicts = listVerdictsByBurst(snapshot);
   const standing = new Set(Array.from(verdicts.values(), (entry) => entry?.id));
   const withdrawn = filterEntries(document.journal, 'verdict').filter(({ id }) => !standing.has(id));

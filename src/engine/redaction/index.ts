@@ -71,6 +71,7 @@ function buildRedactedSnapshot(original: CaseSnapshot, pseudonyms: Pseudonyms): 
     revised: toStage(analysis),
     feedback: toStage({
       analysis,
+      ungathered: [],
       confirmed: original.feedback.confirmed,
       covered: original.feedback.covered,
       compromises: [],
