@@ -71,12 +71,8 @@ async function analyze(
   if (redactionKey !== undefined && !redact) throw new InputError('--redaction-key needs --redact');
   if (disclose && !redact) throw new InputError('--disclose needs --redact');
   if (save !== undefined && redact) throw new InputError('--save writes the whole case, so it cannot go with --redact');
-  const inputs = [options.inventory, options.matrix, options.indicators, options.mapping, options.memory];
-  const outputs = { '--out': options.out, '--redaction-key': redactionKey };
-  await assertSeparateOutputs(outputs, [paths, ...inputs]);
-  // A case file may be saved over itself.
-  const plainFiles = paths.filter((path) => !path.endsWith('.greychain'));
-  await assertSeparateOutputs({ ...outputs, '--save': save }, [plainFiles, ...inputs]);
+  const inputs = [paths, options.inventory, options.matrix, options.indicators, options.mapping, options.memory];
+  await assertSeparateOutputs({ '--out': options.out, '--redaction-key': redactionKey, '--save': save }, inputs);
 
   const mapping = await readMappingFile(options.mapping);
   const { cases, others, failures } = await findCaseFiles(await readUploadsWithOptions(paths, options, mapping));

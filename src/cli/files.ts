@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -14,18 +15,29 @@ export function rethrowAsInputError(path: string): (error: NodeJS.ErrnoException
   };
 }
 
+interface ListedFile {
+  path: string;
+  name: string;
+  info: Stats;
+}
+
 /** A file, a pipe, or every visible file below a folder. */
-export async function readUploads(path: string, name = basename(path)): Promise<Upload[]> {
+export async function listFiles(path: string, name = basename(path)): Promise<ListedFile[]> {
   const info = await stat(path).catch(rethrowAsInputError(path));
-  if (!info.isDirectory()) {
-    const blob = info.isFile() ? FileBlob.open(path) : readFile(path).then((bytes) => new Blob([bytes]));
-    return [{ name, blob: await blob.catch(rethrowAsInputError(path)), modified: info.mtimeMs }];
-  }
+  if (!info.isDirectory()) return [{ path, name, info }];
   const members = (await readdir(path).catch(rethrowAsInputError(path)))
     .filter((member) => !member.startsWith('.'))
     .sort();
-  return (await Promise.all(members.map((member) => readUploads(join(path, member), `${name}/${member}`)))).flat();
+  return (await Promise.all(members.map((member) => listFiles(join(path, member), `${name}/${member}`)))).flat();
 }
+
+async function toUpload({ path, name, info }: ListedFile): Promise<Upload> {
+  const blob = info.isFile() ? FileBlob.open(path) : readFile(path).then((bytes) => new Blob([bytes]));
+  return { name, blob: await blob.catch(rethrowAsInputError(path)), modified: info.mtimeMs };
+}
+
+export const readUploads = async (path: string): Promise<Upload[]> =>
+  Promise.all((await listFiles(path)).map(toUpload));
 
 /** To the file at `path`, or else to standard output. A chunk may be overwritten once the next is asked for. */
 export async function writeOutput(chunks: Iterable<string | Uint8Array>, path?: string): Promise<void> {

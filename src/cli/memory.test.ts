@@ -79,6 +79,7 @@ test('no output replaces an input, the memory or another output, but a case file
   const before = readAll();
   await expect(run(saved, '--out', `${folder}/./kept.greychain`)).rejects.toThrow('is read, so --out cannot');
   await expect(run(alerts, '--out', memory)).rejects.toThrow('is read, so --out cannot');
+  await expect(run(folder, '--out', alerts)).rejects.toThrow('is read, so --out cannot');
   await expect(run(alerts, '--save', alerts)).rejects.toThrow('is read, so --save cannot');
   await expect(run(alerts, '--redact', '--out', out, '--redaction-key', out)).rejects.toThrow('is written by --out');
   expect(readAll()).toEqual(before);
