@@ -68,7 +68,10 @@ export function FileButton() {
     const files = [...(input.files ?? [])];
     // Or choosing the same file again would do nothing.
     input.value = '';
-    if (files.length) void openStreams(files.map((file) => ({ file, name: file.name }))).then(addFiles);
+    if (files.length)
+      void openStreams(files.map((file) => ({ file, name: file.name })))
+        .then(addFiles)
+        .catch(notifyError);
   }
   return (
     <label className="button file">
