@@ -13,14 +13,14 @@ function findIncident(snapshot: CaseSnapshot, { action }: JournalEntry): string[
       ? action.steps
           .flatMap((match) => [...snapshot.matcher.findBursts(match)])
           .flatMap((burst) => members.get(burst)?.chain.steps.map((step) => step.burst) ?? burst)
-      : snapshot.feedback.confirmed.flatMap((asset) => asset.bursts);
-  return distinct(findConfirmations(snapshot, new Set(bursts)).map(({ entry }) => entry));
+      : snapshot.feedback.confirmed.flatMap((incident) => incident.bursts);
+  return distinct(findConfirmations(snapshot, new Set(bursts)).map(({ id }) => id));
 }
 
 /** Ticks and NIS2 answers go on with their incident, until all that it compromised has been cleared. */
 function listResponseEntries(snapshot: CaseSnapshot): JournalEntry[] {
   const ongoing = new Set(
-    snapshot.feedback.confirmed.flatMap(({ confirmations }) => confirmations.map(({ entry }) => entry)),
+    snapshot.feedback.confirmed.flatMap(({ confirmations }) => confirmations.map(({ id }) => id)),
   );
   return filterEntries(snapshot.entries, 'contain', 'notice').flatMap((entry): JournalEntry[] => {
     const incident = (entry.incident ?? findIncident(snapshot, entry)).filter((id) => ongoing.has(id));

@@ -67,7 +67,7 @@ const schema = z.object({
       entry: z.string(),
       at: time,
       by: z.string(),
-      incident: z.object({ title: z.string(), since: time }).optional(),
+      incident: z.object({ title: z.string(), since: time, firstConfirmed: time.optional() }).optional(),
     }),
   ),
   sensors: z.array(

@@ -54,8 +54,14 @@ export interface Compromise extends Asset {
   entry: string;
   at: number;
   by: string;
-  /** Missing if the entry clears it. `since` is its first act in the incident. */
-  incident?: { title: string; since: number };
+  /** Missing if the entry clears it. */
+  incident?: {
+    title: string;
+    /** Its first act in the incident. */
+    since: number;
+    /** When the incident was first confirmed or escalated, if that was by an entry before this one. */
+    firstConfirmed?: number;
+  };
 }
 
 export const SENSOR_KINDS = ['format', 'feed', 'zone', 'host'] as const;

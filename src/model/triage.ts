@@ -128,7 +128,7 @@ export interface JournalEntry {
    * stand before it.
    */
   after?: string[];
-  /** Only in a tick or a notice from an earlier case: the entries that confirmed the incident that it belongs to. */
+  /** Only in a tick or a notice from an earlier case: the ids of the confirmations of the incident that it belongs to. */
   incident?: string[];
 }
 

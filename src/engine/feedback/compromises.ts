@@ -9,7 +9,7 @@ import { indexChainMembers, type Chain } from '../../analysis/rank';
 import { SEVERITY } from '../../model/alerts';
 import { LIMITS } from '../../model/limits';
 import type { Asset, Compromise } from '../../model/memory';
-import { filterEntries, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
+import { CONFIRMING_VERDICTS, filterEntries, type JournalEntry, type JournalEntryOfType } from '../../model/triage';
 import { isBuiltInAccount } from '../../model/entity';
 import { lowerBound, NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
@@ -37,16 +37,37 @@ export function listOwnCompromises(inputs: FeedbackInputs): Compromise[] {
     verdicts.bursts.filter((burst) => getVerdictOutcome(verdicts, burst) === 'attack'),
     (burst) => verdicts.getLatestForBurst(burst)?.entry as JournalEntry,
   );
+  const confirmationTimes = findFirstConfirmationTimes(inputs);
   return filterEntries(entries, 'verdict', 'clear').flatMap((entry): Compromise[] => {
     const { id, at, by, action } = entry;
     if (action.type === 'clear') return action.assets.map((asset) => ({ ...asset, entry: id, at, by }));
-    return findAttackers(inputs, confirmed.get(entry) ?? []).map((found) => ({ ...found, entry: id, at, by }));
+    const findFirstConfirmed = (bursts: number[]): number | undefined => {
+      const first = bursts.reduce((earliest, burst) => Math.min(earliest, confirmationTimes.get(burst) ?? at), at);
+      return first < at ? first : undefined;
+    };
+    const attackers = findAttackers(inputs, confirmed.get(entry) ?? [], findFirstConfirmed);
+    return attackers.map((found) => ({ ...found, entry: id, at, by }));
   });
+}
+
+/** By burst. A true positive takes an escalation's place, but the NIS2 clocks have run since the escalation. */
+function findFirstConfirmationTimes({ entries, matcher }: FeedbackInputs): Map<number, number> {
+  const times = new Map<number, number>();
+  for (const { at, action } of filterEntries(entries, 'verdict')) {
+    if (!action.verdict || !CONFIRMING_VERDICTS.includes(action.verdict)) continue;
+    for (const match of action.steps)
+      for (const burst of matcher.findBursts(match)) times.set(burst, Math.min(at, times.get(burst) ?? at));
+  }
+  return times;
 }
 
 type Attacker = Asset & Pick<Compromise, 'incident'>;
 
-function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] {
+function findAttackers(
+  inputs: FeedbackInputs,
+  confirmed: number[],
+  findFirstConfirmed: (bursts: number[]) => number | undefined,
+): Attacker[] {
   const { analysis, matcher } = inputs;
   const { directory, greyReasons, threats } = analysis;
   // An incident takes in the routine work of its hosts. Whoever that names is no attacker.
@@ -65,9 +86,10 @@ function findAttackers(inputs: FeedbackInputs, confirmed: number[]): Attacker[] 
   const reports = groupBy(allReports, ({ target }) => target);
   for (const [chain, bursts] of byChain) {
     const title = chain && formatChainTitle(analysis, chain);
+    const firstConfirmed = findFirstConfirmed(bursts);
     const steps = [...listEarlierSteps(inputs, chain, bursts), ...bursts.map((burst) => createStep(analysis, burst))];
     for (const step of steps) {
-      const describeIncident = () => ({ title: title ?? threats[step.threat].name, since: step.start });
+      const describeIncident = () => ({ title: title ?? threats[step.threat].name, since: step.start, firstConfirmed });
       if (isActorCompromised(analysis, step, reports.get(step.actor))) getOrCreate(hosts, step.actor, describeIncident);
       for (const account of listAccounts(analysis, step)) getOrCreate(accounts, account, describeIncident);
     }

@@ -7,7 +7,7 @@ import { findConnectedSteps, connectAllSteps } from '../../analysis/link/connect
 import type { StepTree } from '../../analysis/link/forest';
 import { createStepComparator, type Link, type Step } from '../../analysis/link/step';
 import { adjustScore, indexChainMembers, scoreChain, type Chain } from '../../analysis/rank';
-import type { Compromise } from '../../model/memory';
+import { createContentId } from '../../model/id';
 import { filterEntries } from '../../model/triage';
 import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
@@ -30,13 +30,14 @@ interface IncidentMember {
 
 /** The verdicts, of this case or of earlier ones, that make these bursts part of an incident. */
 export interface ConfirmedBursts {
-  confirmations: Pick<Compromise, 'entry' | 'at'>[];
+  /** An `id` stands for a verdict on one asset, since one verdict may confirm several incidents. */
+  confirmations: { id: string; at: number }[];
   bursts: number[];
 }
 
 export interface GatheredIncidents {
   analysis: Analysis;
-  /** One for each compromised asset. */
+  /** One for each incident. */
   confirmed: ConfirmedBursts[];
   /** Bursts that were greyed when their incident was confirmed. They are in it now, but do not open it again. */
   covered: ReadonlySet<number>;
@@ -101,7 +102,8 @@ export function gatherIncidents(
   });
 
   const chains = new Set(analysis.chains);
-  for (const group of groupByIncident(members, findItem)) {
+  const groups = groupByIncident(members, findItem);
+  for (const group of groups) {
     const items = distinct(group.flatMap(({ joining }) => joining.map(findItem)));
     const isOngoing = group.some(({ compromised, joining }) =>
       joining.some((burst) => bursts.end[burst] > compromised.seenUntil),
@@ -119,12 +121,19 @@ export function gatherIncidents(
   }
   return {
     analysis: { ...analysis, marks, greyReasons, chains: [...chains].sort((a, b) => b.logOdds - a.logOdds) },
-    confirmed: members.map(({ compromised, joining }) => ({
-      confirmations: compromised.confirmations.map(({ entry, at }) => ({ entry, at })),
-      bursts: joining,
-    })),
+    confirmed: groups.map(toConfirmedBursts),
     covered,
   };
+}
+
+function toConfirmedBursts(members: IncidentMember[]): ConfirmedBursts {
+  const confirmations = members
+    .flatMap(({ compromised }) => compromised.confirmations)
+    .map(({ entry, type, site, ids, at, incident }) => ({
+      id: createContentId(entry, type, site, ids[0]),
+      at: incident.firstConfirmed ?? at,
+    }));
+  return { confirmations, bursts: members.flatMap(({ joining }) => joining) };
 }
 
 const findFirstObserved = ({ steps }: StepTree): Step => steps.find(({ recovery }) => !recovery) ?? steps[0];

@@ -12,7 +12,9 @@ const touches = ({ matcher }: CaseSnapshot, steps: StepMatch[], bursts: Readonly
 
 /** The verdicts, also of earlier cases, that confirmed the incident which these bursts are part of. */
 export const findConfirmations = ({ feedback }: CaseSnapshot, bursts: ReadonlySet<number>) =>
-  feedback.confirmed.flatMap((asset) => (asset.bursts.some((burst) => bursts.has(burst)) ? asset.confirmations : []));
+  feedback.confirmed.flatMap((incident) =>
+    incident.bursts.some((burst) => bursts.has(burst)) ? incident.confirmations : [],
+  );
 
 const pickAnswers = (answers: NoticeAnswers, fields: NoticeField[]): NoticeAnswers =>
   Object.fromEntries(fields.map((field) => [field, answers[field]]));
@@ -20,7 +22,7 @@ const pickAnswers = (answers: NoticeAnswers, fields: NoticeField[]): NoticeAnswe
 /** Field by field, since merged copies and merged chains bring notices whose authors had not seen each other's. */
 function findGivenAnswers(snapshot: CaseSnapshot, chain: Chain): NoticeAnswers {
   const bursts = new Set(chain.steps.map(({ burst }) => burst));
-  const confirmations = findConfirmations(snapshot, bursts).map(({ entry }) => entry);
+  const confirmations = findConfirmations(snapshot, bursts).map(({ id }) => id);
   let given: NoticeAnswers = {};
   for (const { action, incident = [] } of filterEntries(snapshot.entries, 'notice')) {
     if (!touches(snapshot, action.steps, bursts) && !incident.some((id) => confirmations.includes(id))) continue;
