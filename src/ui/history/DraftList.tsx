@@ -5,7 +5,7 @@ export function DraftList() {
   const drafts = Object.entries(useDrafts((state) => state.drafts)).filter(([, text]) => text?.trim());
   if (!drafts.length) return null;
   return (
-    <section aria-label="Drafts">
+    <section className="drafts" aria-label="Drafts">
       <h3>Typed, and not yet submitted</h3>
       <ul className="history">
         {drafts.map(([key, text]) => (
