@@ -9,6 +9,7 @@ import { computePriors } from '../src/analysis/evidence/burst';
 import type { EvidenceWeights } from '../src/analysis/evidence/features';
 import type { FoldedAlerts } from '../src/analysis/fold';
 import type { AnalysisInputs, AnalysisTools } from '../src/analysis/input';
+import { classifyKind } from '../src/catalog/classify';
 import { importFile } from '../src/import/read';
 import { addCaseToMemory } from '../src/memory/learn';
 import { foldWithMemory } from '../src/memory/recall';
@@ -130,6 +131,10 @@ export async function analyseCase(
   const { folded, analysis } = await analyseDay(table);
   return { name, family, hidden, analysis, labels: matchLabels(folded, truth) };
 }
+
+/** Stands in for a catalogue that can read none of the signatures. */
+export const classifyAsUnknown: AnalysisTools['classify'] = (signatures) =>
+  Promise.resolve(signatures.map(() => classifyKind('unknown')));
 
 const NO_KNOWLEDGE: AnalysisInputs = {
   given: [],

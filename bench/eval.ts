@@ -1,10 +1,9 @@
-// `npm run eval -- [FOLDER] [--only PATTERN] [--each] [--without matrix|inventory|catalogue] [--renamed] [--daily] [--floors FILE]`
+// `npm run eval -- [FOLDER] [--only PATTERN] [--each] [--without matrix|inventory|catalogue] [--condition NAME] [--renamed] [--daily] [--floors FILE]`
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { csvFormatRows, csvParseRows } from 'd3';
 import { compileWeights } from '../src/analysis/evidence/weights';
-import { classifyKind } from '../src/catalog/classify';
 import type { AnalysisTools } from '../src/engine/runtime/analysis-tools';
 import { gradeEvenly } from '../src/engine/runtime/warm-up';
 import { createContentId } from '../src/model/id';
@@ -13,6 +12,7 @@ import { groupBy } from '../src/table/groups';
 import { tools } from '../src/testing/engine';
 import {
   analyseCase,
+  classifyAsUnknown,
   CORPUS_CASES,
   findFamilyFold,
   HALF_FOLDS,
@@ -22,6 +22,7 @@ import {
   reanalyse,
   type LabelledCase,
 } from './cases';
+import { addCondition, CONDITION_NAMES } from './conditions';
 import { cutIntoDays } from './fit/variants';
 import heldOutWeights from './held-out-weights.json';
 import { printHeader, printScores, scoreCase, summariseScores, type CaseScore } from './score';
@@ -30,12 +31,12 @@ const text = { type: 'string' } as const;
 const flag = { type: 'boolean' } as const;
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: text, without: text, floors: text, renamed: flag, daily: flag, each: flag },
+  options: { only: text, without: text, condition: text, floors: text, renamed: flag, daily: flag, each: flag },
 });
 
 const WITHOUT: Record<string, Partial<AnalysisTools>> = {
   inventory: {},
-  catalogue: { classify: (signatures) => Promise.resolve(signatures.map(() => classifyKind('unknown'))) },
+  catalogue: { classify: classifyAsUnknown },
   matrix: { grade: gradeEvenly },
 };
 
@@ -57,8 +58,14 @@ function dropInventory({ inventory = '', hidden, ...rest }: LabelledCase): Label
 
 const root = positionals.at(0) ?? CORPUS_CASES;
 const all = root ? listCaseFolders(root) : [];
-const folders = all.filter((folder) => new RegExp(options.only ?? '').test(basename(folder)));
-if (!folders.length || (options.without && !(options.without in WITHOUT))) {
+const only = new RegExp(options.only ?? (options.condition ? '^plant' : ''));
+const folders = all.filter((folder) => only.test(basename(folder)));
+const isUnknown = (name: string | undefined, names: string[]): boolean => name !== undefined && !names.includes(name);
+if (
+  !folders.length ||
+  isUnknown(options.without, Object.keys(WITHOUT)) ||
+  isUnknown(options.condition, CONDITION_NAMES)
+) {
   console.error('Name a folder of cases, or set GREYCHAIN_CORPUS. docs/evaluation.md has the options.');
   process.exit(2);
 }
@@ -68,6 +75,7 @@ const WEIGHTS = ['family out', 'half out', 'shipped'] as const;
 const results: ({ name: string; family: string } & Record<(typeof WEIGHTS)[number], CaseScore>)[] = [];
 for (const folder of folders) {
   let labelled = readCase(folder);
+  if (options.condition) labelled = addCondition(labelled, options.condition);
   if (options.renamed)
     labelled = {
       ...labelled,

@@ -26,40 +26,48 @@ const IMPORTANCE: Record<Exclude<CaseFamily, 'simulated'>, number> = {
 interface Mixture {
   replays: number;
   simulated: number;
+  /** How much a case counts once more, with its signatures unreadable. */
+  unreadable?: number;
 }
 
 const USUAL: Mixture = { replays: 3, simulated: 0.3 };
+/** Links that are fitted on unreadable signatures too are worse on the readable ones. */
+const FOR_CHAINS: Mixture = { ...USUAL, unreadable: 0.5 };
 /** A case has few hops, so they need more replays. The simulator's attackers wander more than others do. */
 export const FOR_HOPS: Mixture = { replays: 6, simulated: 0.15 };
 
 /** A case and its replays together count as no more than so many cases. */
 const MAX_REPLAYED_IMPORTANCE = 3;
 
-/** Each case comes first in a list with its replays. */
-function listExamples(
-  cases: AnalysedCase[][],
-  weights: EvidenceWeights,
-  { replays, simulated }: Mixture,
-): FitExample[] {
-  return cases.flatMap((all) => {
-    const used = all.slice(0, 1 + replays);
-    const { family } = all[0];
-    const importance = family === 'simulated' ? simulated : IMPORTANCE[family];
-    return used.map((analysed) => ({
+export interface FitCase {
+  /** The case itself, and then its replays. */
+  versions: AnalysedCase[];
+  /** The case with no signature recognised, as if from a vendor or in a language that the catalogue lacks. */
+  unreadable?: AnalysedCase;
+}
+
+function listExamples(cases: FitCase[], weights: EvidenceWeights, mixture: Mixture): FitExample[] {
+  return cases.flatMap(({ versions, unreadable }) => {
+    const used = versions.slice(0, 1 + mixture.replays);
+    const { family } = versions[0];
+    const importance = family === 'simulated' ? mixture.simulated : IMPORTANCE[family];
+    const shares = new Map(used.map((analysed) => [analysed, Math.min(1, MAX_REPLAYED_IMPORTANCE / used.length)]));
+    if (unreadable && mixture.unreadable) shares.set(unreadable, mixture.unreadable);
+    return Array.from(shares, ([analysed, share]) => ({
       context: reweigh(analysed, weights),
       // Where a burst holds both, the attack counts.
       labels: new Map(
         analysed.labels.toSorted((a, b) => a.step.length - b.step.length).map((label) => [label.burst, label]),
       ),
       hidden: analysed.hidden,
-      importance: importance * Math.min(1, MAX_REPLAYED_IMPORTANCE / used.length),
+      importance: importance * share,
     }));
   });
 }
 
 /** Fits each question from nothing, in turn, on what the answers to the earlier ones give. */
-export function fitWeights(cases: AnalysedCase[][]): EvidenceWeights {
-  const weights = { ...cases[0][0].analysis.weights };
+export function fitWeights(cases: FitCase[]): EvidenceWeights {
+  const weights = { ...cases[0].versions[0].analysis.weights };
   const bursts = listExamples(cases, weights, USUAL).map(createBurstLikelihood);
   weights.burst = maximise(FEATURE_SETS.burst, bursts, { epochs: 40, rate: 0.1, penalty: 0.002 });
   const links = listExamples(cases, weights, USUAL).map(createLinkLikelihood);
@@ -71,7 +79,7 @@ export function fitWeights(cases: AnalysedCase[][]): EvidenceWeights {
     createHopLikelihood(example, findTrees(example)),
   );
   weights.hop = maximise(FEATURE_SETS.hop, hops, { epochs: 100, rate: 0.1, penalty: 0.001 });
-  const chains = listExamples(cases, weights, USUAL).map((example) =>
+  const chains = listExamples(cases, weights, FOR_CHAINS).map((example) =>
     createChainLikelihood(example, findTrees(example)),
   );
   weights.chain = maximise(FEATURE_SETS.chain, chains, { epochs: 100, rate: 0.1, penalty: 0.001 });

@@ -4,6 +4,7 @@ import { compileWeights, type NamedWeights } from '../../src/analysis/evidence/w
 import { tools } from '../../src/testing/engine';
 import {
   analyseCase,
+  classifyAsUnknown,
   CORPUS_CASES,
   FAMILY_FOLDS,
   findFamilyFold,
@@ -11,10 +12,9 @@ import {
   listCaseFolders,
   parseCase,
   readCase,
-  type AnalysedCase,
 } from '../cases';
 import { FITTED_SEEDS, FITTED_SLOW_SEEDS, simulateCase, simulateSlowCase } from '../simulator';
-import { fitWeights, FOR_HOPS, toNamedWeights } from './fit';
+import { fitWeights, FOR_HOPS, toNamedWeights, type FitCase } from './fit';
 import { canVary, createVariant } from './variants';
 
 if (!CORPUS_CASES) {
@@ -33,23 +33,24 @@ const unfitted = {
 };
 
 /** A case and its variants are left out together. */
-const corpus: { folds: string[]; cases: AnalysedCase[] }[] = [];
+const corpus: (FitCase & { folds: string[] })[] = [];
 for (const [place, folder] of listCaseFolders(CORPUS_CASES).entries()) {
   const parsed = await parseCase(readCase(folder));
-  const cases = [await analyseCase(parsed, unfitted)];
+  const versions = [await analyseCase(parsed, unfitted)];
   for (let seed = 0; canVary(parsed) && seed < FOR_HOPS.replays; seed++)
-    cases.push(await analyseCase(createVariant(parsed, cases[0], seed), unfitted));
-  corpus.push({ folds: [findFamilyFold(parsed), HALF_FOLDS[place % 2]], cases });
+    versions.push(await analyseCase(createVariant(parsed, versions[0], seed), unfitted));
+  const unreadable = await analyseCase(parsed, { ...unfitted, classify: classifyAsUnknown });
+  corpus.push({ folds: [findFamilyFold(parsed), HALF_FOLDS[place % 2]], versions, unreadable });
 }
-const simulated: AnalysedCase[][] = [];
+const simulated: FitCase[] = [];
 for (let seed = 0; seed < FITTED_SEEDS; seed++)
-  simulated.push([await analyseCase(await parseCase(simulateCase(seed)), unfitted)]);
+  simulated.push({ versions: [await analyseCase(await parseCase(simulateCase(seed)), unfitted)] });
 for (let seed = 0; seed < FITTED_SLOW_SEEDS; seed++)
-  simulated.push([await analyseCase(await parseCase(simulateSlowCase(seed)), unfitted)]);
+  simulated.push({ versions: [await analyseCase(await parseCase(simulateSlowCase(seed)), unfitted)] });
 
 function fitWithout(fold = ''): NamedWeights {
   console.error(fold ? `Fitting without ${fold}` : 'Fitting on all cases');
-  const kept = corpus.filter(({ folds }) => !folds.includes(fold)).map(({ cases }) => cases);
+  const kept = corpus.filter(({ folds }) => !folds.includes(fold));
   return toNamedWeights(fitWeights([...kept, ...simulated]));
 }
 

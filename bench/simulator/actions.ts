@@ -166,6 +166,8 @@ export const ACTIONS = {
     High entropy in request | New parameter combination | New status code | Unusual parent process | Rare user agent | New address in DNS log
     Unusual log volume | New characters in query | Rare process name | Unusual memory use | New request method | First time seen rule`,
   ),
+  lookAround: defineAction('low', 137, 'Name service discovery | Ping sweep | Network share enumeration'),
+  oddTraffic: defineAction('medium', 80, 'Protocol anomaly | Malformed packet | Unusual reply | Bad checksum'),
 } satisfies Record<string, SiteAction>;
 
 export type ActionName = keyof typeof ACTIONS;
@@ -179,6 +181,8 @@ export interface SiteEvent {
   target: string;
   /** Which of the action's wordings. Without one it is the site's usual one. */
   wording?: number;
+  /** Is named before the wording, which makes it another signature. */
+  product?: string;
   alerts?: number;
   account?: string;
   file?: string;

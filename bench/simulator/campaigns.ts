@@ -172,6 +172,20 @@ export function sweepSite(campaign: Campaign): void {
   }
 }
 
+/** A vulnerability scanner that nobody announced tries the same few things on each device in turn. */
+export function scanForWeaknesses(campaign: Campaign): void {
+  const { rng, site } = campaign;
+  const scanner = site.pickUnlistedAddress();
+  const others = rng.sample<ActionName>(['scan', 'chatter', 'webScan', 'sshGuess', 'webExploit'], rng.integer(1, 4));
+  const actions: ActionName[] = [...others, 'smbExploit'];
+  const pace = rng.logUniform(5 * SECOND, 20 * MINUTE);
+  const first = campaign.act('scan', scanner, site.hosts[0].name, { account: undefined, file: undefined });
+  rng.sample(site.hosts, rng.integer(20, 100)).forEach(({ name }, i) => {
+    const time = first.time + (i + 1) * pace;
+    actions.forEach((action, j) => campaign.events.push({ ...first, action, target: name, time: time + j * SECOND }));
+  });
+}
+
 export function spreadWorm(campaign: Campaign): void {
   const { rng, site } = campaign;
   const victims = rng.sample(site.devices.filter(isWindows), rng.integer(8, 60));

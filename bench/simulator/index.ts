@@ -6,6 +6,7 @@ import type { LabelledCase } from '../cases';
 import type { SiteEvent } from './actions';
 import { simulateBackground } from './background';
 import * as attacks from './campaigns';
+import { simulateNuisances } from './nuisances';
 import { SeededRandom } from './seeded-random';
 import { raiseAlerts, type Sensors, type SimulatedAlert } from './sensors';
 import { Site } from './site';
@@ -57,6 +58,7 @@ function simulate(seed: number, style: Style, isSlow: boolean): LabelledCase {
   const events = [
     ...attack.filter((event) => !isHidden(event)),
     ...simulateBackground(new SeededRandom(seed, 1), site, period, volume),
+    ...(volume ? simulateNuisances(new SeededRandom(seed, 3), site, period) : []),
   ];
   const alerts = raiseAlerts(rng, site, sensors, events)
     .filter(
@@ -146,6 +148,7 @@ function planAttacks(rng: SeededRandom, site: Site, length: number, style: Style
   }
   if (rng.chance(0.08)) attacks.keepImplant(launch(MINUTE, 0), START + length);
   if (rng.chance(0.08)) sweepSite(launch(2 * MINUTE, events[0].time - START));
+  if (rng.chance(0.12)) attacks.scanForWeaknesses(launch(MINUTE, events[0].time - START - rng.uniform(0, HOUR)));
   return campaigns;
 }
 
@@ -160,7 +163,7 @@ function chooseSensors(rng: SeededRandom, site: Site, style: Style, attackStart:
   return {
     view: rng.pick(views[style]),
     echo: rng.pick({ plant: [0, 0, 0, 0.5], incident: [0, 0, 0, 1, 3] }[style as string] ?? [0, 1, 2, 4]),
-    unnamed: rng.pick(style === 'incident' ? [0, 0, 0.2, 1] : [0, 0, 0, 0.1, 0.3, 0.5]),
+    unnamed: rng.pick(style === 'incident' ? [0, 0, 0.2, 1] : [0, 0, 0.1, 0.3, 0.5, 1]),
     hasSeverity: rng.chance(style === 'logs' || style === 'perimeter' ? 0.5 : 0.95),
     hasEntities: rng.chance(style === 'endpoint' || style === 'incident' ? 0.6 : 0.15),
     skew: rng.chance(0.1) ? rng.uniform(-12, 12) * MINUTE : 0,
@@ -173,7 +176,9 @@ function writeInventory(rng: SeededRandom, site: Site, style: Style): string | u
   if (!rng.chance(style === 'plant' ? 0.85 : 0.45)) return undefined;
   const stale = rng.pick([0, 0, 0, 0.05, 0.2]);
   const isFull = style === 'plant' || rng.chance(0.5);
-  const rows = site.devices.map((device) => {
+  const missing = rng.pick([0, 0, 0, 0.1, 0.3]);
+  const listed = site.devices.filter(() => !rng.chance(missing));
+  const rows = listed.map((device) => {
     const { type, os, ports } = rng.chance(stale) ? rng.pick(site.devices) : device;
     return [device.name, device.address, os, ...(isFull ? [type, String(device.level), device.zone, ports] : [])];
   });

@@ -60,7 +60,7 @@ export function raiseAlerts(rng: SeededRandom, site: Site, sensors: Sensors, eve
     const isProxied = sensors.proxy && devices.has(source) && !devices.has(target) && target !== '';
     const hasAccount = sensors.hasEntities && (isOnHost || action.startsWith('remote') || !target);
     const alert = {
-      signature: rule.signature,
+      signature: event.product ? `${event.product} ${rule.signature}` : rule.signature,
       severity: sensors.hasSeverity ? rule.severity : '',
       source: isLocal ? '' : source,
       target: isLocal ? inside : (isProxied && sensors.proxy) || target,

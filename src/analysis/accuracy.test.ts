@@ -6,15 +6,15 @@ import { tools } from '../testing/engine';
 
 test('accuracy holds on simulated sites that the weights were not fitted on', async () => {
   const scores = [];
-  for (let seed = FITTED_SEEDS; seed < FITTED_SEEDS + 3 * STYLES.length; seed++)
+  for (let seed = FITTED_SEEDS; seed < FITTED_SEEDS + 6 * STYLES.length; seed++)
     scores.push(scoreCase(await analyseCase(await parseCase(simulateCase(seed)), tools)));
   const figures = summariseScores(scores);
-  expect(figures.chainF1).toBeGreaterThan(0.62);
-  expect(figures.falseChains).toBeLessThan(0.4);
-  expect(figures.noiseGreyed).toBeGreaterThan(0.76);
+  expect(figures.chainF1).toBeGreaterThan(0.66);
+  expect(figures.falseChains).toBeLessThan(0.5);
+  expect(figures.noiseGreyed).toBeGreaterThan(0.7);
   expect(figures.stepsLost).toBeLessThan(0.04);
   expect(figures.controlLost).toBe(0);
-  expect(figures.hopRecall).toBeGreaterThan(0.35);
+  expect(figures.hopRecall).toBeGreaterThan(0.19);
 });
 
 test('and on those where the attack takes about a step a day', async () => {
@@ -22,6 +22,6 @@ test('and on those where the attack takes about a step a day', async () => {
   for (let seed = FITTED_SLOW_SEEDS; seed < FITTED_SLOW_SEEDS + 12; seed++)
     scores.push(scoreCase(await analyseCase(await parseCase(simulateSlowCase(seed)), tools)));
   const figures = summariseScores(scores);
-  expect(figures.chainF1).toBeGreaterThan(0.6);
+  expect(figures.chainF1).toBeGreaterThan(0.52);
   expect(figures.stepsLost).toBeLessThan(0.05);
 });

@@ -8,7 +8,8 @@ import { isCallHome, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import type { StepTree } from './link/forest';
-import { createStep, findReachedDevice, type Step } from './link/step';
+import { createStep, findReachedDevice, isAttackStep, type Step } from './link/step';
+import { isController } from './matrix';
 
 export const SUSPECT_PRIOR = toLogOdds(SUSPECT_FROM);
 const MILD_PRIOR = toLogOdds(COINCIDENT_FROM);
@@ -18,6 +19,15 @@ interface ChainProgress {
   chain: StepTree;
   advances: Step[];
 }
+
+/** Such an alert may well be a command. */
+export const isUnreadableOnController = (context: AnalysisContext, burst: number): boolean =>
+  context.classifications[context.bursts.threat[burst]].kind === 'unknown' &&
+  isController(context, context.bursts.target[burst]);
+
+const mayBeCommand = (context: AnalysisContext, burst: number): boolean =>
+  context.classifications[context.bursts.threat[burst]].control === 'command' ||
+  isUnreadableOnController(context, burst);
 
 type NearbyVisitor = (burst: number, chain: StepTree) => void;
 
@@ -43,7 +53,7 @@ export function visitCommandsOfSuspects(
   visit: (burst: number) => void,
 ): void {
   const { bursts, actors, classifications, past, byActor } = context;
-  if (!classifications.some(({ control }) => control === 'command')) return;
+  if (!classifications.some(({ control, kind }) => control === 'command' || kind === 'unknown')) return;
   const isBeforeOrOwn = (burst: number): boolean => burst < bursts.count || bursts.start[burst] <= bursts.period.start;
   const suspectSince = new Map<number, number[]>();
   const suspect = (device: number, since: number) => getOrCreate(suspectSince, device, () => []).push(since);
@@ -54,7 +64,7 @@ export function visitCommandsOfSuspects(
   }
 
   const steps = Array.from(unusual.filter(isBeforeOrOwn), (burst) => createStep(context, burst)).filter(
-    ({ prior, classification, futile }) => prior >= SUSPECT_PRIOR && classification.tactic && !futile,
+    (step) => step.prior >= SUSPECT_PRIOR && (step.classification.tactic || isAttackStep(step)) && !step.futile,
   );
   for (const step of steps) suspect(findReachedDevice(context, step), step.start);
   // An intruder's next login looks habitual, and takes the suspicion with it.
@@ -73,7 +83,7 @@ export function visitCommandsOfSuspects(
       if (classifications[bursts.threat[burst]].effect === 'entry') suspect(bursts.target[burst], bursts.start[burst]);
   for (const { actor, start } of clearings) suspect(actor, start - SUSPECT_FOR);
   for (const acts of listActsOfSuspects(CLOCK_TOLERANCE, SUSPECT_FOR))
-    for (const burst of acts) if (classifications[bursts.threat[burst]].control === 'command') visit(burst);
+    for (const burst of acts) if (mayBeCommand(context, burst)) visit(burst);
 }
 
 /** The periods around some times, in order. Those that overlap become one. */
@@ -150,15 +160,12 @@ function visitCallsHome(context: AnalysisContext, { chain, advances }: ChainProg
 
 /** Commands to controllers for as long as a next step may take. From any device, since the hops to it may be unseen. */
 function visitCommands(context: AnalysisContext, all: ChainProgress[], visit: NearbyVisitor): void {
-  const { bursts, classifications } = context;
   const periods = all.flatMap(({ chain, advances }) => {
     const wait = OCCASION + measureDuration(advances) / advances.length;
     return advances.map(({ start }) => ({ start, end: start + wait, chain }));
   });
-  const isCommand = classifications.map(({ control }) => control === 'command');
-  const { threat } = bursts;
   for (const { from, to, chain } of findBurstRanges(context, periods))
-    for (let burst = from; burst < to; burst++) if (isCommand[threat[burst]]) visit(burst, chain);
+    for (let burst = from; burst < to; burst++) if (mayBeCommand(context, burst)) visit(burst, chain);
 }
 
 /** What the site's devices do around a step, if it is only mildly habitual. */

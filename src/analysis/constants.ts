@@ -62,7 +62,7 @@ export const SUSPECT_FROM = 0.02;
 /** With little history every prior is high, and a mild, established burst is greyed up to this probability. */
 export const GREY_BELOW = 0.3;
 /** From this probability no burst is greyed that comes with a step of a raised chain, on whatever device. */
-export const COINCIDENT_FROM = 0.001;
+export const COINCIDENT_FROM = 0.0005;
 /** How long before a device's first step the ways into it are not greyed, at least. */
 export const WAY_IN_WITHIN = 3 * HOUR;
 /** For this long after something unusual on a device, its commands to controllers are not greyed. */

@@ -1,3 +1,4 @@
+import { range } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { analyseFiles, createTestCase, exportAsText, exportReport, listStepLines } from '../testing/engine';
 import { MINUTES_PER_DAY } from '../testing/small-plant';
@@ -35,6 +36,18 @@ describe('entities', () => {
     const routine = Array.from({ length: 100 }, (_, i) => [120 * i, 'Service restarted', 'low', '', `pc${i % 3}`, '']);
     const { chains } = await analyseFiles(csv(HEADER, [...routine, ...steps]));
     expect(chains.map(({ nodes }) => nodes.length)).toEqual([steps.length]);
+  });
+
+  test('one in wider use does not join two attacks that lie a day apart', async () => {
+    const createAttack = (host, day, names) =>
+      names.map((name, i) => [day * MINUTES_PER_DAY + 5 * i, name, 'high', '', host, 'helpdesk']);
+    const attacks = [
+      ...createAttack('pc1', 3, ['Suspicious PowerShell', 'Credential dumping', 'Event log cleared']),
+      ...createAttack('pc2', 4, ['Suspicious service installed', 'Shadow copies deleted', 'Ransomware note']),
+    ];
+    const routine = range(20).map((i) => [500 * i, 'Service restarted', 'low', '', `srv${i % 10}`, 'helpdesk']);
+    const { chains } = await analyseFiles(csv(HEADER, [...routine, ...attacks]));
+    expect(chains.map(({ nodes }) => nodes.length)).toEqual([3, 3]);
   });
 
   test('they are the same in every file, and reach the CSV and HTML exports', async () => {

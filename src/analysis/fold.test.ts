@@ -25,7 +25,7 @@ describe('volume', () => {
     expect(await stepsWith(flood)).toContainEqual((await stepsWith([]))[0]);
   });
 
-  test('a scan of every device at the same time is a chain of its own', async () => {
+  test.each([1, 12, 40])('a scan of a device every %i minutes at the same time is a chain of its own', async (pace) => {
     const targets = [
       'desk',
       'desk2',
@@ -37,7 +37,7 @@ describe('volume', () => {
       ...Array.from({ length: 60 }, (_, i) => `10.0.1.${20 + i}`),
     ];
     const scan = targets.flatMap((target, i) =>
-      ['Port scan', 'SMB exploit'].map((name) => [3 * MINUTES_PER_DAY + i, name, '10.0.1.250', target]),
+      ['Port scan', 'SMB exploit'].map((name) => [3 * MINUTES_PER_DAY + (i - 5) * pace, name, '10.0.1.250', target]),
     );
     expect(await stepsWith(scan)).toContainEqual((await stepsWith([]))[0]);
   });

@@ -3,7 +3,7 @@ import { SEVERITY } from '../model/alerts';
 import { RAISED_SCORE } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { NONE } from '../table/columns';
-import { SUSPECT_PRIOR, visitBurstsNearChains, visitCommandsOfSuspects } from './coincident';
+import { isUnreadableOnController, SUSPECT_PRIOR, visitBurstsNearChains, visitCommandsOfSuspects } from './coincident';
 import { GREY_BELOW } from './constants';
 import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
@@ -44,6 +44,7 @@ export function createReasonChooser(
       directory.isInside(actors[burst]);
     // Peers do not excuse a grave alert, since every victim of a worm has peers.
     if (isGrave && isRare) return GREY.unusual;
+    if (isRare && isUnreadableOnController(context, burst)) return GREY.unusual;
     // Each of a sweep's many targets weighs little, but the first such act of a device is a sign in itself.
     if (isFirstSweep && classification.tactic && directory.isInside(actors[burst])) return GREY.unusual;
     // In a short capture every prior is high, so the bar is higher too, but only for what is mild.

@@ -1,6 +1,6 @@
 import type { Analysis } from '../analysis/analyse';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
-import type { Step } from '../analysis/link/step';
+import { createStep, type Step } from '../analysis/link/step';
 import type { BurstMatcher } from '../analysis/burst-matcher';
 import { indexChainMembers, scoreChain, type Chain } from '../analysis/rank';
 import type { Signature } from '../model/alerts';
@@ -14,7 +14,6 @@ import type { DerivedState } from './derive';
 import type { AlertAnchors } from './judgements/anchors';
 import { toJudgement, type VerdictIndex } from './judgements/verdict-index';
 import type { VerdictFeedback } from './feedback';
-import { createLoneStep } from './lone-step';
 import type { Source } from './sources';
 
 const getThreatKey = memoize(({ name }: Signature) => toThreatKey(name));
@@ -85,7 +84,7 @@ export class AnalysedCase {
   }
 
   getStep(burst: number): Step {
-    return indexChainMembers(this.analysis).get(burst)?.step ?? createLoneStep(this.analysis, burst);
+    return indexChainMembers(this.analysis).get(burst)?.step ?? createStep(this.analysis, burst);
   }
 
   /** The burst's chain, or the burst as a chain of one. */

@@ -50,6 +50,7 @@ export class Baseline {
     history.scheduled = series.scheduled(id);
     history.actorOccasions = Math.max(0, byActor.occasions(scope) - series.occasions(id));
     history.actorDays = Math.max(0, byActor.days(scope) - series.days(id));
+    history.actorSpan = byActor.span(scope);
     history.actorSeries = counts.seriesByScope[scope] - 1;
     history.otherOccasions = Math.max(0, threats.occasions(threat) - byActor.occasions(scope));
     history.peers = counts.insideActors[threat] - isInside;
@@ -101,6 +102,12 @@ export class Baseline {
   /** On how many other occasions a day the device does something that it does at no other time. */
   computeNoveltyRate(device: number): number {
     return Math.max(0, this.counts.oneOffs.occasions(device) - 1) / Math.max(1, this.counts.devices.days(device));
+  }
+
+  /** On how many other occasions a day somebody on the internet tries something on the device, and never again. */
+  computeExposureRate(device: number): number {
+    const { outsideAttempts, devices } = this.counts;
+    return Math.max(0, outsideAttempts.occasions(device) - 1) / Math.max(1, devices.days(device));
   }
 
   /** 1 if its actor has no background and its threat is seen at no other time, as in an export of one incident. */

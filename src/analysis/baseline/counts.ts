@@ -101,12 +101,18 @@ function countOneOffs(
     ({ tactic, intent }, id) => !tactic || intent === 'odd' || threats.occasions(id) > ESTABLISHED_FROM,
   );
   const oneOffs = new PresenceCounter(directory.count);
+  const outsideAttempts = new PresenceCounter(directory.count);
   const incoming = new Uint32Array(directory.count);
   const hasBackground = new Uint8Array(directory.count);
   const newcomers = new Uint32Array(2 * classifications.length);
   const isNewcomerByScope = new Uint8Array(scopes.size);
   const pairs = new TupleIndex();
   const attemptsByPair = new Uint32Array(firstBursts.length);
+  function addOneOff(counter: PresenceCounter, device: number, burst: number): void {
+    const time = start[burst];
+    if (burst < count) counter.addBurst(device, time, time);
+    else counter.addSighting(device, toDay(time), packSighting(1 << ((time % DAY) / HOUR), 0, 0));
+  }
   for (let id = 0; id < firstBursts.length; id++) {
     const burst = firstBursts[id];
     const actor = actors[burst];
@@ -117,11 +123,9 @@ function countOneOffs(
       continue;
     }
     if (isAttempt(inputs, burst)) attemptsByPair[pairs.add(source[burst], target[burst])]++;
-    const time = start[burst];
-    if (isBackground[threat[burst]]) {
-      if (burst < count) oneOffs.addBurst(actor, time, time);
-      else oneOffs.addSighting(actor, toDay(time), packSighting(1 << ((time % DAY) / HOUR), 0, 0));
-    }
+    const mayBeAttempt = isAttempt(inputs, burst) || classifications[threat[burst]].kind === 'unknown';
+    if (mayBeAttempt && directory.places[actor] === PUBLIC) addOneOff(outsideAttempts, target[burst], burst);
+    if (isBackground[threat[burst]]) addOneOff(oneOffs, actor, burst);
     const isCounted = directory.places[actor] === PUBLIC ? 0 : isNewcomerByScope[scopeBySeries[id]];
     newcomers[2 * threat[burst] + Number(directory.isInside(actor))] += 1 - isCounted;
     isNewcomerByScope[scopeBySeries[id]] = 1;
@@ -131,6 +135,8 @@ function countOneOffs(
     oneOffs,
     incoming,
     hasBackground,
+    /** For each device, the one-offs that are or may be attempts on it from the internet. */
+    outsideAttempts,
     /** For each threat, its newcomers outside and inside. For each scope, whether its actor is one. */
     newcomers,
     isNewcomerByScope,

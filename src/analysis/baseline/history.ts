@@ -22,6 +22,8 @@ export class SeriesHistory {
   /** Further occasions and days with this threat from this actor. All outside addresses count as one actor. */
   actorOccasions = 0;
   actorDays = 0;
+  /** The days from that actor's first alert of this threat to its last. */
+  actorSpan = 0;
   /** That actor's other series with this threat. */
   actorSeries = 0;
   /** Further occasions with this threat from other actors. */
@@ -44,9 +46,9 @@ export class SeriesHistory {
     return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && (this.isLocal || this.scheduled < ESTABLISHED_FROM);
   }
 
-  /** Its actor does this to many devices, on one day only, and to this one just once. */
+  /** Its actor does this to many devices, within a day, and to this one just once. */
   get isFirstSweep(): boolean {
-    return this.occasions === 0 && this.actorDays === 0 && this.actorSeries + 1 >= FAN_FROM;
+    return this.occasions === 0 && this.actorSpan <= 1 && this.actorSeries + 1 >= FAN_FROM;
   }
 
   get isEstablished(): boolean {

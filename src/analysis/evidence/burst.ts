@@ -4,7 +4,7 @@ import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SeriesHistory } from '../baseline/history';
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
-import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
+import { isMild, isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
 import { findJudgingCell, measureLowness, type MatrixContext } from '../matrix';
 import { defineFeatures, clearFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
@@ -19,8 +19,12 @@ export const BURST_FEATURES = defineFeatures({
   hasTactic: 'for',
   neverNormal: 'for',
   severity: 'for',
+  // Where the catalogue cannot read a signature, its severity is all that there is to go by.
+  unknown: 'either',
+  unknownSeverity: 'for',
   fromOutside: 'either',
   fromStranger: 'for',
+  strangerAttempt: 'for',
   // The matrix.
   matrixLow: 'against',
   futile: 'against',
@@ -29,7 +33,10 @@ export const BURST_FEATURES = defineFeatures({
   firstOnPair: 'for',
   secondOnPair: 'for',
   otherAttempts: 'for',
+  hostileSweep: 'for',
   spread: 'against',
+  exposed: 'against',
+  familiarStranger: 'against',
   warmingUp: 'against',
   busyActor: 'against',
   history: 'either',
@@ -70,6 +77,7 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
   x[F.hostile] = Number(isHostile);
   x[F.suspect] = Number(classification.intent === 'suspect');
   x[F.routine] = Number(classification.intent === 'routine');
+  x[F.unknown] = Number(classification.kind === 'unknown');
   x[F.hasTactic] = Number(classification.tactic !== undefined);
   x[F.fromOutside] = Number(!directory.isInside(actors[burst]));
   x[F.fromStranger] = Number(
@@ -77,29 +85,28 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
       directory.places[actors[burst]] === UNLISTED &&
       directory.places[bursts.target[burst]] === LISTED,
   );
+  x[F.strangerAttempt] = x[F.fromStranger] * Number(!isMild(classification));
   if (isNeverNormal(classification)) {
     x[F.neverNormal] = 1;
     return x;
   }
 
-  const { watchedDays, watched, occasions, actorOccasions, otherOccasions, peers, newcomers } = baseline.getHistory(
-    burst,
-    history,
-  );
+  const { watchedDays, watched, occasions, otherOccasions, peers, newcomers } = baseline.getHistory(burst, history);
   const otherDays = Math.max(1, watchedDays - 1);
   x[F.history] = saturate(watchedDays - 1);
   x[F.firstOnPair] = occasions && !history.isNew ? 0 : x[F.history];
   x[F.secondOnPair] = occasions === 1 ? x[F.history] : 0;
   // A detector of novelties finds everything new on its first day.
   x[F.warmingUp] = history.isEarly && classification.intent === 'odd' ? x[F.history] : 0;
-  x[F.busyActor] = x[F.history] * logCount(baseline.computeNoveltyRate(actors[burst]) - ESTABLISHED_FROM);
+  // No inventory is complete, and a device that has been there for days is just missing from it.
+  if (x[F.fromStranger])
+    x[F.familiarStranger] = saturate(Math.max(0, baseline.countWatchedDays(actors[burst]) - ESTABLISHED_FROM));
   if (!history.isNew) {
     x[F.repeats] = saturate(history.bursts);
     x[F.days] = saturate(Math.max(0, history.days - 1));
     x[F.shareOfDays] = Math.min(1, history.days / otherDays);
     x[F.schedule] = history.scheduled / otherDays;
   }
-  x[F.actorRepeats] = saturate(actorOccasions);
   x[F.actorDays] = Math.min(1, history.actorDays / otherDays);
   // What many devices show is a rollout or a logon script, unless it is what a worm does. So for a hostile threat from
   // inside, peers count only up to a point, unless it has long been a part of their background.
@@ -108,11 +115,27 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
   const isOnHost = bursts.source[burst] === NONE && classification.effect === 'action';
   x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(maxPeers, peers));
   x[F.hostPeers] = isOnHost ? logCount(Math.min(maxPeers, peers / (1 + otherOccasions))) : 0;
-  // A scanner or a patch does the same to many devices. An attacker tries several things on one.
   x[F.spread] = classification.control ? 0 : logCount(Math.min(maxPeers, history.actorSeries));
-  x[F.otherAttempts] = saturate(history.otherAttempts / FAN_FROM);
   x[F.newcomers] = logCount(Math.min(maxPeers, newcomers / Math.max(1, watched)));
+  setActorFeatures(observations, burst, x);
   return x;
+}
+
+/** What else the actor does. `history` must be the burst's. */
+function setActorFeatures({ bursts, baseline, actors }: Observations, burst: number, x: Float64Array): void {
+  const noveltyRate = baseline.computeNoveltyRate(actors[burst]);
+  const exposureRate = x[F.fromOutside] ? baseline.computeExposureRate(bursts.target[burst]) : 0;
+  x[F.exposed] = logCount(exposureRate);
+  if (history.isFirstSweep && !x[F.fromOutside]) {
+    // However many hours a sweep takes, it is one act and no habit.
+    x[F.hostileSweep] = x[F.hostile] * x[F.history];
+    return;
+  }
+  x[F.busyActor] = x[F.history] * logCount(noveltyRate - ESTABLISHED_FROM);
+  x[F.actorRepeats] = saturate(history.actorOccasions);
+  // An attacker tries several things on one device. But so does a scanner on each, and everybody on a portal.
+  if (x[F.fromOutside] || history.actorSeries + 1 < FAN_FROM)
+    x[F.otherAttempts] = saturate(history.otherAttempts / FAN_FROM / (1 + noveltyRate + exposureRate));
 }
 
 function setMatrixFeatures(context: MatrixContext, burst: number, x: Float64Array): void {
@@ -126,6 +149,7 @@ export function computeBurstFeatures(context: MatrixContext, burst: number, x: F
   computeSeriesFeatures(context, burst, x);
   setMatrixFeatures(context, burst, x);
   x[F.severity] = rateSeverity(context.bursts.severity[burst]);
+  x[F.unknownSeverity] = x[F.unknown] * x[F.severity];
   x[F.surge] = context.baseline.computeSurge(burst);
   return x;
 }
@@ -162,10 +186,13 @@ export function computePriors(
     setMatrixFeatures(context, baseline.firstBursts[id], x);
     bySeries[id] += computeWeightedSum(weights.burst, x, F.matrixLow, F.surge);
   }
+  const severityWeights = context.classifications.map(
+    ({ kind }) => weights.burst[F.severity] + (kind === 'unknown' ? weights.burst[F.unknownSeverity] : 0),
+  );
   const priors = new Float32Array(bursts.series.length);
   for (let burst = 0; burst < priors.length; burst++) {
     const own =
-      weights.burst[F.severity] * rateSeverity(bursts.severity[burst]) +
+      severityWeights[bursts.threat[burst]] * rateSeverity(bursts.severity[burst]) +
       weights.burst[F.surge] * baseline.computeSurge(burst);
     priors[burst] = bySeries[bursts.series[burst]] + own;
   }

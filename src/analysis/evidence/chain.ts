@@ -7,8 +7,16 @@ import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { isNeverNormal, type AnalysisContext } from '../context';
 import type { StepTree } from '../link/forest';
-import { getCellIndex } from '../matrix';
-import { defineFeatures, createFeatureVector, logCount, toProbability, type ChainScorePart } from './features';
+import { isRatedMild } from '../link/step';
+import { getCellIndex, isController } from '../matrix';
+import {
+  defineFeatures,
+  createFeatureVector,
+  logCount,
+  saturate,
+  toProbability,
+  type ChainScorePart,
+} from './features';
 
 export const CHAIN_FEATURES = defineFeatures({
   base: 'either',
@@ -20,6 +28,10 @@ export const CHAIN_FEATURES = defineFeatures({
   rollout: 'against',
   dual: 'against',
   anomalies: 'against',
+  // Unreadable signatures cannot score as hostile or for their tactics, which this makes up for.
+  unknown: 'either',
+  mild: 'against',
+  dailyAttempts: 'against',
   // Its breadth.
   tactics: 'for',
   unknowns: 'for',
@@ -42,10 +54,9 @@ export const CHAIN_FEATURE_GROUPS: Record<ChainScorePart, number> = {
 };
 
 /** 1 for a controller or a critical device, and 2 for one that is both. */
-export function countStakes({ matrix, directory }: AnalysisContext, device: number): number {
-  const { criticality } = directory.facts(device);
-  const isController = matrix.columns[matrix.columnByDevice[device]].class === 'controller';
-  return Number(isController) + Number(criticality === 'critical' || criticality === 'high');
+export function countStakes(context: AnalysisContext, device: number): number {
+  const { criticality } = context.directory.facts(device);
+  return Number(isController(context, device)) + Number(criticality === 'critical' || criticality === 'high');
 }
 
 const isOrdinary = ({ intent }: Classification): boolean => intent === 'dual' || intent === 'routine';
@@ -64,6 +75,9 @@ export function computeChainFeatures(context: AnalysisContext, { earlier, ...own
     probability: toProbability(same.reduce((top, { prior }) => Math.max(top, prior), -Infinity)),
   }));
   const sum = (some: typeof threats): number => some.reduce((total, { probability }) => total + probability, 0);
+  // Rules may cover every step, which leaves nothing to take a share of.
+  const computeShare = (test: (classification: Classification) => boolean): number =>
+    sum(threats.filter(({ classification }) => test(classification))) / (sum(threats) || 1);
   const hits = observed.filter(
     ({ threat, target, classification }) =>
       classification.effect !== 'probe' && matrix.levels[getCellIndex(matrix, threat, target)] !== LOW,
@@ -78,8 +92,13 @@ export function computeChainFeatures(context: AnalysisContext, { earlier, ...own
     threats.filter(({ isRolledOut, classification }) => isRolledOut && classification.intent !== 'hostile').length /
     threats.length;
   // Squared, since an attack uses some ordinary tools too.
-  x[F.dual] = (sum(threats.filter(({ classification }) => isOrdinary(classification))) / sum(threats)) ** 2;
-  x[F.anomalies] = sum(threats.filter(({ classification }) => classification.kind === 'anomaly')) / sum(threats);
+  x[F.dual] = computeShare(isOrdinary) ** 2;
+  x[F.anomalies] = computeShare(({ kind }) => kind === 'anomaly');
+  x[F.unknown] = computeShare(({ kind }) => kind === 'unknown');
+  x[F.mild] = Number(observed.every(isRatedMild));
+  // Attempts from outside that lead to nothing, on a device that sees such attempts every day.
+  if (observed.every(({ actor }) => !context.directory.isInside(actor)))
+    x[F.dailyAttempts] = saturate(context.baseline.computeExposureRate(observed[0].target));
   x[F.tactics] = logCount(distinct(threats.flatMap(({ classification }) => classification.tactic ?? [])).length);
   x[F.unknowns] = logCount(sum(threats.filter(({ classification }) => classification.kind === 'unknown')));
   x[F.twoThreats] = Number(threats.length === 2);

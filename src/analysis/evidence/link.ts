@@ -9,7 +9,7 @@ import { NOWHERE, type DeviceDirectory } from '../devices/directory';
 import type { CandidateStep } from '../link/candidate-step';
 import { findRarestSharedEntity } from '../link/candidates';
 import type { NetworkRoutes } from '../link/routes';
-import { entersTarget, type Link, type LinkRelation, type Step } from '../link/step';
+import { entersTarget, isAttackStep, type Link, type LinkRelation, type Step } from '../link/step';
 import { getCellIndex } from '../matrix';
 import { defineFeatures, logCount } from './features';
 
@@ -100,9 +100,6 @@ const computeCloseness = (from: Step, to: Step): number => 1 / (1 + (to.start - 
 
 /** 1 for equal delays, and a half if one is twice the other. */
 const measureLikeness = (a: number, b: number): number => a && Math.min(a, b) / Math.max(a, b);
-
-const isAttackStep = ({ classification }: Step): boolean =>
-  classification.tactic !== undefined && classification.intent !== 'routine';
 
 const areDistinctAttackSteps = (from: Step, to: Step): boolean =>
   isAttackStep(from) && isAttackStep(to) && from.threat !== to.threat;
@@ -214,8 +211,10 @@ export function addLinkFeatures(
   x[F.pacedDelay] = Math.sqrt(from.probability * measureLikeness(gap, from.group.pace)) * logHours;
   x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
   const noveltyRate = baseline.computeNoveltyRate(device === NONE ? to.actor : device);
-  if (relation !== 'unseen' && areDistinctAttackSteps(from, to))
-    x[F.bothUnusual] = Math.sqrt(from.probability * to.probability) / (1 + noveltyRate);
+  // Two steps may well meet by chance on an entity that is in wide use.
+  const tie = device === NONE ? x[F.rareEntity] : 1;
+  if (areDistinctAttackSteps(from, to))
+    x[F.bothUnusual] = (tie * Math.sqrt(from.probability * to.probability)) / (1 + noveltyRate);
   x[F.bothUnusualDelay] = x[F.bothUnusual] * logHours;
   if (device === NONE) return addUnseenHopFeatures(routes, from, to, gap, x);
 

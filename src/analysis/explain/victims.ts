@@ -6,6 +6,7 @@ import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
 import type { StepTree } from '../link/forest';
 import type { Step } from '../link/step';
+import { isController } from '../matrix';
 import { findVictim, createGravityRanker } from './gravity';
 
 /** A device or an account that a chain hits. */
@@ -58,9 +59,6 @@ export function listOrigins({ steps }: StepTree, victims: ChainVictim[]): number
   const hit = new Set(victims.map(({ device }) => device));
   return distinct(steps.map(({ actor }) => actor)).filter((actor) => !hit.has(actor));
 }
-
-export const isController = ({ matrix }: Analysis, device: number): boolean =>
-  matrix.columns[matrix.columnByDevice[device]].class === 'controller';
 
 /** What it is, in a word or two: the inventory's type if there is one. */
 export function describeDevice(analysis: Analysis, device: number): string {

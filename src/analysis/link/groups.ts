@@ -3,7 +3,7 @@ import { BURST_GAP } from '../../model/bursts';
 import { groupBy } from '../../table/groups';
 import { maxBy } from '../../table/order';
 import { distinct, DisjointSets } from '../../table/sets';
-import { ECHO_WITHIN, FAN_FROM } from '../constants';
+import { ECHO_WITHIN, FAN_FROM, OCCASION } from '../constants';
 import { isNeverNormal, type AnalysisContext } from '../context';
 import type { CandidateGroup, CandidateStep } from './candidate-step';
 
@@ -15,8 +15,10 @@ interface GroupingRule {
 }
 
 const toEndsKey = ({ source, target }: CandidateStep): string => `${source} ${target}`;
-const isSoonAfter = (run: CandidateStep[], next: CandidateStep): boolean =>
-  next.start - run[run.length - 1].start <= BURST_GAP;
+const continuesWithin =
+  (gap: number): GroupingRule['continues'] =>
+  (run, next) =>
+    next.start - run[run.length - 1].start <= gap;
 
 /** Unusual and habitual bursts are never folded together, so neither hides the other. */
 function createGroupingRules({ directory, baseline }: AnalysisContext): Record<string, GroupingRule> {
@@ -29,13 +31,14 @@ function createGroupingRules({ directory, baseline }: AnalysisContext): Record<s
     },
     fanOut: {
       getKey: ({ threat, source, actor, isUnusual }) => source === actor && `${threat} ${actor} ${isUnusual}`,
-      continues: isSoonAfter,
+      // A scanner may spend many minutes on each device.
+      continues: continuesWithin(OCCASION),
       minSize: FAN_FROM,
     },
     fanIn: {
       getKey: ({ threat, actor, target, isUnusual }) =>
         !directory.isInside(actor) && `${threat} ${target} ${isUnusual}`,
-      continues: isSoonAfter,
+      continues: continuesWithin(BURST_GAP),
       minSize: FAN_FROM,
     },
     // What keeps going without being a habit.

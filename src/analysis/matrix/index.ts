@@ -108,6 +108,9 @@ function applyGivenCells(
   }
 }
 
+export const isController = ({ matrix }: MatrixContext, device: number): boolean =>
+  matrix.columns[matrix.columnByDevice[device]].class === 'controller';
+
 export const getCellIndex = ({ columns, columnByDevice }: ThreatMatrix, threat: number, device: number): number =>
   threat * columns.length + columnByDevice[device];
 

@@ -146,8 +146,7 @@ function toChainAtVerdict(snapshot: CaseSnapshot, chain: Chain): ChainAtVerdict 
   const { analysis } = snapshot;
   return {
     title: getItemTitle(snapshot, chain),
-    // A score that is no number would keep the verdict from being saved.
-    score: chain.score || 0,
+    score: chain.score,
     steps: chain.steps.map((step) => outlineStep(analysis, step)),
     edges: orderLinks(chain).map(({ link, from, to }) => ({ from, to, reason: explainLink(analysis, link) })),
   };

@@ -44,10 +44,10 @@ test('a confirmed attacker is recalled before what is merely rare inside the sit
 });
 
 test('a way in that the confirmed chain did not have is neither blocked nor marked in the next case', async () => {
-  const first = await openDay(0, [[603, 'Phishing attachment', BYSTANDER, 'desk'], ...createAttackRows(600, 5)]);
+  const first = await openDay(0, [[603, 'SMB exploit', BYSTANDER, 'desk'], ...createAttackRows(600, 5)]);
   await recordCommand(first, {
     type: 'detach',
-    subjects: { nodes: [await findNodeId(first, `Phishing attachment ${BYSTANDER}`)] },
+    subjects: { nodes: [await findNodeId(first, `SMB exploit ${BYSTANDER}`)] },
   });
   await confirm(first);
   expect(listBlocks(first)).toEqual([`Block ${ATTACKER}`]);

@@ -5,7 +5,7 @@ import type { Reason } from '../../analysis/explain/reason';
 import { GREY, isGreyed } from '../../analysis/grey';
 import { findConnectedSteps, connectAllSteps } from '../../analysis/link/connect';
 import type { StepTree } from '../../analysis/link/forest';
-import { createStepComparator, type Link, type Step } from '../../analysis/link/step';
+import { createStep, createStepComparator, type Link, type Step } from '../../analysis/link/step';
 import { adjustScore, indexChainMembers, scoreChain, type Chain } from '../../analysis/rank';
 import { createContentId } from '../../model/id';
 import { filterEntries } from '../../model/triage';
@@ -13,7 +13,6 @@ import { NONE } from '../../table/columns';
 import { getOrCreate, groupBy } from '../../table/groups';
 import { maxBy } from '../../table/order';
 import { DisjointSets, distinct } from '../../table/sets';
-import { createLoneStep } from '../lone-step';
 import { listAssetBursts } from './assets';
 import { addEarlierSteps, listConfirmedActs } from './confirmed-past';
 import { getVerdictOutcome, type FeedbackInputs } from './inputs';
@@ -76,7 +75,7 @@ export function gatherIncidents(
   }
 
   function createJoiningStep(burst: number): Step {
-    const step = createLoneStep(analysis, burst);
+    const step = createStep(analysis, burst);
     // A habit that is named as hostile, and comes after the verdict, may be just what the attacker hides behind.
     const mayBeRoutine = covered.has(burst) || step.classification.intent !== 'hostile';
     return { ...step, isRoutine: mayBeRoutine && isGreyed(analysis.greyReasons[burst]) };

@@ -1,5 +1,5 @@
 import type { Analysis } from '../../analysis/analyse';
-import { isController } from '../../analysis/explain/victims';
+import { isController } from '../../analysis/matrix';
 import { getPurdueLevel } from '../../catalog/device-classes';
 import {
   dropRoutine,

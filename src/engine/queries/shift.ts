@@ -2,7 +2,8 @@
 import type { Analysis } from '../../analysis/analyse';
 import { findSubjectDevice } from '../../analysis/context';
 import { countStakes } from '../../analysis/evidence/chain';
-import { describeDevice, isController } from '../../analysis/explain/victims';
+import { describeDevice } from '../../analysis/explain/victims';
+import { isController } from '../../analysis/matrix';
 import { GREY } from '../../analysis/grey';
 import { dropRoutine, formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isAffirmed, isDismissed } from '../../model/response';

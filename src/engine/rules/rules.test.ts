@@ -127,5 +127,7 @@ test.each([1, 2])('a verdict on an item of %i steps that a rule covers is saved'
   await recordVerdict(open, 'escalated', { items: [`c${nodes[0]}`] });
   const { stored, omissions } = await buildCaseBundle(open.snapshot);
   expect(omissions).toEqual([]);
-  expect(stored.journal.at(-1).action).toMatchObject({ verdict: 'escalated', chains: [{ score: expect.any(Number) }] });
+  const { verdict, chains } = stored.journal.at(-1).action;
+  expect(verdict).toBe('escalated');
+  expect(chains[0].score).toBeGreaterThan(0);
 });
