@@ -1,15 +1,18 @@
 // Bursts that report one act join a chain together or not at all, so that volume is no evidence.
 import { BURST_GAP } from '../../model/bursts';
-import { groupBy } from '../../table/groups';
+import { NONE } from '../../table/columns';
+import { groupBy, RowGroups } from '../../table/groups';
 import { maxBy } from '../../table/order';
 import { distinct, DisjointSets } from '../../table/sets';
+import { TupleIndex } from '../../table/tuple-index';
 import { ECHO_WITHIN, FAN_FROM, OCCASION } from '../constants';
 import { isNeverNormal, type AnalysisContext } from '../context';
 import type { CandidateGroup, CandidateStep } from './candidate-step';
 
 /** A way to fold: candidates with one key form a run while `continues` holds. A run must have `minSize` members. */
 interface GroupingRule {
-  getKey: (step: CandidateStep) => string | false;
+  /** Its number among `keys`, or `NONE` if the rule does not apply. */
+  getKey: (step: CandidateStep, keys: TupleIndex) => number;
   continues: (run: CandidateStep[], next: CandidateStep) => boolean;
   minSize: number;
 }
@@ -25,27 +28,29 @@ function createGroupingRules({ directory, baseline }: AnalysisContext): Record<s
   return {
     // Several rules that fire on one event.
     echo: {
-      getKey: (step) => `${toEndsKey(step)} ${step.isUnusual}`,
+      getKey: ({ source, target, isUnusual }, keys) => keys.add(source, target, Number(isUnusual)),
       continues: (run, next) => next.start - run[0].start <= ECHO_WITHIN,
       minSize: 2,
     },
     fanOut: {
-      getKey: ({ threat, source, actor, isUnusual }) => source === actor && `${threat} ${actor} ${isUnusual}`,
+      getKey: ({ threat, source, actor, isUnusual }, keys) =>
+        source === actor ? keys.add(threat, actor, Number(isUnusual)) : NONE,
       // A scanner may spend many minutes on each device.
       continues: continuesWithin(OCCASION),
       minSize: FAN_FROM,
     },
     fanIn: {
-      getKey: ({ threat, actor, target, isUnusual }) =>
-        !directory.isInside(actor) && `${threat} ${target} ${isUnusual}`,
+      getKey: ({ threat, actor, target, isUnusual }, keys) =>
+        directory.isInside(actor) ? NONE : keys.add(threat, target, Number(isUnusual)),
       continues: continuesWithin(BURST_GAP),
       minSize: FAN_FROM,
     },
     // What keeps going without being a habit.
     series: {
-      getKey: (step) =>
-        (isNeverNormal(step.classification) || baseline.getHistoryFlags(step.burst).isNew) &&
-        `${step.threat} ${toEndsKey(step)}`,
+      getKey: ({ burst, classification, threat, source, target }, keys) =>
+        isNeverNormal(classification) || baseline.getHistoryFlags(burst).isNew
+          ? keys.add(threat, source, target)
+          : NONE,
       continues: () => true,
       minSize: 2,
     },
@@ -54,10 +59,13 @@ function createGroupingRules({ directory, baseline }: AnalysisContext): Record<s
 
 function findRuns(candidates: CandidateStep[], { getKey, continues, minSize }: GroupingRule): CandidateStep[][] {
   const runs: CandidateStep[][] = [];
-  for (const [key, alike] of groupBy(candidates, getKey)) {
-    if (key === false || alike.length < minSize) continue;
-    runs.push([alike[0]]);
-    for (const step of alike.slice(1)) {
+  const keys = new TupleIndex(candidates.length);
+  const alike = new RowGroups(new Int32Array(candidates.map((step) => getKey(step, keys))), keys.size);
+  for (let key = 0; key < keys.size; key++) {
+    if (alike.countRows(key) < minSize) continue;
+    const [first, ...others] = Array.from(alike.getRows(key), (place) => candidates[place]);
+    runs.push([first]);
+    for (const step of others) {
       if (continues(runs[runs.length - 1], step)) runs[runs.length - 1].push(step);
       else runs.push([step]);
     }
