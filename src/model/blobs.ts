@@ -74,20 +74,15 @@ export function streamBytes(
 /** The same bytes in a blob that no longer depends on a file. Of the ways to copy one, this takes the least CPU time. */
 export const copyBlob = (blob: Blob): Promise<Blob> => new Response(blob.stream()).blob();
 
-/**
- * A blob of all the chunks. It goes through a stream, since each `new Blob` waits for another process.
- * A chunk may overwrite the one before: a browser copies each before it reads on, though Node does not.
- * https://streams.spec.whatwg.org/#readablestreamdefaultreader-read-all-bytes
- */
-export async function collectBlob(type: string | undefined, chunks: AsyncIterator<Uint8Array>): Promise<Blob> {
-  let next: Promise<IteratorResult<Uint8Array>> | undefined;
-  async function pull(controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> {
-    const result = await (next = chunks.next());
-    if (result.done) controller.close();
-    else controller.enqueue(result.value);
-  }
-  const stream = new ReadableStream({ pull }, { highWaterMark: 0 });
-  // A browser would put an error of its own in the place of the producer's.
-  const blob = await new Response(stream).blob().finally(() => next);
+/** A blob of all that `produce` writes. It goes through a stream, since each `new Blob` waits for another process. */
+export async function collectBlob(
+  type: string | undefined,
+  produce: (write: (chunk: Uint8Array) => Promise<void>) => Promise<void>,
+): Promise<Blob> {
+  const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+  const writer = writable.getWriter();
+  // The producer may write its next chunk over this one.
+  const writing = produce((chunk) => writer.write(chunk.slice())).then(() => writer.close());
+  const [blob] = await Promise.all([new Response(readable).blob(), writing]).finally(() => void writer.abort());
   return blob.slice(0, blob.size, type);
 }

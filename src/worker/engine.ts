@@ -60,17 +60,6 @@ function editCase<T>(work: (open: Case, checkpoint: Checkpoint) => Promise<T>, i
   return isEdit ? workspace.autosaver.trackPendingChange(editing) : editing;
 }
 
-async function* reportExportedBytes(chunks: Iterable<Uint8Array>, checkpoint: Checkpoint): AsyncGenerator<Uint8Array> {
-  let count = 0;
-  let bytes = 0;
-  for (const chunk of chunks) {
-    bytes += chunk.length;
-    yield chunk;
-    // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
-    if (++count % 24 === 0) await checkpoint({ doing: `Exporting: ${formatBytes(bytes)}` });
-  }
-}
-
 export const engine: Engine = {
   connect(callbacks) {
     page = callbacks;
@@ -131,7 +120,16 @@ export const engine: Engine = {
       const { EXPORT_FORMATS, exportCase } = await import('../engine/export');
       const snapshot = await (await workspace.getOpenCase()).analyseForExport(options.items ?? [], checkpoint);
       const chunks = await exportCase(snapshot, format, options);
-      return collectBlob(EXPORT_FORMATS.find(({ id }) => id === format)?.type, reportExportedBytes(chunks, checkpoint));
+      return collectBlob(EXPORT_FORMATS.find(({ id }) => id === format)?.type, async (write) => {
+        let count = 0;
+        let bytes = 0;
+        for (const chunk of chunks) {
+          await write(chunk);
+          bytes += chunk.length;
+          // Each checkpoint waits for a timer, which adds up over hundreds of megabytes.
+          if (++count % 24 === 0) await checkpoint({ doing: `Exporting: ${formatBytes(bytes)}` });
+        }
+      });
     }),
   async exportRedactionKey() {
     const { exportRedactionKey } = await import('../engine/export');
