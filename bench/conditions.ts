@@ -1,4 +1,4 @@
-// Ordinary trouble that the corpus's plants lack, added to them. The fit never sees these cases, or their wording.
+// Ordinary trouble that the corpus's plants lack, added to them. The fit never sees these cases.
 import { csvFormat, csvParse, extent, range, type DSVRowString } from 'd3';
 import { DAY, HOUR, MINUTE, SECOND } from '../src/model/time';
 import type { LabelledCase } from './cases';

@@ -23,6 +23,7 @@ export async function assertSeparateOutputs(
   outputs: Record<string, string | undefined>,
   inputs: (string | string[] | undefined)[],
 ): Promise<void> {
+  if (!Object.values(outputs).some(Boolean)) return;
   const read = new Map<string | undefined, string>();
   for (const input of inputs.flat())
     for (const path of input ? await listInputPaths(input) : []) read.set(await identifyFile(path), path);

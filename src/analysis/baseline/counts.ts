@@ -122,8 +122,9 @@ function countOneOffs(
       hasBackground[target[burst]] = 1;
       continue;
     }
-    if (isAttempt(inputs, burst)) attemptsByPair[pairs.add(source[burst], target[burst])]++;
-    const mayBeAttempt = isAttempt(inputs, burst) || classifications[threat[burst]].kind === 'unknown';
+    const isKnownAttempt = isAttempt(inputs, burst);
+    if (isKnownAttempt) attemptsByPair[pairs.add(source[burst], target[burst])]++;
+    const mayBeAttempt = isKnownAttempt || classifications[threat[burst]].kind === 'unknown';
     if (mayBeAttempt && directory.places[actor] === PUBLIC) addOneOff(outsideAttempts, target[burst], burst);
     if (isBackground[threat[burst]]) addOneOff(oneOffs, actor, burst);
     const isCounted = directory.places[actor] === PUBLIC ? 0 : isNewcomerByScope[scopeBySeries[id]];

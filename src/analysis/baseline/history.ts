@@ -46,9 +46,14 @@ export class SeriesHistory {
     return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && (this.isLocal || this.scheduled < ESTABLISHED_FROM);
   }
 
-  /** Its actor does this to many devices, within a day, and to this one just once. */
+  /** Its actor does this to many devices. */
+  get isSweep(): boolean {
+    return this.actorSeries + 1 >= FAN_FROM;
+  }
+
+  /** It does so within a day, and to this device just once. */
   get isFirstSweep(): boolean {
-    return this.occasions === 0 && this.actorSpan <= 1 && this.actorSeries + 1 >= FAN_FROM;
+    return this.isSweep && this.actorSpan <= 1 && this.occasions === 0;
   }
 
   get isEstablished(): boolean {

@@ -134,7 +134,7 @@ function setActorFeatures({ bursts, baseline, actors }: Observations, burst: num
   x[F.busyActor] = x[F.history] * logCount(noveltyRate - ESTABLISHED_FROM);
   x[F.actorRepeats] = saturate(history.actorOccasions);
   // An attacker tries several things on one device. But so does a scanner on each, and everybody on a portal.
-  if (x[F.fromOutside] || history.actorSeries + 1 < FAN_FROM)
+  if (x[F.fromOutside] || !history.isSweep)
     x[F.otherAttempts] = saturate(history.otherAttempts / FAN_FROM / (1 + noveltyRate + exposureRate));
 }
 

@@ -1,5 +1,5 @@
 import { useRef, type RefObject, type SyntheticEvent } from 'react';
-import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../../model/nis2';
+import { NOTICE_FIELDS, NOTICE_QUESTIONS, NOTICE_TIMES } from '../../model/nis2';
 import type { NoticeAnswers, NoticeQuestion, NoticeTime } from '../../model/nis2';
 import type { InboxItemView } from '../../worker/api';
 import { closeDialog, Dialog } from '../components/Dialog';
@@ -40,7 +40,7 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
       else if (typed) answers[key] = clock.parse(typed);
     }
     const draftKeys = QUESTIONS.map(findDraftKey);
-    if ([...QUESTIONS, ...TIMES].some((key) => answers[key] !== notice[key]))
+    if (NOTICE_FIELDS.some((key) => answers[key] !== notice[key]))
       void dropDraftsAfter(submitCommand({ type: 'notice', item: item.id, answers }), draftKeys);
     else for (const key of draftKeys) setDraft(key);
   }
