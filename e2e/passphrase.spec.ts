@@ -96,9 +96,10 @@ test('on file:// without a passphrase, a case stays in its tab, and is not left 
   await expect(page.getByText('only in this tab and in case files')).toBeVisible();
 
   await page.getByRole('button', { name: 'Cases' }).click();
-  const [question] = await Promise.all([page.waitForEvent('dialog'), button(page, 'Start an empty case').click()]);
-  expect(question.message()).toContain('not saved');
-  await question.dismiss();
+  // The click does not return while the question is open, so it is answered from a listener.
+  const question = page.waitForEvent('dialog').then((dialog) => dialog.dismiss().then(() => dialog.message()));
+  await button(page, 'Start an empty case').click();
+  expect(await question).toContain('not saved');
   await expect(page.getByText('Nothing has changed')).toBeVisible();
   await downloaded(page, () => button(page, 'Save to a file').click());
   expect(await readStorage(page)).not.toMatch(SECRETS);
