@@ -13,6 +13,7 @@ import { describeMissingColumn, fitsSavedAnswer } from './column-choice';
 import { planImport, type ImportPlan } from './import-plan';
 import { AmbiguousInputError } from './ambiguous-input-error';
 import { clusterBurstsFormat } from './formats/bursts';
+import { refuseDshieldLog } from './formats/dshield';
 import { readInventory } from './inventory/read';
 import { detectLayout } from './layouts';
 import { RecordTally, type FileLayout } from './layouts/layout';
@@ -80,6 +81,7 @@ export async function importFile(
     // A choice that does not fit the file is no good as a guess.
     if (absent) preview = createPreview(layout, header, await planImport(layout, { holds }));
     const doubt = absent ?? plan.doubt;
+    if (doubt && !options.columns) refuseDshieldLog(layout);
     if (doubt) throw new AmbiguousInputError('columns', doubt);
     if (holds === 'inventory')
       return { tally, clock, inventory: await readInventory(layout, plan.inventory, clock, reader) };
