@@ -92,6 +92,7 @@ export const engine: Engine = {
   remove: (name) => editCase((open, checkpoint) => open.remove(name, checkpoint)),
   async record(command, by, note) {
     holdBackgroundWork();
+    workspace.autosaver.typingPause.noteSubmission();
     const shown = shownSnapshot;
     const before = await editCase(async (open, checkpoint) => {
       const { snapshot } = open;
@@ -108,7 +109,10 @@ export const engine: Engine = {
     const { id, drafts } = (await workspace.getOpenCase()).snapshot.document;
     return { caseId: id, drafts };
   },
-  setDraft: (caseId, key, text) => editCase((open) => open.setDraft(caseId, key, text)),
+  setDraft(caseId, key, text) {
+    if (text !== undefined) workspace.autosaver.typingPause.noteKeystroke();
+    return editCase((open) => open.setDraft(caseId, key, text));
+  },
 
   ...createDetectorsApi(workspace, detectorRunner, tasks, report),
   ...createLiveApi(workspace, tasks, report),

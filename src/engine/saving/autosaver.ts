@@ -6,6 +6,7 @@ import type { CaseSnapshot } from '../case-snapshot';
 import type { Source } from '../sources';
 import { toParsedSource, type ParsedSource } from './parsed-source';
 import { buildCaseBundle, copySources, computeParseCacheKey } from './stored-case';
+import { TypingPause } from './typing-pause';
 import { UnsavedMarker } from './unsaved-marker';
 
 export type SaveState = (
@@ -24,6 +25,7 @@ const FIRST_RENDER_DELAY_MS = 800;
 /** Saves a case as it changes, one write at a time. It reports `saved` only once the latest state is on disk. */
 export class Autosaver {
   readonly unsavedMarker: UnsavedMarker;
+  readonly typingPause = new TypingPause();
   private outcome: SaveState = { state: 'empty' };
   private pendingSnapshot?: CaseSnapshot;
   private running?: Promise<void>;
@@ -117,6 +119,7 @@ export class Autosaver {
 
   private async drain(): Promise<void> {
     while (this.pendingSnapshot) {
+      await this.typingPause.wait();
       const snapshot = this.pendingSnapshot;
       this.pendingSnapshot = undefined;
       // Hashing and copying a new file would hold up the first look at it.
