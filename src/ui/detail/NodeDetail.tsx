@@ -13,7 +13,7 @@ import { MarkedNotice } from '../components/MarkedNotice';
 import { SentenceList, useClock } from '../components/time';
 import { RuleLinks } from '../rules/RuleLinks';
 import { VERDICT_KEYS } from '../state/commands';
-import { getStepNoteKey } from '../state/drafts';
+import { getStepNoteKey } from '../state/draft-keys';
 import { useEngineQuery } from '../state/engine';
 import { useSelectedItem } from '../state/selection-queries';
 import { select, useSelection } from '../state/selection';

@@ -2,8 +2,11 @@ import { useState, type SyntheticEvent } from 'react';
 import { InputError } from '../../model/errors';
 import { CRITICALITIES, type Device } from '../../model/inventory';
 import { quoteText } from '../../model/format';
+import { DraftInput, DraftSelect } from '../components/DraftInput';
 import { readSubmittedForm, parseOptionalNumber } from '../components/form';
 import { submitCommand } from '../state/actions';
+import { DEVICE_FIELDS, getDeviceDraftKey, listDeviceDraftKeys, type DeviceField } from '../state/draft-keys';
+import { dropDrafts, dropDraftsAfter, hasDeviceDrafts, useDraft } from '../state/drafts';
 import { queryEngine, useEngineQuery } from '../state/engine';
 import { select } from '../state/selection';
 import { parseAddressesField, parseCvesField, parsePortsField } from './parse-lists';
@@ -45,75 +48,93 @@ async function rejectDuplicateDevice({ site, names, addresses }: Device): Promis
 }
 
 interface Props {
+  /** As the device is shown, or `NEW_DEVICE`. */
+  name: string;
   entry: Device;
   isListed: boolean;
   onDone: () => void;
 }
 
-export function DeviceForm({ entry: current, isListed, onDone }: Props) {
+export function DeviceForm({ name, entry: current, isListed, onDone }: Props) {
   // A scan may arrive while the form is open. What it adds is not in the fields, and must not count as taken away.
   const [entry] = useState(current);
   const isNew = !entry.names.length && !entry.addresses.length;
   const sources = useEngineQuery('overview', []).data?.sources ?? [];
   const sites = [...new Set(sources.flatMap(({ options }) => options.site || []))];
-  const [isTouched, setTouched] = useState(false);
+  const [shared, setShared] = useDraft(getDeviceDraftKey(name, 'shared'), entry.shared ? 'yes' : 'no');
   const [problem, setProblem] = useState<string>();
   async function save(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     const field = readSubmittedForm(event);
-    if (isListed && !isTouched) return onDone();
+    if (isListed && !hasDeviceDrafts(name)) return onDone();
     try {
       const device = readDevice(field, entry);
       if (isNew) await rejectDuplicateDevice(device);
-      if (!(await submitCommand({ type: 'device', device, before: entry }))) return;
+      const submission = submitCommand({ type: 'device', device, before: entry });
+      if (!(await dropDraftsAfter(submission, listDeviceDraftKeys(name)))) return;
       onDone();
       await selectDevice(device);
     } catch (error) {
       setProblem((error as Error).message);
     }
   }
-  const renderTextField = (name: string, label: string, value?: string) => (
+  function cancel(): void {
+    dropDrafts(listDeviceDraftKeys(name));
+    onDone();
+  }
+  const bindField = (field: DeviceField, defaultValue?: string) => ({
+    name: field,
+    draftKey: getDeviceDraftKey(name, field),
+    defaultValue,
+  });
+  const renderTextField = (field: DeviceField, value?: string) => (
     <label>
-      {label}
-      <input name={name} defaultValue={value} autoFocus={isNew && name === 'name'} />
+      {DEVICE_FIELDS[field]}
+      <DraftInput {...bindField(field, value)} autoFocus={isNew && field === 'name'} />
     </label>
   );
   return (
-    <form className="detail scroll form" onChange={() => setTouched(true)} onSubmit={(event) => void save(event)}>
+    <form className="detail scroll form" onSubmit={(event) => void save(event)}>
       {isNew && <h2>A new device</h2>}
-      {renderTextField('name', 'Name', entry.names[0])}
+      {renderTextField('name', entry.names[0])}
       {isNew && sites.length > 0 && (
         <label>
-          Site
-          <select name="site">
+          {DEVICE_FIELDS.site}
+          <DraftSelect {...bindField('site', sites[0])}>
             {sites.map((site) => (
               <option key={site}>{site}</option>
             ))}
             <option value="">Every site</option>
-          </select>
+          </DraftSelect>
         </label>
       )}
-      {renderTextField('addresses', 'Addresses', entry.addresses.join(', '))}
-      {renderTextField('type', 'Type, such as PLC or HMI', entry.type)}
-      {renderTextField('os', 'Operating system', entry.os)}
-      {renderTextField('zone', 'Zone', entry.zone)}
+      {renderTextField('addresses', entry.addresses.join(', '))}
+      {renderTextField('type', entry.type)}
+      {renderTextField('os', entry.os)}
+      {renderTextField('zone', entry.zone)}
       <div className="row">
         <label>
-          Purdue level
-          <input name="level" type="number" min={0} max={5} step={0.5} defaultValue={entry.level} />
+          {DEVICE_FIELDS.level}
+          <DraftInput {...bindField('level', entry.level?.toString())} type="number" min={0} max={5} step={0.5} />
         </label>
         <label>
-          Criticality
-          <select name="criticality" defaultValue={entry.criticality}>
+          {DEVICE_FIELDS.criticality}
+          <DraftSelect {...bindField('criticality', entry.criticality)}>
             {['', ...CRITICALITIES].map((word) => (
               <option key={word}>{word}</option>
             ))}
-          </select>
+          </DraftSelect>
         </label>
       </div>
-      {renderTextField('ports', 'Open ports', entry.ports?.join(', '))}
-      {renderTextField('cves', 'CVEs', entry.cves?.join(', '))}
+      {renderTextField('ports', entry.ports?.join(', '))}
+      {renderTextField('cves', entry.cves?.join(', '))}
       <label className="check">
-        <input name="shared" type="checkbox" defaultChecked={entry.shared} /> Many machines use this address
+        <input
+          name="shared"
+          type="checkbox"
+          checked={shared === 'yes'}
+          onChange={({ target }) => setShared(target.checked ? 'yes' : 'no')}
+        />{' '}
+        {DEVICE_FIELDS.shared}
       </label>
       {problem && (
         <p role="alert" className="problem">
@@ -122,7 +143,7 @@ export function DeviceForm({ entry: current, isListed, onDone }: Props) {
       )}
       <div className="row">
         <button className="primary">Save</button>
-        <button type="button" onClick={onDone}>
+        <button type="button" onClick={cancel}>
           Cancel
         </button>
       </div>

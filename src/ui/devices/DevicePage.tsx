@@ -4,17 +4,18 @@ import { CompromisedAssets } from '../memory/CompromisedAssets';
 import { DeviceBaselines } from '../memory/DeviceBaselines';
 import { EmptyState } from '../components/controls';
 import { FactList } from '../detail/FieldList';
+import { hasDeviceDrafts } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { select, showPivot } from '../state/selection';
 import { DeviceForm } from './DeviceForm';
 
 export function DevicePage({ name }: { name: string }) {
   const device = useEngineQuery('device', [name]).data;
-  const [isEditing, setEditing] = useState(false);
+  const [isEditing, setEditing] = useState(() => hasDeviceDrafts(name));
   if (device === null) return <EmptyState>That device is no longer in the case.</EmptyState>;
   if (!device) return null;
   const { entry, isListed, conflict, alerts, chains, usual, exposed } = device;
-  if (isEditing) return <DeviceForm entry={entry} isListed={isListed} onDone={() => setEditing(false)} />;
+  if (isEditing) return <DeviceForm name={name} entry={entry} isListed={isListed} onDone={() => setEditing(false)} />;
 
   const facts = {
     'Other names': entry.names.slice(1).join(', '),

@@ -4,6 +4,8 @@ import { formatNumber } from '../../model/format';
 import type { QueryResult } from '../../worker/api';
 import { SegmentedControl, EmptyState } from '../components/controls';
 import { INITIAL_ROW_RANGE, VirtualTable, type TableColumn } from '../components/VirtualTable';
+import { NEW_DEVICE } from '../state/draft-keys';
+import { hasDeviceDrafts } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { select, useSelection } from '../state/selection';
 import { DeviceForm } from './DeviceForm';
@@ -37,7 +39,7 @@ export function DevicesView() {
   const [choice, setChoice] = useState<'listed' | 'missing' | 'contradicted'>();
   const [text, setText] = useState('');
   const [range, setRange] = useState(INITIAL_ROW_RANGE);
-  const [isAdding, setAdding] = useState(false);
+  const [isAdding, setAdding] = useState(() => device === undefined && hasDeviceDrafts(NEW_DEVICE));
   const which = choice ?? (hasInventory ? 'listed' : 'missing');
   const page = useEngineQuery('devices', [which, text, range]).data;
   const options = {
@@ -69,7 +71,7 @@ export function DevicesView() {
         />
       </div>
       <aside className="side" aria-label="Details">
-        {isAdding && <DeviceForm entry={BLANK} isListed={false} onDone={() => setAdding(false)} />}
+        {isAdding && <DeviceForm name={NEW_DEVICE} entry={BLANK} isListed={false} onDone={() => setAdding(false)} />}
         {!isAdding && device === undefined && (
           <EmptyState>Select a device to see its chains and its habits, or to edit it.</EmptyState>
         )}

@@ -7,7 +7,7 @@ import { DraftInput } from '../components/DraftInput';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
-import { dropDraftsAfter, findItemDraftKey, setDraft, useDrafts } from '../state/drafts';
+import { dropDrafts, dropDraftsAfter, findItemDraftKey, useDrafts } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { ContainmentChecklist } from './ContainmentChecklist';
 import { Deadlines } from './Deadlines';
@@ -42,7 +42,7 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
     const draftKeys = QUESTIONS.map(findDraftKey);
     if (NOTICE_FIELDS.some((key) => answers[key] !== notice[key]))
       void dropDraftsAfter(submitCommand({ type: 'notice', item: item.id, answers }), draftKeys);
-    else for (const key of draftKeys) setDraft(key);
+    else dropDrafts(draftKeys);
   }
 
   return (

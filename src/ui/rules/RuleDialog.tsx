@@ -9,9 +9,11 @@ import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
 import { useDebounced } from '../components/useDebounced';
 import { submitCommand } from '../state/actions';
-import { dropDraftsAfter } from '../state/drafts';
+import { getRuleDraftKey } from '../state/draft-keys';
+import { dropDrafts, dropDraftsAfter, setDraft, useDrafts } from '../state/drafts';
 import { engine, useEngineQuery } from '../state/engine';
 import { ConditionEditor } from './ConditionEditor';
+import { applyRuleDrafts, listRulePartKeys, toRuleDrafts } from './rule-drafts';
 import './rules.css';
 
 type Choices = QueryResult<'ruleChoices'>;
@@ -67,7 +69,15 @@ function describePreview({ alerts, bursts, chained, spared, missesNode, text }: 
 function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'keeps'>) {
   const { parts, edited } = choices;
   const [periods] = useState(() => proposePeriods(choices));
-  const [draft, setDraft] = useState(() => createDraft(choices, periods.expiry, keeps));
+  const [offered] = useState(() => createDraft(choices, periods.expiry, keeps));
+  const id = offered.replaces ?? offered.node ?? '';
+  const [draft, setShown] = useState(() => applyRuleDrafts(useDrafts.getState().drafts, id, offered));
+  const listPartKeys = (): string[] => listRulePartKeys(useDrafts.getState().drafts, id);
+  function change(next: RuleDraft): void {
+    setShown(next);
+    const typed = toRuleDrafts(id, next, offered);
+    for (const key of [...listPartKeys(), ...Object.keys(typed)]) setDraft(key, typed[key]);
+  }
   // A condition on a field reads the files again, so the preview waits until typing pauses.
   const previewed = useDebounced(draft, DEBOUNCE_MS);
   const { data: preview, error, isFetching } = useEngineQuery('rulePreview', [previewed]);
@@ -80,15 +90,19 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
       <input
         type="checkbox"
         checked={draft.keeps[key]}
-        onChange={({ target }) => setDraft({ ...draft, keeps: { ...draft.keeps, [key]: target.checked } })}
+        onChange={({ target }) => change({ ...draft, keeps: { ...draft.keeps, [key]: target.checked } })}
       />{' '}
       {text}
     </label>
   );
-  const noteKey = `rule ${draft.replaces ?? draft.node}`;
+  const noteKey = getRuleDraftKey(id);
   function save(event: SyntheticEvent<HTMLFormElement>): void {
     const submission = submitCommand({ type: 'rule', draft }, readSubmittedForm(event)('note'));
-    void dropDraftsAfter(submission, [noteKey]).then((isDone) => isDone && closeDialog());
+    void dropDraftsAfter(submission, [noteKey, ...listPartKeys()]).then((isDone) => isDone && closeDialog());
+  }
+  function cancel(): void {
+    dropDrafts([noteKey, ...listPartKeys()]);
+    closeDialog();
   }
   return (
     <form className="form" onSubmit={save}>
@@ -108,19 +122,19 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
       <ConditionEditor
         conditions={draft.conditions ?? []}
         offered={choices.conditions}
-        onChange={(conditions) => setDraft({ ...draft, conditions })}
+        onChange={(conditions) => change({ ...draft, conditions })}
       />
       <SegmentedControl
         label="When"
         value={mode}
         options={{ expiry: 'Until it expires', window: 'In a maintenance window' }}
-        onChange={(value) => setDraft({ ...draft, ...periods[value] })}
+        onChange={(value) => change({ ...draft, ...periods[value] })}
       />
       <div key={mode} className="row">
         {mode === 'window' && (
-          <TimeField label="From" value={draft.start} onChange={(start) => setDraft({ ...draft, start })} />
+          <TimeField label="From" value={draft.start} onChange={(start) => change({ ...draft, start })} />
         )}
-        <TimeField label="Until" value={draft.end} onChange={(end) => setDraft({ ...draft, end })} />
+        <TimeField label="Until" value={draft.end} onChange={(end) => change({ ...draft, end })} />
       </div>
       <p
         role="status"
@@ -132,6 +146,9 @@ function RuleForm({ choices, keeps }: { choices: Choices } & Pick<RuleBasis, 'ke
       <div className="row">
         <button className="primary" disabled={error !== null && previewed === draft}>
           {edited ? 'Save the rule' : 'Make the rule'}
+        </button>
+        <button type="button" onClick={cancel}>
+          Cancel
         </button>
         <span className="muted">It hides nothing, and can be undone.</span>
       </div>

@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import { withDraft, type Drafts } from '../../model/drafts';
 import type { InboxItemView } from '../../worker/api';
+import { getItemDraftKey, listDeviceDraftKeys } from './draft-keys';
 import { engine } from './engine';
 import { notify } from './notices';
 
@@ -42,11 +43,16 @@ export function useDraft(key: string, initial = ''): [text: string, setText: (te
 
 /** A chain's id changes when it gains an earlier step, so its drafts are kept by whichever step had them first. */
 export function findItemDraftKey(drafts: Drafts, field: string, { nodes }: InboxItemView): string {
-  const keys = nodes.flatMap(({ id, state }) => (state === 'recovered' ? [] : `${field} c${id}`));
+  const keys = nodes.flatMap(({ id, state }) => (state === 'recovered' ? [] : getItemDraftKey(field, id)));
   return keys.find((key) => key in drafts) ?? keys[0];
 }
 
-export const getStepNoteKey = (nodeId: string): string => `note ${nodeId}`;
+export const hasDeviceDrafts = (name: string): boolean =>
+  listDeviceDraftKeys(name).some((key) => key in useDrafts.getState().drafts);
+
+export function dropDrafts(keys: string[]): void {
+  for (const key of keys) setDraft(key);
+}
 
 /** Removes these drafts once their form has been taken, but for those that were typed into meanwhile. Says whether it was. */
 export async function dropDraftsAfter(submission: Promise<boolean>, keys: string[]): Promise<boolean> {

@@ -121,7 +121,7 @@ export const showInbox = (show: Selection['show'], changes: Partial<Selection> =
   select({ view: 'Triage', show, limit: INBOX_PAGE, itemId: undefined, ...CLEARED_STEP_SELECTION, ...changes });
 
 /** Under a filter that lists it. */
-export const showItem = ({ id, status }: InboxItemSummary): void =>
+export const showItem = ({ id, status }: Pick<InboxItemSummary, 'id' | 'status'>): void =>
   showInbox(status === 'reopened' ? 'open' : status, { itemId: id, period: undefined });
 
 export const showMoreOfInbox = (): void => select({ limit: 2 * useSelection.getState().limit });

@@ -1,7 +1,8 @@
 // What a command applies to. It is always something on the screen.
 import type { ChainNode } from '../../model/chain';
 import type { CommandSubjects } from '../../worker/api';
-import { findItemDraftKey, getStepNoteKey, useDrafts } from './drafts';
+import { getStepNoteKey } from './draft-keys';
+import { findItemDraftKey, useDrafts } from './drafts';
 import { queryEngine } from './engine';
 import { fetchSelectedItem } from './selection-queries';
 import { hasMarks, useSelection, type View } from './selection';

@@ -6,7 +6,8 @@ import type { QueryResult } from '../../worker/api';
 import { Dialog } from '../components/Dialog';
 import { StatsTable } from '../components/StatsTable';
 import { editTwin } from '../state/detectors';
-import { dropDraftsAfter, setDraft, useDraft } from '../state/drafts';
+import { getTwinDraftKey } from '../state/draft-keys';
+import { dropDrafts, dropDraftsAfter, useDraft } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { describeBlame, type TwinView } from './run';
 
@@ -57,7 +58,7 @@ function ChangeList({ changes, twin, step, formatTime }: Props & { changes: Chan
 export function TwinRuleDialog(props: Props) {
   const { name, table, draft, onClose } = props;
   // By the rule as it was offered, since a new one has no name yet.
-  const draftKeys = ['name', 'text'].map((field) => `twin ${field} ${JSON.stringify([name, draft.rule])}`);
+  const draftKeys = [getTwinDraftKey(name, draft.rule, 'name'), getTwinDraftKey(name, draft.rule, 'text')];
   const [ruleName, setRuleName] = useDraft(draftKeys[0], draft.rule.name);
   const [text, setText] = useDraft(draftKeys[1], draft.rule.text);
   // It is tried under the name that it had, so that a new name is not listed as a change.
@@ -75,7 +76,7 @@ export function TwinRuleDialog(props: Props) {
     void dropDraftsAfter(submission, draftKeys).then((isDone) => isDone && onClose());
   }
   function cancel(): void {
-    for (const key of draftKeys) setDraft(key);
+    dropDrafts(draftKeys);
     onClose();
   }
   return (
