@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
-import { generateSamplePlant } from '../src/sample';
+import { generateSamplePlant, PAPER_EXAMPLE } from '../src/sample';
 import { launchOptions } from './chromium';
 import {
   add,
@@ -10,6 +10,7 @@ import {
   downloaded,
   expect,
   downloadExport,
+  freezeNextSave,
   history,
   manyAlerts,
   saveState,
@@ -17,9 +18,9 @@ import {
   test,
 } from './fixtures';
 
-/** Loads the sample and escalates its chain with a note, by the keyboard alone. */
-async function triage(page) {
-  await add(page, ...generateSamplePlant());
+/** Adds the files and escalates their chain with a note, by the keyboard alone. */
+async function triage(page, files = PAPER_EXAMPLE) {
+  await add(page, ...files);
   await expect(steps(page).first()).toBeVisible();
   await page.keyboard.press('w');
   await expect(page.getByLabel('Note for the next verdict')).toBeFocused();
@@ -42,7 +43,7 @@ test('from dropped files through keyboard triage, reload and export to a clean p
   browser,
   url,
 }) => {
-  await triage(page);
+  await triage(page, generateSamplePlant());
   await page.keyboard.type('1jfua');
   await expect(await history(page)).toContainText([/Authorised/, /Undid/, /False positive/, /Escalated/]);
   await expect(saveState(page)).toHaveText(/^Saved/);
@@ -62,13 +63,6 @@ test('from dropped files through keyboard triage, reload and export to a clean p
   await next.context().close();
 });
 
-test('a chain exports as a PNG', async ({ page }) => {
-  await add(page, ...generateSamplePlant());
-  await expect(steps(page).first()).toBeVisible();
-  const image = await downloadExport(page, /PNG/);
-  expect([image.toString('latin1', 1, 4), image.readUInt32BE(16) > 800]).toEqual(['PNG', true]);
-});
-
 test('a page killed during a save loses nothing that was shown as saved', async ({ playwright, url }) => {
   const profile = mkdtempSync(join(tmpdir(), 'greychain-'));
   const start = async (address) => {
@@ -80,7 +74,7 @@ test('a page killed during a save loses nothing that was shown as saved', async 
   await triage(page);
   const address = page.url();
   const session = await page.context().newCDPSession(page);
-  await add(page, manyAlerts(600_000));
+  await freezeNextSave(page, () => add(page, manyAlerts(1000)));
   await expect(saveState(page)).toHaveText(/^Saving/);
   void session.send('Page.crash').catch(() => undefined);
   await page.waitForEvent('crash');
@@ -94,9 +88,9 @@ test('a page killed during a save loses nothing that was shown as saved', async 
 
 test('a full quota is reported, and what was saved stays', async ({ page, context, url }) => {
   const session = await context.newCDPSession(page);
-  await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(url).origin, quotaSize: 6 * 2 ** 20 });
+  await session.send('Storage.overrideQuotaForOrigin', { origin: new URL(url).origin, quotaSize: 2 * 2 ** 20 });
   await triage(page);
-  await add(page, manyAlerts(400_000));
+  await add(page, manyAlerts(100_000));
   await expect(page.getByRole('alert').filter({ hasText: 'storage is full' })).toBeVisible();
   await expect(saveState(page)).toHaveText(/^Not saved/);
   await page.reload();
@@ -132,12 +126,11 @@ test('without locks, as on plain HTTP, only one of two saves at the same instant
   for (const tab of tabs) await expect(saveState(tab)).toHaveText(/^Saved/);
 
   // A transaction that stays open holds both saves back, and lets them go together.
-  await page.evaluate(() => {
-    indexedDB.open('greychain').onsuccess = ({ target }) => {
-      const store = target.result.transaction('parsed', 'readwrite').objectStore('parsed');
-      const keepOpen = () => globalThis.maySave || (store.count().onsuccess = keepOpen);
-      keepOpen();
-    };
+  await page.evaluate(async () => {
+    const { target } = await new Promise((resolve) => (indexedDB.open('greychain').onsuccess = resolve));
+    const store = target.result.transaction('parsed', 'readwrite').objectStore('parsed');
+    const keepOpen = () => globalThis.maySave || (store.count().onsuccess = keepOpen);
+    await new Promise((resolve) => (store.count().onsuccess = () => resolve(void keepOpen())));
   });
   for (const tab of tabs) {
     await tab.keyboard.press('u');
@@ -168,9 +161,12 @@ test('a damaged or newer case file is refused, and the open case stays', async (
   await expectTriaged(page);
 });
 
-test('rules and the inventory carry over to the site’s next case', async ({ page }) => {
+test('a chain exports as a PNG, and rules and the inventory carry over to the site’s next case', async ({ page }) => {
   await add(page, ...generateSamplePlant());
   await expect(steps(page).first()).toBeVisible();
+  const image = await downloadExport(page, /PNG/);
+  expect([image.toString('latin1', 1, 4), image.readUInt32BE(16) > 800]).toEqual(['PNG', true]);
+
   await page.keyboard.press('n');
   await expect(page.getByLabel('This step only')).toBeVisible();
   await page.keyboard.press('r');

@@ -28,6 +28,7 @@ test('dropped telemetry trains a detector, whose alerts join a chain', async ({ 
   expect(JSON.parse(file.toString())).toMatchObject({ format: 'greychain-detector', version: 1 });
 
   await add(page, ...generateSamplePlant());
+  await expect(page.getByRole('button', { name: /^[1-9][\d,]* alerts in/ })).toBeVisible();
   await button(page, 'Raise alerts from sample-flows.csv').click();
   await expect(page.getByText('its alerts are now in the case')).toBeVisible();
   await expect(saveState(page)).toHaveText('Saved');

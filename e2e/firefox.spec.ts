@@ -125,7 +125,7 @@ test('in Firefox, a large file is read on several cores', async () => {
     await page.goto(url);
     await addFiles(page, [{ name: 'large.csv', text: LARGE_TEXT }]);
     await expectText(page, 'Save state').toBe('Saved');
-    expect(await page.evaluate(() => document.body.innerText)).toContain('17,000 alerts');
+    await expect.poll(() => page.evaluate(() => document.body.innerText)).toContain('17,000 alerts');
     expect(await page.evaluate(() => [...window.workerNames])).toContain('reader');
   } finally {
     await page.close();

@@ -46,9 +46,15 @@ export const steps = (page) => page.getByRole('list', { name: 'Steps' }).getByRo
 export const saveState = (page) => page.getByLabel('Save state');
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 
+/** A dialog keeps keys to itself, and may close only after its change is on the screen. */
+export async function pressOutsideDialogs(page, key) {
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await page.keyboard.press(key);
+}
+
 /** Opens the History view, and gives its entries. */
 export async function history(page) {
-  await page.keyboard.press('9');
+  await pressOutsideDialogs(page, '9');
   return page.getByRole('list', { name: 'History' }).getByRole('listitem');
 }
 
@@ -58,12 +64,26 @@ export async function downloaded(page, act) {
 }
 
 export async function downloadExport(page, label) {
-  await page.keyboard.press('X');
-  const file = await downloaded(page, () =>
-    page.getByRole('dialog').getByRole('button', { name: label }).press('Enter'),
-  );
-  if (await page.getByRole('dialog').isVisible()) await page.keyboard.press('Escape');
-  return file;
+  await pressOutsideDialogs(page, 'X');
+  return downloaded(page, () => page.getByRole('dialog').getByRole('button', { name: label }).press('Enter'));
+}
+
+/** Stops the engine in the middle of its next write of the case, which `act` must cause. */
+export async function freezeNextSave(page, act) {
+  const [engine] = page.workers();
+  await engine.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    globalThis.frozen = new Promise((resolve) => {
+      IDBObjectStore.prototype.put = function (...parts) {
+        const keepOpen = () => (this.count().onsuccess = keepOpen);
+        const request = put.apply(this, parts);
+        if (this.name === 'cases') request.addEventListener('success', () => resolve(void keepOpen()));
+        return request;
+      };
+    });
+  });
+  await act();
+  await engine.evaluate(() => globalThis.frozen);
 }
 
 /** A table of this many synthetic alerts, one a second. */

@@ -148,6 +148,12 @@ test('a device’s form names what it cannot read, and keeps each edit', async (
   await button(page, 'Edit').click();
   await save({ Name: 'desk', 'Open ports': '445, 70000' });
   await expect(page.getByRole('alert')).toContainText('“70000” is not a port');
+  // What was typed outlasts a reload, and History leads back to it.
+  await expect(saveState(page)).toHaveText('Saved');
+  await page.reload();
+  await button(page, 'History').click();
+  await button(page, 'The device pc').click();
+  await expect(page.getByLabel('Open ports')).toHaveValue('445, 70000');
   await save({ 'Open ports': '445', CVEs: 'MS17-010' });
   await expect(page.getByRole('alert')).toContainText('“MS17-010” is not a CVE id');
   await save({ CVEs: 'cve-2017-0144' });

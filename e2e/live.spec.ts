@@ -15,7 +15,7 @@ const lines = (from, to) =>
       `${JSON.stringify({ time: 1773482400 + from + i, signature: 'Ransomware detected', src: '10.0.0.1', dst: '10.0.0.2' })}\n`,
   ).join('');
 const expectAlertCount = (page, count) =>
-  expect(page.getByRole('button', { name: new RegExp(`^${count} alerts in`) })).toBeVisible({ timeout: 15_000 });
+  expect(page.getByRole('button', { name: new RegExp(`^${count} alerts in`) })).toBeVisible();
 const status = (page) => page.getByRole('group', { name: 'Live sources' });
 
 bare('--follow loses and doubles nothing over a rotation, a restart, a reload and a new tab', async ({ page }) => {
@@ -66,7 +66,7 @@ bare('--follow loses and doubles nothing over a rotation, a restart, a reload an
   appendFileSync(log, lines(21, 22));
   await tab.goto(second.url);
   await expectAlertCount(tab, 22);
-  expect(tab.url()).toBe(ownCase);
+  await expect(tab).toHaveURL(ownCase);
   await expect(await history(tab)).toContainText([/Escalated/]);
   await tab.keyboard.press('8');
   await expect(tab.getByRole('region', { name: 'eve.json' })).toContainText('Last heard');
@@ -94,7 +94,7 @@ bare('a source that lacks CORS or a sign-in says how to fix it', async ({ page }
   await page.getByRole('button', { name: 'Connect' }).click();
   await expect(page.getByText(`its CORS settings allow the origin ${new URL(url).origin}`)).toBeVisible();
   isOpen = true;
-  await expect(page.getByText('asks for a sign-in')).toBeVisible({ timeout: 15_000 });
+  await expect(page.getByText('asks for a sign-in')).toBeVisible();
   await page.getByRole('button', { name: 'Sign in' }).click();
   await page.getByLabel('Or a token').fill('hush');
   await page.getByRole('button', { name: 'Sign in and resume' }).click();

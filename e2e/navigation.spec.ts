@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { findViolations } from './accessibility';
 import { add, expect, steps, test } from './fixtures';
 
 const DAY = 24 * 60;
@@ -46,13 +46,7 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
 }) => {
   const press = (name) => page.getByRole('button', { name }).first().press('Enter');
   const heading = (name) => expect(page.getByRole('heading', { name }).first()).toBeVisible();
-  async function expectAccessible() {
-    for (const colorScheme of ['dark', 'light']) {
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await new AxeBuilder({ page }).include('main').analyze();
-      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-    }
-  }
+  const expectAccessible = async () => expect(await findViolations(page, 'main')).toEqual([]);
   await add(page, ...FILES);
   const parties = page.getByRole('group', { name: 'Hosts and accounts' }).getByRole('button');
   await expect(parties).toContainText([
@@ -97,8 +91,10 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
 
   // The attack is at the very start of the case.
   const counts = page.getByRole('group', { name: 'Show' });
+  const start = page.getByRole('slider', { name: 'Start of the time range' });
+  await expect(start).toBeAttached();
   await page.keyboard.press('z');
-  await expect(page.getByRole('slider', { name: 'Start of the time range' })).toBeFocused();
+  await expect(start).toBeFocused();
   await page.keyboard.press('Tab');
   await page.keyboard.press('Home');
   await expect(counts).toContainText(/Open 1\D/);

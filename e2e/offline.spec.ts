@@ -100,12 +100,12 @@ bare('the hosted page starts small, and works without its host after one visit',
   });
   await page.goto(url);
   await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await expect.poll(() => scripts.join()).toContain('engine');
   const sizes = [...new Set(scripts)].map((path) => gzipSync(readFileSync(built(`page/${path}`))).length);
-  expect(scripts.join()).toContain('engine');
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(250_000);
 
   stop();
-  await expect(() => fetch(url)).rejects.toThrow();
+  await expect(() => expect(fetch(url)).rejects.toThrow()).toPass();
   await page.reload();
   await button(page, 'Open the sample plant').click();
   await expect(steps(page).filter({ hasText: 'Unexplained process behaviour' })).toBeVisible();

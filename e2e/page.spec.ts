@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import AxeBuilder from '@axe-core/playwright';
 import { PAPER_EXAMPLE, generateSamplePlant } from '../src/sample';
 import { toGraInput } from '../src/testing/gra';
+import { findViolations } from './accessibility';
 import { add, chains, expect, downloadExport, manyAlerts, steps, test } from './fixtures';
 
 const PAGE = new URL('../dist/page/', import.meta.url);
@@ -105,19 +105,38 @@ test('columns in doubt are asked about once', async ({ page }) => {
   await expect(page.getByRole('row').filter({ hasText: 'Port scan' })).toHaveCount(2);
 });
 
-test('a load can be cancelled, and the table reaches the last of a million rows', async ({ page }) => {
-  const many = manyAlerts(1_000_000);
-  await add(page, many);
-  await page.getByRole('button', { name: 'Cancel' }).click();
+test('a load can be cancelled, and the table reaches the last of a million rows', async ({ page }, info) => {
+  const path = info.outputPath('many.csv');
+  writeFileSync(path, manyAlerts(1_000_000).text);
+  // From within the page, since the load may be over before a click from outside arrives.
+  await page.evaluate(() => {
+    new MutationObserver((_, observer) => {
+      const cancel = [...document.querySelectorAll('button')].find(({ textContent }) => textContent === 'Cancel');
+      if (cancel) observer.disconnect();
+      cancel?.click();
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await page.getByLabel('Add files').setInputFiles(path);
+  await expect(page.getByText('Cancelled. Nothing has changed.')).toBeVisible();
   await expect(page.getByLabel('Progress')).toBeHidden();
   await expect(page.getByRole('button', { name: 'Open the sample plant' })).toBeVisible();
-  await add(page, many);
+  await page.getByLabel('Add files').setInputFiles(path);
   await expect(page.getByLabel('Inbox')).toBeVisible();
   await page.keyboard.press('2');
   await expect(page.getByRole('row').nth(3)).toBeVisible();
   await page.getByRole('grid').evaluate((table) => (table.scrollTop = table.scrollHeight));
   await expect(page.getByRole('row').filter({ hasText: 'the very last' })).toBeInViewport();
 });
+
+/** Until the engine has had its turn and the page has drawn, twice over without a change. */
+async function waitUntilDrawn(page) {
+  const seen = [];
+  while (seen.length < 3 || new Set(seen.slice(-3)).size > 1) {
+    await page.workers()[0].evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+    seen.push(await page.evaluate(() => document.body.innerHTML));
+  }
+}
 
 test('hostile signatures stay text in every view and in the report', async ({ page, context }) => {
   const markup = '<img src=x onerror=alert(1)>';
@@ -130,35 +149,46 @@ test('hostile signatures stay text in every view and in the report', async ({ pa
   await report.setContent(String(await downloadExport(page, /HTML/)));
   await expect(report.locator('body')).toContainText(markup);
   await expect(report.locator('img, script')).toHaveCount(0);
+  // A tab behind another draws only once a second.
+  await report.close();
   await page.keyboard.press('t');
+  await expect(chains(page)).toHaveCount(0);
   for (const key of '1234567890') {
     await page.keyboard.press(key);
-    await page.waitForTimeout(200);
+    await waitUntilDrawn(page);
     await expect(page.locator('img[src=x], img:not([src])')).toHaveCount(0);
   }
 });
 
-for (const colorScheme of ['light', 'dark']) {
-  test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ page }) => {
-    test.slow();
-    const check = async (screen) => {
-      await page.waitForTimeout(400);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect
-        .soft(
-          serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-          screen,
-        )
-        .toEqual([]);
-    };
-    await page.emulateMedia({ colorScheme });
-    await check('welcome');
-    await add(page, ...generateSamplePlant());
-    await expect(steps(page).first()).toBeVisible();
-    for (const key of ['1', 'n', 'v', 'r', 'Escape', 't', '2', '3', '4', '5', '6', '7', '8', '9', '?', 'Escape', 'X']) {
-      await page.keyboard.press(key);
-      if (key !== 'Escape') await check(key);
-    }
-  });
-}
+test('axe finds nothing serious in either theme', async ({ page }) => {
+  test.slow();
+  async function check(screen, landmark) {
+    await expect(landmark.first(), screen).toBeVisible();
+    await waitUntilDrawn(page);
+    const serious = (await findViolations(page)).filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect.soft(serious, screen).toEqual([]);
+  }
+  await check('welcome', page.getByRole('button', { name: 'Open the sample plant' }));
+  await add(page, ...generateSamplePlant());
+  const dialog = page.getByRole('dialog');
+  const view = (name) => page.locator(`main.${name}`).getByText(/\w/);
+  const screens = [
+    ['1', steps(page)],
+    ['n', page.getByLabel('This step only')],
+    ['v', page.getByRole('button', { name: /map/i, pressed: true })],
+    ['r', dialog.getByText('It matches')],
+    ['t', page.getByRole('button', { name: 'Undo' })],
+    ...['alerts', 'greyed', 'matrix', 'threats', 'devices', 'rules', 'sources', 'history'].map((name, i) => [
+      `${i + 2}`,
+      view(name),
+    ]),
+    ['?', dialog],
+    ['X', dialog.getByRole('button', { name: /^JSON/ })],
+  ];
+  await expect(steps(page).first()).toBeVisible();
+  for (const [key, landmark] of screens) {
+    if (await dialog.isVisible()) await page.keyboard.press('Escape');
+    await page.keyboard.press(key);
+    await check(key, landmark);
+  }
+});

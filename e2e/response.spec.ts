@@ -1,14 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
 import { createIncidentFiles } from '../src/testing/incident-files';
-import { add, chains, expect, downloadExport, test } from './fixtures';
-
-async function expectAccessible(page, within) {
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).include(within).analyze();
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  }
-}
+import { findViolations } from './accessibility';
+import { add, chains, expect, downloadExport, pressOutsideDialogs, test } from './fixtures';
 
 test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
@@ -27,14 +20,14 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   await expect(isolate).toBeChecked();
   await dialog.getByLabel('Became aware').fill('2026-03-02T10:00');
   await dialog.getByLabel('cross-border').fill('No');
-  await expectAccessible(page, 'dialog');
+  expect(await findViolations(page, 'dialog')).toEqual([]);
   // What was typed is kept, however the dialog is left.
   await page.keyboard.press('Escape');
   await expect(page.getByRole('list', { name: 'NIS2 deadlines' })).toContainText('due by 03-03 10:00');
   // The closed chain is still selected, and Tab reaches the rows that are left.
   await expect(page.locator('.inbox .item button[tabindex="0"]')).toHaveCount(1);
 
-  await page.keyboard.press('X');
+  await pressOutsideDialogs(page, 'X');
   await dialog.getByRole('button', { name: 'Copy nis2' }).press('Enter');
   await expect(page.getByText('Copied')).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/impact\? No.*Isolate potoroo-eng: Done/s);
@@ -42,7 +35,7 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   await page.keyboard.press('X');
   await dialog.getByRole('checkbox', { name: 'Redact' }).press('Space');
   await dialog.getByRole('checkbox', { name: '203.0.113.66' }).press('Space');
-  await expectAccessible(page, 'dialog');
+  expect(await findViolations(page, 'dialog')).toEqual([]);
   // The next key may come before the browser's `close` event.
   await dialog.evaluate((element: HTMLDialogElement) =>
     element.addEventListener('close', (event) => event.stopImmediatePropagation(), true),

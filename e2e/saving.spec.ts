@@ -12,6 +12,7 @@ import {
   expect,
   downloaded,
   downloadExport,
+  freezeNextSave,
   history,
   LARGE_TEXT,
   manyAlerts,
@@ -105,6 +106,15 @@ test('one that is overwritten before it is copied is named, and the rest is save
   await expect(page.getByRole('alert')).toContainText('Add “large.csv” again');
 });
 
+/** A process may have ended with its parent. */
+function killIfRunning(id) {
+  try {
+    process.kill(id, 'SIGKILL');
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
+  }
+}
+
 test('a stuck job blocks neither a verdict nor Cancel, and a killed browser names the file that it lost', async ({
   playwright,
   url,
@@ -143,10 +153,10 @@ test('a stuck job blocks neither a verdict nor Cancel, and a killed browser name
 
   const address = page.url();
   const session = await page.context().browser().newBrowserCDPSession();
+  await freezeNextSave(page, () => add(page, manyAlerts(100)));
+  await expect(saveState(page)).toHaveText('Saving…');
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  await add(page, manyAlerts(100));
-  await saveState(page).getByText('Saving…').waitFor();
-  for (const { id } of processInfo) process.kill(id, 'SIGKILL');
+  for (const { id } of processInfo) killIfRunning(id);
   await page.context().close();
 
   const again = await start(address);

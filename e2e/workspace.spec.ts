@@ -63,6 +63,14 @@ test('two copies are merged, a list is matched and a rule is edited', async ({ p
   await button('Rules').click();
   await button('Edit').click();
   await page.getByLabel('Value').fill('sync --to good.example');
+  await page.keyboard.press('Escape');
+  await button('History').click();
+  await page
+    .getByRole('region', { name: 'Drafts' })
+    .getByRole('button', { name: /^The rule/ })
+    .click();
   await button('Save the rule').click();
+  await expect(page.getByRole('region', { name: 'Drafts' })).toBeHidden();
+  await button('Rules').click();
   await expect(page.getByRole('heading', { name: /sync --to/ })).toContainText(['good.example']);
 });
