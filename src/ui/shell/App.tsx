@@ -52,7 +52,7 @@ export function App() {
       {isOpen ? workbench && <workbench.Workbench key={overview?.id} /> : !isReopening && <Welcome />}
       <ProgressBar />
       <Notices />
-      <Dialogs />
+      <Dialogs workbench={workbench} />
     </div>
   );
 }

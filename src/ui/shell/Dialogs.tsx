@@ -3,15 +3,14 @@ import { ConflictsDialog } from '../cases/Conflicts';
 import { ExportDialog } from '../cases/ExportDialog';
 import { MergeDialog } from '../cases/MergeDialog';
 import { FeedDialog } from '../live/FeedDialog';
-import { ResponseDialog } from '../response/ResponseDialog';
-import { RuleDialog } from '../rules/RuleDialog';
 import { QuestionDialog, SourceDialog } from '../sources/SourceDialog';
 import { useMergeOffer } from '../state/merge';
 import { useSelection } from '../state/selection';
 import { HelpDialog } from './HelpDialog';
 import { SettingsDialog } from './SettingsDialog';
+import type * as Workbench from './Workbench';
 
-export function Dialogs() {
+export function Dialogs({ workbench }: { workbench?: typeof Workbench }) {
   const dialog = useSelection((selection) => selection.dialog);
   const question = useSelection(({ questions }) => questions.at(0));
   const merge = useMergeOffer(({ pending }) => pending);
@@ -31,9 +30,9 @@ export function Dialogs() {
     case 'feed':
       return <FeedDialog />;
     case 'rule':
-      return <RuleDialog {...dialog} />;
+      return workbench && <workbench.RuleDialog {...dialog} />;
     case 'response':
-      return <ResponseDialog itemId={dialog.itemId} />;
+      return workbench && <workbench.ResponseDialog itemId={dialog.itemId} />;
     case 'source':
       return <SourceDialog name={dialog.name} />;
     case undefined:

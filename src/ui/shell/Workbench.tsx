@@ -18,6 +18,10 @@ import { Timeline, TimelineLegend } from '../timeline/Timeline';
 import { TriageView } from '../triage/TriageView';
 import { StatusLine } from './StatusLine';
 
+// Only an open case needs these, so the first screen loads without them.
+export { ResponseDialog } from '../response/ResponseDialog';
+export { RuleDialog } from '../rules/RuleDialog';
+
 const SCREENS: Record<View, ComponentType> = {
   Shift: ShiftView,
   Entity: EntityView,
