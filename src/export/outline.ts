@@ -153,9 +153,11 @@ function listTimelineLines({ nodes, victims }: Incident, maxLines: number): stri
   ];
 }
 
-/** The first lines, and how many were left out. */
+/** The first lines, and how many were left out. A single one takes no more room than its count. */
 export const truncateLines = (lines: string[], maxLines: number): string[] =>
-  lines.length > maxLines ? [...lines.slice(0, maxLines), `and ${formatNumber(lines.length - maxLines)} more`] : lines;
+  lines.length > maxLines + 1
+    ? [...lines.slice(0, maxLines), `and ${formatNumber(lines.length - maxLines)} more`]
+    : lines;
 
 export function listIndicators({ observables, withheldIndicators }: Incident, maxLines: number): string[] {
   const lines = observables.filter(({ isIndicator }) => isIndicator).map(({ type, value }) => `${type} ${value}`);

@@ -14,13 +14,16 @@ import { groupBy } from '../table/groups';
 import { maxBy } from '../table/order';
 import { distinct } from '../table/sets';
 
+/** A link-local address is mostly a second one of a known device. */
+const BROADCAST_OR_LINK_LOCAL = /\.255$|^fe80:|^169\.254\./;
+
 /** Why a device is at risk. Devices and threats go by their numbers. */
 interface RiskFactors {
   threat: number;
   level: number;
   fit: ThreatFit;
   from: number;
-  route: 'probed' | 'knownPath' | 'sameZone' | 'otherZone';
+  route: 'probed' | 'knownPath' | 'sameZone' | 'otherZone' | 'unknown';
   /** A device of its type that the chain has already got into. */
   sibling?: number;
 }
@@ -42,19 +45,21 @@ export function findDevicesAtRisk(analysis: Analysis, steps: readonly Step[]): D
   const touched = new Set(steps.flatMap((step) => (isProbe(step) ? [step.actor] : [step.actor, step.target])));
   const probes = groupBy(steps.filter(isProbe), ({ target }) => target);
   const enteredByType = new Map(moves.map(({ target }) => [directory.facts(target).type, target]));
-  const mayBeBroadcast = (device: number): boolean =>
-    directory.places[device] !== LISTED && directory.name(device).endsWith('.255');
+  const mayBeNoDevice = (device: number): boolean =>
+    directory.places[device] !== LISTED && BROADCAST_OR_LINK_LOCAL.test(directory.name(device));
   const routes = getRoutes(analysis);
 
   function findRoute(device: number, nearest: number): Pick<RiskFactors, 'from' | 'route'> {
     const prober = probes.get(device)?.findLast(({ actor }) => directory.isDevice(actor))?.actor;
     if (prober !== undefined) return { from: prober, route: 'probed' };
     if (routes.isSameZone(nearest, device)) return { from: nearest, route: 'sameZone' };
-    return { from: nearest, route: routes.isKnownPath(nearest, device) ? 'knownPath' : 'otherZone' };
+    if (routes.isKnownPath(nearest, device)) return { from: nearest, route: 'knownPath' };
+    const areZonesKnown = [nearest, device].every((end) => routes.getPosition(end).zone !== undefined);
+    return { from: nearest, route: areZonesKnown ? 'otherZone' : 'unknown' };
   }
 
   const candidates = matrix.columns.flatMap((column) => {
-    const device = column.devices.find((other) => !touched.has(other) && !mayBeBroadcast(other));
+    const device = column.devices.find((other) => !touched.has(other) && !mayBeNoDevice(other));
     if (device === undefined) return [];
     const getCell = (threat: number): number => getCellIndex(matrix, threat, device);
     const mayWork = (threat: number): boolean =>

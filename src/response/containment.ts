@@ -51,7 +51,7 @@ export function planContainment(
 
   function planForSiteAsset(participant: Participant): PlannedMeasure | undefined {
     // This comes first, so that no other rule ever sees a controller.
-    if (isController(participant)) return planForController(participant);
+    if (isController(participant)) return planForController(analysis, participant);
     if (isAccount(analysis, participant)) return planForAccount(analysis, participant);
     return isOnSite(analysis, participant) ? planForHost(analysis, participant) : undefined;
   }
@@ -77,33 +77,33 @@ function countTargets({ kind, id, steps }: Participant): number {
   return kind === 'device' ? new Set(attacks.map(({ target }) => target)).size : 0;
 }
 
-const keepSteps = (participant: Participant, ...exposures: Exposure[]): Participant => ({
+const keepSteps = (analysis: Analysis, participant: Participant, ...exposures: Exposure[]): Participant => ({
   ...participant,
-  steps: participant.steps.filter((step) => exposures.includes(getStepExposure(participant, step))),
+  steps: participant.steps.filter((step) => exposures.includes(getStepExposure(analysis, participant, step))),
 });
 
-function planForController(participant: Participant): PlannedMeasure | undefined {
-  const exposure = getWorstExposure(participant);
+function planForController(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
+  const exposure = getWorstExposure(analysis, participant);
   if (exposure === 'probed') return undefined;
   if (exposure === 'held' || exposure === 'hit')
-    return { ...keepSteps(participant, 'held', 'hit'), type: 'consult', reason: 'controllerHit' };
-  return { ...keepSteps(participant, exposure), type: 'consult', reason: 'suspect' };
+    return { ...keepSteps(analysis, participant, 'held', 'hit'), type: 'consult', reason: 'controllerHit' };
+  return { ...keepSteps(analysis, participant, exposure), type: 'consult', reason: 'suspect' };
 }
 
 /** An account whose password was only guessed at needs no reset. A machine's account is dealt with by isolating it. */
 function planForAccount(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
   if (getParticipantName(analysis, participant).endsWith('$')) return undefined;
-  const used = keepSteps(participant, 'held', 'hit');
+  const used = keepSteps(analysis, participant, 'held', 'hit');
   return used.steps.length ? { ...used, type: 'reset', reason: 'accountUsed' } : undefined;
 }
 
 function planForHost(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
-  const exposure = getWorstExposure(participant);
+  const exposure = getWorstExposure(analysis, participant);
   if (exposure === 'attempted' || exposure === 'probed') return undefined;
-  const worst = keepSteps(participant, exposure);
+  const worst = keepSteps(analysis, participant, exposure);
   // To isolate an address that many machines share would cut them all off.
   const type = analysis.directory.facts(participant.id).shared ? 'examine' : 'isolate';
-  const compromised = { ...keepSteps(participant, 'held', 'hit'), type } as const;
+  const compromised = { ...keepSteps(analysis, participant, 'held', 'hit'), type } as const;
   if (exposure === 'held') {
     if (worst.steps.some((step) => reachesController(analysis, step)))
       return { ...compromised, reason: 'reachesController' };
@@ -112,15 +112,23 @@ function planForHost(analysis: Analysis, participant: Participant): PlannedMeasu
     if (worst.steps.some(({ classification }) => classification.effect !== 'probe'))
       return { ...compromised, reason: 'held' };
   }
-  if (compromised.steps.some((step) => isLikelyEntry(participant, step))) return { ...compromised, reason: 'entered' };
+  if (compromised.steps.some((step) => isLikelyEntry(analysis, participant, step)))
+    return { ...compromised, reason: 'entered' };
+  if (worst.steps.every((step) => isRoutineContact(participant, step))) return undefined;
   return { ...worst, type: 'examine', reason: 'suspect' };
 }
 
+/** A sweep trips a policy rule for every host that it passes, which shows nothing of that host. */
+const isRoutineContact = ({ id }: Participant, { actor, source, classification }: Step): boolean =>
+  source !== NONE && actor !== id && classification.kind === 'routine';
+
 /** A login that the device reports of itself may be anyone's, and a mail must still be opened. */
-function isLikelyEntry(participant: Participant, step: Step): boolean {
+function isLikelyEntry(analysis: Analysis, participant: Participant, step: Step): boolean {
   const { effect, intent } = step.classification;
   return (
-    getStepExposure(participant, step) === 'hit' && effect === 'entry' && (step.source !== NONE || intent === 'hostile')
+    getStepExposure(analysis, participant, step) === 'hit' &&
+    effect === 'entry' &&
+    (step.source !== NONE || intent === 'hostile')
   );
 }
 

@@ -34,7 +34,7 @@ export function assessMeasureImpact(
   const roles = getDeviceRoles(analysis);
   const controllers = roles.listControllers();
   const isDevice = measure.kind === 'device' && !directory.isAccount(measure.id);
-  const peers = isDevice ? findPeers(analysis, measure.id, chained) : [];
+  const peers = isDevice ? findPeers(analysis, measure, chained) : [];
   const peerControllers = peers.filter((peer) => roles.isKnownController(peer));
   const zone = isDevice ? directory.facts(measure.id).zone : undefined;
   const isInSameZone = (other: number): boolean =>
@@ -56,7 +56,7 @@ export function assessMeasureImpact(
 }
 
 /** The site's devices that a device deals with outside the chain. Scans and attacks do not count. */
-function findPeers(analysis: Analysis, device: number, chained: ReadonlySet<number>): number[] {
+function findPeers(analysis: Analysis, { id: device, type }: PlannedMeasure, chained: ReadonlySet<number>): number[] {
   const { bursts, directory, classifications, byActor, byTarget } = analysis;
   const peers = new Set<number>();
   for (const index of [byActor, byTarget]) {
@@ -64,7 +64,9 @@ function findPeers(analysis: Analysis, device: number, chained: ReadonlySet<numb
       const peer = bursts.target[burst] === device ? bursts.source[burst] : bursts.target[burst];
       if (peer === NONE || !directory.isInside(peer) || peers.has(peer)) continue;
       const { intent, kind } = classifications[bursts.threat[burst]];
-      if (intent !== 'hostile' && kind !== 'scan' && !chained.has(burst)) peers.add(peer);
+      // From a device of the site, password guessing may be a real client with an old password.
+      const isAttack = intent === 'hostile' || kind === 'scan' || (kind === 'brute-force' && type === 'block');
+      if (!isAttack && !chained.has(burst)) peers.add(peer);
     }
   }
   return [...peers];

@@ -4,7 +4,9 @@ import { findOwnedSuffix } from '../analysis/devices/domain-owners';
 import { isCallOut } from '../analysis/explain/gravity';
 import type { Step } from '../analysis/link/step';
 import type { KindId } from '../catalog/kinds';
+import { isAboutLookup, PUBLIC_RESOLVERS } from '../catalog/name-servers';
 import { toCanonicalAddress, parseNetwork } from '../model/address';
+import { NONE } from '../table/columns';
 import { memoize } from '../table/groups';
 import { distinct } from '../table/sets';
 import { isOnSite, type Participant } from './participants';
@@ -51,7 +53,7 @@ export const isForeignDomain = (name: string, siteDomains: Set<string>): boolean
 
 /** The outside addresses, domains, URLs and hashes that are the attacker's, each with the steps that show it. */
 export function findHostileParticipants(analysis: Analysis, participants: readonly Participant[]): Participant[] {
-  const { directory, entities, actors } = analysis;
+  const { directory, entities, actors, threats } = analysis;
 
   const namesSystemProgram = ({ burst }: Step): boolean =>
     entities.listInBurst(burst).some((id) => SYSTEM_PROGRAM.test(entities.getEntity(id).value));
@@ -59,7 +61,11 @@ export function findHostileParticipants(analysis: Analysis, participants: readon
   function isAttackersEnd(device: number, step: Step): boolean {
     const label = directory.label(device);
     if (!toCanonicalAddress(label) && !isForeignDomain(label, findSiteDomains(analysis))) return false;
-    return isCallOut(step) ? step.actor !== device : step.source === device;
+    if (PUBLIC_RESOLVERS.has(label)) return false;
+    if (!isCallOut(step)) return step.source === device;
+    const isNameServer =
+      toCanonicalAddress(label) !== undefined && step.threat !== NONE && isAboutLookup(threats[step.threat].name);
+    return step.actor !== device && !isNameServer;
   }
 
   function showsHostility(participant: Participant, step: Step): boolean {

@@ -8,6 +8,7 @@ import { EXPOSURES, type Exposure } from '../model/response';
 import { NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
 import { maxBy } from '../table/order';
+import { getDeviceRoles, touchesProcess } from './roles';
 
 /** A device or an entity, by its number. An account that is the end of an alert is a device. */
 export interface ParticipantRef {
@@ -76,15 +77,21 @@ export function isActing({ kind, id }: ParticipantRef, { actor, source, target, 
   return actor === id && (source !== NONE || classification.effect === 'action');
 }
 
+/** A victim's call-out is no attack on its proxy or name server. At a part of the control system it may be one. */
+const isOnlyContacted = (analysis: Analysis, { kind, id }: ParticipantRef, step: Step): boolean =>
+  kind === 'device' && isCallOut(step) && !touchesProcess(getDeviceRoles(analysis).get(id));
+
 /** What one step shows of a participant. */
-export function getStepExposure(participant: ParticipantRef, step: Step): Exposure {
+export function getStepExposure(analysis: Analysis, participant: ParticipantRef, step: Step): Exposure {
   const { effect, intent } = step.classification;
   if (effect === 'none') return 'unusual';
   if (isActing(participant, step)) return intent === 'routine' || intent === 'odd' ? 'unusual' : 'held';
   if (effect === 'probe') return 'probed';
+  if (isOnlyContacted(analysis, participant, step)) return 'unusual';
   return step.futile || effect === 'attempt' ? 'attempted' : 'hit';
 }
 
-export const getWorstExposure = (participant: Participant): Exposure =>
-  EXPOSURES.find((exposure) => participant.steps.some((step) => getStepExposure(participant, step) === exposure)) ??
-  'probed';
+export const getWorstExposure = (analysis: Analysis, participant: Participant): Exposure =>
+  EXPOSURES.find((exposure) =>
+    participant.steps.some((step) => getStepExposure(analysis, participant, step) === exposure),
+  ) ?? 'probed';

@@ -96,9 +96,7 @@ export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasur
         'Do not isolate or restart it without its process owner, who should compare its program and settings with a trusted copy.',
       );
     case 'examine':
-      return analysis.directory.facts(measure.id).shared
-        ? 'Many machines share this address, so isolating it would cut them all off. Find the one behind it.'
-        : 'Nothing is cut off. The alerts alone do not justify isolating it.';
+      return describeExamination(analysis, measure);
     case 'reset':
       return usedOn.length
         ? `It is used on ${formatDeviceList(analysis, usedOn)}, where operators or services may be locked out.`
@@ -113,6 +111,14 @@ export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasur
     case 'isolate':
       return describeIsolation(analysis, impact);
   }
+}
+
+function describeExamination({ directory }: Analysis, measure: PlannedMeasure): string {
+  if (measure.steps.every((step) => isCallOut(step) && step.actor !== measure.id))
+    return 'Nothing is cut off. If it is a proxy or a name server, its log has the real destination, which is the one to block.';
+  return directory.facts(measure.id).shared
+    ? 'Many machines share this address, so isolating it would cut them all off. Find the one behind it.'
+    : 'Nothing is cut off. The alerts alone do not justify isolating it.';
 }
 
 function describeIsolation(
@@ -150,6 +156,7 @@ export function describeRisk(analysis: Analysis, risk: DeviceAtRisk): DeviceRisk
     sameZone: `The attacker holds ${from}, in the same zone.`,
     knownPath: `Other alerts show ${from} reaching it or its zone.`,
     otherZone: `The attacker would have to cross zones, most easily from ${from}.`,
+    unknown: `Nothing shows whether ${from} can reach it.`,
   };
   const weaknesses: Partial<Record<typeof fit, string>> = {
     vulnerable: `, and it has ${formatList(cves.filter((cve) => facts.cves?.includes(cve)))}`,

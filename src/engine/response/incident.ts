@@ -67,9 +67,9 @@ function rateSeverity(assets: AffectedAsset[], score: number): Incident['severit
 function toAffectedAsset({ analysis }: CaseSnapshot, participant: Participant): AffectedAsset | undefined {
   const { directory } = analysis;
   const { kind, id, steps } = participant;
-  const exposure = getWorstExposure(participant);
+  const exposure = getWorstExposure(analysis, participant);
   const relevantExposures = new Set(exposure === 'held' ? ['held', 'hit'] : [exposure]);
-  const relevantSteps = steps.filter((step) => relevantExposures.has(getStepExposure(participant, step)));
+  const relevantSteps = steps.filter((step) => relevantExposures.has(getStepExposure(analysis, participant, step)));
   const common = {
     name: getParticipantName(analysis, participant),
     exposure,

@@ -123,6 +123,53 @@ describe('Contain first', () => {
     await fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
+  describe('beside a victim', () => {
+    const createCase = (...rows) =>
+      createIncidentCase([
+        [0, 'Phishing attachment', '203.0.113.9', '10.71.1.10'],
+        [4, 'Encoded PowerShell', '', '10.71.1.10'],
+        [9, 'Credential dumping', '', '10.71.1.10'],
+        ...rows,
+      ]);
+
+    test.each([
+      ['Malware beacon to command and control', '8.8.8.8'],
+      ['ET MALWARE DNS Query to Cobalt Strike command and control domain', '203.0.113.53'],
+    ])('the name server in “%s” is neither blocked nor an indicator', async (signature, server) => {
+      const open = await createCase([6, signature, '10.71.1.10', server, '', '', '', 'https://bad.example/']);
+      const ticket = await exportAsText(open, 'ticket');
+      expect(ticket).toContain(`to ${server}`);
+      expect(ticket).toContain('Block the domain bad[.]example');
+      expect(ticket).not.toContain(`Block ${server}`);
+      expect(ticket).not.toContain(`address ${server}`);
+    });
+
+    test('what relays its call-out is not reported as attacked, but a controller is', async () => {
+      const callOut = (target) => [6, 'Malware beacon to command and control', '10.71.1.10', target];
+      const open = await createCase(callOut('10.71.1.80'));
+      expect(await exportAsText(open, 'nis2')).toContain('used or attacked 1 device (');
+      expect(findMeasure(open, 'Examine 10.71.1.80').cutOff).toContain('its log has the real destination');
+      expect(listTitles(await createCase(callOut('10.71.4.30')))[0]).toBe('Call the process owner of galah-plc');
+    });
+
+    test('an address that guesses passwords elsewhere is not said to be in use', async () => {
+      const open = await createCase([-3000, 'SSH brute force', '203.0.113.9', '198.51.100.20']);
+      expect(findMeasure(open, 'Block 203.0.113.9').cutOff).toBe('No other alert shows the site using it.');
+    });
+
+    test('a host that only tripped a policy rule needs no measure', async () => {
+      const open = await createCase([
+        10,
+        'ET POLICY Suspicious inbound to mySQL port 3306',
+        '10.71.1.10',
+        '10.71.1.80',
+      ]);
+      const [{ nodes }] = (await exportReport(open)).chains;
+      expect(nodes).toHaveLength(4);
+      expect(listTitles(open).join()).not.toContain('10.71.1.80');
+    });
+  });
+
   test('leaves out what only a step that was judged false calls for', async () => {
     const open = await createIncidentCase();
     await recordVerdict(open, 'false-positive', { nodes: [await findNodeId(open, 'S7 PLC stop')] });
@@ -261,6 +308,20 @@ test('each device at risk has a reason of its own, and those that share one are 
   expect(new Set(atRisk.map(({ reason }) => reason.replace(/ The same goes.*/, ''))).size).toBe(atRisk.length);
   expect(atRisk[0]).toEqual({ device: expect.stringContaining('-plc-'), reason: expect.stringContaining('eng-02') });
   expect(atRisk.map(({ reason }) => reason).join()).toMatch(/The same goes for \S+-plc-/);
+});
+
+test('a device at risk is not said to be in another zone if no zone is known', async () => {
+  const open = await createTestCase(`time,signature,src,dst,severity
+2026-03-02T08:00:00Z,Credential dumping,,ws1.corp.example,high
+2026-03-02T08:03:00Z,SMB exploit,ws1.corp.example,ws2.corp.example,high
+2026-03-02T08:06:00Z,Credential dumping,,ws2.corp.example,high
+2026-02-20T08:00:00Z,Windows update installed,,ws3.corp.example,low
+2026-02-20T09:00:00Z,Windows update installed,,fe80::1:2,low
+`);
+  const [{ atRisk }] = (await exportReport(open)).chains;
+  expect(atRisk).toEqual([
+    { device: 'ws3.corp.example', reason: expect.stringMatching(/^Nothing shows whether[^:]*$/) },
+  ]);
 });
 
 test('a short list of measures goes on past those that are done', async () => {
