@@ -1,4 +1,5 @@
 import type { DeviceDirectory } from '../../analysis/devices/directory';
+import { refang } from '../../import/alerts/parse-entities';
 import { toCanonicalAddress, parseIpv4, parseNetwork, type Network } from '../../model/address';
 import { memoize } from '../../table/groups';
 import { createTextTest } from './values';
@@ -41,7 +42,8 @@ function findInNetwork(directory: DeviceDirectory, network: Network): number[] {
 }
 
 /** The devices that match an address, a CIDR range or a name. */
-export function findMatchingDevices(directory: DeviceDirectory, value: string): number[] {
+export function findMatchingDevices(directory: DeviceDirectory, typed: string): number[] {
+  const value = refang(typed);
   const address = toCanonicalAddress(value.replace(/^=/, ''));
   if (address) {
     const listed = [...directory.listed.keys()].filter((device) => listAddresses(directory, device).includes(address));
@@ -49,7 +51,7 @@ export function findMatchingDevices(directory: DeviceDirectory, value: string): 
   }
   const network = parseNetwork(value);
   if (network) return findInNetwork(directory, network);
-  const matches = createTextTest(value);
+  const matches = createTextTest(typed);
   const mayBePartOfIpv4 = /^[\d.]*$/.test(value);
   const candidates = mayBePartOfIpv4 ? [...Array(directory.count).keys()] : indexDevices(directory).named;
   return candidates.filter(

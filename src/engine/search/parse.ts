@@ -16,6 +16,7 @@ const MAX_DEPTH = 32;
 const FIELD = String.raw`(?![\da-f]{1,4}:[\da-f]{0,4}:)(?<field>[a-z@_][\w.@-]*):(?!//|(?<=\b[a-z]:)\\)`;
 const VALUE = String.raw`"(?<phrase>(?:[^"]|"")*)(?<closing>"?)|(?<word>\S*)`;
 const TOKEN = new RegExp(String.raw`\s*(?:(?<sign>[()]|-(?=\S))|(?=\S)(?:${FIELD})?(?:${VALUE}))`, 'giy');
+const NEGATED = new RegExp(String.raw`^\s+(?:\(|${FIELD})`, 'i');
 
 const countOccurrences = (text: string, sign: string): number => text.split(sign).length - 1;
 
@@ -32,15 +33,19 @@ function toTerm(field: string | undefined, value: string): SearchTerm {
 }
 
 function tokenise(text: string): Token[] {
-  return [...text.matchAll(TOKEN)].flatMap(({ groups }): Token[] => {
+  return [...text.matchAll(TOKEN)].flatMap(({ 0: matched, index, groups }): Token[] => {
     const { sign, field, phrase, closing, word = '' }: Partial<Record<string, string>> = groups ?? {};
     if (sign === '(' || sign === ')' || sign === '-') return [sign];
     if (phrase !== undefined) {
       if (!closing) throw new InputError('A quotation mark is not closed.');
       return [toTerm(field, phrase.replaceAll('""', '"'))];
     }
-    if (!field && (word === 'AND' || word === 'OR')) return [word];
-    if (!field && word === 'NOT') return ['-'];
+    const operator = field ? undefined : word.toUpperCase();
+    if (operator === 'AND' || operator === 'OR') return [operator];
+    // Elsewhere it is a word of a signature, as in "file not found".
+    if (operator === 'NOT' && (word === 'NOT' || NEGATED.test(text.slice(index + matched.length)))) return ['-'];
+    if (word.includes('*'))
+      throw new InputError('A search needs no *, since a word matches in any part. To find a *, put it in quotes.');
     if (field && word.startsWith('(') && countOccurrences(word, '(') > countOccurrences(word, ')'))
       throw new InputError(`Write the field before each value, as in ${field}:a OR ${field}:b.`);
     const { value, closed } = splitClosing(word);

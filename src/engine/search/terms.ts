@@ -13,7 +13,15 @@ import { invertMarks, markByKey } from './marks';
 import { markAlertsWithField } from './original-fields';
 import type { SearchTerm } from './parse';
 import { markBySeries, type MarkedValues } from './series';
-import { checkAddress, HIGHEST_PORT, createTextTest, parseChoiceTerm, parsePortTerm, parseTimeTerm } from './values';
+import {
+  checkAddress,
+  checkHash,
+  HIGHEST_PORT,
+  createTextTest,
+  parseChoiceTerm,
+  parsePortTerm,
+  parseTimeTerm,
+} from './values';
 
 export interface SearchContext {
   snapshot: CaseSnapshot;
@@ -111,8 +119,10 @@ export async function markTerm({ snapshot, zone, checkpoint }: SearchContext, te
     case 'account':
     case 'mailbox':
       return addMentions(snapshot, term, [field], markBySeries(folded, markEnds(snapshot, term)));
-    case 'file':
     case 'hash':
+      checkHash(term);
+      return addMentions(snapshot, term, [field], createMarks(snapshot));
+    case 'file':
     case 'domain':
     case 'url':
       return addMentions(snapshot, term, [field], createMarks(snapshot));

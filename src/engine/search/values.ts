@@ -1,4 +1,5 @@
 // What the value of a search term means. One that can mean nothing is an error, since "0 alerts" would be believed.
+import { refang } from '../../import/alerts/parse-entities';
 import { parseTimeText } from '../../import/time/parse';
 import { toCanonicalAddress, parseIdentifier, parseNetwork } from '../../model/address';
 import { getClock } from '../../model/clock';
@@ -37,9 +38,15 @@ export function parseChoiceTerm(term: SearchTerm, options: readonly string[]): n
   return at >= 0 ? at : throwInvalidValue(term, `one of ${options.join(', ')}`);
 }
 
-/** Refuses a damaged range, and where only a device can be meant, a damaged address. */
+export function checkHash(term: SearchTerm): void {
+  if (!/^=?[\da-f]+$/i.test(term.value)) throwInvalidValue(term, 'hexadecimal digits');
+}
+
+/** Refuses a damaged range, an address with a port, and where only a device can be meant, a damaged address. */
 export function checkAddress(term: SearchTerm): void {
-  const { field, value } = term;
+  const { field } = term;
+  const value = refang(term.value);
+  if (/^\d+(?:\.\d+){3}:\d+$/.test(value)) throwInvalidValue(term, 'the port apart, as in 10.0.3.7 port:502');
   if (/^\d+(?:\.\d+){2,}\/\d*$/.test(value) && !parseNetwork(value))
     throwInvalidValue(term, 'a range such as 10.0.3.0/24');
   if (field && /^\d+(?:\.\d+){3,}$/.test(value) && !toCanonicalAddress(value))
@@ -58,6 +65,13 @@ function findAddresses(text: string): string[] {
 
 /** Tests for a part of a text, or for all of it if the value starts with `=`. An address is never a part of a longer one. */
 export function createTextTest(value: string): TextTest {
+  const asTyped = createSpellingTest(value);
+  if (refang(value) === value) return asTyped;
+  const refanged = createSpellingTest(refang(value));
+  return (text) => asTyped(text) || refanged(text);
+}
+
+function createSpellingTest(value: string): TextTest {
   const network = parseNetwork(value);
   if (network) return (text) => findAddresses(text).some((address) => network.contains(address));
   const address = toCanonicalAddress(value);
