@@ -5,6 +5,7 @@ import { engine, useEngineQuery, useEngineStatus } from '../state/engine';
 import { followServedFiles } from '../state/live';
 import { usePreferences } from '../state/preferences';
 import { reopenCase } from '../state/protection';
+import '../state/unsaved-work';
 import { Dialogs } from './Dialogs';
 import { useFileDrop } from './files';
 import { Header } from './Header';
@@ -21,9 +22,6 @@ void Promise.resolve(reopening).then(followServedFiles);
 export function App() {
   const overview = useEngineQuery('overview', []).data;
   const theme = usePreferences((preferences) => preferences.theme);
-  const isUnsaved = useEngineStatus(
-    ({ save, training }) => save.state === 'saving' || save.isAtRisk || training !== null,
-  );
   const isDraggingOver = useFileDrop();
   const [isReopening, setReopening] = useState(reopening !== undefined);
 
@@ -40,11 +38,6 @@ export function App() {
     addEventListener('keydown', handleShortcutKey);
     return () => removeEventListener('keydown', handleShortcutKey);
   }, [isOpen]);
-  useEffect(() => {
-    const warn = (event: Event): void => event.preventDefault();
-    if (isUnsaved) addEventListener('beforeunload', warn);
-    return () => removeEventListener('beforeunload', warn);
-  }, [isUnsaved]);
 
   return (
     <div className={isDraggingOver ? 'app dropping' : 'app'}>

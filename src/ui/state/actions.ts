@@ -15,6 +15,7 @@ import { drawTogether } from './draw-together';
 import { usePreferences } from './preferences';
 import { fetchInbox } from './selection-queries';
 import { clearSelection, select, showFile, useSelection } from './selection';
+import { warnUntilAnswered } from './unsaved-work';
 
 export type MoveOn = () => Promise<void>;
 
@@ -124,7 +125,7 @@ export const submitCommand = (command: Command, note = '', moveOn?: MoveOn): Pro
 
 async function submitAndNotify(command: Command, note: string, moveOn?: MoveOn): Promise<boolean> {
   async function record(): Promise<void> {
-    await engine.record(command, usePreferences.getState().name, note);
+    await warnUntilAnswered(engine.record(command, usePreferences.getState().name, note));
     select({ justJudged: undefined });
   }
   const done = await changeAndRefresh(record, undefined, moveOn);

@@ -5,6 +5,7 @@ import type { InboxItemView } from '../../worker/api';
 import { getItemDraftKey, listDeviceDraftKeys } from './draft-keys';
 import { engine } from './engine';
 import { notify } from './notices';
+import { warnUntilAnswered } from './unsaved-work';
 
 /** The page's copy, since a field cannot wait for the engine. */
 export const useDrafts = create<{ caseId: string; drafts: Drafts }>(() => ({ caseId: '', drafts: {} }));
@@ -19,8 +20,7 @@ export function setDraft(key: string, text?: string): void {
   useDrafts.setState({ drafts: withDraft(drafts, key, text) });
   const edit = { caseId, key, text };
   queued.add(edit);
-  engine
-    .setDraft(caseId, key, text)
+  warnUntilAnswered(engine.setDraft(caseId, key, text))
     .catch(({ message }: Error) => notify({ text: `What you typed was not saved. ${message}`, isProblem: true }))
     .finally(() => queued.delete(edit));
 }
