@@ -24,13 +24,19 @@ test('contains a chain, starts the NIS2 clocks and reports it, by keyboard', asy
   // What was typed is kept, however the dialog is left.
   await page.keyboard.press('Escape');
   await expect(page.getByRole('list', { name: 'NIS2 deadlines' })).toContainText('due by 03-03 10:00');
+  await pressOutsideDialogs(page, 'R');
+  await dialog.getByLabel('Became aware').press('Backspace');
+  await page.keyboard.press('Escape');
+  await expect(page.getByText('“Became aware” was not saved')).toBeVisible();
   // The closed chain is still selected, and Tab reaches the rows that are left.
   await expect(page.locator('.inbox .item button[tabindex="0"]')).toHaveCount(1);
 
   await pressOutsideDialogs(page, 'X');
   await dialog.getByRole('button', { name: 'Copy nis2' }).press('Enter');
   await expect(page.getByText('Copied')).toBeVisible();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/impact\? No.*Isolate potoroo-eng: Done/s);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /aware: 2026-03-02 10:00.*impact\? No.*Isolate potoroo-eng: Done/s,
+  );
 
   await page.keyboard.press('X');
   await dialog.getByRole('checkbox', { name: 'Redact' }).press('Space');

@@ -9,6 +9,7 @@ import { useClock } from '../components/time';
 import { submitCommand } from '../state/actions';
 import { dropDrafts, dropDraftsAfter, findItemDraftKey, useDrafts } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
+import { notify } from '../state/notices';
 import { ContainmentChecklist } from './ContainmentChecklist';
 import { Deadlines } from './Deadlines';
 
@@ -35,8 +36,12 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
     for (const question of QUESTIONS) answers[question] = field(question);
     for (const key of TIMES) {
       const typed = field(key);
+      // Half a time reads as none, and must not erase the one that was saved.
+      const isIncomplete = (event.currentTarget.elements.namedItem(key) as HTMLInputElement).validity.badInput;
+      if (isIncomplete)
+        notify({ text: `“${NOTICE_TIMES[key]}” was not saved. It needs both a date and a time.`, isProblem: true });
       // The field has no seconds, so an untouched time is not read back from it.
-      if (typed === toField(notice[key])) answers[key] = notice[key];
+      if (isIncomplete || typed === toField(notice[key])) answers[key] = notice[key];
       else if (typed) answers[key] = clock.parse(typed);
     }
     const draftKeys = QUESTIONS.map(findDraftKey);
@@ -64,7 +69,12 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
         </label>
       ))}
       <p>
-        <button className="primary">Save</button>{' '}
+        <button
+          className="primary"
+          onClick={(event) => event.currentTarget.form?.reportValidity() || event.preventDefault()}
+        >
+          Save
+        </button>{' '}
         <span className="muted">Export gives the draft, with what the alerts show.</span>
       </p>
     </form>
