@@ -58,8 +58,11 @@ function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<nu
   }
   for (const burst of own) {
     // A device that was only scanned is no more at risk than its neighbours. Its own log names no source for that.
-    const isProbe = classifications[bursts.threat[burst]].effect === 'probe';
-    if (isProbe && bursts.source[burst] === NONE) continue;
+    const { effect, kind } = classifications[bursts.threat[burst]];
+    const isRemote = bursts.source[burst] !== NONE;
+    if (effect === 'probe' && !isRemote) continue;
+    // A sweep also trips policy rules.
+    const isProbe = effect === 'probe' || (kind === 'routine' && isRemote);
     const subject = findSubjectDevice(analysis, burst);
     count(actors[burst], burst);
     if (!isProbe && subject !== actors[burst]) count(subject, burst);

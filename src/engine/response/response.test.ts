@@ -157,7 +157,7 @@ describe('Contain first', () => {
       expect(findMeasure(open, 'Block 203.0.113.9').cutOff).toBe('No other alert shows the site using it.');
     });
 
-    test('a host that only tripped a policy rule needs no measure', async () => {
+    test('a host that only tripped a policy rule needs no measure, and is not at risk', async () => {
       const open = await createCase([
         10,
         'ET POLICY Suspicious inbound to mySQL port 3306',
@@ -167,6 +167,7 @@ describe('Contain first', () => {
       const [{ nodes }] = (await exportReport(open)).chains;
       expect(nodes).toHaveLength(4);
       expect(listTitles(open).join()).not.toContain('10.71.1.80');
+      expect(QUERIES.shift(open.snapshot, '').deviceCount).toBe(1);
     });
   });
 

@@ -49,11 +49,11 @@ export function AlertTable({ label, search, heading, children }: Props) {
     filled?.port && { title: 'Port', width: '56px', isNumber: true, cell: ({ port }) => port || '' },
     {
       title: 'State',
-      width: 'minmax(90px, 0.7fr)',
+      width: 'minmax(104px, 0.7fr)',
       cell: ({ node, judgement, isChained }) => (
         <>
           <NodeTags node={{ ...node, judgement, partlyJudged: undefined }} />{' '}
-          {isChained && <Tag kind="high">in a chain</Tag>}
+          {isChained && !judgement && <Tag kind="high">in a chain</Tag>}
         </>
       ),
     },
