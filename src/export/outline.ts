@@ -47,12 +47,12 @@ export function describeProcessRisk({ assets, knowsControllers }: Incident): str
   const stations = assets.filter((asset) => asset.isSupervisory && isCompromised(asset));
   if (reached.length) return `It reached equipment that runs or protects the process: ${listNames(reached)}.`;
   if (stations.length)
-    return `It reached a part of the control system: ${listNames(stations)}. No alert shows a change to a controller.`;
+    return `It reached a part of the control system: ${listNames(stations)}. None of its alerts shows a change to a controller.`;
   if (controllers.length)
-    return `It came as far as ${listNames(controllers)} in the control system, but no alert shows a change there.`;
+    return `It came as far as ${listNames(controllers)} in the control system, but none of its alerts shows a change there.`;
   return knowsControllers
-    ? 'No alert shows it reaching a controller.'
-    : 'No alert shows it reaching a controller. That cannot be ruled out, since no inventory names the controllers.';
+    ? 'None of its alerts shows it reaching a controller.'
+    : 'None of its alerts shows it reaching a controller. That cannot be ruled out, since no inventory names the controllers.';
 }
 
 export function describeExtent({ assets }: Incident): string {
