@@ -84,7 +84,7 @@ export function queryInboxItem(snapshot: CaseSnapshot, id: string): InboxItemVie
 /** It takes a pass over the matrix, so the item is drawn without waiting for it. */
 export function queryDevicesAtRisk(snapshot: CaseSnapshot, itemId: string): DeviceRiskNote[] {
   const chain = snapshot.findItemById(itemId);
-  return chain && !getLoneGroup(chain) ? listDevicesAtRisk(snapshot.analysis, chain) : [];
+  return chain && !getLoneGroup(chain) ? listDevicesAtRisk(snapshot, chain) : [];
 }
 
 /** In the order in which they appear. */

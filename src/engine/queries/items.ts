@@ -15,6 +15,7 @@ import { describeRisk } from '../../response/sentences';
 import { memoize } from '../../table/groups';
 import type { CaseSnapshot } from '../case-snapshot';
 import { getJudgedChain } from '../judgements/judged-chains';
+import { dropDismissedSteps } from '../judgements/undismissed';
 import { describeLoneGroup, explainGrouping, formatLoneGroupTitle } from '../lone-alerts/descriptions';
 import { getLoneGroup } from '../lone-alerts/groups';
 import { listNearbyBursts } from '../lone-alerts/nearby';
@@ -30,22 +31,26 @@ export const getChainPeriod = memoize(({ steps }: Chain): Period => ({
   end: steps.reduce((last, { end }) => Math.max(last, end), -Infinity),
 }));
 
-// No verdict changes these, so they are worked out once. A redacted export has the same chains and another directory.
+// These are worked out once for each set of steps. A redacted export has the same chains and another directory.
 const chainCaches = memoize((_: DeviceDirectory) =>
   memoize((_: Chain): { title?: string; atRisk?: DeviceRiskNote[] } => ({})),
 );
 
 /** A chain that stands only because it was judged keeps the title that it had then. */
-export function getItemTitle({ analysis }: CaseSnapshot, chain: Chain): string {
+export function getItemTitle(snapshot: CaseSnapshot, chain: Chain): string {
+  const { analysis } = snapshot;
   const group = getLoneGroup(chain);
   if (group) return formatLoneGroupTitle(analysis, group);
-  const cache = chainCaches(analysis.directory)(chain);
-  return getJudgedChain(chain)?.chainAtVerdict.title ?? (cache.title ??= formatChainTitle(analysis, chain));
+  const rest = dropDismissedSteps(snapshot, chain);
+  const cache = chainCaches(analysis.directory)(rest);
+  return getJudgedChain(rest)?.chainAtVerdict.title ?? (cache.title ??= formatChainTitle(analysis, rest));
 }
 
-export function listDevicesAtRisk(analysis: Analysis, chain: Chain): DeviceRiskNote[] {
-  const cache = chainCaches(analysis.directory)(chain);
-  return (cache.atRisk ??= findDevicesAtRisk(analysis, dropRoutineSteps(chain).steps).map((risk) =>
+export function listDevicesAtRisk(snapshot: CaseSnapshot, chain: Chain): DeviceRiskNote[] {
+  const { analysis } = snapshot;
+  const rest = dropDismissedSteps(snapshot, chain);
+  const cache = chainCaches(analysis.directory)(rest);
+  return (cache.atRisk ??= findDevicesAtRisk(analysis, dropRoutineSteps(rest).steps).map((risk) =>
     describeRisk(analysis, risk),
   ));
 }
@@ -53,11 +58,12 @@ export function listDevicesAtRisk(analysis: Analysis, chain: Chain): DeviceRiskN
 const AS_JUDGED =
   'That was its score when it was judged. With today’s alerts, the analysis no longer draws this chain.';
 
-function describeAccountAndScore(analysis: Analysis, chain: Chain): Pick<InboxItem, 'account' | 'scoreReasons'> {
+function describeAccountAndScore(snapshot: CaseSnapshot, chain: Chain): Pick<InboxItem, 'account' | 'scoreReasons'> {
+  const { analysis } = snapshot;
   const group = getLoneGroup(chain);
   if (group) return { account: describeLoneGroup(analysis, group), scoreReasons: explainGrouping(group) };
   return {
-    account: summariseChain(analysis, chain),
+    account: summariseChain(analysis, dropDismissedSteps(snapshot, chain)),
     scoreReasons: getJudgedChain(chain) ? [AS_JUDGED] : formatReasons(analysis, explainScore(analysis, chain)),
   };
 }
@@ -68,7 +74,7 @@ export function summariseItem(snapshot: CaseSnapshot, chain: Chain) {
     id: snapshot.getItemId(chain),
     score: chain.score,
     title: getItemTitle(snapshot, chain),
-    ...describeAccountAndScore(snapshot.analysis, chain),
+    ...describeAccountAndScore(snapshot, chain),
     ...getChainPeriod(chain),
     ...computeTriageStatus(snapshot, listObservedBursts(chain)),
   };
@@ -134,6 +140,6 @@ export function buildInboxItem(snapshot: CaseSnapshot, chain: Chain, isBrief = f
     earlier: chain.earlier?.steps.map((step) => describeEarlierStep(analysis, step)),
     nearby: listNearbyBursts(snapshot, chain).map((burst) => snapshot.getStepId(snapshot.getStep(burst))),
     ...listParties(analysis, chain, nodes),
-    atRisk: isBrief ? [] : listDevicesAtRisk(analysis, chain),
+    atRisk: isBrief ? [] : listDevicesAtRisk(snapshot, chain),
   };
 }

@@ -1,6 +1,6 @@
 // A chain as the reports show it, with its assets, observables and measures.
 import { PUBLIC } from '../../analysis/devices/directory';
-import { summariseChain, formatChainTitle } from '../../analysis/explain/chain';
+import { summariseChain } from '../../analysis/explain/chain';
 import type { Chain } from '../../analysis/rank';
 import { normaliseHostName } from '../../import/indicators/parse';
 import { toCanonicalAddress } from '../../model/address';
@@ -34,14 +34,13 @@ export function buildIncident(snapshot: CaseSnapshot, chain: Chain, item: InboxI
   const { participants, measures } = plan;
   const steps = [...plan.steps];
   const assets = participants.flatMap((participant) => toAffectedAsset(snapshot, participant) ?? []);
-  // A step that was judged false must not name or date the incident.
-  const undismissedChain = steps.length > 0 && steps.length < chain.steps.length ? { ...chain, steps } : undefined;
+  // A step that was judged false must not date the incident, and a report's summary does not count routine ones.
+  const isPartial = steps.length > 0 && steps.length < chain.steps.length;
   return {
     ...item,
-    ...(undismissedChain && {
+    ...(isPartial && {
       ...mergePeriods(steps.filter(({ recovery }) => !recovery)),
-      title: formatChainTitle(analysis, undismissedChain),
-      account: summariseChain(analysis, undismissedChain),
+      account: summariseChain(analysis, { ...chain, steps }),
     }),
     isDismissed: plan.isDismissed,
     severity: rateSeverity(assets, item.score),

@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis/analyse';
 import { toHostNameKey } from '../../analysis/devices/host-names';
 import type { Chain } from '../../analysis/rank';
 import { createContentId } from '../../model/id';
-import { isDismissed, type ContainmentMeasure } from '../../model/response';
+import type { ContainmentMeasure } from '../../model/response';
 import { mergePeriods } from '../../model/time';
 import { filterEntries, type JournalAction, type JournalEntryOfType } from '../../model/triage';
 import { planContainment, type PlannedMeasure } from '../../response/containment';
@@ -12,6 +12,7 @@ import { findHostileParticipants } from '../../response/indicators';
 import { findParticipants, getParticipantName } from '../../response/participants';
 import { describeMeasureAction, describeMeasureImpact, describeMeasureReason } from '../../response/sentences';
 import { getOrCreate, memoize } from '../../table/groups';
+import { listUndismissedSteps } from '../judgements/undismissed';
 import type { VerdictIndex } from '../judgements/verdict-index';
 import type { CaseSnapshot } from '../case-snapshot';
 
@@ -27,9 +28,7 @@ const getUnredacted = (analysis: Analysis): Analysis => originals.get(analysis) 
 
 function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   const { analysis } = snapshot;
-  const undismissed = chain.steps.filter(
-    (step) => !isDismissed({ judgement: snapshot.getJudgement((step.recovery?.needed ?? step).burst) }),
-  );
+  const undismissed = listUndismissedSteps(snapshot, chain);
   const steps = undismissed.filter(({ isRoutine }) => !isRoutine);
   // What the attacker took in an earlier case is still theirs.
   const earlier = undismissed.length ? (chain.earlier?.steps ?? []) : [];

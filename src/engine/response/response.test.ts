@@ -325,6 +325,18 @@ test('a device at risk is not said to be in another zone if no zone is known', a
   ]);
 });
 
+test('a step that is judged false stops naming its chain and the devices at risk, in the page as in a ticket', async () => {
+  const open = await createIncidentCase(INCIDENT_ROWS.filter(([, signature]) => !String(signature).includes('stop')));
+  const describeTop = () => {
+    const { title, account } = QUERIES.inboxItem(open.snapshot, getTopChainId(open));
+    return { title, account, atRisk: JSON.stringify(QUERIES.devicesAtRisk(open.snapshot, getTopChainId(open))) };
+  };
+  for (const text of Object.values(describeTop())) expect(text).toContain('program download');
+  await recordVerdict(open, 'false-positive', { nodes: [await findNodeId(open, 'S7 program download')] });
+  for (const text of Object.values(describeTop())) expect(text).not.toContain('program download');
+  expect(await exportAsText(open, 'ticket')).toContain(describeTop().title);
+});
+
 test('a short list of measures goes on past those that are done', async () => {
   const open = await createTestCase(...createIncidentFiles());
   const item = open.snapshot.getItemId(open.snapshot.analysis.chains[0]);
