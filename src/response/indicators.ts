@@ -16,6 +16,15 @@ const FILE_KINDS: KindId[] = ['malware', 'ransomware', 'web-shell', 'phishing', 
 /** An alert does not say which hash is which file's, so beside one of these any hash may be the operating system's. */
 const SYSTEM_PROGRAM =
   /^(?:(?:cmd|powershell(?:_ise)?|pwsh|[wc]script|mshta|rundll32|regsvr32|msiexec|certutil|bitsadmin|wmic|wmiprvse|schtasks|svchost|services|lsass|winlogon|userinit|explorer|conhost|net1?|reg|sc|w3wp|winword|excel|outlook|msedge|chrome|firefox)\.exe|(?:ba|da|z)?sh|python[\d.]*|perl|java|curl|wget|sshd|sudo)$/;
+/** The MD5, SHA-1 and SHA-256 of an empty file and of one line break, which is what is left of a blocked download. */
+const EMPTY_FILE_HASHES = new Set([
+  'd41d8cd98f00b204e9800998ecf8427e',
+  'da39a3ee5e6b4b0d3255bfef95601890afd80709',
+  'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855',
+  '68b329da9893e34099c7d8ad5cb9c940',
+  'adc83b19e793491b1c6ea0fd8b46cd9f32e592fc',
+  '01ba4719c80b6fe911b091a7c05124b64eeece964e09c058ef8f9805daca546b',
+]);
 /** A hash or a domain that alerts show on more devices than this outside the chain is in ordinary use. */
 const MAX_OTHER_DEVICES = 2;
 
@@ -72,6 +81,7 @@ export function findHostileParticipants(analysis: Analysis, participants: readon
     const { kind, intent, effect, namesMalware } = step.classification;
     if (participant.kind === 'device') return isAttackersEnd(participant.id, step);
     const { type, value } = entities.getEntity(participant.id);
+    if (EMPTY_FILE_HASHES.has(value)) return false;
     if (type === 'hash') return (namesMalware || FILE_KINDS.includes(kind)) && !namesSystemProgram(step);
     if (type !== 'domain' && type !== 'url') return false;
     const host = value.replace(/^\w+:\/\//, '').split(/[/:?]/)[0];

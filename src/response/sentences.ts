@@ -1,5 +1,6 @@
 // The one place where measures and risks become sentences, for the page and the exports.
 import type { Analysis } from '../analysis/analyse';
+import { PRIVATE } from '../analysis/devices/directory';
 import { isCallOut } from '../analysis/explain/gravity';
 import { formatKindList } from '../analysis/explain/kind-nouns';
 import type { Step } from '../analysis/link/step';
@@ -88,7 +89,7 @@ const CONTROLLER_CAUTIONS: Partial<Record<DeviceRole, string>> = {
 };
 
 export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasure, impact: MeasureImpact): string {
-  const { role, peerControllers, usedOn, otherUsers } = impact;
+  const { role, usedOn } = impact;
   switch (measure.type) {
     case 'consult':
       return joinSentences(
@@ -103,14 +104,22 @@ export function describeMeasureImpact(analysis: Analysis, measure: PlannedMeasur
         : 'The chain does not show it on a controller or an operator’s station. Services that log in with it will stop.';
     case 'block':
       if (measure.kind === 'entity') return 'No device is cut off. Check first that the site does not rely on it.';
-      if (peerControllers.length)
-        return `${formatDeviceList(analysis, peerControllers)} would lose it: other alerts show them in contact, as with remote support.`;
-      return otherUsers
-        ? `No alert shows a controller using it, but other alerts show it in contact with ${formatCount(otherUsers, 'device')} of the site.`
-        : 'No other alert shows the site using it.';
+      return joinSentences(
+        describeOtherUse(analysis, impact),
+        analysis.directory.places[measure.id] === PRIVATE &&
+          'Its address is private, so check first that it is not a router, a proxy or another device that the inventory lacks.',
+      );
     case 'isolate':
       return describeIsolation(analysis, impact);
   }
+}
+
+function describeOtherUse(analysis: Analysis, { peerControllers, otherUsers }: MeasureImpact): string {
+  if (peerControllers.length)
+    return `${formatDeviceList(analysis, peerControllers)} would lose it: other alerts show them in contact, as with remote support.`;
+  return otherUsers
+    ? `No alert shows a controller using it, but other alerts show it in contact with ${formatCount(otherUsers, 'device')} of the site.`
+    : 'No other alert shows the site using it.';
 }
 
 function describeExamination({ directory }: Analysis, measure: PlannedMeasure): string {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../model/time';
@@ -155,6 +156,17 @@ describe('Contain first', () => {
     test('an address that guesses passwords elsewhere is not said to be in use', async () => {
       const open = await createCase([-3000, 'SSH brute force', '203.0.113.9', '198.51.100.20']);
       expect(findMeasure(open, 'Block 203.0.113.9').cutOff).toBe('No other alert shows the site using it.');
+    });
+
+    test('the hash of an empty file is not blocked', async () => {
+      const listFor = async (hash) => listTitles(await createCase([2, 'Ransomware', '', '10.71.1.10', '', '', hash]));
+      expect(await listFor(HASH)).toContain(`Block the hash ${HASH}`);
+      expect((await listFor(createHash('sha256').digest('hex'))).join()).not.toContain('hash');
+    });
+
+    test('the block of a private address warns that it may be the site’s own', async () => {
+      const open = await createCase([6, 'Malware beacon to command and control', '10.71.1.10', '172.16.0.1']);
+      expect(findMeasure(open, 'Block 172.16.0.1').cutOff).toContain('not a router, a proxy');
     });
 
     test('a host that only tripped a policy rule needs no measure, and is not at risk', async () => {
