@@ -37,11 +37,12 @@ export interface PlannedMeasure extends Participant {
   reason: MeasureReason;
 }
 
-/** `hostile` are the participants that are the attacker's own. */
+/** `hostile` are the participants that are the attacker's own, and `sweeps` the bursts that show nothing of their targets. */
 export function planContainment(
   analysis: Analysis,
   participants: Participant[],
   hostile: Participant[],
+  sweeps: ReadonlySet<number>,
 ): PlannedMeasure[] {
   const { entities } = analysis;
   const roles = getDeviceRoles(analysis);
@@ -53,7 +54,7 @@ export function planContainment(
     // This comes first, so that no other rule ever sees a controller.
     if (isController(participant)) return planForController(analysis, participant);
     if (isAccount(analysis, participant)) return planForAccount(analysis, participant);
-    return isOnSite(analysis, participant) ? planForHost(analysis, participant) : undefined;
+    return isOnSite(analysis, participant) ? planForHost(analysis, participant, sweeps) : undefined;
   }
 
   const measures = [
@@ -97,7 +98,11 @@ function planForAccount(analysis: Analysis, participant: Participant): PlannedMe
   return used.steps.length ? { ...used, type: 'reset', reason: 'accountUsed' } : undefined;
 }
 
-function planForHost(analysis: Analysis, participant: Participant): PlannedMeasure | undefined {
+function planForHost(
+  analysis: Analysis,
+  participant: Participant,
+  sweeps: ReadonlySet<number>,
+): PlannedMeasure | undefined {
   const exposure = getWorstExposure(analysis, participant);
   if (exposure === 'attempted' || exposure === 'probed') return undefined;
   const worst = keepSteps(analysis, participant, exposure);
@@ -114,13 +119,9 @@ function planForHost(analysis: Analysis, participant: Participant): PlannedMeasu
   }
   if (compromised.steps.some((step) => isLikelyEntry(analysis, participant, step)))
     return { ...compromised, reason: 'entered' };
-  if (worst.steps.every((step) => isRoutineContact(participant, step))) return undefined;
+  if (worst.steps.every(({ burst, source }) => sweeps.has(burst) && source !== participant.id)) return undefined;
   return { ...worst, type: 'examine', reason: 'suspect' };
 }
-
-/** A sweep trips a policy rule for every host that it passes, which shows nothing of that host. */
-const isRoutineContact = ({ id }: Participant, { actor, source, classification }: Step): boolean =>
-  source !== NONE && actor !== id && classification.kind === 'routine';
 
 /** A login that the device reports of itself may be anyone's, and a mail must still be opened. */
 function isLikelyEntry(analysis: Analysis, participant: Participant, step: Step): boolean {

@@ -8,6 +8,7 @@ import { GREY } from '../../analysis/grey';
 import { dropRoutine, formatEnds, RAISED_SCORE } from '../../model/chain';
 import { isAffirmed, isDismissed } from '../../model/response';
 import { shortenNames } from '../../model/short-names';
+import { findSweepBursts } from '../../response/sweeps';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { findHighest } from '../../table/order';
@@ -43,26 +44,28 @@ function isUncleared(snapshot: CaseSnapshot, { bursts }: InboxRow): boolean {
   );
 }
 
-function findExposure({ subject }: InboxRow): Exposure | undefined {
-  if ('steps' in subject) return subject.score >= RAISED_SCORE ? 'in a chain' : 'grave alerts';
+/** An analyst's confirmation or escalation counts for more than a score or a tier. */
+function findExposure(snapshot: CaseSnapshot, { subject, bursts }: InboxRow): Exposure | undefined {
+  const isAffirmedBurst = (burst: number): boolean => isAffirmed({ judgement: snapshot.getJudgement(burst) });
+  if ('steps' in subject)
+    return subject.score >= RAISED_SCORE || bursts.some(isAffirmedBurst) ? 'in a chain' : 'grave alerts';
   const { tier } = subject.groupKey;
-  return tier === 'urgent' || tier === 'grave' ? `${tier} alerts` : undefined;
+  if (tier === 'urgent' || isAffirmedBurst(bursts[0])) return 'urgent alerts';
+  return tier === 'grave' ? 'grave alerts' : undefined;
 }
 
 /** The alerts in which each inside device or account acts or is hit. */
 function countExposingAlerts(analysis: Analysis, own: readonly number[]): Map<number, number> {
   const { bursts, directory, actors, classifications } = analysis;
+  const sweeps = findSweepBursts(analysis, own);
   const counts = new Map<number, number>();
   function count(device: number, burst: number): void {
     if (directory.isInside(device)) counts.set(device, (counts.get(device) ?? 0) + bursts.alerts[burst]);
   }
   for (const burst of own) {
     // A device that was only scanned is no more at risk than its neighbours. Its own log names no source for that.
-    const { effect, kind } = classifications[bursts.threat[burst]];
-    const isRemote = bursts.source[burst] !== NONE;
-    if (effect === 'probe' && !isRemote) continue;
-    // A sweep also trips policy rules.
-    const isProbe = effect === 'probe' || (kind === 'routine' && isRemote);
+    const isProbe = classifications[bursts.threat[burst]].effect === 'probe' || sweeps.has(burst);
+    if (isProbe && bursts.source[burst] === NONE) continue;
     const subject = findSubjectDevice(analysis, burst);
     count(actors[burst], burst);
     if (!isProbe && subject !== actors[burst]) count(subject, burst);
@@ -85,7 +88,7 @@ function countRowAlerts(snapshot: CaseSnapshot, { subject }: InboxRow): Map<numb
 function listExposedDevices(snapshot: CaseSnapshot, rows: InboxRow[]): ExposedDevice[] {
   const { analysis } = snapshot;
   const exposed = new Map<number, ExposedDevice>();
-  const rowsByExposure = groupBy(rows, findExposure);
+  const rowsByExposure = groupBy(rows, (row) => findExposure(snapshot, row));
   // The gravest first, since a device keeps its first exposure.
   for (const exposure of EXPOSURES) {
     for (const row of rowsByExposure.get(exposure) ?? []) {

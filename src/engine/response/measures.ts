@@ -11,6 +11,7 @@ import { assessMeasureImpact, needsProcessOwner } from '../../response/impact';
 import { findHostileParticipants } from '../../response/indicators';
 import { findParticipants, getParticipantName } from '../../response/participants';
 import { describeMeasureAction, describeMeasureImpact, describeMeasureReason } from '../../response/sentences';
+import { findSweepBursts } from '../../response/sweeps';
 import { getOrCreate, memoize } from '../../table/groups';
 import { listUndismissedSteps } from '../judgements/undismissed';
 import type { VerdictIndex } from '../judgements/verdict-index';
@@ -34,7 +35,8 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   const earlier = undismissed.length ? (chain.earlier?.steps ?? []) : [];
   const participants = findParticipants(analysis, [...earlier, ...steps]);
   const hostile = findHostileParticipants(getUnredacted(analysis), participants);
-  const measures = planContainment(analysis, participants, hostile);
+  const observed = steps.flatMap(({ burst, recovery }) => (recovery ? [] : burst));
+  const measures = planContainment(analysis, participants, hostile, findSweepBursts(analysis, observed));
   return {
     isDismissed: !undismissed.length,
     steps: new Set(steps),

@@ -169,17 +169,14 @@ describe('Contain first', () => {
       expect(findMeasure(open, 'Block 172.16.0.1').cutOff).toContain('not a router, a proxy');
     });
 
-    test('a host that only tripped a policy rule needs no measure, and is not at risk', async () => {
-      const open = await createCase([
-        10,
-        'ET POLICY Suspicious inbound to mySQL port 3306',
-        '10.71.1.10',
-        '10.71.1.80',
-      ]);
-      const [{ nodes }] = (await exportReport(open)).chains;
-      expect(nodes).toHaveLength(4);
-      expect(listTitles(open).join()).not.toContain('10.71.1.80');
+    test('hosts that a sweep only passes need no measure and are not at risk, unlike a single one', async () => {
+      const sweep = (count) =>
+        Array.from({ length: count }, (_, i) => [10, 'GPL SNMP public access udp', '10.71.1.10', `10.71.1.8${i}`]);
+      const open = await createCase(...sweep(6));
+      expect((await exportReport(open)).chains[0].nodes).toHaveLength(9);
+      expect(listTitles(open).join()).not.toContain('10.71.1.8');
       expect(QUERIES.shift(open.snapshot, '').deviceCount).toBe(1);
+      expect(listTitles(await createCase(...sweep(1)))).toContain('Examine 10.71.1.80');
     });
   });
 
