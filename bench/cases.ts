@@ -20,7 +20,7 @@ import { EMPTY_MEMORY, type SiteMemory } from '../src/model/memory';
 import { noCheckpoint, runAtOnce } from '../src/model/task';
 
 export const FAMILIES = ['public', 'plant', 'site', 'field'] as const;
-export type CaseFamily = (typeof FAMILIES)[number] | 'daily' | 'simulated';
+export type CaseFamily = (typeof FAMILIES)[number] | 'daily' | 'simulated' | 'incidents';
 
 export interface LabelledCase {
   name: string;

@@ -1,27 +1,8 @@
 // Ordinary trouble that the corpus's plants lack, added to them. The fit never sees these cases.
-import { csvFormat, csvParse, extent, range, type DSVRowString } from 'd3';
-import { DAY, HOUR, MINUTE, SECOND } from '../src/model/time';
+import { range } from 'd3';
+import { HOUR, MINUTE, SECOND } from '../src/model/time';
 import type { LabelledCase } from './cases';
-import { SeededRandom } from './simulator/seeded-random';
-
-interface LabelledAlert {
-  time: number;
-  cells: DSVRowString;
-  truth: string[];
-}
-
-interface Plant {
-  alerts: LabelledAlert[];
-  devices: DSVRowString[];
-}
-
-interface ConditionInputs extends Plant {
-  rng: SeededRandom;
-  attackStart: number;
-  /** Random times in the capture, at this rate a day. */
-  pickTimes: (perDay: number) => number[];
-  createAlert: (time: number, cells: DSVRowString, campaign?: string) => LabelledAlert;
-}
+import { changePlant, type PlantChange } from './plant-changes';
 
 const EXPLOITS = `Apache Struts remote code execution attempt|Log4j JNDI injection attempt|SQL injection attempt in URI
   Directory traversal attempt|PHP webshell upload attempt|Shellshock exploit attempt|ThinkPHP RCE attempt
@@ -35,14 +16,21 @@ const LAPTOP_TRAFFIC = [
   'TLS self-signed certificate',
 ];
 const SCANNER_CHECKS = ['TCP SYN port scan', 'SSH brute force', 'SMBv1 exploit attempt MS17-010 CVE-2017-0144'];
+const MISFIRING_RULES = [
+  'Suspicious access to LSASS memory',
+  'PowerShell with an encoded command',
+  'Process injection into a system process',
+  'Security product tampering',
+  'Periodic beaconing detected',
+  'Possible exploit of an SMB server',
+];
 const RARE_WORDS = [
   ['Unusual', 'Malformed', 'Deprecated', 'Invalid', 'Unexpected', 'Oversized'],
   ['HTTP', 'TLS', 'DNS', 'SMB', 'NTP', 'LDAP', 'SIP'],
   ['header', 'request', 'record', 'option', 'length'],
 ];
 
-/** Each gives the alerts to add, or what to change. */
-const CONDITIONS: Record<string, (inputs: ConditionInputs) => LabelledAlert[] | Partial<Plant>> = {
+const CONDITIONS: Record<string, PlantChange> = {
   laptop: ({ rng, devices, attackStart, createAlert }) =>
     range(40).map(() =>
       createAlert(attackStart + rng.uniform(-3, 8) * HOUR, {
@@ -76,6 +64,23 @@ const CONDITIONS: Record<string, (inputs: ConditionInputs) => LabelledAlert[] | 
         return createAlert(time, { signature, severity: 'high', src_ip: '10.20.1.250', dest_ip: ip }, 'scan');
       }),
     ),
+  'large-office': ({ rng, alerts, devices, pickTimes, createAlert }) => {
+    const [desk] = devices.filter(({ type }) => /workstation/i.test(type));
+    const desks = range(500).map((i) => ({ ...desk, name: `desk-${i}`, ip: `10.99.${i >> 7}.${1 + (i & 127)}` }));
+    const hosts = [...desks, ...devices.filter(({ os }) => /windows/i.test(os))];
+    const misfires = pickTimes(300).map((time) => {
+      const signature = rng.pick(MISFIRING_RULES);
+      const source = /beacon|SMB/.test(signature) ? rng.pick(hosts).ip : '';
+      return createAlert(time, { signature, severity: 'high', src_ip: source, dest_ip: rng.pick(hosts).ip });
+    });
+    return { alerts: [...alerts, ...misfires], devices: [...devices, ...desks] };
+  },
+  repeats: ({ alerts }) =>
+    alerts
+      .filter(({ truth: [, campaign] }) => campaign)
+      .flatMap(({ time, cells, truth: [burst, ...label] }) =>
+        range(1, 8).map((i) => ({ time: time + i * 40 * MINUTE, cells, truth: [`${burst}-${i}`, ...label] })),
+      ),
   'missing-rows': ({ devices }) => ({ devices: devices.filter((_, row) => row % 4 !== 3) }),
   'no-severity': ({ alerts }) => ({
     alerts: alerts.map((alert) => ({ ...alert, cells: { ...alert.cells, severity: '' } })),
@@ -87,38 +92,4 @@ const CONDITIONS: Record<string, (inputs: ConditionInputs) => LabelledAlert[] | 
 
 export const CONDITION_NAMES = Object.keys(CONDITIONS);
 
-/** The case must be one of the corpus's plants. */
-export function addCondition(labelled: LabelledCase, name: string): LabelledCase {
-  const rows = csvParse(labelled.alerts);
-  const inventory = csvParse(labelled.inventory ?? '');
-  const alerts = rows.map((cells, row) => ({ time: Date.parse(cells.timestamp), cells, truth: labelled.truth[row] }));
-  const [start = 0, end = 0] = extent(alerts, ({ time }) => time);
-  const rng = new SeededRandom(rows.length);
-  let added = 0;
-  const change = CONDITIONS[name]({
-    alerts,
-    devices: inventory,
-    rng,
-    attackStart: alerts.find(({ truth: [, campaign] }) => campaign)?.time ?? (start + end) / 2,
-    pickTimes: (perDay) => range(Math.round((perDay * (end - start)) / DAY)).map(() => rng.uniform(start, end)),
-    createAlert: (time, cells, campaign = '') => ({ time, cells, truth: [`added-${added++}`, campaign, campaign] }),
-  });
-  const plant = {
-    alerts,
-    devices: inventory,
-    ...(Array.isArray(change) ? { alerts: [...alerts, ...change] } : change),
-  };
-  const inOrder = plant.alerts.toSorted((a, b) => a.time - b.time);
-  // A device that has lost its row goes by its address.
-  const addresses = new Map(inventory.filter((row) => !plant.devices.includes(row)).map((row) => [row.name, row.ip]));
-  return {
-    ...labelled,
-    alerts: csvFormat(
-      inOrder.map(({ time, cells }) => ({ ...cells, timestamp: new Date(time).toISOString() })),
-      rows.columns,
-    ),
-    truth: inOrder.map(({ truth }) => truth),
-    inventory: csvFormat(plant.devices, inventory.columns),
-    hidden: labelled.hidden.map((hop) => hop.replace(/[^,]+/g, (device) => addresses.get(device) ?? device)),
-  };
-}
+export const addCondition = (plant: LabelledCase, name: string): LabelledCase => changePlant(plant, CONDITIONS[name]);

@@ -25,6 +25,7 @@ import {
 import { addCondition, CONDITION_NAMES } from './conditions';
 import { cutIntoDays } from './fit/variants';
 import heldOutWeights from './held-out-weights.json';
+import { plantIncidents } from './incidents';
 import { printHeader, printScores, scoreCase, summariseScores, type CaseScore } from './score';
 
 const text = { type: 'string' } as const;
@@ -72,10 +73,21 @@ if (
 
 const WEIGHTS = ['family out', 'half out', 'shipped'] as const;
 
+/** Each with the half of the corpus that it belongs to. */
+function* listCases(): Generator<{ labelled: LabelledCase; half: (typeof HALF_FOLDS)[number] }> {
+  for (const folder of folders) {
+    const labelled = readCase(folder);
+    const half = HALF_FOLDS[all.indexOf(folder) % 2];
+    yield { labelled: options.condition ? addCondition(labelled, options.condition) : labelled, half };
+    const isQuietPlant = labelled.family === 'plant' && labelled.truth.every(([, campaign]) => !campaign);
+    if (isQuietPlant && !options.condition)
+      for (const incident of plantIncidents(labelled)) yield { labelled: incident, half };
+  }
+}
+
 const results: ({ name: string; family: string } & Record<(typeof WEIGHTS)[number], CaseScore>)[] = [];
-for (const folder of folders) {
-  let labelled = readCase(folder);
-  if (options.condition) labelled = addCondition(labelled, options.condition);
+for (const { labelled: original, half } of listCases()) {
+  let labelled = original;
   if (options.renamed)
     labelled = {
       ...labelled,
@@ -99,7 +111,7 @@ for (const folder of folders) {
     name: analysed.name,
     family: analysed.family,
     'family out': await scoreWithout(findFamilyFold(analysed)),
-    'half out': await scoreWithout(HALF_FOLDS[all.indexOf(folder) % 2]),
+    'half out': await scoreWithout(half),
     shipped: scoreCase(analysed),
   });
 }
