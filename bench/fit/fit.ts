@@ -14,13 +14,7 @@ import {
 import { maximise } from './optimise';
 
 /** Real cases are few, and would be lost among the synthetic ones. */
-const IMPORTANCE: Record<Exclude<CaseFamily, 'simulated'>, number> = {
-  plant: 1,
-  site: 1,
-  daily: 1,
-  public: 5,
-  field: 5,
-};
+const IMPORTANCE: Partial<Record<CaseFamily, number>> = { public: 5, field: 5 };
 
 /** How many replays of each case a question learns from, and how much each of the many simulated cases counts. */
 interface Mixture {
@@ -50,7 +44,7 @@ function listExamples(cases: FitCase[], weights: EvidenceWeights, mixture: Mixtu
   return cases.flatMap(({ versions, unreadable }) => {
     const used = versions.slice(0, 1 + mixture.replays);
     const { family } = versions[0];
-    const importance = family === 'simulated' ? mixture.simulated : IMPORTANCE[family];
+    const importance = family === 'simulated' ? mixture.simulated : (IMPORTANCE[family] ?? 1);
     const shares = new Map(used.map((analysed) => [analysed, Math.min(1, MAX_REPLAYED_IMPORTANCE / used.length)]));
     if (unreadable && mixture.unreadable) shares.set(unreadable, mixture.unreadable);
     return Array.from(shares, ([analysed, share]) => ({

@@ -13,7 +13,7 @@ import {
   parseCase,
   readCase,
 } from '../cases';
-import { FITTED_SEEDS, FITTED_SLOW_SEEDS, simulateCase, simulateSlowCase } from '../simulator';
+import { listFittedCases } from '../simulator';
 import { fitWeights, FOR_HOPS, toNamedWeights, type FitCase } from './fit';
 import { canVary, createVariant } from './variants';
 
@@ -43,10 +43,8 @@ for (const [place, folder] of listCaseFolders(CORPUS_CASES).entries()) {
   corpus.push({ folds: [findFamilyFold(parsed), HALF_FOLDS[place % 2]], versions, unreadable });
 }
 const simulated: FitCase[] = [];
-for (let seed = 0; seed < FITTED_SEEDS; seed++)
-  simulated.push({ versions: [await analyseCase(await parseCase(simulateCase(seed)), unfitted)] });
-for (let seed = 0; seed < FITTED_SLOW_SEEDS; seed++)
-  simulated.push({ versions: [await analyseCase(await parseCase(simulateSlowCase(seed)), unfitted)] });
+for (const labelled of listFittedCases())
+  simulated.push({ versions: [await analyseCase(await parseCase(labelled), unfitted)] });
 
 function fitWithout(fold = ''): NamedWeights {
   console.error(fold ? `Fitting without ${fold}` : 'Fitting on all cases');

@@ -14,7 +14,8 @@ import { createRandom } from '../../src/learn/random';
 import { NONE } from '../../src/table/columns';
 import { getOrCreate, groupBy } from '../../src/table/groups';
 import { UNSCORED, type AnalysedCase } from '../cases';
-import { SparseRows, type Likelihood } from './optimise';
+import type { Likelihood } from './optimise';
+import { SparseRows } from './sparse-rows';
 
 /** A case with each burst's label, as the weights so far see it. */
 export interface FitExample {
@@ -31,7 +32,7 @@ const USUAL_STEPS = 15;
 const CERTAIN = 100;
 /** These errors are worse than a false step, so the truth must beat them by so much more. */
 const COSTS = {
-  missedStep: 3.2,
+  missedStep: 3,
   missedHop: 8,
   mergedAttacks: 5,
   /** Against a false chain, as a factor. */
@@ -114,17 +115,18 @@ export function createLinkLikelihood({ context, labels, hidden, importance }: Fi
   });
   const scale = importance / Math.max(USUAL_STEPS, known.filter(({ step }) => isAttack(step)).length);
   const random = createRandom(rows.count);
+  const weights = new Float64Array(rows.count);
+  const labelledWeights = new Float64Array(rows.count);
   return (linkWeights, gradient) => {
-    const weights = forced.map((_, option) => rows.weigh(option, linkWeights));
-    const labelled = findBestForest({
-      offsets,
-      predecessors,
-      weights: weights.map((weight, option) => weight + forced[option]),
-    });
-    known.forEach((_, i) => {
+    for (let option = 0; option < weights.length; option++) {
+      weights[option] = rows.weigh(option, linkWeights);
+      labelledWeights[option] = weights[option] + forced[option];
+    }
+    const labelled = findBestForest({ offsets, predecessors, weights: labelledWeights });
+    for (let i = 0; i < known.length; i++) {
       const noise = toLogOdds(random() || 0.5);
       for (let option = offsets[i]; option < offsets[i + 1]; option++) weights[option] += noise + margins[option];
-    });
+    }
     const drawn = findBestForest({ offsets, predecessors, weights });
     labelled.taken.forEach((option, i) => {
       if (option === drawn.taken[i] || known[i].step === UNSCORED) return;

@@ -1,38 +1,6 @@
 import type { FeatureSet } from '../../src/analysis/evidence/features';
 import { createRandom, createIndexRange, shuffle } from '../../src/learn/random';
 
-/** Feature vectors end to end, without their zeros. */
-export class SparseRows {
-  private readonly ends: number[] = [];
-  private readonly features: number[] = [];
-  private readonly values: number[] = [];
-
-  get count(): number {
-    return this.ends.length;
-  }
-
-  add(x: Float64Array): void {
-    for (let feature = 0; feature < x.length; feature++) {
-      if (x[feature] === 0) continue;
-      this.features.push(feature);
-      this.values.push(x[feature]);
-    }
-    this.ends.push(this.values.length);
-  }
-
-  weigh(row: number, weights: Float64Array): number {
-    let sum = 0;
-    for (let at = row ? this.ends[row - 1] : 0; at < this.ends[row]; at++)
-      sum += weights[this.features[at]] * this.values[at];
-    return sum;
-  }
-
-  addTo(gradient: Float64Array, row: number, factor: number): void {
-    for (let at = row ? this.ends[row - 1] : 0; at < this.ends[row]; at++)
-      gradient[this.features[at]] += factor * this.values[at];
-  }
-}
-
 /** Adds one case's gradient of the log-likelihood. */
 export type Likelihood = (weights: Float64Array, gradient: Float64Array) => void;
 

@@ -6,7 +6,7 @@ import type { LabelledCase } from '../cases';
 import type { SiteEvent } from './actions';
 import { simulateBackground } from './background';
 import * as attacks from './campaigns';
-import { simulateNuisances } from './nuisances';
+import { repeatSomeEvents, simulateMisfires, simulateNuisances } from './nuisances';
 import { SeededRandom } from './seeded-random';
 import { raiseAlerts, type Sensors, type SimulatedAlert } from './sensors';
 import { Site } from './site';
@@ -16,6 +16,7 @@ const START = Date.UTC(2026, 0, 5);
 /** The seeds below these are fitted on. Tests and the evaluation use later ones. */
 export const FITTED_SEEDS = 300;
 export const FITTED_SLOW_SEEDS = 60;
+export const FITTED_LARGE_SEEDS = 40;
 
 /** A plant with sensors on its network and hosts, server logs, endpoint rules, a bare IDS, or an incident on its own. */
 export const STYLES = [
@@ -32,14 +33,27 @@ export const STYLES = [
 ] as const;
 type Style = (typeof STYLES)[number];
 
-export const simulateCase = (seed: number): LabelledCase => simulate(seed, STYLES[seed % STYLES.length], false);
+export const simulateCase = (seed: number): LabelledCase => simulate(seed, STYLES[seed % STYLES.length], 'usual');
 
 /** A plant that is watched for weeks, where an intruder takes about a step a day. Few of the others are as slow. */
-export const simulateSlowCase = (seed: number): LabelledCase => simulate(seed, 'plant', true);
+export const simulateSlowCase = (seed: number): LabelledCase => simulate(seed, 'plant', 'slow');
 
-function simulate(seed: number, style: Style, isSlow: boolean): LabelledCase {
-  const rng = isSlow ? new SeededRandom(seed, 2) : new SeededRandom(seed);
-  const site = new Site(rng, style === 'plant' || (style === 'incident' && rng.chance(0.5)));
+/** A plant with up to 600 desks. */
+export const simulateLargeCase = (seed: number): LabelledCase => simulate(seed, 'plant', 'large');
+
+export function* listFittedCases(): Generator<LabelledCase> {
+  for (let seed = 0; seed < FITTED_SEEDS; seed++) yield simulateCase(seed);
+  for (let seed = 0; seed < FITTED_SLOW_SEEDS; seed++) yield simulateSlowCase(seed);
+  for (let seed = 0; seed < FITTED_LARGE_SEEDS; seed++) yield simulateLargeCase(seed);
+}
+
+const STREAM_BY_VARIETY = { usual: [], slow: [2], large: [4] };
+
+function simulate(seed: number, style: Style, variety: keyof typeof STREAM_BY_VARIETY): LabelledCase {
+  const isSlow = variety === 'slow';
+  const isLarge = variety === 'large';
+  const rng = new SeededRandom(seed, ...STREAM_BY_VARIETY[variety]);
+  const site = new Site(rng, style === 'plant' || (style === 'incident' && rng.chance(0.5)), isLarge);
   const length = isSlow ? rng.uniform(10, 20) * DAY : chooseLength(rng, style);
   const plan = isSlow ? planSlowAttack : planAttacks;
   const campaigns = rng.chance(style === 'incident' ? 1 : 0.9) ? plan(rng, site, length, style) : [];
@@ -59,8 +73,11 @@ function simulate(seed: number, style: Style, isSlow: boolean): LabelledCase {
     ...attack.filter((event) => !isHidden(event)),
     ...simulateBackground(new SeededRandom(seed, 1), site, period, volume),
     ...(volume ? simulateNuisances(new SeededRandom(seed, 3), site, period) : []),
+    ...(isLarge ? simulateMisfires(new SeededRandom(seed, 5), site, period) : []),
   ];
-  const alerts = raiseAlerts(rng, site, sensors, events)
+  const repeating = new SeededRandom(seed, 6);
+  const isRepeated = style !== 'incident' && repeating.chance(0.2);
+  const alerts = raiseAlerts(rng, site, sensors, isRepeated ? repeatSomeEvents(repeating, events) : events)
     .filter(
       ({ time, source, target, campaign }) =>
         (campaign || (time >= period.start && time <= period.end)) && source !== target,

@@ -1,8 +1,9 @@
 // Harmless things that are no habit, and so look more like an attack than the rest of the background does.
+import { range } from 'd3';
 import { DAY, HOUR, MINUTE, SECOND, type Period } from '../../src/model/time';
 import { ACTIONS, type ActionName, type SiteEvent } from './actions';
 import type { SeededRandom } from './seeded-random';
-import type { Site } from './site';
+import { isWindows, type Site } from './site';
 
 /** A large rule set has a rule for each product, so most of its signatures are rare. */
 const PRODUCTS =
@@ -56,6 +57,37 @@ const simulateLongTail: Nuisance = (rng, site, period) =>
     const [source, target] = rng.sample(site.hosts, 2).map(({ name }) => name);
     return { time, action, source, target, wording: pickWording(rng, action), product: rng.pick(PRODUCTS) };
   });
+
+const ALARMS: ActionName[] = ['script', 'dump', 'persist', 'elevate', 'clearLog', 'ransom', 'beacon', 'download'];
+const NETWORK_ALARMS: ActionName[] = ['smbExploit', 'overflow', 'webExploit', 'remoteService', 'sshGuess', 'scan'];
+
+/** Alarming rules that misfire seldom on each host. A large site still sees them all day, each time somewhere new. */
+export const simulateMisfires: Nuisance = (rng, site, period) => {
+  const hosts = site.devices.filter(isWindows);
+  return Array.from({ length: rng.integer(3, 15) }).flatMap(() => {
+    const action = rng.pick([...ALARMS, ...NETWORK_ALARMS]);
+    // Some are the very rules that an attack raises.
+    const wording = rng.chance(0.3) ? 0 : pickWording(rng, action);
+    return pickTimes(rng, period, rng.logUniform(0.005, 0.3) * hosts.length).map((time) => {
+      const { name } = rng.pick(hosts);
+      if (!ACTIONS[action].port) return { time, action, wording, target: name };
+      const target = NETWORK_ALARMS.includes(action) ? rng.pick(site.hosts).name : site.pickExternalAddress();
+      return { time, action, wording, source: name, target };
+    });
+  });
+};
+
+/** A tool is run again, or a sensor reports the same thing again, for some hours. Harmless things too. */
+export function repeatSomeEvents(rng: SeededRandom, events: SiteEvent[]): SiteEvent[] {
+  const attackShare = rng.uniform(0.3, 1);
+  const interval = rng.logUniform(10 * MINUTE, 2 * HOUR);
+  return events.flatMap((event) => {
+    const isAlarming = event.wording === undefined && ACTIONS[event.action].port === undefined;
+    if (!rng.chance(event.campaign ? attackShare : 0.2 * Number(isAlarming))) return [event];
+    let { time } = event;
+    return [event, ...range(rng.integer(1, 8)).map(() => ({ ...event, time: (time += rng.exponential(interval)) }))];
+  });
+}
 
 export const simulateNuisances: Nuisance = (rng, site, period) =>
   [simulateNewcomers, simulateOpportunists, simulateLongTail]

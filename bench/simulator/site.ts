@@ -27,6 +27,9 @@ const ROLES = {
 } satisfies Record<string, [type: string, os: string, level: number, ports: string]>;
 export type SiteRole = keyof typeof ROLES;
 
+/** The addresses above are left for machines that the inventory lacks. */
+const SUBNET_SIZE = 199;
+
 export class Site {
   readonly devices: SiteDevice[] = [];
   private readonly zones: string[] = [];
@@ -34,9 +37,10 @@ export class Site {
   constructor(
     private readonly rng: SeededRandom,
     readonly hasPlant: boolean,
-    private readonly network = `10.${rng.integer(1, 99)}`,
+    isLarge = false,
+    private readonly network = rng.integer(1, 99),
   ) {
-    const size = rng.logUniform(1, 12);
+    const size = isLarge ? rng.logUniform(20, 150) : rng.logUniform(1, 12);
     const hasDmz = rng.chance(0.8);
     this.add('desk', 'office', Math.round(4 * size));
     this.add('server', rng.pick(['office', 'servers']), rng.integer(2, 5));
@@ -72,7 +76,7 @@ export class Site {
 
   /** A machine on the site's network that the inventory does not know. */
   pickUnlistedAddress(): string {
-    return `${this.network}.${this.rng.pick([1, 250])}.${this.rng.integer(200, 250)}`;
+    return `10.${this.network}.${this.rng.pick([1, 250])}.${this.rng.integer(200, 250)}`;
   }
 
   private add(role: SiteRole, zone: string, count: number): void {
@@ -80,7 +84,8 @@ export class Site {
     if (!this.zones.includes(zone)) this.zones.push(zone);
     for (let i = 0; i < count; i++) {
       const number = this.devices.length + 1;
-      const address = `${this.network}.${this.zones.indexOf(zone) + 1}.${number}`;
+      const network = this.network + Math.floor(this.devices.length / SUBNET_SIZE);
+      const address = `10.${network}.${this.zones.indexOf(zone) + 1}.${1 + (this.devices.length % SUBNET_SIZE)}`;
       this.devices.push({ name: `${role}-${number}`, address, role, type, os, level, zone, ports });
     }
   }

@@ -115,13 +115,23 @@ function widenPeriod(advances: Step[]): Period {
 
 /** Whatever else the chain's actors do that is suspect or hostile. */
 function visitSuspectActs(context: AnalysisContext, { chain, advances }: ChainProgress, visit: NearbyVisitor): void {
-  const { bursts, classifications, byActor } = context;
+  const { bursts, classifications, baseline, byActor } = context;
   const { start, end } = widenPeriod(advances);
   for (const actor of new Set(advances.map((step) => step.actor))) {
+    const begun = new Set<number>();
     for (const burst of byActor.find(actor, start, end)) {
       const { intent } = classifications[bursts.threat[burst]];
-      if (intent === 'suspect' || intent === 'hostile') visit(burst, chain);
+      if (intent !== 'suspect' && intent !== 'hostile') continue;
+      visit(burst, chain);
+      // On a device that was silent before, the baseline cannot tell that a series is new.
+      if (
+        baseline.getHistoryFlags(burst).isShort &&
+        baseline.counts.series.first(bursts.series[burst]) >= advances[0].start
+      )
+        begun.add(bursts.series[burst]);
     }
+    if (!begun.size) continue;
+    for (const burst of byActor.find(actor, end)) if (begun.has(bursts.series[burst])) visit(burst, chain);
   }
 }
 

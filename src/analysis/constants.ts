@@ -33,6 +33,8 @@ export const ROW_MEAN_RANGE = 0.15;
 export const THREAT_SHARE = 0.7;
 /** With this many repeats or peers a threat is half as novel, and a device's own history counts as much as its type's. */
 export const OWN_HISTORY = 4;
+/** However many devices a type has, together they count as at most this many peers. */
+export const PEER_GROUP = 30;
 
 // Links
 

@@ -1,3 +1,4 @@
+import { range } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { QUERIES } from '../engine/queries';
 import { formatAlertCsv, analyseFiles, createTestCase, exportAsText, exportReport } from '../testing/engine';
@@ -10,6 +11,10 @@ import {
   listRaisedChains,
   listNodeStates,
 } from '../testing/small-plant';
+
+const listGreyedThreats = ({ nodes }) => [
+  ...new Set(nodes.filter(({ state }) => state === 'greyed').map(({ threat }) => threat)),
+];
 
 describe('what does not become normal by going on', () => {
   test.each([
@@ -32,6 +37,41 @@ describe('what does not become normal by going on', () => {
       PLANT_INVENTORY,
     );
     expect(listRaisedChains(report).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(14);
+  });
+
+  test.each([2, 3, 4, 5, 6, 8, 12, 30])(
+    'an attack whose every step is reported %i times, over hours',
+    async (times) => {
+      const attack = range(times).flatMap((i) => createAttackRows(4 * MINUTES_PER_DAY + 70 * i, 9));
+      const report = await analyseFiles(formatAlertCsv([...createNoiseRows(7), ...attack]), PLANT_INVENTORY);
+      expect(listGreyedThreats(report)).toEqual(['TCP retransmission']);
+      expect(listRaisedChains(report).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(attack.length);
+    },
+  );
+
+  test('what keeps coming to a controller that was silent, while its neighbour was watched', async () => {
+    const habit = repeatEveryMinutes(90, 7, 'TCP retransmission', 'eng', 'plc', 'low');
+    const requests = range(20).map((i) => [4 * MINUTES_PER_DAY + 70 * i, 'Odd request', 'eng', 'safety', 'medium']);
+    const inventory = `${PLANT_INVENTORY}safety,10.0.4.2,Safety controller,firmware,1,cell,1502\n`;
+    const report = await analyseFiles(formatAlertCsv([...createNoiseRows(7), ...habit, ...requests]), inventory);
+    expect(listGreyedThreats(report)).toEqual(['TCP retransmission']);
+  });
+
+  test('a device that tries one thing on a few others, over hours', async () => {
+    const tries = ['desk2', 'dc', 'jump', 'eng'].map((target, i) => [
+      4 * MINUTES_PER_DAY + 150 * i,
+      'PsExec service',
+      'desk',
+      target,
+    ]);
+    const habits = ['dc', 'jump'].flatMap((host) =>
+      repeatEveryMinutes(200, 7, 'TCP retransmission', host, 'web', 'low'),
+    );
+    const report = await analyseFiles(formatAlertCsv([...createNoiseRows(7), ...habits, ...tries]), PLANT_INVENTORY);
+    expect(listGreyedThreats(report)).toEqual(['TCP retransmission']);
+    expect(report.nodes.find(({ threat }) => threat === 'PsExec service').reasons.join()).toContain(
+      'new and not a habit',
+    );
   });
 
   test('an attack that takes a step a day is not greyed', async () => {

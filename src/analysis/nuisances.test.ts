@@ -43,6 +43,14 @@ test.each([
   expect(await listChainsWith(attempts.flat())).toEqual(await listChainsWith([]));
 });
 
+test('nor does a longer run of them, until the portal answers it', async () => {
+  const createRun = (visitor, count) =>
+    EXPLOITS.slice(0, count).map((name, i) => [500 * visitor + i, `${name} attempt`, `198.18.0.${visitor}`, 'web']);
+  const attempts = [...[0, 1, 2, 4, 5, 6, 7].flatMap((visitor) => createRun(visitor, 1)), ...createRun(3, 5)];
+  expect(await listChainsWith(attempts)).toEqual(await listChainsWith([]));
+  expect(await listChainsWith([...attempts, [1506, 'Reverse shell', 'web', '198.18.0.3']])).toHaveLength(2);
+});
+
 test('the habit of a device that the inventory lacks is greyed like any other', async () => {
   const report = await analyseWith(repeatEveryMinutes(360, 6, 'Port scan', '10.0.1.200', 'web'));
   expect(listNodeStates(report, 'Port scan')).toEqual(['greyed']);

@@ -109,6 +109,23 @@ test('what is new and grave stays out of the baseline until it has been closed t
   expect(await listLastStates(later)).toEqual(['greyed']);
 });
 
+test('a daily job that began after a long quiet is new until it has been closed twice, and then for good', async () => {
+  const job = repeatEveryMinutes(MINUTES_PER_DAY, 30, 'Encoded PowerShell', '', 'desk2', 'medium').slice(10);
+  const rows = [...createNoiseRows(30), ...job];
+  async function openDays(from, to, before) {
+    const own = rows.filter(([minute]) => minute >= from * MINUTES_PER_DAY && minute < (to + 1) * MINUTES_PER_DAY);
+    return createTestCase(formatAlertCsv(own), PLANT_INVENTORY, ...(before ? [await exportMemoryText(before)] : []));
+  }
+  const listLastStates = async (before) =>
+    listNodeStates(await exportReport(await openDays(29, 29, await openDays(16, 28, before))), 'Encoded PowerShell');
+  const first = await openDays(0, 14);
+  await recordVerdict(first, 'authorised', { threats: ['Encoded PowerShell'] });
+  const second = await openDays(15, 15, first);
+  expect(await listLastStates(second)).toEqual(['observed']);
+  await recordVerdict(second, 'authorised', { threats: ['Encoded PowerShell'] });
+  expect(await listLastStates(second)).toEqual(['greyed']);
+});
+
 test('one verdict on the alerts of many days teaches nothing', async () => {
   const EXPLOIT = 'SMB exploit';
   const exploits = repeatEveryMinutes(MINUTES_PER_DAY, 10, EXPLOIT, 'desk2', 'dc', 'high').slice(4);

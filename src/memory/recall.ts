@@ -1,5 +1,4 @@
 // Starting a case with the site's memory. The analysis then sees what it would if the earlier files were in the case.
-import type { RecalledMemory } from '../analysis/baseline/recalled-memory';
 import { ENOUGH_DAYS } from '../analysis/constants';
 import { foldCaseAlerts, type FoldedAlerts } from '../analysis/fold';
 import type { CaseInputs, AnalysisTools } from '../analysis/input';
@@ -19,15 +18,14 @@ import {
 import { DAY } from '../model/time';
 import { runAtOnce, type Checkpoint } from '../model/task';
 import { gather, NONE, resizeColumns } from '../table/columns';
-import { getOrCreate, groupBy } from '../table/groups';
 import { distinct } from '../table/sets';
 import { TupleIndex } from '../table/tuple-index';
+import { recallDismissals } from './dismissals';
 import { chooseEarlierBursts, type SeriesFacts } from './earlier-bursts';
 import { findHeldBackUntil } from './held-back';
 import { resolveSeries, toRememberedFiles, type ResolvedSeries } from './remembered-files';
 import { indexEntitiesWithSteps } from './series-entities';
 import { listDays, listSightings, packDay } from './sightings';
-import { countDismissedOccasions, listStandingDismissals, MIN_DISMISSALS, tallySightings } from './tally';
 
 export async function foldWithMemory(
   inputs: CaseInputs,
@@ -65,7 +63,7 @@ function recallMemory(whole: SiteMemory, folded: FoldedAlerts): Pick<FoldedAlert
   all.seriesCount += standIns.series.length;
   earlier.forEach(({ alerts }, step) => (all.alerts[stepsFrom + step] = alerts));
   return {
-    past: { bursts: all, stepsFrom, days, oftenDismissed: listOftenDismissed(memory, facts) },
+    past: { bursts: all, stepsFrom, days, ...recallDismissals(memory, facts) },
     entities: indexEntitiesWithSteps(memory, folded, all, stepSeries),
   };
 }
@@ -77,19 +75,6 @@ function findFirstWholeDay(days: RememberedDay[]): number {
   while (first > 0 && (sightings < LIMITS.recalledSightings || days.length - first < LIMITS.recalledDays))
     sightings += days[--first].series.length;
   return first;
-}
-
-function listOftenDismissed(memory: SiteMemory, { threat }: ResolvedSeries): RecalledMemory['oftenDismissed'] {
-  const confirmed = new Set(tallySightings(memory).confirmed.map(({ series }) => threat[series]));
-  const standing = listStandingDismissals(memory).filter(({ series }) => !confirmed.has(threat[series]));
-  const often = new Map<number, string[]>();
-  for (const [site, ofSite] of groupBy(standing, ({ series }) => memory.sites[memory.series.site[series]])) {
-    for (const [id, alike] of groupBy(ofSite, ({ series }) => threat[series])) {
-      if (id !== NONE && countDismissedOccasions(memory, alike) >= MIN_DISMISSALS)
-        getOrCreate(often, id, () => []).push(site);
-    }
-  }
-  return often;
 }
 
 /**

@@ -2,10 +2,10 @@
 import type { Bursts } from '../../model/bursts';
 import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
-import { ESTABLISHED_FROM, FAN_FROM, NEW_FROM } from '../constants';
+import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION } from '../constants';
 import { NOWHERE, PUBLIC, type DeviceDirectory } from '../devices/directory';
 import { countBaseline, isAttempt, type BaselineCounts, type BaselineInputs } from './counts';
-import { SeriesHistory, packHistoryFlags, unpackHistoryFlags, type HistoryFlags } from './history';
+import { beganAfterQuiet, SeriesHistory, packHistoryFlags, unpackHistoryFlags, type HistoryFlags } from './history';
 
 export class Baseline {
   /** The first burst of each series. */
@@ -49,16 +49,15 @@ export class Baseline {
     history.days = series.days(id) - 1;
     history.scheduled = series.scheduled(id);
     history.actorOccasions = Math.max(0, byActor.occasions(scope) - series.occasions(id));
-    history.actorDays = Math.max(0, byActor.days(scope) - series.days(id));
     history.actorSpan = byActor.span(scope);
     history.actorSeries = counts.seriesByScope[scope] - 1;
     history.otherOccasions = Math.max(0, threats.occasions(threat) - byActor.occasions(scope));
     history.peers = counts.insideActors[threat] - isInside;
-    history.newcomers = counts.newcomers[2 * threat + isInside] - counts.isNewcomerByScope[scope];
     history.otherAttempts = this.countOtherAttempts(burst, history.occasions);
-    history.isEarly = series.first(id) - devices.first(target) < DAY && series.occasions(id) <= NEW_FROM;
     history.span = series.span(id);
-    history.quietDays = history.occasions < NEW_FROM ? 0 : this.countQuietDays(burst, source, history);
+    history.quietDays = history.actorQuietDays = 0;
+    if (Math.max(history.occasions, history.actorOccasions) >= ESTABLISHED_FROM)
+      this.setQuietDays(burst, source, history);
     this.historyFlags[id] = packHistoryFlags(history) + 1;
     return history;
   }
@@ -83,7 +82,7 @@ export class Baseline {
     const { series, scopeBySeries, seriesByScope, byActor } = this.counts;
     const occasions = series.occasions(this.bursts.series[burst]);
     // Of what only the site's memory has, the new and suspect is held back already.
-    const isNew = occasions > NEW_FROM && burst < this.bursts.count && this.getHistoryFlags(burst).isNew;
+    const isNew = occasions > ESTABLISHED_FROM && burst < this.bursts.count && this.getHistoryFlags(burst).isNew;
     if (occasions !== 1 && !isNew) return occasions;
     const scope = scopeBySeries[this.bursts.series[burst]];
     return Number(seriesByScope[scope] < FAN_FROM * byActor.occasions(scope));
@@ -110,11 +109,19 @@ export class Baseline {
     return Math.max(0, outsideAttempts.occasions(device) - 1) / Math.max(1, devices.days(device));
   }
 
-  /** 1 if its actor has no background and its threat is seen at no other time, as in an export of one incident. */
-  computeIsolation(burst: number): number {
-    const actor = this.actors[burst];
-    if (this.counts.hasBackground[actor] || this.computeNoveltyRate(actor) > FAN_FROM) return 0;
-    return 1 / Math.sqrt(this.counts.threats.occasions(this.bursts.threat[burst]));
+  /** It has long been about, and did not begin after a quiet in which it should have come often, as an outbreak does. */
+  isBackgroundThreat(threat: number): boolean {
+    const { threats, threatWatchedFrom } = this.counts;
+    const occasions = threats.occasions(threat);
+    const quietDays = (threats.first(threat) - threatWatchedFrom[threat]) / DAY;
+    return (
+      occasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && !beganAfterQuiet(quietDays, occasions, threats.span(threat))
+    );
+  }
+
+  /** Something recurs on the device, or it has many one-offs. In an export of one incident, neither holds. */
+  hasBackground(device: number): boolean {
+    return this.counts.hasBackground[device] === 1 || this.computeNoveltyRate(device) > FAN_FROM;
   }
 
   /** High for a proxy, a name server or a portal, which therefore says little when two alerts share it. */
@@ -135,13 +142,26 @@ export class Baseline {
     return attempts && attempts - Number(otherOccasions === 0 && isAttempt(this.inputs, burst));
   }
 
-  /** Counted from when the series could first have been seen, so that a sensor that starts late brings nothing new. */
-  private countQuietDays(burst: number, source: number, { peers, watched, span }: SeriesHistory): number {
+  /**
+   * Counted from when the series could first have been seen, so that a sensor that starts late brings nothing new.
+   * A device that is silent as a rule, such as a safety controller, has been watched for as long as its neighbours.
+   */
+  private setQuietDays(burst: number, source: number, history: SeriesHistory): void {
     const { bursts, directory } = this;
-    const { devices } = this.counts;
-    let since = peers > ESTABLISHED_FROM ? this.counts.threats.first(bursts.threat[burst]) : 0;
-    if (directory.isInside(source)) since = Math.max(since, devices.first(source));
-    if (directory.isInside(bursts.target[burst])) since = Math.max(since, devices.first(bursts.target[burst]));
-    return Math.min((this.counts.series.first(bursts.series[burst]) - since) / DAY, Math.max(0, watched - span));
+    const { series, threats, devices, byActor, scopeBySeries, areaByDevice, areaWatchedFrom, areaSpans } = this.counts;
+    if (this.inputs.past?.isAccepted(bursts.threat[burst], bursts.source[burst], bursts.target[burst])) return;
+    const id = bursts.series[burst];
+    let since = history.peers > ESTABLISHED_FROM ? threats.first(bursts.threat[burst]) : 0;
+    let watched = history.watched;
+    for (const device of [source, bursts.target[burst]]) {
+      if (!directory.isInside(device)) continue;
+      const area = areaByDevice.at(device) ?? 0;
+      since = Math.max(since, Math.min(areaWatchedFrom[area], devices.first(device)));
+      watched = Math.max(watched, areaSpans[area]);
+    }
+    const countDays = (first: number, span: number): number => Math.min((first - since) / DAY, watched - span);
+    history.quietDays = countDays(series.first(id), history.span);
+    if (directory.isInside(this.actors[burst]))
+      history.actorQuietDays = countDays(byActor.first(scopeBySeries[id]), history.actorSpan);
   }
 }

@@ -8,6 +8,7 @@ import { gather, NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import { ESTABLISHED_FROM } from '../constants';
 import { PUBLIC, type DeviceDirectory } from '../devices/directory';
+import { measureCoverage } from './coverage';
 import { PresenceCounter } from './presence';
 import type { RecalledMemory } from './recalled-memory';
 
@@ -25,7 +26,8 @@ type SeriesIndex = ReturnType<typeof indexSeries>;
 export function countBaseline(inputs: BaselineInputs) {
   const index = indexSeries(inputs);
   const presence = countPresence(inputs, index);
-  return { ...index, ...presence, ...sumBurstSizes(inputs), ...countOneOffs(inputs, index, presence) };
+  const coverage = measureCoverage(inputs, index.firstBursts, presence);
+  return { ...index, ...presence, ...coverage, ...sumBurstSizes(inputs), ...countOneOffs(inputs, index, presence) };
 }
 
 /** A scope is one threat from one actor, whatever the target. All outside addresses count as one actor. */
@@ -88,10 +90,10 @@ function sumBurstSizes({ bursts: { count, threat, alerts }, classifications, pas
 export const isAttempt = ({ bursts, classifications }: BaselineInputs, burst: number): boolean =>
   bursts.source[burst] !== NONE && classifications[bursts.threat[burst]].tactic !== undefined;
 
-/** A one-off is a series that came on one occasion only. An actor that has one is a newcomer to its threat. */
+/** A one-off is a series that came on one occasion only. */
 function countOneOffs(
   inputs: BaselineInputs,
-  { firstBursts, scopeBySeries, scopes }: SeriesIndex,
+  { firstBursts }: SeriesIndex,
   { series, threats }: ReturnType<typeof countPresence>,
 ) {
   const { bursts, actors, directory, classifications } = inputs;
@@ -104,8 +106,6 @@ function countOneOffs(
   const outsideAttempts = new PresenceCounter(directory.count);
   const incoming = new Uint32Array(directory.count);
   const hasBackground = new Uint8Array(directory.count);
-  const newcomers = new Uint32Array(2 * classifications.length);
-  const isNewcomerByScope = new Uint8Array(scopes.size);
   const pairs = new TupleIndex();
   const attemptsByPair = new Uint32Array(firstBursts.length);
   function addOneOff(counter: PresenceCounter, device: number, burst: number): void {
@@ -127,9 +127,6 @@ function countOneOffs(
     const mayBeAttempt = isKnownAttempt || classifications[threat[burst]].kind === 'unknown';
     if (mayBeAttempt && directory.places[actor] === PUBLIC) addOneOff(outsideAttempts, target[burst], burst);
     if (isBackground[threat[burst]]) addOneOff(oneOffs, actor, burst);
-    const isCounted = directory.places[actor] === PUBLIC ? 0 : isNewcomerByScope[scopeBySeries[id]];
-    newcomers[2 * threat[burst] + Number(directory.isInside(actor))] += 1 - isCounted;
-    isNewcomerByScope[scopeBySeries[id]] = 1;
   }
   return {
     /** For each device: its one-offs, the series aimed at it from elsewhere, and whether any series on it recurs. */
@@ -138,9 +135,6 @@ function countOneOffs(
     hasBackground,
     /** For each device, the one-offs that are or may be attempts on it from the internet. */
     outsideAttempts,
-    /** For each threat, its newcomers outside and inside. For each scope, whether its actor is one. */
-    newcomers,
-    isNewcomerByScope,
     /** For each source and target, the one-offs between them that are attempts. */
     pairs,
     attemptsByPair,

@@ -1,5 +1,9 @@
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, NEW_FROM } from '../constants';
 
+/** At the rate of its repeats over its span, it should have come often in the quiet before. Both are in days. */
+export const beganAfterQuiet = (quiet: number, repeats: number, span: number): boolean =>
+  repeats >= ESTABLISHED_FROM && quiet * repeats >= NEW_FROM * span;
+
 /** How often a series, and similar ones, have occurred. A series is one threat between the same ends. */
 export class SeriesHistory {
   /** It happens on one device, with no source. */
@@ -17,32 +21,34 @@ export class SeriesHistory {
   /** The days from its first occasion to its last, and those for which its devices were watched before. */
   span = 0;
   quietDays = 0;
-  /** It began within a day of its target's first alert. */
-  isEarly = false;
-  /** Further occasions and days with this threat from this actor. All outside addresses count as one actor. */
+  /** Further occasions with this threat from this actor. All outside addresses count as one actor. */
   actorOccasions = 0;
-  actorDays = 0;
   /** The days from that actor's first alert of this threat to its last. */
   actorSpan = 0;
+  /** The days before that first alert for which its devices were watched. */
+  actorQuietDays = 0;
   /** That actor's other series with this threat. */
   actorSeries = 0;
   /** Further occasions with this threat from other actors. */
   otherOccasions = 0;
   /** The other inside devices that show this threat. */
   peers = 0;
-  /** The other actors, on the same side of the site's edge, that show it on some pair just once. */
-  newcomers = 0;
   /** The other threats with a tactic that came just once from its source to its target. */
   otherAttempts = 0;
 
-  /** It keeps coming, but began only after a long quiet. */
+  /** It has come again, but is no habit. */
   get isNew(): boolean {
-    return this.occasions >= NEW_FROM && this.quietDays * this.occasions >= NEW_FROM * this.span;
+    return beganAfterQuiet(this.quietDays, this.occasions, this.span);
+  }
+
+  /** Its actor has done the same to others, but that is no habit. */
+  get isNewForActor(): boolean {
+    return beganAfterQuiet(this.actorQuietDays, this.actorOccasions, this.actorSpan);
   }
 
   /** Its actor has hardly ever done this. Keeping a schedule against other devices, as a scanner does, is not rare. */
   get isRare(): boolean {
-    const occasions = (this.isNew ? 0 : this.occasions) + this.actorOccasions;
+    const occasions = (this.isNew ? 0 : this.occasions) + (this.isNewForActor ? 0 : this.actorOccasions);
     return occasions <= (this.isShort ? 0 : ESTABLISHED_FROM) && (this.isLocal || this.scheduled < ESTABLISHED_FROM);
   }
 

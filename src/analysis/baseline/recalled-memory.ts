@@ -13,4 +13,6 @@ export interface RecalledMemory {
   days: RememberedDay[];
   /** The threats that were closed as harmless again and again, and never confirmed, each with the sites where that was. */
   oftenDismissed: ReadonlyMap<number, string[]>;
+  /** Whether verdicts have made this a habit, however lately it began. */
+  isAccepted: (threat: number, source: number, target: number) => boolean;
 }

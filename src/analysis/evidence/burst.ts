@@ -1,9 +1,8 @@
 // How strongly one burst points to an attack on its own.
 import { SEVERITY } from '../../model/alerts';
-import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { SeriesHistory } from '../baseline/history';
-import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION, SUPPLIED_WEIGHT } from '../constants';
+import { ESTABLISHED_FROM, FAN_FROM, SUPPLIED_WEIGHT } from '../constants';
 import { isMild, isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
 import { findJudgingCell, measureLowness, type MatrixContext } from '../matrix';
@@ -37,19 +36,20 @@ export const BURST_FEATURES = defineFeatures({
   spread: 'against',
   exposed: 'against',
   familiarStranger: 'against',
-  warmingUp: 'against',
   busyActor: 'against',
   history: 'either',
+  // A few repeats may fall together by chance.
+  fewNewRepeats: 'against',
   repeats: 'against',
   days: 'against',
   shareOfDays: 'against',
   schedule: 'against',
   actorRepeats: 'against',
-  actorDays: 'against',
+  newActorRepeats: 'against',
   peers: 'against',
   hostilePeers: 'against',
+  misfires: 'against',
   hostPeers: 'against',
-  newcomers: 'against',
 });
 const F = BURST_FEATURES.at;
 
@@ -91,32 +91,31 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
     return x;
   }
 
-  const { watchedDays, watched, occasions, otherOccasions, peers, newcomers } = baseline.getHistory(burst, history);
+  const { watchedDays, occasions, otherOccasions, peers } = baseline.getHistory(burst, history);
   const otherDays = Math.max(1, watchedDays - 1);
   x[F.history] = saturate(watchedDays - 1);
   x[F.firstOnPair] = occasions && !history.isNew ? 0 : x[F.history];
   x[F.secondOnPair] = occasions === 1 ? x[F.history] : 0;
-  // A detector of novelties finds everything new on its first day.
-  x[F.warmingUp] = history.isEarly && classification.intent === 'odd' ? x[F.history] : 0;
   // No inventory is complete, and a device that has been there for days is just missing from it.
   if (x[F.fromStranger])
     x[F.familiarStranger] = saturate(Math.max(0, baseline.countWatchedDays(actors[burst]) - ESTABLISHED_FROM));
-  if (!history.isNew) {
+  if (history.isNew) x[F.fewNewRepeats] = 1 / occasions;
+  else {
     x[F.repeats] = saturate(history.bursts);
     x[F.days] = saturate(Math.max(0, history.days - 1));
     x[F.shareOfDays] = Math.min(1, history.days / otherDays);
     x[F.schedule] = history.scheduled / otherDays;
   }
-  x[F.actorDays] = Math.min(1, history.actorDays / otherDays);
   // What many devices show is a rollout or a logon script, unless it is what a worm does. So for a hostile threat from
   // inside, peers count only up to a point, unless it has long been a part of their background.
-  const isBackground = otherOccasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && baseline.computeIsolation(burst) === 0;
+  const isBackground = baseline.isBackgroundThreat(bursts.threat[burst]) && baseline.hasBackground(actors[burst]);
   const maxPeers = isHostile && !x[F.fromOutside] && !isBackground ? FAN_FROM : Infinity;
   const isOnHost = bursts.source[burst] === NONE && classification.effect === 'action';
   x[isHostile ? F.hostilePeers : F.peers] = logCount(Math.min(maxPeers, peers));
+  // A large site sees a rule that seldom misfires on one device all day long.
+  x[F.misfires] = isHostile && isBackground ? logCount(peers / FAN_FROM ** 2) : 0;
   x[F.hostPeers] = isOnHost ? logCount(Math.min(maxPeers, peers / (1 + otherOccasions))) : 0;
   x[F.spread] = classification.control ? 0 : logCount(Math.min(maxPeers, history.actorSeries));
-  x[F.newcomers] = logCount(Math.min(maxPeers, newcomers / Math.max(1, watched)));
   setActorFeatures(observations, burst, x);
   return x;
 }
@@ -132,7 +131,7 @@ function setActorFeatures({ bursts, baseline, actors }: Observations, burst: num
     return;
   }
   x[F.busyActor] = x[F.history] * logCount(noveltyRate - ESTABLISHED_FROM);
-  x[F.actorRepeats] = saturate(history.actorOccasions);
+  x[history.isNewForActor ? F.newActorRepeats : F.actorRepeats] = saturate(history.actorOccasions);
   // An attacker tries several things on one device. But so does a scanner on each, and everybody on a portal.
   if (x[F.fromOutside] || !history.isSweep)
     x[F.otherAttempts] = saturate(history.otherAttempts / FAN_FROM / (1 + noveltyRate + exposureRate));

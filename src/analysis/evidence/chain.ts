@@ -1,13 +1,11 @@
 // How likely a whole chain is to be an attack.
 import type { Classification } from '../../catalog/classification';
 import { LOW } from '../../model/matrix';
-import { HOUR } from '../../model/time';
-import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
 import { isNeverNormal, type AnalysisContext } from '../context';
 import type { StepTree } from '../link/forest';
-import { isRatedMild } from '../link/step';
+import { isRatedMild, type Step } from '../link/step';
 import { getCellIndex, isController } from '../matrix';
 import {
   defineFeatures,
@@ -25,22 +23,21 @@ export const CHAIN_FEATURES = defineFeatures({
   meanUnusual: 'for',
   hostile: 'for',
   neverNormal: 'for',
-  rollout: 'against',
   dual: 'against',
   anomalies: 'against',
   // Unreadable signatures cannot score as hostile or for their tactics, which this makes up for.
   unknown: 'either',
   mild: 'against',
+  // Attempts from outside that lead to nothing. They say less on a device that is watched, or that sees them every day.
+  onlyAttempts: 'against',
   dailyAttempts: 'against',
   // Its breadth.
   tactics: 'for',
-  unknowns: 'for',
   sweep: 'for',
+  firstSweep: 'for',
   twoThreats: 'against',
   // How well its steps follow each other.
   links: 'for',
-  // A slow attack's links are weak, however real it is.
-  slowness: 'for',
   // Its stakes.
   stakes: 'for',
 });
@@ -61,17 +58,17 @@ export function countStakes(context: AnalysisContext, device: number): number {
 
 const isOrdinary = ({ intent }: Classification): boolean => intent === 'dual' || intent === 'routine';
 
+const isOutsideAttempt = ({ directory }: AnalysisContext, { actor, target, classification }: Step): boolean =>
+  !directory.isInside(actor) && directory.isDevice(target) && !classification.control && !isNeverNormal(classification);
+
 export function computeChainFeatures(context: AnalysisContext, { earlier, ...own }: StepTree): Float64Array {
-  const { matrix } = context;
+  const { matrix, baseline } = context;
   const steps = earlier ? [...earlier.steps, ...own.steps] : own.steps;
   const links = earlier ? [...earlier.links, ...own.links] : own.links;
   const observed = steps.filter(({ recovery }) => !recovery);
   // Repeats and fans say no more than their most unusual member.
   const threats = [...groupBy(observed, ({ threat }) => threat).values()].map((same) => ({
     classification: same[0].classification,
-    isRolledOut:
-      same[0].classification.effect === 'action' &&
-      same.some(({ source, target }) => source === NONE && target !== same[0].target),
     probability: toProbability(same.reduce((top, { prior }) => Math.max(top, prior), -Infinity)),
   }));
   const sum = (some: typeof threats): number => some.reduce((total, { probability }) => total + probability, 0);
@@ -88,31 +85,25 @@ export function computeChainFeatures(context: AnalysisContext, { earlier, ...own
   x[F.meanUnusual] = sum(threats) / threats.length;
   x[F.hostile] = logCount(sum(threats.filter(({ classification }) => classification.intent === 'hostile')));
   x[F.neverNormal] = Number(threats.some(({ classification }) => isNeverNormal(classification)));
-  x[F.rollout] =
-    threats.filter(({ isRolledOut, classification }) => isRolledOut && classification.intent !== 'hostile').length /
-    threats.length;
   // Squared, since an attack uses some ordinary tools too.
   x[F.dual] = computeShare(isOrdinary) ** 2;
   x[F.anomalies] = computeShare(({ kind }) => kind === 'anomaly');
   x[F.unknown] = computeShare(({ kind }) => kind === 'unknown');
   x[F.mild] = Number(observed.every(isRatedMild));
-  // Attempts from outside that lead to nothing, on a device that sees such attempts every day.
-  if (observed.every(({ actor }) => !context.directory.isInside(actor)))
-    x[F.dailyAttempts] = saturate(context.baseline.computeExposureRate(observed[0].target));
+  if (observed.every((step) => isOutsideAttempt(context, step))) {
+    x[F.onlyAttempts] = saturate(Math.max(0, baseline.countWatchedDays(observed[0].target) - 1));
+    x[F.dailyAttempts] = saturate(baseline.computeExposureRate(observed[0].target));
+  }
   x[F.tactics] = logCount(distinct(threats.flatMap(({ classification }) => classification.tactic ?? [])).length);
-  x[F.unknowns] = logCount(sum(threats.filter(({ classification }) => classification.kind === 'unknown')));
   x[F.twoThreats] = Number(threats.length === 2);
   // In a short capture the nightly scanner looks just the same.
   const hostile = observed.filter(
-    ({ burst, classification }) =>
-      classification.intent === 'hostile' && !context.baseline.getHistoryFlags(burst).isShort,
+    ({ burst, classification }) => classification.intent === 'hostile' && !baseline.getHistoryFlags(burst).isShort,
   );
   x[F.sweep] = logCount(hostile.reduce((total, { prior }) => total + toProbability(prior), 0));
-  x[F.links] = logCount(links.reduce((total, { weight = 0 }) => total + weight, 0));
-  x[F.slowness] = links.reduce(
-    (total, { from, to }) => total + logCount((to.start - from.end) / HOUR) / links.length,
-    0,
-  );
+  x[F.firstSweep] = logCount(hostile.filter(({ burst }) => baseline.getHistoryFlags(burst).isFirstSweep).length);
+  // A scanner's attempts follow each other as closely as an intruder's.
+  x[F.links] = (1 - x[F.onlyAttempts]) * logCount(links.reduce((total, { weight = 0 }) => total + weight, 0));
   x[F.stakes] = hits.reduce((top, { target }) => Math.max(top, countStakes(context, target)), 0);
   return x;
 }

@@ -24,9 +24,7 @@ export const LINK_FEATURES = defineFeatures({
   commands: 'either',
   grave: 'for',
   getsIn: 'either',
-  anomaly: 'either',
   history: 'either',
-  isolated: 'for',
   futile: 'against',
   // False alarms come in clusters too, so a burst is less of a surprise just after a similar one.
   afterRepeat: 'either',
@@ -42,15 +40,15 @@ export const LINK_FEATURES = defineFeatures({
   repeat: 'either',
   repeatBaseline: 'against',
   sameActor: 'either',
+  // Most outsiders try something and go away. One that the site's devices call has got further.
+  calledOutsider: 'for',
   enteredBefore: 'either',
   futileBefore: 'against',
   afterDamage: 'against',
   fanBefore: 'against',
-  seriesBefore: 'against',
   reachesBack: 'either',
   sameTarget: 'either',
   sameOutsideTarget: 'either',
-  commonTarget: 'against',
   rareEntity: 'for',
   sameThreat: 'either',
   // The order of tactics.
@@ -63,7 +61,6 @@ export const LINK_FEATURES = defineFeatures({
   // The delay.
   longDelay: 'against',
   busyDelay: 'against',
-  isolatedDelay: 'for',
   outsideDelay: 'for',
   // Two unusual steps do not meet on a quiet device by chance, however far apart they are.
   bothUnusual: 'for',
@@ -135,8 +132,6 @@ export function computeStepFeatures(step: CandidateStep, nearby: NearbyActivity,
   x[F.commands] = Number(step.classification.control !== undefined && step.classification.effect === 'action');
   x[F.grave] = Number(step.classification.intent === 'hostile');
   x[F.getsIn] = Number(step.classification.effect === 'entry' || step.classification.effect === 'attempt');
-  x[F.anomaly] = Number(step.classification.intent === 'odd');
-  x[F.isolated] = step.isolation;
   x[F.history] = step.history;
   x[F.futile] = Number(step.futile);
   x[F.afterRepeat] = nearby.repeat;
@@ -209,7 +204,6 @@ export function addLinkFeatures(
   x[F.futileBefore] = Number(from.futile);
   x[F.afterDamage] = Number(from.classification.tactic === 'impact' || from.classification.tactic === 'exfiltration');
   x[F.pacedDelay] = Math.sqrt(from.probability * measureLikeness(gap, from.group.pace)) * logHours;
-  x[F.seriesBefore] = logCount((from.start - from.group.lead.start) / HOUR);
   const noveltyRate = baseline.computeNoveltyRate(device === NONE ? to.actor : device);
   // Two steps may well meet by chance on an entity that is in wide use.
   const tie = device === NONE ? x[F.rareEntity] : 1;
@@ -220,11 +214,11 @@ export function addLinkFeatures(
 
   const isInside = directory.isInside(device);
   if (relation === 'sameActor') x[F.sameActor] = Number(isInside);
+  if (!isInside && device === to.actor) x[F.calledOutsider] = Number(baseline.countIncoming(device) > 0);
   if (relation === 'reachesBack') x[F.reachesBack] = 1;
   if (relation === 'sameTarget') {
     x[F.sameTarget] = Number(isInside);
     x[F.sameOutsideTarget] = isInside ? 0 : rateSharedServer(from, to);
-    x[F.commonTarget] = Math.log(Math.max(1, baseline.countIncoming(device)));
   }
   if (relation === 'foothold') x[F.enteredBefore] = Number(entersTarget(from, directory));
   const tacticsOnward = from.classification.tactic && to.classification.tactic ? to.tacticRank - from.tacticRank : 0;
@@ -237,8 +231,7 @@ export function addLinkFeatures(
   x[F.tellingDelay] = Number(areDistinctAttackSteps(from, to)) * logHours;
   x[F.anomalyDelay] = Number(to.classification.intent === 'odd') / (1 + gap / HOUR);
   x[F.outsideDelay] = isInside ? 0 : logHours / Math.sqrt(Math.max(1, baseline.countIncoming(device)));
-  x[F.busyDelay] = (1 - to.isolation) * logCount((gap / DAY) * noveltyRate);
-  x[F.isolatedDelay] = from.isolation * to.isolation * logHours;
+  x[F.busyDelay] = baseline.hasBackground(to.actor) ? logCount((gap / DAY) * noveltyRate) : 0;
 }
 
 function addUnseenHopFeatures(

@@ -46,6 +46,7 @@ function explainHistory({ baseline }: Analysis, burst: number): Reason[] {
     reasons.push({ code: 'repeats', occasions, isLocal, isScheduled: history.scheduled >= ESTABLISHED_FROM });
   if (quietDays) reasons.push({ code: 'afterQuiet', days: quietDays });
   if (actorOccasions) reasons.push({ code: 'actorRepeats', occasions: actorOccasions });
+  if (history.isNewForActor && !quietDays) reasons.push({ code: 'afterQuiet', days: history.actorQuietDays });
   if (otherOccasions) reasons.push({ code: 'othersRepeat', occasions: otherOccasions });
   if (peers) reasons.push({ code: 'peers', count: peers });
   if (!occasions) reasons.push({ code: 'firstTime', isLocal });

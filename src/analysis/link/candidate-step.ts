@@ -12,8 +12,6 @@ export interface CandidateStep extends Step {
   evidence: BurstEvidence;
   /** How much history there is to judge it by, from 0 to 1. */
   history: number;
-  /** From 0 to 1, and 1 with no background at all. */
-  isolation: number;
   /** Those that another candidate names too, the rarest first. */
   entities: SharedEntity[];
   /** Its place among the candidates. */

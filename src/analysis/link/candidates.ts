@@ -17,11 +17,7 @@ const features = createFeatureVector(BURST_FEATURES);
 function weighAlone(context: AnalysisContext, burst: number) {
   const evidence = splitEvidence(context, computeBurstFeatures(context, burst, features));
   if (context.marks.has(burst)) evidence.baseline += SUPPLIED_WEIGHT;
-  return {
-    evidence,
-    history: features[BURST_FEATURES.at.history],
-    isolation: context.baseline.computeIsolation(burst),
-  };
+  return { evidence, history: features[BURST_FEATURES.at.history] };
 }
 
 /** In the order of `createStepComparator`. The bursts that are `known` from an earlier graph are not weighed again. */
@@ -34,12 +30,12 @@ export function createCandidates(
   const entities = listSharedEntities(context, steps);
   const candidates = steps.map((step, place): CandidateStep => {
     const { burst, threat, classification, source, target, actor, start, end, severity, prior, futile } = step;
-    const { evidence, history, isolation } = known?.get(burst) ?? weighAlone(context, burst);
+    const { evidence, history } = known?.get(burst) ?? weighAlone(context, burst);
     // Not spread: objects of one shape are smaller and quicker, and there may be a million.
     // prettier-ignore
     return {
       burst, threat, classification, source, target, actor, start, end, severity, prior, futile, place,
-      evidence, history, isolation,
+      evidence, history,
       series: context.bursts.series[burst],
       reached: findReachedDevice(context, step),
       tacticRank: getTacticRank(step),

@@ -137,6 +137,15 @@ describe('among devices of one type', () => {
   });
 });
 
+test('a command that a few of hundreds of controllers have seen is still High on the others', async () => {
+  const plcs = Array.from({ length: 500 }, (_, i) => `plc${i}`);
+  const desks = Array.from({ length: 500 }, (_, i) => `desk${i}`);
+  const inventory = ['name,type', ...plcs.map((name) => `${name},PLC`), ...desks.map((name) => `${name},Workstation`)];
+  const rows = plcs.slice(0, 10).map((name, i) => [400 * i, 'S7 CPU stop', desks[i], name]);
+  const { matrix } = await analyseFiles(formatAlertCsv(rows), inventory.join('\n'));
+  expect(matrix.levels[0][matrix.devices.indexOf('plc499')]).toBe('High');
+});
+
 test('a smaller ρ gives more contrast, and leaves the levels alone', async () => {
   const open = await createTestCase(formatAlertCsv([[0, 'S7 CPU stop', '', 'a']]), 'name,type\na,PLC\nb,Workstation\n');
   const before = (await exportReport(open)).matrix;

@@ -2,7 +2,7 @@
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
-import { OWN_HISTORY, THREAT_SHARE } from '../constants';
+import { OWN_HISTORY, PEER_GROUP, THREAT_SHARE } from '../constants';
 import { findSubjectDevice, isNeverNormal, type Observations } from '../context';
 import type { MatrixColumn } from './columns';
 import type { GraInput } from './grader';
@@ -83,9 +83,11 @@ function computeNovelty(
     for (const [type, members] of types) {
       let showing = 0;
       if (type) for (const column of members) showing += Math.sign(occasions[row + column]);
+      // Among hundreds of devices, a few will show anything.
+      const peerWeight = Math.min(1, PEER_GROUP / members.length);
       for (const column of members) {
         const own = occasions[row + column];
-        const others = Math.max(0, own - 1) + Math.max(0, showing - Math.sign(own));
+        const others = Math.max(0, own - 1) + peerWeight * Math.max(0, showing - Math.sign(own));
         novelty[row + column] = THREAT_SHARE * (1 - weighHistory(Math.min(most, others)));
       }
     }

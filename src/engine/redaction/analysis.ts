@@ -53,14 +53,14 @@ export function redactAnalysis(original: Analysis, pseudonyms: Pseudonyms): Anal
 }
 
 function redactPast(
-  { bursts, stepsFrom, days, oftenDismissed }: RecalledMemory,
+  { bursts, stepsFrom, days, oftenDismissed, isAccepted }: RecalledMemory,
   pseudonyms: Pseudonyms,
 ): RecalledMemory {
   const dismissed = Array.from(
     oftenDismissed,
     ([threat, sites]) => [threat, sites.map((site) => pseudonyms.nameSite(site))] as const,
   );
-  return { bursts, stepsFrom, days, oftenDismissed: new Map(dismissed) };
+  return { bursts, stepsFrom, days, oftenDismissed: new Map(dismissed), isAccepted };
 }
 
 /** An inventory's cells are free text, so each is replaced by the catalogue's reading of it. */

@@ -54,8 +54,6 @@ export class GrowingBaseline {
     if (scope === size) counts.insideActors[threat] += isInside;
     counts.seriesByScope[scope]++;
     if (isAttempt(inputs, burst)) counts.attemptsByPair[counts.pairs.add(bursts.source[burst], bursts.target[burst])]++;
-    if (isPublic || !counts.isNewcomerByScope[scope]) counts.newcomers[2 * threat + isInside]++;
-    counts.isNewcomerByScope[scope] = 1;
     if (bursts.source[burst] !== NONE) counts.incoming[bursts.target[burst]]++;
     counts.firstBursts[this.seriesCount] = burst;
     counts.scopeBySeries[this.seriesCount++] = scope;
