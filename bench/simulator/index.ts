@@ -47,6 +47,7 @@ export function* listFittedCases(): Generator<LabelledCase> {
   for (let seed = 0; seed < FITTED_LARGE_SEEDS; seed++) yield simulateLargeCase(seed);
 }
 
+/** A seed gives each variety another site. */
 const STREAM_BY_VARIETY = { usual: [], slow: [2], large: [4] };
 
 function simulate(seed: number, style: Style, variety: keyof typeof STREAM_BY_VARIETY): LabelledCase {

@@ -4,7 +4,8 @@ import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { ENOUGH_DAYS, ESTABLISHED_FROM, FAN_FROM, OCCASION } from '../constants';
 import { NOWHERE, PUBLIC, type DeviceDirectory } from '../devices/directory';
-import { countBaseline, isAttempt, type BaselineCounts, type BaselineInputs } from './counts';
+import type { BaselineInputs } from './baseline-inputs';
+import { countBaseline, isAttempt, type BaselineCounts } from './counts';
 import { beganAfterQuiet, SeriesHistory, packHistoryFlags, unpackHistoryFlags, type HistoryFlags } from './history';
 
 export class Baseline {

@@ -1,24 +1,14 @@
 // Counts how often each series, threat, device and actor was present, in the case and in the site's memory.
 // Each count has a short loop of its own: they reach all over memory, and only in a short loop can the processor overlap that.
-import type { Classification } from '../../catalog/classification';
-import type { Bursts } from '../../model/bursts';
 import { packSighting } from '../../model/memory';
 import { DAY, HOUR, toDay } from '../../model/time';
 import { gather, NONE } from '../../table/columns';
 import { TupleIndex } from '../../table/tuple-index';
 import { ESTABLISHED_FROM } from '../constants';
-import { PUBLIC, type DeviceDirectory } from '../devices/directory';
+import { PUBLIC } from '../devices/directory';
+import type { BaselineInputs } from './baseline-inputs';
 import { measureCoverage } from './coverage';
 import { PresenceCounter } from './presence';
-import type { RecalledMemory } from './recalled-memory';
-
-export interface BaselineInputs {
-  bursts: Bursts;
-  directory: DeviceDirectory;
-  actors: Int32Array;
-  classifications: Classification[];
-  past?: RecalledMemory;
-}
 
 export type BaselineCounts = ReturnType<typeof countBaseline>;
 type SeriesIndex = ReturnType<typeof indexSeries>;

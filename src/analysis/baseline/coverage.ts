@@ -2,7 +2,7 @@
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
 import type { DeviceDirectory } from '../devices/directory';
-import type { BaselineInputs } from './counts';
+import type { BaselineInputs } from './baseline-inputs';
 import type { PresenceCounter } from './presence';
 
 /** For each listed device, a number from 1 for its zone and level, or 0 if it has no zone. */

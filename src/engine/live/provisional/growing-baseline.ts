@@ -1,7 +1,8 @@
 // Counts new bursts into a copy of the baseline, so that each is weighed as the whole analysis would weigh it.
 // A device's one-offs and its background are left to the whole analysis. They could only make a burst less unusual.
 import { Baseline } from '../../../analysis/baseline/baseline';
-import { isAttempt, type BaselineCounts, type BaselineInputs } from '../../../analysis/baseline/counts';
+import type { BaselineInputs } from '../../../analysis/baseline/baseline-inputs';
+import { isAttempt, type BaselineCounts } from '../../../analysis/baseline/counts';
 import { PresenceCounter } from '../../../analysis/baseline/presence';
 import { PUBLIC } from '../../../analysis/devices/directory';
 import { NONE, resizeColumn, type Column } from '../../../table/columns';
