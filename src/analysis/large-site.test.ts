@@ -42,6 +42,16 @@ test('among rules that misfire on hundreds of machines, the attack is the one ra
   expect(listStepLines(report, 0)).toHaveLength(attack.length);
 });
 
+test('a stray alert dated 1985 on one of those machines changes nothing', async () => {
+  const attack = createAttackRows(3 * MINUTES_PER_DAY, 9);
+  const stray = [-41 * 365 * MINUTES_PER_DAY, 'Failed logon', '', PCS[0], 'low'];
+  const listChains = ({ chains }) => chains.map(({ score, nodes }) => [score, nodes.length]);
+  const listReasons = ({ nodes }) => nodes.findLast(({ threat }) => threat === 'Process injection').reasons;
+  const [clean, withStray] = [await analyseWith(attack), await analyseWith([...attack, stray])];
+  expect(listReasons(withStray)).toEqual(listReasons(clean));
+  expect(listChains(withStray)).toEqual(listChains(clean));
+});
+
 test('a worm that takes days to reach hundreds of machines is not taken for such a rule', async () => {
   const outbreak = range(1, 200).flatMap((victim) => {
     const minute = 2 * MINUTES_PER_DAY + 25 * victim;

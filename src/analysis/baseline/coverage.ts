@@ -1,6 +1,8 @@
 // Since when sensors have been looking. Only alerts tell, and a device or a threat may have raised none for a long time.
+import { DAY } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
+import { HORIZON } from '../constants';
 import type { DeviceDirectory } from '../devices/directory';
 import type { BaselineInputs } from './baseline-inputs';
 import type { PresenceCounter } from './presence';
@@ -17,7 +19,7 @@ function numberAreas(directory: DeviceDirectory): Int32Array {
 export function measureCoverage(
   { bursts, actors, directory, classifications }: BaselineInputs,
   firstBursts: Uint32Array,
-  { series, devices }: Record<'series' | 'devices', PresenceCounter>,
+  { series, threats, devices }: Record<'series' | 'threats' | 'devices', PresenceCounter>,
 ) {
   const areaByDevice = numberAreas(directory);
   const threatWatchedFrom = new Float64Array(classifications.length).fill(Infinity);
@@ -26,7 +28,10 @@ export function measureCoverage(
   for (let id = 0; id < firstBursts.length; id++) {
     const burst = firstBursts[id];
     const threat = bursts.threat[burst];
-    threatWatchedFrom[threat] = Math.min(threatWatchedFrom[threat], devices.first(actors[burst]));
+    const watchedFrom = devices.first(actors[burst]);
+    // A first alert that lies further back than the device's days with alerts can explain may have a wrong date.
+    if (threats.first(threat) - watchedFrom <= devices.days(actors[burst]) * DAY + HORIZON)
+      threatWatchedFrom[threat] = Math.min(threatWatchedFrom[threat], watchedFrom);
     // A host's own agent says nothing of a sensor on its network.
     const area = bursts.source[burst] === NONE ? 0 : areaByDevice.at(bursts.target[burst]);
     if (!area) continue;
