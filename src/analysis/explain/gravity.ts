@@ -2,12 +2,10 @@
 import { TACTIC_ORDER } from '../../catalog/tactics';
 import { SEVERITY } from '../../model/alerts';
 import { NONE } from '../../table/columns';
-import { groupBy } from '../../table/groups';
-import { distinct } from '../../table/sets';
 import type { Analysis } from '../analyse';
-import { FAN_FROM } from '../constants';
 import { isCallHome } from '../context';
 import { countStakes } from '../evidence/chain';
+import { keepFans } from '../fans';
 import { getTacticRank, type Step } from '../link/step';
 
 /** More than any one criterion's highest value. */
@@ -32,8 +30,13 @@ function findSprayedSteps(analysis: Analysis, steps: Step[]): Set<Step> {
     (step) =>
       step.classification.effect === 'action' && !isSelfEvident(step) && findVictim(analysis, step) !== step.actor,
   );
-  const series = [...groupBy(claims, ({ threat, actor }) => `${threat} ${actor}`).values()];
-  return new Set(series.filter((same) => distinct(same.map(({ target }) => target)).length >= FAN_FROM).flat());
+  return new Set(
+    keepFans(
+      claims,
+      ({ threat, actor }) => `${threat} ${actor}`,
+      ({ target }) => target,
+    ),
+  );
 }
 
 /** The alert bears out what its kind claims. */

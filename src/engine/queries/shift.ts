@@ -35,22 +35,26 @@ interface ExposedDevice {
   alerts: number;
 }
 
+const isAffirmedBurst = (snapshot: CaseSnapshot, burst: number): boolean =>
+  isAffirmed({ judgement: snapshot.getJudgement(burst) });
+
 /** A true positive closes its row, but the attacker has its hosts until someone clears them. */
 function isUncleared(snapshot: CaseSnapshot, { bursts }: InboxRow): boolean {
   return bursts.some(
     (burst) =>
       snapshot.analysis.marks.get(burst)?.some(({ code }) => code === 'compromised') &&
-      isAffirmed({ judgement: snapshot.getJudgement(burst) }),
+      isAffirmedBurst(snapshot, burst),
   );
 }
 
 /** An analyst's confirmation or escalation counts for more than a score or a tier. */
 function findExposure(snapshot: CaseSnapshot, { subject, bursts }: InboxRow): Exposure | undefined {
-  const isAffirmedBurst = (burst: number): boolean => isAffirmed({ judgement: snapshot.getJudgement(burst) });
   if ('steps' in subject)
-    return subject.score >= RAISED_SCORE || bursts.some(isAffirmedBurst) ? 'in a chain' : 'grave alerts';
+    return subject.score >= RAISED_SCORE || bursts.some((burst) => isAffirmedBurst(snapshot, burst))
+      ? 'in a chain'
+      : 'grave alerts';
   const { tier } = subject.groupKey;
-  if (tier === 'urgent' || isAffirmedBurst(bursts[0])) return 'urgent alerts';
+  if (tier === 'urgent' || isAffirmedBurst(snapshot, bursts[0])) return 'urgent alerts';
   return tier === 'grave' ? 'grave alerts' : undefined;
 }
 
