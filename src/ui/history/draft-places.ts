@@ -37,7 +37,7 @@ async function findDevice(name: string): Promise<DraftPlace> {
 }
 
 async function findTwin(name: string): Promise<DraftPlace> {
-  const title = `A rule of the twin ${name}`;
+  const title = `The twin ${name}`;
   const { sources } = await queryEngine('overview');
   if (sources.some((source) => source.name === name)) return { title, show: () => showFile(name) };
   return { title: `${title}, which is no longer in the case` };

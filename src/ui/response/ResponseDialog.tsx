@@ -1,17 +1,19 @@
 import { useRef, type RefObject, type SyntheticEvent } from 'react';
 import { NOTICE_FIELDS, NOTICE_QUESTIONS, NOTICE_TIMES } from '../../model/nis2';
-import type { NoticeAnswers, NoticeQuestion, NoticeTime } from '../../model/nis2';
+import type { NoticeAnswers, NoticeField, NoticeQuestion, NoticeTime } from '../../model/nis2';
 import type { InboxItemView } from '../../worker/api';
 import { closeDialog, Dialog } from '../components/Dialog';
 import { DraftInput } from '../components/DraftInput';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
+import { formatTimeField } from '../components/time-field';
 import { submitCommand } from '../state/actions';
 import { dropDrafts, dropDraftsAfter, findItemDraftKey, useDrafts } from '../state/drafts';
 import { useEngineQuery } from '../state/engine';
 import { notify } from '../state/notices';
 import { ContainmentChecklist } from './ContainmentChecklist';
 import { Deadlines } from './Deadlines';
+import { NoticeTimeField } from './NoticeTimeField';
 
 const SHOWN_MEASURES = 12;
 const QUESTIONS = Object.keys(NOTICE_QUESTIONS) as NoticeQuestion[];
@@ -26,9 +28,7 @@ interface NoticeFormProps {
 function NoticeForm({ item, notice, ref }: NoticeFormProps) {
   const clock = useClock();
   const drafts = useDrafts((state) => state.drafts);
-  const findDraftKey = (question: NoticeQuestion): string => findItemDraftKey(drafts, question, item);
-  const toField = (time?: number): string | undefined =>
-    time === undefined ? undefined : clock.formatFull(time).slice(0, 16).replace(' ', 'T');
+  const findDraftKey = (field: NoticeField): string => findItemDraftKey(drafts, field, item);
 
   function save(event: SyntheticEvent<HTMLFormElement>): void {
     const field = readSubmittedForm(event);
@@ -41,10 +41,10 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
       if (isIncomplete)
         notify({ text: `“${NOTICE_TIMES[key]}” was not saved. It needs both a date and a time.`, isProblem: true });
       // The field has no seconds, so an untouched time is not read back from it.
-      if (isIncomplete || typed === toField(notice[key])) answers[key] = notice[key];
+      if (isIncomplete || typed === formatTimeField(clock, notice[key])) answers[key] = notice[key];
       else if (typed) answers[key] = clock.parse(typed);
     }
-    const draftKeys = QUESTIONS.map(findDraftKey);
+    const draftKeys = NOTICE_FIELDS.map(findDraftKey);
     if (NOTICE_FIELDS.some((key) => answers[key] !== notice[key]))
       void dropDraftsAfter(submitCommand({ type: 'notice', item: item.id, answers }), draftKeys);
     else dropDrafts(draftKeys);
@@ -56,10 +56,7 @@ function NoticeForm({ item, notice, ref }: NoticeFormProps) {
       <Deadlines notice={notice} />
       <div className="notice-times">
         {TIMES.map((key) => (
-          <label key={key}>
-            {NOTICE_TIMES[key]} ({clock.zone})
-            <input key={notice[key]} type="datetime-local" name={key} defaultValue={toField(notice[key])} />
-          </label>
+          <NoticeTimeField key={`${key} ${notice[key]}`} name={key} saved={notice[key]} draftKey={findDraftKey(key)} />
         ))}
       </div>
       {QUESTIONS.map((question) => (

@@ -1,5 +1,5 @@
 import { useEffect, useState, type SyntheticEvent } from 'react';
-import { DAY, HOUR, formatIsoTime, type Period } from '../../model/time';
+import { DAY, HOUR, type Period } from '../../model/time';
 import { formatCount } from '../../model/format';
 import type { QueryResult, RuleBasis, RuleDraft } from '../../worker/api';
 import { SegmentedControl } from '../components/controls';
@@ -7,6 +7,7 @@ import { closeDialog, Dialog } from '../components/Dialog';
 import { DraftInput } from '../components/DraftInput';
 import { readSubmittedForm } from '../components/form';
 import { useClock } from '../components/time';
+import { formatTimeField, LATEST_FIELD_TIME } from '../components/time-field';
 import { useDebounced } from '../components/useDebounced';
 import { submitCommand } from '../state/actions';
 import { getRuleDraftKey } from '../state/draft-keys';
@@ -33,7 +34,8 @@ function TimeField({ label, value, onChange }: { label: string; value: number; o
       <input
         type="datetime-local"
         required
-        defaultValue={formatIsoTime(value + clock.getOffset(value)).slice(0, 16)}
+        max={LATEST_FIELD_TIME}
+        defaultValue={formatTimeField(clock, value)}
         onChange={({ target }) => read(target.value)}
       />
     </label>

@@ -6,7 +6,7 @@ import { formatList, quoteText } from '../../model/format';
 import type { Command, InboxItemSummary } from '../../worker/api';
 import { moveInTable } from './table-cursor';
 import { submitCommand, type MoveOn } from './actions';
-import { setDraft, useDrafts } from './drafts';
+import { dropSubmittedDraft, useDrafts } from './drafts';
 import { prefetchQuery, queryEngine } from './engine';
 import { notify } from './notices';
 import { chooseDiagram, findPartySteps } from './diagram';
@@ -62,7 +62,7 @@ async function submitWithNote(command: Command, moveOn?: MoveOn): Promise<void> 
   const key = await fetchShownNoteKey();
   await submitCommand(command, key === undefined ? '' : useDrafts.getState().drafts[key]?.trim(), async () => {
     select({ marked: NOTHING_MARKED, carried: [] });
-    if (key !== undefined) setDraft(key);
+    if (key !== undefined) dropSubmittedDraft(key);
     await moveOn?.();
   });
 }

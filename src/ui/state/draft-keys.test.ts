@@ -4,6 +4,7 @@ import {
   getItemDraftKey,
   getRuleDraftKey,
   getStepNoteKey,
+  getTagDraftKey,
   getTwinDraftKey,
   NEW_DEVICE,
   parseDraftKey,
@@ -18,6 +19,8 @@ test.each([
   [getDeviceDraftKey('pc 1 (north)', 'ports'), 'device', 'pc 1 (north)', 'Open ports'],
   [getDeviceDraftKey(NEW_DEVICE, 'name'), 'device', NEW_DEVICE, 'Name'],
   [getTwinDraftKey('my twin', { name: 'a b' }, 'text'), 'twin', 'my twin', 'Rule'],
+  [getTagDraftKey('my twin', 'tank 1', 'low'), 'twin', 'my twin', 'Lowest tank 1'],
+  [getItemDraftKey('aware', 'm1-a'), 'step', 'cm1-a', 'Became aware'],
   ['twin name [', 'twin', '', 'Name'],
   ['constructor', 'step', '', 'constructor'],
 ])('the draft “%s” belongs to the %s “%s”', (key, type, id, label) => {

@@ -1,5 +1,5 @@
 // A draft's key says which field of what it was typed into. Cases store these keys, so none may change.
-import { NOTICE_QUESTIONS } from '../../model/nis2';
+import { NOTICE_QUESTIONS, NOTICE_TIMES } from '../../model/nis2';
 
 /** `id` is a step's (behind a `c` if its chain is meant), a rule's or its step's, or a device's or a twin's name. */
 export interface DraftOwner {
@@ -22,6 +22,10 @@ export const DEVICE_FIELDS = {
 };
 export type DeviceField = keyof typeof DEVICE_FIELDS;
 
+/** Each is followed by the name of a twin's tag. */
+export const TAG_FIELDS = { low: 'Lowest', high: 'Highest', device: 'Controller of' };
+export type TagField = keyof typeof TAG_FIELDS;
+
 /** The name of a device that is being added. */
 export const NEW_DEVICE = '';
 
@@ -32,6 +36,8 @@ export const getRuleDraftKey = (id: string, part?: string): string => `rule ${id
 export const getDeviceDraftKey = (name: string, field: DeviceField): string => `device ${field} ${name}`;
 export const getTwinDraftKey = (twin: string, offeredRule: object, field: 'name' | 'text'): string =>
   `twin ${field} ${JSON.stringify([twin, offeredRule])}`;
+export const getTagDraftKey = (twin: string, tag: string, field: TagField): string =>
+  `twin ${field} ${JSON.stringify([twin, tag])}`;
 
 export const listDeviceDraftKeys = (name: string): string[] =>
   (Object.keys(DEVICE_FIELDS) as DeviceField[]).map((field) => getDeviceDraftKey(name, field));
@@ -39,11 +45,13 @@ export const listDeviceDraftKeys = (name: string): string[] =>
 const getLabel = (labels: Record<string, string>, field: string): string =>
   Object.hasOwn(labels, field) ? labels[field] : field;
 
-function findTwinName(json: string): string {
+/** The twin's name, and the tag's if the draft is about one. */
+function parseTwinKey(json: string): { twin: string; tag?: string } {
   try {
-    return String((JSON.parse(json) as unknown[])[0]);
+    const [twin, subject] = JSON.parse(json) as unknown[];
+    return { twin: String(twin), tag: typeof subject === 'string' ? subject : undefined };
   } catch {
-    return '';
+    return { twin: '' };
   }
 }
 
@@ -53,7 +61,13 @@ export function parseDraftKey(key: string): { owner: DraftOwner; label: string }
   const rest = words.join(' ');
   if (first === 'rule') return { owner: { type: 'rule', id: second }, label: rest.replace(/^\d+\. /, '') || 'Note' };
   if (first === 'device') return { owner: { type: 'device', id: rest }, label: getLabel(DEVICE_FIELDS, second) };
-  if (first === 'twin')
-    return { owner: { type: 'twin', id: findTwinName(rest) }, label: second === 'name' ? 'Name' : 'Rule' };
-  return { owner: { type: 'step', id: second }, label: getLabel({ note: 'Note', ...NOTICE_QUESTIONS }, first) };
+  if (first === 'twin') {
+    const { twin, tag } = parseTwinKey(rest);
+    const label = getLabel({ name: 'Name', text: 'Rule', ...TAG_FIELDS }, second);
+    return { owner: { type: 'twin', id: twin }, label: tag === undefined ? label : `${label} ${tag}` };
+  }
+  return {
+    owner: { type: 'step', id: second },
+    label: getLabel({ note: 'Note', ...NOTICE_QUESTIONS, ...NOTICE_TIMES }, first),
+  };
 }

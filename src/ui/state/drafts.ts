@@ -2,8 +2,9 @@
 import { create } from 'zustand';
 import { withDraft, type Drafts } from '../../model/drafts';
 import type { InboxItemView } from '../../worker/api';
+import { backUpDraft, deleteDraftBackup, listBackedUpCases, readDraftBackup } from './draft-backup';
 import { getItemDraftKey, listDeviceDraftKeys } from './draft-keys';
-import { engine } from './engine';
+import { engine, useEngineStatus } from './engine';
 import { notify } from './notices';
 import { warnUntilAnswered } from './unsaved-work';
 
@@ -13,10 +14,21 @@ export const useDrafts = create<{ caseId: string; drafts: Drafts }>(() => ({ cas
 /** The keystrokes that still wait behind other changes of the case, oldest first. */
 const queued = new Set<{ caseId: string; key: string; text?: string }>();
 
+/** The case whose backup this page has written since the last save. */
+let backedUpCase: string | undefined;
+
+useEngineStatus.subscribe(({ save }, before) => {
+  if (backedUpCase === undefined || save === before.save || save.state !== 'saved' || queued.size) return;
+  deleteDraftBackup(backedUpCase);
+  backedUpCase = undefined;
+});
+
 /** Without a text, the draft is removed. */
 export function setDraft(key: string, text?: string): void {
   const { caseId, drafts } = useDrafts.getState();
   if (drafts[key] === text) return;
+  backUpDraft(caseId, key, text ?? null);
+  backedUpCase = caseId;
   useDrafts.setState({ drafts: withDraft(drafts, key, text) });
   const edit = { caseId, key, text };
   queued.add(edit);
@@ -30,7 +42,25 @@ export async function loadDrafts(): Promise<void> {
   const stored = await engine.getDrafts();
   let { drafts } = stored;
   for (const { caseId, key, text } of queued) if (caseId === stored.caseId) drafts = withDraft(drafts, key, text);
+  const isNewlyOpened = stored.caseId !== useDrafts.getState().caseId;
   useDrafts.setState({ ...stored, drafts });
+  if (isNewlyOpened) restoreBackup(stored.caseId);
+  await deleteOrphanedBackups(stored.caseId);
+}
+
+function restoreBackup(caseId: string): void {
+  const edits = Object.entries(readDraftBackup(caseId));
+  // What the case lacks goes into the backup again, until it is saved.
+  deleteDraftBackup(caseId);
+  for (const [key, text] of edits) setDraft(key, text ?? undefined);
+}
+
+/** Drafts are deleted with their case. */
+async function deleteOrphanedBackups(openId: string): Promise<void> {
+  const others = listBackedUpCases().filter((id) => id !== openId);
+  if (!others.length) return;
+  const saved = await engine.listCases();
+  for (const id of others) if (!saved.some((other) => other.id === id)) deleteDraftBackup(id);
 }
 
 void loadDrafts();
@@ -54,10 +84,18 @@ export function dropDrafts(keys: string[]): void {
   for (const key of keys) setDraft(key);
 }
 
+/** The removal is not backed up: if the page is left before the submission is saved, the draft is all that remains of it. */
+export function dropSubmittedDraft(key: string): void {
+  const { caseId, drafts } = useDrafts.getState();
+  if (!(key in drafts)) return;
+  setDraft(key);
+  backUpDraft(caseId, key, undefined);
+}
+
 /** Removes these drafts once their form has been taken, but for those that were typed into meanwhile. Says whether it was. */
 export async function dropDraftsAfter(submission: Promise<boolean>, keys: string[]): Promise<boolean> {
   const submitted = useDrafts.getState().drafts;
   const isDone = await submission;
-  if (isDone) for (const key of keys) if (useDrafts.getState().drafts[key] === submitted[key]) setDraft(key);
+  if (isDone) for (const key of keys) if (useDrafts.getState().drafts[key] === submitted[key]) dropSubmittedDraft(key);
   return isDone;
 }

@@ -1,11 +1,15 @@
 import type { SyntheticEvent } from 'react';
+import { DraftInput } from '../components/DraftInput';
 import { Card, StatsTable } from '../components/StatsTable';
 import { readSubmittedForm } from '../components/form';
 import { editTwin } from '../state/detectors';
+import { getTagDraftKey, TAG_FIELDS, type TagField } from '../state/draft-keys';
+import { dropDraftsAfter } from '../state/drafts';
 import type { TwinView } from './run';
 
 const keepIfChanged = <T,>(value: T, old: T): T | undefined => (value === old ? undefined : value);
 
+const FIELDS = Object.keys(TAG_FIELDS) as TagField[];
 const HEAD = ['Tag', 'Role', 'Lowest', 'Highest', 'Controller'];
 
 export function TagLimitsForm({ name, twin: { tags, knowledge } }: { name: string; twin: TwinView }) {
@@ -19,8 +23,15 @@ export function TagLimitsForm({ name, twin: { tags, knowledge } }: { name: strin
       };
       return Object.values(change).some((value) => value !== undefined) ? { tag: tags[i].name, ...change } : [];
     });
-    void editTwin(name, { type: 'tags', changes });
+    const draftKeys = tags.flatMap((tag) => FIELDS.map((part) => getTagDraftKey(name, tag.name, part)));
+    void dropDraftsAfter(editTwin(name, { type: 'tags', changes }), draftKeys);
   }
+  const bindField = (i: number, field: TagField) => ({
+    name: `${field} ${i}`,
+    'aria-label': `${TAG_FIELDS[field]} ${tags[i].name}`,
+    draftKey: getTagDraftKey(name, tags[i].name, field),
+    defaultValue: String(knowledge.tags[i][field]),
+  });
   return (
     <Card
       title="Tags"
@@ -35,22 +46,11 @@ export function TagLimitsForm({ name, twin: { tags, knowledge } }: { name: strin
               <td className="text">{tag.role}</td>
               {(['low', 'high'] as const).map((end) => (
                 <td key={end} className="text">
-                  <input
-                    name={`${end} ${i}`}
-                    aria-label={`${end === 'low' ? 'Lowest' : 'Highest'} ${tag.name}`}
-                    type="number"
-                    step="any"
-                    required
-                    defaultValue={knowledge.tags[i][end]}
-                  />
+                  <DraftInput {...bindField(i, end)} type="number" step="any" required />
                 </td>
               ))}
               <td className="text">
-                <input
-                  name={`device ${i}`}
-                  aria-label={`Controller of ${tag.name}`}
-                  defaultValue={knowledge.tags[i].device}
-                />
+                <DraftInput {...bindField(i, 'device')} />
               </td>
             </tr>
           ))}
