@@ -131,16 +131,41 @@ test('two false positives on one target release it alone, and two on different t
     for (let day = 4; day < 10; day++) {
       open = await createTestCase(formatDay(rows, day), PLANT_INVENTORY, memory);
       const { nodes } = await exportReport(open);
-      const node = nodes.find(({ threat, target }) => threat === EXPLOIT && target === dismissals[day]);
-      if (node) await recordVerdict(open, 'false-positive', { nodes: [node.id] });
+      const judged = nodes.filter(({ threat, target }) => threat === EXPLOIT && dismissals[day]?.includes(target));
+      if (judged.length) await recordVerdict(open, 'false-positive', { nodes: judged.map(({ id }) => id) });
       memory = await exportMemoryText(open);
     }
-    return QUERIES.deviceBaselines(open.snapshot, 'desk2').find(({ threat }) => threat === EXPLOIT)?.peers;
+    const { bursts, threats, directory, past } = open.snapshot.analysis;
+    const accepted = [...bursts.threat.subarray(0, bursts.count).entries()]
+      .filter(([at, id]) => threats[id].name === EXPLOIT && past.isAccepted(id, bursts.source[at], bursts.target[at]))
+      .map(([at]) => directory.name(bursts.target[at]));
+    const normal = QUERIES.deviceBaselines(open.snapshot, 'desk2').find(({ threat }) => threat === EXPLOIT)?.peers;
+    // What is no longer new is also what is no longer held back.
+    expect(accepted.sort()).toEqual(normal?.toSorted() ?? []);
+    return normal;
   }
   expect(await listNormalTargets({})).toBeUndefined();
   expect(await listNormalTargets({ 4: 'dc' })).toBeUndefined();
   expect(await listNormalTargets({ 4: 'dc', 5: 'dc' })).toEqual(['dc']);
   expect((await listNormalTargets({ 4: 'dc', 5: 'jump' })).sort()).toEqual(['dc', 'eng', 'jump']);
+  expect(await listNormalTargets({ 4: ['dc', 'jump'] })).toBeUndefined();
+  for (const again of ['dc', 'jump']) expect(await listNormalTargets({ 4: ['dc', 'jump'], 5: again })).toHaveLength(3);
+});
+
+test('a true positive on what two verdicts had released holds it back again', async () => {
+  const EXPLOIT = 'SMB exploit';
+  const exploits = repeatEveryMinutes(MINUTES_PER_DAY, 10, EXPLOIT, 'desk2', 'dc', 'high').slice(4);
+  const rows = [...createNoiseRows(10), ...exploits];
+  let { memory } = await feedDays(rows, listDaysUpTo(3));
+  const verdicts = { 4: 'false-positive', 5: 'false-positive', 8: 'true-positive' };
+  const isNormalByDay = {};
+  for (let day = 4; day < 9; day++) {
+    const open = await createTestCase(formatDay(rows, day), PLANT_INVENTORY, memory);
+    if (verdicts[day]) await recordVerdict(open, verdicts[day], { threats: [EXPLOIT] });
+    memory = await exportMemoryText(open);
+    isNormalByDay[day] = QUERIES.deviceBaselines(open.snapshot, 'desk2').some(({ threat }) => threat === EXPLOIT);
+  }
+  expect(isNormalByDay).toMatchObject({ 7: true, 8: false });
 });
 
 test('what was closed as harmless on two earlier days shares the last row, unless it can change a controller', async () => {

@@ -5,8 +5,7 @@ import { ENOUGH_DAYS } from '../analysis/constants';
 import { SEVERITY } from '../model/alerts';
 import type { SiteMemory } from '../model/memory';
 import { lowerBound, NONE } from '../table/columns';
-import { groupBy } from '../table/groups';
-import { countDismissedOccasions, MIN_DISMISSALS, tallySightings, type JudgedSighting } from './tally';
+import { listAcceptances, numberActivities } from './acceptances';
 
 /** Two new threats on one device belong together if they begin within this many of the memory's days. */
 const TOGETHER_WITHIN_DAYS = 2;
@@ -14,43 +13,27 @@ const FOR_EVER = 2 ** 31 - 1;
 
 /** For each series, the last day that is held back, or 0. */
 export function findHeldBackUntil(memory: SiteMemory): Int32Array {
-  const { activities, newcomers } = findNewcomers(memory);
+  const activities = numberActivities(memory.series);
+  const newcomers = findNewcomers(memory, activities);
   const isAccompanied = createCompanionTest(memory, newcomers);
   const { severity } = memory.series;
   const until = new Int32Array(activities.length);
   for (const id of newcomers) if (severity[id] >= SEVERITY.high || isAccompanied(id)) until[activities[id]] = FOR_EVER;
 
-  // Verdicts on one target speak for it alone. Those on several speak for them all, from the day that shows it.
-  const isRepeated = (dismissed: JudgedSighting[]): boolean =>
-    countDismissedOccasions(memory, dismissed) >= MIN_DISMISSALS;
-  const { dismissed } = tallySightings(memory);
-  for (const [activity, [first, ...later]] of groupBy(dismissed, ({ series }) => activities[series])) {
-    const second = later.find((other) => other.series !== first.series && isRepeated([first, other]));
-    if (second) until[activity] = Math.min(until[activity], second.day - 1);
-  }
+  const acceptances = listAcceptances(memory);
+  for (const { series, coversAllTargets, from } of acceptances)
+    if (coversAllTargets) until[activities[series]] = Math.min(until[activities[series]], from - 1);
   for (const id of newcomers) until[id] = until[activities[id]];
-  for (const [id, own] of groupBy(dismissed, ({ series }) => series))
-    if (until[id] && isRepeated(own)) until[id] = Math.min(until[id], own[0].day - 1);
+  for (const { series, from } of acceptances) until[series] = Math.min(until[series], from - 1);
   return until;
 }
 
-/**
- * An activity is one threat from one source, whatever its targets. Its series lie together, and the first numbers it.
- * The newcomers are the series of those that began after their site's first days, which show what is there anyway.
- */
-function findNewcomers({ sites, days, series }: SiteMemory): { activities: Int32Array; newcomers: number[] } {
-  const { site, threat, source, firstDay } = series;
-  const activities = new Int32Array(site.length);
+/** The series of the activities that began after their site's first days, which show what is there anyway. */
+function findNewcomers({ sites, days, series }: SiteMemory, activities: Int32Array): number[] {
+  const { site, firstDay } = series;
   const siteStarts = new Int32Array(sites.length).fill(FOR_EVER);
   const activityStarts = firstDay.slice();
   for (let id = 0; id < site.length; id++) {
-    const continues =
-      id > 0 &&
-      source[id] !== NONE &&
-      source[id] === source[id - 1] &&
-      threat[id] === threat[id - 1] &&
-      site[id] === site[id - 1];
-    activities[id] = continues ? activities[id - 1] : id;
     if (firstDay[id] < siteStarts[site[id]]) siteStarts[site[id]] = firstDay[id];
     if (firstDay[id] < activityStarts[activities[id]]) activityStarts[activities[id]] = firstDay[id];
   }
@@ -58,7 +41,7 @@ function findNewcomers({ sites, days, series }: SiteMemory): { activities: Int32
   const newFrom = siteStarts.map((day) => days.at(findDayIndex(day) + ENOUGH_DAYS)?.day ?? FOR_EVER);
   const newcomers: number[] = [];
   for (let id = 0; id < site.length; id++) if (activityStarts[activities[id]] >= newFrom[site[id]]) newcomers.push(id);
-  return { activities, newcomers };
+  return newcomers;
 }
 
 /** Tells whether a newcomer of another threat began on one of a newcomer's devices at about the same time. */

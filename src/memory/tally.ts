@@ -48,6 +48,9 @@ export function countDismissedOccasions({ series }: SiteMemory, dismissed: Judge
 /** One verdict teaches nothing. */
 export const MIN_DISMISSALS = 2;
 
+export const isDismissedTwice = (memory: SiteMemory, dismissed: JudgedSighting[]): boolean =>
+  countDismissedOccasions(memory, dismissed) >= MIN_DISMISSALS;
+
 /** Those that no later "forget" has taken back. */
 export const listStandingDismissals = (memory: SiteMemory): JudgedSighting[] =>
   tallySightings(memory).dismissed.filter(({ series, day }) => day > memory.series.forgottenUntil[series]);
