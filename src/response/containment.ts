@@ -35,6 +35,8 @@ export type MeasureReason = (typeof MEASURE_REASONS)[number];
 export interface PlannedMeasure extends Participant {
   type: MeasureType;
   reason: MeasureReason;
+  /** What this examination gives way to once an analyst confirms its alerts. */
+  ifConfirmed?: Exclude<MeasureType, 'consult' | 'examine'>;
 }
 
 /** `hostile` are the participants that are the attacker's own, and `sweeps` the bursts that show nothing of their targets. */

@@ -28,6 +28,7 @@ function formatDeviceList({ directory }: Analysis, devices: number[]): string {
 
 export function describeMeasureAction(analysis: Analysis, measure: PlannedMeasure): string {
   const name = getParticipantName(analysis, measure);
+  const typedName = measure.kind === 'entity' ? `the ${analysis.entities.getEntity(measure.id).type} ${name}` : name;
   switch (measure.type) {
     case 'consult':
       return `Call the process owner of ${name}`;
@@ -36,9 +37,10 @@ export function describeMeasureAction(analysis: Analysis, measure: PlannedMeasur
     case 'reset':
       return `Reset the account ${name}`;
     case 'examine':
-      return `Examine ${name}`;
+      if (measure.ifConfirmed === 'block') return `Look up ${typedName}`;
+      return `Examine ${measure.ifConfirmed === 'reset' ? 'the account ' : ''}${name}`;
     case 'block':
-      return `Block ${measure.kind === 'entity' ? `the ${analysis.entities.getEntity(measure.id).type} ` : ''}${name}`;
+      return `Block ${typedName}`;
   }
 }
 
@@ -123,6 +125,7 @@ function describeOtherUse(analysis: Analysis, { peerControllers, otherUsers }: M
 }
 
 function describeExamination({ directory }: Analysis, measure: PlannedMeasure): string {
+  if (measure.ifConfirmed) return `Nothing is cut off. If the alerts prove real, ${measure.ifConfirmed} it.`;
   if (measure.steps.every((step) => isCallOut(step) && step.actor !== measure.id))
     return 'Nothing is cut off. If it is a proxy or a name server, its log has the real destination, which is the one to block.';
   return directory.facts(measure.id).shared

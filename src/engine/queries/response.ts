@@ -17,6 +17,7 @@ export function queryResponse(snapshot: CaseSnapshot, itemId: string, limit: num
     total: measures.length,
     done: measures.length - open.length,
     isDismissed,
+    awaitsVerdict: measures.some(({ ifConfirmed }) => ifConfirmed),
     notice: findNoticeAnswers(snapshot, chain),
   };
 }

@@ -1,6 +1,7 @@
 // A chain's "Contain first", with what the journal says has been done.
 import type { Analysis } from '../../analysis/analyse';
 import { toHostNameKey } from '../../analysis/devices/host-names';
+import type { Step } from '../../analysis/link/step';
 import type { Chain } from '../../analysis/rank';
 import { createContentId } from '../../model/id';
 import type { ContainmentMeasure } from '../../model/response';
@@ -10,9 +11,11 @@ import { planContainment, type PlannedMeasure } from '../../response/containment
 import { assessMeasureImpact, needsProcessOwner } from '../../response/impact';
 import { findHostileParticipants } from '../../response/indicators';
 import { findParticipants, getParticipantName } from '../../response/participants';
+import { isKnownHostile, planExaminationsFirst } from '../../response/proportion';
 import { describeMeasureAction, describeMeasureImpact, describeMeasureReason } from '../../response/sentences';
 import { findSweepBursts } from '../../response/sweeps';
 import { getOrCreate, memoize } from '../../table/groups';
+import { getVerdictOutcome } from '../feedback/inputs';
 import { listUndismissedSteps } from '../judgements/undismissed';
 import type { VerdictIndex } from '../judgements/verdict-index';
 import type { CaseSnapshot } from '../case-snapshot';
@@ -37,6 +40,12 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
   const hostile = findHostileParticipants(getUnredacted(analysis), participants);
   const observed = steps.flatMap(({ burst, recovery }) => (recovery ? [] : burst));
   const measures = planContainment(analysis, participants, hostile, findSweepBursts(analysis, observed));
+  const isLone = !chain.links.length && !chain.earlier;
+  // A confirmed burst that gains alerts is open again, and no less an attack.
+  const isJustified = (step: Step): boolean =>
+    !isLone ||
+    isKnownHostile(getUnredacted(analysis), step) ||
+    getVerdictOutcome(snapshot.verdicts, step.burst) === 'attack';
   return {
     isDismissed: !undismissed.length,
     steps: new Set(steps),
@@ -44,6 +53,7 @@ function computeResponsePlan(snapshot: CaseSnapshot, chain: Chain) {
     participants,
     hostile,
     measures,
+    examinations: planExaminationsFirst(measures, isJustified),
     /** A tick draws the list again, and what a measure cuts off takes a pass over its device's alerts. */
     explanations: new Map<PlannedMeasure, ContainmentMeasure>(),
   };
@@ -59,7 +69,13 @@ export function planResponse(snapshot: CaseSnapshot, chain: Chain): ResponsePlan
   const plans = getPlanCache(snapshot.analysis)(snapshot.verdicts);
   const plan = plans.get(chain) ?? computeResponsePlan(snapshot, chain);
   plans.set(chain, plan);
-  return plan;
+  if (!plan.examinations.size) return plan;
+  // A measure that has been taken stays in the list, and so in the reports.
+  const measures = plan.measures.map((measure) => {
+    const { done, lapsed } = findMeasureCompletion(snapshot, measure);
+    return (done ?? lapsed) ? measure : (plan.examinations.get(measure) ?? measure);
+  });
+  return { ...plan, measures };
 }
 
 export const identifyMeasure = ({ analysis }: CaseSnapshot, measure: PlannedMeasure): string =>

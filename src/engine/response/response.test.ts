@@ -8,7 +8,7 @@ import { formatAlertCsv, createTestCase, exportAsText, exportReport, tools, toUp
 import { createIncidentCase } from '../../testing/export-cases';
 import { HASH, createIncidentFiles, INCIDENT_ROWS, START, writeAlerts } from '../../testing/incident-files';
 import { findMeasure, getTopChainId, listTitles, queryResponse, tick } from '../../testing/response';
-import { recordCommand, recordVerdict, findNodeId } from '../../testing/triage';
+import { recordCommand, recordVerdict, findNodeId, queryInboxRows } from '../../testing/triage';
 import { Case } from '../case';
 import { restoreCaseFile, writeCaseFile } from '../saving/case-files';
 import { QUERIES } from '../queries';
@@ -224,6 +224,56 @@ describe('a tick', () => {
     expect(findMeasure(open, title).done).toBeUndefined();
     await tick(open, title, START + 2 * HOUR);
     expect(findMeasure(open, title).done.at).toBe(START + 2 * HOUR);
+  });
+});
+
+describe('a row of lone alerts', () => {
+  const INVENTORY = 'name,ip,type\n' + [1, 2, 3].map((n) => `pc${n},10.0.1.${n},workstation`).join('\n');
+  const onEachHost = (signature) => formatAlertCsv([1, 2, 3].map((n) => [n * 3000, signature, '', `pc${n}`]));
+  const listAdvice = (open) =>
+    queryInboxRows(open)
+      .flatMap(({ id }) => listTitles(open, id))
+      .sort();
+
+  test('has its hosts examined, and isolated only as their alerts are confirmed', async () => {
+    const open = await createTestCase(onEachHost('Windows event log cleared'), INVENTORY);
+    expect(listAdvice(open)).toEqual(['Examine pc1', 'Examine pc2', 'Examine pc3']);
+    expect(queryResponse(open, queryInboxRows(open)[0].id)).toMatchObject({
+      awaitsVerdict: true,
+      measures: [{ cutOff: 'Nothing is cut off. If the alerts prove real, isolate it.', needsOwner: false }],
+    });
+    await recordVerdict(open, 'escalated', { nodes: [await findNodeId(open, 'Windows event log cleared >pc2')] });
+    expect(listAdvice(open)).toEqual(['Examine pc1', 'Examine pc3', 'Isolate pc2']);
+  });
+
+  test('is still contained when a confirmed burst gains alerts', async () => {
+    const guessAt = (minute) => formatAlertCsv([[minute, 'SSH brute force', '203.0.113.7', 'pc1']]);
+    const open = await createTestCase(guessAt(0), INVENTORY);
+    await recordVerdict(open, 'true-positive', { items: [queryInboxRows(open)[0].id] });
+    await open.add(toUploads([{ name: 'later', text: guessAt(1) }]));
+    expect(queryInboxRows(open, 'open')).toHaveLength(1);
+    expect(listAdvice(open)).toEqual(['Block 203.0.113.7']);
+  });
+
+  test('keeps a measure that was taken when its verdict is undone', async () => {
+    const open = await createTestCase(onEachHost('Windows event log cleared'), INVENTORY);
+    const item = queryInboxRows(open)[0].id;
+    await recordVerdict(open, 'escalated', { items: [item] });
+    const [verdict] = open.snapshot.document.journal;
+    const [{ id, title }] = queryResponse(open, item).measures;
+    await recordCommand(open, { type: 'contain', item, measure: id });
+    await recordCommand(open, { type: 'undo', entry: verdict.id });
+    expect(title).toMatch(/^Isolate/);
+    expect(queryResponse(open, item).measures).toMatchObject([{ title, done: { by: 'analyst' } }]);
+  });
+
+  test('needs no verdict for named malware or an indicator’s match', async () => {
+    const malware = await createTestCase(onEachHost('Cobalt Strike beacon'), INVENTORY);
+    expect(listAdvice(malware)).toEqual(['Isolate pc1', 'Isolate pc2', 'Isolate pc3']);
+    const guessing = formatAlertCsv([[0, 'SSH brute force', '203.0.113.7', 'pc1']]);
+    expect(listAdvice(await createTestCase(guessing, INVENTORY))).toEqual(['Look up 203.0.113.7']);
+    const list = { text: '203.0.113.7\n', options: { holds: 'indicators' } };
+    expect(listAdvice(await createTestCase(guessing, INVENTORY, list))).toEqual(['Block 203.0.113.7']);
   });
 });
 

@@ -45,11 +45,17 @@ export function ContainmentChecklist({ itemId, shown }: { itemId: string; shown:
   const [limit, setLimit] = useState(shown);
   const response = useEngineQuery('response', [itemId, limit]).data;
   if (!response) return null;
-  const { measures, total, done, isDismissed } = response;
+  const { measures, total, done, isDismissed, awaitsVerdict } = response;
   const hidden = total - measures.length;
   return (
     <>
       <h3>Contain first{total > 0 && `: ${formatNumber(done)} of ${formatNumber(total)} done`}</h3>
+      {awaitsVerdict && (
+        <p className="muted">
+          Most lone alerts are false, so check these first. Once you confirm or escalate them, the list says what to cut
+          off.
+        </p>
+      )}
       {total ? (
         <ol className="measures" aria-label="Contain first">
           {measures.map((measure) => (
