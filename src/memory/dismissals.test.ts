@@ -168,6 +168,35 @@ test('a true positive on what two verdicts had released holds it back again', as
   expect(isNormalByDay).toMatchObject({ 7: true, 8: false });
 });
 
+test('often closed alerts from a raised chain’s devices share a row of their own, until the chain is confirmed', async () => {
+  const signatures = ['Rare user agent', 'Unusual memory use', 'New value in access log'];
+  const createRows = (day, host) =>
+    signatures.map((name, i) => [day * MINUTES_PER_DAY + 900 + 200 * i, name, '', host, 'low']);
+  let { memory } = await feedDays(createNoiseRows(4), listDaysUpTo(3));
+  for (const day of [4, 5]) {
+    const open = await createTestCase(formatAlertCsv(createRows(day, `pc${day}`)), PLANT_INVENTORY, memory);
+    await recordVerdict(open, 'false-positive', { threats: signatures });
+    memory = await exportMemoryText(open);
+  }
+  const attack = ['Encoded PowerShell', 'Event log cleared', 'Ransomware note written'].map((threat, i) => [
+    6 * MINUTES_PER_DAY + i,
+    threat,
+    '',
+    'victim',
+    'critical',
+  ]);
+  const rows = [...createRows(6, 'victim'), ...createRows(6, 'bystander'), ...attack];
+  const open = await createTestCase(formatAlertCsv(rows), PLANT_INVENTORY, memory);
+  const [chain, ...lone] = queryInboxRows(open, 'open');
+  expect(lone).toMatchObject([
+    { title: expect.stringContaining('and 2 more from a raised chain’s devices'), detail: 'on victim · 3 bursts' },
+    { title: expect.stringContaining('and 2 more often closed as harmless'), detail: 'on bystander · 3 bursts' },
+  ]);
+  await recordVerdict(open, 'true-positive', { items: [chain.id] });
+  const onVictim = queryInboxRows(open, 'open').filter(({ detail }) => detail === 'on victim');
+  expect(onVictim.map(({ title }) => title).sort()).toEqual(signatures.toSorted());
+});
+
 test('what was closed as harmless on two earlier days shares the last row, unless it can change a controller', async () => {
   const createRows = (day) =>
     [

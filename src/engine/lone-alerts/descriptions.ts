@@ -12,6 +12,8 @@ import type { LoneGroup } from './lone-group';
 const TIER_REASONS: Record<UrgencyTier, string> = {
   urgent: 'All are urgent: critical, a command or a change to a controller, or known to be hostile.',
   grave: 'All are grave: hostile in kind, of high severity, or more likely an attack than not.',
+  besideChain:
+    'Each of their signatures was closed as harmless on two or more earlier days at this site. But these come from devices that a raised chain has reached, so any of them may be the attacker’s. Judge that chain first.',
   mild: 'None is of high severity, hostile in kind, a command to a controller, or more likely an attack than not.',
   dismissed:
     'Each of their signatures was closed as a false positive or as authorised on two or more earlier days at this site, and never confirmed. None comes from a device of a raised chain or a compromised host or account, can change a controller, is named malware or an indicator’s match, or is more likely an attack than not.',
@@ -28,6 +30,8 @@ export function formatLoneGroupTitle(analysis: Analysis, group: LoneGroup): stri
   const firstName = analysis.threats[threats[0]].name;
   if (threats.length === 1) return firstName;
   // They are of any kind, so the one most likely to be an attack is named.
+  if (group.groupKey.tier === 'besideChain')
+    return `${firstName}, and ${threats.length - 1} more from a raised chain’s devices`;
   if (group.groupKey.tier === 'dismissed')
     return `${firstName}, and ${threats.length - 1} more often closed as harmless`;
   const { name, kind, tactic } = analysis.classifications[threats[0]];

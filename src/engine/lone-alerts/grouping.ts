@@ -13,8 +13,12 @@ import { getOrCreate, memoize } from '../../table/groups';
 import { TupleIndex } from '../../table/tuple-index';
 
 /** No group holds alerts of two tiers, so a grave one is among trivia only once the site's verdicts have made it one of them. */
-const TIERS = ['urgent', 'grave', 'mild', 'dismissed'] as const;
+const TIERS = ['urgent', 'grave', 'besideChain', 'mild', 'dismissed'] as const;
 export type UrgencyTier = (typeof TIERS)[number];
+
+/** Each of these is one row, of signatures that were often closed as harmless: from a raised chain's devices, or from others. */
+type DismissedTier = Extract<UrgencyTier, 'besideChain' | 'dismissed'>;
+const isDismissedTier = (tier: UrgencyTier): tier is DismissedTier => tier === 'besideChain' || tier === 'dismissed';
 
 /** What a group's alerts have in common. */
 export const GRANULARITIES = [
@@ -27,7 +31,7 @@ export const GRANULARITIES = [
 ] as const;
 export type Granularity = (typeof GRANULARITIES)[number];
 
-export type GroupingPlan = Record<Exclude<UrgencyTier, 'dismissed'>, Granularity>;
+export type GroupingPlan = Record<Exclude<UrgencyTier, DismissedTier>, Granularity>;
 
 /** The finest first. Mild alerts are merged first, and urgent signatures are never mixed. */
 const GROUPING_PLANS: (GroupingPlan & { mostRows: number })[] = [
@@ -55,8 +59,13 @@ function isOftenDismissed({ bursts, directory, past }: AnalysisContext, burst: n
   return !!sites?.includes(findSite(directory, bursts.source[burst], bursts.target[burst]));
 }
 
-function findTier(context: AnalysisContext, burst: number, isSuspect: boolean): UrgencyTier {
-  const { bursts, classifications, marks, matrix, priors } = context;
+function findTier(
+  context: AnalysisContext,
+  burst: number,
+  attacked: ReadonlySet<number>,
+  isSuspect: boolean,
+): UrgencyTier {
+  const { actors, bursts, classifications, marks, matrix, priors } = context;
   const classification = classifications[bursts.threat[burst]];
   const { control, intent } = classification;
   const severity = bursts.severity[burst];
@@ -64,7 +73,8 @@ function findTier(context: AnalysisContext, burst: number, isSuspect: boolean): 
   const isControl = control === 'change' || control === 'command';
   const isUrgent = isControl || severity === SEVERITY.critical;
   if (isUrgent && !matrix.futile[findJudgingCell(context, burst)]) return 'urgent';
-  if (!isSuspect && priors[burst] < 0 && isOftenDismissed(context, burst)) return 'dismissed';
+  if (!isSuspect && priors[burst] < 0 && isOftenDismissed(context, burst))
+    return attacked.has(actors[burst]) ? 'besideChain' : 'dismissed';
   if (isUrgent) return 'grave';
   return intent === 'hostile' || severity >= SEVERITY.high || priors[burst] >= 0 ? 'grave' : 'mild';
 }
@@ -75,7 +85,7 @@ function chooseGranularity(
   tier: UrgencyTier,
   plan: GroupingPlan,
 ): Granularity {
-  if (tier === 'dismissed') return 'earlier verdicts';
+  if (isDismissedTier(tier)) return 'earlier verdicts';
   const granularity = plan[tier];
   if (granularity === 'earlier verdicts' || past?.oftenDismissed.has(bursts.threat[burst])) return 'signature';
   const isClassified = classifications[bursts.threat[burst]].tactic !== undefined;
@@ -135,14 +145,14 @@ export class GroupKeyIndex {
   /** `latest` is the analysis after verdicts, which mark what compromised hosts do, and confirm threats. */
   findKeyId(burst: number, { marks, past }: Pick<Analysis, 'marks' | 'past'> = this.context): number {
     const id = (this.known[burst] ||= this.computeKeyId(burst, false) + 1) - 1;
-    if (this.keys[id].tier !== 'dismissed') return id;
-    // A verdict or a live alert may since have given a reason to take it out of the last row.
+    if (!isDismissedTier(this.keys[id].tier)) return id;
+    // A verdict or a live alert may since have given a reason to take it out of that row.
     return this.computeKeyId(burst, marks.has(burst) || !past?.oftenDismissed.has(this.context.bursts.threat[burst]));
   }
 
   private computeKeyId(burst: number, isSuspect: boolean): number {
     const { context } = this;
-    const tier = findTier(context, burst, isSuspect || this.attacked.has(context.actors[burst]));
+    const tier = findTier(context, burst, this.attacked, isSuspect);
     const rank = TIERS.indexOf(tier);
     const granularity = chooseGranularity(context, burst, tier, this.plan);
     const isByActor = granularity === 'signature and actor' || granularity === 'kind and actor';
