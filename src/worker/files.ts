@@ -1,5 +1,6 @@
 import type { BrowserWorkspace } from '../engine/browser-workspace';
 import { DroppedFile, type DiskCopier } from '../engine/sources/dropped-file';
+import { createSmallFileReader } from '../engine/sources/small-files';
 import type { Scheduler } from '../model/task';
 import type { Engine } from './api';
 import { ensureGrader } from './grader';
@@ -15,9 +16,10 @@ export function createFilesApi(
   return {
     async add(files, answers) {
       ensureGrader().stopWarmingUp();
+      const readIfSmall = createSmallFileReader();
       const uploads = files.map((dropped) => ({
         name: dropped.name,
-        blob: DroppedFile.from(dropped, copyFromDisk),
+        blob: DroppedFile.from(dropped, copyFromDisk, readIfSmall),
         modified: dropped.file.lastModified,
       }));
       const adding = tasks.queueRead((checkpoint) => workspace.add(uploads, answers, checkpoint, schedule));
@@ -28,7 +30,7 @@ export function createFilesApi(
         const open = await workspace.getOpenCase();
         for (const { blob } of uploads) if (!open.usesDroppedFile(blob)) blob.backing.release();
         // Its chains are shown only now, so no work is done on a file that can still be lost.
-        for (const { blob } of uploads) await blob.backing.copy();
+        for (const { blob } of uploads) await blob.backing.secure();
       }
     },
     configure: (name, options) =>

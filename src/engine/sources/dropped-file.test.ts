@@ -3,12 +3,13 @@ import { copyBlob } from '../../model/blobs';
 import { Case } from '../case';
 import { exportAsText, tools } from '../../testing/engine';
 import { DroppedFile, resolvePlainBlob, switchToSavedBlob } from './dropped-file';
+import { createSmallFileReader } from './small-files';
 
 /** Too large to be copied at once. */
 const TEXT = `time,signature,host,notes\n${`2026-03-02T08:00:00Z,Port scan,plc,${'x'.repeat(1000)}\n`.repeat(33_000)}`;
 
 /** A file that, as in Chromium, cannot be read once it has changed. `later` is what its open stream then gives. */
-function drop(later = TEXT, copyFromDisk?) {
+function drop(later = TEXT, copyFromDisk?, text = TEXT, readIfSmall?) {
   const disk = { hasChanged: false };
   const refuse = () => Promise.reject(new TypeError('network error'));
   const watch = (blob) =>
@@ -20,7 +21,7 @@ function drop(later = TEXT, copyFromDisk?) {
         disk.hasChanged ? new ReadableStream({ type: 'bytes', pull: refuse }) : Blob.prototype.stream.call(blob),
     });
   const stream = later ? new Blob([later]).stream() : new ReadableStream({ pull: refuse });
-  const blob = DroppedFile.from({ name: 'log', file: watch(new Blob([TEXT])), stream }, copyFromDisk);
+  const blob = DroppedFile.from({ name: 'log', file: watch(new Blob([text])), stream }, copyFromDisk, readIfSmall);
   return { disk, blob };
 }
 
@@ -60,4 +61,29 @@ test('one that is edited after it was read is taken from its copy', async () => 
   await blob.backing.copy();
   disk.hasChanged = true;
   expect((await (await resolvePlainBlob(blob)).text()) === TEXT).toBe(true);
+});
+
+const SMALL_TEXT = TEXT.slice(0, 10_000);
+
+test('a small file is read once, and leaves the memory when it is copied', async () => {
+  const { disk, blob } = drop(null, undefined, SMALL_TEXT, createSmallFileReader());
+  await blob.backing.secure();
+  disk.hasChanged = true;
+  expect(await blob.slice(5, 14).text()).toBe('signature');
+  expect(await new Response(blob.slice(5).stream()).text()).toBe(SMALL_TEXT.slice(5));
+  expect(await (await resolvePlainBlob(blob)).text()).toBe(SMALL_TEXT);
+  expect(blob.backing.inMemory).toBeUndefined();
+  expect(await blob.text()).toBe(SMALL_TEXT);
+});
+
+test('a small log that grows before its turn is taken from its stream', async () => {
+  const { disk, blob } = drop(`${SMALL_TEXT}one more line\n`, copyBlob, SMALL_TEXT, createSmallFileReader());
+  disk.hasChanged = true;
+  expect(await blob.text()).toBe(SMALL_TEXT);
+});
+
+test('the small files of a drop take only so much memory', async () => {
+  const readIfSmall = createSmallFileReader(5);
+  const read = await Promise.all(['ab', 'cdef', 'ghi'].map(async (text) => readIfSmall(new Blob([text]))));
+  expect(read.map((bytes) => bytes?.length)).toEqual([2, undefined, 3]);
 });

@@ -1,6 +1,7 @@
 // A browser refuses to read a file once it has changed on disk, and logs change all the time. A stream that is already
 // open goes on, though. So the page opens one as the file arrives, and a copy is made from that.
 import { computeSliceBounds, sliceBlob, streamBytes, createUnreadableError } from '../../model/blobs';
+import type { SmallFileReader } from './small-files';
 
 /** A file as the page hands it over. */
 export interface DroppedFileInput {
@@ -25,10 +26,12 @@ const activeReaders = new Set<ReadableStreamBYOBReader>();
 const createFileChangedError = (): DOMException =>
   createUnreadableError('A file changed or moved before it could be copied.');
 
-/** Where a dropped file's bytes are: on disk at first, then in the copy. */
+/** Where a dropped file's bytes are: on disk at first, or in memory if it is small, and then in the copy. */
 class DroppedFileBacking {
   /** Missing if the file was rewritten before it could be copied. */
   blob?: Blob;
+  /** All of a small file, until it is copied. */
+  inMemory?: Promise<Uint8Array<ArrayBuffer> | undefined>;
   private readonly tail: Promise<string | undefined>;
   private copying?: Promise<void>;
 
@@ -37,15 +40,23 @@ class DroppedFileBacking {
     private readonly size: number,
     private readonly stream?: ReadableStream<Uint8Array>,
     private readonly copyFromDisk?: DiskCopier,
+    readIfSmall?: SmallFileReader,
   ) {
     this.blob = disk;
-    this.tail = readTail(disk).catch(() => undefined);
-    if (stream && size <= MAX_EAGER_COPY_BYTES) this.copying = this.copyFromStream();
+    this.inMemory = readIfSmall?.(disk);
+    this.tail = this.readOriginalTail();
+    if (this.inMemory) void this.secure();
+    else if (stream && size <= MAX_EAGER_COPY_BYTES) this.copying = this.copyFromStream();
+  }
+
+  /** Once this has ended, a change to the file on disk does no harm. */
+  async secure(): Promise<void> {
+    if (!(await this.inMemory)) await this.copy();
   }
 
   /** If there is no room for a copy, the file on disk has to do. */
   copy(): Promise<void> {
-    return (this.copying ??= this.makeCopy());
+    return (this.copying ??= this.makeCopy().finally(() => (this.inMemory = undefined)));
   }
 
   get isOnDisk(): boolean {
@@ -71,7 +82,8 @@ class DroppedFileBacking {
   }
 
   private async makeCopy(): Promise<void> {
-    const copied = await this.copyFromDisk?.(this.disk).catch(() => undefined);
+    const bytes = await this.inMemory;
+    const copied = bytes ? new Blob([bytes]) : await this.copyFromDisk?.(this.disk).catch(() => undefined);
     if (!copied || !(await this.isAsDropped(copied))) return this.copyFromStream();
     this.blob = copied;
     await this.closeStream();
@@ -86,6 +98,11 @@ class DroppedFileBacking {
 
   private async closeStream(): Promise<void> {
     await this.stream?.cancel().catch(() => undefined);
+  }
+
+  private async readOriginalTail(): Promise<string | undefined> {
+    const bytes = await this.inMemory;
+    return bytes ? new TextDecoder().decode(bytes.subarray(-TAIL_BYTES)) : readTail(this.disk).catch(() => undefined);
   }
 
   private async isAsDropped(blob: Blob): Promise<boolean> {
@@ -107,9 +124,13 @@ export class DroppedFile extends Blob {
     super([onDisk]);
   }
 
-  static from({ file, size = file.size, stream }: DroppedFileInput, copyFromDisk?: DiskCopier): DroppedFile {
+  static from(
+    { file, size = file.size, stream }: DroppedFileInput,
+    copyFromDisk?: DiskCopier,
+    readIfSmall?: SmallFileReader,
+  ): DroppedFile {
     const disk = file.slice(0, size);
-    return new DroppedFile(new DroppedFileBacking(disk, size, stream, copyFromDisk), disk, 0, size);
+    return new DroppedFile(new DroppedFileBacking(disk, size, stream, copyFromDisk, readIfSmall), disk, 0, size);
   }
 
   override get size(): number {
@@ -121,7 +142,9 @@ export class DroppedFile extends Blob {
     return new DroppedFile(this.backing, super.slice(start, end), this.start + start, this.start + end);
   }
 
-  override arrayBuffer(): Promise<ArrayBuffer> {
+  override async arrayBuffer(): Promise<ArrayBuffer> {
+    const bytes = await this.backing.inMemory;
+    if (bytes) return bytes.buffer.slice(this.start, this.end);
     return this.backing.read((blob) => sliceBlob(blob, this.start, this.end).arrayBuffer());
   }
 
@@ -135,7 +158,7 @@ export class DroppedFile extends Blob {
     const close = async (): Promise<void> => open?.reader.cancel().catch(() => undefined);
 
     // Through a buffer of our own, since a read that fails keeps the one that it was given.
-    const fill = (target: Uint8Array, position: number): Promise<number> =>
+    const fillFromBlob = (target: Uint8Array, position: number): Promise<number> =>
       this.backing.read(async (blob) => {
         if (open?.blob !== blob) {
           void close();
@@ -158,6 +181,12 @@ export class DroppedFile extends Blob {
         target.set(value);
         return value.length;
       });
+    const fill = async (target: Uint8Array, position: number): Promise<number> => {
+      const bytes = await this.backing.inMemory;
+      if (!bytes) return fillFromBlob(target, position);
+      target.set(bytes.subarray(this.start + position, this.start + position + target.length));
+      return target.length;
+    };
     return streamBytes(this.size, fill, close);
   }
 

@@ -88,7 +88,7 @@ export async function loadSources(
   const questions = results.flatMap((result) => result.questions);
   // Not sooner, since reading takes every core. The analysis leaves one free.
   for (const { file } of [...sources, ...questions])
-    if (file.original instanceof DroppedFile) void file.original.backing.copy();
+    if (file.original instanceof DroppedFile) void file.original.backing.secure();
   return { sources, questions, failures: results.flatMap(({ failures }) => failures) };
 }
 
