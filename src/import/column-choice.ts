@@ -12,6 +12,7 @@ import {
 } from '../model/source';
 import { formatList, quoteText } from '../model/format';
 import { groupBy } from '../table/groups';
+import { distinct } from '../table/sets';
 import type { RoleAssignment } from './role-assigner';
 import type { FileLayout } from './layouts/layout';
 import { isAddress, isHostName, isInstant, isTimeOfDay, profileColumns, type ColumnProfile } from './column-profile';
@@ -23,10 +24,12 @@ export const listChosenFields = (chosen: string | string[] = []): string[] => [c
 /** The fields of a file that have these keys, in the order of the keys. */
 export function findFieldsByRole(fields: string[], keys: KeysByRole): FieldsByRole {
   const fieldByKey = new Map(fields.toReversed().map((field) => [toFieldKey(field), field]));
-  const found = COLUMN_ROLES.map(
-    (role) => [role, [...new Set(keys[role])].flatMap((key) => fieldByKey.get(key) ?? [])] as const,
-  );
-  return Object.fromEntries(found.filter(([, inRole]) => inRole.length));
+  const found: FieldsByRole = {};
+  for (const role of COLUMN_ROLES) {
+    const inRole = keys[role]?.map((key) => fieldByKey.get(key)).filter((field) => field !== undefined);
+    if (inRole?.length) found[role] = distinct(inRole);
+  }
+  return found;
 }
 
 /**

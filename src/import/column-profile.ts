@@ -2,7 +2,7 @@
 import { isMac, isPlaceholder, parseIdentifier, parseNetwork } from '../model/address';
 import { toFieldKey, unwrapFieldName } from '../model/field-names';
 import { normaliseWords } from '../model/format';
-import { memoize } from '../table/groups';
+import { memoize, memoizeByText } from '../table/groups';
 import { distinct } from '../table/sets';
 import { cleanText } from '../model/clean-text';
 import { splitListCell } from './fields';
@@ -11,6 +11,8 @@ import { parseTimeText } from './time/parse';
 /** Enough different values to tell what a column holds. */
 const TESTED_VALUES = 24;
 const TESTED_LENGTH = 500;
+/** Several roles ask the same about a value, and the files of one site share most of theirs. */
+const REMEMBERED_VALUES = 5000;
 
 const listValues = memoize(({ cells }: ColumnProfile) => distinct(cells.filter(Boolean)));
 
@@ -90,7 +92,7 @@ export function parseCount(text: string): number | undefined {
   return Number.isInteger(count) && count > 0 ? count : undefined;
 }
 
-export const isInstant = (value: string): boolean => parseTimeText(value) !== undefined;
+export const isInstant = memoizeByText((value) => parseTimeText(value) !== undefined, REMEMBERED_VALUES);
 export const isTimeOfDay = (value: string): boolean => /^\d\d?:\d\d(?![\da-f:]{5})|^\d\d?\.\d\d\.\d\d$/i.test(value);
 /** A hash or a UUID. */
 export const isHashOrUuid = (value: string): boolean => /^\{?(?=.*\d)[\da-f-]{24,}\}?$/i.test(value);

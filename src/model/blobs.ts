@@ -13,16 +13,19 @@ export const sliceBlob = (blob: Blob, start: number, end: number): Blob =>
   start === 0 && end >= blob.size ? blob : blob.slice(start, end);
 
 const HEAD_BYTES = 2 ** 21;
-let latest: { blob: WeakRef<Blob>; head: Uint8Array } | undefined;
+let latest: { blob: WeakRef<Blob>; head: Uint8Array<ArrayBuffer> } | undefined;
 
-/** Recognising a file takes a dozen looks at its start, and in a browser each read is a trip to another process. */
+/**
+ * Recognising a file takes a dozen looks at its start, and in a browser each read is a trip to another process.
+ * Those looks share their bytes, so whoever would change them must take a copy.
+ */
 export async function readBytes(blob: Blob, start: number, end: number): Promise<Uint8Array<ArrayBuffer>> {
   if (Math.min(end, blob.size) > HEAD_BYTES) return new Uint8Array(await blob.slice(start, end).arrayBuffer());
   if (latest?.blob.deref() !== blob) {
     const head = new Uint8Array(await sliceBlob(blob, 0, HEAD_BYTES).arrayBuffer());
     latest = { blob: new WeakRef(blob), head };
   }
-  return latest.head.slice(start, end);
+  return latest.head.subarray(start, end);
 }
 
 /** A small file that has just been recognised is not read again. */

@@ -46,9 +46,11 @@ export function memoizeByText<V>(compute: (text: string) => V, limit: number): (
   const values = new Map<string, V>();
   return (text) => {
     const known = values.get(text);
-    if (known !== undefined) return known;
+    if (known !== undefined || values.has(text)) return known as V;
     if (values.size >= limit) values.clear();
-    return getOrCreate(values, text, () => compute(text));
+    const value = compute(text);
+    values.set(text, value);
+    return value;
   };
 }
 

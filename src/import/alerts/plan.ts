@@ -137,7 +137,7 @@ export function planRecords(formats: AlertFormat[], columns: ColumnProfile[], ea
     ? inferWithEarlierRoles(earlier, formats, dialect.keys, columns)
     : { keys, assumed: [] };
   const portKeys = [plan.keys.port, plan.keys.sourcePort].flat();
-  const portCells = columns.filter(({ key }) => portKeys.includes(key)).flatMap(({ values }) => values);
+  const portCells = columns.filter(({ key }) => portKeys.includes(key)).flatMap(({ cells }) => cells);
   const outer = dialect.hostIsSensor === undefined ? SYSLOG_KEYS : { time: SYSLOG_KEYS.time };
   return {
     ...dialect,

@@ -18,7 +18,10 @@ const MAX_HINT_LENGTH = 2000;
 const MAX_HINTS = 200_000;
 
 /** Shared by all files, since those of one sensor repeat their signatures. */
-const getTemplate = memoizeByText(toSignatureTemplate, 5000);
+const parseSignatureCell = memoizeByText((text) => {
+  const name = normaliseName(text);
+  return { name, template: toSignatureTemplate(name) };
+}, 5000);
 
 /** Something that alerts say about a signature: the text of a cell with techniques or with classes. */
 interface SignatureHint {
@@ -40,8 +43,8 @@ export class SignatureReader {
   /** Each signature's one spelling or, if it has several, its template. */
   private readonly displayNames: string[] = [];
   private readonly names = new Dictionary((text) => {
-    const name = normaliseName(text);
-    return this.addSignature(getTemplate(name), name);
+    const { name, template } = parseSignatureCell(text);
+    return this.addSignature(template, name);
   });
   private readonly hintIds = new Map<string, number>();
   private readonly hintCells = new Dictionary((text) =>

@@ -40,6 +40,8 @@ export const keyValueSyntax: LineSyntax = {
   id: 'key-value',
   rejectionReason: 'it is not a line of key=value pairs',
   parse(line) {
+    // Every table is tried as a log first, and the search for pairs is slow.
+    if (!/=|:"/.test(line)) return undefined;
     const text = PAIR_IN_CELL.test(line) ? (splitRow(line, COMMA)?.join(' ') ?? '') : line;
     const last = text.includes('"') ? null : LAST_MESSAGE.exec(text);
     const pairs = [...text.slice(0, last?.index).matchAll(PAIR)];

@@ -2,6 +2,7 @@
 import type { Indicator } from '../../model/indicators';
 import { toFieldKey } from '../../model/field-names';
 import { formatList, quoteText } from '../../model/format';
+import { memoizeByText } from '../../table/groups';
 import { flattenRecord, toKeys } from '../fields';
 import { findAlertFormat } from '../formats';
 import type { FileHead, FileLayout, RecordOutcome } from '../layouts/layout';
@@ -48,10 +49,16 @@ interface IndicatorColumn {
   indicators: Indicator[];
 }
 
+/** The files of one site share most of their values. */
+const parseFirstIndicator = memoizeByText((value) => parseIndicator(value.split(/[|,;] ?/)[0]), 5000);
+
 function profileIndicatorColumns({ fields, sample }: FileLayout): IndicatorColumn[] {
   return fields.map((field) => {
-    const values = sample.slice(0, 50).flatMap((record) => record.get(field) || []);
-    const indicators = values.flatMap((value) => parseIndicator(value.split(/[|,;] ?/)[0]) ?? []);
+    const values = sample
+      .slice(0, 50)
+      .map((record) => record.get(field) ?? '')
+      .filter(Boolean);
+    const indicators = values.map(parseFirstIndicator).filter((indicator) => indicator !== undefined);
     return { field, key: toFieldKey(field), values, indicators };
   });
 }

@@ -73,6 +73,7 @@ function inferNameColumns(assigner: RoleAssigner<InventoryRole>, isFindings: boo
       isOwn(column) &&
       column.mostly((value) => isHostName(splitListCell(value).at(0) ?? '')),
   );
+  if (!standard.length && !others.length) return;
   // Records that share a name become one device, so a label that many share must not be taken for one.
   const mostValues = Math.max(
     ...[...standard, ...others, ...assigner.getAssigned('address')].map(({ values }) => values.length),
@@ -158,8 +159,8 @@ export function inferInventoryColumns(
     assigner.ask(NO_DEVICE_COLUMN);
   if (!assigner.has('name') && !assigner.has('network')) {
     const isNames = (column: ColumnProfile): boolean =>
-      column.values.length === column.filled &&
       column.mostly((value) => isHostName(value) && /[\d.-]/.test(value)) &&
+      column.values.length === column.filled &&
       !/id$|serial|model|version/.test(column.key);
     const guess = assigner.unassigned.find(isNames);
     if (guess) assigner.ask(`${quoteText(guess.field)} may hold the devices’ names`);

@@ -50,7 +50,7 @@ export function detectJsonLayout(head: FileHead): FileLayout | undefined {
   const envelope = opens === '{' ? findJsonEnvelope(head.text) : undefined;
   const depth = envelope?.depth ?? Number(opens === '[');
   // The second line counts too, since a rotated log may start in the middle of a record.
-  const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => jsonLinesSyntax.parse(line));
+  const byLine = depth === 0 && head.lines.slice(0, 2).some((line) => line[0] === '{' && jsonLinesSyntax.parse(line));
   if (byLine && !head.lines[0].includes('}{') && !isDocumentOnSecondLine(head))
     return createLineLayout(head, jsonLinesSyntax);
   if (!opens) return undefined;

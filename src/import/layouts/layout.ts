@@ -155,6 +155,8 @@ function skipLines(bytes: Uint8Array, count: number, newline: number): number {
   return end;
 }
 
-export const listSampleFields = (sample: Map<string, string>[]): string[] => [
-  ...new Set(sample.flatMap((record) => [...record.keys()])),
-];
+export function listSampleFields(sample: Map<string, string>[]): string[] {
+  const fields = new Set<string>();
+  for (const record of sample) for (const field of record.keys()) fields.add(field);
+  return [...fields];
+}
