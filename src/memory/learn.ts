@@ -1,8 +1,6 @@
 // Counting a case into the site's memory. Hours are united, not added, so nothing counts twice.
 import type { Analysis } from '../analysis/analyse';
-import { findRows } from '../analysis/burst-index';
 import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
-import { locateAlert } from '../analysis/folded-bursts';
 import type { Step } from '../analysis/link/step';
 import { createContentId } from '../model/id';
 import { LIMITS } from '../model/limits';
@@ -17,7 +15,7 @@ import {
 } from '../model/memory';
 import { toSignatureTemplate } from '../model/signature-template';
 import { visitIndexes, type Pausable } from '../model/task';
-import { toDay, toHour } from '../model/time';
+import { toDay } from '../model/time';
 import type { JournalEntry, JournalEntryOfType, Verdict } from '../model/triage';
 import { NONE } from '../table/columns';
 import { getOrCreate, groupBy, memoize } from '../table/groups';
@@ -25,6 +23,7 @@ import { distinct } from '../table/sets';
 import { MemoryBuilder } from './builder';
 import { compactMemory } from './compact';
 import { findSite, toRememberedEnd } from './ends';
+import { visitHourlyCounts } from './hourly-counts';
 import { visitSeriesEntities } from './series-entities';
 import { indexDay, listDays, listSightings, packDay } from './sightings';
 
@@ -91,35 +90,6 @@ export function* addCaseToMemory(
 
   const days = window.flatMap((day) => storedDays.get(day) ?? []);
   return yield* compactMemory({ ...memory, ...builder.finish(), days });
-}
-
-/** Visits the growing count of each series in each hour. An hour, unlike a burst, is whole in one of two overlapping exports. */
-function* visitHourlyCounts(folded: FoldedAlerts, visit: (series: number, alerts: number) => void): Pausable<void> {
-  const { count, seriesCount, series, start, end, alerts } = folded.bursts;
-  // A series' bursts follow each other, so only its latest hour can still grow.
-  const latestHours = new Int32Array(seriesCount);
-  const counts = new Uint32Array(seriesCount);
-  function add(id: number, hour: number, added: number): void {
-    counts[id] = (latestHours[id] === hour ? counts[id] : 0) + added;
-    latestHours[id] = hour;
-    visit(id, counts[id]);
-  }
-  yield* visitIndexes(count, (burst) => {
-    const firstHour = toHour(start[burst]);
-    if (firstHour === toHour(end[burst])) add(series[burst], firstHour, alerts[burst]);
-    else for (const [hour, added] of countAlertsByHour(folded, burst)) add(series[burst], hour, added);
-  });
-}
-
-/** In order of time. */
-function countAlertsByHour(folded: FoldedAlerts, burst: number): [hour: number, alerts: number][] {
-  const counts = new Map<number, number>();
-  for (const alert of findRows(folded.burstByAlert, folded.bursts.count, burst)) {
-    const { file, row } = locateAlert(folded, alert);
-    const hour = toHour(file.table.columns.time[row]);
-    counts.set(hour, (counts.get(hour) ?? 0) + (file.table.runs?.alerts[row] ?? 1));
-  }
-  return [...counts].sort(([a], [b]) => a - b);
 }
 
 /** Positive, and within 31 bits. */

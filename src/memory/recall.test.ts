@@ -78,6 +78,16 @@ test('a file that is added again is not its own history', async () => {
   expect(thrice.chains).toEqual(once.chains);
 });
 
+test('a surge that is added again is not the measure of what is usual', async () => {
+  const onDay = (day, count) =>
+    Array.from({ length: count }, (_, i) => [day * MINUTES_PER_DAY + 600 + i / 10, 'Odd event', '', 'dc', 'medium']);
+  const rows = [...createNoiseRows(6), ...onDay(3, 1), ...onDay(4, 1), ...onDay(5, 40)];
+  const { reports } = await feedDays(rows, [...listDaysUpTo(5), 5]);
+  const [once, twice] = reports.slice(-2).map(({ nodes }) => nodes.find(({ threat }) => threat === 'Odd event'));
+  expect(once.reasons).toContain('It has 40 times as many alerts as is usual for this threat.');
+  expect(twice).toEqual(once);
+});
+
 test('what was learned of addresses holds for their devices once an inventory names them', async () => {
   const rows = [
     ...repeatEveryMinutes(90, 6, 'TCP retransmission', '10.0.1.1', '10.0.1.3', 'low'),

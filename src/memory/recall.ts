@@ -23,6 +23,7 @@ import { TupleIndex } from '../table/tuple-index';
 import { recallDismissals } from './dismissals';
 import { chooseEarlierBursts, type SeriesFacts } from './earlier-bursts';
 import { findHeldBackUntil } from './held-back';
+import { visitHourlyCounts } from './hourly-counts';
 import { resolveSeries, toRememberedFiles, type ResolvedSeries } from './remembered-files';
 import { indexEntitiesWithSteps } from './series-entities';
 import { listDays, listSightings, packDay } from './sightings';
@@ -43,7 +44,7 @@ function recallMemory(whole: SiteMemory, folded: FoldedAlerts): Pick<FoldedAlert
   const { bursts } = folded;
   const facts: SeriesFacts = { ...resolveSeries(whole, folded), heldBackUntil: findHeldBackUntil(whole) };
   const matches = matchSeries(bursts, facts);
-  const memory = excludeCaseHours(whole, bursts, matches);
+  const memory = excludeCaseHours(whole, folded, matches);
   const earlier = chooseEarlierBursts(memory, facts, folded);
   const stepSeries = Int32Array.from(earlier, ({ series }) => series);
   const counter = new NormalDayCounter(memory, facts, matches, bursts.seriesCount, stepSeries);
@@ -94,11 +95,13 @@ function matchSeries(bursts: Bursts, { threat, source, target }: ResolvedSeries)
 }
 
 /** The memory without the hours that the case itself holds, so that a file which is added again is not its own history. */
-function excludeCaseHours(memory: SiteMemory, bursts: Bursts, matches: Int32Array): SiteMemory {
+function excludeCaseHours(memory: SiteMemory, folded: FoldedAlerts, matches: Int32Array): SiteMemory {
+  const { bursts } = folded;
   const caseDays = new Set(listDays(bursts));
   const shared = memory.days.map(({ day }) => day).filter((day) => caseDays.has(day));
   if (!shared.length) return memory;
   const own = runAtOnce(listSightings(bursts, new Set(shared)));
+  const overlapping = new Set<number>();
   const days = memory.days.map((stored) => {
     const ownSightings = own.get(stored.day);
     if (!ownSightings) return stored;
@@ -106,12 +109,28 @@ function excludeCaseHours(memory: SiteMemory, bursts: Bursts, matches: Int32Arra
     stored.sightings.forEach((sighting, at) => {
       const all = getSightingHours(sighting);
       const hours = all & ~getSightingHours(ownSightings.get(matches[stored.series[at]]) ?? 0);
+      if (hours !== all) overlapping.add(stored.series[at]);
       const minute = getFirstHour(hours) === getFirstHour(all) ? getSightingMinute(sighting) : 0;
       if (hours) kept.set(stored.series[at], packSighting(hours, minute, getSightingOutcome(sighting)));
     });
     return packDay(stored.day, kept);
   });
-  return { ...memory, days };
+  return { ...memory, days, series: dropOwnPeaks(memory, folded, matches, overlapping) };
+}
+
+/** A peak that may be the case's own says nothing of earlier days, and would make its surge look usual. */
+function dropOwnPeaks(
+  { series }: SiteMemory,
+  folded: FoldedAlerts,
+  matches: Int32Array,
+  overlapping: ReadonlySet<number>,
+): SiteMemory['series'] {
+  if (!overlapping.size) return series;
+  const ownPeaks = new Uint32Array(folded.bursts.seriesCount);
+  runAtOnce(visitHourlyCounts(folded, (id, alerts) => (ownPeaks[id] = Math.max(ownPeaks[id], alerts))));
+  const peak = series.peak.slice();
+  for (const id of overlapping) if (ownPeaks[matches[id]] >= peak[id]) peak[id] = 1;
+  return { ...series, peak };
 }
 
 /** Picks the sightings that count towards normal, and gives their series the numbers that the analysis will use. */
