@@ -21,6 +21,7 @@ import { assertAllImported, printDisclosureOffers, printSourceSummary } from './
 import { createChoiceOption, createFileCommand, createNumberOption, createRepeatedOption } from './options';
 import { assertSeparateOutputs } from './outputs';
 import './reading-threads';
+import { delayOptimisation } from './tune-compiler';
 import './wasm';
 
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
@@ -57,6 +58,7 @@ export const analyzeCommand = createFileCommand('analyze')
   .option('--redaction-key <file>', 'write there what each pseudonym stands for');
 
 analyzeCommand.action(async (paths, options) => {
+  delayOptimisation();
   const compute = new ComputeWorker();
   await analyze(paths, options, compute).finally(() => compute.stop());
 });
