@@ -6,6 +6,7 @@ import { getSightingHours, type SiteMemory, type Sensor } from '../../model/memo
 import { HOUR, toHour } from '../../model/time';
 import { NONE } from '../../table/columns';
 import { getOrCreate } from '../../table/groups';
+import { distinct } from '../../table/sets';
 import { resolveSeries } from '../remembered-files';
 import { findSite } from '../ends';
 import { HOURS_IN_DAY, mergeSensorCounts, type SensorCounts } from './count';
@@ -41,7 +42,8 @@ export function compareSensors(memory: SiteMemory, folded: FoldedAlerts, own: Se
   const zones = new Set(own.some(({ kind }) => kind === 'zone') ? directory.listed.map(({ zone }) => zone) : []);
   return directory.sites.flatMap((site) => {
     const isHere = (sensor: Sensor): boolean => sensor.site === site;
-    const caseHours = listCoveredHours(own.filter(isHere));
+    const covered = listCoveredHours(all.filter(isHere));
+    const caseHours = keepHoursWithHistory(listCoveredHours(own.filter(isHere)), covered);
     // An export may begin or end within an hour.
     const hours = caseHours.slice(1, -1).slice(-HOURS_IN_DAY);
     if (!hours.length) return [];
@@ -57,7 +59,7 @@ export function compareSensors(memory: SiteMemory, folded: FoldedAlerts, own: Se
     const comparison: Comparison = {
       hours,
       lastHour: caseHours[caseHours.length - 1],
-      covered: new Set(listCoveredHours(all.filter(isHere))),
+      covered: new Set(covered),
       maxChance: SILENT_BY_CHANCE / activities.length,
     };
     return activities.flatMap(
@@ -79,6 +81,13 @@ function listCoveredHours(sensors: SensorCounts[]): number[] {
   return [...spans.values()]
     .sort((a, b) => a.first - b.first)
     .flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, i) => first + i));
+}
+
+/** An alert that is wrongly dated far ahead has no earlier days to compare with, and must not count as the case's end. */
+function keepHoursWithHistory(hours: number[], covered: number[]): number[] {
+  const days = distinct(covered.map(hourToDay));
+  const withHistory = new Set(days.filter((day, at) => at > 0 && day - days[at - 1] < LIMITS.sensorDays));
+  return hours.filter((hour) => withHistory.has(hourToDay(hour)));
 }
 
 /** The hosts that report on themselves. Only their hours are known, and each counts as one alert. */

@@ -39,6 +39,13 @@ test('a host that stops reporting is named, though the network still sees it', a
   ]);
 });
 
+test('an alert that is dated a year ahead hides no silence', async () => {
+  const stray = [365 * 24 * 60, ...OFFICE[0].slice(1)];
+  expect(await listWarningsOnDay([...OFFICE, ...CELL, stray])).toEqual([
+    expect.stringContaining('The host “pc” has been silent'),
+  ]);
+});
+
 test('a sensor of the day shift is not silent at night', async () => {
   const known = await remember([0, 1, 2, 3].map((day) => listDayFiles(day, [...OFFICE, ...keepBeforeHour(12, CELL)])));
   expect(await listWarningsOnDay([...OFFICE, ...keepBeforeHour(12, CELL)], 4, known)).toEqual([]);
