@@ -17,7 +17,7 @@ import {
   listRaisedChains,
   listNodeStates,
 } from '../testing/small-plant';
-import { recordCommand, recordVerdict } from '../testing/triage';
+import { queryInboxRows, recordCommand, recordVerdict } from '../testing/triage';
 
 const createNightlyRows = (days) => repeatEveryMinutes(MINUTES_PER_DAY, days, 'Encoded PowerShell', '', 'desk2');
 
@@ -76,6 +76,15 @@ test('a file that is added again is not its own history', async () => {
   const [once, , thrice] = reports.slice(-3);
   expect(thrice.nodes).toEqual(once.nodes);
   expect(thrice.chains).toEqual(once.chains);
+});
+
+test('a confirmed attack’s file that is added again changes no byte of the memory', async () => {
+  const alerts = formatAlertCsv([...createNoiseRows(1), ...createAttackRows(600, 9)]);
+  const open = await createTestCase(alerts, PLANT_INVENTORY);
+  await recordVerdict(open, 'true-positive', { items: [queryInboxRows(open)[0].id] });
+  const memory = await exportMemoryText(open);
+  expect(JSON.parse(memory).compromises).not.toEqual([]);
+  expect(await exportMemoryText(await createTestCase(alerts, PLANT_INVENTORY, memory))).toBe(memory);
 });
 
 test('a surge that is added again is not the measure of what is usual', async () => {

@@ -46,7 +46,8 @@ export function listOwnCompromises(inputs: FeedbackInputs): Compromise[] {
       return first < at ? first : undefined;
     };
     const attackers = findAttackers(inputs, confirmed.get(entry) ?? [], findFirstConfirmed);
-    return attackers.map((found) => ({ ...found, entry: id, at, by }));
+    // In the order of the memory's file, so that reading and writing that changes no byte.
+    return attackers.map(({ incident, ...asset }) => ({ ...asset, entry: id, at, by, incident }));
   });
 }
 
