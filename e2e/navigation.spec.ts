@@ -122,3 +122,12 @@ test('the overview, the inbox, pivots and the dashboard work by keyboard, and Ba
   await page.keyboard.press('Enter');
   await expect(page.getByRole('row').filter({ hasText: 'spare-plc' })).toBeVisible();
 });
+
+test('a long list of steps is drawn whole', async ({ page }) => {
+  const rows = Array.from(
+    { length: 60 },
+    (_, i) => `${1773482400 + 60 * i},Ransomware note written,pc-${i},pc-${i + 1}`,
+  );
+  await add(page, { name: 'worm.csv', text: `time,signature,source,target\n${rows.join('\n')}\n` });
+  await expect(steps(page)).toHaveCount(60);
+});

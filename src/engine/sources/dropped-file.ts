@@ -194,7 +194,7 @@ export class DroppedFile extends Blob {
     await this.backing.copy();
     return this.backing.read(async (blob) => {
       if (this.backing.isOnDisk) await readTail(blob);
-      return blob.slice(this.start, this.end);
+      return sliceBlob(blob, this.start, this.end);
     });
   }
 }

@@ -1,5 +1,5 @@
 import cytoscape, { type Core, type EventObject } from 'cytoscape';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { layOutGraph } from '../../layout/graph';
 import type { InboxItemView } from '../../worker/api';
 import { useClock } from '../components/time';
@@ -143,7 +143,8 @@ export function Graph({ item, isShown }: { item: InboxItemView; isShown: boolean
     return () => clearTimeout(timer);
   }, []);
 
-  useEffect(() => void cy?.style(createGraphStylesheet(palette, notation)), [cy, palette, notation]);
+  // Before the content's own effects, or its elements would be styled and measured twice.
+  useLayoutEffect(() => void cy?.style(createGraphStylesheet(palette, notation)), [cy, palette, notation]);
 
   return (
     <>

@@ -5,6 +5,10 @@ import { useEffect, useState } from 'react';
 const ELEMENTS_PER_FRAME = 8;
 /** A short chain is drawn whole, along with the rest of the screen. */
 const MOST_AT_ONCE = 16;
+/** cytoscape's code is several times slower the first time that it runs. */
+const FIRST_ELEMENTS = 2;
+
+let isWarm = false;
 
 /** Fills a graph from its elements as JSON, cards before their edges. Gives those that it holds so far. */
 export function useElements(cy: Core, json: string): SingularElementArgument[] {
@@ -18,7 +22,9 @@ export function useElements(cy: Core, json: string): SingularElementArgument[] {
       setAdded(cy.elements().toArray());
       if (waiting.length) frame = requestAnimationFrame(() => add(ELEMENTS_PER_FRAME));
     }
-    add(waiting.length <= MOST_AT_ONCE ? waiting.length : 0);
+    if (isWarm) add(waiting.length <= MOST_AT_ONCE ? waiting.length : 0);
+    else add(FIRST_ELEMENTS);
+    isWarm = true;
     return () => {
       cancelAnimationFrame(frame);
       cy.elements().remove();

@@ -98,6 +98,12 @@ export function Timeline() {
   // One for each pixel at most, however long the chain.
   const steps = isEntity ? [] : item?.nodes;
   const marks = new Map(steps?.map((node) => [Math.round(x(getStepTime(node))), node.state]));
+  // A path, since hundreds of circles are slow to make and to lay out.
+  const createMarksPath = (isRecovered: boolean): string =>
+    [...marks]
+      .filter(([, state]) => (state === 'recovered') === isRecovered)
+      .map(([at]) => `M${at - 3},5a3,3 0 0 0 6,0a3,3 0 0 0 -6,0z`)
+      .join('');
 
   return (
     <div ref={container} className="timeline">
@@ -109,9 +115,8 @@ export function Timeline() {
       >
         <path className="all" d={bars.all} />
         <path className="notable" d={bars.notable} />
-        {Array.from(marks, ([at, state]) => (
-          <circle key={at} className={state} cx={at} cy={5} r={3} />
-        ))}
+        <path className="marks" d={createMarksPath(false)} />
+        <path className="marks recovered" d={createMarksPath(true)} />
         <g ref={axis} transform={`translate(0 ${AXIS_Y})`} />
         <g ref={brushArea} />
       </svg>

@@ -6,6 +6,7 @@ import type { InboxFilter, InboxItemSummary } from '../../worker/api';
 import { Phrases, SegmentedControl, SeverityTag, TriageStatusTags } from '../components/controls';
 import { keepInView } from '../components/keep-in-view';
 import { useClock } from '../components/time';
+import { useFirstRows } from '../components/useFirstRows';
 import { listInboxRows, useInbox } from '../state/selection-queries';
 import { selectItem, showInbox, showMoreOfInbox, toggleMark, useSelection } from '../state/selection';
 
@@ -76,13 +77,14 @@ interface ListProps {
 }
 
 function List({ title, label, items, total, none, selected, tabStop }: ListProps) {
+  const drawn = useFirstRows(items, ({ id }) => id === selected);
   return (
     <>
       <h2>
         {title} <span>{formatNumber(total.passing)}</span>
       </h2>
       <ol aria-label={label}>
-        {items.map((item) => (
+        {drawn.map((item) => (
           <Item key={item.id} item={item} isSelected={item.id === selected} isTabStop={item.id === tabStop} />
         ))}
       </ol>

@@ -7,6 +7,7 @@ import type { InboxItemView } from '../../worker/api';
 import { DeviceLink, NodeTags } from '../components/controls';
 import { keepInView } from '../components/keep-in-view';
 import { useClock } from '../components/time';
+import { useFirstRows } from '../components/useFirstRows';
 import { findPartySteps } from '../state/diagram';
 import { select, useSelection } from '../state/selection';
 
@@ -63,6 +64,7 @@ export function StepList({ item }: { item: InboxItemView }) {
     [item],
   );
   const shown = Math.max(pages * STEPS_PER_PAGE, nodes.findIndex(({ id }) => id === selected) + 2);
+  const drawn = useFirstRows(nodes.slice(0, shown), ({ id }) => id === selected);
   return (
     <div className="steps scroll">
       {party !== undefined && partySteps && (
@@ -77,7 +79,7 @@ export function StepList({ item }: { item: InboxItemView }) {
         </p>
       )}
       <ol aria-label="Steps">
-        {nodes.slice(0, shown).map((node, i) => (
+        {drawn.map((node, i) => (
           <Step
             key={node.id}
             node={node}
