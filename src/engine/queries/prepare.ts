@@ -14,8 +14,12 @@ import { countAllAlertsByDevice } from './totals';
 
 type Preparation = (snapshot: CaseSnapshot) => unknown;
 
+/** Beyond this, compiling is a small part of a search, and rehearsing leaves hundreds of megabytes of garbage. */
+const MAX_REHEARSED_ALERTS = 3_000_000;
+const FIRST_PAGE = { from: 0, count: 30 };
+
 const rehearseSearch = (text: string) => (snapshot: CaseSnapshot) =>
-  queryAlerts(snapshot, text, { from: 0, count: 30 });
+  snapshot.folded.burstByAlert.length <= MAX_REHEARSED_ALERTS && queryAlerts(snapshot, text, FIRST_PAGE);
 
 /** The page of an account or a hash takes other loops than a device's. */
 function rehearseEntityPage(snapshot: CaseSnapshot): unknown {
@@ -25,7 +29,7 @@ function rehearseEntityPage(snapshot: CaseSnapshot): unknown {
 
 /** Each is short, and leaves its result in a cache or its code compiled. What is slowest without them comes first. */
 const FIRST_PREPARATIONS: Preparation[] = [
-  rehearseSearch(''),
+  (snapshot) => queryAlerts(snapshot, '', FIRST_PAGE),
   rehearseSearch('dst:0.0.0.0/0'),
   rehearseSearch('rehearsal'),
   (snapshot) => queryEntity(snapshot, { type: 'device', value: snapshot.analysis.directory.name(0) }),
@@ -47,8 +51,6 @@ const SEARCH_REHEARSALS: Preparation[] = [
   ...['state:greyed', '-state:greyed', 'after:2000-01-01', 'before:2001-01-01'].map(rehearseSearch),
   ...['port:1 OR port:2', 'severity:low -port:1'].map(rehearseSearch),
 ];
-/** Beyond this, compiling is a small part of a search, and rehearsing leaves hundreds of megabytes of garbage. */
-const MAX_REHEARSED_ALERTS = 3_000_000;
 
 const getProgress = memoize((_: CaseSnapshot['folded']) => ({ hasStarted: false }));
 
@@ -71,5 +73,5 @@ export async function prepareQueries(snapshot: CaseSnapshot): Promise<void> {
   await runEach(FIRST_PREPARATIONS);
   for (const origin of files) await origin.loadFingerprints(yieldToOthers);
   await runEach(LATER_PREPARATIONS);
-  if (folded.burstByAlert.length <= MAX_REHEARSED_ALERTS) await runEach(SEARCH_REHEARSALS);
+  await runEach(SEARCH_REHEARSALS);
 }

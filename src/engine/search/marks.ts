@@ -27,7 +27,7 @@ export function uniteMarks(marks: Uint8Array, others: Uint8Array): void {
   for (let at = 4 * words.length; at < marks.length; at++) marks[at] |= others[at];
 }
 
-/** Gives each alert the mark of its key, such as its port or its series. It takes no branch that could be mispredicted. */
+/** Gives each alert the mark of its key, such as its port. It takes no branch that could be mispredicted. */
 export function markByKey(marks: Uint8Array, keys: Column, markedKeys: Uint8Array): void {
   for (let alert = 0; alert < keys.length; alert++) marks[alert] = markedKeys[keys[alert]];
 }
