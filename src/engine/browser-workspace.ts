@@ -106,10 +106,13 @@ export class BrowserWorkspace extends Workspace {
       const stored = await cases.load(id);
       const sources: Source[] = [];
       for (const entry of stored.sources) {
-        await checkpoint({ doing: `Opening ${entry.name}` });
-        const cached = await cases.loadParsed(id, entry.key, computeParseCacheKey(entry));
+        await checkpoint({ doing: `Opening ${entry.name}`, done: sources.length / stored.sources.length });
+        const [cached, text] = await Promise.all([
+          cases.loadParsed(id, entry.key, computeParseCacheKey(entry)),
+          cases.loadText(id, entry.key),
+        ]);
         const parsed = cached && (await fromParsedSource(cached).catch(() => undefined));
-        const source = await restoreSource(entry, await cases.loadText(id, entry.key), parsed, checkpoint);
+        const source = await restoreSource(entry, text, parsed, checkpoint);
         if (parsed && !asCopy) this.autosaver.markParsedCached(source);
         sources.push(source);
       }

@@ -28,14 +28,15 @@ export async function readBytes(blob: Blob, start: number, end: number): Promise
   return latest.head.subarray(start, end);
 }
 
-/** A small file that has just been recognised is not read again. */
+/** A small file is read whole, which takes fewer trips than a slice and its stream, and none if it has just been read. */
 export function streamRange(blob: Blob, start: number, end: number): ReadableStream<Uint8Array<ArrayBuffer>> {
-  if (latest?.blob.deref() !== blob || end > latest.head.length) return sliceBlob(blob, start, end).stream();
-  const bytes = latest.head.subarray(start, end);
-  return streamBytes(bytes.length, (buffer, position) => {
-    const chunk = bytes.subarray(position, position + buffer.length);
+  if (blob.size > HEAD_BYTES) return sliceBlob(blob, start, end).stream();
+  const range = computeSliceBounds(blob.size, start, end);
+  return streamBytes(range.end - range.start, async (buffer, position) => {
+    const chunk = await readBytes(blob, start + position, start + position + buffer.length);
+    if (!chunk.length) throw createUnreadableError('A file was cut short while it was being read.');
     buffer.set(chunk);
-    return Promise.resolve(chunk.length);
+    return chunk.length;
   });
 }
 

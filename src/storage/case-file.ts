@@ -83,7 +83,7 @@ export async function readCaseFile(file: Blob, checkpoint: Checkpoint): Promise<
   const stored = (await import('./schema')).parseStoredCase(manifest);
   const texts = new Map<string, Blob>();
   for (const { key, name } of stored.sources) {
-    await checkpoint({ doing: `Unpacking ${name}` });
+    await checkpoint({ doing: `Unpacking ${name}`, done: texts.size / stored.sources.length });
     texts.set(key, await getMember(`sources/${key}`).getData<Blob>(new BlobWriter()).catch(throwDamaged));
   }
   const sums =

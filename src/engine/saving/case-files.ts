@@ -71,7 +71,7 @@ export async function restoreCaseFile(
   const warnings: string[] = [];
   for (const entry of stored.sources) {
     const text = texts.get(entry.key) ?? new Blob();
-    await checkpoint({ doing: `Checking ${entry.name}` });
+    await checkpoint({ doing: `Checking ${entry.name}`, done: sources.length / stored.sources.length });
     const sha256 = verifySourceChecksum(entry, await computeBlobSha256(text), checksums.get(entry.key));
     if (sha256 !== entry.sha256) warnings.push(describeMismatch(entry));
     sources.push(await restoreSource({ ...entry, sha256 }, text, undefined, checkpoint));

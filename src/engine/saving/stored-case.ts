@@ -33,9 +33,13 @@ interface CopiedSource {
 /** From here on a source no longer depends on the file that was dropped. */
 export async function copyAndHashSource(source: Source): Promise<CopiedSource> {
   const { file } = source;
+  const backing = file.original instanceof DroppedFile ? file.original.backing : undefined;
   try {
-    if (file.original instanceof DroppedFile) await file.original.backing.copy();
-    return { source, text: await resolvePlainBlob(file.blob), sha256: await source.sha256() };
+    await backing?.secure();
+    // A small file is hashed while it is still in memory.
+    const sha256 = await source.sha256();
+    await backing?.copy();
+    return { source, text: await resolvePlainBlob(file.blob), sha256 };
   } catch (error) {
     if (!isUnreadable(error)) throw error;
     throw new InputError(
