@@ -5,14 +5,13 @@ import {
   type Analysis,
   type PreparedAnalysis,
 } from '../analysis/analyse';
-import { toThreatKey, type FoldedAlerts } from '../analysis/fold';
+import { foldCaseAlerts, toThreatKey, type FoldedAlerts } from '../analysis/fold';
 import type { AlertFile, CaseInputs, AnalysisInputs, AnalysisTools, AppliedRule } from '../analysis/input';
 import type { Step } from '../analysis/link/step';
 import { BurstMatcher } from '../analysis/burst-matcher';
 import { applyRevisions, REVISION_TYPES } from '../analysis/revise';
 import { KINDS, type KindId } from '../catalog/kinds';
 import { applyForgettings } from '../memory/forget';
-import { foldWithMemory } from '../memory/recall';
 import type { CaseDocument } from '../model/case';
 import type { DetectorSupport } from '../model/chain';
 import type { SiteMemory } from '../model/memory';
@@ -207,7 +206,11 @@ async function foldSources(
   const remembered = findMemorySource(sources)?.memory;
   const forgetActions = filterEntries(entries, 'forget').map(({ action }) => action);
   const memory = remembered && applyForgettings(remembered, forgetActions);
-  const folded = await foldWithMemory({ ...caseInputs, alerts }, memory, tools, checkpoint);
+  const inputs = { ...caseInputs, alerts };
+  // The first screen does without the memory's code.
+  const folded = memory
+    ? await (await import('../memory/recall')).foldWithMemory(inputs, memory, tools, checkpoint)
+    : await foldCaseAlerts(inputs, tools, checkpoint);
   const anchors = new AlertAnchors(folded, sources, new Map(alerts.map(({ name, originals }) => [name, originals])));
   return { folded, anchors, memory, matcher: createMatcher(folded, anchors) };
 }
