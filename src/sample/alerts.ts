@@ -118,3 +118,15 @@ export function generateSampleAlerts(devices: SampleDevice[], seed = 1, withAtta
   }
   return alerts.sort((a, b) => a.time - b.time);
 }
+
+/** Alerts of random threats between random devices, so that hardly any is a habit. */
+export function generateUnrelatedAlerts(devices: SampleDevice[], count: number, seed: number): SampleAlert[] {
+  const random = randomLcg(seed);
+  const pick = <T>(items: T[]): T => items[Math.floor(random() * items.length)];
+  const threats = Object.values<Threat>(THREATS);
+  return Array.from({ length: count }, (_, i) => {
+    const [signature, severity, port] = pick(threats);
+    const time = Math.round(START + (i * DAYS * DAY) / count);
+    return { time, signature, severity, source: pick(devices).name, target: pick(devices).name, port, isAttack: false };
+  });
+}

@@ -1,7 +1,9 @@
 // The first analysis compiles the readers, the catalogue's patterns and the model. That can be done before a file comes.
 import { RangeReader } from '../../import/threads/range-reader';
 import type { Checkpoint } from '../../model/task';
-import { generateSamplePlant } from '../../sample';
+import { formatSampleAlertsCsv, generateSamplePlant, type SampleFile } from '../../sample';
+import { generateUnrelatedAlerts } from '../../sample/alerts';
+import { listSampleDevices } from '../../sample/plant';
 import { Case } from '../case';
 import { QUERIES } from '../queries';
 import { createAnalysisTools, type Grader } from './analysis-tools';
@@ -38,22 +40,44 @@ export async function warmUpMemory(open: Case, checkpoint: Checkpoint): Promise<
   QUERIES.sensorWarnings(open.snapshot);
 }
 
+async function analyseUnseen(alerts: Blob, inventory: SampleFile, checkpoint: Checkpoint): Promise<Case> {
+  const open = await Case.open(createAnalysisTools(gradeEvenly));
+  const files = [
+    { name: 'alerts.csv', blob: alerts, modified: 0 },
+    { name: inventory.name, blob: new Blob([inventory.text]), modified: 0 },
+  ];
+  await open.add(files, [], checkpoint);
+  const { chains } = QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 50 });
+  if (chains.length) QUERIES.inboxItem(open.snapshot, chains[0].id);
+  return open;
+}
+
+/** Several small cases, since a file that comes meanwhile has to wait for the stage that is running. */
+const LINKING_ROUNDS = 5;
+const ALERTS_PER_ROUND = 800;
+
+/** In a small file most alerts are unusual. The sample has too few of those for the linking to get optimised. */
+export async function warmUpLinking(inventory: SampleFile, checkpoint: Checkpoint): Promise<Case | undefined> {
+  let open: Case | undefined;
+  for (let seed = 1; seed <= LINKING_ROUNDS; seed++) {
+    await checkpoint({ doing: 'Reading' });
+    const alerts = formatSampleAlertsCsv(generateUnrelatedAlerts(listSampleDevices(), ALERTS_PER_ROUND, seed));
+    open = await analyseUnseen(new Blob([addUsualColumns(alerts)]), inventory, checkpoint);
+  }
+  return open;
+}
+
 /** Analyses the sample plant, which nobody sees. */
 export async function warmUpEngine(checkpoint: Checkpoint): Promise<void> {
   const [alerts, inventory] = generateSamplePlant();
   const blob = new Blob([addUsualColumns(alerts.text)]);
-  const files = [
-    { name: alerts.name, blob, modified: 0 },
-    { name: inventory.name, blob: new Blob([inventory.text]), modified: 0 },
-  ];
-  const open = await Case.open(createAnalysisTools(gradeEvenly));
+  const open = await analyseUnseen(blob, inventory, checkpoint);
   const reader = new RangeReader();
-  keptAlive.push(open, reader);
-  await open.add(files, [], checkpoint);
-  QUERIES.inbox(open.snapshot, { show: 'open', by: '', limit: 1 });
+  keptAlive.push(open, open.snapshot, reader);
   await checkpoint({ doing: 'Reading' });
   await reader.warmUp(blob);
-  keptAlive.push(open.snapshot);
   // Not awaited: every load needs the other threads' warm-ups, and this thread is idle meanwhile.
-  warmUpMemory(open, checkpoint).catch(() => undefined);
+  warmUpMemory(open, checkpoint)
+    .then(async () => keptAlive.push(await warmUpLinking(inventory, checkpoint)))
+    .catch(() => undefined);
 }
