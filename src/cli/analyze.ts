@@ -86,7 +86,7 @@ async function analyze(
   await open.change(applyOptions(open.snapshot.document, options, mapping.threats));
   const memory = options.memory === undefined ? undefined : new (await import('./memory')).MemoryFile(options.memory);
   await memory?.addTo(open);
-  assertAllImported(await workspace.add(others, mapping.headers));
+  assertAllImported(await workspace.add((await memory?.dropOtherMemories(others)) ?? others, mapping.headers));
   if (options.detect) await runDetectors(workspace);
 
   listSourceSummaries(open.snapshot).forEach(printSourceSummary);

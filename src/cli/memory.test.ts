@@ -55,6 +55,21 @@ test('a file that is no memory is refused by name and left as it is', async () =
 test('another memory among the files does not replace the one that is named', async () => {
   writeTestFile('named', await rememberDays(3));
   expect(await feed('named', formatDayCsv(3), await rememberDays(1))).toBe(await rememberDays(4));
+  expect(messages).toHaveBeenCalledWith(expect.stringMatching(/named-1: passed over/));
+  const report = read('report');
+  writeTestFile('named', await rememberDays(3));
+  await feed('named', formatDayCsv(3));
+  expect(report).toBe(read('report'));
+});
+
+test.each(['--indicators', '--inventory', '--matrix'])('a memory or a case file is refused as %s', async (option) => {
+  const day = writeTestFile('day', formatDayCsv(0));
+  const saved = join(folder, 'saved.greychain');
+  const out = ['--out', join(folder, 'report')];
+  await analyze([day, '--save', saved, ...out]);
+  const memory = writeTestFile('site', await rememberDays(1));
+  await expect(analyze([day, option, memory, ...out])).rejects.toThrow(/site: it is a memory file, so it cannot/);
+  await expect(analyze([day, option, saved, ...out])).rejects.toThrow(/saved.greychain: it is a case file, so it/);
 });
 
 test('a silent host is told of, and what only the memory knows stays out of the report', async () => {

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Case } from '../engine/case';
 import { learnCase, readMemory, writeMemory } from '../engine/memory';
-import type { Upload } from '../engine/sources';
+import { findOwnFormat, type Upload } from '../engine/sources';
 import { rethrowAsInputError } from './files';
 
 /** The file that `--memory` names. It need not exist yet. */
@@ -20,11 +20,21 @@ export class MemoryFile {
     await open.putGeneratedFile(this.upload).catch(rethrowAsInputError(this.path));
   }
 
+  /** Another memory would take this one's place in the analysis. A folder of exports may well hold one. */
+  async dropOtherMemories(uploads: Upload[]): Promise<Upload[]> {
+    const kept: Upload[] = [];
+    for (const upload of uploads) {
+      if (upload.options?.holds || (await findOwnFormat(upload)) !== 'memory') kept.push(upload);
+      else console.error(`${upload.name}: passed over, since --memory names the site’s memory.`);
+    }
+    return kept;
+  }
+
   /** Written beside the old file and then moved over it, so that a kill leaves one or the other whole. */
   async learnFrom({ snapshot }: Case): Promise<void> {
     const modified = await this.readModifiedTime();
     const source = snapshot.sources.findLast(({ memory }) => memory);
-    // Another run may have written it meanwhile, or the case may have been given another memory among its files.
+    // Another run may have written it meanwhile, or the case may have been given another memory in an archive.
     const isInCase = modified === this.upload?.modified && source?.file.name === this.upload?.name;
     const mustRead = modified !== undefined && !isInCase;
     const memory = mustRead

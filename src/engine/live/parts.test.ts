@@ -45,3 +45,9 @@ test('a new field fills an open role or a gap, and one that raises a doubt is na
   expect(doubtful.summary.assumed).toContain('The addresses in “peer” are not used.');
   expect(listAlerts(plain.alerts)).toMatchObject([{ source: '10.0.0.2' }, { target: '10.0.0.4' }]);
 });
+
+test.each(['greychain-memory', 'greychain-detector'])('a record that claims to be a %s is an alert', async (format) => {
+  const text = `${JSON.stringify({ format, time: TIME, ...FIRST[0] })}\n`;
+  const part = await createPartReader(FEED, [], () => undefined, [])('part', new Blob([text]));
+  expect(listAlerts(part.alerts)).toMatchObject([{ signature: 'Port scan' }]);
+});

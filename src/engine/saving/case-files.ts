@@ -32,12 +32,16 @@ export async function findCaseFiles(
     );
   const cases: Upload[] = [];
   const others: Upload[] = [];
-  for (const upload of uploads.filter(({ name }) => !isManifest(name) && !isPart(name))) {
-    if (await isCaseFile(upload.blob).catch(() => false)) cases.push(upload);
-    else others.push(upload);
-  }
   const message = 'it is part of a case file that was unzipped; add the .greychain file, or zip its folder again';
-  return { cases, others, failures: manifests.map((name) => ({ name, message })) };
+  const failures = manifests.map((name) => ({ name, message }));
+  for (const upload of uploads.filter(({ name }) => !isManifest(name) && !isPart(name))) {
+    const holds = upload.options?.holds;
+    if (!(await isCaseFile(upload.blob).catch(() => false))) others.push(upload);
+    else if (holds)
+      failures.push({ name: upload.name, message: `it is a case file, so it cannot be read as ${holds}` });
+    else cases.push(upload);
+  }
+  return { cases, others, failures };
 }
 
 export async function writeCaseFile(

@@ -125,7 +125,7 @@ const loadIndicatorReaders = () => import('../../import/indicators');
 
 /** How the files that Greychain saves itself begin. */
 const OWN_FORMAT = /^\s*\{\s*"format"\s*:\s*"greychain-(detector|memory)"/;
-const findOwnFormat = async ({ blob }: InputFile) => OWN_FORMAT.exec(await readText(blob, 0, 100))?.[1];
+export const findOwnFormat = async ({ blob }: InputFile) => OWN_FORMAT.exec(await readText(blob, 0, 100))?.[1];
 
 export async function readSource(
   file: InputFile,
@@ -133,7 +133,10 @@ export async function readSource(
   answers: readonly SavedAnswer[],
   checkpoint: Checkpoint,
 ): Promise<SourceContent> {
-  const ownFormat = await findOwnFormat(file);
+  // Whatever a live source sends is alerts.
+  const ownFormat = options.feed ? undefined : await findOwnFormat(file);
+  if (ownFormat && options.holds && options.holds !== ownFormat)
+    throw new InputError(`it is a ${ownFormat} file, so it cannot be read as ${options.holds}`);
   if (ownFormat === 'memory' || options.holds === 'memory') {
     const memory = await (await import('../../memory/file')).readMemory(file.blob);
     return {
