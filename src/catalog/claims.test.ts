@@ -31,7 +31,14 @@ test.each([
   ],
   [
     'aboutAnswer',
-    ['Modbus exception', 'ET ATTACK_RESPONSE id output', 'SQL error page', 'FTP 530 login failed', 'HTTP 403 sent'],
+    [
+      'Modbus exception',
+      'ET ATTACK_RESPONSE id output',
+      'SQL error page',
+      'FTP 530 login failed',
+      'HTTP 403 sent',
+      'RDP connection confirm',
+    ],
     ['Modbus write', 'HTTP response splitting', 'Firewall exception added', 'PLC not responding', 'Failed login'],
   ],
 ])('%s is read from the name', (claim, yes, no) => {

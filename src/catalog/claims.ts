@@ -15,7 +15,8 @@ export const saysUnauthorised = (words: string): boolean => NOT_ALLOWED.test(wor
 const ANSWER =
   compileWordPattern(`responses?|respond(?:s|ed|ing)|repl(?:y|ies|ied)|answer(?:s|ed)?|returned|exception|error (?:page|message|code)|status code
   (?:http|server|status|error|code) [45](?:\\d\\d|xx)|[45]\\d\\d (?:error|forbidden|unauthori[sz]ed|not found|internal|login)|nx ?domain|unreachable|banner(?! grab)
-  (?:ftp|telnet|pop3?|imap|smtp|my ?sql|ms ?sql|sql) ~ (?:log ?in (?:fail*|incorrect)|bad login|failed login|access denied)|login incorrect|directory listing`);
+  (?:ftp|telnet|pop3?|imap|smtp|my ?sql|ms ?sql|sql) ~ (?:log ?in (?:fail*|incorrect)|bad login|failed login|access denied)|login incorrect|directory listing
+  connection confirm|server hello`);
 
 /** Other senses of those words, and requests that only speak of an answer. */
 const NO_ANSWER =
