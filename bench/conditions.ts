@@ -3,6 +3,7 @@ import { range } from 'd3';
 import { HOUR, MINUTE, SECOND } from '../src/model/time';
 import type { LabelledCase } from './cases';
 import { changePlant, type PlantChange } from './plant-changes';
+import type { SeededRandom } from './simulator/seeded-random';
 
 const EXPLOITS = `Apache Struts remote code execution attempt|Log4j JNDI injection attempt|SQL injection attempt in URI
   Directory traversal attempt|PHP webshell upload attempt|Shellshock exploit attempt|ThinkPHP RCE attempt
@@ -30,6 +31,8 @@ const RARE_WORDS = [
   ['header', 'request', 'record', 'option', 'length'],
 ];
 
+const pickRareRule = (rng: SeededRandom): string => RARE_WORDS.map((words) => rng.pick(words)).join(' ');
+
 const CONDITIONS: Record<string, PlantChange> = {
   laptop: ({ rng, devices, attackStart, createAlert }) =>
     range(40).map(() =>
@@ -51,7 +54,7 @@ const CONDITIONS: Record<string, PlantChange> = {
   'rare-rules': ({ rng, devices, pickTimes, createAlert }) =>
     pickTimes(60).map((time) =>
       createAlert(time, {
-        signature: RARE_WORDS.map((words) => rng.pick(words)).join(' '),
+        signature: pickRareRule(rng),
         severity: rng.pick(['low', 'low', 'medium']),
         src_ip: rng.pick(devices).ip,
         dest_ip: rng.pick(devices).ip,
@@ -80,6 +83,18 @@ const CONDITIONS: Record<string, PlantChange> = {
       .filter(({ truth: [, campaign] }) => campaign)
       .flatMap(({ time, cells, truth: [burst, ...label] }) =>
         range(1, 8).map((i) => ({ time: time + i * 40 * MINUTE, cells, truth: [`${burst}-${i}`, ...label] })),
+      ),
+  thrice: ({ alerts }) =>
+    alerts
+      .filter(({ truth: [, campaign] }) => campaign)
+      .flatMap(({ time, cells, truth: [burst, ...label] }) =>
+        [1, 2].map((i) => ({ time: time + i * 22 * HOUR, cells, truth: [`${burst}-${i}`, ...label] })),
+      ),
+  'busy-hosts': ({ rng, devices, pickTimes, createAlert }) =>
+    devices
+      .filter(({ os }) => /windows|linux/i.test(os))
+      .flatMap(({ ip }) =>
+        pickTimes(12).map((time) => createAlert(time, { signature: pickRareRule(rng), severity: 'low', dest_ip: ip })),
       ),
   'missing-rows': ({ devices }) => ({ devices: devices.filter((_, row) => row % 4 !== 3) }),
   'no-severity': ({ alerts }) => ({

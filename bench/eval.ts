@@ -1,8 +1,8 @@
-// `npm run eval -- [FOLDER] [--only PATTERN] [--each] [--without matrix|inventory|catalogue] [--condition NAME] [--renamed] [--daily] [--floors FILE]`
+// `npm run eval -- [FOLDER] [--only PATTERN] [--each] [--without matrix|inventory|catalogue] [--condition NAME] [--renamed] [--daily] [--excerpts] [--floors FILE]`
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { csvFormatRows, csvParseRows } from 'd3';
+import { csvFormatRows, csvParseRows, range } from 'd3';
 import { compileWeights } from '../src/analysis/evidence/weights';
 import type { AnalysisTools } from '../src/engine/runtime/analysis-tools';
 import { gradeEvenly } from '../src/engine/runtime/warm-up';
@@ -21,9 +21,10 @@ import {
   readCase,
   reanalyse,
   type LabelledCase,
+  type ParsedCase,
 } from './cases';
 import { addCondition, CONDITION_NAMES } from './conditions';
-import { cutIntoDays } from './fit/variants';
+import { createExcerpt, cutIntoDays } from './excerpts';
 import heldOutWeights from './held-out-weights.json';
 import { plantIncidents } from './incidents';
 import { printHeader, printScores, scoreCase, summariseScores, type CaseScore } from './score';
@@ -32,7 +33,16 @@ const text = { type: 'string' } as const;
 const flag = { type: 'boolean' } as const;
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: text, without: text, condition: text, floors: text, renamed: flag, daily: flag, each: flag },
+  options: {
+    only: text,
+    without: text,
+    condition: text,
+    floors: text,
+    renamed: flag,
+    daily: flag,
+    excerpts: flag,
+    each: flag,
+  },
 });
 
 const WITHOUT: Record<string, Partial<AnalysisTools>> = {
@@ -85,8 +95,10 @@ function* listCases(): Generator<{ labelled: LabelledCase; half: (typeof HALF_FO
   }
 }
 
-const results: ({ name: string; family: string } & Record<(typeof WEIGHTS)[number], CaseScore>)[] = [];
-for (const { labelled: original, half } of listCases()) {
+const EXCERPT_COUNT = 12;
+
+/** What the options make of a case. Some leave nothing of it. */
+async function listVersions(original: LabelledCase): Promise<ParsedCase[]> {
   let labelled = original;
   if (options.renamed)
     labelled = {
@@ -96,8 +108,14 @@ for (const { labelled: original, half } of listCases()) {
     };
   if (options.without === 'inventory') labelled = dropInventory(labelled);
   const whole = await parseCase(labelled);
-  const parsed = options.daily && !whole.history.length ? cutIntoDays(whole) : whole;
-  if (options.daily && (!parsed.history.length || !parsed.table.count)) continue;
+  if (options.excerpts) return range(EXCERPT_COUNT).map((seed) => createExcerpt(whole, seed));
+  if (!options.daily || whole.history.length) return [whole];
+  return [cutIntoDays(whole)].filter(({ history }) => history.length);
+}
+
+const results: ({ name: string; family: string } & Record<(typeof WEIGHTS)[number], CaseScore>)[] = [];
+
+async function score(parsed: ParsedCase, half: (typeof HALF_FOLDS)[number]): Promise<void> {
   const own = { ...tools, ...WITHOUT[options.without ?? ''] };
   const analysed = await analyseCase(parsed, own);
   async function scoreWithout(fold: keyof typeof heldOutWeights): Promise<CaseScore> {
@@ -115,6 +133,9 @@ for (const { labelled: original, half } of listCases()) {
     shipped: scoreCase(analysed),
   });
 }
+
+for (const { labelled, half } of listCases())
+  for (const parsed of await listVersions(labelled)) if (parsed.table.count) await score(parsed, half);
 
 type Bounds = Record<keyof ReturnType<typeof summariseScores>, { min?: number; max?: number }>;
 type Floors = Partial<Record<string, Partial<Record<string, Bounds>>>>;

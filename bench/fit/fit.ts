@@ -1,4 +1,5 @@
 import type { FeatureSetName, EvidenceWeights } from '../../src/analysis/evidence/features';
+import { LINK_FEATURES } from '../../src/analysis/evidence/link';
 import { FEATURE_SETS, type NamedWeights } from '../../src/analysis/evidence/weights';
 import { addNeighbours, findUnusualBursts } from '../../src/analysis/link/candidates';
 import { buildForest, type StepTree } from '../../src/analysis/link/forest';
@@ -29,6 +30,9 @@ const USUAL: Mixture = { replays: 3, simulated: 0.3 };
 const FOR_CHAINS: Mixture = { ...USUAL, unreadable: 0.5 };
 /** A case has few hops, so they need more replays. The simulator's attackers wander more than others do. */
 export const FOR_HOPS: Mixture = { replays: 6, simulated: 0.15 };
+
+/** To lose all that follows an unseen hop is so many times worse than to join a stray alert by one. */
+const MISSED_HOP_COST = 2;
 
 /** A case and its replays together count as no more than so many cases. */
 const MAX_REPLAYED_IMPORTANCE = 3;
@@ -77,11 +81,15 @@ export function fitWeights(cases: FitCase[]): EvidenceWeights {
     createChainLikelihood(example, findTrees(example)),
   );
   weights.chain = maximise(FEATURE_SETS.chain, chains, { epochs: 100, rate: 0.1, penalty: 0.001 });
+  // Last, so that it does not make a hop or a chain look less likely to the other questions.
+  weights.link[LINK_FEATURES.at.unseen] += Math.log(MISSED_HOP_COST);
   return weights;
 }
 
 export function toNamedWeights(weights: EvidenceWeights): NamedWeights {
   const name = (question: FeatureSetName) =>
-    Object.fromEntries(FEATURE_SETS[question].names.map((feature, i) => [feature, weights[question][i]]));
+    Object.fromEntries(
+      FEATURE_SETS[question].names.map((feature, i) => [feature, Number(weights[question][i].toFixed(3))]),
+    );
   return { burst: name('burst'), link: name('link'), hop: name('hop'), chain: name('chain') };
 }

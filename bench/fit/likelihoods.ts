@@ -1,7 +1,7 @@
 // For each of the model's four questions: how well some weights explain one labelled case.
 import type { AnalysisContext } from '../../src/analysis/context';
 import { BURST_FEATURES, computeBurstFeatures } from '../../src/analysis/evidence/burst';
-import { computeChainFeatures } from '../../src/analysis/evidence/chain';
+import { CHAIN_FEATURES, computeChainFeatures } from '../../src/analysis/evidence/chain';
 import { createFeatureVector, toLogOdds, toProbability } from '../../src/analysis/evidence/features';
 import { computeHopFeatures, findObservedHop, HOP_FEATURES, type ChainGap } from '../../src/analysis/evidence/hop';
 import { buildLinkGraph, type StepTree } from '../../src/analysis/link/forest';
@@ -35,8 +35,8 @@ const COSTS = {
   missedStep: 3,
   missedHop: 8,
   mergedAttacks: 5,
-  /** Against a false chain, as a factor. */
-  missedChain: 1.4,
+  /** Against a false chain, as a factor. It grows with what is at stake. */
+  missedChain: 1.7,
 };
 
 const isAttack = (step = ''): boolean => step !== '' && step !== UNSCORED;
@@ -155,8 +155,10 @@ export function createChainLikelihood(example: FitExample, trees: StepTree[]): L
   const outcomes = trees.flatMap((tree) => {
     const attack = measureAttack(example, tree);
     if (Number.isNaN(attack)) return [];
-    rows.add(computeChainFeatures(example.context, tree));
-    return [{ attack: COSTS.missedChain * Number(attack >= 0.5), background: Number(attack < 0.5) }];
+    const x = computeChainFeatures(example.context, tree);
+    rows.add(x);
+    const cost = COSTS.missedChain * (1 + x[CHAIN_FEATURES.at.stakes]);
+    return [{ attack: cost * Number(attack >= 0.5), background: Number(attack < 0.5) }];
   });
   return createLogisticLikelihood(rows, outcomes, example.importance / Math.sqrt(Math.max(1, outcomes.length)));
 }

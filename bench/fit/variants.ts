@@ -1,12 +1,10 @@
 // Labelled attacks are few. Each teaches more when it is replayed at another time and pace, with another hop unseen.
-import { extent } from 'd3';
-import { toDay } from '../../src/model/time';
 import { createStep, entersTarget } from '../../src/analysis/link/step';
-import type { AlertColumns, AlertTable } from '../../src/model/alerts';
-import type { EntityTable } from '../../src/model/entity';
-import { gather, findIndexes, type Column } from '../../src/table/columns';
+import type { AlertTable } from '../../src/model/alerts';
+import { findIndexes } from '../../src/table/columns';
 import { groupBy } from '../../src/table/groups';
 import { UNSCORED, type AnalysedCase, type ParsedCase } from '../cases';
+import { keepRows } from '../excerpts';
 import { SeededRandom } from '../simulator/seeded-random';
 
 /** Past this many alerts a case is mostly a flood, and teaches little for its cost. */
@@ -27,22 +25,6 @@ export function createVariant(original: ParsedCase, analysed: AnalysedCase, seed
   const table = keepRows(original.table, rows);
   moveAttack(table, truth, rng, seed === SLOW_SEED);
   return { ...original, table, truth, hidden: hop ? [...original.hidden, hop.ends] : original.hidden };
-}
-
-/** The days of the attack as the case, and each earlier one as an export that has gone through the site's memory. */
-export function cutIntoDays(whole: ParsedCase): ParsedCase {
-  const { table, truth } = whole;
-  const getDay = (row: number): number => toDay(table.columns.time[row]);
-  const all = Array.from(findIndexes(table.count, () => true));
-  const [first = Infinity, last = Infinity] = extent(all.filter((row) => truth[row][1]).map(getDay));
-  const rows = findIndexes(table.count, (row) => getDay(row) >= first && getDay(row) <= last);
-  const earlier = [...groupBy(all, getDay)].filter(([day]) => day < first).sort(([a], [b]) => a - b);
-  return {
-    ...whole,
-    table: keepRows(table, rows),
-    truth: Array.from(rows, (row) => truth[row]),
-    history: earlier.map(([, ofDay]) => keepRows(table, Uint32Array.from(ofDay))),
-  };
 }
 
 /** The attack's steps that are the only way from one device of the site into another which then acts. */
@@ -81,22 +63,4 @@ function moveAttack(
     const shift = Math.round(start + stretch * (time[burst[0]] - first) - time[burst[0]]);
     for (const row of burst) time[row] += shift;
   }
-}
-
-function keepRows(table: AlertTable, rows: Uint32Array): AlertTable {
-  const columns = Object.entries<Column>({ ...table.columns }).map(([name, column]) => [name, gather(column, rows)]);
-  return {
-    ...table,
-    count: rows.length,
-    columns: Object.fromEntries(columns) as AlertColumns,
-    entities: table.entities && keepMentions(table.entities, rows),
-  };
-}
-
-function keepMentions(entities: EntityTable, rows: Uint32Array): EntityTable {
-  const mentions: number[] = [];
-  const mentionEnd = rows.map((row) =>
-    mentions.push(...entities.mentions.subarray(entities.mentionEnd[row - 1] ?? 0, entities.mentionEnd[row] ?? 0)),
-  );
-  return { ...entities, mentions: Uint32Array.from(mentions), mentionEnd };
 }

@@ -1,20 +1,29 @@
 // An attacker's login or command may look just like the operator's. These are the bursts that are kept in view for that.
 import { range } from 'd3';
-import type { Period } from '../model/time';
+import { isAttackStep } from '../catalog/traits';
+import { DAY, type Period } from '../model/time';
 import { lowerBound, NONE } from '../table/columns';
 import { getOrCreate } from '../table/groups';
-import { CLOCK_TOLERANCE, COINCIDENT_FROM, OCCASION, SUSPECT_FOR, SUSPECT_FROM, WAY_IN_WITHIN } from './constants';
+import {
+  BENEFIT_OF_DOUBT,
+  CLOCK_TOLERANCE,
+  COINCIDENT_FROM,
+  OCCASION,
+  SUSPECT_FOR,
+  SUSPECT_FROM,
+  WAY_IN_WITHIN,
+} from './constants';
 import { isCallHome, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import type { StepTree } from './link/forest';
-import { createStep, findReachedDevice, isAttackStep, type Step } from './link/step';
+import { createStep, findReachedDevice, type Link, type Step } from './link/step';
 import { isController } from './matrix';
 
 export const SUSPECT_PRIOR = toLogOdds(SUSPECT_FROM);
 const MILD_PRIOR = toLogOdds(COINCIDENT_FROM);
 
-/** A chain with those of its steps that are more than a repeat, in order of time. Steps in earlier cases count too. */
+/** A chain with those of its steps that advance it, in order of time. Steps in earlier cases count too. */
 interface ChainProgress {
   chain: StepTree;
   advances: Step[];
@@ -29,18 +38,29 @@ const mayBeCommand = (context: AnalysisContext, burst: number): boolean =>
   context.classifications[context.bursts.threat[burst]].control === 'command' ||
   isUnreadableOnController(context, burst);
 
+/** The nightly scan comes whether or not there is an attack. What the chain itself has scheduled began with it. */
+function isScheduledJob(context: AnalysisContext, burst: number, { steps, earlier }: StepTree): boolean {
+  const { baseline, bursts } = context;
+  if (!baseline.keepsSchedule(burst) || mayBeCommand(context, burst)) return false;
+  const { start } = earlier?.steps.at(0) ?? steps[0];
+  return baseline.counts.series.first(bursts.series[burst]) + DAY <= start || baseline.getHistory(burst).isSweep;
+}
+
 type NearbyVisitor = (burst: number, chain: StepTree) => void;
 
 /** Visits the case's bursts that may belong to one of the chains, some of them more than once. */
 export function visitBurstsNearChains(context: AnalysisContext, chains: StepTree[], visit: NearbyVisitor): void {
-  const all = chains.map((chain) => ({ chain, advances: listNonRepeatSteps(chain) }));
+  const all = chains.map((chain) => ({ chain, advances: listAdvances(chain) }));
+  const visitUnscheduled: NearbyVisitor = (burst, chain) => {
+    if (!isScheduledJob(context, burst, chain)) visit(burst, chain);
+  };
   for (const progress of all) {
-    visitSuspectActs(context, progress, visit);
-    visitWaysIn(context, progress, visit);
+    visitSuspectActs(context, progress, visitUnscheduled);
+    visitWaysIn(context, progress, visitUnscheduled);
     visitCallsHome(context, progress, visit);
   }
   visitCommands(context, all, visit);
-  visitMildHabits(context, all, visit);
+  visitMildHabits(context, all, visitUnscheduled);
 }
 
 /**
@@ -97,12 +117,14 @@ function joinPeriodsAround(times: number[], before: number, after: number): Peri
   return periods;
 }
 
-function listNonRepeatSteps({ steps, links, earlier }: StepTree): Step[] {
+/** Without repeats, and without dead ends that barely belong, since one stray alert would stretch a chain over days. */
+function listAdvances({ steps, links, earlier }: StepTree): Step[] {
   const allLinks = [...(earlier?.links ?? []), ...links];
-  const repeats = new Set(
-    allLinks.flatMap(({ relation, isFolded, to }) => (isFolded || relation === 'repeat' ? [to] : [])),
-  );
-  return [...(earlier?.steps ?? []), ...steps].filter((step) => !repeats.has(step));
+  const followed = new Set(allLinks.map(({ from }) => from));
+  const isIdle = ({ relation, isFolded, to, weight = Infinity }: Link): boolean =>
+    !!isFolded || relation === 'repeat' || (weight < BENEFIT_OF_DOUBT / 2 && !followed.has(to));
+  const idle = new Set(allLinks.filter(isIdle).map(({ to }) => to));
+  return [...(earlier?.steps ?? []), ...steps].filter((step) => !idle.has(step));
 }
 
 const measureDuration = (steps: Step[]): number => Math.abs(steps[steps.length - 1].start - steps[0].start);
@@ -123,12 +145,11 @@ function visitSuspectActs(context: AnalysisContext, { chain, advances }: ChainPr
       const { intent } = classifications[bursts.threat[burst]];
       if (intent !== 'suspect' && intent !== 'hostile') continue;
       visit(burst, chain);
-      // On a device that was silent before, the baseline cannot tell that a series is new.
-      if (
-        baseline.getHistoryFlags(burst).isShort &&
-        baseline.counts.series.first(bursts.series[burst]) >= advances[0].start
-      )
-        begun.add(bursts.series[burst]);
+      const began = baseline.counts.series.first(bursts.series[burst]);
+      // On its first day with alerts, a device with a long history also begins each of its habits.
+      const couldBeOlder =
+        began < baseline.counts.devices.first(actor) + DAY && !baseline.getHistoryFlags(burst).isShort;
+      if (began >= advances[0].start && !couldBeOlder) begun.add(bursts.series[burst]);
     }
     if (!begun.size) continue;
     for (const burst of byActor.find(actor, end)) if (begun.has(bursts.series[burst])) visit(burst, chain);

@@ -71,11 +71,3 @@ export function findSubjectDevice({ bursts, directory, classifications }: Observ
   if (source === NONE || !directory.isInside(source)) return target;
   return !directory.isInside(target) || isCallHome(classifications[bursts.threat[burst]]) ? source : target;
 }
-
-/** Named malware, an unexplained process and an unauthorised command do not become normal by going on. */
-export const isNeverNormal = ({ namesMalware, unauthorised, control, kind }: Classification): boolean =>
-  namesMalware || kind === 'physical-effect' || (unauthorised && control !== undefined);
-
-/** Its kind gives no cause for suspicion, and it is no command to a controller. */
-export const isMild = ({ intent, control }: Classification): boolean =>
-  intent !== 'hostile' && intent !== 'suspect' && !control;

@@ -1,11 +1,12 @@
 // Stage 6: greying likely false positives. It hides nothing and deletes nothing.
+import { isNeverNormal } from '../catalog/traits';
 import { SEVERITY } from '../model/alerts';
 import { RAISED_SCORE } from '../model/chain';
 import { LOW } from '../model/matrix';
 import { NONE } from '../table/columns';
 import { isUnreadableOnController, SUSPECT_PRIOR, visitBurstsNearChains, visitCommandsOfSuspects } from './coincident';
 import { GREY_BELOW } from './constants';
-import { isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
+import { KNOWN_ACTIVITY_PRIOR, type AnalysisContext } from './context';
 import { PUBLIC } from './devices/directory';
 import { toLogOdds } from './evidence/features';
 import { GREY_REASONS, type GreyReason } from './grey-reasons';

@@ -1,7 +1,7 @@
 // Most lone alerts are false, and isolating a host is not free. So a measure that disrupts needs more than a bare alert.
 import type { Analysis } from '../analysis/analyse';
-import { isNeverNormal } from '../analysis/context';
 import type { Step } from '../analysis/link/step';
+import { isNeverNormal } from '../catalog/traits';
 import type { PlannedMeasure } from './containment';
 
 /** An indicator's match, a compromised host's work, or what is never normal, such as named malware. */

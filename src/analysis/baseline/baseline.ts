@@ -55,6 +55,7 @@ export class Baseline {
     history.otherOccasions = Math.max(0, threats.occasions(threat) - byActor.occasions(scope));
     history.peers = counts.insideActors[threat] - isInside;
     history.otherAttempts = this.countOtherAttempts(burst, history.occasions);
+    history.hasJointOnset = counts.hasJointOnset[id] === 1;
     history.span = series.span(id);
     history.quietDays = history.actorQuietDays = 0;
     if (Math.max(history.occasions, history.actorOccasions) >= ESTABLISHED_FROM)
@@ -100,8 +101,9 @@ export class Baseline {
   }
 
   /** On how many other occasions a day the device does something that it does at no other time. */
-  computeNoveltyRate(device: number): number {
-    return Math.max(0, this.counts.oneOffs.occasions(device) - 1) / Math.max(1, this.counts.devices.days(device));
+  computeNoveltyRate(device: number, attackStepsOnly = false): number {
+    const oneOffs = attackStepsOnly ? this.counts.oneOffAttackSteps : this.counts.oneOffs;
+    return Math.max(0, oneOffs.occasions(device) - 1) / Math.max(1, this.counts.devices.days(device));
   }
 
   /** On how many other occasions a day somebody on the internet tries something on the device, and never again. */
@@ -118,6 +120,14 @@ export class Baseline {
     return (
       occasions * OCCASION > (ENOUGH_DAYS * DAY) / 2 && !beganAfterQuiet(quietDays, occasions, threats.span(threat))
     );
+  }
+
+  /** Its series comes once a day, at one time and at no other. */
+  keepsSchedule(burst: number): boolean {
+    const { series } = this.counts;
+    const id = this.bursts.series[burst];
+    const repeats = series.occasions(id) - 1;
+    return repeats >= ESTABLISHED_FROM && series.scheduled(id) === repeats;
   }
 
   /** Something recurs on the device, or it has many one-offs. In an export of one incident, neither holds. */

@@ -1,5 +1,6 @@
 // Counts how often each series, threat, device and actor was present, in the case and in the site's memory.
 // Each count has a short loop of its own: they reach all over memory, and only in a short loop can the processor overlap that.
+import { isAttackStep } from '../../catalog/traits';
 import { packSighting } from '../../model/memory';
 import { DAY, HOUR, toDay } from '../../model/time';
 import { gather, NONE } from '../../table/columns';
@@ -8,6 +9,7 @@ import { ESTABLISHED_FROM } from '../constants';
 import { PUBLIC } from '../devices/directory';
 import type { BaselineInputs } from './baseline-inputs';
 import { measureCoverage } from './coverage';
+import { findJointOnsets } from './onsets';
 import { PresenceCounter } from './presence';
 
 export type BaselineCounts = ReturnType<typeof countBaseline>;
@@ -17,7 +19,9 @@ export function countBaseline(inputs: BaselineInputs) {
   const index = indexSeries(inputs);
   const presence = countPresence(inputs, index);
   const coverage = measureCoverage(inputs, index.firstBursts, presence);
-  return { ...index, ...presence, ...coverage, ...sumBurstSizes(inputs), ...countOneOffs(inputs, index, presence) };
+  const oneOffs = countOneOffs(inputs, index, presence);
+  const hasJointOnset = findJointOnsets(inputs, index, presence);
+  return { ...index, ...presence, ...coverage, ...sumBurstSizes(inputs), ...oneOffs, hasJointOnset };
 }
 
 /** A scope is one threat from one actor, whatever the target. All outside addresses count as one actor. */
@@ -80,6 +84,9 @@ function sumBurstSizes({ bursts: { count, threat, alerts }, classifications, pas
 export const isAttempt = ({ bursts, classifications }: BaselineInputs, burst: number): boolean =>
   bursts.source[burst] !== NONE && classifications[bursts.threat[burst]].tactic !== undefined;
 
+export const isAttackBurst = ({ bursts, classifications }: BaselineInputs, burst: number): boolean =>
+  isAttackStep({ classification: classifications[bursts.threat[burst]], severity: bursts.severity[burst] });
+
 /** A one-off is a series that came on one occasion only. */
 function countOneOffs(
   inputs: BaselineInputs,
@@ -93,6 +100,7 @@ function countOneOffs(
     ({ tactic, intent }, id) => !tactic || intent === 'odd' || threats.occasions(id) > ESTABLISHED_FROM,
   );
   const oneOffs = new PresenceCounter(directory.count);
+  const oneOffAttackSteps = new PresenceCounter(directory.count);
   const outsideAttempts = new PresenceCounter(directory.count);
   const incoming = new Uint32Array(directory.count);
   const hasBackground = new Uint8Array(directory.count);
@@ -116,11 +124,14 @@ function countOneOffs(
     if (isKnownAttempt) attemptsByPair[pairs.add(source[burst], target[burst])]++;
     const mayBeAttempt = isKnownAttempt || classifications[threat[burst]].kind === 'unknown';
     if (mayBeAttempt && directory.places[actor] === PUBLIC) addOneOff(outsideAttempts, target[burst], burst);
-    if (isBackground[threat[burst]]) addOneOff(oneOffs, actor, burst);
+    if (!isBackground[threat[burst]]) continue;
+    addOneOff(oneOffs, actor, burst);
+    if (isAttackBurst(inputs, burst)) addOneOff(oneOffAttackSteps, actor, burst);
   }
   return {
-    /** For each device: its one-offs, the series aimed at it from elsewhere, and whether any series on it recurs. */
+    /** For each device: its one-offs, those that could be an attack's steps, the series aimed at it from elsewhere, and whether any series on it recurs. */
     oneOffs,
+    oneOffAttackSteps,
     incoming,
     hasBackground,
     /** For each device, the one-offs that are or may be attempts on it from the internet. */

@@ -21,6 +21,8 @@ export class SeriesHistory {
   /** The days from its first occasion to its last, and those for which its devices were watched before. */
   span = 0;
   quietDays = 0;
+  /** One of its devices began something else that is rare and suspect at the same time. */
+  hasJointOnset = false;
   /** Further occasions with this threat from this actor. All outside addresses count as one actor. */
   actorOccasions = 0;
   /** The days from that actor's first alert of this threat to its last. */
@@ -38,6 +40,7 @@ export class SeriesHistory {
 
   /** It has come again, but is no habit. */
   get isNew(): boolean {
+    if (this.hasJointOnset && this.quietDays * this.occasions > this.span) return true;
     return beganAfterQuiet(this.quietDays, this.occasions, this.span);
   }
 

@@ -1,9 +1,11 @@
 // How strongly one burst points to an attack on its own.
+import { isMild, isNeverNormal } from '../../catalog/traits';
 import { SEVERITY } from '../../model/alerts';
 import { NONE } from '../../table/columns';
+import { isAttackBurst } from '../baseline/counts';
 import { SeriesHistory } from '../baseline/history';
 import { ESTABLISHED_FROM, FAN_FROM, SUPPLIED_WEIGHT } from '../constants';
-import { isMild, isNeverNormal, KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
+import { KNOWN_ACTIVITY_PRIOR, type AnalysisContext, type Observations } from '../context';
 import { LISTED, UNLISTED } from '../devices/directory';
 import { findJudgingCell, measureLowness, type MatrixContext } from '../matrix';
 import { defineFeatures, clearFeatures, createFeatureVector, logCount, saturate, computeWeightedSum } from './features';
@@ -121,8 +123,11 @@ function computeSeriesFeatures(observations: Observations, burst: number, x: Flo
 }
 
 /** What else the actor does. `history` must be the burst's. */
-function setActorFeatures({ bursts, baseline, actors }: Observations, burst: number, x: Float64Array): void {
-  const noveltyRate = baseline.computeNoveltyRate(actors[burst]);
+function setActorFeatures(observations: Observations, burst: number, x: Float64Array): void {
+  const { bursts, baseline, actors } = observations;
+  // However many mild oddities a device raises, they make an attack's step on it no less of a surprise.
+  const isStep = isAttackBurst(observations, baseline.firstBursts[bursts.series[burst]]);
+  const noveltyRate = baseline.computeNoveltyRate(actors[burst], isStep);
   const exposureRate = x[F.fromOutside] ? baseline.computeExposureRate(bursts.target[burst]) : 0;
   x[F.exposed] = logCount(exposureRate);
   if (history.isFirstSweep && !x[F.fromOutside]) {

@@ -1,11 +1,12 @@
 // How likely a whole chain is to be an attack.
 import type { Classification } from '../../catalog/classification';
+import { isNeverNormal, isRatedMild } from '../../catalog/traits';
 import { LOW } from '../../model/matrix';
 import { groupBy } from '../../table/groups';
 import { distinct } from '../../table/sets';
-import { isNeverNormal, type AnalysisContext } from '../context';
+import type { AnalysisContext } from '../context';
 import type { StepTree } from '../link/forest';
-import { isRatedMild, type Step } from '../link/step';
+import type { Step } from '../link/step';
 import { getCellIndex, isController } from '../matrix';
 import {
   defineFeatures,

@@ -1,4 +1,5 @@
 // How likely a burst is to be an attack's next step after a given one, or after none.
+import { isAttackStep } from '../../catalog/traits';
 import { BURST_GAP } from '../../model/bursts';
 import { HIGH, LOW } from '../../model/matrix';
 import { DAY, HOUR, MINUTE } from '../../model/time';
@@ -9,7 +10,7 @@ import { NOWHERE, type DeviceDirectory } from '../devices/directory';
 import type { CandidateStep } from '../link/candidate-step';
 import { findRarestSharedEntity } from '../link/candidates';
 import type { NetworkRoutes } from '../link/routes';
-import { entersTarget, isAttackStep, type Link, type LinkRelation, type Step } from '../link/step';
+import { entersTarget, type Link, type LinkRelation, type Step } from '../link/step';
 import { getCellIndex } from '../matrix';
 import { defineFeatures, logCount } from './features';
 
@@ -204,7 +205,7 @@ export function addLinkFeatures(
   x[F.futileBefore] = Number(from.futile);
   x[F.afterDamage] = Number(from.classification.tactic === 'impact' || from.classification.tactic === 'exfiltration');
   x[F.pacedDelay] = Math.sqrt(from.probability * measureLikeness(gap, from.group.pace)) * logHours;
-  const noveltyRate = baseline.computeNoveltyRate(device === NONE ? to.actor : device);
+  const noveltyRate = baseline.computeNoveltyRate(device === NONE ? to.actor : device, isAttackStep(to));
   // Two steps may well meet by chance on an entity that is in wide use.
   const tie = device === NONE ? x[F.rareEntity] : 1;
   if (areDistinctAttackSteps(from, to))

@@ -1,4 +1,5 @@
 // Bursts that report one act join a chain together or not at all, so that volume is no evidence.
+import { isNeverNormal } from '../../catalog/traits';
 import { BURST_GAP } from '../../model/bursts';
 import { NONE } from '../../table/columns';
 import { groupBy, RowGroups } from '../../table/groups';
@@ -6,7 +7,7 @@ import { maxBy } from '../../table/order';
 import { distinct, DisjointSets } from '../../table/sets';
 import { TupleIndex } from '../../table/tuple-index';
 import { ECHO_WITHIN, FAN_FROM, OCCASION } from '../constants';
-import { isNeverNormal, type AnalysisContext } from '../context';
+import type { AnalysisContext } from '../context';
 import type { CandidateGroup, CandidateStep } from './candidate-step';
 
 /** A way to fold: candidates with one key form a run while `continues` holds. A run must have `minSize` members. */

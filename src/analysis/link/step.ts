@@ -1,8 +1,7 @@
 import { TACTIC_ORDER } from '../../catalog/tactics';
-import { SEVERITY } from '../../model/alerts';
 import { NONE } from '../../table/columns';
 import { compareText } from '../../table/order';
-import { isMild, type AnalysisContext } from '../context';
+import type { AnalysisContext } from '../context';
 import type { DeviceDirectory } from '../devices/directory';
 import { findJudgingCell } from '../matrix';
 import type { Link, LinkRelation, Recovery, Step } from './step-types';
@@ -45,16 +44,6 @@ export const entersTarget = ({ actor, target, classification }: Step, directory:
 /** The device that the attacker has reached with this step. */
 export const findReachedDevice = ({ directory }: AnalysisContext, step: Step): number =>
   entersTarget(step, directory) || !directory.isInside(step.actor) ? step.target : step.actor;
-
-/** An alert with no severity is not, since it may be anything. */
-export const isRatedMild = ({ classification, severity }: Step): boolean =>
-  isMild(classification) && severity >= SEVERITY.info && severity <= SEVERITY.low;
-
-/** A signature that the catalogue cannot read is taken for one, unless its sensor rates it as mild. */
-export function isAttackStep(step: Step): boolean {
-  const { kind, tactic, intent } = step.classification;
-  return kind === 'unknown' ? !isRatedMild(step) : tactic !== undefined && intent !== 'routine';
-}
 
 /** Its place among the tactics, or `NONE`. */
 export const getTacticRank = ({ classification }: Step): number =>

@@ -1,9 +1,10 @@
 // A and E of Algorithm 1, from alerts alone: what each threat looks like, and what is normal on each device.
 import { TACTIC_ORDER } from '../../catalog/tactics';
+import { isNeverNormal } from '../../catalog/traits';
 import { NONE } from '../../table/columns';
 import { groupBy } from '../../table/groups';
 import { OWN_HISTORY, PEER_GROUP, THREAT_SHARE } from '../constants';
-import { findSubjectDevice, isNeverNormal, type Observations } from '../context';
+import { findSubjectDevice, type Observations } from '../context';
 import type { MatrixColumn } from './columns';
 import type { GraInput } from './grader';
 

@@ -1,10 +1,11 @@
 // Which lone alerts are alike enough to be one decision.
 import type { Analysis } from '../../analysis/analyse';
-import { isNeverNormal, type AnalysisContext } from '../../analysis/context';
+import type { AnalysisContext } from '../../analysis/context';
 import { findReachedDevice } from '../../analysis/link/step';
 import { findJudgingCell } from '../../analysis/matrix';
 import { KIND_IDS } from '../../catalog/kinds';
 import { TACTIC_ORDER } from '../../catalog/tactics';
+import { isNeverNormal } from '../../catalog/traits';
 import { findSite } from '../../memory/ends';
 import { SEVERITY } from '../../model/alerts';
 import { RAISED_SCORE } from '../../model/chain';

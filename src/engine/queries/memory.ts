@@ -1,9 +1,9 @@
 // What the site's memory holds with this case counted in, and what verdicts have taught.
 import type { Analysis } from '../../analysis/analyse';
-import { isNeverNormal } from '../../analysis/context';
 import { PUBLIC } from '../../analysis/devices/directory';
 import { toThreatKey } from '../../analysis/fold';
 import { GREY, isGreyed } from '../../analysis/grey';
+import { isNeverNormal } from '../../catalog/traits';
 import { getEndLabel } from '../../memory/ends';
 import { listBaselines } from '../../memory/baselines';
 import { getAddressScope, toCanonicalAddress } from '../../model/address';
