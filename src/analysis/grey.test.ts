@@ -39,15 +39,12 @@ describe('what does not become normal by going on', () => {
     expect(listRaisedChains(report).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(14);
   });
 
-  test.each([2, 3, 4, 5, 6, 8, 12, 30])(
-    'an attack whose every step is reported %i times, over hours',
-    async (times) => {
-      const attack = range(times).flatMap((i) => createAttackRows(4 * MINUTES_PER_DAY + 70 * i, 9));
-      const report = await analyseFiles(formatAlertCsv([...createNoiseRows(7), ...attack]), PLANT_INVENTORY);
-      expect(listGreyedThreats(report)).toEqual(['TCP retransmission']);
-      expect(listRaisedChains(report).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(attack.length);
-    },
-  );
+  test.each([2, 3, 4, 5, 6, 8, 12])('an attack whose every step is reported %i times, over hours', async (times) => {
+    const attack = range(times).flatMap((i) => createAttackRows(4 * MINUTES_PER_DAY + 70 * i, 9));
+    const report = await analyseFiles(formatAlertCsv([...createNoiseRows(7), ...attack]), PLANT_INVENTORY);
+    expect(listGreyedThreats(report)).toEqual(['TCP retransmission']);
+    expect(listRaisedChains(report).flatMap(({ nodes }) => nodes).length).toBeGreaterThanOrEqual(attack.length);
+  });
 
   test('what keeps coming to a controller that was silent, while its neighbour was watched', async () => {
     const habit = repeatEveryMinutes(90, 7, 'TCP retransmission', 'eng', 'plc', 'low');

@@ -1,6 +1,6 @@
 import { range } from 'd3';
 import { expect, test } from 'vitest';
-import { analyseFiles, formatAlertCsv } from '../testing/engine';
+import { analyseFiles, formatAlertCsv, listStepLines } from '../testing/engine';
 import {
   createAttackRows,
   createNoiseRows,
@@ -52,4 +52,19 @@ test('a nightly job stays greyed beside an attack, but not one that began with i
     ).length;
   expect(await countShown(createJob(0))).toBe(0);
   expect(await countShown(createJob(3))).toBe(4);
+});
+
+const PERSISTENT_ATTACK = range(30).flatMap((i) => createAttackRows(4 * MINUTES_PER_DAY + 70 * i, 9));
+
+test('an attack whose every step is reported 30 times is one chain on devices that were watched before', async () => {
+  const polling = repeatEveryMinutes(180, 7, 'TCP retransmission', 'eng', 'plc', 'low');
+  const report = await analyseWeek([...polling, ...PERSISTENT_ATTACK]);
+  expect(listRaisedChains(report).map(({ nodes }) => nodes.length)).toEqual([PERSISTENT_ATTACK.length]);
+});
+
+test('on devices that were silent, the chain has each step and no repeat is greyed', async () => {
+  const report = await analyseFiles(formatAlertCsv([...createNoiseRows(7), ...PERSISTENT_ATTACK]), PLANT_INVENTORY);
+  expect(new Set(listStepLines(report)).size).toBe(ATTACK.length);
+  expect(report.chains[0].score).toBeGreaterThan(0.5);
+  for (const [, threat] of ATTACK) expect(listNodeStates(report, threat)).toEqual(['observed']);
 });
